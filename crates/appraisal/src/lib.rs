@@ -1,0 +1,1 @@
+//! An affect model: how events land on a mind, given what it expected.

@@ -1,0 +1,3 @@
+//! Readers for the transcripts of coding agents.
+
+pub mod text;

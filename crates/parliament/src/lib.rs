@@ -1,0 +1,1 @@
+//! A vote among an agent's inner voices, with its explanation.

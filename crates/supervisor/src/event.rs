@@ -1,0 +1,135 @@
+//! What an agent did, in the one shape that every host is reduced to.
+
+mod wire;
+
+use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
+
+pub use wire::EventError;
+
+/// One thing that happened in a run.
+#[derive(Debug, Clone, PartialEq)]
+#[non_exhaustive]
+pub struct Event {
+    /// What happened.
+    pub kind: EventKind,
+    /// The session that it belongs to.
+    pub run: Option<String>,
+    /// The subagent that acted, if it was not the session's own agent.
+    pub agent: Option<String>,
+    /// The project that the run works on. An absolute path also says where the project ends.
+    pub project: Option<String>,
+    /// The folder that relative paths start from.
+    pub cwd: Option<String>,
+    /// When it happened.
+    pub at: Option<Timestamp>,
+}
+
+impl From<EventKind> for Event {
+    fn from(kind: EventKind) -> Self {
+        Self { kind, run: None, agent: None, project: None, cwd: None, at: None }
+    }
+}
+
+/// The six things that can happen.
+#[derive(Debug, Clone, PartialEq)]
+pub enum EventKind {
+    /// The run began or was resumed.
+    Start,
+    /// The agent's context was replaced by a summary.
+    Compact,
+    /// A person, or the parent of a subagent, wrote this to the agent.
+    Prompt(String),
+    /// The agent ended its turn with this message.
+    Stop(String),
+    /// A tool is about to run.
+    Call(Call),
+    /// A tool has run. No `Call` needs to come before it.
+    Tool(Call, Report),
+}
+
+/// The sorts of tool that the supervisor tells apart.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Tool {
+    /// Runs a command line.
+    Shell,
+    /// Shows a file.
+    Read,
+    /// Changes a file.
+    Edit,
+    /// Looks for files or text.
+    Search,
+    /// Anything else: plans, polls, subagents, web pages, MCP tools.
+    Other,
+}
+
+/// A request to run a tool.
+#[derive(Debug, Clone, PartialEq)]
+#[non_exhaustive]
+pub struct Call {
+    /// The sort of tool.
+    pub tool: Tool,
+    /// The command line, the path (which ` [detail]` may follow), the query, or for
+    /// [`Tool::Other`] the tool's name, a space and its arguments.
+    pub input: String,
+    /// The text that an edit replaces.
+    pub old: Option<String>,
+    /// The text that an edit writes. Without `old`, it is the whole file.
+    pub new: Option<String>,
+    /// Further files that the same edit changes.
+    pub more_paths: Vec<String>,
+    /// The host's name for this call, which ties a result to it.
+    pub id: Option<String>,
+}
+
+impl Call {
+    /// A call with nothing but its input.
+    pub fn new(tool: Tool, input: impl Into<String>) -> Self {
+        Self { tool, input: input.into(), old: None, new: None, more_paths: Vec::new(), id: None }
+    }
+}
+
+/// What came back from a tool.
+#[derive(Debug, Clone, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Report {
+    /// What the tool printed, without the host's wrapping.
+    pub output: String,
+    /// The exit code, where the host records one.
+    pub exit_code: Option<i64>,
+    /// What the host says of the call beyond an exit code.
+    pub ending: Option<Ending>,
+}
+
+impl Report {
+    /// A report of output and, where known, an exit code.
+    pub fn new(output: impl Into<String>, exit_code: Option<i64>) -> Self {
+        Self { output: output.into(), exit_code, ending: None }
+    }
+
+    /// The same report with the host's word on how the call ended.
+    #[must_use]
+    pub fn ended(self, ending: Ending) -> Self {
+        Self { ending: Some(ending), ..self }
+    }
+}
+
+/// How a call ended, in the host's own judgement.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum Ending {
+    /// It worked, whatever its output looks like.
+    Ok,
+    /// It failed.
+    Failed,
+    /// It goes on in the background, so its result is not known yet.
+    Running,
+    /// It was killed for taking too long.
+    TimedOut,
+    /// A person broke it off.
+    Interrupted,
+    /// It never ran: a hook, a rule or a person refused it.
+    Denied,
+}

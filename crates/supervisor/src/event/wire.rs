@@ -1,0 +1,193 @@
+//! Events as JSON lines.
+
+use std::borrow::Cow;
+
+use jiff::Timestamp;
+use serde::{Deserialize, Serialize, Serializer};
+
+use super::{Call, Ending, Event, EventKind, Report, Tool};
+
+/// Why a line is not an event.
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
+pub struct EventError(String);
+
+#[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+enum Kind {
+    Start,
+    Compact,
+    Prompt,
+    Stop,
+    Call,
+    Tool,
+    #[default]
+    #[serde(other)]
+    Unknown,
+}
+
+#[derive(Deserialize)]
+struct KindOnly {
+    kind: Option<Kind>,
+}
+
+// One flat record: a tagged enum would make serde buffer every line before reading it.
+#[derive(Default, Serialize, Deserialize)]
+#[serde(expecting = "a JSON object with a \"kind\"")]
+struct Line<'a> {
+    kind: Kind,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    run: Option<Cow<'a, str>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    agent: Option<Cow<'a, str>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    project: Option<Cow<'a, str>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    cwd: Option<Cow<'a, str>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    at: Option<Timestamp>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    text: Option<Cow<'a, str>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    id: Option<Cow<'a, str>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    tool: Option<Tool>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    input: Option<Cow<'a, str>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    old: Option<Cow<'a, str>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    new: Option<Cow<'a, str>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    more_paths: Option<Cow<'a, [String]>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    output: Option<Cow<'a, str>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    exit_code: Option<i64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    ending: Option<Ending>,
+}
+
+impl Event {
+    /// Reads one event line. A line of a kind that this version does not know is `None`.
+    pub fn from_json(json: &str) -> Result<Option<Self>, EventError> {
+        match serde_json::from_str::<Line>(json) {
+            Ok(line) => line.into_event(),
+            // Another kind of line may use our keys for other things.
+            Err(_) if is_unknown_kind(json) => Ok(None),
+            Err(error) => Err(explain(json, &error)),
+        }
+    }
+}
+
+fn is_unknown_kind(json: &str) -> bool {
+    let kind = serde_json::from_str::<KindOnly>(json);
+    matches!(kind, Ok(KindOnly { kind: Some(Kind::Unknown) }))
+}
+
+/// Parses again to learn which key is at fault; tracking that on every line would be slow.
+fn explain(json: &str, error: &serde_json::Error) -> EventError {
+    let message = error.to_string();
+    let cause = message.rsplit_once(" at line ").map_or(message.as_str(), |(cause, _)| cause);
+    if !error.is_data() {
+        return EventError(format!("not JSON: {cause} at column {}", error.column()));
+    }
+    let mut reader = serde_json::Deserializer::from_str(json);
+    match serde_path_to_error::deserialize::<_, Line>(&mut reader) {
+        Err(fault) if fault.path().iter().next().is_some() => {
+            EventError(format!("\"{}\": {cause}", fault.path()))
+        }
+        _ => EventError(cause.to_owned()),
+    }
+}
+
+fn owned(text: Option<Cow<'_, str>>) -> Option<String> {
+    text.map(Cow::into_owned)
+}
+
+fn borrowed(text: &Option<String>) -> Option<Cow<'_, str>> {
+    text.as_deref().map(Cow::Borrowed)
+}
+
+impl<'a> Line<'a> {
+    fn into_event(mut self) -> Result<Option<Event>, EventError> {
+        let text = owned(self.text.take()).unwrap_or_default();
+        let kind = match self.kind {
+            Kind::Unknown => return Ok(None),
+            Kind::Start => EventKind::Start,
+            Kind::Compact => EventKind::Compact,
+            Kind::Prompt => EventKind::Prompt(text),
+            Kind::Stop => EventKind::Stop(text),
+            Kind::Call => EventKind::Call(self.take_call()?),
+            Kind::Tool => {
+                let output = owned(self.output.take()).unwrap_or_default();
+                let report = Report { output, exit_code: self.exit_code, ending: self.ending };
+                EventKind::Tool(self.take_call()?, report)
+            }
+        };
+        Ok(Some(Event {
+            kind,
+            run: owned(self.run),
+            agent: owned(self.agent),
+            project: owned(self.project),
+            cwd: owned(self.cwd),
+            at: self.at,
+        }))
+    }
+
+    fn take_call(&mut self) -> Result<Call, EventError> {
+        let missing = |key: &str| EventError(format!("a call or tool event needs \"{key}\""));
+        Ok(Call {
+            tool: self.tool.ok_or_else(|| missing("tool"))?,
+            input: owned(self.input.take()).ok_or_else(|| missing("input"))?,
+            old: owned(self.old.take()),
+            new: owned(self.new.take()),
+            more_paths: self.more_paths.take().map(Cow::into_owned).unwrap_or_default(),
+            id: owned(self.id.take()),
+        })
+    }
+
+    fn of_call(kind: Kind, call: &'a Call) -> Self {
+        Self {
+            kind,
+            id: borrowed(&call.id),
+            tool: Some(call.tool),
+            input: Some(Cow::Borrowed(&call.input)),
+            old: borrowed(&call.old),
+            new: borrowed(&call.new),
+            more_paths: (!call.more_paths.is_empty()).then_some(Cow::Borrowed(&call.more_paths)),
+            ..Self::default()
+        }
+    }
+
+    fn of_text(kind: Kind, text: Option<&'a str>) -> Self {
+        Self { kind, text: text.map(Cow::Borrowed), ..Self::default() }
+    }
+}
+
+impl Serialize for Event {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let body = match &self.kind {
+            EventKind::Start => Line::of_text(Kind::Start, None),
+            EventKind::Compact => Line::of_text(Kind::Compact, None),
+            EventKind::Prompt(text) => Line::of_text(Kind::Prompt, Some(text)),
+            EventKind::Stop(text) => Line::of_text(Kind::Stop, Some(text)),
+            EventKind::Call(call) => Line::of_call(Kind::Call, call),
+            EventKind::Tool(call, report) => Line {
+                output: Some(Cow::Borrowed(&report.output)),
+                exit_code: report.exit_code,
+                ending: report.ending,
+                ..Line::of_call(Kind::Tool, call)
+            },
+        };
+        let line = Line {
+            run: borrowed(&self.run),
+            agent: borrowed(&self.agent),
+            project: borrowed(&self.project),
+            cwd: borrowed(&self.cwd),
+            at: self.at,
+            ..body
+        };
+        line.serialize(serializer)
+    }
+}
