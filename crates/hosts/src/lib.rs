@@ -1,3 +1,52 @@
 //! Readers for the transcripts of coding agents.
+//!
+//! A [`Transcript`] tells the [`Format`] of one file from its content and streams it as the
+//! supervisor's events. A [`Session`] merges a main transcript with those of its subagents, which
+//! [`group_sessions`] finds. [`recent_transcripts`] lists what the hosts have left on a computer.
+//!
+//! In every format a step is exactly one `Call` event, and its result is a later `Tool` event with
+//! the same id. A background job has two results: `Ending::Running`, and then how it ended.
+//!
+//! ```
+//! use sakshi_hosts::{Entry, Format, Transcript};
+//! use sakshi_supervisor::event::EventKind;
+//!
+//! let line = r#"{"kind":"tool","tool":"shell","input":"make","output":"","exit_code":2}"#;
+//! let transcript = Transcript::from_reader(line.as_bytes())?;
+//! assert_eq!(transcript.format(), Format::Events);
+//!
+//! let mut steps = 0;
+//! for entry in transcript {
+//!     match entry {
+//!         Entry::Event(event) => steps += u32::from(matches!(event.kind, EventKind::Call(_))),
+//!         Entry::Warning(warning) => eprintln!("{warning}"),
+//!     }
+//! }
+//! assert_eq!(steps, 1);
+//! # Ok::<(), sakshi_hosts::OpenError>(())
+//! ```
 
+// Each host has a module that walks its transcripts. Under it, `tools`, `results` and `prompts`
+// keep no state and know no file layout, so that live hooks can give the same events.
+mod claude;
+mod codex;
+mod events;
+mod gemini;
+
+mod calls;
+mod document;
+mod folders;
+mod format;
+mod json;
+mod ledger;
+mod markup;
+mod recent;
+mod seen;
+mod session;
 pub mod text;
+mod transcript;
+
+pub use format::Format;
+pub use recent::{Homes, Recent, RecentTranscript, recent_transcripts};
+pub use session::{Session, SessionFile, SessionPaths, group_sessions};
+pub use transcript::{Entry, OpenError, Transcript, Warning};

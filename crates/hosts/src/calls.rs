@@ -1,0 +1,79 @@
+//! The spelling of calls that is common to all hosts.
+
+use sakshi_supervisor::event::{Call, Ending, Report, Tool};
+
+use crate::json::{Json, Members};
+
+/// A call, and the folder that it asks to run in.
+#[derive(Debug, Clone, PartialEq)]
+pub(crate) struct Request {
+    pub(crate) call: Call,
+    /// Absolute, or relative to the session's working directory.
+    pub(crate) workdir: Option<String>,
+}
+
+impl From<Call> for Request {
+    fn from(call: Call) -> Self {
+        Self { call, workdir: None }
+    }
+}
+
+/// A tool that the supervisor knows nothing about.
+pub(crate) fn other(name: &str, arguments: Json) -> Call {
+    let arguments = if arguments.is_present() { arguments.canonical() } else { "{}".to_owned() };
+    Call::new(Tool::Other, format!("{name} {arguments}"))
+}
+
+/// A read or search of the first of `subject_keys`. The other arguments follow in brackets, so
+/// that paging through a file does not look like one call repeated.
+pub(crate) fn lookup(tool: Tool, arguments: &Members, subject_keys: &[&str]) -> Option<Call> {
+    let subject_key = subject_keys.iter().find(|key| arguments.has(key))?;
+    let subject = arguments.get(subject_key).texts().collect::<Vec<_>>().join(" ");
+    let mut details: Vec<String> = arguments
+        .iter()
+        .filter(|(key, _)| key != subject_key && key != "description")
+        .filter_map(|(key, value)| Some(format!("{key}={}", value.string()?)))
+        .collect();
+    details.sort();
+    let input =
+        if details.is_empty() { subject } else { format!("{subject} [{}]", details.join(" ")) };
+    Some(Call::new(tool, input))
+}
+
+/// An edit. Both hosts that replace text take an empty `old` to mean a new file.
+pub(crate) fn edit(path: Json, old: Option<String>, new: Option<String>) -> Option<Call> {
+    let mut call = Call::new(Tool::Edit, path.text()?);
+    call.old = old.filter(|old| !old.is_empty());
+    call.new = new;
+    Some(call)
+}
+
+/// The report of a call that the host says worked.
+pub(crate) fn success(tool: Tool, output: impl Into<String>) -> Report {
+    exited(tool, output, 0)
+}
+
+/// The report of a call with an exit code. Only a shell command keeps the code.
+pub(crate) fn exited(tool: Tool, output: impl Into<String>, code: i64) -> Report {
+    match tool {
+        Tool::Shell => Report::new(output, Some(code)),
+        _ => ended(output, if code == 0 { Ending::Ok } else { Ending::Failed }),
+    }
+}
+
+/// The report of a call without an exit code.
+pub(crate) fn ended(output: impl Into<String>, ending: Ending) -> Report {
+    Report::new(output, None).ended(ending)
+}
+
+/// `folder` as seen from `base`. Paths are text here: the transcript may be from another system.
+pub(crate) fn resolve(base: Option<&str>, folder: &str) -> String {
+    let absolute = folder.starts_with(['/', '\\', '~']) || folder.get(1..2) == Some(":");
+    match base {
+        Some(base) if matches!(folder, "" | "." | "./") => base.to_owned(),
+        Some(base) if !absolute => {
+            format!("{}/{}", base.trim_end_matches('/'), folder.trim_start_matches("./"))
+        }
+        _ => folder.to_owned(),
+    }
+}

@@ -1,0 +1,309 @@
+//! Claude Code's transcripts: a line for each block of each message, among much bookkeeping.
+
+mod prompts;
+mod results;
+mod tools;
+
+use std::collections::VecDeque;
+use std::path::Path;
+
+use sakshi_supervisor::event::Ending;
+use serde::Deserialize;
+
+use crate::folders::folder_of;
+use crate::format::{Dialect, Folder, Format, Reader};
+use crate::json::{self, Json, Members};
+use crate::ledger::Ledger;
+
+pub(crate) const DIALECT: Dialect = Dialect {
+    format: Format::ClaudeCode,
+    id: "claude-code",
+    name: "Claude Code",
+    recognises,
+    document_list: None,
+    reader: |_| Box::<Walker>::default(),
+    subagent_folders,
+};
+
+const MOST_SIDECHAIN_LINES: usize = 256;
+const MOST_EARLY_RESULTS: usize = 16;
+const LONGEST_EARLY_RESULT: usize = 256 << 10;
+const LONGEST_UUID: usize = 128;
+
+fn recognises(line: &Members) -> bool {
+    let is_in_session = line.has("sessionId") || line.has("uuid");
+    match line.get("type").tag() {
+        "user" | "assistant" => line.get("message").get("content").is_present(),
+        "system" | "attachment" | "queue-operation" | "last-prompt" => is_in_session,
+        "summary" => line.has("leafUuid"),
+        "file-history-snapshot" => line.has("messageId"),
+        _ => false,
+    }
+}
+
+fn subagent_folders(file: &Path, session: &str) -> Vec<Folder> {
+    let folder = |path, depth| Folder { path, prefix: "agent-", depth };
+    let beside = folder_of(file);
+    let mut folders = vec![folder(file.with_extension("").join("subagents"), 3)];
+    // The id comes from the file, and must not lead out of its folder.
+    if session.chars().all(|c| c.is_ascii_alphanumeric() || c == '-') {
+        folders.push(folder(beside.join(session).join("subagents"), 3));
+    }
+    folders.push(folder(beside.to_owned(), 1));
+    folders
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+struct Line<'a> {
+    #[serde(borrow, rename = "type")]
+    kind: Json<'a>,
+    subtype: Json<'a>,
+    uuid: Json<'a>,
+    parent_uuid: Json<'a>,
+    session_id: Json<'a>,
+    agent_id: Json<'a>,
+    is_sidechain: Json<'a>,
+    timestamp: Json<'a>,
+    cwd: Json<'a>,
+    message: Json<'a>,
+    attachment: Json<'a>,
+    is_meta: Json<'a>,
+    is_compact_summary: Json<'a>,
+    is_api_error_message: Json<'a>,
+    tool_use_result: Json<'a>,
+    tool_denial_kind: Json<'a>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Message<'a> {
+    #[serde(borrow)]
+    id: Json<'a>,
+    model: Json<'a>,
+    content: Json<'a>,
+    stop_reason: Json<'a>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Block<'a> {
+    #[serde(borrow, rename = "type")]
+    kind: Json<'a>,
+    text: Json<'a>,
+    id: Json<'a>,
+    name: Json<'a>,
+    input: Json<'a>,
+    tool_use_id: Json<'a>,
+    content: Json<'a>,
+    is_error: Json<'a>,
+}
+
+#[derive(Default)]
+struct Walker {
+    has_met_message: bool,
+    /// The model's latest message, and whether the API said that it ends the turn.
+    message_id: String,
+    message_is_final: bool,
+    /// The agents of recent sidechain lines, by `uuid`, for versions without `agentId`.
+    sidechains: VecDeque<(String, String)>,
+    /// Lines with a result that was written before its call, by the call's id.
+    early_results: VecDeque<(String, String)>,
+    just_compacted: bool,
+}
+
+impl Reader for Walker {
+    fn read(&mut self, text: &str, ledger: &mut Ledger) -> Result<(), String> {
+        let line: Line = json::record(text)?;
+        let kind = line.kind.tag();
+        if !matches!(kind, "user" | "assistant" | "system" | "attachment" | "progress") {
+            return Ok(());
+        }
+        self.locate(&line, ledger);
+        if line.uuid.is_present() && !ledger.is_new((line.uuid.raw(), line.timestamp.raw())) {
+            return Ok(());
+        }
+        match (kind, line.subtype.tag()) {
+            ("assistant", _) => self.assistant(&line, ledger),
+            ("user", _) => self.user(&line, text, ledger),
+            ("attachment", _) => queued_message(line.attachment, ledger),
+            ("system", "compact_boundary") => {
+                ledger.end_turn();
+                ledger.compact();
+                self.just_compacted = true;
+            }
+            ("system", "stop_hook_summary" | "turn_duration") => ledger.end_turn(),
+            _ => {}
+        }
+        Ok(())
+    }
+}
+
+impl Walker {
+    fn locate(&mut self, line: &Line, ledger: &mut Ledger) {
+        let place = &mut ledger.place;
+        place.at = line.timestamp.time().or(place.at);
+        place.cwd = line.cwd.text().map(Into::into).or(place.cwd.take());
+        place.project = place.project.take().or_else(|| place.cwd.clone());
+        place.run = place.run.take().or_else(|| line.session_id.string());
+        place.agent = line.is_sidechain.is_true().then(|| self.sidechain_agent(line));
+        if !std::mem::replace(&mut self.has_met_message, true) && line.agent_id.is_present() {
+            ledger.owner = place.agent.clone();
+        }
+    }
+
+    /// Without an `agentId`, a subagent is named after the first line of its chain.
+    fn sidechain_agent(&mut self, line: &Line) -> String {
+        if let Some(agent) = line.agent_id.string() {
+            return agent;
+        }
+        let uuid = Some(line.uuid.tag()).filter(|uuid| (1..=LONGEST_UUID).contains(&uuid.len()));
+        let Some(uuid) = uuid else { return "sidechain".to_owned() };
+        let parent = self.sidechains.iter().rfind(|(uuid, _)| uuid == line.parent_uuid.tag());
+        let agent = parent.map_or(uuid, |(_, agent)| agent).to_owned();
+        if self.sidechains.len() == MOST_SIDECHAIN_LINES {
+            self.sidechains.pop_front();
+        }
+        self.sidechains.push_back((uuid.to_owned(), agent.clone()));
+        agent
+    }
+
+    fn assistant(&mut self, line: &Line, ledger: &mut Ledger) {
+        let message: Message = line.message.fields();
+        if line.is_api_error_message.is_true() || message.model.tag() == "<synthetic>" {
+            return;
+        }
+        self.just_compacted = false;
+        if message.id.tag() != self.message_id || self.message_id.is_empty() {
+            self.close_message(ledger);
+            message.id.tag().clone_into(&mut self.message_id);
+        }
+        // Some versions write each block before the stop reason is known, and leave it null.
+        let may_be_final = !matches!(message.stop_reason.tag(), "tool_use" | "pause_turn");
+        self.message_is_final = message.stop_reason.tag() == "end_turn";
+        for item in message.content.items() {
+            let block: Block = item.fields();
+            if block.kind.tag().ends_with("tool_use") {
+                self.call(&block, ledger);
+            } else if block.kind.tag().ends_with("tool_result") {
+                result(&block, line, ledger);
+            } else if let Some(text) = block.text.or(item).text()
+                && may_be_final
+                && !text.trim().is_empty()
+            {
+                ledger.say_more(&text);
+            }
+        }
+    }
+
+    /// The latest message is over, and nothing says that it ended a turn unless the API did.
+    fn close_message(&mut self, ledger: &mut Ledger) {
+        if std::mem::take(&mut self.message_is_final) {
+            ledger.end_turn();
+        }
+        ledger.unsay();
+    }
+
+    fn call(&mut self, block: &Block, ledger: &mut Ledger) {
+        let call = tools::call(&block.name.string().unwrap_or_default(), block.input);
+        let Some(id) = ledger.call(block.id.string(), call.into()) else { return };
+        if let Some(index) = self.early_results.iter().position(|(early, _)| *early == id)
+            && let Some((_, text)) = self.early_results.remove(index)
+            && let Ok(line) = json::record::<Line>(&text)
+        {
+            for block in line.message.get("content").items() {
+                result(&block.fields(), &line, ledger);
+            }
+        }
+    }
+
+    fn user(&mut self, line: &Line, text: &str, ledger: &mut Ledger) {
+        let content = line.message.fields::<Message>().content;
+        let blocks: Vec<Block> = content.items().into_iter().map(Json::fields).collect();
+        let mut answers =
+            blocks.iter().filter(|block| block.kind.tag() == "tool_result").peekable();
+        if answers.peek().is_some() {
+            ledger.unsay();
+            if ledger.place.agent.is_none() {
+                // What is still unsaid is the last word of inline subagents that have returned.
+                ledger.end_all_turns();
+            }
+            for block in answers {
+                self.keep_if_early(block, text, ledger);
+                result(block, line, ledger);
+            }
+            return;
+        }
+
+        let text = content.joined_text();
+        if text.starts_with(prompts::INTERRUPTION) {
+            return self.close_message(ledger);
+        }
+        ledger.end_turn();
+        if line.is_compact_summary.is_true() {
+            // Early versions wrote the summary without a boundary.
+            if !std::mem::take(&mut self.just_compacted) {
+                ledger.compact();
+            }
+        } else {
+            hear(&text, line.is_meta.is_true(), ledger);
+        }
+    }
+
+    fn keep_if_early(&mut self, block: &Block, line: &str, ledger: &Ledger) {
+        let id = block.tool_use_id.tag();
+        if !ledger.knows(id) && line.len() <= LONGEST_EARLY_RESULT {
+            if self.early_results.len() == MOST_EARLY_RESULTS {
+                self.early_results.pop_front();
+            }
+            self.early_results.push_back((id.to_owned(), line.to_owned()));
+        }
+    }
+}
+
+fn result(block: &Block, line: &Line, ledger: &mut Ledger) {
+    let Some(id) = block.tool_use_id.string() else { return };
+    let Some(call) = ledger.unanswered(&id) else { return };
+    let text = block.content.joined_text();
+    let answer = results::Answer {
+        text: &text,
+        is_error: block.is_error.is_true() || block.content.get("type").tag().ends_with("_error"),
+        is_denied: line.tool_denial_kind.is_present(),
+        details: line.tool_use_result,
+    };
+    let polled = tools::polled_job(call).zip(results::polled_end(&text));
+    let (report, job) = results::report(call.tool, &answer);
+    let is_answered = report.ending != Some(Ending::Failed);
+    ledger.result(&id, report, job);
+    if let Some((job, end)) = polled.filter(|_| is_answered) {
+        end_job(&job, &end, ledger);
+    }
+}
+
+/// What a person typed, or the host had to tell, while the agent was at work.
+fn queued_message(attachment: Json, ledger: &mut Ledger) {
+    let attachment = attachment.members();
+    if attachment.get("type").tag() == "queued_command" {
+        let is_meta = attachment.get("isMeta").is_true()
+            || !matches!(attachment.get("commandMode").tag(), "" | "prompt");
+        hear(&attachment.get("prompt").joined_text(), is_meta, ledger);
+    }
+}
+
+fn hear(text: &str, is_meta: bool, ledger: &mut Ledger) {
+    for (job, end) in results::notified_ends(text) {
+        end_job(job, &end, ledger);
+    }
+    let is_warmup = ledger.place.agent.is_some() && text == "Warmup";
+    if let Some(prompt) = prompts::written_by_person(text).filter(|_| !is_meta && !is_warmup) {
+        ledger.prompt(prompt);
+    }
+}
+
+fn end_job(job: &str, end: &results::JobEnd, ledger: &mut Ledger) {
+    if let Some(id) = ledger.running_as(job)
+        && let Some(tool) = ledger.open_call(&id).map(|open| open.call.tool)
+    {
+        ledger.result(&id, end.report(tool), None);
+    }
+}

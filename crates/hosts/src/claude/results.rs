@@ -1,0 +1,182 @@
+//! Claude Code's tool results as reports.
+
+use sakshi_supervisor::event::{Ending, Report, Tool};
+
+use crate::calls::{ended, exited, success};
+use crate::json::Json;
+use crate::markup::{inside, leading_integer, starts_with_any, without_trailing_blocks};
+
+/// How refusals begin, for versions that do not mark them.
+const REFUSALS: [&str; 8] = [
+    "The user doesn't want to ",
+    "User rejected ",
+    "Claude requested permissions to ",
+    "Permission to use ",
+    "Permission for this ",
+    "This command requires approval",
+    "This Bash command contains multiple operations",
+    "Hook PreToolUse",
+];
+const INTERRUPTIONS: [&str; 4] = [
+    "[Request interrupted by user",
+    "Interrupted by user",
+    "Sibling tool call errored",
+    "Cancelled: parallel tool call",
+];
+const TIMEOUT: &str = "Command timed out after ";
+const BACKGROUND: &str = "Command running in background with ID: ";
+/// Lines that the host adds to a command's output.
+const REMARKS: [&str; 5] = [
+    "Shell cwd was reset to ",
+    "(Bash completed with no output)",
+    "<error>Command was aborted before completion</error>",
+    INTERRUPTIONS[0],
+    BACKGROUND,
+];
+
+/// A tool's result as the host records it.
+pub(crate) struct Answer<'a> {
+    /// What the model was shown.
+    pub(crate) text: &'a str,
+    pub(crate) is_error: bool,
+    /// Whether the host marks the call as refused.
+    pub(crate) is_denied: bool,
+    /// The structured result: `toolUseResult` in a transcript, `tool_response` in a hook.
+    pub(crate) details: Json<'a>,
+}
+
+/// The report, and the id of the background job if the call has become one.
+pub(crate) fn report(tool: Tool, answer: &Answer) -> (Report, Option<String>) {
+    let text = without_trailing_blocks(answer.text, "system-reminder");
+    if answer.is_error {
+        return (failure(tool, text, answer.is_denied), None);
+    }
+    match tool {
+        Tool::Shell => command_report(text, answer.details),
+        Tool::Other if answer.details.get("status").tag() == "async_launched" => {
+            (ended(text, Ending::Running), answer.details.get("agentId").string())
+        }
+        Tool::Other if polled_status(text) == Some("running") => {
+            (ended(text, Ending::Running), None)
+        }
+        _ => (success(tool, text), None),
+    }
+}
+
+fn failure(tool: Tool, text: &str, is_denied: bool) -> Report {
+    let wrapped = text.starts_with("<tool_use_error>").then(|| inside(text, "tool_use_error"));
+    let text = wrapped.flatten().unwrap_or(text);
+    let exit =
+        text.strip_prefix("Exit code ").and_then(leading_integer).filter(|_| tool == Tool::Shell);
+    let body = exit.map_or(text, |(_, rest)| rest.strip_prefix('\n').unwrap_or(rest));
+    let output = without_remarks(body);
+    let last_line = body.lines().next_back().unwrap_or_default();
+    if starts_with_any(body, &INTERRUPTIONS) || last_line.starts_with(INTERRUPTIONS[0]) {
+        ended(output, Ending::Interrupted)
+    } else if body.starts_with(TIMEOUT) || last_line.starts_with(TIMEOUT) {
+        ended(output, Ending::TimedOut)
+    } else if let Some((code, _)) = exit {
+        exited(tool, output, code)
+    } else if is_denied || is_refusal(body) {
+        ended(output, Ending::Denied)
+    } else {
+        ended(output, Ending::Failed)
+    }
+}
+
+fn is_refusal(text: &str) -> bool {
+    let first_line = text.lines().next().unwrap_or_default();
+    starts_with_any(text, &REFUSALS)
+        || first_line.starts_with("PreToolUse:")
+        || first_line.contains(" operation blocked by hook")
+        || first_line.contains(" was blocked. For security, ")
+}
+
+fn command_report(text: &str, details: Json) -> (Report, Option<String>) {
+    let details = details.members();
+    // The streams are what a hook is given, and the model may have seen only a preview.
+    let output = match details.get("stdout").text() {
+        Some(stdout) => {
+            let stderr = details.get("stderr").text().unwrap_or_default();
+            without_remarks(&format!("{}\n{}", stdout.trim_end(), stderr.trim()))
+        }
+        None => without_remarks(text),
+    };
+    let announced = text.strip_prefix(BACKGROUND).and_then(|rest| rest.split(['.', '\n']).next());
+    let job = details.get("backgroundTaskId").string().or(announced.map(str::to_owned));
+    if job.is_some() {
+        (ended(output, Ending::Running), job)
+    } else if details.get("interrupted").is_true() {
+        (ended(output, Ending::Interrupted), None)
+    } else {
+        (success(Tool::Shell, output), None)
+    }
+}
+
+fn without_remarks(text: &str) -> String {
+    let mut text = text.trim_end();
+    while !text.is_empty() {
+        let (before, last_line) = text.rsplit_once('\n').unwrap_or(("", text));
+        if !starts_with_any(last_line, &REMARKS) {
+            break;
+        }
+        text = before.trim_end();
+    }
+    text.trim_start_matches('\n').to_owned()
+}
+
+/// How a background job ended.
+pub(crate) struct JobEnd {
+    ending: Ending,
+    exit_code: Option<i64>,
+    output: String,
+}
+
+impl JobEnd {
+    fn new(status: &str, exit_code: Option<i64>, output: String) -> Option<Self> {
+        let ending = match status {
+            "completed" => Ending::Ok,
+            "failed" => Ending::Failed,
+            "killed" | "stopped" => Ending::Interrupted,
+            _ => return None,
+        };
+        Some(Self { ending, exit_code, output })
+    }
+
+    /// The final report of the call that started the job.
+    pub(crate) fn report(&self, tool: Tool) -> Report {
+        match (self.ending, self.exit_code) {
+            (Ending::Ok | Ending::Failed, Some(code)) => exited(tool, &self.output, code),
+            (Ending::Ok, None) => success(tool, &self.output),
+            (ending, _) => ended(&self.output, ending),
+        }
+    }
+}
+
+/// The first `<tag>`'s content. A job's own output comes later and may hold the same tags.
+fn field<'a>(text: &'a str, tag: &str) -> Option<&'a str> {
+    Some(text.split_once(&format!("<{tag}>"))?.1.split_once('<')?.0.trim())
+}
+
+fn polled_status(text: &str) -> Option<&str> {
+    starts_with_any(text, &["<status>", "<retrieval_status>"]).then(|| field(text, "status"))?
+}
+
+/// The end that a poll's result tells of, if the job has ended.
+pub(crate) fn polled_end(text: &str) -> Option<JobEnd> {
+    let status = polled_status(text)?;
+    let exit_code = field(text, "exit_code").and_then(|code| code.parse().ok());
+    let streams = ["output", "stdout", "stderr"].into_iter().filter_map(|tag| inside(text, tag));
+    JobEnd::new(status, exit_code, streams.map(str::trim).collect::<Vec<_>>().join("\n"))
+}
+
+/// The jobs whose end a message announces. A notice names a file for the output, and holds none.
+pub(crate) fn notified_ends(text: &str) -> impl Iterator<Item = (&str, JobEnd)> {
+    let notices = if text.trim_start().starts_with("<task-notification>") { text } else { "" };
+    notices.split("<task-notification>").filter_map(|notice| {
+        let code = inside(notice, "summary").and_then(|summary| summary.rsplit_once("exit code "));
+        let exit_code = code.and_then(|(_, rest)| leading_integer(rest)).map(|(code, _)| code);
+        let output = inside(notice, "result").unwrap_or_default().to_owned();
+        Some((field(notice, "task-id")?, JobEnd::new(field(notice, "status")?, exit_code, output)?))
+    })
+}

@@ -1,0 +1,329 @@
+//! Codex's rollouts: the model's raw traffic, and beside it the host's account of what ran.
+//!
+//! Steps come from the traffic, which every version writes. The host's items improve their
+//! results, and tell what a script of code mode really called.
+
+mod code_mode;
+mod items;
+mod patch;
+mod prompts;
+mod results;
+mod script;
+mod tokens;
+mod tools;
+
+use std::path::Path;
+
+use jiff::civil::Date;
+use jiff::tz::TimeZone;
+use jiff::{Timestamp, ToSpan};
+use sakshi_supervisor::event::{Ending, Tool};
+use serde::Deserialize;
+
+use self::code_mode::CodeMode;
+use self::items::Item;
+use crate::calls;
+use crate::folders::folder_of;
+use crate::format::{Dialect, Folder, Format, Reader};
+use crate::json::{self, Json, Members};
+use crate::ledger::Ledger;
+
+pub(crate) const DIALECT: Dialect = Dialect {
+    format: Format::Codex,
+    id: "codex",
+    name: "Codex",
+    recognises,
+    document_list: None,
+    reader: |_| Box::<Walker>::default(),
+    subagent_folders,
+};
+
+/// For how many days after a session's start its subagents are looked for.
+const MOST_DAYS: usize = 92;
+
+fn recognises(line: &Members) -> bool {
+    match line.get("type").tag() {
+        "session_meta" | "response_item" | "event_msg" | "turn_context" | "compacted" => {
+            line.get("payload").is_object()
+        }
+        // The first rollouts had no envelope around their header and items.
+        "" => {
+            let is_header = line.has("id") && line.has("timestamp");
+            line.has("record_type") || is_header && !line.get("instructions").raw().is_empty()
+        }
+        _ => false,
+    }
+}
+
+/// Rollouts are filed under the day that they start, so a subagent's may be in a later folder.
+fn subagent_folders(file: &Path, _: &str) -> Vec<Folder> {
+    let folder = |path| Folder { path, prefix: "rollout-", depth: 1 };
+    let later_days = || {
+        let day_folder = std::path::absolute(folder_of(file)).ok()?;
+        let root = day_folder.ancestors().nth(3)?.to_owned();
+        let day = day_folder.strip_prefix(&root).ok()?.to_str()?.replace(['/', '\\'], "-");
+        let written = Timestamp::try_from(file.metadata().ok()?.modified().ok()?).ok()?;
+        let last = written.to_zoned(TimeZone::UTC).date().tomorrow().ok()?;
+        let days = day.parse::<Date>().ok()?.series(1.day()).skip(1).take(MOST_DAYS);
+        let days = days.take_while(move |day| *day <= last);
+        Some(days.map(move |day| root.join(day.strftime("%Y/%m/%d").to_string())))
+    };
+    let beside = folder_of(file).to_owned();
+    [beside].into_iter().chain(later_days().into_iter().flatten()).map(folder).collect()
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Line<'a> {
+    #[serde(borrow, rename = "type")]
+    kind: Json<'a>,
+    timestamp: Json<'a>,
+    ordinal: Json<'a>,
+    payload: Json<'a>,
+    metadata: Json<'a>,
+}
+
+#[derive(Default)]
+struct Walker {
+    code_mode: CodeMode,
+    /// Lines before this one are the history that a subagent was given.
+    first_own_ordinal: Option<i64>,
+    /// Whether this version marks the ends of turns, and whether it marks a person's messages.
+    marks_turns: bool,
+    marks_prompts: bool,
+    /// A user message from the traffic, which counts only if the host marks none.
+    unmarked_prompt: Option<(String, Option<Timestamp>)>,
+    /// The latest prompt, until the model answers it. Some versions mark one twice.
+    unanswered_prompt: Option<String>,
+}
+
+impl Reader for Walker {
+    fn read(&mut self, text: &str, ledger: &mut Ledger) -> Result<(), String> {
+        let line: Line = json::record(text)?;
+        let kind = line.kind.tag();
+        let is_inherited = line.ordinal.integer().zip(self.first_own_ordinal);
+        if is_inherited.is_some_and(|(ordinal, first_own)| ordinal < first_own) {
+            return Ok(());
+        }
+        let payload: Members = match kind {
+            "session_meta" | "turn_context" | "response_item" | "event_msg" => {
+                line.payload.members()
+            }
+            _ if !line.payload.is_present() => json::record(text)?,
+            "compacted" => Members::default(),
+            _ => return Ok(()),
+        };
+        if matches!(payload.get("type").tag(), "token_count" | "reasoning" | "agent_reasoning") {
+            return Ok(());
+        }
+        ledger.place.at = line.timestamp.time().or(ledger.place.at);
+        if line.ordinal.is_present() && !ledger.is_new((line.ordinal.raw(), ledger.place.at)) {
+            return Ok(());
+        }
+        match kind {
+            "session_meta" | "" => self.header(&payload, ledger),
+            "turn_context" => self.next_request(&payload, ledger),
+            "event_msg" => self.event(&payload, ledger),
+            "compacted" => {
+                // The model's last message was the summary.
+                ledger.unsay();
+                ledger.compact();
+            }
+            _ if line.metadata.get("compaction_output").is_true() => {}
+            _ => self.traffic(&payload, ledger),
+        }
+        Ok(())
+    }
+
+    fn finish(&mut self, ledger: &mut Ledger) {
+        self.release_prompt(ledger);
+        self.code_mode.abandon(ledger);
+        if self.marks_turns {
+            ledger.unsay();
+        }
+    }
+}
+
+impl Walker {
+    /// Only the first header is the file's own. A fork copies its parent's.
+    fn header(&mut self, header: &Members, ledger: &mut Ledger) {
+        let place = &mut ledger.place;
+        let Some(id) = header.get("id").string().filter(|_| place.run.is_none()) else { return };
+        let spawn = header.get("source").get("subagent").get("thread_spawn");
+        let parent = header.get("parent_thread_id").or(spawn.get("parent_thread_id")).string();
+        if let Some(parent) = parent {
+            let root = header.get("session_id").string().filter(|session| *session != id);
+            (place.run, place.agent) = (root.or(Some(parent)), Some(id));
+            ledger.owner = place.agent.clone();
+            self.first_own_ordinal = header.get("subagent_history_start_ordinal").integer();
+        } else {
+            place.run = Some(id);
+        }
+        self.code_mode.commands_leave_items = header.get("history_mode").tag() == "paginated";
+        if let Some(cwd) = header.get("cwd").text() {
+            move_to(&cwd, ledger);
+            ledger.start(ledger.place.at);
+        }
+    }
+
+    fn next_request(&mut self, context: &Members, ledger: &mut Ledger) {
+        if !self.marks_turns {
+            // The model is asked again, and its last reply called nothing.
+            ledger.end_turn();
+        }
+        if let Some(cwd) = context.get("cwd").text() {
+            move_to(&cwd, ledger);
+        }
+    }
+
+    fn event(&mut self, event: &Members, ledger: &mut Ledger) {
+        match event.get("type").tag() {
+            "task_started" | "turn_started" => self.marks_turns = true,
+            "task_complete" | "turn_complete" => {
+                self.release_prompt(ledger);
+                if let Some(message) = event.get("last_agent_message").text()
+                    && ledger.is_new(("stop", &message, ledger.place.at))
+                {
+                    ledger.say(&message);
+                }
+                ledger.end_turn();
+                self.unanswered_prompt = None;
+            }
+            "turn_aborted" => {
+                self.release_prompt(ledger);
+                ledger.unsay();
+                self.unanswered_prompt = None;
+            }
+            "user_message" => self.marked_prompt(&event.get("message").joined_text(), ledger),
+            "item_completed" => {
+                let item = event.get("item").members();
+                match item.get("type").tag() {
+                    "UserMessage" => self.marked_prompt(&item.get("content").joined_text(), ledger),
+                    _ => self.item(&item, ledger),
+                }
+            }
+            _ => self.item(event, ledger),
+        }
+    }
+
+    fn item(&mut self, fields: &Members, ledger: &mut Ledger) {
+        let Some(item) = Item::read(fields) else { return };
+        let job = item.job.as_deref().and_then(|job| ledger.running_as(job));
+        match job.or_else(|| item.id.clone().filter(|id| ledger.knows(id))) {
+            Some(id) => item.answer(&id, ledger),
+            None if item.id.as_ref().is_some_and(|id| !ledger.is_new(("item", id))) => {}
+            None => self.code_mode.item(item, ledger),
+        }
+    }
+
+    fn traffic(&mut self, item: &Members, ledger: &mut Ledger) {
+        let kind = item.get("type").tag();
+        if kind == "message" {
+            self.message(item, ledger);
+        } else if kind == "agent_message" {
+            if let Some(task) = prompts::task_from_parent(item) {
+                self.prompt(task, ledger);
+            }
+        } else if kind.ends_with("_call") {
+            self.model_acts(ledger);
+            self.call(kind, item, ledger);
+        } else if kind.ends_with("_output")
+            && let Some(id) = item.get("call_id").string()
+            && !self.code_mode.output(&id, item.get("output"), ledger)
+            && let Some(tool) = ledger.unanswered(&id).map(|call| call.tool)
+        {
+            results::read(tool, &item.get("output").joined_text()).record(&id, ledger);
+        }
+    }
+
+    fn call(&mut self, kind: &str, item: &Members, ledger: &mut Ledger) {
+        let id = item.first_of(&["call_id", "id"]).string();
+        let name = item.get("name").string();
+        let name = name.as_deref().unwrap_or(kind.trim_end_matches("_call"));
+        let name = tools::full_name(item.get("namespace").tag(), name);
+        let input = item.first_of(&["arguments", "input", "action"]);
+        if kind == "custom_tool_call" && name == "exec" {
+            let id = id.unwrap_or_else(|| format!("script-{}", ledger.line));
+            return self.code_mode.start(id, &input.text().unwrap_or_default(), ledger);
+        }
+        // A function's arguments are JSON inside a string.
+        let written = input.text().filter(|_| kind != "custom_tool_call");
+        let arguments = written.as_deref().and_then(Json::parse).unwrap_or(input);
+        if id.is_none() && !ledger.is_new((input.raw(), ledger.place.at)) {
+            return;
+        }
+        let Some(id) = ledger.call(id, tools::request(&name, arguments)) else { return };
+        if name == "wait" {
+            self.code_mode.await_cell(&id, arguments.get("cell_id"));
+        }
+        // A tool that runs at the model's provider has no output of its own, only a status.
+        if matches!(kind, "web_search_call" | "image_generation_call") {
+            let report = match item.get("status").tag() {
+                "failed" => calls::ended("", Ending::Failed),
+                _ => calls::success(Tool::Other, ""),
+            };
+            ledger.result(&id, report, None);
+        }
+    }
+
+    fn message(&mut self, message: &Members, ledger: &mut Ledger) {
+        let role = message.get("role").tag();
+        if !matches!(role, "user" | "assistant") {
+            return;
+        }
+        let text = message.get("content").joined_text();
+        if ledger.place.at.is_some() && !ledger.is_new((role, &text, ledger.place.at)) {
+            return;
+        }
+        if role == "assistant" {
+            self.model_acts(ledger);
+            if message.get("phase").tag() != "commentary" && !text.trim().is_empty() {
+                ledger.say(&text);
+            }
+            return;
+        }
+        if !self.marks_turns || text.starts_with(prompts::FROM_HOOK) {
+            ledger.end_turn();
+        }
+        if let Some(cwd) = prompts::working_directory(&text) {
+            move_to(cwd, ledger);
+        } else if let Some(prompt) = prompts::written_by_person(&text)
+            && !self.marks_prompts
+        {
+            self.unmarked_prompt = Some((prompt, ledger.place.at));
+        }
+    }
+
+    fn marked_prompt(&mut self, text: &str, ledger: &mut Ledger) {
+        (self.marks_prompts, self.unmarked_prompt) = (true, None);
+        if let Some(prompt) = prompts::written_by_person(text) {
+            self.prompt(prompt, ledger);
+        }
+    }
+
+    fn prompt(&mut self, text: String, ledger: &mut Ledger) {
+        if self.unanswered_prompt.as_ref() != Some(&text) {
+            self.unanswered_prompt = Some(text.clone());
+            ledger.prompt(text);
+        }
+    }
+
+    fn model_acts(&mut self, ledger: &mut Ledger) {
+        self.release_prompt(ledger);
+        self.unanswered_prompt = None;
+    }
+
+    fn release_prompt(&mut self, ledger: &mut Ledger) {
+        if let Some((prompt, at)) = self.unmarked_prompt.take() {
+            let now = std::mem::replace(&mut ledger.place.at, at);
+            ledger.prompt(prompt);
+            ledger.place.at = now;
+        }
+    }
+}
+
+fn move_to(cwd: &str, ledger: &mut Ledger) {
+    let cwd = items::path_of(cwd);
+    ledger.place.project.get_or_insert_with(|| cwd.clone());
+    ledger.place.cwd = Some(cwd);
+}

@@ -1,0 +1,51 @@
+//! Telling a person's words from what else Codex sends in the user's name.
+
+use crate::json::Members;
+use crate::markup::{inside, unless_notice};
+
+/// How the reason of a hook that blocked a stop begins.
+pub(crate) const FROM_HOOK: &str = "<hook_prompt";
+const ENVIRONMENT: &str = "<environment_context>";
+
+const NOTICES: [&str; 15] = [
+    FROM_HOOK,
+    ENVIRONMENT,
+    "<user_instructions>",
+    "# AGENTS.md instructions",
+    "<user_shell_command>",
+    "<user_action>",
+    "<turn_aborted>",
+    "<subagent_notification>",
+    "<skill>",
+    "<goal_context>",
+    "<codex_internal_context",
+    "<recommended_plugins>",
+    "Warning: apply_patch was requested via ",
+    "Warning: The maximum number of unified exec processes",
+    "Another language model started to solve this problem",
+];
+
+/// The part of a user message that a person, or a subagent's parent, wrote.
+pub(crate) fn written_by_person(text: &str) -> Option<String> {
+    // The editor extension puts open tabs and the selection first.
+    let request =
+        text.split_once("## My request for Codex:").filter(|_| text.trim_start().starts_with("# "));
+    unless_notice(request.map_or(text, |(_, request)| request), &NOTICES)
+}
+
+/// The task in a message from one agent to another, if it is one and can be read.
+pub(crate) fn task_from_parent(message: &Members) -> Option<String> {
+    let parts = message.get("content");
+    let text = parts.joined_text();
+    let (_, payload) = text.strip_prefix("Message Type: NEW_TASK")?.split_once("Payload:")?;
+    // Only some providers really encrypt it, and what they make has no spaces.
+    let sealed = parts.items().into_iter().find_map(|part| part.get("encrypted_content").text());
+    let unsealed = sealed.filter(|text| text.contains(' '));
+    unless_notice(unsealed.as_deref().unwrap_or(payload), &[])
+}
+
+/// The working directory, if this is the message that describes the environment.
+pub(crate) fn working_directory(text: &str) -> Option<&str> {
+    let description = text.strip_prefix(ENVIRONMENT)?;
+    inside(description.split_inclusive("</cwd>").next()?, "cwd")
+}

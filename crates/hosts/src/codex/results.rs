@@ -1,0 +1,211 @@
+//! Codex's tool outputs as reports. The host has no error flag, so all is told from the text.
+
+use sakshi_supervisor::event::{Ending, Report, Tool};
+
+use super::tools;
+use crate::calls::{ended, exited, success};
+use crate::json::{Json, Members};
+use crate::ledger::Ledger;
+use crate::markup::{leading_integer, starts_with_any};
+
+const REFUSALS: [&str; 7] = [
+    "Command blocked by ",
+    "Tool call blocked by ",
+    "exec command rejected",
+    "patch rejected",
+    "rejected by user",
+    "approval policy is ",
+    "This action was rejected",
+];
+const ERRORS: [&str; 14] = [
+    "unsupported ",
+    "failed ",
+    "unable to ",
+    "execution error",
+    "error: ",
+    "err: ",
+    "tool call error",
+    "tool call failed",
+    "apply_patch verification failed",
+    "exec_command failed",
+    "write_stdin failed",
+    "collab spawn failed",
+    "resources/",
+    "Script failed",
+];
+/// The lines of a header that say nothing about how the call went.
+const TRIVIA: [&str; 5] = [
+    "Chunk ID: ",
+    "Wall time",
+    "Original token count: ",
+    "Total output lines: ",
+    "Script completed",
+];
+const TIMEOUT: &str = "command timed out";
+
+/// How a process stood when the host answered.
+#[derive(Debug, Clone, PartialEq)]
+pub(crate) enum Status {
+    Exited(i64),
+    /// It goes on under this session id.
+    Running(Option<String>),
+    Ended(Ending),
+    /// The call went well, and the text does not say more.
+    Succeeded,
+    Unknown,
+}
+
+/// What a tool gave back.
+#[derive(Debug, Clone, PartialEq)]
+pub(crate) struct Answer {
+    pub(crate) output: String,
+    pub(crate) status: Status,
+}
+
+impl Answer {
+    pub(crate) fn new(output: impl Into<String>, status: Status) -> Self {
+        Self { output: output.into(), status }
+    }
+
+    pub(crate) fn report(self, tool: Tool) -> Report {
+        match self.status {
+            Status::Exited(code) => exited(tool, self.output, code),
+            Status::Running(_) => ended(self.output, Ending::Running),
+            Status::Ended(ending) => ended(self.output, ending),
+            Status::Succeeded => success(tool, self.output),
+            Status::Unknown => Report::new(self.output, None),
+        }
+    }
+
+    /// Records this as the result of an open call. What a poll learns belongs to the polled command.
+    pub(crate) fn record(mut self, id: &str, ledger: &mut Ledger) {
+        let Some(call) = ledger.open_call(id).map(|open| &open.call) else { return };
+        let (tool, polled) = (call.tool, tools::polled_job(call));
+        let job = if let Status::Running(job) = &self.status { job.clone() } else { None };
+        let Some(polled) = polled else {
+            return ledger.result(id, self.report(tool), job);
+        };
+        let command = match polled.or(job) {
+            Some(job) => ledger.running_as(&job),
+            None => ledger.running(|open| open.call.tool == Tool::Shell),
+        };
+        if let (Some(command), Status::Running(_) | Status::Exited(_)) = (command, &self.status) {
+            let output = ledger.add_output(&command, &self.output);
+            if let Status::Exited(code) = self.status {
+                ledger.result(&command, exited(Tool::Shell, output, code), None);
+            }
+        }
+        if matches!(self.status, Status::Exited(_)) {
+            self.status = Status::Succeeded;
+        }
+        ledger.result(id, self.report(tool), None);
+    }
+}
+
+/// Reads the output of a call of this sort of tool.
+pub(crate) fn read(tool: Tool, text: &str) -> Answer {
+    structured(text).or_else(|| with_header(text)).unwrap_or_else(|| {
+        let is_known_error = starts_with_any(text, &ERRORS) || ending_of(text) != Ending::Failed;
+        match tool {
+            _ if is_known_error => error(text),
+            Tool::Edit if !text.starts_with("Success") => error(text),
+            Tool::Shell => Answer::new(text, Status::Unknown),
+            _ => Answer::new(text, Status::Succeeded),
+        }
+    })
+}
+
+/// Reads the message of a call that is known to have gone wrong.
+pub(crate) fn error(message: &str) -> Answer {
+    sandboxed(message).unwrap_or_else(|| Answer::new(message, Status::Ended(ending_of(message))))
+}
+
+fn ending_of(message: &str) -> Ending {
+    let first_line = message.lines().next().unwrap_or_default();
+    let is_host_error = starts_with_any(message, &ERRORS);
+    if starts_with_any(message, &REFUSALS) || is_host_error && first_line.contains("Rejected(") {
+        Ending::Denied
+    } else if first_line == "aborted" || first_line.starts_with("aborted by user") {
+        Ending::Interrupted
+    } else if message.starts_with(TIMEOUT) || is_host_error && first_line.contains(TIMEOUT) {
+        Ending::TimedOut
+    } else {
+        Ending::Failed
+    }
+}
+
+/// Early versions report any command that fails in the sandbox as the sandbox's doing.
+fn sandboxed(message: &str) -> Option<Answer> {
+    let (_, rest) = message.strip_prefix("failed in sandbox")?.split_once("exit code: ")?;
+    let (code, streams) = leading_integer(rest)?;
+    let (stdout, stderr) = streams.strip_prefix(", stdout: ")?.rsplit_once(", stderr: ")?;
+    Some(Answer::new([stdout, stderr].concat(), Status::Exited(code)))
+}
+
+/// A command's result as JSON, which early versions and code mode use.
+fn structured(text: &str) -> Option<Answer> {
+    of_fields(&text.starts_with('{').then(|| Json::parse(text))??.members())
+}
+
+pub(crate) fn of_fields(fields: &Members) -> Option<Answer> {
+    let output = fields.get("output").text()?;
+    let code = fields.get("exit_code").or(fields.get("metadata").get("exit_code")).integer();
+    match (code, fields.get("session_id").string()) {
+        (Some(code), _) => Some(exit(&output, code)),
+        (None, Some(session)) => Some(Answer::new(output, Status::Running(Some(session)))),
+        (None, None) => with_header(&output),
+    }
+}
+
+/// The result of a command that has exited, or that the host killed for its slowness.
+pub(crate) fn exit(output: &str, code: i64) -> Answer {
+    let output = without_line_count(output);
+    if code != 0 && output.starts_with(TIMEOUT) {
+        return Answer::new(output, Status::Ended(Ending::TimedOut));
+    }
+    Answer::new(output, Status::Exited(code))
+}
+
+fn without_line_count(output: &str) -> &str {
+    let counted = output.strip_prefix(TRIVIA[3]).and_then(leading_integer);
+    counted.map_or(output, |(_, rest)| rest.trim_start_matches('\n'))
+}
+
+/// Lines about the process, then `Output:` and what it printed.
+fn with_header(text: &str) -> Option<Answer> {
+    let mut status = Status::Succeeded;
+    let mut rest = text;
+    // A patch that was sent through the shell has two headers.
+    for _ in 0..2 {
+        let Some((said, body)) = header(rest) else { break };
+        (status, rest) = (said.unwrap_or(status), body);
+    }
+    match status {
+        _ if rest.len() == text.len() => None,
+        Status::Exited(code) => Some(exit(rest, code)),
+        status => Some(Answer::new(without_line_count(rest), status)),
+    }
+}
+
+fn header(text: &str) -> Option<(Option<Status>, &str)> {
+    let mut status = None;
+    let mut rest = text;
+    while !rest.is_empty() {
+        let is_first = rest.len() == text.len();
+        let (line, after) = rest.split_once('\n').unwrap_or((rest, ""));
+        rest = after;
+        let value = |labels: &[&str]| labels.iter().find_map(|label| line.strip_prefix(label));
+        if line == "Output:" && !is_first {
+            return Some((status, rest));
+        } else if let Some(code) = value(&["Exit code: ", "Process exited with code "]) {
+            status = Some(Status::Exited(code.trim().parse().ok()?));
+        } else if let Some(job) = value(&["Process running with session ID "]) {
+            status = Some(Status::Running(Some(job.trim().to_owned())));
+        } else if line == "aborted by user" && !is_first {
+            return Some((Some(Status::Ended(Ending::Interrupted)), rest));
+        } else if !starts_with_any(line, &TRIVIA) {
+            return None;
+        }
+    }
+    None
+}

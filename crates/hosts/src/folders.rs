@@ -1,0 +1,36 @@
+//! Finding transcripts by their names.
+
+use std::path::{Path, PathBuf};
+
+use walkdir::WalkDir;
+
+use crate::format::Folder;
+
+/// The folder that a file is in. That of a bare name is the working directory.
+pub(crate) fn folder_of(file: &Path) -> &Path {
+    file.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
+}
+
+/// The files in a folder that may be transcripts. What cannot be listed is taken to be empty.
+pub(crate) fn files_in(folder: &Folder) -> impl Iterator<Item = PathBuf> {
+    let walk = WalkDir::new(&folder.path).min_depth(1).max_depth(folder.depth).follow_links(true);
+    walk.sort_by_file_name()
+        .into_iter()
+        .flatten()
+        .filter(|entry| {
+            let name = entry.file_name().to_string_lossy();
+            let has_extension = name.ends_with(".jsonl") || is_old_gemini_name(&name);
+            entry.file_type().is_file() && name.starts_with(folder.prefix) && has_extension
+        })
+        .map(walkdir::DirEntry::into_path)
+}
+
+/// The file that replaces this one if it exists: resuming a single-document Gemini CLI chat
+/// copies all of it into JSON lines and leaves the document behind.
+pub(crate) fn successor(file: &Path) -> Option<PathBuf> {
+    is_old_gemini_name(file.file_name()?.to_str()?).then(|| file.with_extension("jsonl"))
+}
+
+fn is_old_gemini_name(name: &str) -> bool {
+    name.starts_with("session-") && name.ends_with(".json")
+}

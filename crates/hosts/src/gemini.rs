@@ -1,0 +1,266 @@
+//! Gemini CLI's chats: a header and messages, as one document or as lines.
+//!
+//! As lines, a message is written again whenever it grows, and again under a new id when the
+//! history is rebuilt after a compression.
+
+mod prompts;
+mod results;
+mod tools;
+
+use std::path::Path;
+
+use jiff::Timestamp;
+use serde::Deserialize;
+
+use crate::folders::folder_of;
+use crate::format::{Dialect, Folder, Format, Reader};
+use crate::json::{self, Json, Members};
+use crate::ledger::Ledger;
+
+pub(crate) const DIALECT: Dialect = Dialect {
+    format: Format::Gemini,
+    id: "gemini",
+    name: "Gemini CLI",
+    recognises,
+    document_list: Some("messages"),
+    reader: |path| Box::new(Walker { parent: path.and_then(parent_session), ..Walker::default() }),
+    subagent_folders,
+};
+
+/// What the host makes the model answer to the summary of a compression.
+const SUMMARY_ACCEPTED: &str = "Got it. Thanks for the additional context!";
+
+fn recognises(record: &Members) -> bool {
+    let is_header =
+        record.has("sessionId") && (record.has("projectHash") || record.has("startTime"));
+    let is_message = matches!(record.get("type").tag(), "user" | "gemini")
+        && ["id", "timestamp", "content"].iter().all(|key| record.has(key));
+    is_header || is_message || record.has("lastUpdated") && record.has("messages")
+}
+
+fn is_session_id(name: &str) -> bool {
+    name.len() == 36 && name.chars().all(|c| c.is_ascii_hexdigit() || c == '-')
+}
+
+/// A subagent's file does not name its parent. Its folder does.
+fn parent_session(file: &Path) -> Option<String> {
+    let file = std::path::absolute(file).ok()?;
+    let folder = file.parent()?;
+    let name = folder.file_name()?.to_str()?;
+    (is_session_id(name) || folder_of(folder).ends_with("chats")).then(|| name.to_owned())
+}
+
+fn subagent_folders(file: &Path, session: &str) -> Vec<Folder> {
+    // The id comes from the file, and must not lead out of its folder.
+    if !session.chars().all(|c| c.is_ascii_alphanumeric() || c == '-') {
+        return Vec::new();
+    }
+    let beside = folder_of(file);
+    let chats = beside.parent().filter(|above| above.ends_with("chats")).unwrap_or(beside);
+    vec![Folder { path: chats.join(session), prefix: "", depth: 1 }]
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+struct Record<'a> {
+    #[serde(borrow)]
+    session_id: Json<'a>,
+    kind: Json<'a>,
+    start_time: Json<'a>,
+    directories: Json<'a>,
+
+    id: Json<'a>,
+    #[serde(rename = "type")]
+    speaker: Json<'a>,
+    timestamp: Json<'a>,
+    content: Json<'a>,
+    display_content: Json<'a>,
+    tool_calls: Json<'a>,
+
+    #[serde(rename = "$set")]
+    set: Json<'a>,
+    #[serde(rename = "$patch")]
+    patch: Json<'a>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct ToolCall<'a> {
+    #[serde(borrow)]
+    id: Json<'a>,
+    name: Json<'a>,
+    args: Json<'a>,
+    status: Json<'a>,
+    timestamp: Json<'a>,
+    result: Json<'a>,
+}
+
+#[derive(Default)]
+struct Walker {
+    parent: Option<String>,
+    /// A user message waits for the next record, which may show it to be a summary.
+    held_prompt: Option<(String, Option<Timestamp>)>,
+    /// Whether messages are copies, kept through a compression.
+    is_replaying: bool,
+}
+
+impl Reader for Walker {
+    fn read(&mut self, text: &str, ledger: &mut Ledger) -> Result<(), String> {
+        let record: Record = json::record(text)?;
+        match record.speaker.tag() {
+            "user" => self.user(&record, ledger),
+            "gemini" => self.model(&record, ledger),
+            "" if record.session_id.is_present() => self.header(&record, ledger),
+            _ if record.set.or(record.patch).is_present() => {
+                self.is_replaying = false;
+                self.rewritten_history(record.set.get("messages"), ledger);
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn finish(&mut self, ledger: &mut Ledger) {
+        self.release_prompt(ledger);
+    }
+}
+
+impl Walker {
+    fn header(&mut self, header: &Record, ledger: &mut Ledger) {
+        let place = &mut ledger.place;
+        if place.run.is_some() {
+            return;
+        }
+        place.run = header.session_id.string();
+        place.at = header.start_time.time();
+        if header.kind.tag() == "subagent" {
+            place.agent = place.run.clone();
+            place.run = self.parent.take().or(place.run.take());
+            ledger.owner = place.agent.clone();
+        }
+        if let Some(folder) = header.directories.texts().next() {
+            settle_in(&folder, ledger);
+        }
+    }
+
+    fn user(&mut self, message: &Record, ledger: &mut Ledger) {
+        let at = message.timestamp.time().or(ledger.place.at);
+        let mut answers = function_responses(message.content).peekable();
+        if answers.peek().is_some() {
+            ledger.place.at = at;
+            for (id, response) in answers {
+                result(&id, "", response, ledger);
+            }
+            return;
+        }
+        if !is_first_copy(message, ledger) || self.is_replaying {
+            return;
+        }
+        let text = message.display_content.or(message.content).joined_text();
+        if let Some(folder) = prompts::workspace(&text) {
+            return settle_in(folder, ledger);
+        }
+        self.release_prompt(ledger);
+        ledger.end_turn();
+        self.held_prompt = prompts::written_by_person(&text).map(|prompt| (prompt, at));
+    }
+
+    fn model(&mut self, message: &Record, ledger: &mut Ledger) {
+        let at = message.timestamp.time().or(ledger.place.at);
+        let text = message.content.joined_text();
+        if text == SUMMARY_ACCEPTED {
+            if is_first_copy(message, ledger) {
+                (self.held_prompt, ledger.place.at) = (None, at);
+                self.is_replaying = message.content.is_list();
+                ledger.compact();
+            }
+            return;
+        }
+        // A copy holds the API's parts, where a new reply holds a string.
+        self.is_replaying &= message.content.is_list();
+        self.release_prompt(ledger);
+        ledger.place.at = at;
+        let calls = message.tool_calls.items();
+        let is_reply = calls.is_empty() && !self.is_replaying && !text.trim().is_empty();
+        if is_reply && ledger.is_new((message.id.raw(), at, text.len())) {
+            ledger.say(&text);
+        }
+        for (index, call) in calls.into_iter().enumerate() {
+            let call: ToolCall = call.fields();
+            let id = call.id.string().unwrap_or_else(|| format!("{}#{index}", message.id.tag()));
+            ledger.place.at = at;
+            tool_call(&call, &id, ledger);
+        }
+    }
+
+    /// Some versions rebuild the history in one record. Only a compression in it is news.
+    fn rewritten_history(&mut self, messages: Json, ledger: &mut Ledger) {
+        for message in messages.items().into_iter().map(Json::fields::<Record>) {
+            let text = message.content.joined_text();
+            if let Some(folder) = prompts::workspace(&text) {
+                settle_in(folder, ledger);
+            } else if text == SUMMARY_ACCEPTED && is_first_copy(&message, ledger) {
+                self.release_prompt(ledger);
+                ledger.end_turn();
+                ledger.compact();
+            }
+        }
+    }
+
+    fn release_prompt(&mut self, ledger: &mut Ledger) {
+        if let Some((prompt, at)) = self.held_prompt.take() {
+            ledger.place.at = at;
+            ledger.prompt(prompt);
+        }
+    }
+}
+
+fn is_first_copy(message: &Record, ledger: &mut Ledger) -> bool {
+    !message.id.is_present() || ledger.is_new(message.id.raw())
+}
+
+fn settle_in(folder: &str, ledger: &mut Ledger) {
+    ledger.place.project.get_or_insert_with(|| folder.to_owned());
+    ledger.place.cwd = Some(folder.to_owned());
+}
+
+fn tool_call(call: &ToolCall, id: &str, ledger: &mut Ledger) {
+    let name = call.name.string().unwrap_or_default();
+    ledger.call(Some(id.to_owned()), tools::request(&name, call.args));
+    let status = call.status.tag();
+    let has_ended = matches!(status, "success" | "error" | "cancelled") || call.result.is_present();
+    if !has_ended || ledger.unanswered(id).is_none() {
+        return;
+    }
+    ledger.place.at = call.timestamp.time().max(ledger.place.at);
+    let response = function_responses(call.result).next().map(|(_, response)| response);
+    result(id, status, response.unwrap_or(call.result), ledger);
+    if let Some(report) = tools::final_report(&name, call.args).filter(|_| status == "success") {
+        ledger.say(&report);
+    }
+}
+
+/// The call's id and the response, for each part that answers a call.
+fn function_responses(parts: Json<'_>) -> impl Iterator<Item = (String, Json<'_>)> {
+    parts.items().into_iter().filter_map(|part| {
+        let answer = part.get("functionResponse").members();
+        let id = answer.get("id").string().unwrap_or_default();
+        answer.has("response").then(|| (id, answer.get("response")))
+    })
+}
+
+fn result(id: &str, status: &str, response: Json, ledger: &mut Ledger) {
+    let Some(tool) = ledger.unanswered(id).map(|call| call.tool) else { return };
+    let fields = response.members();
+    let error = fields.get("error");
+    let text = match error.or(fields.first_of(&["output", "content"])) {
+        found if found.is_object() => found.canonical().into(),
+        found => found.or(response).joined_text(),
+    };
+    let outcome = match status {
+        "cancelled" => results::Outcome::Cancelled,
+        _ if status == "error" || error.is_present() => results::Outcome::Error,
+        _ => results::Outcome::Success,
+    };
+    ledger.result(id, results::report(tool, &text, outcome), None);
+}

@@ -1,0 +1,39 @@
+//! Telling a person's words from what else Gemini CLI sends in the user's name.
+
+use crate::markup::{unless_notice, without_blocks};
+
+const CONTEXT: &str = "<session_context>";
+
+const NOTICES: [&str; 7] = [
+    CONTEXT,
+    "This is the Gemini CLI. We are setting up the context",
+    "<state_snapshot>",
+    "System: ",
+    "I ran the following shell command:",
+    "Here is the user's editor context",
+    "Here is a summary of changes in the user's editor context",
+];
+
+/// The part of a user message that a person, or a subagent's parent, wrote.
+pub(crate) fn written_by_person(text: &str) -> Option<String> {
+    let bare = without_blocks(text, "hook_context");
+    // Files named with `@` are pasted in after the message.
+    let typed = bare.split("--- Content from referenced files ---").next()?;
+    unless_notice(typed, &NOTICES).filter(|text| !is_slash_command(text) && !is_nudge(text))
+}
+
+fn is_slash_command(text: &str) -> bool {
+    let name = text.strip_prefix('/').and_then(|rest| rest.split_whitespace().next());
+    name.is_some_and(|name| name.chars().all(|c| c.is_ascii_lowercase() || "-_:".contains(c)))
+}
+
+/// What the host says to a model that has stalled, or to a subagent that is out of time.
+fn is_nudge(text: &str) -> bool {
+    text == "Please continue." || text.contains("You have one final chance to complete the task")
+}
+
+/// The project's folder, if this is the message that sets the scene for a session.
+pub(crate) fn workspace(text: &str) -> Option<&str> {
+    let (_, list) = text.strip_prefix(CONTEXT)?.split_once("Workspace Directories:")?;
+    list.lines().nth(1)?.trim().strip_prefix("- ")
+}

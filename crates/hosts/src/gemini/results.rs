@@ -1,0 +1,112 @@
+//! Gemini CLI's tool results as reports.
+
+use std::borrow::Cow;
+
+use sakshi_supervisor::event::{Ending, Report, Tool};
+
+use crate::calls::{ended, exited, success};
+use crate::markup::{starts_with_any, without_trailing_blocks};
+
+const REFUSALS: [&str; 5] = [
+    "Tool execution blocked",
+    "Tool execution denied",
+    "Tool execution for \"",
+    "Agent execution stopped by hook",
+    "Command rejected because ",
+];
+/// A call that the person declined is marked as cancelled, like one that they broke off.
+const DECLINED: [&str; 2] = ["User did not allow", "User denied"];
+const TRUNCATED: [&str; 2] = ["Output too large. ", "Tool output was too large "];
+
+/// What the host says of a call. A command that exits with 1 is still a success to it.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Outcome {
+    Success,
+    Error,
+    Cancelled,
+}
+
+/// The report for the text that the model was shown.
+pub(crate) fn report(tool: Tool, text: &str, outcome: Outcome) -> Report {
+    let text = unwrapped(text);
+    if outcome == Outcome::Cancelled
+        || text.starts_with("[Operation Cancelled]") && outcome == Outcome::Error
+    {
+        let is_declined = DECLINED.iter().any(|words| text.contains(words));
+        return ended(text, if is_declined { Ending::Denied } else { Ending::Interrupted });
+    }
+    let of_command = (tool == Tool::Shell).then(|| command_report(text, outcome)).flatten();
+    of_command.unwrap_or_else(|| match outcome {
+        Outcome::Success => success(tool, text),
+        _ if starts_with_any(text, &REFUSALS) => ended(text, Ending::Denied),
+        _ => ended(text, Ending::Failed),
+    })
+}
+
+fn unwrapped(text: &str) -> &str {
+    let mut text = without_trailing_blocks(text, "hook_context");
+    if starts_with_any(text, &TRUNCATED) {
+        // The notice names a file that differs from call to call.
+        let cut = text.split_once("Truncated part of the output:\n").or(text.split_once('\n'));
+        text = cut.map_or(text, |(_, rest)| rest);
+    }
+    let inner = text.strip_prefix("<untrusted_context>\n").unwrap_or(text);
+    inner.strip_suffix("\n</untrusted_context>").unwrap_or(inner)
+}
+
+/// `None` if the text is not the shell tool's own account of a command.
+fn command_report(text: &str, outcome: Outcome) -> Option<Report> {
+    let before_cancelling = || {
+        text.split_once("before it was cancelled:\n").map(|(_, output)| output).unwrap_or_default()
+    };
+    if text.starts_with("Command was automatically cancelled") {
+        return Some(ended(before_cancelling(), Ending::TimedOut));
+    }
+    if text.starts_with("Command was cancelled by user") {
+        return Some(ended(before_cancelling(), Ending::Interrupted));
+    }
+    if starts_with_any(text, &["Command moved to background", "Command is running in background"]) {
+        return Some(ended("", Ending::Running));
+    }
+
+    // Read from the end, since the output may hold the same words.
+    let mut rest = text;
+    let group = take_last(&mut rest, "Process Group PGID: ");
+    take_last(&mut rest, "Background PIDs: ");
+    let signal =
+        take_last(&mut rest, "Signal: ").filter(|signal| !matches!(*signal, "(none)" | "0"));
+    let code = take_last(&mut rest, "Exit Code: ");
+    let output = match printed(rest) {
+        Some(output) => output,
+        None if group.is_some() => rest.into(),
+        None => return None,
+    };
+    Some(match code.map(str::parse) {
+        Some(Ok(code)) if code != 0 || signal.is_none() => exited(Tool::Shell, output, code),
+        None if signal.is_none() && outcome == Outcome::Success => success(Tool::Shell, output),
+        _ => ended(output, Ending::Failed),
+    })
+}
+
+fn take_last<'a>(text: &mut &'a str, label: &str) -> Option<&'a str> {
+    let (before, last_line) = text.rsplit_once('\n')?;
+    let value = last_line.strip_prefix(label)?;
+    *text = before;
+    Some(value.trim())
+}
+
+/// What the command printed. Older versions repeat the command first, and the oldest keep the
+/// two streams apart.
+fn printed(account: &str) -> Option<Cow<'_, str>> {
+    let account = account.strip_suffix("\nError: (none)").unwrap_or(account);
+    let labelled = match account.strip_prefix("Command: ") {
+        Some(rest) => rest.split_once("\nDirectory: ")?.1.split_once('\n')?.1,
+        None => account,
+    };
+    let shown = |stream| if stream == "(empty)" { "" } else { stream };
+    if let Some(output) = labelled.strip_prefix("Output: ") {
+        return Some(shown(output).into());
+    }
+    let (stdout, stderr) = labelled.strip_prefix("Stdout: ")?.rsplit_once("\nStderr: ")?;
+    Some(format!("{}\n{}", shown(stdout), shown(stderr)).trim_matches('\n').to_owned().into())
+}

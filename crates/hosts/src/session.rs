@@ -1,0 +1,181 @@
+//! A main transcript and its subagents' transcripts, read as one stream.
+
+mod group;
+
+use std::collections::VecDeque;
+use std::path::PathBuf;
+
+use jiff::Timestamp;
+use sakshi_supervisor::event::{Event, EventKind};
+
+pub(crate) use group::is_subagent_file;
+pub use group::{SessionPaths, group_sessions};
+
+use crate::format::Format;
+use crate::seen::Seen;
+use crate::transcript::{Entry, OpenError, Transcript, Warning};
+
+/// The index of the main transcript among a session's files.
+const MAIN: usize = 0;
+/// Further subagents wait for one of these to end, even if that puts their events late.
+const MOST_OPEN_FILES: usize = 64;
+
+/// One of the files of a [`Session`].
+#[derive(Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct SessionFile {
+    /// Where it is.
+    pub path: PathBuf,
+    /// What it is.
+    pub format: Format,
+}
+
+/// The entries of a session's files in the order of time, each with its index in
+/// [`files`](Session::files).
+///
+/// There is one `Start`. A subagent's events carry the main transcript's `run` and `project`, and
+/// what it inherited from its parent's history is left out.
+#[derive(Debug)]
+pub struct Session {
+    files: Vec<SessionFile>,
+    /// Subagents' files by their first time. Each is opened only when that time comes.
+    waiting: VecDeque<(Option<Timestamp>, usize)>,
+    sources: Vec<Source>,
+    bytes_of_closed_files: u64,
+    run: Option<String>,
+    project: Option<String>,
+    seen: Seen,
+}
+
+#[derive(Debug)]
+struct Source {
+    file: usize,
+    transcript: Transcript,
+    next: Entry,
+    /// The time of `next`, or of the last entry that had one.
+    at: Option<Timestamp>,
+}
+
+impl Session {
+    /// Opens the main transcript. A subagent's file that cannot be opened becomes a warning.
+    pub fn open(paths: &SessionPaths) -> Result<Self, OpenError> {
+        let mut session = Self::of_one(paths.main(), Transcript::open(paths.main())?);
+        let format = session.files[MAIN].format;
+        for subagent in &paths.subagents {
+            session.waiting.push_back((subagent.start, session.files.len()));
+            session.files.push(SessionFile { path: subagent.path.clone(), format });
+        }
+        Ok(session)
+    }
+
+    /// A session of a transcript that is already open, such as standard input, listed as `name`.
+    pub fn of_one(name: impl Into<PathBuf>, transcript: Transcript) -> Self {
+        let mut session = Self {
+            files: vec![SessionFile { path: name.into(), format: transcript.format() }],
+            waiting: VecDeque::new(),
+            sources: Vec::new(),
+            bytes_of_closed_files: 0,
+            run: None,
+            project: None,
+            seen: Seen::default(),
+        };
+        session.draw_from(MAIN, transcript, None);
+        session
+    }
+
+    /// The main transcript, then the subagents' in the order that they started.
+    pub fn files(&self) -> &[SessionFile] {
+        &self.files
+    }
+
+    /// How many bytes have been taken from all the files.
+    pub fn bytes_read(&self) -> u64 {
+        let open = self.sources.iter().map(|source| source.transcript.bytes_read());
+        self.bytes_of_closed_files + open.sum::<u64>()
+    }
+
+    /// Lines up the transcript's next entry, or closes it if it has none.
+    fn draw_from(&mut self, file: usize, mut transcript: Transcript, at: Option<Timestamp>) {
+        match transcript.next() {
+            Some(next) => {
+                let at = if let Entry::Event(event) = &next { event.at.or(at) } else { at };
+                self.sources.push(Source { file, transcript, next, at });
+            }
+            None => self.bytes_of_closed_files += transcript.bytes_read(),
+        }
+    }
+
+    /// The earliest entry of any file. The main transcript goes first until it has started.
+    fn earliest(&mut self) -> Option<(usize, Entry)> {
+        loop {
+            let has_started = self.run.is_some();
+            let order = |source: &Source| (source.at.filter(|_| has_started), source.file);
+            let first = self.sources.iter().map(order).zip(0..).min();
+            if let Some(&(start, file)) = self.waiting.front()
+                && self.sources.len() < MOST_OPEN_FILES
+                && first.is_none_or(|(first, _)| (start, file) < first)
+            {
+                self.waiting.pop_front();
+                match Transcript::open(&self.files[file].path) {
+                    Ok(transcript) => self.draw_from(file, transcript, start),
+                    Err(error) => {
+                        let warning = Warning { line: 1, cause: error.to_string() };
+                        return Some((file, Entry::Warning(warning)));
+                    }
+                }
+                continue;
+            }
+            let Source { file, transcript, next, at } = self.sources.swap_remove(first?.1);
+            self.draw_from(file, transcript, at);
+            return Some((file, next));
+        }
+    }
+
+    /// Makes an event part of the session. Returns `false` for one that is to be left out.
+    fn adopt(&mut self, file: usize, event: &mut Event) -> bool {
+        if file != MAIN {
+            event.run = self.run.clone().or(event.run.take());
+            event.project = self.project.clone().or(event.project.take());
+        }
+        match &event.kind {
+            EventKind::Start if file == MAIN => {
+                (self.run, self.project) = (event.run.clone(), event.project.clone());
+                true
+            }
+            EventKind::Start => false,
+            EventKind::Call(call) => {
+                let is_new = call.id.as_ref().is_none_or(|id| self.seen.insert_call(id, event.at));
+                if is_new {
+                    self.seen.insert((file, &call.id));
+                }
+                is_new
+            }
+            EventKind::Tool(call, _) => self.seen.contains((file, &call.id)),
+            EventKind::Prompt(text) | EventKind::Stop(text) if file == MAIN => {
+                self.seen.insert((text, event.at));
+                true
+            }
+            EventKind::Prompt(text) | EventKind::Stop(text) => {
+                !self.seen.contains((text, event.at))
+            }
+            EventKind::Compact => true,
+        }
+    }
+}
+
+impl Iterator for Session {
+    type Item = (usize, Entry);
+
+    fn next(&mut self) -> Option<Self::Item> {
+        loop {
+            let (file, mut entry) = self.earliest()?;
+            let is_kept = match &mut entry {
+                Entry::Event(event) if self.files.len() > 1 => self.adopt(file, event),
+                _ => true,
+            };
+            if is_kept {
+                return Some((file, entry));
+            }
+        }
+    }
+}

@@ -1,0 +1,187 @@
+//! Which files make one session.
+
+use std::collections::{HashMap, HashSet};
+use std::path::{Path, PathBuf};
+
+use jiff::Timestamp;
+
+use crate::folders;
+use crate::format::{Folder, Format};
+use crate::transcript::{Entry, Transcript};
+
+/// Subagents start subagents, but a longer chain of parents than this is a circle.
+const DEEPEST_NESTING: usize = 32;
+
+/// The files of one session, not yet opened. This is what to hand to another thread.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct SessionPaths {
+    main: PathBuf,
+    /// In the order that they started.
+    pub(super) subagents: Vec<Subagent>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Subagent {
+    pub(super) start: Option<Timestamp>,
+    pub(super) path: PathBuf,
+}
+
+impl SessionPaths {
+    /// The main transcript.
+    pub fn main(&self) -> &Path {
+        &self.main
+    }
+
+    /// The main transcript, then the subagents'.
+    pub fn all(&self) -> impl Iterator<Item = &Path> {
+        [self.main()].into_iter().chain(self.subagents.iter().map(|file| file.path.as_path()))
+    }
+}
+
+/// Sorts files into sessions, in the order given, and adds the subagents' files that lie where
+/// their host puts them.
+///
+/// No file is in two sessions. A subagent's file whose parent is not among `paths` is a session of
+/// its own. So is a file that is no transcript, which [`Session::open`](super::Session::open) will
+/// then say. Only the first lines of each file are read, and nothing of a pipe.
+pub fn group_sessions(paths: impl IntoIterator<Item = impl Into<PathBuf>>) -> Vec<SessionPaths> {
+    let mut files = Files::default();
+    let paths: Vec<PathBuf> = paths.into_iter().map(Into::into).collect();
+    let given: HashSet<&Path> = paths.iter().map(PathBuf::as_path).collect();
+    for path in &paths {
+        if folders::successor(path).is_none_or(|successor| !given.contains(successor.as_path())) {
+            files.add(path);
+        }
+    }
+    let named = files.all.len();
+    files.add_subagents_nearby(named);
+
+    let parents = files.parents(named);
+    let mut sessions: Vec<_> = files.all[..named]
+        .iter()
+        .map(|file| Some(SessionPaths { main: file.path.clone(), subagents: Vec::new() }))
+        .collect();
+    for (index, file) in files.all.into_iter().enumerate() {
+        let root = root(&parents, index);
+        if root != index
+            && let Some(Some(session)) = sessions.get_mut(root)
+        {
+            let start = file.identity.and_then(|identity| identity.start);
+            session.subagents.push(Subagent { start, path: file.path });
+            sessions.get_mut(index).map(Option::take);
+        }
+    }
+    let mut sessions: Vec<_> = sessions.into_iter().flatten().collect();
+    sessions.iter_mut().for_each(|session| session.subagents.sort());
+    sessions
+}
+
+pub(crate) fn is_subagent_file(path: &Path) -> bool {
+    Identity::read(path).is_some_and(|identity| identity.parent.is_some())
+}
+
+fn root(parents: &[Option<usize>], file: usize) -> usize {
+    let chain = std::iter::successors(Some(file), |&child| parents[child]);
+    chain.take(DEEPEST_NESTING).find(|&ancestor| parents[ancestor].is_none()).unwrap_or(file)
+}
+
+/// What the start of a transcript says about it.
+struct Identity {
+    format: Format,
+    id: String,
+    parent: Option<String>,
+    start: Option<Timestamp>,
+}
+
+impl Identity {
+    fn read(path: &Path) -> Option<Self> {
+        let mut transcript = Transcript::open(path.is_file().then_some(path)?).ok()?;
+        // Event lines name their run on every line, so one file can hold any number of them.
+        let format = Some(transcript.format()).filter(|&format| format != Format::Events)?;
+        let start = transcript.find_map(|entry| match entry {
+            Entry::Event(event) => Some(event),
+            Entry::Warning(_) => None,
+        })?;
+        let (id, parent) = match start.agent {
+            Some(agent) => (agent, start.run),
+            None => (start.run?, None),
+        };
+        Some(Self { format, id, parent, start: start.at })
+    }
+}
+
+struct File {
+    path: PathBuf,
+    real_path: PathBuf,
+    identity: Option<Identity>,
+}
+
+impl File {
+    /// A resumed Claude Code session begins with lines of the old one: only its name has its id.
+    fn stem(&self) -> &str {
+        self.path.file_stem().and_then(|stem| stem.to_str()).unwrap_or_default()
+    }
+}
+
+#[derive(Default)]
+struct Files {
+    all: Vec<File>,
+    real_paths: HashSet<PathBuf>,
+}
+
+impl Files {
+    fn add(&mut self, path: &Path) {
+        let real_path = path.canonicalize().unwrap_or_else(|_| path.to_owned());
+        if self.real_paths.insert(real_path.clone()) {
+            self.all.push(File {
+                path: path.to_owned(),
+                real_path,
+                identity: Identity::read(path),
+            });
+        }
+    }
+
+    /// Looks once into each folder where a subagent of a named file, or of a subagent, may be.
+    fn add_subagents_nearby(&mut self, named: usize) {
+        let mut searched: HashSet<Folder> = HashSet::new();
+        let mut wanted: HashSet<String> = HashSet::new();
+        let mut next = 0;
+        while let Some(file) = self.all.get(next) {
+            next += 1;
+            let Some(Identity { format, id, parent, .. }) = &file.identity else { continue };
+            if next > named && !parent.as_ref().is_some_and(|parent| wanted.contains(parent)) {
+                continue;
+            }
+            wanted.insert(id.clone());
+            for folder in (format.dialect().subagent_folders)(&file.path, id) {
+                if searched.insert(folder.clone()) {
+                    folders::files_in(&folder).for_each(|path| self.add(&path));
+                }
+            }
+        }
+    }
+
+    /// For each file, the index of its parent's.
+    fn parents(&self, named: usize) -> Vec<Option<usize>> {
+        let mut by_id: HashMap<(Format, &str), Vec<usize>> = HashMap::new();
+        for (index, file) in self.all.iter().enumerate() {
+            let Some(Identity { format, id, parent, .. }) = &file.identity else { continue };
+            if index < named || parent.is_some() {
+                by_id.entry((*format, id)).or_default().push(index);
+                by_id.entry((*format, file.stem())).or_default().push(index);
+            }
+        }
+        let parent_of = |(index, child): (usize, &File)| {
+            let identity = child.identity.as_ref()?;
+            let parent = identity.parent.as_deref()?;
+            let candidates = by_id.get(&(identity.format, parent))?.iter().copied();
+            // Copies of a session share its id, so the nearest one is the parent.
+            candidates.filter(|&candidate| candidate != index).max_by_key(|&candidate| {
+                let file = &self.all[candidate];
+                let pairs = file.real_path.components().zip(child.real_path.components());
+                (pairs.take_while(|(one, other)| one == other).count(), file.stem() == parent)
+            })
+        };
+        self.all.iter().enumerate().map(parent_of).collect()
+    }
+}
