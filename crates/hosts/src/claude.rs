@@ -10,7 +10,7 @@ use std::path::Path;
 use sakshi_supervisor::event::Ending;
 use serde::Deserialize;
 
-use crate::folders::folder_of;
+use crate::folders::{folder_of, is_plain_name};
 use crate::format::{Dialect, Folder, Format, Reader};
 use crate::json::{self, Json, Members};
 use crate::ledger::Ledger;
@@ -45,8 +45,7 @@ fn subagent_folders(file: &Path, session: &str) -> Vec<Folder> {
     let folder = |path, depth| Folder { path, prefix: "agent-", depth };
     let beside = folder_of(file);
     let mut folders = vec![folder(file.with_extension("").join("subagents"), 3)];
-    // The id comes from the file, and must not lead out of its folder.
-    if session.chars().all(|c| c.is_ascii_alphanumeric() || c == '-') {
+    if is_plain_name(session) {
         folders.push(folder(beside.join(session).join("subagents"), 3));
     }
     folders.push(folder(beside.to_owned(), 1));

@@ -3,12 +3,14 @@
 //! Steps come from the traffic, which every version writes. The host's items improve their
 //! results, and tell what a script of code mode really called.
 
+mod cell;
 mod code_mode;
 mod items;
 mod patch;
 mod prompts;
 mod results;
 mod script;
+mod site;
 mod tokens;
 mod tools;
 
@@ -101,8 +103,8 @@ impl Reader for Walker {
     fn read(&mut self, text: &str, ledger: &mut Ledger) -> Result<(), String> {
         let line: Line = json::record(text)?;
         let kind = line.kind.tag();
-        let is_inherited = line.ordinal.integer().zip(self.first_own_ordinal);
-        if is_inherited.is_some_and(|(ordinal, first_own)| ordinal < first_own) {
+        let ordinals = line.ordinal.integer().zip(self.first_own_ordinal);
+        if ordinals.is_some_and(|(ordinal, first_own)| ordinal < first_own) {
             return Ok(());
         }
         let payload: Members = match kind {
@@ -124,6 +126,7 @@ impl Reader for Walker {
             "session_meta" | "" => self.header(&payload, ledger),
             "turn_context" => self.next_request(&payload, ledger),
             "event_msg" => self.event(&payload, ledger),
+            "compacted" if !ledger.is_new((kind, ledger.place.at)) => {}
             "compacted" => {
                 // The model's last message was the summary.
                 ledger.unsay();
@@ -159,7 +162,7 @@ impl Walker {
         } else {
             place.run = Some(id);
         }
-        self.code_mode.commands_leave_items = header.get("history_mode").tag() == "paginated";
+        self.code_mode.host_writes_items = header.get("history_mode").tag() == "paginated";
         if let Some(cwd) = header.get("cwd").text() {
             move_to(&cwd, ledger);
             ledger.start(ledger.place.at);
@@ -302,7 +305,8 @@ impl Walker {
     }
 
     fn prompt(&mut self, text: String, ledger: &mut Ledger) {
-        if self.unanswered_prompt.as_ref() != Some(&text) {
+        let is_new = ledger.place.at.is_none() || ledger.is_new((&text, ledger.place.at));
+        if is_new && self.unanswered_prompt.as_ref() != Some(&text) {
             self.unanswered_prompt = Some(text.clone());
             ledger.prompt(text);
         }

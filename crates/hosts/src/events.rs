@@ -1,9 +1,6 @@
-//! The supervisor's own event lines.
+//! The supervisor's own event lines, passed on as written so that a review equals what ran live.
 
-use std::collections::VecDeque;
-use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
-
-use sakshi_supervisor::event::{Call, Ending, Event, EventKind};
+use sakshi_supervisor::event::Event;
 use serde_json::{Value, json};
 
 use crate::format::{Dialect, Format, Reader};
@@ -18,11 +15,10 @@ pub(crate) const DIALECT: Dialect = Dialect {
         matches!(line.get("kind").tag(), "start" | "compact" | "prompt" | "stop" | "call" | "tool")
     },
     document_list: None,
-    reader: |_| Box::<EventLines>::default(),
+    reader: |_| Box::new(EventLines),
     subagent_folders: |_, _| Vec::new(),
 };
 
-const MOST_OPEN_CALLS: usize = 1024;
 /// Every key that an event line can do without, or with a stand-in for.
 const MENDABLE_KEYS: [&str; 15] = [
     "run",
@@ -42,32 +38,7 @@ const MENDABLE_KEYS: [&str; 15] = [
     "ending",
 ];
 
-#[derive(Default)]
-struct EventLines {
-    open: VecDeque<CallKey>,
-}
-
-/// Digests of the two things that can tie a result to its call.
-#[derive(Clone, Copy)]
-struct CallKey {
-    id: Option<u64>,
-    input: u64,
-}
-
-impl CallKey {
-    fn of(event: &Event, call: &Call) -> Self {
-        let hasher = BuildHasherDefault::<DefaultHasher>::default();
-        let whose = (&event.run, &event.agent);
-        Self {
-            id: call.id.as_ref().map(|id| hasher.hash_one((whose, id))),
-            input: hasher.hash_one((whose, call.tool, &call.input)),
-        }
-    }
-
-    fn matches(self, other: Self) -> bool {
-        self.id.zip(other.id).map_or(self.input == other.input, |(own, other)| own == other)
-    }
-}
+struct EventLines;
 
 impl Reader for EventLines {
     fn read(&mut self, line: &str, ledger: &mut Ledger) -> Result<(), String> {
@@ -76,41 +47,9 @@ impl Reader for EventLines {
             Err(error) => mend(line, &error.to_string(), ledger)?,
         };
         if let Some(event) = event {
-            self.announce(&event, ledger);
             ledger.push(event);
         }
         Ok(())
-    }
-}
-
-impl EventLines {
-    /// Puts a call before a result that had none, so that every step is one call in any format.
-    fn announce(&mut self, event: &Event, ledger: &mut Ledger) {
-        match &event.kind {
-            EventKind::Call(call) => self.keep_open(CallKey::of(event, call)),
-            EventKind::Tool(call, report) => {
-                let key = CallKey::of(event, call);
-                let place = self.open.iter().rposition(|open| open.matches(key));
-                if place.and_then(|place| self.open.remove(place)).is_none() {
-                    let mut before = Event::from(EventKind::Call(call.clone()));
-                    (before.run, before.agent) = (event.run.clone(), event.agent.clone());
-                    (before.project, before.cwd) = (event.project.clone(), event.cwd.clone());
-                    before.at = event.at;
-                    ledger.push(before);
-                }
-                if report.ending == Some(Ending::Running) && key.id.is_some() {
-                    self.keep_open(key);
-                }
-            }
-            _ => {}
-        }
-    }
-
-    fn keep_open(&mut self, key: CallKey) {
-        if self.open.len() == MOST_OPEN_CALLS {
-            self.open.pop_front();
-        }
-        self.open.push_back(key);
     }
 }
 

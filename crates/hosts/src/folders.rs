@@ -11,6 +11,11 @@ pub(crate) fn folder_of(file: &Path) -> &Path {
     file.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }
 
+/// Whether an id from inside a file can name a folder without leading anywhere else.
+pub(crate) fn is_plain_name(id: &str) -> bool {
+    !id.is_empty() && id.chars().all(|c| c.is_ascii_alphanumeric() || c == '-' || c == '_')
+}
+
 /// The files in a folder that may be transcripts. What cannot be listed is taken to be empty.
 pub(crate) fn files_in(folder: &Folder) -> impl Iterator<Item = PathBuf> {
     let walk = WalkDir::new(&folder.path).min_depth(1).max_depth(folder.depth).follow_links(true);

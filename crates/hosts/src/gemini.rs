@@ -12,7 +12,7 @@ use std::path::Path;
 use jiff::Timestamp;
 use serde::Deserialize;
 
-use crate::folders::folder_of;
+use crate::folders::{folder_of, is_plain_name};
 use crate::format::{Dialect, Folder, Format, Reader};
 use crate::json::{self, Json, Members};
 use crate::ledger::Ledger;
@@ -29,6 +29,8 @@ pub(crate) const DIALECT: Dialect = Dialect {
 
 /// What the host makes the model answer to the summary of a compression.
 const SUMMARY_ACCEPTED: &str = "Got it. Thanks for the additional context!";
+/// The id of the message in which the host sets the scene. It is the same in every session.
+const CONTEXT_ID: &str = "d04923d38bb0f6017037e74183378ef4";
 
 fn recognises(record: &Members) -> bool {
     let is_header =
@@ -51,8 +53,7 @@ fn parent_session(file: &Path) -> Option<String> {
 }
 
 fn subagent_folders(file: &Path, session: &str) -> Vec<Folder> {
-    // The id comes from the file, and must not lead out of its folder.
-    if !session.chars().all(|c| c.is_ascii_alphanumeric() || c == '-') {
+    if !is_plain_name(session) {
         return Vec::new();
     }
     let beside = folder_of(file);
@@ -159,6 +160,9 @@ impl Walker {
         let text = message.display_content.or(message.content).joined_text();
         if let Some(folder) = prompts::workspace(&text) {
             return settle_in(folder, ledger);
+        }
+        if message.id.tag() == CONTEXT_ID {
+            return;
         }
         self.release_prompt(ledger);
         ledger.end_turn();

@@ -93,10 +93,6 @@ impl Ledger {
         self.seen.insert(key)
     }
 
-    pub(crate) fn has_seen(&self, key: impl Hash) -> bool {
-        self.seen.contains(key)
-    }
-
     /// [`Ledger::is_new`] for the id of a call.
     pub(crate) fn is_new_call(&mut self, id: &str) -> bool {
         self.seen.insert_call(id, self.place.at)

@@ -4,14 +4,15 @@
 //! supervisor's events. A [`Session`] merges a main transcript with those of its subagents, which
 //! [`group_sessions`] finds. [`recent_transcripts`] lists what the hosts have left on a computer.
 //!
-//! In every format a step is exactly one `Call` event, and its result is a later `Tool` event with
-//! the same id. A background job has two results: `Ending::Running`, and then how it ended.
+//! In a host's format a step is exactly one `Call` event, and its result is a later `Tool` event
+//! with the same id. A background job has two results: `Ending::Running`, and then how it ended.
+//! Event lines are passed on as written, and may have a `Tool` without a `Call`.
 //!
 //! ```
 //! use sakshi_hosts::{Entry, Format, Transcript};
 //! use sakshi_supervisor::event::EventKind;
 //!
-//! let line = r#"{"kind":"tool","tool":"shell","input":"make","output":"","exit_code":2}"#;
+//! let line = r#"{"kind":"call","tool":"shell","input":"make"}"#;
 //! let transcript = Transcript::from_reader(line.as_bytes())?;
 //! assert_eq!(transcript.format(), Format::Events);
 //!

@@ -2,8 +2,7 @@
 
 use std::borrow::Cow;
 
-/// How the supervisor's own messages begin. Hosts hand some of them back as prompts.
-const OWN_MARK: &str = "[sakshi]";
+use sakshi_supervisor::MARK;
 
 /// What stands between the first `<tag>` and the last `</tag>`.
 pub(crate) fn inside<'a>(text: &'a str, tag: &str) -> Option<&'a str> {
@@ -51,6 +50,6 @@ pub(crate) fn leading_integer(text: &str) -> Option<(i64, &str)> {
 /// The text trimmed, unless it is empty, the supervisor's own, or opens as one of `notices` does.
 pub(crate) fn unless_notice(text: &str, notices: &[&str]) -> Option<String> {
     let text = text.trim();
-    let is_notice = text.is_empty() || text.starts_with(OWN_MARK) || starts_with_any(text, notices);
+    let is_notice = text.is_empty() || text.starts_with(MARK) || starts_with_any(text, notices);
     (!is_notice).then(|| text.to_owned())
 }

@@ -2,6 +2,7 @@
 
 use sakshi_supervisor::event::{Ending, Report, Tool};
 
+use super::prompts::INTERRUPTION;
 use crate::calls::{ended, exited, success};
 use crate::json::Json;
 use crate::markup::{inside, leading_integer, starts_with_any, without_trailing_blocks};
@@ -18,7 +19,7 @@ const REFUSALS: [&str; 8] = [
     "Hook PreToolUse",
 ];
 const INTERRUPTIONS: [&str; 4] = [
-    "[Request interrupted by user",
+    INTERRUPTION,
     "Interrupted by user",
     "Sibling tool call errored",
     "Cancelled: parallel tool call",
@@ -30,7 +31,7 @@ const REMARKS: [&str; 5] = [
     "Shell cwd was reset to ",
     "(Bash completed with no output)",
     "<error>Command was aborted before completion</error>",
-    INTERRUPTIONS[0],
+    INTERRUPTION,
     BACKGROUND,
 ];
 
@@ -71,7 +72,7 @@ fn failure(tool: Tool, text: &str, is_denied: bool) -> Report {
     let body = exit.map_or(text, |(_, rest)| rest.strip_prefix('\n').unwrap_or(rest));
     let output = without_remarks(body);
     let last_line = body.lines().next_back().unwrap_or_default();
-    if starts_with_any(body, &INTERRUPTIONS) || last_line.starts_with(INTERRUPTIONS[0]) {
+    if starts_with_any(body, &INTERRUPTIONS) || last_line.starts_with(INTERRUPTION) {
         ended(output, Ending::Interrupted)
     } else if body.starts_with(TIMEOUT) || last_line.starts_with(TIMEOUT) {
         ended(output, Ending::TimedOut)

@@ -6,8 +6,8 @@ use crate::json::Json;
 
 const BEGIN: &str = "*** Begin Patch";
 const END: &str = "*** End Patch";
-const FILE_HEADERS: [&str; 4] =
-    ["*** Add File: ", "*** Update File: ", "*** Delete File: ", "*** Move to: "];
+const ADD: &str = "*** Add File: ";
+const FILE_HEADERS: [&str; 4] = [ADD, "*** Update File: ", "*** Delete File: ", "*** Move to: "];
 const MOST_PATHS: usize = 4096;
 
 /// The files of a patch, and its lines before and after.
@@ -16,12 +16,12 @@ struct Sides {
     paths: Vec<String>,
     old: String,
     new: String,
-    only_adds_files: bool,
+    is_one_new_file: bool,
 }
 
 impl Sides {
     fn file(&mut self, path: &str, is_added: bool) {
-        self.only_adds_files = is_added && self.paths.is_empty();
+        self.is_one_new_file = is_added && self.paths.is_empty();
         if self.paths.len() < MOST_PATHS {
             self.paths.push(path.to_owned());
         }
@@ -40,7 +40,7 @@ impl Sides {
         let mut paths = self.paths.into_iter();
         let mut call = Call::new(Tool::Edit, paths.next().unwrap_or_default());
         call.more_paths = paths.collect();
-        call.old = (!self.only_adds_files).then_some(self.old);
+        call.old = (!self.is_one_new_file).then_some(self.old);
         call.new = Some(self.new);
         call
     }
@@ -51,7 +51,7 @@ pub(crate) fn call(patch: &str) -> Call {
     let mut sides = Sides::default();
     for line in patch.trim().lines() {
         match FILE_HEADERS.iter().find_map(|header| line.strip_prefix(header)) {
-            Some(path) => sides.file(path.trim(), line.starts_with(FILE_HEADERS[0])),
+            Some(path) => sides.file(path.trim(), line.starts_with(ADD)),
             None => sides.line(line),
         }
     }

@@ -1,5 +1,7 @@
 //! Codex's tool outputs as reports. The host has no error flag, so all is told from the text.
 
+use std::collections::VecDeque;
+
 use sakshi_supervisor::event::{Ending, Report, Tool};
 
 use super::tools;
@@ -34,13 +36,10 @@ const ERRORS: [&str; 14] = [
     "Script failed",
 ];
 /// The lines of a header that say nothing about how the call went.
-const TRIVIA: [&str; 5] = [
-    "Chunk ID: ",
-    "Wall time",
-    "Original token count: ",
-    "Total output lines: ",
-    "Script completed",
-];
+const TRIVIA: [&str; 5] =
+    ["Chunk ID: ", "Wall time", "Original token count: ", LINE_COUNT, "Script completed"];
+const MOST_PRINTED_RESULTS: usize = 4096;
+const LINE_COUNT: &str = "Total output lines: ";
 const TIMEOUT: &str = "command timed out";
 
 /// How a process stood when the host answered.
@@ -147,7 +146,16 @@ fn structured(text: &str) -> Option<Answer> {
     of_fields(&text.starts_with('{').then(|| Json::parse(text))??.members())
 }
 
-pub(crate) fn of_fields(fields: &Members) -> Option<Answer> {
+/// The results of commands and polls that a script of code mode printed whole, as JSON.
+pub(super) fn printed_by_script(printed: &str) -> VecDeque<Answer> {
+    let lines = printed.lines().filter(|line| line.starts_with(['{', '[']));
+    let values = lines.filter_map(Json::parse).flat_map(Json::items);
+    // `Promise.allSettled` wraps each one.
+    let results = values.filter_map(|value| of_fields(&value.get("value").or(value).members()));
+    results.take(MOST_PRINTED_RESULTS).collect()
+}
+
+fn of_fields(fields: &Members) -> Option<Answer> {
     let output = fields.get("output").text()?;
     let code = fields.get("exit_code").or(fields.get("metadata").get("exit_code")).integer();
     match (code, fields.get("session_id").string()) {
@@ -167,7 +175,7 @@ pub(crate) fn exit(output: &str, code: i64) -> Answer {
 }
 
 fn without_line_count(output: &str) -> &str {
-    let counted = output.strip_prefix(TRIVIA[3]).and_then(leading_integer);
+    let counted = output.strip_prefix(LINE_COUNT).and_then(leading_integer);
     counted.map_or(output, |(_, rest)| rest.trim_start_matches('\n'))
 }
 

@@ -10,15 +10,15 @@ use serde_json::{Map, Value};
 use super::tokens::{Kind, Token, tokenize};
 use crate::json::unescape;
 
-const MOST_SITES: usize = 256;
+const MOST_CALLS: usize = 256;
 const DEEPEST_VALUE: usize = 32;
 /// The work allowed for one script, in tokens passed and bytes copied. Constants made of constants
 /// can double in size with every line.
 const FUEL: usize = 4 << 20;
 
-/// A place in a script that calls a tool.
+/// A call as the script has it.
 #[derive(Debug, Clone, PartialEq)]
-pub(super) struct Site {
+pub(super) struct WrittenCall {
     pub(super) name: String,
     pub(super) argument: Value,
     /// Whether all of the argument could be worked out.
@@ -29,17 +29,17 @@ pub(super) struct Site {
 }
 
 /// The script's calls, in the order written.
-pub(super) fn sites(source: &str) -> Vec<Site> {
+pub(super) fn written_calls(source: &str) -> Vec<WrittenCall> {
     let tokens = tokenize(source);
     let mut script =
         Script { source, tokens: &tokens, constants: HashMap::new(), fuel: FUEL, unknowns: 0 };
     let mut flow = Flow::default();
-    let mut sites = Vec::new();
+    let mut calls = Vec::new();
     for (index, token) in tokens.iter().enumerate() {
         flow.pass(token, index.checked_sub(1).map(|before| &tokens[before]));
         if matches!(token.text, "const" | "let" | "var") && script.text(index + 2) == "=" {
             script.declare(index + 1);
-        } else if sites.len() < MOST_SITES
+        } else if calls.len() < MOST_CALLS
             && let Some((name, mut argument_at)) = script.callee(index)
         {
             let unknowns = script.unknowns;
@@ -48,10 +48,10 @@ pub(super) fn sites(source: &str) -> Vec<Site> {
                 _ => script.value(&mut argument_at, 0),
             };
             let (is_literal, is_certain) = (script.unknowns == unknowns, flow.is_certain());
-            sites.push(Site { name, argument, is_literal, is_certain, line: token.line });
+            calls.push(WrittenCall { name, argument, is_literal, is_certain, line: token.line });
         }
     }
-    sites
+    calls
 }
 
 /// Follows whether the current token is under a condition, in a loop or in a function.
@@ -287,7 +287,7 @@ mod tests {
     use super::*;
 
     fn arguments(source: &str) -> Vec<(Value, bool)> {
-        sites(source).into_iter().map(|site| (site.argument, site.is_literal)).collect()
+        written_calls(source).into_iter().map(|call| (call.argument, call.is_literal)).collect()
     }
 
     #[test]
@@ -316,7 +316,10 @@ mod tests {
     #[test]
     fn strings_comments_and_patterns_call_nothing() {
         let source = "// tools.a()\n/* tools.b() */ text('tools.c()' + `tools.d()`.replace(/['/]/, '')); tools.e()";
-        assert_eq!(sites(source).into_iter().map(|site| site.name).collect::<Vec<_>>(), ["e"]);
+        assert_eq!(
+            written_calls(source).into_iter().map(|call| call.name).collect::<Vec<_>>(),
+            ["e"]
+        );
     }
 
     #[test]
@@ -331,10 +334,10 @@ mod tests {
             if (r.done) exit();
             await tools.no();
         ";
-        let sites = sites(source);
-        assert_eq!(sites.len(), 11);
-        for site in sites {
-            assert_eq!(site.is_certain, site.name == "yes", "line {}", site.line);
+        let calls = written_calls(source);
+        assert_eq!(calls.len(), 11);
+        for call in calls {
+            assert_eq!(call.is_certain, call.name == "yes", "line {}", call.line);
         }
     }
 

@@ -1,0 +1,64 @@
+//! Listing the hosts' own folders.
+
+use std::fs::File;
+use std::path::PathBuf;
+use std::time::{Duration, SystemTime};
+
+use sakshi_hosts::{Format, Homes, recent_transcripts};
+use tempfile::tempdir;
+
+use crate::support::*;
+
+#[test]
+fn main_transcripts_are_listed_newest_first() {
+    let home = tempdir().unwrap();
+    let file = |name: &str, text: &str, seconds| {
+        let path = write(&home.path().join(name), text);
+        let time = SystemTime::UNIX_EPOCH + Duration::from_secs(seconds);
+        File::options().write(true).open(&path).unwrap().set_modified(time).unwrap();
+        (path, time)
+    };
+    let expected = [
+        (
+            file(".codex/sessions/2026/12/25/rollout-a.jsonl", &fixture_text(CODE_MODE), 40),
+            Format::Codex,
+        ),
+        (file(".gemini/tmp/p/chats/session-2.jsonl", "{}", 30), Format::Gemini),
+        (file(".claude/projects/-p/s.jsonl", "{}", 20), Format::ClaudeCode),
+        (file(".gemini/tmp/p/chats/session-1.json", "{}", 10), Format::Gemini),
+    ];
+    file(".codex/sessions/2026/12/25/rollout-b.jsonl", &fixture_text(CODE_MODE_SUBAGENT), 50);
+    file(".claude/projects/-p/empty.jsonl", "", 50);
+    for other in [
+        ".claude/projects/-p/agent-a.jsonl",
+        ".claude/projects/-p/s/subagents/agent-b.jsonl",
+        ".gemini/tmp/p/chats/session-2.json",
+        ".gemini/tmp/p/chats/s/subagent.jsonl",
+        ".gemini/tmp/p/logs.json",
+    ] {
+        file(other, "{}", 50);
+    }
+
+    let recent = recent_transcripts(&Homes { home: Some(home.path().into()), ..Homes::default() });
+    let found: Vec<_> = recent
+        .transcripts
+        .into_iter()
+        .map(|found| ((found.path, found.modified), found.format))
+        .collect();
+    assert_eq!(found, expected);
+}
+
+#[test]
+fn variables_move_the_folders_unless_they_are_empty() {
+    let root = tempdir().unwrap();
+    let at = |name: &str| root.path().join(name);
+    let homes = Homes {
+        home: Some(at("home")),
+        claude_config_dir: Some(at("claude")),
+        codex_home: Some(PathBuf::new()),
+        gemini_cli_home: Some(at("gemini")),
+    };
+    let searched = ["claude/projects", "home/.codex/sessions", "gemini/.gemini/tmp"].map(at);
+    assert_eq!(recent_transcripts(&homes).searched, searched);
+    assert!(recent_transcripts(&Homes::default()).searched.is_empty());
+}
