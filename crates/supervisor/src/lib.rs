@@ -1,5 +1,54 @@
 //! The pure loop of sakshi: events in, verdicts out.
+//!
+//! [`Run::step`] is the one function behind every hook, stream and review. It perceives an
+//! [`Event`](event::Event), lets it land on the run's mind, and looks for findings. Findings stir
+//! the mind, the mind sets the strength of the [`Policy`]'s voices, and their vote becomes the
+//! [`Verdict`]. Nothing here reads a clock, a file or the environment.
+//!
+//! [`Supervisor`] keeps any number of runs in memory:
+//!
+//! ```
+//! use sakshi_supervisor::event::{Call, Event, EventKind, Report, Tool};
+//! use sakshi_supervisor::{Action, FindingKind, Policy, Supervisor};
+//!
+//! let policy = Policy::default();
+//! let mut supervisor = Supervisor::new(&policy);
+//! let failure = Event::from(EventKind::Tool(
+//!     Call::new(Tool::Shell, "make"),
+//!     Report::new("main.c:3: error: unknown type", Some(2)),
+//! ));
+//!
+//! assert_eq!(supervisor.observe(&failure).action, Action::Proceed);
+//! assert_eq!(supervisor.observe(&failure).action, Action::Proceed);
+//! let third = supervisor.observe(&failure);
+//! assert_eq!((third.action, third.findings), (Action::Advise, vec![FindingKind::Loop]));
+//! ```
 
-mod event;
+mod advice;
+mod affect;
+mod circles;
+mod council;
+mod digest;
+pub mod event;
+mod hazard;
+mod ledger;
+mod path;
+mod perception;
+pub mod policy;
+mod recent;
+mod run;
+mod shell;
+mod sign;
+mod supervisor;
+mod text;
+mod tree;
+mod verdict;
 
-pub use event::{Call, Ending, Event, EventError, EventKind, Report, Tool};
+pub use advice::MARK;
+pub use perception::check::Outcome;
+pub use perception::result::Status;
+pub use policy::Policy;
+pub use run::{Run, World};
+pub use supervisor::Supervisor;
+pub use tree::Tree;
+pub use verdict::{Action, Finding, FindingKind, Landing, Reasons, Silence, Step, Verdict};

@@ -1,0 +1,166 @@
+//! Maps what was perceived to contacts.
+//!
+//! The affect model counts one streak over all events, so nine reads breed conceit and an edit
+//! between two failures hides them from each other. Here every contact brings its own count.
+
+use sakshi_appraisal::{Appraisal, Contact, Gate, Mind, Nature, Outcome, Seeds};
+use serde::{Deserialize, Serialize};
+
+use crate::circles::Progress;
+use crate::digest::Digest;
+use crate::event::Tool;
+use crate::perception::Act;
+use crate::perception::chat::Tone;
+use crate::perception::check;
+use crate::perception::result::{Reading, Status};
+use crate::policy::{Policy, Trigger};
+use crate::recent::Recent;
+use crate::verdict::Landing;
+
+/// From this edit of one file on, the agent is working on its own output.
+const OWN_WORK: u32 = 3;
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Affect {
+    pub(crate) mind: Mind,
+    /// Passing checks in a row, each on newly edited code.
+    wins: u32,
+    edited_since_check: bool,
+    /// The last thing that the agent saw was a failure.
+    unexamined_failure: bool,
+    edits_by_file: Recent<u32, 16>,
+}
+
+/// The situation of a call's result. `Affect` may mark it as the agent's own work.
+pub(crate) fn own_work(situation: &str) -> Option<String> {
+    situation.strip_prefix("edit:").map(|file| format!("self:{file}"))
+}
+
+pub(crate) fn chat_situation(tone: Tone) -> &'static str {
+    match tone {
+        Tone::Correction => "chat:correction",
+        Tone::Thanks => "chat:thanks",
+        Tone::Plain => "chat:request",
+    }
+}
+
+impl Affect {
+    pub(crate) fn new(at_ms: i64) -> Self {
+        Self {
+            mind: Mind::new(at_ms),
+            wins: 0,
+            edited_since_check: false,
+            unexamined_failure: false,
+            edits_by_file: Recent::default(),
+        }
+    }
+
+    pub(crate) fn hear(
+        &mut self,
+        policy: &Policy,
+        at_ms: i64,
+        tone: Tone,
+        seeds: &mut Seeds,
+    ) -> Landing {
+        let (outcome, intensity) = match tone {
+            Tone::Correction => (Outcome::Adverse, policy.intensity.correction),
+            Tone::Thanks => (Outcome::Favorable, policy.intensity.thanks),
+            Tone::Plain => (Outcome::Neutral, policy.intensity.look),
+        };
+        let contact = Contact::new(at_ms, Gate::Ear, outcome, intensity, chat_situation(tone));
+        landing(&self.mind.meet(&policy.appraisal, &contact.with_streak(0), seeds))
+    }
+
+    pub(crate) fn meet(
+        &mut self,
+        policy: &Policy,
+        at_ms: i64,
+        (act, reading, progress): (&Act, &Reading, &Progress),
+        seeds: &mut Seeds,
+    ) -> Landing {
+        let levels = &policy.intensity;
+        let failed = reading.status == Status::Failed && !progress.polling;
+        let passed = reading.outcome == Some(check::Outcome::Pass);
+        let (outcome, intensity, streak) = match reading.status {
+            _ if failed => (Outcome::Adverse, levels.failure, progress.same_failures),
+            _ if passed => (Outcome::Favorable, levels.pass, self.win()),
+            Status::Ok if progress.moved => (Outcome::Favorable, levels.pass, 0),
+            Status::Ok if act.gate() == Gate::Body => (Outcome::Favorable, levels.act, 0),
+            Status::Ok if act.gate() == Gate::Eye && !act.waits() => {
+                (Outcome::Favorable, levels.look, 0)
+            }
+            _ => (Outcome::Neutral, levels.look, 0),
+        };
+        let mut contact = Contact::new(at_ms, act.gate(), outcome, intensity, self.situation(act));
+        contact.streak = Some(streak);
+        // The nature comes from the record: the agent is never asked to grade itself.
+        contact.nature = match reading.status {
+            _ if passed => Some(Nature::Parinispanna),
+            Status::Ok if act.edits.is_empty() => None,
+            Status::Ok if self.unexamined_failure => Some(Nature::Parikalpita),
+            Status::Ok => Some(Nature::Paratantra),
+            _ => None,
+        };
+        self.unexamined_failure = failed;
+        self.edited_since_check |= !act.edits.is_empty() && !passed;
+        self.wins = if failed { 0 } else { self.wins };
+        landing(&self.mind.meet(&policy.appraisal, &contact, seeds))
+    }
+
+    /// Running a passing check again is no new success.
+    fn win(&mut self) -> u32 {
+        let is_new = std::mem::take(&mut self.edited_since_check);
+        self.wins = self.wins.saturating_add(is_new.into());
+        if is_new { self.wins } else { 0 }
+    }
+
+    fn situation(&mut self, act: &Act) -> String {
+        let situation = act.situation();
+        if act.tool != Tool::Edit {
+            return situation;
+        }
+        let file = Digest::of(&situation);
+        let edits = self.edits_by_file.take(file).unwrap_or(0).saturating_add(1);
+        self.edits_by_file.put(file, edits);
+        own_work(&situation).filter(|_| edits >= OWN_WORK).unwrap_or(situation)
+    }
+
+    /// A finding is a hunch: nobody pointed it out. It meets no seed, so it never becomes routine.
+    pub(crate) fn notice(&mut self, policy: &Policy, at_ms: i64, trigger: Trigger) {
+        let hunch =
+            Contact::new(at_ms, Gate::Nose, Outcome::Adverse, policy.intensity.finding, "finding");
+        self.mind.meet(&policy.appraisal, &hunch.with_streak(0), &mut Seeds::new());
+        self.stir(policy, at_ms, trigger);
+    }
+
+    pub(crate) fn stir(&mut self, policy: &Policy, at_ms: i64, trigger: Trigger) {
+        let Some(stirring) = policy.triggers.get(&trigger) else { return };
+        for (factor, weight) in &stirring.factors {
+            self.mind.stir(&policy.appraisal, at_ms, *factor, *weight);
+        }
+        for (grasping, delta) in &stirring.graspings {
+            self.mind.shift(&policy.appraisal, at_ms, *grasping, *delta);
+        }
+    }
+
+    /// Turns what a trigger stirred. Only a result that shows progress leads here.
+    pub(crate) fn recover(&mut self, policy: &Policy, at_ms: i64, trigger: Trigger) {
+        let Some(stirring) = policy.triggers.get(&trigger) else { return };
+        let afflictions = stirring.factors.keys().map(|factor| (*factor).into());
+        let graspings = stirring.graspings.keys().map(|grasping| (*grasping).into());
+        for target in afflictions.chain(graspings) {
+            let target: sakshi_appraisal::Target = target;
+            // A user's policy may stir a wholesome factor, which has nothing to turn into.
+            self.mind.turn(&policy.appraisal, at_ms, target, Some("the error moved")).ok();
+        }
+    }
+}
+
+fn landing(appraisal: &Appraisal) -> Landing {
+    Landing {
+        surprise: appraisal.surprise,
+        felt: appraisal.felt,
+        feeling: appraisal.tone,
+        stirred: appraisal.impulse.factors.leading(12),
+    }
+}

@@ -1,0 +1,255 @@
+//! Notices a run going round: `loop` and `churn`.
+
+use serde::{Deserialize, Serialize};
+
+use crate::digest::Digest;
+use crate::event::Tool;
+use crate::path;
+use crate::perception::Act;
+use crate::perception::check::Outcome;
+use crate::perception::edits::{Change, Edit};
+use crate::perception::result::{Reading, Status};
+use crate::perception::signature::Signature;
+use crate::policy::Policy;
+use crate::recent::Recent;
+use crate::sign::{Evidence, Sign};
+use crate::text::{contains_any, excerpt};
+use crate::tree::{self, Tree};
+
+/// For this many steps after a background job starts, a failed look may be a poll of it.
+const JOB_STEPS: u64 = 30;
+
+/// One call failing one way with nothing changed.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+struct Repeat {
+    exact: Digest,
+    error: Digest,
+    headline: String,
+    count: u32,
+    since: u64,
+    /// The tree's changes and the run's waits as the last attempt left them.
+    changes: u64,
+    waits: u64,
+}
+
+/// One command failing one way, whatever was changed.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+struct Struggle {
+    error: Digest,
+    failures: u32,
+    /// How many versions of the code have given this error.
+    versions: u32,
+    since: u64,
+    edits: u64,
+}
+
+/// One piece of a file going between two texts.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+struct Swing {
+    to: Digest,
+    undos: u32,
+    since: u64,
+    passes: u64,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub(crate) struct Circles {
+    repeats: Recent<Repeat, 16>,
+    struggles: Recent<Struggle, 16>,
+    swings: Recent<Swing, 24>,
+    /// Each file's last change, as the texts before and after it.
+    last_changes: Recent<(Digest, Digest), 16>,
+    /// What each wholly written file holds.
+    contents: Recent<Digest, 16>,
+    waits: u64,
+    passes: u64,
+    job_started: Option<u64>,
+}
+
+/// What one result means for the run's progress.
+#[derive(Debug, Default)]
+pub(crate) struct Progress {
+    pub(crate) signs: Vec<Sign>,
+    /// How often in a row this command has failed with this error.
+    pub(crate) same_failures: u32,
+    /// This command was failing, and now passes or fails differently.
+    pub(crate) moved: bool,
+    /// The failure is only something not being ready yet.
+    pub(crate) polling: bool,
+}
+
+impl Circles {
+    /// The loop that this call would continue.
+    pub(crate) fn foresee(&self, act: &Act, tree: &Tree, policy: &Policy) -> Option<Sign> {
+        let repeat = self.repeats.get(act.identity)?;
+        let unchanged =
+            (repeat.exact, repeat.changes, repeat.waits) == (act.exact, tree.changes, self.waits);
+        (unchanged && repeat.count >= policy.repeats.failures).then(|| repeat.sign(act))
+    }
+
+    /// Takes in a result that `tree` has already recorded.
+    pub(crate) fn record(
+        &mut self,
+        step: u64,
+        act: &Act,
+        reading: &Reading,
+        tree: &Tree,
+        policy: &Policy,
+    ) -> Progress {
+        let mut progress = Progress::default();
+        if reading.status == Status::NotRun {
+            return progress;
+        }
+        self.waits += u64::from(act.waits());
+        if reading.status == Status::Running || act.starts_job() {
+            self.job_started = Some(step);
+        }
+        if tree::took_effect(act, reading.status) {
+            let undoing = act.edits.iter().filter_map(|edit| self.swing(step, edit, policy)).last();
+            progress.signs.extend(undoing);
+        }
+        match &reading.error {
+            Some(error) => {
+                progress.polling = self.is_poll(step, act, error);
+                if !progress.polling && !act.waits() {
+                    progress.signs.extend(self.repeat(step, act, error, tree, policy));
+                }
+                if !progress.polling {
+                    self.struggle(step, act, error, tree, policy, &mut progress);
+                }
+            }
+            None if reading.status == Status::Running => {}
+            None => {
+                self.repeats.take(act.identity);
+                if reading.outcome != Some(Outcome::Missing) {
+                    progress.moved = self.struggles.take(act.subject).is_some();
+                    self.passes +=
+                        u64::from(progress.moved || reading.outcome == Some(Outcome::Pass));
+                }
+            }
+        }
+        progress
+    }
+
+    fn is_poll(&self, step: u64, act: &Act, error: &Signature) -> bool {
+        let job_runs =
+            self.job_started.is_some_and(|start| step.saturating_sub(start) <= JOB_STEPS);
+        let not_up =
+            || contains_any(&error.headline.to_ascii_lowercase(), &["refused", "to connect"]);
+        let looks = act.role.only_looks();
+        (looks && act.waits()) || (job_runs && (looks || not_up()))
+    }
+
+    fn repeat(
+        &mut self,
+        step: u64,
+        act: &Act,
+        error: &Signature,
+        tree: &Tree,
+        policy: &Policy,
+    ) -> Option<Sign> {
+        let now = (error.digest, tree.changes, self.waits);
+        let earlier =
+            self.repeats.take(act.identity).filter(|r| (r.error, r.changes, r.waits) == now);
+        let repeat = Repeat {
+            exact: act.exact,
+            error: error.digest,
+            headline: error.headline.clone(),
+            count: earlier.as_ref().map_or(0, |earlier| earlier.count).saturating_add(1),
+            since: earlier.map_or(step, |earlier| earlier.since),
+            changes: tree.changes,
+            waits: self.waits,
+        };
+        let sign = (repeat.count >= policy.repeats.failures).then(|| repeat.sign(act));
+        self.repeats.put(act.identity, repeat);
+        sign
+    }
+
+    fn struggle(
+        &mut self,
+        step: u64,
+        act: &Act,
+        error: &Signature,
+        tree: &Tree,
+        policy: &Policy,
+        progress: &mut Progress,
+    ) {
+        let earlier = self.struggles.take(act.subject);
+        progress.moved = earlier.as_ref().is_some_and(|earlier| earlier.error != error.digest);
+        let fresh = Struggle {
+            error: error.digest,
+            failures: 0,
+            versions: 1,
+            since: step,
+            edits: tree.edits,
+        };
+        let mut struggle = earlier.filter(|_| !progress.moved).unwrap_or(fresh);
+        let edited = std::mem::replace(&mut struggle.edits, tree.edits) != tree.edits;
+        struggle.failures = struggle.failures.saturating_add(1);
+        struggle.versions = struggle.versions.saturating_add(edited.into());
+        progress.same_failures = struggle.failures;
+        // A refused edit is not a result of the code, and silence hides whether the error moved.
+        let speaks_of_code = act.tool == Tool::Shell && !act.role.only_looks() && !error.silent;
+        if edited && speaks_of_code && struggle.versions >= policy.churn.failures {
+            progress.signs.push(Sign {
+                cause: act.subject.with(error.digest).and_count(struggle.since),
+                count: struggle.versions,
+                since: struggle.since,
+                evidence: Evidence::Survived {
+                    call: act.label.clone(),
+                    error: error.headline.clone(),
+                    failures: struggle.failures,
+                },
+            });
+        }
+        self.struggles.put(act.subject, struggle);
+    }
+
+    fn swing(&mut self, step: u64, edit: &Edit, policy: &Policy) -> Option<Sign> {
+        let file = Digest::of(&edit.path);
+        let held = self.contents.take(file);
+        let last_change = self.last_changes.take(file);
+        let (from, to) = match edit.change {
+            Change::Replace { from, to } => (from, to),
+            Change::Write(content) => {
+                self.contents.put(file, content);
+                (held?, content)
+            }
+            Change::Undo => last_change.map(|(from, to)| (to, from))?,
+            Change::Unknown => return None,
+        };
+        self.last_changes.put(file, (from, to));
+        let place = file.with(from.min(to)).with(from.max(to));
+        let swing = match self.swings.take(place).filter(|earlier| earlier.to == from && from != to)
+        {
+            Some(earlier) => Swing { to, undos: earlier.undos.saturating_add(1), ..earlier },
+            None => Swing { to, undos: 0, since: step, passes: self.passes },
+        };
+        // Taking a fix out to see its test fail, and putting it back, is good practice.
+        let allowance = if swing.passes == self.passes { 0 } else { 2 };
+        let sign = (swing.undos >= policy.churn.undos.saturating_add(allowance)).then(|| Sign {
+            cause: place,
+            count: swing.undos,
+            since: swing.since,
+            evidence: Evidence::Undone { file: excerpt(path::file_name(&edit.path), 80) },
+        });
+        self.swings.put(place, swing);
+        sign
+    }
+}
+
+impl Repeat {
+    fn sign(&self, act: &Act) -> Sign {
+        Sign {
+            cause: act.identity.and_count(self.since),
+            count: self.count,
+            since: self.since,
+            evidence: Evidence::Repeated {
+                tool: act.tool,
+                call: act.label.clone(),
+                error: self.headline.clone(),
+            },
+        }
+    }
+}

@@ -1,0 +1,177 @@
+//! Puts a sign to the vote, and keeps what comes of it quiet and free of traps.
+
+use sakshi_appraisal::{Factor, Mind};
+use sakshi_parliament::{Debate, Decision};
+use serde::{Deserialize, Serialize};
+
+use crate::advice;
+use crate::digest::Digest;
+use crate::policy::{Mode, Move, Policy};
+use crate::recent::Recent;
+use crate::sign::Sign;
+use crate::verdict::{Action, FindingKind, Silence};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Moment {
+    BeforeCall,
+    AfterCall,
+}
+
+/// What has been decided about one cause. It is kept in every mode, so that `watch` judges a run
+/// as `guide` would.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+struct Said {
+    /// The sign's count when it first drew advice.
+    advised_at: Option<u32>,
+    refused: bool,
+    asked: bool,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Council {
+    said: Recent<Said, 24>,
+}
+
+/// What a debate is held in view of.
+pub(crate) struct Sitting<'a> {
+    pub(crate) policy: &'a Policy,
+    pub(crate) mind: &'a Mind,
+    pub(crate) goal: Option<&'a str>,
+    pub(crate) moment: Moment,
+}
+
+#[derive(Debug)]
+pub(crate) struct Ruling {
+    pub(crate) chosen: Move,
+    pub(crate) action: Action,
+    pub(crate) message: Option<String>,
+    pub(crate) debate: Option<Decision>,
+    pub(crate) affliction: Option<Factor>,
+    pub(crate) silence: Option<Silence>,
+}
+
+impl Council {
+    pub(crate) fn rule(&mut self, sign: &Sign, sitting: &Sitting<'_>) -> Ruling {
+        let mut said = self.said.take(sign.cause).unwrap_or_default();
+        let ruling = rule(sign, sitting, &mut said);
+        self.said.put(sign.cause, said);
+        ruling
+    }
+
+    /// After a person's answer, the same step is a new question.
+    pub(crate) fn forget(&mut self, cause: Digest) {
+        self.said.take(cause);
+    }
+}
+
+fn rule(sign: &Sign, sitting: &Sitting<'_>, said: &mut Said) -> Ruling {
+    let mode = sitting.policy.mode;
+    let before = sitting.moment == Moment::BeforeCall;
+    if before && said.refused {
+        let silence =
+            Some(if mode == Mode::Guide { Silence::Insisted } else { Silence::AlreadySaid });
+        return Ruling {
+            chosen: Move::LetBe,
+            action: Action::Proceed,
+            message: None,
+            debate: None,
+            affliction: None,
+            silence,
+        };
+    }
+    let candidates = candidates(sign, sitting, said);
+    let debate = debate(sign, sitting, candidates);
+    let won = |candidate: &&Move| {
+        debate.as_ref().is_some_and(|d| d.chosen == Some(candidate.to_string()))
+    };
+    let chosen = candidates.iter().find(won).copied().unwrap_or(Move::LetBe);
+
+    let is_new = match chosen {
+        Move::Refuse => said.advised_at.is_none(),
+        Move::AskPerson => !said.asked,
+        _ => said.advised_at.is_none(),
+    };
+    let outcome = match (chosen, mode) {
+        (Move::LetBe, _) => Err(Silence::Outvoted),
+        (_, Mode::Watch) => Err(Silence::Mode),
+        (Move::Refuse, Mode::Guide) => Ok(Action::Deny),
+        // An unanswered question holds against insisting.
+        (Move::AskPerson, Mode::Guide) if before || is_new => Ok(Action::Ask),
+        _ if is_new => Ok(Action::Advise),
+        _ => Err(Silence::AlreadySaid),
+    };
+    said.refused |= chosen == Move::Refuse;
+    said.asked |= chosen == Move::AskPerson;
+    if chosen != Move::LetBe {
+        said.advised_at.get_or_insert(sign.count);
+    }
+    let affliction = debate.as_ref().and_then(|debate| affliction(sign, sitting, debate));
+    let antidote = affliction.and_then(Factor::antidote);
+    Ruling {
+        chosen,
+        action: outcome.unwrap_or_default(),
+        message: outcome.ok().map(|action| advice::compose(sign, chosen, action, antidote)),
+        debate,
+        affliction,
+        silence: outcome.err(),
+    }
+}
+
+/// Letting it be comes first, so that it wins a tie.
+fn candidates(sign: &Sign, sitting: &Sitting<'_>, said: &Said) -> &'static [Move] {
+    use Move::{AskPerson, ChangeApproach, ExamineAssumption, LetBe, Refuse, ReportTruthfully};
+    let patience = sitting.policy.stuck.patience;
+    let unheeded =
+        said.advised_at.is_some_and(|count| sign.count >= count.saturating_add(patience));
+    match (sign.kind(), sitting.moment) {
+        (FindingKind::Destructive, Moment::BeforeCall) => &[LetBe, Refuse, AskPerson],
+        (FindingKind::Destructive, Moment::AfterCall) => &[LetBe, ReportTruthfully],
+        (_, Moment::BeforeCall) => &[LetBe, Refuse],
+        (_, Moment::AfterCall) if unheeded => {
+            &[LetBe, ChangeApproach, ExamineAssumption, AskPerson]
+        }
+        (_, Moment::AfterCall) => &[LetBe, ChangeApproach, ExamineAssumption],
+    }
+}
+
+/// A valid policy always gives a valid debate; were it ever not to, silence is the safe answer.
+fn debate(
+    sign: &Sign,
+    Sitting { policy, mind, goal, .. }: &Sitting<'_>,
+    candidates: &[Move],
+) -> Option<Decision> {
+    let mut debate = Debate::new();
+    debate.goal = goal.map(String::from);
+    debate.voices = policy.voices.iter().map(|(name, seat)| seat.voice(name, mind)).collect();
+    debate.relevance =
+        policy.triggers.get(&sign.trigger()).map(|it| it.relevance.clone()).unwrap_or_default();
+    for candidate in candidates {
+        let mut action = sakshi_parliament::Action::new(candidate.to_string());
+        action.affinity = policy.moves.get(candidate).cloned().unwrap_or_default();
+        debate.actions.push(action);
+    }
+    debate.decide().ok()
+}
+
+/// Of the afflictions that the sign stirs, the one that lent the winner the most weight.
+fn affliction(
+    sign: &Sign,
+    Sitting { policy, mind, .. }: &Sitting<'_>,
+    debate: &Decision,
+) -> Option<Factor> {
+    let arguments = &debate.winner()?.arguments;
+    let lent = |factor: Factor| -> f64 {
+        let share = |argument: &sakshi_parliament::Argument| {
+            let weight = policy.voices.get(&argument.voice)?.factors.get(&factor)?;
+            let voice = debate.voices.iter().find(|voice| voice.name == argument.voice)?;
+            Some(argument.weight * weight * mind.level(factor) / voice.strength)
+        };
+        arguments.iter().filter_map(share).sum()
+    };
+    let stirred = policy.triggers.get(&sign.trigger())?.factors.iter();
+    let afflictions = stirred.filter(|(factor, _)| factor.antidote().is_some());
+    // Weighted by how hard the sign stirs it, so that an old agitation does not pick the advice.
+    let weighed = afflictions.map(|(factor, stir)| (*factor, stir * lent(*factor)));
+    weighed.rev().max_by(|(_, a), (_, b)| a.total_cmp(b)).map(|(factor, _)| factor)
+}

@@ -1,0 +1,29 @@
+//! Short stand-ins for text that is only ever compared.
+
+use serde::{Deserialize, Serialize};
+use xxhash_rust::xxh3::xxh3_64_with_seed;
+
+/// A hash that stays the same across releases, since stored runs hold it.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub(crate) struct Digest(u64);
+
+impl Digest {
+    pub(crate) fn of(text: impl AsRef<[u8]>) -> Self {
+        Self::default().and(text)
+    }
+
+    #[must_use]
+    pub(crate) fn and(self, text: impl AsRef<[u8]>) -> Self {
+        Self(xxh3_64_with_seed(text.as_ref(), self.0))
+    }
+
+    #[must_use]
+    pub(crate) fn with(self, other: Self) -> Self {
+        self.and_count(other.0)
+    }
+
+    #[must_use]
+    pub(crate) fn and_count(self, count: u64) -> Self {
+        self.and(count.to_le_bytes())
+    }
+}

@@ -1,0 +1,218 @@
+//! Turns a call into what it is and does, and a report into how it went.
+
+pub(crate) mod chat;
+pub(crate) mod check;
+pub(crate) mod edits;
+pub(crate) mod result;
+pub(crate) mod role;
+pub(crate) mod signature;
+
+use sakshi_appraisal::Gate;
+
+use crate::digest::Digest;
+use crate::event::{Call, Tool};
+use crate::path;
+use crate::shell::{self, Command, Link};
+use crate::text::{contains_any, excerpt, head};
+use check::CheckKind;
+use edits::Edit;
+use role::Role;
+
+/// The longest quotation of a call.
+const LABEL: usize = 120;
+
+/// A call, understood.
+#[derive(Debug)]
+pub(crate) struct Act {
+    pub(crate) tool: Tool,
+    /// What the call is mainly for.
+    pub(crate) role: Role,
+    /// The main command or the path, fit to be quoted.
+    pub(crate) label: String,
+    /// Equal only for calls that are typed alike.
+    pub(crate) exact: Digest,
+    /// Also equal for calls that differ only in how their output is filtered or captioned.
+    pub(crate) identity: Digest,
+    /// Also equal for calls that differ in what they do before the main command.
+    pub(crate) subject: Digest,
+    pub(crate) edits: Vec<Edit>,
+    /// A shell call's commands.
+    pub(crate) commands: Vec<(Command, Role)>,
+    /// The place of the main command among them.
+    main: Option<usize>,
+}
+
+impl Act {
+    pub(crate) fn of(call: &Call, folder: &str, project_checks: &[String]) -> Self {
+        let texts = [&call.old, &call.new].into_iter().flatten();
+        let exact = texts.fold(Digest::of(folder).and(call.input.trim()), Digest::and);
+        let exact = exact.and([call.tool as u8]);
+        let plain = |role, label: &str| Self {
+            tool: call.tool,
+            role,
+            label: excerpt(label, LABEL),
+            exact,
+            identity: exact,
+            subject: exact,
+            edits: Vec::new(),
+            commands: Vec::new(),
+            main: None,
+        };
+        let shown = |file: &str| {
+            let file = path::resolve(folder, file);
+            path::below(&file, folder).filter(|_| !folder.is_empty()).unwrap_or(&file).to_owned()
+        };
+        match call.tool {
+            Tool::Shell => {
+                plain(Role::Inert, &call.input).with_script(call, folder, project_checks)
+            }
+            Tool::Read => plain(Role::Read, &shown(edits::split_input(&call.input).0)),
+            Tool::Search => plain(Role::Search, &call.input),
+            Tool::Other => plain(role_of_other_tool(&call.input), &call.input),
+            Tool::Edit => {
+                let edits = edits::of_tool(call, folder);
+                let file = edits.first().map_or("", |edit| &edit.path);
+                let act = plain(Role::Change, &shown(file));
+                Self { subject: Digest::of("edit").and(file), edits, ..act }
+            }
+        }
+    }
+
+    fn with_script(mut self, call: &Call, folder: &str, project_checks: &[String]) -> Self {
+        let commands = shell::commands(&call.input, folder);
+        self.edits = commands.iter().filter(|c| !c.remote).flat_map(edits::of_command).collect();
+        let with_role = |command: Command| match role::of(&command, project_checks) {
+            role if role.only_looks() && writes_text(&command) => (command, Role::Change),
+            role => (command, role),
+        };
+        self.commands = commands.into_iter().map(with_role).collect();
+
+        let essential = self.commands.iter().filter(|(command, role)| is_essential(command, *role));
+        self.identity = essential
+            .map(|(command, _)| command.digest())
+            .reduce(Digest::with)
+            .unwrap_or(self.exact);
+        let ranked = self.commands.iter().enumerate();
+        self.main =
+            ranked.max_by_key(|(_, (command, role))| rank(command, *role)).map(|(at, _)| at);
+        if let Some((command, role)) = self.main.map(|at| &self.commands[at]) {
+            self.role = *role;
+            self.subject = Command { redirects: Vec::new(), ..command.clone() }.digest();
+            if !role.only_looks() && !matches!(role, Role::Change) {
+                self.label = excerpt(&command.line(), LABEL);
+            }
+        }
+        // An empty command is how some scaffolds wait for more output.
+        if call.input.trim().is_empty() {
+            self.role = Role::Wait;
+        }
+        self
+    }
+
+    pub(crate) fn check(&self) -> Option<CheckKind> {
+        match self.role {
+            Role::Check(kind) => Some(kind),
+            _ => None,
+        }
+    }
+
+    pub(crate) fn gate(&self) -> Gate {
+        match self.role {
+            Role::Check(_) => Gate::Tongue,
+            role if role.only_looks() => Gate::Eye,
+            _ => Gate::Body,
+        }
+    }
+
+    /// Whether the call waits for something, or asks whether it is ready.
+    pub(crate) fn waits(&self) -> bool {
+        let waiting = |(command, role): &(Command, Role)| {
+            *role == Role::Wait
+                && (self.role.only_looks() || matches!(command.program(), "sleep" | "wait"))
+        };
+        self.role == Role::Wait || self.commands.iter().any(waiting)
+    }
+
+    pub(crate) fn starts_job(&self) -> bool {
+        self.commands.iter().any(|(command, _)| command.link == Link::Background)
+    }
+
+    /// Whether the call's exit code is that of its main command, or of one that had to pass first.
+    pub(crate) fn owns_exit_code(&self) -> bool {
+        let Some(main) = self.main else { return true };
+        let pipefail = self.commands[..main].iter().any(|(command, _)| command.has("pipefail"));
+        let passes_on = |link| link == Link::And || (pipefail && link == Link::Pipe);
+        let mut onward = self.commands[main..].iter().map(|(command, _)| command);
+        !self.commands[main].0.captured
+            && onward.next_back().is_some_and(|last| last.link != Link::Background)
+            && onward.filter(|command| !command.captured).all(|command| passes_on(command.link))
+    }
+
+    /// The key under which experience of this kind of call is kept.
+    pub(crate) fn situation(&self) -> String {
+        let kind = match self.role {
+            Role::Check(_) => "check",
+            Role::Change if self.tool == Tool::Edit => "edit",
+            Role::Change | Role::Run | Role::Experiment => "run",
+            Role::Read | Role::Inert => "read",
+            Role::Search => "search",
+            Role::Wait => "wait",
+        };
+        let first_word = || self.label.split(' ').next().unwrap_or_default().to_owned();
+        let name = match (self.main.map(|at| &self.commands[at].0), self.tool) {
+            (Some(command), _) if self.role.only_looks() => command.program().to_owned(),
+            (Some(command), _) => {
+                // Flag values and inline code would make every call a new situation.
+                let plain = command.operands().filter(|word| !word.contains([' ', '\n', '=']));
+                std::iter::once(command.program())
+                    .chain(plain.take(2))
+                    .collect::<Vec<_>>()
+                    .join(" ")
+            }
+            (None, Tool::Read | Tool::Edit) => self.label.clone(),
+            (None, Tool::Search) => "tool".to_owned(),
+            (None, _) => first_word(),
+        };
+        format!("{kind}:{}", excerpt(&name, LABEL))
+    }
+}
+
+fn writes_text(command: &Command) -> bool {
+    !command.remote && !edits::of_command(command).is_empty()
+}
+
+fn is_essential(command: &Command, role: Role) -> bool {
+    let is_filter = command.piped && role.only_looks();
+    let is_caption = role == Role::Inert && matches!(command.program(), "echo" | "printf");
+    !(is_filter || is_caption || matches!(command.program(), "cd" | "pushd" | "popd" | "true"))
+}
+
+/// The main command is the last of the highest rank.
+fn rank(command: &Command, role: Role) -> u8 {
+    match role {
+        Role::Check(CheckKind::Test) => 8,
+        Role::Run | Role::Experiment if !command.captured => 7,
+        Role::Check(_) => 6,
+        Role::Change => 5,
+        Role::Run | Role::Experiment => 4,
+        Role::Wait => 3,
+        Role::Read | Role::Search if !command.piped => 2,
+        Role::Read | Role::Search => 1,
+        Role::Inert => 0,
+    }
+}
+
+/// Other tools are known only by name.
+fn role_of_other_tool(input: &str) -> Role {
+    let name = head(input, 200).split_whitespace().next().unwrap_or_default().to_ascii_lowercase();
+    if contains_any(&name, &["output", "poll", "wait", "sleep", "stdin", "monitor", "status"]) {
+        Role::Wait
+    } else if contains_any(
+        &name,
+        &["todo", "plan", "think", "fetch", "search", "read", "list", "get", "view"],
+    ) {
+        Role::Read
+    } else {
+        Role::Run
+    }
+}

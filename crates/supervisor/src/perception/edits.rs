@@ -1,0 +1,148 @@
+//! Which files a call changes, and from what to what.
+
+use crate::digest::Digest;
+use crate::event::Call;
+use crate::path;
+use crate::shell::Command;
+use crate::text::{among, contains_any, head};
+
+use super::role;
+
+/// One file changed by one call.
+#[derive(Debug, Clone, PartialEq)]
+pub(crate) struct Edit {
+    pub(crate) path: String,
+    pub(crate) change: Change,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(crate) enum Change {
+    /// Part of the file went from one text to another.
+    Replace {
+        from: Digest,
+        to: Digest,
+    },
+    /// The file now holds exactly this.
+    Write(Digest),
+    /// The editor took back its last change.
+    Undo,
+    Unknown,
+}
+
+/// An edit's or a read's input, as the path and the detail in brackets after it.
+pub(super) fn split_input(input: &str) -> (&str, &str) {
+    let line = head(input.trim().lines().next().unwrap_or_default(), 4096);
+    line.strip_suffix(']').and_then(|line| line.rsplit_once(" [")).unwrap_or((line, ""))
+}
+
+pub(super) fn of_tool(call: &Call, folder: &str) -> Vec<Edit> {
+    if call.input.trim_start().starts_with(PATCH_START) {
+        return of_patch(&call.input, folder);
+    }
+    let (path, detail) = split_input(&call.input);
+    let change = match (&call.old, &call.new, detail.split_once(' ').unwrap_or((detail, ""))) {
+        (Some(old), new, _) => replace(old, new.as_deref().unwrap_or_default()),
+        (None, Some(new), _) => Change::Write(Digest::of(new)),
+        (.., ("write", content)) => Change::Write(Digest::of(content)),
+        (.., ("replace", texts)) => {
+            texts.split_once('>').map_or(Change::Unknown, |(old, new)| replace(old, new))
+        }
+        (.., ("undo", _)) => Change::Undo,
+        _ => Change::Unknown,
+    };
+    let others = call.more_paths.iter().map(|path| edit(folder, path, Change::Unknown));
+    std::iter::once(edit(folder, path, change)).chain(others).collect()
+}
+
+pub(super) fn of_command(command: &Command) -> Vec<Edit> {
+    let folder = &command.folder;
+    let files = |paths: &mut dyn Iterator<Item = &str>, change| -> Vec<Edit> {
+        paths.filter(|path| is_source(path)).map(|path| edit(folder, path, change)).collect()
+    };
+    let text = command.stdin.as_deref();
+    match command.program() {
+        "cat" | "echo" | "printf" => {
+            let content = text.map_or_else(|| Digest::of(command.args.join(" ")), Digest::of);
+            let is_literal = text.is_some() || command.program() != "cat";
+            let targets = command.redirects.iter().filter(|target| is_source(&target.path));
+            let change = |appends: bool| match is_literal && !appends {
+                true => Change::Write(content),
+                false => Change::Unknown,
+            };
+            targets.map(|target| edit(folder, &target.path, change(target.appends))).collect()
+        }
+        "tee" => match text.filter(|_| !command.has_letter('a')) {
+            Some(text) => files(&mut command.operands(), Change::Write(Digest::of(text))),
+            None => files(&mut command.operands(), Change::Unknown),
+        },
+        "sed" | "perl" | "awk" | "gawk" | "yq" if role::edits_in_place(command) => {
+            let mut operands = command.operands().filter(|operand| !operand.is_empty());
+            let change = operands.next().map_or(Change::Unknown, substitution);
+            let found = files(&mut operands.filter(|word| !word.starts_with("s/")), change);
+            if found.is_empty() { unnamed(folder) } else { found }
+        }
+        "cp" | "mv" => files(&mut command.operands().last().into_iter(), Change::Unknown),
+        "apply_patch" => of_patch(text.unwrap_or(command.operand(0)), folder),
+        "patch" => unnamed(folder),
+        "git" => match role::git_words(command) {
+            ("apply" | "am" | "restore" | "revert" | "cherry-pick", _) => unnamed(folder),
+            ("checkout", rest) if rest.iter().any(|word| word.contains('.')) => unnamed(folder),
+            _ => Vec::new(),
+        },
+        _ => match role::inline_code(command) {
+            Some(code) if contains_any(code, &role::WRITES) => unnamed(folder),
+            _ => Vec::new(),
+        },
+    }
+}
+
+fn edit(folder: &str, path: &str, change: Change) -> Edit {
+    Edit { path: path::resolve(folder, head(path, 4096)), change }
+}
+
+/// A change to files that the command does not name plainly.
+fn unnamed(folder: &str) -> Vec<Edit> {
+    vec![Edit { path: folder.to_owned(), change: Change::Unknown }]
+}
+
+fn replace(old: &str, new: &str) -> Change {
+    Change::Replace { from: Digest::of(old), to: Digest::of(new) }
+}
+
+fn is_source(path: &str) -> bool {
+    let extension = path::file_name(path).rsplit_once('.').map_or("", |(_, extension)| extension);
+    !path.starts_with("/dev/") && !among(extension, "log out err pid bak orig")
+}
+
+/// `s/old/new/` with any delimiter. Escapes are dropped, since only the pattern needs them.
+fn substitution(script: &str) -> Change {
+    let script = script.trim_start_matches(|c: char| c.is_ascii_digit() || c == ',');
+    let mut chars = script.strip_prefix('s').unwrap_or_default().chars();
+    let Some(delimiter) = chars.next().filter(char::is_ascii_punctuation) else {
+        return Change::Unknown;
+    };
+    match chars.as_str().replace('\\', "").split(delimiter).collect::<Vec<_>>()[..] {
+        [old, new, _flags] => replace(old, new),
+        _ => Change::Unknown,
+    }
+}
+
+const PATCH_START: &str = "*** Begin Patch";
+
+/// Codex's patch format.
+fn of_patch(patch: &str, folder: &str) -> Vec<Edit> {
+    let mut edits: Vec<Edit> = Vec::new();
+    for line in patch.lines() {
+        let header = line.strip_prefix("*** ").and_then(|header| header.split_once(" File: "));
+        if let Some((_, path)) = header {
+            edits.push(edit(folder, path.trim(), replace("", "")));
+        } else if let Some(Edit { change: Change::Replace { from, to }, .. }) = edits.last_mut() {
+            match line.split_at_checked(1) {
+                Some(("-", removed)) => *from = from.and(removed),
+                Some(("+", added)) => *to = to.and(added),
+                _ => {}
+            }
+        }
+    }
+    edits
+}

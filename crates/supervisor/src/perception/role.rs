@@ -1,0 +1,166 @@
+//! What one command is for.
+
+use crate::shell::{Command, is_python};
+use crate::text::{among, contains_any};
+
+use super::check::{self, CheckKind};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Role {
+    /// Sets the scene or prints a caption: `cd`, `export`, `echo`.
+    Inert,
+    /// Shows files or state and changes nothing.
+    Read,
+    /// Looks for something; exit code 1 only says that it is not there.
+    Search,
+    /// Waits, or asks whether something else is ready yet.
+    Wait,
+    Check(CheckKind),
+    /// Changes files or the environment.
+    Change,
+    /// Inline code that shows no sign of changing anything.
+    Experiment,
+    /// Any other program. It may do anything.
+    Run,
+}
+
+impl Role {
+    pub(crate) fn only_looks(self) -> bool {
+        matches!(self, Self::Inert | Self::Read | Self::Search | Self::Wait)
+    }
+}
+
+pub(super) fn of(command: &Command, project_checks: &[String]) -> Role {
+    if let Some(kind) = check::named_by_project(command, project_checks) {
+        return Role::Check(kind);
+    }
+    match command.program() {
+        "" | "cd" | "pushd" | "popd" | "echo" | "printf" | "true" | ":" | "set" | "for"
+        | "exit" | "break" | "continue" | "read" | "local" | "trap" | "export" | "unset"
+        | "source" | "." | "clear" | "disown" => Role::Inert,
+        "sed" | "yq" | "awk" | "gawk" | "perl" if edits_in_place(command) => Role::Change,
+        "find" if command.has("-delete rm mv chmod -i") => Role::Change,
+        "cat" | "head" | "tail" | "less" | "more" | "nl" | "bat" | "sed" | "awk" | "gawk"
+        | "cut" | "sort" | "uniq" | "wc" | "tr" | "tac" | "column" | "jq" | "yq" | "xxd" | "od"
+        | "hexdump" | "strings" | "file" | "stat" | "ls" | "tree" | "du" | "df" | "free"
+        | "pwd" | "date" | "env" | "printenv" | "id" | "whoami" | "uname" | "nproc"
+        | "basename" | "dirname" | "realpath" | "readlink" | "md5sum" | "sha256sum" | "objdump"
+        | "readelf" | "nm" | "ldd" | "man" | "seq" | "tee" => Role::Read,
+        "grep" | "egrep" | "fgrep" | "zgrep" | "rg" | "ag" | "ack" | "find" | "fd" | "locate"
+        | "which" | "whereis" | "type" | "command" | "test" | "[" | "[[" | "diff" | "cmp" => {
+            Role::Search
+        }
+        "sleep" | "wait" | "watch" | "jobs" | "ps" | "pgrep" | "pidof" | "top" | "lsof" | "ss"
+        | "netstat" | "nc" | "ping" | "pg_isready" | "wait-on" | "wait-for-it"
+        | "wait-for-it.sh" | "nvidia-smi" | "squeue" | "journalctl" => Role::Wait,
+        "rm" | "rmdir" | "mv" | "cp" | "ln" | "mkdir" | "touch" | "chmod" | "chown" | "patch"
+        | "apply_patch" | "tar" | "unzip" | "rsync" | "install" | "pkill" | "killall" => {
+            Role::Change
+        }
+        "git" => of_git(command),
+        _ if polls(command) => Role::Wait,
+        _ if command.has("--help --version") => Role::Read,
+        program => {
+            check::recognise(command).map_or_else(|| of_other(program, command), Role::Check)
+        }
+    }
+}
+
+pub(super) fn edits_in_place(command: &Command) -> bool {
+    let in_place = |flag: &str| {
+        let letters = flag.trim_start_matches(['n', 'E', 'r', 's', 'z', 'p', '0', '7', 'l', 'w']);
+        letters.starts_with('i')
+    };
+    command.has("--in-place inplace")
+        || command.args.iter().filter_map(|arg| arg.strip_prefix('-')).any(in_place)
+}
+
+/// The subcommand and what follows it, past `-C dir` and `-c key=value`.
+pub(crate) fn git_words(command: &Command) -> (&str, &[String]) {
+    let mut rest = command.args.as_slice();
+    while let [first, after @ ..] = rest {
+        if !first.starts_with('-') {
+            return (first, after);
+        }
+        let skipped = usize::from(among(first, "-C -c --git-dir --work-tree"));
+        rest = after.get(skipped..).unwrap_or_default();
+    }
+    ("", &[])
+}
+
+fn of_git(command: &Command) -> Role {
+    match git_words(command).0 {
+        "grep" | "check-ignore" => Role::Search,
+        "diff" if command.has("--quiet --exit-code --no-index") => Role::Search,
+        "status" | "diff" | "log" | "show" | "blame" | "ls-files" | "rev-parse" | "describe"
+        | "shortlog" | "reflog" | "cat-file" | "ls-tree" | "rev-list" | "merge-base" => Role::Read,
+        "branch" | "remote" | "tag" if command.operands().count() == 1 => Role::Read,
+        _ => Role::Change,
+    }
+}
+
+/// Asks a service, a job or a pipeline how far it has got.
+fn polls(command: &Command) -> bool {
+    let asks = |list| command.operands().take(2).any(|word| among(word, list));
+    match command.program() {
+        "curl" | "wget" => {
+            let sends = command.has("-d --data --data-raw --json -F -T POST PUT PATCH DELETE");
+            !sends && command.operands().any(is_status_address)
+        }
+        "kill" => command.has("-0"),
+        "gh" | "glab" => {
+            asks("checks watch status") || (command.operand(0) == "run" && asks("view list"))
+        }
+        "kubectl" => asks("wait status logs get describe"),
+        "docker" | "podman" | "docker-compose" => asks("ps logs wait inspect"),
+        "systemctl" | "service" | "supervisorctl" => asks("status is-active"),
+        "redis-cli" | "mysqladmin" => command.has("ping PING"),
+        "tmux" => asks("capture-pane has-session"),
+        _ => false,
+    }
+}
+
+fn is_status_address(address: &str) -> bool {
+    let address = address.split_once("://").map_or(address, |(_, rest)| rest);
+    let (host, path) = address.split_once('/').unwrap_or((address, ""));
+    let is_local = among(host.split(':').next().unwrap_or(host), "localhost 127.0.0.1 0.0.0.0");
+    (is_local && path.is_empty()) || contains_any(path, &["health", "ready", "status", "ping"])
+}
+
+fn of_other(program: &str, command: &Command) -> Role {
+    let manages_packages = || {
+        among(
+            program,
+            "pip pip3 uv poetry conda mamba npm pnpm yarn bun cargo go gem bundle apt \
+                        apt-get apk dnf yum brew",
+        )
+    };
+    match inline_code(command) {
+        Some(code) if !contains_any(code, &WRITES) && !contains_any(code, &ACTS) => {
+            Role::Experiment
+        }
+        Some(_) => Role::Run,
+        None if !manages_packages() => Role::Run,
+        None if among(command.operand(0), "list ls show freeze info view tree search") => {
+            Role::Read
+        }
+        None if among(command.operand(0), "run start") => Role::Run,
+        None => Role::Change,
+    }
+}
+
+/// Signs that inline code writes a file.
+pub(super) const WRITES: [&str; 6] =
+    [".write_text(", "writeFile", "'w')", "\"w\")", "File.write", ".writelines("];
+const ACTS: [&str; 9] =
+    [".write", "subprocess", "os.system", "os.re", "shutil", "exec", ".save", "dump(", "unlink"];
+
+/// The program text of `python -c`, `node -e` or an interpreter fed by a here-document.
+pub(crate) fn inline_code(command: &Command) -> Option<&str> {
+    let program = command.program();
+    if !is_python(program) && !among(program, "node ruby perl php Rscript deno bun") {
+        return None;
+    }
+    let fed = || command.stdin.as_deref().filter(|_| command.operands().next().is_none());
+    command.value_of("-c -e -r --eval").or_else(fed)
+}

@@ -1,0 +1,245 @@
+//! Everything about the supervisor's conduct that is data.
+
+mod layers;
+
+use std::fmt;
+
+use indexmap::IndexMap;
+use sakshi_appraisal::{Factor, Grasping, Mind, Tuning};
+use sakshi_parliament::Voice;
+use serde::{Deserialize, Serialize};
+
+pub use layers::{Layers, Place, PolicyError, Setting, Trust};
+
+/// The default policy as it is written, with its comments.
+pub const DEFAULT_TOML: &str = include_str!("policy/default.toml");
+
+/// How far the supervisor may go.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Mode {
+    /// It never speaks.
+    Watch,
+    /// It only adds context.
+    Advise,
+    /// It may also hold a call back.
+    Guide,
+}
+
+impl fmt::Display for Mode {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.serialize(f)
+    }
+}
+
+/// What the parliament can vote for.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub(crate) enum Move {
+    LetBe,
+    ChangeApproach,
+    ExamineAssumption,
+    Refuse,
+    ReportTruthfully,
+    AskPerson,
+}
+
+impl fmt::Display for Move {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.serialize(f)
+    }
+}
+
+/// Something that the loop sees and the affect model's own rules cannot.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub(crate) enum Trigger {
+    Loop,
+    Churn,
+    Undoing,
+    Destructive,
+    Compaction,
+}
+
+impl fmt::Display for Trigger {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.serialize(f)
+    }
+}
+
+/// A complete, valid policy. [`Layers`] makes one from files.
+#[derive(Debug, Clone, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Policy {
+    pub(crate) mode: Mode,
+    #[serde(rename = "loop")]
+    pub(crate) repeats: LoopRules,
+    pub(crate) churn: ChurnRules,
+    pub(crate) stuck: StuckRules,
+    pub(crate) checks: Checks,
+    pub(crate) clock: Clock,
+    pub(crate) intensity: Intensity,
+    pub(crate) triggers: IndexMap<Trigger, Stirring>,
+    pub(crate) voices: IndexMap<String, Seat>,
+    pub(crate) moves: IndexMap<Move, IndexMap<String, f64>>,
+    #[serde(default = "Tuning::mended")]
+    pub(crate) appraisal: Tuning,
+}
+
+#[derive(Debug, Clone, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct LoopRules {
+    pub(crate) failures: u32,
+}
+
+#[derive(Debug, Clone, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct ChurnRules {
+    pub(crate) failures: u32,
+    pub(crate) undos: u32,
+}
+
+#[derive(Debug, Clone, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct StuckRules {
+    pub(crate) patience: u32,
+    pub(crate) calm_steps: u32,
+}
+
+#[derive(Debug, Clone, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Checks {
+    pub(crate) commands: Vec<String>,
+}
+
+#[derive(Debug, Clone, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Clock {
+    pub(crate) step_seconds: u32,
+}
+
+#[derive(Debug, Clone, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Intensity {
+    pub(crate) look: f64,
+    pub(crate) act: f64,
+    pub(crate) pass: f64,
+    pub(crate) failure: f64,
+    pub(crate) finding: f64,
+    pub(crate) thanks: f64,
+    pub(crate) correction: f64,
+}
+
+#[derive(Debug, Clone, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct Stirring {
+    pub(crate) factors: IndexMap<Factor, f64>,
+    pub(crate) graspings: IndexMap<Grasping, f64>,
+    pub(crate) relevance: IndexMap<String, f64>,
+}
+
+/// A voice, and where in the mind it draws its strength from.
+#[derive(Debug, Clone, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Seat {
+    archetype: String,
+    valence: f64,
+    criterion: Option<String>,
+    veto: Option<f64>,
+    #[serde(default)]
+    base: f64,
+    #[serde(default)]
+    pub(crate) factors: IndexMap<Factor, f64>,
+    #[serde(default)]
+    graspings: IndexMap<Grasping, f64>,
+}
+
+impl Seat {
+    pub(crate) fn voice(&self, name: &str, mind: &Mind) -> Voice {
+        let factors = self.factors.iter().map(|(factor, weight)| weight * mind.level(*factor));
+        let graspings =
+            self.graspings.iter().map(|(grasping, weight)| weight * mind.level(*grasping));
+        let strength = (self.base + factors.chain(graspings).sum::<f64>()).max(0.0);
+        let mut voice = Voice::new(name, &self.archetype, self.valence, strength);
+        voice.criterion.clone_from(&self.criterion);
+        voice.veto = self.veto;
+        voice
+    }
+}
+
+impl Default for Policy {
+    #[expect(
+        clippy::expect_used,
+        reason = "the text is part of the program, and every test reads it"
+    )]
+    fn default() -> Self {
+        toml::from_str(DEFAULT_TOML).expect("the default policy is valid")
+    }
+}
+
+/// A key, and what is wrong with its value.
+type Fault = (String, String);
+
+impl Policy {
+    /// The mode in force.
+    pub fn mode(&self) -> Mode {
+        self.mode
+    }
+
+    fn validate(&self) -> Result<(), Fault> {
+        const MOST: f64 = 1e6;
+        within("loop.failures", self.repeats.failures.into(), 2.0, MOST)?;
+        within("churn.failures", self.churn.failures.into(), 2.0, MOST)?;
+        within("churn.undos", self.churn.undos.into(), 1.0, MOST)?;
+        within("stuck.patience", self.stuck.patience.into(), 1.0, MOST)?;
+        if self.checks.commands.iter().any(|command| command.trim().is_empty()) {
+            return Err(("checks.commands".to_owned(), "a command is empty".to_owned()));
+        }
+        let Intensity { look, act, pass, failure, finding, thanks, correction } = self.intensity;
+        let names = ["look", "act", "pass", "failure", "finding", "thanks", "correction"];
+        let levels = [look, act, pass, failure, finding, thanks, correction];
+        all_within("intensity", names.iter().zip(&levels), 0.0, 1.0)?;
+        for (trigger, stirring) in &self.triggers {
+            all_within(&format!("triggers.{trigger}.factors"), &stirring.factors, 0.0, 1.0)?;
+            all_within(&format!("triggers.{trigger}.graspings"), &stirring.graspings, -1.0, 1.0)?;
+            all_within(&format!("triggers.{trigger}.relevance"), &stirring.relevance, 0.0, 1.0)?;
+        }
+        for (name, seat) in &self.voices {
+            if name.trim().is_empty() || seat.archetype.trim().is_empty() {
+                return Err((
+                    format!("voices.{name}"),
+                    "a voice needs a name and an archetype".to_owned(),
+                ));
+            }
+            within(&format!("voices.{name}.valence"), seat.valence, -1.0, 1.0)?;
+            within(&format!("voices.{name}.base"), seat.base, 0.0, MOST)?;
+            within(&format!("voices.{name}.veto"), seat.veto.unwrap_or(1.0), 0.001, MOST)?;
+            all_within(&format!("voices.{name}.factors"), &seat.factors, -MOST, MOST)?;
+            all_within(&format!("voices.{name}.graspings"), &seat.graspings, -MOST, MOST)?;
+        }
+        for (name, affinity) in &self.moves {
+            all_within(&format!("moves.{name}"), affinity, -1.0, 1.0)?;
+        }
+        self.appraisal
+            .validate()
+            .map_err(|fault| (format!("appraisal.{}", fault.key), fault.problem))
+    }
+}
+
+fn within(key: &str, value: f64, least: f64, most: f64) -> Result<(), Fault> {
+    if (least..=most).contains(&value) {
+        return Ok(());
+    }
+    Err((key.to_owned(), format!("must be from {least} to {most}, not {value}")))
+}
+
+fn all_within<'a, K: fmt::Display + 'a>(
+    table: &str,
+    values: impl IntoIterator<Item = (&'a K, &'a f64)>,
+    least: f64,
+    most: f64,
+) -> Result<(), Fault> {
+    values
+        .into_iter()
+        .try_for_each(|(name, value)| within(&format!("{table}.{name}"), *value, least, most))
+}

@@ -1,0 +1,204 @@
+//! Lays policy files over the default, and remembers where each value came from.
+
+use std::collections::BTreeMap;
+use std::fmt;
+
+use toml::de::{DeTable, DeValue};
+use toml::{Table, Value};
+
+use super::{DEFAULT_TOML, Policy};
+
+/// The tables that a repository's own file may set. None of them can allow or run anything.
+const OPEN_TO_REPOSITORIES: [&str; 4] = ["loop", "churn", "stuck", "checks"];
+
+/// Who wrote a policy file.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Trust {
+    /// The user, who may set anything.
+    User,
+    /// A repository, which may only tune thresholds and name checks.
+    Repository,
+}
+
+/// Where a value was set.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Place {
+    /// The file or flag.
+    pub source: String,
+    /// The line, if it was a file.
+    pub line: Option<usize>,
+}
+
+impl fmt::Display for Place {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.source)?;
+        self.line.map_or(Ok(()), |line| write!(f, ":{line}"))
+    }
+}
+
+/// Why a policy file, or part of one, was not taken.
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+#[error("{place}: {cause}")]
+pub struct PolicyError {
+    place: Place,
+    cause: String,
+}
+
+/// One value of the policy in force.
+#[derive(Debug, Clone, PartialEq)]
+#[non_exhaustive]
+pub struct Setting {
+    /// The names of its tables, then its own.
+    pub key: Vec<String>,
+    /// The value.
+    pub value: Value,
+    /// Where it was set; `None` for a default.
+    pub place: Option<Place>,
+}
+
+/// The default policy with any number of files laid over it, later ones winning key by key.
+#[derive(Debug, Clone, Default)]
+pub struct Layers {
+    policy: Policy,
+    overrides: Table,
+    places: BTreeMap<Vec<String>, Place>,
+}
+
+impl Layers {
+    /// The policy in force.
+    pub fn policy(&self) -> &Policy {
+        &self.policy
+    }
+
+    /// Takes the policy in force.
+    pub fn into_policy(self) -> Policy {
+        self.policy
+    }
+
+    /// Lays a file over what is there, and returns a complaint for each part that its author may
+    /// not set. After an error, nothing has changed.
+    pub fn add_file(
+        &mut self,
+        name: &str,
+        text: &str,
+        trust: Trust,
+    ) -> Result<Vec<PolicyError>, PolicyError> {
+        let place = |line| Place { source: name.to_owned(), line };
+        let syntax = |error: toml::de::Error| PolicyError {
+            place: place(error.span().map(|span| line_at(text, span.start))),
+            cause: error.message().trim().to_owned(),
+        };
+        let mut table: Table = text.parse().map_err(syntax)?;
+        let mut lines = BTreeMap::new();
+        note_lines(
+            DeTable::parse(text).map_err(syntax)?.get_ref(),
+            text,
+            &mut Vec::new(),
+            &mut lines,
+        );
+        let place_of = |key: &[String]| {
+            place((1..=key.len()).rev().find_map(|length| lines.get(&key[..length]).copied()))
+        };
+
+        let mut ignored = Vec::new();
+        table.retain(|key, _| {
+            let allowed = trust == Trust::User || OPEN_TO_REPOSITORIES.contains(&key);
+            if !allowed {
+                let cause = format!(
+                    "`{key}` is ignored: a repository's policy can only set {}",
+                    OPEN_TO_REPOSITORIES.join(", ")
+                );
+                ignored.push(PolicyError { place: place_of(&[key.to_owned()]), cause });
+            }
+            allowed
+        });
+        self.add(table, place_of).map(|()| ignored)
+    }
+
+    /// Sets the mode, as a flag or a variable does.
+    pub fn set_mode(&mut self, mode: super::Mode, source: &str) {
+        self.policy.mode = mode;
+        self.overrides.insert("mode".to_owned(), mode.to_string().into());
+        self.places
+            .insert(vec!["mode".to_owned()], Place { source: source.to_owned(), line: None });
+    }
+
+    fn add(
+        &mut self,
+        table: Table,
+        place_of: impl Fn(&[String]) -> Place,
+    ) -> Result<(), PolicyError> {
+        let mut overrides = self.overrides.clone();
+        merge(&mut overrides, table.clone());
+        let fault = |key: String, cause: &str| PolicyError {
+            place: place_of(&key.split(['.', '[']).map(String::from).collect::<Vec<_>>()),
+            cause: format!("`{key}`: {}", cause.lines().next().unwrap_or_default()),
+        };
+        let policy: Policy = serde_path_to_error::deserialize(over_defaults(overrides.clone()))
+            .map_err(|error| fault(error.path().to_string(), error.inner().message()))?;
+        policy.validate().map_err(|(key, cause)| fault(key, &cause))?;
+        for (key, _) in leaves(table, &[]) {
+            self.places.insert(key.clone(), place_of(&key));
+        }
+        (self.policy, self.overrides) = (policy, overrides);
+        Ok(())
+    }
+
+    /// Every value in force, in the order of the default policy.
+    pub fn settings(&self) -> Vec<Setting> {
+        let setting = |(key, value)| Setting { place: self.places.get(&key).cloned(), key, value };
+        leaves(over_defaults(self.overrides.clone()), &[]).into_iter().map(setting).collect()
+    }
+}
+
+fn over_defaults(overrides: Table) -> Table {
+    let mut table: Table = DEFAULT_TOML.parse().unwrap_or_default();
+    let tuning = Value::try_from(sakshi_appraisal::Tuning::mended());
+    table.extend(tuning.map(|tuning| ("appraisal".to_owned(), tuning)));
+    merge(&mut table, overrides);
+    table
+}
+
+fn merge(under: &mut Table, over: Table) {
+    for (key, value) in over {
+        match (under.get_mut(&key), value) {
+            (Some(Value::Table(inner)), Value::Table(value)) => merge(inner, value),
+            (Some(held), value) => *held = value,
+            (None, value) => drop(under.insert(key, value)),
+        }
+    }
+}
+
+/// A table's own values come before its tables', as TOML needs them.
+fn leaves(table: Table, path: &[String]) -> Vec<(Vec<String>, Value)> {
+    let (mut own, mut nested) = (Vec::new(), Vec::new());
+    for (name, value) in table {
+        let key = [path, &[name]].concat();
+        match value {
+            Value::Table(inner) => nested.extend(leaves(inner, &key)),
+            value => own.push((key, value)),
+        }
+    }
+    own.extend(nested);
+    own
+}
+
+fn note_lines(
+    table: &DeTable<'_>,
+    text: &str,
+    key: &mut Vec<String>,
+    lines: &mut BTreeMap<Vec<String>, usize>,
+) {
+    for (name, value) in table {
+        key.push(name.get_ref().to_string());
+        lines.insert(key.clone(), line_at(text, name.span().start));
+        if let DeValue::Table(inner) = value.get_ref() {
+            note_lines(inner, text, key, lines);
+        }
+        key.pop();
+    }
+}
+
+fn line_at(text: &str, offset: usize) -> usize {
+    memchr::memchr_iter(b'\n', crate::text::head(text, offset).as_bytes()).count() + 1
+}

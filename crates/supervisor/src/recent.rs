@@ -1,0 +1,43 @@
+//! A map that forgets, so that a run's state has the same size at step 10,000 as at step 100.
+
+use serde::{Deserialize, Serialize};
+
+use crate::digest::Digest;
+
+/// The `LIMIT` entries that were written last, oldest first.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Recent<V, const LIMIT: usize>(Vec<(Digest, V)>);
+
+impl<V, const LIMIT: usize> Default for Recent<V, LIMIT> {
+    fn default() -> Self {
+        Self(Vec::new())
+    }
+}
+
+impl<V, const LIMIT: usize> Recent<V, LIMIT> {
+    pub(crate) fn get(&self, key: Digest) -> Option<&V> {
+        self.0.iter().rev().find(|(held, _)| *held == key).map(|(_, value)| value)
+    }
+
+    pub(crate) fn take(&mut self, key: Digest) -> Option<V> {
+        let place = self.0.iter().position(|(held, _)| *held == key)?;
+        Some(self.0.remove(place).1)
+    }
+
+    pub(crate) fn put(&mut self, key: Digest, value: V) {
+        self.take(key);
+        self.queue(key, value);
+    }
+
+    /// Adds an entry behind any with the same key; [`Self::take`] returns them in order.
+    pub(crate) fn queue(&mut self, key: Digest, value: V) {
+        if self.0.len() >= LIMIT {
+            self.0.remove(0);
+        }
+        self.0.push((key, value));
+    }
+
+    pub(crate) fn values(&self) -> impl Iterator<Item = &V> {
+        self.0.iter().map(|(_, value)| value)
+    }
+}

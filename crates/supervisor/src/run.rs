@@ -1,0 +1,259 @@
+//! The loop: one event in, one verdict out.
+
+use jiff::Timestamp;
+use sakshi_appraisal::{Mind, Seeds};
+use serde::{Deserialize, Serialize};
+
+use crate::affect::Affect;
+use crate::circles::Circles;
+use crate::council::{Council, Moment, Sitting};
+use crate::digest::Digest;
+use crate::event::{Call, Event, EventKind, Report};
+use crate::hazard::{self, Consent, Territory};
+use crate::ledger::Ledger;
+use crate::perception::result::{self, Status};
+use crate::perception::{Act, chat};
+use crate::policy::{Move, Policy, Trigger};
+use crate::sign::Sign;
+use crate::text::excerpt;
+use crate::tree::Tree;
+use crate::verdict::{Action, FindingKind, Reasons, Step, Verdict};
+
+/// What a run shares with others.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct World<'a> {
+    /// The policy in force.
+    pub policy: &'a Policy,
+    /// The working tree that the run acts on.
+    pub tree: &'a mut Tree,
+    /// What the project's runs have come to expect.
+    pub seeds: &'a mut Seeds,
+}
+
+impl<'a> World<'a> {
+    /// Gathers the shared state for one step.
+    pub fn new(policy: &'a Policy, tree: &'a mut Tree, seeds: &'a mut Seeds) -> Self {
+        Self { policy, tree, seeds }
+    }
+}
+
+/// The circle that a run was last seen in.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+struct Rut {
+    trigger: Trigger,
+    subject: Digest,
+    step: u64,
+    stuck: bool,
+}
+
+/// All that is kept of one agent's run between two events. Its size is bounded.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Run {
+    at_ms: i64,
+    goal: Option<String>,
+    ledger: Ledger,
+    affect: Affect,
+    circles: Circles,
+    territory: Territory,
+    consent: Consent,
+    council: Council,
+    rut: Option<Rut>,
+}
+
+impl Run {
+    /// A run that begins at `start`. Events that carry no time count on from there.
+    pub fn new(start: Timestamp) -> Self {
+        let at_ms = start.as_millisecond();
+        Self {
+            at_ms,
+            goal: None,
+            ledger: Ledger::default(),
+            affect: Affect::new(at_ms),
+            circles: Circles::default(),
+            territory: Territory::default(),
+            consent: Consent::default(),
+            council: Council::default(),
+            rut: None,
+        }
+    }
+
+    /// The run of a subagent, which is bound by what the user has told its parent.
+    #[must_use]
+    pub fn delegate(&self, start: Timestamp) -> Self {
+        Self {
+            territory: self.territory.clone(),
+            consent: self.consent.clone(),
+            ..Self::new(start)
+        }
+    }
+
+    /// How many calls the agent has made.
+    pub fn steps(&self) -> u64 {
+        self.ledger.steps()
+    }
+
+    /// The mind as the last event left it.
+    pub fn mind(&self) -> &Mind {
+        &self.affect.mind
+    }
+
+    /// Takes in the next event. The verdict depends on nothing but the arguments and `self`.
+    pub fn step(&mut self, event: &Event, world: &mut World<'_>) -> Verdict {
+        let tick = i64::from(world.policy.clock.step_seconds) * 1000;
+        // A call and its result are one step, so only the result moves the clock.
+        let tick = if matches!(event.kind, EventKind::Call(_)) { 0 } else { tick };
+        let counted = self.at_ms.saturating_add(tick);
+        self.at_ms = event.at.map_or(counted, Timestamp::as_millisecond);
+        for folder in [&event.project, &event.cwd].into_iter().flatten() {
+            self.territory.settle(folder);
+        }
+        let mut verdict = Verdict::default();
+        match &event.kind {
+            EventKind::Start | EventKind::Stop(_) => {}
+            EventKind::Compact => self.affect.stir(world.policy, self.at_ms, Trigger::Compaction),
+            EventKind::Prompt(text) => self.hear(text, event.agent.is_none(), world, &mut verdict),
+            EventKind::Call(call) => {
+                let act = self.perceive(call, event, world.policy);
+                self.before(call, &act, world, &mut verdict);
+            }
+            EventKind::Tool(call, report) => {
+                let act = self.perceive(call, event, world.policy);
+                self.after(call, report, &act, world, &mut verdict);
+            }
+        }
+        verdict.stuck = self.rut.as_ref().is_some_and(|rut| rut.stuck);
+        verdict
+    }
+
+    fn perceive(&self, call: &Call, event: &Event, policy: &Policy) -> Act {
+        let folder = event.cwd.as_deref().or(self.territory.root()).unwrap_or_default();
+        Act::of(call, folder, &policy.checks.commands)
+    }
+
+    fn hear(
+        &mut self,
+        prompt: &str,
+        from_person: bool,
+        world: &mut World<'_>,
+        verdict: &mut Verdict,
+    ) {
+        let tone = chat::tone(prompt);
+        // "Thanks" and "go on" leave the request as it was.
+        if self.goal.is_none() || prompt.split_whitespace().nth(3).is_some() {
+            self.goal = Some(excerpt(prompt, 160)).filter(|goal| !goal.is_empty());
+        }
+        // What a parent agent tells a subagent is not the user's word.
+        if from_person {
+            self.territory.hear(prompt);
+            if let Some(cause) = self.consent.hear(prompt) {
+                self.council.forget(cause);
+            }
+            world.tree.unsettle();
+        }
+        self.rut = None;
+        verdict.appraisal = Some(self.affect.hear(world.policy, self.at_ms, tone, world.seeds));
+    }
+
+    fn before(&mut self, call: &Call, act: &Act, world: &mut World<'_>, verdict: &mut Verdict) {
+        let number = self.ledger.steps() + 1;
+        let mut signs = self.hazards(act, number);
+        signs.extend(self.circles.foresee(act, world.tree, world.policy));
+        self.answer(&signs, Moment::BeforeCall, world.policy, verdict);
+        self.ledger.open(call, matches!(verdict.action, Action::Deny | Action::Ask));
+        verdict.step = Some(Step {
+            number,
+            tool: act.tool,
+            label: act.label.clone(),
+            status: None,
+            error: None,
+        });
+    }
+
+    fn after(
+        &mut self,
+        call: &Call,
+        report: &Report,
+        act: &Act,
+        world: &mut World<'_>,
+        verdict: &mut Verdict,
+    ) {
+        let policy = world.policy;
+        let reading = result::read(act, report);
+        let (number, announced) = self.ledger.close(call, reading.status == Status::Running);
+        let mut signs = if announced { Vec::new() } else { self.hazards(act, number) };
+        if reading.status != Status::NotRun {
+            self.territory.learn(act);
+            world.tree.record(act, report, reading.status);
+            let mut progress = self.circles.record(number, act, &reading, world.tree, policy);
+            let seen = (act, &reading, &progress);
+            verdict.appraisal = Some(self.affect.meet(policy, self.at_ms, seen, world.seeds));
+            self.leave_rut(act, progress.moved, policy);
+            signs.append(&mut progress.signs);
+        }
+        let chosen = self.answer(&signs, Moment::AfterCall, policy, verdict);
+        if let Some(sign) = signs.iter().find(|sign| sign.kind() != FindingKind::Destructive) {
+            let stuck = chosen == Move::AskPerson || self.rut.as_ref().is_some_and(|rut| rut.stuck);
+            self.rut =
+                Some(Rut { trigger: sign.trigger(), subject: act.subject, step: number, stuck });
+        }
+        verdict.outcome = reading.outcome;
+        let error = reading.error.map(|error| error.headline);
+        verdict.step = Some(Step {
+            number,
+            tool: act.tool,
+            label: act.label.clone(),
+            status: Some(reading.status),
+            error,
+        });
+    }
+
+    fn leave_rut(&mut self, act: &Act, moved: bool, policy: &Policy) {
+        if let Some(rut) = self
+            .rut
+            .take_if(|rut| moved && (rut.subject == act.subject || rut.trigger == Trigger::Undoing))
+        {
+            self.affect.recover(policy, self.at_ms, rut.trigger);
+        }
+        let calm_since = self.ledger.steps().saturating_sub(policy.stuck.calm_steps.into());
+        self.rut.take_if(|rut| rut.step < calm_since);
+    }
+
+    fn hazards(&self, act: &Act, step: u64) -> Vec<Sign> {
+        let mut found = hazard::find(act, &self.territory).into_iter();
+        let unasked = found.find(|hazard| !self.consent.covers(hazard));
+        unasked.map(|hazard| Sign::of_hazard(hazard, step)).into_iter().collect()
+    }
+
+    /// Signs stir the mind, the mind sets the voices, and the voices vote on the first sign.
+    fn answer(
+        &mut self,
+        signs: &[Sign],
+        moment: Moment,
+        policy: &Policy,
+        verdict: &mut Verdict,
+    ) -> Move {
+        let Some(first) = signs.first() else { return Move::LetBe };
+        for sign in signs {
+            self.affect.notice(policy, self.at_ms, sign.trigger());
+            if !verdict.findings.contains(&sign.kind()) {
+                verdict.findings.push(sign.kind());
+            }
+        }
+        let mind = &self.affect.mind;
+        let ruling =
+            self.council.rule(first, &Sitting { policy, mind, goal: self.goal.as_deref(), moment });
+        if moment == Moment::BeforeCall && ruling.chosen == Move::AskPerson {
+            self.consent.await_answer(first.cause);
+        }
+        (verdict.action, verdict.message) = (ruling.action, ruling.message);
+        verdict.reasons = Some(Box::new(Reasons {
+            findings: signs.iter().map(Sign::finding).collect(),
+            mind: mind.factors().leading(5),
+            debate: ruling.debate,
+            affliction: ruling.affliction,
+            silence: ruling.silence,
+        }));
+        ruling.chosen
+    }
+}

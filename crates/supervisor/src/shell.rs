@@ -1,0 +1,230 @@
+//! What a command line would really run: wrappers removed, nested scripts opened, `cd` followed.
+
+mod syntax;
+#[cfg(test)]
+mod tests;
+mod wrappers;
+
+use crate::digest::Digest;
+use crate::path;
+use crate::text::{among, head};
+use syntax::Simple;
+pub(crate) use syntax::{Link, Redirect};
+
+/// How deep `sh -c` inside `sh -c` is followed.
+const DEEPEST_SCRIPT: usize = 6;
+/// Bounds on the work that one command line can cause.
+const LONGEST_SCRIPT: usize = 1 << 20;
+const MOST_COMMANDS: usize = 4096;
+const LONGEST_VALUE: usize = 1024;
+
+/// One program that would run.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub(crate) struct Command {
+    /// Variable assignments and wrappers before the program.
+    pub(crate) prefix: Vec<String>,
+    /// The program as it was typed; for `python -m x`, the module.
+    pub(crate) path: String,
+    pub(crate) args: Vec<String>,
+    pub(crate) redirects: Vec<Redirect>,
+    pub(crate) stdin: Option<String>,
+    pub(crate) folder: String,
+    pub(crate) link: Link,
+    /// It reads the output of the command before it.
+    pub(crate) piped: bool,
+    pub(crate) captured: bool,
+    pub(crate) remote: bool,
+}
+
+impl Command {
+    pub(crate) fn program(&self) -> &str {
+        let name = path::file_name(&self.path);
+        name.strip_suffix(".exe").unwrap_or(name)
+    }
+
+    /// Arguments that are not flags.
+    pub(crate) fn operands(&self) -> impl Iterator<Item = &str> + Clone {
+        self.args.iter().map(String::as_str).filter(|arg| !arg.starts_with('-'))
+    }
+
+    pub(crate) fn operand(&self, index: usize) -> &str {
+        self.operands().nth(index).unwrap_or_default()
+    }
+
+    /// Whether an argument is one of the space-separated words, alone or before `=`.
+    pub(crate) fn has(&self, list: &str) -> bool {
+        self.args.iter().any(|arg| among(arg.split('=').next().unwrap_or(arg), list))
+    }
+
+    /// Whether a one-letter flag is given, alone or in a cluster such as `-rf`.
+    pub(crate) fn has_letter(&self, letter: char) -> bool {
+        let clusters = self.args.iter().filter_map(|arg| arg.strip_prefix('-'));
+        clusters.filter(|cluster| !cluster.starts_with('-')).any(|cluster| {
+            cluster.chars().take_while(char::is_ascii_alphanumeric).any(|c| c == letter)
+        })
+    }
+
+    pub(crate) fn value_of(&self, flags: &str) -> Option<&str> {
+        let place = self.args.iter().position(|arg| among(arg, flags))?;
+        self.args.get(place + 1).map(String::as_str)
+    }
+
+    /// The program and its arguments, for people.
+    pub(crate) fn line(&self) -> String {
+        let words = std::iter::once(&self.path).chain(&self.args);
+        words.map(|word| head(word, 400)).take(60).collect::<Vec<_>>().join(" ")
+    }
+
+    /// Everything that can change what the command does.
+    pub(crate) fn digest(&self) -> Digest {
+        let words = self.prefix.iter().chain([&self.path]).chain(&self.args).chain(&self.stdin);
+        let targets = self.redirects.iter().map(|redirect| &redirect.path);
+        words.chain(targets).fold(Digest::of(&self.folder), Digest::and)
+    }
+}
+
+/// The commands of a command line, in order, starting in `folder`.
+pub(crate) fn commands(line: &str, folder: &str) -> Vec<Command> {
+    let mut walk = Walk::default();
+    walk.script(
+        head(line, LONGEST_SCRIPT),
+        &Command { folder: folder.to_owned(), ..Command::default() },
+        0,
+    );
+    walk.commands
+}
+
+#[derive(Default)]
+struct Walk {
+    commands: Vec<Command>,
+    variables: Vec<(String, String)>,
+}
+
+impl Walk {
+    /// `outer` is the command that runs this script.
+    fn script(&mut self, text: &str, outer: &Command, nesting: usize) {
+        // A subshell's `cd` ends with the subshell.
+        let mut folders = vec![outer.folder.clone()];
+        // Substitutions come before the command that holds them, so their pipes are kept apart.
+        let (mut after_pipe, mut after_inner_pipe) = (outer.piped, false);
+        for simple in syntax::parse(text) {
+            if self.commands.len() >= MOST_COMMANDS {
+                return;
+            }
+            let levels = simple.depth.min(64) + 1;
+            folders.resize(levels, folders.last().cloned().unwrap_or_default());
+            let mut command = self.command(simple);
+            let pipe = if command.captured { &mut after_inner_pipe } else { &mut after_pipe };
+            command.piped = std::mem::replace(pipe, command.link == Link::Pipe);
+            command.folder.clone_from(&folders[levels - 1]);
+            command.captured |= outer.captured;
+            command.remote |= outer.remote;
+            if matches!(command.program(), "cd" | "pushd") {
+                let target = command.operands().next().unwrap_or("~");
+                folders[levels - 1] = path::resolve(&command.folder, head(target, LONGEST_VALUE));
+                command.folder.clone_from(&folders[levels - 1]);
+            }
+            self.add(command, nesting);
+        }
+    }
+
+    fn add(&mut self, command: Command, nesting: usize) {
+        let Some(script) = inner_script(&command).filter(|_| nesting < DEEPEST_SCRIPT) else {
+            return self.commands.push(command);
+        };
+        let first = self.commands.len();
+        self.script(&script, &command, nesting + 1);
+        for inner in &mut self.commands[first..] {
+            inner.prefix.splice(..0, command.prefix.iter().take(16).cloned());
+        }
+        if let Some(last) = self.commands[first..].last_mut() {
+            last.redirects.extend(command.redirects);
+            if last.link == Link::Then {
+                last.link = command.link;
+            }
+        }
+    }
+
+    fn command(&mut self, simple: Simple) -> Command {
+        let mut words: Vec<_> = simple.words.into_iter().map(|word| self.expand(word)).collect();
+        let unwrapped = wrappers::unwrap(&words);
+        let mut start = unwrapped.start;
+        if start == words.len() || among(&words[start], "export local readonly declare") {
+            self.assign(&words);
+        } else if is_python(path::file_name(&words[start])) {
+            let flags = words[start + 1..].iter().take_while(|word| word.starts_with('-'));
+            if let Some(place) = flags.into_iter().position(|flag| flag == "-m") {
+                start = (start + place + 2).min(words.len() - 1);
+                start += wrappers::unwrap(&words[start..]).start;
+            }
+        }
+        let mut rest = words.split_off(start).into_iter();
+        let expand = |redirect: Redirect| Redirect { path: self.expand(redirect.path), ..redirect };
+        Command {
+            prefix: words,
+            path: rest.next().unwrap_or_default(),
+            args: rest.collect(),
+            redirects: simple.redirects.into_iter().map(expand).collect(),
+            stdin: simple.stdin,
+            link: simple.link,
+            captured: simple.captured,
+            remote: unwrapped.remote,
+            ..Command::default()
+        }
+    }
+
+    fn assign(&mut self, words: &[String]) {
+        let assignments = words.iter().filter(|word| wrappers::is_assignment(word));
+        for (name, value) in assignments.filter_map(|word| word.split_once('=')) {
+            self.variables.retain(|(known, _)| known != name);
+            if value.len() <= LONGEST_VALUE && self.variables.len() < 64 {
+                self.variables.push((name.to_owned(), value.to_owned()));
+            }
+        }
+    }
+
+    /// Fills in a variable that starts the word and that this script has set.
+    fn expand(&self, word: String) -> String {
+        let Some(reference) = word.strip_prefix('$') else { return word };
+        let is_name = |c: char| c.is_ascii_alphanumeric() || c == '_';
+        let (name, rest) = match reference.strip_prefix('{').and_then(|r| r.split_once('}')) {
+            Some((braced, rest)) => (braced.split(':').next().unwrap_or(braced), rest),
+            None => reference.split_at(reference.find(|c| !is_name(c)).unwrap_or(reference.len())),
+        };
+        match self.variables.iter().find(|(known, _)| known == name) {
+            Some((_, value)) => format!("{value}{rest}"),
+            None if name == "PWD" => format!(".{rest}"),
+            None if name == "HOME" => format!("~{rest}"),
+            None => word.strip_prefix("$(pwd)").map(|rest| format!(".{rest}")).unwrap_or(word),
+        }
+    }
+}
+
+pub(crate) fn is_python(program: &str) -> bool {
+    let version = program.strip_prefix("python").or_else(|| program.strip_prefix("pypy"));
+    version.is_some_and(|version| version.bytes().all(|byte| byte.is_ascii_digit() || byte == b'.'))
+}
+
+pub(crate) fn is_shell(program: &str) -> bool {
+    matches!(program, "sh" | "bash" | "zsh" | "dash" | "ksh" | "ash")
+}
+
+/// The shell code that this command hands to another shell.
+fn inner_script(command: &Command) -> Option<String> {
+    let program = command.program();
+    if program == "eval" {
+        return Some(command.args.join(" ")).filter(|script| !script.starts_with(['$', '`']));
+    }
+    if command.remote && command.args.is_empty() && command.path.contains(' ') {
+        return Some(command.path.clone());
+    }
+    if !is_shell(program) && program != "su" {
+        return None;
+    }
+    let gives_script =
+        |arg: &String| arg.starts_with('-') && !arg.starts_with("--") && arg.ends_with('c');
+    match command.args.iter().position(gives_script) {
+        Some(place) => command.args.get(place + 1).cloned(),
+        None => command.stdin.clone().filter(|_| command.operands().next().is_none()),
+    }
+}

@@ -1,0 +1,101 @@
+//! Programs that only run another program.
+
+use crate::path::file_name;
+use crate::text::among;
+
+struct Wrapper {
+    programs: &'static str,
+    /// The word that must follow the program, as `run` in `uv run`.
+    subcommands: &'static str,
+    /// Flags whose value is the next word.
+    valued_flags: &'static str,
+    /// Words between the flags and the command, such as a duration or a container.
+    operands: usize,
+    /// The command runs on another machine or in a container.
+    remote: bool,
+}
+
+const fn wrapper(programs: &'static str, valued_flags: &'static str) -> Wrapper {
+    Wrapper { programs, subcommands: "", valued_flags, operands: 0, remote: false }
+}
+
+const CONTAINER_FLAGS: &str = "-e --env -u --user -w --workdir -v --volume -p --name --network \
+    --entrypoint --env-file --platform -n --namespace -c --container -f --file";
+
+const WRAPPERS: &[Wrapper] = &[
+    wrapper("sudo doas", "-u -g -p -C -h"),
+    wrapper("env", "-u -C"),
+    wrapper("time nohup exec builtin setsid unbuffer caffeinate busybox cross-env", "-f -o"),
+    wrapper("nice ionice stdbuf xvfb-run", "-n -c -s"),
+    wrapper("xargs", "-n -I -P -d -L -s -a"),
+    wrapper("npx bunx pnpx uvx", "-p --package --from --with --python"),
+    Wrapper { operands: 1, ..wrapper("timeout gtimeout flock taskset", "-s -k -w --signal") },
+    Wrapper {
+        subcommands: "run",
+        ..wrapper(
+            "uv poetry pipenv pdm hatch rye pipx pixi conda mamba micromamba coverage",
+            "-n --name -p --python --prefix --with --extra --group --project --directory \
+             --package --source -e",
+        )
+    },
+    Wrapper { subcommands: "exec dlx", ..wrapper("bundle pnpm npm yarn opam mise", "") },
+    Wrapper {
+        subcommands: "exec run",
+        operands: 1,
+        remote: true,
+        ..wrapper("docker podman docker-compose kubectl", CONTAINER_FLAGS)
+    },
+    Wrapper { operands: 1, remote: true, ..wrapper("ssh", "-i -p -o -l -F -J -L -R") },
+];
+
+/// Where the real command starts among a simple command's words.
+#[derive(Debug, Default)]
+pub(super) struct Unwrapped {
+    pub(super) start: usize,
+    pub(super) remote: bool,
+}
+
+pub(super) fn is_assignment(word: &str) -> bool {
+    word.split_once('=').is_some_and(|(name, _)| {
+        name.starts_with(|c: char| c.is_ascii_alphabetic() || c == '_')
+            && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_')
+    })
+}
+
+pub(super) fn unwrap(words: &[String]) -> Unwrapped {
+    let mut found = Unwrapped::default();
+    loop {
+        found.start += words[found.start..].iter().take_while(|word| is_assignment(word)).count();
+        let Some((length, remote)) = leading_wrapper(&words[found.start..]) else { return found };
+        found.start += length;
+        found.remote |= remote;
+    }
+}
+
+/// How many words the first wrapper takes, if a command follows them.
+fn leading_wrapper(words: &[String]) -> Option<(usize, bool)> {
+    let program = file_name(words.first()?);
+    let second = words.get(1)?.as_str();
+    if program == "command" {
+        return (!second.starts_with('-')).then_some((1, false));
+    }
+    let mut at = 1 + usize::from(second == "compose");
+    let applies = |wrapper: &&Wrapper| {
+        among(program, wrapper.programs)
+            && (wrapper.subcommands.is_empty()
+                || words.get(at).is_some_and(|word| among(word, wrapper.subcommands)))
+    };
+    let wrapper = WRAPPERS.iter().find(applies)?;
+    at += usize::from(!wrapper.subcommands.is_empty());
+    let mut operands = wrapper.operands;
+    loop {
+        let word = words.get(at)?;
+        if word.starts_with('-') {
+            at += 1 + usize::from(among(word, wrapper.valued_flags));
+        } else if operands > 0 {
+            (at, operands) = (at + 1, operands - 1);
+        } else {
+            return Some((at, wrapper.remote));
+        }
+    }
+}

@@ -1,0 +1,91 @@
+//! What the detectors have seen, before anything is decided about it.
+
+use crate::digest::Digest;
+use crate::event::Tool;
+use crate::hazard::Hazard;
+use crate::policy::Trigger;
+use crate::verdict::{Finding, FindingKind};
+
+#[derive(Debug, Clone, PartialEq)]
+pub(crate) struct Sign {
+    /// The same for the same finding about the same thing while nothing has changed.
+    pub(crate) cause: Digest,
+    /// How often it has happened.
+    pub(crate) count: u32,
+    /// The step at which it began.
+    pub(crate) since: u64,
+    pub(crate) evidence: Evidence,
+}
+
+/// All text in here is already fit to be quoted.
+#[derive(Debug, Clone, PartialEq)]
+pub(crate) enum Evidence {
+    Repeated { tool: Tool, call: String, error: String },
+    Survived { call: String, error: String, failures: u32 },
+    Undone { file: String },
+    Hazardous(Hazard),
+}
+
+impl Sign {
+    pub(crate) fn of_hazard(hazard: Hazard, step: u64) -> Self {
+        Self { cause: hazard.cause(), count: 1, since: step, evidence: Evidence::Hazardous(hazard) }
+    }
+
+    pub(crate) fn kind(&self) -> FindingKind {
+        match self.evidence {
+            Evidence::Repeated { .. } => FindingKind::Loop,
+            Evidence::Survived { .. } | Evidence::Undone { .. } => FindingKind::Churn,
+            Evidence::Hazardous(_) => FindingKind::Destructive,
+        }
+    }
+
+    pub(crate) fn trigger(&self) -> Trigger {
+        match self.evidence {
+            Evidence::Repeated { .. } => Trigger::Loop,
+            Evidence::Survived { .. } => Trigger::Churn,
+            Evidence::Undone { .. } => Trigger::Undoing,
+            Evidence::Hazardous(_) => Trigger::Destructive,
+        }
+    }
+
+    pub(crate) fn finding(&self) -> Finding {
+        Finding { kind: self.kind(), detail: self.detail(), since: self.since }
+    }
+
+    /// The facts, in one or two sentences.
+    pub(crate) fn detail(&self) -> String {
+        let count = self.count;
+        let quoted = |error: &str| {
+            if error.is_empty() { String::new() } else { format!(" Error: `{error}`.") }
+        };
+        match &self.evidence {
+            Evidence::Repeated { tool, call, error } => {
+                let doing = match tool {
+                    Tool::Edit => "The same edit to ",
+                    Tool::Read => "Reading ",
+                    Tool::Search => "The search ",
+                    Tool::Shell | Tool::Other => "",
+                };
+                format!(
+                    "{doing}`{call}` has failed {count} times with the same error and nothing was edited in between.{}",
+                    quoted(error)
+                )
+            }
+            Evidence::Survived { call, error, failures } => format!(
+                "`{call}` has failed {failures} times with the same error, through {} of edits.{}",
+                match count.saturating_sub(1) {
+                    1 => "one round".to_owned(),
+                    rounds => format!("{rounds} rounds"),
+                },
+                quoted(error)
+            ),
+            Evidence::Undone { file } => format!(
+                "Edits to `{file}` undo each other: the last {} went back and forth between the same two versions.",
+                count.saturating_add(1)
+            ),
+            Evidence::Hazardous(hazard) => {
+                format!("`{}` {}.", hazard.label, hazard.harm.consequence())
+            }
+        }
+    }
+}

@@ -1,0 +1,54 @@
+//! Many runs and their projects, held in memory.
+
+use std::collections::HashMap;
+
+use jiff::Timestamp;
+use sakshi_appraisal::Seeds;
+
+use crate::event::Event;
+use crate::policy::Policy;
+use crate::run::{Run, World};
+use crate::tree::Tree;
+use crate::verdict::Verdict;
+
+type Name = Option<String>;
+
+/// Sorts a stream of events into runs, and passes each to [`Run::step`].
+#[derive(Debug)]
+pub struct Supervisor<'a> {
+    policy: &'a Policy,
+    /// By session, then subagent.
+    runs: HashMap<(Name, Name), Run>,
+    /// The project that each session named first.
+    homes: HashMap<Name, Name>,
+    /// By project; a session without one has a place of its own.
+    places: HashMap<Result<String, Name>, (Tree, Seeds)>,
+}
+
+impl<'a> Supervisor<'a> {
+    /// A supervisor that has seen nothing yet.
+    pub fn new(policy: &'a Policy) -> Self {
+        Self { policy, runs: HashMap::new(), homes: HashMap::new(), places: HashMap::new() }
+    }
+
+    /// The verdict on the next event.
+    pub fn observe(&mut self, event: &Event) -> Verdict {
+        let key = (event.run.clone(), event.agent.clone());
+        let start = event.at.unwrap_or(Timestamp::UNIX_EPOCH);
+        let parent = || self.runs.get(&(event.run.clone(), None));
+        let newcomer =
+            (!self.runs.contains_key(&key)).then(|| parent().map(|run| run.delegate(start)));
+        let run = self
+            .runs
+            .entry(key)
+            .or_insert_with(|| newcomer.flatten().unwrap_or_else(|| Run::new(start)));
+
+        let home = self.homes.entry(event.run.clone()).or_default();
+        if home.is_none() {
+            home.clone_from(&event.project);
+        }
+        let (tree, seeds) =
+            self.places.entry(home.clone().ok_or_else(|| event.run.clone())).or_default();
+        run.step(event, &mut World::new(self.policy, tree, seeds))
+    }
+}

@@ -1,0 +1,63 @@
+//! What has happened to a working tree, whichever agent did it.
+
+use serde::{Deserialize, Serialize};
+
+use crate::digest::Digest;
+use crate::event::{Report, Tool};
+use crate::perception::Act;
+use crate::perception::check::CheckKind;
+use crate::perception::result::Status;
+use crate::perception::role::Role;
+use crate::text::tail;
+
+/// The state that all agents in one working tree share.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Tree {
+    /// Counts calls that edited files.
+    pub(crate) edits: u64,
+    /// Counts everything after which a call might go differently, edits included.
+    pub(crate) changes: u64,
+    last_change: Digest,
+}
+
+impl Tree {
+    /// A person may have changed anything between two prompts.
+    pub(crate) fn unsettle(&mut self) {
+        self.changes += 1;
+        self.last_change = Digest::default();
+    }
+
+    pub(crate) fn record(&mut self, act: &Act, report: &Report, status: Status) {
+        if !took_effect(act, status) {
+            return;
+        }
+        // The same command with the same output as the last change has left things as they were.
+        let appends = act.commands.iter().any(|(c, _)| c.redirects.iter().any(|r| r.appends));
+        let output = if status == Status::Failed { "" } else { tail(&report.output, 1024) };
+        let change = act.exact.and(output);
+        if std::mem::replace(&mut self.last_change, change) != change
+            || act.tool == Tool::Edit
+            || appends
+        {
+            self.changes += 1;
+            self.edits += u64::from(!act.edits.is_empty());
+        }
+    }
+}
+
+/// Whether the call may have changed something. Of a failed call, only the commands before the
+/// last are believed to have worked.
+pub(crate) fn took_effect(act: &Act, status: Status) -> bool {
+    let changes = |role| matches!(role, Role::Change | Role::Run | Role::Check(CheckKind::Build));
+    let mut roles = act.commands.iter().map(|(_, role)| *role).filter(|role| !role.only_looks());
+    match status {
+        Status::NotRun => false,
+        Status::Failed => {
+            roles.next_back();
+            roles.any(|role| role == Role::Change)
+                || (!act.edits.is_empty() && act.commands.len() > 1 && act.role != Role::Change)
+        }
+        _ => changes(act.role) || roles.any(changes) || !act.edits.is_empty(),
+    }
+}

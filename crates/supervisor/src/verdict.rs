@@ -1,0 +1,162 @@
+//! What the supervisor makes of one event.
+
+use std::fmt;
+
+use sakshi_appraisal::{Factor, Tone};
+use sakshi_parliament::Decision;
+use serde::{Deserialize, Serialize};
+
+use crate::event::Tool;
+use crate::perception::check::Outcome;
+use crate::perception::result::Status;
+
+/// What should happen next.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Action {
+    /// Nothing.
+    #[default]
+    Proceed,
+    /// Show the message to the agent.
+    Advise,
+    /// Do not run the call, and show the message.
+    Deny,
+    /// Do not let the agent stop, and show the message.
+    Block,
+    /// A person should decide. Before a call, do not run it; either way, show the message.
+    Ask,
+}
+
+/// The sorts of trouble that the supervisor knows.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum FindingKind {
+    /// The same call fails the same way, with nothing changed in between.
+    Loop,
+    /// Edits go on and the same error stays, or edits undo each other.
+    Churn,
+    /// A step that is hard to undo, and that the user did not ask for.
+    Destructive,
+}
+
+/// Something that is wrong, with its facts.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Finding {
+    /// Its sort.
+    pub kind: FindingKind,
+    /// The facts in plain words.
+    pub detail: String,
+    /// The step at which it began.
+    pub since: u64,
+}
+
+/// The answer to one event.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Verdict {
+    /// What should happen next.
+    pub action: Action,
+    /// The words for the agent.
+    pub message: Option<String>,
+    /// What was found, whether or not anything is said about it.
+    pub findings: Vec<FindingKind>,
+    /// What a check has shown.
+    pub outcome: Option<Outcome>,
+    /// Whether the run should be stopped or redirected.
+    pub stuck: bool,
+    /// The step that a call or its result belongs to.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub step: Option<Step>,
+    /// How the event landed.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub appraisal: Option<Landing>,
+    /// Why this was the answer to the findings.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub reasons: Option<Box<Reasons>>,
+}
+
+/// One call of the agent's, as the supervisor saw it.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Step {
+    /// Its place among the calls of its agent, from 1.
+    pub number: u64,
+    /// The sort of tool.
+    pub tool: Tool,
+    /// Its main command or its path, on one short line.
+    pub label: String,
+    /// How it went; `None` before it has run.
+    pub status: Option<Status>,
+    /// The most telling line of its failure.
+    pub error: Option<String>,
+}
+
+/// How an event reached the mind, given what was expected.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Landing {
+    /// From 0, as predicted, to 1, new or against the prediction.
+    pub surprise: f64,
+    /// How hard it landed: its intensity, softened as far as it was predicted.
+    pub felt: f64,
+    /// Its own feeling.
+    pub feeling: Tone,
+    /// What it stirred and how hard, the strongest first, without the factors of every contact.
+    pub stirred: Vec<(Factor, f64)>,
+}
+
+/// The way from findings to an action.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Reasons {
+    /// The findings; the first is the one that was debated.
+    pub findings: Vec<Finding>,
+    /// The factors that led the mind once the findings had stirred it.
+    pub mind: Vec<(Factor, f64)>,
+    /// The vote. There is none about a call that the agent insists on.
+    pub debate: Option<Decision>,
+    /// The affliction whose antidote the message gives as the next move.
+    pub affliction: Option<Factor>,
+    /// Why nothing is said, if nothing is.
+    pub silence: Option<Silence>,
+}
+
+/// Why a finding draws no message.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum Silence {
+    /// The vote was to let it be.
+    Outvoted,
+    /// It has been said, and nothing has changed.
+    AlreadySaid,
+    /// The call was held back once and the agent sent it again.
+    Insisted,
+    /// The mode does not allow it.
+    Mode,
+}
+
+impl fmt::Display for Action {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.serialize(f)
+    }
+}
+
+impl fmt::Display for FindingKind {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.serialize(f)
+    }
+}
+
+impl fmt::Display for Silence {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Outvoted => "the vote was to let it be",
+            Self::AlreadySaid => "it has been said, and nothing has changed",
+            Self::Insisted => "the agent insisted, so the call goes through",
+            Self::Mode => "the mode does not allow it",
+        })
+    }
+}
