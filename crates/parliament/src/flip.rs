@@ -10,6 +10,8 @@ use crate::validate::GREATEST_TOTAL;
 
 /// A range that is empty by less than this share of its position may be a point lost to rounding.
 const SLACK: f64 = 1e-9;
+/// The most, as a share of the strength, by which a reported flip may overshoot.
+const CLOSE: f64 = 1e-10;
 
 pub(crate) struct Found {
     pub(crate) voice: usize,
@@ -95,14 +97,20 @@ fn confirm(chamber: &Chamber<'_>, chosen: Option<usize>, range: &Range) -> Optio
         let winner = chamber::winner(&count, None);
         (winner != chosen).then_some(Found { voice, strength, winner })
     };
-    if let Some(found) = recount(near) {
-        return Some(found);
-    }
-    let mut found = recount(near.midpoint(far)).or_else(|| recount(far))?;
+    let now = voices[voice].strength;
+    let (mut found, unchanged) = match recount(near) {
+        // Scores that converge slowly are tied well before they cross. Otherwise the round figure
+        // of the crossing itself is the better answer.
+        Some(found) => match recount(near + (now - near).max(-CLOSE * near).min(CLOSE * near)) {
+            Some(nearer) => (nearer, now),
+            None => return Some(found),
+        },
+        None => (recount(near.midpoint(far)).or_else(|| recount(far))?, near),
+    };
     // Floats that are not negative sort as their bits do, so this ends within 64 recounts.
-    let mut unchanged = near.abs().to_bits();
-    while unchanged.abs_diff(found.strength.to_bits()) > 1 {
-        let middle = unchanged.midpoint(found.strength.to_bits());
+    let mut unchanged = unchanged.abs().to_bits();
+    while unchanged.abs_diff(found.strength.abs().to_bits()) > 1 {
+        let middle = unchanged.midpoint(found.strength.abs().to_bits());
         match recount(f64::from_bits(middle)) {
             Some(nearer) => found = nearer,
             None => unchanged = middle,
