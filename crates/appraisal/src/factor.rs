@@ -106,6 +106,11 @@ impl Factor {
         self.cure().map(|(_, wisdom)| wisdom)
     }
 
+    /// Whether a seed may be tagged with it: only the wholesome and the afflictions say enough.
+    pub(crate) fn can_tag(self) -> bool {
+        self.category() == Category::Wholesome || self.category().is_affliction()
+    }
+
     pub(crate) fn cure(self) -> Option<(Self, Wisdom)> {
         use Factor::*;
         Some(match self {

@@ -36,10 +36,8 @@ impl Factors {
 
     /// Raises a factor towards 1, unless it would still be under the floor.
     pub(crate) fn raise(&mut self, factor: Factor, by: f64, floor: f64) {
-        let level = math::saturate(self[factor], by);
-        if level >= floor {
-            self.set(factor, level);
-        }
+        let raised = math::saturate(self[factor], by);
+        self.set(factor, if raised >= floor { raised } else { self[factor] });
     }
 
     /// Touches all 51 without a branch, which is faster than visiting only the active ones.

@@ -44,6 +44,8 @@ mod levels;
 mod math;
 mod mind;
 mod recall;
+#[cfg(test)]
+mod reference;
 mod rule;
 mod seed;
 mod seeds;

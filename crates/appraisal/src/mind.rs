@@ -56,6 +56,18 @@ pub struct Appraisal {
     pub seed: Imprint,
 }
 
+impl Appraisal {
+    const BLANK: Self = Self {
+        expectation: Expectation { lean: 0.0, confidence: 0.0, precedents: 0 },
+        surprise: 0.0,
+        felt_share: 0.0,
+        felt: 0.0,
+        tone: Tone::NEUTRAL,
+        impulse: Impulse::NONE,
+        seed: Imprint { potency: 0.0, count: 0, valence: 0.0 },
+    };
+}
+
 impl Mind {
     /// A mind at rest.
     pub fn new(at_ms: i64) -> Self {
@@ -72,9 +84,11 @@ impl Mind {
 
     /// Takes in a contact: decays to its time, appraises it against its seed, and perfumes the seed.
     /// A store that is then over its limit is pruned.
+    #[inline]
     pub fn meet(&mut self, tuning: &Tuning, contact: &Contact, seeds: &mut Seeds) -> Appraisal {
-        self.advance(tuning, contact.at_ms);
-        seeds.tend(tuning, contact, |seed| self.appraise(tuning, contact, seed))
+        let mut appraisal = Appraisal::BLANK;
+        self.meet_into(tuning, contact, seeds, &mut appraisal);
+        appraisal
     }
 
     /// Raises any factor by `weight`, from 0 to 1, of the room it has left. This is how a caller
@@ -194,22 +208,39 @@ impl Mind {
         self.at_ms = decay.clock(self.at_ms, at_ms);
     }
 
-    fn appraise(&mut self, tuning: &Tuning, contact: &Contact, seed: &mut Seed) -> Appraisal {
+    /// An appraisal is large, so it is filled in where the caller will keep it.
+    fn meet_into(
+        &mut self,
+        tuning: &Tuning,
+        contact: &Contact,
+        seeds: &mut Seeds,
+        it: &mut Appraisal,
+    ) {
+        self.advance(tuning, contact.at_ms);
+        seeds.tend(tuning, contact, |seed| self.appraise(tuning, contact, seed, it));
+    }
+
+    fn appraise(
+        &mut self,
+        tuning: &Tuning,
+        contact: &Contact,
+        seed: &mut Seed,
+        it: &mut Appraisal,
+    ) {
         let kept = seed.kept_at(tuning, contact.at_ms);
         let expectation = Expectation::of(tuning, seed, kept);
         let surprise = expectation.surprise(tuning, contact.outcome);
+        (it.expectation, it.surprise) = (expectation, surprise);
         let least = tuning.expectation.felt_when_expected;
-        let felt_share = clamp(least + (1.0 - least) * surprise);
-        let felt = clamp(contact.intensity) * felt_share;
-        let tone = Tone::of(tuning, contact.gate, contact.outcome, felt);
+        it.felt_share = clamp(least + (1.0 - least) * surprise);
+        it.felt = clamp(contact.intensity) * it.felt_share;
+        it.tone = Tone::of(tuning, contact.gate, contact.outcome, it.felt);
 
         let streak = contact.streak.unwrap_or_else(|| self.extend_streak(contact.outcome));
         let scene = Scene { contact, expectation, surprise, grip: self.grip(), streak };
-        let impulse = Impulse::of(tuning, &scene, felt);
-        self.absorb(tuning, tone, &impulse);
-
-        let seed = seed.perfume(tuning, contact, kept, tone.valence, &impulse);
-        Appraisal { expectation, surprise, felt_share, felt, tone, impulse, seed }
+        it.impulse.gather(tuning, &scene, it.felt);
+        self.absorb(tuning, it.tone, &it.impulse);
+        it.seed = seed.perfume(tuning, contact, kept, it.tone.valence, &it.impulse);
     }
 
     /// Counts an outcome, and returns the length of the run it belongs to.
@@ -222,8 +253,8 @@ impl Mind {
     }
 
     fn absorb(&mut self, tuning: &Tuning, tone: Tone, impulse: &Impulse) {
-        for (factor, level) in impulse.in_order() {
-            self.factors.raise(factor, level, tuning.decay.floor);
+        for factor in impulse.stirred() {
+            self.factors.raise(factor, impulse.factors[factor], tuning.decay.floor);
         }
         for (grasping, delta) in impulse.grasping.iter() {
             self.grasping.shift(grasping, delta);

@@ -3,10 +3,9 @@
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use crate::math::{self, clamp, clamp_signed};
-use crate::{Category, Contact, Factor, Gate, Impulse, Outcome, Tuning};
+use crate::{Contact, Factor, Gate, Impulse, Outcome, Tuning};
 
-/// The most tags that one contact adds, and the most that a seed keeps.
-const NEW_TAGS: usize = 3;
+/// The most tags that a seed keeps.
 const KEPT_TAGS: usize = 5;
 
 /// The trace that one situation has left. Its numbers are as of `last_at_ms`.
@@ -97,7 +96,7 @@ impl Seed {
     ) -> Imprint {
         let limits = &tuning.seeds;
         let gain = limits.gain + limits.gain_per_intensity * clamp(contact.intensity);
-        self.potency = math::saturate(self.potency * kept, clamp(gain));
+        self.potency = math::saturate(clamp(self.potency * kept), clamp(gain));
         self.count = self.count.saturating_add(1);
         let step = (valence - self.valence) / f64::from(self.count);
         self.valence = clamp_signed(self.valence + step);
@@ -106,7 +105,7 @@ impl Seed {
             self.revise_forecast(tuning, contact.outcome);
         }
         self.gate = contact.gate;
-        self.tags = Tags::first_of(strongest_tags(impulse).chain(self.tags()));
+        self.tags = Tags::first_of(impulse.strongest().chain(self.tags()));
         if let Some(note) = &contact.note {
             self.lesson = Some(note.chars().take(limits.lesson_chars).collect());
         }
@@ -124,40 +123,22 @@ impl Seed {
     }
 }
 
-fn strongest_tags(impulse: &Impulse) -> impl Iterator<Item = Factor> + use<> {
-    let mut podium = [(None, 0.0); NEW_TAGS];
-    for (factor, level) in impulse.in_order() {
-        let category = factor.category();
-        if category == Category::Wholesome || category.is_affliction() {
-            let mut place = NEW_TAGS;
-            while place > 0 && level > podium[place - 1].1 {
-                if place < NEW_TAGS {
-                    podium[place] = podium[place - 1];
-                }
-                place -= 1;
-                podium[place] = (Some(factor), level);
-            }
-        }
-    }
-    podium.into_iter().filter_map(|(factor, _)| factor)
-}
-
 /// A short list without repeats, held inline.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 struct Tags([Option<Factor>; KEPT_TAGS]);
 
 impl Tags {
     fn first_of(factors: impl IntoIterator<Item = Factor>) -> Self {
-        let (mut tags, mut filled, mut seen) = (Self::default(), 0, 0_u64);
-        for factor in factors {
+        // Every factor is written, and only a new one moves on; the spare place takes the rest.
+        let (mut places, mut filled, mut seen) = ([None; KEPT_TAGS + 1], 0, 0_u64);
+        factors.into_iter().for_each(|factor| {
             let bit = 1 << factor as u32;
-            if filled < KEPT_TAGS && seen & bit == 0 {
-                tags.0[filled] = Some(factor);
-                filled += 1;
-                seen |= bit;
-            }
-        }
-        tags
+            places[filled] = Some(factor);
+            filled += usize::from((seen & bit == 0) & (filled < KEPT_TAGS));
+            seen |= bit;
+        });
+        places[filled] = None;
+        Self(std::array::from_fn(|place| places[place]))
     }
 }
 

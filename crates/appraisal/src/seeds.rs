@@ -1,13 +1,17 @@
 //! The store of seeds, and how it stays within its limit.
 
-use std::cmp::{Ordering, Reverse};
-use std::collections::{BinaryHeap, HashMap};
+mod queue;
+
 use std::sync::Arc;
 
+use foldhash::HashMap;
 use indexmap::IndexMap;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
+use self::queue::Queue;
 use crate::{Contact, Seed, Tuning};
+
+type Slots = HashMap<Arc<str>, Slot>;
 
 /// Seeds by situation.
 ///
@@ -16,8 +20,8 @@ use crate::{Contact, Seed, Tuning};
 /// contact, and save what [`get`](Self::get) returns.
 #[derive(Clone, Debug, Default)]
 pub struct Seeds {
-    slots: HashMap<Arc<str>, Slot>,
-    next_serial: u64,
+    slots: Slots,
+    serials: u64,
     /// Built by the first pruning, so that a store below its limit never pays for it.
     queue: Option<Queue>,
 }
@@ -52,12 +56,13 @@ impl Seeds {
 
     /// Stores a seed, and returns the one it replaces.
     pub fn insert(&mut self, situation: impl AsRef<str>, seed: Seed) -> Option<Seed> {
-        let Some(slot) = self.slots.get_mut(situation.as_ref()) else {
-            self.plant(situation.as_ref(), seed);
-            return None;
-        };
         self.queue = None;
-        Some(std::mem::replace(&mut slot.seed, seed))
+        if let Some(slot) = self.slots.get_mut(situation.as_ref()) {
+            return Some(std::mem::replace(&mut slot.seed, seed));
+        }
+        let slot = self.slot(seed);
+        self.slots.insert(situation.as_ref().into(), slot);
+        None
     }
 
     /// Removes a seed and returns it.
@@ -83,36 +88,39 @@ impl Seeds {
 
     /// Lets `perfume` work on the seed of a contact, planting it first if need be, then prunes.
     #[inline]
-    pub(crate) fn tend<T>(
+    pub(crate) fn tend(
         &mut self,
         tuning: &Tuning,
         contact: &Contact,
-        perfume: impl FnOnce(&mut Seed) -> T,
-    ) -> T {
+        perfume: impl FnOnce(&mut Seed),
+    ) {
         let mut fresh = None;
         let seed = match self.slots.get_mut(contact.situation.as_str()) {
             Some(slot) => &mut slot.seed,
             None => fresh.insert(Seed::blank(contact)),
         };
         let last_at_ms = seed.last_at_ms;
-        let result = perfume(seed);
-        if seed.last_at_ms < last_at_ms || !self.queue.as_ref().is_some_and(|it| it.suits(tuning)) {
-            self.queue = None;
-        }
+        perfume(seed);
+        let weakened = seed.last_at_ms < last_at_ms;
+        self.queue.take_if(|queue| weakened || !queue.suits(tuning));
         if let Some(seed) = fresh {
-            self.plant(&contact.situation, seed);
+            let slot = self.slot(seed);
+            match &mut self.queue {
+                Some(queue) if self.slots.len() >= tuning.seeds.most => {
+                    queue.exchange(&mut self.slots, &contact.situation, slot);
+                }
+                _ => {
+                    self.queue = None;
+                    self.slots.insert(contact.situation.as_str().into(), slot);
+                }
+            }
         }
         while self.evict(tuning).is_some() {}
-        result
     }
 
-    fn plant(&mut self, situation: &str, seed: Seed) {
-        let (situation, slot) = (Arc::from(situation), Slot { serial: self.next_serial, seed });
-        self.next_serial += 1;
-        if let Some(queue) = &mut self.queue {
-            queue.push(Arc::clone(&situation), &slot);
-        }
-        self.slots.insert(situation, slot);
+    fn slot(&mut self, seed: Seed) -> Slot {
+        self.serials += 1;
+        Slot { serial: self.serials, seed }
     }
 
     /// Removes the weakest seed if the store is over its limit.
@@ -121,81 +129,9 @@ impl Seeds {
             return None;
         }
         self.queue.take_if(|queue| !queue.suits(tuning));
-        let queue = self.queue.get_or_insert_with(|| Queue::of(tuning, &self.slots));
-        loop {
-            let Reverse(weakest) = queue.heap.pop()?;
-            let slot = self.slots.get(&weakest.situation)?;
-            if queue.rank(&slot.seed) <= weakest.rank {
-                self.slots.remove(&weakest.situation);
-                return Some(weakest.situation);
-            }
-            queue.push(weakest.situation, slot);
-        }
+        self.queue.get_or_insert_with(|| Queue::of(tuning, &self.slots)).evict(&mut self.slots)
     }
 }
-
-/// Every seed, weakest first, so that a full store is not searched for each new situation.
-///
-/// Perfuming only strengthens a seed, so an entry may understate it and is corrected when it comes
-/// up. Whatever could weaken a seed discards the queue.
-#[derive(Clone, Debug)]
-struct Queue {
-    half_life_ms: u64,
-    heap: BinaryHeap<Reverse<Ranked>>,
-}
-
-impl Queue {
-    fn of(tuning: &Tuning, slots: &HashMap<Arc<str>, Slot>) -> Self {
-        let half_life_ms = tuning.decay.seed_half_life_ms;
-        let mut queue = Self { half_life_ms, heap: BinaryHeap::with_capacity(slots.len() + 1) };
-        for (situation, slot) in slots {
-            queue.push(Arc::clone(situation), slot);
-        }
-        queue
-    }
-
-    fn suits(&self, tuning: &Tuning) -> bool {
-        self.half_life_ms == tuning.decay.seed_half_life_ms
-    }
-
-    /// The logarithm of the potency that the seed would have had at time 0. Never NaN.
-    fn rank(&self, seed: &Seed) -> f64 {
-        let half_lives = seed.last_at_ms as f64 / self.half_life_ms.max(1) as f64;
-        crate::math::clamp(seed.potency).log2() + half_lives
-    }
-
-    fn push(&mut self, situation: Arc<str>, slot: &Slot) {
-        let rank = self.rank(&slot.seed);
-        self.heap.push(Reverse(Ranked { rank, serial: slot.serial, situation }));
-    }
-}
-
-#[derive(Clone, Debug)]
-struct Ranked {
-    rank: f64,
-    serial: u64,
-    situation: Arc<str>,
-}
-
-impl Ord for Ranked {
-    fn cmp(&self, other: &Self) -> Ordering {
-        self.rank.total_cmp(&other.rank).then(self.serial.cmp(&other.serial))
-    }
-}
-
-impl PartialOrd for Ranked {
-    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
-        Some(self.cmp(other))
-    }
-}
-
-impl PartialEq for Ranked {
-    fn eq(&self, other: &Self) -> bool {
-        self.cmp(other).is_eq()
-    }
-}
-
-impl Eq for Ranked {}
 
 impl PartialEq for Seeds {
     fn eq(&self, other: &Self) -> bool {

@@ -13,7 +13,7 @@ terms! {
     Wisdom, "wisdom" {
         Adarsa "adarsa" "ādarśa-jñāna" "大圆镜智" "candour" "the store of seeds, turned";
         Samata "samata" "samatā-jñāna" "平等性智" "impartiality" "the sense of self, turned";
-        Pratyaveksana "pratyaveksana" "pratyavekṣaṇā-jñāna" "妙观察智" "discernment" "thought, turned";
+        Pratyaveksana "pratyaveksana" "pratyavekṣaṇā-jñāna" "妙观察智" "observation" "thought, turned";
         Krtyanusthana "krtyanusthana" "kṛtyānuṣṭhāna-jñāna" "成所作智" "follow-through"
             "the five gates, turned";
     }
