@@ -1,0 +1,89 @@
+//! `sakshi debate`: one debate in, its decision out.
+
+mod drawing;
+pub(super) mod json;
+
+use std::io::Write;
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use anyhow::bail;
+use sakshi_parliament::Debate;
+use serde_json::Value;
+
+pub(crate) use self::drawing::draw;
+use self::json::Document;
+use crate::input::Input;
+use crate::terminal;
+
+const FORMAT: &str = r#"The debate is one JSON object:
+
+  {"goal": "Get home",
+   "voices": [{"name": "Fear", "archetype": "dark", "valence": -0.8, "strength": 1}],
+   "actions": [{"name": "Shortcut", "affinity": {"dark": 1}}, {"name": "Road"}]}
+
+A voice argues strength x relevance x valence x affinity, and the highest sum wins.
+Optional: a voice's "criterion", "kind": "belief" and "veto": THRESHOLD; the debate's
+"relevance": {ARCHETYPE: 0..1} and "commitment": {"action": NAME, "bonus": NUMBER}."#;
+
+#[derive(clap::Args)]
+#[command(after_help = FORMAT)]
+pub(crate) struct Args {
+    /// The debate as JSON; standard input if absent or `-`
+    file: Option<PathBuf>,
+    /// Print the decision as one line of JSON
+    #[arg(long)]
+    json: bool,
+}
+
+pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
+    let mut input = Input::open(args.file.as_deref())?;
+    let text = input.read_all()?;
+    if text.trim().is_empty() {
+        bail!("{} is empty; `sakshi debate --help` shows what a debate looks like", input.name);
+    }
+    let document = Document { name: &input.name, first_line: 1, text: &text };
+    let debate: Debate = document.parse(&text)?;
+    for key in ignored_keys(&document.parse(&text)?, &serde_json::to_value(&debate)?, "") {
+        let place = document.place(document.find(&key));
+        terminal::warning(&format!("{place}: `{key}` is not a known key and is ignored"));
+    }
+    let decision = match debate.decide() {
+        Ok(decision) => decision,
+        Err(invalid) => bail!("{}: {invalid}", document.place(document.find(&invalid.key))),
+    };
+
+    if args.json {
+        let mut out = terminal::plain_stdout();
+        terminal::json_line(&mut out, &decision)?;
+        out.flush()?;
+    } else {
+        let mut out = terminal::stdout();
+        writeln!(out, "{}", draw(&decision, terminal::width(), 0).join("\n"))?;
+        out.flush()?;
+    }
+    Ok(ExitCode::SUCCESS)
+}
+
+/// The paths in `given` that reading it left behind. A misspelt `veto` must not pass in silence.
+fn ignored_keys(given: &Value, understood: &Value, path: &str) -> Vec<String> {
+    let mut ignored = Vec::new();
+    match (given, understood) {
+        (Value::Object(given), Value::Object(understood)) => {
+            for (key, value) in given.iter().filter(|(_, value)| !value.is_null()) {
+                let path = if path.is_empty() { key.clone() } else { format!("{path}.{key}") };
+                match understood.get(key) {
+                    Some(kept) => ignored.extend(ignored_keys(value, kept, &path)),
+                    None => ignored.push(path),
+                }
+            }
+        }
+        (Value::Array(given), Value::Array(understood)) => {
+            for (index, (value, kept)) in given.iter().zip(understood).enumerate() {
+                ignored.extend(ignored_keys(value, kept, &format!("{path}[{index}]")));
+            }
+        }
+        _ => {}
+    }
+    ignored
+}
