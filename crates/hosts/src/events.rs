@@ -63,7 +63,8 @@ fn mend(line: &str, fault: &str, ledger: &mut Ledger) -> Result<Option<Event>, S
     if kind.is_empty() || matches!(kind, "call" | "tool") && !members.has("input") {
         return Err(fault.to_owned());
     }
-    let bare = json!({"kind": kind, "tool": "other", "input": members.get("input").string().unwrap_or_default()});
+    let input = members.get("input").string().unwrap_or_default();
+    let bare = json!({"kind": kind, "tool": "other", "input": input});
     let mut mended = bare.clone();
     let mut is_whole = members.has("tool") || !matches!(kind, "call" | "tool");
     for key in MENDABLE_KEYS.into_iter().filter(|key| members.has(key)) {

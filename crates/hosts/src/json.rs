@@ -11,6 +11,8 @@ use serde::de::{Deserialize, Deserializer, IgnoredAny, MapAccess, SeqAccess, Vis
 use serde_json::Value;
 use serde_json::value::RawValue;
 
+use crate::strings;
+
 /// Entries of one list or object beyond this many are skipped, to bound memory.
 const MOST_ENTRIES: usize = 1 << 16;
 /// A tree can take thirty times the room of its text, so longer text is not made into one.
@@ -74,9 +76,9 @@ impl<'a> Json<'a> {
         self.quoted().unwrap_or_default()
     }
 
-    /// A string, decoded. Half of a surrogate pair becomes U+FFFD.
+    /// A string, decoded. Half of a surrogate pair becomes U+FFFD, and a huge string is clipped.
     pub(crate) fn text(self) -> Option<Cow<'a, str>> {
-        self.quoted().map(unescape)
+        self.quoted().map(strings::decode)
     }
 
     /// A string decoded, or any other value as JSON. Names and ids may turn out to be numbers.
@@ -216,54 +218,6 @@ impl<'de> Visitor<'de> for Items {
         }
         Ok(items)
     }
-}
-
-/// Decodes the backslash escapes of JSON, and those that JavaScript adds.
-///
-/// `serde_json` refuses half a surrogate pair, which hosts write when they cut text in an emoji.
-pub(crate) fn unescape(written: &str) -> Cow<'_, str> {
-    if !written.contains('\\') {
-        return Cow::Borrowed(written);
-    }
-    let mut text = String::with_capacity(written.len());
-    let mut rest = written;
-    while let Some(slash) = memchr::memchr(b'\\', rest.as_bytes()) {
-        text.push_str(&rest[..slash]);
-        let mut after = rest[slash + 1..].chars();
-        let escape = after.next();
-        rest = after.as_str();
-        text.push(match escape {
-            None | Some('\n') => continue,
-            Some('n') => '\n',
-            Some('t') => '\t',
-            Some('r') => '\r',
-            Some('b') => '\u{8}',
-            Some('f') => '\u{c}',
-            Some('x') => take_hex(&mut rest, 2).and_then(char::from_u32).unwrap_or('x'),
-            Some('u') => take_unicode(&mut rest).unwrap_or(char::REPLACEMENT_CHARACTER),
-            Some(itself) => itself,
-        });
-    }
-    text.push_str(rest);
-    Cow::Owned(text)
-}
-
-fn take_hex(rest: &mut &str, digits: usize) -> Option<u32> {
-    let (hex, after) = rest.split_at_checked(digits)?;
-    let number = u32::from_str_radix(hex, 16).ok()?;
-    *rest = after;
-    Some(number)
-}
-
-fn take_unicode(rest: &mut &str) -> Option<char> {
-    let first = take_hex(rest, 4)?;
-    if !(0xD800..0xDC00).contains(&first) {
-        return char::from_u32(first);
-    }
-    let mut after = rest.strip_prefix("\\u")?;
-    let second = take_hex(&mut after, 4).filter(|unit| (0xDC00..0xE000).contains(unit))?;
-    *rest = after;
-    char::from_u32(0x10000 + ((first - 0xD800) << 10) + (second - 0xDC00))
 }
 
 #[cfg(test)]

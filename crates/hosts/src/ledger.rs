@@ -8,13 +8,12 @@ use sakshi_supervisor::event::{Call, Ending, Event, EventKind, Report};
 
 use crate::calls::{self, Request};
 use crate::seen::Seen;
+use crate::strings::clip;
 use crate::transcript::{Entry, Warning};
 
 const MOST_OPEN_CALLS: usize = 1024;
 const MOST_OPEN_BYTES: usize = 8 << 20;
 const MOST_SPEAKERS: usize = 16;
-/// A longer text loses its middle. Hosts cut what a model reads or writes far below this.
-const LONGEST_TEXT: usize = 1 << 20;
 /// A longer id or path is no id or path, and every event would hold a copy.
 const LONGEST_NAME: usize = 4 << 10;
 
@@ -289,13 +288,4 @@ impl Ledger {
 
 fn name(text: Option<&str>) -> Option<String> {
     text.filter(|text| (1..=LONGEST_NAME).contains(&text.len())).map(str::to_owned)
-}
-
-fn clip(text: String) -> String {
-    if text.len() <= LONGEST_TEXT {
-        return text;
-    }
-    let kept = LONGEST_TEXT / 4;
-    let (head, tail) = (text.floor_char_boundary(kept), text.ceil_char_boundary(text.len() - kept));
-    format!("{}\n[... {} bytes cut ...]\n{}", &text[..head], tail - head, &text[tail..])
 }

@@ -44,6 +44,7 @@ mod markup;
 mod recent;
 mod seen;
 mod session;
+mod strings;
 pub mod text;
 mod transcript;
 

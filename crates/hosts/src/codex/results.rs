@@ -76,7 +76,7 @@ impl Answer {
         }
     }
 
-    /// Records this as the result of an open call. What a poll learns belongs to the polled command.
+    /// Records this as the result of an open call. What a poll learns is the command's.
     pub(crate) fn record(mut self, id: &str, ledger: &mut Ledger) {
         let Some(call) = ledger.open_call(id).map(|open| &open.call) else { return };
         let (tool, polled) = (call.tool, tools::polled_job(call));

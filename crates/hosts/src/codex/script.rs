@@ -8,7 +8,7 @@ use std::collections::HashMap;
 use serde_json::{Map, Value};
 
 use super::tokens::{Kind, Token, tokenize};
-use crate::json::unescape;
+use crate::strings::unescape;
 
 const MOST_CALLS: usize = 256;
 const DEEPEST_VALUE: usize = 32;
@@ -315,7 +315,8 @@ mod tests {
 
     #[test]
     fn strings_comments_and_patterns_call_nothing() {
-        let source = "// tools.a()\n/* tools.b() */ text('tools.c()' + `tools.d()`.replace(/['/]/, '')); tools.e()";
+        let source = "// tools.a()
+            /* tools.b() */ text('tools.c()' + `tools.d()`.replace(/['/]/, '')); tools.e()";
         assert_eq!(
             written_calls(source).into_iter().map(|call| call.name).collect::<Vec<_>>(),
             ["e"]

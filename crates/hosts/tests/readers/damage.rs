@@ -103,13 +103,22 @@ fn a_huge_output_keeps_its_head_and_tail() {
     let text =
         fixture_text(GEMINI).replace("running 1 test", &format!("head{}", "é".repeat(600_000)));
     let outputs = Reading::of(text).events.into_iter().filter_map(|event| match event.kind {
-        EventKind::Tool(_, report) => Some(report.output),
+        EventKind::Tool(call, report) if call.input == "sh test.sh" => Some(report.output),
         _ => None,
     });
     let longest = outputs.max_by_key(String::len).unwrap();
     assert!(
         longest.len() < 1 << 20 && longest.starts_with("head") && longest.ends_with("expected 5")
     );
+}
+
+#[test]
+fn a_huge_command_inside_a_string_of_json_is_still_a_command() {
+    let arguments = json!({"cmd": "echo \"one two\"\n".repeat(100_000)}).to_string();
+    let call = json!({"type": "function_call", "name": "exec_command", "arguments": arguments});
+    let reading = Reading::of(json!({"type": "response_item", "payload": call}).to_string());
+    let input = &reading.calls()[0].input;
+    assert!(input.starts_with("echo \"one two\"\n") && input.contains(" bytes cut ...]"));
 }
 
 #[test]

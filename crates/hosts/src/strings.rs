@@ -1,0 +1,84 @@
+//! Decoding and shortening the strings of a record.
+
+use std::borrow::Cow;
+
+/// A longer text loses its middle. Hosts cut what a model reads or writes far below this.
+const LONGEST_TEXT: usize = 1 << 20;
+const KEPT_AT_EACH_END: usize = LONGEST_TEXT / 4;
+/// The length of `\uXXXX`.
+const LONGEST_ESCAPE: usize = 6;
+
+/// The text, or its head and tail if it is too long.
+pub(crate) fn clip(text: String) -> String {
+    shortened(&text).unwrap_or(text)
+}
+
+/// A JSON string's content, clipped before it is decoded so that a huge one is never copied.
+pub(crate) fn decode(written: &str) -> Cow<'_, str> {
+    match shortened(written) {
+        Some(short) => unescape(&short).into_owned().into(),
+        None => unescape(written),
+    }
+}
+
+fn shortened(text: &str) -> Option<String> {
+    if text.len() <= LONGEST_TEXT {
+        return None;
+    }
+    // Splitting no escape and adding no line break keeps JSON inside the string valid.
+    let cut_near = |place: usize| {
+        let is_clear = |&cut: &usize| !text.as_bytes()[cut - LONGEST_ESCAPE..cut].contains(&b'\\');
+        let mut cuts = (place..place + 1024).filter(|&cut| text.is_char_boundary(cut));
+        cuts.find(is_clear).unwrap_or_else(|| text.floor_char_boundary(place))
+    };
+    let (head, tail) = (cut_near(KEPT_AT_EACH_END), cut_near(text.len() - KEPT_AT_EACH_END));
+    Some(format!("{} [... {} bytes cut ...] {}", &text[..head], tail - head, &text[tail..]))
+}
+
+/// Decodes the backslash escapes of JSON, and those that JavaScript adds.
+///
+/// `serde_json` refuses half a surrogate pair, which hosts write when they cut text in an emoji.
+pub(crate) fn unescape(written: &str) -> Cow<'_, str> {
+    if !written.contains('\\') {
+        return Cow::Borrowed(written);
+    }
+    let mut text = String::with_capacity(written.len());
+    let mut rest = written;
+    while let Some(slash) = memchr::memchr(b'\\', rest.as_bytes()) {
+        text.push_str(&rest[..slash]);
+        let mut after = rest[slash + 1..].chars();
+        let escape = after.next();
+        rest = after.as_str();
+        text.push(match escape {
+            None | Some('\n') => continue,
+            Some('n') => '\n',
+            Some('t') => '\t',
+            Some('r') => '\r',
+            Some('b') => '\u{8}',
+            Some('f') => '\u{c}',
+            Some('x') => take_hex(&mut rest, 2).and_then(char::from_u32).unwrap_or('x'),
+            Some('u') => take_unicode(&mut rest).unwrap_or(char::REPLACEMENT_CHARACTER),
+            Some(itself) => itself,
+        });
+    }
+    text.push_str(rest);
+    Cow::Owned(text)
+}
+
+fn take_hex(rest: &mut &str, digits: usize) -> Option<u32> {
+    let (hex, after) = rest.split_at_checked(digits)?;
+    let number = u32::from_str_radix(hex, 16).ok()?;
+    *rest = after;
+    Some(number)
+}
+
+fn take_unicode(rest: &mut &str) -> Option<char> {
+    let first = take_hex(rest, 4)?;
+    if !(0xD800..0xDC00).contains(&first) {
+        return char::from_u32(first);
+    }
+    let mut after = rest.strip_prefix("\\u")?;
+    let second = take_hex(&mut after, 4).filter(|unit| (0xDC00..0xE000).contains(unit))?;
+    *rest = after;
+    char::from_u32(0x10000 + ((first - 0xD800) << 10) + (second - 0xDC00))
+}
