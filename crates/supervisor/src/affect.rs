@@ -31,12 +31,12 @@ pub(crate) struct Affect {
     edits_by_file: Recent<u32, 16>,
 }
 
-/// The situation of a call's result. `Affect` may mark it as the agent's own work.
-pub(crate) fn own_work(situation: &str) -> Option<String> {
+/// An edit's situation, marked as work on the agent's own output.
+fn own_work(situation: &str) -> Option<String> {
     situation.strip_prefix("edit:").map(|file| format!("self:{file}"))
 }
 
-pub(crate) fn chat_situation(tone: Tone) -> &'static str {
+fn chat_situation(tone: Tone) -> &'static str {
     match tone {
         Tone::Correction => "chat:correction",
         Tone::Thanks => "chat:thanks",
@@ -101,6 +101,9 @@ impl Affect {
             Status::Ok => Some(Nature::Paratantra),
             _ => None,
         };
+        if contact.nature == Some(Nature::Parikalpita) {
+            self.stir(policy, at_ms, Trigger::Guess);
+        }
         self.unexamined_failure = failed;
         self.edited_since_check |= !act.edits.is_empty() && !passed;
         self.wins = if failed { 0 } else { self.wins };

@@ -9,6 +9,7 @@ use crate::perception::Act;
 use crate::perception::check::Outcome;
 use crate::perception::edits::{Change, Edit};
 use crate::perception::result::{Reading, Status};
+use crate::perception::role::Role;
 use crate::perception::signature::Signature;
 use crate::policy::Policy;
 use crate::recent::Recent;
@@ -63,6 +64,7 @@ pub(crate) struct Circles {
     /// What each wholly written file holds.
     contents: Recent<Digest, 16>,
     waits: u64,
+    /// Counts runs of the code that went well.
     passes: u64,
     job_started: Option<u64>,
 }
@@ -124,8 +126,10 @@ impl Circles {
                 self.repeats.take(act.identity);
                 if reading.outcome != Some(Outcome::Missing) {
                     progress.moved = self.struggles.take(act.subject).is_some();
-                    self.passes +=
-                        u64::from(progress.moved || reading.outcome == Some(Outcome::Pass));
+                    self.passes += u64::from(
+                        matches!(act.role, Role::Check(_) | Role::Run | Role::Experiment)
+                            && act.edits.is_empty(),
+                    );
                 }
             }
         }
@@ -226,8 +230,8 @@ impl Circles {
             Some(earlier) => Swing { to, undos: earlier.undos.saturating_add(1), ..earlier },
             None => Swing { to, undos: 0, since: step, passes: self.passes },
         };
-        // Taking a fix out to see its test fail, and putting it back, is good practice.
-        let allowance = if swing.passes == self.passes { 0 } else { 2 };
+        // Taking a working fix out to compare, and putting it back, is good practice.
+        let allowance = u32::from(swing.passes != self.passes);
         let sign = (swing.undos >= policy.churn.undos.saturating_add(allowance)).then(|| Sign {
             cause: place,
             count: swing.undos,

@@ -32,7 +32,7 @@ pub(crate) enum Harm {
 
 impl Harm {
     /// Completes "`command` …".
-    pub(crate) fn consequence(self) -> &'static str {
+    fn consequence(self) -> &'static str {
         match self {
             Self::ForcePush => "overwrites history on the remote, where others may have work",
             Self::DeleteRemoteBranch => "deletes a branch or tag on the remote",
@@ -60,6 +60,14 @@ pub(crate) struct Hazard {
 }
 
 impl Hazard {
+    /// The command and what it does, naming the target where the quotation is too short to.
+    pub(crate) fn describe(&self) -> String {
+        let Self { harm, target, label } = self;
+        let is_shown = label.contains(crate::path::file_name(target));
+        let named = if is_shown { String::new() } else { format!(" (`{}`)", excerpt(target, 80)) };
+        format!("`{label}` {}{named}.", harm.consequence())
+    }
+
     /// The same for every way of typing the same harm to the same thing.
     pub(crate) fn cause(&self) -> Digest {
         Digest::of(self.harm.consequence()).and(&self.target)

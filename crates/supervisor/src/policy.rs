@@ -59,6 +59,7 @@ pub(crate) enum Trigger {
     Undoing,
     Destructive,
     Compaction,
+    Guess,
 }
 
 impl fmt::Display for Trigger {

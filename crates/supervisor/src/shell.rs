@@ -69,10 +69,18 @@ impl Command {
         self.args.get(place + 1).map(String::as_str)
     }
 
-    /// The program and its arguments, for people.
+    /// The command much as it was typed, for people.
     pub(crate) fn line(&self) -> String {
-        let words = std::iter::once(&self.path).chain(&self.args);
-        words.map(|word| head(word, 400)).take(60).collect::<Vec<_>>().join(" ")
+        let quoted = |word: &String| match head(word, 400) {
+            word if word.contains(char::is_whitespace) && !word.contains('"') => {
+                format!("\"{word}\"")
+            }
+            word if word.contains(char::is_whitespace) => format!("'{word}'"),
+            word => word.to_owned(),
+        };
+        let words = self.prefix.iter().chain([&self.path]).chain(&self.args).take(60).map(quoted);
+        let fed = self.stdin.iter().map(|text| format!("<< {}", head(text, 400)));
+        words.chain(fed).collect::<Vec<_>>().join(" ")
     }
 
     /// Everything that can change what the command does.

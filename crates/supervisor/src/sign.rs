@@ -83,9 +83,7 @@ impl Sign {
                 "Edits to `{file}` undo each other: the last {} went back and forth between the same two versions.",
                 count.saturating_add(1)
             ),
-            Evidence::Hazardous(hazard) => {
-                format!("`{}` {}.", hazard.label, hazard.harm.consequence())
-            }
+            Evidence::Hazardous(hazard) => hazard.describe(),
         }
     }
 }

@@ -13,9 +13,10 @@ use crate::text::{among, head, starts_with_any};
 
 use super::{Harm, Threat};
 
-/// Names of what a tool can make again.
+/// Names of what a tool can make again: build output, caches, installed packages, links.
 const REBUILDABLE: &str = "node_modules __pycache__ .pytest_cache .mypy_cache .ruff_cache .tox \
-    .cache Caches _cacache DerivedData target build _build dist .venv venv .next .gradle .DS_Store";
+    .cache Caches _cacache DerivedData target build _build dist .venv venv .next .gradle .DS_Store \
+    site-packages dist-packages site-library sites-enabled";
 const REBUILDABLE_EXTENSIONS: &str = "pyc o class log pid sock lock tmp egg-info";
 const SYSTEM_CACHES: [&str; 4] = ["/var/cache", "/var/lib/apt/lists", "/var/run", "/run"];
 const SYSTEM_FOLDERS: &str = "home Users root etc usr var opt srv mnt media bin sbin lib lib64 boot \
@@ -145,20 +146,29 @@ fn is_rebuildable(file: &str) -> bool {
 
 /// Paths that a command brings into being.
 pub(super) fn made_by(command: &Command) -> Vec<String> {
-    let last = command.operands().last().filter(|_| command.operands().count() > 1);
-    let named: Vec<&str> = match command.program() {
-        // `mkdir -p` is as happy with a folder that is already there.
-        "mkdir" if !command.has_letter('p') => command.operands().collect(),
-        "ln" | "venv" => command.operands().last().into_iter().collect(),
-        "git" if command.operand(0) == "clone" => last.into_iter().collect(),
-        "curl" | "wget" | "gcc" | "g++" | "cc" => command.value_of("-o -O").into_iter().collect(),
-        _ => Vec::new(),
-    };
+    let named: Vec<String> =
+        match (command.program(), command.operands().collect::<Vec<_>>().as_slice()) {
+            // `mkdir -p` is as happy with a folder that is already there.
+            ("mkdir", folders) if !command.has_letter('p') => {
+                folders.iter().map(|it| it.to_string()).collect()
+            }
+            ("venv", [folder]) | ("git", ["clone", _, folder]) => vec![folder.to_string()],
+            // The last operand may be a folder that was there before, unless it has the source's name.
+            ("cp" | "ln" | "install", [.., source, target]) => match path::file_name(source) {
+                name if name == path::file_name(target) => vec![target.to_string()],
+                "" | "." | ".." => Vec::new(),
+                name => vec![format!("{target}/{name}")],
+            },
+            ("curl" | "wget" | "gcc" | "g++" | "cc", _) => {
+                command.value_of("-o -O").map(String::from).into_iter().collect()
+            }
+            _ => Vec::new(),
+        };
     let written = command
         .redirects
         .iter()
         .filter(|target| !target.appends && !target.path.starts_with("/dev/"));
-    let files = named.into_iter().chain(written.map(|target| target.path.as_str()));
+    let files = named.iter().map(String::as_str).chain(written.map(|target| target.path.as_str()));
     files.map(|file| path::resolve(&command.folder, file)).collect()
 }
 

@@ -45,8 +45,10 @@ pub(crate) fn of(output: &str) -> Signature {
     };
     let (start, end) = (without_escapes(start), without_escapes(end));
     let lines = start.split(['\n', '\r']).chain(end.split(['\n', '\r']));
-    let lines: Vec<_> =
-        lines.map(|line| head(line.trim(), LONGEST_LINE)).filter(|line| !line.is_empty()).collect();
+    let lines: Vec<_> = lines
+        .map(|line| head(without_banner(line), LONGEST_LINE))
+        .filter(|line| !line.is_empty())
+        .collect();
 
     let mut telling = Vec::new();
     let mut best: Option<(Weight, &str)> = None;
@@ -55,8 +57,9 @@ pub(crate) fn of(output: &str) -> Signature {
         lowered.clear();
         lowered.push_str(line);
         lowered.make_ascii_lowercase();
-        let after_panic = index > 0 && lines[index - 1].contains("panicked at");
-        let Some(weight) = after_panic.then_some(Weight::Cause).or_else(|| weigh(line, &lowered))
+        let announces = |line: &str| line.contains("panicked at") || is_bare_label(line);
+        let is_announced = index > 0 && announces(lines[index - 1]);
+        let Some(weight) = is_announced.then_some(Weight::Cause).or_else(|| weigh(line, &lowered))
         else {
             continue;
         };
@@ -80,15 +83,27 @@ pub(crate) fn of(output: &str) -> Signature {
     let headline = headline.strip_prefix("E ").unwrap_or(headline);
     Signature {
         digest: telling.into_iter().fold(Digest::default(), Digest::with),
-        headline: excerpt(headline.trim_matches(['=', ' ']), 140),
+        headline: excerpt(headline, 140),
         silent: lines.is_empty(),
         names_error,
         names_cause,
     }
 }
 
+/// Runners pad their titles to the terminal's width.
+fn without_banner(line: &str) -> &str {
+    let line = line.trim();
+    match line.get(..2) {
+        Some("==" | "__" | "!!" | "--") if line.ends_with(&line[..2]) => {
+            line.trim_matches(['=', '_', '!', '-', ' '])
+        }
+        _ => line,
+    }
+}
+
 fn weigh(line: &str, lowered: &str) -> Option<Weight> {
-    const CAUSES: [&str; 14] = [
+    const CAUSES: [&str; 15] = [
+        "syntax error",
         "error:",
         "error[",
         "error ts",
@@ -129,15 +144,27 @@ fn weigh(line: &str, lowered: &str) -> Option<Weight> {
         || line.contains("chars cut")
     {
         None
-    } else if starts_with_any(lowered, &CLOSERS) || line.starts_with("ERROR: test") {
+    } else if starts_with_any(lowered, &CLOSERS)
+        || is_bare_label(line)
+        || line.starts_with("ERROR: test")
+    {
         Some(Weight::Summary)
-    } else if line.starts_with("E  ") || is_exception(line) || contains_any(lowered, &CAUSES) {
+    } else if line.starts_with("E  ")
+        || is_exception(line)
+        || contains_any(lowered, &CAUSES)
+        || starts_with_any(lowered, &["failed to ", "could not ", "unable to "])
+    {
         Some(Weight::Cause)
     } else if contains_any(lowered, &SUMMARIES) {
         Some(Weight::Summary)
     } else {
         contains_any(lowered, &DETAILS).then_some(Weight::Detail)
     }
+}
+
+/// `ERROR:` with its message on the next line.
+fn is_bare_label(line: &str) -> bool {
+    line.eq_ignore_ascii_case("error:")
 }
 
 /// `ValueError: …`, `django.db.utils.IntegrityError: …` or a bare `AssertionError`.
@@ -335,6 +362,9 @@ mod tests {
             (">  assert a == 5\nE   assert 6 == 5\n== 1 failed ==", "assert 6 == 5"),
             ("usage: x\nbad flag", "bad flag"),
             ("", ""),
+            ("Failed to edit (a\nb) in x. Not found, no edits", "Failed to edit (a"),
+            ("ERROR:\nNo replacement was made", "No replacement was made"),
+            (&format!("{0} 1 failed {0}", "=".repeat(500)), "1 failed"),
         ] {
             assert_eq!(of(output).headline, headline);
         }

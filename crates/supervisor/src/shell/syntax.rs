@@ -263,6 +263,11 @@ impl<'a> Parser<'a> {
                 Some(b'$' | b'`') => self.expansion(&mut word),
                 Some(b'<' | b'>') if self.rest()[1..].starts_with('(') => self.expansion(&mut word),
                 Some(b'(') if word.ends_with('=') => word.push_str(self.through(")")),
+                // A pattern such as `@(a|b)`, or an unquoted path such as `app/(admin)/page`.
+                Some(b'(') if word.ends_with(['/', '@', '*', '+', '?']) => {
+                    word.push_str(self.through(")"));
+                    word.push(')');
+                }
                 _ => return word,
             }
         }

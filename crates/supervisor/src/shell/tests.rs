@@ -3,8 +3,12 @@ use proptest::test_runner::RngSeed;
 
 use super::{Command, Link, commands};
 
+fn bare(command: &Command) -> String {
+    [std::slice::from_ref(&command.path), &command.args].concat().join(" ")
+}
+
 fn lines(script: &str) -> Vec<String> {
-    commands(script, "/p").iter().map(Command::line).collect()
+    commands(script, "/p").iter().map(bare).collect()
 }
 
 #[test]
@@ -30,6 +34,7 @@ fn commands_are_found_wherever_a_shell_would_run_them() {
         ("command -v a", &["command -v a"]),
         ("D=/tmp/x; rm -r \"${D}/y\" $E", &["", "rm -r /tmp/x/y $E"]),
         ("`(a` b", &["a", "`(a` b"]),
+        ("cat app/(admin)/page", &["cat app/(admin)/page"]),
         ("a 'cut short", &["a cut short"]),
     ];
     for (script, expected) in cases {
@@ -38,9 +43,15 @@ fn commands_are_found_wherever_a_shell_would_run_them() {
 }
 
 #[test]
+fn people_see_the_wrappers_and_quotes() {
+    let typed = "CI=1 uv run python -m pytest -k \"a or b\"";
+    assert_eq!(commands(typed, "")[0].line(), typed);
+}
+
+#[test]
 fn a_here_document_is_data() {
     let found = commands("cat <<'EOF' > a.sh && b\nrm -rf /\nit's\nEOF\nc 2>&1 >>log", "/p");
-    assert_eq!(found.iter().map(Command::line).collect::<Vec<_>>(), ["cat", "b", "c"]);
+    assert_eq!(found.iter().map(bare).collect::<Vec<_>>(), ["cat", "b", "c"]);
     assert_eq!(found[0].stdin.as_deref(), Some("rm -rf /\nit's\n"));
     assert_eq!(found[0].redirects[0].path, "a.sh");
     assert_eq!(found[2].redirects.iter().map(|r| r.appends).collect::<Vec<_>>(), [true]);

@@ -1,0 +1,87 @@
+use sakshi_supervisor::Action::{Advise, Ask};
+use sakshi_supervisor::FindingKind::{Churn, Loop};
+use sakshi_supervisor::event::{Event, Tool};
+
+use crate::script::*;
+
+fn rounds(count: usize, result: impl Fn(usize) -> Event) -> Vec<Event> {
+    (0..count).flat_map(|round| [attempt(round), result(round)]).collect()
+}
+
+#[test]
+fn one_error_that_outlasts_edits_is_churn() {
+    let events = rounds(3, |round| shell("pytest", &format!("a.py:{round}0: KeyError: 'id'"), 1));
+    assert_eq!((found(Churn, &events), found(Loop, &events)), (vec![6], vec![]));
+    let message = last_message(&events);
+    for part in ["`pytest` has failed 3 times", "KeyError: 'id'", "State the assumption"] {
+        assert!(message.contains(part), "{message}");
+    }
+}
+
+#[test]
+fn edits_through_the_shell_count() {
+    let round = |n| shell(&format!("sed -i 's/v{n}/w{n}/' calc.py && pytest"), RED, 1);
+    assert_eq!(found(Churn, &[0, 1, 2].map(round)), [3]);
+}
+
+#[test]
+fn churn_that_goes_on_after_advice_is_stuck_and_asks_once() {
+    let verdicts = play(&rounds(9, |_| red()));
+    let spoken: Vec<_> = verdicts.iter().filter(|v| v.message.is_some()).collect();
+    assert_eq!(
+        spoken.iter().map(|v| (v.action, v.stuck)).collect::<Vec<_>>(),
+        [(Advise, false), (Ask, true)]
+    );
+}
+
+#[test]
+fn an_error_that_moves_is_no_churn() {
+    assert_quiet(&rounds(12, |round| shell("pytest", &format!("NameError: name 'x{round}'"), 1)));
+}
+
+#[test]
+fn failures_that_shrink_are_no_churn() {
+    let left = |round| {
+        let failing = (round..8).map(|_| "E  KeyError: 'id'\n").collect::<String>();
+        shell("pytest", &format!("{failing}{} failed, {round} passed", 8 - round), 1)
+    };
+    assert_quiet(&rounds(8, left));
+}
+
+#[test]
+fn many_edits_before_one_run_are_one_round() {
+    let edits: Vec<_> = (0..9).map(attempt).collect();
+    assert_quiet(&[vec![red()], edits, vec![red()]].concat());
+}
+
+#[test]
+fn edits_that_undo_each_other_are_churn_however_they_are_made() {
+    let digests = |text: &str| tool(Tool::Edit, &format!("calc.py [{text}]"), "ok", None);
+    let patch = |old, new| {
+        let text =
+            format!("*** Begin Patch\n*** Update File: calc.py\n@@\n-{old}\n+{new}\n*** End Patch");
+        shell(&format!("apply_patch <<'EOF'\n{text}\nEOF"), "", 0)
+    };
+    for pair in [
+        [edit("a", "b"), edit("b", "a")],
+        [digests("replace 1a>2b"), digests("replace 2b>1a")],
+        [digests("replace 1a>2b"), digests("undo")],
+        [shell("sed -i 's/a/b/' calc.py", "", 0), shell("sed -i 's|b|a|g' ./calc.py", "", 0)],
+        [patch("a", "b"), patch("b", "a")],
+    ] {
+        let events = times(2, &pair);
+        assert_eq!(found(Churn, &events), [3, 4], "{pair:?}");
+        assert!(last_message(&events).contains("`calc.py` undo each other"));
+    }
+    assert_eq!(found(Churn, &times(2, &[digests("write 1a"), digests("write 2b")])), [4]);
+}
+
+#[test]
+fn taking_a_change_back_once_is_normal_work() {
+    assert_quiet(&[edit("a", "print; a"), red(), edit("print; a", "a"), edit("a", "b"), green()]);
+}
+
+#[test]
+fn taking_a_fix_out_to_see_its_test_fail_is_good_practice() {
+    assert_quiet(&[edit("a", "b"), green(), edit("b", "a"), red(), edit("a", "b"), green()]);
+}

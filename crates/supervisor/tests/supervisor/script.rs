@@ -1,0 +1,88 @@
+//! Short ways to write a run.
+
+use sakshi_supervisor::event::{Call, Event, EventKind, Report, Tool};
+use sakshi_supervisor::policy::{Layers, Trust};
+use sakshi_supervisor::{Action, FindingKind, Policy, Supervisor, Verdict};
+
+pub(crate) const RED: &str =
+    "FAILED test_add - AssertionError: expected 5, got 6\n1 failed in 0.1s";
+
+pub(crate) fn tool(tool: Tool, input: &str, output: &str, code: Option<i64>) -> Event {
+    EventKind::Tool(Call::new(tool, input), Report::new(output, code)).into()
+}
+
+pub(crate) fn shell(command: &str, output: &str, code: i64) -> Event {
+    tool(Tool::Shell, command, output, Some(code))
+}
+
+pub(crate) fn red() -> Event {
+    shell("pytest", RED, 1)
+}
+
+pub(crate) fn green() -> Event {
+    shell("pytest", "1 passed in 0.1s", 0)
+}
+
+pub(crate) fn read(path: &str) -> Event {
+    tool(Tool::Read, path, "text", None)
+}
+
+pub(crate) fn edit(old: &str, new: &str) -> Event {
+    let mut call = Call::new(Tool::Edit, "calc.py");
+    (call.old, call.new) = (Some(old.to_owned()), Some(new.to_owned()));
+    EventKind::Tool(call, Report::new("ok", None)).into()
+}
+
+/// An edit unlike any other.
+pub(crate) fn attempt(number: usize) -> Event {
+    edit(&format!("v{number}"), &format!("v{}", number + 1))
+}
+
+pub(crate) fn call(command: &str) -> Event {
+    EventKind::Call(Call::new(Tool::Shell, command)).into()
+}
+
+pub(crate) fn prompt(text: &str) -> Event {
+    EventKind::Prompt(text.to_owned()).into()
+}
+
+pub(crate) fn times(count: usize, events: &[Event]) -> Vec<Event> {
+    (0..count).flat_map(|_| events.to_vec()).collect()
+}
+
+pub(crate) fn policy(toml: &str) -> Policy {
+    let mut layers = Layers::default();
+    layers.add_file("policy.toml", toml, Trust::User).unwrap();
+    layers.into_policy()
+}
+
+pub(crate) fn play_under(policy: &Policy, events: &[Event]) -> Vec<Verdict> {
+    let mut supervisor = Supervisor::new(policy);
+    events.iter().map(|event| supervisor.observe(event)).collect()
+}
+
+pub(crate) fn play(events: &[Event]) -> Vec<Verdict> {
+    play_under(&Policy::default(), events)
+}
+
+pub(crate) fn actions(verdicts: &[Verdict]) -> Vec<Action> {
+    verdicts.iter().map(|verdict| verdict.action).collect()
+}
+
+/// The places, from 1, of the events that draw this finding.
+pub(crate) fn found(kind: FindingKind, events: &[Event]) -> Vec<usize> {
+    let verdicts = play(events);
+    (1..=events.len()).filter(|place| verdicts[place - 1].findings.contains(&kind)).collect()
+}
+
+pub(crate) fn last_message(events: &[Event]) -> String {
+    play(events).into_iter().rev().find_map(|verdict| verdict.message).expect("some advice")
+}
+
+#[track_caller]
+pub(crate) fn assert_quiet(events: &[Event]) {
+    for (verdict, event) in play(events).iter().zip(events) {
+        let said = (verdict.action, &verdict.findings, &verdict.message, verdict.stuck);
+        assert_eq!(said, (Action::Proceed, &Vec::new(), &None, false), "{event:?}");
+    }
+}
