@@ -14,8 +14,8 @@ use sakshi_appraisal::Tuning;
 
 use self::script::{Record, StepReader, Values};
 use self::state::Session;
-use super::debate::json::Document;
 use crate::input::Input;
+use crate::json::Document;
 use crate::terminal;
 
 const FORMAT: &str = r#"Each line is a contact:

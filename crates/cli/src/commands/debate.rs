@@ -1,7 +1,6 @@
 //! `sakshi debate`: one debate in, its decision out.
 
 mod drawing;
-pub(super) mod json;
 
 use std::io::Write;
 use std::path::PathBuf;
@@ -12,8 +11,8 @@ use sakshi_parliament::Debate;
 use serde_json::Value;
 
 pub(crate) use self::drawing::draw;
-use self::json::Document;
 use crate::input::Input;
+use crate::json::Document;
 use crate::terminal;
 
 const FORMAT: &str = r#"The debate is one JSON object:

@@ -9,7 +9,7 @@ use sakshi_hosts::text::{LONGEST_LINE, Lines};
 use serde::Deserialize;
 use serde_json::value::RawValue;
 
-use crate::commands::debate::json::Document;
+use crate::json::Document;
 use crate::terminal;
 
 /// Splits a stream into JSON values, which may each take one line or many.

@@ -7,8 +7,8 @@ use sakshi_appraisal::Tuning;
 use toml::de::DeTable;
 use toml::{Table, Value};
 
-use crate::commands::debate::json::in_plain_words;
 use crate::input::Input;
+use crate::json::in_plain_words;
 
 pub(super) fn apply(profile: &Tuning, path: &Path) -> anyhow::Result<Tuning> {
     let mut input = Input::open(Some(path))?;

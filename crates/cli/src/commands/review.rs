@@ -1,0 +1,129 @@
+//! `sakshi review`: replays transcripts through the loop.
+
+mod account;
+mod ranking;
+mod sources;
+mod timeline;
+
+use std::io::Write;
+use std::path::PathBuf;
+use std::process::ExitCode;
+use std::time::{Duration, Instant};
+
+use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
+use rayon::prelude::*;
+use sakshi_supervisor::Policy;
+
+use crate::policy_files::PolicyFlags;
+use crate::terminal;
+use account::{Account, Detail, Replay};
+use sources::Source;
+
+/// One session with more runs than this gets a summary in place of timelines.
+const MOST_TIMELINES: usize = 8;
+/// How many files that a folder holds by the way are named.
+const MOST_SKIPS_NAMED: usize = 10;
+/// Work that ends sooner shows no progress bar.
+const PATIENCE: Duration = Duration::from_millis(400);
+
+#[derive(clap::Args)]
+pub(crate) struct Args {
+    /// Transcripts or folders of them; `-` for standard input. With none, your recent transcripts
+    paths: Vec<PathBuf>,
+    /// Print a line of JSON for each run
+    #[arg(long)]
+    json: bool,
+    /// Leave nothing out: every step of a timeline, every run of a summary
+    #[arg(long)]
+    all: bool,
+    /// Draw the whole debate behind each intervention
+    #[arg(long, conflicts_with = "json")]
+    why: bool,
+    /// How many of your recent transcripts to take when no path is given
+    #[arg(long, value_name = "N", default_value_t = 20, value_parser = clap::value_parser!(u32).range(1..))]
+    recent: u32,
+    #[command(flatten)]
+    policy: PolicyFlags,
+}
+
+pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
+    let policy = args.policy.load()?.into_policy();
+    let found = sources::find(&args.paths, args.recent as usize)?;
+    let detail =
+        if found.sources.len() == 1 && !args.json { Detail::Steps } else { Detail::Findings };
+    let replays = replay_all(&found.sources, &policy, detail);
+
+    found.errors.iter().for_each(|error| terminal::error(error));
+    let mut failed = !found.errors.is_empty();
+    let (mut accounts, mut skipped) = (Vec::new(), 0);
+    for (source, replay) in found.sources.iter().zip(replays) {
+        match replay {
+            Ok(replay) => {
+                replay.warnings.iter().for_each(|warning| terminal::warning(warning));
+                accounts.extend(replay.accounts);
+            }
+            Err(error) if source.was_named() => {
+                terminal::error(&error);
+                failed = true;
+            }
+            Err(error) => {
+                skipped += 1;
+                if skipped <= MOST_SKIPS_NAMED {
+                    terminal::warning(&format!("skipped {error}"));
+                }
+            }
+        }
+    }
+    if skipped > MOST_SKIPS_NAMED {
+        terminal::warning(&format!(
+            "skipped {} more files that are no transcripts",
+            skipped - MOST_SKIPS_NAMED
+        ));
+    }
+    if accounts.is_empty() && !failed {
+        anyhow::bail!("found no transcript to review");
+    }
+    report(args, &accounts, detail)?;
+    Ok(if failed { ExitCode::FAILURE } else { ExitCode::SUCCESS })
+}
+
+fn replay_all(sources: &[Source], policy: &Policy, detail: Detail) -> Vec<Result<Replay, String>> {
+    let bar = ProgressBar::with_draw_target(
+        Some(sources.iter().map(Source::size).sum()),
+        ProgressDrawTarget::hidden(),
+    );
+    if let Ok(style) =
+        ProgressStyle::with_template("reviewing {wide_bar} {bytes}/{total_bytes}, {eta} left")
+    {
+        bar.set_style(style);
+    }
+    let started = Instant::now();
+    let shown = std::sync::Once::new();
+    let advance = |bytes| {
+        if started.elapsed() > PATIENCE {
+            shown.call_once(|| bar.set_draw_target(ProgressDrawTarget::stderr()));
+        }
+        bar.inc(bytes);
+    };
+    let replay = |source: &Source| Ok(Replay::of(source.open()?, policy, detail, &advance));
+    let replays = sources.par_iter().with_max_len(1).map(replay).collect();
+    bar.finish_and_clear();
+    replays
+}
+
+fn report(args: &Args, accounts: &[Account], detail: Detail) -> std::io::Result<()> {
+    if args.json {
+        let mut out = terminal::plain_stdout();
+        accounts.iter().try_for_each(|account| terminal::json_line(&mut out, account))?;
+        return out.flush();
+    }
+    let mut out = terminal::stdout();
+    let lines = if detail == Detail::Steps && accounts.len() <= MOST_TIMELINES {
+        let view = timeline::View { width: terminal::width(), all: args.all, why: args.why };
+        accounts.iter().map(|account| view.draw(account)).collect::<Vec<_>>().join(&String::new())
+    } else {
+        ranking::draw(accounts, terminal::width(), args.all)
+    };
+    lines.iter().try_for_each(|line| writeln!(out, "{}", line.trim_end()))?;
+    out.flush()
+}

@@ -1,0 +1,85 @@
+//! Many runs, the most troubled first.
+
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+
+use super::account::{Account, Noted};
+use crate::places;
+use crate::terminal::{ALERT, BAD, BOLD, DIM, clean, clip, counted, paint, wrap};
+
+const MOST_LISTED: usize = 15;
+
+pub(super) fn draw(accounts: &[Account], width: usize, all: bool) -> Vec<String> {
+    if accounts.is_empty() {
+        return Vec::new();
+    }
+    let mut ranked: Vec<_> = accounts.iter().collect();
+    ranked.sort_by_key(|run| {
+        Reverse((run.stuck_at.is_some(), run.messages, run.findings.len(), run.failures))
+    });
+    let listed = if all { ranked.len() } else { ranked.len().min(MOST_LISTED) };
+
+    let mut lines: Vec<_> =
+        wrap(&totals(accounts), width).into_iter().map(|line| paint(BOLD, line)).collect();
+    lines.push(String::new());
+    lines.push(paint(DIM, "steps  failed  stuck at  run"));
+    for run in &ranked[..listed] {
+        let stuck = run.stuck_at.map_or("-".to_owned(), |step| step.to_string());
+        let stuck = paint(if run.stuck_at.is_some() { BAD } else { DIM }, format!("{stuck:>8}"));
+        // The path is never cut: it is what the reader copies to see more.
+        let file = clean(&places::shorten(run.file.as_ref()));
+        let shares_file = accounts.iter().filter(|other| other.file == run.file).nth(1).is_some();
+        let name =
+            run.run.as_ref().filter(|_| shares_file).map(|name| format!(" ({})", clip(name, 40)));
+        lines.push(format!(
+            "{:>5}  {:>6}  {stuck}  {file}{}",
+            run.steps,
+            run.failures,
+            name.unwrap_or_default()
+        ));
+        let (style, about) = match run.findings.first() {
+            Some(first) => {
+                (ALERT, format!("{}; step {}: {}", tally(&run.findings), first.step, first.detail))
+            }
+            None => (
+                DIM,
+                format!(
+                    "no findings{}",
+                    run.request.as_ref().map(|text| format!(" in “{text}”")).unwrap_or_default()
+                ),
+            ),
+        };
+        lines.push(format!("{:25}{}", "", paint(style, clip(&about, width - 25))));
+    }
+    if listed < ranked.len() {
+        lines.push(paint(
+            DIM,
+            format!(
+                "    ⋮  {} (--all lists them)",
+                counted((ranked.len() - listed) as u64, "more run")
+            ),
+        ));
+    }
+    lines.push(String::new());
+    lines.push(paint(DIM, "For a run's timeline: sakshi review FILE"));
+    lines
+}
+
+fn totals(accounts: &[Account]) -> String {
+    let sum = |of: fn(&Account) -> u64| accounts.iter().map(of).sum::<u64>();
+    format!(
+        "{} of {}: {} with findings, {} stuck. sakshi would have sent {}.",
+        counted(accounts.len() as u64, "run"),
+        counted(sum(|run| run.steps), "step"),
+        sum(|run| u64::from(!run.findings.is_empty())),
+        sum(|run| u64::from(run.stuck_at.is_some())),
+        counted(sum(|run| run.messages), "message"),
+    )
+}
+
+/// Such as "loop ×3, churn ×1".
+pub(super) fn tally(findings: &[Noted]) -> String {
+    let mut counts = BTreeMap::new();
+    findings.iter().for_each(|finding| *counts.entry(finding.kind).or_insert(0) += 1);
+    counts.iter().map(|(kind, count)| format!("{kind} ×{count}")).collect::<Vec<_>>().join(", ")
+}

@@ -1,0 +1,54 @@
+//! The `FILE` argument that commands share: a path, or standard input.
+
+use std::fs::File;
+use std::io::{self, BufRead, IsTerminal, Read};
+use std::path::Path;
+
+use anyhow::{Context, bail};
+use sakshi_hosts::text;
+
+use crate::terminal;
+
+/// The most that is read as one document.
+const LARGEST_DOCUMENT: u64 = 64 << 20;
+
+/// Decoded text, and the name that errors call it by.
+pub(crate) struct Input {
+    pub(crate) name: String,
+    pub(crate) reader: Box<dyn BufRead>,
+}
+
+impl Input {
+    /// Opens the file, or standard input for `-` and for no path.
+    pub(crate) fn open(path: Option<&Path>) -> anyhow::Result<Self> {
+        let Some(path) = path.filter(|path| *path != Path::new("-")) else {
+            if io::stdin().is_terminal() {
+                terminal::note("reading standard input; end it with Ctrl-D, or name a file");
+            }
+            let reader = Box::new(text::decode(io::stdin()));
+            return Ok(Self { name: "standard input".to_owned(), reader });
+        };
+        let name = path.display().to_string();
+        if path.is_dir() {
+            bail!("{name} is a folder, not a file");
+        }
+        let file = File::open(path).with_context(|| format!("cannot open {name}"))?;
+        Ok(Self { name, reader: Box::new(text::decode(file)) })
+    }
+
+    /// The whole text, for formats that are one document.
+    pub(crate) fn read_all(&mut self) -> anyhow::Result<String> {
+        let name = &self.name;
+        let mut bytes = Vec::new();
+        let mut bounded = self.reader.by_ref().take(LARGEST_DOCUMENT + 1);
+        bounded.read_to_end(&mut bytes).with_context(|| format!("cannot read {name}"))?;
+        if bytes.len() as u64 > LARGEST_DOCUMENT {
+            bail!("{name} is larger than {} MB", LARGEST_DOCUMENT >> 20);
+        }
+        String::from_utf8(bytes).map_err(|error| {
+            let valid = &error.as_bytes()[..error.utf8_error().valid_up_to()];
+            let line = valid.split(|byte| *byte == b'\n').count();
+            anyhow::anyhow!("{name}:{line}: the text is not UTF-8; save the file as UTF-8")
+        })
+    }
+}

@@ -1,0 +1,39 @@
+//! The `sakshi` command: thin adapters between a terminal and the library crates.
+
+mod commands;
+mod input;
+mod json;
+mod places;
+mod policy_files;
+mod reasons;
+mod terminal;
+
+use std::io::ErrorKind;
+use std::process::ExitCode;
+
+use clap::Parser;
+
+/// A supervisor for coding agents: it notices when one goes in circles, and says what to do next
+#[derive(Parser)]
+#[command(name = "sakshi", version, max_term_width = 100)]
+struct Cli {
+    #[command(subcommand)]
+    command: commands::Command,
+}
+
+fn main() -> ExitCode {
+    match Cli::parse().command.run() {
+        Ok(code) => code,
+        Err(error) if reader_left(&error) => ExitCode::SUCCESS,
+        Err(error) => {
+            terminal::error(&format!("{error:#}"));
+            ExitCode::FAILURE
+        }
+    }
+}
+
+/// `sakshi … | head` is not a failure.
+fn reader_left(error: &anyhow::Error) -> bool {
+    let kind = error.downcast_ref::<std::io::Error>().map(std::io::Error::kind);
+    kind == Some(ErrorKind::BrokenPipe)
+}

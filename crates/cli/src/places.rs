@@ -1,0 +1,49 @@
+//! Where things live on this computer. All reading of the environment for that is here.
+
+use std::env;
+use std::path::{Path, PathBuf};
+
+use sakshi_hosts::Homes;
+
+/// The name of a repository's own policy file.
+const PROJECT_POLICY: &str = ".sakshi.toml";
+
+fn folder(variable: &str) -> Option<PathBuf> {
+    env::var_os(variable).filter(|value| !value.is_empty()).map(PathBuf::from)
+}
+
+pub(crate) fn homes() -> Homes {
+    Homes {
+        home: env::home_dir(),
+        claude_config_dir: folder("CLAUDE_CONFIG_DIR"),
+        codex_home: folder("CODEX_HOME"),
+        gemini_cli_home: folder("GEMINI_CLI_HOME"),
+    }
+}
+
+/// The user's own policy file, whether or not it exists.
+pub(crate) fn user_policy() -> Option<PathBuf> {
+    let platform = || {
+        let variable = if cfg!(windows) { "APPDATA" } else { "XDG_CONFIG_HOME" };
+        let base = folder(variable).filter(|base| base.is_absolute());
+        Some(base.or_else(|| Some(env::home_dir()?.join(".config")))?.join("sakshi"))
+    };
+    Some(folder("SAKSHI_HOME").or_else(platform)?.join("policy.toml"))
+}
+
+/// The nearest repository policy at or above `start`, without leaving the repository.
+pub(crate) fn project_policy(start: &Path) -> Option<PathBuf> {
+    let root = start.ancestors().find(|folder| folder.join(".git").exists()).unwrap_or(start);
+    let inside = start.ancestors().take_while(|folder| folder.starts_with(root));
+    inside.map(|folder| folder.join(PROJECT_POLICY)).find(|file| file.is_file())
+}
+
+/// A path for people: from the working directory or the home folder where that is shorter.
+pub(crate) fn shorten(path: &Path) -> String {
+    let below = |folder: Option<PathBuf>| path.strip_prefix(folder?).ok();
+    match (below(env::current_dir().ok()), below(env::home_dir())) {
+        (Some(relative), _) if !relative.as_os_str().is_empty() => relative.display().to_string(),
+        (_, Some(relative)) => Path::new("~").join(relative).display().to_string(),
+        _ => path.display().to_string(),
+    }
+}

@@ -1,0 +1,103 @@
+//! Styles, widths and safe text for a terminal.
+
+use std::fmt::Display;
+use std::io::{self, Write};
+
+use anstyle::{AnsiColor, Style};
+use serde::Serialize;
+use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
+
+pub(crate) const BOLD: Style = Style::new().bold();
+pub(crate) const DIM: Style = Style::new().dimmed();
+pub(crate) const GOOD: Style = AnsiColor::Green.on_default();
+pub(crate) const BAD: Style = AnsiColor::Red.on_default();
+pub(crate) const ALERT: Style = AnsiColor::Yellow.on_default().bold();
+
+/// Standard output, buffered, with colour only where a terminal wants it. Flush it when done.
+pub(crate) fn stdout() -> impl Write {
+    io::BufWriter::new(anstream::stdout().lock())
+}
+
+/// Standard output for JSON, which needs no filter for colour. Flush it when done.
+pub(crate) fn plain_stdout() -> impl Write {
+    io::BufWriter::new(io::stdout().lock())
+}
+
+/// Writes a value as one line of JSON.
+pub(crate) fn json_line(out: &mut impl Write, value: &impl Serialize) -> io::Result<()> {
+    serde_json::to_writer(&mut *out, value)?;
+    out.write_all(b"\n")
+}
+
+/// The columns to draw in: the terminal's or `COLUMNS`, within what reads well.
+pub(crate) fn width() -> usize {
+    let asked = std::env::var("COLUMNS").ok().and_then(|columns| columns.parse().ok());
+    let measured = || terminal_size::terminal_size().map(|(width, _)| usize::from(width.0));
+    asked.or_else(measured).unwrap_or(100).clamp(40, 120)
+}
+
+pub(crate) fn paint(style: Style, text: impl Display) -> String {
+    format!("{style}{text}{style:#}")
+}
+
+/// Someone else's text as one line that cannot move the cursor or reorder what is shown.
+pub(crate) fn clean(text: &str) -> String {
+    let harmless = |c: char| match c {
+        '\n' | '\r' | '\t' => ' ',
+        '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}' => char::REPLACEMENT_CHARACTER,
+        c if c.is_control() => char::REPLACEMENT_CHARACTER,
+        c => c,
+    };
+    text.chars().map(harmless).collect()
+}
+
+/// [`clean`] text, cut with an ellipsis to at most `columns`.
+pub(crate) fn clip(text: &str, columns: usize) -> String {
+    let text = clean(text);
+    if text.width() <= columns {
+        return text;
+    }
+    let mut used = 1;
+    let fits = |c: &char| {
+        used += c.width().unwrap_or(0);
+        used <= columns
+    };
+    text.chars().take_while(fits).chain(['…']).collect()
+}
+
+/// [`clip`]ped text, filled with spaces to exactly `columns`.
+pub(crate) fn cell(text: &str, columns: usize) -> String {
+    let text = clip(text, columns);
+    let filling = " ".repeat(columns.saturating_sub(text.width()));
+    text + &filling
+}
+
+/// [`clean`] text, broken into lines of at most `columns`.
+pub(crate) fn wrap(text: &str, columns: usize) -> Vec<String> {
+    let options = textwrap::Options::new(columns.max(10))
+        .word_splitter(textwrap::WordSplitter::NoHyphenation);
+    textwrap::wrap(&clean(text), options).into_iter().map(String::from).collect()
+}
+
+pub(crate) fn error(message: &str) {
+    tell(BAD.bold(), "error", message);
+}
+
+pub(crate) fn warning(message: &str) {
+    tell(ALERT, "warning", message);
+}
+
+pub(crate) fn note(message: &str) {
+    tell(DIM, "note", message);
+}
+
+fn tell(style: Style, label: &str, message: &str) {
+    let lines: Vec<_> = message.lines().map(clean).collect();
+    // With stderr closed there is nobody left to tell.
+    let _ = writeln!(anstream::stderr(), "{}: {}", paint(style, label), lines.join("\n"));
+}
+
+/// Such as "1 step" and "2 steps".
+pub(crate) fn counted(count: u64, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}

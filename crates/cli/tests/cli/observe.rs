@@ -1,0 +1,55 @@
+use std::io::{BufRead, BufReader, Write};
+use std::process::Stdio;
+
+use serde_json::{Value, json};
+
+use crate::sandbox::{RED, Sandbox, repeated};
+
+#[test]
+fn each_verdict_arrives_before_the_next_event_is_sent() {
+    let sandbox = Sandbox::new();
+    let mut command = sandbox.command(&["observe"]);
+    let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+    let mut events = child.stdin.take().unwrap();
+    let mut verdicts = BufReader::new(child.stdout.take().unwrap()).lines();
+    for expected in ["proceed", "proceed", "advise"] {
+        writeln!(events, "{RED}").unwrap();
+        let verdict: Value = serde_json::from_str(&verdicts.next().unwrap().unwrap()).unwrap();
+        assert_eq!(verdict["action"], expected);
+    }
+    drop(events);
+    assert!(child.wait().unwrap().success());
+}
+
+#[test]
+fn a_verdict_has_the_fixed_keys() {
+    let verdicts = Sandbox::new()
+        .feed(&["observe"], format!("{{\"kind\":\"start\"}}\n{}", repeated(RED, 3)))
+        .ok()
+        .json_lines();
+    assert_eq!(
+        verdicts[0],
+        json!({"action": "proceed", "message": null, "findings": [], "outcome": null, "stuck": false})
+    );
+    assert_eq!(json!([verdicts[3]["findings"], verdicts[3]["outcome"]]), json!([["loop"], "fail"]));
+    assert_eq!(verdicts[3]["reasons"]["debate"]["chosen"], "change-approach");
+}
+
+#[test]
+fn a_bad_line_is_named_and_answered_and_the_stream_goes_on() {
+    let lines = format!(
+        "{RED}\n\nnot json\n{{\"kind\":\"call\",\"tool\":\"saw\",\"input\":\"\"}}\n{{\"kind\":\"novelty\"}}\n{RED}\n{RED}"
+    );
+    let ran = Sandbox::new().feed(&["observe"], lines);
+    let verdicts = ran.json_lines();
+    assert_eq!((ran.code, verdicts.len(), &verdicts[5]["action"]), (Some(1), 6, &json!("advise")));
+    assert!(ran.stderr.contains("standard input:3: not JSON"), "{ran}");
+    assert!(ran.stderr.contains("standard input:4: \"tool\": unknown variant `saw`"), "{ran}");
+}
+
+#[test]
+fn the_mode_flag_silences_it() {
+    let verdicts =
+        Sandbox::new().feed(&["observe", "--mode", "watch"], repeated(RED, 3)).ok().json_lines();
+    assert_eq!(json!([verdicts[2]["message"], verdicts[2]["findings"]]), json!([null, ["loop"]]));
+}

@@ -1,0 +1,5 @@
+"""Arithmetic on cents."""
+
+
+def percent(cents: int, rate: int) -> int:
+    return cents // 100 * rate
