@@ -38,6 +38,7 @@ mod calls;
 mod document;
 mod folders;
 mod format;
+mod host;
 mod json;
 mod ledger;
 mod markup;
@@ -49,6 +50,7 @@ pub mod text;
 mod transcript;
 
 pub use format::Format;
+pub use host::{Host, UnknownHost};
 pub use recent::{Homes, Recent, RecentTranscript, recent_transcripts};
 pub use session::{Session, SessionFile, SessionPaths, group_sessions};
 pub use transcript::{Entry, OpenError, Transcript, Warning};
