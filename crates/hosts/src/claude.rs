@@ -1,5 +1,6 @@
 //! Claude Code's transcripts: a line for each block of each message, among much bookkeeping.
 
+pub(crate) mod hook;
 mod prompts;
 mod results;
 mod tools;

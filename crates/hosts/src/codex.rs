@@ -5,6 +5,8 @@
 
 mod cell;
 mod code_mode;
+mod hindsight;
+pub(crate) mod hook;
 mod items;
 mod patch;
 mod prompts;

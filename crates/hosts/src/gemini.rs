@@ -3,6 +3,8 @@
 //! As lines, a message is written again whenever it grows, and again under a new id when the
 //! history is rebuilt after a compression.
 
+mod hindsight;
+pub(crate) mod hook;
 mod prompts;
 mod results;
 mod tools;

@@ -286,6 +286,6 @@ impl Ledger {
     }
 }
 
-fn name(text: Option<&str>) -> Option<String> {
+pub(crate) fn name(text: Option<&str>) -> Option<String> {
     text.filter(|text| (1..=LONGEST_NAME).contains(&text.len())).map(str::to_owned)
 }

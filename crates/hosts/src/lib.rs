@@ -1,4 +1,4 @@
-//! Readers for the transcripts of coding agents.
+//! The transcripts and live [hooks](hook) of coding agents, as events.
 //!
 //! A [`Transcript`] tells the [`Format`] of one file from its content and streams it as the
 //! supervisor's events. A [`Session`] merges a main transcript with those of its subagents, which
@@ -38,6 +38,7 @@ mod calls;
 mod document;
 mod folders;
 mod format;
+pub mod hook;
 mod host;
 mod json;
 mod ledger;

@@ -9,7 +9,7 @@ use jiff::Timestamp;
 /// At least this many of the latest keys are remembered, and at most twice as many.
 const GENERATION: usize = 100_000;
 /// The model APIs' random ids are longer than this.
-const SHORTEST_UNIQUE_ID: usize = 16;
+pub(crate) const SHORTEST_UNIQUE_ID: usize = 16;
 
 /// A set of digests that forgets its older half when it is full.
 #[derive(Debug, Default)]

@@ -85,6 +85,14 @@ fn failure(tool: Tool, text: &str, is_denied: bool) -> Report {
     }
 }
 
+/// Whether a result that comes without the host's error flag reads as an error.
+pub(crate) fn reads_as_error(tool: Tool, text: &str) -> bool {
+    text.starts_with("<tool_use_error>")
+        || tool == Tool::Shell && starts_with_any(text, &["Exit code ", TIMEOUT])
+        || starts_with_any(text, &INTERRUPTIONS)
+        || is_refusal(text)
+}
+
 fn is_refusal(text: &str) -> bool {
     let first_line = text.lines().next().unwrap_or_default();
     starts_with_any(text, &REFUSALS)

@@ -18,7 +18,7 @@ pub(super) struct Item {
     /// The session that a command could be polled under.
     pub(super) job: Option<String>,
     pub(super) request: Request,
-    answer: Answer,
+    pub(super) answer: Answer,
 }
 
 impl Item {

@@ -1,0 +1,130 @@
+//! What Codex writes in its rollout and keeps from its hooks: exit codes, folders, polls, and the
+//! end of every call that failed to start, was refused or went on in the background.
+
+use sakshi_supervisor::event::{Call, Event, EventKind, Tool};
+
+use super::items::Item;
+use super::{Line, Walker};
+use crate::hook::news::{Deed, News, Sighting};
+use crate::hook::tail::{self, Tail, holds};
+use crate::json;
+
+/// The types of a line and its payload stand within this many bytes of its start.
+const HEAD: usize = 384;
+const MOST_LINES: usize = 64;
+const MOST_SIGHTINGS: usize = 20;
+/// How often an id is followed up. A command's output may hold it too.
+const MOST_MENTIONS: usize = 8;
+
+/// The item in which the host has recorded the end of a call.
+pub(super) fn item(mut tail: Tail, id: &str) -> Option<Item> {
+    let quoted = format!("\"{id}\"");
+    loop {
+        let mentions = tail.lines().filter(|line| holds(line, &quoted)).take(MOST_MENTIONS);
+        let mut items = mentions.filter_map(|line| {
+            let line = String::from_utf8_lossy(line);
+            let payload = json::record::<Line>(&line).ok()?.payload.members();
+            let item = payload.get("item");
+            Item::read(&if item.is_object() { item.members() } else { payload })
+        });
+        let found = items.find(|item| item.id.as_deref() == Some(id));
+        drop(items);
+        if found.is_some() || !tail.widen() {
+            return found;
+        }
+    }
+}
+
+/// The latest events of a rollout. `None` if there is none that shows a call.
+pub(super) struct Hindsight(Option<Vec<Event>>);
+
+impl Hindsight {
+    pub(super) fn of(tail: Option<Tail>, cwd: Option<&str>) -> Self {
+        let Some(mut tail) = tail else { return Self(None) };
+        while !latest_rounds(&tail).1 && tail.widen() {}
+        let (lines, _) = latest_rounds(&tail);
+        let mut walker = Walker::default();
+        // The header that says so is out of reach, but versions with hooks write items.
+        walker.code_mode.host_writes_items = true;
+        Self((!lines.is_empty()).then(|| tail::events(walker, &lines, cwd)))
+    }
+
+    /// The folder that the model gave a call which is about to run.
+    pub(super) fn folder_of(&self, deed: &Deed) -> Option<String> {
+        let is_same = |call: &Call| call.tool == deed.tool && call.input == deed.input();
+        let latest = self.0.iter().flatten().rfind(|event| match &event.kind {
+            EventKind::Call(call) | EventKind::Tool(call, _) => is_same(call),
+            _ => false,
+        });
+        latest.filter(|event| matches!(event.kind, EventKind::Call(_)))?.cwd.clone()
+    }
+
+    pub(super) fn followed_by(self, own: News) -> Vec<News> {
+        let Some(events) = self.0 else { return vec![News::Blind, own] };
+        let mut news: Vec<_> = events.into_iter().filter_map(sighting).collect();
+        news.drain(..news.len().saturating_sub(MOST_SIGHTINGS));
+        news.push(own);
+        news
+    }
+}
+
+fn sighting(event: Event) -> Option<News> {
+    let is_no_tool = matches!(&event.kind, EventKind::Tool(_, report)
+        if report.output.starts_with("TypeError: tools."));
+    let mut sighting = Sighting::of(event)?;
+    let deed = &sighting.deed;
+    // The reader makes up an id for a script's call that leaves no item.
+    sighting.shares_id = !deed.id.as_ref()?.contains('#');
+    let is_poll = deed.input().starts_with("write_stdin ");
+    sighting.may_be_unannounced =
+        deed.tool == Tool::Other && (sighting.shares_id || is_poll || is_no_tool);
+    Some(News::Sighting(sighting))
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Part {
+    Call,
+    Item,
+    Output,
+}
+
+fn part(line: &[u8]) -> Option<Part> {
+    let head = line.get(..HEAD).unwrap_or(line);
+    let is_any = |types: &[&str]| types.iter().any(|name| holds(head, name));
+    if holds(head, "_call_output\"") {
+        Some(Part::Output)
+    } else if holds(head, "_call\"") {
+        Some(Part::Call)
+    } else {
+        is_any(&["\"CommandExecution\"", "\"FileChange\"", "\"McpToolCall\""]).then_some(Part::Item)
+    }
+}
+
+/// The lines that an earlier hook may not have seen, the last one first, and whether they are all
+/// in reach. A round is the calls of one reply with their outputs. The lines go back to the last
+/// finished round that ran something to its end, since hooks have looked back from there.
+fn latest_rounds(tail: &Tail) -> (Vec<&[u8]>, bool) {
+    let mut lines = Vec::new();
+    let (mut has_output, mut has_item, mut polls, mut is_at_call) = (false, false, false, false);
+    for (line, part) in tail.lines().filter_map(|line| Some((line, part(line)?))) {
+        if is_at_call && part == Part::Output {
+            if has_output && has_item && !polls {
+                return (lines, true);
+            }
+            (has_item, polls, is_at_call) = (false, false, false);
+        }
+        match part {
+            Part::Output => has_output = true,
+            Part::Item => has_item = true,
+            Part::Call => {
+                is_at_call = true;
+                polls |= holds(line, "write_stdin") || holds(line, "\"wait\"");
+            }
+        }
+        lines.push(line);
+        if lines.len() == MOST_LINES {
+            return (lines, true);
+        }
+    }
+    (lines, false)
+}

@@ -1,0 +1,104 @@
+//! What Codex's hooks tell.
+
+use sakshi_supervisor::event::{Ending, Report, Tool};
+
+use super::hindsight::{self, Hindsight};
+use super::{prompts, results, tools};
+use crate::calls::{self, Request};
+use crate::hook::news::{Deed, Errand, News};
+use crate::hook::payload::{Payload, name};
+use crate::hook::point::Point;
+use crate::hook::tail::Tail;
+use crate::json::Json;
+
+/// Hooks get this namespace glued to the names of its tools.
+const AGENT_TOOLS: &str = "collaboration";
+
+pub(crate) fn news(payload: &Payload) -> Vec<News> {
+    let text = |key| payload.get(key).joined_text();
+    let with_hindsight = |own: News| look_back(payload).followed_by(own);
+    match payload.point {
+        Point::SessionStart if payload.start() == News::Compact => with_hindsight(News::Compact),
+        Point::SessionStart => vec![News::Start],
+        Point::Prompt => with_hindsight(News::Prompt(prompts::written_by_person(&text("prompt")))),
+        Point::BeforeTool => before(payload),
+        Point::AfterTool => vec![after(payload)],
+        Point::SubagentStart => vec![News::SubagentStart { kind: name(payload.get("agent_type")) }],
+        Point::SubagentStop | Point::Stop => {
+            with_hindsight(payload.stop(&text("last_assistant_message")))
+        }
+        Point::AfterFailure | Point::AfterBatch => Vec::new(),
+    }
+}
+
+fn tail(payload: &Payload) -> Option<Tail> {
+    Tail::open(&payload.transcript()?)
+}
+
+fn look_back(payload: &Payload) -> Hindsight {
+    Hindsight::of(tail(payload), payload.cwd.as_deref())
+}
+
+fn tool_name<'a>(payload: &Payload<'a>) -> &'a str {
+    let name = payload.get("tool_name").tag();
+    name.strip_prefix(AGENT_TOOLS).unwrap_or(name)
+}
+
+fn request(payload: &Payload) -> Request {
+    tools::request(tool_name(payload), payload.get("tool_input"))
+}
+
+/// A patch that is sent through the shell is announced again under an id of its own.
+fn id(payload: &Payload) -> Option<String> {
+    let parent = name(payload.get("parent_tool_use_id"));
+    parent.filter(|_| tool_name(payload) == "apply_patch").or(name(payload.get("tool_use_id")))
+}
+
+fn before(payload: &Payload) -> Vec<News> {
+    let hindsight = look_back(payload);
+    let mut deed = Deed::new(request(payload), id(payload), payload.cwd.as_deref());
+    deed.cwd = hindsight.folder_of(&deed).or(deed.cwd);
+    hindsight.followed_by(News::Before(deed, errand(payload)))
+}
+
+fn errand(payload: &Payload) -> Option<Errand> {
+    let input =
+        (tool_name(payload) == "spawn_agent").then(|| payload.get("tool_input").members())?;
+    // What a provider has encrypted has no spaces.
+    let message = input.get("message").text().filter(|message| message.contains(' '))?;
+    Some(Errand {
+        kind: name(input.get("agent_type")),
+        task: prompts::written_by_person(&message)?,
+    })
+}
+
+fn after(payload: &Payload) -> News {
+    let (mut request, id) = (request(payload), id(payload));
+    let tool = request.call.tool;
+    let item = id.as_deref().filter(|_| tool == Tool::Shell);
+    let report = match item.and_then(|id| hindsight::item(tail(payload)?, id)) {
+        Some(item) => {
+            request.workdir = item.request.workdir;
+            item.answer.report(tool)
+        }
+        None => report(tool, payload.get("tool_response")),
+    };
+    News::After(Deed::new(request, id, payload.cwd.as_deref()), report.into())
+}
+
+fn report(tool: Tool, response: Json) -> Report {
+    let fields = response.members();
+    let text = match fields.get("content").or(response) {
+        whole if whole.is_object() => whole.canonical().into(),
+        text => text.joined_text(),
+    };
+    match tool {
+        // This is the bare output, so nothing in it is the host's word.
+        Tool::Shell if !response.is_object() => Report::new(text, None),
+        _ if fields.get("isError").is_true() => calls::ended(text, Ending::Failed),
+        _ if fields.has("content") => calls::success(tool, text),
+        // Only a patch that was applied has this hook.
+        Tool::Edit => calls::success(tool, results::read(tool, &text).output),
+        _ => results::read(tool, &text).report(tool),
+    }
+}

@@ -1,0 +1,54 @@
+//! What Gemini CLI writes in its chat and keeps from its hooks: compressions, and calls that were
+//! invalid, refused or broken off.
+
+use sakshi_supervisor::event::EventKind;
+
+use super::{Record, SUMMARY_ACCEPTED, Walker};
+use crate::hook::news::{News, Sighting};
+use crate::hook::tail::{self, Tail, holds};
+use crate::json;
+
+const MOST_LINES: usize = 4;
+const MOST_SIGHTINGS: usize = 20;
+/// What the host writes after a compression, once it has copied the history that it keeps.
+const HISTORY_REPLACED: &[u8] = br#"{"$patch":{"removeIds""#;
+/// About two calls' worth of records.
+const LINES_SINCE_LAST_HOOK: usize = 16;
+
+pub(super) fn news(mut tail: Tail, cwd: Option<&str>) -> Vec<News> {
+    let mut news = mishaps(&tail, cwd);
+    let is_replaced =
+        tail.lines().take(LINES_SINCE_LAST_HOOK).any(|line| line.starts_with(HISTORY_REPLACED));
+    let mut found = compression(&tail);
+    while found.is_none() && is_replaced && tail.widen() {
+        found = compression(&tail);
+    }
+    news.extend(found);
+    news
+}
+
+fn mishaps(tail: &Tail, cwd: Option<&str>) -> Vec<News> {
+    let has_mishap =
+        |line: &&[u8]| holds(line, r#""status":"error""#) || holds(line, r#""status":"cancelled""#);
+    let lines: Vec<_> = tail.lines().filter(has_mishap).take(MOST_LINES).collect();
+    let sightings =
+        tail::events(Walker::default(), &lines, cwd).into_iter().filter_map(Sighting::of);
+    let mut news: Vec<_> =
+        sightings.filter(|sighting| sighting.outcome.is_mishap()).map(News::Sighting).collect();
+    news.drain(..news.len().saturating_sub(MOST_SIGHTINGS));
+    news
+}
+
+fn compression(tail: &Tail) -> Option<News> {
+    let mut lines = tail.lines().filter(|line| holds(line, SUMMARY_ACCEPTED)).take(MOST_LINES);
+    lines.find_map(|line| {
+        let mut events = tail::events(Walker::default(), &[line], None).into_iter();
+        events.find(|event| event.kind == EventKind::Compact)?.at.map(News::SightedCompact)
+    })
+}
+
+pub(super) fn last_message(tail: &Tail) -> Option<String> {
+    let line = tail.lines().find(|line| holds(line, r#""type":"gemini""#))?;
+    let record: Record = json::record(str::from_utf8(line).ok()?).ok()?;
+    Some(record.content.joined_text().into_owned()).filter(|text| !text.trim().is_empty())
+}

@@ -1,0 +1,79 @@
+//! What Gemini CLI's hooks tell.
+
+use sakshi_supervisor::event::{Report, Tool};
+
+use super::results::{self, Outcome};
+use super::{hindsight, prompts, tools};
+use crate::hook::news::{Deed, Errand, News};
+use crate::hook::payload::{Payload, name};
+use crate::hook::point::Point;
+use crate::hook::tail::Tail;
+use crate::json::Json;
+
+/// What the host puts in place of an empty last message.
+const NO_RESPONSE: &str = "[no response text]";
+
+pub(crate) fn news(payload: &Payload) -> Vec<News> {
+    let tail = || Tail::open(&payload.transcript()?);
+    let (tail, own) = match payload.point {
+        Point::SessionStart => (None, payload.start()),
+        Point::Prompt => {
+            let text = payload.get("prompt").joined_text();
+            (tail(), News::Prompt(prompts::written_by_person(&text)))
+        }
+        Point::BeforeTool => (tail(), News::Before(deed(payload), errand(payload))),
+        Point::AfterTool => return after(payload),
+        Point::Stop => {
+            let tail = tail();
+            let stop = stop(payload, tail.as_ref());
+            (tail, stop)
+        }
+        _ => return Vec::new(),
+    };
+    let mut news =
+        tail.map(|tail| hindsight::news(tail, payload.cwd.as_deref())).unwrap_or_default();
+    news.push(own);
+    news
+}
+
+fn deed(payload: &Payload) -> Deed {
+    let request = tools::request(payload.get("tool_name").tag(), payload.get("tool_input"));
+    Deed::new(request, None, payload.cwd.as_deref())
+}
+
+fn errand(payload: &Payload) -> Option<Errand> {
+    let is_errand = payload.get("tool_name").tag() == "invoke_agent";
+    let input = is_errand.then(|| payload.get("tool_input").members())?;
+    let task = input.get("prompt").joined_text().trim().to_owned();
+    Some(Errand { kind: name(input.get("agent_name")), task })
+}
+
+fn after(payload: &Payload) -> Vec<News> {
+    let deed = deed(payload);
+    let outcome: crate::hook::news::Outcome =
+        report(deed.tool, payload.get("tool_response")).into();
+    let parting = tools::final_report(payload.get("tool_name").tag(), payload.get("tool_input"));
+    let stop = parting.filter(|_| !outcome.is_mishap()).map(|text| payload.stop(&text));
+    [News::After(deed, outcome)].into_iter().chain(stop).collect()
+}
+
+fn report(tool: Tool, response: Json) -> Report {
+    let fields = response.members();
+    let (error, content) = (fields.get("error"), fields.get("llmContent").or(response));
+    if error.is_present() {
+        let message = if error.is_object() { error.get("message") } else { error };
+        results::report(tool, &message.or(content).joined_text(), Outcome::Error)
+    } else {
+        results::report(tool, &content.joined_text(), Outcome::Success)
+    }
+}
+
+/// The host collects all that the model has said since the prompt. The chat has the last of it.
+fn stop(payload: &Payload, tail: Option<&Tail>) -> News {
+    let all = payload.get("prompt_response").joined_text();
+    let last = tail.and_then(hindsight::last_message);
+    match last.filter(|last| all.trim_end().ends_with(last.trim_end())) {
+        Some(last) => payload.stop(&last),
+        None => payload.stop(if all == NO_RESPONSE { "" } else { &all }),
+    }
+}

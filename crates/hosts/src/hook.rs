@@ -1,0 +1,103 @@
+//! The hosts' live hooks: payloads in, events out, and replies in each host's dialect.
+//!
+//! [`Hook::read`] keeps no state and does all the reading of files. A session's [`Memo`] then tells
+//! which of the hook's events are new, and words the reply.
+//!
+//! ```
+//! use sakshi_hosts::Host;
+//! use sakshi_hosts::hook::{Hook, Memo, Say};
+//!
+//! let payload = br#"{"session_id": "s", "hook_event_name": "BeforeTool",
+//!     "tool_name": "run_shell_command", "tool_input": {"command": "git push --force"}}"#;
+//! let hook = Hook::read(Host::Gemini, payload, jiff::Timestamp::UNIX_EPOCH)?.unwrap();
+//!
+//! let mut memo = Memo::default();
+//! assert_eq!(memo.admit(&hook).len(), 1);
+//! let reply = memo.reply(&hook, &[(0, Say::Deny("Ask first.".into()))]);
+//! assert_eq!(reply.unwrap(), r#"{"decision":"deny","reason":"Ask first."}"#);
+//! # Ok::<(), sakshi_hosts::hook::HookError>(())
+//! ```
+
+mod dialect;
+mod digest;
+mod lane;
+mod memo;
+pub(crate) mod news;
+pub(crate) mod payload;
+pub(crate) mod point;
+mod reply;
+pub(crate) mod tail;
+mod twins;
+
+use std::borrow::Cow;
+
+use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
+
+use self::news::News;
+use self::payload::Payload;
+use self::point::Point;
+use self::twins::Fingerprint;
+use crate::{Host, claude, codex, gemini};
+
+pub use self::memo::Memo;
+pub use self::payload::HookError;
+pub use self::reply::Say;
+
+/// What one run of a hook has been told, and what it has found in the transcript.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Hook {
+    host: Host,
+    point: Point,
+    session: String,
+    agent: Option<String>,
+    cwd: Option<String>,
+    at: Timestamp,
+    fingerprint: Option<Fingerprint>,
+    news: Vec<News>,
+}
+
+impl Hook {
+    /// Reads what `host` wrote to a hook's standard input. An event of no use to us is `None`.
+    pub fn read(host: Host, payload: &[u8], now: Timestamp) -> Result<Option<Self>, HookError> {
+        // The strict check is several times faster than the lossy one on valid text.
+        let text =
+            str::from_utf8(payload).map_or_else(|_| String::from_utf8_lossy(payload), Cow::from);
+        let Some(fields) = Payload::parse(host, &text)? else { return Ok(None) };
+        let news = match host {
+            Host::Claude => claude::hook::news(&fields),
+            Host::Codex => codex::hook::news(&fields),
+            Host::Gemini => gemini::hook::news(&fields),
+        };
+        Ok((!news.is_empty()).then(|| Self {
+            fingerprint: Fingerprint::of(payload, &fields, &news),
+            host,
+            point: fields.point,
+            session: fields.session,
+            agent: fields.agent,
+            cwd: fields.cwd,
+            at: now,
+            news,
+        }))
+    }
+
+    /// The host that ran the hook.
+    pub fn host(&self) -> Host {
+        self.host
+    }
+
+    /// The session, which a subagent shares with its parent.
+    pub fn session(&self) -> &str {
+        &self.session
+    }
+
+    /// The agent's working directory.
+    pub fn cwd(&self) -> Option<&str> {
+        self.cwd.as_deref()
+    }
+
+    /// Visits every free text: inputs, outputs, both sides of edits, prompts and messages.
+    pub fn edit_text(&mut self, mut edit: impl FnMut(&mut String)) {
+        self.news.iter_mut().for_each(|news| news.edit_text(&mut edit));
+    }
+}

@@ -1,0 +1,189 @@
+//! What a hook tells, in the same terms for every host. Some of it may be known already.
+
+use jiff::Timestamp;
+use sakshi_supervisor::event::{Call, Ending, Event, EventKind, Report, Tool};
+use serde::{Deserialize, Serialize};
+
+use super::digest::Digest;
+use crate::calls::{self, Request};
+use crate::ledger;
+use crate::strings::clip;
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub(crate) enum News {
+    Start,
+    Compact,
+    /// A message in the user's name, and the part of it that a person wrote.
+    Prompt(Option<String>),
+    Stop {
+        text: String,
+        /// A hook has already kept this turn from ending.
+        is_prolonged: bool,
+    },
+    SubagentStart {
+        kind: Option<String>,
+    },
+    Before(Deed, Option<Errand>),
+    After(Deed, Outcome),
+    /// A result that is told again at the end of its batch, or only there.
+    Recap(Deed, Outcome),
+    /// A background job has ended, with the result that a shell command would have.
+    JobEnd(String, Outcome),
+    Sighting(Sighting),
+    /// The transcript shows a compaction at this time.
+    SightedCompact(Timestamp),
+    /// There is no transcript to tell what became of calls without a result.
+    Blind,
+}
+
+/// A call, in a shape that can be stored.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Deed {
+    pub(crate) id: Option<String>,
+    pub(crate) tool: Tool,
+    input: String,
+    old: Option<String>,
+    new: Option<String>,
+    more_paths: Vec<String>,
+    /// Its folder, if it names one.
+    pub(crate) cwd: Option<String>,
+    /// Of the text as the host gave it, so that editing the text does not part a call from its
+    /// result.
+    pub(super) digest: Digest,
+}
+
+/// A report, in a shape that can be stored.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Outcome {
+    output: String,
+    exit_code: Option<i64>,
+    pub(crate) ending: Option<Ending>,
+    /// The background job that the call has become.
+    pub(crate) job: Option<String>,
+}
+
+/// What a call asks of a subagent.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Errand {
+    pub(crate) kind: Option<String>,
+    pub(crate) task: String,
+}
+
+/// A result that was found in the transcript.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Sighting {
+    pub(crate) deed: Deed,
+    pub(crate) outcome: Outcome,
+    pub(crate) at: Option<Timestamp>,
+    /// Whether hooks know the call by the same id.
+    pub(crate) shares_id: bool,
+    /// Whether the host may have made the call without running any hook.
+    pub(crate) may_be_unannounced: bool,
+}
+
+impl News {
+    pub(super) fn edit_text(&mut self, edit: &mut impl FnMut(&mut String)) {
+        match self {
+            Self::Prompt(text) => text.iter_mut().for_each(edit),
+            Self::Stop { text, .. } => edit(text),
+            Self::JobEnd(_, outcome) => edit(&mut outcome.output),
+            Self::Before(deed, errand) => {
+                deed.edit_text(edit);
+                errand.iter_mut().for_each(|errand| edit(&mut errand.task));
+            }
+            Self::After(deed, outcome)
+            | Self::Recap(deed, outcome)
+            | Self::Sighting(Sighting { deed, outcome, .. }) => {
+                deed.edit_text(edit);
+                edit(&mut outcome.output);
+            }
+            Self::Start
+            | Self::Compact
+            | Self::SubagentStart { .. }
+            | Self::SightedCompact(_)
+            | Self::Blind => {}
+        }
+    }
+}
+
+impl Deed {
+    /// `base` is the folder that the request's own is relative to.
+    pub(crate) fn new(request: Request, id: Option<String>, base: Option<&str>) -> Self {
+        let Request { call, workdir } = request;
+        let (input, old, new) = (clip(call.input), call.old.map(clip), call.new.map(clip));
+        let sides = [&old, &new].map(|side| side.as_deref().unwrap_or_default());
+        Self {
+            digest: Digest::of(&input).and(sides[0]).and(sides[1]),
+            cwd: ledger::name(workdir.as_deref()).map(|folder| calls::resolve(base, &folder)),
+            id,
+            tool: call.tool,
+            input,
+            old,
+            new,
+            more_paths: call.more_paths,
+        }
+    }
+
+    pub(crate) fn input(&self) -> &str {
+        &self.input
+    }
+
+    pub(super) fn call(&self, id: &str) -> Call {
+        let mut call = Call::new(self.tool, &self.input);
+        call.id = Some(id.to_owned());
+        call.old.clone_from(&self.old);
+        call.new.clone_from(&self.new);
+        call.more_paths.clone_from(&self.more_paths);
+        call
+    }
+
+    pub(super) fn edit_text(&mut self, edit: &mut impl FnMut(&mut String)) {
+        let sides = self.old.iter_mut().chain(&mut self.new);
+        sides.chain([&mut self.input]).chain(&mut self.more_paths).for_each(edit);
+    }
+
+    pub(super) fn keep_paths(&mut self, most: usize) {
+        self.more_paths.truncate(most);
+    }
+}
+
+impl Outcome {
+    pub(crate) fn is_running(&self) -> bool {
+        self.ending == Some(Ending::Running)
+    }
+
+    /// Whether the tool itself went wrong, which a command that exits with an error has not.
+    pub(crate) fn is_mishap(&self) -> bool {
+        !matches!(self.ending, None | Some(Ending::Ok | Ending::Running))
+    }
+
+    pub(super) fn report(&self, tool: Tool) -> Report {
+        match (self.exit_code, self.ending) {
+            (_, Some(ending)) => calls::ended(&self.output, ending),
+            (Some(code), None) => calls::exited(tool, &self.output, code),
+            (None, None) => Report::new(&self.output, None),
+        }
+    }
+}
+
+impl From<Report> for Outcome {
+    fn from(report: Report) -> Self {
+        let Report { output, exit_code, ending, .. } = report;
+        Self { output: clip(output), exit_code, ending, job: None }
+    }
+}
+
+impl Sighting {
+    /// The result that a transcript's event tells of, if it is one.
+    pub(crate) fn of(event: Event) -> Option<Self> {
+        let EventKind::Tool(mut call, report) = event.kind else { return None };
+        let id = call.id.take();
+        Some(Self {
+            deed: Deed::new(Request { call, workdir: event.cwd }, id, None),
+            outcome: report.into(),
+            at: event.at,
+            shares_id: false,
+            may_be_unannounced: true,
+        })
+    }
+}

@@ -1,0 +1,134 @@
+//! Deciding what a hook can say now, and keeping the rest for later.
+
+use sakshi_supervisor::MARK;
+use sakshi_supervisor::event::Event;
+use serde::{Deserialize, Serialize};
+
+use super::dialect::Reply;
+use super::lane::push_bounded;
+use super::point::Point;
+use super::{Hook, Memo};
+
+const MOST_WAITING: usize = 4;
+/// Above about 10,000 characters, hosts cut a text or replace it with a file's name.
+const LONGEST_REPLY: usize = 9_000;
+const LONGEST_WAITING: usize = LONGEST_REPLY / MOST_WAITING - 1;
+
+/// Something to say in answer to an event.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Say {
+    /// Tell the agent.
+    Context(String),
+    /// Keep the call from running, and tell the agent why.
+    Deny(String),
+    /// Keep the agent from stopping, and tell it why.
+    Block(String),
+    /// Tell the person, and not the agent.
+    Notice(String),
+}
+
+/// What the reply to the hook that was admitted last can reach.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub(super) struct Floor {
+    /// The agent that reads it, which is `Some(None)` for the session's own. A twin has none.
+    pub(super) listener: Option<Option<String>>,
+    /// The event that it can still prevent.
+    pub(super) gate: Option<usize>,
+    /// The events of other agents.
+    bystanders: Vec<(usize, Option<String>)>,
+}
+
+impl Floor {
+    pub(super) fn note_agents(&mut self, events: &[Event]) {
+        let agents = events.iter().map(|event| &event.agent).enumerate();
+        let others = agents.filter(|(_, agent)| self.listener.as_ref() != Some(agent));
+        self.bystanders = others.map(|(index, agent)| (index, agent.clone())).collect();
+    }
+
+    fn bystander(&self, event: usize) -> Option<&Option<String>> {
+        self.bystanders.iter().find(|(index, _)| *index == event).map(|(_, agent)| agent)
+    }
+}
+
+impl Memo {
+    /// The JSON to print for the hook that was admitted last, or `None` for no opinion.
+    ///
+    /// Each [`Say`] comes with the index of the admitted event that it answers. A deny holds only
+    /// for the call that this hook stands before. A block holds only for the stop that it stands
+    /// before, at most once between two prompts, and never in a turn that a hook has prolonged.
+    /// Otherwise they are context, and context that this hook cannot carry waits for one that can.
+    /// So call this even with nothing to say, and store the memo afterwards.
+    pub fn reply(&mut self, hook: &Hook, says: &[(usize, Say)]) -> Option<String> {
+        let floor = std::mem::take(&mut self.floor);
+        let listener = floor.listener.as_ref()?;
+        let (mut reasons, mut context, mut notices) = (Vec::new(), Vec::new(), Vec::new());
+        for (event, say) in says {
+            let is_gate = floor.gate == Some(*event);
+            match say {
+                Say::Notice(text) => notices.push(text.clone()),
+                Say::Deny(text) if is_gate && hook.point == Point::BeforeTool => {
+                    reasons.push(text.clone());
+                }
+                Say::Block(text) if is_gate && hook.point.is_stop() => reasons.push(text.clone()),
+                Say::Context(text) | Say::Deny(text) | Say::Block(text) => {
+                    match floor.bystander(*event) {
+                        Some(agent) => self.keep_waiting(agent, hook, text),
+                        None => context.push(text.clone()),
+                    }
+                }
+            }
+        }
+
+        let lane = self.lane(listener, hook.at);
+        let mut reply = Reply { notice: joined(notices), ..Reply::default() };
+        if !reasons.is_empty() {
+            if hook.point.is_stop() {
+                lane.has_blocked = true;
+            } else {
+                lane.hold();
+            }
+            // The reason is the one text that every host passes on with a refusal.
+            reasons.extend(lane.waiting.drain(..).chain(context));
+            // Codex ignores a refusal without a reason.
+            reply.refusal = joined(reasons).or_else(|| Some(format!("{MARK} Held back.")));
+        } else if hook.point.carries_context(hook.host) {
+            reply.context = joined(lane.waiting.drain(..).chain(context));
+        } else {
+            context.iter().for_each(|text| self.keep_waiting(listener, hook, text));
+        }
+        reply.spell(hook.host, hook.point)
+    }
+
+    /// In place of [`Memo::reply`] for a hook that has long returned: whatever was meant for an
+    /// agent waits for its next hook, as context.
+    pub fn postpone(&mut self, hook: &Hook, says: &[(usize, Say)]) {
+        let floor = std::mem::take(&mut self.floor);
+        for (event, say) in says {
+            if let Say::Context(text) | Say::Deny(text) | Say::Block(text) = say
+                && let Some(agent) = floor.bystander(*event).or(floor.listener.as_ref())
+            {
+                self.keep_waiting(agent, hook, text);
+            }
+        }
+    }
+
+    fn keep_waiting(&mut self, agent: &Option<String>, hook: &Hook, text: &str) {
+        let waiting = &mut self.lane(agent, hook.at).waiting;
+        let text = &text[..text.floor_char_boundary(LONGEST_WAITING)];
+        waiting.retain(|earlier| earlier != text);
+        push_bounded(waiting, text.to_owned(), MOST_WAITING);
+    }
+}
+
+/// The texts that say something, once each and one to a line.
+fn joined(texts: impl IntoIterator<Item = String>) -> Option<String> {
+    let mut distinct = Vec::new();
+    for text in texts {
+        if !text.trim().is_empty() && !distinct.contains(&text) {
+            distinct.push(text);
+        }
+    }
+    let mut all = distinct.join("\n");
+    all.truncate(all.floor_char_boundary(LONGEST_REPLY));
+    (!all.is_empty()).then_some(all)
+}
