@@ -1,0 +1,177 @@
+//! `sakshi install` and `sakshi uninstall`: our hooks in the hosts' settings.
+
+mod notes;
+mod report;
+
+use std::env;
+use std::io::Write;
+use std::path::{self, PathBuf};
+use std::process::ExitCode;
+
+use anyhow::{Context, bail};
+use sakshi_hosts::{Homes, Host};
+use sakshi_settings::{
+    Inspection, Launcher, Request, Scope, SettingsFile, StatusLine, inspect, is_present,
+    stable_path,
+};
+
+use self::report::Report;
+use crate::{places, terminal};
+
+#[derive(clap::Args)]
+pub(crate) struct Args {
+    #[command(flatten)]
+    common: CommonArgs,
+    /// Also show sakshi in Claude Code's status line, unless another program has it
+    #[arg(long)]
+    status_line: bool,
+}
+
+#[derive(clap::Args)]
+pub(crate) struct CommonArgs {
+    /// claude, codex or gemini [default: each one that is found]
+    host: Option<Host>,
+    /// Whose settings to change
+    #[arg(long, value_enum, default_value = "user")]
+    scope: ScopeArg,
+    /// Short for --scope project
+    #[arg(long, conflicts_with = "scope")]
+    project: bool,
+    /// Show the change as a diff, and write nothing
+    #[arg(long)]
+    dry_run: bool,
+    /// Print one JSON object for each settings file
+    #[arg(long)]
+    json: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+enum ScopeArg {
+    /// Yours, for every project
+    User,
+    /// Those of the working directory
+    Project,
+}
+
+pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
+    let job = Job::new(&args.common)?;
+    let search_path = Vec::from_iter(env::split_paths(&env::var_os("PATH").unwrap_or_default()));
+    let hosts = job.hosts(|host| is_present(host, &job.homes, &search_path));
+    if hosts.is_empty() {
+        bail!(
+            "found no agent: claude, codex and gemini are not on PATH and have no settings folder\n\
+             Name one to install for it anyway, as in `sakshi install claude`."
+        );
+    }
+    if args.status_line && !hosts.contains(&Host::Claude) {
+        terminal::warning("--status-line does nothing here: only Claude Code has such a line");
+    }
+    let launcher = launcher(&search_path)?;
+
+    let mut reports = Vec::new();
+    for host in hosts {
+        let file = job.file(host)?;
+        let wants_line = args.status_line && host == Host::Claude;
+        // A project's line would hide the user's own, so every file has a say.
+        let is_taken = job.inspect(host).files.iter().any(|f| f.status_line == StatusLine::Taken);
+        let status_line = wants_line && !is_taken;
+        let mut report = job.carry_out(file, Request::Install { launcher: &launcher, status_line });
+        report.notes = notes::after_install(&job, &report, &launcher, wants_line && is_taken);
+        reports.push(report);
+    }
+    job.finish(
+        &reports,
+        "Restart any agent that is running. `sakshi doctor` shows whether events arrive.",
+    )
+}
+
+pub(crate) fn uninstall(args: &CommonArgs) -> anyhow::Result<ExitCode> {
+    let job = Job::new(args)?;
+    let mut reports = Vec::new();
+    // A host may be gone while its settings remain, so all are looked at.
+    for host in job.hosts(|_| true) {
+        let main = job.file(host)?;
+        let others = SettingsFile::all(host, &job.homes, &job.project).into_iter();
+        // Someone may have moved our hooks into the file that their team shares.
+        let shared = others.filter(|file| file.scope() == job.scope && *file != main);
+        let shared = shared.map(|file| job.carry_out(file, Request::Uninstall));
+        reports.extend(shared.filter(Report::is_change));
+        let mut report = job.carry_out(main, Request::Uninstall);
+        report.notes = notes::after_uninstall(&job, &report);
+        reports.push(report);
+    }
+    job.finish(&reports, "The store is kept, with its runs and lessons, and so is your policy.")
+}
+
+fn launcher(search_path: &[PathBuf]) -> anyhow::Result<Launcher> {
+    let binary = env::current_exe().context("cannot tell where this program is")?;
+    let sakshi_home = env::var_os("SAKSHI_HOME").filter(|folder| !folder.is_empty());
+    let sakshi_home = sakshi_home.map(path::absolute).transpose()?;
+    Ok(Launcher::new(&stable_path(&binary, search_path), sakshi_home.as_deref())?)
+}
+
+/// What both commands work with.
+struct Job<'a> {
+    args: &'a CommonArgs,
+    scope: Scope,
+    homes: Homes,
+    /// The working directory, since that is where the hosts look for a project's settings.
+    project: PathBuf,
+}
+
+impl<'a> Job<'a> {
+    fn new(args: &'a CommonArgs) -> anyhow::Result<Self> {
+        let is_project = args.project || args.scope == ScopeArg::Project;
+        let scope = if is_project { Scope::Project } else { Scope::User };
+        let project = env::current_dir().context("cannot read the working directory")?;
+        Ok(Self { args, scope, homes: places::homes(), project })
+    }
+
+    fn hosts(&self, is_found: impl Fn(Host) -> bool) -> Vec<Host> {
+        match self.args.host {
+            Some(host) => vec![host],
+            None => Host::ALL.into_iter().filter(|&host| is_found(host)).collect(),
+        }
+    }
+
+    fn file(&self, host: Host) -> anyhow::Result<SettingsFile> {
+        match self.scope {
+            Scope::Project => Ok(SettingsFile::of_project(host, &self.project)),
+            Scope::User => SettingsFile::of_user(host, &self.homes)
+                .context("cannot tell where your home folder is; set HOME"),
+        }
+    }
+
+    fn inspect(&self, host: Host) -> Inspection {
+        inspect(host, &self.homes, &self.project)
+    }
+
+    fn carry_out(&self, file: SettingsFile, request: Request) -> Report {
+        let dry_run = self.args.dry_run;
+        let result = if dry_run { file.preview(request) } else { file.apply(request) };
+        Report::new(file, request, result, dry_run)
+    }
+
+    /// Prints the reports, and `closing` if a file was written.
+    fn finish(&self, reports: &[Report], closing: &str) -> anyhow::Result<ExitCode> {
+        let mut out = terminal::stdout();
+        for report in reports {
+            if self.args.json {
+                terminal::json_line(&mut out, &report.as_json())?;
+            } else {
+                report.draw(&mut out)?;
+            }
+        }
+        if !self.args.json && reports.iter().any(Report::is_change) {
+            writeln!(out, "{}", if self.args.dry_run { "Nothing was written." } else { closing })?;
+        }
+        out.flush()?;
+
+        let mut code = ExitCode::SUCCESS;
+        for error in reports.iter().filter_map(|report| report.result.as_ref().err()) {
+            terminal::error(&format!("{error}; the file was left as it is"));
+            code = ExitCode::FAILURE;
+        }
+        Ok(code)
+    }
+}

@@ -1,0 +1,120 @@
+//! What happened to one settings file, for people and for scripts.
+
+use std::io::{self, Write};
+
+use anstyle::Style;
+use sakshi_hosts::Host;
+use sakshi_settings::{Change, Request, Scope, SettingsError, SettingsFile};
+use serde::Serialize;
+use similar::TextDiff;
+
+use crate::places;
+use crate::terminal::{self, BAD, BOLD, DIM, GOOD, paint};
+
+pub(super) struct Report {
+    pub(super) file: SettingsFile,
+    pub(super) result: Result<Change, SettingsError>,
+    pub(super) notes: Vec<String>,
+    outcome: Outcome,
+    dry_run: bool,
+}
+
+#[derive(Clone, Copy, Serialize)]
+#[serde(rename_all = "lowercase")]
+enum Outcome {
+    Installed,
+    Updated,
+    Unchanged,
+    Removed,
+    Absent,
+    Refused,
+}
+
+#[derive(Serialize)]
+struct Json<'a> {
+    host: Host,
+    scope: Scope,
+    file: String,
+    outcome: Outcome,
+    dry_run: bool,
+    diff: Option<String>,
+    notes: &'a [String],
+    error: Option<String>,
+}
+
+impl Report {
+    pub(super) fn new(
+        file: SettingsFile,
+        request: Request,
+        result: Result<Change, SettingsError>,
+        dry_run: bool,
+    ) -> Self {
+        let outcome = match (&result, request) {
+            (Err(_), _) => Outcome::Refused,
+            (Ok(change), Request::Uninstall) if change.is_empty() => Outcome::Absent,
+            (Ok(_), Request::Uninstall) => Outcome::Removed,
+            (Ok(change), _) if change.is_empty() => Outcome::Unchanged,
+            (Ok(change), _) if change.was_installed => Outcome::Updated,
+            (Ok(_), _) => Outcome::Installed,
+        };
+        Self { file, result, notes: Vec::new(), outcome, dry_run }
+    }
+
+    pub(super) fn is_change(&self) -> bool {
+        matches!(self.outcome, Outcome::Installed | Outcome::Updated | Outcome::Removed)
+    }
+
+    pub(super) fn as_json(&self) -> impl Serialize {
+        Json {
+            host: self.file.host(),
+            scope: self.file.scope(),
+            file: self.file.path().display().to_string(),
+            outcome: self.outcome,
+            dry_run: self.dry_run,
+            diff: self.diff(),
+            notes: &self.notes,
+            error: self.result.as_ref().err().map(ToString::to_string),
+        }
+    }
+
+    pub(super) fn draw(&self, out: &mut impl Write) -> io::Result<()> {
+        let happened = match (self.outcome, self.dry_run) {
+            (Outcome::Installed, false) => "installed in",
+            (Outcome::Installed, true) => "would install in",
+            (Outcome::Updated, false) => "updated in",
+            (Outcome::Updated, true) => "would update in",
+            (Outcome::Removed, false) => "removed from",
+            (Outcome::Removed, true) => "would remove from",
+            (Outcome::Unchanged, _) => "already installed in",
+            (Outcome::Absent, _) => "not installed in",
+            (Outcome::Refused, _) => "could not change",
+        };
+        let mut place = places::shorten(self.file.path());
+        if let Ok(target) = self.file.path().read_link() {
+            place += &format!(" (a link to {})", target.display());
+        }
+        let host = paint(BOLD, self.file.host().name());
+        writeln!(out, "{host}: {happened} {}", terminal::clean(&place))?;
+        for line in self.diff().unwrap_or_default().lines() {
+            let style = match line.chars().next() {
+                Some('+') => GOOD,
+                Some('-') => BAD,
+                Some('@') => DIM,
+                _ => Style::new(),
+            };
+            let cells: Vec<_> = line.split('\t').map(terminal::clean).collect();
+            writeln!(out, "{}", paint(style, cells.join("\t")))?;
+        }
+        self.notes.iter().try_for_each(|note| writeln!(out, "  {}", terminal::clean(note)))
+    }
+
+    fn diff(&self) -> Option<String> {
+        let change = self.result.as_ref().ok().filter(|_| self.dry_run && self.is_change())?;
+        let path = self.file.path().to_string_lossy();
+        let [(old_name, old), (new_name, new)] = [&change.before, &change.after]
+            .map(|text| text.as_deref().map_or(("/dev/null", ""), |text| (&*path, text)));
+        let diff = TextDiff::from_lines(old, new);
+        // Settings hold API keys, so no more of the user's lines are shown than must be.
+        Some(diff.unified_diff().context_radius(0).header(old_name, new_name).to_string())
+    }
+}

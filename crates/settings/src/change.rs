@@ -1,0 +1,157 @@
+//! Working out what a request does to a file, and doing it.
+
+use std::fs;
+
+use sakshi_hosts::Host;
+
+use crate::disk;
+use crate::document::{Document, is_blank, split_mark};
+use crate::edit::Editor;
+use crate::entries::{our_hooks, our_status_line};
+use crate::error::{Flaw, SettingsError};
+use crate::launcher::Launcher;
+use crate::location::{SettingsFile, resolved};
+use crate::vacancies::Vacancies;
+
+const NEW_FILE: &str = "{}\n";
+/// How often to start again when a host or an editor writes the file while we work on it.
+const ATTEMPTS: usize = 5;
+
+/// What a settings file should become.
+#[derive(Debug, Clone, Copy)]
+pub enum Request<'a> {
+    /// Add the hooks that are missing, and point those that are there at `launcher`.
+    Install {
+        /// How to start sakshi.
+        launcher: &'a Launcher,
+        /// Whether to take Claude Code's status line too, if this file leaves it free.
+        status_line: bool,
+    },
+    /// Take out our hooks and our status line.
+    Uninstall,
+}
+
+/// A file before and after a request. `None` stands for no file.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Change {
+    /// The text as it was.
+    pub before: Option<String>,
+    /// The text as the request leaves it.
+    pub after: Option<String>,
+    /// Whether anything of ours was there before.
+    pub was_installed: bool,
+    /// Whether other hooks move up, which makes Codex ask about them again.
+    pub unsettles_trust: bool,
+    vacancies: Vacancies,
+}
+
+impl Change {
+    /// Whether the file is already as requested.
+    pub fn is_empty(&self) -> bool {
+        self.before == self.after
+    }
+}
+
+impl SettingsFile {
+    /// What [`apply`](Self::apply) would do. Nothing is written.
+    pub fn preview(&self, request: Request) -> Result<Change, SettingsError> {
+        let path = self.path();
+        let refuse = |cause| Err(SettingsError::new(path, cause));
+        let change = self.plan(disk::read(path)?, request).map_err(|flaw| flaw.in_file(path))?;
+        if change.is_empty() {
+            Ok(change)
+        } else if change.before.is_none() && path.is_symlink() {
+            refuse("it is a link to a file that does not exist")
+        } else if fs::metadata(path).is_ok_and(|found| found.permissions().readonly()) {
+            refuse("it is read-only")
+        } else {
+            Ok(change)
+        }
+    }
+
+    /// Carries out the request in one atomic write, through any symbolic link.
+    pub fn apply(&self, request: Request) -> Result<Change, SettingsError> {
+        let first = self.preview(request)?;
+        if first.is_empty() {
+            return Ok(first);
+        }
+        let path = self.path();
+        let unwritable = |error| SettingsError::io(path, "write", &error);
+        let folder = disk::folder_of(path);
+        let target = resolved(path);
+        let empty_folder = fs::read_dir(folder).is_ok_and(|mut items| items.next().is_none());
+        fs::create_dir_all(folder).map_err(unwritable)?;
+        let _lock = disk::lock(disk::folder_of(&target)).map_err(unwritable)?;
+
+        for _ in 0..ATTEMPTS {
+            let mut change = self.preview(request)?;
+            if change.is_empty() {
+                return Ok(change);
+            }
+            let is_install = matches!(request, Request::Install { .. });
+            if is_install {
+                change.vacancies.empty_folder |= empty_folder && change.before.is_none();
+                change.vacancies.save(path)?;
+            }
+            // Hosts do not take our lock.
+            if disk::read(path)? != change.before {
+                continue;
+            }
+            match &change.after {
+                Some(text) => disk::replace(&target, text).map_err(unwritable)?,
+                None => disk::remove(path).map_err(unwritable)?,
+            }
+            if !is_install {
+                self.tidy(&change);
+            }
+            return Ok(change);
+        }
+        Err(SettingsError::new(path, "another program keeps changing it; try again"))
+    }
+
+    /// The hooks are out by now, so what cannot be tidied away is no failure.
+    fn tidy(&self, change: &Change) {
+        let _ = Vacancies::default().save(self.path());
+        if change.after.is_none() && !change.vacancies.empty_folder {
+            let _ = fs::remove_dir(disk::folder_of(self.path()));
+        }
+    }
+
+    fn plan(&self, before: Option<String>, request: Request) -> Result<Change, Flaw> {
+        let host = self.host();
+        let (mark, body) = split_mark(before.as_deref().unwrap_or_default());
+        let text = if is_blank(body) { NEW_FILE } else { body };
+        let document = Document::parse(text)?;
+        let hooks = our_hooks(&document, host)?;
+        let was_installed = !hooks.is_empty() || our_status_line(&document).is_some();
+
+        let mut vacancies =
+            if was_installed { Vacancies::load(self.path()) } else { Vacancies::default() };
+        let after = match request {
+            Request::Install { launcher, status_line } => {
+                if is_blank(body) {
+                    vacancies.blank_file = before.is_some().then(|| body.to_owned());
+                } else {
+                    vacancies.survey(&document, host);
+                }
+                let editor = Editor { host, vacancies: &vacancies };
+                Some(editor.install(text, launcher, status_line)?)
+            }
+            Request::Uninstall if was_installed => {
+                let rest = Editor { host, vacancies: &vacancies }.uninstall(text)?;
+                let is_our_shell = rest.trim() == "{}" && vacancies.space_in(&[]).is_none();
+                match &vacancies.blank_file {
+                    Some(blank) if is_our_shell => Some(blank.clone()),
+                    None if is_our_shell && !self.path().is_symlink() => None,
+                    _ => Some(rest),
+                }
+            }
+            Request::Uninstall => before.is_some().then(|| body.to_owned()),
+        };
+        let unsettles_trust = host == Host::Codex
+            && matches!(request, Request::Uninstall)
+            && hooks.iter().any(|hook| hook.is_followed);
+        let after = after.map(|text| format!("{mark}{text}"));
+        Ok(Change { before, after, was_installed, unsettles_trust, vacancies })
+    }
+}

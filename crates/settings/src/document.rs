@@ -1,0 +1,124 @@
+//! A settings file's text, parsed with the place of everything in it.
+
+use jsonc_parser::ast::{Array, Object, ObjectProp, Value};
+use jsonc_parser::common::{Range, Ranged};
+use jsonc_parser::tokens::{Token, TokenAndRange};
+use jsonc_parser::{CollectOptions, CommentCollectionStrategy, ParseOptions, parse_to_ast};
+
+use crate::error::Flaw;
+
+const BYTE_ORDER_MARK: &str = "\u{feff}";
+
+/// Splits a file into its byte-order mark, which may be empty, and the rest.
+pub(crate) fn split_mark(text: &str) -> (&str, &str) {
+    text.strip_prefix(BYTE_ORDER_MARK).map_or(("", text), |rest| (BYTE_ORDER_MARK, rest))
+}
+
+pub(crate) fn is_blank(text: &str) -> bool {
+    text.chars().all(|c| matches!(c, ' ' | '\t' | '\r' | '\n'))
+}
+
+/// A JSON object, with comments allowed.
+pub(crate) struct Document<'a> {
+    pub(crate) text: &'a str,
+    pub(crate) root: Object<'a>,
+    tokens: Vec<TokenAndRange<'a>>,
+}
+
+impl<'a> Document<'a> {
+    pub(crate) fn parse(text: &'a str) -> Result<Self, Flaw> {
+        let flaw = |offset, cause: String| Flaw::at(text.as_bytes(), offset, cause);
+        let collect =
+            CollectOptions { comments: CommentCollectionStrategy::AsTokens, tokens: true };
+        let options = ParseOptions { allow_trailing_commas: false, ..ParseOptions::default() };
+        let parsed = parse_to_ast(text, &collect, &options).map_err(|error| {
+            flaw(error.range().start, format!("not valid JSON: {}", lowered(&error.kind())))
+        })?;
+        let start = parsed.value.as_ref().map_or(0, Ranged::start);
+        let Some(Value::Object(root)) = parsed.value else {
+            return Err(flaw(start, "the settings must be a JSON object".into()));
+        };
+        let document = Self { text, root, tokens: parsed.tokens.unwrap_or_default() };
+        document.check_strictly()?;
+        Ok(document)
+    }
+
+    /// The lenient parser lets through much that would make a host drop the whole file.
+    fn check_strictly(&self) -> Result<(), Flaw> {
+        let mut bytes = self.text.as_bytes().to_vec();
+        for comment in self.comments() {
+            let span = bytes.iter_mut().take(comment.end).skip(comment.start);
+            span.filter(|byte| **byte != b'\n').for_each(|byte| *byte = b' ');
+        }
+        serde_json::from_slice::<serde::de::IgnoredAny>(&bytes).map(drop).map_err(|error| {
+            let message = error.to_string();
+            let cause = message.split(" at line ").next().unwrap_or_default();
+            Flaw { line: error.line(), cause: format!("not valid JSON: {cause}") }
+        })
+    }
+
+    pub(crate) fn comments(&self) -> impl Iterator<Item = Range> {
+        self.places(|token| matches!(token, Token::CommentLine(_) | Token::CommentBlock(_)))
+    }
+
+    pub(crate) fn comma_between(&self, start: usize, end: usize) -> Option<Range> {
+        let mut commas = self.places(|token| matches!(token, Token::Comma));
+        commas.find(|comma| (start..end).contains(&comma.start))
+    }
+
+    fn places(&self, wanted: fn(&Token) -> bool) -> impl Iterator<Item = Range> {
+        self.tokens.iter().filter(move |found| wanted(&found.token)).map(|found| found.range)
+    }
+
+    /// A property that we mean to edit. Hosts disagree on which of two such keys counts.
+    pub(crate) fn only<'d>(
+        &self,
+        object: &'d Object<'a>,
+        name: &str,
+    ) -> Result<Option<&'d ObjectProp<'a>>, Flaw> {
+        let mut named = object.properties.iter().filter(|property| property.name.as_str() == name);
+        match (named.next(), named.next()) {
+            (_, Some(second)) => Err(self.flaw(second, format!("`{name}` is given twice"))),
+            (first, None) => Ok(first),
+        }
+    }
+
+    pub(crate) fn object<'d>(
+        &self,
+        value: &'d Value<'a>,
+        what: &str,
+    ) -> Result<&'d Object<'a>, Flaw> {
+        value.as_object().ok_or_else(|| self.flaw(value, format!("{what} must be an object")))
+    }
+
+    pub(crate) fn array<'d>(
+        &self,
+        value: &'d Value<'a>,
+        what: &str,
+    ) -> Result<&'d Array<'a>, Flaw> {
+        value.as_array().ok_or_else(|| self.flaw(value, format!("{what} must be a list")))
+    }
+
+    /// The value under a path of keys.
+    pub(crate) fn get(&self, keys: &[&str]) -> Option<&Value<'a>> {
+        let (last, parents) = keys.split_last()?;
+        let parent = parents.iter().try_fold(&self.root, |object, key| object.get_object(key))?;
+        Some(&parent.get(last)?.value)
+    }
+
+    pub(crate) fn flag(&self, keys: &[&str]) -> Option<bool> {
+        Some(self.get(keys)?.as_boolean_lit()?.value)
+    }
+
+    fn flaw(&self, place: &impl Ranged, cause: String) -> Flaw {
+        Flaw::at(self.text.as_bytes(), place.start(), cause)
+    }
+}
+
+fn lowered(sentence: &impl ToString) -> String {
+    let mut sentence = sentence.to_string();
+    if let Some(first) = sentence.get_mut(..1) {
+        first.make_ascii_lowercase();
+    }
+    sentence
+}

@@ -1,0 +1,151 @@
+//! Installing and uninstalling as edits of a text.
+//!
+//! Each step makes one edit and the result is parsed again, so places are never stale and nothing
+//! that fails to parse can be written.
+
+use sakshi_hosts::Host;
+use serde::Serialize;
+use serde_json::json;
+
+use crate::document::Document;
+use crate::entries::{Entry, HOOKS, Hook, STATUS_LINE, our_hooks, our_status_line};
+use crate::error::Flaw;
+use crate::launcher::Launcher;
+use crate::splice::{Container, appended, removed, replaced};
+use crate::vacancies::Vacancies;
+
+/// Far more than a hook needs, and short enough that one that hangs does not hold up the agent.
+const TIMEOUT_SECONDS: u32 = 5;
+
+#[derive(Serialize)]
+struct Command {
+    r#type: &'static str,
+    command: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    timeout: Option<u32>,
+}
+
+#[derive(Serialize)]
+struct Group {
+    hooks: [Command; 1],
+}
+
+pub(crate) struct Editor<'a> {
+    pub(crate) host: Host,
+    pub(crate) vacancies: &'a Vacancies,
+}
+
+impl Editor<'_> {
+    pub(crate) fn install(
+        &self,
+        text: &str,
+        launcher: &Launcher,
+        status_line: bool,
+    ) -> Result<String, Flaw> {
+        let command = launcher.hook_command(self.host);
+        self.until_settled(text, |document, hooks| {
+            let outdated =
+                || hooks.iter().find_map(|hook| repointed(document, &hook.entry, &command));
+            self.with_missing_event(document, hooks, &command)
+                .or_else(|| Some(self.without(document, &self.surplus(hooks)?.entry)))
+                .or_else(outdated)
+                .or_else(|| self.with_status_line(document, launcher, status_line))
+        })
+    }
+
+    pub(crate) fn uninstall(&self, text: &str) -> Result<String, Flaw> {
+        self.until_settled(text, |document, hooks| match hooks.last() {
+            Some(hook) => Some(self.without(document, &hook.entry)),
+            None => Some(self.without(document, &our_status_line(document)?)),
+        })
+    }
+
+    fn until_settled(
+        &self,
+        text: &str,
+        step: impl Fn(&Document, &[Hook]) -> Option<String>,
+    ) -> Result<String, Flaw> {
+        let mut text = text.to_owned();
+        loop {
+            let document = Document::parse(&text)?;
+            match step(&document, &our_hooks(&document, self.host)?) {
+                Some(edited) => text = edited,
+                None => return Ok(text),
+            }
+        }
+    }
+
+    /// Ours goes last, because Codex files its trust in a hook under the hook's position.
+    fn with_missing_event(
+        &self,
+        document: &Document,
+        hooks: &[Hook],
+        command: &str,
+    ) -> Option<String> {
+        let event = *missing_events(self.host, hooks).first()?;
+        let Some(events) = document.root.get_object(HOOKS) else {
+            return Some(appended(document, &(&document.root).into(), Some(HOOKS), &json!({})));
+        };
+        let timeout = match self.host {
+            Host::Claude | Host::Codex => TIMEOUT_SECONDS,
+            Host::Gemini => TIMEOUT_SECONDS * 1000,
+        };
+        let hook = Command { r#type: "command", command: command.into(), timeout: Some(timeout) };
+        let group = Group { hooks: [hook] };
+        Some(match events.get_array(event) {
+            Some(groups) => appended(document, &groups.into(), None, &group),
+            None => appended(document, &events.into(), Some(event), &[group]),
+        })
+    }
+
+    /// A second copy of a hook, or one for an event that only another version listened to.
+    fn surplus<'h>(&self, hooks: &'h [Hook]) -> Option<&'h Hook> {
+        hooks.iter().enumerate().find_map(|(index, hook)| {
+            let is_same = |other: &Hook| other.event == hook.event && other.matcher == hook.matcher;
+            let is_wanted = self.host.hook_events().contains(&hook.event.as_str());
+            (!is_wanted || hooks.iter().take(index).any(is_same)).then_some(hook)
+        })
+    }
+
+    fn with_status_line(
+        &self,
+        document: &Document,
+        launcher: &Launcher,
+        is_asked_for: bool,
+    ) -> Option<String> {
+        let command = launcher.status_command();
+        if let Some(entry) = our_status_line(document) {
+            return repointed(document, &entry, &command);
+        }
+        let is_free = self.host == Host::Claude && document.root.get(STATUS_LINE).is_none();
+        let line = Command { r#type: "command", command, timeout: None };
+        (is_asked_for && is_free)
+            .then(|| appended(document, &(&document.root).into(), Some(STATUS_LINE), &line))
+    }
+
+    /// Takes out the entry, and with it each container that was only there to hold it.
+    fn without(&self, document: &Document, entry: &Entry) -> String {
+        let text = document.text;
+        for level in &entry.nesting {
+            if !level.container.holds_only(level.item, text) {
+                return removed(document, &level.container, level.item);
+            }
+            let Some(keys) = &level.keys else { continue };
+            if let Some(space) = self.vacancies.space_in(keys) {
+                return replaced(text, level.container.inside, space);
+            }
+        }
+        replaced(text, Container::from(&document.root).inside, "")
+    }
+}
+
+pub(crate) fn missing_events(host: Host, hooks: &[Hook]) -> Vec<&'static str> {
+    let events = host.hook_events().iter().copied();
+    events.filter(|event| !hooks.iter().any(|hook| hook.event == *event)).collect()
+}
+
+/// Only the command changes: a timeout or matcher that the user has tuned is theirs.
+fn repointed(document: &Document, entry: &Entry, command: &str) -> Option<String> {
+    (entry.command != command)
+        .then(|| replaced(document.text, entry.command_place, &json!(command).to_string()))
+}

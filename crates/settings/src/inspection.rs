@@ -1,0 +1,186 @@
+//! What is installed for a host, found without writing anything.
+
+use std::path::Path;
+
+use sakshi_hosts::{Homes, Host};
+
+use crate::document::{Document, split_mark};
+use crate::edit::missing_events;
+use crate::entries::{Hook, STATUS_LINE, our_hooks, our_status_line};
+use crate::launcher::Launcher;
+use crate::location::{Scope, SettingsFile};
+use crate::problem::Problem;
+use crate::programs::is_executable;
+use crate::switches::{read_json, switched_off};
+use crate::trust::{self, Trust};
+
+/// One host's settings, as they bear on sakshi in one project.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Inspection {
+    /// Each file that the host reads, the user's first.
+    pub files: Vec<Installation>,
+    /// What is wrong. Not being installed is no problem.
+    pub problems: Vec<Problem>,
+}
+
+/// What one file holds of ours.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Installation {
+    /// The file, which need not exist.
+    pub file: SettingsFile,
+    /// Which of our hooks it has.
+    pub hooks: Hooks,
+    /// The different ways in which they start sakshi; normally one.
+    pub launchers: Vec<Launcher>,
+    /// Who has its status line.
+    pub status_line: StatusLine,
+    /// Whether the host has been allowed to run the hooks.
+    pub trust: Trust,
+}
+
+/// How many of our hooks a file has.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Hooks {
+    /// None.
+    Absent,
+    /// One for every event.
+    Complete,
+    /// Some.
+    Partial {
+        /// The events without one.
+        missing: Vec<&'static str>,
+    },
+    /// The file cannot be read, and a [`Problem`] says why.
+    Unknown,
+}
+
+/// Who has Claude Code's one status line.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum StatusLine {
+    /// Nobody.
+    Free,
+    /// sakshi.
+    Ours,
+    /// Another program.
+    Taken,
+}
+
+/// Looks at every file that `host` reads when it is started in `project`.
+pub fn inspect(host: Host, homes: &Homes, project: &Path) -> Inspection {
+    let files = SettingsFile::all(host, homes, project);
+    let mut inspection = Inspection { files: Vec::new(), problems: Vec::new() };
+    for file in &files {
+        inspection.look_at(file, &files, project);
+    }
+    if inspection.is_installed() {
+        let launchers: Vec<_> = inspection.installed().flat_map(|i| i.launchers.clone()).collect();
+        inspection.report(switched_off(host, &files, &launchers));
+    }
+    let is_in = |scope| inspection.installed().any(|found| found.file.scope() == scope);
+    if is_in(Scope::User) && is_in(Scope::Project) {
+        inspection.problems.push(Problem::BothScopes(host));
+    }
+    inspection
+}
+
+impl Inspection {
+    /// The files that have at least one of our hooks.
+    pub fn installed(&self) -> impl Iterator<Item = &Installation> {
+        self.files.iter().filter(|found| !found.launchers.is_empty())
+    }
+
+    /// Whether any file has one of our hooks.
+    pub fn is_installed(&self) -> bool {
+        self.installed().next().is_some()
+    }
+
+    fn look_at(&mut self, file: &SettingsFile, files: &[SettingsFile], project: &Path) {
+        let mut found = Installation {
+            file: file.clone(),
+            hooks: Hooks::Absent,
+            launchers: Vec::new(),
+            status_line: StatusLine::Free,
+            trust: Trust::NotNeeded,
+        };
+        let read = read_json(file.path(), |document| {
+            found.status_line = status_line(document);
+            Ok((our_hooks(document, file.host())?, document.comments().next().is_some()))
+        });
+        match read {
+            Ok(Some((hooks, has_comments))) if !hooks.is_empty() => {
+                self.report(rejection(file, has_comments));
+                self.check_hooks(&mut found, &hooks);
+                if let Some(obstacles) = trust::obstacles(file, &hooks, files, project) {
+                    found.trust =
+                        if obstacles.is_empty() { Trust::Recorded } else { Trust::Missing };
+                    self.report(obstacles);
+                }
+            }
+            Ok(_) => {}
+            Err(error) => {
+                found.hooks = Hooks::Unknown;
+                self.report([Problem::Unreadable(error)]);
+            }
+        }
+        self.files.push(found);
+    }
+
+    fn check_hooks(&mut self, found: &mut Installation, hooks: &[Hook]) {
+        let missing = missing_events(found.file.host(), hooks);
+        found.hooks = if missing.is_empty() {
+            Hooks::Complete
+        } else {
+            self.report([Problem::MissingEvents {
+                file: found.file.clone(),
+                events: missing.clone(),
+            }]);
+            Hooks::Partial { missing }
+        };
+        for launcher in hooks.iter().map(|hook| &hook.entry.launcher) {
+            if !found.launchers.contains(launcher) {
+                self.report(binary_problem(&found.file, launcher.binary()));
+                found.launchers.push(launcher.clone());
+            }
+        }
+    }
+
+    fn report(&mut self, problems: impl IntoIterator<Item = Problem>) {
+        for problem in problems {
+            if !self.problems.contains(&problem) {
+                self.problems.push(problem);
+            }
+        }
+    }
+}
+
+fn status_line(document: &Document) -> StatusLine {
+    match (our_status_line(document), document.root.get(STATUS_LINE)) {
+        (Some(_), _) => StatusLine::Ours,
+        (None, Some(_)) => StatusLine::Taken,
+        (None, None) => StatusLine::Free,
+    }
+}
+
+fn rejection(file: &SettingsFile, has_comments: bool) -> Option<Problem> {
+    let text = crate::disk::read(file.path()).ok()??;
+    let has_mark = !split_mark(&text).0.is_empty();
+    let flaw = match file.host() {
+        Host::Codex if has_comments => "comments",
+        Host::Codex | Host::Gemini if has_mark => "a byte-order mark",
+        _ => return None,
+    };
+    Some(Problem::Rejected { file: file.clone(), flaw })
+}
+
+fn binary_problem(file: &SettingsFile, binary: &Path) -> Option<Problem> {
+    // A bare name is looked up on the host's search path, which is not known here.
+    if binary.is_relative() || is_executable(binary) {
+        return None;
+    }
+    let (file, binary) = (file.clone(), binary.to_owned());
+    Some(if binary.exists() {
+        Problem::BinaryNotExecutable { file, binary }
+    } else {
+        Problem::BinaryMissing { file, binary }
+    })
+}

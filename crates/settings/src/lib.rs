@@ -1,0 +1,47 @@
+//! Puts sakshi's hooks into the settings of coding agents, and takes them out.
+//!
+//! A [`SettingsFile`] is one host's file in one [`Scope`]. It can [`preview`](SettingsFile::preview)
+//! or [`apply`](SettingsFile::apply) a [`Request`], and leaves every byte that is not ours as it
+//! was. [`inspect`] tells what is installed and what would keep it from running. Nothing here reads
+//! the environment.
+//!
+//! ```
+//! use sakshi_hosts::Host;
+//! use sakshi_settings::{Launcher, Request, SettingsFile};
+//!
+//! let project = tempfile::tempdir()?;
+//! let file = SettingsFile::of_project(Host::Codex, project.path());
+//! let launcher = Launcher::new(&project.path().join("bin/sakshi"), None)?;
+//!
+//! let change = file.apply(Request::Install { launcher: &launcher, status_line: false })?;
+//! assert!(change.after.is_some_and(|text| text.contains("sakshi hook codex || true")));
+//!
+//! file.apply(Request::Uninstall)?;
+//! assert!(!file.path().exists());
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod change;
+mod disk;
+mod document;
+mod edit;
+mod entries;
+mod error;
+mod inspection;
+mod launcher;
+mod location;
+mod problem;
+mod programs;
+mod splice;
+mod switches;
+mod trust;
+mod vacancies;
+
+pub use change::{Change, Request};
+pub use error::SettingsError;
+pub use inspection::{Hooks, Inspection, Installation, StatusLine, inspect};
+pub use launcher::{Launcher, LauncherError};
+pub use location::{Scope, SettingsFile};
+pub use problem::Problem;
+pub use programs::{is_present, stable_path};
+pub use trust::Trust;

@@ -1,0 +1,109 @@
+//! What keeps an installation from working, and how to mend it.
+
+use std::path::PathBuf;
+
+use sakshi_hosts::Host;
+
+use crate::error::SettingsError;
+use crate::location::{Scope, SettingsFile};
+
+/// Something that keeps our hooks from running as they should.
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+pub enum Problem {
+    /// A file of the host's cannot be read or understood.
+    #[error("{0}")]
+    Unreadable(SettingsError),
+    /// We can edit the file, but the host cannot read it.
+    #[error("{} cannot read {}, because it has {flaw}", file.host().name(), file.path().display())]
+    Rejected {
+        /// The file.
+        file: SettingsFile,
+        /// What the host stumbles over, such as "comments".
+        flaw: &'static str,
+    },
+    /// Only some events are hooked.
+    #[error("{} has no sakshi hook for {}", file.path().display(), events.join(", "))]
+    MissingEvents {
+        /// The file.
+        file: SettingsFile,
+        /// The events without a hook.
+        events: Vec<&'static str>,
+    },
+    /// The binary has moved or is gone.
+    #[error("the hooks in {} run {}, which does not exist", file.path().display(), binary.display())]
+    BinaryMissing {
+        /// The file.
+        file: SettingsFile,
+        /// What the hooks name.
+        binary: PathBuf,
+    },
+    /// The binary is there but cannot be run.
+    #[error("the hooks in {} run {}, which is not executable", file.path().display(), binary.display())]
+    BinaryNotExecutable {
+        /// The file.
+        file: SettingsFile,
+        /// What the hooks name.
+        binary: PathBuf,
+    },
+    /// One of the host's own settings turns the hooks off.
+    #[error("`{setting}` in {} turns sakshi's hooks off", file.display())]
+    SwitchedOff {
+        /// The file with the setting.
+        file: PathBuf,
+        /// The setting's keys.
+        setting: &'static str,
+    },
+    /// Both scopes have our hooks.
+    #[error("{} has sakshi's hooks both for the user and for this project, and may run them twice", .0.name())]
+    BothScopes(Host),
+    /// Codex has no record that the user approved these hooks.
+    #[error("Codex silently skips sakshi's hooks in {} until you approve them", file.display())]
+    HooksNotApproved {
+        /// The file with the hooks.
+        file: PathBuf,
+        /// The events whose hooks have no record.
+        events: Vec<String>,
+    },
+    /// The host does not trust the project's folder.
+    #[error("{} does not trust {}, and will not run sakshi's hooks there", host.name(), folder.display())]
+    FolderNotTrusted {
+        /// The host.
+        host: Host,
+        /// The project's folder.
+        folder: PathBuf,
+    },
+}
+
+impl Problem {
+    /// What to do about it, as one sentence.
+    pub fn remedy(&self) -> String {
+        match self {
+            Self::Unreadable(_) => "Mend that file; sakshi does not touch it until then.".into(),
+            Self::Rejected { flaw, .. } => format!("Save the file without {flaw}."),
+            Self::MissingEvents { file, .. } => format!("Run `{}` to add them.", install(file)),
+            Self::BinaryMissing { file, .. } => {
+                format!("Run `{}` to point them at this binary.", install(file))
+            }
+            Self::BinaryNotExecutable { file, .. } => {
+                format!("Make it executable, or run `{}` to use this binary.", install(file))
+            }
+            Self::SwitchedOff { setting, .. } => {
+                format!("Change `{setting}` there if you want sakshi to run.")
+            }
+            Self::BothScopes(host) => {
+                format!("Run `sakshi uninstall {} --project` to keep only the user's.", host.id())
+            }
+            Self::HooksNotApproved { .. } => {
+                "Start `codex`, type /hooks, and trust each of sakshi's hooks.".into()
+            }
+            Self::FolderNotTrusted { host, .. } => {
+                format!("Start `{}` in that folder, and trust the folder when asked.", host.id())
+            }
+        }
+    }
+}
+
+fn install(file: &SettingsFile) -> String {
+    let flag = if file.scope() == Scope::Project { " --project" } else { "" };
+    format!("sakshi install {}{flag}", file.host().id())
+}

@@ -1,0 +1,38 @@
+//! Programs on a search path.
+
+use std::env::consts::EXE_SUFFIX;
+use std::path::{Path, PathBuf};
+
+use sakshi_hosts::{Homes, Host};
+
+use crate::location::{resolved, user_folder};
+
+/// Whether the host has a settings folder, or a program in one of the folders of `search_path`.
+pub fn is_present(host: Host, homes: &Homes, search_path: &[PathBuf]) -> bool {
+    user_folder(host, homes).is_some_and(|folder| folder.is_dir())
+        || programs_named(host.id(), search_path).next().is_some()
+}
+
+/// The name of `binary` that is likeliest to outlive an upgrade: package managers keep a link on
+/// the search path and change the versioned folder behind it.
+pub fn stable_path(binary: &Path, search_path: &[PathBuf]) -> PathBuf {
+    let real = resolved(binary);
+    let aliases = programs_named("sakshi", search_path).filter(|alias| resolved(alias) == real);
+    aliases.min_by_key(|alias| *alias == real).unwrap_or_else(|| binary.to_owned())
+}
+
+fn programs_named(name: &str, search_path: &[PathBuf]) -> impl Iterator<Item = PathBuf> {
+    let name = format!("{name}{EXE_SUFFIX}");
+    let folders = search_path.iter().filter(|folder| folder.is_absolute());
+    folders.map(move |folder| folder.join(&name)).filter(|path| is_executable(path))
+}
+
+pub(crate) fn is_executable(path: &Path) -> bool {
+    path.metadata().is_ok_and(|metadata| {
+        #[cfg(unix)]
+        if std::os::unix::fs::MetadataExt::mode(&metadata) & 0o111 == 0 {
+            return false;
+        }
+        metadata.is_file()
+    })
+}

@@ -1,0 +1,86 @@
+//! The settings with which a host turns hooks off.
+
+use std::path::{Path, PathBuf};
+
+use sakshi_hosts::Host;
+
+use crate::disk;
+use crate::document::{Document, is_blank, split_mark};
+use crate::error::{Flaw, SettingsError};
+use crate::launcher::Launcher;
+use crate::location::SettingsFile;
+use crate::problem::Problem;
+
+/// Reads something from a JSON file, or `None` if the file is absent or blank.
+pub(crate) fn read_json<T>(
+    path: &Path,
+    read: impl FnOnce(&Document) -> Result<T, Flaw>,
+) -> Result<Option<T>, SettingsError> {
+    let text = disk::read(path)?.unwrap_or_default();
+    let (_, body) = split_mark(&text);
+    let found = (!is_blank(body)).then(|| read(&Document::parse(body)?));
+    found.transpose().map_err(|flaw| flaw.in_file(path))
+}
+
+/// The `config.toml` beside one of Codex's hook files; empty if there is none.
+pub(crate) fn codex_config(hooks: &SettingsFile) -> Result<toml::Value, SettingsError> {
+    let path = codex_config_path(hooks);
+    let text = disk::read(&path)?.unwrap_or_default();
+    text.parse().map(toml::Value::Table).map_err(|error: toml::de::Error| {
+        let offset = error.span().map_or(0, |span| span.start);
+        let cause = format!("not valid TOML: {}", error.message());
+        Flaw::at(text.as_bytes(), offset, cause).in_file(&path)
+    })
+}
+
+pub(crate) fn codex_config_path(hooks: &SettingsFile) -> PathBuf {
+    hooks.path().with_file_name("config.toml")
+}
+
+/// A boolean setting as the host sees it, and the file that decides it.
+pub(crate) fn json_flag(files: &[SettingsFile], keys: &[&str]) -> Option<(bool, PathBuf)> {
+    files.iter().rev().find_map(|file| {
+        let flag = read_json(file.path(), |document| Ok(document.flag(keys))).ok()???;
+        Some((flag, file.path().to_owned()))
+    })
+}
+
+/// The switch that keeps our hooks from running. Files that cannot be read are reported elsewhere.
+pub(crate) fn switched_off(
+    host: Host,
+    files: &[SettingsFile],
+    launchers: &[Launcher],
+) -> Option<Problem> {
+    let when = |off: bool, setting, found: Option<(bool, PathBuf)>| {
+        let (_, file) = found.filter(|(flag, _)| *flag == off)?;
+        Some(Problem::SwitchedOff { file, setting })
+    };
+    match host {
+        Host::Claude => when(true, "disableAllHooks", json_flag(files, &["disableAllHooks"])),
+        Host::Codex => when(false, "features.hooks", files.iter().rev().find_map(codex_feature)),
+        Host::Gemini => {
+            let listed = || files.iter().find(|file| lists_as_disabled(file, launchers));
+            when(false, "hooksConfig.enabled", json_flag(files, &["hooksConfig", "enabled"]))
+                .or_else(|| {
+                    let file = listed()?.path().to_owned();
+                    Some(Problem::SwitchedOff { file, setting: "hooksConfig.disabled" })
+                })
+        }
+    }
+}
+
+fn codex_feature(hooks: &SettingsFile) -> Option<(bool, PathBuf)> {
+    let is_on = codex_config(hooks).ok()?.get("features")?.get("hooks")?.as_bool()?;
+    Some((is_on, codex_config_path(hooks)))
+}
+
+/// Gemini CLI's `/hooks disable` lists a hook without a name under its command.
+fn lists_as_disabled(file: &SettingsFile, launchers: &[Launcher]) -> bool {
+    let is_ours = |name: &str| launchers.iter().any(|ours| ours.hook_command(file.host()) == name);
+    let found = read_json(file.path(), |document| {
+        let list = document.get(&["hooksConfig", "disabled"]).and_then(|list| list.as_array());
+        let names = list.into_iter().flat_map(|list| &list.elements);
+        Ok(names.filter_map(|name| name.as_string_lit()).any(|name| is_ours(&name.value)))
+    });
+    found == Ok(Some(true))
+}
