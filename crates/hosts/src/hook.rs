@@ -91,7 +91,8 @@ impl Hook {
         &self.session
     }
 
-    /// The agent's working directory.
+    /// The agent's working directory. In Codex's tool hooks it is that of the call, which may lie
+    /// outside the project.
     pub fn cwd(&self) -> Option<&str> {
         self.cwd.as_deref()
     }

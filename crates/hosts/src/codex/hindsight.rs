@@ -1,11 +1,11 @@
-//! What Codex writes in its rollout and keeps from its hooks: exit codes, folders, polls, and the
+//! What Codex writes in its rollout and keeps from its hooks: exit codes, polls, and the
 //! end of every call that failed to start, was refused or went on in the background.
 
-use sakshi_supervisor::event::{Call, Event, EventKind, Tool};
+use sakshi_supervisor::event::{Event, EventKind, Tool};
 
 use super::items::Item;
 use super::{Line, Walker};
-use crate::hook::news::{Deed, News, Sighting};
+use crate::hook::news::{News, Sighting};
 use crate::hook::tail::{self, Tail, holds};
 use crate::json;
 
@@ -35,43 +35,36 @@ pub(super) fn item(mut tail: Tail, id: &str) -> Option<Item> {
     }
 }
 
-/// The latest events of a rollout. `None` if there is none that shows a call.
-pub(super) struct Hindsight(Option<Vec<Event>>);
-
-impl Hindsight {
-    pub(super) fn of(tail: Option<Tail>, cwd: Option<&str>) -> Self {
-        let Some(mut tail) = tail else { return Self(None) };
-        while !latest_rounds(&tail).1 && tail.widen() {}
-        let (lines, _) = latest_rounds(&tail);
-        let mut walker = Walker::default();
-        // The header that says so is out of reach, but versions with hooks write items.
-        walker.code_mode.host_writes_items = true;
-        Self((!lines.is_empty()).then(|| tail::events(walker, &lines, cwd)))
+/// The latest results that the rollout shows.
+pub(super) fn news(tail: Option<Tail>) -> Vec<News> {
+    let Some(mut tail) = tail else { return vec![News::Blind] };
+    let lines = loop {
+        let (lines, is_whole) = latest_rounds(&tail);
+        if is_whole {
+            break lines;
+        }
+        if !tail.widen() {
+            break latest_rounds(&tail).0;
+        }
+    };
+    if lines.is_empty() {
+        return vec![News::Blind];
     }
-
-    /// The folder that the model gave a call which is about to run.
-    pub(super) fn folder_of(&self, deed: &Deed) -> Option<String> {
-        let is_same = |call: &Call| call.tool == deed.tool && call.input == deed.input();
-        let latest = self.0.iter().flatten().rfind(|event| match &event.kind {
-            EventKind::Call(call) | EventKind::Tool(call, _) => is_same(call),
-            _ => false,
-        });
-        latest.filter(|event| matches!(event.kind, EventKind::Call(_)))?.cwd.clone()
-    }
-
-    pub(super) fn followed_by(self, own: News) -> Vec<News> {
-        let Some(events) = self.0 else { return vec![News::Blind, own] };
-        let mut news: Vec<_> = events.into_iter().filter_map(sighting).collect();
-        news.drain(..news.len().saturating_sub(MOST_SIGHTINGS));
-        news.push(own);
-        news
-    }
+    let mut walker = Walker::default();
+    // The header that says so is out of reach, but versions with hooks write items.
+    walker.code_mode.host_writes_items = true;
+    let mut news: Vec<_> =
+        tail::events(walker, &lines, None).into_iter().filter_map(sighting).collect();
+    news.drain(..news.len().saturating_sub(MOST_SIGHTINGS));
+    news
 }
 
 fn sighting(event: Event) -> Option<News> {
     let is_no_tool = matches!(&event.kind, EventKind::Tool(_, report)
         if report.output.starts_with("TypeError: tools."));
     let mut sighting = Sighting::of(event)?;
+    // The call's own hook has told its folder.
+    sighting.deed.cwd = None;
     let deed = &sighting.deed;
     // The reader makes up an id for a script's call that leaves no item.
     sighting.shares_id = !deed.id.as_ref()?.contains('#');

@@ -2,9 +2,8 @@
 
 use sakshi_supervisor::event::{Ending, Report, Tool};
 
-use super::hindsight::{self, Hindsight};
-use super::{prompts, results, tools};
-use crate::calls::{self, Request};
+use super::{hindsight, prompts, results, tools};
+use crate::calls;
 use crate::hook::news::{Deed, Errand, News};
 use crate::hook::payload::{Payload, name};
 use crate::hook::point::Point;
@@ -16,12 +15,13 @@ const AGENT_TOOLS: &str = "collaboration";
 
 pub(crate) fn news(payload: &Payload) -> Vec<News> {
     let text = |key| payload.get(key).joined_text();
-    let with_hindsight = |own: News| look_back(payload).followed_by(own);
+    let with_hindsight =
+        |own: News| hindsight::news(tail(payload)).into_iter().chain([own]).collect();
     match payload.point {
         Point::SessionStart if payload.start() == News::Compact => with_hindsight(News::Compact),
         Point::SessionStart => vec![News::Start],
         Point::Prompt => with_hindsight(News::Prompt(prompts::written_by_person(&text("prompt")))),
-        Point::BeforeTool => before(payload),
+        Point::BeforeTool => with_hindsight(News::Before(deed(payload), errand(payload))),
         Point::AfterTool => vec![after(payload)],
         Point::SubagentStart => vec![News::SubagentStart { kind: name(payload.get("agent_type")) }],
         Point::SubagentStop | Point::Stop => {
@@ -35,17 +35,9 @@ fn tail(payload: &Payload) -> Option<Tail> {
     Tail::open(&payload.transcript()?)
 }
 
-fn look_back(payload: &Payload) -> Hindsight {
-    Hindsight::of(tail(payload), payload.cwd.as_deref())
-}
-
 fn tool_name<'a>(payload: &Payload<'a>) -> &'a str {
     let name = payload.get("tool_name").tag();
     name.strip_prefix(AGENT_TOOLS).unwrap_or(name)
-}
-
-fn request(payload: &Payload) -> Request {
-    tools::request(tool_name(payload), payload.get("tool_input"))
 }
 
 /// A patch that is sent through the shell is announced again under an id of its own.
@@ -54,11 +46,10 @@ fn id(payload: &Payload) -> Option<String> {
     parent.filter(|_| tool_name(payload) == "apply_patch").or(name(payload.get("tool_use_id")))
 }
 
-fn before(payload: &Payload) -> Vec<News> {
-    let hindsight = look_back(payload);
-    let mut deed = Deed::new(request(payload), id(payload), payload.cwd.as_deref());
-    deed.cwd = hindsight.folder_of(&deed).or(deed.cwd);
-    hindsight.followed_by(News::Before(deed, errand(payload)))
+fn deed(payload: &Payload) -> Deed {
+    let request = tools::request(tool_name(payload), payload.get("tool_input"));
+    // The input leaves out the call's `workdir`, but the payload's `cwd` is that folder.
+    Deed::new(request, id(payload), payload.cwd.as_deref())
 }
 
 fn errand(payload: &Payload) -> Option<Errand> {
@@ -73,17 +64,13 @@ fn errand(payload: &Payload) -> Option<Errand> {
 }
 
 fn after(payload: &Payload) -> News {
-    let (mut request, id) = (request(payload), id(payload));
-    let tool = request.call.tool;
-    let item = id.as_deref().filter(|_| tool == Tool::Shell);
-    let report = match item.and_then(|id| hindsight::item(tail(payload)?, id)) {
-        Some(item) => {
-            request.workdir = item.request.workdir;
-            item.answer.report(tool)
-        }
-        None => report(tool, payload.get("tool_response")),
+    let deed = deed(payload);
+    let command = deed.id.as_deref().filter(|_| deed.tool == Tool::Shell);
+    let report = match command.and_then(|id| hindsight::item(tail(payload)?, id)) {
+        Some(item) => item.answer.report(deed.tool),
+        None => report(deed.tool, payload.get("tool_response")),
     };
-    News::After(Deed::new(request, id, payload.cwd.as_deref()), report.into())
+    News::After(deed, report.into())
 }
 
 fn report(tool: Tool, response: Json) -> Report {

@@ -4,7 +4,7 @@ use sakshi_supervisor::event::{Report, Tool};
 
 use super::results::{self, Outcome};
 use super::{hindsight, prompts, tools};
-use crate::hook::news::{Deed, Errand, News};
+use crate::hook::news::{self, Deed, Errand, News};
 use crate::hook::payload::{Payload, name};
 use crate::hook::point::Point;
 use crate::hook::tail::Tail;
@@ -50,8 +50,7 @@ fn errand(payload: &Payload) -> Option<Errand> {
 
 fn after(payload: &Payload) -> Vec<News> {
     let deed = deed(payload);
-    let outcome: crate::hook::news::Outcome =
-        report(deed.tool, payload.get("tool_response")).into();
+    let outcome: news::Outcome = report(deed.tool, payload.get("tool_response")).into();
     let parting = tools::final_report(payload.get("tool_name").tag(), payload.get("tool_input"));
     let stop = parting.filter(|_| !outcome.is_mishap()).map(|text| payload.stop(&text));
     [News::After(deed, outcome)].into_iter().chain(stop).collect()

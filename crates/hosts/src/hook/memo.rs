@@ -65,7 +65,7 @@ impl Memo {
         if !self.twins.is_first(hook.fingerprint, hook.at) {
             return Vec::new();
         }
-        self.floor.listener = Some(hook.agent.clone());
+        (self.floor.is_open, self.floor.listener) = (true, hook.agent.clone());
         self.lane(&hook.agent, hook.at);
         let mut intake = Intake { hook, events: Vec::new() };
         for news in &hook.news {
@@ -153,7 +153,7 @@ impl Memo {
         let hook = intake.hook;
         if !hook.point.is_stop() {
             // A subagent of Gemini CLI ends its turn with a call.
-            let agent = self.floor.listener.clone().flatten();
+            let agent = self.floor.listener.clone();
             let parting = agent.is_some().then(|| (EventKind::Stop(text.to_owned()), None));
             return intake.add(&agent, parting);
         }
@@ -190,7 +190,7 @@ impl Memo {
         let hook = intake.hook;
         // Subagents of Gemini CLI start none of their own.
         let agent = if errand.is_some() { hook.agent.clone() } else { self.acting(hook) };
-        self.floor.listener = Some(agent.clone());
+        self.floor.listener.clone_from(&agent);
         if self.lane(&agent, hook.at).knows_as_announced(deed) {
             return;
         }
@@ -224,7 +224,7 @@ impl Memo {
         let agent = owner.map_or_else(|| self.acting(hook), |lane| lane.agent.clone());
         self.drop_failed_errand(deed, outcome);
         intake.add(&agent, self.lane(&agent, hook.at).answer(deed, outcome));
-        self.floor.listener = Some(agent);
+        self.floor.listener = agent;
     }
 
     /// Gemini CLI names no agent, so a call is the subagent's while one is at work.

@@ -30,8 +30,10 @@ pub enum Say {
 /// What the reply to the hook that was admitted last can reach.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub(super) struct Floor {
-    /// The agent that reads it, which is `Some(None)` for the session's own. A twin has none.
-    pub(super) listener: Option<Option<String>>,
+    /// False for a twin, whose sibling does the talking, and once the reply is made.
+    pub(super) is_open: bool,
+    /// The subagent that reads it.
+    pub(super) listener: Option<String>,
     /// The event that it can still prevent.
     pub(super) gate: Option<usize>,
     /// The events of other agents.
@@ -41,7 +43,7 @@ pub(super) struct Floor {
 impl Floor {
     pub(super) fn note_agents(&mut self, events: &[Event]) {
         let agents = events.iter().map(|event| &event.agent).enumerate();
-        let others = agents.filter(|(_, agent)| self.listener.as_ref() != Some(agent));
+        let others = agents.filter(|(_, agent)| self.listener != **agent);
         self.bystanders = others.map(|(index, agent)| (index, agent.clone())).collect();
     }
 
@@ -60,7 +62,7 @@ impl Memo {
     /// So call this even with nothing to say, and store the memo afterwards.
     pub fn reply(&mut self, hook: &Hook, says: &[(usize, Say)]) -> Option<String> {
         let floor = std::mem::take(&mut self.floor);
-        let listener = floor.listener.as_ref()?;
+        let listener = floor.is_open.then_some(&floor.listener)?;
         let (mut reasons, mut context, mut notices) = (Vec::new(), Vec::new(), Vec::new());
         for (event, say) in says {
             let is_gate = floor.gate == Some(*event);
@@ -104,10 +106,8 @@ impl Memo {
     pub fn postpone(&mut self, hook: &Hook, says: &[(usize, Say)]) {
         let floor = std::mem::take(&mut self.floor);
         for (event, say) in says {
-            if let Say::Context(text) | Say::Deny(text) | Say::Block(text) = say
-                && let Some(agent) = floor.bystander(*event).or(floor.listener.as_ref())
-            {
-                self.keep_waiting(agent, hook, text);
+            if let Say::Context(text) | Say::Deny(text) | Say::Block(text) = say {
+                self.keep_waiting(floor.bystander(*event).unwrap_or(&floor.listener), hook, text);
             }
         }
     }

@@ -1,0 +1,141 @@
+//! The exact replies, and what becomes of words that a hook cannot carry.
+
+use sakshi_hosts::Host;
+use sakshi_hosts::hook::Say::{self, Block, Context, Deny, Notice};
+use serde_json::{Value, json};
+
+use crate::support::*;
+
+const STOPS: [(Host, &str, &str); 3] = [
+    (Host::Claude, "Stop", "UserPromptSubmit"),
+    (Host::Codex, "Stop", "UserPromptSubmit"),
+    (Host::Gemini, "AfterAgent", "BeforeAgent"),
+];
+
+fn first(say: fn(String) -> Say) -> [(usize, Say); 1] {
+    [(0, say("T".into()))]
+}
+
+fn context(event: &str, text: &str) -> Value {
+    json!({"hookSpecificOutput": {"hookEventName": event, "additionalContext": text}})
+}
+
+#[test]
+fn every_registered_event_is_read_and_carries_context_only_where_the_host_takes_it() {
+    for host in Host::ALL {
+        for event in host.hook_events() {
+            let call = bash("1", "ls");
+            let mut live = Live::new(host);
+            live.hear(event, with(json!({"agent_id": "a", "tool_calls": [call]}), call));
+            let is_mute = ["Stop", "SubagentStop", "AfterAgent", "BeforeTool"].contains(event);
+            let expected = if is_mute { Value::Null } else { context(event, "T") };
+            assert_eq!(live.reply(&first(Context)), expected, "{host:?} {event}");
+        }
+    }
+}
+
+#[test]
+fn a_deny_has_each_hosts_shape_and_takes_the_context_with_it() {
+    let says = [(0, Context("Why.".into())), (0, Deny("No.".into())), (0, Notice("Held.".into()))];
+    for host in [Host::Claude, Host::Codex] {
+        let mut live = Live::new(host);
+        live.hear("PreToolUse", bash("1", "ls"));
+        let denial = json!({"hookEventName": "PreToolUse", "permissionDecision": "deny",
+            "permissionDecisionReason": "No.\nWhy."});
+        assert_eq!(
+            live.reply(&says),
+            json!({"hookSpecificOutput": denial, "systemMessage": "Held."})
+        );
+    }
+    let mut live = Live::new(Host::Gemini);
+    live.hear("BeforeTool", gemini_shell("ls"));
+    let denial = json!({"decision": "deny", "reason": "No.\nWhy.", "systemMessage": "Held."});
+    assert_eq!(live.reply(&says), denial);
+}
+
+#[test]
+fn nothing_to_say_is_no_reply_and_a_deny_always_has_a_reason() {
+    let mut live = Live::new(Host::Gemini);
+    live.hear("SessionStart", json!({}));
+    assert_eq!(live.reply(&[(0, Context(" ".into()))]), Value::Null);
+    live.hear("BeforeTool", gemini_shell("ls"));
+    assert_eq!(live.reply(&[(0, Deny(String::new()))])["reason"], "[sakshi] Held back.");
+}
+
+#[test]
+fn a_refusal_of_anything_but_what_the_hook_stands_before_is_context() {
+    let mut live = Live::new(Host::Claude);
+    let invalid = with(bash("1", "ls"), json!({"tool_response": "<tool_use_error>no"}));
+    assert_eq!(live.hear("PostToolBatch", json!({"tool_calls": [invalid]}))[0], "call ls");
+    assert_eq!(live.reply(&first(Deny)), context("PostToolBatch", "T"));
+    live.hear("PreToolUse", bash("2", "ls"));
+    assert_eq!(live.reply(&first(Block)), context("PreToolUse", "T"));
+    live.hear("PreToolUse", bash("3", "ls"));
+    assert_eq!(live.reply(&[(7, Deny("T".into()))]), context("PreToolUse", "T"));
+}
+
+#[test]
+fn a_stop_is_blocked_once_between_two_prompts() {
+    let block = json!({"decision": "block", "reason": "T"});
+    for (host, stop, prompt) in STOPS {
+        let mut live = Live::new(host);
+        live.hear(stop, json!({"last_assistant_message": "One."}));
+        assert_eq!(live.reply(&first(Block)), block);
+        live.hear(stop, json!({"last_assistant_message": "Two."}));
+        assert_eq!(live.reply(&first(Block)), Value::Null);
+        live.hear(prompt, json!({"prompt": "More."}));
+        assert_eq!(live.reply(&[]), context(prompt, "T"));
+        live.hear(stop, json!({}));
+        assert_eq!(live.reply(&first(Block)), block);
+    }
+}
+
+#[test]
+fn a_turn_that_a_hook_has_prolonged_may_end() {
+    for (host, stop, _) in STOPS {
+        let mut live = Live::new(host);
+        live.hear(stop, json!({"stop_hook_active": true}));
+        let says = [(0, Block("T".into())), (0, Notice("Unchecked.".into()))];
+        assert_eq!(live.reply(&says), json!({"systemMessage": "Unchecked."}));
+    }
+}
+
+#[test]
+fn context_waits_for_its_own_agent_and_is_said_once() {
+    let mut live = Live::new(Host::Gemini);
+    let invoke = json!({"tool_name": "invoke_agent", "tool_input": {"prompt": "Go."}});
+    live.hear("BeforeTool", invoke.clone());
+    let says = [(0, Context("Parent.".into())), (1, Context("Child.".into()))];
+    assert_eq!(live.reply(&says), Value::Null);
+    for expected in [context("AfterTool", "Child."), Value::Null] {
+        live.hear("BeforeTool", gemini_shell("ls"));
+        assert_eq!(live.reply(&[]), Value::Null);
+        live.hear("AfterTool", gemini_answer(gemini_shell("ls"), "Output: a"));
+        assert_eq!(live.reply(&[]), expected);
+    }
+    live.hear("AfterTool", gemini_answer(invoke, "Done."));
+    assert_eq!(live.reply(&[]), context("AfterTool", "Parent."));
+}
+
+#[test]
+fn only_the_latest_context_waits_and_it_fits_every_host() {
+    let mut live = Live::new(Host::Gemini);
+    live.hear("BeforeTool", gemini_shell("ls"));
+    let says: Vec<_> = (0..9).map(|n| (0, Context(format!("{n}{}", "é".repeat(9_000))))).collect();
+    live.reply(&says);
+    live.hear("AfterTool", gemini_shell("ls"));
+    let reply = live.reply(&[]);
+    let text = reply["hookSpecificOutput"]["additionalContext"].as_str().unwrap();
+    assert_eq!(text.lines().map(|line| &line[..1]).collect::<String>(), "5678");
+    assert!(text.len() <= 9_000);
+}
+
+#[test]
+fn the_answer_to_a_hook_that_has_returned_comes_with_the_next() {
+    let mut live = Live::new(Host::Claude);
+    let spooled = live.read("PreToolUse", bash("1", "ls")).unwrap();
+    live.memo.admit(&spooled);
+    live.memo.postpone(&spooled, &first(Deny));
+    assert_eq!(live.hear("PostToolUse", bash("1", "ls")), ["ls -> exit 0"]);
+    assert_eq!(live.reply(&[]), context("PostToolUse", "T"));
+}
