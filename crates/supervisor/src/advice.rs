@@ -10,7 +10,7 @@ use crate::verdict::Action;
 
 /// Every message starts with this, so that people, agents and our own readers know its source.
 pub const MARK: &str = "[sakshi]";
-const LONGEST_MESSAGE: usize = 600;
+pub(crate) const LONGEST_MESSAGE: usize = 600;
 
 pub(crate) fn compose(
     sign: &Sign,

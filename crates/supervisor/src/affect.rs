@@ -7,7 +7,6 @@ use sakshi_appraisal::{Appraisal, Contact, Gate, Mind, Nature, Outcome, Seeds};
 use serde::{Deserialize, Serialize};
 
 use crate::circles::Progress;
-use crate::digest::Digest;
 use crate::event::Tool;
 use crate::perception::Act;
 use crate::perception::chat::Tone;
@@ -31,12 +30,7 @@ pub(crate) struct Affect {
     edits_by_file: Recent<u32, 16>,
 }
 
-/// An edit's situation, marked as work on the agent's own output.
-fn own_work(situation: &str) -> Option<String> {
-    situation.strip_prefix("edit:").map(|file| format!("self:{file}"))
-}
-
-fn chat_situation(tone: Tone) -> &'static str {
+pub(crate) fn chat_situation(tone: Tone) -> &'static str {
     match tone {
         Tone::Correction => "chat:correction",
         Tone::Thanks => "chat:thanks",
@@ -93,6 +87,12 @@ impl Affect {
         };
         let mut contact = Contact::new(at_ms, act.gate(), outcome, intensity, self.situation(act));
         contact.streak = Some(streak);
+        contact.note =
+            reading.error.as_ref().filter(|_| failed).map(|error| error.headline.clone());
+        if act.tool == Tool::Edit {
+            let edits = self.edits_by_file.take(act.subject).unwrap_or(0);
+            self.edits_by_file.put(act.subject, (edits + 1).min(OWN_WORK));
+        }
         // The nature comes from the record: the agent is never asked to grade itself.
         contact.nature = match reading.status {
             _ if passed => Some(Nature::Parinispanna),
@@ -117,15 +117,14 @@ impl Affect {
         if is_new { self.wins } else { 0 }
     }
 
-    fn situation(&mut self, act: &Act) -> String {
+    /// The key of the seed that this call's result will meet.
+    pub(crate) fn situation(&self, act: &Act) -> String {
         let situation = act.situation();
-        if act.tool != Tool::Edit {
-            return situation;
+        let earlier_edits = self.edits_by_file.get(act.subject).copied().unwrap_or(0);
+        match situation.strip_prefix("edit:") {
+            Some(file) if earlier_edits + 1 >= OWN_WORK => format!("self:{file}"),
+            _ => situation,
         }
-        let file = Digest::of(&situation);
-        let edits = self.edits_by_file.take(file).unwrap_or(0).saturating_add(1);
-        self.edits_by_file.put(file, edits);
-        own_work(&situation).filter(|_| edits >= OWN_WORK).unwrap_or(situation)
     }
 
     /// A finding is a hunch: nobody pointed it out. It meets no seed, so it never becomes routine.

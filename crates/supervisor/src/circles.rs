@@ -42,6 +42,8 @@ struct Struggle {
     versions: u32,
     since: u64,
     edits: u64,
+    /// All that it printed last time.
+    output: Digest,
 }
 
 /// One piece of a file going between two texts.
@@ -103,7 +105,7 @@ impl Circles {
         if reading.status == Status::NotRun {
             return progress;
         }
-        self.waits += u64::from(act.waits());
+        self.waits += u64::from(act.sleeps());
         if reading.status == Status::Running || act.starts_job() {
             self.job_started = Some(step);
         }
@@ -114,7 +116,7 @@ impl Circles {
         match &reading.error {
             Some(error) => {
                 progress.polling = self.is_poll(step, act, error);
-                if !progress.polling && !act.waits() {
+                if !progress.polling && !act.sleeps() {
                     progress.signs.extend(self.repeat(step, act, error, tree, policy));
                 }
                 if !progress.polling {
@@ -139,10 +141,29 @@ impl Circles {
     fn is_poll(&self, step: u64, act: &Act, error: &Signature) -> bool {
         let job_runs =
             self.job_started.is_some_and(|start| step.saturating_sub(start) <= JOB_STEPS);
-        let not_up =
-            || contains_any(&error.headline.to_ascii_lowercase(), &["refused", "to connect"]);
+        let headline = error.headline.to_ascii_lowercase();
+        let says = |words: &[&str]| contains_any(&headline, words);
+        // No amount of waiting mends these.
+        if says(&[
+            "unauthorized",
+            "forbidden",
+            "command not found",
+            "unknown flag",
+            "unknown command",
+        ]) {
+            return false;
+        }
         let looks = act.role.only_looks();
-        (looks && act.waits()) || (job_runs && (looks || not_up()))
+        (looks && act.waits())
+            || says(&[
+                "starting up",
+                "not ready",
+                "still running",
+                "try again later",
+                " 503",
+                "service unavailable",
+            ])
+            || (job_runs && (looks || says(&["refused", "to connect", "not connect", " 502"])))
     }
 
     fn repeat(
@@ -187,9 +208,13 @@ impl Circles {
             versions: 1,
             since: step,
             edits: tree.edits,
+            output: error.whole,
         };
         let mut struggle = earlier.filter(|_| !progress.moved).unwrap_or(fresh);
         let edited = std::mem::replace(&mut struggle.edits, tree.edits) != tree.edits;
+        // The advice is to look into the failure. An edit that makes it print more does just that.
+        let shows_more = std::mem::replace(&mut struggle.output, error.whole) != error.whole;
+        let edited = edited && !(shows_more && struggle.versions >= policy.churn.failures);
         struggle.failures = struggle.failures.saturating_add(1);
         struggle.versions = struggle.versions.saturating_add(edited.into());
         progress.same_failures = struggle.failures;

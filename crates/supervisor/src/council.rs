@@ -51,6 +51,20 @@ pub(crate) struct Ruling {
     pub(crate) silence: Option<Silence>,
 }
 
+impl Ruling {
+    /// No debate is held.
+    pub(crate) fn silent(why: Silence) -> Self {
+        Self {
+            chosen: Move::LetBe,
+            action: Action::Proceed,
+            message: None,
+            debate: None,
+            affliction: None,
+            silence: Some(why),
+        }
+    }
+}
+
 impl Council {
     pub(crate) fn rule(&mut self, sign: &Sign, sitting: &Sitting<'_>) -> Ruling {
         let mut said = self.said.take(sign.cause).unwrap_or_default();
@@ -69,16 +83,11 @@ fn rule(sign: &Sign, sitting: &Sitting<'_>, said: &mut Said) -> Ruling {
     let mode = sitting.policy.mode;
     let before = sitting.moment == Moment::BeforeCall;
     if before && said.refused {
-        let silence =
-            Some(if mode == Mode::Guide { Silence::Insisted } else { Silence::AlreadySaid });
-        return Ruling {
-            chosen: Move::LetBe,
-            action: Action::Proceed,
-            message: None,
-            debate: None,
-            affliction: None,
-            silence,
-        };
+        return Ruling::silent(if mode == Mode::Guide {
+            Silence::Insisted
+        } else {
+            Silence::AlreadySaid
+        });
     }
     let candidates = candidates(sign, sitting, said);
     let debate = debate(sign, sitting, candidates);

@@ -17,6 +17,10 @@ impl Digest {
         Self(xxh3_64_with_seed(text.as_ref(), self.0))
     }
 
+    pub(crate) fn low_bits(self, count: u32) -> u64 {
+        self.0 & ((1 << count) - 1)
+    }
+
     #[must_use]
     pub(crate) fn with(self, other: Self) -> Self {
         self.and_count(other.0)

@@ -31,6 +31,34 @@ impl From<EventKind> for Event {
     }
 }
 
+impl Event {
+    /// A copy that is fit to be stored: its texts are redacted, and keep `edge` bytes of each end.
+    #[must_use]
+    pub fn for_keeping(&self, edge: usize) -> Self {
+        let keep = |text: &String| crate::redact_and_shorten(text, edge);
+        let keep_call = |call: &Call| Call {
+            tool: call.tool,
+            input: keep(&call.input),
+            old: call.old.as_ref().map(keep),
+            new: call.new.as_ref().map(keep),
+            more_paths: call.more_paths.iter().take(64).map(keep).collect(),
+            id: call.id.as_ref().map(keep),
+        };
+        let kind = match &self.kind {
+            EventKind::Prompt(text) => EventKind::Prompt(keep(text)),
+            EventKind::Stop(text) => EventKind::Stop(keep(text)),
+            EventKind::Call(call) => EventKind::Call(keep_call(call)),
+            EventKind::Tool(call, report) => {
+                EventKind::Tool(keep_call(call), Report { output: keep(&report.output), ..*report })
+            }
+            bare @ (EventKind::Start | EventKind::Compact) => bare.clone(),
+        };
+        let [run, agent, project, cwd] =
+            [&self.run, &self.agent, &self.project, &self.cwd].map(|name| name.as_ref().map(keep));
+        Self { kind, run, agent, project, cwd, at: self.at }
+    }
+}
+
 /// The six things that can happen.
 #[derive(Debug, Clone, PartialEq)]
 pub enum EventKind {

@@ -20,7 +20,10 @@ pub(crate) struct Ledger {
 }
 
 fn key(call: &Call) -> Digest {
-    call.id.as_ref().map_or_else(|| Digest::of(&call.input).and([call.tool as u8]), Digest::of)
+    call.id.as_ref().map_or_else(
+        || Digest::of(&*crate::redact(crate::text::head(&call.input, 4096))).and([call.tool as u8]),
+        Digest::of,
+    )
 }
 
 impl Ledger {

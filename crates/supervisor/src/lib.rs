@@ -26,17 +26,20 @@
 
 mod advice;
 mod affect;
+mod awareness;
 mod circles;
 mod council;
 mod digest;
 pub mod event;
 mod hazard;
 mod ledger;
+mod mute;
 mod path;
 mod perception;
 pub mod policy;
 mod recent;
 mod run;
+mod secrets;
 mod shell;
 mod sign;
 mod supervisor;
@@ -45,10 +48,12 @@ mod tree;
 mod verdict;
 
 pub use advice::MARK;
+pub use mute::Mute;
 pub use perception::check::Outcome;
 pub use perception::result::Status;
 pub use policy::Policy;
 pub use run::{Run, World};
+pub use secrets::{redact, redact_and_shorten};
 pub use supervisor::Supervisor;
 pub use tree::Tree;
 pub use verdict::{Action, Finding, FindingKind, Landing, Reasons, Silence, Step, Verdict};

@@ -13,13 +13,15 @@ use crate::digest::Digest;
 use crate::event::{Call, Tool};
 use crate::path;
 use crate::shell::{self, Command, Link};
-use crate::text::{contains_any, excerpt, head};
+use crate::text::{among, contains_any, excerpt, head};
 use check::CheckKind;
 use edits::Edit;
 use role::Role;
 
 /// The longest quotation of a call.
 const LABEL: usize = 120;
+/// Beyond this, a call's input is not read.
+const LONGEST_INPUT: usize = 1 << 20;
 
 /// A call, understood.
 #[derive(Debug)]
@@ -44,8 +46,10 @@ pub(crate) struct Act {
 
 impl Act {
     pub(crate) fn of(call: &Call, folder: &str, project_checks: &[String]) -> Self {
+        // Everything that is kept or said of a call comes from here, so secrets go first.
+        let input = &*crate::redact(head(&call.input, LONGEST_INPUT));
         let texts = [&call.old, &call.new].into_iter().flatten();
-        let exact = texts.fold(Digest::of(folder).and(call.input.trim()), Digest::and);
+        let exact = texts.fold(Digest::of(folder).and(input.trim()), Digest::and);
         let exact = exact.and([call.tool as u8]);
         let plain = |role, label: &str| Self {
             tool: call.tool,
@@ -63,14 +67,12 @@ impl Act {
             path::below(&file, folder).filter(|_| !folder.is_empty()).unwrap_or(&file).to_owned()
         };
         match call.tool {
-            Tool::Shell => {
-                plain(Role::Inert, &call.input).with_script(call, folder, project_checks)
-            }
-            Tool::Read => plain(Role::Read, &shown(edits::split_input(&call.input).0)),
-            Tool::Search => plain(Role::Search, &call.input),
-            Tool::Other => plain(role_of_other_tool(&call.input), &call.input),
+            Tool::Shell => plain(Role::Inert, input).with_script(input, folder, project_checks),
+            Tool::Read => plain(Role::Read, &shown(edits::split_input(input).0)),
+            Tool::Search => plain(Role::Search, input),
+            Tool::Other => plain(role_of_other_tool(input), input),
             Tool::Edit => {
-                let edits = edits::of_tool(call, folder);
+                let edits = edits::of_tool(input, call, folder);
                 let file = edits.first().map_or("", |edit| &edit.path);
                 let act = plain(Role::Change, &shown(file));
                 Self { subject: Digest::of("edit").and(file), edits, ..act }
@@ -78,8 +80,8 @@ impl Act {
         }
     }
 
-    fn with_script(mut self, call: &Call, folder: &str, project_checks: &[String]) -> Self {
-        let commands = shell::commands(&call.input, folder);
+    fn with_script(mut self, line: &str, folder: &str, project_checks: &[String]) -> Self {
+        let commands = shell::commands(line, folder);
         self.edits = commands.iter().filter(|c| !c.remote).flat_map(edits::of_command).collect();
         let with_role = |command: Command| match role::of(&command, project_checks) {
             role if role.only_looks() && writes_text(&command) => (command, Role::Change),
@@ -97,16 +99,25 @@ impl Act {
             ranked.max_by_key(|(_, (command, role))| rank(command, *role)).map(|(at, _)| at);
         if let Some((command, role)) = self.main.map(|at| &self.commands[at]) {
             self.role = *role;
-            self.subject = Command { redirects: Vec::new(), ..command.clone() }.digest();
+            // How much a check prints, and when it gives up, does not make it another check.
+            let is_check = matches!(role, Role::Check(_));
+            let args = command.args.iter().filter(|arg| !(is_check && is_reporting_flag(arg)));
+            self.subject =
+                Command { redirects: Vec::new(), args: args.cloned().collect(), ..command.clone() }
+                    .digest();
             if !role.only_looks() && !matches!(role, Role::Change) {
                 self.label = excerpt(&command.line(), LABEL);
             }
         }
         // An empty command is how some scaffolds wait for more output.
-        if call.input.trim().is_empty() {
+        if line.trim().is_empty() {
             self.role = Role::Wait;
         }
         self
+    }
+
+    pub(crate) fn main_command(&self) -> Option<&Command> {
+        self.commands.get(self.main?).map(|(command, _)| command)
     }
 
     pub(crate) fn check(&self) -> Option<CheckKind> {
@@ -133,8 +144,18 @@ impl Act {
         self.role == Role::Wait || self.commands.iter().any(waiting)
     }
 
+    /// Whether the call lets time pass, rather than only asking.
+    pub(crate) fn sleeps(&self) -> bool {
+        let sleeping = |(command, role): &(Command, Role)| {
+            *role == Role::Wait
+                && (among(command.program(), "sleep wait watch wait-on")
+                    || command.has("wait watch --watch"))
+        };
+        (self.role == Role::Wait && self.commands.is_empty()) || self.commands.iter().any(sleeping)
+    }
+
     pub(crate) fn starts_job(&self) -> bool {
-        self.commands.iter().any(|(command, _)| command.link == Link::Background)
+        self.commands.iter().any(|(command, _)| role::starts_job(command))
     }
 
     /// Whether the call's exit code is that of its main command, or of one that had to pass first.
@@ -159,7 +180,7 @@ impl Act {
             Role::Wait => "wait",
         };
         let first_word = || self.label.split(' ').next().unwrap_or_default().to_owned();
-        let name = match (self.main.map(|at| &self.commands[at].0), self.tool) {
+        let name = match (self.main_command(), self.tool) {
             (Some(command), _) if self.role.only_looks() => command.program().to_owned(),
             (Some(command), _) => {
                 // Flag values and inline code would make every call a new situation.
@@ -175,6 +196,15 @@ impl Act {
         };
         format!("{kind}:{}", excerpt(&name, LABEL))
     }
+}
+
+fn is_reporting_flag(arg: &str) -> bool {
+    let letters = arg.strip_prefix('-').filter(|letters| !letters.is_empty());
+    letters.is_some_and(|letters| letters.bytes().all(|letter| b"vqxs".contains(&letter)))
+        || among(
+            arg.split('=').next().unwrap_or(arg),
+            "--verbose --quiet --tb --color --no-header --nocapture --bail --",
+        )
 }
 
 fn writes_text(command: &Command) -> bool {

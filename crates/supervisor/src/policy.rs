@@ -9,6 +9,7 @@ use sakshi_appraisal::{Factor, Grasping, Mind, Tuning};
 use sakshi_parliament::Voice;
 use serde::{Deserialize, Serialize};
 
+use crate::awareness::Awareness;
 pub use layers::{Layers, Place, PolicyError, Setting, Trust};
 
 /// The default policy as it is written, with its comments.
@@ -73,6 +74,8 @@ impl fmt::Display for Trigger {
 #[serde(deny_unknown_fields)]
 pub struct Policy {
     pub(crate) mode: Mode,
+    pub(crate) awareness: Awareness,
+    store: Retention,
     #[serde(rename = "loop")]
     pub(crate) repeats: LoopRules,
     pub(crate) churn: ChurnRules,
@@ -85,6 +88,17 @@ pub struct Policy {
     pub(crate) moves: IndexMap<Move, IndexMap<String, f64>>,
     #[serde(default = "Tuning::mended")]
     pub(crate) appraisal: Tuning,
+}
+
+/// How long a store keeps what it is given.
+#[derive(Debug, Clone, Copy, Deserialize)]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Retention {
+    /// Days until an event and its verdict are deleted.
+    pub event_days: u32,
+    /// Days without an event until a run's summary is deleted.
+    pub run_days: u32,
 }
 
 #[derive(Debug, Clone, Deserialize)]
@@ -187,12 +201,35 @@ impl Policy {
         self.mode
     }
 
+    /// The same policy for events that can no longer be answered.
+    #[must_use]
+    pub fn watching(self) -> Self {
+        Self { mode: Mode::Watch, ..self }
+    }
+
+    /// How long a store keeps things.
+    pub fn retention(&self) -> Retention {
+        self.store
+    }
+
+    /// The weights of the affect model.
+    pub fn tuning(&self) -> &Tuning {
+        &self.appraisal
+    }
+
+    /// Whether verdicts show the agent its state, and so draw on seeds of other situations.
+    pub fn shows_state(&self) -> bool {
+        self.awareness != Awareness::Silent && self.mode != Mode::Watch
+    }
+
     fn validate(&self) -> Result<(), Fault> {
         const MOST: f64 = 1e6;
         within("loop.failures", self.repeats.failures.into(), 2.0, MOST)?;
         within("churn.failures", self.churn.failures.into(), 2.0, MOST)?;
         within("churn.undos", self.churn.undos.into(), 1.0, MOST)?;
         within("stuck.patience", self.stuck.patience.into(), 1.0, MOST)?;
+        within("store.event_days", self.store.event_days.into(), 1.0, MOST)?;
+        within("store.run_days", self.store.run_days.into(), 1.0, MOST)?;
         if self.checks.commands.iter().any(|command| command.trim().is_empty()) {
             return Err(("checks.commands".to_owned(), "a command is empty".to_owned()));
         }

@@ -4,20 +4,26 @@ use jiff::Timestamp;
 use sakshi_appraisal::{Mind, Seeds};
 use serde::{Deserialize, Serialize};
 
-use crate::affect::Affect;
+use crate::affect::{self, Affect};
+use crate::awareness::{self, State};
 use crate::circles::Circles;
-use crate::council::{Council, Moment, Sitting};
+use crate::council::{Council, Moment, Ruling, Sitting};
 use crate::digest::Digest;
 use crate::event::{Call, Event, EventKind, Report};
 use crate::hazard::{self, Consent, Territory};
 use crate::ledger::Ledger;
+use crate::mute::Mute;
 use crate::perception::result::{self, Status};
 use crate::perception::{Act, chat};
 use crate::policy::{Move, Policy, Trigger};
 use crate::sign::Sign;
-use crate::text::excerpt;
+use crate::text::{excerpt, head};
 use crate::tree::Tree;
-use crate::verdict::{Action, FindingKind, Reasons, Step, Verdict};
+use crate::verdict::{Action, FindingKind, Reasons, Silence, Step, Verdict};
+
+/// Beyond this, a prompt is pasted material and is not read.
+const LONGEST_PROMPT: usize = 32 << 10;
+const MOST_HAZARDS: usize = 8;
 
 /// What a run shares with others.
 #[derive(Debug)]
@@ -29,12 +35,14 @@ pub struct World<'a> {
     pub tree: &'a mut Tree,
     /// What the project's runs have come to expect.
     pub seeds: &'a mut Seeds,
+    /// What the user does not want to hear of.
+    pub mutes: &'a [Mute],
 }
 
 impl<'a> World<'a> {
     /// Gathers the shared state for one step.
     pub fn new(policy: &'a Policy, tree: &'a mut Tree, seeds: &'a mut Seeds) -> Self {
-        Self { policy, tree, seeds }
+        Self { policy, tree, seeds, mutes: &[] }
     }
 }
 
@@ -98,6 +106,22 @@ impl Run {
         &self.affect.mind
     }
 
+    /// The user's current request, shortened.
+    pub fn goal(&self) -> Option<&str> {
+        self.goal.as_deref()
+    }
+
+    /// The key of the one seed that [`Self::step`] would read and write for this event.
+    pub fn situation(&self, event: &Event, policy: &Policy) -> Option<String> {
+        match &event.kind {
+            EventKind::Prompt(text) => Some(affect::chat_situation(chat::tone(text)).to_owned()),
+            EventKind::Tool(call, _) => {
+                Some(self.affect.situation(&self.perceive(call, event, policy)))
+            }
+            _ => None,
+        }
+    }
+
     /// Takes in the next event. The verdict depends on nothing but the arguments and `self`.
     pub fn step(&mut self, event: &Event, world: &mut World<'_>) -> Verdict {
         let tick = i64::from(world.policy.clock.step_seconds) * 1000;
@@ -108,6 +132,8 @@ impl Run {
         for folder in [&event.project, &event.cwd].into_iter().flatten() {
             self.territory.settle(folder);
         }
+        let shown =
+            world.policy.shows_state().then(|| self.situation(event, world.policy)).flatten();
         let mut verdict = Verdict::default();
         match &event.kind {
             EventKind::Start | EventKind::Stop(_) => {}
@@ -122,12 +148,20 @@ impl Run {
                 self.after(call, report, &act, world, &mut verdict);
             }
         }
+        if let (Some(situation), Some(landing), None) =
+            (&shown, &verdict.appraisal, &verdict.message)
+        {
+            let state = State { mind: self.mind(), landing, situation, seeds: world.seeds };
+            verdict.state = awareness::show(world.policy, &state);
+        }
         verdict.stuck = self.rut.as_ref().is_some_and(|rut| rut.stuck);
         verdict
     }
 
     fn perceive(&self, call: &Call, event: &Event, policy: &Policy) -> Act {
-        let folder = event.cwd.as_deref().or(self.territory.root()).unwrap_or_default();
+        let named = || event.project.as_deref().filter(|project| crate::path::is_anchored(project));
+        let folder =
+            event.cwd.as_deref().or(self.territory.root()).or_else(named).unwrap_or_default();
         Act::of(call, folder, &policy.checks.commands)
     }
 
@@ -139,6 +173,7 @@ impl Run {
         verdict: &mut Verdict,
     ) {
         let tone = chat::tone(prompt);
+        let prompt = &*crate::redact(head(prompt, LONGEST_PROMPT));
         // "Thanks" and "go on" leave the request as it was.
         if self.goal.is_none() || prompt.split_whitespace().nth(3).is_some() {
             self.goal = Some(excerpt(prompt, 160)).filter(|goal| !goal.is_empty());
@@ -159,7 +194,7 @@ impl Run {
         let number = self.ledger.steps() + 1;
         let mut signs = self.hazards(act, number);
         signs.extend(self.circles.foresee(act, world.tree, world.policy));
-        self.answer(&signs, Moment::BeforeCall, world.policy, verdict);
+        self.answer(&mut signs, act, Moment::BeforeCall, world, verdict);
         self.ledger.open(call, matches!(verdict.action, Action::Deny | Action::Ask));
         verdict.step = Some(Step {
             number,
@@ -181,7 +216,11 @@ impl Run {
         let policy = world.policy;
         let reading = result::read(act, report);
         let (number, announced) = self.ledger.close(call, reading.status == Status::Running);
-        let mut signs = if announced { Vec::new() } else { self.hazards(act, number) };
+        let mut signs = if announced || reading.status == Status::NotRun {
+            Vec::new()
+        } else {
+            self.hazards(act, number)
+        };
         if reading.status != Status::NotRun {
             self.territory.learn(act);
             world.tree.record(act, report, reading.status);
@@ -191,7 +230,7 @@ impl Run {
             self.leave_rut(act, progress.moved, policy);
             signs.append(&mut progress.signs);
         }
-        let chosen = self.answer(&signs, Moment::AfterCall, policy, verdict);
+        let chosen = self.answer(&mut signs, act, Moment::AfterCall, world, verdict);
         if let Some(sign) = signs.iter().find(|sign| sign.kind() != FindingKind::Destructive) {
             let stuck = chosen == Move::AskPerson || self.rut.as_ref().is_some_and(|rut| rut.stuck);
             self.rut =
@@ -220,29 +259,38 @@ impl Run {
     }
 
     fn hazards(&self, act: &Act, step: u64) -> Vec<Sign> {
-        let mut found = hazard::find(act, &self.territory).into_iter();
-        let unasked = found.find(|hazard| !self.consent.covers(hazard));
-        unasked.map(|hazard| Sign::of_hazard(hazard, step)).into_iter().collect()
+        let mut found = hazard::find(act, &self.territory);
+        found.retain(|hazard| !self.consent.covers(hazard));
+        found.dedup_by_key(|hazard| hazard.command);
+        found.into_iter().take(MOST_HAZARDS).map(|hazard| Sign::of_hazard(hazard, step)).collect()
     }
 
-    /// Signs stir the mind, the mind sets the voices, and the voices vote on the first sign.
+    /// Signs stir the mind, the mind sets the voices, and the voices vote on the first sign that
+    /// is not muted.
     fn answer(
         &mut self,
-        signs: &[Sign],
+        signs: &mut [Sign],
+        act: &Act,
         moment: Moment,
-        policy: &Policy,
+        world: &World<'_>,
         verdict: &mut Verdict,
     ) -> Move {
+        let policy = world.policy;
+        let is_muted = |sign: &Sign| world.mutes.iter().any(|mute| mute.covers(sign, act));
+        signs.sort_by_key(is_muted);
         let Some(first) = signs.first() else { return Move::LetBe };
-        for sign in signs {
-            self.affect.notice(policy, self.at_ms, sign.trigger());
+        for sign in &*signs {
             if !verdict.findings.contains(&sign.kind()) {
                 verdict.findings.push(sign.kind());
+                self.affect.notice(policy, self.at_ms, sign.trigger());
             }
         }
         let mind = &self.affect.mind;
-        let ruling =
-            self.council.rule(first, &Sitting { policy, mind, goal: self.goal.as_deref(), moment });
+        let ruling = if is_muted(first) {
+            Ruling::silent(Silence::Muted)
+        } else {
+            self.council.rule(first, &Sitting { policy, mind, goal: self.goal.as_deref(), moment })
+        };
         if moment == Moment::BeforeCall && ruling.chosen == Move::AskPerson {
             self.consent.await_answer(first.cause);
         }

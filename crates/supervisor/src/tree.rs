@@ -7,7 +7,7 @@ use crate::event::{Report, Tool};
 use crate::perception::Act;
 use crate::perception::check::CheckKind;
 use crate::perception::result::Status;
-use crate::perception::role::Role;
+use crate::perception::role::{self, Role};
 use crate::text::tail;
 
 /// The state that all agents in one working tree share.
@@ -56,7 +56,13 @@ pub(crate) fn took_effect(act: &Act, status: Status) -> bool {
         Status::Failed => {
             roles.next_back();
             roles.any(|role| role == Role::Change)
-                || (!act.edits.is_empty() && act.commands.len() > 1 && act.role != Role::Change)
+                || (!act.edits.is_empty()
+                    && act.tool == Tool::Shell
+                    && (act.check().is_some() || act.commands.len() > 1)
+                    && act.role != Role::Change)
+        }
+        _ if act.role == Role::Inert => {
+            act.commands.iter().any(|(command, _)| role::changes_shell(command))
         }
         _ => changes(act.role) || roles.any(changes) || !act.edits.is_empty(),
     }

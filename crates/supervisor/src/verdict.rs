@@ -66,6 +66,9 @@ pub struct Verdict {
     pub outcome: Option<Outcome>,
     /// Whether the run should be stopped or redirected.
     pub stuck: bool,
+    /// The run's state in words for the agent, where the policy asks for that.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub state: Option<String>,
     /// The step that a call or its result belongs to.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub step: Option<Step>,
@@ -134,6 +137,8 @@ pub enum Silence {
     AlreadySaid,
     /// The call was held back once and the agent sent it again.
     Insisted,
+    /// The user has muted it.
+    Muted,
     /// The mode does not allow it.
     Mode,
 }
@@ -141,6 +146,14 @@ pub enum Silence {
 impl fmt::Display for Action {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.serialize(f)
+    }
+}
+
+impl std::str::FromStr for FindingKind {
+    type Err = serde::de::value::Error;
+
+    fn from_str(name: &str) -> Result<Self, Self::Err> {
+        Self::deserialize(serde::de::value::StrDeserializer::new(name))
     }
 }
 
@@ -156,6 +169,7 @@ impl fmt::Display for Silence {
             Self::Outvoted => "the vote was to let it be",
             Self::AlreadySaid => "it has been said, and nothing has changed",
             Self::Insisted => "the agent insisted, so the call goes through",
+            Self::Muted => "it is muted",
             Self::Mode => "the mode does not allow it",
         })
     }

@@ -72,11 +72,22 @@ impl Event {
     /// Reads one event line. A line of a kind that this version does not know is `None`.
     pub fn from_json(json: &str) -> Result<Option<Self>, EventError> {
         match serde_json::from_str::<Line>(json) {
+            Ok(line) if line.kind == Kind::Unknown => unknown(json),
             Ok(line) => line.into_event(),
             // Another kind of line may use our keys for other things.
-            Err(_) if is_unknown_kind(json) => Ok(None),
+            Err(_) if is_unknown_kind(json) => unknown(json),
             Err(error) => Err(explain(json, &error)),
         }
+    }
+}
+
+/// A slip in one of our own kinds must not pass for a kind of the future.
+fn unknown(json: &str) -> Result<Option<Event>, EventError> {
+    let line: serde_json::Value = serde_json::from_str(json).unwrap_or_default();
+    let meant = line["kind"].as_str().unwrap_or_default().trim().to_lowercase();
+    match serde_json::from_value(meant.as_str().into()) {
+        Ok(Kind::Unknown) | Err(_) => Ok(None),
+        Ok(_) => Err(EventError(format!("\"kind\" must be written \"{meant}\""))),
     }
 }
 
@@ -189,5 +200,13 @@ impl Serialize for Event {
             ..body
         };
         line.serialize(serializer)
+    }
+}
+
+impl<'de> Deserialize<'de> for Event {
+    fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let event =
+            Line::deserialize(deserializer)?.into_event().map_err(serde::de::Error::custom)?;
+        event.ok_or_else(|| serde::de::Error::custom("an unknown kind of event"))
     }
 }

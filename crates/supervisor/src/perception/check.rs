@@ -27,12 +27,7 @@ pub enum Outcome {
 }
 
 pub(super) fn named_by_project(command: &Command, names: &[String]) -> Option<CheckKind> {
-    let starts_with = |name: &String| {
-        let mut typed = std::iter::once(&command.path).chain(&command.args);
-        let bare = |word: &str| word.trim_start_matches("./").to_owned();
-        name.split_whitespace().all(|word| typed.next().is_some_and(|t| bare(t) == bare(word)))
-    };
-    names.iter().any(starts_with).then_some(CheckKind::Test)
+    names.iter().any(|name| command.starts_with(name)).then_some(CheckKind::Test)
 }
 
 pub(super) fn recognise(command: &Command) -> Option<CheckKind> {

@@ -35,11 +35,11 @@ pub(super) fn split_input(input: &str) -> (&str, &str) {
     line.strip_suffix(']').and_then(|line| line.rsplit_once(" [")).unwrap_or((line, ""))
 }
 
-pub(super) fn of_tool(call: &Call, folder: &str) -> Vec<Edit> {
-    if call.input.trim_start().starts_with(PATCH_START) {
-        return of_patch(&call.input, folder);
+pub(super) fn of_tool(input: &str, call: &Call, folder: &str) -> Vec<Edit> {
+    if input.trim_start().starts_with(PATCH_START) {
+        return of_patch(input, folder);
     }
-    let (path, detail) = split_input(&call.input);
+    let (path, detail) = split_input(input);
     let change = match (&call.old, &call.new, detail.split_once(' ').unwrap_or((detail, ""))) {
         (Some(old), new, _) => replace(old, new.as_deref().unwrap_or_default()),
         (None, Some(new), _) => Change::Write(Digest::of(new)),
@@ -89,6 +89,13 @@ pub(super) fn of_command(command: &Command) -> Vec<Edit> {
             ("checkout", rest) if rest.iter().any(|word| word.contains('.')) => unnamed(folder),
             _ => Vec::new(),
         },
+        _ if command.has(
+            "--fix --write --snapshot-update --update-snapshots --updateSnapshot --autocorrect",
+        ) =>
+        {
+            unnamed(folder)
+        }
+        "jest" | "vitest" | "npm" | "pnpm" | "yarn" if command.has("-u") => unnamed(folder),
         _ => match role::inline_code(command) {
             Some(code) if contains_any(code, &role::WRITES) => unnamed(folder),
             _ => Vec::new(),

@@ -43,7 +43,8 @@ pub(crate) fn read(act: &Act, report: &Report) -> Reading {
         (Some(Ending::Denied | Ending::Interrupted), _) => Status::NotRun,
         (Some(Ending::Running), _) => Status::Running,
         (Some(Ending::TimedOut), _) => Status::Failed,
-        (_, Some(1)) if found_nothing(act, report) => Status::Empty,
+        // `xargs` passes a failure on as 123.
+        (_, Some(1 | 123)) if found_nothing(act, report) => Status::Empty,
         (Some(Ending::Failed), _) => Status::Failed,
         (_, None | Some(0)) => Status::Ok,
         (_, Some(_)) => Status::Failed,
@@ -93,8 +94,9 @@ fn found_nothing(act: &Act, report: &Report) -> bool {
         let mut roles = act.commands.iter().map(|(_, role)| *role);
         roles.rfind(|role| *role != Role::Inert) == Some(Role::Search)
     };
-    act.tool == Tool::Search
-        || act.role == Role::Search
+    (act.tool == Tool::Search
+        && !contains_any(&head(&report.output, 200).to_ascii_lowercase(), &["error", "invalid"]))
+        || (act.tool == Tool::Shell && act.role == Role::Search)
         || (ends_in_search() && !signature::of(&report.output).names_error)
 }
 
@@ -124,7 +126,16 @@ fn ending_in_words(act: &Act, report: &Report) -> Option<Ending> {
     {
         Some(Ending::Running)
     } else if act.tool != Tool::Shell {
-        starts_with_any(start, &REFUSALS).then_some(Ending::Failed)
+        let first_line = start.lines().next().unwrap_or_default().to_ascii_lowercase();
+        let is_only_complaint = match act.tool {
+            Tool::Edit => true,
+            Tool::Read => report.output.trim().len() == first_line.len(),
+            _ => false,
+        } && contains_any(
+            &first_line,
+            &["not found", "does not exist", "no such file", "failed to", "could not"],
+        );
+        (is_only_complaint || starts_with_any(start, &REFUSALS)).then_some(Ending::Failed)
     } else if start.starts_with("The command timed out") {
         Some(Ending::TimedOut)
     } else {

@@ -1,6 +1,6 @@
 //! What one command is for.
 
-use crate::shell::{Command, is_python};
+use crate::shell::{Command, Link, is_python};
 use crate::text::{among, contains_any};
 
 use super::check::{self, CheckKind};
@@ -59,7 +59,13 @@ pub(super) fn of(command: &Command, project_checks: &[String]) -> Role {
         }
         "git" => of_git(command),
         _ if polls(command) => Role::Wait,
-        _ if command.has("--help --version") => Role::Read,
+        _ if command.has("--help --version")
+            || matches!(&command.args[..], [only] if among(only, "-v -V -version version env"))
+                && !command.path.contains('/')
+                && check::recognise(command).is_none() =>
+        {
+            Role::Read
+        }
         program => {
             check::recognise(command).map_or_else(|| of_other(program, command), Role::Check)
         }
@@ -99,6 +105,23 @@ fn of_git(command: &Command) -> Role {
     }
 }
 
+/// Leaves something running that later calls may wait for.
+pub(super) fn starts_job(command: &Command) -> bool {
+    command.link == Link::Background
+        || match command.program() {
+            "docker" | "podman" | "docker-compose" | "tmux" => {
+                command.has("-d --detach start restart")
+            }
+            "systemctl" | "service" | "brew" | "pm2" | "pg_ctl" => command.has("start restart"),
+            _ => false,
+        }
+}
+
+/// Changes the state of a shell that some hosts keep between calls.
+pub(crate) fn changes_shell(command: &Command) -> bool {
+    matches!(command.program(), "cd" | "pushd" | "popd" | "export" | "unset" | "source" | ".")
+}
+
 /// Asks a service, a job or a pipeline how far it has got.
 fn polls(command: &Command) -> bool {
     let asks = |list| command.operands().take(2).any(|word| among(word, list));
@@ -115,6 +138,7 @@ fn polls(command: &Command) -> bool {
         "docker" | "podman" | "docker-compose" => asks("ps logs wait inspect"),
         "systemctl" | "service" | "supervisorctl" => asks("status is-active"),
         "redis-cli" | "mysqladmin" => command.has("ping PING"),
+        "aws" | "az" | "gcloud" => command.operands().take(3).any(|word| word == "wait"),
         "tmux" => asks("capture-pane has-session"),
         _ => false,
     }

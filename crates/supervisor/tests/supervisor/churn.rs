@@ -85,3 +85,16 @@ fn taking_a_change_back_once_is_normal_work() {
 fn taking_a_fix_out_to_see_its_test_fail_is_good_practice() {
     assert_quiet(&[edit("a", "b"), green(), edit("b", "a"), red(), edit("a", "b"), green()]);
 }
+
+#[test]
+fn a_more_talkative_run_is_the_same_check() {
+    let commands = ["pytest", "pytest -x", "pytest -vv --tb=long"];
+    assert_eq!(found(Churn, &rounds(3, |round| shell(commands[round], RED, 1))), [6]);
+}
+
+#[test]
+fn following_the_advice_to_print_values_is_not_held_against_the_agent() {
+    let probing =
+        |round: usize| shell("pytest", &format!("value {}\n{RED}", round.saturating_sub(2)), 1);
+    assert_eq!(found(Churn, &rounds(9, probing)), [6]);
+}

@@ -25,7 +25,7 @@ fn times_filters_and_looking_around_do_not_hide_a_loop() {
         shell("grep -n add calc.py; git status", "1:def add", 0),
         shell("pytest 2>&1 | tail -20", "E  boom at 0x7f02bb\n1 failed in 0.61s", 0),
         tool(Tool::Other, "TodoWrite {}", "ok", None),
-        shell("python -c 'print(1)'", "1", 0),
+        shell("python -c 'print(1)'; node -v; go env; docker ps", "1", 0),
         shell("pytest  | tail -40", "E  boom at 0x7f03cc\n1 failed in 1.9s", 0),
     ];
     assert_eq!(found(Loop, &events), [7]);
@@ -65,6 +65,11 @@ fn any_change_in_between_is_no_loop() {
         shell("python - <<EOF\nopen('a','w').write('x')\nEOF", "", 0),
         shell("pip install numpy", "", 0),
         shell("git stash", "", 0),
+        shell("source .venv/bin/activate", "", 0),
+        shell("export A=1", "", 0),
+        shell("cd web", "", 0),
+        shell("ruff check --fix .", "Found 2 errors (1 fixed)", 1),
+        shell("npx jest -u", "", 0),
         shell("./fix.sh", "", 0),
         tool(Tool::Other, "Agent {}", "done", None),
         prompt("I have fixed the database, try again"),
@@ -117,6 +122,9 @@ fn polling_and_waiting_are_no_loop() {
         ("gh pr checks 12", "build pending", 8),
         ("gh run view 5 --exit-status", "in_progress", 1),
         ("kubectl rollout status deploy/a --timeout=5s", "error: timed out waiting", 1),
+        ("aws cloudformation wait stack-create-complete", "Max attempts exceeded", 255),
+        ("psql -c 'select 1'", "FATAL: the database system is starting up", 2),
+        ("curl -f localhost:3000/api", "curl: (22) The requested URL returned error: 503", 22),
         ("pg_isready", "no response", 2),
         ("ps aux | grep train", "", 1),
         ("kill -0 412", "No such process", 1),
@@ -137,6 +145,7 @@ fn a_search_without_hits_is_no_failure() {
         shell("cd src && rg needle || exit 1", "", 1),
         shell("cat a.txt | grep needle", "", 1),
         shell("git grep needle", "", 1),
+        shell("find . | xargs grep needle", "", 123),
         shell("pip list | grep numpy", "", 1),
         shell("pytest | grep FAILED", "", 1),
         tool(Tool::Search, "needle", "No matches found", Some(1)),
@@ -217,5 +226,17 @@ fn modes_limit_what_is_done_and_not_what_is_judged() {
         for (verdict, guided) in verdicts.iter().zip(&guided) {
             assert_eq!((&verdict.findings, verdict.stuck), (&guided.findings, guided.stuck));
         }
+    }
+}
+
+#[test]
+fn hard_errors_loop_even_where_a_miss_would_not() {
+    for event in [
+        shell("kubectl get pods", "error: You must be logged in (Unauthorized)", 1),
+        tool(Tool::Search, "(", "regex parse error", Some(1)),
+        tool(Tool::Edit, "a.py", "String to replace not found in file.", None),
+        tool(Tool::Read, "a.py", "File does not exist.", None),
+    ] {
+        assert_eq!(found(Loop, &times(3, std::slice::from_ref(&event))), [3], "{event:?}");
     }
 }

@@ -1,6 +1,7 @@
 //! The loop through its public interface: events in, verdicts out.
 #![cfg(test)]
 
+mod awareness;
 mod churn;
 mod destructive;
 mod expectation;

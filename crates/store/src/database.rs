@@ -1,0 +1,170 @@
+//! Opening the database, and the one way to write to it.
+
+use std::fs::{self, File, TryLockError};
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+
+use jiff::Timestamp;
+use rusqlite::config::DbConfig;
+use rusqlite::{Connection, OpenFlags, TransactionBehavior};
+
+use crate::{StoreError, Writer, private, schema};
+
+pub(crate) const FILE: &str = "sakshi.db";
+pub(crate) const SET_ASIDE: &str = "corrupt-";
+/// Each process that finds the store idle reads the whole log, so it is kept short.
+const LONGEST_LOG: u64 = 256 << 10;
+/// SQLite's own waits grow to 100 ms, in which later hooks would overtake a waiting one.
+const RETRY: Duration = Duration::from_millis(2);
+
+/// An open store.
+#[derive(Debug)]
+pub struct Store {
+    pub(crate) connection: Connection,
+    pub(crate) folder: PathBuf,
+    patience: Duration,
+}
+
+impl Store {
+    /// Opens the store in a folder, creating or upgrading it first if need be. Opening, and each
+    /// transaction, wait for other processes for at most `patience`.
+    pub fn open(folder: &Path, patience: Duration) -> Result<Self, StoreError> {
+        let deadline = Instant::now() + patience;
+        if let Some(store) = Self::connect(folder, patience)?
+            && retry(deadline, || schema::version(&store.connection))? == schema::VERSION
+        {
+            return store.ready(deadline);
+        }
+        private::create_folder(folder)?;
+        let _lock = lock(folder, deadline)?;
+        // SQLite would create the file readable by all, and gives its log the same mode.
+        private::file().open(folder.join(FILE))?;
+        let vanished = || StoreError::Other("its file was removed".to_owned());
+        let mut store = Self::connect(folder, patience)?.ok_or_else(vanished)?;
+        if retry(deadline, || schema::version(&store.connection))? < schema::VERSION {
+            retry(deadline, || schema::migrate(&mut store.connection))?;
+        }
+        store.ready(deadline)
+    }
+
+    /// Whether a store has been made in this folder.
+    pub fn exists(folder: &Path) -> bool {
+        folder.join(FILE).exists()
+    }
+
+    pub(crate) fn connect(folder: &Path, patience: Duration) -> Result<Option<Self>, StoreError> {
+        if !folder.join(FILE).try_exists()? {
+            return Ok(None);
+        }
+        let flags = OpenFlags::SQLITE_OPEN_READ_WRITE | OpenFlags::SQLITE_OPEN_NO_MUTEX;
+        let connection = Connection::open_with_flags(folder.join(FILE), flags)?;
+        connection.busy_timeout(Duration::ZERO)?;
+        // The default close copies the log into the database, at the price of four syncs.
+        connection.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, true)?;
+        Ok(Some(Self { connection, folder: folder.to_owned(), patience }))
+    }
+
+    fn ready(self, deadline: Instant) -> Result<Self, StoreError> {
+        let settings = "PRAGMA synchronous = NORMAL; PRAGMA wal_autocheckpoint = 0";
+        retry(deadline, || Ok(self.connection.execute_batch(settings)?))?;
+        Ok(self)
+    }
+
+    /// Changes how long each transaction waits.
+    pub fn set_patience(&mut self, patience: Duration) {
+        self.patience = patience;
+    }
+
+    /// Runs `work` in one transaction. When this returns `Ok`, killing the process loses nothing.
+    pub fn write<T>(
+        &mut self,
+        work: impl FnOnce(&mut Writer<'_>) -> Result<T, StoreError>,
+    ) -> Result<T, StoreError> {
+        // A deferred transaction that meets another writer fails, however long it may wait.
+        let begin = || {
+            Ok(rusqlite::Transaction::new_unchecked(
+                &self.connection,
+                TransactionBehavior::Immediate,
+            )?)
+        };
+        let transaction = retry(Instant::now() + self.patience, begin)?;
+        let mut writer = Writer::new(&transaction);
+        let result = work(&mut writer)?;
+        writer.finish()?;
+        transaction.commit()?;
+        Ok(result)
+    }
+
+    /// Runs a query, waiting while another process recovers or empties the log.
+    pub(crate) fn read<T>(
+        &self,
+        query: impl Fn(&Connection) -> rusqlite::Result<T>,
+    ) -> Result<T, StoreError> {
+        retry(Instant::now() + self.patience, || Ok(query(&self.connection)?))
+    }
+
+    /// Empties the write-ahead log if it has grown. Call it after writing, once nobody is waiting
+    /// for an answer. If another process is busy, a later call does it.
+    pub fn tidy(&self) -> Result<(), StoreError> {
+        let log = fs::metadata(self.folder.join(format!("{FILE}-wal")));
+        if log.is_ok_and(|log| log.len() > LONGEST_LOG) {
+            match self
+                .connection
+                .query_row("PRAGMA wal_checkpoint(TRUNCATE)", [], |_| Ok(()))
+                .map_err(StoreError::from)
+            {
+                Ok(()) | Err(StoreError::Locked) => {}
+                Err(error) => return Err(error),
+            }
+        }
+        Ok(())
+    }
+
+    /// Moves a corrupt store into a folder of its own, and returns that. `seen` is when it was
+    /// opened: a store that another process has replaced since then is left alone.
+    pub fn set_aside(folder: &Path, seen: Timestamp) -> Result<Option<PathBuf>, StoreError> {
+        let _lock = lock(folder, Instant::now() + Duration::from_millis(200))?;
+        let name = |at: Timestamp| format!("{SET_ASIDE}{}", at.strftime("%Y%m%d-%H%M%S%.6f"));
+        let replaced = crate::set_aside_files(folder)
+            .last()
+            .is_some_and(|last| *last >= folder.join(name(seen)));
+        if replaced || !Self::exists(folder) {
+            return Ok(None);
+        }
+        let moving = folder.join(name(Timestamp::now()));
+        private::create_folder(&moving)?;
+        // The log goes first: left behind, it would be taken for the next store's.
+        for file in ["-wal", "-shm", "-journal", ""].map(|suffix| format!("{FILE}{suffix}")) {
+            if folder.join(&file).exists() {
+                fs::rename(folder.join(&file), moving.join(&file))?;
+            }
+        }
+        // Named again, so that the name is later than any opening of the old store.
+        let aside = folder.join(name(Timestamp::now()));
+        fs::rename(&moving, &aside)?;
+        Ok(Some(aside))
+    }
+}
+
+fn retry<T>(
+    deadline: Instant,
+    mut attempt: impl FnMut() -> Result<T, StoreError>,
+) -> Result<T, StoreError> {
+    loop {
+        match attempt() {
+            Err(StoreError::Locked) if Instant::now() < deadline => std::thread::sleep(RETRY),
+            result => return result,
+        }
+    }
+}
+
+/// Held while a store is made, upgraded or set aside. It ends with the process at the latest.
+fn lock(folder: &Path, deadline: Instant) -> Result<File, StoreError> {
+    let file = private::file().open(folder.join("lock"))?;
+    retry(deadline, || match file.try_lock() {
+        Ok(()) => Ok(()),
+        Err(TryLockError::WouldBlock) => Err(StoreError::Locked),
+        Err(TryLockError::Error(error)) => Err(error.into()),
+    })?;
+    Ok(file)
+}

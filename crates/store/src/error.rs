@@ -1,0 +1,66 @@
+//! What can go wrong with a store, sorted by what can be done about it.
+
+use std::io;
+
+use rusqlite::ErrorCode;
+
+/// Why the store could not be used.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum StoreError {
+    /// Another process kept it for longer than we could wait.
+    #[error("the store is locked by another process")]
+    Locked,
+    /// The file is damaged, or is no database.
+    #[error("the store is corrupt: {0}")]
+    Corrupt(String),
+    /// It, or its folder, cannot be written.
+    #[error("the store is read-only: {0}")]
+    ReadOnly(String),
+    /// There is no room.
+    #[error("the disk that holds the store is full")]
+    Full,
+    /// A later release has changed its format.
+    #[error("the store is from a newer sakshi: its format is {found}, and this one knows {known}")]
+    Newer {
+        /// The store's format version.
+        found: u32,
+        /// The latest that this release can read.
+        known: u32,
+    },
+    /// Anything else.
+    #[error("the store cannot be used: {0}")]
+    Other(String),
+}
+
+impl From<rusqlite::Error> for StoreError {
+    fn from(error: rusqlite::Error) -> Self {
+        match error.sqlite_error_code() {
+            Some(
+                ErrorCode::DatabaseBusy
+                | ErrorCode::DatabaseLocked
+                | ErrorCode::FileLockingProtocolFailed,
+            ) => Self::Locked,
+            Some(ErrorCode::DatabaseCorrupt | ErrorCode::NotADatabase) => {
+                Self::Corrupt(error.to_string())
+            }
+            Some(ErrorCode::ReadOnly | ErrorCode::PermissionDenied) => {
+                Self::ReadOnly(error.to_string())
+            }
+            Some(ErrorCode::DiskFull) => Self::Full,
+            _ => Self::Other(error.to_string()),
+        }
+    }
+}
+
+impl From<io::Error> for StoreError {
+    fn from(error: io::Error) -> Self {
+        match error.kind() {
+            io::ErrorKind::PermissionDenied | io::ErrorKind::ReadOnlyFilesystem => {
+                Self::ReadOnly(error.to_string())
+            }
+            io::ErrorKind::StorageFull | io::ErrorKind::QuotaExceeded => Self::Full,
+            _ => Self::Other(error.to_string()),
+        }
+    }
+}

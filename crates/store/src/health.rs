@@ -1,0 +1,94 @@
+//! Examines a store without creating, upgrading or moving it.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use crate::database::{FILE, SET_ASIDE};
+use crate::{Store, StoreError, private, schema};
+
+/// A store that is in order.
+#[derive(Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Health {
+    /// Whether its format is this release's. An older one is upgraded when it is next opened.
+    pub current: bool,
+    /// Its size on disk.
+    pub bytes: u64,
+    /// The runs that it holds.
+    pub runs: u64,
+    /// The events that it holds.
+    pub events: u64,
+}
+
+impl Health {
+    /// Checks that the store can be read whole and written. `None` if there is none yet and one
+    /// can be made.
+    pub fn of(folder: &Path) -> Result<Option<Self>, StoreError> {
+        probe(folder)?;
+        let Some(mut store) = Store::connect(folder, Duration::from_millis(1500))? else {
+            return Ok(None);
+        };
+        // This waits out a lock, which `version` does not.
+        store.read(|connection| connection.query_row("PRAGMA user_version", [], |_| Ok(())))?;
+        let version = schema::version(&store.connection)?;
+        let finding: String = store.read(|connection| {
+            connection.query_row("PRAGMA quick_check(1)", [], |row| row.get(0))
+        })?;
+        if finding != "ok" {
+            return Err(StoreError::Corrupt(finding));
+        }
+        store.write(|_| Ok(()))?;
+        let count = |table: &str| match version {
+            0 => Ok(0),
+            _ => store
+                .read(|connection| {
+                    connection
+                        .query_row(&format!("SELECT count(*) FROM {table}"), [], |row| row.get(0))
+                })
+                .map(i64::unsigned_abs),
+        };
+        let size = |suffix| {
+            fs::metadata(folder.join(format!("{FILE}{suffix}"))).map_or(0, |file| file.len())
+        };
+        Ok(Some(Self {
+            current: version == schema::VERSION,
+            bytes: size("") + size("-wal"),
+            runs: count("runs")?,
+            events: count("events")?,
+        }))
+    }
+}
+
+/// A hook that cannot write cannot log that either, so it is tried here.
+fn probe(folder: &Path) -> Result<(), StoreError> {
+    let Some(nearest) = folder.ancestors().find(|above| above.exists()) else { return Ok(()) };
+    for path in [nearest, &folder.join(FILE)] {
+        if fs::metadata(path).is_ok_and(|it| it.permissions().readonly()) {
+            return Err(StoreError::ReadOnly(format!(
+                "{} has no write permission",
+                path.display()
+            )));
+        }
+    }
+    if !nearest.is_dir() {
+        return Err(StoreError::Other(format!("{} is not a folder", nearest.display())));
+    }
+    let trial = nearest.join(format!(".sakshi-trial-{}", std::process::id()));
+    let written = private::file()
+        .open(&trial)
+        .and_then(|mut file| std::io::Write::write_all(&mut file, &[0; 4096]));
+    fs::remove_file(trial).ok();
+    Ok(written?)
+}
+
+/// The corrupt stores that were set aside, oldest first.
+pub fn set_aside_files(folder: &Path) -> Vec<PathBuf> {
+    let entries = fs::read_dir(folder).into_iter().flatten().flatten();
+    let mut found: Vec<_> = entries
+        .filter(|entry| entry.file_name().to_string_lossy().starts_with(SET_ASIDE))
+        .map(|entry| entry.path())
+        .collect();
+    found.sort();
+    found
+}

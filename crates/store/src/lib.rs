@@ -1,0 +1,49 @@
+//! Where sakshi keeps runs, verdicts and seeds: embedded SQLite.
+//!
+//! A [`Store`] lives in one folder, which also holds the [`Spool`] of events that could not be
+//! stored in time and the [`Faults`] log. [`Store::write`] runs one transaction, in which a
+//! [`Writer`] passes events through the supervisor's loop and keeps what comes of them. Many
+//! processes may do so at once. Text is redacted before it is written.
+//!
+//! ```
+//! use std::time::Duration;
+//!
+//! use sakshi_store::{Origin, Project, Store};
+//! use sakshi_supervisor::Policy;
+//! use sakshi_supervisor::event::{Event, EventKind};
+//!
+//! let folder = tempfile::tempdir()?;
+//! let mut store = Store::open(folder.path(), Duration::from_secs(1))?;
+//! let project = Project::named("shop");
+//! let origin = Origin::new("session-1", &project, jiff::Timestamp::now());
+//! let event = Event::from(EventKind::Prompt("Fix the cart".into()));
+//!
+//! store.write(|writer| writer.observe(&origin, &event, &Policy::default()))?;
+//! assert_eq!(store.runs(None, 10)?[0].goal.as_deref(), Some("Fix the cart"));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod database;
+mod error;
+mod faults;
+mod health;
+mod json;
+mod mutes;
+mod private;
+mod project;
+mod queries;
+mod retention;
+mod schema;
+mod seeds;
+mod spool;
+mod writer;
+
+pub use database::Store;
+pub use error::StoreError;
+pub use faults::{Fault, Faults};
+pub use health::{Health, set_aside_files};
+pub use mutes::StoredMute;
+pub use project::Project;
+pub use queries::{Record, RunSummary, Selection};
+pub use spool::{Spool, Spooled};
+pub use writer::{Origin, Writer};

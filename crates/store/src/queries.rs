@@ -1,0 +1,195 @@
+//! Reading what has been stored.
+
+use jiff::Timestamp;
+use rusqlite::{OptionalExtension, Row, params};
+use sakshi_supervisor::event::Event;
+use sakshi_supervisor::{Outcome, Run, Verdict};
+use serde::Serialize;
+
+use crate::json::Json;
+use crate::{Project, Store, StoreError};
+
+/// One agent's run, in brief.
+#[derive(Debug, Clone, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct RunSummary {
+    #[serde(skip)]
+    id: i64,
+    /// The session.
+    pub run: String,
+    /// The subagent, if it is one.
+    pub agent: Option<String>,
+    /// The project's name.
+    pub project: String,
+    /// The host whose hooks sent it.
+    pub host: Option<String>,
+    /// When its first event was stored.
+    pub started: Timestamp,
+    /// When its last event was stored.
+    pub updated: Timestamp,
+    /// Calls made.
+    pub steps: u64,
+    /// Calls that failed.
+    pub failures: u64,
+    /// How often it was spoken to.
+    pub messages: u64,
+    /// Whether it is stuck now.
+    pub stuck: bool,
+    /// The step at which it was first stuck.
+    pub stuck_at: Option<u64>,
+    /// What its latest check showed.
+    pub last_check: Option<Outcome>,
+    /// Its current request, shortened.
+    pub goal: Option<String>,
+}
+
+/// A stored event with its verdict.
+#[derive(Debug, Clone, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Record {
+    /// Its number in the store.
+    pub id: u64,
+    /// When it was stored.
+    pub stored: Timestamp,
+    /// The step that it belongs to or follows.
+    pub step: u64,
+    /// The event, redacted and shortened.
+    pub event: Event,
+    /// The verdict with its reasons.
+    pub verdict: Verdict,
+}
+
+/// Which of a run's records are wanted.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Selection {
+    /// All.
+    Events,
+    /// Those with a finding.
+    Findings,
+    /// Those with a message.
+    Interventions,
+}
+
+const RUNS: &str =
+    "SELECT runs.id, session, nullif(agent, ''), name, host, started, updated, steps, failures,
+    messages, stuck, stuck_at, last_check, goal FROM runs JOIN projects ON projects.id = project";
+const RECORDS: &str = "SELECT id, stored, step, event, verdict, run FROM events";
+
+fn time(row: &Row<'_>, column: usize) -> rusqlite::Result<Timestamp> {
+    Ok(Timestamp::from_millisecond(row.get(column)?).unwrap_or_default())
+}
+
+fn count(row: &Row<'_>, column: usize) -> rusqlite::Result<u64> {
+    row.get(column).map(i64::unsigned_abs)
+}
+
+fn summary(row: &Row<'_>) -> rusqlite::Result<RunSummary> {
+    Ok(RunSummary {
+        id: row.get(0)?,
+        run: row.get(1)?,
+        agent: row.get(2)?,
+        project: row.get(3)?,
+        host: row.get(4)?,
+        started: time(row, 5)?,
+        updated: time(row, 6)?,
+        steps: count(row, 7)?,
+        failures: count(row, 8)?,
+        messages: count(row, 9)?,
+        stuck: row.get(10)?,
+        stuck_at: row.get::<_, Option<i64>>(11)?.map(i64::unsigned_abs),
+        last_check: row.get::<_, Option<Json<Outcome>>>(12)?.map(|json| json.0),
+        goal: row.get(13)?,
+    })
+}
+
+fn record(row: &Row<'_>) -> rusqlite::Result<Record> {
+    Ok(Record {
+        id: count(row, 0)?,
+        stored: time(row, 1)?,
+        step: count(row, 2)?,
+        event: row.get::<_, Json<Event>>(3)?.0,
+        verdict: row.get::<_, Json<Verdict>>(4)?.0,
+    })
+}
+
+fn limit(most: usize) -> i64 {
+    most.try_into().unwrap_or(i64::MAX)
+}
+
+impl Store {
+    /// The latest runs, of one project or of all, the most recently active first.
+    pub fn runs(
+        &self,
+        project: Option<&Project>,
+        most: usize,
+    ) -> Result<Vec<RunSummary>, StoreError> {
+        let select = format!(
+            "{RUNS} WHERE ?1 IS NULL OR key = ?1 ORDER BY updated DESC, runs.id DESC LIMIT ?2"
+        );
+        let key = project.map(|project| &project.key);
+        self.read(|connection| {
+            connection.prepare(&select)?.query_map(params![key, limit(most)], summary)?.collect()
+        })
+    }
+
+    /// The runs of a session, its own agent first. If no session has that name, the runs of all
+    /// whose names start with it.
+    pub fn session(&self, name: &str) -> Result<Vec<RunSummary>, StoreError> {
+        let select = format!(
+            "{RUNS} WHERE session BETWEEN ?1 AND ?1 || char(1114111) ORDER BY session, agent"
+        );
+        let mut runs: Vec<RunSummary> = self.read(|connection| {
+            connection.prepare(&select)?.query_map([name], summary)?.collect()
+        })?;
+        if runs.iter().any(|run| run.run == name) {
+            runs.retain(|run| run.run == name);
+        }
+        Ok(runs)
+    }
+
+    /// The last `most` of a run's records, oldest first.
+    pub fn records(
+        &self,
+        run: &RunSummary,
+        selection: Selection,
+        most: usize,
+    ) -> Result<Vec<Record>, StoreError> {
+        let select = format!("{RECORDS} WHERE run = ? AND notice >= ? ORDER BY id DESC LIMIT ?");
+        let wanted = params![run.id, selection as u8, limit(most)];
+        let mut records: Vec<_> = self
+            .read(|connection| connection.prepare(&select)?.query_map(wanted, record)?.collect())?;
+        records.reverse();
+        Ok(records)
+    }
+
+    /// One record by its number, with its run.
+    pub fn record(&self, id: u64) -> Result<Option<(RunSummary, Record)>, StoreError> {
+        self.read(|connection| {
+            let with_run = |row: &Row<'_>| Ok((row.get::<_, i64>(5)?, record(row)?));
+            let found = connection
+                .query_row(&format!("{RECORDS} WHERE id = ?"), [id.cast_signed()], with_run)
+                .optional()?;
+            let Some((run, record)) = found else { return Ok(None) };
+            Ok(Some((
+                connection.query_row(&format!("{RUNS} WHERE runs.id = ?"), [run], summary)?,
+                record,
+            )))
+        })
+    }
+
+    /// When a host's hooks last delivered an event.
+    pub fn last_heard(&self, host: &str) -> Result<Option<Timestamp>, StoreError> {
+        let select = "SELECT max(updated) FROM runs WHERE host = ?";
+        let at: Option<i64> =
+            self.read(|connection| connection.query_row(select, [host], |row| row.get(0)))?;
+        Ok(at.and_then(|at| Timestamp::from_millisecond(at).ok()))
+    }
+
+    /// A run's state as its last event left it.
+    pub fn state(&self, run: &RunSummary) -> Result<Option<Run>, StoreError> {
+        let select = "SELECT state FROM runs WHERE id = ?";
+        let state: Option<Json<Run>> =
+            self.read(|connection| connection.query_row(select, [run.id], |row| row.get(0)))?;
+        Ok(state.map(|json| json.0))
+    }
+}

@@ -1,0 +1,121 @@
+//! The store through its public interface.
+#![cfg(test)]
+
+use std::time::Duration;
+
+use jiff::{SignedDuration, Timestamp};
+use sakshi_store::{Faults, Origin, Project, Selection, Store};
+use sakshi_supervisor::event::{Call, Event, EventKind, Report, Tool};
+use sakshi_supervisor::policy::{Layers, Trust};
+use sakshi_supervisor::{Policy, Supervisor, Verdict};
+
+struct Fixture {
+    folder: tempfile::TempDir,
+    store: Store,
+    policy: Policy,
+}
+
+fn day(number: i64) -> Timestamp {
+    Timestamp::UNIX_EPOCH + SignedDuration::from_hours(24 * number)
+}
+
+fn failure(command: &str) -> Event {
+    EventKind::Tool(Call::new(Tool::Shell, command), Report::new("error: no", Some(1))).into()
+}
+
+impl Fixture {
+    fn new(policy: &str) -> Self {
+        let folder = tempfile::tempdir().unwrap();
+        let mut layers = Layers::default();
+        layers.add_file("policy", policy, Trust::User).unwrap();
+        Self {
+            store: Store::open(folder.path(), Duration::ZERO).unwrap(),
+            folder,
+            policy: layers.into_policy(),
+        }
+    }
+
+    fn observe(&mut self, session: &str, project: &str, now: Timestamp, event: &Event) -> Verdict {
+        let project = Project::named(project);
+        self.store
+            .write(|writer| {
+                writer.observe(&Origin::new(session, &project, now), event, &self.policy)
+            })
+            .unwrap()
+    }
+
+    fn count(&self, table: &str) -> u32 {
+        let database = rusqlite::Connection::open(self.folder.path().join("sakshi.db")).unwrap();
+        database.query_row(&format!("SELECT count(*) FROM {table}"), [], |row| row.get(0)).unwrap()
+    }
+}
+
+#[test]
+fn stored_verdicts_equal_those_of_a_replay_and_come_back_with_their_reasons() {
+    let mut fixture = Fixture::new("");
+    let policy = Policy::default();
+    let mut replay = Supervisor::new(&policy);
+    let mut expected = Vec::new();
+    for step in 0..40 {
+        let mut event = failure(["make", "make", "pytest", "git push -f"][step % 4]);
+        (event.agent, event.at) = ((step % 5 == 0).then(|| "helper".to_owned()), Some(day(0)));
+        let verdict = replay.observe(&event);
+        assert_eq!(fixture.observe("s", "p", day(0), &event), verdict);
+        expected.extend(event.agent.is_none().then_some(verdict));
+    }
+    let run = &fixture.store.session("s").unwrap()[0];
+    let records = fixture.store.records(run, Selection::Events, 100).unwrap();
+    assert_eq!(records.into_iter().map(|record| record.verdict).collect::<Vec<_>>(), expected);
+}
+
+#[test]
+fn seeds_are_shared_by_a_projects_runs_and_by_no_others() {
+    let mut fixture = Fixture::new("");
+    let mut surprise = |session: &str, project| {
+        fixture.observe(session, project, day(0), &failure("make")).appraisal.unwrap().surprise
+    };
+    let shop = ["a", "b", "c", "d", "e"].map(|session| surprise(session, "shop"));
+    assert!(shop[4] < 0.3, "{shop:?}");
+    assert_eq!(surprise("f", "blog"), 1.0);
+}
+
+#[test]
+fn old_events_go_first_and_old_runs_later() {
+    let mut fixture = Fixture::new("");
+    fixture.observe("old", "p", day(0), &failure("make"));
+    fixture.observe("month", "p", day(29), &failure("make"));
+    assert_eq!((fixture.count("events"), fixture.count("runs")), (2, 2));
+    fixture.observe("later", "p", day(31), &failure("make"));
+    assert_eq!((fixture.count("events"), fixture.count("runs")), (2, 3));
+    assert_eq!(fixture.store.session("old").unwrap()[0].steps, 1);
+    fixture.observe("year", "p", day(366), &failure("make"));
+    assert_eq!((fixture.count("events"), fixture.count("runs")), (1, 3));
+}
+
+#[test]
+fn a_projects_seeds_are_bounded() {
+    let mut fixture = Fixture::new("appraisal.seeds.most = 10");
+    (0..128).for_each(|job| _ = fixture.observe("s", "p", day(0), &failure(&format!("job {job}"))));
+    assert_eq!(fixture.count("seeds"), 10);
+}
+
+#[test]
+fn a_store_that_another_process_has_replaced_is_not_set_aside() {
+    let fixture = Fixture::new("");
+    let (folder, opened) = (fixture.folder.path(), Timestamp::now());
+    assert!(Store::set_aside(folder, opened).unwrap().is_some());
+    Store::open(folder, Duration::ZERO).unwrap();
+    assert_eq!(Store::set_aside(folder, opened).unwrap(), None);
+    assert!(Store::exists(folder));
+}
+
+#[test]
+fn the_fault_log_is_bounded_and_keeps_the_latest() {
+    let folder = tempfile::tempdir().unwrap();
+    let faults = Faults::of(folder.path());
+    (0..2000).for_each(|n| faults.record(day(n), "store", &"x".repeat(5000)).unwrap());
+    let size: u64 =
+        folder.path().read_dir().unwrap().map(|file| file.unwrap().metadata().unwrap().len()).sum();
+    assert!(size < 140_000);
+    assert_eq!(faults.read().last().unwrap().at, day(1999));
+}

@@ -1,0 +1,121 @@
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+
+use super::shapes::TOKENS;
+use super::{redact, redact_and_shorten};
+
+const KEY_LINE: &str = "MIIEvQIBADANBgkqhkiG9w0BAQEFAASCBKcwggSjAgEAAoIBAQC7VJTUt9Us8cKj";
+
+/// `@@` marks the secret. Everything else must be left as it is.
+#[track_caller]
+fn check(template: &str, secret: &str) {
+    let text = template.replace("@@", secret);
+    let redacted = redact(&text);
+    let (before, after) = template.split_once("@@").unwrap();
+    let middle = redacted.strip_prefix(before).and_then(|rest| rest.strip_suffix(after));
+    assert!(middle.is_some_and(|it| it.starts_with("REDACTED_") && it.len() == 12), "{redacted}");
+    assert_eq!(redact(&redacted), redacted);
+}
+
+#[test]
+fn every_token_shape_is_found() {
+    for (prefix, _) in TOKENS {
+        let token = format!("{prefix}{}", "A1b2C3d4E5".repeat(4));
+        for template in ["use @@ here", "{\"text\":\"a\\n@@\"}", "https://x.test/?k=@@&a=1"] {
+            check(template, &token);
+        }
+    }
+    check("jwt @@;", &["eyJhbGciOiJIUzI1NiJ9", "eyJzdWIiOiIxIn0", "c2lnbmF0dXJl"].join("."));
+    check("curl https://hooks.slack.com/services/@@ -d x", "T000/B000/abcDEF123");
+}
+
+#[test]
+fn values_of_telling_names_are_found() {
+    for template in [
+        "PASSWORD=@@ ./run; rm -rf x",
+        "export DB_PASS='@@'",
+        "PGPASSWORD=\"@@\" psql",
+        "AWS_SECRET_ACCESS_KEY=@@\nHOME=/a",
+        "GITHUB_TOKEN=@@",
+        "STRIPE_KEY=@@",
+        "SECRET_KEY_BASE=@@",
+        "tool --password @@ --fast",
+        "tool --api-key=@@",
+        "password: @@\nuser: ada",
+        "api_key = \"@@\"",
+        "{\"client_secret\": \"@@\", \"a\": 1}",
+        "{\\\"password\\\":\\\"@@\\\"}",
+        "https://x.test/?access_token=@@&a=1",
+        "ALTER USER a PASSWORD '@@';",
+        "postgres://ada:@@@db.test/shop",
+        "redis://:@@@cache",
+        "curl -u ada:@@ https://x.test",
+        "curl -H 'X-Api-Key: @@' x",
+        "mysql -u root -p@@ shop",
+        "sshpass -p @@ ssh box",
+    ] {
+        check(template, "hunter2x");
+        check(template, "swordfish");
+    }
+    check("PASSWORD='@@' x", "two words; more");
+    check("my password is @@ ok", "hunter2");
+    check("postgres://ada:@@@db/shop", "p@ss:w0rd");
+    check("curl -H \"Authorization: @@\" x && y", "Bearer abc.def");
+    check("> authorization: @@\n> Accept: x", "Basic YWRhOnB3");
+}
+
+#[test]
+fn a_private_key_is_found_whole_or_cut() {
+    let body = [KEY_LINE; 3].join("\n");
+    let (begin, end) =
+        (concat!("-----BEGIN RSA PRIVATE", " KEY-----"), "-----END RSA PRIVATE KEY-----");
+    check(&format!("a\n{begin}\n@@\n{end}\nb"), &body);
+    check(&format!("{begin}\n@@\nand so on"), &body);
+    check(&format!("@@\n{end}"), &body);
+    check(&format!("\"{begin}@@{end}\""), &format!("\\n{KEY_LINE}\\n"));
+}
+
+#[test]
+fn ordinary_text_is_left_alone() {
+    for text in [
+        "SyntaxError: Unexpected token: '}'",
+        "max_tokens=4096 PWD=/home/ada",
+        "token = next(tokens)",
+        "password=get_password() if password == other else None",
+        "TOKEN=$(cat token) PASSWORD=\"$DB\" run",
+        "curl -H \"Authorization: Bearer $TOKEN\" x",
+        "grep \"password=\" a && grep \"b\" c",
+        "FATAL: password authentication failed; the password is wrong",
+        "npm_config_registry_fetch_retry_maxtimeout sk-learn-is-a-python-library",
+        "git@github.com:a/b.git ssh://git@host/a http://host:8080/a@b",
+        "mkdir -p a && mysql -p shop",
+        "-----BEGIN CERTIFICATE-----\nMIIEvQIBADANBgkqhkiG9w0BAQEF",
+    ] {
+        assert_eq!(redact(text), text);
+    }
+}
+
+#[test]
+fn two_secrets_stay_two() {
+    assert_ne!(redact("PASSWORD=one"), redact("PASSWORD=two"));
+}
+
+#[test]
+fn a_cut_does_not_part_a_secret_from_its_name() {
+    for padding in 0..40 {
+        let text = format!("{} PASSWORD=swordfish {}", "x".repeat(50_000), "y".repeat(padding));
+        assert!(!redact_and_shorten(&text, 20).contains("fish"));
+    }
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(3), cases: 3000, failure_persistence: None, ..ProptestConfig::default() })]
+
+    #[test]
+    fn a_secret_goes_whatever_stands_before_it(
+        noise in "(password|token|Cookie|://|mysql -p|curl -u |-----END|-----BEGIN| PRIVATE KEY-----|Bearer | is |[n=:@é \n'\"\\\\]){0,12}"
+    ) {
+        let text = format!("{noise}\n\n. PASSWORD=swordfish");
+        prop_assert!(!redact(&text).contains("swordfish"));
+    }
+}
