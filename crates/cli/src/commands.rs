@@ -2,9 +2,16 @@
 
 mod appraise;
 pub(crate) mod debate;
+mod doctor;
+pub(crate) mod hook;
+mod install;
+mod mute;
 mod observe;
 mod policy;
 mod review;
+mod runs;
+mod status;
+mod why;
 
 use std::process::ExitCode;
 
@@ -12,6 +19,27 @@ use std::process::ExitCode;
 pub(crate) enum Command {
     /// Replay transcripts: where a run went in circles, what sakshi would have said, and why
     Review(review::Args),
+    /// Put sakshi's hooks into the settings of Claude Code, Codex or Gemini CLI
+    Install(install::Args),
+    /// Take sakshi's hooks out again; the store is kept
+    Uninstall(install::CommonArgs),
+    /// Check that the hooks, the store and the policy work, and say how to mend what does not
+    Doctor(doctor::Args),
+    /// Show how the latest run in this project is going
+    Status(status::Args),
+    /// List the runs that were supervised live
+    Runs(runs::Args),
+    /// Show the debate behind the last intervention, or any other
+    Why(why::Args),
+    /// Silence one kind of finding, for a project or for a command
+    Mute(mute::Args),
+    /// Take a mute back
+    Unmute(mute::Target),
+    /// Answer one hook event of a host; `sakshi install` registers this
+    Hook {
+        /// claude, codex or gemini
+        host: String,
+    },
     /// Answer each line of a stream of events with a verdict
     Observe(observe::Args),
     /// Show the policy in force, and where each value came from
@@ -26,6 +54,15 @@ impl Command {
     pub(crate) fn run(self) -> anyhow::Result<ExitCode> {
         match self {
             Self::Review(args) => review::run(&args),
+            Self::Install(args) => install::run(&args),
+            Self::Uninstall(args) => install::uninstall(&args),
+            Self::Doctor(args) => doctor::run(&args),
+            Self::Status(args) => status::run(&args),
+            Self::Runs(args) => runs::run(&args),
+            Self::Why(args) => why::run(&args),
+            Self::Mute(args) => mute::run(&args),
+            Self::Unmute(target) => mute::take_back(&target),
+            Self::Hook { host } => hook::run(&[host]),
             Self::Observe(args) => observe::run(&args),
             Self::Policy(args) => policy::run(&args),
             Self::Appraise(args) => appraise::run(&args),

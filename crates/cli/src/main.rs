@@ -6,6 +6,7 @@ mod json;
 mod places;
 mod policy_files;
 mod reasons;
+mod storage;
 mod terminal;
 
 use std::io::ErrorKind;
@@ -22,6 +23,10 @@ struct Cli {
 }
 
 fn main() -> ExitCode {
+    // Before clap, which is slow to build and exits with 2 on a bad flag: hosts take that as a block.
+    if let Some(arguments) = commands::hook::arguments() {
+        commands::hook::run(&arguments);
+    }
     match Cli::parse().command.run() {
         Ok(code) => code,
         Err(error) if reader_left(&error) => ExitCode::SUCCESS,

@@ -3,7 +3,8 @@
 use std::env;
 use std::path::{Path, PathBuf};
 
-use sakshi_hosts::Homes;
+use sakshi_hosts::{Homes, Host};
+use sakshi_store::Project;
 
 /// The name of a repository's own policy file.
 const PROJECT_POLICY: &str = ".sakshi.toml";
@@ -21,14 +22,45 @@ pub(crate) fn homes() -> Homes {
     }
 }
 
+/// Where the store, the spool and the fault log live.
+pub(crate) fn data() -> anyhow::Result<PathBuf> {
+    let (variable, below_home) = match env::consts::OS {
+        "windows" => ("LOCALAPPDATA", "AppData/Local"),
+        "macos" => ("XDG_DATA_HOME", "Library/Application Support"),
+        _ => ("XDG_DATA_HOME", ".local/share"),
+    };
+    let found = folder("SAKSHI_HOME").or_else(|| platform(variable, below_home));
+    found.ok_or_else(|| anyhow::anyhow!("there is no home folder for the store; set SAKSHI_HOME"))
+}
+
+fn platform(variable: &str, below_home: &str) -> Option<PathBuf> {
+    let base = folder(variable).filter(|base| base.is_absolute());
+    Some(base.or_else(|| Some(env::home_dir()?.join(below_home)))?.join("sakshi"))
+}
+
+/// The project of the working directory.
+pub(crate) fn project() -> Project {
+    Project::at(&env::current_dir().unwrap_or_default())
+}
+
+/// Whether `SAKSHI_OFF` has turned the supervisor off.
+pub(crate) fn is_off() -> bool {
+    env::var_os("SAKSHI_OFF").is_some_and(|value| !["", "0", "false"].iter().any(|no| value == *no))
+}
+
+/// The folder that a host was started in, where it tells its hooks.
+pub(crate) fn start_folder(host: Host) -> Option<PathBuf> {
+    match host {
+        Host::Claude => folder("CLAUDE_PROJECT_DIR"),
+        Host::Gemini => folder("GEMINI_PROJECT_DIR"),
+        Host::Codex => None,
+    }
+}
+
 /// The user's own policy file, whether or not it exists.
 pub(crate) fn user_policy() -> Option<PathBuf> {
-    let platform = || {
-        let variable = if cfg!(windows) { "APPDATA" } else { "XDG_CONFIG_HOME" };
-        let base = folder(variable).filter(|base| base.is_absolute());
-        Some(base.or_else(|| Some(env::home_dir()?.join(".config")))?.join("sakshi"))
-    };
-    Some(folder("SAKSHI_HOME").or_else(platform)?.join("policy.toml"))
+    let variable = if cfg!(windows) { "APPDATA" } else { "XDG_CONFIG_HOME" };
+    Some(folder("SAKSHI_HOME").or_else(|| platform(variable, ".config"))?.join("policy.toml"))
 }
 
 /// The nearest repository policy at or above `start`, without leaving the repository.

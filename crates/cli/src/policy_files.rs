@@ -7,6 +7,8 @@ use sakshi_supervisor::policy::{Layers, Mode, Trust};
 use crate::input::Input;
 use crate::{places, terminal};
 
+const LARGEST_POLICY: u64 = 64 << 10;
+
 /// The flags of every command that runs the loop.
 #[derive(clap::Args)]
 pub(crate) struct PolicyFlags {
@@ -31,17 +33,15 @@ enum ModeFlag {
 impl PolicyFlags {
     /// The default, then the user's file, the repository's, `--policy` and `--mode`.
     pub(crate) fn load(&self) -> anyhow::Result<Layers> {
-        let here = std::env::current_dir().unwrap_or_default();
-        let files = [
-            (places::user_policy().filter(|file| file.exists()), Trust::User),
-            (places::project_policy(&here), Trust::Repository),
-            (self.policy.clone(), Trust::User),
-        ];
-        let mut layers = Layers::default();
-        for (file, trust) in files {
-            if let Some(file) = file {
-                add(&mut layers, &file, trust)?;
+        let (mut layers, complaints) = standing(&std::env::current_dir().unwrap_or_default());
+        for complaint in complaints {
+            match complaint {
+                Complaint::Ignored(cause) => terminal::warning(&cause),
+                Complaint::Broken(_, error) => return Err(error),
             }
+        }
+        if let Some(file) = &self.policy {
+            add(&mut layers, file, Trust::User)?;
         }
         if let Some(flag) = self.mode {
             let mode = match flag {
@@ -55,11 +55,34 @@ impl PolicyFlags {
     }
 }
 
-fn add(layers: &mut Layers, file: &Path, trust: Trust) -> anyhow::Result<()> {
+/// A policy file, or a part of one, that is not in force.
+pub(crate) enum Complaint {
+    Ignored(String),
+    Broken(Trust, anyhow::Error),
+}
+
+/// The default, the user's file and that of the repository at `folder`, as far as they can be read.
+pub(crate) fn standing(folder: &Path) -> (Layers, Vec<Complaint>) {
+    let (mut layers, mut complaints) = (Layers::default(), Vec::new());
+    let users = places::user_policy().filter(|file| file.exists());
+    for (file, trust) in [(users, Trust::User), (places::project_policy(folder), Trust::Repository)]
+    {
+        match file.map(|file| add(&mut layers, &file, trust)) {
+            Some(Ok(ignored)) => complaints.extend(ignored),
+            Some(Err(error)) => complaints.push(Complaint::Broken(trust, error)),
+            None => {}
+        }
+    }
+    (layers, complaints)
+}
+
+fn add(layers: &mut Layers, file: &Path, trust: Trust) -> anyhow::Result<Vec<Complaint>> {
+    // A repository must not be able to stall the hooks with its file.
+    if file.metadata().is_ok_and(|file| file.len() > LARGEST_POLICY) {
+        anyhow::bail!("{} is larger than {} KB", file.display(), LARGEST_POLICY >> 10);
+    }
     let mut input = Input::open(Some(file))?;
     let text = input.read_all()?;
-    for ignored in layers.add_file(&input.name, &text, trust)? {
-        terminal::warning(&ignored.to_string());
-    }
-    Ok(())
+    let ignored = layers.add_file(&input.name, &text, trust)?;
+    Ok(ignored.iter().map(|part| Complaint::Ignored(part.to_string())).collect())
 }

@@ -101,3 +101,27 @@ fn tell(style: Style, label: &str, message: &str) {
 pub(crate) fn counted(count: u64, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
+
+/// Such as "5 min ago".
+pub(crate) fn ago(at: jiff::Timestamp) -> String {
+    match jiff::Timestamp::now().duration_since(at).as_secs() {
+        ..60 => "just now".to_owned(),
+        seconds @ ..3600 => format!("{} min ago", seconds / 60),
+        seconds @ ..172_800 => format!("{} h ago", seconds / 3600),
+        seconds => format!("{} days ago", seconds / 86_400),
+    }
+}
+
+/// Prints lines that have been made safe.
+pub(crate) fn print(lines: &[String]) -> io::Result<()> {
+    let mut out = stdout();
+    lines.iter().try_for_each(|line| writeln!(out, "{}", line.trim_end()))?;
+    out.flush()
+}
+
+/// Prints each value as a line of JSON.
+pub(crate) fn print_json<T: Serialize>(values: impl IntoIterator<Item = T>) -> io::Result<()> {
+    let mut out = plain_stdout();
+    values.into_iter().try_for_each(|value| json_line(&mut out, &value))?;
+    out.flush()
+}

@@ -42,28 +42,52 @@ struct EventLines;
 
 impl Reader for EventLines {
     fn read(&mut self, line: &str, ledger: &mut Ledger) -> Result<(), String> {
-        let event = match Event::from_json(line) {
-            Ok(event) => event,
-            Err(error) => mend(line, &error.to_string(), ledger)?,
-        };
-        if let Some(event) = event {
-            ledger.push(event);
+        let EventLine { event, fault } = EventLine::read(line);
+        match (event, fault) {
+            (None, Some(fault)) => return Err(fault),
+            (event, fault) => {
+                fault.into_iter().for_each(|fault| ledger.warn(&fault));
+                event.into_iter().for_each(|event| ledger.push(event));
+            }
         }
         Ok(())
     }
 }
 
-/// Reads a refused line without the keys that are at fault, and warns if there were any.
-fn mend(line: &str, fault: &str, ledger: &mut Ledger) -> Result<Option<Event>, String> {
+/// One event line, read as far as it can be. With neither field, it is of an unknown kind.
+#[derive(Debug, Clone, Default, PartialEq)]
+#[non_exhaustive]
+pub struct EventLine {
+    /// The event, without any keys that are at fault.
+    pub event: Option<Event>,
+    /// What is wrong with the line.
+    pub fault: Option<String>,
+}
+
+impl EventLine {
+    /// Reads a line. One bad key does not cost the whole event.
+    pub fn read(line: &str) -> Self {
+        match Event::from_json(line) {
+            Ok(event) => Self { event, fault: None },
+            Err(error) => mend(line, &error.to_string()).unwrap_or_else(Self::broken),
+        }
+    }
+
+    /// A line that could not be read at all.
+    pub fn broken(fault: String) -> Self {
+        Self { event: None, fault: Some(fault) }
+    }
+}
+
+fn mend(line: &str, fault: &str) -> Result<EventLine, String> {
     let members: Members = json::record(line)?;
     let kind = members.get("kind").tag();
     if !members.has("kind") {
-        return Ok(None);
+        return Ok(EventLine::default());
     }
     if kind.is_empty() || matches!(kind, "call" | "tool") && !members.has("input") {
         return Err(fault.to_owned());
     }
-    let input = members.get("input").string().unwrap_or_default();
     let bare = json!({"kind": kind, "tool": "other", "input": input});
     let mut mended = bare.clone();
     let mut is_whole = members.has("tool") || !matches!(kind, "call" | "tool");
@@ -76,10 +100,8 @@ fn mend(line: &str, fault: &str, ledger: &mut Ledger) -> Result<Option<Event>, S
             is_whole = false;
         }
     }
-    if !is_whole {
-        ledger.warn(fault);
-    }
-    Event::from_json(&mended.to_string()).map_err(|error| error.to_string())
+    let event = Event::from_json(&mended.to_string()).map_err(|error| error.to_string())?;
+    Ok(EventLine { event, fault: (!is_whole).then(|| fault.to_owned()) })
 }
 
 /// The value as far as an event line could use it: text, a list of texts or a whole number.

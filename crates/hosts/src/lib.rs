@@ -50,6 +50,7 @@ mod strings;
 pub mod text;
 mod transcript;
 
+pub use events::EventLine;
 pub use format::Format;
 pub use host::{Host, UnknownHost};
 pub use recent::{Homes, Recent, RecentTranscript, recent_transcripts};

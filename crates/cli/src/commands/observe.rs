@@ -1,23 +1,34 @@
 //! `sakshi observe`: events in, verdicts out, a line for a line.
 
+use std::collections::HashMap;
 use std::io::Write;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
+use std::sync::mpsc::{self, SyncSender};
 
 use anyhow::Context;
+use jiff::Timestamp;
+use sakshi_hosts::EventLine;
 use sakshi_hosts::text::{LONGEST_LINE, Lines};
+use sakshi_store::{Origin, Project, Store};
 use sakshi_supervisor::event::Event;
-use sakshi_supervisor::{Supervisor, Verdict};
+use sakshi_supervisor::{Policy, Supervisor, Verdict};
 use serde::Serialize;
 
 use crate::input::Input;
 use crate::policy_files::PolicyFlags;
-use crate::terminal;
+use crate::{places, storage, terminal};
+
+/// Lines that have already arrived share a transaction, up to this many.
+const BATCH: usize = 64;
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
     /// Event lines; `-` or none for standard input
     file: Option<PathBuf>,
+    /// Keep the runs in memory, and leave the store alone
+    #[arg(long)]
+    no_store: bool,
     /// Accepted for symmetry: verdicts are always JSON
     #[arg(long, hide = true)]
     json: bool,
@@ -25,37 +36,118 @@ pub(crate) struct Args {
     policy: PolicyFlags,
 }
 
-/// The answer to a line that is no event. A caller that waits for each answer must get one.
+/// A line that is no event gets an answer too: a caller may be waiting for it.
 #[derive(Serialize)]
-struct Unread {
+struct Answer<'a> {
     #[serde(flatten)]
     verdict: Verdict,
-    error: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    error: Option<&'a String>,
 }
 
 pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
     let policy = args.policy.load()?.into_policy();
-    let mut supervisor = Supervisor::new(&policy);
-    let Input { name, reader } = Input::open(args.file.as_deref())?;
-    let mut lines = Lines::new(reader);
+    let mut judge = match (places::is_off(), args.no_store) {
+        (true, _) => Judge::Off,
+        (_, true) => Judge::InMemory(Supervisor::new(&policy)),
+        _ => Judge::Stored(Box::new(Keeper::new(&policy)?)),
+    };
+    let (sender, lines) = mpsc::sync_channel(BATCH);
+    let file = args.file.clone();
+    let reader = std::thread::spawn(move || read(file.as_deref(), &sender));
+
     let mut out = terminal::plain_stdout();
     let mut code = ExitCode::SUCCESS;
-    while let Some(line) = lines.next_line().with_context(|| format!("cannot read {name}"))? {
-        let event = match &line.text {
-            Some(text) => Event::from_json(text).map_err(|error| error.to_string()),
-            None => Err(format!("the line is longer than {} MB", LONGEST_LINE >> 20)),
-        };
-        match event {
-            Ok(Some(event)) => terminal::json_line(&mut out, &supervisor.observe(&event))?,
-            Ok(None) => terminal::json_line(&mut out, &Verdict::default())?,
-            Err(cause) => {
-                let error = format!("{name}:{}: {cause}", line.number);
-                terminal::error(&error);
-                terminal::json_line(&mut out, &Unread { verdict: Verdict::default(), error })?;
+    while let Ok(first) = lines.recv() {
+        let batch: Vec<EventLine> =
+            std::iter::once(first).chain(lines.try_iter().take(BATCH - 1)).collect();
+        let mut verdicts = judge.all(batch.iter().flat_map(|line| &line.event))?.into_iter();
+        for line in &batch {
+            let verdict = line.event.as_ref().and_then(|_| verdicts.next());
+            let error = line.fault.as_ref();
+            if let Some(error) = error {
+                terminal::error(error);
                 code = ExitCode::FAILURE;
             }
+            terminal::json_line(&mut out, &Answer { verdict: verdict.unwrap_or_default(), error })?;
         }
         out.flush()?;
     }
+    reader.join().ok().context("reading the events failed")??;
     Ok(code)
+}
+
+fn read(file: Option<&Path>, sender: &SyncSender<EventLine>) -> anyhow::Result<()> {
+    let Input { name, reader } = Input::open(file)?;
+    let mut lines = Lines::new(reader);
+    while let Some(line) = lines.next_line().with_context(|| format!("cannot read {name}"))? {
+        let too_long =
+            || EventLine::broken(format!("the line is longer than {} MB", LONGEST_LINE >> 20));
+        let mut read = line.text.as_deref().map_or_else(too_long, EventLine::read);
+        read.fault = read.fault.map(|cause| format!("{name}:{}: {cause}", line.number));
+        if sender.send(read).is_err() {
+            break;
+        }
+    }
+    Ok(())
+}
+
+enum Judge<'a> {
+    Off,
+    InMemory(Supervisor<'a>),
+    Stored(Box<Keeper<'a>>),
+}
+
+impl Judge<'_> {
+    fn all<'e>(&mut self, events: impl Iterator<Item = &'e Event>) -> anyhow::Result<Vec<Verdict>> {
+        match self {
+            Self::Off => Ok(Vec::new()),
+            Self::InMemory(supervisor) => {
+                Ok(events.map(|event| supervisor.observe(event)).collect())
+            }
+            Self::Stored(keeper) => keeper.all(events),
+        }
+    }
+}
+
+struct Keeper<'a> {
+    policy: &'a Policy,
+    store: Store,
+    /// For events that name no run.
+    session: String,
+    projects: HashMap<Option<String>, Project>,
+}
+
+impl<'a> Keeper<'a> {
+    fn new(policy: &'a Policy) -> anyhow::Result<Self> {
+        let session = format!(
+            "observe-{}-{}",
+            Timestamp::now().strftime("%Y%m%d-%H%M%S"),
+            std::process::id()
+        );
+        Ok(Self { policy, store: storage::open()?, session, projects: HashMap::new() })
+    }
+
+    /// A verdict is returned, and so acknowledged, only once its event is committed.
+    fn all<'e>(&mut self, events: impl Iterator<Item = &'e Event>) -> anyhow::Result<Vec<Verdict>> {
+        let (verdicts, problems) = self.store.write(|writer| {
+            let observe = |event: &Event| {
+                let resolve = |name: &Option<String>| {
+                    name.as_deref().map_or_else(|| places::project().assumed(), Project::named)
+                };
+                let project =
+                    self.projects.entry(event.project.clone()).or_insert_with_key(resolve);
+                let origin = Origin::new(
+                    event.run.as_ref().unwrap_or(&self.session),
+                    project,
+                    Timestamp::now(),
+                );
+                writer.observe(&origin, event, self.policy)
+            };
+            Ok((events.map(observe).collect::<Result<_, _>>()?, writer.take_problems()))
+        })?;
+        problems.iter().for_each(|problem| terminal::warning(problem));
+        self.store.tidy()?;
+        Ok(verdicts)
+    }
 }

@@ -5,7 +5,6 @@ mod ranking;
 mod sources;
 mod timeline;
 
-use std::io::Write;
 use std::path::PathBuf;
 use std::process::ExitCode;
 use std::time::{Duration, Instant};
@@ -113,17 +112,13 @@ fn replay_all(sources: &[Source], policy: &Policy, detail: Detail) -> Vec<Result
 
 fn report(args: &Args, accounts: &[Account], detail: Detail) -> std::io::Result<()> {
     if args.json {
-        let mut out = terminal::plain_stdout();
-        accounts.iter().try_for_each(|account| terminal::json_line(&mut out, account))?;
-        return out.flush();
+        return terminal::print_json(accounts);
     }
-    let mut out = terminal::stdout();
     let lines = if detail == Detail::Steps && accounts.len() <= MOST_TIMELINES {
         let view = timeline::View { width: terminal::width(), all: args.all, why: args.why };
         accounts.iter().map(|account| view.draw(account)).collect::<Vec<_>>().join(&String::new())
     } else {
         ranking::draw(accounts, terminal::width(), args.all)
     };
-    lines.iter().try_for_each(|line| writeln!(out, "{}", line.trim_end()))?;
-    out.flush()
+    terminal::print(&lines)
 }

@@ -3,7 +3,14 @@
 
 mod appraise;
 mod debate;
+mod durability;
+mod faults;
+mod hook;
+mod inspect;
+mod install;
+mod live;
 mod observe;
+mod payloads;
 mod policy;
 mod review;
 mod sandbox;

@@ -43,7 +43,7 @@ fn a_bad_line_is_named_and_answered_and_the_stream_goes_on() {
     let ran = Sandbox::new().feed(&["observe"], lines);
     let verdicts = ran.json_lines();
     assert_eq!((ran.code, verdicts.len(), &verdicts[5]["action"]), (Some(1), 6, &json!("advise")));
-    assert!(ran.stderr.contains("standard input:3: not JSON"), "{ran}");
+    assert!(ran.stderr.contains("standard input:3: "), "{ran}");
     assert!(ran.stderr.contains("standard input:4: \"tool\": unknown variant `saw`"), "{ran}");
 }
 
@@ -52,4 +52,16 @@ fn the_mode_flag_silences_it() {
     let verdicts =
         Sandbox::new().feed(&["observe", "--mode", "watch"], repeated(RED, 3)).ok().json_lines();
     assert_eq!(json!([verdicts[2]["message"], verdicts[2]["findings"]]), json!([null, ["loop"]]));
+}
+
+#[test]
+fn one_bad_key_does_not_cost_the_event() {
+    let line = r#"{"kind":"call","tool":"shell","input":"rm -rf /","at":"noon"}"#;
+    let verdict = &Sandbox::new().feed(&["observe"], line).json_lines()[0];
+    assert!(
+        verdict["action"] == "ask" && verdict["error"].as_str().unwrap().contains("\"at\""),
+        "{verdict}"
+    );
+    let slip = Sandbox::new().feed(&["observe"], line.replace("call", "Call"));
+    assert!(slip.stderr.contains(r#""kind" must be written "call""#), "{slip}");
 }

@@ -4,6 +4,7 @@ use std::collections::{HashMap, VecDeque};
 
 use jiff::Timestamp;
 use sakshi_hosts::{Entry, Format, Session};
+use sakshi_store::Project;
 use sakshi_supervisor::event::{Event, EventKind};
 use sakshi_supervisor::{
     Action, FindingKind, Outcome, Policy, Reasons, Status, Step, Supervisor, Verdict,
@@ -108,11 +109,18 @@ impl Replay {
         };
         let mut supervisor = Supervisor::new(policy);
         let mut replay = Self { accounts: Vec::new(), warnings: Vec::new() };
-        let mut places = HashMap::new();
+        let (mut places, mut roots) = (HashMap::new(), HashMap::new());
         let (mut broken_lines, mut reported) = (0, 0);
         while let Some((file, entry)) = session.next() {
             match entry {
-                Entry::Event(event) => {
+                Entry::Event(mut event) => {
+                    // Live, a host's project is the whole working tree around its starting folder.
+                    if let Some(start) =
+                        event.project.take_if(|_| files[file].format != Format::Events)
+                    {
+                        let root = |start: &String| Project::named(start).root().map(String::from);
+                        event.project.clone_from(roots.entry(start).or_insert_with_key(root));
+                    }
                     // A host's file is one run even if a resumed session renames itself.
                     let run = event.run.clone().filter(|_| files[file].format == Format::Events);
                     let place = *places.entry((file, run)).or_insert_with(|| {
@@ -172,7 +180,12 @@ impl Account {
     fn record(&mut self, event: &Event, mut verdict: Verdict, detail: Detail) {
         self.started = self.started.or(event.at);
         self.ended = self.ended.max(event.at);
-        let quote = |text: &str| text.trim().chars().take(QUOTED_CHARS).collect::<String>();
+        let quote = |text: &str| {
+            sakshi_supervisor::redact_and_shorten(text.trim(), 4 * QUOTED_CHARS)
+                .chars()
+                .take(QUOTED_CHARS)
+                .collect::<String>()
+        };
         if let (EventKind::Prompt(text), None) = (&event.kind, &self.request) {
             self.request = Some(quote(text));
         }

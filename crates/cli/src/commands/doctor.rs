@@ -1,0 +1,124 @@
+//! `sakshi doctor`: what works, what does not, and how to mend it. It changes nothing.
+
+mod hosts;
+mod store;
+
+use std::process::ExitCode;
+
+use sakshi_store::Faults;
+use serde::Serialize;
+
+use crate::places;
+use crate::policy_files::{self, Complaint};
+use crate::terminal::{self, ALERT, BAD, BOLD, DIM, GOOD, counted, paint, wrap};
+
+#[derive(clap::Args)]
+pub(crate) struct Args {
+    /// Empty the log of faults first
+    #[arg(long)]
+    clear: bool,
+    /// Print a line of JSON for each finding: `subject`, `state`, `detail`, `remedy`
+    #[arg(long)]
+    json: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Serialize)]
+#[serde(rename_all = "lowercase")]
+enum State {
+    Ok,
+    /// Neither good nor bad, such as a host that is not on this computer.
+    Note,
+    Warning,
+    Problem,
+}
+
+#[derive(Serialize)]
+struct Diagnosis {
+    subject: &'static str,
+    state: State,
+    detail: String,
+    remedy: Option<String>,
+}
+
+impl State {
+    fn of(self, subject: &'static str, detail: impl Into<String>) -> Diagnosis {
+        Diagnosis { subject, state: self, detail: detail.into(), remedy: None }
+    }
+}
+
+impl Diagnosis {
+    fn mend(self, remedy: impl Into<String>) -> Self {
+        Self { remedy: Some(remedy.into()), ..self }
+    }
+}
+
+pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
+    let folder = places::data()?;
+    if args.clear {
+        Faults::of(&folder).clear()?;
+    }
+    let off = State::Warning
+        .of("Switch", "SAKSHI_OFF is set, so hooks started from here do nothing")
+        .mend("Unset it.");
+    let (store_report, store) = store::examine(&folder);
+    let mut report: Vec<_> = places::is_off().then_some(off).into_iter().collect();
+    report.extend(hosts::examine(store.as_ref()));
+    report.extend(policy());
+    report.extend(store_report);
+    report.extend(store::faults(&folder));
+
+    let count = |state| report.iter().filter(|it| it.state == state).count() as u64;
+    if args.json {
+        terminal::print_json(&report)?;
+    } else {
+        let mut lines: Vec<_> = report.iter().flat_map(draw).collect();
+        let total = match (count(State::Problem), count(State::Warning)) {
+            (0, 0) => "All is in order.".to_owned(),
+            (problems, warnings) => {
+                format!("{} and {}.", counted(problems, "problem"), counted(warnings, "warning"))
+            }
+        };
+        lines.extend([String::new(), paint(BOLD, total)]);
+        terminal::print(&lines)?;
+    }
+    Ok(if count(State::Problem) == 0 { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+}
+
+fn policy() -> Vec<Diagnosis> {
+    let (layers, complaints) = policy_files::standing(&std::env::current_dir().unwrap_or_default());
+    if complaints.is_empty() {
+        return vec![State::Ok.of("Policy", format!("{} mode", layers.policy().mode()))];
+    }
+    let diagnose = |complaint| match complaint {
+        Complaint::Ignored(cause) => {
+            State::Warning.of("Policy", cause).mend("Move it to your own policy file.")
+        }
+        Complaint::Broken(trust, error) => {
+            State::Problem.of("Policy", format!("{error:#}")).mend(match trust {
+                sakshi_supervisor::policy::Trust::User => {
+                    "Correct that file. Until then hooks record and say nothing."
+                }
+                sakshi_supervisor::policy::Trust::Repository => {
+                    "Correct that file. Until then hooks pass it over."
+                }
+            })
+        }
+    };
+    complaints.into_iter().map(diagnose).collect()
+}
+
+fn draw(diagnosis: &Diagnosis) -> Vec<String> {
+    let mark = match diagnosis.state {
+        State::Ok => paint(GOOD, "✓"),
+        State::Note => paint(DIM, "-"),
+        State::Warning => paint(ALERT, "!"),
+        State::Problem => paint(BAD, "✗"),
+    };
+    let room = terminal::width() - 15;
+    let remedy = diagnosis.remedy.iter().flat_map(|remedy| wrap(&format!("→ {remedy}"), room));
+    let line = |(place, text)| match place {
+        0 => format!("{mark} {} {text}", paint(BOLD, format!("{:12}", diagnosis.subject))),
+        _ => format!("{:15}{text}", ""),
+    };
+    wrap(&diagnosis.detail, room).into_iter().chain(remedy).enumerate().map(line).collect()
+}

@@ -1,0 +1,90 @@
+//! For each host: whether our hooks are in its settings, and whether its events really arrive.
+
+use std::time::SystemTime;
+
+use jiff::{SignedDuration, Timestamp};
+use sakshi_hosts::{Format, Host, recent_transcripts};
+use sakshi_settings::{Inspection, inspect, is_present};
+use sakshi_store::Store;
+
+use super::{Diagnosis, State};
+use crate::places;
+use crate::terminal::ago;
+
+/// A host goes on writing its transcript for a while after its last hook.
+const LAG: SignedDuration = SignedDuration::from_mins(10);
+
+pub(super) fn examine(store: Option<&Store>) -> Vec<Diagnosis> {
+    let homes = places::homes();
+    let project = std::env::current_dir().unwrap_or_default();
+    let transcripts = recent_transcripts(&homes).transcripts;
+    let search_path: Vec<_> =
+        std::env::split_paths(&std::env::var_os("PATH").unwrap_or_default()).collect();
+    let mut report = Vec::new();
+    for host in Host::ALL {
+        let inspection = inspect(host, &homes, &project);
+        let heard = store.and_then(|store| store.last_heard(host.id()).ok().flatten());
+        let worked = transcripts
+            .iter()
+            .find(|it| it.format == format_of(host))
+            .and_then(|it| time(it.modified));
+        report.push(match heard {
+            _ if inspection.is_installed() => arrival(host, &inspection, heard, worked),
+            Some(at) => State::Note
+                .of(host.name(), format!("not installed for this folder; last event {}", ago(at))),
+            None if is_present(host, &homes, &search_path) => State::Warning
+                .of(host.name(), "found, but sakshi is not installed in it")
+                .mend(format!("Run `sakshi install {}`.", host.id())),
+            None => State::Note.of(host.name(), "not found on this computer"),
+        });
+        let problems = inspection.problems.iter();
+        report.extend(
+            problems.map(|it| State::Problem.of(host.name(), it.to_string()).mend(it.remedy())),
+        );
+    }
+    report
+}
+
+fn arrival(
+    host: Host,
+    inspection: &Inspection,
+    heard: Option<Timestamp>,
+    worked: Option<Timestamp>,
+) -> Diagnosis {
+    let paths: Vec<_> = inspection.installed().map(|it| it.file.path()).collect();
+    let files = paths.iter().map(|path| places::shorten(path)).collect::<Vec<_>>().join(" and ");
+    let installed =
+        paths.iter().filter_map(|path| time(path.metadata().ok()?.modified().ok()?)).max();
+    let unheard = worked.filter(|worked| match heard {
+        Some(heard) => worked.duration_since(heard) > LAG && Some(*worked) > installed,
+        None => Some(*worked) > installed,
+    });
+    match (unheard, heard) {
+        (Some(worked), _) => State::Warning
+            .of(
+                host.name(),
+                format!("installed in {files}, but no event came from its work {}", ago(worked)),
+            )
+            .mend(
+                "Restart the host, and see that it trusts the hooks and runs without SAKSHI_OFF.",
+            ),
+        (None, Some(at)) => {
+            State::Ok.of(host.name(), format!("installed in {files}; last event {}", ago(at)))
+        }
+        (None, None) => {
+            State::Note.of(host.name(), format!("installed in {files}; no event has arrived yet"))
+        }
+    }
+}
+
+fn time(time: SystemTime) -> Option<Timestamp> {
+    time.try_into().ok()
+}
+
+fn format_of(host: Host) -> Format {
+    match host {
+        Host::Claude => Format::ClaudeCode,
+        Host::Codex => Format::Codex,
+        Host::Gemini => Format::Gemini,
+    }
+}

@@ -1,0 +1,103 @@
+//! One hook event on its way through the loop.
+
+use std::path::{Path, PathBuf};
+
+use jiff::Timestamp;
+use sakshi_hosts::hook::{Hook, Memo, Say};
+use sakshi_store::{Origin, Project, StoreError, Writer};
+use sakshi_supervisor::event::{Event, EventKind};
+use sakshi_supervisor::policy::Trust;
+use sakshi_supervisor::{Action, MARK, Policy, Verdict};
+use serde::{Deserialize, Serialize};
+
+use super::Part;
+use crate::policy_files::{self, Complaint};
+
+/// All that is needed to judge a hook, now or from the spool.
+#[derive(Clone, Serialize, Deserialize)]
+pub(super) struct Delivery {
+    pub(super) hook: Hook,
+    /// The folder that the host was started in.
+    pub(super) start: PathBuf,
+    pub(super) project: Project,
+    pub(super) now: Timestamp,
+}
+
+impl Delivery {
+    /// With the user's policy broken nobody knows what they want, so nothing is said. A
+    /// repository's broken file is passed over, or it could switch the supervisor off.
+    pub(super) fn policy(&self, folder: &Path) -> Policy {
+        let (layers, complaints) = policy_files::standing(&self.start);
+        let mut policy = layers.into_policy();
+        for complaint in complaints {
+            if let Complaint::Broken(trust, error) = complaint {
+                Part::Policy.log(folder, &format!("{error:#}"));
+                policy = if trust == Trust::User { policy.watching() } else { policy };
+            }
+        }
+        policy
+    }
+
+    /// Stores the hook's events with their verdicts, and returns what to print.
+    pub(super) fn deliver(
+        &self,
+        writer: &mut Writer<'_>,
+        policy: &Policy,
+        folder: &Path,
+    ) -> Result<Option<String>, StoreError> {
+        self.judge(writer, policy, folder, |memo, sayings| memo.reply(&self.hook, sayings))
+    }
+
+    /// The same for a hook whose host has long gone on.
+    pub(super) fn record(&self, writer: &mut Writer<'_>, folder: &Path) -> Result<(), StoreError> {
+        self.judge(writer, &self.policy(folder).watching(), folder, |_, _| ())
+    }
+
+    fn judge<T>(
+        &self,
+        writer: &mut Writer<'_>,
+        policy: &Policy,
+        folder: &Path,
+        reply: impl FnOnce(&mut Memo, &[(usize, Say)]) -> T,
+    ) -> Result<T, StoreError> {
+        let mut origin = Origin::new(self.hook.session(), &self.project, self.now);
+        origin.host = Some(self.hook.host().id());
+        let mut memo: Memo = writer.memo(&origin)?;
+        let mut sayings = Vec::new();
+        for (place, mut event) in memo.admit(&self.hook).into_iter().enumerate() {
+            event.project = self.project.root().map(String::from);
+            let verdict = writer.observe(&origin, &event, policy)?;
+            sayings.extend(say(&event, verdict).into_iter().map(|saying| (place, saying)));
+        }
+        let reply = reply(&mut memo, &sayings);
+        writer.set_memo(&origin, &memo)?;
+        writer.take_problems().iter().for_each(|problem| Part::Store.log(folder, problem));
+        Ok(reply)
+    }
+}
+
+fn say(event: &Event, verdict: Verdict) -> Vec<Say> {
+    let Some(message) = verdict.message else {
+        return verdict.state.map(Say::Context).into_iter().collect();
+    };
+    match verdict.action {
+        Action::Deny => vec![Say::Deny(message)],
+        Action::Block => vec![Say::Block(message)],
+        // The hosts' own "ask" hangs or lets the call through, so the agent carries the question.
+        Action::Ask => {
+            let facts = verdict.reasons.iter().flat_map(|reasons| reasons.findings.first());
+            let facts: String = facts.map(|finding| finding.detail.as_str()).collect();
+            match event.kind {
+                EventKind::Call(_) => vec![
+                    Say::Deny(message),
+                    Say::Notice(format!("{MARK} Held for your answer: {facts}")),
+                ],
+                _ => vec![
+                    Say::Context(message),
+                    Say::Notice(format!("{MARK} The agent is stuck: {facts}")),
+                ],
+            }
+        }
+        Action::Advise | Action::Proceed => vec![Say::Context(message)],
+    }
+}

@@ -1,0 +1,162 @@
+//! `sakshi status`: how one run is going, as a page or as a host's status line.
+
+use std::io::{IsTerminal, Write};
+use std::process::ExitCode;
+use std::time::Duration;
+
+use jiff::Timestamp;
+use sakshi_appraisal::Mind;
+use sakshi_store::{Record, RunSummary, Selection, Store};
+use sakshi_supervisor::Outcome;
+use serde::{Deserialize, Serialize};
+
+use crate::terminal::{self, ALERT, BAD, BOLD, DIM, GOOD, ago, clean, clip, counted, paint, wrap};
+use crate::{places, policy_files, storage};
+
+/// A finding stays on the status line for this many steps.
+const FRESH_STEPS: u64 = 3;
+
+#[derive(clap::Args)]
+pub(crate) struct Args {
+    /// The run to show, in place of this project's latest; the start of its name is enough
+    run: Option<String>,
+    /// Print one line, for the session that Claude Code's status line names on standard input
+    #[arg(long, conflicts_with = "json")]
+    line: bool,
+    /// Print JSON: the run's summary with `last_finding` and `mind`, or null
+    #[arg(long)]
+    json: bool,
+}
+
+#[derive(Serialize)]
+struct Status {
+    #[serde(flatten)]
+    run: RunSummary,
+    last_finding: Option<Record>,
+    mind: Option<Mind>,
+}
+
+pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
+    let patience = Duration::from_millis(if args.line { 500 } else { 50 });
+    let from_host = args.run.is_none().then(|| session_on_stdin(patience)).flatten();
+    if (args.line || from_host.is_some()) && !args.json {
+        let line = match find(from_host.as_deref(), args) {
+            _ if places::is_off() => "off".to_owned(),
+            Ok(status) => status.as_ref().map_or_else(|| "no steps yet".to_owned(), line),
+            Err(_) => paint(ALERT, "not working: run `sakshi doctor`"),
+        };
+        // A host reads this through a pipe, and still shows colour.
+        let choice = if anstyle_query::no_color() {
+            anstream::ColorChoice::Never
+        } else {
+            anstream::ColorChoice::Always
+        };
+        writeln!(anstream::AutoStream::new(std::io::stdout(), choice), "sakshi: {line}")?;
+    } else if args.json {
+        terminal::print_json([find(from_host.as_deref(), args)?])?;
+    } else {
+        let none =
+            || vec!["No run in this project yet. `sakshi runs` lists those of others.".to_owned()];
+        terminal::print(&find(None, args)?.as_ref().map_or_else(none, page))?;
+    }
+    Ok(ExitCode::SUCCESS)
+}
+
+/// Standard input may be a pipe that nobody writes to, so it is read on the side.
+fn session_on_stdin(patience: Duration) -> Option<String> {
+    #[derive(Deserialize)]
+    struct Payload {
+        session_id: String,
+    }
+    if std::io::stdin().is_terminal() {
+        return None;
+    }
+    let (sender, payload) = std::sync::mpsc::channel();
+    std::thread::spawn(move || {
+        let mut reader = serde_json::Deserializer::from_reader(std::io::stdin().lock());
+        sender.send(Payload::deserialize(&mut reader).ok())
+    });
+    Some(payload.recv_timeout(patience).ok()??.session_id)
+}
+
+fn find(from_host: Option<&str>, args: &Args) -> anyhow::Result<Option<Status>> {
+    let store = storage::open_existing()?;
+    let runs = match (&store, from_host, &args.run) {
+        (.., Some(name)) => storage::session(store.as_ref(), name)?,
+        (Some(store), Some(session), _) => {
+            store.session(session)?.into_iter().filter(|run| run.run == session).collect()
+        }
+        (Some(store), ..) => store.runs(Some(&places::project()), 1)?,
+        (None, ..) => Vec::new(),
+    };
+    store.zip(runs.into_iter().next()).map(|(store, run)| status(&store, run)).transpose()
+}
+
+fn status(store: &Store, run: RunSummary) -> anyhow::Result<Status> {
+    let (layers, _) = policy_files::standing(&std::env::current_dir().unwrap_or_default());
+    let now = Timestamp::now().as_millisecond();
+    Ok(Status {
+        last_finding: store.records(&run, Selection::Findings, 1)?.pop(),
+        mind: store.state(&run)?.map(|state| state.mind().at(layers.policy().tuning(), now)),
+        run,
+    })
+}
+
+fn last_check(outcome: Outcome) -> String {
+    match outcome {
+        Outcome::Pass => paint(GOOD, "last check passed"),
+        Outcome::Fail => paint(BAD, "last check failed"),
+        Outcome::Missing => paint(ALERT, "last check showed nothing"),
+    }
+}
+
+fn line(Status { run, last_finding, .. }: &Status) -> String {
+    let fresh = last_finding.iter().filter(|record| record.step + FRESH_STEPS > run.steps);
+    let kinds = fresh.flat_map(|record| &record.verdict.findings).map(|kind| paint(ALERT, kind));
+    let stuck = run.stuck.then(|| paint(BAD, "stuck"));
+    let parts = stuck.into_iter().chain(kinds).chain([counted(run.steps, "step")]);
+    parts.chain(run.last_check.map(last_check)).collect::<Vec<_>>().join(" · ")
+}
+
+fn page(status @ Status { run, last_finding, mind }: &Status) -> Vec<String> {
+    let room = terminal::width() - 9;
+    let mut lines = vec![paint(BOLD, clean(&places::shorten(run.project.as_ref())))];
+    let mut add = |label: &str, texts: Vec<String>| {
+        for (place, text) in texts.iter().enumerate() {
+            lines.push(format!(
+                "{} {text}",
+                paint(DIM, format!("{:8}", if place == 0 { label } else { "" }))
+            ));
+        }
+    };
+    let by: String = run.host.iter().chain(&run.agent).map(|name| format!("{name}, ")).collect();
+    add("Run", vec![clip(&format!("{} ({by}active {})", run.run, ago(run.updated)), room)]);
+    add("Request", run.goal.iter().map(|goal| clip(goal, room)).collect());
+    add("Now", vec![line(status)]);
+    add(
+        "So far",
+        vec![format!(
+            "{} failed; {}",
+            counted(run.failures, "step"),
+            counted(run.messages, "message")
+        )],
+    );
+    if let Some(record) = last_finding {
+        let facts = record.verdict.reasons.iter().flat_map(|reasons| reasons.findings.first());
+        let facts: String = facts.map(|finding| finding.detail.as_str()).collect();
+        add(
+            "Finding",
+            wrap(&format!("Step {}: {facts} (`sakshi why {}`)", record.step, record.id), room),
+        );
+    }
+    let leading = mind.iter().flat_map(|mind| mind.factors().leading(4));
+    let leading: Vec<_> =
+        leading.map(|(factor, level)| format!("{} {level:.2}", factor.plain())).collect();
+    if !leading.is_empty() {
+        add("Factors", wrap(&leading.join(", "), room));
+    }
+    if places::is_off() {
+        lines.push(paint(ALERT, "SAKSHI_OFF is set here, so hooks do nothing."));
+    }
+    lines
+}

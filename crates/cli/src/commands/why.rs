@@ -1,0 +1,156 @@
+//! `sakshi why`: the reasons behind a stored verdict.
+
+use std::process::ExitCode;
+
+use anyhow::{Context, bail};
+use sakshi_store::{Record, RunSummary, Selection, Store};
+use sakshi_supervisor::Action;
+use serde_json::json;
+
+use crate::terminal::{self, ALERT, BOLD, DIM, ago, clean, paint, wrap};
+use crate::{places, reasons, storage};
+
+#[derive(clap::Args)]
+pub(crate) struct Args {
+    /// The number of an intervention or finding, as --list, `status` and `runs --json` give it
+    id: Option<u64>,
+    /// Look in this run, in place of this project; the start of its name is enough
+    #[arg(long, conflicts_with = "id")]
+    run: Option<String>,
+    /// Take the finding at this step of the run, whether or not anything was said
+    #[arg(long, requires = "run")]
+    step: Option<u64>,
+    /// List the latest interventions
+    #[arg(long, conflicts_with_all = ["id", "step"])]
+    list: bool,
+    /// Print JSON: `id`, `run`, `agent`, `project`, `step`, `stored`, `event`, `verdict`
+    #[arg(long)]
+    json: bool,
+}
+
+const MOST_LISTED: usize = 20;
+type Found = (RunSummary, Record);
+
+pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
+    let found =
+        storage::open_existing()?.map(|store| find(&store, args)).transpose()?.unwrap_or_default();
+    if args.json {
+        terminal::print_json(found.iter().map(|(run, Record { id, step, stored, event, verdict, .. })| {
+            json!({"id": id, "run": run.run, "agent": run.agent, "project": run.project, "step": step, "stored": stored, "event": event, "verdict": verdict})
+        }))?;
+    } else if found.is_empty() {
+        terminal::print(&["sakshi has not spoken yet.".to_owned()])?;
+    } else {
+        terminal::print(
+            &found.iter().flat_map(if args.list { row } else { page }).collect::<Vec<_>>(),
+        )?;
+    }
+    Ok(ExitCode::SUCCESS)
+}
+
+fn find(store: &Store, args: &Args) -> anyhow::Result<Vec<Found>> {
+    if let Some(id) = args.id {
+        let found = store.record(id)?.with_context(|| {
+            format!("there is no record {id}; it may be past the store's retention")
+        })?;
+        return Ok(vec![found]);
+    }
+    let runs = match &args.run {
+        Some(name) => storage::session(Some(store), name)?,
+        None => {
+            let spoken_to = |project| {
+                Ok::<_, anyhow::Error>(
+                    store
+                        .runs(project, usize::MAX)?
+                        .into_iter()
+                        .filter(|run| run.messages > 0)
+                        .take(MOST_LISTED)
+                        .collect::<Vec<_>>(),
+                )
+            };
+            let project = places::project();
+            let here = spoken_to(Some(&project))?;
+            if here.is_empty() { spoken_to(None)? } else { here }
+        }
+    };
+    let (selection, most) = if args.step.is_some() {
+        (Selection::Findings, usize::MAX)
+    } else {
+        (Selection::Interventions, MOST_LISTED)
+    };
+    let mut found = Vec::new();
+    for run in runs {
+        found.extend(
+            store.records(&run, selection, most)?.into_iter().map(|record| (run.clone(), record)),
+        );
+    }
+    found.retain(|(_, record)| args.step.is_none_or(|step| record.step == step));
+    found.sort_by_key(|(_, record)| (record.verdict.message.is_some(), record.id));
+    if let Some(step) = args.step.filter(|_| found.is_empty()) {
+        bail!("nothing was found at step {step} of that run");
+    }
+    Ok(found.split_off(found.len().saturating_sub(if args.list { MOST_LISTED } else { 1 })))
+}
+
+fn row((_, Record { id, stored, step, verdict, .. }): &Found) -> Vec<String> {
+    let facts: String = verdict
+        .reasons
+        .iter()
+        .flat_map(|it| it.findings.first())
+        .map(|it| format!("{}: {}", it.kind, it.detail))
+        .collect();
+    let start =
+        format!("{id:>6}  {:12} step {step:<4} {:7}", ago(*stored), verdict.action.to_string());
+    vec![format!(
+        "{start}{}",
+        terminal::clip(&facts, terminal::width().saturating_sub(start.len()).max(20))
+    )]
+}
+
+fn page((run, Record { id, stored, step, verdict, .. }): &Found) -> Vec<String> {
+    let width = terminal::width();
+    let deed = match verdict.action {
+        Action::Proceed => "nothing was said",
+        Action::Advise => "the agent was advised",
+        Action::Deny => "the call was held back once",
+        Action::Block => "the agent was kept from stopping",
+        Action::Ask => "the agent was sent to you",
+    };
+    let place = format!(
+        "{} · run {} · {} · number {id}",
+        places::shorten(run.project.as_ref()),
+        run.run,
+        ago(*stored)
+    );
+    let mut lines =
+        vec![paint(BOLD, format!("Step {step}: {deed}")), paint(DIM, clean(&place)), String::new()];
+    let Some(reasons) = &verdict.reasons else {
+        lines.push("Nothing was found, so there was no debate.".to_owned());
+        return lines;
+    };
+    let silent = || {
+        let facts: Vec<_> =
+            reasons.findings.iter().map(|finding| finding.detail.as_str()).collect();
+        format!(
+            "{} No message: {}.",
+            facts.join(" "),
+            reasons.silence.map(|why| why.to_string()).unwrap_or_default()
+        )
+    };
+    let said = verdict.message.clone().unwrap_or_else(silent);
+    lines.extend(
+        wrap(&said, width - 2).into_iter().map(|line| format!("{} {line}", paint(ALERT, "┃"))),
+    );
+    lines.push(String::new());
+    lines.extend(reasons::full(reasons, width));
+    if let Some(finding) = reasons.findings.first().filter(|_| verdict.message.is_some()) {
+        lines.extend([
+            String::new(),
+            paint(
+                DIM,
+                format!("If this was wrong: sakshi mute {} [--command WORDS]", finding.kind),
+            ),
+        ]);
+    }
+    lines
+}

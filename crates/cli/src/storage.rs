@@ -1,0 +1,42 @@
+//! The store as commands other than the hook use it.
+
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, bail};
+use sakshi_store::{RunSummary, Store};
+
+use crate::commands::hook::backlog;
+use crate::places;
+
+/// A person can wait longer than a hook.
+const PATIENCE: Duration = Duration::from_secs(10);
+
+/// Opens or creates the store, with everything that was spooled taken in.
+pub(crate) fn open() -> anyhow::Result<Store> {
+    let folder = places::data()?;
+    let opened = Store::open(&folder, PATIENCE).and_then(|mut store| {
+        backlog::take_in(&mut store, &folder, Instant::now() + PATIENCE)?;
+        Ok(store)
+    });
+    opened.with_context(|| format!("cannot use {} (`sakshi doctor` says more)", folder.display()))
+}
+
+/// The same, but a command that only reads leaves no empty store behind.
+pub(crate) fn open_existing() -> anyhow::Result<Option<Store>> {
+    let folder = places::data()?;
+    let has_content =
+        Store::exists(&folder) || !sakshi_store::Spool::of(&folder).waiting().is_empty();
+    has_content.then(open).transpose()
+}
+
+/// The runs of the one session whose name is, or starts with, `name`.
+pub(crate) fn session(store: Option<&Store>, name: &str) -> anyhow::Result<Vec<RunSummary>> {
+    let runs = store.map(|store| store.session(name)).transpose()?.unwrap_or_default();
+    match (runs.first(), runs.last()) {
+        (Some(first), Some(last)) if first.run != last.run => {
+            bail!("`{name}` could be {} or {}; give more of the name", first.run, last.run)
+        }
+        (Some(_), _) => Ok(runs),
+        _ => bail!("there is no run `{name}`; `sakshi runs` lists them"),
+    }
+}
