@@ -61,6 +61,12 @@ impl<'a> Document<'a> {
         self.places(|token| matches!(token, Token::CommentLine(_) | Token::CommentBlock(_)))
     }
 
+    /// Whether a comment lies within `outer` but not within `inner`.
+    pub(crate) fn has_comment_around(&self, inner: Range, outer: Range) -> bool {
+        let is_in = |range: Range, at| (range.start..range.end).contains(&at);
+        self.comments().any(|comment| is_in(outer, comment.start) && !is_in(inner, comment.start))
+    }
+
     pub(crate) fn comma_between(&self, start: usize, end: usize) -> Option<Range> {
         let mut commas = self.places(|token| matches!(token, Token::Comma));
         commas.find(|comma| (start..end).contains(&comma.start))

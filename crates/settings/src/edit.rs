@@ -8,7 +8,7 @@ use serde::Serialize;
 use serde_json::json;
 
 use crate::document::Document;
-use crate::entries::{Entry, HOOKS, Hook, STATUS_LINE, our_hooks, our_status_line};
+use crate::entries::{Entry, HOOKS, Hook, Level, STATUS_LINE, our_hooks, our_status_line};
 use crate::error::Flaw;
 use crate::launcher::Launcher;
 use crate::splice::{Container, appended, removed, replaced};
@@ -126,13 +126,16 @@ impl Editor<'_> {
     /// Takes out the entry, and with it each container that was only there to hold it.
     fn without(&self, document: &Document, entry: &Entry) -> String {
         let text = document.text;
-        for level in &entry.nesting {
-            if !level.container.holds_only(level.item, text) {
-                return removed(document, &level.container, level.item);
+        let mut levels = entry.nesting.iter().peekable();
+        while let Some(Level { container, item, keys }) = levels.next() {
+            if !container.holds_only(*item, text) {
+                return removed(document, container, *item);
             }
-            let Some(keys) = &level.keys else { continue };
-            if let Some(space) = self.vacancies.space_in(keys) {
-                return replaced(text, level.container.inside, space);
+            let vacancy = keys.as_ref().and_then(|keys| self.vacancies.space_in(keys));
+            let is_commented =
+                levels.peek().is_some_and(|outer| document.has_comment_around(*item, outer.item));
+            if vacancy.is_some() || is_commented {
+                return replaced(text, container.inside, vacancy.unwrap_or_default());
             }
         }
         replaced(text, Container::from(&document.root).inside, "")

@@ -165,7 +165,7 @@ fn rejection(file: &SettingsFile, has_comments: bool) -> Option<Problem> {
     let text = crate::disk::read(file.path()).ok()??;
     let has_mark = !split_mark(&text).0.is_empty();
     let flaw = match file.host() {
-        Host::Codex if has_comments => "comments",
+        Host::Claude | Host::Codex if has_comments => "comments",
         Host::Codex | Host::Gemini if has_mark => "a byte-order mark",
         _ => return None,
     };

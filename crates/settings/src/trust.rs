@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use sakshi_hosts::Host;
 
+use crate::disk::folder_of;
 use crate::entries::Hook;
 use crate::error::SettingsError;
 use crate::location::{Scope, SettingsFile, resolved};
@@ -62,12 +63,15 @@ fn codex_obstacles(
     if file.scope() == Scope::Project && !codex_trusts(&config, project) {
         problems.push(untrusted(Host::Codex, project));
     }
+    // Codex resolves links in CODEX_HOME, but not a link that is the file itself.
+    let in_real_folder =
+        resolved(folder_of(file.path())).join(file.path().file_name().unwrap_or_default());
     let record = |hook: &Hook| {
         let records = config.get("hooks")?.get("state")?;
         let (event, (group, index)) = (snake_case(&hook.event), hook.position);
         let under =
             |path: &Path| records.get(format!("{}:{event}:{group}:{index}", path.display()));
-        under(file.path()).or_else(|| under(&resolved(file.path())))
+        under(file.path()).or_else(|| under(&in_real_folder))
     };
     let field = |hook, name| record(hook)?.get(name);
     let unapproved = hooks.iter().filter(|hook| field(hook, "trusted_hash").is_none());

@@ -1,0 +1,123 @@
+//! `sakshi install` and `sakshi uninstall`.
+
+use std::fs;
+use std::path::PathBuf;
+
+use serde_json::{Value, json};
+
+use crate::sandbox::{Ran, Sandbox};
+
+fn settings(path: PathBuf) -> Value {
+    serde_json::from_slice(&fs::read(path).unwrap()).unwrap()
+}
+
+fn outcomes(ran: &Ran) -> Vec<String> {
+    let told = |line: &Value| format!("{} {}", line["host"], line["outcome"]).replace('"', "");
+    ran.json_lines().iter().map(told).collect()
+}
+
+#[test]
+fn install_then_uninstall_gives_back_the_file_and_keeps_the_store() {
+    let sandbox = Sandbox::new();
+    let original = "{\n    // mine\n    \"model\": \"opus\"\n}\n";
+    let file = sandbox.write("../.claude/settings.json", original);
+    let stored = sandbox.write(sandbox.sakshi_home().join("kept"), "");
+
+    let first = sandbox.run(&["install", "claude"]).ok();
+    assert!(first.stdout.starts_with("Claude Code: installed in ~/.claude/settings.json\n"));
+    let again = sandbox.run(&["install", "claude", "--json"]).ok();
+    assert_eq!(outcomes(&again), ["claude unchanged"]);
+
+    assert!(sandbox.run(&["uninstall"]).ok().stdout.contains("The store is kept"));
+    assert_eq!(fs::read_to_string(file).unwrap(), original);
+    assert!(stored.exists());
+    let again = sandbox.run(&["uninstall", "claude", "--json"]).ok();
+    assert_eq!(outcomes(&again), ["claude absent"]);
+}
+
+#[test]
+fn without_a_host_it_takes_those_it_finds_and_a_bad_file_stops_only_its_own() {
+    let sandbox = Sandbox::new();
+    let none = sandbox.run(&["install"]);
+    assert!(none.code == Some(1) && none.stderr.contains("found no agent"), "{none}");
+
+    let bad = sandbox.write("../.claude/settings.json", "{\n\"hooks\": []}");
+    sandbox.write("../.gemini/settings.json", "{}");
+    let ran = sandbox.run(&["install", "--json"]);
+    assert_eq!(outcomes(&ran), ["claude refused", "gemini installed"]);
+    assert_eq!(ran.code, Some(1));
+    assert!(ran.stderr.contains(".claude/settings.json:2: `hooks` must be an object"), "{ran}");
+    assert_eq!(fs::read_to_string(bad).unwrap(), "{\n\"hooks\": []}");
+}
+
+#[test]
+fn a_dry_run_shows_a_diff_and_makes_not_even_a_folder() {
+    let sandbox = Sandbox::new();
+    let ran = sandbox.run(&["install", "codex", "--dry-run"]).ok();
+    assert!(ran.stdout.contains("--- /dev/null\n+++ $SCRATCH/home/.codex/hooks.json\n"), "{ran}");
+    assert!(ran.stdout.contains("\n+    \"PreToolUse\": [\n"), "{ran}");
+    assert!(!sandbox.home().join(".codex").exists() && !sandbox.sakshi_home().exists());
+
+    sandbox.run(&["install", "codex"]).ok();
+    assert!(sandbox.run(&["uninstall", "--dry-run"]).ok().stdout.contains("\n-  \"hooks\": {\n"));
+    assert!(sandbox.home().join(".codex/hooks.json").exists());
+}
+
+#[test]
+fn trust_is_explained_and_never_given() {
+    let sandbox = Sandbox::new();
+    for (host, step) in [("codex", "type /hooks"), ("gemini", "trust the folder")] {
+        assert!(sandbox.run(&["install", host]).ok().stdout.contains(step));
+        assert_eq!(fs::read_dir(sandbox.home().join(format!(".{host}"))).unwrap().count(), 1);
+    }
+}
+
+#[test]
+fn the_hosts_variables_move_their_files_and_sakshi_home_reaches_the_hook() {
+    let sandbox = Sandbox::new();
+    for (host, variable, file) in [
+        ("claude", "CLAUDE_CONFIG_DIR", "settings.json"),
+        ("codex", "CODEX_HOME", "hooks.json"),
+        ("gemini", "GEMINI_CLI_HOME", ".gemini/settings.json"),
+    ] {
+        let folder = sandbox.home().join(host);
+        let mut command = sandbox.command(&["install", host]);
+        command.env(variable, &folder).env("SAKSHI_HOME", "my store");
+        sandbox.finish(command, "").ok();
+        let hook = &settings(folder.join(file))["hooks"]["SessionStart"][0]["hooks"][0];
+        let store = sandbox.project().canonicalize().unwrap().join("my store");
+        let start = format!("SAKSHI_HOME='{}' ", store.display());
+        assert!(hook["command"].as_str().unwrap().starts_with(&start), "{hook}");
+    }
+}
+
+#[test]
+fn a_project_gets_claudes_personal_file_and_uninstall_also_clears_the_shared_one() {
+    let sandbox = Sandbox::new();
+    let folder = sandbox.project().join(".claude");
+    sandbox.run(&["install", "claude", "--scope", "project"]).ok();
+    assert!(!sandbox.home().join(".claude").exists() && !folder.join("settings.json").exists());
+    let wrong_scope = sandbox.run(&["uninstall", "claude"]).ok();
+    assert!(wrong_scope.stdout.contains("`sakshi uninstall claude --scope project`"));
+
+    fs::copy(folder.join("settings.local.json"), folder.join("settings.json")).unwrap();
+    sandbox.run(&["uninstall", "claude", "--project"]).ok();
+    assert!(!folder.exists());
+}
+
+#[test]
+fn the_status_line_is_set_only_where_it_would_hide_nobody_elses() {
+    let sandbox = Sandbox::new();
+    let line = |path: PathBuf| settings(path)["statusLine"]["command"].clone();
+    let user = sandbox.write("../.claude/settings.json", r#"{"statusLine": {"command": "mine"}}"#);
+    for scope in ["user", "project"] {
+        let ran = sandbox.run(&["install", "claude", "--status-line", "--scope", scope]).ok();
+        assert!(ran.stdout.contains("Another program has the status line"), "{ran}");
+    }
+    assert_eq!(line(user.clone()), json!("mine"));
+    assert_eq!(line(sandbox.project().join(".claude/settings.local.json")), Value::Null);
+
+    fs::remove_file(&user).unwrap();
+    sandbox.run(&["install", "claude", "--status-line"]).ok();
+    assert!(line(user).as_str().unwrap().ends_with(" status --line"));
+}

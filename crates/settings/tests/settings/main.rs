@@ -1,0 +1,9 @@
+//! The library against real files in scratch folders.
+#![cfg(test)]
+#![cfg(unix)]
+
+mod editing;
+mod files;
+mod inspection;
+mod round_trip;
+mod scratch;
