@@ -88,6 +88,7 @@ fn mend(line: &str, fault: &str) -> Result<EventLine, String> {
     if kind.is_empty() || matches!(kind, "call" | "tool") && !members.has("input") {
         return Err(fault.to_owned());
     }
+    let input = members.get("input").string().unwrap_or_default();
     let bare = json!({"kind": kind, "tool": "other", "input": input});
     let mut mended = bare.clone();
     let mut is_whole = members.has("tool") || !matches!(kind, "call" | "tool");
