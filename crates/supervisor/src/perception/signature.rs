@@ -12,6 +12,8 @@ const LONGEST_LINE: usize = 400;
 #[derive(Debug, Clone, PartialEq)]
 pub(crate) struct Signature {
     pub(crate) digest: Digest,
+    /// Of every distinct line, in any order. It changes when a debug print shows something new.
+    pub(crate) whole: Digest,
     /// The line that says most about the cause, fit to be quoted. Empty if nothing was printed.
     pub(crate) headline: String,
     /// Whether nothing was printed.
@@ -44,6 +46,7 @@ pub(crate) fn of(output: &str) -> Signature {
         }
     };
     let (start, end) = (without_escapes(start), without_escapes(end));
+    let (start, end) = (crate::redact(&start), crate::redact(&end));
     let lines = start.split(['\n', '\r']).chain(end.split(['\n', '\r']));
     let lines: Vec<_> = lines
         .map(|line| head(without_banner(line), LONGEST_LINE))
@@ -81,7 +84,11 @@ pub(crate) fn of(output: &str) -> Signature {
     telling.dedup();
     let headline = best.map(|(_, line)| line).or(lines.last().copied()).unwrap_or_default();
     let headline = headline.strip_prefix("E ").unwrap_or(headline);
+    let mut all: Vec<_> = lines.iter().map(|line| Digest::of(normalise(line))).collect();
+    all.sort_unstable();
+    all.dedup();
     Signature {
+        whole: all.into_iter().fold(Digest::default(), Digest::with),
         digest: telling.into_iter().fold(Digest::default(), Digest::with),
         headline: excerpt(headline, 140),
         silent: lines.is_empty(),
