@@ -9,9 +9,11 @@ use crate::hook::payload::{Payload, name};
 use crate::hook::point::Point;
 use crate::hook::tail::Tail;
 use crate::json::Json;
+use crate::markup::starts_with_any;
 
 /// What the host puts in place of an empty last message.
 const NO_RESPONSE: &str = "[no response text]";
+const LONGEST_RESTATED: usize = 2 << 10;
 
 pub(crate) fn news(payload: &Payload) -> Vec<News> {
     let tail = || Tail::open(&payload.transcript()?);
@@ -49,11 +51,20 @@ fn errand(payload: &Payload) -> Option<Errand> {
 }
 
 fn after(payload: &Payload) -> Vec<News> {
-    let deed = deed(payload);
-    let outcome: news::Outcome = report(deed.tool, payload.get("tool_response")).into();
+    let (deed, response) = (deed(payload), payload.get("tool_response"));
+    let outcome: news::Outcome = report(deed.tool, response).into();
     let parting = tools::final_report(payload.get("tool_name").tag(), payload.get("tool_input"));
     let stop = parting.filter(|_| !outcome.is_mishap()).map(|text| payload.stop(&text));
-    [News::After(deed, outcome)].into_iter().chain(stop).collect()
+    [News::After(deed, outcome)].into_iter().chain(stop).chain(bare_error(response)).collect()
+}
+
+/// A reply that stands in for an error changes its type. The host acts on some types, as when it
+/// asks to widen the sandbox, so only those of edits and missing files are stood in for.
+fn bare_error(response: Json) -> Option<News> {
+    let error = Some(response.get("error")).filter(|error| error.is_present())?.members();
+    let is_plain = starts_with_any(error.get("type").tag(), &["edit_", "file_not_found"]);
+    let message = error.get("message").string().filter(|text| text.len() <= LONGEST_RESTATED);
+    Some(News::BareError(message.filter(|_| is_plain)))
 }
 
 fn report(tool: Tool, response: Json) -> Report {

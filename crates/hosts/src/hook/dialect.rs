@@ -9,7 +9,7 @@ use crate::Host;
 
 #[derive(Default)]
 pub(super) struct Reply {
-    /// Why the call must not run, or the turn not end.
+    /// Why the call must not run or the turn not end, or what stands in for an error.
     pub(super) refusal: Option<String>,
     pub(super) context: Option<String>,
     pub(super) notice: Option<String>,

@@ -130,7 +130,7 @@ impl Memo {
                     intake.add(&lane.agent, end);
                 }
             }
-            News::Blind => {}
+            News::Blind | News::BareError(_) => {}
         }
     }
 

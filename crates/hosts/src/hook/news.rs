@@ -34,6 +34,9 @@ pub(crate) enum News {
     SightedCompact(Timestamp),
     /// There is no transcript to tell what became of calls without a result.
     Blind,
+    /// The model will be shown an error and no context. This is its message, if a reply may stand
+    /// in for it.
+    BareError(Option<String>),
 }
 
 /// A call, in a shape that can be stored.
@@ -84,7 +87,7 @@ pub(crate) struct Sighting {
 impl News {
     pub(super) fn edit_text(&mut self, edit: &mut impl FnMut(&mut String)) {
         match self {
-            Self::Prompt(text) => text.iter_mut().for_each(edit),
+            Self::Prompt(text) | Self::BareError(text) => text.iter_mut().for_each(edit),
             Self::Stop { text, .. } => edit(text),
             Self::JobEnd(_, outcome) => edit(&mut outcome.output),
             Self::Before(deed, errand) => {

@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::dialect::Reply;
 use super::lane::push_bounded;
+use super::news::News;
 use super::point::Point;
 use super::{Hook, Memo};
 
@@ -81,6 +82,10 @@ impl Memo {
             }
         }
 
+        let bare_error = hook.news.iter().find_map(|news| match news {
+            News::BareError(message) => Some(message),
+            _ => None,
+        });
         let lane = self.lane(listener, hook.at);
         let mut reply = Reply { notice: joined(notices), ..Reply::default() };
         if !reasons.is_empty() {
@@ -93,7 +98,12 @@ impl Memo {
             reasons.extend(lane.waiting.drain(..).chain(context));
             // Codex ignores a refusal without a reason.
             reply.refusal = joined(reasons).or_else(|| Some(format!("{MARK} Held back.")));
-        } else if hook.point.carries_context(hook.host) {
+        } else if let Some(Some(error)) = bare_error {
+            // Gemini CLI drops the context of a failed call, but shows a reason as its error.
+            reply.refusal = joined(lane.waiting.drain(..).chain(context)).map(|context| {
+                format!("{error}\n\n<hook_context>{}</hook_context>", escaped(&context))
+            });
+        } else if bare_error.is_none() && hook.point.carries_context(hook.host) {
             reply.context = joined(lane.waiting.drain(..).chain(context));
         } else {
             context.iter().for_each(|text| self.keep_waiting(listener, hook, text));
@@ -118,6 +128,11 @@ impl Memo {
         waiting.retain(|earlier| earlier != text);
         push_bounded(waiting, text.to_owned(), MOST_WAITING);
     }
+}
+
+/// As Gemini CLI escapes context, so that nothing quoted in it can close the tag.
+fn escaped(context: &str) -> String {
+    context.replace('<', "&lt;").replace('>', "&gt;")
 }
 
 /// The texts that say something, once each and one to a line.

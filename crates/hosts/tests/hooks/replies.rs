@@ -139,3 +139,21 @@ fn the_answer_to_a_hook_that_has_returned_comes_with_the_next() {
     assert_eq!(live.hear("PostToolUse", bash("1", "ls")), ["ls -> exit 0"]);
     assert_eq!(live.reply(&[]), context("PostToolUse", "T"));
 }
+
+#[test]
+fn gemini_gets_advice_about_a_failed_edit_with_the_error_and_about_other_errors_later() {
+    let mut live = Live::new(Host::Gemini);
+    let mut fail = |kind, says: &[(usize, Say)]| {
+        let error = json!({"error": {"type": kind, "message": "No match."}});
+        live.hear("AfterTool", json!({"tool_name": "replace", "tool_response": error}));
+        live.reply(says)
+    };
+    assert_eq!(fail("edit_no_occurrence_found", &[]), Value::Null);
+    let reason = "No match.\n\n<hook_context>Read &lt;it&gt;.</hook_context>";
+    let restated = fail("edit_no_occurrence_found", &[(1, Context("Read <it>.".into()))]);
+    assert_eq!(restated, json!({"decision": "deny", "reason": reason}));
+
+    assert_eq!(fail("no_space_left", &first(Context)), Value::Null);
+    live.hear("AfterTool", gemini_answer(gemini_shell("ls"), "Output: a"));
+    assert_eq!(live.reply(&[]), context("AfterTool", "T"));
+}
