@@ -38,7 +38,7 @@ use self::news::News;
 use self::payload::Payload;
 use self::point::Point;
 use self::twins::Fingerprint;
-use crate::{Host, claude, codex, gemini};
+use crate::{Host, claude, codex, gemini, strings};
 
 pub use self::memo::Memo;
 pub use self::payload::HookError;
@@ -63,6 +63,7 @@ impl Hook {
         // The strict check is several times faster than the lossy one on valid text.
         let text =
             str::from_utf8(payload).map_or_else(|_| String::from_utf8_lossy(payload), Cow::from);
+        let text = strings::clip_all(&text);
         let Some(fields) = Payload::parse(host, &text)? else { return Ok(None) };
         let news = match host {
             Host::Claude => claude::hook::news(&fields),

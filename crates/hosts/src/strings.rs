@@ -21,6 +21,26 @@ pub(crate) fn decode(written: &str) -> Cow<'_, str> {
     }
 }
 
+/// JSON with its huge strings clipped, so that each level of it is cheap to read again.
+pub(crate) fn clip_all(json: &str) -> Cow<'_, str> {
+    if json.len() <= LONGEST_TEXT {
+        return json.into();
+    }
+    let bytes = json.as_bytes();
+    let mut quotes = memchr::memchr_iter(b'"', bytes).filter(|&quote| {
+        let slashes = bytes[..quote].iter().rev().take_while(|&&byte| byte == b'\\');
+        slashes.count() % 2 == 0
+    });
+    let (mut clipped, mut copied) = (String::new(), 0);
+    while let Some((open, close)) = quotes.next().zip(quotes.next()) {
+        if let Some(short) = shortened(&json[open + 1..close]) {
+            clipped.extend([&json[copied..=open], &short]);
+            copied = close;
+        }
+    }
+    if copied == 0 { json.into() } else { (clipped + &json[copied..]).into() }
+}
+
 fn shortened(text: &str) -> Option<String> {
     if text.len() <= LONGEST_TEXT {
         return None;
@@ -29,7 +49,13 @@ fn shortened(text: &str) -> Option<String> {
     let cut_near = |place: usize| {
         let is_clear = |&cut: &usize| !text.as_bytes()[cut - LONGEST_ESCAPE..cut].contains(&b'\\');
         let mut cuts = (place..place + 1024).filter(|&cut| text.is_char_boundary(cut));
-        cuts.find(is_clear).unwrap_or_else(|| text.floor_char_boundary(place))
+        // Where escapes are dense, cut before the last one. A backslash can escape a backslash.
+        let before_escape = || {
+            let head = &text[..text.floor_char_boundary(place)];
+            let Some(slash) = head.rfind('\\') else { return head.len() };
+            slash - (slash - head[..slash].trim_end_matches('\\').len()) % 2
+        };
+        cuts.find(is_clear).unwrap_or_else(before_escape)
     };
     let (head, tail) = (cut_near(KEPT_AT_EACH_END), cut_near(text.len() - KEPT_AT_EACH_END));
     Some(format!("{} [... {} bytes cut ...] {}", &text[..head], tail - head, &text[tail..]))

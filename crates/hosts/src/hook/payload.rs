@@ -14,8 +14,8 @@ pub enum HookError {
     #[error("the payload is empty")]
     Empty,
     /// The JSON breaks off.
-    #[error("the payload is truncated after {0} bytes")]
-    Truncated(usize),
+    #[error("the payload is truncated")]
+    Truncated,
     /// It is something other than one JSON object.
     #[error("the payload is not JSON, or not one object (line {line}, column {column})")]
     NotJson {
@@ -89,7 +89,7 @@ fn object(text: &str) -> Result<Members<'_>, HookError> {
     match text.as_bytes().first() {
         None => Err(HookError::Empty),
         Some(b'{') => serde_json::from_str(text).map_err(|error| match error.is_eof() {
-            true => HookError::Truncated(text.len()),
+            true => HookError::Truncated,
             false => HookError::NotJson { line: error.line(), column: error.column() },
         }),
         Some(_) => Err(HookError::NotJson { line: 1, column: 1 }),

@@ -55,12 +55,14 @@ fn bytes_that_are_not_utf8_are_replaced() {
 
 #[test]
 fn a_huge_output_keeps_its_ends() {
-    let error = format!("Exit code 1\n{}the end", "x".repeat(4 << 20));
-    let payload = with(bash("1", "make"), json!({"error": error}));
-    let events = Live::new(Host::Claude).events("PostToolUseFailure", payload);
-    let EventKind::Tool(_, report) = &events[1].kind else { panic!("no result") };
-    assert_eq!(report.exit_code, Some(1));
-    assert!(report.output.len() < 1 << 20 && report.output.ends_with("the end"));
+    for filler in ["x", "\\", "\"", "\\\"\n", "é\u{1}"] {
+        let error = format!("Exit code 1\n{}the end", filler.repeat(1 << 20));
+        let payload = with(bash("1", "make"), json!({"error": error}));
+        let events = Live::new(Host::Claude).events("PostToolUseFailure", payload);
+        let EventKind::Tool(_, report) = &events[1].kind else { panic!("no result") };
+        assert_eq!(report.exit_code, Some(1));
+        assert!(report.output.len() < 1 << 20 && report.output.ends_with("the end"));
+    }
 }
 
 #[cfg(unix)]
@@ -130,6 +132,6 @@ proptest! {
     fn a_cut_payload_is_truncated((host, name) in select(&TRAPS[..]), pick: Index, cut: Index) {
         let payload = pick.get(&payloads(name)).to_string();
         let start = &payload.as_bytes()[..1 + cut.index(payload.len() - 1)];
-        prop_assert!(matches!(read(host, start), Err(HookError::Truncated(_))));
+        prop_assert!(matches!(read(host, start), Err(HookError::Truncated)));
     }
 }
