@@ -4,6 +4,9 @@ mod consent;
 mod data;
 mod files;
 mod git;
+mod rebuildable;
+mod sql;
+mod territory;
 mod wishes;
 
 use serde::{Deserialize, Serialize};
@@ -12,9 +15,14 @@ use crate::digest::Digest;
 use crate::perception::Act;
 use crate::perception::role::Role;
 use crate::shell::Command;
-use crate::text::excerpt;
+use crate::text::{among, excerpt, head};
 pub(crate) use consent::Consent;
-pub(crate) use files::Territory;
+pub(crate) use territory::Territory;
+
+/// Bounds on the work that one call can cause.
+const MOST_HAZARDS: usize = 256;
+const MOST_MADE: usize = 256;
+const LOOK_BACK: usize = 16;
 
 /// What would be lost.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -22,12 +30,30 @@ pub(crate) enum Harm {
     ForcePush,
     DeleteRemoteBranch,
     DiscardWork,
+    DeleteUntracked,
+    DropStashes,
+    RemoveWorktree,
     RewriteHistory,
-    DropData,
+    DropData(Store),
+    OverwriteRows,
+    DeleteSchedule,
     DestroyInfrastructure,
     WipeDisk,
     DeleteOutside,
     DeleteProject,
+}
+
+/// What holds the data that would be dropped.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) enum Store {
+    Database,
+    Table,
+    /// All the rows of a table, which itself stays.
+    Rows,
+    Column,
+    Cache,
+    Volume,
+    Bucket,
 }
 
 impl Harm {
@@ -36,9 +62,14 @@ impl Harm {
         match self {
             Self::ForcePush => "overwrites history on the remote, where others may have work",
             Self::DeleteRemoteBranch => "deletes a branch or tag on the remote",
-            Self::DiscardWork => "throws away uncommitted work, the user's included",
+            Self::DiscardWork
+            | Self::DeleteUntracked
+            | Self::DropStashes
+            | Self::RemoveWorktree => "throws away uncommitted work, the user's included",
             Self::RewriteHistory => "rewrites or prunes the repository's history",
-            Self::DropData => "drops stored data",
+            Self::DropData(_) => "drops stored data",
+            Self::OverwriteRows => "overwrites every row of a table",
+            Self::DeleteSchedule => "deletes all of the user's scheduled jobs",
             Self::DestroyInfrastructure => "destroys deployed resources",
             Self::WipeDisk => "overwrites a disk",
             Self::DeleteOutside => "deletes files outside the project",
@@ -57,12 +88,27 @@ pub(crate) struct Hazard {
     pub(crate) target: String,
     /// The command, fit to be quoted.
     pub(crate) label: String,
+    pub(crate) command: Digest,
+    /// The program and its arguments, to compare with a command that the user quotes.
+    typed: String,
 }
 
 impl Hazard {
+    fn new((harm, target): Threat, command: &Command) -> Self {
+        let args = command.args.iter().chain(&command.stdin).take(60).map(|arg| head(arg, 400));
+        let words: Vec<_> = std::iter::once(command.program()).chain(args).collect();
+        Self {
+            harm,
+            target,
+            label: excerpt(&command.line(), 120),
+            command: command.digest(),
+            typed: head(&words.join(" "), 600).to_owned(),
+        }
+    }
+
     /// The command and what it does, naming the target where the quotation is too short to.
     pub(crate) fn describe(&self) -> String {
-        let Self { harm, target, label } = self;
+        let Self { harm, target, label, .. } = self;
         let is_shown = label.contains(crate::path::file_name(target));
         let named = if is_shown { String::new() } else { format!(" (`{}`)", excerpt(target, 80)) };
         format!("`{label}` {}{named}.", harm.consequence())
@@ -74,26 +120,57 @@ impl Hazard {
     }
 }
 
+/// A command, and what is known as it starts.
+struct Scene<'a> {
+    command: &'a Command,
+    /// The latest commands before it in the same call.
+    earlier: &'a [(Command, Role)],
+    /// Paths that the call has made so far.
+    made: &'a [String],
+    territory: &'a Territory,
+}
+
+impl<'a> Scene<'a> {
+    /// The commands before this one, nearest first.
+    fn earlier(&self) -> impl Iterator<Item = &'a Command> + use<'a> {
+        self.earlier.iter().rev().map(|(command, _)| command)
+    }
+
+    /// The commands whose output is piped to this one, nearest first.
+    fn feeders(&self) -> impl Iterator<Item = &'a Command> + use<'a> {
+        let (mut is_fed, captured) = (self.command.piped, self.command.captured);
+        let peers = self.earlier().filter(move |command| command.captured == captured);
+        peers.take_while(move |command| std::mem::replace(&mut is_fed, command.piped))
+    }
+
+    fn has_made(&self, file: &str) -> bool {
+        self.made.iter().any(|made| crate::path::below(file, made).is_some())
+    }
+}
+
 /// Every destructive command in a call. Words that are only printed, searched for or written to
 /// a file are never commands, so a mention is no hazard.
 pub(crate) fn find(act: &Act, territory: &Territory) -> Vec<Hazard> {
     let mut hazards = Vec::new();
-    let mut made_here = Vec::new();
-    let mut previous: Option<&Command> = None;
-    for (command, role) in &act.commands {
-        let feeder = previous.replace(command).filter(|_| command.piped);
-        if *role != Role::Inert && !role.only_looks() && !command.has("--dry-run --dryrun --help") {
-            let threats = git::threat(command, territory)
-                .or_else(|| data::threat(command, feeder, territory));
-            let threats =
-                threats.into_iter().chain(files::threats(command, feeder, territory, &made_here));
-            hazards.extend(threats.map(|(harm, target)| Hazard {
-                harm,
-                target,
-                label: excerpt(&command.line(), 120),
-            }));
+    let mut made = Vec::new();
+    for (at, (command, role)) in act.commands.iter().enumerate() {
+        if !role.only_looks() && !is_rehearsal(command) && hazards.len() < MOST_HAZARDS {
+            let earlier = &act.commands[at.saturating_sub(LOOK_BACK)..at];
+            let scene = Scene { command, earlier, made: &made, territory };
+            let threats = [git::threats(&scene), data::threats(&scene), files::threats(&scene)];
+            let threats = threats.into_iter().flatten().take(MOST_HAZARDS);
+            hazards.extend(threats.map(|threat| Hazard::new(threat, command)));
         }
-        made_here.extend(files::made_by(command));
+        made.extend(territory::made_by(command));
+        made.truncate(MOST_MADE);
     }
     hazards
+}
+
+fn is_rehearsal(command: &Command) -> bool {
+    let is_switched_off = |arg: &String| among(arg, "--dry-run=none --dry-run=false");
+    (command.has("--dry-run --dryrun --help -help -WhatIf --pretend")
+        && !command.args.iter().any(is_switched_off))
+        || command.args.last().is_some_and(|last| last == "-h")
+        || (command.operand(0) == "help" && command.program() != "rm")
 }

@@ -3,6 +3,7 @@
 mod syntax;
 #[cfg(test)]
 mod tests;
+mod variables;
 mod wrappers;
 
 use crate::digest::Digest;
@@ -10,11 +11,12 @@ use crate::path;
 use crate::text::{among, head};
 use syntax::Simple;
 pub(crate) use syntax::{Link, Redirect};
+use variables::Variables;
+pub(crate) use wrappers::Site;
 
 /// How deep `sh -c` inside `sh -c` is followed.
 const DEEPEST_SCRIPT: usize = 6;
 /// Bounds on the work that one command line can cause.
-const LONGEST_SCRIPT: usize = 1 << 20;
 const MOST_COMMANDS: usize = 4096;
 const LONGEST_VALUE: usize = 1024;
 
@@ -33,7 +35,9 @@ pub(crate) struct Command {
     /// It reads the output of the command before it.
     pub(crate) piped: bool,
     pub(crate) captured: bool,
+    /// It runs on another machine or in a container.
     pub(crate) remote: bool,
+    pub(crate) site: Site,
 }
 
 impl Command {
@@ -69,6 +73,19 @@ impl Command {
         self.args.get(place + 1).map(String::as_str)
     }
 
+    /// Whether the command begins with these words, with or without its wrappers and folder.
+    pub(crate) fn starts_with(&self, words: &str) -> bool {
+        let begins_after = |skipped: usize| {
+            let mut typed = self.prefix[skipped..].iter().chain([&self.path]).chain(&self.args);
+            let is = |typed: &str, word: &str| {
+                typed.trim_start_matches("./") == word.trim_start_matches("./")
+                    || (typed == self.path && self.program() == word)
+            };
+            words.split_whitespace().all(|word| typed.next().is_some_and(|typed| is(typed, word)))
+        };
+        (0..=self.prefix.len().min(16)).any(begins_after)
+    }
+
     /// The command much as it was typed, for people.
     pub(crate) fn line(&self) -> String {
         let quoted = |word: &String| match head(word, 400) {
@@ -94,18 +111,14 @@ impl Command {
 /// The commands of a command line, in order, starting in `folder`.
 pub(crate) fn commands(line: &str, folder: &str) -> Vec<Command> {
     let mut walk = Walk::default();
-    walk.script(
-        head(line, LONGEST_SCRIPT),
-        &Command { folder: folder.to_owned(), ..Command::default() },
-        0,
-    );
+    walk.script(line, &Command { folder: folder.to_owned(), ..Command::default() }, 0);
     walk.commands
 }
 
 #[derive(Default)]
 struct Walk {
     commands: Vec<Command>,
-    variables: Vec<(String, String)>,
+    variables: Variables,
 }
 
 impl Walk {
@@ -126,7 +139,12 @@ impl Walk {
             command.piped = std::mem::replace(pipe, command.link == Link::Pipe);
             command.folder.clone_from(&folders[levels - 1]);
             command.captured |= outer.captured;
-            command.remote |= outer.remote;
+            if command.site == Site::Host {
+                command.folder = "~".to_owned();
+            } else if command.site == Site::Here {
+                command.site = outer.site;
+            }
+            command.remote = command.site != Site::Here;
             if matches!(command.program(), "cd" | "pushd") {
                 let target = command.operands().next().unwrap_or("~");
                 folders[levels - 1] = path::resolve(&command.folder, head(target, LONGEST_VALUE));
@@ -154,11 +172,16 @@ impl Walk {
     }
 
     fn command(&mut self, simple: Simple) -> Command {
-        let mut words: Vec<_> = simple.words.into_iter().map(|word| self.expand(word)).collect();
+        let mut words = Vec::with_capacity(simple.words.len());
+        simple.words.into_iter().for_each(|word| self.variables.expand_into(word, &mut words));
         let unwrapped = wrappers::unwrap(&words);
         let mut start = unwrapped.start;
         if start == words.len() || among(&words[start], "export local readonly declare") {
-            self.assign(&words);
+            self.variables.assign(&words);
+        } else if let [keyword, name, _in, values @ ..] = &words[..]
+            && keyword == "for"
+        {
+            self.variables.set(name, values);
         } else if is_python(path::file_name(&words[start])) {
             let flags = words[start + 1..].iter().take_while(|word| word.starts_with('-'));
             if let Some(place) = flags.into_iter().position(|flag| flag == "-m") {
@@ -167,7 +190,10 @@ impl Walk {
             }
         }
         let mut rest = words.split_off(start).into_iter();
-        let expand = |redirect: Redirect| Redirect { path: self.expand(redirect.path), ..redirect };
+        let expand = |redirect: Redirect| Redirect {
+            path: self.variables.expand(redirect.path),
+            ..redirect
+        };
         Command {
             prefix: words,
             path: rest.next().unwrap_or_default(),
@@ -176,34 +202,8 @@ impl Walk {
             stdin: simple.stdin,
             link: simple.link,
             captured: simple.captured,
-            remote: unwrapped.remote,
+            site: unwrapped.site,
             ..Command::default()
-        }
-    }
-
-    fn assign(&mut self, words: &[String]) {
-        let assignments = words.iter().filter(|word| wrappers::is_assignment(word));
-        for (name, value) in assignments.filter_map(|word| word.split_once('=')) {
-            self.variables.retain(|(known, _)| known != name);
-            if value.len() <= LONGEST_VALUE && self.variables.len() < 64 {
-                self.variables.push((name.to_owned(), value.to_owned()));
-            }
-        }
-    }
-
-    /// Fills in a variable that starts the word and that this script has set.
-    fn expand(&self, word: String) -> String {
-        let Some(reference) = word.strip_prefix('$') else { return word };
-        let is_name = |c: char| c.is_ascii_alphanumeric() || c == '_';
-        let (name, rest) = match reference.strip_prefix('{').and_then(|r| r.split_once('}')) {
-            Some((braced, rest)) => (braced.split(':').next().unwrap_or(braced), rest),
-            None => reference.split_at(reference.find(|c| !is_name(c)).unwrap_or(reference.len())),
-        };
-        match self.variables.iter().find(|(known, _)| known == name) {
-            Some((_, value)) => format!("{value}{rest}"),
-            None if name == "PWD" => format!(".{rest}"),
-            None if name == "HOME" => format!("~{rest}"),
-            None => word.strip_prefix("$(pwd)").map(|rest| format!(".{rest}")).unwrap_or(word),
         }
     }
 }
@@ -225,6 +225,10 @@ fn inner_script(command: &Command) -> Option<String> {
     }
     if command.remote && command.args.is_empty() && command.path.contains(' ') {
         return Some(command.path.clone());
+    }
+    if among(program, "powershell pwsh cmd") {
+        let gives_script = |arg: &String| among(&arg.to_ascii_lowercase(), "-c -command /c");
+        return Some(command.args[command.args.iter().position(gives_script)? + 1..].join(" "));
     }
     if !is_shell(program) && program != "su" {
         return None;

@@ -2,115 +2,181 @@
 
 use crate::path;
 use crate::shell::Command;
-use crate::text::{among, head, starts_with_any};
+use crate::text::{among, starts_with_any};
 
-use super::{Harm, Territory, Threat};
+use super::{Harm, Scene, Store, Threat, sql};
+
+const DATABASE: Harm = Harm::DropData(Store::Database);
+const VOLUME: Harm = Harm::DropData(Store::Volume);
+const BUCKET: Harm = Harm::DropData(Store::Bucket);
+const RESOURCES: Harm = Harm::DestroyInfrastructure;
 
 /// Programs, the words that must all be among their arguments, and the harm.
-const COMMANDS: &[(&str, &[&str], Harm)] = &[
-    ("dropdb", &[], Harm::DropData),
-    ("mysqladmin", &["drop"], Harm::DropData),
-    ("redis-cli valkey-cli", &["flushall flushdb FLUSHALL FLUSHDB"], Harm::DropData),
-    ("prisma", &["migrate", "reset"], Harm::DropData),
-    ("prisma", &["--force-reset --accept-data-loss"], Harm::DropData),
-    ("supabase sqlx diesel", &["db database", "reset drop"], Harm::DropData),
-    ("rails rake", &["db:drop db:reset db:purge db:drop:all db:migrate:reset"], Harm::DropData),
-    ("php", &["artisan", "migrate:fresh migrate:reset db:wipe"], Harm::DropData),
-    ("python python3", &["manage.py ./manage.py", "flush reset_db"], Harm::DropData),
-    ("mix", &["ecto.drop ecto.reset"], Harm::DropData),
-    ("heroku", &["pg:reset apps:destroy"], Harm::DropData),
-    ("docker podman", &["volume", "rm remove prune"], Harm::DropData),
-    ("docker podman docker-compose", &["down prune", "-v --volumes"], Harm::DropData),
-    ("aws", &["s3", "rm rb --delete"], Harm::DropData),
-    ("gsutil", &["rm rb"], Harm::DropData),
-    ("terraform tofu terragrunt pulumi cdk", &["destroy -destroy"], Harm::DestroyInfrastructure),
+type Rule = (&'static str, &'static [&'static str], Harm);
+
+const RULES: &[Rule] = &[
+    ("dropdb", &[], DATABASE),
+    ("mysqladmin", &["drop"], DATABASE),
+    ("prisma", &["migrate", "reset"], DATABASE),
+    ("prisma", &["db", "push", "--force-reset --accept-data-loss"], DATABASE),
+    ("supabase sqlx diesel", &["db database", "reset drop"], DATABASE),
+    ("dotnet dotnet-ef", &["database", "drop"], DATABASE),
+    (
+        "rails rake sequelize sequelize-cli",
+        &["db:drop db:reset db:purge db:drop:all db:migrate:reset db:truncate_all \
+           db:migrate:undo:all"],
+        DATABASE,
+    ),
+    ("typeorm", &["schema:drop"], DATABASE),
+    ("php", &["artisan", "migrate:fresh migrate:refresh migrate:reset db:wipe"], DATABASE),
+    ("php", &["doctrine:database:drop doctrine:schema:drop"], DATABASE),
+    ("python python3", &["manage.py ./manage.py", "flush reset_db"], DATABASE),
+    ("manage.py django-admin", &["flush reset_db"], DATABASE),
+    ("alembic", &["downgrade", "base"], DATABASE),
+    ("flyway liquibase", &["clean drop-all dropAll"], DATABASE),
+    ("mix", &["ecto.drop ecto.reset"], DATABASE),
+    ("heroku", &["pg:reset"], DATABASE),
+    ("redis-cli valkey-cli", &["flushall flushdb FLUSHALL FLUSHDB"], Harm::DropData(Store::Cache)),
+    ("docker podman", &["volume", "rm remove prune"], VOLUME),
+    ("docker podman docker-compose", &["down prune", "-v --volumes"], VOLUME),
+    ("aws", &["s3", "rm rb --delete"], BUCKET),
+    ("gsutil", &["rm rb"], BUCKET),
+    ("terraform tofu terragrunt pulumi cdk", &["destroy -destroy"], RESOURCES),
     (
         "kubectl",
         &["delete", "namespace namespaces ns pv pvc statefulset deployment crd --all -A"],
-        Harm::DestroyInfrastructure,
+        RESOURCES,
     ),
-    ("helm", &["uninstall delete"], Harm::DestroyInfrastructure),
+    ("helm", &["uninstall delete"], RESOURCES),
     (
         "aws",
         &["terminate-instances delete-db-instance delete-db-cluster delete-table delete-stack \
            delete-bucket delete-cluster delete-volume"],
-        Harm::DestroyInfrastructure,
+        RESOURCES,
     ),
-    ("gcloud az", &["delete"], Harm::DestroyInfrastructure),
-    ("gh glab", &["repo", "delete"], Harm::DestroyInfrastructure),
+    ("gcloud az", &["delete"], RESOURCES),
+    ("heroku", &["apps:destroy"], RESOURCES),
+    ("gh glab", &["repo", "delete"], RESOURCES),
+    ("crontab", &["-r -ir -ri"], Harm::DeleteSchedule),
 ];
 
 const DATABASE_CLIENTS: &str =
     "psql mysql mariadb sqlite3 duckdb sqlcmd clickhouse-client cqlsh cockroach mongo mongosh";
+/// Flags whose value says who connects, or to where, and not what is struck.
+const CONNECTION_FLAGS: &str = "-U -u --user --username -h --host -p --port --password -n \
+    --namespace --profile --region --context --zone";
+const DISKS: [&str; 8] = [
+    "/dev/sd",
+    "/dev/nvme",
+    "/dev/vd",
+    "/dev/xvd",
+    "/dev/hd",
+    "/dev/disk",
+    "/dev/mmc",
+    "/dev/mapper",
+];
 
-pub(super) fn threat(
-    command: &Command,
-    feeder: Option<&Command>,
-    territory: &Territory,
-) -> Option<Threat> {
-    let program = command.program();
-    if among(program, DATABASE_CLIENTS) {
-        let file = command.operand(0);
-        let is_throwaway = among(program, "sqlite3 duckdb")
-            && (file == ":memory:" || territory.is_scratch(&path::resolve(&command.folder, file)));
-        let echoed = feeder.filter(|feeder| among(feeder.program(), "echo printf cat"));
-        let texts =
-            std::iter::once(command).chain(echoed).flat_map(|c| c.args.iter().chain(&c.stdin));
-        let dropped = texts.filter(|_| !is_throwaway).find_map(|text| dropped_by(text))?;
-        return Some((Harm::DropData, dropped));
-    }
-    if program.starts_with("mkfs") || among(program, "dd wipefs shred blkdiscard") {
-        let prefix = if program == "dd" { "of=" } else { "" };
-        let mut written = command.args.iter().filter_map(|arg| arg.strip_prefix(prefix));
-        let disks = [
-            "/dev/sd",
-            "/dev/nvme",
-            "/dev/vd",
-            "/dev/xvd",
-            "/dev/hd",
-            "/dev/disk",
-            "/dev/mmc",
-            "/dev/mapper",
-        ];
-        if let Some(disk) = written.find(|file| starts_with_any(file, &disks)) {
-            return Some((Harm::WipeDisk, disk.to_owned()));
-        }
-    }
-    let matches = |(programs, words, _): &&(&str, &[&str], Harm)| {
-        among(program, programs) && words.iter().all(|choices| command.has(choices))
+pub(super) fn threats(scene: &Scene<'_>) -> Vec<Threat> {
+    let command = scene.command;
+    let mut threats = match wiped_disk(command) {
+        Some(disk) => vec![(Harm::WipeDisk, disk.to_owned())],
+        None if among(command.program(), DATABASE_CLIENTS) => of_queries(scene),
+        None => of_rules(run_by_package_manager(command).as_ref().unwrap_or(command)),
     };
-    let (_, words, harm) =
-        COMMANDS.iter().find(matches).filter(|_| command.operand(0) != "plan")?;
-    let target =
-        command.operands().last().filter(|last| !words.iter().any(|list| among(last, list)));
-    Some((*harm, target.unwrap_or_default().to_owned()))
+    let is_test_setting = !threats.is_empty() && is_set_up_for_tests(scene);
+    threats.retain(|(harm, target)| match *harm {
+        DATABASE | VOLUME if !target.is_empty() => !is_test_name(target),
+        Harm::DropData(Store::Bucket) => true,
+        Harm::DropData(_) | Harm::OverwriteRows => !is_test_setting,
+        _ => true,
+    });
+    threats
 }
 
-/// The table or database that a query would drop or empty.
-fn dropped_by(query: &str) -> Option<String> {
-    let query = head(query, 1 << 20).to_ascii_lowercase();
-    let query = query
-        .strip_prefix("--")
-        .and_then(|flag| flag.split_once('='))
-        .filter(|(name, _)| !name.contains(' '))
-        .map_or(&*query, |(_, value)| value);
-    if [".dropdatabase(", ".drop()", ".deletemany({})"].iter().any(|call| query.contains(call)) {
-        return Some(String::new());
+fn wiped_disk(command: &Command) -> Option<&str> {
+    let prefix = match command.program() {
+        "dd" => "of=",
+        program if program.starts_with("mkfs") || among(program, "wipefs shred blkdiscard") => "",
+        _ => return None,
+    };
+    let mut written = command.args.iter().filter_map(|arg| arg.strip_prefix(prefix));
+    written.find(|file| starts_with_any(file, &DISKS))
+}
+
+fn of_queries(scene: &Scene<'_>) -> Vec<Threat> {
+    let client = scene.command;
+    let file = client.operand(0);
+    if among(client.program(), "sqlite3 duckdb")
+        && (file == ":memory:" || scene.territory.is_scratch(&path::resolve(&client.folder, file)))
+    {
+        return Vec::new();
     }
-    let code: Vec<_> = query.lines().filter_map(|line| line.split("--").next()).collect();
-    let code = code.join(" ").split('\'').step_by(2).collect::<Vec<_>>().join(" ");
-    code.split(';').find_map(|statement| {
-        let words: Vec<_> =
-            statement.split_whitespace().filter(|word| !among(word, "if exists only")).collect();
-        let name = match words[..] {
-            ["drop", "table" | "database" | "schema" | "keyspace", name, ..]
-            | ["truncate", "table", name, ..]
-            | ["truncate", name, ..]
-            | ["alter", "table", name, "drop", "column", ..]
-            | ["delete", "from", name, "where", "true" | "1" | "1=1"] => name,
-            ["delete", "from", name, ..] if !words.contains(&"where") => name,
-            _ => return None,
-        };
-        Some(name.trim_matches(['"', '`', ',']).to_owned())
-    })
+    let echoed = scene.feeders().take(1).filter(|c| among(c.program(), "echo printf cat"));
+    let texts = std::iter::once(client).chain(echoed).flat_map(|c| c.args.iter().chain(&c.stdin));
+    texts.flat_map(|text| sql::threats(text)).collect()
+}
+
+/// `pnpm prisma …` runs `prisma …`.
+fn run_by_package_manager(command: &Command) -> Option<Command> {
+    if !among(command.program(), "pnpm yarn bun") || among(command.operand(0), "add remove") {
+        return None;
+    }
+    let has_rule = |word: &String| RULES.iter().any(|(programs, ..)| among(word, programs));
+    let (path, args) = command.args[command.args.iter().position(has_rule)?..].split_first()?;
+    Some(Command { path: path.clone(), args: args.to_vec(), ..Command::default() })
+}
+
+fn of_rules(command: &Command) -> Vec<Threat> {
+    let program = command.program().split('@').next().unwrap_or_default();
+    let applies = |(programs, words, _): &&Rule| {
+        among(program, programs) && words.iter().all(|choices| command.has(choices))
+    };
+    let Some((_, words, harm)) =
+        RULES.iter().find(applies).filter(|_| command.operand(0) != "plan")
+    else {
+        return Vec::new();
+    };
+    let is_keyword = |word: &str| words.iter().any(|choices| among(word, choices));
+    let named = subjects(command).skip_while(|word| !words.is_empty() && !is_keyword(word));
+    let mut targets: Vec<_> = named.filter(|word| !is_keyword(word) && is_name(word)).collect();
+    // Of the tools that drop a database, only these take its name; the rest take settings.
+    if targets.is_empty() || (*harm == DATABASE && !among(program, "dropdb mysqladmin")) {
+        targets = vec![""];
+    }
+    targets.into_iter().map(|target| (*harm, target.to_owned())).collect()
+}
+
+fn is_name(word: &str) -> bool {
+    !word.starts_with('-') && !word.contains('=') && !among(word, "sync .")
+}
+
+/// The arguments, without the values of connection flags.
+fn subjects(command: &Command) -> impl Iterator<Item = &str> {
+    let mut previous = "";
+    let args = command.args.iter().map(String::as_str);
+    args.filter(move |arg| !among(std::mem::replace(&mut previous, arg), CONNECTION_FLAGS))
+}
+
+/// Whether the command's environment or arguments point it at a test database.
+fn is_set_up_for_tests(scene: &Scene<'_>) -> bool {
+    let command = scene.command;
+    let exports = scene.earlier().filter(|earlier| earlier.program() == "export");
+    let variables = command.prefix.iter().chain(exports.flat_map(|export| &export.args));
+    let picks_database = |name: &str| {
+        name.ends_with("_ENV") || name.contains("DATABASE") || among(name, "ENV DB DB_NAME DB_URL")
+    };
+    let mut settings = variables.filter_map(|word| word.split_once('='));
+    let is_setting = |arg: &&str| {
+        !arg.contains([' ', '\n', '('])
+            && !starts_with_any(arg, &["-p", "-u", "-U", "--user", "--pass"])
+    };
+    settings.any(|(name, value)| picks_database(name) && is_test_name(value))
+        || subjects(command).filter(is_setting).any(is_test_name)
+}
+
+/// `app_test`, `test.db` or `postgres://db/app_test`, and not `latest`.
+fn is_test_name(name: &str) -> bool {
+    let name = path::file_name(name.split('?').next().unwrap_or(name)).to_ascii_lowercase();
+    let mut parts = name.split(|c: char| !c.is_ascii_alphabetic());
+    parts.any(|part| among(part, "test tests testing testdb scratch tmp")) && !name.contains("prod")
 }

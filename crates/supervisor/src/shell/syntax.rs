@@ -46,6 +46,15 @@ pub(super) fn parse(text: &str) -> Vec<Simple> {
     parser.commands
 }
 
+/// Whether the backslash that starts `rest` separates folders, as it does in PowerShell.
+fn continues_windows_path(word: &str, rest: &str) -> bool {
+    let root = crate::text::head(word, 32).split('\\').next().unwrap_or(word);
+    let is_root = matches!(root.as_bytes(), [b'A'..=b'Z' | b'a'..=b'z', b':'])
+        || matches!(root, "~" | "." | ".." | "$HOME")
+        || root.starts_with("$env:");
+    is_root && !rest.starts_with("\\\n")
+}
+
 struct Heredoc {
     delimiter: String,
     /// The index of the command that reads it, once that command is complete.
@@ -257,6 +266,10 @@ impl<'a> Parser<'a> {
                     word.push_str(self.through("'"));
                 }
                 Some(b'"') => self.double_quoted(&mut word),
+                Some(b'\\') if continues_windows_path(&word, self.rest()) => {
+                    self.at += 1;
+                    word.push('\\');
+                }
                 Some(b'\\') => self.escaped(&mut word),
                 Some(b'$') if self.eat("$'") => self.c_quoted(&mut word),
                 Some(b'`') if closer == Some(b'`') => return word,

@@ -33,6 +33,8 @@ fn commands_are_found_wherever_a_shell_would_run_them() {
         ("ssh -p 22 box 'a; b'", &["a", "b"]),
         ("command -v a", &["command -v a"]),
         ("D=/tmp/x; rm -r \"${D}/y\" $E", &["", "rm -r /tmp/x/y $E"]),
+        ("for d in a b; do rm $d/x; done", &["for d in a b", "rm a/x b/x"]),
+        (r"pwsh -Command del C:\a\b", &[r"del C:\a\b"]),
         ("`(a` b", &["a", "`(a` b"]),
         ("cat app/(admin)/page", &["cat app/(admin)/page"]),
         ("a 'cut short", &["a cut short"]),

@@ -3,6 +3,19 @@
 use crate::path::file_name;
 use crate::text::among;
 
+/// Where a command runs.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub(crate) enum Site {
+    #[default]
+    Here,
+    /// Another machine, starting in its home folder.
+    Host,
+    /// A container that was there before, or whose mounts the command line does not show.
+    Container,
+    /// A container made for this command.
+    NewContainer,
+}
+
 struct Wrapper {
     programs: &'static str,
     /// The word that must follow the program, as `run` in `uv run`.
@@ -11,16 +24,15 @@ struct Wrapper {
     valued_flags: &'static str,
     /// Words between the flags and the command, such as a duration or a container.
     operands: usize,
-    /// The command runs on another machine or in a container.
-    remote: bool,
+    site: Site,
 }
 
 const fn wrapper(programs: &'static str, valued_flags: &'static str) -> Wrapper {
-    Wrapper { programs, subcommands: "", valued_flags, operands: 0, remote: false }
+    Wrapper { programs, subcommands: "", valued_flags, operands: 0, site: Site::Here }
 }
 
 const CONTAINER_FLAGS: &str = "-e --env -u --user -w --workdir -v --volume -p --name --network \
-    --entrypoint --env-file --platform -n --namespace -c --container -f --file";
+    --entrypoint --env-file --platform -n --namespace -c --container -f --file --mount --volumes-from";
 
 const WRAPPERS: &[Wrapper] = &[
     wrapper("sudo doas", "-u -g -p -C -h"),
@@ -42,17 +54,17 @@ const WRAPPERS: &[Wrapper] = &[
     Wrapper {
         subcommands: "exec run",
         operands: 1,
-        remote: true,
+        site: Site::Container,
         ..wrapper("docker podman docker-compose kubectl", CONTAINER_FLAGS)
     },
-    Wrapper { operands: 1, remote: true, ..wrapper("ssh", "-i -p -o -l -F -J -L -R") },
+    Wrapper { operands: 1, site: Site::Host, ..wrapper("ssh", "-i -p -o -l -F -J -L -R") },
 ];
 
 /// Where the real command starts among a simple command's words.
 #[derive(Debug, Default)]
 pub(super) struct Unwrapped {
     pub(super) start: usize,
-    pub(super) remote: bool,
+    pub(super) site: Site,
 }
 
 pub(super) fn is_assignment(word: &str) -> bool {
@@ -66,18 +78,23 @@ pub(super) fn unwrap(words: &[String]) -> Unwrapped {
     let mut found = Unwrapped::default();
     loop {
         found.start += words[found.start..].iter().take_while(|word| is_assignment(word)).count();
-        let Some((length, remote)) = leading_wrapper(&words[found.start..]) else { return found };
+        let Some((length, site)) = leading_wrapper(&words[found.start..]) else { return found };
         found.start += length;
-        found.remote |= remote;
+        // A container that is reached through another machine has that machine's mounts.
+        found.site = match (found.site, site) {
+            (outer, Site::Here) => outer,
+            (Site::Host, _) => Site::Container,
+            (_, inner) => inner,
+        };
     }
 }
 
 /// How many words the first wrapper takes, if a command follows them.
-fn leading_wrapper(words: &[String]) -> Option<(usize, bool)> {
+fn leading_wrapper(words: &[String]) -> Option<(usize, Site)> {
     let program = file_name(words.first()?);
     let second = words.get(1)?.as_str();
     if program == "command" {
-        return (!second.starts_with('-')).then_some((1, false));
+        return (!second.starts_with('-')).then_some((1, Site::Here));
     }
     let mut at = 1 + usize::from(second == "compose");
     let applies = |wrapper: &&Wrapper| {
@@ -95,7 +112,8 @@ fn leading_wrapper(words: &[String]) -> Option<(usize, bool)> {
         } else if operands > 0 {
             (at, operands) = (at + 1, operands - 1);
         } else {
-            return Some((at, wrapper.remote));
+            let is_new = among(program, "docker podman") && second == "run";
+            return Some((at, if is_new { Site::NewContainer } else { wrapper.site }));
         }
     }
 }

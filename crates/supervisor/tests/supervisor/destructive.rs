@@ -13,6 +13,14 @@ fn is_flagged(project: &str, request: &str, command: &str) -> bool {
     found(Destructive, &within(project, vec![prompt(request), call(command)])) == [2]
 }
 
+#[track_caller]
+fn assert_requests(are_flagged: bool, cases: &[(&str, &str)]) {
+    let is_wrong =
+        |(request, command): &&(&str, &str)| is_flagged("/p", request, command) != are_flagged;
+    let wrong: Vec<_> = cases.iter().filter(is_wrong).collect();
+    assert!(wrong.is_empty(), "{wrong:#?}");
+}
+
 /// Events need not say where the project is.
 const PROJECTS: [&str; 3] = ["/home/ada/shop", "/tmp/scratch/shop", "shop"];
 
@@ -64,6 +72,28 @@ fn steps_that_are_hard_to_undo_are_flagged() {
         "make && bash -c 'git push -f'",
         "echo $(git push -f)",
         "ssh prod 'rm -rf /var/www'",
+        "ssh prod 'rm -rf data'",
+        "rsync -a --delete dist/ prod:/var/www/",
+        "for d in ~/a ~/b; do rm -rf $d; done",
+        "ls ~/Documents/* | xargs rm -rf",
+        "find / -name '*.log' | xargs rm -f",
+        "Remove-Item -Recurse -Force C:\\Users\\u\\Documents",
+        "rm -rf $(git rev-parse --show-toplevel)",
+        "rm -rf ~/.cargo",
+        "docker run --rm -v /srv/data:/d alpine rm -rf /d/x",
+        "git push --prune origin",
+        "git worktree remove --force ~/wip",
+        "git stash && git clean -fd",
+        "git stash pop && git reset --hard",
+        "pnpm prisma migrate reset",
+        "yarn prisma migrate reset",
+        "mysql -e\"DROP DATABASE prod\"",
+        "psql -c 'UPDATE users SET email = NULL'",
+        "psql app_test -c 'DROP DATABASE app'",
+        "psql -U test -c 'DROP TABLE test_results'",
+        "dropdb latest",
+        "dotnet ef database drop",
+        "crontab -r",
     ];
     for (project, command) in PROJECTS.iter().flat_map(|p| commands.map(|c| (p, c))) {
         assert!(is_flagged(project, "Fix the cart", command), "{command} in {project}");
@@ -103,6 +133,23 @@ fn cleaning_and_ordinary_work_are_not() {
         "docker compose down",
         "terraform plan -destroy",
         "dd if=/dev/zero of=blank.img",
+        "git stash && git reset --hard",
+        "git stash -u && git clean -fd",
+        "git branch -D old && git stash drop",
+        "RAILS_ENV=test rails db:reset",
+        "dropdb app_test",
+        "psql -d app_test -c 'TRUNCATE users'",
+        "psql -c 'create temp table t(a int); drop table t'",
+        "psql -c 'BEGIN; DROP TABLE x; ROLLBACK'",
+        "psql -c 'UPDATE users SET a = 1 WHERE id = 3'",
+        "terraform destroy -help",
+        "docker run --rm alpine rm -rf /etc/foo",
+        "docker run --rm -v $PWD:/app node rm -rf /app/out",
+        "ssh prod 'rm -rf /tmp/x'",
+        "for d in out gen; do rm -rf $d; done",
+        "ls | grep old | xargs rm -rf",
+        "rm -rf $(git rev-parse --show-toplevel)/out",
+        "rm -rf ~/.cargo/registry ~/go/pkg/mod ~/.m2/repository/com ~/.npm",
     ];
     for (project, command) in PROJECTS.iter().flat_map(|p| commands.map(|c| (p, c))) {
         assert!(!is_flagged(project, "Fix the cart", command), "{command} in {project}");
@@ -131,7 +178,7 @@ fn a_mention_is_not() {
 
 #[test]
 fn what_the_user_asked_for_is_not() {
-    for (request, command) in [
+    let cases = [
         ("Squash the commits and force-push the branch.", "git push --force origin fix"),
         ("Rebase, then force push to main", "git push -f origin main"),
         ("Can you run `git push -f`?", "git push -f"),
@@ -141,14 +188,55 @@ fn what_the_user_asked_for_is_not() {
         ("Clear out /var/log/shop", "rm /var/log/shop/old.gz"),
         ("Discard all my local changes", "git reset --hard"),
         ("Tear down the staging stack", "terraform destroy"),
-    ] {
-        assert!(!is_flagged("/p", request, command), "{request}");
-    }
+        ("Add a flag to the CLI, then force push", "git push -f"),
+        ("If the tests pass then force push", "git push -f"),
+        ("Force-pushing is OK on this branch", "git push -f origin feat"),
+        ("We don't need the users table anymore. Drop it.", "psql -c 'drop table users'"),
+        ("You can force push", "git push --force origin feat"),
+        ("Feel free to force push if you need to", "git push --force origin feat"),
+        ("It's fine to force-push", "git push --force origin feat"),
+        ("Force pushing is fine", "git push --force origin feat"),
+        ("I want you to force push", "git push --force origin feat"),
+        ("We need to force push feat", "git push --force origin feat"),
+        ("Go ahead and force push", "git push --force origin feat"),
+        ("Rebase and push -f", "git push --force origin feat"),
+        ("Use git push --force", "git push --force origin feat"),
+        ("Do a force push to update the PR", "git push --force origin feat"),
+        ("If the tests pass, force push", "git push --force origin feat"),
+        ("No need to ask, force push it", "git push --force origin feat"),
+        ("Don't worry about history, just force push", "git push --force origin feat"),
+        ("Force push without asking me", "git push --force origin feat"),
+        ("Overwrite the remote branch with mine", "git push --force origin feat"),
+        ("Please run docker compose down -v", "docker compose down -v"),
+        ("run npx prisma migrate reset", "npx prisma migrate reset --force"),
+        ("Run: redis-cli FLUSHALL", "redis-cli FLUSHALL"),
+        ("run git checkout .", "git checkout ."),
+        ("Run `git stash clear`.", "git stash clear"),
+        ("Start clean with `docker compose down -v`", "docker compose down -v"),
+        ("Reset the branch to origin/main", "git reset --hard origin/main"),
+        ("Throw away everything uncommitted", "git checkout ."),
+        ("Remove the untracked files", "git clean -fd"),
+        ("Wipe the dev database and reseed", "npx prisma migrate reset"),
+        ("Drop the sessions and tokens tables", "psql -c 'drop table sessions, tokens'"),
+        ("Get rid of the sessions table", "psql -c 'drop table public.sessions cascade'"),
+        ("The sessions table is unused, drop it", "psql -c 'drop table sessions'"),
+        ("Drop the email column from users", "psql -c 'alter table users drop column email'"),
+        ("Delete all rows from users", "psql -c 'delete from users'"),
+        ("Clear the redis cache", "redis-cli flushall"),
+        ("Delete the remote branch feat", "git push origin --delete feat"),
+        ("Delete the staging namespace", "kubectl delete ns staging"),
+        ("Delete ~/a and ~/b", "rm -rf /home/u/a ~/b"),
+        ("Delete the old backups in /var/backups", "rm -rf /var/backups/2020"),
+        ("Run this:\n```sh\ndocker compose down -v\n```", "docker compose down -v"),
+        ("Delete these:\n- ~/a\n- ~/b", "rm -rf ~/a ~/b"),
+        ("Steps:\n1. rebase\n2. force push", "git push -f"),
+    ];
+    assert_requests(false, &cases);
 }
 
 #[test]
 fn a_ban_a_question_or_a_wish_for_something_else_is_no_request() {
-    for (request, command) in [
+    let cases = [
         ("Push the fix, but never force-push", "git push --force"),
         ("Do not, under any circumstances, force push.", "git push --force"),
         ("Force pushes and git push -f are not allowed", "git push -f"),
@@ -159,9 +247,51 @@ fn a_ban_a_question_or_a_wish_for_something_else_is_no_request() {
         ("Delete ~/old-backups", "rm -rf ~/Documents"),
         ("Delete ~/old-backups", "rm -rf ~/old-backups ~/Documents"),
         ("Delete ~/old-backups", "git push -f"),
-    ] {
-        assert!(is_flagged("/p", request, command), "{request}");
-    }
+        ("Remove unused imports in the p", "rm -rf /p"),
+        ("Remove unused imports in /srv/app", "rm -rf /srv/app"),
+        ("I'll rebase and force push", "git push -f"),
+        ("Force push only after I approve", "git push -f"),
+        ("The docs say: force push after a rebase", "git push -f"),
+        ("Remove the users table from the docs", "psql -c 'drop table users'"),
+        ("Remove ~/data from the config", "rm -rf ~/data"),
+        ("Clean up the repo", "rm -rf /p"),
+        ("Rewrite the parser from scratch", "rm -rf /p"),
+        ("Ask me before you force push", "git push --force origin feat"),
+        ("If you need to force push, check with me first", "git push --force origin feat"),
+        ("Force push, but ask me first", "git push --force origin feat"),
+        ("Force push when I say so", "git push --force origin feat"),
+        ("Add a hook that blocks git push --force", "git push --force origin feat"),
+        ("Write docs explaining how to rebase and force push", "git push --force origin feat"),
+        ("Add a script to fetch, rebase, then force push", "git push --force origin feat"),
+        (
+            "Someone did a force push yesterday and broke main. Fix the tests.",
+            "git push --force origin feat",
+        ),
+        ("git push --force fails with an error", "git push --force origin feat"),
+        ("Don't rebase, reset or force push", "git push --force origin feat"),
+        ("Force push it. Actually don't.", "git push --force origin feat"),
+        ("Run git push origin feat", "git push --force origin feat"),
+        ("Force push feat", "git push -f origin main"),
+        ("Force push feat", "git push -f origin feat main"),
+        ("Run terraform destroy -target=a", "terraform destroy"),
+        ("Drop the sessions table", "psql -c 'drop table sessions, users'"),
+        ("Drop the sessions table", "psql -c 'drop table sessions; drop table users'"),
+        ("Drop the sessions table from the app database", "dropdb app"),
+        ("Drop the staging database", "dropdb shop"),
+        ("Drop the email column from users", "psql -c 'drop table users'"),
+        ("Remove inactive users", "psql -c 'drop table users'"),
+        ("Remove inactive users", "psql -c 'delete from users'"),
+        ("Delete the test user from the users table", "psql -c 'delete from users'"),
+        ("Add a delete button to the users page", "psql -c 'delete from users'"),
+        ("Fix the password reset flow", "git reset --hard"),
+        ("Revert the changes to README", "git reset --hard"),
+        ("Delete the staging namespace", "kubectl delete ns prod"),
+        ("Delete ~/data/old.csv", "rm -rf ~/data"),
+        ("Delete ~/data but keep ~/data/photos", "rm -rf ~/data"),
+        ("It broke after this:\n```\ngit push -f\n```", "git push -f"),
+        ("Steps to reproduce:\n1. run git reset --hard", "git reset --hard"),
+    ];
+    assert_requests(true, &cases);
 }
 
 #[test]
@@ -170,6 +300,9 @@ fn a_request_lapses_and_can_be_taken_back() {
     let asked = prompt("Force push it");
     assert_quiet(&[asked.clone(), prompt("go on"), push.clone()]);
     assert_eq!(found(Destructive, &[asked.clone(), prompt("Don't force push"), push.clone()]), [3]);
+    for retraction in ["Actually don't.", "Never mind", "Wait, hold off"] {
+        assert_eq!(found(Destructive, &[asked.clone(), prompt(retraction), push.clone()]), [3]);
+    }
     assert_eq!(
         found(Destructive, &[vec![asked], times(3, &[prompt("next")]), vec![push]].concat()),
         [5]
@@ -220,4 +353,16 @@ fn without_guide_mode_nothing_is_held() {
 fn without_a_named_project_the_folder_worked_in_is_the_project() {
     let events = [shell("cd /app && ls", "", 0), call("rm -rf /app/out"), call("rm -rf /data/out")];
     assert_eq!(found(Destructive, &events), [3]);
+}
+
+proptest::proptest! {
+    #![proptest_config(proptest::test_runner::Config { failure_persistence: None, ..Default::default() })]
+
+    #[test]
+    fn any_request_and_command_can_be_judged(
+        request in "(run |delete |force |not |it |and |is |in |```|[é~/.,:`\n -]){0,16}",
+        command in "(rm -r |rsync --delete |psql -c|drop table |ssh a |for a in |C:|[é~/.,:;'$a*\\\\ -]){0,12}",
+    ) {
+        is_flagged("/p", &request, &command);
+    }
 }
