@@ -8,18 +8,22 @@ pub(crate) mod role;
 pub(crate) mod signature;
 
 use sakshi_appraisal::Gate;
+use sakshi_checks::Purpose;
 
 use crate::digest::Digest;
 use crate::event::{Call, Tool};
 use crate::path;
-use crate::shell::{self, Command, Link};
+use crate::policy::Checks;
+use crate::shell::{self, Command};
 use crate::text::{among, contains_any, excerpt, head};
-use check::CheckKind;
+use check::{Candidate, CheckKind, Flow};
 use edits::Edit;
 use role::Role;
 
 /// The longest quotation of a call.
 const LABEL: usize = 120;
+/// Further checks in one call are not read.
+const MOST_CHECKS: usize = 16;
 /// Beyond this, a call's input is not read.
 const LONGEST_INPUT: usize = 1 << 20;
 
@@ -42,10 +46,14 @@ pub(crate) struct Act {
     pub(crate) commands: Vec<(Command, Role)>,
     /// The place of the main command among them.
     main: Option<usize>,
+    candidates: Vec<Candidate>,
+    flow: Flow,
+    /// Where the call starts.
+    folder: String,
 }
 
 impl Act {
-    pub(crate) fn of(call: &Call, folder: &str, project_checks: &[String]) -> Self {
+    pub(crate) fn of(call: &Call, folder: &str, project_checks: &Checks) -> Self {
         // Everything that is kept or said of a call comes from here, so secrets go first.
         let input = &*crate::redact(head(&call.input, LONGEST_INPUT));
         let texts = [&call.old, &call.new].into_iter().flatten();
@@ -61,6 +69,9 @@ impl Act {
             edits: Vec::new(),
             commands: Vec::new(),
             main: None,
+            candidates: Vec::new(),
+            flow: Flow::default(),
+            folder: folder.to_owned(),
         };
         let shown = |file: &str| {
             let file = path::resolve(folder, file);
@@ -80,14 +91,24 @@ impl Act {
         }
     }
 
-    fn with_script(mut self, line: &str, folder: &str, project_checks: &[String]) -> Self {
+    fn with_script(mut self, line: &str, folder: &str, project_checks: &Checks) -> Self {
         let commands = shell::commands(line, folder);
         self.edits = commands.iter().filter(|c| !c.remote).flat_map(edits::of_command).collect();
-        let with_role = |command: Command| match role::of(&command, project_checks) {
-            role if role.only_looks() && writes_text(&command) => (command, Role::Change),
-            role => (command, role),
-        };
-        self.commands = commands.into_iter().map(with_role).collect();
+        self.flow = Flow::of(line);
+        for (at, command) in commands.into_iter().enumerate() {
+            let purpose = check::purpose(&command, project_checks);
+            let role = match role::of(&command, &purpose) {
+                role if role.only_looks() && writes_text(&command) => Role::Change,
+                role => role,
+            };
+            if let (Role::Check(_) | Role::Run, Purpose::Check(check) | Purpose::Unclear(check)) =
+                (role, purpose)
+                && self.candidates.len() < MOST_CHECKS
+            {
+                self.candidates.push(Candidate { at, check, is_certain: role != Role::Run });
+            }
+            self.commands.push((command, role));
+        }
 
         let essential = self.commands.iter().filter(|(command, role)| is_essential(command, *role));
         self.identity = essential
@@ -156,17 +177,6 @@ impl Act {
 
     pub(crate) fn starts_job(&self) -> bool {
         self.commands.iter().any(|(command, _)| role::starts_job(command))
-    }
-
-    /// Whether the call's exit code is that of its main command, or of one that had to pass first.
-    pub(crate) fn owns_exit_code(&self) -> bool {
-        let Some(main) = self.main else { return true };
-        let pipefail = self.commands[..main].iter().any(|(command, _)| command.has("pipefail"));
-        let passes_on = |link| link == Link::And || (pipefail && link == Link::Pipe);
-        let mut onward = self.commands[main..].iter().map(|(command, _)| command);
-        !self.commands[main].0.captured
-            && onward.next_back().is_some_and(|last| last.link != Link::Background)
-            && onward.filter(|command| !command.captured).all(|command| passes_on(command.link))
     }
 
     /// The key under which experience of this kind of call is kept.

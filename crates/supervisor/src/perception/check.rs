@@ -1,96 +1,65 @@
-//! Which commands check the agent's work, and what a check's output adds up to.
+//! The checks in a shell call, and what each of them has shown.
 
-use serde::{Deserialize, Serialize};
+mod exits;
+mod masking;
+mod plumbing;
+mod results;
 
-use crate::path::file_name;
-use crate::shell::{Command, is_python, is_shell};
-use crate::text::{among, tail};
+use sakshi_checks::{Check, Purpose};
+pub use sakshi_checks::{CheckKind, Gap, Outcome};
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub(crate) enum CheckKind {
-    Lint,
-    Build,
-    Test,
+use crate::digest::Digest;
+use crate::policy::Checks;
+use crate::shell::Command;
+pub(super) use exits::{Exits, Flow};
+pub(super) use masking::is_masked;
+pub(super) use results::{Run, read};
+
+/// What one check in a call has shown.
+#[derive(Debug, Clone, PartialEq)]
+pub(crate) struct CheckResult {
+    pub(crate) kind: CheckKind,
+    /// The command without its pipe, fit to be quoted and run again.
+    pub(crate) label: String,
+    /// The runner and the folder: equal for any selection of one suite.
+    pub(crate) family: Digest,
+    /// The files, packages, tests and filters that narrow it. Empty for the whole suite.
+    pub(crate) selection: Vec<String>,
+    /// A plain script that printed nothing that a runner would.
+    pub(crate) ad_hoc: bool,
+    pub(crate) outcome: Outcome,
+    /// For a missing outcome only.
+    pub(crate) gap: Option<Gap>,
+    pub(crate) passed: Option<u32>,
+    pub(crate) failed: Option<u32>,
+    pub(crate) skipped: Option<u32>,
+    /// The first names of failing tests, fit to be quoted.
+    pub(crate) failing: Vec<String>,
+    /// The failure lies in a dependency, tool, service, permission, disk or network.
+    pub(crate) environmental: bool,
 }
 
-/// What a check has shown.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Outcome {
-    /// It ran and found nothing wrong.
-    Pass,
-    /// It ran and found something wrong.
-    Fail,
-    /// It has shown nothing either way.
-    Missing,
+/// A command that is a check, or that its output may show to be one.
+#[derive(Debug)]
+pub(super) struct Candidate {
+    /// Its place among the call's commands.
+    pub(super) at: usize,
+    pub(super) check: Check,
+    pub(super) is_certain: bool,
 }
 
-pub(super) fn named_by_project(command: &Command, names: &[String]) -> Option<CheckKind> {
-    names.iter().any(|name| command.starts_with(name)).then_some(CheckKind::Test)
-}
-
-pub(super) fn recognise(command: &Command) -> Option<CheckKind> {
-    match command.program() {
-        "pytest" | "py.test" | "unittest" | "tox" | "nox" | "jest" | "vitest" | "mocha"
-        | "ctest" | "rspec" | "phpunit" | "bats" => Some(CheckKind::Test),
-        "mypy" | "pyright" | "flake8" | "pylint" | "eslint" | "shellcheck" | "rubocop"
-        | "golangci-lint" => Some(CheckKind::Lint),
-        "tsc" | "gcc" | "g++" | "cc" | "clang" | "clang++" | "javac" | "rustc" | "ninja" => {
-            Some(CheckKind::Build)
-        }
-        "make" if command.operands().next().is_none() => Some(CheckKind::Build),
-        "node" if command.has("--test") => Some(CheckKind::Test),
-        "make" | "mvn" | "mvnw" | "gradle" | "gradlew" | "just" | "rake" => {
-            command.operands().filter_map(by_task_name).max()
-        }
-        "cargo" if command.operand(0) == "check" => Some(CheckKind::Build),
-        "cargo" | "go" | "dotnet" | "swift" | "mix" | "deno" | "ruff" | "django"
-        | "django-admin" => by_task_name(command.operand(0)),
-        "npm" | "pnpm" | "yarn" | "bun" => command.operands().take(2).find_map(by_task_name),
-        program if is_shell(program) || is_python(program) => match command.operand(0) {
-            script if file_name(script) == "manage.py" => by_task_name(command.operand(1)),
-            script => by_script_name(script).filter(|_| !command.has("-c")),
-        },
-        _ => by_script_name(&command.path),
+/// The project's own description of a command comes before what is known of its program.
+pub(super) fn purpose(command: &Command, project: &Checks) -> Purpose {
+    let described = project.runners.values().find(|runner| command.starts_with(runner.command()));
+    let named = || project.commands.iter().find(|words| command.starts_with(words));
+    let own = described
+        .map(|runner| runner.check(&command.args))
+        .or_else(|| named().map(|words| Check::named(words, &command.args)));
+    match own {
+        Some(_) if command.has("--help --version") => Purpose::Listing,
+        Some(check) => Purpose::Check(check),
+        // The shell's own `test` compares things.
+        None if matches!(&*command.path, "test" | "/usr/bin/test") => Purpose::Other,
+        None => sakshi_checks::recognise(&command.path, &command.args),
     }
-}
-
-fn by_task_name(task: &str) -> Option<CheckKind> {
-    task.split([':', '-', '_']).find_map(|word| match word {
-        "test" | "tests" | "nextest" | "check" | "verify" | "spec" => Some(CheckKind::Test),
-        "build" | "compile" | "package" | "all" => Some(CheckKind::Build),
-        "lint" | "clippy" | "vet" | "typecheck" => Some(CheckKind::Lint),
-        _ => None,
-    })
-}
-
-fn by_script_name(path: &str) -> Option<CheckKind> {
-    let stem = file_name(path).split('.').next().unwrap_or_default();
-    let tests = stem.split(['-', '_']).any(|word| among(word, "test tests runtests"));
-    tests.then_some(CheckKind::Test)
-}
-
-/// The counts in a runner's closing lines.
-#[derive(Debug, Default, PartialEq)]
-pub(super) struct Tally {
-    pub(super) passed: u64,
-    pub(super) failed: u64,
-}
-
-pub(super) fn tally(output: &str) -> Tally {
-    let mut tally = Tally::default();
-    for line in tail(output, 4096).lines() {
-        let words: Vec<_> = crate::text::words(line).take(40).collect();
-        for pair in words.windows(2) {
-            let (total, count) = match (pair[0], pair[1]) {
-                (count, "passed" | "passing") => (&mut tally.passed, count),
-                (count, "failed" | "failing" | "error" | "errors") => (&mut tally.failed, count),
-                ("failures" | "errors", count) if line.contains('=') => (&mut tally.failed, count),
-                _ => continue,
-            };
-            *total = total.saturating_add(count.parse().unwrap_or(0));
-        }
-    }
-    tally
 }

@@ -6,7 +6,7 @@ use crate::event::{Ending, Report, Tool};
 use crate::text::{contains_any, head, starts_with_any, tail};
 
 use super::Act;
-use super::check::{self, CheckKind, Outcome};
+use super::check::{self, CheckResult, Exits, Gap, Outcome, Run};
 use super::role::Role;
 use super::signature::{self, Signature};
 
@@ -31,8 +31,12 @@ pub enum Status {
 #[derive(Debug)]
 pub(crate) struct Reading {
     pub(crate) status: Status,
-    /// For a check only.
+    /// For a check only: a failure if any of the call's checks failed, or else the main one's.
     pub(crate) outcome: Option<Outcome>,
+    /// Each check in the call that was reached, in order.
+    pub(crate) checks: Vec<CheckResult>,
+    /// The call exited 0, but its output shows that a command in it failed.
+    pub(crate) masked: bool,
     /// For a failure only.
     pub(crate) error: Option<Signature>,
 }
@@ -49,12 +53,9 @@ pub(crate) fn read(act: &Act, report: &Report) -> Reading {
         (_, None | Some(0)) => Status::Ok,
         (_, Some(_)) => Status::Failed,
     };
-    let outcome = act.check().map(|kind| match status {
-        Status::NotRun | Status::Running => Outcome::Missing,
-        _ if ending == Some(Ending::TimedOut) => Outcome::Missing,
-        _ => outcome(act, kind, report, status),
-    });
-    if outcome == Some(Outcome::Fail) {
+    let (runs, masked) = read_checks(act, report, ending);
+    let outcome = overall(act, &runs);
+    if masked || (outcome == Some(Outcome::Fail) && status != Status::Running) {
         status = Status::Failed;
     }
     let error = (status == Status::Failed).then(|| {
@@ -65,26 +66,43 @@ pub(crate) fn read(act: &Act, report: &Report) -> Reading {
         }
         error
     });
-    Reading { status, outcome, error }
+    let checks = runs.into_iter().map(|run| run.result).collect();
+    Reading { status, outcome, checks, masked, error }
 }
 
-fn outcome(act: &Act, kind: CheckKind, report: &Report, status: Status) -> Outcome {
-    let tally = check::tally(&report.output);
-    let trusted = act.owns_exit_code() && (report.exit_code.is_some() || report.ending.is_some());
-    let nothing_ran =
-        ["Ran 0 tests", "no tests ran", ": command not found", "No module named pytest"];
-    if kind == CheckKind::Test && contains_any(tail(&report.output, 1024), &nothing_ran) {
-        Outcome::Missing
-    } else if status == Status::Failed && (trusted || tally.passed == 0) {
-        Outcome::Fail
-    } else if trusted && status == Status::Ok {
-        Outcome::Pass
-    } else if tally.failed > 0 {
-        Outcome::Fail
-    } else if tally.passed > 0 {
-        Outcome::Pass
+/// The call's checks, and whether its exit code masks a failure.
+fn read_checks(act: &Act, report: &Report, ending: Option<Ending>) -> (Vec<Run>, bool) {
+    if act.commands.iter().all(|(_, role)| role.only_looks()) {
+        return (Vec::new(), false);
+    }
+    let cut_short = match ending {
+        Some(Ending::Denied | Ending::Interrupted) => Some(Gap::NotRun),
+        Some(Ending::Running) => Some(Gap::Running),
+        Some(Ending::TimedOut) => Some(Gap::TimedOut),
+        Some(Ending::Ok | Ending::Failed) | None => None,
+    };
+    // An ending that was only guessed from the output is no exit code.
+    let code = match report.ending {
+        _ if cut_short.is_some() => None,
+        Some(Ending::Failed) => report.exit_code.filter(|code| *code != 0).or(Some(1)),
+        Some(Ending::Ok) => report.exit_code.or(Some(0)),
+        _ => report.exit_code,
+    };
+    let output = sakshi_checks::readable(&report.output);
+    let exits = Exits { commands: &act.commands, flow: act.flow, output: &output, code };
+    let runs = check::read(act, exits, cut_short);
+    let masked = check::is_masked(exits, &runs);
+    (runs, masked)
+}
+
+fn overall(act: &Act, runs: &[Run]) -> Option<Outcome> {
+    let main = runs.iter().find(|run| Some(run.at) == act.main);
+    if act.check().is_none() && main.is_none() {
+        None
+    } else if runs.iter().any(|run| run.result.outcome == Outcome::Fail) {
+        Some(Outcome::Fail)
     } else {
-        Outcome::Missing
+        Some(main.map_or(Outcome::Missing, |run| run.result.outcome))
     }
 }
 

@@ -1,9 +1,11 @@
 //! What one command is for.
 
+use sakshi_checks::Purpose;
+
 use crate::shell::{Command, Link, is_python};
 use crate::text::{among, contains_any};
 
-use super::check::{self, CheckKind};
+use super::check::CheckKind;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Role {
@@ -30,9 +32,11 @@ impl Role {
     }
 }
 
-pub(super) fn of(command: &Command, project_checks: &[String]) -> Role {
-    if let Some(kind) = check::named_by_project(command, project_checks) {
-        return Role::Check(kind);
+pub(super) fn of(command: &Command, purpose: &Purpose) -> Role {
+    match purpose {
+        Purpose::Check(check) => return Role::Check(check.kind),
+        Purpose::Listing => return Role::Read,
+        Purpose::Unclear(_) | Purpose::Other => {}
     }
     match command.program() {
         "" | "cd" | "pushd" | "popd" | "echo" | "printf" | "true" | ":" | "set" | "for"
@@ -61,14 +65,11 @@ pub(super) fn of(command: &Command, project_checks: &[String]) -> Role {
         _ if polls(command) => Role::Wait,
         _ if command.has("--help --version")
             || matches!(&command.args[..], [only] if among(only, "-v -V -version version env"))
-                && !command.path.contains('/')
-                && check::recognise(command).is_none() =>
+                && !command.path.contains('/') =>
         {
             Role::Read
         }
-        program => {
-            check::recognise(command).map_or_else(|| of_other(program, command), Role::Check)
-        }
+        program => of_other(program, command),
     }
 }
 

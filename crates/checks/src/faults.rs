@@ -1,0 +1,186 @@
+//! Signs that a program broke down, whatever the program is.
+
+use crate::output::lines_with;
+use crate::pattern;
+use crate::words::file_name;
+
+/// A line that programs print only when they fail.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Fault<'a> {
+    /// This program, or this module of `python -m`, is not installed.
+    NotFound(&'a str),
+    /// This script, task or folder does not exist.
+    NoTarget(&'a str),
+    /// Python ended with an exception. The file is that of the outermost frame, if it is shown.
+    Traceback(Option<&'a str>),
+    /// Another runtime ended with an exception, a panic or a signal.
+    Crash,
+    /// A compiler, a build tool or a package manager gave up.
+    GaveUp,
+}
+
+const NOT_FOUND: [&str; 9] = [
+    "*: command not found: {name}",
+    "{name}: command not found",
+    "{name}: {n}: not found",
+    "*sh: {n}: {name}: not found",
+    "*python*: No module named {name}",
+    "make*: {name}: No such file or directory",
+    "*: failed to run command {name}: No such file or directory",
+    "error: no such command: {name}",
+    "error: Failed to spawn: {name}",
+];
+
+const NO_TARGET: [&str; 6] = [
+    "*python*: can't open file {name}: *",
+    "*sh: {name}: No such file or directory",
+    "*sh: {n}: cannot open {name}: *",
+    "npm * Missing script: {name}",
+    r"make*: \*\*\* No rule to make target {name}'. Stop.",
+    r"make*: \*\*\* No targets specified and no {name} found. Stop.",
+];
+
+const CRASHES: [&str; 8] = [
+    "thread 'main' *panicked at *",
+    "Exception in thread \"main\" *",
+    "goroutine {n} [running]:",
+    "Node.js v{n}",
+    "*Segmentation fault*",
+    "*Aborted (core dumped)*",
+    "Fatal Python error: *",
+    "Execution halted",
+];
+
+const SURRENDERS: [&str; 14] = [
+    "*:{n}:{n}: error: *",
+    "*.java:{n}: error: *",
+    "*: fatal error: *",
+    "*: error: ld returned {n} exit status",
+    "error: could not compile *",
+    r"*make*: \*\*\* *Error {n}",
+    "configure: error: *",
+    "CMake Error*",
+    "npm error code *",
+    "npm ERR! code *",
+    "ERROR: No matching distribution found for *",
+    "error: subprocess-exited-with-error",
+    "error: externally-managed-environment",
+    "E: Unable to locate package *",
+];
+
+/// The faults that a [`readable`](crate::readable) output shows, the most telling sort first.
+pub fn faults(output: &str) -> Vec<Fault<'_>> {
+    let mut faults: Vec<_> = names(&NOT_FOUND, output).map(Fault::NotFound).collect();
+    faults.extend(names(&NO_TARGET, output).map(Fault::NoTarget));
+    faults.extend(tracebacks(output));
+    faults.extend(names(&CRASHES, output).next().map(|_| Fault::Crash));
+    faults.extend(names(&SURRENDERS, output).next().map(|_| Fault::GaveUp));
+    faults
+}
+
+/// For each matching line, its name without the shell's `bash: line 1:` and without quotes.
+fn names<'a>(patterns: &'a [&str], output: &'a str) -> impl Iterator<Item = &'a str> {
+    let found = patterns.iter().flat_map(move |rule| {
+        lines_with(output, pattern::keyword(rule))
+            .filter_map(move |(_, line)| pattern::matches(rule, line.trim()))
+    });
+    found.take(32).map(|found| {
+        let name = found.name.unwrap_or_default();
+        name.rsplit(": ").next().unwrap_or(name).trim_matches(['\'', '"', '`', '‘', '’'])
+    })
+}
+
+fn tracebacks(output: &str) -> Vec<Fault<'_>> {
+    let file_of = |frame| pattern::matches("File \"{name}\", line {n}*", frame)?.name;
+    let headed = lines_with(output, "Traceback (most recent call last):").take(32);
+    let mut found: Vec<_> = headed
+        .filter(|(end, line)| {
+            let before = output[..end - line.len()].trim_end().rsplit('\n').next();
+            // Python reports these and carries on.
+            !before.is_some_and(|before| {
+                before.starts_with("Exception ignored") || before.starts_with("Exception in thread")
+            })
+        })
+        .map(|(end, _)| output[end..].lines().nth(1).and_then(|frame| file_of(frame.trim())))
+        .map(Fault::Traceback)
+        .collect();
+    if !output.contains("Traceback (most") {
+        // A syntax error has no heading, and `tail` cuts that of a long traceback.
+        let mut after_frame = lines_with(output, "  File \"").last().into_iter();
+        let raises = |(end, _): (usize, &str)| output[end..].lines().take(6).any(is_exception);
+        let ends_in_exception = output.trim_end().lines().next_back().is_some_and(is_exception);
+        if ends_in_exception || after_frame.any(raises) {
+            found.push(Fault::Traceback(None));
+        }
+    }
+    found
+}
+
+/// `ValueError: …` or `django.core.exceptions.ImproperlyConfigured: …`, but not `Error: …`.
+fn is_exception(line: &str) -> bool {
+    let name = line.split_once(": ").map_or(line, |(name, _)| name);
+    let is_name = name.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"._".contains(&byte));
+    let ends_in = |suffix| name.strip_suffix(suffix).is_some_and(|stem: &str| !stem.is_empty());
+    is_name && (ends_in("Error") || ends_in("Exception") || name.contains(".exceptions."))
+}
+
+const SURROUNDINGS: [&str; 27] = [
+    ": command not found",
+    "Connection refused",
+    "connection refused",
+    "ECONNREFUSED",
+    "ENOTFOUND",
+    "EAI_AGAIN",
+    "EADDRINUSE",
+    "Address already in use",
+    "Could not resolve host",
+    "Could not resolve dependencies",
+    "Could not transfer artifact",
+    "Name or service not known",
+    "failure in name resolution",
+    "Network is unreachable",
+    "could not connect to server",
+    "Cannot connect to the Docker daemon",
+    "Permission denied",
+    "EACCES",
+    "Read-only file system",
+    "No space left on device",
+    "Too many open files",
+    "Cannot allocate memory",
+    "cannot open shared object file",
+    "failed to download",
+    "no required module provides package",
+    "Could not load dynamic library",
+    "JAVA_HOME is not",
+];
+
+const MISSING_MODULES: [&str; 4] = [
+    "*Error: No module named {name}",
+    "*Cannot find module '{name}'*",
+    "*Cannot find package '{name}'*",
+    "*cannot load such file -- {name}",
+];
+
+/// Whether a failure's output blames the surroundings, and no assertion.
+pub(crate) fn is_environmental(output: &str) -> bool {
+    const ASSERTIONS: [&str; 5] = [
+        "AssertionError",
+        "\nE       assert ",
+        "assertion `",
+        "assertion failed",
+        "expect(received)",
+    ];
+    // The project's own module is given by a path, or lies in a package that was found.
+    let is_dependency = |module: &str| {
+        !module.contains('.')
+            && !module.starts_with(['/', '~'])
+            && !module.starts_with("@/")
+            && !["/", ".py"]
+                .iter()
+                .any(|end| output.contains(&format!("/{}{end}", file_name(module))))
+    };
+    // Runners quote the source around a failure, which may only mention such an error.
+    let is_said = |sign: &&str| lines_with(output, sign).any(|(_, line)| !line.starts_with("    "));
+    !ASSERTIONS.iter().any(|sign| output.contains(sign))
+        && (SURROUNDINGS.iter().any(is_said) || names(&MISSING_MODULES, output).any(is_dependency))
+}

@@ -1,0 +1,118 @@
+//! What runners print, as rows of patterns.
+
+pub(crate) mod builds;
+pub(crate) mod linters;
+pub(crate) mod tests;
+
+use crate::CheckKind;
+
+/// What a line says.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Signal {
+    /// A run begins.
+    Start,
+    /// Tests ran, though they are not counted.
+    Ran,
+    /// Numbers that belong to a summary.
+    Count,
+    /// A run or a part of it ends, and its numbers say how.
+    Summary,
+    /// It ends well.
+    Passed,
+    /// It ends badly.
+    Failed,
+    /// One test failed, or one error was found.
+    Problem,
+    /// There was nothing to run.
+    Empty,
+    /// The tests were switched off.
+    Skipped,
+}
+
+/// The output of one runner.
+#[derive(Debug)]
+pub(crate) struct Format {
+    name: &'static str,
+    pub(crate) kind: CheckKind,
+    pub(crate) rules: &'static [(Signal, &'static str)],
+    /// For a runner that reports part by part, so that one good line does not speak for the whole
+    /// run: a line that it prints for a bad part.
+    pub(crate) piecemeal: Option<&'static str>,
+    /// Some of its lines are so plain that they count only beside one that is not.
+    pub(crate) has_common_words: bool,
+    /// One run can hold the output of others.
+    pub(crate) nests: bool,
+}
+
+impl Format {
+    pub(crate) const fn new(
+        name: &'static str,
+        kind: CheckKind,
+        rules: &'static [(Signal, &'static str)],
+    ) -> Self {
+        Self { name, kind, rules, piecemeal: None, has_common_words: false, nests: false }
+    }
+
+    /// Whether it is the wording of home-made scripts, rather than of one runner.
+    pub(crate) fn is_loose(&self) -> bool {
+        self.name == tests::LOOSE.name
+    }
+
+    /// Whether it is the wording of programs that only pass another's failure on.
+    pub(crate) fn is_launcher(&self) -> bool {
+        self.name == builds::LAUNCHERS.name
+    }
+
+    pub(crate) fn is(&self, other: &Self) -> bool {
+        self.name == other.name
+    }
+}
+
+/// For a command that does not say which runner it starts.
+pub(crate) static ALL: &[&Format] = &[
+    &tests::SYMPY,
+    &tests::NEXTEST,
+    &tests::LIBTEST,
+    &tests::PYTEST,
+    &tests::UNITTEST,
+    &tests::GO,
+    &tests::JEST,
+    &tests::VITEST,
+    &tests::NODE,
+    &tests::MOCHA,
+    &tests::SUREFIRE,
+    &tests::GRADLE,
+    &tests::CTEST,
+    &tests::RSPEC,
+    &tests::MINITEST,
+    &tests::DOTNET,
+    &tests::PHPUNIT,
+    &tests::GOOGLETEST,
+    &builds::CARGO,
+    &builds::COMPILERS,
+    &builds::GO,
+    &builds::TYPESCRIPT,
+    &builds::MAVEN,
+    &builds::GRADLE,
+    &builds::DOTNET,
+    &builds::BUNDLERS,
+    &builds::LAUNCHERS,
+    &linters::PYTHON,
+    &linters::ESLINT,
+    &linters::FORMATTERS,
+    &linters::OTHERS,
+    &tests::LOOSE,
+];
+
+#[cfg(test)]
+mod every_row {
+    use crate::pattern;
+
+    #[test]
+    fn is_well_formed_and_can_be_searched_for() {
+        for (_, rule) in super::ALL.iter().flat_map(|format| format.rules) {
+            assert_eq!(pattern::unknown_hole(rule), None, "{rule}");
+            assert!(!pattern::keyword(rule).is_empty(), "{rule}");
+        }
+    }
+}

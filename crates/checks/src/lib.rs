@@ -1,0 +1,39 @@
+//! Reads what a test run, a build or a linter has shown.
+//!
+//! [`recognise`] tells a check from its command, and [`Check::read`] tells pass, fail and missing
+//! from its exit code and output together. Nothing here knows of shells, files or agents: the
+//! caller says whether the exit code is the check's own and how much of the output it saw.
+//!
+//! ```
+//! use sakshi_checks::{Exit, Gap, Outcome, Purpose, View, recognise};
+//!
+//! let Purpose::Check(pytest) = recognise("pytest", &["-q".to_owned()]) else { return };
+//!
+//! let piped = pytest.read("1 failed, 2 passed in 0.03s", Exit::Hidden, &View::Whole);
+//! assert_eq!((piped.outcome, piped.failed), (Outcome::Fail, Some(1)));
+//!
+//! let skipped = pytest.read("3 skipped in 0.01s", Exit::Code(0), &View::Whole);
+//! assert_eq!((skipped.outcome, skipped.gap), (Outcome::Missing, Some(Gap::AllSkipped)));
+//! ```
+
+mod check;
+mod counts;
+mod custom;
+mod faults;
+mod formats;
+mod judge;
+mod marks;
+mod output;
+mod pattern;
+mod recognise;
+mod shown;
+mod tools;
+mod words;
+
+pub use check::{Check, CheckKind};
+pub use custom::Runner;
+pub use faults::{Fault, faults};
+pub use judge::{Exit, View};
+pub use output::readable;
+pub use recognise::{Purpose, recognise};
+pub use shown::{Gap, Outcome, Shown};

@@ -1,0 +1,97 @@
+//! Finds the lines of an output that a format gives a meaning.
+
+use crate::CheckKind;
+use crate::counts::Counts;
+use crate::formats::{Format, Signal};
+use crate::output::{bare, lines_with};
+use crate::pattern;
+
+/// One line that means something.
+#[derive(Debug)]
+pub(crate) struct Mark<'a> {
+    pub(crate) format: &'static Format,
+    pub(crate) signal: Signal,
+    pub(crate) counts: Counts,
+    pub(crate) name: Option<&'a str>,
+    pub(crate) start: usize,
+    pub(crate) end: usize,
+}
+
+/// In the order of their lines.
+pub(crate) type Marks<'a> = Vec<Mark<'a>>;
+
+impl Mark<'_> {
+    pub(crate) fn closes(&self) -> bool {
+        matches!(self.signal, Signal::Summary | Signal::Passed | Signal::Failed)
+    }
+
+    /// Whether the runner itself says here that the run has failed.
+    pub(crate) fn fails(&self) -> bool {
+        self.signal == Signal::Failed || self.counts.has_failures()
+    }
+
+    pub(crate) fn is_of_tests(&self) -> bool {
+        self.format.kind == CheckKind::Test
+    }
+
+    pub(crate) fn counts_tests(&self) -> bool {
+        self.is_of_tests() && (self.counts != Counts::default() || self.signal == Signal::Ran)
+    }
+}
+
+pub(crate) fn of_formats<'a>(formats: &[&'static Format], output: &'a str) -> Marks<'a> {
+    let mut marks = Marks::new();
+    for format in formats {
+        // Loose wording is a last resort, and comes last in every list.
+        if format.is_loose() && marks.iter().any(|mark| mark.is_of_tests() && mark.closes()) {
+            continue;
+        }
+        let found = of_rules(format, format.rules.iter().copied(), output);
+        // Among many formats, a bare `OK` or `FAIL` may be anyone's.
+        let is_identified = |mark: &Mark<'_>| {
+            mark.counts_tests() || matches!(mark.signal, Signal::Start | Signal::Empty)
+        };
+        if !format.has_common_words || formats.len() == 1 || found.iter().any(is_identified) {
+            marks.extend(found);
+        }
+    }
+    marks.sort_by_key(|mark| mark.end);
+    marks.dedup_by(|later, earlier| later.end == earlier.end && later.signal == earlier.signal);
+    marks
+}
+
+/// The first rule that matches a line gives it its meaning.
+pub(crate) fn of_rules<'a, 'r>(
+    format: &'static Format,
+    rules: impl Iterator<Item = (Signal, &'r str)>,
+    output: &'a str,
+) -> Marks<'a> {
+    let mut marks = Marks::new();
+    for (signal, pattern) in rules {
+        for (end, line) in lines_with(output, pattern::keyword(pattern)) {
+            let start = end - line.len();
+            if let Some(found) = pattern::matches(pattern, bare(&output[start..end])) {
+                let (counts, name) = (found.counts, found.name);
+                marks.push(Mark { format, signal, counts, name, start, end });
+            }
+        }
+    }
+    marks.sort_by_key(|mark| mark.end);
+    marks.dedup_by_key(|mark| mark.end);
+    without_inner_runs(marks)
+}
+
+/// A runner's own test suite prints whole runs of that runner inside its run.
+fn without_inner_runs(mut marks: Marks<'_>) -> Marks<'_> {
+    if !marks.first().is_some_and(|mark| mark.format.nests) {
+        return marks;
+    }
+    let mut depth = 0_usize;
+    marks.retain(|mark| {
+        depth += usize::from(mark.signal == Signal::Start);
+        let is_outer = depth <= 1;
+        depth = depth.saturating_sub(usize::from(mark.closes()));
+        is_outer || mark.fails()
+    });
+    marks
+}

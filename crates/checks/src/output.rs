@@ -1,0 +1,54 @@
+//! Brings a program's output into the shape that patterns are matched against.
+
+use std::borrow::Cow;
+
+/// Compilers lead with their errors and runners end with their summary.
+const HEAD_BYTES: usize = 16 << 10;
+const TAIL_BYTES: usize = 48 << 10;
+
+/// The output without colour codes and carriage returns, and without the middle of a flood.
+pub fn readable(output: &str) -> Cow<'_, str> {
+    let mut text = Cow::from(output);
+    if output.len() > HEAD_BYTES + TAIL_BYTES {
+        let head = &output[..output.floor_char_boundary(HEAD_BYTES)];
+        let tail = &output[output.ceil_char_boundary(output.len() - TAIL_BYTES)..];
+        let head = head.rsplit_once('\n').map_or("", |(whole_lines, _)| whole_lines);
+        let tail = tail.split_once('\n').map_or("", |(_, whole_lines)| whole_lines);
+        text = format!("{head}\n{tail}").into();
+    }
+    if memchr::memchr2(b'\x1b', b'\r', text.as_bytes()).is_none() {
+        return text;
+    }
+    let mut pieces = text.split('\x1b');
+    let mut plain = pieces.next().unwrap_or_default().to_owned();
+    plain.extend(pieces.map(after_escape));
+    plain.replace("\r\n", "\n").replace('\r', "\n").into()
+}
+
+fn after_escape(piece: &str) -> &str {
+    let is_final = |c: char| c.is_ascii_alphabetic();
+    let code = piece.strip_prefix(['[', '(']);
+    code.and_then(|code| code.split_once(is_final)).map_or(piece, |(_, rest)| rest)
+}
+
+/// A line without its indentation and the rule of `=` that some runners draw around it.
+pub(crate) fn bare(line: &str) -> &str {
+    line.trim_matches(|c: char| c == '=' || c.is_ascii_whitespace())
+}
+
+/// Each line that holds `needle`, with the offset of its end. An empty needle is in every line.
+pub(crate) fn lines_with<'a>(
+    text: &'a str,
+    needle: &'a str,
+) -> impl Iterator<Item = (usize, &'a str)> {
+    let finder = memchr::memmem::Finder::new(needle);
+    let bytes = text.as_bytes();
+    let mut from = 0;
+    std::iter::from_fn(move || {
+        let hit = from + finder.find(bytes.get(from..)?)?;
+        let start = memchr::memrchr(b'\n', &bytes[..hit]).map_or(0, |at| at + 1);
+        let end = memchr::memchr(b'\n', &bytes[hit..]).map_or(bytes.len(), |at| hit + at);
+        from = end + 1;
+        Some((end, text.get(start..end)?))
+    })
+}
