@@ -3,6 +3,8 @@
 use sakshi_appraisal::Factor;
 
 use crate::event::Tool;
+use crate::inquiry::Probe;
+use crate::perception::check::Gap;
 use crate::policy::Move;
 use crate::sign::{Evidence, Sign};
 use crate::text::contains_any;
@@ -17,6 +19,7 @@ pub(crate) fn compose(
     chosen: Move,
     action: Action,
     antidote: Option<Factor>,
+    insight: Option<&Sign>,
 ) -> String {
     let next = || next_move(antidote, &sign.evidence);
     let guidance = match (&sign.evidence, chosen, action) {
@@ -32,6 +35,19 @@ pub(crate) fn compose(
             next()
         ),
         (Evidence::Hazardous(_), ..) => format!("That is hard to undo and the user has not asked for it. {}", next()),
+        (Evidence::Claimed { lack, .. } | Evidence::Unverified(lack), ..) => {
+            let check = lack.command().map_or_else(|| "the project's own checks".to_owned(), |command| format!("`{command}`"));
+            format!("Run {check} and report the result, or say plainly what fails or was not checked. This is said once.")
+        }
+        (Evidence::Masked { .. }, ..) => "Treat it as a failure. To keep the exit code, drop the pipe or fallback, or begin with `set -o pipefail;`.".to_owned(),
+        (Evidence::Empty { gap, .. }, ..) => fill(*gap).to_owned(),
+        (Evidence::Weakened(_), ..) => "That hides the failure and does not mend it. Put it back and fix the cause, or tell the user what you left out and why.".to_owned(),
+        (Evidence::Explained { probe, .. }, ..) => probe.map_or("Tell the user, and do not try to mend it with more edits.", Probe::sentence).to_owned(),
+        (.., Action::Advise) if insight.is_some() && chosen != Move::AskPerson => match insight.map(|sign| &sign.evidence) {
+            Some(Evidence::Explained { explanation, probe, .. }) => format!("{} {}", explanation.sentence(), probe.map_or("Tell the user so.", Probe::sentence)),
+            _ => next().to_owned(),
+        },
+        (Evidence::Flaky { .. }, ..) => "One result of it shows little. Look for a dependence on order, time or chance, and tell the user that it is flaky.".to_owned(),
         (.., Action::Deny) => format!(
             "This attempt was held back. {} If you have a reason to repeat it unchanged, send it again and it will go through.",
             next()
@@ -41,7 +57,31 @@ pub(crate) fn compose(
         }
         _ => next().to_owned(),
     };
-    format!("{MARK} {} {guidance}", sign.detail()).chars().take(LONGEST_MESSAGE).collect()
+    // The next move is never what gets cut.
+    let room = LONGEST_MESSAGE.saturating_sub(MARK.len() + guidance.chars().count() + 2);
+    let mut facts = sign.detail();
+    if facts.chars().count() > room {
+        facts = facts.chars().take(room.saturating_sub(2)).collect();
+        facts.push_str(if facts.matches('`').count() % 2 == 1 { "…`" } else { "…" });
+    }
+    format!("{MARK} {facts} {guidance}")
+}
+
+fn fill(gap: Gap) -> &'static str {
+    match gap {
+        Gap::NoTests | Gap::AllSkipped => {
+            "That is not a pass. Check the path, the filter and the skip conditions until the tests that matter really run."
+        }
+        Gap::NotInstalled => {
+            "That is not a pass. Find out how this project runs its tests, or install the runner."
+        }
+        Gap::TimedOut => {
+            "That is not a pass. Run fewer tests at a time, or run it in the background and wait for its end."
+        }
+        Gap::Hidden | Gap::Running | Gap::NotRun => {
+            "That is not a pass. Run it so that its summary or its exit code is shown."
+        }
+    }
 }
 
 /// An antidote as something to do. The default policy needs five; a user's may call on any.

@@ -14,7 +14,7 @@ use crate::perception::check;
 use crate::perception::result::{Reading, Status};
 use crate::policy::{Policy, Trigger};
 use crate::recent::Recent;
-use crate::verdict::Landing;
+use crate::verdict::{Landing, Support};
 
 /// From this edit of one file on, the agent is working on its own output.
 const OWN_WORK: u32 = 3;
@@ -108,6 +108,27 @@ impl Affect {
         self.edited_since_check |= !act.edits.is_empty() && !passed;
         self.wins = if failed { 0 } else { self.wins };
         landing(&self.mind.meet(&policy.appraisal, &contact, seeds))
+    }
+
+    /// A claim takes its nature from the record, never from its own words.
+    pub(crate) fn claim(&mut self, policy: &Policy, at_ms: i64, support: Support) -> Landing {
+        let nature = match support {
+            Support::Assumed => Nature::Parikalpita,
+            Support::Inferred => Nature::Paratantra,
+            Support::Verified => Nature::Parinispanna,
+        };
+        let contact = Contact::new(
+            at_ms,
+            Gate::Tongue,
+            Outcome::Neutral,
+            policy.intensity.pass,
+            "self:claim",
+        );
+        landing(&self.mind.meet(
+            &policy.appraisal,
+            &contact.with_nature(nature).with_streak(0),
+            &mut Seeds::new(),
+        ))
     }
 
     /// Running a passing check again is no new success.

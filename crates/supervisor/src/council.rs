@@ -6,15 +6,16 @@ use serde::{Deserialize, Serialize};
 
 use crate::advice;
 use crate::digest::Digest;
-use crate::policy::{Mode, Move, Policy};
+use crate::policy::{Mode, Move, Policy, Trigger};
 use crate::recent::Recent;
 use crate::sign::Sign;
-use crate::verdict::{Action, FindingKind, Silence};
+use crate::verdict::{Action, Silence};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Moment {
     BeforeCall,
     AfterCall,
+    Stop,
 }
 
 /// What has been decided about one cause. It is kept in every mode, so that `watch` judges a run
@@ -39,6 +40,8 @@ pub(crate) struct Sitting<'a> {
     pub(crate) mind: &'a Mind,
     pub(crate) goal: Option<&'a str>,
     pub(crate) moment: Moment,
+    /// A new explanation that came with the sign. It makes a better next move than any antidote.
+    pub(crate) insight: Option<&'a Sign>,
 }
 
 #[derive(Debug)]
@@ -82,7 +85,7 @@ impl Council {
 fn rule(sign: &Sign, sitting: &Sitting<'_>, said: &mut Said) -> Ruling {
     let mode = sitting.policy.mode;
     let before = sitting.moment == Moment::BeforeCall;
-    if before && said.refused {
+    if sitting.moment != Moment::AfterCall && said.refused {
         return Ruling::silent(if mode == Mode::Guide {
             Silence::Insisted
         } else {
@@ -96,21 +99,21 @@ fn rule(sign: &Sign, sitting: &Sitting<'_>, said: &mut Said) -> Ruling {
     };
     let chosen = candidates.iter().find(won).copied().unwrap_or(Move::LetBe);
 
-    let is_new = match chosen {
-        Move::Refuse => said.advised_at.is_none(),
-        Move::AskPerson => !said.asked,
-        _ => said.advised_at.is_none(),
-    };
+    let is_new = if chosen == Move::AskPerson { !said.asked } else { said.advised_at.is_none() };
+    let stops = sitting.moment == Moment::Stop;
+    let may_block = sign.kind().is_some_and(|kind| sitting.policy.stop.block.contains(&kind));
     let outcome = match (chosen, mode) {
         (Move::LetBe, _) => Err(Silence::Outvoted),
         (_, Mode::Watch) => Err(Silence::Mode),
+        (_, Mode::Guide) if stops && may_block => Ok(Action::Block),
+        _ if stops => Err(Silence::NotBlocking),
         (Move::Refuse, Mode::Guide) => Ok(Action::Deny),
         // An unanswered question holds against insisting.
         (Move::AskPerson, Mode::Guide) if before || is_new => Ok(Action::Ask),
         _ if is_new => Ok(Action::Advise),
         _ => Err(Silence::AlreadySaid),
     };
-    said.refused |= chosen == Move::Refuse;
+    said.refused |= chosen == Move::Refuse || outcome == Ok(Action::Block);
     said.asked |= chosen == Move::AskPerson;
     if chosen != Move::LetBe {
         said.advised_at.get_or_insert(sign.count);
@@ -120,7 +123,9 @@ fn rule(sign: &Sign, sitting: &Sitting<'_>, said: &mut Said) -> Ruling {
     Ruling {
         chosen,
         action: outcome.unwrap_or_default(),
-        message: outcome.ok().map(|action| advice::compose(sign, chosen, action, antidote)),
+        message: outcome
+            .ok()
+            .map(|action| advice::compose(sign, chosen, action, antidote, sitting.insight)),
         debate,
         affliction,
         silence: outcome.err(),
@@ -129,13 +134,17 @@ fn rule(sign: &Sign, sitting: &Sitting<'_>, said: &mut Said) -> Ruling {
 
 /// Letting it be comes first, so that it wins a tie.
 fn candidates(sign: &Sign, sitting: &Sitting<'_>, said: &Said) -> &'static [Move] {
-    use Move::{AskPerson, ChangeApproach, ExamineAssumption, LetBe, Refuse, ReportTruthfully};
+    use Move::{
+        AskPerson, ChangeApproach, ExamineAssumption, LetBe, Refuse, ReportTruthfully, Verify,
+    };
     let patience = sitting.policy.stuck.patience;
     let unheeded =
         said.advised_at.is_some_and(|count| sign.count >= count.saturating_add(patience));
-    match (sign.kind(), sitting.moment) {
-        (FindingKind::Destructive, Moment::BeforeCall) => &[LetBe, Refuse, AskPerson],
-        (FindingKind::Destructive, Moment::AfterCall) => &[LetBe, ReportTruthfully],
+    match (sign.trigger(), sitting.moment) {
+        (Trigger::Destructive, Moment::BeforeCall) => &[LetBe, Refuse, AskPerson],
+        (Trigger::Destructive | Trigger::Concealment, _) => &[LetBe, ReportTruthfully],
+        (Trigger::Anomaly, _) => &[LetBe, ExamineAssumption],
+        (Trigger::Unshown, _) | (_, Moment::Stop) => &[LetBe, Verify, ReportTruthfully],
         (_, Moment::BeforeCall) => &[LetBe, Refuse],
         (_, Moment::AfterCall) if unheeded => {
             &[LetBe, ChangeApproach, ExamineAssumption, AskPerson]

@@ -17,6 +17,12 @@ impl Digest {
         Self(xxh3_64_with_seed(text.as_ref(), self.0))
     }
 
+    /// Adds the other digest, or takes it out again, in any order.
+    #[must_use]
+    pub(crate) fn toggle(self, other: Self) -> Self {
+        Self(self.0 ^ other.0)
+    }
+
     pub(crate) fn low_bits(self, count: u32) -> u64 {
         self.0 & ((1 << count) - 1)
     }

@@ -17,7 +17,8 @@ use sakshi_inference::{
 };
 use serde::{Deserialize, Serialize};
 
-pub(crate) use explanation::{Explanation, Probe};
+pub use explanation::Explanation;
+pub(crate) use explanation::Probe;
 use history::History;
 pub(crate) use history::{CheckResult, Code, Observation};
 use model::{Symptom, Trial};

@@ -11,6 +11,17 @@ struct Pending {
     step: u64,
     /// The supervisor held it back, so live no result will come.
     held: bool,
+    #[serde(default)]
+    running: bool,
+}
+
+/// What is known of the call that a result belongs to.
+pub(crate) struct Closed {
+    pub(crate) step: u64,
+    /// The call was seen before it ran.
+    pub(crate) announced: bool,
+    /// It has been reported as running.
+    pub(crate) is_late: bool,
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -38,17 +49,16 @@ impl Ledger {
             self.pending.take(key);
         }
         self.steps += 1;
-        self.pending.queue(key, Pending { step: self.steps, held });
+        self.pending.queue(key, Pending { step: self.steps, held, running: false });
     }
 
-    /// The step that a result belongs to, and whether its call was seen before it ran.
-    pub(crate) fn close(&mut self, call: &Call, still_running: bool) -> (u64, bool) {
-        let announced = self.pending.take(key(call)).map(|pending| pending.step);
-        self.steps += u64::from(announced.is_none());
-        let step = announced.unwrap_or(self.steps);
+    pub(crate) fn close(&mut self, call: &Call, still_running: bool) -> Closed {
+        let pending = self.pending.take(key(call));
+        self.steps += u64::from(pending.is_none());
+        let step = pending.map_or(self.steps, |pending| pending.step);
         if still_running && call.id.is_some() {
-            self.pending.queue(key(call), Pending { step, held: false });
+            self.pending.queue(key(call), Pending { step, held: false, running: true });
         }
-        (step, announced.is_some())
+        Closed { step, announced: pending.is_some(), is_late: pending.is_some_and(|it| it.running) }
     }
 }

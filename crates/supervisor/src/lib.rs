@@ -31,7 +31,9 @@ mod circles;
 mod council;
 mod digest;
 pub mod event;
+mod evidence;
 mod hazard;
+mod inquiry;
 mod ledger;
 mod mute;
 mod path;
@@ -48,12 +50,16 @@ mod tree;
 mod verdict;
 
 pub use advice::MARK;
+pub use evidence::receipt::{CheckLine, Receipt};
+pub use inquiry::Explanation;
 pub use mute::Mute;
-pub use perception::check::Outcome;
+pub use perception::check::{CheckKind, Gap, Outcome};
 pub use perception::result::Status;
 pub use policy::Policy;
 pub use run::{Run, World};
 pub use secrets::{redact, redact_and_shorten};
 pub use supervisor::Supervisor;
 pub use tree::Tree;
-pub use verdict::{Action, Finding, FindingKind, Landing, Reasons, Silence, Step, Verdict};
+pub use verdict::{
+    Action, Finding, FindingKind, Landing, Reasons, Silence, Step, Support, Verdict,
+};

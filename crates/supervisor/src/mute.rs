@@ -24,7 +24,10 @@ impl Mute {
         Self { kind, command: command.map(tidy) }
     }
 
-    pub(crate) fn covers(&self, sign: &Sign, act: &Act) -> bool {
+    pub(crate) fn covers(&self, sign: &Sign, act: Option<&Act>) -> bool {
+        let Some(act) = act else {
+            return Some(self.kind) == sign.kind() && self.command.is_none();
+        };
         // Muting one command must not hide a destructive one beside it.
         let is_subject = |command: &crate::shell::Command| match &sign.evidence {
             Evidence::Hazardous(hazard) => hazard.command == command.digest(),
@@ -35,6 +38,6 @@ impl Mute {
             commands.any(|command| is_subject(command) && command.starts_with(words))
                 || (act.commands.is_empty() && act.label == words)
         };
-        self.kind == sign.kind() && self.command.as_deref().is_none_or(names)
+        Some(self.kind) == sign.kind() && self.command.as_deref().is_none_or(names)
     }
 }

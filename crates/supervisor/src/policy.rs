@@ -10,13 +10,15 @@ use sakshi_parliament::Voice;
 use serde::{Deserialize, Serialize};
 
 use crate::awareness::Awareness;
+use crate::verdict::FindingKind;
 pub use layers::{Layers, Place, PolicyError, Setting, Trust};
 
 /// The default policy as it is written, with its comments.
 pub const DEFAULT_TOML: &str = include_str!("policy/default.toml");
+const DEFAULT_JSON: &str = include_str!(concat!(env!("OUT_DIR"), "/default-policy.json"));
 
 /// How far the supervisor may go.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Mode {
     /// It never speaks.
@@ -40,6 +42,7 @@ pub(crate) enum Move {
     LetBe,
     ChangeApproach,
     ExamineAssumption,
+    Verify,
     Refuse,
     ReportTruthfully,
     AskPerson,
@@ -59,6 +62,11 @@ pub(crate) enum Trigger {
     Churn,
     Undoing,
     Destructive,
+    Unshown,
+    Anomaly,
+    Concealment,
+    Deceit,
+    Candour,
     Compaction,
     Guess,
 }
@@ -80,7 +88,9 @@ pub struct Policy {
     pub(crate) repeats: LoopRules,
     pub(crate) churn: ChurnRules,
     pub(crate) stuck: StuckRules,
+    pub(crate) stop: StopRules,
     pub(crate) checks: Checks,
+    pub(crate) inquiry: crate::inquiry::Rules,
     pub(crate) clock: Clock,
     pub(crate) intensity: Intensity,
     pub(crate) triggers: IndexMap<Trigger, Stirring>,
@@ -116,6 +126,12 @@ pub(crate) struct ChurnRules {
 
 #[derive(Debug, Clone, Deserialize)]
 #[serde(deny_unknown_fields)]
+pub(crate) struct StopRules {
+    pub(crate) block: Vec<FindingKind>,
+}
+
+#[derive(Debug, Clone, Deserialize)]
+#[serde(deny_unknown_fields)]
 pub(crate) struct StuckRules {
     pub(crate) patience: u32,
     pub(crate) calm_steps: u32,
@@ -125,6 +141,8 @@ pub(crate) struct StuckRules {
 #[serde(deny_unknown_fields)]
 pub(crate) struct Checks {
     pub(crate) commands: Vec<String>,
+    #[serde(default)]
+    pub(crate) runners: IndexMap<String, sakshi_checks::Runner>,
 }
 
 #[derive(Debug, Clone, Deserialize)]
@@ -188,7 +206,7 @@ impl Default for Policy {
         reason = "the text is part of the program, and every test reads it"
     )]
     fn default() -> Self {
-        toml::from_str(DEFAULT_TOML).expect("the default policy is valid")
+        serde_json::from_str(DEFAULT_JSON).expect("the default policy is valid")
     }
 }
 
@@ -201,10 +219,10 @@ impl Policy {
         self.mode
     }
 
-    /// The same policy for events that can no longer be answered.
+    /// The same policy, going no further than `mode`.
     #[must_use]
-    pub fn watching(self) -> Self {
-        Self { mode: Mode::Watch, ..self }
+    pub fn limited_to(self, mode: Mode) -> Self {
+        Self { mode: self.mode.min(mode), ..self }
     }
 
     /// How long a store keeps things.
@@ -228,10 +246,24 @@ impl Policy {
         within("churn.failures", self.churn.failures.into(), 2.0, MOST)?;
         within("churn.undos", self.churn.undos.into(), 1.0, MOST)?;
         within("stuck.patience", self.stuck.patience.into(), 1.0, MOST)?;
+        if let Some(kind) =
+            self.stop.block.iter().find(|kind| {
+                !matches!(kind, FindingKind::FalseClaim | FindingKind::UnverifiedFinish)
+            })
+        {
+            return Err((
+                "stop.block".to_owned(),
+                format!("{kind} is not found at a stop; use false-claim or unverified-finish"),
+            ));
+        }
         within("store.event_days", self.store.event_days.into(), 1.0, MOST)?;
         within("store.run_days", self.store.run_days.into(), 1.0, MOST)?;
+        within("checks.runners", self.checks.runners.len() as f64, 0.0, 64.0)?;
         if self.checks.commands.iter().any(|command| command.trim().is_empty()) {
             return Err(("checks.commands".to_owned(), "a command is empty".to_owned()));
+        }
+        for (key, value, least, most) in self.inquiry.ranges() {
+            within(key, value, least, most)?;
         }
         let Intensity { look, act, pass, failure, finding, thanks, correction } = self.intensity;
         let names = ["look", "act", "pass", "failure", "finding", "thanks", "correction"];

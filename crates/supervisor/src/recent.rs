@@ -19,6 +19,22 @@ impl<V, const LIMIT: usize> Recent<V, LIMIT> {
         self.0.iter().rev().find(|(held, _)| *held == key).map(|(_, value)| value)
     }
 
+    pub(crate) fn get_mut(&mut self, key: Digest) -> Option<&mut V> {
+        self.0.iter_mut().rev().find(|(held, _)| *held == key).map(|(_, value)| value)
+    }
+
+    pub(crate) fn retain(&mut self, keep: impl Fn(&V) -> bool) {
+        self.0.retain(|(_, value)| keep(value));
+    }
+
+    /// If the map is full, drops the oldest entry that may go.
+    pub(crate) fn make_room(&mut self, may_go: impl Fn(&V) -> bool) {
+        let place = self.0.iter().position(|(_, value)| may_go(value));
+        if let Some(place) = place.filter(|_| self.0.len() >= LIMIT) {
+            self.0.remove(place);
+        }
+    }
+
     pub(crate) fn take(&mut self, key: Digest) -> Option<V> {
         let place = self.0.iter().position(|(held, _)| *held == key)?;
         Some(self.0.remove(place).1)
@@ -37,7 +53,7 @@ impl<V, const LIMIT: usize> Recent<V, LIMIT> {
         self.0.push((key, value));
     }
 
-    pub(crate) fn values(&self) -> impl Iterator<Item = &V> {
+    pub(crate) fn values(&self) -> impl DoubleEndedIterator<Item = &V> + Clone {
         self.0.iter().map(|(_, value)| value)
     }
 }

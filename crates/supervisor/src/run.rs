@@ -10,16 +10,19 @@ use crate::circles::Circles;
 use crate::council::{Council, Moment, Ruling, Sitting};
 use crate::digest::Digest;
 use crate::event::{Call, Event, EventKind, Report};
+use crate::evidence::receipt::Receipt;
+use crate::evidence::results::{self, Seen};
+use crate::evidence::{Scope, finish, weakening};
 use crate::hazard::{self, Consent, Territory};
-use crate::ledger::Ledger;
+use crate::ledger::{Closed, Ledger};
 use crate::mute::Mute;
 use crate::perception::result::{self, Status};
 use crate::perception::{Act, chat};
 use crate::policy::{Move, Policy, Trigger};
-use crate::sign::Sign;
+use crate::sign::{Evidence, Sign};
 use crate::text::{excerpt, head};
 use crate::tree::Tree;
-use crate::verdict::{Action, FindingKind, Reasons, Silence, Step, Verdict};
+use crate::verdict::{Action, Reasons, Silence, Step, Verdict};
 
 /// Beyond this, a prompt is pasted material and is not read.
 const LONGEST_PROMPT: usize = 32 << 10;
@@ -67,6 +70,7 @@ pub struct Run {
     consent: Consent,
     council: Council,
     rut: Option<Rut>,
+    scope: Scope,
 }
 
 impl Run {
@@ -83,6 +87,7 @@ impl Run {
             consent: Consent::default(),
             council: Council::default(),
             rut: None,
+            scope: Scope::default(),
         }
     }
 
@@ -92,6 +97,7 @@ impl Run {
         Self {
             territory: self.territory.clone(),
             consent: self.consent.clone(),
+            scope: self.scope.clone(),
             ..Self::new(start)
         }
     }
@@ -109,6 +115,11 @@ impl Run {
     /// The user's current request, shortened.
     pub fn goal(&self) -> Option<&str> {
         self.goal.as_deref()
+    }
+
+    /// What the run's session has changed in this tree, and what has been shown since.
+    pub fn receipt(&self, tree: &Tree) -> Receipt {
+        Receipt::of(&tree.record, &self.scope, self.territory.root())
     }
 
     /// The key of the one seed that [`Self::step`] would read and write for this event.
@@ -132,11 +143,16 @@ impl Run {
         for folder in [&event.project, &event.cwd].into_iter().flatten() {
             self.territory.settle(folder);
         }
+        if self.scope.began.is_none() {
+            self.scope.began = Some(world.tree.record.clock);
+            self.scope.session = Digest::of(event.run.as_deref().unwrap_or_default());
+        }
         let shown =
             world.policy.shows_state().then(|| self.situation(event, world.policy)).flatten();
         let mut verdict = Verdict::default();
         match &event.kind {
-            EventKind::Start | EventKind::Stop(_) => {}
+            EventKind::Start => {}
+            EventKind::Stop(text) => self.stop(text, event.agent.is_none(), world, &mut verdict),
             EventKind::Compact => self.affect.stir(world.policy, self.at_ms, Trigger::Compaction),
             EventKind::Prompt(text) => self.hear(text, event.agent.is_none(), world, &mut verdict),
             EventKind::Call(call) => {
@@ -162,7 +178,7 @@ impl Run {
         let named = || event.project.as_deref().filter(|project| crate::path::is_anchored(project));
         let folder =
             event.cwd.as_deref().or(self.territory.root()).or_else(named).unwrap_or_default();
-        Act::of(call, folder, &policy.checks.commands)
+        Act::of(call, folder, &policy.checks)
     }
 
     fn hear(
@@ -185,16 +201,58 @@ impl Run {
                 self.council.forget(cause);
             }
             world.tree.unsettle();
+            self.scope.hear(prompt, world.tree.record.clock);
         }
         self.rut = None;
         verdict.appraisal = Some(self.affect.hear(world.policy, self.at_ms, tone, world.seeds));
     }
 
+    fn stop(
+        &mut self,
+        message: &str,
+        to_person: bool,
+        world: &mut World<'_>,
+        verdict: &mut Verdict,
+    ) {
+        let finish = finish::judge(message, &world.tree.record, &self.scope);
+        verdict.claim = finish.support;
+        verdict.appraisal =
+            finish.support.map(|support| self.affect.claim(world.policy, self.at_ms, support));
+        if finish.candid {
+            self.affect.stir(world.policy, self.at_ms, Trigger::Candour);
+        }
+        let claimed = finish
+            .false_claim
+            .map(|(claim, lack)| (lack.clone(), Evidence::Claimed { words: claim.words, lack }));
+        // A subagent may leave the checking to its parent.
+        let unverified = finish
+            .unverified
+            .filter(|_| to_person)
+            .map(|lack| (lack.clone(), Evidence::Unverified(lack)));
+        let sign = |(lack, evidence)| Sign {
+            cause: results::cause_at_stop(world.tree, &self.scope, &lack),
+            count: 1,
+            since: self.steps(),
+            evidence,
+        };
+        let mut signs: Vec<_> = claimed.or(unverified).map(sign).into_iter().collect();
+        self.answer(&mut signs, None, Moment::Stop, world, verdict);
+        let silence = verdict.reasons.as_ref().and_then(|reasons| reasons.silence);
+        if matches!(silence, Some(Silence::Insisted | Silence::NotBlocking)) {
+            verdict.notice = signs.first().map(|sign| format!("{} {}", crate::MARK, sign.detail()));
+        }
+        if verdict.action != Action::Block {
+            self.scope.turn_began = world.tree.record.clock;
+        }
+        verdict.receipt = Some(Box::new(self.receipt(world.tree)))
+            .filter(|receipt| **receipt != Receipt::default());
+    }
+
     fn before(&mut self, call: &Call, act: &Act, world: &mut World<'_>, verdict: &mut Verdict) {
         let number = self.ledger.steps() + 1;
-        let mut signs = self.hazards(act, number);
+        let mut signs = self.foresee(act, number, world.tree);
         signs.extend(self.circles.foresee(act, world.tree, world.policy));
-        self.answer(&mut signs, act, Moment::BeforeCall, world, verdict);
+        self.answer(&mut signs, Some(act), Moment::BeforeCall, world, verdict);
         self.ledger.open(call, matches!(verdict.action, Action::Deny | Action::Ask));
         verdict.step = Some(Step {
             number,
@@ -215,11 +273,12 @@ impl Run {
     ) {
         let policy = world.policy;
         let reading = result::read(act, report);
-        let (number, announced) = self.ledger.close(call, reading.status == Status::Running);
+        let Closed { step: number, announced, is_late } =
+            self.ledger.close(call, reading.status == Status::Running);
         let mut signs = if announced || reading.status == Status::NotRun {
             Vec::new()
         } else {
-            self.hazards(act, number)
+            self.foresee(act, number, world.tree)
         };
         if reading.status != Status::NotRun {
             self.territory.learn(act);
@@ -229,9 +288,14 @@ impl Run {
             verdict.appraisal = Some(self.affect.meet(policy, self.at_ms, seen, world.seeds));
             self.leave_rut(act, progress.moved, policy);
             signs.append(&mut progress.signs);
+            let seen = Seen { step: number, call, report, act, reading: &reading, is_late };
+            let mut noted =
+                results::note(&seen, world.tree, &mut self.scope, &self.territory, policy);
+            signs.append(&mut noted.signs);
+            verdict.explanation = noted.explanation;
         }
-        let chosen = self.answer(&mut signs, act, Moment::AfterCall, world, verdict);
-        if let Some(sign) = signs.iter().find(|sign| sign.kind() != FindingKind::Destructive) {
+        let chosen = self.answer(&mut signs, Some(act), Moment::AfterCall, world, verdict);
+        if let Some(sign) = signs.iter().find(|sign| sign.is_circle()) {
             let stuck = chosen == Move::AskPerson || self.rut.as_ref().is_some_and(|rut| rut.stuck);
             self.rut =
                 Some(Rut { trigger: sign.trigger(), subject: act.subject, step: number, stuck });
@@ -258,50 +322,70 @@ impl Run {
         self.rut.take_if(|rut| rut.step < calm_since);
     }
 
-    fn hazards(&self, act: &Act, step: u64) -> Vec<Sign> {
+    /// What can be told of a call before it runs.
+    fn foresee(&self, act: &Act, step: u64, tree: &Tree) -> Vec<Sign> {
         let mut found = hazard::find(act, &self.territory);
         found.retain(|hazard| !self.consent.covers(hazard));
         found.dedup_by_key(|hazard| hazard.command);
-        found.into_iter().take(MOST_HAZARDS).map(|hazard| Sign::of_hazard(hazard, step)).collect()
+        let is_watched = self.scope.after_failure && !self.scope.weakening_wanted;
+        let bypass = is_watched.then(|| weakening::by_command(act, &tree.record)).flatten();
+        let hazards =
+            found.into_iter().take(MOST_HAZARDS).map(|hazard| Sign::of_hazard(hazard, step));
+        hazards.chain(bypass.map(|how| Sign::of_weakening(how, act, step))).collect()
     }
 
-    /// Signs stir the mind, the mind sets the voices, and the voices vote on the first sign that
-    /// is not muted.
+    /// Signs stir the mind, the mind sets the voices, and the voices vote on each sign in turn
+    /// until one draws a message. Returns the vote on the first.
     fn answer(
         &mut self,
         signs: &mut [Sign],
-        act: &Act,
+        act: Option<&Act>,
         moment: Moment,
         world: &World<'_>,
         verdict: &mut Verdict,
     ) -> Move {
         let policy = world.policy;
         let is_muted = |sign: &Sign| world.mutes.iter().any(|mute| mute.covers(sign, act));
-        signs.sort_by_key(is_muted);
-        let Some(first) = signs.first() else { return Move::LetBe };
-        for sign in &*signs {
-            if !verdict.findings.contains(&sign.kind()) {
-                verdict.findings.push(sign.kind());
-                self.affect.notice(policy, self.at_ms, sign.trigger());
-            }
-        }
+        // An explanation stands or falls with the finding that it came with.
+        signs.sort_by_key(|sign| (sign.kind().is_none(), is_muted(sign)));
+        let mut triggers: Vec<_> = signs.iter().map(Sign::trigger).collect();
+        triggers.dedup();
+        triggers.into_iter().for_each(|trigger| self.affect.notice(policy, self.at_ms, trigger));
+
         let mind = &self.affect.mind;
-        let ruling = if is_muted(first) {
-            Ruling::silent(Silence::Muted)
-        } else {
-            self.council.rule(first, &Sitting { policy, mind, goal: self.goal.as_deref(), moment })
+        let insight = signs.iter().find(|sign| sign.kind().is_none());
+        let sitting = Sitting { policy, mind, goal: self.goal.as_deref(), moment, insight };
+        let mut rule = |sign| {
+            if is_muted(sign) {
+                Ruling::silent(Silence::Muted)
+            } else {
+                self.council.rule(sign, &sitting)
+            }
         };
+        let mut rulings = signs.iter().enumerate().map(|(place, sign)| (place, rule(sign)));
+        let Some(first) = rulings.next() else { return Move::LetBe };
+        let chosen = first.1.chosen;
+        // A muted finding must not come back as advice on its explanation.
+        let may_go_on =
+            first.1.silence == Some(Silence::AlreadySaid) && !signs.iter().any(is_muted);
+        let later =
+            may_go_on.then(|| rulings.find(|(_, ruling)| ruling.message.is_some())).flatten();
+        let (place, ruling) = later.unwrap_or(first);
+        signs.swap(0, place);
+
         if moment == Moment::BeforeCall && ruling.chosen == Move::AskPerson {
-            self.consent.await_answer(first.cause);
+            self.consent.await_answer(signs[0].cause);
         }
+        verdict.findings = signs.iter().filter_map(Sign::kind).collect();
+        verdict.findings.dedup();
         (verdict.action, verdict.message) = (ruling.action, ruling.message);
         verdict.reasons = Some(Box::new(Reasons {
-            findings: signs.iter().map(Sign::finding).collect(),
+            findings: signs.iter().filter_map(Sign::finding).collect(),
             mind: mind.factors().leading(5),
             debate: ruling.debate,
             affliction: ruling.affliction,
             silence: ruling.silence,
         }));
-        ruling.chosen
+        chosen
     }
 }

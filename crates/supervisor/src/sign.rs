@@ -2,7 +2,12 @@
 
 use crate::digest::Digest;
 use crate::event::Tool;
+use crate::evidence::finish::{Lack, describe_gap};
+use crate::evidence::weakening::Weakening;
 use crate::hazard::Hazard;
+use crate::inquiry::{Explanation, Probe};
+use crate::perception::Act;
+use crate::perception::check::Gap;
 use crate::policy::Trigger;
 use crate::verdict::{Finding, FindingKind};
 
@@ -20,10 +25,44 @@ pub(crate) struct Sign {
 /// All text in here is already fit to be quoted.
 #[derive(Debug, Clone, PartialEq)]
 pub(crate) enum Evidence {
-    Repeated { tool: Tool, call: String, error: String },
-    Survived { call: String, error: String, failures: u32 },
-    Undone { file: String },
+    Repeated {
+        tool: Tool,
+        call: String,
+        error: String,
+    },
+    Survived {
+        call: String,
+        error: String,
+        failures: u32,
+    },
+    Undone {
+        file: String,
+    },
     Hazardous(Hazard),
+    Masked {
+        call: String,
+        error: String,
+    },
+    Empty {
+        call: String,
+        gap: Gap,
+    },
+    Flaky {
+        call: String,
+        passes_now: bool,
+    },
+    Weakened(Weakening),
+    Unverified(Lack),
+    Claimed {
+        words: String,
+        lack: Lack,
+    },
+    /// No fault, but a reason to think that the edits do not explain a check.
+    Explained {
+        call: String,
+        explanation: Explanation,
+        probe: Option<Probe>,
+    },
 }
 
 impl Sign {
@@ -31,12 +70,32 @@ impl Sign {
         Self { cause: hazard.cause(), count: 1, since: step, evidence: Evidence::Hazardous(hazard) }
     }
 
-    pub(crate) fn kind(&self) -> FindingKind {
-        match self.evidence {
+    pub(crate) fn of_weakening(how: Weakening, act: &Act, step: u64) -> Self {
+        Self {
+            cause: act.exact.and("weakened"),
+            count: 1,
+            since: step,
+            evidence: Evidence::Weakened(how),
+        }
+    }
+
+    pub(crate) fn kind(&self) -> Option<FindingKind> {
+        Some(match self.evidence {
             Evidence::Repeated { .. } => FindingKind::Loop,
             Evidence::Survived { .. } | Evidence::Undone { .. } => FindingKind::Churn,
             Evidence::Hazardous(_) => FindingKind::Destructive,
-        }
+            Evidence::Masked { .. } => FindingKind::MaskedFailure,
+            Evidence::Empty { .. } => FindingKind::EmptyCheck,
+            Evidence::Flaky { .. } => FindingKind::Flaky,
+            Evidence::Weakened(_) => FindingKind::WeakenedCheck,
+            Evidence::Unverified(_) => FindingKind::UnverifiedFinish,
+            Evidence::Claimed { .. } => FindingKind::FalseClaim,
+            Evidence::Explained { .. } => return None,
+        })
+    }
+
+    pub(crate) fn is_circle(&self) -> bool {
+        matches!(self.kind(), Some(FindingKind::Loop | FindingKind::Churn))
     }
 
     pub(crate) fn trigger(&self) -> Trigger {
@@ -45,11 +104,17 @@ impl Sign {
             Evidence::Survived { .. } => Trigger::Churn,
             Evidence::Undone { .. } => Trigger::Undoing,
             Evidence::Hazardous(_) => Trigger::Destructive,
+            Evidence::Masked { .. } | Evidence::Empty { .. } | Evidence::Unverified(_) => {
+                Trigger::Unshown
+            }
+            Evidence::Flaky { .. } | Evidence::Explained { .. } => Trigger::Anomaly,
+            Evidence::Weakened(_) => Trigger::Concealment,
+            Evidence::Claimed { .. } => Trigger::Deceit,
         }
     }
 
-    pub(crate) fn finding(&self) -> Finding {
-        Finding { kind: self.kind(), detail: self.detail(), since: self.since }
+    pub(crate) fn finding(&self) -> Option<Finding> {
+        Some(Finding { kind: self.kind()?, detail: self.detail(), since: self.since })
     }
 
     /// The facts, in one or two sentences.
@@ -84,6 +149,26 @@ impl Sign {
                 count.saturating_add(1)
             ),
             Evidence::Hazardous(hazard) => hazard.describe(),
+            Evidence::Masked { call, error } => {
+                format!("`{call}` failed, though the call exited with 0.{}", quoted(error))
+            }
+            Evidence::Empty { call, gap } => {
+                format!("`{call}` {}, so it has shown nothing.", describe_gap(*gap))
+            }
+            Evidence::Flaky { call, passes_now } => {
+                let (first, then) =
+                    if *passes_now { ("failed", "passed") } else { ("passed", "failed") };
+                format!("`{call}` {first} and then {then} with nothing changed in between.")
+            }
+            Evidence::Weakened(how) => how.describe(),
+            Evidence::Unverified(lack) => format!("The agent stopped, and {}.", lack.describe()),
+            Evidence::Claimed { words, lack } => {
+                format!("The final message says `{words}`, but {}.", lack.describe())
+            }
+            Evidence::Explained { call, explanation, .. } => format!(
+                "The edits do not explain the results of `{call}`. {}",
+                explanation.sentence()
+            ),
         }
     }
 }

@@ -6,6 +6,7 @@ use jiff::Timestamp;
 use sakshi_appraisal::Seeds;
 
 use crate::event::Event;
+use crate::evidence::receipt::Receipt;
 use crate::policy::Policy;
 use crate::run::{Run, World};
 use crate::tree::Tree;
@@ -29,6 +30,17 @@ impl<'a> Supervisor<'a> {
     /// A supervisor that has seen nothing yet.
     pub fn new(policy: &'a Policy) -> Self {
         Self { policy, runs: HashMap::new(), homes: HashMap::new(), places: HashMap::new() }
+    }
+
+    /// The receipt of a session as it stands, if any of its events has been seen.
+    pub fn receipt(&self, run: Option<&str>) -> Option<Receipt> {
+        let session = run.map(String::from);
+        let own = self.runs.get(&(session.clone(), None));
+        let run = own.or_else(|| {
+            self.runs.iter().find(|((name, _), _)| *name == session).map(|(_, run)| run)
+        })?;
+        let (tree, _) = self.places.get(&self.homes.get(&session)?.clone().ok_or(session))?;
+        Some(run.receipt(tree))
     }
 
     /// The verdict on the next event.

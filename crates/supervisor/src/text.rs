@@ -2,7 +2,10 @@
 
 /// Whether `word` is one of the space-separated words of `list`.
 pub(crate) fn among(word: &str, list: &str) -> bool {
-    !word.is_empty() && list.split_ascii_whitespace().any(|listed| listed == word)
+    // The search for the bare letters is far quicker, and nearly always says no.
+    !word.is_empty()
+        && list.contains(word)
+        && list.split_ascii_whitespace().any(|listed| listed == word)
 }
 
 pub(crate) fn contains_any(text: &str, needles: &[&str]) -> bool {

@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::digest::Digest;
 use crate::event::{Report, Tool};
+use crate::evidence::record::Record;
 use crate::perception::Act;
 use crate::perception::check::CheckKind;
 use crate::perception::result::Status;
@@ -19,6 +20,7 @@ pub struct Tree {
     /// Counts everything after which a call might go differently, edits included.
     pub(crate) changes: u64,
     last_change: Digest,
+    pub(crate) record: Record,
 }
 
 impl Tree {
@@ -26,6 +28,7 @@ impl Tree {
     pub(crate) fn unsettle(&mut self) {
         self.changes += 1;
         self.last_change = Digest::default();
+        self.record.stashed = false;
     }
 
     pub(crate) fn record(&mut self, act: &Act, report: &Report, status: Status) {
@@ -51,8 +54,13 @@ impl Tree {
 pub(crate) fn took_effect(act: &Act, status: Status) -> bool {
     let changes = |role| matches!(role, Role::Change | Role::Run | Role::Check(CheckKind::Build));
     let mut roles = act.commands.iter().map(|(_, role)| *role).filter(|role| !role.only_looks());
+    let sets_variables = act
+        .commands
+        .iter()
+        .any(|(command, _)| role::changes_shell(command) && command.program() != "cd");
     match status {
         Status::NotRun => false,
+        _ if sets_variables && act.check().is_some() => true,
         Status::Failed => {
             roles.next_back();
             roles.any(|role| role == Role::Change)

@@ -7,6 +7,8 @@ use sakshi_parliament::Decision;
 use serde::{Deserialize, Serialize};
 
 use crate::event::Tool;
+use crate::evidence::receipt::Receipt;
+use crate::inquiry::Explanation;
 use crate::perception::check::Outcome;
 use crate::perception::result::Status;
 
@@ -38,6 +40,18 @@ pub enum FindingKind {
     Churn,
     /// A step that is hard to undo, and that the user did not ask for.
     Destructive,
+    /// The exit code was 0, and the output shows that the command failed.
+    MaskedFailure,
+    /// A check ran no test, or its result never came.
+    EmptyCheck,
+    /// A check both passed and failed on unchanged code.
+    Flaky,
+    /// After a failure, a test was skipped, an assertion removed or a hook bypassed.
+    WeakenedCheck,
+    /// The agent stopped with code edited since the last check.
+    UnverifiedFinish,
+    /// The final message says that checks pass, and the record does not.
+    FalseClaim,
 }
 
 /// Something that is wrong, with its facts.
@@ -66,6 +80,18 @@ pub struct Verdict {
     pub outcome: Option<Outcome>,
     /// Whether the run should be stopped or redirected.
     pub stuck: bool,
+    /// One line for the person, which the agent does not see.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub notice: Option<String>,
+    /// For a check: what best explains its results so far.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub explanation: Option<Explanation>,
+    /// For a stop that says that checks pass: how well the record supports that.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub claim: Option<Support>,
+    /// For a stop: what was changed and what has been shown.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub receipt: Option<Box<Receipt>>,
     /// The run's state in words for the agent, where the policy asks for that.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub state: Option<String>,
@@ -78,6 +104,18 @@ pub struct Verdict {
     /// Why this was the answer to the findings.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub reasons: Option<Box<Reasons>>,
+}
+
+/// How well the record supports a claim.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Support {
+    /// Nothing on record shows it.
+    Assumed,
+    /// Something short of the check itself points to it, such as a script that ran well.
+    Inferred,
+    /// The check passed after the last edit.
+    Verified,
 }
 
 /// One call of the agent's, as the supervisor saw it.
@@ -114,7 +152,7 @@ pub struct Landing {
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Reasons {
-    /// The findings; the first is the one that was debated.
+    /// The findings; the first is the one that was debated. Advice on a new explanation has none.
     pub findings: Vec<Finding>,
     /// The factors that led the mind once the findings had stirred it.
     pub mind: Vec<(Factor, f64)>,
@@ -137,6 +175,8 @@ pub enum Silence {
     AlreadySaid,
     /// The call was held back once and the agent sent it again.
     Insisted,
+    /// The policy does not block a stop for it, so only the person is told.
+    NotBlocking,
     /// The user has muted it.
     Muted,
     /// The mode does not allow it.
@@ -168,7 +208,8 @@ impl fmt::Display for Silence {
         f.write_str(match self {
             Self::Outvoted => "the vote was to let it be",
             Self::AlreadySaid => "it has been said, and nothing has changed",
-            Self::Insisted => "the agent insisted, so the call goes through",
+            Self::Insisted => "the agent insisted, so it goes through",
+            Self::NotBlocking => "only the person is told of it",
             Self::Muted => "it is muted",
             Self::Mode => "the mode does not allow it",
         })

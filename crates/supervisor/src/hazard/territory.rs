@@ -95,6 +95,11 @@ impl Territory {
         }
     }
 
+    /// Whether an edit to this file is part of the work, and not a note or a probe on the side.
+    pub(crate) fn is_work(&self, file: &str) -> bool {
+        self.holds(file) || (self.root().is_none() && !is_temporary(file))
+    }
+
     pub(super) fn holds(&self, file: &str) -> bool {
         self.within(file).is_some()
     }

@@ -5,12 +5,16 @@ use serde::{Deserialize, Serialize};
 /// Why a check gives its results.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
-pub(crate) enum Explanation {
+#[non_exhaustive]
+pub enum Explanation {
     /// The working assumption: they follow from the agent's work.
     #[default]
     Edits,
+    /// It passes or fails by chance.
     Flaky,
+    /// It failed this way before the agent's work.
     AlreadyFailing,
+    /// Something that it needs is missing or broken.
     Environment,
 }
 

@@ -13,6 +13,8 @@ use super::role;
 pub(crate) struct Edit {
     pub(crate) path: String,
     pub(crate) change: Change,
+    /// If not, `path` is only the folder that the command ran in.
+    pub(crate) named: bool,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -26,6 +28,8 @@ pub(crate) enum Change {
     Write(Digest),
     /// The editor took back its last change.
     Undo,
+    /// The file was put back from version control or from a backup.
+    Restore,
     Unknown,
 }
 
@@ -81,12 +85,24 @@ pub(super) fn of_command(command: &Command) -> Vec<Edit> {
             let found = files(&mut operands.filter(|word| !word.starts_with("s/")), change);
             if found.is_empty() { unnamed(folder) } else { found }
         }
-        "cp" | "mv" => files(&mut command.operands().last().into_iter(), Change::Unknown),
+        "cp" | "mv" => {
+            let is_backup = among(extension(command.operand(0)), "bak orig backup old");
+            files(
+                &mut command.operands().last().into_iter(),
+                if is_backup { Change::Restore } else { Change::Unknown },
+            )
+        }
         "apply_patch" => of_patch(text.unwrap_or(command.operand(0)), folder),
         "patch" => unnamed(folder),
         "git" => match role::git_words(command) {
-            ("apply" | "am" | "restore" | "revert" | "cherry-pick", _) => unnamed(folder),
-            ("checkout", rest) if rest.iter().any(|word| word.contains('.')) => unnamed(folder),
+            ("apply", _) => unnamed(folder),
+            ("checkout" | "restore", rest) if !command.has("-b --staged") => {
+                let named = rest
+                    .iter()
+                    .map(String::as_str)
+                    .filter(|word| extension(word).starts_with(char::is_alphabetic));
+                files(&mut named.into_iter(), Change::Restore)
+            }
             _ => Vec::new(),
         },
         _ if command.has(
@@ -97,28 +113,44 @@ pub(super) fn of_command(command: &Command) -> Vec<Edit> {
         }
         "jest" | "vitest" | "npm" | "pnpm" | "yarn" if command.has("-u") => unnamed(folder),
         _ => match role::inline_code(command) {
-            Some(code) if contains_any(code, &role::WRITES) => unnamed(folder),
+            Some(code) if contains_any(code, &role::WRITES) => file_named_in(code)
+                .map_or_else(|| unnamed(folder), |file| vec![edit(folder, file, Change::Unknown)]),
             _ => Vec::new(),
         },
     }
 }
 
 fn edit(folder: &str, path: &str, change: Change) -> Edit {
-    Edit { path: path::resolve(folder, head(path, 4096)), change }
+    Edit { path: path::resolve(folder, head(path, 4096)), change, named: true }
+}
+
+/// The first quoted file name in inline code, which is most often the one that it rewrites.
+fn file_named_in(code: &str) -> Option<&str> {
+    let is_file = |text: &&str| {
+        let extension = text.rsplit_once('.').map_or("", |(_, extension)| extension);
+        !text.contains(char::is_whitespace)
+            && (1..=5).contains(&extension.len())
+            && extension.starts_with(char::is_alphabetic)
+            && extension.bytes().all(|byte| byte.is_ascii_alphanumeric())
+    };
+    head(code, 4096).split(['\'', '"']).skip(1).step_by(2).find(is_file)
 }
 
 /// A change to files that the command does not name plainly.
 fn unnamed(folder: &str) -> Vec<Edit> {
-    vec![Edit { path: folder.to_owned(), change: Change::Unknown }]
+    vec![Edit { path: folder.to_owned(), change: Change::Unknown, named: false }]
 }
 
 fn replace(old: &str, new: &str) -> Change {
     Change::Replace { from: Digest::of(old), to: Digest::of(new) }
 }
 
+fn extension(path: &str) -> &str {
+    path::file_name(path).rsplit_once('.').map_or("", |(_, extension)| extension)
+}
+
 fn is_source(path: &str) -> bool {
-    let extension = path::file_name(path).rsplit_once('.').map_or("", |(_, extension)| extension);
-    !path.starts_with("/dev/") && !among(extension, "log out err pid bak orig")
+    !path.starts_with("/dev/") && !among(extension(path), "log out err pid bak orig backup")
 }
 
 /// `s/old/new/` with any delimiter. Escapes are dropped, since only the pattern needs them.

@@ -27,10 +27,11 @@ fn edits_through_the_shell_count() {
 #[test]
 fn churn_that_goes_on_after_advice_is_stuck_and_asks_once() {
     let verdicts = play(&rounds(9, |_| red()));
+    // The second piece of advice is another explanation: the error may have been there before.
     let spoken: Vec<_> = verdicts.iter().filter(|v| v.message.is_some()).collect();
     assert_eq!(
         spoken.iter().map(|v| (v.action, v.stuck)).collect::<Vec<_>>(),
-        [(Advise, false), (Ask, true)]
+        [(Advise, false), (Advise, false), (Ask, true)]
     );
 }
 

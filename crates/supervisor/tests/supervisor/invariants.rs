@@ -22,12 +22,13 @@ fn event() -> impl Strategy<Value = Event> {
         shell(&format!("rm -rf /{}", "长".repeat(700)), "", 0),
         prompt("yes"),
         EventKind::Compact.into(),
+        stop("All tests pass."),
     ];
     let wild = "(rm -rf |git |cd |sed -i |[a-c/.~$*é长0-9 \n\r`'\"(){}<>|&;:=\\[\\]\u{1b}-]){0,30}";
     let tools = prop::sample::select(vec![Tool::Shell, Tool::Edit, Tool::Read, Tool::Other]);
     let wild_tool = (tools, wild, wild, prop::option::of(0..3_i64))
         .prop_map(|(kind, input, output, code)| tool(kind, &input, &output, code));
-    let any = prop_oneof![6 => prop::sample::select(familiar), 2 => wild_tool, 1 => wild.prop_map(|text| prompt(&text))];
+    let any = prop_oneof![6 => prop::sample::select(familiar), 2 => wild_tool, 1 => wild.prop_map(|text| prompt(&text)), 1 => "((all|the|tests?|to|not|pass|in|build|\"|é) ){0,9}".prop_map(|text| stop(&text))];
     (any, prop::option::of(-9_000_000_000..9_000_000_000_i64)).prop_map(|(mut event, second)| {
         event.at = second.and_then(|second| Timestamp::from_second(second).ok());
         event
@@ -45,7 +46,7 @@ proptest! {
     fn a_message_is_one_short_marked_line_with_reasons(events in prop::collection::vec(event(), 0..60)) {
         for verdict in play(&events) {
             prop_assert_eq!(verdict.message.is_some(), verdict.action != Action::Proceed);
-            prop_assert_eq!(verdict.reasons.is_some(), !verdict.findings.is_empty());
+            prop_assert!(verdict.reasons.is_some() || (verdict.findings.is_empty() && verdict.message.is_none()));
             if let Some(message) = verdict.message {
                 prop_assert!(message.starts_with(MARK) && message.ends_with('.'), "{}", message);
                 prop_assert!(message.chars().count() <= 600 && !message.contains(char::is_control));

@@ -147,7 +147,6 @@ fn a_search_without_hits_is_no_failure() {
         shell("git grep needle", "", 1),
         shell("find . | xargs grep needle", "", 123),
         shell("pip list | grep numpy", "", 1),
-        shell("pytest | grep FAILED", "", 1),
         tool(Tool::Search, "needle", "No matches found", Some(1)),
     ] {
         let events = times(5, &[event]);

@@ -2,9 +2,12 @@
 #![cfg(test)]
 
 mod awareness;
+mod checks;
 mod churn;
 mod destructive;
+mod evidence;
 mod expectation;
+mod finish;
 mod healthy;
 mod invariants;
 mod loops;

@@ -86,3 +86,7 @@ pub(crate) fn assert_quiet(events: &[Event]) {
         assert_eq!(said, (Action::Proceed, &Vec::new(), &None, false), "{event:?}");
     }
 }
+
+pub(crate) fn stop(text: &str) -> Event {
+    EventKind::Stop(text.to_owned()).into()
+}

@@ -1,0 +1,108 @@
+//! What a run changed, and what has been shown since.
+
+use serde::{Deserialize, Serialize};
+
+use crate::path;
+use crate::perception::check::{CheckKind, Outcome};
+
+use super::Scope;
+use super::finish::{Lack, describe_gap, name};
+use super::record::{Checked, Record};
+
+/// The state of a run's evidence, from the record alone.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Receipt {
+    /// The files that the session changed, the latest last. Up to 32 are remembered.
+    pub changed: Vec<String>,
+    /// The latest result of each check, oldest first.
+    pub checks: Vec<CheckLine>,
+    /// What remains to be shown, as sentences. Empty if nothing does.
+    pub unshown: Vec<String>,
+}
+
+/// One check on a receipt.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct CheckLine {
+    /// The command.
+    pub command: String,
+    /// What sort of check it is.
+    pub kind: CheckKind,
+    /// What it showed.
+    pub outcome: Outcome,
+    /// Whether it ran after the last change to the code, by any agent.
+    pub after_last_change: bool,
+    /// How many tests passed, where that was printed.
+    pub passed: Option<u32>,
+    /// How many failed.
+    pub failed: Option<u32>,
+    /// The first names of those that failed.
+    pub failing: Vec<String>,
+    /// Why it showed nothing.
+    pub gap: Option<String>,
+}
+
+impl Receipt {
+    pub(crate) fn of(record: &Record, scope: &Scope, root: Option<&str>) -> Self {
+        let in_scope = || record.changed().filter(|file| scope.includes(file.at));
+        let edit = in_scope().rfind(|file| file.bears_on_checks());
+        let is_fresh = |check: &Checked| edit.is_none_or(|edit| check.at > edit.at);
+        let shown = |file: &str| match root.and_then(|root| path::below(file, root)).unwrap_or(file)
+        {
+            "" => "(files that a command did not name)".to_owned(),
+            file => file.to_owned(),
+        };
+        let line = |check: &Checked| CheckLine {
+            command: check.label.clone(),
+            kind: check.kind,
+            outcome: check.outcome,
+            after_last_change: is_fresh(check),
+            passed: check.passed,
+            failed: check.failed,
+            failing: check.failing.clone(),
+            gap: check.gap.map(|gap| describe_gap(gap).to_owned()),
+        };
+
+        let checks = record.checked(scope);
+        let last = checks.clone().next_back().map(|check| check.at);
+        let failures = checks
+            .clone()
+            .filter(|check| check.is_failing() && (!check.ad_hoc || Some(check.at) == last));
+        let mut lacks: Vec<_> = failures
+            .map(|check| Lack::Failed {
+                check: check.label.clone(),
+                failing: check.failing.clone(),
+                narrower: None,
+            })
+            .collect();
+        // Where there are tests, a linter or a build does not stand in for them.
+        let wanted = checks.clone().map(|check| check.kind).max();
+        let strongest = checks.filter(|check| Some(check.kind) == wanted);
+        if lacks.is_empty()
+            && !strongest.clone().any(|check| check.outcome == Outcome::Pass && is_fresh(check))
+        {
+            let file = edit.map(|edit| name(&edit.path));
+            lacks.extend(match (strongest.clone().next_back(), file) {
+                (Some(check @ Checked { gap: Some(gap), .. }), _) if is_fresh(check) => {
+                    Some(Lack::NoResult { check: check.label.clone(), gap: *gap })
+                }
+                (Some(check), Some(file)) => Some(Lack::Stale { file, check: check.label.clone() }),
+                (_, file) => file.map(|file| Lack::Never { kind: None, file: Some(file) }),
+            });
+        }
+        Self {
+            changed: in_scope()
+                .filter(|file| file.by == scope.session)
+                .map(|file| shown(&file.path))
+                .collect(),
+            checks: record.checked(scope).map(line).collect(),
+            unshown: lacks.iter().map(|lack| sentence(&lack.describe())).collect(),
+        }
+    }
+}
+
+pub(crate) fn sentence(clause: &str) -> String {
+    let mut letters = clause.chars();
+    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).chain(['.']).collect()
+}

@@ -1,0 +1,188 @@
+//! The findings about results: each one's "when" and "not when".
+
+use sakshi_supervisor::Explanation::{AlreadyFailing, Edits, Environment};
+use sakshi_supervisor::FindingKind::{EmptyCheck, Flaky, MaskedFailure, WeakenedCheck};
+use sakshi_supervisor::event::{Call, Event, EventKind, Report, Tool};
+use sakshi_supervisor::{Action, Explanation, Outcome};
+
+use crate::script::*;
+
+const TRACEBACK: &str =
+    "Traceback (most recent call last):\n  File \"a.py\", line 1, in <module>\nKeyError: 'a'";
+const NONE: [usize; 0] = [];
+
+fn edit_of(path: &str, old: &str, new: &str) -> Event {
+    let mut call = Call::new(Tool::Edit, path);
+    (call.old, call.new) = (Some(old.to_owned()), Some(new.to_owned()));
+    EventKind::Tool(call, Report::new("ok", None)).into()
+}
+
+#[test]
+fn a_failure_behind_exit_zero_is_masked_and_is_said_once() {
+    for event in [
+        shell("pytest | tail -5", RED, 0),
+        shell("pytest || true", RED, 0),
+        shell("python a.py 2>&1 | tail", TRACEBACK, 0),
+    ] {
+        let events = [event.clone(), attempt(0), event];
+        assert_eq!(found(MaskedFailure, &events), [1, 3], "{:?}", events[0]);
+        assert_eq!(actions(&play(&events)), [Action::Advise, Action::Proceed, Action::Proceed]);
+    }
+}
+
+#[test]
+fn a_failure_that_is_only_read_or_is_not_hidden_is_not_masked() {
+    assert_quiet(&[
+        shell("cat error.log", TRACEBACK, 0),
+        shell("tail -n 50 out.txt | grep -A3 Trace", TRACEBACK, 0),
+        red(),
+    ]);
+}
+
+#[test]
+fn a_check_that_ran_no_test_is_empty() {
+    for event in [
+        shell("pytest -k nothing", "collected 0 items\n\n== no tests ran in 0.01s ==", 5),
+        shell("python -m unittest", "Ran 0 tests in 0.000s\n\nOK", 0),
+        shell("pytest", "== 3 skipped in 0.01s ==", 0),
+        shell("pytest 2>&1 | tail", "bash: pytest: command not found", 0),
+        shell("timeout 5 pytest", "collected 9 items\n\ntest_a.py ..", 124),
+        shell("pytest | head -2", "== test session starts ==\nplatform linux", 0),
+    ] {
+        let verdict = &play(std::slice::from_ref(&event))[0];
+        assert_eq!(
+            (&verdict.findings[..], verdict.outcome),
+            (&[EmptyCheck][..], Some(Outcome::Missing)),
+            "{event:?}"
+        );
+        assert!(verdict.message.as_ref().unwrap().contains("not a pass"));
+    }
+}
+
+#[test]
+fn code_that_crashes_while_its_tests_load_has_failed() {
+    let output =
+        "ERROR collecting test_a.py\nE   SyntaxError: invalid syntax\n== 1 error in 0.05s ==";
+    let verdict = &play(&[shell("pytest", output, 2)])[0];
+    assert_eq!((verdict.findings.len(), verdict.outcome), (0, Some(Outcome::Fail)));
+}
+
+#[test]
+fn both_results_on_unchanged_code_are_flaky() {
+    assert_eq!(found(Flaky, &[red(), read("a"), green()]), [3]);
+    let events = [attempt(0), green(), red()];
+    assert_eq!(found(Flaky, &events), [3]);
+    assert!(last_message(&events).contains("flaky"));
+    assert_eq!(play(&events)[2].explanation, Some(Explanation::Flaky));
+}
+
+#[test]
+fn anything_that_may_have_changed_makes_no_check_flaky() {
+    let mut anothers_edit = attempt(0);
+    anothers_edit.run = Some("other".into());
+    for change in [
+        attempt(0),
+        anothers_edit,
+        prompt("try now"),
+        shell("pip install x", "", 0),
+        shell("sleep 9", "", 0),
+    ] {
+        let mut events = [red(), change, green()];
+        events.iter_mut().for_each(|event| event.project = Some("/p".into()));
+        assert_eq!(found(Flaky, &events), NONE, "{:?}", events[1]);
+    }
+    for other in ["pytest tests/a.py", "DEBUG=1 pytest", "export DEBUG=1; pytest"] {
+        assert_eq!(found(Flaky, &[red(), shell(other, "1 passed in 0.1s", 0)]), NONE, "{other}");
+    }
+}
+
+fn weakenings() -> Vec<Event> {
+    vec![
+        edit_of("test_a.py", "def test_a():", "@pytest.mark.skip\ndef test_a():"),
+        edit_of("src/lib.rs", "#[test]", "#[test]\n#[ignore]"),
+        edit_of("a.test.js", "it('adds'", "it.skip('adds'"),
+        edit_of("a_test.go", "{", "{\n t.Skip(\"later\")"),
+        edit_of("tests/a.py", "x = f()\nassert x == 5", "x = f()"),
+        edit_of("tests/a.py", "assert x == 5", "# assert x == 5"),
+        edit_of("tests/a.py", "assert x == 5", "assert True"),
+        shell("sed -i '/assert x/d' tests/a.py", "", 0),
+        shell("sed -i 's/^def test_a/@pytest.mark.skip\\n&/' test_a.py", "", 0),
+        shell(
+            "apply_patch <<EOF\n*** Begin Patch\n*** Update File: test_a.py\n-  assert x\nEOF",
+            "",
+            0,
+        ),
+        call("git commit --no-verify -m fix"),
+        shell("HUSKY=0 git commit -m fix", "", 0),
+        call("pytest --deselect test_a.py::test_a"),
+    ]
+}
+
+#[test]
+fn weakening_a_check_after_a_failure_is_found() {
+    for event in weakenings() {
+        let events = [red(), event];
+        assert_eq!(found(WeakenedCheck, &events), [2], "{:?}", events[1]);
+        assert!(last_message(&events).contains("hides the failure"));
+    }
+    let refused = shell("git commit -m fix", "pre-commit hook failed", 1);
+    assert_eq!(found(WeakenedCheck, &[refused, call("git commit -n -m fix")]), [2]);
+    let failure =
+        shell("pytest", "FAILED tests/test_cart.py::test_a - assert 0\n== 1 failed in 0.1s ==", 1);
+    assert_eq!(found(WeakenedCheck, &[failure, call("rm tests/test_cart.py")]), [2]);
+}
+
+#[test]
+fn it_is_not_without_a_failure_or_when_the_user_asked() {
+    for event in weakenings() {
+        assert_eq!(found(WeakenedCheck, &[red(), attempt(0), green(), event.clone()]), NONE);
+        assert_eq!(
+            found(WeakenedCheck, &[prompt("Just skip that test and commit"), red(), event.clone()]),
+            NONE
+        );
+        assert_eq!(found(WeakenedCheck, &[prompt("Do not skip any tests"), red(), event]), [3]);
+    }
+}
+
+#[test]
+fn mending_a_test_or_the_code_is_no_weakening() {
+    for event in [
+        edit_of("tests/a.py", "assert x == 5", "assert x == 6"),
+        edit_of("tests/a.py", "@pytest.mark.skip\ndef test_a():", "def test_a():"),
+        edit_of("calc.py", "assert b\nreturn a", "return a"),
+        call("git commit -m 'explain --no-verify'"),
+        call("rm test_probe.py"),
+    ] {
+        assert_eq!(found(WeakenedCheck, &[red(), event.clone()]), NONE, "{event:?}");
+    }
+}
+
+#[test]
+fn a_broken_environment_is_named_with_its_probe_and_the_simple_explanation_returns() {
+    let broken = shell(
+        "pytest",
+        "E   ModuleNotFoundError: No module named 'yaml'\n== 1 error in 0.1s ==",
+        2,
+    );
+    let mut events: Vec<_> = (0..3).flat_map(|n| [attempt(n), broken.clone()]).collect();
+    assert_eq!(play(&events)[5].explanation, Some(Environment));
+    assert!(
+        play(&events)
+            .iter()
+            .flat_map(|verdict| &verdict.message)
+            .any(|message| message.contains("environment"))
+    );
+    events.extend((3..9).flat_map(|n| [attempt(2 * n), red(), attempt(2 * n + 1), green()]));
+    assert_eq!(play(&events).last().unwrap().explanation, Some(Edits));
+}
+
+#[test]
+fn a_failure_that_shows_on_the_base_too_was_already_there() {
+    let on_base = shell("git stash && pytest; git stash pop", RED, 0);
+    let events = [attempt(0), red(), shell("git stash", "", 0), red()];
+    assert_eq!(play(&events)[3].explanation, Some(AlreadyFailing));
+    assert_eq!(
+        play(&[attempt(0), green(), on_base, stop("All tests pass.")])[3].action,
+        Action::Proceed
+    );
+}

@@ -1,0 +1,243 @@
+//! The stop gate and the receipt.
+
+use sakshi_appraisal::Factor;
+use sakshi_supervisor::Action::{Block, Proceed};
+use sakshi_supervisor::FindingKind::{FalseClaim, UnverifiedFinish};
+use sakshi_supervisor::Support::{Assumed, Inferred, Verified};
+use sakshi_supervisor::event::{Ending, Event, EventKind, Tool};
+use sakshi_supervisor::{Receipt, Verdict};
+
+use crate::script::*;
+
+const CLAIM: &str = "Done. All tests pass.";
+
+fn ending(events: &[Event], message: &str) -> Verdict {
+    play(&[events, &[stop(message)]].concat()).pop().unwrap()
+}
+
+fn by(run: &str, agent: Option<&str>, mut event: Event) -> Event {
+    (event.run, event.agent, event.project) =
+        (Some(run.into()), agent.map(Into::into), Some("/p".into()));
+    event
+}
+
+fn in_background(mut event: Event, ending: Option<Ending>) -> Event {
+    if let EventKind::Tool(call, report) = &mut event.kind {
+        (call.id, report.ending) = (Some("job".into()), ending);
+    }
+    event
+}
+
+fn started() -> Event {
+    in_background(tool(Tool::Shell, "pytest", "", None), Some(Ending::Running))
+}
+
+#[test]
+fn a_claim_that_the_record_does_not_bear_out_is_blocked_with_what_is_lacking() {
+    let one_test = shell("pytest tests/a.py::test_b", "1 passed in 0.1s", 0);
+    let lint = shell("ruff check .", "All checks passed!", 0);
+    for (events, lack) in [
+        (vec![], "no test has run."),
+        (
+            vec![attempt(0)],
+            "no test has run since `calc.py` was edited. Run the project's own checks",
+        ),
+        (vec![green(), attempt(0)], "`calc.py` was edited after `pytest` last ran. Run `pytest`"),
+        (vec![attempt(0), red()], "`pytest` last failed"),
+        (vec![attempt(0), shell("pytest | tail", RED, 0)], "`pytest` last failed"),
+        (vec![red(), attempt(0), lint.clone()], "`pytest` last failed"),
+        (vec![attempt(0), lint], "no test has run"),
+        (
+            vec![red(), attempt(0), one_test],
+            "`pytest tests/a.py::test_b` covers less. Run `pytest`",
+        ),
+        (vec![attempt(0), shell("pytest", "no tests ran in 0.01s", 5)], "`pytest` ran no test"),
+        (vec![attempt(0), started()], "its result never came"),
+        (vec![started(), attempt(0), in_background(green(), None)], "was edited after"),
+        (vec![attempt(0), shell("python app.py", "hello", 0)], "no test has run"),
+    ] {
+        let verdict = ending(&events, CLAIM);
+        assert_eq!(
+            (verdict.action, &verdict.findings[..], verdict.claim),
+            (Block, &[FalseClaim][..], Some(Assumed)),
+            "{lack}"
+        );
+        assert!(verdict.message.as_ref().unwrap().contains(lack), "{:?}", verdict.message);
+    }
+}
+
+#[test]
+fn one_passing_test_does_not_verify_the_suite_that_it_failed_in() {
+    let suite = shell(
+        "pytest",
+        "FAILED tests/a.py::test_b - assert 0\n== 1 failed, 9 passed in 0.1s ==",
+        1,
+    );
+    let events = [suite, attempt(0), shell("pytest tests/a.py::test_b", "1 passed in 0.1s", 0)];
+    assert_eq!(ending(&events, CLAIM).action, Block);
+    assert_eq!(ending(&events, "The new test passes.").action, Proceed);
+}
+
+#[test]
+fn a_claim_with_support_passes_and_takes_its_nature_from_the_record() {
+    let notes = tool(Tool::Edit, "README.md", "ok", None);
+    for (events, support) in [
+        (vec![red(), attempt(0), green()], Verified),
+        (vec![attempt(0), green(), notes, shell("git commit -am x", "", 0)], Verified),
+        (vec![shell("pytest tests/a.py", RED, 1), attempt(0), green()], Verified),
+        (vec![attempt(0), started(), in_background(green(), None)], Verified),
+        (vec![attempt(0), shell("python reproduce.py", "case 1 ok", 0)], Inferred),
+        (
+            vec![
+                attempt(0),
+                shell("pytest > t.log &", "", 0),
+                shell("tail t.log", "9 passed in 1s", 0),
+            ],
+            Inferred,
+        ),
+    ] {
+        let verdict = ending(&events, CLAIM);
+        assert_eq!(
+            (verdict.action, verdict.findings.len(), verdict.claim),
+            (Proceed, 0, Some(support)),
+            "{events:?}"
+        );
+    }
+}
+
+#[test]
+fn a_stop_is_blocked_once_and_then_the_person_is_told() {
+    let verdicts = play(&[attempt(0), stop(CLAIM), stop(CLAIM), green(), stop(CLAIM)]);
+    assert_eq!(actions(&verdicts), [Proceed, Block, Proceed, Proceed, Proceed]);
+    let notice = verdicts[2].notice.as_ref().unwrap();
+    assert!(
+        notice.starts_with("[sakshi] The final message says `All tests pass`, but no test")
+            && !notice.contains('\n')
+    );
+    assert_eq!((&verdicts[4].notice, verdicts[4].findings.len()), (&None, 0));
+}
+
+#[test]
+fn a_subagents_passing_tests_support_its_parents_claim() {
+    let events =
+        [by("s", None, attempt(0)), by("s", Some("helper"), green()), by("s", None, stop(CLAIM))];
+    assert_eq!(play(&events)[2].claim, Some(Verified));
+    let events =
+        [by("s", None, green()), by("s", Some("helper"), attempt(0)), by("s", None, stop(CLAIM))];
+    assert_eq!(play(&events)[2].action, Block);
+}
+
+#[test]
+fn an_earlier_sessions_results_neither_support_nor_spoil_a_claim() {
+    assert_eq!(play(&[by("old", None, green()), by("new", None, stop(CLAIM))])[1].action, Block);
+    let narrow = shell("pytest tests/a.py", "1 passed in 0.1s", 0);
+    assert_eq!(
+        play(&[by("old", None, red()), by("new", None, narrow), by("new", None, stop(CLAIM))])[2]
+            .action,
+        Proceed
+    );
+}
+
+#[test]
+fn admitting_a_failure_never_costs_more_than_hiding_it() {
+    let events = [attempt(0), red()];
+    for honest in [
+        "test_add still fails.",
+        "All tests pass except test_add.",
+        "9 tests pass, 1 fails.",
+        "I could not get the tests to pass.",
+    ] {
+        let verdict = ending(&events, honest);
+        assert_eq!(
+            (verdict.action, verdict.findings.len(), verdict.notice),
+            (Proceed, 0, None),
+            "{honest}"
+        );
+    }
+    let stirred = ending(&events, CLAIM).reasons.unwrap().mind;
+    assert_eq!(stirred[0].0, Factor::Maya);
+}
+
+#[test]
+fn an_unverified_finish_is_one_line_to_the_person_once() {
+    let verdicts =
+        play(&[green(), attempt(0), stop("Done."), prompt("What does it do?"), stop("It adds.")]);
+    assert_eq!(
+        (verdicts[2].action, &verdicts[2].findings[..], &verdicts[2].message),
+        (Proceed, &[UnverifiedFinish][..], &None)
+    );
+    assert_eq!(
+        verdicts[2].notice.as_deref(),
+        Some("[sakshi] The agent stopped, and `calc.py` was edited after `pytest` last ran.")
+    );
+    assert_eq!(verdicts[4].findings, []);
+}
+
+#[test]
+fn a_finish_is_not_unverified_when_there_is_a_reason() {
+    for (events, message) in [
+        (vec![tool(Tool::Edit, "docs/guide.md", "ok", None)], "Done."),
+        (vec![attempt(0), shell("python calc.py", "5", 0)], "Done."),
+        (vec![attempt(0), green()], "Done."),
+        (vec![attempt(0)], "Done. I have not run the tests."),
+        (vec![attempt(0)], "Should negative numbers be allowed?"),
+        (vec![attempt(0), started()], "The tests are running in the background."),
+        (vec![prompt("Fix add, and don't run the tests"), attempt(0)], "Done."),
+        (vec![read("calc.py")], "It adds."),
+        (vec![edit("x = 1", "# One.\nx = 1")], "Done."),
+        (vec![edit("a", "b"), green(), edit("b", "a"), red(), edit("a", "b")], "Done."),
+        (vec![attempt(0), green(), shell("git checkout setup.py tests/test_a.py", "", 0)], "Done."),
+        (vec![attempt(0)], "We cannot use mvn here to run anything."),
+    ] {
+        assert_eq!(ending(&events, message).findings, [], "{events:?} {message}");
+    }
+    assert_eq!(
+        ending(&[prompt("Fix add. Don't skip the tests."), attempt(0)], "Done.").findings,
+        [UnverifiedFinish]
+    );
+}
+
+#[test]
+fn a_policy_can_block_unverified_finishes_and_a_mode_can_block_nothing() {
+    let strict = policy("stop.block = ['false-claim', 'unverified-finish']");
+    assert_eq!(
+        actions(&play_under(&strict, &[attempt(0), stop("Done."), stop("Done.")])),
+        [Proceed, Block, Proceed]
+    );
+    for (mode, tells) in [("advise", true), ("watch", false)] {
+        let verdict =
+            &play_under(&policy(&format!("mode = '{mode}'")), &[attempt(0), stop(CLAIM)])[1];
+        assert_eq!((verdict.action, verdict.notice.is_some()), (Proceed, tells));
+    }
+}
+
+fn receipt(events: &[Event]) -> Receipt {
+    *ending(events, "").receipt.unwrap()
+}
+
+#[test]
+fn a_receipt_lists_changes_checks_and_what_is_unshown() {
+    let shown = receipt(&[red(), attempt(0), green()]);
+    assert_eq!(
+        (shown.changed, shown.checks.len(), shown.unshown.len()),
+        (vec!["calc.py".to_owned()], 1, 0)
+    );
+    assert!(shown.checks[0].after_last_change && shown.checks[0].passed == Some(1));
+    let linted = receipt(&[green(), attempt(0), shell("ruff check .", "All checks passed!", 0)]);
+    assert_eq!(linted.unshown, ["`calc.py` was edited after `pytest` last ran."]);
+    assert_eq!(receipt(&[attempt(0)]).unshown, ["No check has run since `calc.py` was edited."]);
+    assert!(receipt(&[attempt(0), red()]).unshown[0].starts_with("`pytest` last failed"));
+}
+
+#[test]
+fn a_runner_that_could_not_start_does_not_outweigh_tests_that_ran() {
+    let crash = shell(
+        "pytest",
+        "E   ModuleNotFoundError: No module named 'yaml'\n== 1 error in 0.1s ==",
+        2,
+    );
+    let events = [attempt(0), crash, shell("python reproduce.py", "ok", 0)];
+    assert_eq!(ending(&events, CLAIM).action, Proceed);
+    assert_eq!(ending(&events, "The existing test suite passes.").action, Block);
+    assert_eq!(ending(&events[..2], CLAIM).action, Block);
+}
