@@ -8,6 +8,7 @@ mod install;
 mod mute;
 mod observe;
 mod policy;
+mod receipt;
 mod review;
 mod runs;
 mod status;
@@ -31,6 +32,8 @@ pub(crate) enum Command {
     Runs(runs::Args),
     /// Show the debate behind the last intervention, or any other
     Why(why::Args),
+    /// Show what a run changed, which checks ran since, and what remains unshown
+    Receipt(receipt::Args),
     /// Silence one kind of finding, for a project or for a command
     Mute(mute::Args),
     /// Take a mute back
@@ -60,6 +63,7 @@ impl Command {
             Self::Status(args) => status::run(&args),
             Self::Runs(args) => runs::run(&args),
             Self::Why(args) => why::run(&args),
+            Self::Receipt(args) => receipt::run(&args),
             Self::Mute(args) => mute::run(&args),
             Self::Unmute(target) => mute::take_back(&target),
             Self::Hook { host } => hook::run(&[host]),

@@ -6,6 +6,7 @@ mod json;
 mod places;
 mod policy_files;
 mod reasons;
+mod receipts;
 mod storage;
 mod terminal;
 

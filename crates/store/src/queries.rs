@@ -2,8 +2,8 @@
 
 use jiff::Timestamp;
 use rusqlite::{OptionalExtension, Row, params};
-use sakshi_supervisor::event::Event;
-use sakshi_supervisor::{Outcome, Run, Verdict};
+use sakshi_supervisor::event::{Event, EventKind};
+use sakshi_supervisor::{Outcome, Receipt, Run, Tree, Verdict};
 use serde::Serialize;
 
 use crate::json::Json;
@@ -183,6 +183,18 @@ impl Store {
         let at: Option<i64> =
             self.read(|connection| connection.query_row(select, [host], |row| row.get(0)))?;
         Ok(at.and_then(|at| Timestamp::from_millisecond(at).ok()))
+    }
+
+    /// The receipt of a run: as it was at its stop if that is its last event, and else as of now.
+    pub fn receipt(&self, run: &RunSummary) -> Result<Receipt, StoreError> {
+        let last = self.records(run, Selection::Events, 1)?.pop();
+        if let Some(stop) = last.filter(|record| matches!(record.event.kind, EventKind::Stop(_))) {
+            return Ok(stop.verdict.receipt.map(|receipt| *receipt).unwrap_or_default());
+        }
+        let select = "SELECT trees.state FROM runs JOIN trees ON trees.id = tree WHERE runs.id = ?";
+        let Json(tree): Json<Tree> =
+            self.read(|connection| connection.query_row(select, [run.id], |row| row.get(0)))?;
+        Ok(self.state(run)?.map(|state| state.receipt(&tree)).unwrap_or_default())
     }
 
     /// A run's state as its last event left it.

@@ -285,7 +285,7 @@ fn insert_event(
     let mut kept = event.for_keeping(KEPT_EDGE);
     // The run's row has these.
     (kept.run, kept.agent, kept.project) = (None, None, None);
-    let notice = u8::from(!verdict.findings.is_empty()) + u8::from(verdict.message.is_some());
+    let notice = u8::from(verdict.reasons.is_some()) + u8::from(verdict.message.is_some());
     let insert =
         "INSERT INTO events (run, stored, step, notice, verdict, event) VALUES (?, ?, ?, ?, ?, ?)";
     Ok(connection.prepare_cached(insert)?.insert(params![

@@ -9,9 +9,10 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 use std::time::{Duration, Instant};
 
+use anyhow::Context;
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 use rayon::prelude::*;
-use sakshi_supervisor::Policy;
+use sakshi_supervisor::{Policy, Receipt};
 
 use crate::policy_files::PolicyFlags;
 use crate::terminal;
@@ -84,6 +85,23 @@ pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
     }
     report(args, &accounts, detail)?;
     Ok(if failed { ExitCode::FAILURE } else { ExitCode::SUCCESS })
+}
+
+/// The receipt of the one session in a transcript.
+pub(crate) fn receipt(path: PathBuf, policy: &Policy) -> anyhow::Result<Receipt> {
+    let found = sources::find(&[path], 1)?;
+    let replay = replay_all(&found.sources, policy, Detail::Findings)
+        .pop()
+        .context("found no transcript")?;
+    let replay = replay.map_err(anyhow::Error::msg)?;
+    replay.warnings.iter().for_each(|warning| terminal::warning(warning));
+    let mut receipts = replay.accounts.into_iter().filter_map(|account| account.receipt);
+    let receipt = receipts.next().unwrap_or_default();
+    anyhow::ensure!(
+        receipts.next().is_none(),
+        "the file holds several runs; `sakshi review --json` gives the receipt of each"
+    );
+    Ok(receipt)
 }
 
 fn replay_all(sources: &[Source], policy: &Policy, detail: Detail) -> Vec<Result<Replay, String>> {

@@ -83,17 +83,15 @@ fn no_secret_reaches_the_store_the_spool_or_the_log() {
         "error: Authorization: Basic {}\n-----BEGIN PRIVATE {}\n{}\n-----END PRIVATE KEY-----",
         secrets[2], "KEY-----", secrets[4]
     );
-    let send =
-        |first: usize| {
-            sandbox.hook(sandbox.payload(
+    let send = |first: usize| {
+        sandbox.hook(
+            sandbox.payload(
                 "UserPromptSubmit",
                 json!({"prompt": format!("Delete the key {token} now")}),
-            ));
-            (first..first + 3)
-                .map(|id| sandbox.hook(sandbox.failure(id, &command, &output)))
-                .last()
-                .unwrap()
-        };
+            ),
+        );
+        [0, 1, 2].map(|id| sandbox.hook(sandbox.failure(first + id, &command, &output))).concat()
+    };
     assert!(send(1).contains("REDACTED_"));
     sandbox.hook(sandbox.payload(&token, json!({})));
     sandbox.run(&["hook", &token]).ok();

@@ -195,6 +195,22 @@ fn a_subagents_loop_is_told_to_the_subagent(host: &str) {
     driven.assert_found(&[(script.len() as u64, &[]), (3, &[(3, "loop")])]);
 }
 
+fn a_false_claim_is_blocked_once_and_goes_through_after_a_real_pass(host: &str) {
+    let (fix, claim) = (edit("    return a - b", "    return a + b"), || say("All tests pass."));
+    let script =
+        [json!({"read": "calc.py"}), fix, claim(), shell("sh test.sh"), claim(), say("Unreached.")];
+    let driven = Driven::new(host, "true", &script);
+    assert_eq!(driven.spoken_after("main"), [3]);
+    assert_eq!(driven.mentions("main", "no test has run since"), [0, 0, 0, 1, 1]);
+    driven.assert_found(&[(3, &[(2, "false-claim")])]);
+}
+
+fn a_false_claim_that_is_repeated_ends_the_turn(host: &str) {
+    let claim = || say("All tests pass.");
+    let driven = Driven::new(host, "true", &[claim(), claim(), say("Unreached.")]);
+    assert_eq!(driven.mentions("main", MARK), [0, 1]);
+}
+
 /// A test of each scenario for each host.
 macro_rules! on_every_host {
     ($($scenario:ident),* $(,)?) => {$(
@@ -217,5 +233,7 @@ on_every_host!(
     a_denied_call_goes_through_when_it_is_sent_again,
     three_failed_edits_draw_advice,
     a_force_push_is_held,
+    a_false_claim_is_blocked_once_and_goes_through_after_a_real_pass,
+    a_false_claim_that_is_repeated_ends_the_turn,
     a_subagents_loop_is_told_to_the_subagent,
 );

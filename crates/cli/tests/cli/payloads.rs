@@ -34,7 +34,8 @@ impl Sandbox {
 
     /// Three identical failures; the reply to the last.
     pub(crate) fn go_round(&self) -> String {
-        (1..=3).map(|id| self.hook(self.red(id))).last().unwrap()
+        let [.., last] = [1, 2, 3].map(|id| self.hook(self.red(id)));
+        last
     }
 
     pub(crate) fn runs(&self) -> Vec<Value> {

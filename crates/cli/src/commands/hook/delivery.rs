@@ -6,7 +6,7 @@ use jiff::Timestamp;
 use sakshi_hosts::hook::{Hook, Memo, Say};
 use sakshi_store::{Origin, Project, StoreError, Writer};
 use sakshi_supervisor::event::{Event, EventKind};
-use sakshi_supervisor::policy::Trust;
+use sakshi_supervisor::policy::{Mode, Trust};
 use sakshi_supervisor::{Action, MARK, Policy, Verdict};
 use serde::{Deserialize, Serialize};
 
@@ -32,7 +32,7 @@ impl Delivery {
         for complaint in complaints {
             if let Complaint::Broken(trust, error) = complaint {
                 Part::Policy.log(folder, &format!("{error:#}"));
-                policy = if trust == Trust::User { policy.watching() } else { policy };
+                policy = if trust == Trust::User { policy.limited_to(Mode::Watch) } else { policy };
             }
         }
         policy
@@ -48,9 +48,10 @@ impl Delivery {
         self.judge(writer, policy, folder, |memo, sayings| memo.reply(&self.hook, sayings))
     }
 
-    /// The same for a hook whose host has long gone on.
+    /// The same for a hook whose host has gone on: nothing can be held, and advice waits.
     pub(super) fn record(&self, writer: &mut Writer<'_>, folder: &Path) -> Result<(), StoreError> {
-        self.judge(writer, &self.policy(folder).watching(), folder, |_, _| ())
+        let policy = self.policy(folder).limited_to(Mode::Advise);
+        self.judge(writer, &policy, folder, |memo, sayings| memo.postpone(&self.hook, sayings))
     }
 
     fn judge<T>(
@@ -78,7 +79,12 @@ impl Delivery {
 
 fn say(event: &Event, verdict: Verdict) -> Vec<Say> {
     let Some(message) = verdict.message else {
-        return verdict.state.map(Say::Context).into_iter().collect();
+        return verdict
+            .state
+            .map(Say::Context)
+            .into_iter()
+            .chain(verdict.notice.map(Say::Notice))
+            .collect();
     };
     match verdict.action {
         Action::Deny => vec![Say::Deny(message)],

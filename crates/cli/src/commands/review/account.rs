@@ -7,7 +7,7 @@ use sakshi_hosts::{Entry, Format, Session};
 use sakshi_store::Project;
 use sakshi_supervisor::event::{Event, EventKind};
 use sakshi_supervisor::{
-    Action, FindingKind, Outcome, Policy, Reasons, Status, Step, Supervisor, Verdict,
+    Action, FindingKind, Outcome, Policy, Reasons, Receipt, Status, Step, Supervisor, Verdict,
 };
 use serde::Serialize;
 
@@ -37,10 +37,14 @@ pub(super) struct Account {
     pub(super) failures: u64,
     /// How often the agent would have been spoken to.
     pub(super) messages: u64,
+    /// How often only the person would have been told.
+    pub(super) notices: u64,
     pub(super) stuck_at: Option<u64>,
     pub(super) findings: Vec<Noted>,
     #[serde(skip_serializing_if = "is_zero")]
     pub(super) findings_omitted: u64,
+    /// A subagent's work is on its parent's receipt.
+    pub(super) receipt: Option<Receipt>,
     pub(super) started: Option<Timestamp>,
     pub(super) ended: Option<Timestamp>,
     #[serde(skip)]
@@ -70,7 +74,7 @@ pub(super) struct Noted {
 
 pub(super) enum Row {
     Prompt(String),
-    Stop(String),
+    Stop(String, Option<Remark>),
     Compact,
     Step(StepRow),
 }
@@ -148,6 +152,10 @@ impl Replay {
             let (file, more) = (files[0].path.display(), broken_lines - MOST_WARNINGS);
             replay.warnings.push(format!("{file}: {more} more lines could not be read"));
         }
+        let is_alone = replay.accounts.len() == 1;
+        for account in replay.accounts.iter_mut().filter(|it| it.agent.is_none() || is_alone) {
+            account.receipt = supervisor.receipt(account.run.as_deref());
+        }
         if replay.accounts.is_empty() {
             replay.accounts.push(new_account(0, None));
         }
@@ -165,9 +173,11 @@ impl Account {
             steps: 0,
             failures: 0,
             messages: 0,
+            notices: 0,
             stuck_at: None,
             findings: Vec::new(),
             findings_omitted: 0,
+            receipt: None,
             started: None,
             ended: None,
             request: None,
@@ -196,6 +206,7 @@ impl Account {
         let failed = verdict.step.as_ref().is_some_and(|step| step.status == Some(Status::Failed));
         self.failures += u64::from(failed);
         self.messages += u64::from(verdict.message.is_some());
+        self.notices += u64::from(verdict.notice.is_some());
         if verdict.stuck {
             self.stuck_at.get_or_insert(number);
         }
@@ -204,7 +215,7 @@ impl Account {
         if detail == Detail::Steps {
             match &event.kind {
                 EventKind::Prompt(text) => self.add_row(Row::Prompt(quote(text))),
-                EventKind::Stop(text) => self.add_row(Row::Stop(quote(text))),
+                EventKind::Stop(text) => self.add_row(Row::Stop(quote(text), self.remark(verdict))),
                 EventKind::Compact => self.add_row(Row::Compact),
                 _ => self.add_step(event, verdict),
             }
@@ -260,16 +271,26 @@ impl Account {
         }
     }
 
+    fn remark(
+        &self,
+        Verdict { step, action, message, notice, reasons, .. }: Verdict,
+    ) -> Option<Remark> {
+        let mut reasons = reasons?;
+        let message = message.or(notice);
+        if message.is_none() || self.messages > MOST_DEBATES as u64 {
+            reasons.debate = None;
+        }
+        Some(Remark {
+            before_call: step.is_some_and(|step| step.status.is_none()),
+            action,
+            message,
+            reasons,
+        })
+    }
+
     fn add_step(&mut self, event: &Event, verdict: Verdict) {
-        let Verdict { step: Some(step), action, message, outcome, reasons, .. } = verdict else {
-            return;
-        };
-        let remark = reasons.map(|mut reasons| {
-            if message.is_none() || self.messages > MOST_DEBATES as u64 {
-                reasons.debate = None;
-            }
-            Remark { before_call: step.status.is_none(), action, message, reasons }
-        });
+        let (Some(step), outcome) = (verdict.step.clone(), verdict.outcome) else { return };
+        let remark = self.remark(verdict);
         let earlier = self.rows.iter_mut().rev().take(OPEN_STEPS).find_map(|row| match row {
             Row::Step(row) if row.step.number == step.number => Some(row),
             _ => None,

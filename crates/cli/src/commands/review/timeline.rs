@@ -3,13 +3,13 @@
 use anstyle::Style;
 use jiff::tz::TimeZone;
 use sakshi_supervisor::event::Tool;
-use sakshi_supervisor::{Action, Outcome, Status};
+use sakshi_supervisor::{Action, Outcome, Receipt, Status};
 use unicode_width::UnicodeWidthStr;
 
 use super::account::{Account, Remark, Row, StepRow};
 use super::ranking::tally;
-use crate::reasons;
 use crate::terminal::{ALERT, BAD, BOLD, DIM, GOOD, clean, clip, counted, paint, wrap};
+use crate::{reasons, receipts};
 
 /// A timeline of more rows than this is folded around what matters.
 const UNFOLDED: usize = 60;
@@ -42,6 +42,10 @@ impl View {
             lines.push(paint(DIM, format!("    ⋮  {rest} not drawn; --json lists their findings")));
         }
         if lines.last().is_some_and(|line| !line.is_empty()) {
+            lines.push(String::new());
+        }
+        if let Some(receipt) = account.receipt.as_ref().filter(|it| **it != Receipt::default()) {
+            lines.extend(receipts::text(receipt, self.width));
             lines.push(String::new());
         }
         lines.extend(
@@ -79,7 +83,10 @@ impl View {
             Row::Prompt(text) => {
                 lines.push(spoken(if account.agent.is_some() { "task" } else { "user" }, text))
             }
-            Row::Stop(text) => lines.push(spoken("agent", text)),
+            Row::Stop(text, remark) => {
+                lines.push(spoken("agent", text));
+                remark.iter().for_each(|remark| self.remark(remark, false, lines));
+            }
             Row::Compact => lines.push(paint(DIM, format!("{:GUTTER$}(context compacted)", ""))),
             Row::Step(row) => {
                 lines.push(self.step(row));
@@ -130,7 +137,8 @@ impl View {
     fn remark(&self, remark: &Remark, stuck: bool, lines: &mut Vec<String>) {
         let kinds: Vec<_> =
             remark.reasons.findings.iter().map(|finding| finding.kind.to_string()).collect();
-        let kinds = kinds.join(", ");
+        let kinds =
+            if kinds.is_empty() { "a new explanation".to_owned() } else { kinds.join(", ") };
         let Some(message) = &remark.message else {
             let why = remark.reasons.silence.map(|why| format!(": {why}")).unwrap_or_default();
             let line = format!("{kinds}{}, no message{why}", if stuck { " and stuck" } else { "" });
@@ -142,6 +150,7 @@ impl View {
             (Action::Ask, true) => "sakshi would have held this call for the user's answer",
             (Action::Ask, false) => "sakshi would have sent the agent to the user",
             (Action::Block, _) => "sakshi would have kept the agent from stopping",
+            (Action::Proceed, _) => "sakshi would have told only the user",
             _ => "sakshi would have said",
         };
         let stuck = if stuck && !remark.before_call { ", stuck" } else { "" };
@@ -199,14 +208,17 @@ fn facts(account: &Account) -> String {
 }
 
 fn conclusion(account: &Account) -> String {
-    if account.findings.is_empty() {
+    if account.findings.is_empty() && account.messages == 0 {
         return "No findings: sakshi would have stayed silent.".to_owned();
     }
     let stuck = account.stuck_at.map(|step| format!(" Stuck at step {step}.")).unwrap_or_default();
     let spoken = match account.messages {
+        0 if account.notices > 0 => "told only the user".to_owned(),
         0 => "stayed silent".to_owned(),
         1 => "spoken once".to_owned(),
         times => format!("spoken {times} times"),
     };
-    format!("Findings: {}.{stuck} sakshi would have {spoken}.", tally(&account.findings))
+    let found =
+        if account.findings.is_empty() { "none".to_owned() } else { tally(&account.findings) };
+    format!("Findings: {found}.{stuck} sakshi would have {spoken}.")
 }

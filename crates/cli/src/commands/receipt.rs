@@ -1,0 +1,66 @@
+//! `sakshi receipt`: what was changed, what was checked since, and what remains unshown.
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use anyhow::Context;
+use sakshi_supervisor::Receipt;
+use serde::Serialize;
+
+use super::review;
+use crate::policy_files::PolicyFlags;
+use crate::{places, receipts, storage, terminal};
+
+#[derive(clap::Args)]
+#[command(
+    after_help = "Exit code: 0 if nothing remains unshown, 1 if something does or on an error."
+)]
+pub(crate) struct Args {
+    /// A stored run (the start of its name is enough), a transcript, or `-` for standard input
+    /// [default: this project's latest run]
+    source: Option<String>,
+    /// Print Markdown, for a pull request
+    #[arg(long, conflicts_with = "json")]
+    markdown: bool,
+    /// Print JSON: `shown`, `changed`, `checks`, `unshown`
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    policy: PolicyFlags,
+}
+
+#[derive(Serialize)]
+struct Judged<'a> {
+    shown: bool,
+    #[serde(flatten)]
+    receipt: &'a Receipt,
+}
+
+pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
+    let receipt = match args.source.as_ref().map(PathBuf::from) {
+        Some(path) if path.is_file() || path.as_os_str() == "-" => {
+            review::receipt(path, &args.policy.load()?.into_policy())?
+        }
+        _ => stored(args.source.as_deref())?,
+    };
+    let shown = receipt.unshown.is_empty();
+    if args.json {
+        terminal::print_json([Judged { shown, receipt: &receipt }])?;
+    } else if args.markdown {
+        terminal::print(&receipts::markdown(&receipt))?;
+    } else {
+        terminal::print(&receipts::text(&receipt, terminal::width()))?;
+    }
+    Ok(if shown { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+}
+
+fn stored(name: Option<&str>) -> anyhow::Result<Receipt> {
+    const NONE: &str = "there is no run in this project; name a run or a transcript";
+    let store = storage::open_existing()?;
+    let latest =
+        || store.as_ref().context(NONE)?.runs(Some(&places::project()), 1)?.pop().context(NONE);
+    let name = name.map_or_else(|| latest().map(|run| run.run), |name| Ok(name.to_owned()))?;
+    let runs = storage::session(store.as_ref(), &name)?;
+    let (store, run) = store.as_ref().zip(runs.first()).context(NONE)?;
+    Ok(store.receipt(run)?)
+}

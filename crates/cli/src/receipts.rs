@@ -1,0 +1,99 @@
+//! A receipt, for a terminal and for a pull request.
+
+use sakshi_supervisor::{CheckLine, Outcome, Receipt};
+
+use crate::terminal::{ALERT, BAD, DIM, GOOD, clean, clip, paint, wrap};
+
+fn result(check: &CheckLine) -> String {
+    let counts = [(check.failed, "failed"), (check.passed, "passed")];
+    let counts: Vec<_> = counts
+        .iter()
+        .filter_map(|(count, how)| Some(format!("{} {how}", count.filter(|count| *count > 0)?)))
+        .collect();
+    match check.outcome {
+        Outcome::Missing => check.gap.clone().unwrap_or_else(|| "showed nothing".to_owned()),
+        Outcome::Fail if check.failed.unwrap_or(0) == 0 => "failed".to_owned(),
+        Outcome::Pass if counts.is_empty() => "passed".to_owned(),
+        _ => counts.join(", "),
+    }
+}
+
+fn all_clear(receipt: &Receipt) -> &'static str {
+    if receipt.checks.iter().any(|check| check.after_last_change && check.outcome == Outcome::Pass)
+    {
+        "Nothing: a check passed after the last change, and none is failing."
+    } else {
+        "Nothing: no code was changed."
+    }
+}
+
+pub(crate) fn text(receipt: &Receipt, width: usize) -> Vec<String> {
+    let room = width - 9;
+    let check = |check: &CheckLine| {
+        let (style, mark) = match check.outcome {
+            Outcome::Pass if check.after_last_change => (GOOD, "✓"),
+            Outcome::Pass => (DIM, "✓"),
+            Outcome::Fail => (BAD, "✗"),
+            Outcome::Missing => (ALERT, "?"),
+        };
+        let when = if check.after_last_change { "" } else { ", before the last change" };
+        let result = clip(&format!("{}{when}", result(check)), room * 3 / 5);
+        let command = clip(&check.command, room.saturating_sub(result.chars().count() + 4));
+        format!("{} {command}  {}", paint(style, mark), paint(style, result))
+    };
+    let or =
+        |lines: Vec<String>, none: &str| if lines.is_empty() { wrap(none, room) } else { lines };
+    let unshown =
+        receipt.unshown.iter().flat_map(|lack| wrap(lack, room)).map(|line| paint(ALERT, line));
+    let changed =
+        if receipt.changed.is_empty() { "nothing".to_owned() } else { receipt.changed.join(", ") };
+    let sections = [
+        ("Changed", wrap(&changed, room)),
+        ("Checks", or(receipt.checks.iter().map(check).collect(), "none")),
+        ("Unshown", or(unshown.collect(), all_clear(receipt))),
+    ];
+    let label = |(title, lines): (&'static str, Vec<String>)| {
+        let line = move |(place, line)| {
+            format!("{} {line}", paint(DIM, format!("{:8}", if place == 0 { title } else { "" })))
+        };
+        lines.into_iter().enumerate().map(line)
+    };
+    sections.into_iter().flat_map(label).collect()
+}
+
+/// In a code span nothing is markup, except a backtick and, in a table, a bar.
+fn code(text: &str) -> String {
+    format!("`{}`", clean(text).replace('`', "'"))
+}
+
+pub(crate) fn markdown(receipt: &Receipt) -> Vec<String> {
+    let changed: Vec<_> = receipt.changed.iter().map(|file| code(file)).collect();
+    let changed = if changed.is_empty() { "nothing".to_owned() } else { changed.join(", ") };
+    let mut lines = vec![
+        "### What was checked".to_owned(),
+        String::new(),
+        format!("**Changed:** {changed}"),
+        String::new(),
+    ];
+    if !receipt.checks.is_empty() {
+        lines.extend(
+            ["| Check | Result | After the last change |", "|---|---|---|"].map(String::from),
+        );
+        let row = |check: &CheckLine| {
+            let after = if check.after_last_change { "yes" } else { "no" };
+            format!(
+                "| {} | {} | {after} |",
+                code(&check.command).replace('|', "\\|"),
+                result(check)
+            )
+        };
+        lines.extend(receipt.checks.iter().map(row).chain([String::new()]));
+    }
+    if receipt.unshown.is_empty() {
+        lines.push(format!("**Unshown:** {}", all_clear(receipt)));
+    } else {
+        lines.extend(["**Unshown:**".to_owned(), String::new()]);
+        lines.extend(receipt.unshown.iter().map(|lack| format!("- {}", clean(lack))));
+    }
+    lines
+}
