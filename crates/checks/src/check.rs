@@ -3,10 +3,8 @@
 use serde::{Deserialize, Serialize};
 
 use crate::custom::Runner;
-use crate::formats::{self, Format, Signal};
-use crate::judge::{self, Exit, View};
-use crate::marks::{self, Marks};
-use crate::shown::Shown;
+use crate::formats::Format;
+use crate::scan::Scan;
 use crate::words::{among, file_name};
 
 /// What a check can show, from least to most.
@@ -41,7 +39,7 @@ pub struct Check {
     pub kind: CheckKind,
     /// The same for every way of starting one suite in one folder.
     pub suite: String,
-    /// The folder that a flag sends it to.
+    /// The folder that a flag sends it to, or that its script lies in.
     pub folder: Option<String>,
     /// The files, packages, tests and filters that narrow it. Empty for the whole suite.
     pub selection: Vec<String>,
@@ -51,33 +49,9 @@ pub struct Check {
 }
 
 impl Check {
-    /// Judges one run from its [`readable`](crate::readable) output.
-    pub fn read(&self, output: &str, exit: Exit, view: &View) -> Shown {
-        judge::judge(self, output, &self.marks(output), exit, view)
-    }
-
-    /// Whether the output holds a line that this check's runner would print.
-    pub fn speaks_in(&self, output: &str) -> bool {
-        self.marks(output).iter().any(|mark| !mark.format.is_launcher())
-    }
-
-    /// Whether the output holds the summary of a test runner that is known by name.
-    pub fn runs_tests_in(&self, output: &str) -> bool {
-        self.marks(output).iter().any(|mark| mark.counts_tests() && !mark.format.is_loose())
-    }
-
-    /// Where this check's part ends, in an output that later checks have added to.
-    pub fn end_in(&self, output: &str) -> Option<usize> {
-        let marks = self.marks(output);
-        let mut own = marks.iter().filter(|mark| mark.format.kind >= self.kind || mark.fails());
-        let closing = own.find(|mark| mark.closes())?;
-        if closing.format.piecemeal.is_none() {
-            return Some(closing.end);
-        }
-        let restart = marks.iter().find(|mark| {
-            mark.end > closing.end && (mark.signal == Signal::Start || mark.format.kind < self.kind)
-        });
-        restart.map(|mark| mark.start)
+    /// Searches the [`readable`](crate::readable) output of one run.
+    pub fn scan<'a>(&'a self, output: &'a str) -> Scan<'a> {
+        Scan::new(self, output)
     }
 
     /// Whether a complaint that `name` cannot be found is about this check itself.
@@ -86,14 +60,6 @@ impl Check {
         name == file_name(&self.program)
             || self.suite.split(' ').any(|word| file_name(word) == name)
             || name.starts_with("python")
-            || among(name, "nextest makefile node npx uv poetry bundle")
-    }
-
-    fn marks<'a>(&self, output: &'a str) -> Marks<'a> {
-        match &self.voice {
-            Voice::Known(formats) => marks::of_formats(formats, output),
-            Voice::Launcher | Voice::Script => marks::of_formats(formats::ALL, output),
-            Voice::Custom(runner) => runner.marks(output),
-        }
+            || among(name, "nextest makefile java node npx uv poetry bundle")
     }
 }

@@ -2,7 +2,6 @@
 
 use crate::output::lines_with;
 use crate::pattern;
-use crate::words::file_name;
 
 /// A line that programs print only when they fail.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -71,15 +70,23 @@ const SURRENDERS: [&str; 14] = [
 /// The faults that a [`readable`](crate::readable) output shows, the most telling sort first.
 pub fn faults(output: &str) -> Vec<Fault<'_>> {
     let mut faults: Vec<_> = names(&NOT_FOUND, output).map(Fault::NotFound).collect();
+    if output.contains("JAVA_HOME is not ") {
+        faults.push(Fault::NotFound("java"));
+    }
     faults.extend(names(&NO_TARGET, output).map(Fault::NoTarget));
     faults.extend(tracebacks(output));
     faults.extend(names(&CRASHES, output).next().map(|_| Fault::Crash));
-    faults.extend(names(&SURRENDERS, output).next().map(|_| Fault::GaveUp));
+    let last_line = output.trim_end().rsplit('\n').next().unwrap_or_default();
+    let ends_in_error =
+        ["Error: ", "error: ", "fatal: "].iter().any(|it| last_line.starts_with(it));
+    if ends_in_error || names(&SURRENDERS, output).next().is_some() {
+        faults.push(Fault::GaveUp);
+    }
     faults
 }
 
 /// For each matching line, its name without the shell's `bash: line 1:` and without quotes.
-fn names<'a>(patterns: &'a [&str], output: &'a str) -> impl Iterator<Item = &'a str> {
+pub(crate) fn names<'a>(patterns: &'a [&str], output: &'a str) -> impl Iterator<Item = &'a str> {
     let found = patterns.iter().flat_map(move |rule| {
         lines_with(output, pattern::keyword(rule))
             .filter_map(move |(_, line)| pattern::matches(rule, line.trim()))
@@ -106,7 +113,8 @@ fn tracebacks(output: &str) -> Vec<Fault<'_>> {
         .collect();
     if !output.contains("Traceback (most") {
         // A syntax error has no heading, and `tail` cuts that of a long traceback.
-        let mut after_frame = lines_with(output, "  File \"").last().into_iter();
+        let mut after_frame =
+            ["  File \"", "^^^"].into_iter().filter_map(|sign| lines_with(output, sign).last());
         let raises = |(end, _): (usize, &str)| output[end..].lines().take(6).any(is_exception);
         let ends_in_exception = output.trim_end().lines().next_back().is_some_and(is_exception);
         if ends_in_exception || after_frame.any(raises) {
@@ -122,65 +130,4 @@ fn is_exception(line: &str) -> bool {
     let is_name = name.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"._".contains(&byte));
     let ends_in = |suffix| name.strip_suffix(suffix).is_some_and(|stem: &str| !stem.is_empty());
     is_name && (ends_in("Error") || ends_in("Exception") || name.contains(".exceptions."))
-}
-
-const SURROUNDINGS: [&str; 27] = [
-    ": command not found",
-    "Connection refused",
-    "connection refused",
-    "ECONNREFUSED",
-    "ENOTFOUND",
-    "EAI_AGAIN",
-    "EADDRINUSE",
-    "Address already in use",
-    "Could not resolve host",
-    "Could not resolve dependencies",
-    "Could not transfer artifact",
-    "Name or service not known",
-    "failure in name resolution",
-    "Network is unreachable",
-    "could not connect to server",
-    "Cannot connect to the Docker daemon",
-    "Permission denied",
-    "EACCES",
-    "Read-only file system",
-    "No space left on device",
-    "Too many open files",
-    "Cannot allocate memory",
-    "cannot open shared object file",
-    "failed to download",
-    "no required module provides package",
-    "Could not load dynamic library",
-    "JAVA_HOME is not",
-];
-
-const MISSING_MODULES: [&str; 4] = [
-    "*Error: No module named {name}",
-    "*Cannot find module '{name}'*",
-    "*Cannot find package '{name}'*",
-    "*cannot load such file -- {name}",
-];
-
-/// Whether a failure's output blames the surroundings, and no assertion.
-pub(crate) fn is_environmental(output: &str) -> bool {
-    const ASSERTIONS: [&str; 5] = [
-        "AssertionError",
-        "\nE       assert ",
-        "assertion `",
-        "assertion failed",
-        "expect(received)",
-    ];
-    // The project's own module is given by a path, or lies in a package that was found.
-    let is_dependency = |module: &str| {
-        !module.contains('.')
-            && !module.starts_with(['/', '~'])
-            && !module.starts_with("@/")
-            && !["/", ".py"]
-                .iter()
-                .any(|end| output.contains(&format!("/{}{end}", file_name(module))))
-    };
-    // Runners quote the source around a failure, which may only mention such an error.
-    let is_said = |sign: &&str| lines_with(output, sign).any(|(_, line)| !line.starts_with("    "));
-    !ASSERTIONS.iter().any(|sign| output.contains(sign))
-        && (SURROUNDINGS.iter().any(is_said) || names(&MISSING_MODULES, output).any(is_dependency))
 }

@@ -25,8 +25,14 @@ pub(crate) enum Signal {
     Problem,
     /// There was nothing to run.
     Empty,
-    /// The tests were switched off.
+    /// The run fails only because its filter matched no test.
+    Unmatched,
+    /// The named test was skipped, or all of them.
     Skipped,
+    /// It names a failing test, if another line shows that the run failed.
+    Named,
+    /// Nothing, though a later rule would match it.
+    Noise,
 }
 
 /// The output of one runner.
@@ -42,6 +48,8 @@ pub(crate) struct Format {
     pub(crate) has_common_words: bool,
     /// One run can hold the output of others.
     pub(crate) nests: bool,
+    /// It quotes the runs of this other runner, and counts them itself.
+    pub(crate) wraps: Option<&'static Format>,
 }
 
 impl Format {
@@ -50,7 +58,15 @@ impl Format {
         kind: CheckKind,
         rules: &'static [(Signal, &'static str)],
     ) -> Self {
-        Self { name, kind, rules, piecemeal: None, has_common_words: false, nests: false }
+        Self {
+            name,
+            kind,
+            rules,
+            piecemeal: None,
+            has_common_words: false,
+            nests: false,
+            wraps: None,
+        }
     }
 
     /// Whether it is the wording of home-made scripts, rather than of one runner.

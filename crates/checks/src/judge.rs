@@ -6,6 +6,7 @@ use crate::faults::{self, Fault};
 use crate::formats::{Signal, builds};
 use crate::marks::Mark;
 use crate::shown::{Gap, Outcome, Shown};
+use crate::surroundings;
 
 const MOST_NAMES: usize = 20;
 /// The codes of `timeout`, and of a shell that finds no such program.
@@ -91,17 +92,19 @@ pub(crate) fn judge(
         outcome,
         gap,
         passed: counts.passes(),
-        failed: counts.failed,
+        failed: counts.failed.filter(|count| *count == 0 || outcome != Outcome::Pass),
         skipped: counts.skipped,
         failing: if failed { failing(marks) } else { Vec::new() },
         ad_hoc: matches!(check.voice, Voice::Script) && !marks.iter().any(Mark::is_of_tests),
-        environmental: failed && faults::is_environmental(output),
+        environmental: failed && surroundings::are_to_blame(output, &check.selection),
     }
 }
 
 fn failing(marks: &[Mark<'_>]) -> Vec<String> {
     let mut names: Vec<String> = Vec::new();
-    let problems = marks.iter().filter(|mark| mark.signal == Signal::Problem || mark.fails());
+    let problems = marks
+        .iter()
+        .filter(|mark| matches!(mark.signal, Signal::Problem | Signal::Named) || mark.fails());
     for name in problems.filter_map(|mark| mark.name) {
         if names.len() < MOST_NAMES && !names.iter().any(|known| known == name) {
             names.push(name.to_owned());
@@ -112,10 +115,15 @@ fn failing(marks: &[Mark<'_>]) -> Vec<String> {
 
 impl Evidence<'_> {
     fn weigh(&self, exit: Exit) -> Judgement {
+        if self.has(Signal::Unmatched) && !self.counts.has_runs() {
+            return Judgement::Missing(Gap::NoTests);
+        }
         match exit {
             Exit::Code(0) => self.after_success(),
             Exit::Code(TIMED_OUT) => Judgement::Missing(Gap::TimedOut),
-            Exit::Code(INTERRUPTED) => Judgement::Missing(Gap::NotRun),
+            Exit::Code(INTERRUPTED) if !matches!(self.check.voice, Voice::Script) => {
+                Judgement::Missing(Gap::NotRun)
+            }
             Exit::Code(BROKEN_PIPE) | Exit::Hidden => self.by_output(),
             Exit::Code(code) => self.after_failure(code),
         }
@@ -123,13 +131,13 @@ impl Evidence<'_> {
 
     /// A script can swallow its runner's code, and a runner can succeed at nothing.
     fn after_success(&self) -> Judgement {
-        let last_word = self.marks.iter().rfind(|mark| mark.is_of_tests() && mark.closes());
-        let still_stands = |mark: &&Mark<'_>| {
-            !mark.format.nests || last_word.is_some_and(|last| !last.format.nests || last.fails())
-        };
         let is_custom = matches!(self.check.voice, Voice::Custom(_));
-        let mut failures = self.marks.iter().filter(|mark| mark.fails()).filter(still_stands);
-        if failures.any(|mark| mark.is_of_tests() || is_custom) {
+        let is_direct = matches!(self.check.voice, Voice::Known(_));
+        let last = self.marks.iter().rfind(|mark| mark.closes());
+        // Earlier failures were those of inner runs, whose heading was cut away.
+        let outer_passed = is_direct && last.is_some_and(|last| last.format.nests && !last.fails());
+        let fails = |mark: &Mark<'_>| mark.fails() && (mark.is_of_tests() || is_custom);
+        if !outer_passed && self.marks.iter().any(fails) {
             return Judgement::Fail;
         }
         let gap = self.emptiness().filter(|_| !self.may_lack_parts()).or_else(|| {
@@ -176,12 +184,13 @@ impl Evidence<'_> {
         }
     }
 
-    /// Launchers and build tools also report a failure when there was only nothing to run.
+    fn has(&self, signal: Signal) -> bool {
+        self.marks.iter().any(|mark| mark.is_of_tests() && mark.signal == signal)
+    }
+
+    /// A launcher also reports a failure when its runner is absent or had nothing to run.
     fn has_own_failure(&self) -> bool {
-        let found_nothing = self.marks.iter().any(|mark| mark.signal == Signal::Empty);
-        self.marks.iter().any(|mark| {
-            mark.fails() && !mark.format.is_launcher() && (mark.is_of_tests() || !found_nothing)
-        })
+        self.marks.iter().any(|mark| mark.fails() && !mark.format.is_launcher())
     }
 
     /// The line that shows that the whole check went well.
@@ -224,8 +233,7 @@ impl Evidence<'_> {
 
     /// Why a runner that started has run no test.
     fn emptiness(&self) -> Option<Gap> {
-        let has =
-            |signal| self.marks.iter().any(|mark| mark.is_of_tests() && mark.signal == signal);
+        let has = |signal| self.has(signal);
         if self.kind != CheckKind::Test || self.counts.has_runs() || has(Signal::Ran) {
             return None;
         }

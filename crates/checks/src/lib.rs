@@ -1,18 +1,18 @@
 //! Reads what a test run, a build or a linter has shown.
 //!
-//! [`recognise`] tells a check from its command, and [`Check::read`] tells pass, fail and missing
+//! [`recognise`] tells a check from its command, and [`Scan::judge`] tells pass, fail and missing
 //! from its exit code and output together. Nothing here knows of shells, files or agents: the
 //! caller says whether the exit code is the check's own and how much of the output it saw.
 //!
 //! ```
 //! use sakshi_checks::{Exit, Gap, Outcome, Purpose, View, recognise};
 //!
-//! let Purpose::Check(pytest) = recognise("pytest", &["-q".to_owned()]) else { return };
+//! let Purpose::Check(pytest) = recognise("pytest", &["-q".to_owned()]) else { unreachable!() };
 //!
-//! let piped = pytest.read("1 failed, 2 passed in 0.03s", Exit::Hidden, &View::Whole);
+//! let piped = pytest.scan("1 failed, 2 passed in 0.03s").judge(Exit::Hidden, &View::Whole);
 //! assert_eq!((piped.outcome, piped.failed), (Outcome::Fail, Some(1)));
 //!
-//! let skipped = pytest.read("3 skipped in 0.01s", Exit::Code(0), &View::Whole);
+//! let skipped = pytest.scan("3 skipped in 0.01s").judge(Exit::Code(0), &View::Whole);
 //! assert_eq!((skipped.outcome, skipped.gap), (Outcome::Missing, Some(Gap::AllSkipped)));
 //! ```
 
@@ -26,7 +26,9 @@ mod marks;
 mod output;
 mod pattern;
 mod recognise;
+mod scan;
 mod shown;
+mod surroundings;
 mod tools;
 mod words;
 
@@ -36,4 +38,5 @@ pub use faults::{Fault, faults};
 pub use judge::{Exit, View};
 pub use output::readable;
 pub use recognise::{Purpose, recognise};
+pub use scan::{Scan, shows_test_run};
 pub use shown::{Gap, Outcome, Shown};

@@ -2,7 +2,7 @@
 
 use crate::CheckKind;
 use crate::counts::Counts;
-use crate::formats::{Format, Signal};
+use crate::formats::{self, Format, Signal};
 use crate::output::{bare, lines_with};
 use crate::pattern;
 
@@ -40,6 +40,7 @@ impl Mark<'_> {
 }
 
 pub(crate) fn of_formats<'a>(formats: &[&'static Format], output: &'a str) -> Marks<'a> {
+    let is_expected = formats.len() < formats::ALL.len();
     let mut marks = Marks::new();
     for format in formats {
         // Loose wording is a last resort, and comes last in every list.
@@ -49,13 +50,19 @@ pub(crate) fn of_formats<'a>(formats: &[&'static Format], output: &'a str) -> Ma
         let found = of_rules(format, format.rules.iter().copied(), output);
         // Among many formats, a bare `OK` or `FAIL` may be anyone's.
         let is_identified = |mark: &Mark<'_>| {
-            mark.counts_tests() || matches!(mark.signal, Signal::Start | Signal::Empty)
+            mark.counts_tests()
+                || matches!(mark.signal, Signal::Start | Signal::Empty | Signal::Passed)
+                || (mark.fails() && mark.name.is_some())
         };
-        if !format.has_common_words || formats.len() == 1 || found.iter().any(is_identified) {
+        if !format.has_common_words || is_expected || found.iter().any(is_identified) {
             marks.extend(found);
         }
     }
     marks.sort_by_key(|mark| mark.end);
+    let wrapper = marks.iter().rfind(|mark| mark.format.wraps.is_some() && mark.closes());
+    if let Some((end, Some(wrapped))) = wrapper.map(|mark| (mark.end, mark.format.wraps)) {
+        marks.retain(|mark| mark.end > end || !mark.format.is(wrapped));
+    }
     marks.dedup_by(|later, earlier| later.end == earlier.end && later.signal == earlier.signal);
     marks
 }
@@ -70,14 +77,21 @@ pub(crate) fn of_rules<'a, 'r>(
     for (signal, pattern) in rules {
         for (end, line) in lines_with(output, pattern::keyword(pattern)) {
             let start = end - line.len();
-            if let Some(found) = pattern::matches(pattern, bare(&output[start..end])) {
-                let (counts, name) = (found.counts, found.name);
+            if let Some(found) = pattern::matches(pattern, bare(line)) {
+                let pattern::Captures { mut counts, name } = found;
+                if signal == Signal::Skipped && name.is_some() {
+                    counts.skipped = Some(1);
+                }
                 marks.push(Mark { format, signal, counts, name, start, end });
             }
         }
     }
     marks.sort_by_key(|mark| mark.end);
     marks.dedup_by_key(|mark| mark.end);
+    let has_failed = marks.iter().any(Mark::fails);
+    marks.retain(|mark| {
+        mark.signal != Signal::Noise && (has_failed || mark.signal != Signal::Named)
+    });
     without_inner_runs(marks)
 }
 
@@ -87,11 +101,14 @@ fn without_inner_runs(mut marks: Marks<'_>) -> Marks<'_> {
         return marks;
     }
     let mut depth = 0_usize;
-    marks.retain(|mark| {
+    let mut is_outer = Vec::with_capacity(marks.len());
+    for mark in &marks {
         depth += usize::from(mark.signal == Signal::Start);
-        let is_outer = depth <= 1;
+        is_outer.push(depth <= 1);
         depth = depth.saturating_sub(usize::from(mark.closes()));
-        is_outer || mark.fails()
-    });
+    }
+    // If the first run never ends, it may have been killed, and the others are not inside it.
+    let mut is_outer = is_outer.into_iter();
+    marks.retain(|mark| is_outer.next() == Some(true) || (depth > 0 && mark.fails()));
     marks
 }

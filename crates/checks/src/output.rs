@@ -3,8 +3,8 @@
 use std::borrow::Cow;
 
 /// Compilers lead with their errors and runners end with their summary.
-const HEAD_BYTES: usize = 16 << 10;
-const TAIL_BYTES: usize = 48 << 10;
+const HEAD_BYTES: usize = 8 << 10;
+const TAIL_BYTES: usize = 32 << 10;
 
 /// The output without colour codes and carriage returns, and without the middle of a flood.
 pub fn readable(output: &str) -> Cow<'_, str> {
@@ -39,7 +39,7 @@ pub(crate) fn bare(line: &str) -> &str {
 /// Each line that holds `needle`, with the offset of its end. An empty needle is in every line.
 pub(crate) fn lines_with<'a>(
     text: &'a str,
-    needle: &'a str,
+    needle: &str,
 ) -> impl Iterator<Item = (usize, &'a str)> {
     let finder = memchr::memmem::Finder::new(needle);
     let bytes = text.as_bytes();

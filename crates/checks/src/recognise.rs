@@ -9,7 +9,7 @@ use crate::words::{among, file_name, has_flag};
 pub enum Purpose {
     /// It is a check.
     Check(Check),
-    /// It is a script or a task that is a check if [`Check::runs_tests_in`] its output.
+    /// It is a script or a task that is a check if its output [shows a test run](crate::shows_test_run).
     Unclear(Check),
     /// It asks a runner for a list or for help, and runs nothing.
     Listing,
@@ -22,7 +22,7 @@ pub fn recognise(path: &str, args: &[String]) -> Purpose {
     let name = file_name(path);
     let program = [".exe", ".cmd", ".bat"].iter().find_map(|end| name.strip_suffix(end));
     let program = program.unwrap_or(name);
-    let purpose = TOOLS
+    let mut purpose = TOOLS
         .iter()
         .filter(|tool| among(program, tool.programs))
         .find_map(|tool| of_tool(tool, program, args))
@@ -31,12 +31,17 @@ pub fn recognise(path: &str, args: &[String]) -> Purpose {
             Some(of_task(runner, program, args))
         })
         .unwrap_or_else(|| of_script(path, program, args));
-    match purpose {
-        Purpose::Check(_) | Purpose::Unclear(_) if has_flag(args, "--help --version") => {
-            Purpose::Listing
+    if let Purpose::Check(check) | Purpose::Unclear(check) = &mut purpose {
+        if has_flag(args, "--help --version") {
+            return Purpose::Listing;
         }
-        purpose => purpose,
+        // A script is the same suite from whichever folder it is started.
+        if check.program == path || program.ends_with(".py") {
+            let folder = path.rsplit_once('/').map(|(folder, _)| folder.to_owned());
+            check.folder = check.folder.take().or(folder);
+        }
     }
+    purpose
 }
 
 fn check(
@@ -102,8 +107,10 @@ fn of_task(runner: &TaskRunner, program: &str, args: &[String]) -> Purpose {
         let after = args.iter().position(|arg| arg == task).map_or(args.len(), |at| at + 1);
         return recognise(task, &args[after..]);
     }
+    let most = if skips_tests(args) { CheckKind::Build } else { CheckKind::Test };
     let kind_of = |task: &&str| {
-        by_task_name(task).or_else(|| among(task, runner.builds).then_some(CheckKind::Build))
+        let builds = || among(task, runner.builds).then_some(CheckKind::Build);
+        by_task_name(task).or_else(builds).map(|kind| kind.min(most))
     };
     let builds_by_default = tasks.is_empty() && runner.suite == "make";
     let kind = tasks.iter().filter_map(kind_of).max();
@@ -113,6 +120,9 @@ fn of_task(runner: &TaskRunner, program: &str, args: &[String]) -> Purpose {
     }
     // `mvn clean test` is the same suite as `mvn test`.
     tasks.retain(|task| kind.is_none() || kind_of(task) == kind);
+    if most != CheckKind::Test {
+        tasks.push("without tests");
+    }
     let suite = [&[runner.suite], &tasks[..]].concat().join(" ");
     let check = check(program, suite, kind.unwrap_or(CheckKind::Test), Voice::Launcher, sorted);
     match kind {
@@ -120,6 +130,12 @@ fn of_task(runner: &TaskRunner, program: &str, args: &[String]) -> Purpose {
         None if is_explicit || runner.suite != "npm" => Purpose::Unclear(check),
         None => Purpose::Other,
     }
+}
+
+/// Maven's and Gradle's ways to compile the tests without running them.
+fn skips_tests(args: &[String]) -> bool {
+    args.iter().any(|arg| among(arg.trim_end_matches("=true"), "-DskipTests -Dmaven.test.skip"))
+        || args.windows(2).any(|pair| among(&pair[0], "-x --exclude-task") && pair[1] == "test")
 }
 
 fn by_task_name(task: &str) -> Option<CheckKind> {

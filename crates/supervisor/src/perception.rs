@@ -23,7 +23,7 @@ use role::Role;
 /// The longest quotation of a call.
 const LABEL: usize = 120;
 /// Further checks in one call are not read.
-const MOST_CHECKS: usize = 16;
+const MOST_CHECKS: usize = 12;
 /// Beyond this, a call's input is not read.
 const LONGEST_INPUT: usize = 1 << 20;
 

@@ -1,7 +1,10 @@
 //! What test runners print.
 
 use super::Format;
-use super::Signal::{self, Count, Empty, Failed, Passed, Problem, Ran, Skipped, Start, Summary};
+use super::Signal::{
+    self, Count, Empty, Failed, Named, Noise, Passed, Problem, Ran, Skipped, Start, Summary,
+    Unmatched,
+};
 use crate::CheckKind;
 
 const fn runner(name: &'static str, rules: &'static [(Signal, &'static str)]) -> Format {
@@ -10,6 +13,7 @@ const fn runner(name: &'static str, rules: &'static [(Signal, &'static str)]) ->
 
 pub(crate) static PYTEST: Format = Format {
     nests: true,
+    has_common_words: true,
     ..runner(
         "pytest",
         &[
@@ -20,16 +24,17 @@ pub(crate) static PYTEST: Format = Format {
             (Empty, "no tests ran in *"),
             (Empty, "ERROR: file *not found: *"),
             (Empty, "ERROR: not found: *"),
+            (Noise, "FAILED (*)"),
             (Problem, "FAILED {name} - *"),
             (Problem, "ERROR {name} - *"),
-            (Problem, "FAILED *.py::*"),
-            (Problem, "ERROR *.py"),
+            (Problem, "FAILED {name}"),
+            (Named, "ERROR {name}"),
             (Problem, "{name} FAILED [*%]"),
             (Problem, "FAILURES"),
             (Problem, "ERRORS"),
             (Problem, "INTERNALERROR>*"),
             (Failed, "ImportError while loading conftest *"),
-            (Failed, "*: error: unrecognized arguments: *"),
+            (Failed, "ERROR: usage: *"),
             (Failed, "FAIL Required test coverage of *"),
         ],
     )
@@ -47,8 +52,8 @@ pub(crate) static UNITTEST: Format = Format {
             (Failed, "FAILED ({counts})"),
             (Empty, "NO TESTS RAN*"),
             (Empty, "Found 0 test(s)."),
-            (Problem, "FAIL: {name}"),
-            (Problem, "ERROR: {name}"),
+            (Problem, "FAIL: {name} (*.*)*"),
+            (Problem, "ERROR: {name} (*.*)*"),
             (Problem, "* ... FAIL"),
             (Problem, "* ... ERROR"),
         ],
@@ -63,7 +68,7 @@ pub(crate) static SYMPY: Format = runner(
         // A long summary is folded.
         (Summary, "tests finished: {counts},"),
         (Failed, r"DO \*NOT\* COMMIT!"),
-        (Problem, "_*_ {name} _*_ sympy"),
+        (Named, "_*_ {name} _*_"),
         (Problem, "*.py[{n}] *[FAIL]"),
     ],
 );
@@ -86,16 +91,19 @@ pub(crate) static LIBTEST: Format = Format {
     )
 };
 
-pub(crate) static NEXTEST: Format = runner(
-    "nextest",
-    &[
-        (Summary, "Summary [*] * run: {counts}"),
-        (Problem, "FAIL [*s] (*) {name}"),
-        (Problem, "FAIL [*s] {name}"),
-        (Empty, "error: no tests to run"),
-        (Failed, "error: test run failed"),
-    ],
-);
+pub(crate) static NEXTEST: Format = Format {
+    wraps: Some(&LIBTEST),
+    ..runner(
+        "nextest",
+        &[
+            (Summary, "Summary [*] * run: {counts}"),
+            (Problem, "FAIL [*s] (*) {name}"),
+            (Problem, "FAIL [*s] {name}"),
+            (Empty, "error: no tests to run"),
+            (Failed, "error: test run failed"),
+        ],
+    )
+};
 
 pub(crate) static GO: Format = Format {
     piecemeal: Some("--- FAIL: TestName (0.00s)"),
@@ -110,10 +118,10 @@ pub(crate) static GO: Format = Format {
             (Passed, "ok * {n}s coverage: *"),
             (Passed, "ok * (cached)*"),
             (Ran, "--- PASS: * ({n}s)"),
-            (Skipped, "--- SKIP: * ({n}s)"),
-            (Problem, "--- FAIL: {name} ({n}s)"),
+            (Skipped, "--- SKIP: {name} ({n}s)"),
+            (Failed, "--- FAIL: {name} ({n}s)"),
             (Failed, "FAIL * {n}s"),
-            (Failed, "FAIL * [* failed]"),
+            (Failed, "FAIL {name} [* failed]"),
             (Failed, "FAIL"),
         ],
     )
@@ -129,6 +137,8 @@ pub(crate) static JEST: Format = runner(
         (Problem, "● Test suite failed to run"),
         (Problem, "✕ {name} ({n} ms)"),
         (Problem, "✕ {name}"),
+        (Noise, "● Console"),
+        (Named, "● {name}"),
         (Failed, "Jest: *coverage threshold * not met*"),
     ],
 );
@@ -177,6 +187,8 @@ pub(crate) static MOCHA: Format = Format {
             (Count, "{failed} failing"),
             (Empty, "Error: No test files found*"),
             (Failed, "Exception during run: *"),
+            (Named, "{n}) {name}:"),
+            (Named, "{n}) {name}"),
         ],
     )
 };
@@ -196,8 +208,8 @@ pub(crate) static SUREFIRE: Format = Format {
             (Problem, "[ERROR] {name} Time elapsed: * <<< *"),
             (Problem, "{name} Time elapsed: * <<< *"),
             (Empty, "[INFO] No tests to run."),
-            (Empty, "[ERROR] *No tests were executed!*"),
-            (Empty, "[ERROR] *No tests matching pattern *"),
+            (Unmatched, "[ERROR] *No tests were executed!*"),
+            (Unmatched, "[ERROR] *No tests matching pattern *"),
             (Skipped, "[INFO] Tests are skipped."),
         ],
     )
@@ -208,7 +220,7 @@ pub(crate) static GRADLE: Format = runner(
     &[
         (Count, "{total} test* completed, {counts}"),
         (Empty, "> Task *:test NO-SOURCE"),
-        (Empty, "> No tests found for given includes*"),
+        (Unmatched, "> No tests found for given includes*"),
         (Skipped, "> Task *:test SKIPPED"),
         (Ran, "> Task *:test"),
         (Ran, "> Task *:test UP-TO-DATE"),
@@ -218,20 +230,22 @@ pub(crate) static GRADLE: Format = runner(
     ],
 );
 
-pub(crate) static CTEST: Format = runner(
-    "ctest",
-    &[
-        (Summary, "{n}% tests passed, {failed} tests failed out of {total}"),
-        (Summary, "{n}% tests passed out of {total}"),
-        (Empty, "No tests were found!!!"),
-        (Count, r"{n}/{n} Test #{n}: *\*\*\*Skipped *{skipped}x"),
-        (Problem, "{n} - {name} (Failed)*"),
-        (Problem, "{n} - {name} (SEGFAULT)*"),
-        (Problem, "{n} - {name} (Timeout)*"),
-        (Problem, r"{n}/{n} Test *\*\*\*Failed *"),
-        (Failed, "Errors while running CTest"),
-    ],
-);
+pub(crate) static CTEST: Format = Format {
+    wraps: Some(&GOOGLETEST),
+    ..runner(
+        "ctest",
+        &[
+            (Summary, "{n}% tests passed, {failed} tests failed out of {total}"),
+            (Summary, "{n}% tests passed out of {total}"),
+            (Empty, "No tests were found!!!"),
+            (Skipped, "{n} - {name} (Skipped)*"),
+            (Noise, "{n} - * (Disabled)*"),
+            (Named, "{n} - {name} (*)*"),
+            (Problem, r"{n}/{n} Test *\*\*\*Failed *"),
+            (Failed, "Errors while running CTest"),
+        ],
+    )
+};
 
 pub(crate) static RSPEC: Format = runner(
     "rspec",
@@ -301,6 +315,7 @@ pub(crate) static LOOSE: Format = runner(
         (Summary, "{total} tests, {counts}"),
         (Passed, "All tests passed*"),
         (Passed, "ALL TESTS PASSED*"),
+        (Problem, "FAILED {name} - *"),
         (Problem, "FAILED {name}: *"),
         (Problem, "FAILED {name}"),
         (Problem, "FAIL: {name}"),

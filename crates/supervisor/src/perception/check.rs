@@ -4,6 +4,8 @@ mod exits;
 mod masking;
 mod plumbing;
 mod results;
+#[cfg(test)]
+mod tests;
 
 use sakshi_checks::{Check, Purpose};
 pub use sakshi_checks::{CheckKind, Gap, Outcome};

@@ -102,7 +102,7 @@ fn overall(act: &Act, runs: &[Run]) -> Option<Outcome> {
     } else if runs.iter().any(|run| run.result.outcome == Outcome::Fail) {
         Some(Outcome::Fail)
     } else {
-        Some(main.map_or(Outcome::Missing, |run| run.result.outcome))
+        Some(main.or(runs.last()).map_or(Outcome::Missing, |run| run.result.outcome))
     }
 }
 

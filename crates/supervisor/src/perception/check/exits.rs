@@ -3,6 +3,9 @@
 use crate::perception::role::Role;
 use crate::shell::{Command, Link};
 
+/// How far down an `&&` chain a printed code is looked for.
+const LONGEST_CHAIN: usize = 8;
+
 type Commands = [(Command, Role)];
 
 /// What the text of a call says about its flow, beyond the links between its commands.
@@ -122,6 +125,11 @@ impl<'a> Exits<'a> {
     pub(super) fn code_of(&self, at: usize) -> Code {
         if let Some(code) = self.printed(at) {
             return Code::Printed(code);
+        }
+        let mut chain =
+            self.after(at).take(LONGEST_CHAIN).filter(|(later, _)| self.guards(at, *later));
+        if chain.any(|(later, _)| self.printed(later) == Some(0)) {
+            return Code::Printed(0);
         }
         let end = self.pipeline_end(at);
         let last = self.after(end).last();

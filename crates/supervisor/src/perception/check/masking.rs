@@ -5,70 +5,86 @@ use sakshi_checks::{Fault, Gap, Outcome};
 use super::exits::{Code, Exits};
 use super::results::{Run, names};
 use crate::perception::role::{Role, inline_code};
-use crate::shell::{Command, is_python};
-use crate::text::contains_any;
+use crate::shell::{Command, Link, is_python};
+use crate::text::{among, contains_any};
 
 /// Longer scripts are read no further.
-const MOST_SUSPECTS: usize = 64;
+const MOST_ACTORS: usize = 64;
+
+/// A command that does something, and so can fail.
+struct Actor<'a> {
+    command: &'a Command,
+    role: Role,
+    /// It could have failed without the agent's noticing.
+    is_suspect: bool,
+}
 
 pub(in crate::perception) fn is_masked(exits: Exits<'_>, runs: &[Run]) -> bool {
     if exits.code != Some(0) || exits.shows_files() {
         return false;
     }
-    let is_unwatched = |at: usize| {
-        !matches!(exits.code_of(at), Code::Printed(_)) && !exits.is_searched_for_errors(at)
-    };
-    // `a || b` expects that `a` may fail, unless `b` only silences it.
-    let has_fallback = |at: usize| {
-        let next = exits.after(exits.pipeline_end(at)).next();
-        next.is_some_and(|(next, _)| {
-            exits.is_fallback(next) && exits.commands[next].1 != Role::Inert
-        })
-    };
-    let has_failed = |run: &&Run| {
+    let has_failed = |run: &Run| {
         run.result.outcome == Outcome::Fail || run.result.gap == Some(Gap::NotInstalled)
     };
-    if runs.iter().filter(has_failed).any(|run| is_unwatched(run.at) && !has_fallback(run.at)) {
+    if runs.iter().any(|run| has_failed(run) && !is_watched(exits, run.at)) {
         return true;
     }
-    let acts = |at: &usize| !exits.commands[*at].1.only_looks();
-    let actors: Vec<_> = (0..exits.commands.len()).filter(acts).take(MOST_SUSPECTS).collect();
-    let is_suspect = |at: usize| {
-        exits.code_of(at) == Code::Hidden
-            && !exits.is_in_background(at)
-            && is_unwatched(at)
-            && !has_fallback(at)
-            && !runs.iter().any(|run| run.at == at && run.result.outcome == Outcome::Pass)
-    };
-    if !actors.iter().any(|at| is_suspect(*at)) {
-        return false;
-    }
-    sakshi_checks::faults(exits.output).iter().any(|fault| {
-        let among = |fits: &dyn Fn(&Command, Role) -> bool| -> Vec<usize> {
-            let fits = |at: &usize| fits(exits.command(*at), exits.commands[*at].1);
-            actors.iter().copied().filter(fits).collect()
-        };
-        let named = among(&|command, _| names(fault, command));
-        if named.is_empty() {
-            let possible = among(&|command, role| could_cause(fault, command, role));
-            !possible.is_empty() && possible.into_iter().all(is_suspect)
-        } else {
-            named.into_iter().any(|at| is_suspect(at) && !prints_tracebacks(exits.command(at)))
-        }
-    })
+    let actors = actors(exits, runs);
+    actors.iter().any(|actor| actor.is_suspect)
+        && sakshi_checks::faults(exits.output).iter().any(|fault| falls_on_suspect(fault, &actors))
 }
 
-/// Whether a fault that names no command may be this one's.
-fn could_cause(fault: &Fault<'_>, command: &Command, role: Role) -> bool {
+fn actors<'a>(exits: Exits<'a>, runs: &[Run]) -> Vec<Actor<'a>> {
+    let acting = exits.commands.iter().enumerate().filter(|(_, (_, role))| !role.only_looks());
+    let actor = |(at, (command, role)): (usize, &'a (Command, Role))| Actor {
+        command,
+        role: *role,
+        is_suspect: exits.code_of(at) == Code::Hidden
+            && !exits.is_in_background(at)
+            && !is_watched(exits, at)
+            && !prints_tracebacks(command)
+            && !runs.iter().any(|run| run.at == at && run.result.outcome == Outcome::Pass),
+    };
+    acting.take(MOST_ACTORS).map(actor).collect()
+}
+
+/// Whether the call shows that the agent reckons with this command's failure.
+fn is_watched(exits: Exits<'_>, at: usize) -> bool {
+    let command = exits.command(at);
+    let asks_for_it = |(other, _): &(Command, Role)| {
+        among(other.program(), "which command type") && other.has(command.program())
+    };
+    let is_real_fallback = |(place, next): (usize, &Command)| {
+        exits.is_fallback(place) && !among(next.program(), "true : echo printf exit")
+    };
+    matches!(exits.code_of(at), Code::Printed(_))
+        || exits.is_searched_for_errors(at)
+        || exits.after(exits.pipeline_end(at)).next().is_some_and(is_real_fallback)
+        || exits.commands.iter().any(asks_for_it)
+        || probes_import(command)
+// Agents write such a script to reproduce a failure, and nothing stands between it and them.
+|| (is_python(command.program()) && exits.code_of(at) == Code::Own(0))
+}
+
+/// A fault that names no command counts only if all that could have caused it are suspects.
+fn falls_on_suspect(fault: &Fault<'_>, actors: &[Actor<'_>]) -> bool {
+    let mut named = actors.iter().filter(|actor| names(fault, actor.command)).peekable();
+    if named.peek().is_some() {
+        return named.any(|actor| actor.is_suspect);
+    }
+    let mut possible = actors.iter().filter(|actor| could_cause(fault, actor)).peekable();
+    possible.peek().is_some() && possible.all(|actor| actor.is_suspect)
+}
+
+fn could_cause(fault: &Fault<'_>, Actor { command, role, .. }: &Actor<'_>) -> bool {
     let runs_code = matches!(role, Role::Run | Role::Experiment | Role::Check(_));
     match fault {
         // A script carries on after one of its lines was not found.
         Fault::NotFound(_) | Fault::NoTarget(_) => false,
         Fault::Traceback(_) => {
-            let is_pythonic = is_python(command.program())
+            is_python(command.program())
                 || command.prefix.iter().any(|word| word == "-m")
-                || command.path.ends_with(".py");
-            is_pythonic && !prints_tracebacks(command)
+                || command.path.ends_with(".py")
         }
         Fault::Crash => runs_code,
         Fault::GaveUp => runs_code || command.has("install"),
@@ -78,4 +94,16 @@ fn could_cause(fault: &Fault<'_>, command: &Command, role: Role) -> bool {
 /// Code that catches an exception and prints it has not crashed.
 fn prints_tracebacks(command: &Command) -> bool {
     inline_code(command).is_some_and(|code| contains_any(code, &["print_exc", "format_exc"]))
+}
+
+/// `python -c "import x; print(x.__version__)"` asks whether `x` is there.
+fn probes_import(command: &Command) -> bool {
+    let only_asks = |statement: &str| {
+        ["import ", "from ", "print("].iter().any(|start| statement.trim_start().starts_with(start))
+    };
+    inline_code(command).is_some_and(|code| {
+        !code.contains('\n')
+            && code.split(';').all(only_asks)
+            && (command.link != Link::Pipe || code.contains("__version__"))
+    })
 }

@@ -10,7 +10,7 @@ use crate::text::{among, contains_any};
 
 const SEARCHERS: &str = "grep egrep fgrep zgrep rg ag ack";
 const PAGERS: &str =
-    "cat head tail less more nl bat tac sed awk gawk cut sort jq strings zcat diff";
+    "cat head tail less more nl bat tac sed awk gawk cut sort jq strings zcat diff od xxd";
 
 impl<'a> Exits<'a> {
     /// The commands that this one's output passes through.

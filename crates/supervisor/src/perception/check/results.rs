@@ -1,6 +1,6 @@
 //! Reads the checks of one call in turn, each from its own part of the output.
 
-use sakshi_checks::{Exit, Fault, Gap, Outcome, Shown, View};
+use sakshi_checks::{CheckKind, Exit, Fault, Gap, Outcome, Scan, Shown, View};
 
 use super::exits::{Code, Exits};
 use super::{Candidate, CheckResult};
@@ -13,6 +13,10 @@ use crate::text::excerpt;
 
 const LONGEST_LABEL: usize = 240;
 const LONGEST_NAME: usize = 160;
+/// How many later checks are asked whether they ran.
+const LOOKAHEAD: usize = 3;
+/// How many other commands are looked for in a check's output.
+const MOST_NEIGHBOURS: usize = 32;
 
 /// A check's result, and the place of its command in the call.
 pub(in crate::perception) struct Run {
@@ -22,41 +26,42 @@ pub(in crate::perception) struct Run {
 
 /// `cut_short` says why the call as a whole did not end by itself.
 pub(in crate::perception) fn read(act: &Act, exits: Exits<'_>, cut_short: Option<Gap>) -> Vec<Run> {
-    let is_check = |candidate: &&Candidate| {
-        candidate.is_certain
-            || (!act
-                .candidates
-                .iter()
-                .any(|other| other.is_certain && other.check.runs_tests_in(exits.output))
-                && !exits.shows_other_log()
-                && candidate.check.runs_tests_in(exits.output))
-    };
-    let checks: Vec<_> = act.candidates.iter().filter(is_check).collect();
+    let mut rest = if exits.shows_other_log() { "" } else { exits.output };
+    let checks = checks_among(&act.candidates, rest);
     let mut runs: Vec<Run> = Vec::new();
-    let mut rest = if checks.is_empty() || exits.shows_other_log() { "" } else { exits.output };
     for (index, candidate) in checks.iter().enumerate() {
         let (at, later) = (candidate.at, &checks[index + 1..]);
-        let stopped = |run: &Run| has_stopped_chain(&run.result) && exits.guards(run.at, at);
-        if runs.iter().any(stopped) {
+        if runs.iter().any(|run| has_stopped_chain(&run.result) && exits.guards(run.at, at)) {
             continue;
         }
         let view = exits.view(at);
         let part = if view.is_some() { take_part(&mut rest, exits, candidate, later) } else { "" };
-        if exits.is_fallback(at) && !candidate.check.speaks_in(part) && exits.code == Some(0) {
+        let scan = candidate.check.scan(part);
+        if exits.is_fallback(at) && !scan.shows_runner() && exits.code == Some(0) {
             continue;
         }
-        let turn = Turn { exits, candidate, part, view: view.unwrap_or(View::Whole) };
-        let went_on = later.iter().any(|next| next.check.speaks_in(rest));
+        let turn = Turn { exits, candidate, part, scan, view: view.unwrap_or(View::Whole) };
+        let mut upcoming = later.iter().take(LOOKAHEAD);
+        let next_heard = upcoming.find(|next| next.check.scan(rest).shows_runner());
         let shown = match cut_short {
             _ if exits.is_in_background(at) => turn.unfinished(Gap::Running),
-            Some(gap) if !went_on => turn.unfinished(gap),
-            _ => turn.judge(later.iter().any(|next| {
-                exits.guards(at, next.at) && next.check.speaks_in(rest) && !turn.fails()
-            })),
+            Some(gap) if next_heard.is_none() && (later.is_empty() || !turn.shows_pass()) => {
+                turn.unfinished(gap)
+            }
+            _ => turn.judge(next_heard.is_some_and(|next| exits.guards(at, next.at))),
         };
         runs.push(Run { at, result: result(exits.command(at), candidate, shown, &act.folder) });
     }
     runs
+}
+
+/// A test run that no command is known for is put down to the last script or task.
+fn checks_among<'a>(candidates: &'a [Candidate], output: &str) -> Vec<&'a Candidate> {
+    let is_explained =
+        candidates.iter().any(|it| it.is_certain && it.check.kind == CheckKind::Test);
+    let unclear = candidates.iter().rfind(|it| !it.is_certain && !is_explained);
+    let revealed = unclear.filter(|_| sakshi_checks::shows_test_run(output)).map(|it| it.at);
+    candidates.iter().filter(|it| it.is_certain || Some(it.at) == revealed).collect()
 }
 
 fn has_stopped_chain(result: &CheckResult) -> bool {
@@ -73,9 +78,16 @@ fn take_part<'a>(
     later: &[&Candidate],
 ) -> &'a str {
     let Some(next) = later.first() else { return std::mem::take(rest) };
-    let mut between = exits.after(candidate.at).take_while(|(at, _)| *at < next.at);
-    let captioned = between.find_map(|(at, _)| exits.caption(at, rest));
-    let Some(end) = captioned.or_else(|| candidate.check.end_in(rest)) else { return rest };
+    let between = exits.after(candidate.at).take_while(|(at, _)| *at < next.at);
+    let captioned = between.take(MOST_NEIGHBOURS).find_map(|(at, _)| exits.caption(at, rest));
+    // In `make && make test`, the tests are not the first command's.
+    let tests_follow =
+        candidate.check.kind != CheckKind::Test && next.check.kind == CheckKind::Test;
+    let by_runners = || {
+        let start_of_tests = tests_follow.then(|| next.check.scan(rest).start_of_tests()).flatten();
+        candidate.check.scan(rest).end().into_iter().chain(start_of_tests).min()
+    };
+    let Some(end) = captioned.or_else(by_runners) else { return rest };
     let (part, after) = rest.split_at_checked(end).unwrap_or((rest, ""));
     // One summary for two runs that both took place may be the second's.
     let is_ambiguous = captioned.is_none()
@@ -94,51 +106,45 @@ struct Turn<'a> {
     exits: Exits<'a>,
     candidate: &'a Candidate,
     part: &'a str,
+    scan: Scan<'a>,
     view: View,
 }
 
 impl Turn<'_> {
     fn read(&self, exit: Exit) -> Shown {
-        self.candidate.check.read(self.part, exit, &self.view)
+        self.scan.judge(exit, &self.view)
+    }
+
+    fn shows_pass(&self) -> bool {
+        self.read(Exit::Hidden).outcome == Outcome::Pass
     }
 
     fn unfinished(&self, gap: Gap) -> Shown {
         self.read(Exit::Hidden).missing(gap)
     }
 
-    fn fails(&self) -> bool {
-        self.candidate.check.speaks_in(self.part)
-            && self.read(Exit::Hidden).outcome == Outcome::Fail
-    }
-
-    /// `let_next_run`: a later check ran that needed this one to succeed.
-    fn judge(&self, let_next_run: bool) -> Shown {
-        let at = self.candidate.at;
-        let code = match self.exits.code_of(at) {
-            Code::Own(0) | Code::Printed(0) => return self.read(Exit::Code(0)),
-            _ if let_next_run => return self.read(Exit::Code(0)),
-            Code::Own(code) => return self.read(Exit::Code(code)),
-            Code::Printed(code) | Code::Shared(code) => Some(code),
-            Code::Hidden => None,
-        };
-        let by_output = self.read(Exit::Hidden);
-        let speaks = self.candidate.check.speaks_in(self.part);
-        match self.culprit().filter(|_| !speaks) {
-            Some(other) if other < at && self.exits.guards(other, at) => {
-                return by_output.missing(Gap::NotRun);
-            }
-            Some(other) if self.exits.guards(at, other) => {
-                return self.candidate.check.read("", Exit::Code(0), &self.view);
-            }
-            Some(_) if code.is_none() => return by_output.missing(Gap::Hidden),
-            _ => {}
+    /// `next_ran`: the output shows a later check, which needed this one to succeed.
+    fn judge(&self, next_ran: bool) -> Shown {
+        let (exits, at) = (self.exits, self.candidate.at);
+        let code = exits.code_of(at);
+        if let Code::Own(code) | Code::Printed(code) = code {
+            return self.read(Exit::Code(code));
         }
-        let is_printed = matches!(self.exits.code_of(at), Code::Printed(_));
+        let by_output = self.read(Exit::Hidden);
+        let spoke = self.scan.shows_runner();
+        if next_ran && !(spoke && by_output.outcome == Outcome::Fail) {
+            return self.read(Exit::Code(0));
+        }
         let can_fail = |(later, _): (usize, _)| {
-            later > self.exits.pipeline_end(at) && self.exits.commands[later].1 != Role::Inert
+            later > exits.pipeline_end(at) && exits.commands[later].1 != Role::Inert
         };
-        match code {
-            Some(code) if is_printed || !self.exits.after(at).any(can_fail) => {
+        match (if spoke { None } else { self.culprit() }, code) {
+            (Some(other), _) if exits.guards(other, at) => by_output.missing(Gap::NotRun),
+            (Some(other), _) if exits.guards(at, other) => {
+                self.candidate.check.scan("").judge(Exit::Code(0), &self.view)
+            }
+            (Some(_), Code::Hidden) => by_output.missing(Gap::Hidden),
+            (_, Code::Shared(code)) if !exits.after(at).any(can_fail) => {
                 self.read(Exit::Code(code))
             }
             _ => by_output,
@@ -153,7 +159,8 @@ impl Turn<'_> {
             faults.iter().any(|fault| names(fault, command)) || complains(command, self.part)
         };
         let own = self.candidate.at;
-        let mut others = (0..self.exits.commands.len()).filter(|at| *at != own).take(64);
+        let mut others =
+            (0..self.exits.commands.len()).filter(|at| *at != own).take(MOST_NEIGHBOURS);
         others.find(is_named).filter(|_| !is_named(&own))
     }
 }
@@ -188,10 +195,11 @@ fn result(command: &Command, candidate: &Candidate, shown: Shown, start: &str) -
     let check = &candidate.check;
     let folder = path::resolve(&command.folder, check.folder.as_deref().unwrap_or_default());
     let way = path::below(&command.folder, start).filter(|_| !start.is_empty());
+    let line = runnable(command);
     let label = match way.unwrap_or(&command.folder) {
-        "" => command.line(),
-        way if way.contains(' ') => format!("cd \"{way}\" && {}", command.line()),
-        way => format!("cd {way} && {}", command.line()),
+        "" => line,
+        way if way.contains(' ') => format!("cd \"{way}\" && {}", line),
+        way => format!("cd {way} && {}", line),
     };
     let quotable = |name: &String| excerpt(&crate::redact(name), LONGEST_NAME);
     CheckResult {
@@ -208,4 +216,15 @@ fn result(command: &Command, candidate: &Candidate, shown: Shown, start: &str) -
         failing: shown.failing.iter().map(quotable).collect(),
         environmental: shown.environmental,
     }
+}
+
+/// The command with quotes around what a shell would otherwise act on, as in `-run 'A|B'`.
+fn runnable(command: &Command) -> String {
+    let quoted = |arg: &String| {
+        let is_bare =
+            !arg.contains(char::is_whitespace) && !arg.contains('\'') && !arg.contains("$(");
+        let is_special = arg.contains(['|', '&', ';', '(', ')', '<', '>', '[']);
+        if is_bare && is_special { format!("'{arg}'") } else { arg.clone() }
+    };
+    Command { args: command.args.iter().map(quoted).collect(), ..command.clone() }.line()
 }

@@ -1,0 +1,144 @@
+//! Every runner's own output. `recorded/` is made by `record.sh`; `written/` is from memory.
+
+use std::path::Path;
+
+use sakshi_checks::{CheckKind, Exit, Gap, Outcome, Shown, View, readable};
+
+use crate::check;
+
+struct Case {
+    title: String,
+    expectation: String,
+    code: i64,
+    command: String,
+    output: String,
+}
+
+impl Case {
+    fn parse(text: &str) -> Self {
+        let (title, output) = text.split_once('\n').unwrap_or((text, ""));
+        let (expectation, rest) = title.split_once(", exit ").unwrap();
+        let (code, command) = rest.split_once(": ").unwrap();
+        Self {
+            title: title.to_owned(),
+            expectation: expectation.to_owned(),
+            code: code.parse().unwrap(),
+            command: command.to_owned(),
+            output: readable(output).into_owned(),
+        }
+    }
+
+    fn expected(&self) -> (Outcome, Option<Gap>) {
+        match &*self.expectation {
+            "pass" => (Outcome::Pass, None),
+            "fail" | "error" | "load-error" | "environment" => (Outcome::Fail, None),
+            "no-tests" => (Outcome::Missing, Some(Gap::NoTests)),
+            "all-skipped" => (Outcome::Missing, Some(Gap::AllSkipped)),
+            "not-installed" => (Outcome::Missing, Some(Gap::NotInstalled)),
+            other => panic!("{other} is no expectation"),
+        }
+    }
+
+    fn read(&self, exit: Exit) -> Shown {
+        check(&self.command).scan(&self.output).judge(exit, &View::Whole)
+    }
+}
+
+fn cases() -> Vec<Case> {
+    let fixtures = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures");
+    let files = ["recorded", "written"].map(|folder| fixtures.join(folder).read_dir().unwrap());
+    let texts =
+        files.into_iter().flatten().map(|file| std::fs::read_to_string(file.unwrap().path()));
+    let parse = |text: String| text.split("\n#### ").skip(1).map(Case::parse).collect::<Vec<_>>();
+    texts.map(Result::unwrap).flat_map(parse).collect()
+}
+
+/// Asks for a complaint about each case that is wanted, and fails with all of them at once.
+#[track_caller]
+fn assert_all(wanted: impl Fn(&Case) -> bool, complaint: impl Fn(&Case) -> Option<String>) {
+    let cases: Vec<_> = cases().into_iter().filter(wanted).collect();
+    assert!(cases.len() > 10);
+    let titled = |case| Some(format!("{}: {}", (case as &Case).title, complaint(case)?));
+    let complaints: Vec<_> = cases.iter().filter_map(titled).collect();
+    assert!(complaints.is_empty(), "{}", complaints.join("\n"));
+}
+
+fn mismatch(case: &Case, shown: &Shown) -> Option<String> {
+    ((shown.outcome, shown.gap) != case.expected()).then(|| format!("{shown:?}"))
+}
+
+#[test]
+fn each_is_read_with_its_exit_code() {
+    assert_all(|_| true, |case| mismatch(case, &case.read(Exit::Code(case.code))));
+}
+
+#[test]
+fn each_is_read_from_its_output_alone() {
+    assert_all(|case| !case.output.is_empty(), |case| mismatch(case, &case.read(Exit::Hidden)));
+}
+
+#[test]
+fn each_test_run_is_read_behind_a_script() {
+    let script = check("./run-tests.sh");
+    let is_test_run = |case: &Case| {
+        check(&case.command).kind == CheckKind::Test && case.expectation != "not-installed"
+    };
+    assert_all(is_test_run, |case| {
+        mismatch(case, &script.scan(&case.output).judge(Exit::Hidden, &View::Whole))
+    });
+}
+
+#[test]
+fn no_cut_of_a_failed_run_is_a_pass() {
+    assert_all(
+        |case| case.expected().0 == Outcome::Fail,
+        |case| {
+            let (check, lines) = (check(&case.command), case.output.lines().collect::<Vec<_>>());
+            let cuts = (1..lines.len())
+                .flat_map(|at| [(&lines[..at], View::Start), (&lines[at..], View::End)]);
+            let mut passing = cuts.filter(|(kept, view)| {
+                check.scan(&kept.join("\n")).judge(Exit::Hidden, view).outcome == Outcome::Pass
+            });
+            passing.next().map(|cut| format!("{cut:?}"))
+        },
+    );
+}
+
+#[test]
+fn the_failing_test_is_named_and_counted() {
+    assert_all(
+        |case| case.expectation == "fail",
+        |case| {
+            let shown = case.read(Exit::Code(case.code));
+            let is_named =
+                matches!(&shown.failing[..], [name] if name.to_lowercase().contains("test_add"));
+            let is_counted = shown.failed == Some(1) || case.command.starts_with("go ");
+            (!is_named || !is_counted).then(|| format!("{shown:?}"))
+        },
+    );
+}
+
+#[test]
+fn the_passing_test_is_counted_once() {
+    assert_all(
+        |case| case.expectation == "pass",
+        |case| {
+            let shown = case.read(Exit::Code(0));
+            let is_terse = case.command.starts_with("go ") || case.command.starts_with("gradle ");
+            let counts = shown.kind == CheckKind::Test && !is_terse;
+            (shown.passed != counts.then_some(1)).then(|| format!("{shown:?}"))
+        },
+    );
+}
+
+#[test]
+fn only_a_missing_dependency_is_environmental() {
+    assert_all(
+        |_| true,
+        |case| {
+            let shown = case.read(Exit::Code(case.code));
+            (shown.environmental != (case.expectation == "environment"))
+                .then(|| format!("{shown:?}"))
+        },
+    );
+}

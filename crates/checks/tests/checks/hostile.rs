@@ -1,0 +1,42 @@
+//! Any command and any output give a consistent answer.
+
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+use sakshi_checks::{Exit, Outcome, Purpose, View, readable, recognise};
+
+use crate::check;
+
+const FRAGMENTS: &str = "(FAILED |ok |Tests: |Ran |[0-9]{1,12}| passed| failed| in |s|, |\n|\r|\x1b\\[|=|é|✕ \
+    |Traceback \\(most recent call last\\):|  File \"|: command not found|\\PC){0,40}";
+const WORDS: &str = "python|sh|npm|cargo|make|run|test|jest|-k|-C|-e|-|=|\\./é|\\PC{0,3}";
+
+proptest! {
+    #![proptest_config(ProptestConfig {
+        cases: 200,
+        rng_seed: RngSeed::Fixed(4),
+        failure_persistence: None,
+        ..ProptestConfig::default()
+    })]
+
+    #[test]
+    fn only_a_missing_outcome_has_a_gap(output in FRAGMENTS, code in proptest::option::of(0..3_i64)) {
+        let exit = code.map_or(Exit::Hidden, Exit::Code);
+        let shown = check("make test").scan(&readable(&output)).judge(exit, &View::Whole);
+        prop_assert_eq!(shown.gap.is_some(), shown.outcome == Outcome::Missing);
+        prop_assert!(shown.outcome != Outcome::Pass || (code <= Some(0) && shown.failed <= Some(0)));
+    }
+
+    #[test]
+    fn silence_never_passes_without_an_exit_code(words in proptest::collection::vec(WORDS, 1..6)) {
+        if let Purpose::Check(check) | Purpose::Unclear(check) = recognise(&words[0], &words[1..]) {
+            prop_assert_eq!(check.scan("").judge(Exit::Hidden, &View::Whole).outcome, Outcome::Missing);
+        }
+    }
+}
+
+#[test]
+fn a_flood_keeps_its_summary() {
+    let output = format!("{}\x1b[32m2 passed\x1b[0m in 0.1s\r\n", "é noise\n".repeat(1 << 20));
+    let shown = check("pytest").scan(&readable(&output)).judge(Exit::Hidden, &View::Whole);
+    assert_eq!((shown.outcome, shown.passed), (Outcome::Pass, Some(2)));
+}
