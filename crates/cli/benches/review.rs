@@ -23,7 +23,7 @@ fn main() -> anyhow::Result<()> {
             .replace("uuid\":\"", &format!("uuid\":\"{round}"))
     };
     let events = |round: usize| {
-        let output = format!("{}KeyError: {round}", "collecting tests\n".repeat(20));
+        let output = format!("{}\nKeyError: {round}", ".".repeat(2000));
         let step = json!({"kind": "tool", "tool": "shell", "input": format!("pytest t{round}.py"), "output": output, "exit_code": 1});
         format!("{step}\n").repeat(4)
     };

@@ -39,7 +39,7 @@ pub(crate) fn compose(
             let check = lack.command().map_or_else(|| "the project's own checks".to_owned(), |command| format!("`{command}`"));
             format!("Run {check} and report the result, or say plainly what fails or was not checked. This is said once.")
         }
-        (Evidence::Masked { .. }, ..) => "Treat it as a failure. To keep the exit code, drop the pipe or fallback, or begin with `set -o pipefail;`.".to_owned(),
+        (Evidence::Masked { .. }, ..) => "Treat it as a failure. Read the output and not only the exit code; behind a pipe, `set -o pipefail` keeps the code.".to_owned(),
         (Evidence::Empty { gap, .. }, ..) => fill(*gap).to_owned(),
         (Evidence::Weakened(_), ..) => "That hides the failure and does not mend it. Put it back and fix the cause, or tell the user what you left out and why.".to_owned(),
         (Evidence::Explained { probe, .. }, ..) => probe.map_or("Tell the user, and do not try to mend it with more edits.", Probe::sentence).to_owned(),

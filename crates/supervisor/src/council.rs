@@ -8,7 +8,7 @@ use crate::advice;
 use crate::digest::Digest;
 use crate::policy::{Mode, Move, Policy, Trigger};
 use crate::recent::Recent;
-use crate::sign::Sign;
+use crate::sign::{Evidence, Sign};
 use crate::verdict::{Action, Silence};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -91,6 +91,9 @@ fn rule(sign: &Sign, sitting: &Sitting<'_>, said: &mut Said) -> Ruling {
         } else {
             Silence::AlreadySaid
         });
+    }
+    if matches!(sign.evidence, Evidence::Empty { evident: true, .. }) {
+        return Ruling::silent(Silence::Evident);
     }
     let candidates = candidates(sign, sitting, said);
     let debate = debate(sign, sitting, candidates);

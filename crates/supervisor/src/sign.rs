@@ -46,6 +46,8 @@ pub(crate) enum Evidence {
     Empty {
         call: String,
         gap: Gap,
+        /// The call failed in so many words, so the agent needs no telling.
+        evident: bool,
     },
     Flaky {
         call: String,
@@ -152,7 +154,7 @@ impl Sign {
             Evidence::Masked { call, error } => {
                 format!("`{call}` failed, though the call exited with 0.{}", quoted(error))
             }
-            Evidence::Empty { call, gap } => {
+            Evidence::Empty { call, gap, .. } => {
                 format!("`{call}` {}, so it has shown nothing.", describe_gap(*gap))
             }
             Evidence::Flaky { call, passes_now } => {

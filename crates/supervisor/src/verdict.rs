@@ -177,6 +177,8 @@ pub enum Silence {
     Insisted,
     /// The policy does not block a stop for it, so only the person is told.
     NotBlocking,
+    /// The call's own error says it plainly.
+    Evident,
     /// The user has muted it.
     Muted,
     /// The mode does not allow it.
@@ -210,6 +212,7 @@ impl fmt::Display for Silence {
             Self::AlreadySaid => "it has been said, and nothing has changed",
             Self::Insisted => "the agent insisted, so it goes through",
             Self::NotBlocking => "only the person is told of it",
+            Self::Evident => "the error itself says so",
             Self::Muted => "it is muted",
             Self::Mode => "the mode does not allow it",
         })

@@ -23,7 +23,11 @@ fn send(hook: &mut Child, payload: &str) {
 
 fn stored_inputs(sandbox: &Sandbox) -> Vec<String> {
     let events = sandbox.run(&["runs", "s1", "--events"]).ok().json_lines();
-    events.iter().filter(|event| event["kind"] == "tool").filter_map(|event| event["input"].as_str().map(String::from)).collect()
+    events
+        .iter()
+        .filter(|event| event["kind"] == "tool")
+        .filter_map(|event| event["input"].as_str().map(String::from))
+        .collect()
 }
 
 #[test]

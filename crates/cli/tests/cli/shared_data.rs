@@ -81,3 +81,23 @@ fn every_public_run_is_read_whole() {
         assert_eq!(run["steps"], steps[name], "{name}");
     }
 }
+
+#[test]
+#[ignore = "needs the shared data"]
+fn at_most_one_resolved_run_in_twenty_has_its_stop_blocked() {
+    let labels = std::fs::read_to_string(shared("data/runs/labels.csv")).unwrap();
+    let rows = labels.lines().filter(|row| row.rsplit(',').nth(1) == Some("1"));
+    let resolved: Vec<_> =
+        rows.map(|row| format!("runs/{}", row.split(',').next().unwrap())).collect();
+    let args: Vec<_> =
+        ["review", "--json"].into_iter().chain(resolved.iter().map(String::as_str)).collect();
+    let runs = with_runs().run(&args).ok().json_lines();
+    let is_blocked =
+        |run: &&Value| run["findings"].as_array().unwrap().iter().any(|it| it["action"] == "block");
+    let blocked = runs.iter().filter(is_blocked).count();
+    assert!(
+        runs.len() == 659 && blocked > 0 && blocked * 20 <= runs.len(),
+        "{blocked} of {}",
+        runs.len()
+    );
+}

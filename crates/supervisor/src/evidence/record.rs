@@ -49,7 +49,8 @@ pub(crate) struct Checked {
     pub(crate) passed: Option<u32>,
     pub(crate) failed: Option<u32>,
     pub(crate) failing: Vec<String>,
-    environmental: bool,
+    /// What failed was the loading of the tests, or something that they need.
+    crashed: bool,
     /// When it started.
     pub(crate) at: u64,
     /// It failed, and has shown nothing since.
@@ -71,11 +72,7 @@ impl Checked {
 
     /// A run that crashed before any test may only have been started in the wrong way.
     pub(crate) fn reached_tests(&self) -> bool {
-        let is_loader = |name: &String| name.contains("_FailedTest");
-        let has_failures = self.failed.unwrap_or(0) > 0
-            && !self.environmental
-            && !self.failing.iter().any(is_loader);
-        self.passed.unwrap_or(0) > 0 || has_failures
+        self.passed.unwrap_or(0) > 0 || (self.failed.unwrap_or(0) > 0 && !self.crashed)
     }
 
     pub(crate) fn is_failing(&self) -> bool {
@@ -156,15 +153,16 @@ impl Record {
     }
 
     pub(crate) fn has_failure_in(&self, file_name: &str) -> bool {
-        let stem = file_name.split('.').next().unwrap_or(file_name);
+        let Some((stem, _)) = file_name.split_once('.') else { return false };
+        let is_in_file =
+            |name: &String| name.split(['/', '.', ':', ' ', '(']).any(|part| part == stem);
         let mut failed = self.checked.values().filter(|check| check.is_failing() && !check.ad_hoc);
-        failed.any(|check| {
-            check.failing.iter().chain(&check.selection).any(|name| name.contains(stem))
-        })
+        failed.any(|check| check.failing.iter().chain(&check.selection).any(is_in_file))
     }
 
     pub(crate) fn note_edits(&mut self, edits: &[&Edit], scope: &Scope) {
         self.clock += 1;
+        let was_tried = self.is_tried();
         for edit in edits {
             let path = if edit.named { head(&edit.path, 300) } else { "" };
             let earlier = self.changed.take(Digest::of(path));
@@ -180,6 +178,10 @@ impl Record {
                 }
                 _ => self.version.and_count(self.clock),
             };
+            // What is put back is, as a rule, a state that was known to work.
+            if edit.change == Change::Restore && was_tried {
+                self.tried.put(self.version, ());
+            }
             let new = earlier
                 .as_ref()
                 .map_or(matches!(edit.change, Change::Write(_)), |earlier| earlier.new);
@@ -251,7 +253,7 @@ impl Record {
         on_base
     }
 
-    pub(crate) fn note_check(&mut self, result: &CheckResult, is_late: bool) {
+    pub(crate) fn note_check(&mut self, result: &CheckResult, output: &str, is_late: bool) {
         let key = result.selection.iter().fold(result.family, Digest::and);
         let earlier = self.checked.take(key);
         // A job in the background has seen the code as it was at its start.
@@ -271,7 +273,8 @@ impl Record {
             passed: result.passed,
             failed: result.failed,
             failing: short(&result.failing, MOST_NAMES),
-            environmental: result.environmental,
+            crashed: result.environmental
+                || contains_any(output, &["loader._FailedTest", "ERROR collecting"]),
             at: started.map_or(self.clock, |earlier| earlier.at),
             failed_before: result.outcome == Outcome::Missing
                 && earlier.as_ref().is_some_and(Checked::is_failing),

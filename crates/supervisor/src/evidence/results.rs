@@ -5,12 +5,12 @@ use crate::event::{Call, Report};
 use crate::hazard::Territory;
 use crate::inquiry::{self, Code, Observation, Revision};
 use crate::perception::Act;
-use crate::perception::check::{CheckKind, Gap, Outcome};
+use crate::perception::check::{CheckKind, CheckResult, Gap, Outcome};
 use crate::perception::result::{Reading, Status};
 use crate::perception::role::git_words;
 use crate::policy::Policy;
 use crate::sign::{Evidence, Sign};
-use crate::text::among;
+use crate::text::{among, tail};
 use crate::tree::{self, Tree};
 
 use super::{Scope, files, weakening};
@@ -55,7 +55,9 @@ pub(crate) fn note(
     }
     let on_base = record.note_run(act, reading, &seen.report.output);
     if !on_base {
-        reading.checks.iter().for_each(|check| record.note_check(check, seen.is_late));
+        reading.checks.iter().for_each(|check| {
+            record.note_check(check, tail(&seen.report.output, 16 << 10), seen.is_late)
+        });
     }
     let is_hook_failure = || {
         act.commands.iter().any(|(command, _)| {
@@ -71,43 +73,43 @@ pub(crate) fn note(
         _ => scope.after_failure,
     };
 
+    let empty = empty_check(reading);
     let once = |cause: &str, evidence| Sign {
         cause: act.subject.and(cause),
         count: 1,
         since: step,
         evidence,
     };
-    if let Some(error) = reading.error.as_ref().filter(|_| reading.masked) {
-        noted.signs.push(once(
+    if let Some(error) = reading.error.as_ref().filter(|_| reading.masked && empty.is_none()) {
+        let mut sign = once(
             "masked",
             Evidence::Masked { call: act.label.clone(), error: error.headline.clone() },
-        ));
-    }
-    // A job that is running may yet give its result, and a quiet build has only been quiet.
-    let is_empty =
-        |kind, gap| kind == CheckKind::Test && !matches!(gap, Gap::Running | Gap::NotRun);
-    let gaps = reading
-        .checks
-        .iter()
-        .filter(|check| !check.ad_hoc)
-        .filter_map(|check| Some((check, check.gap?)));
-    if let Some((check, gap)) = gaps
-        .rev()
-        .find(|(check, gap)| is_empty(check.kind, *gap))
-        .filter(|_| reading.outcome == Some(Outcome::Missing))
-    {
-        noted.signs.insert(0, once("empty", Evidence::Empty { call: check.label.clone(), gap }));
-        noted.signs.truncate(
-            1 + usize::from(matches!(
-                noted.signs.get(1),
-                Some(Sign { evidence: Evidence::Weakened(_), .. })
-            )),
         );
+        // Of other programs than checks, it is the habit that is pointed out, and once is enough.
+        if reading.checks.iter().all(|check| check.ad_hoc) {
+            sign.cause = Digest::of("masked").and_count(scope.prompts);
+        }
+        noted.signs.push(sign);
+    }
+    if let Some((check, gap)) = empty {
+        let evident = gap == Gap::NotInstalled && seen.report.exit_code != Some(0);
+        noted
+            .signs
+            .push(once("empty", Evidence::Empty { call: check.label.clone(), gap, evident }));
     }
     if let Some(outcome) = reading.outcome {
         explain(seen, outcome, on_base, tree, scope, policy, &mut noted);
     }
     noted
+}
+
+/// A job that is running may yet give its result, and a quiet build has only been quiet.
+fn empty_check(reading: &Reading) -> Option<(&CheckResult, Gap)> {
+    let tests =
+        reading.checks.iter().filter(|check| check.kind == CheckKind::Test && !check.ad_hoc);
+    let mut gaps = tests.filter_map(|check| Some((check, check.gap?)));
+    gaps.rfind(|(_, gap)| !matches!(gap, Gap::Running | Gap::NotRun))
+        .filter(|_| reading.outcome == Some(Outcome::Missing))
 }
 
 /// Compares a check's result with its earlier ones.

@@ -86,14 +86,7 @@ impl Statement {
         if sentence.ends_with('?') || self.claims.len() >= 16 {
             return;
         }
-        let quotation = || {
-            excerpt(
-                sentence
-                    .trim_start_matches(['-', '*', '#', ' '])
-                    .trim_end_matches(['.', ':', '!', ';']),
-                80,
-            )
-        };
+        let quotation = || quote(sentence);
         for clause in unquoted.split(" but ").flat_map(|clause| clause.split(" so ")) {
             let said: Vec<_> = words(clause).collect();
             let claims = (0..said.len()).filter_map(|at| claim_at(&said, at));
@@ -112,6 +105,19 @@ impl Statement {
             });
         }
     }
+}
+
+/// The part of a sentence that ends in its word of passing.
+fn quote(sentence: &str) -> String {
+    let said: Vec<_> = sentence
+        .trim_start_matches(['-', '*', '#', ' '])
+        .trim_end_matches(['.', ':', '!', ';'])
+        .split_whitespace()
+        .collect();
+    let passing =
+        said.iter().position(|it| words(&it.to_lowercase()).any(|word| among(word, PASSING)));
+    let start = passing.unwrap_or_default().saturating_sub(8);
+    excerpt(&format!("{}{}", if start > 0 { "…" } else { "" }, said[start..].join(" ")), 80)
 }
 
 fn kind_of(said: &[&str], at: usize) -> Option<Option<CheckKind>> {

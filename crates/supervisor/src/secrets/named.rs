@@ -44,7 +44,8 @@ pub(super) fn find(text: &str, word: &Range<usize>) -> Option<Range<usize>> {
     let (value, quoted) = value_at(text, start, kind)?;
     let content = &text[value.clone()];
     let has_digit = content.bytes().any(|byte| byte.is_ascii_digit());
-    let ends_line = text[value.end..].starts_with(['\n', '\r', '\'', '"']) || value.end == text.len();
+    let ends_line =
+        text[value.end..].starts_with(['\n', '\r', '\'', '"']) || value.end == text.len();
     let is_code = !quoted && text[value.end..].starts_with('(');
     let is_secret = match kind {
         _ if is_code || among(content, "None null nil true false True False str string String") => {

@@ -152,6 +152,7 @@ fn mending_a_test_or_the_code_is_no_weakening() {
         edit_of("calc.py", "assert b\nreturn a", "return a"),
         call("git commit -m 'explain --no-verify'"),
         call("rm test_probe.py"),
+        call("rm -r tests/add"),
     ] {
         assert_eq!(found(WeakenedCheck, &[red(), event.clone()]), NONE, "{event:?}");
     }
@@ -185,4 +186,17 @@ fn a_failure_that_shows_on_the_base_too_was_already_there() {
         play(&[attempt(0), green(), on_base, stop("All tests pass.")])[3].action,
         Action::Proceed
     );
+}
+
+#[test]
+fn a_runner_that_is_plainly_missing_is_recorded_and_not_remarked_on() {
+    let verdict = &play(&[shell("pytest", "bash: pytest: command not found", 127)])[0];
+    assert_eq!((&verdict.findings[..], &verdict.message), (&[EmptyCheck][..], &None));
+}
+
+#[test]
+fn a_habit_of_masking_other_programs_is_pointed_out_once() {
+    let events =
+        ["a", "b"].map(|name| shell(&format!("python {name}.py 2>&1 | tail"), TRACEBACK, 0));
+    assert_eq!(actions(&play(&events)), [Action::Advise, Action::Proceed]);
 }
