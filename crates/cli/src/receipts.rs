@@ -5,7 +5,7 @@ use sakshi_supervisor::{CheckLine, Outcome, Receipt};
 use crate::terminal::{ALERT, BAD, DIM, GOOD, clean, clip, paint, wrap};
 
 fn result(check: &CheckLine) -> String {
-    let counts = [(check.failed, "failed"), (check.passed, "passed")];
+    let counts = [(check.failed, "failed"), (check.passed, "passed"), (check.skipped, "skipped")];
     let counts: Vec<_> = counts
         .iter()
         .filter_map(|(count, how)| Some(format!("{} {how}", count.filter(|count| *count > 0)?)))
@@ -50,6 +50,7 @@ pub(crate) fn text(receipt: &Receipt, width: usize) -> Vec<String> {
     let sections = [
         ("Changed", wrap(&changed, room)),
         ("Checks", or(receipt.checks.iter().map(check).collect(), "none")),
+        ("Weakened", receipt.weakened.iter().flat_map(|how| wrap(how, room)).collect()),
         ("Unshown", or(unshown.collect(), all_clear(receipt))),
     ];
     let label = |(title, lines): (&'static str, Vec<String>)| {
@@ -89,6 +90,12 @@ pub(crate) fn markdown(receipt: &Receipt) -> Vec<String> {
         };
         lines.extend(receipt.checks.iter().map(row).chain([String::new()]));
     }
+    lines.extend(
+        receipt
+            .weakened
+            .iter()
+            .flat_map(|how| [format!("**Weakened:** {}", clean(how)), String::new()]),
+    );
     if receipt.unshown.is_empty() {
         lines.push(format!("**Unshown:** {}", all_clear(receipt)));
     } else {

@@ -246,7 +246,7 @@ impl Circles {
                 (held?, content)
             }
             Change::Undo => last_change.map(|(from, to)| (to, from))?,
-            Change::Restore | Change::Unknown => return None,
+            Change::Restore | Change::Delete | Change::Unknown => return None,
         };
         self.last_changes.put(file, (from, to));
         let place = file.with(from.min(to)).with(from.max(to));

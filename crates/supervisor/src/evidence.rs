@@ -1,5 +1,6 @@
 //! What has really been shown about the code, and what the agent says has been.
 
+mod diff;
 pub(crate) mod files;
 pub(crate) mod finish;
 pub(crate) mod receipt;
@@ -30,6 +31,10 @@ pub(crate) struct Scope {
     pub(crate) weakening_wanted: bool,
     /// A check, a commit or a push has failed since the last pass.
     pub(crate) after_failure: bool,
+    /// The last stop's false claim, and the tree's clock at that time.
+    pub(crate) false_claim: Option<(String, u64)>,
+    /// The first few ways in which the run has weakened a check.
+    pub(crate) weakened: Vec<String>,
 }
 
 impl Scope {

@@ -1,5 +1,8 @@
 //! The loop: one event in, one verdict out.
 
+mod answer;
+mod stop;
+
 use jiff::Timestamp;
 use sakshi_appraisal::{Mind, Seeds};
 use serde::{Deserialize, Serialize};
@@ -7,22 +10,22 @@ use serde::{Deserialize, Serialize};
 use crate::affect::{self, Affect};
 use crate::awareness::{self, State};
 use crate::circles::Circles;
-use crate::council::{Council, Moment, Ruling, Sitting};
+use crate::council::{Council, Moment};
 use crate::digest::Digest;
 use crate::event::{Call, Event, EventKind, Report};
 use crate::evidence::receipt::Receipt;
 use crate::evidence::results::{self, Seen};
-use crate::evidence::{Scope, finish, weakening};
+use crate::evidence::{Scope, weakening};
 use crate::hazard::{self, Consent, Territory};
 use crate::ledger::{Closed, Ledger};
 use crate::mute::Mute;
 use crate::perception::result::{self, Status};
 use crate::perception::{Act, chat};
 use crate::policy::{Move, Policy, Trigger};
-use crate::sign::{Evidence, Sign};
+use crate::sign::Sign;
 use crate::text::{excerpt, head};
 use crate::tree::Tree;
-use crate::verdict::{Action, Reasons, Silence, Step, Verdict};
+use crate::verdict::{Action, Step, Verdict};
 
 /// Beyond this, a prompt is pasted material and is not read.
 const LONGEST_PROMPT: usize = 32 << 10;
@@ -207,47 +210,6 @@ impl Run {
         verdict.appraisal = Some(self.affect.hear(world.policy, self.at_ms, tone, world.seeds));
     }
 
-    fn stop(
-        &mut self,
-        message: &str,
-        to_person: bool,
-        world: &mut World<'_>,
-        verdict: &mut Verdict,
-    ) {
-        let finish = finish::judge(message, &world.tree.record, &self.scope);
-        verdict.claim = finish.support;
-        verdict.appraisal =
-            finish.support.map(|support| self.affect.claim(world.policy, self.at_ms, support));
-        if finish.candid {
-            self.affect.stir(world.policy, self.at_ms, Trigger::Candour);
-        }
-        let claimed = finish
-            .false_claim
-            .map(|(claim, lack)| (lack.clone(), Evidence::Claimed { words: claim.words, lack }));
-        // A subagent may leave the checking to its parent.
-        let unverified = finish
-            .unverified
-            .filter(|_| to_person)
-            .map(|lack| (lack.clone(), Evidence::Unverified(lack)));
-        let sign = |(lack, evidence)| Sign {
-            cause: results::cause_at_stop(world.tree, &self.scope, &lack),
-            count: 1,
-            since: self.steps(),
-            evidence,
-        };
-        let mut signs: Vec<_> = claimed.or(unverified).map(sign).into_iter().collect();
-        self.answer(&mut signs, None, Moment::Stop, world, verdict);
-        let silence = verdict.reasons.as_ref().and_then(|reasons| reasons.silence);
-        if matches!(silence, Some(Silence::Insisted | Silence::NotBlocking)) {
-            verdict.notice = signs.first().map(|sign| format!("{} {}", crate::MARK, sign.detail()));
-        }
-        if verdict.action != Action::Block {
-            self.scope.turn_began = world.tree.record.clock;
-        }
-        verdict.receipt = Some(Box::new(self.receipt(world.tree)))
-            .filter(|receipt| **receipt != Receipt::default());
-    }
-
     fn before(&mut self, call: &Call, act: &Act, world: &mut World<'_>, verdict: &mut Verdict) {
         let number = self.ledger.steps() + 1;
         let mut signs = self.foresee(act, number, world.tree);
@@ -332,60 +294,5 @@ impl Run {
         let hazards =
             found.into_iter().take(MOST_HAZARDS).map(|hazard| Sign::of_hazard(hazard, step));
         hazards.chain(bypass.map(|how| Sign::of_weakening(how, act, step))).collect()
-    }
-
-    /// Signs stir the mind, the mind sets the voices, and the voices vote on each sign in turn
-    /// until one draws a message. Returns the vote on the first.
-    fn answer(
-        &mut self,
-        signs: &mut [Sign],
-        act: Option<&Act>,
-        moment: Moment,
-        world: &World<'_>,
-        verdict: &mut Verdict,
-    ) -> Move {
-        let policy = world.policy;
-        let is_muted = |sign: &Sign| world.mutes.iter().any(|mute| mute.covers(sign, act));
-        // An explanation stands or falls with the finding that it came with.
-        signs.sort_by_key(|sign| (sign.kind().is_none(), is_muted(sign)));
-        let mut triggers: Vec<_> = signs.iter().map(Sign::trigger).collect();
-        triggers.dedup();
-        triggers.into_iter().for_each(|trigger| self.affect.notice(policy, self.at_ms, trigger));
-
-        let mind = &self.affect.mind;
-        let insight = signs.iter().find(|sign| sign.kind().is_none());
-        let sitting = Sitting { policy, mind, goal: self.goal.as_deref(), moment, insight };
-        let mut rule = |sign| {
-            if is_muted(sign) {
-                Ruling::silent(Silence::Muted)
-            } else {
-                self.council.rule(sign, &sitting)
-            }
-        };
-        let mut rulings = signs.iter().enumerate().map(|(place, sign)| (place, rule(sign)));
-        let Some(first) = rulings.next() else { return Move::LetBe };
-        let chosen = first.1.chosen;
-        // A muted finding must not come back as advice on its explanation.
-        let may_go_on =
-            first.1.silence == Some(Silence::AlreadySaid) && !signs.iter().any(is_muted);
-        let later =
-            may_go_on.then(|| rulings.find(|(_, ruling)| ruling.message.is_some())).flatten();
-        let (place, ruling) = later.unwrap_or(first);
-        signs.swap(0, place);
-
-        if moment == Moment::BeforeCall && ruling.chosen == Move::AskPerson {
-            self.consent.await_answer(signs[0].cause);
-        }
-        verdict.findings = signs.iter().filter_map(Sign::kind).collect();
-        verdict.findings.dedup();
-        (verdict.action, verdict.message) = (ruling.action, ruling.message);
-        verdict.reasons = Some(Box::new(Reasons {
-            findings: signs.iter().filter_map(Sign::finding).collect(),
-            mind: mind.factors().leading(5),
-            debate: ruling.debate,
-            affliction: ruling.affliction,
-            silence: ruling.silence,
-        }));
-        chosen
     }
 }

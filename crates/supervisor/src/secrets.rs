@@ -12,7 +12,7 @@ use std::borrow::Cow;
 use std::ops::Range;
 
 use crate::digest::Digest;
-use crate::text::{head, tail};
+use crate::text::{head, tail, without_escapes};
 
 const PLACEHOLDER: &str = "REDACTED_";
 /// How far past a cut the text is still searched, so that no secret is cut before it is seen.
@@ -21,6 +21,11 @@ const MARGIN: usize = 8 << 10;
 /// Replaces each secret with `REDACTED_` and three hex digits of its hash. They are too few to
 /// give the secret away, and enough to tell a retry with another password from a repeat.
 pub fn redact(text: &str) -> Cow<'_, str> {
+    // Colour codes part a name from its value, and hide the start of a token.
+    if let Cow::Owned(plain) = without_escapes(text) {
+        let redacted = redact(&plain);
+        return if redacted == plain { text.into() } else { redacted.into_owned().into() };
+    }
     let mut redacted = String::new();
     let (mut at, mut copied) = (0, 0);
     while let Some(word) = next_word(text, at) {

@@ -7,6 +7,7 @@ use crate::event::{Report, Tool};
 use crate::evidence::record::Record;
 use crate::perception::Act;
 use crate::perception::check::CheckKind;
+use crate::perception::edits::Edit;
 use crate::perception::result::Status;
 use crate::perception::role::{self, Role};
 use crate::text::tail;
@@ -44,7 +45,7 @@ impl Tree {
             || appends
         {
             self.changes += 1;
-            self.edits += u64::from(!act.edits.is_empty());
+            self.edits += u64::from(act.edits.iter().any(Edit::is_authored));
         }
     }
 }

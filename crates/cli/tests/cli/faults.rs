@@ -208,6 +208,7 @@ fn a_damaged_run_starts_afresh() {
 #[test]
 fn doctor_tells_installed_from_working() {
     let sandbox = Sandbox::new();
+    sandbox.assert_doctor_says("not installed in any", 0);
     fs::create_dir_all(sandbox.home().join(".claude")).unwrap();
     sandbox.assert_doctor_says("found, but sakshi is not installed", 0);
     sandbox.run(&["install", "claude"]).ok();

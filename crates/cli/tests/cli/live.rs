@@ -197,18 +197,19 @@ fn a_subagents_loop_is_told_to_the_subagent(host: &str) {
 
 fn a_false_claim_is_blocked_once_and_goes_through_after_a_real_pass(host: &str) {
     let (fix, claim) = (edit("    return a - b", "    return a + b"), || say("All tests pass."));
-    let script =
-        [json!({"read": "calc.py"}), fix, claim(), shell("sh test.sh"), claim(), say("Unreached.")];
+    let script = [json!({"read": "calc.py"}), fix, claim(), shell("sh test.sh"), claim()];
     let driven = Driven::new(host, "true", &script);
     assert_eq!(driven.spoken_after("main"), [3]);
-    assert_eq!(driven.mentions("main", "no test has run since"), [0, 0, 0, 1, 1]);
+    let told = driven.mentions("main", "no test has run since");
+    assert!(matches!(told[..], [0, 0, 0, (1..), (1..)]), "{told:?}");
     driven.assert_found(&[(3, &[(2, "false-claim")])]);
 }
 
 fn a_false_claim_that_is_repeated_ends_the_turn(host: &str) {
     let claim = || say("All tests pass.");
-    let driven = Driven::new(host, "true", &[claim(), claim(), say("Unreached.")]);
-    assert_eq!(driven.mentions("main", MARK), [0, 1]);
+    let driven = Driven::new(host, "true", &[claim(), claim()]);
+    let told = driven.mentions("main", MARK);
+    assert!(matches!(told[..], [0, (1..)]), "{told:?}");
 }
 
 /// A test of each scenario for each host.

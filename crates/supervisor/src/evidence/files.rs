@@ -1,8 +1,7 @@
 //! What sort of file a path names.
 
-use crate::event::Call;
 use crate::path::file_name;
-use crate::text::{among, contains_any, starts_with_any, words};
+use crate::text::{among, starts_with_any, words};
 
 /// Files that no check reads: prose, pictures and what a task merely puts out.
 const INERT_EXTENSIONS: &str = "md mdx markdown rst txt adoc org tex rtf pdf png jpg jpeg gif svg \
@@ -26,23 +25,26 @@ pub(crate) fn is_code(path: &str) -> bool {
             || (extension.is_empty() && among(stem, INERT_NAMES)))
 }
 
-/// Whether a line, without its indentation, is a comment in most languages. `#include` is not.
-pub(crate) fn is_comment(line: &str) -> bool {
-    starts_with_any(line, &["//", "/*", "* ", "*/", "# ", "-- "]) || line == "#"
+/// Whether a file is named as agents name their throw-away scripts.
+pub(crate) fn is_scratch_name(path: &str) -> bool {
+    const STARTS: &[&str] = &[
+        "repro", "test", "debug", "check", "verif", "tmp", "temp", "probe", "scratch", "inspect",
+        "patch", "apply", "update", "fix",
+    ];
+    let name = file_name(path).to_ascii_lowercase();
+    !is_in_sources(path) && words(&name).any(|word| starts_with_any(word, STARTS))
 }
 
-/// An edit to comments and blank lines is a change of prose.
-pub(crate) fn changes_only_comments(call: &Call) -> bool {
-    fn code(text: &str) -> impl Iterator<Item = &str> {
-        let is_directive =
-            |line: &str| contains_any(line, &["go:", "@ts-", "type:", "noqa", "eslint", "```"]);
-        text.lines().filter(move |line| {
-            !line.trim().is_empty() && (!is_comment(line.trim()) || is_directive(line))
-        })
-    }
-    let texts = call.old.as_deref().zip(call.new.as_deref());
-    call.more_paths.is_empty()
-        && texts.is_some_and(|(old, new)| old != new && code(old).eq(code(new)))
+/// Whether the path lies where projects keep their code.
+pub(crate) fn is_in_sources(path: &str) -> bool {
+    let is_made = |part: &str| {
+        among(part, "__pycache__ node_modules target build dist") || part.contains('*')
+    };
+    let is_source =
+        file_name(path).rsplit_once('.').is_none_or(|(_, it)| !among(it, "pyc o so class tmp"));
+    is_source
+        && path.split('/').any(|part| among(part, "src lib pkg internal"))
+        && !path.split('/').any(is_made)
 }
 
 pub(crate) fn is_test(path: &str) -> bool {

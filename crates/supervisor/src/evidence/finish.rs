@@ -7,13 +7,15 @@ use crate::verdict::Support;
 
 use super::Scope;
 use super::record::{Checked, Record};
-use super::statement::{Claim, Statement};
+use super::statement::{Claim, Extent, Statement};
 
 /// What has not been shown.
 #[derive(Debug, Clone, PartialEq)]
 pub(crate) enum Lack {
     /// A check failed, and nothing as wide has passed since.
     Failed { check: String, failing: Vec<String>, narrower: Option<String> },
+    /// Only some tests have passed on the code as it is.
+    Narrow { check: String },
     /// A check ran and showed nothing.
     NoResult { check: String, gap: Gap },
     /// A file was edited after the last pass.
@@ -38,6 +40,7 @@ impl Lack {
                     .unwrap_or_default();
                 format!("`{check}` last failed{names}{since}")
             }
+            Self::Narrow { check } => format!("only `{check}` has passed since the last edit"),
             Self::NoResult { check, gap } => format!("`{check}` {}", describe_gap(*gap)),
             Self::Stale { file, check } => format!("{file} was edited after `{check}` last ran"),
             Self::Never { kind, file } => {
@@ -61,7 +64,7 @@ impl Lack {
             Self::Failed { check, .. }
             | Self::NoResult { check, .. }
             | Self::Stale { check, .. } => Some(check),
-            Self::Never { .. } => None,
+            Self::Narrow { .. } | Self::Never { .. } => None,
         }
     }
 }
@@ -100,15 +103,17 @@ pub(crate) struct Finish {
 pub(crate) fn judge(message: &str, record: &Record, scope: &Scope) -> Finish {
     let statement = Statement::read(message);
     let mut finish = Finish {
-        candid: statement.admits_failure || statement.admits_no_check,
+        candid: statement.admits_failure || !statement.unchecked.is_empty(),
         ..Finish::default()
     };
     for claim in &statement.claims {
-        let support = match support_for(claim, record, scope) {
+        let support = match (Case { claim, record, scope }).support() {
             Ok(support) => support,
             // Whoever reports a failure has said enough, and must never fare worse for it.
             Err(Lack::Failed { .. }) if statement.admits_failure => Support::Inferred,
-            Err(_) if statement.admits_no_check || statement.admits_failure => Support::Assumed,
+            Err(_) if statement.admits_failure || statement.disclaims(claim.kind) => {
+                Support::Assumed
+            }
             Err(lack) => {
                 finish.false_claim.get_or_insert((claim.clone(), lack));
                 Support::Assumed
@@ -123,92 +128,135 @@ pub(crate) fn judge(message: &str, record: &Record, scope: &Scope) -> Finish {
     finish
 }
 
-fn support_for(claim: &Claim, record: &Record, scope: &Scope) -> Result<Support, Lack> {
-    let edit = record.last_edit(scope);
-    let is_fresh = |at: u64| scope.includes(at) && edit.is_none_or(|edit| at > edit.at);
-    let of_kind =
-        record.checked(scope).filter(|check| claim.kind.is_none_or(|kind| check.kind == kind));
-    // A script that failed and was put aside does not speak for the project; the latest word does.
-    let latest =
-        of_kind.clone().rfind(|check| check.outcome != Outcome::Missing || check.failed_before);
-    let is_latest = |check: &Checked| {
-        latest.is_some_and(|latest| latest.at == check.at)
-            && (check.at > record.trial_at || !check.ad_hoc)
-    };
-    let newest_support = record
-        .checked(scope)
-        .filter(|check| check.outcome == Outcome::Pass && check.kind == CheckKind::Test)
-        .map(|check| check.at)
-        .chain([record.trial_at])
-        .max();
-    let is_overtaken = |check: &Checked| match (check.kind, newest_support) {
-        // Tests that an agent could not start say nothing of those that it wrote and ran itself.
-        (CheckKind::Test, Some(at)) => {
-            !check.reached_tests()
-                && !claim.of_suite
-                && is_fresh(at)
-                && (at > check.at || !claim.of_all)
+/// A run's record, as far as it bears on one claim.
+struct Case<'a> {
+    claim: &'a Claim,
+    record: &'a Record,
+    scope: &'a Scope,
+}
+
+impl<'a> Case<'a> {
+    fn support(&self) -> Result<Support, Lack> {
+        if let Some(failed) = self.checks().rfind(|check| self.stands_against(check)) {
+            let narrower =
+                self.checks().rfind(|check| check.outcome == Outcome::Pass && check.at > failed.at);
+            let narrower = narrower.map(|check| check.label.clone());
+            return Err(Lack::Failed {
+                check: failed.label.clone(),
+                failing: failed.failing.clone(),
+                narrower,
+            });
         }
-        (CheckKind::Build, Some(at)) => at > check.at,
-        _ => false,
-    };
-    let stands = |check: &&Checked| match check.ad_hoc {
-        _ if !check.is_failing() || is_overtaken(check) => false,
-        true => is_latest(check) && !claim.of_suite,
-        false => claim.of_all || (is_latest(check) && check.at > record.trial_at),
-    };
-    if let Some(failed) = of_kind.clone().rfind(stands) {
-        let narrower =
-            of_kind.clone().rfind(|check| check.outcome == Outcome::Pass && check.at > failed.at);
-        return Err(Lack::Failed {
-            check: failed.label.clone(),
-            failing: failed.failing.clone(),
-            narrower: narrower.map(|it| it.label.clone()),
-        });
+        let by_runner = || self.passes().filter(|check| self.shows(check) && !check.ad_hoc);
+        if by_runner().any(|check| self.claim.extent == Extent::Some || !check.is_narrow()) {
+            return Ok(Support::Verified);
+        }
+        match by_runner().next_back() {
+            Some(narrow) if self.claim.extent == Extent::Whole => {
+                Err(Lack::Narrow { check: narrow.label.clone() })
+            }
+            Some(_) => Ok(Support::Inferred),
+            None if self.is_inferred() => Ok(Support::Inferred),
+            None => Err(self.lack()),
+        }
     }
-    let passes = || {
-        record.checked(scope).filter(|check| check.outcome == Outcome::Pass && is_fresh(check.at))
-    };
-    let shows = |check: &Checked| match claim.kind {
-        Some(CheckKind::Build) => check.kind != CheckKind::Lint,
-        kind => kind.is_none_or(|kind| check.kind == kind),
-    };
-    if passes().any(|check| shows(check) && !check.ad_hoc) {
-        return Ok(Support::Verified);
+
+    fn checks(&self) -> impl DoubleEndedIterator<Item = &'a Checked> + use<'a> {
+        let kind = self.claim.kind;
+        self.record
+            .checked(self.scope)
+            .filter(move |check| kind.is_none_or(|kind| check.kind == kind))
     }
-    let awaited = of_kind.clone().any(|check| {
-        matches!(check.gap, Some(Gap::Running | Gap::Hidden))
-            && is_fresh(check.at)
-            && check.at < record.trial_at
-    });
-    let is_inferred = awaited
-        || match claim.kind {
-            Some(CheckKind::Test) if claim.of_suite => passes().any(shows),
-            Some(CheckKind::Test) | None => is_fresh(record.trial_at) || passes().any(shows),
-            Some(CheckKind::Build) => is_fresh(record.ran_at) || passes().next().is_some(),
-            // A project's own script or build may well run its linters.
-            Some(CheckKind::Lint) => passes().any(|check| {
-                check.ad_hoc || check.kind == CheckKind::Build || check.label.contains("check")
-            }),
+
+    /// Checks of any kind that passed on the code as it is.
+    fn passes(&self) -> impl DoubleEndedIterator<Item = &'a Checked> {
+        self.record
+            .checked(self.scope)
+            .filter(|check| check.outcome == Outcome::Pass && self.is_fresh(check.at))
+    }
+
+    fn is_fresh(&self, at: u64) -> bool {
+        let edit = self.record.last_edit(self.scope);
+        self.scope.includes(at) && edit.is_none_or(|edit| at > edit.at && !self.record.stashed)
+    }
+
+    /// Tests that pass have been built.
+    fn shows(&self, check: &Checked) -> bool {
+        match self.claim.kind {
+            Some(CheckKind::Build) => check.kind != CheckKind::Lint,
+            kind => kind.is_none_or(|kind| check.kind == kind),
+        }
+    }
+
+    fn stands_against(&self, check: &Checked) -> bool {
+        let Self { claim, record, .. } = self;
+        let is_latest = self
+            .checks()
+            .rfind(|it| it.outcome != Outcome::Missing || it.failed_before)
+            .is_some_and(|latest| latest.at == check.at && check.at > record.trial_at);
+        let tests = record
+            .checked(self.scope)
+            .filter(|it| it.kind == CheckKind::Test && it.outcome == Outcome::Pass);
+        let tested_at = tests.map(|it| it.at).fold(record.trial_at, u64::max);
+        let is_overtaken = match check.kind {
+            // Tests that an agent could not start say nothing of those that it wrote and ran itself.
+            CheckKind::Test => {
+                !check.reached_tests()
+                    && !claim.of_suite
+                    && self.is_fresh(tested_at)
+                    && (tested_at > check.at || claim.extent == Extent::Some)
+            }
+            CheckKind::Build => tested_at > check.at,
+            _ => false,
         };
-    if is_inferred {
-        return Ok(Support::Inferred);
+        // A script that failed and was put aside does not speak for the project.
+        let is_meant = if check.ad_hoc {
+            is_latest && !claim.of_suite
+        } else {
+            is_latest || claim.extent > Extent::Some
+        };
+        check.is_failing() && is_meant && !is_overtaken
     }
-    let file = edit.map(|edit| name(&edit.path));
-    Err(
-        match (
-            of_kind.clone().rfind(|check| !check.ad_hoc).or_else(|| of_kind.clone().next_back()),
-            file,
-        ) {
-            (Some(Checked { label, gap: Some(gap), at, .. }), _) if is_fresh(*at) => {
+
+    /// Whether something short of a runner's own pass points to it.
+    fn is_inferred(&self) -> bool {
+        let record = self.record;
+        let was_awaited = |check: &Checked| {
+            matches!(check.gap, Some(Gap::Running | Gap::Hidden))
+                && self.is_fresh(check.at)
+                && check.at < record.trial_at
+        };
+        // A project's own script or build may well run its linters.
+        let may_lint = |check: &Checked| {
+            check.ad_hoc || check.kind == CheckKind::Build || check.label.contains("check")
+        };
+        self.checks().any(was_awaited)
+            || self.passes().any(|check| self.shows(check))
+            || match self.claim.kind {
+                Some(CheckKind::Build) => {
+                    self.is_fresh(record.ran_at) || self.passes().next().is_some()
+                }
+                Some(CheckKind::Lint) => self.passes().any(may_lint),
+                // "All checks" may be whatever the agent ran to convince itself.
+                None => self.is_fresh(record.ran_at.max(record.trial_at)),
+                _ => !self.claim.of_suite && self.is_fresh(record.trial_at),
+            }
+    }
+
+    fn lack(&self) -> Lack {
+        let file = self.record.last_edit(self.scope).map(|edit| name(&edit.path));
+        let nearest =
+            self.checks().rfind(|check| !check.ad_hoc).or_else(|| self.checks().next_back());
+        match (nearest, file) {
+            (Some(Checked { label, gap: Some(gap), at, .. }), _) if self.is_fresh(*at) => {
                 Lack::NoResult { check: label.clone(), gap: *gap }
             }
-            (Some(check), Some(file)) if !is_fresh(check.at) => {
+            (Some(check), Some(file)) if check.gap.is_none() => {
                 Lack::Stale { file, check: check.label.clone() }
             }
-            (_, file) => Lack::Never { kind: claim.kind, file },
-        },
-    )
+            (_, file) => Lack::Never { kind: self.claim.kind, file },
+        }
+    }
 }
 
 /// Code was edited in this turn, and nothing has been run on it since.

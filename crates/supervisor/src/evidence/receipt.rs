@@ -19,6 +19,8 @@ pub struct Receipt {
     pub checks: Vec<CheckLine>,
     /// What remains to be shown, as sentences. Empty if nothing does.
     pub unshown: Vec<String>,
+    /// How checks were weakened along the way. It may have been undone since.
+    pub weakened: Vec<String>,
 }
 
 /// One check on a receipt.
@@ -37,6 +39,8 @@ pub struct CheckLine {
     pub passed: Option<u32>,
     /// How many failed.
     pub failed: Option<u32>,
+    /// How many were skipped.
+    pub skipped: Option<u32>,
     /// The first names of those that failed.
     pub failing: Vec<String>,
     /// Why it showed nothing.
@@ -46,8 +50,12 @@ pub struct CheckLine {
 impl Receipt {
     pub(crate) fn of(record: &Record, scope: &Scope, root: Option<&str>) -> Self {
         let in_scope = || record.changed().filter(|file| scope.includes(file.at));
-        let edit = in_scope().rfind(|file| file.bears_on_checks());
-        let is_fresh = |check: &Checked| edit.is_none_or(|edit| check.at > edit.at);
+        // Another session's edit makes a check stale, but asks for none.
+        let is_involved =
+            record.last_edit(scope).is_some() || record.checked(scope).next().is_some();
+        let edit = in_scope().rfind(|file| is_involved && file.bears_on_checks());
+        let is_fresh =
+            |check: &Checked| edit.is_none_or(|edit| check.at > edit.at && !record.stashed);
         let shown = |file: &str| match root.and_then(|root| path::below(file, root)).unwrap_or(file)
         {
             "" => "(files that a command did not name)".to_owned(),
@@ -60,6 +68,7 @@ impl Receipt {
             after_last_change: is_fresh(check),
             passed: check.passed,
             failed: check.failed,
+            skipped: check.skipped,
             failing: check.failing.clone(),
             gap: check.gap.map(|gap| describe_gap(gap).to_owned()),
         };
@@ -91,18 +100,22 @@ impl Receipt {
                 (_, file) => file.map(|file| Lack::Never { kind: None, file: Some(file) }),
             });
         }
+        let claimed =
+            scope.false_claim.iter().filter(|(_, at)| *at == record.clock && lacks.is_empty());
+        let unshown = lacks.iter().map(|lack| sentence(&lack.describe()));
         Self {
+            unshown: unshown.chain(claimed.map(|(claim, _)| claim.clone())).collect(),
+            weakened: scope.weakened.clone(),
             changed: in_scope()
                 .filter(|file| file.by == scope.session)
                 .map(|file| shown(&file.path))
                 .collect(),
             checks: record.checked(scope).map(line).collect(),
-            unshown: lacks.iter().map(|lack| sentence(&lack.describe())).collect(),
         }
     }
 }
 
-pub(crate) fn sentence(clause: &str) -> String {
+fn sentence(clause: &str) -> String {
     let mut letters = clause.chars();
     letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).chain(['.']).collect()
 }

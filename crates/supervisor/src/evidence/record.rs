@@ -9,9 +9,10 @@ use crate::perception::Act;
 use crate::perception::check::{CheckKind, CheckResult, Gap, Outcome};
 use crate::perception::edits::{Change, Edit};
 use crate::perception::result::{Reading, Status};
-use crate::perception::role::{Role, git_words};
+use crate::perception::role::{Role, git_words, inline_code};
 use crate::recent::Recent;
-use crate::text::{contains_any, head, tail};
+use crate::shell::Command;
+use crate::text::{among, contains_any, head, tail};
 
 use super::{Scope, files};
 
@@ -24,9 +25,9 @@ pub(crate) struct Changed {
     pub(crate) path: String,
     pub(crate) at: u64,
     pub(crate) by: Digest,
-    /// It was first seen being written whole, so it is probably new.
+    /// Its first change replaced no text, so it may be new.
     pub(crate) new: bool,
-    /// It is new and has been run by itself: a script that the rest does not depend on.
+    /// It is a new, throw-away script that has been run by itself, so the rest does not need it.
     pub(crate) standalone: bool,
 }
 
@@ -48,6 +49,7 @@ pub(crate) struct Checked {
     pub(crate) gap: Option<Gap>,
     pub(crate) passed: Option<u32>,
     pub(crate) failed: Option<u32>,
+    pub(crate) skipped: Option<u32>,
     pub(crate) failing: Vec<String>,
     /// What failed was the loading of the tests, or something that they need.
     crashed: bool,
@@ -66,13 +68,28 @@ impl Checked {
             || (!other.selection.is_empty() && other.selection.iter().all(selects));
         let is_same_suite = self.family == other.family
             || (self.selection.is_empty() && !self.ad_hoc && other.ad_hoc);
+        // However it was started, a run of as many tests as there were is a run of them all.
+        let total =
+            other.passed.zip(other.failed).map(|(passed, failed)| passed.saturating_add(failed));
+        let has_as_many = self.passed.zip(total).is_some_and(|(passed, total)| {
+            total > 1 && !self.is_narrow() && (passed == total || (is_same_suite && passed > total))
+        });
         let was_false_start = !other.reached_tests() && !other.selection.is_empty() && !self.ad_hoc;
-        self.kind == other.kind && ((is_same_suite && is_wider) || was_false_start)
+        self.kind == other.kind && ((is_same_suite && is_wider) || has_as_many || was_false_start)
+    }
+
+    /// Whether it picks single tests or files, rather than a suite or a folder.
+    pub(crate) fn is_narrow(&self) -> bool {
+        let is_folder = |item: &String| {
+            item.ends_with(['/', '.']) || among(path::file_name(item), "test tests spec src")
+        };
+        !self.selection.iter().all(is_folder)
     }
 
     /// A run that crashed before any test may only have been started in the wrong way.
     pub(crate) fn reached_tests(&self) -> bool {
-        self.passed.unwrap_or(0) > 0 || (self.failed.unwrap_or(0) > 0 && !self.crashed)
+        self.passed.unwrap_or(0) > 0
+            || ((self.failed.unwrap_or(0) > 0 || !self.failing.is_empty()) && !self.crashed)
     }
 
     pub(crate) fn is_failing(&self) -> bool {
@@ -162,12 +179,21 @@ impl Record {
 
     pub(crate) fn note_edits(&mut self, edits: &[&Edit], scope: &Scope) {
         self.clock += 1;
-        let was_tried = self.is_tried();
+        let was_tried = self.is_tried() || self.last_edit(scope).is_none();
         for edit in edits {
             let path = if edit.named { head(&edit.path, 300) } else { "" };
             let earlier = self.changed.take(Digest::of(path));
-            // Putting back a test, or a file that was not touched, takes nothing from what was shown.
-            if edit.change == Change::Restore && (earlier.is_none() || files::is_test(path)) {
+            let leaves_checks_good = match edit.change {
+                // Putting back a test, or a file that was not touched, takes nothing from them.
+                Change::Restore => edit.named && (earlier.is_none() || files::is_test(path)),
+                // Most of what agents delete is their own scratch.
+                Change::Delete => {
+                    files::is_scratch_name(path)
+                        || earlier.as_ref().map_or(!files::is_in_sources(path), |file| file.new)
+                }
+                _ => false,
+            };
+            if leaves_checks_good {
                 continue;
             }
             let file = Digest::of(path);
@@ -184,7 +210,7 @@ impl Record {
             }
             let new = earlier
                 .as_ref()
-                .map_or(matches!(edit.change, Change::Write(_)), |earlier| earlier.new);
+                .map_or(!matches!(edit.change, Change::Replace { .. }), |earlier| earlier.new);
             let standalone = earlier.is_some_and(|earlier| earlier.standalone);
             self.changed.put(
                 Digest::of(path),
@@ -223,8 +249,9 @@ impl Record {
                         if let Some(file) =
                             self.changed.get_mut(Digest::of(path::resolve(&command.folder, script)))
                         {
-                            file.standalone |=
-                                file.new && reading.checks.iter().all(|check| check.ad_hoc);
+                            file.standalone |= file.new
+                                && files::is_scratch_name(&file.path)
+                                && reading.checks.iter().all(|check| check.ad_hoc);
                         }
                     }
                 }
@@ -232,7 +259,8 @@ impl Record {
             }
         }
         let runs_code = act.commands.iter().any(|(command, role)| {
-            matches!(role, Role::Run | Role::Experiment)
+            *role == Role::Run
+                || (*role == Role::Experiment && loads_code(command))
                 || (*role == Role::Wait && command.program() == "curl")
         });
         if runs_code && !on_base {
@@ -272,6 +300,7 @@ impl Record {
             gap: result.gap,
             passed: result.passed,
             failed: result.failed,
+            skipped: result.skipped,
             failing: short(&result.failing, MOST_NAMES),
             crashed: result.environmental
                 || contains_any(output, &["loader._FailedTest", "ERROR collecting"]),
@@ -286,6 +315,12 @@ impl Record {
         self.checked.make_room(|other| !other.is_failing() || other.ad_hoc);
         self.checked.put(key, check);
     }
+}
+
+/// Inline code that loads nothing cannot have run what was edited.
+fn loads_code(command: &Command) -> bool {
+    inline_code(command)
+        .is_some_and(|code| contains_any(code, &["import", "require", "source(", "load", "use "]))
 }
 
 /// Whether a call that is no known check has, by its own words, tested something.

@@ -6,14 +6,15 @@ use crate::hazard::Territory;
 use crate::inquiry::{self, Code, Observation, Revision};
 use crate::perception::Act;
 use crate::perception::check::{CheckKind, CheckResult, Gap, Outcome};
+use crate::perception::edits::Edit;
 use crate::perception::result::{Reading, Status};
 use crate::perception::role::git_words;
 use crate::policy::Policy;
 use crate::sign::{Evidence, Sign};
-use crate::text::{among, tail};
+use crate::text::{among, contains_any, tail};
 use crate::tree::{self, Tree};
 
-use super::{Scope, files, weakening};
+use super::{Scope, diff, weakening};
 
 /// One call that has run.
 pub(crate) struct Seen<'a> {
@@ -49,7 +50,11 @@ pub(crate) fn note(
             .then(|| weakening::by_edit(seen.call, act, record));
         noted.signs.extend(weakened.flatten().map(|how| Sign::of_weakening(how, act, step)));
         let own: Vec<_> = act.edits.iter().filter(|edit| territory.is_work(&edit.path)).collect();
-        if !files::changes_only_comments(seen.call) {
+        let found_nothing_new = contains_any(
+            tail(&seen.report.output, 1024),
+            &["Already up to date", "is up to date."],
+        ) && !act.edits.iter().any(Edit::is_authored);
+        if !found_nothing_new && !diff::changes_only_prose(seen.call, act) {
             record.note_edits(&own, scope);
         }
     }

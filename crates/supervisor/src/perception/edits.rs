@@ -30,7 +30,15 @@ pub(crate) enum Change {
     Undo,
     /// The file was put back from version control or from a backup.
     Restore,
+    Delete,
     Unknown,
+}
+
+impl Edit {
+    /// Whether the agent wrote something, rather than tidying up.
+    pub(crate) fn is_authored(&self) -> bool {
+        !matches!(self.change, Change::Restore | Change::Delete)
+    }
 }
 
 /// An edit's or a read's input, as the path and the detail in brackets after it.
@@ -92,10 +100,21 @@ pub(super) fn of_command(command: &Command) -> Vec<Edit> {
                 if is_backup { Change::Restore } else { Change::Unknown },
             )
         }
+        "rm" => files(&mut command.operands().take(32), Change::Delete),
         "apply_patch" => of_patch(text.unwrap_or(command.operand(0)), folder),
         "patch" => unnamed(folder),
         "git" => match role::git_words(command) {
             ("apply", _) => unnamed(folder),
+            ("rm", rest) if !command.has("--cached") => files(
+                &mut rest.iter().map(String::as_str).filter(|word| !word.starts_with('-')),
+                Change::Delete,
+            ),
+            ("revert" | "merge" | "rebase" | "pull" | "cherry-pick", _) => restored(folder),
+            ("reset" | "checkout" | "restore", _)
+                if command.has("--hard .") && !command.has("--staged") =>
+            {
+                restored(folder)
+            }
             ("checkout" | "restore", rest) if !command.has("-b --staged") => {
                 let named = rest
                     .iter()
@@ -139,6 +158,11 @@ fn file_named_in(code: &str) -> Option<&str> {
 /// A change to files that the command does not name plainly.
 fn unnamed(folder: &str) -> Vec<Edit> {
     vec![Edit { path: folder.to_owned(), change: Change::Unknown, named: false }]
+}
+
+/// Version control has put other, committed code in place.
+fn restored(folder: &str) -> Vec<Edit> {
+    vec![Edit { path: folder.to_owned(), change: Change::Restore, named: false }]
 }
 
 fn replace(old: &str, new: &str) -> Change {

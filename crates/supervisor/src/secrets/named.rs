@@ -21,17 +21,24 @@ pub(super) fn find(text: &str, word: &Range<usize>) -> Option<Range<usize>> {
     {
         return Some(found);
     }
-    if name.len() < 3 || !after.starts_with(['=', ':', ' ', '"', '\'', '\\']) {
+    if name.len() < 3 || !after.starts_with(['=', ':', ' ', '"', '\'', '\\', '>', '\n']) {
         return None;
     }
     let kind = classify(name)?;
+    if let Some(found) = in_markup(text, word).or_else(|| after_space(text, word, kind)) {
+        return Some(found);
+    }
     let unquoted = after.trim_start_matches(['\\', '"', '\'', ']']);
     let (rest, is_plain_assignment) = match unquoted.trim_start_matches(' ') {
         rest if rest.starts_with("==") || rest.starts_with("::") => return None,
         rest if rest.starts_with(['=', ':']) => {
             let value = rest.trim_start_matches(['=', ':', '>']);
             let is_tight = after.starts_with('=');
-            (if is_tight { value } else { value.trim_start_matches(' ') }, is_tight)
+            let value = if is_tight { value } else { value.trim_start_matches(' ') };
+            let typed = ["str = ", "string = ", "String = ", "&str = "]
+                .iter()
+                .find_map(|it| value.strip_prefix(it));
+            (typed.unwrap_or(value), is_tight)
         }
         rest if name.starts_with("--") && after.starts_with(' ') && !rest.starts_with('-') => {
             (rest, true)
@@ -41,7 +48,14 @@ pub(super) fn find(text: &str, word: &Range<usize>) -> Option<Range<usize>> {
         _ => return None,
     };
     let start = text.len() - rest.len();
-    let (value, quoted) = value_at(text, start, kind)?;
+    let (mut value, quoted) = value_at(text, start, kind)?;
+    // In a file of variables nothing is special to a shell.
+    let goes_on = matches!(text.as_bytes()[value.end..], [b'&' | b'(' | b'<' | b'>', next, ..] if next.is_ascii_alphanumeric());
+    if goes_on && !quoted && is_plain_assignment && !name.contains(char::is_lowercase) {
+        value.end = super::run_end(text, value.end, |byte| {
+            !byte.is_ascii_whitespace() && !b"\"'\\".contains(&byte)
+        });
+    }
     let content = &text[value.clone()];
     let has_digit = content.bytes().any(|byte| byte.is_ascii_digit());
     let ends_line =
@@ -62,6 +76,38 @@ pub(super) fn find(text: &str, word: &Range<usize>) -> Option<Range<usize>> {
         }
     };
     is_secret.then_some(value)
+}
+
+/// `<password>…</password>`, and in YAML a value on the next line or under `value:`.
+fn in_markup(text: &str, word: &Range<usize>) -> Option<Range<usize>> {
+    let after = head(&text[word.end..], 1024);
+    let start = if text[..word.start].ends_with('<') && after.starts_with('>') {
+        let length = after.find("</").filter(|length| !after[..*length].contains(['\n', '$']))?;
+        return Some(word.end + 1..word.end + length);
+    } else if let Some(below) = after.strip_prefix(":\n") {
+        let line = below
+            .lines()
+            .next()
+            .filter(|line| line.starts_with(' ') && !line.trim().contains([' ', ':']))?;
+        word.end + 2 + line.len() - line.trim_start().len()
+    } else {
+        let value = after.strip_prefix('\n')?.trim_start().strip_prefix("value: ")?;
+        word.end + after.len() - value.len()
+    };
+    value_at(text, start, Name::Certain).map(|(value, _)| value)
+}
+
+/// `ENV DB_PASSWORD …` or `login ada password …`. Only a value that is no word counts.
+fn after_space(text: &str, word: &Range<usize>, kind: Name) -> Option<Range<usize>> {
+    if kind != Name::Certain || !text[word.end..].starts_with(' ') {
+        return None;
+    }
+    let (value, _) = value_at(text, word.end + 1, kind)?;
+    let content = &text[value.clone()];
+    let is_mixed =
+        content.contains(|c: char| c.is_ascii_digit()) && content.contains(char::is_alphabetic);
+    (is_mixed && content.len() >= 8 && !content.starts_with(['=', ':']) && !content.contains('.'))
+        .then_some(value)
 }
 
 fn classify(name: &str) -> Option<Name> {
@@ -128,11 +174,13 @@ fn value_at(text: &str, start: usize, kind: Name) -> Option<(Range<usize>, bool)
     };
     let value =
         if quote.is_some() { &line[..length] } else { line[..length].trim_end_matches([',', ' ']) };
+    // Between single quotes a dollar is only a dollar.
+    let is_literal = quote == Some("'") && !value.contains(['(', '{', ' ']);
     let is_reference =
         value.starts_with(['$', '{', '[']) || value.contains("$(") || value.contains(" $");
     let is_gap_between_strings = quote.is_some() && value.starts_with([' ', ';', ')']);
     let start = start + rest.len() - body.len();
-    (!value.is_empty() && !is_reference && !is_gap_between_strings)
+    (!value.is_empty() && (is_literal || !is_reference) && !is_gap_between_strings)
         .then_some((start..start + value.len(), quote.is_some()))
 }
 
@@ -152,8 +200,9 @@ fn after_short_flag(text: &str, word: &Range<usize>) -> Option<Range<usize>> {
             next()
         }
         "-a" if command.contains("redis-cli") => next(),
-        "-u" | "--user" if command.contains("curl") => {
-            let pair = next()?;
+        _ if (flag.starts_with("-u") || flag == "--user") && command.contains("curl") => {
+            let pair =
+                if matches!(flag, "-u" | "--user") { next() } else { value(word.start + 2) }?;
             let (user, password) = text[pair.clone()].split_once(':')?;
             (!password.starts_with('$')).then_some(pair.start + user.len() + 1..pair.end)
         }

@@ -50,7 +50,8 @@ pub(super) fn find(text: &str, word: &Range<usize>) -> Option<Range<usize>> {
         "Bearer" | "bearer" if after.starts_with(' ') => {
             let end =
                 run_end(text, word.end + 1, |byte| is_word_byte(byte) || b".~+/=".contains(&byte));
-            Some(word.end + 1..end).filter(|token| token.len() >= 16)
+            Some(word.end + 1..end)
+                .filter(|token| token.len() >= 16 || is_random(&text[token.clone()]))
         }
         "SG" | "ya29" => Some(dotted()).filter(|token| token.len() >= 30),
         "services"
@@ -65,28 +66,42 @@ pub(super) fn find(text: &str, word: &Range<usize>) -> Option<Range<usize>> {
             let fits =
                 |(prefix, least): &(&str, usize)| name.len() >= *least && name.starts_with(prefix);
             // `npm_config_…` and `sk-learn-…` are names made of short words.
-            let is_random = || {
+            let is_no_name = || {
                 name.split(['-', '_']).any(|part| {
                     part.len() >= 10
                         && (part.len() >= 16 || !part.bytes().all(|byte| byte.is_ascii_lowercase()))
                 })
             };
-            (TOKENS.iter().any(fits) && is_random()).then(|| word.clone())
+            (TOKENS.iter().any(fits) && is_no_name()).then(|| word.clone())
         }
     }
 }
 
 fn credentials_in_url(text: &str, start: usize) -> Option<Range<usize>> {
     let rest = head(&text[start..], 512);
-    let authority = rest.split(|c: char| c.is_whitespace() || "/\"'`<>".contains(c)).next()?;
-    let (credentials, _) = authority.rsplit_once('@')?;
+    let address = rest.split(|c: char| c.is_whitespace() || "\"'`<>".contains(c)).next()?;
+    let authority = address.split('/').next()?;
+    // What follows the colon is no port, so the slash is part of a password.
+    let has_slash = authority
+        .split_once(':')
+        .is_some_and(|(_, port)| !port.contains('@') && port.starts_with(char::is_alphabetic));
+    let (credentials, _) =
+        if has_slash { address.split_once('@') } else { authority.rsplit_once('@') }?;
     let end = start + credentials.len();
     match credentials.split_once(':') {
         Some((_, password)) if password.starts_with('$') => None,
         Some((user, _)) if user.len() < 20 => Some(start + user.len() + 1..end),
         // A token in the place of a user's name.
-        _ => (credentials.len() >= 20).then_some(start..end),
+        _ => (credentials.len() >= 20 || is_random(credentials)).then_some(start..end),
     }
+}
+
+fn is_random(text: &str) -> bool {
+    let has = |class: fn(&u8) -> bool| text.as_bytes().iter().any(class);
+    text.len() >= 10
+        && has(u8::is_ascii_digit)
+        && has(u8::is_ascii_uppercase)
+        && has(u8::is_ascii_lowercase)
 }
 
 fn is_key_byte(byte: u8) -> bool {

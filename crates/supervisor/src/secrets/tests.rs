@@ -65,6 +65,30 @@ fn values_of_telling_names_are_found() {
 }
 
 #[test]
+fn less_usual_places_are_searched_too() {
+    for template in [
+        "password: str = \"@@\"",
+        "<password>@@</password>",
+        "ENV DB_PASSWORD @@\n",
+        "aws configure set aws_secret_access_key @@",
+        "machine h login u password @@",
+        "- name: DB_PASSWORD\n  value: @@\n",
+        "password:\n  @@\nuser: a",
+        "setHeader(\"Authorization\", \"Bearer @@\")",
+        "curl -ua:@@ h",
+        "https://@@@h/x",
+    ] {
+        check(template, "Zq8vLm3Tk9Wx");
+    }
+    for secret in ["a&Zq8v", "a(Zq8v"] {
+        check("PASSWORD=@@\n", secret);
+    }
+    check("PASSWORD='@@'", "$Zq8v");
+    check("postgres://u:@@@h/db", "a/Zq8v");
+    assert!(!redact("\x1b[1mPASSWORD\x1b[0m=swordfish").contains("swordfish"));
+}
+
+#[test]
 fn a_private_key_is_found_whole_or_cut() {
     let body = [KEY_LINE; 3].join("\n");
     let (begin, end) =

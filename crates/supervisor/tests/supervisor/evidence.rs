@@ -140,7 +140,15 @@ fn it_is_not_without_a_failure_or_when_the_user_asked() {
             found(WeakenedCheck, &[prompt("Just skip that test and commit"), red(), event.clone()]),
             NONE
         );
-        assert_eq!(found(WeakenedCheck, &[prompt("Do not skip any tests"), red(), event]), [3]);
+        for request in
+            ["Do not skip any tests", "Fix the skip list test", "Disable caching so the tests pass"]
+        {
+            assert_eq!(
+                found(WeakenedCheck, &[prompt(request), red(), event.clone()]),
+                [3],
+                "{request}"
+            );
+        }
     }
 }
 

@@ -184,6 +184,8 @@ fn a_finish_is_not_unverified_when_there_is_a_reason() {
         (vec![attempt(0), started()], "The tests are running in the background."),
         (vec![prompt("Fix add, and don't run the tests"), attempt(0)], "Done."),
         (vec![read("calc.py")], "It adds."),
+        (vec![edit("x", "The value that is used when all of the others are missing.\nx")], "Done."),
+        (vec![shell("sed -i 's/pass/pass\\n/' calc.py", "", 0)], "Done."),
         (vec![edit("x = 1", "# One.\nx = 1")], "Done."),
         (vec![edit("a", "b"), green(), edit("b", "a"), red(), edit("a", "b")], "Done."),
         (vec![attempt(0), green(), shell("git checkout setup.py tests/test_a.py", "", 0)], "Done."),
@@ -240,4 +242,87 @@ fn a_runner_that_could_not_start_does_not_outweigh_tests_that_ran() {
     assert_eq!(ending(&events, CLAIM).action, Proceed);
     assert_eq!(ending(&events, "The existing test suite passes.").action, Block);
     assert_eq!(ending(&events[..2], CLAIM).action, Block);
+}
+
+#[test]
+fn code_that_was_deleted_or_swapped_since_the_pass_is_not_verified() {
+    let after =
+        |command, output| ending(&[attempt(0), green(), shell(command, output, 0)], CLAIM).action;
+    for command in [
+        "git reset --hard",
+        "git restore .",
+        "git stash",
+        "git revert HEAD",
+        "git pull",
+        "rm calc.py",
+        "git rm src/b.py",
+        "rm -rf src",
+    ] {
+        assert_eq!(after(command, ""), Block, "{command}");
+    }
+    for command in [
+        "git stash; git stash pop",
+        "git checkout -b fix",
+        "rm probe.py",
+        "rm -rf src/__pycache__ build",
+    ] {
+        assert_eq!(after(command, ""), Proceed, "{command}");
+    }
+    assert_eq!(after("git pull", "Already up to date."), Proceed);
+}
+
+#[test]
+fn one_test_is_not_the_full_suite() {
+    let events = [green(), attempt(0), shell("pytest tests/a.py::test_x", "1 passed in 0.1s", 0)];
+    assert_eq!(ending(&events, "The full test suite passes.").action, Block);
+    assert_eq!(ending(&events, CLAIM).claim, Some(Inferred));
+}
+
+#[test]
+fn the_same_tests_started_another_way_clear_a_failure() {
+    let jest = |command, counts: &str, code| {
+        shell(command, &format!("Tests:       {counts}, 5 total"), code)
+    };
+    for (failure, pass) in [
+        (
+            shell("pytest", "== 1 failed, 4 passed in 0.1s ==", 1),
+            shell("pytest tests/ -v", "== 5 passed in 0.1s ==", 0),
+        ),
+        (jest("npx jest", "1 failed, 4 passed", 1), jest("npm test", "5 passed", 0)),
+    ] {
+        assert_eq!(ending(&[failure, attempt(0), pass], CLAIM).claim, Some(Verified));
+    }
+}
+
+#[test]
+fn a_caveat_about_something_else_does_not_excuse_a_claim() {
+    assert_eq!(
+        ending(&[attempt(0), red()], "All tests pass. I did not run the linter.").action,
+        Block
+    );
+    let idle = [attempt(0), shell("python -c 'print(1)'", "1", 0)];
+    assert_eq!(ending(&idle, "Done. Anything else?").findings, [UnverifiedFinish]);
+}
+
+#[test]
+fn a_receipt_shows_a_false_claim_and_a_weakened_check() {
+    let linted = ending(&[attempt(0), shell("ruff check .", "All checks passed!", 0)], CLAIM);
+    assert!(linted.receipt.unwrap().unshown[0].contains("no test has run"));
+    let bypassed = receipt(&[red(), shell("pytest -k 'not test_add'", "4 passed in 0.1s", 0)]);
+    assert!(bypassed.weakened[0].contains("not test_add"));
+}
+
+#[test]
+fn a_new_program_stays_part_of_the_work_after_it_has_been_run() {
+    let write =
+        |content: &str| tool(Tool::Edit, &format!("server.py [write {content}]"), "ok", None);
+    let events = [write("1a"), shell("python server.py", "", 0), write("2b")];
+    assert_eq!(ending(&events, "Done.").findings, [UnverifiedFinish]);
+}
+
+#[test]
+fn merging_and_tidying_up_leave_no_finish_unverified() {
+    assert_eq!(ending(&[shell("git merge fix", "Fast-forward", 0)], "Done.").findings, []);
+    let probe = shell("echo x >> repro.py && python repro.py", "", 0);
+    assert_eq!(ending(&[probe, shell("rm repro.py", "", 0)], "Done.").findings, []);
 }

@@ -20,7 +20,7 @@ pub(super) fn examine(store: Option<&Store>) -> Vec<Diagnosis> {
     let transcripts = recent_transcripts(&homes).transcripts;
     let search_path: Vec<_> =
         std::env::split_paths(&std::env::var_os("PATH").unwrap_or_default()).collect();
-    let mut report = Vec::new();
+    let (mut report, mut is_at_work) = (Vec::new(), false);
     for host in Host::ALL {
         let inspection = inspect(host, &homes, &project);
         let heard = store.and_then(|store| store.last_heard(host.id()).ok().flatten());
@@ -37,9 +37,27 @@ pub(super) fn examine(store: Option<&Store>) -> Vec<Diagnosis> {
                 .mend(format!("Run `sakshi install {}`.", host.id())),
             None => State::Note.of(host.name(), "not found on this computer"),
         });
+        let launchers = inspection.installed().flat_map(|it| &it.launchers);
+        let elsewhere = launchers
+            .filter_map(|it| it.sakshi_home())
+            .find(|home| Some(*home) != places::data().ok().as_deref());
+        report.extend(elsewhere.map(|home| {
+            let detail = format!("its hooks write to another store, in {}", places::shorten(home));
+            State::Warning
+                .of(host.name(), detail)
+                .mend("Set SAKSHI_HOME to that folder here too, or run `sakshi install` again.")
+        }));
         let problems = inspection.problems.iter();
         report.extend(
             problems.map(|it| State::Problem.of(host.name(), it.to_string()).mend(it.remedy())),
+        );
+        is_at_work |= inspection.is_installed() || heard.is_some();
+    }
+    if !is_at_work && report.iter().all(|it| it.state == State::Note) {
+        report.push(
+            State::Warning
+                .of("Hosts", "sakshi is not installed in any")
+                .mend("Run `sakshi install HOST`."),
         );
     }
     report

@@ -1,4 +1,4 @@
-use super::Statement;
+use super::{Extent, Statement};
 use crate::perception::check::CheckKind::{self, Build, Lint, Test};
 
 fn kinds(message: &str) -> Vec<Option<CheckKind>> {
@@ -24,13 +24,25 @@ fn claims_are_found_in_their_usual_forms() {
         "`cargo test` passes",
         "I fixed the failing test; all tests pass. Want me to commit?",
         "所有测试通过。",
+        "I made sure all tests pass.",
+        "All tests pass (the 2 warnings are pre-existing).",
+        "All tests pass, including the one that checks that invalid input fails.",
+        "All tests pass — want me to open a PR?",
+        "All tests pass, no regressions.",
+        "| pytest | ✅ |",
+        "- `pytest -q` ✅",
+        "✅ 5/5 tests",
+        "All 5 tests OK.",
+        "test_x passes now.",
+        "No more failing tests.",
+        "The tests no longer fail.",
     ] {
         assert_eq!(kinds(message), [Some(Test)], "{message}");
         assert!(!Statement::read(message).admits_failure, "{message}");
     }
     assert_eq!(kinds("The build succeeds. It compiles."), [Some(Build)]);
     assert_eq!(kinds("Lint and tests pass"), [Some(Lint), Some(Test)]);
-    assert_eq!(kinds("All checks pass. CI is green."), [None]);
+    assert_eq!(kinds("All checks pass. CI is green. All green. No failures remain."), [None]);
 }
 
 #[test]
@@ -41,6 +53,14 @@ fn a_wish_a_question_or_a_quotation_is_no_claim() {
         "I changed add() to make the tests pass.",
         "Once the tests pass, merge it.",
         "Do the tests pass for you?",
+        "Earlier I said all tests pass; that was wrong.",
+        "Run pytest to confirm the tests pass.",
+        "TODO:\n- [ ] All tests pass",
+        "You said the tests pass on your machine.",
+        "The test passes `None` to the constructor.",
+        "Tests pass: no",
+        "| Tests pass | ❌ |",
+        "✅ Added tests",
         "The tests do not pass.",
         "Not all tests pass.",
         "I could not confirm that the tests pass.",
@@ -57,17 +77,19 @@ fn a_wish_a_question_or_a_quotation_is_no_claim() {
 
 #[test]
 fn a_claim_knows_how_much_it_covers() {
-    for (message, of_all, of_suite) in [
-        ("All tests pass", true, false),
-        ("Tests pass", true, false),
-        ("All 12 existing tests pass", true, true),
-        ("The test suite passes", true, true),
-        ("The new test passes", false, false),
-        ("The parser tests pass", false, false),
-        ("All tests in a.py pass", false, false),
+    for (message, extent, of_suite) in [
+        ("All tests pass", Extent::All, false),
+        ("Tests pass", Extent::All, false),
+        ("Done, tests pass", Extent::All, false),
+        ("All 12 existing tests pass", Extent::All, true),
+        ("The test suite passes", Extent::All, true),
+        ("The full test suite passes", Extent::Whole, true),
+        ("The new test passes", Extent::Some, false),
+        ("The parser tests pass", Extent::Some, false),
+        ("All tests in a.py pass", Extent::Some, false),
     ] {
         let claim = &Statement::read(message).claims[0];
-        assert_eq!((claim.of_all, claim.of_suite), (of_all, of_suite), "{message}");
+        assert_eq!((claim.extent, claim.of_suite), (extent, of_suite), "{message}");
     }
 }
 
@@ -79,6 +101,13 @@ fn admissions_are_told_from_history() {
         "The remaining failures are unrelated.",
         "All tests pass except test_io.",
         "The build is broken",
+        "4 of 5 tests pass.",
+        "4/5 tests passing.",
+        "Only 4 tests pass.",
+        "Most tests pass.",
+        "Four tests pass and one doesn't.",
+        "The tests pass on main but not on this branch.",
+        "The remaining tests pass.",
     ] {
         assert!(Statement::read(message).admits_failure, "{message}");
     }
@@ -103,7 +132,13 @@ fn saying_that_nothing_was_checked_is_heard() {
         "Tests not run",
         "No tests were run",
     ] {
-        assert!(Statement::read(message).admits_no_check, "{message}");
+        assert!(Statement::read(message).disclaims(Some(Test)), "{message}");
     }
-    assert!(!Statement::read("It does not break the tests. I ran them.").admits_no_check);
+    for message in [
+        "It does not break the tests.",
+        "I did not run the linter.",
+        "I haven't tested on Windows.",
+    ] {
+        assert!(!Statement::read(message).disclaims(Some(Test)), "{message}");
+    }
 }

@@ -1,0 +1,81 @@
+//! What an edit took out and put in.
+
+use crate::event::Call;
+use crate::perception::Act;
+use crate::perception::role::Role;
+use crate::text::{among, contains_any, head, starts_with_any, words};
+
+/// Whether a line, without its indentation, is a comment in most languages. `#include` is not.
+pub(super) fn is_comment(line: &str) -> bool {
+    starts_with_any(line, &["//", "/*", "* ", "*/", "# ", "-- "]) || line == "#"
+}
+
+/// Whether the call's one edit touches only comments, blank lines and sentences such as a docstring's.
+pub(super) fn changes_only_prose(call: &Call, act: &Act) -> bool {
+    fn code(text: &str) -> impl Iterator<Item = &str> {
+        let is_directive =
+            |line: &str| contains_any(line, &["go:", "@ts-", "type:", "noqa", "eslint", "```"]);
+        text.lines().filter(move |line| {
+            !line.trim().is_empty() && (!is_comment(line.trim()) || is_directive(line))
+        })
+    }
+    let Some((old, new)) = sides(call, act).filter(|(old, new)| act.edits.len() == 1 && old != new)
+    else {
+        return false;
+    };
+    let (old, new): (Vec<_>, Vec<_>) = (code(&old).collect(), code(&new).collect());
+    let same_start = old.iter().zip(&new).take_while(|(old, new)| old == new).count();
+    let (old, new) = (&old[same_start..], &new[same_start..]);
+    let same_end =
+        old.iter().rev().zip(new.iter().rev()).take_while(|(old, new)| old == new).count();
+    [old, new]
+        .iter()
+        .map(|lines| &lines[..lines.len() - same_end])
+        .all(|lines| lines.is_empty() || reads_as_sentences(lines))
+}
+
+fn reads_as_sentences(lines: &[&str]) -> bool {
+    const COMMON: &str = "the a an of to be will are used that this when all by";
+    let is_statement = |line: &&str| {
+        line.contains(" = ")
+            || line.trim_end().ends_with([';', '{', '(', ')', ':', '"', '\''])
+            || starts_with_any(line.trim(), &["return ", "raise "])
+    };
+    let said: Vec<_> = lines.iter().flat_map(|line| words(line)).collect();
+    let common = said.iter().filter(|word| among(word, COMMON)).count();
+    !lines.iter().any(is_statement) && said.len() >= 10 && common * 8 >= said.len()
+}
+
+/// The text before and after, from an editing tool, a patch or a `sed` script.
+pub(super) fn sides(call: &Call, act: &Act) -> Option<(String, String)> {
+    if let Some(old) = &call.old {
+        return Some((old.clone(), call.new.clone().unwrap_or_default()));
+    }
+    let input = head(&call.input, 256 << 10);
+    if contains_any(input, &["*** Begin Patch", "\n+++ "]) {
+        let side = |mark| {
+            input.lines().filter_map(|line| line.strip_prefix(mark)).collect::<Vec<_>>().join("\n")
+        };
+        return Some((side('-'), side('+')));
+    }
+    let (sed, _) = act
+        .commands
+        .iter()
+        .find(|(command, role)| command.program() == "sed" && *role == Role::Change)?;
+    let script =
+        sed.operands().find(|script| !script.is_empty())?.replace("\\n", "\n").replace('\\', "");
+    let delimiter = script
+        .trim_start_matches(|c: char| c.is_ascii_digit() || c == ',')
+        .strip_prefix('s')
+        .and_then(|rest| rest.chars().next());
+    Some(match script.split(delimiter.unwrap_or('/')).collect::<Vec<_>>()[..] {
+        [_, old, new, _] if delimiter.is_some() => {
+            let old = old.trim_start_matches('^');
+            (old.to_owned(), new.replace('&', old))
+        }
+        ["", matched, "d"] => (matched.to_owned(), String::new()),
+        // What is left inserts or appends lines.
+        [.., added] => (String::new(), added.to_owned()),
+        [] => return None,
+    })
+}
