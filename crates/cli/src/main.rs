@@ -15,7 +15,7 @@ use std::process::ExitCode;
 
 use clap::Parser;
 
-/// A supervisor for coding agents: it notices when one goes in circles, and says what to do next
+/// A supervisor for coding agents: it speaks up when one goes in circles or claims too much
 #[derive(Parser)]
 #[command(name = "sakshi", version, max_term_width = 100)]
 struct Cli {

@@ -80,3 +80,17 @@ fn a_false_claim_is_blocked_once_and_then_the_person_is_told() {
         "{again}"
     );
 }
+
+#[test]
+fn a_second_false_claim_in_one_turn_goes_through_and_the_person_is_told() {
+    let sandbox = Sandbox::new();
+    let first = stop(&sandbox, "All tests pass.", false);
+    assert!(first["decision"] == "block" && first["systemMessage"].is_null(), "{first}");
+    sandbox.hook(sandbox.red(1));
+    let second = stop(&sandbox, "All tests pass.", true);
+    assert!(
+        second["decision"].is_null()
+            && second["systemMessage"].as_str().unwrap().contains("last failed"),
+        "{second}"
+    );
+}

@@ -91,6 +91,8 @@ impl Memo {
         if !reasons.is_empty() {
             if hook.point.is_stop() {
                 lane.has_blocked = true;
+                // A notice beside a block is for the case that the block does not hold.
+                reply.notice = None;
             } else {
                 lane.hold();
             }

@@ -86,24 +86,17 @@ fn say(event: &Event, verdict: Verdict) -> Vec<Say> {
             .chain(verdict.notice.map(Say::Notice))
             .collect();
     };
-    match verdict.action {
-        Action::Deny => vec![Say::Deny(message)],
-        Action::Block => vec![Say::Block(message)],
+    let facts = verdict.reasons.iter().flat_map(|reasons| reasons.findings.first());
+    let facts: String = facts.map(|finding| finding.detail.as_str()).collect();
+    let notice = |lead: &str| Say::Notice(format!("{MARK} {lead}{facts}"));
+    match (verdict.action, &event.kind) {
+        (Action::Deny, _) => vec![Say::Deny(message)],
+        (Action::Block, _) => vec![Say::Block(message), notice("")],
         // The hosts' own "ask" hangs or lets the call through, so the agent carries the question.
-        Action::Ask => {
-            let facts = verdict.reasons.iter().flat_map(|reasons| reasons.findings.first());
-            let facts: String = facts.map(|finding| finding.detail.as_str()).collect();
-            match event.kind {
-                EventKind::Call(_) => vec![
-                    Say::Deny(message),
-                    Say::Notice(format!("{MARK} Held for your answer: {facts}")),
-                ],
-                _ => vec![
-                    Say::Context(message),
-                    Say::Notice(format!("{MARK} The agent is stuck: {facts}")),
-                ],
-            }
+        (Action::Ask, EventKind::Call(_)) => {
+            vec![Say::Deny(message), notice("Held for your answer: ")]
         }
-        Action::Advise | Action::Proceed => vec![Say::Context(message)],
+        (Action::Ask, _) => vec![Say::Context(message), notice("The agent is stuck: ")],
+        (Action::Advise | Action::Proceed, _) => vec![Say::Context(message)],
     }
 }
