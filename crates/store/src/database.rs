@@ -12,8 +12,9 @@ use crate::{StoreError, Writer, private, schema};
 
 pub(crate) const FILE: &str = "sakshi.db";
 pub(crate) const SET_ASIDE: &str = "corrupt-";
-/// Each process that finds the store idle reads the whole log, so it is kept short.
-const LONGEST_LOG: u64 = 256 << 10;
+/// Each process that finds the store idle reads the whole log, so it is kept to this many pages.
+const LONGEST_LOG: i64 = 64;
+const LARGEST_LOG_FILE: i64 = 512 << 10;
 /// SQLite's own waits grow to 100 ms, in which later hooks would overtake a waiting one.
 const RETRY: Duration = Duration::from_millis(2);
 
@@ -21,7 +22,6 @@ const RETRY: Duration = Duration::from_millis(2);
 #[derive(Debug)]
 pub struct Store {
     pub(crate) connection: Connection,
-    pub(crate) folder: PathBuf,
     patience: Duration,
 }
 
@@ -61,7 +61,7 @@ impl Store {
         connection.busy_timeout(Duration::ZERO)?;
         // The default close copies the log into the database, at the price of four syncs.
         connection.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, true)?;
-        Ok(Some(Self { connection, folder: folder.to_owned(), patience }))
+        Ok(Some(Self { connection, patience }))
     }
 
     fn ready(self, deadline: Instant) -> Result<Self, StoreError> {
@@ -106,18 +106,28 @@ impl Store {
     /// Empties the write-ahead log if it has grown. Call it after writing, once nobody is waiting
     /// for an answer. If another process is busy, a later call does it.
     pub fn tidy(&self) -> Result<(), StoreError> {
-        let log = fs::metadata(self.folder.join(format!("{FILE}-wal")));
-        if log.is_ok_and(|log| log.len() > LONGEST_LOG) {
-            match self
-                .connection
-                .query_row("PRAGMA wal_checkpoint(TRUNCATE)", [], |_| Ok(()))
-                .map_err(StoreError::from)
-            {
-                Ok(()) | Err(StoreError::Locked) => {}
-                Err(error) => return Err(error),
-            }
+        match self.restart_log() {
+            Err(StoreError::Locked) => Ok(()),
+            result => result,
         }
-        Ok(())
+    }
+
+    /// Writing over the old log is cheaper than truncating it and growing a new one.
+    fn restart_log(&self) -> Result<(), StoreError> {
+        let checkpoint = |mode| {
+            self.connection.query_row(&format!("PRAGMA wal_checkpoint({mode})"), [], |row| {
+                <(bool, i64, i64)>::try_from(row)
+            })
+        };
+        if checkpoint("NOOP")?.1 <= LONGEST_LOG || checkpoint("RESTART")?.0 {
+            return Ok(());
+        }
+        // Only the next write starts the log again, and a later process would not know that it may.
+        self.connection.pragma_update(None, "journal_size_limit", LARGEST_LOG_FILE)?;
+        let transaction =
+            rusqlite::Transaction::new_unchecked(&self.connection, TransactionBehavior::Immediate)?;
+        transaction.pragma_update(None, "user_version", schema::version(&transaction)?)?;
+        Ok(transaction.commit()?)
     }
 
     /// Moves a corrupt store into a folder of its own, and returns that. `seen` is when it was

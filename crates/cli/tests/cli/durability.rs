@@ -116,5 +116,5 @@ fn the_write_ahead_log_stays_short() {
     (0..60).for_each(|id| {
         _ = sandbox.hook(sandbox.failure(id, &format!("job {id}"), &"error\n".repeat(300)))
     });
-    assert!(fs::metadata(sandbox.sakshi_home().join("sakshi.db-wal")).unwrap().len() <= 256 << 10);
+    assert!(fs::metadata(sandbox.sakshi_home().join("sakshi.db-wal")).unwrap().len() <= 512 << 10);
 }

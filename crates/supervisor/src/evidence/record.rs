@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::digest::Digest;
+use crate::event::Tool;
 use crate::inquiry::Inquiry;
 use crate::path;
 use crate::perception::Act;
@@ -227,6 +228,14 @@ impl Record {
 
     /// Takes in what a call ran, and says whether its checks ran on the base.
     pub(crate) fn note_run(&mut self, act: &Act, reading: &Reading, output: &str) -> bool {
+        // Most calls only look. They leave the record as it is, so that it need not be stored.
+        let is_look = act.role.only_looks() && !act.sleeps() && !act.starts_job();
+        if reading.checks.is_empty()
+            && (act.tool == Tool::Edit
+                || (is_look && !act.waits() && !is_trial(act, false, output)))
+        {
+            return self.stashed;
+        }
         self.clock += 1;
         if act.sleeps() || act.starts_job() {
             self.waited_at = self.clock;
@@ -340,7 +349,7 @@ fn is_trial(act: &Act, runs_code: bool, output: &str) -> bool {
             || command.operands().any(|file| contains_any(file, &[".log", ".out", "/tmp/"]))
     });
     let is_report = reads_log
-        || (act.tool == crate::event::Tool::Other && act.role == Role::Wait)
+        || (act.tool == Tool::Other && act.role == Role::Wait)
         || (act.commands.is_empty()
             && contains_any(
                 act.label.split(' ').next().unwrap_or_default(),

@@ -65,7 +65,12 @@ impl Delivery {
         origin.host = Some(self.hook.host().id());
         let mut memo: Memo = writer.memo(&origin)?;
         let mut sayings = Vec::new();
-        for (place, mut event) in memo.admit(&self.hook).into_iter().enumerate() {
+        let mut events = memo.admit(&self.hook).into_iter().enumerate().peekable();
+        while let Some((place, mut event)) = events.next() {
+            // A call that is first heard of together with its result is past holding back.
+            if events.peek().is_some_and(|(_, next)| is_result_of(next, &event)) {
+                continue;
+            }
             event.project = self.project.root().map(String::from);
             let verdict = writer.observe(&origin, &event, policy)?;
             sayings.extend(say(&event, verdict).into_iter().map(|saying| (place, saying)));
@@ -74,6 +79,15 @@ impl Delivery {
         writer.set_memo(&origin, &memo)?;
         writer.take_problems().iter().for_each(|problem| Part::Store.log(folder, problem));
         Ok(reply)
+    }
+}
+
+fn is_result_of(result: &Event, call: &Event) -> bool {
+    match (&result.kind, &call.kind) {
+        (EventKind::Tool(done, _), EventKind::Call(asked)) => {
+            done == asked && result.agent == call.agent
+        }
+        _ => false,
     }
 }
 
