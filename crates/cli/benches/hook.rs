@@ -25,6 +25,9 @@ fn main() -> anyhow::Result<()> {
     let scratch = tempfile::tempdir()?;
     let bench = Bench { scratch: scratch.path().to_owned() };
     fs::create_dir_all(bench.scratch.join("project/.git"))?;
+    // Installing copies a program, and a copy starts faster than the file that the linker left.
+    fs::copy(env!("CARGO_BIN_EXE_sakshi"), bench.scratch.join("sakshi"))?;
+    fs::copy(std::env::current_exe()?, bench.scratch.join("floor"))?;
     bench.side_by_side()?;
     bench.under_faults()
 }
@@ -86,7 +89,7 @@ impl Bench {
     }
 
     fn sakshi(&self, home: &str, args: &[&str]) -> Command {
-        let mut command = self.command(env!("CARGO_BIN_EXE_sakshi"), home);
+        let mut command = self.command(self.scratch.join("sakshi"), home);
         command.args(args);
         command
     }
@@ -143,16 +146,19 @@ impl Bench {
         self.fill("long", 1)?;
         self.fill("large", 100)?;
         let (mut node, mut bare) =
-            (self.command("node", "none"), self.command(std::env::current_exe()?, "none"));
+            (self.command("node", "none"), self.command(self.scratch.join("floor"), "none"));
         node.arg(script);
         bare.arg("--floor").arg(floor);
         let hook = |home| self.sakshi(home, &["hook", "claude"]);
+        let mut uninstalled = self.command(env!("CARGO_BIN_EXE_sakshi"), "other");
+        uninstalled.args(["hook", "claude"]);
         let mut rivals = [
             ("Node: read and parse", node, Duration::ZERO),
             ("one bare SQLite transaction", bare, Duration::ZERO),
             ("sakshi, a new store", hook("new"), Duration::ZERO),
             ("sakshi, from step 10,000", hook("long"), Duration::ZERO),
             ("the same, a million events stored", hook("large"), Duration::ZERO),
+            ("a new store, as the linker left it", uninstalled, Duration::ZERO),
         ];
         for round in 0..ROUNDS {
             let payload = self.payload(round).to_string();
@@ -181,7 +187,7 @@ impl Bench {
             );
         }
         ensure!(
-            rivals[2..].iter().all(|rival| node.div_duration_f64(rival.2) >= LEAST_RATIO),
+            rivals[2..5].iter().all(|rival| node.div_duration_f64(rival.2) >= LEAST_RATIO),
             "a hook costs more than a tenth of Node's"
         );
         Ok(())
