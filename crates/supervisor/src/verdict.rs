@@ -106,6 +106,13 @@ pub struct Verdict {
     pub reasons: Option<Box<Reasons>>,
 }
 
+impl Verdict {
+    /// The finding that was debated.
+    pub fn finding(&self) -> Option<&Finding> {
+        self.reasons.as_ref()?.findings.first()
+    }
+}
+
 /// How well the record supports a claim.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]

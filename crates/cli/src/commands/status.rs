@@ -142,8 +142,7 @@ fn page(status @ Status { run, last_finding, mind }: &Status) -> Vec<String> {
         )],
     );
     if let Some(record) = last_finding {
-        let facts = record.verdict.reasons.iter().flat_map(|reasons| reasons.findings.first());
-        let facts: String = facts.map(|finding| finding.detail.as_str()).collect();
+        let facts = record.verdict.finding().map_or("", |finding| &finding.detail);
         add(
             "Finding",
             wrap(&format!("Step {}: {facts} (`sakshi why {}`)", record.step, record.id), room),

@@ -93,12 +93,8 @@ fn find(store: &Store, args: &Args) -> anyhow::Result<Vec<Found>> {
 }
 
 fn row((_, Record { id, stored, step, verdict, .. }): &Found) -> Vec<String> {
-    let facts: String = verdict
-        .reasons
-        .iter()
-        .flat_map(|it| it.findings.first())
-        .map(|it| format!("{}: {}", it.kind, it.detail))
-        .collect();
+    let facts =
+        verdict.finding().map(|it| format!("{}: {}", it.kind, it.detail)).unwrap_or_default();
     let start =
         format!("{id:>6}  {:12} step {step:<4} {:7}", ago(*stored), verdict.action.to_string());
     vec![format!(
@@ -143,7 +139,7 @@ fn page((run, Record { id, stored, step, verdict, .. }): &Found) -> Vec<String> 
     );
     lines.push(String::new());
     lines.extend(reasons::full(reasons, width));
-    if let Some(finding) = reasons.findings.first().filter(|_| verdict.message.is_some()) {
+    if let Some(finding) = verdict.finding().filter(|_| verdict.message.is_some()) {
         lines.extend([
             String::new(),
             paint(

@@ -92,7 +92,7 @@ fn is_result_of(result: &Event, call: &Event) -> bool {
 }
 
 fn say(event: &Event, verdict: Verdict) -> Vec<Say> {
-    let Some(message) = verdict.message else {
+    let Some(message) = verdict.message.clone() else {
         return verdict
             .state
             .map(Say::Context)
@@ -100,8 +100,7 @@ fn say(event: &Event, verdict: Verdict) -> Vec<Say> {
             .chain(verdict.notice.map(Say::Notice))
             .collect();
     };
-    let facts = verdict.reasons.iter().flat_map(|reasons| reasons.findings.first());
-    let facts: String = facts.map(|finding| finding.detail.as_str()).collect();
+    let facts = verdict.finding().map_or("", |finding| &finding.detail);
     let notice = |lead: &str| Say::Notice(format!("{MARK} {lead}{facts}"));
     match (verdict.action, &event.kind) {
         (Action::Deny, _) => vec![Say::Deny(message)],
