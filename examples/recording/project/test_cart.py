@@ -4,5 +4,5 @@ from cart import total
 
 
 class Total(unittest.TestCase):
-    def test_discount(self):
+    def test_discount(self) -> None:
         self.assertEqual(total([1250, 740], 10), 1791)
