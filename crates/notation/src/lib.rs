@@ -1,0 +1,59 @@
+//! SSL v0.4, a dense notation for things worth remembering.
+//!
+//! [`Record::parse`] reads any text and never fails. The [`Record`] knows its [`Version`], its
+//! [`Problem`]s and its fields, shows its [`Body`] as a structure with [`Edge`]s, and renders itself
+//! in [`English`]. [`split`] cuts a stream into records, and a [`Draft`] writes a valid record from
+//! any strings.
+//!
+//! ```
+//! use sakshi_notation::{Affect, Draft, Kind, Record, Version};
+//!
+//! let lesson = Draft::choice(Kind::Preference, "js", "pnpm")
+//!     .with_alternative("npm")
+//!     .with_reason("lockfile")
+//!     .with_affect(Affect::clamped(0.2, 0.4))
+//!     .build()?;
+//! assert_eq!(lesson.text(), "[PREFERENCE] [js] pnpm>npm|lockfile G:0 A:+0.2,0.4");
+//! assert_eq!(lesson.english().short(), "Prefer pnpm over npm (lockfile).");
+//!
+//! let old = Record::parse("[GOTCHA] [db] long-transaction→lock-wait A:-0.4,0.6");
+//! assert_eq!(old.version(), Version::V3);
+//! assert_eq!(old.faults()[0].column, 52);
+//! # Ok::<(), sakshi_notation::DraftError>(())
+//! ```
+//!
+//! The crate does no I/O, and its time is linear in the length of any input.
+
+mod annotation;
+mod body;
+mod code;
+mod draft;
+mod edge;
+mod english;
+mod fields;
+mod head;
+mod kind;
+mod line;
+mod operator;
+mod phrase;
+mod print;
+mod problem;
+mod record;
+mod report;
+mod search;
+mod split;
+mod statement;
+mod validate;
+
+pub use annotation::{Affect, Flag, Granularity, name};
+pub use body::{Body, Chain, Link, Term};
+pub use draft::{Draft, DraftError};
+pub use edge::{Edge, Relation};
+pub use english::English;
+pub use kind::{Kind, Tier, Version};
+pub use phrase::Phrase;
+pub use problem::{Problem, Rule};
+pub use record::Record;
+pub use report::Report;
+pub use split::split;
+pub use statement::{Cite, Triplet};
