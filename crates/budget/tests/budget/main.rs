@@ -1,0 +1,4 @@
+//! The kernel through its public interface.
+#![cfg(test)]
+
+mod vectors;
