@@ -112,6 +112,16 @@ impl Store {
         }
     }
 
+    /// Rewrites the file and empties the log, so that nothing that was deleted is left in either.
+    pub(crate) fn scrub(&self) -> Result<(), StoreError> {
+        self.read(|connection| connection.execute_batch("VACUUM"))?;
+        retry(Instant::now() + self.patience, || {
+            let checkpoint = "PRAGMA wal_checkpoint(TRUNCATE)";
+            let busy: bool = self.connection.query_row(checkpoint, [], |row| row.get(0))?;
+            if busy { Err(StoreError::Locked) } else { Ok(()) }
+        })
+    }
+
     /// Writing over the old log is cheaper than truncating it and growing a new one.
     fn restart_log(&self) -> Result<(), StoreError> {
         let checkpoint = |mode| {

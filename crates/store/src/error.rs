@@ -28,6 +28,12 @@ pub enum StoreError {
         /// The latest that this release can read.
         known: u32,
     },
+    /// No memory that holds in the project has this id.
+    #[error("there is no memory `{0}` here; `sakshi memory list` shows what there is")]
+    NoMemory(String),
+    /// What was offered cannot be kept, or what was asked cannot be done. The store is in order.
+    #[error("{0}")]
+    Refused(String),
     /// Anything else.
     #[error("the store cannot be used: {0}")]
     Other(String),

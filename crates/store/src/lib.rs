@@ -1,4 +1,4 @@
-//! Where sakshi keeps runs, verdicts and seeds: embedded SQLite.
+//! Where sakshi keeps runs, verdicts, seeds and [memories](memory): embedded SQLite.
 //!
 //! A [`Store`] lives in one folder, which also holds the [`Spool`] of events that could not be
 //! stored in time and the [`Faults`] log. [`Store::write`] runs one transaction, in which a
@@ -28,6 +28,7 @@ mod error;
 mod faults;
 mod health;
 mod json;
+pub mod memory;
 mod mutes;
 mod private;
 mod project;

@@ -1,0 +1,47 @@
+//! Memories: keeping, changing, recalling and forgetting them.
+//!
+//! Reads go through [`Memories`], which both a [`Store`](crate::Store) and a
+//! [`Writer`](crate::Writer) give. A `Writer` has `remember`, `revise`, `connect` and `import`;
+//! `forget` is the `Store`'s, since it rewrites the file. Wherever a project is asked for, `None`
+//! stands for what holds in all projects.
+//!
+//! ```
+//! use sakshi_store::memory::{Author, Memory, Query, Status};
+//! use sakshi_store::{Project, Store};
+//!
+//! let folder = tempfile::tempdir()?;
+//! let mut store = Store::open(folder.path(), std::time::Duration::from_secs(1))?;
+//! let (shop, now) = (Project::named("shop"), jiff::Timestamp::now());
+//! let note = Memory::new("Deploy to staging with `make ship`", Author::Person, now);
+//! store.write(|writer| writer.remember(Some(&shop), note))?;
+//!
+//! let found = store.memories(Some(&shop))?.recall(&Query::new("deploying to staging?", now))?;
+//! assert_eq!(found.status(), Status::Ok);
+//! assert!(found.hits[0].memory.text.contains("make ship"));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod dates;
+mod english;
+mod forgetting;
+mod graph;
+mod index;
+mod keeping;
+mod keys;
+mod model;
+mod place;
+mod postings;
+mod reading;
+mod recall;
+mod revising;
+mod vectors;
+mod view;
+mod words;
+
+pub use graph::Source;
+pub use keeping::Remembered;
+pub use model::{Affect, Author, Earlier, Edge, Memory};
+pub use recall::{CONFIDENT, Hit, Query, Recalled, Status, Strategy};
+pub use revising::Change;
+pub use vectors::{Embedder, Meaning};
+pub use view::{Filter, Memories};

@@ -1,0 +1,146 @@
+//! Reading the memories that hold in one project.
+
+use rusqlite::{Connection, OptionalExtension, Transaction};
+use sakshi_notation::Version;
+
+use super::Memory;
+use super::keys::{self, Kind};
+use super::place::{Place, Scope};
+use crate::json::Json;
+use crate::{Project, Store, StoreError, Writer};
+
+/// A project's memories and the global ones, as they are at one moment. Nothing here writes.
+#[derive(Debug)]
+pub struct Memories<'a> {
+    pub(super) connection: &'a Connection,
+    /// The project's comes first, so its ids hide global ones.
+    pub(super) scopes: Vec<Scope>,
+    _snapshot: Option<Transaction<'a>>,
+}
+
+/// Which memories to list. The default is all of them.
+#[derive(Debug, Clone, Default)]
+#[non_exhaustive]
+pub struct Filter {
+    /// Only those in this version of SSL.
+    pub version: Option<Version>,
+    /// Only those with this tag.
+    pub tag: Option<String>,
+    /// Only those of this type.
+    pub kind: Option<String>,
+    /// Only those that no person has confirmed.
+    pub unconfirmed: bool,
+    /// Only those that are not superseded.
+    pub current: bool,
+}
+
+impl Store {
+    /// The memories that hold in a project; with `None`, only the global ones.
+    pub fn memories(&self, project: Option<&Project>) -> Result<Memories<'_>, StoreError> {
+        let is_first = self.connection.is_autocommit();
+        let _snapshot = is_first.then(|| self.connection.unchecked_transaction()).transpose()?;
+        let scopes = self.read(|connection| scopes(connection, project))?;
+        Ok(Memories { connection: &self.connection, scopes, _snapshot })
+    }
+}
+
+impl<'a> Writer<'a> {
+    /// The same as [`Store::memories`], with what this transaction has written.
+    pub fn memories(&self, project: Option<&Project>) -> Result<Memories<'a>, StoreError> {
+        Ok(Memories::within(self.connection, scopes(self.connection, project)?))
+    }
+}
+
+fn scopes(connection: &Connection, project: Option<&Project>) -> rusqlite::Result<Vec<Scope>> {
+    let mut select = connection.prepare_cached("SELECT id FROM projects WHERE key = ?")?;
+    let own = select.query_row([project.map(|it| &it.key)], |row| row.get(0)).optional()?;
+    Ok(own.map(Scope).into_iter().chain([Scope::GLOBAL]).collect())
+}
+
+impl<'a> Memories<'a> {
+    pub(super) fn within(connection: &'a Connection, scopes: Vec<Scope>) -> Self {
+        Self { connection, scopes, _snapshot: None }
+    }
+
+    /// The memory with this id, superseded or not.
+    pub fn get(&self, id: &str) -> Result<Option<Memory>, StoreError> {
+        Ok(self.locate(id)?.map(|(_, memory)| memory))
+    }
+
+    /// The same, where its absence is an error.
+    pub fn require(&self, id: &str) -> Result<Memory, StoreError> {
+        self.get(id)?.ok_or_else(|| StoreError::NoMemory(id.to_owned()))
+    }
+
+    /// At most `limit` preferences, corrections and CORE memories: confirmed ones first, then CORE,
+    /// then the more often seen, then the later. Only those that are returned are read.
+    pub fn standing(&self, limit: usize) -> Result<Vec<Memory>, StoreError> {
+        let mut found = self.find((Kind::Standing, ""), limit)?;
+        found.sort_unstable_by(|a, b| b.cmp(a));
+        found.iter().take(limit).map(|(_, place)| self.load(*place)).collect()
+    }
+
+    /// The memories that pass a filter: the global ones and then the project's, as they were stored.
+    pub fn list(&self, filter: &Filter) -> Result<Vec<Memory>, StoreError> {
+        let version = filter.version.map(|version| version.to_string());
+        let by_version = version.as_deref().map(|version| (Kind::Version, version));
+        let key = by_version.or(filter.tag.as_deref().map(|tag| (Kind::Tag, tag)));
+        let mut memories = match key {
+            Some(key) => self.under(key)?,
+            None => self.all()?,
+        };
+        memories.retain(|(_, memory)| {
+            filter.tag.as_ref().is_none_or(|tag| memory.tags.contains(tag))
+                && filter.kind.as_ref().is_none_or(|kind| memory.kind.eq_ignore_ascii_case(kind))
+                && !(filter.unconfirmed && memory.confirmed)
+                && !(filter.current && memory.superseded_by.is_some())
+        });
+        Ok(memories.into_iter().map(|(_, memory)| memory).collect())
+    }
+
+    pub(super) fn all(&self) -> Result<Vec<(Place, Memory)>, StoreError> {
+        let select = "SELECT place, memory FROM memories WHERE place BETWEEN ? AND ?";
+        let mut select = self.connection.prepare_cached(select)?;
+        let mut all = Vec::new();
+        for scope in self.scopes.iter().rev() {
+            for row in select.query_map(scope.places().into_inner(), read)? {
+                all.push(row?);
+            }
+        }
+        Ok(all)
+    }
+
+    pub(super) fn locate(&self, id: &str) -> Result<Option<(Place, Memory)>, StoreError> {
+        let found = self.find((Kind::Id, id), 1)?;
+        found.first().map(|&(_, place)| Ok((place, self.load(place)?))).transpose()
+    }
+
+    /// The memories under a key, in the order of their places.
+    pub(super) fn under(&self, key: (Kind, &str)) -> Result<Vec<(Place, Memory)>, StoreError> {
+        let mut found = self.find(key, usize::MAX)?;
+        found.sort_unstable_by_key(|(_, place)| *place);
+        found.into_iter().map(|(_, place)| Ok((place, self.load(place)?))).collect()
+    }
+
+    /// At most `limit` ranks and places from each scope.
+    pub(super) fn find(
+        &self,
+        key: (Kind, &str),
+        limit: usize,
+    ) -> Result<Vec<(i64, Place)>, StoreError> {
+        let mut found = Vec::new();
+        for scope in &self.scopes {
+            found.extend(keys::find(self.connection, *scope, key, limit)?);
+        }
+        Ok(found)
+    }
+
+    pub(super) fn load(&self, place: Place) -> Result<Memory, StoreError> {
+        let select = "SELECT place, memory FROM memories WHERE place = ?";
+        Ok(self.connection.prepare_cached(select)?.query_row([place.0], read)?.1)
+    }
+}
+
+pub(super) fn read(row: &rusqlite::Row<'_>) -> rusqlite::Result<(Place, Memory)> {
+    Ok((Place(row.get(0)?), row.get::<_, Json<Memory>>(1)?.0))
+}
