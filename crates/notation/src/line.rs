@@ -57,6 +57,10 @@ impl<'a> Line<'a> {
         self.indented.trim_start()
     }
 
+    pub(crate) fn indent(&self) -> usize {
+        self.indented.len() - self.text().len()
+    }
+
     /// Where [`Line::text`] is in the whole text.
     pub(crate) fn span(&self) -> Range<usize> {
         let end = self.start + self.indented.len();

@@ -1,10 +1,11 @@
 //! Writing fields as text.
 
-use crate::fields::Fields;
+use crate::fields::{Fields, Reading};
 use crate::kind::Version;
 use crate::line::Role;
 use crate::problem::Rule;
 use crate::record::Record;
+use crate::split::ends_hint;
 
 impl Record {
     /// The record in its usual layout, which parses to the same fields. Prose, and a record with a
@@ -23,9 +24,11 @@ impl Fields {
         let mut lines = vec![self.head()];
         for (index, line) in self.hint.iter().flat_map(|hint| hint.split('\n')).enumerate() {
             let line = line.trim_end();
-            let continues = Role::of(line) == Role::Unmarked;
-            if !continues || index == 0 && !line.starts_with(char::is_whitespace) {
-                // Behind a marker, a fence or another marker is only text.
+            let is_indented = line.starts_with(char::is_whitespace);
+            if Role::of(line) != Role::Unmarked
+                || !is_indented && (index == 0 || ends_hint(&Reading::of(line)))
+            {
+                // Behind a marker, a fence, a head or another marker is only text.
                 lines.push(format!("[ε] {}", line.trim_start()).trim_end().to_owned());
             } else {
                 lines.extend((index == 0).then(|| "[ε]".to_owned()));

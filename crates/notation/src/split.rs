@@ -9,8 +9,8 @@ use crate::line::{Line, Role, lines};
 /// The verbatim text of each record in a stream.
 ///
 /// A record starts at a line with a TYPE tag, or at one without that reads as a head. Inside a hint
-/// that takes a domain and also `G:`, `A:` or `→`, so that code such as `[package]` stays code. Prose
-/// is cut into paragraphs. Only blank lines, `---` and the fences around records are left out.
+/// that takes a domain, one of `G:`, `A:` and `→`, and no deeper indentation, so that code stays code.
+/// Prose is cut into paragraphs. Only blank lines, `---` and the fences around records are left out.
 ///
 /// ```
 /// let stream = "[db] wal→durable G:0 A:0,0\n[ε] PRAGMA journal_mode=WAL\n[ci] cache→fast G:0 A:0,0";
@@ -22,13 +22,22 @@ pub fn split(stream: &str) -> Vec<&str> {
     cutter.records.into_iter().map(|span| &stream[span]).collect()
 }
 
+/// Whether a line, read alone, is so plainly a head that it is no part of a hint before it.
+pub(crate) fn ends_hint(alone: &Reading<'_>) -> bool {
+    let version = alone.version();
+    let has_arrow = version == Version::V2 && alone.head.body.contains('→');
+    alone.head.domain.is_some() && (version > Version::V2 || has_arrow)
+}
+
 #[derive(Default)]
 struct Cutter {
     records: Vec<Range<usize>>,
+    head_indent: usize,
     in_prose: bool,
     in_hint: bool,
     after_gap: bool,
     fence: Fence,
+    fence_start: usize,
 }
 
 #[derive(Default, Clone, Copy, PartialEq)]
@@ -37,7 +46,7 @@ enum Fence {
     Closed,
     /// It holds records.
     Around,
-    /// It was opened after the head of the latest record, and is part of it.
+    /// It is part of the latest record, unless another starts inside it.
     Within,
 }
 
@@ -45,7 +54,9 @@ impl Cutter {
     fn take(&mut self, line: &Line<'_>) {
         match (line.role, self.fence) {
             (Role::Blank, _) => self.after_gap = true,
-            (Role::Fence, Fence::Closed) => self.fence = Fence::Within,
+            (Role::Fence, Fence::Closed) => {
+                (self.fence, self.fence_start) = (Fence::Within, line.span().start)
+            }
             (Role::Fence, Fence::Within) => {
                 self.fence = Fence::Closed;
                 self.extend(line);
@@ -64,26 +75,30 @@ impl Cutter {
 
     fn take_text(&mut self, line: &Line<'_>) {
         let alone = Reading::of(line.text());
-        if !self.records.is_empty() && !self.starts_record(line.role, &alone) {
+        if !self.records.is_empty() && !self.starts_record(line, &alone) {
             return self.extend(line);
         }
-        self.records.push(line.span());
+        let mut span = line.span();
         self.in_prose = alone.version() == Version::V1;
         self.in_hint = false;
-        if self.fence == Fence::Within {
-            self.fence = Fence::Around;
+        self.head_indent = line.indent();
+        match self.fence {
+            Fence::Within if self.in_prose && self.records.is_empty() => {
+                span.start = self.fence_start
+            }
+            Fence::Within => self.fence = Fence::Around,
+            _ => {}
         }
+        self.records.push(span);
     }
 
-    fn starts_record(&self, role: Role<'_>, alone: &Reading<'_>) -> bool {
-        if role != Role::Unmarked {
-            return role == Role::Typed;
+    fn starts_record(&self, line: &Line<'_>, alone: &Reading<'_>) -> bool {
+        if line.role != Role::Unmarked {
+            return line.role == Role::Typed;
         }
-        let (version, has_domain) = (alone.version(), alone.head.domain.is_some());
         if self.in_hint {
-            let arrow = version == Version::V2 && alone.head.body.contains('→');
-            has_domain && (version > Version::V2 || arrow)
-        } else if version > Version::V1 && (has_domain || !self.in_prose) {
+            line.indent() <= self.head_indent && ends_hint(alone)
+        } else if alone.version() > Version::V1 && (alone.head.domain.is_some() || !self.in_prose) {
             true
         } else {
             self.after_gap && self.fence != Fence::Within
