@@ -5,6 +5,7 @@ pub(crate) mod debate;
 mod doctor;
 pub(crate) mod hook;
 mod install;
+mod memory;
 mod mute;
 mod observe;
 mod policy;
@@ -34,6 +35,8 @@ pub(crate) enum Command {
     Why(why::Args),
     /// Show what a run changed, which checks ran since, and what remains unshown
     Receipt(receipt::Args),
+    /// Remember, recall, import and export lessons and preferences
+    Memory(memory::Args),
     /// Silence one kind of finding, for a project or for a command
     Mute(mute::Args),
     /// Take a mute back
@@ -64,6 +67,7 @@ impl Command {
             Self::Runs(args) => runs::run(&args),
             Self::Why(args) => why::run(&args),
             Self::Receipt(args) => receipt::run(&args),
+            Self::Memory(args) => memory::run(&args),
             Self::Mute(args) => mute::run(&args),
             Self::Unmute(target) => mute::take_back(&target),
             Self::Hook { host } => hook::run(&[host]),

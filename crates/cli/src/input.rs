@@ -38,12 +38,17 @@ impl Input {
 
     /// The whole text, for formats that are one document.
     pub(crate) fn read_all(&mut self) -> anyhow::Result<String> {
+        self.read_up_to(LARGEST_DOCUMENT)
+    }
+
+    /// The whole text, unless it has more than `largest` bytes.
+    pub(crate) fn read_up_to(&mut self, largest: u64) -> anyhow::Result<String> {
         let name = &self.name;
         let mut bytes = Vec::new();
-        let mut bounded = self.reader.by_ref().take(LARGEST_DOCUMENT + 1);
+        let mut bounded = self.reader.by_ref().take(largest + 1);
         bounded.read_to_end(&mut bytes).with_context(|| format!("cannot read {name}"))?;
-        if bytes.len() as u64 > LARGEST_DOCUMENT {
-            bail!("{name} is larger than {} MB", LARGEST_DOCUMENT >> 20);
+        if bytes.len() as u64 > largest {
+            bail!("{name} is larger than {} MB", largest >> 20);
         }
         String::from_utf8(bytes).map_err(|error| {
             let valid = &error.as_bytes()[..error.utf8_error().valid_up_to()];

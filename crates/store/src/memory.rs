@@ -21,6 +21,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod batch;
 mod dates;
 mod english;
 mod forgetting;
@@ -32,16 +33,22 @@ mod model;
 mod place;
 mod postings;
 mod reading;
+mod realm;
 mod recall;
+mod reports;
 mod revising;
+mod transfer;
 mod vectors;
 mod view;
 mod words;
 
+pub use batch::{Batch, Entry, Format, LooseEdge};
 pub use graph::Source;
 pub use keeping::Remembered;
 pub use model::{Affect, Author, Earlier, Edge, Memory};
+pub use realm::{project_of_realm, realm_of};
 pub use recall::{CONFIDENT, Hit, Query, Recalled, Status, Strategy};
 pub use revising::Change;
+pub use transfer::{ImportOptions, Imported};
 pub use vectors::{Embedder, Meaning};
 pub use view::{Filter, Memories};

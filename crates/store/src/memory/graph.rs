@@ -33,8 +33,7 @@ impl Writer<'_> {
         mut edge: Edge,
         now: Timestamp,
     ) -> Result<Edge, StoreError> {
-        edge.parts().into_iter().for_each(model::redact_in_place);
-        edge.check()?;
+        edge.prepare()?;
         let memories = self.memories(project)?;
         let Edge { subject, predicate, object } = &edge;
         let (id, change) = match (memories.get(subject)?, &**predicate, memories.get(object)?) {

@@ -58,7 +58,7 @@ impl Writer<'_> {
         if is_learned && self.memories(project)?.was_forgotten(&[&memory.id, &memory.text])? {
             return Ok(Remembered::Forgotten);
         }
-        let twin = memory.id.is_empty().then(|| here.twin(&memory.text, is_learned)).transpose()?;
+        let twin = memory.id.is_empty().then(|| here.twin(&memory, is_learned)).transpose()?;
         let remembered = match twin.flatten() {
             Some((place, before)) => {
                 let after = merge(before.clone(), memory);
@@ -77,19 +77,21 @@ impl Writer<'_> {
 }
 
 impl Memories<'_> {
-    /// The memory with this text. With `in_past`, also one that had it, or is superseded: what is
+    /// The memory with the same text, under the same heading if there is one.
+    /// With `in_past`, also one that had it, or is superseded: what is
     /// read again from an old source must not undo what has happened since.
     pub(super) fn twin(
         &self,
-        text: &str,
+        offered: &Memory,
         in_past: bool,
     ) -> Result<Option<(Place, Memory)>, StoreError> {
-        let digest = keys::digest(text);
+        let digest = keys::digest(&offered.text);
         let kinds: &[_] = if in_past { &[Kind::Text, Kind::EarlierText] } else { &[Kind::Text] };
         for kind in kinds {
-            for (_, place) in self.find((*kind, &digest), 16)? {
+            for (_, place) in self.find((*kind, &digest), usize::MAX)? {
                 let memory = self.load(place)?;
-                if in_past || memory.superseded_by.is_none() {
+                let same_context = offered.heading.is_none() || offered.heading == memory.heading;
+                if same_context && (in_past || memory.superseded_by.is_none()) {
                     return Ok(Some((place, memory)));
                 }
             }

@@ -11,6 +11,9 @@ use crate::StoreError;
 
 const LONGEST_TEXT: usize = 1 << 20;
 const LONGEST_NAME: usize = 256;
+const DIGITS: &[u8; 32] = b"0123456789abcdefghjkmnpqrstvwxyz";
+/// Of 55 bits: a million memories collide once in 70,000 such stores.
+const ID_DIGITS: usize = 11;
 
 /// One thing that is remembered. As JSON it is a line of an export.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -140,9 +143,8 @@ impl Memory {
 
     /// An id like the generated ones, which is the same for the same seed on every machine.
     pub fn id_from(seed: impl AsRef<[u8]>) -> String {
-        const DIGITS: &[u8; 32] = b"0123456789abcdefghjkmnpqrstvwxyz";
         let bits = xxhash_rust::xxh3::xxh3_64(seed.as_ref());
-        let digits = (0..11).map(|at| char::from(DIGITS[(bits >> (5 * at)) as usize & 31]));
+        let digits = (0..ID_DIGITS).map(|at| char::from(DIGITS[(bits >> (5 * at)) as usize & 31]));
         std::iter::once('m').chain(digits).collect()
     }
 
@@ -164,16 +166,15 @@ impl Memory {
 
     /// Redacts it, tidies its lists, and refuses what cannot be kept.
     pub(super) fn prepare(&mut self) -> Result<(), StoreError> {
-        let edges = self.connected.iter_mut().flat_map(Edge::parts);
+        self.connected.iter_mut().try_for_each(Edge::prepare)?;
         let earlier = self.history.iter_mut().map(|earlier| &mut earlier.text);
-        let texts = [&mut self.text, &mut self.kind].into_iter().chain(edges).chain(earlier);
+        let texts = [&mut self.text, &mut self.kind].into_iter().chain(earlier);
         let labels = self.tags.iter_mut().chain(&mut self.heading).chain(&mut self.source);
         texts.chain(labels).chain(&mut self.superseded_by).for_each(redact_in_place);
         self.tags = distinct(self.tags.iter().flat_map(|tags| split_tags(tags)));
         self.connected = distinct(std::mem::take(&mut self.connected));
         self.kind = self.kind.trim().to_lowercase();
         self.seen = self.seen.max(1);
-        self.connected.iter().try_for_each(Edge::check)?;
         self.fault().map_or(Ok(()), |fault| Err(StoreError::Refused(fault)))
     }
 
@@ -207,15 +208,14 @@ impl Edge {
         Self { subject: subject.into(), predicate: predicate.into(), object: object.into() }
     }
 
-    pub(super) fn parts(&mut self) -> [&mut String; 3] {
-        [&mut self.subject, &mut self.predicate, &mut self.object]
-    }
-
     pub(super) fn touches(&self, name: &str) -> bool {
         self.subject == name || self.object == name
     }
 
-    pub(super) fn check(&self) -> Result<(), StoreError> {
+    pub(super) fn prepare(&mut self) -> Result<(), StoreError> {
+        [&mut self.subject, &mut self.predicate, &mut self.object]
+            .into_iter()
+            .for_each(redact_in_place);
         if [&self.subject, &self.predicate, &self.object].iter().any(|it| it.trim().is_empty()) {
             let fault = "an edge needs a subject, a predicate and an object";
             return Err(StoreError::Refused(fault.to_owned()));
@@ -241,6 +241,12 @@ impl FromStr for Author {
     fn from_str(name: &str) -> Result<Self, Self::Err> {
         Self::deserialize(serde::de::value::StrDeserializer::new(name))
     }
+}
+
+pub(super) fn is_generated(id: &str) -> bool {
+    let is_code =
+        |code: &str| code.len() == ID_DIGITS && code.bytes().all(|it| DIGITS.contains(&it));
+    id.strip_prefix('m').is_some_and(is_code)
 }
 
 pub(super) fn redact_in_place(text: &mut String) {

@@ -1,0 +1,169 @@
+//! `sakshi memory`: what is remembered, and the commands that keep it.
+
+mod change;
+mod check;
+mod embeddings;
+mod recall;
+mod show;
+mod transfer;
+
+use std::process::ExitCode;
+
+use sakshi_store::memory::{self, Memories};
+use sakshi_store::{Project, Store, StoreError};
+
+use crate::{places, storage, terminal};
+
+#[derive(clap::Args)]
+pub(crate) struct Args {
+    #[command(subcommand)]
+    command: Command,
+    /// Print JSON
+    #[arg(long, global = true, display_order = 900)]
+    json: bool,
+    /// Another project than this folder's: a path, any name, or `brahman` for all projects
+    #[arg(long, global = true, display_order = 901, value_name = "NAME", value_parser = clap::builder::NonEmptyStringValueParser::new())]
+    realm: Option<String>,
+}
+
+#[derive(clap::Subcommand)]
+enum Command {
+    /// Keep a note, a preference or a lesson
+    Remember(change::Remember),
+    /// Find the memories that bear on a query
+    Recall(recall::Args),
+    /// List memories, by version, tag or type
+    List(show::List),
+    /// Print a memory's whole text
+    Get(show::Get),
+    /// Walk from a claim down to the episodes under it
+    #[command(visible_alias = "walk")]
+    Sources(Target),
+    /// Vouch for a memory that was learned or imported
+    Confirm(Target),
+    /// Replace a memory's text; its id and its earlier text are kept
+    Update(change::Update),
+    /// Take a memory out of recall in favour of another, and keep it
+    Supersede(change::Supersede),
+    /// Remove a memory for good, with its history
+    Forget(Target),
+    /// Add or remove tags
+    Tag(change::Tag),
+    /// Set a memory's valence and arousal
+    #[command(name = "set_affect", visible_alias = "set-affect")]
+    SetAffect(change::SetAffect),
+    /// Add an edge between memories or things
+    Connect(change::Connect),
+    /// List the edges from a subject or to an object
+    #[command(visible_alias = "query_graph", alias = "query-graph")]
+    Query(show::Edges),
+    /// Take in CLAUDE.md, AGENTS.md, folders of notes, SSL or JSON lines
+    Import(transfer::Import),
+    /// Write this project's and the global memories as JSON lines
+    Export(transfer::Export),
+    /// Check one memory against SSL v0.4, and read it out in English
+    Check(check::Args),
+}
+
+/// A memory's id, by position or by flag.
+#[derive(clap::Args)]
+struct Target {
+    /// The memory's id
+    #[arg(required_unless_present = "id_flag", conflicts_with = "id_flag")]
+    id: Option<String>,
+    /// The same, as a flag
+    #[arg(long = "id", value_name = "ID", allow_hyphen_values = true)]
+    id_flag: Option<String>,
+}
+
+/// What every subcommand is told.
+struct Context {
+    /// `None` for all projects.
+    project: Option<Project>,
+    /// Whether `--realm` chose it.
+    is_chosen: bool,
+    json: bool,
+    now: jiff::Timestamp,
+}
+
+pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
+    let realm = args.realm.as_deref();
+    let context = Context {
+        project: realm.map_or_else(|| Some(places::project()), memory::project_of_realm),
+        is_chosen: realm.is_some(),
+        json: args.json,
+        now: jiff::Timestamp::now(),
+    };
+    match &args.command {
+        Command::Check(args) => return check::run(args, context.json),
+        Command::Import(args) => return transfer::import(args, &context),
+        Command::Export(args) => transfer::export(args, &context),
+        Command::Remember(args) => change::remember(args, context),
+        Command::Recall(args) => recall::run(args, &context),
+        Command::List(args) => show::list(args, &context),
+        Command::Get(args) => show::get(args, context),
+        Command::Sources(target) => show::sources(target, context),
+        Command::Query(args) => show::edges(args, &context),
+        Command::Confirm(target) => change::confirm(target, context),
+        Command::Update(args) => change::update(args, context),
+        Command::Supersede(args) => change::supersede(args, context),
+        Command::Forget(target) => change::forget(target, context),
+        Command::Tag(args) => change::tag(args, context),
+        Command::SetAffect(args) => change::set_affect(args, context),
+        Command::Connect(args) => change::connect(args, &context),
+    }?;
+    Ok(ExitCode::SUCCESS)
+}
+
+impl Context {
+    fn project(&self) -> Option<&Project> {
+        self.project.as_ref()
+    }
+
+    /// Without a store there are no memories, and none is made.
+    fn read<T: Default>(
+        &self,
+        query: impl FnOnce(&Memories<'_>) -> Result<T, StoreError>,
+    ) -> anyhow::Result<T> {
+        let Some(store) = storage::open_existing()? else { return Ok(T::default()) };
+        Ok(query(&store.memories(self.project())?)?)
+    }
+
+    /// Opens the store and finds a memory, moving to its realm if need be.
+    fn find(&mut self, target: &Target) -> anyhow::Result<(Store, memory::Memory)> {
+        let given = either(&target.id, &target.id_flag);
+        let missing = || StoreError::NoMemory(given.to_owned());
+        let store = storage::open_existing()?.ok_or_else(missing)?;
+        let id = self.resolve(&store, given)?;
+        if !self.is_chosen && store.memories(self.project())?.get(id)?.is_none() {
+            self.project = Some(store.named_realm_with(id)?.ok_or_else(missing)?);
+        }
+        let memory = store.memories(self.project())?.require(id)?;
+        Ok((store, memory))
+    }
+
+    /// Ids are printed after a `#`, which may be copied with them.
+    fn resolve<'a>(&self, store: &Store, given: &'a str) -> anyhow::Result<&'a str> {
+        let is_exact = store.memories(self.project())?.get(given)?.is_some();
+        Ok(given.strip_prefix('#').filter(|_| !is_exact).unwrap_or(given))
+    }
+
+    /// Prints the JSON or the sentence.
+    fn answer(&self, json: serde_json::Value, sentence: &str) -> anyhow::Result<()> {
+        match self.json {
+            true => terminal::print_json([json])?,
+            false => terminal::print(&[terminal::clean(sentence)])?,
+        }
+        Ok(())
+    }
+}
+
+/// The one of two forms of an argument that the parser has required.
+fn either<'a>(positional: &'a Option<String>, flag: &'a Option<String>) -> &'a str {
+    positional.as_deref().or(flag.as_deref()).unwrap_or_default()
+}
+
+/// Someone else's text with its lines and tabs, and no other control character.
+fn safe_lines(text: &str) -> impl Iterator<Item = String> {
+    text.lines().map(|line| line.split('\t').map(terminal::clean).collect::<Vec<_>>().join("\t"))
+}

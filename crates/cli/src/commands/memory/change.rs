@@ -1,0 +1,238 @@
+//! The subcommands that write one memory or edge.
+
+use anyhow::bail;
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use sakshi_store::memory::{Affect, Author, Change, Edge, Memory, Remembered};
+use sakshi_store::{Store, StoreError, Writer};
+use serde_json::json;
+
+use super::{Context, Target, either};
+use crate::input::Input;
+use crate::{storage, terminal};
+
+/// A memory's text, by position or by flag.
+#[derive(clap::Args)]
+struct Content {
+    /// The text, in plain words or SSL; `-` reads standard input
+    #[arg(
+        required_unless_present = "content",
+        conflicts_with = "content",
+        allow_hyphen_values = true
+    )]
+    text: Option<String>,
+    /// The same, as a flag
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    content: Option<String>,
+}
+
+#[derive(clap::Args)]
+pub(super) struct Remember {
+    #[command(flatten)]
+    content: Content,
+    /// Such as preference, correction or gotcha [default: the text's TYPE, or episode]
+    #[arg(long = "type", visible_alias = "kind", value_name = "TYPE")]
+    kind: Option<String>,
+    /// Tags, with commas between them
+    #[arg(long, alias = "tag", value_name = "LIST")]
+    tags: Vec<String>,
+    /// 0 private, 1 shared with a team, 2 global
+    #[arg(long, default_value_t = 0, value_parser = clap::value_parser!(u8).range(..=2))]
+    visibility: u8,
+    /// In every project: the same as `--visibility 2`
+    #[arg(long, conflicts_with = "visibility")]
+    global: bool,
+    /// The run that it comes from
+    #[arg(long = "source_session", visible_alias = "source-session", value_name = "RUN")]
+    source_session: Option<String>,
+    /// Who says so. An agent's memory waits for `sakshi memory confirm`
+    #[arg(long, default_value = "person", value_parser = PossibleValuesParser::new(["person", "agent"]).try_map(|name| name.parse::<Author>()))]
+    author: Author,
+}
+
+#[derive(clap::Args)]
+pub(super) struct Update {
+    #[command(flatten)]
+    target: Target,
+    #[command(flatten)]
+    content: Content,
+}
+
+#[derive(clap::Args)]
+pub(super) struct Supersede {
+    #[command(flatten)]
+    target: Target,
+    /// The id of the memory that takes its place
+    #[arg(required_unless_present_any = ["by", "undo"], conflicts_with_all = ["by", "undo"])]
+    heir: Option<String>,
+    /// The same, as a flag
+    #[arg(long, value_name = "HEIR", conflicts_with = "undo")]
+    by: Option<String>,
+    /// Bring the memory back into recall
+    #[arg(long)]
+    undo: bool,
+}
+
+#[derive(clap::Args)]
+pub(super) struct Tag {
+    #[command(flatten)]
+    target: Target,
+    /// Tags to add, with commas between them
+    #[arg(long, value_name = "LIST", required_unless_present = "remove")]
+    add: Vec<String>,
+    /// Tags to remove
+    #[arg(long, value_name = "LIST", value_delimiter = ',')]
+    remove: Vec<String>,
+}
+
+#[derive(clap::Args)]
+pub(super) struct SetAffect {
+    #[command(flatten)]
+    target: Target,
+    /// From -1 (bad) to 1 (good)
+    #[arg(long, allow_hyphen_values = true)]
+    valence: f64,
+    /// From 0 (routine) to 1 (urgent)
+    #[arg(long, allow_hyphen_values = true)]
+    arousal: f64,
+}
+
+#[derive(clap::Args)]
+pub(super) struct Connect {
+    /// Subject, predicate and object, in place of the flags
+    #[arg(num_args = 3, value_names = ["SUBJECT", "PREDICATE", "OBJECT"], conflicts_with_all = ["subject", "predicate", "object"])]
+    parts: Vec<String>,
+    /// A memory's id, or any name
+    #[arg(long, required_unless_present = "parts", allow_hyphen_values = true)]
+    subject: Option<String>,
+    /// The relation, such as uses or abstracted_from
+    #[arg(long, required_unless_present = "parts")]
+    predicate: Option<String>,
+    /// A memory's id, or any text
+    #[arg(long, required_unless_present = "parts", allow_hyphen_values = true)]
+    object: Option<String>,
+}
+
+impl Content {
+    fn read(&self) -> anyhow::Result<String> {
+        match self.text.as_deref() {
+            Some("-") => Ok(Input::open(None)?.read_all()?.trim_end().to_owned()),
+            Some(flag) if flag.starts_with("--") && !flag.contains(char::is_whitespace) => {
+                bail!("there is no flag `{flag}`; if that is the text, give it with --content")
+            }
+            _ => Ok(either(&self.text, &self.content).to_owned()),
+        }
+    }
+}
+
+pub(super) fn write<T>(
+    store: &mut Store,
+    work: impl FnOnce(&mut Writer<'_>) -> Result<T, StoreError>,
+) -> Result<T, StoreError> {
+    let result = store.write(work)?;
+    // What was written is safe, and a later command tidies up.
+    store.tidy().ok();
+    Ok(result)
+}
+
+/// Changes a memory, and returns it as it was and as it is.
+fn revise(
+    target: &Target,
+    context: &mut Context,
+    changes: impl IntoIterator<Item = Change>,
+) -> anyhow::Result<(Memory, Memory)> {
+    let (mut store, before) = context.find(target)?;
+    let after =
+        write(&mut store, |it| it.revise(context.project(), &before.id, changes, context.now))?;
+    Ok((before, after))
+}
+
+fn note_redaction(given: &str, kept: &Memory) {
+    if sakshi_supervisor::redact(given) != given && kept.text != given {
+        terminal::note("what looked like a secret was stored as REDACTED");
+    }
+}
+
+pub(super) fn remember(args: &Remember, context: Context) -> anyhow::Result<()> {
+    let text = args.content.read()?;
+    let mut memory = Memory::new(&text, args.author, context.now);
+    memory.kind = args.kind.clone().unwrap_or_default();
+    memory.tags.clone_from(&args.tags);
+    memory.source.clone_from(&args.source_session);
+    (memory.shared, memory.global) = (args.visibility == 1, args.visibility == 2 || args.global);
+    let outcome = write(&mut storage::open()?, |it| it.remember(context.project(), memory))?;
+    let Some(memory) = outcome.memory() else { bail!("this was forgotten, and is not kept again") };
+    note_redaction(&text, memory);
+    let merged = matches!(outcome, Remembered::Merged(_));
+    let again = if merged { format!(" (seen {} times)", memory.seen) } else { String::new() };
+    let realm = memory.realm(context.project());
+    context.answer(
+        json!({"id": memory.id, "type": memory.kind, "realm": realm, "merged": merged}),
+        &format!("Stored memory #{}{again}", memory.id),
+    )
+}
+
+pub(super) fn update(args: &Update, mut context: Context) -> anyhow::Result<()> {
+    let text = args.content.read()?;
+    let (_, memory) = revise(&args.target, &mut context, [Change::Text(text.clone())])?;
+    note_redaction(&text, &memory);
+    let id = memory.id;
+    context.answer(json!({"old_id": id, "new_id": id}), &format!("Updated → #{id}"))
+}
+
+pub(super) fn confirm(target: &Target, mut context: Context) -> anyhow::Result<()> {
+    let (_, Memory { id, text, .. }) = revise(target, &mut context, [Change::Confirmed(true)])?;
+    let sentence = format!("Confirmed memory #{id}: {}", terminal::clip(&text, 200));
+    context.answer(json!({"id": id, "confirmed": true}), &sentence)
+}
+
+pub(super) fn supersede(args: &Supersede, mut context: Context) -> anyhow::Result<()> {
+    let (store, _) = context.find(&args.target)?;
+    let heir = args.heir.as_ref().or(args.by.as_ref());
+    let heir = heir.map(|heir| context.resolve(&store, heir).map(String::from)).transpose()?;
+    let (_, Memory { id, .. }) =
+        revise(&args.target, &mut context, [Change::SupersededBy(heir.clone())])?;
+    let sentence = match &heir {
+        Some(heir) => format!("#{id} is superseded by #{heir}; it is kept, and leaves recall"),
+        None => format!("#{id} is back in recall"),
+    };
+    context.answer(json!({"id": id, "superseded_by": heir}), &sentence)
+}
+
+pub(super) fn forget(target: &Target, mut context: Context) -> anyhow::Result<()> {
+    let (mut store, Memory { id, .. }) = context.find(target)?;
+    store.forget(context.project(), &id)?;
+    context.answer(json!({}), &format!("Forgot memory #{id}"))
+}
+
+pub(super) fn tag(args: &Tag, mut context: Context) -> anyhow::Result<()> {
+    let removed = args.remove.iter().cloned().map(Change::Untag);
+    let changes = removed.chain(args.add.iter().cloned().map(Change::Tag));
+    let (before, after) = revise(&args.target, &mut context, changes)?;
+    let mut asked = args.remove.iter().map(|tag| tag.trim()).filter(|tag| !tag.is_empty());
+    match asked.find(|tag| !before.tags.iter().any(|had| had == tag)) {
+        Some(tag) => context.answer(json!({"id": after.id, "tag": tag}), "Tag not found"),
+        None => context.answer(json!({"id": after.id, "tags": after.tags}), "OK"),
+    }
+}
+
+pub(super) fn set_affect(args: &SetAffect, mut context: Context) -> anyhow::Result<()> {
+    let SetAffect { valence, arousal, .. } = *args;
+    let change = Change::Affect(Some(Affect { valence, arousal }));
+    let (_, Memory { id, .. }) = revise(&args.target, &mut context, [change])?;
+    context.answer(
+        json!({"id": id, "valence": valence, "arousal": arousal}),
+        &format!("Set affect on #{id} (v={valence:.6} a={arousal:.6})"),
+    )
+}
+
+pub(super) fn connect(args: &Connect, context: &Context) -> anyhow::Result<()> {
+    let flags = [&args.subject, &args.predicate, &args.object].into_iter().flatten();
+    let [subject, predicate, object] = args.parts.iter().chain(flags).collect::<Vec<_>>()[..]
+    else {
+        bail!("an edge has three parts: a subject, a predicate and an object");
+    };
+    let edge = Edge::new(subject, predicate, object);
+    let edge = write(&mut storage::open()?, |it| it.connect(context.project(), edge, context.now))?;
+    context
+        .answer(json!(edge), &format!("{} --[{}]--> {}", edge.subject, edge.predicate, edge.object))
+}

@@ -1,0 +1,40 @@
+//! Recall by meaning, in builds with the feature `embeddings`.
+
+use std::path::PathBuf;
+
+use sakshi_store::memory::Meaning;
+
+use super::Context;
+
+#[derive(clap::Args)]
+#[group(id = "model_choice")]
+pub(super) struct Args {
+    /// Compare meanings too, with all-MiniLM-L6-v2; its first use downloads 90 MB
+    #[arg(long)]
+    embeddings: bool,
+    /// The same, with the model in this folder
+    #[arg(long, value_name = "FOLDER")]
+    model: Option<PathBuf>,
+}
+
+impl Args {
+    pub(super) fn are_wanted(&self) -> bool {
+        self.embeddings || self.model.is_some()
+    }
+
+    /// Embeds the query, and the memories that have no vector yet.
+    pub(super) fn meaning(
+        &self,
+        query: &str,
+        context: &Context,
+    ) -> anyhow::Result<Option<Meaning>> {
+        if self.are_wanted() { self.embed(query, context) } else { Ok(None) }
+    }
+
+    fn embed(&self, _: &str, _: &Context) -> anyhow::Result<Option<Meaning>> {
+        anyhow::bail!(
+            "this sakshi was built without embeddings; in its source folder, run \
+             `cargo install --path crates/cli --features embeddings`"
+        )
+    }
+}

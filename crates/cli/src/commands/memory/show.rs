@@ -1,0 +1,190 @@
+//! The subcommands that only read: `list`, `get`, `sources` and `query`.
+
+use jiff::Timestamp;
+use sakshi_notation::{Record, Version};
+use sakshi_store::memory::{Edge, Filter, Memory};
+use serde_json::json;
+use unicode_width::UnicodeWidthStr;
+
+use super::{Context, Target, safe_lines};
+use crate::terminal::{self, DIM, cell, clean, clip, paint};
+
+#[derive(clap::Args)]
+pub(super) struct List {
+    /// Only this version of SSL, from v0.1 (prose) to v0.4
+    #[arg(long, value_parser = version)]
+    version: Option<Version>,
+    /// Only with this tag
+    #[arg(long)]
+    tag: Option<String>,
+    /// Only of this type, such as preference
+    #[arg(long = "type", visible_alias = "kind", value_name = "TYPE")]
+    kind: Option<String>,
+    /// Only those that you have not confirmed
+    #[arg(long)]
+    unconfirmed: bool,
+    /// Superseded ones too
+    #[arg(long)]
+    all: bool,
+    /// Only the last N
+    #[arg(long, value_name = "N")]
+    limit: Option<usize>,
+}
+
+#[derive(clap::Args)]
+pub(super) struct Get {
+    #[command(flatten)]
+    target: Target,
+    /// Also its origin, its edges and its earlier texts
+    #[arg(long)]
+    long: bool,
+}
+
+#[derive(clap::Args)]
+pub(super) struct Edges {
+    /// The edges from this id or name, and those to it
+    #[arg(required_unless_present_any = ["subject", "object"], conflicts_with_all = ["subject", "object"])]
+    name: Option<String>,
+    /// The edges from this id or name
+    #[arg(long, allow_hyphen_values = true)]
+    subject: Option<String>,
+    /// The edges to this id or name
+    #[arg(long, allow_hyphen_values = true)]
+    object: Option<String>,
+    /// Only this relation
+    #[arg(long)]
+    predicate: Option<String>,
+}
+
+fn version(name: &str) -> Result<Version, &'static str> {
+    let all = [Version::V1, Version::V2, Version::V3, Version::V4];
+    let is_named = |version: &Version| [version.as_str(), &version.as_str()[1..]].contains(&name);
+    all.into_iter().find(is_named).ok_or("the versions are v0.1, v0.2, v0.3 and v0.4")
+}
+
+pub(super) fn day(at: Timestamp) -> String {
+    at.strftime("%F").to_string()
+}
+
+/// The text on one line, after the heading that it stood under.
+pub(super) fn in_context(memory: &Memory) -> String {
+    let heading = memory.heading.as_deref().and_then(|all| all.rsplit(" > ").next());
+    let heading = heading.map_or_else(String::new, |heading| format!("({heading}) "));
+    heading + &memory.text.split_whitespace().collect::<Vec<_>>().join(" ")
+}
+
+pub(super) fn list(args: &List, context: &Context) -> anyhow::Result<()> {
+    let mut filter = Filter::default();
+    (filter.version, filter.tag, filter.kind) = (args.version, args.tag.clone(), args.kind.clone());
+    (filter.unconfirmed, filter.current) = (args.unconfirmed, !args.all);
+    let all = context.read(|memories| memories.list(&filter))?;
+    let shown = &all[all.len().saturating_sub(args.limit.unwrap_or(usize::MAX))..];
+    if context.json {
+        terminal::print_json(shown.iter().map(|it| it.report(context.project(), context.now)))?;
+    } else if all.is_empty() {
+        let hint = "No such memories here. `sakshi memory remember` and `import` add some.";
+        terminal::print(&[hint.to_owned()])?;
+    } else {
+        terminal::print(&table(shown))?;
+    }
+    Ok(())
+}
+
+fn table(memories: &[Memory]) -> Vec<String> {
+    let header = ["ID", "DAY", "TYPE", "STATE", "TEXT"].map(String::from);
+    let row =
+        |it: &Memory| [clean(&it.id), day(it.at), clip(&it.kind, 12), state(it), in_context(it)];
+    let rows: Vec<_> = [header].into_iter().chain(memories.iter().map(row)).collect();
+    let widths = [0, 1, 2, 3].map(|at| rows.iter().map(|row| row[at].width()).max().unwrap_or(0));
+    let room = terminal::width().saturating_sub(widths.iter().sum::<usize>() + 8).max(30);
+    let line = |row: &[String; 5]| {
+        let cells = row.iter().zip(widths).map(|(text, width)| cell(text, width));
+        cells.chain([clip(&row[4], room)]).collect::<Vec<_>>().join("  ")
+    };
+    let mut lines: Vec<_> = rows.iter().map(line).collect();
+    lines[0] = paint(DIM, &lines[0]);
+    lines
+}
+
+fn state(memory: &Memory) -> String {
+    let standing = match memory {
+        Memory { superseded_by: Some(_), .. } => "superseded",
+        Memory { confirmed: true, .. } => "confirmed",
+        _ => "unconfirmed",
+    };
+    format!("{standing}{}", if memory.global { ", global" } else { "" })
+}
+
+pub(super) fn get(args: &Get, mut context: Context) -> anyhow::Result<()> {
+    let (_, memory) = context.find(&args.target)?;
+    if context.json {
+        return Ok(terminal::print_json([memory.report(context.project(), context.now)])?);
+    }
+    let mut lines: Vec<_> = safe_lines(&memory.text).collect();
+    if args.long {
+        lines.push(String::new());
+        let fact = |(name, value): (&str, String)| {
+            format!("{} {}", paint(DIM, cell(name, 10)), clean(&value))
+        };
+        lines.extend(facts(&memory).into_iter().map(fact));
+    } else if let Some(heir) = &memory.superseded_by {
+        terminal::note(&format!("this memory is superseded by #{heir}"));
+    }
+    Ok(terminal::print(&lines)?)
+}
+
+fn facts(memory: &Memory) -> Vec<(&'static str, String)> {
+    let record = Record::parse(&memory.text);
+    let mut facts = Vec::new();
+    facts
+        .extend((record.version() > Version::V1).then(|| ("In English", record.english().short())));
+    facts.push(("Type", format!("{} ({}), {}", memory.kind, record.version(), state(memory))));
+    let seen = terminal::counted(memory.seen.into(), "time");
+    facts.push(("Origin", format!("{}, {}, seen {seen}", memory.author, day(memory.at))));
+    facts.extend(memory.source.clone().map(|source| ("Source", source)));
+    facts.extend(memory.heading.clone().map(|heading| ("Heading", heading)));
+    let affect = memory.affect.map(|it| format!("valence {}, arousal {}", it.valence, it.arousal));
+    facts.extend(affect.map(|affect| ("Affect", affect)));
+    facts.extend(memory.edges().iter().map(|edge| ("Edge", arrows(edge))));
+    let earlier = memory.history.iter().map(|it| format!("until {}: {}", day(it.until), it.text));
+    facts.extend(earlier.map(|earlier| ("Earlier", earlier)));
+    facts
+}
+
+pub(super) fn sources(target: &Target, mut context: Context) -> anyhow::Result<()> {
+    let (store, memory) = context.find(target)?;
+    let walk = store.memories(context.project())?.sources(&memory.id)?;
+    if context.json {
+        return Ok(terminal::print_json(&walk)?);
+    }
+    let mut lines = Vec::new();
+    for step in &walk {
+        let indentation = "  ".repeat(step.depth.min(12));
+        let line = match &step.memory {
+            Some(memory) => {
+                let record = Record::parse(&memory.text);
+                let level = record.granularity().map_or(&*memory.kind, |level| level.word());
+                format!("{indentation}#{} [{level}] {}", memory.id, record.english().short())
+            }
+            None => format!("{indentation}{} (not stored here)", step.name),
+        };
+        lines.push(clip(&line, terminal::width()));
+    }
+    lines.extend((walk.len() == 1).then(|| paint(DIM, "It names no sources.")));
+    Ok(terminal::print(&lines)?)
+}
+
+pub(super) fn edges(args: &Edges, context: &Context) -> anyhow::Result<()> {
+    let [subject, object] =
+        [&args.subject, &args.object].map(|end| end.as_deref().or(args.name.as_deref()));
+    let edges = context.read(|it| it.edges(subject, args.predicate.as_deref(), object))?;
+    if context.json || edges.is_empty() {
+        return context.answer(json!({"triplets": edges}), "No edges.");
+    }
+    let lines = edges.iter().map(|edge| clean(&format!("  {}", arrows(edge))));
+    Ok(terminal::print(&lines.collect::<Vec<_>>())?)
+}
+
+fn arrows(edge: &Edge) -> String {
+    format!("{} → {} → {}", edge.subject, edge.predicate, edge.object)
+}

@@ -1,0 +1,151 @@
+//! `sakshi memory import` and `export`.
+
+use std::io::{BufWriter, Write};
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use anyhow::{Context as _, bail};
+use sakshi_store::Store;
+use sakshi_store::memory::{Batch, Format, ImportOptions, Imported};
+use serde_json::json;
+use walkdir::WalkDir;
+
+use super::{Context, change};
+use crate::input::Input;
+use crate::terminal::{self, counted};
+use crate::{places, storage};
+
+#[derive(clap::Args)]
+pub(super) struct Import {
+    /// Files, or folders of .md, .txt, .ssl and .jsonl files; `-` or none reads standard input
+    paths: Vec<PathBuf>,
+    /// The files' format [default: by extension, or else by content]
+    #[arg(long, value_enum)]
+    format: Option<FormatName>,
+    /// For every project
+    #[arg(long, conflicts_with = "untrusted")]
+    global: bool,
+    /// Someone else's export: take nothing in it as confirmed or global
+    #[arg(long)]
+    untrusted: bool,
+    /// Bring back texts that were forgotten
+    #[arg(long)]
+    restore: bool,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum FormatName {
+    Jsonl,
+    Ssl,
+    Markdown,
+}
+
+#[derive(clap::Args)]
+pub(super) struct Export {
+    /// Where to write; `-` or none is standard output
+    file: Option<PathBuf>,
+}
+
+pub(super) fn import(args: &Import, context: &Context) -> anyhow::Result<ExitCode> {
+    let standard_input = [PathBuf::from("-")];
+    let paths = if args.paths.is_empty() { &standard_input[..] } else { &args.paths };
+    let files = paths.iter().map(|path| files(path)).collect::<anyhow::Result<Vec<_>>>()?;
+    let mut store = storage::open()?;
+    let mut code = ExitCode::SUCCESS;
+    for file in files.concat() {
+        match import_file(&mut store, &file, args, context) {
+            Ok((name, counts)) => {
+                let mut report = json!(counts);
+                report["file"] = json!(name);
+                // A reader that has left must not end the import halfway.
+                context.answer(report, &format!("{name}: {}", describe(counts))).ok();
+            }
+            Err(error) => {
+                terminal::error(&format!("{error:#}; nothing of this file was imported"));
+                code = ExitCode::FAILURE;
+            }
+        }
+    }
+    Ok(code)
+}
+
+/// The path itself, or the notes in a folder, without those in hidden and vendored folders.
+fn files(path: &Path) -> anyhow::Result<Vec<PathBuf>> {
+    if !path.is_dir() {
+        return Ok(vec![path.to_owned()]);
+    }
+    let is_own = |entry: &walkdir::DirEntry| {
+        let name = entry.file_name().to_string_lossy();
+        entry.depth() == 0 || !(name.starts_with('.') || name == "node_modules")
+    };
+    let mut notes = Vec::new();
+    for entry in WalkDir::new(path).sort_by_file_name().into_iter().filter_entry(is_own) {
+        let entry = entry.with_context(|| format!("cannot read all of {}", path.display()))?;
+        let has = |extension| {
+            entry.path().extension().is_some_and(|it| it.eq_ignore_ascii_case(extension))
+        };
+        let is_note = has("txt") || (Format::of_path(entry.path()).is_some() && !has("json"));
+        notes.extend((is_note && entry.file_type().is_file()).then(|| entry.into_path()));
+    }
+    if notes.is_empty() {
+        bail!("{} holds no .md, .txt, .ssl or .jsonl file", path.display());
+    }
+    Ok(notes)
+}
+
+fn import_file(
+    store: &mut Store,
+    path: &Path,
+    args: &Import,
+    context: &Context,
+) -> anyhow::Result<(String, Imported)> {
+    let mut input = Input::open(Some(path))?;
+    let text = input.read_up_to(1 << 30)?;
+    let format = match args.format {
+        Some(FormatName::Jsonl) => Format::JsonLines,
+        Some(FormatName::Ssl) => Format::Ssl,
+        Some(FormatName::Markdown) => Format::Markdown,
+        None => Format::of_path(path).unwrap_or_else(|| Format::of_text(&text)),
+    };
+    let name = if path.is_absolute() { places::shorten(path) } else { input.name };
+    let batch = Batch::parse(&name, &text, format, context.now)?;
+    let mut options = ImportOptions::default();
+    (options.untrusted, options.restore) = (args.untrusted, args.restore);
+    let project = context.project().filter(|_| !args.global);
+    Ok((name, change::write(store, |writer| writer.import(project, batch, options))?))
+}
+
+fn describe(counts: Imported) -> String {
+    let memories = if counts.stored == 1 { "memory" } else { "memories" };
+    let others = [
+        (counts.confirmed, "of them confirmed"),
+        (counts.global, "of them global"),
+        (counts.updated, "updated"),
+        (counts.unchanged, "already there"),
+        (counts.forgotten, "left out as forgotten (--restore brings them back)"),
+    ];
+    let mut parts = vec![format!("{} new {memories}", counts.stored)];
+    parts
+        .extend(others.iter().filter(|it| it.0 > 0).map(|(count, what)| format!("{count} {what}")));
+    parts.extend((counts.edges > 0).then(|| counted(counts.edges, "new edge")));
+    parts.join(", ")
+}
+
+pub(super) fn export(args: &Export, context: &Context) -> anyhow::Result<()> {
+    let entries = context.read(|memories| memories.export())?;
+    let Some(path) = args.file.as_deref().filter(|path| *path != Path::new("-")) else {
+        return Ok(terminal::print_json(&entries)?);
+    };
+    let name = path.display().to_string();
+    let write = || {
+        let mut file = std::fs::File::options();
+        #[cfg(unix)]
+        std::os::unix::fs::OpenOptionsExt::mode(&mut file, 0o600);
+        let mut out = BufWriter::new(file.write(true).create(true).truncate(true).open(path)?);
+        entries.iter().try_for_each(|entry| terminal::json_line(&mut out, entry))?;
+        out.flush()
+    };
+    write().with_context(|| format!("cannot write {name}"))?;
+    let sentence = format!("Wrote {} to {name}", counted(entries.len() as u64, "line"));
+    context.answer(json!({"file": name, "lines": entries.len()}), &sentence)
+}

@@ -1,0 +1,165 @@
+//! Import and export.
+
+use std::collections::HashMap;
+
+use serde::Serialize;
+
+use super::batch::LooseEdge;
+use super::keeping::{Keeper, complete};
+use super::place::Scope;
+use super::{Author, Batch, Change, Entry, Memories, Memory, graph, keys};
+use crate::{Project, StoreError, Writer};
+
+/// How to import.
+#[derive(Debug, Clone, Copy, Default)]
+#[non_exhaustive]
+pub struct ImportOptions {
+    /// The file is someone else's: nothing in it is confirmed, seen often, or global.
+    pub untrusted: bool,
+    /// Texts that were forgotten come back.
+    pub restore: bool,
+}
+
+/// What an import did.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Imported {
+    /// New memories.
+    pub stored: u64,
+    /// Memories whose id was known and whose text is new.
+    pub updated: u64,
+    /// Memories that were there already.
+    pub unchanged: u64,
+    /// Texts that were left out, because they had been forgotten.
+    pub forgotten: u64,
+    /// New edges that belong to no memory.
+    pub edges: u64,
+    /// The new memories that the file says are confirmed.
+    pub confirmed: u64,
+    /// The new memories that hold in every project.
+    pub global: u64,
+}
+
+impl Writer<'_> {
+    /// Imports a file. A second import changes nothing, and none makes a memory that is already
+    /// there more trusted. After an error, let the transaction fail.
+    pub fn import(
+        &mut self,
+        project: Option<&Project>,
+        mut batch: Batch,
+        options: ImportOptions,
+    ) -> Result<Imported, StoreError> {
+        let mut import = Import {
+            own: self.scope(project)?,
+            visible: self.memories(project)?,
+            keeper: Keeper::new(self),
+            options,
+            now: batch.now,
+            given: HashMap::new(),
+            counts: Imported::default(),
+        };
+        for (line, entry) in std::mem::take(&mut batch.entries) {
+            let taken = match entry {
+                Entry::Memory(memory) => import.memory(*memory, line),
+                Entry::Edge(edge) => import.edge(edge),
+            };
+            taken.map_err(|error| match error {
+                StoreError::Refused(cause) => batch.fault(line, cause),
+                error => error,
+            })?;
+        }
+        import.keeper.indexer.finish()?;
+        Ok(import.counts)
+    }
+}
+
+struct Import<'a> {
+    own: Scope,
+    visible: Memories<'a>,
+    keeper: Keeper<'a>,
+    options: ImportOptions,
+    now: jiff::Timestamp,
+    /// For each id in the file, its first line and the digest of its text.
+    given: HashMap<(Scope, String), (usize, String)>,
+    counts: Imported,
+}
+
+impl Import<'_> {
+    fn scope(&self, global: bool) -> Scope {
+        if global && !self.options.untrusted { Scope::GLOBAL } else { self.own }
+    }
+
+    fn memory(&mut self, mut memory: Memory, line: usize) -> Result<(), StoreError> {
+        let scope = self.scope(memory.global);
+        complete(&mut memory, scope)?;
+        if self.options.untrusted {
+            (memory.author, memory.confirmed, memory.seen) = (Author::Imported, false, 1);
+        }
+        let here = Memories::within(self.visible.connection, vec![scope]);
+        let known = if memory.id.is_empty() {
+            here.twin(&memory, true)?
+        } else {
+            self.claim_id(scope, &memory, line)?;
+            here.locate(&memory.id)?
+        };
+        match known {
+            Some((_, known)) if memory.id.is_empty() || known.has_had(&memory.text) => {
+                self.counts.unchanged += 1;
+            }
+            _ if !self.options.restore && self.visible.was_forgotten(&[&memory.text])? => {
+                self.counts.forgotten += 1;
+            }
+            Some((place, before)) => {
+                // Nobody has vouched for the new words.
+                let mut after =
+                    Memory { author: Author::Imported, confirmed: false, ..before.clone() };
+                after.apply(Change::Text(memory.text), self.now);
+                self.keeper.indexer.replace(place, Some(&before), Some(&after))?;
+                self.counts.updated += 1;
+            }
+            None => {
+                self.counts.stored += 1;
+                self.counts.confirmed += u64::from(memory.confirmed);
+                self.counts.global += u64::from(memory.global);
+                self.keeper.add(scope, memory)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn claim_id(&mut self, scope: Scope, memory: &Memory, line: usize) -> Result<(), StoreError> {
+        let digest = keys::digest(&memory.text);
+        let (first, same) =
+            self.given.entry((scope, memory.id.clone())).or_insert((line, digest.clone()));
+        if *same == digest {
+            return Ok(());
+        }
+        Err(StoreError::Refused(format!(
+            "line {first} gives the id `{}` to another text",
+            memory.id
+        )))
+    }
+
+    fn edge(&mut self, LooseEdge { mut edge, global }: LooseEdge) -> Result<(), StoreError> {
+        edge.prepare()?;
+        let place = keys::nowhere(self.scope(global));
+        self.counts.edges +=
+            u64::from(graph::loose_key(&edge).insert(self.visible.connection, place)?);
+        Ok(())
+    }
+}
+
+impl Memory {
+    fn has_had(&self, text: &str) -> bool {
+        self.text == text || self.history.iter().any(|earlier| earlier.text == text)
+    }
+}
+
+impl Memories<'_> {
+    /// Every memory, superseded ones too, and then the edges that belong to none.
+    pub fn export(&self) -> Result<Vec<Entry>, StoreError> {
+        let memories = self.all()?.into_iter().map(|(_, memory)| Entry::Memory(memory.into()));
+        let loose = |(scope, edge)| Entry::Edge(LooseEdge { edge, global: scope == Scope::GLOBAL });
+        Ok(memories.chain(self.loose_edges()?.into_iter().map(loose)).collect())
+    }
+}
