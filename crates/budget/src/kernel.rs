@@ -54,7 +54,7 @@ where
     }
 
     /// Decisions 1 to 6, which need no store.
-    #[inline]
+    #[inline(always)]
     pub fn screen(&self, subject: Conditioned<'k>, rounds_remaining: Option<u32>) -> Screened<'k> {
         let (item, policy) = (subject.item, self.pack.policy());
         let leave = |status, effort, cause| {
@@ -81,7 +81,8 @@ where
 }
 
 /// Decision 7 and the delivery, for an item that has got so far.
-#[inline]
+// Inlined with `screen`, so that an outcome is built where it ends up and never copied.
+#[inline(always)]
 pub(crate) fn finish<'a, S: Store, T: Transport>(
     screened: Screened<'a>,
     occasion: &Occasion,

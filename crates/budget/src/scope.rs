@@ -6,13 +6,19 @@ use serde::{Deserialize, Serialize};
 
 /// A node of the budget tree, as a path such as `root/shop/api`. The default is `root`.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-#[serde(transparent)]
-pub struct Scope(String);
+#[serde(from = "String", into = "String")]
+pub struct Scope {
+    key: String,
+    /// Where each key of the chain ends, so that no ask has to search for it.
+    ends: Vec<usize>,
+}
 
 impl Scope {
     /// The scope with this key. There is no implicit ancestor: `side/a` is not under `root`.
     pub fn new(key: impl Into<String>) -> Self {
-        Self(key.into())
+        let key = key.into();
+        let ends = key.match_indices('/').map(|(end, _)| end).chain([key.len()]).collect();
+        Self { key, ends }
     }
 
     /// The scope one level down. `%` and `/` in the id are escaped, so distinct ids stay distinct.
@@ -26,38 +32,45 @@ impl Scope {
     /// The key.
     #[inline]
     pub fn as_str(&self) -> &str {
-        &self.0
+        &self.key
     }
 
     /// The keys of its ancestors, outermost first, and then its own.
     #[inline]
     pub fn chain(&self) -> impl Iterator<Item = &str> {
-        let key = self.as_str();
-        let mut start = 0;
-        std::iter::from_fn(move || {
-            let rest = key.as_bytes().get(start..)?;
-            let end = start + rest.iter().position(|byte| *byte == b'/').unwrap_or(rest.len());
-            start = end + 1;
-            key.get(..end)
-        })
+        self.ends.iter().map(|end| &self.key[..*end])
     }
 
     pub(crate) fn descend(&mut self, id: &str) {
-        self.0.push('/');
+        self.key.push('/');
         for c in id.chars() {
             match c {
-                '%' => self.0.push_str("%25"),
-                '/' => self.0.push_str("%2F"),
-                c => self.0.push(c),
+                '%' => self.key.push_str("%25"),
+                '/' => self.key.push_str("%2F"),
+                c => self.key.push(c),
             }
         }
+        self.ends.push(self.key.len());
     }
 
     /// Undoes [`Scope::descend`].
     pub(crate) fn ascend(&mut self) {
-        if let Some(end) = self.0.rfind('/') {
-            self.0.truncate(end);
+        if let [.., parent, _] = self.ends[..] {
+            self.key.truncate(parent);
+            self.ends.pop();
         }
+    }
+}
+
+impl From<String> for Scope {
+    fn from(key: String) -> Self {
+        Self::new(key)
+    }
+}
+
+impl From<Scope> for String {
+    fn from(scope: Scope) -> Self {
+        scope.key
     }
 }
 
@@ -69,6 +82,6 @@ impl Default for Scope {
 
 impl fmt::Display for Scope {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.0.fmt(f)
+        self.key.fmt(f)
     }
 }

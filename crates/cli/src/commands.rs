@@ -13,6 +13,7 @@ mod receipt;
 mod review;
 mod runs;
 mod status;
+mod triage;
 mod why;
 
 use std::process::ExitCode;
@@ -54,6 +55,8 @@ pub(crate) enum Command {
     Appraise(appraise::Args),
     /// Put a choice to a parliament of voices and draw the debate
     Debate(debate::Args),
+    /// Sort a batch of work: what the model handles, and what is worth interrupting a person for
+    Triage(triage::Args),
 }
 
 impl Command {
@@ -75,6 +78,7 @@ impl Command {
             Self::Policy(args) => policy::run(&args),
             Self::Appraise(args) => appraise::run(&args),
             Self::Debate(args) => debate::run(&args),
+            Self::Triage(args) => triage::run(&args),
         }
     }
 }

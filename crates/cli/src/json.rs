@@ -86,7 +86,7 @@ pub(crate) fn in_plain_words(message: &str) -> String {
 }
 
 /// Tracking the path is slow, so it is left to a second reading of what has already failed.
-fn failing_key<'a, T: Deserialize<'a>>(part: &'a str) -> Option<String> {
+pub(crate) fn failing_key<'a, T: Deserialize<'a>>(part: &'a str) -> Option<String> {
     let mut reader = serde_json::Deserializer::from_str(part);
     let error = serde_path_to_error::deserialize::<_, T>(&mut reader).err()?;
     error.path().iter().next().map(|_| error.path().to_string())

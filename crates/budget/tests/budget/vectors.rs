@@ -1,25 +1,9 @@
 //! The reference scenarios, whose expected values come from `buddhikernel` 0.1.0.
 
 use sakshi_budget::Status;
-use sakshi_budget::reference::Batch;
 use serde_json::{Value, json};
 
-pub(crate) fn batch(input: &Value) -> Result<Batch, String> {
-    let document = serde_path_to_error::deserialize(input).map_err(|error| error.to_string())?;
-    Batch::new(document).map_err(|invalid| invalid.to_string())
-}
-
-/// Each outcome's record with its kind and scope, and the counters at the end.
-pub(crate) fn run(batch: &Batch) -> (Vec<Value>, Value) {
-    let mut rows = Vec::new();
-    let (store, _) = batch.run(|visit| {
-        let mut row = json!(visit.outcome);
-        row["kind"] = json!(if visit.stream.is_some() { "stream" } else { "item" });
-        row["scope"] = json!(visit.scope);
-        rows.push(row);
-    });
-    (rows, json!(store.counters()))
-}
+use crate::support::{batch, run};
 
 fn scenarios() -> impl Iterator<Item = Value> {
     include_str!("vectors.jsonl").lines().map(|line| serde_json::from_str(line).unwrap())

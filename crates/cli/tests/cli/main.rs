@@ -20,3 +20,4 @@ mod receipt;
 mod review;
 mod sandbox;
 mod shared_data;
+mod triage;
