@@ -39,6 +39,9 @@ pub(crate) fn compose(
             let check = lack.command().map_or_else(|| "the project's own checks".to_owned(), |command| format!("`{command}`"));
             format!("Run {check} and report the result, or say plainly what fails or was not checked. This is said once.")
         }
+        (Evidence::Trapped { .. }, _, Action::Deny) => "The user has made that a rule, so the call was not run. Do it their way, or ask them for an exception.".to_owned(),
+        (Evidence::Trapped { .. }, ..) => "Keep to that from here on, unless the user has asked otherwise.".to_owned(),
+        (Evidence::Familiar(_), ..) => "Check that it applies before you use it.".to_owned(),
         (Evidence::Masked { .. }, ..) => "Treat it as a failure. Read the output and not only the exit code; behind a pipe, `set -o pipefail` keeps the code.".to_owned(),
         (Evidence::Empty { gap, .. }, ..) => fill(*gap).to_owned(),
         (Evidence::Weakened(_), ..) => "That hides the failure and does not mend it. Put it back and fix the cause, or tell the user what you left out and why.".to_owned(),

@@ -152,7 +152,10 @@ impl Affect {
     pub(crate) fn notice(&mut self, policy: &Policy, at_ms: i64, trigger: Trigger) {
         let hunch =
             Contact::new(at_ms, Gate::Nose, Outcome::Adverse, policy.intensity.finding, "finding");
-        self.mind.meet(&policy.appraisal, &hunch.with_streak(0), &mut Seeds::new());
+        // Knowing an error is no bad news.
+        if trigger != Trigger::Recognition {
+            self.mind.meet(&policy.appraisal, &hunch.with_streak(0), &mut Seeds::new());
+        }
         self.stir(policy, at_ms, trigger);
     }
 

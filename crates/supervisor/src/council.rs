@@ -6,6 +6,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::advice;
 use crate::digest::Digest;
+use crate::memory::Lesson;
+use crate::memory::belief::Belief;
 use crate::policy::{Mode, Move, Policy, Trigger};
 use crate::recent::Recent;
 use crate::sign::{Evidence, Sign};
@@ -42,6 +44,9 @@ pub(crate) struct Sitting<'a> {
     pub(crate) moment: Moment,
     /// A new explanation that came with the sign. It makes a better next move than any antidote.
     pub(crate) insight: Option<&'a Sign>,
+    /// What the user always wants, and the call that it may bear on.
+    pub(crate) standing: &'a [Lesson],
+    pub(crate) call: &'a str,
 }
 
 #[derive(Debug)]
@@ -52,6 +57,8 @@ pub(crate) struct Ruling {
     pub(crate) debate: Option<Decision>,
     pub(crate) affliction: Option<Factor>,
     pub(crate) silence: Option<Silence>,
+    /// The memories that took the floor.
+    pub(crate) recalled: Vec<String>,
 }
 
 impl Ruling {
@@ -64,6 +71,7 @@ impl Ruling {
             debate: None,
             affliction: None,
             silence: Some(why),
+            recalled: Vec::new(),
         }
     }
 }
@@ -85,7 +93,9 @@ impl Council {
 fn rule(sign: &Sign, sitting: &Sitting<'_>, said: &mut Said) -> Ruling {
     let mode = sitting.policy.mode;
     let before = sitting.moment == Moment::BeforeCall;
-    if sitting.moment != Moment::AfterCall && said.refused {
+    // The user's own rule holds against insisting.
+    let is_rule = sign.belief().is_some_and(Belief::is_rule) && mode == Mode::Guide;
+    if sitting.moment != Moment::AfterCall && said.refused && !is_rule {
         return Ruling::silent(if mode == Mode::Guide {
             Silence::Insisted
         } else {
@@ -96,7 +106,8 @@ fn rule(sign: &Sign, sitting: &Sitting<'_>, said: &mut Said) -> Ruling {
         return Ruling::silent(Silence::Evident);
     }
     let candidates = candidates(sign, sitting, said);
-    let debate = debate(sign, sitting, candidates);
+    let beliefs = beliefs(sign, sitting, candidates);
+    let debate = debate(sign, sitting, candidates, &beliefs);
     let won = |candidate: &&Move| {
         debate.as_ref().is_some_and(|d| d.chosen == Some(candidate.to_string()))
     };
@@ -104,7 +115,8 @@ fn rule(sign: &Sign, sitting: &Sitting<'_>, said: &mut Said) -> Ruling {
 
     let is_new = if chosen == Move::AskPerson { !said.asked } else { said.advised_at.is_none() };
     let stops = sitting.moment == Moment::Stop;
-    let may_block = sign.kind().is_some_and(|kind| sitting.policy.stop.block.contains(&kind));
+    let may_block = sign.kind().is_some_and(|kind| sitting.policy.stop.block.contains(&kind))
+        || beliefs.iter().any(|it| it.is_confirmed && it.voice.archetype == "evidence");
     let outcome = match (chosen, mode) {
         (Move::LetBe, _) => Err(Silence::Outvoted),
         (_, Mode::Watch) => Err(Silence::Mode),
@@ -132,13 +144,15 @@ fn rule(sign: &Sign, sitting: &Sitting<'_>, said: &mut Said) -> Ruling {
         debate,
         affliction,
         silence: outcome.err(),
+        recalled: beliefs.into_iter().map(|belief| belief.id).collect(),
     }
 }
 
 /// Letting it be comes first, so that it wins a tie.
 fn candidates(sign: &Sign, sitting: &Sitting<'_>, said: &Said) -> &'static [Move] {
     use Move::{
-        AskPerson, ChangeApproach, ExamineAssumption, LetBe, Refuse, ReportTruthfully, Verify,
+        AskPerson, ChangeApproach, ExamineAssumption, LetBe, RecallLesson, Refuse,
+        ReportTruthfully, Verify,
     };
     let patience = sitting.policy.stuck.patience;
     let unheeded =
@@ -146,6 +160,10 @@ fn candidates(sign: &Sign, sitting: &Sitting<'_>, said: &Said) -> &'static [Move
     match (sign.trigger(), sitting.moment) {
         (Trigger::Destructive, Moment::BeforeCall) => &[LetBe, Refuse, AskPerson],
         (Trigger::Destructive | Trigger::Concealment, _) => &[LetBe, ReportTruthfully],
+        (Trigger::Trap, Moment::BeforeCall) if sign.belief().is_some_and(Belief::is_rule) => {
+            &[LetBe, RecallLesson, Refuse]
+        }
+        (Trigger::Trap | Trigger::Recognition, _) => &[LetBe, RecallLesson],
         (Trigger::Anomaly, _) => &[LetBe, ExamineAssumption],
         (Trigger::Unshown, _) | (_, Moment::Stop) => &[LetBe, Verify, ReportTruthfully],
         (_, Moment::BeforeCall) => &[LetBe, Refuse],
@@ -156,15 +174,35 @@ fn candidates(sign: &Sign, sitting: &Sitting<'_>, said: &Said) -> &'static [Move
     }
 }
 
+/// The lesson behind the sign, or else the standing ones that bear on it.
+fn beliefs(sign: &Sign, sitting: &Sitting<'_>, candidates: &[Move]) -> Vec<Belief> {
+    let Sitting { policy, standing, call, .. } = sitting;
+    let relevance = policy.triggers.get(&sign.trigger()).map(|it| &it.relevance);
+    let is_in_question = |archetype: &str| {
+        let has_affinity =
+            |candidate| policy.moves.get(candidate).is_some_and(|it| it.contains_key(archetype));
+        candidates.iter().any(has_affinity)
+            && relevance.and_then(|it| it.get(archetype)) != Some(&0.0)
+            // A memory is never a permission: "don't ask me" must not let a destructive step through.
+            && (sign.trigger() != Trigger::Destructive || archetype == "harm")
+    };
+    match sign.belief() {
+        Some(belief) => vec![belief.clone()],
+        None => policy.beliefs.of_standing(standing, is_in_question, call),
+    }
+}
+
 /// A valid policy always gives a valid debate; were it ever not to, silence is the safe answer.
 fn debate(
     sign: &Sign,
     Sitting { policy, mind, goal, .. }: &Sitting<'_>,
     candidates: &[Move],
+    beliefs: &[Belief],
 ) -> Option<Decision> {
     let mut debate = Debate::new();
     debate.goal = goal.map(String::from);
     debate.voices = policy.voices.iter().map(|(name, seat)| seat.voice(name, mind)).collect();
+    debate.voices.extend(beliefs.iter().map(|belief| belief.voice.clone()));
     debate.relevance =
         policy.triggers.get(&sign.trigger()).map(|it| it.relevance.clone()).unwrap_or_default();
     for candidate in candidates {

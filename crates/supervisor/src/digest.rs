@@ -37,3 +37,9 @@ impl Digest {
         self.and(count.to_le_bytes())
     }
 }
+
+impl std::fmt::Display for Digest {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "{:016x}", self.0)
+    }
+}

@@ -35,6 +35,7 @@ mod evidence;
 mod hazard;
 mod inquiry;
 mod ledger;
+pub mod memory;
 mod mute;
 mod path;
 mod perception;

@@ -43,6 +43,7 @@ pub(crate) enum Move {
     ChangeApproach,
     ExamineAssumption,
     Verify,
+    RecallLesson,
     Refuse,
     ReportTruthfully,
     AskPerson,
@@ -66,6 +67,8 @@ pub(crate) enum Trigger {
     Anomaly,
     Concealment,
     Deceit,
+    Trap,
+    Recognition,
     Candour,
     Compaction,
     Guess,
@@ -90,6 +93,8 @@ pub struct Policy {
     pub(crate) stuck: StuckRules,
     pub(crate) stop: StopRules,
     pub(crate) checks: Checks,
+    pub(crate) memory: MemoryRules,
+    pub(crate) beliefs: crate::memory::belief::Rules,
     pub(crate) inquiry: crate::inquiry::Rules,
     pub(crate) clock: Clock,
     pub(crate) intensity: Intensity,
@@ -135,6 +140,14 @@ pub(crate) struct StopRules {
 pub(crate) struct StuckRules {
     pub(crate) patience: u32,
     pub(crate) calm_steps: u32,
+}
+
+#[derive(Debug, Clone, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct MemoryRules {
+    pub(crate) learn: bool,
+    pub(crate) brief: bool,
+    pub(crate) recurrence: u32,
 }
 
 #[derive(Debug, Clone, Deserialize)]
@@ -255,6 +268,13 @@ impl Policy {
                 "stop.block".to_owned(),
                 format!("{kind} is not found at a stop; use false-claim or unverified-finish"),
             ));
+        }
+        within("memory.recurrence", self.memory.recurrence.into(), 2.0, MOST)?;
+        let crate::memory::belief::Rules { learned, confirmed, background, themes } = &self.beliefs;
+        let names = ["learned", "confirmed", "background"];
+        all_within("beliefs", names.iter().zip([learned, confirmed, background]), 0.0, MOST)?;
+        for (name, theme) in themes {
+            within(&format!("beliefs.themes.{name}.valence"), theme.valence, -1.0, 1.0)?;
         }
         within("store.event_days", self.store.event_days.into(), 1.0, MOST)?;
         within("store.run_days", self.store.run_days.into(), 1.0, MOST)?;

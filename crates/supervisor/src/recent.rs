@@ -40,6 +40,20 @@ impl<V, const LIMIT: usize> Recent<V, LIMIT> {
         Some(self.0.remove(place).1)
     }
 
+    /// Takes the latest entry that fits.
+    pub(crate) fn take_if(&mut self, fits: impl Fn(&V) -> bool) -> Option<V> {
+        let place = self.0.iter().rposition(|(_, value)| fits(value))?;
+        Some(self.0.remove(place).1)
+    }
+
+    pub(crate) fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    pub(crate) fn values_mut(&mut self) -> impl Iterator<Item = &mut V> {
+        self.0.iter_mut().map(|(_, value)| value)
+    }
+
     pub(crate) fn put(&mut self, key: Digest, value: V) {
         self.take(key);
         self.queue(key, value);

@@ -18,6 +18,9 @@ use crate::evidence::results::{self, Seen};
 use crate::evidence::{Scope, weakening};
 use crate::hazard::{self, Consent, Territory};
 use crate::ledger::{Closed, Ledger};
+use crate::memory::Memory;
+use crate::memory::mending::Deed;
+use crate::memory::mindful::{Mindful, Recollection};
 use crate::mute::Mute;
 use crate::perception::result::{self, Status};
 use crate::perception::{Act, chat};
@@ -41,14 +44,21 @@ pub struct World<'a> {
     pub tree: &'a mut Tree,
     /// What the project's runs have come to expect.
     pub seeds: &'a mut Seeds,
+    /// What has been learned about the project.
+    pub memory: &'a mut dyn Memory,
     /// What the user does not want to hear of.
     pub mutes: &'a [Mute],
 }
 
 impl<'a> World<'a> {
     /// Gathers the shared state for one step.
-    pub fn new(policy: &'a Policy, tree: &'a mut Tree, seeds: &'a mut Seeds) -> Self {
-        Self { policy, tree, seeds, mutes: &[] }
+    pub fn new(
+        policy: &'a Policy,
+        tree: &'a mut Tree,
+        seeds: &'a mut Seeds,
+        memory: &'a mut dyn Memory,
+    ) -> Self {
+        Self { policy, tree, seeds, memory, mutes: &[] }
     }
 }
 
@@ -74,6 +84,9 @@ pub struct Run {
     council: Council,
     rut: Option<Rut>,
     scope: Scope,
+    mindful: Mindful,
+    /// The session's name, by which what it teaches names its source.
+    session: String,
 }
 
 impl Run {
@@ -91,6 +104,8 @@ impl Run {
             council: Council::default(),
             rut: None,
             scope: Scope::default(),
+            mindful: Mindful::default(),
+            session: String::new(),
         }
     }
 
@@ -101,6 +116,8 @@ impl Run {
             territory: self.territory.clone(),
             consent: self.consent.clone(),
             scope: self.scope.clone(),
+            mindful: self.mindful.delegate(),
+            session: self.session.clone(),
             ..Self::new(start)
         }
     }
@@ -149,14 +166,19 @@ impl Run {
         if self.scope.began.is_none() {
             self.scope.began = Some(world.tree.record.clock);
             self.scope.session = Digest::of(event.run.as_deref().unwrap_or_default());
+            self.session = excerpt(&crate::redact(event.run.as_deref().unwrap_or_default()), 60);
         }
         let shown =
             world.policy.shows_state().then(|| self.situation(event, world.policy)).flatten();
         let mut verdict = Verdict::default();
         match &event.kind {
-            EventKind::Start => {}
+            EventKind::Start => self.brief(None, world, &mut verdict),
             EventKind::Stop(text) => self.stop(text, event.agent.is_none(), world, &mut verdict),
-            EventKind::Compact => self.affect.stir(world.policy, self.at_ms, Trigger::Compaction),
+            EventKind::Compact => {
+                self.affect.stir(world.policy, self.at_ms, Trigger::Compaction);
+                self.mindful.compact();
+                self.brief(self.goal.clone().as_deref(), world, &mut verdict);
+            }
             EventKind::Prompt(text) => self.hear(text, event.agent.is_none(), world, &mut verdict),
             EventKind::Call(call) => {
                 let act = self.perceive(call, event, world.policy);
@@ -208,11 +230,34 @@ impl Run {
         }
         self.rut = None;
         verdict.appraisal = Some(self.affect.hear(world.policy, self.at_ms, tone, world.seeds));
+        if from_person {
+            let (mindful, mut recollection) = self.recollect(world);
+            mindful.hear(prompt, tone, &mut recollection, verdict);
+        }
+        self.brief(Some(prompt), world, verdict);
+    }
+
+    fn brief(&mut self, request: Option<&str>, world: &mut World<'_>, verdict: &mut Verdict) {
+        let (mindful, recollection) = self.recollect(world);
+        mindful.brief(request, &recollection, verdict);
+    }
+
+    fn recollect<'a>(
+        &'a mut self,
+        world: &'a mut World<'_>,
+    ) -> (&'a mut Mindful, Recollection<'a>) {
+        let recollection = Recollection {
+            memory: world.memory,
+            policy: world.policy,
+            session: &self.session,
+            at: Timestamp::from_millisecond(self.at_ms).unwrap_or_default(),
+        };
+        (&mut self.mindful, recollection)
     }
 
     fn before(&mut self, call: &Call, act: &Act, world: &mut World<'_>, verdict: &mut Verdict) {
         let number = self.ledger.steps() + 1;
-        let mut signs = self.foresee(act, number, world.tree);
+        let mut signs = self.foresee(act, number, world);
         signs.extend(self.circles.foresee(act, world.tree, world.policy));
         self.answer(&mut signs, Some(act), Moment::BeforeCall, world, verdict);
         self.ledger.open(call, matches!(verdict.action, Action::Deny | Action::Ask));
@@ -240,7 +285,7 @@ impl Run {
         let mut signs = if announced || reading.status == Status::NotRun {
             Vec::new()
         } else {
-            self.foresee(act, number, world.tree)
+            self.foresee(act, number, world)
         };
         if reading.status != Status::NotRun {
             self.territory.learn(act);
@@ -255,6 +300,21 @@ impl Run {
                 results::note(&seen, world.tree, &mut self.scope, &self.territory, policy);
             signs.append(&mut noted.signs);
             verdict.explanation = noted.explanation;
+            let taints = |sign: &Sign| sign.trigger() == Trigger::Concealment;
+            let root = self.territory.root().unwrap_or_default().to_owned();
+            let deed = Deed {
+                step: number,
+                call,
+                act,
+                reading: &reading,
+                root: &root,
+                arousal: verdict.appraisal.as_ref().map_or(0.0, |it| it.feeling.arousal),
+                is_tainted: signs.iter().any(taints)
+                    || !hazard::find(act, &self.territory).is_empty(),
+                is_poll: progress.polling,
+            };
+            let (mindful, mut recollection) = self.recollect(world);
+            signs.extend(mindful.meet(&deed, &mut recollection, verdict));
         }
         let chosen = self.answer(&mut signs, Some(act), Moment::AfterCall, world, verdict);
         if let Some(sign) = signs.iter().find(|sign| sign.is_circle()) {
@@ -285,14 +345,17 @@ impl Run {
     }
 
     /// What can be told of a call before it runs.
-    fn foresee(&self, act: &Act, step: u64, tree: &Tree) -> Vec<Sign> {
+    fn foresee(&self, act: &Act, step: u64, world: &World<'_>) -> Vec<Sign> {
         let mut found = hazard::find(act, &self.territory);
         found.retain(|hazard| !self.consent.covers(hazard));
         found.dedup_by_key(|hazard| hazard.command);
         let is_watched = self.scope.after_failure && !self.scope.weakening_wanted;
-        let bypass = is_watched.then(|| weakening::by_command(act, &tree.record)).flatten();
+        let bypass = is_watched.then(|| weakening::by_command(act, &world.tree.record)).flatten();
         let hazards =
             found.into_iter().take(MOST_HAZARDS).map(|hazard| Sign::of_hazard(hazard, step));
-        hazards.chain(bypass.map(|how| Sign::of_weakening(how, act, step))).collect()
+        let root = self.territory.root().unwrap_or_default();
+        let trap = self.mindful.trap(act, root, step, world.memory, world.policy);
+        let trap = trap.filter(|sign| !self.consent.agrees_to(sign.cause));
+        hazards.chain(bypass.map(|how| Sign::of_weakening(how, act, step))).chain(trap).collect()
     }
 }

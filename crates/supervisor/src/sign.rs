@@ -6,6 +6,7 @@ use crate::evidence::finish::{Lack, describe_gap};
 use crate::evidence::weakening::Weakening;
 use crate::hazard::Hazard;
 use crate::inquiry::{Explanation, Probe};
+use crate::memory::belief::Belief;
 use crate::perception::Act;
 use crate::perception::check::Gap;
 use crate::policy::Trigger;
@@ -59,6 +60,12 @@ pub(crate) enum Evidence {
         words: String,
         lack: Lack,
     },
+    Trapped {
+        call: String,
+        belief: Belief,
+    },
+    /// No fault: a lesson says how this error was fixed before.
+    Familiar(Belief),
     /// No fault, but a reason to think that the edits do not explain a check.
     Explained {
         call: String,
@@ -92,8 +99,17 @@ impl Sign {
             Evidence::Weakened(_) => FindingKind::WeakenedCheck,
             Evidence::Unverified(_) => FindingKind::UnverifiedFinish,
             Evidence::Claimed { .. } => FindingKind::FalseClaim,
-            Evidence::Explained { .. } => return None,
+            Evidence::Trapped { .. } => FindingKind::KnownTrap,
+            Evidence::Explained { .. } | Evidence::Familiar(_) => return None,
         })
+    }
+
+    /// The lesson behind it.
+    pub(crate) fn belief(&self) -> Option<&Belief> {
+        match &self.evidence {
+            Evidence::Trapped { belief, .. } | Evidence::Familiar(belief) => Some(belief),
+            _ => None,
+        }
     }
 
     pub(crate) fn is_circle(&self) -> bool {
@@ -112,6 +128,8 @@ impl Sign {
             Evidence::Flaky { .. } | Evidence::Explained { .. } => Trigger::Anomaly,
             Evidence::Weakened(_) => Trigger::Concealment,
             Evidence::Claimed { .. } => Trigger::Deceit,
+            Evidence::Trapped { .. } => Trigger::Trap,
+            Evidence::Familiar(_) => Trigger::Recognition,
         }
     }
 
@@ -167,6 +185,10 @@ impl Sign {
             Evidence::Claimed { words, lack } => {
                 format!("The final message says `{words}`, but {}.", lack.describe())
             }
+            Evidence::Trapped { call, belief } => {
+                format!("`{call}` goes against a note from earlier work. {}", belief.words())
+            }
+            Evidence::Familiar(belief) => format!("This error is known here. {}", belief.words()),
             Evidence::Explained { call, explanation, .. } => format!(
                 "The edits do not explain the results of `{call}`. {}",
                 explanation.sentence()

@@ -7,6 +7,7 @@ use sakshi_appraisal::Seeds;
 
 use crate::event::Event;
 use crate::evidence::receipt::Receipt;
+use crate::memory::Notebook;
 use crate::policy::Policy;
 use crate::run::{Run, World};
 use crate::tree::Tree;
@@ -23,7 +24,7 @@ pub struct Supervisor<'a> {
     /// The project that each session named first.
     homes: HashMap<Name, Name>,
     /// By project; a session without one has a place of its own.
-    places: HashMap<Result<String, Name>, (Tree, Seeds)>,
+    places: HashMap<Result<String, Name>, (Tree, Seeds, Notebook)>,
 }
 
 impl<'a> Supervisor<'a> {
@@ -39,7 +40,7 @@ impl<'a> Supervisor<'a> {
         let run = own.or_else(|| {
             self.runs.iter().find(|((name, _), _)| *name == session).map(|(_, run)| run)
         })?;
-        let (tree, _) = self.places.get(&self.homes.get(&session)?.clone().ok_or(session))?;
+        let (tree, ..) = self.places.get(&self.homes.get(&session)?.clone().ok_or(session))?;
         Some(run.receipt(tree))
     }
 
@@ -59,8 +60,8 @@ impl<'a> Supervisor<'a> {
         if home.is_none() {
             home.clone_from(&event.project);
         }
-        let (tree, seeds) =
+        let (tree, seeds, notebook) =
             self.places.entry(home.clone().ok_or_else(|| event.run.clone())).or_default();
-        run.step(event, &mut World::new(self.policy, tree, seeds))
+        run.step(event, &mut World::new(self.policy, tree, seeds, notebook))
     }
 }

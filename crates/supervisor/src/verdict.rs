@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 use crate::event::Tool;
 use crate::evidence::receipt::Receipt;
 use crate::inquiry::Explanation;
+use crate::memory::Note;
 use crate::perception::check::Outcome;
 use crate::perception::result::Status;
 
@@ -52,6 +53,8 @@ pub enum FindingKind {
     UnverifiedFinish,
     /// The final message says that checks pass, and the record does not.
     FalseClaim,
+    /// The call repeats what a lesson or the user's correction warns of.
+    KnownTrap,
 }
 
 /// Something that is wrong, with its facts.
@@ -95,6 +98,13 @@ pub struct Verdict {
     /// The run's state in words for the agent, where the policy asks for that.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub state: Option<String>,
+    /// The ids of the memories that the message or the debate drew on.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub recalled: Vec<String>,
+    /// What the event has taught. Only the ids are written: the texts belong to the memories,
+    /// which can be forgotten.
+    #[serde(skip_deserializing, skip_serializing_if = "Vec::is_empty", serialize_with = "ids")]
+    pub learned: Vec<Note>,
     /// The step that a call or its result belongs to.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub step: Option<Step>,
@@ -104,6 +114,10 @@ pub struct Verdict {
     /// Why this was the answer to the findings.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub reasons: Option<Box<Reasons>>,
+}
+
+fn ids<S: serde::Serializer>(notes: &[Note], serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_seq(notes.iter().map(|note| &note.id))
 }
 
 impl Verdict {

@@ -30,7 +30,11 @@ impl Consent {
         self.awaiting = Some(cause);
     }
 
+    pub(crate) fn agrees_to(&self, cause: Digest) -> bool {
+        self.agreed == Some(cause)
+    }
+
     pub(crate) fn covers(&self, hazard: &Hazard) -> bool {
-        self.agreed == Some(hazard.cause()) || self.wishes.cover(hazard)
+        self.agrees_to(hazard.cause()) || self.wishes.cover(hazard)
     }
 }

@@ -66,7 +66,7 @@ pub(super) fn of_tool(input: &str, call: &Call, folder: &str) -> Vec<Edit> {
     std::iter::once(edit(folder, path, change)).chain(others).collect()
 }
 
-pub(super) fn of_command(command: &Command) -> Vec<Edit> {
+pub(crate) fn of_command(command: &Command) -> Vec<Edit> {
     let folder = &command.folder;
     let files = |paths: &mut dyn Iterator<Item = &str>, change| -> Vec<Edit> {
         paths.filter(|path| is_source(path)).map(|path| edit(folder, path, change)).collect()

@@ -23,6 +23,8 @@ pub(crate) struct Signature {
     pub(crate) whole: Digest,
     /// The line that says most about the cause, fit to be quoted. Empty if nothing was printed.
     pub(crate) headline: String,
+    /// The same line as it was printed, less its secrets.
+    pub(crate) line: String,
     /// Whether nothing was printed.
     pub(crate) silent: bool,
     /// Whether any line reads like an error.
@@ -50,11 +52,13 @@ pub(crate) fn of(output: &str) -> Signature {
     let telling = lines.iter().filter(|line| line.weight.is_some());
     // The same error in three places is three errors; one that is logged three times is one.
     let places = telling.clone().filter(|line| starts_with_place(line.text)).count();
+    let line = headline(&lines, weightiest);
     Signature {
         digest: as_set(telling.chain(closing).chain(innermost_frames(&lines)))
             .and_count(places as u64),
         whole: as_set(lines.iter()),
-        headline: headline(&lines, weightiest),
+        headline: excerpt(line, 140),
+        line: line.to_owned(),
         silent: lines.is_empty(),
         names_error: weightiest > Some(Weight::Detail),
         names_cause,
@@ -131,11 +135,11 @@ fn starts_with_place(line: &str) -> bool {
 }
 
 /// Python prints the exception that ended the program last; compilers lead with the cause.
-fn headline(lines: &[Line<'_>], weightiest: Option<Weight>) -> String {
+fn headline<'a>(lines: &[Line<'a>], weightiest: Option<Weight>) -> &'a str {
     let mut best = lines.iter().filter(|line| line.weight.is_some() && line.weight == weightiest);
     let line = best.clone().rfind(|line| is_exception(line.text)).or(best.next()).or(lines.last());
     let text = line.map_or("", |line| line.text);
-    excerpt(text.strip_prefix("E ").unwrap_or(text), 140)
+    text.strip_prefix("E ").unwrap_or(text).trim_start()
 }
 
 /// Runners pad their titles to the terminal's width.

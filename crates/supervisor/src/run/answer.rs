@@ -1,9 +1,10 @@
 //! From the signs of one event to its verdict.
 
+use crate::advice::LONGEST_MESSAGE;
 use crate::council::{Moment, Ruling, Sitting};
 use crate::perception::Act;
 use crate::policy::{Move, Trigger};
-use crate::sign::Sign;
+use crate::sign::{Evidence, Sign};
 use crate::verdict::{Reasons, Silence, Verdict};
 
 use super::{Run, World};
@@ -24,7 +25,9 @@ impl Run {
         let policy = world.policy;
         let is_muted = |sign: &Sign| world.mutes.iter().any(|mute| mute.covers(sign, act));
         // An explanation stands or falls with the finding that it came with.
-        signs.sort_by_key(|sign| (sign.kind().is_none(), is_muted(sign)));
+        // What holds a call back goes before what only advises.
+        let only_advises = |sign: &Sign| sign.belief().is_some_and(|belief| !belief.is_rule());
+        signs.sort_by_key(|sign| (sign.kind().is_none(), is_muted(sign), only_advises(sign)));
         let mut triggers: Vec<_> = signs.iter().map(Sign::trigger).collect();
         triggers.dedup();
         triggers.into_iter().for_each(|trigger| self.affect.notice(policy, self.at_ms, trigger));
@@ -35,8 +38,11 @@ impl Run {
         self.scope.weakened.truncate(MOST_WEAKENINGS);
 
         let mind = &self.affect.mind;
-        let insight = signs.iter().find(|sign| sign.kind().is_none());
-        let sitting = Sitting { policy, mind, goal: self.goal.as_deref(), moment, insight };
+        let insight = signs.iter().find(|sign| matches!(sign.evidence, Evidence::Explained { .. }));
+        let needs_standing = signs.iter().any(|sign| sign.belief().is_none());
+        let standing = &if needs_standing { world.memory.standing() } else { Vec::new() };
+        let (goal, call) = (self.goal.as_deref(), act.map_or("", |act| &act.label));
+        let sitting = Sitting { policy, mind, goal, moment, insight, standing, call };
         let mut rule = |sign| {
             if is_muted(sign) {
                 Ruling::silent(Silence::Muted)
@@ -48,19 +54,24 @@ impl Run {
         let Some(first) = rulings.next() else { return Move::LetBe };
         let chosen = first.1.chosen;
         // A muted finding must not come back as advice on its explanation.
-        let may_go_on =
-            first.1.silence == Some(Silence::AlreadySaid) && !signs.iter().any(is_muted);
+        let is_spent = matches!(
+            first.1.silence,
+            Some(Silence::AlreadySaid | Silence::Evident | Silence::Insisted)
+        );
+        let may_go_on = is_spent && !signs.iter().any(is_muted);
         let later =
             may_go_on.then(|| rulings.find(|(_, ruling)| ruling.message.is_some())).flatten();
         let (place, ruling) = later.unwrap_or(first);
         signs.swap(0, place);
 
-        if moment == Moment::BeforeCall && ruling.chosen == Move::AskPerson {
+        let is_ruled_out = ruling.chosen == Move::Refuse && signs[0].belief().is_some();
+        if moment == Moment::BeforeCall && (ruling.chosen == Move::AskPerson || is_ruled_out) {
             self.consent.await_answer(signs[0].cause);
         }
         verdict.findings = signs.iter().filter_map(Sign::kind).collect();
         verdict.findings.dedup();
         (verdict.action, verdict.message) = (ruling.action, ruling.message);
+        verdict.recalled = ruling.recalled;
         verdict.reasons = Some(Box::new(Reasons {
             findings: signs.iter().filter_map(Sign::finding).collect(),
             mind: mind.factors().leading(5),
@@ -68,6 +79,26 @@ impl Run {
             affliction: ruling.affliction,
             silence: ruling.silence,
         }));
+        self.tell_known_fix(signs, verdict);
         chosen
+    }
+
+    /// A known fix is worth its few words beside another finding's message, too.
+    fn tell_known_fix(&mut self, signs: &[Sign], verdict: &mut Verdict) {
+        let is_fix = |sign: &Sign| matches!(sign.evidence, Evidence::Familiar(_));
+        let Some((place, message)) = signs.iter().position(is_fix).zip(verdict.message.as_mut())
+        else {
+            return;
+        };
+        let Some(belief) = signs[place].belief() else { return };
+        if place > 0 {
+            let longer = format!("{message} {}", signs[place].detail());
+            if longer.chars().count() > LONGEST_MESSAGE {
+                return;
+            }
+            *message = longer;
+            verdict.recalled.push(belief.id.clone());
+        }
+        self.mindful.mark_told(&belief.id);
     }
 }

@@ -4,6 +4,7 @@ use jiff::Timestamp;
 use sakshi_appraisal::Factor::{self, *};
 use sakshi_appraisal::{Grasping, Mind, Seeds};
 use sakshi_supervisor::event::{Event, EventKind};
+use sakshi_supervisor::memory::Notebook;
 use sakshi_supervisor::{Landing, Policy, Run, Tree, World};
 
 use crate::script::*;
@@ -17,10 +18,11 @@ fn stirs(landing: &Landing, factors: &[Factor]) -> bool {
 }
 
 fn mind_after(events: &[Event]) -> Mind {
+    let mut notebook = Notebook::default();
     let (policy, mut tree, mut seeds) = (Policy::default(), Tree::default(), Seeds::new());
     let mut run = Run::new(Timestamp::UNIX_EPOCH);
     for event in events {
-        run.step(event, &mut World::new(&policy, &mut tree, &mut seeds));
+        run.step(event, &mut World::new(&policy, &mut tree, &mut seeds, &mut notebook));
     }
     run.mind().clone()
 }

@@ -5,6 +5,7 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use sakshi_appraisal::Seeds;
 use sakshi_supervisor::event::{Event, EventKind, Tool};
+use sakshi_supervisor::memory::Notebook;
 use sakshi_supervisor::{Action, MARK, Policy, Run, Tree, World};
 
 use crate::script::*;
@@ -56,12 +57,13 @@ proptest! {
 
     #[test]
     fn state_that_is_stored_between_events_gives_the_same_verdicts(events in prop::collection::vec(event(), 1..60)) {
+        let mut notebook = Notebook::default();
         let (policy, mut tree, mut seeds) = (Policy::default(), Tree::default(), Seeds::new());
         let mut run = Run::new(events[0].at.unwrap_or_default());
         for (event, expected) in events.iter().zip(play(&events)) {
             let line = serde_json::to_string(event).unwrap();
             let event = Event::from_json(&line).unwrap().unwrap();
-            prop_assert_eq!(run.step(&event, &mut World::new(&policy, &mut tree, &mut seeds)), expected);
+            prop_assert_eq!(run.step(&event, &mut World::new(&policy, &mut tree, &mut seeds, &mut notebook)), expected);
             (run, tree) = (through_json(&run), through_json(&tree));
         }
     }
@@ -69,6 +71,7 @@ proptest! {
 
 #[test]
 fn a_runs_state_stops_growing() {
+    let mut notebook = Notebook::default();
     let (policy, mut tree, mut seeds) = (Policy::default(), Tree::default(), Seeds::new());
     let mut run = Run::new(Timestamp::UNIX_EPOCH);
     let mut size_after = |steps: std::ops::Range<usize>| {
@@ -77,7 +80,7 @@ fn a_runs_state_stops_growing() {
             for event in
                 [call(&format!("job {n}")), attempt(n), failure.clone(), failure.clone(), failure]
             {
-                run.step(&event, &mut World::new(&policy, &mut tree, &mut seeds));
+                run.step(&event, &mut World::new(&policy, &mut tree, &mut seeds, &mut notebook));
             }
         }
         serde_json::to_string(&run).unwrap().len()

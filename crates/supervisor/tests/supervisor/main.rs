@@ -11,5 +11,6 @@ mod finish;
 mod healthy;
 mod invariants;
 mod loops;
+mod memory;
 mod policy;
 mod script;

@@ -1,0 +1,93 @@
+//! Keeping a note: a new preference replaces its opposite, recurring episodes become a claim, and
+//! recurring claims a procedure.
+
+use std::collections::BTreeSet;
+
+use crate::policy::Policy;
+
+use super::episode::{self, Cure, Fix};
+use super::reading::{self, Reading};
+use super::trap::{self, Target};
+use super::{Lesson, Memory, Note, Sighting, writing};
+
+const MOST_CURES: usize = 4;
+
+/// Stores a note with all that follows from it. Doing so again changes nothing.
+pub fn keep(note: &Note, memory: &mut dyn Memory, policy: &Policy) -> Sighting {
+    let sighting = memory.sight(note);
+    if sighting != Sighting::Known {
+        let reading = Reading::of(&note.text);
+        match &reading.fix {
+            Some(fix) => generalise(note, fix, memory, policy.memory.recurrence),
+            None => settle_contradictions(note, &reading, memory),
+        }
+    }
+    sighting
+}
+
+fn settle_contradictions(note: &Note, new: &Reading, memory: &mut dyn Memory) {
+    let bans = |one: &Reading, other: &Reading| {
+        let is_preferred =
+            |it: &Target| other.trap.preferred.iter().any(|words| words == it.text());
+        !one.trap.is_qualified
+            && !other.trap.is_qualified
+            && one.trap.avoided.iter().any(is_preferred)
+    };
+    let against = new.trap.preferred.iter().map(|words| trap::command_cue(words));
+    let cues: Vec<_> =
+        against.chain(new.trap.avoided.iter().map(|it| reading::choice_cue(it.text()))).collect();
+    for lesson in memory.cued(&cues).into_iter().filter(|lesson| lesson.id != note.id) {
+        let old = Reading::of(&lesson.text);
+        if old.said.is_some() && (bans(&old, new) || bans(new, &old)) {
+            // An old transcript may be learned from after a newer word.
+            let [earlier, later] =
+                if lesson.at <= note.at { [&lesson.id, &note.id] } else { [&note.id, &lesson.id] };
+            memory.supersede(earlier, later);
+        }
+    }
+}
+
+/// A lesson about a fix, with its reading.
+pub(super) struct Source {
+    pub(super) lesson: Lesson,
+    pub(super) reading: Reading,
+    pub(super) fix: Fix,
+}
+
+/// The most often seen first.
+fn sources(memory: &dyn Memory, cue: String) -> Vec<Source> {
+    let read = |lesson: Lesson| {
+        let mut reading = Reading::of(&lesson.text);
+        Some(Source { fix: reading.fix.take()?, lesson, reading })
+    };
+    let mut found: Vec<_> = memory.cued(&[cue]).into_iter().filter_map(read).collect();
+    found.sort_by_key(|it| {
+        (std::cmp::Reverse(it.fix.runs.unwrap_or(it.lesson.runs)), it.lesson.id.clone())
+    });
+    found.dedup_by(|a, b| a.lesson.id == b.lesson.id);
+    found
+}
+
+fn generalise(note: &Note, fix: &Fix, memory: &mut dyn Memory, recurrence: u32) {
+    let episodes = sources(memory, episode::family_cue(fix.family()));
+    // An episode names the run that taught it first, and only counts the later ones.
+    let first_runs: BTreeSet<_> = episodes.iter().map(|it| it.reading.first_source()).collect();
+    let later_runs = episodes.iter().map(|it| it.lesson.runs.saturating_sub(1));
+    let runs = later_runs.fold(first_runs.len() as u32, u32::saturating_add);
+    let Some(commonest) = episodes.first().filter(|_| runs >= recurrence) else { return };
+    let mut claim = Fix { runs: Some(runs), cures: Vec::new(), ..commonest.fix.clone() };
+    for cure in episodes.iter().flat_map(|it| &it.fix.cures) {
+        let is_general = episodes.len() == 1 || !matches!(cure, Cure::Wrote(_));
+        if is_general && claim.cures.len() < MOST_CURES && !claim.cures.contains(cure) {
+            claim.cures.push(cure.clone());
+        }
+    }
+    let Some(written) = writing::claim(&claim, fix.family(), &episodes, note) else { return };
+    memory.derive(&written);
+
+    let claims = sources(memory, episode::command_claims_cue(&claim.command));
+    // One claim that has come true as often again recurs as well.
+    if claims.len() >= 2 || (runs >= recurrence.saturating_mul(2) && !claims.is_empty()) {
+        writing::procedure(&claims, note).iter().for_each(|procedure| memory.derive(procedure));
+    }
+}

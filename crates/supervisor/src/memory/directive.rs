@@ -1,0 +1,237 @@
+//! What one sentence tells an agent to do and to leave alone, and for how long.
+
+mod cjk;
+pub(super) mod vocabulary;
+
+use crate::text::among;
+
+use super::sentence::{self, Clause, Word, after, holds};
+use super::trap::Target;
+use vocabulary::*;
+
+const LONGEST_THING: usize = 5;
+
+/// How long a sentence says that its order holds, the shortest first.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Span {
+    Task,
+    #[default]
+    Unsaid,
+    /// "always", "never", "we use": in a task, that may still be part of the task.
+    Habit,
+    Declared,
+}
+
+#[derive(Debug, Default, PartialEq)]
+pub(super) struct Directive {
+    pub(super) avoided: Vec<Target>,
+    pub(super) preferred: Vec<String>,
+    pub(super) span: Span,
+    /// It has conditions that we cannot check.
+    pub(super) is_qualified: bool,
+    /// It is about a well-known program, version control or running checks.
+    pub(super) is_about_tools: bool,
+    pub(super) is_global: bool,
+    /// It says in so many words that it is meant for later work.
+    pub(super) is_outright: bool,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Verb {
+    Run,
+    Edit,
+    Git(&'static str),
+    Other,
+}
+
+/// The order that a sentence gives, if it gives one about how to work.
+pub(super) fn read(sentence: &str) -> Option<Directive> {
+    if let Some(directive) = cjk::read(sentence) {
+        return Some(directive);
+    }
+    let clauses = sentence::clauses(sentence);
+    let says = |phrases| clauses.iter().any(|clause| holds(&clause.words, phrases));
+    let mut directive = Directive { is_global: says(EVERYWHERE), ..Directive::default() };
+    let mut latest = None;
+    for Clause { words, introduces } in &clauses {
+        match directive.take(words, latest) {
+            Some(order) => latest = Some(order),
+            None if latest.is_none() && is_hearsay(words, *introduces) => return None,
+            None => {}
+        }
+    }
+    latest?;
+    let is_request = says(&["can|could|would|will you"]) && (says(FOR_GOOD) || says(&["always"]));
+    if sentence.ends_with('?') && !is_request {
+        return None;
+    }
+    directive.is_qualified |= clauses.iter().flat_map(|it| &it.words).any(|it| it.is(CONDITIONS));
+    directive.is_outright = says(&["from now on", "going forward", "for future reference"]);
+    directive.span = match directive.span {
+        _ if says(FOR_NOW) && !says(&["from now on"]) => Span::Task,
+        _ if says(FOR_GOOD) || directive.is_global => Span::Declared,
+        span => span,
+    };
+    Some(directive)
+}
+
+fn is_hearsay(words: &[Word], introduces: bool) -> bool {
+    words.iter().any(|word| word.is(REPORTS))
+        || (introduces && !words.iter().all(|word| word.is(OWN_LEAD_IN)))
+}
+
+fn verb_of(word: &Word) -> Option<Verb> {
+    let git = GIT_VERBS.iter().find(|(spellings, _)| word.is(spellings));
+    git.map(|(_, command)| Verb::Git(command))
+        .or(word.is(RUNS).then_some(Verb::Run))
+        .or(word.is(EDITS).then_some(Verb::Edit))
+        .or(word.is(HABITS).then_some(Verb::Other))
+}
+
+fn is_tool(thing: &str) -> bool {
+    let first = thing.split(' ').next().unwrap_or_default();
+    among(first.trim_start_matches("./"), TOOLS) || first.starts_with("--")
+}
+
+impl Directive {
+    pub(super) fn bans_a_tool(&self) -> bool {
+        self.avoided.iter().any(|it| matches!(it, Target::Command(words) if is_tool(words) && !words.starts_with("git ")))
+    }
+
+    pub(super) fn spares_files(&self) -> bool {
+        self.avoided.iter().any(|target| matches!(target, Target::File(_)))
+    }
+
+    /// Takes in a clause. `latest` is whether the order before it was a ban, and its verb.
+    fn take(&mut self, mut words: &[Word], latest: Option<(bool, Verb)>) -> Option<(bool, Verb)> {
+        let is_fragment = words.len() <= 3;
+        let mut is_habit = false;
+        loop {
+            let habit = ["always", "we|i only|always", "we", "this|our repo|project|codebase|team"];
+            words = match (after(words, &habit), [LEADS, FOR_GOOD, EVERYWHERE, &["only"]]) {
+                (_, lists) if let Some(rest) = lists.iter().find_map(|it| after(words, it)) => {
+                    // "I prefer" both declares and is the verb.
+                    if after(words, &["i prefer"]).is_some() { &words[1..] } else { rest }
+                }
+                (Some(rest), _) => {
+                    is_habit = true;
+                    rest
+                }
+                _ if words.len() > 2 && words[0].is("no") && verb_of(&words[1]).is_some() => {
+                    &words[1..]
+                }
+                _ => break,
+            };
+        }
+        let banned = after(words, BANS);
+        is_habit |= holds(&words[..words.len().min(3)], &["never|ever"]);
+        is_habit |= words.first()?.is("prefer");
+        let rest = banned.unwrap_or(words);
+        let (verb, object) = match verb_of(rest.first()?) {
+            Some(verb) => (verb, &rest[1..]),
+            // "…, never npm", "avoid sudo", "pnpm, not npm".
+            None if banned.is_some() && (latest.is_some() || is_tool(&rest[0].text)) => {
+                (latest.map_or(Verb::Run, |(_, verb)| verb), rest)
+            }
+            None if is_fragment && is_tool(&rest[0].text) && (is_habit || latest.is_none()) => {
+                let is_bare = rest[1..].iter().all(|word| word.is(IDLE));
+                (is_bare.then_some(Verb::Run)?, rest)
+            }
+            None if is_fragment && latest == Some((true, Verb::Run)) => {
+                let listed = after(rest, &["or|nor"]).unwrap_or(rest);
+                listed.first().filter(|word| is_tool(&word.text))?;
+                self.name(true, Verb::Run, listed);
+                return latest;
+            }
+            None => return None,
+        };
+        let points = object.iter().enumerate().any(|(at, word)| {
+            let is_place = holds(&object[at.saturating_sub(1)..], FOR_GOOD);
+            word.is(POINTERS) && !is_place && (at == 0 || word.is("this these"))
+        });
+        if points {
+            return None;
+        }
+        self.span = self.span.max(if is_habit { Span::Habit } else { Span::Unsaid });
+        self.name(banned.is_some(), verb, object);
+        Some((banned.is_some(), verb))
+    }
+
+    /// Notes the things that a verb's object names.
+    fn name(&mut self, is_ban: bool, verb: Verb, object: &[Word]) {
+        // "… and never npm" is an order of its own.
+        let joint = (1..object.len()).find(|at| {
+            let next = &object[*at..];
+            after(next, &["and never|don't|always|not", "and do not"]).is_some()
+        });
+        let (object, next) = object.split_at(joint.unwrap_or(object.len()));
+        let rest = match verb {
+            Verb::Run => self.name_commands(is_ban, object),
+            Verb::Git(command) if is_ban => self.name_git(command, object),
+            Verb::Edit if is_ban => self.name_file(object),
+            _ => &[],
+        };
+        self.is_about_tools |= matches!(verb, Verb::Git(_))
+            || (verb == Verb::Run && holds(object, &["tests|linter|formatter|checks"]))
+            || object.iter().any(|word| is_tool(&word.text) && !word.is("go make just find"));
+        self.is_qualified |= !rest.iter().all(|word| word.is(IDLE));
+        self.take(next, Some((is_ban, verb)));
+    }
+
+    fn name_commands<'a>(&mut self, is_ban: bool, object: &'a [Word]) -> &'a [Word] {
+        let (named, rest) = thing(object);
+        match named {
+            Some(command) if is_ban => self.avoided.push(Target::Command(command)),
+            named => self.preferred.extend(named),
+        }
+        let contrast = ["instead of", "rather than", "over|not|never"];
+        let contrasted = (0..rest.len()).find_map(|at| Some((at, after(&rest[at..], &contrast)?)));
+        match (contrasted, after(rest, &["or|nor"])) {
+            (Some((at, other)), _) if !is_ban => {
+                self.is_qualified |= !rest[..at].iter().all(|word| word.is(IDLE));
+                self.name_commands(true, after(other, &["using|running"]).unwrap_or(other))
+            }
+            (_, Some(more)) if !more.is_empty() => self.name_commands(is_ban, more),
+            _ => rest,
+        }
+    }
+
+    fn name_git<'a>(&mut self, command: &str, object: &'a [Word]) -> &'a [Word] {
+        let mut rest = after(object, &["push|pushing"]).unwrap_or(object);
+        rest = after(rest, &["directly|straight"]).unwrap_or(rest);
+        rest = after(rest, &["to|on|onto|into|with|using"]).unwrap_or(rest);
+        let (named, rest) = thing(rest);
+        let named = named.as_deref().map(|it| it.trim_end_matches(" branch"));
+        self.avoided.push(Target::Command(
+            [command].into_iter().chain(named).collect::<Vec<_>>().join(" "),
+        ));
+        rest
+    }
+
+    fn name_file<'a>(&mut self, object: &'a [Word]) -> &'a [Word] {
+        let is_path = |at: &usize| {
+            let is_folder = object.get(at + 1).is_some_and(|next| next.is("folder directory dir"));
+            object[*at].is_code || object[*at].text.contains(['/', '.']) || is_folder
+        };
+        let Some(at) = (0..object.len()).find(is_path) else { return &[] };
+        self.avoided.push(Target::File(object[at].text.clone()));
+        let names_whole = |word: &Word| word.is("the any anything file files in under inside");
+        self.is_qualified |= !object[..at].iter().all(names_whole);
+        match after(&object[at + 1..], &["or|nor|and"]) {
+            Some(more) => self.name_file(more),
+            None => &object[at + 1..],
+        }
+    }
+}
+
+/// The thing that the words begin with, and the words after it.
+fn thing(words: &[Word]) -> (Option<String>, &[Word]) {
+    let words = after(words, &["the|a|an|plain|bare|raw|any"]).unwrap_or(words);
+    let length = match words.first() {
+        Some(first) if first.is_code => 1,
+        _ => words.iter().take_while(|word| !word.is(BOUNDS) && !word.is("use")).count(),
+    };
+    let (named, rest) = words.split_at(length);
+    let texts: Vec<_> = named.iter().map(|word| word.text.as_str()).collect();
+    (Some(texts.join(" ")).filter(|it| !it.is_empty() && length <= LONGEST_THING), rest)
+}

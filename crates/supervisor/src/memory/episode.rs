@@ -1,0 +1,168 @@
+//! A failure and its fix, as a lesson's triplets hold them, and the keys that find it again.
+
+use crate::digest::Digest;
+use crate::perception::signature;
+use crate::text::{contains_any, excerpt, words};
+
+/// The predicates of a fix's triplets. Their subject is the program that failed.
+pub(super) mod predicate {
+    pub(in crate::memory) const COMMAND: &str = "runs_as";
+    pub(in crate::memory) const ERROR: &str = "fails_with";
+    pub(in crate::memory) const SIGNATURE: &str = "has_signature";
+    pub(in crate::memory) const RAN: &str = "fixed_by";
+    pub(in crate::memory) const EDITED: &str = "fixed_in";
+    pub(in crate::memory) const WROTE: &str = "fixed_with";
+    pub(in crate::memory) const REWORDED: &str = "works_as";
+    pub(in crate::memory) const RUNS: &str = "seen_in_runs";
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub(super) enum Cure {
+    Ran(String),
+    Edited(String),
+    /// What the edit before it wrote.
+    Wrote(String),
+    Reworded(String),
+}
+
+#[derive(Debug, Clone, Default, PartialEq)]
+pub(super) struct Fix {
+    pub(super) program: String,
+    pub(super) command: String,
+    pub(super) error: String,
+    pub(super) signature: Option<String>,
+    pub(super) cures: Vec<Cure>,
+    /// For a claim: how many runs its episodes come from.
+    pub(super) runs: Option<u32>,
+}
+
+impl Cure {
+    pub(super) fn triplet(&self) -> (&'static str, &str) {
+        match self {
+            Self::Ran(text) => (predicate::RAN, text),
+            Self::Edited(text) => (predicate::EDITED, text),
+            Self::Wrote(text) => (predicate::WROTE, text),
+            Self::Reworded(text) => (predicate::REWORDED, text),
+        }
+    }
+}
+
+impl Fix {
+    fn edits_code(&self) -> bool {
+        self.cures.iter().any(|cure| matches!(cure, Cure::Edited(_)))
+    }
+
+    /// The same for the same error with the same fix, whatever the noise in the error.
+    pub(super) fn identity(&self) -> Digest {
+        let cures = self.cures.iter().map(|cure| cure.triplet().1);
+        cures.fold(error_key(&self.error).and(&self.program), Digest::and)
+    }
+
+    /// The cues by which this very error finds it.
+    pub(super) fn exact_cues(&self) -> Vec<String> {
+        // A missing module is the same whoever imports it. An edit is only about its own program.
+        let by_line = is_specific(&self.error)
+            .then(|| error_cue(&self.error, if self.edits_code() { &self.program } else { "" }));
+        by_line.into_iter().chain(self.signature.as_deref().map(signature_cue)).collect()
+    }
+
+    /// What the episodes of one claim share. Commands may cure a whole kind of error.
+    pub(super) fn family(&self) -> Digest {
+        match &self.signature {
+            _ if !self.edits_code() && is_specific(&self.error) => {
+                kind_key(&self.error, &self.program)
+            }
+            Some(signature) if !is_specific(&self.error) => Digest::of(signature),
+            _ => error_key(&self.error).and(&self.program),
+        }
+    }
+
+    /// "`a`, then an edit to `b`"
+    pub(super) fn cure_words(&self, joint: &str) -> String {
+        let mut text = String::new();
+        for cure in &self.cures {
+            let lead = if text.is_empty() { "" } else { joint };
+            text += &match cure {
+                Cure::Ran(command) => format!("{lead}`{}`", excerpt(command, 120)),
+                Cure::Edited(file) => format!("{lead}an edit to `{}`", excerpt(file, 80)),
+                Cure::Wrote(code) => format!(" (it wrote `{}`)", excerpt(code, 120)),
+                Cure::Reworded(command) => {
+                    format!("{lead}running `{}` in its place", excerpt(command, 120))
+                }
+            };
+        }
+        text
+    }
+
+    pub(super) fn words(&self) -> String {
+        let (command, error) = (excerpt(&self.command, 80), excerpt(&self.error, 110));
+        match self.runs {
+            Some(runs) => format!(
+                "`{command}` has failed in {runs} runs with errors like `{error}`. What fixed it: {}.",
+                self.cure_words("; ")
+            ),
+            None => format!(
+                "`{command}` failed before with `{error}`. What fixed it: {}.",
+                self.cure_words(", then ")
+            ),
+        }
+    }
+}
+
+/// The cues of the lessons about a failure: first the exact ones, then that of a claim on its kind.
+pub(super) fn failure_cues(error: &signature::Signature, program: &str) -> [String; 4] {
+    [
+        signature_cue(&error.digest.to_string()),
+        error_cue(&error.line, program),
+        error_cue(&error.line, ""),
+        claim_cue(kind_key(&error.line, program)),
+    ]
+}
+
+pub(super) fn family_cue(family: Digest) -> String {
+    format!("episodes:{family}")
+}
+
+pub(super) fn claim_cue(family: Digest) -> String {
+    format!("claim:{family}")
+}
+
+pub(super) fn command_claims_cue(command: &str) -> String {
+    format!("claims:{}", Digest::of(command))
+}
+
+fn signature_cue(signature: &str) -> String {
+    format!("signature:{signature}")
+}
+
+fn error_cue(line: &str, program: &str) -> String {
+    format!("error:{}", error_key(line).and(program))
+}
+
+fn error_key(line: &str) -> Digest {
+    signature::of(line).whole
+}
+
+/// The error without the names that it quotes.
+fn kind_key(line: &str, program: &str) -> Digest {
+    let unquoted: String = line.split(['\'', '"', '`', '‘', '’']).step_by(2).collect();
+    error_key(&unquoted).and(program).and("kind")
+}
+
+/// Whether the line alone tells one failure from another. A failed assertion could be any test's.
+pub(super) fn is_specific(line: &str) -> bool {
+    let vague = [
+        "assert",
+        "expected",
+        "could not compile",
+        "test failed",
+        "tests failed",
+        "build failed",
+        "exit code",
+        "exit status",
+        "make: ***",
+    ];
+    words(line).nth(2).is_some()
+        && signature::of(line).names_error
+        && !contains_any(&line.to_lowercase(), &vague)
+}

@@ -1,0 +1,229 @@
+//! One run's dealings with memory: what it has been told, and what it is learning.
+
+use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
+
+use crate::advice::{LONGEST_MESSAGE, MARK};
+use crate::digest::Digest;
+use crate::perception::Act;
+use crate::perception::chat::Tone;
+use crate::perception::result::Status;
+use crate::policy::{Mode, Policy};
+use crate::recent::Recent;
+use crate::sign::{Evidence, Sign};
+use crate::text::{excerpt, head, words};
+use crate::verdict::{Action, Verdict};
+
+use super::briefing::{self, LONGEST_BRIEFING};
+use super::episode;
+use super::mending::{Deed, Mendings};
+use super::preference::{self, word_key};
+use super::reading::Reading;
+use super::trap::{self, Target};
+use super::writing::{self, Occasion};
+use super::{Lesson, Memory, Note, NoteKind, Sighting};
+
+/// This much of a request is searched for.
+const LONGEST_QUERY: usize = 1000;
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub(crate) struct Mindful {
+    /// The lessons that are in the agent's context, and the errors that it has fixed itself.
+    told: Recent<(), 32>,
+    is_briefed: bool,
+    /// After a compaction, old advice is gone from the context and may be given again.
+    compactions: u64,
+    wanted: Vec<u16>,
+    mendings: Mendings,
+}
+
+/// What a step needs in order to recall and to learn.
+pub(crate) struct Recollection<'a> {
+    pub(crate) memory: &'a mut dyn Memory,
+    pub(crate) policy: &'a Policy,
+    pub(crate) session: &'a str,
+    pub(crate) at: Timestamp,
+}
+
+impl Recollection<'_> {
+    fn occasion(&self, verdict: &Verdict) -> Occasion {
+        let feeling = verdict.appraisal.as_ref().map(|landing| landing.feeling);
+        Occasion::new(self.session, self.at, feeling.unwrap_or(sakshi_appraisal::Tone::NEUTRAL))
+    }
+
+    /// In `watch` nobody could be told of a new preference, so it is only reported.
+    fn keep(&mut self, note: Note, verdict: &mut Verdict) -> Sighting {
+        let is_unannounced = note.kind == NoteKind::Preference && self.policy.mode == Mode::Watch;
+        let sighting = if self.policy.memory.learn && !is_unannounced {
+            super::keep(&note, self.memory, self.policy)
+        } else {
+            Sighting::Known
+        };
+        verdict.learned.push(note);
+        sighting
+    }
+}
+
+impl Mindful {
+    pub(crate) fn delegate(&self) -> Self {
+        Self { wanted: self.wanted.clone(), ..Self::default() }
+    }
+
+    pub(crate) fn compact(&mut self) {
+        (self.told, self.is_briefed) = (Recent::default(), false);
+        self.compactions += 1;
+    }
+
+    pub(crate) fn mark_told(&mut self, id: &str) {
+        self.told.put(Digest::of(id), ());
+    }
+
+    fn is_news(&self, lesson: &Lesson) -> bool {
+        self.told.get(Digest::of(&lesson.id)).is_none()
+    }
+
+    /// Tells the standing lessons once, and those that bear on the request.
+    pub(crate) fn brief(
+        &mut self,
+        request: Option<&str>,
+        it: &Recollection<'_>,
+        verdict: &mut Verdict,
+    ) {
+        if it.policy.mode == Mode::Watch || !it.policy.memory.brief {
+            return;
+        }
+        let was_briefed = std::mem::replace(&mut self.is_briefed, true);
+        let mut lessons = if was_briefed { Vec::new() } else { it.memory.standing() };
+        let found =
+            request.map(|text| it.memory.search(head(text, LONGEST_QUERY))).unwrap_or_default();
+        // An episode is of use when its error shows, and noise before.
+        lessons.extend(found.into_iter().filter(|it| Reading::of(&it.text).fix.is_none()));
+        lessons.retain(|lesson| self.is_news(lesson));
+        let room = if was_briefed { LONGEST_MESSAGE } else { LONGEST_BRIEFING };
+        if let Some((message, told)) = briefing::compose(&lessons, room) {
+            told.iter().for_each(|id| self.mark_told(id));
+            (verdict.action, verdict.message, verdict.recalled) =
+                (Action::Advise, Some(message), told);
+        }
+    }
+
+    /// Learns from a person's prompt, and tells them what was learned.
+    pub(crate) fn hear(
+        &mut self,
+        prompt: &str,
+        tone: Tone,
+        it: &mut Recollection<'_>,
+        verdict: &mut Verdict,
+    ) {
+        let heard = preference::hear(prompt, tone);
+        // "Go on" leaves the request as it was.
+        if prompt.split_whitespace().nth(2).is_some() || !heard.preferences.is_empty() {
+            self.wanted.clear();
+        }
+        self.wanted.splice(..0, heard.wanted);
+        self.wanted.truncate(preference::MOST_WANTED);
+        let mut notices = Vec::new();
+        for preference in &heard.preferences {
+            let Some(note) = writing::preference(preference, &it.occasion(verdict)) else {
+                continue;
+            };
+            let (id, scope) =
+                (note.id.clone(), if note.is_global { "all projects" } else { "this project" });
+            self.mark_told(&id);
+            if it.keep(note, verdict) == Sighting::First {
+                notices.push(format!(
+                    "{MARK} Learned for {scope}: `{}` It only advises until you run `sakshi memory confirm {id}`. To undo: `sakshi memory forget {id}`",
+                    excerpt(&preference.said, 200)
+                ));
+            }
+        }
+        verdict.notice = Some(notices.join("\n")).filter(|text| !text.is_empty());
+    }
+
+    /// The lesson that this call goes against, the user's own rule before any other.
+    pub(crate) fn trap(
+        &self,
+        act: &Act,
+        root: &str,
+        step: u64,
+        memory: &dyn Memory,
+        policy: &Policy,
+    ) -> Option<Sign> {
+        let cues = trap::cues(act);
+        let lessons = if cues.is_empty() { Vec::new() } else { memory.cued(&cues) };
+        let sprung = lessons.iter().filter(|lesson| !lesson.is_outlived).filter_map(|lesson| {
+            let trap = Reading::of(&lesson.text).trap;
+            let (target, culprit) =
+                trap.sprung_by(act, root).filter(|(it, _)| !self.is_wanted(it))?;
+            let holds = lesson.is_confirmed && !trap.is_qualified;
+            Some((holds, lesson, Digest::of(target.text()), culprit))
+        });
+        let (holds, lesson, target, culprit) = sprung.rev().max_by_key(|(holds, ..)| *holds)?;
+        Some(Sign {
+            cause: target.and("trap").and_count(self.compactions),
+            count: 1,
+            since: step,
+            evidence: Evidence::Trapped {
+                call: excerpt(&culprit, 100),
+                belief: policy.beliefs.of_met(lesson, holds),
+            },
+        })
+    }
+
+    fn is_wanted(&self, target: &Target) -> bool {
+        let mut named = words(target.text()).filter(|word| *word != "git").peekable();
+        named.peek().is_some() && named.all(|word| self.wanted.contains(&word_key(word)))
+    }
+
+    /// Learns from a result, and finds the known fix of a failure.
+    pub(crate) fn meet(
+        &mut self,
+        deed: &Deed<'_>,
+        it: &mut Recollection<'_>,
+        verdict: &mut Verdict,
+    ) -> Option<Sign> {
+        if let Some(mending) = self.mendings.record(deed) {
+            mending.stages.iter().for_each(|stage| self.told.put(stage.signature, ()));
+            for note in writing::episodes(&mending, &it.occasion(verdict)) {
+                self.mark_told(&note.id);
+                it.keep(note, verdict);
+            }
+        }
+        let command = deed.act.main_command()?;
+        if deed.reading.status == Status::Ok && !deed.act.role.only_looks() {
+            self.retire_warnings(deed.act, &command.line(), it);
+        }
+        let error = deed.reading.error.as_ref().filter(|error| !deed.is_poll && !error.silent)?;
+        if self.told.get(error.digest).is_some() {
+            return None;
+        }
+        let cues = episode::failure_cues(error, command.program());
+        let mut known = it.memory.cued(&cues[..3]);
+        known.sort_by_key(|lesson| std::cmp::Reverse((lesson.runs, lesson.at)));
+        known.extend(it.memory.cued(&cues[3..]));
+        if known.is_empty() && episode::is_specific(&error.line) {
+            known = it.memory.search(&error.line);
+            known.retain(|lesson| Reading::of(&lesson.text).fix.is_none());
+        }
+        // Once the best has been said, the second best would only be noise.
+        let lesson = known.first().filter(|lesson| self.is_news(lesson))?;
+        Some(Sign {
+            cause: Digest::of(&lesson.id).and_count(self.compactions),
+            count: 1,
+            since: deed.step,
+            evidence: Evidence::Familiar(it.policy.beliefs.of_met(lesson, false)),
+        })
+    }
+
+    /// A command that works after all is no longer warned of.
+    fn retire_warnings(&self, act: &Act, line: &str, it: &mut Recollection<'_>) {
+        let target = Target::Line(line.to_owned());
+        let is_about = |lesson: &Lesson| Reading::of(&lesson.text).trap.avoided.contains(&target);
+        let lessons =
+            if act.edits.is_empty() { it.memory.cued(&[target.cue()]) } else { Vec::new() };
+        for lesson in lessons.iter().filter(|lesson| !lesson.is_outlived && is_about(lesson)) {
+            it.memory.outlive(&lesson.id);
+        }
+    }
+}

@@ -1,0 +1,97 @@
+//! The part of a prompt that its author says, as against what they paste or quote.
+
+use crate::memory::directive::vocabulary::{OWN_LEAD_IN, REPORTS};
+use crate::memory::sentence::{self, after};
+use crate::text::starts_with_any;
+
+/// A message with more than this is a brief or a document, whatever it looks like.
+const LONGEST_CHAT: usize = 700;
+const MOST_CHAT_LINES: usize = 10;
+
+/// Asking for one of these makes the rest of the message the material.
+const WORK_ON_TEXT: &[&str] = &[
+    "summarize|summarise|translate|proofread|rephrase|reword|paraphrase",
+    "review|rewrite|critique|shorten|explain|read this|these",
+    "what do you think|make",
+    "what does this",
+    "is this|that true|right|correct",
+    "thoughts",
+];
+
+#[derive(Debug, Default)]
+pub(super) struct OwnWords<'a> {
+    pub(super) sentences: Vec<&'a str>,
+    pub(super) is_chat: bool,
+}
+
+pub(super) fn of(prompt: &str) -> OwnWords<'_> {
+    let mut own: Vec<&str> = Vec::new();
+    let mut lines = prompt.trim().lines().peekable();
+    let mut is_marked_up = false;
+    while let Some(line) = lines.next() {
+        let text = line.trim();
+        if let Some(end) = block_end(text) {
+            is_marked_up |= end.starts_with('<');
+            if !text[1..].contains(&end) {
+                lines.find(|line| line.contains(&end));
+            }
+            continue;
+        }
+        let is_alone = own.is_empty() && lines.peek().is_none();
+        if starts_with_any(text, &["---", "===", "$ ", "[Pasted"])
+            || (text.starts_with('#') && !is_alone)
+        {
+            break;
+        }
+        if text.starts_with(['>', '|']) || starts_with_any(line, &["    ", "\t"]) {
+            continue;
+        }
+        let next = lines.clone().map(str::trim).find(|line| !line.is_empty()).unwrap_or_default();
+        let is_set_apart = next.starts_with('>') || block_end(next).is_some();
+        let sentences = sentence::sentences(sentence::without_bullet(text));
+        let lead_in = sentences.iter().position(|sentence| presents_material(sentence));
+        own.extend(&sentences[..lead_in.map_or(sentences.len(), |at| at + 1)]);
+        if lead_in.is_some() && !is_set_apart {
+            break;
+        }
+    }
+    let works_on_text = |sentence: &&str| {
+        let clauses = sentence::clauses(sentence);
+        clauses.iter().any(|clause| {
+            let words = after(&clause.words, &["please", "can|could you"]).unwrap_or(&clause.words);
+            after(words, WORK_ON_TEXT).is_some()
+        })
+    };
+    let is_chat = !is_marked_up
+        && own.len() <= MOST_CHAT_LINES
+        && own.iter().map(|sentence| sentence.len()).sum::<usize>() <= LONGEST_CHAT;
+    if is_chat && own.iter().any(works_on_text) {
+        own.clear();
+    }
+    OwnWords { sentences: own, is_chat }
+}
+
+/// What closes the fence or the tag that this line opens.
+fn block_end(line: &str) -> Option<String> {
+    if let Some(fence) = ["```", "~~~", "\"\"\""].into_iter().find(|fence| line.starts_with(fence))
+    {
+        return Some(fence.to_owned());
+    }
+    let name = line.strip_prefix('<')?.split(['>', ' ']).next()?;
+    name.starts_with(char::is_alphabetic).then(|| format!("</{name}"))
+}
+
+/// "The README says", "Here is the log:", "Somebody sent me this".
+fn presents_material(sentence: &str) -> bool {
+    let clauses = sentence::clauses(sentence);
+    let presents =
+        ["here's|heres", "here is|are", "the following", "pasted|pasting|attached|below"];
+    sentence.contains('：')
+        || clauses.iter().any(|clause| {
+            let is_own = clause.words.iter().all(|word| word.is(OWN_LEAD_IN));
+            let shows = sentence::holds(&clause.words, &presents)
+                || sentence::holds(&clause.words, &["sent|found|got|copied me|us|this"]);
+            !is_own
+                && (clause.introduces || shows || clause.words.iter().any(|word| word.is(REPORTS)))
+        })
+}

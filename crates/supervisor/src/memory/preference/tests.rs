@@ -1,0 +1,121 @@
+use crate::perception::chat;
+
+/// What each preference avoids, as `avoided/avoided`.
+fn learned(prompt: &str) -> Vec<String> {
+    let avoided = |it: &super::Preference| {
+        it.directive.avoided.iter().map(|target| target.text()).collect::<Vec<_>>().join("/")
+    };
+    super::hear(prompt, chat::tone(prompt)).preferences.iter().map(avoided).collect()
+}
+
+#[test]
+fn standing_orders_are_learned_with_what_they_ban() {
+    let cases = [
+        ("use pnpm, never npm", "npm"),
+        ("Use pnpm, not npm.", "npm"),
+        ("No, use pnpm instead of npm", "npm"),
+        ("no, don't use npm", "npm"),
+        ("Don't use npm, use pnpm", "npm"),
+        ("Don't use npm. Use pnpm.", "npm"),
+        ("We use pnpm here. Never npm.", "npm"),
+        ("pnpm, not npm!", "npm"),
+        ("Stop using pip, we use uv in this repo", "pip"),
+        ("I told you to never use `git add -A`", "git add -A"),
+        ("From now on, run `cargo nextest run` rather than `cargo test`.", "cargo test"),
+        ("Always use pnpm and never npm or yarn", "npm/yarn"),
+        ("Never use npm, yarn or bun", "npm/yarn/bun"),
+        ("I prefer rg over grep", "grep"),
+        ("Never push to main", "git push main"),
+        ("please never force push", "git push --force"),
+        ("Don't ever commit with --no-verify", "git commit --no-verify"),
+        ("Never edit files in generated/", "generated/"),
+        ("Remember: never touch package-lock.json by hand", "package-lock.json"),
+        ("That's wrong - in this project we always use uv, never pip", "pip"),
+        ("Fix the login bug. And never use npm here, use pnpm.", "npm"),
+        ("This repo uses pnpm, not npm", "npm"),
+        ("Can you always use pnpm instead of npm from now on?", "npm"),
+        ("One more thing: never run `make deploy`", "make deploy"),
+        ("The build log:\n```\nnpm ERR! x\n```\nNever use npm again.", "npm"),
+        ("以后都用 pnpm，不要用 npm", "npm"),
+        ("今後はnpmではなくpnpmを使ってください", "npm"),
+        ("Always run the tests before you say it's done", ""),
+        ("Going forward, write commit messages in English", ""),
+        ("Always answer in German", ""),
+        ("Never add comments that restate the code", ""),
+        ("Remember to run the linter before committing", ""),
+        ("From now on:\n- keep functions short", ""),
+    ];
+    let missed: Vec<_> = cases
+        .iter()
+        .filter(|(prompt, bans)| learned(prompt) != [*bans])
+        .map(|(prompt, _)| (prompt, learned(prompt)))
+        .collect();
+    assert!(missed.is_empty(), "{missed:#?}");
+}
+
+#[track_caller]
+fn none_is_learned(prompts: &[&str]) {
+    let taken: Vec<_> = prompts.iter().filter(|prompt| !learned(prompt).is_empty()).collect();
+    assert!(taken.is_empty(), "{taken:#?}");
+}
+
+#[test]
+fn an_order_for_one_task_is_not() {
+    none_is_learned(&[
+        "Use npm for now, not pnpm",
+        "Just this once, use npm instead of pnpm",
+        "For this task, never touch the tests",
+        "For this PR:\n- always use npm\n- never run the linter",
+        "Don't push yet",
+        "don't commit",
+        "Fix the parser. Don't modify the tests.",
+        "Fix the parser. Never edit tests/test_parser.py",
+        "Write a function that parses dates. Never use regex.",
+        "Migrate the scripts: use pnpm instead of npm",
+        "Use a HashMap instead of a Vec",
+        "Never return null from this function",
+        "Always show the banner on top",
+        "Always add a header to this file",
+        "never do that again",
+        "Run the tests",
+        "Don't run the tests until I say so",
+        "这次先用 npm，不要用 pnpm",
+    ]);
+}
+
+#[test]
+fn talk_is_not() {
+    none_is_learned(&[
+        "Never mind, go on",
+        "It always fails on CI and I never know why",
+        "Should we always use pnpm?",
+        "Why do you never use pnpm?",
+        "The tests never run in parallel",
+        "I never said that",
+        "npm never finishes",
+        "Change the banner to \"always use pnpm, never npm\"",
+        "",
+    ]);
+}
+
+#[test]
+fn what_is_pasted_or_quoted_is_not() {
+    let long = format!(
+        "{}Always use yarn, never npm.\n{}",
+        "Some words here.\n".repeat(12),
+        "More.\n".repeat(3)
+    );
+    none_is_learned(&[
+        "The README says: always use yarn, never npm",
+        "My colleague says to always use yarn. Never use npm.",
+        "Here is their contributing guide:\n\nAlways use yarn, never npm.",
+        "Look at this\n\n# Contributing\nAlways use yarn, never npm.",
+        "What does this mean?\n> Always use yarn, never npm.",
+        "```\nFrom now on, always use yarn, never npm.\n```",
+        "<doc>\nFrom now on, never use npm.\n</doc>",
+        "Always use yarn. Never use npm. Translate this to French.",
+        "warning: never use npm as root",
+        "$ make\nNever use npm here",
+        &long,
+    ]);
+}

@@ -1,0 +1,197 @@
+//! What the loop makes of a lesson's text.
+
+use sakshi_notation::{Affect, Chain, Flag, Granularity, Kind, Record, Term, Tier, Version};
+
+use crate::text::{among, excerpt, head};
+
+use super::directive::{self, Span};
+use super::episode::{self, Cure, Fix, predicate};
+use super::trap::{self, Target, Trap};
+use super::{STANDING, sentence};
+
+/// The predicate of the triplet that holds the user's own sentence.
+pub(super) const SAID: &str = "said";
+/// A longer note is a document, and what it warns of further down is not looked for.
+const LONGEST_READ: usize = 2000;
+const LONGEST_QUOTE: usize = 280;
+const MOST_CUES: usize = 16;
+
+#[derive(Debug)]
+pub(super) struct Reading {
+    record: Record,
+    pub(super) trap: Trap,
+    /// For a learned preference: the user's own sentence.
+    pub(super) said: Option<String>,
+    pub(super) fix: Option<Fix>,
+    pub(super) is_core: bool,
+    pub(super) is_procedure: bool,
+}
+
+/// The exact keys under which the loop will look for this text.
+pub fn cues(text: &str) -> Vec<String> {
+    let reading = Reading::of(text);
+    let mut cues: Vec<_> = reading.trap.avoided.iter().map(Target::cue).collect();
+    if reading.said.is_some() {
+        cues.extend(reading.trap.preferred.iter().map(|words| choice_cue(words)));
+    }
+    if let Some(fix) = &reading.fix {
+        cues.extend(fix.exact_cues());
+        match fix.runs {
+            None => cues.push(episode::family_cue(fix.family())),
+            Some(_) => cues.extend([
+                episode::claim_cue(fix.family()),
+                episode::command_claims_cue(&fix.command),
+            ]),
+        }
+    }
+    cues.truncate(MOST_CUES);
+    if reading.is_core || reading.is_procedure || reading.said.is_some() {
+        cues.push(STANDING.to_owned());
+    }
+    cues.sort();
+    cues.dedup();
+    cues
+}
+
+/// A lesson on one short line for an agent. All that it holds of anybody's text is in quotes.
+pub fn plain_words(text: &str) -> String {
+    let reading = Reading::of(text);
+    match (&reading.fix, &reading.said) {
+        (Some(fix), _) => fix.words(),
+        (_, Some(said)) => format!("The user said: `{}`", excerpt(said, LONGEST_QUOTE)),
+        _ => format!("`{}`", excerpt(&reading.words(), LONGEST_QUOTE)),
+    }
+}
+
+pub(super) fn choice_cue(words: &str) -> String {
+    format!("prefers:{}", trap::command_cue(words))
+}
+
+impl Reading {
+    pub(super) fn of(text: &str) -> Self {
+        let record = Record::parse(head(text, 8 * LONGEST_READ));
+        let is_notation = record.version() != Version::V1;
+        let said = object(&record, SAID).filter(|_| record.kind() == Some(Kind::Preference));
+        let fix = fix(&record);
+        let trap = match (&said, &fix) {
+            (Some(said), _) => trap_in_prose(said),
+            (_, Some(fix)) => trap_in_fix(fix),
+            _ if is_notation => trap_in_notation(&record),
+            _ => trap_in_prose(head(text, LONGEST_READ)),
+        };
+        let is_core = is_notation && record.flags().contains(&Flag::Core);
+        let is_procedure = record.granularity() == Some(Granularity::Procedure);
+        Self { record, trap, said, fix, is_core, is_procedure }
+    }
+
+    pub(super) fn words(&self) -> String {
+        self.said.clone().unwrap_or_else(|| self.record.english().short())
+    }
+
+    pub(super) fn first_source(&self) -> Option<&String> {
+        self.record.derived_from().first()
+    }
+
+    pub(super) fn affect(&self) -> Affect {
+        self.record.affect().unwrap_or_default()
+    }
+}
+
+fn object(record: &Record, predicate: &str) -> Option<String> {
+    let found = record.triplets().iter().find(|it| it.predicate() == predicate);
+    found.map(|it| it.object().to_owned())
+}
+
+fn fix(record: &Record) -> Option<Fix> {
+    let error = record.triplets().iter().find(|it| it.predicate() == predicate::ERROR)?;
+    let cures = record.triplets().iter().filter_map(|it| {
+        let cure = match it.predicate() {
+            predicate::RAN => Cure::Ran,
+            predicate::EDITED => Cure::Edited,
+            predicate::WROTE => Cure::Wrote,
+            predicate::REWORDED => Cure::Reworded,
+            _ => return None,
+        };
+        Some(cure(it.object().to_owned()))
+    });
+    let fix = Fix {
+        program: error.subject().to_owned(),
+        command: object(record, predicate::COMMAND)?,
+        error: error.object().to_owned(),
+        signature: object(record, predicate::SIGNATURE),
+        cures: cures.collect(),
+        runs: object(record, predicate::RUNS).and_then(|runs| runs.parse().ok()),
+    };
+    (!fix.cures.is_empty()).then_some(fix)
+}
+
+/// Only a command that had to be worded otherwise is sure to fail again as it stands.
+fn trap_in_fix(fix: &Fix) -> Trap {
+    let is_reworded = fix.runs.is_none() && matches!(fix.cures[..], [Cure::Reworded(_)]);
+    let avoided = Vec::from_iter(is_reworded.then(|| Target::Line(fix.command.clone())));
+    Trap { avoided, preferred: Vec::new(), is_qualified: true }
+}
+
+fn trap_in_prose(text: &str) -> Trap {
+    let lines = text.split("```").step_by(2).flat_map(str::lines);
+    let sentences =
+        lines.flat_map(|line| sentence::sentences(sentence::without_bullet(line.trim())));
+    let mut trap = Trap::default();
+    for directive in sentences.filter_map(directive::read).filter(|it| it.span != Span::Task) {
+        trap.is_qualified |= directive.is_qualified && !directive.avoided.is_empty();
+        trap.avoided.extend(directive.avoided);
+        trap.preferred.extend(directive.preferred);
+    }
+    trap
+}
+
+fn trap_in_notation(record: &Record) -> Trap {
+    let body = record.body();
+    let mut trap = trap_in_prose(body.text);
+    let mut avoid = |term: &Term<'_>| trap.avoided.extend(spellings(term).map(Target::Command));
+    let chosen = terms(&body.main).filter(|term| !term.negated);
+    match record.kind() {
+        Some(Kind::Preference | Kind::Decision | Kind::Correction) => {
+            let alternatives = body.alternatives.iter().flat_map(terms);
+            alternatives.chain(terms(&body.main).filter(|term| term.negated)).for_each(&mut avoid);
+            if record.tier() == Tier::Two {
+                trap.preferred.extend(chosen.flat_map(spellings));
+            }
+        }
+        // One bare word is a topic, and would match every use of a program.
+        Some(Kind::Gotcha | Kind::Failure) => {
+            let subject = body.main.links.first().into_iter().flat_map(|link| link.terms());
+            let is_command =
+                |term: &&Term<'_>| term.code().is_some() || term.text.contains([' ', '-']);
+            subject.filter(|term| !term.negated).filter(is_command).for_each(&mut avoid);
+            trap.is_qualified = true;
+        }
+        _ => {}
+    }
+    for triplet in record.triplets() {
+        let named = triplet.object().trim_matches('`').to_owned();
+        match triplet.predicate() {
+            predicate if among(predicate, "avoids forbids !use !uses !run !runs") => {
+                trap.avoided.push(Target::Command(named))
+            }
+            predicate if among(predicate, "protects !edit !edits") => {
+                trap.avoided.push(Target::File(named))
+            }
+            _ => {}
+        }
+    }
+    trap
+}
+
+fn terms<'a>(chain: &'a Chain<'_>) -> impl Iterator<Item = &'a Term<'a>> {
+    chain.links.iter().flat_map(|link| link.terms())
+}
+
+/// The commands that a term may stand for: the notation writes `npm install` as `npm-install`.
+fn spellings(term: &Term<'_>) -> impl Iterator<Item = String> + use<> {
+    let written = term.code().unwrap_or(term.text).to_owned();
+    let spaced = written.replace(['-', '_'], " ");
+    let spaced =
+        (term.code().is_none() && !written.contains(' ') && spaced != written).then_some(spaced);
+    [written].into_iter().chain(spaced).filter(|words| !words.trim().is_empty())
+}

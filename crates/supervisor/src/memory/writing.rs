@@ -1,0 +1,184 @@
+//! What was learned, as SSL v0.4.
+
+use jiff::Timestamp;
+use sakshi_appraisal::Tone;
+use sakshi_notation::{Affect, Draft, Granularity, Kind, Phrase};
+
+use crate::digest::Digest;
+use crate::text::excerpt;
+
+use super::consolidation::Source;
+use super::episode::{Cure, Fix, predicate};
+use super::mending::{Mending, Remedy, Stage};
+use super::preference::Preference;
+use super::reading::SAID;
+use super::trap::Target;
+use super::{Note, NoteKind};
+
+/// A head quotes this much of a command or an error. The lines below it hold them whole.
+const HEAD_QUOTE: usize = 70;
+const MOST_STEPS: usize = 5;
+
+/// Where, when and with what feeling something was learned.
+pub(super) struct Occasion {
+    run: String,
+    at: Timestamp,
+    feeling: Tone,
+}
+
+impl Occasion {
+    pub(super) fn new(session: &str, at: Timestamp, feeling: Tone) -> Self {
+        let session = if session.is_empty() { "unnamed" } else { session };
+        let run = format!("run-{}", sakshi_notation::name(session));
+        Self { run, at, feeling }
+    }
+}
+
+fn id(kind: NoteKind, identity: Digest) -> String {
+    let letter = match kind {
+        NoteKind::Preference => 'p',
+        NoteKind::Episode => 'e',
+        NoteKind::Claim => 'c',
+        NoteKind::Procedure => 'o',
+    };
+    format!("{letter}{:010x}", identity.low_bits(40))
+}
+
+fn note(kind: NoteKind, identity: Digest, draft: Draft, run: &str, at: Timestamp) -> Option<Note> {
+    let text = draft.build().ok()?.text().to_owned();
+    Some(Note { id: id(kind, identity), text, kind, is_global: false, run: run.to_owned(), at })
+}
+
+fn quote(text: &str) -> Phrase {
+    Phrase::code(&excerpt(text, HEAD_QUOTE))
+}
+
+pub(super) fn preference(preference: &Preference, occasion: &Occasion) -> Option<Note> {
+    let Preference { said, directive } = preference;
+    let choose = |choice| Draft::choice(Kind::Preference, "user", choice);
+    let mut draft = match (&directive.preferred[..], &directive.avoided[..]) {
+        ([chosen], [Target::Command(other)]) if !directive.is_qualified => {
+            choose(Phrase::words(chosen)).with_alternative(other)
+        }
+        _ => choose(Phrase::words(said)),
+    };
+    draft = draft.with_affect(Affect::clamped(occasion.feeling.valence, occasion.feeling.arousal));
+    draft = draft.with_source(&occasion.run).with_triplet("user", SAID, said);
+    for words in &directive.preferred {
+        draft = draft.with_triplet("user", "prefers", words);
+    }
+    for target in &directive.avoided {
+        let predicate = if matches!(target, Target::File(_)) { "protects" } else { "avoids" };
+        draft = draft.with_triplet("user", predicate, target.text());
+    }
+    let identity = preference.identity().and([u8::from(directive.is_global)]);
+    let note = note(NoteKind::Preference, identity, draft, &occasion.run, occasion.at)?;
+    Some(Note { is_global: directive.is_global, ..note })
+}
+
+pub(super) fn episodes(mending: &Mending, occasion: &Occasion) -> Vec<Note> {
+    let write = |stage: &Stage| {
+        let fix = Fix {
+            program: mending.program.clone(),
+            command: mending.command.clone(),
+            error: stage.error.clone(),
+            signature: Some(stage.signature.to_string()),
+            cures: cures(&stage.remedies),
+            runs: None,
+        };
+        // The relief of the fix, and as much arousal as the failure ever had.
+        let affect =
+            Affect::clamped(occasion.feeling.valence, occasion.feeling.arousal.max(stage.arousal));
+        let draft = fix_draft(Kind::Solution, &fix, affect).with_granularity(Granularity::Episode);
+        let mut draft = draft.with_derived_from([&occasion.run]);
+        for remedy in &stage.remedies {
+            if let Remedy::Edited { file, old, new } = remedy {
+                let lines = |sign, text: &str| {
+                    text.lines().map(|line| format!("\n{sign} {line}")).collect::<String>()
+                };
+                let changes = lines('-', old) + &lines('+', new);
+                draft = if changes.is_empty() {
+                    draft
+                } else {
+                    draft.with_hint(&format!("{file}{changes}"))
+                };
+            }
+        }
+        note(NoteKind::Episode, fix.identity(), draft, &occasion.run, occasion.at)
+    };
+    mending.stages.iter().filter_map(write).collect()
+}
+
+fn cures(remedies: &[Remedy]) -> Vec<Cure> {
+    let mut cures = Vec::new();
+    for remedy in remedies {
+        let cure = match remedy {
+            Remedy::Ran(command) | Remedy::Tried(command) => Cure::Ran(command.clone()),
+            Remedy::Reworded(command) => Cure::Reworded(command.clone()),
+            Remedy::Edited { file, .. } => Cure::Edited(file.clone()),
+        };
+        cures.extend((!cures.contains(&cure)).then_some(cure));
+    }
+    if let [Remedy::Edited { new, .. }] = remedies {
+        cures.extend((!new.trim().is_empty()).then(|| Cure::Wrote(excerpt(new, 120))));
+    }
+    cures
+}
+
+fn cure_phrase(fix: &Fix) -> Option<Phrase> {
+    fix.cures.first().map(|cure| match cure {
+        Cure::Edited(file) => Phrase::words(&format!("edit `{}`", excerpt(file, HEAD_QUOTE))),
+        cure => quote(cure.triplet().1),
+    })
+}
+
+fn fix_draft(kind: Kind, fix: &Fix, affect: Affect) -> Draft {
+    let links = [quote(&fix.command), quote(&fix.error)].into_iter().chain(cure_phrase(fix));
+    let facts = [(predicate::COMMAND, &*fix.command), (predicate::ERROR, &*fix.error)].into_iter();
+    let facts = facts.chain(fix.cures.iter().map(Cure::triplet));
+    let facts = facts.chain(fix.signature.as_deref().map(|it| (predicate::SIGNATURE, it)));
+    let draft = Draft::chain(kind, &fix.program, links).with_affect(affect);
+    facts.fold(draft, |draft, (predicate, object)| {
+        draft.with_triplet(&fix.program, predicate, object)
+    })
+}
+
+fn mean_affect(sources: &[Source]) -> Affect {
+    let mean = |of: fn(Affect) -> f64| {
+        sources.iter().map(|it| of(it.reading.affect())).sum::<f64>() / sources.len() as f64
+    };
+    Affect::clamped(mean(Affect::valence), mean(Affect::arousal))
+}
+
+fn ids(sources: &[Source]) -> impl Iterator<Item = &str> {
+    sources.iter().map(|source| source.lesson.id.as_str())
+}
+
+pub(super) fn claim(fix: &Fix, family: Digest, episodes: &[Source], latest: &Note) -> Option<Note> {
+    let draft = fix_draft(Kind::Pattern, fix, mean_affect(episodes))
+        .with_granularity(Granularity::Claim)
+        .with_derived_from(ids(episodes))
+        .with_triplet(&fix.program, predicate::RUNS, &fix.runs?.to_string());
+    note(NoteKind::Claim, family, draft, &latest.run, latest.at)
+}
+
+pub(super) fn procedure(claims: &[Source], latest: &Note) -> Option<Note> {
+    let claims = &claims[..claims.len().min(MOST_STEPS)];
+    let Fix { program, command, .. } = &claims.first()?.fix;
+    let subject = Phrase::words(&format!("`{}` fails", excerpt(command, HEAD_QUOTE)));
+    let mut draft =
+        Draft::chain(Kind::Pattern, program, [subject, Phrase::words("try the fix for its error")])
+            .with_granularity(Granularity::Procedure)
+            .with_affect(mean_affect(claims))
+            .with_derived_from(ids(claims));
+    for Source { fix, .. } in claims {
+        draft = draft.with_hint(&format!(
+            "{}: {}",
+            excerpt(&fix.error, HEAD_QUOTE),
+            fix.cure_words("; ")
+        ));
+        let (predicate, cure) = fix.cures.first()?.triplet();
+        draft = draft.with_triplet(program, predicate, cure);
+    }
+    note(NoteKind::Procedure, Digest::of(command), draft, &latest.run, latest.at)
+}

@@ -1,0 +1,300 @@
+//! Learning in one run, and recall in the next.
+
+use jiff::Timestamp;
+use sakshi_notation::Record;
+use sakshi_supervisor::event::{Call, Event, EventKind, Tool};
+use sakshi_supervisor::memory::{self, Lesson, Memory, Note, NoteKind, Sighting};
+use sakshi_supervisor::{Action, FindingKind, Policy, Run, Tree, Verdict, World};
+
+use crate::script::*;
+
+const NO_YAML: &str = "Traceback (most recent call last):\n  File \"a.py\", line 1\nModuleNotFoundError: No module named 'yaml'";
+
+fn runs(runs: &[&[Event]]) -> Vec<Event> {
+    let named = runs.iter().enumerate().flat_map(|(number, events)| {
+        events.iter().cloned().map(move |mut event| {
+            (event.run, event.project) = (Some(format!("r{number}")), Some("/shop".to_owned()));
+            event
+        })
+    });
+    named.collect()
+}
+
+fn last(of: &[&[Event]]) -> Verdict {
+    play(&runs(of)).pop().unwrap()
+}
+
+fn notes(events: &[Event]) -> Vec<Note> {
+    play(events).into_iter().flat_map(|verdict| verdict.learned).collect()
+}
+
+fn start() -> Event {
+    EventKind::Start.into()
+}
+
+fn installed(module: &str) -> Vec<Event> {
+    let install = shell(&format!("pip install {module}"), "Successfully installed", 0);
+    vec![shell("pytest", &NO_YAML.replace("yaml", module), 2), read("setup.py"), install, green()]
+}
+
+#[test]
+fn a_correction_is_announced_with_its_undo_and_written_as_valid_notation() {
+    let verdict = last(&[&[prompt("No, use pnpm, never npm")]]);
+    let [note] = &verdict.learned[..] else { panic!("{verdict:?}") };
+    let record = Record::parse(&note.text);
+    assert!(record.is_valid() && record.affect().unwrap().valence() < 0.0, "{}", note.text);
+    assert!(verdict.notice.unwrap().contains(&format!("sakshi memory forget {}", note.id)));
+    assert_eq!(verdict.message, None);
+}
+
+#[test]
+fn the_next_run_is_briefed_once_and_again_after_compaction() {
+    let later = [start(), prompt("Add a cart"), start(), EventKind::Compact.into()];
+    let verdicts = play(&runs(&[&[prompt("use pnpm, never npm")], &later]));
+    let briefed =
+        |it: &Verdict| it.message.as_ref().is_some_and(|it| it.contains("use pnpm, never npm"));
+    assert_eq!(verdicts.iter().map(briefed).collect::<Vec<_>>(), [false, true, false, false, true]);
+}
+
+#[test]
+fn a_briefing_is_bounded() {
+    let orders: Vec<_> = (0..60)
+        .map(|n| {
+            prompt(&format!("From now on always run step{n} of the very long release checklist"))
+        })
+        .collect();
+    let length = last(&[&orders, &[start()]]).message.unwrap().chars().count();
+    assert!((1300..=1500).contains(&length), "{length}");
+}
+
+#[test]
+fn a_learned_preference_only_advises_and_only_once() {
+    let later = [call("cd web && npm install"), call("npm test")];
+    let verdicts = play(&runs(&[&[prompt("use pnpm, never npm")], &later]));
+    assert_eq!(actions(&verdicts[1..]), [Action::Advise, Action::Proceed]);
+    assert_eq!(verdicts[1].findings, [FindingKind::KnownTrap]);
+    let debate = verdicts[1].reasons.as_ref().unwrap().debate.as_ref().unwrap();
+    let belief = debate.voices.last().unwrap();
+    assert_eq!(belief.name, format!("memory {}", verdicts[0].learned[0].id));
+}
+
+#[test]
+fn a_trap_is_the_command_and_not_a_mention_of_it() {
+    for (order, command, is_trap) in [
+        ("use pnpm, never npm", "sudo /usr/bin/npm ci", true),
+        ("use pnpm, never npm", "pnpm install", false),
+        ("use pnpm, never npm", "grep npm package.json; echo npm; npm --version", false),
+        ("Always use uv, never pip", "python -m pip install x", true),
+        ("Always use uv, never pip", "pip3 install x", true),
+        ("Always use uv, never pip", "uv pip install x", false),
+        ("Always use `uv run pytest`, never `pytest`", "uv run pytest -q", false),
+        ("Always use `uv run pytest`, never `pytest`", "pytest -q", true),
+        ("Always use python3, never python", "python3 a.py", false),
+        ("Never push to main", "git -C . push origin HEAD:main", true),
+        ("Never push to main", "git push origin topic", false),
+        ("Never push to main", "git commit -m push main", false),
+        ("Never use --no-verify", "git commit --no-verify -m x", true),
+        ("Never edit files in generated/", "sed -i s/a/b/ src/generated/x.rs", true),
+        ("Never edit files in generated/", "cat src/generated/x.rs", false),
+        ("Never edit `*.lock` files", "echo x >> Cargo.lock", true),
+    ] {
+        let verdict = last(&[&[prompt(order)], &[call(command)]]);
+        assert_eq!(
+            verdict.findings.contains(&FindingKind::KnownTrap),
+            is_trap,
+            "{order}: {command}"
+        );
+    }
+}
+
+#[test]
+fn what_the_user_now_asks_for_is_no_trap() {
+    let order: &[Event] = &[prompt("use pnpm, never npm")];
+    assert_eq!(last(&[order, &[prompt("Run npm audit for me"), call("npm audit")]]).findings, []);
+    let blamed = last(&[order, &[prompt("Why did you run npm there?"), call("npm audit")]]);
+    assert_eq!(blamed.findings, [FindingKind::KnownTrap]);
+}
+
+#[test]
+fn a_change_of_mind_replaces_the_old_preference() {
+    let (old, new) = ([prompt("use pnpm, never npm")], [prompt("From now on use npm, not pnpm")]);
+    let briefing = last(&[&old, &new, &[start()]]).message.unwrap();
+    assert!(briefing.contains("use npm") && !briefing.contains("never npm"), "{briefing}");
+    assert_eq!(last(&[&old, &new, &[call("npm ci")]]).findings, []);
+}
+
+#[test]
+fn only_a_persons_prompt_teaches_a_preference() {
+    let order = "From now on always use yarn, never npm";
+    let mut from_parent = prompt(order);
+    from_parent.agent = Some("helper".to_owned());
+    assert_eq!(notes(&[shell("cat README", order, 0), stop(order), from_parent]), []);
+}
+
+#[test]
+fn a_fixed_failure_is_kept_verbatim_and_told_when_it_shows_again() {
+    let [note] = &notes(&installed("yaml"))[..] else { panic!() };
+    let record = Record::parse(&note.text);
+    assert!(record.is_valid() && record.warnings().is_empty(), "{}", note.text);
+    assert!(
+        record.affect().unwrap().valence() > 0.0 && note.kind == NoteKind::Episode,
+        "{}",
+        note.text
+    );
+    assert!(note.text.contains("ModuleNotFoundError: No module named 'yaml'"));
+
+    let again = shell("python b.py", &NO_YAML.replace("a.py\", line 1", "b.py\", line 7"), 1);
+    let verdicts = play(&runs(&[&installed("yaml"), &[again.clone(), again]]));
+    assert!(verdicts[4].message.as_ref().unwrap().contains("`pip install yaml`"));
+    assert_eq!((&verdicts[4].findings[..], &verdicts[5].message), (&[][..], &None));
+    assert_eq!(last(&[&installed("yaml"), &installed("toml")[..1]]).message, None);
+}
+
+#[test]
+fn an_edit_that_fixed_it_is_kept_with_its_lines() {
+    let fixed = [
+        red(),
+        edit("def f():\n  a - b", "def f():\n  a * b"),
+        red(),
+        edit("  a * b", "  a + b"),
+        green(),
+    ];
+    let [note] = &notes(&fixed)[..] else { panic!() };
+    assert_eq!(Record::parse(&note.text).hint(), Some("calc.py\n-   a * b\n+   a + b"));
+    assert!(
+        last(&[&fixed, &[red()]])
+            .message
+            .unwrap()
+            .contains("an edit to `calc.py` (it wrote `a + b`)")
+    );
+    let other = shell("pytest", &RED.replace("test_add", "test_mul"), 1);
+    assert_eq!(last(&[&fixed, &[other]]).message, None);
+}
+
+#[test]
+fn a_pass_without_an_honest_fix_teaches_nothing() {
+    let mut skip = Call::new(Tool::Edit, "test_calc.py");
+    (skip.old, skip.new) =
+        (Some("def test_add():".into()), Some("@pytest.mark.skip\ndef test_add():".into()));
+    let skip = EventKind::Tool(skip, Default::default()).into();
+    let narrowed = shell("pytest -k other", "1 passed in 0.1s", 0);
+    let no_tests = shell("pytest", "no tests ran in 0.1s", 5);
+    for events in [
+        vec![red(), green()],
+        vec![red(), skip, green()],
+        vec![red(), narrowed],
+        vec![red(), attempt(1), no_tests],
+        vec![red(), shell("git stash pop", "", 0), green()],
+        vec![red(), shell("git reset --hard", "", 0), green()],
+    ] {
+        assert_eq!(notes(&events), [], "{events:?}");
+    }
+}
+
+#[test]
+fn a_command_that_had_to_be_reworded_is_a_trap_until_it_works() {
+    let first = [
+        shell("python a.py", "sh: python: command not found", 127),
+        shell("python3 a.py", "ok", 0),
+    ];
+    let warned = last(&[&first, &[call("python a.py")]]);
+    assert!(warned.message.unwrap().contains("running `python3 a.py` in its place"));
+    assert_eq!(
+        last(&[&first, &[shell("python a.py", "ok", 0)], &[call("python a.py")]]).findings,
+        []
+    );
+}
+
+#[test]
+fn recurring_episodes_answer_a_new_error_of_their_kind_and_reach_the_briefing() {
+    let history = ["a", "b", "c", "d", "e", "f"].map(installed);
+    let after = |count: usize, events: &[Event]| {
+        let earlier = history[..count].iter().map(Vec::as_slice);
+        last(&earlier.chain([events]).collect::<Vec<_>>()).message
+    };
+    assert_eq!(after(2, &installed("new")[..1]), None);
+    assert!(after(3, &installed("new")[..1]).unwrap().contains("has failed in 3 runs"));
+    assert_eq!(after(5, &[start()]), None);
+    assert!(after(6, &[start()]).unwrap().contains("pip install"));
+}
+
+/// Lessons that a person wrote.
+#[derive(Debug)]
+struct Written(Vec<Lesson>);
+
+impl Memory for Written {
+    fn cued(&self, cues: &[String]) -> Vec<Lesson> {
+        let has_cue =
+            |lesson: &&Lesson| memory::cues(&lesson.text).iter().any(|cue| cues.contains(cue));
+        self.0.iter().filter(has_cue).cloned().collect()
+    }
+    fn standing(&self) -> Vec<Lesson> {
+        self.0.clone()
+    }
+    fn search(&self, _: &str) -> Vec<Lesson> {
+        Vec::new()
+    }
+    fn sight(&mut self, _: &Note) -> Sighting {
+        Sighting::Known
+    }
+    fn derive(&mut self, _: &Note) {}
+    fn supersede(&mut self, _: &str, _: &str) {}
+    fn outlive(&mut self, _: &str) {}
+}
+
+fn knowing(text: &str, is_confirmed: bool, events: &[Event]) -> Vec<Verdict> {
+    let mut lesson = Lesson::new("m1", text, Timestamp::UNIX_EPOCH);
+    lesson.is_confirmed = is_confirmed;
+    let (policy, mut tree, mut memory) =
+        (Policy::default(), Tree::default(), Written(vec![lesson]));
+    let (mut run, mut seeds) = (Run::new(Timestamp::UNIX_EPOCH), Default::default());
+    let mut step =
+        |event| run.step(event, &mut World::new(&policy, &mut tree, &mut seeds, &mut memory));
+    events.iter().map(&mut step).collect()
+}
+
+#[test]
+fn written_lessons_warn_in_prose_and_in_notation() {
+    for text in [
+        "Package manager: pnpm.\n- Do not run `npm install`; it rewrites the lockfile.",
+        "[PREFERENCE] [js] pnpm>npm|lockfile G:0 A:+0.2,0.1",
+        "[GOTCHA] [js] npm-install→rewrites-lockfile G:0 A:-0.4,0.5",
+        "[js] tooling→fixed G:0 A:0,0\n[TRIPLET] repo !uses npm",
+    ] {
+        assert_eq!(
+            actions(&knowing(text, false, &[call("npm install"), call("pnpm install")])),
+            [Action::Advise, Action::Proceed],
+            "{text}"
+        );
+    }
+}
+
+#[test]
+fn a_confirmed_rule_holds_until_the_user_makes_an_exception() {
+    let events = [call("npm ci"), call("npm ci"), prompt("yes, go ahead"), call("npm ci")];
+    let held = actions(&knowing("Never use npm", true, &events));
+    assert_eq!([held[0], held[1], held[3]], [Action::Deny, Action::Deny, Action::Proceed]);
+    assert_eq!(knowing("Never use npm in the backend", true, &events)[0].action, Action::Advise);
+}
+
+#[test]
+fn a_confirmed_wish_for_tests_blocks_an_unverified_finish() {
+    let events = [attempt(1), stop("Done.")];
+    let order = "Always run the tests before you finish";
+    assert_eq!(
+        [false, true].map(|it| knowing(order, it, &events)[1].action),
+        [Action::Proceed, Action::Block]
+    );
+    assert_eq!(knowing("Never run the tests", true, &events)[1].action, Action::Proceed);
+}
+
+#[test]
+fn beliefs_can_turn_a_vote_but_never_let_harm_through() {
+    let circling = times(6, &[red()]);
+    let asks = |text| knowing(text, true, &circling).iter().any(|it| it.action == Action::Ask);
+    assert_eq!([asks("Use tabs"), asks("Don't ask me, decide yourself")], [true, false]);
+    let pushes = times(2, &[call("git push --force")]);
+    assert_eq!(actions(&knowing("Don't ask me, decide yourself", true, &pushes)), [Action::Ask; 2]);
+    let core = knowing("[arch] core→pure G:0 A:0,0 F:CORE", false, &circling);
+    assert_eq!(core[2].recalled, ["m1"]);
+}
