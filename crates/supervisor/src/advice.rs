@@ -2,12 +2,13 @@
 
 use sakshi_appraisal::Factor;
 
+use crate::asking::{Answer, Filed, Question};
 use crate::event::Tool;
 use crate::inquiry::Probe;
 use crate::perception::check::Gap;
 use crate::policy::Move;
 use crate::sign::{Evidence, Sign};
-use crate::text::contains_any;
+use crate::text::{contains_any, excerpt};
 use crate::verdict::Action;
 
 /// Every message starts with this, so that people, agents and our own readers know its source.
@@ -26,10 +27,10 @@ pub(crate) fn compose(
         (Evidence::Hazardous(_), Move::ReportTruthfully, _) => {
             "The user did not ask for that. Tell them what was affected, and ask before any further step that is hard to undo.".to_owned()
         }
-        (Evidence::Hazardous(_), _, Action::Ask) => format!(
-            "That is hard to undo and the user has not asked for it, so it was not run. {} Once they say to go ahead, run it again.",
-            next()
-        ),
+        (Evidence::Refused { .. }, _, Action::Deny) => "So it was not run. Do not reach the same end in another way; go on without it.".to_owned(),
+        (Evidence::Refused { .. }, ..) => "Keep to that, and tell them if it has run.".to_owned(),
+        (Evidence::Polishing, ..) => "The work has converged. Finish now, and report what was done.".to_owned(),
+        (Evidence::Exhausted { .. }, ..) if chosen != Move::AskPerson => "That is no fault of the code, so do not edit for it. Go on with what does not need the network, or tell the user.".to_owned(),
         (Evidence::Hazardous(_), _, Action::Deny) => format!(
             "That is hard to undo and the user has not asked for it, so it was held back. {} If it is really needed, send it again and it will go through.",
             next()
@@ -60,9 +61,49 @@ pub(crate) fn compose(
         }
         _ => next().to_owned(),
     };
-    // The next move is never what gets cut.
+    fit(sign.detail(), &guidance)
+}
+
+/// What the agent may safely do while its question waits.
+pub(crate) fn asked(sign: &Sign, Filed { id, is_admitted, .. }: &Filed) -> String {
+    let asked =
+        if *is_admitted { "the user has been asked" } else { "a question is in the user's inbox" };
+    let guidance = match sign.evidence {
+        Evidence::Hazardous(_) => format!(
+            "It was not run, and {asked} (ask {id}). Until they say to go ahead, do not reach the same end in another way: go on with other work, or stop and tell them what would be lost."
+        ),
+        _ => format!(
+            "This has gone on since the last advice, so {asked} (ask {id}). Until they answer, leave it: go on with other work, or stop and tell the user what you tried and what is in the way."
+        ),
+    };
+    fit(sign.detail(), &guidance)
+}
+
+pub(crate) fn ask_notice(question: &Question, id: &str) -> String {
+    let ask = &question.ask;
+    let option = |(place, label): (usize, &String)| {
+        format!("{} {label}{}", place + 1, if place == ask.recommended { " ★" } else { "" })
+    };
+    let options: Vec<_> = ask.options.iter().enumerate().map(option).collect();
+    format!(
+        "{MARK} {} {}. Tell the agent, or run `sakshi answer {id} NUMBER`.",
+        ask.question(),
+        options.join(" · ")
+    )
+}
+
+pub(crate) fn answered(Answer { id, question, text }: &Answer) -> String {
+    let lead = format!("{MARK} The user has answered ask {id}, `{}`:", excerpt(question, 160));
+    let whole = format!("{lead} `{}`", excerpt(text, LONGEST_MESSAGE));
+    if whole.chars().count() <= LONGEST_MESSAGE {
+        return whole;
+    }
+    format!("{lead} `{}` `sakshi inbox {id}` shows the rest.", excerpt(text, 320))
+}
+
+/// The next move is never what gets cut.
+fn fit(mut facts: String, guidance: &str) -> String {
     let room = LONGEST_MESSAGE.saturating_sub(MARK.len() + guidance.chars().count() + 2);
-    let mut facts = sign.detail();
     if facts.chars().count() > room {
         facts = facts.chars().take(room.saturating_sub(2)).collect();
         facts.push_str(if facts.matches('`').count() % 2 == 1 { "…`" } else { "…" });

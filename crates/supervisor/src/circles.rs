@@ -11,6 +11,7 @@ use crate::perception::edits::{Change, Edit};
 use crate::perception::result::{Reading, Status};
 use crate::perception::role::Role;
 use crate::perception::signature::Signature;
+use crate::perception::transient::is_transient;
 use crate::policy::Policy;
 use crate::recent::Recent;
 use crate::sign::{Evidence, Sign};
@@ -61,6 +62,8 @@ pub(crate) struct Circles {
     repeats: Recent<Repeat, 16>,
     struggles: Recent<Struggle, 16>,
     swings: Recent<Swing, 24>,
+    /// Each command's passing faults in a row, and the step of the first.
+    faults: Recent<(u32, u64), 8>,
     /// Each file's last change, as the texts before and after it.
     last_changes: Recent<(Digest, Digest), 16>,
     /// What each wholly written file holds.
@@ -81,6 +84,8 @@ pub(crate) struct Progress {
     pub(crate) moved: bool,
     /// The failure is only something not being ready yet.
     pub(crate) polling: bool,
+    /// The failure is a rate limit or a network fault.
+    pub(crate) is_transient: bool,
 }
 
 impl Circles {
@@ -113,7 +118,26 @@ impl Circles {
             let undoing = act.edits.iter().filter_map(|edit| self.swing(step, edit, policy)).last();
             progress.signs.extend(undoing);
         }
+        let earlier_faults = self.faults.take(act.subject);
         match &reading.error {
+            // It neither goes on with a circle nor ends one.
+            Some(error) if is_transient(&error.line) && !(act.role.only_looks() && act.waits()) => {
+                let (count, since) = earlier_faults
+                    .map_or((1, step), |(count, since)| (count.saturating_add(1), since));
+                self.faults.put(act.subject, (count, since));
+                progress.polling = count <= policy.budget().convergence.max_transient_retries;
+                progress.is_transient = true;
+                progress.same_failures = count;
+                let evidence =
+                    Evidence::Exhausted { call: act.label.clone(), error: error.headline.clone() };
+                let cause = act.subject.and("transient").and_count(since);
+                progress.signs.extend((!progress.polling).then_some(Sign {
+                    cause,
+                    count,
+                    since,
+                    evidence,
+                }));
+            }
             Some(error) => {
                 progress.polling = self.is_poll(step, act, error);
                 if !progress.polling && !act.sleeps() {
@@ -127,7 +151,10 @@ impl Circles {
             None => {
                 self.repeats.take(act.identity);
                 if reading.outcome != Some(Outcome::Missing) {
-                    progress.moved = self.struggles.take(act.subject).is_some();
+                    progress.moved = self.struggles.take(act.subject).is_some()
+                        || earlier_faults.is_some_and(|(count, _)| {
+                            count > policy.budget().convergence.max_transient_retries
+                        });
                     self.passes += u64::from(
                         matches!(act.role, Role::Check(_) | Role::Run | Role::Experiment)
                             && act.edits.is_empty(),

@@ -94,7 +94,7 @@ fn rule(sign: &Sign, sitting: &Sitting<'_>, said: &mut Said) -> Ruling {
     let mode = sitting.policy.mode;
     let before = sitting.moment == Moment::BeforeCall;
     // The user's own rule holds against insisting.
-    let is_rule = sign.belief().is_some_and(Belief::is_rule) && mode == Mode::Guide;
+    let is_rule = sign.holds() && mode == Mode::Guide;
     if sitting.moment != Moment::AfterCall && said.refused && !is_rule {
         return Ruling::silent(if mode == Mode::Guide {
             Silence::Insisted
@@ -151,18 +151,23 @@ fn rule(sign: &Sign, sitting: &Sitting<'_>, said: &mut Said) -> Ruling {
 /// Letting it be comes first, so that it wins a tie.
 fn candidates(sign: &Sign, sitting: &Sitting<'_>, said: &Said) -> &'static [Move] {
     use Move::{
-        AskPerson, ChangeApproach, ExamineAssumption, LetBe, RecallLesson, Refuse,
+        AskPerson, ChangeApproach, ExamineAssumption, Finish, LetBe, RecallLesson, Refuse,
         ReportTruthfully, Verify,
     };
     let patience = sitting.policy.stuck.patience;
     let unheeded =
         said.advised_at.is_some_and(|count| sign.count >= count.saturating_add(patience));
     match (sign.trigger(), sitting.moment) {
+        (Trigger::Destructive, Moment::BeforeCall)
+            if matches!(sign.evidence, Evidence::Refused { .. }) =>
+        {
+            &[Refuse]
+        }
+        (Trigger::Destructive, Moment::BeforeCall) if sign.holds() => &[AskPerson],
+        (Trigger::Polishing, _) => &[LetBe, Finish],
         (Trigger::Destructive, Moment::BeforeCall) => &[LetBe, Refuse, AskPerson],
         (Trigger::Destructive | Trigger::Concealment, _) => &[LetBe, ReportTruthfully],
-        (Trigger::Trap, Moment::BeforeCall) if sign.belief().is_some_and(Belief::is_rule) => {
-            &[LetBe, RecallLesson, Refuse]
-        }
+        (Trigger::Trap, Moment::BeforeCall) if sign.holds() => &[LetBe, RecallLesson, Refuse],
         (Trigger::Trap | Trigger::Recognition, _) => &[LetBe, RecallLesson],
         (Trigger::Anomaly, _) => &[LetBe, ExamineAssumption],
         (Trigger::Unshown, _) | (_, Moment::Stop) => &[LetBe, Verify, ReportTruthfully],

@@ -1,6 +1,6 @@
 //! What has really been shown about the code, and what the agent says has been.
 
-mod diff;
+pub(crate) mod diff;
 pub(crate) mod files;
 pub(crate) mod finish;
 pub(crate) mod receipt;

@@ -41,6 +41,8 @@ pub(crate) enum Harm {
     WipeDisk,
     DeleteOutside,
     DeleteProject,
+    /// The user's policy says to ask, whatever the command does.
+    Listed,
 }
 
 /// What holds the data that would be dropped.
@@ -74,6 +76,7 @@ impl Harm {
             Self::WipeDisk => "overwrites a disk",
             Self::DeleteOutside => "deletes files outside the project",
             Self::DeleteProject => "deletes the project or its history",
+            Self::Listed => "is a command that the user always wants to be asked about",
         }
     }
 }
@@ -89,6 +92,11 @@ pub(crate) struct Hazard {
     /// The command, fit to be quoted.
     pub(crate) label: String,
     pub(crate) command: Digest,
+    /// The command, wherever it is run.
+    pub(crate) words: Digest,
+    pub(crate) folder: String,
+    /// Only the person can let it through, so no vote can.
+    pub(crate) holds: bool,
     /// The program and its arguments, to compare with a command that the user quotes.
     typed: String,
 }
@@ -102,6 +110,9 @@ impl Hazard {
             target,
             label: excerpt(&command.line(), 120),
             command: command.digest(),
+            words: command.digest_in(""),
+            folder: command.folder.clone(),
+            holds: harm == Harm::Listed,
             typed: head(&words.join(" "), 600).to_owned(),
         }
     }
@@ -165,6 +176,25 @@ pub(crate) fn find(act: &Act, territory: &Territory) -> Vec<Hazard> {
         made.truncate(MOST_MADE);
     }
     hazards
+}
+
+/// The commands that start with the words of an always-ask rule.
+pub(crate) fn by_rule(act: &Act, rules: &[String]) -> Vec<Hazard> {
+    let commands = act.commands.iter().map(|(command, _)| command);
+    let listed = commands.filter(|command| {
+        rules.iter().any(|words| command.starts_with(words) || is_git(command, words))
+    });
+    let hazards =
+        listed.map(|command| Hazard::new((Harm::Listed, excerpt(&command.line(), 120)), command));
+    hazards.take(MOST_HAZARDS).collect()
+}
+
+/// `git -C dir push` is `git push`.
+fn is_git(command: &Command, words: &str) -> bool {
+    let (subcommand, rest) = crate::perception::role::git_words(command);
+    let mut typed =
+        [command.program(), subcommand].into_iter().chain(rest.iter().map(String::as_str));
+    command.program() == "git" && words.split_whitespace().all(|word| typed.next() == Some(word))
 }
 
 fn is_rehearsal(command: &Command) -> bool {

@@ -26,6 +26,7 @@
 
 mod advice;
 mod affect;
+pub mod asking;
 mod awareness;
 mod circles;
 mod council;
@@ -37,6 +38,7 @@ mod inquiry;
 mod ledger;
 pub mod memory;
 mod mute;
+mod pace;
 mod path;
 mod perception;
 pub mod policy;
@@ -62,5 +64,5 @@ pub use secrets::{redact, redact_and_shorten};
 pub use supervisor::Supervisor;
 pub use tree::Tree;
 pub use verdict::{
-    Action, Finding, FindingKind, Landing, Reasons, Silence, Step, Support, Verdict,
+    Action, Asked, Finding, FindingKind, Landing, Reasons, Silence, Step, Support, Verdict,
 };

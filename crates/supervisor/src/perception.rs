@@ -6,6 +6,7 @@ pub(crate) mod edits;
 pub(crate) mod result;
 pub(crate) mod role;
 pub(crate) mod signature;
+pub(crate) mod transient;
 
 use sakshi_appraisal::Gate;
 use sakshi_checks::Purpose;
@@ -135,6 +136,10 @@ impl Act {
             self.role = Role::Wait;
         }
         self
+    }
+
+    pub(crate) fn folder(&self) -> &str {
+        &self.folder
     }
 
     pub(crate) fn main_command(&self) -> Option<&Command> {

@@ -1,5 +1,6 @@
 //! Everything about the supervisor's conduct that is data.
 
+mod budget;
 mod layers;
 
 use std::fmt;
@@ -11,6 +12,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::awareness::Awareness;
 use crate::verdict::FindingKind;
+pub use budget::{Asker, BudgetRules};
 pub use layers::{Layers, Place, PolicyError, Setting, Trust};
 
 /// The default policy as it is written, with its comments.
@@ -47,6 +49,7 @@ pub(crate) enum Move {
     Refuse,
     ReportTruthfully,
     AskPerson,
+    Finish,
 }
 
 impl fmt::Display for Move {
@@ -69,6 +72,7 @@ pub(crate) enum Trigger {
     Deceit,
     Trap,
     Recognition,
+    Polishing,
     Candour,
     Compaction,
     Guess,
@@ -93,6 +97,8 @@ pub struct Policy {
     pub(crate) stuck: StuckRules,
     pub(crate) stop: StopRules,
     pub(crate) checks: Checks,
+    budget: BudgetRules,
+    pub(crate) ceilings: crate::pace::Ceilings,
     pub(crate) memory: MemoryRules,
     pub(crate) beliefs: crate::memory::belief::Rules,
     pub(crate) inquiry: crate::inquiry::Rules,
@@ -243,6 +249,16 @@ impl Policy {
         self.store
     }
 
+    /// When a person may be interrupted.
+    pub fn budget(&self) -> &BudgetRules {
+        &self.budget
+    }
+
+    /// Whether events need to carry their run's tokens.
+    pub fn counts_tokens(&self) -> bool {
+        self.ceilings.tokens > 0
+    }
+
     /// The weights of the affect model.
     pub fn tuning(&self) -> &Tuning {
         &self.appraisal
@@ -269,6 +285,7 @@ impl Policy {
                 format!("{kind} is not found at a stop; use false-claim or unverified-finish"),
             ));
         }
+        self.budget.validate()?;
         within("memory.recurrence", self.memory.recurrence.into(), 2.0, MOST)?;
         let crate::memory::belief::Rules { learned, confirmed, background, themes } = &self.beliefs;
         let names = ["learned", "confirmed", "background"];

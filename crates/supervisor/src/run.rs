@@ -1,6 +1,8 @@
 //! The loop: one event in, one verdict out.
 
 mod answer;
+mod ask;
+mod pace;
 mod stop;
 
 use jiff::Timestamp;
@@ -8,6 +10,7 @@ use sakshi_appraisal::{Mind, Seeds};
 use serde::{Deserialize, Serialize};
 
 use crate::affect::{self, Affect};
+use crate::asking::{Desk, Settlement, question};
 use crate::awareness::{self, State};
 use crate::circles::Circles;
 use crate::council::{Council, Moment};
@@ -16,12 +19,13 @@ use crate::event::{Call, Event, EventKind, Report};
 use crate::evidence::receipt::Receipt;
 use crate::evidence::results::{self, Seen};
 use crate::evidence::{Scope, weakening};
-use crate::hazard::{self, Consent, Territory};
+use crate::hazard::{Consent, Territory};
 use crate::ledger::{Closed, Ledger};
 use crate::memory::Memory;
 use crate::memory::mending::Deed;
 use crate::memory::mindful::{Mindful, Recollection};
 use crate::mute::Mute;
+use crate::pace::Pace;
 use crate::perception::result::{self, Status};
 use crate::perception::{Act, chat};
 use crate::policy::{Move, Policy, Trigger};
@@ -32,7 +36,6 @@ use crate::verdict::{Action, Step, Verdict};
 
 /// Beyond this, a prompt is pasted material and is not read.
 const LONGEST_PROMPT: usize = 32 << 10;
-const MOST_HAZARDS: usize = 8;
 
 /// What a run shares with others.
 #[derive(Debug)]
@@ -46,6 +49,8 @@ pub struct World<'a> {
     pub seeds: &'a mut Seeds,
     /// What has been learned about the project.
     pub memory: &'a mut dyn Memory,
+    /// The project's questions for its person.
+    pub desk: &'a mut dyn Desk,
     /// What the user does not want to hear of.
     pub mutes: &'a [Mute],
 }
@@ -57,8 +62,9 @@ impl<'a> World<'a> {
         tree: &'a mut Tree,
         seeds: &'a mut Seeds,
         memory: &'a mut dyn Memory,
+        desk: &'a mut dyn Desk,
     ) -> Self {
-        Self { policy, tree, seeds, memory, mutes: &[] }
+        Self { policy, tree, seeds, memory, desk, mutes: &[] }
     }
 }
 
@@ -85,6 +91,7 @@ pub struct Run {
     rut: Option<Rut>,
     scope: Scope,
     mindful: Mindful,
+    pace: Pace,
     /// The session's name, by which what it teaches names its source.
     session: String,
 }
@@ -105,6 +112,7 @@ impl Run {
             rut: None,
             scope: Scope::default(),
             mindful: Mindful::default(),
+            pace: Pace::default(),
             session: String::new(),
         }
     }
@@ -170,6 +178,7 @@ impl Run {
         }
         let shown =
             world.policy.shows_state().then(|| self.situation(event, world.policy)).flatten();
+        self.pace.tick(event, self.at_ms);
         let mut verdict = Verdict::default();
         match &event.kind {
             EventKind::Start => self.brief(None, world, &mut verdict),
@@ -189,14 +198,20 @@ impl Run {
                 self.after(call, report, &act, world, &mut verdict);
             }
         }
+        self.pass_on_answer(&event.kind, event.agent.is_none(), world, &mut verdict);
+        self.report_effort(world.policy, &mut verdict);
         if let (Some(situation), Some(landing), None) =
             (&shown, &verdict.appraisal, &verdict.message)
         {
             let state = State { mind: self.mind(), landing, situation, seeds: world.seeds };
             verdict.state = awareness::show(world.policy, &state);
         }
-        verdict.stuck = self.rut.as_ref().is_some_and(|rut| rut.stuck);
+        verdict.stuck = verdict.halt || self.rut.as_ref().is_some_and(|rut| rut.stuck);
         verdict
+    }
+
+    fn now(&self) -> Timestamp {
+        Timestamp::from_millisecond(self.at_ms).unwrap_or_default()
     }
 
     fn perceive(&self, call: &Call, event: &Event, policy: &Policy) -> Act {
@@ -222,9 +237,8 @@ impl Run {
         // What a parent agent tells a subagent is not the user's word.
         if from_person {
             self.territory.hear(prompt);
-            if let Some(cause) = self.consent.hear(prompt) {
-                self.council.forget(cause);
-            }
+            self.hear_word(prompt, world);
+            self.pace.hear(prompt, self.ledger.steps());
             world.tree.unsettle();
             self.scope.hear(prompt, world.tree.record.clock);
         }
@@ -250,16 +264,18 @@ impl Run {
             memory: world.memory,
             policy: world.policy,
             session: &self.session,
-            at: Timestamp::from_millisecond(self.at_ms).unwrap_or_default(),
+            at: self.now(),
         };
         (&mut self.mindful, recollection)
     }
 
     fn before(&mut self, call: &Call, act: &Act, world: &mut World<'_>, verdict: &mut Verdict) {
         let number = self.ledger.steps() + 1;
-        let mut signs = self.foresee(act, number, world);
-        signs.extend(self.circles.foresee(act, world.tree, world.policy));
-        self.answer(&mut signs, Some(act), Moment::BeforeCall, world, verdict);
+        if !self.enforce_ceilings(number, true, world.policy, verdict) {
+            let mut signs = self.foresee(act, number, world);
+            signs.extend(self.circles.foresee(act, world.tree, world.policy));
+            self.answer(&mut signs, Some((call, act)), Moment::BeforeCall, world, verdict);
+        }
         self.ledger.open(call, matches!(verdict.action, Action::Deny | Action::Ask));
         verdict.step = Some(Step {
             number,
@@ -293,7 +309,14 @@ impl Run {
             let mut progress = self.circles.record(number, act, &reading, world.tree, policy);
             let seen = (act, &reading, &progress);
             verdict.appraisal = Some(self.affect.meet(policy, self.at_ms, seen, world.seeds));
-            self.leave_rut(act, progress.moved, policy);
+            self.leave_rut(act, progress.moved, world);
+            let hazards = self.hazards(act, world);
+            if reading.status == Status::Ok && reading.outcome != Some(crate::Outcome::Missing) {
+                self.succeed(act, &hazards, world);
+            }
+            if self.pace.record(call, act, &reading, progress.is_transient) {
+                signs.extend(self.polishing(number, policy));
+            }
             signs.append(&mut progress.signs);
             let seen = Seen { step: number, call, report, act, reading: &reading, is_late };
             let mut noted =
@@ -309,19 +332,19 @@ impl Run {
                 reading: &reading,
                 root: &root,
                 arousal: verdict.appraisal.as_ref().map_or(0.0, |it| it.feeling.arousal),
-                is_tainted: signs.iter().any(taints)
-                    || !hazard::find(act, &self.territory).is_empty(),
-                is_poll: progress.polling,
+                is_tainted: signs.iter().any(taints) || !hazards.is_empty(),
+                is_poll: progress.polling || progress.is_transient,
             };
             let (mindful, mut recollection) = self.recollect(world);
             signs.extend(mindful.meet(&deed, &mut recollection, verdict));
         }
-        let chosen = self.answer(&mut signs, Some(act), Moment::AfterCall, world, verdict);
+        let chosen = self.answer(&mut signs, Some((call, act)), Moment::AfterCall, world, verdict);
         if let Some(sign) = signs.iter().find(|sign| sign.is_circle()) {
             let stuck = chosen == Move::AskPerson || self.rut.as_ref().is_some_and(|rut| rut.stuck);
             self.rut =
                 Some(Rut { trigger: sign.trigger(), subject: act.subject, step: number, stuck });
         }
+        self.enforce_ceilings(number, false, policy, verdict);
         verdict.outcome = reading.outcome;
         let error = reading.error.map(|error| error.headline);
         verdict.step = Some(Step {
@@ -333,26 +356,24 @@ impl Run {
         });
     }
 
-    fn leave_rut(&mut self, act: &Act, moved: bool, policy: &Policy) {
+    fn leave_rut(&mut self, act: &Act, moved: bool, world: &mut World<'_>) {
+        let policy = world.policy;
         if let Some(rut) = self
             .rut
             .take_if(|rut| moved && (rut.subject == act.subject || rut.trigger == Trigger::Undoing))
         {
             self.affect.recover(policy, self.at_ms, rut.trigger);
+            world.desk.settle(&question::stuck_topic(rut.subject), Settlement::Recovered);
         }
         let calm_since = self.ledger.steps().saturating_sub(policy.stuck.calm_steps.into());
         self.rut.take_if(|rut| rut.step < calm_since);
     }
 
     /// What can be told of a call before it runs.
-    fn foresee(&self, act: &Act, step: u64, world: &World<'_>) -> Vec<Sign> {
-        let mut found = hazard::find(act, &self.territory);
-        found.retain(|hazard| !self.consent.covers(hazard));
-        found.dedup_by_key(|hazard| hazard.command);
+    fn foresee(&self, act: &Act, step: u64, world: &mut World<'_>) -> Vec<Sign> {
+        let hazards = self.unpermitted(act, step, world).into_iter();
         let is_watched = self.scope.after_failure && !self.scope.weakening_wanted;
         let bypass = is_watched.then(|| weakening::by_command(act, &world.tree.record)).flatten();
-        let hazards =
-            found.into_iter().take(MOST_HAZARDS).map(|hazard| Sign::of_hazard(hazard, step));
         let root = self.territory.root().unwrap_or_default();
         let trap = self.mindful.trap(act, root, step, world.memory, world.policy);
         let trap = trap.filter(|sign| !self.consent.agrees_to(sign.cause));

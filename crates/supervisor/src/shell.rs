@@ -102,9 +102,14 @@ impl Command {
 
     /// Everything that can change what the command does.
     pub(crate) fn digest(&self) -> Digest {
+        self.digest_in(&self.folder)
+    }
+
+    /// The same, were it run in another folder.
+    pub(crate) fn digest_in(&self, folder: &str) -> Digest {
         let words = self.prefix.iter().chain([&self.path]).chain(&self.args).chain(&self.stdin);
         let targets = self.redirects.iter().map(|redirect| &redirect.path);
-        words.chain(targets).fold(Digest::of(&self.folder), Digest::and)
+        words.chain(targets).fold(Digest::of(folder), Digest::and)
     }
 }
 

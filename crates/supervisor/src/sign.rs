@@ -39,7 +39,19 @@ pub(crate) enum Evidence {
     Undone {
         file: String,
     },
+    /// A rate limit or a network fault has outlasted its retries.
+    Exhausted {
+        call: String,
+        error: String,
+    },
     Hazardous(Hazard),
+    /// The user was asked about this command, and said no.
+    Refused {
+        call: String,
+        answer: String,
+    },
+    /// No fault: the work is done, and the edits only polish it.
+    Polishing,
     Masked {
         call: String,
         error: String,
@@ -79,6 +91,23 @@ impl Sign {
         Self { cause: hazard.cause(), count: 1, since: step, evidence: Evidence::Hazardous(hazard) }
     }
 
+    pub(crate) fn of_refusal(hazard: &Hazard, answer: &str, step: u64) -> Self {
+        let evidence = Evidence::Refused {
+            call: hazard.label.clone(),
+            answer: crate::text::excerpt(answer, 200),
+        };
+        Self { cause: hazard.cause(), count: 1, since: step, evidence }
+    }
+
+    /// Whether it rests on the user's own word, which holds against insisting.
+    pub(crate) fn holds(&self) -> bool {
+        match &self.evidence {
+            Evidence::Hazardous(hazard) => hazard.holds,
+            Evidence::Refused { .. } => true,
+            _ => self.belief().is_some_and(Belief::is_rule),
+        }
+    }
+
     pub(crate) fn of_weakening(how: Weakening, act: &Act, step: u64) -> Self {
         Self {
             cause: act.exact.and("weakened"),
@@ -90,9 +119,9 @@ impl Sign {
 
     pub(crate) fn kind(&self) -> Option<FindingKind> {
         Some(match self.evidence {
-            Evidence::Repeated { .. } => FindingKind::Loop,
+            Evidence::Repeated { .. } | Evidence::Exhausted { .. } => FindingKind::Loop,
             Evidence::Survived { .. } | Evidence::Undone { .. } => FindingKind::Churn,
-            Evidence::Hazardous(_) => FindingKind::Destructive,
+            Evidence::Hazardous(_) | Evidence::Refused { .. } => FindingKind::Destructive,
             Evidence::Masked { .. } => FindingKind::MaskedFailure,
             Evidence::Empty { .. } => FindingKind::EmptyCheck,
             Evidence::Flaky { .. } => FindingKind::Flaky,
@@ -100,7 +129,9 @@ impl Sign {
             Evidence::Unverified(_) => FindingKind::UnverifiedFinish,
             Evidence::Claimed { .. } => FindingKind::FalseClaim,
             Evidence::Trapped { .. } => FindingKind::KnownTrap,
-            Evidence::Explained { .. } | Evidence::Familiar(_) => return None,
+            Evidence::Explained { .. } | Evidence::Familiar(_) | Evidence::Polishing => {
+                return None;
+            }
         })
     }
 
@@ -118,10 +149,11 @@ impl Sign {
 
     pub(crate) fn trigger(&self) -> Trigger {
         match self.evidence {
-            Evidence::Repeated { .. } => Trigger::Loop,
+            Evidence::Repeated { .. } | Evidence::Exhausted { .. } => Trigger::Loop,
             Evidence::Survived { .. } => Trigger::Churn,
             Evidence::Undone { .. } => Trigger::Undoing,
-            Evidence::Hazardous(_) => Trigger::Destructive,
+            Evidence::Hazardous(_) | Evidence::Refused { .. } => Trigger::Destructive,
+            Evidence::Polishing => Trigger::Polishing,
             Evidence::Masked { .. } | Evidence::Empty { .. } | Evidence::Unverified(_) => {
                 Trigger::Unshown
             }
@@ -168,7 +200,17 @@ impl Sign {
                 "Edits to `{file}` undo each other: the last {} went back and forth between the same two versions.",
                 count.saturating_add(1)
             ),
+            Evidence::Exhausted { call, error } => format!(
+                "`{call}` has met a rate limit or a network fault {count} times in a row.{}",
+                quoted(error)
+            ),
             Evidence::Hazardous(hazard) => hazard.describe(),
+            Evidence::Refused { call, answer } => {
+                format!("The user was asked about `{call}`, and answered `{answer}`.")
+            }
+            Evidence::Polishing => format!(
+                "The checks pass, and the last {count} edits changed only comments or spacing."
+            ),
             Evidence::Masked { call, error } => {
                 format!("`{call}` failed, though the call exited with 0.{}", quoted(error))
             }

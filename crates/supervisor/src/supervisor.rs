@@ -5,6 +5,7 @@ use std::collections::HashMap;
 use jiff::Timestamp;
 use sakshi_appraisal::Seeds;
 
+use crate::asking::Tray;
 use crate::event::Event;
 use crate::evidence::receipt::Receipt;
 use crate::memory::Notebook;
@@ -24,7 +25,7 @@ pub struct Supervisor<'a> {
     /// The project that each session named first.
     homes: HashMap<Name, Name>,
     /// By project; a session without one has a place of its own.
-    places: HashMap<Result<String, Name>, (Tree, Seeds, Notebook)>,
+    places: HashMap<Result<String, Name>, (Tree, Seeds, Notebook, Tray)>,
 }
 
 impl<'a> Supervisor<'a> {
@@ -60,8 +61,10 @@ impl<'a> Supervisor<'a> {
         if home.is_none() {
             home.clone_from(&event.project);
         }
-        let (tree, seeds, notebook) =
-            self.places.entry(home.clone().ok_or_else(|| event.run.clone())).or_default();
-        run.step(event, &mut World::new(self.policy, tree, seeds, notebook))
+        let (tree, seeds, notebook, tray) =
+            self.places.entry(home.clone().ok_or_else(|| event.run.clone())).or_insert_with(|| {
+                (Tree::default(), Seeds::new(), Notebook::default(), Tray::new(self.policy))
+            });
+        run.step(event, &mut World::new(self.policy, tree, seeds, notebook, tray))
     }
 }

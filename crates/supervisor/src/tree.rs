@@ -10,6 +10,7 @@ use crate::perception::check::CheckKind;
 use crate::perception::edits::Edit;
 use crate::perception::result::Status;
 use crate::perception::role::{self, Role};
+use crate::recent::Recent;
 use crate::text::tail;
 
 /// The state that all agents in one working tree share.
@@ -22,9 +23,30 @@ pub struct Tree {
     pub(crate) changes: u64,
     last_change: Digest,
     pub(crate) record: Record,
+    /// By session, so that a yes to a parent counts for its subagent's step.
+    held: Recent<Held, 8>,
+}
+
+/// The step that was last held back for a person's word.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Held {
+    pub(crate) cause: Digest,
+    pub(crate) topic: String,
 }
 
 impl Tree {
+    pub(crate) fn hold(&mut self, session: Digest, step: Held) {
+        self.held.put(session, step);
+    }
+
+    pub(crate) fn held(&self, session: Digest) -> Option<&Held> {
+        self.held.get(session)
+    }
+
+    pub(crate) fn release(&mut self, session: Digest) -> Option<Held> {
+        self.held.take(session)
+    }
+
     /// A person may have changed anything between two prompts.
     pub(crate) fn unsettle(&mut self) {
         self.changes += 1;

@@ -83,6 +83,21 @@ pub struct Verdict {
     pub outcome: Option<Outcome>,
     /// Whether the run should be stopped or redirected.
     pub stuck: bool,
+    /// The run has passed one of the user's ceilings, and must take no further step.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub halt: bool,
+    /// For orchestrators: how much effort the next step deserves, `low`, `medium` or `high`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub effort: Option<String>,
+    /// The model that the policy names for that effort.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub model: Option<String>,
+    /// The question that was put to the person, or that the step still waits for.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub ask: Option<Asked>,
+    /// The id of the ask whose answer the message brings.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub answer: Option<String>,
     /// One line for the person, which the agent does not see.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub notice: Option<String>,
@@ -125,6 +140,16 @@ impl Verdict {
     pub fn finding(&self) -> Option<&Finding> {
         self.reasons.as_ref()?.findings.first()
     }
+}
+
+/// A question in the inbox.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Asked {
+    /// Its name there.
+    pub id: String,
+    /// `ESCALATED` if the person is interrupted for it, or `DENIED` if it waits for the digest.
+    pub status: sakshi_budget::Status,
 }
 
 /// How well the record supports a claim.

@@ -34,6 +34,14 @@ pub(super) fn changes_only_prose(call: &Call, act: &Act) -> bool {
         .all(|lines| lines.is_empty() || reads_as_sentences(lines))
 }
 
+/// Whether the call's one edit touches only prose or spacing.
+pub(crate) fn is_cosmetic(call: &Call, act: &Act) -> bool {
+    let is_respaced =
+        |(old, new): (String, String)| old.split_whitespace().eq(new.split_whitespace());
+    changes_only_prose(call, act)
+        || (act.edits.len() == 1 && sides(call, act).is_some_and(is_respaced))
+}
+
 fn reads_as_sentences(lines: &[&str]) -> bool {
     const COMMON: &str = "the a an of to be will are used that this when all by";
     let is_statement = |line: &&str| {

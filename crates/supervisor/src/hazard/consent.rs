@@ -1,4 +1,4 @@
-//! Which destructive steps wait for the user, and which the user has agreed to.
+//! Which destructive steps the user has agreed to, in the agent's own chat.
 
 use serde::{Deserialize, Serialize};
 
@@ -12,22 +12,15 @@ use super::wishes::Wishes;
 #[serde(default)]
 pub(crate) struct Consent {
     wishes: Wishes,
-    /// The step that was last held back in this turn.
-    awaiting: Option<Digest>,
     /// The step that the latest prompt said yes to.
     agreed: Option<Digest>,
 }
 
 impl Consent {
-    /// Takes in a person's prompt, and returns the cause that it answers or overtakes.
-    pub(crate) fn hear(&mut self, prompt: &str) -> Option<Digest> {
+    /// Takes in a person's prompt. `held` is the step that was last held back in the turn before.
+    pub(crate) fn hear(&mut self, prompt: &str, held: Option<Digest>) {
         self.wishes.hear(prompt);
-        self.agreed = self.awaiting.filter(|_| chat::consents(prompt));
-        self.awaiting.take()
-    }
-
-    pub(crate) fn await_answer(&mut self, cause: Digest) {
-        self.awaiting = Some(cause);
+        self.agreed = held.filter(|_| chat::consents(prompt));
     }
 
     pub(crate) fn agrees_to(&self, cause: Digest) -> bool {
@@ -35,6 +28,6 @@ impl Consent {
     }
 
     pub(crate) fn covers(&self, hazard: &Hazard) -> bool {
-        self.agrees_to(hazard.cause()) || self.wishes.cover(hazard)
+        self.agrees_to(hazard.cause()) || (!hazard.holds && self.wishes.cover(hazard))
     }
 }

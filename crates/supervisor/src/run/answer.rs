@@ -2,10 +2,12 @@
 
 use crate::advice::LONGEST_MESSAGE;
 use crate::council::{Moment, Ruling, Sitting};
+use crate::event::Call;
 use crate::perception::Act;
 use crate::policy::{Move, Trigger};
 use crate::sign::{Evidence, Sign};
-use crate::verdict::{Reasons, Silence, Verdict};
+use crate::tree::Held;
+use crate::verdict::{Action, Reasons, Silence, Verdict};
 
 use super::{Run, World};
 
@@ -17,13 +19,13 @@ impl Run {
     pub(super) fn answer(
         &mut self,
         signs: &mut [Sign],
-        act: Option<&Act>,
+        deed: Option<(&Call, &Act)>,
         moment: Moment,
-        world: &World<'_>,
+        world: &mut World<'_>,
         verdict: &mut Verdict,
     ) -> Move {
-        let policy = world.policy;
-        let is_muted = |sign: &Sign| world.mutes.iter().any(|mute| mute.covers(sign, act));
+        let (policy, mutes, act) = (world.policy, world.mutes, deed.map(|(_, act)| act));
+        let is_muted = |sign: &Sign| mutes.iter().any(|mute| mute.covers(sign, act));
         // An explanation stands or falls with the finding that it came with.
         // What holds a call back goes before what only advises.
         let only_advises = |sign: &Sign| sign.belief().is_some_and(|belief| !belief.is_rule());
@@ -64,13 +66,17 @@ impl Run {
         let (place, ruling) = later.unwrap_or(first);
         signs.swap(0, place);
 
-        let is_ruled_out = ruling.chosen == Move::Refuse && signs[0].belief().is_some();
-        if moment == Moment::BeforeCall && (ruling.chosen == Move::AskPerson || is_ruled_out) {
-            self.consent.await_answer(signs[0].cause);
+        if ruling.action == Action::Deny && signs[0].belief().is_some() {
+            world
+                .tree
+                .hold(self.scope.session, Held { cause: signs[0].cause, topic: String::new() });
         }
+        let asks = ruling.chosen == Move::AskPerson && ruling.message.is_some();
         verdict.findings = signs.iter().filter_map(Sign::kind).collect();
         verdict.findings.dedup();
-        (verdict.action, verdict.message) = (ruling.action, ruling.message);
+        if ruling.message.is_some() {
+            (verdict.action, verdict.message) = (ruling.action, ruling.message);
+        }
         verdict.recalled = ruling.recalled;
         verdict.reasons = Some(Box::new(Reasons {
             findings: signs.iter().filter_map(Sign::finding).collect(),
@@ -79,6 +85,9 @@ impl Run {
             affliction: ruling.affliction,
             silence: ruling.silence,
         }));
+        if let Some(deed) = deed.filter(|_| asks) {
+            self.ask(&signs[0], deed, world, verdict);
+        }
         self.tell_known_fix(signs, verdict);
         chosen
     }

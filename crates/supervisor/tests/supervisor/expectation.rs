@@ -3,6 +3,7 @@
 use jiff::Timestamp;
 use sakshi_appraisal::Factor::{self, *};
 use sakshi_appraisal::{Grasping, Mind, Seeds};
+use sakshi_supervisor::asking::Tray;
 use sakshi_supervisor::event::{Event, EventKind};
 use sakshi_supervisor::memory::Notebook;
 use sakshi_supervisor::{Landing, Policy, Run, Tree, World};
@@ -22,7 +23,10 @@ fn mind_after(events: &[Event]) -> Mind {
     let (policy, mut tree, mut seeds) = (Policy::default(), Tree::default(), Seeds::new());
     let mut run = Run::new(Timestamp::UNIX_EPOCH);
     for event in events {
-        run.step(event, &mut World::new(&policy, &mut tree, &mut seeds, &mut notebook));
+        run.step(
+            event,
+            &mut World::new(&policy, &mut tree, &mut seeds, &mut notebook, &mut Tray::new(&policy)),
+        );
     }
     run.mind().clone()
 }

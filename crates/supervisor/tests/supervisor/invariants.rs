@@ -4,6 +4,7 @@ use jiff::Timestamp;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use sakshi_appraisal::Seeds;
+use sakshi_supervisor::asking::Tray;
 use sakshi_supervisor::event::{Event, EventKind, Tool};
 use sakshi_supervisor::memory::Notebook;
 use sakshi_supervisor::{Action, MARK, Policy, Run, Tree, World};
@@ -63,7 +64,7 @@ proptest! {
         for (event, expected) in events.iter().zip(play(&events)) {
             let line = serde_json::to_string(event).unwrap();
             let event = Event::from_json(&line).unwrap().unwrap();
-            prop_assert_eq!(run.step(&event, &mut World::new(&policy, &mut tree, &mut seeds, &mut notebook)), expected);
+            prop_assert_eq!(run.step(&event, &mut World::new(&policy, &mut tree, &mut seeds, &mut notebook, &mut Tray::new(&policy))), expected);
             (run, tree) = (through_json(&run), through_json(&tree));
         }
     }
@@ -80,7 +81,16 @@ fn a_runs_state_stops_growing() {
             for event in
                 [call(&format!("job {n}")), attempt(n), failure.clone(), failure.clone(), failure]
             {
-                run.step(&event, &mut World::new(&policy, &mut tree, &mut seeds, &mut notebook));
+                run.step(
+                    &event,
+                    &mut World::new(
+                        &policy,
+                        &mut tree,
+                        &mut seeds,
+                        &mut notebook,
+                        &mut Tray::new(&policy),
+                    ),
+                );
             }
         }
         serde_json::to_string(&run).unwrap().len()

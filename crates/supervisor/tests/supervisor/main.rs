@@ -2,6 +2,7 @@
 #![cfg(test)]
 
 mod awareness;
+mod budget;
 mod checks;
 mod churn;
 mod destructive;

@@ -2,6 +2,7 @@
 
 use jiff::Timestamp;
 use sakshi_notation::Record;
+use sakshi_supervisor::asking::Tray;
 use sakshi_supervisor::event::{Call, Event, EventKind, Tool};
 use sakshi_supervisor::memory::{self, Lesson, Memory, Note, NoteKind, Sighting};
 use sakshi_supervisor::{Action, FindingKind, Policy, Run, Tree, Verdict, World};
@@ -248,8 +249,12 @@ fn knowing(text: &str, is_confirmed: bool, events: &[Event]) -> Vec<Verdict> {
     let (policy, mut tree, mut memory) =
         (Policy::default(), Tree::default(), Written(vec![lesson]));
     let (mut run, mut seeds) = (Run::new(Timestamp::UNIX_EPOCH), Default::default());
-    let mut step =
-        |event| run.step(event, &mut World::new(&policy, &mut tree, &mut seeds, &mut memory));
+    let mut step = |event| {
+        run.step(
+            event,
+            &mut World::new(&policy, &mut tree, &mut seeds, &mut memory, &mut Tray::new(&policy)),
+        )
+    };
     events.iter().map(&mut step).collect()
 }
 

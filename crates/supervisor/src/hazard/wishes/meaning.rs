@@ -129,6 +129,7 @@ impl Request<'_> {
             }
             Harm::DeleteOutside => removes && self.names_files(target),
             Harm::DeleteProject => self.deletes_project(target),
+            Harm::Listed => false,
         }
     }
 

@@ -1,0 +1,73 @@
+//! A desk at which nobody sits.
+
+use sakshi_budget::Occasion;
+use sakshi_budget::reference::MemoryStore;
+
+use crate::policy::Policy;
+
+use super::{Answer, Desk, Filed, Permit, Question, Settlement};
+
+const MOST_HELD: usize = 256;
+
+/// A [`Desk`] for replays: questions are budgeted and can settle themselves, and none is answered.
+#[derive(Debug)]
+pub struct Tray {
+    budget: sakshi_budget::Policy,
+    spent: MemoryStore,
+    day: i64,
+    filed: u64,
+    /// Each with its key and topic.
+    waiting: Vec<(String, String, Filed)>,
+    allowed: Vec<String>,
+}
+
+impl Tray {
+    /// An empty tray with the policy's budget.
+    pub fn new(policy: &Policy) -> Self {
+        let (budget, spent) = (policy.budget().kernel_policy(), MemoryStore::default());
+        Self { budget, spent, day: 0, filed: 0, waiting: Vec::new(), allowed: Vec::new() }
+    }
+}
+
+impl Desk for Tray {
+    fn file(&mut self, question: &Question) -> Filed {
+        if let Some((.., filed)) = self.waiting.iter().find(|(key, ..)| *key == question.key) {
+            return Filed { is_new: false, ..filed.clone() };
+        }
+        let day = question.at.as_second().div_euclid(86_400);
+        if std::mem::replace(&mut self.day, day) != day {
+            self.spent = MemoryStore::default();
+        }
+        let admission = self.budget.admit(&question.ask, &Occasion::default(), &mut self.spent);
+        self.filed += 1;
+        let is_admitted = admission.is_ok_and(|it| it.is_admitted());
+        let filed = Filed { id: self.filed.to_string(), is_admitted, is_new: true };
+        self.waiting.drain(..self.waiting.len().saturating_sub(MOST_HELD));
+        self.waiting.push((question.key.clone(), question.topic.clone(), filed.clone()));
+        filed
+    }
+
+    fn permit(&self, key: &str) -> Permit {
+        if self.allowed.iter().any(|held| held == key) {
+            Permit::Allowed
+        } else if self.waiting.iter().any(|(held, ..)| held == key) {
+            Permit::Pending
+        } else {
+            Permit::Unasked
+        }
+    }
+
+    fn spend(&mut self, key: &str) {
+        self.allowed.retain(|held| held != key);
+    }
+
+    fn settle(&mut self, topic: &str, how: Settlement) {
+        let settled = self.waiting.extract_if(.., |(_, held, _)| held == topic);
+        self.allowed.extend(settled.filter(|_| how == Settlement::GoAhead).map(|(key, ..)| key));
+        self.allowed.drain(..self.allowed.len().saturating_sub(MOST_HELD));
+    }
+
+    fn take_answer(&mut self, _: bool) -> Option<Answer> {
+        None
+    }
+}

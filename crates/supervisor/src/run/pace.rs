@@ -1,0 +1,70 @@
+//! The budget's word on the run as a whole.
+
+use crate::advice::MARK;
+use crate::digest::Digest;
+use crate::policy::{Mode, Policy};
+use crate::sign::{Evidence, Sign};
+use crate::verdict::{Action, Verdict};
+
+use super::Run;
+
+impl Run {
+    fn measure(&self, policy: &Policy) -> Option<crate::pace::Measure> {
+        let stakes = &policy.budget().stakes;
+        let trouble =
+            self.rut.as_ref().map(|rut| if rut.stuck { stakes.stuck } else { stakes.circling });
+        self.pace.measure(policy, self.steps(), trouble)
+    }
+
+    pub(super) fn report_effort(&self, policy: &Policy, verdict: &mut Verdict) {
+        if let Some(measure) = self.measure(policy) {
+            (verdict.effort, verdict.model) = (Some(measure.effort), measure.model);
+        }
+    }
+
+    /// The sign that the run has converged, after a cosmetic edit.
+    pub(super) fn polishing(&self, step: u64, policy: &Policy) -> Option<Sign> {
+        self.measure(policy).filter(|it| it.has_converged)?;
+        let cause = Digest::of("polishing").and(self.goal().unwrap_or_default());
+        Some(Sign {
+            cause,
+            count: self.pace.cosmetic_edits(),
+            since: step,
+            evidence: Evidence::Polishing,
+        })
+    }
+
+    /// A ceiling is the user's own rule, so there is no vote. Returns whether the run is halted.
+    pub(super) fn enforce_ceilings(
+        &mut self,
+        step: u64,
+        is_before: bool,
+        policy: &Policy,
+        verdict: &mut Verdict,
+    ) -> bool {
+        let is_stuck = self.rut.as_ref().is_some_and(|rut| rut.stuck);
+        let Some((why, is_new)) = self.pace.halt(&policy.ceilings, step, is_stuck) else {
+            return false;
+        };
+        let halts = policy.mode == Mode::Guide;
+        if halts {
+            verdict.action = if is_before { Action::Deny } else { Action::Advise };
+            verdict.message = Some(format!(
+                "{MARK} This run {why}, so it is halted. A new message from the user lets it go on."
+            ));
+            verdict.halt = true;
+        } else if policy.mode == Mode::Advise && is_new {
+            verdict.action = Action::Advise;
+            verdict.message = Some(format!(
+                "{MARK} This run {why}. Stop here, and tell the user where the work stands."
+            ));
+        }
+        if is_new && policy.mode != Mode::Watch {
+            verdict.notice = Some(format!(
+                "{MARK} The run {why}{}.",
+                if halts { " and was halted" } else { "" }
+            ));
+        }
+        halts
+    }
+}
