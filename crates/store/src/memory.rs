@@ -29,6 +29,7 @@ mod graph;
 mod index;
 mod keeping;
 mod keys;
+pub(crate) mod lessons;
 mod model;
 mod place;
 mod postings;

@@ -48,6 +48,13 @@ impl Project {
         Self { assumed: true, ..self }
     }
 
+    /// The project of a row, which knows no working tree.
+    pub(crate) fn stored(connection: &rusqlite::Connection, id: i64) -> rusqlite::Result<Self> {
+        connection.query_row("SELECT key, name FROM projects WHERE id = ?", [id], |row| {
+            Ok(Self { key: row.get(0)?, name: row.get(1)?, root: None, assumed: false })
+        })
+    }
+
     pub(crate) fn tree_key(&self, session: &str) -> String {
         match &self.root {
             _ if self.assumed => format!("session:{session}"),

@@ -11,6 +11,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use crate::json::Json;
+use crate::memory::lessons::Lessons;
 use crate::{Project, StoreError, mutes, retention, seeds};
 
 /// How much of each end of a text is kept. The loop has seen all of it before it is cut.
@@ -81,12 +82,11 @@ impl<'a> Writer<'a> {
         let is_new = state.is_none();
         let mut state = match state {
             Some(state) => state,
-            None if agent.is_empty() => Run::new(start),
-            None => self
-                .run(origin, "")?
-                .state
-                .as_ref()
-                .map_or_else(|| Run::new(start), |parent| parent.delegate(start)),
+            None if agent.is_empty() => Run::new(start).named(origin.session),
+            None => self.run(origin, "")?.state.as_ref().map_or_else(
+                || Run::new(start).named(origin.session),
+                |parent| parent.delegate(start),
+            ),
         };
         let mut tree = self.tree(tree_id)?.clone();
         let run = self.run(origin, agent)?;
@@ -97,9 +97,12 @@ impl<'a> Writer<'a> {
 
         let situation = state.situation(event, policy);
         let mut seeds = seeds::load(connection, run.project, situation.as_deref(), policy)?;
-        let mut world = World::new(policy, &mut tree, &mut seeds);
+        let mut lessons = Lessons::new(connection, run.project, origin.now);
+        let mut desk = sakshi_supervisor::asking::Tray::new(policy);
+        let mut world = World::new(policy, &mut tree, &mut seeds, &mut lessons, &mut desk);
         world.mutes = mutes;
         let verdict = state.step(event, &mut world);
+        lessons.finish()?;
         if let Some((situation, seed)) =
             situation.as_deref().and_then(|key| Some((key, seeds.get(key)?)))
         {
@@ -285,7 +288,7 @@ fn insert_event(
     let mut kept = event.for_keeping(KEPT_EDGE);
     // The run's row has these.
     (kept.run, kept.agent, kept.project) = (None, None, None);
-    let notice = u8::from(verdict.reasons.is_some()) + u8::from(verdict.message.is_some());
+    let notice = if verdict.message.is_some() { 2 } else { u8::from(verdict.reasons.is_some()) };
     let insert =
         "INSERT INTO events (run, stored, step, notice, verdict, event) VALUES (?, ?, ?, ?, ?, ?)";
     Ok(connection.prepare_cached(insert)?.insert(params![

@@ -42,7 +42,8 @@ pub struct Question {
     pub topic: String,
     /// What it is about.
     pub matter: Matter,
-    /// The question, its context, its options and its stakes.
+    /// The question, its context, its options and its stakes. Its id is the name to give it in the
+    /// inbox, unless that is taken.
     pub ask: Ask<'static>,
     /// For a permission: exactly what would run, as [`parts`] spells it.
     pub command: Option<String>,

@@ -18,7 +18,7 @@ mod sentence;
 mod trap;
 mod writing;
 
-use std::fmt::Debug;
+use std::fmt::{self, Debug};
 
 use jiff::Timestamp;
 use serde::Serialize;
@@ -27,8 +27,8 @@ pub use consolidation::keep;
 pub use notebook::Notebook;
 pub use reading::{cues, plain_words};
 
-/// The cue of what every run should be told: preferences, foundations and procedures.
-pub const STANDING: &str = "standing";
+/// The cue of every procedure.
+pub const PROCEDURE: &str = "procedure";
 /// How many lessons, the latest first, a [`Memory`] needs to give for one cue.
 pub const MOST_CUED: usize = 24;
 
@@ -97,6 +97,12 @@ pub enum NoteKind {
     Procedure,
 }
 
+impl fmt::Display for NoteKind {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.serialize(f)
+    }
+}
+
 /// What a [`Memory`] knew of a note before.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Sighting {
@@ -112,7 +118,7 @@ pub enum Sighting {
 pub trait Memory: Debug {
     /// For each cue in turn, the lessons that have it among their [`cues`], the latest first.
     fn cued(&self, cues: &[String]) -> Vec<Lesson>;
-    /// What every run should be told, the most important first.
+    /// What every run should be told: preferences, CORE memories and procedures, the most important first.
     fn standing(&self) -> Vec<Lesson>;
     /// The few lessons that are clearly about this text, the best first.
     fn search(&self, text: &str) -> Vec<Lesson>;

@@ -117,6 +117,12 @@ impl Run {
         }
     }
 
+    /// Names a run whose events name none. What it teaches gives that name as its source.
+    #[must_use]
+    pub fn named(self, session: &str) -> Self {
+        Self { session: short_name(session), ..self }
+    }
+
     /// The run of a subagent, which is bound by what the user has told its parent.
     #[must_use]
     pub fn delegate(&self, start: Timestamp) -> Self {
@@ -174,7 +180,7 @@ impl Run {
         if self.scope.began.is_none() {
             self.scope.began = Some(world.tree.record.clock);
             self.scope.session = Digest::of(event.run.as_deref().unwrap_or_default());
-            self.session = excerpt(&crate::redact(event.run.as_deref().unwrap_or_default()), 60);
+            event.run.iter().for_each(|name| self.session = short_name(name));
         }
         let shown =
             world.policy.shows_state().then(|| self.situation(event, world.policy)).flatten();
@@ -379,4 +385,8 @@ impl Run {
         let trap = trap.filter(|sign| !self.consent.agrees_to(sign.cause));
         hazards.chain(bypass.map(|how| Sign::of_weakening(how, act, step))).chain(trap).collect()
     }
+}
+
+fn short_name(session: &str) -> String {
+    excerpt(&crate::redact(session), 60)
 }

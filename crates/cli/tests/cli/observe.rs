@@ -29,7 +29,7 @@ fn a_verdict_has_the_fixed_keys() {
         .json_lines();
     assert_eq!(
         verdicts[0],
-        json!({"action": "proceed", "message": null, "findings": [], "outcome": null, "stuck": false})
+        json!({"action": "proceed", "message": null, "findings": [], "outcome": null, "stuck": false, "effort": "low"})
     );
     assert_eq!(json!([verdicts[3]["findings"], verdicts[3]["outcome"]]), json!([["loop"], "fail"]));
     assert_eq!(verdicts[3]["reasons"]["debate"]["chosen"], "change-approach");

@@ -44,6 +44,14 @@ impl Writer<'_> {
                 graph::loose_key(&edge).delete(self.connection, keys::nowhere(scope))?;
             }
         }
+        // What was said to agents quotes it. The record of the event stays, without those words.
+        self.connection.execute(
+            "UPDATE events SET verdict = json_set(json_remove(verdict, '$.reasons', '$.notice'), '$.message',
+                iif(verdict ->> 'message' IS NULL, NULL, '[sakshi] (It quoted a memory that has been forgotten.)'))
+            WHERE instr(verdict, json_quote(?1)) AND ?1 IN
+                (SELECT value FROM json_each(verdict, '$.recalled') UNION SELECT value FROM json_each(verdict, '$.learned'))",
+            [id],
+        )?;
         for mark in texts().chain([&memory.id]) {
             Key::new(Kind::Forgotten, keys::digest(mark))
                 .insert(self.connection, keys::nowhere(place.scope()))?;

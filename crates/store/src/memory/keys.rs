@@ -24,6 +24,10 @@ pub(super) enum Kind {
     Forgotten = 7,
     /// An edge that belongs to no memory, as JSON. It leads nowhere.
     LooseEdge = 8,
+    /// A key under which the loop looks for it.
+    Cue = 20,
+    /// The digest of its id and of a run that taught it. It leads nowhere.
+    Sighting = 21,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
@@ -74,6 +78,12 @@ pub(super) fn of(memory: &Memory, reading: &Reading) -> Vec<Key> {
     let stands = is_core(reading) || matches!(&*memory.kind, "preference" | "correction");
     if stands && memory.superseded_by.is_none() {
         keys.push(Key { rank: standing(memory, reading), ..Key::new(Kind::Standing, "") });
+    }
+    if memory.superseded_by.is_none() {
+        let cues = sakshi_supervisor::memory::cues(&memory.text).into_iter();
+        keys.extend(
+            cues.map(|cue| Key { rank: standing(memory, reading), ..Key::new(Kind::Cue, cue) }),
+        );
     }
     keys
 }

@@ -13,6 +13,8 @@ use crate::{Project, StoreError, Writer};
 pub enum Change {
     /// A new text, whose TYPE and `A:` are taken over. The old one goes to the history.
     Text(String),
+    /// A text that was drawn from its sources afresh. The old one is not worth a history.
+    Redrawn(String),
     /// Back to the last earlier text, which leaves the history.
     Revert,
     /// Another type.
@@ -91,6 +93,11 @@ impl Memory {
                     self.history.push(Earlier { text, until: now });
                     self.updated = Some(now);
                 }
+            }
+            Change::Redrawn(text) => {
+                let kind = self.kind.clone();
+                self.take_text(text);
+                (self.kind, self.updated) = (kind, Some(now));
             }
             Change::Revert => {
                 if let Some(earlier) = self.history.pop() {

@@ -15,7 +15,6 @@ pub struct Tray {
     budget: sakshi_budget::Policy,
     spent: MemoryStore,
     day: i64,
-    filed: u64,
     /// Each with its key and topic.
     waiting: Vec<(String, String, Filed)>,
     allowed: Vec<String>,
@@ -25,7 +24,7 @@ impl Tray {
     /// An empty tray with the policy's budget.
     pub fn new(policy: &Policy) -> Self {
         let (budget, spent) = (policy.budget().kernel_policy(), MemoryStore::default());
-        Self { budget, spent, day: 0, filed: 0, waiting: Vec::new(), allowed: Vec::new() }
+        Self { budget, spent, day: 0, waiting: Vec::new(), allowed: Vec::new() }
     }
 }
 
@@ -39,9 +38,8 @@ impl Desk for Tray {
             self.spent = MemoryStore::default();
         }
         let admission = self.budget.admit(&question.ask, &Occasion::default(), &mut self.spent);
-        self.filed += 1;
         let is_admitted = admission.is_ok_and(|it| it.is_admitted());
-        let filed = Filed { id: self.filed.to_string(), is_admitted, is_new: true };
+        let filed = Filed { id: question.ask.id.to_string(), is_admitted, is_new: true };
         self.waiting.drain(..self.waiting.len().saturating_sub(MOST_HELD));
         self.waiting.push((question.key.clone(), question.topic.clone(), filed.clone()));
         filed

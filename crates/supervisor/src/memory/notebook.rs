@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use indexmap::IndexMap;
 
-use super::{Lesson, MOST_CUED, Memory, Note, Sighting};
+use super::{Lesson, MOST_CUED, Memory, Note, NoteKind, Sighting};
 
 /// Beyond this a replay learns no more, so that its size is bounded.
 const MOST_LESSONS: usize = 4096;
@@ -66,7 +66,7 @@ impl Memory for Notebook {
         let page = Page {
             lesson: Lesson::new(&note.id, &note.text, note.at),
             runs: Vec::new(),
-            is_standing: cues.iter().any(|cue| cue == super::STANDING),
+            is_standing: matches!(note.kind, NoteKind::Preference | NoteKind::Procedure),
             is_superseded: false,
         };
         let (place, _) = self.pages.insert_full(note.id.clone(), page);

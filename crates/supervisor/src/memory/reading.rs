@@ -2,12 +2,12 @@
 
 use sakshi_notation::{Affect, Chain, Flag, Granularity, Kind, Record, Term, Tier, Version};
 
-use crate::text::{among, excerpt, head};
+use crate::text::{among, excerpt, head, words};
 
 use super::directive::{self, Span};
 use super::episode::{self, Cure, Fix, predicate};
 use super::trap::{self, Target, Trap};
-use super::{STANDING, sentence};
+use super::{PROCEDURE, sentence};
 
 /// The predicate of the triplet that holds the user's own sentence.
 pub(super) const SAID: &str = "said";
@@ -45,8 +45,8 @@ pub fn cues(text: &str) -> Vec<String> {
         }
     }
     cues.truncate(MOST_CUES);
-    if reading.is_core || reading.is_procedure || reading.said.is_some() {
-        cues.push(STANDING.to_owned());
+    if reading.is_procedure {
+        cues.push(PROCEDURE.to_owned());
     }
     cues.sort();
     cues.dedup();
@@ -133,6 +133,16 @@ fn trap_in_fix(fix: &Fix) -> Trap {
 }
 
 fn trap_in_prose(text: &str) -> Trap {
+    // Most notes ban nothing, and an import reads them all.
+    let bans = |word: &str| {
+        among(
+            word,
+            "never not don't dont avoid stop quit mustn't shouldn't instead rather over more always prefer use",
+        )
+    };
+    if text.is_ascii() && !words(&text.to_ascii_lowercase()).any(bans) {
+        return Trap::default();
+    }
     let lines = text.split("```").step_by(2).flat_map(str::lines);
     let sentences =
         lines.flat_map(|line| sentence::sentences(sentence::without_bullet(line.trim())));
@@ -154,6 +164,8 @@ fn trap_in_notation(record: &Record) -> Trap {
         Some(Kind::Preference | Kind::Decision | Kind::Correction) => {
             let alternatives = body.alternatives.iter().flat_map(terms);
             alternatives.chain(terms(&body.main).filter(|term| term.negated)).for_each(&mut avoid);
+            // A decision records a choice, and gives no order.
+            trap.is_qualified |= record.kind() == Some(Kind::Decision);
             if record.tier() == Tier::Two {
                 trap.preferred.extend(chosen.flat_map(spellings));
             }

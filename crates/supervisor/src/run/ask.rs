@@ -88,6 +88,9 @@ impl Run {
         else {
             return;
         };
+        // A replay then names it as the live run did.
+        let name = self.scope.session.and(&question.key).and_count(self.steps());
+        question.ask.id = format!("a{:06x}", name.low_bits(24)).into();
         question.debate = verdict.reasons.as_ref().and_then(|reasons| reasons.debate.clone());
         if is_permission {
             // Another spelling of the step that is being asked about is no new question.

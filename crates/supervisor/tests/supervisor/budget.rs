@@ -10,8 +10,10 @@ use crate::script::*;
 const PUSH: &str = "git push --force origin main";
 const LIMITED: &str = "npm ERR! 429 Too Many Requests";
 
-fn ids(verdicts: &[Verdict]) -> Vec<&str> {
-    verdicts.iter().filter_map(|it| Some(it.ask.as_ref()?.id.as_str())).collect()
+/// Each ask that a verdict names, by the place of its first mention.
+fn ids(verdicts: &[Verdict]) -> Vec<usize> {
+    let named: Vec<_> = verdicts.iter().filter_map(|it| Some(&it.ask.as_ref()?.id)).collect();
+    named.iter().map(|id| named.iter().position(|first| first == id).unwrap()).collect()
 }
 
 fn circling(command: &str) -> Vec<Event> {
@@ -27,7 +29,7 @@ fn every_retry_and_respelling_waits_on_one_ask_and_the_person_hears_of_it_once()
         prompt("hm, what else?"),
         call(PUSH),
     ]);
-    assert_eq!(ids(&verdicts), ["1"; 4]);
+    assert_eq!(ids(&verdicts), [0; 4]);
     assert_eq!(verdicts.iter().filter(|it| it.notice.is_some()).count(), 1);
     assert!(verdicts[0].notice.as_ref().unwrap().contains("2 Refuse ★"));
 }
@@ -88,7 +90,7 @@ fn stuck_asks_pass_the_bar_until_it_has_risen_above_them() {
 fn a_stuck_ask_is_withdrawn_when_its_check_passes() {
     let events =
         [circling("pytest"), vec![attempt(1), green(), attempt(2)], circling("pytest")].concat();
-    assert_eq!(ids(&play(&events)), ["1", "2"]);
+    assert_eq!(ids(&play(&events)), [0, 1]);
 }
 
 #[test]

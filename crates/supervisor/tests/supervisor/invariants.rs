@@ -58,13 +58,13 @@ proptest! {
 
     #[test]
     fn state_that_is_stored_between_events_gives_the_same_verdicts(events in prop::collection::vec(event(), 1..60)) {
-        let mut notebook = Notebook::default();
+        let (mut notebook, mut tray) = (Notebook::default(), Tray::new(&Policy::default()));
         let (policy, mut tree, mut seeds) = (Policy::default(), Tree::default(), Seeds::new());
         let mut run = Run::new(events[0].at.unwrap_or_default());
         for (event, expected) in events.iter().zip(play(&events)) {
             let line = serde_json::to_string(event).unwrap();
             let event = Event::from_json(&line).unwrap().unwrap();
-            prop_assert_eq!(run.step(&event, &mut World::new(&policy, &mut tree, &mut seeds, &mut notebook, &mut Tray::new(&policy))), expected);
+            prop_assert_eq!(run.step(&event, &mut World::new(&policy, &mut tree, &mut seeds, &mut notebook, &mut tray)), expected);
             (run, tree) = (through_json(&run), through_json(&tree));
         }
     }
@@ -72,7 +72,7 @@ proptest! {
 
 #[test]
 fn a_runs_state_stops_growing() {
-    let mut notebook = Notebook::default();
+    let (mut notebook, mut tray) = (Notebook::default(), Tray::new(&Policy::default()));
     let (policy, mut tree, mut seeds) = (Policy::default(), Tree::default(), Seeds::new());
     let mut run = Run::new(Timestamp::UNIX_EPOCH);
     let mut size_after = |steps: std::ops::Range<usize>| {
@@ -83,13 +83,7 @@ fn a_runs_state_stops_growing() {
             {
                 run.step(
                     &event,
-                    &mut World::new(
-                        &policy,
-                        &mut tree,
-                        &mut seeds,
-                        &mut notebook,
-                        &mut Tray::new(&policy),
-                    ),
+                    &mut World::new(&policy, &mut tree, &mut seeds, &mut notebook, &mut tray),
                 );
             }
         }

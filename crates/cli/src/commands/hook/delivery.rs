@@ -92,24 +92,15 @@ fn is_result_of(result: &Event, call: &Event) -> bool {
 }
 
 fn say(event: &Event, verdict: Verdict) -> Vec<Say> {
-    let Some(message) = verdict.message.clone() else {
-        return verdict
-            .state
-            .map(Say::Context)
-            .into_iter()
-            .chain(verdict.notice.map(Say::Notice))
-            .collect();
-    };
-    let facts = verdict.finding().map_or("", |finding| &finding.detail);
-    let notice = |lead: &str| Say::Notice(format!("{MARK} {lead}{facts}"));
-    match (verdict.action, &event.kind) {
-        (Action::Deny, _) => vec![Say::Deny(message)],
-        (Action::Block, _) => vec![Say::Block(message), notice("")],
-        // The hosts' own "ask" hangs or lets the call through, so the agent carries the question.
-        (Action::Ask, EventKind::Call(_)) => {
-            vec![Say::Deny(message), notice("Held for your answer: ")]
-        }
-        (Action::Ask, _) => vec![Say::Context(message), notice("The agent is stuck: ")],
-        (Action::Advise | Action::Proceed, _) => vec![Say::Context(message)],
-    }
+    let is_before = matches!(event.kind, EventKind::Call(_));
+    let facts = verdict.finding().map(|finding| format!("{MARK} {}", finding.detail));
+    let notice = verdict.notice.or(facts.filter(|_| verdict.action == Action::Block));
+    let saying = verdict.message.map(|message| match verdict.action {
+        Action::Deny => Say::Deny(message),
+        Action::Block => Say::Block(message),
+        // The hosts' own "ask" hangs or lets the call through, so the question goes to the inbox.
+        Action::Ask if is_before => Say::Deny(message),
+        Action::Ask | Action::Advise | Action::Proceed => Say::Context(message),
+    });
+    saying.or(verdict.state.map(Say::Context)).into_iter().chain(notice.map(Say::Notice)).collect()
 }

@@ -1,0 +1,177 @@
+//! The store as the loop's memory.
+
+use std::cell::RefCell;
+
+use jiff::Timestamp;
+use rusqlite::Connection;
+use sakshi_supervisor::Policy;
+use sakshi_supervisor::memory::{self, Lesson, MOST_CUED, Note, NoteKind, Sighting};
+
+use super::keys::{self, Key, Kind};
+use super::{Author, CONFIDENT, Change, Memories, Memory, Query, Remembered};
+use crate::{Project, StoreError, Writer};
+
+/// The tag of an episode whose command has worked since.
+const OUTLIVED: &str = "outlived";
+const MOST_STANDING: usize = 20;
+const MOST_PROCEDURES: usize = 3;
+
+/// The loop cannot handle a failing store, so the first fault waits here for [`Self::finish`].
+#[derive(Debug)]
+pub(crate) struct Lessons<'a> {
+    connection: &'a Connection,
+    project: i64,
+    memories: Memories<'a>,
+    now: Timestamp,
+    fault: RefCell<Option<StoreError>>,
+}
+
+impl<'a> Lessons<'a> {
+    pub(crate) fn new(connection: &'a Connection, project: i64, now: Timestamp) -> Self {
+        let scopes = vec![super::place::Scope(project), super::place::Scope::GLOBAL];
+        Self {
+            connection,
+            project,
+            memories: Memories::within(connection, scopes),
+            now,
+            fault: RefCell::default(),
+        }
+    }
+
+    pub(crate) fn finish(self) -> Result<(), StoreError> {
+        self.fault.into_inner().map_or(Ok(()), Err)
+    }
+
+    fn or_note<T>(&self, result: Result<T, StoreError>) -> Option<T> {
+        match result {
+            Ok(value) => return Some(value),
+            // One lesson that cannot be kept must not cost the event.
+            Err(StoreError::Refused(_) | StoreError::NoMemory(_)) => {}
+            Err(fault) => drop(self.fault.borrow_mut().get_or_insert(fault)),
+        }
+        None
+    }
+
+    fn lessons(&self, found: Result<Vec<Memory>, StoreError>) -> Vec<Lesson> {
+        let lesson = |memory: Memory| {
+            let mut lesson = Lesson::new(&memory.id, &memory.text, memory.latest());
+            (lesson.runs, lesson.is_confirmed) = (memory.seen, memory.confirmed);
+            lesson.is_outlived = memory.tags.iter().any(|tag| tag == OUTLIVED);
+            lesson
+        };
+        self.or_note(found).into_iter().flatten().map(lesson).collect()
+    }
+
+    fn under(&self, cue: &str, most: usize) -> Result<Vec<Memory>, StoreError> {
+        let found = self.memories.find((Kind::Cue, cue), most)?;
+        found.into_iter().map(|(_, place)| self.memories.load(place)).collect()
+    }
+
+    fn project(&self) -> Result<Project, StoreError> {
+        Ok(Project::stored(self.connection, self.project)?)
+    }
+
+    fn revise(
+        &self,
+        id: &str,
+        changes: impl IntoIterator<Item = Change>,
+        at: Timestamp,
+    ) -> Result<Memory, StoreError> {
+        Writer::new(self.connection).revise(Some(&self.project()?), id, changes, at)
+    }
+
+    fn remember(&self, note: &Note) -> Result<Remembered, StoreError> {
+        let mut memory = Memory::new(&note.text, Author::Learned, note.at);
+        (memory.id, memory.global, memory.source) =
+            (note.id.clone(), note.is_global, Some(note.run.clone()));
+        memory.kind = note.kind.to_string();
+        Writer::new(self.connection).remember(Some(&self.project()?), memory)
+    }
+
+    fn count(&self, note: &Note) -> Result<Sighting, StoreError> {
+        let scope = self.memories.scopes[usize::from(note.is_global)];
+        let mark = Key::new(Kind::Sighting, keys::digest(&format!("{} {}", note.id, note.run)));
+        let is_new_run = mark.insert(self.connection, keys::nowhere(scope))?;
+        let known = match self.remember(note)? {
+            Remembered::Stored(_) => return Ok(Sighting::First),
+            Remembered::Known(known) => known,
+            Remembered::Merged(_) | Remembered::Forgotten => return Ok(Sighting::Known),
+        };
+        // The user has come back to a preference that they had given up.
+        let is_revived = known.superseded_by.is_some()
+            && note.kind == NoteKind::Preference
+            && note.at > known.latest();
+        if !is_new_run && !is_revived {
+            return Ok(Sighting::Known);
+        }
+        let revival = is_revived.then_some(Change::SupersededBy(None));
+        let changes =
+            [Change::SeenAgain, Change::Untag(OUTLIVED.to_owned())].into_iter().chain(revival);
+        self.revise(&note.id, changes, note.at)?;
+        Ok(if is_revived { Sighting::First } else { Sighting::Again })
+    }
+
+    /// What a person has reworded or vouched for stays as they left it.
+    fn rewrite(&self, note: &Note) -> Result<(), StoreError> {
+        if let Remembered::Known(known) = self.remember(note)?
+            && !known.confirmed
+            && known.history.is_empty()
+        {
+            self.revise(&note.id, [Change::Redrawn(note.text.clone())], note.at)?;
+        }
+        Ok(())
+    }
+}
+
+impl memory::Memory for Lessons<'_> {
+    fn cued(&self, cues: &[String]) -> Vec<Lesson> {
+        cues.iter().flat_map(|cue| self.lessons(self.under(cue, MOST_CUED))).collect()
+    }
+
+    fn standing(&self) -> Vec<Lesson> {
+        let mut lessons = self.lessons(self.memories.standing(MOST_STANDING));
+        lessons.extend(self.lessons(self.under(memory::PROCEDURE, MOST_PROCEDURES)));
+        lessons
+    }
+
+    fn search(&self, text: &str) -> Vec<Lesson> {
+        let hits = self.memories.recall(&Query::quick(text, self.now)).map(|found| found.hits);
+        let confident = |hits: Vec<super::Hit>| {
+            hits.into_iter()
+                .filter(|hit| hit.relevance >= CONFIDENT)
+                .map(|hit| hit.memory)
+                .collect()
+        };
+        self.lessons(hits.map(confident))
+    }
+
+    fn sight(&mut self, note: &Note) -> Sighting {
+        self.or_note(self.count(note)).unwrap_or(Sighting::Known)
+    }
+
+    fn derive(&mut self, note: &Note) {
+        self.or_note(self.rewrite(note));
+    }
+
+    fn supersede(&mut self, old: &str, new: &str) {
+        self.or_note(self.revise(old, [Change::SupersededBy(Some(new.to_owned()))], self.now));
+    }
+
+    fn outlive(&mut self, id: &str) {
+        self.or_note(self.revise(id, [Change::Tag(OUTLIVED.to_owned())], self.now));
+    }
+}
+
+impl Writer<'_> {
+    /// Keeps what a replay has taught, as the live run would have.
+    pub fn learn(
+        &mut self,
+        project: &Project,
+        note: &Note,
+        policy: &Policy,
+    ) -> Result<Sighting, StoreError> {
+        let mut lessons = Lessons::new(self.connection, self.project_id(project)?, note.at);
+        let sighting = memory::keep(note, &mut lessons, policy);
+        lessons.finish().map(|()| sighting)
+    }
+}
