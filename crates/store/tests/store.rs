@@ -59,6 +59,7 @@ fn stored_verdicts_equal_those_of_a_replay_and_come_back_with_their_reasons() {
     for step in 0..40 {
         let mut event = failure(["make", "make", "pytest", "git push -f"][step % 4]);
         (event.agent, event.at) = ((step % 5 == 0).then(|| "helper".to_owned()), Some(day(0)));
+        event.run = Some("s".to_owned());
         let verdict = replay.observe(&event);
         assert_eq!(fixture.observe("s", "p", day(0), &event), verdict);
         expected.extend(event.agent.is_none().then_some(verdict));

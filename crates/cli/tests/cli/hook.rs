@@ -39,7 +39,9 @@ fn a_destructive_call_is_held_and_the_person_is_told_until_they_agree() {
         let reply: Value =
             serde_json::from_str(&sandbox.hook(sandbox.before(id, "git push -f"))).unwrap();
         assert_eq!(reply["hookSpecificOutput"]["permissionDecision"], "deny");
-        assert!(reply["systemMessage"].as_str().unwrap().contains("Held for your answer"));
+        let is_told =
+            reply["systemMessage"].as_str().is_some_and(|it| it.contains("sakshi answer"));
+        assert_eq!(is_told, id == 1);
     }
     sandbox.hook(sandbox.payload("UserPromptSubmit", json!({"prompt": "yes, go ahead"})));
     assert_eq!(sandbox.hook(sandbox.before(3, "git push -f")), "");
