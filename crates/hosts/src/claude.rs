@@ -4,6 +4,7 @@ pub(crate) mod hook;
 mod prompts;
 mod results;
 mod tools;
+pub(crate) mod usage;
 
 use std::collections::VecDeque;
 use std::path::Path;
@@ -83,6 +84,7 @@ struct Message<'a> {
     model: Json<'a>,
     content: Json<'a>,
     stop_reason: Json<'a>,
+    usage: Json<'a>,
 }
 
 #[derive(Default, Deserialize)]
@@ -170,7 +172,7 @@ impl Walker {
 
     fn assistant(&mut self, line: &Line, ledger: &mut Ledger) {
         let message: Message = line.message.fields();
-        if line.is_api_error_message.is_true() || message.model.tag() == "<synthetic>" {
+        if is_from_host(line, &message) {
             return;
         }
         self.just_compacted = false;
@@ -178,6 +180,7 @@ impl Walker {
             self.close_message(ledger);
             message.id.tag().clone_into(&mut self.message_id);
         }
+        ledger.spend(usage::of(line, &message));
         // Some versions write each block before the stop reason is known, and leave it null.
         let may_be_final = !matches!(message.stop_reason.tag(), "tool_use" | "pause_turn");
         self.message_is_final = message.stop_reason.tag() == "end_turn";
@@ -259,6 +262,11 @@ impl Walker {
             self.early_results.push_back((id.to_owned(), line.to_owned()));
         }
     }
+}
+
+/// Whether the host has put words in the model's mouth.
+fn is_from_host(line: &Line, message: &Message) -> bool {
+    line.is_api_error_message.is_true() || message.model.tag() == "<synthetic>"
 }
 
 fn result(block: &Block, line: &Line, ledger: &mut Ledger) {

@@ -15,6 +15,7 @@ mod script;
 mod site;
 mod tokens;
 mod tools;
+pub(crate) mod usage;
 
 use std::path::Path;
 
@@ -90,6 +91,7 @@ struct Line<'a> {
 #[derive(Default)]
 struct Walker {
     code_mode: CodeMode,
+    accounts: usage::Accounts,
     /// Lines before this one are the history that a subagent was given.
     first_own_ordinal: Option<i64>,
     /// Whether this version marks the ends of turns, and whether it marks a person's messages.
@@ -110,14 +112,17 @@ impl Reader for Walker {
             return Ok(());
         }
         let payload: Members = match kind {
-            "session_meta" | "turn_context" | "response_item" | "event_msg" => {
+            "session_meta" | "turn_context" | "response_item" | "event_msg" | usage::RECORD => {
                 line.payload.members()
             }
             _ if !line.payload.is_present() => json::record(text)?,
             "compacted" => Members::default(),
             _ => return Ok(()),
         };
-        if matches!(payload.get("type").tag(), "token_count" | "reasoning" | "agent_reasoning") {
+        ledger.spend(self.accounts.of(&line, &payload));
+        if kind == usage::RECORD
+            || matches!(payload.get("type").tag(), "token_count" | "reasoning" | "agent_reasoning")
+        {
             return Ok(());
         }
         ledger.place.at = line.timestamp.time().or(ledger.place.at);

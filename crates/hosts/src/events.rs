@@ -20,12 +20,13 @@ pub(crate) const DIALECT: Dialect = Dialect {
 };
 
 /// Every key that an event line can do without, or with a stand-in for.
-const MENDABLE_KEYS: [&str; 15] = [
+const MENDABLE_KEYS: [&str; 16] = [
     "run",
     "agent",
     "project",
     "cwd",
     "at",
+    "tokens",
     "text",
     "id",
     "tool",

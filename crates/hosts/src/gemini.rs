@@ -8,6 +8,7 @@ pub(crate) mod hook;
 mod prompts;
 mod results;
 mod tools;
+pub(crate) mod usage;
 
 use std::path::Path;
 
@@ -79,6 +80,7 @@ struct Record<'a> {
     content: Json<'a>,
     display_content: Json<'a>,
     tool_calls: Json<'a>,
+    tokens: Json<'a>,
 
     #[serde(rename = "$set")]
     set: Json<'a>,
@@ -186,6 +188,7 @@ impl Walker {
         self.is_replaying &= message.content.is_list();
         self.release_prompt(ledger);
         ledger.place.at = at;
+        ledger.spend(usage::of(message));
         let calls = message.tool_calls.items();
         let is_reply = calls.is_empty() && !self.is_replaying && !text.trim().is_empty();
         if is_reply && ledger.is_new((message.id.raw(), at, text.len())) {

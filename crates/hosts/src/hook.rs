@@ -1,7 +1,7 @@
 //! The hosts' live hooks: payloads in, events out, and replies in each host's dialect.
 //!
-//! [`Hook::read`] keeps no state and does all the reading of files. A session's [`Memo`] then tells
-//! which of the hook's events are new, and words the reply.
+//! [`Hook::read`] keeps no state and does the reading of files. A session's [`Memo`] then tells
+//! which of the hook's events are new, and words the reply. It reads a file only to count tokens.
 //!
 //! ```
 //! use sakshi_hosts::Host;
@@ -19,17 +19,21 @@
 //! ```
 
 mod dialect;
-mod digest;
+pub(crate) mod digest;
+mod gauge;
+mod halt;
 mod lane;
 mod memo;
 pub(crate) mod news;
 pub(crate) mod payload;
+pub(crate) mod permission;
 pub(crate) mod point;
 mod reply;
 pub(crate) mod tail;
 mod twins;
 
 use std::borrow::Cow;
+use std::time::Duration;
 
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
@@ -42,7 +46,11 @@ use crate::{Host, claude, codex, gemini, strings};
 
 pub use self::memo::Memo;
 pub use self::payload::HookError;
+pub use self::permission::Permission;
 pub use self::reply::Say;
+
+/// How long a hook may wait at a stop. The installed time-out of that hook is longer.
+pub const LONGEST_WAIT: Duration = Duration::from_secs(600);
 
 /// What one run of a hook has been told, and what it has found in the transcript.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -52,6 +60,7 @@ pub struct Hook {
     session: String,
     agent: Option<String>,
     cwd: Option<String>,
+    transcript: Option<String>,
     at: Timestamp,
     fingerprint: Option<Fingerprint>,
     news: Vec<News>,
@@ -72,6 +81,7 @@ impl Hook {
         };
         Ok((!news.is_empty()).then(|| Self {
             fingerprint: Fingerprint::of(payload, &fields, &news),
+            transcript: fields.transcript(),
             host,
             point: fields.point,
             session: fields.session,
@@ -90,6 +100,17 @@ impl Hook {
     /// The session, which a subagent shares with its parent.
     pub fn session(&self) -> &str {
         &self.session
+    }
+
+    /// The subagent that the host names. Gemini CLI names none.
+    pub fn agent(&self) -> Option<&str> {
+        self.agent.as_deref()
+    }
+
+    /// What the host is about to ask its user, if that is why it ran the hook. Such a hook admits
+    /// no event.
+    pub fn permission(&self) -> Option<&Permission> {
+        self.news.iter().find_map(News::permission)
     }
 
     /// The agent's working directory. In Codex's tool hooks it is that of the call, which may lie

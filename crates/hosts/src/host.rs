@@ -2,6 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::hook::point::Point;
+
 /// A coding agent with hooks.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -41,6 +43,11 @@ impl Host {
         }
     }
 
+    /// The event at which the session's own agent is about to end its turn.
+    pub fn stop_event(self) -> &'static str {
+        Point::Stop.name(self)
+    }
+
     /// The events that a hook must be registered for.
     pub fn hook_events(self) -> &'static [&'static str] {
         match self {
@@ -48,6 +55,7 @@ impl Host {
                 "SessionStart",
                 "UserPromptSubmit",
                 "PreToolUse",
+                "PermissionRequest",
                 "PostToolUse",
                 "PostToolUseFailure",
                 "PostToolBatch",
@@ -59,14 +67,20 @@ impl Host {
                 "SessionStart",
                 "UserPromptSubmit",
                 "PreToolUse",
+                "PermissionRequest",
                 "PostToolUse",
                 "SubagentStart",
                 "SubagentStop",
                 "Stop",
             ],
-            Self::Gemini => {
-                &["SessionStart", "BeforeAgent", "BeforeTool", "AfterTool", "AfterAgent"]
-            }
+            Self::Gemini => &[
+                "SessionStart",
+                "BeforeAgent",
+                "BeforeTool",
+                "Notification",
+                "AfterTool",
+                "AfterAgent",
+            ],
         }
     }
 }

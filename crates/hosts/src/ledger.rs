@@ -10,6 +10,7 @@ use crate::calls::{self, Request};
 use crate::seen::Seen;
 use crate::strings::clip;
 use crate::transcript::{Entry, Warning};
+use crate::usage::{Meter, Usage};
 
 const MOST_OPEN_CALLS: usize = 1024;
 const MOST_OPEN_BYTES: usize = 8 << 20;
@@ -67,6 +68,8 @@ pub(crate) struct Ledger {
     open: VecDeque<OpenCall>,
     open_bytes: usize,
     said: Vec<Said>,
+    /// The agent that replied last comes last.
+    meters: Vec<(Option<String>, Meter)>,
     seen: Seen,
     started: bool,
     unnamed_calls: u64,
@@ -95,6 +98,21 @@ impl Ledger {
     /// [`Ledger::is_new`] for the id of a call.
     pub(crate) fn is_new_call(&mut self, id: &str) -> bool {
         self.seen.insert_call(id, self.place.at)
+    }
+
+    /// Adds what a reply has used to the tokens of its agent's later events.
+    pub(crate) fn spend(&mut self, usage: Option<Usage>) {
+        let Some(usage) = usage else { return };
+        let agent = name(self.place.agent.as_deref());
+        let known = self.meters.iter().position(|(owner, _)| *owner == agent);
+        let mut meter = known.map(|index| self.meters.remove(index).1).unwrap_or_default();
+        meter.add(usage);
+        if self.meters.len() == MOST_SPEAKERS
+            && let Some(idlest) = self.meters.iter().position(|(owner, _)| owner.is_some())
+        {
+            self.meters.remove(idlest);
+        }
+        self.meters.push((agent, meter));
     }
 
     pub(crate) fn prompt(&mut self, text: String) {
@@ -270,7 +288,9 @@ impl Ledger {
         event
     }
 
-    fn emit(&mut self, event: Event) {
+    fn emit(&mut self, mut event: Event) {
+        let meter = self.meters.iter().rfind(|(agent, _)| *agent == event.agent);
+        event.tokens = meter.and_then(|(_, meter)| meter.total());
         self.start(event.at);
         self.push(event);
     }

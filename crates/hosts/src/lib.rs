@@ -49,6 +49,7 @@ mod session;
 mod strings;
 pub mod text;
 mod transcript;
+mod usage;
 
 pub use events::EventLine;
 pub use format::Format;

@@ -12,17 +12,15 @@ use crate::entries::{Entry, HOOKS, Hook, Level, STATUS_LINE, our_hooks, our_stat
 use crate::error::Flaw;
 use crate::launcher::Launcher;
 use crate::splice::{Container, appended, removed, replaced};
+use crate::timeouts;
 use crate::vacancies::Vacancies;
-
-/// Far more than a hook needs, and short enough that one that hangs does not hold up the agent.
-const TIMEOUT_SECONDS: u32 = 5;
 
 #[derive(Serialize)]
 struct Command {
     r#type: &'static str,
     command: String,
     #[serde(skip_serializing_if = "Option::is_none")]
-    timeout: Option<u32>,
+    timeout: Option<u64>,
 }
 
 #[derive(Serialize)]
@@ -49,6 +47,7 @@ impl Editor<'_> {
             self.with_missing_event(document, hooks, &command)
                 .or_else(|| Some(self.without(document, &self.surplus(hooks)?.entry)))
                 .or_else(outdated)
+                .or_else(|| self.with_time_to_wait(document, hooks))
                 .or_else(|| self.with_status_line(document, launcher, status_line))
         })
     }
@@ -86,16 +85,18 @@ impl Editor<'_> {
         let Some(events) = document.root.get_object(HOOKS) else {
             return Some(appended(document, &(&document.root).into(), Some(HOOKS), &json!({})));
         };
-        let timeout = match self.host {
-            Host::Claude | Host::Codex => TIMEOUT_SECONDS,
-            Host::Gemini => TIMEOUT_SECONDS * 1000,
-        };
+        let timeout = timeouts::of(self.host, event);
         let hook = Command { r#type: "command", command: command.into(), timeout: Some(timeout) };
         let group = Group { hooks: [hook] };
         Some(match events.get_array(event) {
             Some(groups) => appended(document, &groups.into(), None, &group),
             None => appended(document, &events.into(), Some(event), &[group]),
         })
+    }
+
+    fn with_time_to_wait(&self, document: &Document, hooks: &[Hook]) -> Option<String> {
+        let timeout = timeouts::of(self.host, self.host.stop_event());
+        Some(replaced(document.text, timeouts::outdated(self.host, hooks)?, &timeout.to_string()))
     }
 
     /// A second copy of a hook, or one for an event that only another version listened to.

@@ -33,6 +33,8 @@ pub(crate) struct Level {
 pub(crate) struct Hook {
     pub(crate) event: String,
     pub(crate) matcher: Option<String>,
+    /// Its time-out in the host's unit, and where that is written.
+    pub(crate) timeout: Option<(u64, Range)>,
     /// The index of its group in the event, and its own in the group.
     pub(crate) position: (usize, usize),
     /// Whether other hooks would change position without it.
@@ -87,6 +89,7 @@ fn hooks_of_event<'a>(
             found.push(Hook {
                 event: name.to_owned(),
                 matcher: group.get_string("matcher").map(|matcher| matcher.value.to_string()),
+                timeout: timeout_of(hook),
                 position: (group_index, index),
                 is_followed,
                 entry: Entry::new(launcher, command, nesting),
@@ -105,6 +108,11 @@ pub(crate) fn our_status_line(document: &Document) -> Option<Entry> {
 
 fn command_of<'d, 'a>(entry: &'d Value<'a>) -> Option<&'d StringLit<'a>> {
     entry.as_object()?.get_string("command")
+}
+
+fn timeout_of(hook: &Value) -> Option<(u64, Range)> {
+    let number = hook.as_object()?.get_number("timeout")?;
+    Some((number.value.parse().ok()?, number.range))
 }
 
 impl Entry {

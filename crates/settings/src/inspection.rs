@@ -12,6 +12,7 @@ use crate::location::{Scope, SettingsFile};
 use crate::problem::Problem;
 use crate::programs::is_executable;
 use crate::switches::{read_json, switched_off};
+use crate::timeouts;
 use crate::trust::{self, Trust};
 
 /// One host's settings, as they bear on sakshi in one project.
@@ -136,6 +137,9 @@ impl Inspection {
             }]);
             Hooks::Partial { missing }
         };
+        if timeouts::outdated(found.file.host(), hooks).is_some() {
+            self.report([Problem::NoTimeToWait { file: found.file.clone() }]);
+        }
         for launcher in hooks.iter().map(|hook| &hook.entry.launcher) {
             if !found.launchers.contains(launcher) {
                 self.report(binary_problem(&found.file, launcher.binary()));

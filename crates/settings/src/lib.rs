@@ -34,6 +34,7 @@ mod problem;
 mod programs;
 mod splice;
 mod switches;
+mod timeouts;
 mod trust;
 mod vacancies;
 

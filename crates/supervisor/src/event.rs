@@ -23,11 +23,14 @@ pub struct Event {
     pub cwd: Option<String>,
     /// When it happened.
     pub at: Option<Timestamp>,
+    /// The tokens that the agent has used so far in all: input that was not read from a cache, and
+    /// output. A subagent's are not in its parent's.
+    pub tokens: Option<u64>,
 }
 
 impl From<EventKind> for Event {
     fn from(kind: EventKind) -> Self {
-        Self { kind, run: None, agent: None, project: None, cwd: None, at: None }
+        Self { kind, run: None, agent: None, project: None, cwd: None, at: None, tokens: None }
     }
 }
 
@@ -55,7 +58,7 @@ impl Event {
         };
         let [run, agent, project, cwd] =
             [&self.run, &self.agent, &self.project, &self.cwd].map(|name| name.as_ref().map(keep));
-        Self { kind, run, agent, project, cwd, at: self.at }
+        Self { kind, run, agent, project, cwd, at: self.at, tokens: self.tokens }
     }
 }
 

@@ -7,12 +7,16 @@ use sakshi_supervisor::event::{Call, Ending, Report, Tool};
 
 use super::results::{self, Answer};
 use super::{prompts, tools};
+use crate::Host;
 use crate::hook::news::{Deed, Errand, News, Outcome};
 use crate::hook::payload::{Payload, name};
+use crate::hook::permission::Permission;
 use crate::hook::point::Point;
 use crate::json::{Json, Members};
 
 const MOST_CALLS_IN_BATCH: usize = 256;
+/// Any other key of a command may ask for more than to run it, as one does to leave the sandbox.
+const PLAIN_KEYS: [&str; 4] = ["command", "description", "timeout", "run_in_background"];
 
 pub(crate) fn news(payload: &Payload) -> Vec<News> {
     let fields = &payload.fields;
@@ -20,6 +24,7 @@ pub(crate) fn news(payload: &Payload) -> Vec<News> {
         Point::SessionStart => vec![payload.start()],
         Point::Prompt => prompt(&payload.get("prompt").joined_text()),
         Point::BeforeTool => vec![News::Before(deed(call(fields), fields), errand(fields))],
+        Point::Permission => vec![permission(payload)],
         Point::AfterTool => success(fields).into_iter().collect(),
         Point::AfterFailure => vec![failure(fields)],
         Point::AfterBatch => {
@@ -50,6 +55,16 @@ fn call(fields: &Members) -> Call {
 
 fn deed(call: Call, fields: &Members) -> Deed {
     Deed::new(call.into(), name(fields.get("tool_use_id")), None)
+}
+
+fn permission(payload: &Payload) -> News {
+    let input = payload.get("tool_input").members();
+    let is_plain =
+        input.iter().all(|(key, value)| PLAIN_KEYS.contains(&&*key) || value.raw() == "false");
+    let command =
+        (payload.get("tool_name").tag() == "Bash" && is_plain).then(|| input.get("command"));
+    let deed = deed(call(&payload.fields), &payload.fields);
+    News::Permission(Permission::requested(Host::Claude, payload, &deed, command))
 }
 
 fn errand(fields: &Members) -> Option<Errand> {

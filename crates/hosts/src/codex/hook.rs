@@ -3,15 +3,18 @@
 use sakshi_supervisor::event::{Ending, Report, Tool};
 
 use super::{hindsight, prompts, results, tools};
-use crate::calls;
 use crate::hook::news::{Deed, Errand, News};
 use crate::hook::payload::{Payload, name};
+use crate::hook::permission::Permission;
 use crate::hook::point::Point;
 use crate::hook::tail::Tail;
 use crate::json::Json;
+use crate::{Host, calls};
 
 /// Hooks get this namespace glued to the names of its tools.
 const AGENT_TOOLS: &str = "collaboration";
+/// How the description begins when a command that already runs wants to reach a host.
+const NETWORK_REQUEST: &str = "network-access";
 
 pub(crate) fn news(payload: &Payload) -> Vec<News> {
     let text = |key| payload.get(key).joined_text();
@@ -22,6 +25,7 @@ pub(crate) fn news(payload: &Payload) -> Vec<News> {
         Point::SessionStart => vec![News::Start],
         Point::Prompt => with_hindsight(News::Prompt(prompts::written_by_person(&text("prompt")))),
         Point::BeforeTool => with_hindsight(News::Before(deed(payload), errand(payload))),
+        Point::Permission => vec![permission(payload)],
         Point::AfterTool => vec![after(payload)],
         Point::SubagentStart => vec![News::SubagentStart { kind: name(payload.get("agent_type")) }],
         Point::SubagentStop | Point::Stop => {
@@ -50,6 +54,15 @@ fn deed(payload: &Payload) -> Deed {
     let request = tools::request(tool_name(payload), payload.get("tool_input"));
     // The input leaves out the call's `workdir`, but the payload's `cwd` is that folder.
     Deed::new(request, id(payload), payload.cwd.as_deref())
+}
+
+fn permission(payload: &Payload) -> News {
+    let (deed, input) = (deed(payload), payload.get("tool_input").members());
+    let is_plain = input.iter().all(|(key, _)| matches!(&*key, "command" | "description"))
+        && !input.get("description").tag().starts_with(NETWORK_REQUEST);
+    let is_command = tool_name(payload) == "Bash" && deed.tool == Tool::Shell;
+    let command = (is_command && is_plain).then(|| input.get("command"));
+    News::Permission(Permission::requested(Host::Codex, payload, &deed, command))
 }
 
 fn errand(payload: &Payload) -> Option<Errand> {

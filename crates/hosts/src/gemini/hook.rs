@@ -6,6 +6,7 @@ use super::results::{self, Outcome};
 use super::{hindsight, prompts, tools};
 use crate::hook::news::{self, Deed, Errand, News};
 use crate::hook::payload::{Payload, name};
+use crate::hook::permission::Permission;
 use crate::hook::point::Point;
 use crate::hook::tail::Tail;
 use crate::json::Json;
@@ -24,6 +25,7 @@ pub(crate) fn news(payload: &Payload) -> Vec<News> {
             (tail(), News::Prompt(prompts::written_by_person(&text)))
         }
         Point::BeforeTool => (tail(), News::Before(deed(payload), errand(payload))),
+        Point::Permission => return permission(payload).into_iter().collect(),
         Point::AfterTool => return after(payload),
         Point::Stop => {
             let tail = tail();
@@ -41,6 +43,21 @@ pub(crate) fn news(payload: &Payload) -> Vec<News> {
 fn deed(payload: &Payload) -> Deed {
     let request = tools::request(payload.get("tool_name").tag(), payload.get("tool_input"));
     Deed::new(request, None, payload.cwd.as_deref())
+}
+
+fn permission(payload: &Payload) -> Option<News> {
+    let is_prompt = payload.get("notification_type").tag() == "ToolPermission";
+    let details = is_prompt.then(|| payload.get("details").members())?;
+    let title = || name(details.first_of(&["toolName", "title", "type"])).unwrap_or_default();
+    Some(News::Permission(match details.get("type").tag() {
+        "exec" => Permission::notified(
+            Tool::Shell,
+            "run_shell_command".into(),
+            Some(details.get("command")),
+        ),
+        "edit" => Permission::notified(Tool::Edit, title(), None),
+        _ => Permission::notified(Tool::Other, title(), None),
+    }))
 }
 
 fn errand(payload: &Payload) -> Option<Errand> {

@@ -8,7 +8,7 @@ use xxhash_rust::xxh3::xxh3_64_with_seed;
 pub(crate) struct Digest(u64);
 
 impl Digest {
-    pub(super) fn of(text: impl AsRef<[u8]>) -> Self {
+    pub(crate) fn of(text: impl AsRef<[u8]>) -> Self {
         Self::default().and(text)
     }
 

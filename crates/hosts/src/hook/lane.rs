@@ -6,6 +6,7 @@ use sakshi_supervisor::redact_and_shorten;
 use serde::{Deserialize, Serialize};
 
 use super::digest::Digest;
+use super::gauge::Gauge;
 use super::news::{Deed, Outcome, Sighting};
 use crate::calls::ended;
 use crate::seen::SHORTEST_UNIQUE_ID;
@@ -52,6 +53,9 @@ pub(super) struct Lane {
     pub(super) waiting: Vec<String>,
     /// Whether we have blocked a stop since the last prompt.
     pub(super) has_blocked: bool,
+    /// Only where tokens are asked for.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) gauge: Option<Gauge>,
     open: Vec<OpenCall>,
     settled: Vec<Digest>,
     /// Mishaps that a hook has told without an id, and that the transcript will show again.
@@ -115,13 +119,18 @@ impl Lane {
     /// Takes a result that a hook tells. A call that was not announced comes before it.
     pub(super) fn answer(&mut self, deed: &Deed, outcome: &Outcome) -> Vec<Happening> {
         if deed.id.is_none() && outcome.is_mishap() {
-            push_bounded(&mut self.echoes, deed.tool, MOST_ECHOES);
+            self.expect_echo(deed.tool);
         }
         match self.position(deed) {
             Some(index) => self.close(index, deed, outcome).into_iter().collect(),
             None if deed.id.as_ref().is_some_and(|id| self.is_settled(Digest::of(id))) => vec![],
             None => self.whole_step(deed, outcome),
         }
+    }
+
+    /// The transcript will show a mishap for a call whose result a hook has told.
+    pub(super) fn expect_echo(&mut self, tool: Tool) {
+        push_bounded(&mut self.echoes, tool, MOST_ECHOES);
     }
 
     /// Takes the last word on a call of a batch.

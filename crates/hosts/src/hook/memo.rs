@@ -9,6 +9,8 @@ use super::Hook;
 use super::digest::Digest;
 use super::lane::{Happening, Lane, make_storable, push_bounded};
 use super::news::{Deed, Errand, News, Outcome};
+use super::permission::Permission;
+use super::point::Point;
 use super::reply::Floor;
 use super::twins::Twins;
 use crate::Host;
@@ -24,7 +26,7 @@ const MOST_ERRANDS: usize = 8;
 #[serde(default)]
 pub struct Memo {
     /// The agent heard from last comes last.
-    lanes: Vec<Lane>,
+    pub(super) lanes: Vec<Lane>,
     twins: Twins,
     /// Tasks whose subagents have not started, by the digest of their call.
     errands: Vec<(Digest, Errand)>,
@@ -73,6 +75,23 @@ impl Memo {
         }
         self.floor.note_agents(&intake.events);
         intake.events
+    }
+
+    /// [`Hook::permission`] for the hook that was admitted last, until its reply is made. It is
+    /// `None` for the second run of a hook that is registered twice, so that one prompt counts
+    /// once, and it knows the subagents of Gemini CLI.
+    pub fn permission(&self, hook: &Hook) -> Option<Permission> {
+        let mut permission = hook.permission().filter(|_| self.floor.is_open)?.clone();
+        permission.agent.clone_from(&self.floor.listener);
+        Some(permission)
+    }
+
+    /// Whether the hook that was admitted last may wait for a person, up to
+    /// [`LONGEST_WAIT`](super::LONGEST_WAIT). Ask before its reply is made. Only the stop of the
+    /// session's own agent may, and of a hook that is registered twice only the first run, since
+    /// the host waits for both.
+    pub fn may_wait(&self, hook: &Hook) -> bool {
+        self.floor.is_open && hook.point == Point::Stop && hook.agent.is_none()
     }
 
     /// Visits every text that came from a command, a patch or a prompt.
@@ -130,6 +149,7 @@ impl Memo {
                     intake.add(&lane.agent, end);
                 }
             }
+            News::Permission(_) => self.floor.listener = self.acting(intake.hook),
             News::Blind | News::BareError(_) => {}
         }
     }

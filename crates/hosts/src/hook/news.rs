@@ -5,6 +5,7 @@ use sakshi_supervisor::event::{Call, Ending, Event, EventKind, Report, Tool};
 use serde::{Deserialize, Serialize};
 
 use super::digest::Digest;
+use super::permission::Permission;
 use crate::calls::{self, Request};
 use crate::ledger;
 use crate::strings::clip;
@@ -24,6 +25,8 @@ pub(crate) enum News {
         kind: Option<String>,
     },
     Before(Deed, Option<Errand>),
+    /// The host is about to ask its user. It is no event.
+    Permission(Permission),
     After(Deed, Outcome),
     /// A result that is told again at the end of its batch, or only there.
     Recap(Deed, Outcome),
@@ -85,10 +88,15 @@ pub(crate) struct Sighting {
 }
 
 impl News {
+    pub(super) fn permission(&self) -> Option<&Permission> {
+        if let Self::Permission(permission) = self { Some(permission) } else { None }
+    }
+
     pub(super) fn edit_text(&mut self, edit: &mut impl FnMut(&mut String)) {
         match self {
             Self::Prompt(text) | Self::BareError(text) => text.iter_mut().for_each(edit),
             Self::Stop { text, .. } => edit(text),
+            Self::Permission(permission) => permission.edit_text(edit),
             Self::JobEnd(_, outcome) => edit(&mut outcome.output),
             Self::Before(deed, errand) => {
                 deed.edit_text(edit);

@@ -51,7 +51,7 @@ impl<'a> Payload<'a> {
         let point = Point::named(host, event).ok_or(HookError::UnknownEvent(host))?;
         let session = name(fields.get("session_id")).ok_or(HookError::Missing("session_id"))?;
         let is_of_tool =
-            matches!(point, Point::BeforeTool | Point::AfterTool | Point::AfterFailure);
+            point.can_refuse_call(host) || matches!(point, Point::AfterTool | Point::AfterFailure);
         if is_of_tool && fields.get("tool_name").tag().is_empty() {
             return Err(HookError::Missing("tool_name"));
         }

@@ -9,6 +9,7 @@ pub(crate) enum Point {
     SessionStart,
     Prompt,
     BeforeTool,
+    Permission,
     AfterTool,
     AfterFailure,
     AfterBatch,
@@ -18,10 +19,11 @@ pub(crate) enum Point {
 }
 
 impl Point {
-    const ALL: [Self; 9] = [
+    const ALL: [Self; 10] = [
         Self::SessionStart,
         Self::Prompt,
         Self::BeforeTool,
+        Self::Permission,
         Self::AfterTool,
         Self::AfterFailure,
         Self::AfterBatch,
@@ -35,15 +37,17 @@ impl Point {
         known.filter(|_| host.hook_events().contains(&name))
     }
 
-    pub(super) fn name(self, host: Host) -> &'static str {
+    pub(crate) fn name(self, host: Host) -> &'static str {
         match (self, host) {
             (Self::Prompt, Host::Gemini) => "BeforeAgent",
             (Self::BeforeTool, Host::Gemini) => "BeforeTool",
+            (Self::Permission, Host::Gemini) => "Notification",
             (Self::AfterTool, Host::Gemini) => "AfterTool",
             (Self::Stop, Host::Gemini) => "AfterAgent",
             (Self::SessionStart, _) => "SessionStart",
             (Self::Prompt, _) => "UserPromptSubmit",
             (Self::BeforeTool, _) => "PreToolUse",
+            (Self::Permission, _) => "PermissionRequest",
             (Self::AfterTool, _) => "PostToolUse",
             (Self::AfterFailure, _) => "PostToolUseFailure",
             (Self::AfterBatch, _) => "PostToolBatch",
@@ -57,20 +61,26 @@ impl Point {
         matches!(self, Self::Stop | Self::SubagentStop)
     }
 
+    pub(super) fn can_refuse_call(self, host: Host) -> bool {
+        self == Self::BeforeTool || self == Self::Permission && host != Host::Gemini
+    }
+
     /// Claude Code takes context at a stop too, but then goes on as if the stop were blocked.
     pub(super) fn carries_context(self, host: Host) -> bool {
-        !self.is_stop() && (self, host) != (Self::BeforeTool, Host::Gemini)
+        !self.is_stop()
+            && self != Self::Permission
+            && (self, host) != (Self::BeforeTool, Host::Gemini)
     }
 }
 
 /// Whether the host has an event of this name that tells us nothing.
 pub(super) fn is_idle(host: Host, name: &str) -> bool {
-    let is_shared = matches!(name, "PermissionRequest" | "PreCompact" | "PostCompact");
     match (host, name) {
-        (_, "SessionEnd") | (Host::Claude | Host::Gemini, "Notification") => true,
+        // Claude Code notifies of a prompt that `PermissionRequest` has already told of.
+        (_, "SessionEnd") | (Host::Claude, "Notification") => true,
         (Host::Gemini, _) => {
             matches!(name, "PreCompress" | "BeforeModel" | "AfterModel" | "BeforeToolSelection")
         }
-        (Host::Claude | Host::Codex, _) => is_shared,
+        (Host::Claude | Host::Codex, _) => matches!(name, "PreCompact" | "PostCompact"),
     }
 }

@@ -27,12 +27,13 @@ impl Fingerprint {
             News::Before(deed, _) | News::After(deed, _) => Some(deed),
             _ => None,
         });
+        let asked_about = news.iter().find_map(|news| news.permission()?.call);
         let is_unique =
             deed.is_none_or(|deed| deed.id.is_some()) || payload.fields.has("timestamp");
         is_unique.then(|| Self {
             payload: Digest::of(bytes),
             agent: Digest::of(payload.agent.as_deref().unwrap_or_default()),
-            call: deed.map(|deed| deed.digest),
+            call: deed.map(|deed| deed.digest).or(asked_about),
         })
     }
 

@@ -26,8 +26,9 @@ fn every_registered_event_is_read_and_carries_context_only_where_the_host_takes_
         for event in host.hook_events() {
             let call = bash("1", "ls");
             let mut live = Live::new(host);
-            live.hear(event, with(json!({"agent_id": "a", "tool_calls": [call]}), call));
-            let is_mute = ["Stop", "SubagentStop", "AfterAgent", "BeforeTool"].contains(event);
+            live.hear(event, with(json!({"agent_id": "a", "tool_calls": [call], "notification_type": "ToolPermission"}), call));
+            let is_mute = ["Stop", "SubagentStop", "AfterAgent", "BeforeTool"].contains(event)
+                || ["PermissionRequest", "Notification"].contains(event);
             let expected = if is_mute { Value::Null } else { context(event, "T") };
             assert_eq!(live.reply(&first(Context)), expected, "{host:?} {event}");
         }

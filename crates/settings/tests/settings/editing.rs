@@ -16,14 +16,16 @@ fn group(command: &str) -> Value {
 #[test]
 fn every_event_gets_one_hook_with_a_timeout_in_the_hosts_unit() {
     let scratch = Scratch::new();
-    for (host, timeout) in [(Host::Claude, 5), (Host::Codex, 5), (Host::Gemini, 5000)] {
+    for (host, second) in [(Host::Claude, 1), (Host::Codex, 1), (Host::Gemini, 1000)] {
         let file = scratch.user(host);
         scratch.install(&file);
         let command =
             format!("{} hook {} || true", scratch.path("bin/sakshi").display(), host.id());
-        let groups =
-            json!([{"hooks": [{"type": "command", "command": command, "timeout": timeout}]}]);
-        let events = host.hook_events().iter().map(|&event| (event, groups.clone()));
+        let groups = |event| {
+            let timeout = second * if ["Stop", "AfterAgent"].contains(&event) { 630 } else { 5 };
+            json!([{"hooks": [{"type": "command", "command": command, "timeout": timeout}]}])
+        };
+        let events = host.hook_events().iter().map(|&event| (event, groups(event)));
         assert_eq!(json(&file), json!({"hooks": events.collect::<Value>()}));
     }
 }

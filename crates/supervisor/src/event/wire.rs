@@ -47,6 +47,8 @@ struct Line<'a> {
     #[serde(skip_serializing_if = "Option::is_none")]
     at: Option<Timestamp>,
     #[serde(skip_serializing_if = "Option::is_none")]
+    tokens: Option<u64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     text: Option<Cow<'a, str>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     id: Option<Cow<'a, str>>,
@@ -143,6 +145,7 @@ impl<'a> Line<'a> {
             project: owned(self.project),
             cwd: owned(self.cwd),
             at: self.at,
+            tokens: self.tokens,
         }))
     }
 
@@ -197,6 +200,7 @@ impl Serialize for Event {
             project: borrowed(&self.project),
             cwd: borrowed(&self.cwd),
             at: self.at,
+            tokens: self.tokens,
             ..body
         };
         line.serialize(serializer)

@@ -1,0 +1,28 @@
+//! What comes nearest to ending a turn, at each point of each host. All of it was found by trial.
+
+use super::dialect::Reply;
+use super::point::Point;
+use crate::Host;
+
+/// `notice` is the reason and whatever else the person is told, since not every host shows a stop's
+/// own reason.
+pub(super) fn reply(host: Host, point: Point, reason: String, notice: Option<String>) -> Reply {
+    let ends_turn = match point {
+        Point::Prompt | Point::AfterBatch | Point::Stop | Point::SubagentStop => true,
+        // Before a tool Codex drops the whole reply for it, and runs the tool. After one it drops
+        // the result, and asks the model all the same.
+        Point::BeforeTool | Point::AfterTool => host != Host::Codex,
+        Point::SessionStart => host == Host::Codex,
+        // In Claude Code the end of the batch follows the first two, before the model is asked.
+        Point::AfterFailure | Point::Permission | Point::SubagentStart => false,
+    };
+    // Left to itself, Claude Code would run the call first and stop afterwards.
+    let refuses = point.can_refuse_call(host);
+    let tells = !ends_turn && !refuses && point.carries_context(host);
+    Reply {
+        refusal: refuses.then(|| reason.clone()),
+        context: tells.then(|| reason.clone()),
+        halt: ends_turn.then_some(reason),
+        notice,
+    }
+}

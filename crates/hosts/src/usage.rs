@@ -1,0 +1,81 @@
+//! Adding up the tokens that an agent has used, the same way for transcripts and for hooks.
+
+use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
+
+use crate::hook::digest::Digest;
+use crate::json::Members;
+use crate::seen::SHORTEST_UNIQUE_ID;
+
+const MOST_RECENT: usize = 8;
+
+/// What one reply of the model has used: input that was not read from a cache, and output.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Usage {
+    reply: Digest,
+    /// Local model servers use the same short ids again.
+    is_id_unique: bool,
+    at: Option<Timestamp>,
+    tokens: u64,
+}
+
+impl Usage {
+    /// The sum of the counts named `used`, less that named `cached`. `None` if `used` has none.
+    pub(crate) fn read(
+        id: &str,
+        at: Option<Timestamp>,
+        counts: &Members,
+        used: &[&str],
+        cached: Option<&str>,
+    ) -> Option<Self> {
+        let count = |key: &str| u64::try_from(counts.get(key).integer()?).ok();
+        let all = used.iter().filter_map(|key| count(key)).reduce(u64::saturating_add)?;
+        Some(Self {
+            reply: Digest::of(id),
+            is_id_unique: id.len() >= SHORTEST_UNIQUE_ID,
+            at,
+            tokens: all.saturating_sub(cached.and_then(count).unwrap_or(0)),
+        })
+    }
+}
+
+/// One agent's total, in bounded room.
+///
+/// Hosts write a reply again as it grows, and copy old ones with their times when a session is
+/// resumed. The first are among the latest few replies, and the second are older than all of those.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Meter {
+    total: Option<u64>,
+    recent: Vec<Usage>,
+}
+
+impl Meter {
+    /// `None` until the host has recorded anything.
+    pub(crate) fn total(&self) -> Option<u64> {
+        self.total
+    }
+
+    pub(crate) fn add(&mut self, usage: Usage) {
+        let is_same = |(age, known): &(usize, &mut Usage)| {
+            known.reply == usage.reply && (usage.is_id_unique || *age == 0 || known.at == usage.at)
+        };
+        let more = if let Some((_, known)) = self.recent.iter_mut().rev().enumerate().find(is_same)
+        {
+            let more = usage.tokens.saturating_sub(known.tokens);
+            known.tokens += more;
+            more
+        } else if self.is_history(usage.at) {
+            0
+        } else {
+            self.recent.push(usage);
+            self.recent.drain(..self.recent.len().saturating_sub(MOST_RECENT));
+            usage.tokens
+        };
+        self.total = Some(self.total.unwrap_or(0).saturating_add(more));
+    }
+
+    fn is_history(&self, at: Option<Timestamp>) -> bool {
+        let is_older = |known: &Usage| at.is_some() && at < known.at;
+        self.recent.len() == MOST_RECENT && self.recent.iter().all(is_older)
+    }
+}
