@@ -30,6 +30,7 @@ mod health;
 mod json;
 pub mod memory;
 mod mutes;
+pub mod outbox;
 mod private;
 mod project;
 mod queries;

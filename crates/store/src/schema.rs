@@ -4,8 +4,11 @@ use rusqlite::{Connection, TransactionBehavior};
 
 use crate::StoreError;
 
-const MIGRATIONS: &[&str] =
-    &[include_str!("../migrations/001-runs.sql"), include_str!("../migrations/002-memories.sql")];
+const MIGRATIONS: &[&str] = &[
+    include_str!("../migrations/001-runs.sql"),
+    include_str!("../migrations/002-memories.sql"),
+    include_str!("../migrations/004-outbox.sql"),
+];
 pub(crate) const VERSION: u32 = MIGRATIONS.len() as u32;
 
 /// The store's format version, unless it is one that we do not know.

@@ -2,6 +2,7 @@
 
 mod budget;
 mod layers;
+mod notify;
 
 use std::fmt;
 
@@ -14,6 +15,7 @@ use crate::awareness::Awareness;
 use crate::verdict::FindingKind;
 pub use budget::{Asker, BudgetRules};
 pub use layers::{Layers, Place, PolicyError, Setting, Trust};
+pub use notify::{LetterKind, NotifyRules, Secret, Transport};
 
 /// The default policy as it is written, with its comments.
 pub const DEFAULT_TOML: &str = include_str!("policy/default.toml");
@@ -98,6 +100,7 @@ pub struct Policy {
     pub(crate) stop: StopRules,
     pub(crate) checks: Checks,
     budget: BudgetRules,
+    notify: NotifyRules,
     pub(crate) ceilings: crate::pace::Ceilings,
     pub(crate) memory: MemoryRules,
     pub(crate) beliefs: crate::memory::belief::Rules,
@@ -254,6 +257,11 @@ impl Policy {
         &self.budget
     }
 
+    /// How a person is reached.
+    pub fn notify(&self) -> &NotifyRules {
+        &self.notify
+    }
+
     /// Whether events need to carry their run's tokens.
     pub fn counts_tokens(&self) -> bool {
         self.ceilings.tokens > 0
@@ -286,6 +294,7 @@ impl Policy {
             ));
         }
         self.budget.validate()?;
+        self.notify.validate()?;
         within("memory.recurrence", self.memory.recurrence.into(), 2.0, MOST)?;
         let crate::memory::belief::Rules { learned, confirmed, background, themes } = &self.beliefs;
         let names = ["learned", "confirmed", "background"];

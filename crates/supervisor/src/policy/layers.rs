@@ -6,7 +6,7 @@ use std::fmt;
 use toml::de::{DeTable, DeValue};
 use toml::{Table, Value};
 
-use super::{DEFAULT_TOML, Policy};
+use super::{DEFAULT_TOML, Policy, notify};
 
 /// The tables that a repository's own file may set. None of them can allow or run anything.
 const OPEN_TO_REPOSITORIES: [&str; 4] = ["loop", "churn", "stuck", "checks"];
@@ -135,7 +135,10 @@ impl Layers {
             cause: format!("`{key}`: {}", cause.lines().next().unwrap_or_default()),
         };
         let policy: Policy = serde_path_to_error::deserialize(over_defaults(overrides.clone()))
-            .map_err(|error| fault(error.path().to_string(), error.inner().message()))?;
+            .map_err(|error| match (error.path().to_string(), error.inner().message()) {
+                (key, cause) if key.starts_with("notify") => fault(key, &notify::discreet(cause)),
+                (key, cause) => fault(key, cause),
+            })?;
         policy.validate().map_err(|(key, cause)| fault(key, &cause))?;
         for (key, _) in leaves(table, &[]) {
             self.places.insert(key.clone(), place_of(&key));
@@ -144,9 +147,13 @@ impl Layers {
         Ok(())
     }
 
-    /// Every value in force, in the order of the default policy.
+    /// Every value in force, in the order of the default policy. Tokens and URLs are hidden.
     pub fn settings(&self) -> Vec<Setting> {
-        let setting = |(key, value)| Setting { place: self.places.get(&key).cloned(), key, value };
+        let setting = |(key, value): (Vec<String>, Value)| Setting {
+            place: self.places.get(&key).cloned(),
+            value: notify::masked(&key, &value).unwrap_or(value),
+            key,
+        };
         leaves(over_defaults(self.overrides.clone()), &[]).into_iter().map(setting).collect()
     }
 }
