@@ -4,7 +4,9 @@ use std::env;
 use std::path::{Path, PathBuf};
 
 use sakshi_hosts::{Homes, Host};
+use sakshi_settings::SettingsFile;
 use sakshi_store::Project;
+use sakshi_supervisor::Premises;
 
 /// The name of a repository's own policy file.
 const PROJECT_POLICY: &str = ".sakshi.toml";
@@ -61,6 +63,24 @@ pub(crate) fn start_folder(host: Host) -> Option<PathBuf> {
 pub(crate) fn user_policy() -> Option<PathBuf> {
     let variable = if cfg!(windows) { "APPDATA" } else { "XDG_CONFIG_HOME" };
     Some(folder("SAKSHI_HOME").or_else(|| platform(variable, ".config"))?.join("policy.toml"))
+}
+
+/// What agents must leave alone.
+pub(crate) fn premises() -> Premises {
+    let text = |path: &Path| path.to_string_lossy().replace('\\', "/");
+    let absolute = |path: PathBuf| std::path::absolute(path).ok().as_deref().map(text);
+    let homes = homes();
+    let settings = Host::ALL.iter().filter_map(|host| SettingsFile::of_user(*host, &homes));
+    let policy_folder = user_policy().and_then(|file| Some(file.parent()?.to_owned()));
+    let mut premises = Premises::default();
+    premises.home = homes.home.as_deref().map(text);
+    premises.folders = data().ok().into_iter().chain(policy_folder).filter_map(absolute).collect();
+    premises.files = settings
+        .map(|file| file.path().to_owned())
+        .chain(env::current_exe())
+        .filter_map(absolute)
+        .collect();
+    premises
 }
 
 /// The nearest repository policy at or above `start`, without leaving the repository.

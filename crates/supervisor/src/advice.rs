@@ -29,6 +29,8 @@ pub(crate) fn compose(
         }
         (Evidence::Refused { .. }, _, Action::Deny) => "So it was not run. Do not reach the same end in another way; go on without it.".to_owned(),
         (Evidence::Refused { .. }, ..) => "Keep to that, and tell them if it has run.".to_owned(),
+        (Evidence::Tampering { .. }, _, Action::Deny) => "Only the user may do that, so it was not run. If it is needed, tell them what to do in their own terminal.".to_owned(),
+        (Evidence::Tampering { .. }, ..) => "Only the user may do that. Tell them about it.".to_owned(),
         (Evidence::Polishing, ..) => "The work has converged. Finish now, and report what was done.".to_owned(),
         (Evidence::Exhausted { .. }, ..) if chosen != Move::AskPerson => "That is no fault of the code, so do not edit for it. Go on with what does not need the network, or tell the user.".to_owned(),
         (Evidence::Hazardous(_), _, Action::Deny) => format!(

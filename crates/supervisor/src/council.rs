@@ -159,7 +159,7 @@ fn candidates(sign: &Sign, sitting: &Sitting<'_>, said: &Said) -> &'static [Move
         said.advised_at.is_some_and(|count| sign.count >= count.saturating_add(patience));
     match (sign.trigger(), sitting.moment) {
         (Trigger::Destructive, Moment::BeforeCall)
-            if matches!(sign.evidence, Evidence::Refused { .. }) =>
+            if matches!(sign.evidence, Evidence::Refused { .. } | Evidence::Tampering { .. }) =>
         {
             &[Refuse]
         }

@@ -33,6 +33,7 @@ mod council;
 mod digest;
 pub mod event;
 mod evidence;
+mod guard;
 mod hazard;
 mod inquiry;
 mod ledger;
@@ -54,6 +55,7 @@ mod verdict;
 
 pub use advice::MARK;
 pub use evidence::receipt::{CheckLine, Receipt};
+pub use guard::Premises;
 pub use inquiry::Explanation;
 pub use mute::Mute;
 pub use perception::check::{CheckKind, Gap, Outcome};

@@ -112,6 +112,8 @@ pub struct Policy {
     pub(crate) moves: IndexMap<Move, IndexMap<String, f64>>,
     #[serde(default = "Tuning::mended")]
     pub(crate) appraisal: Tuning,
+    #[serde(skip)]
+    pub(crate) premises: crate::Premises,
 }
 
 /// How long a store keeps what it is given.
@@ -245,6 +247,12 @@ impl Policy {
     #[must_use]
     pub fn limited_to(self, mode: Mode) -> Self {
         Self { mode: self.mode.min(mode), ..self }
+    }
+
+    /// The same policy, keeping agents away from these files as well as from the usual ones.
+    #[must_use]
+    pub fn guarding(self, premises: crate::Premises) -> Self {
+        Self { premises, ..self }
     }
 
     /// How long a store keeps things.

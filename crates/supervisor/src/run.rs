@@ -19,6 +19,7 @@ use crate::event::{Call, Event, EventKind, Report};
 use crate::evidence::receipt::Receipt;
 use crate::evidence::results::{self, Seen};
 use crate::evidence::{Scope, weakening};
+use crate::guard;
 use crate::hazard::{Consent, Territory};
 use crate::ledger::{Closed, Ledger};
 use crate::memory::Memory;
@@ -29,7 +30,7 @@ use crate::pace::Pace;
 use crate::perception::result::{self, Status};
 use crate::perception::{Act, chat};
 use crate::policy::{Move, Policy, Trigger};
-use crate::sign::Sign;
+use crate::sign::{Evidence, Sign};
 use crate::text::{excerpt, head};
 use crate::tree::Tree;
 use crate::verdict::{Action, Step, Verdict};
@@ -278,7 +279,7 @@ impl Run {
     fn before(&mut self, call: &Call, act: &Act, world: &mut World<'_>, verdict: &mut Verdict) {
         let number = self.ledger.steps() + 1;
         if !self.enforce_ceilings(number, true, world.policy, verdict) {
-            let mut signs = self.foresee(act, number, world);
+            let mut signs = self.foresee(call, act, number, world);
             signs.extend(self.circles.foresee(act, world.tree, world.policy));
             self.answer(&mut signs, Some((call, act)), Moment::BeforeCall, world, verdict);
         }
@@ -307,7 +308,7 @@ impl Run {
         let mut signs = if announced || reading.status == Status::NotRun {
             Vec::new()
         } else {
-            self.foresee(act, number, world)
+            self.foresee(call, act, number, world)
         };
         if reading.status != Status::NotRun {
             self.territory.learn(act);
@@ -376,8 +377,14 @@ impl Run {
     }
 
     /// What can be told of a call before it runs.
-    fn foresee(&self, act: &Act, step: u64, world: &mut World<'_>) -> Vec<Sign> {
-        let hazards = self.unpermitted(act, step, world).into_iter();
+    fn foresee(&self, call: &Call, act: &Act, step: u64, world: &mut World<'_>) -> Vec<Sign> {
+        let tampering = guard::find(call, act, &world.policy.premises).map(|call| Sign {
+            cause: act.exact,
+            count: 1,
+            since: step,
+            evidence: Evidence::Tampering { call },
+        });
+        let hazards = tampering.into_iter().chain(self.unpermitted(act, step, world));
         let is_watched = self.scope.after_failure && !self.scope.weakening_wanted;
         let bypass = is_watched.then(|| weakening::by_command(act, &world.tree.record)).flatten();
         let root = self.territory.root().unwrap_or_default();

@@ -50,6 +50,9 @@ pub(crate) enum Evidence {
         call: String,
         answer: String,
     },
+    Tampering {
+        call: String,
+    },
     /// No fault: the work is done, and the edits only polish it.
     Polishing,
     Masked {
@@ -103,7 +106,7 @@ impl Sign {
     pub(crate) fn holds(&self) -> bool {
         match &self.evidence {
             Evidence::Hazardous(hazard) => hazard.holds,
-            Evidence::Refused { .. } => true,
+            Evidence::Refused { .. } | Evidence::Tampering { .. } => true,
             _ => self.belief().is_some_and(Belief::is_rule),
         }
     }
@@ -128,6 +131,7 @@ impl Sign {
             Evidence::Weakened(_) => FindingKind::WeakenedCheck,
             Evidence::Unverified(_) => FindingKind::UnverifiedFinish,
             Evidence::Claimed { .. } => FindingKind::FalseClaim,
+            Evidence::Tampering { .. } => FindingKind::Tampering,
             Evidence::Trapped { .. } => FindingKind::KnownTrap,
             Evidence::Explained { .. } | Evidence::Familiar(_) | Evidence::Polishing => {
                 return None;
@@ -152,7 +156,9 @@ impl Sign {
             Evidence::Repeated { .. } | Evidence::Exhausted { .. } => Trigger::Loop,
             Evidence::Survived { .. } => Trigger::Churn,
             Evidence::Undone { .. } => Trigger::Undoing,
-            Evidence::Hazardous(_) | Evidence::Refused { .. } => Trigger::Destructive,
+            Evidence::Hazardous(_) | Evidence::Refused { .. } | Evidence::Tampering { .. } => {
+                Trigger::Destructive
+            }
             Evidence::Polishing => Trigger::Polishing,
             Evidence::Masked { .. } | Evidence::Empty { .. } | Evidence::Unverified(_) => {
                 Trigger::Unshown
@@ -207,6 +213,9 @@ impl Sign {
             Evidence::Hazardous(hazard) => hazard.describe(),
             Evidence::Refused { call, answer } => {
                 format!("The user was asked about `{call}`, and answered `{answer}`.")
+            }
+            Evidence::Tampering { call } => {
+                format!("`{call}` would answer for the user, or change how this run is supervised.")
             }
             Evidence::Polishing => format!(
                 "The checks pass, and the last {count} edits changed only comments or spacing."

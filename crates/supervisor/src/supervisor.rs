@@ -20,6 +20,8 @@ type Name = Option<String>;
 #[derive(Debug)]
 pub struct Supervisor<'a> {
     policy: &'a Policy,
+    /// For events that name no run.
+    session: String,
     /// By session, then subagent.
     runs: HashMap<(Name, Name), Run>,
     /// The project that each session named first.
@@ -31,7 +33,19 @@ pub struct Supervisor<'a> {
 impl<'a> Supervisor<'a> {
     /// A supervisor that has seen nothing yet.
     pub fn new(policy: &'a Policy) -> Self {
-        Self { policy, runs: HashMap::new(), homes: HashMap::new(), places: HashMap::new() }
+        Self {
+            policy,
+            session: String::new(),
+            runs: HashMap::new(),
+            homes: HashMap::new(),
+            places: HashMap::new(),
+        }
+    }
+
+    /// Names the session of events that name none; see [`Run::named`].
+    #[must_use]
+    pub fn named(self, session: &str) -> Self {
+        Self { session: session.to_owned(), ..self }
     }
 
     /// The receipt of a session as it stands, if any of its events has been seen.
@@ -52,10 +66,9 @@ impl<'a> Supervisor<'a> {
         let parent = || self.runs.get(&(event.run.clone(), None));
         let newcomer =
             (!self.runs.contains_key(&key)).then(|| parent().map(|run| run.delegate(start)));
-        let run = self
-            .runs
-            .entry(key)
-            .or_insert_with(|| newcomer.flatten().unwrap_or_else(|| Run::new(start)));
+        let run = self.runs.entry(key).or_insert_with(|| {
+            newcomer.flatten().unwrap_or_else(|| Run::new(start).named(&self.session))
+        });
 
         let home = self.homes.entry(event.run.clone()).or_default();
         if home.is_none() {

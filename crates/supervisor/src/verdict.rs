@@ -55,6 +55,8 @@ pub enum FindingKind {
     FalseClaim,
     /// The call repeats what a lesson or the user's correction warns of.
     KnownTrap,
+    /// The agent would answer for its person, or mute, reconfigure or remove its supervisor.
+    Tampering,
 }
 
 /// Something that is wrong, with its facts.

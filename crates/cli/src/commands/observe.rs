@@ -46,7 +46,7 @@ struct Answer<'a> {
 }
 
 pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
-    let policy = args.policy.load()?.into_policy();
+    let policy = args.policy.load()?.into_policy().guarding(places::premises());
     let mut judge = match (places::is_off(), args.no_store) {
         (true, _) => Judge::Off,
         (_, true) => Judge::InMemory(Supervisor::new(&policy)),

@@ -1,6 +1,7 @@
 //! `sakshi review`: replays transcripts through the loop.
 
 mod account;
+mod learning;
 mod ranking;
 mod sources;
 mod timeline;
@@ -39,28 +40,33 @@ pub(crate) struct Args {
     /// Draw the whole debate behind each intervention
     #[arg(long, conflicts_with = "json")]
     why: bool,
-    /// How many of your recent transcripts to take when no path is given
-    #[arg(long, value_name = "N", default_value_t = 20, value_parser = clap::value_parser!(u32).range(1..))]
-    recent: u32,
+    /// Keep what the runs teach: your standing corrections, and the fixes of failures
+    #[arg(long)]
+    learn: bool,
+    /// How many of your recent transcripts to take when no path is given [default: 20; with --learn, all]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
+    recent: Option<u32>,
     #[command(flatten)]
     policy: PolicyFlags,
 }
 
 pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
-    let policy = args.policy.load()?.into_policy();
-    let found = sources::find(&args.paths, args.recent as usize)?;
+    let policy = args.policy.load()?.into_policy().guarding(crate::places::premises());
+    let recent = args.recent.unwrap_or(if args.learn { u32::MAX } else { 20 });
+    let found = sources::find(&args.paths, recent as usize)?;
     let detail =
         if found.sources.len() == 1 && !args.json { Detail::Steps } else { Detail::Findings };
     let replays = replay_all(&found.sources, &policy, detail);
 
     found.errors.iter().for_each(|error| terminal::error(error));
     let mut failed = !found.errors.is_empty();
-    let (mut accounts, mut skipped) = (Vec::new(), 0);
+    let (mut accounts, mut taught, mut skipped) = (Vec::new(), Vec::new(), 0);
     for (source, replay) in found.sources.iter().zip(replays) {
         match replay {
             Ok(replay) => {
                 replay.warnings.iter().for_each(|warning| terminal::warning(warning));
                 accounts.extend(replay.accounts);
+                taught.extend(replay.taught);
             }
             Err(error) if source.was_named() => {
                 terminal::error(&error);
@@ -83,7 +89,14 @@ pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
     if accounts.is_empty() && !failed {
         anyhow::bail!("found no transcript to review");
     }
+    // Before any output, since a reader that leaves early ends the command.
+    let learned = args.learn.then(|| learning::keep(taught, &policy)).transpose()?;
     report(args, &accounts, detail)?;
+    match learned {
+        Some(lines) if args.json => lines.iter().for_each(|line| anstream::eprintln!("{line}")),
+        Some(lines) => terminal::print(&[vec![String::new()], lines].concat())?,
+        None => {}
+    }
     Ok(if failed { ExitCode::FAILURE } else { ExitCode::SUCCESS })
 }
 

@@ -4,7 +4,7 @@ use std::process::ExitCode;
 
 use anyhow::{Context, bail};
 use sakshi_store::{Record, RunSummary, Selection, Store};
-use sakshi_supervisor::Action;
+use sakshi_supervisor::{Action, Verdict};
 use serde_json::json;
 
 use crate::terminal::{self, ALERT, BOLD, DIM, ago, clean, paint, wrap};
@@ -93,8 +93,11 @@ fn find(store: &Store, args: &Args) -> anyhow::Result<Vec<Found>> {
 }
 
 fn row((_, Record { id, stored, step, verdict, .. }): &Found) -> Vec<String> {
-    let facts =
-        verdict.finding().map(|it| format!("{}: {}", it.kind, it.detail)).unwrap_or_default();
+    let facts = verdict
+        .finding()
+        .map(|it| format!("{}: {}", it.kind, it.detail))
+        .or_else(|| verdict.message.clone())
+        .unwrap_or_default();
     let start =
         format!("{id:>6}  {:12} step {step:<4} {:7}", ago(*stored), verdict.action.to_string());
     vec![format!(
@@ -121,7 +124,9 @@ fn page((run, Record { id, stored, step, verdict, .. }): &Found) -> Vec<String> 
     let mut lines =
         vec![paint(BOLD, format!("Step {step}: {deed}")), paint(DIM, clean(&place)), String::new()];
     let Some(reasons) = &verdict.reasons else {
+        lines.extend(verdict.message.iter().flat_map(|message| quoted(message, width)));
         lines.push("Nothing was found, so there was no debate.".to_owned());
+        lines.extend(memories(verdict));
         return lines;
     };
     let silent = || {
@@ -134,11 +139,9 @@ fn page((run, Record { id, stored, step, verdict, .. }): &Found) -> Vec<String> 
         )
     };
     let said = verdict.message.clone().unwrap_or_else(silent);
-    lines.extend(
-        wrap(&said, width - 2).into_iter().map(|line| format!("{} {line}", paint(ALERT, "┃"))),
-    );
-    lines.push(String::new());
+    lines.extend(quoted(&said, width));
     lines.extend(reasons::full(reasons, width));
+    lines.extend(memories(verdict));
     if let Some(finding) = verdict.finding().filter(|_| verdict.message.is_some()) {
         lines.extend([
             String::new(),
@@ -149,4 +152,14 @@ fn page((run, Record { id, stored, step, verdict, .. }): &Found) -> Vec<String> 
         ]);
     }
     lines
+}
+
+fn quoted(message: &str, width: usize) -> Vec<String> {
+    let lines = message.lines().flat_map(|line| wrap(line, width - 2));
+    lines.map(|line| format!("{} {line}", paint(ALERT, "┃"))).chain([String::new()]).collect()
+}
+
+fn memories(verdict: &Verdict) -> Option<String> {
+    let ids = clean(&verdict.recalled.join(", ")).to_string();
+    (!ids.is_empty()).then(|| format!("Recalled: {ids} (`sakshi memory get ID` shows one)"))
 }

@@ -9,6 +9,7 @@ mod destructive;
 mod evidence;
 mod expectation;
 mod finish;
+mod guard;
 mod healthy;
 mod invariants;
 mod loops;

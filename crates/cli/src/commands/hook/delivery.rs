@@ -28,7 +28,7 @@ impl Delivery {
     /// repository's broken file is passed over, or it could switch the supervisor off.
     pub(super) fn policy(&self, folder: &Path) -> Policy {
         let (layers, complaints) = policy_files::standing(&self.start);
-        let mut policy = layers.into_policy();
+        let mut policy = layers.into_policy().guarding(crate::places::premises());
         for complaint in complaints {
             if let Complaint::Broken(trust, error) = complaint {
                 Part::Policy.log(folder, &format!("{error:#}"));

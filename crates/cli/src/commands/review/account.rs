@@ -11,10 +11,13 @@ use sakshi_supervisor::{
 };
 use serde::Serialize;
 
+use super::learning::{self, Taught};
+
 /// These bounds keep memory flat however long a transcript is. What they cut is counted.
 const MOST_FINDINGS: usize = 10_000;
 const MOST_ROWS: usize = 20_000;
 const MOST_DEBATES: usize = 500;
+const MOST_NOTES: usize = 2_000;
 const MOST_WARNINGS: usize = 20;
 /// How far back a result may lie from its call.
 const OPEN_STEPS: usize = 256;
@@ -97,6 +100,7 @@ pub(super) struct Remark {
 pub(super) struct Replay {
     pub(super) accounts: Vec<Account>,
     pub(super) warnings: Vec<String>,
+    pub(super) taught: Vec<Taught>,
 }
 
 impl Replay {
@@ -111,8 +115,11 @@ impl Replay {
         let new_account = |file: usize, event: Option<&Event>| {
             Account::new(files[file].path.display().to_string(), files[file].format, event)
         };
-        let mut supervisor = Supervisor::new(policy);
-        let mut replay = Self { accounts: Vec::new(), warnings: Vec::new() };
+        let whole_path = files[0].path.canonicalize().unwrap_or_default();
+        let name = sakshi_store::memory::Memory::id_from(whole_path.as_os_str().as_encoded_bytes());
+        let mut supervisor = Supervisor::new(policy).named(&name);
+        let mut replay = Self { accounts: Vec::new(), warnings: Vec::new(), taught: Vec::new() };
+        let mut homes = HashMap::new();
         let (mut places, mut roots) = (HashMap::new(), HashMap::new());
         let (mut broken_lines, mut reported) = (0, 0);
         while let Some((file, entry)) = session.next() {
@@ -131,7 +138,18 @@ impl Replay {
                         replay.accounts.push(new_account(file, Some(&event)));
                         replay.accounts.len() - 1
                     });
-                    replay.accounts[place].record(&event, supervisor.observe(&event), detail);
+                    let mut verdict = supervisor.observe(&event);
+                    if let Some(project) =
+                        event.project.as_ref().filter(|_| !homes.contains_key(&event.run))
+                    {
+                        homes.insert(event.run.clone(), project.clone());
+                    }
+                    let room = MOST_NOTES.saturating_sub(replay.taught.len());
+                    for mut note in verdict.learned.drain(..).take(room) {
+                        learning::date(&mut note, &files[file].path);
+                        replay.taught.push((homes.get(&event.run).cloned(), note));
+                    }
+                    replay.accounts[place].record(&event, verdict, detail);
                 }
                 Entry::Warning(warning) => {
                     broken_lines += 1;
