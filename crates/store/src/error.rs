@@ -31,6 +31,12 @@ pub enum StoreError {
     /// No memory that holds in the project has this id.
     #[error("there is no memory `{0}` here; `sakshi memory list` shows what there is")]
     NoMemory(String),
+    /// No ask has this id.
+    #[error("there is no ask `{0}`; `sakshi inbox` lists them")]
+    NoAsk(String),
+    /// No grant has this id.
+    #[error("there is no grant `{0}`; `sakshi grants` lists them")]
+    NoGrant(String),
     /// What was offered cannot be kept, or what was asked cannot be done. The store is in order.
     #[error("{0}")]
     Refused(String),

@@ -68,6 +68,13 @@ impl Project {
         &self.name
     }
 
+    /// A folder as grants name it: from the top of the working tree, and empty for the top itself.
+    /// One outside the tree keeps its whole path.
+    pub fn folder(&self, path: &Path) -> String {
+        let below = self.root.as_ref().and_then(|root| path.strip_prefix(root).ok());
+        below.unwrap_or(path).to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
+    }
+
     /// The top of the working tree, as the folder's own path spells it.
     pub fn root(&self) -> Option<&str> {
         self.root.as_deref()

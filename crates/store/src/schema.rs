@@ -7,6 +7,7 @@ use crate::StoreError;
 const MIGRATIONS: &[&str] = &[
     include_str!("../migrations/001-runs.sql"),
     include_str!("../migrations/002-memories.sql"),
+    include_str!("../migrations/003-asks.sql"),
     include_str!("../migrations/004-outbox.sql"),
 ];
 pub(crate) const VERSION: u32 = MIGRATIONS.len() as u32;

@@ -10,6 +10,7 @@ use sakshi_supervisor::{Mute, Outcome, Policy, Run, Status, Tree, Verdict, World
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
+use crate::asks::desk::Desk;
 use crate::json::Json;
 use crate::memory::lessons::Lessons;
 use crate::{Project, StoreError, mutes, retention, seeds};
@@ -98,11 +99,12 @@ impl<'a> Writer<'a> {
         let situation = state.situation(event, policy);
         let mut seeds = seeds::load(connection, run.project, situation.as_deref(), policy)?;
         let mut lessons = Lessons::new(connection, run.project, origin.now);
-        let mut desk = sakshi_supervisor::asking::Tray::new(policy);
+        let mut desk = Desk::open(connection, run.project, origin, event, policy)?;
         let mut world = World::new(policy, &mut tree, &mut seeds, &mut lessons, &mut desk);
         world.mutes = mutes;
         let verdict = state.step(event, &mut world);
         lessons.finish()?;
+        desk.finish(&verdict)?;
         if let Some((situation, seed)) =
             situation.as_deref().and_then(|key| Some((key, seeds.get(key)?)))
         {

@@ -100,6 +100,11 @@ impl BudgetRules {
         })
     }
 
+    /// When the quiet hours end, if this time of the day is in them.
+    pub fn quiet_until(&self, now: Time) -> Option<Time> {
+        self.quiet_hours.filter(|_| self.is_quiet(now)).map(|QuietHours(_, to)| to)
+    }
+
     /// The kernel's policy, for the root scope.
     pub fn kernel_policy(&self) -> sakshi_budget::Policy {
         self.for_asker(Asker::default()).0

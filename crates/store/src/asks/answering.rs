@@ -1,0 +1,156 @@
+//! A person's answer: what it picks, what it means, and whether it is kept.
+
+use jiff::Timestamp;
+use sakshi_supervisor::asking::{Matter, Permission};
+use sakshi_supervisor::redact;
+use serde::Serialize;
+
+use super::entry::Entry;
+use super::{Answer, Asker, Effect, Grant, State, StoredAsk, grants, letters, rows};
+use crate::{StoreError, Writer};
+
+const LONGEST_ANSWER: usize = 8 << 10;
+
+/// What a person typed or chose.
+#[derive(Debug, Clone, Copy)]
+#[non_exhaustive]
+pub struct Reply<'a> {
+    /// A label or its unique start in any case, a number from 1, or their own words.
+    pub text: &'a str,
+    /// Keep it as a grant. The answers "always" and "never" are kept anyway.
+    pub keep: bool,
+}
+
+impl<'a> Reply<'a> {
+    /// A reply that is not asked to be kept.
+    pub fn new(text: &'a str) -> Self {
+        Self { text, keep: false }
+    }
+}
+
+/// An ask that has just been answered.
+#[derive(Debug, Clone, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Answered {
+    /// The ask, with its answer.
+    #[serde(flatten)]
+    pub ask: StoredAsk,
+    /// The grant that was written.
+    pub grant: Option<Grant>,
+    /// It was to be kept and counts once, since its command holds a secret or is too long to keep.
+    pub is_unkeepable: bool,
+}
+
+impl Writer<'_> {
+    /// Answers the ask whose id is, or alone starts with, `id`. The first answer wins. Call it only
+    /// for a person: this is the one way in which a grant is written.
+    pub fn answer(
+        &mut self,
+        id: &str,
+        reply: Reply<'_>,
+        now: Timestamp,
+    ) -> Result<Answered, StoreError> {
+        let mut entry = rows::only(rows::starting(self.connection, id)?, id)?;
+        if !entry.state.is_waiting() {
+            return Err(StoreError::Refused(too_late(&entry)));
+        }
+        let said = redact(reply.text.trim());
+        let option = pick(&entry.ask.options, &said).map_err(StoreError::Refused)?;
+        let mut text = option.map_or(&*said, |place| &entry.ask.options[place]).to_owned();
+        let permission = Permission::of(&text);
+        let allows = (entry.matter == Matter::Permission).then(|| permission.allows());
+        let is_kept = reply.keep || permission.is_kept();
+        let is_unkeepable = is_kept && allows == Some(true) && entry.command.is_none();
+        if is_unkeepable {
+            Permission::AllowOnce.label().clone_into(&mut text);
+        }
+        let option = if is_unkeepable { Some(0) } else { option };
+        let effect = match allows {
+            Some(true) => Effect::Always,
+            Some(false) => Effect::Never,
+            None => Effect::Answer,
+        };
+        let keep = || grants::keep(self.connection, &entry, (effect, &text), now);
+        let grant = (is_kept && !is_unkeepable).then(keep).transpose()?;
+        let kept_as = grant.as_ref().map(|grant| grant.id.clone());
+        entry.answer = Some(Answer { text, option, allows, grant: kept_as, at: now });
+        entry.close(State::Answered, now);
+        rows::save(self.connection, &entry)?;
+        letters::cancel(self.connection, &entry)?;
+        Ok(Answered { ask: entry.view(), grant, is_unkeepable })
+    }
+
+    /// Notes that whoever made a [`Request`](super::Request) has read its answer, so that no hook
+    /// brings it a second time. `run` is that of the request.
+    pub fn collect(&mut self, id: &str, run: Option<&str>) -> Result<(), StoreError> {
+        let mut entry = rows::only(rows::starting(self.connection, id)?, id)?;
+        if entry.answer.is_some() {
+            entry.tell(run.map(|run| Asker::new(run, None)).as_ref());
+            rows::save(self.connection, &entry)?;
+        }
+        Ok(())
+    }
+}
+
+fn too_late(entry: &Entry) -> String {
+    let id = entry.id();
+    match &entry.answer {
+        Some(answer) => format!("ask {id} has been answered already, with `{}`", answer.text),
+        None => format!("ask {id} needs no answer; `sakshi inbox {id}` says why"),
+    }
+}
+
+/// The option that was meant, or `None` for the person's own words. A label comes before a number,
+/// so that options which are themselves numbers can all be chosen.
+fn pick(options: &[String], said: &str) -> Result<Option<usize>, String> {
+    if said.is_empty() {
+        return Err("`answer`: it is blank".to_owned());
+    }
+    if said.len() > LONGEST_ANSWER {
+        return Err(format!("`answer`: it is longer than {} KB", LONGEST_ANSWER >> 10));
+    }
+    let lower = said.to_lowercase();
+    let matching = |fits: &dyn Fn(&str) -> bool| -> Vec<usize> {
+        (0..options.len()).filter(|place| fits(&options[*place])).collect()
+    };
+    let named = [matching(&|it| it == said), matching(&|it| it.to_lowercase() == lower)];
+    if let Some(&[place]) = named.iter().map(Vec::as_slice).find(|found| found.len() == 1) {
+        return Ok(Some(place));
+    }
+    let digits = said.strip_prefix(['-', '+']).unwrap_or(said).trim_end_matches(['.', ')']);
+    if !digits.is_empty() && digits.bytes().all(|byte| byte.is_ascii_digit()) {
+        let number = digits.parse().ok().filter(|_| !said.starts_with('-'));
+        let number: Option<usize> = number.filter(|it| (1..=options.len()).contains(it));
+        let wrong =
+            || format!("there is no option {said}; they are numbered 1 to {}", options.len());
+        return number.map(|number| Some(number - 1)).ok_or_else(wrong);
+    }
+    match matching(&|it| it.to_lowercase().starts_with(&lower))[..] {
+        [] => Ok(None),
+        [place] => Ok(Some(place)),
+        [first, second, ..] => Err(format!(
+            "`{said}` could be `{}` or `{}`; give more of it, or its number",
+            options[first], options[second]
+        )),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::pick;
+
+    #[test]
+    fn a_reply_is_an_option_or_words_or_an_error() {
+        let options = ["Keep it", "Keep it for now", "Étendre", "1"].map(String::from);
+        let picked = [("keep IT", 0), ("2", 1), ("2.", 1), ("keep it f", 1), ("éT", 2), ("1", 3)];
+        for (said, place) in picked {
+            assert_eq!(pick(&options, said), Ok(Some(place)), "{said}");
+        }
+        for said in ["2 weeks", "keep it until May", "-"] {
+            assert_eq!(pick(&options, said), Ok(None), "{said}");
+        }
+        for said in ["", "0", "5", "-2", "99999999999999999999999", "keep"] {
+            assert!(pick(&options, said).is_err(), "{said}");
+        }
+    }
+}

@@ -1,0 +1,54 @@
+//! The person's day and quiet hours, in their time zone.
+
+use jiff::civil::{Date, Time};
+use jiff::tz::TimeZone;
+use jiff::{Timestamp, Zoned};
+use sakshi_supervisor::Policy;
+
+/// One moment of the person's day. Making it reads the time zone from the system's files.
+#[derive(Debug, Clone)]
+pub(super) struct Today {
+    local: Zoned,
+    /// When the quiet hours end, if these are any.
+    pub(super) quiet_until: Option<Timestamp>,
+}
+
+impl Today {
+    pub(super) fn at(now: Timestamp, policy: &Policy) -> Self {
+        let rules = policy.budget();
+        let named = rules.time_zone.as_deref().and_then(|name| TimeZone::get(name).ok());
+        let local = now.to_zoned(named.unwrap_or_else(TimeZone::system));
+        let quiet_until = rules.quiet_until(local.time()).map(|end| next(&local, end));
+        Self { local, quiet_until }
+    }
+
+    pub(super) fn now(&self) -> Timestamp {
+        self.local.timestamp()
+    }
+
+    pub(super) fn date(&self) -> Date {
+        self.local.date()
+    }
+
+    pub(super) fn zone(&self) -> String {
+        let name = self.local.time_zone().iana_name();
+        name.map_or_else(|| self.local.strftime("UTC%:z").to_string(), String::from)
+    }
+
+    pub(super) fn start(&self) -> Timestamp {
+        self.local.start_of_day().map_or(self.now(), |start| start.timestamp())
+    }
+
+    pub(super) fn end(&self) -> Timestamp {
+        next(&self.local, Time::midnight())
+    }
+}
+
+/// When the clock next reaches a time. A day on which clocks change has it twice, or jumps past it.
+fn next(local: &Zoned, time: Time) -> Timestamp {
+    let (zone, now) = (local.time_zone(), local.timestamp());
+    let days = [Ok(local.date()), local.date().tomorrow()].into_iter().flatten();
+    let readings = days.map(|day| zone.to_ambiguous_timestamp(day.to_datetime(time)));
+    let moments = readings.flat_map(|it| [it.compatible(), it.later()]).flatten();
+    moments.filter(|moment| *moment > now).min().unwrap_or(Timestamp::MAX)
+}

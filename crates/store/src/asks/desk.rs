@@ -1,0 +1,183 @@
+//! The store as the loop's desk.
+
+use std::cell::RefCell;
+
+use rusqlite::{Connection, params};
+use sakshi_supervisor::asking::{self, Answer, Filed, Permit, Question, Settlement, parts};
+use sakshi_supervisor::event::{Event, EventKind, Tool};
+use sakshi_supervisor::policy::Mode;
+use sakshi_supervisor::{Policy, Status, Verdict};
+
+use super::entry::Entry;
+use super::filing::Clerk;
+use super::{Asker, Cover, Effect, State, grants, letters, rows};
+use crate::{Origin, Project, StoreError};
+
+/// The desk for one event. The loop cannot handle a failing store, so the first fault waits here
+/// for [`Self::finish`].
+#[derive(Debug)]
+pub(crate) struct Desk<'a> {
+    connection: &'a Connection,
+    project: i64,
+    origin: &'a Origin<'a>,
+    event: &'a Event,
+    policy: &'a Policy,
+    /// No ask of the project is in force, which spares every further query but those for grants.
+    is_clear: bool,
+    fault: RefCell<Option<StoreError>>,
+}
+
+impl<'a> Desk<'a> {
+    pub(crate) fn open(
+        connection: &'a Connection,
+        project: i64,
+        origin: &'a Origin<'a>,
+        event: &'a Event,
+        policy: &'a Policy,
+    ) -> Result<Self, StoreError> {
+        let glance = "SELECT EXISTS (SELECT 1 FROM asks WHERE project = ? AND until > ?2),
+            EXISTS (SELECT 1 FROM ledger WHERE book = 'due' AND number <= ?2)";
+        let (has_asks, is_due): (bool, bool) = connection
+            .prepare_cached(glance)?
+            .query_row([project, origin.now.as_millisecond()], |row| row.try_into())?;
+        // A hook whose user's policy is broken only watches, and does not know their quiet hours.
+        if is_due && policy.mode() != Mode::Watch {
+            Clerk::new(connection, policy, origin.now).catch_up()?;
+        }
+        let fault = RefCell::default();
+        Ok(Self { connection, project, origin, event, policy, is_clear: !has_asks, fault })
+    }
+
+    /// The loop spends only what it asked for itself. A harmless command is spent here.
+    pub(crate) fn finish(self, verdict: &Verdict) -> Result<(), StoreError> {
+        let has_worked = verdict.step.as_ref().is_some_and(|it| it.status == Some(Status::Ok));
+        if let Some(line) = self.line().filter(|_| has_worked && !self.is_clear) {
+            let ran = [parts(line), vec![line.trim().to_owned()]].concat();
+            self.use_up(self.select("allows IS NOT NULL", None)?, |entry| {
+                entry.command.as_ref().is_some_and(|command| ran.contains(command))
+            })?;
+        }
+        self.fault.into_inner().map_or(Ok(()), Err)
+    }
+
+    fn or_note<T>(&self, result: Result<T, StoreError>) -> Option<T> {
+        let note = |fault| {
+            self.fault.borrow_mut().get_or_insert(fault);
+        };
+        result.map_err(note).ok()
+    }
+
+    fn line(&self) -> Option<&str> {
+        match &self.event.kind {
+            EventKind::Call(call) | EventKind::Tool(call, _) if call.tool == Tool::Shell => {
+                Some(&call.input)
+            }
+            _ => None,
+        }
+    }
+
+    fn asker(&self) -> Asker {
+        Asker::new(self.origin.session, self.event.agent.as_deref())
+    }
+
+    /// The asks in force that meet a condition, on one topic or on any.
+    fn select(&self, condition: &str, topic: Option<&str>) -> rusqlite::Result<Vec<Entry>> {
+        if self.is_clear {
+            return Ok(Vec::new());
+        }
+        let condition =
+            format!("project = ? AND until > ? AND topic = coalesce(?, topic) AND {condition}");
+        let values = params![self.project, self.origin.now.as_millisecond(), topic];
+        rows::select(self.connection, &condition, values)
+    }
+
+    fn use_up(&self, entries: Vec<Entry>, ran: impl Fn(&Entry) -> bool) -> rusqlite::Result<()> {
+        let mut used = entries.into_iter().filter(|entry| entry.allows_once() && ran(entry));
+        used.try_for_each(|entry| rows::save(self.connection, &Entry { is_spent: true, ..entry }))
+    }
+
+    fn keep(&self, question: &Question) -> Result<Filed, StoreError> {
+        let (name, now) = (Project::stored(self.connection, self.project)?.name, self.origin.now);
+        let new = Entry::new(question, (self.project, name), Some(self.asker()), now);
+        let clerk = Clerk::new(self.connection, self.policy, now);
+        let (entry, is_new) = clerk.file(new, question.debate.as_ref())?;
+        Ok(Filed { id: entry.id().to_owned(), is_admitted: entry.state != State::Deferred, is_new })
+    }
+
+    fn look_up(&self, key: &str) -> Result<Permit, StoreError> {
+        let (connection, now) = (self.connection, self.origin.now);
+        let grants = grants::of_project(connection, self.project)?;
+        let asks = self.select("1", None)?;
+        // A grant or an answer that came of `sakshi ask` knows the command, and not the loop's key.
+        let folder = self.event.cwd.as_deref().map(|cwd| self.origin.project.folder(cwd.as_ref()));
+        let cover = self.line().and_then(|line| {
+            grants::cover(&grants, &asks, folder.as_deref().unwrap_or_default(), line, now)
+        });
+        let granted = grants.iter().find(|(known, _)| known == key).map(|(_, grant)| grant);
+        Ok(match (granted, cover) {
+            (_, Some(Cover::Deny(grant))) => Permit::Refused(grant.answer),
+            (Some(grant), _) if grant.effect == Effect::Never => {
+                Permit::Refused(grant.answer.clone())
+            }
+            (Some(_), _) | (_, Some(Cover::Allow)) => Permit::Allowed,
+            (None, None) => {
+                let line = self.line().map(parts).unwrap_or_default();
+                let folder = folder.unwrap_or_default();
+                let is_whole =
+                    |ask: &Entry| matches!(&line[..], [only] if ask.is_about(&folder, only));
+                let same = asks.iter().rev().filter(|ask| ask.key == key || is_whole(ask));
+                same.into_iter().find_map(|ask| ask.permit(now)).unwrap_or(Permit::Unasked)
+            }
+        })
+    }
+
+    fn withdraw(&self, topic: &str, how: Settlement) -> Result<(), StoreError> {
+        for mut entry in self.select(&format!("stage >= {}", rows::DEFERRED), Some(topic))? {
+            entry.settlement = Some(how);
+            entry.close(State::Withdrawn, self.origin.now);
+            rows::save(self.connection, &entry)?;
+            letters::cancel(self.connection, &entry)?;
+        }
+        Ok(())
+    }
+
+    fn hand_over(&self, is_starting: bool) -> Result<Option<Answer>, StoreError> {
+        if self.is_clear {
+            return Ok(None);
+        }
+        let (untold, run) =
+            (self.select(&format!("stage = {}", rows::UNTOLD), None)?, self.asker());
+        let ours = untold.into_iter().filter(|entry| entry.is_for(&run, is_starting));
+        let Some(mut entry) = ours.min_by_key(|entry| entry.closed) else { return Ok(None) };
+        entry.tell(Some(&run));
+        entry.strangers = 0;
+        rows::save(self.connection, &entry)?;
+        let (id, question) = (entry.id().to_owned(), entry.ask.question().into_owned());
+        Ok(entry.answer.map(|answer| Answer { id, question, text: answer.text }))
+    }
+}
+
+impl asking::Desk for Desk<'_> {
+    fn file(&mut self, question: &Question) -> Filed {
+        self.is_clear = false;
+        let lost = || Filed { id: question.ask.id.to_string(), is_admitted: false, is_new: false };
+        self.or_note(self.keep(question)).unwrap_or_else(lost)
+    }
+
+    fn permit(&self, key: &str) -> Permit {
+        self.or_note(self.look_up(key)).unwrap_or(Permit::Unasked)
+    }
+
+    fn spend(&mut self, key: &str) {
+        let used = self.select("1", None).and_then(|asks| self.use_up(asks, |ask| ask.key == key));
+        self.or_note(used.map_err(Into::into));
+    }
+
+    fn settle(&mut self, topic: &str, how: Settlement) {
+        self.or_note(self.withdraw(topic, how));
+    }
+
+    fn take_answer(&mut self, is_starting: bool) -> Option<Answer> {
+        self.or_note(self.hand_over(is_starting)).flatten()
+    }
+}

@@ -1,0 +1,130 @@
+//! Decision 7 for a question that is to be kept: join the same one, or put it to the budget.
+
+use std::collections::BTreeMap;
+
+use jiff::Timestamp;
+use rusqlite::Connection;
+use sakshi_budget::{Occasion, Reason, Store as _};
+use sakshi_parliament::Decision;
+use sakshi_supervisor::Policy;
+use sakshi_supervisor::policy;
+
+use super::calendar::Today;
+use super::entry::Entry;
+use super::ledger::Ledger;
+use super::{Ruling, State, grants, letters, rows};
+use crate::StoreError;
+
+/// All that a ruling depends on.
+pub(super) struct Clerk<'a> {
+    pub(super) connection: &'a Connection,
+    pub(super) policy: &'a Policy,
+    pub(super) today: Today,
+}
+
+impl<'a> Clerk<'a> {
+    pub(super) fn new(connection: &'a Connection, policy: &'a Policy, now: Timestamp) -> Self {
+        Self { connection, policy, today: Today::at(now, policy) }
+    }
+
+    /// The entry under which a question now stands, and whether it is new.
+    pub(super) fn file(
+        &self,
+        mut new: Entry,
+        debate: Option<&Decision>,
+    ) -> Result<(Entry, bool), StoreError> {
+        // What has waited comes first at a new day's budget.
+        self.catch_up()?;
+        let asker = new.payer.clone();
+        let (mut entry, is_new) = match precedent(self.connection, &new, self.today.now())? {
+            Some(known) if known.state == State::Deferred => (self.plead(known, new)?, false),
+            Some(known) => (known, false),
+            None => {
+                self.prune()?;
+                rows::insert(self.connection, &mut new, debate)?;
+                self.rule(&mut new)?;
+                (new, true)
+            }
+        };
+        entry.join(asker.as_ref());
+        rows::save(self.connection, &entry)?;
+        if entry.state == State::Deferred {
+            self.schedule()?;
+        }
+        Ok((entry, is_new))
+    }
+
+    /// A deferred question that comes again may come with higher stakes, or from a scope with room.
+    fn plead(&self, known: Entry, new: Entry) -> Result<Entry, StoreError> {
+        let mut raised = Entry { payer: new.payer, is_unscored: new.is_unscored, ..known.clone() };
+        let (ask, from) = (&mut raised.ask, new.ask);
+        (ask.stakes, ask.confidence, ask.source) = (from.stakes, from.confidence, from.source);
+        self.rule(&mut raised)?;
+        let kernel = self.policy.budget().kernel_policy();
+        let is_better =
+            raised.state == State::Open || kernel.value(&raised.ask) > kernel.value(&known.ask);
+        Ok(if is_better { raised } else { known })
+    }
+
+    /// Puts a deferred entry to the budget. If it is admitted, it is charged and its letter posted.
+    pub(super) fn rule(&self, entry: &mut Entry) -> Result<(), StoreError> {
+        let payer = entry.payer.as_ref();
+        let (kernel, scope) = self.policy.budget().for_asker(policy::Asker {
+            project: Some(&entry.project_name),
+            run: payer.map(|payer| payer.run.as_str()),
+            agent: payer.and_then(|payer| payer.agent.as_deref()),
+        });
+        let mut ledger = Ledger::new(self.connection, &self.today);
+        let mut ask = entry.ask.clone();
+        if entry.is_unscored {
+            // No confidence would do where the bar is flat, so the ceilings decide.
+            let spent = scope.chain().map(|key| Ok((key, ledger.spent(key)?)));
+            let spent: BTreeMap<_, _> = spent.collect::<Result<_, StoreError>>()?;
+            ledger.charges = spent.iter().all(|(key, count)| {
+                *count < kernel.gauge(&(*key).to_owned().into(), |_| 0).effective.into()
+            });
+            ask.confidence = kernel.settings().budget.cap;
+        }
+        let is_quiet = self.today.quiet_until.is_some();
+        let occasion = Occasion::default().with_scope(scope).with_quiet(is_quiet);
+        let admission = kernel.admit(&ask, &occasion, &mut ledger)?;
+        let is_overdrawn = admission.is_admitted() && !ledger.charges;
+        let reason = if is_overdrawn { Reason::BelowBar } else { admission.reason };
+        let now = self.today.now();
+        entry.record(Ruling { at: now, reason, bar: admission.bar }, self.today.start());
+        if admission.is_admitted() && !is_overdrawn {
+            entry.state = State::Open;
+            letters::announce(self.connection, entry, self.policy, now)?;
+        }
+        Ok(())
+    }
+
+    pub(super) fn prune(&self) -> rusqlite::Result<()> {
+        let kept = i64::from(self.policy.retention().run_days) * 86_400_000;
+        rows::prune(self.connection, self.today.now().as_millisecond() - kept)?;
+        Ledger::prune(self.connection, &self.today)
+    }
+}
+
+/// The same question, if its answer is kept or still stands, or if it waits for one.
+pub(super) fn precedent(
+    connection: &Connection,
+    new: &Entry,
+    now: Timestamp,
+) -> rusqlite::Result<Option<Entry>> {
+    let command = new.command.as_deref();
+    let kept = grants::of_project(connection, new.project)?.into_iter().find(|(key, grant)| {
+        *key == new.key || command.is_some_and(|command| grant.is_about(&new.folder, command))
+    });
+    if let Some((_, grant)) = kept {
+        return rows::exact(connection, &grant.ask);
+    }
+    let is_same = |known: &Entry| {
+        known.key == new.key || command.is_some_and(|command| known.is_about(&new.folder, command))
+    };
+    let holds =
+        |known: &Entry| known.state.is_waiting() || (known.answer.is_some() && known.stands(now));
+    Ok(rows::in_force(connection, new.project, now)?
+        .into_iter()
+        .rfind(|it| is_same(it) && holds(it)))
+}

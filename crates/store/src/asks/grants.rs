@@ -1,0 +1,183 @@
+//! Answers that a person has chosen to keep.
+
+use jiff::Timestamp;
+use rusqlite::{Connection, params};
+use sakshi_supervisor::asking::parts;
+use serde::{Deserialize, Serialize};
+
+use super::entry::Entry;
+use super::rows;
+use crate::json::Json;
+use crate::{Project, Store, StoreError, Writer};
+
+/// What a grant does.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Effect {
+    /// It lets a command run.
+    Always,
+    /// It refuses a command.
+    Never,
+    /// It answers a question, and permits nothing.
+    Answer,
+}
+
+/// An answer that settles its question in one project until it is revoked.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Grant {
+    /// Its name, for revoking it.
+    pub id: String,
+    /// What it does.
+    pub effect: Effect,
+    /// The project's name.
+    pub project: String,
+    /// For a permission: exactly the command.
+    pub command: Option<String>,
+    /// For a permission: its folder, from the project's top.
+    pub folder: String,
+    /// The question.
+    pub question: String,
+    /// The answer.
+    pub answer: String,
+    /// The ask that it answered.
+    pub ask: String,
+    /// When.
+    pub at: Timestamp,
+}
+
+/// What a person has already said about a command line.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Cover {
+    /// All of it is allowed.
+    Allow,
+    /// This grant refuses a part of it.
+    Deny(Box<Grant>),
+}
+
+impl Grant {
+    pub(super) fn is_about(&self, folder: &str, command: &str) -> bool {
+        self.folder == folder && self.command.as_deref() == Some(command)
+    }
+}
+
+/// Each with the key of its question.
+pub(super) fn of_project(
+    connection: &Connection,
+    project: i64,
+) -> rusqlite::Result<Vec<(String, Grant)>> {
+    let mut select =
+        connection.prepare_cached("SELECT key, terms FROM grants WHERE project = ?")?;
+    let grant = |row: &rusqlite::Row<'_>| Ok((row.get(0)?, row.get::<_, Json<_>>(1)?.0));
+    select.query_map([project], grant)?.collect()
+}
+
+fn all(connection: &Connection) -> rusqlite::Result<Vec<Grant>> {
+    let mut select =
+        connection.prepare("SELECT terms FROM grants ORDER BY project, terms ->> 'at'")?;
+    select.query_map([], |row| row.get(0).map(|Json(grant)| grant))?.collect()
+}
+
+pub(super) fn keep(
+    connection: &Connection,
+    entry: &Entry,
+    (effect, answer): (Effect, &str),
+    now: Timestamp,
+) -> rusqlite::Result<Grant> {
+    let grant = Grant {
+        // Unique, since the ask's is and the ask is kept as long.
+        id: entry.id().replacen('a', "g", 1),
+        effect,
+        project: entry.project_name.clone(),
+        command: entry.command.clone(),
+        folder: entry.folder.clone(),
+        question: entry.ask.question().into_owned(),
+        answer: answer.to_owned(),
+        ask: entry.id().to_owned(),
+        at: now,
+    };
+    let insert = "INSERT OR REPLACE INTO grants (project, key, terms) VALUES (?, ?, ?)";
+    connection.execute(insert, params![entry.project, entry.key, Json(&grant)])?;
+    Ok(grant)
+}
+
+pub(super) fn cover(
+    grants: &[(String, Grant)],
+    asks: &[Entry],
+    folder: &str,
+    line: &str,
+    now: Timestamp,
+) -> Option<Cover> {
+    let granted = |effect, command: &str| {
+        let mut grants = grants.iter().map(|(_, grant)| grant);
+        grants.find(|grant| grant.effect == effect && grant.is_about(folder, command))
+    };
+    let (line, parts) = (line.trim(), parts(line));
+    let mut spellings = parts.iter().map(String::as_str).chain([line]);
+    if let Some(never) = spellings.find_map(|command| granted(Effect::Never, command)) {
+        return Some(Cover::Deny(Box::new(never.clone())));
+    }
+    let is_allowed = |command: &str| {
+        let once =
+            |ask: &Entry| ask.allows_once() && ask.stands(now) && ask.is_about(folder, command);
+        // "Once" does not cover a line that has the command twice.
+        let is_single = parts.iter().filter(|part| *part == command).count() <= 1;
+        granted(Effect::Always, command).is_some() || (is_single && asks.iter().any(once))
+    };
+    // After a `cd`, a part no longer runs in the folder that it was granted for.
+    let moves = |part: &String| part.split(' ').any(|word| matches!(word, "cd" | "pushd" | "popd"));
+    let stays = parts.split_last().is_some_and(|(_, earlier)| !earlier.iter().any(moves));
+    (is_allowed(line) || (stays && parts.iter().all(|part| is_allowed(part))))
+        .then_some(Cover::Allow)
+}
+
+impl Writer<'_> {
+    /// What stands for a command line in a [folder](Project::folder): denied if a part is a
+    /// `never`; allowed if the whole line, or each of its [`parts`], is exactly a command that is
+    /// granted there or allowed once; otherwise nothing. It changes nothing: "once" is used up when
+    /// the command is [observed](Self::observe) to have worked.
+    pub fn cover(
+        &self,
+        project: &Project,
+        folder: &str,
+        line: &str,
+        now: Timestamp,
+    ) -> Result<Option<Cover>, StoreError> {
+        let project = self.project_id(project)?;
+        let grants = of_project(self.connection, project)?;
+        Ok(cover(&grants, &rows::in_force(self.connection, project, now)?, folder, line, now))
+    }
+
+    /// Takes back the grant whose id is, or alone starts with, `id`. Its question is asked anew.
+    pub fn revoke(&mut self, id: &str) -> Result<Grant, StoreError> {
+        let start = id.trim().to_lowercase();
+        let mut found = all(self.connection)?;
+        found.retain(|grant| !start.is_empty() && grant.id.starts_with(&start));
+        let grant = match (found.pop(), found.first()) {
+            (Some(grant), None) => grant,
+            (Some(last), Some(first)) => {
+                let both =
+                    format!("`{id}` could be {} or {}; give more of the id", first.id, last.id);
+                return Err(StoreError::Refused(both));
+            }
+            (None, _) => return Err(StoreError::NoGrant(id.to_owned())),
+        };
+        self.connection.execute("DELETE FROM grants WHERE terms ->> 'id' = ?", [&grant.id])?;
+        if let Some(mut entry) = rows::exact(self.connection, &grant.ask)? {
+            entry.answer.iter_mut().for_each(|answer| answer.grant = None);
+            // No run may now be told what no longer holds.
+            entry.askers.retain(|asker| asker.told);
+            (entry.is_spent, entry.strangers) = (true, 0);
+            rows::save(self.connection, &entry)?;
+        }
+        Ok(grant)
+    }
+}
+
+impl Store {
+    /// The grants of all projects, by project and then by age.
+    pub fn grants(&self) -> Result<Vec<Grant>, StoreError> {
+        self.read(all)
+    }
+}

@@ -1,0 +1,209 @@
+//! The budget's counters and exclusions: its [store seam](sakshi_budget::Store) on SQLite.
+
+use jiff::civil::Date;
+use jiff::{SignedDuration, Timestamp, ToSpan};
+use rusqlite::{Connection, OptionalExtension, params};
+use sakshi_budget::{Admission, Scope, Store as Seam, Tier};
+use sakshi_supervisor::{Policy, redact};
+use serde::Serialize;
+
+use super::calendar::Today;
+use crate::{Store, StoreError, Writer};
+
+const PERMANENT: &str = "permanent";
+const TRANSIENT: &str = "transient";
+/// How long a transient exclusion lasts when it is given no end.
+const LAPSE: SignedDuration = SignedDuration::from_hours(24);
+
+/// A source whose asks are deferred, whatever their stakes.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Exclusion {
+    /// The source.
+    pub source: String,
+    /// When it lapses; `None` in the permanent tier.
+    pub until: Option<Timestamp>,
+}
+
+pub(super) fn get(connection: &Connection, book: &str, key: &str) -> rusqlite::Result<Option<i64>> {
+    let select = "SELECT number FROM ledger WHERE book = ? AND key = ?";
+    connection.prepare_cached(select)?.query_row([book, key], |row| row.get(0)).optional()
+}
+
+pub(super) fn set(
+    connection: &Connection,
+    book: &str,
+    key: &str,
+    number: i64,
+) -> rusqlite::Result<()> {
+    let replace = "INSERT OR REPLACE INTO ledger (book, key, number) VALUES (?, ?, ?)";
+    connection.prepare_cached(replace)?.execute(params![book, key, number]).map(drop)
+}
+
+pub(super) fn clear(connection: &Connection, book: &str) -> rusqlite::Result<()> {
+    connection.execute("DELETE FROM ledger WHERE book = ?", [book]).map(drop)
+}
+
+pub(super) fn read(connection: &Connection, book: &str) -> rusqlite::Result<Vec<(String, i64)>> {
+    let select = "SELECT key, number FROM ledger WHERE book = ? ORDER BY key";
+    connection.prepare_cached(select)?.query_map([book], |row| row.try_into())?.collect()
+}
+
+pub(super) fn spending(day: Date) -> String {
+    format!("spent {day}")
+}
+
+pub(super) fn exclusions(
+    connection: &Connection,
+    now: Timestamp,
+) -> rusqlite::Result<Vec<Exclusion>> {
+    let lasting = read(connection, PERMANENT)?.into_iter().map(|(source, _)| (source, None));
+    let passing = read(connection, TRANSIENT)?.into_iter();
+    let passing = passing.map(|(source, end)| (source, Timestamp::from_millisecond(end).ok()));
+    let all = lasting.chain(passing.filter(|(_, until)| *until > Some(now)));
+    Ok(all.map(|(source, until)| Exclusion { source, until }).collect())
+}
+
+/// One day's budget, within a transaction that someone else holds.
+pub(super) struct Ledger<'a> {
+    connection: &'a Connection,
+    book: String,
+    now: Timestamp,
+    /// False to learn the ruling and charge nothing.
+    pub(super) charges: bool,
+}
+
+impl<'a> Ledger<'a> {
+    pub(super) fn new(connection: &'a Connection, today: &Today) -> Self {
+        Self { connection, book: spending(today.date()), now: today.now(), charges: true }
+    }
+
+    /// Recent days stay, since a spooled event or another time zone may still be in one.
+    pub(super) fn prune(connection: &Connection, today: &Today) -> rusqlite::Result<()> {
+        let delete = "DELETE FROM ledger WHERE book > 'spent' AND book < ?
+            OR book = 'transient' AND number <= ?";
+        let oldest = spending(today.date().saturating_sub(3.days()));
+        connection.execute(delete, params![oldest, today.now().as_millisecond()]).map(drop)
+    }
+}
+
+impl Seam for Ledger<'_> {
+    type Error = StoreError;
+
+    fn spent(&mut self, scope: &str) -> Result<u64, StoreError> {
+        Ok(get(self.connection, &self.book, scope)?.map_or(0, i64::cast_unsigned))
+    }
+
+    fn is_excluded(&mut self, source: &str) -> Result<bool, StoreError> {
+        Ok(get(self.connection, PERMANENT, source)?.is_some()
+            || get(self.connection, TRANSIENT, source)? > Some(self.now.as_millisecond()))
+    }
+
+    fn exclude(&mut self, source: &str, tier: Tier) -> Result<(), StoreError> {
+        let lapse = self.now.checked_add(LAPSE).unwrap_or(Timestamp::MAX);
+        Writer::new(self.connection).exclude(source, (tier == Tier::Transient).then_some(lapse))
+    }
+
+    fn retract(&mut self, source: &str) -> Result<(), StoreError> {
+        Writer::new(self.connection).lift(source, self.now).map(drop)
+    }
+
+    fn check_and_charge(
+        &mut self,
+        source: &str,
+        scope: &Scope,
+        decide: impl Fn(bool, &[u64]) -> Admission,
+    ) -> Result<Admission, StoreError> {
+        let spent = scope.chain().map(|key| self.spent(key)).collect::<Result<Vec<_>, _>>()?;
+        let admission = decide(self.is_excluded(source)?, &spent);
+        if admission.is_admitted() && self.charges {
+            for (key, count) in scope.chain().zip(spent) {
+                set(self.connection, &self.book, key, count.saturating_add(1).cast_signed())?;
+            }
+        }
+        Ok(admission)
+    }
+}
+
+impl Writer<'_> {
+    /// Defers every ask from a source until a time, or for good. Nothing undoes the latter.
+    pub fn exclude(&mut self, source: &str, until: Option<Timestamp>) -> Result<(), StoreError> {
+        if source.trim().is_empty() {
+            return Err(StoreError::Refused("`source`: it is blank".to_owned()));
+        }
+        let (book, end) = until.map_or((PERMANENT, 0), |end| (TRANSIENT, end.as_millisecond()));
+        set(self.connection, book, &redact(source), end)?;
+        Ok(super::upkeep::hasten(self.connection)?)
+    }
+
+    /// Ends a source's transient exclusion. It is an error if the source has none, or stays
+    /// excluded for good.
+    pub fn retract(&mut self, source: &str, now: Timestamp) -> Result<(), StoreError> {
+        let problem = if get(self.connection, PERMANENT, &redact(source))?.is_some() {
+            "is excluded for good, which cannot be retracted; its asks still reach the inbox"
+        } else if self.lift(source, now)? {
+            return Ok(());
+        } else {
+            "is not excluded; `sakshi budget` lists those that are"
+        };
+        Err(StoreError::Refused(format!("the source `{source}` {problem}")))
+    }
+
+    fn lift(&mut self, source: &str, now: Timestamp) -> Result<bool, StoreError> {
+        let delete = "DELETE FROM ledger WHERE book = ? AND key = ? AND number > ?";
+        let row = params![TRANSIENT, redact(source), now.as_millisecond()];
+        super::upkeep::hasten(self.connection)?;
+        Ok(self.connection.execute(delete, row)? > 0)
+    }
+}
+
+/// A store as the kernel's [seam](sakshi_budget::Store), on one of the person's days. Each call is
+/// a transaction, and a transient exclusion lasts for 24 hours.
+#[derive(Debug)]
+pub struct DailyBudget {
+    store: Store,
+    today: Today,
+}
+
+impl DailyBudget {
+    /// The budget of the day that `now` is in, by the policy's time zone or else the system's.
+    pub fn new(store: Store, policy: &Policy, now: Timestamp) -> Self {
+        Self { store, today: Today::at(now, policy) }
+    }
+
+    fn with<T>(
+        &mut self,
+        work: impl FnOnce(Ledger<'_>) -> Result<T, StoreError>,
+    ) -> Result<T, StoreError> {
+        self.store.write(|writer| work(Ledger::new(writer.connection, &self.today)))
+    }
+}
+
+impl Seam for DailyBudget {
+    type Error = StoreError;
+
+    fn spent(&mut self, scope: &str) -> Result<u64, StoreError> {
+        self.with(|mut ledger| ledger.spent(scope))
+    }
+
+    fn is_excluded(&mut self, source: &str) -> Result<bool, StoreError> {
+        self.with(|mut ledger| ledger.is_excluded(source))
+    }
+
+    fn exclude(&mut self, source: &str, tier: Tier) -> Result<(), StoreError> {
+        self.with(|mut ledger| ledger.exclude(source, tier))
+    }
+
+    fn retract(&mut self, source: &str) -> Result<(), StoreError> {
+        self.with(|mut ledger| ledger.retract(source))
+    }
+
+    fn check_and_charge(
+        &mut self,
+        source: &str,
+        scope: &Scope,
+        decide: impl Fn(bool, &[u64]) -> Admission,
+    ) -> Result<Admission, StoreError> {
+        self.with(|mut ledger| ledger.check_and_charge(source, scope, decide))
+    }
+}

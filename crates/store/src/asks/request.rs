@@ -1,0 +1,228 @@
+//! A question that an agent or a script asks of its own accord, through all seven decisions.
+
+use jiff::Timestamp;
+use rusqlite::OptionalExtension;
+use sakshi_budget::{Item, Screened, Status, Unit, reference};
+use sakshi_supervisor::asking::{Matter, Permission, Question, parts};
+use sakshi_supervisor::{Policy, redact, redact_and_shorten};
+use serde::Serialize;
+use xxhash_rust::xxh3::xxh3_128;
+
+use super::entry::Entry;
+use super::filing::{Clerk, precedent};
+use super::{Asker, State, StoredAsk, rows};
+use crate::{Project, StoreError, Writer};
+
+const MIDDLING: f64 = 0.5;
+const HAIR: f64 = 1e-6;
+/// The most bytes in a question, an option, a command or a name.
+const LONGEST_LINE: usize = 4096;
+/// How much of each end of a context is kept.
+const CONTEXT_EDGE: usize = 8 << 10;
+
+/// What is asked. With neither `stakes` nor `confidence`, it reaches the person exactly while the
+/// day's ceilings have room.
+#[derive(Debug, Clone, Default)]
+#[non_exhaustive]
+pub struct Request {
+    question: String,
+    options: Vec<String>,
+    /// With its folder.
+    command: Option<(String, String)>,
+    /// What the person needs to know.
+    pub context: String,
+    /// The option to star, from 0. By default the first, or the refusal of a permission.
+    pub recommended: Option<usize>,
+    /// How much rides on it; by default 0.5, or just under high stakes if those are lower.
+    pub stakes: Option<Unit>,
+    /// How sure the asker is of deciding alone; 0 by default. A permission is never its to decide.
+    pub confidence: Option<Unit>,
+    /// The session that is to get the answer. If the store knows it, the ask is in its project.
+    pub run: Option<String>,
+    /// Who raises it; `ask` by default.
+    pub source: Option<String>,
+}
+
+/// What became of a [`Request`].
+#[derive(Debug, Clone, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Asked {
+    /// The way it left the decisions. [`Status::ResolvedOob`] comes with an earlier answer.
+    pub status: Status,
+    /// False if it joined the same question, or got that one's answer.
+    pub is_new: bool,
+    /// The ask.
+    #[serde(flatten)]
+    pub ask: StoredAsk,
+}
+
+impl Asked {
+    /// What the asker may safely do now.
+    pub fn guidance(&self) -> &'static str {
+        let ask = &self.ask;
+        match (ask.answer.as_ref().map(|answer| answer.allows), ask.state) {
+            (Some(Some(true)), _) => "The user allows the command.",
+            (Some(Some(false)), _) => {
+                "The user refuses the command. Do not reach the same end in another way."
+            }
+            (Some(None), _) => "Follow the user's answer.",
+            (None, State::Handled) => {
+                "Nobody was asked. Decide it yourself, and say in your report what you chose."
+            }
+            (None, State::Withdrawn) => "It was settled without an answer here.",
+            (None, _) => {
+                "Silence is not consent. Until the answer comes, do only work that does not depend on it, or stop and say what you are waiting for."
+            }
+        }
+    }
+}
+
+fn invalid(key: &str, problem: impl std::fmt::Display) -> StoreError {
+    StoreError::Refused(format!("`{key}`: {problem}"))
+}
+
+fn line(key: &str, text: &str) -> Result<String, StoreError> {
+    match text.trim() {
+        "" => Err(invalid(key, "it is blank")),
+        text if text.len() > LONGEST_LINE => {
+            Err(invalid(key, format!("it is longer than {LONGEST_LINE} bytes")))
+        }
+        text => Ok(redact(text).into_owned()),
+    }
+}
+
+impl Request {
+    /// A question with 2 to 4 options.
+    pub fn choice(question: &str, options: impl IntoIterator<Item = impl Into<String>>) -> Self {
+        let options = options.into_iter().map(Into::into).collect();
+        Self { question: question.to_owned(), options, ..Self::default() }
+    }
+
+    /// Whether a command may run in a [folder](Project::folder) of the project.
+    pub fn permission(command: &str, folder: &str) -> Self {
+        let command = match &parts(command)[..] {
+            [only] => only.clone(),
+            _ => command.trim().to_owned(),
+        };
+        let question = format!("May the agent run `{command}`?");
+        let choice = Self::choice(&question, Permission::ALL.map(Permission::label));
+        Self { command: Some((command, folder.to_owned())), recommended: Some(1), ..choice }
+    }
+
+    /// Checked and redacted. The item's id is the question's key.
+    fn item(&self, high_stakes: Unit) -> Result<Item, StoreError> {
+        if let Some((command, _)) = &self.command
+            && line("command", command)? != *command
+        {
+            return Err(invalid("command", "it holds a secret; pass that in the environment"));
+        }
+        let options: Vec<_> =
+            self.options.iter().map(|it| line("option", it)).collect::<Result<_, _>>()?;
+        let (count, star) = (options.len(), self.recommended.unwrap_or(0));
+        let middling = Unit::clamped(MIDDLING.min(high_stakes.get() - HAIR));
+        let mut item = Item::new("", redact_and_shorten(self.context.trim(), CONTEXT_EDGE))
+            .with_question(line("question", &self.question)?)
+            .with_options(options, star)
+            .with_source(line("source", self.source.as_deref().unwrap_or("ask"))?)
+            .with_stakes(self.stakes.unwrap_or(middling))
+            .with_model_confidence(self.confidence.unwrap_or(Unit::ZERO))
+            .with_always_ask(self.command.is_some());
+        item.check().map_err(|error| match error.key.as_str() {
+            "recommended" => invalid("recommend", format!("there are only {count} options")),
+            _ => invalid("option", error.problem),
+        })?;
+        item.id = self.key(&item);
+        Ok(item)
+    }
+
+    /// Case, spacing and the order of options make no new question. Another context does: a yes to
+    /// one "Proceed?" must not answer the next.
+    fn key(&self, item: &Item) -> String {
+        if let Some((command, folder)) = &self.command {
+            return format!("run:{:032x}", xxh3_128(format!("{folder}\0{command}").as_bytes()));
+        }
+        let even =
+            |text: &String| text.split_whitespace().collect::<Vec<_>>().join(" ").to_lowercase();
+        let mut texts: Vec<_> = item.options.iter().flatten().map(even).collect();
+        texts.sort();
+        texts.extend(item.question.iter().chain([&item.payload]).map(even));
+        format!("own:{:032x}", xxh3_128(texts.join("\n").as_bytes()))
+    }
+
+    /// Decisions 1 to 5: the question, and its status if it goes no further.
+    fn frame(
+        &self,
+        policy: &Policy,
+        now: Timestamp,
+    ) -> Result<(Question, Option<Status>), StoreError> {
+        let rules = policy.budget().kernel_policy();
+        let (kernel, budget) = (reference::kernel(&rules), &rules.settings().budget);
+        let item = self.item(budget.high_stakes)?;
+        let exit = match kernel.screen(kernel.condition(&item), None) {
+            Screened::Settled(outcome) => Some(outcome.status()),
+            Screened::Framed(_) => None,
+        };
+        // One that is left to the asker is framed as well, for the record.
+        let item = if exit.is_some() { item.with_always_ask(true) } else { item };
+        let Screened::Framed(framed) = kernel.screen(kernel.condition(&item), None) else {
+            return Err(invalid("question", "it makes no ask"));
+        };
+        let mut ask = framed.ask().into_owned();
+        ask.id = rows::short_id('a', &format!("{} {now}", item.id)).into();
+        if self.is_unscored() {
+            ask.confidence = Unit::clamped(budget.cap.get() - HAIR);
+        }
+        let matter = if self.command.is_some() { Matter::Permission } else { Matter::Own };
+        let mut question = Question::new(item.id.clone(), matter, ask, now);
+        if let Some((command, folder)) = self.command.clone() {
+            (question.command, question.folder) = (Some(command), folder);
+        }
+        Ok((question, exit))
+    }
+
+    fn is_unscored(&self) -> bool {
+        self.stakes.is_none() && self.confidence.is_none()
+    }
+}
+
+impl Writer<'_> {
+    /// Takes a request through the seven decisions and keeps it. One that is malformed is an error
+    /// that names the key, and nothing is charged.
+    pub fn ask(
+        &mut self,
+        project: &Project,
+        request: &Request,
+        policy: &Policy,
+        now: Timestamp,
+    ) -> Result<Asked, StoreError> {
+        let connection = self.connection;
+        let (question, exit) = request.frame(policy, now)?;
+        let run = request.run.as_deref().map(|run| line("run", run)).transpose()?;
+        let of_run = "SELECT project FROM runs WHERE session = ? AND agent = ''";
+        let of_run = connection.query_row(of_run, [&run], |row| row.get(0)).optional()?;
+        let project = of_run.map_or_else(|| self.project_id(project), Ok)?;
+        let name = Project::stored(connection, project)?.name;
+        let asker = run.map(|run| Asker::new(&run, None));
+        let mut new = Entry::new(&question, (project, name), asker.clone(), now);
+        new.is_unscored = request.is_unscored();
+
+        let clerk = Clerk::new(connection, policy, now);
+        // What the person has said outranks the asker's confidence.
+        let answered = precedent(connection, &new, now)?.filter(|known| known.answer.is_some());
+        let (status, is_new, entry) = if let Some(mut known) = answered {
+            known.tell(asker.as_ref());
+            rows::save(connection, &known)?;
+            (Status::ResolvedOob, false, known)
+        } else if let Some(status) = exit {
+            clerk.prune()?;
+            new.close(State::Handled, now);
+            rows::insert(connection, &mut new, None)?;
+            (status, true, new)
+        } else {
+            let (entry, is_new) = clerk.file(new, None)?;
+            let is_open = entry.state == State::Open;
+            (if is_open { Status::Escalated } else { Status::Denied }, is_new, entry)
+        };
+        Ok(Asked { status, is_new, ask: entry.view() })
+    }
+}

@@ -1,0 +1,106 @@
+//! Entries in the table `asks`.
+
+use jiff::Timestamp;
+use rusqlite::{Connection, Params, params};
+use sakshi_parliament::Decision;
+
+use super::State;
+use super::entry::Entry;
+use crate::StoreError;
+use crate::json::Json;
+
+pub(super) const CLOSED: u8 = 0;
+pub(super) const UNTOLD: u8 = 1;
+pub(super) const DEFERRED: u8 = 2;
+pub(super) const OPEN: u8 = 3;
+
+/// The entries that meet a condition, the oldest first.
+pub(super) fn select(
+    connection: &Connection,
+    condition: &str,
+    values: impl Params,
+) -> rusqlite::Result<Vec<Entry>> {
+    let query = format!("SELECT entry FROM asks WHERE {condition}");
+    let mut statement = connection.prepare_cached(&query)?;
+    let rows = statement.query_map(values, |row| row.get(0).map(|Json(entry)| entry))?;
+    let mut entries: Vec<Entry> = rows.collect::<Result<_, _>>()?;
+    entries.sort_by_key(|entry| entry.asked);
+    Ok(entries)
+}
+
+pub(super) fn in_force(
+    connection: &Connection,
+    project: i64,
+    now: Timestamp,
+) -> rusqlite::Result<Vec<Entry>> {
+    select(connection, "project = ? AND until > ?", [project, now.as_millisecond()])
+}
+
+pub(super) fn exact(connection: &Connection, id: &str) -> rusqlite::Result<Option<Entry>> {
+    Ok(select(connection, "id = ?", [id])?.pop())
+}
+
+/// The entries whose id starts so; only those that wait, if there are any such.
+pub(super) fn starting(connection: &Connection, start: &str) -> rusqlite::Result<Vec<Entry>> {
+    let start = start.trim().to_lowercase();
+    let mut found = select(connection, "?1 != '' AND substr(id, 1, length(?1)) = ?1", [start])?;
+    if found.iter().any(|entry| entry.state.is_waiting()) {
+        found.retain(|entry| entry.state.is_waiting());
+    }
+    Ok(found)
+}
+
+pub(super) fn only(mut found: Vec<Entry>, start: &str) -> Result<Entry, StoreError> {
+    match (found.pop(), found.first()) {
+        (Some(entry), None) => Ok(entry),
+        (Some(last), Some(first)) => Err(StoreError::Refused(format!(
+            "`{start}` could be {} or {}; give more of the id",
+            first.id(),
+            last.id()
+        ))),
+        (None, _) => Err(StoreError::NoAsk(start.to_owned())),
+    }
+}
+
+/// Stores a new entry, under another id if its own is taken.
+pub(super) fn insert(
+    connection: &Connection,
+    entry: &mut Entry,
+    debate: Option<&Decision>,
+) -> rusqlite::Result<()> {
+    let insert = "INSERT OR IGNORE INTO asks (id, project, until, stage, topic, entry, debate)
+        VALUES (?, ?, 0, 0, ?, '', ?)";
+    let row = |entry: &Entry| {
+        connection
+            .execute(insert, params![entry.id(), entry.project, entry.topic, debate.map(Json)])
+    };
+    while row(entry)? == 0 {
+        entry.ask.id = short_id('a', &format!("{} {}", entry.id(), entry.asked)).into();
+    }
+    save(connection, entry)
+}
+
+pub(super) fn save(connection: &Connection, entry: &Entry) -> rusqlite::Result<()> {
+    let stage = match entry.state {
+        State::Open => OPEN,
+        State::Deferred => DEFERRED,
+        _ if entry.is_untold() => UNTOLD,
+        _ => CLOSED,
+    };
+    let allows = entry.command.as_ref().filter(|_| entry.allows_once());
+    let update = "UPDATE asks SET until = ?, stage = ?, allows = ?, entry = ? WHERE id = ?";
+    let row = params![entry.until().as_millisecond(), stage, allows, Json(entry), entry.id()];
+    connection.prepare_cached(update)?.execute(row).map(drop)
+}
+
+/// Deletes the asks that ceased to matter before `limit`, except those that a grant came from.
+pub(super) fn prune(connection: &Connection, limit: i64) -> rusqlite::Result<()> {
+    let delete =
+        "DELETE FROM asks WHERE until < ? AND id NOT IN (SELECT terms ->> 'ask' FROM grants)";
+    connection.execute(delete, [limit]).map(drop)
+}
+
+/// A name that is short enough to type.
+pub(super) fn short_id(initial: char, seed: &str) -> String {
+    format!("{initial}{:06x}", xxhash_rust::xxh3::xxh3_64(seed.as_bytes()) & 0xff_ffff)
+}
