@@ -9,9 +9,11 @@ use crate::Host;
 pub(super) fn reply(host: Host, point: Point, reason: String, notice: Option<String>) -> Reply {
     let ends_turn = match point {
         Point::Prompt | Point::AfterBatch | Point::Stop | Point::SubagentStop => true,
-        // Before a tool Codex drops the whole reply for it, and runs the tool. After one it drops
-        // the result, and asks the model all the same.
-        Point::BeforeTool | Point::AfterTool => host != Host::Codex,
+        // Codex would drop the whole reply, and run the tool.
+        Point::BeforeTool => host != Host::Codex,
+        // Codex would ask the model all the same. Claude Code would stop but withhold the notice,
+        // so its turn ends with the batch.
+        Point::AfterTool => host == Host::Gemini,
         Point::SessionStart => host == Host::Codex,
         // In Claude Code the end of the batch follows the first two, before the model is asked.
         Point::AfterFailure | Point::Permission | Point::SubagentStart => false,

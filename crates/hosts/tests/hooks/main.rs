@@ -3,8 +3,13 @@
 
 mod calls;
 mod damage;
+mod halts;
+mod permissions;
+mod real;
 mod recorded;
 mod replies;
+mod stage;
 mod support;
 mod tape;
+mod tokens;
 mod turns;

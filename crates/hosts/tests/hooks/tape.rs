@@ -63,7 +63,12 @@ pub(crate) fn play(host: Host, name: &str) -> Played {
         }
         hooks.extend(Hook::read(host, payload.to_string().as_bytes(), at).unwrap());
     }
-    let session = Session::open(&group_sessions([main.unwrap().as_path()])[0]).unwrap();
+    Played { hooks, reviewed: review(&main.unwrap()) }
+}
+
+/// The events of a transcript and its subagents'.
+pub(crate) fn review(main: &Path) -> Vec<Event> {
+    let session = Session::open(&group_sessions([main])[0]).unwrap();
     let reviewed = session.map(|(_, entry)| match entry {
         Entry::Event(mut event) => {
             // One recording has lost the built-in prompt in which Gemini CLI names its folder.
@@ -72,5 +77,5 @@ pub(crate) fn play(host: Host, name: &str) -> Played {
         }
         Entry::Warning(warning) => panic!("{warning}"),
     });
-    Played { hooks, reviewed: reviewed.collect() }
+    reviewed.collect()
 }

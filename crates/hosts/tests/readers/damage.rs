@@ -270,3 +270,11 @@ fn fields_of_another_type_lose_no_step() {
         assert_eq!(odd.calls().len(), Reading::of(text).calls().len(), "{name}");
     }
 }
+
+#[test]
+fn an_event_line_keeps_its_tokens_and_outlives_bad_ones() {
+    let line = r#"{"kind":"start","tokens":12}"#;
+    let reading = Reading::of(format!("{line}\n{}", r#"{"kind":"compact","tokens":-1}"#));
+    assert_eq!(serde_json::to_string(&reading.events[0].for_keeping(8)).unwrap(), line);
+    assert_eq!((reading.events[1].tokens, reading.warned_lines()), (None, vec![2]));
+}

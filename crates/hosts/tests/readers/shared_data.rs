@@ -4,8 +4,11 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
+use jiff::Timestamp;
+use sakshi_hosts::hook::{Hook, Memo};
 use sakshi_hosts::{Format, OpenError, Transcript};
 use sakshi_supervisor::event::{Ending, EventKind};
+use serde_json::json;
 
 use crate::support::Reading;
 
@@ -37,6 +40,12 @@ const COUNTS: [(&str, Format, usize, usize); 13] = [
     ("hosts/gemini/transcript.jsonl", Format::Gemini, 7, 3),
 ];
 
+/// The tokens of each of those files, added up from its raw JSON in the same way.
+const TOKENS: [u64; 13] = [
+    68_407, 64_775, 63_247, 16_793, 48_971, 90_743, 71_168, 40_251, 63_876, 18_228, 8_080, 8_080,
+    8_080,
+];
+
 fn data(name: &str) -> PathBuf {
     let shared = std::env::var_os("SAKSHI_SHARED").expect("SAKSHI_SHARED names the shared folder");
     Path::new(&shared).join("data").join(name)
@@ -62,6 +71,25 @@ fn real_transcripts_have_their_steps_and_failures() {
         assert_eq!(reading.warnings, [], "{name}");
         assert_eq!((reading.calls().len(), failures.len()), (steps, steps), "{name}");
         assert_eq!(failures.iter().filter(|&&is_failure| is_failure).count(), failed, "{name}");
+    }
+}
+
+#[test]
+#[ignore = "needs the shared data"]
+fn real_transcripts_have_their_tokens_for_a_review_and_for_a_hook() {
+    for ((name, format, ..), tokens) in COUNTS.into_iter().zip(TOKENS) {
+        let reading: Reading = Transcript::open(data(name)).unwrap().collect();
+        assert!(reading.events.is_sorted_by_key(|event| event.tokens), "{name}");
+        assert_eq!(reading.events.last().unwrap().tokens, Some(tokens), "{name}");
+        // Gemini CLI no longer writes a chat as one document.
+        if name.ends_with(".jsonl") {
+            let payload = json!({"session_id": "s", "hook_event_name": "SessionStart",
+                "transcript_path": data(name)});
+            let (host, payload) = (format.id().parse().unwrap(), payload.to_string());
+            let hook =
+                Hook::read(host, payload.as_bytes(), Timestamp::UNIX_EPOCH).unwrap().unwrap();
+            assert_eq!(Memo::default().admit_with_tokens(&hook)[0].tokens, Some(tokens), "{name}");
+        }
     }
 }
 

@@ -4,10 +4,10 @@ use std::fs;
 use std::os::unix::fs::symlink;
 
 use sakshi_hosts::Host;
-use sakshi_settings::{Hooks, Problem, Trust, inspect};
+use sakshi_settings::{Hooks, Problem, Request, Trust, inspect};
 use serde_json::json;
 
-use crate::scratch::{Scratch, rewrite, set_mode, write};
+use crate::scratch::{Scratch, rewrite, set_mode, text, write};
 
 fn switches(scratch: &Scratch, host: Host) -> Vec<&'static str> {
     let setting = |problem| match problem {
@@ -35,6 +35,36 @@ fn hooks_are_absent_complete_partial_or_unknown() {
     assert_eq!(look(), (Hooks::Partial { missing: vec!["Stop"] }, remedy.into()));
     write(file.path(), "{");
     assert_eq!(look().0, Hooks::Unknown);
+}
+
+#[test]
+fn an_older_installation_is_noticed_and_mended_and_still_comes_out_whole() {
+    let original = "{\n  \"theme\": \"dark\"\n}";
+    for (host, event, brief) in [
+        (Host::Claude, "PermissionRequest", 5),
+        (Host::Codex, "PermissionRequest", 5),
+        (Host::Gemini, "Notification", 5000),
+    ] {
+        let scratch = Scratch::new();
+        let file = scratch.user_with(host, original);
+        let outdated = || {
+            let problems = scratch.inspect(host).problems.into_iter();
+            problems
+                .filter(|problem| problem.remedy().contains("sakshi install"))
+                .collect::<Vec<_>>()
+        };
+        scratch.install(&file);
+        rewrite(&file, |settings| {
+            settings["hooks"].as_object_mut().unwrap().remove(event);
+            settings["hooks"][host.stop_event()][0]["hooks"][0]["timeout"] = brief.into();
+        });
+        let missing = Problem::MissingEvents { file: file.clone(), events: vec![event] };
+        assert_eq!(outdated(), [missing, Problem::NoTimeToWait { file: file.clone() }]);
+        scratch.install(&file);
+        assert_eq!(outdated(), []);
+        file.apply(Request::Uninstall).unwrap();
+        assert_eq!(text(&file), original);
+    }
 }
 
 #[test]
