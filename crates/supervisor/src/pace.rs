@@ -90,6 +90,7 @@ impl Pace {
         }
         self.working_since =
             (!matches!(event.kind, EventKind::Stop(_) | EventKind::Start)).then_some(at_ms);
+        self.tokens = event.tokens.unwrap_or(self.tokens);
     }
 
     /// A person who writes to a halted agent gives it a fresh allowance.

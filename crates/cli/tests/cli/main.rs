@@ -8,6 +8,7 @@ mod faults;
 mod hook;
 mod inspect;
 mod install;
+mod learning;
 mod live;
 mod locomo;
 mod masked_checks;

@@ -105,6 +105,7 @@ impl Directive {
     /// Takes in a clause. `latest` is whether the order before it was a ban, and its verb.
     fn take(&mut self, mut words: &[Word], latest: Option<(bool, Verb)>) -> Option<(bool, Verb)> {
         let is_fragment = words.len() <= 3;
+        let is_report = !holds(words, &["always|only"]) && holds(words, &["we use", "uses"]);
         let mut is_habit = false;
         loop {
             let habit = ["always", "we|i only|always", "we", "this|our repo|project|codebase|team"];
@@ -152,6 +153,11 @@ impl Directive {
         if points {
             return None;
         }
+        // "We use version 2" tells a fact.
+        let is_habit = is_habit
+            && (!is_report
+                || banned.is_some()
+                || object.first().is_some_and(|it| is_tool(&it.text)));
         self.span = self.span.max(if is_habit { Span::Habit } else { Span::Unsaid });
         self.name(banned.is_some(), verb, object);
         Some((banned.is_some(), verb))

@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::digest::Digest;
 use crate::event::{Call, Tool};
+use crate::evidence::files::{is_scratch_name, is_test};
 use crate::path;
 use crate::perception::Act;
 use crate::perception::check::Outcome;
@@ -190,9 +191,22 @@ impl Mending {
                 remedies.retain(|remedy| !is_tried(remedy));
             }
         }
-        self.stages.retain(|stage| (1..=MOST_REMEDIES).contains(&stage.remedies.len()));
+        // Getting one's own throw-away script to run teaches nothing about the project.
+        let scripts = self
+            .command
+            .split(' ')
+            .filter(|word| word.contains('.') && is_scratch_name(word) && !is_in_tests(word));
+        let scripts: Vec<_> = scripts.map(path::file_name).collect();
+        let mends_script = |remedy: &Remedy| matches!(remedy, Remedy::Edited { file, .. } if scripts.contains(&path::file_name(file)));
+        self.stages.retain(|Stage { remedies, .. }| {
+            (1..=MOST_REMEDIES).contains(&remedies.len()) && !remedies.iter().any(mends_script)
+        });
         self
     }
+}
+
+fn is_in_tests(file: &str) -> bool {
+    file.rsplit_once('/').is_some_and(|(folder, _)| is_test(folder))
 }
 
 /// What the call changed through those of its commands that `counts`.
@@ -221,8 +235,8 @@ fn remedies(deed: &Deed<'_>, counts: impl Fn(&Command) -> bool) -> Vec<Remedy> {
         let is_bookkeeping =
             command.program() == "git" && among(git_words(command).0, "add commit");
         match role {
-            _ if command.stdin.is_some()
-                || !command.redirects.is_empty() && edits.iter().any(|it| it.named) =>
+            _ if edits.iter().any(|edit| edit.named && edit.is_authored())
+                && !among(command.program(), "cp mv") =>
             {
                 found.extend(edits.iter().filter(|it| it.named).map(|edit| edited(&edit.path)));
             }

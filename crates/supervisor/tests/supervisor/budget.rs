@@ -197,3 +197,14 @@ fn a_bad_budget_names_its_key() {
         assert!(error.to_string().starts_with(&format!("p:2: `{key}`")), "{error}");
     }
 }
+
+#[test]
+fn tokens_count_where_events_carry_them() {
+    let used = |tokens| {
+        let mut event = read("a");
+        event.tokens = tokens;
+        event
+    };
+    let events = [used(Some(900)), used(None), used(Some(1001)), prompt("go on"), used(Some(1900))];
+    assert_eq!(halts("[ceilings]\ntokens = 1000", &events), [2]);
+}

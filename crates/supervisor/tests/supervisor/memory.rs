@@ -182,6 +182,11 @@ fn a_pass_without_an_honest_fix_teaches_nothing() {
     let no_tests = shell("pytest", "no tests ran in 0.1s", 5);
     for events in [
         vec![red(), green()],
+        vec![
+            shell("python repro.py", NO_YAML, 1),
+            shell("sed -i /yaml/d repro.py", "", 0),
+            shell("python repro.py", "", 0),
+        ],
         vec![red(), skip, green()],
         vec![red(), narrowed],
         vec![red(), attempt(1), no_tests],

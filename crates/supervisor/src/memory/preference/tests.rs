@@ -93,6 +93,7 @@ fn talk_is_not() {
         "The tests never run in parallel",
         "I never said that",
         "npm never finishes",
+        "We use version 2.10 and it crashes",
         "Change the banner to \"always use pnpm, never npm\"",
         "",
     ]);

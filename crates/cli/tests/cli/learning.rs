@@ -1,0 +1,165 @@
+//! What one run teaches the next, through the hooks and through `review --learn`.
+
+use serde_json::{Value, json};
+
+use crate::sandbox::Sandbox;
+use crate::shared_data::with_runs;
+
+const ORDER: &str = "use pnpm, never npm";
+
+impl Sandbox {
+    fn says(&self, text: &str, mut fields: Value) -> String {
+        fields["prompt"] = text.into();
+        self.hook(self.payload("UserPromptSubmit", fields))
+    }
+
+    fn briefing(&self, session: &str, folder: &str) -> String {
+        let fields =
+            json!({"session_id": session, "cwd": self.home().join(folder), "source": "startup"});
+        self.hook(self.payload("SessionStart", fields))
+    }
+
+    fn lessons(&self) -> Vec<Value> {
+        self.run(&["memory", "export"]).ok().json_lines()
+    }
+}
+
+fn fixed(run: &str, module: &str) -> String {
+    let tool = |input: &str, output: &str, code: i32| json!({"kind": "tool", "run": run, "tool": "shell", "input": input, "output": output, "exit_code": code});
+    let error = format!("ModuleNotFoundError: No module named '{module}'");
+    let steps = [
+        tool("pytest", &error, 2),
+        tool(&format!("pip install {module}"), "", 0),
+        tool("pytest", "1 passed in 0.1s", 0),
+    ];
+    steps.map(|step| format!("{step}\n")).concat()
+}
+
+#[test]
+fn a_correction_advises_then_holds_once_confirmed_and_is_gone_once_forgotten() {
+    let sandbox = Sandbox::new();
+    let announced: Value =
+        serde_json::from_str(&sandbox.says(ORDER, json!({"session_id": "monday"}))).unwrap();
+    let id = sandbox.lessons()[0]["id"].as_str().unwrap().to_owned();
+    assert!(
+        announced["systemMessage"]
+            .as_str()
+            .unwrap()
+            .contains(&format!("sakshi memory forget {id}"))
+    );
+
+    let advised = sandbox.hook(sandbox.before(1, "npm install"));
+    assert!(advised.contains("additionalContext") && advised.contains(ORDER), "{advised}");
+    let why = sandbox.run(&["why"]).ok().stdout;
+    assert!(why.contains(&format!("memory {id}")), "{why}");
+
+    sandbox.run(&["memory", "confirm", &id]).ok();
+    assert!(
+        [2, 3]
+            .iter()
+            .all(|step| sandbox.hook(sandbox.before(*step, "npm ci")).contains("\"deny\""))
+    );
+
+    sandbox.run(&["memory", "forget", &id]).ok();
+    assert_eq!(sandbox.hook(sandbox.before(4, "npm ci")), "");
+    assert!(!sandbox.run(&["why", "--list", "--json"]).ok().stdout.contains(ORDER));
+    assert_eq!(sandbox.says(ORDER, json!({"session_id": "friday"})), "");
+}
+
+#[test]
+fn worktrees_share_their_lessons_and_namesakes_do_not() {
+    let sandbox = Sandbox::new();
+    for file in ["../a/shop/.git/HEAD", "../b/shop/.git/HEAD"] {
+        sandbox.write(file, "");
+    }
+    sandbox.write("../a/shop/.git/worktrees/topic/commondir", "../..\n");
+    sandbox.write("../topic/.git", "gitdir: ../a/shop/.git/worktrees/topic\n");
+    sandbox.says(ORDER, json!({"cwd": sandbox.home().join("a/shop")}));
+    assert!(sandbox.briefing("s2", "topic").contains(ORDER));
+    assert_eq!(sandbox.briefing("s3", "b/shop"), "");
+
+    sandbox
+        .says("In all my projects, never use sudo", json!({"cwd": sandbox.home().join("a/shop")}));
+    assert!(sandbox.briefing("s4", "b/shop").contains("never use sudo"));
+}
+
+#[test]
+fn a_written_memory_is_recalled_by_the_words_of_a_request_or_an_error() {
+    let sandbox = Sandbox::new();
+    for text in [
+        "Deploy to staging with `make ship`",
+        "On EADDRINUSE address already in use, stop the dev server first",
+    ] {
+        sandbox.run(&["memory", "remember", "--content", text]).ok();
+    }
+    assert_eq!(sandbox.says("Rename the cart module", json!({})), "");
+    assert!(sandbox.says("Please deploy this to staging", json!({})).contains("make ship"));
+    let failed = sandbox.failure(
+        1,
+        "node app.js",
+        "Error: listen EADDRINUSE: address already in use :::3000",
+    );
+    assert!(sandbox.hook(failed).contains("stop the dev server"));
+}
+
+#[test]
+fn a_review_learns_what_the_live_runs_did_and_doing_it_again_changes_nothing() {
+    let history: String = [("a", "yaml"), ("b", "yaml"), ("c", "toml")]
+        .map(|(run, module)| fixed(run, module))
+        .concat();
+    let history = history + &json!({"kind": "prompt", "run": "c", "text": ORDER}).to_string();
+    let (live, replayed) = (Sandbox::new(), Sandbox::new());
+    let shape = |sandbox: &Sandbox| {
+        let mut lessons: Vec<_> =
+            sandbox.lessons().iter().map(|it| json!([it["type"], it["id"], it["seen"]])).collect();
+        lessons.sort_by_key(Value::to_string);
+        lessons
+    };
+    live.feed(&["observe"], &history).ok();
+    replayed.write("past.jsonl", &history);
+    let told = replayed.run(&["review", "--learn", "past.jsonl"]).ok().stdout;
+    assert!(told.contains(ORDER) && told.contains("sakshi memory forget"), "{told}");
+    assert_eq!(shape(&replayed), shape(&live));
+    assert_eq!(
+        shape(&live).iter().map(|it| it[0].as_str().unwrap()).collect::<Vec<_>>(),
+        ["claim", "episode", "episode", "preference"]
+    );
+
+    for sandbox in [live, replayed] {
+        let before = sandbox.lessons();
+        sandbox.write("copy.jsonl", &history);
+        sandbox.run(&["review", "--learn", "--json", "copy.jsonl"]).ok();
+        assert_eq!(sandbox.lessons(), before);
+    }
+}
+
+#[test]
+fn learning_the_same_change_of_mind_again_does_not_turn_it_back() {
+    let sandbox = Sandbox::new();
+    let said = |run, day, text| {
+        json!({"kind": "prompt", "run": run, "at": format!("2026-03-0{day}T10:00:00Z"), "text": text}).to_string()
+    };
+    sandbox.write("old.jsonl", said("a", 1, ORDER));
+    sandbox.write("new.jsonl", said("b", 2, "From now on use npm, not pnpm"));
+    for (session, file) in
+        ["new.jsonl", "old.jsonl", "new.jsonl", "old.jsonl"].into_iter().enumerate()
+    {
+        sandbox.run(&["review", "--learn", file]).ok();
+        let briefing = sandbox.briefing(&format!("s{session}"), "project");
+        assert!(briefing.contains("use npm") && !briefing.contains(ORDER), "{briefing}");
+    }
+}
+
+#[test]
+#[ignore = "needs the shared data"]
+fn the_public_tasks_are_no_standing_orders_and_their_lessons_are_valid() {
+    let sandbox = with_runs();
+    let runs = sandbox.run(&["review", "--learn", "--json", "runs"]).ok().json_lines().len();
+    let lessons = sandbox.lessons();
+    let preferences = lessons.iter().filter(|it| it["type"] == "preference").count();
+    println!("{preferences} preferences among {} lessons from {runs} runs", lessons.len());
+    assert!(runs == 1030 && preferences * 100 <= runs && lessons.len() > 100);
+    for text in lessons.iter().map(|it| it["text"].as_str().unwrap()) {
+        assert!(sakshi_notation::Record::parse(text).is_valid(), "{text}");
+    }
+}
