@@ -122,6 +122,24 @@ impl<'a> Writer<'a> {
         Ok(verdict)
     }
 
+    /// The words with which an agent has been halted, while it is.
+    pub fn halt(
+        &mut self,
+        origin: &Origin<'_>,
+        agent: Option<&str>,
+    ) -> Result<Option<String>, StoreError> {
+        let key =
+            (redact(origin.session).into_owned(), redact(agent.unwrap_or_default()).into_owned());
+        let is_known = "SELECT 1 FROM runs WHERE session = ? AND agent = ?";
+        // Asking must not make a run of an agent that has taken no step.
+        if !self.runs.contains_key(&key)
+            && !self.connection.prepare_cached(is_known)?.exists([&key.0, &key.1])?
+        {
+            return Ok(None);
+        }
+        Ok(self.run(origin, &key.1)?.state.as_ref().and_then(Run::halt))
+    }
+
     /// What a host's dialect has remembered of a session, or the default.
     pub fn memo<T: DeserializeOwned + Default>(
         &mut self,

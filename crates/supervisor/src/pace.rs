@@ -71,7 +71,7 @@ pub(crate) struct Pace {
     working_since: Option<i64>,
     stuck_since: Option<u64>,
     /// Why it was halted.
-    halted: Option<String>,
+    pub(crate) halted: Option<String>,
 }
 
 /// Decisions 2 and 3.

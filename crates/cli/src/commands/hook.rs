@@ -1,10 +1,13 @@
 //! `sakshi hook HOST`: the path that every tool call of a live agent takes.
 //!
-//! It exits with 0 within a second whatever happens. After a fault it prints nothing, and leaves
+//! It exits with 0 within a second whatever happens, unless the user has asked for a wait at a stop.
+//! After a fault it prints nothing, and leaves
 //! the cause in the log that `sakshi doctor` shows.
 
 pub(crate) mod backlog;
 mod delivery;
+mod permission;
+mod vigil;
 mod watchdog;
 
 use std::io::{Read, Write};
@@ -18,7 +21,7 @@ use sakshi_hosts::hook::Hook;
 use sakshi_store::{Faults, Project, Store, StoreError};
 
 use crate::places;
-use delivery::Delivery;
+use delivery::{Delivery, Response};
 use watchdog::Custody;
 
 /// How long after its start a hook stops waiting for the store.
@@ -136,7 +139,13 @@ fn answer(delivery: &Arc<Delivery>, folder: &Path, deadline: Instant, custody: &
         Ok((store, reply))
     });
     match stored {
-        Ok((store, reply)) => {
+        Ok((mut store, Response { mut reply, may_wait })) => {
+            if may_wait {
+                match vigil::keep(&mut store, delivery, (&policy, folder), custody) {
+                    Ok(resumed) => reply = resumed.or(reply),
+                    Err(error) => Part::Store.log(folder, &error.to_string()),
+                }
+            }
             if let Some(reply) = reply {
                 writeln!(std::io::stdout(), "{reply}").ok();
             }

@@ -4,6 +4,7 @@ use std::env;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::sync::Arc;
 
 use serde_json::{Value, json};
 
@@ -11,8 +12,8 @@ use crate::sandbox::Sandbox;
 
 const MARK: &str = "[sakshi]";
 /// Fails in the same way each time. `$RUNS` gains a line for each time that it really ran.
-const COUNTED_TEST: &str = "sh counted.sh";
-const COUNTED_SCRIPT: &str = r#"echo ran >> "$RUNS"; exec sh test.sh"#;
+pub(crate) const COUNTED_TEST: &str = "sh counted.sh";
+pub(crate) const COUNTED_SCRIPT: &str = r#"echo ran >> "$RUNS"; exec sh test.sh"#;
 
 fn folder(variable: &str) -> PathBuf {
     let value = env::var_os(variable).unwrap_or_else(|| panic!("{variable} is not set"));
@@ -33,15 +34,28 @@ pub(crate) fn say(text: &str) -> Value {
 
 /// One finished run of a host in the driver's sample project.
 pub(crate) struct Driven {
-    pub(crate) sandbox: Sandbox,
+    pub(crate) sandbox: Arc<Sandbox>,
     kept: PathBuf,
+    report: String,
 }
 
 impl Driven {
     /// Installs sakshi, runs `setup` in the project, and lets the model play `script`.
     pub(crate) fn new(host: &str, setup: &str, script: &[Value]) -> Self {
-        let sandbox = Sandbox::new();
-        let kept = sandbox.home().join("driven");
+        let driven = Self::within(Arc::new(Sandbox::new()), host, setup, script, &[]);
+        assert!(driven.report.contains(" 0 scripted steps unplayed"), "{}", driven.report);
+        driven
+    }
+
+    /// The same with more flags for the driver, in a sandbox that other hosts may share.
+    pub(crate) fn within(
+        sandbox: Arc<Sandbox>,
+        host: &str,
+        setup: &str,
+        script: &[Value],
+        flags: &[&str],
+    ) -> Self {
+        let kept = sandbox.home().join(format!("driven-{host}"));
         let setup = format!("'{}' install {host} && {setup}", env!("CARGO_BIN_EXE_sakshi"));
         let mut driver = Command::new("python3");
         driver.env_clear().env("PATH", env::var_os("PATH").unwrap()).env("HOME", sandbox.home());
@@ -51,10 +65,11 @@ impl Driven {
         for (name, path) in [("SAKSHI_HOME", sandbox.sakshi_home()), ("RUNS", kept.join("runs"))] {
             driver.arg("--env").arg(format!("{name}={}", path.display()));
         }
-        driver.arg("--keep").arg(&kept);
-        let ran = sandbox.finish(driver, "").ok();
-        assert!(ran.stdout.contains(" 0 scripted steps unplayed"), "{ran}");
-        Self { sandbox, kept }
+        driver.arg("--keep").arg(&kept).args(flags);
+        let ran = sandbox.finish(driver, "");
+        // 1 says that some of the script was not played.
+        assert!(matches!(ran.code, Some(0 | 1)), "{ran}");
+        Self { sandbox, kept, report: ran.stdout }
     }
 
     pub(crate) fn project(&self) -> PathBuf {
@@ -99,7 +114,7 @@ impl Driven {
         }
     }
 
-    fn counted_runs(&self) -> usize {
+    pub(crate) fn counted_runs(&self) -> usize {
         fs::read_to_string(self.kept.join("runs")).unwrap().lines().count()
     }
 }
@@ -216,7 +231,7 @@ fn a_false_claim_that_is_repeated_ends_the_turn(host: &str) {
 macro_rules! on_every_host {
     ($($scenario:ident),* $(,)?) => {$(
         mod $scenario {
-            on_every_host!(@hosts $scenario: claude codex gemini);
+            $crate::live::on_every_host!(@hosts $scenario: claude codex gemini);
         }
     )*};
     (@hosts $scenario:ident: $($host:ident)*) => {$(
@@ -227,6 +242,8 @@ macro_rules! on_every_host {
         }
     )*};
 }
+
+pub(crate) use on_every_host;
 
 on_every_host!(
     a_healthy_run_hears_nothing,

@@ -9,6 +9,14 @@ use crate::verdict::{Action, Verdict};
 use super::Run;
 
 impl Run {
+    /// The words with which it is halted, if it has passed a ceiling.
+    pub fn halt(&self) -> Option<String> {
+        let why = self.pace.halted.as_ref()?;
+        Some(format!(
+            "{MARK} This run {why}, so it is halted. A new message from the user lets it go on."
+        ))
+    }
+
     fn measure(&self, policy: &Policy) -> Option<crate::pace::Measure> {
         let stakes = &policy.budget().stakes;
         let trouble =
@@ -49,9 +57,7 @@ impl Run {
         let halts = policy.mode == Mode::Guide;
         if halts {
             verdict.action = if is_before { Action::Deny } else { Action::Advise };
-            verdict.message = Some(format!(
-                "{MARK} This run {why}, so it is halted. A new message from the user lets it go on."
-            ));
+            verdict.message = self.halt();
             verdict.halt = true;
         } else if policy.mode == Mode::Advise && is_new {
             verdict.action = Action::Advise;

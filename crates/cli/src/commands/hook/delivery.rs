@@ -4,13 +4,14 @@ use std::path::{Path, PathBuf};
 
 use jiff::Timestamp;
 use sakshi_hosts::hook::{Hook, Memo, Say};
+use sakshi_store::outbox::{Letter, LetterKind};
 use sakshi_store::{Origin, Project, StoreError, Writer};
 use sakshi_supervisor::event::{Event, EventKind};
 use sakshi_supervisor::policy::{Mode, Trust};
 use sakshi_supervisor::{Action, MARK, Policy, Verdict};
 use serde::{Deserialize, Serialize};
 
-use super::Part;
+use super::{Part, permission};
 use crate::policy_files::{self, Complaint};
 
 /// All that is needed to judge a hook, now or from the spool.
@@ -21,6 +22,13 @@ pub(super) struct Delivery {
     pub(super) start: PathBuf,
     pub(super) project: Project,
     pub(super) now: Timestamp,
+}
+
+pub(super) struct Response {
+    /// What to print.
+    pub(super) reply: Option<String>,
+    /// Whether to wait for an answer first.
+    pub(super) may_wait: bool,
 }
 
 impl Delivery {
@@ -44,28 +52,89 @@ impl Delivery {
         writer: &mut Writer<'_>,
         policy: &Policy,
         folder: &Path,
-    ) -> Result<Option<String>, StoreError> {
-        self.judge(writer, policy, folder, |memo, sayings| memo.reply(&self.hook, sayings))
+    ) -> Result<Response, StoreError> {
+        self.with_memo(writer, folder, |writer, memo| {
+            let sayings = self.judge(writer, memo, policy)?;
+            let granted = match memo.permission(&self.hook) {
+                Some(asked) => permission::answer(&asked, self, writer, policy)?,
+                None => permission::withdraw(self, writer, policy).map(|()| None)?,
+            };
+            let goes_on = |(_, say): &(usize, Say)| {
+                matches!(say, Say::Block(_) | Say::Resume(_) | Say::Halt(_))
+            };
+            let may_wait = policy.budget().wait_seconds > 0
+                && policy.mode() == Mode::Guide
+                && memo.may_wait(&self.hook)
+                && !sayings.iter().any(goes_on);
+            let reply = memo.reply(&self.hook, &sayings);
+            // No grant lets a halted run go on.
+            let is_halted = sayings.iter().any(|(_, say)| matches!(say, Say::Halt(_)));
+            Ok(Response { reply: granted.filter(|_| !is_halted).or(reply), may_wait })
+        })
     }
 
     /// The same for a hook whose host has gone on: nothing can be held, and advice waits.
     pub(super) fn record(&self, writer: &mut Writer<'_>, folder: &Path) -> Result<(), StoreError> {
         let policy = self.policy(folder).limited_to(Mode::Advise);
-        self.judge(writer, &policy, folder, |memo, sayings| memo.postpone(&self.hook, sayings))
+        self.with_memo(writer, folder, |writer, memo| {
+            let sayings = self.judge(writer, memo, &policy)?;
+            memo.postpone(&self.hook, &sayings);
+            Ok(())
+        })
     }
 
-    fn judge<T>(
+    /// Stops once more, which brings any answer that has come since.
+    pub(super) fn resume(
         &self,
         writer: &mut Writer<'_>,
         policy: &Policy,
         folder: &Path,
-        reply: impl FnOnce(&mut Memo, &[(usize, Say)]) -> T,
-    ) -> Result<T, StoreError> {
+    ) -> Result<Option<String>, StoreError> {
+        let mut origin = self.origin();
+        origin.now = Timestamp::now();
+        let mut event = Event::from(EventKind::Stop(String::new()));
+        (event.run, event.at) = (Some(origin.session.to_owned()), Some(origin.now));
+        let verdict = writer.observe(&origin, &event, policy)?;
+        let sayings: Vec<_> = say(&event, verdict).into_iter().map(|saying| (0, saying)).collect();
+        self.with_memo(writer, folder, |_, memo| Ok(memo.reply(&self.hook, &sayings)))
+    }
+
+    fn origin(&self) -> Origin<'_> {
         let mut origin = Origin::new(self.hook.session(), &self.project, self.now);
         origin.host = Some(self.hook.host().id());
-        let mut memo: Memo = writer.memo(&origin)?;
+        origin
+    }
+
+    fn with_memo<T>(
+        &self,
+        writer: &mut Writer<'_>,
+        folder: &Path,
+        work: impl FnOnce(&mut Writer<'_>, &mut Memo) -> Result<T, StoreError>,
+    ) -> Result<T, StoreError> {
+        let mut memo: Memo = writer.memo(&self.origin())?;
+        let result = work(writer, &mut memo)?;
+        writer.set_memo(&self.origin(), &memo)?;
+        writer.take_problems().iter().for_each(|problem| Part::Store.log(folder, problem));
+        Ok(result)
+    }
+
+    /// What to say, each with the place of the event that it answers.
+    fn judge(
+        &self,
+        writer: &mut Writer<'_>,
+        memo: &mut Memo,
+        policy: &Policy,
+    ) -> Result<Vec<(usize, Say)>, StoreError> {
+        let origin = self.origin();
+        let events = if policy.counts_tokens() {
+            memo.admit_with_tokens(&self.hook)
+        } else {
+            memo.admit(&self.hook)
+        };
+        // A session that is resumed must reach its prompt, which lifts a halt.
+        let is_starting = events.iter().any(|event| event.kind == EventKind::Start);
         let mut sayings = Vec::new();
-        let mut events = memo.admit(&self.hook).into_iter().enumerate().peekable();
+        let mut events = events.into_iter().enumerate().peekable();
         while let Some((place, mut event)) = events.next() {
             // A call that is first heard of together with its result is past holding back.
             if events.peek().is_some_and(|(_, next)| is_result_of(next, &event)) {
@@ -73,12 +142,23 @@ impl Delivery {
             }
             event.project = self.project.root().map(String::from);
             let verdict = writer.observe(&origin, &event, policy)?;
+            if let Some(notice) = verdict.notice.as_ref().filter(|_| verdict.halt) {
+                let title = notice.trim_start_matches(MARK).trim_start();
+                let letter = Letter::new(
+                    LetterKind::Halted,
+                    &format!("halted:{}", origin.session),
+                    title,
+                    self.now,
+                );
+                writer.post(letter.with_project(self.project.name()), policy)?;
+            }
             sayings.extend(say(&event, verdict).into_iter().map(|saying| (place, saying)));
         }
-        let reply = reply(&mut memo, &sayings);
-        writer.set_memo(&origin, &memo)?;
-        writer.take_problems().iter().for_each(|problem| Part::Store.log(folder, problem));
-        Ok(reply)
+        if policy.mode() == Mode::Guide && !is_starting {
+            let halt = writer.halt(&origin, self.hook.agent())?;
+            sayings.extend(halt.map(|reason| (0, Say::Halt(reason))));
+        }
+        Ok(sayings)
     }
 }
 
@@ -94,8 +174,12 @@ fn is_result_of(result: &Event, call: &Event) -> bool {
 fn say(event: &Event, verdict: Verdict) -> Vec<Say> {
     let is_before = matches!(event.kind, EventKind::Call(_));
     let facts = verdict.finding().map(|finding| format!("{MARK} {}", finding.detail));
-    let notice = verdict.notice.or(facts.filter(|_| verdict.action == Action::Block));
+    let blocks = verdict.action == Action::Block && verdict.answer.is_none();
+    // A halt's own words reach the person.
+    let notice = verdict.notice.filter(|_| !verdict.halt).or(facts.filter(|_| blocks));
     let saying = verdict.message.map(|message| match verdict.action {
+        _ if verdict.halt => Say::Halt(message),
+        _ if verdict.answer.is_some() => Say::Resume(message),
         Action::Deny => Say::Deny(message),
         Action::Block => Say::Block(message),
         // The hosts' own "ask" hangs or lets the call through, so the question goes to the inbox.

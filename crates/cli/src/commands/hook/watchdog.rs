@@ -12,7 +12,11 @@ const LIMIT: Duration = Duration::from_millis(850);
 /// The event that is not yet safe on disk. Whoever holds the lock decides its fate, so it is
 /// either committed or spooled, and never both.
 #[derive(Clone, Default)]
-pub(super) struct Custody(Arc<Mutex<Option<Arc<Delivery>>>>);
+pub(super) struct Custody {
+    event: Arc<Mutex<Option<Arc<Delivery>>>>,
+    /// Time granted beyond the limit.
+    reprieve: Arc<Mutex<Duration>>,
+}
 
 pub(super) struct Held<'a>(MutexGuard<'a, Option<Arc<Delivery>>>);
 
@@ -21,6 +25,7 @@ pub(super) fn start(folder: Option<PathBuf>) -> Custody {
     let watched = custody.clone();
     let watch = move || {
         std::thread::sleep(LIMIT);
+        std::thread::sleep(watched.reprieve.lock().map(|time| *time).unwrap_or_default());
         let mut held = watched.lock();
         if let Some(folder) = folder {
             let fate = held.spool(&folder);
@@ -40,7 +45,11 @@ impl Custody {
     }
 
     pub(super) fn lock(&self) -> Held<'_> {
-        Held(self.0.lock().unwrap_or_else(PoisonError::into_inner))
+        Held(self.event.lock().unwrap_or_else(PoisonError::into_inner))
+    }
+
+    pub(super) fn extend(&self, time: Duration) {
+        *self.reprieve.lock().unwrap_or_else(PoisonError::into_inner) = time;
     }
 }
 
