@@ -1,5 +1,5 @@
 //! Calls by which an agent would answer for its person, or mute, reconfigure or remove its
-//! supervisor. Only what a call plainly says is seen; docs/asking.md lists what gets past.
+//! supervisor. Only what a call plainly says is seen; docs/budget.md lists what gets past.
 
 use crate::event::{Call, Tool};
 use crate::path::{self, file_name};
