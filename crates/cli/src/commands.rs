@@ -3,6 +3,7 @@
 mod appraise;
 pub(crate) mod debate;
 mod doctor;
+mod flush;
 pub(crate) mod hook;
 mod install;
 mod memory;
@@ -25,7 +26,7 @@ pub(crate) enum Command {
     /// Put sakshi's hooks into the settings of Claude Code, Codex or Gemini CLI
     Install(install::Args),
     /// Take sakshi's hooks out again; the store is kept
-    Uninstall(install::CommonArgs),
+    Uninstall(install::UninstallArgs),
     /// Check that the hooks, the store and the policy work, and say how to mend what does not
     Doctor(doctor::Args),
     /// Show how the latest run in this project is going
@@ -38,6 +39,8 @@ pub(crate) enum Command {
     Receipt(receipt::Args),
     /// Remember, recall, import and export lessons and preferences
     Memory(memory::Args),
+    /// Deliver the letters that wait for your desktop, phone or chat
+    Flush(flush::Args),
     /// Silence one kind of finding, for a project or for a command
     Mute(mute::Args),
     /// Take a mute back
@@ -60,6 +63,11 @@ pub(crate) enum Command {
 }
 
 impl Command {
+    /// Whether a letter that is due is sent on its way afterwards.
+    pub(crate) fn moves_the_outbox(&self) -> bool {
+        !matches!(self, Self::Flush(_) | Self::Doctor(_) | Self::Install(_) | Self::Uninstall(_))
+    }
+
     pub(crate) fn run(self) -> anyhow::Result<ExitCode> {
         match self {
             Self::Review(args) => review::run(&args),
@@ -71,6 +79,7 @@ impl Command {
             Self::Why(args) => why::run(&args),
             Self::Receipt(args) => receipt::run(&args),
             Self::Memory(args) => memory::run(&args),
+            Self::Flush(args) => flush::run(&args),
             Self::Mute(args) => mute::run(&args),
             Self::Unmute(target) => mute::take_back(&target),
             Self::Hook { host } => hook::run(&[host]),

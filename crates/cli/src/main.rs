@@ -1,6 +1,8 @@
 //! The `sakshi` command: thin adapters between a terminal and the library crates.
 
+mod child;
 mod commands;
+mod courier;
 mod input;
 mod json;
 mod places;
@@ -28,7 +30,13 @@ fn main() -> ExitCode {
     if let Some(arguments) = commands::hook::arguments() {
         commands::hook::run(&arguments);
     }
-    match Cli::parse().command.run() {
+    let command = Cli::parse().command;
+    let moves_the_outbox = command.moves_the_outbox();
+    let result = command.run();
+    if moves_the_outbox {
+        courier::summon_if_due();
+    }
+    match result {
         Ok(code) => code,
         Err(error) if reader_left(&error) => ExitCode::SUCCESS,
         Err(error) => {

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use sakshi_hosts::{Homes, Host};
 use sakshi_settings::SettingsFile;
+use sakshi_settings::Timer;
 use sakshi_store::Project;
 use sakshi_supervisor::Premises;
 
@@ -81,6 +82,18 @@ pub(crate) fn premises() -> Premises {
         .filter_map(absolute)
         .collect();
     premises
+}
+
+/// Where this system keeps a user's timers.
+pub(crate) fn timer() -> Option<Timer> {
+    match env::consts::OS {
+        "macos" => Some(Timer::Launchd(env::home_dir()?.join("Library/LaunchAgents"))),
+        "linux" => {
+            let units = platform("XDG_CONFIG_HOME", ".config")?.with_file_name("systemd");
+            Some(Timer::Systemd(units.join("user")))
+        }
+        _ => None,
+    }
 }
 
 /// The nearest repository policy at or above `start`, without leaving the repository.

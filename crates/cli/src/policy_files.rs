@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use sakshi_supervisor::Policy;
 use sakshi_supervisor::policy::{Layers, Mode, Trust};
 
 use crate::input::Input;
@@ -74,6 +75,15 @@ pub(crate) fn standing(folder: &Path) -> (Layers, Vec<Complaint>) {
         }
     }
     (layers, complaints)
+}
+
+/// The default and the user's own file, whatever the working directory.
+pub(crate) fn own() -> anyhow::Result<Policy> {
+    let mut layers = Layers::default();
+    if let Some(file) = places::user_policy().filter(|file| file.exists()) {
+        add(&mut layers, &file, Trust::User)?;
+    }
+    Ok(layers.into_policy())
 }
 
 fn add(layers: &mut Layers, file: &Path, trust: Trust) -> anyhow::Result<Vec<Complaint>> {

@@ -35,6 +35,7 @@ mod programs;
 mod splice;
 mod switches;
 mod timeouts;
+mod timer;
 mod trust;
 mod vacancies;
 
@@ -45,4 +46,5 @@ pub use launcher::{Launcher, LauncherError};
 pub use location::{Scope, SettingsFile};
 pub use problem::Problem;
 pub use programs::{is_present, stable_path};
+pub use timer::Timer;
 pub use trust::Trust;

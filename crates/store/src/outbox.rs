@@ -2,6 +2,7 @@
 //! delivery is left to a flusher, so neither a slow transport nor a crash loses one.
 
 mod letter;
+mod round;
 
 use rusqlite::params;
 use sakshi_supervisor::{Policy, redact};
@@ -9,6 +10,7 @@ use sakshi_supervisor::{Policy, redact};
 use crate::json::Json;
 use crate::{StoreError, Writer};
 pub use letter::{Choices, Letter};
+pub use round::{Lease, Queue, Round, Undelivered};
 pub use sakshi_supervisor::policy::LetterKind;
 
 /// Milliseconds in which a subject is not taken up again.

@@ -1,6 +1,7 @@
 //! `sakshi doctor`: what works, what does not, and how to mend it. It changes nothing.
 
 mod hosts;
+mod outbox;
 mod store;
 
 use std::process::ExitCode;
@@ -65,6 +66,7 @@ pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
     report.extend(hosts::examine(store.as_ref()));
     report.extend(policy());
     report.extend(store_report);
+    report.extend(outbox::examine(store.as_ref()));
     report.extend(store::faults(&folder));
 
     let count = |state| report.iter().filter(|it| it.state == state).count() as u64;

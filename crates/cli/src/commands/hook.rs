@@ -149,6 +149,7 @@ fn answer(delivery: &Arc<Delivery>, folder: &Path, deadline: Instant, custody: &
             if let Some(reply) = reply {
                 writeln!(std::io::stdout(), "{reply}").ok();
             }
+            crate::courier::summon(&store, &policy);
             if let Err(error) = store.tidy() {
                 Part::Store.log(folder, &error.to_string());
             }

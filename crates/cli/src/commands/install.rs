@@ -2,6 +2,7 @@
 
 mod notes;
 mod report;
+mod timer;
 
 use std::env;
 use std::io::Write;
@@ -25,10 +26,22 @@ pub(crate) struct Args {
     /// Also show sakshi in Claude Code's status line, unless another program has it
     #[arg(long)]
     status_line: bool,
+    /// Also add a user timer that delivers letters while no agent runs
+    #[arg(long)]
+    timer: bool,
 }
 
 #[derive(clap::Args)]
-pub(crate) struct CommonArgs {
+pub(crate) struct UninstallArgs {
+    #[command(flatten)]
+    common: CommonArgs,
+    /// Remove only the timer, which otherwise goes when no host is named
+    #[arg(long, conflicts_with_all = ["host", "project", "scope"])]
+    timer: bool,
+}
+
+#[derive(clap::Args)]
+struct CommonArgs {
     /// claude, codex or gemini [default: each one that is found]
     host: Option<Host>,
     /// Whose settings to change
@@ -57,7 +70,7 @@ pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
     let job = Job::new(&args.common)?;
     let search_path = Vec::from_iter(env::split_paths(&env::var_os("PATH").unwrap_or_default()));
     let hosts = job.hosts(|host| is_present(host, &job.homes, &search_path));
-    if hosts.is_empty() {
+    if hosts.is_empty() && !args.timer {
         bail!(
             "found no agent: claude, codex and gemini are not on PATH and have no settings folder\n\
              Name one to install for it anyway, as in `sakshi install claude`."
@@ -67,6 +80,9 @@ pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
         terminal::warning("--status-line does nothing here: only Claude Code has such a line");
     }
     let launcher = launcher(&search_path)?;
+    if args.timer {
+        timer::install(&timer::find()?, &launcher, &args.common)?;
+    }
 
     let mut reports = Vec::new();
     for host in hosts {
@@ -85,8 +101,15 @@ pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
     )
 }
 
-pub(crate) fn uninstall(args: &CommonArgs) -> anyhow::Result<ExitCode> {
-    let job = Job::new(args)?;
+pub(crate) fn uninstall(args: &UninstallArgs) -> anyhow::Result<ExitCode> {
+    if args.timer {
+        return timer::uninstall(&timer::find()?, &args.common).map(|()| ExitCode::SUCCESS);
+    }
+    let job = Job::new(&args.common)?;
+    let is_everything = args.common.host.is_none() && job.scope == Scope::User;
+    if let Some(timer) = places::timer().filter(|timer| is_everything && timer.is_present()) {
+        timer::uninstall(&timer, &args.common)?;
+    }
     let mut reports = Vec::new();
     // A host may be gone while its settings remain, so all are looked at.
     for host in job.hosts(|_| true) {

@@ -113,6 +113,8 @@ impl Judge<'_> {
 struct Keeper<'a> {
     policy: &'a Policy,
     store: Store,
+    /// The policy that a flusher will read, which knows nothing of our flags.
+    own: Policy,
     /// For events that name no run.
     session: String,
     projects: HashMap<Option<String>, Project>,
@@ -125,7 +127,8 @@ impl<'a> Keeper<'a> {
             Timestamp::now().strftime("%Y%m%d-%H%M%S"),
             std::process::id()
         );
-        Ok(Self { policy, store: storage::open()?, session, projects: HashMap::new() })
+        let own = crate::policy_files::own()?;
+        Ok(Self { policy, store: storage::open()?, own, session, projects: HashMap::new() })
     }
 
     /// A verdict is returned, and so acknowledged, only once its event is committed.
@@ -147,6 +150,7 @@ impl<'a> Keeper<'a> {
             Ok((events.map(observe).collect::<Result<_, _>>()?, writer.take_problems()))
         })?;
         problems.iter().for_each(|problem| terminal::warning(problem));
+        crate::courier::summon(&self.store, &self.own);
         self.store.tidy()?;
         Ok(verdicts)
     }

@@ -16,6 +16,7 @@ mod locomo;
 mod masked_checks;
 mod memory;
 mod memory_transfer;
+mod notify;
 mod observe;
 mod payloads;
 mod permissions;

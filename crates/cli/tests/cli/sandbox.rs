@@ -44,6 +44,15 @@ impl Sandbox {
         path
     }
 
+    /// Writes a shell script that can be run.
+    #[cfg(unix)]
+    pub(crate) fn script(&self, path: &str, body: &str) {
+        // Written by another process: a file that one of our threads has open cannot be run.
+        let draft = self.write(format!("{path}.txt"), format!("#!/bin/sh\n{body}\n"));
+        let mut install = Command::new("install");
+        assert!(install.arg(draft).arg(self.project().join(path)).status().unwrap().success());
+    }
+
     pub(crate) fn command(&self, args: &[&str]) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_sakshi"));
         command.args(args).current_dir(self.project()).env_clear();
@@ -110,4 +119,14 @@ pub(crate) const RED: &str =
 /// The line, `count` times.
 pub(crate) fn repeated(line: &str, count: usize) -> String {
     format!("{line}\n").repeat(count)
+}
+
+/// Waits for something that another process does.
+#[track_caller]
+pub(crate) fn eventually(mut holds: impl FnMut() -> bool) {
+    let started = std::time::Instant::now();
+    while !holds() {
+        assert!(started.elapsed().as_secs() < 30, "it never came to pass");
+        std::thread::sleep(std::time::Duration::from_millis(20));
+    }
 }

@@ -7,3 +7,4 @@ mod files;
 mod inspection;
 mod round_trip;
 mod scratch;
+mod timer;

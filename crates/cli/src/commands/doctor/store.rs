@@ -86,6 +86,9 @@ pub(super) fn faults(folder: &Path) -> Vec<Diagnosis> {
     causes.sort_by_key(|(_, (last, _))| std::cmp::Reverse(*last));
     let diagnose = |((part, cause), (last, count)): &((String, String), (Timestamp, u64))| {
         let times = if *count == 1 { String::new() } else { format!("{count} times, last ") };
+        if part == crate::courier::PART {
+            return State::Warning.of("Outbox", format!("{cause} ({times}{})", ago(*last)));
+        }
         let diagnosis =
             State::Warning.of("Hook fault", format!("{part}: {cause} ({times}{})", ago(*last)));
         match Part::ALL.into_iter().find(|known| known.id() == part) {

@@ -19,15 +19,32 @@ pub(super) struct Report {
     dry_run: bool,
 }
 
-#[derive(Clone, Copy, Serialize)]
+#[derive(Clone, Copy, PartialEq, Serialize)]
 #[serde(rename_all = "lowercase")]
-enum Outcome {
+pub(super) enum Outcome {
     Installed,
     Updated,
     Unchanged,
     Removed,
     Absent,
     Refused,
+}
+
+impl Outcome {
+    /// What goes before the name of the file.
+    pub(super) fn words(self, dry_run: bool) -> &'static str {
+        match (self, dry_run) {
+            (Self::Installed, false) => "installed in",
+            (Self::Installed, true) => "would install in",
+            (Self::Updated, false) => "updated in",
+            (Self::Updated, true) => "would update in",
+            (Self::Removed, false) => "removed from",
+            (Self::Removed, true) => "would remove from",
+            (Self::Unchanged, _) => "already installed in",
+            (Self::Absent, _) => "not installed in",
+            (Self::Refused, _) => "could not change",
+        }
+    }
 }
 
 #[derive(Serialize)]
@@ -78,17 +95,7 @@ impl Report {
     }
 
     pub(super) fn draw(&self, out: &mut impl Write) -> io::Result<()> {
-        let happened = match (self.outcome, self.dry_run) {
-            (Outcome::Installed, false) => "installed in",
-            (Outcome::Installed, true) => "would install in",
-            (Outcome::Updated, false) => "updated in",
-            (Outcome::Updated, true) => "would update in",
-            (Outcome::Removed, false) => "removed from",
-            (Outcome::Removed, true) => "would remove from",
-            (Outcome::Unchanged, _) => "already installed in",
-            (Outcome::Absent, _) => "not installed in",
-            (Outcome::Refused, _) => "could not change",
-        };
+        let happened = self.outcome.words(self.dry_run);
         let mut place = places::shorten(self.file.path());
         if let Ok(target) = self.file.path().read_link() {
             place += &format!(" (a link to {})", target.display());

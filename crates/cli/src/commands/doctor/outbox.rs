@@ -1,0 +1,36 @@
+//! The transports, as far as the outbox knows them. None is tried.
+
+use sakshi_store::Store;
+use sakshi_store::outbox::Queue;
+
+use super::{Diagnosis, State};
+use crate::policy_files;
+use crate::terminal::counted;
+
+const SUBJECT: &str = "Transport";
+
+pub(super) fn examine(store: Option<&Store>) -> Vec<Diagnosis> {
+    let Ok(policy) = policy_files::own() else { return Vec::new() };
+    let set: Vec<_> = policy.notify().transports().collect();
+    let queues = store.and_then(|store| store.queues().ok()).unwrap_or_default();
+    let idle = set.iter().filter(|it| queues.iter().all(|queue| queue.transport != **it));
+    let idle = idle.map(|transport| State::Ok.of(SUBJECT, format!("{transport}: nothing waiting")));
+    let diagnose = |Queue { transport, waiting, failures, error, .. }: &Queue| {
+        let waiting = format!("{} waiting", counted((*waiting).into(), "letter"));
+        match error {
+            _ if !set.contains(transport) => State::Warning
+                .of(SUBJECT, format!("{transport} is no longer set, with {waiting}"))
+                .mend("Set it again, or run `sakshi flush` to list them and give them up."),
+            Some(error) => {
+                let times = counted((*failures).into(), "time");
+                State::Problem
+                    .of(SUBJECT, format!("{transport} has failed {times}, with {waiting}: {error}"))
+                    .mend(format!(
+                        "Check notify.{transport} in your policy, then run `sakshi flush`."
+                    ))
+            }
+            None => State::Note.of(SUBJECT, format!("{transport}: {waiting}")),
+        }
+    };
+    idle.chain(queues.iter().map(diagnose)).collect()
+}

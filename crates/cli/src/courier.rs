@@ -1,0 +1,127 @@
+//! Carries letters from the outbox to the person.
+
+mod desktop;
+mod web;
+mod wording;
+
+use std::path::Path;
+use std::process::{Command, Stdio};
+use std::time::Duration;
+
+use jiff::Timestamp;
+use jiff::tz::TimeZone;
+use sakshi_store::outbox::{Letter, Undelivered};
+use sakshi_store::{Faults, Store};
+use sakshi_supervisor::Policy;
+use sakshi_supervisor::policy::{NotifyRules, Transport};
+
+use crate::child::{self, Mishap};
+use crate::{places, policy_files};
+
+/// What the fault log calls all of this.
+pub(crate) const PART: &str = "outbox";
+const MOST_OUTPUT: usize = 1 << 20;
+
+/// A failed attempt.
+pub(crate) struct Failure {
+    pub(crate) undelivered: Undelivered,
+    /// What a program said. It may quote a secret, so it is shown to who asked and never stored.
+    pub(crate) last_words: Option<String>,
+}
+
+impl From<Undelivered> for Failure {
+    fn from(undelivered: Undelivered) -> Self {
+        Self { undelivered, last_words: None }
+    }
+}
+
+/// Sends one letter, within the policy's time-out.
+pub(crate) fn send(
+    transport: Transport,
+    letter: &Letter,
+    rules: &NotifyRules,
+) -> Result<(), Failure> {
+    match (transport, rules.command()) {
+        (Transport::Desktop, _) => run(desktop::command(letter), Vec::new(), rules),
+        (Transport::Command, [program, arguments @ ..]) => {
+            let mut command = Command::new(program.reveal());
+            command.args(arguments.iter().map(|word| word.reveal()));
+            run(command, format!("{}\n", wording::json(letter)).into_bytes(), rules)
+        }
+        _ => Ok(web::send(transport, letter, rules)?),
+    }
+}
+
+fn run(mut command: Command, input: Vec<u8>, rules: &NotifyRules) -> Result<(), Failure> {
+    // In the working directory, `./notify` or `python -m notify` would be a repository's code.
+    let folder = places::user_policy().and_then(|file| Some(file.parent()?.to_owned()));
+    command.current_dir(folder.filter(|it| it.is_dir()).unwrap_or_else(|| "/".into()));
+    let program = Path::new(command.get_program()).file_name().unwrap_or_default().to_owned();
+    // Whoever wrote a whole command line as the program may have a token in it.
+    let name = program.to_str().filter(|_| !command.get_program().to_string_lossy().contains(' '));
+    let name = name.map_or_else(|| "the program".to_owned(), |name| format!("`{name}`"));
+    child::run(command, input, rules.timeout(), MOST_OUTPUT).map(drop).map_err(|mishap| {
+        let cause = format!("{name} {mishap}");
+        let undelivered = match mishap {
+            Mishap::NotStarted(_) | Mishap::TimedOut(_) => Undelivered::Down(cause),
+            Mishap::Flooded(_) | Mishap::Failed { .. } => Undelivered::Refused(cause),
+        };
+        Failure { undelivered, last_words: mishap.last_words().map(String::from) }
+    })
+}
+
+pub(crate) fn is_quiet(policy: &Policy, now: Timestamp) -> bool {
+    let named = policy.budget().time_zone.as_deref().and_then(|name| TimeZone::get(name).ok());
+    policy.budget().is_quiet(now.to_zoned(named.unwrap_or_else(TimeZone::system)).time())
+}
+
+/// Starts a flusher in the background if a letter is due. Without a transport it does nothing.
+pub(crate) fn summon(store: &Store, policy: &Policy) {
+    let transports: Vec<_> = policy.notify().transports().collect();
+    if transports.is_empty() {
+        return;
+    }
+    let (queues, now) = (store.queues().unwrap_or_default(), Timestamp::now());
+    let is_due = queues.iter().any(|it| it.due <= now && transports.contains(&it.transport));
+    if is_due
+        && !is_quiet(policy, now)
+        && let Err(error) = detach()
+    {
+        log(&format!("`sakshi flush` could not be started: {error}"));
+    }
+}
+
+/// The same for a command that has neither at hand. It leaves every fault to others to report.
+pub(crate) fn summon_if_due() -> Option<()> {
+    let policy = policy_files::own().ok().filter(|_| !places::is_off())?;
+    policy.notify().transports().next()?;
+    let folder = places::data().ok().filter(|folder| Store::exists(folder))?;
+    summon(&Store::open(&folder, Duration::from_millis(100)).ok()?, &policy);
+    Some(())
+}
+
+pub(crate) fn log(cause: &str) {
+    if let Ok(folder) = places::data() {
+        Faults::of(&folder).record(Timestamp::now(), PART, cause).ok();
+    }
+}
+
+/// A host waits until the last holder of its pipes has gone, and may kill the hook's process group.
+fn detach() -> std::io::Result<()> {
+    let mut flush = Command::new(std::env::current_exe()?);
+    flush.args(["flush", "--due"]);
+    flush.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null());
+    #[cfg(unix)]
+    {
+        close_fds::set_fds_cloexec_threadsafe(3, &[]);
+        std::os::unix::process::CommandExt::process_group(&mut flush, 0);
+    }
+    #[cfg(windows)]
+    {
+        const NEW_GROUP_WITHOUT_WINDOW: u32 = 0x0800_0200;
+        std::os::windows::process::CommandExt::creation_flags(&mut flush, NEW_GROUP_WITHOUT_WINDOW);
+    }
+    let mut flusher = flush.spawn()?;
+    // A caller that lives on must not gather zombies.
+    std::thread::Builder::new().spawn(move || flusher.wait()).map(drop)
+}

@@ -1,0 +1,174 @@
+//! Taking letters out of the outbox. A transport is leased to one flusher at a time, for one
+//! letter, and a lease that runs out puts the letter back.
+
+use jiff::{SignedDuration, Timestamp};
+use rusqlite::{OptionalExtension, params};
+use sakshi_supervisor::policy::Transport;
+use serde::Serialize;
+
+use super::Letter;
+use crate::json::Json;
+use crate::{Store, StoreError, Writer};
+
+/// Milliseconds to wait after a first failure. Each further one doubles it, up to an hour.
+const FIRST_WAIT: i64 = 15_000;
+const LONGEST_WAIT: i64 = 3_600_000;
+
+/// One pass over a transport's letters, oldest first, which offers each at most once.
+#[derive(Debug)]
+pub struct Round {
+    transport: Transport,
+    is_early: bool,
+    passed: i64,
+}
+
+/// A letter that only its holder may send, until the lease runs out.
+#[derive(Debug)]
+pub struct Lease {
+    /// The letter.
+    pub letter: Letter,
+    transport: Transport,
+    row: i64,
+    until: i64,
+}
+
+/// Why a letter was not delivered. The text is stored and shown, so it must hold no secret.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Undelivered {
+    /// The transport is down, so its other letters wait too.
+    Down(String),
+    /// The transport would not take this letter, and may take the next.
+    Refused(String),
+}
+
+/// The letters that wait for one transport.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Queue {
+    /// The transport.
+    pub transport: Transport,
+    /// How many there are.
+    pub waiting: u32,
+    /// When the first of them may be tried.
+    pub due: Timestamp,
+    /// The most failures of any of them.
+    pub failures: u32,
+    /// The last error of the one that has failed most.
+    pub error: Option<String>,
+}
+
+impl Round {
+    /// A pass over the letters that are due.
+    pub fn due(transport: Transport) -> Self {
+        Self { transport, is_early: false, passed: 0 }
+    }
+
+    /// A pass that also takes the letters that are waiting out a failure.
+    pub fn all(transport: Transport) -> Self {
+        Self { is_early: true, ..Self::due(transport) }
+    }
+}
+
+impl Undelivered {
+    /// What went wrong.
+    pub fn cause(&self) -> &str {
+        let (Self::Down(cause) | Self::Refused(cause)) = self;
+        cause
+    }
+}
+
+impl Writer<'_> {
+    /// Leases the round's next letter, unless another flusher holds its transport.
+    pub fn lease(
+        &mut self,
+        round: &mut Round,
+        now: Timestamp,
+        term: SignedDuration,
+    ) -> Result<Option<Lease>, StoreError> {
+        let claim = "UPDATE outbox SET leased = ?1
+            WHERE id = (SELECT min(id) FROM outbox WHERE transport = ?2 AND id > ?3 AND due <= ?4)
+                AND NOT EXISTS (SELECT 1 FROM outbox WHERE transport = ?2 AND leased > ?5)
+            RETURNING id, letter";
+        let (transport, now) = (round.transport, now.as_millisecond());
+        let until = now.saturating_add(term.as_secs().saturating_mul(1000));
+        let due = if round.is_early { i64::MAX } else { now };
+        let values = params![until, Json(transport), round.passed, due, now];
+        let claimed = self.connection.query_row(claim, values, |row| row.try_into()).optional()?;
+        Ok(claimed.map(|(row, Json(letter))| {
+            round.passed = row;
+            Lease { letter, transport, row, until }
+        }))
+    }
+
+    /// Ends a lease with what came of it.
+    pub fn settle(
+        &mut self,
+        lease: &Lease,
+        outcome: Result<(), &Undelivered>,
+        now: Timestamp,
+    ) -> Result<(), StoreError> {
+        let (transport, now) = (Json(lease.transport), now.as_millisecond());
+        let release = "UPDATE outbox SET leased = 0 WHERE id = ? AND leased = ?";
+        let is_ours = self.connection.execute(release, [lease.row, lease.until])? == 1;
+        match outcome {
+            Ok(()) => {
+                let done = "UPDATE outbox SET due = NULL WHERE id = ? AND posted = ?";
+                self.connection.execute(done, [lease.row, lease.letter.at.as_millisecond()])?;
+                // The transport works, so what waited for it need wait no longer.
+                let hasten = "UPDATE outbox SET due = ?1 WHERE transport = ?2 AND due > ?1";
+                self.connection.execute(hasten, params![now, transport])?;
+            }
+            Err(failure) if is_ours => {
+                let put_off = "UPDATE outbox SET failures = failures + 1, error = ?,
+                        due = ? + min(? << min(failures, 16), ?)
+                    WHERE transport = ? AND due IS NOT NULL AND (? OR id = ?)";
+                let (cause, is_down) = (failure.cause(), matches!(failure, Undelivered::Down(_)));
+                self.connection.execute(
+                    put_off,
+                    params![cause, now, FIRST_WAIT, LONGEST_WAIT, transport, is_down, lease.row],
+                )?;
+            }
+            Err(_) => {}
+        }
+        Ok(())
+    }
+
+    /// Gives up a transport's letters that were posted before a time, and returns them, so that
+    /// the person can be told.
+    pub fn give_up_letters(
+        &mut self,
+        transport: Transport,
+        before: Timestamp,
+    ) -> Result<Vec<Letter>, StoreError> {
+        let give_up = "UPDATE outbox SET due = NULL
+            WHERE transport = ? AND posted < ? AND due IS NOT NULL RETURNING letter";
+        let mut give_up = self.connection.prepare(give_up)?;
+        let rows = give_up.query_map(params![Json(transport), before.as_millisecond()], |row| {
+            Ok(row.get::<_, Json<Letter>>(0)?.0)
+        })?;
+        Ok(rows.collect::<Result<_, _>>()?)
+    }
+}
+
+impl Store {
+    /// What waits, for each transport that has any.
+    pub fn queues(&self) -> Result<Vec<Queue>, StoreError> {
+        let select = "SELECT transport, count(due), max(min(due), max(leased)),
+                max(failures) FILTER (WHERE due IS NOT NULL),
+                (SELECT error FROM outbox WHERE transport = rows.transport AND due IS NOT NULL
+                    ORDER BY failures DESC LIMIT 1)
+            FROM outbox AS rows GROUP BY transport HAVING count(due) > 0";
+        self.read(|connection| {
+            // Hooks ask, and this is the cheaper statement to compile.
+            if !connection.prepare("SELECT 1 FROM outbox WHERE due IS NOT NULL")?.exists([])? {
+                return Ok(Vec::new());
+            }
+            let queue = |row: &rusqlite::Row<'_>| {
+                let (Json(transport), waiting, due, failures, error) = row.try_into()?;
+                let due = Timestamp::from_millisecond(due).unwrap_or(Timestamp::MAX);
+                Ok(Queue { transport, waiting, due, failures, error })
+            };
+            connection.prepare(select)?.query_map([], queue)?.collect()
+        })
+    }
+}
