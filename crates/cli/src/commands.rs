@@ -1,10 +1,15 @@
 //! One module for each subcommand.
 
+mod answer;
 mod appraise;
+mod ask;
+mod budget;
 pub(crate) mod debate;
 mod doctor;
 mod flush;
+mod grants;
 pub(crate) mod hook;
+mod inbox;
 mod install;
 mod memory;
 mod mute;
@@ -37,6 +42,16 @@ pub(crate) enum Command {
     Why(why::Args),
     /// Show what a run changed, which checks ran since, and what remains unshown
     Receipt(receipt::Args),
+    /// List the questions that wait for you, from all projects
+    Inbox(inbox::Args),
+    /// Answer a question in the inbox
+    Answer(answer::Args),
+    /// Put a question to the person, within their budget of interruptions
+    Ask(ask::Args),
+    /// List or revoke the answers that you have kept
+    Grants(grants::Args),
+    /// Show today's interruptions, ceilings and bar, or exclude a source of asks
+    Budget(budget::Args),
     /// Remember, recall, import and export lessons and preferences
     Memory(memory::Args),
     /// Deliver the letters that wait for your desktop, phone or chat
@@ -78,6 +93,11 @@ impl Command {
             Self::Runs(args) => runs::run(&args),
             Self::Why(args) => why::run(&args),
             Self::Receipt(args) => receipt::run(&args),
+            Self::Inbox(args) => inbox::run(&args),
+            Self::Answer(args) => answer::run(&args),
+            Self::Ask(args) => ask::run(&args),
+            Self::Grants(args) => grants::run(&args),
+            Self::Budget(args) => budget::run(&args),
             Self::Memory(args) => memory::run(&args),
             Self::Flush(args) => flush::run(&args),
             Self::Mute(args) => mute::run(&args),

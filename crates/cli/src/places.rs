@@ -105,10 +105,14 @@ pub(crate) fn project_policy(start: &Path) -> Option<PathBuf> {
 
 /// A path for people: from the working directory or the home folder where that is shorter.
 pub(crate) fn shorten(path: &Path) -> String {
-    let below = |folder: Option<PathBuf>| path.strip_prefix(folder?).ok();
-    match (below(env::current_dir().ok()), below(env::home_dir())) {
-        (Some(relative), _) if !relative.as_os_str().is_empty() => relative.display().to_string(),
-        (_, Some(relative)) => Path::new("~").join(relative).display().to_string(),
-        _ => path.display().to_string(),
+    match env::current_dir().ok().and_then(|here| path.strip_prefix(here).ok()) {
+        Some(relative) if !relative.as_os_str().is_empty() => relative.display().to_string(),
+        _ => abbreviate(path),
     }
+}
+
+/// A path that reads the same from every working directory, with `~` for the home folder.
+pub(crate) fn abbreviate(path: &Path) -> String {
+    let below = env::home_dir().and_then(|home| path.strip_prefix(home).ok());
+    below.map_or_else(|| path.to_owned(), |it| Path::new("~").join(it)).display().to_string()
 }

@@ -11,7 +11,7 @@ use crate::{places, terminal};
 const LARGEST_POLICY: u64 = 64 << 10;
 
 /// The flags of every command that runs the loop.
-#[derive(clap::Args)]
+#[derive(Default, clap::Args)]
 pub(crate) struct PolicyFlags {
     /// Lay this policy file over the others
     #[arg(long, value_name = "FILE")]

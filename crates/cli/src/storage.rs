@@ -4,24 +4,38 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, bail};
 use sakshi_store::{RunSummary, Store};
+use sakshi_supervisor::policy::Trust;
 
 use crate::commands::hook::backlog;
-use crate::places;
+use crate::policy_files::{self, Complaint};
+use crate::{places, terminal};
 
 /// A person can wait longer than a hook.
 const PATIENCE: Duration = Duration::from_secs(10);
 
-/// Opens or creates the store, with everything that was spooled taken in.
+/// Opens or creates the store, with everything that was spooled taken in and the deferred asks
+/// moved on.
 pub(crate) fn open() -> anyhow::Result<Store> {
     let folder = places::data()?;
     let opened = Store::open(&folder, PATIENCE).and_then(|mut store| {
         backlog::take_in(&mut store, &folder, Instant::now() + PATIENCE)?;
+        move_on(&mut store);
         Ok(store)
     });
     opened.with_context(|| format!("cannot use {} (`sakshi doctor` says more)", folder.display()))
 }
 
-/// The same, but a command that only reads leaves no empty store behind.
+/// Reconsiders the deferred asks. That needs the user's own rules, and is never worth a command.
+pub(crate) fn move_on(store: &mut Store) {
+    let (layers, complaints) = policy_files::standing(&std::env::current_dir().unwrap_or_default());
+    if !complaints.iter().any(|it| matches!(it, Complaint::Broken(Trust::User, _)))
+        && let Err(error) = store.move_on(layers.policy(), jiff::Timestamp::now())
+    {
+        terminal::warning(&format!("the deferred asks were not reconsidered: {error}"));
+    }
+}
+
+/// The same as [`open`], but a command that only reads leaves no empty store behind.
 pub(crate) fn open_existing() -> anyhow::Result<Option<Store>> {
     let folder = places::data()?;
     let has_content =

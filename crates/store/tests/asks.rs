@@ -192,6 +192,35 @@ fn a_revoked_grant_does_not_linger_as_a_fresh_answer() {
 }
 
 #[test]
+fn the_loop_and_a_request_share_an_ask_about_one_command() {
+    let mut office = Office::new("");
+    let id = office.ask(&Request::permission(PUSH, "")).ask.id;
+    assert_eq!(office.call("one", PUSH).ask.unwrap().id, id);
+    assert_eq!(office.ask(&Request::permission(PUSH, "")).ask.id, id);
+    office.observe("one", EventKind::Prompt("go ahead".into()));
+    assert!(office.open().is_empty() && !office.is_held("two", PUSH));
+}
+
+#[test]
+fn a_held_step_always_has_an_ask_to_answer() {
+    for reply in ["always", "1"] {
+        let (mut office, line) = (Office::new(""), format!("make && {PUSH}"));
+        office.permit(PUSH, "", reply);
+        let id = office.call("one", &line).ask.unwrap().id;
+        office.answer(&id, "1").unwrap();
+        assert!(!office.is_held("one", &line));
+    }
+}
+
+#[test]
+fn an_agent_is_not_told_that_a_lapsed_answer_allows() {
+    let mut office = Office::new("");
+    office.permit("make deploy", "", "1");
+    office.wait(25);
+    assert!(office.observe("late", shell("ls", 0)).message.unwrap().contains("allows nothing now"));
+}
+
+#[test]
 fn every_part_of_a_line_must_be_covered_in_its_own_folder() {
     let mut office = Office::new("");
     for command in ["make  test", "cd web", "ls", "cd api && make"] {

@@ -67,6 +67,7 @@ pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
     report.extend(policy());
     report.extend(store_report);
     report.extend(outbox::examine(store.as_ref()));
+    report.extend(store.as_ref().and_then(inbox));
     report.extend(store::faults(&folder));
 
     let count = |state| report.iter().filter(|it| it.state == state).count() as u64;
@@ -84,6 +85,11 @@ pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
         terminal::print(&lines)?;
     }
     Ok(if count(State::Problem) == 0 { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+}
+
+fn inbox(store: &sakshi_store::Store) -> Option<Diagnosis> {
+    let waiting = super::inbox::words::waiting(store.waiting().ok()?)?;
+    Some(State::Note.of("Inbox", waiting).mend("`sakshi inbox` shows them."))
 }
 
 fn policy() -> Vec<Diagnosis> {

@@ -6,10 +6,12 @@ use std::time::Duration;
 
 use jiff::Timestamp;
 use sakshi_appraisal::Mind;
+use sakshi_store::asks::Waiting;
 use sakshi_store::{Record, RunSummary, Selection, Store};
 use sakshi_supervisor::Outcome;
 use serde::{Deserialize, Serialize};
 
+use super::inbox::words;
 use crate::terminal::{self, ALERT, BAD, BOLD, DIM, GOOD, ago, clean, clip, counted, paint, wrap};
 use crate::{places, policy_files, storage};
 
@@ -23,7 +25,7 @@ pub(crate) struct Args {
     /// Print one line, for the session that Claude Code's status line names on standard input
     #[arg(long, conflicts_with = "json")]
     line: bool,
-    /// Print JSON: the run's summary with `last_finding` and `mind`, or null
+    /// Print JSON: the run's summary with `last_finding`, `mind` and `asks`, or null
     #[arg(long)]
     json: bool,
 }
@@ -34,6 +36,7 @@ struct Status {
     run: RunSummary,
     last_finding: Option<Record>,
     mind: Option<Mind>,
+    asks: Waiting,
 }
 
 pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
@@ -42,7 +45,11 @@ pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
     if (args.line || from_host.is_some()) && !args.json {
         let line = match find(from_host.as_deref(), args) {
             _ if places::is_off() => "off".to_owned(),
-            Ok(status) => status.as_ref().map_or_else(|| "no steps yet".to_owned(), line),
+            Ok((status, Waiting { open, .. })) => {
+                let run = status.as_ref().map_or_else(|| "no steps yet".to_owned(), line);
+                let asks = paint(ALERT, counted(open.into(), "open ask"));
+                if open == 0 { run } else { format!("{run} · {asks}") }
+            }
             Err(_) => paint(ALERT, "not working: run `sakshi doctor`"),
         };
         // A host reads this through a pipe, and still shows colour.
@@ -53,11 +60,16 @@ pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
         };
         writeln!(anstream::AutoStream::new(std::io::stdout(), choice), "sakshi: {line}")?;
     } else if args.json {
-        terminal::print_json([find(from_host.as_deref(), args)?])?;
+        terminal::print_json([find(from_host.as_deref(), args)?.0])?;
     } else {
         let none =
             || vec!["No run in this project yet. `sakshi runs` lists those of others.".to_owned()];
-        terminal::print(&find(None, args)?.as_ref().map_or_else(none, page))?;
+        let (status, waiting) = find(None, args)?;
+        let mut lines = status.as_ref().map_or_else(none, page);
+        lines.extend(
+            words::waiting(waiting).map(|it| paint(ALERT, format!("{it}: `sakshi inbox`."))),
+        );
+        terminal::print(&lines)?;
     }
     Ok(ExitCode::SUCCESS)
 }
@@ -79,7 +91,7 @@ fn session_on_stdin(patience: Duration) -> Option<String> {
     Some(payload.recv_timeout(patience).ok()??.session_id)
 }
 
-fn find(from_host: Option<&str>, args: &Args) -> anyhow::Result<Option<Status>> {
+fn find(from_host: Option<&str>, args: &Args) -> anyhow::Result<(Option<Status>, Waiting)> {
     let store = storage::open_existing()?;
     let runs = match (&store, from_host, &args.run) {
         (.., Some(name)) => storage::session(store.as_ref(), name)?,
@@ -89,16 +101,19 @@ fn find(from_host: Option<&str>, args: &Args) -> anyhow::Result<Option<Status>> 
         (Some(store), ..) => store.runs(Some(&places::project()), 1)?,
         (None, ..) => Vec::new(),
     };
-    store.zip(runs.into_iter().next()).map(|(store, run)| status(&store, run)).transpose()
+    let Some(store) = store else { return Ok((None, Waiting::default())) };
+    let waiting = store.waiting()?;
+    Ok((runs.into_iter().next().map(|run| status(&store, run, waiting)).transpose()?, waiting))
 }
 
-fn status(store: &Store, run: RunSummary) -> anyhow::Result<Status> {
+fn status(store: &Store, run: RunSummary, asks: Waiting) -> anyhow::Result<Status> {
     let (layers, _) = policy_files::standing(&std::env::current_dir().unwrap_or_default());
     let now = Timestamp::now().as_millisecond();
     Ok(Status {
         last_finding: store.records(&run, Selection::Findings, 1)?.pop(),
         mind: store.state(&run)?.map(|state| state.mind().at(layers.policy().tuning(), now)),
         run,
+        asks,
     })
 }
 
@@ -118,7 +133,7 @@ fn line(Status { run, last_finding, .. }: &Status) -> String {
     parts.chain(run.last_check.map(last_check)).collect::<Vec<_>>().join(" · ")
 }
 
-fn page(status @ Status { run, last_finding, mind }: &Status) -> Vec<String> {
+fn page(status @ Status { run, last_finding, mind, .. }: &Status) -> Vec<String> {
     let room = terminal::width() - 9;
     let mut lines = vec![paint(BOLD, clean(&places::shorten(run.project.as_ref())))];
     let mut add = |label: &str, texts: Vec<String>| {

@@ -2,6 +2,7 @@
 #![cfg(test)]
 
 mod appraise;
+mod asking;
 mod debate;
 mod durability;
 mod faults;

@@ -13,6 +13,8 @@ use super::filing::Clerk;
 use super::{Asker, Cover, Effect, State, grants, letters, rows};
 use crate::{Origin, Project, StoreError};
 
+const LAPSED: &str = "that has since been used or has lapsed, and allows nothing now";
+
 /// The desk for one event. The loop cannot handle a failing store, so the first fault waits here
 /// for [`Self::finish`].
 #[derive(Debug)]
@@ -125,8 +127,8 @@ impl<'a> Desk<'a> {
                 let folder = folder.unwrap_or_default();
                 let is_whole =
                     |ask: &Entry| matches!(&line[..], [only] if ask.is_about(&folder, only));
-                let same = asks.iter().rev().filter(|ask| ask.key == key || is_whole(ask));
-                same.into_iter().find_map(|ask| ask.permit(now)).unwrap_or(Permit::Unasked)
+                let mut same = asks.iter().rev().filter(|ask| ask.key == key || is_whole(ask));
+                same.find_map(|ask| ask.permit(now)).unwrap_or(Permit::Unasked)
             }
         })
     }
@@ -153,7 +155,12 @@ impl<'a> Desk<'a> {
         entry.strangers = 0;
         rows::save(self.connection, &entry)?;
         let (id, question) = (entry.id().to_owned(), entry.ask.question().into_owned());
-        Ok(entry.answer.map(|answer| Answer { id, question, text: answer.text }))
+        let has_lapsed = !entry.stands(self.origin.now);
+        let text = |answer: super::Answer| match (answer.allows, answer.grant) {
+            (Some(true), None) if has_lapsed => format!("{} ({LAPSED})", answer.text),
+            _ => answer.text,
+        };
+        Ok(entry.answer.map(|answer| Answer { id, question, text: text(answer) }))
     }
 }
 

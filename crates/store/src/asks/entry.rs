@@ -25,6 +25,8 @@ pub(super) struct Entry {
     pub(super) project_name: String,
     /// The asker whose scope is charged, if it is a known run.
     pub(super) payer: Option<Asker>,
+    /// Its key is that of a request, and not the loop's.
+    pub(super) is_requested: bool,
     /// It was given no scores, so it is admitted exactly while its scope is under its ceiling.
     pub(super) is_unscored: bool,
     pub(super) asked: Timestamp,
@@ -71,6 +73,7 @@ impl Entry {
             project,
             project_name,
             payer,
+            is_requested: false,
             is_unscored: false,
             asked: now,
             state: State::Deferred,

@@ -36,7 +36,14 @@ impl<'a> Clerk<'a> {
         // What has waited comes first at a new day's budget.
         self.catch_up()?;
         let asker = new.payer.clone();
-        let (mut entry, is_new) = match precedent(self.connection, &new, self.today.now())? {
+        let mut known = precedent(self.connection, &new, self.today.now())?;
+        // The loop finds its asks by key, so one that it joins by command takes that key.
+        if let Some(known) = known.as_mut().filter(|known| known.is_requested && !new.is_requested)
+        {
+            (known.key, known.topic, known.is_requested) =
+                (new.key.clone(), new.topic.clone(), false);
+        }
+        let (mut entry, is_new) = match known {
             Some(known) if known.state == State::Deferred => (self.plead(known, new)?, false),
             Some(known) => (known, false),
             None => {
@@ -112,14 +119,18 @@ pub(super) fn precedent(
     new: &Entry,
     now: Timestamp,
 ) -> rusqlite::Result<Option<Entry>> {
+    // Joined to an ask that it cannot find by key, the loop would hold a step with none to answer.
     let command = new.command.as_deref();
+    let requested = command.filter(|_| new.is_requested);
     let kept = grants::of_project(connection, new.project)?.into_iter().find(|(key, grant)| {
-        *key == new.key || command.is_some_and(|command| grant.is_about(&new.folder, command))
+        *key == new.key || requested.is_some_and(|command| grant.is_about(&new.folder, command))
     });
     if let Some((_, grant)) = kept {
         return rows::exact(connection, &grant.ask);
     }
     let is_same = |known: &Entry| {
+        let command =
+            if known.is_requested && known.state.is_waiting() { command } else { requested };
         known.key == new.key || command.is_some_and(|command| known.is_about(&new.folder, command))
     };
     let holds =

@@ -204,7 +204,7 @@ impl Writer<'_> {
         let name = Project::stored(connection, project)?.name;
         let asker = run.map(|run| Asker::new(&run, None));
         let mut new = Entry::new(&question, (project, name), asker.clone(), now);
-        new.is_unscored = request.is_unscored();
+        (new.is_requested, new.is_unscored) = (true, request.is_unscored());
 
         let clerk = Clerk::new(connection, policy, now);
         // What the person has said outranks the asker's confidence.

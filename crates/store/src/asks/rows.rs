@@ -69,10 +69,9 @@ pub(super) fn insert(
     debate: Option<&Decision>,
 ) -> rusqlite::Result<()> {
     let insert = "INSERT OR IGNORE INTO asks (id, project, until, stage, topic, entry, debate)
-        VALUES (?, ?, 0, 0, ?, '', ?)";
+        VALUES (?, ?, 0, 0, '', '', ?)";
     let row = |entry: &Entry| {
-        connection
-            .execute(insert, params![entry.id(), entry.project, entry.topic, debate.map(Json)])
+        connection.execute(insert, params![entry.id(), entry.project, debate.map(Json)])
     };
     while row(entry)? == 0 {
         entry.ask.id = short_id('a', &format!("{} {}", entry.id(), entry.asked)).into();
@@ -88,8 +87,16 @@ pub(super) fn save(connection: &Connection, entry: &Entry) -> rusqlite::Result<(
         _ => CLOSED,
     };
     let allows = entry.command.as_ref().filter(|_| entry.allows_once());
-    let update = "UPDATE asks SET until = ?, stage = ?, allows = ?, entry = ? WHERE id = ?";
-    let row = params![entry.until().as_millisecond(), stage, allows, Json(entry), entry.id()];
+    let update =
+        "UPDATE asks SET until = ?, stage = ?, topic = ?, allows = ?, entry = ? WHERE id = ?";
+    let row = params![
+        entry.until().as_millisecond(),
+        stage,
+        entry.topic,
+        allows,
+        Json(entry),
+        entry.id()
+    ];
     connection.prepare_cached(update)?.execute(row).map(drop)
 }
 

@@ -79,7 +79,26 @@ impl Store {
     ) -> Result<Budget, StoreError> {
         let today = Today::at(now, policy);
         let spent = self.read(|it| ledger::read(it, &ledger::spending(today.date())))?;
-        let spent: BTreeMap<_, _> = spent.into_iter().collect();
+        Ok(Budget {
+            exclusions: self.read(|it| ledger::exclusions(it, now))?,
+            waiting: self.waiting()?,
+            ..Budget::of(&spent.into_iter().collect(), project, policy, &today)
+        })
+    }
+}
+
+impl Budget {
+    /// How it stands where there is no store yet.
+    pub fn unspent(project: Option<&Project>, policy: &Policy, now: Timestamp) -> Self {
+        Self::of(&BTreeMap::new(), project, policy, &Today::at(now, policy))
+    }
+
+    fn of(
+        spent: &BTreeMap<String, i64>,
+        project: Option<&Project>,
+        policy: &Policy,
+        today: &Today,
+    ) -> Self {
         let unescape = |name: &str| name.replace("%2F", "/").replace("%25", "%");
         let mut paths: BTreeSet<Vec<_>> =
             spent.keys().map(|key| key.split('/').skip(1).map(unescape).collect()).collect();
@@ -101,7 +120,7 @@ impl Store {
             }
         };
         let kernel = policy.budget().kernel_policy();
-        Ok(Budget {
+        Self {
             day: today.date(),
             time_zone: today.zone(),
             renews: today.end(),
@@ -109,8 +128,8 @@ impl Store {
             high_stakes: kernel.settings().budget.high_stakes,
             hard_cap: kernel.settings().budget.hard_cap,
             scopes: paths.iter().map(branch).collect(),
-            exclusions: self.read(|it| ledger::exclusions(it, now))?,
-            waiting: self.waiting()?,
-        })
+            exclusions: Vec::new(),
+            waiting: Waiting::default(),
+        }
     }
 }

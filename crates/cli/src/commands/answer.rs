@@ -1,0 +1,73 @@
+//! `sakshi answer`: a person's answer, and what will come of it.
+
+use std::process::ExitCode;
+
+use jiff::Timestamp;
+use sakshi_store::StoreError;
+use sakshi_store::asks::{Answer, Answered, Effect, Reply};
+
+use super::inbox::words;
+use crate::storage;
+use crate::terminal::{self, wrap};
+
+#[derive(clap::Args)]
+pub(crate) struct Args {
+    /// The ask; the start of its id is enough
+    id: String,
+    /// An option's number from 1, its label or the start of that, or your own words
+    #[arg(required = true, allow_negative_numbers = true)]
+    option: Vec<String>,
+    /// Keep the answer as a grant, which settles the same question in this project from now on
+    #[arg(long)]
+    keep: bool,
+    /// Print the answered ask as one line of JSON
+    #[arg(long)]
+    json: bool,
+}
+
+pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
+    let mut store = storage::open_existing()?.ok_or_else(|| StoreError::NoAsk(args.id.clone()))?;
+    let text = args.option.join(" ");
+    let mut reply = Reply::new(&text);
+    reply.keep = args.keep;
+    let answered = store.write(|writer| writer.answer(&args.id, reply, Timestamp::now()))?;
+    if args.json {
+        terminal::print_json([&answered])?;
+    } else if let Some(answer) = &answered.ask.answer {
+        let own = if answer.option.is_none() { " in your own words" } else { "" };
+        let told = [
+            format!("Answered {}{own}: {}", answered.ask.id, answer.text),
+            format!("{} {}", meaning(&answered, answer), delivery(&answered)),
+        ];
+        terminal::print(&told.map(|text| wrap(&text, terminal::width())).concat())?;
+    }
+    Ok(ExitCode::SUCCESS)
+}
+
+fn meaning(Answered { ask, grant, is_unkeepable, .. }: &Answered, answer: &Answer) -> String {
+    let reading = match (answer.option, answer.allows) {
+        _ if *is_unkeepable => "The command holds a secret or is too long, so no grant is kept. ",
+        (None, Some(true)) => "That counts as a yes. ",
+        (None, Some(false)) => "That is not a plain yes, so it counts as a refusal. ",
+        _ => "",
+    };
+    let effect = match (grant.as_ref().map(|grant| grant.effect), answer.allows) {
+        (Some(Effect::Always), _) => "The command may run from now on",
+        (Some(Effect::Never), _) => "The command is refused from now on",
+        (Some(_), _) => "The same question gets this answer from now on",
+        (None, Some(true)) => "The command may run once within a day",
+        (None, Some(false)) => "The command is refused for a day",
+        (None, None) => "For a day the same question gets this answer",
+    };
+    let undo = grant.as_ref().map(|it| format!("; `sakshi grants revoke {}` ends that", it.id));
+    let place = words::place(&ask.project, &ask.folder);
+    format!("{reading}{effect} in {place}{}.", undo.unwrap_or_default())
+}
+
+fn delivery(answered: &Answered) -> &'static str {
+    match answered.ask.askers.len() {
+        0 => "An asker that is waiting gets it now; otherwise the next agent to act there does.",
+        1 => "The agent is told at its next step; if it has ended, the project's next run is.",
+        _ => "Each agent that asked is told at its next step; if all have ended, the next run is.",
+    }
+}

@@ -1,0 +1,65 @@
+//! `sakshi grants`: the answers that were kept.
+
+use std::process::ExitCode;
+
+use sakshi_store::StoreError;
+use sakshi_store::asks::{Effect, Grant};
+
+use super::inbox::words;
+use crate::storage;
+use crate::terminal::{self, BAD, BOLD, DIM, GOOD, ago, clean, paint};
+
+#[derive(clap::Args)]
+pub(crate) struct Args {
+    #[command(subcommand)]
+    change: Option<Change>,
+    /// Print a line of JSON for each grant
+    #[arg(long, global = true)]
+    json: bool,
+}
+
+#[derive(clap::Subcommand)]
+enum Change {
+    /// Take a grant back, so that its question is asked again
+    Revoke {
+        /// The grant; the start of its id is enough
+        id: String,
+    },
+}
+
+pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
+    let store = storage::open_existing()?;
+    let (grants, closing) = match (&args.change, store) {
+        (Some(Change::Revoke { id }), None) => return Err(StoreError::NoGrant(id.clone()).into()),
+        (Some(Change::Revoke { id }), Some(mut store)) => {
+            (vec![store.write(|writer| writer.revoke(id))?], "Revoked. You will be asked again.")
+        }
+        (None, store) => match store.map(|it| it.grants()).transpose()?.unwrap_or_default() {
+            none if none.is_empty() => {
+                (none, "No answer is kept. Answer `always` or `never`, or add --keep, to keep one.")
+            }
+            grants => (grants, "`sakshi grants revoke ID` takes one back."),
+        },
+    };
+    if args.json {
+        terminal::print_json(&grants)?;
+    } else {
+        let lines = grants.iter().flat_map(draw).chain([closing.to_owned()]);
+        terminal::print(&lines.collect::<Vec<_>>())?;
+    }
+    Ok(ExitCode::SUCCESS)
+}
+
+fn draw(grant: &Grant) -> [String; 2] {
+    let command = grant.command.as_ref().unwrap_or(&grant.question);
+    let (effect, what) = match grant.effect {
+        Effect::Always => (paint(GOOD, "always"), command.clone()),
+        Effect::Never => (paint(BAD, "never "), command.clone()),
+        _ => ("answer".to_owned(), format!("{} → {}", grant.question, grant.answer)),
+    };
+    let place = clean(&words::place(&grant.project, &grant.folder));
+    [
+        format!("{}  {effect}  {}", paint(BOLD, &grant.id), words::one_line(&what)),
+        paint(DIM, format!("{:17}in {place} · {}", "", ago(grant.at))),
+    ]
+}

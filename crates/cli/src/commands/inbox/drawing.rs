@@ -1,0 +1,141 @@
+//! Asks as lines for a terminal.
+
+use sakshi_store::asks::{State, StoredAsk};
+use sakshi_supervisor::asking::Settlement;
+
+use super::words;
+use crate::commands::debate;
+use crate::terminal::{ALERT, BOLD, DIM, GOOD, ago, clean, clip, paint, wrap};
+
+/// The columns for an id or a label.
+const MARGIN: usize = 9;
+const CONTEXT_LINES: usize = 3;
+const HOW: &str = "Answer with `sakshi answer ID OPTION`: a number, a label or your own words.";
+
+pub(super) fn list(asks: &[StoredAsk], width: usize) -> Vec<String> {
+    let (room, mut lines) = (width - MARGIN, Vec::new());
+    for ask in asks {
+        let mut context = paragraphs(&ask.context, room);
+        if context.len() > CONTEXT_LINES {
+            context.truncate(CONTEXT_LINES - 1);
+            context.push(format!("… `sakshi inbox {}` shows the rest.", ask.id));
+        }
+        let options = if ask.state.is_waiting() { options(ask, room) } else { Vec::new() };
+        let body = [question(ask, room), context, options, dim(&footing(ask), room)];
+        lines.extend(beside(&paint(BOLD, &ask.id), body.concat()));
+        lines.push(String::new());
+    }
+    let waits = asks.iter().any(|ask| ask.state.is_waiting());
+    lines.extend(wrap(if waits { HOW } else { "No question waits for you." }, width));
+    lines
+}
+
+pub(super) fn digest(asks: &[StoredAsk], width: usize) -> Vec<String> {
+    let room = width - MARGIN;
+    let brief = |ask: &StoredAsk| {
+        let star = ask.options.get(ask.recommended).map_or("", String::as_str);
+        let place = words::place(&ask.project, &ask.folder);
+        let detail = format!("★ {} {star} · {place} · {}", ask.recommended + 1, ago(ask.asked));
+        let question = clip(&words::one_line(&ask.question), room);
+        beside(&paint(BOLD, &ask.id), vec![question, paint(DIM, clip(&detail, room))])
+    };
+    let closing = if asks.is_empty() { "Nothing is deferred." } else { HOW };
+    asks.iter().flat_map(brief).chain(wrap(closing, width)).collect()
+}
+
+pub(super) fn page(ask: &StoredAsk, width: usize) -> Vec<String> {
+    let room = width - MARGIN;
+    let mut lines = beside(&paint(BOLD, &ask.id), question(ask, room));
+    let mut add =
+        |label: &str, texts| lines.extend(beside(&paint(DIM, format!("{label:7}")), texts));
+    let each = |texts: Vec<String>| texts.iter().flat_map(|text| wrap(text, room)).collect();
+    add("Context", paragraphs(&ask.context, room));
+    add("Options", options(ask, room));
+    add("State", wrap(&standing(ask), room));
+    add("Where", wrap(&words::place(&ask.project, &ask.folder), room));
+    let (stakes, worth) = (ask.stakes.get(), ask.ask_confidence.get());
+    let scores = format!("stakes {stakes:.2}, ask confidence {worth:.2}");
+    add("Asked", wrap(&format!("{}, source `{}`; {scores}", ago(ask.asked), ask.source), room));
+    let runs = ask.askers.iter().map(|asker| {
+        let agent = asker.agent.as_ref().map(|it| format!(", subagent {it}")).unwrap_or_default();
+        format!("{}{agent}{}", asker.run, if asker.told { " (has the answer)" } else { "" })
+    });
+    add("Runs", each(runs.collect()));
+    add(
+        "Budget",
+        each(ask.log.iter().map(|it| format!("{}: {}", ago(it.at), words::reason(it))).collect()),
+    );
+    if let Some(decision) = &ask.debate {
+        lines.push(String::new());
+        lines.extend(debate::draw(decision, width, 0));
+    }
+    if ask.state.is_waiting() {
+        lines.push(String::new());
+        lines.extend(wrap(&HOW.replace("ID", &ask.id), width));
+    }
+    lines
+}
+
+/// `label` takes 7 columns.
+fn beside(label: &str, texts: Vec<String>) -> Vec<String> {
+    let line = |(place, text)| match place {
+        0 => format!("{label}  {text}"),
+        _ => format!("{:MARGIN$}{text}", ""),
+    };
+    texts.into_iter().enumerate().map(line).collect()
+}
+
+fn paragraphs(text: &str, room: usize) -> Vec<String> {
+    text.lines().flat_map(|line| wrap(line, room)).collect()
+}
+
+fn dim(text: &str, room: usize) -> Vec<String> {
+    wrap(text, room).into_iter().map(|line| paint(DIM, line)).collect()
+}
+
+/// A question may name its command in short, and a person must see all that they allow.
+fn question(ask: &StoredAsk, room: usize) -> Vec<String> {
+    let unshown = ask.command.iter().filter(|command| !ask.question.contains(*command));
+    let command = unshown.flat_map(|it| wrap(&format!("$ {}", words::one_line(it)), room));
+    let question = match ask.command {
+        Some(_) => words::one_line(&ask.question),
+        None => clean(&ask.question),
+    };
+    wrap(&question, room).into_iter().map(|line| paint(BOLD, line)).chain(command).collect()
+}
+
+fn options(ask: &StoredAsk, room: usize) -> Vec<String> {
+    let chosen = ask.answer.as_ref().and_then(|answer| answer.option);
+    let option = |(place, label): (usize, &String)| {
+        let mark = match place {
+            _ if chosen == Some(place) => paint(GOOD, "✓"),
+            _ if place == ask.recommended => paint(ALERT, "★"),
+            _ => " ".to_owned(),
+        };
+        let line = move |(row, text)| match row {
+            0 => format!("{mark} {} {text}", place + 1),
+            _ => format!("    {text}"),
+        };
+        wrap(label, room - 4).into_iter().enumerate().map(line)
+    };
+    ask.options.iter().enumerate().flat_map(option).collect()
+}
+
+fn footing(ask: &StoredAsk) -> String {
+    format!("{} · {} · {}", words::place(&ask.project, &ask.folder), ago(ask.asked), standing(ask))
+}
+
+fn standing(ask: &StoredAsk) -> String {
+    match (ask.state, &ask.answer, ask.settlement, ask.log.last()) {
+        (_, Some(answer), ..) => {
+            let kept = answer.grant.as_ref().map(|id| format!(" (kept as {id})"));
+            format!("answered {}: {}{}", ago(answer.at), answer.text, kept.unwrap_or_default())
+        }
+        (_, _, Some(Settlement::GoAhead), _) => "withdrawn: you told the agent to go ahead".into(),
+        (_, _, Some(Settlement::Recovered), _) => "withdrawn: the trouble has gone".into(),
+        (_, _, Some(_), _) => "withdrawn: you spoke to the agent".into(),
+        (State::Deferred, .., Some(ruling)) => format!("deferred: {}", words::reason(ruling)),
+        (State::Handled, ..) => "left to the asker, who was sure enough".into(),
+        _ => "open".into(),
+    }
+}

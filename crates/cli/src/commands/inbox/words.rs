@@ -1,0 +1,52 @@
+//! What the commands about asks all say in the same way.
+
+use jiff::Timestamp;
+use sakshi_budget::Reason;
+use sakshi_store::asks::{Ruling, Waiting};
+
+use crate::places;
+use crate::terminal::{clean, counted};
+
+pub(crate) fn reason(ruling: &Ruling) -> String {
+    let bar = ruling.bar.map_or(0.0, |bar| bar.get());
+    match ruling.reason {
+        Reason::Excluded => "its source is excluded".to_owned(),
+        Reason::HardCap => "the day's hard cap is reached".to_owned(),
+        Reason::Quiet => "these are quiet hours".to_owned(),
+        Reason::HighStakes => "its stakes are high".to_owned(),
+        Reason::ClearedBar => format!("it cleared the day's bar of {bar:.2}"),
+        _ => format!("it is below the day's bar of {bar:.2}"),
+    }
+}
+
+/// Such as "3 asks wait (2 open, 1 deferred)".
+pub(crate) fn waiting(Waiting { open, deferred, .. }: Waiting) -> Option<String> {
+    let verb = match open + deferred {
+        0 => return None,
+        1 => "waits",
+        _ => "wait",
+    };
+    let asks = counted((open + deferred).into(), "ask");
+    Some(format!("{asks} {verb} ({open} open, {deferred} deferred)"))
+}
+
+/// A project, or a folder within it.
+pub(crate) fn place(project: &str, folder: &str) -> String {
+    let path = std::path::Path::new(project);
+    let path = if folder.is_empty() { path.to_owned() } else { path.join(folder) };
+    places::abbreviate(&path)
+}
+
+/// A command on one line, where a line break must not pass for a space.
+pub(crate) fn one_line(command: &str) -> String {
+    clean(&command.replace('\n', " ⏎ "))
+}
+
+/// Such as "in 5 h".
+pub(crate) fn until(at: Timestamp) -> String {
+    match at.duration_since(Timestamp::now()).as_mins() + 1 {
+        minutes @ ..90 => format!("in {} min", minutes.max(1)),
+        minutes @ ..2880 => format!("in {} h", (minutes + 30) / 60),
+        minutes => format!("in {} days", (minutes + 720) / 1440),
+    }
+}
