@@ -13,10 +13,10 @@ use serde::Serialize;
 use super::inbox::words;
 use crate::policy_files::PolicyFlags;
 use crate::terminal::{self, BOLD, paint, wrap};
-use crate::{places, storage};
+use crate::{courier, places, storage};
 
 const POLL: Duration = Duration::from_millis(200);
-/// A waiting asker may be the only process there is when the quiet hours end.
+/// A waiting asker may be the only process there is to send its letter, or to end quiet hours.
 const UPKEEP: Duration = Duration::from_secs(30);
 const NO_ANSWER: u8 = 3;
 const REFUSED: u8 = 4;
@@ -122,6 +122,7 @@ fn wait(store: &mut Store, id: &str, patience: Duration) -> anyhow::Result<Store
     loop {
         if started.elapsed() >= next_upkeep {
             storage::move_on(store);
+            courier::summon_if_due();
             next_upkeep = started.elapsed() + UPKEEP;
         }
         let ask = store.ask(id)?;

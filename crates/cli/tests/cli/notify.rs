@@ -115,6 +115,21 @@ impl Sandbox {
 }
 
 #[test]
+fn an_asker_sends_its_letter_before_it_waits() {
+    let server = Server::start(200);
+    let sandbox = notifying(&format!("webhook = '{}'", server.url));
+    let mut ask = sandbox.command(&["ask", "--command", "make deploy", "--wait", "60"]);
+    let quiet = std::process::Stdio::null;
+    let mut asker = ask.stdout(quiet()).stderr(quiet()).spawn().unwrap();
+    while server.subjects().is_empty() {
+        assert_eq!(asker.try_wait().unwrap(), None);
+        std::thread::sleep(Duration::from_millis(20));
+    }
+    sandbox.run(&["answer", &server.subjects()[0]["ask:".len()..], "1"]).ok();
+    assert!(asker.wait().unwrap().success());
+}
+
+#[test]
 fn a_webhook_that_fails_hangs_and_recovers_gets_every_letter() {
     let server = Server::start(503);
     let keys =

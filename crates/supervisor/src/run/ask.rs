@@ -116,7 +116,9 @@ impl Run {
 
     /// What a person types to the agent settles what it was waiting for.
     pub(super) fn hear_word(&mut self, prompt: &str, world: &mut World<'_>) {
-        let held = world.tree.release(self.scope.session);
+        // Once the person has refused the step, a bare "yes" is about something else.
+        let is_open = |held: &Held| !matches!(world.desk.permit(&held.topic), Permit::Refused(_));
+        let held = world.tree.release(self.scope.session).filter(is_open);
         self.consent.hear(prompt, held.as_ref().map(|held| held.cause));
         if let Some(Held { cause, topic }) = held {
             self.council.forget(cause);
