@@ -8,7 +8,7 @@ use std::{fmt, thread};
 
 const POLL: Duration = Duration::from_millis(5);
 /// How long output is awaited from a process that has left the group and holds the pipe.
-const GRACE: Duration = Duration::from_millis(500);
+const GRACE: Duration = Duration::from_secs(2);
 const KEPT_OF_STDERR: usize = 2048;
 
 /// Why a program gave no answer. Its `Display` quotes nothing that the program was given or said.

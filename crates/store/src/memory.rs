@@ -22,6 +22,7 @@
 //! ```
 
 mod batch;
+pub mod ceremony;
 mod dates;
 mod english;
 mod forgetting;

@@ -14,6 +14,7 @@ pub(crate) mod mindful;
 mod notebook;
 mod preference;
 mod reading;
+mod rewording;
 mod sentence;
 mod trap;
 mod writing;
@@ -26,6 +27,7 @@ use serde::Serialize;
 pub use consolidation::keep;
 pub use notebook::Notebook;
 pub use reading::{cues, plain_words};
+pub use rewording::keep_warnings;
 
 /// The cue of every procedure.
 pub const PROCEDURE: &str = "procedure";

@@ -6,6 +6,7 @@ mod embeddings;
 mod recall;
 mod show;
 mod transfer;
+mod yajna;
 
 use std::process::ExitCode;
 
@@ -61,6 +62,9 @@ enum Command {
     Import(transfer::Import),
     /// Write this project's and the global memories as JSON lines
     Export(transfer::Export),
+    /// Convert prose and older notation to SSL v0.4
+    #[command(visible_alias = "distill")]
+    Yajna(yajna::Args),
     /// Check one memory against SSL v0.4, and read it out in English
     Check(check::Args),
 }
@@ -97,6 +101,7 @@ pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
     match &args.command {
         Command::Check(args) => return check::run(args, context.json),
         Command::Import(args) => return transfer::import(args, &context),
+        Command::Yajna(args) => return yajna::run(args, &context),
         Command::Export(args) => transfer::export(args, &context),
         Command::Remember(args) => change::remember(args, context),
         Command::Recall(args) => recall::run(args, &context),

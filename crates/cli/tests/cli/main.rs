@@ -3,6 +3,7 @@
 
 mod appraise;
 mod asking;
+mod ceremony;
 mod debate;
 mod durability;
 mod faults;

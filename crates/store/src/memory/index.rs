@@ -107,8 +107,10 @@ fn terms(place: Place, memory: &Memory, reading: &Reading) -> HashMap<String, Po
         words::each_term(subject, |term, _| add(term, true));
     }
     // A conversion keeps the meaning, so the old wording still finds it. A correction does not.
-    let converted = memory.history.iter().map(|earlier| &earlier.text);
-    let converted = converted.filter(|text| Reading::of(text).version() < reading.version());
+    let converted = memory.history.iter().filter(|earlier| {
+        earlier.conversion.is_some() || Reading::of(&earlier.text).version() < reading.version()
+    });
+    let converted = converted.map(|earlier| &earlier.text);
     let edges = memory.connected.iter().flat_map(|it| [&it.subject, &it.object]);
     for text in converted.chain(edges.filter(|end| **end != memory.id)) {
         words::each_term(text, |term, _| add(term, false));

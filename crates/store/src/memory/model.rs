@@ -108,13 +108,16 @@ pub struct Edge {
 }
 
 /// A text that a memory once had.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Earlier {
     /// The text.
     pub text: String,
     /// When it was replaced.
     pub until: Timestamp,
+    /// Set if the ceremony replaced it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) conversion: Option<super::ceremony::Conversion>,
 }
 
 impl Memory {

@@ -90,7 +90,7 @@ impl Memory {
                 model::redact_in_place(&mut text);
                 if text != self.text {
                     let text = self.take_text(text);
-                    self.history.push(Earlier { text, until: now });
+                    self.history.push(Earlier { text, until: now, conversion: None });
                     self.updated = Some(now);
                 }
             }

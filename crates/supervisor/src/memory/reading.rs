@@ -11,6 +11,10 @@ use super::{PROCEDURE, sentence};
 
 /// The predicate of the triplet that holds the user's own sentence.
 pub(super) const SAID: &str = "said";
+/// Predicates that name a command: as a firm rule, as mere advice, and as the right way.
+pub(super) const FORBIDS: &str = "forbids";
+pub(super) const DISCOURAGES: &str = "discourages";
+pub(super) const RECOMMENDS: &str = "recommends";
 /// A longer note is a document, and what it warns of further down is not looked for.
 const LONGEST_READ: usize = 2000;
 const LONGEST_QUOTE: usize = 280;
@@ -180,9 +184,18 @@ fn trap_in_notation(record: &Record) -> Trap {
         }
         _ => {}
     }
+    // What the body only advises against must not harden along with what is forbidden.
+    if trap.is_qualified && object(record, FORBIDS).is_some() {
+        (trap.avoided, trap.is_qualified) = (Vec::new(), false);
+    }
     for triplet in record.triplets() {
         let named = triplet.object().trim_matches('`').to_owned();
         match triplet.predicate() {
+            RECOMMENDS => trap.preferred.push(named),
+            DISCOURAGES => {
+                trap.avoided.push(Target::Command(named));
+                trap.is_qualified = true;
+            }
             predicate if among(predicate, "avoids forbids !use !uses !run !runs") => {
                 trap.avoided.push(Target::Command(named))
             }

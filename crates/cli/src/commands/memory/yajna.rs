@@ -1,0 +1,139 @@
+//! `sakshi memory yajna`: brings the memories to SSL v0.4.
+
+mod converter;
+mod report;
+
+use std::path::Path;
+use std::process::ExitCode;
+
+use jiff::Timestamp;
+use sakshi_store::memory::ceremony::{Objection, Rewrite, Task, Undoable};
+use sakshi_store::{Project, Store};
+
+use super::Context;
+use crate::storage;
+use report::{Report, Undone};
+
+/// Memories to a transaction, so that hooks get their turn at the store.
+const CHUNK: usize = 32;
+
+#[derive(clap::Args)]
+pub(super) struct Args {
+    /// Only these memories [default: this project's and the global ones]
+    #[arg(value_name = "ID")]
+    ids: Vec<String>,
+    #[command(flatten)]
+    converter: converter::Flags,
+    /// Show each rewrite and store none; a converter is still run
+    #[arg(long)]
+    dry_run: bool,
+    /// Put converted memories back as they were, unless their text was edited since
+    #[arg(long, conflicts_with = "with")]
+    undo: bool,
+}
+
+/// A ceremony under way.
+struct Ceremony<'a> {
+    store: Store,
+    project: Option<&'a Project>,
+    report: Report,
+}
+
+pub(super) fn run(args: &Args, context: &Context) -> anyhow::Result<ExitCode> {
+    let store = match (storage::open_existing()?, &args.ids[..]) {
+        (None, [id, ..]) => return Err(sakshi_store::StoreError::NoMemory(id.clone()).into()),
+        (store, _) => store,
+    };
+    let mut ids = Vec::new();
+    for (store, id) in store.iter().flat_map(|store| args.ids.iter().map(move |id| (store, id))) {
+        ids.push(context.resolve(store, id)?.to_owned());
+    }
+    if args.undo {
+        let undone = store.map(|store| undo(store, &ids, args, context)).transpose()?;
+        undone.unwrap_or_else(|| Undone::new(args.dry_run)).print(context.json)?;
+        return Ok(ExitCode::SUCCESS);
+    }
+    let mut report = Report::new(args.dry_run);
+    if let Some(store) = store {
+        let survey = store.memories(context.project())?.survey(&ids)?;
+        report.tally = survey.tally;
+        let mut ceremony = Ceremony { store, project: context.project(), report };
+        let left = ceremony.upgrade(survey.tasks)?;
+        match args.converter.with {
+            Some(_) => {
+                let tasks = left.into_iter().map(|(task, _)| task).collect();
+                converter::convert(&args.converter, tasks, &mut ceremony)?;
+            }
+            None => left.iter().for_each(|(task, why)| ceremony.report.leave(task, why)),
+        }
+        report = ceremony.report;
+    }
+    report.print(context.json, args.converter.with.is_some())?;
+    report.failure.map_or(Ok(ExitCode::SUCCESS), |failure| Err(anyhow::anyhow!(failure)))
+}
+
+impl Ceremony<'_> {
+    /// Does what takes no judgement, and returns the rest.
+    fn upgrade(&mut self, tasks: Vec<Task>) -> anyhow::Result<Vec<(Task, Vec<Objection>)>> {
+        let folder = self.project.and_then(|project| Path::new(project.name()).file_name());
+        let domain = folder.map_or("general".into(), |folder| folder.to_string_lossy());
+        let progress = crate::terminal::progress("upgrading", tasks.len());
+        let (mut passed, mut left) = (Vec::new(), Vec::new());
+        for task in progress.wrap_iter(tasks.into_iter()) {
+            match task.upgrade(&domain) {
+                Ok(rewrite) => passed.push((task, rewrite)),
+                Err(objections) => left.push((task, objections)),
+            }
+            if passed.len() == CHUNK {
+                self.keep(&std::mem::take(&mut passed))?;
+            }
+        }
+        self.keep(&passed).map(|()| left)
+    }
+
+    /// What is kept here outlives a kill, and the next ceremony finds it done.
+    fn keep(&mut self, passed: &[(Task, Rewrite)]) -> anyhow::Result<()> {
+        let mut stored = vec![true; passed.len()];
+        if !self.report.dry_run && !passed.is_empty() {
+            let now = Timestamp::now();
+            stored = self.store.write(|writer| {
+                passed.iter().map(|(_, it)| writer.convert(self.project, it, now)).collect()
+            })?;
+            self.store.tidy()?;
+        }
+        for ((task, rewrite), is_stored) in passed.iter().zip(stored) {
+            match is_stored {
+                true => self.report.convert(task, rewrite),
+                false => self.report.leave(task, &["it was changed meanwhile"]),
+            }
+        }
+        Ok(())
+    }
+}
+
+fn undo(
+    mut store: Store,
+    ids: &[String],
+    args: &Args,
+    context: &Context,
+) -> anyhow::Result<Undone> {
+    let mut memories = store.memories(context.project())?.chosen(ids)?;
+    memories.retain(|memory| memory.undoable() != Undoable::Unconverted);
+    let progress = crate::terminal::progress("undoing", memories.len());
+    let mut undone = Undone::new(args.dry_run);
+    for chunk in memories.chunks(CHUNK) {
+        let mut restored: Vec<_> = chunk.iter().map(|it| it.undoable() == Undoable::Yes).collect();
+        if !args.dry_run {
+            restored = store.write(|writer| {
+                chunk.iter().map(|it| writer.undo_conversion(context.project(), it)).collect()
+            })?;
+            store.tidy()?;
+        }
+        for (memory, is_restored) in chunk.iter().zip(restored) {
+            let list = if is_restored { &mut undone.restored } else { &mut undone.edited };
+            list.push(memory.id.clone());
+        }
+        progress.inc(chunk.len() as u64);
+    }
+    Ok(undone)
+}
