@@ -141,6 +141,8 @@ fn answer(delivery: &Arc<Delivery>, folder: &Path, deadline: Instant, custody: &
     match stored {
         Ok((mut store, Response { mut reply, may_wait })) => {
             if may_wait {
+                // The person must hear of the question while there is time to answer it.
+                crate::courier::summon(&store, &policy);
                 match vigil::keep(&mut store, delivery, (&policy, folder), custody) {
                     Ok(resumed) => reply = resumed.or(reply),
                     Err(error) => Part::Store.log(folder, &error.to_string()),
