@@ -10,7 +10,7 @@ use crate::text::{among, contains_any, excerpt, head, starts_with_any};
 
 /// `hook` and `observe` could forge a go-ahead, and `ui` prints the key to the inbox.
 const PERSONS_COMMANDS: &str = "answer mute unmute install uninstall hook observe ui restore";
-const PERSONS_MEMORY_COMMANDS: &str = "confirm forget supersede update";
+const PERSONS_MEMORY_COMMANDS: &str = "confirm forget supersede update import";
 const OWN_FILES: &[&str] = &["sakshi.db", "policy.toml", "spool", "lock"];
 const USUAL_FOLDERS: &[&str] = &[
     "/.local/share/sakshi",

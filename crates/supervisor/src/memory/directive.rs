@@ -98,6 +98,15 @@ impl Directive {
         self.avoided.iter().any(|it| matches!(it, Target::Command(words) if is_tool(words) && !words.starts_with("git ")))
     }
 
+    /// "Always use pnpm" bans the other package managers without naming them.
+    pub(super) fn rivals(&self) -> Vec<Target> {
+        let [chosen] = &self.preferred[..] else { return Vec::new() };
+        let group = RIVALS.iter().find(|group| self.avoided.is_empty() && among(chosen, group));
+        let others =
+            group.into_iter().flat_map(|group| group.split(' ')).filter(|tool| tool != chosen);
+        others.map(|tool| Target::Command(tool.to_owned())).collect()
+    }
+
     pub(super) fn spares_files(&self) -> bool {
         self.avoided.iter().any(|target| matches!(target, Target::File(_)))
     }

@@ -12,7 +12,7 @@ use crate::perception::result::{Reading, Status};
 use crate::perception::role::{self, Role, git_words};
 use crate::recent::Recent;
 use crate::shell::Command;
-use crate::text::{among, head};
+use crate::text::{among, contains_any, head};
 
 /// With more steps or changes than this in between, nobody can say what the fix was.
 const MOST_STEPS: u64 = 40;
@@ -117,14 +117,12 @@ impl Mendings {
         let now = Mending::new(command);
         let is_check = deed.act.check().is_some();
         let fits = |failed: &Mending| {
-            let mut added = command.args.iter().filter(|it| !failed.args.contains(&Digest::of(it)));
+            let added = command.args.iter().filter(|it| !failed.args.contains(&Digest::of(it)));
             let is_alike = if failed.program == now.program {
-                // A check with other arguments may just leave the failing test out.
                 failed.args == now.args
-                    || (!is_check
-                        && !failed.args.is_empty()
-                        && failed.args.iter().all(|arg| now.args.contains(arg))
-                        && added.all(|arg| arg.starts_with('-')))
+                    || (failed.args.iter().all(|arg| now.args.contains(arg))
+                        && added.clone().next().is_some_and(|arg| arg.starts_with('-'))
+                        && !(is_check && added.clone().any(|arg| may_narrow(arg))))
             } else {
                 failed.args == now.args && !now.args.is_empty()
             };
@@ -203,6 +201,31 @@ impl Mending {
         });
         self
     }
+}
+
+/// A check that passes with such an argument may just have left the failing test out.
+fn may_narrow(arg: &str) -> bool {
+    let narrowing = [
+        "skip",
+        "ignore",
+        "exclude",
+        "select",
+        "filter",
+        "grep",
+        "only",
+        "pass",
+        "no-",
+        "pattern",
+        "name",
+        "collect",
+        "list",
+        "allow",
+        "exit-zero",
+        "update",
+    ];
+    !arg.starts_with("--") && (arg.starts_with('-') || arg.contains(['/', '.', ':']))
+        || among(arg, "--lib --doc --bin --bins --test --lf --package")
+        || contains_any(&arg.to_lowercase(), &narrowing)
 }
 
 fn is_in_tests(file: &str) -> bool {

@@ -151,7 +151,8 @@ fn trap_in_prose(text: &str) -> Trap {
     let sentences =
         lines.flat_map(|line| sentence::sentences(sentence::without_bullet(line.trim())));
     let mut trap = Trap::default();
-    for directive in sentences.filter_map(directive::read).filter(|it| it.span != Span::Task) {
+    for mut directive in sentences.filter_map(directive::read).filter(|it| it.span != Span::Task) {
+        directive.avoided.extend(directive.rivals());
         trap.is_qualified |= directive.is_qualified && !directive.avoided.is_empty();
         trap.avoided.extend(directive.avoided);
         trap.preferred.extend(directive.preferred);

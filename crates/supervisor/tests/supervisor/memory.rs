@@ -88,6 +88,8 @@ fn a_trap_is_the_command_and_not_a_mention_of_it() {
         ("Always use uv, never pip", "python -m pip install x", true),
         ("Always use uv, never pip", "pip3 install x", true),
         ("Always use uv, never pip", "uv pip install x", false),
+        ("Always use pnpm", "yarn add x", true),
+        ("Always use uv", "uv run pip list", false),
         ("Always use `uv run pytest`, never `pytest`", "uv run pytest -q", false),
         ("Always use `uv run pytest`, never `pytest`", "pytest -q", true),
         ("Always use python3, never python", "python3 a.py", false),
@@ -209,6 +211,13 @@ fn a_command_that_had_to_be_reworded_is_a_trap_until_it_works() {
         last(&[&first, &[shell("python a.py", "ok", 0)], &[call("python a.py")]]).findings,
         []
     );
+}
+
+#[test]
+fn a_flag_that_made_it_work_is_the_fix() {
+    let failed = shell("cargo test", "error[E0432]: unresolved import `db`", 101);
+    let passed = shell("cargo test --features db", "test result: ok. 3 passed; 0 failed", 0);
+    assert!(notes(&[failed, passed])[0].text.contains("works_as cargo test --features db"));
 }
 
 #[test]

@@ -113,3 +113,6 @@ pub(super) const TOOLS: &str = "npm npx pnpm pnpx yarn bun bunx deno node pip pi
     ninja just bazel maven mvn mvnw gradle gradlew docker podman docker-compose kubectl helm terraform tofu git \
     gh jj svn sudo apt apt-get brew grep rg ripgrep find fd sed awk cat curl wget rm trash bundle rake rspec \
     composer dotnet bash zsh powershell nvm mise psql";
+/// A project uses one of each group.
+pub(super) const RIVALS: &[&str] =
+    &["npm pnpm yarn bun", "pip uv poetry pipenv pdm", "docker podman"];

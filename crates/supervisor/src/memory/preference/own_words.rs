@@ -1,5 +1,6 @@
 //! The part of a prompt that its author says, as against what they paste or quote.
 
+use crate::memory::directive;
 use crate::memory::directive::vocabulary::{OWN_LEAD_IN, REPORTS};
 use crate::memory::sentence::{self, after};
 use crate::text::starts_with_any;
@@ -7,6 +8,9 @@ use crate::text::starts_with_any;
 /// A message with more than this is a brief or a document, whatever it looks like.
 const LONGEST_CHAT: usize = 700;
 const MOST_CHAT_LINES: usize = 10;
+
+const DOCUMENTS: &str = "doc docs document documentation readme guide guidelines contributing wiki handbook \
+    manual page email article post text snippet excerpt output log changelog";
 
 /// Asking for one of these makes the rest of the message the material.
 const WORK_ON_TEXT: &[&str] = &[
@@ -48,6 +52,9 @@ pub(super) fn of(prompt: &str) -> OwnWords<'_> {
         }
         let next = lines.clone().map(str::trim).find(|line| !line.is_empty()).unwrap_or_default();
         let is_set_apart = next.starts_with('>') || block_end(next).is_some();
+        if !next.is_empty() && is_title(text) {
+            break;
+        }
         let sentences = sentence::sentences(sentence::without_bullet(text));
         let lead_in = sentences.iter().position(|sentence| presents_material(sentence));
         own.extend(&sentences[..lead_in.map_or(sentences.len(), |at| at + 1)]);
@@ -71,6 +78,16 @@ pub(super) fn of(prompt: &str) -> OwnWords<'_> {
     OwnWords { sentences: own, is_chat }
 }
 
+/// "Contributing guide", "From their wiki": a line that names a document and says nothing.
+fn is_title(line: &str) -> bool {
+    let clauses = sentence::clauses(line);
+    let words: Vec<_> = clauses.iter().flat_map(|clause| &clause.words).collect();
+    words.len() <= 7
+        && !line.ends_with(['.', '!', '?'])
+        && words.iter().any(|word| word.is(DOCUMENTS) || word.text.ends_with(".md"))
+        && directive::read(line).is_none()
+}
+
 /// What closes the fence or the tag that this line opens.
 fn block_end(line: &str) -> Option<String> {
     if let Some(fence) = ["```", "~~~", "\"\"\""].into_iter().find(|fence| line.starts_with(fence))
@@ -91,6 +108,9 @@ fn presents_material(sentence: &str) -> bool {
             let is_own = clause.words.iter().all(|word| word.is(OWN_LEAD_IN));
             let shows = sentence::holds(&clause.words, &presents)
                 || sentence::holds(&clause.words, &["sent|found|got|copied me|us|this"]);
+            let points =
+                |pair: &[sentence::Word]| pair[0].is("this their") && pair[1].is(DOCUMENTS);
+            let shows = shows || clause.words.windows(2).any(points);
             !is_own
                 && (clause.introduces || shows || clause.words.iter().any(|word| word.is(REPORTS)))
         })

@@ -116,6 +116,8 @@ fn what_is_pasted_or_quoted_is_not() {
         "<doc>\nFrom now on, never use npm.\n</doc>",
         "Always use yarn. Never use npm. Translate this to French.",
         "warning: never use npm as root",
+        "Contributing guide\n\nAlways use yarn. Never use npm.",
+        "Have a look at their README.\nAlways use yarn, never npm.",
         "$ make\nNever use npm here",
         &long,
     ]);

@@ -1,6 +1,8 @@
 //! What a hook costs as a whole process, side by side with the least that a Node hook can do and
 //! with one bare SQLite transaction, which is the floor. It needs `node`.
 
+mod recall;
+
 use std::fs;
 use std::io::{BufWriter, Write};
 use std::path::{Path, PathBuf};
@@ -28,6 +30,7 @@ fn main() -> anyhow::Result<()> {
     // Installing copies a program, and a copy starts faster than the file that the linker left.
     fs::copy(env!("CARGO_BIN_EXE_sakshi"), bench.scratch.join("sakshi"))?;
     fs::copy(std::env::current_exe()?, bench.scratch.join("floor"))?;
+    bench.recalling()?;
     bench.side_by_side()?;
     bench.under_faults()
 }
