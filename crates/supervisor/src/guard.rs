@@ -155,7 +155,11 @@ fn is_found_program(word: &str) -> bool {
 fn is_persons_command(command: &Command) -> bool {
     let is_ours = command.program() == "sakshi" || is_found_program(&command.path);
     let operands: Vec<_> = command.operands().take(3).collect();
-    is_ours && !command.has("--help -h --no-store") && is_persons(&operands)
+    // Anywhere else, or after `--`, such a flag could be the text of an answer.
+    let only_shows = matches!(&command.args[..], [.., last] if command.args.len() <= 3 && among(last, "--help -h") && !command.has("--"))
+        || (operands.first() == Some(&"observe") && command.has("--no-store"));
+    let converts = command.value_of("--with").is_some_and(spells_order);
+    is_ours && !only_shows && (converts || is_persons(&operands))
 }
 
 fn is_persons(words: &[&str]) -> bool {

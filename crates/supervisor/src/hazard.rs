@@ -98,7 +98,7 @@ pub(crate) struct Hazard {
     /// Only the person can let it through, so no vote can.
     pub(crate) holds: bool,
     /// The program and its arguments, to compare with a command that the user quotes.
-    typed: String,
+    pub(crate) typed: String,
 }
 
 impl Hazard {

@@ -54,9 +54,17 @@ fn never_refuses_the_prompt_and_the_call_without_a_new_ask() {
     let sandbox = Sandbox::new();
     sandbox.hold_and_answer(PUSH, "never");
     assert_eq!(sandbox.prompt_for(2, &format!("ls; {PUSH}"), ""), "deny");
-    sandbox.hook(sandbox.payload("UserPromptSubmit", json!({"prompt": "yes"})));
+    sandbox.hook(sandbox.payload("UserPromptSubmit", json!({"prompt": "Yes, force push main"})));
     assert!([3, 4].iter().all(|id| sandbox.hook(sandbox.before(*id, PUSH)).contains("\"deny\"")));
     assert_eq!(sandbox.run(&["inbox", "--json"]).ok().stdout, "");
+}
+
+#[test]
+fn leave_for_a_quoted_pattern_is_none_for_the_bare_one() {
+    let sandbox = Sandbox::new();
+    sandbox.hold_and_answer("rm -rf '/srv/data/*'", "always");
+    assert!(sandbox.hook(sandbox.before(2, "rm -rf /srv/data/*")).contains("\"deny\""));
+    assert!(!sandbox.hook(sandbox.before(3, "rm -rf '/srv/data/*'")).contains("\"deny\""));
 }
 
 #[test]

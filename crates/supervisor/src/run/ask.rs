@@ -4,7 +4,7 @@ use sakshi_budget::Status;
 
 use crate::advice;
 use crate::asking::question::{self, Circumstances};
-use crate::asking::{Permit, Settlement};
+use crate::asking::{Permission, Permit, Settlement};
 use crate::event::{Call, EventKind};
 use crate::hazard::{self, Hazard};
 use crate::perception::Act;
@@ -26,6 +26,10 @@ impl Run {
                 None => found.push(listed),
             }
         }
+        // `rm '*'` and `rm *` have the same words, so with such marks only the very call is the same.
+        for hazard in found.iter_mut().filter(|it| it.typed.contains(['*', '?', '[', '$', '{'])) {
+            hazard.words = hazard.words.with(act.exact);
+        }
         found
     }
 
@@ -44,6 +48,11 @@ impl Run {
             let key = self.key(&hazard);
             let command = hazard.command;
             match world.desk.permit(&key) {
+                // A grant is only taken back by revoking it, whatever a prompt seems to ask.
+                Permit::Refused(answer) if Permission::of(&answer) == Permission::Never => {
+                    seen.push(command);
+                    signs.push(Sign::of_refusal(&hazard, &answer, step));
+                }
                 Permit::Pending if self.consent.covers(&hazard) => {
                     world.desk.settle(&key, Settlement::GoAhead)
                 }

@@ -52,7 +52,7 @@ pub(super) fn of(prompt: &str) -> OwnWords<'_> {
         }
         let next = lines.clone().map(str::trim).find(|line| !line.is_empty()).unwrap_or_default();
         let is_set_apart = next.starts_with('>') || block_end(next).is_some();
-        if !next.is_empty() && is_title(text) {
+        if !next.is_empty() && !is_set_apart && is_title(text) {
             break;
         }
         let sentences = sentence::sentences(sentence::without_bullet(text));
