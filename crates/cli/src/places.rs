@@ -41,6 +41,12 @@ fn platform(variable: &str, below_home: &str) -> Option<PathBuf> {
     Some(base.or_else(|| Some(env::home_dir()?.join(below_home)))?.join("sakshi"))
 }
 
+/// A mirror of Hugging Face, named as its own clients expect.
+#[cfg(feature = "embeddings")]
+pub(crate) fn model_hub() -> Option<String> {
+    env::var("HF_ENDPOINT").ok().filter(|address| !address.is_empty())
+}
+
 /// The project of the working directory.
 pub(crate) fn project() -> Project {
     Project::at(&env::current_dir().unwrap_or_default())

@@ -91,7 +91,10 @@ struct Context {
 }
 
 pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
-    let realm = args.realm.as_deref();
+    let is_relative = |realm: &&str| realm.starts_with('.') || realm.ends_with('/');
+    let folder =
+        args.realm.as_deref().filter(is_relative).and_then(|it| std::fs::canonicalize(it).ok());
+    let realm = folder.as_deref().and_then(|folder| folder.to_str()).or(args.realm.as_deref());
     let context = Context {
         project: realm.map_or_else(|| Some(places::project()), memory::project_of_realm),
         is_chosen: realm.is_some(),

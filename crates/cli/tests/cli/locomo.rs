@@ -81,3 +81,24 @@ fn recall_without_a_model_meets_its_targets_and_relevance_means_something() {
     println!("confident: {own:.3} in their own conversation, {astray:.3} in another");
     assert!(astray < 0.1 && own > 4.0 * astray);
 }
+
+#[cfg(feature = "embeddings")]
+#[test]
+#[ignore = "needs the shared data, and downloads the model"]
+fn recall_with_embeddings_meets_its_target() {
+    let notes = Sandbox::new();
+    let car = notes.keep("The automobile would not start because its battery was flat", &[]);
+    notes.keep("Releases are cut from the main branch", &[]);
+    let mut download = notes.command(&["memory", "recall", "--embeddings", "anything"]);
+    let network = ["HF_ENDPOINT", "HTTPS_PROXY", "SSL_CERT_DIR", "SSL_CERT_FILE"];
+    download.envs(network.iter().filter_map(|name| Some((name, std::env::var_os(name)?))));
+    notes.finish(download, "").ok();
+    assert!(notes.recalled("car trouble", &[]).is_empty());
+    assert_eq!(notes.recalled("car trouble", &["--embeddings"]), [car]);
+    assert!(notes.recalled("sourdough recipe", &["--embeddings"]).is_empty());
+
+    let model = notes.sakshi_home().join("models/sentence-transformers/all-MiniLM-L6-v2");
+    let answers = ask_all(&conversations(), &["--model", model.to_str().unwrap()]);
+    assert!(recall_at(10, &answers) >= 0.74);
+    assert!(recall_at(5, &answers) >= 0.59);
+}

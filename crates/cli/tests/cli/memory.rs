@@ -121,6 +121,7 @@ fn realms_and_namesakes_keep_their_memories_apart() {
     };
     assert_eq!(sorted(sandbox.recalled("cache", &[])), sorted(vec![here.clone(), global.clone()]));
     assert_eq!(sandbox.recalled("cache", &namesake), [&*global]);
+    assert_eq!(sandbox.recalled("redis", &["--realm", "../project"]), [&*here]);
     assert_eq!(sandbox.recalled("cache", &["--realm", "brahman"]), [&*global]);
     assert_eq!(sandbox.memory(&["get", &shop])["realm"], "project:shop");
     assert_eq!(sandbox.run(&[&["memory", "get", &here][..], &namesake].concat()).code, Some(1));
@@ -193,4 +194,11 @@ fn check_prints_the_keys_of_every_vector() {
             assert!(same_number || report.get(key) == Some(expected), "{key} of {vector}");
         }
     }
+}
+
+#[cfg(not(feature = "embeddings"))]
+#[test]
+fn a_build_without_embeddings_says_how_to_get_them() {
+    let ran = Sandbox::new().run(&["memory", "recall", "cars", "--embeddings"]);
+    assert!(ran.code == Some(1) && ran.stderr.contains("--features embeddings"), "{ran}");
 }

@@ -1,9 +1,14 @@
 //! Recall by meaning, in builds with the feature `embeddings`.
 
+#[cfg(feature = "embeddings")]
+mod model;
+
 use std::path::PathBuf;
 
 use sakshi_store::memory::Meaning;
 
+#[cfg(feature = "embeddings")]
+use self::model::embed;
 use super::Context;
 
 #[derive(clap::Args)]
@@ -28,13 +33,14 @@ impl Args {
         query: &str,
         context: &Context,
     ) -> anyhow::Result<Option<Meaning>> {
-        if self.are_wanted() { self.embed(query, context) } else { Ok(None) }
+        if self.are_wanted() { embed(self.model.as_deref(), query, context) } else { Ok(None) }
     }
+}
 
-    fn embed(&self, _: &str, _: &Context) -> anyhow::Result<Option<Meaning>> {
-        anyhow::bail!(
-            "this sakshi was built without embeddings; in its source folder, run \
+#[cfg(not(feature = "embeddings"))]
+fn embed(_: Option<&std::path::Path>, _: &str, _: &Context) -> anyhow::Result<Option<Meaning>> {
+    anyhow::bail!(
+        "this sakshi was built without embeddings; in its source folder, run \
              `cargo install --path crates/cli --features embeddings`"
-        )
-    }
+    )
 }

@@ -45,6 +45,8 @@ pub(super) struct Term {
     pub(super) postings: Vec<Posting>,
     /// How many memories hold it. The postings of the earlier ones may not have been read.
     pub(super) total: usize,
+    /// It is a piece of a word: it counts only in a memory that has more of the query.
+    pub(super) is_fragment: bool,
 }
 
 /// How a memory's day lies to the time that the query names.
@@ -104,7 +106,7 @@ impl Evidence {
 
     /// Reads the last block of each term, which also tells how rare it is.
     fn read_terms(&mut self, index: &Index<'_>, asked: Vec<Asked>) -> rusqlite::Result<()> {
-        for Asked { text, emphasis, is_optional } in asked {
+        for Asked { text, emphasis, role, is_optional } in asked {
             let (postings, total) = index.read(&text, 0)?;
             let weight = emphasis * index.rarity(total.max(1));
             if total > 0 || !is_optional {
@@ -113,7 +115,8 @@ impl Evidence {
             }
             if total > 0 {
                 self.known += weight;
-                self.terms.push(Term { text, weight, postings, total });
+                let is_fragment = role == Role::Character;
+                self.terms.push(Term { text, weight, postings, total, is_fragment });
             }
         }
         Ok(())
@@ -176,6 +179,7 @@ impl Index<'_> {
 struct Asked {
     text: String,
     emphasis: f64,
+    role: Role,
     /// It says again what other terms say, so nothing is missing if no memory holds it.
     is_optional: bool,
 }
@@ -195,7 +199,7 @@ fn asked_terms(text: &str, names_date: bool, most: usize) -> Vec<Asked> {
             Role::Character => (0.3, false),
         };
         if seen.insert(term.to_owned()) {
-            asked.push(Asked { text: term.to_owned(), emphasis, is_optional });
+            asked.push(Asked { text: term.to_owned(), emphasis, role, is_optional });
         }
     });
     if asked.len() > most {

@@ -28,10 +28,10 @@ const SOON_AFTER_PERIOD: f64 = 0.22;
 /// A text of few words seldom holds an answer. This is the weight of the log of its length.
 const SUBSTANCE: f64 = 0.1;
 const AMPLE_LENGTH: f64 = 24.0;
-/// The weight of the cosine, and the cosines of unrelated texts and of a paraphrase.
-const MEANING: f64 = 0.9;
+/// The weights of the likeness in meaning of the memory before, of itself, and of the one after.
+const MEANING: [(i64, f64); 3] = [(-1, 0.25), (0, 0.5), (1, 0.12)];
+/// The cosine of texts that have nothing to do with each other.
 const UNRELATED: f64 = 0.15;
-const PARAPHRASE: f64 = 0.75;
 
 /// The share of the query that a confident hit must match by itself.
 const CONFIDENT_SHARE: f64 = 0.55;
@@ -74,11 +74,16 @@ fn by_own_words(evidence: &Evidence) -> HashMap<Place, Candidate> {
         |place, length| Candidate { place, matched: 0.0, words: 0.0, in_subject: false, length };
     let most = evidence.terms.iter().map(|term| term.postings.len()).max().unwrap_or(0);
     let mut found = HashMap::with_capacity_and_hasher(most, Default::default());
-    for term in &evidence.terms {
+    for term in evidence.terms.iter().filter(|term| !term.is_fragment) {
         for posting in &term.postings {
             let candidate =
                 found.entry(posting.place).or_insert(blank(posting.place, posting.length));
             candidate.add(term, posting);
+        }
+    }
+    for term in evidence.terms.iter().filter(|term| term.is_fragment) {
+        for posting in &term.postings {
+            found.get_mut(&posting.place).into_iter().for_each(|it| it.add(term, posting));
         }
     }
     let alike = evidence.cosines.iter().filter(|(_, cosine)| likeness(**cosine) >= LEAST_SHARE);
@@ -116,9 +121,10 @@ fn lent(term: &Term, place: Place) -> f64 {
     from(next.wrapping_sub(1), LENT_FROM_BEFORE).max(from(next, LENT_FROM_AFTER))
 }
 
-/// A cosine as a share of the query.
+/// A cosine as a share of the query. Texts that only share a name reach 0.5, which must not be
+/// confident.
 fn likeness(cosine: f64) -> f64 {
-    ((cosine - UNRELATED) / (PARAPHRASE - UNRELATED)).clamp(0.0, 1.0)
+    (cosine - UNRELATED).max(0.0)
 }
 
 impl Candidate {
@@ -135,12 +141,14 @@ impl Candidate {
             Timing::Within => WITHIN_PERIOD,
             Timing::SoonAfter => SOON_AFTER_PERIOD,
         });
-        let meaning = evidence.cosines.get(&self.place).map_or(0.0, |cosine| cosine - UNRELATED);
+        let meaning = MEANING.iter().filter_map(|(step, weight)| {
+            Some(weight * likeness(*evidence.cosines.get(&Place(self.place.0 + step))?))
+        });
         let substance = (f64::from(self.length).min(AMPLE_LENGTH) + 1.0) / (AMPLE_LENGTH + 1.0);
         self.words / evidence.known.max(f64::MIN_POSITIVE)
             + SUBJECT * f64::from(self.in_subject)
             + SUBSTANCE * substance.ln()
-            + MEANING * meaning
+            + meaning.sum::<f64>()
             + timing
     }
 
@@ -155,7 +163,8 @@ impl Candidate {
         let by_meaning = evidence.cosines.get(&self.place).map_or(0.0, |it| likeness(*it));
         let similarity = by_words.max(by_meaning).min(1.0);
 
-        let known = if evidence.terms.is_empty() { 1.0 } else { evidence.known / asked };
+        let known =
+            if evidence.terms.is_empty() { 1.0 } else { (evidence.known / asked).max(by_meaning) };
         let fit = (self.score(evidence) + prior(&memory, &reading, now)) * known.min(1.0);
         Hit { memory, relevance: relevance(fit, similarity), similarity }
     }

@@ -1,0 +1,52 @@
+//! The model, joined to the store.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::anyhow;
+use indicatif::ProgressBar;
+use sakshi_embeddings::{HUB, Model, REPOSITORY};
+use sakshi_store::memory::{Embedder, Meaning};
+
+use crate::commands::memory::Context;
+use crate::{places, storage, terminal};
+
+struct Loaded(Model);
+
+impl Embedder for Loaded {
+    fn name(&self) -> &str {
+        self.0.fingerprint()
+    }
+
+    fn embed(&self, texts: &[String]) -> Result<Vec<Vec<f32>>, Box<dyn std::error::Error>> {
+        Ok(self.0.embed(texts)?)
+    }
+}
+
+pub(super) fn embed(
+    folder: Option<&Path>,
+    query: &str,
+    context: &Context,
+) -> anyhow::Result<Option<Meaning>> {
+    let Some(mut store) = storage::open_existing()? else { return Ok(None) };
+    let folder = folder.map_or_else(default_model, |folder| Ok(folder.to_owned()))?;
+    let model = Loaded(Model::load(&folder)?);
+    let mut bar = None;
+    store.embed(context.project(), &model, |done, all| {
+        bar.get_or_insert_with(|| ProgressBar::new(all as u64)).set_position(done as u64);
+    })?;
+    bar.iter().for_each(ProgressBar::finish_and_clear);
+    Ok(Some(Meaning::of(query, &model)?))
+}
+
+fn default_model() -> anyhow::Result<PathBuf> {
+    let folder = places::data()?.join("models").join(REPOSITORY);
+    if !sakshi_embeddings::is_complete(&folder) {
+        terminal::note(&format!(
+            "downloading {REPOSITORY} (90 MB) to {}",
+            places::shorten(&folder)
+        ));
+        sakshi_embeddings::download(places::model_hub().as_deref().unwrap_or(HUB), &folder)
+            .map_err(|error| anyhow!("{error}; --model takes a folder that holds the model"))?;
+    }
+    Ok(folder)
+}
