@@ -18,7 +18,12 @@ fn export(sandbox: &Sandbox) -> String {
 fn markdown_gives_a_memory_for_each_rule_however_it_was_saved() {
     let crlf = RULES.replace('\n', "\r\n");
     let utf16 = format!("\u{feff}{crlf}").encode_utf16().flat_map(u16::to_le_bytes).collect();
-    for saved in [RULES.into(), format!("\u{feff}{crlf}").into_bytes(), utf16] {
+    for saved in [
+        RULES.into(),
+        format!("\u{feff}{crlf}").into_bytes(),
+        utf16,
+        RULES.replace('\n', "\r").into_bytes(),
+    ] {
         let sandbox = Sandbox::new();
         sandbox.write("CLAUDE.md", saved);
         assert_eq!(sandbox.memory(&["import", "CLAUDE.md"])["stored"], 7);

@@ -88,6 +88,9 @@ impl Batch {
         now: Timestamp,
     ) -> Result<Self, StoreError> {
         let mut batch = Self { name: name.to_owned(), now, entries: Vec::new() };
+        // Lines may end in CR alone.
+        let mended = (!text.contains('\n')).then(|| text.replace('\r', "\n"));
+        let text = mended.as_deref().unwrap_or(text);
         if let Some(at) = text.find('\0') {
             return Err(batch.fault(1 + text[..at].matches('\n').count(), "this is not text"));
         }

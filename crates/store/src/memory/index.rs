@@ -115,6 +115,9 @@ fn terms(place: Place, memory: &Memory, reading: &Reading) -> HashMap<String, Po
     for text in converted.chain(edges.filter(|end| **end != memory.id)) {
         words::each_term(text, |term, _| add(term, false));
     }
+    if memory.kind != "episode" {
+        words::each_term(&memory.kind, |term, _| add(term, false));
+    }
     add(&dates::term(dates::day_of(memory.at)), false);
     add(postings::EVERY_MEMORY, false);
     terms.values_mut().for_each(|posting| posting.length = length);

@@ -158,7 +158,7 @@ impl Memory {
 
     /// How far it is to be trusted, from 0 to 1. Only a person's word gives 1.
     pub fn confidence(&self) -> f64 {
-        if self.confirmed { 1.0 } else { 0.9 - 0.3 / f64::from(self.seen.max(1)) }
+        if self.confirmed { 1.0 } else { (9.0 - 3.0 / f64::from(self.seen.max(1))) / 10.0 }
     }
 
     /// From 1 when it is fresh towards 0, halving in about 690 days.

@@ -80,6 +80,11 @@ fn is_han(c: char) -> bool {
     matches!(c, '\u{3005}' | '\u{3400}'..='\u{9fff}' | '\u{20000}'..='\u{323af}')
 }
 
+/// A Han character other than the commonest particles and pronouns.
+fn has_meaning(c: char) -> bool {
+    is_han(c) && !"的了是在和吗呢吧我你他她它这那".contains(c)
+}
+
 /// Han, kana, Hangul, Thai, Lao, Burmese and Khmer, whose words cannot be told by spaces.
 fn is_unspaced(c: char) -> bool {
     let in_script = is_han(c)
@@ -92,11 +97,11 @@ fn characters(run: &str, emit: &mut impl FnMut(&str, Role)) {
     let mut before: Option<(usize, char)> = None;
     for (at, c) in run.char_indices() {
         let end = at + c.len_utf8();
-        // Between kana, one Han character is a word.
-        let is_lone_han = is_han(c)
-            && !before.is_some_and(|(_, before)| is_han(before))
-            && !run[end..].starts_with(is_han);
-        let is_word = is_lone_han || run.len() == c.len_utf8();
+        // Between kana or particles, one Han character is a word.
+        let is_lone = has_meaning(c)
+            && !before.is_some_and(|(_, before)| has_meaning(before))
+            && !run[end..].starts_with(has_meaning);
+        let is_word = is_lone || run.len() == c.len_utf8();
         emit(&run[at..end], if is_word { Role::Word } else { Role::Character });
         if let Some((start, _)) = before {
             emit(&run[start..end], Role::Pair);

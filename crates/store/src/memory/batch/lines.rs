@@ -9,6 +9,9 @@ use serde_json::{Map, Value, json};
 use super::Entry;
 
 pub(super) fn entry(line: &str, file: &str, now: Timestamp) -> Result<Entry, String> {
+    if line.trim_start().starts_with('[') {
+        return Err("each line must be an object; `jq -c '.[]'` turns a list into lines".to_owned());
+    }
     let value = serde_json::from_str(line).map_err(|error| {
         let message = error.to_string();
         let cause = message.rsplit_once(" at line ").map_or(&*message, |(cause, _)| cause);
