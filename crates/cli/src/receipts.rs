@@ -4,29 +4,6 @@ use sakshi_supervisor::{CheckLine, Outcome, Receipt};
 
 use crate::terminal::{ALERT, BAD, DIM, GOOD, clean, clip, paint, wrap};
 
-fn result(check: &CheckLine) -> String {
-    let counts = [(check.failed, "failed"), (check.passed, "passed"), (check.skipped, "skipped")];
-    let counts: Vec<_> = counts
-        .iter()
-        .filter_map(|(count, how)| Some(format!("{} {how}", count.filter(|count| *count > 0)?)))
-        .collect();
-    match check.outcome {
-        Outcome::Missing => check.gap.clone().unwrap_or_else(|| "showed nothing".to_owned()),
-        Outcome::Fail if check.failed.unwrap_or(0) == 0 => "failed".to_owned(),
-        Outcome::Pass if counts.is_empty() => "passed".to_owned(),
-        _ => counts.join(", "),
-    }
-}
-
-fn all_clear(receipt: &Receipt) -> &'static str {
-    if receipt.checks.iter().any(|check| check.after_last_change && check.outcome == Outcome::Pass)
-    {
-        "Nothing: a check passed after the last change, and none is failing."
-    } else {
-        "Nothing: no code was changed."
-    }
-}
-
 pub(crate) fn text(receipt: &Receipt, width: usize) -> Vec<String> {
     let room = width - 9;
     let check = |check: &CheckLine| {
@@ -37,7 +14,7 @@ pub(crate) fn text(receipt: &Receipt, width: usize) -> Vec<String> {
             Outcome::Missing => (ALERT, "?"),
         };
         let when = if check.after_last_change { "" } else { ", before the last change" };
-        let result = clip(&format!("{}{when}", result(check)), room * 3 / 5);
+        let result = clip(&format!("{}{when}", check.result()), room * 3 / 5);
         let command = clip(&check.command, room.saturating_sub(result.chars().count() + 4));
         format!("{} {command}  {}", paint(style, mark), paint(style, result))
     };
@@ -51,7 +28,7 @@ pub(crate) fn text(receipt: &Receipt, width: usize) -> Vec<String> {
         ("Changed", wrap(&changed, room)),
         ("Checks", or(receipt.checks.iter().map(check).collect(), "none")),
         ("Weakened", receipt.weakened.iter().flat_map(|how| wrap(how, room)).collect()),
-        ("Unshown", or(unshown.collect(), all_clear(receipt))),
+        ("Unshown", or(unshown.collect(), receipt.all_clear())),
     ];
     let label = |(title, lines): (&'static str, Vec<String>)| {
         let line = move |(place, line)| {
@@ -85,7 +62,7 @@ pub(crate) fn markdown(receipt: &Receipt) -> Vec<String> {
             format!(
                 "| {} | {} | {after} |",
                 code(&check.command).replace('|', "\\|"),
-                result(check)
+                check.result()
             )
         };
         lines.extend(receipt.checks.iter().map(row).chain([String::new()]));
@@ -97,7 +74,7 @@ pub(crate) fn markdown(receipt: &Receipt) -> Vec<String> {
             .flat_map(|how| [format!("**Weakened:** {}", clean(how)), String::new()]),
     );
     if receipt.unshown.is_empty() {
-        lines.push(format!("**Unshown:** {}", all_clear(receipt)));
+        lines.push(format!("**Unshown:** {}", receipt.all_clear()));
     } else {
         lines.extend(["**Unshown:**".to_owned(), String::new()]);
         lines.extend(receipt.unshown.iter().map(|lack| format!("- {}", clean(lack))));

@@ -9,7 +9,7 @@ const ROUNDING: f64 = 1e-12;
 pub(crate) struct Chamber<'a> {
     pub(crate) debate: &'a Debate,
     /// Arguments at strength 1, a row for each voice.
-    stances: Vec<Vec<f64>>,
+    pub(crate) stances: Vec<Vec<f64>>,
 }
 
 /// Where one action stands after the count.

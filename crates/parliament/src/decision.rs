@@ -25,6 +25,9 @@ pub struct Decision {
     pub flip: Option<Flip>,
     /// The voices as they were seated, silent ones included.
     pub voices: Vec<Voice>,
+    /// What each voice would argue about each action at strength 1: a row for each voice. With
+    /// these the vote can be counted again at other strengths.
+    pub stances: Vec<Vec<f64>>,
 }
 
 /// How one action fared.
@@ -113,6 +116,7 @@ impl Decision {
             dissenters: chosen.map_or_else(Vec::new, |chosen| dissenters(chamber, chosen)),
             flip,
             voices: debate.voices.clone(),
+            stances: chamber.stances.clone(),
         }
     }
 }

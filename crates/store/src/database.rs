@@ -95,6 +95,17 @@ impl Store {
         Ok(result)
     }
 
+    /// [`Self::write`] and then [`Self::tidy`], for a caller that is in no hurry.
+    pub fn change<T>(
+        &mut self,
+        work: impl FnOnce(&mut Writer<'_>) -> Result<T, StoreError>,
+    ) -> Result<T, StoreError> {
+        let result = self.write(work)?;
+        // What was written is safe, and a later call tidies up.
+        self.tidy().ok();
+        Ok(result)
+    }
+
     /// Runs a query, waiting while another process recovers or empties the log.
     pub(crate) fn read<T>(
         &self,

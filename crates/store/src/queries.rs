@@ -154,12 +154,39 @@ impl Store {
         selection: Selection,
         most: usize,
     ) -> Result<Vec<Record>, StoreError> {
-        let select = format!("{RECORDS} WHERE run = ? AND notice >= ? ORDER BY id DESC LIMIT ?");
+        let select = format!(
+            "{RECORDS} WHERE id IN (SELECT id FROM events WHERE run = ? AND notice >= ? ORDER BY id DESC LIMIT ?) ORDER BY id"
+        );
         let wanted = params![run.id, selection as u8, limit(most)];
-        let mut records: Vec<_> = self
-            .read(|connection| connection.prepare(&select)?.query_map(wanted, record)?.collect())?;
-        records.reverse();
-        Ok(records)
+        self.read(|connection| connection.prepare(&select)?.query_map(wanted, record)?.collect())
+    }
+
+    /// The first `most` of a run's records that came after the record `id`, oldest first.
+    pub fn records_after(
+        &self,
+        run: &RunSummary,
+        id: u64,
+        most: usize,
+    ) -> Result<Vec<Record>, StoreError> {
+        let select = format!(
+            "{RECORDS} WHERE id IN (SELECT id FROM events WHERE run = ? AND id > ? ORDER BY id LIMIT ?) ORDER BY id"
+        );
+        let wanted = params![run.id, i64::try_from(id).unwrap_or(i64::MAX), limit(most)];
+        self.read(|connection| connection.prepare(&select)?.query_map(wanted, record)?.collect())
+    }
+
+    /// The number of the latest record of any run, or 0.
+    pub fn latest_record(&self) -> Result<u64, StoreError> {
+        let select = "SELECT coalesce(max(id), 0) FROM events";
+        self.read(|connection| connection.query_row(select, [], |row| count(row, 0)))
+    }
+
+    /// Every project, the newest first. A folder that has become a repository is there twice.
+    pub fn projects(&self) -> Result<Vec<Project>, StoreError> {
+        self.read(|connection| {
+            let mut select = connection.prepare("SELECT id FROM projects ORDER BY id DESC")?;
+            select.query_map([], |row| Project::stored(connection, row.get(0)?))?.collect()
+        })
     }
 
     /// One record by its number, with its run.

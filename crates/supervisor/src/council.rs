@@ -11,7 +11,7 @@ use crate::memory::belief::Belief;
 use crate::policy::{Mode, Move, Policy, Trigger};
 use crate::recent::Recent;
 use crate::sign::{Evidence, Sign};
-use crate::verdict::{Action, Silence};
+use crate::verdict::{Action, Footing, Silence};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Moment {
@@ -55,6 +55,7 @@ pub(crate) struct Ruling {
     pub(crate) action: Action,
     pub(crate) message: Option<String>,
     pub(crate) debate: Option<Decision>,
+    pub(crate) footings: Vec<Footing>,
     pub(crate) affliction: Option<Factor>,
     pub(crate) silence: Option<Silence>,
     /// The memories that took the floor.
@@ -69,6 +70,7 @@ impl Ruling {
             action: Action::Proceed,
             message: None,
             debate: None,
+            footings: Vec::new(),
             affliction: None,
             silence: Some(why),
             recalled: Vec::new(),
@@ -142,6 +144,7 @@ fn rule(sign: &Sign, sitting: &Sitting<'_>, said: &mut Said) -> Ruling {
             .ok()
             .map(|action| advice::compose(sign, chosen, action, antidote, sitting.insight)),
         debate,
+        footings: footings(sitting, &beliefs),
         affliction,
         silence: outcome.err(),
         recalled: beliefs.into_iter().map(|belief| belief.id).collect(),
@@ -216,6 +219,18 @@ fn debate(
         debate.actions.push(action);
     }
     debate.decide().ok()
+}
+
+/// In the order in which [`debate`] seats the voices.
+fn footings(Sitting { policy, mind, .. }: &Sitting<'_>, beliefs: &[Belief]) -> Vec<Footing> {
+    let remembered =
+        |belief: &Belief| Footing { memory: Some(belief.id.clone()), ..Footing::default() };
+    policy
+        .voices
+        .values()
+        .map(|seat| seat.footing(mind))
+        .chain(beliefs.iter().map(remembered))
+        .collect()
 }
 
 /// Of the afflictions that the sign stirs, the one that lent the winner the most weight.

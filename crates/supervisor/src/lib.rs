@@ -66,5 +66,6 @@ pub use secrets::{redact, redact_and_shorten};
 pub use supervisor::Supervisor;
 pub use tree::Tree;
 pub use verdict::{
-    Action, Asked, Finding, FindingKind, Landing, Reasons, Silence, Step, Support, Verdict,
+    Action, Asked, Finding, FindingKind, Footing, Glance, Landing, Reasons, Silence, Step, Support,
+    Verdict,
 };

@@ -28,6 +28,7 @@ pub use consolidation::keep;
 pub use notebook::Notebook;
 pub use reading::{cues, plain_words};
 pub use rewording::keep_warnings;
+pub use writing::source_name;
 
 /// The cue of every procedure.
 pub const PROCEDURE: &str = "procedure";

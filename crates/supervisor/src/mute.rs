@@ -3,8 +3,11 @@
 use serde::{Deserialize, Serialize};
 
 use crate::perception::Act;
+use crate::shell::Command;
 use crate::sign::{Evidence, Sign};
 use crate::verdict::FindingKind;
+
+const LONGEST_OPENING: usize = 200;
 
 /// Silences a kind of finding. The finding is still recorded.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -24,20 +27,46 @@ impl Mute {
         Self { kind, command: command.map(tidy) }
     }
 
+    /// The mute of this sign's kind for its command, or for all where there is none to name.
+    pub(crate) fn narrowest(sign: &Sign, act: Option<&Act>) -> Option<Self> {
+        let words = act.and_then(|act| match subjects(sign, act).next() {
+            Some(command) => Some(opening(command)),
+            None => act.commands.is_empty().then(|| act.label.clone()),
+        });
+        let kind = sign.kind()?;
+        let named =
+            words.filter(|words| !words.is_empty()).map(|words| Self::new(kind, Some(&words)));
+        Some(named.filter(|mute| mute.covers(sign, act)).unwrap_or_else(|| Self::new(kind, None)))
+    }
+
     pub(crate) fn covers(&self, sign: &Sign, act: Option<&Act>) -> bool {
-        let Some(act) = act else {
-            return Some(self.kind) == sign.kind() && self.command.is_none();
-        };
-        // Muting one command must not hide a destructive one beside it.
-        let is_subject = |command: &crate::shell::Command| match &sign.evidence {
-            Evidence::Hazardous(hazard) => hazard.command == command.digest(),
-            _ => act.main_command() == Some(command),
-        };
         let names = |words: &str| {
-            let mut commands = act.commands.iter().map(|(command, _)| command);
-            commands.any(|command| is_subject(command) && command.starts_with(words))
-                || (act.commands.is_empty() && act.label == words)
+            act.is_some_and(|act| {
+                subjects(sign, act).any(|command| command.starts_with(words))
+                    || (act.commands.is_empty() && act.label == words)
+            })
         };
         Some(self.kind) == sign.kind() && self.command.as_deref().is_none_or(names)
     }
+}
+
+/// Muting one command must not hide a destructive one beside it.
+fn subjects<'a>(sign: &'a Sign, act: &'a Act) -> impl Iterator<Item = &'a Command> {
+    let commands = act.commands.iter().map(|(command, _)| command);
+    commands.filter(|command| match &sign.evidence {
+        Evidence::Hazardous(hazard) => hazard.command == command.digest(),
+        _ => act.main_command() == Some(command),
+    })
+}
+
+/// A command's first words, without its variables.
+fn opening(command: &Command) -> String {
+    let wrappers = command.prefix.rsplit(|word| word.contains('=')).next().unwrap_or_default();
+    let typed = wrappers.iter().chain([&command.path]).chain(&command.args);
+    let mut length = 0;
+    let fits = |word: &&str| {
+        length += word.len() + 1;
+        length <= LONGEST_OPENING
+    };
+    typed.flat_map(|word| word.split_whitespace()).take_while(fits).collect::<Vec<_>>().join(" ")
 }

@@ -7,12 +7,12 @@ mod notify;
 use std::fmt;
 
 use indexmap::IndexMap;
-use sakshi_appraisal::{Factor, Grasping, Mind, Tuning};
+use sakshi_appraisal::{Factor, Grasping, Mind, Target, Tuning};
 use sakshi_parliament::Voice;
 use serde::{Deserialize, Serialize};
 
 use crate::awareness::Awareness;
-use crate::verdict::FindingKind;
+use crate::verdict::{FindingKind, Footing, hundredths};
 pub use budget::{Asker, BudgetRules};
 pub use layers::{Layers, Place, PolicyError, Setting, Trust};
 pub use notify::{LetterKind, NotifyRules, Secret, Transport};
@@ -212,11 +212,22 @@ pub(crate) struct Seat {
 }
 
 impl Seat {
-    pub(crate) fn voice(&self, name: &str, mind: &Mind) -> Voice {
-        let factors = self.factors.iter().map(|(factor, weight)| weight * mind.level(*factor));
+    fn stirred(&self, mind: &Mind) -> impl Iterator<Item = (Target, f64)> {
+        let factors = self.factors.iter().map(|(factor, weight)| (Target::from(*factor), weight));
         let graspings =
-            self.graspings.iter().map(|(grasping, weight)| weight * mind.level(*grasping));
-        let strength = (self.base + factors.chain(graspings).sum::<f64>()).max(0.0);
+            self.graspings.iter().map(|(grasping, weight)| ((*grasping).into(), weight));
+        factors.chain(graspings).map(|(target, weight)| (target, weight * mind.level(target)))
+    }
+
+    pub(crate) fn footing(&self, mind: &Mind) -> Footing {
+        let stirred = self.stirred(mind).map(|(target, added)| (target, hundredths(added)));
+        let stirred = stirred.filter(|(_, added)| *added != 0.0).collect();
+        Footing { base: self.base, stirred, memory: None }
+    }
+
+    pub(crate) fn voice(&self, name: &str, mind: &Mind) -> Voice {
+        let strength =
+            (self.base + self.stirred(mind).map(|(_, added)| added).sum::<f64>()).max(0.0);
         let mut voice = Voice::new(name, &self.archetype, self.valence, strength);
         voice.criterion.clone_from(&self.criterion);
         voice.veto = self.veto;

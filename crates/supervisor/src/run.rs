@@ -33,7 +33,7 @@ use crate::policy::{Move, Policy, Trigger};
 use crate::sign::{Evidence, Sign};
 use crate::text::{excerpt, head};
 use crate::tree::Tree;
-use crate::verdict::{Action, Step, Verdict};
+use crate::verdict::{Action, Glance, Step, Verdict};
 
 /// Beyond this, a prompt is pasted material and is not read.
 const LONGEST_PROMPT: usize = 32 << 10;
@@ -212,6 +212,9 @@ impl Run {
         {
             let state = State { mind: self.mind(), landing, situation, seeds: world.seeds };
             verdict.state = awareness::show(world.policy, &state);
+        }
+        if verdict.appraisal.is_some() || verdict.reasons.is_some() {
+            verdict.mind = Some(Glance::at(self.mind()));
         }
         verdict.stuck = verdict.halt || self.rut.as_ref().is_some_and(|rut| rut.stuck);
         verdict
@@ -394,6 +397,6 @@ impl Run {
     }
 }
 
-fn short_name(session: &str) -> String {
+pub(crate) fn short_name(session: &str) -> String {
     excerpt(&crate::redact(session), 60)
 }

@@ -76,7 +76,8 @@ impl Command {
     /// Whether the command begins with these words, with or without its wrappers and folder.
     pub(crate) fn starts_with(&self, words: &str) -> bool {
         let begins_after = |skipped: usize| {
-            let mut typed = self.prefix[skipped..].iter().chain([&self.path]).chain(&self.args);
+            let program = self.prefix[skipped..].iter().chain([&self.path]).map(String::as_str);
+            let mut typed = program.chain(self.args.iter().flat_map(|arg| arg.split_whitespace()));
             let is = |typed: &str, word: &str| {
                 typed.trim_start_matches("./") == word.trim_start_matches("./")
                     || (typed == self.path && self.program() == word)

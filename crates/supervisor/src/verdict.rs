@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use sakshi_appraisal::{Factor, Tone};
+use sakshi_appraisal::{Factor, Mind, Target, Tone};
 use sakshi_parliament::Decision;
 use serde::{Deserialize, Serialize};
 
@@ -10,6 +10,7 @@ use crate::event::Tool;
 use crate::evidence::receipt::Receipt;
 use crate::inquiry::Explanation;
 use crate::memory::Note;
+use crate::mute::Mute;
 use crate::perception::check::Outcome;
 use crate::perception::result::Status;
 
@@ -128,6 +129,9 @@ pub struct Verdict {
     /// How the event landed.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub appraisal: Option<Landing>,
+    /// The mind afterwards, if the event reached it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub mind: Option<Glance>,
     /// Why this was the answer to the findings.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub reasons: Option<Box<Reasons>>,
@@ -196,6 +200,59 @@ pub struct Landing {
     pub stirred: Vec<(Factor, f64)>,
 }
 
+/// A mind in brief, to two decimals: every step stores one.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Glance {
+    /// The highest grasping.
+    pub grip: f64,
+    /// The three highest factors that have an antidote, and the three highest of the rest, which
+    /// would else crowd them out of a long run. Those of every contact are left out.
+    pub leading: Vec<(Factor, f64)>,
+}
+
+impl Glance {
+    pub(crate) fn at(mind: &Mind) -> Self {
+        let ranked = mind.factors().leading(usize::MAX);
+        let three = |troubles| {
+            ranked
+                .iter()
+                .copied()
+                .filter(move |(it, _)| it.antidote().is_some() == troubles)
+                .take(3)
+        };
+        let leading = three(true).chain(three(false));
+        Self {
+            grip: hundredths(mind.grip()),
+            leading: leading.map(|(factor, level)| (factor, hundredths(level))).collect(),
+        }
+    }
+}
+
+pub(crate) fn hundredths(number: f64) -> f64 {
+    (number * 100.0).round() / 100.0
+}
+
+/// Where one voice's strength came from, to two decimals.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct Footing {
+    /// What the policy gives it whatever happens.
+    #[serde(skip_serializing_if = "is_zero")]
+    pub base: f64,
+    /// What each factor and grasping added.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub stirred: Vec<(Target, f64)>,
+    /// The id of the memory that it speaks for.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub memory: Option<String>,
+}
+
+fn is_zero(number: &f64) -> bool {
+    *number == 0.0
+}
+
 /// The way from findings to an action.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
@@ -206,10 +263,16 @@ pub struct Reasons {
     pub mind: Vec<(Factor, f64)>,
     /// The vote. There is none about a call that the agent insists on.
     pub debate: Option<Decision>,
+    /// One for each of the vote's voices, in their order.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub footings: Vec<Footing>,
     /// The affliction whose antidote the message gives as the next move.
     pub affliction: Option<Factor>,
     /// Why nothing is said, if nothing is.
     pub silence: Option<Silence>,
+    /// The narrowest mute that would have silenced the debated finding, if anyone was told of it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub mute: Option<Mute>,
 }
 
 /// Why a finding draws no message.

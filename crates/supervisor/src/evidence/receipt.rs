@@ -47,7 +47,34 @@ pub struct CheckLine {
     pub gap: Option<String>,
 }
 
+impl CheckLine {
+    /// What it showed in a few words, such as "2 failed, 40 passed".
+    pub fn result(&self) -> String {
+        let counts = [(self.failed, "failed"), (self.passed, "passed"), (self.skipped, "skipped")];
+        let counts: Vec<_> = counts
+            .iter()
+            .filter_map(|(count, how)| Some(format!("{} {how}", count.filter(|count| *count > 0)?)))
+            .collect();
+        match self.outcome {
+            Outcome::Missing => self.gap.clone().unwrap_or_else(|| "showed nothing".to_owned()),
+            Outcome::Fail if self.failed.unwrap_or(0) == 0 => "failed".to_owned(),
+            Outcome::Pass if counts.is_empty() => "passed".to_owned(),
+            _ => counts.join(", "),
+        }
+    }
+}
+
 impl Receipt {
+    /// What to say in place of `unshown` when that is empty.
+    pub fn all_clear(&self) -> &'static str {
+        if self.checks.iter().any(|check| check.after_last_change && check.outcome == Outcome::Pass)
+        {
+            "Nothing: a check passed after the last change, and none is failing."
+        } else {
+            "Nothing: no code was changed."
+        }
+    }
+
     pub(crate) fn of(record: &Record, scope: &Scope, root: Option<&str>) -> Self {
         let in_scope = || record.changed().filter(|file| scope.includes(file.at));
         // Another session's edit makes a check stale, but asks for none.

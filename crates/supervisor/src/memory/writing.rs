@@ -28,10 +28,14 @@ pub(super) struct Occasion {
 
 impl Occasion {
     pub(super) fn new(session: &str, at: Timestamp, feeling: Tone) -> Self {
-        let session = if session.is_empty() { "unnamed" } else { session };
-        let run = format!("run-{}", sakshi_notation::name(session));
-        Self { run, at, feeling }
+        Self { run: source_name(session), at, feeling }
     }
+}
+
+/// The name by which a session's lessons give it as their source.
+pub fn source_name(session: &str) -> String {
+    let session = crate::run::short_name(session);
+    format!("run-{}", sakshi_notation::name(if session.is_empty() { "unnamed" } else { &session }))
 }
 
 fn id(kind: NoteKind, identity: Digest) -> String {

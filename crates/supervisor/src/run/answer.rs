@@ -3,6 +3,7 @@
 use crate::advice::LONGEST_MESSAGE;
 use crate::council::{Moment, Ruling, Sitting};
 use crate::event::Call;
+use crate::mute::Mute;
 use crate::perception::Act;
 use crate::policy::{Move, Trigger};
 use crate::sign::{Evidence, Sign};
@@ -72,6 +73,10 @@ impl Run {
                 .hold(self.scope.session, Held { cause: signs[0].cause, topic: String::new() });
         }
         let asks = ruling.chosen == Move::AskPerson && ruling.message.is_some();
+        // At a stop the person may be told what the agent is not.
+        let is_told = ruling.message.is_some()
+            || (moment == Moment::Stop
+                && matches!(ruling.silence, Some(Silence::Insisted | Silence::NotBlocking)));
         verdict.findings = signs.iter().filter_map(Sign::kind).collect();
         verdict.findings.dedup();
         if ruling.message.is_some() {
@@ -82,8 +87,10 @@ impl Run {
             findings: signs.iter().filter_map(Sign::finding).collect(),
             mind: mind.factors().leading(5),
             debate: ruling.debate,
+            footings: ruling.footings,
             affliction: ruling.affliction,
             silence: ruling.silence,
+            mute: is_told.then(|| Mute::narrowest(&signs[0], act)).flatten(),
         }));
         if let Some(deed) = deed.filter(|_| asks) {
             self.ask(&signs[0], deed, world, verdict);

@@ -15,4 +15,5 @@ mod invariants;
 mod loops;
 mod memory;
 mod policy;
+mod reasons;
 mod script;

@@ -3,7 +3,6 @@
 use anyhow::bail;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use sakshi_store::memory::{Affect, Author, Change, Edge, Memory, Remembered};
-use sakshi_store::{Store, StoreError, Writer};
 use serde_json::json;
 
 use super::{Context, Target, either};
@@ -124,16 +123,6 @@ impl Content {
     }
 }
 
-pub(super) fn write<T>(
-    store: &mut Store,
-    work: impl FnOnce(&mut Writer<'_>) -> Result<T, StoreError>,
-) -> Result<T, StoreError> {
-    let result = store.write(work)?;
-    // What was written is safe, and a later command tidies up.
-    store.tidy().ok();
-    Ok(result)
-}
-
 /// Changes a memory, and returns it as it was and as it is.
 fn revise(
     target: &Target,
@@ -142,7 +131,7 @@ fn revise(
 ) -> anyhow::Result<(Memory, Memory)> {
     let (mut store, before) = context.find(target)?;
     let after =
-        write(&mut store, |it| it.revise(context.project(), &before.id, changes, context.now))?;
+        store.change(|it| it.revise(context.project(), &before.id, changes, context.now))?;
     Ok((before, after))
 }
 
@@ -159,7 +148,7 @@ pub(super) fn remember(args: &Remember, context: Context) -> anyhow::Result<()> 
     memory.tags.clone_from(&args.tags);
     memory.source.clone_from(&args.source_session);
     (memory.shared, memory.global) = (args.visibility == 1, args.visibility == 2 || args.global);
-    let outcome = write(&mut storage::open()?, |it| it.remember(context.project(), memory))?;
+    let outcome = storage::open()?.change(|it| it.remember(context.project(), memory))?;
     let Some(memory) = outcome.memory() else { bail!("this was forgotten, and is not kept again") };
     note_redaction(&text, memory);
     let merged = matches!(outcome, Remembered::Merged(_));
@@ -232,7 +221,7 @@ pub(super) fn connect(args: &Connect, context: &Context) -> anyhow::Result<()> {
         bail!("an edge has three parts: a subject, a predicate and an object");
     };
     let edge = Edge::new(subject, predicate, object);
-    let edge = write(&mut storage::open()?, |it| it.connect(context.project(), edge, context.now))?;
+    let edge = storage::open()?.change(|it| it.connect(context.project(), edge, context.now))?;
     context
         .answer(json!(edge), &format!("{} --[{}]--> {}", edge.subject, edge.predicate, edge.object))
 }

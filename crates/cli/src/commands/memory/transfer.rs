@@ -10,7 +10,7 @@ use sakshi_store::memory::{Batch, Format, ImportOptions, Imported};
 use serde_json::json;
 use walkdir::WalkDir;
 
-use super::{Context, change};
+use super::Context;
 use crate::input::Input;
 use crate::terminal::{self, counted};
 use crate::{places, storage};
@@ -112,7 +112,7 @@ fn import_file(
     let mut options = ImportOptions::default();
     (options.untrusted, options.restore) = (args.untrusted, args.restore);
     let project = context.project().filter(|_| !args.global);
-    Ok((name, change::write(store, |writer| writer.import(project, batch, options))?))
+    Ok((name, store.change(|writer| writer.import(project, batch, options))?))
 }
 
 fn describe(counts: Imported) -> String {
