@@ -20,6 +20,7 @@ mod review;
 mod runs;
 mod status;
 mod triage;
+mod ui;
 mod why;
 
 use std::process::ExitCode;
@@ -34,6 +35,8 @@ pub(crate) enum Command {
     Uninstall(install::UninstallArgs),
     /// Check that the hooks, the store and the policy work, and say how to mend what does not
     Doctor(doctor::Args),
+    /// Serve the browser interface: live runs, their debates, the inbox and the memories
+    Ui(ui::Args),
     /// Show how the latest run in this project is going
     Status(status::Args),
     /// List the runs that were supervised live
@@ -89,6 +92,7 @@ impl Command {
             Self::Install(args) => install::run(&args),
             Self::Uninstall(args) => install::uninstall(&args),
             Self::Doctor(args) => doctor::run(&args),
+            Self::Ui(args) => ui::run(&args),
             Self::Status(args) => status::run(&args),
             Self::Runs(args) => runs::run(&args),
             Self::Why(args) => why::run(&args),

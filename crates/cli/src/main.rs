@@ -3,6 +3,7 @@
 mod child;
 mod commands;
 mod courier;
+mod html;
 mod input;
 mod json;
 mod places;

@@ -11,6 +11,7 @@ use sakshi_parliament::Debate;
 use serde_json::Value;
 
 pub(crate) use self::drawing::draw;
+use crate::html::HtmlFlag;
 use crate::input::Input;
 use crate::json::Document;
 use crate::terminal;
@@ -33,10 +34,15 @@ pub(crate) struct Args {
     /// Print the decision as one line of JSON
     #[arg(long)]
     json: bool,
+    #[command(flatten)]
+    html: HtmlFlag,
 }
 
 pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
-    let mut input = Input::open(args.file.as_deref())?;
+    if let (Some(_), Some(other)) = (&args.file, args.html.input()) {
+        bail!("the name of a page ends in .html, and {} does not", other.display());
+    }
+    let mut input = Input::open(args.file.as_ref().or(args.html.input()).map(PathBuf::as_path))?;
     let text = input.read_all()?;
     if text.trim().is_empty() {
         bail!("{} is empty; `sakshi debate --help` shows what a debate looks like", input.name);
@@ -52,7 +58,9 @@ pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
         Err(invalid) => bail!("{}: {invalid}", document.place(document.find(&invalid.key))),
     };
 
-    if args.json {
+    if args.html.is_set() {
+        args.html.write(&sakshi_web::debate_page(&decision)?)?;
+    } else if args.json {
         let mut out = terminal::plain_stdout();
         terminal::json_line(&mut out, &decision)?;
         out.flush()?;

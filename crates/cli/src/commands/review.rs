@@ -2,6 +2,7 @@
 
 mod account;
 mod learning;
+mod page;
 mod ranking;
 mod sources;
 mod timeline;
@@ -15,6 +16,7 @@ use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 use rayon::prelude::*;
 use sakshi_supervisor::{Policy, Receipt};
 
+use crate::html::HtmlFlag;
 use crate::policy_files::PolicyFlags;
 use crate::terminal;
 use account::{Account, Detail, Replay};
@@ -34,6 +36,8 @@ pub(crate) struct Args {
     /// Print a line of JSON for each run
     #[arg(long)]
     json: bool,
+    #[command(flatten)]
+    html: HtmlFlag,
     /// Leave nothing out: every step of a timeline, every run of a summary
     #[arg(long)]
     all: bool,
@@ -53,9 +57,13 @@ pub(crate) struct Args {
 pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
     let policy = args.policy.load()?.into_policy().guarding(crate::places::premises());
     let recent = args.recent.unwrap_or(if args.learn { u32::MAX } else { 20 });
-    let found = sources::find(&args.paths, recent as usize)?;
-    let detail =
-        if found.sources.len() == 1 && !args.json { Detail::Steps } else { Detail::Findings };
+    let paths: Vec<_> = args.html.input().into_iter().chain(&args.paths).cloned().collect();
+    let found = sources::find(&paths, recent as usize)?;
+    let detail = match found.sources.len() {
+        among if args.html.is_set() => Detail::Page { among },
+        1 if !args.json => Detail::Steps,
+        _ => Detail::Findings,
+    };
     let replays = replay_all(&found.sources, &policy, detail);
 
     found.errors.iter().for_each(|error| terminal::error(error));
@@ -91,9 +99,15 @@ pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
     }
     // Before any output, since a reader that leaves early ends the command.
     let learned = args.learn.then(|| learning::keep(taught, &policy)).transpose()?;
-    report(args, &accounts, detail)?;
+    if !args.html.is_set() {
+        report(args, &accounts, detail)?;
+    } else if !accounts.is_empty() {
+        args.html.write(&page::of(accounts)?)?;
+    }
     match learned {
-        Some(lines) if args.json => lines.iter().for_each(|line| anstream::eprintln!("{line}")),
+        Some(lines) if args.json || args.html.is_set() => {
+            lines.iter().for_each(|line| anstream::eprintln!("{line}"))
+        }
         Some(lines) => terminal::print(&[vec![String::new()], lines].concat())?,
         None => {}
     }

@@ -9,6 +9,7 @@ use sakshi_supervisor::event::{Event, EventKind};
 use sakshi_supervisor::{
     Action, FindingKind, Outcome, Policy, Reasons, Receipt, Status, Step, Supervisor, Verdict,
 };
+use sakshi_web::Timeline;
 use serde::Serialize;
 
 use super::learning::{self, Taught};
@@ -27,6 +28,10 @@ const QUOTED_CHARS: usize = 300;
 pub(super) enum Detail {
     Findings,
     Steps,
+    /// For a web page that holds this many transcripts.
+    Page {
+        among: usize,
+    },
 }
 
 #[derive(Serialize)]
@@ -54,6 +59,8 @@ pub(super) struct Account {
     pub(super) request: Option<String>,
     #[serde(skip)]
     pub(super) rows: Vec<Row>,
+    #[serde(skip)]
+    pub(super) timeline: Option<Timeline>,
     /// The latest steps, as their agent's own number and ours. A file may mix several agents.
     #[serde(skip)]
     numbers: VecDeque<(Option<String>, u64, u64)>,
@@ -113,7 +120,7 @@ impl Replay {
     ) -> Self {
         let files = session.files().to_vec();
         let new_account = |file: usize, event: Option<&Event>| {
-            Account::new(files[file].path.display().to_string(), files[file].format, event)
+            Account::new(files[file].path.display().to_string(), files[file].format, event, detail)
         };
         let whole_path = files[0].path.canonicalize().unwrap_or_default();
         let name = sakshi_store::memory::Memory::id_from(whole_path.as_os_str().as_encoded_bytes());
@@ -182,7 +189,7 @@ impl Replay {
 }
 
 impl Account {
-    fn new(file: String, format: Format, first: Option<&Event>) -> Self {
+    fn new(file: String, format: Format, first: Option<&Event>, detail: Detail) -> Self {
         Self {
             file,
             format,
@@ -200,6 +207,10 @@ impl Account {
             ended: None,
             request: None,
             rows: Vec::new(),
+            timeline: match detail {
+                Detail::Page { among } => Some(Timeline::one_of(among)),
+                _ => None,
+            },
             numbers: VecDeque::new(),
             highest: HashMap::new(),
         }
@@ -230,6 +241,9 @@ impl Account {
         }
         self.note_findings(number, &verdict);
 
+        if let Some(timeline) = &mut self.timeline {
+            timeline.push(number, event, &verdict);
+        }
         if detail == Detail::Steps {
             match &event.kind {
                 EventKind::Prompt(text) => self.add_row(Row::Prompt(quote(text))),

@@ -14,9 +14,7 @@ pub(super) fn draw(accounts: &[Account], width: usize, all: bool) -> Vec<String>
         return Vec::new();
     }
     let mut ranked: Vec<_> = accounts.iter().collect();
-    ranked.sort_by_key(|run| {
-        Reverse((run.stuck_at.is_some(), run.messages, run.findings.len(), run.failures))
-    });
+    ranked.sort_by_key(|run| rank(run));
     let listed = if all { ranked.len() } else { ranked.len().min(MOST_LISTED) };
 
     let mut lines: Vec<_> =
@@ -63,6 +61,10 @@ pub(super) fn draw(accounts: &[Account], width: usize, all: bool) -> Vec<String>
     lines.push(String::new());
     lines.push(paint(DIM, "For a run's timeline: sakshi review FILE"));
     lines
+}
+
+pub(super) fn rank(run: &Account) -> impl Ord + use<> {
+    Reverse((run.stuck_at.is_some(), run.messages, run.findings.len(), run.failures))
 }
 
 fn totals(accounts: &[Account]) -> String {

@@ -1,0 +1,23 @@
+//! The runs as a web page.
+
+use sakshi_supervisor::redact;
+use sakshi_web::Replayed;
+
+use super::account::Account;
+use crate::places;
+
+pub(super) fn of(mut accounts: Vec<Account>) -> serde_json::Result<String> {
+    accounts.sort_by_key(super::ranking::rank);
+    sakshi_web::review_page(&accounts.into_iter().filter_map(replayed).collect::<Vec<_>>())
+}
+
+fn replayed(account: Account) -> Option<Replayed> {
+    let safe = |name: Option<String>| name.map(|name| redact(&name).into_owned());
+    let mut run = Replayed::new(places::shorten(account.file.as_ref()), account.timeline?);
+    (run.run, run.agent) = (safe(account.run), safe(account.agent));
+    (run.host, run.goal) = (Some(account.format.name().to_owned()), account.request);
+    (run.steps, run.failures, run.messages) = (account.steps, account.failures, account.messages);
+    (run.started, run.updated) = (account.started, account.ended);
+    (run.stuck_at, run.receipt) = (account.stuck_at, account.receipt);
+    Some(run)
+}

@@ -1,0 +1,54 @@
+//! `sakshi ui`: the browser interface.
+
+use std::process::ExitCode;
+use std::time::Duration;
+
+use anyhow::Context;
+use sakshi_store::Spool;
+use sakshi_web::Server;
+
+use crate::{courier, places, policy_files, storage, terminal};
+
+const TICK: Duration = Duration::from_secs(1);
+/// With nothing spooled, the store is attended to once in this many ticks.
+const IDLE_TICKS: u32 = 30;
+
+#[derive(clap::Args)]
+pub(crate) struct Args {
+    /// The port on 127.0.0.1; 0 picks a free one
+    #[arg(long, default_value_t = 0, value_name = "N")]
+    port: u16,
+}
+
+pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
+    let folder = places::data()?;
+    storage::open_existing()?;
+    let here = std::env::current_dir().unwrap_or_default();
+    let policy = move || policy_files::standing(&here).0.into_policy();
+    let server =
+        Server::bind(args.port, folder.clone(), places::project(), policy).with_context(|| {
+            format!(
+                "cannot listen on port {} of 127.0.0.1 (`--port 0` picks a free one)",
+                args.port
+            )
+        })?;
+    terminal::print(&[server.address()])?;
+    terminal::note(
+        "open this address, and keep it to yourself: it can answer for you. Ctrl-C ends it",
+    );
+    std::thread::spawn(move || attend(&Spool::of(&folder)));
+    server.run().context("the server has failed")?;
+    Ok(ExitCode::SUCCESS)
+}
+
+/// Does for as long as the server runs what other commands do as they open the store.
+fn attend(spool: &Spool) {
+    for tick in (1..=IDLE_TICKS).cycle() {
+        std::thread::sleep(TICK);
+        if tick == IDLE_TICKS || !spool.waiting().is_empty() {
+            // The page meets the same fault, and shows it.
+            storage::open_existing().ok();
+            courier::summon_if_due();
+        }
+    }
+}

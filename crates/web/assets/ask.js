@@ -1,0 +1,101 @@
+// One question, and the ways to answer it.
+
+import { attempt, facts, h, prose } from "./dom.js";
+import { href, placeOf } from "./source.js";
+import { decimal, lastName, since } from "./words.js";
+
+/** @type {Record<string, string>} */
+const MATTERS = { permission: "Permission", stuck: "A stuck run", own: "The agent asks" };
+
+/** @param {Ask} ask */
+function ruling({ log, stakes, ask_confidence: worth }) {
+  const { reason, bar } = log.at(-1) ?? { reason: "", bar: null };
+  /** @type {Record<string, string>} */
+  const words = {
+    high_stakes: `The stakes are high (${decimal(stakes)}), so it went straight to you`,
+    cleared_bar: `Its worth of ${decimal(worth)} reached the bar of ${decimal(bar ?? 0)}`,
+    below_bar: `Its worth of ${decimal(worth)} is below the bar of ${decimal(bar ?? 0)}`,
+    quiet: "It came in your quiet hours",
+    hard_cap: "The day’s interruptions are used up",
+    excluded: "Its source may not interrupt you",
+  };
+  return words[reason];
+}
+
+/**
+ * @param {Ask} ask
+ * @param {(text: string, keep: boolean) => Promise<void>} answer
+ * @param {() => void} select
+ */
+export function askCard(ask, answer, select) {
+  const isPermission = ask.matter === "permission";
+  const keep = h("input", { type: "checkbox" });
+  const say = (/** @type {string} */ text) => attempt(() => answer(text, keep.checked));
+  const options = ask.options.map((label, place) => {
+    const isSuggested = place === ask.recommended;
+    // The second click of a double click would land on the next question.
+    const onclick = (/** @type {UIEvent} */ event) => event.detail < 2 && say(label);
+    const look = { type: "button", class: `button option ${isSuggested ? "suggested" : ""}`, onclick };
+    return h(
+      "button",
+      look,
+      h("kbd", { "aria-hidden": "true" }, place + 1),
+      h("span", {}, label),
+      isSuggested && h("small", {}, "suggested"),
+    );
+  });
+  const hint = isPermission ? "Or refuse in your own words" : "Or answer in your own words";
+  const own = h("input", { type: "text", placeholder: hint, "aria-label": hint, required: true });
+  const onsubmit = (/** @type {Event} */ event) => {
+    event.preventDefault();
+    say(own.value);
+  };
+  const [asker] = ask.askers;
+  return h(
+    "article",
+    { class: `card ask ${ask.state}`, "data-id": ask.id, tabindex: -1, onfocusin: select },
+    h("small", {}, facts(h("b", {}, MATTERS[ask.matter]), lastName(ask.project), since(ask.asked))),
+    h("h3", {}, prose(ask.question)),
+    ask.context && h("p", "context", prose(ask.context)),
+    ask.command &&
+      (ask.folder || !ask.question.includes(ask.command)) && [
+        h("p", "muted", "Exactly this would run", ask.folder && [" in ", h("code", {}, ask.folder)], ":"),
+        h("pre", {}, ask.command),
+      ],
+    h("div", "options", options),
+    h(
+      "form",
+      { class: "own-words", onsubmit },
+      own,
+      h("button", "button", "Send"),
+      !isPermission && h("label", {}, keep, "Keep this answer"),
+    ),
+    h(
+      "small",
+      {},
+      facts(
+        ruling(ask),
+        ask.askers.length > 1 && `${ask.askers.length} runs wait for it`,
+        asker && h("a", { href: href("run", placeOf(asker)) }, "The run"),
+        ask.matter !== "own" && asker && h("a", { href: href("ask", { id: ask.id }) }, "The debate"),
+      ),
+    ),
+  );
+}
+
+/** @type {Record<string, string>} */
+const SETTLEMENTS = {
+  "go-ahead": "You told the agent to go ahead",
+  overtaken: "You spoke to the agent yourself",
+  recovered: "The run recovered by itself",
+};
+
+/** @param {Ask} ask */
+export function closedRow({ question, answer, settlement, closed, askers }) {
+  const end = answer ? h("b", {}, answer.text) : (SETTLEMENTS[settlement ?? ""] ?? "It needs no answer");
+  const told =
+    answer &&
+    askers.length > 0 &&
+    (askers.every((it) => it.told) ? "the agent has it" : "the agent gets it at its next step");
+  return h("li", {}, h("span", "clamped", prose(question)), h("small", {}, facts(end, told, closed && since(closed))));
+}

@@ -1,0 +1,247 @@
+// The JSON that the page is given. The Rust types of the same names say what each key means.
+
+type Child = Node | string | number | false | null | undefined | Child[];
+type Attributes = Record<string, string | number | boolean | null | undefined | ((event: never) => unknown)>;
+type Query = Record<string, string | number | null | undefined>;
+
+/** One screen. `refresh` is called when the store has changed, and `shown` once it is on the page. */
+interface View {
+  title: string;
+  node: HTMLElement;
+  shown?: () => void;
+  refresh?: () => Promise<void>;
+  key?: (key: string) => boolean;
+}
+
+type Content =
+  { mode: "live"; project: string } | { mode: "review"; runs: Replayed[] } | { mode: "debate"; decision: Decision };
+
+interface Term {
+  plain: string;
+  sanskrit: string;
+  chinese: string;
+  meaning: string;
+  troubles: boolean;
+  antidote: string | null;
+}
+type Levels = [string, number][];
+
+interface Voice {
+  name: string;
+  kind: "component" | "belief";
+  archetype: string;
+  valence: number;
+  strength: number;
+  criterion?: string;
+  veto?: number;
+}
+interface Decision {
+  goal: string | null;
+  chosen: string | null;
+  runner_up: string | null;
+  margin: number | null;
+  actions: { name: string; score: number; bonus: number; vetoed_by: string[] }[];
+  dissenters: { voice: string; prefers: string | null; by: number }[];
+  flip: { voice: string; from: number; to: number; chosen: string | null } | null;
+  voices: Voice[];
+  stances: number[][];
+}
+interface Footing {
+  base?: number;
+  stirred?: Levels;
+  memory?: string;
+}
+/** A vote as the page counts it. Voices and actions are known by their places. */
+interface Count {
+  tallies: { score: number; volume: number; weights: number[]; vetoes: number[] }[];
+  chosen: number | null;
+  runnerUp: number | null;
+  margin: number | null;
+}
+/** What a debate is drawn from. `ofLoop` says that its names are those of the policy. */
+interface Sitting {
+  decision: Decision;
+  footings?: Footing[];
+  ofLoop: boolean;
+  project?: string;
+}
+
+interface Mute {
+  kind: string;
+  command: string | null;
+  project?: string | null;
+}
+interface Remark {
+  action: "proceed" | "advise" | "deny" | "block" | "ask";
+  message: string | null;
+  findings: { kind: string; detail: string; since: number }[];
+  silence: string | null;
+  repeated: boolean;
+  debated: boolean;
+  mute: Mute | null;
+  recalled: string[];
+  ask: string | null;
+  halt: boolean;
+}
+interface Moment {
+  id: number;
+  step: number;
+  kind: "start" | "compact" | "prompt" | "stop" | "call" | "result";
+  text: string;
+  tool?: string;
+  status?: string;
+  outcome?: "pass" | "fail" | "missing";
+  error?: string;
+  agent?: string;
+  feeling?: number;
+  mind?: { grip: number; leading: Levels };
+  remark?: Remark;
+}
+/** A line of a timeline: the latest moment of a step, and all of them that had a remark. */
+interface Entry {
+  id: number;
+  moment: Moment;
+  remarked: Moment[];
+}
+interface Detail {
+  event: { text?: string; input?: string; output?: string; old?: string; new?: string; exit_code?: number };
+  appraisal: { surprise: number; feeling: { id: string }; stirred: Levels } | null;
+  reasons: { mind: Levels; debate: Decision | null; footings?: Footing[]; affliction: string | null } | null;
+}
+interface Receipt {
+  changed: string[];
+  checks: { command: string; outcome: string; after_last_change: boolean; failing: string[] }[];
+  results: string[];
+  unshown: string[];
+  weakened: string[];
+  all_clear: string;
+}
+interface Head {
+  run: string | null;
+  agent: string | null;
+  project?: string;
+  file?: string;
+  host: string | null;
+  goal: string | null;
+  steps: number;
+  failures: number;
+  messages: number;
+  stuck_at: number | null;
+  started: string | null;
+  updated: string | null;
+}
+interface Replayed extends Head {
+  receipt: Receipt | null;
+  moments: Moment[];
+  details: (Detail | null)[];
+  omitted: number;
+}
+type Standing = "asking" | "halted" | "stuck" | "working" | "resting";
+interface RunNews {
+  head: Head;
+  moments: Moment[];
+  receipt: Receipt | null;
+  standing?: Standing;
+  family?: Head[];
+  mutes?: Mute[];
+  more?: boolean;
+  omitted?: number;
+}
+interface Opened {
+  head: Head;
+  moment: Moment;
+  detail: Detail | null;
+  mutes?: Mute[];
+}
+/** The run that a remark belongs to, and the query that names it. */
+interface Setting {
+  head: Head;
+  place: Query;
+}
+interface Now {
+  runs: { head: Head; standing: Standing; recent: Moment[] }[];
+  asks: Ask[];
+  more: boolean;
+}
+
+interface Ask {
+  id: string;
+  state: "open" | "deferred" | "answered" | "withdrawn" | "handled";
+  question: string;
+  options: string[];
+  recommended: number;
+  context: string;
+  project: string;
+  matter: "permission" | "stuck" | "own";
+  command: string | null;
+  folder: string;
+  source: string;
+  stakes: number;
+  ask_confidence: number;
+  asked: string;
+  askers: { run: string; agent: string | null; told: boolean }[];
+  log: { reason: string; bar: number | null }[];
+  answer: { text: string } | null;
+  settlement: string | null;
+  closed: string | null;
+  debate?: Decision;
+}
+interface Grant {
+  id: string;
+  effect: "always" | "never" | "answer";
+  project: string;
+  command: string | null;
+  folder: string;
+  question: string;
+  answer: string;
+}
+interface Budget {
+  renews: string;
+  quiet_until: string | null;
+  high_stakes: number;
+  hard_cap: number | null;
+  scopes: {
+    level: "root" | "project" | "run" | "subagent";
+    name: string;
+    spent: number;
+    ceiling: number;
+    bar: number;
+  }[];
+  exclusions: { source: string; until: string | null }[];
+}
+interface Inbox {
+  waiting: Ask[];
+  closed: Ask[];
+  budget: Budget | null;
+  grants: Grant[];
+  mutes: Mute[];
+}
+
+interface BriefMemory {
+  id: string;
+  plain: string;
+  type: string;
+  at: string;
+  author: "person" | "agent" | "imported" | "learned";
+  confirmed: boolean;
+  global?: boolean;
+  superseded_by?: string | null;
+}
+interface Memory extends BriefMemory {
+  text: string;
+  seen: number;
+  tags: string[];
+  heading?: string;
+  history?: { text: string; until: string }[];
+  graph: Graph;
+}
+interface Graph {
+  nodes: { name: string; layer: number; memory: BriefMemory | null; run: string | null }[];
+  links: { from: number; to: number; supersedes: boolean }[];
+  more: boolean;
+}
+interface Memories {
+  projects: string[];
+  memories: BriefMemory[];
+  more: boolean;
+}
