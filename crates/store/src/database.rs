@@ -47,6 +47,18 @@ impl Store {
         store.ready(deadline)
     }
 
+    /// The same for a process that writes once and exits. If nobody else has the store open, it
+    /// takes it for itself until then, which spares it the log's shared index.
+    pub fn open_briefly(folder: &Path, patience: Duration) -> Result<Self, StoreError> {
+        let alone = || {
+            let store = Self::connect(folder, patience).ok()??;
+            store.connection.execute_batch("PRAGMA locking_mode = EXCLUSIVE").ok()?;
+            (schema::version(&store.connection).ok()? == schema::VERSION).then_some(())?;
+            store.ready(Instant::now()).ok()
+        };
+        alone().map_or_else(|| Self::open(folder, patience), Ok)
+    }
+
     /// Whether a store has been made in this folder.
     pub fn exists(folder: &Path) -> bool {
         folder.join(FILE).exists()

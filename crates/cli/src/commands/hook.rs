@@ -126,7 +126,8 @@ fn answer(delivery: &Arc<Delivery>, folder: &Path, deadline: Instant, custody: &
     let policy = delivery.policy(folder);
     let opened_at = Timestamp::now();
     let left = || deadline.saturating_duration_since(Instant::now());
-    let stored = Store::open(folder, left()).and_then(|mut store| {
+    let open = if policy.budget().wait_seconds == 0 { Store::open_briefly } else { Store::open };
+    let stored = open(folder, left()).and_then(|mut store| {
         store.set_patience(left());
         // Events keep their order, so this one queues behind any that still wait.
         if !backlog::take_in(&mut store, folder, deadline)? {
