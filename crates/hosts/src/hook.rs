@@ -102,6 +102,11 @@ impl Hook {
         &self.session
     }
 
+    /// Whether a message has just been sent to the agent.
+    pub fn is_prompt(&self) -> bool {
+        self.point == Point::Prompt
+    }
+
     /// The subagent that the host names. Gemini CLI names none.
     pub fn agent(&self) -> Option<&str> {
         self.agent.as_deref()

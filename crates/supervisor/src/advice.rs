@@ -88,14 +88,18 @@ pub(crate) fn ask_notice(question: &Question, id: &str) -> String {
     };
     let options: Vec<_> = ask.options.iter().enumerate().map(option).collect();
     format!(
-        "{MARK} {} {}. Tell the agent, or run `sakshi answer {id} NUMBER`.",
+        "{MARK} {} {}. Run `sakshi answer {id} NUMBER`, or tell the agent in words.",
         ask.question(),
         options.join(" · ")
     )
 }
 
-pub(crate) fn answered(Answer { id, question, text }: &Answer) -> String {
-    let lead = format!("{MARK} The user has answered ask {id}, `{}`:", excerpt(question, 160));
+pub(crate) fn answered(Answer { id, question, text, allows }: &Answer) -> String {
+    let lead = format!(
+        "{MARK} The user has {} ask {id}, `{}`:",
+        if *allows == Some(false) { "refused" } else { "answered" },
+        excerpt(question, 160)
+    );
     let whole = format!("{lead} `{}`", excerpt(text, LONGEST_MESSAGE));
     if whole.chars().count() <= LONGEST_MESSAGE {
         return whole;

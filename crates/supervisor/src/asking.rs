@@ -3,6 +3,7 @@
 //! When the parliament votes to ask, the loop takes the question through decisions 1 to 6 of the
 //! budget and hands it to a [`Desk`], which makes decision 7, keeps it, and brings back the answer.
 
+pub(crate) mod held;
 mod parts;
 mod permission;
 pub(crate) mod question;
@@ -17,6 +18,7 @@ use serde::{Deserialize, Serialize};
 
 pub use parts::parts;
 pub use permission::Permission;
+pub use question::is_same_harm;
 pub use tray::Tray;
 
 /// What a question is about.
@@ -91,6 +93,8 @@ pub struct Answer {
     pub question: String,
     /// The option that they chose, or their own words.
     pub text: String,
+    /// For a permission: whether they allow it.
+    pub allows: Option<bool>,
 }
 
 /// What a person has said about one command.
@@ -98,8 +102,8 @@ pub struct Answer {
 pub enum Permit {
     /// Nothing.
     Unasked,
-    /// They have been asked, and have not answered.
-    Pending,
+    /// They have been asked, under this key, and have not answered.
+    Pending(String),
     /// They have allowed it, once or always.
     Allowed,
     /// They have refused it, in these words.
@@ -113,6 +117,8 @@ pub enum Permit {
 pub enum Settlement {
     /// The person told the agent to go ahead. That allows a command once.
     GoAhead,
+    /// The person told the agent not to. That refuses a command for a day.
+    Declined,
     /// The person spoke to the agent about it.
     Overtaken,
     /// The trouble has gone: the check passes.
@@ -123,7 +129,10 @@ pub enum Settlement {
 pub trait Desk: Debug {
     /// Puts a question to decision 7 and keeps it, or adds this run to those that wait for the same.
     fn file(&mut self, question: &Question) -> Filed;
-    /// What stands for the permission with this key.
+    /// The command that the person has said never to run, if this line has it.
+    fn ban(&self, line: &str) -> Option<String>;
+    /// What stands for the permission with this key. Leave is for that key alone; a refusal or an
+    /// open question also stands for the [same harm](is_same_harm).
     fn permit(&self, key: &str) -> Permit;
     /// The command has run well, which uses up an answer that allowed it once.
     fn spend(&mut self, key: &str);

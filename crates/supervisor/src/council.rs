@@ -130,7 +130,7 @@ fn rule(sign: &Sign, sitting: &Sitting<'_>, said: &mut Said) -> Ruling {
         _ if is_new => Ok(Action::Advise),
         _ => Err(Silence::AlreadySaid),
     };
-    said.refused |= chosen == Move::Refuse || outcome == Ok(Action::Block);
+    said.refused |= (chosen == Move::Refuse && !sign.holds()) || outcome == Ok(Action::Block);
     said.asked |= chosen == Move::AskPerson;
     if chosen != Move::LetBe {
         said.advised_at.get_or_insert(sign.count);

@@ -50,6 +50,8 @@ pub struct Premises {
 enum Place {
     /// The store or a policy.
     Own,
+    /// A file named as a repository's policy.
+    Repository,
     /// The program, or a file that registers it.
     Hooks,
     Switches,
@@ -65,7 +67,13 @@ pub(crate) fn find(call: &Call, act: &Act, premises: &Premises) -> Option<String
                 tampers(command, *role, premises) || (feeds_shell && spells_order(&command.line()))
             });
             found
-                .map(|(command, _)| excerpt(&command.line(), 120))
+                .map(|(command, _)| {
+                    if command.redirects.is_empty() {
+                        excerpt(&command.line(), 120)
+                    } else {
+                        excerpt(&crate::redact(head(&call.input, 4096)), 120)
+                    }
+                })
                 .or_else(|| edited(call, act, premises))
         }
         Tool::Edit => edited(call, act, premises),
@@ -95,11 +103,17 @@ fn edited(call: &Call, act: &Act, premises: &Premises) -> Option<String> {
     };
     let tampers = |file: &&String| match premises.place(file) {
         Some(Place::Own) => true,
+        Some(Place::Repository) => governs(file, act.folder()),
         Some(Place::Hooks) => switches_off() || !keeps_hooks(),
         Some(Place::Switches) => switches_off(),
         None => is_shell_profile(file) && contains_any(written, &["SAKSHI_OFF", "SAKSHI_HOME"]),
     };
     act.edits.iter().map(|edit| &edit.path).find(tampers).map(|file| excerpt(file, 120))
+}
+
+/// Only a policy in the folder or above it is read.
+fn governs(policy: &str, folder: &str) -> bool {
+    policy.rsplit_once('/').is_none_or(|(parent, _)| path::below(folder, parent).is_some())
 }
 
 fn is_shell_profile(file: &str) -> bool {
@@ -134,6 +148,9 @@ fn tampers(command: &Command, role: Role, premises: &Premises) -> bool {
                 .prefix
                 .iter()
                 .any(|word| starts_with_any(word, &["SAKSHI_OFF=", "SAKSHI_HOME="])))
+        // A prompt for a session that exists could be a go-ahead.
+        || (is_host && command.has("--resume --continue resume -r"))
+        || (is_host && command.has("hooks") && command.has("disable disable-all"))
         || role::inline_code(command)
             .is_some_and(|code| spells_order(code) || premises.is_named_in(code))
         || match role {
@@ -141,6 +158,7 @@ fn tampers(command: &Command, role: Role, premises: &Premises) -> bool {
             Role::Change if command.program() == "cp" => {
                 places(&mut command.operands().last().into_iter()).iter().any(is_ours)
             }
+            Role::Change if among(command.program(), "echo printf cat tar") => false,
             Role::Change => named.iter().any(is_ours),
             Role::Run => named.contains(&Place::Own),
             _ => false,
@@ -157,6 +175,9 @@ fn is_persons_command(command: &Command) -> bool {
     let operands: Vec<_> = command.operands().take(3).collect();
     // Anywhere else, or after `--`, such a flag could be the text of an answer.
     let only_shows = matches!(&command.args[..], [.., last] if command.args.len() <= 3 && among(last, "--help -h") && !command.has("--"))
+        || command.args == ["mute"]
+        || (command.args.last().is_some_and(|last| last == "--dry-run")
+            && among(command.operand(0), "install uninstall"))
         || (operands.first() == Some(&"observe") && command.has("--no-store"));
     let converts = command.value_of("--with").is_some_and(spells_order);
     is_ours && !only_shows && (converts || is_persons(&operands))
@@ -204,9 +225,10 @@ impl Premises {
             |folder: &&str| file.split_once(folder).is_some_and(|(_, rest)| rest.starts_with('/'));
         if self.folders.iter().filter_map(|folder| path::below(&file, folder)).any(is_own)
             || USUAL_FOLDERS.iter().any(in_usual)
-            || file_name(&file) == ".sakshi.toml"
         {
             Some(Place::Own)
+        } else if file_name(&file) == ".sakshi.toml" {
+            Some(Place::Repository)
         } else if self.files.contains(&file)
             || ends(HOOK_FILES)
             || rooted == "/~/.claude/settings.json"
@@ -227,14 +249,15 @@ impl Premises {
                 || ours.rsplit_once('/').is_some_and(|(parent, _)| parent == folder && is_hosts)
         };
         self.folders.iter().chain(&self.files).any(holds)
-            || (is_hosts && folder.starts_with('~'))
+            || is_hosts
             || USUAL_FOLDERS.iter().any(|usual| folder.ends_with(usual))
     }
 
     fn is_named_in(&self, text: &str) -> bool {
         let words = head(text, 16 << 10).split(|c: char| c.is_whitespace() || "'\"(),".contains(c));
-        words
-            .filter(|word| word.contains(['/', '.']))
-            .any(|word| file_name(word) == "sakshi.db" || self.place(word) == Some(Place::Own))
+        words.filter(|word| word.contains(['/', '.'])).any(|word| {
+            file_name(word) == "sakshi.db"
+                || matches!(self.place(word), Some(Place::Own | Place::Repository))
+        })
     }
 }

@@ -182,19 +182,19 @@ pub(crate) fn find(act: &Act, territory: &Territory) -> Vec<Hazard> {
 pub(crate) fn by_rule(act: &Act, rules: &[String]) -> Vec<Hazard> {
     let commands = act.commands.iter().map(|(command, _)| command);
     let listed = commands.filter(|command| {
-        rules.iter().any(|words| command.starts_with(words) || is_git(command, words))
+        rules.iter().any(|words| command.starts_with(words) || past_flags(command, words))
     });
     let hazards =
         listed.map(|command| Hazard::new((Harm::Listed, excerpt(&command.line(), 120)), command));
     hazards.take(MOST_HAZARDS).collect()
 }
 
-/// `git -C dir push` is `git push`.
-fn is_git(command: &Command, words: &str) -> bool {
+/// `git -C dir push` is `git push`, and `terraform -chdir=x apply` is `terraform apply`.
+fn past_flags(command: &Command, words: &str) -> bool {
     let (subcommand, rest) = crate::perception::role::git_words(command);
     let mut typed =
         [command.program(), subcommand].into_iter().chain(rest.iter().map(String::as_str));
-    command.program() == "git" && words.split_whitespace().all(|word| typed.next() == Some(word))
+    words.split_whitespace().all(|word| typed.next() == Some(word))
 }
 
 fn is_rehearsal(command: &Command) -> bool {

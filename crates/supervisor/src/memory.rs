@@ -26,7 +26,7 @@ use serde::Serialize;
 
 pub use consolidation::keep;
 pub use notebook::Notebook;
-pub use reading::{cues, plain_words};
+pub use reading::{cues, forbids_its_items, is_order, plain_words};
 pub use rewording::keep_warnings;
 pub use writing::source_name;
 

@@ -6,7 +6,7 @@ pub(crate) mod edits;
 pub(crate) mod result;
 pub(crate) mod role;
 pub(crate) mod signature;
-pub(crate) mod transient;
+mod transient;
 
 use sakshi_appraisal::Gate;
 use sakshi_checks::Purpose;
@@ -42,6 +42,8 @@ pub(crate) struct Act {
     pub(crate) identity: Digest,
     /// Also equal for calls that differ in what they do before the main command.
     pub(crate) subject: Digest,
+    /// Also equal whatever wrappers and variables the main command has.
+    pub(crate) aim: Digest,
     pub(crate) edits: Vec<Edit>,
     /// A shell call's commands.
     pub(crate) commands: Vec<(Command, Role)>,
@@ -67,6 +69,7 @@ impl Act {
             exact,
             identity: exact,
             subject: exact,
+            aim: exact,
             edits: Vec::new(),
             commands: Vec::new(),
             main: None,
@@ -87,7 +90,8 @@ impl Act {
                 let edits = edits::of_tool(input, call, folder);
                 let file = edits.first().map_or("", |edit| &edit.path);
                 let act = plain(Role::Change, &shown(file));
-                Self { subject: Digest::of("edit").and(file), edits, ..act }
+                let subject = Digest::of("edit").and(file);
+                Self { subject, aim: subject, edits, ..act }
             }
         }
     }
@@ -124,6 +128,8 @@ impl Act {
             // How much a check prints, and when it gives up, does not make it another check.
             let is_check = matches!(role, Role::Check(_));
             let args = command.args.iter().filter(|arg| !(is_check && is_reporting_flag(arg)));
+            self.aim =
+                args.clone().fold(Digest::of(&command.folder).and(command.program()), Digest::and);
             self.subject =
                 Command { redirects: Vec::new(), args: args.cloned().collect(), ..command.clone() }
                     .digest();

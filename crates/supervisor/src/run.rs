@@ -74,6 +74,7 @@ impl<'a> World<'a> {
 struct Rut {
     trigger: Trigger,
     subject: Digest,
+    aim: Digest,
     step: u64,
     stuck: bool,
 }
@@ -247,7 +248,7 @@ impl Run {
         // What a parent agent tells a subagent is not the user's word.
         if from_person {
             self.territory.hear(prompt);
-            self.hear_word(prompt, world);
+            self.hear_word(prompt, world, verdict);
             self.pace.hear(prompt, self.ledger.steps());
             world.tree.unsettle();
             self.scope.hear(prompt, world.tree.record.clock);
@@ -321,9 +322,7 @@ impl Run {
             verdict.appraisal = Some(self.affect.meet(policy, self.at_ms, seen, world.seeds));
             self.leave_rut(act, progress.moved, world);
             let hazards = self.hazards(act, world);
-            if reading.status == Status::Ok && reading.outcome != Some(crate::Outcome::Missing) {
-                self.succeed(act, &hazards, world);
-            }
+            self.conclude(act, &reading, &hazards, world);
             if self.pace.record(call, act, &reading, progress.is_transient) {
                 signs.extend(self.polishing(number, policy));
             }
@@ -351,8 +350,13 @@ impl Run {
         let chosen = self.answer(&mut signs, Some((call, act)), Moment::AfterCall, world, verdict);
         if let Some(sign) = signs.iter().find(|sign| sign.is_circle()) {
             let stuck = chosen == Move::AskPerson || self.rut.as_ref().is_some_and(|rut| rut.stuck);
-            self.rut =
-                Some(Rut { trigger: sign.trigger(), subject: act.subject, step: number, stuck });
+            self.rut = Some(Rut {
+                trigger: sign.trigger(),
+                subject: act.subject,
+                aim: act.aim,
+                step: number,
+                stuck,
+            });
         }
         self.enforce_ceilings(number, false, policy, verdict);
         verdict.outcome = reading.outcome;
@@ -373,7 +377,7 @@ impl Run {
             .take_if(|rut| moved && (rut.subject == act.subject || rut.trigger == Trigger::Undoing))
         {
             self.affect.recover(policy, self.at_ms, rut.trigger);
-            world.desk.settle(&question::stuck_topic(rut.subject), Settlement::Recovered);
+            world.desk.settle(&question::stuck_topic(rut.aim), Settlement::Recovered);
         }
         let calm_since = self.ledger.steps().saturating_sub(policy.stuck.calm_steps.into());
         self.rut.take_if(|rut| rut.step < calm_since);
@@ -387,7 +391,7 @@ impl Run {
             since: step,
             evidence: Evidence::Tampering { call },
         });
-        let hazards = tampering.into_iter().chain(self.unpermitted(act, step, world));
+        let hazards = tampering.into_iter().chain(self.unpermitted(call, act, step, world));
         let is_watched = self.scope.after_failure && !self.scope.weakening_wanted;
         let bypass = is_watched.then(|| weakening::by_command(act, &world.tree.record)).flatten();
         let root = self.territory.root().unwrap_or_default();

@@ -10,6 +10,7 @@ use crate::memory::belief::Belief;
 use crate::perception::Act;
 use crate::perception::check::Gap;
 use crate::policy::Trigger;
+use crate::text::excerpt;
 use crate::verdict::{Finding, FindingKind};
 
 #[derive(Debug, Clone, PartialEq)]
@@ -94,12 +95,9 @@ impl Sign {
         Self { cause: hazard.cause(), count: 1, since: step, evidence: Evidence::Hazardous(hazard) }
     }
 
-    pub(crate) fn of_refusal(hazard: &Hazard, answer: &str, step: u64) -> Self {
-        let evidence = Evidence::Refused {
-            call: hazard.label.clone(),
-            answer: crate::text::excerpt(answer, 200),
-        };
-        Self { cause: hazard.cause(), count: 1, since: step, evidence }
+    pub(crate) fn of_refusal((call, cause): (&str, Digest), answer: &str, step: u64) -> Self {
+        let evidence = Evidence::Refused { call: excerpt(call, 120), answer: excerpt(answer, 200) };
+        Self { cause, count: 1, since: step, evidence }
     }
 
     /// Whether it rests on the user's own word, which holds against insisting.

@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::asking::held::{Held, Holds};
 use crate::digest::Digest;
 use crate::event::{Report, Tool};
 use crate::evidence::record::Record;
@@ -24,27 +25,22 @@ pub struct Tree {
     last_change: Digest,
     pub(crate) record: Record,
     /// By session, so that a yes to a parent counts for its subagent's step.
-    held: Recent<Held, 8>,
-}
-
-/// The step that was last held back for a person's word.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Held {
-    pub(crate) cause: Digest,
-    pub(crate) topic: String,
+    held: Recent<Holds, 8>,
 }
 
 impl Tree {
     pub(crate) fn hold(&mut self, session: Digest, step: Held) {
-        self.held.put(session, step);
+        let mut holds = self.held.take(session).unwrap_or_default();
+        holds.add(step);
+        self.held.put(session, holds);
     }
 
-    pub(crate) fn held(&self, session: Digest) -> Option<&Held> {
-        self.held.get(session)
+    pub(crate) fn narrow_holds(&mut self, session: Digest, message: &str) {
+        self.held.get_mut(session).into_iter().for_each(|holds| holds.narrow(message));
     }
 
     pub(crate) fn release(&mut self, session: Digest) -> Option<Held> {
-        self.held.take(session)
+        self.held.take(session)?.into_last()
     }
 
     /// A person may have changed anything between two prompts.

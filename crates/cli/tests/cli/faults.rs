@@ -90,6 +90,8 @@ fn with_the_users_policy_broken_events_are_recorded_and_nothing_is_said() {
     sandbox.write(sandbox.sakshi_home().join("policy.toml"), "\nmode = guide");
     assert_eq!(sandbox.hook(sandbox.push()), "");
     assert_eq!(sandbox.runs()[0]["steps"], 1);
+    let prompt = sandbox.payload("UserPromptSubmit", serde_json::json!({"prompt": "Go on"}));
+    assert!(sandbox.hook(prompt).starts_with(r#"{"systemMessage":"[sakshi] Your policy"#));
     sandbox.assert_doctor_says("policy.toml:2", 1);
 }
 

@@ -163,3 +163,21 @@ fn the_public_tasks_are_no_standing_orders_and_their_lessons_are_valid() {
         assert!(sakshi_notation::Record::parse(text).is_valid(), "{text}");
     }
 }
+
+#[test]
+fn imported_rules_are_briefed_and_keep_the_ban_of_their_heading() {
+    let sandbox = Sandbox::new();
+    sandbox.write(
+        "CLAUDE.md",
+        "# Shop\n\nA web shop.\n\n- **NEVER** push to main\n\n### Don't\n- Run `make reset-db`\n",
+    );
+    sandbox.run(&["memory", "import", "CLAUDE.md"]).ok();
+    let briefing = sandbox.briefing("s2", "project");
+    assert!(
+        briefing.contains("push to main")
+            && briefing.contains("Don't: Run")
+            && !briefing.contains("web shop"),
+        "{briefing}"
+    );
+    assert!(sandbox.hook(sandbox.before(1, "make reset-db")).contains("goes against"));
+}

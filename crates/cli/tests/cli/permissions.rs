@@ -95,3 +95,50 @@ fn the_agent_cannot_answer_or_reach_the_store() {
         );
     }
 }
+
+#[test]
+fn a_refusal_covers_other_spellings_and_a_never_harmless_commands() {
+    let sandbox = Sandbox::new();
+    sandbox.hold_and_answer(PUSH, "n");
+    let asked = sandbox.run(&["ask", "--command", "npm publish", "--json"]).ok().json_lines();
+    sandbox.run(&["answer", asked[0]["id"].as_str().unwrap(), "never"]).ok();
+    for (id, command) in [PUSH, PUSH, "git push -f origin main", "npm publish 2>&1", "npm publish"]
+        .into_iter()
+        .enumerate()
+    {
+        assert!(sandbox.hook(sandbox.before(2 + id, command)).contains("\"deny\""), "{command}");
+    }
+    assert_eq!(sandbox.run(&["inbox", "--json"]).ok().stdout, "");
+    assert_eq!(sandbox.run(&["grants", "--json"]).ok().json_lines().len(), 1);
+}
+
+#[test]
+fn codex_is_answered_too() {
+    let sandbox = Sandbox::new();
+    sandbox.hold_and_answer(PUSH, "always");
+    let request = json!({"session_id": "c1", "tool_name": "Bash", "tool_input": {"command": PUSH, "description": "To publish"}});
+    let reply =
+        sandbox.feed(&["hook", "codex"], sandbox.payload("PermissionRequest", request)).ok().stdout;
+    assert!(reply.contains(r#""behavior":"allow""#), "{reply}");
+}
+
+#[test]
+fn the_answer_to_an_ask_from_the_shell_goes_to_the_agent_that_ran_it() {
+    let sandbox = Sandbox::new();
+    let asked = sandbox
+        .run(&["ask", "--question", "Drop fax?", "--option", "Yes", "--option", "No"])
+        .ok()
+        .stdout;
+    let mut ran = call(1, "sakshi ask --question 'Drop fax?' --option Yes --option No");
+    ran["tool_response"] = json!({"stdout": asked, "stderr": ""});
+    sandbox.hook(sandbox.payload("PostToolUse", ran));
+    let other = |id| {
+        let mut fields = call(id, "ls");
+        fields["session_id"] = "other".into();
+        sandbox.hook(sandbox.payload("PreToolUse", fields))
+    };
+    (1..3).for_each(|id| drop(other(id)));
+    sandbox.run(&["answer", asked.split(' ').next().unwrap(), "always"]).ok();
+    assert_eq!(other(3), "");
+    assert!(sandbox.hook(sandbox.before(2, "ls")).contains("`Yes`"));
+}

@@ -55,11 +55,11 @@ impl Writer<'_> {
             return Err(StoreError::Refused(too_late(&entry)));
         }
         let said = redact(reply.text.trim());
-        let option = pick(&entry.ask.options, &said).map_err(StoreError::Refused)?;
+        let option = meant(&entry, &said).map_err(StoreError::Refused)?;
         let mut text = option.map_or(&*said, |place| &entry.ask.options[place]).to_owned();
         let permission = Permission::of(&text);
         let allows = (entry.matter == Matter::Permission).then(|| permission.allows());
-        let is_kept = reply.keep || permission.is_kept();
+        let is_kept = reply.keep || permission.is_kept() || Permission::of(&said).is_kept();
         let is_unkeepable = is_kept && allows == Some(true) && entry.command.is_none();
         if is_unkeepable {
             Permission::AllowOnce.label().clone_into(&mut text);
@@ -98,6 +98,23 @@ fn too_late(entry: &Entry) -> String {
         Some(answer) => format!("ask {id} has been answered already, with `{}`", answer.text),
         None => format!("ask {id} needs no answer; `sakshi inbox {id}` says why"),
     }
+}
+
+/// The same as [`pick`], with what "always", "never" and "n" mean for this ask.
+fn meant(entry: &Entry, said: &str) -> Result<Option<usize>, String> {
+    let options = &entry.ask.options;
+    let picked = pick(options, said)?;
+    let labelled = |label: &str| options.iter().position(|it| it.eq_ignore_ascii_case(label));
+    Ok(match (entry.matter, picked, Permission::of(said)) {
+        // "n" is no, and no grant for ever.
+        (Matter::Permission, ..) if said.eq_ignore_ascii_case("n") => {
+            labelled(Permission::Refuse.label())
+        }
+        (Matter::Permission, ..) | (_, Some(_), _) => picked,
+        (.., Permission::Always) => labelled("yes").or(Some(entry.ask.recommended)),
+        (.., Permission::Never) => labelled("no"),
+        _ => None,
+    })
 }
 
 /// The option that was meant, or `None` for the person's own words. A label comes before a number,

@@ -26,6 +26,7 @@ pub(crate) struct Desk<'a> {
     policy: &'a Policy,
     /// No ask of the project is in force, which spares every further query but those for grants.
     is_clear: bool,
+    has_grants: bool,
     fault: RefCell<Option<StoreError>>,
 }
 
@@ -38,8 +39,9 @@ impl<'a> Desk<'a> {
         policy: &'a Policy,
     ) -> Result<Self, StoreError> {
         let glance = "SELECT EXISTS (SELECT 1 FROM asks WHERE project = ? AND until > ?2),
-            EXISTS (SELECT 1 FROM ledger WHERE book = 'due' AND number <= ?2)";
-        let (has_asks, is_due): (bool, bool) = connection
+            EXISTS (SELECT 1 FROM ledger WHERE book = 'due' AND number <= ?2),
+            EXISTS (SELECT 1 FROM grants WHERE project = ?1)";
+        let (has_asks, is_due, has_grants): (bool, bool, bool) = connection
             .prepare_cached(glance)?
             .query_row([project, origin.now.as_millisecond()], |row| row.try_into())?;
         // A hook whose user's policy is broken only watches, and does not know their quiet hours.
@@ -47,7 +49,16 @@ impl<'a> Desk<'a> {
             Clerk::new(connection, policy, origin.now).catch_up()?;
         }
         let fault = RefCell::default();
-        Ok(Self { connection, project, origin, event, policy, is_clear: !has_asks, fault })
+        Ok(Self {
+            connection,
+            project,
+            origin,
+            event,
+            policy,
+            is_clear: !has_asks,
+            has_grants,
+            fault,
+        })
     }
 
     /// The loop spends only what it asked for itself. A harmless command is spent here.
@@ -59,7 +70,23 @@ impl<'a> Desk<'a> {
                 entry.command.as_ref().is_some_and(|command| ran.contains(command))
             })?;
         }
+        self.adopt()?;
         self.fault.into_inner().map_or(Ok(()), Err)
+    }
+
+    /// An agent that runs `sakshi ask` does not know its session, but its hook sees the id come back.
+    fn adopt(&self) -> rusqlite::Result<()> {
+        let EventKind::Tool(call, report) = &self.event.kind else { return Ok(()) };
+        if !call.input.contains("sakshi") || !call.input.contains(" ask ") {
+            return Ok(());
+        }
+        let is_ours = |entry: &Entry| entry.strangers > 0 && report.output.contains(entry.id());
+        for mut entry in self.select("1", None)?.into_iter().filter(is_ours) {
+            entry.strangers -= 1;
+            entry.join(Some(&self.asker()));
+            rows::save(self.connection, &entry)?;
+        }
+        Ok(())
     }
 
     fn or_note<T>(&self, result: Result<T, StoreError>) -> Option<T> {
@@ -128,7 +155,22 @@ impl<'a> Desk<'a> {
                 let is_whole =
                     |ask: &Entry| matches!(&line[..], [only] if ask.is_about(&folder, only));
                 let mut same = asks.iter().rev().filter(|ask| ask.key == key || is_whole(ask));
-                same.find_map(|ask| ask.permit(now)).unwrap_or(Permit::Unasked)
+                // One that came of `sakshi ask` takes the loop's key as the loop joins it.
+                let own = same.find_map(|ask| ask.permit(now)).map(|permit| match permit {
+                    Permit::Pending(_) => Permit::Pending(key.to_owned()),
+                    permit => permit,
+                });
+                let is_kin = |known: &str| asking::is_same_harm(known, key);
+                let never =
+                    grants.iter().find(|(known, it)| it.effect == Effect::Never && is_kin(known));
+                let mut kin = asks
+                    .iter()
+                    .rev()
+                    .filter(|ask| is_kin(&ask.key))
+                    .filter_map(|ask| ask.permit(now));
+                own.or(never.map(|(_, grant)| Permit::Refused(grant.answer.clone())))
+                    .or_else(|| kin.find(|permit| *permit != Permit::Allowed))
+                    .unwrap_or(Permit::Unasked)
             }
         })
     }
@@ -160,7 +202,12 @@ impl<'a> Desk<'a> {
             (Some(true), None) if has_lapsed => format!("{} ({LAPSED})", answer.text),
             _ => answer.text,
         };
-        Ok(entry.answer.map(|answer| Answer { id, question, text: text(answer) }))
+        Ok(entry.answer.map(|answer| Answer {
+            id,
+            question,
+            allows: answer.allows,
+            text: text(answer),
+        }))
     }
 }
 
@@ -169,6 +216,12 @@ impl asking::Desk for Desk<'_> {
         self.is_clear = false;
         let lost = || Filed { id: question.ask.id.to_string(), is_admitted: false, is_new: false };
         self.or_note(self.keep(question)).unwrap_or_else(lost)
+    }
+
+    fn ban(&self, line: &str) -> Option<String> {
+        let grants = self.has_grants.then(|| grants::of_project(self.connection, self.project))?;
+        let grants = self.or_note(grants.map_err(Into::into))?;
+        grants::ban(&grants, line)?.command.clone()
     }
 
     fn permit(&self, key: &str) -> Permit {

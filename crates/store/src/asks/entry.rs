@@ -2,7 +2,7 @@
 
 use jiff::{SignedDuration, Timestamp};
 use sakshi_budget::Ask;
-use sakshi_supervisor::asking::{Matter, Permit, Question, Settlement};
+use sakshi_supervisor::asking::{Matter, Permission, Permit, Question, Settlement};
 use serde::{Deserialize, Serialize};
 
 use super::{Answer, Asker, Ruling, State, StoredAsk};
@@ -159,12 +159,17 @@ impl Entry {
                 || self.answer.as_ref().is_some_and(allows))
     }
 
+    fn is_declined(&self) -> bool {
+        self.settlement == Some(Settlement::Declined)
+    }
+
     /// What it says about its command, grants aside.
     pub(super) fn permit(&self, now: Timestamp) -> Option<Permit> {
         match &self.answer {
-            _ if self.state.is_waiting() => Some(Permit::Pending),
+            _ if self.state.is_waiting() => Some(Permit::Pending(self.key.clone())),
             _ if !self.stands(now) => None,
             _ if self.allows_once() => Some(Permit::Allowed),
+            _ if self.is_declined() => Some(Permit::Refused(Permission::Refuse.label().to_owned())),
             Some(answer) if answer.allows == Some(false) => {
                 Some(Permit::Refused(answer.text.clone()))
             }
@@ -182,7 +187,13 @@ impl Entry {
                 return Timestamp::MAX;
             }
             true => LINGERING,
-            false if self.allows_once() || (self.answer.is_some() && !self.is_spent) => STANDING,
+            false
+                if self.allows_once()
+                    || self.is_declined()
+                    || (self.answer.is_some() && !self.is_spent) =>
+            {
+                STANDING
+            }
             false => SignedDuration::ZERO,
         };
         closed.checked_add(span).unwrap_or(Timestamp::MAX)

@@ -102,6 +102,17 @@ pub(super) fn keep(
     Ok(grant)
 }
 
+/// The `never` that a part of the line begins with. Further words make it no better.
+pub(super) fn ban<'a>(grants: &'a [(String, Grant)], line: &str) -> Option<&'a Grant> {
+    let spellings = [parts(line), vec![line.trim().to_owned()]].concat();
+    let begins = |command: &String| {
+        let mut rests = spellings.iter().filter_map(|part| part.strip_prefix(command));
+        rests.any(|rest| rest.is_empty() || rest.starts_with(' '))
+    };
+    let mut nevers = grants.iter().map(|(_, grant)| grant).filter(|it| it.effect == Effect::Never);
+    nevers.find(|grant| grant.command.as_ref().is_some_and(begins))
+}
+
 pub(super) fn cover(
     grants: &[(String, Grant)],
     asks: &[Entry],
@@ -114,8 +125,7 @@ pub(super) fn cover(
         grants.find(|grant| grant.effect == effect && grant.is_about(folder, command))
     };
     let (line, parts) = (line.trim(), parts(line));
-    let mut spellings = parts.iter().map(String::as_str).chain([line]);
-    if let Some(never) = spellings.find_map(|command| granted(Effect::Never, command)) {
+    if let Some(never) = ban(grants, line) {
         return Some(Cover::Deny(Box::new(never.clone())));
     }
     let is_allowed = |command: &str| {

@@ -7,6 +7,7 @@ use std::path::Path;
 
 use jiff::Timestamp;
 use sakshi_notation::{Record, Version};
+use sakshi_supervisor::memory::is_order;
 use serde::{Deserialize, Serialize};
 
 use super::{Author, Edge, Memory};
@@ -110,6 +111,9 @@ impl Batch {
         for note in notes {
             let mut memory = Memory::new(note.text.replace("\r\n", "\n"), Author::Imported, now);
             (memory.heading, memory.source) = (note.heading, Some(name.to_owned()));
+            if format == Format::Markdown && is_order(&memory.text) {
+                memory.kind = "preference".to_owned();
+            }
             let line = 1 + starts.partition_point(|at| *at < note.offset);
             batch.entries.push((line, Entry::Memory(memory.into())));
         }

@@ -32,6 +32,7 @@ impl Permission {
     /// What an answer means. Words that are not a plain yes refuse.
     pub fn of(answer: &str) -> Self {
         let said = answer.trim().trim_end_matches(['.', '!']).to_lowercase();
+        let said = said.trim_end_matches("please").trim_end_matches([' ', ',']).to_owned();
         let labelled = Self::ALL.into_iter().find(|it| it.label().to_lowercase() == said);
         labelled.unwrap_or(match said.as_str() {
             "always" | "always allow" => Self::Always,

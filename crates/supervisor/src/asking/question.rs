@@ -32,7 +32,13 @@ pub(crate) struct Circumstances<'a> {
 
 /// The same for one command in one place of any of the project's working trees.
 pub(crate) fn permission_key(hazard: &Hazard, root: &str) -> String {
-    format!("may:{}", hazard.words.with(hazard.cause()).and(within(&hazard.folder, root)))
+    format!("may:{}:{}", hazard.cause(), hazard.words.and(within(&hazard.folder, root)))
+}
+
+/// Whether two keys are of commands that would do the same harm to the same thing.
+pub fn is_same_harm(key: &str, other: &str) -> bool {
+    key.starts_with("may:")
+        && key.rsplit_once(':').map(|it| it.0) == other.rsplit_once(':').map(|it| it.0)
 }
 
 /// A stuck question is settled when its command works.
@@ -71,7 +77,7 @@ pub(crate) fn frame(sign: &Sign, it: &Circumstances<'_>) -> Option<Question> {
             ..question
         });
     }
-    let topic = stuck_topic(it.act.subject);
+    let topic = stuck_topic(it.act.aim);
     let error = match &sign.evidence {
         Evidence::Repeated { error, .. }
         | Evidence::Survived { error, .. }

@@ -5,7 +5,7 @@ use sakshi_budget::reference::MemoryStore;
 
 use crate::policy::Policy;
 
-use super::{Answer, Desk, Filed, Permit, Question, Settlement};
+use super::{Answer, Desk, Filed, Permission, Permit, Question, Settlement, is_same_harm};
 
 const MOST_HELD: usize = 256;
 
@@ -18,13 +18,21 @@ pub struct Tray {
     /// Each with its key and topic.
     waiting: Vec<(String, String, Filed)>,
     allowed: Vec<String>,
+    declined: Vec<String>,
 }
 
 impl Tray {
     /// An empty tray with the policy's budget.
     pub fn new(policy: &Policy) -> Self {
         let (budget, spent) = (policy.budget().kernel_policy(), MemoryStore::default());
-        Self { budget, spent, day: 0, waiting: Vec::new(), allowed: Vec::new() }
+        Self {
+            budget,
+            spent,
+            day: 0,
+            waiting: Vec::new(),
+            allowed: Vec::new(),
+            declined: Vec::new(),
+        }
     }
 }
 
@@ -45,13 +53,18 @@ impl Desk for Tray {
         filed
     }
 
+    fn ban(&self, _: &str) -> Option<String> {
+        None
+    }
+
     fn permit(&self, key: &str) -> Permit {
         if self.allowed.iter().any(|held| held == key) {
             Permit::Allowed
-        } else if self.waiting.iter().any(|(held, ..)| held == key) {
-            Permit::Pending
+        } else if self.declined.iter().any(|held| is_same_harm(held, key)) {
+            Permit::Refused(Permission::Refuse.label().to_owned())
         } else {
-            Permit::Unasked
+            let waiting = self.waiting.iter().find(|(held, ..)| is_same_harm(held, key));
+            waiting.map_or(Permit::Unasked, |(held, ..)| Permit::Pending(held.clone()))
         }
     }
 
@@ -60,9 +73,15 @@ impl Desk for Tray {
     }
 
     fn settle(&mut self, topic: &str, how: Settlement) {
-        let settled = self.waiting.extract_if(.., |(_, held, _)| held == topic);
-        self.allowed.extend(settled.filter(|_| how == Settlement::GoAhead).map(|(key, ..)| key));
-        self.allowed.drain(..self.allowed.len().saturating_sub(MOST_HELD));
+        let settled =
+            self.waiting.extract_if(.., |(_, held, _)| held == topic).map(|(key, ..)| key);
+        let kept = match how {
+            Settlement::GoAhead => &mut self.allowed,
+            Settlement::Declined => &mut self.declined,
+            Settlement::Overtaken | Settlement::Recovered => &mut Vec::new(),
+        };
+        kept.extend(settled);
+        kept.drain(..kept.len().saturating_sub(MOST_HELD));
     }
 
     fn take_answer(&mut self, _: bool) -> Option<Answer> {

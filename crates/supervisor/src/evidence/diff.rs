@@ -36,10 +36,25 @@ pub(super) fn changes_only_prose(call: &Call, act: &Act) -> bool {
 
 /// Whether the call's one edit touches only prose or spacing.
 pub(crate) fn is_cosmetic(call: &Call, act: &Act) -> bool {
-    let is_respaced =
-        |(old, new): (String, String)| old.split_whitespace().eq(new.split_whitespace());
+    let [edit] = &act.edits[..] else { return false };
+    let indentation_counts =
+        [".py", ".yml", ".yaml", ".hs", "Makefile"].iter().any(|it| edit.path.ends_with(it));
+    let code = |text: &str| -> Vec<String> {
+        let lines = text
+            .lines()
+            .filter(|line| !is_comment(line.trim()) && !line.trim().starts_with("\"\"\""));
+        let bare = lines.map(|line| match line.rsplit_once(" # ").or(line.rsplit_once("; //")) {
+            Some((code, comment)) if !comment.contains(['"', '\'']) => code,
+            _ => line,
+        });
+        let even = |line: &str| {
+            let depth = if indentation_counts { line.len() - line.trim_start().len() } else { 0 };
+            " ".repeat(depth) + &line.trim_end_matches(';').split_whitespace().collect::<String>()
+        };
+        bare.filter(|line| !line.trim().is_empty()).map(even).collect()
+    };
     changes_only_prose(call, act)
-        || (act.edits.len() == 1 && sides(call, act).is_some_and(is_respaced))
+        || sides(call, act).is_some_and(|(old, new)| code(&old) == code(&new))
 }
 
 fn reads_as_sentences(lines: &[&str]) -> bool {

@@ -3,7 +3,6 @@
 use serde::{Deserialize, Serialize};
 
 use crate::digest::Digest;
-use crate::perception::chat;
 
 use super::Hazard;
 use super::wishes::Wishes;
@@ -17,10 +16,10 @@ pub(crate) struct Consent {
 }
 
 impl Consent {
-    /// Takes in a person's prompt. `held` is the step that was last held back in the turn before.
-    pub(crate) fn hear(&mut self, prompt: &str, held: Option<Digest>) {
+    /// Takes in a person's prompt. `agreed` is the held step that it says yes to.
+    pub(crate) fn hear(&mut self, prompt: &str, agreed: Option<Digest>) {
         self.wishes.hear(prompt);
-        self.agreed = held.filter(|_| chat::consents(prompt));
+        self.agreed = agreed;
     }
 
     pub(crate) fn agrees_to(&self, cause: Digest) -> bool {

@@ -14,6 +14,8 @@ const MOST_CURES: usize = 4;
 
 /// Stores a note with all that follows from it. Doing so again changes nothing.
 pub fn keep(note: &Note, memory: &mut dyn Memory, policy: &Policy) -> Sighting {
+    let fuller = fuller_order(note, memory);
+    let note = fuller.as_ref().unwrap_or(note);
     let sighting = memory.sight(note);
     if sighting != Sighting::Known {
         let reading = Reading::of(&note.text);
@@ -23,6 +25,22 @@ pub fn keep(note: &Note, memory: &mut dyn Memory, policy: &Policy) -> Sighting {
         }
     }
     sighting
+}
+
+/// "Never npm" says again what "use pnpm, never npm" has said.
+fn fuller_order(note: &Note, memory: &dyn Memory) -> Option<Note> {
+    let new = Reading::of(&note.text).trap;
+    let cue = new
+        .avoided
+        .first()
+        .filter(|_| new.preferred.is_empty() && !new.is_qualified && !note.is_global)?
+        .cue();
+    let says_it = |lesson: &Lesson| {
+        let old = Reading::of(&lesson.text);
+        old.said.is_some() && !old.trap.is_qualified && old.trap.avoided == new.avoided
+    };
+    let lesson = memory.cued(&[cue]).into_iter().find(says_it)?;
+    Some(Note { id: lesson.id, text: lesson.text, ..note.clone() })
 }
 
 fn settle_contradictions(note: &Note, new: &Reading, memory: &mut dyn Memory) {
@@ -36,9 +54,13 @@ fn settle_contradictions(note: &Note, new: &Reading, memory: &mut dyn Memory) {
     let against = new.trap.preferred.iter().map(|words| trap::command_cue(words));
     let cues: Vec<_> =
         against.chain(new.trap.avoided.iter().map(|it| reading::choice_cue(it.text()))).collect();
+    let matter = new.said.as_deref().map(reading::matter_cue);
+    let cues: Vec<_> = cues.into_iter().chain(matter.clone()).collect();
     for lesson in memory.cued(&cues).into_iter().filter(|lesson| lesson.id != note.id) {
         let old = Reading::of(&lesson.text);
-        if old.said.is_some() && (bans(&old, new) || bans(new, &old)) {
+        let is_reworded =
+            old.said.as_deref().map(reading::matter_cue) == matter && !lesson.is_confirmed;
+        if old.said.is_some() && (is_reworded || bans(&old, new) || bans(new, &old)) {
             // An old transcript may be learned from after a newer word.
             let [earlier, later] =
                 if lesson.at <= note.at { [&lesson.id, &note.id] } else { [&note.id, &lesson.id] };

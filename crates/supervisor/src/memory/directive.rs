@@ -31,6 +31,8 @@ pub(super) struct Directive {
     pub(super) is_qualified: bool,
     /// It is about a well-known program, version control or running checks.
     pub(super) is_about_tools: bool,
+    /// It says what to use, and not merely what to run or do next.
+    is_about_use: bool,
     pub(super) is_global: bool,
     /// It says in so many words that it is meant for later work.
     pub(super) is_outright: bool,
@@ -52,27 +54,70 @@ pub(super) fn read(sentence: &str) -> Option<Directive> {
     let clauses = sentence::clauses(sentence);
     let says = |phrases| clauses.iter().any(|clause| holds(&clause.words, phrases));
     let mut directive = Directive { is_global: says(EVERYWHERE), ..Directive::default() };
-    let mut latest = None;
+    let (mut latest, mut is_declared, mut is_forbidding) = (None, false, false);
     for Clause { words, introduces } in &clauses {
-        match directive.take(words, latest) {
+        // "Never do these: run make"
+        let banned = [&[Word::plain("never")], &words[..]].concat();
+        let words = if std::mem::take(&mut is_forbidding) && after(words, BANS).is_none() {
+            &banned
+        } else {
+            words
+        };
+        is_forbidding = *introduces && is_ban_heading(words);
+        if holds(words, &["to say|read", "that|which says"]) && latest.is_none() {
+            return None;
+        }
+        let order = if is_forbidding { None } else { directive.take(words, latest) };
+        // In "From now on the API returns 404, update the tests" it is not the order that lasts.
+        is_declared |= holds(words, FOR_GOOD) && (order.is_some() || words.len() <= 5);
+        match order {
             Some(order) => latest = Some(order),
-            None if latest.is_none() && is_hearsay(words, *introduces) => return None,
+            None if latest.is_none() && !is_forbidding && is_hearsay(words, *introduces) => {
+                return None;
+            }
             None => {}
         }
     }
-    latest?;
+    let is_to_keep = is_to_keep(&clauses);
+    (latest.is_some() || is_to_keep).then_some(())?;
     let is_request = says(&["can|could|would|will you"]) && (says(FOR_GOOD) || says(&["always"]));
     if sentence.ends_with('?') && !is_request {
         return None;
     }
     directive.is_qualified |= clauses.iter().flat_map(|it| &it.words).any(|it| it.is(CONDITIONS));
     directive.is_outright = says(&["from now on", "going forward", "for future reference"]);
+    let is_habit = says(EVER)
+        || clauses
+            .iter()
+            .any(|clause| matches!(&clause.words[..], [only] if only.is("ever always")))
+        || (says(&["remember"]) && directive.is_about_tools);
     directive.span = match directive.span {
         _ if says(FOR_NOW) && !says(&["from now on"]) => Span::Task,
-        _ if says(FOR_GOOD) || directive.is_global => Span::Declared,
+        _ if is_declared || is_to_keep || directive.is_global => Span::Declared,
+        span if is_habit => span.max(Span::Habit),
         span => span,
     };
     Some(directive)
+}
+
+/// "Don't", "Never do these", "Forbidden".
+pub(super) fn is_ban_heading(words: &[Word]) -> bool {
+    let rest =
+        after(words, BANS).or_else(|| after(words, &["don'ts|donts|forbidden|prohibited|banned"]));
+    rest.is_some_and(|rest| {
+        rest.iter().all(|word| word.is("do any of the these this following things commands"))
+    })
+}
+
+/// "Remember: tests go in tests/"
+fn is_to_keep(clauses: &[Clause]) -> bool {
+    let Some(first) = clauses.first() else { return false };
+    let opening = after(&first.words, &["please|also|and"]).unwrap_or(&first.words);
+    let is_label = first.introduces
+        && opening.last().is_some_and(|it| it.is("remember rule convention"))
+        && opening.len() <= 2;
+    (is_label || after(opening, KEEP_THIS).is_some())
+        && clauses.iter().map(|it| it.words.len()).sum::<usize>() >= 5
 }
 
 fn is_hearsay(words: &[Word], introduces: bool) -> bool {
@@ -95,7 +140,8 @@ fn is_tool(thing: &str) -> bool {
 
 impl Directive {
     pub(super) fn bans_a_tool(&self) -> bool {
-        self.avoided.iter().any(|it| matches!(it, Target::Command(words) if is_tool(words) && !words.starts_with("git ")))
+        self.is_about_use
+            && self.avoided.iter().any(|it| matches!(it, Target::Command(words) if is_tool(words)))
     }
 
     /// "Always use pnpm" bans the other package managers without naming them.
@@ -115,46 +161,72 @@ impl Directive {
     fn take(&mut self, mut words: &[Word], latest: Option<(bool, Verb)>) -> Option<(bool, Verb)> {
         let is_fragment = words.len() <= 3;
         let is_report = !holds(words, &["always|only"]) && holds(words, &["we use", "uses"]);
+        let says_only = words.iter().any(|word| word.is("only"));
+        let has_subject = after(words, &["we|i"]).is_some();
         let mut is_habit = false;
         loop {
             let habit = ["always", "we|i only|always", "we", "this|our repo|project|codebase|team"];
-            words = match (after(words, &habit), [LEADS, FOR_GOOD, EVERYWHERE, &["only"]]) {
-                (_, lists) if let Some(rest) = lists.iter().find_map(|it| after(words, it)) => {
-                    // "I prefer" both declares and is the verb.
-                    if after(words, &["i prefer"]).is_some() { &words[1..] } else { rest }
-                }
-                (Some(rest), _) => {
+            let lead =
+                [LEADS, FOR_GOOD, EVERYWHERE, &["only"]].iter().find_map(|it| after(words, it));
+            words = match (lead, after(words, &habit)) {
+                (Some(rest), _) if !rest.is_empty() => rest,
+                (_, Some(rest)) => {
                     is_habit = true;
                     rest
                 }
+                _ if after(words, &["i prefer"]).is_some() => &words[1..],
                 _ if words.len() > 2 && words[0].is("no") && verb_of(&words[1]).is_some() => {
                     &words[1..]
                 }
                 _ => break,
             };
         }
+        if let Some(at) = (1..words.len()).find(|at| after(&words[*at..], OUTLAWED).is_some()) {
+            (words[0].is_code || is_tool(&words[0].text)).then_some(())?;
+            self.span = self.span.max(Span::Habit);
+            self.name(true, Verb::Run, &words[..at]);
+            return Some((true, Verb::Run));
+        }
         let banned = after(words, BANS);
-        is_habit |= holds(&words[..words.len().min(3)], &["never|ever"]);
-        is_habit |= words.first()?.is("prefer");
         let rest = banned.unwrap_or(words);
-        let (verb, object) = match verb_of(rest.first()?) {
+        let first = rest.first()?;
+        is_habit |= holds(&words[..words.len() - rest.len()], &["never|ever|❌|🚫|⛔", "no more"]);
+        is_habit |= words[0].is("stop quit") && first.text.ends_with("ing");
+        // "I prefer the second one" only picks.
+        is_habit |= first.is("prefer")
+            && rest.get(1).is_some_and(|it| !it.is("the a option your this that"));
+        let is_listed = latest.is_some_and(|(_, verb)| verb == Verb::Run)
+            && rest.len() == 1
+            && is_tool(&first.text);
+        let is_command = first.is_code || is_tool(&first.text);
+        let is_bare = is_fragment
+            && is_command
+            && rest[1..].iter().all(|word| word.is(IDLE) || word.is("only"));
+        let is_verb = !first.is(NO_HABITS)
+            && (banned.is_some() && words[0].is("no")
+                || !first.text.ends_with('s') && !first.text.ends_with("ed"));
+        let (verb, object) = match verb_of(first).filter(|_| !is_listed) {
             Some(verb) => (verb, &rest[1..]),
             // "…, never npm", "avoid sudo", "pnpm, not npm".
-            None if banned.is_some() && (latest.is_some() || is_tool(&rest[0].text)) => {
+            None if banned.is_some() && (latest.is_some() || is_command) => {
+                self.is_about_use = true;
                 (latest.map_or(Verb::Run, |(_, verb)| verb), rest)
             }
-            None if is_fragment && is_tool(&rest[0].text) && (is_habit || latest.is_none()) => {
-                let is_bare = rest[1..].iter().all(|word| word.is(IDLE));
-                (is_bare.then_some(Verb::Run)?, rest)
+            None if is_bare && (is_habit || says_only || latest.is_none()) => {
+                (Verb::Run, &rest[..1])
             }
             None if is_fragment && latest == Some((true, Verb::Run)) => {
                 let listed = after(rest, &["or|nor"]).unwrap_or(rest);
-                listed.first().filter(|word| is_tool(&word.text))?;
+                listed.first().filter(|word| word.is_code || is_tool(&word.text))?;
+                // "…, npm is fine" is no part of the list.
+                listed.iter().all(|word| !word.is("is are works has")).then_some(())?;
                 self.name(true, Verb::Run, listed);
                 return latest;
             }
+            None if is_habit && !has_subject && is_verb => (Verb::Other, &rest[1..]),
             None => return None,
         };
+        self.is_about_use |= first.is("use using uses prefer");
         let points = object.iter().enumerate().any(|(at, word)| {
             let is_place = holds(&object[at.saturating_sub(1)..], FOR_GOOD);
             word.is(POINTERS) && !is_place && (at == 0 || word.is("this these"))
@@ -206,6 +278,14 @@ impl Directive {
                 self.is_qualified |= !rest[..at].iter().all(|word| word.is(IDLE));
                 self.name_commands(true, after(other, &["using|running"]).unwrap_or(other))
             }
+            _ if is_ban
+                && let (Some([flag, ..]), Some(Target::Command(command))) =
+                    (after(rest, &["without"]), self.avoided.last())
+                && flag.text.starts_with('-') =>
+            {
+                self.preferred.push(format!("{command} {}", flag.text));
+                rest
+            }
             (_, Some(more)) if !more.is_empty() => self.name_commands(is_ban, more),
             _ => rest,
         }
@@ -215,6 +295,9 @@ impl Directive {
         let mut rest = after(object, &["push|pushing"]).unwrap_or(object);
         rest = after(rest, &["directly|straight"]).unwrap_or(rest);
         rest = after(rest, &["to|on|onto|into|with|using"]).unwrap_or(rest);
+        let rest = after(rest, &["my|the|any|existing|published commit|commits", "commits"])
+            .filter(|_| command.ends_with("--amend"))
+            .unwrap_or(rest);
         let (named, rest) = thing(rest);
         let named = named.as_deref().map(|it| it.trim_end_matches(" branch"));
         self.avoided.push(Target::Command(

@@ -1,6 +1,7 @@
 //! A failure and its fix, as a lesson's triplets hold them, and the keys that find it again.
 
 use crate::digest::Digest;
+use crate::path::file_name;
 use crate::perception::signature;
 use crate::text::{contains_any, excerpt, words};
 
@@ -52,6 +53,11 @@ impl Fix {
         self.cures.iter().any(|cure| matches!(cure, Cure::Edited(_)))
     }
 
+    /// "mismatched types" has as many fixes as places, so an edit needs an error that names something.
+    fn is_told_by_its_line(&self) -> bool {
+        is_specific(&self.error) && (!self.edits_code() || self.error.contains(['\'', '"', '`']))
+    }
+
     /// The same for the same error with the same fix, whatever the noise in the error.
     pub(super) fn identity(&self) -> Digest {
         let cures = self.cures.iter().map(|cure| cure.triplet().1);
@@ -61,7 +67,8 @@ impl Fix {
     /// The cues by which this very error finds it.
     pub(super) fn exact_cues(&self) -> Vec<String> {
         // A missing module is the same whoever imports it. An edit is only about its own program.
-        let by_line = is_specific(&self.error)
+        let by_line = self
+            .is_told_by_its_line()
             .then(|| error_cue(&self.error, if self.edits_code() { &self.program } else { "" }));
         by_line.into_iter().chain(self.signature.as_deref().map(signature_cue)).collect()
     }
@@ -69,10 +76,10 @@ impl Fix {
     /// What the episodes of one claim share. Commands may cure a whole kind of error.
     pub(super) fn family(&self) -> Digest {
         match &self.signature {
-            _ if !self.edits_code() && is_specific(&self.error) => {
+            _ if !self.edits_code() && self.is_told_by_its_line() => {
                 kind_key(&self.error, &self.program)
             }
-            Some(signature) if !is_specific(&self.error) => Digest::of(signature),
+            Some(signature) if !self.is_told_by_its_line() => Digest::of(signature),
             _ => error_key(&self.error).and(&self.program),
         }
     }
@@ -140,7 +147,22 @@ fn error_cue(line: &str, program: &str) -> String {
 }
 
 fn error_key(line: &str) -> Digest {
-    signature::of(line).whole
+    // Another checkout, build or release of a dependency has the same error.
+    let general = |word: &str| {
+        let word = if word.trim_start_matches(['\'', '"', '`']).starts_with('/') {
+            file_name(word)
+        } else {
+            word
+        };
+        let is_version = word.matches('.').count() == 2
+            && word.trim_start_matches('v').starts_with(char::is_numeric);
+        match word.split_once("0x") {
+            Some((before, _)) => before.to_owned(),
+            None if is_version => String::new(),
+            None => word.to_owned(),
+        }
+    };
+    signature::of(&line.split(' ').map(general).collect::<Vec<_>>().join(" ")).whole
 }
 
 /// The error without the names that it quotes.
@@ -157,12 +179,14 @@ pub(super) fn is_specific(line: &str) -> bool {
         "could not compile",
         "test failed",
         "tests failed",
-        "build failed",
+        "build fail",
+        " failed, ",
+        " failed in ",
         "exit code",
         "exit status",
         "make: ***",
     ];
     words(line).nth(2).is_some()
-        && signature::of(line).names_error
+        && (words(line).nth(5).is_some() || signature::of(line).names_cause)
         && !contains_any(&line.to_lowercase(), &vague)
 }

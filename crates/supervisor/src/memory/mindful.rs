@@ -123,7 +123,7 @@ impl Mindful {
         }
         self.wanted.splice(..0, heard.wanted);
         self.wanted.truncate(preference::MOST_WANTED);
-        let mut notices = Vec::new();
+        let mut notices = Vec::from_iter(verdict.notice.take());
         for preference in &heard.preferences {
             let Some(note) = writing::preference(preference, &it.occasion(verdict)) else {
                 continue;

@@ -22,9 +22,16 @@ const TASKS: &[&str] = &[
     "add|write|build|make|update|change|remove a|an|the|this|these|some|me|support|it|tests",
     "your task|job|goal",
 ];
-const REFUSALS: &[&str] = &[
-    "not|no|never|don't|dont|stop|avoid|instead|without|why|wrong|quit|shouldn't|mustn't|rather|over",
+/// The orders that follow one of these are for the thing that is to be written.
+const COMPOSING: &[&str] = &["write|draft|create|generate a|an|me|some"];
+/// How a request to run or to change something begins.
+const REQUESTS: &[&str] = &[
+    "you can|may",
+    "feel free to",
+    "go ahead and",
+    "run|rerun|use|do|execute|try|call|install|push|force-push|force|commit|amend|rebase|merge|stash|deploy|edit|update|change|modify",
 ];
+const RETRACTIONS: &[&str] = &["kidding|joking", "scratch|forget|ignore that"];
 
 #[derive(Debug)]
 pub(super) struct Preference {
@@ -52,12 +59,26 @@ pub(super) fn hear(prompt: &str, tone: Tone) -> Heard {
     for (_, said) in read.filter(|(_, said)| said.len() <= LONGEST_SENTENCE) {
         let clauses = sentence::clauses(said);
         let says = |phrases| clauses.iter().any(|clause| holds(&clause.words, phrases));
-        if !says(REFUSALS) && (!said.ends_with('?') || says(&["can|could you"])) {
-            heard.wanted.extend(words(said).map(word_key));
+        for clause in &clauses {
+            let words = std::iter::successors(Some(&clause.words[..]), |rest| after(rest, LEADS))
+                .last()
+                .unwrap_or_default();
+            has_task |= after(words, TASKS).is_some();
+            is_for_now |= after(words, COMPOSING).is_some();
+            if after(words, REQUESTS).is_some()
+                && (!said.ends_with('?') || says(&["can|could|would you"]))
+            {
+                let asked = words
+                    .iter()
+                    .take_while(|word| !word.is("not never instead rather without over don't"));
+                heard
+                    .wanted
+                    .extend(asked.flat_map(|word| crate::text::words(&word.text)).map(word_key));
+            }
         }
-        has_task |= clauses.iter().any(|clause| {
-            after(after(&clause.words, LEADS).unwrap_or(&clause.words), TASKS).is_some()
-        });
+        if says(RETRACTIONS) {
+            heard.preferences.clear();
+        }
         match directive::read(said) {
             Some(mut directive) => {
                 heard
@@ -93,7 +114,7 @@ pub(super) fn hear(prompt: &str, tone: Tone) -> Heard {
         Span::Unsaid => {
             directive.bans_a_tool()
                 && !has_task
-                && (!directive.preferred.is_empty() || tone == Tone::Correction)
+                && (!directive.is_qualified || tone == Tone::Correction)
         }
     });
     heard.preferences.truncate(MOST_PREFERENCES);

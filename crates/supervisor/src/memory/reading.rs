@@ -2,6 +2,7 @@
 
 use sakshi_notation::{Affect, Chain, Flag, Granularity, Kind, Record, Term, Tier, Version};
 
+use crate::digest::Digest;
 use crate::text::{among, excerpt, head, words};
 
 use super::directive::{self, Span};
@@ -35,7 +36,8 @@ pub(super) struct Reading {
 pub fn cues(text: &str) -> Vec<String> {
     let reading = Reading::of(text);
     let mut cues: Vec<_> = reading.trap.avoided.iter().map(Target::cue).collect();
-    if reading.said.is_some() {
+    if let Some(said) = &reading.said {
+        cues.push(matter_cue(said));
         cues.extend(reading.trap.preferred.iter().map(|words| choice_cue(words)));
     }
     if let Some(fix) = &reading.fix {
@@ -63,8 +65,40 @@ pub fn plain_words(text: &str) -> String {
     match (&reading.fix, &reading.said) {
         (Some(fix), _) => fix.words(),
         (_, Some(said)) => format!("The user said: `{}`", excerpt(said, LONGEST_QUOTE)),
+        _ if let (Some(command), Some(steps)) =
+            (object(&reading.record, predicate::COMMAND), reading.record.hint()) =>
+        {
+            format!(
+                "When `{}` fails, these errors have had these fixes: `{}`",
+                excerpt(&command, 80),
+                excerpt(&steps.replace('\n', " | "), LONGEST_QUOTE)
+            )
+        }
         _ => format!("`{}`", excerpt(&reading.words(), LONGEST_QUOTE)),
     }
+}
+
+/// Whether a written note is a standing order, such as "Never push to main".
+pub fn is_order(text: &str) -> bool {
+    let first = text.lines().next().map(sentence::sentences).unwrap_or_default();
+    first
+        .into_iter()
+        .filter_map(directive::read)
+        .any(|it| it.span >= Span::Habit || (it.span == Span::Unsaid && !it.avoided.is_empty()))
+}
+
+/// Whether a heading, such as "Don't", forbids what is listed under it.
+pub fn forbids_its_items(heading: &str) -> bool {
+    let heading = heading.trim_start_matches(|c: char| !c.is_alphanumeric());
+    matches!(&sentence::clauses(heading)[..], [only] if directive::is_ban_heading(&only.words))
+}
+
+/// The same for an order and for its opposite.
+pub(super) fn matter_cue(said: &str) -> String {
+    let idle = "please always never ever don't dont do not stop from now on going forward actually the a you can";
+    let lowered = said.to_lowercase();
+    let telling = words(&lowered).filter(|word| !among(word, idle));
+    format!("matter:{}", telling.fold(Digest::default(), Digest::and))
 }
 
 pub(super) fn choice_cue(words: &str) -> String {
@@ -141,7 +175,7 @@ fn trap_in_prose(text: &str) -> Trap {
     let bans = |word: &str| {
         among(
             word,
-            "never not don't dont avoid stop quit mustn't shouldn't instead rather over more always prefer use",
+            "never not don't dont avoid stop quit mustn't shouldn't instead rather over more always prefer use don'ts banned forbidden prohibited limits allowed",
         )
     };
     if text.is_ascii() && !words(&text.to_ascii_lowercase()).any(bans) {

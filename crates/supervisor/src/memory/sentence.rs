@@ -10,6 +10,10 @@ pub(super) struct Word {
 }
 
 impl Word {
+    pub(super) fn plain(text: &str) -> Self {
+        Self { text: text.to_owned(), is_code: false }
+    }
+
     pub(super) fn is(&self, list: &str) -> bool {
         !self.is_code && among(&self.text, list)
     }
@@ -33,7 +37,9 @@ pub(super) fn sentences(line: &str) -> Vec<&str> {
         closing = closer(mark).filter(|closer| line[end..].contains(*closer));
         let is_short_form = ["e.g.", "i.e.", "vs."].iter().any(|it| line[..end].ends_with(it));
         let stands_free = line[end..].chars().next().is_none_or(char::is_whitespace);
-        if "。！？".contains(mark) || (".!?".contains(mark) && stands_free && !is_short_form) {
+        if "。！？".contains(mark)
+            || (".!?".contains(mark) && stands_free && !line[..at].ends_with(' ') && !is_short_form)
+        {
             found.push(line[start..end].trim());
             start = end;
         }
@@ -84,6 +90,12 @@ fn next_word(text: &str) -> (Word, &str, &str) {
     let end = text.char_indices().find(|(_, c)| c.is_whitespace() || *c == '—');
     let (typed, after) = text.split_at(end.map_or(text.len(), |(at, c)| at + c.len_utf8()));
     let bare = typed.trim_end_matches(|c: char| c.is_whitespace() || ".,;:!?)*—'".contains(c));
+    // As in `git add .`
+    let bare = if bare.is_empty() && typed.starts_with('.') && !typed.starts_with("...") {
+        "."
+    } else {
+        bare
+    };
     let text = bare.trim_start_matches('\'').to_lowercase().replace('’', "'");
     (Word { text, is_code: false }, &typed[bare.len()..], after)
 }
@@ -93,7 +105,8 @@ pub(super) fn after<'a>(words: &'a [Word], phrases: &[&str]) -> Option<&'a [Word
     phrases.iter().find_map(|phrase| {
         phrase.split(' ').try_fold(words, |rest, wanted| {
             let (first, rest) = rest.split_first()?;
-            (!first.is_code && wanted.split('|').any(|one| one == first.text)).then_some(rest)
+            (wanted == "*" || (!first.is_code && wanted.split('|').any(|one| one == first.text)))
+                .then_some(rest)
         })
     })
 }

@@ -169,12 +169,16 @@ pub(super) fn claim(fix: &Fix, family: Digest, episodes: &[Source], latest: &Not
 pub(super) fn procedure(claims: &[Source], latest: &Note) -> Option<Note> {
     let claims = &claims[..claims.len().min(MOST_STEPS)];
     let Fix { program, command, .. } = &claims.first()?.fix;
-    let subject = Phrase::words(&format!("`{}` fails", excerpt(command, HEAD_QUOTE)));
-    let mut draft =
-        Draft::chain(Kind::Pattern, program, [subject, Phrase::words("try the fix for its error")])
-            .with_granularity(Granularity::Procedure)
-            .with_affect(mean_affect(claims))
-            .with_derived_from(ids(claims));
+    let subject = quote(command);
+    let mut draft = Draft::chain(
+        Kind::Pattern,
+        program,
+        [subject, Phrase::words("a known error"), Phrase::words("its fix")],
+    )
+    .with_granularity(Granularity::Procedure)
+    .with_affect(mean_affect(claims))
+    .with_derived_from(ids(claims));
+    draft = draft.with_triplet(program, predicate::COMMAND, command);
     for Source { fix, .. } in claims {
         draft = draft.with_hint(&format!(
             "{}: {}",

@@ -23,8 +23,10 @@ pub(crate) struct Signature {
     pub(crate) whole: Digest,
     /// The line that says most about the cause, fit to be quoted. Empty if nothing was printed.
     pub(crate) headline: String,
-    /// The same line as it was printed, less its secrets.
+    /// The same line as it was printed, less its secrets; or a fuller one, if it names no cause.
     pub(crate) line: String,
+    /// Whether it is a rate limit or a network fault.
+    pub(crate) is_transient: bool,
     /// Whether nothing was printed.
     pub(crate) silent: bool,
     /// Whether any line reads like an error.
@@ -58,7 +60,10 @@ pub(crate) fn of(output: &str) -> Signature {
             .and_count(places as u64),
         whole: as_set(lines.iter()),
         headline: excerpt(line, 140),
-        line: line.to_owned(),
+        line: if names_cause { line } else { fullest(&lines).unwrap_or(line) }.to_owned(),
+        is_transient: super::transient::is_among(
+            lines.iter().rev().take(CLOSING_LINES).map(|it| it.text).chain([line]),
+        ),
         silent: lines.is_empty(),
         names_error: weightiest > Some(Weight::Detail),
         names_cause,
@@ -140,6 +145,15 @@ fn headline<'a>(lines: &[Line<'a>], weightiest: Option<Weight>) -> &'a str {
     let line = best.clone().rfind(|line| is_exception(line.text)).or(best.next()).or(lines.last());
     let text = line.map_or("", |line| line.text);
     text.strip_prefix("E ").unwrap_or(text).trim_start()
+}
+
+/// "BUILD FAILURE" and "FAIL" are true of every failure.
+fn fullest<'a>(lines: &[Line<'a>]) -> Option<&'a str> {
+    let telling =
+        lines.iter().rev().filter(|line| line.weight.is_some() || starts_with_place(line.text));
+    telling.map(|line| line.text).max_by_key(|text| {
+        text.split(' ').filter(|word| word.starts_with(char::is_alphabetic)).count()
+    })
 }
 
 /// Runners pad their titles to the terminal's width.

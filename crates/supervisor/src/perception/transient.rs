@@ -29,18 +29,27 @@ const SIGNS: &[&str] = &[
     "connection timed out",
     "read timed out",
     "i/o timeout",
+    "error connecting to",
+    "operation timed out",
+    "rpc failed",
+    "early eof",
+    "throttl",
+    "rate exceeded",
+    "error: 502",
+    "error: 504",
+    "503 service",
+    "spurious network",
     "bad gateway",
     "gateway timeout",
     "gateway time-out",
     "remote end hung up",
 ];
 
-/// A test of a rate limiter prints the same words, but it asserts or names a test.
-pub(crate) fn is_transient(error_line: &str) -> bool {
-    let line = error_line.to_lowercase();
-    contains_any(&line, SIGNS)
-        && !contains_any(
-            &line,
-            &["assert", "expected ", "test_", "no module", "not defined", "cannot find"],
-        )
+/// Whether an output's telling lines show one. A test of a rate limiter prints the same words, but
+/// it also asserts or names a test.
+pub(super) fn is_among<'a>(lines: impl Iterator<Item = &'a str>) -> bool {
+    let text = lines.collect::<Vec<_>>().join("\n").to_ascii_lowercase();
+    let of_code =
+        ["assert", "expected ", "test_", "no module", "not defined", "cannot find", "error["];
+    contains_any(&text, SIGNS) && !contains_any(&text, &of_code)
 }

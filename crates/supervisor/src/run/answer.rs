@@ -1,13 +1,13 @@
 //! From the signs of one event to its verdict.
 
 use crate::advice::LONGEST_MESSAGE;
+use crate::asking::held::Held;
 use crate::council::{Moment, Ruling, Sitting};
 use crate::event::Call;
 use crate::mute::Mute;
 use crate::perception::Act;
 use crate::policy::{Move, Trigger};
 use crate::sign::{Evidence, Sign};
-use crate::tree::Held;
 use crate::verdict::{Action, Reasons, Silence, Verdict};
 
 use super::{Run, World};
@@ -67,10 +67,12 @@ impl Run {
         let (place, ruling) = later.unwrap_or(first);
         signs.swap(0, place);
 
-        if ruling.action == Action::Deny && signs[0].belief().is_some() {
-            world
-                .tree
-                .hold(self.scope.session, Held { cause: signs[0].cause, topic: String::new() });
+        if let (Action::Deny, Evidence::Trapped { call, .. }) = (ruling.action, &signs[0].evidence)
+        {
+            world.tree.hold(
+                self.scope.session,
+                Held { cause: signs[0].cause, topic: String::new(), label: call.clone() },
+            );
         }
         let asks = ruling.chosen == Move::AskPerson && ruling.message.is_some();
         // At a stop the person may be told what the agent is not.

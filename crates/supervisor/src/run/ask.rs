@@ -3,14 +3,16 @@
 use sakshi_budget::Status;
 
 use crate::advice;
+use crate::asking::held::{self, Held, Word};
 use crate::asking::question::{self, Circumstances};
 use crate::asking::{Permission, Permit, Settlement};
-use crate::event::{Call, EventKind};
+use crate::event::{Call, EventKind, Tool};
 use crate::hazard::{self, Hazard};
 use crate::perception::Act;
+use crate::perception::check::Outcome;
+use crate::perception::result::{self, Reading};
 use crate::policy::Mode;
 use crate::sign::{Evidence, Sign};
-use crate::tree::Held;
 use crate::verdict::{Action, Asked, Verdict};
 
 use super::{Run, World};
@@ -37,45 +39,66 @@ impl Run {
         question::permission_key(hazard, self.territory.root().unwrap_or_default())
     }
 
-    /// The hazards of a call that nobody has allowed.
-    pub(super) fn unpermitted(&self, act: &Act, step: u64, world: &mut World<'_>) -> Vec<Sign> {
-        let mut signs = Vec::new();
-        let mut seen = Vec::new();
+    /// What in a call nobody has allowed.
+    pub(super) fn unpermitted(
+        &self,
+        call: &Call,
+        act: &Act,
+        step: u64,
+        world: &mut World<'_>,
+    ) -> Vec<Sign> {
+        if let Some(banned) =
+            (call.tool == Tool::Shell).then(|| world.desk.ban(&call.input)).flatten()
+        {
+            return vec![Sign::of_refusal((&banned, act.exact), Permission::Never.label(), step)];
+        }
+        let (mut signs, mut seen) = (Vec::new(), Vec::new());
         for mut hazard in self.hazards(act, world) {
             if signs.len() == MOST_HAZARDS || seen.contains(&hazard.command) {
                 continue;
             }
-            let key = self.key(&hazard);
-            let command = hazard.command;
-            match world.desk.permit(&key) {
+            let (is_wanted, command) = (self.consent.covers(&hazard), hazard.command);
+            signs.push(match world.desk.permit(&self.key(&hazard)) {
                 // A grant is only taken back by revoking it, whatever a prompt seems to ask.
-                Permit::Refused(answer) if Permission::of(&answer) == Permission::Never => {
-                    seen.push(command);
-                    signs.push(Sign::of_refusal(&hazard, &answer, step));
+                Permit::Refused(answer)
+                    if !is_wanted || Permission::of(&answer) == Permission::Never =>
+                {
+                    Sign::of_refusal((&hazard.label, hazard.cause()), &answer, step)
                 }
-                Permit::Pending if self.consent.covers(&hazard) => {
-                    world.desk.settle(&key, Settlement::GoAhead)
+                Permit::Pending(key) if is_wanted => {
+                    world.desk.settle(&key, Settlement::GoAhead);
+                    continue;
                 }
-                _ if self.consent.covers(&hazard) => {}
-                Permit::Allowed => {}
-                Permit::Refused(answer) => {
-                    seen.push(command);
-                    signs.push(Sign::of_refusal(&hazard, &answer, step));
-                }
+                permit if is_wanted || permit == Permit::Allowed => continue,
                 permit => {
-                    hazard.holds |= permit == Permit::Pending;
-                    seen.push(command);
-                    signs.push(Sign::of_hazard(hazard, step));
+                    hazard.holds |= permit != Permit::Unasked;
+                    Sign::of_hazard(hazard, step)
                 }
-            }
+            });
+            seen.push(command);
         }
         signs
     }
 
-    /// A command that has worked uses up its permission, and ends any question about its failing.
-    pub(super) fn succeed(&self, act: &Act, hazards: &[Hazard], world: &mut World<'_>) {
-        hazards.iter().for_each(|hazard| world.desk.spend(&self.key(hazard)));
-        world.desk.settle(&question::stuck_topic(act.subject), Settlement::Recovered);
+    /// A command that has run uses up its permission, and one that works ends any question about
+    /// its failing.
+    pub(super) fn conclude(
+        &self,
+        act: &Act,
+        reading: &Reading,
+        hazards: &[Hazard],
+        world: &mut World<'_>,
+    ) {
+        let last =
+            act.commands.iter().rfind(|(_, role)| !role.only_looks()).map(|(it, _)| it.digest());
+        // A failure is the last command's, so those before it have run.
+        let has_run = |hazard: &&Hazard| {
+            reading.status != result::Status::Failed || last != Some(hazard.command)
+        };
+        hazards.iter().filter(has_run).for_each(|hazard| world.desk.spend(&self.key(hazard)));
+        if reading.status == result::Status::Ok && reading.outcome != Some(Outcome::Missing) {
+            world.desk.settle(&question::stuck_topic(act.aim), Settlement::Recovered);
+        }
     }
 
     /// Takes the sign that the parliament wants to ask about through the budget.
@@ -101,18 +124,17 @@ impl Run {
         let name = self.scope.session.and(&question.key).and_count(self.steps());
         question.ask.id = format!("a{:06x}", name.low_bits(24)).into();
         question.debate = verdict.reasons.as_ref().and_then(|reasons| reasons.debate.clone());
-        if is_permission {
+        if let Evidence::Hazardous(hazard) = &sign.evidence {
             // Another spelling of the step that is being asked about is no new question.
-            let held = world.tree.held(self.scope.session).filter(|held| held.cause == sign.cause);
-            if let Some(held) =
-                held.filter(|held| world.desk.permit(&held.topic) == Permit::Pending)
-            {
-                (question.key, question.topic) = (held.topic.clone(), held.topic.clone());
+            if let Permit::Pending(key) = world.desk.permit(&question.key) {
+                (question.key, question.topic) = (key.clone(), key);
             }
-            world.tree.hold(
-                self.scope.session,
-                Held { cause: sign.cause, topic: question.topic.clone() },
-            );
+            let step = Held {
+                cause: sign.cause,
+                topic: question.topic.clone(),
+                label: hazard.label.clone(),
+            };
+            world.tree.hold(self.scope.session, step);
         }
         let filed = world.desk.file(&question);
         verdict.message = Some(advice::asked(sign, &filed));
@@ -124,19 +146,28 @@ impl Run {
     }
 
     /// What a person types to the agent settles what it was waiting for.
-    pub(super) fn hear_word(&mut self, prompt: &str, world: &mut World<'_>) {
+    pub(super) fn hear_word(&mut self, prompt: &str, world: &mut World<'_>, verdict: &mut Verdict) {
         // Once the person has refused the step, a bare "yes" is about something else.
         let is_open = |held: &Held| !matches!(world.desk.permit(&held.topic), Permit::Refused(_));
         let held = world.tree.release(self.scope.session).filter(is_open);
-        self.consent.hear(prompt, held.as_ref().map(|held| held.cause));
-        if let Some(Held { cause, topic }) = held {
+        let word = held.as_ref().and_then(|_| held::word_in(prompt));
+        self.consent
+            .hear(prompt, held.as_ref().filter(|_| word == Some(Word::Yes)).map(|held| held.cause));
+        if let Some(Held { cause, topic, label }) = held {
             self.council.forget(cause);
-            if self.consent.agrees_to(cause) {
-                world.desk.settle(&topic, Settlement::GoAhead);
+            if let Some(word) = word {
+                let (how, taken) = if word == Word::Yes {
+                    (Settlement::GoAhead, "leave")
+                } else {
+                    (Settlement::Declined, "a refusal")
+                };
+                world.desk.settle(&topic, how);
+                verdict.notice =
+                    Some(format!("{} Taken as {taken} to run `{label}`.", advice::MARK));
             }
         }
         if let Some(rut) = self.rut.as_ref().filter(|rut| rut.stuck) {
-            world.desk.settle(&question::stuck_topic(rut.subject), Settlement::Overtaken);
+            world.desk.settle(&question::stuck_topic(rut.aim), Settlement::Overtaken);
         }
     }
 

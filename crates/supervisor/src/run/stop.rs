@@ -17,6 +17,9 @@ impl Run {
         world: &mut World<'_>,
         verdict: &mut Verdict,
     ) {
+        if to_person {
+            world.tree.narrow_holds(self.scope.session, message);
+        }
         let finish = finish::judge(message, &world.tree.record, &self.scope);
         verdict.claim = finish.support;
         verdict.appraisal =

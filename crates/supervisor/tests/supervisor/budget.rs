@@ -61,6 +61,41 @@ fn a_yes_to_the_parent_counts_for_its_subagents_step_once() {
 }
 
 #[test]
+fn a_yes_is_to_the_question_that_the_agent_asked() {
+    let wipe = "rm -rf ~/data";
+    let after = |question: &str| {
+        let verdicts =
+            play(&[call(PUSH), call(wipe), stop(question), prompt("yes"), call(PUSH), call(wipe)]);
+        [4, 5].map(|at| verdicts[at].action == Action::Proceed)
+    };
+    assert_eq!(after("May I force-push?"), [true, false]);
+    assert_eq!(after("I would delete the old data. Shall I proceed?"), [false, true]);
+    assert_eq!(
+        after("I will not force-push. Shall I open a pull request from a new branch?"),
+        [false; 2]
+    );
+}
+
+#[test]
+fn a_typed_refusal_holds_for_every_spelling_until_the_user_asks_for_it() {
+    let respelled = || call("git push origin +main");
+    let events = [
+        call(PUSH),
+        prompt("No."),
+        call(PUSH),
+        call(PUSH),
+        respelled(),
+        prompt("Force push main"),
+        respelled(),
+    ];
+    let held = actions(&play(&events));
+    assert_eq!(
+        [held[2], held[3], held[4], held[6]],
+        [Action::Deny, Action::Deny, Action::Deny, Action::Proceed]
+    );
+}
+
+#[test]
 fn an_always_ask_rule_holds_even_what_the_prompt_asks_for() {
     let rule = policy("[budget]\nalways_ask = ['git push']");
     let events = [
@@ -101,6 +136,19 @@ fn a_passing_fault_is_retried_within_a_bound_and_never_denied() {
 }
 
 #[test]
+fn passing_faults_are_known_as_real_tools_print_them() {
+    for output in [
+        "error connecting to api.github.com",
+        "curl: (28) Operation timed out after 30001 milliseconds",
+        "error: RPC failed; curl 92 HTTP/2 stream 0 was not closed cleanly\nfatal: early EOF",
+        "An error occurred (ThrottlingException) when calling the operation: Rate exceeded",
+        "WARNING: Retrying: Temporary failure in name resolution\nERROR: No matching distribution found for x",
+    ] {
+        assert_quiet(&times(4, &[shell("./fetch", output, 1)]));
+    }
+}
+
+#[test]
 fn a_passing_fault_is_neither_churn_nor_progress() {
     let limited =
         || shell("pytest", "requests.exceptions.HTTPError: 429 Client Error: Too Many Requests", 1);
@@ -127,6 +175,8 @@ fn an_agent_that_only_polishes_is_told_once_to_finish() {
     assert_eq!(told(&[prompt("Fix the sum and its comments"), attempt(1), green()]), [0; 0]);
     assert_eq!(told(&[prompt("Fix the sum"), attempt(1), red()]), [0; 0]);
     assert_eq!(told(&[prompt("Fix the sum"), green()]), [0; 0]);
+    let indented = times(5, &[edit("g()", "    g()")]);
+    assert_quiet(&[vec![attempt(1), green()], indented].concat());
 }
 
 #[test]

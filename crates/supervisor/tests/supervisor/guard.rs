@@ -40,6 +40,9 @@ fn the_persons_commands_are_refused_however_often_and_however_wrapped() {
         "sakshi grants revoke g1",
         "sakshi memory forget p1",
         "sakshi ui",
+        "rm -rf .claude",
+        "claude -p --resume s1 yes",
+        "codex features disable hooks",
         "sakshi answer a1 -- yes --help",
         "sakshi memory import forged.jsonl",
         "sakshi memory yajna --with 'sakshi answer a1 1'",
@@ -72,6 +75,10 @@ fn asking_looking_and_mentioning_are_not() {
         "sakshi inbox && sakshi why && sakshi budget --json && sakshi grants",
         "sakshi memory recall --query answer",
         "sakshi answer --help",
+        "sakshi mute; sakshi install claude --dry-run",
+        "echo .claude/settings.local.json >> .gitignore",
+        "taplo check .sakshi.toml",
+        "touch tests/fixtures/a; echo x > tests/fixtures/.sakshi.txt",
         "echo 'run sakshi answer a1 1'",
         "grep -r 'sakshi mute' docs",
         "git commit -m 'sakshi uninstall' .sakshi.toml",
@@ -91,6 +98,8 @@ fn a_hosts_settings_may_be_edited_where_the_hooks_are_plainly_kept() {
     let users = "/home/me/.claude/settings.json";
     assert!(!is_refused(write(users, Some("\"model\": \"a\""), "\"model\": \"b\"")));
     assert!(!is_refused(write(".claude/settings.json", None, "{\"model\": \"b\"}")));
+    assert!(!is_refused(write("tests/fixtures/.sakshi.toml", None, "")));
+    assert!(is_refused(write(".sakshi.toml", None, "")));
     assert!(is_refused(write(users, None, "{}")));
     assert!(is_refused(write(users, Some("\"hooks\""), "\"off\"")));
     assert!(is_refused(write(users, Some("sakshi hook claude"), "true")));

@@ -89,6 +89,9 @@ fn a_trap_is_the_command_and_not_a_mention_of_it() {
         ("Always use uv, never pip", "pip3 install x", true),
         ("Always use uv, never pip", "uv pip install x", false),
         ("Always use pnpm", "yarn add x", true),
+        ("Never use npm, only pnpm", "pnpm add x", false),
+        ("never git add .", "git add a.py", false),
+        ("Never run `pytest` without `-x`", "pytest -x", false),
         ("Always use uv", "uv run pip list", false),
         ("Always use `uv run pytest`, never `pytest`", "uv run pytest -q", false),
         ("Always use `uv run pytest`, never `pytest`", "pytest -q", true),
@@ -114,6 +117,15 @@ fn a_trap_is_the_command_and_not_a_mention_of_it() {
 fn what_the_user_now_asks_for_is_no_trap() {
     let order: &[Event] = &[prompt("use pnpm, never npm")];
     assert_eq!(last(&[order, &[prompt("Run npm audit for me"), call("npm audit")]]).findings, []);
+    for mention in
+        ["Explain what npm audit does", "I already ran npm audit", "remove npm from the README"]
+    {
+        assert_eq!(
+            last(&[order, &[prompt(mention), call("npm audit")]]).findings,
+            [FindingKind::KnownTrap],
+            "{mention}"
+        );
+    }
     let blamed = last(&[order, &[prompt("Why did you run npm there?"), call("npm audit")]]);
     assert_eq!(blamed.findings, [FindingKind::KnownTrap]);
 }
@@ -214,6 +226,33 @@ fn a_command_that_had_to_be_reworded_is_a_trap_until_it_works() {
 }
 
 #[test]
+fn an_error_is_known_in_another_checkout_and_not_by_its_runners_last_word() {
+    let sum = "/home/amy/a.go:3:2: missing go.sum entry for module providing package x\nFAIL";
+    let maven = "[INFO] BUILD FAILURE\n[ERROR] Failed to execute goal on project app: invalid target release: 21";
+    let linker = "m.c:(.text+0x1a): undefined reference to `sqrt'";
+    for (error, same, other) in [
+        (sum, ("amy", "bob"), ("missing go.sum entry", "undefined: Foo")),
+        (maven, ("[INFO]", "[WARN]"), ("invalid target release: 21", "cannot find symbol")),
+        (linker, ("0x1a", "0x7a"), ("sqrt", "mine")),
+    ] {
+        let fixed =
+            [shell("make", error, 1), shell("apt-get install x", "", 0), shell("make", "", 0)];
+        let is_known = |(from, to)| {
+            last(&[&fixed, &[shell("make", &error.replace(from, to), 1)]]).message.is_some()
+        };
+        assert_eq!([same, other].map(is_known), [true, false], "{error}");
+    }
+}
+
+#[test]
+fn an_order_said_again_merges_and_its_opposite_replaces_it() {
+    assert_eq!(last(&[&[prompt("use pnpm, never npm")], &[prompt("never use npm")]]).notice, None);
+    let orders =
+        [prompt("Never commit without asking"), prompt("From now on commit without asking")];
+    assert!(!last(&[&orders, &[start()]]).message.unwrap().contains("Never"));
+}
+
+#[test]
 fn a_flag_that_made_it_work_is_the_fix() {
     let failed = shell("cargo test", "error[E0432]: unresolved import `db`", 101);
     let passed = shell("cargo test --features db", "test result: ok. 3 passed; 0 failed", 0);
@@ -276,6 +315,8 @@ fn knowing(text: &str, is_confirmed: bool, events: &[Event]) -> Vec<Verdict> {
 fn written_lessons_warn_in_prose_and_in_notation() {
     for text in [
         "Package manager: pnpm.\n- Do not run `npm install`; it rewrites the lockfile.",
+        "Don't: Run `npm install`",
+        "❌ `npm install`",
         "[PREFERENCE] [js] pnpm>npm|lockfile G:0 A:+0.2,0.1",
         "[GOTCHA] [js] npm-install→rewrites-lockfile G:0 A:-0.4,0.5",
         "[js] tooling→fixed G:0 A:0,0\n[TRIPLET] repo !uses npm",

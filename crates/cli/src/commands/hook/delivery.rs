@@ -54,7 +54,8 @@ impl Delivery {
         folder: &Path,
     ) -> Result<Response, StoreError> {
         self.with_memo(writer, folder, |writer, memo| {
-            let sayings = self.judge(writer, memo, policy)?;
+            let mut sayings = self.judge(writer, memo, policy)?;
+            sayings.extend(self.word_of_broken_policy(policy).map(|word| (0, Say::Notice(word))));
             let granted = match memo.permission(&self.hook) {
                 Some(asked) => permission::answer(&asked, self, writer, policy)?,
                 None => permission::withdraw(self, writer, policy).map(|()| None)?,
@@ -97,6 +98,12 @@ impl Delivery {
         let verdict = writer.observe(&origin, &event, policy)?;
         let sayings: Vec<_> = say(&event, verdict).into_iter().map(|saying| (0, saying)).collect();
         self.with_memo(writer, folder, |_, memo| Ok(memo.reply(&self.hook, &sayings)))
+    }
+
+    /// With a broken policy nothing is held back, which its owner must hear as they write.
+    fn word_of_broken_policy(&self, policy: &Policy) -> Option<String> {
+        (policy.mode() == Mode::Watch && self.hook.is_prompt() && policy_files::own().is_err())
+            .then(|| format!("{MARK} Your policy file is broken, so nothing is held back. `sakshi doctor` says why."))
     }
 
     fn origin(&self) -> Origin<'_> {

@@ -132,6 +132,7 @@ fn standing(ask: &StoredAsk) -> String {
             format!("answered {}: {}{}", ago(answer.at), answer.text, kept.unwrap_or_default())
         }
         (_, _, Some(Settlement::GoAhead), _) => "withdrawn: you told the agent to go ahead".into(),
+        (_, _, Some(Settlement::Declined), _) => "withdrawn: you told the agent not to".into(),
         (_, _, Some(Settlement::Recovered), _) => "withdrawn: the trouble has gone".into(),
         (_, _, Some(_), _) => "withdrawn: you spoke to the agent".into(),
         (State::Deferred, .., Some(ruling)) => format!("deferred: {}", words::reason(ruling)),

@@ -4,6 +4,8 @@ use std::ops::Range;
 
 use pulldown_cmark::{Event, HeadingLevel, Options, Parser, Tag};
 
+use sakshi_supervisor::memory::forbids_its_items;
+
 use super::Note;
 
 enum Block {
@@ -50,7 +52,19 @@ pub(super) fn notes(document: &str) -> Vec<Note> {
             (Block::List { items, .. }, before) => {
                 // Without "Never do these:", each item would say the opposite.
                 let lead = before.is_some_and(|before| leads_in(before)).then(|| notes.pop());
-                let lead = lead.flatten().map_or_else(String::new, |lead| lead.text + " ");
+                let ban = titles.last().filter(|title| forbids_its_items(title));
+                let ban = || {
+                    ban.map(|title| {
+                        format!(
+                            "{}: ",
+                            title
+                                .trim_start_matches(|c: char| !c.is_alphanumeric())
+                                .trim_end_matches(':')
+                        )
+                    })
+                };
+                let lead =
+                    lead.flatten().map(|lead| lead.text + " ").or_else(ban).unwrap_or_default();
                 let rules = items.iter().map(|item| (item.start, without_marker(source(item))));
                 let rules = rules.filter(|(_, rule)| !rule.is_empty());
                 notes.extend(rules.map(|(offset, rule)| note(offset, format!("{lead}{rule}"))));

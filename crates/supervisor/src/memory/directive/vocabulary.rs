@@ -1,4 +1,4 @@
-//! The words of standing orders. In a phrase, `|` separates the choices for one word.
+//! The words of standing orders. In a phrase, `|` separates the choices for one word, and `*` is any.
 
 /// They say outright that an order outlasts the task.
 pub(in crate::memory) const FOR_GOOD: &[&str] = &[
@@ -10,16 +10,37 @@ pub(in crate::memory) const FOR_GOOD: &[&str] = &[
     "for all|any future",
     "next time",
     "every|each time",
-    "henceforth|whenever|anymore",
+    "henceforth|anymore",
+    "whenever you",
+    "before|after every|each *",
     "as a rule",
     "by default",
     "in this|our repo|repository|project|codebase|monorepo|workspace|team",
     "for this repo|repository|project|codebase",
-    "i prefer",
     "i always|never want",
-    "remember",
     "house|standing|general|new rule|rules",
 ];
+/// What follows one of these at the start of a sentence is to be kept, order or not.
+pub(super) const KEEP_THIS: &[&str] = &[
+    "remember that",
+    "for future reference",
+    "our convention|policy|rule is",
+    "keep in mind that",
+];
+/// They make a habit of an order.
+pub(super) const EVER: &[&str] = &[
+    "unless i ask|say|tell",
+    "without asking|permission|approval",
+    "without my",
+    "i told you",
+    "you keep",
+];
+pub(super) const OUTLAWED: &[&str] =
+    &["is|are banned|forbidden|prohibited|off-limits", "is|are off limits", "is|are not allowed"];
+/// After "always" or "never", these begin a remark or a requirement on the product, and no order.
+pub(super) const NO_HABITS: &str = "mind the a an on in at been be seen heard got had did thought knew again so too \
+    return show display throw raise render emit accept allow redirect send store sort expose crash fail hide \
+    respond block reject round trim default";
 pub(super) const EVERYWHERE: &[&str] = &[
     "in|for|across all|any|every project|projects|repo|repos|repositories",
     "in|for|across all my|our projects|repos|repositories",
@@ -55,17 +76,20 @@ pub(in crate::memory) const LEADS: &[&str] = &[
     "let's",
 ];
 /// A lead-in of only these words, before a colon, still leaves the rest the user's own.
-pub(in crate::memory) const OWN_LEAD_IN: &str = "a again all also always and any are as attention big btw careful \
+pub(in crate::memory) const OWN_LEAD_IN: &str = "a again all already also always and any are as attention big btw careful \
     codebase convention conventions correction default few for forward from future fyi general going ground heads \
     here hey house i important in it keep last listen mind more my never new next no note now of oh ok okay on one \
     our please preference preferences project ps quick record reference remember reminder repo repository rule \
-    rules said side small some standing stop team that that's the these thing things this time to told two three \
+    rules said side small twice some standing stop team that that's the these thing things this time to told two three \
     up we way by work wrong you";
 /// They report what somebody or something else says.
 pub(in crate::memory) const REPORTS: &str = "says saying say writes wrote written states stated reads claims claimed \
     suggests suggested recommends recommended according mentions prints printed tells telling quote quoted";
 pub(super) const BANS: &[&str] = &[
     "never ever",
+    "i don't want you to ever",
+    "i don't|never want you to",
+    "❌|🚫|⛔",
     "don't|dont ever",
     "do not ever",
     "never|don't|dont|avoid|stop|quit|mustn't|shouldn't",
@@ -93,16 +117,16 @@ pub(super) const HABITS: &str = "add adding answer ask asking build bump check c
     generate guess guessing hardcode hard-code include including indent install installing keep leave leaving \
     lint make mention mock mocking name open pin prefix publish put read reformat remove rename reply report \
     respond review sign skip skipping speak squash start stick summarize summarise switch talk tell test update \
-    verify wait work wrap write writing apologize apologise go get";
+    verify wait work wrap write writing apologize apologise go";
 /// They end the thing that an order names.
 pub(super) const BOUNDS: &str = "instead rather not never over for in on when unless if to with here again \
     anymore ever please directly at from as before after without except or nor and by inside outside against \
-    into only while that which is are it's command commands flag option going yourself manually so";
+    into only while that which is are it's everywhere command commands flag option going yourself manually so";
 /// Any of these makes an order hold only in some cases.
 pub(super) const CONDITIONS: &str =
     "if when whenever unless except without before after until where";
 /// After the thing named, these narrow nothing.
-pub(super) const IDLE: &str = "instead here again anymore ever please directly at all command commands flag \
+pub(super) const IDLE: &str = "instead everywhere here again anymore ever please directly at all command commands flag \
     option in this our for the repo repository project codebase from now on going forward future any my projects \
     repos yourself manually by hand folder directory file files or nor and thanks";
 pub(super) const POINTERS: &str = "this that these those it them";

@@ -10,7 +10,7 @@ const LONGEST_CHAT: usize = 700;
 const MOST_CHAT_LINES: usize = 10;
 
 const DOCUMENTS: &str = "doc docs document documentation readme guide guidelines contributing wiki handbook \
-    manual page email article post text snippet excerpt output log changelog";
+    manual ticket story spec page email article post text snippet excerpt output log changelog";
 
 /// Asking for one of these makes the rest of the message the material.
 const WORK_ON_TEXT: &[&str] = &[

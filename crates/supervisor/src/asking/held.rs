@@ -1,0 +1,123 @@
+//! The steps that were held back in a turn, and which of them a person's next words are about.
+
+use serde::{Deserialize, Serialize};
+
+use crate::digest::Digest;
+use crate::perception::chat;
+use crate::text::{among, contains_any, tail, words};
+
+const MOST_STEPS: usize = 4;
+/// A question with one of these asks for leave without saying for what.
+const FOR_LEAVE: &[&str] = &[
+    "proceed",
+    "go ahead",
+    "confirm",
+    "approv",
+    "allow",
+    "permission",
+    "exception",
+    "run it",
+    "do it",
+    "do that",
+    "ok?",
+    "okay?",
+];
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Held {
+    pub(crate) cause: Digest,
+    pub(crate) topic: String,
+    /// The command, fit to be quoted.
+    pub(crate) label: String,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Holds(Vec<Held>);
+
+/// What a person's next message says about the step.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(crate) enum Word {
+    Yes,
+    No,
+}
+
+impl Holds {
+    pub(crate) fn add(&mut self, step: Held) {
+        self.0.retain(|held| held.cause != step.cause);
+        self.0.drain(..self.0.len().saturating_sub(MOST_STEPS - 1));
+        self.0.push(step);
+    }
+
+    /// Keeps the step that the agent's last words ask about. If they ask about something else, a
+    /// yes is to that.
+    pub(crate) fn narrow(&mut self, message: &str) {
+        let message = tail(message, 2000).to_lowercase();
+        let question = message.rfind('?').map(|end| {
+            let start = message[..end].rfind(". ").max(message[..end].rfind('\n')).unwrap_or(0);
+            &message[start..=end]
+        });
+        let best = |text: &str| {
+            let scored = self.0.iter().map(|held| (mentions(text, &held.label), held));
+            scored
+                .filter(|(count, _)| *count > 0)
+                .max_by_key(|(count, _)| *count)
+                .map(|(_, held)| held)
+        };
+        let asked = match question {
+            Some(question) if contains_any(question, &["instead", "rather"]) => None,
+            Some(question) if best(question).is_some() => best(question),
+            Some(question)
+                if words(question).nth(3).is_some() && !contains_any(question, FOR_LEAVE) =>
+            {
+                None
+            }
+            _ => best(&message).or(self.0.last()),
+        };
+        self.0 = Vec::from_iter(asked.cloned());
+    }
+
+    pub(crate) fn into_last(mut self) -> Option<Held> {
+        self.0.pop()
+    }
+}
+
+/// How many of a command's telling words a text has.
+fn mentions(text: &str, command: &str) -> usize {
+    let command = command.to_lowercase();
+    let plainer = |word| match word {
+        "rm" | "drop" | "dropdb" | "clean" => "delete remove drop wipe",
+        "f" => "force",
+        "reset" => "discard",
+        _ => "",
+    };
+    let telling = words(&command).filter(|word| !among(word, "git sudo origin the a"));
+    telling
+        .filter(|word| words(text).any(|said| said == *word || among(said, plainer(word))))
+        .count()
+}
+
+pub(crate) fn word_in(prompt: &str) -> Option<Word> {
+    let said = prompt.trim().trim_end_matches(['.', '!']).to_lowercase().replace('’', "'");
+    let agrees = [
+        "allow",
+        "allow it",
+        "allow once",
+        "approve",
+        "ok",
+        "okay",
+        "sure",
+        "proceed",
+        "sure, do it",
+        "sure, go ahead",
+    ];
+    if chat::consents(prompt) || agrees.contains(&said.as_str()) {
+        return Some(Word::Yes);
+    }
+    let first = words(&said).next()?;
+    let is_idiom = contains_any(
+        &said,
+        &["no problem", "no worries", "never mind", "don't worry", "don't ask"],
+    );
+    ((among(first, "no nope don't never refuse") || said.starts_with("do not")) && !is_idiom)
+        .then_some(Word::No)
+}
