@@ -20,7 +20,7 @@ SCRIPT = Path(__file__).resolve().parent.parent / "crates/cli/hook.ld"
 FUNCTION = re.compile(r"^c?fn=\(\d+\) ([\w.$]+)", re.MULTILINE)
 # What differs from build to build: a symbol's hash, and the suffixes that optimisers add.
 UNSTABLE = re.compile(r"(17h[0-9a-f]{16}E.*|\.(llvm|constprop|isra|part|cold).*)$")
-CRATE_HASH = re.compile(r"Cs[0-9A-Za-z]+_")
+CRATE = re.compile(r"Cs[0-9A-Za-z]+_")
 
 
 def steps(number: int) -> Iterator[tuple[str, dict[str, object], dict[str, object]]]:
@@ -37,7 +37,7 @@ def steps(number: int) -> Iterator[tuple[str, dict[str, object], dict[str, objec
 
 
 def payloads() -> Iterator[dict[str, object]]:
-    for number in range(3):
+    for number in range(4):
         for place, (tool, arguments, result) in enumerate(steps(number)):
             call = {"tool_name": tool, "tool_input": arguments, "tool_use_id": f"t{number}{place}"}
             yield {"hook_event_name": "PreToolUse", **call}
@@ -67,18 +67,29 @@ def functions_run(binary: Path, scratch: Path) -> set[str]:
     return names
 
 
+def symbols(binary: Path) -> list[tuple[str, str]]:
+    """Each address and name."""
+    listing = subprocess.run(["nm", "--defined-only", binary], check=True, capture_output=True)
+    return [(it[0], it[-1]) for it in map(str.split, listing.stdout.decode().splitlines())]
+
+
+def stem(name: str) -> str:
+    return UNSTABLE.sub(lambda end: "17h*" if end[0][0] == "1" else ".*", CRATE.sub("Cs*_", name))
+
+
 def main() -> None:
     binary = Path(sys.argv[1]).resolve()
-    listing = subprocess.run(["nm", "--defined-only", binary], check=True, capture_output=True)
-    own = {line.split()[-1] for line in listing.stdout.decode().splitlines()}
+    table = symbols(binary)
     with tempfile.TemporaryDirectory() as scratch:
-        names = functions_run(binary, Path(scratch)) & own
-    stems = {UNSTABLE.sub(lambda end: "17h*" if end[0][0] == "1" else ".*", it) for it in names}
-    lines = [f"    *(.text.{CRATE_HASH.sub('Cs*_', stem)})" for stem in sorted(stems)]
+        run = functions_run(binary, Path(scratch))
+    # Equal functions are merged, and the section may bear any of their names.
+    addresses = {address for address, name in table if name in run}
+    patterns = sorted({stem(name) for address, name in table if address in addresses})
+    lines = [f"    *(.text.{pattern})" for pattern in patterns]
     head = "/* Written by .ci/lay-out-hook.py: the functions that a hook runs, side by side. */"
     parts = [head, "SECTIONS {", "  .text.hook : {", *lines, "  }", "}", "INSERT BEFORE .text;", ""]
     SCRIPT.write_text("\n".join(parts))
-    print(f"{len(stems)} functions")
+    print(f"{len(patterns)} patterns")
 
 
 if __name__ == "__main__":

@@ -84,7 +84,7 @@ pub(crate) fn premises() -> Premises {
     premises.folders = data().ok().into_iter().chain(policy_folder).filter_map(absolute).collect();
     premises.files = settings
         .map(|file| file.path().to_owned())
-        .chain(env::current_exe())
+        .chain(env::args_os().next().map(PathBuf::from).filter(|program| program.is_absolute()))
         .filter_map(absolute)
         .collect();
     premises

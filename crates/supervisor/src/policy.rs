@@ -3,6 +3,7 @@
 mod budget;
 mod layers;
 mod notify;
+mod part;
 
 use std::fmt;
 
@@ -16,9 +17,11 @@ use crate::verdict::{FindingKind, Footing, hundredths};
 pub use budget::{Asker, BudgetRules};
 pub use layers::{Layers, Place, PolicyError, Setting, Trust};
 pub use notify::{LetterKind, NotifyRules, Secret, Transport};
+use part::Part;
 
 /// The default policy as it is written, with its comments.
 pub const DEFAULT_TOML: &str = include_str!("policy/default.toml");
+/// Without the tables that are read on demand.
 const DEFAULT_JSON: &str = include_str!(concat!(env!("OUT_DIR"), "/default-policy.json"));
 
 /// How far the supervisor may go.
@@ -103,13 +106,17 @@ pub struct Policy {
     notify: NotifyRules,
     pub(crate) ceilings: crate::pace::Ceilings,
     pub(crate) memory: MemoryRules,
-    pub(crate) beliefs: crate::memory::belief::Rules,
+    #[serde(default)]
+    pub(crate) beliefs: Part<crate::memory::belief::Rules>,
     pub(crate) inquiry: crate::inquiry::Rules,
     pub(crate) clock: Clock,
     pub(crate) intensity: Intensity,
-    pub(crate) triggers: IndexMap<Trigger, Stirring>,
-    pub(crate) voices: IndexMap<String, Seat>,
-    pub(crate) moves: IndexMap<Move, IndexMap<String, f64>>,
+    #[serde(default)]
+    pub(crate) triggers: Part<IndexMap<Trigger, Stirring>>,
+    #[serde(default)]
+    pub(crate) voices: Part<IndexMap<String, Seat>>,
+    #[serde(default)]
+    pub(crate) moves: Part<IndexMap<Move, IndexMap<String, f64>>>,
     #[serde(default = "Tuning::mended")]
     pub(crate) appraisal: Tuning,
     #[serde(skip)]
@@ -236,12 +243,8 @@ impl Seat {
 }
 
 impl Default for Policy {
-    #[expect(
-        clippy::expect_used,
-        reason = "the text is part of the program, and every test reads it"
-    )]
     fn default() -> Self {
-        serde_json::from_str(DEFAULT_JSON).expect("the default policy is valid")
+        part::built_in(DEFAULT_JSON)
     }
 }
 
@@ -315,7 +318,8 @@ impl Policy {
         self.budget.validate()?;
         self.notify.validate()?;
         within("memory.recurrence", self.memory.recurrence.into(), 2.0, MOST)?;
-        let crate::memory::belief::Rules { learned, confirmed, background, themes } = &self.beliefs;
+        let crate::memory::belief::Rules { learned, confirmed, background, themes } =
+            &*self.beliefs;
         let names = ["learned", "confirmed", "background"];
         all_within("beliefs", names.iter().zip([learned, confirmed, background]), 0.0, MOST)?;
         for (name, theme) in themes {
@@ -334,12 +338,12 @@ impl Policy {
         let names = ["look", "act", "pass", "failure", "finding", "thanks", "correction"];
         let levels = [look, act, pass, failure, finding, thanks, correction];
         all_within("intensity", names.iter().zip(&levels), 0.0, 1.0)?;
-        for (trigger, stirring) in &self.triggers {
+        for (trigger, stirring) in self.triggers.iter() {
             all_within(&format!("triggers.{trigger}.factors"), &stirring.factors, 0.0, 1.0)?;
             all_within(&format!("triggers.{trigger}.graspings"), &stirring.graspings, -1.0, 1.0)?;
             all_within(&format!("triggers.{trigger}.relevance"), &stirring.relevance, 0.0, 1.0)?;
         }
-        for (name, seat) in &self.voices {
+        for (name, seat) in self.voices.iter() {
             if name.trim().is_empty() || seat.archetype.trim().is_empty() {
                 return Err((
                     format!("voices.{name}"),
@@ -352,7 +356,7 @@ impl Policy {
             all_within(&format!("voices.{name}.factors"), &seat.factors, -MOST, MOST)?;
             all_within(&format!("voices.{name}.graspings"), &seat.graspings, -MOST, MOST)?;
         }
-        for (name, affinity) in &self.moves {
+        for (name, affinity) in self.moves.iter() {
             all_within(&format!("moves.{name}"), affinity, -1.0, 1.0)?;
         }
         self.appraisal

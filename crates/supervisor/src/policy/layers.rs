@@ -6,7 +6,7 @@ use std::fmt;
 use toml::de::{DeTable, DeValue};
 use toml::{Table, Value};
 
-use super::{DEFAULT_TOML, Policy, notify};
+use super::{DEFAULT_JSON, DEFAULT_TOML, Policy, notify, part};
 
 /// The tables that a repository's own file may set. None of them can allow or run anything.
 const OPEN_TO_REPOSITORIES: [&str; 4] = ["loop", "churn", "stuck", "checks"];
@@ -134,11 +134,13 @@ impl Layers {
             place: place_of(&key.split(['.', '[']).map(String::from).collect::<Vec<_>>()),
             cause: format!("`{key}`: {}", cause.lines().next().unwrap_or_default()),
         };
-        let policy: Policy = serde_path_to_error::deserialize(over_defaults(overrides.clone()))
-            .map_err(|error| match (error.path().to_string(), error.inner().message()) {
-                (key, cause) if key.starts_with("notify") => fault(key, &notify::discreet(cause)),
-                (key, cause) => fault(key, cause),
-            })?;
+        let policy: Policy = serde_path_to_error::deserialize(over_needed_defaults(
+            overrides.clone(),
+        ))
+        .map_err(|error| match (error.path().to_string(), error.inner().message()) {
+            (key, cause) if key.starts_with("notify") => fault(key, &notify::discreet(cause)),
+            (key, cause) => fault(key, cause),
+        })?;
         policy.validate().map_err(|(key, cause)| fault(key, &cause))?;
         for (key, _) in leaves(table, &[]) {
             self.places.insert(key.clone(), place_of(&key));
@@ -160,10 +162,23 @@ impl Layers {
 
 fn over_defaults(overrides: Table) -> Table {
     let mut table: Table = DEFAULT_TOML.parse().unwrap_or_default();
-    let tuning = Value::try_from(sakshi_appraisal::Tuning::mended());
-    table.extend(tuning.map(|tuning| ("appraisal".to_owned(), tuning)));
+    table.extend(tuning());
     merge(&mut table, overrides);
     table
+}
+
+/// The same without the large tables that nothing overrides, since every hook comes this way.
+fn over_needed_defaults(overrides: Table) -> Table {
+    let mut table: Table = part::built_in(DEFAULT_JSON);
+    let parts = part::PARTS.iter().filter(|(name, _)| overrides.contains_key(*name));
+    table.extend(parts.map(|(name, json)| ((*name).to_owned(), part::built_in(json))));
+    table.extend(overrides.contains_key("appraisal").then(tuning).flatten());
+    merge(&mut table, overrides);
+    table
+}
+
+fn tuning() -> Option<(String, Value)> {
+    Some(("appraisal".to_owned(), Value::try_from(sakshi_appraisal::Tuning::mended()).ok()?))
 }
 
 fn merge(under: &mut Table, over: Table) {
