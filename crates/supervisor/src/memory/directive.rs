@@ -1,6 +1,7 @@
 //! What one sentence tells an agent to do and to leave alone, and for how long.
 
 mod cjk;
+mod objects;
 pub(super) mod vocabulary;
 
 use crate::text::among;
@@ -8,8 +9,6 @@ use crate::text::among;
 use super::sentence::{self, Clause, Word, after, holds};
 use super::trap::Target;
 use vocabulary::*;
-
-const LONGEST_THING: usize = 5;
 
 /// How long a sentence says that its order holds, the shortest first.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -69,7 +68,8 @@ pub(super) fn read(sentence: &str) -> Option<Directive> {
         }
         let order = if is_forbidding { None } else { directive.take(words, latest) };
         // In "From now on the API returns 404, update the tests" it is not the order that lasts.
-        is_declared |= holds(words, FOR_GOOD) && (order.is_some() || words.len() <= 5);
+        is_declared |= holds(words, FOR_GOOD)
+            && (order.is_some() || words.len() <= 5 || holds(words, &["time|whenever you"]));
         match order {
             Some(order) => latest = Some(order),
             None if latest.is_none() && !is_forbidding && is_hearsay(words, *introduces) => {
@@ -162,8 +162,7 @@ impl Directive {
         let is_fragment = words.len() <= 3;
         let is_report = !holds(words, &["always|only"]) && holds(words, &["we use", "uses"]);
         let says_only = words.iter().any(|word| word.is("only"));
-        let has_subject = after(words, &["we|i"]).is_some();
-        let mut is_habit = false;
+        let (mut is_habit, mut has_subject) = (false, false);
         loop {
             let habit = ["always", "we|i only|always", "we", "this|our repo|project|codebase|team"];
             let lead =
@@ -172,6 +171,7 @@ impl Directive {
                 (Some(rest), _) if !rest.is_empty() => rest,
                 (_, Some(rest)) => {
                     is_habit = true;
+                    has_subject |= !words[0].is("always");
                     rest
                 }
                 _ if after(words, &["i prefer"]).is_some() => &words[1..],
@@ -204,7 +204,8 @@ impl Directive {
             && rest[1..].iter().all(|word| word.is(IDLE) || word.is("only"));
         let is_verb = !first.is(NO_HABITS)
             && (banned.is_some() && words[0].is("no")
-                || !first.text.ends_with('s') && !first.text.ends_with("ed"));
+                || !first.text.ends_with('s') && !first.text.ends_with("ed"))
+            && (banned.is_some() || !first.text.ends_with("ing"));
         let (verb, object) = match verb_of(first).filter(|_| !is_listed) {
             Some(verb) => (verb, &rest[1..]),
             // "…, never npm", "avoid sudo", "pnpm, not npm".
@@ -243,93 +244,4 @@ impl Directive {
         self.name(banned.is_some(), verb, object);
         Some((banned.is_some(), verb))
     }
-
-    /// Notes the things that a verb's object names.
-    fn name(&mut self, is_ban: bool, verb: Verb, object: &[Word]) {
-        // "… and never npm" is an order of its own.
-        let joint = (1..object.len()).find(|at| {
-            let next = &object[*at..];
-            after(next, &["and never|don't|always|not", "and do not"]).is_some()
-        });
-        let (object, next) = object.split_at(joint.unwrap_or(object.len()));
-        let rest = match verb {
-            Verb::Run => self.name_commands(is_ban, object),
-            Verb::Git(command) if is_ban => self.name_git(command, object),
-            Verb::Edit if is_ban => self.name_file(object),
-            _ => &[],
-        };
-        self.is_about_tools |= matches!(verb, Verb::Git(_))
-            || (verb == Verb::Run && holds(object, &["tests|linter|formatter|checks"]))
-            || object.iter().any(|word| is_tool(&word.text) && !word.is("go make just find"));
-        self.is_qualified |= !rest.iter().all(|word| word.is(IDLE));
-        self.take(next, Some((is_ban, verb)));
-    }
-
-    fn name_commands<'a>(&mut self, is_ban: bool, object: &'a [Word]) -> &'a [Word] {
-        let (named, rest) = thing(object);
-        match named {
-            Some(command) if is_ban => self.avoided.push(Target::Command(command)),
-            named => self.preferred.extend(named),
-        }
-        let contrast = ["instead of", "rather than", "over|not|never"];
-        let contrasted = (0..rest.len()).find_map(|at| Some((at, after(&rest[at..], &contrast)?)));
-        match (contrasted, after(rest, &["or|nor"])) {
-            (Some((at, other)), _) if !is_ban => {
-                self.is_qualified |= !rest[..at].iter().all(|word| word.is(IDLE));
-                self.name_commands(true, after(other, &["using|running"]).unwrap_or(other))
-            }
-            _ if is_ban
-                && let (Some([flag, ..]), Some(Target::Command(command))) =
-                    (after(rest, &["without"]), self.avoided.last())
-                && flag.text.starts_with('-') =>
-            {
-                self.preferred.push(format!("{command} {}", flag.text));
-                rest
-            }
-            (_, Some(more)) if !more.is_empty() => self.name_commands(is_ban, more),
-            _ => rest,
-        }
-    }
-
-    fn name_git<'a>(&mut self, command: &str, object: &'a [Word]) -> &'a [Word] {
-        let mut rest = after(object, &["push|pushing"]).unwrap_or(object);
-        rest = after(rest, &["directly|straight"]).unwrap_or(rest);
-        rest = after(rest, &["to|on|onto|into|with|using"]).unwrap_or(rest);
-        let rest = after(rest, &["my|the|any|existing|published commit|commits", "commits"])
-            .filter(|_| command.ends_with("--amend"))
-            .unwrap_or(rest);
-        let (named, rest) = thing(rest);
-        let named = named.as_deref().map(|it| it.trim_end_matches(" branch"));
-        self.avoided.push(Target::Command(
-            [command].into_iter().chain(named).collect::<Vec<_>>().join(" "),
-        ));
-        rest
-    }
-
-    fn name_file<'a>(&mut self, object: &'a [Word]) -> &'a [Word] {
-        let is_path = |at: &usize| {
-            let is_folder = object.get(at + 1).is_some_and(|next| next.is("folder directory dir"));
-            object[*at].is_code || object[*at].text.contains(['/', '.']) || is_folder
-        };
-        let Some(at) = (0..object.len()).find(is_path) else { return &[] };
-        self.avoided.push(Target::File(object[at].text.clone()));
-        let names_whole = |word: &Word| word.is("the any anything file files in under inside");
-        self.is_qualified |= !object[..at].iter().all(names_whole);
-        match after(&object[at + 1..], &["or|nor|and"]) {
-            Some(more) => self.name_file(more),
-            None => &object[at + 1..],
-        }
-    }
-}
-
-/// The thing that the words begin with, and the words after it.
-fn thing(words: &[Word]) -> (Option<String>, &[Word]) {
-    let words = after(words, &["the|a|an|plain|bare|raw|any"]).unwrap_or(words);
-    let length = match words.first() {
-        Some(first) if first.is_code => 1,
-        _ => words.iter().take_while(|word| !word.is(BOUNDS) && !word.is("use")).count(),
-    };
-    let (named, rest) = words.split_at(length);
-    let texts: Vec<_> = named.iter().map(|word| word.text.as_str()).collect();
-    (Some(texts.join(" ")).filter(|it| !it.is_empty() && length <= LONGEST_THING), rest)
 }
