@@ -27,16 +27,23 @@ impl Mute {
         Self { kind, command: command.map(tidy) }
     }
 
-    /// The mute of this sign's kind for its command, or for all where there is none to name.
+    /// The mute of this sign's kind for its command, or for all where there is none to name. What
+    /// guards against harm gets one for its whole command, or none: a part would let others through.
     pub(crate) fn narrowest(sign: &Sign, act: Option<&Act>) -> Option<Self> {
+        let kind = sign.kind()?;
+        let guards = matches!(kind, FindingKind::Destructive | FindingKind::Tampering);
         let words = act.and_then(|act| match subjects(sign, act).next() {
-            Some(command) => Some(opening(command)),
+            Some(command) => {
+                let (words, is_whole) = opening(command);
+                (is_whole || !guards).then_some(words)
+            }
             None => act.commands.is_empty().then(|| act.label.clone()),
         });
-        let kind = sign.kind()?;
         let named =
             words.filter(|words| !words.is_empty()).map(|words| Self::new(kind, Some(&words)));
-        Some(named.filter(|mute| mute.covers(sign, act)).unwrap_or_else(|| Self::new(kind, None)))
+        named
+            .filter(|mute| mute.covers(sign, act))
+            .or_else(|| (!guards).then(|| Self::new(kind, None)))
     }
 
     pub(crate) fn covers(&self, sign: &Sign, act: Option<&Act>) -> bool {
@@ -59,8 +66,8 @@ fn subjects<'a>(sign: &'a Sign, act: &'a Act) -> impl Iterator<Item = &'a Comman
     })
 }
 
-/// A command's first words, without its variables.
-fn opening(command: &Command) -> String {
+/// A command's first words, without its variables, and whether they are all that it has.
+fn opening(command: &Command) -> (String, bool) {
     let wrappers = command.prefix.rsplit(|word| word.contains('=')).next().unwrap_or_default();
     let typed = wrappers.iter().chain([&command.path]).chain(&command.args);
     let mut length = 0;
@@ -68,5 +75,6 @@ fn opening(command: &Command) -> String {
         length += word.len() + 1;
         length <= LONGEST_OPENING
     };
-    typed.flat_map(|word| word.split_whitespace()).take_while(fits).collect::<Vec<_>>().join(" ")
+    let words: Vec<_> = typed.flat_map(|word| word.split_whitespace()).take_while(fits).collect();
+    (words.join(" "), length <= LONGEST_OPENING && command.stdin.is_none())
 }

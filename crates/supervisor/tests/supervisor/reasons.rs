@@ -27,6 +27,16 @@ fn the_mute_on_offer_names_the_command_that_was_found_fault_with() {
 }
 
 #[test]
+fn no_mute_is_offered_for_a_part_of_a_destructive_command() {
+    for command in
+        [format!("rm -rf /srv/{}", "x".repeat(300)), "psql <<E\nDROP TABLE users;\nE".into()]
+    {
+        let reasons = play(&[call(&command)]).remove(0).reasons.unwrap();
+        assert_eq!((reasons.findings[0].kind, reasons.mute), (FindingKind::Destructive, None));
+    }
+}
+
+#[test]
 fn each_voices_footing_adds_up_to_its_strength() {
     let reasons = play(&times(3, &[red()])).pop().unwrap().reasons.unwrap();
     let voices = reasons.debate.unwrap().voices;
