@@ -13,7 +13,11 @@ pub(super) fn of(mut accounts: Vec<Account>) -> serde_json::Result<String> {
 
 fn replayed(account: Account) -> Option<Replayed> {
     let safe = |name: Option<String>| name.map(|name| redact(&name).into_owned());
-    let mut run = Replayed::new(places::shorten(account.file.as_ref()), account.timeline?);
+    let file = match account.file.as_str() {
+        "-" => "Standard input".to_owned(),
+        path => places::shorten(path.as_ref()),
+    };
+    let mut run = Replayed::new(file, account.timeline?);
     (run.run, run.agent) = (safe(account.run), safe(account.agent));
     (run.host, run.goal) = (Some(account.format.name().to_owned()), account.request);
     (run.steps, run.failures, run.messages) = (account.steps, account.failures, account.messages);
