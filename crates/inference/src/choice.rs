@@ -1,5 +1,6 @@
 //! Whether to inquire, and where.
 
+use crate::belief::zeros;
 use crate::error::{self, Result};
 use crate::{Belief, Information, Precision};
 
@@ -16,6 +17,7 @@ pub struct Prospect {
 
 impl Prospect {
     /// Utility, plus `worth_of_a_nat` times the gain, less the cost (the bracket of equation 15).
+    #[inline]
     pub fn score(&self, worth_of_a_nat: f64) -> Result<f64> {
         let learning =
             error::non_negative("the worth of a nat", worth_of_a_nat)? * self.gain.nats();
@@ -43,9 +45,14 @@ pub fn softmax_policy(
     worth_of_a_nat: f64,
     precision: Precision,
 ) -> Result<Belief> {
-    let scores = prospects.iter().map(|prospect| prospect.score(worth_of_a_nat));
-    let scores = scores.collect::<Result<Vec<_>>>()?;
-    Belief::uniform(scores.len())?.reweighted(&scores, precision)
+    let mut scores = zeros(prospects.len());
+    for (score, prospect) in scores.iter_mut().zip(prospects) {
+        *score = prospect.score(worth_of_a_nat)?;
+    }
+    // Shifted before scaling, so that no precision overflows.
+    let best = scores.iter().copied().fold(f64::NEG_INFINITY, f64::max);
+    scores.iter_mut().for_each(|score| *score = precision.get() * (*score - best));
+    Belief::softmax(scores)
 }
 
 /// How readily an agent examines its own restriction.
@@ -69,6 +76,6 @@ impl Appetite {
             * error::non_negative("a gain", last_gain)?;
         let balance = error::non_negative("a preference", self.preference)?
             - error::non_negative("a cost", self.cost)?;
-        Ok(1.0 / (1.0 + (-self.precision.get() * (balance + encouragement)).exp()))
+        Ok(1.0 / (1.0 + libm::exp(-self.precision.get() * (balance + encouragement))))
     }
 }

@@ -1,5 +1,6 @@
 //! Learning a channel by counting.
 
+use crate::belief::SAFE_SUM;
 use crate::channel::transposed;
 use crate::error::{self, Result};
 use crate::{Belief, Channel, Observation, Outcome};
@@ -69,12 +70,25 @@ impl Counts {
         error::same_size("states", self.channel.states(), posterior.states())?;
         let Observation::Seen(Outcome(outcome)) = observation else { return Ok(()) };
         error::index_within("outcome", outcome, self.channel.outcomes())?;
-        let mut columns = self.columns.clone();
-        for (column, share) in columns.iter_mut().zip(posterior.probabilities()) {
-            column.iter_mut().for_each(|count| *count *= learning.retention);
-            column[outcome] += learning.rate * share;
+        let add_to = |columns: &mut [Vec<f64>]| {
+            for (column, share) in columns.iter_mut().zip(posterior.probabilities()) {
+                column.iter_mut().for_each(|count| *count *= learning.retention);
+                column[outcome] += learning.rate * share;
+            }
+        };
+        let is_safe = |column: &Vec<f64>| {
+            let kept = learning.retention * column.iter().sum::<f64>();
+            kept >= SAFE_SUM && kept + learning.rate < f64::MAX / 2.0
+        };
+        if self.columns.iter().all(is_safe) {
+            add_to(&mut self.columns);
+            self.channel.renormalise(&self.columns);
+        } else {
+            // This may fail, so it works on a copy.
+            let mut columns = self.columns.clone();
+            add_to(&mut columns);
+            *self = Self::from_columns(columns)?;
         }
-        *self = Self::from_columns(columns)?;
         Ok(())
     }
 }

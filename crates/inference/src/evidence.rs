@@ -1,5 +1,7 @@
 //! What a run of observations says for each candidate, apart from any prior.
 
+use libm::{exp, log, log1p};
+
 use crate::error::{self, InferenceError, Result};
 use crate::{Belief, Channel, Observation, Outcome, Precision};
 
@@ -60,8 +62,8 @@ impl Evidence {
         if best == f64::NEG_INFINITY {
             return Ok(best);
         }
-        let shifted = prior.support().map(|(candidate, p)| p * (self.0[candidate] - best).exp());
-        Ok(best + shifted.sum::<f64>().ln())
+        let shifted = prior.support().map(|(candidate, p)| p * exp(self.0[candidate] - best));
+        Ok(best + log(shifted.sum()))
     }
 
     /// Allows for a world that changes: with probability `chance` the true candidate has been drawn
@@ -73,7 +75,7 @@ impl Evidence {
         if marginal == f64::NEG_INFINITY {
             return Err(InferenceError::Impossible);
         }
-        let (kept, fresh) = ((-chance).ln_1p(), chance.ln());
+        let (kept, fresh) = (log1p(-chance), log(chance));
         // Capped, since the difference of two extreme logarithms can overflow.
         let relative = |log: f64| (log - marginal).min(f64::MAX);
         self.0.iter_mut().for_each(|log| *log = log_sum(kept + relative(*log), fresh));
@@ -81,8 +83,8 @@ impl Evidence {
     }
 
     fn add(&mut self, channel: &Channel, outcome: Outcome, times: f64) -> Result<()> {
-        for (log, likelihood) in self.0.iter_mut().zip(channel.likelihoods(outcome)?) {
-            *log += times * likelihood.ln();
+        for (sum, likelihood) in self.0.iter_mut().zip(channel.likelihoods(outcome)?) {
+            *sum += times * log(likelihood);
         }
         Ok(())
     }
@@ -91,5 +93,5 @@ impl Evidence {
 /// ln(eᵃ + eᵇ), without overflow.
 pub(crate) fn log_sum(a: f64, b: f64) -> f64 {
     let (low, high) = (a.min(b), a.max(b));
-    if low == f64::NEG_INFINITY { high } else { high + (low - high).exp().ln_1p() }
+    if low == f64::NEG_INFINITY { high } else { high + log1p(exp(low - high)) }
 }

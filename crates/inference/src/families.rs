@@ -1,5 +1,7 @@
 //! Whether to keep a restriction on the candidates, or to lift it.
 
+use libm::{expm1, log, log1p};
+
 use crate::error::{InferenceError, Result};
 use crate::evidence::log_sum;
 use crate::{Belief, Evidence};
@@ -69,9 +71,9 @@ impl Families {
             0.0
         } else if lead.abs() < 1.0 {
             // This form keeps the sign of a small lead.
-            (self.excluded_weight * lead.exp_m1()).ln_1p()
+            log1p(self.excluded_weight * expm1(lead))
         } else {
-            log_sum(self.retained_weight.ln(), self.excluded_weight.ln() + lead)
+            log_sum(log(self.retained_weight), log(self.excluded_weight) + lead)
         };
         Ok(Comparison { log_ratio, open_wins: log_ratio != 0.0 && lead > 0.0 })
     }

@@ -1,4 +1,4 @@
-//! Categorical Bayes, model evidence and the value of inquiry.
+//! Categorical Bayes, model evidence, the value of inquiry, and intervals.
 //!
 //! A [`Belief`] is a distribution over hidden states, and a [`Channel`] gives the chance of each
 //! outcome in each state. On those two the crate keeps apart four things that all get called
@@ -31,6 +31,9 @@
 //! # Ok::<(), sakshi_inference::InferenceError>(())
 //! ```
 //!
+//! [`intervals`] says how sure one can be of a mean of paired differences. Logarithms come from
+//! `libm`, not the system, so results have the same bits on every processor.
+//!
 //! The methods are those of *Thanks for Nothing: Gratitude, Model Revisability, and the Practice of
 //! Realizing Emptiness* (D. A. Friedman, 2026, CC BY 4.0, doi:10.5281/zenodo.23402517), whose
 //! equation numbers are used here.
@@ -44,6 +47,7 @@ mod error;
 mod evidence;
 mod families;
 mod information;
+pub mod intervals;
 mod observation;
 
 pub use belief::Belief;

@@ -3,6 +3,7 @@
 
 mod absence;
 mod choice;
+mod intervals;
 mod learning;
 mod properties;
 mod refusals;
