@@ -1,0 +1,77 @@
+//! What is wrong with a model, and where.
+
+use std::fmt;
+
+/// Where a part of a model came from.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Place {
+    /// This line of the text, from 1.
+    Line(usize),
+    /// A call of [`Model::set`](crate::Model::set).
+    Override,
+}
+
+/// One fault.
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, thiserror::Error)]
+#[error("{place}: {cause}")]
+#[non_exhaustive]
+pub struct Problem {
+    /// Where it is.
+    pub place: Place,
+    /// What it is. It may quote the file.
+    pub cause: String,
+}
+
+impl Problem {
+    /// A fault at `place`.
+    pub fn new(place: Place, cause: impl Into<String>) -> Self {
+        Self { place, cause: cause.into() }
+    }
+}
+
+/// At least one fault, in the order of the file.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Problems(Vec<Problem>);
+
+impl Problems {
+    pub(crate) fn unless_any<T>(mut problems: Vec<Problem>, value: T) -> Result<T, Self> {
+        problems.sort();
+        if problems.is_empty() { Ok(value) } else { Err(Self(problems)) }
+    }
+
+    /// Each of them.
+    pub fn all(&self) -> &[Problem] {
+        &self.0
+    }
+}
+
+impl From<Problem> for Problems {
+    fn from(problem: Problem) -> Self {
+        Self(vec![problem])
+    }
+}
+
+impl std::error::Error for Problems {}
+
+impl fmt::Display for Problems {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.0.iter().map(Problem::to_string).collect::<Vec<_>>().join("\n"))
+    }
+}
+
+impl fmt::Display for Place {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Line(line) => write!(f, "line {line}"),
+            Self::Override => f.write_str("an override"),
+        }
+    }
+}
+
+/// The start of someone's text, between backticks.
+pub(crate) fn quoted(text: &str) -> String {
+    match text.char_indices().nth(40) {
+        Some((cut, _)) => format!("`{}…`", &text[..cut]),
+        None => format!("`{text}`"),
+    }
+}
