@@ -1,0 +1,76 @@
+//! What a study found.
+
+use sakshi_report::{Figure, Table};
+
+use crate::declarations::Declarations;
+use crate::study::Study;
+
+/// Something that must be so if the mechanism is as declared.
+#[derive(Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Control {
+    /// A short name, such as `sham`.
+    pub key: &'static str,
+    /// What must be so.
+    pub claim: &'static str,
+    /// Whether it was.
+    pub held: bool,
+}
+
+/// The result of one study.
+#[derive(Debug, Clone, PartialEq)]
+#[non_exhaustive]
+pub struct Findings {
+    /// Which study.
+    pub study: Study,
+    /// The digest of its declaration.
+    pub digest: String,
+    /// Whether that, or one that it builds on, is not the built-in one.
+    pub changed: bool,
+    /// The main numbers, in a sentence or two.
+    pub summary: String,
+    /// Every value with its key. One that is unavailable is left out.
+    pub values: Vec<(String, f64)>,
+    /// Its controls.
+    pub controls: Vec<Control>,
+    /// Its tables.
+    pub tables: Vec<Table>,
+    /// Its figures.
+    pub figures: Vec<Figure>,
+}
+
+impl Findings {
+    pub(crate) fn new(study: Study, declarations: &Declarations) -> Self {
+        Self {
+            study,
+            digest: declarations.model(study).digest(),
+            changed: declarations.is_changed(study),
+            summary: String::new(),
+            values: Vec::new(),
+            controls: Vec::new(),
+            tables: Vec::new(),
+            figures: Vec::new(),
+        }
+    }
+
+    /// The value with this key.
+    pub fn value(&self, key: &str) -> Option<f64> {
+        self.values.iter().find(|(known, _)| known == key).map(|(_, value)| *value)
+    }
+
+    pub(crate) fn record(&mut self, key: impl Into<String>, value: f64) {
+        if value.is_finite() {
+            // Adding 0 turns −0 into 0.
+            self.values.push((key.into(), value + 0.0));
+        }
+    }
+
+    pub(crate) fn control(&mut self, key: &'static str, claim: &'static str, held: bool) {
+        self.controls.push(Control { key, claim, held });
+    }
+
+    /// A recorded value as a summary shows it.
+    pub(crate) fn shown(&self, key: &str) -> String {
+        self.value(key).map_or_else(|| "an unavailable amount".to_owned(), sakshi_report::number)
+    }
+}
