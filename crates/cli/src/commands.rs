@@ -4,6 +4,7 @@ mod answer;
 mod appraise;
 mod ask;
 mod budget;
+mod compare;
 pub(crate) mod debate;
 mod doctor;
 mod flush;
@@ -12,6 +13,7 @@ pub(crate) mod hook;
 mod inbox;
 mod install;
 mod memory;
+mod model;
 mod mute;
 mod observe;
 mod policy;
@@ -19,6 +21,7 @@ mod receipt;
 mod review;
 mod runs;
 mod status;
+mod study;
 mod triage;
 mod ui;
 mod why;
@@ -78,6 +81,12 @@ pub(crate) enum Command {
     Debate(debate::Args),
     /// Sort a batch of work: what the model handles, and what is worth interrupting a person for
     Triage(triage::Args),
+    /// Say whether a change really helped, from two agents' results on the same tasks
+    Compare(compare::Args),
+    /// Run the studies of the paper "Thanks for Nothing", beside its published values
+    Study(study::Args),
+    /// Check a GNN model, or show its card and graph
+    Model(model::Args),
 }
 
 impl Command {
@@ -112,6 +121,9 @@ impl Command {
             Self::Appraise(args) => appraise::run(&args),
             Self::Debate(args) => debate::run(&args),
             Self::Triage(args) => triage::run(&args),
+            Self::Compare(args) => compare::run(&args),
+            Self::Study(args) => study::run(&args),
+            Self::Model(args) => model::run(&args),
         }
     }
 }

@@ -41,8 +41,19 @@ impl Input {
         self.read_up_to(LARGEST_DOCUMENT)
     }
 
-    /// The whole text, unless it has more than `largest` bytes.
-    pub(crate) fn read_up_to(&mut self, largest: u64) -> anyhow::Result<String> {
+    /// The whole text of a file that a spreadsheet may have saved, in UTF-8 or as on Windows.
+    pub(crate) fn read_sheet(&mut self) -> anyhow::Result<String> {
+        let (bytes, name) = (self.bytes_up_to(LARGEST_DOCUMENT)?, &self.name);
+        if bytes.contains(&0) {
+            bail!("{name} is not text; from a spreadsheet, save it as CSV in UTF-8");
+        }
+        Ok(String::from_utf8(bytes).unwrap_or_else(|error| {
+            terminal::note(&format!("{name} is not UTF-8, and is read as Windows-1252"));
+            encoding_rs::WINDOWS_1252.decode(error.as_bytes()).0.into_owned()
+        }))
+    }
+
+    fn bytes_up_to(&mut self, largest: u64) -> anyhow::Result<Vec<u8>> {
         let name = &self.name;
         let mut bytes = Vec::new();
         let mut bounded = self.reader.by_ref().take(largest + 1);
@@ -50,6 +61,12 @@ impl Input {
         if bytes.len() as u64 > largest {
             bail!("{name} is larger than {} MB", largest >> 20);
         }
+        Ok(bytes)
+    }
+
+    /// The whole text, unless it has more than `largest` bytes.
+    pub(crate) fn read_up_to(&mut self, largest: u64) -> anyhow::Result<String> {
+        let (bytes, name) = (self.bytes_up_to(largest)?, &self.name);
         String::from_utf8(bytes).map_err(|error| {
             let valid = &error.as_bytes()[..error.utf8_error().valid_up_to()];
             let line = valid.split(|byte| *byte == b'\n').count();

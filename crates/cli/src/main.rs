@@ -6,10 +6,12 @@ mod courier;
 mod html;
 mod input;
 mod json;
+mod models;
 mod places;
 mod policy_files;
 mod reasons;
 mod receipts;
+mod reports;
 mod storage;
 mod terminal;
 

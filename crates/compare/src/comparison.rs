@@ -1,0 +1,240 @@
+//! Each agent against the baseline.
+
+use std::collections::BTreeMap;
+
+use sakshi_inference::intervals::{Confidence, Decision, holm};
+use serde::Serialize;
+
+use crate::effect::{Effect, Pair};
+use crate::results::{Entry, Results};
+use crate::sheet::plain;
+use crate::{Result, listed, quoted, refuse};
+
+/// Names that mark an agent as the baseline, wherever it stands.
+const BASELINES: [&str; 5] = ["baseline", "base", "before", "old", "control"];
+
+/// How to compare.
+#[derive(Debug, Clone, PartialEq)]
+#[non_exhaustive]
+pub struct Method {
+    /// The agent that the others are compared with. Otherwise it is the one with a name such as
+    /// `baseline` or `old`, or else the first.
+    pub baseline: Option<String>,
+    /// The measures in which less is better.
+    pub lower_is_better: Vec<String>,
+    /// Whether less is better in all of them.
+    pub all_lower_is_better: bool,
+    /// The score of a task for which an agent has none. Otherwise the task is left out.
+    pub missing: Option<f64>,
+    /// Of the intervals and the tests.
+    pub confidence: Confidence,
+    /// How many resamples, and sign flips where they cannot be counted exactly.
+    pub resamples: usize,
+    /// Of both.
+    pub seed: u64,
+}
+
+impl Default for Method {
+    fn default() -> Self {
+        Self {
+            baseline: None,
+            lower_is_better: Vec::new(),
+            all_lower_is_better: false,
+            missing: None,
+            confidence: Confidence::USUAL,
+            resamples: 19_999,
+            seed: 0,
+        }
+    }
+}
+
+/// What the corrected test says of an agent.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Verdict {
+    /// It beats the baseline by more than luck explains.
+    Better,
+    /// The reverse.
+    Worse,
+    /// Luck could explain the difference. That does not show that there is none.
+    Unclear,
+    /// The test is too near its threshold to tell.
+    Borderline,
+    /// There are too few tasks for any test.
+    Unavailable,
+}
+
+/// One agent against the baseline, in one measure.
+#[derive(Debug, Clone, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Comparison {
+    /// What was scored.
+    pub measure: String,
+    /// The agent compared with.
+    pub baseline: String,
+    /// The agent compared.
+    pub agent: String,
+    /// The answer.
+    pub verdict: Verdict,
+    /// Whether less is better.
+    pub lower_is_better: bool,
+    /// Whether every score is a pass or a failure, so that means are rates.
+    pub pass_fail: bool,
+    /// The confidence of the intervals and the tests.
+    pub confidence: f64,
+    /// How many tests the correction allows for.
+    pub tests: usize,
+    /// On all the tasks.
+    #[serde(flatten)]
+    pub overall: Effect,
+    /// On each group, if there are several. Their tests are corrected as a family of their own.
+    pub groups: BTreeMap<String, Effect>,
+    /// The tasks left out for lack of a score, each with its file and line.
+    pub unpaired: Vec<String>,
+}
+
+impl Results {
+    /// Compares every other agent with the baseline, in every measure.
+    pub fn compare(&self, method: &Method) -> Result<Vec<Comparison>> {
+        let baseline = match &method.baseline {
+            Some(name) => position(self.agents.iter(), name, "agent")?,
+            None => self
+                .agents
+                .iter()
+                .position(|agent| BASELINES.contains(&&*plain(agent)))
+                .unwrap_or(0),
+        };
+        let lower = method
+            .lower_is_better
+            .iter()
+            .map(|name| position(self.measures.iter(), name, "measure"));
+        let lower = lower.collect::<Result<Vec<_>>>()?;
+        let mut comparisons = Vec::new();
+        for measure in 0..self.measures.len() {
+            for agent in (0..self.agents.len()).filter(|agent| *agent != baseline) {
+                let lower_is_better = method.all_lower_is_better || lower.contains(&measure);
+                comparisons.push(self.comparison(
+                    measure,
+                    [baseline, agent],
+                    lower_is_better,
+                    method,
+                )?);
+            }
+        }
+        correct(comparisons.iter_mut().flat_map(|it| it.groups.values_mut()), method);
+        let decisions = correct(comparisons.iter_mut().map(|it| &mut it.overall), method);
+        let tested = comparisons.iter_mut().filter(|it| it.overall.test.is_some());
+        for (comparison, decision) in tested.zip(&decisions) {
+            comparison.tests = decisions.len();
+            comparison.verdict = match decision {
+                Decision::Reject
+                    if (comparison.overall.difference < 0.0) == comparison.lower_is_better =>
+                {
+                    Verdict::Better
+                }
+                Decision::Reject => Verdict::Worse,
+                Decision::Retain => Verdict::Unclear,
+                Decision::Unresolved => Verdict::Borderline,
+            };
+        }
+        Ok(comparisons)
+    }
+
+    fn comparison(
+        &self,
+        measure: usize,
+        agents: [usize; 2],
+        lower_is_better: bool,
+        method: &Method,
+    ) -> Result<Comparison> {
+        let names = agents.map(|agent| &self.agents[agent]);
+        let (mut strata, mut unpaired, mut pass_fail) =
+            (BTreeMap::<&String, Vec<Pair>>::new(), Vec::new(), true);
+        for ((group, task), entries) in &self.tasks {
+            let both = agents.map(|agent| entries.get(&(measure, agent)));
+            let Some(known) = both.into_iter().flatten().min_by_key(|entry| entry.scores.len())
+            else {
+                continue;
+            };
+            let scores = both.map(|entry| entry.and_then(Entry::mean));
+            match scores.map(|score| score.or(method.missing)) {
+                [Some(baseline), Some(agent)] => {
+                    strata.entry(group).or_default().push((baseline, agent));
+                    let given = both.into_iter().flatten().flat_map(|entry| &entry.scores);
+                    pass_fail &=
+                        given.chain(&method.missing).all(|score| *score == 0.0 || *score == 1.0);
+                }
+                _ => {
+                    let lacking =
+                        names.into_iter().zip(scores).filter(|(_, score)| score.is_none());
+                    let lacking = listed(lacking.map(|(name, _)| name));
+                    let measure = if self.measures.len() > 1 {
+                        quoted(&self.measures[measure])
+                    } else {
+                        "score".to_owned()
+                    };
+                    unpaired.push(format!(
+                        "{}: task {} has no {measure} from {lacking}",
+                        known.place,
+                        quoted(task)
+                    ));
+                }
+            }
+        }
+        if strata.is_empty() {
+            let example =
+                unpaired.first().map_or_else(String::new, |first| format!("; for one, {first}"));
+            return refuse(format!(
+                "no task has a score from both {} and {}{example}",
+                quoted(names[0]),
+                quoted(names[1])
+            ));
+        }
+        let groups = strata.iter().filter(|_| strata.len() > 1);
+        Ok(Comparison {
+            measure: self.measures[measure].clone(),
+            baseline: names[0].clone(),
+            agent: names[1].clone(),
+            verdict: Verdict::Unavailable,
+            lower_is_better,
+            pass_fail,
+            confidence: method.confidence.get(),
+            tests: 0,
+            overall: Effect::new(&strata.values().map(Vec::as_slice).collect::<Vec<_>>(), method)?,
+            groups: groups
+                .map(|(group, pairs)| Ok(((*group).clone(), Effect::new(&[pairs], method)?)))
+                .collect::<Result<_>>()?,
+            unpaired,
+        })
+    }
+}
+
+impl Entry {
+    /// Repeats of one task are not independent, so they count as one score.
+    fn mean(&self) -> Option<f64> {
+        (!self.scores.is_empty())
+            .then(|| self.scores.iter().sum::<f64>() / self.scores.len() as f64)
+    }
+}
+
+fn position<'a>(
+    mut known: impl Iterator<Item = &'a String> + Clone,
+    name: &str,
+    kind: &str,
+) -> Result<usize> {
+    let (all, exact) = (listed(known.clone()), known.clone().position(|it| it == name));
+    let found = exact.or_else(|| known.position(|it| plain(it) == plain(name)));
+    found.map_or_else(|| refuse(format!("there is no {kind} {}, only {all}", quoted(name))), Ok)
+}
+
+/// Corrects the effects that have a test as one family, and gives their decisions.
+fn correct<'a>(effects: impl Iterator<Item = &'a mut Effect>, method: &Method) -> Vec<Decision> {
+    let (tests, effects): (Vec<_>, Vec<_>) =
+        effects.filter_map(|effect| Some((effect.test?, effect))).unzip();
+    let adjusted = holm(&tests, method.confidence);
+    effects
+        .into_iter()
+        .zip(&adjusted)
+        .for_each(|(effect, adjusted)| effect.holm_p = Some(adjusted.p));
+    adjusted.iter().map(|adjusted| adjusted.decision).collect()
+}

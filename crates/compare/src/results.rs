@@ -1,0 +1,212 @@
+//! Every agent's score on every task.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::Path;
+
+use indexmap::IndexSet;
+
+use crate::columns::{Columns, Layout, Owner};
+use crate::score::{Decimal, Score};
+use crate::sheet::{Row, Sheet, plain};
+use crate::{Result, listed, quoted, refuse};
+
+const MOST_AGENTS: usize = 64;
+const MOST_GROUPS: usize = 200;
+
+/// What spreadsheets call a row that sums up the others.
+const SUMMARIES: [&str; 12] = [
+    "total",
+    "totals",
+    "grandtotal",
+    "subtotal",
+    "sum",
+    "average",
+    "avg",
+    "mean",
+    "median",
+    "overall",
+    "summe",
+    "gesamt",
+];
+
+/// A task, by its group and its name. In this order the order of the rows changes no result.
+pub(crate) type Task = (String, String);
+
+/// What one agent has for one task in one measure.
+#[derive(Debug, Clone, PartialEq)]
+pub(crate) struct Entry {
+    /// One for each row with a score.
+    pub(crate) scores: Vec<f64>,
+    /// The file and line of its first row.
+    pub(crate) place: String,
+}
+
+/// The scores in some sheets, by task, measure and agent.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Results {
+    /// In the order met.
+    pub(crate) agents: IndexSet<String>,
+    pub(crate) measures: Vec<String>,
+    /// Keyed by the indices of a measure and an agent.
+    pub(crate) tasks: BTreeMap<Task, BTreeMap<(usize, usize), Entry>>,
+    notes: Vec<String>,
+    problems: Vec<String>,
+}
+
+impl Results {
+    /// One wide sheet, long sheets, or one sheet for each agent.
+    pub fn gather(sheets: &[Sheet], layout: &Layout) -> Result<Self> {
+        let mut results = Self::default();
+        for ((sheet, columns), label) in
+            sheets.iter().zip(layout.columns(sheets)?).zip(labels(sheets)?)
+        {
+            if results.measures.is_empty() {
+                results.measures = match columns.owner {
+                    Owner::Columns => vec!["score".to_owned()],
+                    _ => {
+                        columns.scores.iter().map(|column| sheet.columns[*column].clone()).collect()
+                    }
+                };
+            }
+            results.notes.push(columns.described(sheet));
+            results.problems.extend(sheet.problems.iter().cloned());
+            let decimal = layout.decimal.or_else(|| decimal_mark(sheet, &columns));
+            for row in &sheet.rows {
+                results.add(sheet, &columns, &label, decimal, row)?;
+            }
+        }
+        let groups: BTreeSet<&String> = results.tasks.keys().map(|(group, _)| group).collect();
+        if groups.len() > MOST_GROUPS {
+            return refuse(format!(
+                "there are {} groups, and the most is {MOST_GROUPS}",
+                groups.len()
+            ));
+        }
+        if let (true, Some(problem)) = (results.agents.is_empty(), results.problems.first()) {
+            return refuse(format!("no row can be used; for one, {problem}"));
+        }
+        if results.agents.len() < 2 {
+            return refuse(format!("there is nothing to compare {} with", listed(&results.agents)));
+        }
+        let repeated =
+            results.tasks.values().filter(|entries| entries.values().any(|it| it.scores.len() > 1));
+        if let count @ 1.. = repeated.count() {
+            results.notes.push(format!(
+                "{count} of the tasks have several scores from one agent, which are averaged"
+            ));
+        }
+        Ok(results)
+    }
+
+    /// How the sheets were read.
+    pub fn notes(&self) -> &[String] {
+        &self.notes
+    }
+
+    /// Each row and cell that could not be used, with its file, line and cause.
+    pub fn problems(&self) -> &[String] {
+        &self.problems
+    }
+
+    fn add(
+        &mut self,
+        sheet: &Sheet,
+        columns: &Columns,
+        label: &str,
+        decimal: Option<Decimal>,
+        row: &Row,
+    ) -> Result<()> {
+        let place = format!("{}:{}", sheet.name, row.line);
+        let name = columns
+            .task
+            .map_or_else(|| format!("line {:>7}", row.line), |task| row.cell(task).to_owned());
+        if name.is_empty()
+            || matches!(columns.owner, Owner::Cell(agent) if row.cell(agent).is_empty())
+        {
+            self.problems.push(format!(
+                "{place}: the row names no {}",
+                if name.is_empty() { "task" } else { "agent" }
+            ));
+            return Ok(());
+        }
+        // A task that is really called `sum` is not at the foot of its sheet.
+        let at_foot = sheet.rows.iter().rev().take(4).any(|last| last.line == row.line);
+        if at_foot && SUMMARIES.contains(&&*plain(&name)) {
+            self.notes.push(format!(
+                "{place}: {} is taken for a summary of the other rows, and skipped",
+                quoted(&name)
+            ));
+            return Ok(());
+        }
+        let group = columns.group.map_or("", |group| {
+            Some(row.cell(group)).filter(|it| !it.is_empty()).unwrap_or("(none)")
+        });
+        let entries = self.tasks.entry((group.to_owned(), name)).or_default();
+        for (index, column) in columns.scores.iter().enumerate() {
+            let (heading, cell) = (&sheet.columns[*column], row.cell(*column));
+            let (measure, agent) = match columns.owner {
+                Owner::Columns => (0, &**heading),
+                Owner::Cell(agent) => (index, row.cell(agent)),
+                Owner::File => (index, label),
+            };
+            let agent = self.agents.insert_full(agent.to_owned()).0;
+            if agent >= MOST_AGENTS {
+                return refuse(format!("{place}: there are more than {MOST_AGENTS} agents"));
+            }
+            let entry = entries
+                .entry((measure, agent))
+                .or_insert_with(|| Entry { scores: Vec::new(), place: place.clone() });
+            match (Score::read(cell), decimal) {
+                (Score::Blank, _) => {}
+                (Score::Plain(score, _), _)
+                | (Score::Ambiguous { point: score, .. }, Some(Decimal::Point))
+                | (Score::Ambiguous { comma: score, .. }, Some(Decimal::Comma)) => {
+                    entry.scores.push(score)
+                }
+                (Score::Ambiguous { point, comma }, None) => {
+                    return refuse(format!(
+                        "{place}: {} could be {point} or {comma}; say --decimal point or --decimal comma",
+                        quoted(cell)
+                    ));
+                }
+                (Score::Unreadable, _) => {
+                    self.problems.push(format!(
+                        "{place}: {} under {} is no number, pass or fail",
+                        quoted(cell),
+                        quoted(heading)
+                    ));
+                }
+            }
+        }
+        Ok(())
+    }
+}
+
+/// The one mark that a sheet's other scores show, or else its format's, if no comma is in doubt.
+fn decimal_mark(sheet: &Sheet, columns: &Columns) -> Option<Decimal> {
+    let cells = || columns.scores.iter().flat_map(|column| sheet.cells(*column));
+    let shows = |mark| {
+        cells().any(|cell| matches!(Score::read(cell), Score::Plain(_, Some(it)) if it == mark))
+    };
+    if !cells().any(|cell| cell.contains(',')) && sheet.usual_decimal.is_some() {
+        return sheet.usual_decimal;
+    }
+    match (shows(Decimal::Point), shows(Decimal::Comma)) {
+        (true, false) => Some(Decimal::Point),
+        (false, true) => Some(Decimal::Comma),
+        _ => None,
+    }
+}
+
+/// What each file's agent is called: the file's stem, its folder, or else its whole name.
+fn labels(sheets: &[Sheet]) -> Result<Vec<String>> {
+    let ways: [fn(&Path) -> Option<&std::ffi::OsStr>; 3] =
+        [Path::file_stem, |path| path.parent()?.file_name(), |path| Some(path.as_os_str())];
+    let named = |way: fn(&Path) -> Option<&std::ffi::OsStr>| {
+        let label =
+            |sheet: &Sheet| Some(way(Path::new(&sheet.name))?.to_string_lossy().into_owned());
+        let labels: Vec<String> = sheets.iter().map(label).collect::<Option<_>>()?;
+        (labels.iter().collect::<BTreeSet<_>>().len() == labels.len()).then_some(labels)
+    };
+    ways.into_iter().find_map(named).map_or_else(|| refuse("a file is named twice".to_owned()), Ok)
+}

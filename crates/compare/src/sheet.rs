@@ -1,0 +1,113 @@
+//! A file as named columns and numbered rows.
+
+mod delimited;
+mod json;
+
+use unicode_normalization::UnicodeNormalization;
+
+use crate::score::{Decimal, Score};
+use crate::{Result, listed, quoted, refuse};
+
+/// The most columns that a file may have.
+const MOST_COLUMNS: usize = 500;
+
+/// One file's table.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Sheet {
+    pub(crate) name: String,
+    pub(crate) columns: Vec<String>,
+    pub(crate) rows: Vec<Row>,
+    /// The decimal mark that its format suggests, if any.
+    pub(crate) usual_decimal: Option<Decimal>,
+    /// Lines that could not be used, each with its place and cause.
+    pub(crate) problems: Vec<String>,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub(crate) struct Row {
+    pub(crate) line: u64,
+    cells: Vec<String>,
+}
+
+impl Row {
+    pub(crate) fn cell(&self, column: usize) -> &str {
+        self.cells.get(column).map_or("", String::as_str)
+    }
+}
+
+impl Sheet {
+    /// Reads CSV with any usual separator, JSON lines or a JSON array. `name` is what messages call
+    /// it, and `task_column`, if known, helps to find the header below a title.
+    pub fn read(name: &str, text: &str, task_column: Option<&str>) -> Result<Self> {
+        let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n");
+        let mut sheet = Self {
+            name: name.to_owned(),
+            columns: Vec::new(),
+            rows: Vec::new(),
+            usual_decimal: Some(Decimal::Point),
+            problems: Vec::new(),
+        };
+        let start = text.trim_start();
+        // A log may have a line or two above its records.
+        let has_records = start.lines().take(5).any(|line| line.starts_with("{\""));
+        if has_records
+            || start.starts_with('{')
+            || start.strip_prefix('[').is_some_and(|it| it.trim_start().starts_with(['{', ']']))
+        {
+            json::fill(&mut sheet, &text)?;
+        } else if !start.is_empty() {
+            delimited::fill(&mut sheet, &text, task_column)?;
+        }
+        if sheet.rows.is_empty() {
+            return refuse(
+                sheet.problems.first().cloned().unwrap_or(format!("{name} has no rows of results")),
+            );
+        }
+        Ok(sheet)
+    }
+
+    /// The column with this name, however it is capitalised or spaced.
+    pub(crate) fn find(&self, name: &str) -> Option<usize> {
+        let exact = self.columns.iter().position(|column| column == name);
+        exact.or_else(|| self.columns.iter().position(|column| plain(column) == plain(name)))
+    }
+
+    pub(crate) fn named(&self, name: &str) -> Result<usize> {
+        let missing = || {
+            refuse(format!(
+                "{} has no column {}; it has {}",
+                self.name,
+                quoted(name),
+                listed(&self.columns)
+            ))
+        };
+        self.find(name).map_or_else(missing, Ok)
+    }
+
+    pub(crate) fn cells(&self, column: usize) -> impl Iterator<Item = &str> {
+        self.rows.iter().map(move |row| row.cell(column))
+    }
+
+    /// Whether at least half of what a column holds are scores.
+    pub(crate) fn holds_scores(&self, column: usize) -> bool {
+        let filled = self.cells(column).map(Score::read).filter(|score| *score != Score::Blank);
+        let (scores, all) = filled
+            .take(1000)
+            .fold((0, 0), |(scores, all), it| (scores + usize::from(it.is_value()), all + 1));
+        scores > 0 && 2 * scores >= all
+    }
+}
+
+/// A name in lower case, without spaces or marks.
+pub(crate) fn plain(name: &str) -> String {
+    name.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
+}
+
+/// A cell without the space and the invisible marks around it, and with one spelling for letters
+/// and digits that Unicode can write in several ways.
+fn trimmed(cell: &str) -> String {
+    let is_padding =
+        |c: char| c.is_whitespace() || "\u{feff}\u{200b}\u{200e}\u{200f}\u{1a}".contains(c);
+    let cell = cell.trim_matches(is_padding);
+    if cell.is_ascii() { cell.to_owned() } else { cell.nfkc().collect() }
+}
