@@ -3,7 +3,7 @@
 use fearless_simd::{Level, Simd, dispatch, f64x2};
 
 use super::quantiles::interpolated;
-use super::rows::Rows;
+use super::rows::{Rows, index_buffer};
 use super::sample::Stratum;
 use super::{Confidence, Draws, Interval, Sample, Status, draw_count};
 use crate::error::Result;
@@ -83,7 +83,9 @@ fn resample<S: Simd>(
         (rows, 1.0 / stratum.values.len() as f64, stratum.inflation())
     };
     let tables: Vec<_> = strata.iter().map(prepare).collect();
-    let mut indices = vec![0; strata.iter().map(|it| it.values.len()).max().unwrap_or(0)];
+    let mut store = Vec::new();
+    let indices =
+        index_buffer(&mut store, strata.iter().map(|it| it.values.len()).max().unwrap_or(0));
     let (mut shifts, mut variances) = (vec![0.0; count], vec![0.0; count]);
     for (shift, variance) in shifts.iter_mut().zip(&mut variances) {
         for (stratum, (rows, share, inflation)) in strata.iter().zip(&tables) {

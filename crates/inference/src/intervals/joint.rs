@@ -3,7 +3,7 @@
 use fearless_simd::{Level, Simd, dispatch, f64x8};
 
 use super::quantiles::binomial_quantile;
-use super::rows::Rows;
+use super::rows::{Rows, index_buffer};
 use super::{Confidence, Draws, Interval, Sample, Status, draw_count};
 use crate::error::{self, Result};
 
@@ -138,7 +138,8 @@ fn resample<S: Simd>(
         (size, columns.chunks(WIDTH).map(|columns| standardised(columns, stratum)).collect())
     };
     let strata: Vec<_> = first.sizes().enumerate().map(prepare).collect();
-    let mut indices = vec![0; first.sizes().max().unwrap_or(0)];
+    let mut store = Vec::new();
+    let indices = index_buffer(&mut store, first.sizes().max().unwrap_or(0));
     let mut shifts = vec![[0.0; WIDTH]; columns.len().div_ceil(WIDTH)];
     for maximum in &mut maxima {
         for (size, tables) in &strata {

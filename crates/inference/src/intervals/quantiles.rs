@@ -26,7 +26,7 @@ pub(super) fn interpolated(draws: &mut [f64], tail: f64) -> Interval {
 
 /// The value that Student's t exceeds with the chance `tail`, which is below a half.
 pub(super) fn student_above(tail: f64, freedom: f64) -> f64 {
-    if freedom < 200.0 {
+    if freedom < 60.0 {
         let beta = inv_beta_reg(freedom / 2.0, 0.5, 2.0 * tail);
         return (freedom * (1.0 - beta) / beta).sqrt();
     }

@@ -9,11 +9,25 @@ use fearless_simd::{Simd, SimdFloat};
 /// Partial sums kept apart, so that an addition need not wait for the one before.
 const CHAINS: usize = 4;
 
+/// The bytes in a cache line. A vector that lies across two costs double to load or store.
+const LINE: usize = 64;
+
+fn first_on_a_line<T>(items: &[T]) -> usize {
+    items.as_ptr().addr().wrapping_neg() % LINE / size_of::<T>()
+}
+
+/// Room in `store` for `count` indices, starting on a cache line.
+pub(super) fn index_buffer(store: &mut Vec<u32>, count: usize) -> &mut [u32] {
+    store.resize(count + LINE / size_of::<u32>(), 0);
+    let start = first_on_a_line(store);
+    &mut store[start..][..count]
+}
+
 /// Rows of `WIDTH` numbers, padded to a power of two so that a mask stands in for a bounds check.
 #[derive(Debug)]
 pub(super) struct Rows<const WIDTH: usize> {
     numbers: Vec<f64>,
-    /// Where the first row starts: on a cache line, since a load across two costs double.
+    /// Where the first row starts, on a cache line.
     start: usize,
     mask: usize,
 }
@@ -22,7 +36,7 @@ impl<const WIDTH: usize> Rows<WIDTH> {
     pub(super) fn new(rows: impl ExactSizeIterator<Item = [f64; WIDTH]>) -> Self {
         let padded = rows.len().next_power_of_two();
         let mut numbers = vec![0.0; padded * WIDTH + 7];
-        let start = numbers.as_ptr().addr().wrapping_neg() % 64 / size_of::<f64>();
+        let start = first_on_a_line(&numbers);
         numbers[start..].as_chunks_mut().0.iter_mut().zip(rows).for_each(|(to, row)| *to = row);
         Self { numbers, start, mask: padded - 1 }
     }

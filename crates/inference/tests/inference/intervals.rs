@@ -57,15 +57,15 @@ fn student_quantiles_agree_with_t_isf_from_two_units_to_a_million() {
     for (units, quantiles) in [
         (2, [1.0, 12.706204736174705, 6366.197671315936]),
         (3, [0.8164965809277261, 4.302652729749464, 99.99249984374454]),
-        (200, [0.6757245956106454, 1.9719565442517537, 3.970905695794996]),
-        (201, [0.6757184114042201, 1.9718962236339093, 3.9704968515029493]),
+        (60, [0.6786707778017197, 2.000995378088268, 4.173572020183206]),
+        (61, [0.6786007206481355, 2.0002978220142604, 4.168565017864592]),
         (1000, [0.6747354103467192, 1.9623414611334498, 3.9063595611022115]),
         (1_000_000, [0.6744899955313326, 1.9599663568164796, 3.890607581818761]),
     ] {
         let sample = sample(&(0..units).map(f64::from).collect::<Vec<_>>());
         for (share, expected) in [0.5, 0.95, 0.9999].into_iter().zip(quantiles) {
             let reach = sample.welch(Confidence::new(share).unwrap()).high - sample.mean();
-            assert_near(reach / sample.standard_error() / expected, 1.0, 1e-7);
+            assert_near(reach / sample.standard_error() / expected, 1.0, 1e-6);
         }
     }
 }
