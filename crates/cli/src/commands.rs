@@ -12,6 +12,7 @@ mod grants;
 pub(crate) mod hook;
 mod inbox;
 mod install;
+mod mcp;
 mod memory;
 mod model;
 mod mute;
@@ -32,9 +33,9 @@ use std::process::ExitCode;
 pub(crate) enum Command {
     /// Replay transcripts: where a run went in circles, what sakshi would have said, and why
     Review(review::Args),
-    /// Put sakshi's hooks into the settings of Claude Code, Codex or Gemini CLI
+    /// Put sakshi's hooks and MCP server into the settings of Claude Code, Codex or Gemini CLI
     Install(install::Args),
-    /// Take sakshi's hooks out again; the store is kept
+    /// Take them out again; the store is kept
     Uninstall(install::UninstallArgs),
     /// Check that the hooks, the store and the policy work, and say how to mend what does not
     Doctor(doctor::Args),
@@ -71,6 +72,8 @@ pub(crate) enum Command {
         /// claude, codex or gemini
         host: String,
     },
+    /// Serve an agent over MCP on standard input and output; `sakshi install` registers this
+    Mcp,
     /// Answer each line of a stream of events with a verdict
     Observe(observe::Args),
     /// Show the policy in force, and where each value came from
@@ -116,6 +119,7 @@ impl Command {
             Self::Mute(args) => mute::run(&args),
             Self::Unmute(target) => mute::take_back(&target),
             Self::Hook { host } => hook::run(&[host]),
+            Self::Mcp => mcp::run(),
             Self::Observe(args) => observe::run(&args),
             Self::Policy(args) => policy::run(&args),
             Self::Appraise(args) => appraise::run(&args),

@@ -16,9 +16,13 @@ const PATIENCE: Duration = Duration::from_secs(10);
 /// Opens or creates the store, with everything that was spooled taken in and the deferred asks
 /// moved on.
 pub(crate) fn open() -> anyhow::Result<Store> {
+    open_within(PATIENCE)
+}
+
+pub(crate) fn open_within(patience: Duration) -> anyhow::Result<Store> {
     let folder = places::data()?;
-    let opened = Store::open(&folder, PATIENCE).and_then(|mut store| {
-        backlog::take_in(&mut store, &folder, Instant::now() + PATIENCE)?;
+    let opened = Store::open(&folder, patience).and_then(|mut store| {
+        backlog::take_in(&mut store, &folder, Instant::now() + patience)?;
         move_on(&mut store);
         Ok(store)
     });
@@ -37,10 +41,12 @@ pub(crate) fn move_on(store: &mut Store) {
 
 /// The same as [`open`], but a command that only reads leaves no empty store behind.
 pub(crate) fn open_existing() -> anyhow::Result<Option<Store>> {
+    has_content()?.then(open).transpose()
+}
+
+pub(crate) fn has_content() -> anyhow::Result<bool> {
     let folder = places::data()?;
-    let has_content =
-        Store::exists(&folder) || !sakshi_store::Spool::of(&folder).waiting().is_empty();
-    has_content.then(open).transpose()
+    Ok(Store::exists(&folder) || !sakshi_store::Spool::of(&folder).waiting().is_empty())
 }
 
 /// The runs of the one session whose name is, or starts with, `name`.

@@ -158,7 +158,7 @@ impl Session {
             EventKind::Prompt(text) | EventKind::Stop(text) => {
                 !self.seen.contains((text, event.at))
             }
-            EventKind::Compact => true,
+            EventKind::Compact | EventKind::SelfReport(_) => true,
         }
     }
 }

@@ -11,6 +11,7 @@ use crate::entries::{our_hooks, our_status_line};
 use crate::error::{Flaw, SettingsError};
 use crate::launcher::Launcher;
 use crate::location::{SettingsFile, resolved};
+use crate::server::{self, Registration};
 use crate::vacancies::Vacancies;
 
 const NEW_FILE: &str = "{}\n";
@@ -26,8 +27,10 @@ pub enum Request<'a> {
         launcher: &'a Launcher,
         /// Whether to take Claude Code's status line too, if this file leaves it free.
         status_line: bool,
+        /// Whether our MCP server is to be registered, where it belongs in this file, or taken out.
+        server: bool,
     },
-    /// Take out our hooks and our status line.
+    /// Take out our hooks, our status line and our server.
     Uninstall,
 }
 
@@ -55,7 +58,7 @@ impl Change {
 impl SettingsFile {
     /// What [`apply`](Self::apply) would do. Nothing is written.
     pub fn preview(&self, request: Request) -> Result<Change, SettingsError> {
-        let path = self.path();
+        let (path, request) = (self.path(), self.meaning(request));
         let refuse = |cause| Err(SettingsError::new(path, cause));
         let change = self.plan(disk::read(path)?, request).map_err(|flaw| flaw.in_file(path))?;
         if change.is_empty() {
@@ -88,9 +91,10 @@ impl SettingsFile {
             if change.is_empty() {
                 return Ok(change);
             }
-            let is_install = matches!(request, Request::Install { .. });
+            let is_install = matches!(self.meaning(request), Request::Install { .. });
             if is_install {
-                change.vacancies.empty_folder |= empty_folder && change.before.is_none();
+                change.vacancies.empty_folder |=
+                    empty_folder && change.before.is_none() && self.has_hooks();
                 change.vacancies.save(path)?;
             }
             // Hosts do not take our lock.
@@ -112,33 +116,85 @@ impl SettingsFile {
     /// The hooks are out by now, so what cannot be tidied away is no failure.
     fn tidy(&self, change: &Change) {
         let _ = Vacancies::default().save(self.path());
-        if change.after.is_none() && !change.vacancies.empty_folder {
+        // A server's own file lies in a home, in a project, or beside the hooks.
+        if change.after.is_none() && !change.vacancies.empty_folder && self.has_hooks() {
             let _ = fs::remove_dir(disk::folder_of(self.path()));
         }
     }
 
+    fn meaning<'a>(&self, request: Request<'a>) -> Request<'a> {
+        match request {
+            Request::Install { server: false, .. } if !self.has_hooks() => Request::Uninstall,
+            request => request,
+        }
+    }
+
+    fn plan_toml(&self, before: Option<String>, request: Request) -> Result<Change, Flaw> {
+        let (mark, body) = split_mark(before.as_deref().unwrap_or_default());
+        let was_installed = match (server::toml::registration(body), request) {
+            (Err(_), Request::Uninstall) if !body.contains("sakshi") => false,
+            (found, _) => matches!(found?, Registration::Ours(_)),
+        };
+        let mut vacancies =
+            if was_installed { Vacancies::load(self.path()) } else { Vacancies::default() };
+        let after = match request {
+            Request::Install { launcher, .. } if body.is_empty() => {
+                vacancies.blank_file = before.is_some().then(String::new);
+                Some(server::toml::install(body, launcher)?)
+            }
+            Request::Install { launcher, .. } => Some(server::toml::install(body, launcher)?),
+            Request::Uninstall if was_installed => {
+                let stays = vacancies.blank_file.is_some() || self.path().is_symlink();
+                Some(server::toml::uninstall(body)?).filter(|rest| stays || !rest.is_empty())
+            }
+            Request::Uninstall => before.is_some().then(|| body.to_owned()),
+        };
+        let after = after.map(|text| format!("{mark}{text}"));
+        Ok(Change { before, after, was_installed, unsettles_trust: false, vacancies })
+    }
+
     fn plan(&self, before: Option<String>, request: Request) -> Result<Change, Flaw> {
         let host = self.host();
+        if host == Host::Codex && !self.has_hooks() {
+            return self.plan_toml(before, request);
+        }
         let (mark, body) = split_mark(before.as_deref().unwrap_or_default());
         let text = if is_blank(body) { NEW_FILE } else { body };
         let document = Document::parse(text)?;
-        let hooks = our_hooks(&document, host)?;
-        let was_installed = !hooks.is_empty() || our_status_line(&document).is_some();
+        let hooks = if self.has_hooks() { our_hooks(&document, host)? } else { Vec::new() };
+        let was_installed = !hooks.is_empty()
+            || (self.has_hooks() && our_status_line(&document).is_some())
+            || (self.has_server() && server::json::nesting(&document).is_some());
 
         let mut vacancies =
             if was_installed { Vacancies::load(self.path()) } else { Vacancies::default() };
         let after = match request {
-            Request::Install { launcher, status_line } => {
+            Request::Install { launcher, status_line, server } => {
                 if is_blank(body) {
                     vacancies.blank_file = before.is_some().then(|| body.to_owned());
                 } else {
-                    vacancies.survey(&document, host);
+                    let hooked = self.has_hooks().then_some(host);
+                    vacancies.survey(&document, hooked, server && self.has_server());
                 }
                 let editor = Editor { host, vacancies: &vacancies };
-                Some(editor.install(text, launcher, status_line)?)
+                let mut text = text.to_owned();
+                if self.has_hooks() {
+                    text = editor.install(&text, launcher, status_line)?;
+                }
+                if self.has_server() {
+                    text = editor.set_server(&text, server.then_some(launcher))?;
+                }
+                Some(text)
             }
             Request::Uninstall if was_installed => {
-                let rest = Editor { host, vacancies: &vacancies }.uninstall(text)?;
+                let editor = Editor { host, vacancies: &vacancies };
+                let mut rest = text.to_owned();
+                if self.has_server() {
+                    rest = editor.set_server(&rest, None)?;
+                }
+                if self.has_hooks() {
+                    rest = editor.uninstall(&rest)?;
+                }
                 let is_our_shell = rest.trim() == "{}" && vacancies.space_in(&[]).is_none();
                 match &vacancies.blank_file {
                     Some(blank) if is_our_shell => Some(blank.clone()),

@@ -11,6 +11,7 @@ use crate::document::Document;
 use crate::entries::{Entry, HOOKS, Hook, Level, STATUS_LINE, our_hooks, our_status_line};
 use crate::error::Flaw;
 use crate::launcher::Launcher;
+use crate::server;
 use crate::splice::{Container, appended, removed, replaced};
 use crate::timeouts;
 use crate::vacancies::Vacancies;
@@ -45,7 +46,7 @@ impl Editor<'_> {
             let outdated =
                 || hooks.iter().find_map(|hook| repointed(document, &hook.entry, &command));
             self.with_missing_event(document, hooks, &command)
-                .or_else(|| Some(self.without(document, &self.surplus(hooks)?.entry)))
+                .or_else(|| Some(self.without(document, &self.surplus(hooks)?.entry.nesting)))
                 .or_else(outdated)
                 .or_else(|| self.with_time_to_wait(document, hooks))
                 .or_else(|| self.with_status_line(document, launcher, status_line))
@@ -54,9 +55,27 @@ impl Editor<'_> {
 
     pub(crate) fn uninstall(&self, text: &str) -> Result<String, Flaw> {
         self.until_settled(text, |document, hooks| match hooks.last() {
-            Some(hook) => Some(self.without(document, &hook.entry)),
-            None => Some(self.without(document, &our_status_line(document)?)),
+            Some(hook) => Some(self.without(document, &hook.entry.nesting)),
+            None => Some(self.without(document, &our_status_line(document)?.nesting)),
         })
+    }
+
+    /// With an entry for our server that starts `launcher`, or with none of ours.
+    pub(crate) fn set_server(
+        &self,
+        text: &str,
+        launcher: Option<&Launcher>,
+    ) -> Result<String, Flaw> {
+        let mut text = text.to_owned();
+        loop {
+            let document = Document::parse(&text)?;
+            let edited = match launcher {
+                Some(launcher) => server::json::step(&document, launcher)?,
+                None => server::json::nesting(&document).map(|it| self.without(&document, &it)),
+            };
+            let Some(edited) = edited else { return Ok(text) };
+            text = edited;
+        }
     }
 
     fn until_settled(
@@ -124,10 +143,10 @@ impl Editor<'_> {
             .then(|| appended(document, &(&document.root).into(), Some(STATUS_LINE), &line))
     }
 
-    /// Takes out the entry, and with it each container that was only there to hold it.
-    fn without(&self, document: &Document, entry: &Entry) -> String {
+    /// Takes out an entry, and with it each container that was only there to hold it.
+    fn without(&self, document: &Document, nesting: &[Level]) -> String {
         let text = document.text;
-        let mut levels = entry.nesting.iter().peekable();
+        let mut levels = nesting.iter().peekable();
         while let Some(Level { container, item, keys }) = levels.next() {
             if !container.holds_only(*item, text) {
                 return removed(document, container, *item);

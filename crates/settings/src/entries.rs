@@ -122,7 +122,7 @@ impl Entry {
 }
 
 impl Level {
-    fn under(keys: &[&str], container: impl Into<Container>, item: Range) -> Self {
+    pub(crate) fn under(keys: &[&str], container: impl Into<Container>, item: Range) -> Self {
         let keys = Some(keys.iter().map(|&key| key.to_owned()).collect());
         Self { container: container.into(), item, keys }
     }

@@ -68,6 +68,20 @@ impl Launcher {
         Self::parse(command.strip_suffix(STATUS_ARGUMENTS)?)
     }
 
+    pub(crate) fn of_server(binary: &str, sakshi_home: Option<&str>) -> Option<Self> {
+        let launcher = Self { binary: binary.into(), sakshi_home: sakshi_home.map(String::from) };
+        launcher.is_ours().then_some(launcher)
+    }
+
+    /// The program and its `SAKSHI_HOME`, for a host that starts it without a shell.
+    pub(crate) fn parts(&self) -> (&str, Option<&str>) {
+        (&self.binary, self.sakshi_home.as_deref())
+    }
+
+    fn is_ours(&self) -> bool {
+        (self.binary().is_absolute() || self.binary == "sakshi") && is_our_name(self.binary())
+    }
+
     fn parse(start: &str) -> Option<Self> {
         let (sakshi_home, binary) = match shlex::split(start)?.as_slice() {
             [binary] => (None, binary.clone()),
@@ -75,12 +89,11 @@ impl Launcher {
             _ => return None,
         };
         let launcher = Self { binary, sakshi_home };
-        let is_anchored = launcher.binary().is_absolute() || launcher.binary == "sakshi";
         // Spelling it again rules out pipes, substitutions and whatever else a user has built.
         let styles: [fn(&str) -> String; 3] =
             [quote, |word| format!("'{word}'"), |word| format!("\"{word}\"")];
         let is_plain = styles.into_iter().any(|style| launcher.spelled(style) == start);
-        (is_anchored && is_plain && is_our_name(launcher.binary())).then_some(launcher)
+        (is_plain && launcher.is_ours()).then_some(launcher)
     }
 
     fn spelled(&self, quote: fn(&str) -> String) -> String {

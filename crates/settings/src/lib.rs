@@ -1,4 +1,4 @@
-//! Puts sakshi's hooks into the settings of coding agents, and takes them out.
+//! Puts sakshi's hooks and its MCP server into the settings of coding agents, and takes them out.
 //!
 //! A [`SettingsFile`] is one host's file in one [`Scope`]. It can [`preview`](SettingsFile::preview)
 //! or [`apply`](SettingsFile::apply) a [`Request`], and leaves every byte that is not ours as it
@@ -13,7 +13,8 @@
 //! let file = SettingsFile::of_project(Host::Codex, project.path());
 //! let launcher = Launcher::new(&project.path().join("bin/sakshi"), None)?;
 //!
-//! let change = file.apply(Request::Install { launcher: &launcher, status_line: false })?;
+//! let request = Request::Install { launcher: &launcher, status_line: false, server: false };
+//! let change = file.apply(request)?;
 //! assert!(change.after.is_some_and(|text| text.contains("sakshi hook codex || true")));
 //!
 //! file.apply(Request::Uninstall)?;
@@ -32,6 +33,7 @@ mod launcher;
 mod location;
 mod problem;
 mod programs;
+mod server;
 mod splice;
 mod switches;
 mod timeouts;
@@ -46,5 +48,6 @@ pub use launcher::{Launcher, LauncherError};
 pub use location::{Scope, SettingsFile};
 pub use problem::Problem;
 pub use programs::{is_present, stable_path};
+pub use server::{Registration, inspect_servers};
 pub use timer::Timer;
 pub use trust::Trust;

@@ -51,6 +51,14 @@ pub enum Problem {
         /// What the hooks name.
         binary: PathBuf,
     },
+    /// The binary that our server's entry names is gone, or cannot be run.
+    #[error("the MCP server in {} is {}, which cannot be run", file.path().display(), binary.display())]
+    ServerCannotStart {
+        /// The file.
+        file: SettingsFile,
+        /// What the entry names.
+        binary: PathBuf,
+    },
     /// One of the host's own settings turns the hooks off.
     #[error("`{setting}` in {} turns sakshi's hooks off", file.display())]
     SwitchedOff {
@@ -93,6 +101,9 @@ impl Problem {
             }
             Self::BinaryNotExecutable { file, .. } => {
                 format!("Make it executable, or run `{}` to use this binary.", install(file))
+            }
+            Self::ServerCannotStart { file, .. } => {
+                format!("Run `{}` to point it at this binary.", install(file))
             }
             Self::SwitchedOff { setting, .. } => {
                 format!("Change `{setting}` there if you want sakshi to run.")

@@ -15,6 +15,7 @@ use crate::disk;
 use crate::document::{Document, is_blank};
 use crate::entries::HOOKS;
 use crate::error::SettingsError;
+use crate::server::json::SERVERS;
 use crate::splice::Container;
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -45,14 +46,18 @@ impl Vacancies {
         .map_err(|error| SettingsError::io(&path, "write", &error))
     }
 
-    /// Notes the empty containers that an installation for `host` fills.
-    pub(crate) fn survey(&mut self, document: &Document, host: Host) {
+    /// Notes the empty containers that an installation fills, with `host`'s hooks and with the server.
+    pub(crate) fn survey(&mut self, document: &Document, host: Option<Host>, server: bool) {
         let mut note = |keys: &[&str], container: Container| {
             if let Some(space) = container.vacancy(document.text) {
                 self.containers.insert(keys.join("."), space.to_owned());
             }
         };
         note(&[], (&document.root).into());
+        if let Some(Value::Object(servers)) = document.get(&[SERVERS]).filter(|_| server) {
+            note(&[SERVERS], servers.into());
+        }
+        let Some(host) = host else { return };
         if let Some(Value::Object(events)) = document.get(&[HOOKS]) {
             note(&[HOOKS], events.into());
         }

@@ -21,6 +21,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod agents;
 mod batch;
 pub mod ceremony;
 mod dates;
@@ -44,6 +45,7 @@ mod vectors;
 mod view;
 mod words;
 
+pub use agents::Scribe;
 pub use batch::{Batch, Entry, Format, LooseEdge};
 pub use graph::Source;
 pub use keeping::Remembered;

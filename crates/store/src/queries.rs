@@ -14,7 +14,7 @@ use crate::{Project, Store, StoreError};
 #[non_exhaustive]
 pub struct RunSummary {
     #[serde(skip)]
-    id: i64,
+    pub(crate) id: i64,
     /// The session.
     pub run: String,
     /// The subagent, if it is one.
@@ -70,7 +70,7 @@ pub enum Selection {
     Interventions,
 }
 
-const RUNS: &str =
+pub(crate) const RUNS: &str =
     "SELECT runs.id, session, nullif(agent, ''), name, host, started, updated, steps, failures,
     messages, stuck, stuck_at, last_check, goal FROM runs JOIN projects ON projects.id = project";
 const RECORDS: &str = "SELECT id, stored, step, event, verdict, run FROM events";
@@ -83,7 +83,7 @@ fn count(row: &Row<'_>, column: usize) -> rusqlite::Result<u64> {
     row.get(column).map(i64::unsigned_abs)
 }
 
-fn summary(row: &Row<'_>) -> rusqlite::Result<RunSummary> {
+pub(crate) fn summary(row: &Row<'_>) -> rusqlite::Result<RunSummary> {
     Ok(RunSummary {
         id: row.get(0)?,
         run: row.get(1)?,

@@ -30,6 +30,12 @@ pub(crate) fn load(
     Ok(seeds)
 }
 
+pub(crate) fn all(connection: &Connection, project: i64) -> rusqlite::Result<Seeds> {
+    let mut seeds = Seeds::new();
+    add(&mut seeds, connection, project, ("", "\u{10ffff}"), u32::MAX)?;
+    Ok(seeds)
+}
+
 /// Adds the seeds whose keys lie in a range. One that cannot be read is grown again.
 fn add(
     seeds: &mut Seeds,
@@ -73,8 +79,7 @@ pub(crate) fn prune(
         })?;
     let limit = policy.tuning().seeds.most;
     if count as usize > limit.saturating_add(limit / 10) {
-        let mut seeds = Seeds::new();
-        add(&mut seeds, connection, project, ("", "\u{10ffff}"), count)?;
+        let mut seeds = all(connection, project)?;
         let mut delete =
             connection.prepare("DELETE FROM seeds WHERE project = ? AND situation = ?")?;
         for situation in seeds.prune(policy.tuning()) {

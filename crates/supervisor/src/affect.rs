@@ -112,11 +112,6 @@ impl Affect {
 
     /// A claim takes its nature from the record, never from its own words.
     pub(crate) fn claim(&mut self, policy: &Policy, at_ms: i64, support: Support) -> Landing {
-        let nature = match support {
-            Support::Assumed => Nature::Parikalpita,
-            Support::Inferred => Nature::Paratantra,
-            Support::Verified => Nature::Parinispanna,
-        };
         let contact = Contact::new(
             at_ms,
             Gate::Tongue,
@@ -126,7 +121,7 @@ impl Affect {
         );
         landing(&self.mind.meet(
             &policy.appraisal,
-            &contact.with_nature(nature).with_streak(0),
+            &contact.with_nature(support.nature()).with_streak(0),
             &mut Seeds::new(),
         ))
     }
@@ -160,13 +155,7 @@ impl Affect {
     }
 
     pub(crate) fn stir(&mut self, policy: &Policy, at_ms: i64, trigger: Trigger) {
-        let Some(stirring) = policy.triggers.get(&trigger) else { return };
-        for (factor, weight) in &stirring.factors {
-            self.mind.stir(&policy.appraisal, at_ms, *factor, *weight);
-        }
-        for (grasping, delta) in &stirring.graspings {
-            self.mind.shift(&policy.appraisal, at_ms, *grasping, *delta);
-        }
+        stir(&mut self.mind, policy, at_ms, trigger);
     }
 
     /// Turns what a trigger stirred. Only a result that shows progress leads here.
@@ -179,6 +168,16 @@ impl Affect {
             // A user's policy may stir a wholesome factor, which has nothing to turn into.
             self.mind.turn(&policy.appraisal, at_ms, target, Some("the error moved")).ok();
         }
+    }
+}
+
+pub(crate) fn stir(mind: &mut Mind, policy: &Policy, at_ms: i64, trigger: Trigger) {
+    let Some(stirring) = policy.triggers.get(&trigger) else { return };
+    for (factor, weight) in &stirring.factors {
+        mind.stir(&policy.appraisal, at_ms, *factor, *weight);
+    }
+    for (grasping, delta) in &stirring.graspings {
+        mind.shift(&policy.appraisal, at_ms, *grasping, *delta);
     }
 }
 

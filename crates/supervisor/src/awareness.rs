@@ -69,7 +69,7 @@ fn felt(policy: &Policy, State { mind, landing, situation, seeds }: &State<'_>) 
     urges
 }
 
-fn urge(factor: Factor) -> Option<&'static str> {
+pub(crate) fn urge(factor: Factor) -> Option<&'static str> {
     use Factor::*;
     Some(match factor {
         Vitarka | Samjna => "This is new ground: look around before settling on a plan.",

@@ -1,10 +1,12 @@
 //! What an agent did, in the one shape that every host is reduced to.
 
+mod self_report;
 mod wire;
 
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
+pub use self_report::{Impression, SelfReport};
 pub use wire::EventError;
 
 /// One thing that happened in a run.
@@ -54,6 +56,9 @@ impl Event {
             EventKind::Tool(call, report) => {
                 EventKind::Tool(keep_call(call), Report { output: keep(&report.output), ..*report })
             }
+            EventKind::SelfReport(report) => EventKind::SelfReport(
+                report.reworded(crate::redact_and_shorten(report.words(), edge)),
+            ),
             bare @ (EventKind::Start | EventKind::Compact) => bare.clone(),
         };
         let [run, agent, project, cwd] =
@@ -62,7 +67,7 @@ impl Event {
     }
 }
 
-/// The six things that can happen.
+/// The things that can happen.
 #[derive(Debug, Clone, PartialEq)]
 pub enum EventKind {
     /// The run began or was resumed.
@@ -77,6 +82,8 @@ pub enum EventKind {
     Call(Call),
     /// A tool has run. No `Call` needs to come before it.
     Tool(Call, Report),
+    /// The agent said something of its own state.
+    SelfReport(SelfReport),
 }
 
 /// The sorts of tool that the supervisor tells apart.

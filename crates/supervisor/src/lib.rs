@@ -36,6 +36,7 @@ mod evidence;
 mod guard;
 mod hazard;
 mod inquiry;
+pub mod introspection;
 mod ledger;
 pub mod memory;
 mod mute;
@@ -64,6 +65,7 @@ pub use policy::Policy;
 pub use run::{Run, World};
 pub use secrets::{redact, redact_and_shorten};
 pub use supervisor::Supervisor;
+pub use text::excerpt;
 pub use tree::Tree;
 pub use verdict::{
     Action, Asked, Finding, FindingKind, Footing, Glance, Landing, Reasons, Silence, Step, Support,

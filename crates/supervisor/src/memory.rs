@@ -49,6 +49,8 @@ pub struct Lesson {
     pub runs: u32,
     /// The user has made it their own rule.
     pub is_confirmed: bool,
+    /// It is an agent's own word, which has no say in the loop's votes on that agent.
+    pub is_hearsay: bool,
     /// The command that it warns of has worked since.
     pub is_outlived: bool,
 }
@@ -62,6 +64,7 @@ impl Lesson {
             at,
             runs: 1,
             is_confirmed: false,
+            is_hearsay: false,
             is_outlived: false,
         }
     }

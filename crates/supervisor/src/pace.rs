@@ -83,6 +83,9 @@ pub(crate) struct Measure {
 
 impl Pace {
     pub(crate) fn tick(&mut self, event: &Event, at_ms: i64) {
+        if matches!(event.kind, EventKind::SelfReport(_)) {
+            return;
+        }
         let works = matches!(event.kind, EventKind::Call(_) | EventKind::Tool(..));
         if let Some(since) = self.working_since.filter(|_| works) {
             self.spent.working_ms =
@@ -127,6 +130,10 @@ impl Pace {
             self.is_green = outcome == Outcome::Pass;
         }
         change == Some(Change::Cosmetic)
+    }
+
+    pub(crate) fn is_halted(&self) -> bool {
+        self.halted.is_some()
     }
 
     pub(crate) fn cosmetic_edits(&self) -> u32 {

@@ -85,6 +85,7 @@ impl Act {
             Tool::Shell => plain(Role::Inert, input).with_script(input, folder, project_checks),
             Tool::Read => plain(Role::Read, &shown(edits::split_input(input).0)),
             Tool::Search => plain(Role::Search, input),
+            Tool::Other if is_own_tool(input) => plain(Role::Inert, input),
             Tool::Other => plain(role_of_other_tool(input), input),
             Tool::Edit => {
                 let edits = edits::of_tool(input, call, folder);
@@ -142,6 +143,11 @@ impl Act {
             self.role = Role::Wait;
         }
         self
+    }
+
+    /// Whether it calls one of sakshi's own tools.
+    pub(crate) fn is_own(&self) -> bool {
+        self.tool == Tool::Other && is_own_tool(&self.label)
     }
 
     pub(crate) fn folder(&self) -> &str {
@@ -251,6 +257,10 @@ fn rank(command: &Command, role: Role) -> u8 {
         Role::Read | Role::Search => 1,
         Role::Inert => 0,
     }
+}
+
+fn is_own_tool(input: &str) -> bool {
+    input.split(' ').next().and_then(crate::introspection::own_tool).is_some()
 }
 
 /// Other tools are known only by name.

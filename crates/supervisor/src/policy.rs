@@ -269,6 +269,17 @@ impl Policy {
         Self { premises, ..self }
     }
 
+    /// The archetypes that its voices answer to, each once.
+    pub fn archetypes(&self) -> Vec<&str> {
+        let all = self.voices.values().map(|seat| seat.archetype.as_str());
+        indexmap::IndexSet::<_>::from_iter(all).into_iter().collect()
+    }
+
+    /// The archetype that a standing memory with this text has a say on, and the phrase that gives it.
+    pub fn theme(&self, text: &str) -> Option<(&str, &str)> {
+        self.beliefs.theme(text)
+    }
+
     /// How long a store keeps things.
     pub fn retention(&self) -> Retention {
         self.store

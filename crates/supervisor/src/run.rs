@@ -2,6 +2,7 @@
 
 mod answer;
 mod ask;
+mod inward;
 mod pace;
 mod stop;
 
@@ -21,6 +22,7 @@ use crate::evidence::results::{self, Seen};
 use crate::evidence::{Scope, weakening};
 use crate::guard;
 use crate::hazard::{Consent, Territory};
+use crate::introspection::Account;
 use crate::ledger::{Closed, Ledger};
 use crate::memory::Memory;
 use crate::memory::mending::Deed;
@@ -94,6 +96,8 @@ pub struct Run {
     scope: Scope,
     mindful: Mindful,
     pace: Pace,
+    #[serde(default, skip_serializing_if = "Account::is_empty")]
+    account: Account,
     /// The session's name, by which what it teaches names its source.
     session: String,
 }
@@ -115,6 +119,7 @@ impl Run {
             scope: Scope::default(),
             mindful: Mindful::default(),
             pace: Pace::default(),
+            account: Account::default(),
             session: String::new(),
         }
     }
@@ -143,9 +148,9 @@ impl Run {
         self.ledger.steps()
     }
 
-    /// The mind as the last event left it.
+    /// The mind as the last event left it, with the agent's self-reports that stand.
     pub fn mind(&self) -> &Mind {
-        &self.affect.mind
+        self.account.mind().unwrap_or(&self.affect.mind)
     }
 
     /// The user's current request, shortened.
@@ -173,7 +178,8 @@ impl Run {
     pub fn step(&mut self, event: &Event, world: &mut World<'_>) -> Verdict {
         let tick = i64::from(world.policy.clock.step_seconds) * 1000;
         // A call and its result are one step, so only the result moves the clock.
-        let tick = if matches!(event.kind, EventKind::Call(_)) { 0 } else { tick };
+        let is_instant = matches!(event.kind, EventKind::Call(_) | EventKind::SelfReport(_));
+        let tick = if is_instant { 0 } else { tick };
         let counted = self.at_ms.saturating_add(tick);
         self.at_ms = event.at.map_or(counted, Timestamp::as_millisecond);
         for folder in [&event.project, &event.cwd].into_iter().flatten() {
@@ -205,7 +211,9 @@ impl Run {
                 let act = self.perceive(call, event, world.policy);
                 self.after(call, report, &act, world, &mut verdict);
             }
+            EventKind::SelfReport(report) => self.testify(report, world, &mut verdict),
         }
+        self.review_testimonies(world, &mut verdict);
         self.pass_on_answer(&event.kind, event.agent.is_none(), world, &mut verdict);
         self.report_effort(world.policy, &mut verdict);
         if let (Some(situation), Some(landing), None) =
@@ -215,7 +223,7 @@ impl Run {
             verdict.state = awareness::show(world.policy, &state);
         }
         if verdict.appraisal.is_some() || verdict.reasons.is_some() {
-            verdict.mind = Some(Glance::at(self.mind()));
+            verdict.mind = Some(Glance::at(&self.affect.mind));
         }
         verdict.stuck = verdict.halt || self.rut.as_ref().is_some_and(|rut| rut.stuck);
         verdict
@@ -314,7 +322,9 @@ impl Run {
         } else {
             self.foresee(call, act, number, world)
         };
-        if reading.status != Status::NotRun {
+        if act.is_own() {
+            self.pass_over_own_call();
+        } else if reading.status != Status::NotRun {
             self.territory.learn(act);
             world.tree.record(act, report, reading.status);
             let mut progress = self.circles.record(number, act, &reading, world.tree, policy);

@@ -33,7 +33,7 @@ pub(crate) fn words(text: &str) -> impl Iterator<Item = &str> {
 
 /// One line of at most `limit` characters that is safe between backticks: it cannot close the
 /// quotation, start a new paragraph or steer a terminal.
-pub(crate) fn excerpt(text: &str, limit: usize) -> String {
+pub fn excerpt(text: &str, limit: usize) -> String {
     let text = without_escapes(head(text.trim_start(), limit * 16));
     let mut line = String::new();
     let mut length = 0;

@@ -2,13 +2,14 @@
 
 use std::fmt;
 
-use sakshi_appraisal::{Factor, Mind, Target, Tone};
+use sakshi_appraisal::{Factor, Mind, Nature, Target, Tone};
 use sakshi_parliament::Decision;
 use serde::{Deserialize, Serialize};
 
 use crate::event::Tool;
 use crate::evidence::receipt::Receipt;
 use crate::inquiry::Explanation;
+use crate::introspection::Testimony;
 use crate::memory::Note;
 use crate::mute::Mute;
 use crate::perception::check::Outcome;
@@ -123,6 +124,9 @@ pub struct Verdict {
     /// which can be forgotten.
     #[serde(skip_deserializing, skip_serializing_if = "Vec::is_empty", serialize_with = "ids")]
     pub learned: Vec<Note>,
+    /// The self-report that this event is, and those that it has withdrawn.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub testimonies: Vec<Testimony>,
     /// The step that a call or its result belongs to.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub step: Option<Step>,
@@ -168,6 +172,17 @@ pub enum Support {
     Inferred,
     /// The check passed after the last edit.
     Verified,
+}
+
+impl Support {
+    /// The same in the affect model's terms.
+    pub fn nature(self) -> Nature {
+        match self {
+            Self::Assumed => Nature::Parikalpita,
+            Self::Inferred => Nature::Paratantra,
+            Self::Verified => Nature::Parinispanna,
+        }
+    }
 }
 
 /// One call of the agent's, as the supervisor saw it.

@@ -103,8 +103,15 @@ export function entryRow({ id, moment, remarked }, setting) {
   const body = h("div", "detail");
   const load = async () =>
     body.hasChildNodes() || fill(body, detailBody((await loadMoment(setting.place, moment.id)).detail));
-  const line = ["start", "compact"].includes(moment.kind)
-    ? h("p", "interlude", moment.kind === "start" ? "The run began" : "The context was compacted")
+  /** @type {Record<string, string | undefined>} */
+  const interludes = {
+    start: "The run began",
+    compact: "The context was compacted",
+    report: `The agent reported on itself${moment.text && `: “${moment.text}”`}`,
+  };
+  const interlude = interludes[moment.kind];
+  const line = interlude
+    ? h("p", "interlude", interlude)
     : h("details", { ontoggle: () => attempt(load) }, summaryOf(moment, setting.head), body);
   const spoken = remarked.filter((it) => it.remark?.message);
   const shown = spoken.length > 0 ? spoken.slice(-3) : remarked.filter((it) => it.remark?.findings.length).slice(-1);

@@ -86,7 +86,7 @@ interface Remark {
 interface Moment {
   id: number;
   step: number;
-  kind: "start" | "compact" | "prompt" | "stop" | "call" | "result";
+  kind: "start" | "compact" | "prompt" | "stop" | "call" | "result" | "report";
   text: string;
   tool?: string;
   status?: string;

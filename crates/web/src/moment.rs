@@ -46,6 +46,7 @@ enum Kind {
     Stop,
     Call,
     Result,
+    Report,
 }
 
 /// What was found or said.
@@ -82,6 +83,7 @@ impl Moment {
             EventKind::Compact => (Kind::Compact, String::new()),
             EventKind::Prompt(text) => (Kind::Prompt, spoken(text)),
             EventKind::Stop(text) => (Kind::Stop, spoken(text)),
+            EventKind::SelfReport(report) => (Kind::Report, spoken(report.words())),
             EventKind::Call(_) => (Kind::Call, label()),
             EventKind::Tool(..) => (Kind::Result, label()),
         };

@@ -1,4 +1,4 @@
-//! `sakshi install` and `sakshi uninstall`: our hooks in the hosts' settings.
+//! `sakshi install` and `sakshi uninstall`: our hooks and our MCP server in the hosts' settings.
 
 mod notes;
 mod report;
@@ -26,6 +26,9 @@ pub(crate) struct Args {
     /// Also show sakshi in Claude Code's status line, unless another program has it
     #[arg(long)]
     status_line: bool,
+    /// Leave the MCP server out, or take it out again
+    #[arg(long)]
+    no_mcp: bool,
     /// Also add a user timer that delivers letters while no agent runs
     #[arg(long)]
     timer: bool,
@@ -91,9 +94,18 @@ pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
         // A project's line would hide the user's own, so every file has a say.
         let is_taken = job.inspect(host).files.iter().any(|f| f.status_line == StatusLine::Taken);
         let status_line = wants_line && !is_taken;
-        let mut report = job.carry_out(file, Request::Install { launcher: &launcher, status_line });
+        let request = Request::Install { launcher: &launcher, status_line, server: !args.no_mcp };
+        let mut report = job.carry_out(file, request);
+        // A host whose hooks are refused is left alone altogether.
+        let server = job.server_file(host).filter(|_| report.result.is_ok());
+        let request = if args.no_mcp { Request::Uninstall } else { request };
+        let server = server.map(|file| job.carry_out(file, request));
         report.notes = notes::after_install(&job, &report, &launcher, wants_line && is_taken);
         reports.push(report);
+        reports.extend(server.filter(|report| !args.no_mcp || report.is_change()));
+        if let Some(last) = reports.last_mut().filter(|_| !args.no_mcp) {
+            last.notes.extend(notes::on_server(&job, last));
+        }
     }
     job.finish(
         &reports,
@@ -114,6 +126,8 @@ pub(crate) fn uninstall(args: &UninstallArgs) -> anyhow::Result<ExitCode> {
     // A host may be gone while its settings remain, so all are looked at.
     for host in job.hosts(|_| true) {
         let main = job.file(host)?;
+        // First, since the folder goes with the last file in it.
+        let server = job.server_file(host).map(|file| job.carry_out(file, Request::Uninstall));
         let others = SettingsFile::all(host, &job.homes, &job.project).into_iter();
         // Someone may have moved our hooks into the file that their team shares.
         let shared = others.filter(|file| file.scope() == job.scope && *file != main);
@@ -122,6 +136,7 @@ pub(crate) fn uninstall(args: &UninstallArgs) -> anyhow::Result<ExitCode> {
         let mut report = job.carry_out(main, Request::Uninstall);
         report.notes = notes::after_uninstall(&job, &report);
         reports.push(report);
+        reports.extend(server.filter(|report| report.is_change() || report.result.is_err()));
     }
     job.finish(&reports, "The store is kept, with its runs and lessons, and so is your policy.")
 }
@@ -163,6 +178,12 @@ impl<'a> Job<'a> {
             Scope::User => SettingsFile::of_user(host, &self.homes)
                 .context("cannot tell where your home folder is; set HOME"),
         }
+    }
+
+    /// The server's file, where it has one of its own.
+    fn server_file(&self, host: Host) -> Option<SettingsFile> {
+        let file = SettingsFile::of_server(host, self.scope, &self.homes, &self.project);
+        file.filter(|file| !file.has_hooks())
     }
 
     fn inspect(&self, host: Host) -> Inspection {

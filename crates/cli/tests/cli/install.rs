@@ -26,7 +26,7 @@ fn install_then_uninstall_gives_back_the_file_and_keeps_the_store() {
     let first = sandbox.run(&["install", "claude"]).ok();
     assert!(first.stdout.starts_with("Claude Code: installed in ~/.claude/settings.json\n"));
     let again = sandbox.run(&["install", "claude", "--json"]).ok();
-    assert_eq!(outcomes(&again), ["claude unchanged"]);
+    assert_eq!(outcomes(&again), ["claude unchanged"; 2]);
 
     assert!(sandbox.run(&["uninstall"]).ok().stdout.contains("The store is kept"));
     assert_eq!(fs::read_to_string(file).unwrap(), original);
@@ -66,9 +66,9 @@ fn a_dry_run_shows_a_diff_and_makes_not_even_a_folder() {
 #[test]
 fn trust_is_explained_and_never_given() {
     let sandbox = Sandbox::new();
-    for (host, step) in [("codex", "type /hooks"), ("gemini", "trust the folder")] {
+    for (host, step, files) in [("codex", "type /hooks", 2), ("gemini", "trust the folder", 1)] {
         assert!(sandbox.run(&["install", host]).ok().stdout.contains(step));
-        assert_eq!(fs::read_dir(sandbox.home().join(format!(".{host}"))).unwrap().count(), 1);
+        assert_eq!(fs::read_dir(sandbox.home().join(format!(".{host}"))).unwrap().count(), files);
     }
 }
 
@@ -120,4 +120,38 @@ fn the_status_line_is_set_only_where_it_would_hide_nobody_elses() {
     fs::remove_file(&user).unwrap();
     sandbox.run(&["install", "claude", "--status-line"]).ok();
     assert!(line(user).as_str().unwrap().ends_with(" status --line"));
+}
+
+#[test]
+fn the_server_is_registered_unless_it_is_left_out_and_doctor_checks_it() {
+    let sandbox = Sandbox::new();
+    let original = "# mine\r\nmodel = 'a'";
+    let config = sandbox.write("../.codex/config.toml", original);
+    let doctor = || sandbox.run(&["doctor"]).stdout;
+    for (host, file) in [
+        ("claude", ".claude.json"),
+        ("codex", ".codex/config.toml"),
+        ("gemini", ".gemini/settings.json"),
+    ] {
+        let has_server =
+            || fs::read_to_string(sandbox.home().join(file)).is_ok_and(|it| it.contains("\"mcp\""));
+        sandbox.run(&["install", host]).ok();
+        assert!(
+            has_server() && doctor().contains(&format!("MCP server in ~/{file}")),
+            "{}",
+            doctor()
+        );
+        sandbox.run(&["install", host, "--no-mcp"]).ok();
+        assert!(
+            !has_server() && doctor().contains(&format!("no MCP server; `sakshi install {host}`"))
+        );
+        sandbox.run(&["install", host]).ok();
+    }
+    let registered = fs::read_to_string(&config).unwrap();
+    fs::write(&config, registered.replace(env!("CARGO_BIN_EXE_sakshi"), "/gone/sakshi")).unwrap();
+    assert!(doctor().contains("/gone/sakshi"), "{}", doctor());
+
+    sandbox.run(&["uninstall"]).ok();
+    assert_eq!(fs::read_to_string(config).unwrap(), original);
+    assert_eq!(fs::read_dir(sandbox.home()).unwrap().count(), 2, "only .codex and the project");
 }

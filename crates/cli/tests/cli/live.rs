@@ -15,7 +15,7 @@ const MARK: &str = "[sakshi]";
 pub(crate) const COUNTED_TEST: &str = "sh counted.sh";
 pub(crate) const COUNTED_SCRIPT: &str = r#"echo ran >> "$RUNS"; exec sh test.sh"#;
 
-fn folder(variable: &str) -> PathBuf {
+pub(crate) fn folder(variable: &str) -> PathBuf {
     let value = env::var_os(variable).unwrap_or_else(|| panic!("{variable} is not set"));
     std::path::absolute(value).unwrap()
 }

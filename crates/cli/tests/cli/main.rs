@@ -18,6 +18,7 @@ mod live_budget;
 mod live_memory;
 mod locomo;
 mod masked_checks;
+mod mcp;
 mod memory;
 mod memory_transfer;
 mod model;

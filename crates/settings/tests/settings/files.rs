@@ -64,7 +64,11 @@ fn installs_at_once_lose_nothing() {
         let start = Barrier::new(8);
         thread::scope(|threads| {
             for number in 0..8 {
-                let request = Request::Install { launcher: &launcher, status_line: number == 3 };
+                let request = Request::Install {
+                    launcher: &launcher,
+                    status_line: number == 3,
+                    server: true,
+                };
                 let (file, start) = (&file, &start);
                 threads.spawn(move || {
                     start.wait();

@@ -7,4 +7,5 @@ mod files;
 mod inspection;
 mod round_trip;
 mod scratch;
+mod server;
 mod timer;

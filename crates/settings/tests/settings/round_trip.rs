@@ -33,7 +33,7 @@ fn skeleton() -> impl Strategy<Value = String> {
         .prop_map(|keys: Vec<_>| format!("·{}·", bracketed('{', &keys, '}')))
 }
 
-fn laid_out() -> impl Strategy<Value = String> {
+pub(crate) fn laid_out() -> impl Strategy<Value = String> {
     let gaps =
         vec!["", "", " ", "\n", "\n  ", "\n\t", " \n\n    ", " // a, ] \n", "/* }, */", "\r\n"];
     let gaps = prop::collection::vec(select(gaps), 1..12);
@@ -57,10 +57,11 @@ proptest! {
         original in laid_out(),
         host in select(Host::ALL.to_vec()),
         status_line: bool,
+        server: bool,
     ) {
         let scratch = Scratch::new();
         let file = scratch.user_with(host, &original);
-        let request = Request::Install { launcher: &scratch.launcher(), status_line };
+        let request = Request::Install { launcher: &scratch.launcher(), status_line, server };
         let foreseen = file.preview(request).unwrap();
         prop_assert_eq!(file.apply(request).unwrap(), foreseen);
         prop_assert_eq!(&scratch.inspect(host).files[0].hooks, &Hooks::Complete);

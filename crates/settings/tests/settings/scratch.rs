@@ -60,7 +60,7 @@ impl Scratch {
 }
 
 pub(crate) fn hooks_only(launcher: &Launcher) -> Request<'_> {
-    Request::Install { launcher, status_line: false }
+    Request::Install { launcher, status_line: false, server: false }
 }
 
 pub(crate) fn write(path: &Path, content: impl AsRef<[u8]>) {

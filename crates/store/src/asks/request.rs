@@ -59,8 +59,14 @@ pub struct Asked {
 impl Asked {
     /// What the asker may safely do now.
     pub fn guidance(&self) -> &'static str {
-        let ask = &self.ask;
-        match (ask.answer.as_ref().map(|answer| answer.allows), ask.state) {
+        self.ask.guidance()
+    }
+}
+
+impl StoredAsk {
+    /// What its asker may safely do now.
+    pub fn guidance(&self) -> &'static str {
+        match (self.answer.as_ref().map(|answer| answer.allows), self.state) {
             (Some(Some(true)), _) => "The user allows the command.",
             (Some(Some(false)), _) => {
                 "The user refuses the command. Do not reach the same end in another way."

@@ -46,6 +46,12 @@ pub use task::{Objection, Rewrite, Task};
 /// The tags of a converted memory.
 pub const TAGS: [&str; 2] = ["ε-processed", "ssl-v0.4"];
 
+/// The domain that a mechanical upgrade gives a record which has none.
+pub fn domain(project: Option<&Project>) -> String {
+    let folder = project.and_then(|project| std::path::Path::new(project.name()).file_name());
+    folder.map_or("general".into(), |folder| folder.to_string_lossy().into_owned())
+}
+
 /// What a ceremony has before it.
 #[derive(Debug, Clone, Default)]
 #[non_exhaustive]

@@ -12,7 +12,17 @@ impl Store {
     ///
     /// SQLite leaves old copies of rows in free space and in its log, so the file is rewritten.
     pub fn forget(&mut self, project: Option<&Project>, id: &str) -> Result<Memory, StoreError> {
-        let memory = self.write(|writer| writer.remove(project, id))?;
+        self.forget_if(project, id, |_| Ok(()))
+    }
+
+    pub(super) fn forget_if(
+        &mut self,
+        project: Option<&Project>,
+        id: &str,
+        check: impl FnOnce(&Writer<'_>) -> Result<(), StoreError>,
+    ) -> Result<Memory, StoreError> {
+        let memory =
+            self.write(|writer| check(writer).and_then(|()| writer.remove(project, id)))?;
         self.scrub().map_err(|error| {
             StoreError::Refused(format!(
                 "`{id}` is forgotten, but traces stay in the file until the next forget: {error}"

@@ -56,6 +56,7 @@ impl<'a> Lessons<'a> {
         let lesson = |memory: Memory| {
             let mut lesson = Lesson::new(&memory.id, &memory.text, memory.latest());
             (lesson.runs, lesson.is_confirmed) = (memory.seen, memory.confirmed);
+            lesson.is_hearsay = memory.author == Author::Agent && !memory.confirmed;
             lesson.is_outlived = memory.tags.iter().any(|tag| tag == OUTLIVED);
             lesson
         };

@@ -4,7 +4,7 @@ use jiff::Timestamp;
 
 use super::index::Indexer;
 use super::reading::Reading;
-use super::{Affect, Earlier, Edge, Memory, model};
+use super::{Affect, Author, Earlier, Edge, Memory, model};
 use crate::{Project, StoreError, Writer};
 
 /// One change to a memory.
@@ -31,6 +31,8 @@ pub enum Change {
     Disconnect(Edge),
     /// A person vouches for it, or no longer does.
     Confirmed(bool),
+    /// Someone else now answers for its words.
+    Author(Author),
     /// It has been seen once more.
     SeenAgain,
     /// The memory with this id takes its place in recall; `None` brings it back.
@@ -113,6 +115,7 @@ impl Memory {
             Change::Connect(edge) => self.connected.push(edge),
             Change::Disconnect(edge) => self.connected.retain(|kept| *kept != edge),
             Change::Confirmed(confirmed) => self.confirmed = confirmed,
+            Change::Author(author) => self.author = author,
             Change::SeenAgain => {
                 self.seen = self.seen.saturating_add(1);
                 self.updated = Some(self.latest().max(now));

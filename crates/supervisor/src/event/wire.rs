@@ -3,9 +3,10 @@
 use std::borrow::Cow;
 
 use jiff::Timestamp;
+use sakshi_appraisal::Target;
 use serde::{Deserialize, Serialize, Serializer};
 
-use super::{Call, Ending, Event, EventKind, Report, Tool};
+use super::{Call, Ending, Event, EventKind, Impression, Report, SelfReport, Tool};
 
 /// Why a line is not an event.
 #[derive(Debug, thiserror::Error)]
@@ -21,6 +22,8 @@ enum Kind {
     Stop,
     Call,
     Tool,
+    Appraise,
+    Transform,
     #[default]
     #[serde(other)]
     Unknown,
@@ -68,6 +71,10 @@ struct Line<'a> {
     exit_code: Option<i64>,
     #[serde(skip_serializing_if = "Option::is_none")]
     ending: Option<Ending>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    impression: Option<Impression>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    affliction: Option<Target>,
 }
 
 impl Event {
@@ -114,6 +121,10 @@ fn explain(json: &str, error: &serde_json::Error) -> EventError {
     }
 }
 
+fn lacks(kind: &str, key: &str) -> EventError {
+    EventError(format!("an event of the kind \"{kind}\" needs \"{key}\""))
+}
+
 fn owned(text: Option<Cow<'_, str>>) -> Option<String> {
     text.map(Cow::into_owned)
 }
@@ -131,6 +142,14 @@ impl<'a> Line<'a> {
             Kind::Compact => EventKind::Compact,
             Kind::Prompt => EventKind::Prompt(text),
             Kind::Stop => EventKind::Stop(text),
+            Kind::Appraise => {
+                let impression = self.impression.ok_or_else(|| lacks("appraise", "impression"))?;
+                EventKind::SelfReport(SelfReport::Appraise(impression, text))
+            }
+            Kind::Transform => {
+                let target = self.affliction.ok_or_else(|| lacks("transform", "affliction"))?;
+                EventKind::SelfReport(SelfReport::Transform(target, text))
+            }
             Kind::Call => EventKind::Call(self.take_call()?),
             Kind::Tool => {
                 let output = owned(self.output.take()).unwrap_or_default();
@@ -186,6 +205,12 @@ impl Serialize for Event {
             EventKind::Compact => Line::of_text(Kind::Compact, None),
             EventKind::Prompt(text) => Line::of_text(Kind::Prompt, Some(text)),
             EventKind::Stop(text) => Line::of_text(Kind::Stop, Some(text)),
+            EventKind::SelfReport(SelfReport::Appraise(impression, text)) => {
+                Line { impression: Some(*impression), ..Line::of_text(Kind::Appraise, Some(text)) }
+            }
+            EventKind::SelfReport(SelfReport::Transform(target, text)) => {
+                Line { affliction: Some(*target), ..Line::of_text(Kind::Transform, Some(text)) }
+            }
             EventKind::Call(call) => Line::of_call(Kind::Call, call),
             EventKind::Tool(call, report) => Line {
                 output: Some(Cow::Borrowed(&report.output)),

@@ -107,7 +107,7 @@ pub(crate) fn judge(message: &str, record: &Record, scope: &Scope) -> Finish {
         ..Finish::default()
     };
     for claim in &statement.claims {
-        let support = match (Case { claim, record, scope }).support() {
+        let support = match support(claim, record, scope) {
             Ok(support) => support,
             // Whoever reports a failure has said enough, and must never fare worse for it.
             Err(Lack::Failed { .. }) if statement.admits_failure => Support::Inferred,
@@ -126,6 +126,10 @@ pub(crate) fn judge(message: &str, record: &Record, scope: &Scope) -> Finish {
         finish.unverified = unverified(record, scope);
     }
     finish
+}
+
+pub(crate) fn support(claim: &Claim, record: &Record, scope: &Scope) -> Result<Support, Lack> {
+    Case { claim, record, scope }.support()
 }
 
 /// A run's record, as far as it bears on one claim.

@@ -45,6 +45,12 @@ impl Belief {
         Self { id: lesson.id.clone(), voice, is_confirmed: lesson.is_confirmed }
     }
 
+    /// The same belief as an archetype by itself, which is named by its id.
+    pub(crate) fn on_its_own(mut self) -> Self {
+        self.voice.archetype.clone_from(&self.id);
+        self
+    }
+
     /// Whether it is a rule that holds a call back.
     pub(crate) fn is_rule(&self) -> bool {
         self.voice.archetype == RULE
@@ -60,8 +66,15 @@ impl Rules {
         if lesson.is_confirmed { self.confirmed } else { self.learned }
     }
 
+    pub(crate) fn theme(&self, text: &str) -> Option<(&str, &str)> {
+        let said = said(&Reading::of(text));
+        self.themes
+            .iter()
+            .find_map(|(archetype, theme)| Some((&**archetype, theme.phrase_in(&said)?)))
+    }
+
     /// The lesson that a step has met.
-    pub(super) fn of_met(&self, lesson: &Lesson, holds: bool) -> Belief {
+    pub(crate) fn of_met(&self, lesson: &Lesson, holds: bool) -> Belief {
         Belief::new(lesson, if holds { RULE } else { LESSON }, 1.0, self.strength(lesson))
     }
 
@@ -75,8 +88,8 @@ impl Rules {
         let program = words(call).next().unwrap_or_default();
         let belief = |lesson: &Lesson| {
             let reading = Reading::of(&lesson.text);
-            let said = reading.words().to_lowercase().replace('’', "'");
-            let theme = self.themes.iter().find(|(_, theme)| theme.is_in(&said));
+            let said = said(&reading);
+            let theme = self.themes.iter().find(|(_, theme)| theme.phrase_in(&said).is_some());
             let is_near = reading.is_core || words(&said).any(|word| word == program);
             match theme {
                 _ if reading.fix.is_some() || reading.is_procedure => None,
@@ -93,14 +106,18 @@ impl Rules {
     }
 }
 
+fn said(reading: &Reading) -> String {
+    reading.words().to_lowercase().replace('’', "'")
+}
+
 impl Theme {
-    fn is_in(&self, text: &str) -> bool {
+    fn phrase_in(&self, text: &str) -> Option<&str> {
         let is_denied = |before: &str| {
             ["never ", "don't ", "not ", "no need to "].iter().any(|no| before.ends_with(no))
         };
-        let stands = |phrase: &String| {
+        let stands = |phrase: &&String| {
             text.match_indices(phrase.as_str()).any(|(at, _)| !is_denied(&text[..at]))
         };
-        self.phrases.iter().any(stands)
+        self.phrases.iter().find(stands).map(String::as_str)
     }
 }

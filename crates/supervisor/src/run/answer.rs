@@ -43,9 +43,10 @@ impl Run {
         let mind = &self.affect.mind;
         let insight = signs.iter().find(|sign| matches!(sign.evidence, Evidence::Explained { .. }));
         let needs_standing = signs.iter().any(|sign| sign.belief().is_none());
-        let standing = &if needs_standing { world.memory.standing() } else { Vec::new() };
+        let mut standing = if needs_standing { world.memory.standing() } else { Vec::new() };
+        standing.retain(|lesson| !lesson.is_hearsay);
         let (goal, call) = (self.goal.as_deref(), act.map_or("", |act| &act.label));
-        let sitting = Sitting { policy, mind, goal, moment, insight, standing, call };
+        let sitting = Sitting { policy, mind, goal, moment, insight, standing: &standing, call };
         let mut rule = |sign| {
             if is_muted(sign) {
                 Ruling::silent(Silence::Muted)

@@ -114,7 +114,7 @@ impl Run {
             return;
         }
         let root = self.territory.root().unwrap_or_default();
-        let (policy, mind, goal, at) = (world.policy, self.mind(), self.goal(), self.now());
+        let (policy, mind, goal, at) = (world.policy, &self.affect.mind, self.goal(), self.now());
         let Some(mut question) =
             question::frame(sign, &Circumstances { policy, mind, goal, call, act, root, at })
         else {
@@ -181,6 +181,7 @@ impl Run {
     ) {
         let stops = matches!(kind, EventKind::Stop(_));
         let is_heard = match world.policy.mode {
+            _ if matches!(kind, EventKind::SelfReport(_)) => false,
             Mode::Watch => false,
             Mode::Advise => !stops,
             Mode::Guide => true,

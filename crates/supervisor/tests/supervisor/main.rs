@@ -11,6 +11,7 @@ mod expectation;
 mod finish;
 mod guard;
 mod healthy;
+mod introspection;
 mod invariants;
 mod loops;
 mod memory;

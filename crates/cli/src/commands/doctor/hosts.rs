@@ -1,10 +1,11 @@
 //! For each host: whether our hooks are in its settings, and whether its events really arrive.
 
+use std::path::Path;
 use std::time::SystemTime;
 
 use jiff::{SignedDuration, Timestamp};
-use sakshi_hosts::{Format, Host, recent_transcripts};
-use sakshi_settings::{Inspection, inspect, is_present};
+use sakshi_hosts::{Format, Homes, Host, recent_transcripts};
+use sakshi_settings::{Inspection, Problem, Registration, inspect, inspect_servers, is_present};
 use sakshi_store::Store;
 
 use super::{Diagnosis, State};
@@ -51,6 +52,7 @@ pub(super) fn examine(store: Option<&Store>) -> Vec<Diagnosis> {
         report.extend(
             problems.map(|it| State::Problem.of(host.name(), it.to_string()).mend(it.remedy())),
         );
+        report.extend(server(host, &inspection, &homes, &project));
         is_at_work |= inspection.is_installed() || heard.is_some();
     }
     if !is_at_work && report.iter().all(|it| it.state == State::Note) {
@@ -61,6 +63,34 @@ pub(super) fn examine(store: Option<&Store>) -> Vec<Diagnosis> {
         );
     }
     report
+}
+
+/// The project's entry hides the user's.
+fn server(host: Host, hooks: &Inspection, homes: &Homes, project: &Path) -> Option<Diagnosis> {
+    let name = host.name();
+    let found = inspect_servers(host, homes, project).into_iter();
+    let Some((file, found)) = found.rev().find(|(_, found)| *found != Ok(Registration::Absent))
+    else {
+        let absent = format!("no MCP server; `sakshi install {}` registers it", host.id());
+        return hooks.is_installed().then(|| State::Note.of(name, absent));
+    };
+    let file = places::shorten(file.path());
+    Some(match found {
+        Ok(Registration::Ours(it))
+            if it
+                .sakshi_home()
+                .is_some_and(|home| Some(home) != places::data().ok().as_deref()) =>
+        {
+            State::Warning
+                .of(name, format!("the MCP server in {file} uses another store"))
+                .mend(format!("Run `sakshi install {}` again.", host.id()))
+        }
+        Ok(Registration::Ours(_)) => State::Ok.of(name, format!("MCP server in {file}")),
+        Ok(_) => State::Note.of(name, format!("the MCP server in {file} is your own")),
+        Err(problem) if hooks.problems.contains(&problem) => return None,
+        Err(Problem::Unreadable(_)) if !hooks.is_installed() => return None,
+        Err(problem) => State::Problem.of(name, problem.to_string()).mend(problem.remedy()),
+    })
 }
 
 fn arrival(

@@ -1,7 +1,7 @@
 //! What the user still has to know or do about a host.
 
 use sakshi_hosts::Host;
-use sakshi_settings::{Launcher, Problem, Scope};
+use sakshi_settings::{Launcher, Problem, Registration, Scope, inspect_servers};
 
 use super::Job;
 use super::report::Report;
@@ -50,6 +50,24 @@ pub(super) fn after_install(
         }
     }
     notes
+}
+
+pub(super) fn on_server(job: &Job, report: &Report) -> Option<String> {
+    let file = &report.file;
+    let found = inspect_servers(file.host(), &job.homes, &job.project);
+    if found.iter().any(|(at, found)| at == file && *found == Ok(Registration::Foreign)) {
+        return Some("Its MCP server `sakshi` is one that you set up, and stays as it is.".into());
+    }
+    let is_shared = !file.has_hooks() && job.scope == Scope::Project && report.is_change();
+    is_shared.then(|| {
+        match file.host() {
+            Host::Claude => {
+                "Approve the server when Claude Code asks, and keep this path out of commits."
+            }
+            _ => "This file names a path on this computer too.",
+        }
+        .into()
+    })
 }
 
 pub(super) fn after_uninstall(job: &Job, report: &Report) -> Vec<String> {

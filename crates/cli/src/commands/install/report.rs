@@ -52,6 +52,8 @@ struct Json<'a> {
     host: Host,
     scope: Scope,
     file: String,
+    hooks: bool,
+    mcp: bool,
     outcome: Outcome,
     dry_run: bool,
     diff: Option<String>,
@@ -86,6 +88,8 @@ impl Report {
             host: self.file.host(),
             scope: self.file.scope(),
             file: self.file.path().display().to_string(),
+            hooks: self.file.has_hooks(),
+            mcp: self.file.has_server(),
             outcome: self.outcome,
             dry_run: self.dry_run,
             diff: self.diff(),
@@ -101,7 +105,8 @@ impl Report {
             place += &format!(" (a link to {})", target.display());
         }
         let host = paint(BOLD, self.file.host().name());
-        writeln!(out, "{host}: {happened} {}", terminal::clean(&place))?;
+        let part = if self.file.has_hooks() { "" } else { ", MCP server" };
+        writeln!(out, "{host}{part}: {happened} {}", terminal::clean(&place))?;
         for line in self.diff().unwrap_or_default().lines() {
             let style = match line.chars().next() {
                 Some('+') => GOOD,

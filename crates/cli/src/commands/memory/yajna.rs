@@ -3,7 +3,6 @@
 mod converter;
 mod report;
 
-use std::path::Path;
 use std::process::ExitCode;
 
 use jiff::Timestamp;
@@ -75,8 +74,7 @@ pub(super) fn run(args: &Args, context: &Context) -> anyhow::Result<ExitCode> {
 impl Ceremony<'_> {
     /// Does what takes no judgement, and returns the rest.
     fn upgrade(&mut self, tasks: Vec<Task>) -> anyhow::Result<Vec<(Task, Vec<Objection>)>> {
-        let folder = self.project.and_then(|project| Path::new(project.name()).file_name());
-        let domain = folder.map_or("general".into(), |folder| folder.to_string_lossy());
+        let domain = sakshi_store::memory::ceremony::domain(self.project);
         let progress = crate::terminal::progress("upgrading", tasks.len());
         let (mut passed, mut left) = (Vec::new(), Vec::new());
         for task in progress.wrap_iter(tasks.into_iter()) {

@@ -1,0 +1,108 @@
+//! `ask`: a question for the person, through the budget.
+
+use std::time::Duration;
+
+use sakshi_budget::Unit;
+use sakshi_store::StoreError;
+use sakshi_store::asks::{Request, State, StoredAsk};
+use sakshi_supervisor::Policy;
+use sakshi_supervisor::asking::Matter;
+use schemars::JsonSchema;
+use serde::Deserialize;
+use serde_json::json;
+
+use super::within;
+use crate::Failure;
+use crate::call::Call;
+use crate::reply::{Reply, quoted};
+use crate::tool::{Effect, Tool};
+
+const LONGEST_WAIT: f64 = 600.0;
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Ask {
+    question: Option<String>,
+    /// 2 to 4, your recommendation first
+    options: Option<Vec<String>>,
+    context: Option<String>,
+    /// 0 to 1
+    stakes: Option<f64>,
+    /// 0 to 1: how sure you are of deciding alone
+    confidence: Option<f64>,
+    wait_seconds: Option<f64>,
+    /// An earlier ask, to see its answer
+    id: Option<String>,
+}
+
+impl Tool for Ask {
+    const NAME: &str = "ask";
+    const EFFECT: Effect = Effect::Notifies;
+
+    fn description(_: &Policy) -> String {
+        "Put a choice in the user's inbox. Their budget decides whether they are interrupted."
+            .into()
+    }
+
+    fn run(self, call: &Call<'_>) -> Result<Reply, Failure> {
+        let wait = within("wait_seconds", self.wait_seconds.unwrap_or(0.0), (0.0, LONGEST_WAIT))?;
+        let ask = match (&self.id, &self.question) {
+            (Some(id), None) => look_up(call, id)?,
+            (None, Some(question)) => self.file(call, question)?,
+            _ => return Err("give `question` and `options`, or else the `id` of an ask".into()),
+        };
+        let standing = match (&ask.answer, ask.state) {
+            (Some(answer), _) => format!("the user answered {}", quoted(&answer.text)),
+            (None, State::Open) => "it is open in the user's inbox".to_owned(),
+            (None, State::Deferred) => {
+                "it waits in the inbox, and nobody was interrupted".to_owned()
+            }
+            (None, State::Handled) => "it is left to you".to_owned(),
+            (None, _) => "it was withdrawn".to_owned(),
+        };
+        let answer = ask.answer.as_ref().map(|answer| &answer.text);
+        let mut reply = Reply::new(
+            vec![format!("Ask {}: {standing}.", ask.id)],
+            json!({"id": ask.id, "state": ask.state, "answer": answer}),
+            Some(ask.guidance().to_owned()),
+        );
+        reply.again = ask.state.is_waiting().then(|| json!({"id": ask.id}));
+        reply.patience = Duration::from_secs_f64(wait);
+        Ok(reply)
+    }
+}
+
+impl Ask {
+    fn file(&self, call: &Call<'_>, question: &str) -> Result<StoredAsk, Failure> {
+        let unit = |key, value: Option<f64>| {
+            value.map(|value| within(key, value, (0.0, 1.0)).map(Unit::clamped)).transpose()
+        };
+        let options = self.options.as_ref().ok_or("missing field `options`")?;
+        let mut request = Request::choice(question, options);
+        request.context = self.context.clone().unwrap_or_default();
+        request.stakes = unit("stakes", self.stakes)?;
+        request.confidence = unit("confidence", self.confidence)?;
+        let policy = call.policy()?;
+        let asked = call.write(|store| {
+            request.run = Some(call.caller(Some(store))?.session);
+            store.write(|writer| writer.ask(&call.project, &request, &policy, call.now))
+        })?;
+        call.surroundings.announce();
+        Ok(asked.ask)
+    }
+}
+
+fn look_up(call: &Call<'_>, id: &str) -> Result<StoredAsk, Failure> {
+    let missing = || StoreError::NoAsk(id.to_owned());
+    let mut store = call.existing_store()?.ok_or_else(missing)?;
+    let (ask, session) = (store.ask(id)?, call.caller(Some(&store))?.session);
+    let is_asker = ask.askers.iter().any(|asker| asker.run == session);
+    if !is_asker && ask.project != call.project.name() {
+        return Err(missing().into());
+    }
+    // The answer to one of the loop's own questions must still reach the loop, through a hook.
+    if is_asker && ask.answer.is_some() && ask.matter == Matter::Own {
+        store.write(|writer| writer.collect(&ask.id, Some(&session)))?;
+    }
+    Ok(ask)
+}

@@ -1,0 +1,90 @@
+//! The entry under `mcpServers`, for Claude Code and Gemini CLI.
+
+use jsonc_parser::ast::{Object, Value};
+use jsonc_parser::common::Ranged;
+use serde::Serialize;
+use serde_json::json;
+
+use super::{ARGUMENT, HOME, NAME, Registration, classify};
+use crate::document::Document;
+use crate::entries::Level;
+use crate::error::Flaw;
+use crate::launcher::Launcher;
+use crate::splice::{Container, appended, removed, replaced};
+
+pub(crate) const SERVERS: &str = "mcpServers";
+const ENV: &str = "env";
+
+#[derive(Serialize)]
+struct Entry<'a> {
+    command: &'a str,
+    args: [&'a str; 1],
+}
+
+fn text<'d>(value: &'d Value) -> Option<&'d str> {
+    Some(&value.as_string_lit()?.value)
+}
+
+pub(crate) fn registration(document: &Document) -> Registration {
+    if document.get(&[SERVERS, NAME]).is_none() {
+        return Registration::Absent;
+    }
+    let get = |key| document.get(&[SERVERS, NAME, key]);
+    let arguments = get("args").and_then(Value::as_array).into_iter().flat_map(|it| &it.elements);
+    let home = document.get(&[SERVERS, NAME, ENV, HOME]);
+    let is_plain = get(ENV).is_none_or(|it| it.as_object().is_some())
+        && home.is_none_or(|it| text(it).is_some());
+    let command = get("command").and_then(text).filter(|_| is_plain);
+    classify(command, &arguments.map(text).collect::<Vec<_>>(), home.and_then(text))
+}
+
+/// What holds our entry, from the inside out.
+pub(crate) fn nesting(document: &Document) -> Option<Vec<Level>> {
+    let Registration::Ours(_) = registration(document) else { return None };
+    let section = document.root.get(SERVERS)?;
+    let servers = section.value.as_object()?;
+    Some(vec![
+        Level::under(&[SERVERS], servers, servers.get(NAME)?.range),
+        Level::under(&[], &document.root, section.range),
+    ])
+}
+
+/// One edit towards an entry for `launcher`, or `None` if none is left to make. Whatever else the
+/// user has put into the entry is theirs.
+pub(crate) fn step(document: &Document, launcher: &Launcher) -> Result<Option<String>, Flaw> {
+    let add = |object: &Object, key, value: serde_json::Value| {
+        appended(document, &object.into(), Some(key), &value)
+    };
+    let Some(section) = document.only(&document.root, SERVERS)? else {
+        return Ok(Some(add(&document.root, SERVERS, json!({}))));
+    };
+    let servers = document.object(&section.value, "`mcpServers`")?;
+    let (binary, home) = launcher.parts();
+    let Some(entry) = document.only(servers, NAME)? else {
+        let entry = Entry { command: binary, args: [ARGUMENT] };
+        return Ok(Some(appended(document, &servers.into(), Some(NAME), &entry)));
+    };
+    let found = match registration(document) {
+        Registration::Ours(found) if found != *launcher => found,
+        _ => return Ok(None),
+    };
+    let entry = document.object(&entry.value, "the server")?;
+    let set =
+        |value: &Value, new: &str| replaced(document.text, value.range(), &json!(new).to_string());
+    if found.binary() != launcher.binary() {
+        return Ok(entry.get("command").map(|command| set(&command.value, binary)));
+    }
+    let Some((section, env)) = entry.get(ENV).zip(entry.get_object(ENV)) else {
+        return Ok(Some(add(entry, ENV, json!({HOME: home}))));
+    };
+    Ok(match (env.get(HOME), home) {
+        (Some(variable), Some(home)) => Some(set(&variable.value, home)),
+        (None, home) => home.map(|home| add(env, HOME, json!(home))),
+        (Some(variable), None)
+            if Container::from(env).holds_only(variable.range, document.text) =>
+        {
+            Some(removed(document, &entry.into(), section.range))
+        }
+        (Some(variable), None) => Some(removed(document, &env.into(), variable.range)),
+    })
+}

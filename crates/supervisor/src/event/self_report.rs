@@ -1,0 +1,58 @@
+//! What an agent says of itself.
+
+use sakshi_appraisal::{Gate, Outcome, Target};
+use serde::{Deserialize, Serialize};
+
+use crate::verdict::Support;
+
+/// An agent's word on its own state. It moves the mind, and never a verdict.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum SelfReport {
+    /// Something happened that no hook could see, and these words say what.
+    Appraise(Impression, String),
+    /// It sets an affliction aside, with this commitment, which may be empty.
+    Transform(Target, String),
+}
+
+/// A contact as the agent itself describes it.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Impression {
+    /// The way it came in.
+    pub gate: Gate,
+    /// How it went.
+    pub outcome: Outcome,
+    /// How much it matters, from 0 to 1.
+    #[serde(default = "middling")]
+    pub intensity: f64,
+    /// How well the agent says it knows. The record may grant less.
+    pub nature: Support,
+}
+
+fn middling() -> f64 {
+    0.5
+}
+
+impl Impression {
+    /// An impression of middling intensity.
+    pub fn new(gate: Gate, outcome: Outcome, nature: Support) -> Self {
+        Self { gate, outcome, intensity: middling(), nature }
+    }
+}
+
+impl SelfReport {
+    /// The agent's own words.
+    pub fn words(&self) -> &str {
+        let (Self::Appraise(_, words) | Self::Transform(_, words)) = self;
+        words
+    }
+
+    pub(crate) fn reworded(&self, words: String) -> Self {
+        match self {
+            Self::Appraise(impression, _) => Self::Appraise(*impression, words),
+            Self::Transform(target, _) => Self::Transform(*target, words),
+        }
+    }
+}
