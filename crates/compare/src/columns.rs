@@ -2,7 +2,10 @@
 
 use std::collections::BTreeSet;
 
-use crate::score::Decimal;
+use indexmap::IndexSet;
+
+use crate::measures::{is_cost, is_score, paired};
+use crate::score::{Decimal, Score};
 use crate::sheet::{Sheet, plain};
 use crate::{Result, listed, refuse};
 
@@ -38,7 +41,7 @@ const AGENTS: [&str; 11] = [
     "config",
     "version",
 ];
-const SCORES: [&str; 12] = [
+pub(crate) const SCORES: [&str; 12] = [
     "score",
     "resolved",
     "isresolved",
@@ -80,7 +83,8 @@ pub struct Layout {
     pub task: Option<String>,
     /// In a long file, the column that says whose a row is.
     pub agent: Option<String>,
-    /// The columns of scores. In a wide file each is an agent, and otherwise each is a measure.
+    /// The columns of scores. In a wide file each is an agent, or an agent's measure such as
+    /// `old_cost`, and otherwise each is a measure.
     pub scores: Vec<String>,
     /// A column of fixed groups to stratify by.
     pub group: Option<String>,
@@ -105,6 +109,8 @@ pub(crate) struct Columns {
     pub(crate) group: Option<usize>,
     pub(crate) owner: Owner,
     pub(crate) scores: Vec<usize>,
+    /// The agent and the measure of each score, in a wide file whose headings name both.
+    pub(crate) pairs: Option<Vec<(String, String)>>,
 }
 
 impl Layout {
@@ -136,7 +142,8 @@ impl Layout {
             };
             let scores =
                 self.score_columns(sheet, owner, [task, group, agent.filter(|_| is_long)])?;
-            Ok(Columns { task, group, owner, scores })
+            let pairs = if owner == Owner::Columns { pairs(sheet, &scores)? } else { None };
+            Ok(Columns { task, group, owner, scores, pairs })
         };
         sheets.iter().zip(agents).map(columns).collect()
     }
@@ -226,6 +233,33 @@ impl Layout {
     }
 }
 
+/// Headings that do not pair are agents, which must then be scored in one way.
+fn pairs(sheet: &Sheet, scores: &[usize]) -> Result<Option<Vec<(String, String)>>> {
+    let heading = |column: &usize| &sheet.columns[*column];
+    let pairs = paired(&scores.iter().map(|it| heading(it).as_str()).collect::<Vec<_>>());
+    let is_pass_fail = |column: &usize| {
+        let scores = sheet.cells(*column).map(Score::read).filter(|score| score.is_value());
+        // A footer may hold other numbers.
+        let (passes, others): (Vec<_>, Vec<_>) =
+            scores.partition(|score| matches!(score, Score::Plain(0.0 | 1.0, _)));
+        passes.len() > 2 * others.len()
+    };
+    let cost = scores.iter().find(|it| is_cost(heading(it)));
+    let outcome = scores
+        .iter()
+        .find(|it| !is_cost(heading(it)) && (is_score(heading(it)) || is_pass_fail(it)));
+    match (&pairs, outcome, cost) {
+        (None, Some(outcome), Some(cost)) if is_score(heading(outcome)) || !is_pass_fail(cost) => {
+            refuse(format!(
+                "{}: {} measure different things; give every agent the same measures, named like `old_cost` and `new_cost`, or pick like columns with --score",
+                sheet.name,
+                listed([heading(outcome), heading(cost)]),
+            ))
+        }
+        _ => Ok(pairs),
+    }
+}
+
 fn repeats(sheet: &Sheet, column: usize) -> bool {
     let mut seen = BTreeSet::new();
     sheet.cells(column).any(|cell| !cell.is_empty() && !seen.insert(cell))
@@ -239,6 +273,18 @@ fn chosen(sheet: &Sheet, given: &Option<String>, usual: &[&str]) -> Result<Optio
 }
 
 impl Columns {
+    /// What is scored, in the order of the columns.
+    pub(crate) fn measures(&self, sheet: &Sheet) -> Vec<String> {
+        match (&self.pairs, self.owner) {
+            (Some(pairs), _) => {
+                let measures: IndexSet<&String> = pairs.iter().map(|pair| &pair.1).collect();
+                measures.into_iter().cloned().collect()
+            }
+            (None, Owner::Columns) => vec!["score".to_owned()],
+            _ => self.scores.iter().map(|column| sheet.columns[*column].clone()).collect(),
+        }
+    }
+
     /// How a sheet was read, for its reader to check.
     pub(crate) fn described(&self, sheet: &Sheet) -> String {
         let name = |column: usize| match &sheet.columns[column] {

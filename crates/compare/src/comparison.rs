@@ -6,6 +6,7 @@ use sakshi_inference::intervals::{Confidence, Decision, holm};
 use serde::Serialize;
 
 use crate::effect::{Effect, Pair};
+use crate::measures::is_cost;
 use crate::results::{Entry, Results};
 use crate::sheet::plain;
 use crate::{Result, listed, quoted, refuse};
@@ -20,10 +21,15 @@ pub struct Method {
     /// The agent that the others are compared with. Otherwise it is the one with a name such as
     /// `baseline` or `old`, or else the first.
     pub baseline: Option<String>,
-    /// The measures in which less is better.
+    /// The measures in which less is better. So it is in one with a name such as `cost` or
+    /// `latency`, unless something else is said.
     pub lower_is_better: Vec<String>,
     /// Whether less is better in all of them.
     pub all_lower_is_better: bool,
+    /// The measures in which more is better, whatever their names.
+    pub higher_is_better: Vec<String>,
+    /// Whether more is better in all that are not listed as lower.
+    pub all_higher_is_better: bool,
     /// The score of a task for which an agent has none. Otherwise the task is left out.
     pub missing: Option<f64>,
     /// Of the intervals and the tests.
@@ -40,6 +46,8 @@ impl Default for Method {
             baseline: None,
             lower_is_better: Vec::new(),
             all_lower_is_better: false,
+            higher_is_better: Vec::new(),
+            all_higher_is_better: false,
             missing: None,
             confidence: Confidence::USUAL,
             resamples: 19_999,
@@ -91,6 +99,27 @@ pub struct Comparison {
     pub groups: BTreeMap<String, Effect>,
     /// The tasks left out for lack of a score, each with its file and line.
     pub unpaired: Vec<String>,
+    /// How many of them lack only the baseline's score, and only the agent's.
+    pub unpaired_by_side: [usize; 2],
+    /// Whether only the measure's name says that less is better.
+    pub direction_guessed: bool,
+    #[serde(skip)]
+    warnings: Vec<String>,
+}
+
+impl Comparison {
+    /// The unpaired tasks that no bad cell among [`Results::problems`] accounts for.
+    pub fn warnings(&self) -> &[String] {
+        &self.warnings
+    }
+}
+
+/// Which way a measure improves.
+#[derive(Clone, Copy, PartialEq)]
+enum Direction {
+    Higher,
+    Lower,
+    LowerByName,
 }
 
 impl Results {
@@ -104,21 +133,11 @@ impl Results {
                 .position(|agent| BASELINES.contains(&&*plain(agent)))
                 .unwrap_or(0),
         };
-        let lower = method
-            .lower_is_better
-            .iter()
-            .map(|name| position(self.measures.iter(), name, "measure"));
-        let lower = lower.collect::<Result<Vec<_>>>()?;
+        let directions = self.directions(method)?;
         let mut comparisons = Vec::new();
-        for measure in 0..self.measures.len() {
+        for (measure, direction) in directions.into_iter().enumerate() {
             for agent in (0..self.agents.len()).filter(|agent| *agent != baseline) {
-                let lower_is_better = method.all_lower_is_better || lower.contains(&measure);
-                comparisons.push(self.comparison(
-                    measure,
-                    [baseline, agent],
-                    lower_is_better,
-                    method,
-                )?);
+                comparisons.push(self.comparison(measure, [baseline, agent], direction, method)?);
             }
         }
         correct(comparisons.iter_mut().flat_map(|it| it.groups.values_mut()), method);
@@ -140,16 +159,40 @@ impl Results {
         Ok(comparisons)
     }
 
+    fn directions(&self, method: &Method) -> Result<Vec<Direction>> {
+        let positions = |names: &[String]| -> Result<Vec<usize>> {
+            names.iter().map(|name| position(self.measures.iter(), name, "measure")).collect()
+        };
+        let (lower, higher) =
+            (positions(&method.lower_is_better)?, positions(&method.higher_is_better)?);
+        let direction = |(at, name): (usize, &String)| {
+            let said = match (lower.contains(&at), higher.contains(&at)) {
+                (false, false) => (method.all_lower_is_better, method.all_higher_is_better),
+                named => named,
+            };
+            match said {
+                (true, true) => {
+                    refuse(format!("lower and higher cannot both be better in {}", quoted(name)))
+                }
+                (true, false) => Ok(Direction::Lower),
+                (false, false) if is_cost(name) => Ok(Direction::LowerByName),
+                (false, _) => Ok(Direction::Higher),
+            }
+        };
+        self.measures.iter().enumerate().map(direction).collect()
+    }
+
     fn comparison(
         &self,
         measure: usize,
         agents: [usize; 2],
-        lower_is_better: bool,
+        direction: Direction,
         method: &Method,
     ) -> Result<Comparison> {
         let names = agents.map(|agent| &self.agents[agent]);
         let (mut strata, mut unpaired, mut pass_fail) =
             (BTreeMap::<&String, Vec<Pair>>::new(), Vec::new(), true);
+        let (mut warnings, mut unpaired_by_side) = (Vec::new(), [0, 0]);
         for ((group, task), entries) in &self.tasks {
             let both = agents.map(|agent| entries.get(&(measure, agent)));
             let Some(known) = both.into_iter().flatten().min_by_key(|entry| entry.scores.len())
@@ -178,6 +221,14 @@ impl Results {
                         known.place,
                         quoted(task)
                     ));
+                    let is_named = |side: usize| {
+                        scores[side].is_some() || both[side].is_some_and(|it| it.unreadable)
+                    };
+                    if !(is_named(0) && is_named(1)) {
+                        warnings.extend(unpaired.last().cloned());
+                    }
+                    unpaired_by_side[0] += usize::from(scores[1].is_some());
+                    unpaired_by_side[1] += usize::from(scores[0].is_some());
                 }
             }
         }
@@ -196,7 +247,7 @@ impl Results {
             baseline: names[0].clone(),
             agent: names[1].clone(),
             verdict: Verdict::Unavailable,
-            lower_is_better,
+            lower_is_better: direction != Direction::Higher,
             pass_fail,
             confidence: method.confidence.get(),
             tests: 0,
@@ -205,6 +256,9 @@ impl Results {
                 .map(|(group, pairs)| Ok(((*group).clone(), Effect::new(&[pairs], method)?)))
                 .collect::<Result<_>>()?,
             unpaired,
+            unpaired_by_side,
+            direction_guessed: direction == Direction::LowerByName,
+            warnings,
         })
     }
 }

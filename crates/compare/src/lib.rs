@@ -19,6 +19,8 @@
 mod columns;
 mod comparison;
 mod effect;
+mod footer;
+mod measures;
 mod report;
 mod results;
 mod score;

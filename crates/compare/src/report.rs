@@ -123,8 +123,11 @@ pub fn page(results: &Results, comparisons: &[Comparison]) -> Page {
     tables(comparisons).iter().for_each(|table| numbers.table(table));
     let mut input = Section::new("What was read");
     input.list(results.notes());
-    let left_out: Vec<&String> =
-        results.problems().iter().chain(comparisons.iter().flat_map(|it| &it.unpaired)).collect();
+    let left_out: Vec<&String> = results
+        .problems()
+        .iter()
+        .chain(comparisons.iter().flat_map(Comparison::warnings))
+        .collect();
     if !left_out.is_empty() {
         input.text(&format!("Left out ({}):", left_out.len()));
         input.list(&left_out[..left_out.len().min(MOST_LISTED)]);

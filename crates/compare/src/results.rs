@@ -6,28 +6,13 @@ use std::path::Path;
 use indexmap::IndexSet;
 
 use crate::columns::{Columns, Layout, Owner};
+use crate::footer::{Footer, is_named_summary};
 use crate::score::{Decimal, Score};
-use crate::sheet::{Row, Sheet, plain};
+use crate::sheet::{Row, Sheet};
 use crate::{Result, listed, quoted, refuse};
 
 const MOST_AGENTS: usize = 64;
 const MOST_GROUPS: usize = 200;
-
-/// What spreadsheets call a row that sums up the others.
-const SUMMARIES: [&str; 12] = [
-    "total",
-    "totals",
-    "grandtotal",
-    "subtotal",
-    "sum",
-    "average",
-    "avg",
-    "mean",
-    "median",
-    "overall",
-    "summe",
-    "gesamt",
-];
 
 /// A task, by its group and its name. In this order the order of the rows changes no result.
 pub(crate) type Task = (String, String);
@@ -39,6 +24,8 @@ pub(crate) struct Entry {
     pub(crate) scores: Vec<f64>,
     /// The file and line of its first row.
     pub(crate) place: String,
+    /// Whether one of its cells is already named as a problem.
+    pub(crate) unreadable: bool,
 }
 
 /// The scores in some sheets, by task, measure and agent.
@@ -61,18 +48,23 @@ impl Results {
             sheets.iter().zip(layout.columns(sheets)?).zip(labels(sheets)?)
         {
             if results.measures.is_empty() {
-                results.measures = match columns.owner {
-                    Owner::Columns => vec!["score".to_owned()],
-                    _ => {
-                        columns.scores.iter().map(|column| sheet.columns[*column].clone()).collect()
-                    }
-                };
+                results.measures = columns.measures(sheet);
             }
             results.notes.push(columns.described(sheet));
             results.problems.extend(sheet.problems.iter().cloned());
             let decimal = layout.decimal.or_else(|| decimal_mark(sheet, &columns));
-            for row in &sheet.rows {
-                results.add(sheet, &columns, &label, decimal, row)?;
+            let footer = Footer { sheet, columns: &columns, decimal }.start();
+            for (at, row) in sheet.rows.iter().enumerate() {
+                let name = columns.task.map_or("", |task| row.cell(task));
+                if at < footer || is_named_summary(sheet, row, name) {
+                    results.add(sheet, &columns, &label, decimal, row)?;
+                } else {
+                    let name = if name.is_empty() { "the row".to_owned() } else { quoted(name) };
+                    results.problems.push(format!(
+                        "{}:{}: {name} is skipped, as part of a footer with the sums or means of the rows above",
+                        sheet.name, row.line
+                    ));
+                }
             }
         }
         let groups: BTreeSet<&String> = results.tasks.keys().map(|(group, _)| group).collect();
@@ -87,6 +79,16 @@ impl Results {
         }
         if results.agents.len() < 2 {
             return refuse(format!("there is nothing to compare {} with", listed(&results.agents)));
+        }
+        let mut spellings = BTreeMap::new();
+        for agent in &results.agents {
+            if let Some(other) = spellings.insert(agent.to_lowercase(), agent) {
+                results.problems.push(format!(
+                    "{} and {} are read as two agents; is one a typo?",
+                    quoted(other),
+                    quoted(agent)
+                ));
+            }
         }
         let repeated =
             results.tasks.values().filter(|entries| entries.values().any(|it| it.scores.len() > 1));
@@ -129,9 +131,7 @@ impl Results {
             ));
             return Ok(());
         }
-        // A task that is really called `sum` is not at the foot of its sheet.
-        let at_foot = sheet.rows.iter().rev().take(4).any(|last| last.line == row.line);
-        if at_foot && SUMMARIES.contains(&&*plain(&name)) {
+        if is_named_summary(sheet, row, &name) {
             self.notes.push(format!(
                 "{place}: {} is taken for a summary of the other rows, and skipped",
                 quoted(&name)
@@ -145,7 +145,10 @@ impl Results {
         for (index, column) in columns.scores.iter().enumerate() {
             let (heading, cell) = (&sheet.columns[*column], row.cell(*column));
             let (measure, agent) = match columns.owner {
-                Owner::Columns => (0, &**heading),
+                Owner::Columns => columns.pairs.as_ref().map_or((0, &**heading), |pairs| {
+                    let (agent, measure) = &pairs[index];
+                    (self.measures.iter().position(|it| it == measure).unwrap_or(0), &**agent)
+                }),
                 Owner::Cell(agent) => (index, row.cell(agent)),
                 Owner::File => (index, label),
             };
@@ -153,9 +156,11 @@ impl Results {
             if agent >= MOST_AGENTS {
                 return refuse(format!("{place}: there are more than {MOST_AGENTS} agents"));
             }
-            let entry = entries
-                .entry((measure, agent))
-                .or_insert_with(|| Entry { scores: Vec::new(), place: place.clone() });
+            let entry = entries.entry((measure, agent)).or_insert_with(|| Entry {
+                scores: Vec::new(),
+                place: place.clone(),
+                unreadable: false,
+            });
             match (Score::read(cell), decimal) {
                 (Score::Blank, _) => {}
                 (Score::Plain(score, _), _)
@@ -170,6 +175,7 @@ impl Results {
                     ));
                 }
                 (Score::Unreadable, _) => {
+                    entry.unreadable = true;
                     self.problems.push(format!(
                         "{place}: {} under {} is no number, pass or fail",
                         quoted(cell),

@@ -42,15 +42,47 @@ impl Comparison {
             1 => Some("1 more task lacks a score and is left out.".to_owned()),
             count => Some(format!("{count} more tasks lack a score and are left out.")),
         };
-        [Some(self.scores()), self.range(), self.luck(), self.caution(), left_out]
-            .into_iter()
-            .flatten()
-            .collect()
+        let guess = self.direction_guessed.then(|| {
+            format!(
+                "Lower is taken as better from the name {}; --higher-is-better overrides that.",
+                quoted(&self.measure)
+            )
+        });
+        [
+            Some(self.scores()),
+            guess,
+            self.range(),
+            self.luck(),
+            self.caution(),
+            left_out,
+            self.bias(),
+        ]
+        .into_iter()
+        .flatten()
+        .collect()
     }
 
     /// The factor from scores to the numbers shown: rates are in percent.
     pub(crate) fn scale(&self) -> f64 {
         if self.pass_fail { 100.0 } else { 1.0 }
+    }
+
+    /// Leaving out what one agent did not finish flatters it.
+    fn bias(&self) -> Option<String> {
+        let (name, count) = match self.unpaired_by_side {
+            [baseline, agent] if baseline > 2 * agent => (quoted(&self.baseline), baseline),
+            [baseline, agent] if agent > 2 * baseline => (quoted(&self.agent), agent),
+            _ => return None,
+        };
+        let whose = match self.unpaired.len() {
+            1 => format!("The missing score is from {name}"),
+            all if all == count => format!("All {count} missing scores are from {name}"),
+            _ => format!("In {count} of them only {name} lacks one"),
+        };
+        let score = if self.pass_fail && !self.lower_is_better { "0" } else { "SCORE" };
+        Some(format!(
+            "{whose}. If it crashed or timed out, that flatters it; `--missing {score}` counts such tasks."
+        ))
     }
 
     fn differing(&self) -> usize {

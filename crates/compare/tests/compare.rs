@@ -225,3 +225,80 @@ fn what_could_be_misread_is_refused() {
         1.234
     );
 }
+
+#[test]
+fn a_footer_is_known_by_its_numbers_whatever_its_label() {
+    let worded = "task,a,b\nparse,0,1\nlex,1,1\nfmt,0,1\n".to_owned();
+    for (body, footer) in [
+        (passes(5, 0, 5), "Passed,5,10\n"),
+        (passes(5, 0, 1), "Mittelwert,\"0,17\",1\n"),
+        (passes(5, 1, 3), "Pass rate,44%,89%\nBestanden,4,8\nStreuung,0.53,0.33\n"),
+        (wide(), "Moyenne,0.55,0.61\n"),
+        (worded, "Quote,33,100\n"),
+        ("task,agent,score\nt1,a,0\nt1,b,1\nt2,a,1\nt2,b,1\n".to_owned(), "All,a,0.5\nAll,b,1\n"),
+    ] {
+        let text = body.clone() + footer;
+        let results = gather(&[&text], &Layout::default()).unwrap();
+        assert_eq!(results.problems().len(), footer.lines().count(), "{footer}");
+        assert_eq!(only(&text).overall, only(&body).overall, "{footer}");
+    }
+}
+
+#[test]
+fn a_last_task_that_matches_by_chance_is_kept() {
+    for text in [
+        passes(0, 0, 9) + "extra,1,1\n",
+        passes(2, 1, 6) + "extra,1,1\n",
+        wide() + "t12,1,1\n",
+        wide() + "extra,1,1\n",
+        wide() + "t12,0.55,0.61\n",
+        "task,a,b\nx,1,2\ny,2,3\nz,3,5\n".to_owned(),
+        "task,a,b\nt1,0,1\nt2,1,0\nt3,0.5,0.5\n".to_owned(),
+    ] {
+        assert_eq!(only(&text).overall.tasks, text.lines().count() - 1, "{text}");
+    }
+}
+
+#[test]
+fn headings_pair_into_agents_and_measures_and_a_cost_is_better_lower() {
+    let body = rows(|task, old, _| format!("t{task},0,1,{old},{}", old + 2.0));
+    let file = |headings: &str| format!("task,{headings}\n{body}");
+    for headings in [
+        "old_pass,new_pass,old_cost,new_cost",
+        "Pass (old),Pass (new),Cost USD (old),Cost USD (new)",
+        "oldResolved,newResolved,oldTotalTokens,newTotalTokens",
+    ] {
+        let mut method = Method::default();
+        let found = compare(&[&file(headings)], &Layout::default(), &method);
+        let answers: Vec<_> =
+            found.iter().map(|it| (&*it.baseline, &*it.agent, it.verdict)).collect();
+        assert_eq!(answers, [("old", "new", Verdict::Better), ("old", "new", Verdict::Worse)]);
+        assert!(found[1].reasons().concat().contains("--higher-is-better"));
+        method.higher_is_better = vec![found[1].measure.clone()];
+        assert_eq!(
+            compare(&[&file(headings)], &Layout::default(), &method)[1].verdict,
+            Verdict::Better
+        );
+    }
+    let agents = file("p_low,q_low,p_high,q_high");
+    assert_eq!(compare(&[&agents], &Layout::default(), &Method::default()).len(), 3);
+    let refusal = gather(&[&file("old,new,old_cost,new_cost")], &Layout::default()).unwrap_err();
+    assert!(refusal.to_string().contains("measure different things"));
+}
+
+#[test]
+fn scores_missing_from_one_agent_are_pointed_out_once() {
+    let found = only(&(passes(3, 0, 3) + "t8,fail,timeout\nt9,fail,error\nt10,fail,\n"));
+    let reasons = found.reasons().concat();
+    assert!(
+        reasons.contains("All 3 missing scores are from `b`") && reasons.contains("--missing 0")
+    );
+    assert_eq!(found.warnings(), ["old.csv:10: task `t10` has no score from `b`"]);
+}
+
+#[test]
+fn agents_that_differ_only_in_case_are_pointed_out() {
+    let text = "task,agent,score\nx,old,1\nx,new,0\ny,old,1\ny,New,0\n";
+    let results = gather(&[text], &Layout::default()).unwrap();
+    assert_eq!(results.problems(), ["`new` and `New` are read as two agents; is one a typo?"]);
+}

@@ -131,7 +131,11 @@ impl Model {
             _ => (squeezed(written) == squeezed(shape)).then(|| literal.numbers.clone()),
         };
         numbers.ok_or_else(|| {
-            let (declared, written) = (shown(shape), shown(&squeezed(written)));
+            let written = match (&squeezed(written)[..], &squeezed(shape)[..]) {
+                ([entries], [_, _, ..]) => format!("a flat list of {entries} entries; nest the rows, as in `{name}={{(a,b),(c,d)}}`"),
+                (written, _) => shown(written),
+            };
+            let declared = shown(shape);
             let cause = format!(
                 "`{name}` is declared {declared} on {}, but its value is {written}",
                 variable.place

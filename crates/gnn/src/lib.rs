@@ -40,6 +40,6 @@ mod tensor;
 
 pub use admission::Admitted;
 pub use model::{Connection, Entry, Model, Variable};
-pub use parse::parse;
+pub use parse::{parse, resembles_model};
 pub use problem::{Place, Problem, Problems};
 pub use tensor::Tensor;

@@ -19,6 +19,9 @@ const OPTIONAL: [&str; 8] = [
     "Signature",
 ];
 
+/// Sections that any document may have.
+const EVERYDAY: [&str; 5] = ["Connections", "Equations", "Time", "Footer", "Signature"];
+
 /// The most variables, edges or parameters that a model may have.
 const MOST_PARTS: usize = 10_000;
 
@@ -41,13 +44,27 @@ pub fn parse(text: &str) -> Result<Vec<Model>, Problems> {
         has_kind |= names_kind;
     }
     if !has_kind {
-        let cause = "this is not a GNN model: it has no `## GNNSection`";
+        let cause = if resembles_model(text) {
+            "the section `## GNNSection` is missing; is its heading mistyped?"
+        } else {
+            "this is not a GNN model: it has no `## GNNSection`"
+        };
         return Err(Problem::new(Place::Line(1), cause).into());
     }
     for part in &parts {
         models.push(Reader { sections: BTreeMap::new(), problems: &mut problems }.model(part));
     }
     Problems::unless_any(problems, models)
+}
+
+/// Whether a text is meant as a model, sound or broken: it has a heading that only GNN uses.
+pub fn resembles_model(text: &str) -> bool {
+    let is_ours = |line: &str| {
+        let name = split_comment(line.trim_start_matches(['\u{feff}', '#', ' ', '\t'])).0;
+        let mut ours = REQUIRED.iter().chain(&OPTIONAL).filter(|it| !EVERYDAY.contains(it));
+        ours.any(|it| it.eq_ignore_ascii_case(name))
+    };
+    text.lines().any(is_ours)
 }
 
 fn heading(line: &str) -> Option<&str> {

@@ -115,7 +115,7 @@ impl Pointwise {
     pub(crate) fn read(settings: &Settings) -> Read<Self> {
         Ok(Self {
             confidence: settings.confidence("confidence")?,
-            resamples: settings.draws("resamples")?,
+            resamples: settings.resamples("resamples")?,
         })
     }
 
@@ -197,7 +197,7 @@ pub(crate) struct Joint {
 
 impl Joint {
     pub(crate) fn read(settings: &Settings) -> Read<Self> {
-        let resamples = settings.draws("joint_resamples")?;
+        let resamples = settings.resamples("joint_resamples")?;
         let plan = JointPlan::new(
             settings.confidence("confidence")?,
             resamples,

@@ -8,6 +8,8 @@ use sakshi_gnn::{Admitted, Entry, Place, Problem, Tensor};
 use sakshi_inference::intervals::{Confidence, MOST_DRAWS};
 use sakshi_inference::{Belief, Channel, Families, InferenceError, Precision};
 
+use crate::study::Study;
+
 pub(crate) type Read<T> = Result<T, Problem>;
 
 pub(crate) const FRACTION: RangeInclusive<f64> = 0.0..=1.0;
@@ -19,6 +21,8 @@ pub(crate) const MOST_UNITS: usize = 50_000;
 /// The most simulated steps and resampled indices in a study, which bound its time.
 pub(crate) const MOST_STEPS: usize = 500_000_000;
 pub(crate) const MOST_INDICES: usize = 200_000_000_000;
+/// With fewer, the ends of an interval are little more than single resamples.
+const FEWEST_RESAMPLES: usize = 100;
 /// The longest list, and the most sites.
 pub(crate) const MOST_ITEMS: usize = 64;
 
@@ -109,6 +113,10 @@ impl Settings {
         self.count(key, 1..=MOST_DRAWS)
     }
 
+    pub(crate) fn resamples(&self, key: &str) -> Read<usize> {
+        self.count(key, FEWEST_RESAMPLES..=MOST_DRAWS)
+    }
+
     pub(crate) fn precision(&self, key: &str) -> Read<Precision> {
         self.accepted(key, Precision::new(self.number(key, POSITIVE)?))
     }
@@ -175,7 +183,7 @@ impl Settings {
         self.read.borrow_mut().insert(name.to_owned());
         self.admitted
             .tensor(name)
-            .ok_or_else(|| self.refusal(name, "must be declared and have a value"))
+            .ok_or_else(|| self.absence(name, "must be declared and have a value"))
     }
 
     fn entry(&self, key: &str) -> Read<&Entry> {
@@ -183,7 +191,28 @@ impl Settings {
         self.admitted
             .model()
             .parameter(key)
-            .ok_or_else(|| self.refusal(key, "is missing from the parameters"))
+            .ok_or_else(|| self.absence(key, "is missing from the parameters"))
+    }
+
+    /// Refuses a missing setting, at the line of a stranger that is spelt nearly like it.
+    fn absence(&self, key: &str, cause: &str) -> Problem {
+        let model = self.admitted.model();
+        let study = model.parameter("study").and_then(|entry| Study::named(&entry.value));
+        let built_in =
+            study.and_then(|it| sakshi_gnn::parse(it.declaration()).ok()).unwrap_or_default();
+        let is_known = |name: &str| built_in.iter().any(|it| it.settings().any(|it| it == name));
+        let distance = |name: &str| strsim::osa_distance(&name.to_lowercase(), &key.to_lowercase());
+        let strangers = model
+            .settings()
+            .filter(|name| *name != key && name.len() <= 2 * key.len() && !is_known(name));
+        let nearest = strangers.map(|name| (distance(name), name)).min();
+        match nearest.filter(|(distance, _)| *distance <= key.len().div_ceil(4)) {
+            Some((_, name)) => Problem::new(
+                self.place(name),
+                format!("`{key}` {cause}; is `{name}` a typo for it?"),
+            ),
+            None => self.refusal(key, cause),
+        }
     }
 
     fn place(&self, key: &str) -> Place {

@@ -8,7 +8,7 @@ const SMALL: [(&str, &str); 9] = [
     ("replicates", "6"),
     ("sensitivity_replicates", "1"),
     ("evaluation_trials", "40"),
-    ("resamples", "63"),
+    ("resamples", "101"),
     ("sign_flips", "63"),
     ("joint_resamples", "255"),
     ("experiments", "48"),
@@ -150,10 +150,11 @@ fn other_value(study: Study, key: &str) -> Option<&'static str> {
         ) => "5",
         (
             _,
-            "threshold_steps" | "seed" | "agents" | "perturbations" | "joint_resamples"
-            | "audit_steps" | "sign_flips" | "columns",
+            "threshold_steps" | "seed" | "agents" | "perturbations" | "audit_steps" | "sign_flips"
+            | "columns",
         ) => "2",
         (_, "stationary" | "bin_edges" | "deviations" | "joint_deviations") => "0.3, 0.5",
+        (_, "joint_resamples") => "100",
         (_, "luckiness_low") => "0",
         (_, "correlation") => "0",
         _ => return None,
@@ -230,6 +231,10 @@ fn absurd_sizes_and_bad_settings_are_refused_before_anything_runs() {
         (Study::Recall, "replicates", "1000000000000", "must be a whole number from 2 to 50000"),
         (Study::Recall, "replicates", "50000", "make 250000 agents; the most is 50000"),
         (Study::Calibration, "resamples", "1000000", "draws; the most is"),
+        (Study::Practice, "resamples", "1", "from 100 to"),
+        (Study::Calibration, "resamples", "99", "from 100 to"),
+        (Study::Scene, "joint_resamples", "99", "from 100 to"),
+        (Study::Absence, "A", "0.8,0.3,0.2,0.7", "4 entries; nest the rows"),
         (Study::Encoding, "steps", "10000", "steps; the most is"),
         (Study::Encoding, "question_costs", "1", "one item for each"),
         (Study::Scene, "reversal", "0, 3", "from 0 to 2, not `3`"),

@@ -47,9 +47,12 @@ pub(crate) struct Args {
     /// The agent to compare the others with [default: one called baseline, old or the like, or the first]
     #[arg(long, value_name = "AGENT")]
     baseline: Option<String>,
-    /// Less is better, as for cost or time: in every measure, or in those named
+    /// Less is better, in every measure or in those named [default: in cost, time, tokens and the like]
     #[arg(long, value_name = "MEASURE", num_args = 0.., require_equals = true, value_delimiter = ',')]
     lower_is_better: Option<Vec<String>>,
+    /// More is better, whatever a measure is called: in every one, or in those named
+    #[arg(long, value_name = "MEASURE", num_args = 0.., require_equals = true, value_delimiter = ',')]
+    higher_is_better: Option<Vec<String>>,
     /// Give this score where one is missing, such as 0 for a crash [default: leave the task out]
     #[arg(long, value_name = "SCORE", allow_negative_numbers = true)]
     missing: Option<f64>,
@@ -98,7 +101,7 @@ pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
     let comparisons = results.compare(&method)?;
     let mut seen = BTreeSet::new();
     let unpaired: Vec<&String> =
-        comparisons.iter().flat_map(|it| &it.unpaired).filter(|it| seen.insert(*it)).collect();
+        comparisons.iter().flat_map(Comparison::warnings).filter(|it| seen.insert(*it)).collect();
     warn(&unpaired);
     let complete = results.problems().is_empty() && unpaired.is_empty();
     ensure!(complete || !args.strict, "something would be left out, and --strict forbids that");
@@ -155,6 +158,8 @@ impl Args {
         (method.resamples, method.seed) = (self.resamples as usize, self.seed);
         method.all_lower_is_better = self.lower_is_better.as_ref().is_some_and(Vec::is_empty);
         method.lower_is_better = self.lower_is_better.clone().unwrap_or_default();
+        method.all_higher_is_better = self.higher_is_better.as_ref().is_some_and(Vec::is_empty);
+        method.higher_is_better = self.higher_is_better.clone().unwrap_or_default();
         Ok(method)
     }
 }

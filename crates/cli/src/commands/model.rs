@@ -86,8 +86,12 @@ fn sources(paths: &[PathBuf]) -> anyhow::Result<Vec<Source>> {
             let file =
                 entry.with_context(|| format!("cannot read {}", path.display()))?.into_path();
             if file.is_file() && file.extension().is_some_and(|it| it == "md" || it == "gnn") {
+                let is_declared =
+                    [".gnn", ".gnn.md"].iter().any(|end| file.to_string_lossy().ends_with(end));
                 match Source::open(Some(&file))? {
-                    source if source.text.contains("GNNSection") => sources.push(source),
+                    source if is_declared || sakshi_gnn::resembles_model(&source.text) => {
+                        sources.push(source)
+                    }
                     other => terminal::note(&format!(
                         "{} is not a GNN model, and is skipped",
                         other.name

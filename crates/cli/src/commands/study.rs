@@ -4,8 +4,7 @@ mod changes;
 mod output;
 
 use std::io::Write;
-use std::num::NonZero;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::{Context, bail, ensure};
@@ -45,8 +44,8 @@ pub(crate) struct Args {
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
     /// How many threads to use; it changes no result [default: every core]
-    #[arg(long, value_name = "N")]
-    threads: Option<NonZero<u8>>,
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u8).range(1..=255))]
+    threads: Option<u8>,
 }
 
 pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
@@ -70,8 +69,7 @@ pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
     changes.apply(&args.set, &studies)?;
     args.out.as_deref().map(reports::make_folder).transpose()?;
 
-    let threads =
-        rayon::ThreadPoolBuilder::new().num_threads(args.threads.map_or(0, |it| it.get().into()));
+    let threads = rayon::ThreadPoolBuilder::new().num_threads(args.threads.map_or(0, usize::from));
     let all =
         threads.build().context("cannot start threads")?.install(|| run_all(&changes, &studies))?;
     if let Some(folder) = &args.out {
@@ -89,6 +87,8 @@ pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
 }
 
 fn named(name: &str) -> anyhow::Result<Study> {
+    let is_file = Study::named(name).is_none() && Path::new(name).is_file();
+    ensure!(!is_file, "`{name}` is a file, not a study's name; run it with `--model {name}`");
     let known = Study::ALL.map(Study::name).join(", ");
     Study::named(name).with_context(|| format!("there is no study `{name}`; there are {known}"))
 }

@@ -28,3 +28,15 @@ fn a_check_points_at_each_line_and_fails() {
         true
     );
 }
+
+#[test]
+fn a_mistyped_first_heading_does_not_hide_a_model_in_a_folder() {
+    let sandbox = Sandbox::new();
+    let text = sandbox.run(&["study", "absence", "--print"]).ok().stdout;
+    sandbox.write("ms/a.md", &text);
+    sandbox.write("ms/notes.md", "## Time\n## Connections\n");
+    sandbox.run(&["model", "check", "ms"]).ok();
+    sandbox.write("ms/bad.md", text.replace("GNNSection", "GNNSecton"));
+    let ran = sandbox.run(&["model", "check", "ms"]);
+    assert!(ran.code == Some(1) && ran.stdout.contains("bad.md:1: the section"), "{ran}");
+}

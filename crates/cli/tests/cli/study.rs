@@ -41,8 +41,8 @@ fn any_number_of_threads_writes_the_same_bytes() {
             "replicates=4",
             "sensitivity_replicates=1",
             "experiments=20",
-            "resamples=99",
-            "joint_resamples=99",
+            "resamples=100",
+            "joint_resamples=100",
         ];
         let mut args = vec!["study", "all", "--json", "--threads", threads, "--out", threads];
         args.extend(small.into_iter().flat_map(|setting| ["--set", setting]));
@@ -78,4 +78,21 @@ fn mistakes_are_refused_with_the_way_out() {
         &["study", "absence", "--set", "A=(0,0),(1,1)"],
     ];
     assert_snapshot!(refusals.map(|args| sandbox.run(args).to_string()).join("\n"));
+}
+
+#[test]
+fn slips_are_answered_with_what_was_meant() {
+    let sandbox = Sandbox::new();
+    let text = sandbox.run(&["study", "absence", "--print"]).ok().stdout;
+    let line = 1 + text.lines().position(|line| line.starts_with("hazard:")).unwrap();
+    sandbox.write("b.md", text.replace("hazard:", "hazrd:"));
+    let typo = format!("b.md:{line}: `hazard` is missing from the parameters; is `hazrd` a typo");
+    for (args, hint) in [
+        (&["study", "--model", "b.md"][..], &*typo),
+        (&["study", "b.md"], "--model b.md"),
+        (&["study", "absence", "--threads", "0"], "1..=255"),
+    ] {
+        let ran = sandbox.run(args);
+        assert!(ran.code != Some(0) && ran.stderr.contains(hint), "{ran}");
+    }
 }

@@ -44,7 +44,7 @@ type Counts = Vec<Vec<usize>>;
 impl Design {
     pub(crate) fn read(settings: &Settings) -> Read<Self> {
         let (confidence, resamples) =
-            (settings.confidence("confidence")?, settings.draws("resamples")?);
+            (settings.confidence("confidence")?, settings.resamples("resamples")?);
         let bernoulli_rate = settings.number("bernoulli_rate", FRACTION)?;
         let design = Self {
             seed: settings.seed("seed")?,
