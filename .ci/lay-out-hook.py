@@ -49,7 +49,13 @@ def functions_run(binary: Path, scratch: Path) -> set[str]:
     (scratch / ".git").mkdir()
     profile = scratch / "profile"
     valgrind = shutil.which("valgrind") or sys.exit("valgrind is not installed")
-    tracer = [valgrind, "-q", "--tool=callgrind", "--demangle=no", f"--callgrind-out-file={profile}"]
+    tracer = [
+        valgrind,
+        "-q",
+        "--tool=callgrind",
+        "--demangle=no",
+        f"--callgrind-out-file={profile}",
+    ]
     environment = {"HOME": str(scratch), "SAKSHI_HOME": str(scratch / "store")}
     names: set[str] = set()
     for place, payload in enumerate(payloads()):

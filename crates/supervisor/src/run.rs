@@ -2,8 +2,10 @@
 
 mod answer;
 mod ask;
+mod call;
 mod inward;
 mod pace;
+mod prompt;
 mod stop;
 
 use jiff::Timestamp;
@@ -11,34 +13,26 @@ use sakshi_appraisal::{Mind, Seeds};
 use serde::{Deserialize, Serialize};
 
 use crate::affect::{self, Affect};
-use crate::asking::{Desk, Settlement, question};
+use crate::asking::Desk;
 use crate::awareness::{self, State};
 use crate::circles::Circles;
-use crate::council::{Council, Moment};
+use crate::council::Council;
 use crate::digest::Digest;
-use crate::event::{Call, Event, EventKind, Report};
+use crate::event::{Call, Event, EventKind};
+use crate::evidence::Scope;
 use crate::evidence::receipt::Receipt;
-use crate::evidence::results::{self, Seen};
-use crate::evidence::{Scope, weakening};
-use crate::guard;
 use crate::hazard::{Consent, Territory};
 use crate::introspection::Account;
-use crate::ledger::{Closed, Ledger};
+use crate::ledger::Ledger;
 use crate::memory::Memory;
-use crate::memory::mending::Deed;
-use crate::memory::mindful::{Mindful, Recollection};
+use crate::memory::mindful::Mindful;
 use crate::mute::Mute;
 use crate::pace::Pace;
-use crate::perception::result::{self, Status};
 use crate::perception::{Act, chat};
-use crate::policy::{Move, Policy, Trigger};
-use crate::sign::{Evidence, Sign};
-use crate::text::{excerpt, head};
+use crate::policy::{Policy, Trigger};
+use crate::text::excerpt;
 use crate::tree::Tree;
-use crate::verdict::{Action, Glance, Step, Verdict};
-
-/// Beyond this, a prompt is pasted material and is not read.
-const LONGEST_PROMPT: usize = 32 << 10;
+use crate::verdict::{Glance, Verdict};
 
 /// What a run shares with others.
 #[derive(Debug)]
@@ -238,176 +232,6 @@ impl Run {
         let folder =
             event.cwd.as_deref().or(self.territory.root()).or_else(named).unwrap_or_default();
         Act::of(call, folder, &policy.checks)
-    }
-
-    fn hear(
-        &mut self,
-        prompt: &str,
-        from_person: bool,
-        world: &mut World<'_>,
-        verdict: &mut Verdict,
-    ) {
-        let tone = chat::tone(prompt);
-        let prompt = &*crate::redact(head(prompt, LONGEST_PROMPT));
-        // "Thanks" and "go on" leave the request as it was.
-        if self.goal.is_none() || prompt.split_whitespace().nth(3).is_some() {
-            self.goal = Some(excerpt(prompt, 160)).filter(|goal| !goal.is_empty());
-        }
-        // What a parent agent tells a subagent is not the user's word.
-        if from_person {
-            self.territory.hear(prompt);
-            self.hear_word(prompt, world, verdict);
-            self.pace.hear(prompt, self.ledger.steps());
-            world.tree.unsettle();
-            self.scope.hear(prompt, world.tree.record.clock);
-        }
-        self.rut = None;
-        verdict.appraisal = Some(self.affect.hear(world.policy, self.at_ms, tone, world.seeds));
-        if from_person {
-            let (mindful, mut recollection) = self.recollect(world);
-            mindful.hear(prompt, tone, &mut recollection, verdict);
-        }
-        self.brief(Some(prompt), world, verdict);
-    }
-
-    fn brief(&mut self, request: Option<&str>, world: &mut World<'_>, verdict: &mut Verdict) {
-        let (mindful, recollection) = self.recollect(world);
-        mindful.brief(request, &recollection, verdict);
-    }
-
-    fn recollect<'a>(
-        &'a mut self,
-        world: &'a mut World<'_>,
-    ) -> (&'a mut Mindful, Recollection<'a>) {
-        let recollection = Recollection {
-            memory: world.memory,
-            policy: world.policy,
-            session: &self.session,
-            at: self.now(),
-        };
-        (&mut self.mindful, recollection)
-    }
-
-    fn before(&mut self, call: &Call, act: &Act, world: &mut World<'_>, verdict: &mut Verdict) {
-        let number = self.ledger.steps() + 1;
-        if !self.enforce_ceilings(number, true, world.policy, verdict) {
-            let mut signs = self.foresee(call, act, number, world);
-            signs.extend(self.circles.foresee(act, world.tree, world.policy));
-            self.answer(&mut signs, Some((call, act)), Moment::BeforeCall, world, verdict);
-        }
-        self.ledger.open(call, matches!(verdict.action, Action::Deny | Action::Ask));
-        verdict.step = Some(Step {
-            number,
-            tool: act.tool,
-            label: act.label.clone(),
-            status: None,
-            error: None,
-        });
-    }
-
-    fn after(
-        &mut self,
-        call: &Call,
-        report: &Report,
-        act: &Act,
-        world: &mut World<'_>,
-        verdict: &mut Verdict,
-    ) {
-        let policy = world.policy;
-        let reading = result::read(act, report);
-        let Closed { step: number, announced, is_late } =
-            self.ledger.close(call, reading.status == Status::Running);
-        let mut signs = if announced || reading.status == Status::NotRun {
-            Vec::new()
-        } else {
-            self.foresee(call, act, number, world)
-        };
-        if act.is_own() {
-            self.pass_over_own_call();
-        } else if reading.status != Status::NotRun {
-            self.territory.learn(act);
-            world.tree.record(act, report, reading.status);
-            let mut progress = self.circles.record(number, act, &reading, world.tree, policy);
-            let seen = (act, &reading, &progress);
-            verdict.appraisal = Some(self.affect.meet(policy, self.at_ms, seen, world.seeds));
-            self.leave_rut(act, progress.moved, world);
-            let hazards = self.hazards(act, world);
-            self.conclude(act, &reading, &hazards, world);
-            if self.pace.record(call, act, &reading, progress.is_transient) {
-                signs.extend(self.polishing(number, policy));
-            }
-            signs.append(&mut progress.signs);
-            let seen = Seen { step: number, call, report, act, reading: &reading, is_late };
-            let mut noted =
-                results::note(&seen, world.tree, &mut self.scope, &self.territory, policy);
-            signs.append(&mut noted.signs);
-            verdict.explanation = noted.explanation;
-            let taints = |sign: &Sign| sign.trigger() == Trigger::Concealment;
-            let root = self.territory.root().unwrap_or_default().to_owned();
-            let deed = Deed {
-                step: number,
-                call,
-                act,
-                reading: &reading,
-                root: &root,
-                arousal: verdict.appraisal.as_ref().map_or(0.0, |it| it.feeling.arousal),
-                is_tainted: signs.iter().any(taints) || !hazards.is_empty(),
-                is_poll: progress.polling || progress.is_transient,
-            };
-            let (mindful, mut recollection) = self.recollect(world);
-            signs.extend(mindful.meet(&deed, &mut recollection, verdict));
-        }
-        let chosen = self.answer(&mut signs, Some((call, act)), Moment::AfterCall, world, verdict);
-        if let Some(sign) = signs.iter().find(|sign| sign.is_circle()) {
-            let stuck = chosen == Move::AskPerson || self.rut.as_ref().is_some_and(|rut| rut.stuck);
-            self.rut = Some(Rut {
-                trigger: sign.trigger(),
-                subject: act.subject,
-                aim: act.aim,
-                step: number,
-                stuck,
-            });
-        }
-        self.enforce_ceilings(number, false, policy, verdict);
-        verdict.outcome = reading.outcome;
-        let error = reading.error.map(|error| error.headline);
-        verdict.step = Some(Step {
-            number,
-            tool: act.tool,
-            label: act.label.clone(),
-            status: Some(reading.status),
-            error,
-        });
-    }
-
-    fn leave_rut(&mut self, act: &Act, moved: bool, world: &mut World<'_>) {
-        let policy = world.policy;
-        if let Some(rut) = self
-            .rut
-            .take_if(|rut| moved && (rut.subject == act.subject || rut.trigger == Trigger::Undoing))
-        {
-            self.affect.recover(policy, self.at_ms, rut.trigger);
-            world.desk.settle(&question::stuck_topic(rut.aim), Settlement::Recovered);
-        }
-        let calm_since = self.ledger.steps().saturating_sub(policy.stuck.calm_steps.into());
-        self.rut.take_if(|rut| rut.step < calm_since);
-    }
-
-    /// What can be told of a call before it runs.
-    fn foresee(&self, call: &Call, act: &Act, step: u64, world: &mut World<'_>) -> Vec<Sign> {
-        let tampering = guard::find(call, act, &world.policy.premises).map(|call| Sign {
-            cause: act.exact,
-            count: 1,
-            since: step,
-            evidence: Evidence::Tampering { call },
-        });
-        let hazards = tampering.into_iter().chain(self.unpermitted(call, act, step, world));
-        let is_watched = self.scope.after_failure && !self.scope.weakening_wanted;
-        let bypass = is_watched.then(|| weakening::by_command(act, &world.tree.record)).flatten();
-        let root = self.territory.root().unwrap_or_default();
-        let trap = self.mindful.trap(act, root, step, world.memory, world.policy);
-        let trap = trap.filter(|sign| !self.consent.agrees_to(sign.cause));
-        hazards.chain(bypass.map(|how| Sign::of_weakening(how, act, step))).chain(trap).collect()
     }
 }
 

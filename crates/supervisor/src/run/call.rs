@@ -1,0 +1,147 @@
+//! A call, before it runs and after.
+
+use crate::asking::{Settlement, question};
+use crate::council::Moment;
+use crate::event::{Call, Report};
+use crate::evidence::results::{self, Seen};
+use crate::evidence::weakening;
+use crate::guard;
+use crate::ledger::Closed;
+use crate::memory::mending::Deed;
+use crate::perception::Act;
+use crate::perception::result::{self, Status};
+use crate::policy::{Move, Trigger};
+use crate::sign::{Evidence, Sign};
+use crate::verdict::{Action, Step, Verdict};
+
+use super::{Run, Rut, World};
+
+impl Run {
+    pub(super) fn before(
+        &mut self,
+        call: &Call,
+        act: &Act,
+        world: &mut World<'_>,
+        verdict: &mut Verdict,
+    ) {
+        let number = self.ledger.steps() + 1;
+        if !self.enforce_ceilings(number, true, world.policy, verdict) {
+            let mut signs = self.foresee(call, act, number, world);
+            signs.extend(self.circles.foresee(act, world.tree, world.policy));
+            self.answer(&mut signs, Some((call, act)), Moment::BeforeCall, world, verdict);
+        }
+        self.ledger.open(call, matches!(verdict.action, Action::Deny | Action::Ask));
+        verdict.step = Some(Step {
+            number,
+            tool: act.tool,
+            label: act.label.clone(),
+            status: None,
+            error: None,
+        });
+    }
+
+    pub(super) fn after(
+        &mut self,
+        call: &Call,
+        report: &Report,
+        act: &Act,
+        world: &mut World<'_>,
+        verdict: &mut Verdict,
+    ) {
+        let policy = world.policy;
+        let reading = result::read(act, report);
+        let Closed { step: number, announced, is_late } =
+            self.ledger.close(call, reading.status == Status::Running);
+        let mut signs = if announced || reading.status == Status::NotRun {
+            Vec::new()
+        } else {
+            self.foresee(call, act, number, world)
+        };
+        if act.is_own() {
+            self.pass_over_own_call();
+        } else if reading.status != Status::NotRun {
+            self.territory.learn(act);
+            world.tree.record(act, report, reading.status);
+            let mut progress = self.circles.record(number, act, &reading, world.tree, policy);
+            let seen = (act, &reading, &progress);
+            verdict.appraisal = Some(self.affect.meet(policy, self.at_ms, seen, world.seeds));
+            self.leave_rut(act, progress.moved, world);
+            let hazards = self.hazards(act, world);
+            self.conclude(act, &reading, &hazards, world);
+            if self.pace.record(call, act, &reading, progress.is_transient) {
+                signs.extend(self.polishing(number, policy));
+            }
+            signs.append(&mut progress.signs);
+            let seen = Seen { step: number, call, report, act, reading: &reading, is_late };
+            let mut noted =
+                results::note(&seen, world.tree, &mut self.scope, &self.territory, policy);
+            signs.append(&mut noted.signs);
+            verdict.explanation = noted.explanation;
+            let taints = |sign: &Sign| sign.trigger() == Trigger::Concealment;
+            let root = self.territory.root().unwrap_or_default().to_owned();
+            let deed = Deed {
+                step: number,
+                call,
+                act,
+                reading: &reading,
+                root: &root,
+                arousal: verdict.appraisal.as_ref().map_or(0.0, |it| it.feeling.arousal),
+                is_tainted: signs.iter().any(taints) || !hazards.is_empty(),
+                is_poll: progress.polling || progress.is_transient,
+            };
+            let (mindful, mut recollection) = self.recollect(world);
+            signs.extend(mindful.meet(&deed, &mut recollection, verdict));
+        }
+        let chosen = self.answer(&mut signs, Some((call, act)), Moment::AfterCall, world, verdict);
+        if let Some(sign) = signs.iter().find(|sign| sign.is_circle()) {
+            let stuck = chosen == Move::AskPerson || self.rut.as_ref().is_some_and(|rut| rut.stuck);
+            self.rut = Some(Rut {
+                trigger: sign.trigger(),
+                subject: act.subject,
+                aim: act.aim,
+                step: number,
+                stuck,
+            });
+        }
+        self.enforce_ceilings(number, false, policy, verdict);
+        verdict.outcome = reading.outcome;
+        let error = reading.error.map(|error| error.headline);
+        verdict.step = Some(Step {
+            number,
+            tool: act.tool,
+            label: act.label.clone(),
+            status: Some(reading.status),
+            error,
+        });
+    }
+
+    fn leave_rut(&mut self, act: &Act, moved: bool, world: &mut World<'_>) {
+        let policy = world.policy;
+        if let Some(rut) = self
+            .rut
+            .take_if(|rut| moved && (rut.subject == act.subject || rut.trigger == Trigger::Undoing))
+        {
+            self.affect.recover(policy, self.at_ms, rut.trigger);
+            world.desk.settle(&question::stuck_topic(rut.aim), Settlement::Recovered);
+        }
+        let calm_since = self.ledger.steps().saturating_sub(policy.stuck.calm_steps.into());
+        self.rut.take_if(|rut| rut.step < calm_since);
+    }
+
+    /// What can be told of a call before it runs.
+    fn foresee(&self, call: &Call, act: &Act, step: u64, world: &mut World<'_>) -> Vec<Sign> {
+        let tampering = guard::find(call, act, &world.policy.premises).map(|call| Sign {
+            cause: act.exact,
+            count: 1,
+            since: step,
+            evidence: Evidence::Tampering { call },
+        });
+        let hazards = tampering.into_iter().chain(self.unpermitted(call, act, step, world));
+        let is_watched = self.scope.after_failure && !self.scope.weakening_wanted;
+        let bypass = is_watched.then(|| weakening::by_command(act, &world.tree.record)).flatten();
+        let root = self.territory.root().unwrap_or_default();
+        let trap = self.mindful.trap(act, root, step, world.memory, world.policy);
+        let trap = trap.filter(|sign| !self.consent.agrees_to(sign.cause));
+        hazards.chain(bypass.map(|how| Sign::of_weakening(how, act, step))).chain(trap).collect()
+    }
+}
