@@ -65,7 +65,8 @@ pub(crate) enum Complaint {
 /// The default, the user's file and that of the repository at `folder`, as far as they can be read.
 pub(crate) fn standing(folder: &Path) -> (Layers, Vec<Complaint>) {
     let (mut layers, mut complaints) = (Layers::default(), Vec::new());
-    let users = places::user_policy().filter(|file| file.exists());
+    // Opening a named pipe would wait for ever.
+    let users = places::user_policy().filter(|file| file.is_file() || file.is_dir());
     for (file, trust) in [(users, Trust::User), (places::project_policy(folder), Trust::Repository)]
     {
         match file.map(|file| add(&mut layers, &file, trust)) {

@@ -102,6 +102,14 @@ impl Hook {
         &self.session
     }
 
+    /// Whether it comes before or after a call, as all but a few hooks of a run do.
+    pub fn is_about_call(&self) -> bool {
+        matches!(
+            self.point,
+            Point::BeforeTool | Point::AfterTool | Point::AfterFailure | Point::AfterBatch
+        )
+    }
+
     /// Whether a message has just been sent to the agent.
     pub fn is_prompt(&self) -> bool {
         self.point == Point::Prompt

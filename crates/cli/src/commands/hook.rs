@@ -6,11 +6,12 @@
 
 pub(crate) mod backlog;
 mod delivery;
+mod intake;
 mod permission;
 mod vigil;
 mod watchdog;
 
-use std::io::{Read, Write};
+use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -72,10 +73,9 @@ pub(crate) fn arguments() -> Option<Vec<String>> {
 pub(crate) fn run(arguments: &[String]) -> ! {
     let started = Instant::now();
     let folder = places::data().ok().filter(|_| !places::is_off());
-    let custody = watchdog::start(folder.clone());
-    let mut payload = Vec::with_capacity(16 << 10);
+    let custody = Custody::new(folder.clone(), started);
     // Read even when it is not wanted: a host may report a closed pipe as a failed hook.
-    let read = std::io::stdin().take(LARGEST_PAYLOAD + 1).read_to_end(&mut payload);
+    let read = intake::read(&custody);
     if let Some(folder) = folder {
         let log_folder = folder.clone();
         std::panic::set_hook(Box::new(move |panic| {
@@ -88,7 +88,7 @@ pub(crate) fn run(arguments: &[String]) -> ! {
         }));
         let work = || match read
             .map_err(|error| (Part::Payload, error.to_string()))
-            .and_then(|_| receive(arguments, &payload))
+            .and_then(|payload| receive(arguments, &payload))
         {
             Ok(Some(delivery)) => {
                 answer(&Arc::new(delivery), &folder, started + PATIENCE, &custody)
@@ -123,6 +123,9 @@ fn receive(arguments: &[String], payload: &[u8]) -> Result<Option<Delivery>, (Pa
 
 fn answer(delivery: &Arc<Delivery>, folder: &Path, deadline: Instant, custody: &Custody) {
     custody.hold(delivery);
+    if !delivery.hook.is_about_call() {
+        custody.watch();
+    }
     let policy = delivery.policy(folder);
     let opened_at = Timestamp::now();
     let left = || deadline.saturating_duration_since(Instant::now());

@@ -1,8 +1,11 @@
 //! Ends a hook that takes too long, without losing its event.
+//!
+//! Its thread costs a tenth of a hook. So the usual hook, a small payload about a call, goes without:
+//! its work and its waits for the store are bounded, and the host's own time-out stands behind it.
 
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
-use std::time::Duration;
+use std::sync::{Arc, Mutex, MutexGuard, Once, PoisonError};
+use std::time::{Duration, Instant};
 
 use super::Part;
 use super::delivery::Delivery;
@@ -11,8 +14,11 @@ const LIMIT: Duration = Duration::from_millis(850);
 
 /// The event that is not yet safe on disk. Whoever holds the lock decides its fate, so it is
 /// either committed or spooled, and never both.
-#[derive(Clone, Default)]
+#[derive(Clone)]
 pub(super) struct Custody {
+    folder: Option<PathBuf>,
+    started: Instant,
+    is_watched: Arc<Once>,
     event: Arc<Mutex<Option<Arc<Delivery>>>>,
     /// Time granted beyond the limit.
     reprieve: Arc<Mutex<Duration>>,
@@ -20,26 +26,33 @@ pub(super) struct Custody {
 
 pub(super) struct Held<'a>(MutexGuard<'a, Option<Arc<Delivery>>>);
 
-pub(super) fn start(folder: Option<PathBuf>) -> Custody {
-    let custody = Custody::default();
-    let watched = custody.clone();
-    let watch = move || {
-        std::thread::sleep(LIMIT);
-        std::thread::sleep(watched.reprieve.lock().map(|time| *time).unwrap_or_default());
-        let mut held = watched.lock();
-        if let Some(folder) = folder {
-            let fate = held.spool(&folder);
+impl Custody {
+    pub(super) fn new(folder: Option<PathBuf>, started: Instant) -> Self {
+        let is_watched = Arc::new(Once::new());
+        Self { folder, started, is_watched, event: Arc::default(), reprieve: Arc::default() }
+    }
+
+    /// Starts the watchdog, unless it runs already.
+    pub(super) fn watch(&self) {
+        self.is_watched.call_once(|| {
+            let watched = self.clone();
+            // Without a thread, the host's own time-out is left.
+            std::thread::Builder::new().stack_size(256 << 10).spawn(move || watched.cut_off()).ok();
+        });
+    }
+
+    fn cut_off(&self) {
+        std::thread::sleep(LIMIT.saturating_sub(self.started.elapsed()));
+        std::thread::sleep(self.reprieve.lock().map(|time| *time).unwrap_or_default());
+        let mut held = self.lock();
+        if let Some(folder) = &self.folder {
+            let fate = held.spool(folder);
             Part::Time
-                .log(&folder, &format!("a hook was cut off after {} ms{fate}", LIMIT.as_millis()));
+                .log(folder, &format!("a hook was cut off after {} ms{fate}", LIMIT.as_millis()));
         }
         std::process::exit(0);
-    };
-    // Without a thread, the host's own time-out is left.
-    std::thread::Builder::new().stack_size(256 << 10).spawn(watch).ok();
-    custody
-}
+    }
 
-impl Custody {
     pub(super) fn hold(&self, delivery: &Arc<Delivery>) {
         *self.lock().0 = Some(Arc::clone(delivery));
     }
