@@ -91,7 +91,9 @@ def main() -> None:
     # Equal functions are merged, and the section may bear any of their names.
     addresses = {address for address, name in table if name in run}
     patterns = sorted({stem(name) for address, name in table if address in addresses})
-    lines = [f"    *(.text.{pattern})" for pattern in patterns]
+    # One list keeps the sections in the order of their crates, so that the instances of a generic
+    # function that only other commands use stay together. The star takes in `.unlikely`.
+    lines = ["    *(", *(f"      .text*.{pattern}" for pattern in patterns), "    )"]
     head = "/* Written by .ci/lay-out-hook.py: the functions that a hook runs, side by side. */"
     parts = [head, "SECTIONS {", "  .text.hook : {", *lines, "  }", "}", "INSERT BEFORE .text;", ""]
     SCRIPT.write_text("\n".join(parts))
