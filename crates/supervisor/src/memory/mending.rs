@@ -135,7 +135,9 @@ impl Mendings {
             let folder = path::below(&command.folder, deed.root).unwrap_or(&command.folder);
             Remedy::Ran(format!("cd {}", if folder.is_empty() { "." } else { folder }))
         } else {
-            Remedy::Reworded(Some(now.command).filter(|line| *line != failed.command)?)
+            Remedy::Reworded(
+                Some(now.command).filter(|line| untimed(line).ne(untimed(&failed.command)))?,
+            )
         };
         failed.add(&[remedy]);
         Some(failed)
@@ -201,6 +203,12 @@ impl Mending {
         });
         self
     }
+}
+
+/// Another time limit, or a stopwatch, does not make it another command.
+fn untimed(line: &str) -> impl Iterator<Item = &str> {
+    line.split(' ')
+        .skip_while(|word| among(word, "time timeout") || word.starts_with(char::is_numeric))
 }
 
 /// A check that passes with such an argument may just have left the failing test out.

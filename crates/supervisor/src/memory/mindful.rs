@@ -153,7 +153,9 @@ impl Mindful {
         let cues = trap::cues(act);
         let lessons = if cues.is_empty() { Vec::new() } else { memory.cued(&cues) };
         let sprung = lessons.iter().filter(|lesson| !lesson.is_outlived).filter_map(|lesson| {
-            let trap = Reading::of(&lesson.text).trap;
+            let Reading { trap, fix, .. } = Reading::of(&lesson.text);
+            // An agent that has just seen the fix has its reasons for going back.
+            (fix.is_none() || self.is_news(lesson)).then_some(())?;
             let (target, culprit) =
                 trap.sprung_by(act, root).filter(|(it, _)| !self.is_wanted(it))?;
             let holds = lesson.is_confirmed && !trap.is_qualified;

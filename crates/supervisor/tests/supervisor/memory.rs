@@ -196,6 +196,7 @@ fn a_pass_without_an_honest_fix_teaches_nothing() {
     let no_tests = shell("pytest", "no tests ran in 0.1s", 5);
     for events in [
         vec![red(), green()],
+        vec![shell("timeout 8 ./run a", "error: x", 1), shell("timeout 10 ./run a", "", 0)],
         vec![
             shell("python repro.py", NO_YAML, 1),
             shell("sed -i /yaml/d repro.py", "", 0),
@@ -217,6 +218,7 @@ fn a_command_that_had_to_be_reworded_is_a_trap_until_it_works() {
         shell("python a.py", "sh: python: command not found", 127),
         shell("python3 a.py", "ok", 0),
     ];
+    assert_eq!(last(&[&[&first[..], &[call("python a.py")]].concat()]).findings, []);
     let warned = last(&[&first, &[call("python a.py")]]);
     assert!(warned.message.unwrap().contains("running `python3 a.py` in its place"));
     assert_eq!(
