@@ -31,8 +31,8 @@ fn main() -> anyhow::Result<()> {
     fs::copy(env!("CARGO_BIN_EXE_sakshi"), bench.scratch.join("sakshi"))?;
     fs::copy(std::env::current_exe()?, bench.scratch.join("floor"))?;
     bench.recalling()?;
-    bench.side_by_side()?;
-    bench.under_faults()
+    let beside_node = bench.side_by_side();
+    bench.under_faults().and(beside_node)
 }
 
 fn bare_transaction(path: &Path) -> anyhow::Result<()> {
