@@ -9,7 +9,7 @@ use std::process::{Command, Stdio};
 use std::time::Duration;
 
 use jiff::Timestamp;
-use jiff::tz::TimeZone;
+use sakshi_store::asks::is_quiet;
 use sakshi_store::outbox::{Letter, Undelivered};
 use sakshi_store::{Faults, Store};
 use sakshi_supervisor::Policy;
@@ -68,11 +68,6 @@ fn run(mut command: Command, input: Vec<u8>, rules: &NotifyRules) -> Result<(), 
         };
         Failure { undelivered, last_words: mishap.last_words().map(String::from) }
     })
-}
-
-pub(crate) fn is_quiet(policy: &Policy, now: Timestamp) -> bool {
-    let named = policy.budget().time_zone.as_deref().and_then(|name| TimeZone::get(name).ok());
-    policy.budget().is_quiet(now.to_zoned(named.unwrap_or_else(TimeZone::system)).time())
 }
 
 /// Starts a flusher in the background if a letter is due. Without a transport it does nothing.

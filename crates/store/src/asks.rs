@@ -48,6 +48,7 @@ mod upkeep;
 mod view;
 
 pub use answering::{Answered, Reply};
+pub use calendar::is_quiet;
 pub use grants::{Cover, Effect, Grant};
 pub use inbox::{Shelf, Waiting};
 pub use ledger::{DailyBudget, Exclusion};

@@ -121,7 +121,7 @@ fn deliver(outcome: &mut Outcome, args: &Args, policy: &Policy) -> anyhow::Resul
     let mut round = if args.due { Round::due(transport) } else { Round::all(transport) };
     let term = SignedDuration::try_from(rules.timeout())? + LEASE_MARGIN;
     loop {
-        outcome.held = courier::is_quiet(policy, Timestamp::now());
+        outcome.held = sakshi_store::asks::is_quiet(policy, Timestamp::now());
         if outcome.held {
             return Ok(());
         }

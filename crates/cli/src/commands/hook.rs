@@ -1,8 +1,7 @@
 //! `sakshi hook HOST`: the path that every tool call of a live agent takes.
 //!
-//! It exits with 0 within a second whatever happens, unless the user has asked for a wait at a stop.
-//! After a fault it prints nothing, and leaves
-//! the cause in the log that `sakshi doctor` shows.
+//! It exits with 0 whatever happens; `watchdog` says how its time is bounded. After a fault it prints
+//! nothing, and leaves the cause in the log that `sakshi doctor` shows.
 
 pub(crate) mod backlog;
 mod delivery;

@@ -44,6 +44,11 @@ impl Today {
     }
 }
 
+/// Whether the person does not want to be disturbed at this moment.
+pub fn is_quiet(policy: &Policy, now: Timestamp) -> bool {
+    Today::at(now, policy).quiet_until.is_some()
+}
+
 /// When the clock next reaches a time. A day on which clocks change has it twice, or jumps past it.
 fn next(local: &Zoned, time: Time) -> Timestamp {
     let (zone, now) = (local.time_zone(), local.timestamp());

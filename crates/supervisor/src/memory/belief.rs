@@ -78,7 +78,7 @@ impl Rules {
         Belief::new(lesson, if holds { RULE } else { LESSON }, 1.0, self.strength(lesson))
     }
 
-    /// The standing lessons that have something to say where only `archetypes` are in question.
+    /// The standing lessons that have something to say on an archetype in question, or on the call.
     pub(crate) fn of_standing(
         &self,
         lessons: &[Lesson],

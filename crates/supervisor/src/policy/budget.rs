@@ -94,7 +94,7 @@ pub struct Asker<'a> {
 
 impl BudgetRules {
     /// Whether the person does not want to be disturbed at this time of their day.
-    pub fn is_quiet(&self, now: Time) -> bool {
+    fn is_quiet(&self, now: Time) -> bool {
         self.quiet_hours.is_some_and(|QuietHours(from, to)| {
             if from < to { (from..to).contains(&now) } else { now >= from || now < to }
         })
