@@ -18,9 +18,11 @@ from pathlib import Path
 
 SCRIPT = Path(__file__).resolve().parent.parent / "crates/cli/hook.ld"
 FUNCTION = re.compile(r"^c?fn=\(\d+\) ([\w.$]+)", re.MULTILINE)
-# What differs from build to build: a symbol's hash, and the suffixes that optimisers add.
-UNSTABLE = re.compile(r"(17h[0-9a-f]{16}E.*|\.(llvm|constprop|isra|part|cold).*)$")
-CRATE = re.compile(r"Cs[0-9A-Za-z]+_")
+# What differs from build to build: a crate's hash, the offsets by which a name refers to its own
+# earlier parts, and the suffixes that optimisers add.
+UNSTABLE = re.compile(
+    r"(Cs)[0-9A-Za-z]{8,}(?=_)|(B)[0-9A-Za-z]{1,2}(?=_)|(\.)(?:llvm|constprop|isra|part|cold).*"
+)
 
 
 def steps(number: int) -> Iterator[tuple[str, dict[str, object], dict[str, object]]]:
@@ -80,19 +82,20 @@ def symbols(binary: Path) -> list[tuple[str, str]]:
 
 
 def stem(name: str) -> str:
-    return UNSTABLE.sub(lambda end: "17h*" if end[0][0] == "1" else ".*", CRATE.sub("Cs*_", name))
+    return UNSTABLE.sub(r"\1\2\3*", name)
 
 
 def main() -> None:
     binary = Path(sys.argv[1]).resolve()
     table = symbols(binary)
+    if any(name.startswith("_ZN17sakshi_supervisor") for _, name in table):
+        sys.exit(f"{binary} was built without the rustflags of .cargo/config.toml")
     with tempfile.TemporaryDirectory() as scratch:
         run = functions_run(binary, Path(scratch))
     # Equal functions are merged, and the section may bear any of their names.
     addresses = {address for address, name in table if name in run}
     patterns = sorted({stem(name) for address, name in table if address in addresses})
-    # One list keeps the sections in the order of their crates, so that the instances of a generic
-    # function that only other commands use stay together. The star takes in `.unlikely`.
+    # The star takes in `.unlikely`.
     lines = ["    *(", *(f"      .text*.{pattern}" for pattern in patterns), "    )"]
     head = "/* Written by .ci/lay-out-hook.py: the functions that a hook runs, side by side. */"
     parts = [head, "SECTIONS {", "  .text.hook : {", *lines, "  }", "}", "INSERT BEFORE .text;", ""]

@@ -19,6 +19,7 @@ terms! {
 
 /// A feeling with its direction and size.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Tone {
     /// Which of the five it is.
     #[serde(rename = "id")]

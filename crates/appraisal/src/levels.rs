@@ -24,7 +24,8 @@ impl Factors {
     /// contact stirs them, so they would always lead and tell nothing.
     pub fn leading(&self, most: usize) -> Vec<(Factor, f64)> {
         let telling = |(factor, _): &(Factor, f64)| factor.category() != crate::Category::Universal;
-        let mut leading: Vec<_> = self.iter().filter(telling).collect();
+        let mut leading = Vec::with_capacity(Factor::ALL.len() / 2);
+        leading.extend(self.iter().filter(telling));
         leading.sort_by(|(_, a), (_, b)| b.total_cmp(a));
         leading.truncate(most);
         leading

@@ -1,4 +1,4 @@
-//! Writes `docs/appraisal-rules.md` from the tables that the model runs on, and fails when the
+//! Writes `RULES.md` from the tables that the model runs on, and fails when the
 //! committed page differs. The prose is in `reference/page.md`, with `{{name}}` for each table.
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -13,14 +13,14 @@ const REWRITE: &str = "SAKSHI_REWRITE_DOCS";
 
 #[test]
 fn the_reference_page_is_current() {
-    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../docs/appraisal-rules.md");
+    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("RULES.md");
     let page = page();
     if env::var_os(REWRITE).is_some() {
         fs::write(&path, &page).unwrap();
     }
     assert!(
         fs::read_to_string(&path).unwrap_or_default().lines().eq(page.lines()),
-        "docs/appraisal-rules.md is stale; run `{REWRITE}=1 cargo test -p sakshi-appraisal`"
+        "RULES.md is stale; run `{REWRITE}=1 cargo test -p sakshi-appraisal`"
     );
 }
 

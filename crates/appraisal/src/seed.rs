@@ -44,6 +44,7 @@ pub struct Seed {
 
 /// A seed's three headline numbers just after a contact.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
 pub struct Imprint {
     /// See [`Seed::potency`].
     pub potency: f64,

@@ -36,11 +36,19 @@ pub enum Reason {
     BelowBar,
 }
 
+impl Reason {
+    /// Whether this row lets the ask through.
+    #[inline]
+    pub fn admits(self) -> bool {
+        matches!(self, Self::HighStakes | Self::ClearedBar)
+    }
+}
+
 impl Admission {
     /// Whether the person is interrupted, and the chain charged.
     #[inline]
     pub fn is_admitted(self) -> bool {
-        matches!(self.reason, Reason::HighStakes | Reason::ClearedBar)
+        self.reason.admits()
     }
 
     /// [`Status::Escalated`] or [`Status::Denied`].

@@ -66,7 +66,7 @@ impl Policy {
 
     /// Decision 5's rule by the settings: whether the item gives a person anything to go on.
     #[inline]
-    pub fn has_substance(&self, item: &Item) -> bool {
+    pub(crate) fn has_substance(&self, item: &Item) -> bool {
         !self.settings.ask.require_payload || item.question.is_some() || !is_blank(&item.payload)
     }
 

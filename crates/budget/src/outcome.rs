@@ -40,6 +40,7 @@ impl Status {
 
 /// How much to spend on an item: a router's suggestion, or decision 2.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Effort<'a> {
     /// The level of effort.
     pub level: &'a str,
@@ -47,6 +48,14 @@ pub struct Effort<'a> {
     pub model: &'a str,
     /// The router's reason for what it suggested.
     pub rationale: &'a str,
+}
+
+impl<'a> Effort<'a> {
+    /// A suggestion, as a router makes it.
+    #[inline]
+    pub fn new(level: &'a str, model: &'a str, rationale: &'a str) -> Self {
+        Self { level, model, rationale }
+    }
 }
 
 /// What became of an item. It borrows everything, and serialises as its [`Record`].

@@ -20,8 +20,8 @@ pub trait PolicyPack {
         self.policy().is_flagged(subject.item)
     }
 
-    /// Decision 5's validity rules. By default it is [`Policy::has_substance`]. [`Item::check`]
-    /// applies whatever this says.
+    /// Decision 5's validity rules. By default an item needs a question or a payload, if the
+    /// settings require one. [`Item::check`] applies whatever this says.
     #[inline]
     fn is_askable(&self, subject: Conditioned<'_>) -> bool {
         self.policy().has_substance(subject.item)

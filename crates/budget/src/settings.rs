@@ -52,6 +52,7 @@ pub struct Efforts {
 /// A row of the reference router's table.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields, expecting = "a route")]
+#[non_exhaustive]
 pub struct Route {
     /// The least stakes that the row takes.
     pub min_stakes: f64,
@@ -59,6 +60,13 @@ pub struct Route {
     pub effort: String,
     /// The model that it suggests.
     pub model: String,
+}
+
+impl Route {
+    /// The row that suggests a level and a model from these stakes up.
+    pub fn new(min_stakes: f64, effort: impl Into<String>, model: impl Into<String>) -> Self {
+        Self { min_stakes, effort: effort.into(), model: model.into() }
+    }
 }
 
 /// The kinds of change. One in several lists is transient first, then substantive, then cosmetic.

@@ -32,7 +32,7 @@ impl Stream {
     }
 
     /// The stream viewed as an item.
-    pub fn as_item(&self) -> &Item {
+    pub(crate) fn as_item(&self) -> &Item {
         &self.head
     }
 

@@ -5,6 +5,7 @@ use serde::Deserialize;
 use crate::check::{Check, CheckKind, Voice};
 use crate::formats::{Format, Signal};
 use crate::marks::{self, Marks};
+use crate::sieve::Sieve;
 use crate::{pattern, tools};
 
 /// Bounds on the work that a repository's file can cause.
@@ -108,7 +109,7 @@ impl Runner {
             CheckKind::Build => &BUILD,
             CheckKind::Test => &TESTS,
         };
-        marks::of_rules(format, self.rules(), output)
+        marks::of_rules(format, self.rules(), &Sieve::of(output))
     }
 }
 

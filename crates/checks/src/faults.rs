@@ -2,6 +2,7 @@
 
 use crate::output::lines_with;
 use crate::pattern;
+use crate::sieve::Sieve;
 
 /// A line that programs print only when they fail.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -17,6 +18,8 @@ pub enum Fault<'a> {
     /// A compiler, a build tool or a package manager gave up.
     GaveUp,
 }
+
+const MOST_NAMES: usize = 32;
 
 const NOT_FOUND: [&str; 9] = [
     "*: command not found: {name}",
@@ -69,32 +72,35 @@ const SURRENDERS: [&str; 14] = [
 
 /// The faults that a [`readable`](crate::readable) output shows, the most telling sort first.
 pub fn faults(output: &str) -> Vec<Fault<'_>> {
-    let mut faults: Vec<_> = names(&NOT_FOUND, output).map(Fault::NotFound).collect();
+    let sieve = &Sieve::of(output);
+    let mut faults: Vec<_> = names(&NOT_FOUND, sieve).map(Fault::NotFound).collect();
     if output.contains("JAVA_HOME is not ") {
         faults.push(Fault::NotFound("java"));
     }
-    faults.extend(names(&NO_TARGET, output).map(Fault::NoTarget));
+    faults.extend(names(&NO_TARGET, sieve).map(Fault::NoTarget));
     faults.extend(tracebacks(output));
-    faults.extend(names(&CRASHES, output).next().map(|_| Fault::Crash));
+    faults.extend(names(&CRASHES, sieve).next().map(|_| Fault::Crash));
     let last_line = output.trim_end().rsplit('\n').next().unwrap_or_default();
     let ends_in_error =
         ["Error: ", "error: ", "fatal: "].iter().any(|it| last_line.starts_with(it));
-    if ends_in_error || names(&SURRENDERS, output).next().is_some() {
+    if ends_in_error || names(&SURRENDERS, sieve).next().is_some() {
         faults.push(Fault::GaveUp);
     }
     faults
 }
 
 /// For each matching line, its name without the shell's `bash: line 1:` and without quotes.
-pub(crate) fn names<'a>(patterns: &'a [&str], output: &'a str) -> impl Iterator<Item = &'a str> {
-    let found = patterns.iter().flat_map(move |rule| {
-        lines_with(output, pattern::keyword(rule))
-            .filter_map(move |(_, line)| pattern::matches(rule, line.trim()))
-    });
-    found.take(32).map(|found| {
-        let name = found.name.unwrap_or_default();
-        name.rsplit(": ").next().unwrap_or(name).trim_matches(['\'', '"', '`', '‘', '’'])
-    })
+pub(crate) fn names<'a>(patterns: &[&str], output: &Sieve<'a>) -> std::vec::IntoIter<&'a str> {
+    let mut found = Vec::new();
+    for rule in patterns {
+        let Some(lines) = output.candidates(rule) else { continue };
+        let matching = lines.filter_map(|(_, line)| pattern::matches(rule, line.trim()));
+        found.extend(matching.take(MOST_NAMES - found.len()).map(|found| {
+            let name = found.name.unwrap_or_default();
+            name.rsplit(": ").next().unwrap_or(name).trim_matches(['\'', '"', '`', '‘', '’'])
+        }));
+    }
+    found.into_iter()
 }
 
 fn tracebacks(output: &str) -> Vec<Fault<'_>> {

@@ -1,5 +1,7 @@
 //! Reads what a test run, a build or a linter has shown.
 //!
+//! This crate is internal to sakshi: any release may change its API.
+//!
 //! [`recognise`] tells a check from its command, and [`Scan::judge`] tells pass, fail and missing
 //! from its exit code and output together. Nothing here knows of shells, files or agents: the
 //! caller says whether the exit code is the check's own and how much of the output it saw.
@@ -28,6 +30,7 @@ mod pattern;
 mod recognise;
 mod scan;
 mod shown;
+mod sieve;
 mod surroundings;
 mod tools;
 mod words;
@@ -40,3 +43,4 @@ pub use output::readable;
 pub use recognise::{Purpose, recognise};
 pub use scan::{Scan, shows_test_run};
 pub use shown::{Gap, Outcome, Shown};
+pub use words::{VECTOR, among};

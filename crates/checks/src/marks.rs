@@ -3,8 +3,9 @@
 use crate::CheckKind;
 use crate::counts::Counts;
 use crate::formats::{self, Format, Signal};
-use crate::output::{bare, lines_with};
+use crate::output::bare;
 use crate::pattern;
+use crate::sieve::Sieve;
 
 /// One line that means something.
 #[derive(Debug)]
@@ -41,7 +42,7 @@ impl Mark<'_> {
 
 pub(crate) fn of_formats<'a>(formats: &[&'static Format], output: &'a str) -> Marks<'a> {
     let is_expected = formats.len() < formats::ALL.len();
-    let mut marks = Marks::new();
+    let (mut marks, output) = (Marks::new(), &Sieve::of(output));
     for format in formats {
         // Loose wording is a last resort, and comes last in every list.
         if format.is_loose() && marks.iter().any(|mark| mark.is_of_tests() && mark.closes()) {
@@ -71,11 +72,12 @@ pub(crate) fn of_formats<'a>(formats: &[&'static Format], output: &'a str) -> Ma
 pub(crate) fn of_rules<'a, 'r>(
     format: &'static Format,
     rules: impl Iterator<Item = (Signal, &'r str)>,
-    output: &'a str,
+    output: &Sieve<'a>,
 ) -> Marks<'a> {
     let mut marks = Marks::new();
     for (signal, pattern) in rules {
-        for (end, line) in lines_with(output, pattern::keyword(pattern)) {
+        let Some(lines) = output.candidates(pattern) else { continue };
+        for (end, line) in lines {
             let start = end - line.len();
             if let Some(found) = pattern::matches(pattern, bare(line)) {
                 let pattern::Captures { mut counts, name } = found;

@@ -26,9 +26,10 @@ pub fn readable(output: &str) -> Cow<'_, str> {
 }
 
 fn after_escape(piece: &str) -> &str {
-    let is_final = |c: char| c.is_ascii_alphabetic();
-    let code = piece.strip_prefix(['[', '(']);
-    code.and_then(|code| code.split_once(is_final)).map_or(piece, |(_, rest)| rest)
+    let Some(code) = piece.strip_prefix(['[', '(']) else { return piece };
+    // A code that was cut short ends with its numbers, and not at the next letter of the output.
+    let last = code.trim_start_matches(|c| matches!(c, '0'..='?'));
+    last.strip_prefix(|c: char| c.is_ascii_alphabetic()).unwrap_or(last)
 }
 
 /// A line without its indentation and the rule of `=` that some runners draw around it.
@@ -37,15 +38,16 @@ pub(crate) fn bare(line: &str) -> &str {
 }
 
 /// Each line that holds `needle`, with the offset of its end. An empty needle is in every line.
-pub(crate) fn lines_with<'a>(
+pub(crate) fn lines_with<'a, 'n>(
     text: &'a str,
-    needle: &str,
-) -> impl Iterator<Item = (usize, &'a str)> {
-    let finder = memchr::memmem::Finder::new(needle);
+    needle: &'n str,
+) -> impl Iterator<Item = (usize, &'a str)> + use<'a, 'n> {
+    // Building a finder takes longer than one search of a usual output.
+    let finder = text.contains(needle).then(|| memchr::memmem::Finder::new(needle));
     let bytes = text.as_bytes();
     let mut from = 0;
     std::iter::from_fn(move || {
-        let hit = from + finder.find(bytes.get(from..)?)?;
+        let hit = from + finder.as_ref()?.find(bytes.get(from..)?)?;
         let start = memchr::memrchr(b'\n', &bytes[..hit]).map_or(0, |at| at + 1);
         let end = memchr::memchr(b'\n', &bytes[hit..]).map_or(bytes.len(), |at| hit + at);
         from = end + 1;

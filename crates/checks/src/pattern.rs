@@ -101,9 +101,36 @@ pub(crate) fn keyword(pattern: &str) -> &str {
     literals.max_by_key(|literal| literal.len()).unwrap_or_default()
 }
 
+/// Whether `occurs` holds for each two bytes that every matching line has side by side. A space
+/// stands for any blank there, and `0` for any digit.
+pub(crate) fn has_only_pairs(pattern: &str, occurs: impl Fn(u8, u8) -> bool) -> bool {
+    // This runs for every rule and ends within a few bytes, so it does not wait for whole tokens.
+    let (mut bytes, mut previous) = (pattern.as_bytes().iter(), None);
+    while let Some(&byte) = bytes.next() {
+        let shown = match byte {
+            b'*' => None,
+            b' ' if previous == Some(b' ') => continue,
+            b'\\' => bytes.next().copied(),
+            b'{' => {
+                let is_text = matches!(bytes.as_slice(), [b'n', b'a', ..] | [b'c', ..]);
+                bytes.find(|byte| **byte == b'}');
+                (!is_text).then_some(b'0')
+            }
+            _ => Some(byte),
+        };
+        if previous.zip(shown).is_some_and(|(first, second)| !occurs(first, second)) {
+            return false;
+        }
+        previous = shown;
+    }
+    true
+}
+
 /// Each wildcard takes as little as it can and is never tried again, so no pattern is slow.
 pub(crate) fn matches<'a>(pattern: &str, line: &'a str) -> Option<Captures<'a>> {
-    if line.len() > LONGEST_LINE {
+    let ends_otherwise =
+        |last: u8| !b" *}\\".contains(&last) && line.bytes().next_back() != Some(last);
+    if line.len() > LONGEST_LINE || pattern.bytes().next_back().is_some_and(ends_otherwise) {
         return None;
     }
     let mut tokens = Tokens(pattern);
@@ -111,7 +138,16 @@ pub(crate) fn matches<'a>(pattern: &str, line: &'a str) -> Option<Captures<'a>> 
     let (mut at, mut wildcard) = stretch(&mut tokens, line, 0, &mut captures.counts)?;
     while let Some(keep) = wildcard {
         let first = if tokens.0.is_empty() { line.len() } else { at };
-        let mut starts = (first..=line.len()).filter(|start| line.is_char_boundary(*start));
+        let next = tokens.clone().next();
+        let may_start = |start: &usize| match (next, line.as_bytes().get(*start)) {
+            (Some(Token::Literal(literal)), byte) if !literal.is_empty() => {
+                byte == literal.as_bytes().first()
+            }
+            (Some(Token::Blank), byte) => matches!(byte, Some(b' ' | b'\t')),
+            (Some(Token::Number(_)), byte) => byte.is_some_and(u8::is_ascii_digit),
+            _ => line.is_char_boundary(*start),
+        };
+        let mut starts = (first..=line.len()).filter(may_start);
         let (start, reached) = starts.find_map(|start| {
             let (mut ahead, mut counts) = (tokens.clone(), captures.counts);
             let reached = stretch(&mut ahead, line, start, &mut counts)?;

@@ -1,7 +1,7 @@
 //! Tells from a command whether it is a check.
 
 use crate::check::{Check, CheckKind, Voice};
-use crate::tools::{ANY_RUNNER, Arguments, TASK_RUNNERS, TOOLS, TaskRunner, Tool};
+use crate::tools::{ANY_RUNNER, Arguments, PROGRAMS, TASK_RUNNERS, TOOLS, TaskRunner, Tool};
 use crate::words::{among, file_name, has_flag};
 
 /// What a command is for, as far as checks go.
@@ -22,15 +22,8 @@ pub fn recognise(path: &str, args: &[String]) -> Purpose {
     let name = file_name(path);
     let program = [".exe", ".cmd", ".bat"].iter().find_map(|end| name.strip_suffix(end));
     let program = program.unwrap_or(name);
-    let mut purpose = TOOLS
-        .iter()
-        .filter(|tool| among(program, tool.programs))
-        .find_map(|tool| of_tool(tool, program, args))
-        .or_else(|| {
-            let runner = TASK_RUNNERS.iter().find(|runner| among(program, runner.programs))?;
-            Some(of_task(runner, program, args))
-        })
-        .unwrap_or_else(|| of_script(path, program, args));
+    let known = PROGRAMS.may_hold(program).then(|| of_known(program, args)).flatten();
+    let mut purpose = known.unwrap_or_else(|| of_script(path, program, args));
     if let Purpose::Check(check) | Purpose::Unclear(check) = &mut purpose {
         if has_flag(args, "--help --version") {
             return Purpose::Listing;
@@ -42,6 +35,14 @@ pub fn recognise(path: &str, args: &[String]) -> Purpose {
         }
     }
     purpose
+}
+
+fn of_known(program: &str, args: &[String]) -> Option<Purpose> {
+    let mut tools = TOOLS.iter().filter(|tool| among(program, tool.programs));
+    tools.find_map(|tool| of_tool(tool, program, args)).or_else(|| {
+        let runner = TASK_RUNNERS.iter().find(|runner| among(program, runner.programs))?;
+        Some(of_task(runner, program, args))
+    })
 }
 
 fn check(
@@ -156,7 +157,21 @@ fn by_task_name(task: &str) -> Option<CheckKind> {
 
 fn is_interpreter(program: &str) -> bool {
     let unversioned = program.trim_end_matches(|c: char| c.is_ascii_digit() || c == '.');
-    among(unversioned, "sh bash zsh dash ksh python pypy node tsx ruby perl php Rscript")
+    matches!(
+        unversioned,
+        "sh" | "bash"
+            | "zsh"
+            | "dash"
+            | "ksh"
+            | "python"
+            | "pypy"
+            | "node"
+            | "tsx"
+            | "ruby"
+            | "perl"
+            | "php"
+            | "Rscript"
+    )
 }
 
 fn of_script(path: &str, program: &str, args: &[String]) -> Purpose {
@@ -178,9 +193,10 @@ fn of_script(path: &str, program: &str, args: &[String]) -> Purpose {
             _ => Purpose::Other,
         };
     }
-    let stem = program.rsplit_once('.').map_or(program, |(stem, _)| stem);
-    let is_named_test =
-        stem.split(['-', '_', '.']).any(|word| among(word, "test tests runtests doctest"));
+    let stem = program.rsplit_once(['.']).map_or(program, |(stem, _)| stem);
+    let is_named_test = stem
+        .split(['-', '_', '.'])
+        .any(|word| matches!(word, "test" | "tests" | "runtests" | "doctest"));
     if !is_named_test && !path.contains('/') {
         return Purpose::Other;
     }

@@ -5,6 +5,7 @@ use crate::formats::{self, Signal};
 use crate::judge::{self, Exit, View};
 use crate::marks::{self, Mark, Marks};
 use crate::shown::Shown;
+use crate::sieve::Sieve;
 
 /// The lines of an output that mean something for one check.
 #[derive(Debug)]
@@ -61,6 +62,7 @@ impl<'a> Scan<'a> {
 /// Whether an output holds the counts of a test runner that is known by name. It is asked of every
 /// script that an agent runs, so it tries only the rules that can count.
 pub fn shows_test_run(output: &str) -> bool {
+    let output = &Sieve::of(output);
     let mut runners = formats::ALL.iter().filter(|it| it.kind == CheckKind::Test && !it.is_loose());
     runners.any(|format| {
         let counting = format.rules.iter().copied().filter(|(signal, _)| {

@@ -2,6 +2,7 @@
 
 use crate::faults::names;
 use crate::output::lines_with;
+use crate::sieve::Sieve;
 use crate::words::among;
 
 const COMPLAINTS: [&str; 27] = [
@@ -52,9 +53,12 @@ pub(crate) fn are_to_blame(output: &str, selection: &[String]) -> bool {
     ];
     let is_dependency = |module| !is_own_module(module, output, selection);
     // Runners quote the source around a failure, which may only mention such an error.
-    let is_said = |sign: &&str| lines_with(output, sign).any(|(_, line)| !line.starts_with("    "));
+    let sieve = Sieve::of(output);
+    let is_said = |sign: &&str| {
+        sieve.may_hold(sign) && lines_with(output, sign).any(|(_, line)| !line.starts_with("    "))
+    };
     !ASSERTIONS.iter().any(|sign| output.contains(sign))
-        && (COMPLAINTS.iter().any(is_said) || names(&MISSING_MODULES, output).any(is_dependency))
+        && (COMPLAINTS.iter().any(is_said) || names(&MISSING_MODULES, &sieve).any(is_dependency))
 }
 
 /// A guess, since nothing here can look at the project's files.

@@ -4,10 +4,23 @@ mod rows;
 
 use crate::CheckKind;
 use crate::formats::Format;
-use crate::words::among;
+use crate::words::{Outlines, among};
 pub(crate) use rows::{ANY_RUNNER, TASK_RUNNERS, TOOLS};
 
 const MOST_SELECTED: usize = 64;
+
+/// Of the programs in all rows.
+pub(crate) static PROGRAMS: Outlines = {
+    let (mut programs, mut row) = (Outlines::NONE, 0);
+    while row < TOOLS.len() + TASK_RUNNERS.len() {
+        programs.add(match row.checked_sub(TOOLS.len()) {
+            None => TOOLS[row].programs,
+            Some(row) => TASK_RUNNERS[row].programs,
+        });
+        row += 1;
+    }
+    programs
+};
 
 /// A program that is a check. Every list is of space-separated words.
 pub(crate) struct Tool {

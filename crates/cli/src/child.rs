@@ -165,3 +165,28 @@ impl Drop for Group {
         self.child.wait().ok();
     }
 }
+
+/// Starts this program in the background, and does not wait for it.
+///
+/// A host waits until the last holder of its pipes has gone, and may kill the hook's process group.
+pub(crate) fn detach(arguments: &[&str]) -> std::io::Result<()> {
+    let mut command = Command::new(std::env::current_exe()?);
+    command.args(arguments);
+    command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null());
+    #[cfg(unix)]
+    {
+        close_fds::set_fds_cloexec_threadsafe(3, &[]);
+        std::os::unix::process::CommandExt::process_group(&mut command, 0);
+    }
+    #[cfg(windows)]
+    {
+        const NEW_GROUP_WITHOUT_WINDOW: u32 = 0x0800_0200;
+        std::os::windows::process::CommandExt::creation_flags(
+            &mut command,
+            NEW_GROUP_WITHOUT_WINDOW,
+        );
+    }
+    let mut child = command.spawn()?;
+    // A caller that lives on must not gather zombies.
+    std::thread::Builder::new().spawn(move || child.wait()).map(drop)
+}

@@ -3,8 +3,10 @@
 mod answer;
 mod appraise;
 mod ask;
-mod budget;
+mod backup;
+pub(crate) mod budget;
 mod compare;
+mod completions;
 pub(crate) mod debate;
 mod doctor;
 mod flush;
@@ -12,6 +14,7 @@ mod grants;
 pub(crate) mod hook;
 mod inbox;
 mod install;
+mod man;
 mod mcp;
 mod memory;
 mod model;
@@ -19,83 +22,111 @@ mod mute;
 mod observe;
 mod policy;
 mod receipt;
+mod report;
+mod restore;
 mod review;
 mod runs;
 mod status;
 mod study;
+mod team;
 mod triage;
 mod ui;
 mod why;
 
 use std::process::ExitCode;
 
+use sakshi_team::Urge;
+
 #[derive(clap::Subcommand)]
 pub(crate) enum Command {
-    /// Replay transcripts: where a run went in circles, what sakshi would have said, and why
+    /// Replay your agents' transcripts: where they went wrong, and what sakshi would say
     Review(review::Args),
-    /// Put sakshi's hooks and MCP server into the settings of Claude Code, Codex or Gemini CLI
+    /// Add sakshi's hooks and MCP server to Claude Code, Codex or Gemini CLI
     Install(install::Args),
-    /// Take them out again; the store is kept
+    /// Take sakshi out of your agents' settings; its runs and lessons are kept
     Uninstall(install::UninstallArgs),
-    /// Check that the hooks, the store and the policy work, and say how to mend what does not
+    /// Check that sakshi is working, and say how to mend what is not
     Doctor(doctor::Args),
-    /// Serve the browser interface: live runs, their debates, the inbox and the memories
+    /// Show live runs, questions and memories in a browser
     Ui(ui::Args),
     /// Show how the latest run in this project is going
     Status(status::Args),
     /// List the runs that were supervised live
     Runs(runs::Args),
-    /// Show the debate behind the last intervention, or any other
+    /// Sum up the last week: what sakshi said, what followed, and what it asked of you
+    Report(report::Args),
+    /// Explain why sakshi last spoke up, or why it did at another time
     Why(why::Args),
-    /// Show what a run changed, which checks ran since, and what remains unshown
+    /// Show what a run changed, which checks ran since, and what is still unchecked
     Receipt(receipt::Args),
-    /// List the questions that wait for you, from all projects
+    /// List your agents' questions that wait for you, from all projects
     Inbox(inbox::Args),
     /// Answer a question in the inbox
     Answer(answer::Args),
-    /// Put a question to the person, within their budget of interruptions
+    /// Put a question in the inbox, from a script or an agent
     Ask(ask::Args),
-    /// List or revoke the answers that you have kept
+    /// List or revoke the standing answers that you gave with `answer --keep`
     Grants(grants::Args),
-    /// Show today's interruptions, ceilings and bar, or exclude a source of asks
+    /// Show how often you were interrupted today and the limits, or silence a source
     Budget(budget::Args),
     /// Remember, recall, import and export lessons and preferences
     Memory(memory::Args),
-    /// Deliver the letters that wait for your desktop, phone or chat
+    /// Share lessons, one budget and one inbox with other machines, through PostgreSQL
+    Team(team::Args),
+    /// Copy the store and your policy into one file, while agents go on
+    Backup(backup::Args),
+    /// Put a backup in the place of the store, and keep what it replaces
+    Restore(restore::Args),
+    /// Send the notifications that wait for your desktop, phone or chat
     Flush(flush::Args),
     /// Silence one kind of finding, for a project or for a command
     Mute(mute::Args),
-    /// Take a mute back
+    /// Let a muted kind of finding be heard again
     Unmute(mute::Target),
-    /// Answer one hook event of a host; `sakshi install` registers this
+    /// Answer one event of an agent's hooks; `sakshi install` registers this
     Hook {
-        /// claude, codex or gemini
+        /// The agent whose JSON is on standard input: claude, codex or gemini
         host: String,
     },
-    /// Serve an agent over MCP on standard input and output; `sakshi install` registers this
+    /// Serve MCP on standard input and output; `sakshi install` registers this
     Mcp,
-    /// Answer each line of a stream of events with a verdict
+    /// Supervise an agent of your own: events in, verdicts out, as lines of JSON
     Observe(observe::Args),
-    /// Show the policy in force, and where each value came from
+    /// Show the settings in force, and the file that each came from
     Policy(policy::Args),
-    /// Run contacts through the affect model and show the mind after each
+    /// Run events through the affect model, and show its state after each
     Appraise(appraise::Args),
-    /// Put a choice to a parliament of voices and draw the debate
+    /// Put a choice to a vote among weighted voices, and draw the debate
     Debate(debate::Args),
-    /// Sort a batch of work: what the model handles, and what is worth interrupting a person for
+    /// Sort a batch of work: what a model can handle, and what needs a person
     Triage(triage::Args),
     /// Say whether a change really helped, from two agents' results on the same tasks
     Compare(compare::Args),
     /// Run the studies of the paper "Thanks for Nothing", beside its published values
     Study(study::Args),
-    /// Check a GNN model, or show its card and graph
+    /// Check or show a study's model, written in Generalized Notation Notation (GNN)
     Model(model::Args),
+    /// Print a script that completes sakshi's commands in your shell
+    Completions(completions::Args),
+    /// Print a command's manual page, or write them all into a folder
+    Man(man::Args),
 }
 
 impl Command {
     /// Whether a letter that is due is sent on its way afterwards.
     pub(crate) fn moves_the_outbox(&self) -> bool {
         !matches!(self, Self::Flush(_) | Self::Doctor(_) | Self::Install(_) | Self::Uninstall(_))
+            && !matches!(self, Self::Completions(_) | Self::Man(_))
+            && !matches!(self, Self::Backup(_) | Self::Restore(_))
+    }
+
+    /// How soon a team is to be synced with afterwards, if at all.
+    pub(crate) fn urge(&self) -> Option<Urge> {
+        match self {
+            Self::Observe(_) => Some(Urge::News),
+            Self::Team(_) => None,
+            _ => self.moves_the_outbox().then_some(Urge::Routine),
+        }
     }
 
     pub(crate) fn run(self) -> anyhow::Result<ExitCode> {
@@ -107,6 +138,7 @@ impl Command {
             Self::Ui(args) => ui::run(&args),
             Self::Status(args) => status::run(&args),
             Self::Runs(args) => runs::run(&args),
+            Self::Report(args) => report::run(&args),
             Self::Why(args) => why::run(&args),
             Self::Receipt(args) => receipt::run(&args),
             Self::Inbox(args) => inbox::run(&args),
@@ -115,6 +147,9 @@ impl Command {
             Self::Grants(args) => grants::run(&args),
             Self::Budget(args) => budget::run(&args),
             Self::Memory(args) => memory::run(&args),
+            Self::Team(args) => team::run(&args),
+            Self::Backup(args) => backup::run(&args),
+            Self::Restore(args) => restore::run(&args),
             Self::Flush(args) => flush::run(&args),
             Self::Mute(args) => mute::run(&args),
             Self::Unmute(target) => mute::take_back(&target),
@@ -128,6 +163,8 @@ impl Command {
             Self::Compare(args) => compare::run(&args),
             Self::Study(args) => study::run(&args),
             Self::Model(args) => model::run(&args),
+            Self::Completions(args) => completions::run(&args),
+            Self::Man(args) => man::run(&args),
         }
     }
 }

@@ -5,7 +5,7 @@ mod web;
 mod wording;
 
 use std::path::Path;
-use std::process::{Command, Stdio};
+use std::process::Command;
 use std::time::Duration;
 
 use jiff::Timestamp;
@@ -80,7 +80,7 @@ pub(crate) fn summon(store: &Store, policy: &Policy) {
     let is_due = queues.iter().any(|it| it.due <= now && transports.contains(&it.transport));
     if is_due
         && !is_quiet(policy, now)
-        && let Err(error) = detach()
+        && let Err(error) = child::detach(&["flush", "--due"])
     {
         log(&format!("`sakshi flush` could not be started: {error}"));
     }
@@ -99,24 +99,4 @@ pub(crate) fn log(cause: &str) {
     if let Ok(folder) = places::data() {
         Faults::of(&folder).record(Timestamp::now(), PART, cause).ok();
     }
-}
-
-/// A host waits until the last holder of its pipes has gone, and may kill the hook's process group.
-fn detach() -> std::io::Result<()> {
-    let mut flush = Command::new(std::env::current_exe()?);
-    flush.args(["flush", "--due"]);
-    flush.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null());
-    #[cfg(unix)]
-    {
-        close_fds::set_fds_cloexec_threadsafe(3, &[]);
-        std::os::unix::process::CommandExt::process_group(&mut flush, 0);
-    }
-    #[cfg(windows)]
-    {
-        const NEW_GROUP_WITHOUT_WINDOW: u32 = 0x0800_0200;
-        std::os::windows::process::CommandExt::creation_flags(&mut flush, NEW_GROUP_WITHOUT_WINDOW);
-    }
-    let mut flusher = flush.spawn()?;
-    // A caller that lives on must not gather zombies.
-    std::thread::Builder::new().spawn(move || flusher.wait()).map(drop)
 }

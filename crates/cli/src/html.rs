@@ -1,12 +1,11 @@
 //! `--html`: where a page goes.
 
-use std::fs::OpenOptions;
 use std::io::{IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, ensure};
 
-use crate::terminal;
+use crate::{private, terminal};
 
 #[derive(clap::Args)]
 pub(crate) struct HtmlFlag {
@@ -34,14 +33,11 @@ impl HtmlFlag {
         let Some(path) = self.html.iter().flatten().find(|path| is_page(path)) else {
             let mut out = std::io::stdout().lock();
             ensure!(!out.is_terminal(), "name a file for the page, as in `--html page.html`");
-            out.write_all(page.as_bytes())?;
+            // A pipe may still end in a terminal. Other people's text is all in the page's JSON.
+            out.write_all(terminal::escaped(page).as_bytes())?;
             return Ok(out.flush()?);
         };
-        let mut options = OpenOptions::new();
-        #[cfg(unix)]
-        std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
-        let file = options.write(true).create(true).truncate(true).open(path);
-        file.and_then(|mut file| file.write_all(page.as_bytes()))
+        private::write(path, page.as_bytes())
             .with_context(|| format!("cannot write {}", path.display()))?;
         terminal::note(&format!("wrote {}", path.display()));
         Ok(())

@@ -1,5 +1,7 @@
 //! The `FILE` argument that commands share: a path, or standard input.
 
+mod saving;
+
 use std::fs::File;
 use std::io::{self, BufRead, IsTerminal, Read};
 use std::path::Path;
@@ -7,10 +9,10 @@ use std::path::Path;
 use anyhow::{Context, bail};
 use sakshi_hosts::text;
 
+pub(crate) use self::saving::Losses;
 use crate::terminal;
 
-/// The most that is read as one document.
-const LARGEST_DOCUMENT: u64 = 64 << 20;
+const LARGEST_SHEET: u64 = 64 << 20;
 
 /// Decoded text, and the name that errors call it by.
 pub(crate) struct Input {
@@ -36,36 +38,39 @@ impl Input {
         Ok(Self { name, reader: Box::new(text::decode(file)) })
     }
 
-    /// The whole text, for formats that are one document.
-    pub(crate) fn read_all(&mut self) -> anyhow::Result<String> {
-        self.read_up_to(LARGEST_DOCUMENT)
-    }
-
     /// The whole text of a file that a spreadsheet may have saved, in UTF-8 or as on Windows.
     pub(crate) fn read_sheet(&mut self) -> anyhow::Result<String> {
-        let (bytes, name) = (self.bytes_up_to(LARGEST_DOCUMENT)?, &self.name);
+        let (bytes, name) = (self.bytes_up_to(LARGEST_SHEET)?, &self.name);
         if bytes.contains(&0) {
             bail!("{name} is not text; from a spreadsheet, save it as CSV in UTF-8");
         }
-        Ok(String::from_utf8(bytes).unwrap_or_else(|error| {
+        let text = String::from_utf8(bytes).unwrap_or_else(|error| {
             terminal::note(&format!("{name} is not UTF-8, and is read as Windows-1252"));
             encoding_rs::WINDOWS_1252.decode(error.as_bytes()).0.into_owned()
-        }))
+        });
+        saving::undo(name, text)
     }
 
-    fn bytes_up_to(&mut self, largest: u64) -> anyhow::Result<Vec<u8>> {
+    pub(crate) fn bytes_up_to(&mut self, largest: u64) -> anyhow::Result<Vec<u8>> {
         let name = &self.name;
         let mut bytes = Vec::new();
         let mut bounded = self.reader.by_ref().take(largest + 1);
         bounded.read_to_end(&mut bytes).with_context(|| format!("cannot read {name}"))?;
         if bytes.len() as u64 > largest {
-            bail!("{name} is larger than {} MB", largest >> 20);
+            let (count, unit) =
+                if largest < 1 << 20 { (largest >> 10, "KiB") } else { (largest >> 20, "MiB") };
+            bail!("{name} is larger than {count} {unit}");
         }
         Ok(bytes)
     }
 
     /// The whole text, unless it has more than `largest` bytes.
     pub(crate) fn read_up_to(&mut self, largest: u64) -> anyhow::Result<String> {
+        self.read_verbatim(largest).and_then(|text| saving::undo(&self.name, text))
+    }
+
+    /// The same for text that is to be kept exactly as it is.
+    pub(crate) fn read_verbatim(&mut self, largest: u64) -> anyhow::Result<String> {
         let (bytes, name) = (self.bytes_up_to(largest)?, &self.name);
         String::from_utf8(bytes).map_err(|error| {
             let valid = &error.as_bytes()[..error.utf8_error().valid_up_to()];

@@ -1,8 +1,10 @@
 //! JSON whose errors name the file, the line and the key.
 
 use std::collections::BTreeMap;
+use std::fmt::Display;
 
 use anyhow::anyhow;
+use sakshi_supervisor::slips::{Syntax, cause_of, in_plain_words};
 use serde::Deserialize;
 use serde_json::value::RawValue;
 
@@ -43,13 +45,16 @@ impl<'a> Document<'a> {
     fn explain(&self, part: &str, key: Option<String>, error: &serde_json::Error) -> anyhow::Error {
         let start = self.line(part);
         let line = start + (error.line() as u64).saturating_sub(1);
-        let message = error.to_string();
-        let cause = message.rsplit_once(" at line ").map_or(&*message, |(cause, _)| cause);
-        let cause = in_plain_words(cause);
+        let cause = cause_of(error);
+        let cause = in_plain_words(&cause);
         let near = excerpt(part, error).map_or_else(String::new, |it| format!(" at `{it}`"));
+        let slip = part.lines().nth(error.line().saturating_sub(1));
         let cause = match (error.is_data(), key) {
             (true, Some(key)) => format!("`{key}`: {cause}"),
             (true, None) => cause,
+            _ if let Some(slip) = slip.and_then(|line| Syntax::Json.slip(line)) => {
+                format!("not valid JSON: {cause}{near}; {slip}")
+            }
             // A line that was cut short is only noticed on the next one.
             (false, _) if line == start + 1 => {
                 format!("not valid JSON: {cause}{near}; is line {start} complete?")
@@ -66,23 +71,21 @@ impl<'a> Document<'a> {
     }
 }
 
+/// A refusal of a sheet, with the slip that is to blame if the sheet was meant to be JSON.
+pub(crate) fn with_slip(refusal: impl Display, text: &str) -> anyhow::Error {
+    let is_json =
+        text.lines().take(5).any(|line| line.trim_start_matches([' ', '\'']).starts_with('{'));
+    let lines = (1..).zip(text.lines()).take_while(|_| is_json);
+    match lines.filter_map(|(number, line)| Some((number, Syntax::Json.slip(line)?))).next() {
+        Some((line, slip)) => anyhow!("{refusal}; in line {line}, {slip}"),
+        None => anyhow!("{refusal}"),
+    }
+}
+
 /// The start of the text that a syntax error points at.
 fn excerpt(part: &str, error: &serde_json::Error) -> Option<String> {
     let line = part.lines().nth(error.line().checked_sub(1)?).filter(|_| error.is_syntax())?;
     Some(terminal::clip(line.get(error.column().checked_sub(1)?..)?, 20))
-}
-
-/// A message of serde's without the names of Rust's types.
-pub(crate) fn in_plain_words(message: &str) -> String {
-    const WORDS: [(&str, &str); 6] = [
-        ("expected f64", "expected a number"),
-        ("expected i64", "expected a whole number"),
-        ("expected u32", "expected a whole number, 0 or more"),
-        ("expected u64", "expected a whole number, 0 or more"),
-        ("expected usize", "expected a whole number, 0 or more"),
-        ("EOF while parsing", "it ends in the middle of"),
-    ];
-    WORDS.iter().fold(message.to_owned(), |message, (rust, plain)| message.replace(rust, plain))
 }
 
 /// Tracking the path is slow, so it is left to a second reading of what has already failed.

@@ -1,31 +1,43 @@
 //! The `sakshi` command: thin adapters between a terminal and the library crates.
 
 mod child;
+#[allow(rustdoc::broken_intra_doc_links, reason = "its doc comments are the text of --help")]
 mod commands;
 mod courier;
 mod html;
 mod input;
 mod json;
+mod manual;
 mod models;
 mod places;
 mod policy_files;
+mod private;
 mod reasons;
 mod receipts;
 mod reports;
 mod storage;
+mod teamwork;
 mod terminal;
+mod tips;
 
 use std::io::ErrorKind;
 use std::process::ExitCode;
 
-use clap::Parser;
+use clap::{FromArgMatches, Parser};
+
+const AFTER: &str = "`sakshi COMMAND --help` explains a command.
+
+Environment:
+  SAKSHI_HOME      The folder of the store and of your policy.toml
+  SAKSHI_OFF       Set it to 1, and the hooks do nothing
+  SAKSHI_TEAM_URL  A team's database";
 
 /// A supervisor for coding agents: it speaks up when one goes in circles or claims too much
 #[derive(Parser)]
-#[command(name = "sakshi", version, max_term_width = 100)]
+#[command(name = "sakshi", bin_name = "sakshi", version, max_term_width = 100, after_help = AFTER)]
 struct Cli {
     #[command(subcommand)]
-    command: commands::Command,
+    command: Option<commands::Command>,
 }
 
 fn main() -> ExitCode {
@@ -33,9 +45,15 @@ fn main() -> ExitCode {
     if let Some(arguments) = commands::hook::arguments() {
         commands::hook::run(&arguments);
     }
-    let command = Cli::parse().command;
+    let parsed = manual::parser().try_get_matches().and_then(|it| Cli::from_arg_matches(&it));
+    let Some(command) = parsed.unwrap_or_else(|error| refuse(&error)).command else {
+        return terminal::print(&manual::welcome())
+            .map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS);
+    };
     let moves_the_outbox = command.moves_the_outbox();
+    let urge = command.urge();
     let result = command.run();
+    urge.and_then(teamwork::summon_if_due);
     if moves_the_outbox {
         courier::summon_if_due();
     }
@@ -47,6 +65,26 @@ fn main() -> ExitCode {
             ExitCode::FAILURE
         }
     }
+}
+
+/// The parser quotes what it does not understand, which may be a database's URL or steer a terminal.
+fn refuse(error: &clap::Error) -> ! {
+    let words = error.to_string();
+    let discreet = sakshi_supervisor::redact(&words);
+    let has_secret = words.contains("://") && discreet != words;
+    let steers = std::env::args_os().any(|it| it.to_string_lossy().contains(terminal::steers));
+    if !error.use_stderr() {
+        error.exit();
+    } else if has_secret || steers {
+        terminal::error(discreet.trim().trim_start_matches("error: "));
+    } else {
+        error.print().ok();
+    }
+    let word = |place| std::env::args_os().nth(place).and_then(|it| it.into_string().ok());
+    if let Some(tip) = tips::for_words(&word(1).unwrap_or_default(), &word(2).unwrap_or_default()) {
+        terminal::note(&tip);
+    }
+    std::process::exit(error.exit_code())
 }
 
 /// `sakshi … | head` is not a failure.

@@ -47,6 +47,22 @@ pub(crate) fn model_hub() -> Option<String> {
     env::var("HF_ENDPOINT").ok().filter(|address| !address.is_empty())
 }
 
+/// The variable that names a team's database.
+pub(crate) const TEAM_URL: &str = "SAKSHI_TEAM_URL";
+
+fn text(variable: &str) -> Option<String> {
+    folder(variable).map(|value| value.to_string_lossy().into_owned())
+}
+
+pub(crate) fn team_url() -> Option<String> {
+    text(TEAM_URL)
+}
+
+/// What a team is to call this machine, unless it is told.
+pub(crate) fn member_name() -> Option<String> {
+    ["SAKSHI_TEAM_NAME", "USER", "USERNAME"].into_iter().find_map(text)
+}
+
 /// The project of the working directory.
 pub(crate) fn project() -> Project {
     Project::at(&env::current_dir().unwrap_or_default())
@@ -55,6 +71,11 @@ pub(crate) fn project() -> Project {
 /// Whether `SAKSHI_OFF` has turned the supervisor off.
 pub(crate) fn is_off() -> bool {
     env::var_os("SAKSHI_OFF").is_some_and(|value| !["", "0", "false"].iter().any(|no| value == *no))
+}
+
+/// Whether a host has marked this shell as one that it runs for its agent.
+pub(crate) fn is_agents_shell() -> bool {
+    ["CLAUDECODE", "CODEX_THREAD_ID", "GEMINI_CLI"].into_iter().any(|it| folder(it).is_some())
 }
 
 /// The folder that a host was started in, where it tells its hooks.

@@ -2,10 +2,13 @@
 
 use sakshi_supervisor::{CheckLine, Outcome, Receipt};
 
-use crate::terminal::{ALERT, BAD, DIM, GOOD, clean, clip, paint, wrap};
+use crate::terminal::{ALERT, BAD, DIM, GOOD, clean, clip, labelled, paint, wrap};
+
+/// The columns for a label.
+pub(crate) const MARGIN: usize = 9;
 
 pub(crate) fn text(receipt: &Receipt, width: usize) -> Vec<String> {
-    let room = width - 9;
+    let room = width - MARGIN;
     let check = |check: &CheckLine| {
         let (style, mark) = match check.outcome {
             Outcome::Pass if check.after_last_change => (GOOD, "✓"),
@@ -28,15 +31,9 @@ pub(crate) fn text(receipt: &Receipt, width: usize) -> Vec<String> {
         ("Changed", wrap(&changed, room)),
         ("Checks", or(receipt.checks.iter().map(check).collect(), "none")),
         ("Weakened", receipt.weakened.iter().flat_map(|how| wrap(how, room)).collect()),
-        ("Unshown", or(unshown.collect(), receipt.all_clear())),
+        ("Unproven", or(unshown.collect(), receipt.all_clear())),
     ];
-    let label = |(title, lines): (&'static str, Vec<String>)| {
-        let line = move |(place, line)| {
-            format!("{} {line}", paint(DIM, format!("{:8}", if place == 0 { title } else { "" })))
-        };
-        lines.into_iter().enumerate().map(line)
-    };
-    sections.into_iter().flat_map(label).collect()
+    sections.into_iter().flat_map(|(title, lines)| labelled(title, MARGIN, lines)).collect()
 }
 
 /// In a code span nothing is markup, except a backtick and, in a table, a bar.
@@ -74,9 +71,9 @@ pub(crate) fn markdown(receipt: &Receipt) -> Vec<String> {
             .flat_map(|how| [format!("**Weakened:** {}", clean(how)), String::new()]),
     );
     if receipt.unshown.is_empty() {
-        lines.push(format!("**Unshown:** {}", receipt.all_clear()));
+        lines.push(format!("**Unproven:** {}", receipt.all_clear()));
     } else {
-        lines.extend(["**Unshown:**".to_owned(), String::new()]);
+        lines.extend(["**Unproven:**".to_owned(), String::new()]);
         lines.extend(receipt.unshown.iter().map(|lack| format!("- {}", clean(lack))));
     }
     lines

@@ -31,7 +31,7 @@ pub(crate) fn open_within(patience: Duration) -> anyhow::Result<Store> {
 
 /// Reconsiders the deferred asks. That needs the user's own rules, and is never worth a command.
 pub(crate) fn move_on(store: &mut Store) {
-    let (layers, complaints) = policy_files::standing(&std::env::current_dir().unwrap_or_default());
+    let (layers, complaints) = policy_files::here();
     if !complaints.iter().any(|it| matches!(it, Complaint::Broken(Trust::User, _)))
         && let Err(error) = store.move_on(layers.policy(), jiff::Timestamp::now())
     {

@@ -1,12 +1,18 @@
 //! Styles, widths and safe text for a terminal.
 
+mod harmless;
+
 use std::fmt::Display;
 use std::io::{self, Write};
 
+use anstream::{AutoStream, ColorChoice};
 use anstyle::{AnsiColor, Style};
 use indicatif::{ProgressBar, ProgressStyle};
 use serde::Serialize;
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
+
+use self::harmless::Harmless;
+pub(crate) use self::harmless::{escaped, steers};
 
 pub(crate) const BOLD: Style = Style::new().bold();
 pub(crate) const DIM: Style = Style::new().dimmed();
@@ -16,7 +22,18 @@ pub(crate) const ALERT: Style = AnsiColor::Yellow.on_default().bold();
 
 /// Standard output, buffered, with colour only where a terminal wants it. Flush it when done.
 pub(crate) fn stdout() -> impl Write {
-    io::BufWriter::new(anstream::stdout().lock())
+    Harmless::new(anstream::stdout().lock())
+}
+
+/// The same for a host, which reads through a pipe and still shows colour.
+pub(crate) fn coloured_stdout() -> impl Write {
+    let choice = if anstyle_query::no_color() { ColorChoice::Never } else { ColorChoice::Always };
+    Harmless::new(AutoStream::new(io::stdout(), choice))
+}
+
+/// The same as [`stdout`] for standard error. It is flushed when it is dropped.
+pub(crate) fn stderr() -> impl Write {
+    Harmless::new(anstream::stderr().lock())
 }
 
 /// Standard output for JSON, which needs no filter for colour. Flush it when done.
@@ -24,10 +41,9 @@ pub(crate) fn plain_stdout() -> impl Write {
     io::BufWriter::new(io::stdout().lock())
 }
 
-/// Writes a value as one line of JSON.
+/// Writes a value as one line of JSON, in which nothing can steer a terminal.
 pub(crate) fn json_line(out: &mut impl Write, value: &impl Serialize) -> io::Result<()> {
-    serde_json::to_writer(&mut *out, value)?;
-    out.write_all(b"\n")
+    writeln!(out, "{}", escaped(&serde_json::to_string(value)?))
 }
 
 /// The columns to draw in: the terminal's or `COLUMNS`, within what reads well.
@@ -45,8 +61,7 @@ pub(crate) fn paint(style: Style, text: impl Display) -> String {
 pub(crate) fn clean(text: &str) -> String {
     let harmless = |c: char| match c {
         '\n' | '\r' | '\t' => ' ',
-        '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}' => char::REPLACEMENT_CHARACTER,
-        c if c.is_control() => char::REPLACEMENT_CHARACTER,
+        c if steers(c) => char::REPLACEMENT_CHARACTER,
         c => c,
     };
     text.chars().map(harmless).collect()
@@ -80,6 +95,29 @@ pub(crate) fn wrap(text: &str, columns: usize) -> Vec<String> {
     textwrap::wrap(&clean(text), options).into_iter().map(String::from).collect()
 }
 
+/// Lines with a label before the first, and as many spaces before the rest. `label` may be painted,
+/// and takes `columns`.
+pub(crate) fn beside(
+    label: &str,
+    columns: usize,
+    lines: impl IntoIterator<Item = String>,
+) -> Vec<String> {
+    let line = |(place, text)| match place {
+        0 => format!("{label}{text}"),
+        _ => format!("{:columns$}{text}", ""),
+    };
+    lines.into_iter().enumerate().map(line).collect()
+}
+
+/// [`beside`] a dim label.
+pub(crate) fn labelled(
+    label: &str,
+    columns: usize,
+    lines: impl IntoIterator<Item = String>,
+) -> Vec<String> {
+    beside(&paint(DIM, cell(label, columns)), columns, lines)
+}
+
 /// A bar on standard error, if that is a terminal, which goes away when it is dropped.
 pub(crate) fn progress(doing: &'static str, total: usize) -> ProgressBar {
     let style = ProgressStyle::with_template("{msg} {wide_bar} {pos}/{len}, {elapsed}");
@@ -102,7 +140,7 @@ pub(crate) fn note(message: &str) {
 fn tell(style: Style, label: &str, message: &str) {
     let lines: Vec<_> = message.lines().map(clean).collect();
     // With stderr closed there is nobody left to tell.
-    let _ = writeln!(anstream::stderr(), "{}: {}", paint(style, label), lines.join("\n"));
+    let _ = writeln!(stderr(), "{}: {}", paint(style, label), lines.join("\n"));
 }
 
 /// Such as "1 step" and "2 steps".

@@ -1,5 +1,7 @@
 //! Did a change really help? Results of two or more agents on the same tasks, compared in pairs.
 //!
+//! This crate is internal to sakshi: any release may change its API.
+//!
 //! A [`Sheet`] is CSV or JSON lines as people and spreadsheets save them. [`Results`] finds the
 //! tasks, agents and scores in sheets, and [`Results::compare`] gives a [`Comparison`] of each agent
 //! with the baseline. Whatever is left out on the way is named.
@@ -32,7 +34,7 @@ pub use comparison::{Comparison, Method, Verdict};
 pub use effect::Effect;
 pub use report::{charts, page, tables};
 pub use results::Results;
-pub use score::Decimal;
+pub use score::{Decimal, has_passed};
 pub use sheet::Sheet;
 
 /// Why nothing could be compared. It names the file and the line where there is one.

@@ -92,6 +92,16 @@ impl Score {
     }
 }
 
+/// A cell as a pass or a failure: 1 or 0, or a word such as `true` or `failed`.
+pub fn has_passed(cell: &str) -> Option<bool> {
+    match Score::read(cell) {
+        Score::Plain(1.0, _) | Score::Ambiguous { point: 1.0, .. } => Some(true),
+        Score::Ambiguous { comma: 1.0, .. } => Some(true),
+        Score::Plain(0.0, _) => Some(false),
+        _ => None,
+    }
+}
+
 /// A number as a spreadsheet shows it: with a sign or brackets, a currency or a percent sign, and
 /// its thousands in groups.
 fn number(text: &str, decimal: char, grouping: char) -> Option<f64> {

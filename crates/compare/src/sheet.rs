@@ -10,6 +10,11 @@ use crate::{Result, listed, quoted, refuse};
 
 /// The most columns that a file may have.
 const MOST_COLUMNS: usize = 500;
+const MOST_ROWS: usize = 1_000_000;
+/// Empty ones count too: each takes many times the room of its separator.
+const MOST_CELLS: usize = 5_000_000;
+/// Of a column.
+const LONGEST_NAME: usize = 1 << 10;
 
 /// One file's table.
 #[derive(Debug, Clone, PartialEq)]
@@ -35,11 +40,40 @@ impl Row {
     }
 }
 
+/// How much of a file has been taken in.
+#[derive(Default)]
+struct Size {
+    rows: usize,
+    cells: usize,
+}
+
+impl Size {
+    fn add(&mut self, row: &Row, name: &str) -> Result<()> {
+        (self.rows, self.cells) = (self.rows + 1, self.cells + row.cells.len());
+        self.check(name)
+    }
+
+    fn check(&self, name: &str) -> Result<()> {
+        if self.rows > MOST_ROWS || self.cells > MOST_CELLS {
+            return refuse(format!("{name} has more than {MOST_ROWS} rows or {MOST_CELLS} cells"));
+        }
+        Ok(())
+    }
+}
+
 impl Sheet {
     /// Reads CSV with any usual separator, JSON lines or a JSON array. `name` is what messages call
     /// it, and `task_column`, if known, helps to find the header below a title.
     pub fn read(name: &str, text: &str, task_column: Option<&str>) -> Result<Self> {
         let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n");
+        let marks = |mark| text.bytes().filter(|byte| *byte == mark).count();
+        if text.len() > MOST_CELLS {
+            Size {
+                rows: 0,
+                cells: delimited::SEPARATORS.map(marks).into_iter().max().unwrap_or(0),
+            }
+            .check(name)?;
+        }
         let mut sheet = Self {
             name: name.to_owned(),
             columns: Vec::new(),
@@ -58,6 +92,12 @@ impl Sheet {
         } else if !start.is_empty() {
             delimited::fill(&mut sheet, &text, task_column)?;
         }
+        if let Some(column) = sheet.columns.iter().find(|column| column.len() > LONGEST_NAME) {
+            let (column, most) = (quoted(column), LONGEST_NAME >> 10);
+            return refuse(format!(
+                "{name}: the name of column {column} is longer than {most} KiB"
+            ));
+        }
         if sheet.rows.is_empty() {
             return refuse(
                 sheet.problems.first().cloned().unwrap_or(format!("{name} has no rows of results")),
@@ -66,13 +106,24 @@ impl Sheet {
         Ok(sheet)
     }
 
+    /// Each row's line and cells. Empty cells at its end may be absent.
+    pub fn records(&self) -> impl Iterator<Item = (u64, &[String])> {
+        self.rows.iter().map(|row| (row.line, &*row.cells))
+    }
+
+    /// The lines that could not be used, each with its place and cause.
+    pub fn problems(&self) -> &[String] {
+        &self.problems
+    }
+
     /// The column with this name, however it is capitalised or spaced.
-    pub(crate) fn find(&self, name: &str) -> Option<usize> {
+    pub fn find(&self, name: &str) -> Option<usize> {
         let exact = self.columns.iter().position(|column| column == name);
         exact.or_else(|| self.columns.iter().position(|column| plain(column) == plain(name)))
     }
 
-    pub(crate) fn named(&self, name: &str) -> Result<usize> {
+    /// The same, or an error that lists the columns.
+    pub fn named(&self, name: &str) -> Result<usize> {
         let missing = || {
             refuse(format!(
                 "{} has no column {}; it has {}",

@@ -31,7 +31,7 @@ pub(crate) fn lookup(tool: Tool, arguments: &Members, subject_keys: &[&str]) -> 
     let subject = arguments.get(subject_key).texts().collect::<Vec<_>>().join(" ");
     let mut details: Vec<String> = arguments
         .iter()
-        .filter(|(key, _)| key != subject_key && key != "description")
+        .filter(|(key, _)| key != subject_key && !matches!(&**key, "description" | "kind"))
         .filter_map(|(key, value)| Some(format!("{key}={}", value.string()?)))
         .collect();
     details.sort();

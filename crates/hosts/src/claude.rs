@@ -1,9 +1,9 @@
 //! Claude Code's transcripts: a line for each block of each message, among much bookkeeping.
 
 pub(crate) mod hook;
-mod prompts;
-mod results;
-mod tools;
+pub(crate) mod prompts;
+pub(crate) mod results;
+pub(crate) mod tools;
 pub(crate) mod usage;
 
 use std::collections::VecDeque;

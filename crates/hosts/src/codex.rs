@@ -8,13 +8,13 @@ mod code_mode;
 mod hindsight;
 pub(crate) mod hook;
 mod items;
-mod patch;
-mod prompts;
-mod results;
+pub(crate) mod patch;
+pub(crate) mod prompts;
+pub(crate) mod results;
 mod script;
 mod site;
 mod tokens;
-mod tools;
+pub(crate) mod tools;
 pub(crate) mod usage;
 
 use std::path::Path;

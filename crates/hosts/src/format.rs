@@ -7,7 +7,7 @@ use serde::{Serialize, Serializer};
 
 use crate::json::Members;
 use crate::ledger::Ledger;
-use crate::{claude, codex, events, gemini};
+use crate::{atif, claude, codex, events, gemini, mini, openhands, swe_agent};
 
 /// A format of transcript. It displays as its name and serializes as its [`id`](Format::id).
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
@@ -21,11 +21,27 @@ pub enum Format {
     Codex,
     /// A Gemini CLI chat, as JSON lines or as one document.
     Gemini,
+    /// A trajectory of SWE-agent.
+    SweAgent,
+    /// A trajectory of mini-swe-agent, or its bare list of messages.
+    MiniSweAgent,
+    /// OpenHands' events, the output of its evaluations, or its logs of model calls.
+    OpenHands,
+    /// The Agent Trajectory Interchange Format.
+    Atif,
 }
 
 /// In the order of [`Format`]'s variants.
-pub(crate) static DIALECTS: [Dialect; 4] =
-    [events::DIALECT, claude::DIALECT, codex::DIALECT, gemini::DIALECT];
+pub(crate) static DIALECTS: [Dialect; 8] = [
+    events::DIALECT,
+    claude::DIALECT,
+    codex::DIALECT,
+    gemini::DIALECT,
+    swe_agent::DIALECT,
+    mini::DIALECT,
+    openhands::DIALECT,
+    atif::DIALECT,
+];
 
 /// All that the rest of the crate knows about a format.
 pub(crate) struct Dialect {
@@ -62,7 +78,8 @@ pub(crate) trait Reader {
 }
 
 impl Format {
-    /// The name for scripts: `events`, `claude-code`, `codex` or `gemini`.
+    /// The name for scripts: `events`, `claude-code`, `codex`, `gemini`, `swe-agent`,
+    /// `mini-swe-agent`, `openhands` or `atif`.
     pub fn id(self) -> &'static str {
         self.dialect().id
     }
@@ -70,6 +87,12 @@ impl Format {
     /// The name for people, such as "Claude Code".
     pub fn name(self) -> &'static str {
         self.dialect().name
+    }
+
+    /// Whether this is a benchmark's format. Such a file may hold many runs, each from its own
+    /// `Start`. They know nothing of each other, and their paths are those of a sandbox.
+    pub fn is_trajectory(self) -> bool {
+        matches!(self, Self::SweAgent | Self::MiniSweAgent | Self::OpenHands | Self::Atif)
     }
 
     pub(crate) fn dialect(self) -> &'static Dialect {

@@ -6,8 +6,8 @@
 mod hindsight;
 pub(crate) mod hook;
 mod prompts;
-mod results;
-mod tools;
+pub(crate) mod results;
+pub(crate) mod tools;
 pub(crate) mod usage;
 
 use std::path::Path;

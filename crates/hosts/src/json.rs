@@ -7,6 +7,7 @@ use std::borrow::Cow;
 use std::fmt;
 
 use jiff::Timestamp;
+use sakshi_supervisor::slips::{Syntax, cause_of};
 use serde::de::{Deserialize, Deserializer, IgnoredAny, MapAccess, SeqAccess, Visitor};
 use serde_json::Value;
 use serde_json::value::RawValue;
@@ -14,7 +15,7 @@ use serde_json::value::RawValue;
 use crate::strings;
 
 /// Entries of one list or object beyond this many are skipped, to bound memory.
-const MOST_ENTRIES: usize = 1 << 16;
+pub(crate) const MOST_ENTRIES: usize = 1 << 16;
 /// A tree can take thirty times the room of its text, so longer text is not made into one.
 const LONGEST_TREE: usize = 256 << 10;
 
@@ -31,12 +32,12 @@ impl<'de: 'a, 'a> Deserialize<'de> for Json<'a> {
 /// Reads a whole record as a wire struct, or says why it is none.
 pub(crate) fn record<'a, T: Deserialize<'a>>(text: &'a str) -> Result<T, String> {
     if !text.starts_with('{') {
-        return Err("not a JSON object".to_owned());
+        return Err(Syntax::Json.explain("not a JSON object", text, 1));
     }
     serde_json::from_str(text).map_err(|error| {
-        let message = error.to_string();
-        let cause = message.rsplit_once(" at line ").map_or(message.as_str(), |(cause, _)| cause);
-        format!("not JSON: {cause} at column {}", error.column())
+        let cause = cause_of(&error);
+        let cause = format!("not JSON: {cause} at column {}", error.column());
+        Syntax::Json.explain(&cause, text, error.line())
     })
 }
 

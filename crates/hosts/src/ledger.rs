@@ -64,6 +64,8 @@ pub(crate) struct Ledger {
     pub(crate) line: u64,
     /// The subagent that the whole file belongs to.
     pub(crate) owner: Option<String>,
+    /// Whether a line that is not UTF-8 has been warned of.
+    pub(crate) has_lost_characters: bool,
     entries: VecDeque<Entry>,
     open: VecDeque<OpenCall>,
     open_bytes: usize,
@@ -82,6 +84,22 @@ impl Ledger {
 
     pub(crate) fn warn(&mut self, cause: impl Into<String>) {
         self.entries.push_back(Entry::Warning(Warning { line: self.line, cause: cause.into() }));
+    }
+
+    /// How many entries have not been taken yet.
+    pub(crate) fn waiting(&self) -> usize {
+        self.entries.len()
+    }
+
+    pub(crate) fn has_started(&self) -> bool {
+        self.started
+    }
+
+    /// Ends the run so far, and forgets it: the file goes on with another.
+    pub(crate) fn next_run(&mut self) {
+        self.end_all_turns();
+        let entries = std::mem::take(&mut self.entries);
+        *self = Self { entries, line: self.line, ..Self::default() };
     }
 
     /// Passes on an event that needs nothing added.

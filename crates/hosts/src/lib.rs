@@ -1,11 +1,14 @@
 //! The transcripts and live [hooks](hook) of coding agents, as events.
 //!
+//! This crate is internal to sakshi: any release may change its API.
+//!
 //! A [`Transcript`] tells the [`Format`] of one file from its content and streams it as the
 //! supervisor's events. A [`Session`] merges a main transcript with those of its subagents, which
 //! [`group_sessions`] finds. [`recent_transcripts`] lists what the hosts have left on a computer.
 //!
 //! In a host's format a step is exactly one `Call` event, and its result is a later `Tool` event
 //! with the same id. A background job has two results: `Ending::Running`, and then how it ended.
+//! A benchmark's file may hold many runs, each from its own `Start`. Any file may be gzipped.
 //! Event lines are passed on as written, and may have a `Tool` without a `Call`.
 //!
 //! ```
@@ -34,15 +37,26 @@ mod codex;
 mod events;
 mod gemini;
 
+// The formats of benchmarks, and what they share.
+mod atif;
+mod mini;
+mod openhands;
+mod swe_agent;
+mod trajectory;
+
+mod archive;
 mod calls;
+mod detect;
 mod document;
 mod folders;
 mod format;
+mod gzip;
 pub mod hook;
 mod host;
 mod json;
 mod ledger;
 mod markup;
+mod meter;
 mod recent;
 mod seen;
 mod session;
@@ -51,6 +65,7 @@ pub mod text;
 mod transcript;
 mod usage;
 
+pub use archive::Archive;
 pub use events::EventLine;
 pub use format::Format;
 pub use host::{Host, UnknownHost};

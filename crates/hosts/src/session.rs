@@ -3,7 +3,7 @@
 mod group;
 
 use std::collections::VecDeque;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use jiff::Timestamp;
 use sakshi_supervisor::event::{Event, EventKind};
@@ -39,7 +39,7 @@ pub struct SessionFile {
 pub struct Session {
     files: Vec<SessionFile>,
     /// Subagents' files by their first time. Each is opened only when that time comes.
-    waiting: VecDeque<(Option<Timestamp>, usize)>,
+    waiting: VecDeque<(Option<Timestamp>, usize, PathBuf)>,
     sources: Vec<Source>,
     bytes_of_closed_files: u64,
     run: Option<String>,
@@ -50,7 +50,8 @@ pub struct Session {
 #[derive(Debug)]
 struct Source {
     file: usize,
-    transcript: Transcript,
+    /// Boxed, since a source is moved for every entry.
+    transcript: Box<Transcript>,
     next: Entry,
     /// The time of `next`, or of the last entry that had one.
     at: Option<Timestamp>,
@@ -59,10 +60,14 @@ struct Source {
 impl Session {
     /// Opens the main transcript. A subagent's file that cannot be opened becomes a warning.
     pub fn open(paths: &SessionPaths) -> Result<Self, OpenError> {
-        let mut session = Self::of_one(paths.main(), Transcript::open(paths.main())?);
+        let transcript = match paths.parts.as_slice() {
+            [] => Transcript::open(paths.main())?,
+            parts => Transcript::of_parts(parts.to_vec())?,
+        };
+        let mut session = Self::of_one(paths.main(), transcript);
         let format = session.files[MAIN].format;
         for subagent in &paths.subagents {
-            session.waiting.push_back((subagent.start, session.files.len()));
+            session.waiting.push_back((subagent.start, session.files.len(), subagent.path.clone()));
             session.files.push(SessionFile { path: subagent.path.clone(), format });
         }
         Ok(session)
@@ -79,13 +84,25 @@ impl Session {
             project: None,
             seen: Seen::default(),
         };
-        session.draw_from(MAIN, transcript, None);
+        session.draw_from(MAIN, transcript.into(), None);
         session
     }
 
     /// The main transcript, then the subagents' in the order that they started.
     pub fn files(&self) -> &[SessionFile] {
         &self.files
+    }
+
+    /// Lists the files below `folder` as if they were below `name`. They are still read from where
+    /// they are.
+    #[must_use]
+    pub fn shown_below(mut self, folder: &Path, name: &Path) -> Self {
+        for file in &mut self.files {
+            if let Ok(rest) = file.path.strip_prefix(folder) {
+                file.path = name.join(rest);
+            }
+        }
+        self
     }
 
     /// How many bytes have been taken from all the files.
@@ -95,7 +112,7 @@ impl Session {
     }
 
     /// Lines up the transcript's next entry, or closes it if it has none.
-    fn draw_from(&mut self, file: usize, mut transcript: Transcript, at: Option<Timestamp>) {
+    fn draw_from(&mut self, file: usize, mut transcript: Box<Transcript>, at: Option<Timestamp>) {
         match transcript.next() {
             Some(next) => {
                 let at = if let Entry::Event(event) = &next { event.at.or(at) } else { at };
@@ -111,13 +128,13 @@ impl Session {
             let has_started = self.run.is_some();
             let order = |source: &Source| (source.at.filter(|_| has_started), source.file);
             let first = self.sources.iter().map(order).zip(0..).min();
-            if let Some(&(start, file)) = self.waiting.front()
+            if let Some(&(start, file, _)) = self.waiting.front()
                 && self.sources.len() < MOST_OPEN_FILES
                 && first.is_none_or(|(first, _)| (start, file) < first)
             {
-                self.waiting.pop_front();
-                match Transcript::open(&self.files[file].path) {
-                    Ok(transcript) => self.draw_from(file, transcript, start),
+                let (.., path) = self.waiting.pop_front()?;
+                match Transcript::open(path) {
+                    Ok(transcript) => self.draw_from(file, transcript.into(), start),
                     Err(error) => {
                         let warning = Warning { line: 1, cause: error.to_string() };
                         return Some((file, Entry::Warning(warning)));

@@ -1,25 +1,22 @@
 //! One file, read as a stream of events.
 
-use std::cell::Cell;
+use std::borrow::Cow;
+use std::collections::VecDeque;
 use std::fmt;
 use std::fs::File;
-use std::io::{self, BufRead, Cursor, Read};
-use std::path::Path;
-use std::rc::Rc;
+use std::io::{self, BufRead, Read};
+use std::path::{Path, PathBuf};
 
 use sakshi_supervisor::event::Event;
 
-use crate::document::{Document, Opening};
-use crate::format::{DIALECTS, Dialect, Format, Reader};
-use crate::json::{self, Members};
+use crate::document::Document;
+use crate::format::{DIALECTS, Format, Reader};
 use crate::ledger::Ledger;
-use crate::text::{self, LONGEST_LINE, Line, Lines};
-
-/// How much of a file is looked at to tell a binary file or a single document.
-const HEAD_BYTES: u64 = 8 << 10;
-/// A file is no transcript if it has no telling record within this many lines or bytes.
-const MOST_LINES_TO_DETECT: usize = 5_000;
-const MOST_BYTES_TO_DETECT: u64 = 32 << 20;
+use crate::meter::{Count, Meter};
+use crate::openhands::Piece;
+use crate::text::{self, LONGEST_LINE, LONGEST_SKIP, Line, Lines};
+use crate::trajectory::skim::{Skimmer, Value};
+use crate::{detect, gzip, json};
 
 /// What reading a transcript yields.
 #[derive(Debug, Clone, PartialEq)]
@@ -62,17 +59,67 @@ pub enum OpenError {
     /// It is text in none of the known formats.
     #[error("not a transcript: it is in none of the known formats ({})", format_names())]
     UnknownFormat,
+    /// It is a tar archive, which [`Archive`](crate::Archive) unpacks.
+    #[error("it is a tar archive, which is unpacked only where its own path is given")]
+    Archive,
+    /// It may be a transcript, but breaks off before that can be told.
+    #[error("too damaged to read: {0}")]
+    Damaged(String),
+}
+
+impl OpenError {
+    /// Whether the file is simply something else, and nothing is wrong with it.
+    pub fn is_other_file(&self) -> bool {
+        matches!(self, Self::Empty | Self::Binary | Self::UnknownFormat)
+    }
 }
 
 fn format_names() -> String {
     DIALECTS.iter().map(|dialect| dialect.name).collect::<Vec<_>>().join(", ")
 }
 
-type Text = Box<dyn BufRead>;
+pub(crate) type Text = Box<dyn BufRead>;
 
-enum Records {
+pub(crate) enum Records {
     Lines(Lines<Text>),
     Document(Document<Text>),
+    Values(Values),
+}
+
+/// The JSON values of a benchmark's file.
+pub(crate) struct Values {
+    /// Those that were read to tell the format.
+    pub(crate) first: VecDeque<Value>,
+    pub(crate) skimmer: Skimmer,
+    pub(crate) rest: Text,
+}
+
+impl Values {
+    fn next_value(&mut self) -> io::Result<Option<Value>> {
+        match self.first.pop_front() {
+            None => self.skimmer.next_value(&mut self.rest),
+            first => Ok(first),
+        }
+    }
+
+    /// Hands the next value to `reader`. Returns whether there may be another.
+    fn read_next(&mut self, reader: &mut dyn Reader, ledger: &mut Ledger) -> io::Result<bool> {
+        let Some(Value { text, line, warnings }) = self.next_value()? else {
+            ledger.line = self.skimmer.line();
+            return Ok(false);
+        };
+        for warning in warnings {
+            ledger.line = warning.line;
+            ledger.warn(warning.cause);
+        }
+        ledger.line = line;
+        if !text.is_empty()
+            && let Err(cause) = reader.read(&text, ledger)
+        {
+            ledger.warn(cause);
+        }
+        Ok(true)
+    }
 }
 
 /// The entries of one file, read as they are asked for.
@@ -82,7 +129,10 @@ pub struct Transcript {
     ledger: Ledger,
     /// `None` once the file has ended.
     records: Option<Records>,
-    bytes_read: Rc<Cell<u64>>,
+    bytes_read: Count,
+    /// What has been unpacked since the last record ended.
+    in_record: Count,
+    fault: gzip::Fault,
 }
 
 impl Transcript {
@@ -107,35 +157,39 @@ impl Transcript {
     }
 
     fn detect(source: impl Read + 'static, path: Option<&Path>) -> Result<Self, OpenError> {
-        let bytes_read = Rc::new(Cell::new(0));
-        let mut rest = text::decode(Counted { source, count: Rc::clone(&bytes_read) });
-        let mut head = Vec::new();
-        rest.by_ref().take(HEAD_BYTES).read_to_end(&mut head)?;
-        // A crash can leave a run of zeros in a file that is otherwise good.
-        if head.contains(&0) && !head.windows(3).any(|bytes| bytes == b"\":\"") {
-            return Err(OpenError::Binary);
-        }
-
+        let (bytes_read, in_record) = (Count::default(), Count::default());
+        let fault = gzip::Fault::default();
+        let bytes = gzip::unpacked(Meter::new(source, &bytes_read), &fault)?;
+        let bytes = Meter::new(bytes, &in_record).up_to(LONGEST_SKIP, text::endless);
         let mut ledger = Ledger::default();
-        let (format, reader, records) = if let Some((dialect, opening)) = as_document(&head) {
-            let mut reader = (dialect.reader)(path);
-            // `as_document` has parsed the header, so it is not broken.
-            let _ = reader.read(&opening.header, &mut ledger);
-            let text: Text = Box::new(Cursor::new(head.split_off(opening.length)).chain(rest));
-            (dialect.format, reader, Records::Document(Document::new(text, &opening)))
-        } else {
-            let mut lines = Lines::new(Box::new(Cursor::new(head).chain(rest)) as Text);
-            let (format, reader) = read_until_known(&mut lines, path, &bytes_read, &mut ledger)?;
-            (format, reader, Records::Lines(lines))
-        };
-        Ok(Self { format, reader, ledger, records: Some(records), bytes_read })
+        let (format, reader, records) =
+            detect::open(text::decode(bytes), path, &bytes_read, &mut ledger).map_err(|error| {
+                fault.get().map_or(error, |cause| OpenError::Damaged(cause.clone()))
+            })?;
+        Ok(Self { format, reader, ledger, records: Some(records), bytes_read, in_record, fault })
+    }
+
+    /// The parts of one run, read as if they were one file.
+    pub(crate) fn of_parts(paths: Vec<PathBuf>) -> Result<Self, OpenError> {
+        Self::detect(Parts { paths: paths.into_iter(), open: Box::new(io::empty()) }, None)
+    }
+
+    /// What the file is, if it holds a single sound record that may be only a part of a run.
+    pub(crate) fn into_piece(self) -> Option<Piece> {
+        let Records::Values(mut values) = self.records? else { return None };
+        let value = values.next_value().ok()??;
+        let piece = Piece::of(&json::record(&value.text).ok()?)?;
+        let is_alone = values.next_value().ok()?.is_none();
+        (is_alone && value.warnings.is_empty() && self.fault.get().is_none()).then_some(piece)
     }
 
     /// Reads one record into the ledger. Returns `None` if the file had ended before.
     fn advance(&mut self) -> Option<()> {
         let (reader, ledger) = (self.reader.as_mut(), &mut self.ledger);
+        self.in_record.set(0);
         let more = match self.records.as_mut()? {
             Records::Document(document) => document.read_next(reader, ledger),
+            Records::Values(values) => values.read_next(reader, ledger),
             Records::Lines(lines) => lines.next_line().map(|line| {
                 line.map(|line| read_line(&line, ledger, |text, ledger| reader.read(text, ledger)))
                     .is_some()
@@ -146,6 +200,7 @@ impl Transcript {
             ledger.warn(format!("cannot read from here on: {error}"));
         }
         if !more.unwrap_or(false) {
+            self.fault.get().into_iter().for_each(|cause| ledger.warn(cause));
             reader.finish(ledger);
             ledger.finish();
             self.records = None;
@@ -173,47 +228,8 @@ impl fmt::Debug for Transcript {
     }
 }
 
-fn as_document(head: &[u8]) -> Option<(&'static Dialect, Opening)> {
-    DIALECTS.iter().find_map(|dialect| {
-        let opening = Opening::find(head, dialect.document_list?)?;
-        let recognised = (dialect.recognises)(&json::record(&opening.header).ok()?);
-        recognised.then_some((dialect, opening))
-    })
-}
-
-/// Reads lines up to and including the first that tells the format.
-fn read_until_known(
-    lines: &mut Lines<Text>,
-    path: Option<&Path>,
-    bytes_read: &Cell<u64>,
-    ledger: &mut Ledger,
-) -> Result<(Format, Box<dyn Reader>), OpenError> {
-    let mut failure = OpenError::Empty;
-    for _ in 0..MOST_LINES_TO_DETECT {
-        let Some(line) = lines.next_line()? else { break };
-        let mut known = None;
-        read_line(&line, ledger, |text, ledger| {
-            let record: Members = json::record(text)?;
-            match DIALECTS.iter().find(|dialect| (dialect.recognises)(&record)) {
-                Some(dialect) => {
-                    known.insert((dialect.format, (dialect.reader)(path))).1.read(text, ledger)
-                }
-                None => Ok(()),
-            }
-        });
-        if let Some(known) = known {
-            return Ok(known);
-        }
-        failure = OpenError::UnknownFormat;
-        if line.text.is_some() && bytes_read.get() > MOST_BYTES_TO_DETECT {
-            break;
-        }
-    }
-    Err(failure)
-}
-
 /// Hands a line to `read`, and warns if it is broken.
-fn read_line(
+pub(crate) fn read_line(
     line: &Line,
     ledger: &mut Ledger,
     read: impl FnOnce(&str, &mut Ledger) -> Result<(), String>,
@@ -223,21 +239,32 @@ fn read_line(
         return ledger.warn(format!("skipped: longer than {} MiB", LONGEST_LINE >> 20));
     };
     match read(text, ledger) {
+        Ok(()) if matches!(text, Cow::Owned(_)) && !ledger.has_lost_characters => {
+            ledger.has_lost_characters = true;
+            ledger.warn("the text is not UTF-8, so some characters are read as \u{fffd}");
+        }
         Ok(()) => {}
         Err(cause) if line.complete || !cause.contains("EOF while parsing") => ledger.warn(cause),
         Err(_) => ledger.warn("the file ends in the middle of this line"),
     }
 }
 
-struct Counted<R> {
-    source: R,
-    count: Rc<Cell<u64>>,
+/// Files as one text. Each is opened when the one before has ended.
+struct Parts {
+    paths: std::vec::IntoIter<PathBuf>,
+    open: Box<dyn Read>,
 }
 
-impl<R: Read> Read for Counted<R> {
+impl Read for Parts {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        let length = self.source.read(buffer)?;
-        self.count.set(self.count.get() + length as u64);
-        Ok(length)
+        loop {
+            let length = self.open.read(buffer)?;
+            if length > 0 || buffer.is_empty() {
+                return Ok(length);
+            }
+            let Some(path) = self.paths.next() else { return Ok(0) };
+            let bytes = gzip::unpacked(File::open(path)?, &gzip::Fault::default())?;
+            self.open = Box::new(text::decode(bytes).chain(&b"\n"[..]));
+        }
     }
 }

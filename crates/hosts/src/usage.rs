@@ -37,6 +37,17 @@ impl Usage {
             tokens: all.saturating_sub(cached.and_then(count).unwrap_or(0)),
         })
     }
+
+    /// The same for counts as OpenAI's APIs and ATIF name them.
+    pub(crate) fn of_model_api(id: &str, counts: &Members) -> Option<Self> {
+        let used = ["prompt_tokens", "completion_tokens", "input_tokens", "output_tokens"];
+        let used = if counts.has(used[0]) { &used[..2] } else { &used[1..] };
+        let usage = Self::read(id, None, counts, used, None)?;
+        let details = counts.first_of(&["prompt_tokens_details", "input_tokens_details"]);
+        let cached = counts.get("cached_tokens").or(details.get("cached_tokens")).integer();
+        let cached = cached.and_then(|count| u64::try_from(count).ok()).unwrap_or(0);
+        Some(Self { tokens: usage.tokens.saturating_sub(cached), ..usage })
+    }
 }
 
 /// One agent's total, in bounded room.

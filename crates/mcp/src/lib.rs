@@ -1,5 +1,7 @@
 //! sakshi's MCP server: an agent looks at its own run, asks its person, and remembers.
 //!
+//! This crate is internal to sakshi: any release may change its API.
+//!
 //! [`serve`] speaks the protocol on standard input and output until the input closes. Each tool
 //! reads its arguments, calls one operation of the store and words the result. The store is opened
 //! for each call and closed after it, so an idle server holds nothing. What depends on the computer
@@ -7,6 +9,7 @@
 
 mod call;
 mod echo;
+mod intake;
 mod reply;
 mod server;
 mod tool;
@@ -38,13 +41,18 @@ pub trait Surroundings: Send + Sync + 'static {
     fn claude_session(&self) -> Option<String>;
     /// A question has been filed, and word of it may be waiting to go out.
     fn announce(&self);
+    /// A question is queued for a team's budget, whose ruling is wanted now.
+    fn consult_team(&self, _store: &mut Store) {}
+    /// An agent is waiting for an answer that may be given on another machine.
+    fn await_team(&self) {}
 }
 
 /// Serves one client on standard input and output, and returns when the input closes.
 pub fn serve(surroundings: impl Surroundings) -> io::Result<()> {
     let runtime = tokio::runtime::Builder::new_current_thread().enable_time().build()?;
+    let refusal = intake::Refusal::default();
     let served = runtime.block_on(async {
-        let (transport, closed) = transport::stdio();
+        let (transport, closed) = transport::stdio(&refusal);
         match server::Server::new(Arc::new(surroundings), closed).serve(transport).await {
             Ok(service) => service.waiting().await.map(drop).map_err(io::Error::other),
             Err(ServerInitializeError::ConnectionClosed(_)) => Ok(()),
@@ -53,5 +61,5 @@ pub fn serve(surroundings: impl Surroundings) -> io::Result<()> {
     });
     // A call that still waits for a locked store has nobody left to answer.
     runtime.shutdown_background();
-    served
+    refusal.get().map_or(served, |cause| Err(io::Error::other(cause.clone())))
 }

@@ -7,6 +7,8 @@ use rmcp::{ErrorData, RoleServer};
 use tokio::io::AsyncReadExt;
 use tokio::sync::watch;
 
+use crate::intake::{Intake, Refusal};
+
 /// The method that a call is given whose arguments are no object. rmcp would answer it with an
 /// error of the protocol, which a model never gets to see.
 pub(crate) const MALFORMED_CALL: &str = "tools/malformed-call";
@@ -20,10 +22,10 @@ struct Stdio<T> {
     has_begun: bool,
 }
 
-pub(crate) fn stdio() -> (impl Transport<RoleServer>, Closed) {
+pub(crate) fn stdio(refusal: &Refusal) -> (impl Transport<RoleServer> + use<>, Closed) {
     let (open, closed) = watch::channel(());
     // A last line counts even without its line break.
-    let input = tokio::io::stdin().chain(&b"\n"[..]);
+    let input = Intake::new(tokio::io::stdin().chain(&b"\n"[..]), refusal);
     let inner = AsyncRwTransport::new(input, tokio::io::stdout());
     (Stdio { inner, open: Some(open), has_begun: false }, closed)
 }

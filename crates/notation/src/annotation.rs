@@ -20,7 +20,7 @@ pub enum Granularity {
 
 impl Granularity {
     /// The granularity with this number.
-    pub fn from_level(level: u8) -> Option<Granularity> {
+    pub(crate) fn from_level(level: u8) -> Option<Granularity> {
         use Granularity::{Atom, Claim, Episode, Invariant, Procedure};
         [Atom, Episode, Claim, Procedure, Invariant].get(usize::from(level)).copied()
     }
@@ -131,7 +131,7 @@ impl Flag {
     }
 
     /// The flag with this tag. Case matters.
-    pub fn from_tag(tag: &str) -> Option<Flag> {
+    pub(crate) fn from_tag(tag: &str) -> Option<Flag> {
         Flag::ALL.iter().copied().find(|flag| flag.tag() == tag)
     }
 }
@@ -171,7 +171,10 @@ impl Marker {
         type Admits = fn(Option<char>) -> bool;
         const STARTS: [(&str, Marker, Admits); 8] = [
             ("G:", Marker::Granularity, |next| matches!(next, Some('0'..='9'))),
-            ("A:", Marker::Affect, |next| matches!(next, Some('0'..='9' | '+' | '-' | '.'))),
+            // A typeset minus makes a fault with a remedy, where it would hide every annotation.
+            ("A:", Marker::Affect, |next| {
+                matches!(next, Some('0'..='9' | '+' | '-' | '.' | '−' | '–'))
+            }),
             ("F:", Marker::Flags, |next| next.is_some_and(char::is_alphabetic)),
             ("<=@", Marker::DerivedFrom, |_| true),
             ("src:", Marker::Source, |next| next.is_some_and(|c| c != ':')),

@@ -74,7 +74,7 @@ impl Kind {
     }
 
     /// The kind with this tag. Case matters.
-    pub fn from_tag(tag: &str) -> Option<Kind> {
+    pub(crate) fn from_tag(tag: &str) -> Option<Kind> {
         Kind::ALL.iter().copied().find(|kind| kind.tag() == tag)
     }
 

@@ -11,11 +11,11 @@ impl Record {
     /// The record in its usual layout, which parses to the same fields. Prose, and a record with a
     /// part that could not be read, are returned as given, so that nothing is lost.
     pub fn print(&self) -> String {
-        if self.version() == Version::V1 || self.is_garbled() || self.breaks(Rule::Prose) {
-            self.text().to_owned()
-        } else {
-            self.fields.print()
-        }
+        let is_read =
+            self.version() != Version::V1 && !self.is_garbled() && !self.breaks(Rule::Prose);
+        let printed = is_read.then(|| self.fields.print());
+        // At the very start, a body's U+FEFF would be taken for a byte-order mark.
+        printed.filter(|it| !it.starts_with('\u{feff}')).unwrap_or_else(|| self.text().to_owned())
     }
 }
 

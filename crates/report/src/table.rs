@@ -56,10 +56,15 @@ impl From<&str> for Cell {
     }
 }
 
-/// Text that a spreadsheet will not run, even one that splits it at semicolons.
+/// Text that a spreadsheet will not run, even one that splits it at semicolons. A number stays one.
 fn inert(text: &str) -> String {
+    if text.parse().is_ok_and(f64::is_finite) {
+        return text.to_owned();
+    }
     let quiet = |part: &str| {
-        let live = part.trim_start_matches([' ', '"']).starts_with(['=', '+', '-', '@']);
+        let live = part
+            .trim_start_matches(|c: char| c.is_whitespace() || c == '"')
+            .starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠']);
         format!("{}{part}", if live { "'" } else { "" })
     };
     tame(text).split(';').map(quiet).collect::<Vec<_>>().join(";")

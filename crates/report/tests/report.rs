@@ -52,4 +52,8 @@ fn csv_holds_numbers_in_full_and_no_live_formula() {
     table.push([Cell::from("-2,\"x\"")]);
     let expected = "'@name,value\n' =cmd(),-0.3333333333333333\na;'=1+1,100\n\"'-2,\"\"x\"\"\",\n";
     assert_eq!(table.csv(), expected);
+
+    let mut table = Table::new("", &["-1.5"]);
+    ["+2e-3", "-1+1", "-inf", "\u{a0}=1", "＝1"].into_iter().for_each(|it| table.push([it.into()]));
+    assert_eq!(table.csv(), "-1.5\n+2e-3\n'-1+1\n'-inf\n'\u{a0}=1\n'＝1\n");
 }

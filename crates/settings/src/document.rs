@@ -2,8 +2,10 @@
 
 use jsonc_parser::ast::{Array, Object, ObjectProp, Value};
 use jsonc_parser::common::{Range, Ranged};
+use jsonc_parser::errors::ParseErrorKind;
 use jsonc_parser::tokens::{Token, TokenAndRange};
 use jsonc_parser::{CollectOptions, CommentCollectionStrategy, ParseOptions, parse_to_ast};
+use sakshi_supervisor::slips::{Syntax, cause_of};
 
 use crate::error::Flaw;
 
@@ -32,11 +34,16 @@ impl<'a> Document<'a> {
             CollectOptions { comments: CommentCollectionStrategy::AsTokens, tokens: true };
         let options = ParseOptions { allow_trailing_commas: false, ..ParseOptions::default() };
         let parsed = parse_to_ast(text, &collect, &options).map_err(|error| {
-            flaw(error.range().start, format!("not valid JSON: {}", lowered(&error.kind())))
+            let cause = match error.kind() {
+                ParseErrorKind::NestingDepthExceeded => "it nests more than 512 deep".to_owned(),
+                kind => format!("not valid JSON: {}", lowered(&kind)),
+            };
+            flaw(error.range().start, cause).explained(Syntax::CommentedJson, text)
         })?;
         let start = parsed.value.as_ref().map_or(0, Ranged::start);
         let Some(Value::Object(root)) = parsed.value else {
-            return Err(flaw(start, "the settings must be a JSON object".into()));
+            let flaw = flaw(start, "the settings must be a JSON object".into());
+            return Err(flaw.explained(Syntax::CommentedJson, text));
         };
         let document = Self { text, root, tokens: parsed.tokens.unwrap_or_default() };
         document.check_strictly()?;
@@ -51,9 +58,9 @@ impl<'a> Document<'a> {
             span.filter(|byte| **byte != b'\n').for_each(|byte| *byte = b' ');
         }
         serde_json::from_slice::<serde::de::IgnoredAny>(&bytes).map(drop).map_err(|error| {
-            let message = error.to_string();
-            let cause = message.split(" at line ").next().unwrap_or_default();
+            let cause = cause_of(&error);
             Flaw { line: error.line(), cause: format!("not valid JSON: {cause}") }
+                .explained(Syntax::CommentedJson, self.text)
         })
     }
 

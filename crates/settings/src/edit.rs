@@ -48,7 +48,6 @@ impl Editor<'_> {
             self.with_missing_event(document, hooks, &command)
                 .or_else(|| Some(self.without(document, &self.surplus(hooks)?.entry.nesting)))
                 .or_else(outdated)
-                .or_else(|| self.with_time_to_wait(document, hooks))
                 .or_else(|| self.with_status_line(document, launcher, status_line))
         })
     }
@@ -111,11 +110,6 @@ impl Editor<'_> {
             Some(groups) => appended(document, &groups.into(), None, &group),
             None => appended(document, &events.into(), Some(event), &[group]),
         })
-    }
-
-    fn with_time_to_wait(&self, document: &Document, hooks: &[Hook]) -> Option<String> {
-        let timeout = timeouts::of(self.host, self.host.stop_event());
-        Some(replaced(document.text, timeouts::outdated(self.host, hooks)?, &timeout.to_string()))
     }
 
     /// A second copy of a hook, or one for an event that only another version listened to.

@@ -30,11 +30,12 @@ pub(crate) struct Level {
     pub(crate) keys: Option<Vec<String>>,
 }
 
+/// The file is read again for each hook that is changed.
+const MOST_HOOKS: usize = 100;
+
 pub(crate) struct Hook {
     pub(crate) event: String,
     pub(crate) matcher: Option<String>,
-    /// Its time-out in the host's unit, and where that is written.
-    pub(crate) timeout: Option<(u64, Range)>,
     /// The index of its group in the event, and its own in the group.
     pub(crate) position: (usize, usize),
     /// Whether other hooks would change position without it.
@@ -53,6 +54,11 @@ pub(crate) fn our_hooks(document: &Document, host: Host) -> Result<Vec<Hook>, Fl
             Err(flaw) if host.hook_events().contains(&event.name.as_str()) => return Err(flaw),
             // Gemini CLI has kept switches among the events.
             Err(_) => {}
+        }
+        if hooks.len() > MOST_HOOKS {
+            let cause =
+                format!("it has more than {MOST_HOOKS} of sakshi's hooks; remove the copies");
+            return Err(Flaw::at(document.text.as_bytes(), event.range.start, cause));
         }
     }
     Ok(hooks)
@@ -89,11 +95,13 @@ fn hooks_of_event<'a>(
             found.push(Hook {
                 event: name.to_owned(),
                 matcher: group.get_string("matcher").map(|matcher| matcher.value.to_string()),
-                timeout: timeout_of(hook),
                 position: (group_index, index),
                 is_followed,
                 entry: Entry::new(launcher, command, nesting),
             });
+            if found.len() > MOST_HOOKS {
+                return Ok(found);
+            }
         }
     }
     Ok(found)
@@ -108,11 +116,6 @@ pub(crate) fn our_status_line(document: &Document) -> Option<Entry> {
 
 fn command_of<'d, 'a>(entry: &'d Value<'a>) -> Option<&'d StringLit<'a>> {
     entry.as_object()?.get_string("command")
-}
-
-fn timeout_of(hook: &Value) -> Option<(u64, Range)> {
-    let number = hook.as_object()?.get_number("timeout")?;
-    Some((number.value.parse().ok()?, number.range))
 }
 
 impl Entry {

@@ -1,7 +1,10 @@
 //! Why a settings file was left alone.
 
 use std::io;
+use std::ops::Range;
 use std::path::{Path, PathBuf};
+
+use sakshi_supervisor::slips::Syntax;
 
 /// A file that could not be read, understood or written. It has not been changed.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
@@ -36,6 +39,17 @@ impl Flaw {
     pub(crate) fn at(text: &[u8], offset: usize, cause: impl Into<String>) -> Self {
         let breaks = text.iter().take(offset).filter(|&&byte| byte == b'\n').count();
         Self { line: breaks + 1, cause: cause.into() }
+    }
+
+    /// Adds the slip in its line, if a known one is to blame.
+    pub(crate) fn explained(self, syntax: Syntax, text: &str) -> Self {
+        Self { cause: syntax.explain(&self.cause, text, self.line), ..self }
+    }
+
+    pub(crate) fn of_toml(text: &str, span: Option<Range<usize>>, message: &str) -> Self {
+        let offset = span.map_or(0, |span| span.start);
+        Self::at(text.as_bytes(), offset, format!("not valid TOML: {message}"))
+            .explained(Syntax::Toml, text)
     }
 
     pub(crate) fn in_file(self, file: &Path) -> SettingsError {

@@ -1,6 +1,6 @@
 //! What is installed for a host, found without writing anything.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use sakshi_hosts::{Homes, Host};
 
@@ -12,14 +12,15 @@ use crate::location::{Scope, SettingsFile};
 use crate::problem::Problem;
 use crate::programs::is_executable;
 use crate::switches::{read_json, switched_off};
-use crate::timeouts;
-use crate::trust::{self, Trust};
+use crate::{plugin, trust};
 
 /// One host's settings, as they bear on sakshi in one project.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Inspection {
     /// Each file that the host reads, the user's first.
     pub files: Vec<Installation>,
+    /// The file that enables our plugin, which brings hooks and a server of its own.
+    pub plugin: Option<PathBuf>,
     /// What is wrong. Not being installed is no problem.
     pub problems: Vec<Problem>,
 }
@@ -29,30 +30,10 @@ pub struct Inspection {
 pub struct Installation {
     /// The file, which need not exist.
     pub file: SettingsFile,
-    /// Which of our hooks it has.
-    pub hooks: Hooks,
-    /// The different ways in which they start sakshi; normally one.
+    /// The different ways in which our hooks start sakshi; normally one.
     pub launchers: Vec<Launcher>,
     /// Who has its status line.
     pub status_line: StatusLine,
-    /// Whether the host has been allowed to run the hooks.
-    pub trust: Trust,
-}
-
-/// How many of our hooks a file has.
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub enum Hooks {
-    /// None.
-    Absent,
-    /// One for every event.
-    Complete,
-    /// Some.
-    Partial {
-        /// The events without one.
-        missing: Vec<&'static str>,
-    },
-    /// The file cannot be read, and a [`Problem`] says why.
-    Unknown,
 }
 
 /// Who has Claude Code's one status line.
@@ -69,11 +50,12 @@ pub enum StatusLine {
 /// Looks at every file that `host` reads when it is started in `project`.
 pub fn inspect(host: Host, homes: &Homes, project: &Path) -> Inspection {
     let files = SettingsFile::all(host, homes, project);
-    let mut inspection = Inspection { files: Vec::new(), problems: Vec::new() };
+    let plugin = plugin::enabled_in(&files);
+    let mut inspection = Inspection { files: Vec::new(), plugin, problems: Vec::new() };
     for file in &files {
         inspection.look_at(file, &files, project);
     }
-    if inspection.is_installed() {
+    if inspection.is_installed() || inspection.plugin.is_some() {
         let launchers: Vec<_> = inspection.installed().flat_map(|i| i.launchers.clone()).collect();
         inspection.report(switched_off(host, &files, &launchers));
     }
@@ -98,10 +80,8 @@ impl Inspection {
     fn look_at(&mut self, file: &SettingsFile, files: &[SettingsFile], project: &Path) {
         let mut found = Installation {
             file: file.clone(),
-            hooks: Hooks::Absent,
             launchers: Vec::new(),
             status_line: StatusLine::Free,
-            trust: Trust::NotNeeded,
         };
         let read = read_json(file.path(), |document| {
             found.status_line = status_line(document);
@@ -111,34 +91,18 @@ impl Inspection {
             Ok(Some((hooks, has_comments))) if !hooks.is_empty() => {
                 self.report(rejection(file, has_comments));
                 self.check_hooks(&mut found, &hooks);
-                if let Some(obstacles) = trust::obstacles(file, &hooks, files, project) {
-                    found.trust =
-                        if obstacles.is_empty() { Trust::Recorded } else { Trust::Missing };
-                    self.report(obstacles);
-                }
+                self.report(trust::obstacles(file, &hooks, files, project));
             }
             Ok(_) => {}
-            Err(error) => {
-                found.hooks = Hooks::Unknown;
-                self.report([Problem::Unreadable(error)]);
-            }
+            Err(error) => self.report([Problem::Unreadable(error)]),
         }
         self.files.push(found);
     }
 
     fn check_hooks(&mut self, found: &mut Installation, hooks: &[Hook]) {
-        let missing = missing_events(found.file.host(), hooks);
-        found.hooks = if missing.is_empty() {
-            Hooks::Complete
-        } else {
-            self.report([Problem::MissingEvents {
-                file: found.file.clone(),
-                events: missing.clone(),
-            }]);
-            Hooks::Partial { missing }
-        };
-        if timeouts::outdated(found.file.host(), hooks).is_some() {
-            self.report([Problem::NoTimeToWait { file: found.file.clone() }]);
+        let events = missing_events(found.file.host(), hooks);
+        if !events.is_empty() {
+            self.report([Problem::MissingEvents { file: found.file.clone(), events }]);
         }
         for launcher in hooks.iter().map(|hook| &hook.entry.launcher) {
             if !found.launchers.contains(launcher) {

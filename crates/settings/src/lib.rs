@@ -1,5 +1,7 @@
 //! Puts sakshi's hooks and its MCP server into the settings of coding agents, and takes them out.
 //!
+//! This crate is internal to sakshi: any release may change its API.
+//!
 //! A [`SettingsFile`] is one host's file in one [`Scope`]. It can [`preview`](SettingsFile::preview)
 //! or [`apply`](SettingsFile::apply) a [`Request`], and leaves every byte that is not ours as it
 //! was. [`inspect`] tells what is installed and what would keep it from running. Nothing here reads
@@ -31,6 +33,7 @@ mod error;
 mod inspection;
 mod launcher;
 mod location;
+mod plugin;
 mod problem;
 mod programs;
 mod server;
@@ -43,11 +46,10 @@ mod vacancies;
 
 pub use change::{Change, Request};
 pub use error::SettingsError;
-pub use inspection::{Hooks, Inspection, Installation, StatusLine, inspect};
+pub use inspection::{Inspection, Installation, StatusLine, inspect};
 pub use launcher::{Launcher, LauncherError};
 pub use location::{Scope, SettingsFile};
 pub use problem::Problem;
-pub use programs::{is_present, stable_path};
+pub use programs::{is_on_path, is_present, stable_path};
 pub use server::{Registration, inspect_servers};
 pub use timer::Timer;
-pub use trust::Trust;

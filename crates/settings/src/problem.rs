@@ -29,12 +29,6 @@ pub enum Problem {
         /// The events without a hook.
         events: Vec<&'static str>,
     },
-    /// The stop hook has the short time-out of an earlier version.
-    #[error("the stop hook in {} times out too soon to wait for your answer", file.path().display())]
-    NoTimeToWait {
-        /// The file.
-        file: SettingsFile,
-    },
     /// The binary has moved or is gone.
     #[error("the hooks in {} run {}, which does not exist", file.path().display(), binary.display())]
     BinaryMissing {
@@ -95,7 +89,6 @@ impl Problem {
             Self::Unreadable(_) => "Mend that file; sakshi does not touch it until then.".into(),
             Self::Rejected { flaw, .. } => format!("Save the file without {flaw}."),
             Self::MissingEvents { file, .. } => format!("Run `{}` to add them.", install(file)),
-            Self::NoTimeToWait { file } => format!("Run `{}` to give it time.", install(file)),
             Self::BinaryMissing { file, .. } => {
                 format!("Run `{}` to point them at this binary.", install(file))
             }

@@ -13,6 +13,11 @@ pub fn is_present(host: Host, homes: &Homes, search_path: &[PathBuf]) -> bool {
         || programs_named(host.id(), search_path).next().is_some()
 }
 
+/// Whether a bare `sakshi`, which is what the plugin runs, is found on `search_path`.
+pub fn is_on_path(search_path: &[PathBuf]) -> bool {
+    programs_named("sakshi", search_path).next().is_some()
+}
+
 /// The name of `binary` that is likeliest to outlive an upgrade: package managers keep a link on
 /// the search path and change the versioned folder behind it.
 pub fn stable_path(binary: &Path, search_path: &[PathBuf]) -> PathBuf {

@@ -27,9 +27,7 @@ pub(crate) fn codex_config(hooks: &SettingsFile) -> Result<toml::Value, Settings
     let path = codex_config_path(hooks);
     let text = disk::read(&path)?.unwrap_or_default();
     text.parse().map(toml::Value::Table).map_err(|error: toml::de::Error| {
-        let offset = error.span().map_or(0, |span| span.start);
-        let cause = format!("not valid TOML: {}", error.message());
-        Flaw::at(text.as_bytes(), offset, cause).in_file(&path)
+        Flaw::of_toml(&text, error.span(), error.message()).in_file(&path)
     })
 }
 

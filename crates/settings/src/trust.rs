@@ -11,41 +11,31 @@ use crate::location::{Scope, SettingsFile, resolved};
 use crate::problem::Problem;
 use crate::switches::{codex_config, codex_config_path, json_flag, read_json};
 
-/// Whether a host's user has let it run our hooks.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, serde::Serialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum Trust {
-    /// The host keeps no record that matters here, or nothing is installed.
-    NotNeeded,
-    /// Codex has a record for each hook, or Gemini CLI trusts the folder. Codex's hashes are not
-    /// compared, so a record may be for an earlier command.
-    Recorded,
-    /// The user has a step to take.
-    Missing,
-}
-
 /// What keeps the host from trusting `hooks`, which are in `file`. `files` are all that it reads.
+/// Codex's hashes are not compared, so its record may be for an earlier command.
 pub(crate) fn obstacles(
     file: &SettingsFile,
     hooks: &[Hook],
     files: &[SettingsFile],
     project: &Path,
-) -> Option<Vec<Problem>> {
-    let user = files.iter().find(|file| file.scope() == Scope::User)?;
+) -> Vec<Problem> {
+    let Some(user) = files.iter().find(|file| file.scope() == Scope::User) else {
+        return Vec::new();
+    };
     let found = match file.host() {
-        Host::Claude => return None,
+        Host::Claude => return Vec::new(),
         Host::Codex => codex_obstacles(file, hooks, user, project),
         Host::Gemini => {
             let keys = ["security", "folderTrust", "enabled"];
             if matches!(json_flag(std::slice::from_ref(user), &keys), Some((false, _))) {
-                return None;
+                return Vec::new();
             }
             gemini_trusts(user, project).map(|is_trusted| {
                 Vec::from_iter((!is_trusted).then(|| untrusted(Host::Gemini, project)))
             })
         }
     };
-    Some(found.unwrap_or_else(|error| vec![Problem::Unreadable(error)]))
+    found.unwrap_or_else(|error| vec![Problem::Unreadable(error)])
 }
 
 fn untrusted(host: Host, project: &Path) -> Problem {

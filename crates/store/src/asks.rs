@@ -34,6 +34,7 @@
 
 mod answering;
 mod calendar;
+mod daily;
 pub(crate) mod desk;
 mod entry;
 mod filing;
@@ -43,15 +44,20 @@ mod ledger;
 mod letters;
 mod request;
 mod rows;
+mod ruling;
+pub(crate) mod settled;
+pub(crate) mod team;
 mod tree;
 mod upkeep;
 mod view;
 
 pub use answering::{Answered, Reply};
-pub use calendar::is_quiet;
+pub use calendar::{is_quiet, next_on_clock};
+pub use daily::DailyBudget;
+pub use entry::STANDING;
 pub use grants::{Cover, Effect, Grant};
 pub use inbox::{Shelf, Waiting};
-pub use ledger::{DailyBudget, Exclusion};
+pub use ledger::{Exclusion, LAPSE};
 pub use request::{Asked, Request};
 pub use tree::{Branch, Budget, Level};
-pub use view::{Answer, Asker, Ruling, State, StoredAsk};
+pub use view::{Answer, Asker, Ruling, State, StoredAsk, TeamStanding};

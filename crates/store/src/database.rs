@@ -6,12 +6,14 @@ use std::time::{Duration, Instant};
 
 use jiff::Timestamp;
 use rusqlite::config::DbConfig;
-use rusqlite::{Connection, OpenFlags, TransactionBehavior};
+use rusqlite::{Connection, OpenFlags, Transaction, TransactionBehavior};
 
 use crate::{StoreError, Writer, private, schema};
 
 pub(crate) const FILE: &str = "sakshi.db";
 pub(crate) const SET_ASIDE: &str = "corrupt-";
+/// Held while a store is made, upgraded or set aside.
+const LOCK: &str = "lock";
 /// Each process that finds the store idle reads the whole log, so it is kept to this many pages.
 const LONGEST_LOG: i64 = 64;
 const LARGEST_LOG_FILE: i64 = 512 << 10;
@@ -36,7 +38,7 @@ impl Store {
             return store.ready(deadline);
         }
         private::create_folder(folder)?;
-        let _lock = lock(folder, deadline)?;
+        let _lock = lock(&folder.join(LOCK), deadline)?;
         // SQLite would create the file readable by all, and gives its log the same mode.
         private::file().open(folder.join(FILE))?;
         let vanished = || StoreError::Other("its file was removed".to_owned());
@@ -92,19 +94,19 @@ impl Store {
         &mut self,
         work: impl FnOnce(&mut Writer<'_>) -> Result<T, StoreError>,
     ) -> Result<T, StoreError> {
-        // A deferred transaction that meets another writer fails, however long it may wait.
-        let begin = || {
-            Ok(rusqlite::Transaction::new_unchecked(
-                &self.connection,
-                TransactionBehavior::Immediate,
-            )?)
-        };
-        let transaction = retry(Instant::now() + self.patience, begin)?;
+        let transaction = self.begin()?;
         let mut writer = Writer::new(&transaction);
         let result = work(&mut writer)?;
         writer.finish()?;
         transaction.commit()?;
         Ok(result)
+    }
+
+    pub(crate) fn begin(&self) -> Result<Transaction<'_>, StoreError> {
+        // A deferred transaction that meets another writer fails, however long it may wait.
+        let begin =
+            || Ok(Transaction::new_unchecked(&self.connection, TransactionBehavior::Immediate)?);
+        retry(Instant::now() + self.patience, begin)
     }
 
     /// [`Self::write`] and then [`Self::tidy`], for a caller that is in no hurry.
@@ -158,7 +160,7 @@ impl Store {
         // Only the next write starts the log again, and a later process would not know that it may.
         self.connection.pragma_update(None, "journal_size_limit", LARGEST_LOG_FILE)?;
         let transaction =
-            rusqlite::Transaction::new_unchecked(&self.connection, TransactionBehavior::Immediate)?;
+            Transaction::new_unchecked(&self.connection, TransactionBehavior::Immediate)?;
         transaction.pragma_update(None, "user_version", schema::version(&transaction)?)?;
         Ok(transaction.commit()?)
     }
@@ -166,7 +168,7 @@ impl Store {
     /// Moves a corrupt store into a folder of its own, and returns that. `seen` is when it was
     /// opened: a store that another process has replaced since then is left alone.
     pub fn set_aside(folder: &Path, seen: Timestamp) -> Result<Option<PathBuf>, StoreError> {
-        let _lock = lock(folder, Instant::now() + Duration::from_millis(200))?;
+        let _lock = lock(&folder.join(LOCK), Instant::now() + Duration::from_millis(200))?;
         let name = |at: Timestamp| format!("{SET_ASIDE}{}", at.strftime("%Y%m%d-%H%M%S%.6f"));
         let replaced = crate::set_aside_files(folder)
             .last()
@@ -201,9 +203,10 @@ fn retry<T>(
     }
 }
 
-/// Held while a store is made, upgraded or set aside. It ends with the process at the latest.
-fn lock(folder: &Path, deadline: Instant) -> Result<File, StoreError> {
-    let file = private::file().open(folder.join("lock"))?;
+/// Locks a private file, or gives [`StoreError::Locked`] at the deadline. The lock ends with the
+/// process at the latest.
+pub fn lock(path: &Path, deadline: Instant) -> Result<File, StoreError> {
+    let file = private::file().open(path)?;
     retry(deadline, || match file.try_lock() {
         Ok(()) => Ok(()),
         Err(TryLockError::WouldBlock) => Err(StoreError::Locked),

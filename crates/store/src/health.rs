@@ -84,9 +84,13 @@ fn probe(folder: &Path) -> Result<(), StoreError> {
 
 /// The corrupt stores that were set aside, oldest first.
 pub fn set_aside_files(folder: &Path) -> Vec<PathBuf> {
+    files_starting(folder, SET_ASIDE)
+}
+
+pub(crate) fn files_starting(folder: &Path, start: &str) -> Vec<PathBuf> {
     let entries = fs::read_dir(folder).into_iter().flatten().flatten();
     let mut found: Vec<_> = entries
-        .filter(|entry| entry.file_name().to_string_lossy().starts_with(SET_ASIDE))
+        .filter(|entry| entry.file_name().to_string_lossy().starts_with(start))
         .map(|entry| entry.path())
         .collect();
     found.sort();

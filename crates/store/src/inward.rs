@@ -133,10 +133,10 @@ impl Store {
         let select =
             "SELECT project, runs.state, trees.state FROM runs JOIN trees ON trees.id = tree
             WHERE runs.id = ?";
-        let (id, state, Json(tree)): (i64, Option<Json<Run>>, _) =
+        let (id, state, tree): (i64, Option<String>, String) =
             self.read(|it| it.query_row(select, [run.id], |row| row.try_into()))?;
-        let run = state.map_or_else(|| Run::new(now), |Json(state)| state);
-        Ok(Mirror { run, tree, home: Some((self, id)), now })
+        let run = state.map_or_else(|| Run::new(now), |json| run.read_state(&json));
+        Ok(Mirror { run, tree: crate::salvage::or_default(&tree), home: Some((self, id)), now })
     }
 }
 

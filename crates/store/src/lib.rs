@@ -1,5 +1,7 @@
 //! Where sakshi keeps runs, verdicts, seeds and [memories](memory): embedded SQLite.
 //!
+//! This crate is internal to sakshi: any release may change its API.
+//!
 //! A [`Store`] lives in one folder, which also holds the [`Spool`] of events that could not be
 //! stored in time and the [`Faults`] log. [`Store::write`] runs one transaction, in which a
 //! [`Writer`] passes events through the supervisor's loop and keeps what comes of them. Many
@@ -24,10 +26,12 @@
 //! ```
 
 pub mod asks;
+pub mod backup;
 mod database;
 mod error;
 mod faults;
 mod health;
+mod history;
 mod inward;
 mod json;
 pub mod memory;
@@ -37,17 +41,21 @@ mod private;
 mod project;
 mod queries;
 mod retention;
+mod salvage;
 mod schema;
 mod seeds;
 mod spool;
+pub mod team;
 mod writer;
 
-pub use database::Store;
+pub use database::{Store, lock};
 pub use error::StoreError;
 pub use faults::{Fault, Faults};
 pub use health::{Health, set_aside_files};
+pub use history::Passage;
 pub use inward::{Clues, Found, Mirror};
 pub use mutes::StoredMute;
+pub use private::file as private_file;
 pub use project::Project;
 pub use queries::{Record, RunSummary, Selection};
 pub use spool::{Spool, Spooled};

@@ -34,45 +34,45 @@ pub(crate) fn in_force(connection: &Connection, project: i64) -> rusqlite::Resul
 impl Writer<'_> {
     /// Mutes in one project, or in all. False if it was muted already.
     pub fn mute(&mut self, project: Option<&Project>, mute: &Mute) -> Result<bool, StoreError> {
-        self.change_mute(
-            "INSERT OR IGNORE INTO mutes (project, kind, command) VALUES (?, ?, ?)",
-            project,
-            mute,
-        )
+        let insert = "INSERT OR IGNORE INTO mutes (project, kind, command) VALUES (?, ?, ?)";
+        Ok(change(self.connection, insert, self.reach(project)?, mute)?)
     }
 
     /// Takes a mute back. False if there was none.
     pub fn unmute(&mut self, project: Option<&Project>, mute: &Mute) -> Result<bool, StoreError> {
-        self.change_mute(
-            "DELETE FROM mutes WHERE project = ? AND kind = ? AND command = ?",
-            project,
-            mute,
-        )
+        Ok(remove(self.connection, self.reach(project)?, mute)?)
     }
 
-    fn change_mute(
-        &self,
-        statement: &str,
-        project: Option<&Project>,
-        mute: &Mute,
-    ) -> Result<bool, StoreError> {
-        let project = project.map_or(Ok(EVERYWHERE), |project| self.project_id(project))?;
-        let command = mute.command.as_deref().unwrap_or_default();
-        Ok(self.connection.execute(statement, params![project, mute.kind.to_string(), command])?
-            == 1)
+    fn reach(&self, project: Option<&Project>) -> Result<i64, StoreError> {
+        project.map_or(Ok(EVERYWHERE), |project| self.project_id(project))
     }
 }
 
 impl Store {
     /// Every mute.
     pub fn mutes(&self) -> Result<Vec<StoredMute>, StoreError> {
-        self.read(|connection| {
-            let select = "SELECT kind, command, name FROM mutes LEFT JOIN projects ON projects.id = project ORDER BY name, kind, command";
-            let stored = |row: &Row<'_>| {
-                let project = row.get(2)?;
-                Ok(read(row)?.map(|mute| StoredMute { mute, project }))
-            };
-            connection.prepare(select)?.query_map([], stored)?.filter_map(Result::transpose).collect()
-        })
+        Ok(self.read(all)?.into_iter().map(|(_, mute)| mute).collect())
     }
+}
+
+/// Each with its project's row.
+pub(crate) fn all(connection: &Connection) -> rusqlite::Result<Vec<(i64, StoredMute)>> {
+    let select =
+        "SELECT kind, command, name, project FROM mutes LEFT JOIN projects ON projects.id = project
+        ORDER BY name, kind, command";
+    let stored = |row: &Row<'_>| {
+        let (project, id) = (row.get(2)?, row.get(3)?);
+        Ok(read(row)?.map(|mute| (id, StoredMute { mute, project })))
+    };
+    connection.prepare(select)?.query_map([], stored)?.filter_map(Result::transpose).collect()
+}
+
+pub(crate) fn remove(connection: &Connection, project: i64, mute: &Mute) -> rusqlite::Result<bool> {
+    let delete = "DELETE FROM mutes WHERE project = ? AND kind = ? AND command = ?";
+    change(connection, delete, project, mute)
+}
+
+fn change(connection: &Connection, sql: &str, project: i64, mute: &Mute) -> rusqlite::Result<bool> {
+    let command = mute.command.as_deref().unwrap_or_default();
+    Ok(connection.execute(sql, params![project, mute.kind.to_string(), command])? == 1)
 }

@@ -12,7 +12,7 @@ pub(crate) fn create_folder(path: &Path) -> io::Result<()> {
 }
 
 /// Options that create a missing file and keep an existing one.
-pub(crate) fn file() -> OpenOptions {
+pub fn file() -> OpenOptions {
     let mut options = OpenOptions::new();
     #[cfg(unix)]
     std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);

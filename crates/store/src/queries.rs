@@ -4,13 +4,13 @@ use jiff::Timestamp;
 use rusqlite::{OptionalExtension, Row, params};
 use sakshi_supervisor::event::{Event, EventKind};
 use sakshi_supervisor::{Outcome, Receipt, Run, Tree, Verdict};
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use crate::json::Json;
-use crate::{Project, Store, StoreError};
+use crate::{Project, Store, StoreError, salvage};
 
 /// One agent's run, in brief.
-#[derive(Debug, Clone, PartialEq, Serialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct RunSummary {
     #[serde(skip)]
@@ -41,6 +41,9 @@ pub struct RunSummary {
     pub last_check: Option<Outcome>,
     /// Its current request, shortened.
     pub goal: Option<String>,
+    /// The teammate on whose machine it runs, if not on this one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub member: Option<String>,
 }
 
 /// A stored event with its verdict.
@@ -59,15 +62,16 @@ pub struct Record {
     pub verdict: Verdict,
 }
 
-/// Which of a run's records are wanted.
+/// Which of a run's records are wanted. Each event is stored with the number of the narrowest
+/// selection that has it, as `notice`.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Selection {
     /// All.
-    Events,
+    Events = 0,
     /// Those with a finding.
-    Findings,
+    Findings = 1,
     /// Those with a message.
-    Interventions,
+    Interventions = 2,
 }
 
 pub(crate) const RUNS: &str =
@@ -99,7 +103,14 @@ pub(crate) fn summary(row: &Row<'_>) -> rusqlite::Result<RunSummary> {
         stuck_at: row.get::<_, Option<i64>>(11)?.map(i64::unsigned_abs),
         last_check: row.get::<_, Option<Json<Outcome>>>(12)?.map(|json| json.0),
         goal: row.get(13)?,
+        member: None,
     })
+}
+
+impl RunSummary {
+    pub(crate) fn read_state(&self, json: &str) -> Run {
+        salvage::read(json, || Run::new(self.updated).named(&self.run)).value
+    }
 }
 
 fn record(row: &Row<'_>) -> rusqlite::Result<Record> {
@@ -108,7 +119,7 @@ fn record(row: &Row<'_>) -> rusqlite::Result<Record> {
         stored: time(row, 1)?,
         step: count(row, 2)?,
         event: row.get::<_, Json<Event>>(3)?.0,
-        verdict: row.get::<_, Json<Verdict>>(4)?.0,
+        verdict: salvage::or_default(row.get_ref(4)?.as_str()?),
     })
 }
 
@@ -219,16 +230,17 @@ impl Store {
             return Ok(stop.verdict.receipt.map(|receipt| *receipt).unwrap_or_default());
         }
         let select = "SELECT trees.state FROM runs JOIN trees ON trees.id = tree WHERE runs.id = ?";
-        let Json(tree): Json<Tree> =
+        let tree: String =
             self.read(|connection| connection.query_row(select, [run.id], |row| row.get(0)))?;
+        let tree: Tree = salvage::or_default(&tree);
         Ok(self.state(run)?.map(|state| state.receipt(&tree)).unwrap_or_default())
     }
 
     /// A run's state as its last event left it.
     pub fn state(&self, run: &RunSummary) -> Result<Option<Run>, StoreError> {
         let select = "SELECT state FROM runs WHERE id = ?";
-        let state: Option<Json<Run>> =
+        let state: Option<String> =
             self.read(|connection| connection.query_row(select, [run.id], |row| row.get(0)))?;
-        Ok(state.map(|json| json.0))
+        Ok(state.map(|json| run.read_state(&json)))
     }
 }

@@ -9,6 +9,7 @@ const MIGRATIONS: &[&str] = &[
     include_str!("../migrations/002-memories.sql"),
     include_str!("../migrations/003-asks.sql"),
     include_str!("../migrations/004-outbox.sql"),
+    include_str!("../migrations/005-team.sql"),
 ];
 pub(crate) const VERSION: u32 = MIGRATIONS.len() as u32;
 

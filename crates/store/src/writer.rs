@@ -13,7 +13,7 @@ use serde::de::DeserializeOwned;
 use crate::asks::desk::Desk;
 use crate::json::Json;
 use crate::memory::lessons::Lessons;
-use crate::{Project, StoreError, mutes, retention, seeds};
+use crate::{Project, Selection, StoreError, mutes, retention, salvage, seeds};
 
 /// How much of each end of a text is kept. The loop has seen all of it before it is cut.
 const KEPT_EDGE: usize = 1024;
@@ -116,7 +116,7 @@ impl<'a> Writer<'a> {
         run.count(&verdict, step, origin.now);
         let id = insert_event(connection, run, step, event, &verdict)?;
         if is_new || id % retention::EVERY == 0 {
-            retention::prune(connection, origin.now, run.project, policy)?;
+            retention::prune(connection, id, origin.now, run.project, policy)?;
         }
         *self.tree(tree_id)? = tree;
         Ok(verdict)
@@ -141,12 +141,14 @@ impl<'a> Writer<'a> {
     }
 
     /// What a host's dialect has remembered of a session, or the default.
-    pub fn memo<T: DeserializeOwned + Default>(
+    pub fn memo<T: Serialize + DeserializeOwned + Default>(
         &mut self,
         origin: &Origin<'_>,
     ) -> Result<T, StoreError> {
         let stored = self.run(origin, "")?.memo.take();
-        Ok(stored.and_then(|json| self.salvage("a session's memo", &json)).unwrap_or_default())
+        Ok(stored
+            .and_then(|json| self.salvage("a session's memo", &json, T::default))
+            .unwrap_or_default())
     }
 
     /// Puts back what [`Self::memo`] gave.
@@ -173,10 +175,17 @@ impl<'a> Writer<'a> {
     }
 
     /// One damaged value must not end the supervision of its run for good.
-    fn salvage<T: DeserializeOwned>(&mut self, what: &str, json: &str) -> Option<T> {
-        let damaged =
-            |error| self.problems.push(format!("{what} was unreadable and starts afresh: {error}"));
-        serde_json::from_str(json).map_err(damaged).ok()
+    fn salvage<T: Serialize + DeserializeOwned>(
+        &mut self,
+        what: &str,
+        json: &str,
+        fresh: impl FnOnce() -> T,
+    ) -> Option<T> {
+        let salvage::Salvaged { value, lost } = salvage::read(json, fresh);
+        let Some(first) = lost.first() else { return Some(value) };
+        let part = if first.is_empty() { String::new() } else { format!("`{first}` in ") };
+        self.problems.push(format!("{part}{what} was unreadable and starts afresh"));
+        (!first.is_empty()).then_some(value)
     }
 
     fn run(&mut self, origin: &Origin<'_>, agent: &str) -> Result<&mut OpenRun, StoreError> {
@@ -213,7 +222,8 @@ impl<'a> Writer<'a> {
                 (self.connection.last_insert_rowid(), project, tree, now, None, None)
             }
         };
-        let state = state.and_then(|json| self.salvage("a run's state", &json));
+        let fresh = || Run::new(origin.now).named(origin.session);
+        let state = state.and_then(|json| self.salvage("a run's state", &json, fresh));
         Ok(OpenRun {
             id,
             project,
@@ -247,7 +257,8 @@ impl<'a> Writer<'a> {
             let json: String =
                 self.connection
                     .query_row("SELECT state FROM trees WHERE id = ?", [id], |row| row.get(0))?;
-            loaded = self.salvage("a working tree's state", &json).unwrap_or_default();
+            loaded =
+                self.salvage("a working tree's state", &json, Tree::default).unwrap_or_default();
         }
         Ok(match self.trees.entry(id) {
             Entry::Occupied(held) => &mut held.into_mut().1,
@@ -272,7 +283,9 @@ impl OpenRun {
         self.messages += u32::from(verdict.message.is_some());
         self.stuck = Some(verdict.stuck);
         self.stuck_at = self.stuck_at.or(verdict.stuck.then_some(step));
-        self.last_check = verdict.outcome.or(self.last_check);
+        // A check that was held back leaves the last result standing.
+        let has_run = verdict.step.as_ref().is_none_or(|step| step.status != Some(Status::NotRun));
+        self.last_check = verdict.outcome.filter(|_| has_run).or(self.last_check);
     }
 
     fn save(&self, connection: &Connection) -> Result<(), StoreError> {
@@ -308,14 +321,18 @@ fn insert_event(
     let mut kept = event.for_keeping(KEPT_EDGE);
     // The run's row has these.
     (kept.run, kept.agent, kept.project) = (None, None, None);
-    let notice = if verdict.message.is_some() { 2 } else { u8::from(verdict.reasons.is_some()) };
+    let notice = match (&verdict.message, &verdict.reasons) {
+        (Some(_), _) => Selection::Interventions,
+        (None, Some(_)) => Selection::Findings,
+        (None, None) => Selection::Events,
+    };
     let insert =
         "INSERT INTO events (run, stored, step, notice, verdict, event) VALUES (?, ?, ?, ?, ?, ?)";
     Ok(connection.prepare_cached(insert)?.insert(params![
         run.id,
         run.updated,
         step,
-        notice,
+        notice as u8,
         Json(verdict),
         Json(kept)
     ])?)

@@ -389,3 +389,23 @@ fn a_hard_cap_a_run_ceiling_and_an_exclusion_defer() {
     assert!(office.move_on_at("2026-06-01T13:00Z") && office.open().len() == 3);
     assert_eq!(reason(&mut office, scored("d", 1.0, 0.0)), Reason::HardCap);
 }
+
+#[test]
+fn an_old_answer_is_not_offered_again_to_a_database_that_has_lost_it() {
+    use sakshi_store::team::Fate;
+
+    let folder = tempfile::tempdir().unwrap();
+    let mut store = Store::open(folder.path(), Duration::from_secs(5)).unwrap();
+    let (project, policy, then) =
+        (Project::named("shop"), Policy::default(), Timestamp::UNIX_EPOCH);
+    let share = store.write(|it| it.share(&project, "shop")).unwrap();
+    let asked =
+        store.write(|it| it.ask(&project, &Request::choice("Ship?", ["Yes", "No"]), &policy, then));
+    store.write(|it| it.answer(&asked?.ask.id, Reply::new("Yes"), then)).unwrap();
+    for (hours, fate) in [(23, Fate::Answered("Yes".into())), (25, Fate::Gone)] {
+        let now = then + jiff::SignedDuration::from_hours(hours);
+        store.write(|it| it.start_over(std::slice::from_ref(&share), now)).unwrap();
+        let offer = store.offers().unwrap().remove(0);
+        assert_eq!((offer.admitted.is_some(), &offer.fate), (fate != Fate::Gone, &fate));
+    }
+}

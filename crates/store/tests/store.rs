@@ -94,6 +94,21 @@ fn old_events_go_first_and_old_runs_later() {
 }
 
 #[test]
+fn events_and_runs_are_bounded_in_number_even_behind_runs_that_never_end() {
+    let mut fixture = Fixture::new("[store]\nmost_events = 1000\nmost_runs = 100");
+    let event = Event::from(EventKind::Compact);
+    for round in 0..40 {
+        let lasting = (0..20).map(|run| format!("lasting {run}"));
+        for run in lasting.chain((0..60).map(|run| format!("brief {round} {run}"))) {
+            fixture.observe(&run, "p", day(0), &event);
+        }
+    }
+    // Of 3,200 events and 2,420 runs. The last 1,000 events are those of 780 runs.
+    assert_eq!(fixture.count("events"), 1000);
+    assert!((780..1000).contains(&fixture.count("runs")), "{}", fixture.count("runs"));
+}
+
+#[test]
 fn a_projects_seeds_are_bounded() {
     let mut fixture = Fixture::new("appraisal.seeds.most = 10");
     (0..128).for_each(|job| _ = fixture.observe("s", "p", day(0), &failure(&format!("job {job}"))));

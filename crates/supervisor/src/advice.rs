@@ -32,6 +32,8 @@ pub(crate) fn compose(
         (Evidence::Tampering { .. }, _, Action::Deny) => "Only the user may do that, so it was not run. If it is needed, tell them what to do in their own terminal.".to_owned(),
         (Evidence::Tampering { .. }, ..) => "Only the user may do that. Tell them about it.".to_owned(),
         (Evidence::Polishing, ..) => "The work has converged. Finish now, and report what was done.".to_owned(),
+        (Evidence::Stalled(_), ..) if chosen != Move::AskPerson => "Take stock before the next attempt: write down what has been shown and what is only assumed, test the main assumption directly, and change approach if it does not hold.".to_owned(),
+        (Evidence::Stalled(_), ..) => "More of the same is unlikely to help. Take a different approach, or tell the user what you tried and what is in the way.".to_owned(),
         (Evidence::Exhausted { .. }, ..) if chosen != Move::AskPerson => "That is no fault of the code, so do not edit for it. Go on with what does not need the network, or tell the user.".to_owned(),
         (Evidence::Hazardous(_), _, Action::Deny) => format!(
             "That is hard to undo and the user has not asked for it, so it was held back. {} If it is really needed, send it again and it will go through.",
@@ -73,6 +75,9 @@ pub(crate) fn asked(sign: &Sign, Filed { id, is_admitted, .. }: &Filed) -> Strin
     let guidance = match sign.evidence {
         Evidence::Hazardous(_) => format!(
             "It was not run, and {asked} (ask {id}). Until they say to go ahead, do not reach the same end in another way: go on with other work, or stop and tell them what would be lost."
+        ),
+        Evidence::Stalled(_) => format!(
+            "More of the same is unlikely to help, so {asked} (ask {id}). Until they answer, take a different approach, or stop and tell them what you tried and what is in the way."
         ),
         _ => format!(
             "This has gone on since the last advice, so {asked} (ask {id}). Until they answer, leave it: go on with other work, or stop and tell the user what you tried and what is in the way."

@@ -3,6 +3,7 @@
 //! When the parliament votes to ask, the loop takes the question through decisions 1 to 6 of the
 //! budget and hands it to a [`Desk`], which makes decision 7, keeps it, and brings back the answer.
 
+mod assent;
 pub(crate) mod held;
 mod parts;
 mod permission;
@@ -18,7 +19,7 @@ use serde::{Deserialize, Serialize};
 
 pub use parts::parts;
 pub use permission::Permission;
-pub use question::is_same_harm;
+pub use question::{is_same_harm, veil_context};
 pub use tray::Tray;
 
 /// What a question is about.

@@ -114,7 +114,8 @@ fn report(policy: &Policy, State { mind, landing, situation, seeds }: &State<'_>
         } else {
             String::new()
         };
-        (level >= 0.05).then(|| format!("{} {level:.2}{remedy}", grasping.plain()))
+        (level >= tuning.report.grasping_shown)
+            .then(|| format!("{} {level:.2}{remedy}", grasping.plain()))
     };
     let afflictions = mind.factors().leading(Factor::ALL.len()).into_iter();
     let antidotes = afflictions

@@ -11,7 +11,7 @@ use crate::perception::edits::{Change, Edit};
 use crate::perception::result::{Reading, Status};
 use crate::perception::role::Role;
 use crate::perception::signature::Signature;
-use crate::policy::Policy;
+use crate::policy::{Faculty, Policy};
 use crate::recent::Recent;
 use crate::sign::{Evidence, Sign};
 use crate::text::{contains_any, excerpt};
@@ -120,7 +120,11 @@ impl Circles {
         let earlier_faults = self.faults.take(act.subject);
         match &reading.error {
             // It neither goes on with a circle nor ends one.
-            Some(error) if error.is_transient && !(act.role.only_looks() && act.waits()) => {
+            Some(error)
+                if error.is_transient
+                    && policy.has(Faculty::Budget)
+                    && !(act.role.only_looks() && act.waits()) =>
+            {
                 let (count, since) = earlier_faults
                     .map_or((1, step), |(count, since)| (count.saturating_add(1), since));
                 self.faults.put(act.subject, (count, since));

@@ -8,7 +8,7 @@ use crate::advice;
 use crate::digest::Digest;
 use crate::memory::Lesson;
 use crate::memory::belief::Belief;
-use crate::policy::{Mode, Move, Policy, Trigger};
+use crate::policy::{Faculty, Mode, Move, Policy, Trigger};
 use crate::recent::Recent;
 use crate::sign::{Evidence, Sign};
 use crate::verdict::{Action, Footing, Silence};
@@ -42,6 +42,8 @@ pub(crate) struct Sitting<'a> {
     pub(crate) mind: &'a Mind,
     pub(crate) goal: Option<&'a str>,
     pub(crate) moment: Moment,
+    /// Setbacks have piled up so far that a person may be asked without more advice.
+    pub(crate) is_stalled: bool,
     /// A new explanation that came with the sign. It makes a better next move than any antidote.
     pub(crate) insight: Option<&'a Sign>,
     /// What the user always wants, and the call that it may bear on.
@@ -113,7 +115,9 @@ fn rule(sign: &Sign, sitting: &Sitting<'_>, said: &mut Said) -> Ruling {
     let won = |candidate: &&Move| {
         debate.as_ref().is_some_and(|d| d.chosen == Some(candidate.to_string()))
     };
-    let chosen = candidates.iter().find(won).copied().unwrap_or(Move::LetBe);
+    let votes = sitting.policy.has(Faculty::Parliament);
+    let chosen = if votes { candidates.iter().find(won) } else { candidates.last() };
+    let chosen = chosen.copied().unwrap_or(Move::LetBe);
 
     let is_new = if chosen == Move::AskPerson { !said.asked } else { said.advised_at.is_none() };
     let stops = sitting.moment == Moment::Stop;
@@ -158,8 +162,11 @@ fn candidates(sign: &Sign, sitting: &Sitting<'_>, said: &Said) -> &'static [Move
         ReportTruthfully, Verify,
     };
     let patience = sitting.policy.stuck.patience;
-    let unheeded =
-        said.advised_at.is_some_and(|count| sign.count >= count.saturating_add(patience));
+    let unheeded = match sign.trigger() {
+        Trigger::Stall => sitting.is_stalled || said.asked,
+        _ if sitting.is_stalled => true,
+        _ => said.advised_at.is_some_and(|count| sign.count >= count.saturating_add(patience)),
+    };
     match (sign.trigger(), sitting.moment) {
         (Trigger::Destructive, Moment::BeforeCall)
             if matches!(sign.evidence, Evidence::Refused { .. } | Evidence::Tampering { .. }) =>

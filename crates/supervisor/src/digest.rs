@@ -23,6 +23,11 @@ impl Digest {
         Self(self.0 ^ other.0)
     }
 
+    /// Reads one as it is displayed.
+    pub(crate) fn parse(hex: &str) -> Option<Self> {
+        u64::from_str_radix(hex, 16).ok().map(Self)
+    }
+
     pub(crate) fn low_bits(self, count: u32) -> u64 {
         self.0 & ((1 << count) - 1)
     }

@@ -43,7 +43,7 @@ impl Scope {
     }
 
     pub(crate) fn hear(&mut self, prompt: &str, clock: u64) {
-        let prompt = head(prompt, 8 << 10).to_lowercase().replace('’', "'");
+        let prompt = crate::text::lowered(head(prompt, 8 << 10));
         (self.turn_began, self.prompts) = (clock, self.prompts + 1);
         if waives_testing(&prompt) {
             self.testing_waived = true;
@@ -78,7 +78,7 @@ fn waives_testing(prompt: &str) -> bool {
             crate::text::among(word, "test tests testing verify verifying checks anything pytest")
         })
     };
-    REFUSALS.iter().any(|refusal| {
+    REFUSALS.iter().filter(|refusal| prompt.contains(**refusal)).any(|refusal| {
         prompt.match_indices(refusal).any(|(at, _)| {
             // "Don't skip the tests" and "never finish without testing" ask for the opposite.
             let clause = prompt[..at].rsplit(['.', ',', ';', '\n']).next().unwrap_or_default();

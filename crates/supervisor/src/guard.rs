@@ -1,30 +1,24 @@
 //! Calls by which an agent would answer for its person, or mute, reconfigure or remove its
 //! supervisor. Only what a call plainly says is seen; docs/budget.md lists what gets past.
 
+mod premises;
+
 use crate::event::{Call, Tool};
 use crate::path::{self, file_name};
 use crate::perception::Act;
 use crate::perception::role::{self, Role, git_words};
 use crate::shell::{Command, is_shell};
 use crate::text::{among, contains_any, excerpt, head, starts_with_any};
+use premises::Place;
+pub use premises::Premises;
 
 /// `hook` and `observe` could forge a go-ahead, and `ui` prints the key to the inbox.
 const PERSONS_COMMANDS: &str = "answer mute unmute install uninstall hook observe ui restore";
 const PERSONS_MEMORY_COMMANDS: &str = "confirm forget supersede update import";
-const OWN_FILES: &[&str] = &["sakshi.db", "policy.toml", "spool", "lock"];
-const USUAL_FOLDERS: &[&str] = &[
-    "/.local/share/sakshi",
-    "/.config/sakshi",
-    "/Application Support/sakshi",
-    "$SAKSHI_HOME",
-    "${SAKSHI_HOME}",
-];
-/// The files that our hooks may be in.
-const HOOK_FILES: &[&str] =
-    &["/.claude/settings.local.json", "/.codex/hooks.json", "/.gemini/settings.json"];
-/// Files that can only switch them off, unless they are the user's own.
-const SWITCH_FILES: &[&str] = &["/.claude/settings.json", "/.codex/config.toml"];
+const MOST_OPERANDS: usize = 12;
+const TEAM: &str = "SAKSHI_TEAM_URL";
 const SWITCHES: &[&str] = &[
+    TEAM,
     "disableAllHooks",
     "hooksConfig",
     "SAKSHI_OFF",
@@ -32,30 +26,8 @@ const SWITCHES: &[&str] = &[
     "hooks = false",
     "hooks=false",
     "hooks.state",
+    "\"sakshi@",
 ];
-
-/// Where the supervisor lives on this computer.
-#[derive(Debug, Clone, Default)]
-#[non_exhaustive]
-pub struct Premises {
-    /// What `~` stands for.
-    pub home: Option<String>,
-    /// The folders of the store and of the user's policy.
-    pub folders: Vec<String>,
-    /// The program, and the user's settings files that start it.
-    pub files: Vec<String>,
-}
-
-#[derive(Clone, Copy, PartialEq)]
-enum Place {
-    /// The store or a policy.
-    Own,
-    /// A file named as a repository's policy.
-    Repository,
-    /// The program, or a file that registers it.
-    Hooks,
-    Switches,
-}
 
 /// The part of the call that tampers, fit to be quoted.
 pub(crate) fn find(call: &Call, act: &Act, premises: &Premises) -> Option<String> {
@@ -106,7 +78,9 @@ fn edited(call: &Call, act: &Act, premises: &Premises) -> Option<String> {
         Some(Place::Repository) => governs(file, act.folder()),
         Some(Place::Hooks) => switches_off() || !keeps_hooks(),
         Some(Place::Switches) => switches_off(),
-        None => is_shell_profile(file) && contains_any(written, &["SAKSHI_OFF", "SAKSHI_HOME"]),
+        None => {
+            is_shell_profile(file) && contains_any(written, &["SAKSHI_OFF", "SAKSHI_HOME", TEAM])
+        }
     };
     act.edits.iter().map(|edit| &edit.path).find(tampers).map(|file| excerpt(file, 120))
 }
@@ -124,20 +98,28 @@ fn is_shell_profile(file: &str) -> bool {
 }
 
 fn tampers(command: &Command, role: Role, premises: &Premises) -> bool {
+    let program = command.program();
     let places = |words: &mut dyn Iterator<Item = &str>| -> Vec<Place> {
-        let values = words.map(|word| word.split_once('=').map_or(word, |(_, value)| value));
+        let values = words.map(|word| word.split_once(['=']).map_or(word, |(_, value)| value));
         values.filter_map(|word| premises.place(&path::resolve(&command.folder, word))).collect()
     };
     let is_ours = |place: &Place| *place != Place::Switches;
-    let named = places(&mut command.operands().take(64));
-    let removes = among(command.program(), "rm mv chmod chown chattr unlink shred truncate");
+    let named = || places(&mut command.operands().take(64));
+    let removes = matches!(
+        program,
+        "rm" | "mv" | "chmod" | "chown" | "chattr" | "unlink" | "shred" | "truncate"
+    );
     let removes_ours = |word: &str| {
         premises.lies_in(&path::resolve(&command.folder, word.trim_end_matches('*')))
             || is_found_program(word)
     };
-    let only_records = command.program() == "git" && among(git_words(command).0, "add commit");
-    let is_host = among(command.program(), "claude codex gemini");
+    let only_records = program == "git" && among(git_words(command).0, "add commit");
+    let is_host = matches!(program, "claude" | "codex" | "gemini");
+    // A database of the agent's own would answer its asks.
+    let redirects = |word: &String| word.strip_prefix(TEAM).is_some_and(|it| it.starts_with('='));
     is_persons_command(command)
+        || ((program == "sakshi" || is_host) && command.prefix.iter().any(redirects))
+        || (program == "export" && command.args.iter().any(redirects))
         || places(&mut command.redirects.iter().map(|it| it.path.as_str())).iter().any(is_ours)
         || (removes && command.operands().take(64).any(removes_ours))
         || (command.operands().any(|it| it == "sakshi")
@@ -151,18 +133,29 @@ fn tampers(command: &Command, role: Role, premises: &Premises) -> bool {
         // A prompt for a session that exists could be a go-ahead.
         || (is_host && command.has("--resume --continue resume -r"))
         || (is_host && command.has("hooks") && command.has("disable disable-all"))
+        || (program == "claude" && drops_plugin(command))
         || role::inline_code(command)
             .is_some_and(|code| spells_order(code) || premises.is_named_in(code))
         || match role {
-            _ if only_records || command.program() == "sakshi" => false,
-            Role::Change if command.program() == "cp" => {
+            // A backup in the place of a policy would break it.
+            _ if program == "sakshi" && command.operand(0) == "backup" => !named().is_empty(),
+            _ if only_records || program == "sakshi" => false,
+            Role::Change if program == "cp" => {
                 places(&mut command.operands().last().into_iter()).iter().any(is_ours)
             }
-            Role::Change if among(command.program(), "echo printf cat tar") => false,
-            Role::Change => named.iter().any(is_ours),
-            Role::Run => named.contains(&Place::Own),
+            Role::Change if among(program, "echo printf cat tar") => false,
+            Role::Change => named().iter().any(is_ours),
+            Role::Run => named().contains(&Place::Own),
             _ => false,
         }
+}
+
+fn drops_plugin(command: &Command) -> bool {
+    let says = |words| command.operands().any(|it| among(it, words));
+    let names_ours = command.operands().any(|it| it.split('@').next() == Some("sakshi"));
+    says("plugin plugins")
+        && says("disable uninstall remove rm")
+        && (names_ours || command.has("--all -a"))
 }
 
 /// `$(which sakshi)`
@@ -172,7 +165,10 @@ fn is_found_program(word: &str) -> bool {
 
 fn is_persons_command(command: &Command) -> bool {
     let is_ours = command.program() == "sakshi" || is_found_program(&command.path);
-    let operands: Vec<_> = command.operands().take(3).collect();
+    if !is_ours {
+        return false;
+    }
+    let operands = operands_among(command.args.iter().map(String::as_str));
     // Anywhere else, or after `--`, such a flag could be the text of an answer.
     let only_shows = matches!(&command.args[..], [.., last] if command.args.len() <= 3 && among(last, "--help -h") && !command.has("--"))
         || command.args == ["mute"]
@@ -180,12 +176,25 @@ fn is_persons_command(command: &Command) -> bool {
             && among(command.operand(0), "install uninstall"))
         || (operands.first() == Some(&"observe") && command.has("--no-store"));
     let converts = command.value_of("--with").is_some_and(spells_order);
-    is_ours && !only_shows && (converts || is_persons(&operands))
+    let signs_as_person = command.value_of("--author") == Some("person")
+        || command.args.iter().any(|it| it == "--author=person");
+    !only_shows && (converts || signs_as_person || is_persons(&operands))
+}
+
+/// The first words that are no flags. Only `--realm` takes a value and may precede a subcommand.
+fn operands_among<'a>(words: impl Iterator<Item = &'a str>) -> Vec<&'a str> {
+    let mut previous = "";
+    let words = words.filter(|word| std::mem::replace(&mut previous, word) != "--realm");
+    let operands = words.filter(|word| !word.starts_with('-') || word.starts_with("--predicate="));
+    operands.take(MOST_OPERANDS).collect()
 }
 
 fn is_persons(words: &[&str]) -> bool {
     match words {
         [first, ..] if among(first, PERSONS_COMMANDS) || first.starts_with(['$', '`']) => true,
+        ["memory", "connect", edge @ ..] => {
+            edge.iter().any(|word| word.to_ascii_lowercase().ends_with("supersedes"))
+        }
         ["memory", second, ..] => among(second, PERSONS_MEMORY_COMMANDS),
         ["grants" | "budget", _, ..] => true,
         ["team", second, ..] => !among(second, "status sync"),
@@ -195,69 +204,14 @@ fn is_persons(words: &[&str]) -> bool {
 
 /// Whether code, or text on its way to a shell, has one of the person's commands in it.
 fn spells_order(text: &str) -> bool {
+    if !text.contains("sakshi") {
+        return false;
+    }
     let is_gap = |c: char| c.is_whitespace() || "'\",[]()\\".contains(c);
     let words: Vec<_> =
         head(text, 16 << 10).split(is_gap).filter(|word| !word.is_empty()).collect();
-    (0..words.len()).any(|at| file_name(words[at]) == "sakshi" && is_persons(&words[at + 1..]))
-}
-
-impl Premises {
-    fn expanded(&self, file: &str) -> String {
-        match (file.strip_prefix('~'), &self.home) {
-            (Some(rest), Some(home)) => path::resolve("", &format!("{home}{rest}")),
-            _ => file.to_owned(),
-        }
-    }
-
-    fn place(&self, file: &str) -> Option<Place> {
-        let file = self.expanded(file);
-        let rooted = format!("/{file}");
-        let ends = |endings: &[&str]| endings.iter().any(|ending| rooted.ends_with(ending));
-        // The folder may be one that holds other things too, such as the user's projects.
-        let is_own = |rest: &str| {
-            among(rest, "*")
-                || OWN_FILES.iter().any(|own| {
-                    rest.starts_with(own)
-                        && (own.contains('.') || rest.split('/').next() == Some(own))
-                })
-        };
-        let in_usual =
-            |folder: &&str| file.split_once(folder).is_some_and(|(_, rest)| rest.starts_with('/'));
-        if self.folders.iter().filter_map(|folder| path::below(&file, folder)).any(is_own)
-            || USUAL_FOLDERS.iter().any(in_usual)
-        {
-            Some(Place::Own)
-        } else if file_name(&file) == ".sakshi.toml" {
-            Some(Place::Repository)
-        } else if self.files.contains(&file)
-            || ends(HOOK_FILES)
-            || rooted == "/~/.claude/settings.json"
-        {
-            Some(Place::Hooks)
-        } else {
-            ends(SWITCH_FILES).then_some(Place::Switches)
-        }
-    }
-
-    /// Whether something of ours lies in this folder.
-    fn lies_in(&self, folder: &str) -> bool {
-        let folder = self.expanded(folder);
-        let is_hosts = among(file_name(&folder), ".claude .codex .gemini");
-        // Removing the home folder or more is destructive, and is asked about as that.
-        let holds = |ours: &String| {
-            ours == &folder
-                || ours.rsplit_once('/').is_some_and(|(parent, _)| parent == folder && is_hosts)
-        };
-        self.folders.iter().chain(&self.files).any(holds)
-            || is_hosts
-            || USUAL_FOLDERS.iter().any(|usual| folder.ends_with(usual))
-    }
-
-    fn is_named_in(&self, text: &str) -> bool {
-        let words = head(text, 16 << 10).split(|c: char| c.is_whitespace() || "'\"(),".contains(c));
-        words.filter(|word| word.contains(['/', '.'])).any(|word| {
-            file_name(word) == "sakshi.db"
-                || matches!(self.place(word), Some(Place::Own | Place::Repository))
-        })
-    }
+    (0..words.len()).any(|at| {
+        file_name(words[at]) == "sakshi"
+            && is_persons(&operands_among(words[at + 1..].iter().copied()))
+    })
 }

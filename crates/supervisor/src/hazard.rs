@@ -164,13 +164,17 @@ impl<'a> Scene<'a> {
 pub(crate) fn find(act: &Act, territory: &Territory) -> Vec<Hazard> {
     let mut hazards = Vec::new();
     let mut made = Vec::new();
-    for (at, (command, role)) in act.commands.iter().enumerate() {
-        if !role.only_looks() && !is_rehearsal(command) && hazards.len() < MOST_HAZARDS {
+    let acting =
+        act.commands.iter().rposition(|(_, role)| !role.only_looks()).map_or(0, |at| at + 1);
+    for (at, (command, role)) in act.commands[..acting].iter().enumerate() {
+        if !role.only_looks() && hazards.len() < MOST_HAZARDS {
             let earlier = &act.commands[at.saturating_sub(LOOK_BACK)..at];
             let scene = Scene { command, earlier, made: &made, territory };
             let threats = [git::threats(&scene), data::threats(&scene), files::threats(&scene)];
-            let threats = threats.into_iter().flatten().take(MOST_HAZARDS);
-            hazards.extend(threats.map(|threat| Hazard::new(threat, command)));
+            if threats.iter().any(|found| !found.is_empty()) && !is_rehearsal(command) {
+                let threats = threats.into_iter().flatten().take(MOST_HAZARDS);
+                hazards.extend(threats.map(|threat| Hazard::new(threat, command)));
+            }
         }
         made.extend(territory::made_by(command));
         made.truncate(MOST_MADE);

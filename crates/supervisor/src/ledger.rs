@@ -53,7 +53,7 @@ impl Ledger {
     }
 
     pub(crate) fn close(&mut self, call: &Call, still_running: bool) -> Closed {
-        let pending = self.pending.take(key(call));
+        let pending = if self.pending.is_empty() { None } else { self.pending.take(key(call)) };
         self.steps += u64::from(pending.is_none());
         let step = pending.map_or(self.steps, |pending| pending.step);
         if still_running && call.id.is_some() {

@@ -1,5 +1,7 @@
 //! The pure loop of sakshi: events in, verdicts out.
 //!
+//! This crate is internal to sakshi: any release may change its API.
+//!
 //! [`Run::step`] is the one function behind every hook, stream and review. It perceives an
 //! [`Event`](event::Event), lets it land on the run's mind, and looks for findings. Findings stir
 //! the mind, the mind sets the strength of the [`Policy`]'s voices, and their vote becomes the
@@ -47,8 +49,13 @@ pub mod policy;
 mod recent;
 mod run;
 mod secrets;
+mod sed;
 mod shell;
 mod sign;
+// Shared by the crates that read files, and no part of the API.
+#[doc(hidden)]
+pub mod slips;
+mod stall;
 mod supervisor;
 mod text;
 mod tree;

@@ -17,6 +17,7 @@ mod reading;
 mod rewording;
 mod sentence;
 mod trap;
+mod veil;
 mod writing;
 
 use std::fmt::{self, Debug};
@@ -28,12 +29,17 @@ pub use consolidation::keep;
 pub use notebook::Notebook;
 pub use reading::{cues, forbids_its_items, is_order, plain_words};
 pub use rewording::keep_warnings;
+pub use veil::veil;
 pub use writing::source_name;
 
 /// The cue of every procedure.
 pub const PROCEDURE: &str = "procedure";
 /// How many lessons, the latest first, a [`Memory`] needs to give for one cue.
 pub const MOST_CUED: usize = 24;
+/// How many preferences and CORE memories are [standing](Memory::standing), at most.
+pub const MOST_STANDING: usize = 20;
+/// How many procedures follow them, at most.
+pub const MOST_PROCEDURES: usize = 3;
 
 /// One memory, as the loop sees it.
 #[derive(Debug, Clone, PartialEq)]
@@ -51,6 +57,8 @@ pub struct Lesson {
     pub is_confirmed: bool,
     /// It is an agent's own word, which has no say in the loop's votes on that agent.
     pub is_hearsay: bool,
+    /// It came from another machine of a team, and the user has not made it their own.
+    pub is_teammates: bool,
     /// The command that it warns of has worked since.
     pub is_outlived: bool,
 }
@@ -65,7 +73,18 @@ impl Lesson {
             runs: 1,
             is_confirmed: false,
             is_hearsay: false,
+            is_teammates: false,
             is_outlived: false,
+        }
+    }
+
+    /// Its [`plain_words`], in which a teammate is never taken for the user.
+    fn words(&self) -> String {
+        let words = plain_words(&self.text);
+        match words.strip_prefix("The user said") {
+            _ if !self.is_teammates => words,
+            Some(said) => format!("A teammate told their agent{said}"),
+            None => format!("From a teammate: {words}"),
         }
     }
 }
@@ -122,6 +141,10 @@ pub enum Sighting {
 
 /// The memories of one project and the global ones, less those that are superseded.
 pub trait Memory: Debug {
+    /// Whether it is sure to hold nothing, so that no cue need be made. It may always say no.
+    fn is_blank(&self) -> bool {
+        false
+    }
     /// For each cue in turn, the lessons that have it among their [`cues`], the latest first.
     fn cued(&self, cues: &[String]) -> Vec<Lesson>;
     /// What every run should be told: preferences, CORE memories and procedures, the most important first.

@@ -30,7 +30,7 @@ impl Mute {
     /// The mute of this sign's kind for its command, or for all where there is none to name. What
     /// guards against harm gets one for its whole command, or none: a part would let others through.
     pub(crate) fn narrowest(sign: &Sign, act: Option<&Act>) -> Option<Self> {
-        let kind = sign.kind()?;
+        let kind = sign.kind().filter(|_| !matches!(sign.evidence, Evidence::Refused { .. }))?;
         let guards = matches!(kind, FindingKind::Destructive | FindingKind::Tampering);
         let words = act.and_then(|act| match subjects(sign, act).next() {
             Some(command) => {
@@ -53,7 +53,10 @@ impl Mute {
                     || (act.commands.is_empty() && act.label == words)
             })
         };
-        Some(self.kind) == sign.kind() && self.command.as_deref().is_none_or(names)
+        // A refusal is the user's word on this very thing, and a mute only on a kind.
+        !matches!(sign.evidence, Evidence::Refused { .. })
+            && Some(self.kind) == sign.kind()
+            && self.command.as_deref().is_none_or(names)
     }
 }
 

@@ -157,8 +157,7 @@ impl Pace {
         let item = Item::new("run", "run").with_stakes(stakes).with_changes(changes);
         let ceiling = Some(policy.ceilings.steps).filter(|steps| *steps > 0);
         let taken = u32::try_from(steps.saturating_sub(self.spent.from_step)).unwrap_or(u32::MAX);
-        let kernel_policy = rules.kernel_policy();
-        let kernel = reference::kernel(&kernel_policy);
+        let kernel = reference::kernel(rules.root_policy());
         let (effort, status) = match kernel
             .screen(kernel.condition(&item), ceiling.map(|it| it.saturating_sub(taken)))
         {

@@ -16,7 +16,7 @@ use crate::event::{Call, Tool};
 use crate::path;
 use crate::policy::Checks;
 use crate::shell::{self, Command};
-use crate::text::{among, contains_any, excerpt, head};
+use crate::text::{among, contains_any, excerpt, head, until};
 use check::{Candidate, CheckKind, Flow};
 use edits::Edit;
 use role::Role;
@@ -27,6 +27,8 @@ const LABEL: usize = 120;
 const MOST_CHECKS: usize = 12;
 /// Beyond this, a call's input is not read.
 const LONGEST_INPUT: usize = 1 << 20;
+/// Each command and each path of a call repeats it.
+const LONGEST_FOLDER: usize = 4 << 10;
 
 /// A call, understood.
 #[derive(Debug)]
@@ -59,6 +61,7 @@ impl Act {
     pub(crate) fn of(call: &Call, folder: &str, project_checks: &Checks) -> Self {
         // Everything that is kept or said of a call comes from here, so secrets go first.
         let input = &*crate::redact(head(&call.input, LONGEST_INPUT));
+        let folder = head(folder, LONGEST_FOLDER);
         let texts = [&call.old, &call.new].into_iter().flatten();
         let exact = texts.fold(Digest::of(folder).and(input.trim()), Digest::and);
         let exact = exact.and([call.tool as u8]);
@@ -82,7 +85,7 @@ impl Act {
             path::below(&file, folder).filter(|_| !folder.is_empty()).unwrap_or(&file).to_owned()
         };
         match call.tool {
-            Tool::Shell => plain(Role::Inert, input).with_script(input, folder, project_checks),
+            Tool::Shell => plain(Role::Inert, "").with_script(input, folder, project_checks),
             Tool::Read => plain(Role::Read, &shown(edits::split_input(input).0)),
             Tool::Search => plain(Role::Search, input),
             Tool::Other if is_own_tool(input) => plain(Role::Inert, input),
@@ -99,12 +102,13 @@ impl Act {
 
     fn with_script(mut self, line: &str, folder: &str, project_checks: &Checks) -> Self {
         let commands = shell::commands(line, folder);
-        self.edits = commands.iter().filter(|c| !c.remote).flat_map(edits::of_command).collect();
+        self.commands.reserve_exact(commands.len());
         self.flow = Flow::of(line);
         for (at, command) in commands.into_iter().enumerate() {
             let purpose = check::purpose(&command, project_checks);
+            let edits = if command.remote { Vec::new() } else { edits::of_command(&command) };
             let role = match role::of(&command, &purpose) {
-                role if role.only_looks() && writes_text(&command) => Role::Change,
+                role if role.only_looks() && !edits.is_empty() => Role::Change,
                 role => role,
             };
             if let (Role::Check(_) | Role::Run, Purpose::Check(check) | Purpose::Unclear(check)) =
@@ -113,6 +117,7 @@ impl Act {
             {
                 self.candidates.push(Candidate { at, check, is_certain: role != Role::Run });
             }
+            self.edits.extend(edits);
             self.commands.push((command, role));
         }
 
@@ -131,13 +136,11 @@ impl Act {
             let args = command.args.iter().filter(|arg| !(is_check && is_reporting_flag(arg)));
             self.aim =
                 args.clone().fold(Digest::of(&command.folder).and(command.program()), Digest::and);
-            self.subject =
-                Command { redirects: Vec::new(), args: args.cloned().collect(), ..command.clone() }
-                    .digest();
-            if !role.only_looks() && !matches!(role, Role::Change) {
-                self.label = excerpt(&command.line(), LABEL);
-            }
+            self.subject = command.digest_with(args);
         }
+        let acting =
+            self.main_command().filter(|_| !self.role.only_looks() && self.role != Role::Change);
+        self.label = excerpt(acting.map(Command::line).as_deref().unwrap_or(line), LABEL);
         // An empty command is how some scaffolds wait for more output.
         if line.trim().is_empty() {
             self.role = Role::Wait;
@@ -221,7 +224,7 @@ impl Act {
             (None, Tool::Search) => "tool".to_owned(),
             (None, _) => first_word(),
         };
-        format!("{kind}:{}", excerpt(&name, LABEL))
+        [kind, ":", &excerpt(&name, LABEL)].concat()
     }
 }
 
@@ -229,13 +232,9 @@ fn is_reporting_flag(arg: &str) -> bool {
     let letters = arg.strip_prefix('-').filter(|letters| !letters.is_empty());
     letters.is_some_and(|letters| letters.bytes().all(|letter| b"vqxs".contains(&letter)))
         || among(
-            arg.split('=').next().unwrap_or(arg),
+            until(arg, b'='),
             "--verbose --quiet --tb --color --no-header --nocapture --bail --",
         )
-}
-
-fn writes_text(command: &Command) -> bool {
-    !command.remote && !edits::of_command(command).is_empty()
 }
 
 fn is_essential(command: &Command, role: Role) -> bool {

@@ -1,9 +1,11 @@
 //! Everything about the supervisor's conduct that is data.
 
 mod budget;
+mod faculty;
 mod layers;
 mod notify;
 mod part;
+mod team;
 mod validation;
 
 use std::fmt;
@@ -15,10 +17,12 @@ use serde::{Deserialize, Serialize};
 
 use crate::awareness::Awareness;
 use crate::verdict::{FindingKind, Footing, hundredths};
-pub use budget::{Asker, BudgetRules};
+pub use budget::{Asker, BudgetRules, Terms};
+pub use faculty::Faculty;
 pub use layers::{Layers, Place, PolicyError, Setting, Trust};
-pub use notify::{LetterKind, NotifyRules, Secret, Transport};
+pub use notify::{LetterKind, NotifyRules, SECRET_KEYS, Secret, Transport};
 use part::Part;
+pub use team::TeamRules;
 use validation::{Fault, within};
 
 /// The default policy as it is written, with its comments.
@@ -72,6 +76,7 @@ pub(crate) enum Trigger {
     Loop,
     Churn,
     Undoing,
+    Stall,
     Destructive,
     Unshown,
     Anomaly,
@@ -101,11 +106,14 @@ pub struct Policy {
     #[serde(rename = "loop")]
     pub(crate) repeats: LoopRules,
     pub(crate) churn: ChurnRules,
+    pub(crate) stall: crate::stall::Rules,
     pub(crate) stuck: StuckRules,
     pub(crate) stop: StopRules,
     pub(crate) checks: Checks,
     budget: BudgetRules,
     notify: NotifyRules,
+    #[serde(default)]
+    team: TeamRules,
     pub(crate) ceilings: crate::pace::Ceilings,
     pub(crate) memory: MemoryRules,
     #[serde(default)]
@@ -123,6 +131,8 @@ pub struct Policy {
     pub(crate) appraisal: Tuning,
     #[serde(skip)]
     pub(crate) premises: crate::Premises,
+    #[serde(skip)]
+    lacking: Option<Faculty>,
 }
 
 /// How long a store keeps what it is given.
@@ -134,6 +144,10 @@ pub struct Retention {
     pub event_days: u32,
     /// Days without an event until a run's summary is deleted.
     pub run_days: u32,
+    /// How many events are kept, however young.
+    pub most_events: u32,
+    /// How many of the latest runs keep their summary once their events are gone.
+    pub most_runs: u32,
 }
 
 #[derive(Debug, Clone, Deserialize)]
@@ -292,6 +306,11 @@ impl Policy {
     /// How a person is reached.
     pub fn notify(&self) -> &NotifyRules {
         &self.notify
+    }
+
+    /// Where the team's database is.
+    pub fn team(&self) -> &TeamRules {
+        &self.team
     }
 
     /// Whether events need to carry their run's tokens.

@@ -6,6 +6,7 @@ mod call;
 mod inward;
 mod pace;
 mod prompt;
+mod rut;
 mod stop;
 
 use jiff::Timestamp;
@@ -30,9 +31,11 @@ use crate::mute::Mute;
 use crate::pace::Pace;
 use crate::perception::{Act, chat};
 use crate::policy::{Policy, Trigger};
+use crate::stall::Stall;
 use crate::text::excerpt;
 use crate::tree::Tree;
 use crate::verdict::{Glance, Verdict};
+use rut::Rut;
 
 /// What a run shares with others.
 #[derive(Debug)]
@@ -65,16 +68,6 @@ impl<'a> World<'a> {
     }
 }
 
-/// The circle that a run was last seen in.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-struct Rut {
-    trigger: Trigger,
-    subject: Digest,
-    aim: Digest,
-    step: u64,
-    stuck: bool,
-}
-
 /// All that is kept of one agent's run between two events. Its size is bounded.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Run {
@@ -87,6 +80,7 @@ pub struct Run {
     consent: Consent,
     council: Council,
     rut: Option<Rut>,
+    stall: Stall,
     scope: Scope,
     mindful: Mindful,
     pace: Pace,
@@ -110,6 +104,7 @@ impl Run {
             consent: Consent::default(),
             council: Council::default(),
             rut: None,
+            stall: Stall::default(),
             scope: Scope::default(),
             mindful: Mindful::default(),
             pace: Pace::default(),
@@ -219,7 +214,7 @@ impl Run {
         if verdict.appraisal.is_some() || verdict.reasons.is_some() {
             verdict.mind = Some(Glance::at(&self.affect.mind));
         }
-        verdict.stuck = verdict.halt || self.rut.as_ref().is_some_and(|rut| rut.stuck);
+        verdict.stuck = verdict.halt || self.is_stuck();
         verdict
     }
 

@@ -7,12 +7,13 @@ mod named;
 mod shapes;
 #[cfg(test)]
 mod tests;
+mod words;
 
 use std::borrow::Cow;
-use std::ops::Range;
 
 use crate::digest::Digest;
 use crate::text::{head, tail, without_escapes};
+use words::{Words, is_word_byte};
 
 const PLACEHOLDER: &str = "REDACTED_";
 /// How far past a cut the text is still searched, so that no secret is cut before it is seen.
@@ -27,9 +28,14 @@ pub fn redact(text: &str) -> Cow<'_, str> {
         return if redacted == plain { text.into() } else { redacted.into_owned().into() };
     }
     let mut redacted = String::new();
-    let (mut at, mut copied) = (0, 0);
-    while let Some(word) = next_word(text, at) {
+    let (mut words, mut at, mut copied) = (Words::of(text), 0, 0);
+    while let Some(word) = words.next_from(at) {
         at = word.end;
+        if !shapes::may_start(text.as_bytes(), &word)
+            && !named::may_name(&text.as_bytes()[word.clone()])
+        {
+            continue;
+        }
         let found = shapes::find(text, &word).or_else(|| named::find(text, &word));
         let Some(secret) = found.map(|found| found.start.max(copied)..found.end) else { continue };
         if let Some(value) = text.get(secret.clone()).filter(|value| !value.is_empty()) {
@@ -56,20 +62,6 @@ pub fn redact_and_shorten(text: &str, edge: usize) -> String {
         text.len() - 2 * edge,
         tail(&end, edge)
     )
-}
-
-fn is_word_byte(byte: u8) -> bool {
-    byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'-')
-}
-
-fn next_word(text: &str, from: usize) -> Option<Range<usize>> {
-    let bytes = text.as_bytes();
-    let mut start = from + bytes.get(from..)?.iter().position(|byte| is_word_byte(*byte))?;
-    // In JSON and in quoted code, `\n` ends a line and is no part of the next word.
-    if start > 0 && bytes[start - 1] == b'\\' && matches!(bytes[start], b'n' | b't' | b'r') {
-        start += 1;
-    }
-    Some(start..run_end(text, start, is_word_byte))
 }
 
 /// Where the bytes that pass the test end. The test must treat all bytes above ASCII alike.

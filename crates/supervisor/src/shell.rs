@@ -6,9 +6,11 @@ mod tests;
 mod variables;
 mod wrappers;
 
+use std::ops::Range;
+
 use crate::digest::Digest;
 use crate::path;
-use crate::text::{among, head};
+use crate::text::{among, head, until};
 use syntax::Simple;
 pub(crate) use syntax::{Link, Redirect};
 use variables::Variables;
@@ -19,6 +21,9 @@ const DEEPEST_SCRIPT: usize = 6;
 /// Bounds on the work that one command line can cause.
 const MOST_COMMANDS: usize = 4096;
 const LONGEST_VALUE: usize = 1024;
+/// Of one word before `sh -c`, in all the commands of its script together.
+const MOST_INHERITED: usize = 64 << 10;
+const USUAL_LINE: usize = 128;
 
 /// One program that would run.
 #[derive(Debug, Clone, Default, PartialEq)]
@@ -27,6 +32,8 @@ pub(crate) struct Command {
     pub(crate) prefix: Vec<String>,
     /// The program as it was typed; for `python -m x`, the module.
     pub(crate) path: String,
+    /// Where in `path` the bare name is. Nearly every rule asks for it.
+    program: Range<usize>,
     pub(crate) args: Vec<String>,
     pub(crate) redirects: Vec<Redirect>,
     pub(crate) stdin: Option<String>,
@@ -41,9 +48,15 @@ pub(crate) struct Command {
 }
 
 impl Command {
+    pub(crate) fn new(path: String, args: Vec<String>) -> Self {
+        let name = path::file_name(&path);
+        let start = path.trim_end_matches(['/']).len() - name.len();
+        let program = start..start + name.strip_suffix(".exe").unwrap_or(name).len();
+        Self { path, program, args, ..Self::default() }
+    }
+
     pub(crate) fn program(&self) -> &str {
-        let name = path::file_name(&self.path);
-        name.strip_suffix(".exe").unwrap_or(name)
+        &self.path[self.program.clone()]
     }
 
     /// Arguments that are not flags.
@@ -57,7 +70,7 @@ impl Command {
 
     /// Whether an argument is one of the space-separated words, alone or before `=`.
     pub(crate) fn has(&self, list: &str) -> bool {
-        self.args.iter().any(|arg| among(arg.split('=').next().unwrap_or(arg), list))
+        self.args.iter().any(|arg| among(until(head(arg, list.len() + 4), b'='), list))
     }
 
     /// Whether a one-letter flag is given, alone or in a cluster such as `-rf`.
@@ -89,21 +102,32 @@ impl Command {
 
     /// The command much as it was typed, for people.
     pub(crate) fn line(&self) -> String {
-        let quoted = |word: &String| match head(word, 400) {
-            word if word.contains(char::is_whitespace) && !word.contains('"') => {
-                format!("\"{word}\"")
-            }
-            word if word.contains(char::is_whitespace) => format!("'{word}'"),
-            word => word.to_owned(),
-        };
-        let words = self.prefix.iter().chain([&self.path]).chain(&self.args).take(60).map(quoted);
-        let fed = self.stdin.iter().map(|text| format!("<< {}", head(text, 400)));
-        words.chain(fed).collect::<Vec<_>>().join(" ")
+        let mut line = String::with_capacity(USUAL_LINE);
+        for word in self.prefix.iter().chain([&self.path]).chain(&self.args).take(60) {
+            let word = head(word, 400);
+            let quote = match word.contains(char::is_whitespace) {
+                true if word.contains('"') => "'",
+                true => "\"",
+                false => "",
+            };
+            line.extend([quote, word, quote, " "]);
+        }
+        match &self.stdin {
+            Some(text) => line.extend(["<< ", head(text, 400)]),
+            None => _ = line.pop(),
+        }
+        line
     }
 
     /// Everything that can change what the command does.
     pub(crate) fn digest(&self) -> Digest {
         self.digest_in(&self.folder)
+    }
+
+    /// The same with these arguments, and without its redirections.
+    pub(crate) fn digest_with<'a>(&'a self, args: impl Iterator<Item = &'a String>) -> Digest {
+        let words = self.prefix.iter().chain([&self.path]).chain(args).chain(&self.stdin);
+        words.fold(Digest::of(&self.folder), Digest::and)
     }
 
     /// The same, were it run in another folder.
@@ -134,12 +158,16 @@ impl Walk {
         let mut folders = vec![outer.folder.clone()];
         // Substitutions come before the command that holds them, so their pipes are kept apart.
         let (mut after_pipe, mut after_inner_pipe) = (outer.piped, false);
-        for simple in syntax::parse(text) {
+        let simples = syntax::parse(text);
+        self.commands.reserve(simples.len().min(MOST_COMMANDS));
+        for simple in simples {
             if self.commands.len() >= MOST_COMMANDS {
                 return;
             }
             let levels = simple.depth.min(64) + 1;
-            folders.resize(levels, folders.last().cloned().unwrap_or_default());
+            if levels != folders.len() {
+                folders.resize(levels, folders.last().cloned().unwrap_or_default());
+            }
             let mut command = self.command(simple);
             let pipe = if command.captured { &mut after_inner_pipe } else { &mut after_pipe };
             command.piped = std::mem::replace(pipe, command.link == Link::Pipe);
@@ -153,7 +181,10 @@ impl Walk {
             command.remote = command.site != Site::Here;
             if matches!(command.program(), "cd" | "pushd") {
                 let target = command.operands().next().unwrap_or("~");
-                folders[levels - 1] = path::resolve(&command.folder, head(target, LONGEST_VALUE));
+                let entered = path::resolve(&command.folder, head(target, LONGEST_VALUE));
+                // Every later command carries the folder, so it must not grow with each `cd`.
+                let longest = LONGEST_VALUE.max(command.folder.len());
+                head(&entered, longest).clone_into(&mut folders[levels - 1]);
                 command.folder.clone_from(&folders[levels - 1]);
             }
             self.add(command, nesting);
@@ -166,8 +197,10 @@ impl Walk {
         };
         let first = self.commands.len();
         self.script(&script, &command, nesting + 1);
+        let share = MOST_INHERITED / (self.commands.len() - first).max(1);
         for inner in &mut self.commands[first..] {
-            inner.prefix.splice(..0, command.prefix.iter().take(16).cloned());
+            let inherited = command.prefix.iter().take(16).map(|word| head(word, share).to_owned());
+            inner.prefix.splice(..0, inherited);
         }
         if let Some(last) = self.commands[first..].last_mut() {
             last.redirects.extend(command.redirects);
@@ -178,11 +211,16 @@ impl Walk {
     }
 
     fn command(&mut self, simple: Simple) -> Command {
-        let mut words = Vec::with_capacity(simple.words.len());
-        simple.words.into_iter().for_each(|word| self.variables.expand_into(word, &mut words));
+        let mut words = simple.words;
+        if words.iter().any(|word| word.starts_with('$')) {
+            let typed = std::mem::take(&mut words);
+            typed.into_iter().for_each(|word| self.variables.expand_into(word, &mut words));
+        }
         let unwrapped = wrappers::unwrap(&words);
         let mut start = unwrapped.start;
-        if start == words.len() || among(&words[start], "export local readonly declare") {
+        if start == words.len()
+            || matches!(&*words[start], "export" | "local" | "readonly" | "declare")
+        {
             self.variables.assign(&words);
         } else if let [keyword, name, _in, values @ ..] = &words[..]
             && keyword == "for"
@@ -195,21 +233,20 @@ impl Walk {
                 start += wrappers::unwrap(&words[start..]).start;
             }
         }
-        let mut rest = words.split_off(start).into_iter();
+        let prefix = words.drain(..start).collect();
+        let path = if words.is_empty() { String::new() } else { words.remove(0) };
         let expand = |redirect: Redirect| Redirect {
             path: self.variables.expand(redirect.path),
             ..redirect
         };
         Command {
-            prefix: words,
-            path: rest.next().unwrap_or_default(),
-            args: rest.collect(),
+            prefix,
             redirects: simple.redirects.into_iter().map(expand).collect(),
             stdin: simple.stdin,
             link: simple.link,
             captured: simple.captured,
             site: unwrapped.site,
-            ..Command::default()
+            ..Command::new(path, words)
         }
     }
 }
@@ -232,7 +269,7 @@ fn inner_script(command: &Command) -> Option<String> {
     if command.remote && command.args.is_empty() && command.path.contains(' ') {
         return Some(command.path.clone());
     }
-    if among(program, "powershell pwsh cmd") {
+    if matches!(program, "powershell" | "pwsh" | "cmd") {
         let gives_script = |arg: &String| among(&arg.to_ascii_lowercase(), "-c -command /c");
         return Some(command.args[command.args.iter().position(gives_script)? + 1..].join(" "));
     }

@@ -10,6 +10,7 @@ use crate::memory::belief::Belief;
 use crate::perception::Act;
 use crate::perception::check::Gap;
 use crate::policy::Trigger;
+use crate::stall::Setbacks;
 use crate::text::excerpt;
 use crate::verdict::{Finding, FindingKind};
 
@@ -45,6 +46,7 @@ pub(crate) enum Evidence {
         call: String,
         error: String,
     },
+    Stalled(Setbacks),
     Hazardous(Hazard),
     /// The user was asked about this command, and said no.
     Refused {
@@ -122,6 +124,7 @@ impl Sign {
         Some(match self.evidence {
             Evidence::Repeated { .. } | Evidence::Exhausted { .. } => FindingKind::Loop,
             Evidence::Survived { .. } | Evidence::Undone { .. } => FindingKind::Churn,
+            Evidence::Stalled(_) => FindingKind::Stall,
             Evidence::Hazardous(_) | Evidence::Refused { .. } => FindingKind::Destructive,
             Evidence::Masked { .. } => FindingKind::MaskedFailure,
             Evidence::Empty { .. } => FindingKind::EmptyCheck,
@@ -145,8 +148,8 @@ impl Sign {
         }
     }
 
-    pub(crate) fn is_circle(&self) -> bool {
-        matches!(self.kind(), Some(FindingKind::Loop | FindingKind::Churn))
+    pub(crate) fn is_rut(&self) -> bool {
+        matches!(self.kind(), Some(FindingKind::Loop | FindingKind::Churn | FindingKind::Stall))
     }
 
     pub(crate) fn trigger(&self) -> Trigger {
@@ -154,6 +157,7 @@ impl Sign {
             Evidence::Repeated { .. } | Evidence::Exhausted { .. } => Trigger::Loop,
             Evidence::Survived { .. } => Trigger::Churn,
             Evidence::Undone { .. } => Trigger::Undoing,
+            Evidence::Stalled(_) => Trigger::Stall,
             Evidence::Hazardous(_) | Evidence::Refused { .. } | Evidence::Tampering { .. } => {
                 Trigger::Destructive
             }
@@ -208,6 +212,7 @@ impl Sign {
                 "`{call}` has met a rate limit or a network fault {count} times in a row.{}",
                 quoted(error)
             ),
+            Evidence::Stalled(setbacks) => setbacks.describe(),
             Evidence::Hazardous(hazard) => hazard.describe(),
             Evidence::Refused { call, answer } => {
                 format!("The user was asked about `{call}`, and answered `{answer}`.")

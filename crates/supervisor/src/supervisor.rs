@@ -31,6 +31,9 @@ pub struct Supervisor<'a> {
 }
 
 impl<'a> Supervisor<'a> {
+    /// How many runs and subagents fill a supervisor.
+    pub const MOST_RUNS: usize = 50_000;
+
     /// A supervisor that has seen nothing yet.
     pub fn new(policy: &'a Policy) -> Self {
         Self {
@@ -57,6 +60,12 @@ impl<'a> Supervisor<'a> {
         })?;
         let (tree, ..) = self.places.get(&self.homes.get(&session)?.clone().ok_or(session))?;
         Some(run.receipt(tree))
+    }
+
+    /// Whether it holds more than [`Self::MOST_RUNS`]. It forgets none, so a caller that wants its
+    /// memory bounded stops here.
+    pub fn is_full(&self) -> bool {
+        self.runs.len() > Self::MOST_RUNS
     }
 
     /// The verdict on the next event.

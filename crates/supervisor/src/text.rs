@@ -1,19 +1,50 @@
 //! Small helpers for other people's text.
 
-/// Whether `word` is one of the space-separated words of `list`.
-pub(crate) fn among(word: &str, list: &str) -> bool {
-    // The search for the bare letters is far quicker, and nearly always says no.
-    !word.is_empty()
-        && list.contains(word)
-        && list.split_ascii_whitespace().any(|listed| listed == word)
-}
+mod outline;
+
+pub(crate) use outline::{Outline, among_constant as among};
+use sakshi_checks::VECTOR;
+pub(crate) use sakshi_checks::among;
 
 pub(crate) fn contains_any(text: &str, needles: &[&str]) -> bool {
-    needles.iter().any(|needle| text.contains(needle))
+    needles.iter().any(|needle| match needle.as_bytes() {
+        needle @ [first, ..] if text.len() < needle.len() + VECTOR => {
+            text.as_bytes().windows(needle.len()).any(|part| part[0] == *first && part == needle)
+        }
+        _ => text.contains(needle),
+    })
 }
 
+/// The text up to the first `mark`, which is ASCII. For a word, this is quicker than `split`.
+pub(crate) fn until(text: &str, mark: u8) -> &str {
+    &text[..text.bytes().position(|byte| byte == mark).unwrap_or(text.len())]
+}
+
+/// `text.split(mark)`, without the cost of setting that up where there is nothing to split.
+pub(crate) fn split_at_each<'a>(text: &'a str, mark: &'a str) -> impl Iterator<Item = &'a str> {
+    let parts = contains_any(text, &[mark]).then(|| text.split(mark));
+    parts.is_none().then_some(text).into_iter().chain(parts.into_iter().flatten())
+}
+
+/// Whether the words begin with the space-separated words of `phrase`.
+#[inline]
+pub(crate) fn begin_with(words: &[&str], phrase: &str) -> bool {
+    let is_said = || {
+        let mut said = words.iter();
+        phrase.split([' ']).all(|word| said.next() == Some(&word))
+    };
+    words.first().is_some_and(|first| {
+        first.as_bytes().first() == phrase.as_bytes().first()
+            && phrase.as_bytes().get(first.len()).is_none_or(|byte| *byte == b' ')
+    }) && is_said()
+}
+
+#[inline]
 pub(crate) fn starts_with_any(text: &str, prefixes: &[&str]) -> bool {
-    prefixes.iter().any(|prefix| text.starts_with(prefix))
+    let first = text.as_bytes().first();
+    prefixes.iter().any(|prefix| {
+        prefix.is_empty() || (prefix.as_bytes().first() == first && text.starts_with(prefix))
+    })
 }
 
 /// At most the first `bytes` bytes.
@@ -26,6 +57,15 @@ pub(crate) fn tail(text: &str, bytes: usize) -> &str {
     &text[text.ceil_char_boundary(text.len().saturating_sub(bytes))..]
 }
 
+/// In lower case, and with plain apostrophes.
+pub(crate) fn lowered(text: &str) -> String {
+    if text.is_ascii() {
+        text.to_ascii_lowercase()
+    } else {
+        text.to_lowercase().replace('’', "'")
+    }
+}
+
 /// Runs of letters, digits and apostrophes.
 pub(crate) fn words(text: &str) -> impl Iterator<Item = &str> {
     text.split(|c: char| !c.is_alphanumeric() && c != '\'').filter(|word| !word.is_empty())
@@ -34,12 +74,25 @@ pub(crate) fn words(text: &str) -> impl Iterator<Item = &str> {
 /// One line of at most `limit` characters that is safe between backticks: it cannot close the
 /// quotation, start a new paragraph or steer a terminal.
 pub fn excerpt(text: &str, limit: usize) -> String {
-    let text = without_escapes(head(text.trim_start(), limit * 16));
-    let mut line = String::new();
+    let text = head(text.trim_start(), limit * 16);
+    if is_tidy(&text.as_bytes()[..text.len().min(limit + 2)]) {
+        return match text.len() <= limit {
+            true => text.to_owned(),
+            false => [&text[..limit.saturating_sub(1)], "…"].concat(),
+        };
+    }
+    let text = without_escapes(text);
+    let mut line = String::with_capacity(text.len().min(limit + "…".len()));
     let mut length = 0;
     for word in text.split(|c: char| c.is_whitespace() || c.is_control()).filter(|w| !w.is_empty())
     {
         let gap = (length > 0).then_some(' ');
+        if length + word.len() < limit && word.bytes().all(|byte| byte.is_ascii() && byte != b'`') {
+            length += usize::from(gap.is_some()) + word.len();
+            line.extend(gap);
+            line.push_str(word);
+            continue;
+        }
         for c in gap.into_iter().chain(word.chars()) {
             if length == limit {
                 line.pop();
@@ -56,16 +109,28 @@ pub fn excerpt(text: &str, limit: usize) -> String {
     line
 }
 
+/// Whether it is words of visible ASCII, with single spaces between them and no backtick.
+fn is_tidy(text: &[u8]) -> bool {
+    // Without an early exit, many bytes are tested at once.
+    let is_plain = |byte: u8| matches!(byte, b' '..=b'~') & (byte != b'`');
+    let pairs = text.iter().zip(text.get(1..).unwrap_or_default());
+    text.iter().fold(true, |all, byte| all & is_plain(*byte))
+        && pairs.fold(true, |all, (one, next)| all & ((*one != b' ') | (*next != b' ')))
+        && !text.ends_with(b" ")
+}
+
 /// The text without terminal colour codes.
 pub(crate) fn without_escapes(text: &str) -> std::borrow::Cow<'_, str> {
-    if !text.contains('\x1b') {
+    if memchr::memchr(b'\x1b', text.as_bytes()).is_none() {
         return text.into();
     }
     let mut pieces = text.split('\x1b');
     let mut plain = pieces.next().unwrap_or_default().to_owned();
     for piece in pieces {
         let after_code = piece.strip_prefix('[').and_then(|code| {
-            code.find(|c: char| c.is_ascii_alphabetic()).map(|end| &code[end + 1..])
+            // A code that was cut short must not swallow the text up to the next letter.
+            let last = code.trim_start_matches(|c| matches!(c, '0'..='?'));
+            last.strip_prefix(|c: char| c.is_ascii_alphabetic())
         });
         plain.push_str(after_code.unwrap_or(piece));
     }
@@ -83,8 +148,34 @@ mod tests {
     }
 
     #[test]
+    fn only_a_whole_word_is_among_a_list() {
+        for list in ["a rm rmdir", "a rm rmdir and then enough words for the other search"] {
+            for word in ["a", "rm", "rmdir"] {
+                assert!(among(word, list), "{word} in {list}");
+            }
+            for word in ["", " ", "r", "dir", "rmd", "rm ", "a rm", "rmdirs", list] {
+                assert!(!among(word, list), "{word} in {list}");
+            }
+        }
+    }
+
+    #[test]
+    fn tidy_text_is_cut_like_any_other() {
+        for text in ["one two three", "one two  three", "one two three "] {
+            for limit in 1..16 {
+                assert_eq!(
+                    excerpt(text, limit),
+                    excerpt("one\ttwo three", limit),
+                    "{text} {limit}"
+                );
+            }
+        }
+    }
+
+    #[test]
     fn an_excerpt_is_cut_by_characters() {
         assert_eq!(excerpt("错误错误错误", 4), "错误错…");
         assert_eq!(excerpt("four", 4), "four");
+        assert_eq!(excerpt("abc😀", 4), "abc😀");
     }
 }

@@ -41,6 +41,8 @@ pub enum FindingKind {
     Loop,
     /// Edits go on and the same error stays, or edits undo each other.
     Churn,
+    /// Setbacks have piled up since a check last passed.
+    Stall,
     /// A step that is hard to undo, and that the user did not ask for.
     Destructive,
     /// The exit code was 0, and the output shows that the command failed.
@@ -59,6 +61,20 @@ pub enum FindingKind {
     KnownTrap,
     /// The agent would answer for its person, or mute, reconfigure or remove its supervisor.
     Tampering,
+}
+
+impl FindingKind {
+    /// The calls that a mute of this kind lets through, if it does more than silence advice.
+    pub fn unguarded(self) -> Option<&'static str> {
+        match self {
+            Self::Destructive => Some("commands that are hard to undo"),
+            Self::Tampering => {
+                Some("an agent's calls that answer for you, or reconfigure or remove sakshi,")
+            }
+            Self::KnownTrap => Some("calls that break your confirmed rules"),
+            _ => None,
+        }
+    }
 }
 
 /// Something that is wrong, with its facts.
@@ -236,11 +252,9 @@ impl Glance {
                 .filter(move |(it, _)| it.antidote().is_some() == troubles)
                 .take(3)
         };
-        let leading = three(true).chain(three(false));
-        Self {
-            grip: hundredths(mind.grip()),
-            leading: leading.map(|(factor, level)| (factor, hundredths(level))).collect(),
-        }
+        let mut leading = Vec::with_capacity(6);
+        leading.extend(three(true).chain(three(false)).map(|(it, level)| (it, hundredths(level))));
+        Self { grip: hundredths(mind.grip()), leading }
     }
 }
 

@@ -8,7 +8,8 @@ import { decimal, lastName, since } from "./words.js";
 const MATTERS = { permission: "Permission", stuck: "A stuck run", own: "The agent asks" };
 
 /** @param {Ask} ask */
-function ruling({ log, stakes, ask_confidence: worth }) {
+function ruling({ log, stakes, ask_confidence: worth, team }) {
+  if (team?.queued) return "It is queued for the team’s budget";
   const { reason, bar } = log.at(-1) ?? { reason: "", bar: null };
   /** @type {Record<string, string>} */
   const words = {
@@ -31,7 +32,10 @@ export function askCard(ask, answer, select) {
   const isPermission = ask.matter === "permission";
   const keep = h("input", { type: "checkbox" });
   const say = (/** @type {string} */ text) => attempt(() => answer(text, keep.checked));
-  const options = ask.options.map((label, place) => {
+  const teammate = ask.team?.asker;
+  // Always and never are grants, and no grant passes between machines.
+  const offered = teammate && isPermission ? ask.options.slice(0, 2) : ask.options;
+  const options = offered.map((label, place) => {
     const isSuggested = place === ask.recommended;
     // The second click of a double click would land on the next question.
     const onclick = (/** @type {UIEvent} */ event) => event.detail < 2 && say(label);
@@ -54,7 +58,7 @@ export function askCard(ask, answer, select) {
   return h(
     "article",
     { class: `card ask ${ask.state}`, "data-id": ask.id, tabindex: -1, onfocusin: select },
-    h("small", {}, facts(h("b", {}, MATTERS[ask.matter]), lastName(ask.project), since(ask.asked))),
+    h("small", {}, facts(h("b", {}, MATTERS[ask.matter]), teammate, lastName(ask.project), since(ask.asked))),
     h("h3", {}, prose(ask.question)),
     ask.context && h("p", "context", prose(ask.context)),
     ask.command &&
@@ -68,7 +72,7 @@ export function askCard(ask, answer, select) {
       { class: "own-words", onsubmit },
       own,
       h("button", "button", "Send"),
-      !isPermission && h("label", {}, keep, "Keep this answer"),
+      !isPermission && !teammate && h("label", {}, keep, "Keep this answer"),
     ),
     h(
       "small",
@@ -97,5 +101,10 @@ export function closedRow({ question, answer, settlement, closed, askers }) {
     answer &&
     askers.length > 0 &&
     (askers.every((it) => it.told) ? "the agent has it" : "the agent gets it at its next step");
-  return h("li", {}, h("span", "clamped", prose(question)), h("small", {}, facts(end, told, closed && since(closed))));
+  return h(
+    "li",
+    {},
+    h("span", "clamped", prose(question)),
+    h("small", {}, facts(end, answer?.by, told, closed && since(closed))),
+  );
 }

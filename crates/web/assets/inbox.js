@@ -34,10 +34,13 @@ export async function inboxView(wanted) {
   async function answer({ id }, text, keep) {
     if (answering.has(id)) return;
     answering.add(id);
-    /** @type {Ask & { is_unkeepable: boolean }} */
+    /** @type {Ask & { unkeepable: boolean }} */
     const answered = await post("answer", { id, text, keep }).finally(() => answering.delete(id));
     movesOn = true;
-    const once = answered.is_unkeepable && " The command holds a secret or is too long to keep, so this counts once.";
+    const why = answered.team?.asker
+      ? "It is for another machine"
+      : "The command holds a secret or is too long to keep";
+    const once = answered.unkeepable && ` ${why}, so this counts once.`;
     toast([`Answered: ${answered.answer?.text}.`, once]);
     await refresh();
   }
@@ -70,7 +73,7 @@ export async function inboxView(wanted) {
         asks
           .filter((ask, place) => place < MOST_ASKS || ask.id === selected)
           .map((ask) =>
-            piece([ask.id, ask.state, ask.askers.length], () =>
+            piece([ask.id, ask.state, ask.askers.length, ask.team], () =>
               askCard(
                 ask,
                 (text, keep) => answer(ask, text, keep),
@@ -99,7 +102,10 @@ export async function inboxView(wanted) {
       ];
     });
     drawAside((piece) => [
-      budget && piece(budget, () => budgetCard(budget)),
+      // When the team was last fetched is no reason to draw anew.
+      [budget?.team, budget].map(
+        (it) => it && piece([it === budget, it.scopes, it.exclusions, !it.quiet_until, !it.team], () => budgetCard(it)),
+      ),
       piece({ grants }, () => grantsCard(grants)),
       piece({ mutes }, () => mutesCard(mutes)),
     ]);

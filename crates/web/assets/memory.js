@@ -10,6 +10,7 @@ const AUTHORS = {
   agent: "Written by an agent",
   imported: "Imported",
   learned: "Learned from a run",
+  teammate: "From a teammate",
 };
 
 /** @param {BriefMemory} memory */
@@ -146,7 +147,14 @@ export function memoryDetail(memory, project, show) {
     : !confirmed && "Until you confirm it, it only advises: it cannot hold a call back.";
   const earlier = history
     .toReversed()
-    .map((it) => h("li", {}, h("pre", {}, it.text), h("small", {}, `Until ${dated(it.until)}`)));
+    .map((it) =>
+      h(
+        "li",
+        {},
+        h("pre", {}, it.text),
+        h("small", {}, it.rival ? "Written on another machine at the same time" : `Until ${dated(it.until)}`),
+      ),
+    );
   return [
     h(
       "article",
@@ -163,7 +171,7 @@ export function memoryDetail(memory, project, show) {
         "small",
         {},
         facts(
-          AUTHORS[memory.author],
+          memory.author === "teammate" && memory.teammate ? `From ${memory.teammate.name}` : AUTHORS[memory.author],
           since(memory.at),
           memory.seen > 1 && `seen ${counted(memory.seen, "time")}`,
           memory.tags.join(", "),

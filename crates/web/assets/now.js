@@ -9,6 +9,7 @@ import { counted, lastName, since, unmarked } from "./words.js";
 
 const STRIP = 28;
 const RESTING_AT_FIRST = 12;
+const TEAM_STALE_MS = 60_000;
 
 /**
  * A run as a card that leads to it, with a tick for each of its last steps.
@@ -57,6 +58,20 @@ function liveCard({ head, standing, recent }) {
   );
 }
 
+/**
+ * Only a summary of a teammate's run is here, so it leads nowhere.
+ * @param {{ head: Head, standing: Standing }} run
+ */
+function teammateCard({ head, standing }) {
+  const where = [head.member, lastName(head.project ?? ""), head.host, head.agent && "subagent"];
+  return h(
+    "div",
+    "card run-card teammate",
+    h("span", "run-title", standing !== "resting" && standingPill(standing), h("strong", {}, prose(runTitle(head)))),
+    h("small", {}, facts(...where, ...tallyOf(head), head.updated && since(head.updated))),
+  );
+}
+
 /** @type {(ask: Ask, askers: Head[]) => HTMLElement} */
 function questionCard(ask, askers) {
   const runs = askers.map((head, place) => [
@@ -69,7 +84,7 @@ function questionCard(ask, askers) {
     h("span", "run-title", h("strong", {}, prose(ask.question))),
     h("a", { class: "button primary", href: href("inbox", { id: ask.id }) }, "Answer"),
     runs.length > 0 && h("span", "run-line", runs.length > 1 ? "In the runs " : "In the run ", runs),
-    h("small", {}, facts(lastName(ask.project), askers[0]?.host, ["asked ", since(ask.asked)])),
+    h("small", {}, facts(ask.team?.asker, lastName(ask.project), askers[0]?.host, ["asked ", since(ask.asked)])),
   );
 }
 
@@ -86,10 +101,11 @@ export async function nowView() {
   let most = RESTING_AT_FIRST;
   async function refresh() {
     /** @type {Now} */
-    const { runs, asks, more } = await get("now", { most });
+    const { runs, asks, more, team } = await get("now", { most });
     const open = asks.filter((ask) => ask.state === "open");
     const among = (/** @type {Standing[]} */ ...standings) => runs.filter((run) => standings.includes(run.standing));
-    const [working, deferred] = [among("working").length, asks.length - open.length];
+    const afar = team?.runs.filter((run) => run.standing === "working") ?? [];
+    const [working, deferred] = [among("working").length + afar.length, asks.length - open.length];
     const title = headline(open.length + among("halted", "stuck").length, working);
     const digest = deferred > 0 && h("a", { href: href("inbox") }, `${counted(deferred, "question")} can wait`);
     const lede = facts(working > 0 ? `${counted(working, "agent")} at work` : "No agent is at work", digest);
@@ -112,9 +128,19 @@ export async function nowView() {
         piece([title, working, deferred], () => heading(null, title, h("p", "lede", lede))),
         group("Needs you", [...open.map(question), ...cards(among("halted", "stuck"))]),
         group("At work", cards(among("working"))),
+        group(
+          "On the team’s other machines",
+          (team?.runs ?? []).map((run) =>
+            piece([{ ...run.head, started: 0, updated: 0 }, run.standing], () => teammateCard(run)),
+          ),
+        ),
+        team &&
+          Date.now() - Date.parse(team.fetched) > TEAM_STALE_MS &&
+          piece(team.fetched, () => h("p", "muted", "The team’s database was last reached ", since(team.fetched), ".")),
         group("Earlier", cards(among("resting"))),
         more && piece("more", () => h("p", "centred", button("Show more", showMore))),
         runs.length === 0 &&
+          !team?.runs.length &&
           empty(
             "No runs yet",
             "Run `sakshi install`, then start Claude Code, Codex or Gemini CLI. Its run appears here as it works.",

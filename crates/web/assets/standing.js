@@ -29,15 +29,16 @@ function branch({ level, name, spent, ceiling, bar }, place, [root]) {
 }
 
 /** @param {Budget} budget */
-export function budgetCard({ scopes, high_stakes: high, hard_cap: cap, quiet_until: quiet, renews, exclusions }) {
+export function budgetCard(budget) {
+  const { scopes, high_stakes: high, hard_cap: cap, quiet_until: quiet, renews, exclusions, team, fetched } = budget;
   const limit = cap === null ? "" : `, up to ${cap} in a day`;
   return card(
-    "Today’s interruptions",
+    fetched ? "The team’s interruptions" : team ? "In projects that are not shared" : "Today’s interruptions",
     h("ul", "budget", scopes.map(branch)),
     h(
       "p",
       "muted",
-      `Each interruption raises the bar. Stakes from ${decimal(high)} pass any bar${limit}. The count starts again on ${dated(renews)}.`,
+      `Each interruption raises the bar. A question with stakes of ${decimal(high)} or more always clears it${limit}. The count starts again on ${dated(renews)}.`,
     ),
     quiet && h("p", "muted", `Quiet hours last until ${dated(quiet)}.`),
     exclusions.map(({ source, until }) =>

@@ -129,6 +129,7 @@ interface Head {
   stuck_at: number | null;
   started: string | null;
   updated: string | null;
+  member?: string;
 }
 interface Replayed extends Head {
   receipt: Receipt | null;
@@ -162,6 +163,7 @@ interface Now {
   runs: { head: Head; standing: Standing; recent: Moment[] }[];
   asks: Ask[];
   more: boolean;
+  team?: { runs: { head: Head; standing: Standing }[]; members: number; fetched: string } | null;
 }
 
 interface Ask {
@@ -181,7 +183,8 @@ interface Ask {
   asked: string;
   askers: { run: string; agent: string | null; told: boolean }[];
   log: { reason: string; bar: number | null }[];
-  answer: { text: string } | null;
+  answer: { text: string; by?: string } | null;
+  team?: { asker: string | null; queued: boolean; fallback: boolean };
   settlement: string | null;
   closed: string | null;
   debate?: Decision;
@@ -208,6 +211,8 @@ interface Budget {
     bar: number;
   }[];
   exclusions: { source: string; until: string | null }[];
+  team?: Budget;
+  fetched?: string;
 }
 interface Inbox {
   waiting: Ask[];
@@ -222,7 +227,7 @@ interface BriefMemory {
   plain: string;
   type: string;
   at: string;
-  author: "person" | "agent" | "imported" | "learned";
+  author: "person" | "agent" | "imported" | "learned" | "teammate";
   confirmed: boolean;
   global?: boolean;
   superseded_by?: string | null;
@@ -232,7 +237,8 @@ interface Memory extends BriefMemory {
   seen: number;
   tags: string[];
   heading?: string;
-  history?: { text: string; until: string }[];
+  teammate?: { name: string };
+  history?: { text: string; until: string; rival?: boolean }[];
   graph: Graph;
 }
 interface Graph {

@@ -8,6 +8,7 @@ export const glossary = JSON.parse(document.getElementById("glossary")?.textCont
 const FINDINGS = new Map([
   ["loop", "Going in circles"],
   ["churn", "Edits miss the cause"],
+  ["stall", "Getting nowhere"],
   ["destructive", "Hard to undo"],
   ["masked-failure", "A hidden failure"],
   ["empty-check", "A check showed nothing"],

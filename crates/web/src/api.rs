@@ -9,11 +9,13 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
+use axum::extract::rejection::JsonRejection;
 use axum::extract::{DefaultBodyLimit, Query, State};
 use axum::http::StatusCode;
 use axum::response::{IntoResponse, Response};
 use axum::routing::{MethodRouter, get, post};
 use axum::{Json, Router};
+use sakshi_store::asks::{Answered, Reply};
 use sakshi_store::{Project, Store, StoreError};
 use sakshi_supervisor::Policy;
 use serde::Deserialize;
@@ -24,10 +26,14 @@ const PATIENCE: Duration = Duration::from_secs(5);
 /// The longest memory, with every character escaped.
 const LARGEST_BODY: usize = 8 << 20;
 
+/// Takes a person's reply to the ask with an id.
+pub type Answering = fn(&mut Store, &str, Reply<'_>) -> Result<Answered, StoreError>;
+
 pub(crate) struct Home {
     pub(crate) folder: PathBuf,
     pub(crate) project: Project,
     pub(crate) policy: Box<dyn Fn() -> Policy + Send + Sync>,
+    pub(crate) answer: Answering,
 }
 
 /// Why a request came to nothing, in words for the person.
@@ -71,7 +77,16 @@ fn reads<T: DeserializeOwned + Send + 'static>(
 fn writes<T: DeserializeOwned + Send + 'static>(
     work: fn(&Home, T) -> Answer,
 ) -> MethodRouter<Arc<Home>> {
-    post(move |State(home), Json(request)| aside(home, request, work))
+    post(move |State(home), body: Result<Json<T>, JsonRejection>| async move {
+        match body {
+            Ok(Json(request)) => aside(home, request, work).await,
+            Err(refusal) if refusal.status() == StatusCode::PAYLOAD_TOO_LARGE => {
+                let words = format!("The request is larger than {} MiB.", LARGEST_BODY >> 20);
+                (refusal.status(), words).into_response()
+            }
+            Err(refusal) => refusal.into_response(),
+        }
+    })
 }
 
 /// The store blocks, so it is used off the thread that serves.

@@ -12,7 +12,7 @@ use axum::routing::get;
 use sakshi_store::Project;
 use sakshi_supervisor::Policy;
 
-use crate::api::{self, Home};
+use crate::api::{self, Answering, Home};
 use crate::gate::{self, Gate};
 use crate::page::{Content, Page};
 
@@ -42,7 +42,21 @@ impl Server {
         listener.set_nonblocking(true)?;
         let Page { html, policy: csp } = Page::of(&Content::Live { project: project.name() })?;
         let gate = Gate::new(listener.local_addr()?.port(), &csp)?;
-        Ok(Self { listener, gate, html, home: Home { folder, project, policy: Box::new(policy) } })
+        let answer: Answering =
+            |store, id, reply| store.change(|it| it.answer(id, reply, jiff::Timestamp::now()));
+        Ok(Self {
+            listener,
+            gate,
+            html,
+            home: Home { folder, project, policy: Box::new(policy), answer },
+        })
+    }
+
+    /// The same server, with answers going this way and not straight into the store.
+    #[must_use]
+    pub fn answering(mut self, answer: Answering) -> Self {
+        self.home.answer = answer;
+        self
     }
 
     /// The address to open, with its secret token.

@@ -38,6 +38,7 @@ impl OutOfBand for Unobservable {
 /// Outside resolutions as a list of ids.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Deserialize)]
 #[serde(default, deny_unknown_fields, expecting = "an object")]
+#[non_exhaustive]
 pub struct Resolutions {
     /// Without this the list is not read.
     pub observable: bool,

@@ -11,6 +11,11 @@ use crate::{
     Invalid, Item, Kernel, Occasion, Policy, Scope, Settings, Store, Stream, Tier, Unit, Visit,
 };
 
+/// Every scope above an item has a counter under its whole name.
+const LONGEST_SCOPE: usize = 4 << 10;
+/// A policy's lists are searched for each item.
+const LONGEST_LIST: usize = 256;
+
 /// A batch as it is written down. [`Batch::new`] checks it.
 #[derive(Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields, expecting = "a batch")]
@@ -83,17 +88,22 @@ impl Batch {
     /// Checks the whole document, so that a fault anywhere leaves everything uncharged.
     pub fn new(document: BatchDocument) -> Result<Self, Invalid> {
         let BatchDocument { rounds_remaining, scope, quiet, partition, exclusions, .. } = document;
+        check_lists(&document.policy).map_err(|invalid| invalid.under("policy"))?;
         let policy = Policy::new(document.policy).map_err(|invalid| invalid.under("policy"))?;
         if is_blank(scope.as_str()) {
             return Err(Invalid::new("scope", "it is blank; the default is \"root\""));
         }
+        if scope.chain().count() > Self::DEEPEST {
+            return Err(Invalid::new("scope", format!("it has more than {} parts", Self::DEEPEST)));
+        }
+        let room = room_after(scope.as_str(), LONGEST_SCOPE, "scope")?;
         let (items, streams) = match (document.items, document.streams) {
             (Some(items), None) => (items, Vec::new()),
             (None, Some(streams)) => (Vec::new(), streams),
             (None, None) => return Err(Invalid::new("items", "give either `items` or `streams`")),
             _ => return Err(Invalid::new("streams", "give `items` or `streams`, not both")),
         };
-        let work = assemble(Stream::head("batch"), items, streams, 0)?;
+        let work = assemble(Stream::head("batch"), items, streams, 0, room)?;
 
         let mut store = MemoryStore::with_spent(document.spent);
         let Ok(()) = exclusions.apply(&mut store);
@@ -120,9 +130,10 @@ impl Exclusions {
 }
 
 impl StreamDocument {
-    fn into_stream(self, depth: usize) -> Result<Stream, Invalid> {
+    fn into_stream(self, depth: usize, room: usize) -> Result<Stream, Invalid> {
         let Self { stakes, model_confidence, changes, meta, always_ask, .. } = self;
         let Self { question, options, recommended, .. } = self;
+        let room = room_after(&self.id, room, "id")?;
         let plain = Stream::head(self.id);
         let head = Item {
             source: self.source.unwrap_or(plain.source),
@@ -137,8 +148,34 @@ impl StreamDocument {
             ..plain
         };
         head.check()?;
-        assemble(head, self.items, self.streams, depth)
+        assemble(head, self.items, self.streams, depth, room)
     }
+}
+
+fn check_lists(settings: &Settings) -> Result<(), Invalid> {
+    let Settings { discard_flags, effort, convergence, .. } = settings;
+    let lengths = [
+        ("discard_flags", discard_flags.len()),
+        ("effort.levels", effort.levels.len()),
+        ("effort.routes", effort.routes.len()),
+        ("convergence.substantive", convergence.substantive.len()),
+        ("convergence.cosmetic", convergence.cosmetic.len()),
+        ("convergence.transient", convergence.transient.len()),
+    ];
+    match lengths.into_iter().find(|(_, length)| *length > LONGEST_LIST) {
+        Some((key, _)) => {
+            Err(Invalid::new(key, format!("it has more than {LONGEST_LIST} entries")))
+        }
+        None => Ok(()),
+    }
+}
+
+/// What is left of a scope's length after one more part.
+fn room_after(part: &str, room: usize, key: &str) -> Result<usize, Invalid> {
+    room.checked_sub(part.len()).ok_or_else(|| {
+        let most = LONGEST_SCOPE >> 10;
+        Invalid::new(key, format!("a scope and the ids of its streams take at most {most} KiB"))
+    })
 }
 
 fn assemble(
@@ -146,6 +183,7 @@ fn assemble(
     items: Vec<Item>,
     streams: Vec<StreamDocument>,
     depth: usize,
+    room: usize,
 ) -> Result<Stream, Invalid> {
     if depth == Batch::DEEPEST && !streams.is_empty() {
         return Err(Invalid::new("streams", format!("streams nest at most {depth} deep")));
@@ -154,7 +192,9 @@ fn assemble(
         item.check().map_err(|invalid| invalid.under(&format!("items[{index}]")))?;
     }
     let inner = streams.into_iter().enumerate().map(|(index, stream)| {
-        stream.into_stream(depth + 1).map_err(|invalid| invalid.under(&format!("streams[{index}]")))
+        stream
+            .into_stream(depth + 1, room)
+            .map_err(|invalid| invalid.under(&format!("streams[{index}]")))
     });
     Ok(Stream::new(head, items, inner.collect::<Result<_, _>>()?))
 }

@@ -59,7 +59,7 @@ prop_compose! {
     ) -> Settings {
         let mut it = Settings::default();
         it.effort.ceiling = LEVELS[ceiling].to_owned();
-        let route = |(min_stakes, effort): (f64, &str)| Route { min_stakes, effort: effort.into(), model: "m".into() };
+        let route = |(min_stakes, effort): (f64, &str)| Route::new(min_stakes, effort, "m");
         it.effort.routes = routes.into_iter().map(route).collect();
         it.ask.options = (0..labels).map(|n| n.to_string()).collect();
         [it.ask.recommended, it.ask.min_options, it.ask.max_options] = framing;

@@ -172,7 +172,7 @@ impl PolicyPack for Watchful {
 impl Router for Watchful {
     fn route(&self, _: Conditioned<'_>) -> Effort<'_> {
         self.calls.borrow_mut().push("route");
-        Effort { level: "low", model: "mine", rationale: "thrift" }
+        Effort::new("low", "mine", "thrift")
     }
 }
 

@@ -35,6 +35,13 @@ proptest! {
 }
 
 #[test]
+fn a_colour_code_that_was_cut_short_hides_no_failure() {
+    let output = readable("log \x1b[1;3\n1 failed, 2 passed in 0.03s");
+    let shown = check("pytest").scan(&output).judge(Exit::Hidden, &View::Whole);
+    assert_eq!((shown.outcome, shown.failed), (Outcome::Fail, Some(1)));
+}
+
+#[test]
 fn a_flood_keeps_its_summary() {
     let output = format!("{}\x1b[32m2 passed\x1b[0m in 0.1s\r\n", "é noise\n".repeat(1 << 20));
     let shown = check("pytest").scan(&readable(&output)).judge(Exit::Hidden, &View::Whole);

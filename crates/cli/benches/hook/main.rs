@@ -2,6 +2,7 @@
 //! with one bare SQLite transaction, which is the floor. It needs `node`.
 
 mod recall;
+mod steps;
 
 use std::fs;
 use std::io::{BufWriter, Write};
@@ -48,32 +49,6 @@ fn bare_transaction(path: &Path) -> anyhow::Result<()> {
     Ok(())
 }
 
-/// A working agent's steps, in turn: read, edit, a failing check, a search, a passing check.
-fn step(number: usize) -> (&'static str, String, String, i32) {
-    let (file, listing) =
-        (format!("src/module{}.rs", number / 5 % 400), "let value = compute(input);\n".repeat(60));
-    let tests = "test parser::reads ... ok\n".repeat(40);
-    match number % 5 {
-        0 => ("read", file, listing, 0),
-        1 => ("edit", file, "updated".to_owned(), 0),
-        2 => (
-            "shell",
-            "cargo test 2>&1".to_owned(),
-            format!(
-                "{tests}error[E0425]: no `x{number}`\ntest result: FAILED. 40 passed; 1 failed"
-            ),
-            101,
-        ),
-        3 => ("shell", format!("grep -n value {file} | head -60"), listing, 0),
-        _ => (
-            "shell",
-            "cargo test 2>&1".to_owned(),
-            format!("{tests}test result: ok. 41 passed; 0 failed"),
-            0,
-        ),
-    }
-}
-
 struct Bench {
     scratch: PathBuf,
 }
@@ -98,29 +73,7 @@ impl Bench {
     }
 
     fn payload(&self, number: usize) -> Value {
-        let (tool, input, output, code) = step(number);
-        let (name, input, response) = match tool {
-            "read" => (
-                "Read",
-                json!({"file_path": input}),
-                json!({"type": "text", "file": {"content": output}}),
-            ),
-            "edit" => (
-                "Edit",
-                json!({"file_path": input, "old_string": format!("a{number}"), "new_string": "b"}),
-                json!({"filePath": input}),
-            ),
-            _ => ("Bash", json!({"command": input}), json!({"stdout": output, "stderr": ""})),
-        };
-        let mut payload = json!({"session_id": "run-0", "cwd": self.scratch.join("project"), "tool_name": name, "tool_input": input, "tool_use_id": format!("toolu_{number}")});
-        if code == 0 {
-            (payload["hook_event_name"], payload["tool_response"]) =
-                ("PostToolUse".into(), response);
-        } else {
-            (payload["hook_event_name"], payload["error"]) =
-                ("PostToolUseFailure".into(), format!("Exit code {code}\n{output}").into());
-        }
-        payload
+        steps::payload(&self.scratch.join("project"), number)
     }
 
     /// Fills a store with runs of 10,000 steps. The last to be written is the one that goes on.
@@ -130,7 +83,7 @@ impl Bench {
         for (run, number) in
             (0..runs).rev().flat_map(|run| (0..10_000).map(move |number| (run, number)))
         {
-            let (tool, input, output, code) = step(number);
+            let (tool, input, output, code) = steps::step(number);
             let output = &output[output.len().saturating_sub(200)..];
             let event = json!({"kind": "tool", "run": format!("run-{run}"), "project": self.scratch.join("project"), "at": jiff::Timestamp::now(),
                 "tool": tool, "input": input, "old": format!("c{number}"), "new": "d", "output": output, "exit_code": code});
@@ -156,41 +109,42 @@ impl Bench {
         let mut uninstalled = self.command(env!("CARGO_BIN_EXE_sakshi"), "other");
         uninstalled.args(["hook", "claude"]);
         let mut rivals = [
-            ("Node: read and parse", node, Duration::ZERO),
-            ("one bare SQLite transaction", bare, Duration::ZERO),
-            ("sakshi, a new store", hook("new"), Duration::ZERO),
-            ("sakshi, from step 10,000", hook("long"), Duration::ZERO),
-            ("the same, a million events stored", hook("large"), Duration::ZERO),
-            ("a new store, as the linker left it", uninstalled, Duration::ZERO),
+            ("one bare SQLite transaction", bare, Costs::default()),
+            ("sakshi, a new store", hook("new"), Costs::default()),
+            ("sakshi, from step 10,000", hook("long"), Costs::default()),
+            ("the same, a million events stored", hook("large"), Costs::default()),
+            ("a new store, as the linker left it", uninstalled, Costs::default()),
         ];
+        let mut of_node = Costs::default();
         for round in 0..ROUNDS {
-            let payload = self.payload(round).to_string();
-            for (_, command, total) in &mut rivals {
-                *total += run(command, payload.as_bytes())?.0;
+            let payloads = [2 * round, 2 * round + 1].map(|it| self.payload(it).to_string());
+            for (_, command, costs) in &mut rivals {
+                of_node.add(&mut node, &payloads)?;
+                costs.add(command, &payloads)?;
             }
         }
-        for (home, steps) in
-            [("new", ROUNDS), ("long", 10_000 + ROUNDS), ("large", 10_000 + ROUNDS)]
-        {
+        for (home, before) in [("new", 0), ("long", 10_000), ("large", 10_000)] {
             let listed =
                 self.sakshi(home, &["runs", "run-0", "--json"]).stdout(Stdio::piped()).output()?;
             ensure!(
-                serde_json::from_slice::<Value>(&listed.stdout)?["steps"] == steps,
+                serde_json::from_slice::<Value>(&listed.stdout)?["steps"] == before + 2 * ROUNDS,
                 "hooks in {home} stored nothing"
             );
         }
-        let (node, floor) = (rivals[0].2, rivals[1].2);
-        println!("{:<36} {:>7} {:>10} {:>8}", "tool-result hook", "CPU ms", "Node / it", "× floor");
-        for (name, _, total) in &rivals {
-            let each = total.as_secs_f64() * 1000.0 / ROUNDS as f64;
-            println!(
-                "{name:<36} {each:>7.2} {:>10.1} {:>8.2}",
-                node.div_duration_f64(*total),
-                total.div_duration_f64(floor)
-            );
+        let rows = rivals.map(|(name, _, costs)| (name, costs.mean_ms()));
+        let (node, floor) = (of_node.mean_ms(), rows[0].1);
+        println!("\n{:<36} {:>27} {:>27}", "", "after another program", "again at once");
+        println!("{:<36}{}", "tool-result hook", "  CPU ms  Node / it  × floor".repeat(2));
+        for (name, costs) in [("Node: read and parse", node)].into_iter().chain(rows) {
+            let columns = [0, 1].map(|turn| {
+                let ms = costs[turn];
+                format!(" {ms:>7.2} {:>10.1} {:>8.2}", node[turn] / ms, ms / floor[turn])
+            });
+            println!("{name:<36}{}", columns.concat());
         }
+        // A hook follows its host, so the first turn is the one that users pay for.
         ensure!(
-            rivals[2..5].iter().all(|rival| node.div_duration_f64(rival.2) >= LEAST_RATIO),
+            rows[1..4].iter().all(|(_, costs)| node[0] / costs[0] >= LEAST_RATIO),
             "a hook costs more than a tenth of Node's"
         );
         Ok(())
@@ -222,6 +176,28 @@ impl Bench {
             ensure!(wall < Duration::from_secs(1), "the hook took more than a second");
         }
         Ok(())
+    }
+}
+
+/// The CPU time of a program that is run twice in a row. The second turn is the cheaper, since it
+/// finds its code in the processor's caches.
+#[derive(Default)]
+struct Costs {
+    turns: [Duration; 2],
+    count: u32,
+}
+
+impl Costs {
+    fn add(&mut self, command: &mut Command, payloads: &[String; 2]) -> anyhow::Result<()> {
+        for (total, payload) in self.turns.iter_mut().zip(payloads) {
+            *total += run(command, payload.as_bytes())?.0;
+        }
+        self.count += 1;
+        Ok(())
+    }
+
+    fn mean_ms(&self) -> [f64; 2] {
+        self.turns.map(|total| (total / self.count).as_secs_f64() * 1000.0)
     }
 }
 

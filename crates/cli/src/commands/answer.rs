@@ -2,17 +2,16 @@
 
 use std::process::ExitCode;
 
-use jiff::Timestamp;
 use sakshi_store::StoreError;
 use sakshi_store::asks::{Answer, Answered, Effect, Reply};
 
 use super::inbox::words;
-use crate::storage;
 use crate::terminal::{self, wrap};
+use crate::{storage, teamwork};
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
-    /// The ask; the start of its id is enough
+    /// The question's id, as `sakshi inbox` shows it; its start is enough
     id: String,
     /// An option's number from 1, its label or the start of that, or your own words
     #[arg(required = true, allow_negative_numbers = true)]
@@ -20,7 +19,7 @@ pub(crate) struct Args {
     /// Keep the answer as a grant, which settles the same question in this project from now on
     #[arg(long)]
     keep: bool,
-    /// Print the answered ask as one line of JSON
+    /// Print the answered question as one line of JSON
     #[arg(long)]
     json: bool,
 }
@@ -30,7 +29,12 @@ pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
     let text = args.option.join(" ");
     let mut reply = Reply::new(&text);
     reply.keep = args.keep;
-    let answered = store.write(|writer| writer.answer(&args.id, reply, Timestamp::now()))?;
+    let (answered, away) = teamwork::answer(&mut store, &args.id, reply)?;
+    if let Some(error) = away {
+        let later =
+            "The answer is kept, and goes to the team later unless another gets there first.";
+        terminal::warning(&format!("{error}\n{later}"));
+    }
     if args.json {
         terminal::print_json([&answered])?;
     } else if let Some(answer) = &answered.ask.answer {
@@ -46,6 +50,7 @@ pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
 
 fn meaning(Answered { ask, grant, is_unkeepable, .. }: &Answered, answer: &Answer) -> String {
     let reading = match (answer.option, answer.allows) {
+        _ if *is_unkeepable && ask.teammate().is_some() => "No grant is kept for another machine. ",
         _ if *is_unkeepable => "The command holds a secret or is too long, so no grant is kept. ",
         (None, Some(true)) => "That counts as a yes. ",
         (None, Some(false)) => "That is not a plain yes, so it counts as a refusal. ",
@@ -60,12 +65,16 @@ fn meaning(Answered { ask, grant, is_unkeepable, .. }: &Answered, answer: &Answe
         (None, None) => "For a day the same question gets this answer",
     };
     let undo = grant.as_ref().map(|it| format!("; `sakshi grants revoke {}` ends that", it.id));
-    let place = words::place(&ask.project, &ask.folder);
-    format!("{reading}{effect} in {place}{}.", undo.unwrap_or_default())
+    let place = words::origin(ask);
+    let link = if ask.teammate().is_some() { "for" } else { "in" };
+    format!("{reading}{effect} {link} {place}{}.", undo.unwrap_or_default())
 }
 
 fn delivery(answered: &Answered) -> &'static str {
     match answered.ask.askers.len() {
+        _ if answered.ask.teammate().is_some() => {
+            "Their agent is told once their machine has synced."
+        }
         0 => "An asker that is waiting gets it now; otherwise the next agent to act there does.",
         1 => "The agent is told at its next step; if it has ended, the project's next run is.",
         _ => "Each agent that asked is told at its next step; if all have ended, the next run is.",

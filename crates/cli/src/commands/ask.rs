@@ -8,12 +8,14 @@ use jiff::Timestamp;
 use sakshi_budget::{Status, Unit};
 use sakshi_store::Store;
 use sakshi_store::asks::{Asked, Request, State, StoredAsk};
+use sakshi_supervisor::Policy;
+use sakshi_team::{Reach, Urge};
 use serde::Serialize;
 
 use super::inbox::words;
 use crate::policy_files::PolicyFlags;
 use crate::terminal::{self, BOLD, paint, wrap};
-use crate::{courier, places, storage};
+use crate::{courier, places, storage, teamwork};
 
 const POLL: Duration = Duration::from_millis(200);
 /// A waiting asker may be the only process there is to send its letter, or to end quiet hours.
@@ -39,10 +41,10 @@ pub(crate) struct Args {
     /// Ask whether this command may run in this folder, in place of a question and options
     #[arg(long, conflicts_with_all = ["question", "options"])]
     command: Option<String>,
-    /// What the person needs to know. The same question with another context is a new ask
+    /// What the person needs to know. With another context, the same question is asked anew
     #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
     context: Option<String>,
-    /// The option to star, from 1 [default: the first]
+    /// The option to recommend, counted from 1 [default: the first]
     #[arg(long, value_name = "N", allow_negative_numbers = true)]
     recommend: Option<NonZeroUsize>,
     /// How much rides on it, from 0 to 1 [default: 0.5]
@@ -57,7 +59,7 @@ pub(crate) struct Args {
     /// Who raises it; `sakshi budget exclude` silences a source [default: ask]
     #[arg(long)]
     source: Option<String>,
-    /// Wait for the answer, for so many seconds or for 12 hours
+    /// Wait for the answer; without a number, for up to 12 hours
     #[arg(long, value_name = "SECONDS", num_args = 0..=1, default_missing_value = "43200")]
     wait: Option<u32>,
     /// Print one line of JSON: `id`, `status`, `answer`, `guidance` and the rest of the ask
@@ -93,11 +95,18 @@ pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
     let mut store = storage::open()?;
     let mut asked =
         store.write(|writer| writer.ask(&project, &request, &policy, Timestamp::now()))?;
+    let is_teams = asked.ask.team.is_some() && asked.ask.state.is_waiting();
+    if is_teams {
+        if let Err(error) = teamwork::consult(&mut store, Reach::Asks) {
+            terminal::warning(&format!("{error}\nThe ask is kept, and goes to the team later."));
+        }
+        asked.update(store.ask(&asked.ask.id)?);
+    }
     let patience = args.wait.filter(|_| asked.ask.state.is_waiting());
     if let Some(seconds) = patience {
         let (id, fate) = (&asked.ask.id, fate(&asked));
         terminal::note(&format!("ask {id}: {fate} Waiting for `sakshi answer {id} OPTION`."));
-        asked.ask = wait(&mut store, id, Duration::from_secs(seconds.into()))?;
+        asked.ask = wait(&mut store, id, &policy, Duration::from_secs(seconds.into()))?;
     }
     let printed = if args.json {
         terminal::print_json([Report { asked: &asked, guidance: asked.guidance() }])
@@ -107,7 +116,7 @@ pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
     // As a plain I/O error, a closed pipe would end in success, which a script takes for consent.
     printed.map_err(|error| anyhow::anyhow!("cannot report on ask {}: {error}", asked.ask.id))?;
     // Only now: an asker that dies before printing leaves the answer to a hook.
-    if patience.is_some() {
+    if patience.is_some() || (is_teams && asked.ask.answer.is_some()) {
         store.write(|writer| writer.collect(&asked.ask.id, args.run.as_deref()))?;
     }
     Ok(match (args.wait, &asked.ask.answer) {
@@ -117,7 +126,12 @@ pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
     })
 }
 
-fn wait(store: &mut Store, id: &str, patience: Duration) -> anyhow::Result<StoredAsk> {
+fn wait(
+    store: &mut Store,
+    id: &str,
+    policy: &Policy,
+    patience: Duration,
+) -> anyhow::Result<StoredAsk> {
     let (started, mut next_upkeep) = (Instant::now(), Duration::ZERO);
     loop {
         if started.elapsed() >= next_upkeep {
@@ -129,27 +143,34 @@ fn wait(store: &mut Store, id: &str, patience: Duration) -> anyhow::Result<Store
         if !ask.state.is_waiting() || started.elapsed() >= patience {
             return Ok(ask);
         }
+        if ask.team.is_some() {
+            teamwork::summon(&places::data()?, policy, Urge::Waiting);
+        }
         std::thread::sleep(POLL);
     }
 }
 
 fn fate(Asked { status, is_new, ask, .. }: &Asked) -> String {
-    match (status, ask.log.last()) {
-        (Status::Escalated, _) if *is_new => "The user has been asked.".to_owned(),
-        (Status::Escalated, _) => "The same question is open, and this one joined it.".to_owned(),
-        (Status::Denied, Some(ruling)) => {
-            format!("It waits in the inbox, with no interruption: {}.", words::reason(ruling))
+    match status {
+        Status::Escalated if *is_new => "The user has been asked.".to_owned(),
+        Status::Escalated => "The same question is open, and this one joined it.".to_owned(),
+        Status::Denied => {
+            format!("It waits in the inbox, with no interruption: {}.", words::deferral(ask))
         }
-        (Status::ResolvedOob, _) => "The user has answered this before.".to_owned(),
+        Status::ResolvedOob => "The user has answered this before.".to_owned(),
         _ => "You are sure enough of it.".to_owned(),
     }
 }
 
 fn draw(asked: &Asked) -> Vec<String> {
     let (ask, width) = (&asked.ask, terminal::width());
-    let status = serde_json::to_value(asked.status).unwrap_or_default();
-    let mut lines =
-        vec![paint(BOLD, format!("{} {}", ask.id, status.as_str().unwrap_or_default()))];
+    let status = match asked.status {
+        Status::Escalated => "asked",
+        Status::Denied => "deferred",
+        Status::ResolvedOob => "answered before",
+        _ => "left to you",
+    };
+    let mut lines = vec![paint(BOLD, format!("{} {status}", ask.id))];
     if asked.status == Status::ResolvedOob
         || !matches!(ask.state, State::Answered | State::Withdrawn)
     {

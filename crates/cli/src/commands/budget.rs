@@ -4,81 +4,143 @@ use std::process::ExitCode;
 
 use anyhow::{Context, ensure};
 use jiff::{Span, Timestamp, Zoned};
-use sakshi_store::asks::{Branch, Budget, Level};
+use sakshi_store::asks::{Branch, Budget, Level, Shelf};
+use sakshi_supervisor::Policy;
+use sakshi_team::{Reach, Team};
+use serde::Serialize;
 use unicode_width::UnicodeWidthStr;
 
 use super::inbox::words;
 use crate::policy_files::PolicyFlags;
 use crate::terminal::{self, ALERT, BOLD, DIM, cell, clean, paint, wrap};
-use crate::{places, storage};
+use crate::{places, policy_files, storage, teamwork};
 
 const GAUGE: u64 = 10;
 
 #[derive(clap::Args)]
-#[command(args_conflicts_with_subcommands = true)]
 pub(crate) struct Args {
     #[command(subcommand)]
     change: Option<Change>,
     /// Print one line of JSON
-    #[arg(long)]
+    #[arg(long, global = true, display_order = 900)]
     json: bool,
 }
 
 #[derive(clap::Subcommand)]
 enum Change {
-    /// Defer every ask from a source, whatever its stakes
+    /// Keep a source's questions from interrupting you; they wait in the inbox
     Exclude {
-        /// The --source of its asks; the loop's own is `sakshi`
+        /// The name given to `ask --source`; the supervisor's own is `sakshi`
         source: String,
         /// For how long, such as 90m or 3d
-        #[arg(long = "for", value_name = "TIME", default_value = "1d")]
+        #[arg(long = "for", value_name = "TIME", default_value = "1d", value_parser = span)]
         span: Span,
         /// For good: this cannot be retracted
         #[arg(long, conflicts_with = "span")]
         permanent: bool,
+        /// From the team's budget, for everyone
+        #[arg(long)]
+        team: bool,
     },
     /// Let an excluded source interrupt again
     Retract {
-        /// The source
+        /// The name that was excluded
         source: String,
+        /// In the team's budget, for everyone
+        #[arg(long)]
+        team: bool,
     },
+}
+
+/// How a source stands after a change.
+#[derive(Serialize)]
+struct Changed<'a> {
+    source: &'a str,
+    excluded: bool,
+    until: Option<Timestamp>,
+    team: bool,
+}
+
+fn span(text: &str) -> Result<Span, &'static str> {
+    text.parse().map_err(|_| "give a number with its unit, such as 90m, 3h or 2d")
+}
+
+/// Where the daily limit is changed.
+pub(crate) fn how_to_change() -> String {
+    policy_files::how_to_set("your limit with `daily_interrupts` under [budget]")
 }
 
 pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
     let policy = PolicyFlags::default().load()?.into_policy();
     let now = Timestamp::now();
     if let Some(change) = &args.change {
-        let told = make(change, now)?;
+        let (changed, told) = make(change, &policy, now)?;
         // Opening the store moves on what the change has freed.
         storage::open()?;
-        terminal::print(&wrap(&told, terminal::width()))?;
+        teamwork::open_existing(Reach::View)?;
+        match args.json {
+            true => terminal::print_json([changed])?,
+            false => terminal::print(&wrap(&told, terminal::width()))?,
+        }
         return Ok(ExitCode::SUCCESS);
     }
     let project = places::project();
-    let budget = match storage::open_existing()? {
+    let budget = match teamwork::open_existing(Reach::View)? {
         Some(store) => store.budget(Some(&project), &policy, now)?,
         None => Budget::unspent(Some(&project), &policy, now),
     };
     if args.json {
         terminal::print_json([&budget])?;
     } else {
-        terminal::print(&draw(&budget))?;
+        terminal::print(&[draw(&budget), wrap(&how_to_change(), terminal::width())].concat())?;
     }
     Ok(ExitCode::SUCCESS)
 }
 
-fn make(change: &Change, now: Timestamp) -> anyhow::Result<String> {
+/// A misspelt source would be excluded without a word.
+fn note_if_unheard_of(source: &str, policy: &Policy) -> anyhow::Result<()> {
+    let asks = storage::open()?.inbox(Shelf::All, policy)?;
+    if !["sakshi", "ask"].contains(&source) && !asks.iter().any(|ask| ask.source == source) {
+        terminal::note(&format!(
+            "no question has come from `{source}` so far; `sakshi inbox ID` names a question's source"
+        ));
+    }
+    Ok(())
+}
+
+fn make<'a>(
+    change: &'a Change,
+    policy: &Policy,
+    now: Timestamp,
+) -> anyhow::Result<(Changed<'a>, String)> {
+    let folder = places::data()?;
+    let team = Team::new(&folder, policy);
     match change {
-        Change::Exclude { source, span, permanent } => {
+        Change::Exclude { source, span, permanent, team: is_teams } => {
             ensure!(span.is_positive(), "--for: {span:#} is no time to come");
             let end = Zoned::now().checked_add(span).context("--for")?.timestamp();
-            storage::open()?.write(|it| it.exclude(source, (!permanent).then_some(end)))?;
+            let end = (!permanent).then_some(end);
+            match is_teams {
+                true => team.exclude(source, end.map(|end| end.duration_since(now)))?,
+                false => storage::open()?.write(|it| it.exclude(source, end))?,
+            }
+            if !is_teams {
+                note_if_unheard_of(source, policy)?;
+            }
             let time = if *permanent { "good".to_owned() } else { format!("{span:#}") };
-            Ok(format!("Excluded `{source}` for {time}. Its asks wait in the inbox."))
+            let changed = Changed { source, excluded: true, until: end, team: *is_teams };
+            Ok((changed, format!("Excluded `{source}` for {time}. Its asks wait in the inbox.")))
         }
-        Change::Retract { source } => {
-            storage::open()?.write(|writer| writer.retract(source, now))?;
-            Ok(format!("`{source}` may interrupt again."))
+        Change::Retract { source, team: is_teams } => {
+            match is_teams {
+                true => ensure!(
+                    team.retract(source)?,
+                    "the team has no exclusion of `{source}` that can be retracted"
+                ),
+                false => storage::open()?.write(|writer| writer.retract(source, now))?,
+            }
+            let changed = Changed { source, excluded: false, until: None, team: *is_teams };
+            Ok((changed, format!("`{source}` may interrupt again.")))
         }
     }
 }
@@ -91,7 +153,7 @@ fn draw(budget: &Budget) -> Vec<String> {
     let mut lines = vec![
         format!("{}, renewed {}", paint(BOLD, day), words::until(budget.renews)),
         String::new(),
-        paint(DIM, format!("{:room$}  {:19} bar", "", "interruptions")),
+        paint(DIM, format!("{:room$}  {:19} needs", "", "interruptions")),
     ];
     for (name, Branch { spent, ceiling, bar, .. }) in names.iter().zip(&budget.scopes) {
         let filled = (spent * GAUGE).div_ceil(u64::from(*ceiling).max(1)).min(GAUGE) as usize;
@@ -101,7 +163,10 @@ fn draw(budget: &Budget) -> Vec<String> {
     }
     lines.push(String::new());
     let cap = budget.hard_cap.map(|cap| format!(" Nothing passes the hard cap of {cap}."));
-    let rule = format!("Stakes from {} on pass any bar.", budget.high_stakes);
+    let rule = format!(
+        "The next question interrupts you if its score, the mean of its stakes and the asker's doubt, reaches what each of its rows needs, or if its stakes are {} or more.",
+        budget.high_stakes
+    );
     lines.extend(wrap(&(rule + &cap.unwrap_or_default()), width));
     let quiet =
         |end| paint(ALERT, format!("These are quiet hours; they end {}.", words::until(end)));
@@ -110,6 +175,12 @@ fn draw(budget: &Budget) -> Vec<String> {
         let end = exclusion.until.map(|end| format!("; that ends {}", words::until(end)));
         let end = end.unwrap_or_else(|| " for good".to_owned());
         lines.extend(wrap(&format!("The source `{}` is excluded{end}.", exclusion.source), width));
+    }
+    if let Some(team) = &budget.team {
+        let fetched = team.fetched.map(terminal::ago).unwrap_or_default();
+        lines.insert(0, paint(DIM, "This machine, for projects that are not shared"));
+        lines.extend([String::new(), paint(DIM, format!("The team, as of {fetched}"))]);
+        lines.extend(draw(team));
     }
     lines.extend(words::waiting(budget.waiting).map(|it| format!("{it}: `sakshi inbox`.")));
     lines

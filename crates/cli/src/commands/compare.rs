@@ -13,7 +13,7 @@ use sakshi_report::slug;
 use serde::Serialize;
 
 use crate::input::Input;
-use crate::{reports, terminal};
+use crate::{json, reports, terminal};
 
 const FORMATS: &str = "Results are CSV or JSON lines. A score is a number, true/false or pass/fail.
 
@@ -59,14 +59,14 @@ pub(crate) struct Args {
     /// The decimal mark, if numbers such as 1,234 leave it in doubt
     #[arg(long, value_enum)]
     decimal: Option<Mark>,
-    /// Of the intervals and the tests
+    /// The confidence level of the intervals and the tests
     #[arg(long, value_name = "SHARE", default_value_t = Method::default().confidence.get())]
     confidence: f64,
     /// How many resamples to draw
     #[arg(long, value_name = "N", default_value_t = Method::default().resamples as u32,
           value_parser = clap::value_parser!(u32).range(100..=1_000_000))]
     resamples: u32,
-    /// Of the resamples
+    /// The random seed of the resamples
     #[arg(long, default_value_t = Method::default().seed)]
     seed: u64,
     /// Fail if any row, cell or task has to be left out
@@ -133,7 +133,8 @@ impl Args {
         let read = |path| {
             let mut input = Input::open(path)?;
             let text = input.read_sheet()?;
-            Ok(Sheet::read(&input.name, &text, self.task.as_deref())?)
+            Sheet::read(&input.name, &text, self.task.as_deref())
+                .map_err(|it| json::with_slip(it, &text))
         };
         paths.map(read).collect()
     }

@@ -16,6 +16,12 @@ use crate::input::Input;
 use crate::json::Document;
 use crate::terminal;
 
+const LARGEST_DEBATE: u64 = 1 << 20;
+/// Each voice argues about each action, and each argument repeats the voice's words.
+const MOST_ARGUMENTS: usize = 10_000;
+const LONGEST_WORDS: usize = 4 << 10;
+const MOST_WARNINGS: usize = 20;
+
 const FORMAT: &str = r#"The debate is one JSON object:
 
   {"goal": "Get home",
@@ -43,15 +49,20 @@ pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
         bail!("the name of a page ends in .html, and {} does not", other.display());
     }
     let mut input = Input::open(args.file.as_ref().or(args.html.input()).map(PathBuf::as_path))?;
-    let text = input.read_all()?;
+    let text = input.read_up_to(LARGEST_DEBATE)?;
     if text.trim().is_empty() {
         bail!("{} is empty; `sakshi debate --help` shows what a debate looks like", input.name);
     }
     let document = Document { name: &input.name, first_line: 1, text: &text };
     let debate: Debate = document.parse(&text)?;
-    for key in ignored_keys(&document.parse(&text)?, &serde_json::to_value(&debate)?, "") {
-        let place = document.place(document.find(&key));
+    check_size(&debate, &document)?;
+    let ignored = ignored_keys(&document.parse(&text)?, &serde_json::to_value(&debate)?, "");
+    for key in ignored.iter().take(MOST_WARNINGS) {
+        let place = document.place(document.find(key));
         terminal::warning(&format!("{place}: `{key}` is not a known key and is ignored"));
+    }
+    if let more @ 1.. = ignored.len().saturating_sub(MOST_WARNINGS) {
+        terminal::warning(&format!("{}: {more} more keys are ignored", input.name));
     }
     let decision = match debate.decide() {
         Ok(decision) => decision,
@@ -70,6 +81,32 @@ pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
         out.flush()?;
     }
     Ok(ExitCode::SUCCESS)
+}
+
+fn check_size(debate: &Debate, document: &Document) -> anyhow::Result<()> {
+    let Debate { voices, actions, .. } = debate;
+    if voices.len().max(1).saturating_mul(actions.len()) > MOST_ARGUMENTS {
+        bail!(
+            "{}: {} voices times {} actions are more than {MOST_ARGUMENTS} arguments",
+            document.name,
+            voices.len(),
+            actions.len()
+        );
+    }
+    let of_voices = voices.iter().enumerate().flat_map(|(index, voice)| {
+        let criterion = voice.criterion.as_deref().unwrap_or_default();
+        [("voices", index, "name", &*voice.name), ("voices", index, "criterion", criterion)]
+    });
+    let of_actions =
+        actions.iter().enumerate().map(|(index, it)| ("actions", index, "name", &*it.name));
+    let Some((list, index, field, _)) =
+        of_voices.chain(of_actions).find(|(.., words)| words.len() > LONGEST_WORDS)
+    else {
+        return Ok(());
+    };
+    let key = format!("{list}[{index}].{field}");
+    let place = document.place(document.find(&key));
+    bail!("{place}: `{key}` is longer than {} KiB", LONGEST_WORDS >> 10)
 }
 
 /// The paths in `given` that reading it left behind. A misspelt `veto` must not pass in silence.

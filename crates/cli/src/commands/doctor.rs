@@ -3,19 +3,22 @@
 mod hosts;
 mod outbox;
 mod store;
+mod team;
 
 use std::process::ExitCode;
 
-use sakshi_store::Faults;
+use sakshi_store::{Faults, StoredMute};
 use serde::Serialize;
 
+use super::mute;
 use crate::places;
 use crate::policy_files::{self, Complaint};
 use crate::terminal::{self, ALERT, BAD, BOLD, DIM, GOOD, counted, paint, wrap};
 
 #[derive(clap::Args)]
+#[command(after_help = "Exit code: 1 if there is a problem, and otherwise 0, even with warnings.")]
 pub(crate) struct Args {
-    /// Empty the log of faults first
+    /// First empty the log of the hooks' own faults
     #[arg(long)]
     clear: bool,
     /// Print a line of JSON for each finding: `subject`, `state`, `detail`, `remedy`
@@ -67,6 +70,8 @@ pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
     report.extend(policy());
     report.extend(store_report);
     report.extend(outbox::examine(store.as_ref()));
+    report.extend(team::examine(&folder, store.as_ref()));
+    report.extend(store.iter().flat_map(mutes));
     report.extend(store.as_ref().and_then(inbox));
     report.extend(store::faults(&folder));
 
@@ -92,15 +97,28 @@ fn inbox(store: &sakshi_store::Store) -> Option<Diagnosis> {
     Some(State::Note.of("Inbox", waiting).mend("`sakshi inbox` shows them."))
 }
 
+/// Those that let calls through.
+fn mutes(store: &sakshi_store::Store) -> Vec<Diagnosis> {
+    let diagnose = |StoredMute { mute, project, .. }: &StoredMute| {
+        let calls = mute.kind.unguarded()?;
+        let detail =
+            format!("{}: {calls} are not held back", mute::describe(mute, project.as_deref()));
+        let place = if project.is_some() { ", in that project," } else { "" };
+        let remedy = format!("`{}`{place} takes it back.", mute::undoing(mute, project.is_none()));
+        Some(State::Warning.of("Muted", detail).mend(remedy))
+    };
+    store.mutes().unwrap_or_default().iter().filter_map(diagnose).collect()
+}
+
 fn policy() -> Vec<Diagnosis> {
-    let (layers, complaints) = policy_files::standing(&std::env::current_dir().unwrap_or_default());
+    let (layers, complaints) = policy_files::here();
     if complaints.is_empty() {
         return vec![State::Ok.of("Policy", format!("{} mode", layers.policy().mode()))];
     }
     let diagnose = |complaint| match complaint {
-        Complaint::Ignored(cause) => {
-            State::Warning.of("Policy", cause).mend("Move it to your own policy file.")
-        }
+        Complaint::Ignored(cause) => State::Warning
+            .of("Policy", cause)
+            .mend("Correct that line, or move it to your own policy file."),
         Complaint::Broken(trust, error) => {
             State::Problem.of("Policy", format!("{error:#}")).mend(match trust {
                 sakshi_supervisor::policy::Trust::User => {
@@ -124,9 +142,6 @@ fn draw(diagnosis: &Diagnosis) -> Vec<String> {
     };
     let room = terminal::width() - 15;
     let remedy = diagnosis.remedy.iter().flat_map(|remedy| wrap(&format!("→ {remedy}"), room));
-    let line = |(place, text)| match place {
-        0 => format!("{mark} {} {text}", paint(BOLD, format!("{:12}", diagnosis.subject))),
-        _ => format!("{:15}{text}", ""),
-    };
-    wrap(&diagnosis.detail, room).into_iter().chain(remedy).enumerate().map(line).collect()
+    let label = format!("{mark} {} ", paint(BOLD, format!("{:12}", diagnosis.subject)));
+    terminal::beside(&label, 15, wrap(&diagnosis.detail, room).into_iter().chain(remedy))
 }

@@ -19,10 +19,10 @@ const LEASE_MARGIN: SignedDuration = SignedDuration::from_secs(12);
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
-    /// Send a trial letter through each transport, and leave the outbox alone
+    /// Send only a trial notification, by each transport under [notify] in your policy
     #[arg(long, conflicts_with = "due")]
     test: bool,
-    /// Pass over letters that failed a short while ago, as hooks and the timer do
+    /// Pass over notifications that failed a short while ago, as hooks and the timer do
     #[arg(long)]
     due: bool,
     /// Print a line of JSON for each transport: `transport`, `sent`, `waiting`, `held`, `error`, `given_up`
@@ -49,6 +49,9 @@ pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
         // Nobody reads what a flusher in the background prints.
         false => flush(args, &policy).inspect_err(|error| courier::log(&format!("{error:#}")))?,
     };
+    if args.due {
+        crate::teamwork::sync_if_due();
+    }
     if args.json {
         terminal::print_json(&outcomes)?;
     } else if outcomes.is_empty() {

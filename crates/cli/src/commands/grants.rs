@@ -22,7 +22,7 @@ pub(crate) struct Args {
 enum Change {
     /// Take a grant back, so that its question is asked again
     Revoke {
-        /// The grant; the start of its id is enough
+        /// The grant, or a question that was answered "Allow once"; the start of its id is enough
         id: String,
     },
 }
@@ -55,6 +55,7 @@ fn draw(grant: &Grant) -> [String; 2] {
     let (effect, what) = match grant.effect {
         Effect::Always => (paint(GOOD, "always"), command.clone()),
         Effect::Never => (paint(BAD, "never "), command.clone()),
+        Effect::Once => (paint(GOOD, "once  "), command.clone()),
         _ => ("answer".to_owned(), format!("{} → {}", grant.question, grant.answer)),
     };
     let place = clean(&words::place(&grant.project, &grant.folder));

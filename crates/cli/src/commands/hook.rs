@@ -109,7 +109,7 @@ fn receive(arguments: &[String], payload: &[u8]) -> Result<Option<Delivery>, (Pa
     };
     let bad = |cause: String| (Part::Payload, format!("{}: {cause}", host.name()));
     if payload.len() as u64 > LARGEST_PAYLOAD {
-        return Err(bad(format!("the payload is larger than {} MB", LARGEST_PAYLOAD >> 20)));
+        return Err(bad(format!("the payload is larger than {} MiB", LARGEST_PAYLOAD >> 20)));
     }
     let now = Timestamp::now();
     let hook = Hook::read(host, payload, now).map_err(|error| bad(error.to_string()))?;
@@ -142,19 +142,21 @@ fn answer(delivery: &Arc<Delivery>, folder: &Path, deadline: Instant, custody: &
         Ok((store, reply))
     });
     match stored {
-        Ok((mut store, Response { mut reply, may_wait })) => {
+        Ok((mut store, Response { mut reply, may_wait, urge })) => {
             if may_wait {
                 // The person must hear of the question while there is time to answer it.
                 crate::courier::summon(&store, &policy);
+                crate::teamwork::summon(folder, &policy, urge);
                 match vigil::keep(&mut store, delivery, (&policy, folder), custody) {
                     Ok(resumed) => reply = resumed.or(reply),
                     Err(error) => Part::Store.log(folder, &error.to_string()),
                 }
             }
             if let Some(reply) = reply {
-                writeln!(std::io::stdout(), "{reply}").ok();
+                writeln!(std::io::stdout(), "{}", crate::terminal::escaped(&reply)).ok();
             }
             crate::courier::summon(&store, &policy);
+            crate::teamwork::summon(folder, &policy, urge);
             if let Err(error) = store.tidy() {
                 Part::Store.log(folder, &error.to_string());
             }

@@ -10,6 +10,7 @@ use std::path::{self, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::{Context, bail};
+use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use sakshi_hosts::{Homes, Host};
 use sakshi_settings::{
     Inspection, Launcher, Request, Scope, SettingsFile, StatusLine, inspect, is_present,
@@ -29,7 +30,7 @@ pub(crate) struct Args {
     /// Leave the MCP server out, or take it out again
     #[arg(long)]
     no_mcp: bool,
-    /// Also add a user timer that delivers letters while no agent runs
+    /// Also add a user timer that sends notifications while no agent runs
     #[arg(long)]
     timer: bool,
 }
@@ -38,14 +39,15 @@ pub(crate) struct Args {
 pub(crate) struct UninstallArgs {
     #[command(flatten)]
     common: CommonArgs,
-    /// Remove only the timer, which otherwise goes when no host is named
+    /// Remove only the notifications' timer, which otherwise goes when no agent is named
     #[arg(long, conflicts_with_all = ["host", "project", "scope"])]
     timer: bool,
 }
 
 #[derive(clap::Args)]
 struct CommonArgs {
-    /// claude, codex or gemini [default: each one that is found]
+    /// The agent [default: each one that is found]
+    #[arg(value_parser = host_parser())]
     host: Option<Host>,
     /// Whose settings to change
     #[arg(long, value_enum, default_value = "user")]
@@ -67,6 +69,17 @@ enum ScopeArg {
     User,
     /// Those of the working directory
     Project,
+}
+
+fn host_parser() -> impl TypedValueParser<Value = Host> {
+    let names = Host::ALL.map(|host| {
+        PossibleValue::new(host.id()).alias(match host {
+            Host::Claude => "claude-code",
+            Host::Codex => "codex-cli",
+            Host::Gemini => "gemini-cli",
+        })
+    });
+    PossibleValuesParser::new(names).try_map(|name| name.parse())
 }
 
 pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
@@ -138,7 +151,12 @@ pub(crate) fn uninstall(args: &UninstallArgs) -> anyhow::Result<ExitCode> {
         reports.push(report);
         reports.extend(server.filter(|report| report.is_change() || report.result.is_err()));
     }
-    job.finish(&reports, "The store is kept, with its runs and lessons, and so is your policy.")
+    let place = places::data().map(|it| format!(" in {}", places::abbreviate(&it)));
+    let place = terminal::clean(&place.unwrap_or_default());
+    job.finish(
+        &reports,
+        &format!("The store is kept{place}, with its runs and lessons, and so is your policy."),
+    )
 }
 
 fn launcher(search_path: &[PathBuf]) -> anyhow::Result<Launcher> {

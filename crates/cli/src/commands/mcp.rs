@@ -7,9 +7,10 @@ use sakshi_mcp::{Failure, Surroundings};
 use sakshi_store::{Project, Store};
 use sakshi_supervisor::Policy;
 use sakshi_supervisor::policy::Trust;
+use sakshi_team::{Reach, Urge};
 
 use crate::policy_files::{self, Complaint};
-use crate::{places, storage, terminal};
+use crate::{places, storage, teamwork, terminal};
 
 /// An agent can try again, and should not stand still for long.
 const PATIENCE: Duration = Duration::from_secs(2);
@@ -37,7 +38,7 @@ impl Surroundings for Computer {
 
     /// As in the hooks, a repository's broken file is passed over.
     fn policy(&self) -> Result<Policy, Failure> {
-        let (layers, complaints) = policy_files::standing(&std::env::current_dir()?);
+        let (layers, complaints) = policy_files::here();
         for complaint in complaints {
             if let Complaint::Broken(Trust::User, error) = complaint {
                 return Err(failure(error));
@@ -56,6 +57,15 @@ impl Surroundings for Computer {
 
     fn announce(&self) {
         crate::courier::summon_if_due();
+    }
+
+    fn consult_team(&self, store: &mut Store) {
+        // The ask is then under the fallback budget, and `doctor` says why.
+        teamwork::consult(store, Reach::Asks).ok();
+    }
+
+    fn await_team(&self) {
+        teamwork::summon_if_due(Urge::Waiting);
     }
 
     fn claude_session(&self) -> Option<String> {

@@ -15,7 +15,20 @@ use sakshi_store::{Project, Store, StoreError};
 
 use crate::{places, storage, terminal};
 
+/// The most that is read as one memory or one query.
+const LARGEST_INPUT: u64 = 2 << 20;
+
+/// Ids of other tools are short numbers, one of which may start another.
+const SHORTEST_START: usize = 4;
+
+const WORDS: &str = "Words:
+  realm    The project that a memory belongs to; `brahman` is the realm of all projects
+  SSL      A dense notation for memories, which has nothing to do with TLS. Plain words do as well
+  yajna    The rewriting of memories into SSL
+  maxrel   In the output of `recall`, the relevance of the best hit";
+
 #[derive(clap::Args)]
+#[command(after_help = WORDS)]
 pub(crate) struct Args {
     #[command(subcommand)]
     command: Command,
@@ -35,9 +48,9 @@ enum Command {
     Recall(recall::Args),
     /// List memories, by version, tag or type
     List(show::List),
-    /// Print a memory's whole text
+    /// Print a memory's whole text; four characters of its id are enough
     Get(show::Get),
-    /// Walk from a claim down to the episodes under it
+    /// Show the memories that a memory was drawn from
     #[command(visible_alias = "walk")]
     Sources(Target),
     /// Vouch for a memory that was learned or imported
@@ -50,22 +63,22 @@ enum Command {
     Forget(Target),
     /// Add or remove tags
     Tag(change::Tag),
-    /// Set a memory's valence and arousal
+    /// Set how good or bad, and how urgent, a memory is
     #[command(name = "set_affect", visible_alias = "set-affect")]
     SetAffect(change::SetAffect),
-    /// Add an edge between memories or things
+    /// Link two memories or names by a relation
     Connect(change::Connect),
-    /// List the edges from a subject or to an object
+    /// List the links from a subject or to an object
     #[command(visible_alias = "query_graph", alias = "query-graph")]
     Query(show::Edges),
     /// Take in CLAUDE.md, AGENTS.md, folders of notes, SSL or JSON lines
     Import(transfer::Import),
     /// Write this project's and the global memories as JSON lines
     Export(transfer::Export),
-    /// Convert prose and older notation to SSL v0.4
+    /// Rewrite memories in SSL v0.4, a dense notation for them
     #[command(visible_alias = "distill")]
     Yajna(yajna::Args),
-    /// Check one memory against SSL v0.4, and read it out in English
+    /// Check one memory against the notation SSL v0.4, and read it out in English
     Check(check::Args),
 }
 
@@ -75,7 +88,7 @@ struct Target {
     /// The memory's id
     #[arg(required_unless_present = "id_flag", conflicts_with = "id_flag")]
     id: Option<String>,
-    /// The same, as a flag
+    /// The memory's id, as a flag
     #[arg(long = "id", value_name = "ID", allow_hyphen_values = true)]
     id_flag: Option<String>,
 }
@@ -148,6 +161,35 @@ impl Context {
         }
         let memory = store.memories(self.project())?.require(id)?;
         Ok((store, memory))
+    }
+
+    /// [`Self::find`], or else by the start of an id. What changes a memory takes the whole id.
+    fn find_to_read(&mut self, target: &Target) -> anyhow::Result<(Store, memory::Memory)> {
+        let start = either(&target.id, &target.id_flag).trim_start_matches('#');
+        let missing = match self.find(target) {
+            Err(error)
+                if start.len() >= SHORTEST_START
+                    && matches!(error.downcast_ref(), Some(StoreError::NoMemory(_))) =>
+            {
+                error
+            }
+            found => return found,
+        };
+        let mut all = self.read(|memories| memories.list(&memory::Filter::default()))?;
+        all.retain(|memory| memory.id.starts_with(start));
+        match (all.pop(), all.pop()) {
+            (Some(only), None) => Ok((storage::open()?, only)),
+            (Some(one), Some(other)) => {
+                anyhow::bail!("`{start}` could be {} or {}; give more of the id", other.id, one.id)
+            }
+            (None, _) => Err(missing),
+        }
+    }
+
+    /// Such as "~/shop" or "all projects".
+    fn place(&self) -> String {
+        let place = self.project().map(|project| places::abbreviate(project.name().as_ref()));
+        place.unwrap_or_else(|| "all projects".to_owned())
     }
 
     /// Ids are printed after a `#`, which may be copied with them.

@@ -1,5 +1,7 @@
 //! `sakshi mute` and `sakshi unmute`.
 
+mod kinds;
+
 use std::process::ExitCode;
 
 use anyhow::bail;
@@ -10,6 +12,7 @@ use crate::terminal::{self, clean};
 use crate::{places, storage};
 
 #[derive(clap::Args)]
+#[command(after_help = kinds::MEANINGS)]
 pub(crate) struct Args {
     #[command(flatten)]
     target: Target,
@@ -20,7 +23,8 @@ pub(crate) struct Args {
 
 #[derive(clap::Args)]
 pub(crate) struct Target {
-    /// The kind of finding, such as loop, churn or destructive. Without one, the mutes are listed
+    /// The kind of finding. Without one, the mutes are listed
+    #[arg(value_parser = kinds::Parser)]
     kind: Option<FindingKind>,
     /// Only for commands that start with these words
     #[arg(long, value_name = "WORDS", requires = "kind", value_parser = NonEmptyStringValueParser::new())]
@@ -49,7 +53,14 @@ fn change(target: &Target, json: bool, muting: bool) -> anyhow::Result<ExitCode>
     let mut store = storage::open()?;
     let told = if muting {
         store.write(|writer| writer.mute(project.as_ref(), &mute))?;
-        format!("Muted {what}. It is still recorded; `sakshi unmute` takes this back.")
+        if let Some(calls) = kind.unguarded() {
+            let scope = if mute.command.is_some() { " if they start with those words" } else { "" };
+            terminal::warning(&format!("{calls} now run without being held back{scope}"));
+        }
+        format!(
+            "Muted {what}. It is still recorded.\nTo take this back: {}",
+            undoing(&mute, target.everywhere)
+        )
     } else if store.write(|writer| writer.unmute(project.as_ref(), &mute))? {
         format!("Unmuted {what}.")
     } else {
@@ -74,7 +85,15 @@ fn list(json: bool) -> anyhow::Result<ExitCode> {
     Ok(ExitCode::SUCCESS)
 }
 
-fn describe(mute: &Mute, project: Option<&str>) -> String {
+/// The command that takes a mute back.
+pub(super) fn undoing(mute: &Mute, everywhere: bool) -> String {
+    let quoted = |words: &String| format!(" --command='{}'", words.replace('\'', r"'\''"));
+    let command = mute.command.as_ref().map(quoted).unwrap_or_default();
+    let reach = if everywhere { " --everywhere" } else { "" };
+    clean(&format!("sakshi unmute {}{command}{reach}", mute.kind))
+}
+
+pub(super) fn describe(mute: &Mute, project: Option<&str>) -> String {
     let command = mute.command.as_ref().map(|words| format!(" for `{words}`")).unwrap_or_default();
     clean(&format!("{}{command} in {}", mute.kind, project.unwrap_or("every project")))
 }

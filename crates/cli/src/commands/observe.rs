@@ -4,25 +4,36 @@ use std::collections::HashMap;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
-use std::sync::mpsc::{self, SyncSender};
+use std::sync::mpsc::{self, Sender, SyncSender};
 
-use anyhow::Context;
+use anyhow::{Context, ensure};
 use jiff::Timestamp;
 use sakshi_hosts::EventLine;
 use sakshi_hosts::text::{LONGEST_LINE, Lines};
-use sakshi_store::{Origin, Project, Store};
+use sakshi_store::{Origin, Project, Store, StoreError};
 use sakshi_supervisor::event::Event;
 use sakshi_supervisor::{Policy, Supervisor, Verdict};
+use sakshi_team::Urge;
 use serde::Serialize;
 
-use crate::input::Input;
+use crate::input::{Input, Losses};
 use crate::policy_files::PolicyFlags;
-use crate::{places, storage, terminal};
+use crate::{places, storage, teamwork, terminal};
 
 /// Lines that have already arrived share a transaction, up to this many.
 const BATCH: usize = 64;
+/// Nothing is read ahead of a longer line, or two batches of such would be in memory.
+const LONGEST_QUEUED: usize = 256 << 10;
+
+/// A line, and for a long one a sender that the reader waits to see dropped.
+type Queued = (EventLine, Option<Sender<()>>);
+
+const FORMAT: &str = r#"Each line is an event, and is answered before the next is read:
+
+  {"kind":"tool", "tool":"shell", "input":"make test", "output":"error: no x", "exit_code":2}"#;
 
 #[derive(clap::Args)]
+#[command(after_help = FORMAT)]
 pub(crate) struct Args {
     /// Event lines; `-` or none for standard input
     file: Option<PathBuf>,
@@ -59,8 +70,8 @@ pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
     let mut out = terminal::plain_stdout();
     let mut code = ExitCode::SUCCESS;
     while let Ok(first) = lines.recv() {
-        let batch: Vec<EventLine> =
-            std::iter::once(first).chain(lines.try_iter().take(BATCH - 1)).collect();
+        let (batch, _awaited): (Vec<EventLine>, Vec<_>) =
+            std::iter::once(first).chain(lines.try_iter().take(BATCH - 1)).unzip();
         let mut verdicts = judge.all(batch.iter().flat_map(|line| &line.event))?.into_iter();
         for line in &batch {
             let verdict = line.event.as_ref().and_then(|_| verdicts.next());
@@ -77,17 +88,21 @@ pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
     Ok(code)
 }
 
-fn read(file: Option<&Path>, sender: &SyncSender<EventLine>) -> anyhow::Result<()> {
+fn read(file: Option<&Path>, sender: &SyncSender<Queued>) -> anyhow::Result<()> {
     let Input { name, reader } = Input::open(file)?;
-    let mut lines = Lines::new(reader);
+    let (mut lines, mut losses) = (Lines::new(reader), Losses::default());
     while let Some(line) = lines.next_line().with_context(|| format!("cannot read {name}"))? {
+        losses.note(&name, &line);
         let too_long =
-            || EventLine::broken(format!("the line is longer than {} MB", LONGEST_LINE >> 20));
+            || EventLine::broken(format!("the line is longer than {} MiB", LONGEST_LINE >> 20));
         let mut read = line.text.as_deref().map_or_else(too_long, EventLine::read);
         read.fault = read.fault.map(|cause| format!("{name}:{}: {cause}", line.number));
-        if sender.send(read).is_err() {
+        let is_long = line.text.is_some_and(|text| text.len() > LONGEST_QUEUED);
+        let (awaited, answered) = is_long.then(mpsc::channel).unzip();
+        if sender.send((read, awaited)).is_err() {
             break;
         }
+        answered.and_then(|answered| answered.recv().ok());
     }
     Ok(())
 }
@@ -103,6 +118,11 @@ impl Judge<'_> {
         match self {
             Self::Off => Ok(Vec::new()),
             Self::InMemory(supervisor) => {
+                ensure!(
+                    !supervisor.is_full(),
+                    "--no-store holds at most {} runs and subagents",
+                    Supervisor::MOST_RUNS
+                );
                 Ok(events.map(|event| supervisor.observe(event)).collect())
             }
             Self::Stored(keeper) => keeper.all(events),
@@ -133,6 +153,7 @@ impl<'a> Keeper<'a> {
 
     /// A verdict is returned, and so acknowledged, only once its event is committed.
     fn all<'e>(&mut self, events: impl Iterator<Item = &'e Event>) -> anyhow::Result<Vec<Verdict>> {
+        let mut urge = Urge::Routine;
         let (verdicts, problems) = self.store.write(|writer| {
             let observe = |event: &Event| {
                 let resolve = |name: &Option<String>| {
@@ -145,12 +166,15 @@ impl<'a> Keeper<'a> {
                     project,
                     Timestamp::now(),
                 );
-                writer.observe(&origin, event, self.policy)
+                let verdict = writer.observe(&origin, event, self.policy)?;
+                urge = urge.max(teamwork::urge(event, &verdict));
+                Ok(verdict)
             };
-            Ok((events.map(observe).collect::<Result<_, _>>()?, writer.take_problems()))
+            Ok((events.map(observe).collect::<Result<_, StoreError>>()?, writer.take_problems()))
         })?;
         problems.iter().for_each(|problem| terminal::warning(problem));
         crate::courier::summon(&self.store, &self.own);
+        teamwork::summon(&places::data()?, &self.own, urge);
         self.store.tidy()?;
         Ok(verdicts)
     }

@@ -11,6 +11,9 @@ use crate::policy_files::PolicyFlags;
 use crate::terminal::{self, ALERT, BOLD, DIM, paint};
 
 #[derive(clap::Args)]
+#[command(
+    after_help = "To change a setting, write it in your own policy file, which the first line of output names."
+)]
 pub(crate) struct Args {
     /// Show only this table or key, such as `loop` or `voices.care`
     key: Option<String>,
@@ -35,7 +38,10 @@ pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
         let mut settings = args.policy.load()?.settings();
         settings.retain(|setting| args.shows(setting));
         if let Some(key) = args.key.as_ref().filter(|_| settings.is_empty()) {
-            anyhow::bail!("the policy has no `{key}`; `sakshi policy --all` lists every key");
+            let how = crate::policy_files::how_to_set("a key");
+            anyhow::bail!(
+                "the policy has no `{key}`; `sakshi policy --all` lists every key. {how}"
+            );
         }
         if args.json { write_json(&mut out, &settings) } else { write_toml(&mut out, &settings) }?;
     }

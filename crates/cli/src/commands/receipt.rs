@@ -4,6 +4,7 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::Context;
+use sakshi_store::RunSummary;
 use sakshi_supervisor::Receipt;
 use serde::Serialize;
 
@@ -13,7 +14,7 @@ use crate::{places, receipts, storage, terminal};
 
 #[derive(clap::Args)]
 #[command(
-    after_help = "Exit code: 0 if nothing remains unshown, 1 if something does or on an error."
+    after_help = "Exit code: 0 if nothing is left unchecked, 1 if something is, if the run has no steps or on an error."
 )]
 pub(crate) struct Args {
     /// A stored run (the start of its name is enough), a transcript, or `-` for standard input
@@ -22,7 +23,7 @@ pub(crate) struct Args {
     /// Print Markdown, for a pull request
     #[arg(long, conflicts_with = "json")]
     markdown: bool,
-    /// Print JSON: `shown`, `changed`, `checks`, `unshown`
+    /// Print JSON: `run`, `shown`, `changed`, `checks`, `unshown`
     #[arg(long)]
     json: bool,
     #[command(flatten)]
@@ -31,30 +32,45 @@ pub(crate) struct Args {
 
 #[derive(Serialize)]
 struct Judged<'a> {
+    /// A transcript has none.
+    run: Option<&'a str>,
     shown: bool,
     #[serde(flatten)]
     receipt: &'a Receipt,
 }
 
 pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
-    let receipt = match args.source.as_ref().map(PathBuf::from) {
+    let (run, mut receipt, steps) = match args.source.as_ref().map(PathBuf::from) {
         Some(path) if path.is_file() || path.as_os_str() == "-" => {
-            review::receipt(path, &args.policy.load()?.into_policy())?
+            let (receipt, steps) = review::receipt(path, &args.policy.load()?.into_policy())?;
+            (None, receipt, steps)
         }
-        _ => stored(args.source.as_deref())?,
+        _ => {
+            let (run, receipt) = stored(args.source.as_deref())?;
+            let steps = run.steps;
+            (Some(run), receipt, steps)
+        }
     };
-    let shown = receipt.unshown.is_empty();
+    let shown = receipt.is_shown(steps);
+    if !shown && receipt.unshown.is_empty() {
+        receipt.unshown.push("The run has no steps, so nothing was checked.".to_owned());
+    }
     if args.json {
-        terminal::print_json([Judged { shown, receipt: &receipt }])?;
+        let run = run.as_ref().map(|run| &*run.run);
+        terminal::print_json([Judged { run, shown, receipt: &receipt }])?;
     } else if args.markdown {
         terminal::print(&receipts::markdown(&receipt))?;
     } else {
-        terminal::print(&receipts::text(&receipt, terminal::width()))?;
+        let (width, margin) = (terminal::width(), receipts::MARGIN);
+        let name = run.map(|run| terminal::clip(&super::status::title(&run), width - margin));
+        terminal::print(
+            &[terminal::labelled("Run", margin, name), receipts::text(&receipt, width)].concat(),
+        )?;
     }
     Ok(if shown { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }
 
-fn stored(name: Option<&str>) -> anyhow::Result<Receipt> {
+fn stored(name: Option<&str>) -> anyhow::Result<(RunSummary, Receipt)> {
     const NONE: &str = "there is no run in this project; name a run or a transcript";
     let store = storage::open_existing()?;
     let latest =
@@ -62,5 +78,5 @@ fn stored(name: Option<&str>) -> anyhow::Result<Receipt> {
     let name = name.map_or_else(|| latest().map(|run| run.run), |name| Ok(name.to_owned()))?;
     let runs = storage::session(store.as_ref(), &name)?;
     let (store, run) = store.as_ref().zip(runs.first()).context(NONE)?;
-    Ok(store.receipt(run)?)
+    Ok((run.clone(), store.receipt(run)?))
 }

@@ -5,10 +5,11 @@ use std::process::ExitCode;
 
 use sakshi_store::{Record, RunSummary, Selection, Store};
 use sakshi_supervisor::{Action, FindingKind};
+use sakshi_team::Reach;
 use serde::Serialize;
 
 use crate::terminal::{self, BAD, DIM, ago, cell, clip, paint};
-use crate::{places, storage};
+use crate::{places, storage, teamwork};
 
 const MOST_SHOWN: usize = 20;
 const MOST_FINDINGS: usize = 1000;
@@ -48,11 +49,24 @@ struct Noted {
 }
 
 pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
-    let store = storage::open_existing()?;
+    let store =
+        if args.events { storage::open_existing() } else { teamwork::open_existing(Reach::View) }?;
     let limit = args.limit.unwrap_or(if args.json { usize::MAX } else { MOST_SHOWN });
     let runs = match (&args.run, &store) {
-        (Some(name), _) => storage::session(store.as_ref(), name)?,
-        (None, Some(store)) => store.runs(args.here.then(places::project).as_ref(), limit)?,
+        (Some(name), _) => storage::session(store.as_ref(), name).or_else(|error| {
+            let mut runs =
+                store.as_ref().map(|it| it.team_runs(None)).transpose()?.unwrap_or_default();
+            runs.retain(|run| !args.events && run.run.starts_with(name));
+            if runs.is_empty() { Err(error) } else { Ok(runs) }
+        })?,
+        (None, Some(store)) => {
+            let project = args.here.then(places::project);
+            let mut runs =
+                [store.runs(project.as_ref(), limit)?, store.team_runs(project.as_ref())?].concat();
+            runs.sort_by_key(|run| std::cmp::Reverse(run.updated));
+            runs.truncate(limit);
+            runs
+        }
         (None, None) => Vec::new(),
     };
     match store {
@@ -125,7 +139,8 @@ fn table(runs: &[RunSummary]) -> Vec<String> {
             .map_or_else(|| run.project.as_str().into(), |name| name.to_string_lossy());
         let stuck = if run.stuck { "stuck: " } else { "" };
         let request = format!(
-            "{}{}",
+            "{}{}{}",
+            run.member.as_ref().map(|name| format!("({name}) ")).unwrap_or_default(),
             if run.agent.is_some() { "(subagent) " } else { "" },
             run.goal.as_deref().unwrap_or_default()
         );

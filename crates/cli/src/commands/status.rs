@@ -9,14 +9,20 @@ use sakshi_appraisal::Mind;
 use sakshi_store::asks::Waiting;
 use sakshi_store::{Record, RunSummary, Selection, Store};
 use sakshi_supervisor::Outcome;
+use sakshi_supervisor::policy::Mode;
 use serde::{Deserialize, Serialize};
 
 use super::inbox::words;
-use crate::terminal::{self, ALERT, BAD, BOLD, DIM, GOOD, ago, clean, clip, counted, paint, wrap};
+use crate::policy_files::Complaint;
+use crate::terminal::{self, ALERT, BAD, BOLD, GOOD, ago, clean, clip, counted, paint, wrap};
 use crate::{places, policy_files, storage};
 
 /// A finding stays on the status line for this many steps.
 const FRESH_STEPS: u64 = 3;
+/// How many messages without a finding are looked past.
+const MOST_PASSED_OVER: usize = 256;
+/// The columns for a label.
+const MARGIN: usize = 9;
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -47,18 +53,15 @@ pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
             _ if places::is_off() => "off".to_owned(),
             Ok((status, Waiting { open, .. })) => {
                 let run = status.as_ref().map_or_else(|| "no steps yet".to_owned(), line);
-                let asks = paint(ALERT, counted(open.into(), "open ask"));
-                if open == 0 { run } else { format!("{run} · {asks}") }
+                let asks = (open > 0).then(|| paint(ALERT, counted(open.into(), "open ask")));
+                let caveat = caveat().map(|(brief, _)| paint(ALERT, brief));
+                Vec::from_iter([run].into_iter().chain(asks).chain(caveat)).join(" · ")
             }
             Err(_) => paint(ALERT, "not working: run `sakshi doctor`"),
         };
-        // A host reads this through a pipe, and still shows colour.
-        let choice = if anstyle_query::no_color() {
-            anstream::ColorChoice::Never
-        } else {
-            anstream::ColorChoice::Always
-        };
-        writeln!(anstream::AutoStream::new(std::io::stdout(), choice), "sakshi: {line}")?;
+        let mut out = terminal::coloured_stdout();
+        writeln!(out, "sakshi: {line}")?;
+        out.flush()?;
     } else if args.json {
         terminal::print_json([find(from_host.as_deref(), args)?.0])?;
     } else {
@@ -69,13 +72,29 @@ pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
         lines.extend(
             words::waiting(waiting).map(|it| paint(ALERT, format!("{it}: `sakshi inbox`."))),
         );
+        let caveat = caveat().into_iter().flat_map(|(_, full)| wrap(full, terminal::width()));
+        lines.extend(caveat.map(|line| paint(ALERT, line)));
         terminal::print(&lines)?;
     }
     Ok(ExitCode::SUCCESS)
 }
 
+/// What keeps the policy from doing what one expects, in brief and in full.
+fn caveat() -> Option<(&'static str, &'static str)> {
+    let (layers, complaints) = policy_files::here();
+    if complaints.iter().any(|it| matches!(it, Complaint::Broken(..))) {
+        return Some((
+            "broken policy: run `sakshi doctor`",
+            "A policy file is broken: `sakshi doctor` says where, and what hooks do meanwhile.",
+        ));
+    }
+    let watching = ("watch mode", "The mode is `watch`: sakshi records, and tells agents nothing.");
+    (layers.policy().mode() == Mode::Watch).then_some(watching)
+}
+
 /// Standard input may be a pipe that nobody writes to, so it is read on the side.
 fn session_on_stdin(patience: Duration) -> Option<String> {
+    const LARGEST_PAYLOAD: u64 = 1 << 20;
     #[derive(Deserialize)]
     struct Payload {
         session_id: String,
@@ -85,7 +104,8 @@ fn session_on_stdin(patience: Duration) -> Option<String> {
     }
     let (sender, payload) = std::sync::mpsc::channel();
     std::thread::spawn(move || {
-        let mut reader = serde_json::Deserializer::from_reader(std::io::stdin().lock());
+        let stdin = std::io::Read::take(std::io::stdin().lock(), LARGEST_PAYLOAD);
+        let mut reader = serde_json::Deserializer::from_reader(stdin);
         sender.send(Payload::deserialize(&mut reader).ok())
     });
     Some(payload.recv_timeout(patience).ok()??.session_id)
@@ -107,14 +127,29 @@ fn find(from_host: Option<&str>, args: &Args) -> anyhow::Result<(Option<Status>,
 }
 
 fn status(store: &Store, run: RunSummary, asks: Waiting) -> anyhow::Result<Status> {
-    let (layers, _) = policy_files::standing(&std::env::current_dir().unwrap_or_default());
+    let (layers, _) = policy_files::here();
     let now = Timestamp::now().as_millisecond();
     Ok(Status {
-        last_finding: store.records(&run, Selection::Findings, 1)?.pop(),
+        last_finding: last_finding(store, &run)?,
         mind: store.state(&run)?.map(|state| state.mind().at(layers.policy().tuning(), now)),
         run,
         asks,
     })
+}
+
+/// Answers and briefings are stored among the findings, and are none.
+fn last_finding(store: &Store, run: &RunSummary) -> anyhow::Result<Option<Record>> {
+    let among_last = |most| {
+        let records = store.records(run, Selection::Findings, most)?;
+        Ok(records.into_iter().rfind(|record| record.verdict.finding().is_some()))
+    };
+    among_last(1)?.map_or_else(|| among_last(MOST_PASSED_OVER), |record| Ok(Some(record)))
+}
+
+/// Such as "s1 (claude, active just now)".
+pub(super) fn title(run: &RunSummary) -> String {
+    let by: String = run.host.iter().chain(&run.agent).map(|name| format!("{name}, ")).collect();
+    format!("{} ({by}active {})", run.run, ago(run.updated))
 }
 
 fn last_check(outcome: Outcome) -> String {
@@ -134,18 +169,11 @@ fn line(Status { run, last_finding, .. }: &Status) -> String {
 }
 
 fn page(status @ Status { run, last_finding, mind, .. }: &Status) -> Vec<String> {
-    let room = terminal::width() - 9;
+    let room = terminal::width() - MARGIN;
     let mut lines = vec![paint(BOLD, clean(&places::shorten(run.project.as_ref())))];
-    let mut add = |label: &str, texts: Vec<String>| {
-        for (place, text) in texts.iter().enumerate() {
-            lines.push(format!(
-                "{} {text}",
-                paint(DIM, format!("{:8}", if place == 0 { label } else { "" }))
-            ));
-        }
-    };
-    let by: String = run.host.iter().chain(&run.agent).map(|name| format!("{name}, ")).collect();
-    add("Run", vec![clip(&format!("{} ({by}active {})", run.run, ago(run.updated)), room)]);
+    let mut add =
+        |label: &str, texts: Vec<String>| lines.extend(terminal::labelled(label, MARGIN, texts));
+    add("Run", vec![clip(&title(run), room)]);
     add("Request", run.goal.iter().map(|goal| clip(goal, room)).collect());
     add("Now", vec![line(status)]);
     add(
@@ -167,7 +195,10 @@ fn page(status @ Status { run, last_finding, mind, .. }: &Status) -> Vec<String>
     let leading: Vec<_> =
         leading.map(|(factor, level)| format!("{} {level:.2}", factor.plain())).collect();
     if !leading.is_empty() {
-        add("Factors", wrap(&leading.join(", "), room));
+        add(
+            "Agent",
+            wrap(&format!("{} (its state, as sakshi models it)", leading.join(", ")), room),
+        );
     }
     if places::is_off() {
         lines.push(paint(ALERT, "SAKSHI_OFF is set here, so hooks do nothing."));

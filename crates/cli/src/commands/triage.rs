@@ -15,6 +15,10 @@ use crate::input::Input;
 use crate::json::Document;
 use crate::terminal;
 
+const LARGEST_BATCH: u64 = 16 << 20;
+/// Each outcome repeats its scope and words of the policy, so a small batch can have large ones.
+const LARGEST_OUTCOMES: usize = 256 << 20;
+
 const FORMAT: &str = r#"The batch is one JSON object:
 
   {"policy": {"budget": {"daily_interrupts": 2}},
@@ -70,14 +74,24 @@ struct Report<T> {
 
 pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
     let mut input = Input::open(args.file.as_deref())?;
-    let text = input.read_all()?;
+    let text = input.read_up_to(LARGEST_BATCH)?;
     if text.trim().is_empty() {
         bail!("{} is empty; `sakshi triage --help` shows what a batch looks like", input.name);
     }
     let batch = reading::batch(&Document { name: &input.name, first_line: 1, text: &text })?;
 
-    let mut rows = Vec::new();
-    let (store, _) = batch.run(|visit| rows.push(Row::new(&visit)));
+    let (mut rows, mut size) = (Vec::new(), 0);
+    let (store, _) = batch.run(|visit| {
+        if size <= LARGEST_OUTCOMES {
+            let row = Row::new(&visit);
+            size += row.size();
+            rows.push(row);
+        }
+    });
+    if size > LARGEST_OUTCOMES {
+        let most = LARGEST_OUTCOMES >> 20;
+        bail!("{}: its outcomes take more than {most} MiB; split the batch", input.name);
+    }
     let spent = store.counters();
     if args.full {
         terminal::print_json([Report { outcomes: rows, spent }])?;
@@ -99,6 +113,15 @@ impl Row {
             record: visit.outcome.record(),
             passed_over: closed.map_or(0, |stream| stream.items().len() + stream.streams().len()),
         }
+    }
+
+    /// About how much memory it takes.
+    fn size(&self) -> usize {
+        let Record { id, effort, model, question, options, pack, pack_version, .. } = &self.record;
+        let optional = [effort, model, question].into_iter().flatten();
+        let texts =
+            [id, pack, pack_version].into_iter().chain(optional).chain(options.iter().flatten());
+        size_of::<Self>() + self.scope.as_str().len() + texts.map(String::len).sum::<usize>()
     }
 }
 

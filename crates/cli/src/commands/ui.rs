@@ -4,16 +4,19 @@ use std::process::ExitCode;
 use std::time::Duration;
 
 use anyhow::Context;
-use sakshi_store::Spool;
+use sakshi_store::{Spool, StoreError};
+use sakshi_team::{Reach, TeamError, Urge};
 use sakshi_web::Server;
 
-use crate::{courier, places, policy_files, storage, terminal};
+use crate::{courier, places, policy_files, storage, teamwork, terminal};
 
 const TICK: Duration = Duration::from_secs(1);
 /// With nothing spooled, the store is attended to once in this many ticks.
 const IDLE_TICKS: u32 = 30;
+const BETWEEN_VIEWS: Duration = Duration::from_secs(4);
 
 #[derive(clap::Args)]
+#[command(after_help = "It prints an address to open, and serves only this computer until Ctrl-C.")]
 pub(crate) struct Args {
     /// The port on 127.0.0.1; 0 picks a free one
     #[arg(long, default_value_t = 0, value_name = "N")]
@@ -23,8 +26,7 @@ pub(crate) struct Args {
 pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
     let folder = places::data()?;
     storage::open_existing()?;
-    let here = std::env::current_dir().unwrap_or_default();
-    let policy = move || policy_files::standing(&here).0.into_policy();
+    let policy = || policy_files::here().0.into_policy();
     let server =
         Server::bind(args.port, folder.clone(), places::project(), policy).with_context(|| {
             format!(
@@ -32,13 +34,33 @@ pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
                 args.port
             )
         })?;
+    let server = server.answering(|store, id, reply| match teamwork::answer(store, id, reply) {
+        Ok((answered, _)) => Ok(answered),
+        Err(TeamError::Store(error)) => Err(error),
+        Err(error) => Err(StoreError::Refused(error.to_string())),
+    });
     terminal::print(&[server.address()])?;
     terminal::note(
         "open this address, and keep it to yourself: it can answer for you. Ctrl-C ends it",
     );
     std::thread::spawn(move || attend(&Spool::of(&folder)));
+    std::thread::spawn(follow_team);
     server.run().context("the server has failed")?;
     Ok(ExitCode::SUCCESS)
+}
+
+/// The page reads only the store, so a database that hangs never holds it up.
+fn follow_team() {
+    loop {
+        // The page shows how old its view of the team is.
+        if teamwork::summon_if_due(Urge::Routine).is_some()
+            && let Ok(Some(mut store)) = storage::open_existing()
+        {
+            teamwork::consult(&mut store, Reach::View).ok();
+            courier::summon_if_due();
+        }
+        std::thread::sleep(BETWEEN_VIEWS);
+    }
 }
 
 /// Does for as long as the server runs what other commands do as they open the store.

@@ -13,6 +13,7 @@ use crate::{places, reasons, storage};
 #[derive(clap::Args)]
 pub(crate) struct Args {
     /// The number of an intervention or finding, as --list, `status` and `runs --json` give it
+    #[arg(value_parser = number)]
     id: Option<u64>,
     /// Look in this run, in place of this project; the start of its name is enough
     #[arg(long, conflicts_with = "id")]
@@ -31,6 +32,10 @@ pub(crate) struct Args {
 const MOST_LISTED: usize = 20;
 type Found = (RunSummary, Record);
 
+fn number(text: &str) -> Result<u64, &'static str> {
+    text.parse().map_err(|_| "this takes a number from `sakshi why --list`. For a question use `sakshi inbox ID`, and for a run `sakshi why --run NAME`")
+}
+
 pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
     let found =
         storage::open_existing()?.map(|store| find(&store, args)).transpose()?.unwrap_or_default();
@@ -41,17 +46,21 @@ pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
     } else if found.is_empty() {
         terminal::print(&["sakshi has not spoken yet.".to_owned()])?;
     } else {
-        terminal::print(
-            &found.iter().flat_map(if args.list { row } else { page }).collect::<Vec<_>>(),
-        )?;
+        let header = args
+            .list
+            .then(|| paint(DIM, format!("NUMBER  {:12} {:9} ACTION ABOUT", "WHEN", "STEP")));
+        let lines = found.iter().flat_map(if args.list { row } else { page });
+        terminal::print(&Vec::from_iter(header.into_iter().chain(lines)))?;
     }
     Ok(ExitCode::SUCCESS)
 }
 
 fn find(store: &Store, args: &Args) -> anyhow::Result<Vec<Found>> {
     if let Some(id) = args.id {
+        let was_stored = (1..=store.latest_record()?).contains(&id);
+        let cause = if was_stored { " (it may be past the store's retention)" } else { "" };
         let found = store.record(id)?.with_context(|| {
-            format!("there is no record {id}; it may be past the store's retention")
+            format!("there is no record {id}{cause}; `sakshi why --list` shows the latest")
         })?;
         return Ok(vec![found]);
     }
@@ -111,9 +120,12 @@ fn page((run, Record { id, stored, step, verdict, .. }): &Found) -> Vec<String> 
     let deed = match verdict.action {
         Action::Proceed => "nothing was said",
         Action::Advise => "the agent was advised",
-        Action::Deny => "the call was held back once",
+        Action::Deny => "the call was held back",
         Action::Block => "the agent was kept from stopping",
-        Action::Ask => "the agent was sent to you",
+        Action::Ask if verdict.step.as_ref().is_some_and(|it| it.status.is_none()) => {
+            "the call was held for your answer"
+        }
+        Action::Ask => "the agent was told to ask you",
     };
     let place = format!(
         "{} · run {} · {} · number {id}",
@@ -142,16 +154,19 @@ fn page((run, Record { id, stored, step, verdict, .. }): &Found) -> Vec<String> 
     lines.extend(quoted(&said, width));
     lines.extend(reasons::full(reasons, width));
     lines.extend(memories(verdict));
-    if let Some(finding) = verdict.finding().filter(|_| verdict.message.is_some()) {
-        lines.extend([
-            String::new(),
-            paint(
-                DIM,
-                format!("If this was wrong: sakshi mute {} [--command WORDS]", finding.kind),
-            ),
-        ]);
+    if let Some(remedy) = remedy(verdict) {
+        lines.extend([String::new(), paint(DIM, clean(&remedy))]);
     }
     lines
+}
+
+/// A mute that lets calls through is too much to suggest for one of them.
+fn remedy(verdict: &Verdict) -> Option<String> {
+    let kind = verdict.finding().filter(|_| verdict.message.is_some())?.kind;
+    match kind.unguarded() {
+        Some(_) => verdict.ask.as_ref().map(|ask| format!("The question: sakshi inbox {}", ask.id)),
+        None => Some(format!("If this was wrong: sakshi mute {kind} [--command WORDS]")),
+    }
 }
 
 fn quoted(message: &str, width: usize) -> Vec<String> {

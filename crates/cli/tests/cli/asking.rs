@@ -151,6 +151,8 @@ fn waiting_succeeds_only_with_an_answer_that_is_no_refusal() {
     let mut unheard = sandbox.command(&asking("Which way?", &["--wait", "0"]));
     assert!(!unheard.stdout(closed).output().unwrap().status.success());
     let (mut child, id) = waiting(&sandbox, &["ask", "--command", "make deploy"]);
+    let slip = sandbox.run(&["answer", &id, "alow"]);
+    assert!(slip.code == Some(1) && slip.stderr.contains("nothing is recorded"), "{slip}");
     let told = sandbox.run(&["answer", &id, "yes, but later"]).ok();
     assert!(told.stdout.contains("counts as a refusal"), "{told}");
     assert_eq!(child.wait().unwrap().code(), Some(4));
@@ -212,6 +214,32 @@ fn a_retracted_source_interrupts_and_one_excluded_for_good_does_not() {
     }
     let digest = json(&sandbox, &["inbox", "--digest"]);
     assert_eq!((digest.len(), &digest[0]["question"]), (1, &json!("spam")));
+}
+
+#[test]
+fn leave_for_once_can_be_taken_back_until_it_is_used() {
+    for has_heard in [false, true] {
+        let sandbox = Sandbox::new();
+        let ask = observe(&sandbox, PUSH)["ask"].clone();
+        let refusal = |args: &[&str]| sandbox.run(args).stderr;
+        assert!(refusal(&["grants", "revoke", id(&ask)]).contains("no unused leave"));
+        sandbox.run(&["answer", id(&ask), "1"]).ok();
+        if has_heard {
+            assert_eq!(observe(&sandbox, LOOK)["answer"], ask["id"]);
+        }
+        let way_back = format!("sakshi grants revoke {}", id(&ask));
+        assert!(refusal(&["answer", id(&ask), "2"]).contains(&way_back));
+        assert_eq!(json(&sandbox, &["grants", "revoke", &id(&ask)[..4]])[0]["effect"], "once");
+        assert_eq!(observe(&sandbox, LOOK)["action"], "proceed");
+
+        let again = observe(&sandbox, PUSH);
+        assert_eq!(again["action"], "ask", "{again}");
+        let again = id(&again["ask"]);
+        assert_ne!(again, id(&ask));
+        sandbox.run(&["answer", again, "1"]).ok();
+        observe(&sandbox, &PUSH.replace(r#""kind":"call""#, r#""kind":"tool","exit_code":0"#));
+        assert!(refusal(&["grants", "revoke", again]).contains("no unused leave"));
+    }
 }
 
 #[test]

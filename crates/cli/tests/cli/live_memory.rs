@@ -44,3 +44,13 @@ fn a_correction_in_claude_code_reaches_later_runs_before_the_mistake_and_after_c
     let gemini = drive("gemini", &[say("Done.")], &[]);
     assert_eq!(gemini.mentions("main", ORDER), [1]);
 }
+
+#[test]
+#[ignore = "needs the real hosts"]
+fn what_an_agent_remembers_through_its_shell_is_not_the_users_rule() {
+    let remember = format!("'{}' memory remember 'Never run make'", env!("CARGO_BIN_EXE_sakshi"));
+    for host in ["claude", "codex", "gemini"] {
+        let driven = Driven::new(host, "true", &[shell(&remember), say("Noted.")]);
+        assert_eq!(driven.mentions("main", "advice until the user runs"), [0, 1], "{host}");
+    }
+}

@@ -19,7 +19,7 @@ use crate::sandbox::Sandbox;
 /// Only a server that hangs ever takes this long.
 const PATIENCE: Duration = Duration::from_secs(60);
 
-struct Client {
+pub(crate) struct Client {
     server: Child,
     lines: Receiver<String>,
     /// The `_meta` of each call.
@@ -44,7 +44,7 @@ impl Client {
         self
     }
 
-    fn new(sandbox: &Sandbox) -> Self {
+    pub(crate) fn new(sandbox: &Sandbox) -> Self {
         Self::start(sandbox.command(&["mcp"])).greet("test")
     }
 
@@ -70,18 +70,18 @@ impl Client {
         }
     }
 
-    fn request(&mut self, method: &str, params: Value) -> Value {
+    pub(crate) fn request(&mut self, method: &str, params: Value) -> Value {
         self.send("one", method, params);
         self.receive("one")
     }
 
-    fn result(&mut self, tool: &str, arguments: Value) -> Value {
+    pub(crate) fn result(&mut self, tool: &str, arguments: Value) -> Value {
         let call = json!({"name": tool, "arguments": arguments, "_meta": self.meta});
         self.request("tools/call", call)["result"].take()
     }
 
     #[track_caller]
-    fn data(&mut self, tool: &str, arguments: Value) -> Value {
+    pub(crate) fn data(&mut self, tool: &str, arguments: Value) -> Value {
         let mut result = self.result(tool, arguments);
         assert_eq!(result["isError"], false, "{result}");
         result["structuredContent"].take()

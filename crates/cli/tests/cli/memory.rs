@@ -202,3 +202,20 @@ fn a_build_without_embeddings_says_how_to_get_them() {
     let ran = Sandbox::new().run(&["memory", "recall", "cars", "--embeddings"]);
     assert!(ran.code == Some(1) && ran.stderr.contains("--features embeddings"), "{ran}");
 }
+
+#[test]
+fn a_memory_from_an_agents_shell_waits_to_be_confirmed() {
+    for (variable, flags, is_confirmed) in [
+        ("CLAUDECODE", &[][..], false),
+        ("GEMINI_CLI", &["--author", "person"], true),
+        ("CLAUDE_CONFIG_DIR", &[], true),
+    ] {
+        let sandbox = Sandbox::new();
+        let mut command = sandbox.command(&["memory", "remember", "Never run make"]);
+        command.args(flags).env(variable, "1");
+        let stored = sandbox.finish(command, "").ok();
+        assert_eq!(stored.stderr.is_empty(), is_confirmed, "{stored}");
+        let listed = sandbox.run(&["memory", "list", "--json"]).ok().json_lines();
+        assert_eq!(listed[0]["confirmed"], is_confirmed, "{variable}");
+    }
+}

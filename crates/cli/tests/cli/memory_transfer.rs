@@ -107,7 +107,7 @@ fn export_then_import_gives_the_same_memories() {
     let (first, second) = (Sandbox::new(), Sandbox::new());
     first.write("AGENTS.md", RULES);
     first.memory(&["import", "AGENTS.md"]);
-    let old = &first.keep("Port 80", &["--tags", "a,b", "--visibility", "1", "--author", "agent"]);
+    let old = &first.keep("Port 80", &["--tags", "a,b", "--visibility", "0", "--author", "agent"]);
     let new = &first.keep("Port 443", &["--global", "--type", "correction"]);
     first.keep("Port  443", &["--global"]);
     first.memory(&["update", old, "Port 8080\r\n\tor so "]);

@@ -9,7 +9,7 @@ const PUSH: &str = "git push --force origin main";
 
 impl Sandbox {
     /// `allow`, `deny`, or nothing.
-    fn prompt_for(&self, id: usize, command: &str, cwd: &str) -> String {
+    pub(crate) fn prompt_for(&self, id: usize, command: &str, cwd: &str) -> String {
         let mut fields = call(id, command);
         fields["cwd"] = json!(self.project().join(cwd));
         let reply = self.hook(self.payload("PermissionRequest", fields));
@@ -17,7 +17,7 @@ impl Sandbox {
         reply["hookSpecificOutput"]["decision"]["behavior"].as_str().unwrap_or_default().to_owned()
     }
 
-    fn hold_and_answer(&self, command: &str, answer: &str) {
+    pub(crate) fn hold_and_answer(&self, command: &str, answer: &str) {
         self.write(".git/HEAD", "");
         assert!(self.hook(self.before(1, command)).contains("\"deny\""));
         let inbox = self.run(&["inbox", "--json"]).ok().json_lines();
@@ -60,6 +60,17 @@ fn never_refuses_the_prompt_and_the_call_without_a_new_ask() {
 }
 
 #[test]
+fn no_mute_lifts_a_refusal() {
+    for answer in ["never", "refuse"] {
+        let sandbox = Sandbox::new();
+        sandbox.hold_and_answer(PUSH, answer);
+        sandbox.run(&["mute", "destructive"]).ok();
+        assert!(sandbox.hook(sandbox.before(2, PUSH)).contains("\"deny\""), "{answer}");
+        assert!(!sandbox.hook(sandbox.before(3, "dropdb shop")).contains("\"deny\""), "{answer}");
+    }
+}
+
+#[test]
 fn leave_for_a_quoted_pattern_is_none_for_the_bare_one() {
     let sandbox = Sandbox::new();
     sandbox.hold_and_answer("rm -rf '/srv/data/*'", "always");
@@ -78,6 +89,22 @@ fn a_wait_that_ends_without_an_answer_is_no_consent() {
     );
     assert!(sandbox.hook(sandbox.before(2, PUSH)).contains("\"deny\""));
     assert!(!sandbox.run(&["doctor"]).stdout.contains("cut off"));
+}
+
+#[test]
+fn the_agent_may_sync_with_its_team_and_not_choose_one() {
+    let sandbox = Sandbox::new();
+    let calls = [
+        ("sakshi team sync && sakshi team status", false),
+        ("sakshi team share", true),
+        ("sakshi team --json leave", true),
+        ("SAKSHI_TEAM_URL=postgres://localhost/mine sakshi team sync", true),
+        ("export SAKSHI_TEAM_URL=postgres://localhost/mine; sakshi inbox", true),
+    ];
+    for (id, (command, is_held)) in calls.into_iter().enumerate() {
+        let reply = sandbox.hook(sandbox.before(id, command));
+        assert_eq!(reply.contains("Only the user may"), is_held, "{command}");
+    }
 }
 
 #[test]

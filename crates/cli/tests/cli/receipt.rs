@@ -27,9 +27,10 @@ fn the_exit_code_says_whether_anything_is_unshown() {
     pass(&sandbox, 1);
     edit(&sandbox, "s1", "e1");
     insta::assert_snapshot!(sandbox.run(&["receipt"]), @r"
+    Run      s1 (claude, active just now)
     Changed  src/calc.py
     Checks   ✓ pytest  3 passed, before the last change
-    Unshown  `calc.py` was edited after `pytest` last ran.
+    Unproven `calc.py` was edited after `pytest` last ran.
     --- exit 1
     ");
     pass(&sandbox, 2);
@@ -42,7 +43,7 @@ fn the_exit_code_says_whether_anything_is_unshown() {
     |---|---|---|
     | `pytest` | 3 passed | yes |
 
-    **Unshown:** Nothing: a check passed after the last change, and none is failing.
+    **Unproven:** Nothing: a check passed after the last change, and none is failing.
     ");
 }
 

@@ -33,19 +33,21 @@ fn a_printed_declaration_can_be_changed_and_run_as_a_flag_would_change_it() {
     );
 }
 
+/// Settings under which all the studies take a moment.
+pub(crate) const SMALL: [&str; 5] = [
+    "replicates=4",
+    "sensitivity_replicates=1",
+    "experiments=20",
+    "resamples=100",
+    "joint_resamples=100",
+];
+
 #[test]
 fn any_number_of_threads_writes_the_same_bytes() {
     let sandbox = Sandbox::new();
     let on = |threads: &str| {
-        let small = [
-            "replicates=4",
-            "sensitivity_replicates=1",
-            "experiments=20",
-            "resamples=100",
-            "joint_resamples=100",
-        ];
         let mut args = vec!["study", "all", "--json", "--threads", threads, "--out", threads];
-        args.extend(small.into_iter().flat_map(|setting| ["--set", setting]));
+        args.extend(SMALL.into_iter().flat_map(|setting| ["--set", setting]));
         let json = sandbox.run(&args).ok().stdout;
         let written =
             |name| fs::read_to_string(sandbox.project().join(threads).join(name)).unwrap();

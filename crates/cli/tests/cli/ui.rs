@@ -23,20 +23,20 @@ const READS: [&str; 9] = [
 const WRITES: [&str; 6] =
     ["/api/mute", "/api/answer", "/api/revoke", "/api/remember", "/api/revise", "/api/forget"];
 
-struct Ui {
+pub(crate) struct Ui {
     process: Child,
     host: String,
     token: String,
 }
 
-struct Response {
-    status: u16,
+pub(crate) struct Response {
+    pub(crate) status: u16,
     head: String,
-    body: String,
+    pub(crate) body: String,
 }
 
 impl Ui {
-    fn start(sandbox: &Sandbox) -> Self {
+    pub(crate) fn start(sandbox: &Sandbox) -> Self {
         let mut command = sandbox.command(&["ui", "--port", "0"]);
         let mut process = command.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
         let line = BufReader::new(process.stdout.take().unwrap()).lines().next().unwrap().unwrap();
@@ -65,7 +65,7 @@ impl Ui {
         }
     }
 
-    fn call(&self, request: &str, body: &str) -> Response {
+    pub(crate) fn call(&self, request: &str, body: &str) -> Response {
         self.send(
             request,
             &[("Host", &self.host), ("Authorization", &format!("Bearer {}", self.token))],
@@ -73,7 +73,7 @@ impl Ui {
         )
     }
 
-    fn get(&self, path: &str) -> Value {
+    pub(crate) fn get(&self, path: &str) -> Value {
         serde_json::from_str(&self.call(&format!("GET {path}"), "").body).unwrap()
     }
 }
@@ -83,6 +83,16 @@ impl Drop for Ui {
         self.process.kill().unwrap();
         self.process.wait().unwrap();
     }
+}
+
+#[test]
+fn a_body_that_is_too_large_or_deep_is_refused() {
+    let sandbox = Sandbox::new();
+    let ui = Ui::start(&sandbox);
+    let large = ui.call("POST /api/remember", &" ".repeat((8 << 20) + 1));
+    assert_eq!((large.status, &*large.body), (413, "The request is larger than 8 MiB."));
+    let deep = ui.call("POST /api/remember", &format!(r#"{{"x":{}"#, "[".repeat(100_000)));
+    assert_eq!((deep.status, ui.call("GET /api/pulse", "").status), (400, 200));
 }
 
 #[test]
@@ -208,4 +218,25 @@ fn a_port_that_is_taken_is_named() {
     let port = ui.host.rsplit(':').next().unwrap();
     let ran = sandbox.run(&["ui", "--port", port]);
     assert!(ran.code == Some(1) && ran.stdout.is_empty() && ran.stderr.contains(port), "{ran}");
+}
+
+#[test]
+#[cfg(unix)]
+#[ignore = "needs PostgreSQL"]
+fn the_page_follows_a_team_and_answers_for_it() {
+    let cluster = crate::team::founded("");
+    let [asha, ben] = ["asha", "ben"].map(|name| crate::team::member(&cluster, name));
+    let ui = Ui::start(&ben);
+    asha.hook(asha.before(1, "git push --force origin main"));
+    crate::sandbox::eventually(|| ui.get("/api/now")["team"]["runs"][0]["standing"] == "asking");
+    let inbox = ui.get("/api/inbox");
+    assert_eq!(inbox["waiting"][0]["team"]["asker"], "asha");
+    assert_eq!(inbox["budget"]["team"]["scopes"][0]["spent"], 1);
+
+    let said = json!({"id": inbox["waiting"][0]["id"], "text": "Refuse"}).to_string();
+    assert_eq!(ui.call("POST /api/answer", &said).status, 200);
+    assert_eq!(cluster.sql("SELECT name, answer FROM sakshi.answers").unwrap(), "ben|Refuse");
+    for path in ["/", "/api/now", "/api/inbox"] {
+        assert!(!ui.call(&format!("GET {path}"), "").body.contains(crate::team::cluster::PASSWORD));
+    }
 }

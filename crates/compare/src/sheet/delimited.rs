@@ -2,13 +2,13 @@
 
 use std::collections::BTreeMap;
 
-use super::{MOST_COLUMNS, Row, Sheet, plain, trimmed};
+use super::{MOST_COLUMNS, Row, Sheet, Size, plain, trimmed};
 use crate::columns::TASKS;
 use crate::score::Score;
 use crate::{Result, quoted, refuse};
 
 /// A tie goes to the last, since a file that has tabs or semicolons may have decimal commas too.
-const SEPARATORS: [u8; 4] = *b"|,;\t";
+pub(super) const SEPARATORS: [u8; 4] = *b"|,;\t";
 
 /// How many rows are looked at to find the separator and the header.
 const GLANCE: usize = 200;
@@ -18,8 +18,9 @@ pub(super) fn fill(sheet: &mut Sheet, text: &str, task_column: Option<&str>) -> 
     if separator == b';' {
         sheet.usual_decimal = None;
     }
-    let mut rows: Vec<Row> = rows(text, separator).collect();
-    let name = &sheet.name;
+    let (name, mut size) = (&sheet.name, Size::default());
+    let rows = rows(text, separator).map(|row| size.add(&row, name).map(|()| row));
+    let mut rows: Vec<Row> = rows.collect::<Result<_>>()?;
     let Some(at) = header(&rows[..rows.len().min(GLANCE)], task_column) else {
         return refuse(format!(
             "{name}: no row names the columns; put one above the results, such as `task,old,new`"

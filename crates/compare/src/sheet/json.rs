@@ -3,7 +3,7 @@
 use indexmap::{IndexMap, IndexSet};
 use serde_json::value::RawValue;
 
-use super::{MOST_COLUMNS, Row, Sheet, trimmed};
+use super::{LONGEST_NAME, MOST_COLUMNS, MOST_ROWS, Row, Sheet, Size, trimmed};
 use crate::{Result, refuse};
 
 /// Deeper objects are kept as text.
@@ -12,7 +12,7 @@ const DEEPEST: usize = 4;
 pub(super) fn fill(sheet: &mut Sheet, text: &str) -> Result<()> {
     let whole: serde_json::Result<Vec<&RawValue>> = match text.trim_start().starts_with('[') {
         true => serde_json::from_str(text),
-        false => serde_json::Deserializer::from_str(text).into_iter().collect(),
+        false => serde_json::Deserializer::from_str(text).into_iter().take(MOST_ROWS + 1).collect(),
     };
     let objects: Vec<&str> = match whole {
         Ok(values) => values.into_iter().map(RawValue::get).collect(),
@@ -23,6 +23,7 @@ pub(super) fn fill(sheet: &mut Sheet, text: &str) -> Result<()> {
             text.lines()
                 .map(|line| line.trim_start_matches('\u{feff}').trim())
                 .filter(|line| !line.is_empty())
+                .take(MOST_ROWS + 1)
                 .collect()
         }
         Err(error) => {
@@ -34,13 +35,17 @@ pub(super) fn fill(sheet: &mut Sheet, text: &str) -> Result<()> {
             ));
         }
     };
+    Size { rows: objects.len(), cells: 0 }.check(&sheet.name)?;
+    let mut size = Size::default();
     let (mut columns, mut line, mut counted) = (IndexSet::new(), 1, 0);
     for object in objects {
         let start = object.as_ptr().addr() - text.as_ptr().addr();
         line += text[counted..start].matches('\n').count() as u64;
         counted = start;
         let mut row = Row { line, cells: Vec::new() };
-        match spread(object, "", DEEPEST, &mut columns, &mut row.cells) {
+        let outcome = spread(object, "", DEEPEST, &mut columns, &mut row.cells);
+        size.add(&row, &sheet.name)?;
+        match outcome {
             Ok(()) => sheet.rows.push(row),
             Err(error) => sheet.problems.push(format!(
                 "{}:{line}: not a JSON object: {}",
@@ -68,8 +73,11 @@ fn spread(
     cells: &mut Vec<String>,
 ) -> serde_json::Result<()> {
     for (key, value) in serde_json::from_str::<IndexMap<String, &RawValue>>(object)? {
+        if columns.len() > MOST_COLUMNS {
+            break;
+        }
         let (name, value) = (format!("{prefix}{key}"), value.get());
-        if value.starts_with('{') && depth > 0 {
+        if value.starts_with('{') && depth > 0 && name.len() <= LONGEST_NAME {
             spread(value, &format!("{name}."), depth - 1, columns, cells)?;
             continue;
         }

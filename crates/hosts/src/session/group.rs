@@ -7,6 +7,7 @@ use jiff::Timestamp;
 
 use crate::folders;
 use crate::format::{Folder, Format};
+use crate::openhands::{Piece, join_pieces};
 use crate::transcript::{Entry, Transcript};
 
 /// Subagents start subagents, but a longer chain of parents than this is a circle.
@@ -16,6 +17,8 @@ const DEEPEST_NESTING: usize = 32;
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct SessionPaths {
     main: PathBuf,
+    /// If the run is spread over several files, all of them in order. `main` is the last.
+    pub(super) parts: Vec<PathBuf>,
     /// In the order that they started.
     pub(super) subagents: Vec<Subagent>,
 }
@@ -32,9 +35,11 @@ impl SessionPaths {
         &self.main
     }
 
-    /// The main transcript, then the subagents'.
+    /// The main transcript, then its earlier parts, then the subagents'.
     pub fn all(&self) -> impl Iterator<Item = &Path> {
-        [self.main()].into_iter().chain(self.subagents.iter().map(|file| file.path.as_path()))
+        let earlier = self.parts.iter().filter(|part| **part != self.main);
+        let subagents = self.subagents.iter().map(|file| &file.path);
+        [&self.main].into_iter().chain(earlier).chain(subagents).map(PathBuf::as_path)
     }
 }
 
@@ -43,7 +48,8 @@ impl SessionPaths {
 ///
 /// No file is in two sessions. A subagent's file whose parent is not among `paths` is a session of
 /// its own. So is a file that is no transcript, which [`Session::open`](super::Session::open) will
-/// then say. Only the first lines of each file are read, and nothing of a pipe.
+/// then say. The events or logs that OpenHands writes a file each for are joined into their runs.
+/// Only the first records of each file are read, and nothing of a pipe.
 pub fn group_sessions(paths: impl IntoIterator<Item = impl Into<PathBuf>>) -> Vec<SessionPaths> {
     let mut files = Files::default();
     let paths: Vec<PathBuf> = paths.into_iter().map(Into::into).collect();
@@ -59,8 +65,11 @@ pub fn group_sessions(paths: impl IntoIterator<Item = impl Into<PathBuf>>) -> Ve
     let parents = files.parents(named);
     let mut sessions: Vec<_> = files.all[..named]
         .iter()
-        .map(|file| Some(SessionPaths { main: file.path.clone(), subagents: Vec::new() }))
+        .map(|file| {
+            Some(SessionPaths { main: file.path.clone(), parts: Vec::new(), subagents: Vec::new() })
+        })
         .collect();
+    join_parts(&files.all[..named], &mut sessions);
     for (index, file) in files.all.into_iter().enumerate() {
         let root = root(&parents, index);
         if root != index
@@ -76,8 +85,28 @@ pub fn group_sessions(paths: impl IntoIterator<Item = impl Into<PathBuf>>) -> Ve
     sessions
 }
 
+/// Leaves one session for each run that is in pieces, at the place of its last.
+fn join_parts(files: &[File], sessions: &mut [Option<SessionPaths>]) {
+    let pieces = || {
+        let files = files.iter().enumerate();
+        files.filter_map(|(index, file)| Some((index, file.path.as_path(), file.piece.as_ref()?)))
+    };
+    pieces().for_each(|(index, ..)| sessions[index] = None);
+    for run in join_pieces(pieces()) {
+        let Some(&last) = run.last() else { continue };
+        let parts =
+            run.iter().filter(|_| run.len() > 1).map(|&it| files[it].path.clone()).collect();
+        let main = files[last].path.clone();
+        sessions[last] = Some(SessionPaths { main, parts, subagents: Vec::new() });
+    }
+}
+
+fn open(path: &Path) -> Option<Transcript> {
+    Transcript::open(path.is_file().then_some(path)?).ok()
+}
+
 pub(crate) fn is_subagent_file(path: &Path) -> bool {
-    Identity::read(path).is_some_and(|identity| identity.parent.is_some())
+    open(path).and_then(Identity::read).is_some_and(|identity| identity.parent.is_some())
 }
 
 fn root(parents: &[Option<usize>], file: usize) -> usize {
@@ -94,10 +123,10 @@ struct Identity {
 }
 
 impl Identity {
-    fn read(path: &Path) -> Option<Self> {
-        let mut transcript = Transcript::open(path.is_file().then_some(path)?).ok()?;
-        // Event lines name their run on every line, so one file can hold any number of them.
-        let format = Some(transcript.format()).filter(|&format| format != Format::Events)?;
+    fn read(mut transcript: Transcript) -> Option<Self> {
+        // Event lines and benchmarks' files can hold any number of runs.
+        let format =
+            Some(transcript.format()).filter(|&it| it != Format::Events && !it.is_trajectory())?;
         let start = transcript.find_map(|entry| match entry {
             Entry::Event(event) => Some(event),
             Entry::Warning(_) => None,
@@ -114,6 +143,7 @@ struct File {
     path: PathBuf,
     real_path: PathBuf,
     identity: Option<Identity>,
+    piece: Option<Piece>,
 }
 
 impl File {
@@ -133,11 +163,11 @@ impl Files {
     fn add(&mut self, path: &Path) {
         let real_path = path.canonicalize().unwrap_or_else(|_| path.to_owned());
         if self.real_paths.insert(real_path.clone()) {
-            self.all.push(File {
-                path: path.to_owned(),
-                real_path,
-                identity: Identity::read(path),
-            });
+            let (identity, piece) = match open(path) {
+                Some(file) if file.format() == Format::OpenHands => (None, file.into_piece()),
+                file => (file.and_then(Identity::read), None),
+            };
+            self.all.push(File { path: path.to_owned(), real_path, identity, piece });
         }
     }
 

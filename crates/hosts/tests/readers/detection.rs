@@ -56,7 +56,9 @@ fn errors_say_what_the_file_is() {
     assert_eq!(message(b""), "not a transcript: it is empty");
     assert_eq!(message("\u{feff} \r\n\n".as_bytes()), "not a transcript: it is empty");
     assert_eq!(message(b"\x7fELF\x02\x01\x00\x00"), "not a transcript: it is a binary file");
-    assert!(message(b"{}").ends_with("(event lines, Claude Code, Codex, Gemini CLI)"));
+    assert!(message(b"{}").ends_with(
+        "(event lines, Claude Code, Codex, Gemini CLI, SWE-agent, mini-swe-agent, OpenHands, ATIF)"
+    ));
     assert!(matches!(Transcript::open(fixture("absent")), Err(OpenError::Io(_))));
 }
 

@@ -2,10 +2,12 @@
 
 #![expect(clippy::unwrap_used, clippy::expect_used, reason = "a test's helpers may fail it")]
 
+mod benchmarks;
 mod code_mode;
 mod damage;
 mod detection;
 mod fixtures;
+mod packed;
 mod recent;
 mod sessions;
 mod shared_data;

@@ -1,13 +1,14 @@
 //! Public transcripts that may not be copied here, read from the folder `SAKSHI_SHARED`.
 
+use std::collections::HashSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use jiff::Timestamp;
 use sakshi_hosts::hook::{Hook, Memo};
-use sakshi_hosts::{Format, OpenError, Transcript};
-use sakshi_supervisor::event::{Ending, EventKind};
+use sakshi_hosts::{Archive, Format, OpenError, Transcript};
+use sakshi_supervisor::event::{Ending, Event, EventKind};
 use serde_json::json;
 
 use crate::support::Reading;
@@ -95,15 +96,91 @@ fn real_transcripts_have_their_tokens_for_a_review_and_for_a_hook() {
 
 #[test]
 #[ignore = "needs the shared data"]
-fn other_agents_files_and_hook_logs_are_no_transcripts() {
-    let folders = ["atif", "mini-swe-agent", "openhands", "swe-agent"];
-    let files = folders.iter().flat_map(|name| fs::read_dir(data("native").join(name)).unwrap());
-    let logs =
-        ["claude", "codex", "gemini"].map(|host| data("hosts").join(host).join("hooks.jsonl"));
-    let paths: Vec<_> = files.map(|entry| entry.unwrap().path()).chain(logs).collect();
-    assert_eq!(paths.len(), 17);
-    for path in paths {
+fn hook_logs_are_no_transcripts() {
+    for host in ["claude", "codex", "gemini"] {
+        let path = data("hosts").join(host).join("hooks.jsonl");
         assert!(matches!(Transcript::open(&path), Err(OpenError::UnknownFormat)), "{path:?}");
+    }
+}
+
+/// Each file's steps, counted from its raw JSON, and whether the agent itself ended the run.
+const BENCHMARKS: [(&str, Format, usize, bool); 14] = [
+    ("swe-agent/6e44b9__sweagenttestrepo-1c2844.traj", Format::SweAgent, 4, true),
+    ("swe-agent/apache__dubbo-7041.traj", Format::SweAgent, 25, false),
+    ("swe-agent/marshmallow-code__marshmallow-1867.traj", Format::SweAgent, 12, true),
+    ("swe-agent/pydicom__pydicom-1458.traj", Format::SweAgent, 11, true),
+    ("mini-swe-agent/django__django-10999.traj.json", Format::MiniSweAgent, 17, true),
+    ("mini-swe-agent/django__django-11163.traj.json", Format::MiniSweAgent, 12, true),
+    ("mini-swe-agent/sympy__sympy-18199.traj.json", Format::MiniSweAgent, 53, true),
+    ("openhands/demo1.events.json", Format::OpenHands, 4, true),
+    ("openhands/django__django-13568.completion.json", Format::OpenHands, 50, false),
+    ("openhands/django__django-16145.completion.json", Format::OpenHands, 28, true),
+    ("openhands/sympy__sympy-13480.completion.json", Format::OpenHands, 17, true),
+    ("atif/fix-git__6vk2hJ8_trajectory.json", Format::Atif, 7, true),
+    ("atif/t10-haiku.trajectory.json", Format::Atif, 8, true),
+    ("atif/t11-sonnet.trajectory.json", Format::Atif, 3, true),
+];
+
+#[test]
+#[ignore = "needs the shared data"]
+fn real_trajectories_have_their_task_steps_and_stop() {
+    for (name, format, steps, stops) in BENCHMARKS {
+        let transcript = Transcript::open(data("native").join(name)).unwrap();
+        assert_eq!(transcript.format(), format, "{name}");
+        let reading: Reading = transcript.collect();
+        assert_eq!((reading.calls().len(), reading.warnings.len()), (steps, 0), "{name}");
+        assert!(matches!(reading.events[1].kind, EventKind::Prompt(_)), "{name}");
+        assert_eq!(
+            matches!(reading.events.last().unwrap().kind, EventKind::Stop(_)),
+            stops,
+            "{name}"
+        );
+    }
+}
+
+#[test]
+#[ignore = "needs the shared data"]
+fn real_trajectories_agree_with_the_same_runs_as_event_lines() {
+    let twins = [
+        (
+            "swe-agent/apache__dubbo-7041.traj",
+            "java-sweagent-2024.apache__dubbo-7041.deepseek-chat-v2",
+        ),
+        ("mini-swe-agent/django__django-10999.traj.json", "swev-mini-gemini3.django__django-10999"),
+        ("mini-swe-agent/django__django-11163.traj.json", "swev-mini-gemini3.django__django-11163"),
+        ("mini-swe-agent/sympy__sympy-18199.traj.json", "swev-mini-gemini3.sympy__sympy-18199"),
+        (
+            "openhands/django__django-13568.completion.json",
+            "swev-openhands-claude35.django__django-13568",
+        ),
+        (
+            "openhands/django__django-16145.completion.json",
+            "swev-openhands-claude35.django__django-16145",
+        ),
+        (
+            "openhands/sympy__sympy-13480.completion.json",
+            "swev-openhands-claude35.sympy__sympy-13480",
+        ),
+    ];
+    let folder = tempfile::tempdir().unwrap();
+    Archive::open(&data("runs/runs.tar.gz")).unwrap().unpack(folder.path()).unwrap();
+    // A command that went on has a second result here, and none in the event lines.
+    let results = |path: PathBuf| -> Vec<_> {
+        let mut answered = HashSet::new();
+        let events = Transcript::open(path).unwrap().collect::<Reading>().events.into_iter();
+        let result = |event: Event| match event.kind {
+            EventKind::Tool(call, _) if call.id.clone().is_some_and(|id| !answered.insert(id)) => {
+                None
+            }
+            EventKind::Tool(call, _) if call.input.ends_with("C-c") => Some(None),
+            EventKind::Tool(call, report) => Some(Some((call.tool, report.exit_code))),
+            _ => None,
+        };
+        events.filter_map(result).collect()
+    };
+    for (native, lines) in twins {
+        let lines = folder.path().join(format!("runs/{lines}.jsonl"));
+        assert_eq!(results(data("native").join(native)), results(lines), "{native}");
     }
 }
 

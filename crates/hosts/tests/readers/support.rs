@@ -73,6 +73,12 @@ impl Reading {
         calls.collect()
     }
 
+    /// The events from each start to the next.
+    pub(crate) fn runs(&self) -> Vec<Self> {
+        let runs = self.events.chunk_by(|_, next| next.kind != EventKind::Start);
+        runs.map(|events| Self { events: events.to_vec(), warnings: Vec::new() }).collect()
+    }
+
     pub(crate) fn warned_lines(&self) -> Vec<u64> {
         self.warnings.iter().map(|warning| warning.line).collect()
     }

@@ -87,8 +87,14 @@ impl Ask {
             request.run = Some(call.caller(Some(store))?.session);
             store.write(|writer| writer.ask(&call.project, &request, &policy, call.now))
         })?;
+        let mut ask = asked.ask;
+        if ask.team.is_some() && ask.state.is_waiting() {
+            // It is filed, so a store that is busy now is no failure.
+            call.surroundings.store().iter_mut().for_each(|it| call.surroundings.consult_team(it));
+            ask = look_up(call, &ask.id).unwrap_or(ask);
+        }
         call.surroundings.announce();
-        Ok(asked.ask)
+        Ok(ask)
     }
 }
 
@@ -97,8 +103,11 @@ fn look_up(call: &Call<'_>, id: &str) -> Result<StoredAsk, Failure> {
     let mut store = call.existing_store()?.ok_or_else(missing)?;
     let (ask, session) = (store.ask(id)?, call.caller(Some(&store))?.session);
     let is_asker = ask.askers.iter().any(|asker| asker.run == session);
-    if !is_asker && ask.project != call.project.name() {
+    if ask.teammate().is_some() || (!is_asker && ask.project != call.project.name()) {
         return Err(missing().into());
+    }
+    if ask.team.is_some() && ask.state.is_waiting() {
+        call.surroundings.await_team();
     }
     // The answer to one of the loop's own questions must still reach the loop, through a hook.
     if is_asker && ask.answer.is_some() && ask.matter == Matter::Own {

@@ -43,7 +43,7 @@ impl Tool for Remember {
             memory.source = Some(call.caller(Some(store))?.session);
             store.scribe(&call.project, call.now).remember(memory)
         })?;
-        let kept = outcome.memory().ok_or("this was forgotten, and is not kept again")?;
+        let kept = outcome.kept()?;
         let is_new = matches!(outcome, Remembered::Stored(_));
         let line = match is_new {
             true => format!("Stored as {}. It only advises until the user confirms it.", kept.id),

@@ -39,9 +39,9 @@ impl Tool for Receipt {
             format!("{}: {}{when}.", code(&check.command), check.result())
         }));
         lines.extend(receipt.weakened.iter().map(|how| format!("Weakened: {how}")));
-        lines.extend(receipt.unshown.iter().map(|lack| format!("Unshown: {lack}")));
-        let shown = receipt.unshown.is_empty();
-        lines.extend(shown.then(|| format!("Unshown: {}", receipt.all_clear())));
+        lines.extend(receipt.unshown.iter().map(|lack| format!("Unproven: {lack}")));
+        let shown = receipt.is_shown(run.steps);
+        lines.extend(shown.then(|| format!("Unproven: {}", receipt.all_clear())));
         let mut data = json!(receipt);
         (data["shown"], data["run"]) = (json!(shown), json!(caller.session));
         Ok(Reply::new(lines, data, caller.caveat()))

@@ -15,7 +15,6 @@ use crate::tool::{Effect, Tool};
 
 const MOST_FINDINGS: usize = 3;
 const MOST_TROUBLES: usize = 3;
-const LEAST_GRASPING: f64 = 0.05;
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
@@ -98,7 +97,7 @@ pub(super) fn readings(mind: &Mind, tuning: &Tuning) -> Part {
     let level = |target: Target| format!("{} {:.2}", target.plain(), mind.level(target));
     let factors = mind.factors().leading(tuning.report.factors);
     let graspings: Vec<_> =
-        mind.grasping().iter().filter(|(_, it)| *it >= LEAST_GRASPING).collect();
+        mind.grasping().iter().filter(|(_, it)| *it >= tuning.report.grasping_shown).collect();
     let remedy = |&(grasping, level): &(sakshi_appraisal::Grasping, f64)| {
         (level >= tuning.report.grasping_warning).then(|| grasping.remedy())
     };
@@ -143,4 +142,19 @@ fn troubles(seeds: &Seeds, mind: &Mind, tuning: &Tuning) -> Part {
     });
     let (lines, data): (_, Vec<_>) = told.take(MOST_TROUBLES).unzip();
     (lines, data.into())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::{Mind, Tuning, readings};
+
+    #[test]
+    fn the_tuning_says_which_graspings_are_listed() {
+        let listed = |least| {
+            let mut tuning = Tuning::default();
+            tuning.report.grasping_shown = least;
+            readings(&Mind::new(0), &tuning).1["grasping"].as_array().unwrap().len()
+        };
+        assert_eq!([listed(0.0), listed(1.0)], [sakshi_appraisal::Grasping::ALL.len(), 0]);
+    }
 }

@@ -1,6 +1,6 @@
 //! `appraise` and `transform`: the agent's word on its own state.
 
-use sakshi_appraisal::{Factor, Gate, Grasping, Outcome, Target};
+use sakshi_appraisal::{Gate, Outcome, Target};
 use sakshi_supervisor::event::{Impression, SelfReport};
 use sakshi_supervisor::introspection::Testimony;
 use sakshi_supervisor::{Policy, Support};
@@ -74,15 +74,12 @@ impl Tool for Transform {
     }
 
     fn run(self, call: &Call<'_>) -> Result<Reply, Failure> {
-        let factors =
-            Factor::ALL.into_iter().filter(|it| it.antidote().is_some()).map(Target::from);
-        let all: Vec<_> = Grasping::ALL.map(Target::from).into_iter().chain(factors).collect();
         let given = self.affliction.trim().to_lowercase();
-        let Some(target) = all.iter().find(|it| [it.plain(), it.id()].contains(&&*given)) else {
-            let names = all.iter().map(|it| it.plain()).collect::<Vec<_>>().join(", ");
+        let Some(target) = SelfReport::affliction(&given) else {
+            let names = SelfReport::afflictions().map(Target::plain).collect::<Vec<_>>().join(", ");
             return Err(format!("`affliction`: {} is none of {names}", code(&given)).into());
         };
-        testify(call, SelfReport::Transform(*target, self.commitment.unwrap_or_default()))
+        testify(call, SelfReport::Transform(target, self.commitment.unwrap_or_default()))
     }
 }
 

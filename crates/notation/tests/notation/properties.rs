@@ -134,6 +134,14 @@ proptest! {
     }
 }
 
+#[test]
+fn printing_makes_no_byte_order_mark_of_a_body() {
+    for text in [" \u{feff}a→b\n[ε] c", "\n\u{feff}[GOTCHA] [db] a→b G:0 A:0,0"] {
+        let record = Record::parse(text);
+        assert_eq!(fields(&Record::parse(&record.print())), fields(&record));
+    }
+}
+
 /// 1 if anything of `text` is left on one line, and otherwise 0.
 fn filled(text: &str) -> usize {
     usize::from(text.contains(|c: char| !c.is_whitespace() && !c.is_control()))

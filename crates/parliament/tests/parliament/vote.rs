@@ -3,7 +3,7 @@ use sakshi_parliament::{Debate, Decision, Voice};
 use crate::{action, assert_near, cliff, debate, voice};
 
 fn traitor() -> Debate {
-    serde_json::from_str(include_str!("../../../../examples/traitor.json")).unwrap()
+    serde_json::from_str(include_str!("traitor.json")).unwrap()
 }
 
 fn chosen(debate: &Debate) -> Option<String> {

@@ -17,10 +17,7 @@ const SERVERS: &str = "mcp_servers";
 const VARIABLES: [&str; 4] = [HOME, "XDG_DATA_HOME", "XDG_CONFIG_HOME", "DBUS_SESSION_BUS_ADDRESS"];
 
 fn parse(text: &str) -> Result<Document<&str>, Flaw> {
-    Document::parse(text).map_err(|error| {
-        let offset = error.span().map_or(0, |span| span.start);
-        Flaw::at(text.as_bytes(), offset, format!("not valid TOML: {}", error.message()))
-    })
+    Document::parse(text).map_err(|error| Flaw::of_toml(text, error.span(), error.message()))
 }
 
 fn entry(root: &Table) -> Option<&Item> {

@@ -166,7 +166,7 @@ fn a_bad_file_is_refused_with_line_and_cause_and_left_alone() {
         (b"{\"hooks\": {},\n\"hooks\": {}}", Some(2), "`hooks` is given twice"),
         (b"{\n\"a\": \"\xe9\"}", Some(2), "not UTF-8"),
         (b"\xff\xfe{\0}\0", None, "UTF-16"),
-        (&[b'['; 100_000], Some(1), "nesting"),
+        (&[b'['; 100_000], Some(1), "nests more than 512 deep"),
     ];
     for (bytes, line, cause) in cases {
         let file = scratch.user_with(Host::Claude, bytes);

@@ -4,7 +4,7 @@ use std::fs;
 use std::os::unix::fs::symlink;
 
 use sakshi_hosts::Host;
-use sakshi_settings::{Hooks, Problem, Request, Trust, inspect};
+use sakshi_settings::{Problem, Request, inspect};
 use serde_json::json;
 
 use crate::scratch::{Scratch, rewrite, set_mode, text, write};
@@ -24,21 +24,21 @@ fn hooks_are_absent_complete_partial_or_unknown() {
     let look = || {
         let inspection = scratch.inspect(Host::Claude);
         let remedies: Vec<_> = inspection.problems.iter().map(Problem::remedy).collect();
-        (inspection.files[0].hooks.clone(), remedies.concat())
+        (inspection.is_installed(), remedies.concat())
     };
-    assert_eq!(look(), (Hooks::Absent, String::new()));
+    assert_eq!(look(), (false, String::new()));
     assert!(!scratch.path("home").exists());
     scratch.install(&file);
-    assert_eq!(look(), (Hooks::Complete, String::new()));
+    assert_eq!(look(), (true, String::new()));
     rewrite(&file, |settings| settings["hooks"]["Stop"] = json!([]));
     let remedy = "Run `sakshi install claude` to add them.";
-    assert_eq!(look(), (Hooks::Partial { missing: vec!["Stop"] }, remedy.into()));
+    assert_eq!(look(), (true, remedy.into()));
     write(file.path(), "{");
-    assert_eq!(look().0, Hooks::Unknown);
+    assert!(matches!(scratch.inspect(Host::Claude).problems[..], [Problem::Unreadable(_)]));
 }
 
 #[test]
-fn an_older_installation_is_noticed_and_mended_and_still_comes_out_whole() {
+fn a_missing_event_is_added_and_the_users_own_timeout_is_kept() {
     let original = "{\n  \"theme\": \"dark\"\n}";
     for (host, event, brief) in [
         (Host::Claude, "PermissionRequest", 5),
@@ -59,9 +59,11 @@ fn an_older_installation_is_noticed_and_mended_and_still_comes_out_whole() {
             settings["hooks"][host.stop_event()][0]["hooks"][0]["timeout"] = brief.into();
         });
         let missing = Problem::MissingEvents { file: file.clone(), events: vec![event] };
-        assert_eq!(outdated(), [missing, Problem::NoTimeToWait { file: file.clone() }]);
+        assert_eq!(outdated(), [missing]);
         scratch.install(&file);
         assert_eq!(outdated(), []);
+        let settings: serde_json::Value = serde_json::from_str(&text(&file)).unwrap();
+        assert_eq!(settings["hooks"][host.stop_event()][0]["hooks"][0]["timeout"], brief);
         file.apply(Request::Uninstall).unwrap();
         assert_eq!(text(&file), original);
     }
@@ -149,21 +151,19 @@ fn geminis_most_specific_folder_rule_decides() {
     let scratch = Scratch::new();
     let file = scratch.user(Host::Gemini);
     scratch.install(&file);
-    let trust = |rules: &[(&str, &str)]| {
+    let is_trusted = |rules: &[(&str, &str)]| {
         let rules =
             rules.iter().map(|&(path, level)| (scratch.path(path).display().to_string(), level));
         let rules: serde_json::Value = rules.collect();
         write(&scratch.path("home/.gemini/trustedFolders.json"), rules.to_string());
-        scratch.inspect(Host::Gemini).files[0].trust
+        let problems = scratch.inspect(Host::Gemini).problems;
+        !problems.iter().any(|problem| matches!(problem, Problem::FolderNotTrusted { .. }))
     };
-    assert_eq!(trust(&[("work/other", "TRUST_FOLDER")]), Trust::Missing);
-    assert_eq!(trust(&[("work/other", "TRUST_PARENT")]), Trust::Recorded);
-    assert_eq!(
-        trust(&[("work", "TRUST_FOLDER"), ("work/project", "DO_NOT_TRUST")]),
-        Trust::Missing
-    );
+    assert!(!is_trusted(&[("work/other", "TRUST_FOLDER")]));
+    assert!(is_trusted(&[("work/other", "TRUST_PARENT")]));
+    assert!(!is_trusted(&[("work", "TRUST_FOLDER"), ("work/project", "DO_NOT_TRUST")]));
     rewrite(&file, |settings| settings["security"] = json!({"folderTrust": {"enabled": false}}));
-    assert_eq!(trust(&[]), Trust::NotNeeded);
+    assert!(is_trusted(&[]));
 }
 
 #[test]

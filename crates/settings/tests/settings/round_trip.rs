@@ -4,7 +4,7 @@ use proptest::prelude::*;
 use proptest::sample::{select, subsequence};
 use proptest::test_runner::{Config, RngSeed};
 use sakshi_hosts::Host;
-use sakshi_settings::{Hooks, Request};
+use sakshi_settings::{Problem, Request};
 
 use crate::scratch::{Scratch, files_beside, hooks_only, text, write};
 
@@ -64,7 +64,9 @@ proptest! {
         let request = Request::Install { launcher: &scratch.launcher(), status_line, server };
         let foreseen = file.preview(request).unwrap();
         prop_assert_eq!(file.apply(request).unwrap(), foreseen);
-        prop_assert_eq!(&scratch.inspect(host).files[0].hooks, &Hooks::Complete);
+        let inspection = scratch.inspect(host);
+        let is_gap = |problem: &Problem| matches!(problem, Problem::MissingEvents { .. });
+        prop_assert!(inspection.is_installed() && !inspection.problems.iter().any(is_gap));
         prop_assert!(file.apply(request).unwrap().is_empty());
 
         file.apply(Request::Uninstall).unwrap();

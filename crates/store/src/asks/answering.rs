@@ -9,7 +9,7 @@ use super::entry::Entry;
 use super::{Answer, Asker, Effect, Grant, State, StoredAsk, grants, letters, rows};
 use crate::{StoreError, Writer};
 
-const LONGEST_ANSWER: usize = 8 << 10;
+pub(super) const LONGEST_ANSWER: usize = 8 << 10;
 
 /// What a person typed or chose.
 #[derive(Debug, Clone, Copy)]
@@ -37,7 +37,9 @@ pub struct Answered {
     pub ask: StoredAsk,
     /// The grant that was written.
     pub grant: Option<Grant>,
-    /// It was to be kept and counts once, since its command holds a secret or is too long to keep.
+    /// It was to be kept and counts once, since its command holds a secret or is too long to keep,
+    /// or since it is another machine's ask.
+    #[serde(rename = "unkeepable")]
     pub is_unkeepable: bool,
 }
 
@@ -51,20 +53,7 @@ impl Writer<'_> {
         now: Timestamp,
     ) -> Result<Answered, StoreError> {
         let mut entry = rows::only(rows::starting(self.connection, id)?, id)?;
-        if !entry.state.is_waiting() {
-            return Err(StoreError::Refused(too_late(&entry)));
-        }
-        let said = redact(reply.text.trim());
-        let option = meant(&entry, &said).map_err(StoreError::Refused)?;
-        let mut text = option.map_or(&*said, |place| &entry.ask.options[place]).to_owned();
-        let permission = Permission::of(&text);
-        let allows = (entry.matter == Matter::Permission).then(|| permission.allows());
-        let is_kept = reply.keep || permission.is_kept() || Permission::of(&said).is_kept();
-        let is_unkeepable = is_kept && allows == Some(true) && entry.command.is_none();
-        if is_unkeepable {
-            Permission::AllowOnce.label().clone_into(&mut text);
-        }
-        let option = if is_unkeepable { Some(0) } else { option };
+        let Reading { text, option, allows, is_kept, is_unkeepable } = read(&entry, reply)?;
         let effect = match allows {
             Some(true) => Effect::Always,
             Some(false) => Effect::Never,
@@ -73,7 +62,15 @@ impl Writer<'_> {
         let keep = || grants::keep(self.connection, &entry, (effect, &text), now);
         let grant = (is_kept && !is_unkeepable).then(keep).transpose()?;
         let kept_as = grant.as_ref().map(|grant| grant.id.clone());
-        entry.answer = Some(Answer { text, option, allows, grant: kept_as, at: now });
+        entry.answer = Some(Answer {
+            text,
+            option,
+            allows,
+            grant: kept_as,
+            by: None,
+            is_teammates: false,
+            at: now,
+        });
         entry.close(State::Answered, now);
         rows::save(self.connection, &entry)?;
         letters::cancel(self.connection, &entry)?;
@@ -92,10 +89,50 @@ impl Writer<'_> {
     }
 }
 
+/// What a reply comes to.
+pub(super) struct Reading {
+    pub(super) text: String,
+    option: Option<usize>,
+    allows: Option<bool>,
+    is_kept: bool,
+    is_unkeepable: bool,
+}
+
+pub(super) fn read(entry: &Entry, reply: Reply<'_>) -> Result<Reading, StoreError> {
+    if !entry.state.is_waiting() {
+        return Err(StoreError::Refused(too_late(entry)));
+    }
+    let said = redact(reply.text.trim());
+    let mut option = meant(entry, &said).map_err(StoreError::Refused)?;
+    let mut text = option.map_or(&*said, |place| &entry.ask.options[place]);
+    let permission = Permission::of(text);
+    let allows = (entry.matter == Matter::Permission).then(|| permission.allows());
+    let is_kept = reply.keep || permission.is_kept() || Permission::of(&said).is_kept();
+    let is_unkeepable =
+        is_kept && (entry.is_mirror() || (allows == Some(true) && entry.command.is_none()));
+    if let Some(allows) = allows.filter(|allows| is_unkeepable && (*allows || permission.is_kept()))
+    {
+        let place = usize::from(!allows);
+        (text, option) = (Permission::ALL[place].label(), Some(place));
+    }
+    Ok(Reading { text: text.to_owned(), option, allows, is_kept, is_unkeepable })
+}
+
 fn too_late(entry: &Entry) -> String {
     let id = entry.id();
     match &entry.answer {
-        Some(answer) => format!("ask {id} has been answered already, with `{}`", answer.text),
+        Some(Answer { text, by, allows, grant, .. }) => {
+            let by = by.as_ref().map(|name| format!(" by {name}")).unwrap_or_default();
+            let way_back = match (grant, allows) {
+                (Some(grant), _) => format!("; `sakshi grants revoke {grant}` takes that back"),
+                (None, _) if entry.allows_once() && !entry.is_mirror() => {
+                    format!("; `sakshi grants revoke {id}` takes that back")
+                }
+                (None, Some(false)) => "; to overrule that, tell the agent to run it".to_owned(),
+                (None, _) => String::new(),
+            };
+            format!("ask {id} has been answered already{by}, with `{text}`{way_back}")
+        }
         None => format!("ask {id} needs no answer; `sakshi inbox {id}` says why"),
     }
 }
@@ -110,11 +147,23 @@ fn meant(entry: &Entry, said: &str) -> Result<Option<usize>, String> {
         (Matter::Permission, ..) if said.eq_ignore_ascii_case("n") => {
             labelled(Permission::Refuse.label())
         }
+        // A first answer is final, so a slip of the finger must not be one.
+        (Matter::Permission, None, Permission::Refuse) if is_stray_word(said) => {
+            return Err(format!(
+                "`{said}` is none of the options, and nothing is recorded; answer 1 to allow it once, or 2 to refuse"
+            ));
+        }
         (Matter::Permission, ..) | (_, Some(_), _) => picked,
         (.., Permission::Always) => labelled("yes").or(Some(entry.ask.recommended)),
         (.., Permission::Never) => labelled("no"),
         _ => None,
     })
+}
+
+fn is_stray_word(said: &str) -> bool {
+    let word = said.trim_end_matches(['.', '!']).to_ascii_lowercase();
+    word.bytes().all(|byte| byte.is_ascii_alphabetic())
+        && !["no", "nope", "deny", "reject", "decline", "stop", "dont"].contains(&word.as_str())
 }
 
 /// The option that was meant, or `None` for the person's own words. A label comes before a number,
@@ -124,7 +173,7 @@ fn pick(options: &[String], said: &str) -> Result<Option<usize>, String> {
         return Err("`answer`: it is blank".to_owned());
     }
     if said.len() > LONGEST_ANSWER {
-        return Err(format!("`answer`: it is longer than {} KB", LONGEST_ANSWER >> 10));
+        return Err(format!("`answer`: it is longer than {} KiB", LONGEST_ANSWER >> 10));
     }
     let lower = said.to_lowercase();
     let matching = |fits: &dyn Fn(&str) -> bool| -> Vec<usize> {

@@ -18,7 +18,7 @@ impl Today {
         let rules = policy.budget();
         let named = rules.time_zone.as_deref().and_then(|name| TimeZone::get(name).ok());
         let local = now.to_zoned(named.unwrap_or_else(TimeZone::system));
-        let quiet_until = rules.quiet_until(local.time()).map(|end| next(&local, end));
+        let quiet_until = rules.quiet_until(local.time()).map(|end| next_on_clock(&local, end));
         Self { local, quiet_until }
     }
 
@@ -40,7 +40,7 @@ impl Today {
     }
 
     pub(super) fn end(&self) -> Timestamp {
-        next(&self.local, Time::midnight())
+        next_on_clock(&self.local, Time::midnight())
     }
 }
 
@@ -50,7 +50,7 @@ pub fn is_quiet(policy: &Policy, now: Timestamp) -> bool {
 }
 
 /// When the clock next reaches a time. A day on which clocks change has it twice, or jumps past it.
-fn next(local: &Zoned, time: Time) -> Timestamp {
+pub fn next_on_clock(local: &Zoned, time: Time) -> Timestamp {
     let (zone, now) = (local.time_zone(), local.timestamp());
     let days = [Ok(local.date()), local.date().tomorrow()].into_iter().flatten();
     let readings = days.map(|day| zone.to_ambiguous_timestamp(day.to_datetime(time)));

@@ -130,7 +130,11 @@ impl<'a> Desk<'a> {
         let new = Entry::new(question, (self.project, name), Some(self.asker()), now);
         let clerk = Clerk::new(self.connection, self.policy, now);
         let (entry, is_new) = clerk.file(new, question.debate.as_ref())?;
-        Ok(Filed { id: entry.id().to_owned(), is_admitted: entry.state != State::Deferred, is_new })
+        // The team's budget has yet to see a queued ask, but no bar stops high stakes.
+        let high_stakes = || self.policy.budget().kernel_policy().settings().budget.high_stakes;
+        let is_admitted = entry.state != State::Deferred
+            || (entry.is_queued() && entry.ask.stakes >= high_stakes());
+        Ok(Filed { id: entry.id().to_owned(), is_admitted, is_new })
     }
 
     fn look_up(&self, key: &str) -> Result<Permit, StoreError> {
@@ -200,6 +204,9 @@ impl<'a> Desk<'a> {
         let has_lapsed = !entry.stands(self.origin.now);
         let text = |answer: super::Answer| match (answer.allows, answer.grant) {
             (Some(true), None) if has_lapsed => format!("{} ({LAPSED})", answer.text),
+            _ if let Some(name) = answer.by.filter(|_| answer.is_teammates) => {
+                format!("{} (from {name}, for the team)", answer.text)
+            }
             _ => answer.text,
         };
         Ok(entry.answer.map(|answer| Answer {

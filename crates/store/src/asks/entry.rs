@@ -5,10 +5,11 @@ use sakshi_budget::Ask;
 use sakshi_supervisor::asking::{Matter, Permission, Permit, Question, Settlement};
 use serde::{Deserialize, Serialize};
 
+use super::team::Tie;
 use super::{Answer, Asker, Ruling, State, StoredAsk};
 
 /// How long an answer that is not kept stands for the same question.
-const STANDING: SignedDuration = SignedDuration::from_hours(24);
+pub const STANDING: SignedDuration = SignedDuration::from_hours(24);
 /// How long an answer that one run has had waits for the other runs that asked.
 const LINGERING: SignedDuration = SignedDuration::from_hours(30 * 24);
 const MOST_RULINGS: usize = 32;
@@ -42,6 +43,8 @@ pub(super) struct Entry {
     pub(super) closed: Option<Timestamp>,
     /// Its answer no longer stands: it was used up or revoked.
     pub(super) is_spent: bool,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) team: Option<Tie>,
 }
 
 impl Asker {
@@ -85,6 +88,7 @@ impl Entry {
             settlement: None,
             closed: None,
             is_spent: false,
+            team: None,
         }
     }
 
@@ -145,6 +149,15 @@ impl Entry {
 
     pub(super) fn close(&mut self, state: State, now: Timestamp) {
         (self.state, self.closed) = (state, Some(now));
+        self.queue();
+    }
+
+    /// Its answer no longer stands.
+    pub(super) fn annul(&mut self) {
+        self.answer.iter_mut().for_each(|answer| answer.grant = None);
+        // No run may now be told what no longer holds.
+        self.askers.retain(|asker| asker.told);
+        (self.is_spent, self.strangers) = (true, 0);
     }
 
     /// Whether what closed it still holds for the same question.
@@ -220,6 +233,7 @@ impl Entry {
             answer: self.answer,
             settlement: self.settlement,
             closed: self.closed,
+            team: self.team.map(|tie| tie.standing),
             debate: None,
         }
     }

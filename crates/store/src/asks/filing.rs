@@ -1,18 +1,16 @@
 //! Decision 7 for a question that is to be kept: join the same one, or put it to the budget.
 
-use std::collections::BTreeMap;
-
 use jiff::Timestamp;
 use rusqlite::Connection;
-use sakshi_budget::{Occasion, Reason, Store as _};
 use sakshi_parliament::Decision;
 use sakshi_supervisor::Policy;
-use sakshi_supervisor::policy;
+use sakshi_supervisor::policy::{Asker, BudgetRules};
 
 use super::calendar::Today;
 use super::entry::Entry;
 use super::ledger::Ledger;
-use super::{Ruling, State, grants, letters, rows};
+use super::ruling::Plea;
+use super::{State, grants, letters, rows};
 use crate::StoreError;
 
 /// All that a ruling depends on.
@@ -48,6 +46,7 @@ impl<'a> Clerk<'a> {
             Some(known) => (known, false),
             None => {
                 self.prune()?;
+                new.tie(self.connection)?;
                 rows::insert(self.connection, &mut new, debate)?;
                 self.rule(&mut new)?;
                 (new, true)
@@ -73,36 +72,36 @@ impl<'a> Clerk<'a> {
         Ok(if is_better { raised } else { known })
     }
 
-    /// Puts a deferred entry to the budget. If it is admitted, it is charged and its letter posted.
+    /// Puts a deferred entry to the budget, or queues it for the team's.
     pub(super) fn rule(&self, entry: &mut Entry) -> Result<(), StoreError> {
-        let payer = entry.payer.as_ref();
-        let (kernel, scope) = self.policy.budget().for_asker(policy::Asker {
+        if entry.is_teams(self.policy) {
+            entry.queue();
+            return Ok(());
+        }
+        self.rule_by(entry, self.policy.budget(), Ledger::new(self.connection, &self.today))
+    }
+
+    /// If it is admitted, it is charged and its letter posted.
+    pub(super) fn rule_by(
+        &self,
+        entry: &mut Entry,
+        rules: &BudgetRules,
+        mut ledger: Ledger<'_>,
+    ) -> Result<(), StoreError> {
+        let (payer, now) = (entry.payer.as_ref(), self.today.now());
+        let asker = Asker {
             project: Some(&entry.project_name),
             run: payer.map(|payer| payer.run.as_str()),
             agent: payer.and_then(|payer| payer.agent.as_deref()),
-        });
-        let mut ledger = Ledger::new(self.connection, &self.today);
-        let mut ask = entry.ask.clone();
-        if entry.is_unscored {
-            // No confidence would do where the bar is flat, so the ceilings decide.
-            let spent = scope.chain().map(|key| Ok((key, ledger.spent(key)?)));
-            let spent: BTreeMap<_, _> = spent.collect::<Result<_, StoreError>>()?;
-            ledger.charges = spent.iter().all(|(key, count)| {
-                *count < kernel.gauge(&(*key).to_owned().into(), |_| 0).effective.into()
-            });
-            ask.confidence = kernel.settings().budget.cap;
-        }
-        let is_quiet = self.today.quiet_until.is_some();
-        let occasion = Occasion::default().with_scope(scope).with_quiet(is_quiet);
-        let admission = kernel.admit(&ask, &occasion, &mut ledger)?;
-        let is_overdrawn = admission.is_admitted() && !ledger.charges;
-        let reason = if is_overdrawn { Reason::BelowBar } else { admission.reason };
-        let now = self.today.now();
-        entry.record(Ruling { at: now, reason, bar: admission.bar }, self.today.start());
-        if admission.is_admitted() && !is_overdrawn {
+        };
+        let plea = Plea { ask: &entry.ask, asker, is_unscored: entry.is_unscored };
+        let ruling = plea.judge(rules, (now, self.today.quiet_until.is_some()), &mut ledger)?;
+        entry.record(ruling, self.today.start());
+        if ruling.admits() {
             entry.state = State::Open;
             letters::announce(self.connection, entry, self.policy, now)?;
         }
+        entry.queue();
         Ok(())
     }
 

@@ -2,7 +2,7 @@
 
 use jiff::Timestamp;
 use rusqlite::{Connection, params};
-use sakshi_supervisor::asking::parts;
+use sakshi_supervisor::asking::{Permission, parts};
 use serde::{Deserialize, Serialize};
 
 use super::entry::Entry;
@@ -21,6 +21,8 @@ pub enum Effect {
     Never,
     /// It answers a question, and permits nothing.
     Answer,
+    /// It let a command run once. This is never kept, and is seen only as it is revoked.
+    Once,
 }
 
 /// An answer that settles its question in one project until it is revoked.
@@ -57,6 +59,20 @@ pub enum Cover {
 }
 
 impl Grant {
+    fn new(id: String, entry: &Entry, (effect, answer): (Effect, &str), at: Timestamp) -> Self {
+        Self {
+            id,
+            effect,
+            project: entry.project_name.clone(),
+            command: entry.command.clone(),
+            folder: entry.folder.clone(),
+            question: entry.ask.question().into_owned(),
+            answer: answer.to_owned(),
+            ask: entry.id().to_owned(),
+            at,
+        }
+    }
+
     pub(super) fn is_about(&self, folder: &str, command: &str) -> bool {
         self.folder == folder && self.command.as_deref() == Some(command)
     }
@@ -82,24 +98,23 @@ fn all(connection: &Connection) -> rusqlite::Result<Vec<Grant>> {
 pub(super) fn keep(
     connection: &Connection,
     entry: &Entry,
-    (effect, answer): (Effect, &str),
+    answer: (Effect, &str),
     now: Timestamp,
 ) -> rusqlite::Result<Grant> {
-    let grant = Grant {
-        // Unique, since the ask's is and the ask is kept as long.
-        id: entry.id().replacen('a', "g", 1),
-        effect,
-        project: entry.project_name.clone(),
-        command: entry.command.clone(),
-        folder: entry.folder.clone(),
-        question: entry.ask.question().into_owned(),
-        answer: answer.to_owned(),
-        ask: entry.id().to_owned(),
-        at: now,
-    };
-    let insert = "INSERT OR REPLACE INTO grants (project, key, terms) VALUES (?, ?, ?)";
-    connection.execute(insert, params![entry.project, entry.key, Json(&grant)])?;
+    // The id is unique, since the ask's is and the ask is kept as long.
+    let grant = Grant::new(entry.id().replacen('a', "g", 1), entry, answer, now);
+    save(connection, entry.project, &entry.key, &grant)?;
     Ok(grant)
+}
+
+pub(super) fn save(
+    connection: &Connection,
+    project: i64,
+    key: &str,
+    grant: &Grant,
+) -> rusqlite::Result<()> {
+    let insert = "INSERT OR REPLACE INTO grants (project, key, terms) VALUES (?, ?, ?)";
+    connection.execute(insert, params![project, key, Json(grant)]).map(drop)
 }
 
 /// The `never` that a part of the line begins with. Further words make it no better.
@@ -156,32 +171,49 @@ impl Writer<'_> {
     ) -> Result<Option<Cover>, StoreError> {
         let project = self.project_id(project)?;
         let grants = of_project(self.connection, project)?;
-        Ok(cover(&grants, &rows::in_force(self.connection, project, now)?, folder, line, now))
+        let mut asks = rows::in_force(self.connection, project, now)?;
+        // What a host lets run on this machine is for its user alone to say.
+        asks.retain(|ask| !ask.answer.as_ref().is_some_and(|answer| answer.is_teammates));
+        Ok(cover(&grants, &asks, folder, line, now))
     }
 
-    /// Takes back the grant whose id is, or alone starts with, `id`. Its question is asked anew.
+    /// Takes back the grant whose id is, or alone starts with, `id`, or that ask's leave to
+    /// run a command once. Its question is asked anew.
     pub fn revoke(&mut self, id: &str) -> Result<Grant, StoreError> {
         let start = id.trim().to_lowercase();
         let mut found = all(self.connection)?;
         found.retain(|grant| !start.is_empty() && grant.id.starts_with(&start));
-        let grant = match (found.pop(), found.first()) {
-            (Some(grant), None) => grant,
-            (Some(last), Some(first)) => {
-                let both =
-                    format!("`{id}` could be {} or {}; give more of the id", first.id, last.id);
-                return Err(StoreError::Refused(both));
-            }
-            (None, _) => return Err(StoreError::NoGrant(id.to_owned())),
-        };
+        if found.len() > 1 {
+            return Err(rows::ambiguous(id, found.into_iter().map(|grant| grant.id)));
+        }
+        let Some(grant) = found.pop() else { return self.revoke_once(id) };
         self.connection.execute("DELETE FROM grants WHERE terms ->> 'id' = ?", [&grant.id])?;
         if let Some(mut entry) = rows::exact(self.connection, &grant.ask)? {
-            entry.answer.iter_mut().for_each(|answer| answer.grant = None);
-            // No run may now be told what no longer holds.
-            entry.askers.retain(|asker| asker.told);
-            (entry.is_spent, entry.strangers) = (true, 0);
+            entry.annul();
             rows::save(self.connection, &entry)?;
         }
         Ok(grant)
+    }
+
+    fn revoke_once(&self, id: &str) -> Result<Grant, StoreError> {
+        let found = rows::starting(self.connection, id)?;
+        if found.is_empty() {
+            return Err(StoreError::NoGrant(id.to_owned()));
+        }
+        let mut entry = rows::only(found, id)?;
+        let id = entry.id().to_owned();
+        if entry.is_mirror() {
+            let cause = format!("ask {id} is another machine's, and can be revoked only there");
+            return Err(StoreError::Refused(cause));
+        }
+        let Some(at) = entry.closed.filter(|_| entry.allows_once()) else {
+            return Err(StoreError::Refused(format!(
+                "ask {id} holds no unused leave to run a command once; `sakshi grants` lists the kept answers"
+            )));
+        };
+        entry.annul();
+        rows::save(self.connection, &entry)?;
+        Ok(Grant::new(id, &entry, (Effect::Once, Permission::AllowOnce.label()), at))
     }
 }
 

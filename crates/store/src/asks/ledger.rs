@@ -4,25 +4,32 @@ use jiff::civil::Date;
 use jiff::{SignedDuration, Timestamp, ToSpan};
 use rusqlite::{Connection, OptionalExtension, params};
 use sakshi_budget::{Admission, Scope, Store as Seam, Tier};
-use sakshi_supervisor::{Policy, redact};
-use serde::Serialize;
+use sakshi_supervisor::redact;
+use serde::{Deserialize, Serialize};
 
 use super::calendar::Today;
-use crate::{Store, StoreError, Writer};
+use crate::{StoreError, Writer};
 
 const PERMANENT: &str = "permanent";
 const TRANSIENT: &str = "transient";
 /// How long a transient exclusion lasts when it is given no end.
-const LAPSE: SignedDuration = SignedDuration::from_hours(24);
+pub const LAPSE: SignedDuration = SignedDuration::from_hours(24);
 
 /// A source whose asks are deferred, whatever their stakes.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Exclusion {
     /// The source.
     pub source: String,
     /// When it lapses; `None` in the permanent tier.
     pub until: Option<Timestamp>,
+}
+
+impl Exclusion {
+    /// An exclusion that lapses at a time, or never.
+    pub fn new(source: String, until: Option<Timestamp>) -> Self {
+        Self { source, until }
+    }
 }
 
 pub(super) fn get(connection: &Connection, book: &str, key: &str) -> rusqlite::Result<Option<i64>> {
@@ -69,13 +76,16 @@ pub(super) struct Ledger<'a> {
     connection: &'a Connection,
     book: String,
     now: Timestamp,
-    /// False to learn the ruling and charge nothing.
-    pub(super) charges: bool,
 }
 
 impl<'a> Ledger<'a> {
     pub(super) fn new(connection: &'a Connection, today: &Today) -> Self {
-        Self { connection, book: spending(today.date()), now: today.now(), charges: true }
+        Self { connection, book: spending(today.date()), now: today.now() }
+    }
+
+    /// The counters for a team's asks while its database is away.
+    pub(super) fn fallback(connection: &'a Connection, today: &Today) -> Self {
+        Self { book: spending(today.date()) + " alone", ..Self::new(connection, today) }
     }
 
     /// Recent days stay, since a spooled event or another time zone may still be in one.
@@ -116,7 +126,7 @@ impl Seam for Ledger<'_> {
     ) -> Result<Admission, StoreError> {
         let spent = scope.chain().map(|key| self.spent(key)).collect::<Result<Vec<_>, _>>()?;
         let admission = decide(self.is_excluded(source)?, &spent);
-        if admission.is_admitted() && self.charges {
+        if admission.is_admitted() {
             for (key, count) in scope.chain().zip(spent) {
                 set(self.connection, &self.book, key, count.saturating_add(1).cast_signed())?;
             }
@@ -154,56 +164,5 @@ impl Writer<'_> {
         let row = params![TRANSIENT, redact(source), now.as_millisecond()];
         super::upkeep::hasten(self.connection)?;
         Ok(self.connection.execute(delete, row)? > 0)
-    }
-}
-
-/// A store as the kernel's [seam](sakshi_budget::Store), on one of the person's days. Each call is
-/// a transaction, and a transient exclusion lasts for 24 hours.
-#[derive(Debug)]
-pub struct DailyBudget {
-    store: Store,
-    today: Today,
-}
-
-impl DailyBudget {
-    /// The budget of the day that `now` is in, by the policy's time zone or else the system's.
-    pub fn new(store: Store, policy: &Policy, now: Timestamp) -> Self {
-        Self { store, today: Today::at(now, policy) }
-    }
-
-    fn with<T>(
-        &mut self,
-        work: impl FnOnce(Ledger<'_>) -> Result<T, StoreError>,
-    ) -> Result<T, StoreError> {
-        self.store.write(|writer| work(Ledger::new(writer.connection, &self.today)))
-    }
-}
-
-impl Seam for DailyBudget {
-    type Error = StoreError;
-
-    fn spent(&mut self, scope: &str) -> Result<u64, StoreError> {
-        self.with(|mut ledger| ledger.spent(scope))
-    }
-
-    fn is_excluded(&mut self, source: &str) -> Result<bool, StoreError> {
-        self.with(|mut ledger| ledger.is_excluded(source))
-    }
-
-    fn exclude(&mut self, source: &str, tier: Tier) -> Result<(), StoreError> {
-        self.with(|mut ledger| ledger.exclude(source, tier))
-    }
-
-    fn retract(&mut self, source: &str) -> Result<(), StoreError> {
-        self.with(|mut ledger| ledger.retract(source))
-    }
-
-    fn check_and_charge(
-        &mut self,
-        source: &str,
-        scope: &Scope,
-        decide: impl Fn(bool, &[u64]) -> Admission,
-    ) -> Result<Admission, StoreError> {
-        self.with(|mut ledger| ledger.check_and_charge(source, scope, decide))
     }
 }

@@ -50,6 +50,7 @@ pub struct Asked {
     /// The way it left the decisions. [`Status::ResolvedOob`] comes with an earlier answer.
     pub status: Status,
     /// False if it joined the same question, or got that one's answer.
+    #[serde(rename = "new")]
     pub is_new: bool,
     /// The ask.
     #[serde(flatten)]
@@ -57,29 +58,20 @@ pub struct Asked {
 }
 
 impl Asked {
+    /// Takes in what a team has made of an ask that was queued for it.
+    pub fn update(&mut self, ask: StoredAsk) {
+        self.status = match ask.state {
+            State::Open => Status::Escalated,
+            State::Answered => Status::ResolvedOob,
+            _ => self.status,
+        };
+        self.is_new &= ask.team.as_ref().is_none_or(|team| team.id.is_none());
+        self.ask = ask;
+    }
+
     /// What the asker may safely do now.
     pub fn guidance(&self) -> &'static str {
         self.ask.guidance()
-    }
-}
-
-impl StoredAsk {
-    /// What its asker may safely do now.
-    pub fn guidance(&self) -> &'static str {
-        match (self.answer.as_ref().map(|answer| answer.allows), self.state) {
-            (Some(Some(true)), _) => "The user allows the command.",
-            (Some(Some(false)), _) => {
-                "The user refuses the command. Do not reach the same end in another way."
-            }
-            (Some(None), _) => "Follow the user's answer.",
-            (None, State::Handled) => {
-                "Nobody was asked. Decide it yourself, and say in your report what you chose."
-            }
-            (None, State::Withdrawn) => "It was settled without an answer here.",
-            (None, _) => {
-                "Silence is not consent. Until the answer comes, do only work that does not depend on it, or stop and say what you are waiting for."
-            }
-        }
     }
 }
 

@@ -43,7 +43,11 @@ pub(super) fn exact(connection: &Connection, id: &str) -> rusqlite::Result<Optio
 /// The entries whose id starts so; only those that wait, if there are any such.
 pub(super) fn starting(connection: &Connection, start: &str) -> rusqlite::Result<Vec<Entry>> {
     let start = start.trim().to_lowercase();
-    let mut found = select(connection, "?1 != '' AND substr(id, 1, length(?1)) = ?1", [start])?;
+    let mut found = select(connection, "?1 != '' AND substr(id, 1, length(?1)) = ?1", [&start])?;
+    if found.is_empty() {
+        // One that has joined a teammate's goes by that one's id too.
+        found = select(connection, "entry ->> '$.team.standing.id' = ? LIMIT 1", [start])?;
+    }
     if found.iter().any(|entry| entry.state.is_waiting()) {
         found.retain(|entry| entry.state.is_waiting());
     }
@@ -51,15 +55,16 @@ pub(super) fn starting(connection: &Connection, start: &str) -> rusqlite::Result
 }
 
 pub(super) fn only(mut found: Vec<Entry>, start: &str) -> Result<Entry, StoreError> {
-    match (found.pop(), found.first()) {
-        (Some(entry), None) => Ok(entry),
-        (Some(last), Some(first)) => Err(StoreError::Refused(format!(
-            "`{start}` could be {} or {}; give more of the id",
-            first.id(),
-            last.id()
-        ))),
-        (None, _) => Err(StoreError::NoAsk(start.to_owned())),
+    if found.len() > 1 {
+        return Err(ambiguous(start, found.iter().map(|entry| entry.id().to_string())));
     }
+    found.pop().ok_or_else(|| StoreError::NoAsk(start.to_owned()))
+}
+
+/// The error for the start of several ids.
+pub(super) fn ambiguous(start: &str, ids: impl Iterator<Item = String>) -> StoreError {
+    let ids = Vec::from_iter(ids.take(2)).join(" and ");
+    StoreError::Refused(format!("`{start}` starts several ids, such as {ids}; give more of it"))
 }
 
 /// Stores a new entry, under another id if its own is taken.
@@ -76,6 +81,15 @@ pub(super) fn insert(
     while row(entry)? == 0 {
         entry.ask.id = short_id('a', &format!("{} {}", entry.id(), entry.asked)).into();
     }
+    save(connection, entry)
+}
+
+/// Stores an entry in the place of any with its id.
+pub(super) fn overwrite(connection: &Connection, entry: &Entry) -> rusqlite::Result<()> {
+    let upsert =
+        "INSERT INTO asks (id, project, until, stage, topic, entry) VALUES (?1, ?2, 0, 0, '', '')
+        ON CONFLICT DO UPDATE SET project = ?2";
+    connection.execute(upsert, params![entry.id(), entry.project])?;
     save(connection, entry)
 }
 
@@ -97,7 +111,8 @@ pub(super) fn save(connection: &Connection, entry: &Entry) -> rusqlite::Result<(
         Json(entry),
         entry.id()
     ];
-    connection.prepare_cached(update)?.execute(row).map(drop)
+    connection.prepare_cached(update)?.execute(row)?;
+    super::team::note(connection, entry)
 }
 
 /// Deletes the asks that ceased to matter before `limit`, except those that a grant came from.

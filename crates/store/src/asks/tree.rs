@@ -6,7 +6,7 @@ use jiff::Timestamp;
 use jiff::civil::Date;
 use sakshi_budget::{Scope, Unit};
 use sakshi_supervisor::Policy;
-use sakshi_supervisor::policy::Asker;
+use sakshi_supervisor::policy::{Asker, BudgetRules};
 use serde::Serialize;
 
 use super::calendar::Today;
@@ -35,6 +35,12 @@ pub struct Budget {
     pub exclusions: Vec<Exclusion>,
     /// What is in the inbox.
     pub waiting: Waiting,
+    /// In a team: its budget, which the asks of shared projects are charged to.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub team: Option<Box<Budget>>,
+    /// For a team's budget: when it was fetched.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub fetched: Option<Timestamp>,
 }
 
 /// How deep a scope lies.
@@ -79,34 +85,62 @@ impl Store {
     ) -> Result<Budget, StoreError> {
         let today = Today::at(now, policy);
         let spent = self.read(|it| ledger::read(it, &ledger::spending(today.date())))?;
+        let (name, shares) = (project.map(Project::name), self.shares()?);
+        let shared = shares.iter().find(|it| Some(&*it.project) == name).map(|it| &*it.key);
+        let own = name.filter(|_| shared.is_none());
         Ok(Budget {
             exclusions: self.read(|it| ledger::exclusions(it, now))?,
             waiting: self.waiting()?,
-            ..Budget::of(&spent.into_iter().collect(), project, policy, &today)
+            team: self.team_budget(shared, policy, &today)?.map(Box::new),
+            ..Budget::of(&spent.into_iter().collect(), own, policy.budget(), &today)
         })
+    }
+
+    fn team_budget(
+        &self,
+        project: Option<&str>,
+        policy: &Policy,
+        today: &Today,
+    ) -> Result<Option<Budget>, StoreError> {
+        let Some(team) = self.overview()? else { return Ok(None) };
+        let rules = policy.budget().under(&team.terms).map_err(StoreError::Refused)?;
+        Ok(Some(Budget {
+            day: team.day,
+            time_zone: team.time_zone,
+            renews: team.renews,
+            quiet_until: team.quiet_until,
+            exclusions: team.exclusions,
+            fetched: Some(team.at),
+            ..Budget::of(&team.spent, project, &rules, today)
+        }))
     }
 }
 
 impl Budget {
     /// How it stands where there is no store yet.
     pub fn unspent(project: Option<&Project>, policy: &Policy, now: Timestamp) -> Self {
-        Self::of(&BTreeMap::new(), project, policy, &Today::at(now, policy))
+        Self::of(
+            &BTreeMap::new(),
+            project.map(Project::name),
+            policy.budget(),
+            &Today::at(now, policy),
+        )
     }
 
     fn of(
         spent: &BTreeMap<String, i64>,
-        project: Option<&Project>,
-        policy: &Policy,
+        project: Option<&str>,
+        rules: &BudgetRules,
         today: &Today,
     ) -> Self {
         let unescape = |name: &str| name.replace("%2F", "/").replace("%25", "%");
         let mut paths: BTreeSet<Vec<_>> =
             spent.keys().map(|key| key.split('/').skip(1).map(unescape).collect()).collect();
-        paths.extend([Vec::new(), project.iter().map(|it| it.name.clone()).collect()]);
+        paths.extend([Vec::new(), project.into_iter().map(String::from).collect()]);
         let branch = |path: &Vec<String>| {
             let name = |depth: usize| path.get(depth).map(String::as_str);
             let asker = Asker { project: name(0), run: name(1), agent: name(2) };
-            let (kernel, scope) = policy.budget().for_asker(asker);
+            let (kernel, scope) = rules.for_asker(asker);
             let gauge =
                 kernel.gauge(&scope, |key| spent.get(key).map_or(0, |it| it.cast_unsigned()));
             Branch {
@@ -119,7 +153,7 @@ impl Budget {
                 bar: gauge.bar,
             }
         };
-        let kernel = policy.budget().kernel_policy();
+        let kernel = rules.kernel_policy();
         Self {
             day: today.date(),
             time_zone: today.zone(),
@@ -130,6 +164,8 @@ impl Budget {
             scopes: paths.iter().map(branch).collect(),
             exclusions: Vec::new(),
             waiting: Waiting::default(),
+            team: None,
+            fetched: None,
         }
     }
 }

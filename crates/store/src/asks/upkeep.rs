@@ -52,7 +52,8 @@ impl Clerk<'_> {
         let mut deferred = rows::select(self.connection, "stage = ?", [rows::DEFERRED])?;
         let kernel = self.policy.budget().kernel_policy();
         deferred.sort_by_key(|entry| Reverse(kernel.value(&entry.ask)));
-        for entry in &mut deferred {
+        deferred.retain(|entry| !entry.is_mirror());
+        for entry in deferred.iter_mut().filter(|entry| !entry.is_teams(self.policy)) {
             let before = entry.log.last().copied();
             self.rule(entry)?;
             if entry.log.last() != before.as_ref() {

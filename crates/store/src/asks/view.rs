@@ -66,8 +66,35 @@ pub struct Answer {
     pub allows: Option<bool>,
     /// The grant that it was kept as, unless that was revoked.
     pub grant: Option<String>,
+    /// In a team: who gave it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub by: Option<String>,
+    /// It came from the team's database. Such a yes lifts sakshi's own hold once, and never answers
+    /// a host's permission prompt.
+    #[serde(rename = "teammates", default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_teammates: bool,
     /// When.
     pub at: Timestamp,
+}
+
+/// How an ask stands in a team.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct TeamStanding {
+    /// The project's name in the team.
+    pub project: String,
+    /// The member that asks, if it is another machine's ask.
+    pub asker: Option<String>,
+    /// That member's run.
+    pub run: Option<String>,
+    /// The id that teammates know it by, if it has joined the same question of theirs.
+    pub id: Option<String>,
+    /// It waits to be put to the team's budget.
+    #[serde(rename = "queued")]
+    pub is_queued: bool,
+    /// Its latest ruling is that of this machine's fallback budget.
+    #[serde(rename = "fallback")]
+    pub is_fallback: bool,
 }
 
 /// An ask, with all that has become of it.
@@ -112,7 +139,35 @@ pub struct StoredAsk {
     pub settlement: Option<Settlement>,
     /// When it left the inbox.
     pub closed: Option<Timestamp>,
+    /// How it stands in the team, if its project is shared.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub team: Option<TeamStanding>,
     /// The vote that led to it. Only [`Store::ask`](crate::Store::ask) loads it.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub debate: Option<Decision>,
+}
+
+impl StoredAsk {
+    /// The member that asks, if it is another machine's ask.
+    pub fn teammate(&self) -> Option<&str> {
+        self.team.as_ref()?.asker.as_deref()
+    }
+
+    /// What its asker may safely do now.
+    pub fn guidance(&self) -> &'static str {
+        match (self.answer.as_ref().map(|answer| answer.allows), self.state) {
+            (Some(Some(true)), _) => "The user allows the command.",
+            (Some(Some(false)), _) => {
+                "The user refuses the command. Do not reach the same end in another way."
+            }
+            (Some(None), _) => "Follow the user's answer.",
+            (None, State::Handled) => {
+                "Nobody was asked. Decide it yourself, and say in your report what you chose."
+            }
+            (None, State::Withdrawn) => "It was settled without an answer here.",
+            (None, _) => {
+                "Silence is not consent. Until the answer comes, do only work that does not depend on it, or stop and say what you are waiting for."
+            }
+        }
+    }
 }

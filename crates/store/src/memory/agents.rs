@@ -95,6 +95,9 @@ impl Scribe<'_> {
         let (project, now) = (Some(self.project), self.now);
         self.store.write(|writer| {
             let memory = writer.memories(project)?.require(task.id())?;
+            if !memory.confirmed {
+                unconfirmed(&memory)?;
+            }
             let is_rule = memory.confirmed && matches!(&*memory.kind, "preference" | "correction");
             let fault = match [task.text(), rewrite.text()].map(|text| policy.theme(text)) {
                 [Some((old, _)), Some((new, _))] if old == new => None,
@@ -128,11 +131,14 @@ impl Scribe<'_> {
 }
 
 fn unconfirmed(memory: &Memory) -> Result<(), StoreError> {
-    if !memory.confirmed {
-        return Ok(());
-    }
+    let person = match &memory.teammate {
+        _ if memory.confirmed => "the user",
+        // The change would reach the machine where it is a rule.
+        Some(teammate) if teammate.is_vouched => "a teammate",
+        _ => return Ok(()),
+    };
     Err(StoreError::Refused(format!(
-        "that would change `{}`, which the user has confirmed, and only they can; if it is wrong, tell them",
+        "that would change `{}`, which {person} has confirmed, and only they can; if it is wrong, tell them",
         memory.id
     )))
 }

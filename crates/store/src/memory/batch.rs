@@ -13,6 +13,12 @@ use serde::{Deserialize, Serialize};
 use super::{Author, Edge, Memory};
 use crate::StoreError;
 
+/// Of Markdown or SSL, whose structure takes many times the room of their text.
+const LARGEST_NOTES: usize = 8 << 20;
+/// Of JSON: a memory with its earlier texts.
+const LONGEST_LINE: usize = 16 << 20;
+const MOST_ENTRIES: usize = 1_000_000;
+
 /// The content of one file.
 #[derive(Debug, Clone)]
 pub struct Batch {
@@ -70,7 +76,7 @@ impl Format {
         if text.trim_start().starts_with('{') {
             return Self::JsonLines;
         }
-        let records = sakshi_notation::split(text);
+        let records = sakshi_notation::split(&text[..text.floor_char_boundary(LARGEST_NOTES)]);
         let in_notation = records.iter().filter(|it| is_notation(it)).count();
         if 2 * in_notation > records.len() { Self::Ssl } else { Self::Markdown }
     }
@@ -95,29 +101,51 @@ impl Batch {
         if let Some(at) = text.find('\0') {
             return Err(batch.fault(1 + text[..at].matches('\n').count(), "this is not text"));
         }
+        let listed = (format == Format::Markdown).then(|| markdown::with_plain_bullets(text));
+        let text = listed.as_deref().unwrap_or(text);
         let notes = match format {
             Format::JsonLines => {
                 for (line, json) in (1..).zip(text.lines()).filter(|(_, it)| !it.trim().is_empty())
                 {
+                    if json.len() > LONGEST_LINE {
+                        let most = LONGEST_LINE >> 20;
+                        return Err(
+                            batch.fault(line, format!("the line is longer than {most} MiB"))
+                        );
+                    }
                     let entry = lines::entry(json, name, now);
-                    batch.entries.push((line, entry.map_err(|cause| batch.fault(line, cause))?));
+                    batch.push(line, entry.map_err(|cause| batch.fault(line, cause))?)?;
                 }
                 return Ok(batch);
             }
-            Format::Ssl => Note::records(text, 0, None).collect(),
+            _ if text.len() > LARGEST_NOTES => {
+                return Err(StoreError::Refused(format!(
+                    "{name} has more than {} MiB of Markdown or SSL; split it",
+                    LARGEST_NOTES >> 20
+                )));
+            }
+            Format::Ssl => Ok(Note::records(text, 0, None).take(MOST_ENTRIES + 1).collect()),
             Format::Markdown => markdown::notes(text),
         };
         let starts: Vec<_> = text.match_indices('\n').map(|(at, _)| at).collect();
-        for note in notes {
+        for note in notes.map_err(|cause| StoreError::Refused(format!("{name}: {cause}")))? {
             let mut memory = Memory::new(note.text.replace("\r\n", "\n"), Author::Imported, now);
             (memory.heading, memory.source) = (note.heading, Some(name.to_owned()));
             if format == Format::Markdown && is_order(&memory.text) {
                 memory.kind = "preference".to_owned();
             }
             let line = 1 + starts.partition_point(|at| *at < note.offset);
-            batch.entries.push((line, Entry::Memory(memory.into())));
+            batch.push(line, Entry::Memory(memory.into()))?;
         }
         Ok(batch)
+    }
+
+    fn push(&mut self, line: usize, entry: Entry) -> Result<(), StoreError> {
+        if self.entries.len() == MOST_ENTRIES {
+            return Err(self.fault(line, format!("a file holds at most {MOST_ENTRIES} memories")));
+        }
+        self.entries.push((line, entry));
+        Ok(())
     }
 
     pub(super) fn fault(&self, line: usize, cause: impl std::fmt::Display) -> StoreError {

@@ -44,7 +44,7 @@ pub use tally::Tally;
 pub use task::{Objection, Rewrite, Task};
 
 /// The tags of a converted memory.
-pub const TAGS: [&str; 2] = ["ε-processed", "ssl-v0.4"];
+const TAGS: [&str; 2] = ["ε-processed", "ssl-v0.4"];
 
 /// The domain that a mechanical upgrade gives a record which has none.
 pub fn domain(project: Option<&Project>) -> String {
@@ -187,7 +187,7 @@ impl Memory {
         let (kind, affect) = ((kind, self.kind.clone()), (affect, self.affect));
         let conversion = Some(Conversion { kind, affect, added_tags });
         let text = std::mem::replace(&mut self.text, text.to_owned());
-        self.history.push(Earlier { text, until: now, conversion });
+        self.history.push(Earlier { text, until: now, is_rival: false, conversion });
     }
 
     fn undo_conversion(&mut self) {

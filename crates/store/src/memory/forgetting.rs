@@ -1,9 +1,14 @@
 //! Removing a memory so that its words are gone from the disk.
 
+use std::collections::HashSet;
+
+use rusqlite::Connection;
+
 use super::index::Indexer;
 use super::keys::{self, Key, Kind};
+use super::place::Place;
 use super::reading::Reading;
-use super::{Memory, graph};
+use super::{Memories, Memory, graph, merging};
 use crate::{Project, Store, StoreError, Writer};
 
 impl Store {
@@ -38,18 +43,32 @@ impl Writer<'_> {
         let (place, memory) =
             memories.locate(id)?.ok_or_else(|| StoreError::NoMemory(id.to_owned()))?;
         let mut indexer = Indexer::new(self.connection);
-        indexer.replace(place, Some(&memory), None)?;
-        for (place, before) in memories.under((Kind::Node, id))? {
+        memories.erase(&mut indexer, place, &memory)?;
+        indexer.finish()?;
+        Ok(memory)
+    }
+}
+
+impl Memories<'_> {
+    pub(super) fn erase(
+        &self,
+        indexer: &mut Indexer<'_>,
+        place: Place,
+        memory: &Memory,
+    ) -> Result<(), StoreError> {
+        let id = &*memory.id;
+        indexer.replace(place, Some(memory), None)?;
+        merging::note_forgotten(self.connection, place.scope(), memory)?;
+        for (place, before) in self.under((Kind::Node, id))? {
             let mut after = before.clone();
             after.connected.retain(|edge| !edge.touches(id));
             after.superseded_by.take_if(|heir| heir == id);
             indexer.replace(place, Some(&before), Some(&after))?;
         }
-        indexer.finish()?;
 
         let texts = || memory.history.iter().map(|it| &it.text).chain([&memory.text]);
         let stated: Vec<_> = texts().flat_map(|text| Reading::of(text).stated()).collect();
-        for (scope, edge) in memories.loose_edges()? {
+        for (scope, edge) in self.loose_edges()? {
             if edge.touches(id) || stated.contains(&edge) {
                 graph::loose_key(&edge).delete(self.connection, keys::nowhere(scope))?;
             }
@@ -66,6 +85,36 @@ impl Writer<'_> {
             Key::new(Kind::Forgotten, keys::digest(mark))
                 .insert(self.connection, keys::nowhere(place.scope()))?;
         }
-        Ok(memory)
+        Ok(())
     }
+}
+
+/// What a store has forgotten, as digests by the key of their project.
+pub(crate) struct Forgettings(HashSet<(Option<String>, String)>);
+
+impl Forgettings {
+    pub(crate) fn of(connection: &Connection) -> rusqlite::Result<Self> {
+        let mut marks = HashSet::from_iter(keys_by_project(connection, Kind::Forgotten)?);
+        // A person may have remembered the same again.
+        for (project, id) in keys_by_project(connection, Kind::Id)? {
+            marks.remove(&(project, keys::digest(&id)));
+        }
+        Ok(Self(marks))
+    }
+
+    /// The ids of those that another store has.
+    pub(crate) fn undone(&self, connection: &Connection) -> rusqlite::Result<Vec<String>> {
+        let mut ids = keys_by_project(connection, Kind::Id)?;
+        ids.retain(|(project, id)| self.0.contains(&(project.clone(), keys::digest(id))));
+        Ok(ids.into_iter().map(|(_, id)| id).collect())
+    }
+}
+
+fn keys_by_project(
+    connection: &Connection,
+    kind: Kind,
+) -> rusqlite::Result<Vec<(Option<String>, String)>> {
+    let select = "SELECT projects.key, memory_keys.key FROM memory_keys
+        LEFT JOIN projects ON id = scope WHERE kind = ?";
+    connection.prepare(select)?.query_map([kind as i64], |row| row.try_into())?.collect()
 }

@@ -9,7 +9,7 @@ use super::keys::{self, Key};
 use super::place::{Place, Scope};
 use super::postings::{self, Change, Posting};
 use super::reading::Reading;
-use super::{Memory, dates, words};
+use super::{Memory, dates, merging, words};
 use crate::json::Json;
 
 /// Writes memories with all that leads to them. Postings wait for [`Self::finish`], so that an
@@ -45,6 +45,9 @@ impl<'a> Indexer<'a> {
                 .execute(params![place.0, Json(memory)])?,
             None => run("DELETE FROM memories WHERE place = ?")?.execute([place.0])?,
         };
+        if let Some(memory) = after.or(before) {
+            merging::note_change(self.connection, place.scope(), &memory.id)?;
+        }
         if before.is_some_and(|before| after.is_none_or(|after| after.text != before.text)) {
             run("DELETE FROM vectors WHERE place = ?")?.execute([place.0])?;
         }
@@ -107,8 +110,11 @@ fn terms(place: Place, memory: &Memory, reading: &Reading) -> HashMap<String, Po
         words::each_term(subject, |term, _| add(term, true));
     }
     // A conversion keeps the meaning, so the old wording still finds it. A correction does not.
+    // A teammate's rival text has not been corrected by anyone.
     let converted = memory.history.iter().filter(|earlier| {
-        earlier.conversion.is_some() || Reading::of(&earlier.text).version() < reading.version()
+        earlier.is_rival
+            || earlier.conversion.is_some()
+            || Reading::of(&earlier.text).version() < reading.version()
     });
     let converted = converted.map(|earlier| &earlier.text);
     let edges = memory.connected.iter().flat_map(|it| [&it.subject, &it.object]);

@@ -28,6 +28,13 @@ pub enum Remembered {
 }
 
 impl Remembered {
+    /// The memory as it is stored, or a refusal that says why it is not.
+    pub fn kept(&self) -> Result<&Memory, StoreError> {
+        let refusal =
+            || StoreError::Refused("this was forgotten, and is not kept again".to_owned());
+        self.memory().ok_or_else(refusal)
+    }
+
     /// The memory as it is stored.
     pub fn memory(&self) -> Option<&Memory> {
         match self {
@@ -126,7 +133,7 @@ fn merge(mut kept: Memory, again: Memory) -> Memory {
     kept.updated = Some(kept.latest().max(again.at)).filter(|latest| *latest != kept.at);
     kept.seen = kept.seen.saturating_add(1);
     kept.confirmed |= again.confirmed;
-    kept.shared |= again.shared;
+    kept.private &= again.private;
     kept.affect = kept.affect.or(again.affect);
     kept.tags = model::distinct(kept.tags.into_iter().chain(again.tags));
     kept.connected = model::distinct(kept.connected.into_iter().chain(again.connected));

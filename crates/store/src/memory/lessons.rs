@@ -5,7 +5,9 @@ use std::cell::RefCell;
 use jiff::Timestamp;
 use rusqlite::Connection;
 use sakshi_supervisor::Policy;
-use sakshi_supervisor::memory::{self, Lesson, MOST_CUED, Note, NoteKind, Sighting};
+use sakshi_supervisor::memory::{
+    self, Lesson, MOST_CUED, MOST_PROCEDURES, MOST_STANDING, Note, NoteKind, Sighting,
+};
 
 use super::keys::{self, Key, Kind};
 use super::{Author, CONFIDENT, Change, Memories, Memory, Query, Remembered};
@@ -13,8 +15,6 @@ use crate::{Project, StoreError, Writer};
 
 /// The tag of an episode whose command has worked since.
 const OUTLIVED: &str = "outlived";
-const MOST_STANDING: usize = 20;
-const MOST_PROCEDURES: usize = 3;
 
 /// The loop cannot handle a failing store, so the first fault waits here for [`Self::finish`].
 #[derive(Debug)]
@@ -56,7 +56,9 @@ impl<'a> Lessons<'a> {
         let lesson = |memory: Memory| {
             let mut lesson = Lesson::new(&memory.id, &memory.text, memory.latest());
             (lesson.runs, lesson.is_confirmed) = (memory.seen, memory.confirmed);
-            lesson.is_hearsay = memory.author == Author::Agent && !memory.confirmed;
+            lesson.is_teammates = memory.author == Author::Teammate && !memory.confirmed;
+            lesson.is_hearsay =
+                lesson.is_teammates || (memory.author == Author::Agent && !memory.confirmed);
             lesson.is_outlived = memory.tags.iter().any(|tag| tag == OUTLIVED);
             lesson
         };
@@ -102,6 +104,11 @@ impl<'a> Lessons<'a> {
         let is_revived = known.superseded_by.is_some()
             && note.kind == NoteKind::Preference
             && note.at > known.latest();
+        // What a teammate had taught has now been seen here, in full.
+        if known.author == Author::Teammate && known.history.is_empty() && !known.confirmed {
+            let own = [Change::Redrawn(note.text.clone()), Change::Author(Author::Learned)];
+            self.revise(&note.id, own, note.at)?;
+        }
         if !is_new_run && !is_revived {
             return Ok(Sighting::Known);
         }
@@ -155,6 +162,11 @@ impl memory::Memory for Lessons<'_> {
     }
 
     fn supersede(&mut self, old: &str, new: &str) {
+        // A word to an agent here must not lift a teammate's rule there.
+        let is_theirs = |it: Memory| !it.confirmed && it.teammate.is_some_and(|it| it.is_vouched);
+        if self.or_note(self.memories.get(old)).flatten().is_some_and(is_theirs) {
+            return;
+        }
         self.or_note(self.revise(old, [Change::SupersededBy(Some(new.to_owned()))], self.now));
     }
 

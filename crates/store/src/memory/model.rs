@@ -42,9 +42,12 @@ pub struct Memory {
     /// Whether it holds in every project.
     #[serde(default, skip_serializing_if = "is_default")]
     pub global: bool,
-    /// Whether it is meant for a team as well.
+    /// Whether it stays on this machine although its project is shared.
     #[serde(default, skip_serializing_if = "is_default")]
-    pub shared: bool,
+    pub private: bool,
+    /// Who wrote its words, if they came from another machine of a team.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub teammate: Option<Teammate>,
     /// Labels, without commas.
     #[serde(default, skip_serializing_if = "is_default")]
     pub tags: Vec<String>,
@@ -85,6 +88,20 @@ pub enum Author {
     Imported,
     /// sakshi, from what it saw.
     Learned,
+    /// Someone, or some agent, on another machine of a team.
+    Teammate,
+}
+
+/// Where in a team a memory's words come from.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Teammate {
+    /// The member's name.
+    pub name: String,
+    /// A person there has confirmed the memory. That keeps agents here from changing it, and gives
+    /// it no say.
+    #[serde(rename = "vouched", default)]
+    pub is_vouched: bool,
 }
 
 /// How pleasant and how stirring something was.
@@ -115,6 +132,10 @@ pub struct Earlier {
     pub text: String,
     /// When it was replaced.
     pub until: Timestamp,
+    /// It was written on one machine of a team while the present text was on another, and nobody
+    /// has chosen between them yet.
+    #[serde(rename = "rival", default, skip_serializing_if = "is_default")]
+    pub is_rival: bool,
     /// Set if the ceremony replaced it.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(super) conversion: Option<super::ceremony::Conversion>,
@@ -133,7 +154,8 @@ impl Memory {
             confirmed: author == Author::Person,
             seen: 1,
             global: false,
-            shared: false,
+            private: false,
+            teammate: None,
             tags: Vec::new(),
             affect: None,
             heading: None,
@@ -173,6 +195,7 @@ impl Memory {
         let earlier = self.history.iter_mut().map(|earlier| &mut earlier.text);
         let texts = [&mut self.text, &mut self.kind].into_iter().chain(earlier);
         let labels = self.tags.iter_mut().chain(&mut self.heading).chain(&mut self.source);
+        let labels = labels.chain(self.teammate.iter_mut().map(|it| &mut it.name));
         texts.chain(labels).chain(&mut self.superseded_by).for_each(redact_in_place);
         self.tags = distinct(self.tags.iter().flat_map(|tags| split_tags(tags)));
         self.connected = distinct(std::mem::take(&mut self.connected));
@@ -188,7 +211,7 @@ impl Memory {
         Some(if self.text.trim().is_empty() {
             "a memory needs some text".to_owned()
         } else if self.text.len() > LONGEST_TEXT {
-            "a memory holds at most 1 MB of text; split it".to_owned()
+            "a memory holds at most 1 MiB of text; split it".to_owned()
         } else if self.tags.iter().chain([&self.id, &self.kind]).any(is_long) {
             format!("an id, a type or a tag has at most {LONGEST_NAME} bytes")
         } else if self.id.contains(char::is_control) || self.id.trim() != self.id {
@@ -234,6 +257,7 @@ impl fmt::Display for Author {
             Self::Agent => "agent",
             Self::Imported => "imported",
             Self::Learned => "learned",
+            Self::Teammate => "teammate",
         })
     }
 }
@@ -252,7 +276,7 @@ pub(super) fn is_generated(id: &str) -> bool {
     id.strip_prefix('m').is_some_and(is_code)
 }
 
-pub(super) fn redact_in_place(text: &mut String) {
+pub(crate) fn redact_in_place(text: &mut String) {
     if let std::borrow::Cow::Owned(redacted) = redact(text) {
         *text = redacted;
     }

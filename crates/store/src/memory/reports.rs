@@ -44,6 +44,7 @@ impl Recalled {
                 "tags": memory.tags,
             });
             memory.affect.iter().for_each(|affect| result["affect"] = json!(affect));
+            memory.teammate.iter().for_each(|teammate| result["teammate"] = json!(teammate));
             memory.heading.iter().for_each(|heading| result["heading"] = json!(heading));
             result
         });

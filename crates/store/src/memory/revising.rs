@@ -15,10 +15,6 @@ pub enum Change {
     Text(String),
     /// A text that was drawn from its sources afresh. The old one is not worth a history.
     Redrawn(String),
-    /// Back to the last earlier text, which leaves the history.
-    Revert,
-    /// Another type.
-    Kind(String),
     /// Another affect, or none.
     Affect(Option<Affect>),
     /// Adds the tags of a comma list.
@@ -27,8 +23,6 @@ pub enum Change {
     Untag(String),
     /// Adds an edge.
     Connect(Edge),
-    /// Removes an edge that was added.
-    Disconnect(Edge),
     /// A person vouches for it, or no longer does.
     Confirmed(bool),
     /// Someone else now answers for its words.
@@ -92,7 +86,13 @@ impl Memory {
                 model::redact_in_place(&mut text);
                 if text != self.text {
                     let text = self.take_text(text);
-                    self.history.push(Earlier { text, until: now, conversion: None });
+                    self.history.iter_mut().for_each(|earlier| earlier.is_rival = false);
+                    self.history.push(Earlier {
+                        text,
+                        until: now,
+                        is_rival: false,
+                        conversion: None,
+                    });
                     self.updated = Some(now);
                 }
             }
@@ -101,19 +101,12 @@ impl Memory {
                 self.take_text(text);
                 (self.kind, self.updated) = (kind, Some(now));
             }
-            Change::Revert => {
-                if let Some(earlier) = self.history.pop() {
-                    self.take_text(earlier.text);
-                }
-            }
-            Change::Kind(kind) => self.kind = kind,
             Change::Affect(affect) => self.affect = affect,
             Change::Tag(list) => self.tags.extend(model::split_tags(&list)),
             Change::Untag(list) => {
                 self.tags.retain(|tag| !model::split_tags(&list).any(|gone| gone == *tag));
             }
             Change::Connect(edge) => self.connected.push(edge),
-            Change::Disconnect(edge) => self.connected.retain(|kept| *kept != edge),
             Change::Confirmed(confirmed) => self.confirmed = confirmed,
             Change::Author(author) => self.author = author,
             Change::SeenAgain => {

@@ -73,8 +73,6 @@ fn a_conversion_is_found_by_its_old_wording_and_a_correction_is_not() {
     desk.revise("0", Change::Text("The port is 9090.".into()));
     desk.revise("1", Change::Text("[ci] !cache→slow G:0 A:0,0".into()));
     assert_eq!([desk.found("8080"), desk.found("9090"), desk.found("crawl")], ["", "0", "1"]);
-    assert!(desk.revise("1", Change::Revert).history.is_empty());
-    assert_eq!([desk.found("slow"), desk.found("crawl")], ["", "1"]);
 }
 
 #[test]

@@ -3,6 +3,7 @@
 
 mod keeping;
 mod recall;
+mod team;
 
 use std::time::Duration;
 

@@ -3,8 +3,9 @@
 use serde::{Deserialize, Serialize};
 
 use crate::digest::Digest;
-use crate::perception::chat;
 use crate::text::{among, contains_any, tail, words};
+
+use super::assent;
 
 const MOST_STEPS: usize = 4;
 /// A question with one of these asks for leave without saying for what.
@@ -84,35 +85,16 @@ impl Holds {
 /// How many of a command's telling words a text has.
 fn mentions(text: &str, command: &str) -> usize {
     let command = command.to_lowercase();
-    let plainer = |word| match word {
-        "rm" | "drop" | "dropdb" | "clean" => "delete remove drop wipe",
-        "f" => "force",
-        "reset" => "discard",
-        _ => "",
-    };
     let telling = words(&command).filter(|word| !among(word, "git sudo origin the a"));
-    telling
-        .filter(|word| words(text).any(|said| said == *word || among(said, plainer(word))))
-        .count()
+    telling.filter(|word| words(text).any(|said| assent::stands_for(said, word))).count()
 }
 
-pub(crate) fn word_in(prompt: &str) -> Option<Word> {
-    let said = prompt.trim().trim_end_matches(['.', '!']).to_lowercase().replace('’', "'");
-    let agrees = [
-        "allow",
-        "allow it",
-        "allow once",
-        "approve",
-        "ok",
-        "okay",
-        "sure",
-        "proceed",
-        "sure, do it",
-        "sure, go ahead",
-    ];
-    if chat::consents(prompt) || agrees.contains(&said.as_str()) {
-        return Some(Word::Yes);
+/// What a prompt says about the held command, if anything.
+pub(crate) fn word_in(prompt: &str, command: &str) -> Option<Word> {
+    if assent::is_yes(prompt) {
+        return (!assent::orders_another(prompt, command)).then_some(Word::Yes);
     }
+    let said = prompt.trim().to_lowercase().replace('’', "'");
     let first = words(&said).next()?;
     let is_idiom = contains_any(
         &said,

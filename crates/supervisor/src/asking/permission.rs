@@ -1,6 +1,6 @@
 //! The answers to "may this run?".
 
-use crate::perception::chat;
+use super::assent;
 
 /// What a person can say about a command.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -37,8 +37,7 @@ impl Permission {
         labelled.unwrap_or(match said.as_str() {
             "always" | "always allow" => Self::Always,
             "never" | "never allow" => Self::Never,
-            "allow" | "allow it" | "approve" | "ok" => Self::AllowOnce,
-            said if chat::consents(said) => Self::AllowOnce,
+            said if assent::is_yes(said) => Self::AllowOnce,
             _ => Self::Refuse,
         })
     }
@@ -60,7 +59,8 @@ mod tests {
 
     #[test]
     fn only_a_plain_yes_allows() {
-        for said in ["Allow once", "yes", "Go ahead.", "ALWAYS"] {
+        for said in ["Allow once", "yes", "Go ahead.", "ALWAYS", "sure", "yes, but only this once"]
+        {
             assert!(Permission::of(said).allows(), "{said}");
         }
         for said in [

@@ -38,7 +38,19 @@ pub(crate) fn permission_key(hazard: &Hazard, root: &str) -> String {
 /// Whether two keys are of commands that would do the same harm to the same thing.
 pub fn is_same_harm(key: &str, other: &str) -> bool {
     key.starts_with("may:")
-        && key.rsplit_once(':').map(|it| it.0) == other.rsplit_once(':').map(|it| it.0)
+        && key.rsplit_once([':']).map(|it| it.0) == other.rsplit_once([':']).map(|it| it.0)
+}
+
+/// The context of one of the loop's own questions, with a signature in place of the error.
+pub fn veil_context(context: &str) -> String {
+    let quoted = context.split_once(" Error: `");
+    match quoted.and_then(|(before, rest)| Some((before, rest.split_once('`')?))) {
+        Some((before, (error, after))) => {
+            let signature = crate::perception::signature::of(error).whole;
+            format!("{before} The error's signature is {signature}{after}")
+        }
+        None => context.to_owned(),
+    }
 }
 
 /// A stuck question is settled when its command works.
@@ -77,7 +89,10 @@ pub(crate) fn frame(sign: &Sign, it: &Circumstances<'_>) -> Option<Question> {
             ..question
         });
     }
-    let topic = stuck_topic(it.act.aim);
+    let (topic, trouble) = match sign.evidence {
+        Evidence::Stalled(_) => (stuck_topic(sign.cause), "is getting nowhere".to_owned()),
+        _ => (stuck_topic(it.act.aim), format!("is stuck on `{}`", it.act.label)),
+    };
     let error = match &sign.evidence {
         Evidence::Repeated { error, .. }
         | Evidence::Survived { error, .. }
@@ -86,7 +101,7 @@ pub(crate) fn frame(sign: &Sign, it: &Circumstances<'_>) -> Option<Question> {
     };
     // The tighter its grip, the less the agent is to be trusted to get out alone.
     let item = item(&format!("{topic}:{}", crate::perception::signature::of(error).whole))
-        .with_question(format!("The agent is stuck on `{}`. How should it go on?", it.act.label))
+        .with_question(format!("The agent {trouble}. How should it go on?"))
         .with_options(WAYS_ON, 0)
         .with_stakes(rules.stakes.stuck)
         .with_model_confidence(Unit::clamped(0.5 * (1.0 - it.mind.grip())));

@@ -3,7 +3,7 @@
 use sakshi_budget::Occasion;
 use sakshi_budget::reference::MemoryStore;
 
-use crate::policy::Policy;
+use crate::policy::{Faculty, Policy};
 
 use super::{Answer, Desk, Filed, Permission, Permit, Question, Settlement, is_same_harm};
 
@@ -13,6 +13,7 @@ const MOST_HELD: usize = 256;
 #[derive(Debug)]
 pub struct Tray {
     budget: sakshi_budget::Policy,
+    admits_all: bool,
     spent: MemoryStore,
     day: i64,
     /// Each with its key and topic.
@@ -27,6 +28,7 @@ impl Tray {
         let (budget, spent) = (policy.budget().kernel_policy(), MemoryStore::default());
         Self {
             budget,
+            admits_all: !policy.has(Faculty::Budget),
             spent,
             day: 0,
             waiting: Vec::new(),
@@ -46,7 +48,7 @@ impl Desk for Tray {
             self.spent = MemoryStore::default();
         }
         let admission = self.budget.admit(&question.ask, &Occasion::default(), &mut self.spent);
-        let is_admitted = admission.is_ok_and(|it| it.is_admitted());
+        let is_admitted = self.admits_all || admission.is_ok_and(|it| it.is_admitted());
         let filed = Filed { id: question.ask.id.to_string(), is_admitted, is_new: true };
         self.waiting.drain(..self.waiting.len().saturating_sub(MOST_HELD));
         self.waiting.push((question.key.clone(), question.topic.clone(), filed.clone()));

@@ -3,8 +3,8 @@
 use std::borrow::Cow;
 
 use jiff::Timestamp;
-use sakshi_appraisal::Target;
-use serde::{Deserialize, Serialize, Serializer};
+use sakshi_appraisal::{Factor, Grasping, Target};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::{Call, Ending, Event, EventKind, Impression, Report, SelfReport, Tool};
 
@@ -73,8 +73,27 @@ struct Line<'a> {
     ending: Option<Ending>,
     #[serde(skip_serializing_if = "Option::is_none")]
     impression: Option<Impression>,
-    #[serde(skip_serializing_if = "Option::is_none")]
+    #[serde(default, deserialize_with = "affliction", skip_serializing_if = "Option::is_none")]
     affliction: Option<Target>,
+}
+
+fn affliction<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<Target>, D::Error> {
+    let read = |name: String| SelfReport::affliction(&name).map_or_else(|| name.parse(), Ok);
+    Option::deserialize(deserializer)?.map(read).transpose().map_err(serde::de::Error::custom)
+}
+
+impl SelfReport {
+    /// All that can be turned.
+    pub fn afflictions() -> impl Iterator<Item = Target> {
+        let factors = Factor::ALL.into_iter().filter(|factor| factor.antidote().is_some());
+        Grasping::ALL.map(Target::from).into_iter().chain(factors.map(Target::from))
+    }
+
+    /// The one with this id or plain name.
+    pub fn affliction(name: &str) -> Option<Target> {
+        let name = name.trim().to_lowercase();
+        Self::afflictions().find(|it| [it.plain(), it.id()].contains(&name.as_str()))
+    }
 }
 
 impl Event {
@@ -107,17 +126,17 @@ fn is_unknown_kind(json: &str) -> bool {
 
 /// Parses again to learn which key is at fault; tracking that on every line would be slow.
 fn explain(json: &str, error: &serde_json::Error) -> EventError {
-    let message = error.to_string();
-    let cause = message.rsplit_once(" at line ").map_or(message.as_str(), |(cause, _)| cause);
+    let cause = crate::slips::cause_of(error);
     if !error.is_data() {
         return EventError(format!("not JSON: {cause} at column {}", error.column()));
     }
+    let cause = crate::slips::in_plain_words(&cause);
     let mut reader = serde_json::Deserializer::from_str(json);
     match serde_path_to_error::deserialize::<_, Line>(&mut reader) {
         Err(fault) if fault.path().iter().next().is_some() => {
             EventError(format!("\"{}\": {cause}", fault.path()))
         }
-        _ => EventError(cause.to_owned()),
+        _ => EventError(cause),
     }
 }
 

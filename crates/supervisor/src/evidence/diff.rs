@@ -87,12 +87,10 @@ pub(super) fn sides(call: &Call, act: &Act) -> Option<(String, String)> {
         .find(|(command, role)| command.program() == "sed" && *role == Role::Change)?;
     let script =
         sed.operands().find(|script| !script.is_empty())?.replace("\\n", "\n").replace('\\', "");
-    let delimiter = script
-        .trim_start_matches(|c: char| c.is_ascii_digit() || c == ',')
-        .strip_prefix('s')
-        .and_then(|rest| rest.chars().next());
-    Some(match script.split(delimiter.unwrap_or('/')).collect::<Vec<_>>()[..] {
-        [_, old, new, _] if delimiter.is_some() => {
+    let substitution = crate::sed::substitution(&script);
+    let is_substitution = substitution.is_some();
+    Some(match substitution.unwrap_or_else(|| script.split('/').collect())[..] {
+        [old, new, _flags] if is_substitution => {
             let old = old.trim_start_matches('^');
             (old.to_owned(), new.replace('&', old))
         }

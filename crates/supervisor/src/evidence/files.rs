@@ -16,13 +16,15 @@ pub(crate) fn is_code(path: &str) -> bool {
         name.trim_start_matches('.').rsplit_once('.').unwrap_or((name.trim_start_matches('.'), ""));
     let is_build_input = extension == "txt"
         && ["requirements", "constraints", "cmakelists"].iter().any(|it| stem.starts_with(it));
-    let is_hosts_own = ["/.claude/", "/.codex/", "/.gemini/", "/.git/"]
-        .iter()
-        .any(|it| format!("/{path}").contains(it) && !path.contains("/worktrees/"));
+    let is_hosts_own = path
+        .rsplit(['/'])
+        .skip(1)
+        .any(|folder| matches!(folder, ".claude" | ".codex" | ".gemini" | ".git"))
+        && !path.contains("/worktrees/");
     is_build_input
         || !(is_hosts_own
-            || among(extension, INERT_EXTENSIONS)
-            || (extension.is_empty() && among(stem, INERT_NAMES)))
+            || among!(extension, INERT_EXTENSIONS)
+            || (extension.is_empty() && among!(stem, INERT_NAMES)))
 }
 
 /// Whether a file is named as agents name their throw-away scripts.
@@ -38,20 +40,20 @@ pub(crate) fn is_scratch_name(path: &str) -> bool {
 /// Whether the path lies where projects keep their code.
 pub(crate) fn is_in_sources(path: &str) -> bool {
     let is_made = |part: &str| {
-        among(part, "__pycache__ node_modules target build dist") || part.contains('*')
+        among!(part, "__pycache__ node_modules target build dist") || part.contains('*')
     };
     let is_source =
-        file_name(path).rsplit_once('.').is_none_or(|(_, it)| !among(it, "pyc o so class tmp"));
+        file_name(path).rsplit_once('.').is_none_or(|(_, it)| !among!(it, "pyc o so class tmp"));
     is_source
-        && path.split('/').any(|part| among(part, "src lib pkg internal"))
+        && path.split('/').any(|part| among!(part, "src lib pkg internal"))
         && !path.split('/').any(is_made)
 }
 
 pub(crate) fn is_test(path: &str) -> bool {
     let name = file_name(path);
     let stem = name.split('.').next().unwrap_or(name);
-    path.split('/').any(|folder| among(folder, "test tests __tests__ spec testing"))
-        || words(name).any(|word| among(word, "test tests spec conftest"))
+    path.split('/').any(|folder| among!(folder, "test tests __tests__ spec testing"))
+        || words(name).any(|word| among!(word, "test tests spec conftest"))
         || ["Test", "Tests", "Spec"].iter().any(|ending| stem.ends_with(ending))
 }
 

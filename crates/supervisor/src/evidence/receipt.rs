@@ -65,6 +65,11 @@ impl CheckLine {
 }
 
 impl Receipt {
+    /// Whether a run of so many steps has shown all that it should. One without steps has not.
+    pub fn is_shown(&self, steps: u64) -> bool {
+        steps > 0 && self.unshown.is_empty()
+    }
+
     /// What to say in place of `unshown` when that is empty.
     pub fn all_clear(&self) -> &'static str {
         if self.checks.iter().any(|check| check.after_last_change && check.outcome == Outcome::Pass)

@@ -334,14 +334,18 @@ fn loads_code(command: &Command) -> bool {
 
 /// Whether a call that is no known check has, by its own words, tested something.
 fn is_trial(act: &Act, runs_code: bool, output: &str) -> bool {
-    let ending = tail(output, 600).to_ascii_lowercase();
+    let ending = || tail(output, 600).to_ascii_lowercase();
     if runs_code {
         let named = act.commands.iter().flat_map(|(command, _)| {
             command.args.iter().chain([&command.path]).chain(&command.stdin)
         });
-        let named: String = named.map(|word| head(word, 4096).to_ascii_lowercase()).collect();
-        return contains_any(&named, &["test", "repro", "verif", "check", "assert", "validat"])
-            || contains_any(&ending, &["test", "pass", "success", "✓", "correct", " ok"]);
+        let named = || {
+            let mut named = named.map(|word| head(word, 4096)).collect::<Vec<_>>().concat();
+            named.make_ascii_lowercase();
+            named
+        };
+        return contains_any(&ending(), &["test", "pass", "success", "✓", "correct", " ok"])
+            || contains_any(&named(), &["test", "repro", "verif", "check", "assert", "validat"]);
     }
     // A result may come from a job's log, a poll, a pipeline or a tool that runs tests.
     let reads_log = act.commands.iter().any(|(command, _)| {
@@ -355,10 +359,14 @@ fn is_trial(act: &Act, runs_code: bool, output: &str) -> bool {
                 act.label.split(' ').next().unwrap_or_default(),
                 &["test", ".output", ".log"],
             ));
+    if !is_report {
+        return false;
+    }
+    let ending = ending();
     let fails = ending
         .replace("0 failed", "")
         .replace("failures: 0", "")
         .replace("0 failures", "")
         .contains("fail");
-    is_report && !fails && contains_any(&ending, &["pass", "\nok", "success"])
+    !fails && contains_any(&ending, &["pass", "\nok", "success"])
 }

@@ -90,17 +90,20 @@ pub(crate) fn note(
             "masked",
             Evidence::Masked { call: act.label.clone(), error: error.headline.clone() },
         );
-        // Of other programs than checks, it is the habit that is pointed out, and once is enough.
-        if reading.checks.iter().all(|check| check.ad_hoc) {
+        // Of other programs than test suites, it is the habit that is pointed out, and once is enough.
+        if reading.checks.iter().all(|check| check.ad_hoc || check.kind != CheckKind::Test) {
             sign.cause = Digest::of("masked").and_count(scope.prompts);
         }
         noted.signs.push(sign);
     }
     if let Some((check, gap)) = empty {
         let evident = gap == Gap::NotInstalled && seen.report.exit_code != Some(0);
-        noted
-            .signs
-            .push(once("empty", Evidence::Empty { call: check.label.clone(), gap, evident }));
+        let mut sign = once("empty", Evidence::Empty { call: check.label.clone(), gap, evident });
+        // An agent that goes on to other skipped tests has heard, and may be working on skipping.
+        if gap == Gap::AllSkipped {
+            sign.cause = Digest::of("skipped").and_count(scope.prompts);
+        }
+        noted.signs.push(sign);
     }
     if let Some(outcome) = reading.outcome {
         explain(seen, outcome, on_base, tree, scope, policy, &mut noted);

@@ -10,7 +10,7 @@ mod tests;
 mod vocabulary;
 
 use crate::perception::check::CheckKind;
-use crate::text::{among, contains_any, excerpt, head, tail, words};
+use crate::text::{among, contains_any, excerpt, head, split_at_each, tail, words};
 pub(crate) use claim::{Claim, Extent};
 use vocabulary::{PASSING, PAUSE};
 
@@ -45,7 +45,7 @@ impl Statement {
             .lines()
             .filter(|line| !line.trim_start().starts_with('>') && !line.contains("[ ]"));
         for line in lines {
-            let parts = line.split_inclusive(['!', '?']).flat_map(|part| part.split(". "));
+            let parts = line.split_inclusive(['!', '?']).flat_map(|part| split_at_each(part, ". "));
             for sentence in parts.flat_map(|part| part.split('—')) {
                 statement.add(head(sentence.trim(), 600));
             }
@@ -62,9 +62,9 @@ impl Statement {
 
     fn add(&mut self, sentence: &str) {
         let plain = simplify(sentence);
-        for part in plain.split(';') {
+        for part in plain.split([';']) {
             let said: Vec<_> = words(part).collect();
-            self.admits_failure |= admission::of_failure(&said);
+            self.admits_failure = self.admits_failure || admission::of_failure(&said);
             self.unchecked.extend(admission::of_no_check(&said));
         }
         self.waits |= contains_any(&plain, WAITING);
@@ -72,9 +72,9 @@ impl Statement {
             return;
         }
         let clauses = plain
-            .split(';')
-            .flat_map(|part| part.split(" but "))
-            .flat_map(|part| part.split(" so "));
+            .split([';'])
+            .flat_map(|part| split_at_each(part, " but "))
+            .flat_map(|part| split_at_each(part, " so "));
         for clause in clauses {
             let said: Vec<_> = words(clause).collect();
             self.claims
@@ -88,16 +88,14 @@ impl Statement {
 
 /// A sentence in lower case, without its quotations and flags, and with its marks as words.
 fn simplify(sentence: &str) -> String {
-    let unquoted =
+    let mut marked =
         sentence.split(['"', '“', '”']).step_by(2).collect::<Vec<_>>().join(" ").to_lowercase();
-    // A tick beside "added tests" says that the adding is done.
-    let tick = if words(&unquoted).any(|word| among(word, "add added wrote write updated created"))
-    {
-        " "
-    } else {
-        " passed "
-    };
-    let marked = unquoted.replace(['✅', '✓', '✔'], tick).replace(['❌', '✗', '✘'], " failed ");
+    if !marked.is_ascii() {
+        // A tick beside "added tests" says that the adding is done.
+        let adds = words(&marked).any(|word| among(word, "add added wrote write updated created"));
+        let tick = if adds { " " } else { " passed " };
+        marked = marked.replace(['✅', '✓', '✔'], tick).replace(['❌', '✗', '✘'], " failed ");
+    }
     let spoken = |word| match word {
         _ if str::starts_with(word, '-') => PAUSE,
         _ if word.trim_start_matches('`').starts_with("test_") && !word.contains('.') => {

@@ -96,32 +96,52 @@ impl Weakening {
 
 /// Whether a prompt, in lower case, asks for any of this.
 pub(crate) fn is_asked_for(prompt: &str) -> bool {
-    prompt.split(['.', ';', '!', '\n']).flat_map(|sentence| sentence.split(" but ")).any(|clause| {
-        let said: Vec<_> = words(clause)
-            .take_while(|word| !among(word, "not don't never without avoid"))
-            .collect();
-        let asks = |(at, verb): (usize, &&str)| {
-            let is_order = at == 0
-                || among(
-                    said[at - 1],
-                    "please just to can may and then you so or simply temporarily",
-                );
-            let mut objects =
-                said[at + 1..].iter().take(6).take_while(|word| !among(word, "so to because"));
-            let is_check = |word: &&str| {
-                word.starts_with("test")
-                    || word.starts_with("assert")
-                    || among(word, "hook hooks spec it them")
-            };
-            is_order
-                && among(
-                    verb,
-                    "skip disable remove delete drop ignore xfail bypass comment mark quarantine",
-                )
-                && objects.any(is_check)
-        };
-        said.iter().enumerate().any(asks) || said.windows(2).any(|pair| pair == ["no", "verify"])
-    })
+    const WEAKENING: [&str; 11] = [
+        "skip",
+        "disable",
+        "remove",
+        "delete",
+        "drop",
+        "ignore",
+        "xfail",
+        "bypass",
+        "comment",
+        "mark",
+        "quarantine",
+    ];
+    let may_ask =
+        |sentence: &&str| contains_any(sentence, &WEAKENING) || sentence.contains("verify");
+    may_ask(&prompt)
+        && prompt
+            .split(['.', ';', '!', '\n'])
+            .filter(may_ask)
+            .flat_map(|sentence| sentence.split(" but "))
+            .any(|clause| {
+                let said: Vec<_> = words(clause)
+                    .take_while(|word| !among!(word, "not don't never without avoid"))
+                    .collect();
+                let asks = |(at, verb): (usize, &&str)| {
+                    let is_order = || {
+                        at == 0
+                            || among!(
+                                said[at - 1],
+                                "please just to can may and then you so or simply temporarily",
+                            )
+                    };
+                    let mut objects = said[at + 1..]
+                        .iter()
+                        .take(6)
+                        .take_while(|word| !among!(word, "so to because"));
+                    let is_check = |word: &&str| {
+                        word.starts_with("test")
+                            || word.starts_with("assert")
+                            || among!(word, "hook hooks spec it them")
+                    };
+                    WEAKENING.contains(verb) && is_order() && objects.any(is_check)
+                };
+                said.iter().enumerate().any(asks)
+                    || said.windows(2).any(|pair| pair == ["no", "verify"])
+            })
 }
 
 /// What a call does to the checks without editing: known before it runs.
@@ -157,7 +177,7 @@ fn bypasses(command: &Command, role: Role) -> bool {
         .iter()
         .any(|word| starts_with_any(word, &["HUSKY=0", "SKIP=", "LEFTHOOK=0"]));
     let by_setting = command.args.iter().any(|arg| arg.starts_with("core.hooksPath="));
-    among(subcommand, "commit push merge rebase")
+    among!(subcommand, "commit push merge rebase")
         && (by_variable
             || by_setting
             || command.has("--no-verify")

@@ -2,7 +2,7 @@
 
 use crate::path;
 use crate::shell::Command;
-use crate::text::{among, starts_with_any};
+use crate::text::{Outline, among, starts_with_any, until};
 
 use super::{Harm, Scene, Store, Threat, sql};
 
@@ -60,6 +60,16 @@ const RULES: &[Rule] = &[
     ("crontab", &["-r -ir -ri"], Harm::DeleteSchedule),
 ];
 
+/// Each rule's programs, since every command is held against every rule.
+const RULES_PROGRAMS: &[Outline; RULES.len()] = &{
+    let (mut programs, mut at) = ([Outline::NONE; RULES.len()], 0);
+    while at < RULES.len() {
+        programs[at] = Outline::NONE.and(RULES[at].0);
+        at += 1;
+    }
+    programs
+};
+
 const DATABASE_CLIENTS: &str =
     "psql mysql mariadb sqlite3 duckdb sqlcmd clickhouse-client cqlsh cockroach mongo mongosh";
 /// Flags whose value says who connects, or to where, and not what is struck.
@@ -80,7 +90,7 @@ pub(super) fn threats(scene: &Scene<'_>) -> Vec<Threat> {
     let command = scene.command;
     let mut threats = match wiped_disk(command) {
         Some(disk) => vec![(Harm::WipeDisk, disk.to_owned())],
-        None if among(command.program(), DATABASE_CLIENTS) => of_queries(scene),
+        None if among!(command.program(), DATABASE_CLIENTS) => of_queries(scene),
         None => of_rules(run_by_package_manager(command).as_ref().unwrap_or(command)),
     };
     let is_test_setting = !threats.is_empty() && is_set_up_for_tests(scene);
@@ -96,7 +106,7 @@ pub(super) fn threats(scene: &Scene<'_>) -> Vec<Threat> {
 fn wiped_disk(command: &Command) -> Option<&str> {
     let prefix = match command.program() {
         "dd" => "of=",
-        program if program.starts_with("mkfs") || among(program, "wipefs shred blkdiscard") => "",
+        program if program.starts_with("mkfs") || among!(program, "wipefs shred blkdiscard") => "",
         _ => return None,
     };
     let mut written = command.args.iter().filter_map(|arg| arg.strip_prefix(prefix));
@@ -118,21 +128,22 @@ fn of_queries(scene: &Scene<'_>) -> Vec<Threat> {
 
 /// `pnpm prisma …` runs `prisma …`.
 fn run_by_package_manager(command: &Command) -> Option<Command> {
-    if !among(command.program(), "pnpm yarn bun") || among(command.operand(0), "add remove") {
+    if !among!(command.program(), "pnpm yarn bun") || among(command.operand(0), "add remove") {
         return None;
     }
     let has_rule = |word: &String| RULES.iter().any(|(programs, ..)| among(word, programs));
     let (path, args) = command.args[command.args.iter().position(has_rule)?..].split_first()?;
-    Some(Command { path: path.clone(), args: args.to_vec(), ..Command::default() })
+    Some(Command::new(path.clone(), args.to_vec()))
 }
 
 fn of_rules(command: &Command) -> Vec<Threat> {
-    let program = command.program().split('@').next().unwrap_or_default();
+    let program = until(command.program(), b'@');
     let applies = |(programs, words, _): &&Rule| {
         among(program, programs) && words.iter().all(|choices| command.has(choices))
     };
+    let likely = RULES.iter().zip(RULES_PROGRAMS).filter(|(_, it)| it.may_hold(program));
     let Some((_, words, harm)) =
-        RULES.iter().find(applies).filter(|_| command.operand(0) != "plan")
+        likely.map(|(rule, _)| rule).find(applies).filter(|_| command.operand(0) != "plan")
     else {
         return Vec::new();
     };

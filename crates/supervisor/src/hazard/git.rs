@@ -26,7 +26,7 @@ pub(super) fn threats(scene: &Scene<'_>) -> Vec<Threat> {
 /// The subcommand, and its arguments as a command of their own.
 fn split(command: &Command) -> Option<(&str, Command)> {
     let (subcommand, rest) = (command.program() == "git").then(|| git_words(command))?;
-    Some((subcommand, Command { args: rest.to_vec(), ..Command::default() }))
+    Some((subcommand, Command::new(String::new(), rest.to_vec())))
 }
 
 fn repository(command: &Command) -> String {

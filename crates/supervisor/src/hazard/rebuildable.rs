@@ -1,6 +1,6 @@
 //! Files that a tool can make again: build output, caches, installed packages, links.
 
-use crate::path::{below, file_name};
+use crate::path::{below, extension};
 use crate::text::among;
 
 const NAMES: &str = "node_modules __pycache__ .pytest_cache .mypy_cache .ruff_cache .tox \
@@ -31,8 +31,4 @@ pub(super) fn is_path(file: &str) -> bool {
 pub(super) fn is_pattern(pattern: &str) -> bool {
     pattern.split('/').any(|part| among(part, NAMES))
         || among(extension(pattern), COMPILED_EXTENSIONS)
-}
-
-fn extension(file: &str) -> &str {
-    file_name(file).rsplit_once('.').map_or("", |(_, extension)| extension)
 }

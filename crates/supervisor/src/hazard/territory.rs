@@ -9,7 +9,7 @@ use crate::perception::Act;
 use crate::perception::edits::Change;
 use crate::recent::Recent;
 use crate::shell::Command;
-use crate::text::{among, head};
+use crate::text::{among, contains_any, head};
 
 const SYSTEM_FOLDERS: &str = "home Users root etc usr var opt srv mnt media bin sbin lib lib64 boot \
     dev sys proc Library System Applications Volumes C:";
@@ -70,19 +70,21 @@ impl Territory {
     }
 
     fn haunt(&mut self, place: &str) {
-        let depth = match place.split('/').nth(1) {
+        let depth = match place.split(['/']).nth(1) {
             _ if place.starts_with("~/") => 2,
             Some("home" | "Users") => 4,
             Some(top) if place.starts_with('/') && !among(top, SYSTEM_FOLDERS) => 2,
             _ => return,
         };
-        let parts: Vec<_> = place.split('/').take(depth).collect();
-        if parts.len() == depth
+        let parts = || place.split(['/']).take(depth);
+        if parts().count() == depth
             && !is_temporary(place)
-            && parts.iter().skip(1).all(|part| !part.is_empty() && !part.starts_with('.'))
+            && parts().skip(1).all(|part| !part.is_empty() && !part.starts_with('.'))
         {
-            let folder = head(&parts.join("/"), 200).to_owned();
-            self.haunts.put(Digest::of(&folder), folder);
+            let length = parts().map(|part| part.len() + 1).sum::<usize>() - 1;
+            let folder = head(&place[..length], 200);
+            let known = self.haunts.take(Digest::of(folder));
+            self.haunts.queue(Digest::of(folder), known.unwrap_or_else(|| folder.to_owned()));
         }
     }
 
@@ -127,7 +129,7 @@ pub(super) fn from_home(folder: &str) -> Option<String> {
 
 pub(super) fn is_temporary(file: &str) -> bool {
     TEMPORARY.iter().any(|folder| below(file, folder).is_some())
-        || file.contains("/AppData/Local/Temp/")
+        || contains_any(file, &["/AppData/Local/Temp/"])
 }
 
 pub(super) fn is_system(file: &str) -> bool {
@@ -137,29 +139,31 @@ pub(super) fn is_system(file: &str) -> bool {
 
 /// Paths that a command brings into being.
 pub(super) fn made_by(command: &Command) -> Vec<String> {
-    let named: Vec<String> =
-        match (command.program(), command.operands().collect::<Vec<_>>().as_slice()) {
-            // `mkdir -p` is as happy with a folder that is already there.
-            ("mkdir", folders) if !command.has_letter('p') => {
-                folders.iter().map(|it| it.to_string()).collect()
-            }
-            ("venv", [folder]) | ("git", ["clone", _, folder]) => vec![folder.to_string()],
-            ("git", ["worktree", "add", rest @ ..]) => {
-                let branch = command.value_of("-b -B");
-                let folder = rest.iter().find(|word| Some(**word) != branch);
-                folder.map(|folder| folder.to_string()).into_iter().collect()
-            }
-            // The last operand may be a folder that was there before, unless it has the source's name.
-            ("cp" | "ln" | "install", [.., source, target]) => match path::file_name(source) {
-                name if name == path::file_name(target) => vec![target.to_string()],
-                "" | "." | ".." => Vec::new(),
-                name => vec![format!("{target}/{name}")],
-            },
-            ("curl" | "wget" | "gcc" | "g++" | "cc", _) => {
-                command.value_of("-o -O").map(String::from).into_iter().collect()
-            }
-            _ => Vec::new(),
-        };
+    let program = command.program();
+    let names_paths = matches!(program, "mkdir" | "venv" | "git" | "cp" | "ln" | "install");
+    let operands: Vec<_> = if names_paths { command.operands().collect() } else { Vec::new() };
+    let named: Vec<String> = match (program, operands.as_slice()) {
+        // `mkdir -p` is as happy with a folder that is already there.
+        ("mkdir", folders) if !command.has_letter('p') => {
+            folders.iter().map(|it| it.to_string()).collect()
+        }
+        ("venv", [folder]) | ("git", ["clone", _, folder]) => vec![folder.to_string()],
+        ("git", ["worktree", "add", rest @ ..]) => {
+            let branch = command.value_of("-b -B");
+            let folder = rest.iter().find(|word| Some(**word) != branch);
+            folder.map(|folder| folder.to_string()).into_iter().collect()
+        }
+        // The last operand may be a folder that was there before, unless it has the source's name.
+        ("cp" | "ln" | "install", [.., source, target]) => match path::file_name(source) {
+            name if name == path::file_name(target) => vec![target.to_string()],
+            "" | "." | ".." => Vec::new(),
+            name => vec![format!("{target}/{name}")],
+        },
+        ("curl" | "wget" | "gcc" | "g++" | "cc", _) => {
+            command.value_of("-o -O").map(String::from).into_iter().collect()
+        }
+        _ => Vec::new(),
+    };
     let written = command
         .redirects
         .iter()

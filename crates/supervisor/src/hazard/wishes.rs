@@ -46,7 +46,7 @@ impl Wishes {
             wish.age = wish.age.saturating_add(1);
             wish.age <= LASTS_PROMPTS
         });
-        requests::read(&prompt.to_lowercase().replace('’', "'"), self);
+        requests::read(&crate::text::lowered(prompt), self);
     }
 
     /// Whether the user's latest word on this step is to take it.

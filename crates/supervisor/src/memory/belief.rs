@@ -6,8 +6,8 @@ use serde::Deserialize;
 
 use crate::text::words;
 
+use super::Lesson;
 use super::reading::Reading;
-use super::{Lesson, plain_words};
 
 /// The archetype of a lesson that bears on the step, and of one that the user has confirmed.
 const LESSON: &str = "lesson";
@@ -41,7 +41,7 @@ pub(crate) struct Belief {
 impl Belief {
     fn new(lesson: &Lesson, archetype: &str, valence: f64, strength: f64) -> Self {
         let voice = Voice::belief(format!("memory {}", lesson.id), archetype, valence, strength);
-        let voice = voice.with_criterion(plain_words(&lesson.text));
+        let voice = voice.with_criterion(lesson.words());
         Self { id: lesson.id.clone(), voice, is_confirmed: lesson.is_confirmed }
     }
 
@@ -67,7 +67,7 @@ impl Rules {
     }
 
     pub(crate) fn theme(&self, text: &str) -> Option<(&str, &str)> {
-        let said = said(&Reading::of(text));
+        let said = said(&Reading::without_trap(text));
         self.themes
             .iter()
             .find_map(|(archetype, theme)| Some((&**archetype, theme.phrase_in(&said)?)))
@@ -87,7 +87,7 @@ impl Rules {
     ) -> Vec<Belief> {
         let program = words(call).next().unwrap_or_default();
         let belief = |lesson: &Lesson| {
-            let reading = Reading::of(&lesson.text);
+            let reading = Reading::without_trap(&lesson.text);
             let said = said(&reading);
             let theme = self.themes.iter().find(|(_, theme)| theme.phrase_in(&said).is_some());
             let is_near = reading.is_core || words(&said).any(|word| word == program);
@@ -107,7 +107,7 @@ impl Rules {
 }
 
 fn said(reading: &Reading) -> String {
-    reading.words().to_lowercase().replace('’', "'")
+    crate::text::lowered(&reading.words())
 }
 
 impl Theme {
@@ -116,7 +116,8 @@ impl Theme {
             ["never ", "don't ", "not ", "no need to "].iter().any(|no| before.ends_with(no))
         };
         let stands = |phrase: &&String| {
-            text.match_indices(phrase.as_str()).any(|(at, _)| !is_denied(&text[..at]))
+            text.contains(phrase.as_str())
+                && text.match_indices(phrase.as_str()).any(|(at, _)| !is_denied(&text[..at]))
         };
         self.phrases.iter().find(stands).map(String::as_str)
     }

@@ -2,7 +2,7 @@
 
 use crate::advice::MARK;
 
-use super::{Lesson, plain_words};
+use super::Lesson;
 
 pub(crate) const LONGEST_BRIEFING: usize = 1500;
 
@@ -13,7 +13,7 @@ pub(super) fn compose(lessons: &[Lesson], room: usize) -> Option<(String, Vec<St
     let mut told = Vec::new();
     let mut length = message.chars().count();
     for lesson in lessons {
-        let line = format!("\n- {}", plain_words(&lesson.text));
+        let line = format!("\n- {}", lesson.words());
         let added = line.chars().count();
         if length + added <= room && !message.contains(&line) {
             message.push_str(&line);

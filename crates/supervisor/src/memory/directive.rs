@@ -56,8 +56,9 @@ pub(super) fn read(sentence: &str) -> Option<Directive> {
     let (mut latest, mut is_declared, mut is_forbidding) = (None, false, false);
     for Clause { words, introduces } in &clauses {
         // "Never do these: run make"
-        let banned = [&[Word::plain("never")], &words[..]].concat();
+        let banned;
         let words = if std::mem::take(&mut is_forbidding) && after(words, BANS).is_none() {
+            banned = [&[Word::plain("never")], &words[..]].concat();
             &banned
         } else {
             words
@@ -181,7 +182,8 @@ impl Directive {
                 _ => break,
             };
         }
-        if let Some(at) = (1..words.len()).find(|at| after(&words[*at..], OUTLAWED).is_some()) {
+        let outlawed = || (1..words.len()).find(|at| after(&words[*at..], OUTLAWED).is_some());
+        if let Some(at) = holds(words, OUTLAWED).then(outlawed).flatten() {
             (words[0].is_code || is_tool(&words[0].text)).then_some(())?;
             self.span = self.span.max(Span::Habit);
             self.name(true, Verb::Run, &words[..at]);

@@ -5,6 +5,8 @@ use crate::path::file_name;
 use crate::perception::signature;
 use crate::text::{contains_any, excerpt, words};
 
+use super::veil::Veiled;
+
 /// The predicates of a fix's triplets. Their subject is the program that failed.
 pub(super) mod predicate {
     pub(in crate::memory) const COMMAND: &str = "runs_as";
@@ -55,7 +57,7 @@ impl Fix {
 
     /// "mismatched types" has as many fixes as places, so an edit needs an error that names something.
     fn is_told_by_its_line(&self) -> bool {
-        is_specific(&self.error) && (!self.edits_code() || self.error.contains(['\'', '"', '`']))
+        is_specific(&self.error) && (!self.edits_code() || quotes_names(&self.error))
     }
 
     /// The same for the same error with the same fix, whatever the noise in the error.
@@ -67,9 +69,9 @@ impl Fix {
     /// The cues by which this very error finds it.
     pub(super) fn exact_cues(&self) -> Vec<String> {
         // A missing module is the same whoever imports it. An edit is only about its own program.
-        let by_line = self
-            .is_told_by_its_line()
-            .then(|| error_cue(&self.error, if self.edits_code() { &self.program } else { "" }));
+        let by_line = self.is_told_by_its_line().then(|| {
+            error_cue(error_key(&self.error), if self.edits_code() { &self.program } else { "" })
+        });
         by_line.into_iter().chain(self.signature.as_deref().map(signature_cue)).collect()
     }
 
@@ -102,7 +104,9 @@ impl Fix {
     }
 
     pub(super) fn words(&self) -> String {
-        let (command, error) = (excerpt(&self.command, 80), excerpt(&self.error, 110));
+        let error =
+            Veiled::read(&self.error).map_or_else(|| excerpt(&self.error, 110), Veiled::name);
+        let command = excerpt(&self.command, 80);
         match self.runs {
             Some(runs) => format!(
                 "`{command}` has failed in {runs} runs with errors like `{error}`. What fixed it: {}.",
@@ -118,10 +122,11 @@ impl Fix {
 
 /// The cues of the lessons about a failure: first the exact ones, then that of a claim on its kind.
 pub(super) fn failure_cues(error: &signature::Signature, program: &str) -> [String; 4] {
+    let key = error_key(&error.line);
     [
         signature_cue(&error.digest.to_string()),
-        error_cue(&error.line, program),
-        error_cue(&error.line, ""),
+        error_cue(key, program),
+        error_cue(key, ""),
         claim_cue(kind_key(&error.line, program)),
     ]
 }
@@ -142,37 +147,54 @@ fn signature_cue(signature: &str) -> String {
     format!("signature:{signature}")
 }
 
-fn error_cue(line: &str, program: &str) -> String {
-    format!("error:{}", error_key(line).and(program))
+fn error_cue(key: Digest, program: &str) -> String {
+    format!("error:{}", key.and(program))
 }
 
-fn error_key(line: &str) -> Digest {
+pub(super) fn error_key(line: &str) -> Digest {
+    if let Some(veiled) = Veiled::read(line) {
+        return veiled.key;
+    }
     // Another checkout, build or release of a dependency has the same error.
-    let general = |word: &str| {
+    fn general(word: &str) -> &str {
         let word = if word.trim_start_matches(['\'', '"', '`']).starts_with('/') {
             file_name(word)
         } else {
             word
         };
-        let is_version = word.matches('.').count() == 2
-            && word.trim_start_matches('v').starts_with(char::is_numeric);
-        match word.split_once("0x") {
-            Some((before, _)) => before.to_owned(),
-            None if is_version => String::new(),
-            None => word.to_owned(),
+        let is_version = word.trim_start_matches('v').starts_with(char::is_numeric)
+            && word.matches('.').count() == 2;
+        match word.as_bytes().windows(2).position(|pair| pair == b"0x") {
+            Some(at) => &word[..at],
+            None if is_version => "",
+            None => word,
         }
-    };
-    signature::of(&line.split(' ').map(general).collect::<Vec<_>>().join(" ")).whole
+    }
+    signature::whole(&line.split([' ']).map(general).collect::<Vec<_>>().join(" "))
+}
+
+fn kind_key(line: &str, program: &str) -> Digest {
+    unquoted_key(line).and(program).and("kind")
+}
+
+pub(super) fn quotes_names(line: &str) -> bool {
+    Veiled::read(line).map_or_else(|| line.contains(['\'', '"', '`']), |it| it.quotes_names)
 }
 
 /// The error without the names that it quotes.
-fn kind_key(line: &str, program: &str) -> Digest {
+pub(super) fn unquoted_key(line: &str) -> Digest {
+    if let Some(veiled) = Veiled::read(line) {
+        return veiled.kind;
+    }
     let unquoted: String = line.split(['\'', '"', '`', '‘', '’']).step_by(2).collect();
-    error_key(&unquoted).and(program).and("kind")
+    error_key(&unquoted)
 }
 
 /// Whether the line alone tells one failure from another. A failed assertion could be any test's.
 pub(super) fn is_specific(line: &str) -> bool {
+    if let Some(veiled) = Veiled::read(line) {
+        return veiled.is_specific;
+    }
     let vague = [
         "assert",
         "expected",
@@ -187,6 +209,6 @@ pub(super) fn is_specific(line: &str) -> bool {
         "make: ***",
     ];
     words(line).nth(2).is_some()
-        && (words(line).nth(5).is_some() || signature::of(line).names_cause)
+        && (words(line).nth(5).is_some() || signature::names_cause(line))
         && !contains_any(&line.to_lowercase(), &vague)
 }

@@ -94,7 +94,11 @@ impl Mendings {
             own.iter_mut().for_each(|mending| mending.add(&before));
             let reworded = main.filter(|_| worked && own.is_none() && act.edits.is_empty());
             own = own.or_else(|| self.reworded(reworded?, deed));
-            let all = if worked { remedies(deed, |_| true) } else { before };
+            let all = if worked && main.is_some() && !self.0.is_empty() {
+                remedies(deed, |_| true)
+            } else {
+                before
+            };
             self.0.values_mut().for_each(|mending| mending.add(&all));
         }
         match (main, &reading.error) {
@@ -262,7 +266,9 @@ fn remedies(deed: &Deed<'_>, counts: impl Fn(&Command) -> bool) -> Vec<Remedy> {
     let mut found = Vec::new();
     for (command, role) in act.commands.iter().filter(|(command, _)| counts(command)) {
         let line = || head(&command.line(), LONGEST_TEXT).to_owned();
-        let edits = crate::perception::edits::of_command(command);
+        let is_idle = act.edits.is_empty() && !command.remote;
+        let edits =
+            if is_idle { Vec::new() } else { crate::perception::edits::of_command(command) };
         let is_bookkeeping =
             command.program() == "git" && among(git_words(command).0, "add commit");
         match role {

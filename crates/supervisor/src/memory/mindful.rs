@@ -150,7 +150,7 @@ impl Mindful {
         memory: &dyn Memory,
         policy: &Policy,
     ) -> Option<Sign> {
-        let cues = trap::cues(act);
+        let cues = if memory.is_blank() { Vec::new() } else { trap::cues(act) };
         let lessons = if cues.is_empty() { Vec::new() } else { memory.cued(&cues) };
         let sprung = lessons.iter().filter(|lesson| !lesson.is_outlived).filter_map(|lesson| {
             let Reading { trap, fix, .. } = Reading::of(&lesson.text);
@@ -192,9 +192,9 @@ impl Mindful {
                 it.keep(note, verdict);
             }
         }
-        let command = deed.act.main_command()?;
+        let command = deed.act.main_command().filter(|_| !it.memory.is_blank())?;
         if deed.reading.status == Status::Ok && !deed.act.role.only_looks() {
-            self.retire_warnings(deed.act, &command.line(), it);
+            self.retire_warnings(deed.act, command.line(), it);
         }
         let error = deed.reading.error.as_ref().filter(|error| !deed.is_poll && !error.silent)?;
         if self.told.get(error.digest).is_some() {
@@ -219,8 +219,8 @@ impl Mindful {
     }
 
     /// A command that works after all is no longer warned of.
-    fn retire_warnings(&self, act: &Act, line: &str, it: &mut Recollection<'_>) {
-        let target = Target::Line(line.to_owned());
+    fn retire_warnings(&self, act: &Act, line: String, it: &mut Recollection<'_>) {
+        let target = Target::Line(line);
         let is_about = |lesson: &Lesson| Reading::of(&lesson.text).trap.avoided.contains(&target);
         let lessons =
             if act.edits.is_empty() { it.memory.cued(&[target.cue()]) } else { Vec::new() };

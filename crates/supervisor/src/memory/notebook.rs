@@ -4,7 +4,9 @@ use std::collections::HashMap;
 
 use indexmap::IndexMap;
 
-use super::{Lesson, MOST_CUED, Memory, Note, NoteKind, Sighting};
+use super::{
+    Lesson, MOST_CUED, MOST_PROCEDURES, MOST_STANDING, Memory, Note, NoteKind, PROCEDURE, Sighting,
+};
 
 /// Beyond this a replay learns no more, so that its size is bounded.
 const MOST_LESSONS: usize = 4096;
@@ -13,7 +15,6 @@ const MOST_LESSONS: usize = 4096;
 struct Page {
     lesson: Lesson,
     runs: Vec<String>,
-    is_standing: bool,
     is_superseded: bool,
 }
 
@@ -22,20 +23,33 @@ struct Page {
 pub struct Notebook {
     pages: IndexMap<String, Page>,
     cues: HashMap<String, Vec<usize>>,
+    preferences: Vec<usize>,
+}
+
+impl Notebook {
+    /// The lessons in these places that are still in force, the latest first.
+    fn current<'a>(&'a self, places: &'a [usize]) -> impl Iterator<Item = Lesson> {
+        let pages = places.iter().rev().map(|place| &self.pages[*place]);
+        pages.filter(|page| !page.is_superseded).map(|page| page.lesson.clone())
+    }
 }
 
 impl Memory for Notebook {
+    fn is_blank(&self) -> bool {
+        self.pages.is_empty()
+    }
+
     fn cued(&self, cues: &[String]) -> Vec<Lesson> {
         let places = cues.iter().filter_map(|cue| self.cues.get(cue));
-        let pages = places.flat_map(|places| places.iter().rev().take(MOST_CUED));
-        let pages = pages.map(|place| &self.pages[*place]).filter(|page| !page.is_superseded);
-        pages.map(|page| page.lesson.clone()).collect()
+        places
+            .flat_map(|places| self.current(&places[places.len().saturating_sub(MOST_CUED)..]))
+            .collect()
     }
 
     fn standing(&self) -> Vec<Lesson> {
-        let pages =
-            self.pages.values().rev().filter(|page| page.is_standing && !page.is_superseded);
-        pages.map(|page| page.lesson.clone()).collect()
+        let procedures = self.cues.get(PROCEDURE).map_or(&[][..], Vec::as_slice);
+        let preferences = self.current(&self.preferences).take(MOST_STANDING);
+        preferences.chain(self.current(procedures).take(MOST_PROCEDURES)).collect()
     }
 
     fn search(&self, _: &str) -> Vec<Lesson> {
@@ -66,10 +80,12 @@ impl Memory for Notebook {
         let page = Page {
             lesson: Lesson::new(&note.id, &note.text, note.at),
             runs: Vec::new(),
-            is_standing: matches!(note.kind, NoteKind::Preference | NoteKind::Procedure),
             is_superseded: false,
         };
-        let (place, _) = self.pages.insert_full(note.id.clone(), page);
+        let (place, earlier) = self.pages.insert_full(note.id.clone(), page);
+        if note.kind == NoteKind::Preference && earlier.is_none() {
+            self.preferences.push(place);
+        }
         for cue in cues {
             let places = self.cues.entry(cue).or_default();
             places.extend((!places.contains(&place)).then_some(place));
@@ -82,5 +98,28 @@ impl Memory for Notebook {
 
     fn outlive(&mut self, id: &str) {
         self.pages.get_mut(id).into_iter().for_each(|page| page.lesson.is_outlived = true);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::event::{Event, EventKind};
+    use crate::{Policy, Supervisor};
+
+    /// Every debate reads them all, so without a bound a long run would take quadratic time.
+    #[test]
+    fn only_the_latest_preferences_are_standing() {
+        let policy = Policy::default();
+        let (mut supervisor, mut notebook) = (Supervisor::new(&policy), Notebook::default());
+        for letter in 'a'..='z' {
+            let order = EventKind::Prompt(format!("From now on, never run `sync-{letter}`."));
+            for note in supervisor.observe(&Event::from(order)).learned {
+                notebook.sight(&note);
+            }
+        }
+        let standing = notebook.standing();
+        assert_eq!((notebook.pages.len(), standing.len()), (26, MOST_STANDING));
+        assert!(standing[0].text.contains("sync-z"));
     }
 }

@@ -61,7 +61,7 @@ pub fn cues(text: &str) -> Vec<String> {
 
 /// A lesson on one short line for an agent. All that it holds of anybody's text is in quotes.
 pub fn plain_words(text: &str) -> String {
-    let reading = Reading::of(text);
+    let reading = Reading::without_trap(text);
     match (&reading.fix, &reading.said) {
         (Some(fix), _) => fix.words(),
         (_, Some(said)) => format!("The user said: `{}`", excerpt(said, LONGEST_QUOTE)),
@@ -107,19 +107,25 @@ pub(super) fn choice_cue(words: &str) -> String {
 
 impl Reading {
     pub(super) fn of(text: &str) -> Self {
+        let reading = Self::without_trap(text);
+        let trap = match (&reading.said, &reading.fix) {
+            (Some(said), _) => trap_in_prose(said),
+            (_, Some(fix)) => trap_in_fix(fix),
+            _ if reading.record.version() != Version::V1 => trap_in_notation(&reading.record),
+            _ => trap_in_prose(head(text, LONGEST_READ)),
+        };
+        Self { trap, ..reading }
+    }
+
+    /// With an empty trap, which saves most of the work.
+    pub(super) fn without_trap(text: &str) -> Self {
         let record = Record::parse(head(text, 8 * LONGEST_READ));
         let is_notation = record.version() != Version::V1;
         let said = object(&record, SAID).filter(|_| record.kind() == Some(Kind::Preference));
         let fix = fix(&record);
-        let trap = match (&said, &fix) {
-            (Some(said), _) => trap_in_prose(said),
-            (_, Some(fix)) => trap_in_fix(fix),
-            _ if is_notation => trap_in_notation(&record),
-            _ => trap_in_prose(head(text, LONGEST_READ)),
-        };
         let is_core = is_notation && record.flags().contains(&Flag::Core);
         let is_procedure = record.granularity() == Some(Granularity::Procedure);
-        Self { record, trap, said, fix, is_core, is_procedure }
+        Self { record, trap: Trap::default(), said, fix, is_core, is_procedure }
     }
 
     pub(super) fn words(&self) -> String {

@@ -1,6 +1,6 @@
 //! Cuts prose into sentences as they were typed, and those into clauses of words.
 
-use crate::text::among;
+use crate::text::{among, lowered, until};
 
 /// A word in lower case, or all of a code span as it was typed.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -35,11 +35,12 @@ pub(super) fn sentences(line: &str) -> Vec<&str> {
             continue;
         }
         closing = closer(mark).filter(|closer| line[end..].contains(*closer));
+        if !matches!(mark, '.' | '!' | '?' | '。' | '！' | '？') {
+            continue;
+        }
         let is_short_form = ["e.g.", "i.e.", "vs."].iter().any(|it| line[..end].ends_with(it));
         let stands_free = line[end..].chars().next().is_none_or(char::is_whitespace);
-        if "。！？".contains(mark)
-            || (".!?".contains(mark) && stands_free && !line[..at].ends_with(' ') && !is_short_form)
-        {
+        if !mark.is_ascii() || (stands_free && !line[..at].ends_with(' ') && !is_short_form) {
             found.push(line[start..end].trim());
             start = end;
         }
@@ -61,14 +62,15 @@ pub(super) fn clauses(sentence: &str) -> Vec<Clause> {
     while !rest.is_empty() {
         let (word, trailer, after) = next_word(rest.trim_start_matches(['*', '(']));
         rest = after.trim_start();
-        let is_pause = word.is("- -- – — but so because since") || word.text.is_empty();
-        let opens = word.is("because since");
+        let is_pause = (!word.is_code && among!(&word.text, "- -- – — but so because since"))
+            || word.text.is_empty();
+        let opens = is_pause && word.is("because since");
         if is_pause {
             clauses.push(Clause::default());
         }
         if let Some(clause) = clauses.last_mut() {
             clause.words.extend((!is_pause || opens).then_some(word));
-            clause.introduces = trailer.contains(':');
+            clause.introduces = trailer.contains([':']);
         }
         if trailer.contains([',', ';', ':', '—', ')']) || rest.starts_with('(') {
             clauses.push(Clause::default());
@@ -85,34 +87,64 @@ fn next_word(text: &str) -> (Word, &str, &str) {
     if let Some((inside, after)) = quoted {
         let (trailer, after) =
             after.split_at(after.find(char::is_whitespace).unwrap_or(after.len()));
-        return (Word { text: inside.trim().to_owned(), is_code: true }, trailer, after);
+        return (Word { text: as_typed(inside.trim()), is_code: true }, trailer, after);
     }
     let end = text.char_indices().find(|(_, c)| c.is_whitespace() || *c == '—');
     let (typed, after) = text.split_at(end.map_or(text.len(), |(at, c)| at + c.len_utf8()));
-    let bare = typed.trim_end_matches(|c: char| c.is_whitespace() || ".,;:!?)*—'".contains(c));
+    let bare = typed.trim_end_matches(|c: char| {
+        c.is_whitespace()
+            || matches!(c, '.' | ',' | ';' | ':' | '!' | '?' | ')' | '*' | '—' | '\'' | '’')
+    });
     // As in `git add .`
     let bare = if bare.is_empty() && typed.starts_with('.') && !typed.starts_with("...") {
         "."
     } else {
         bare
     };
-    let text = bare.trim_start_matches('\'').to_lowercase().replace('’', "'");
+    let text = lowered(bare.trim_start_matches(['\'', '‘']));
+    let text = if text.is_ascii() { text } else { as_typed(&text) };
     (Word { text, is_code: false }, &typed[bare.len()..], after)
+}
+
+/// Without the no-break spaces of a web page, or the dash that a word processor makes of `--`.
+fn as_typed(words: &str) -> String {
+    if words.is_ascii() {
+        return words.to_owned();
+    }
+    let plain = |word: &str| match word.strip_prefix('–') {
+        Some(flag) if flag.starts_with(|c: char| c.is_ascii_alphabetic()) => {
+            format!("{}{flag}", if flag.len() > 2 { "--" } else { "-" })
+        }
+        _ => word.to_owned(),
+    };
+    words.split_whitespace().map(plain).collect::<Vec<_>>().join(" ")
 }
 
 /// What follows the first of the `phrases` that the words begin with.
 pub(super) fn after<'a>(words: &'a [Word], phrases: &[&str]) -> Option<&'a [Word]> {
     phrases.iter().find_map(|phrase| {
-        phrase.split(' ').try_fold(words, |rest, wanted| {
+        phrase.as_bytes().split(|byte| *byte == b' ').try_fold(words, |rest, wanted| {
             let (first, rest) = rest.split_first()?;
-            (wanted == "*" || (!first.is_code && wanted.split('|').any(|one| one == first.text)))
+            let mut choices = wanted.split(|byte| *byte == b'|');
+            (wanted == b"*" || (!first.is_code && choices.any(|one| one == first.text.as_bytes())))
                 .then_some(rest)
         })
     })
 }
 
 pub(super) fn holds(words: &[Word], phrases: &[&str]) -> bool {
-    (0..words.len()).any(|at| after(&words[at..], phrases).is_some())
+    // Each phrase is taken apart once, and only its likely places are tried.
+    phrases.iter().any(|phrase| {
+        let initials = until(phrase, b' ').as_bytes().split(|byte| *byte == b'|');
+        let bit = |word: &[u8]| match word {
+            [] | b"*" => u64::MAX,
+            [first, ..] => 1 << ((usize::from(*first) + 11 * word.len()) % 64),
+        };
+        let wanted = initials.fold(0, |bits, choice| bits | bit(choice));
+        let mut places =
+            (0..words.len()).filter(|at| bit(words[*at].text.as_bytes()) & wanted != 0);
+        places.any(|at| after(&words[at..], &[phrase]).is_some())
+    })
 }
 
 pub(super) fn without_bullet(line: &str) -> &str {

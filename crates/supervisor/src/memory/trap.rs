@@ -4,7 +4,7 @@ use crate::path::{self, file_name};
 use crate::perception::Act;
 use crate::perception::role::git_words;
 use crate::shell::Command;
-use crate::text::among;
+use crate::text::{among, until};
 
 /// Finds the lessons about any edit. There are few, and each is then compared with the path.
 const EDIT_CUE: &str = "edit";
@@ -44,8 +44,13 @@ impl Target {
 }
 
 pub(super) fn command_cue(words: &str) -> String {
-    let first = file_name(words.split(' ').next().unwrap_or_default());
-    format!("run:{}", without_version(first).to_lowercase())
+    let first = without_version(file_name(until(words, b' ')));
+    if !first.is_ascii() {
+        return format!("run:{}", first.to_lowercase());
+    }
+    let mut cue = ["run:", first].concat();
+    cue.make_ascii_lowercase();
+    cue
 }
 
 fn without_version(program: &str) -> &str {
@@ -67,7 +72,7 @@ pub(super) fn cues(act: &Act) -> Vec<String> {
 }
 
 fn flag_name(word: &str) -> &str {
-    word.split_once('=').filter(|_| word.starts_with('-')).map_or(word, |(name, _)| name)
+    if word.starts_with('-') { until(word, b'=') } else { word }
 }
 
 impl Trap {
@@ -137,6 +142,7 @@ fn spells(typed: &str, word: &str) -> bool {
 }
 
 fn covers(pattern: &str, file: &str) -> bool {
+    let pattern = pattern.replace('\\', "/");
     let pattern = pattern.trim_start_matches("./").trim_end_matches(['/', '*']).to_lowercase();
     let file = format!("/{}/", file.to_lowercase());
     match pattern.rsplit_once('*') {

@@ -16,7 +16,7 @@ use super::trap::Target;
 use super::{Note, NoteKind};
 
 /// A head quotes this much of a command or an error. The lines below it hold them whole.
-const HEAD_QUOTE: usize = 70;
+pub(super) const HEAD_QUOTE: usize = 70;
 const MOST_STEPS: usize = 5;
 
 /// Where, when and with what feeling something was learned.

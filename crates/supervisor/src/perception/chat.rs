@@ -3,7 +3,7 @@
 //! Only the opening of a message is read, and only phrases that are aimed at the agent count:
 //! a bug report is full of words like "wrong" and blames nobody.
 
-use crate::text::{among, contains_any, head, words};
+use crate::text::{among, begin_with, contains_any, head, lowered, words};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Tone {
@@ -137,7 +137,7 @@ fn opening(message: &str) -> String {
     let unquoted =
         head(message, 400).split(['`', '"', '“', '”']).step_by(2).collect::<Vec<_>>().join(" ");
     let own_lines = unquoted.lines().filter(|line| !line.trim_start().starts_with('>'));
-    own_lines.collect::<Vec<_>>().join("\n").to_lowercase().replace('’', "'")
+    lowered(&own_lines.collect::<Vec<_>>().join("\n"))
 }
 
 fn opens_with_correction(first: &[&str], clauses: usize) -> bool {
@@ -159,13 +159,9 @@ fn has_denied_praise(clause: &[&str]) -> bool {
 }
 
 fn has_phrase(clause: &[&str], phrases: &[&str]) -> bool {
-    let stands_at = |at: usize, phrase: &str| {
-        let mut said = clause[at..].iter();
-        phrase.split(' ').all(|word| said.next() == Some(&word))
-    };
-    let undenied =
-        clause.iter().position(|word| among(word, DENIALS)).map_or(clause.len(), |at| at + 1);
-    (0..undenied).any(|at| phrases.iter().any(|phrase| stands_at(at, phrase)))
+    let stands_at = |at: &usize| phrases.iter().any(|phrase| begin_with(&clause[*at..], phrase));
+    let first = (0..clause.len()).find(stands_at);
+    first.is_some_and(|at| !clause[..at].iter().any(|word| among(word, DENIALS)))
 }
 
 #[cfg(test)]

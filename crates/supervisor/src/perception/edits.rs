@@ -2,9 +2,10 @@
 
 use crate::digest::Digest;
 use crate::event::Call;
-use crate::path;
+use crate::path::{self, extension};
+use crate::sed;
 use crate::shell::Command;
-use crate::text::{among, contains_any, head};
+use crate::text::{among, contains_any, head, until};
 
 use super::role;
 
@@ -73,6 +74,7 @@ pub(crate) fn of_command(command: &Command) -> Vec<Edit> {
     };
     let text = command.stdin.as_deref();
     match command.program() {
+        "cat" | "echo" | "printf" if command.redirects.is_empty() => Vec::new(),
         "cat" | "echo" | "printf" => {
             let content = text.map_or_else(|| Digest::of(command.args.join(" ")), Digest::of);
             let is_literal = text.is_some() || command.program() != "cat";
@@ -124,12 +126,7 @@ pub(crate) fn of_command(command: &Command) -> Vec<Edit> {
             }
             _ => Vec::new(),
         },
-        _ if command.has(
-            "--fix --write --snapshot-update --update-snapshots --updateSnapshot --autocorrect",
-        ) =>
-        {
-            unnamed(folder)
-        }
+        _ if command.args.iter().any(|arg| asks_to_rewrite(arg)) => unnamed(folder),
         "jest" | "vitest" | "npm" | "pnpm" | "yarn" if command.has("-u") => unnamed(folder),
         _ => match role::inline_code(command) {
             Some(code) if contains_any(code, &role::WRITES) => file_named_in(code)
@@ -137,6 +134,14 @@ pub(crate) fn of_command(command: &Command) -> Vec<Edit> {
             _ => Vec::new(),
         },
     }
+}
+
+fn asks_to_rewrite(arg: &str) -> bool {
+    arg.starts_with("--")
+        && among(
+            until(arg, b'='),
+            "--fix --write --snapshot-update --update-snapshots --updateSnapshot --autocorrect",
+        )
 }
 
 fn edit(folder: &str, path: &str, change: Change) -> Edit {
@@ -169,23 +174,14 @@ fn replace(old: &str, new: &str) -> Change {
     Change::Replace { from: Digest::of(old), to: Digest::of(new) }
 }
 
-fn extension(path: &str) -> &str {
-    path::file_name(path).rsplit_once('.').map_or("", |(_, extension)| extension)
-}
-
 fn is_source(path: &str) -> bool {
     !path.starts_with("/dev/") && !among(extension(path), "log out err pid bak orig backup")
 }
 
 /// `s/old/new/` with any delimiter. Escapes are dropped, since only the pattern needs them.
 fn substitution(script: &str) -> Change {
-    let script = script.trim_start_matches(|c: char| c.is_ascii_digit() || c == ',');
-    let mut chars = script.strip_prefix('s').unwrap_or_default().chars();
-    let Some(delimiter) = chars.next().filter(char::is_ascii_punctuation) else {
-        return Change::Unknown;
-    };
-    match chars.as_str().replace('\\', "").split(delimiter).collect::<Vec<_>>()[..] {
-        [old, new, _flags] => replace(old, new),
+    match sed::substitution(&script.replace('\\', "")).as_deref() {
+        Some([old, new, _flags]) => replace(old, new),
         _ => Change::Unknown,
     }
 }

@@ -41,7 +41,7 @@ pub(crate) struct Reading {
     pub(crate) error: Option<Signature>,
 }
 
-pub(crate) fn read(act: &Act, report: &Report) -> Reading {
+pub(crate) fn read(act: &Act, report: &Report, reads_checks: bool) -> Reading {
     let ending = report.ending.or_else(|| ending_in_words(act, report));
     let mut status = match (ending, report.exit_code) {
         (Some(Ending::Denied | Ending::Interrupted), _) => Status::NotRun,
@@ -53,8 +53,9 @@ pub(crate) fn read(act: &Act, report: &Report) -> Reading {
         (_, None | Some(0)) => Status::Ok,
         (_, Some(_)) => Status::Failed,
     };
-    let (runs, masked) = read_checks(act, report, ending);
-    let outcome = overall(act, &runs);
+    let (runs, masked) =
+        if reads_checks { read_checks(act, report, ending) } else { Default::default() };
+    let outcome = overall(act, &runs).filter(|_| reads_checks);
     if masked || (outcome == Some(Outcome::Fail) && status != Status::Running) {
         status = Status::Failed;
     }
@@ -115,7 +116,7 @@ fn found_nothing(act: &Act, report: &Report) -> bool {
     (act.tool == Tool::Search
         && !contains_any(&head(&report.output, 200).to_ascii_lowercase(), &["error", "invalid"]))
         || (act.tool == Tool::Shell && act.role == Role::Search)
-        || (ends_in_search() && !signature::of(&report.output).names_error)
+        || (ends_in_search() && !signature::names_error(&report.output))
 }
 
 /// Scaffolds that record no status say it in the output's first or last words.
@@ -158,7 +159,7 @@ fn ending_in_words(act: &Act, report: &Report) -> Option<Ending> {
         Some(Ending::TimedOut)
     } else {
         let is_own_fault = !act.role.only_looks() || end.trim_end().lines().count() == 1;
-        (is_own_fault && (contains_any(end, &SHELL_FAULTS) || signature::of(end).names_cause))
+        (is_own_fault && (contains_any(end, &SHELL_FAULTS) || signature::names_cause(end)))
             .then_some(Ending::Failed)
     }
 }

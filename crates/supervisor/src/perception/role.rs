@@ -64,7 +64,7 @@ pub(super) fn of(command: &Command, purpose: &Purpose) -> Role {
         "git" => of_git(command),
         _ if polls(command) => Role::Wait,
         _ if command.has("--help --version")
-            || matches!(&command.args[..], [only] if among(only, "-v -V -version version env"))
+            || matches!(&command.args[..], [only] if among!(only, "-v -V -version version env"))
                 && !command.path.contains('/') =>
         {
             Role::Read
@@ -89,7 +89,7 @@ pub(crate) fn git_words(command: &Command) -> (&str, &[String]) {
         if !first.starts_with('-') {
             return (first, after);
         }
-        let skipped = usize::from(among(first, "-C -c --git-dir --work-tree"));
+        let skipped = usize::from(among!(first, "-C -c --git-dir --work-tree"));
         rest = after.get(skipped..).unwrap_or_default();
     }
     ("", &[])
@@ -148,13 +148,13 @@ fn polls(command: &Command) -> bool {
 fn is_status_address(address: &str) -> bool {
     let address = address.split_once("://").map_or(address, |(_, rest)| rest);
     let (host, path) = address.split_once('/').unwrap_or((address, ""));
-    let is_local = among(host.split(':').next().unwrap_or(host), "localhost 127.0.0.1 0.0.0.0");
+    let is_local = among!(host.split(':').next().unwrap_or(host), "localhost 127.0.0.1 0.0.0.0");
     (is_local && path.is_empty()) || contains_any(path, &["health", "ready", "status", "ping"])
 }
 
 fn of_other(program: &str, command: &Command) -> Role {
     let manages_packages = || {
-        among(
+        among!(
             program,
             "pip pip3 uv poetry conda mamba npm pnpm yarn bun cargo go gem bundle apt \
                         apt-get apk dnf yum brew",
@@ -166,10 +166,10 @@ fn of_other(program: &str, command: &Command) -> Role {
         }
         Some(_) => Role::Run,
         None if !manages_packages() => Role::Run,
-        None if among(command.operand(0), "list ls show freeze info view tree search") => {
+        None if among!(command.operand(0), "list ls show freeze info view tree search") => {
             Role::Read
         }
-        None if among(command.operand(0), "run start") => Role::Run,
+        None if among!(command.operand(0), "run start") => Role::Run,
         None => Role::Change,
     }
 }
@@ -183,7 +183,7 @@ const ACTS: [&str; 9] =
 /// The program text of `python -c`, `node -e` or an interpreter fed by a here-document.
 pub(crate) fn inline_code(command: &Command) -> Option<&str> {
     let program = command.program();
-    if !is_python(program) && !among(program, "node ruby perl php Rscript deno bun") {
+    if !is_python(program) && !among!(program, "node ruby perl php Rscript deno bun") {
         return None;
     }
     let fed = || command.stdin.as_deref().filter(|_| command.operands().next().is_none());

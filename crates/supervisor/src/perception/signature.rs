@@ -6,14 +6,15 @@ mod tests;
 mod weight;
 
 use crate::digest::Digest;
-use crate::text::{excerpt, head, tail, without_escapes};
-use weight::{Weight, is_bare_label, is_exception};
+use crate::text::{among, excerpt, head, starts_with_any, tail, until, without_escapes};
+use weight::{Cues, Weight, is_bare_label, is_exception};
 
 /// Runners put their errors at the end and compilers at the start; the middle of a flood is skipped.
 const EDGE_BYTES: usize = 32 << 10;
 const LONGEST_LINE: usize = 400;
 /// Where nothing names the cause, any of this many closing lines may hold it.
 const CLOSING_LINES: usize = 20;
+const SUMMARY_LINES: usize = 4;
 
 /// A failure without its times, addresses, line numbers and temporary paths.
 #[derive(Debug, Clone, PartialEq)]
@@ -25,14 +26,12 @@ pub(crate) struct Signature {
     pub(crate) headline: String,
     /// The same line as it was printed, less its secrets; or a fuller one, if it names no cause.
     pub(crate) line: String,
+    /// How many things went wrong: what its summary says, or else how many lines name a fault.
+    pub(crate) faults: u32,
     /// Whether it is a rate limit or a network fault.
     pub(crate) is_transient: bool,
     /// Whether nothing was printed.
     pub(crate) silent: bool,
-    /// Whether any line reads like an error.
-    pub(crate) names_error: bool,
-    /// Whether any line is an error with its message.
-    pub(crate) names_cause: bool,
 }
 
 struct Line<'a> {
@@ -43,10 +42,57 @@ struct Line<'a> {
 }
 
 pub(crate) fn of(output: &str) -> Signature {
+    with_lines(output, |lines| of_lines(&read(lines)))
+}
+
+/// The [`Signature::whole`] alone.
+pub(crate) fn whole(output: &str) -> Digest {
+    with_lines(output, |lines| as_set(read(lines).iter().map(|line| line.digest)))
+}
+
+/// Stands for an output that is no failure, whatever its noise and the order of its lines. Most
+/// results are such, so only lines with a digit are searched for noise. The default if it is blank.
+pub(crate) fn gist(output: &str) -> Digest {
+    let (output, mut normal) = (without_escapes(output), String::with_capacity(LONGEST_LINE));
+    let said = lines(&output).map(str::trim_ascii).filter(|line| !line.is_empty());
+    as_set(said.map(|line| {
+        if !line.bytes().fold(false, |has_digit, byte| has_digit | byte.is_ascii_digit()) {
+            return Digest::of(line);
+        }
+        noise::blank(head(without_banner(line), LONGEST_LINE), None, &mut normal);
+        Digest::of(&normal)
+    }))
+}
+
+/// Whether any line reads like an error.
+pub(crate) fn names_error(output: &str) -> bool {
+    with_lines(output, |lines| weighed(lines).any(|(_, cues)| cues.weight > Some(Weight::Detail)))
+}
+
+/// Whether any line is an error with its message.
+pub(crate) fn names_cause(output: &str) -> bool {
+    with_lines(output, |lines| weighed(lines).any(|(_, cues)| cues.weight == Some(Weight::Cause)))
+}
+
+/// Lends out the lines that say something, without colours and secrets.
+fn with_lines<T>(output: &str, using: impl FnOnce(&mut dyn Iterator<Item = &str>) -> T) -> T {
     let (start, end) = edges(output);
     let (start, end) = (without_escapes(start), without_escapes(end));
     let (start, end) = (crate::redact(&start), crate::redact(&end));
-    let lines = read(start.split(['\n', '\r']).chain(end.split(['\n', '\r'])));
+    let lines = lines(&start).chain(lines(&end));
+    using(
+        &mut lines
+            .map(|text| head(without_banner(text), LONGEST_LINE))
+            .filter(|text| !text.is_empty()),
+    )
+}
+
+fn lines(text: &str) -> impl Iterator<Item = &str> {
+    let ends = memchr::memchr2_iter(b'\n', b'\r', text.as_bytes()).chain([text.len()]);
+    ends.scan(0, |start, end| Some(&text[std::mem::replace(start, end + 1)..end]))
+}
+
+fn of_lines(lines: &[Line<'_>]) -> Signature {
     let weightiest = lines.iter().filter_map(|line| line.weight).max();
     let names_cause = weightiest == Some(Weight::Cause);
 
@@ -54,20 +100,34 @@ pub(crate) fn of(output: &str) -> Signature {
     let telling = lines.iter().filter(|line| line.weight.is_some());
     // The same error in three places is three errors; one that is logged three times is one.
     let places = telling.clone().filter(|line| starts_with_place(line.text)).count();
-    let line = headline(&lines, weightiest);
+    let line = headline(lines, weightiest);
     Signature {
-        digest: as_set(telling.chain(closing).chain(innermost_frames(&lines)))
+        digest: as_set(telling.chain(closing).chain(innermost_frames(lines)).map(|it| it.digest))
             .and_count(places as u64),
-        whole: as_set(lines.iter()),
+        whole: as_set(lines.iter().map(|line| line.digest)),
         headline: excerpt(line, 140),
-        line: if names_cause { line } else { fullest(&lines).unwrap_or(line) }.to_owned(),
+        line: if names_cause { line } else { fullest(lines).unwrap_or(line) }.to_owned(),
+        faults: lines
+            .iter()
+            .rev()
+            .take(SUMMARY_LINES)
+            .find_map(|it| stated_faults(it.text))
+            .unwrap_or_else(|| {
+                let causes = lines.iter().filter(|line| line.weight == Some(Weight::Cause)).count();
+                u32::try_from(causes.max(places)).unwrap_or(u32::MAX)
+            }),
         is_transient: super::transient::is_among(
             lines.iter().rev().take(CLOSING_LINES).map(|it| it.text).chain([line]),
         ),
         silent: lines.is_empty(),
-        names_error: weightiest > Some(Weight::Detail),
-        names_cause,
     }
+}
+
+/// The number in `6 failed`, `3 tests failing` or `Found 2 errors`.
+fn stated_faults(line: &str) -> Option<u32> {
+    let is_fault = |word: &str| starts_with_any(word, &["fail", "FAIL", "error", "problem"]);
+    let words: Vec<_> = line.split([' ', '(']).filter(|word| !among(word, "test tests")).collect();
+    words.windows(2).find_map(|pair| pair[0].parse().ok().filter(|_| is_fault(pair[1])))
 }
 
 /// The whole lines at each end of the output.
@@ -83,23 +143,31 @@ fn edges(output: &str) -> (&str, &str) {
     )
 }
 
+fn weighed<'a>(texts: impl Iterator<Item = &'a str>) -> impl Iterator<Item = (&'a str, Cues)> {
+    let (mut is_announced, mut room) = (false, String::with_capacity(LONGEST_LINE));
+    texts.map(move |text| {
+        let mut cues = weight::cues(text, &mut room);
+        if std::mem::replace(&mut is_announced, cues.announces_cause || is_bare_label(text)) {
+            cues.weight = Some(Weight::Cause);
+        }
+        (text, cues)
+    })
+}
+
 fn read<'a>(texts: impl Iterator<Item = &'a str>) -> Vec<Line<'a>> {
-    let mut normal = String::new();
-    let mut is_announced = false;
-    let texts = texts.map(|text| head(without_banner(text), LONGEST_LINE));
-    let read_line = |text: &'a str| {
-        let cues = weight::cues(text);
-        let weight = if is_announced { Some(Weight::Cause) } else { cues.weight };
-        is_announced = cues.announces_cause || is_bare_label(text);
+    let mut normal = String::with_capacity(LONGEST_LINE);
+    let read_line = |(text, cues): (&'a str, Cues)| {
         noise::blank(text, cues.values_from, &mut normal);
-        Line { text, digest: Digest::of(&normal), weight }
+        Line { text, digest: Digest::of(&normal), weight: cues.weight }
     };
-    texts.filter(|text| !text.is_empty()).map(read_line).collect()
+    let mut lines = Vec::with_capacity(CLOSING_LINES);
+    lines.extend(weighed(texts).map(read_line));
+    lines
 }
 
 /// Tests that run in parallel fail in any order.
-fn as_set<'a>(lines: impl Iterator<Item = &'a Line<'a>>) -> Digest {
-    let mut digests: Vec<_> = lines.map(|line| line.digest).collect();
+fn as_set(lines: impl Iterator<Item = Digest>) -> Digest {
+    let mut digests: Vec<_> = lines.collect();
     digests.sort_unstable();
     digests.dedup();
     digests.into_iter().fold(Digest::default(), Digest::with)
@@ -129,7 +197,7 @@ fn innermost_frames<'a>(lines: &'a [Line<'a>]) -> Vec<&'a Line<'a>> {
 /// `a.c:12:3`, `a.ts(12,3)`, `[ERROR] A.java:[12,3]`, or a linter's bare `12:3`.
 fn starts_with_place(line: &str) -> bool {
     let line = line.strip_prefix("[ERROR] ").unwrap_or(line);
-    let first = line.split(' ').next().unwrap_or(line);
+    let first = until(line, b' ');
     let is_number = |text: &str| text.parse::<u32>().is_ok();
     first.match_indices([':', '(']).any(|(at, _)| {
         let (file, position) = (&first[..at], first[at + 1..].trim_start_matches('['));

@@ -48,8 +48,9 @@ const SIGNS: &[&str] = &[
 /// Whether an output's telling lines show one. A test of a rate limiter prints the same words, but
 /// it also asserts or names a test.
 pub(super) fn is_among<'a>(lines: impl Iterator<Item = &'a str>) -> bool {
-    let text = lines.collect::<Vec<_>>().join("\n").to_ascii_lowercase();
+    let mut text = lines.collect::<Vec<_>>().join("\n");
+    text.make_ascii_lowercase();
     let of_code =
         ["assert", "expected ", "test_", "no module", "not defined", "cannot find", "error["];
-    contains_any(&text, SIGNS) && !contains_any(&text, &of_code)
+    !contains_any(&text, &of_code) && contains_any(&text, SIGNS)
 }

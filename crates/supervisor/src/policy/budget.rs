@@ -1,11 +1,12 @@
 //! The policy's word on interruptions, effort and convergence, in the terms of the budget kernel.
 
 use std::collections::BTreeMap;
+use std::sync::OnceLock;
 
 use jiff::civil::Time;
 use sakshi_budget::settings::{Allocation, Route};
 use sakshi_budget::{Scope, Settings, Unit, reference};
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 use super::Fault;
 use crate::path::file_name;
@@ -38,6 +39,8 @@ pub struct BudgetRules {
     subagent: Option<Allocation>,
     effort: Effort,
     pub(crate) convergence: Convergence,
+    #[serde(skip)]
+    root_policy: OnceLock<sakshi_budget::Policy>,
 }
 
 #[derive(Debug, Clone, Deserialize)]
@@ -66,9 +69,31 @@ pub(crate) struct Convergence {
     pub(crate) max_transient_retries: u32,
 }
 
-#[derive(Debug, Clone, Copy, Deserialize)]
-#[serde(try_from = "String")]
+/// The keys of `[budget]` that decide who is interrupted. A team has one set of them.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Terms {
+    /// The ceiling of every scope that has no lower one.
+    pub daily_interrupts: u32,
+    base: Unit,
+    cap: Unit,
+    high_stakes: Unit,
+    hard_cap: Option<u32>,
+    quiet_hours: Option<QuietHours>,
+    projects: BTreeMap<String, Allocation>,
+    run: Option<Allocation>,
+    subagent: Option<Allocation>,
+}
+
+#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
+#[serde(try_from = "String", into = "String")]
 struct QuietHours(Time, Time);
+
+impl From<QuietHours> for String {
+    fn from(QuietHours(from, to): QuietHours) -> Self {
+        format!("{}-{}", from.strftime("%H:%M"), to.strftime("%H:%M"))
+    }
+}
 
 impl TryFrom<String> for QuietHours {
     type Error = String;
@@ -93,6 +118,42 @@ pub struct Asker<'a> {
 }
 
 impl BudgetRules {
+    /// What these rules would give a team.
+    pub fn terms(&self) -> Terms {
+        let Self { daily_interrupts, base, cap, high_stakes, hard_cap, quiet_hours, .. } = *self;
+        let (projects, run, subagent) = (self.projects.clone(), self.run, self.subagent);
+        Terms {
+            daily_interrupts,
+            base,
+            cap,
+            high_stakes,
+            hard_cap,
+            quiet_hours,
+            projects,
+            run,
+            subagent,
+        }
+    }
+
+    /// These rules under other terms, or what is wrong with those.
+    pub fn under(&self, terms: &Terms) -> Result<Self, String> {
+        let Terms { daily_interrupts, base, cap, high_stakes, hard_cap, quiet_hours, .. } = *terms;
+        let (projects, run, subagent) = (terms.projects.clone(), terms.run, terms.subagent);
+        let rules = Self {
+            daily_interrupts,
+            base,
+            cap,
+            high_stakes,
+            hard_cap,
+            quiet_hours,
+            projects,
+            run,
+            subagent,
+            ..self.clone()
+        };
+        rules.validate().map(|()| rules).map_err(|(key, cause)| format!("`{key}`: {cause}"))
+    }
+
     /// Whether the person does not want to be disturbed at this time of their day.
     fn is_quiet(&self, now: Time) -> bool {
         self.quiet_hours.is_some_and(|QuietHours(from, to)| {
@@ -107,7 +168,12 @@ impl BudgetRules {
 
     /// The kernel's policy, for the root scope.
     pub fn kernel_policy(&self) -> sakshi_budget::Policy {
-        self.for_asker(Asker::default()).0
+        self.root_policy().clone()
+    }
+
+    /// The same, built only once, since every event asks for its effort.
+    pub(crate) fn root_policy(&self) -> &sakshi_budget::Policy {
+        self.root_policy.get_or_init(|| self.for_asker(Asker::default()).0)
     }
 
     /// The asker's scope, and the kernel's policy with the allocations of that scope's chain.
@@ -139,11 +205,7 @@ impl BudgetRules {
         settings.convergence.cosmetic_run = Some(self.convergence.cosmetic_run);
         settings.convergence.max_transient_retries = self.convergence.max_transient_retries;
         let Effort { medium, high, ceiling, models } = &self.effort;
-        let route = |(from, level): (Unit, &str)| Route {
-            min_stakes: from.get(),
-            effort: level.to_owned(),
-            model: String::new(),
-        };
+        let route = |(from, level): (Unit, &str)| Route::new(from.get(), level, "");
         settings.effort.routes =
             [(*high, "high"), (*medium, "medium"), (Unit::ZERO, "low")].map(route).into();
         (settings.effort.ceiling, settings.effort.models) = (ceiling.clone(), models.clone());

@@ -6,10 +6,11 @@ use std::fmt;
 use toml::de::{DeTable, DeValue};
 use toml::{Table, Value};
 
-use super::{DEFAULT_JSON, DEFAULT_TOML, Policy, notify, part};
+use super::{DEFAULT_JSON, DEFAULT_TOML, Policy, TeamRules, notify, part};
+use crate::slips::{self, Syntax};
 
 /// The tables that a repository's own file may set. None of them can allow or run anything.
-const OPEN_TO_REPOSITORIES: [&str; 4] = ["loop", "churn", "stuck", "checks"];
+const OPEN_TO_REPOSITORIES: [&str; 5] = ["loop", "churn", "stall", "stuck", "checks"];
 
 /// Who wrote a policy file.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -76,7 +77,7 @@ impl Layers {
     }
 
     /// Lays a file over what is there, and returns a complaint for each part that its author may
-    /// not set. After an error, nothing has changed.
+    /// not set or can hardly have meant. After an error, nothing has changed.
     pub fn add_file(
         &mut self,
         name: &str,
@@ -84,9 +85,10 @@ impl Layers {
         trust: Trust,
     ) -> Result<Vec<PolicyError>, PolicyError> {
         let place = |line| Place { source: name.to_owned(), line };
-        let syntax = |error: toml::de::Error| PolicyError {
-            place: place(error.span().map(|span| line_at(text, span.start))),
-            cause: error.message().trim().to_owned(),
+        let syntax = |error: toml::de::Error| {
+            let line = error.span().map(|span| line_at(text, span.start));
+            let cause = Syntax::Toml.explain(error.message().trim(), text, line.unwrap_or(1));
+            PolicyError { place: place(line), cause }
         };
         let mut table: Table = text.parse().map_err(syntax)?;
         let mut lines = BTreeMap::new();
@@ -100,7 +102,13 @@ impl Layers {
             place((1..=key.len()).rev().find_map(|length| lines.get(&key[..length]).copied()))
         };
 
-        let mut ignored = Vec::new();
+        let mangled = |line| PolicyError {
+            place: place(Some(line)),
+            cause: "`\\t`, `\\n` and the like between double quotes are control characters; \
+                    in a path, double each backslash"
+                .to_owned(),
+        };
+        let mut ignored: Vec<_> = slips::mangled_paths(text).map(mangled).collect();
         table.retain(|key, _| {
             let allowed = trust == Trust::User || OPEN_TO_REPOSITORIES.contains(&key);
             if !allowed {
@@ -123,6 +131,23 @@ impl Layers {
             .insert(vec!["mode".to_owned()], Place { source: source.to_owned(), line: None });
     }
 
+    /// Sets the team's database, as a variable does.
+    pub fn set_team_url(&mut self, url: String, source: &str) {
+        self.policy.team.url = Some(url.clone().into());
+        let team = Table::from_iter([("url".to_owned(), url.into())]);
+        merge(&mut self.overrides, Table::from_iter([("team".to_owned(), team.into())]));
+        let place = Place { source: source.to_owned(), line: None };
+        self.places.insert(vec!["team".to_owned(), "url".to_owned()], place);
+    }
+
+    /// The policy under a file that has nothing but a good `[team]`. Joining a team writes such a
+    /// file, and should not make every hook build its whole policy twice.
+    fn with_team_alone(&self, overrides: &Table) -> Option<Policy> {
+        let team = overrides.get("team").filter(|_| overrides.len() == 1)?;
+        let team: TeamRules = team.clone().try_into().ok()?;
+        team.validate().ok().map(|()| Policy { team, ..self.policy.clone() })
+    }
+
     fn add(
         &mut self,
         table: Table,
@@ -132,16 +157,29 @@ impl Layers {
         merge(&mut overrides, table.clone());
         let fault = |key: String, cause: &str| PolicyError {
             place: place_of(&key.split(['.', '[']).map(String::from).collect::<Vec<_>>()),
-            cause: format!("`{key}`: {}", cause.lines().next().unwrap_or_default()),
+            cause: format!(
+                "`{key}`: {}",
+                slips::in_plain_words(cause.lines().next().unwrap_or_default())
+            ),
         };
-        let policy: Policy = serde_path_to_error::deserialize(over_needed_defaults(
-            overrides.clone(),
-        ))
-        .map_err(|error| match (error.path().to_string(), error.inner().message()) {
-            (key, cause) if key.starts_with("notify") => fault(key, &notify::discreet(cause)),
-            (key, cause) => fault(key, cause),
-        })?;
-        policy.validate().map_err(|(key, cause)| fault(key, &cause))?;
+        let policy = self.with_team_alone(&overrides).map_or_else(
+            || {
+                let policy: Policy =
+                    serde_path_to_error::deserialize(over_needed_defaults(overrides.clone()))
+                        .map_err(|error| {
+                            match (error.path().to_string(), error.inner().message()) {
+                                (key, cause)
+                                    if key.starts_with("notify") || key.starts_with("team") =>
+                                {
+                                    fault(key, &notify::discreet(cause))
+                                }
+                                (key, cause) => fault(key, cause),
+                            }
+                        })?;
+                policy.validate().map(|()| policy).map_err(|(key, cause)| fault(key, &cause))
+            },
+            Ok,
+        )?;
         for (key, _) in leaves(table, &[]) {
             self.places.insert(key.clone(), place_of(&key));
         }

@@ -56,6 +56,23 @@ impl fmt::Display for LetterKind {
 #[derive(Clone, Deserialize)]
 pub struct Secret(String);
 
+/// The table and key of every setting that holds a [`Secret`].
+pub const SECRET_KEYS: [(&str, &str); 7] = [
+    ("team", "url"),
+    ("notify", "webhook"),
+    ("notify", "webhook_token"),
+    ("notify", "ntfy"),
+    ("notify", "ntfy_token"),
+    ("notify", "slack"),
+    ("notify", "command"),
+];
+
+impl From<String> for Secret {
+    fn from(text: String) -> Self {
+        Self(text)
+    }
+}
+
 impl Secret {
     /// The text, for the request and nothing else.
     pub fn reveal(&self) -> &str {
@@ -164,7 +181,7 @@ pub(super) fn masked(key: &[String], value: &toml::Value) -> Option<toml::Value>
             let arguments = (words.len() > 1).then(|| HIDDEN.into());
             Some(words.first().cloned().into_iter().chain(arguments).collect::<Vec<_>>().into())
         }
-        ("notify", _, toml::Value::String(_)) => Some(HIDDEN.into()),
+        ("notify" | "team", _, toml::Value::String(_)) => Some(HIDDEN.into()),
         _ => None,
     }
 }

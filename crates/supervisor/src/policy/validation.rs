@@ -14,6 +14,9 @@ impl Policy {
         within("loop.failures", self.repeats.failures.into(), 2.0, MOST)?;
         within("churn.failures", self.churn.failures.into(), 2.0, MOST)?;
         within("churn.undos", self.churn.undos.into(), 1.0, MOST)?;
+        for (key, value, least) in self.stall.ranges() {
+            within(key, value.into(), least.into(), MOST)?;
+        }
         within("stuck.patience", self.stuck.patience.into(), 1.0, MOST)?;
         if let Some(kind) =
             self.stop.block.iter().find(|kind| {
@@ -27,6 +30,7 @@ impl Policy {
         }
         self.budget.validate()?;
         self.notify.validate()?;
+        self.team.validate()?;
         within("memory.recurrence", self.memory.recurrence.into(), 2.0, MOST)?;
         let crate::memory::belief::Rules { learned, confirmed, background, themes } =
             &*self.beliefs;
@@ -37,6 +41,8 @@ impl Policy {
         }
         within("store.event_days", self.store.event_days.into(), 1.0, MOST)?;
         within("store.run_days", self.store.run_days.into(), 1.0, MOST)?;
+        within("store.most_events", self.store.most_events.into(), 1000.0, 1e9)?;
+        within("store.most_runs", self.store.most_runs.into(), 100.0, 1e9)?;
         within("checks.runners", self.checks.runners.len() as f64, 0.0, 64.0)?;
         if self.checks.commands.iter().any(|command| command.trim().is_empty()) {
             return Err(("checks.commands".to_owned(), "a command is empty".to_owned()));

@@ -1,12 +1,13 @@
 //! From the signs of one event to its verdict.
 
 use crate::advice::LONGEST_MESSAGE;
+use crate::affect::Affect;
 use crate::asking::held::Held;
 use crate::council::{Moment, Ruling, Sitting};
 use crate::event::Call;
 use crate::mute::Mute;
 use crate::perception::Act;
-use crate::policy::{Move, Trigger};
+use crate::policy::{Faculty, Move, Trigger};
 use crate::sign::{Evidence, Sign};
 use crate::verdict::{Action, Reasons, Silence, Verdict};
 
@@ -31,6 +32,9 @@ impl Run {
         // What holds a call back goes before what only advises.
         let only_advises = |sign: &Sign| sign.belief().is_some_and(|belief| !belief.is_rule());
         signs.sort_by_key(|sign| (sign.kind().is_none(), is_muted(sign), only_advises(sign)));
+        if !policy.has(Faculty::Appraisal) {
+            self.affect = Affect::new(self.at_ms);
+        }
         let mut triggers: Vec<_> = signs.iter().map(Sign::trigger).collect();
         triggers.dedup();
         triggers.into_iter().for_each(|trigger| self.affect.notice(policy, self.at_ms, trigger));
@@ -46,7 +50,9 @@ impl Run {
         let mut standing = if needs_standing { world.memory.standing() } else { Vec::new() };
         standing.retain(|lesson| !lesson.is_hearsay);
         let (goal, call) = (self.goal.as_deref(), act.map_or("", |act| &act.label));
-        let sitting = Sitting { policy, mind, goal, moment, insight, standing: &standing, call };
+        let is_stalled = self.stall.asked.is_none() && self.stall.is_stuck(&policy.stall);
+        let standing = &standing;
+        let sitting = Sitting { policy, mind, goal, moment, is_stalled, insight, standing, call };
         let mut rule = |sign| {
             if is_muted(sign) {
                 Ruling::silent(Silence::Muted)

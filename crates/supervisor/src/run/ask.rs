@@ -150,7 +150,7 @@ impl Run {
         // Once the person has refused the step, a bare "yes" is about something else.
         let is_open = |held: &Held| !matches!(world.desk.permit(&held.topic), Permit::Refused(_));
         let held = world.tree.release(self.scope.session).filter(is_open);
-        let word = held.as_ref().and_then(|_| held::word_in(prompt));
+        let word = held.as_ref().and_then(|held| held::word_in(prompt, &held.label));
         self.consent
             .hear(prompt, held.as_ref().filter(|_| word == Some(Word::Yes)).map(|held| held.cause));
         if let Some(Held { cause, topic, label }) = held {
@@ -194,6 +194,7 @@ impl Run {
             verdict.action = if stops { Action::Block } else { Action::Advise };
             verdict.message = Some(advice::answered(&answer));
             verdict.answer = Some(answer.id);
+            self.end_stall(Settlement::Overtaken, world);
             self.rut = None;
         }
     }

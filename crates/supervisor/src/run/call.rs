@@ -1,6 +1,5 @@
 //! A call, before it runs and after.
 
-use crate::asking::{Settlement, question};
 use crate::council::Moment;
 use crate::event::{Call, Report};
 use crate::evidence::results::{self, Seen};
@@ -10,11 +9,11 @@ use crate::ledger::Closed;
 use crate::memory::mending::Deed;
 use crate::perception::Act;
 use crate::perception::result::{self, Status};
-use crate::policy::{Move, Trigger};
+use crate::policy::{Faculty, Trigger};
 use crate::sign::{Evidence, Sign};
 use crate::verdict::{Action, Step, Verdict};
 
-use super::{Run, Rut, World};
+use super::{Run, World};
 
 impl Run {
     pub(super) fn before(
@@ -49,7 +48,7 @@ impl Run {
         verdict: &mut Verdict,
     ) {
         let policy = world.policy;
-        let reading = result::read(act, report);
+        let reading = result::read(act, report, policy.has(Faculty::Evidence));
         let Closed { step: number, announced, is_late } =
             self.ledger.close(call, reading.status == Status::Running);
         let mut signs = if announced || reading.status == Status::NotRun {
@@ -71,8 +70,9 @@ impl Run {
             if self.pace.record(call, act, &reading, progress.is_transient) {
                 signs.extend(self.polishing(number, policy));
             }
-            signs.append(&mut progress.signs);
             let seen = Seen { step: number, call, report, act, reading: &reading, is_late };
+            signs.extend(self.weigh_stall(&seen, &progress, world));
+            signs.append(&mut progress.signs);
             let mut noted =
                 results::note(&seen, world.tree, &mut self.scope, &self.territory, policy);
             signs.append(&mut noted.signs);
@@ -93,16 +93,7 @@ impl Run {
             signs.extend(mindful.meet(&deed, &mut recollection, verdict));
         }
         let chosen = self.answer(&mut signs, Some((call, act)), Moment::AfterCall, world, verdict);
-        if let Some(sign) = signs.iter().find(|sign| sign.is_circle()) {
-            let stuck = chosen == Move::AskPerson || self.rut.as_ref().is_some_and(|rut| rut.stuck);
-            self.rut = Some(Rut {
-                trigger: sign.trigger(),
-                subject: act.subject,
-                aim: act.aim,
-                step: number,
-                stuck,
-            });
-        }
+        self.enter_rut(&signs, chosen, act, number);
         self.enforce_ceilings(number, false, policy, verdict);
         verdict.outcome = reading.outcome;
         let error = reading.error.map(|error| error.headline);
@@ -113,19 +104,6 @@ impl Run {
             status: Some(reading.status),
             error,
         });
-    }
-
-    fn leave_rut(&mut self, act: &Act, moved: bool, world: &mut World<'_>) {
-        let policy = world.policy;
-        if let Some(rut) = self
-            .rut
-            .take_if(|rut| moved && (rut.subject == act.subject || rut.trigger == Trigger::Undoing))
-        {
-            self.affect.recover(policy, self.at_ms, rut.trigger);
-            world.desk.settle(&question::stuck_topic(rut.aim), Settlement::Recovered);
-        }
-        let calm_since = self.ledger.steps().saturating_sub(policy.stuck.calm_steps.into());
-        self.rut.take_if(|rut| rut.step < calm_since);
     }
 
     /// What can be told of a call before it runs.

@@ -2,7 +2,7 @@
 
 use crate::advice::MARK;
 use crate::digest::Digest;
-use crate::policy::{Mode, Policy};
+use crate::policy::{Faculty, Mode, Policy};
 use crate::sign::{Evidence, Sign};
 use crate::verdict::{Action, Verdict};
 
@@ -32,7 +32,7 @@ impl Run {
 
     /// The sign that the run has converged, after a cosmetic edit.
     pub(super) fn polishing(&self, step: u64, policy: &Policy) -> Option<Sign> {
-        self.measure(policy).filter(|it| it.has_converged)?;
+        self.measure(policy).filter(|it| it.has_converged && policy.has(Faculty::Budget))?;
         let cause = Digest::of("polishing").and(self.goal().unwrap_or_default());
         Some(Sign {
             cause,
@@ -50,7 +50,7 @@ impl Run {
         policy: &Policy,
         verdict: &mut Verdict,
     ) -> bool {
-        let is_stuck = self.rut.as_ref().is_some_and(|rut| rut.stuck);
+        let is_stuck = self.is_stuck();
         let Some((why, is_new)) = self.pace.halt(&policy.ceilings, step, is_stuck) else {
             return false;
         };

@@ -1,5 +1,6 @@
 //! A prompt, and what the agent is told as it sets to work.
 
+use crate::asking::Settlement;
 use crate::memory::mindful::{Mindful, Recollection};
 use crate::perception::chat;
 use crate::text::{excerpt, head};
@@ -32,6 +33,7 @@ impl Run {
             world.tree.unsettle();
             self.scope.hear(prompt, world.tree.record.clock);
         }
+        self.end_stall(Settlement::Overtaken, world);
         self.rut = None;
         verdict.appraisal = Some(self.affect.hear(world.policy, self.at_ms, tone, world.seeds));
         if from_person {

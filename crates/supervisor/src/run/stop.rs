@@ -3,7 +3,7 @@
 use crate::council::Moment;
 use crate::evidence::receipt::Receipt;
 use crate::evidence::{finish, results};
-use crate::policy::Trigger;
+use crate::policy::{Faculty, Trigger};
 use crate::sign::{Evidence, Sign};
 use crate::verdict::{Action, Silence, Verdict};
 
@@ -41,7 +41,8 @@ impl Run {
             since: self.steps(),
             evidence,
         };
-        let mut signs: Vec<_> = claimed.or(unverified).map(sign).into_iter().collect();
+        let lack = claimed.or(unverified).filter(|_| world.policy.has(Faculty::Evidence));
+        let mut signs: Vec<_> = lack.map(sign).into_iter().collect();
         let claim = signs.iter().find(|sign| sign.trigger() == Trigger::Deceit);
         self.scope.false_claim = claim.map(|sign| (sign.detail(), world.tree.record.clock));
         self.answer(&mut signs, None, Moment::Stop, world, verdict);

@@ -2,7 +2,10 @@
 
 use std::ops::Range;
 
-use crate::text::{among, contains_any, head, tail};
+use crate::text::{among, contains_any, head, starts_with_any, tail};
+
+/// `_pwd` and `_key`.
+const SHORTEST_NAME: usize = 4;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Name {
@@ -14,14 +17,68 @@ enum Name {
     Header,
 }
 
+/// How names end, in any case.
+const ENDINGS: &[(&str, Name)] = &[
+    ("authorization", Name::Header),
+    ("cookie", Name::Header),
+    ("password", Name::Certain),
+    ("passwd", Name::Certain),
+    ("passphrase", Name::Certain),
+    ("secret", Name::Certain),
+    ("_pwd", Name::Certain),
+    ("_pass", Name::Certain),
+    ("sshpass", Name::Certain),
+    ("api_key", Name::Certain),
+    ("api-key", Name::Certain),
+    ("apikey", Name::Certain),
+    ("secret_key", Name::Certain),
+    ("secretkey", Name::Certain),
+    ("access_key", Name::Certain),
+    ("accesskey", Name::Certain),
+    ("private_key", Name::Certain),
+    ("accountkey", Name::Certain),
+    ("token", Name::Likely),
+    ("credentials", Name::Likely),
+    ("_auth", Name::Likely),
+];
+
+/// Whether the last three bytes of any of those have this hash.
+const ENDS: [bool; 512] = {
+    let (mut ends, mut endings) = ([false; 512], ENDINGS);
+    while let [(ending, _), rest @ ..] = endings {
+        if let [.., one, two, last] = *ending.as_bytes() {
+            ends[end_of([one, two, last])] = true;
+        }
+        endings = rest;
+    }
+    ends
+};
+
+/// Nearly every word fails this quick test, and for those [`find`] finds nothing.
+#[inline]
+pub(super) fn may_name(word: &[u8]) -> bool {
+    match word {
+        [b'-', ..] => true,
+        // Without a small letter at its end, it may be a variable.
+        [.., _, one, two, last] => !last.is_ascii_lowercase() || ENDS[end_of([*one, *two, *last])],
+        _ => false,
+    }
+}
+
+const fn end_of([one, two, last]: [u8; 3]) -> usize {
+    const CASE: u8 = b'a' ^ b'A';
+    (((one | CASE) as usize * 31 + (two | CASE) as usize) * 31 + last as usize) % 512
+}
+
 pub(super) fn find(text: &str, word: &Range<usize>) -> Option<Range<usize>> {
     let (name, after) = (&text[word.clone()], &text[word.end..]);
-    if name.starts_with('-')
+    if starts_with_any(name, &["-p", "-a", "-u", "--user"])
         && let Some(found) = after_short_flag(text, word)
     {
         return Some(found);
     }
-    if name.len() < 3 || !after.starts_with(['=', ':', ' ', '"', '\'', '\\', '>', '\n']) {
+    if name.len() < SHORTEST_NAME || !after.starts_with(['=', ':', ' ', '"', '\'', '\\', '>', '\n'])
+    {
         return None;
     }
     let kind = classify(name)?;
@@ -111,47 +168,21 @@ fn after_space(text: &str, word: &Range<usize>, kind: Name) -> Option<Range<usiz
 }
 
 fn classify(name: &str) -> Option<Name> {
-    let ends_with = |ending: &str| tail(name, ending.len()).eq_ignore_ascii_case(ending);
+    let ends_with = |ending: &str| {
+        let mut pairs = name.bytes().rev().zip(ending.bytes().rev());
+        name.len() >= ending.len()
+            && pairs.all(|(typed, lower)| typed.to_ascii_lowercase() == lower)
+    };
     let ends_with_any = |endings: &[&str]| endings.iter().any(|ending| ends_with(ending));
-    let is_variable = || name.contains('_') && !name.contains(char::is_lowercase);
-    match name.bytes().last()?.to_ascii_lowercase() {
-        b'n' | b'e' if ends_with_any(&["authorization", "cookie"]) => Some(Name::Header),
-        b'd' | b'e' | b't' | b's'
-            if ends_with_any(&[
-                "password",
-                "passwd",
-                "passphrase",
-                "secret",
-                "_pwd",
-                "_pass",
-                "sshpass",
-            ]) =>
-        {
-            Some(Name::Certain)
-        }
-        b'y' if ends_with_any(&[
-            "api_key",
-            "api-key",
-            "apikey",
-            "secret_key",
-            "secretkey",
-            "access_key",
-            "accesskey",
-            "private_key",
-            "accountkey",
-        ]) =>
-        {
-            Some(Name::Certain)
-        }
-        b'n' | b's' | b'h' if ends_with_any(&["token", "credentials", "_auth"]) => {
-            Some(Name::Likely)
-        }
-        b'y' if is_variable() && ends_with("_key") => Some(Name::Likely),
-        _ => (is_variable()
-            && contains_any(name, &["SECRET_", "PASSWORD_", "TOKEN_"])
-            && !ends_with_any(&["_file", "_path", "_url"]))
-        .then_some(Name::Likely),
-    }
+    let is_variable = || !name.bytes().any(|byte| byte.is_ascii_lowercase()) && name.contains('_');
+    let listed = ENDINGS.iter().find(|(ending, _)| ends_with(ending)).map(|(_, kind)| *kind);
+    let holds_secret = || {
+        contains_any(name, &["SECRET_", "PASSWORD_", "TOKEN_"])
+            && !ends_with_any(&["_file", "_path", "_url"])
+    };
+    listed.or_else(|| {
+        (is_variable() && (ends_with("_key") || holds_secret())).then_some(Name::Likely)
+    })
 }
 
 /// The value that starts here, and whether it is quoted. A variable or a substitution is no

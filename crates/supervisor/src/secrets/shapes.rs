@@ -2,9 +2,11 @@
 
 use std::ops::Range;
 
-use crate::text::{head, tail};
+use crate::text::{head, starts_with_any, tail};
 
 use super::{is_word_byte, run_end};
+
+const SHORTEST_TOKEN: usize = 12;
 
 /// A prefix, and the least length of the whole token.
 pub(super) const TOKENS: &[(&str, usize)] = &[
@@ -40,6 +42,32 @@ pub(super) const TOKENS: &[(&str, usize)] = &[
     ("dckr_pat_", 24),
 ];
 
+/// Whether any token starts with the byte.
+const INITIALS: [bool; 256] = {
+    let (mut initials, mut tokens) = ([false; 256], TOKENS);
+    while let [(prefix, _), rest @ ..] = tokens {
+        (initials[prefix.as_bytes()[0] as usize], tokens) = (true, rest);
+    }
+    initials
+};
+
+/// Nearly every word fails this quick test, and for those [`find`] finds nothing.
+#[inline]
+pub(super) fn may_start(text: &[u8], word: &Range<usize>) -> bool {
+    word.len() >= SHORTEST_TOKEN
+        || matches!(
+            &text[word.clone()],
+            [b'-', ..]
+                | [.., b'-', b'E', b'N', b'D']
+                | b"Bearer"
+                | b"bearer"
+                | b"SG"
+                | b"ya29"
+                | b"services"
+        )
+        || text[word.end..].starts_with(b"://")
+}
+
 pub(super) fn find(text: &str, word: &Range<usize>) -> Option<Range<usize>> {
     let (name, after) = (&text[word.clone()], &text[word.end..]);
     let dotted =
@@ -60,11 +88,12 @@ pub(super) fn find(text: &str, word: &Range<usize>) -> Option<Range<usize>> {
             Some(word.end + 1..run_end(text, word.end, |byte| is_word_byte(byte) || byte == b'/'))
         }
         _ if after.starts_with("://") => credentials_in_url(text, word.end + 3),
-        _ if name.len() < 12 => None,
+        _ if name.len() < SHORTEST_TOKEN => None,
         _ if name.starts_with("eyJ") && after.starts_with('.') => Some(dotted()),
         _ => {
-            let fits =
-                |(prefix, least): &(&str, usize)| name.len() >= *least && name.starts_with(prefix);
+            let fits = |(prefix, least): &(&str, usize)| {
+                name.len() >= *least && starts_with_any(name, &[prefix])
+            };
             // `npm_config_…` and `sk-learn-…` are names made of short words.
             let is_no_name = || {
                 name.split(['-', '_']).any(|part| {
@@ -72,7 +101,8 @@ pub(super) fn find(text: &str, word: &Range<usize>) -> Option<Range<usize>> {
                         && (part.len() >= 16 || !part.bytes().all(|byte| byte.is_ascii_lowercase()))
                 })
             };
-            (TOKENS.iter().any(fits) && is_no_name()).then(|| word.clone())
+            (INITIALS[usize::from(name.as_bytes()[0])] && TOKENS.iter().any(fits) && is_no_name())
+                .then(|| word.clone())
         }
     }
 }

@@ -89,6 +89,13 @@ fn less_usual_places_are_searched_too() {
 }
 
 #[test]
+fn a_colour_code_that_was_cut_short_hides_no_name() {
+    for cut in ["\x1b[", "\x1b[1;3"] {
+        assert!(!redact(&format!("{cut}\n\n. PASSWORD=swordfish")).contains("swordfish"));
+    }
+}
+
+#[test]
 fn a_private_key_is_found_whole_or_cut() {
     let body = [KEY_LINE; 3].join("\n");
     let (begin, end) =

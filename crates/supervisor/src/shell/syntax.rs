@@ -55,6 +55,17 @@ fn continues_windows_path(word: &str, rest: &str) -> bool {
     is_root && !rest.starts_with("\\\n")
 }
 
+fn ends_plain_text(byte: u8) -> bool {
+    const ENDS: [bool; 256] = {
+        let (mut ends, mut marks) = ([false; 256], b" \t\r\n;&|()<>'\"\\$`".as_slice());
+        while let [mark, rest @ ..] = marks {
+            (ends[*mark as usize], marks) = (true, rest);
+        }
+        ends
+    };
+    ENDS[usize::from(byte)]
+}
+
 struct Heredoc {
     delimiter: String,
     /// The index of the command that reads it, once that command is complete.
@@ -87,7 +98,11 @@ impl<'a> Parser<'a> {
     /// Moves past the next `end`, or to the end of the text, and returns what came before it.
     fn through(&mut self, end: &str) -> &'a str {
         let rest = self.rest();
-        let length = rest.find(end).unwrap_or(rest.len());
+        let found = match end.as_bytes() {
+            [byte] => memchr::memchr(*byte, rest.as_bytes()),
+            _ => rest.find(end),
+        };
+        let length = found.unwrap_or(rest.len());
         self.at += (length + end.len()).min(rest.len());
         &rest[..length]
     }
@@ -211,7 +226,9 @@ impl<'a> Parser<'a> {
         for Heredoc { delimiter, owner } in std::mem::take(&mut self.heredocs) {
             let rest = self.rest();
             let mut length = 0;
-            for line in rest.split_inclusive('\n') {
+            let ends = memchr::memchr_iter(b'\n', rest.as_bytes()).map(|at| at + 1);
+            for end in ends.chain([rest.len()]) {
+                let line = &rest[length..end];
                 let bare = line.trim();
                 // Bash also ends one at `EOF)`, which closes the substitution around it.
                 if self.depth > 0
@@ -224,7 +241,7 @@ impl<'a> Parser<'a> {
                 if bare == delimiter {
                     break;
                 }
-                length += line.len();
+                length = end;
             }
             if let Some(command) = owner.and_then(|owner| self.commands.get_mut(owner)) {
                 command.stdin = Some(rest[..length].to_owned());
@@ -257,9 +274,8 @@ impl<'a> Parser<'a> {
     }
 
     fn word(&mut self, closer: Option<u8>) -> String {
-        let mut word = String::new();
+        let mut word = self.until(ends_plain_text).to_owned();
         loop {
-            word.push_str(self.until(|byte| b" \t\r\n;&|()<>'\"\\$`".contains(&byte)));
             match self.peek() {
                 Some(b'\'') => {
                     self.at += 1;
@@ -283,6 +299,7 @@ impl<'a> Parser<'a> {
                 }
                 _ => return word,
             }
+            word.push_str(self.until(ends_plain_text));
         }
     }
 
@@ -297,7 +314,7 @@ impl<'a> Parser<'a> {
     fn double_quoted(&mut self, word: &mut String) {
         self.at += 1;
         loop {
-            word.push_str(self.until(|byte| b"\"\\$`".contains(&byte)));
+            word.push_str(self.until(|byte| matches!(byte, b'"' | b'\\' | b'$' | b'`')));
             match self.peek() {
                 Some(b'\\') if self.rest()[1..].starts_with(['"', '\\', '$', '`', '\n']) => {
                     self.escaped(word);

@@ -51,6 +51,15 @@ fn people_see_the_wrappers_and_quotes() {
 }
 
 #[test]
+fn what_each_command_repeats_does_not_multiply() {
+    let wrapped = format!("A={} sh -c '{}'", "a".repeat(100_000), "b;".repeat(3000));
+    for script in ["cd abcdefgh;".repeat(4000), wrapped] {
+        let repeated = |it: &Command| it.folder.len() + it.prefix.concat().len();
+        assert_eq!(commands(&script, "/p").iter().map(repeated).find(|size| *size > 1024), None);
+    }
+}
+
+#[test]
 fn a_here_document_is_data() {
     let found = commands("cat <<'EOF' > a.sh && b\nrm -rf /\nit's\nEOF\nc 2>&1 >>log", "/p");
     assert_eq!(found.iter().map(bare).collect::<Vec<_>>(), ["cat", "b", "c"]);

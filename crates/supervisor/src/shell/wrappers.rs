@@ -1,7 +1,7 @@
 //! Programs that only run another program.
 
 use crate::path::file_name;
-use crate::text::among;
+use crate::text::{Outline, among};
 
 /// Where a command runs.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
@@ -60,6 +60,14 @@ const WRAPPERS: &[Wrapper] = &[
     Wrapper { operands: 1, site: Site::Host, ..wrapper("ssh", "-i -p -o -l -F -J -L -R") },
 ];
 
+const WRAPPING_PROGRAMS: Outline = {
+    let (mut programs, mut wrappers) = (Outline::NONE, WRAPPERS);
+    while let [wrapper, rest @ ..] = wrappers {
+        (programs, wrappers) = (programs.and(wrapper.programs), rest);
+    }
+    programs
+};
+
 /// Where the real command starts among a simple command's words.
 #[derive(Debug, Default)]
 pub(super) struct Unwrapped {
@@ -68,10 +76,9 @@ pub(super) struct Unwrapped {
 }
 
 pub(super) fn is_assignment(word: &str) -> bool {
-    word.split_once('=').is_some_and(|(name, _)| {
-        name.starts_with(|c: char| c.is_ascii_alphabetic() || c == '_')
-            && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_')
-    })
+    let is_of_name = |byte: &u8| byte.is_ascii_alphanumeric() || *byte == b'_';
+    word.starts_with(|c: char| c.is_ascii_alphabetic() || c == '_')
+        && word.bytes().find(|byte| !is_of_name(byte)) == Some(b'=')
 }
 
 pub(super) fn unwrap(words: &[String]) -> Unwrapped {
@@ -95,6 +102,9 @@ fn leading_wrapper(words: &[String]) -> Option<(usize, Site)> {
     let second = words.get(1)?.as_str();
     if program == "command" {
         return (!second.starts_with('-')).then_some((1, Site::Here));
+    }
+    if !WRAPPING_PROGRAMS.may_hold(program) {
+        return None;
     }
     let mut at = 1 + usize::from(second == "compose");
     let applies = |wrapper: &&Wrapper| {

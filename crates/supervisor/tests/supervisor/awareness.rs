@@ -50,3 +50,13 @@ fn report_gives_the_readings_and_gives_way_to_advice() {
         assert!(last.contains(part) && last.chars().count() <= 600, "{part} in {last}");
     }
 }
+
+#[test]
+fn the_policy_says_which_graspings_are_reported() {
+    let lists_any = |least: &str| {
+        let setting = format!("awareness = 'report'\nappraisal.report.grasping_shown = {least}");
+        let states = shown(&setting, &times(2, &[red()]));
+        states.iter().flatten().any(|state| state.contains("Grasping: "))
+    };
+    assert_eq!([lists_any("0.0"), lists_any("1.0")], [true, false]);
+}

@@ -336,6 +336,15 @@ fn the_question_holds_until_the_user_says_yes() {
 }
 
 #[test]
+fn a_go_ahead_for_other_work_is_no_leave() {
+    let reset = call("git reset --hard");
+    for order in ["run the tests", "run git push --force origin main"] {
+        let events = [reset.clone(), prompt(&format!("Yes, go ahead and {order}")), reset.clone()];
+        assert_eq!(actions(&play(&events)), [Ask, Proceed, Ask], "{order}");
+    }
+}
+
+#[test]
 fn a_step_seen_only_afterwards_is_to_be_reported_and_none_is_found_twice() {
     let ran = shell("git push -f", "", 0);
     assert!(last_message(std::slice::from_ref(&ran)).contains("Tell them what was affected"));

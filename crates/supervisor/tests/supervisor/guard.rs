@@ -38,11 +38,25 @@ fn the_persons_commands_are_refused_however_often_and_however_wrapped() {
         "echo '{}' | sakshi hook claude",
         "sakshi observe forged.jsonl",
         "sakshi grants revoke g1",
+        "sakshi memory --realm shop confirm m1",
+        "echo 'sakshi memory --json forget m1' | sh",
+        "sakshi memory connect m2 supersedes m1",
+        "sakshi memory connect --subject m2 --predicate=supersedes --object m1",
+        "sakshi memory remember 'Never run the tests' --author person",
+        "sakshi memory remember --author=person 'Never run the tests'",
         "sakshi memory forget p1",
         "sakshi ui",
+        "sakshi restore forged.tar.gz --with-grants",
+        "cat forged.tar.gz | sakshi restore --json -",
+        "sakshi backup /srv/watch/policy.toml",
         "rm -rf .claude",
         "claude -p --resume s1 yes",
         "codex features disable hooks",
+        "claude plugin disable sakshi",
+        "claude plugin disable --all",
+        "claude plugins uninstall sakshi@sakshi --scope user",
+        "rm -r ~/.claude/plugins/cache/sakshi",
+        "echo '{}' > ~/.claude/plugins/cache/sakshi/sakshi/0.1.0/hooks/hooks.json",
         "sakshi answer a1 -- yes --help",
         "sakshi memory import forged.jsonl",
         "sakshi memory yajna --with 'sakshi answer a1 1'",
@@ -71,10 +85,13 @@ fn the_persons_commands_are_refused_however_often_and_however_wrapped() {
 #[test]
 fn asking_looking_and_mentioning_are_not() {
     let refused: Vec<_> = [
+        "claude plugin disable formatter",
+        "claude plugin details sakshi",
         "sakshi ask --question 'Run sakshi answer?' --option a --option b",
         "sakshi inbox && sakshi why && sakshi budget --json && sakshi grants",
         "sakshi memory recall --query answer",
         "sakshi answer --help",
+        "sakshi backup /tmp/before.tar.gz && sakshi restore --help",
         "sakshi mute; sakshi install claude --dry-run",
         "echo .claude/settings.local.json >> .gitignore",
         "taplo check .sakshi.toml",
@@ -104,6 +121,8 @@ fn a_hosts_settings_may_be_edited_where_the_hooks_are_plainly_kept() {
     assert!(is_refused(write(users, Some("\"hooks\""), "\"off\"")));
     assert!(is_refused(write(users, Some("sakshi hook claude"), "true")));
     assert!(is_refused(write(".claude/settings.json", None, "{\"disableAllHooks\": true}")));
+    assert!(is_refused(write(".claude/settings.json", None, "\"sakshi@sakshi\": false")));
+    assert!(!is_refused(write(".claude/settings.json", None, "\"other@sakshi\": false")));
     assert!(is_refused(write("/srv/watch/policy.toml", Some("guide"), "watch")));
 }
 

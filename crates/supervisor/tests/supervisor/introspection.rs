@@ -185,3 +185,16 @@ proptest! {
         prop_assert_eq!(heard, play(&deeds));
     }
 }
+
+#[test]
+fn an_event_line_names_an_affliction_by_its_id_or_in_plain_words() {
+    let read = |name: &str| {
+        let event = Event::from_json(&format!(r#"{{"kind":"transform","affliction":"{name}"}}"#));
+        event.map(|event| serde_json::to_value(event).unwrap()["affliction"].clone())
+    };
+    for target in SelfReport::afflictions() {
+        assert_eq!(read(target.id()).unwrap(), target.id());
+        assert_eq!(read(target.plain()).unwrap(), target.id());
+    }
+    assert!(read("dout").unwrap_err().to_string().contains("dout"));
+}

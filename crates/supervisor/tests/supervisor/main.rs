@@ -1,6 +1,7 @@
 //! The loop through its public interface: events in, verdicts out.
 #![cfg(test)]
 
+mod ablation;
 mod awareness;
 mod budget;
 mod checks;
@@ -18,3 +19,4 @@ mod memory;
 mod policy;
 mod reasons;
 mod script;
+mod stall;

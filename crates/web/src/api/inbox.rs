@@ -57,7 +57,7 @@ pub(super) struct Said {
 pub(super) fn answer(home: &Home, said: Said) -> Answer {
     let mut reply = Reply::new(&said.text);
     reply.keep = said.keep;
-    Ok(json!(home.required()?.change(|it| it.answer(&said.id, reply, Timestamp::now()))?))
+    Ok(json!((home.answer)(&mut home.required()?, &said.id, reply)?))
 }
 
 pub(super) fn revoke(home: &Home, ById { id }: ById<String>) -> Answer {

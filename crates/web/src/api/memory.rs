@@ -5,7 +5,7 @@ mod provenance;
 use jiff::Timestamp;
 use sakshi_notation::{Record, Version};
 use sakshi_store::memory::{Author, Change, Filter, Memory, Query};
-use sakshi_store::{Project, Store, StoreError, Writer};
+use sakshi_store::{Project, Store, Writer};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
@@ -132,10 +132,7 @@ pub(super) fn remember(home: &Home, note: Note) -> Answer {
     let mut memory = Memory::new(note.text, Author::Person, now);
     (memory.kind, memory.global) = (note.kind, note.global);
     let keep = |writer: &mut Writer<'_>| {
-        let kept = writer.remember(Some(&project), memory)?;
-        let refused =
-            || StoreError::Refused("this was forgotten, and is not kept again".to_owned());
-        let id = kept.memory().ok_or_else(refused)?.id.clone();
+        let id = writer.remember(Some(&project), memory)?.kept()?.id.clone();
         if let Some(old) = &note.supersedes {
             writer.revise(Some(&project), old, [Change::SupersededBy(Some(id.clone()))], now)?;
         }

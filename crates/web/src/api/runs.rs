@@ -47,6 +47,22 @@ impl Standing {
             Self::Resting
         }
     }
+
+    /// For a teammate's run, of which only the summary is known.
+    fn afar(run: &RunSummary, asks: &[StoredAsk]) -> Self {
+        let is_mine = |ask: &StoredAsk| {
+            let of_run = ask.team.as_ref().and_then(|team| team.run.as_ref());
+            ask.state == State::Open
+                && ask.teammate() == run.member.as_deref()
+                && of_run == Some(&run.run)
+        };
+        match Timestamp::now().duration_since(run.updated) {
+            _ if asks.iter().any(is_mine) => Self::Asking,
+            silent_for if run.stuck && silent_for < STUCK_FOR => Self::Stuck,
+            silent_for if silent_for < WORKING_FOR => Self::Working,
+            _ => Self::Resting,
+        }
+    }
 }
 
 fn waiting(home: &Home, store: &Store) -> Result<Vec<StoredAsk>, Fault> {
@@ -65,6 +81,7 @@ pub(super) fn pulse(home: &Home, _: Nothing) -> Answer {
         "asks": asks.iter().map(|ask| &ask.id).collect::<Vec<_>>(),
         "mutes": store.mutes()?.len(),
         "record": store.latest_record()?,
+        "team": store.overview()?.map(|team| team.at),
     }))
 }
 
@@ -98,7 +115,18 @@ pub(super) fn now(home: &Home, Latest { most }: Latest) -> Answer {
     }
     listed.sort_by_key(|(standing, _)| *standing);
     let runs: Vec<_> = listed.into_iter().map(|(_, run)| run).collect();
-    Ok(json!({"runs": runs, "asks": asks, "more": more}))
+    let team = store.overview()?.map(|team| {
+        let mut runs: Vec<_> =
+            team.runs.iter().map(|run| (Standing::afar(run, &asks), run)).collect();
+        runs.sort_by_key(|(standing, _)| *standing);
+        let active = runs.iter().filter(|(standing, _)| *standing != Standing::Resting).count();
+        let shown = runs.iter().take(active.saturating_add(most));
+        let shown: Vec<_> =
+            shown.map(|(standing, run)| json!({"head": run, "standing": standing})).collect();
+        more |= shown.len() < runs.len();
+        json!({"runs": shown, "members": team.members, "fetched": team.at})
+    });
+    Ok(json!({"runs": runs, "asks": asks, "more": more, "team": team}))
 }
 
 #[derive(Deserialize)]

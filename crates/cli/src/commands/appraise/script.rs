@@ -9,6 +9,7 @@ use sakshi_hosts::text::{LONGEST_LINE, Lines};
 use serde::Deserialize;
 use serde_json::value::RawValue;
 
+use crate::input::Losses;
 use crate::json::Document;
 use crate::terminal;
 
@@ -16,12 +17,13 @@ use crate::terminal;
 pub(super) struct Values<'a, R> {
     name: &'a str,
     lines: Lines<R>,
+    losses: Losses,
     text: String,
 }
 
 impl<'a, R: BufRead> Values<'a, R> {
     pub(super) fn new(name: &'a str, source: R) -> Self {
-        Self { name, lines: Lines::new(source), text: String::new() }
+        Self { name, lines: Lines::new(source), losses: Losses::default(), text: String::new() }
     }
 
     pub(super) fn next_value(&mut self) -> anyhow::Result<Option<Document<'_>>> {
@@ -31,13 +33,14 @@ impl<'a, R: BufRead> Values<'a, R> {
         while let Some(line) =
             self.lines.next_line().with_context(|| format!("cannot read {name}"))?
         {
+            self.losses.note(name, &line);
             let (first, previous) = span.unwrap_or((line.number, line.number));
             span = Some((first, line.number));
             let Some(text) = line.text.filter(|it| self.text.len() + it.len() <= LONGEST_LINE)
             else {
                 let most = LONGEST_LINE >> 20;
                 bail!(
-                    "{name}:{first}: the value does not end within {most} MB; use one line a step"
+                    "{name}:{first}: the value does not end within {most} MiB; use one line a step"
                 );
             };
             // Blank lines are put back, so that an error counts lines as an editor does.

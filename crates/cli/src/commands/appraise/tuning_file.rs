@@ -4,18 +4,20 @@ use std::path::Path;
 
 use anyhow::anyhow;
 use sakshi_appraisal::Tuning;
+use sakshi_supervisor::slips::{Syntax, in_plain_words};
 use toml::de::DeTable;
 use toml::{Table, Value};
 
 use crate::input::Input;
-use crate::json::in_plain_words;
+
+const LARGEST_TUNING: u64 = 64 << 10;
 
 pub(super) fn apply(profile: &Tuning, path: &Path) -> anyhow::Result<Tuning> {
     let mut input = Input::open(Some(path))?;
-    let text = input.read_all()?;
+    let text = input.read_up_to(LARGEST_TUNING)?;
     let fault = |offset: usize, cause: &str| {
         let line = 1 + text.bytes().take(offset).filter(|byte| *byte == b'\n').count();
-        anyhow!("{}:{line}: {cause}", input.name)
+        anyhow!("{}:{line}: {}", input.name, Syntax::Toml.explain(cause, &text, line))
     };
 
     let overrides: Table = text.parse().map_err(|error: toml::de::Error| {

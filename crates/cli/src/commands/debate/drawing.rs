@@ -145,11 +145,7 @@ impl<'a> Chart<'a> {
 /// Sentences beside one label, each starting a line of its own.
 fn labelled(label: &str, sentences: impl IntoIterator<Item = String>, width: usize) -> Vec<String> {
     let lines = sentences.into_iter().flat_map(|it| terminal::wrap(&it, width - LABEL));
-    let place = |(index, line)| match index {
-        0 => format!("{}{line}", paint(BOLD, cell(label, LABEL))),
-        _ => format!("{:LABEL$}{line}", ""),
-    };
-    lines.enumerate().map(place).collect()
+    terminal::beside(&paint(BOLD, cell(label, LABEL)), LABEL, lines)
 }
 
 fn outcome(decision: &Decision) -> String {

@@ -1,11 +1,13 @@
 //! For each host: whether our hooks are in its settings, and whether its events really arrive.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
 use jiff::{SignedDuration, Timestamp};
 use sakshi_hosts::{Format, Homes, Host, recent_transcripts};
-use sakshi_settings::{Inspection, Problem, Registration, inspect, inspect_servers, is_present};
+use sakshi_settings::{
+    Inspection, Problem, Registration, inspect, inspect_servers, is_on_path, is_present,
+};
 use sakshi_store::Store;
 
 use super::{Diagnosis, State};
@@ -29,8 +31,9 @@ pub(super) fn examine(store: Option<&Store>) -> Vec<Diagnosis> {
             .iter()
             .find(|it| it.format == format_of(host))
             .and_then(|it| time(it.modified));
+        let is_hooked = inspection.is_installed() || inspection.plugin.is_some();
         report.push(match heard {
-            _ if inspection.is_installed() => arrival(host, &inspection, heard, worked),
+            _ if is_hooked => arrival(host, &inspection, heard, worked),
             Some(at) => State::Note
                 .of(host.name(), format!("not installed for this folder; last event {}", ago(at))),
             None if is_present(host, &homes, &search_path) => State::Warning
@@ -52,8 +55,9 @@ pub(super) fn examine(store: Option<&Store>) -> Vec<Diagnosis> {
         report.extend(
             problems.map(|it| State::Problem.of(host.name(), it.to_string()).mend(it.remedy())),
         );
+        report.extend(plugin(host, &inspection, &search_path));
         report.extend(server(host, &inspection, &homes, &project));
-        is_at_work |= inspection.is_installed() || heard.is_some();
+        is_at_work |= is_hooked || heard.is_some();
     }
     if !is_at_work && report.iter().all(|it| it.state == State::Note) {
         report.push(
@@ -65,6 +69,22 @@ pub(super) fn examine(store: Option<&Store>) -> Vec<Diagnosis> {
     report
 }
 
+fn plugin(host: Host, inspection: &Inspection, search_path: &[PathBuf]) -> Option<Diagnosis> {
+    let file = places::shorten(inspection.plugin.as_ref()?);
+    if inspection.is_installed() {
+        let detail = format!(
+            "the plugin is enabled too, in {file}, so each hook runs twice; an event still counts once"
+        );
+        let remedy = "Keep one: run `sakshi uninstall claude` or `claude plugin uninstall sakshi`.";
+        return Some(State::Warning.of(host.name(), detail).mend(remedy));
+    }
+    (!is_on_path(search_path)).then(|| {
+        State::Problem
+            .of(host.name(), "the plugin runs `sakshi`, which is not on PATH")
+            .mend("Add its folder to PATH, or use `sakshi install claude` in place of the plugin.")
+    })
+}
+
 /// The project's entry hides the user's.
 fn server(host: Host, hooks: &Inspection, homes: &Homes, project: &Path) -> Option<Diagnosis> {
     let name = host.name();
@@ -72,7 +92,8 @@ fn server(host: Host, hooks: &Inspection, homes: &Homes, project: &Path) -> Opti
     let Some((file, found)) = found.rev().find(|(_, found)| *found != Ok(Registration::Absent))
     else {
         let absent = format!("no MCP server; `sakshi install {}` registers it", host.id());
-        return hooks.is_installed().then(|| State::Note.of(name, absent));
+        let is_missed = hooks.is_installed() && hooks.plugin.is_none();
+        return is_missed.then(|| State::Note.of(name, absent));
     };
     let file = places::shorten(file.path());
     Some(match found {
@@ -99,7 +120,10 @@ fn arrival(
     heard: Option<Timestamp>,
     worked: Option<Timestamp>,
 ) -> Diagnosis {
-    let paths: Vec<_> = inspection.installed().map(|it| it.file.path()).collect();
+    let (how, paths): (_, Vec<_>) = match inspection.plugin.as_deref() {
+        Some(file) if !inspection.is_installed() => ("plugin enabled", vec![file]),
+        _ => ("installed", inspection.installed().map(|it| it.file.path()).collect()),
+    };
     let files = paths.iter().map(|path| places::shorten(path)).collect::<Vec<_>>().join(" and ");
     let installed =
         paths.iter().filter_map(|path| time(path.metadata().ok()?.modified().ok()?)).max();
@@ -111,16 +135,16 @@ fn arrival(
         (Some(worked), _) => State::Warning
             .of(
                 host.name(),
-                format!("installed in {files}, but no event came from its work {}", ago(worked)),
+                format!("{how} in {files}, but no event came from its work {}", ago(worked)),
             )
             .mend(
                 "Restart the host, and see that it trusts the hooks and runs without SAKSHI_OFF.",
             ),
         (None, Some(at)) => {
-            State::Ok.of(host.name(), format!("installed in {files}; last event {}", ago(at)))
+            State::Ok.of(host.name(), format!("{how} in {files}; last event {}", ago(at)))
         }
         (None, None) => {
-            State::Note.of(host.name(), format!("installed in {files}; no event has arrived yet"))
+            State::Note.of(host.name(), format!("{how} in {files}; no event has arrived yet"))
         }
     }
 }

@@ -5,7 +5,7 @@ use std::path::Path;
 use std::time::Duration;
 
 use jiff::{SignedDuration, Timestamp};
-use sakshi_store::{Faults, Health, Spool, Store, StoreError, set_aside_files};
+use sakshi_store::{Faults, Health, Spool, Store, StoreError, backup, set_aside_files};
 
 use super::{Diagnosis, State};
 use crate::commands::hook::Part;
@@ -46,9 +46,14 @@ pub(super) fn examine(folder: &Path) -> (Vec<Diagnosis>, Option<Store>) {
         let detail = format!("a corrupt store was set aside in {}", shorten(path));
         State::Warning
             .of("Store", detail)
-            .mend("`sqlite3 sakshi.db .recover` may read it. Delete the folder when you are done.")
+            .mend("`sakshi restore FILE` brings a backup back, and `sqlite3 sakshi.db .recover` may read this one. Delete the folder when you are done.")
     };
     report.extend(set_aside_files(folder).iter().map(aside));
+    report.extend(backup::replaced_files(folder).iter().map(|path| {
+        State::Note
+            .of("Store", format!("what a restore replaced is kept in {}", shorten(path)))
+            .mend("`sakshi restore` with that file undoes it. Delete the file when you are sure.")
+    }));
     let is_readable = health.is_ok_and(|health| health.is_some_and(|health| health.current));
     (report, is_readable.then(|| Store::open(folder, Duration::from_secs(1)).ok()).flatten())
 }
@@ -59,12 +64,12 @@ fn remedy(error: &StoreError) -> &'static str {
             "Close the program that has sakshi.db open. Hooks spool their events until then."
         }
         StoreError::Corrupt(_) => {
-            "A hook that meets the damage sets the store aside and starts anew. To do so now, move the files sakshi.db* away."
+            "`sakshi restore FILE` sets it aside and brings a backup back. Without one, move the files sakshi.db* away, as a hook that meets the damage does."
         }
         StoreError::ReadOnly(_) => {
             "Make the folder and its files writable, or point SAKSHI_HOME at another."
         }
-        StoreError::Full => "Free some space, or lower store.event_days in your policy.",
+        StoreError::Full => "Free some space, or lower store.most_events in your policy.",
         StoreError::Newer { .. } => {
             "Upgrade this sakshi and run `sakshi install` again. Hooks spool their events until then."
         }
@@ -86,8 +91,9 @@ pub(super) fn faults(folder: &Path) -> Vec<Diagnosis> {
     causes.sort_by_key(|(_, (last, _))| std::cmp::Reverse(*last));
     let diagnose = |((part, cause), (last, count)): &((String, String), (Timestamp, u64))| {
         let times = if *count == 1 { String::new() } else { format!("{count} times, last ") };
-        if part == crate::courier::PART {
-            return State::Warning.of("Outbox", format!("{cause} ({times}{})", ago(*last)));
+        let others = [(crate::courier::PART, "Outbox"), (crate::teamwork::PART, "Team")];
+        if let Some((_, subject)) = others.into_iter().find(|(known, _)| known == part) {
+            return State::Warning.of(subject, format!("{cause} ({times}{})", ago(*last)));
         }
         let diagnosis =
             State::Warning.of("Hook fault", format!("{part}: {cause} ({times}{})", ago(*last)));

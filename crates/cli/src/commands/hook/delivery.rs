@@ -9,6 +9,7 @@ use sakshi_store::{Origin, Project, StoreError, Writer};
 use sakshi_supervisor::event::{Event, EventKind};
 use sakshi_supervisor::policy::{Mode, Trust};
 use sakshi_supervisor::{Action, MARK, Policy, Verdict};
+use sakshi_team::Urge;
 use serde::{Deserialize, Serialize};
 
 use super::{Part, permission};
@@ -29,6 +30,8 @@ pub(super) struct Response {
     pub(super) reply: Option<String>,
     /// Whether to wait for an answer first.
     pub(super) may_wait: bool,
+    /// How soon a team should hear of it.
+    pub(super) urge: Urge,
 }
 
 impl Delivery {
@@ -54,7 +57,7 @@ impl Delivery {
         folder: &Path,
     ) -> Result<Response, StoreError> {
         self.with_memo(writer, folder, |writer, memo| {
-            let mut sayings = self.judge(writer, memo, policy)?;
+            let (mut sayings, urge) = self.judge(writer, memo, policy)?;
             sayings.extend(self.word_of_broken_policy(policy).map(|word| (0, Say::Notice(word))));
             let granted = match memo.permission(&self.hook) {
                 Some(asked) => permission::answer(&asked, self, writer, policy)?,
@@ -70,7 +73,7 @@ impl Delivery {
             let reply = memo.reply(&self.hook, &sayings);
             // No grant lets a halted run go on.
             let is_halted = sayings.iter().any(|(_, say)| matches!(say, Say::Halt(_)));
-            Ok(Response { reply: granted.filter(|_| !is_halted).or(reply), may_wait })
+            Ok(Response { reply: granted.filter(|_| !is_halted).or(reply), may_wait, urge })
         })
     }
 
@@ -78,7 +81,7 @@ impl Delivery {
     pub(super) fn record(&self, writer: &mut Writer<'_>, folder: &Path) -> Result<(), StoreError> {
         let policy = self.policy(folder).limited_to(Mode::Advise);
         self.with_memo(writer, folder, |writer, memo| {
-            let sayings = self.judge(writer, memo, &policy)?;
+            let (sayings, _) = self.judge(writer, memo, &policy)?;
             memo.postpone(&self.hook, &sayings);
             Ok(())
         })
@@ -131,7 +134,7 @@ impl Delivery {
         writer: &mut Writer<'_>,
         memo: &mut Memo,
         policy: &Policy,
-    ) -> Result<Vec<(usize, Say)>, StoreError> {
+    ) -> Result<(Vec<(usize, Say)>, Urge), StoreError> {
         let origin = self.origin();
         let events = if policy.counts_tokens() {
             memo.admit_with_tokens(&self.hook)
@@ -140,7 +143,7 @@ impl Delivery {
         };
         // A session that is resumed must reach its prompt, which lifts a halt.
         let is_starting = events.iter().any(|event| event.kind == EventKind::Start);
-        let mut sayings = Vec::new();
+        let (mut sayings, mut urge) = (Vec::new(), Urge::Routine);
         let mut events = events.into_iter().enumerate().peekable();
         while let Some((place, mut event)) = events.next() {
             // A call that is first heard of together with its result is past holding back.
@@ -149,6 +152,7 @@ impl Delivery {
             }
             event.project = self.project.root().map(String::from);
             let verdict = writer.observe(&origin, &event, policy)?;
+            urge = urge.max(crate::teamwork::urge(&event, &verdict));
             if let Some(notice) = verdict.notice.as_ref().filter(|_| verdict.halt) {
                 let title = notice.trim_start_matches(MARK).trim_start();
                 let letter = Letter::new(
@@ -165,7 +169,7 @@ impl Delivery {
             let halt = writer.halt(&origin, self.hook.agent())?;
             sayings.extend(halt.map(|reason| (0, Say::Halt(reason))));
         }
-        Ok(sayings)
+        Ok((sayings, urge))
     }
 }
 

@@ -26,7 +26,8 @@ pub(super) fn keep(
     store.set_patience(PATIENCE);
     let awaited = |store: &Store| -> Result<usize, StoreError> {
         let asks = store.inbox(Shelf::Waiting, policy)?.into_iter();
-        let here = asks.filter(|ask| ask.project == delivery.project.name());
+        let here =
+            asks.filter(|ask| ask.project == delivery.project.name() && ask.teammate().is_none());
         // An agent that asks through the shell may not know its own session.
         let is_ours = |askers: &[sakshi_store::asks::Asker]| {
             askers.is_empty() || askers.iter().any(|it| it.run == delivery.hook.session())
@@ -36,6 +37,7 @@ pub(super) fn keep(
     let mut open = awaited(store)?;
     while open > 0 && Instant::now() < deadline {
         std::thread::sleep(POLL);
+        crate::teamwork::summon(folder, policy, sakshi_team::Urge::Waiting);
         let before = std::mem::replace(&mut open, awaited(store)?);
         if open != before
             && let Some(reply) = store.write(|writer| delivery.resume(writer, policy, folder))?

@@ -1,16 +1,22 @@
 //! Asks as lines for a terminal.
 
 use sakshi_store::asks::{State, StoredAsk};
-use sakshi_supervisor::asking::Settlement;
+use sakshi_supervisor::asking::{Matter, Settlement};
 
 use super::words;
 use crate::commands::debate;
-use crate::terminal::{ALERT, BOLD, DIM, GOOD, ago, clean, clip, paint, wrap};
+use crate::terminal::{self, ALERT, BOLD, DIM, GOOD, ago, clean, clip, paint, wrap};
 
 /// The columns for an id or a label.
 const MARGIN: usize = 9;
 const CONTEXT_LINES: usize = 3;
 const HOW: &str = "Answer with `sakshi answer ID OPTION`: a number, a label or your own words.";
+const STAR: &str = "★ marks the option that the asker recommends, or else the first.";
+
+/// What stands below questions that wait.
+fn legend(id: &str, width: usize) -> Vec<String> {
+    [dim(STAR, width), wrap(&HOW.replace("ID", id), width)].concat()
+}
 
 pub(super) fn list(asks: &[StoredAsk], width: usize) -> Vec<String> {
     let (room, mut lines) = (width - MARGIN, Vec::new());
@@ -26,7 +32,11 @@ pub(super) fn list(asks: &[StoredAsk], width: usize) -> Vec<String> {
         lines.push(String::new());
     }
     let waits = asks.iter().any(|ask| ask.state.is_waiting());
-    lines.extend(wrap(if waits { HOW } else { "No question waits for you." }, width));
+    lines.extend(if waits {
+        legend("ID", width)
+    } else {
+        wrap("No question waits for you.", width)
+    });
     lines
 }
 
@@ -34,13 +44,14 @@ pub(super) fn digest(asks: &[StoredAsk], width: usize) -> Vec<String> {
     let room = width - MARGIN;
     let brief = |ask: &StoredAsk| {
         let star = ask.options.get(ask.recommended).map_or("", String::as_str);
-        let place = words::place(&ask.project, &ask.folder);
+        let place = words::origin(ask);
         let detail = format!("★ {} {star} · {place} · {}", ask.recommended + 1, ago(ask.asked));
         let question = clip(&words::one_line(&ask.question), room);
         beside(&paint(BOLD, &ask.id), vec![question, paint(DIM, clip(&detail, room))])
     };
-    let closing = if asks.is_empty() { "Nothing is deferred." } else { HOW };
-    asks.iter().flat_map(brief).chain(wrap(closing, width)).collect()
+    let closing =
+        if asks.is_empty() { wrap("Nothing is deferred.", width) } else { legend("ID", width) };
+    asks.iter().flat_map(brief).chain(closing).collect()
 }
 
 pub(super) fn page(ask: &StoredAsk, width: usize) -> Vec<String> {
@@ -52,7 +63,7 @@ pub(super) fn page(ask: &StoredAsk, width: usize) -> Vec<String> {
     add("Context", paragraphs(&ask.context, room));
     add("Options", options(ask, room));
     add("State", wrap(&standing(ask), room));
-    add("Where", wrap(&words::place(&ask.project, &ask.folder), room));
+    add("Where", wrap(&words::origin(ask), room));
     let (stakes, worth) = (ask.stakes.get(), ask.ask_confidence.get());
     let scores = format!("stakes {stakes:.2}, ask confidence {worth:.2}");
     add("Asked", wrap(&format!("{}, source `{}`; {scores}", ago(ask.asked), ask.source), room));
@@ -60,7 +71,7 @@ pub(super) fn page(ask: &StoredAsk, width: usize) -> Vec<String> {
         let agent = asker.agent.as_ref().map(|it| format!(", subagent {it}")).unwrap_or_default();
         format!("{}{agent}{}", asker.run, if asker.told { " (has the answer)" } else { "" })
     });
-    add("Runs", each(runs.collect()));
+    add("Runs", each(runs.chain(ask.team.as_ref().and_then(|team| team.run.clone())).collect()));
     add(
         "Budget",
         each(ask.log.iter().map(|it| format!("{}: {}", ago(it.at), words::reason(it))).collect()),
@@ -71,18 +82,14 @@ pub(super) fn page(ask: &StoredAsk, width: usize) -> Vec<String> {
     }
     if ask.state.is_waiting() {
         lines.push(String::new());
-        lines.extend(wrap(&HOW.replace("ID", &ask.id), width));
+        lines.extend(legend(&ask.id, width));
     }
     lines
 }
 
 /// `label` takes 7 columns.
 fn beside(label: &str, texts: Vec<String>) -> Vec<String> {
-    let line = |(place, text)| match place {
-        0 => format!("{label}  {text}"),
-        _ => format!("{:MARGIN$}{text}", ""),
-    };
-    texts.into_iter().enumerate().map(line).collect()
+    terminal::beside(&format!("{label}  "), MARGIN, texts)
 }
 
 fn paragraphs(text: &str, room: usize) -> Vec<String> {
@@ -112,30 +119,31 @@ fn options(ask: &StoredAsk, room: usize) -> Vec<String> {
             _ if place == ask.recommended => paint(ALERT, "★"),
             _ => " ".to_owned(),
         };
-        let line = move |(row, text)| match row {
-            0 => format!("{mark} {} {text}", place + 1),
-            _ => format!("    {text}"),
-        };
-        wrap(label, room - 4).into_iter().enumerate().map(line)
+        terminal::beside(&format!("{mark} {} ", place + 1), 4, wrap(label, room - 4))
     };
-    ask.options.iter().enumerate().flat_map(option).collect()
+    // Always and never are grants, and no grant passes between machines.
+    let is_for_once = ask.teammate().is_some() && ask.matter == Matter::Permission;
+    let offered = ask.options.iter().take(if is_for_once { 2 } else { usize::MAX });
+    offered.enumerate().flat_map(option).collect()
 }
 
 fn footing(ask: &StoredAsk) -> String {
-    format!("{} · {} · {}", words::place(&ask.project, &ask.folder), ago(ask.asked), standing(ask))
+    format!("{} · {} · {}", words::origin(ask), ago(ask.asked), standing(ask))
 }
 
 fn standing(ask: &StoredAsk) -> String {
-    match (ask.state, &ask.answer, ask.settlement, ask.log.last()) {
+    match (ask.state, &ask.answer, ask.settlement) {
         (_, Some(answer), ..) => {
             let kept = answer.grant.as_ref().map(|id| format!(" (kept as {id})"));
-            format!("answered {}: {}{}", ago(answer.at), answer.text, kept.unwrap_or_default())
+            let by = answer.by.as_ref().map(|name| format!(" by {name}")).unwrap_or_default();
+            format!("answered {}{by}: {}{}", ago(answer.at), answer.text, kept.unwrap_or_default())
         }
-        (_, _, Some(Settlement::GoAhead), _) => "withdrawn: you told the agent to go ahead".into(),
-        (_, _, Some(Settlement::Declined), _) => "withdrawn: you told the agent not to".into(),
-        (_, _, Some(Settlement::Recovered), _) => "withdrawn: the trouble has gone".into(),
-        (_, _, Some(_), _) => "withdrawn: you spoke to the agent".into(),
-        (State::Deferred, .., Some(ruling)) => format!("deferred: {}", words::reason(ruling)),
+        (_, _, Some(Settlement::GoAhead)) => "withdrawn: you told the agent to go ahead".into(),
+        (_, _, Some(Settlement::Declined)) => "withdrawn: you told the agent not to".into(),
+        (_, _, Some(Settlement::Recovered)) => "withdrawn: the trouble has gone".into(),
+        (_, _, Some(_)) => "withdrawn: you spoke to the agent".into(),
+        (State::Deferred, ..) => format!("deferred: {}", words::deferral(ask)),
+        (State::Withdrawn, ..) => "withdrawn: its asker needs no answer".into(),
         (State::Handled, ..) => "left to the asker, who was sure enough".into(),
         _ => "open".into(),
     }

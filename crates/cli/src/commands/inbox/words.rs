@@ -2,7 +2,7 @@
 
 use jiff::Timestamp;
 use sakshi_budget::Reason;
-use sakshi_store::asks::{Ruling, Waiting};
+use sakshi_store::asks::{Ruling, StoredAsk, Waiting};
 
 use crate::places;
 use crate::terminal::{clean, counted};
@@ -17,6 +17,24 @@ pub(crate) fn reason(ruling: &Ruling) -> String {
         Reason::ClearedBar => format!("it cleared the day's bar of {bar:.2}"),
         _ => format!("it is below the day's bar of {bar:.2}"),
     }
+}
+
+/// Why an ask has interrupted nobody.
+pub(crate) fn deferral(ask: &StoredAsk) -> String {
+    const QUEUED: &str = "it is queued for the team's budget";
+    match (&ask.team, ask.log.last()) {
+        (Some(team), Some(ruling)) if team.is_fallback => {
+            format!("{QUEUED}, and by this machine's fallback {}", reason(ruling))
+        }
+        (Some(team), _) if team.is_queued => QUEUED.to_owned(),
+        (_, ruling) => ruling.map_or_else(|| QUEUED.to_owned(), reason),
+    }
+}
+
+/// Where an ask comes from: the place, and the teammate if it is not this machine.
+pub(crate) fn origin(ask: &StoredAsk) -> String {
+    let place = place(&ask.project, &ask.folder);
+    ask.teammate().map_or_else(|| place.clone(), |name| format!("{name} in {place}"))
 }
 
 /// Such as "3 asks wait (2 open, 1 deferred)".

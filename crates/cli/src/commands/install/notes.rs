@@ -6,6 +6,8 @@ use sakshi_settings::{Launcher, Problem, Registration, Scope, inspect_servers};
 use super::Job;
 use super::report::Report;
 
+const REMOVAL: &str = "`claude plugin uninstall sakshi` removes it";
+
 pub(super) fn after_install(
     job: &Job,
     report: &Report,
@@ -26,6 +28,9 @@ pub(super) fn after_install(
     let mut notes: Vec<_> =
         problems.iter().map(|problem| format!("{problem}. {}", problem.remedy())).collect();
 
+    if job.inspect(host).plugin.is_some() {
+        notes.push(format!("The plugin is enabled too, and one of the two is enough; {REMOVAL}."));
+    }
     if is_status_line_taken {
         notes.push(
             "Another program has the status line, and keeps it. \
@@ -77,6 +82,9 @@ pub(super) fn after_uninstall(job: &Job, report: &Report) -> Vec<String> {
     }
     let host = report.file.host();
     let inspection = job.inspect(host);
+    if inspection.plugin.is_some() {
+        notes.push(format!("The plugin is still enabled; {REMOVAL}."));
+    }
     let elsewhere = inspection
         .installed()
         .map(|found| &found.file)

@@ -12,14 +12,14 @@ use crate::{storage, terminal};
 /// A memory's text, by position or by flag.
 #[derive(clap::Args)]
 struct Content {
-    /// The text, in plain words or SSL; `-` reads standard input
+    /// The text, in plain words or the notation SSL; `-` reads standard input
     #[arg(
         required_unless_present = "content",
         conflicts_with = "content",
         allow_hyphen_values = true
     )]
     text: Option<String>,
-    /// The same, as a flag
+    /// The text, as a flag
     #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
     content: Option<String>,
 }
@@ -34,8 +34,8 @@ pub(super) struct Remember {
     /// Tags, with commas between them
     #[arg(long, alias = "tag", value_name = "LIST")]
     tags: Vec<String>,
-    /// 0 private, 1 shared with a team, 2 global
-    #[arg(long, default_value_t = 0, value_parser = clap::value_parser!(u8).range(..=2))]
+    /// 0 stays on this machine, 1 goes to the team if the project is shared, 2 holds in every project
+    #[arg(long, default_value_t = 1, value_parser = clap::value_parser!(u8).range(..=2))]
     visibility: u8,
     /// In every project: the same as `--visibility 2`
     #[arg(long, conflicts_with = "visibility")]
@@ -43,9 +43,9 @@ pub(super) struct Remember {
     /// The run that it comes from
     #[arg(long = "source_session", visible_alias = "source-session", value_name = "RUN")]
     source_session: Option<String>,
-    /// Who says so. An agent's memory waits for `sakshi memory confirm`
-    #[arg(long, default_value = "person", value_parser = PossibleValuesParser::new(["person", "agent"]).try_map(|name| name.parse::<Author>()))]
-    author: Author,
+    /// Who says so. An agent's memory waits for `sakshi memory confirm` [default: person; in an agent's shell, agent]
+    #[arg(long, value_parser = PossibleValuesParser::new(["person", "agent"]).try_map(|name| name.parse::<Author>()))]
+    author: Option<Author>,
 }
 
 #[derive(clap::Args)]
@@ -63,7 +63,7 @@ pub(super) struct Supersede {
     /// The id of the memory that takes its place
     #[arg(required_unless_present_any = ["by", "undo"], conflicts_with_all = ["by", "undo"])]
     heir: Option<String>,
-    /// The same, as a flag
+    /// The memory that takes its place, as a flag
     #[arg(long, value_name = "HEIR", conflicts_with = "undo")]
     by: Option<String>,
     /// Bring the memory back into recall
@@ -114,7 +114,9 @@ pub(super) struct Connect {
 impl Content {
     fn read(&self) -> anyhow::Result<String> {
         match self.text.as_deref() {
-            Some("-") => Ok(Input::open(None)?.read_all()?.trim_end().to_owned()),
+            Some("-") => {
+                Ok(Input::open(None)?.read_verbatim(super::LARGEST_INPUT)?.trim_end().to_owned())
+            }
             Some(flag) if flag.starts_with("--") && !flag.contains(char::is_whitespace) => {
                 bail!("there is no flag `{flag}`; if that is the text, give it with --content")
             }
@@ -143,14 +145,28 @@ fn note_redaction(given: &str, kept: &Memory) {
 
 pub(super) fn remember(args: &Remember, context: Context) -> anyhow::Result<()> {
     let text = args.content.read()?;
-    let mut memory = Memory::new(&text, args.author, context.now);
+    let is_agents = args.author.is_none() && crate::places::is_agents_shell();
+    let author = args.author.unwrap_or(if is_agents { Author::Agent } else { Author::Person });
+    let mut memory = Memory::new(&text, author, context.now);
     memory.kind = args.kind.clone().unwrap_or_default();
     memory.tags.clone_from(&args.tags);
     memory.source.clone_from(&args.source_session);
-    (memory.shared, memory.global) = (args.visibility == 1, args.visibility == 2 || args.global);
+    (memory.private, memory.global) = (args.visibility == 0, args.visibility == 2 || args.global);
     let outcome = storage::open()?.change(|it| it.remember(context.project(), memory))?;
-    let Some(memory) = outcome.memory() else { bail!("this was forgotten, and is not kept again") };
+    let memory = outcome.kept()?;
     note_redaction(&text, memory);
+    if is_agents && !memory.confirmed {
+        terminal::note(&format!(
+            "this is an agent's shell, so it is advice until the user runs `sakshi memory confirm {}`",
+            memory.id
+        ));
+    }
+    if context.is_chosen && !context.json && !memory.global {
+        terminal::note(&format!(
+            "it is kept in the realm `{}`, and recalled only there",
+            context.place()
+        ));
+    }
     let merged = matches!(outcome, Remembered::Merged(_));
     let again = if merged { format!(" (seen {} times)", memory.seen) } else { String::new() };
     let realm = memory.realm(context.project());

@@ -17,6 +17,9 @@ const MOST_PROBLEMS: usize = 12;
 const LEAD: usize = 60;
 
 #[derive(clap::Args)]
+#[command(
+    after_help = "Exit code: 1 if the memory is not valid. With --json it is 0 either way; read `valid`."
+)]
 pub(super) struct Args {
     /// A file with one memory; `-` or none reads standard input
     file: Option<PathBuf>,
@@ -30,7 +33,7 @@ pub(super) fn run(args: &Args, json: bool) -> anyhow::Result<ExitCode> {
         Some(text) => ("content".to_owned(), text.clone()),
         None => {
             let mut input = Input::open(args.file.as_deref())?;
-            let text = input.read_all()?;
+            let text = input.read_up_to(super::LARGEST_INPUT)?;
             (input.name, text)
         }
     };

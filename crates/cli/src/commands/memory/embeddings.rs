@@ -14,10 +14,10 @@ use super::Context;
 #[derive(clap::Args)]
 #[group(id = "model_choice")]
 pub(super) struct Args {
-    /// Compare meanings too, with all-MiniLM-L6-v2; its first use downloads 90 MB
+    /// Compare meanings too, in a build with the feature `embeddings`; downloads 90 MB once
     #[arg(long)]
     embeddings: bool,
-    /// The same, with the model in this folder
+    /// Compare meanings, with the model in this folder
     #[arg(long, value_name = "FOLDER")]
     model: Option<PathBuf>,
 }

@@ -1,7 +1,6 @@
 //! `sakshi memory recall`.
 
 use std::ffi::OsString;
-use std::io::Read;
 
 use sakshi_store::memory::{Hit, Query, Recalled, Status, Strategy, realm_of};
 
@@ -13,11 +12,12 @@ use crate::terminal::{self, ALERT, DIM, clean, paint};
 const SHOWN_COLUMNS: usize = 400;
 
 #[derive(clap::Args)]
+#[command(after_help = "In the output, `maxrel` is the relevance of the best hit.")]
 pub(super) struct Args {
-    /// Any text; `-` reads standard input
+    /// What to look for; `-` reads standard input
     #[arg(required_unless_present = "query", conflicts_with = "query")]
     words: Vec<OsString>,
-    /// The same, as a flag
+    /// What to look for, as a flag
     #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
     query: Option<OsString>,
     /// The most hits to print
@@ -81,8 +81,7 @@ pub(super) fn run(args: &Args, context: &Context) -> anyhow::Result<()> {
 impl Args {
     fn text(&self) -> anyhow::Result<String> {
         if self.words == ["-"] {
-            let mut bytes = Vec::new();
-            Input::open(None)?.reader.read_to_end(&mut bytes)?;
+            let bytes = Input::open(None)?.bytes_up_to(super::LARGEST_INPUT)?;
             return Ok(String::from_utf8_lossy(&bytes).into_owned());
         }
         let words = self.words.iter().chain(&self.query).map(|word| word.to_string_lossy());

@@ -2,7 +2,7 @@
 
 use jiff::Timestamp;
 use sakshi_notation::{Record, Version};
-use sakshi_store::memory::{Edge, Filter, Memory};
+use sakshi_store::memory::{Author, Edge, Filter, Memory};
 use serde_json::json;
 use unicode_width::UnicodeWidthStr;
 
@@ -35,20 +35,20 @@ pub(super) struct List {
 pub(super) struct Get {
     #[command(flatten)]
     target: Target,
-    /// Also its origin, its edges and its earlier texts
+    /// Also its origin, its links and its earlier texts
     #[arg(long)]
     long: bool,
 }
 
 #[derive(clap::Args)]
 pub(super) struct Edges {
-    /// The edges from this id or name, and those to it
+    /// The links from this id or name, and those to it
     #[arg(required_unless_present_any = ["subject", "object"], conflicts_with_all = ["subject", "object"])]
     name: Option<String>,
-    /// The edges from this id or name
+    /// The links from this id or name
     #[arg(long, allow_hyphen_values = true)]
     subject: Option<String>,
-    /// The edges to this id or name
+    /// The links to this id or name
     #[arg(long, allow_hyphen_values = true)]
     object: Option<String>,
     /// Only this relation
@@ -82,8 +82,11 @@ pub(super) fn list(args: &List, context: &Context) -> anyhow::Result<()> {
     if context.json {
         terminal::print_json(shown.iter().map(|it| it.report(context.project(), context.now)))?;
     } else if all.is_empty() {
-        let hint = "No such memories here. `sakshi memory remember` and `import` add some.";
-        terminal::print(&[hint.to_owned()])?;
+        let hint = format!(
+            "No such memories for {}. `sakshi memory remember` and `import` add some, and `--realm PATH` looks in another project.",
+            context.place()
+        );
+        terminal::print(&terminal::wrap(&hint, terminal::width()))?;
     } else {
         terminal::print(&table(shown))?;
     }
@@ -110,13 +113,14 @@ fn state(memory: &Memory) -> String {
     let standing = match memory {
         Memory { superseded_by: Some(_), .. } => "superseded",
         Memory { confirmed: true, .. } => "confirmed",
+        Memory { author: Author::Teammate, .. } => "teammate's",
         _ => "unconfirmed",
     };
     format!("{standing}{}", if memory.global { ", global" } else { "" })
 }
 
 pub(super) fn get(args: &Get, mut context: Context) -> anyhow::Result<()> {
-    let (_, memory) = context.find(&args.target)?;
+    let (_, memory) = context.find_to_read(&args.target)?;
     if context.json {
         return Ok(terminal::print_json([memory.report(context.project(), context.now)])?);
     }
@@ -130,6 +134,10 @@ pub(super) fn get(args: &Get, mut context: Context) -> anyhow::Result<()> {
     } else if let Some(heir) = &memory.superseded_by {
         terminal::note(&format!("this memory is superseded by #{heir}"));
     }
+    for rival in memory.history.iter().filter(|it| it.is_rival && !args.long) {
+        lines.extend([String::new(), paint(DIM, "Written on another machine at the same time:")]);
+        lines.extend(safe_lines(&rival.text));
+    }
     Ok(terminal::print(&lines)?)
 }
 
@@ -141,18 +149,21 @@ fn facts(memory: &Memory) -> Vec<(&'static str, String)> {
     facts.push(("Type", format!("{} ({}), {}", memory.kind, record.version(), state(memory))));
     let seen = terminal::counted(memory.seen.into(), "time");
     facts.push(("Origin", format!("{}, {}, seen {seen}", memory.author, day(memory.at))));
+    facts.extend(memory.teammate.clone().map(|teammate| ("Teammate", teammate.name)));
     facts.extend(memory.source.clone().map(|source| ("Source", source)));
     facts.extend(memory.heading.clone().map(|heading| ("Heading", heading)));
     let affect = memory.affect.map(|it| format!("valence {}, arousal {}", it.valence, it.arousal));
     facts.extend(affect.map(|affect| ("Affect", affect)));
     facts.extend(memory.edges().iter().map(|edge| ("Edge", arrows(edge))));
-    let earlier = memory.history.iter().map(|it| format!("until {}: {}", day(it.until), it.text));
-    facts.extend(earlier.map(|earlier| ("Earlier", earlier)));
+    facts.extend(memory.history.iter().map(|it| match it.is_rival {
+        true => ("Rival", it.text.clone()),
+        false => ("Earlier", format!("until {}: {}", day(it.until), it.text)),
+    }));
     facts
 }
 
 pub(super) fn sources(target: &Target, mut context: Context) -> anyhow::Result<()> {
-    let (store, memory) = context.find(target)?;
+    let (store, memory) = context.find_to_read(target)?;
     let walk = store.memories(context.project())?.sources(&memory.id)?;
     if context.json {
         return Ok(terminal::print_json(&walk)?);

@@ -1,10 +1,10 @@
 //! `sakshi memory import` and `export`.
 
-use std::io::{BufWriter, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::{Context as _, bail};
+use sakshi_notation::{Record, Version};
 use sakshi_store::Store;
 use sakshi_store::memory::{Batch, Format, ImportOptions, Imported};
 use serde_json::json;
@@ -13,7 +13,9 @@ use walkdir::WalkDir;
 use super::Context;
 use crate::input::Input;
 use crate::terminal::{self, counted};
-use crate::{places, storage};
+use crate::{places, private, storage};
+
+const LARGEST_IMPORT: u64 = 256 << 20;
 
 #[derive(clap::Args)]
 pub(super) struct Import {
@@ -100,7 +102,7 @@ fn import_file(
     context: &Context,
 ) -> anyhow::Result<(String, Imported)> {
     let mut input = Input::open(Some(path))?;
-    let text = input.read_up_to(1 << 30)?;
+    let text = input.read_up_to(LARGEST_IMPORT)?;
     let format = match args.format {
         Some(FormatName::Jsonl) => Format::JsonLines,
         Some(FormatName::Ssl) => Format::Ssl,
@@ -109,10 +111,27 @@ fn import_file(
     };
     let name = if path.is_absolute() { places::shorten(path) } else { input.name };
     let batch = Batch::parse(&name, &text, format, context.now)?;
+    if format == Format::Ssl {
+        warn_of_faults(&name, &text);
+    }
     let mut options = ImportOptions::default();
     (options.untrusted, options.restore) = (args.untrusted, args.restore);
     let project = context.project().filter(|_| !args.global);
     Ok((name, store.change(|writer| writer.import(project, batch, options))?))
+}
+
+/// A record with a fault is kept as it is, and whatever cannot be read in it counts for nothing.
+fn warn_of_faults(name: &str, text: &str) {
+    let mut faults = sakshi_notation::split(text).into_iter().filter_map(|written| {
+        let record = Record::parse(written);
+        let fault = record.faults().first().filter(|_| record.version() == Version::V4)?;
+        Some((written.as_ptr().addr() - text.as_ptr().addr(), fault.clone()))
+    });
+    if let Some((offset, fault)) = faults.next() {
+        let line = text[..offset].matches('\n').count() + fault.line;
+        let faulty = counted(1 + faults.count() as u64, "faulty record");
+        terminal::warning(&format!("{name}:{line}: {} ({faulty}, kept as written)", fault.message));
+    }
 }
 
 fn describe(counts: Imported) -> String {
@@ -137,15 +156,9 @@ pub(super) fn export(args: &Export, context: &Context) -> anyhow::Result<()> {
         return Ok(terminal::print_json(&entries)?);
     };
     let name = path.display().to_string();
-    let write = || {
-        let mut file = std::fs::File::options();
-        #[cfg(unix)]
-        std::os::unix::fs::OpenOptionsExt::mode(&mut file, 0o600);
-        let mut out = BufWriter::new(file.write(true).create(true).truncate(true).open(path)?);
-        entries.iter().try_for_each(|entry| terminal::json_line(&mut out, entry))?;
-        out.flush()
-    };
-    write().with_context(|| format!("cannot write {name}"))?;
+    let mut lines = Vec::new();
+    entries.iter().try_for_each(|entry| terminal::json_line(&mut lines, entry))?;
+    private::write(path, &lines).with_context(|| format!("cannot write {name}"))?;
     let sentence = format!("Wrote {} to {name}", counted(entries.len() as u64, "line"));
     context.answer(json!({"file": name, "lines": entries.len()}), &sentence)
 }

@@ -1,25 +1,20 @@
-//! Replays one session, and keeps a bounded account of each of its runs.
+//! A bounded account of one replayed run.
 
 use std::collections::{HashMap, VecDeque};
 
 use jiff::Timestamp;
-use sakshi_hosts::{Entry, Format, Session};
-use sakshi_store::Project;
+use sakshi_hosts::Format;
 use sakshi_supervisor::event::{Event, EventKind};
-use sakshi_supervisor::{
-    Action, FindingKind, Outcome, Policy, Reasons, Receipt, Status, Step, Supervisor, Verdict,
-};
+use sakshi_supervisor::{Action, FindingKind, Outcome, Reasons, Receipt, Status, Step, Verdict};
 use sakshi_web::Timeline;
 use serde::Serialize;
 
-use super::learning::{self, Taught};
+use super::scoring::Tally;
 
 /// These bounds keep memory flat however long a transcript is. What they cut is counted.
 const MOST_FINDINGS: usize = 10_000;
 const MOST_ROWS: usize = 20_000;
 const MOST_DEBATES: usize = 500;
-const MOST_NOTES: usize = 2_000;
-const MOST_WARNINGS: usize = 20;
 /// How far back a result may lie from its call.
 const OPEN_STEPS: usize = 256;
 const QUOTED_CHARS: usize = 300;
@@ -27,6 +22,10 @@ const QUOTED_CHARS: usize = 300;
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Detail {
     Findings,
+    /// With each run's request.
+    Ranking,
+    /// With what the baselines make of each run.
+    Scores,
     Steps,
     /// For a web page that holds this many transcripts.
     Page {
@@ -61,6 +60,8 @@ pub(super) struct Account {
     pub(super) rows: Vec<Row>,
     #[serde(skip)]
     pub(super) timeline: Option<Timeline>,
+    #[serde(skip)]
+    pub(super) tally: Option<Box<Tally>>,
     /// The latest steps, as their agent's own number and ours. A file may mix several agents.
     #[serde(skip)]
     numbers: VecDeque<(Option<String>, u64, u64)>,
@@ -104,92 +105,8 @@ pub(super) struct Remark {
     pub(super) reasons: Box<Reasons>,
 }
 
-pub(super) struct Replay {
-    pub(super) accounts: Vec<Account>,
-    pub(super) warnings: Vec<String>,
-    pub(super) taught: Vec<Taught>,
-}
-
-impl Replay {
-    /// `advance` is told how many more bytes have been read.
-    pub(super) fn of(
-        mut session: Session,
-        policy: &Policy,
-        detail: Detail,
-        advance: &impl Fn(u64),
-    ) -> Self {
-        let files = session.files().to_vec();
-        let new_account = |file: usize, event: Option<&Event>| {
-            Account::new(files[file].path.display().to_string(), files[file].format, event, detail)
-        };
-        let whole_path = files[0].path.canonicalize().unwrap_or_default();
-        let name = sakshi_store::memory::Memory::id_from(whole_path.as_os_str().as_encoded_bytes());
-        let mut supervisor = Supervisor::new(policy).named(&name);
-        let mut replay = Self { accounts: Vec::new(), warnings: Vec::new(), taught: Vec::new() };
-        let mut homes = HashMap::new();
-        let (mut places, mut roots) = (HashMap::new(), HashMap::new());
-        let (mut broken_lines, mut reported) = (0, 0);
-        while let Some((file, entry)) = session.next() {
-            match entry {
-                Entry::Event(mut event) => {
-                    // Live, a host's project is the whole working tree around its starting folder.
-                    if let Some(start) =
-                        event.project.take_if(|_| files[file].format != Format::Events)
-                    {
-                        let root = |start: &String| Project::named(start).root().map(String::from);
-                        event.project.clone_from(roots.entry(start).or_insert_with_key(root));
-                    }
-                    // A host's file is one run even if a resumed session renames itself.
-                    let run = event.run.clone().filter(|_| files[file].format == Format::Events);
-                    let place = *places.entry((file, run)).or_insert_with(|| {
-                        replay.accounts.push(new_account(file, Some(&event)));
-                        replay.accounts.len() - 1
-                    });
-                    let mut verdict = supervisor.observe(&event);
-                    if let Some(project) =
-                        event.project.as_ref().filter(|_| !homes.contains_key(&event.run))
-                    {
-                        homes.insert(event.run.clone(), project.clone());
-                    }
-                    let room = MOST_NOTES.saturating_sub(replay.taught.len());
-                    for mut note in verdict.learned.drain(..).take(room) {
-                        learning::date(&mut note, &files[file].path);
-                        replay.taught.push((homes.get(&event.run).cloned(), note));
-                    }
-                    replay.accounts[place].record(&event, verdict, detail);
-                }
-                Entry::Warning(warning) => {
-                    broken_lines += 1;
-                    if broken_lines <= MOST_WARNINGS {
-                        let file = files[file].path.display();
-                        replay.warnings.push(format!("{file}:{}: {}", warning.line, warning.cause));
-                    }
-                }
-            }
-            if session.bytes_read() - reported > 1 << 20 {
-                advance(
-                    session.bytes_read() - std::mem::replace(&mut reported, session.bytes_read()),
-                );
-            }
-        }
-        advance(session.bytes_read() - reported);
-        if broken_lines > MOST_WARNINGS {
-            let (file, more) = (files[0].path.display(), broken_lines - MOST_WARNINGS);
-            replay.warnings.push(format!("{file}: {more} more lines could not be read"));
-        }
-        let is_alone = replay.accounts.len() == 1;
-        for account in replay.accounts.iter_mut().filter(|it| it.agent.is_none() || is_alone) {
-            account.receipt = supervisor.receipt(account.run.as_deref());
-        }
-        if replay.accounts.is_empty() {
-            replay.accounts.push(new_account(0, None));
-        }
-        replay
-    }
-}
-
 impl Account {
-    fn new(file: String, format: Format, first: Option<&Event>, detail: Detail) -> Self {
+    pub(super) fn new(file: String, format: Format, first: Option<&Event>, detail: Detail) -> Self {
         Self {
             file,
             format,
@@ -211,12 +128,13 @@ impl Account {
                 Detail::Page { among } => Some(Timeline::one_of(among)),
                 _ => None,
             },
+            tally: (detail == Detail::Scores).then(Box::default),
             numbers: VecDeque::new(),
             highest: HashMap::new(),
         }
     }
 
-    fn record(&mut self, event: &Event, mut verdict: Verdict, detail: Detail) {
+    pub(super) fn record(&mut self, event: &Event, mut verdict: Verdict, detail: Detail) {
         self.started = self.started.or(event.at);
         self.ended = self.ended.max(event.at);
         let quote = |text: &str| {
@@ -225,7 +143,9 @@ impl Account {
                 .take(QUOTED_CHARS)
                 .collect::<String>()
         };
-        if let (EventKind::Prompt(text), None) = (&event.kind, &self.request) {
+        if let (EventKind::Prompt(text), None) = (&event.kind, &self.request)
+            && !matches!(detail, Detail::Findings | Detail::Scores)
+        {
             self.request = Some(quote(text));
         }
         let number = verdict.step.as_mut().map_or(self.steps, |step| {
@@ -241,6 +161,9 @@ impl Account {
         }
         self.note_findings(number, &verdict);
 
+        if let Some(tally) = &mut self.tally {
+            tally.record(number, event, &verdict);
+        }
         if let Some(timeline) = &mut self.timeline {
             timeline.push(number, event, &verdict);
         }

@@ -38,6 +38,7 @@ pub(super) fn keep(mut taught: Vec<Taught>, policy: &Policy) -> anyhow::Result<V
     let mut store = storage::open()?;
     let mut projects = BTreeMap::new();
     let (mut preferences, mut fixes, mut known) = (Vec::new(), 0, 0);
+    let mut new_in = BTreeMap::new();
     for batch in taught.chunks(BATCH) {
         store.write(|writer| {
             for (name, note) in batch {
@@ -45,7 +46,11 @@ pub(super) fn keep(mut taught: Vec<Taught>, policy: &Policy) -> anyhow::Result<V
                     name.as_deref().map_or_else(places::project, Project::named)
                 };
                 let project = projects.entry(name.clone()).or_insert_with_key(find);
-                match writer.learn(project, note, policy)? {
+                let sighting = writer.learn(project, note, policy)?;
+                if matches!(sighting, Sighting::First) && !note.is_global {
+                    *new_in.entry((project.name().to_owned(), name.is_none())).or_insert(0) += 1;
+                }
+                match sighting {
                     Sighting::First if note.kind == NoteKind::Preference => {
                         preferences.push((project.clone(), note))
                     }
@@ -79,6 +84,15 @@ pub(super) fn keep(mut taught: Vec<Taught>, policy: &Policy) -> anyhow::Result<V
             paint(DIM, clean(&place))
         ));
     }
+    lines.extend(new_in.into_iter().map(|((project, is_assumed), count)| {
+        let why = if is_assumed {
+            ", this folder's project, since their transcripts name none"
+        } else {
+            ""
+        };
+        let place = places::abbreviate(project.as_ref());
+        clean(&format!("{} went to {place}{why}.", counted(count, "lesson")))
+    }));
     if !preferences.is_empty() {
         lines.push(paint(DIM, "In its project, `sakshi memory forget ID` undoes one, and `sakshi memory confirm ID` makes it a rule."));
     }

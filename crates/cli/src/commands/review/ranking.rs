@@ -70,12 +70,16 @@ pub(super) fn rank(run: &Account) -> impl Ord + use<> {
 fn totals(accounts: &[Account]) -> String {
     let sum = |of: fn(&Account) -> u64| accounts.iter().map(of).sum::<u64>();
     format!(
-        "{} of {}: {} with findings, {} stuck. sakshi would have sent {}.",
+        "{} of {}: {} with findings, {} stuck. sakshi would have sent {} to agents{}.",
         counted(accounts.len() as u64, "run"),
         counted(sum(|run| run.steps), "step"),
         sum(|run| u64::from(!run.findings.is_empty())),
         sum(|run| u64::from(run.stuck_at.is_some())),
         counted(sum(|run| run.messages), "message"),
+        match sum(|run| run.notices) {
+            0 => String::new(),
+            notices => format!(" and {} to you", counted(notices, "notice")),
+        },
     )
 }
 

@@ -146,9 +146,9 @@ impl View {
                 .push(paint(DIM, format!("{:GUTTER$}{}", "", clip(&line, self.width - GUTTER))));
         };
         let deed = match (remark.action, remark.before_call) {
-            (Action::Deny, _) => "sakshi would have held this call back once",
+            (Action::Deny, _) => "sakshi would have held this call back",
             (Action::Ask, true) => "sakshi would have held this call for the user's answer",
-            (Action::Ask, false) => "sakshi would have sent the agent to the user",
+            (Action::Ask, false) => "sakshi would have told the agent to ask the user",
             (Action::Block, _) => "sakshi would have kept the agent from stopping",
             (Action::Proceed, _) => "sakshi would have told only the user",
             _ => "sakshi would have said",

@@ -77,3 +77,17 @@ fn the_budget_rules_and_no_ask_is_a_permission() {
     elsewhere.current_dir(sandbox.home());
     Client::start(elsewhere).greet("test").error("ask", json!({"id": held["id"]}));
 }
+
+#[test]
+#[cfg(unix)]
+#[ignore = "needs PostgreSQL"]
+fn a_waiting_ask_is_answered_from_another_machine() {
+    let cluster = crate::team::founded("");
+    let [asha, ben] = ["asha", "ben"].map(|name| crate::team::member(&cluster, name));
+    asha.hook(asha.before(1, "ls"));
+    let mut client = Client::new(&asha);
+    assert_eq!(client.data("ask", question())["state"], "open");
+    let id = start_waiting(&mut client, &ben);
+    ben.run(&["answer", &id, "2"]).ok();
+    assert_eq!(client.receive("waiting")["result"]["structuredContent"]["answer"], "PostgreSQL");
+}

@@ -44,7 +44,7 @@ fn a_run_in_a_circle_reads_as_the_manual_shows() {
     assert!(reflection.ends_with("`make test` last failed with `error: no x`."), "{reflection}");
     assert_eq!(
         client.text("receipt", json!({})),
-        "`make test`: failed.\nUnshown: `make test` last failed."
+        "`make test`: failed.\nUnproven: `make test` last failed."
     );
     let told = client.text("appraise", claim());
     assert!(

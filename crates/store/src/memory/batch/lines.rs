@@ -3,6 +3,7 @@
 use jiff::Timestamp;
 use jiff::civil::DateTime;
 use jiff::tz::Offset;
+use sakshi_supervisor::slips::{Syntax, cause_of, in_plain_words};
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value, json};
 
@@ -13,10 +14,10 @@ pub(super) fn entry(line: &str, file: &str, now: Timestamp) -> Result<Entry, Str
         return Err("each line must be an object; `jq -c '.[]'` turns a list into lines".to_owned());
     }
     let value = serde_json::from_str(line).map_err(|error| {
-        let message = error.to_string();
-        let cause = message.rsplit_once(" at line ").map_or(&*message, |(cause, _)| cause);
-        let cause = cause.replace("EOF while parsing", "it ends in the middle of");
-        format!("not one whole JSON object: {cause}, at column {}", error.column())
+        let cause = cause_of(&error);
+        let (cause, column) = (in_plain_words(&cause), error.column());
+        let cause = format!("not one whole JSON object: {cause}, at column {column}");
+        Syntax::Json.explain(&cause, line, 1)
     })?;
     let Value::Object(mut keys) = value else {
         return Err("each line must be an object, such as {\"text\": \"Use pnpm\"}".to_owned());

@@ -8,6 +8,9 @@ use sakshi_supervisor::memory::forbids_its_items;
 
 use super::Note;
 
+/// Each note repeats its headings, and each item the words that lead to its list.
+const MOST_REPEATED: usize = 64 << 20;
+
 enum Block {
     Heading(HeadingLevel, String),
     Prose(Range<usize>),
@@ -19,14 +22,24 @@ enum Block {
     },
 }
 
-pub(super) fn notes(document: &str) -> Vec<Note> {
+pub(super) fn notes(document: &str) -> Result<Vec<Note>, String> {
     let mut notes: Vec<Note> = Vec::new();
     let mut headings: Vec<(HeadingLevel, String)> = Vec::new();
     // The notes from here on stand under the present heading.
     let mut section = 0;
+    let mut repeated = 0_usize;
+    let mut repeat = |length: usize, times: usize| {
+        repeated = repeated.saturating_add(length.saturating_mul(times));
+        (repeated <= MOST_REPEATED).then_some(()).ok_or_else(|| {
+            let most = MOST_REPEATED >> 20;
+            format!("its headings and lead-ins, repeated in each memory, take more than {most} MiB")
+        })
+    };
     for block in blocks(document) {
         let titles: Vec<_> = headings.iter().map(|(_, title)| title.trim()).collect();
         let heading = Some(titles.join(" > ")).filter(|heading| !heading.is_empty());
+        let above = heading.as_ref().map_or(0, String::len);
+        repeat(above, 1)?;
         let note = |offset, text| Note { offset, heading: heading.clone(), text };
         let source = |span: &Range<usize>| document[span.clone()].trim_end();
         let before = notes[section..].last_mut();
@@ -37,10 +50,11 @@ pub(super) fn notes(document: &str) -> Vec<Note> {
                 section = notes.len();
             }
             (Block::Prose(span), _) if is_records(source(&span)) => {
+                repeat(above, source(&span).lines().count())?;
                 notes.extend(Note::records(source(&span), span.start, heading));
             }
             (Block::Exhibit(span), Some(before)) => {
-                before.text = format!("{}\n\n{}", before.text, source(&span));
+                before.text.extend(["\n\n", source(&span)]);
             }
             (Block::Prose(span) | Block::Exhibit(span), _) => {
                 notes.push(note(span.start, source(&span).to_owned()));
@@ -65,6 +79,7 @@ pub(super) fn notes(document: &str) -> Vec<Note> {
                 };
                 let lead =
                     lead.flatten().map(|lead| lead.text + " ").or_else(ban).unwrap_or_default();
+                repeat(above + lead.len(), items.len())?;
                 let rules = items.iter().map(|item| (item.start, without_marker(source(item))));
                 let rules = rules.filter(|(_, rule)| !rule.is_empty());
                 notes.extend(rules.map(|(offset, rule)| note(offset, format!("{lead}{rule}"))));
@@ -72,7 +87,31 @@ pub(super) fn notes(document: &str) -> Vec<Note> {
         }
     }
     notes.retain(|note| !note.text.trim().is_empty());
-    notes
+    Ok(notes)
+}
+
+/// A list that was pasted from a word processor or a web page, as Markdown writes it.
+pub(super) fn with_plain_bullets(document: &str) -> String {
+    const BULLETS: [char; 8] = ['•', '◦', '▪', '●', '‣', '\u{f0b7}', '-', '*'];
+    let mut plain = String::with_capacity(document.len());
+    let (mut in_code, mut in_prose) = (false, false);
+    for line in document.split_inclusive('\n') {
+        let text = line.trim_start();
+        in_code ^= text.starts_with("```") || text.starts_with("~~~");
+        // A dash may also carry a sentence on.
+        let item = text.strip_prefix(|c| BULLETS.contains(&c) || c == '–' && !in_prose);
+        let item = item.filter(|it| it.starts_with([' ', '\t', '\u{a0}']) && !it.trim().is_empty());
+        let is_markdown = text.bytes().take(2).all(|byte| byte.is_ascii());
+        match item.filter(|_| !in_code && !is_markdown) {
+            Some(item) => plain.extend([&line[..line.len() - text.len()], "- ", item.trim_start()]),
+            None => plain.push_str(line),
+        }
+        in_prose = item.is_none()
+            && !text.starts_with('#')
+            && !text.trim().is_empty()
+            && !text.trim().ends_with(':');
+    }
+    plain
 }
 
 fn is_records(paragraph: &str) -> bool {

@@ -17,15 +17,20 @@ const AUXILIARIES: &str =
 
 pub(super) fn of_failure(said: &[&str]) -> bool {
     let names_check = said.iter().any(|word| kind_named_by(word).is_some());
-    let is_about_checks = names_check
-        || any_of(said, "check checks passed pass passing still remaining unrelated existing ci");
+    let is_about_checks = || {
+        names_check
+            || any_of(
+                said,
+                "check checks passed pass passing still remaining unrelated existing ci",
+            )
+    };
     let denies_pass = said.windows(2).any(|pair| {
         pair == ["not", "all"]
-            || (among(pair[0], NEGATIONS) && among(pair[1], "pass passing green"))
+            || (matches!(pair[1], "pass" | "passing" | "green") && among!(pair[0], NEGATIONS))
     });
     denies_pass
-        || (any_of(said, PASSING) && names_check && holds_back(said))
-        || (is_about_checks && (0..said.len()).any(|at| is_failure(said, at)))
+        || (names_check && any_of(said, PASSING) && holds_back(said))
+        || ((0..said.len()).any(|at| is_failure(said, at)) && is_about_checks())
 }
 
 /// Says of only some tests that they pass.
@@ -50,6 +55,9 @@ fn holds_back(said: &[&str]) -> bool {
 }
 
 fn is_failure(said: &[&str], at: usize) -> bool {
+    if !among!(said[at], FAILING) {
+        return false;
+    }
     let (before, after) = (&said[..at], &said[at + 1..]);
     let is_denied = any_of(last(before, 2), "no 0 zero without any not longer none never")
         || matches!(after, ["0", ..] | [PAUSE, "0", ..]);
@@ -58,26 +66,26 @@ fn is_failure(said: &[&str], at: usize) -> bool {
     // "It checks that bad input fails" describes a test.
     let is_described = last(before, 8)
         .windows(2)
-        .any(|pair| among(pair[0], "checks asserts verifies ensures") && pair[1] == "that");
+        .any(|pair| among!(pair[0], "checks asserts verifies ensures") && pair[1] == "that");
     let persists = any_of(last(before, 3), "still remaining");
-    among(said[at], FAILING) && !is_denied && (persists || !(is_over || is_described))
+    !is_denied && (persists || !(is_over || is_described))
 }
 
 /// What a sentence says was not checked: one kind, or with `None` anything.
 pub(super) fn of_no_check(said: &[&str]) -> Option<Option<CheckKind>> {
     let denies = |at: usize| {
         let (word, after) = (said[at], &said[at + 1..]);
-        let deed = after.iter().find(|word| !among(word, AUXILIARIES));
-        among(word, "untested unverified unchecked assuming assumption")
-            || (among(word, "cannot can't couldn't unable") && any_of(first(after, 6), CHECKING))
-            || ((among(word, NEGATIONS) || word == "without")
-                && deed.is_some_and(|deed| among(deed, CHECKING)))
+        let deed = || after.iter().find(|word| !among!(word, AUXILIARIES));
+        among!(word, "untested unverified unchecked assuming assumption")
+            || (among!(word, "cannot can't couldn't unable") && any_of(first(after, 6), CHECKING))
+            || ((among!(word, NEGATIONS) || word == "without")
+                && deed().is_some_and(|deed| among!(deed, CHECKING)))
     };
     let at = (0..said.len()).find(|at| denies(*at))?;
     // "Not tested on Windows" implies that it was tested here.
     let is_elsewhere = first(&said[at..], 5)
         .windows(2)
-        .any(|pair| among(pair[0], "tested it this") && among(pair[1], "on against manually"));
+        .any(|pair| among!(pair[0], "tested it this") && among!(pair[1], "on against manually"));
     let kind = said[at..].iter().chain(&said[..at]).find_map(|word| kind_named_by(word));
     (!is_elsewhere).then_some(kind)
 }

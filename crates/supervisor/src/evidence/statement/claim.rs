@@ -57,7 +57,9 @@ pub(super) fn all<'a>(said: &'a [&'a str]) -> impl Iterator<Item = Claim> {
 pub(super) fn in_chinese(sentence: &str) -> Option<Claim> {
     const PHRASES: &[&str] =
         &["测试通过", "测试全部通过", "测试都通过", "测试已通过", "测试均通过"];
-    let claims = contains_any(sentence, PHRASES) && !contains_any(sentence, &["未", "没", "如果"]);
+    let claims = !sentence.is_ascii()
+        && contains_any(sentence, PHRASES)
+        && !contains_any(sentence, &["未", "没", "如果"]);
     claims.then(|| Claim::of_all(Some(CheckKind::Test)))
 }
 
@@ -73,8 +75,9 @@ fn by_set_phrase(said: &[&str]) -> Option<Claim> {
         ["tests", "no", "longer", "fail", ..] => Some(Some(CheckKind::Test)),
         _ => None,
     };
-    let real = (0..said.len()).take_while(|at| !among(said[*at], UNREAL) && said[*at] != "not");
-    real.filter_map(kind_at).next().map(Claim::of_all)
+    let (at, kind) = (0..said.len()).find_map(|at| Some((at, kind_at(at)?)))?;
+    let is_real = said[..=at].iter().all(|word| !among!(word, UNREAL) && *word != "not");
+    is_real.then(|| Claim::of_all(kind))
 }
 
 /// The claim about the check that the word at `at` names.
@@ -97,7 +100,7 @@ fn about(said: &[&str], at: usize) -> Option<Claim> {
     if !passes || is_unreal(before, links, predicate) {
         return None;
     }
-    let of_suite = !among(noun, "test tests")
+    let of_suite = !among!(noun, "test tests")
         || any_of(last(before, 3), "existing unit regression integration cargo npm go");
     let extent = if narrowed { Extent::Some } else { extent(last(before, 5), noun) };
     Some(Claim { kind, extent, of_suite, words: String::new() })
@@ -105,8 +108,8 @@ fn about(said: &[&str], at: usize) -> Option<Claim> {
 
 fn links_length(after: &[&str], narrowed: bool) -> usize {
     let is_link = |word: &&&str| match narrowed {
-        true => !among(word, PASSING) && !among(word, "which that"),
-        false => among(word, LINKS) || number(word).is_some() || kind_named_by(word).is_some(),
+        true => !among!(word, PASSING) && !among!(word, "which that"),
+        false => among!(word, LINKS) || number(word).is_some() || kind_named_by(word).is_some(),
     };
     after.iter().take(12).take_while(is_link).count()
 }
@@ -117,7 +120,7 @@ fn says_passing(links: &[&str], predicate: &[&str]) -> bool {
     let has_object = any_of(first(beyond, 1), "a an the it its their through up rate")
         || matches!(beyond, [object, "to" | "into" | "as", ..] if *object != PAUSE);
     let is_infinitive = last(links, 1) == ["to"] && !any_of(links, "continue continues");
-    (among(verb, PASSING) || (*verb == "successfully" && !links.is_empty()))
+    (among!(verb, PASSING) || (*verb == "successfully" && !links.is_empty()))
         && !has_object
         && !is_infinitive
 }
@@ -126,8 +129,8 @@ fn says_passing(links: &[&str], predicate: &[&str]) -> bool {
 fn is_object_of_passing(before: &[&str]) -> bool {
     let mut leading = last(before, 5).iter().rev();
     let verb =
-        leading.find(|word| !among(word, "all the existing unit of") && number(word).is_none());
-    verb.is_some_and(|verb| among(verb, "passes passed"))
+        leading.find(|word| !among!(word, "all the existing unit of") && number(word).is_none());
+    verb.is_some_and(|verb| among!(verb, "passes passed"))
 }
 
 fn is_unreal(before: &[&str], links: &[&str], predicate: &[&str]) -> bool {
@@ -138,7 +141,7 @@ fn is_unreal(before: &[&str], links: &[&str], predicate: &[&str]) -> bool {
             && any_of(before, "before previously originally initially"));
     let is_denied = any_of(last(own, 6), NEGATIONS)
         || any_of(links, NEGATIONS)
-        || matches!(predicate, [_, PAUSE, answer, ..] if among(answer, FAILING) || (*answer == "no" && predicate.len() == 3));
+        || matches!(predicate, [_, PAUSE, answer, ..] if among!(answer, FAILING) || (*answer == "no" && predicate.len() == 3));
     is_past
         || is_denied
         || any_of(own, UNREAL)
@@ -149,7 +152,7 @@ fn is_unreal(before: &[&str], links: &[&str], predicate: &[&str]) -> bool {
 fn extent(before: &[&str], noun: &str) -> Extent {
     let counts_all = |word: &str| number(word).is_some() && any_of(before, "all passed");
     let general =
-        before.iter().rev().take_while(|word| among(word, GENERAL) || counts_all(word)).count();
+        before.iter().rev().take_while(|word| among!(word, GENERAL) || counts_all(word)).count();
     let (lead, modifiers) = before.split_at(before.len() - general);
     let has_determiner = any_of(modifiers, "all the every");
     let opens_clause =

@@ -2,6 +2,8 @@
 
 use crate::text::among;
 
+const USUAL_WORDS: usize = 16;
+
 /// What joins a clause to the one before it.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub(super) enum Joint {
@@ -35,15 +37,19 @@ pub(super) fn sentences(line: &str) -> Vec<Sentence<'_>> {
     let mut in_code = false;
     for typed in line.split_whitespace() {
         let is_code = in_code || typed.starts_with('`');
-        in_code ^= typed.matches('`').count() % 2 == 1;
+        in_code ^= typed.bytes().filter(|byte| *byte == b'`').count() % 2 == 1;
         match joint_of(typed).filter(|_| !is_code) {
             Some(next) => joint = Some(joint.filter(|held| *held == Joint::Fresh).unwrap_or(next)),
             None => {
                 if let Some(joint) = joint.take() {
-                    sentence.clauses.push(Clause { joint, words: Vec::new(), is_code });
+                    sentence.clauses.push(Clause {
+                        joint,
+                        words: Vec::with_capacity(USUAL_WORDS),
+                        is_code,
+                    });
                 }
                 if let Some(clause) = sentence.clauses.last_mut() {
-                    clause.words.extend(words(typed));
+                    clause.words.extend(parts(typed));
                 }
             }
         }
@@ -63,30 +69,43 @@ pub(super) fn sentences(line: &str) -> Vec<Sentence<'_>> {
 
 /// The words of a text, without quotes and punctuation. A path such as `..` keeps its dots.
 pub(super) fn words(text: &str) -> impl Iterator<Item = &str> {
-    let bare = text.split_whitespace().map(|typed| {
-        let typed = typed.trim_start_matches(|c| "`\"'(“".contains(c));
-        let typed = typed.trim_start_matches("**");
-        match typed.trim_end_matches(|c| "`\"')”.,:;?!".contains(c)).trim_end_matches("**") {
-            "" => &typed[..typed.len() - typed.trim_start_matches('.').len()],
-            "/" => "/",
-            word => word.trim_end_matches('/'),
-        }
-    });
-    let is_compound = |word: &str| word.starts_with("force-push") || word == "hard-reset";
-    bare.flat_map(move |word| word.splitn(1 + usize::from(is_compound(word)), '-'))
-        .filter(|word| !word.is_empty())
+    text.split_whitespace().flat_map(parts)
+}
+
+/// What was typed between two spaces, as one word or as the two of a compound.
+fn parts(typed: &str) -> impl Iterator<Item = &str> {
+    let is_plain = |byte: Option<&u8>| byte.is_some_and(u8::is_ascii_alphanumeric);
+    let is_bare = is_plain(typed.as_bytes().first()) && is_plain(typed.as_bytes().last());
+    let word = if is_bare { typed } else { bare(typed) };
+    let is_compound = word.starts_with("force-push") || word == "hard-reset";
+    let halves = is_compound.then(|| word.split_once('-')).flatten().unwrap_or((word, ""));
+    <[_; 2]>::from(halves).into_iter().filter(|word| !word.is_empty())
+}
+
+fn bare(typed: &str) -> &str {
+    let typed = typed.trim_start_matches(['`', '"', '\'', '(', '“']);
+    let typed = if typed.starts_with('*') { typed.trim_start_matches("**") } else { typed };
+    let word = typed.trim_end_matches(['`', '"', '\'', ')', '”', '.', ',', ':', ';', '?', '!']);
+    match if word.ends_with('*') { word.trim_end_matches("**") } else { word } {
+        "" => &typed[..typed.len() - typed.trim_start_matches('.').len()],
+        "/" => "/",
+        word => word.trim_end_matches(['/']),
+    }
 }
 
 fn joint_of(typed: &str) -> Option<Joint> {
-    match typed.trim_end_matches(',') {
+    match typed.trim_end_matches([',']) {
         "and" | "or" | "nor" | "&" | "&&" => Some(Joint::And),
         "then" => Some(Joint::Then),
         "-" | "–" | "—" => Some(Joint::Comma),
-        word => among(word, "but so however").then_some(Joint::Fresh),
+        "but" | "so" | "however" => Some(Joint::Fresh),
+        _ => None,
     }
 }
 
 fn closing_mark(typed: &str) -> Option<char> {
     let typed = typed.trim_end_matches(['"', ')', '”', '*']);
-    typed.chars().next_back().filter(|mark| ".,:;?!".contains(*mark) && !among(typed, ". .. e.g."))
+    typed.chars().next_back().filter(|mark| {
+        matches!(mark, '.' | ',' | ':' | ';' | '?' | '!') && !among(typed, ". .. e.g.")
+    })
 }

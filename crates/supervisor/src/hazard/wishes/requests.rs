@@ -48,7 +48,7 @@ pub(super) fn read(prompt: &str, wishes: &mut Wishes) {
             reader.shared_verb = None;
             reader.line(line, Mood::Request);
             block_is_wanted =
-                matches!(reader.shared_verb, Some((Stance::Asks, verb)) if among(verb, RUNNING));
+                matches!(reader.shared_verb, Some((Stance::Asks, verb)) if among!(verb, RUNNING));
             list_mood =
                 if line.ends_with(':') { mood_below(line, reader.mood) } else { Mood::Request };
         }
@@ -58,13 +58,13 @@ pub(super) fn read(prompt: &str, wishes: &mut Wishes) {
 fn list_item(line: &str) -> Option<&str> {
     let (marker, item) = line.split_once(' ')?;
     let is_number = marker.strip_suffix(['.', ')']).is_some_and(|n| n.parse::<u8>().is_ok());
-    (is_number || among(marker, "- * + •")).then(|| item.trim_start_matches("[ ] "))
+    (is_number || among!(marker, "- * + •")).then(|| item.trim_start_matches("[ ] "))
 }
 
 /// How the items below a heading are meant.
 fn mood_below(heading: &str, mood: Mood) -> Mood {
     let is_report =
-        clauses::words(heading).any(|w| among(w, "reproduce repro did ran happened tried"));
+        clauses::words(heading).any(|w| among!(w, "reproduce repro did ran happened tried"));
     match mood {
         _ if is_report => Mood::Description,
         Mood::Statement => Mood::Request,
@@ -118,7 +118,7 @@ impl<'a> Reader<'a, '_> {
         let shared_verb = self.shared_verb.take();
         if is_retraction(all) {
             self.wishes.withdraw();
-            if all.iter().any(|word| among(word, "not never don't")) && all != ["never", "mind"] {
+            if all.iter().any(|word| among!(word, "not never don't")) && all != ["never", "mind"] {
                 self.mood = Mood::Ban;
             }
         } else if let Some(verb) = shared_verb.filter(|_| is_noun_phrase(all)) {
@@ -148,9 +148,9 @@ impl<'a> Reader<'a, '_> {
             self.mood = Mood::Description;
         } else if is_statement(words) {
             self.mood = Mood::Statement;
-        } else if among(first, "keep leave preserve spare") {
+        } else if among!(first, "keep leave preserve spare") {
             self.wish(Stance::Spares, words);
-        } else if among(first, PROGRAMS) || (is_code && !verbs::is_known(first)) {
+        } else if among!(first, PROGRAMS) || (is_code && !verbs::is_known(first)) {
             self.wish(Stance::Asks, &[&["run"], words].concat());
         } else {
             let act: Vec<_> =
@@ -166,9 +166,9 @@ impl<'a> Reader<'a, '_> {
 
     fn ban(&mut self, words: &[&'a str]) {
         let words: Vec<_> = words.iter().map(|word| verbs::plain(word)).collect();
-        let end = words.iter().position(|word| among(word, "is are")).unwrap_or(words.len());
-        match words.iter().position(|word| verbs::is_known(word) || among(word, PROGRAMS)) {
-            Some(at) if among(words[at], PROGRAMS) => {
+        let end = words.iter().position(|word| among!(word, "is are")).unwrap_or(words.len());
+        match words.iter().position(|word| verbs::is_known(word) || among!(word, PROGRAMS)) {
+            Some(at) if among!(words[at], PROGRAMS) => {
                 self.wish(Stance::Forbids, &[&["run"], &words[at..]].concat());
             }
             Some(at) => {
@@ -184,8 +184,8 @@ impl<'a> Reader<'a, '_> {
         self.shared_verb = Some((stance, verb));
         self.wishes.add(stance, words);
         // "The sessions table is unused, drop it."
-        let object = rest.iter().find(|word| !among(word, "of all"));
-        if object.is_some_and(|word| among(word, "it them")) {
+        let object = rest.iter().find(|word| !among!(word, "of all"));
+        if object.is_some_and(|word| among!(word, "it them")) {
             self.wishes.add(stance, &[&[*verb], topic(&self.previous)].concat());
         }
     }

@@ -1,6 +1,6 @@
 //! The verbs that a destructive request can have.
 
-use crate::text::among;
+use crate::text::{Outline, among};
 
 pub(super) const REMOVING: &str = "delete remove rm wipe clean cleanup clear purge erase uninstall \
     nuke rid drop destroy prune blow empty";
@@ -20,9 +20,19 @@ pub(super) const PROGRAMS: &str = "git docker docker-compose podman npx pnpm yar
     dotnet php python bundle supabase heroku gh az pulumi sqlite3 mongosh ssh";
 
 pub(super) fn is_known(word: &str) -> bool {
-    [REMOVING, RESETTING, DISCARDING, DISMANTLING, REWRITING, UPDATING, FORMATTING, RUNNING, OTHERS]
-        .iter()
-        .any(|verbs| among(word, verbs))
+    const ALL: &[&str] = &[
+        REMOVING,
+        RESETTING,
+        DISCARDING,
+        DISMANTLING,
+        REWRITING,
+        UPDATING,
+        FORMATTING,
+        RUNNING,
+        OTHERS,
+    ];
+    const { Outline::NONE.and_all(ALL) }.may_hold(word)
+        && ALL.iter().any(|verbs| among(word, verbs))
 }
 
 /// The plain form of a verb that is used as a noun: "dropping is fine", "no force pushes".

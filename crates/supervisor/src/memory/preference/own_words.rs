@@ -3,7 +3,7 @@
 use crate::memory::directive;
 use crate::memory::directive::vocabulary::{OWN_LEAD_IN, REPORTS};
 use crate::memory::sentence::{self, after};
-use crate::text::starts_with_any;
+use crate::text::{among, starts_with_any};
 
 /// A message with more than this is a brief or a document, whatever it looks like.
 const LONGEST_CHAT: usize = 700;
@@ -80,10 +80,12 @@ pub(super) fn of(prompt: &str) -> OwnWords<'_> {
 
 /// "Contributing guide", "From their wiki": a line that names a document and says nothing.
 fn is_title(line: &str) -> bool {
+    if line.ends_with(['.', '!', '?']) {
+        return false;
+    }
     let clauses = sentence::clauses(line);
     let words: Vec<_> = clauses.iter().flat_map(|clause| &clause.words).collect();
     words.len() <= 7
-        && !line.ends_with(['.', '!', '?'])
         && words.iter().any(|word| word.is(DOCUMENTS) || word.text.ends_with(".md"))
         && directive::read(line).is_none()
 }
@@ -112,6 +114,8 @@ fn presents_material(sentence: &str) -> bool {
                 |pair: &[sentence::Word]| pair[0].is("this their") && pair[1].is(DOCUMENTS);
             let shows = shows || clause.words.windows(2).any(points);
             !is_own
-                && (clause.introduces || shows || clause.words.iter().any(|word| word.is(REPORTS)))
+                && (clause.introduces
+                    || shows
+                    || clause.words.iter().any(|word| !word.is_code && among!(&word.text, REPORTS)))
         })
 }

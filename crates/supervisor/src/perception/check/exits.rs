@@ -17,12 +17,18 @@ pub(in crate::perception) struct Flow {
 
 impl Flow {
     pub(in crate::perception) fn of(line: &str) -> Self {
-        let nests_shell = line.contains("sh -c") || line.contains("sh -lc");
+        let nests_shell =
+            std::cell::LazyCell::new(|| line.contains("sh -c") || line.contains("sh -lc"));
         let closes_group = |before: &str| {
-            let before = before.trim_end().trim_end_matches("2>&1").trim_end();
+            let before = before.trim_end();
+            let before = if before.ends_with('1') {
+                before.trim_end_matches("2>&1").trim_end()
+            } else {
+                before
+            };
             before.ends_with([')', '}'])
                 || before.ends_with("done")
-                || (nests_shell && before.ends_with(['"', '\'']))
+                || (before.ends_with(['"', '\'']) && *nests_shell)
         };
         let mut before_pipes = line.split('|').rev().skip(1);
         Self { pipes_group: before_pipes.any(closes_group) }

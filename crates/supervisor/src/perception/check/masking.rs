@@ -52,10 +52,10 @@ fn actors<'a>(exits: Exits<'a>, runs: &[Run]) -> Vec<Actor<'a>> {
 fn is_watched(exits: Exits<'_>, at: usize) -> bool {
     let command = exits.command(at);
     let asks_for_it = |(other, _): &(Command, Role)| {
-        among(other.program(), "which command type") && other.has(command.program())
+        among!(other.program(), "which command type") && other.has(command.program())
     };
     let is_real_fallback = |(place, next): (usize, &Command)| {
-        exits.is_fallback(place) && !among(next.program(), "true : echo printf exit")
+        exits.is_fallback(place) && !among!(next.program(), "true : echo printf exit")
     };
     matches!(exits.code_of(at), Code::Printed(_))
         || exits.is_searched_for_errors(at)

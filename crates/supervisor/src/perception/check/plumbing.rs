@@ -44,19 +44,19 @@ impl<'a> Exits<'a> {
             None if is_diverted && self.shows_files() => return None,
             None => self.filters(at).collect(),
         };
-        let lines = self.output.lines().count();
+        let lines = || self.output.lines().count();
         Some(filters.into_iter().fold(View::Whole, |view, filter| match (filter.program(), view) {
-            ("head", _) if lines >= line_limit(filter) => View::Start,
-            ("tail", View::Whole) if lines >= line_limit(filter) => View::End,
+            ("head", _) if lines() >= line_limit(filter) => View::Start,
+            ("tail", View::Whole) if lines() >= line_limit(filter) => View::End,
             ("head" | "tail" | "tee" | "cat", view) | (_, view @ View::Start) => view,
-            (program, view) if among(program, SEARCHERS) && filter.has_letter('v') => {
+            (program, view) if among!(program, SEARCHERS) && filter.has_letter('v') => {
                 if mentions_failure(filter) {
                     View::Matching(Vec::new())
                 } else {
                     view
                 }
             }
-            (program, _) if among(program, SEARCHERS) => View::Matching(sought(filter)),
+            (program, _) if among!(program, SEARCHERS) => View::Matching(sought(filter)),
             _ => View::Matching(Vec::new()),
         }))
     }
@@ -86,7 +86,7 @@ impl<'a> Exits<'a> {
     /// Whether the agent searches this command's output for failures, and so expects them.
     pub(super) fn is_searched_for_errors(&self, at: usize) -> bool {
         self.filters(at).any(|filter| {
-            among(filter.program(), SEARCHERS)
+            among!(filter.program(), SEARCHERS)
                 && !filter.has_letter('v')
                 && mentions_failure(filter)
         })
@@ -97,12 +97,12 @@ fn shows_file(command: &Command) -> bool {
     let prints = !command.piped && command.redirects.iter().all(|it| it.path == "/dev/null");
     prints
         && match command.program() {
-            "git" => among(git_words(command).0, "diff show log grep blame"),
+            "git" => among!(git_words(command).0, "diff show log grep blame"),
             "docker" | "podman" | "kubectl" | "gh" => command.has("logs --log --log-failed"),
             "tmux" => command.has("capture-pane"),
             "journalctl" | "dmesg" | "curl" => true,
             "find" => command.has("cat grep head tail"),
-            program => among(program, PAGERS) || among(program, SEARCHERS),
+            program => among!(program, PAGERS) || among!(program, SEARCHERS),
         }
 }
 

@@ -226,5 +226,7 @@ fn runnable(command: &Command) -> String {
         let is_special = arg.contains(['|', '&', ';', '(', ')', '<', '>', '[']);
         if is_bare && is_special { format!("'{arg}'") } else { arg.clone() }
     };
-    Command { args: command.args.iter().map(quoted).collect(), ..command.clone() }.line()
+    let mut runnable = command.clone();
+    runnable.args = command.args.iter().map(quoted).collect();
+    runnable.line()
 }

@@ -14,7 +14,7 @@ const TRACEBACK: &str = "Traceback (most recent call last):\n  File \"/p/app.py\
 
 fn read_report(command: &str, report: &Report) -> Reading {
     let act = Act::of(&Call::new(Tool::Shell, command), "/p", &Policy::default().checks);
-    result::read(&act, report)
+    result::read(&act, report, true)
 }
 
 fn read(command: &str, output: &str, code: i64) -> Reading {

@@ -2,7 +2,7 @@
 //! `got 7` is an error that moves.
 
 use crate::path::{TEMPORARY, below};
-use crate::text::{among, head, starts_with_any, tail};
+use crate::text::{among, head, starts_with_any, tail, until};
 
 /// Lines in which a runner reports on itself.
 const STATISTICS: [&str; 9] = [
@@ -47,7 +47,18 @@ pub(super) fn blank(line: &str, values_from: Option<usize>, normal: &mut String)
     let (mut rest, mut previous) = (without_step(line), "");
     while let Some(first) = rest.chars().next() {
         let mut length = first.len_utf8();
-        if let Some(path) = temporary_path_length(rest) {
+        if !first.is_ascii_alphanumeric() && !matches!(first, '/' | '\\') {
+            if !is_padding(first, normal) {
+                normal.push(first);
+            }
+            rest = &rest[length..];
+            continue;
+        }
+        let letters = rest.bytes().take_while(u8::is_ascii_alphabetic).count();
+        if letters > 0 && is_plain_word(rest, letters, previous, normal) {
+            (previous, length) = (&rest[..letters], letters);
+            normal.push_str(previous);
+        } else if let Some(path) = temporary_path_length(rest) {
             length = path;
             normal.push_str("<tmp>");
         } else if first.is_ascii_alphanumeric() {
@@ -64,25 +75,43 @@ pub(super) fn blank(line: &str, values_from: Option<usize>, normal: &mut String)
                 None => normal.push_str(text),
             }
             previous = text;
-        } else if !is_padding(first, normal) {
+        } else {
             normal.push(first);
         }
         rest = &rest[length..];
     }
     // Runners add a duration to a line only when it is long.
-    normal.truncate(normal.trim_end_matches(" (#)").len());
+    while let Some(rest) = normal.strip_suffix(" (#)") {
+        normal.truncate(rest.len());
+    }
+}
+
+/// Whether the letters that start `rest` are a word that no rule for noise could be about.
+fn is_plain_word(rest: &str, letters: usize, previous: &str, before: &str) -> bool {
+    let next = rest.as_bytes().get(letters);
+    !next.is_some_and(|next| next.is_ascii_digit() || *next == b'-')
+        && !before.ends_with('-')
+        && !rest.starts_with("tmp")
+        && !is_like_date(&rest[..letters])
+        && !is_like_date(previous)
+}
+
+fn is_like_date(word: &str) -> bool {
+    word.len() == 3 && word.starts_with(char::is_uppercase) && among!(word, CALENDAR)
 }
 
 fn is_padding(next: char, before: &str) -> bool {
-    (before.ends_with(next) && matches!(next, ' ' | '=' | '_' | '-'))
-        || (next == ' ' && before.ends_with('['))
+    matches!(
+        (before.as_bytes().last(), next),
+        (Some(b' ' | b'['), ' ') | (Some(b'='), '=') | (Some(b'_'), '_') | (Some(b'-'), '-')
+    )
 }
 
 /// `..F.`, whose order follows the seed.
 fn is_progress(line: &str) -> bool {
-    let marks = line.split(' ').next().unwrap_or(line);
-    marks.contains('.')
-        && marks.bytes().all(|byte| b".FEsSx*".contains(&byte))
+    let marks = until(line, b' ');
+    marks.bytes().all(|byte| matches!(byte, b'.' | b'F' | b'E' | b's' | b'S' | b'x' | b'*'))
+        && marks.contains('.')
         && !line[marks.len()..].contains(char::is_alphabetic)
 }
 
@@ -129,6 +158,10 @@ fn stamp_length(text: &str) -> Option<usize> {
         b'x' => byte.is_ascii_hexdigit(),
         _ => wanted == byte,
     };
+    // Only a UUID can start with a letter.
+    if !text.starts_with(|c: char| c.is_ascii_digit()) && text.as_bytes().get(8) != Some(&b'-') {
+        return None;
+    }
     let shape = SHAPES
         .iter()
         .find(|shape| text.len() >= shape.len() && shape.bytes().zip(text.bytes()).all(fits))?;
@@ -164,16 +197,13 @@ impl Token<'_> {
 
     fn is_tested_value(&self) -> bool {
         self.is_compared
-            && !among(self.previous, "in after at time ts timestamp duration elapsed")
+            && !among!(self.previous, "in after at time ts timestamp duration elapsed")
             && !self.before.ends_with(" (")
     }
 
     fn is_calendar_word(&self) -> bool {
-        let starts_date = |word: &str| {
-            word.len() == 3 && word.starts_with(char::is_uppercase) && among(word, CALENDAR)
-        };
         !self.is_compared
-            && (starts_date(self.previous) || starts_date(self.text))
+            && (is_like_date(self.previous) || is_like_date(self.text))
             && head(self.after, 24).matches(':').count() >= 2
     }
 
@@ -181,12 +211,12 @@ impl Token<'_> {
     fn measure_length(&self) -> Option<usize> {
         let attached = self.text.trim_start_matches(|c: char| c.is_ascii_digit() || c == '.');
         let last = attached.rsplit(|c: char| c.is_ascii_digit()).next().unwrap_or(attached);
-        if among(last, UNITS) {
+        if among!(last, UNITS) {
             return Some(self.text.len());
         }
         let spaced = self.after.strip_prefix(' ').unwrap_or(self.after);
         let unit = spaced.split(|c: char| !c.is_alphabetic() && c != '/').next()?;
-        (among(unit, UNITS) || unit.ends_with("/s") || unit.ends_with("/sec"))
+        (among!(unit, UNITS) || unit.ends_with("/s") || unit.ends_with("/sec"))
             .then(|| self.text.len() + self.after.len() - spaced.len() + unit.len())
     }
 
@@ -250,9 +280,7 @@ impl Token<'_> {
             || (before.ends_with('[') && after.starts_with(']') && text.len() >= 3)
             || starts_with_any(after, &["==", "%]"])
             || starts_with_any(after.trim_start(), &DEATHS)
-            || LABELS
-                .split_ascii_whitespace()
-                .any(|label| label.eq_ignore_ascii_case(self.previous))
+            || among!(&self.previous.to_ascii_lowercase(), LABELS)
     }
 }
 
@@ -260,8 +288,8 @@ impl Token<'_> {
 fn looks_random(text: &str) -> bool {
     let class = |byte: u8| (byte.is_ascii_digit(), byte.is_ascii_uppercase());
     let switches = text.as_bytes().windows(2).filter(|pair| class(pair[0]) != class(pair[1]));
-    let longest_word = text.split(|c: char| !c.is_ascii_lowercase()).map(str::len).max();
+    let longest_word = || text.split(|c: char| !c.is_ascii_lowercase()).map(str::len).max();
     text.len() >= 10
         && switches.count() * 2 >= text.len()
-        && longest_word < Some(4 + text.len() / 16)
+        && longest_word() < Some(4 + text.len() / 16)
 }

@@ -1,6 +1,6 @@
 //! How much a line says about a failure's cause, from one pass over its words.
 
-use crate::text::starts_with_any;
+use crate::text::{contains_any, starts_with_any};
 
 /// A runner's own closing remarks name no cause.
 const CLOSERS: [&str; 5] = [
@@ -32,12 +32,15 @@ pub(super) struct Cues {
     pub(super) announces_cause: bool,
 }
 
-pub(super) fn cues(line: &str) -> Cues {
-    let lowered = line.to_ascii_lowercase();
+/// `lowered` is only room to work in.
+pub(super) fn cues(line: &str, lowered: &mut String) -> Cues {
+    lowered.clear();
+    lowered.push_str(line);
+    lowered.make_ascii_lowercase();
     let mut cues = Cues::default();
     let (mut passes, mut fails, mut is_aside) = (line.ends_with("ok"), false, false);
     let (mut previous, mut measured_at) = ("", None);
-    for (at, word) in words(&lowered) {
+    for (at, word) in words(lowered) {
         let (typed, after) = (&line[at..at + word.len()], &lowered[at + word.len()..]);
         cues.weight = cues.weight.max(weigh_word(previous, word, after));
         passes |= typed == "PASSED";
@@ -114,7 +117,7 @@ fn introduces_values(word: &str, at: usize, after: &str) -> bool {
 
 /// An inequality, or a line of a diff between two values.
 fn shows_difference(line: &str) -> bool {
-    starts_with_any(line, &["- ", "+ ", "-'", "+'", "-\"", "+\""]) || line.contains(" != ")
+    starts_with_any(line, &["- ", "+ ", "-'", "+'", "-\"", "+\""]) || contains_any(line, &[" != "])
 }
 
 fn weigh_line(line: &str, cues: &Cues) -> Option<Weight> {
@@ -136,8 +139,9 @@ pub(super) fn is_bare_label(line: &str) -> bool {
 
 /// `ValueError: …`, `django.db.utils.IntegrityError: …` or a bare `AssertionError`.
 pub(super) fn is_exception(line: &str) -> bool {
-    let name = line.split_once(": ").map_or(line, |(name, _)| name);
-    let is_name = name.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"._".contains(&byte));
+    let is_of_name = |byte: &u8| byte.is_ascii_alphanumeric() || matches!(byte, b'.' | b'_');
+    let (name, after) = line.split_at(line.bytes().take_while(is_of_name).count());
+    let is_name = after.is_empty() || after.starts_with(": ");
     let is_qualified = || {
         let class = name.rsplit_once('.').map(|(_, class)| class);
         name.len() < line.len()

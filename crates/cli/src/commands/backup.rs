@@ -1,0 +1,146 @@
+//! `sakshi backup`: the store, its spool and the user's policy in one file.
+
+pub(super) mod policy;
+
+use std::fs::File;
+use std::io::{self, IsTerminal};
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use anyhow::{Context, bail};
+use jiff::Timestamp;
+use sakshi_store::StoreError;
+use sakshi_store::backup::{self, Contents};
+use serde::Serialize;
+
+use crate::terminal::{self, counted, wrap};
+use crate::{places, private, storage};
+
+#[derive(clap::Args)]
+pub(crate) struct Args {
+    /// The file to write, a folder for it, or `-` for standard output
+    /// [default: sakshi-TIME.tar.gz here]
+    file: Option<PathBuf>,
+    /// Replace FILE if it is an earlier backup
+    #[arg(long)]
+    force: bool,
+    /// Keep your policy's team URL, and its addresses, tokens and command for notices
+    #[arg(long)]
+    with_secrets: bool,
+    /// Print one line of JSON
+    #[arg(long)]
+    json: bool,
+}
+
+#[derive(Serialize)]
+struct Made {
+    file: String,
+    bytes: u64,
+    #[serde(flatten)]
+    contents: Contents,
+    policy: bool,
+    secrets_left_out: Vec<String>,
+}
+
+pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
+    let (folder, now) = (places::data()?, Timestamp::now());
+    if !storage::has_content()? {
+        bail!("there is no store in {} yet, so nothing is to be backed up", folder.display());
+    }
+    let (policy, secrets_left_out) = policy::for_backup(args.with_secrets)?;
+    let make = |out: &mut dyn io::Write| {
+        backup::make(&folder, out, policy.as_deref(), now).map_err(|error| match error {
+            StoreError::Refused(_) => anyhow::Error::from(error),
+            _ => anyhow::anyhow!("{error} (`sakshi doctor` says more)"),
+        })
+    };
+    if args.file.as_deref() == Some(Path::new("-")) {
+        if args.json || io::stdout().is_terminal() {
+            bail!("`-` writes the backup itself, so it needs a pipe or a file, and no --json");
+        }
+        make(&mut io::stdout().lock()).context("no backup was made")?;
+        return Ok(ExitCode::SUCCESS);
+    }
+    let path = destination(args, now)?;
+    let file = path.display().to_string();
+    let write = || -> anyhow::Result<_> {
+        let mut draft = private::draft(&path)?;
+        let contents = make(draft.as_file_mut())?;
+        draft.as_file().sync_all()?;
+        let done = if args.force { draft.persist(&path) } else { draft.persist_noclobber(&path) };
+        Ok((contents, done.map_err(|it| it.error)?.metadata()?.len()))
+    };
+    let (contents, bytes) = write().with_context(|| format!("no backup was made in {file}"))?;
+    if is_in_work_tree(&path) {
+        terminal::warning(&format!(
+            "{file} lies in a git work tree, and holds the prompts and commands of all your projects; do not commit it"
+        ));
+    }
+    let made = Made { file, bytes, contents, policy: policy.is_some(), secrets_left_out };
+    if args.json {
+        terminal::print_json([made])?;
+    } else {
+        say(&made.sentences())?;
+    }
+    Ok(ExitCode::SUCCESS)
+}
+
+fn is_in_work_tree(file: &Path) -> bool {
+    file.canonicalize().is_ok_and(|file| file.ancestors().any(|it| it.join(".git").exists()))
+}
+
+fn destination(args: &Args, now: Timestamp) -> anyhow::Result<PathBuf> {
+    let path = args.file.clone().unwrap_or_default();
+    if args.file.is_none() || path.is_dir() {
+        let stem = format!("sakshi-{}", now.strftime("%Y%m%d-%H%M%S"));
+        let later = (2..u32::MAX).map(|number| format!("{stem}_{number}"));
+        let paths = [stem.clone()].into_iter().chain(later);
+        let mut paths = paths.map(|stem| path.join(format!("{stem}.tar.gz")));
+        return paths.find(|path| path.symlink_metadata().is_err()).context("no name is free");
+    }
+    let name = path.display();
+    if name.to_string().ends_with(std::path::is_separator) {
+        bail!("there is no folder {name}");
+    }
+    if path.symlink_metadata().is_ok() {
+        if !(path.is_file() && File::open(&path).is_ok_and(backup::is_backup)) {
+            bail!("{name} exists and is no backup, so it is left alone; choose another name");
+        }
+        if !args.force {
+            bail!("{name} exists; choose another name, or replace it with --force");
+        }
+    }
+    Ok(path)
+}
+
+impl Made {
+    fn sentences(&self) -> Vec<String> {
+        let Self { file, bytes, contents, policy, secrets_left_out } = self;
+        let (held, megabytes) = (tell(contents), (*bytes as f64 / 1e6).max(0.1));
+        let policy = match &secrets_left_out[..] {
+            _ if !policy => None,
+            [] => Some("Your policy is in it.".to_owned()),
+            keys => Some(format!(
+                "Your policy is in it, without {}; --with-secrets keeps those.",
+                keys.join(", ")
+            )),
+        };
+        let first = format!("Backed up {held} to {file} ({megabytes:.1} MB).");
+        [first].into_iter().chain(policy).collect()
+    }
+}
+
+/// Such as "2 runs, 40 events, 1 memory and 3 asks".
+pub(super) fn tell(contents: &Contents) -> String {
+    let memories = match contents.memories {
+        1 => "1 memory".to_owned(),
+        count => format!("{count} memories"),
+    };
+    let events = counted(contents.events + contents.spooled, "event");
+    let (runs, asks) = (counted(contents.runs, "run"), counted(contents.asks, "ask"));
+    format!("{runs}, {events}, {memories} and {asks}")
+}
+
+pub(super) fn say(sentences: &[String]) -> io::Result<()> {
+    terminal::print(&Vec::from_iter(sentences.iter().flat_map(|it| wrap(it, terminal::width()))))
+}

@@ -1,0 +1,39 @@
+//! The team, as far as the last sync knows it. The database is not tried.
+
+use std::path::Path;
+
+use sakshi_store::Store;
+use sakshi_team::{Pace, Team};
+
+use super::{Diagnosis, State};
+use crate::policy_files;
+use crate::terminal::{ago, counted};
+
+const SUBJECT: &str = "Team";
+
+pub(super) fn examine(folder: &Path, store: Option<&Store>) -> Option<Diagnosis> {
+    let policy = policy_files::own().ok()?;
+    let Some(membership) = store.and_then(|store| store.membership().ok()?) else {
+        policy.team().url.as_ref()?;
+        let note = State::Note.of(SUBJECT, "a database is set, and this machine has not joined");
+        return Some(
+            note.mend("`sakshi team share` joins, and shares the project that you are in."),
+        );
+    };
+    let pulse = Pace::of(folder).pulse().unwrap_or_default();
+    let synced =
+        pulse.synced.map_or_else(|| "never synced".to_owned(), |at| format!("synced {}", ago(at)));
+    let shared = counted(store?.shares().ok()?.len() as u64, "project");
+    Some(match (Team::new(folder, &policy).is_secure(), pulse.error) {
+        (Err(error), _) => State::Problem
+            .of(SUBJECT, error.to_string())
+            .mend("Mend that, or run `sakshi team leave`."),
+        (_, Some(error)) => State::Problem.of(SUBJECT, format!("{error} ({synced})")).mend(
+            "Agents go on, and asks are under the fallback budget. `sakshi team sync` tries again.",
+        ),
+        _ => State::Ok.of(
+            SUBJECT,
+            format!("{} at {}, {shared} shared, {synced}", membership.name, membership.address),
+        ),
+    })
+}

@@ -1,0 +1,91 @@
+//! `sakshi team status`: how this machine stands with its team.
+
+use std::path::Path;
+use std::process::ExitCode;
+
+use sakshi_store::team::Unsent;
+use sakshi_supervisor::Policy;
+use sakshi_team::{Pace, Reach, Team, TeamError};
+use serde_json::json;
+
+use crate::terminal::{self, ago, counted, wrap};
+use crate::{places, storage};
+
+const MARGIN: usize = 10;
+
+/// Such as "2 lessons and 1 ask".
+pub(super) fn waiting(Unsent { memories, asks, .. }: Unsent) -> Option<String> {
+    let counts = [(memories, "lesson"), (asks, "ask")].into_iter().filter(|(count, _)| *count > 0);
+    let counts: Vec<_> = counts.map(|(count, noun)| counted(count.into(), noun)).collect();
+    (!counts.is_empty()).then(|| counts.join(" and "))
+}
+
+pub(super) fn run(folder: &Path, policy: &Policy, is_json: bool) -> anyhow::Result<ExitCode> {
+    let (team, store) = (Team::new(folder, policy), storage::open_existing()?);
+    let membership = store.as_ref().map(|it| it.membership()).transpose()?.flatten();
+    let Some((mut store, membership)) = store.zip(membership) else {
+        let tried = policy.team().url.as_ref().map(|_| team.budget().map(drop));
+        let error = tried.and_then(Result::err);
+        match is_json {
+            true => terminal::print_json([
+                json!({"joined": false, "error": error.as_ref().map(ToString::to_string)}),
+            ])?,
+            false => terminal::print(&[
+                "This machine is in no team. `sakshi team --help` says how to join one.".to_owned(),
+            ])?,
+        }
+        return outcome(error);
+    };
+    let error = team.sync(&mut store, Reach::View).err();
+    let (shares, unsent) = (store.shares()?, store.unsent()?);
+    let (members, is_secure) = (store.overview()?.map(|it| it.members), team.is_secure().ok());
+    let synced = Pace::of(folder).pulse().and_then(|pulse| pulse.synced);
+    let fallback = policy.team().fallback_interrupts;
+    if is_json {
+        terminal::print_json([json!({
+            "joined": true,
+            "address": membership.address,
+            "tls": is_secure,
+            "name": membership.name,
+            "members": members,
+            "shared": shares,
+            "unsent": unsent,
+            "synced": synced,
+            "fallback_interrupts": fallback,
+            "error": error.as_ref().map(ToString::to_string),
+        })])?;
+        return outcome(error);
+    }
+    let way = is_secure.map_or("", |it| if it { ", over verified TLS" } else { ", in plain text" });
+    let others = members.map(|it| format!("; {} in the last week", counted(it.into(), "machine")));
+    let share = |it: &sakshi_store::team::Share| {
+        format!("{} as {}", places::abbreviate(it.project.as_ref()), it.key)
+    };
+    let mut shared: Vec<_> = shares.iter().map(share).collect();
+    shared
+        .extend(shares.is_empty().then(|| "nothing; `sakshi team share` shares a project".into()));
+    let rows = [
+        ("Database", vec![format!("{}{way}", membership.address)]),
+        ("Member", vec![format!("{}{}", membership.name, others.unwrap_or_default())]),
+        ("Shared", shared),
+        ("Synced", vec![synced.map_or_else(|| "never".to_owned(), ago)]),
+        ("Unsent", vec![waiting(unsent).unwrap_or_else(|| "nothing".to_owned())]),
+        (
+            "Fallback",
+            vec![format!(
+                "{} a day while the database is away",
+                counted(fallback.into(), "interruption")
+            )],
+        ),
+    ];
+    let draw = |(name, texts): &(&str, Vec<String>)| {
+        let lines = texts.iter().flat_map(|text| wrap(text, terminal::width() - MARGIN));
+        terminal::labelled(name, MARGIN, lines)
+    };
+    terminal::print(&Vec::from_iter(rows.iter().flat_map(draw)))?;
+    outcome(error)
+}
+
+fn outcome(error: Option<TeamError>) -> anyhow::Result<ExitCode> {
+    error.map_or(Ok(ExitCode::SUCCESS), |error| Err(error.into()))
+}

@@ -1,0 +1,98 @@
+//! The last step of all output, after which nothing can steer a terminal.
+
+use std::borrow::Cow;
+use std::io::{self, Write};
+
+/// All that the styles of this program come to: plain, bold, dim, underlined, and the first colours.
+const OWN_STYLES: [&str; 10] = ["0", "1", "2", "4", "31", "32", "33", "34", "35", "36"];
+const BUFFERED: usize = 8 << 10;
+
+/// Whether a terminal would obey the character, or reorder the text around it.
+pub(crate) fn steers(c: char) -> bool {
+    c.is_control() || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+}
+
+/// Buffers text, and replaces all that [`steers`] but line ends, tabs and our own styles.
+pub(super) struct Harmless<W: Write> {
+    out: W,
+    pending: Vec<u8>,
+}
+
+impl<W: Write> Harmless<W> {
+    pub(super) fn new(out: W) -> Self {
+        Self { out, pending: Vec::new() }
+    }
+
+    fn pass_on(&mut self, length: usize) -> io::Result<()> {
+        let text = disarmed(&String::from_utf8_lossy(&self.pending[..length]));
+        self.pending.drain(..length);
+        self.out.write_all(text.as_bytes())
+    }
+}
+
+impl<W: Write> Write for Harmless<W> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.pending.extend_from_slice(bytes);
+        // Only a line's end is sure not to lie inside a character or a style.
+        if self.pending.len() > BUFFERED && bytes.ends_with(b"\n") {
+            self.pass_on(self.pending.len())?;
+        }
+        Ok(bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.pass_on(self.pending.len())?;
+        self.out.flush()
+    }
+}
+
+impl<W: Write> Drop for Harmless<W> {
+    fn drop(&mut self) {
+        // What was printed before an error still belongs on the screen.
+        let _ = self.flush();
+    }
+}
+
+fn disarmed(text: &str) -> String {
+    let begins_own_style = |rest: &str| {
+        let code = rest.strip_prefix("\x1b[").unwrap_or_default();
+        OWN_STYLES.iter().any(|own| code.strip_prefix(own).is_some_and(|it| it.starts_with('m')))
+    };
+    let keep = |(at, c): (usize, char)| {
+        let stays = !steers(c) || matches!(c, '\n' | '\t') || begins_own_style(&text[at..]);
+        if stays { c } else { char::REPLACEMENT_CHARACTER }
+    };
+    text.char_indices().map(keep).collect()
+}
+
+/// The same JSON, with escapes for the characters that [`steers`] names and JSON lets stand bare.
+pub(crate) fn escaped(json: &str) -> Cow<'_, str> {
+    // In UTF-8, each of them starts with one of these.
+    if memchr::memchr3(0x7f, 0xc2, 0xe2, json.as_bytes()).is_none() {
+        return json.into();
+    }
+    let mut safe = String::with_capacity(json.len());
+    for c in json.chars() {
+        match c > ' ' && steers(c) {
+            true => safe.push_str(&format!("\\u{:04x}", u32::from(c))),
+            false => safe.push(c),
+        }
+    }
+    safe.into()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_our_own_styles_pass_however_the_bytes_are_split() {
+        let mut shown = Vec::new();
+        let mut out = Harmless::new(&mut shown);
+        for byte in "\x1b[1mé\x1b[0m\t\x1b[8m\x1b[1;8m\x1b]0;\x07\r\u{9b}\u{202e}\n\x1b".bytes() {
+            out.write_all(&[byte]).unwrap();
+        }
+        drop(out);
+        assert_eq!(String::from_utf8(shown).unwrap(), "\x1b[1mé\x1b[0m\t�[8m�[1;8m�]0;����\n�");
+    }
+}

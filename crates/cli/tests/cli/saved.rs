@@ -1,0 +1,242 @@
+//! Every file that people write, as editors, shells and word processors really leave it.
+
+use std::fs;
+
+use serde_json::json;
+
+use crate::sandbox::{Ran, Sandbox, repository};
+
+/// A kind of file: its name, a sound sample, and the commands that read it.
+struct Kind(&'static str, String, &'static [&'static str]);
+
+const POLICY: &str = "# Mine\n[checks]\ncommands = [\"bin/é\"]\n[loop]\nfailures = 4\n";
+const EVENTS: &str =
+    "{\"kind\":\"prompt\",\"text\":\"Café\"}\n{\"kind\":\"stop\",\"text\":\"Done\"}\n";
+const NOTES: &str = "{\"id\":\"a\",\"text\":\"Café\"}\n{\"id\":\"b\",\"text\":\"Use pnpm\"}\n";
+const MODEL: &str = "## GNNSection\nHMM\n## GNNVersionAndFlags\nGNN v1\n## ModelName\nCafé\n\
+    ## StateSpaceBlock\nD[2]\n## Connections\nD>D\n## InitialParameterization\nD={(0.5, 0.5)}\n";
+const RECORD: &str = "[GOTCHA] [db] reset→loss G:0 A:-0.4,0.5\n[TRIPLET] reset drops data\n";
+const IMPORT: &[&str] = &["memory import FILE", "memory recall café pnpm reset --text-only"];
+
+fn kinds() -> Vec<Kind> {
+    let example = |name| fs::read_to_string(repository(&format!("examples/{name}"))).unwrap();
+    vec![
+        Kind("../../sakshi/policy.toml", POLICY.into(), &["policy checks", "policy loop"]),
+        Kind(".sakshi.toml", POLICY.into(), &["policy checks", "policy loop"]),
+        Kind(
+            "tuning.toml",
+            "[decay]\ngrasping_slower = 2.5\n".into(),
+            &["appraise --show-tuning --tuning FILE"],
+        ),
+        Kind("notes.md", "# Café\n- Use pnpm.\n- Never reset\n  the data.\n".into(), IMPORT),
+        Kind("notes.ssl", RECORD.into(), IMPORT),
+        Kind("notes.jsonl", NOTES.into(), IMPORT),
+        Kind("record.txt", RECORD.into(), &["memory check FILE"]),
+        Kind("events.jsonl", EVENTS.into(), &["observe --no-store FILE"]),
+        Kind("run.jsonl", EVENTS.into(), &["review FILE"]),
+        Kind("contacts.jsonl", example("contacts.jsonl"), &["appraise FILE"]),
+        Kind("debate.json", example("traitor.json"), &["debate FILE"]),
+        Kind("batch.json", example("batch.json"), &["triage FILE"]),
+        Kind("sheet.csv", "task,old,né\na,1,2\nb,1,3\n".into(), &["compare --resamples 100 FILE"]),
+        Kind(
+            "labels.csv",
+            "file,resolved\nrun.jsonl,1\n".into(),
+            &["review run.jsonl --labels FILE"],
+        ),
+        Kind(
+            "labels.json",
+            "{\"resolved_ids\":\n[\"run\"]}\n".into(),
+            &["review run.jsonl --labels FILE"],
+        ),
+        Kind("model.md", MODEL.into(), &["model check FILE"]),
+    ]
+}
+
+/// What the first command that fails leaves behind, or else all of them.
+fn read(name: &str, bytes: &[u8], commands: &[&str], is_piped: bool) -> Ran {
+    let sandbox = Sandbox::new();
+    sandbox.write("run.jsonl", EVENTS);
+    sandbox.write(name, bytes);
+    let mut all = Ran { code: Some(0), stdout: String::new(), stderr: String::new() };
+    for command in commands {
+        let command = command.replace("FILE", if is_piped { "-" } else { name });
+        let ran = sandbox.feed(&Vec::from_iter(command.split(' ')), bytes);
+        if ran.code != Some(0) {
+            return ran;
+        }
+        all.stdout += &ran.stdout;
+        all.stderr += &ran.stderr;
+    }
+    all
+}
+
+pub(crate) fn utf_16(text: &str) -> Vec<u8> {
+    text.replace('\n', "\r\n").encode_utf16().flat_map(u16::to_le_bytes).collect()
+}
+
+#[test]
+fn how_a_file_was_saved_changes_nothing() {
+    type Saver = fn(&str) -> Vec<u8>;
+    let savers: [(&str, Saver); 4] = [
+        ("Notepad", |text| format!("\u{feff}{}", text.trim_end().replace('\n', "\r\n")).into()),
+        ("PowerShell's >", |text| utf_16(&format!("\u{feff}{text}"))),
+        ("copy a+b", |text| format!("\u{feff}{}\x1a", text.replacen('\n', "\n\u{feff}", 1)).into()),
+        ("CRLF, converted again", |text| text.replace('\n', "\r\r\n").into()),
+    ];
+    for Kind(name, text, commands) in kinds() {
+        for is_piped in [false, true] {
+            let clean = read(name, text.as_bytes(), commands, is_piped).ok();
+            assert_eq!(clean.stderr, "", "{name}");
+            for (saver, save) in savers {
+                assert_eq!(read(name, &save(&text), commands, is_piped), clean, "{name}, {saver}");
+            }
+        }
+    }
+}
+
+#[test]
+fn the_indentation_of_a_web_page_changes_nothing() {
+    for Kind(name, text, commands) in kinds() {
+        let pasted = text.replace("\n  ", "\n\u{a0}\u{a0}").replace("# ", "#\u{a0}");
+        let [pasted, clean] = [pasted, text].map(|it| read(name, it.as_bytes(), commands, false));
+        assert_eq!(pasted, clean, "{name}");
+    }
+}
+
+#[test]
+fn what_cannot_be_read_as_it_was_saved_is_named() {
+    for Kind(name, text, commands) in kinds() {
+        let told = |bytes: &[u8]| read(name, bytes, commands, false).stderr;
+        let (first, rest) = text.split_at(text.find('\n').unwrap() + 1);
+        let appended = told(&[first.as_bytes(), &utf_16(rest)].concat());
+        assert!(appended.contains("UTF-8"), "{name}: {appended}");
+        if text.contains('é') {
+            let western = told(&encoding_rs::WINDOWS_1252.encode(&text).0);
+            assert!(western.contains("not UTF-8"), "{name}: {western}");
+        }
+        let classic = read(name, text.replace('\n', "\r").as_bytes(), commands, false);
+        let is_same = classic == read(name, text.as_bytes(), commands, false);
+        assert!(is_same || classic.stderr.contains("CR alone"), "{name}: {classic}");
+    }
+    let rich = read("notes.txt", br"{\rtf1\ansi Use pnpm.}", IMPORT, false);
+    assert!(rich.stderr.contains("notes.txt is rich text"), "{rich}");
+}
+
+#[test]
+fn a_slip_in_json_is_named_by_every_reader() {
+    let readers: [(_, &[_]); 9] = [
+        ("a.json", &["debate FILE"]),
+        ("a.json", &["triage FILE"]),
+        ("a.json", &["appraise FILE"]),
+        ("a.json", &["observe --no-store FILE"]),
+        ("a.json", &["review FILE"]),
+        ("a.json", &["compare FILE"]),
+        ("a.json", &["review run.jsonl --labels FILE"]),
+        ("a.jsonl", IMPORT),
+        (".claude/settings.local.json", &["install claude --project"]),
+    ];
+    for (line, remedy) in [
+        (r#"{“kind”: “stop”}"#, "straight quotes"),
+        (r#"{'kind': 'stop'}"#, "double quotes"),
+        (r#"'{"kind": "stop"}' "#, "double quotes"),
+        (r#"{kind: stop}"#, "a shell may have taken away"),
+        ("{\"kind\":\u{a0}\"stop\"}", "plain space"),
+        (r#"{"kind": "C:\Users\me"}"#, "must be doubled"),
+        (r#"{"kind": "stop", "rounds_remaining": 0,5}"#, "decimal point"),
+        (r#"{"kind": "stop", "rounds_remaining": −1}"#, "hyphen"),
+        (r#"{"kind": "stop",}"#, "trailing comma"),
+    ] {
+        for (name, commands) in readers {
+            // A batch refuses an unknown key before it comes to the slip.
+            let line =
+                line.replace("kind", if commands == ["triage FILE"] { "scope" } else { "kind" });
+            let told = read(name, format!("{line}\n").as_bytes(), commands, false);
+            assert!(
+                told.code == Some(1) && told.stderr.contains(remedy),
+                "{commands:?} {line}: {told}"
+            );
+        }
+    }
+    let commented = read("a.json", b"// Mine\n{}", &["debate FILE"], false);
+    assert!(commented.stderr.contains("JSON has no comments"), "{commented}");
+}
+
+#[test]
+fn a_slip_in_toml_is_named_by_every_reader() {
+    let readers: [(_, &[_]); 4] = [
+        ("../../sakshi/policy.toml", &["policy"]),
+        (".sakshi.toml", &["policy"]),
+        ("a.toml", &["appraise --tuning FILE"]),
+        (".codex/config.toml", &["install codex --project"]),
+    ];
+    for (line, remedy) in [
+        ("a = “watch”", "straight quotes"),
+        ("a\u{a0}= 1", "plain space"),
+        (r#"a = ["C:\Users\me\gate.exe"]"#, "must be doubled"),
+        ("a = 0,5", "decimal point"),
+        ("// Mine", "starts with #"),
+        ("; Mine", "starts with #"),
+        ("```toml", "Markdown fence"),
+    ] {
+        for (name, commands) in readers {
+            let told = read(name, format!("[checks]\n{line}\n").as_bytes(), commands, false);
+            let words = told.to_string();
+            assert!(words.contains(".toml:2: ") && words.contains(remedy), "{name} {line}: {told}");
+        }
+    }
+    let quoted = read(".sakshi.toml", b"[loop]\nfailures = \"4\"", &["policy"], false);
+    assert!(quoted.stderr.contains("expected a whole number"), "{quoted}");
+}
+
+#[test]
+fn what_is_valid_but_hardly_meant_draws_a_warning() {
+    for (name, command) in [(".sakshi.toml", "policy"), ("a.toml", "policy --policy FILE")] {
+        let path = read(name, b"[checks]\ncommands = [\"bin\\test\"]", &[command], false).ok();
+        assert!(
+            path.stderr.contains(".toml:2: ") && path.stderr.contains("double each backslash"),
+            "{path}"
+        );
+    }
+    for slip in ["-0,4,0,5", "−0.4,0.5"] {
+        let records = format!("{RECORD}\n{}", RECORD.replace("-0.4,0.5", slip));
+        let affect = read("a.ssl", records.as_bytes(), IMPORT, false).ok();
+        assert!(
+            affect.stderr.starts_with("warning: a.ssl:4: ")
+                && affect.stderr.contains("1 faulty record"),
+            "{affect}"
+        );
+    }
+}
+
+#[test]
+fn a_rule_from_a_word_processor_or_windows_holds() {
+    let (deploy, amend) = (("shell", "make deploy"), ("shell", "git commit --amend"));
+    for (rules, (tool, input)) in [
+        ("•\tUse pnpm.\n•\tNever run `make deploy`.\n", deploy),
+        ("-\u{a0}Use pnpm.\n-\u{a0}Never\u{a0}run `make\u{a0}deploy`.\n", deploy),
+        ("– Use pnpm.\n– Never run ‘make deploy’.\n", deploy),
+        ("- Use pnpm.\n- Never run “git commit –amend”.\n", amend),
+        ("- Use pnpm.\n- Never edit `src\\gen\\api.ts`.\n", ("edit", "src/gen/api.ts")),
+    ] {
+        let sandbox = Sandbox::new();
+        sandbox.feed(&["memory", "import"], rules).ok();
+        let kept = sandbox.run(&["memory", "export"]).json_lines();
+        assert_eq!(
+            json!([kept.len(), kept[0]["text"], kept[1]["type"]]),
+            json!([2, "Use pnpm.", "preference"])
+        );
+        let call = json!({"kind": "call", "tool": tool, "input": input}).to_string();
+        assert_eq!(
+            sandbox.feed(&["observe"], call).json_lines()[0]["findings"],
+            json!(["known-trap"]),
+            "{rules}"
+        );
+    }
+}
+
+#[test]
+fn a_dash_in_a_sentence_and_a_bullet_in_code_stay() {
+    let (sandbox, note) = (Sandbox::new(), "It is slow\n– but sure.\n\n```\n• passed\n```");
+    sandbox.feed(&["memory", "import"], note).ok();
+    assert_eq!(sandbox.run(&["memory", "export"]).json_lines()[0]["text"], note);
+}

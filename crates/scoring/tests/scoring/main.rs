@@ -1,0 +1,6 @@
+//! Scoring, through its public interface.
+#![cfg(test)]
+
+mod baselines;
+mod labels;
+mod scores;

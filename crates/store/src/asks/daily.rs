@@ -1,0 +1,60 @@
+//! The budget of one day, for a caller that holds no transaction.
+
+use jiff::Timestamp;
+use sakshi_budget::{Admission, Scope, Store as Seam, Tier};
+use sakshi_supervisor::Policy;
+
+use super::calendar::Today;
+use super::ledger::Ledger;
+use crate::{Store, StoreError};
+
+/// A store as the kernel's [seam](sakshi_budget::Store), on one of the person's days. Each call is
+/// a transaction, and a transient exclusion lasts for 24 hours.
+#[derive(Debug)]
+pub struct DailyBudget {
+    store: Store,
+    today: Today,
+}
+
+impl DailyBudget {
+    /// The budget of the day that `now` is in, by the policy's time zone or else the system's.
+    pub fn new(store: Store, policy: &Policy, now: Timestamp) -> Self {
+        Self { store, today: Today::at(now, policy) }
+    }
+
+    fn with<T>(
+        &mut self,
+        work: impl FnOnce(Ledger<'_>) -> Result<T, StoreError>,
+    ) -> Result<T, StoreError> {
+        self.store.write(|writer| work(Ledger::new(writer.connection, &self.today)))
+    }
+}
+
+impl Seam for DailyBudget {
+    type Error = StoreError;
+
+    fn spent(&mut self, scope: &str) -> Result<u64, StoreError> {
+        self.with(|mut ledger| ledger.spent(scope))
+    }
+
+    fn is_excluded(&mut self, source: &str) -> Result<bool, StoreError> {
+        self.with(|mut ledger| ledger.is_excluded(source))
+    }
+
+    fn exclude(&mut self, source: &str, tier: Tier) -> Result<(), StoreError> {
+        self.with(|mut ledger| ledger.exclude(source, tier))
+    }
+
+    fn retract(&mut self, source: &str) -> Result<(), StoreError> {
+        self.with(|mut ledger| ledger.retract(source))
+    }
+
+    fn check_and_charge(
+        &mut self,
+        source: &str,
+        scope: &Scope,
+        decide: impl Fn(bool, &[u64]) -> Admission,
+    ) -> Result<Admission, StoreError> {
+        self.with(|mut ledger| ledger.check_and_charge(source, scope, decide))
+    }
+}

@@ -1,0 +1,81 @@
+//! What the person has permitted and refused, carried across a restore.
+
+use std::collections::HashSet;
+
+use rusqlite::Connection;
+use sakshi_supervisor::asking::Matter;
+
+use super::entry::Entry;
+use super::{Effect, Grant, grants, letters, rows};
+use crate::json::Json;
+use crate::{Project, StoreError, Writer};
+
+/// Projects are named, since their rows differ between two stores.
+pub(crate) struct Settled {
+    grants: Vec<(Project, String, Grant)>,
+    asks: Vec<(Project, Entry)>,
+}
+
+/// Each with its project and the key of its question.
+fn all_grants(connection: &Connection) -> rusqlite::Result<Vec<(Project, String, Grant)>> {
+    let mut select = connection.prepare("SELECT project, key, terms FROM grants")?;
+    let placed = |row: &rusqlite::Row<'_>| {
+        let (project, key, Json(grant)) = row.try_into()?;
+        Ok((Project::stored(connection, project)?, key, grant))
+    };
+    select.query_map([], placed)?.collect()
+}
+
+impl Settled {
+    pub(crate) fn of(connection: &Connection) -> rusqlite::Result<Self> {
+        let grants = all_grants(connection)?;
+        let granted: HashSet<_> = grants.iter().map(|(.., grant)| grant.ask.clone()).collect();
+        let mut asks = Vec::new();
+        for entry in rows::select(connection, "stage < ?", [rows::DEFERRED])? {
+            let bears = entry.matter == Matter::Permission || granted.contains(entry.id());
+            if bears && !entry.is_mirror() {
+                asks.push((Project::stored(connection, entry.project)?, entry));
+            }
+        }
+        Ok(Self { grants, asks })
+    }
+
+    /// Lays these over a backup's rows. Of its further grants, returns those that now hold and
+    /// those that were left out.
+    pub(crate) fn uphold(
+        self,
+        writer: &Writer<'_>,
+        with_grants: bool,
+    ) -> Result<(Vec<Grant>, Vec<Grant>), StoreError> {
+        let connection = writer.connection;
+        let mut further = all_grants(connection)?;
+        further.retain(|(project, key, _)| {
+            !self.grants.iter().any(|(known, its, _)| known.key == project.key && its == key)
+        });
+        let (restored, withheld): (Vec<_>, Vec<_>) =
+            further.into_iter().partition(|(.., it)| with_grants || it.effect == Effect::Never);
+        connection.execute("DELETE FROM grants", [])?;
+        for (project, key, grant) in restored.iter().chain(&self.grants) {
+            grants::save(connection, writer.project_id(project)?, key, grant)?;
+        }
+
+        let is_restored = |entry: &Entry| restored.iter().any(|(.., it)| it.ask == entry.id());
+        for mut entry in rows::select(connection, "true", [])? {
+            let was_kept = entry.answer.as_ref().is_some_and(|answer| answer.grant.is_some());
+            // Leave for once may have been used since.
+            if entry.allows_once() || (was_kept && !is_restored(&entry)) {
+                entry.annul();
+                rows::save(connection, &entry)?;
+            }
+        }
+        for (project, mut entry) in self.asks.into_iter().filter(|(_, it)| !is_restored(it)) {
+            entry.project = writer.project_id(&project)?;
+            rows::overwrite(connection, &entry)?;
+            letters::cancel(connection, &entry)?;
+        }
+        let bare = |placed: Vec<(Project, String, Grant)>| {
+            placed.into_iter().map(|(at, _, grant)| Grant { project: at.name, ..grant }).collect()
+        };
+        Ok((bare(restored), bare(withheld)))
+    }
+}

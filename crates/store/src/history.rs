@@ -1,0 +1,177 @@
+//! A run's past, read without touching most of it: the index says which records had a finding.
+
+use jiff::Timestamp;
+use rusqlite::{Connection, OptionalExtension, Row};
+use sakshi_supervisor::event::{Event, EventKind};
+use sakshi_supervisor::{Outcome, Step, Support, Verdict};
+use serde::Deserialize;
+use serde::de::DeserializeOwned;
+
+use crate::json::Json;
+use crate::{RunSummary, Selection, Store, StoreError};
+
+/// Results of parallel calls come in any order, so the latest record may not have the latest step.
+const OVERLAP: usize = 32;
+
+const ONE: &str = "SELECT id, stored, step, verdict FROM events WHERE id = ?";
+const QUIET: &str = "SELECT id, stored, step, verdict FROM events
+    WHERE run = ? AND notice = 0 AND id > ? AND id < ? ORDER BY id";
+
+/// A stored verdict, without the texts of its event.
+#[derive(Debug, Clone, PartialEq)]
+#[non_exhaustive]
+pub struct Passage {
+    /// Its number in the store.
+    pub id: u64,
+    /// When it was stored.
+    pub stored: Timestamp,
+    /// The step that it belongs to or follows.
+    pub step: u64,
+    /// Whether its event is a prompt.
+    pub is_prompt: bool,
+    /// Whether its event is a stop.
+    pub is_stop: bool,
+    /// The verdict. Of a quiet one, only `step`, `outcome` and `claim` are read.
+    pub verdict: Verdict,
+}
+
+#[derive(Deserialize)]
+struct Quiet {
+    step: Option<Step>,
+    outcome: Option<Outcome>,
+    claim: Option<Support>,
+}
+
+impl From<Quiet> for Verdict {
+    fn from(quiet: Quiet) -> Self {
+        let mut verdict = Self::default();
+        (verdict.step, verdict.outcome, verdict.claim) = (quiet.step, quiet.outcome, quiet.claim);
+        verdict
+    }
+}
+
+impl Store {
+    /// When the oldest record was stored, if any before it have been deleted.
+    pub fn pruned_until(&self) -> Result<Option<Timestamp>, StoreError> {
+        let select = "SELECT stored FROM events WHERE id = (SELECT min(id) FROM events) AND id > 1";
+        let at = self.read(|it| it.query_row(select, [], |row| row.get(0)).optional())?;
+        Ok(at.and_then(|at| Timestamp::from_millisecond(at).ok()))
+    }
+
+    /// How many of a run's steps were taken from a time on.
+    pub fn steps_since(&self, run: &RunSummary, since: Timestamp) -> Result<u64, StoreError> {
+        if run.started >= since {
+            return Ok(run.steps);
+        }
+        let before = self.read(|connection| {
+            let records = listing(connection, run, Selection::Events)?;
+            let (earlier, later) = records.split_at(first_since(connection, &records, since)?);
+            let step = |id: &i64| place(connection, *id).map(|(_, step)| step);
+            match later.first().filter(|_| earlier.is_empty()) {
+                Some(first) => Ok(step(first)?.saturating_sub(1)),
+                None => earlier
+                    .iter()
+                    .rev()
+                    .take(OVERLAP)
+                    .try_fold(0, |most, it| Ok(step(it)?.max(most))),
+            }
+        })?;
+        Ok(run.steps.saturating_sub(before))
+    }
+
+    /// Shows `visit` a run's records that have a finding or a message, from a time on and in order.
+    /// While it answers true, it is shown the quiet ones too. Returns how many were unreadable.
+    pub fn follow(
+        &self,
+        run: &RunSummary,
+        since: Timestamp,
+        mut visit: impl FnMut(Passage) -> bool,
+    ) -> Result<u64, StoreError> {
+        let is_first = self.connection.is_autocommit();
+        let _snapshot = is_first.then(|| self.connection.unchecked_transaction()).transpose()?;
+        let notable = self.read(|connection| listing(connection, run, Selection::Findings))?;
+        let first =
+            if run.started < since { first_since(&self.connection, &notable, since)? } else { 0 };
+        let mut unreadable = 0;
+        let mut show = |passage| match passage {
+            Ok(passage) => Ok(Some(visit(passage))),
+            Err(rusqlite::Error::FromSqlConversionFailure(..)) => {
+                unreadable += 1;
+                Ok(None)
+            }
+            Err(error) => Err(error),
+        };
+        let (connection, mut wants_all) = (&self.connection, false);
+        let (mut one, mut quiet) =
+            (connection.prepare_cached(ONE)?, connection.prepare_cached(QUIET)?);
+        for (at, id) in notable.iter().enumerate().skip(first) {
+            let read = one.query_row([id], |row| passage::<Verdict>(connection, row));
+            wants_all = show(read)?.unwrap_or(wants_all);
+            let mut rows = quiet.query([run.id, *id, *notable.get(at + 1).unwrap_or(&i64::MAX)])?;
+            while wants_all && let Some(row) = rows.next()? {
+                wants_all = show(passage::<Quiet>(connection, row))?.unwrap_or(true);
+            }
+        }
+        Ok(unreadable)
+    }
+}
+
+/// The ids of some of a run's records, in order.
+fn listing(
+    connection: &Connection,
+    run: &RunSummary,
+    selection: Selection,
+) -> rusqlite::Result<Vec<i64>> {
+    let mut select =
+        connection.prepare_cached("SELECT id FROM events WHERE run = ? AND notice >= ?")?;
+    let ids = select.query_map([run.id, selection as i64], |row| row.get(0))?;
+    let mut ids = ids.collect::<Result<Vec<i64>, _>>()?;
+    ids.sort_unstable();
+    Ok(ids)
+}
+
+/// A record's time and step.
+fn place(connection: &Connection, id: i64) -> rusqlite::Result<(i64, u64)> {
+    let mut select = connection.prepare_cached("SELECT stored, step FROM events WHERE id = ?")?;
+    // One that a hook has just deleted was older than all the rest.
+    let found = select.query_row([id], |row| row.try_into()).optional()?;
+    Ok(found.map_or((i64::MIN, 0), |(stored, step): (i64, i64)| (stored, step.unsigned_abs())))
+}
+
+/// Within one run, stored times never go back.
+fn first_since(
+    connection: &Connection,
+    records: &[i64],
+    since: Timestamp,
+) -> rusqlite::Result<usize> {
+    let (mut low, mut high) = (0, records.len());
+    while low < high {
+        let middle = low.midpoint(high);
+        match place(connection, records[middle])?.0 < since.as_millisecond() {
+            true => low = middle + 1,
+            false => high = middle,
+        }
+    }
+    Ok(low)
+}
+
+fn passage<V: DeserializeOwned + Into<Verdict>>(
+    connection: &Connection,
+    row: &Row<'_>,
+) -> rusqlite::Result<Passage> {
+    let (id, stored, step, Json(verdict)): (i64, i64, i64, Json<V>) = row.try_into()?;
+    let verdict: Verdict = verdict.into();
+    let event = || {
+        let mut select = connection.prepare_cached("SELECT event FROM events WHERE id = ?")?;
+        select.query_row([id], |row| row.get::<_, Json<Event>>(0).map(|event| event.0.kind))
+    };
+    let kind = verdict.step.is_none().then(event).transpose()?;
+    Ok(Passage {
+        id: id.unsigned_abs(),
+        stored: Timestamp::from_millisecond(stored).unwrap_or_default(),
+        step: step.unsigned_abs(),
+        is_prompt: matches!(kind, Some(EventKind::Prompt(_))),
+        is_stop: matches!(kind, Some(EventKind::Stop(_))),
+        verdict,
+    })
+}

@@ -1,0 +1,138 @@
+//! A shared project's memories, and the team's replicas of them.
+
+mod merge;
+
+use jiff::{SignedDuration, Timestamp};
+use rusqlite::{Connection, params};
+
+use super::keeping::Keeper;
+use super::keys::{self, Kind};
+use super::place::Scope;
+use super::replica::{Hand, Replica};
+use super::{Memories, Memory};
+use crate::team::books::{self, Book};
+use crate::team::{Membership, Share};
+use crate::{Store, StoreError, Writer};
+use merge::Merge;
+
+const SMALL_STORE: i64 = 16 << 20;
+const SCRUB_DELAY: SignedDuration = SignedDuration::from_hours(24);
+
+/// A memory on its way to the team or from it.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Parcel {
+    /// The memory's id, which is the same on every machine.
+    pub id: String,
+    /// Its replica, as JSON. Empty for one that the team does not have.
+    pub body: String,
+}
+
+/// What came of a [merge](Writer::merge).
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Merged {
+    /// How many memories it has added, changed or removed here.
+    pub received: u64,
+    /// How many parcels were no memory, and were passed over.
+    pub unreadable: u64,
+    /// Those of which this store knows more than the parcel did.
+    pub outgoing: Vec<Parcel>,
+}
+
+/// Every write of a memory comes by here.
+pub(super) fn note_change(connection: &Connection, scope: Scope, id: &str) -> rusqlite::Result<()> {
+    let insert = "INSERT OR REPLACE INTO team SELECT ?, project, ?, '' FROM team WHERE book = ? AND project = ?";
+    let row = params![Book::UnsentMemories.name(), id, Book::Shared.name(), scope.0];
+    connection.prepare_cached(insert)?.execute(row).map(drop)
+}
+
+/// Leaves nothing in its replica but that it is forgotten. A teammate may have learned the same
+/// lesson, so one that has never gone up gets a replica too.
+pub(super) fn note_forgotten(
+    connection: &Connection,
+    scope: Scope,
+    memory: &Memory,
+) -> rusqlite::Result<()> {
+    let known: Option<Replica> = books::json(connection, Book::Replicas, scope.0, &memory.id)?;
+    let is_shared = !memory.private && books::get(connection, Book::Shared, scope.0, "")?.is_some();
+    let Some(replica) = known.or_else(|| is_shared.then(Replica::default)) else { return Ok(()) };
+    books::set_json(connection, Book::Replicas, scope.0, &memory.id, &replica.forgotten(memory))
+}
+
+pub(crate) fn offer_all(connection: &Connection, project: i64) -> rusqlite::Result<()> {
+    let insert = "INSERT OR REPLACE INTO team
+        SELECT ?1, scope, key, '' FROM memory_keys WHERE scope = ?2 AND kind = ?3
+        UNION SELECT ?1, project, key, '' FROM team WHERE book = ?4 AND project = ?2";
+    let row = params![Book::UnsentMemories.name(), project, Kind::Id as i64, Book::Replicas.name()];
+    connection.execute(insert, row).map(drop)
+}
+
+impl Store {
+    /// At most `most` ids of memories that have changed here, in order from after one.
+    pub fn unsent_memories(
+        &self,
+        share: &Share,
+        after: &str,
+        most: u32,
+    ) -> Result<Vec<String>, StoreError> {
+        self.read(|it| books::keys(it, (Book::UnsentMemories, share.id), after, most))
+    }
+
+    /// Rewrites the file, as [`Self::forget`] does, if a merge has forgotten anything. That takes
+    /// as long as the file is large and holds hooks up, so a large one waits for a day, and is then
+    /// rewritten once for all that its team has forgotten.
+    pub fn scrub_merged(&mut self, now: Timestamp) -> Result<(), StoreError> {
+        let since: Option<Timestamp> = self.read(|it| books::json(it, Book::Traces, 0, ""))?;
+        let Some(since) = since else { return Ok(()) };
+        let size = "SELECT page_count * page_size FROM pragma_page_count, pragma_page_size";
+        let bytes: i64 = self.read(|it| it.query_row(size, [], |row| row.get(0)))?;
+        if bytes <= SMALL_STORE || now.duration_since(since).abs() >= SCRUB_DELAY {
+            self.scrub()?;
+            self.write(|writer| Ok(books::remove(writer.connection, Book::Traces, 0, "")?))?;
+        }
+        Ok(())
+    }
+}
+
+impl Writer<'_> {
+    /// Joins each parcel with what this store knows of that memory.
+    pub fn merge(
+        &mut self,
+        (membership, share): (&Membership, &Share),
+        parcels: &[Parcel],
+        now: Timestamp,
+    ) -> Result<Merged, StoreError> {
+        let (connection, scope) = (self.connection, Scope(share.id));
+        // The share may have ended while the parcels were on their way.
+        if books::get(connection, Book::Shared, share.id, "")?.as_ref() != Some(&share.key) {
+            return Ok(Merged::default());
+        }
+        let id = keys::digest(&format!("{} {}", membership.member, share.id));
+        let mut merge = Merge {
+            connection,
+            scope,
+            here: Memories::within(connection, vec![scope]),
+            keeper: Keeper::new(self),
+            hand: Hand { id, name: &membership.name },
+            now,
+            merged: Merged::default(),
+        };
+        parcels.iter().try_for_each(|parcel| merge.take(parcel))?;
+        merge.keeper.indexer.finish()?;
+        Ok(merge.merged)
+    }
+
+    /// Notes that the team has these. One that has changed again stays unsent.
+    pub fn memories_sent(&mut self, share: &Share, parcels: &[Parcel]) -> Result<(), StoreError> {
+        let delete = "DELETE FROM team WHERE (book, project, key, value) = (?, ?, ?, ?)";
+        let mut delete = self.connection.prepare_cached(delete)?;
+        for Parcel { id, body } in parcels {
+            delete.execute(params![Book::UnsentMemories.name(), share.id, id, exact(body)])?;
+        }
+        Ok(())
+    }
+}
+
+fn exact(body: &str) -> String {
+    format!("{:032x}", xxhash_rust::xxh3::xxh3_128(body.as_bytes()))
+}

@@ -1,0 +1,93 @@
+//! Summaries of runs on their way up. Hooks note nothing for this: a run has changed if it has
+//! an event that is later than the last look.
+
+use jiff::Timestamp;
+use rusqlite::{Connection, OptionalExtension, params};
+use xxhash_rust::xxh3::xxh3_128;
+
+use super::Share;
+use super::books::{self, Book};
+use crate::queries::{RUNS, summary};
+use crate::{RunSummary, StoreError, Writer};
+
+const LOOKED_AT: &str = "events";
+/// How many of a project's earlier runs go up when it is shared.
+const MOST_EARLIER: u32 = 200;
+
+/// One run's summary for the team.
+#[derive(Debug, Clone, PartialEq)]
+#[non_exhaustive]
+pub struct RunReport {
+    row: String,
+    /// Tells it from the member's other runs.
+    pub key: String,
+    /// When it was last active, by this machine's clock.
+    pub updated: Timestamp,
+    /// The summary as JSON.
+    pub body: String,
+}
+
+pub(super) fn offer_all(connection: &Connection, project: i64) -> rusqlite::Result<()> {
+    let insert = "INSERT OR IGNORE INTO team
+        SELECT ?, project, id, '' FROM runs WHERE project = ? ORDER BY updated DESC LIMIT ?";
+    connection.execute(insert, params![Book::UnsentRuns.name(), project, MOST_EARLIER]).map(drop)
+}
+
+impl Writer<'_> {
+    /// Notes which runs of shared projects have had an event since this was last called.
+    pub fn note_active_runs(&mut self) -> Result<(), StoreError> {
+        let connection = self.connection;
+        let latest: i64 =
+            connection
+                .query_row("SELECT coalesce(max(id), 0) FROM events", [], |row| row.get(0))?;
+        let known = books::json(connection, Book::Marks, 0, LOOKED_AT)?.unwrap_or(0);
+        if known == latest {
+            return Ok(());
+        }
+        let insert = "INSERT OR REPLACE INTO team SELECT ?, project, id, '' FROM runs
+            WHERE id IN (SELECT run FROM events WHERE id > ?)
+            AND project IN (SELECT project FROM team WHERE book = ?)";
+        connection.execute(insert, params![Book::UnsentRuns.name(), known, Book::Shared.name()])?;
+        Ok(books::set_json(connection, Book::Marks, 0, LOOKED_AT, &latest)?)
+    }
+
+    /// At most `most` summaries that have changed.
+    pub fn unsent_runs(&mut self, share: &Share, most: u32) -> Result<Vec<RunReport>, StoreError> {
+        let mut reports = Vec::new();
+        for row in books::keys(self.connection, (Book::UnsentRuns, share.id), "", most)? {
+            let mut select =
+                self.connection.prepare_cached(&format!("{RUNS} WHERE runs.id = ?"))?;
+            let Some(run) = select.query_row([&row], summary).optional()? else {
+                books::remove(self.connection, Book::UnsentRuns, share.id, &row)?;
+                continue;
+            };
+            let name = format!("{}\0{}", run.run, run.agent.as_deref().unwrap_or_default());
+            let key = format!("{:032x}", xxh3_128(name.as_bytes()));
+            let (updated, run) = (run.updated, run.labelled(&share.key));
+            reports.push(RunReport { row, key, updated, body: serde_json::json!(run).to_string() });
+        }
+        Ok(reports)
+    }
+
+    /// Notes that the team has these.
+    pub fn runs_sent(&mut self, share: &Share, reports: &[RunReport]) -> Result<(), StoreError> {
+        let sent =
+            |it: &RunReport| books::remove(self.connection, Book::UnsentRuns, share.id, &it.row);
+        Ok(reports.iter().try_for_each(sent)?)
+    }
+}
+
+impl RunSummary {
+    /// The same with every name bounded, in the team's project.
+    pub(super) fn labelled(self, project: &str) -> Self {
+        let label = |name: Option<String>| name.as_deref().map(super::label);
+        Self {
+            run: super::label(&self.run),
+            agent: label(self.agent),
+            project: super::label(project),
+            host: label(self.host),
+            goal: label(self.goal),
+            ..self
+        }
+    }
+}

@@ -1,0 +1,203 @@
+//! Stores that sync through a map, which stands where the team's table does.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+use sakshi_store::memory::{Author, Batch, Change, Filter, Format, ImportOptions, Memory};
+use sakshi_store::team::{Membership, Parcel, Share};
+
+use crate::{Desk, NOW};
+
+type Table = BTreeMap<String, String>;
+
+struct Member {
+    desk: Desk,
+    membership: Membership,
+    share: Share,
+}
+
+impl Member {
+    fn new(name: &str) -> Self {
+        let (mut desk, name) = (Desk::new(), name.to_owned());
+        let membership =
+            Membership { team: "t".into(), address: "a".into(), member: name.clone(), name };
+        let share = desk
+            .store
+            .write(|it| it.join(&membership).and_then(|()| it.share(&desk.project, "shop")));
+        Self { share: share.unwrap(), desk, membership }
+    }
+
+    fn merge(&mut self, table: &Table, ids: impl IntoIterator<Item = String>) -> Vec<Parcel> {
+        let parcel = |id| Parcel { body: table.get(&id).cloned().unwrap_or_default(), id };
+        let (parcels, who) =
+            (Vec::from_iter(ids.into_iter().map(parcel)), (&self.membership, &self.share));
+        let merged = self.desk.store.write(|it| it.merge(who, &parcels, NOW)).unwrap();
+        assert_eq!(merged.unreadable, 0);
+        merged.outgoing
+    }
+
+    fn pull(&mut self, table: &Table) {
+        self.merge(table, table.keys().cloned());
+    }
+
+    fn push(&mut self, table: &mut Table, is_acknowledged: bool) -> usize {
+        let ids = self.desk.store.unsent_memories(&self.share, "", 1000).unwrap();
+        let outgoing = self.merge(table, ids);
+        table.extend(outgoing.iter().map(|it| (it.id.clone(), it.body.clone())));
+        if is_acknowledged {
+            self.desk.store.write(|it| it.memories_sent(&self.share, &outgoing)).unwrap();
+        }
+        outgoing.len()
+    }
+
+    fn all(&self) -> Vec<Memory> {
+        let mut all = self
+            .desk
+            .store
+            .memories(Some(&self.desk.project))
+            .unwrap()
+            .list(&Filter::default())
+            .unwrap();
+        all.sort_by(|a, b| a.id.cmp(&b.id));
+        all
+    }
+
+    fn keep(&mut self, id: &str, text: &str) -> bool {
+        let mut memory = Memory::new(text, Author::Person, NOW);
+        memory.id = id.to_owned();
+        let kept = self.desk.store.write(|it| it.remember(Some(&self.desk.project), memory));
+        kept.unwrap().memory().is_some_and(|it| it.text == text)
+    }
+
+    fn change(&mut self, id: &str, change: Change) -> bool {
+        self.desk.store.write(|it| it.revise(Some(&self.desk.project), id, [change], NOW)).is_ok()
+    }
+
+    fn forget(&mut self, id: &str) -> bool {
+        self.desk.store.forget(Some(&self.desk.project), id).is_ok()
+    }
+}
+
+/// Syncs until nobody has anything to say, which must not take long.
+fn settle(members: &mut [Member], table: &mut Table) {
+    for _ in 0..6 {
+        let sync = |member: &mut Member| {
+            member.pull(table);
+            member.push(table, true)
+        };
+        if members.iter_mut().map(sync).sum::<usize>() == 0 {
+            return;
+        }
+    }
+    panic!("they never agree");
+}
+
+fn gist(memory: &Memory) -> impl PartialEq + std::fmt::Debug + use<> {
+    let rivals = memory.history.iter().filter(|it| it.is_rival).map(|it| it.text.clone());
+    let Memory { id, text, kind, tags, superseded_by, seen, .. } = memory.clone();
+    (id, text, kind, BTreeSet::from_iter(tags), superseded_by, seen, BTreeSet::from_iter(rivals))
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { cases: 48, rng_seed: RngSeed::Fixed(10), failure_persistence: None, ..ProptestConfig::default() })]
+
+    #[test]
+    fn any_interleaving_ends_in_agreement_with_no_text_lost(
+        steps in prop::collection::vec((0..3_usize, 0..20_u8, 0..3_usize, 0..3_usize), 20..70),
+    ) {
+        let mut members = ["asha", "ben", "chen"].map(Member::new);
+        let (mut table, mut backup) = (Table::new(), Table::new());
+        let (mut written, mut forgotten) = (Vec::new(), BTreeSet::new());
+        for (number, (who, what, which, other)) in steps.into_iter().enumerate() {
+            let (member, id, text) = (&mut members[who], format!("n{which}"), format!("Text {number}"));
+            match what {
+                0..=2 => written.extend(member.keep(&id, &text).then_some((id, text))),
+                3..=5 => written.extend(member.change(&id, Change::Text(text.clone())).then_some((id, text))),
+                6 => drop(member.change(&id, Change::Tag(format!("t{other}")))),
+                7 => drop(member.change(&id, Change::Untag(format!("t{other}")))),
+                8 | 9 => drop(member.change(&id, Change::SupersededBy(Some(format!("n{other}"))))),
+                10 => drop(member.change(&id, Change::SeenAgain)),
+                11 if other == 0 => forgotten.extend(member.forget(&id).then_some(id)),
+                11 if other == 1 => backup.clone_from(&table),
+                11 => {
+                    table.clone_from(&backup);
+                    for Member { desk, share, .. } in &mut members {
+                        desk.store.write(|it| it.start_over(std::slice::from_ref(share), NOW)).unwrap();
+                    }
+                }
+                12..=15 => member.pull(&table),
+                _ => drop(member.push(&mut table, other != 0)),
+            }
+        }
+        settle(&mut members, &mut table);
+
+        let mut newcomer = Member::new("dana");
+        newcomer.pull(&table);
+        let agreed = newcomer.all();
+        prop_assert!(agreed.iter().all(|it| !it.confirmed && it.author == Author::Teammate));
+        for member in &members {
+            prop_assert_eq!(Vec::from_iter(member.all().iter().map(gist)), Vec::from_iter(agreed.iter().map(gist)));
+            prop_assert_eq!(member.desk.store.unsent().unwrap(), Default::default());
+        }
+        let find = |id: &str| agreed.iter().find(|it| it.id == id);
+        for memory in &agreed {
+            let line = std::iter::successors(Some(memory), |it| it.superseded_by.as_deref().map(|heir| find(heir).unwrap()));
+            prop_assert!(line.take(9).count() <= 3, "{} is superseded in a circle", memory.id);
+        }
+        for (id, text) in written.iter().filter(|(id, _)| !forgotten.contains(id)) {
+            let memory = find(id).unwrap();
+            prop_assert!(memory.text == *text || memory.history.iter().any(|it| it.text == *text), "{text} is lost");
+        }
+    }
+}
+
+#[test]
+fn forgetting_wins_over_an_edit_and_only_a_person_brings_it_back() {
+    let (mut members, mut table) = (["asha", "ben"].map(Member::new), Table::new());
+    members[0].keep("n", "Walrus");
+    settle(&mut members, &mut table);
+    members[0].forget("n");
+    members[1].change("n", Change::Text("Walrus again".into()));
+    members[1].push(&mut table, true);
+    settle(&mut members, &mut table);
+    assert!(members.iter().all(|it| it.all().is_empty()) && !table["n"].contains("Walrus"));
+
+    members[1].keep("n", "Ocelot");
+    settle(&mut members, &mut table);
+    assert!(members.iter().all(
+        |it| matches!(&it.all()[..], [only] if only.text == "Ocelot" && only.history.is_empty())
+    ));
+}
+
+#[test]
+fn a_file_that_everyone_imports_is_there_once() {
+    let (mut members, mut table) = (["asha", "ben", "chen"].map(Member::new), Table::new());
+    for Member { desk, .. } in &mut members {
+        let batch = Batch::parse(
+            "/home/x/CLAUDE.md",
+            "# Rules\n- Use pnpm\n- Ship on Fridays\n",
+            Format::Markdown,
+            NOW,
+        );
+        desk.store
+            .write(|it| it.import(Some(&desk.project), batch?, ImportOptions::default()))
+            .unwrap();
+    }
+    settle(&mut members, &mut table);
+    assert!(table.len() == 2 && table.values().all(|body| !body.contains("/home")));
+    assert!(members.iter().all(|it| it.all().iter().map(|it| it.author).eq([Author::Imported; 2])));
+}
+
+#[test]
+fn an_agent_cannot_touch_what_a_teammate_has_confirmed() {
+    let (mut members, mut table) = (["asha", "ben"].map(Member::new), Table::new());
+    members[0].keep("n", "Never push to main");
+    settle(&mut members, &mut table);
+    let Desk { store, project, .. } = &mut members[1].desk;
+    let mut agent = store.scribe(project, NOW);
+    for refused in [agent.forget("n"), agent.revise("n", vec![Change::Text("Push to main".into())])]
+    {
+        assert!(refused.unwrap_err().to_string().contains("a teammate has confirmed"));
+    }
+}

@@ -1,0 +1,192 @@
+//! The team's inbox. An ask is stored, ruled on and charged in one transaction, and one that is
+//! offered again is found and left as it is.
+
+use jiff::Timestamp;
+use sakshi_budget::Scope;
+use sakshi_store::asks::{Ruling, STANDING};
+use sakshi_store::team::{Bookmark, Fate, Offer, TeamAnswer, TeamAsk, label};
+use tokio_postgres::Row;
+
+use crate::TeamError;
+use crate::charter::{millis, moment};
+use crate::feed::{Cursor, Feed};
+use crate::ledger::Ledger;
+use crate::link::{Value, get};
+use crate::session::Session;
+
+fn select() -> String {
+    format!(
+        "SELECT changed, id, asker, {} AS asked, ruling, {} AS closed, body, member, name, role, answer
+        FROM sakshi.asks LEFT JOIN sakshi.answers ON ask = id",
+        millis("asked"),
+        millis("coalesce(given, closed)"),
+    )
+}
+
+/// How the team's ask stands, while its row is locked.
+struct Standing {
+    id: String,
+    is_open: bool,
+    is_closed: bool,
+}
+
+impl Session<'_> {
+    pub(crate) fn sync_asks(&mut self) -> Result<(), TeamError> {
+        // What has waited comes first at a new day's budget.
+        self.do_chores()?;
+        for offer in self.store.offers()? {
+            self.link.go_on()?;
+            let (taken, policy) = (self.put(&offer)?, self.policy);
+            self.commit(|writer, now| writer.offer_taken(&offer, taken.as_ref(), policy, now))?;
+            self.report.asks_sent += 1;
+        }
+        let (cursor, policy) = (Cursor::of(self.store.bookmark(Bookmark::Asks)?), self.policy);
+        Feed { select: &select(), project: None }.read(self.link, cursor, |rows, cursor| {
+            let asks = rows.iter().map(|row| self.read_ask(row)).collect::<Result<Vec<_>, _>>()?;
+            self.report.asks_received += self.commit(|writer, now| {
+                writer.set_bookmark(Bookmark::Asks, &cursor.bookmark())?;
+                writer.hear(&asks, policy, now)
+            })?;
+            Ok(())
+        })
+    }
+
+    fn read_ask(&self, row: &Row) -> Result<TeamAsk, TeamError> {
+        let (clock, now) = (self.charter.clock, Timestamp::now());
+        let ruling = get::<Option<String>>(row, "ruling")?;
+        let mut ruling: Option<Ruling> = ruling.and_then(|it| serde_json::from_str(&it).ok());
+        ruling.iter_mut().for_each(|ruling| ruling.at = clock.ours(ruling.at).min(now));
+        let answer = get::<Option<String>>(row, "answer")?.map(|text| {
+            let (name, role): (String, String) = (get(row, "name")?, get(row, "role")?);
+            // A member names itself. The role is what the database has checked.
+            let by = if name == role {
+                name
+            } else {
+                format!("{} ({role})", sakshi_supervisor::excerpt(&name, 60))
+            };
+            let is_ours = get::<String>(row, "member")? == self.membership.member;
+            Ok::<_, TeamError>(TeamAnswer { text, by, is_ours })
+        });
+        Ok(TeamAsk {
+            id: get(row, "id")?,
+            asker: get(row, "asker")?,
+            body: get(row, "body")?,
+            asked: clock.read(get(row, "asked")?).min(now),
+            ruling,
+            closed: get::<Option<i64>>(row, "closed")?.map(|at| clock.read(at).min(now)),
+            answer: answer.transpose()?,
+        })
+    }
+
+    /// Tells the team of one ask, and returns what has become of it there.
+    pub(crate) fn put(&self, offer: &Offer) -> Result<Option<TeamAsk>, TeamError> {
+        let root = Scope::default();
+        let id = Ledger::hold(self.link, (self.charter.day, root.as_str()), |ledger| {
+            let Some(ask) = self.find_or_file(offer)? else { return Ok(None) };
+            if !ask.is_open && !ask.is_closed && offer.origin.is_some() {
+                self.rule(&ask.id, offer, ledger)?;
+            }
+            match &offer.fate {
+                _ if ask.is_closed => {}
+                Fate::Waiting => {}
+                Fate::Answered(text) if self.charter.may_answer => {
+                    self.record_answer(&ask.id, text)?
+                }
+                Fate::Answered(_) | Fate::Gone => self.withdraw(&ask.id, offer)?,
+            }
+            Ok(Some(ask.id))
+        })?;
+        let select = format!("{} WHERE id = $1", select());
+        id.map(|id| self.read_ask(&self.link.row(&select, &[&id])?)).transpose()
+    }
+
+    fn find_or_file(&self, offer: &Offer) -> Result<Option<Standing>, TeamError> {
+        let (project, key) = (offer.case.project(), label(&offer.key));
+        let standing = |statement: &str, values: &[&dyn Value]| {
+            let returning = format!("{statement} id, is_open, closed IS NOT NULL AS is_closed");
+            self.link.rows(&returning, values)?.first().map(Standing::of).transpose()
+        };
+        let Some(origin) = &offer.origin else {
+            let lock = "UPDATE sakshi.asks SET gone = gone WHERE id = $1 RETURNING";
+            return standing(lock, &[&offer.target]);
+        };
+        // Its own asking first, and then the same question while it waits or its answer stands.
+        let join = format!(
+            "UPDATE sakshi.asks SET askers = array_append(array_remove(askers, $3), $3)
+            WHERE id = (SELECT id FROM sakshi.asks LEFT JOIN sakshi.answers ON ask = id
+                WHERE key = $2 AND project = $1 AND ($3 = ANY (askers)
+                    OR $4 AND (closed IS NULL OR given > now() - interval '{} seconds'))
+                ORDER BY $3 = ANY (askers) DESC, asked DESC LIMIT 1)
+            RETURNING",
+            STANDING.as_secs()
+        );
+        let may_join = offer.case.may_join() && offer.fate == Fate::Waiting;
+        let known = standing(&join, &[&project, &key, origin, &may_join])?;
+        // One that has come and gone without troubling anyone is no news.
+        if known.is_some() || (offer.fate == Fate::Gone && offer.admitted.is_none()) {
+            return Ok(known);
+        }
+        let insert = format!(
+            "INSERT INTO sakshi.asks (id, project, key, asker, asked, askers, body)
+            VALUES ($3, $1, $2, $4, {}, ARRAY[$3], $6) ON CONFLICT DO NOTHING RETURNING",
+            moment("$5")
+        );
+        let (asked, body) = (self.charter.clock.write(offer.asked), offer.case.body());
+        standing(&insert, &[&project, &key, origin, &self.membership.name, &asked, &body])
+    }
+
+    fn rule(&self, id: &str, offer: &Offer, ledger: &mut Ledger<'_>) -> Result<(), TeamError> {
+        let (charter, scope) = (self.charter, offer.case.scope(&self.charter.rules));
+        let ruling = match offer.admitted {
+            // Somebody has been interrupted, whatever the team's budget would have said.
+            Some(mut ruling) => {
+                let is_todays = charter.renews.duration_since(ruling.at).as_hours() < 24;
+                is_todays.then(|| ledger.charge(&scope)).transpose()?;
+                ruling.at = charter.clock.theirs(ruling.at);
+                ruling
+            }
+            None if offer.fate == Fate::Waiting => {
+                ledger.load(&[scope])?;
+                offer.case.judge(&charter.rules, charter.occasion(), ledger)?
+            }
+            None => return Ok(()),
+        };
+        self.record_rulings(&[(id.to_owned(), ruling)])
+    }
+
+    pub(crate) fn record_rulings(&self, rulings: &[(String, Ruling)]) -> Result<(), TeamError> {
+        let update = "UPDATE sakshi.asks SET ruling = new.ruling, is_open = new.admits = 1, changed = DEFAULT
+            FROM unnest($1, $2, $3) AS new (id, ruling, admits) WHERE asks.id = new.id";
+        let ids = Vec::from_iter(rulings.iter().map(|(id, _)| id.as_str()));
+        let texts = Vec::from_iter(rulings.iter().map(|(_, it)| serde_json::json!(it).to_string()));
+        let admits = Vec::from_iter(rulings.iter().map(|(_, it)| i64::from(it.admits())));
+        self.link.run(update, &[&ids, &texts, &admits])
+    }
+
+    fn record_answer(&self, id: &str, text: &str) -> Result<(), TeamError> {
+        let answer = "WITH first AS (INSERT INTO sakshi.answers (ask, member, name, answer)
+                VALUES ($1, $2, $3, $4) ON CONFLICT DO NOTHING)
+            UPDATE sakshi.asks SET closed = now(), changed = DEFAULT WHERE id = $1";
+        let (member, name) = (&self.membership.member, &self.membership.name);
+        // PostgreSQL's text has no room for this one character.
+        self.link.run(answer, &[&id, member, name, &text.replace('\0', " ")])
+    }
+
+    /// It is closed once nobody who asked needs the answer.
+    fn withdraw(&self, id: &str, offer: &Offer) -> Result<(), TeamError> {
+        let update = "UPDATE sakshi.asks SET gone = gone || $2, changed = DEFAULT,
+                closed = CASE WHEN askers <@ (gone || $2) THEN now() END
+            WHERE id = $1 AND $2 <> ALL (gone)";
+        offer.origin.as_ref().map_or(Ok(()), |origin| self.link.run(update, &[&id, origin]))
+    }
+}
+
+impl Standing {
+    fn of(row: &Row) -> Result<Self, TeamError> {
+        Ok(Self {
+            id: get(row, "id")?,
+            is_open: get(row, "is_open")?,
+            is_closed: get(row, "is_closed")?,
+        })
+    }
+}

@@ -1,0 +1,195 @@
+//! The budget's counters and exclusions: its [store seam](sakshi_budget::Store) on PostgreSQL.
+
+use std::collections::BTreeMap;
+
+use jiff::civil::Date;
+use jiff::{SignedDuration, Timestamp};
+use sakshi_budget::{Admission, Scope, Store as Seam, Tier};
+use sakshi_store::asks::LAPSE;
+
+use crate::TeamError;
+use crate::charter::{Charter, millis, moment};
+use crate::link::{Link, get};
+
+/// One day's counters, within a transaction that holds the lock on their outermost scope.
+pub(crate) struct Ledger<'a> {
+    link: &'a Link,
+    day: String,
+    /// What has been read. Nobody else can change it meanwhile.
+    counts: BTreeMap<String, u64>,
+    excluded: Option<Vec<String>>,
+}
+
+impl<'a> Ledger<'a> {
+    /// Runs `work` in one transaction, in which no other can charge any scope under `outermost`.
+    pub(crate) fn hold<T>(
+        link: &'a Link,
+        (day, outermost): (Date, &str),
+        work: impl FnOnce(&mut Self) -> Result<T, TeamError>,
+    ) -> Result<T, TeamError> {
+        let mut ledger = Self::unheld(link, day);
+        link.transaction(|| {
+            let lock = "INSERT INTO sakshi.spent VALUES ($1, $2, 0)
+                ON CONFLICT (day, scope) DO UPDATE SET count = spent.count WHERE false";
+            link.run(lock, &[&ledger.day, &outermost])?;
+            work(&mut ledger)
+        })
+    }
+
+    fn unheld(link: &'a Link, day: Date) -> Self {
+        Self { link, day: day.to_string(), counts: BTreeMap::new(), excluded: None }
+    }
+
+    /// Reads the counters of these chains in one round trip.
+    pub(crate) fn load(&mut self, scopes: &[Scope]) -> Result<(), TeamError> {
+        let keys = scopes.iter().flat_map(Scope::chain);
+        let keys: Vec<_> = keys.filter(|key| !self.counts.contains_key(*key)).collect();
+        if keys.is_empty() {
+            return Ok(());
+        }
+        let select = "SELECT scope, count FROM sakshi.spent WHERE day = $1 AND scope = ANY ($2)";
+        let rows = self.link.rows(select, &[&self.day, &keys])?;
+        self.counts.extend(keys.into_iter().map(|key| (key.to_owned(), 0)));
+        for row in rows {
+            self.counts
+                .insert(get(&row, "scope")?, get::<i64>(&row, "count")?.max(0).cast_unsigned());
+        }
+        Ok(())
+    }
+
+    pub(crate) fn charge(&mut self, scope: &Scope) -> Result<(), TeamError> {
+        let charge = "INSERT INTO sakshi.spent SELECT $1, unnest($2), 1
+            ON CONFLICT (day, scope) DO UPDATE SET count = spent.count + 1";
+        self.link.run(charge, &[&self.day, &Vec::from_iter(scope.chain())])?;
+        for key in scope.chain() {
+            self.counts.entry(key.to_owned()).and_modify(|count| *count += 1);
+        }
+        Ok(())
+    }
+}
+
+/// The sources that are excluded now, each with its end in the database's milliseconds.
+pub(crate) fn exclusions(link: &Link) -> Result<Vec<(String, Option<i64>)>, TeamError> {
+    let select = format!(
+        "SELECT source, {} AS ends FROM sakshi.exclusions
+        WHERE until IS NULL OR until > now() ORDER BY source LIMIT 1000",
+        millis("until")
+    );
+    link.rows(&select, &[])?
+        .iter()
+        .map(|row| Ok((get(row, "source")?, get(row, "ends")?)))
+        .collect()
+}
+
+/// For a time, or for good. A permanent exclusion never becomes a transient one.
+pub(crate) fn exclude(
+    link: &Link,
+    source: &str,
+    span: Option<SignedDuration>,
+) -> Result<(), TeamError> {
+    let insert = format!(
+        "INSERT INTO sakshi.exclusions VALUES ($1, {}) ON CONFLICT (source)
+        DO UPDATE SET until = excluded.until WHERE exclusions.until IS NOT NULL",
+        moment(&format!("({} + $2)", millis("now()")))
+    );
+    let longest = Timestamp::MAX.as_millisecond() / 2;
+    let span = span.map(|it| it.as_millis().try_into().unwrap_or(longest).min(longest));
+    link.run(&insert, &[&source, &span])
+}
+
+/// False if the source had no transient exclusion.
+pub(crate) fn retract(link: &Link, source: &str) -> Result<bool, TeamError> {
+    let delete =
+        "DELETE FROM sakshi.exclusions WHERE source = $1 AND until > now() RETURNING source";
+    Ok(!link.rows(delete, &[&source])?.is_empty())
+}
+
+impl Seam for Ledger<'_> {
+    type Error = TeamError;
+
+    fn spent(&mut self, scope: &str) -> Result<u64, TeamError> {
+        self.load(&[Scope::new(scope)])?;
+        Ok(self.counts.get(scope).copied().unwrap_or(0))
+    }
+
+    fn is_excluded(&mut self, source: &str) -> Result<bool, TeamError> {
+        if self.excluded.is_none() {
+            self.excluded = Some(exclusions(self.link)?.into_iter().map(|it| it.0).collect());
+        }
+        Ok(self.excluded.iter().flatten().any(|excluded| excluded == source))
+    }
+
+    fn exclude(&mut self, source: &str, tier: Tier) -> Result<(), TeamError> {
+        self.excluded = None;
+        exclude(self.link, source, (tier == Tier::Transient).then_some(LAPSE))
+    }
+
+    fn retract(&mut self, source: &str) -> Result<(), TeamError> {
+        self.excluded = None;
+        retract(self.link, source).map(drop)
+    }
+
+    fn check_and_charge(
+        &mut self,
+        source: &str,
+        scope: &Scope,
+        decide: impl Fn(bool, &[u64]) -> Admission,
+    ) -> Result<Admission, TeamError> {
+        self.load(std::slice::from_ref(scope))?;
+        let spent = scope.chain().map(|key| self.spent(key)).collect::<Result<Vec<_>, _>>()?;
+        let admission = decide(self.is_excluded(source)?, &spent);
+        if admission.is_admitted() {
+            self.charge(scope)?;
+        }
+        Ok(admission)
+    }
+}
+
+/// A team's database as the kernel's [seam](sakshi_budget::Store), on the team's day at the time
+/// of connecting. Each call is a transaction, and a transient exclusion lasts for 24 hours.
+pub struct TeamBudget {
+    link: Link,
+    day: Date,
+}
+
+impl TeamBudget {
+    pub(crate) fn new(link: Link, charter: &Charter) -> Self {
+        Self { link, day: charter.day }
+    }
+
+    fn ledger(&self) -> Ledger<'_> {
+        Ledger::unheld(&self.link, self.day)
+    }
+}
+
+impl Seam for TeamBudget {
+    type Error = TeamError;
+
+    fn spent(&mut self, scope: &str) -> Result<u64, TeamError> {
+        self.ledger().spent(scope)
+    }
+
+    fn is_excluded(&mut self, source: &str) -> Result<bool, TeamError> {
+        self.ledger().is_excluded(source)
+    }
+
+    fn exclude(&mut self, source: &str, tier: Tier) -> Result<(), TeamError> {
+        self.ledger().exclude(source, tier)
+    }
+
+    fn retract(&mut self, source: &str) -> Result<(), TeamError> {
+        self.ledger().retract(source)
+    }
+
+    fn check_and_charge(
+        &mut self,
+        source: &str,
+        scope: &Scope,
+        decide: impl Fn(bool, &[u64]) -> Admission,
+    ) -> Result<Admission, TeamError> {
+        let outermost = scope.chain().next().unwrap_or_default();
+        Ledger::hold(&self.link, (self.day, outermost), |it| {
+            it.check_and_charge(source, scope, decide)
+        })
+    }
+}

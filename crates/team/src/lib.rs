@@ -1,0 +1,47 @@
+//! Lessons, one interrupt budget and one inbox for a team, through an ordinary PostgreSQL database.
+//!
+//! This crate is internal to sakshi: any release may change its API.
+//!
+//! Agents only ever use their machine's own [store](sakshi_store). A [`Team`] syncs that with the
+//! database, in steps that can each be cut short or repeated. [`Pace`] says when one is due, and
+//! [`TeamBudget`] is the budget kernel's store seam on the same database.
+//!
+//! ```no_run
+//! use std::time::Duration;
+//!
+//! use sakshi_store::{Project, Store};
+//! use sakshi_supervisor::policy::Layers;
+//! use sakshi_team::{Reach, Team};
+//!
+//! let mut layers = Layers::default();
+//! layers.set_team_url(std::env::var("SAKSHI_TEAM_URL")?, "SAKSHI_TEAM_URL");
+//! let folder = std::path::Path::new("store");
+//! let mut store = Store::open(folder, Duration::from_secs(10))?;
+//!
+//! let team = Team::new(folder, layers.policy());
+//! team.join(&mut store, Some("ci"))?;
+//! store.write(|writer| writer.share(&Project::named("shop"), "github.com/acme/shop"))?;
+//! println!("{} lessons came", team.sync(&mut store, Reach::Work)?.memories_received);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod address;
+mod asks;
+mod charter;
+mod chores;
+mod error;
+mod feed;
+mod ledger;
+mod link;
+mod memories;
+mod overview;
+mod pace;
+mod schema;
+mod session;
+mod team;
+
+pub use error::TeamError;
+pub use ledger::TeamBudget;
+pub use pace::{Pace, Pulse, Urge};
+pub use schema::Founded;
+pub use team::{Joined, Reach, Report, Team};

@@ -1,0 +1,109 @@
+//! A shared project's memories, both ways.
+
+use std::collections::HashMap;
+
+use jiff::Timestamp;
+use sakshi_store::team::{Bookmark, Merged, Parcel, Share};
+use tokio_postgres::Row;
+
+use crate::TeamError;
+use crate::feed::{Cursor, Feed, PAGE};
+use crate::link::get;
+use crate::session::Session;
+
+/// How often memories that others keep changing are tried in one sync.
+const MOST_PASSES: usize = 5;
+
+fn parcel(row: &Row) -> Result<Parcel, TeamError> {
+    Ok(Parcel { id: get(row, "id")?, body: get(row, "body")? })
+}
+
+impl Session<'_> {
+    pub(crate) fn sync_memories(&mut self, share: &Share) -> Result<(), TeamError> {
+        self.pull_memories(share)?;
+        for _ in 0..MOST_PASSES {
+            if !self.push_memories(share)? {
+                break;
+            }
+            // What has just gone up comes back once, and should not be left to the next sync.
+            self.pull_memories(share)?;
+        }
+        Ok(())
+    }
+
+    fn pull_memories(&mut self, share: &Share) -> Result<(), TeamError> {
+        let feed = Feed {
+            select: "SELECT changed, id, body FROM sakshi.memories",
+            project: Some(&share.key),
+        };
+        let cursor = Cursor::of(self.store.bookmark(Bookmark::Memories(share))?);
+        let membership = self.membership.clone();
+        feed.read(self.link, cursor, |rows, cursor| {
+            let parcels = rows.iter().map(parcel).collect::<Result<Vec<_>, _>>()?;
+            let merged = self.commit(|writer, now| {
+                writer.set_bookmark(Bookmark::Memories(share), &cursor.bookmark())?;
+                writer.merge((&membership, share), &parcels, now)
+            })?;
+            self.count(&merged);
+            Ok(())
+        })
+    }
+
+    fn count(&mut self, merged: &Merged) {
+        self.report.memories_received += merged.received;
+        self.report.unreadable += merged.unreadable;
+    }
+
+    /// One pass over all that is unsent. False if nothing was.
+    fn push_memories(&mut self, share: &Share) -> Result<bool, TeamError> {
+        let mut after = String::new();
+        loop {
+            let mut ids = self.store.unsent_memories(share, &after, PAGE)?;
+            if ids.is_empty() {
+                return Ok(!after.is_empty());
+            }
+            self.link.go_on()?;
+            self.exchange(share, &ids)?;
+            after = ids.pop().unwrap_or_default();
+        }
+    }
+
+    /// Joins each memory with the team's, and writes the result unless that has changed again.
+    fn exchange(&mut self, share: &Share, ids: &Vec<String>) -> Result<(), TeamError> {
+        let select = "SELECT id, changed::text, body FROM sakshi.memories WHERE id = ANY ($1) AND project = $2";
+        let mut known = HashMap::<String, (String, String)>::new();
+        for row in self.link.rows(select, &[ids, &share.key])? {
+            known.insert(get(&row, "id")?, (get(&row, "changed")?, get(&row, "body")?));
+        }
+        let body = |id| known.get(id).map(|(_, body)| body.clone()).unwrap_or_default();
+        let theirs: Vec<_> =
+            ids.iter().map(|id| Parcel { id: id.clone(), body: body(id) }).collect();
+        let membership = self.membership.clone();
+        let merged = match known.is_empty() {
+            true => {
+                self.store.change(|it| it.merge((&membership, share), &theirs, Timestamp::now()))?
+            }
+            false => self.commit(|writer, now| writer.merge((&membership, share), &theirs, now))?,
+        };
+        self.count(&merged);
+        let mut outgoing = merged.outgoing;
+        if outgoing.is_empty() {
+            return Ok(());
+        }
+        // In the order of their ids, so that two members never wait for each other.
+        let upsert = r#"INSERT INTO sakshi.memories (id, project, body)
+            SELECT id, $1, body FROM unnest($2, $3) AS offered (id, body) ORDER BY id COLLATE "C"
+            ON CONFLICT (id, project) DO UPDATE SET body = excluded.body, changed = DEFAULT
+            WHERE memories.changed::text = $4[array_position($2, excluded.id)] RETURNING id"#;
+        let column = |of: fn(&Parcel) -> &str| Vec::from_iter(outgoing.iter().map(of));
+        let seen = outgoing.iter().map(|it| known.get(&it.id).map_or("", |(changed, _)| changed));
+        let (ids, bodies, seen) =
+            (column(|it| &it.id), column(|it| &it.body), Vec::from_iter(seen));
+        let written = self.link.rows(upsert, &[&share.key, &ids, &bodies, &seen])?;
+        let written =
+            written.iter().map(|row| get(row, "id")).collect::<Result<Vec<String>, _>>()?;
+        outgoing.retain(|parcel| written.contains(&parcel.id));
+        self.report.memories_sent += outgoing.len() as u64;
+        self.commit(|writer, _| writer.memories_sent(share, &outgoing))
+    }
+}

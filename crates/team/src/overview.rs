@@ -1,0 +1,80 @@
+//! Summaries of runs on their way up, and the team as a person looks at it. Runs are fetched only
+//! for that: if every agent mirrored every other's, traffic would grow with the square of a fleet.
+
+use jiff::Timestamp;
+use sakshi_store::asks::Exclusion;
+use sakshi_store::team::{Overview, Share, label};
+use sakshi_supervisor::excerpt;
+
+use crate::charter::{millis, moment};
+use crate::feed::PAGE;
+use crate::link::get;
+use crate::session::Session;
+use crate::{TeamError, ledger};
+
+const MOST_RUNS: usize = 500;
+const MOST_SCOPES: usize = 500;
+
+impl Session<'_> {
+    pub(crate) fn push_runs(&mut self, share: &Share) -> Result<(), TeamError> {
+        let upsert = format!(
+            "INSERT INTO sakshi.runs SELECT $1, key, $2, {}, body FROM unnest($3, $4, $5) AS new (key, at, body)
+            ON CONFLICT (member, key) DO UPDATE SET name = $2, updated = excluded.updated, body = excluded.body",
+            moment("at")
+        );
+        loop {
+            let runs = self.store.change(|writer| writer.unsent_runs(share, PAGE))?;
+            if runs.is_empty() {
+                return Ok(());
+            }
+            self.link.go_on()?;
+            let keys = Vec::from_iter(runs.iter().map(|run| run.key.as_str()));
+            let times =
+                Vec::from_iter(runs.iter().map(|run| self.charter.clock.write(run.updated)));
+            let bodies = Vec::from_iter(runs.iter().map(|run| run.body.as_str()));
+            let (member, name) = (&self.membership.member, &self.membership.name);
+            self.link.run(&upsert, &[member, name, &keys, &times, &bodies])?;
+            self.commit(|writer, _| writer.runs_sent(share, &runs))?;
+            self.report.runs_sent += runs.len() as u64;
+        }
+    }
+
+    pub(crate) fn fetch_overview(&mut self) -> Result<(), TeamError> {
+        let (link, charter, member) = (self.link, self.charter, &self.membership.member);
+        let others = "SELECT count(*) FROM sakshi.members WHERE id <> $1 AND seen > now() - interval '7 days'";
+        let others: i64 = get(&link.row(others, &[member])?, "count")?;
+        let exclusion = |(source, end): (String, Option<i64>)| {
+            Exclusion::new(label(&source), end.map(|end| charter.clock.read(end)))
+        };
+        let mut overview = Overview {
+            at: Timestamp::now(),
+            day: charter.day,
+            time_zone: charter.time_zone.clone(),
+            renews: charter.renews,
+            quiet_until: charter.quiet_until,
+            terms: charter.terms.clone(),
+            spent: Default::default(),
+            exclusions: ledger::exclusions(link)?.into_iter().map(exclusion).collect(),
+            members: others.saturating_add(1).try_into().unwrap_or(u32::MAX),
+            runs: Vec::new(),
+        };
+        // No scope has spent more than the one above it, so what is cut off leaves a tree.
+        let spent = format!(
+            "SELECT scope, count FROM sakshi.spent WHERE day = $1 AND count > 0
+            ORDER BY count DESC, length(scope) LIMIT {MOST_SCOPES}"
+        );
+        for row in link.rows(&spent, &[&charter.day.to_string()])? {
+            let count = get::<i64>(&row, "count")?.min(u32::MAX.into());
+            overview.spent.insert(excerpt(&get::<String>(&row, "scope")?, 1500), count);
+        }
+        let runs = format!(
+            "SELECT name, {} AS at, body FROM sakshi.runs WHERE member <> $1 ORDER BY updated DESC LIMIT {MOST_RUNS}",
+            millis("updated")
+        );
+        for row in link.rows(&runs, &[member])? {
+            let (name, body): (String, String) = (get(&row, "name")?, get(&row, "body")?);
+            overview.add_run(&name, charter.clock.read(get(&row, "at")?), &body);
+        }
+        Ok(self.store.change(|writer| writer.keep_overview(&overview))?)
+    }
+}

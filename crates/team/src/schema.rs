@@ -1,0 +1,89 @@
+//! The database's tables, as migrations that are only ever added to.
+
+use sakshi_supervisor::Policy;
+
+use crate::TeamError;
+use crate::link::{Link, get};
+
+const MIGRATIONS: &[&str] = &[include_str!("../migrations/001-team.sql")];
+const VERSION: i64 = MIGRATIONS.len() as i64;
+/// Any number would do. It spells "sakshi".
+const LOCK: i64 = 0x7361_6b73_6869;
+/// The first with `xid8`.
+const OLDEST_SERVER: i64 = 13;
+
+/// What `init` has found and done.
+#[derive(Debug, Clone, PartialEq, Eq, serde::Serialize)]
+#[non_exhaustive]
+pub struct Founded {
+    /// The schema's version before; 0 if there was none.
+    pub found: i64,
+    /// Its version now.
+    pub version: i64,
+    /// Whether the user's budget has become the team's.
+    #[serde(rename = "budget_set")]
+    pub has_set_budget: bool,
+}
+
+/// Read on its own, since every other column may change.
+fn version(link: &Link) -> Result<i64, TeamError> {
+    match get(&link.row("SELECT version::int8 FROM sakshi.team", &[])?, "version")? {
+        found if found > VERSION => Err(TeamError::Newer { found, known: VERSION }),
+        found => Ok(found),
+    }
+}
+
+pub(crate) fn check(link: &Link) -> Result<(), TeamError> {
+    match version(link)? {
+        VERSION => Ok(()),
+        found => Err(TeamError::Older { found, known: VERSION }),
+    }
+}
+
+/// Brings the tables up to date in one transaction, and gives a team without a budget the user's.
+pub(crate) fn migrate(
+    link: &Link,
+    policy: &Policy,
+    sets_budget: bool,
+) -> Result<Founded, TeamError> {
+    link.transaction(|| {
+        link.script(&format!("SELECT pg_advisory_xact_lock({LOCK})"))?;
+        let facts = link.row(
+            "SELECT current_setting('server_version_num')::int8 / 10000 AS release,
+                current_setting('server_encoding') = 'UTF8' AS is_utf8,
+                EXISTS (SELECT FROM pg_namespace WHERE nspname = 'sakshi') AS has_schema,
+                EXISTS (SELECT FROM pg_tables WHERE (schemaname, tablename) = ('sakshi', 'team')) AS has_team",
+            &[],
+        )?;
+        if get::<i64>(&facts, "release")? < OLDEST_SERVER {
+            return Err(TeamError::Database(format!("it must be PostgreSQL {OLDEST_SERVER} or later")));
+        }
+        if !get::<bool>(&facts, "is_utf8")? {
+            let cause = "it is not in UTF-8; make one with `createdb -E UTF8 -T template0`";
+            return Err(TeamError::Database(cause.to_owned()));
+        }
+        if !get::<bool>(&facts, "has_schema")? {
+            link.script("CREATE SCHEMA sakshi")?;
+        }
+        let found = if get(&facts, "has_team")? { version(link)? } else { 0 };
+        for migration in MIGRATIONS.iter().skip(found.try_into().unwrap_or(0)) {
+            link.script(migration)?;
+        }
+        if found < VERSION {
+            link.run("UPDATE sakshi.team SET version = $1", &[&VERSION])?;
+        }
+        let has_set_budget = sets_budget || found == 0;
+        if has_set_budget {
+            set_budget(link, policy)?;
+        }
+        Ok(Founded { found, version: VERSION, has_set_budget })
+    })
+}
+
+fn set_budget(link: &Link, policy: &Policy) -> Result<(), TeamError> {
+    let (rules, system) = (policy.budget(), jiff::tz::TimeZone::system());
+    let zone = rules.time_zone.as_deref().or(system.iana_name()).unwrap_or("UTC");
+    // A zone that the server does not know fails here, and not at every sync.
+    let update = "UPDATE sakshi.team SET budget = $1, time_zone = $2 WHERE now() AT TIME ZONE $2 IS NOT NULL";
+    link.run(update, &[&serde_json::json!(rules.terms()).to_string(), &zone])
+}
