@@ -1,0 +1,45 @@
+//! A host's name, then a line for each payload, or behind `+` for what its transcript gains.
+#![no_main]
+
+use std::fs::File;
+use std::io::Write;
+
+use jiff::Timestamp;
+use sakshi_fuzz::{scratch, through_json};
+use sakshi_hosts::Host;
+use sakshi_hosts::hook::{Hook, Memo, Say};
+use serde_json::Value;
+
+const KEY: &str = "transcript_path";
+const OUR_FILE: &str = r#"":"transcript""#;
+
+libfuzzer_sys::fuzz_target!(|text: &str| {
+    let mut lines = text.lines();
+    let Some(Ok(host)) = lines.next().map(str::parse::<Host>) else { return };
+    // A payload names a file to read, and that must be no other than ours.
+    if text.split(KEY).skip(1).any(|rest| !rest.starts_with(OUR_FILE)) {
+        return;
+    }
+    std::env::set_current_dir(scratch()).unwrap();
+    let mut transcript = File::create("transcript").unwrap();
+    let mut memo = Memo::default();
+    for (second, line) in (0..).zip(lines) {
+        if let Some(record) = line.strip_prefix('+') {
+            transcript.write_all(format!("{record}\n").as_bytes()).unwrap();
+            continue;
+        }
+        let now = Timestamp::from_second(second).unwrap();
+        let Ok(Some(hook)) = Hook::read(host, line.as_bytes(), now) else { continue };
+        assert_eq!(through_json(&hook), hook, "the spool gives back what it was given");
+
+        let events = memo.admit_with_tokens(&hook);
+        let says = [Say::Context, Say::Deny, Say::Block, Say::Notice, Say::Halt, Say::Resume];
+        let say = says[line.len() % says.len()];
+        let says: Vec<_> = (0..events.len()).map(|place| (place, say("No.".into()))).collect();
+        if let Some(reply) = memo.reply(&hook, &says) {
+            assert!(serde_json::from_str::<Value>(&reply).unwrap().is_object());
+            assert!(!reply.contains("\"allow\"") && !reply.contains("\"approve\""), "{reply}");
+        }
+        memo = through_json(&memo);
+    }
+});
