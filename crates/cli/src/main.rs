@@ -72,7 +72,8 @@ fn refuse(error: &clap::Error) -> ! {
     let words = error.to_string();
     let discreet = sakshi_supervisor::redact(&words);
     let has_secret = words.contains("://") && discreet != words;
-    let steers = std::env::args_os().any(|it| it.to_string_lossy().contains(terminal::steers));
+    let steers =
+        std::env::args_os().any(|it| it.to_string_lossy().contains(sakshi_supervisor::steers));
     if !error.use_stderr() {
         error.exit();
     } else if has_secret || steers {

@@ -12,7 +12,6 @@ use serde::Serialize;
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
 use self::harmless::Harmless;
-pub(crate) use self::harmless::{escaped, steers};
 
 pub(crate) const BOLD: Style = Style::new().bold();
 pub(crate) const DIM: Style = Style::new().dimmed();
@@ -43,7 +42,7 @@ pub(crate) fn plain_stdout() -> impl Write {
 
 /// Writes a value as one line of JSON, in which nothing can steer a terminal.
 pub(crate) fn json_line(out: &mut impl Write, value: &impl Serialize) -> io::Result<()> {
-    writeln!(out, "{}", escaped(&serde_json::to_string(value)?))
+    writeln!(out, "{}", sakshi_supervisor::escaped(&serde_json::to_string(value)?))
 }
 
 /// The columns to draw in: the terminal's or `COLUMNS`, within what reads well.
@@ -61,7 +60,7 @@ pub(crate) fn paint(style: Style, text: impl Display) -> String {
 pub(crate) fn clean(text: &str) -> String {
     let harmless = |c: char| match c {
         '\n' | '\r' | '\t' => ' ',
-        c if steers(c) => char::REPLACEMENT_CHARACTER,
+        c if sakshi_supervisor::steers(c) => char::REPLACEMENT_CHARACTER,
         c => c,
     };
     text.chars().map(harmless).collect()

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use rmcp::model::{CallToolResult, ContentBlock};
-use sakshi_supervisor::{excerpt, redact};
+use sakshi_supervisor::{escaped, excerpt, redact, steers};
 use serde_json::Value;
 
 use crate::Failure;
@@ -31,8 +31,10 @@ impl Reply {
         Self { lines, data, again: None, patience: Duration::ZERO }
     }
 
+    /// A host may print the words to its terminal.
     pub(crate) fn into_result(self) -> CallToolResult {
-        let mut result = CallToolResult::success(vec![ContentBlock::text(self.lines.join("\n"))]);
+        let words = ContentBlock::text(escaped(&self.lines.join("\n")).into_owned());
+        let mut result = CallToolResult::success(vec![words]);
         result.structured_content = Some(self.data);
         result
     }
@@ -54,7 +56,7 @@ fn tidy(value: &mut Value) {
 }
 
 pub(crate) fn error(failure: &Failure) -> CallToolResult {
-    let cause = redact(&failure.to_string()).replace(char::is_control, " ");
+    let cause = redact(&failure.to_string()).replace(steers, " ");
     CallToolResult::error(vec![ContentBlock::text(cut(&cause, LONGEST_ERROR))])
 }
 

@@ -72,7 +72,7 @@ pub use policy::Policy;
 pub use run::{Run, World};
 pub use secrets::{redact, redact_and_shorten};
 pub use supervisor::Supervisor;
-pub use text::excerpt;
+pub use text::{escaped, excerpt, steers};
 pub use tree::Tree;
 pub use verdict::{
     Action, Asked, Finding, FindingKind, Footing, Glance, Landing, Reasons, Silence, Step, Support,

@@ -2,6 +2,8 @@
 
 mod outline;
 
+use std::borrow::Cow;
+
 pub(crate) use outline::{Outline, among_constant as among};
 use sakshi_checks::VECTOR;
 pub(crate) use sakshi_checks::among;
@@ -71,6 +73,28 @@ pub(crate) fn words(text: &str) -> impl Iterator<Item = &str> {
     text.split(|c: char| !c.is_alphanumeric() && c != '\'').filter(|word| !word.is_empty())
 }
 
+/// Whether a terminal would obey the character, or reorder the text around it.
+pub fn steers(c: char) -> bool {
+    c.is_control() || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+}
+
+/// The same JSON, or text that quotes in JSON, with escapes for the characters that [`steers`]
+/// names and JSON lets stand bare.
+pub fn escaped(json: &str) -> Cow<'_, str> {
+    // In UTF-8, each of them starts with one of these.
+    if memchr::memchr3(0x7f, 0xc2, 0xe2, json.as_bytes()).is_none() {
+        return json.into();
+    }
+    let mut safe = String::with_capacity(json.len());
+    for c in json.chars() {
+        match c > ' ' && steers(c) {
+            true => safe.push_str(&format!("\\u{:04x}", u32::from(c))),
+            false => safe.push(c),
+        }
+    }
+    safe.into()
+}
+
 /// One line of at most `limit` characters that is safe between backticks: it cannot close the
 /// quotation, start a new paragraph or steer a terminal.
 pub fn excerpt(text: &str, limit: usize) -> String {
@@ -100,7 +124,7 @@ pub fn excerpt(text: &str, limit: usize) -> String {
             }
             line.push(match c {
                 '`' => '\'',
-                '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}' => char::REPLACEMENT_CHARACTER,
+                c if steers(c) => char::REPLACEMENT_CHARACTER,
                 c => c,
             });
             length += 1;
@@ -120,7 +144,7 @@ fn is_tidy(text: &[u8]) -> bool {
 }
 
 /// The text without terminal colour codes.
-pub(crate) fn without_escapes(text: &str) -> std::borrow::Cow<'_, str> {
+pub(crate) fn without_escapes(text: &str) -> Cow<'_, str> {
     if memchr::memchr(b'\x1b', text.as_bytes()).is_none() {
         return text.into();
     }

@@ -153,7 +153,7 @@ fn answer(delivery: &Arc<Delivery>, folder: &Path, deadline: Instant, custody: &
                 }
             }
             if let Some(reply) = reply {
-                writeln!(std::io::stdout(), "{}", crate::terminal::escaped(&reply)).ok();
+                writeln!(std::io::stdout(), "{}", sakshi_supervisor::escaped(&reply)).ok();
             }
             crate::courier::summon(&store, &policy);
             crate::teamwork::summon(folder, &policy, urge);

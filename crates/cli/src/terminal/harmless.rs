@@ -1,16 +1,12 @@
 //! The last step of all output, after which nothing can steer a terminal.
 
-use std::borrow::Cow;
 use std::io::{self, Write};
+
+use sakshi_supervisor::steers;
 
 /// All that the styles of this program come to: plain, bold, dim, underlined, and the first colours.
 const OWN_STYLES: [&str; 10] = ["0", "1", "2", "4", "31", "32", "33", "34", "35", "36"];
 const BUFFERED: usize = 8 << 10;
-
-/// Whether a terminal would obey the character, or reorder the text around it.
-pub(crate) fn steers(c: char) -> bool {
-    c.is_control() || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
-}
 
 /// Buffers text, and replaces all that [`steers`] but line ends, tabs and our own styles.
 pub(super) struct Harmless<W: Write> {
@@ -63,22 +59,6 @@ fn disarmed(text: &str) -> String {
         if stays { c } else { char::REPLACEMENT_CHARACTER }
     };
     text.char_indices().map(keep).collect()
-}
-
-/// The same JSON, with escapes for the characters that [`steers`] names and JSON lets stand bare.
-pub(crate) fn escaped(json: &str) -> Cow<'_, str> {
-    // In UTF-8, each of them starts with one of these.
-    if memchr::memchr3(0x7f, 0xc2, 0xe2, json.as_bytes()).is_none() {
-        return json.into();
-    }
-    let mut safe = String::with_capacity(json.len());
-    for c in json.chars() {
-        match c > ' ' && steers(c) {
-            true => safe.push_str(&format!("\\u{:04x}", u32::from(c))),
-            false => safe.push(c),
-        }
-    }
-    safe.into()
 }
 
 #[cfg(test)]

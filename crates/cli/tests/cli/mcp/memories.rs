@@ -122,3 +122,27 @@ fn a_memory_stays_within_its_quotes_and_its_bounds() {
         );
     }
 }
+
+#[test]
+fn no_words_of_a_result_can_steer_the_hosts_terminal() {
+    let sandbox = Sandbox::new();
+    let mut client = Client::new(&sandbox);
+    let text = "cart \x1b]0;x\x07 \u{9b}2J \x7f \u{202e}\r end";
+    let id = persons(&sandbox, text);
+    let edge = json!({"subject": id, "predicate": "uses", "object": "a\u{202e}b"});
+    let question = json!({"question": text, "options": ["a\u{9b}", "b\x1b"]});
+    for (tool, arguments) in [
+        ("remember", json!({"text": format!("{text} too")})),
+        ("connect", edge),
+        ("recall", json!({"query": "cart"})),
+        ("recall", json!({"id": id})),
+        ("recall", json!({"id": text})),
+        ("ask", question),
+    ] {
+        let result = client.result(tool, arguments);
+        let words = result["content"][0]["text"].as_str().unwrap();
+        let steers = |c: char| (c.is_control() && c != '\n') || c == '\u{202e}';
+        assert!(!words.contains(steers), "{tool}: {words:?}");
+    }
+    assert!(client.text("recall", json!({"id": id})).contains(r"\u009b2J"));
+}
