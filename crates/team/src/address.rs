@@ -168,7 +168,35 @@ fn name(config: &Config) -> String {
 
 #[cfg(test)]
 mod tests {
+    use proptest::prelude::*;
+    use proptest::test_runner::RngSeed;
+
     use super::Address;
+
+    /// What has a meaning somewhere in a URL, strung together.
+    fn jumble(most: usize) -> impl Strategy<Value = String> {
+        let pieces = "@ : / ? & = # % %4 %40 %ff , [ ] ::1 é \0 \x1b db 5432 99999 localhost \
+            host= hostaddr= port= sslmode= sslrootcert= sslkey= require";
+        let piece = prop::sample::select(Vec::from_iter(pieces.split(' ')));
+        prop::collection::vec(piece, 0..most).prop_map(|pieces| pieces.concat())
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), cases: 20_000, failure_persistence: None, ..ProptestConfig::default() })]
+
+        #[test]
+        fn no_url_panics_or_shows_its_password(
+            before in jumble(4),
+            after in jumble(4),
+            place in jumble(8),
+        ) {
+            let shown = match Address::parse(&format!("postgres://me:{before}hunter{after}@{place}")) {
+                Ok(address) => address.name,
+                Err(complaint) => complaint.to_string(),
+            };
+            prop_assert!(!shown.contains("hunter") && !shown.contains(char::is_control), "{}", shown);
+        }
+    }
 
     #[test]
     fn plain_text_is_only_for_this_machine_or_when_asked_for() {
