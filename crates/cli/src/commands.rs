@@ -65,7 +65,7 @@ pub(crate) enum Command {
     Answer(answer::Args),
     /// Put a question in the inbox, from a script or an agent
     Ask(ask::Args),
-    /// List or revoke the standing answers that you gave with `answer --keep`
+    /// List or revoke your answers that still hold: always, never, kept, or once and not yet used
     Grants(grants::Args),
     /// Show how often you were interrupted today and the limits, or silence a source
     Budget(budget::Args),

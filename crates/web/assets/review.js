@@ -20,6 +20,8 @@ function replayedCard(run, n) {
 /** @type {(runs: Replayed[]) => View} */
 export function reviewView(runs) {
   const sum = (/** @type {(run: Replayed) => number} */ of) => runs.reduce((total, run) => total + of(run), 0);
+  const [messages, notices] = [sum((run) => run.messages), sum((run) => run.notices)];
+  const toYou = notices > 0 ? ` and ${counted(notices, "notice")} to you` : "";
   const totals = facts(
     counted(
       sum((run) => run.steps),
@@ -27,10 +29,7 @@ export function reviewView(runs) {
     ),
     `${runs.filter(firstFinding).length} with findings`,
     `${runs.filter((run) => run.stuck_at !== null).length} stuck`,
-    `sakshi would have sent ${counted(
-      sum((run) => run.messages),
-      "message",
-    )}`,
+    `sakshi would have sent ${counted(messages, "message")} to agents${toYou}`,
   );
   let shown = 0;
   const more = h("p", "centred", button("Show more", showMore));

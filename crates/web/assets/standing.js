@@ -7,6 +7,7 @@ import { dated, decimal, findingName, lastName, shortName } from "./words.js";
 
 const LEVELS = ["root", "project", "run", "subagent"];
 const MOST_PIPS = 12;
+const EFFECTS = { always: "Always allowed", never: "Never allowed", once: "Allowed once, and not yet run" };
 
 /** @type {(scope: Budget["scopes"][0], place: number, scopes: Budget["scopes"]) => HTMLElement} */
 function branch({ level, name, spent, ceiling, bar }, place, [root]) {
@@ -58,7 +59,7 @@ export function grantsCard(grants) {
       await post("revoke", { id });
       toast("Revoked. You will be asked the next time.");
     };
-    const said = effect === "answer" ? answer : `${effect === "always" ? "Always" : "Never"} allowed`;
+    const said = effect === "answer" ? answer : EFFECTS[effect];
     return undoable(
       command ? h("code", {}, command) : prose(question),
       `${said}, in ${lastName(project)}${folder && `/${folder}`}`,
@@ -66,7 +67,7 @@ export function grantsCard(grants) {
     );
   });
   return card(
-    "Answers you have kept",
+    "Answers that still hold",
     rows.length > 0
       ? h("ul", "plain-list", rows)
       : h("p", "muted", "None. An answer of “always” or “never” is kept here until you revoke it."),

@@ -132,6 +132,7 @@ interface Head {
   member?: string;
 }
 interface Replayed extends Head {
+  notices: number;
   receipt: Receipt | null;
   moments: Moment[];
   details: (Detail | null)[];
@@ -191,7 +192,7 @@ interface Ask {
 }
 interface Grant {
   id: string;
-  effect: "always" | "never" | "answer";
+  effect: "always" | "never" | "once" | "answer";
   project: string;
   command: string | null;
   folder: string;

@@ -47,9 +47,31 @@ trial("asks are answered by a click and by a key, and the agents get the answers
   assert.notEqual(scratch.observe("a", [push])[0].action, "ask");
   assert.equal(scratch.observe("c", [reset])[0].action, "deny");
 
+  const never = page.getByRole("listitem").filter({ hasText: "Never allowed" });
+  await press(never, "Revoke");
+  await never.waitFor({ state: "detached" });
+  assert.equal(scratch.observe("d", [reset])[0].action, "ask");
+});
+
+trial("leave to run a command once can be taken back until it is used", async (page, scratch) => {
+  const push = call("git push --force origin main");
+  scratch.observe("a", [push]);
+  await page.goto(await scratch.serve());
+  await see(page, "1 thing needs you");
+  await page.keyboard.press("i");
+  await press(page, "Allow once");
+  await see(page, "Allowed once, and not yet run");
   await press(page, "Revoke");
   await see(page, "None. An answer of");
-  assert.equal(scratch.observe("d", [reset])[0].action, "ask");
+  assert.equal(scratch.observe("a", [push])[0].action, "ask");
+});
+
+trial("a review's totals tell messages to agents from notices to the person", async (page, scratch) => {
+  const edit = { kind: "tool", tool: "edit", input: "cart.py", old: "1", new: "2" };
+  const unchecked = [prompt("Mend the cart"), edit, { kind: "stop", text: "Done." }];
+  const runs = [unchecked, loop("make")].flatMap((events, n) => events.map((event) => ({ ...event, run: `r${n}` })));
+  await page.goto(scratch.written(["review", "-"], lines(runs)));
+  await see(page, "1 message to agents and 1 notice to you");
 });
 
 trial("a double click answers one ask", async (page, scratch) => {

@@ -13,6 +13,11 @@ export function trial(name, body) {
     const [page, scratch] = [await browser.newPage(), new Scratch()];
     // Only a failing test waits this long.
     page.setDefaultTimeout(90_000);
+    // On a clock that stands, the page never refreshes for staleness, which would hide missed news.
+    await page.addInitScript(() => {
+      const now = Date.now();
+      Date.now = () => now;
+    });
     /** @type {string[]} */
     const faults = [];
     page.on("pageerror", (error) => faults.push(error.message));

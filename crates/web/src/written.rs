@@ -81,6 +81,8 @@ pub struct Replayed {
     pub failures: u64,
     /// How often it would have been spoken to.
     pub messages: u64,
+    /// How often only the person would have been told.
+    pub notices: u64,
     /// The step at which it was first stuck.
     pub stuck_at: Option<u64>,
     /// When it began.
@@ -106,6 +108,7 @@ impl Replayed {
             steps: 0,
             failures: 0,
             messages: 0,
+            notices: 0,
             stuck_at: None,
             started: None,
             updated: None,

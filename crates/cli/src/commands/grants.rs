@@ -1,7 +1,8 @@
-//! `sakshi grants`: the answers that were kept.
+//! `sakshi grants`: the answers that still hold.
 
 use std::process::ExitCode;
 
+use jiff::Timestamp;
 use sakshi_store::StoreError;
 use sakshi_store::asks::{Effect, Grant};
 
@@ -34,7 +35,11 @@ pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
         (Some(Change::Revoke { id }), Some(mut store)) => {
             (vec![store.write(|writer| writer.revoke(id))?], "Revoked. You will be asked again.")
         }
-        (None, store) => match store.map(|it| it.grants()).transpose()?.unwrap_or_default() {
+        (None, store) => match store
+            .map(|it| it.answers_in_force(Timestamp::now()))
+            .transpose()?
+            .unwrap_or_default()
+        {
             none if none.is_empty() => {
                 (none, "No answer is kept. Answer `always` or `never`, or add --keep, to keep one.")
             }

@@ -227,6 +227,7 @@ fn leave_for_once_can_be_taken_back_until_it_is_used() {
         if has_heard {
             assert_eq!(observe(&sandbox, LOOK)["answer"], ask["id"]);
         }
+        assert_eq!(json(&sandbox, &["grants"])[0]["id"], ask["id"]);
         let way_back = format!("sakshi grants revoke {}", id(&ask));
         assert!(refusal(&["answer", id(&ask), "2"]).contains(&way_back));
         assert_eq!(json(&sandbox, &["grants", "revoke", &id(&ask)[..4]])[0]["effect"], "once");
@@ -239,6 +240,7 @@ fn leave_for_once_can_be_taken_back_until_it_is_used() {
         sandbox.run(&["answer", again, "1"]).ok();
         observe(&sandbox, &PUSH.replace(r#""kind":"call""#, r#""kind":"tool","exit_code":0"#));
         assert!(refusal(&["grants", "revoke", again]).contains("no unused leave"));
+        assert!(json(&sandbox, &["grants"]).is_empty());
     }
 }
 

@@ -21,7 +21,7 @@ pub enum Effect {
     Never,
     /// It answers a question, and permits nothing.
     Answer,
-    /// It let a command run once. This is never kept, and is seen only as it is revoked.
+    /// It lets a command run once. This is never kept: it stands for its ask, and has that id.
     Once,
 }
 
@@ -71,6 +71,13 @@ impl Grant {
             ask: entry.id().to_owned(),
             at,
         }
+    }
+
+    /// The ask's leave to run its command once, if that is unused.
+    fn once(entry: &Entry) -> Option<Self> {
+        let at = entry.closed.filter(|_| entry.allows_once())?;
+        let answer = (Effect::Once, Permission::AllowOnce.label());
+        Some(Self::new(entry.id().to_owned(), entry, answer, at))
     }
 
     pub(super) fn is_about(&self, folder: &str, command: &str) -> bool {
@@ -206,14 +213,14 @@ impl Writer<'_> {
             let cause = format!("ask {id} is another machine's, and can be revoked only there");
             return Err(StoreError::Refused(cause));
         }
-        let Some(at) = entry.closed.filter(|_| entry.allows_once()) else {
+        let Some(once) = Grant::once(&entry) else {
             return Err(StoreError::Refused(format!(
-                "ask {id} holds no unused leave to run a command once; `sakshi grants` lists the kept answers"
+                "ask {id} holds no unused leave to run a command once; `sakshi grants` lists the answers that hold"
             )));
         };
         entry.annul();
         rows::save(self.connection, &entry)?;
-        Ok(Grant::new(id, &entry, (Effect::Once, Permission::AllowOnce.label()), at))
+        Ok(once)
     }
 }
 
@@ -221,5 +228,14 @@ impl Store {
     /// The grants of all projects, by project and then by age.
     pub fn grants(&self) -> Result<Vec<Grant>, StoreError> {
         self.read(all)
+    }
+
+    /// All that can be [revoked](Writer::revoke): the grants, then each unused leave to run a command once.
+    pub fn answers_in_force(&self, now: Timestamp) -> Result<Vec<Grant>, StoreError> {
+        self.read(|connection| {
+            let asks = rows::select(connection, "until > ?", [now.as_millisecond()])?;
+            let own = asks.iter().filter(|ask| ask.stands(now) && !ask.is_mirror());
+            Ok(all(connection)?.into_iter().chain(own.filter_map(Grant::once)).collect())
+        })
     }
 }

@@ -25,7 +25,7 @@ pub(super) fn all(home: &Home, _: Nothing) -> Answer {
         "waiting": waiting,
         "closed": closed,
         "budget": store.budget(None, &policy, Timestamp::now())?,
-        "grants": store.grants()?,
+        "grants": store.answers_in_force(Timestamp::now())?,
         "mutes": store.mutes()?,
     }))
 }

@@ -79,6 +79,7 @@ pub(super) fn pulse(home: &Home, _: Nothing) -> Answer {
     Ok(json!({
         "open": asks.iter().filter(|ask| ask.state == State::Open).count(),
         "asks": asks.iter().map(|ask| &ask.id).collect::<Vec<_>>(),
+        "grants": store.answers_in_force(Timestamp::now())?.len(),
         "mutes": store.mutes()?.len(),
         "record": store.latest_record()?,
         "team": store.overview()?.map(|team| team.at),

@@ -22,6 +22,6 @@ fn replayed(account: Account) -> Option<Replayed> {
     (run.host, run.goal) = (Some(account.format.name().to_owned()), account.request);
     (run.steps, run.failures, run.messages) = (account.steps, account.failures, account.messages);
     (run.started, run.updated) = (account.started, account.ended);
-    (run.stuck_at, run.receipt) = (account.stuck_at, account.receipt);
+    (run.notices, run.stuck_at, run.receipt) = (account.notices, account.stuck_at, account.receipt);
     Some(run)
 }
