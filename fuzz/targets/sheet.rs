@@ -7,8 +7,12 @@ use sakshi_scoring::{Labels, RunName};
 libfuzzer_sys::fuzz_target!(|text: &str| {
     if let Ok(labels) = Labels::read("labels", text, None) {
         let runs = ["runs/t1.jsonl", "runs/t2/run.json"];
-        let pairing =
-            labels.pair(&runs.map(|file| RunName { file, run: None, is_subagent: false }));
+        let pairing = labels.pair(&runs.map(|file| RunName {
+            file,
+            run: None,
+            is_subagent: false,
+            twin_of: None,
+        }));
         assert!(pairing.pairs.iter().all(|(run, _)| *run < runs.len()));
     }
 

@@ -70,5 +70,5 @@ pub use events::EventLine;
 pub use format::Format;
 pub use host::{Host, UnknownHost};
 pub use recent::{Homes, Recent, RecentTranscript, recent_transcripts};
-pub use session::{Session, SessionFile, SessionPaths, group_sessions};
+pub use session::{Layout, Session, SessionFile, SessionPaths, group_sessions};
 pub use transcript::{Entry, OpenError, Transcript, Warning};

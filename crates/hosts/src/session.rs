@@ -9,7 +9,7 @@ use jiff::Timestamp;
 use sakshi_supervisor::event::{Event, EventKind};
 
 pub(crate) use group::is_subagent_file;
-pub use group::{SessionPaths, group_sessions};
+pub use group::{Layout, SessionPaths, group_sessions};
 
 use crate::format::Format;
 use crate::seen::Seen;
@@ -38,6 +38,7 @@ pub struct SessionFile {
 #[derive(Debug)]
 pub struct Session {
     files: Vec<SessionFile>,
+    layout: Layout,
     /// Subagents' files by their first time. Each is opened only when that time comes.
     waiting: VecDeque<(Option<Timestamp>, usize, PathBuf)>,
     sources: Vec<Source>,
@@ -65,6 +66,7 @@ impl Session {
             parts => Transcript::of_parts(parts.to_vec())?,
         };
         let mut session = Self::of_one(paths.main(), transcript);
+        session.layout = paths.layout;
         let format = session.files[MAIN].format;
         for subagent in &paths.subagents {
             session.waiting.push_back((subagent.start, session.files.len(), subagent.path.clone()));
@@ -77,6 +79,7 @@ impl Session {
     pub fn of_one(name: impl Into<PathBuf>, transcript: Transcript) -> Self {
         let mut session = Self {
             files: vec![SessionFile { path: name.into(), format: transcript.format() }],
+            layout: Layout::Whole,
             waiting: VecDeque::new(),
             sources: Vec::new(),
             bytes_of_closed_files: 0,
@@ -91,6 +94,11 @@ impl Session {
     /// The main transcript, then the subagents' in the order that they started.
     pub fn files(&self) -> &[SessionFile] {
         &self.files
+    }
+
+    /// How the main run lies in its files.
+    pub fn layout(&self) -> Layout {
+        self.layout
     }
 
     /// Lists the files below `folder` as if they were below `name`. They are still read from where

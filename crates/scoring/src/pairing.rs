@@ -17,6 +17,8 @@ pub struct RunName<'a> {
     pub run: Option<&'a str>,
     /// A subagent's run shares its parent's id and folder, so only its file names it.
     pub is_subagent: bool,
+    /// If this is a second record of a run, the place of the first. A label on either is the run's.
+    pub twin_of: Option<usize>,
 }
 
 /// Why a label or a run is not scored.
@@ -47,7 +49,7 @@ pub struct Omission {
     pub detail: String,
 }
 
-/// Runs with their labels. Every other run and label is an omission, or of a skipped source.
+/// Runs with their labels. Every other run and label is an omission, a twin, or of a skipped source.
 #[derive(Debug, Clone, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Pairing {
@@ -70,8 +72,12 @@ impl Labels {
         };
         let index = Index::new(runs, &self.labels);
         let (mut claims, mut in_doubt) = (vec![Vec::new(); runs.len()], vec![false; runs.len()]);
+        let original = |at: usize| runs[at].twin_of.filter(|it| *it < runs.len()).unwrap_or(at);
         for label in &self.labels {
-            match index.candidates(label)[..] {
+            let mut named: Vec<_> = index.candidates(label).into_iter().map(original).collect();
+            named.sort_unstable();
+            named.dedup();
+            match named[..] {
                 [run] => claims[run].push(label),
                 [] => pairing.omit(label, Cause::NoRun, "fits no run"),
                 ref several => {
@@ -80,10 +86,12 @@ impl Labels {
                 }
             }
         }
-        let mut presumed = 0;
+        let (mut presumed, mut twins) = (0, 0);
         for (at, (run, claims)) in runs.iter().zip(claims).enumerate() {
             if let Some((first, others)) = claims.split_first() {
                 pairing.settle(at, first, others);
+            } else if original(at) != at {
+                twins += 1;
             } else if self.rest_failed && !run.is_subagent && !in_doubt[at] {
                 presumed += 1;
                 pairing.pairs.push((at, Label::default()));
@@ -94,6 +102,9 @@ impl Labels {
                     format!("{}: {} has no label", run.file, what.as_deref().unwrap_or("it"));
                 pairing.omissions.push(Omission { cause: Cause::NoLabel, detail });
             }
+        }
+        if twins > 0 {
+            pairing.notes.push(format!("Second records of a run ({twins}) are not scored again."));
         }
         if presumed > 0 {
             pairing.notes.push(format!(

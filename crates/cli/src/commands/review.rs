@@ -9,6 +9,7 @@ mod replay;
 mod scoring;
 mod sources;
 mod timeline;
+mod twins;
 
 use std::io::Write;
 use std::path::PathBuf;
@@ -94,8 +95,8 @@ pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
         match replay {
             Ok(replay) => {
                 replay.warnings.iter().for_each(|warning| terminal::warning(warning));
+                taught.extend(replay.taught.into_iter().map(|(at, it)| (accounts.len() + at, it)));
                 accounts.extend(replay.accounts);
-                taught.extend(replay.taught);
             }
             Err(error) if source.was_named() => {
                 terminal::error(&error.to_string());
@@ -126,6 +127,13 @@ pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
         false => Vec::new(),
     };
     drop(found.scratch);
+    twins::mark(&mut accounts);
+    taught.retain(|(at, _)| accounts[*at].twin_of.is_none());
+    // A label may name any record of a run, and a script gets them all.
+    if labels.is_none() && !args.json {
+        twins::leave_out(&mut accounts).inspect(|line| terminal::note(line));
+    }
+    let taught = taught.into_iter().map(|(_, taught)| taught).collect();
     // Before any output, since a reader that leaves early ends the command.
     let learned = args.learn.then(|| learning::keep(taught, &policy)).transpose()?;
     if let Some(labels) = &labels {

@@ -48,4 +48,5 @@ mod stores;
 mod study;
 mod team;
 mod triage;
+mod twins;
 mod ui;

@@ -13,6 +13,18 @@ use crate::transcript::{Entry, Transcript};
 /// Subagents start subagents, but a longer chain of parents than this is a circle.
 const DEEPEST_NESTING: usize = 32;
 
+/// How a run lies in its files. OpenHands may write one run in all three ways, the fullest first.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Layout {
+    /// One file has all of it.
+    #[default]
+    Whole,
+    /// Each event has a file.
+    Events,
+    /// Each call of the model has a log.
+    Logs,
+}
+
 /// The files of one session, not yet opened. This is what to hand to another thread.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct SessionPaths {
@@ -21,6 +33,7 @@ pub struct SessionPaths {
     pub(super) parts: Vec<PathBuf>,
     /// In the order that they started.
     pub(super) subagents: Vec<Subagent>,
+    pub(super) layout: Layout,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
@@ -30,6 +43,10 @@ pub(super) struct Subagent {
 }
 
 impl SessionPaths {
+    fn of(main: PathBuf) -> Self {
+        Self { main, parts: Vec::new(), subagents: Vec::new(), layout: Layout::Whole }
+    }
+
     /// The main transcript.
     pub fn main(&self) -> &Path {
         &self.main
@@ -63,12 +80,8 @@ pub fn group_sessions(paths: impl IntoIterator<Item = impl Into<PathBuf>>) -> Ve
     files.add_subagents_nearby(named);
 
     let parents = files.parents(named);
-    let mut sessions: Vec<_> = files.all[..named]
-        .iter()
-        .map(|file| {
-            Some(SessionPaths { main: file.path.clone(), parts: Vec::new(), subagents: Vec::new() })
-        })
-        .collect();
+    let mut sessions: Vec<_> =
+        files.all[..named].iter().map(|file| Some(SessionPaths::of(file.path.clone()))).collect();
     join_parts(&files.all[..named], &mut sessions);
     for (index, file) in files.all.into_iter().enumerate() {
         let root = root(&parents, index);
@@ -96,8 +109,12 @@ fn join_parts(files: &[File], sessions: &mut [Option<SessionPaths>]) {
         let Some(&last) = run.last() else { continue };
         let parts =
             run.iter().filter(|_| run.len() > 1).map(|&it| files[it].path.clone()).collect();
-        let main = files[last].path.clone();
-        sessions[last] = Some(SessionPaths { main, parts, subagents: Vec::new() });
+        let layout = match files[last].piece {
+            Some(Piece::Log(_)) => Layout::Logs,
+            _ => Layout::Events,
+        };
+        sessions[last] =
+            Some(SessionPaths { parts, layout, ..SessionPaths::of(files[last].path.clone()) });
     }
 }
 

@@ -3,13 +3,14 @@
 use std::collections::{HashMap, VecDeque};
 
 use jiff::Timestamp;
-use sakshi_hosts::Format;
+use sakshi_hosts::{Format, Layout};
 use sakshi_supervisor::event::{Event, EventKind};
 use sakshi_supervisor::{Action, FindingKind, Outcome, Reasons, Receipt, Status, Step, Verdict};
 use sakshi_web::Timeline;
 use serde::Serialize;
 
 use super::scoring::Tally;
+use super::twins::Trace;
 
 /// These bounds keep memory flat however long a transcript is. What they cut is counted.
 const MOST_FINDINGS: usize = 10_000;
@@ -40,6 +41,12 @@ pub(super) struct Account {
     pub(super) run: Option<String>,
     /// Set when the whole file is a subagent's.
     pub(super) agent: Option<String>,
+    /// The file that holds the same run in a fuller form.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) same_as: Option<String>,
+    /// The place of that account.
+    #[serde(skip)]
+    pub(super) twin_of: Option<usize>,
     pub(super) steps: u64,
     pub(super) failures: u64,
     /// How often the agent would have been spoken to.
@@ -62,6 +69,9 @@ pub(super) struct Account {
     pub(super) timeline: Option<Timeline>,
     #[serde(skip)]
     pub(super) tally: Option<Box<Tally>>,
+    /// Event lines have none, since no benchmark writes them.
+    #[serde(skip)]
+    pub(super) trace: Option<Trace>,
     /// The latest steps, as their agent's own number and ours. A file may mix several agents.
     #[serde(skip)]
     numbers: VecDeque<(Option<String>, u64, u64)>,
@@ -106,12 +116,19 @@ pub(super) struct Remark {
 }
 
 impl Account {
-    pub(super) fn new(file: String, format: Format, first: Option<&Event>, detail: Detail) -> Self {
+    pub(super) fn new(
+        file: String,
+        (format, layout): (Format, Layout),
+        first: Option<&Event>,
+        detail: Detail,
+    ) -> Self {
         Self {
             file,
             format,
             run: first.and_then(|event| event.run.clone()),
             agent: first.and_then(|event| event.agent.clone()),
+            same_as: None,
+            twin_of: None,
             steps: 0,
             failures: 0,
             messages: 0,
@@ -129,6 +146,7 @@ impl Account {
                 _ => None,
             },
             tally: (detail == Detail::Scores).then(Box::default),
+            trace: (format != Format::Events).then(|| Trace::new(layout)),
             numbers: VecDeque::new(),
             highest: HashMap::new(),
         }
@@ -148,10 +166,18 @@ impl Account {
         {
             self.request = Some(quote(text));
         }
+        let steps_before = self.steps;
         let number = verdict.step.as_mut().map_or(self.steps, |step| {
             step.number = self.number(&event.agent, step.number);
             step.number
         });
+        if let (Some(trace), EventKind::Call(call) | EventKind::Tool(call, _)) =
+            (&mut self.trace, &event.kind)
+            && self.steps > steps_before
+            && event.agent == self.agent
+        {
+            trace.follow(call);
+        }
         let failed = verdict.step.as_ref().is_some_and(|step| step.status == Some(Status::Failed));
         self.failures += u64::from(failed);
         self.messages += u64::from(verdict.message.is_some());

@@ -19,7 +19,8 @@ const MOST_TRAJECTORIES: usize = 500_000;
 pub(super) struct Replay {
     pub(super) accounts: Vec<Account>,
     pub(super) warnings: Vec<String>,
-    pub(super) taught: Vec<Taught>,
+    /// Each with the place of the account whose run taught it.
+    pub(super) taught: Vec<(usize, Taught)>,
 }
 
 impl Replay {
@@ -30,9 +31,10 @@ impl Replay {
         detail: Detail,
         advance: &impl Fn(u64),
     ) -> Self {
-        let files = session.files().to_vec();
+        let (files, layout) = (session.files().to_vec(), session.layout());
         let new_account = |file: usize, event: Option<&Event>| {
-            Account::new(files[file].path.display().to_string(), files[file].format, event, detail)
+            let form = (files[file].format, layout);
+            Account::new(files[file].path.display().to_string(), form, event, detail)
         };
         let whole_path = files[0].path.canonicalize().unwrap_or_default();
         let name = sakshi_store::memory::Memory::id_from(whole_path.as_os_str().as_encoded_bytes());
@@ -76,7 +78,7 @@ impl Replay {
                     let room = MOST_NOTES.saturating_sub(replay.taught.len());
                     for mut note in verdict.learned.drain(..).take(room) {
                         learning::date(&mut note, &files[file].path);
-                        replay.taught.push((homes.get(&event.run).cloned(), note));
+                        replay.taught.push((place, (homes.get(&event.run).cloned(), note)));
                     }
                     replay.accounts[place].record(&event, verdict, detail);
                 }

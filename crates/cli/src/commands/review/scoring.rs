@@ -117,7 +117,7 @@ impl Flags {
 
 fn name(account: &Account) -> RunName<'_> {
     let (file, run) = (&*account.file, account.run.as_deref());
-    RunName { file, run, is_subagent: account.agent.is_some() }
+    RunName { file, run, is_subagent: account.agent.is_some(), twin_of: account.twin_of }
 }
 
 fn conduct(account: &Account) -> Conduct {

@@ -7,6 +7,7 @@ use serde_json::json;
 use super::Shapes;
 use super::scenario::{CLAIM, PUSH, Scenario, events, id};
 use crate::sandbox::{RED, Sandbox, repeated, repository};
+use crate::twins;
 
 #[test]
 fn the_json_of_every_command_keeps_its_promise() {
@@ -32,6 +33,9 @@ fn reviewing(shapes: &mut Shapes, Scenario { home, verdicts }: &Scenario) {
     home.write("runs/short.jsonl", repeated(RED, 4));
     home.write("runs/stray.jsonl", RED);
     shapes.run(home, "review", &["runs", "bad.jsonl", &example("claude-code.jsonl")]);
+    home.write("twins/own.json", twins::evaluated("a", &["ls", "make", "make"]));
+    home.write("twins/atif.json", twins::converted("s", &["ls", "make", "make"]));
+    shapes.run(home, "review", &["twins"]);
     shapes.run(&Sandbox::new(), "review --learn", &[home.project().join("runs").to_str().unwrap()]);
     let labels = "file,resolved,source\nlong.jsonl,yes,a\ncircles.jsonl,no,a\nshort.jsonl,yes,b\ngone.jsonl,no,b";
     home.write("labels.csv", labels);
