@@ -33,7 +33,7 @@ fn main() -> anyhow::Result<()> {
         fs::read_dir(&public)?.map(|it| Ok(it?.path())).collect::<anyhow::Result<Vec<_>>>()?;
     files.sort();
 
-    let mut scorer = Command::new("python3");
+    let mut scorer = Command::new(interpreter()?);
     scorer.arg(shared.join("tools/score-runs.py")).arg(&public).arg(data.join("labels.csv"));
     let mut rows = vec![
         Row::new("score-runs.py", scorer),
@@ -51,6 +51,14 @@ fn main() -> anyhow::Result<()> {
         rows.iter_mut().try_for_each(|row| row.take_turn(&output))?;
     }
     judge(&rows)
+}
+
+/// What `python3` ends up running. A version manager's shim would add its own time to the scorer's.
+fn interpreter() -> anyhow::Result<String> {
+    let asked =
+        Command::new("python3").args(["-c", "import sys; print(sys.executable)"]).output()?;
+    ensure!(asked.status.success(), "python3 does not run");
+    Ok(String::from_utf8(asked.stdout)?.trim_end().to_owned())
 }
 
 fn judge(rows: &[Row]) -> anyhow::Result<()> {
