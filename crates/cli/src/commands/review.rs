@@ -25,7 +25,7 @@ use crate::html::HtmlFlag;
 use crate::policy_files::PolicyFlags;
 use crate::{storage, terminal};
 use account::{Account, Detail};
-use replay::Replay;
+use replay::{Notes, Replay};
 use sources::{Source, Unread};
 
 /// One session with more runs than this gets a summary in place of timelines.
@@ -85,7 +85,8 @@ pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
         1 => Detail::Steps,
         _ => Detail::Ranking,
     };
-    let replays = replay_all(&found.sources, &policy, detail);
+    let notes = if args.learn { Notes::Kept } else { Notes::Dropped };
+    let replays = replay_all(&found.sources, &policy, detail, notes);
 
     found.errors.iter().for_each(|error| terminal::error(error));
     let mut failed = !found.errors.is_empty();
@@ -172,7 +173,7 @@ fn mix_up(path: &PathBuf, args: &Args) -> Option<String> {
 /// The receipt of the one session in a transcript, and the number of its steps.
 pub(crate) fn receipt(path: PathBuf, policy: &Policy) -> anyhow::Result<(Receipt, u64)> {
     let found = sources::find(&[path], 1)?;
-    let replay = replay_all(&found.sources, policy, Detail::Findings)
+    let replay = replay_all(&found.sources, policy, Detail::Findings, Notes::Dropped)
         .pop()
         .context("found no transcript")?;
     let replay = replay.map_err(anyhow::Error::msg)?;
@@ -187,7 +188,12 @@ pub(crate) fn receipt(path: PathBuf, policy: &Policy) -> anyhow::Result<(Receipt
     Ok((receipt, steps))
 }
 
-fn replay_all(sources: &[Source], policy: &Policy, detail: Detail) -> Vec<Result<Replay, Unread>> {
+fn replay_all(
+    sources: &[Source],
+    policy: &Policy,
+    detail: Detail,
+    notes: Notes,
+) -> Vec<Result<Replay, Unread>> {
     let bar = ProgressBar::with_draw_target(
         Some(sources.iter().map(Source::size).sum()),
         ProgressDrawTarget::hidden(),
@@ -205,7 +211,7 @@ fn replay_all(sources: &[Source], policy: &Policy, detail: Detail) -> Vec<Result
         }
         bar.inc(bytes);
     };
-    let replay = |source: &Source| Ok(Replay::of(source.open()?, policy, detail, &advance));
+    let replay = |source: &Source| Ok(Replay::of(source.open()?, policy, detail, notes, &advance));
     let replays = sources.par_iter().with_max_len(1).map(replay).collect();
     bar.finish_and_clear();
     replays

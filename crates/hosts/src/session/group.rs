@@ -4,6 +4,7 @@ use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use jiff::Timestamp;
+use rayon::prelude::*;
 
 use crate::folders;
 use crate::format::{Folder, Format};
@@ -71,9 +72,13 @@ pub fn group_sessions(paths: impl IntoIterator<Item = impl Into<PathBuf>>) -> Ve
     let mut files = Files::default();
     let paths: Vec<PathBuf> = paths.into_iter().map(Into::into).collect();
     let given: HashSet<&Path> = paths.iter().map(PathBuf::as_path).collect();
-    for path in &paths {
-        if folders::successor(path).is_none_or(|successor| !given.contains(successor.as_path())) {
-            files.add(path);
+    let is_current = |path: &&PathBuf| {
+        folders::successor(path).is_none_or(|successor| !given.contains(successor.as_path()))
+    };
+    let read = |path: &PathBuf| File::read(path, real_path(path));
+    for file in paths.par_iter().filter(is_current).map(read).collect::<Vec<_>>() {
+        if files.real_paths.insert(file.real_path.clone()) {
+            files.all.push(file);
         }
     }
     let named = files.all.len();
@@ -163,7 +168,19 @@ struct File {
     piece: Option<Piece>,
 }
 
+fn real_path(path: &Path) -> PathBuf {
+    path.canonicalize().unwrap_or_else(|_| path.to_owned())
+}
+
 impl File {
+    fn read(path: &Path, real_path: PathBuf) -> Self {
+        let (identity, piece) = match open(path) {
+            Some(file) if file.format() == Format::OpenHands => (None, file.into_piece()),
+            file => (file.and_then(Identity::read), None),
+        };
+        Self { path: path.to_owned(), real_path, identity, piece }
+    }
+
     /// A resumed Claude Code session begins with lines of the old one: only its name has its id.
     fn stem(&self) -> &str {
         self.path.file_stem().and_then(|stem| stem.to_str()).unwrap_or_default()
@@ -178,13 +195,9 @@ struct Files {
 
 impl Files {
     fn add(&mut self, path: &Path) {
-        let real_path = path.canonicalize().unwrap_or_else(|_| path.to_owned());
+        let real_path = real_path(path);
         if self.real_paths.insert(real_path.clone()) {
-            let (identity, piece) = match open(path) {
-                Some(file) if file.format() == Format::OpenHands => (None, file.into_piece()),
-                file => (file.and_then(Identity::read), None),
-            };
-            self.all.push(File { path: path.to_owned(), real_path, identity, piece });
+            self.all.push(File::read(path, real_path));
         }
     }
 

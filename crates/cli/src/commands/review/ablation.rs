@@ -7,6 +7,7 @@ use sakshi_supervisor::Policy;
 use sakshi_supervisor::policy::Faculty;
 
 use super::account::{Account, Detail};
+use super::replay::Notes;
 use super::sources::Source;
 
 pub(super) fn refuse_streams(paths: &[PathBuf]) -> anyhow::Result<()> {
@@ -28,7 +29,12 @@ pub(super) fn replay(
     whole: &[Account],
 ) -> anyhow::Result<Vec<(String, Vec<Account>)>> {
     let variant = |faculty| {
-        let replays = super::replay_all(sources, &policy.clone().without(faculty), Detail::Scores);
+        let replays = super::replay_all(
+            sources,
+            &policy.clone().without(faculty),
+            Detail::Scores,
+            Notes::Dropped,
+        );
         let accounts: Vec<_> = replays.into_iter().flatten().flat_map(|it| it.accounts).collect();
         let files =
             |accounts: &[Account]| Vec::from_iter(accounts.iter().map(|it| it.file.clone()));

@@ -203,6 +203,11 @@ impl Account {
         }
     }
 
+    /// Frees what only further events would need. A folder may hold thousands of runs.
+    pub(super) fn close(&mut self) {
+        (self.numbers, self.highest) = Default::default();
+    }
+
     fn number(&mut self, agent: &Option<String>, own: u64) -> u64 {
         let highest = self.highest.entry(agent.clone()).or_default();
         if own <= *highest {

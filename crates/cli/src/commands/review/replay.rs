@@ -16,6 +16,13 @@ const MOST_WARNINGS: usize = 20;
 /// Of a benchmark's run that has ended, only the account is kept.
 const MOST_TRAJECTORIES: usize = 500_000;
 
+/// What becomes of the notes that a run teaches.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Notes {
+    Kept,
+    Dropped,
+}
+
 pub(super) struct Replay {
     pub(super) accounts: Vec<Account>,
     pub(super) warnings: Vec<String>,
@@ -29,6 +36,7 @@ impl Replay {
         mut session: Session,
         policy: &Policy,
         detail: Detail,
+        notes: Notes,
         advance: &impl Fn(u64),
     ) -> Self {
         let (files, layout) = (session.files().to_vec(), session.layout());
@@ -40,6 +48,7 @@ impl Replay {
         let name = sakshi_store::memory::Memory::id_from(whole_path.as_os_str().as_encoded_bytes());
         let mut supervisor = Supervisor::new(policy).named(&name);
         let mut replay = Self { accounts: Vec::new(), warnings: Vec::new(), taught: Vec::new() };
+        let most_notes = if notes == Notes::Kept { MOST_NOTES } else { 0 };
         let mut homes = HashMap::new();
         let (mut places, mut roots) = (HashMap::new(), HashMap::new());
         let (mut broken_lines, mut reported) = (0, 0);
@@ -51,6 +60,7 @@ impl Replay {
                     if format.is_trajectory() && event.kind == EventKind::Start {
                         if let Some(account) = replay.accounts.last_mut() {
                             account.receipt = supervisor.receipt(account.run.as_deref());
+                            account.close();
                             supervisor = Supervisor::new(policy).named(&name);
                         }
                         places.clear();
@@ -75,7 +85,7 @@ impl Replay {
                     {
                         homes.insert(event.run.clone(), project.clone());
                     }
-                    let room = MOST_NOTES.saturating_sub(replay.taught.len());
+                    let room = most_notes.saturating_sub(replay.taught.len());
                     for mut note in verdict.learned.drain(..).take(room) {
                         learning::date(&mut note, &files[file].path);
                         replay.taught.push((place, (homes.get(&event.run).cloned(), note)));
@@ -121,6 +131,7 @@ impl Replay {
         {
             account.receipt = supervisor.receipt(account.run.as_deref());
         }
+        replay.accounts.iter_mut().for_each(Account::close);
         if replay.accounts.is_empty() {
             replay.accounts.push(new_account(0, None));
         }

@@ -45,20 +45,13 @@ pub(super) fn blank(line: &str, values_from: Option<usize>, normal: &mut String)
         return;
     }
     let (mut rest, mut previous) = (without_step(line), "");
-    while let Some(first) = rest.chars().next() {
+    loop {
+        let plain;
+        (plain, rest) = rest.split_at(plain_length(rest, normal, &mut previous));
+        normal.push_str(plain);
+        let Some(first) = rest.chars().next() else { break };
         let mut length = first.len_utf8();
-        if !first.is_ascii_alphanumeric() && !matches!(first, '/' | '\\') {
-            if !is_padding(first, normal) {
-                normal.push(first);
-            }
-            rest = &rest[length..];
-            continue;
-        }
-        let letters = rest.bytes().take_while(u8::is_ascii_alphabetic).count();
-        if letters > 0 && is_plain_word(rest, letters, previous, normal) {
-            (previous, length) = (&rest[..letters], letters);
-            normal.push_str(previous);
-        } else if let Some(path) = temporary_path_length(rest) {
+        if let Some(path) = temporary_path_length(rest) {
             length = path;
             normal.push_str("<tmp>");
         } else if first.is_ascii_alphanumeric() {
@@ -75,7 +68,7 @@ pub(super) fn blank(line: &str, values_from: Option<usize>, normal: &mut String)
                 None => normal.push_str(text),
             }
             previous = text;
-        } else {
+        } else if matches!(first, '/' | '\\') {
             normal.push(first);
         }
         rest = &rest[length..];
@@ -86,25 +79,45 @@ pub(super) fn blank(line: &str, values_from: Option<usize>, normal: &mut String)
     }
 }
 
+/// How much of `text` can be copied as it is: up to padding, a slash or a token that may be noise.
+/// `previous` follows its words.
+fn plain_length<'a>(text: &'a str, before: &str, previous: &mut &'a str) -> usize {
+    let (bytes, mut at, mut last) = (text.as_bytes(), 0, before.bytes().last());
+    while let Some(&byte) = bytes.get(at) {
+        if byte.is_ascii_alphabetic() {
+            let letters = bytes[at..].iter().take_while(|it| it.is_ascii_alphabetic()).count();
+            if last == Some(b'-') || !is_plain_word(&text[at..], letters, previous) {
+                break;
+            }
+            *previous = &text[at..at + letters];
+            at += letters;
+        } else if byte.is_ascii_digit() || matches!(byte, b'/' | b'\\') || is_padding(last, byte) {
+            break;
+        } else {
+            at += 1;
+        }
+        last = Some(bytes[at - 1]);
+    }
+    at
+}
+
 /// Whether the letters that start `rest` are a word that no rule for noise could be about.
-fn is_plain_word(rest: &str, letters: usize, previous: &str, before: &str) -> bool {
+fn is_plain_word(rest: &str, letters: usize, previous: &str) -> bool {
     let next = rest.as_bytes().get(letters);
     !next.is_some_and(|next| next.is_ascii_digit() || *next == b'-')
-        && !before.ends_with('-')
         && !rest.starts_with("tmp")
         && !is_like_date(&rest[..letters])
         && !is_like_date(previous)
 }
 
+#[inline]
 fn is_like_date(word: &str) -> bool {
-    word.len() == 3 && word.starts_with(char::is_uppercase) && among!(word, CALENDAR)
+    word.len() == 3 && word.as_bytes()[0].is_ascii_uppercase() && among!(word, CALENDAR)
 }
 
-fn is_padding(next: char, before: &str) -> bool {
-    matches!(
-        (before.as_bytes().last(), next),
-        (Some(b' ' | b'['), ' ') | (Some(b'='), '=') | (Some(b'_'), '_') | (Some(b'-'), '-')
-    )
+fn is_padding(last: Option<u8>, next: u8) -> bool {
+    (matches!(next, b' ' | b'=' | b'_' | b'-') && last == Some(next))
+        || (last, next) == (Some(b'['), b' ')
 }
 
 /// `..F.`, whose order follows the seed.
