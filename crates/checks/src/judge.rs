@@ -84,7 +84,7 @@ pub(crate) fn judge(
     let (outcome, gap) = match evidence.weigh(exit) {
         Judgement::Pass => (Outcome::Pass, None),
         Judgement::Fail => (Outcome::Fail, None),
-        Judgement::Missing(gap) => (Outcome::Missing, Some(gap)),
+        Judgement::Missing(gap) => (gap.outcome(), Some(gap)),
     };
     let failed = outcome == Outcome::Fail;
     Shown {

@@ -12,11 +12,20 @@ pub enum Outcome {
     Pass,
     /// It ran and found something wrong.
     Fail,
-    /// It has shown nothing either way.
+    /// It is known to have shown nothing either way.
     Missing,
+    /// It ran, and its result cannot be read.
+    Unknown,
 }
 
-/// Why a check has shown nothing.
+impl Outcome {
+    /// Whether it is a pass or a failure.
+    pub fn is_result(self) -> bool {
+        matches!(self, Self::Pass | Self::Fail)
+    }
+}
+
+/// Why a check has no result.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Gap {
@@ -36,15 +45,22 @@ pub enum Gap {
     NotRun,
 }
 
+impl Gap {
+    /// An absence that was observed is missing; a result that was not seen is unknown.
+    pub fn outcome(self) -> Outcome {
+        if self == Self::Hidden { Outcome::Unknown } else { Outcome::Missing }
+    }
+}
+
 /// One run of a check, understood.
 #[derive(Debug, Clone, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Shown {
     /// The check's kind, which is `Test` also for a build that turned out to run tests.
     pub kind: CheckKind,
-    /// Pass, fail or missing.
+    /// Pass, fail, missing or unknown.
     pub outcome: Outcome,
-    /// For a missing outcome only.
+    /// For a missing or unknown outcome only.
     pub gap: Option<Gap>,
     /// Tests that passed, where they are counted.
     pub passed: Option<u32>,
@@ -61,9 +77,9 @@ pub struct Shown {
 }
 
 impl Shown {
-    /// The same run, known to have shown nothing for this reason.
+    /// The same run, without a result for this reason.
     #[must_use]
     pub fn missing(self, gap: Gap) -> Self {
-        Self { outcome: Outcome::Missing, gap: Some(gap), environmental: false, ..self }
+        Self { outcome: gap.outcome(), gap: Some(gap), environmental: false, ..self }
     }
 }

@@ -14,7 +14,7 @@ pub(crate) fn text(receipt: &Receipt, width: usize) -> Vec<String> {
             Outcome::Pass if check.after_last_change => (GOOD, "✓"),
             Outcome::Pass => (DIM, "✓"),
             Outcome::Fail => (BAD, "✗"),
-            Outcome::Missing => (ALERT, "?"),
+            Outcome::Missing | Outcome::Unknown => (ALERT, "?"),
         };
         let when = if check.after_last_change { "" } else { ", before the last change" };
         let result = clip(&format!("{}{when}", check.result()), room * 3 / 5);

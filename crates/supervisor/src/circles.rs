@@ -153,7 +153,7 @@ impl Circles {
             None if reading.status == Status::Running => {}
             None => {
                 self.repeats.take(act.identity);
-                if reading.outcome != Some(Outcome::Missing) {
+                if reading.outcome.is_none_or(Outcome::is_result) {
                     progress.moved = self.struggles.take(act.subject).is_some()
                         || earlier_faults.is_some_and(|(count, _)| {
                             count > policy.budget().convergence.max_transient_retries

@@ -4,7 +4,12 @@ import { card, h, pill, prose } from "./dom.js";
 import { shortPath } from "./words.js";
 
 /** @type {Record<string, string[]>} */
-const OUTCOMES = { pass: ["good", "✓"], fail: ["bad", "✕"], missing: ["warn", "?"] };
+const OUTCOMES = {
+  pass: ["good", "✓"],
+  fail: ["bad", "✕"],
+  missing: ["warn", "?"],
+  unknown: ["warn", "?"],
+};
 
 /** @param {Receipt} receipt */
 export function receiptCard({ changed, checks, results, unshown, weakened, all_clear }) {

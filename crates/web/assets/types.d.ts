@@ -90,7 +90,7 @@ interface Moment {
   text: string;
   tool?: string;
   status?: string;
-  outcome?: "pass" | "fail" | "missing";
+  outcome?: "pass" | "fail" | "missing" | "unknown";
   error?: string;
   agent?: string;
   feeling?: number;

@@ -22,14 +22,14 @@ proptest! {
     fn only_a_missing_outcome_has_a_gap(output in FRAGMENTS, code in proptest::option::of(0..3_i64)) {
         let exit = code.map_or(Exit::Hidden, Exit::Code);
         let shown = check("make test").scan(&readable(&output)).judge(exit, &View::Whole);
-        prop_assert_eq!(shown.gap.is_some(), shown.outcome == Outcome::Missing);
+        prop_assert_eq!(shown.gap.is_some(), !shown.outcome.is_result());
         prop_assert!(shown.outcome != Outcome::Pass || (code <= Some(0) && shown.failed <= Some(0)));
     }
 
     #[test]
     fn silence_never_passes_without_an_exit_code(words in proptest::collection::vec(WORDS, 1..6)) {
         if let Purpose::Check(check) | Purpose::Unclear(check) = recognise(&words[0], &words[1..]) {
-            prop_assert_eq!(check.scan("").judge(Exit::Hidden, &View::Whole).outcome, Outcome::Missing);
+            prop_assert_eq!(check.scan("").judge(Exit::Hidden, &View::Whole).outcome, Outcome::Unknown);
         }
     }
 }

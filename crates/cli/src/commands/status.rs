@@ -157,6 +157,7 @@ fn last_check(outcome: Outcome) -> String {
         Outcome::Pass => paint(GOOD, "last check passed"),
         Outcome::Fail => paint(BAD, "last check failed"),
         Outcome::Missing => paint(ALERT, "last check showed nothing"),
+        Outcome::Unknown => paint(ALERT, "last check not read"),
     }
 }
 

@@ -57,6 +57,7 @@ impl CheckLine {
             .collect();
         match self.outcome {
             Outcome::Missing => self.gap.clone().unwrap_or_else(|| "showed nothing".to_owned()),
+            Outcome::Unknown => "not read".to_owned(),
             Outcome::Fail if self.failed.unwrap_or(0) == 0 => "failed".to_owned(),
             Outcome::Pass if counts.is_empty() => "passed".to_owned(),
             _ => counts.join(", "),

@@ -150,7 +150,7 @@ fn explain(
             same_error: error == Some(history.error),
             environmental: reading.checks.iter().any(|check| check.environmental),
         },
-        Outcome::Missing => inquiry::CheckResult::Missing,
+        Outcome::Missing | Outcome::Unknown => inquiry::CheckResult::Missing,
     };
     let cause = |name: &str| act.subject.and(name);
     if is_unchanged

@@ -87,7 +87,7 @@ impl Mendings {
         self.0.retain(|mending| step.saturating_sub(mending.step) <= MOST_STEPS);
         let main =
             act.main_command().filter(|_| !act.role.only_looks() && act.role != Role::Experiment);
-        let worked = reading.status == Status::Ok && reading.outcome != Some(Outcome::Missing);
+        let worked = reading.status == Status::Ok && reading.outcome.is_none_or(Outcome::is_result);
         let mut own = self.0.take(act.subject);
         if !self.0.is_empty() || own.is_some() {
             let before = remedies(deed, |command| Some(command) != main);

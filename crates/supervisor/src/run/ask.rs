@@ -96,7 +96,7 @@ impl Run {
             reading.status != result::Status::Failed || last != Some(hazard.command)
         };
         hazards.iter().filter(has_run).for_each(|hazard| world.desk.spend(&self.key(hazard)));
-        if reading.status == result::Status::Ok && reading.outcome != Some(Outcome::Missing) {
+        if reading.status == result::Status::Ok && reading.outcome.is_none_or(Outcome::is_result) {
             world.desk.settle(&question::stuck_topic(act.aim), Settlement::Recovered);
         }
     }

@@ -195,7 +195,7 @@ impl Watch {
         let circles = verdict.findings.iter().any(|kind| Topic::Finding(*kind).is_circle());
         if !has_failed(step, verdict) {
             let has_passed =
-                step.status == Some(Status::Ok) && verdict.outcome != Some(Outcome::Missing);
+                step.status == Some(Status::Ok) && verdict.outcome.is_none_or(Outcome::is_result);
             let was_refused = circles && is_held(verdict);
             return has_passed
                 .then_some(Sequel::Passed)
