@@ -54,6 +54,11 @@ impl Check {
         Scan::new(self, output)
     }
 
+    /// Whether it is a task or a script, and so may start any runner.
+    pub fn is_launcher(&self) -> bool {
+        !matches!(self.voice, Voice::Known(_))
+    }
+
     /// Whether a complaint that `name` cannot be found is about this check itself.
     pub(crate) fn answers_to(&self, name: &str) -> bool {
         let name = file_name(name);

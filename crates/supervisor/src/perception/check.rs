@@ -25,6 +25,10 @@ pub(crate) struct CheckResult {
     pub(crate) label: String,
     /// The runner and the folder: equal for any selection of one suite.
     pub(crate) family: Digest,
+    /// The folder that it ran in.
+    pub(crate) folder: String,
+    /// It is a task or a script, which may start any runner.
+    pub(crate) is_launcher: bool,
     /// The files, packages, tests and filters that narrow it. Empty for the whole suite.
     pub(crate) selection: Vec<String>,
     /// A plain script that printed nothing that a runner would.

@@ -205,7 +205,9 @@ fn result(command: &Command, candidate: &Candidate, shown: Shown, start: &str) -
     CheckResult {
         kind: shown.kind,
         label: excerpt(&label, LONGEST_LABEL),
-        family: Digest::of(folder).and(&check.suite),
+        family: Digest::of(&folder).and(&check.suite),
+        folder,
+        is_launcher: check.is_launcher(),
         selection: check.selection.iter().map(quotable).collect(),
         ad_hoc: shown.ad_hoc,
         outcome: shown.outcome,
