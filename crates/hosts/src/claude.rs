@@ -1,6 +1,8 @@
 //! Claude Code's transcripts: a line for each block of each message, among much bookkeeping.
 
+mod hindsight;
 pub(crate) mod hook;
+mod jobs;
 pub(crate) mod prompts;
 pub(crate) mod results;
 pub(crate) mod tools;
@@ -9,9 +11,10 @@ pub(crate) mod usage;
 use std::collections::VecDeque;
 use std::path::Path;
 
-use sakshi_supervisor::event::Ending;
+use sakshi_supervisor::event::{Ending, Via};
 use serde::Deserialize;
 
+use self::jobs::Jobs;
 use crate::folders::{folder_of, is_plain_name};
 use crate::format::{Dialect, Folder, Format, Reader};
 use crate::json::{self, Json, Members};
@@ -74,6 +77,10 @@ struct Line<'a> {
     is_api_error_message: Json<'a>,
     tool_use_result: Json<'a>,
     tool_denial_kind: Json<'a>,
+    /// The call that made the host write this message, as a skill that the agent chose does.
+    #[serde(rename = "sourceToolUseID")]
+    source_tool_use_id: Json<'a>,
+    data: Json<'a>,
 }
 
 #[derive(Default, Deserialize)]
@@ -112,6 +119,11 @@ struct Walker {
     /// Lines with a result that was written before its call, by the call's id.
     early_results: VecDeque<(String, String)>,
     just_compacted: bool,
+    /// A slash command that has just been typed. One that the host runs itself has no text.
+    slash_command: Option<String>,
+    /// The user's own command, until its output comes.
+    shell_input: Option<String>,
+    jobs: Jobs,
 }
 
 impl Reader for Walker {
@@ -128,7 +140,8 @@ impl Reader for Walker {
         match (kind, line.subtype.tag()) {
             ("assistant", _) => self.assistant(&line, ledger),
             ("user", _) => self.user(&line, text, ledger),
-            ("attachment", _) => queued_message(line.attachment, ledger),
+            ("attachment", _) => self.queued_message(line.attachment, ledger),
+            ("progress", _) => self.progress(line.data, ledger),
             ("system", "compact_boundary") => {
                 ledger.end_turn();
                 ledger.compact();
@@ -138,6 +151,10 @@ impl Reader for Walker {
             _ => {}
         }
         Ok(())
+    }
+
+    fn finish(&mut self, ledger: &mut Ledger) {
+        self.jobs.end_all(ledger);
     }
 }
 
@@ -170,12 +187,41 @@ impl Walker {
         agent
     }
 
+    /// Some versions copy a subagent's task, calls and results into its parent's file.
+    fn progress(&mut self, data: Json, ledger: &mut Ledger) {
+        let data = data.members();
+        let agent = data.get("agentId").string();
+        if agent.is_none() || !matches!(data.get("type").tag(), "agent_progress" | "skill_progress")
+        {
+            return;
+        }
+        let line: Line = data.get("message").fields();
+        if line.uuid.is_present() && !ledger.is_new((line.uuid.raw(), line.timestamp.raw())) {
+            return;
+        }
+        let parent = std::mem::replace(&mut ledger.place.agent, agent);
+        ledger.place.via = Some(Via::Progress);
+        for item in line.message.get("content").items() {
+            let block: Block = item.fields();
+            match block.kind.tag() {
+                "tool_use" => self.call(&block, ledger),
+                "tool_result" => self.result(&block, &line, ledger),
+                _ if line.kind.tag() == "user" => {
+                    let text = block.text.or(item).text().unwrap_or_default();
+                    self.hear(&text, line.is_meta.is_true(), ledger);
+                }
+                _ => {}
+            }
+        }
+        (ledger.place.agent, ledger.place.via) = (parent, None);
+    }
+
     fn assistant(&mut self, line: &Line, ledger: &mut Ledger) {
         let message: Message = line.message.fields();
         if is_from_host(line, &message) {
             return;
         }
-        self.just_compacted = false;
+        (self.just_compacted, self.slash_command) = (false, None);
         if message.id.tag() != self.message_id || self.message_id.is_empty() {
             self.close_message(ledger);
             message.id.tag().clone_into(&mut self.message_id);
@@ -189,11 +235,12 @@ impl Walker {
             if block.kind.tag().ends_with("tool_use") {
                 self.call(&block, ledger);
             } else if block.kind.tag().ends_with("tool_result") {
-                result(&block, line, ledger);
+                self.result(&block, line, ledger);
             } else if let Some(text) = block.text.or(item).text()
                 && may_be_final
                 && !text.trim().is_empty()
             {
+                self.jobs.end_all(ledger);
                 ledger.say_more(&text);
             }
         }
@@ -209,13 +256,14 @@ impl Walker {
 
     fn call(&mut self, block: &Block, ledger: &mut Ledger) {
         let call = tools::call(&block.name.string().unwrap_or_default(), block.input);
+        self.jobs.end_unless_read_by(&call, ledger);
         let Some(id) = ledger.call(block.id.string(), call.into()) else { return };
         if let Some(index) = self.early_results.iter().position(|(early, _)| *early == id)
             && let Some((_, text)) = self.early_results.remove(index)
             && let Ok(line) = json::record::<Line>(&text)
         {
             for block in line.message.get("content").items() {
-                result(&block.fields(), &line, ledger);
+                self.result(&block.fields(), &line, ledger);
             }
         }
     }
@@ -233,7 +281,7 @@ impl Walker {
             }
             for block in answers {
                 self.keep_if_early(block, text, ledger);
-                result(block, line, ledger);
+                self.result(block, line, ledger);
             }
             return;
         }
@@ -248,9 +296,30 @@ impl Walker {
             if !std::mem::take(&mut self.just_compacted) {
                 ledger.compact();
             }
-        } else {
-            hear(&text, line.is_meta.is_true(), ledger);
+        } else if !self.hear_command(&text, line, ledger) {
+            self.hear(&text, line.is_meta.is_true(), ledger);
         }
+    }
+
+    /// Takes a message that is half of a slash command or a `!` command. Returns whether it was.
+    fn hear_command(&mut self, text: &str, line: &Line, ledger: &mut Ledger) -> bool {
+        let (slash_command, shell_input) = (self.slash_command.take(), self.shell_input.take());
+        if line.source_tool_use_id.is_present() || ledger.place.agent.is_some() {
+            return false;
+        }
+        if let Some(typed) = slash_command.filter(|_| line.is_meta.is_true())
+            && let Some(expanded) = prompts::written_by_person(text)
+        {
+            ledger.prompt(typed);
+            ledger.prompt_via(Via::SlashCommand, expanded);
+        } else if let Some(shown) = shell_input.and_then(|it| prompts::shell_output(&it, text)) {
+            ledger.prompt_via(Via::UserShell, shown);
+        } else {
+            self.slash_command = prompts::slash_command(text);
+            self.shell_input = prompts::shell_input(text).map(str::to_owned);
+            return self.slash_command.is_some() || self.shell_input.is_some();
+        }
+        true
     }
 
     fn keep_if_early(&mut self, block: &Block, line: &str, ledger: &Ledger) {
@@ -262,56 +331,51 @@ impl Walker {
             self.early_results.push_back((id.to_owned(), line.to_owned()));
         }
     }
+
+    fn result(&mut self, block: &Block, line: &Line, ledger: &mut Ledger) {
+        let Some(id) = block.tool_use_id.string() else { return };
+        let Some(call) = ledger.unanswered(&id) else { return };
+        let text = block.content.joined_text();
+        let answer = results::Answer {
+            text: &text,
+            is_error: block.is_error.is_true()
+                || block.content.get("type").tag().ends_with("_error"),
+            is_denied: line.tool_denial_kind.is_present(),
+            details: line.tool_use_result,
+        };
+        let (report, job) = results::report(call.tool, &answer);
+        let polled = tools::polled_job(call).zip(results::polled_end(&text));
+        let ended = polled.or_else(|| self.jobs.take_read(call, &report));
+        let is_answered = report.ending != Some(Ending::Failed);
+        ledger.result(&id, report, job);
+        if let Some((job, end)) = ended.filter(|_| is_answered) {
+            jobs::end(&job, &end, ledger);
+        }
+    }
+
+    /// What a person typed, or the host had to tell, while the agent was at work.
+    fn queued_message(&mut self, attachment: Json, ledger: &mut Ledger) {
+        let attachment = attachment.members();
+        if attachment.get("type").tag() == "queued_command" {
+            let is_meta = attachment.get("isMeta").is_true()
+                || !matches!(attachment.get("commandMode").tag(), "" | "prompt");
+            self.hear(&attachment.get("prompt").joined_text(), is_meta, ledger);
+        }
+    }
+
+    fn hear(&mut self, text: &str, is_meta: bool, ledger: &mut Ledger) {
+        for (job, end) in results::notified_ends(text) {
+            self.jobs.notice(job, end, ledger);
+        }
+        let is_warmup = ledger.place.agent.is_some() && text == "Warmup";
+        if let Some(prompt) = prompts::written_by_person(text).filter(|_| !is_meta && !is_warmup) {
+            self.jobs.end_all(ledger);
+            ledger.prompt(prompt);
+        }
+    }
 }
 
 /// Whether the host has put words in the model's mouth.
 fn is_from_host(line: &Line, message: &Message) -> bool {
     line.is_api_error_message.is_true() || message.model.tag() == "<synthetic>"
-}
-
-fn result(block: &Block, line: &Line, ledger: &mut Ledger) {
-    let Some(id) = block.tool_use_id.string() else { return };
-    let Some(call) = ledger.unanswered(&id) else { return };
-    let text = block.content.joined_text();
-    let answer = results::Answer {
-        text: &text,
-        is_error: block.is_error.is_true() || block.content.get("type").tag().ends_with("_error"),
-        is_denied: line.tool_denial_kind.is_present(),
-        details: line.tool_use_result,
-    };
-    let polled = tools::polled_job(call).zip(results::polled_end(&text));
-    let (report, job) = results::report(call.tool, &answer);
-    let is_answered = report.ending != Some(Ending::Failed);
-    ledger.result(&id, report, job);
-    if let Some((job, end)) = polled.filter(|_| is_answered) {
-        end_job(&job, &end, ledger);
-    }
-}
-
-/// What a person typed, or the host had to tell, while the agent was at work.
-fn queued_message(attachment: Json, ledger: &mut Ledger) {
-    let attachment = attachment.members();
-    if attachment.get("type").tag() == "queued_command" {
-        let is_meta = attachment.get("isMeta").is_true()
-            || !matches!(attachment.get("commandMode").tag(), "" | "prompt");
-        hear(&attachment.get("prompt").joined_text(), is_meta, ledger);
-    }
-}
-
-fn hear(text: &str, is_meta: bool, ledger: &mut Ledger) {
-    for (job, end) in results::notified_ends(text) {
-        end_job(job, &end, ledger);
-    }
-    let is_warmup = ledger.place.agent.is_some() && text == "Warmup";
-    if let Some(prompt) = prompts::written_by_person(text).filter(|_| !is_meta && !is_warmup) {
-        ledger.prompt(prompt);
-    }
-}
-
-fn end_job(job: &str, end: &results::JobEnd, ledger: &mut Ledger) {
-    if let Some(id) = ledger.running_as(job)
-        && let Some(tool) = ledger.open_call(&id).map(|open| open.call.tool)
-    {
-        ledger.result(&id, end.report(tool), None);
-    }
 }

@@ -297,6 +297,9 @@ impl Walker {
         }
         if let Some(cwd) = prompts::working_directory(&text) {
             move_to(cwd, ledger);
+        } else if let Some((via, text)) = prompts::side_prompt(&text) {
+            self.release_prompt(ledger);
+            ledger.prompt_via(via, text);
         } else if let Some(prompt) = prompts::written_by_person(&text)
             && !self.marks_prompts
         {

@@ -13,6 +13,7 @@ pub(crate) mod usage;
 use std::path::Path;
 
 use jiff::Timestamp;
+use sakshi_supervisor::event::Via;
 use serde::Deserialize;
 
 use crate::folders::{folder_of, is_plain_name};
@@ -170,6 +171,9 @@ impl Walker {
         }
         self.release_prompt(ledger);
         ledger.end_turn();
+        if let Some(shown) = prompts::user_shell(&text) {
+            ledger.prompt_via(Via::UserShell, shown);
+        }
         self.held_prompt = prompts::written_by_person(&text).map(|prompt| (prompt, at));
     }
 

@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 use std::hash::Hash;
 
 use jiff::Timestamp;
-use sakshi_supervisor::event::{Call, Ending, Event, EventKind, Report};
+use sakshi_supervisor::event::{Call, Ending, Event, EventKind, Report, Via};
 
 use crate::calls::{self, Request};
 use crate::seen::Seen;
@@ -26,6 +26,7 @@ pub(crate) struct Place {
     pub(crate) project: Option<String>,
     pub(crate) cwd: Option<String>,
     pub(crate) at: Option<Timestamp>,
+    pub(crate) via: Option<Via>,
 }
 
 /// A call whose final result has not been read.
@@ -38,6 +39,7 @@ pub(crate) struct OpenCall {
     pub(crate) printed: Option<String>,
     agent: Option<String>,
     cwd: Option<String>,
+    via: Option<Via>,
 }
 
 impl OpenCall {
@@ -137,6 +139,13 @@ impl Ledger {
         self.emit(self.event(EventKind::Prompt(clip(text))));
     }
 
+    /// A prompt that the user did not type as it stands.
+    pub(crate) fn prompt_via(&mut self, via: Via, text: String) {
+        let mut event = self.event(EventKind::Prompt(clip(text)));
+        event.via = Some(via);
+        self.emit(event);
+    }
+
     pub(crate) fn compact(&mut self) {
         self.emit(self.event(EventKind::Compact));
     }
@@ -162,7 +171,7 @@ impl Ledger {
             event.cwd = Some(calls::resolve(event.cwd.as_deref(), &workdir));
         }
         let (agent, cwd) = (event.agent.clone(), event.cwd.clone());
-        self.keep_open(OpenCall { call, job: None, printed: None, agent, cwd });
+        self.keep_open(OpenCall { call, job: None, printed: None, agent, cwd, via: event.via });
         self.emit(event);
         Some(id)
     }
@@ -195,7 +204,7 @@ impl Ledger {
     pub(crate) fn result(&mut self, id: &str, mut report: Report, job: Option<String>) {
         let Some(mut open) = self.take_open(id) else { return };
         report.output = clip(report.output);
-        let (agent, cwd) = (open.agent.clone(), open.cwd.clone());
+        let origin = (open.agent.clone(), open.cwd.clone(), open.via);
         let kind = if report.ending == Some(Ending::Running) {
             let is_news = open.printed.replace(report.output.clone()).is_none();
             let call = open.call.clone();
@@ -208,7 +217,7 @@ impl Ledger {
             EventKind::Tool(open.call, report)
         };
         let mut event = self.event(kind);
-        (event.agent, event.cwd) = (agent, cwd);
+        (event.agent, event.cwd, event.via) = origin;
         self.emit(event);
     }
 
@@ -267,7 +276,7 @@ impl Ledger {
 
     fn stop(&mut self, said: Said) {
         let mut event = self.event(EventKind::Stop(said.text));
-        (event.agent, event.at) = (said.agent, said.at);
+        (event.agent, event.at, event.via) = (said.agent, said.at, None);
         self.emit(event);
     }
 
@@ -303,6 +312,7 @@ impl Ledger {
         event.project = name(self.place.project.as_deref());
         event.cwd = name(self.place.cwd.as_deref());
         event.at = self.place.at;
+        event.via = self.place.via;
         event
     }
 
@@ -318,7 +328,7 @@ impl Ledger {
     pub(crate) fn start(&mut self, at: Option<Timestamp>) {
         if !self.started {
             let mut start = self.event(EventKind::Start);
-            (start.agent, start.at) = (name(self.owner.as_deref()), at);
+            (start.agent, start.at, start.via) = (name(self.owner.as_deref()), at, None);
             self.push(start);
         }
     }

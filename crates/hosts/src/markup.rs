@@ -47,6 +47,13 @@ pub(crate) fn leading_integer(text: &str) -> Option<(i64, &str)> {
     Some((text[..text.len() - rest.len()].parse().ok()?, rest))
 }
 
+/// A command that the user ran and its output, as the text of a prompt.
+pub(crate) fn terminal(command: &str, streams: &[&str]) -> String {
+    let streams = streams.iter().map(|stream| stream.trim_matches(['\r', '\n']));
+    let start = format!("$ {}", command.trim());
+    streams.filter(|stream| !stream.is_empty()).fold(start, |all, stream| all + "\n" + stream)
+}
+
 /// The text trimmed, unless it is empty, the supervisor's own, or opens as one of `notices` does.
 pub(crate) fn unless_notice(text: &str, notices: &[&str]) -> Option<String> {
     let text = text.trim();

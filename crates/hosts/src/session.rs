@@ -2,11 +2,11 @@
 
 mod group;
 
-use std::collections::VecDeque;
+use std::collections::{HashSet, VecDeque};
 use std::path::{Path, PathBuf};
 
 use jiff::Timestamp;
-use sakshi_supervisor::event::{Event, EventKind};
+use sakshi_supervisor::event::{Event, EventKind, Via};
 
 pub(crate) use group::is_subagent_file;
 pub use group::{Layout, SessionPaths, group_sessions};
@@ -41,6 +41,8 @@ pub struct Session {
     layout: Layout,
     /// Subagents' files by their first time. Each is opened only when that time comes.
     waiting: VecDeque<(Option<Timestamp>, usize, PathBuf)>,
+    /// The subagents that have a file. What their parents tell of them is left out.
+    agents_with_files: HashSet<String>,
     sources: Vec<Source>,
     bytes_of_closed_files: u64,
     run: Option<String>,
@@ -69,6 +71,7 @@ impl Session {
         session.layout = paths.layout;
         let format = session.files[MAIN].format;
         for subagent in &paths.subagents {
+            session.agents_with_files.extend(subagent.id.clone());
             session.waiting.push_back((subagent.start, session.files.len(), subagent.path.clone()));
             session.files.push(SessionFile { path: subagent.path.clone(), format });
         }
@@ -81,6 +84,7 @@ impl Session {
             files: vec![SessionFile { path: name.into(), format: transcript.format() }],
             layout: Layout::Whole,
             waiting: VecDeque::new(),
+            agents_with_files: HashSet::new(),
             sources: Vec::new(),
             bytes_of_closed_files: 0,
             run: None,
@@ -158,6 +162,10 @@ impl Session {
 
     /// Makes an event part of the session. Returns `false` for one that is to be left out.
     fn adopt(&mut self, file: usize, event: &mut Event) -> bool {
+        let has_file = |agent: &String| self.agents_with_files.contains(agent);
+        if event.via == Some(Via::Progress) && event.agent.as_ref().is_some_and(has_file) {
+            return false;
+        }
         if file != MAIN {
             event.run = self.run.clone().or(event.run.take());
             event.project = self.project.clone().or(event.project.take());

@@ -28,11 +28,37 @@ pub struct Event {
     /// The tokens that the agent has used so far in all: input that was not read from a cache, and
     /// output. A subagent's are not in its parent's.
     pub tokens: Option<u64>,
+    /// How it came to be on record, if not in the usual way.
+    pub via: Option<Via>,
+}
+
+/// The unusual ways in which an event comes to be on record.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum Via {
+    /// A subagent's event, told as progress of the parent's call that started it.
+    Progress,
+    /// A prompt that is the text of a slash command or skill which the user invoked. It can ask
+    /// for a step, but someone else may have written it, so it teaches nothing about the user.
+    SlashCommand,
+    /// A prompt that shows a command which the user ran: `$ `, the command, and on the lines
+    /// below its output. It asks for nothing.
+    UserShell,
 }
 
 impl From<EventKind> for Event {
     fn from(kind: EventKind) -> Self {
-        Self { kind, run: None, agent: None, project: None, cwd: None, at: None, tokens: None }
+        Self {
+            kind,
+            run: None,
+            agent: None,
+            project: None,
+            cwd: None,
+            at: None,
+            tokens: None,
+            via: None,
+        }
     }
 }
 
@@ -63,7 +89,7 @@ impl Event {
         };
         let [run, agent, project, cwd] =
             [&self.run, &self.agent, &self.project, &self.cwd].map(|name| name.as_ref().map(keep));
-        Self { kind, run, agent, project, cwd, at: self.at, tokens: self.tokens }
+        Self { kind, run, agent, project, cwd, at: self.at, tokens: self.tokens, via: self.via }
     }
 }
 

@@ -3,6 +3,7 @@
 mod answer;
 mod ask;
 mod call;
+mod indirect;
 mod inward;
 mod pace;
 mod prompt;
@@ -19,7 +20,7 @@ use crate::awareness::{self, State};
 use crate::circles::Circles;
 use crate::council::Council;
 use crate::digest::Digest;
-use crate::event::{Call, Event, EventKind};
+use crate::event::{Call, Event, EventKind, Via};
 use crate::evidence::Scope;
 use crate::evidence::receipt::Receipt;
 use crate::hazard::{Consent, Territory};
@@ -190,6 +191,12 @@ impl Run {
                 self.affect.stir(world.policy, self.at_ms, Trigger::Compaction);
                 self.mindful.compact();
                 self.brief(self.goal.clone().as_deref(), world, &mut verdict);
+            }
+            EventKind::Prompt(text) if event.via == Some(Via::SlashCommand) => {
+                self.hear_slash_command(text, event.agent.is_none());
+            }
+            EventKind::Prompt(text) if event.via == Some(Via::UserShell) => {
+                self.hear_user_shell(text, world);
             }
             EventKind::Prompt(text) => self.hear(text, event.agent.is_none(), world, &mut verdict),
             EventKind::Call(call) => {

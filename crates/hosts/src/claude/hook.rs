@@ -6,7 +6,7 @@ use std::fmt::Write;
 use sakshi_supervisor::event::{Call, Ending, Report, Tool};
 
 use super::results::{self, Answer};
-use super::{prompts, tools};
+use super::{hindsight, prompts, tools};
 use crate::Host;
 use crate::hook::news::{Deed, Errand, News, Outcome};
 use crate::hook::payload::{Payload, name};
@@ -20,10 +20,16 @@ const PLAIN_KEYS: [&str; 4] = ["command", "description", "timeout", "run_in_back
 
 pub(crate) fn news(payload: &Payload) -> Vec<News> {
     let fields = &payload.fields;
+    let with_hindsight = |own: Vec<News>| {
+        let transcript = payload.transcript().filter(|_| payload.agent.is_none());
+        hindsight::news(transcript).into_iter().chain(own).collect()
+    };
     match payload.point {
         Point::SessionStart => vec![payload.start()],
-        Point::Prompt => prompt(&payload.get("prompt").joined_text()),
-        Point::BeforeTool => vec![News::Before(deed(call(fields), fields), errand(fields))],
+        Point::Prompt => with_hindsight(prompt(&payload.get("prompt").joined_text())),
+        Point::BeforeTool => {
+            with_hindsight(vec![News::Before(deed(call(fields), fields), errand(fields))])
+        }
         Point::Permission => vec![permission(payload)],
         Point::AfterTool => success(fields).into_iter().collect(),
         Point::AfterFailure => vec![failure(fields)],
@@ -35,14 +41,20 @@ pub(crate) fn news(payload: &Payload) -> Vec<News> {
         // The model that writes a compaction's summary stops as a subagent without a type.
         Point::SubagentStop if payload.get("agent_type").raw() == r#""""# => Vec::new(),
         Point::SubagentStop | Point::Stop => {
-            vec![payload.stop(&payload.get("last_assistant_message").joined_text())]
+            with_hindsight(vec![payload.stop(&payload.get("last_assistant_message").joined_text())])
         }
     }
 }
 
 fn prompt(text: &str) -> Vec<News> {
-    let ends = results::notified_ends(text).map(|(job, end)| job_end(job, &end));
-    ends.chain([News::Prompt(prompts::written_by_person(text))]).collect()
+    let ends = results::notified_ends(text).map(|(job, mut end)| {
+        if let Some(output) = end.output_file.as_deref().and_then(hindsight::job_output) {
+            end.output = output;
+        }
+        job_end(job, &end)
+    });
+    let typed = prompts::slash_command(text).or_else(|| prompts::written_by_person(text));
+    ends.chain([News::Prompt(typed)]).collect()
 }
 
 fn job_end(job: &str, end: &results::JobEnd) -> News {

@@ -117,6 +117,10 @@ fn command_report(text: &str, details: Json) -> (Report, Option<String>) {
         (ended(output, Ending::Running), job)
     } else if details.get("interrupted").is_true() {
         (ended(output, Ending::Interrupted), None)
+    } else if details.get("returnCodeInterpretation").tag() == "No matches found" {
+        // The host excuses exit code 1 of a line that ends in a search, even if a command before
+        // the search gave it.
+        (exited(Tool::Shell, output, 1), None)
     } else {
         (success(Tool::Shell, output), None)
     }
@@ -138,7 +142,9 @@ fn without_remarks(text: &str) -> String {
 pub(crate) struct JobEnd {
     ending: Ending,
     exit_code: Option<i64>,
-    output: String,
+    pub(super) output: String,
+    /// The file that holds a command's output, where the host tells that in place of the output.
+    pub(super) output_file: Option<String>,
 }
 
 impl JobEnd {
@@ -149,7 +155,7 @@ impl JobEnd {
             "killed" | "stopped" => Ending::Interrupted,
             _ => return None,
         };
-        Some(Self { ending, exit_code, output })
+        Some(Self { ending, exit_code, output, output_file: None })
     }
 
     /// The final report of the call that started the job.
@@ -186,6 +192,11 @@ pub(crate) fn notified_ends(text: &str) -> impl Iterator<Item = (&str, JobEnd)> 
         let code = inside(notice, "summary").and_then(|summary| summary.rsplit_once("exit code "));
         let exit_code = code.and_then(|(_, rest)| leading_integer(rest)).map(|(code, _)| code);
         let output = inside(notice, "result").unwrap_or_default().to_owned();
-        Some((field(notice, "task-id")?, JobEnd::new(field(notice, "status")?, exit_code, output)?))
+        let job = field(notice, "task-id")?;
+        let file = field(notice, "output-file").filter(|file| {
+            exit_code.is_some() && output.is_empty() && file.ends_with(&format!("{job}.output"))
+        });
+        let end = JobEnd::new(field(notice, "status")?, exit_code, output)?;
+        Some((job, JobEnd { output_file: file.map(str::to_owned), ..end }))
     })
 }

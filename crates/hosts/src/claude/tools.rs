@@ -45,6 +45,7 @@ fn known_call(name: &str, input: &Members) -> Option<Call> {
 /// The background job that a call asks about, if it is a poll.
 pub(crate) fn polled_job(call: &Call) -> Option<String> {
     let (name, input) = call.input.split_once(' ').filter(|_| call.tool == Tool::Other)?;
-    let input = matches!(name, "BashOutput" | "TaskOutput").then(|| Json::parse(input))??;
-    input.members().first_of(&["task_id", "bash_id"]).string()
+    let input = matches!(name, "BashOutput" | "TaskOutput" | "AgentOutputTool")
+        .then(|| Json::parse(input))??;
+    input.members().first_of(&["task_id", "bash_id", "agentId"]).string()
 }

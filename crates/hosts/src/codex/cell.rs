@@ -21,6 +21,8 @@ pub(super) struct Cell {
     /// The host's name for it, once it has yielded.
     pub(super) name: Option<String>,
     host_writes_items: bool,
+    /// Whether the script looks at a process's session or exit code, and so may print them.
+    reads_status: bool,
     sites: Vec<Site>,
     calls_made: usize,
     /// The sessions of the commands that have left their items.
@@ -35,6 +37,7 @@ impl Cell {
             id,
             name: None,
             host_writes_items,
+            reads_status: source.contains(".session_id") || source.contains(".exit_code"),
             sites: written.map(|call| Site::new(call, host_writes_items)).collect(),
             calls_made: 0,
             ended_jobs: VecDeque::new(),
@@ -90,7 +93,18 @@ impl Cell {
     pub(super) fn finish(mut self, printed: &str, error: Option<&str>, ledger: &mut Ledger) {
         let culprit = error.and_then(|error| self.culprit(error));
         let passed = error.map_or(self.sites.len(), |error| self.passed_before(error, culprit));
-        let mut results = results::printed_by_script(printed);
+        // In a loop each result is a step, and indented JSON may be a command's own output.
+        let is_straight = self.sites.iter().all(|site| site.is_certain);
+        let mut results = results::printed_by_script(printed, is_straight);
+        let is_owed = |site: &&Site| site.runs_process() && site.is_certain && !site.leaves_item;
+        let owed = self.sites.iter().filter(is_owed).count();
+        if error.is_none() && results.len() < owed {
+            // Nothing tells whose results these are.
+            results.clear();
+            if self.sites.len() == 1 && self.reads_status && !self.host_writes_items {
+                results.push_back(results::labelled_by_script(printed));
+            }
+        }
         let last_process = self.sites[..passed].iter().rposition(Site::runs_process);
         for index in (0..passed).filter(|&index| Some(index) != culprit) {
             if self.sites[index].runs_process() {

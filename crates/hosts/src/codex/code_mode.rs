@@ -104,7 +104,7 @@ impl CodeMode {
             Ending::Ok
         };
         if ledger.unanswered(id).is_some() {
-            let results = results::printed_by_script(body);
+            let results = results::printed_by_script(body, true);
             let outputs: String = results.iter().map(|result| result.output.as_str()).collect();
             let output = if results.is_empty() { body } else { &outputs };
             ledger.result(id, calls::ended(output, ending), None);

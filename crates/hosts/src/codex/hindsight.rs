@@ -5,7 +5,7 @@ use sakshi_supervisor::event::{Event, EventKind, Tool};
 
 use super::items::Item;
 use super::{Line, Walker};
-use crate::hook::news::{News, Sighting};
+use crate::hook::news::{News, Sighting, side_prompts};
 use crate::hook::tail::{self, Tail, holds};
 use crate::json;
 
@@ -47,8 +47,9 @@ pub(super) fn news(tail: Option<Tail>) -> Vec<News> {
             break latest_rounds(&tail).0;
         }
     };
+    let added = side_prompts(tail::events(Walker::default(), &latest_messages(&tail), None));
     if lines.is_empty() {
-        return vec![News::Blind];
+        return added.into_iter().chain([News::Blind]).collect();
     }
     let mut walker = Walker::default();
     // The header that says so is out of reach, but versions with hooks write items.
@@ -56,7 +57,15 @@ pub(super) fn news(tail: Option<Tail>) -> Vec<News> {
     let mut news: Vec<_> =
         tail::events(walker, &lines, None).into_iter().filter_map(sighting).collect();
     news.drain(..news.len().saturating_sub(MOST_SIGHTINGS));
+    news.extend(added);
     news
+}
+
+/// The messages in the user's name since the last output of a call, the last one first.
+fn latest_messages(tail: &Tail) -> Vec<&[u8]> {
+    let turn = tail.lines().take_while(|line| part(line) != Some(Part::Output));
+    let is_message = |line: &&[u8]| holds(line.get(..HEAD).unwrap_or(line), r#""role":"user""#);
+    turn.filter(is_message).take(MOST_LINES).collect()
 }
 
 fn sighting(event: Event) -> Option<News> {

@@ -1,7 +1,9 @@
 //! Telling a person's words from what else Codex sends in the user's name.
 
+use sakshi_supervisor::event::Via;
+
 use crate::json::Members;
-use crate::markup::{inside, unless_notice};
+use crate::markup::{inside, terminal, unless_notice};
 
 /// How the reason of a hook that blocked a stop begins.
 pub(crate) const FROM_HOOK: &str = "<hook_prompt";
@@ -48,4 +50,15 @@ pub(crate) fn task_from_parent(message: &Members) -> Option<String> {
 pub(crate) fn working_directory(text: &str) -> Option<&str> {
     let description = text.strip_prefix(ENVIRONMENT)?;
     inside(description.split_inclusive("</cwd>").next()?, "cwd")
+}
+
+/// A command that the user ran, or the text of a skill that the user named, if the message is one.
+pub(crate) fn side_prompt(text: &str) -> Option<(Via, String)> {
+    if text.starts_with("<skill>") {
+        return Some((Via::SlashCommand, inside(text, "skill")?.trim().to_owned()));
+    }
+    let command = text.starts_with("<user_shell_command>").then(|| inside(text, "command"))??;
+    let result = inside(text, "result").unwrap_or_default();
+    let output = result.split_once("Output:\n").map_or("", |(_, output)| output);
+    Some((Via::UserShell, terminal(command, &[output])))
 }

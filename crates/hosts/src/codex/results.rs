@@ -88,13 +88,17 @@ impl Answer {
             Some(job) => ledger.running_as(&job),
             None => ledger.running(|open| open.call.tool == Tool::Shell),
         };
-        if let (Some(command), Status::Running(_) | Status::Exited(_)) = (command, &self.status) {
+        let has_ended = matches!(self.status, Status::Exited(_) | Status::Unknown);
+        if let Some(command) =
+            command.filter(|_| has_ended || matches!(self.status, Status::Running(_)))
+        {
             let output = ledger.add_output(&command, &self.output);
-            if let Status::Exited(code) = self.status {
-                ledger.result(&command, exited(Tool::Shell, output, code), None);
+            if has_ended {
+                let report = Self::new(output, self.status.clone()).report(Tool::Shell);
+                ledger.result(&command, report, None);
             }
         }
-        if matches!(self.status, Status::Exited(_)) {
+        if has_ended {
             self.status = Status::Succeeded;
         }
         ledger.result(id, self.report(tool), None);
@@ -146,13 +150,51 @@ fn structured(text: &str) -> Option<Answer> {
     of_fields(&text.starts_with('{').then(|| Json::parse(text))??.members())
 }
 
-/// The results of commands and polls that a script of code mode printed whole, as JSON.
-pub(super) fn printed_by_script(printed: &str) -> VecDeque<Answer> {
-    let lines = printed.lines().filter(|line| line.starts_with(['{', '[']));
-    let values = lines.filter_map(Json::parse).flat_map(Json::items);
+/// The results of commands and polls that a script of code mode printed whole, as JSON: each on
+/// a line, or if `indented` also over several.
+pub(super) fn printed_by_script(printed: &str, indented: bool) -> VecDeque<Answer> {
+    let texts = json_texts(printed).filter(|text| indented || !text.trim_end().contains('\n'));
+    let values = texts.filter_map(Json::parse).flat_map(Json::items);
     // `Promise.allSettled` wraps each one.
     let results = values.filter_map(|value| of_fields(&value.get("value").or(value).members()));
     results.take(MOST_PRINTED_RESULTS).collect()
+}
+
+/// The lines that may be JSON, and the runs of lines that may be indented JSON.
+fn json_texts(printed: &str) -> impl Iterator<Item = &str> {
+    let (mut end, mut opened) = (0, None);
+    printed.split_inclusive('\n').filter_map(move |line| {
+        let start = end;
+        end += line.len();
+        match line.trim_end() {
+            "{" | "[" => opened = Some(start),
+            "}" | "]" => return printed.get(opened.take()?..end),
+            _ => return line.starts_with(['{', '[']).then_some(line),
+        }
+        None
+    })
+}
+
+/// The result of a process, from a script that printed its output and then such lines as
+/// `session_id=7` or `exit code: 1`. Without either, it has ended with a code that is not known.
+pub(super) fn labelled_by_script(printed: &str) -> Answer {
+    let (mut output, mut status) = (printed, Status::Unknown);
+    for _ in 0..2 {
+        let start = output.trim_end().rfind('\n').map_or(0, |at| at + 1);
+        let (before, line) = output.trim_end().split_at(start);
+        let Some((label, value)) = line.rsplit_once(['=', ':', ' ']) else { break };
+        let label =
+            label.trim_matches(['[', ':', ' ']).to_ascii_lowercase().replace(['_', ' '], "");
+        let value = value.trim_end_matches(']');
+        match (label.as_str(), value.parse()) {
+            ("session" | "sessionid", Ok(_)) => status = Status::Running(Some(value.to_owned())),
+            ("exit" | "exitcode", Ok(code)) => status = Status::Exited(code),
+            ("session" | "sessionid" | "exit" | "exitcode", Err(_)) => {}
+            _ => break,
+        }
+        output = before;
+    }
+    Answer::new(output, status)
 }
 
 fn of_fields(fields: &Members) -> Option<Answer> {

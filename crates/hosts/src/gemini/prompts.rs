@@ -1,15 +1,16 @@
 //! Telling a person's words from what else Gemini CLI sends in the user's name.
 
-use crate::markup::{unless_notice, without_blocks};
+use crate::markup::{terminal, unless_notice, without_blocks};
 
 const CONTEXT: &str = "<session_context>";
+const USER_SHELL: &str = "I ran the following shell command:";
 
 const NOTICES: [&str; 7] = [
     CONTEXT,
     "This is the Gemini CLI. We are setting up the context",
     "<state_snapshot>",
     "System: ",
-    "I ran the following shell command:",
+    USER_SHELL,
     "Here is the user's editor context",
     "Here is a summary of changes in the user's editor context",
 ];
@@ -36,4 +37,12 @@ fn is_nudge(text: &str) -> bool {
 pub(crate) fn workspace(text: &str) -> Option<&str> {
     let (_, list) = text.strip_prefix(CONTEXT)?.split_once("Workspace Directories:")?;
     list.lines().nth(1)?.trim().strip_prefix("- ")
+}
+
+/// A command that the user ran with its output, if the message records one.
+pub(crate) fn user_shell(text: &str) -> Option<String> {
+    let (_, rest) = text.strip_prefix(USER_SHELL)?.split_once("```sh\n")?;
+    let (command, rest) = rest.split_once("\n```")?;
+    let output = rest.split_once("```\n")?.1.rsplit_once("```")?.0;
+    Some(terminal(command, &[output]))
 }

@@ -32,6 +32,9 @@ pub struct Memo {
     errands: Vec<(Digest, Errand)>,
     unnamed_agents: u64,
     compacted_at: Option<Timestamp>,
+    /// The time of the latest prompt that was taken from the transcript.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    side_prompt_at: Option<Timestamp>,
     /// The length and digest of what Gemini CLI has collected of this turn's messages.
     said: Option<(usize, Digest)>,
     pub(super) floor: Floor,
@@ -128,6 +131,13 @@ impl Memo {
                 }
             }
             News::Prompt(text) => self.prompt(text.as_deref(), intake),
+            News::SidePrompt(via, text, then) => {
+                if *then >= self.lane(agent, *at).since && Some(*then) > self.side_prompt_at {
+                    self.side_prompt_at = Some(*then);
+                    intake.add_plain(EventKind::Prompt(text.clone()));
+                    intake.events.last_mut().into_iter().for_each(|event| event.via = Some(*via));
+                }
+            }
             News::Stop { text, is_prolonged } => self.stop(text, *is_prolonged, intake),
             News::SubagentStart { kind } => self.start_subagent(kind.as_deref(), intake),
             News::Before(deed, errand) => self.before(deed, errand.as_ref(), intake),

@@ -1,7 +1,7 @@
 //! What a hook tells, in the same terms for every host. Some of it may be known already.
 
 use jiff::Timestamp;
-use sakshi_supervisor::event::{Call, Ending, Event, EventKind, Report, Tool};
+use sakshi_supervisor::event::{Call, Ending, Event, EventKind, Report, Tool, Via};
 use serde::{Deserialize, Serialize};
 
 use super::digest::Digest;
@@ -16,6 +16,8 @@ pub(crate) enum News {
     Compact,
     /// A message in the user's name, and the part of it that a person wrote.
     Prompt(Option<String>),
+    /// The transcript shows a prompt that no hook tells of, written at this time.
+    SidePrompt(Via, String, Timestamp),
     Stop {
         text: String,
         /// A hook has already kept this turn from ending.
@@ -95,7 +97,7 @@ impl News {
     pub(super) fn edit_text(&mut self, edit: &mut impl FnMut(&mut String)) {
         match self {
             Self::Prompt(text) | Self::BareError(text) => text.iter_mut().for_each(edit),
-            Self::Stop { text, .. } => edit(text),
+            Self::Stop { text, .. } | Self::SidePrompt(_, text, _) => edit(text),
             Self::Permission(permission) => permission.edit_text(edit),
             Self::JobEnd(_, outcome) => edit(&mut outcome.output),
             Self::Before(deed, errand) => {
@@ -115,6 +117,24 @@ impl News {
             | Self::Blind => {}
         }
     }
+}
+
+/// The prompts among a transcript's events that no hook tells of. A slash command's text is left
+/// out once the user has typed something else.
+pub(crate) fn side_prompts(events: Vec<Event>) -> Vec<News> {
+    let mut news = Vec::new();
+    for event in events {
+        match (event.kind, event.via, event.at) {
+            (EventKind::Prompt(text), Some(via), Some(at)) => {
+                news.push(News::SidePrompt(via, text, at));
+            }
+            (EventKind::Prompt(_), None, _) => {
+                news.retain(|it| !matches!(it, News::SidePrompt(Via::SlashCommand, ..)));
+            }
+            _ => {}
+        }
+    }
+    news
 }
 
 impl Deed {

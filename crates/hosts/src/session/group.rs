@@ -41,6 +41,7 @@ pub struct SessionPaths {
 pub(super) struct Subagent {
     pub(super) start: Option<Timestamp>,
     pub(super) path: PathBuf,
+    pub(super) id: Option<String>,
 }
 
 impl SessionPaths {
@@ -93,8 +94,8 @@ pub fn group_sessions(paths: impl IntoIterator<Item = impl Into<PathBuf>>) -> Ve
         if root != index
             && let Some(Some(session)) = sessions.get_mut(root)
         {
-            let start = file.identity.and_then(|identity| identity.start);
-            session.subagents.push(Subagent { start, path: file.path });
+            let (start, id) = file.identity.map(|it| (it.start, Some(it.id))).unwrap_or_default();
+            session.subagents.push(Subagent { start, path: file.path, id });
             sessions.get_mut(index).map(Option::take);
         }
     }

@@ -2,6 +2,7 @@
 
 use sakshi_hosts::Host;
 use sakshi_hosts::hook::Say;
+use sakshi_supervisor::event::EventKind;
 use serde_json::json;
 
 use crate::support::*;
@@ -71,4 +72,46 @@ fn a_subagent_gets_the_task_of_its_type_and_none_that_was_refused() {
     assert_eq!(start("a", "Plan"), ["a: Prompt(\"Think.\")"]);
     assert_eq!(start("b", "Explore"), ["b: Prompt(\"Look.\")"]);
     assert_eq!(start("c", "Plan"), ["c: Start"]);
+}
+
+#[test]
+fn claude_codes_hooks_find_what_only_its_files_tell() {
+    let folder = tempfile::tempdir().unwrap();
+    let (transcript, output) = (folder.path().join("s.jsonl"), folder.path().join("j1.output"));
+    let message = |second: u8, text: &str, is_meta: bool| {
+        let (at, message) =
+            (format!("1970-01-01T00:00:0{second}Z"), json!({"role": "user", "content": text}));
+        format!(
+            "{}\n",
+            json!({"type": "user", "timestamp": at, "isMeta": is_meta, "message": message})
+        )
+    };
+    let mut live = Live::new(Host::Claude);
+    let mut hear =
+        |event, payload| live.hear(event, with(payload, json!({"transcript_path": transcript})));
+    hear("SessionStart", json!({}));
+
+    let mut text = message(2, "<bash-input>pytest</bash-input>", false)
+        + &message(2, "<bash-stdout>4 passed</bash-stdout>", false);
+    std::fs::write(&transcript, &text).unwrap();
+    let heard = hear("UserPromptSubmit", json!({"prompt": "/ship"}));
+    assert_eq!(heard, [r#"Prompt("$ pytest\n4 passed")"#, r#"Prompt("/ship")"#]);
+
+    text += &(message(3, "<command-name>/ship</command-name>", false) + &message(3, "Push.", true));
+    std::fs::write(&transcript, &text).unwrap();
+    assert_eq!(hear("PreToolUse", bash("a", "make")), [r#"Prompt("Push.")"#, "call make"]);
+    assert_eq!(hear("PreToolUse", bash("b", "ls")), ["call ls"]);
+
+    hear(
+        "PostToolUse",
+        with(bash("a", "make"), json!({"tool_response": {"backgroundTaskId": "j1"}})),
+    );
+    std::fs::write(&output, "2 failed\n").unwrap();
+    let notice = format!(
+        "<task-notification><task-id>j1</task-id><output-file>{}</output-file>\
+        <status>failed</status><summary>exit code 1</summary></task-notification>",
+        output.display()
+    );
+    let events = live.events("UserPromptSubmit", json!({"prompt": notice}));
+    assert!(matches!(&events[0].kind, EventKind::Tool(_, report) if report.output == "2 failed"));
 }

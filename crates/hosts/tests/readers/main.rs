@@ -9,6 +9,7 @@ mod detection;
 mod fixtures;
 mod packed;
 mod recent;
+mod relayed;
 mod sessions;
 mod shared_data;
 mod support;

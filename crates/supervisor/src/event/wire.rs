@@ -6,7 +6,7 @@ use jiff::Timestamp;
 use sakshi_appraisal::{Factor, Grasping, Target};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use super::{Call, Ending, Event, EventKind, Impression, Report, SelfReport, Tool};
+use super::{Call, Ending, Event, EventKind, Impression, Report, SelfReport, Tool, Via};
 
 /// Why a line is not an event.
 #[derive(Debug, thiserror::Error)]
@@ -51,6 +51,8 @@ struct Line<'a> {
     at: Option<Timestamp>,
     #[serde(skip_serializing_if = "Option::is_none")]
     tokens: Option<u64>,
+    #[serde(default, deserialize_with = "via", skip_serializing_if = "Option::is_none")]
+    via: Option<Via>,
     #[serde(skip_serializing_if = "Option::is_none")]
     text: Option<Cow<'a, str>>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -75,6 +77,11 @@ struct Line<'a> {
     impression: Option<Impression>,
     #[serde(default, deserialize_with = "affliction", skip_serializing_if = "Option::is_none")]
     affliction: Option<Target>,
+}
+
+/// Other programs may use this key for their own values.
+fn via<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<Via>, D::Error> {
+    serde_json::Value::deserialize(deserializer).map(|value| Via::deserialize(value).ok())
 }
 
 fn affliction<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<Target>, D::Error> {
@@ -184,6 +191,7 @@ impl<'a> Line<'a> {
             cwd: owned(self.cwd),
             at: self.at,
             tokens: self.tokens,
+            via: self.via,
         }))
     }
 
@@ -245,6 +253,7 @@ impl Serialize for Event {
             cwd: borrowed(&self.cwd),
             at: self.at,
             tokens: self.tokens,
+            via: self.via,
             ..body
         };
         line.serialize(serializer)

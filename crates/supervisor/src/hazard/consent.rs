@@ -22,6 +22,11 @@ impl Consent {
         self.agreed = agreed;
     }
 
+    /// Takes in words of the user's that add to the latest prompt.
+    pub(crate) fn hear_more(&mut self, words: &str) {
+        self.wishes.hear_more(words);
+    }
+
     pub(crate) fn agrees_to(&self, cause: Digest) -> bool {
         self.agreed == Some(cause)
     }

@@ -46,7 +46,11 @@ impl Wishes {
             wish.age = wish.age.saturating_add(1);
             wish.age <= LASTS_PROMPTS
         });
-        requests::read(&crate::text::lowered(prompt), self);
+        self.hear_more(prompt);
+    }
+
+    pub(super) fn hear_more(&mut self, words: &str) {
+        requests::read(&crate::text::lowered(words), self);
     }
 
     /// Whether the user's latest word on this step is to take it.

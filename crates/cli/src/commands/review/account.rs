@@ -4,7 +4,7 @@ use std::collections::{HashMap, VecDeque};
 
 use jiff::Timestamp;
 use sakshi_hosts::{Format, Layout};
-use sakshi_supervisor::event::{Event, EventKind};
+use sakshi_supervisor::event::{Event, EventKind, Via};
 use sakshi_supervisor::{Action, FindingKind, Outcome, Reasons, Receipt, Status, Step, Verdict};
 use sakshi_web::Timeline;
 use serde::Serialize;
@@ -161,7 +161,10 @@ impl Account {
                 .take(QUOTED_CHARS)
                 .collect::<String>()
         };
-        if let (EventKind::Prompt(text), None) = (&event.kind, &self.request)
+        if event.via == Some(Via::Progress) {
+            return self.record_progress(event, verdict, detail);
+        }
+        if let (EventKind::Prompt(text), None, None) = (&event.kind, &self.request, event.via)
             && !matches!(detail, Detail::Findings | Detail::Scores)
         {
             self.request = Some(quote(text));
@@ -195,11 +198,33 @@ impl Account {
         }
         if detail == Detail::Steps {
             match &event.kind {
+                EventKind::Prompt(_) if event.via == Some(Via::SlashCommand) => {}
                 EventKind::Prompt(text) => self.add_row(Row::Prompt(quote(text))),
                 EventKind::Stop(text) => self.add_row(Row::Stop(quote(text), self.remark(verdict))),
                 EventKind::Compact => self.add_row(Row::Compact),
                 _ => self.add_step(event, verdict),
             }
+        }
+    }
+
+    /// What a subagent did within a call of its parent is part of that step, and is shown only
+    /// if it drew a finding.
+    fn record_progress(&mut self, event: &Event, mut verdict: Verdict, detail: Detail) {
+        if verdict.reasons.is_none() {
+            return;
+        }
+        self.messages += u64::from(verdict.message.is_some());
+        self.notices += u64::from(verdict.notice.is_some());
+        self.note_findings(self.steps, &verdict);
+        verdict.step.iter_mut().for_each(|step| step.number = self.steps);
+        if let Some(timeline) = &mut self.timeline {
+            timeline.push(self.steps, event, &verdict);
+        }
+        if detail == Detail::Steps
+            && let Some(remark) = self.remark(verdict)
+            && let Some(Row::Step(row)) = self.rows.last_mut()
+        {
+            row.remarks.push(remark);
         }
     }
 
