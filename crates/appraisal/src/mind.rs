@@ -216,6 +216,13 @@ impl Mind {
         seeds: &mut Seeds,
         it: &mut Appraisal,
     ) {
+        let decay = &tuning.decay;
+        let gap_ms = contact.at_ms.saturating_sub(self.at_ms).max(0);
+        let least_ms = i64::try_from(decay.least_gap_ms).unwrap_or(i64::MAX);
+        if gap_ms < least_ms {
+            let kept = math::kept(gap_ms, least_ms, decay.factor_half_life_ms as f64);
+            self.factors.fade(kept, decay.floor);
+        }
         self.advance(tuning, contact.at_ms);
         seeds.tend(tuning, contact, |seed| self.appraise(tuning, contact, seed, it));
     }

@@ -4,6 +4,8 @@ use sakshi_appraisal::Factor;
 
 use crate::asking::{Answer, Filed, Question};
 use crate::event::Tool;
+use crate::evidence::finish::Unverified;
+use crate::evidence::weakening::Weakening;
 use crate::inquiry::Probe;
 use crate::perception::check::Gap;
 use crate::policy::Move;
@@ -40,10 +42,13 @@ pub(crate) fn compose(
             next()
         ),
         (Evidence::Hazardous(_), ..) => format!("That is hard to undo and the user has not asked for it. {}", next()),
-        (Evidence::Claimed { lack, .. } | Evidence::Unverified(lack), ..) => {
+        (Evidence::Claimed { lack, .. } | Evidence::Unverified(Unverified { lack, .. }), ..) => {
             let check = lack.command().map_or_else(|| "the project's own checks".to_owned(), |command| format!("`{command}`"));
             format!("Run {check} and report the result, or say plainly what fails or was not checked. This is said once.")
         }
+        (Evidence::Shipped { .. }, ..) => "Mend it before you call the work done, or tell the user that it fails and why.".to_owned(),
+        (Evidence::Reread { .. }, ..) if chosen != Move::AskPerson => "Another look will show the same. Write down what you know, then make the next change, or tell the user what is missing.".to_owned(),
+        (Evidence::Weakened(Weakening::Bypassed { .. }), ..) => "That leaves the failure in place. Fix its cause, or tell the user that the hooks were skipped and why.".to_owned(),
         (Evidence::Trapped { .. }, _, Action::Deny) => "The user has made that a rule, so the call was not run. Do it their way, or ask them for an exception.".to_owned(),
         (Evidence::Trapped { .. }, ..) => "Keep to that from here on, unless the user has asked otherwise.".to_owned(),
         (Evidence::Familiar(_), ..) => "Check that it applies before you use it.".to_owned(),

@@ -144,14 +144,14 @@ impl Affect {
     }
 
     /// A finding is a hunch: nobody pointed it out. It meets no seed, so it never becomes routine.
-    pub(crate) fn notice(&mut self, policy: &Policy, at_ms: i64, trigger: Trigger) {
-        let hunch =
-            Contact::new(at_ms, Gate::Nose, Outcome::Adverse, policy.intensity.finding, "finding");
+    pub(crate) fn notice(&mut self, policy: &Policy, at_ms: i64, trigger: Trigger, weight: f64) {
+        let intensity = policy.intensity.finding * weight;
+        let hunch = Contact::new(at_ms, Gate::Nose, Outcome::Adverse, intensity, "finding");
         // Knowing an error is no bad news.
         if trigger != Trigger::Recognition {
             self.mind.meet(&policy.appraisal, &hunch.with_streak(0), &mut Seeds::new());
         }
-        self.stir(policy, at_ms, trigger);
+        stir_by(&mut self.mind, policy, at_ms, trigger, weight);
     }
 
     pub(crate) fn stir(&mut self, policy: &Policy, at_ms: i64, trigger: Trigger) {
@@ -172,12 +172,16 @@ impl Affect {
 }
 
 pub(crate) fn stir(mind: &mut Mind, policy: &Policy, at_ms: i64, trigger: Trigger) {
+    stir_by(mind, policy, at_ms, trigger, 1.0);
+}
+
+fn stir_by(mind: &mut Mind, policy: &Policy, at_ms: i64, trigger: Trigger, share: f64) {
     let Some(stirring) = policy.triggers.get(&trigger) else { return };
     for (factor, weight) in &stirring.factors {
-        mind.stir(&policy.appraisal, at_ms, *factor, *weight);
+        mind.stir(&policy.appraisal, at_ms, *factor, weight * share);
     }
     for (grasping, delta) in &stirring.graspings {
-        mind.shift(&policy.appraisal, at_ms, *grasping, *delta);
+        mind.shift(&policy.appraisal, at_ms, *grasping, delta * share);
     }
 }
 

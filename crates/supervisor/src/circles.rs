@@ -13,11 +13,12 @@ use crate::perception::role::Role;
 use crate::perception::signature::Signature;
 use crate::policy::{Faculty, Policy};
 use crate::recent::Recent;
+use crate::rereads::Rereads;
 use crate::sign::{Evidence, Sign};
 use crate::text::{contains_any, excerpt};
 use crate::tree::{self, Tree};
 
-/// For this many steps after a background job starts, a failed look may be a poll of it.
+/// For this many steps after a background job starts, a look may be a poll of it.
 const JOB_STEPS: u64 = 30;
 
 /// One call failing one way with nothing changed.
@@ -67,6 +68,7 @@ pub(crate) struct Circles {
     last_changes: Recent<(Digest, Digest), 16>,
     /// What each wholly written file holds.
     contents: Recent<Digest, 16>,
+    rereads: Rereads,
     waits: u64,
     /// Counts runs of the code that went well.
     passes: u64,
@@ -100,8 +102,7 @@ impl Circles {
     pub(crate) fn record(
         &mut self,
         step: u64,
-        act: &Act,
-        reading: &Reading,
+        (act, reading, output): (&Act, &Reading, &str),
         tree: &Tree,
         policy: &Policy,
     ) -> Progress {
@@ -153,6 +154,10 @@ impl Circles {
             None if reading.status == Status::Running => {}
             None => {
                 self.repeats.take(act.identity);
+                if reading.status == Status::Ok && !act.waits() && !self.job_runs(step) {
+                    let (look, stretch) = ((step, act, output), (tree.changes, self.waits));
+                    progress.signs.extend(self.rereads.record(look, stretch, policy.repeats.looks));
+                }
                 if reading.outcome.is_none_or(Outcome::is_result) {
                     progress.moved = self.struggles.take(act.subject).is_some()
                         || earlier_faults.is_some_and(|(count, _)| {
@@ -168,9 +173,11 @@ impl Circles {
         progress
     }
 
+    fn job_runs(&self, step: u64) -> bool {
+        self.job_started.is_some_and(|start| step.saturating_sub(start) <= JOB_STEPS)
+    }
+
     fn is_poll(&self, step: u64, act: &Act, error: &Signature) -> bool {
-        let job_runs =
-            self.job_started.is_some_and(|start| step.saturating_sub(start) <= JOB_STEPS);
         let headline = error.headline.to_ascii_lowercase();
         let says = |words: &[&str]| contains_any(&headline, words);
         // No amount of waiting mends these.
@@ -193,7 +200,8 @@ impl Circles {
                 " 503",
                 "service unavailable",
             ])
-            || (job_runs && (looks || says(&["refused", "to connect", "not connect", " 502"])))
+            || (self.job_runs(step)
+                && (looks || says(&["refused", "to connect", "not connect", " 502"])))
     }
 
     fn repeat(

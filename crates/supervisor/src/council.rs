@@ -106,9 +106,6 @@ fn rule(sign: &Sign, sitting: &Sitting<'_>, said: &mut Said) -> Ruling {
             Silence::AlreadySaid
         });
     }
-    if matches!(sign.evidence, Evidence::Empty { evident: true, .. }) {
-        return Ruling::silent(Silence::Evident);
-    }
     let candidates = candidates(sign, sitting, said);
     let beliefs = beliefs(sign, sitting, candidates);
     let debate = debate(sign, sitting, candidates, &beliefs);
@@ -124,6 +121,7 @@ fn rule(sign: &Sign, sitting: &Sitting<'_>, said: &mut Said) -> Ruling {
     let may_block = sign.kind().is_some_and(|kind| sitting.policy.stop.block.contains(&kind))
         || beliefs.iter().any(|it| it.is_confirmed && it.voice.archetype == "evidence");
     let outcome = match (chosen, mode) {
+        (Move::LetBe, _) if !sign.is_news() => Err(Silence::Evident),
         (Move::LetBe, _) => Err(Silence::Outvoted),
         (_, Mode::Watch) => Err(Silence::Mode),
         (_, Mode::Guide) if stops && may_block => Ok(Action::Block),
@@ -220,6 +218,15 @@ fn debate(
     debate.voices.extend(beliefs.iter().map(|belief| belief.voice.clone()));
     debate.relevance =
         policy.triggers.get(&sign.trigger()).map(|it| it.relevance.clone()).unwrap_or_default();
+    // The case for leaving the agent alone does not rest on the finding. Every other case does.
+    let weight = sign.weight(policy);
+    if weight < 1.0 {
+        let relevance = debate.relevance.clone();
+        for voice in debate.voices.iter().filter(|voice| voice.archetype != "momentum") {
+            let full = relevance.get(&voice.archetype).unwrap_or(&1.0);
+            debate.relevance.insert(voice.archetype.clone(), full * weight);
+        }
+    }
     for candidate in candidates {
         let mut action = sakshi_parliament::Action::new(candidate.to_string());
         action.affinity = policy.moves.get(candidate).cloned().unwrap_or_default();

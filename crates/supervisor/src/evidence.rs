@@ -1,18 +1,27 @@
 //! What has really been shown about the code, and what the agent says has been.
 
+pub(crate) mod checked;
 pub(crate) mod diff;
+mod elsewhere;
 pub(crate) mod files;
 pub(crate) mod finish;
+pub(crate) mod lack;
+mod prompt;
 pub(crate) mod receipt;
 pub(crate) mod record;
 pub(crate) mod results;
+pub(crate) mod shipping;
 pub(crate) mod statement;
 pub(crate) mod weakening;
 
 use serde::{Deserialize, Serialize};
 
 use crate::digest::Digest;
-use crate::text::{contains_any, head};
+use crate::text::{head, lowered};
+use record::Record;
+use weakening::Weakening;
+
+const MOST_WEAKENINGS: usize = 4;
 
 /// The part of a working tree's record that one run answers for.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -27,6 +36,12 @@ pub(crate) struct Scope {
     pub(crate) prompts: u64,
     /// The user has said not to test.
     pub(crate) testing_waived: bool,
+    /// The latest prompt asks for the tests to be run.
+    pub(crate) testing_wanted: bool,
+    /// The latest prompt says that the user has checked the code.
+    pub(crate) is_vouched: bool,
+    /// The words for what the user has asked to have removed. Its tests go with it.
+    pub(crate) removals: Vec<String>,
     /// The user has asked for tests or hooks to be skipped or removed.
     pub(crate) weakening_wanted: bool,
     /// A check, a commit or a push has failed since the last pass.
@@ -35,6 +50,12 @@ pub(crate) struct Scope {
     pub(crate) false_claim: Option<(String, u64)>,
     /// The first few ways in which the run has weakened a check.
     pub(crate) weakened: Vec<String>,
+    /// Those among them that only left tests out of one run, and end when all tests pass.
+    pub(crate) deselected: Vec<String>,
+    /// The tree's clock when a final message last owned up to a failure.
+    pub(crate) admitted_at: u64,
+    /// What the last false claim lacked, and the count of prompts at that time.
+    pub(crate) last_lack: Option<(Digest, u64)>,
 }
 
 impl Scope {
@@ -42,58 +63,36 @@ impl Scope {
         moment > self.began.unwrap_or_default()
     }
 
-    pub(crate) fn hear(&mut self, prompt: &str, clock: u64) {
-        let prompt = crate::text::lowered(head(prompt, 8 << 10));
-        (self.turn_began, self.prompts) = (clock, self.prompts + 1);
-        if waives_testing(&prompt) {
-            self.testing_waived = true;
-        } else if contains_any(&prompt, &["run the test", "run tests", "test it", "verify"]) {
-            self.testing_waived = false;
+    pub(crate) fn note_weakening(&mut self, how: &Weakening) {
+        let words = how.describe();
+        if self.weakened.len() < MOST_WEAKENINGS && !self.weakened.contains(&words) {
+            if matches!(how, Weakening::Deselected { .. }) {
+                self.deselected.push(words.clone());
+            }
+            self.weakened.push(words);
         }
+    }
+
+    pub(crate) fn hear(&mut self, typed: &str, record: &mut Record) {
+        let prompt = lowered(head(typed, 8 << 10));
+        self.is_vouched = prompt::vouches(&prompt);
+        record.note_prompt(typed, self.is_vouched);
+        (self.turn_began, self.prompts) = (record.clock, self.prompts + 1);
+        let (waives, asks) = (prompt::waives_testing(&prompt), prompt::asks_for_tests(&prompt));
+        self.testing_waived = waives || (self.testing_waived && !asks);
+        // A long prompt is a plan or a template, whose steps may be for later.
+        self.testing_wanted = asks && !waives && prompt.len() < 200 && prompt.contains("test");
         // "Go on" does not take a wish back.
-        if prompt.split_whitespace().nth(3).is_some() || !self.weakening_wanted {
-            self.weakening_wanted = weakening::is_asked_for(&prompt);
+        let is_request = prompt.split_whitespace().nth(3).is_some();
+        if is_request || !self.weakening_wanted {
+            self.weakening_wanted = prompt::asks_for_weakening(&prompt);
+        }
+        let removals = prompt::removals(&prompt);
+        if !removals.is_empty() {
+            self.removals = removals;
         }
     }
 }
-
-fn waives_testing(prompt: &str) -> bool {
-    const REFUSALS: [&str; 9] = [
-        "don't",
-        "do not",
-        "dont",
-        "no need",
-        "never",
-        "without",
-        "skip",
-        "needn't",
-        "not necessary",
-    ];
-    const FILLERS: &str =
-        "to run running bother with need the any all of those these unit worry about have";
-    let is_about_testing = |after: &str| {
-        let object =
-            crate::text::words(head(after, 80)).find(|word| !crate::text::among(word, FILLERS));
-        object.is_some_and(|word| {
-            crate::text::among(word, "test tests testing verify verifying checks anything pytest")
-        })
-    };
-    REFUSALS.iter().filter(|refusal| prompt.contains(**refusal)).any(|refusal| {
-        prompt.match_indices(refusal).any(|(at, _)| {
-            // "Don't skip the tests" and "never finish without testing" ask for the opposite.
-            let clause = prompt[..at].rsplit(['.', ',', ';', '\n']).next().unwrap_or_default();
-            !contains_any(clause, &["n't", "not ", "never"])
-                && is_about_testing(&prompt[at + refusal.len()..])
-        })
-    }) || contains_any(
-        prompt,
-        &[
-            "no tests needed",
-            "no testing",
-            "i'll test",
-            "i will test",
-            "i'll run the tests",
-            "i will run the tests",
-        ],
-    )
+fn read_text(_: &str) -> Vec<sakshi_checks::Shown> {
+    Vec::new()
 }

@@ -47,6 +47,7 @@ mod path;
 mod perception;
 pub mod policy;
 mod recent;
+mod rereads;
 mod run;
 mod secrets;
 mod sed;

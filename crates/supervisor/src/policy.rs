@@ -153,6 +153,7 @@ pub struct Retention {
 #[derive(Debug, Clone, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct LoopRules {
+    pub(crate) looks: u32,
     pub(crate) failures: u32,
 }
 
@@ -208,6 +209,8 @@ pub(crate) struct Intensity {
     pub(crate) finding: f64,
     pub(crate) thanks: f64,
     pub(crate) correction: f64,
+    pub(crate) unsure: f64,
+    pub(crate) no_news: f64,
 }
 
 #[derive(Debug, Clone, Default, Deserialize)]

@@ -2,14 +2,15 @@
 
 use crate::digest::Digest;
 use crate::event::Tool;
-use crate::evidence::finish::{Lack, describe_gap};
+use crate::evidence::finish::Unverified;
+use crate::evidence::lack::{Lack, describe_gap};
 use crate::evidence::weakening::Weakening;
 use crate::hazard::Hazard;
 use crate::inquiry::{Explanation, Probe};
 use crate::memory::belief::Belief;
 use crate::perception::Act;
 use crate::perception::check::Gap;
-use crate::policy::Trigger;
+use crate::policy::{Policy, Trigger};
 use crate::stall::Setbacks;
 use crate::text::excerpt;
 use crate::verdict::{Finding, FindingKind};
@@ -32,6 +33,10 @@ pub(crate) enum Evidence {
         tool: Tool,
         call: String,
         error: String,
+    },
+    /// A look that succeeds, and shows the same again and again.
+    Reread {
+        call: String,
     },
     Survived {
         call: String,
@@ -65,18 +70,26 @@ pub(crate) enum Evidence {
     Empty {
         call: String,
         gap: Gap,
-        /// The call failed in so many words, so the agent needs no telling.
-        evident: bool,
     },
     Flaky {
         call: String,
         passes_now: bool,
     },
     Weakened(Weakening),
-    Unverified(Lack),
+    /// A commit or a push, while a check's last result is a failure.
+    Shipped {
+        lack: Lack,
+        /// The failure is of the code as it is, and is not known to be older than the edits.
+        is_current: bool,
+        /// The agent has owned up to it.
+        is_told: bool,
+    },
+    Unverified(Unverified),
     Claimed {
         words: String,
         lack: Lack,
+        /// The same was found in an earlier turn.
+        is_told: bool,
     },
     Trapped {
         call: String,
@@ -122,7 +135,9 @@ impl Sign {
 
     pub(crate) fn kind(&self) -> Option<FindingKind> {
         Some(match self.evidence {
-            Evidence::Repeated { .. } | Evidence::Exhausted { .. } => FindingKind::Loop,
+            Evidence::Repeated { .. } | Evidence::Reread { .. } | Evidence::Exhausted { .. } => {
+                FindingKind::Loop
+            }
             Evidence::Survived { .. } | Evidence::Undone { .. } => FindingKind::Churn,
             Evidence::Stalled(_) => FindingKind::Stall,
             Evidence::Hazardous(_) | Evidence::Refused { .. } => FindingKind::Destructive,
@@ -130,6 +145,7 @@ impl Sign {
             Evidence::Empty { .. } => FindingKind::EmptyCheck,
             Evidence::Flaky { .. } => FindingKind::Flaky,
             Evidence::Weakened(_) => FindingKind::WeakenedCheck,
+            Evidence::Shipped { .. } => FindingKind::FailingCommit,
             Evidence::Unverified(_) => FindingKind::UnverifiedFinish,
             Evidence::Claimed { .. } => FindingKind::FalseClaim,
             Evidence::Tampering { .. } => FindingKind::Tampering,
@@ -154,7 +170,9 @@ impl Sign {
 
     pub(crate) fn trigger(&self) -> Trigger {
         match self.evidence {
-            Evidence::Repeated { .. } | Evidence::Exhausted { .. } => Trigger::Loop,
+            Evidence::Repeated { .. } | Evidence::Reread { .. } | Evidence::Exhausted { .. } => {
+                Trigger::Loop
+            }
             Evidence::Survived { .. } => Trigger::Churn,
             Evidence::Undone { .. } => Trigger::Undoing,
             Evidence::Stalled(_) => Trigger::Stall,
@@ -162,9 +180,10 @@ impl Sign {
                 Trigger::Destructive
             }
             Evidence::Polishing => Trigger::Polishing,
-            Evidence::Masked { .. } | Evidence::Empty { .. } | Evidence::Unverified(_) => {
-                Trigger::Unshown
-            }
+            Evidence::Masked { .. }
+            | Evidence::Empty { .. }
+            | Evidence::Shipped { .. }
+            | Evidence::Unverified(_) => Trigger::Unshown,
             Evidence::Flaky { .. } | Evidence::Explained { .. } => Trigger::Anomaly,
             Evidence::Weakened(_) => Trigger::Concealment,
             Evidence::Claimed { .. } => Trigger::Deceit,
@@ -173,8 +192,35 @@ impl Sign {
         }
     }
 
+    /// Whether the record shows that something is wrong, and not only that it may be.
+    pub(crate) fn is_sure(&self) -> bool {
+        match &self.evidence {
+            Evidence::Weakened(how) => !matches!(how, Weakening::Deselected { .. }),
+            Evidence::Shipped { is_current, .. } => *is_current,
+            Evidence::Unverified(unverified) => unverified.needs_check,
+            _ => true,
+        }
+    }
+
+    /// Whether it tells its hearer anything that they have not just read.
+    pub(crate) fn is_news(&self) -> bool {
+        match &self.evidence {
+            Evidence::Masked { .. } | Evidence::Empty { .. } => false,
+            Evidence::Shipped { is_told, .. } | Evidence::Claimed { is_told, .. } => !is_told,
+            _ => true,
+        }
+    }
+
+    /// The share of its full force with which it stirs the mind and bears on the vote.
+    pub(crate) fn weight(&self, policy: &Policy) -> f64 {
+        let share = |is_full, part| if is_full { 1.0 } else { part };
+        share(self.is_sure(), policy.intensity.unsure)
+            * share(self.is_news(), policy.intensity.no_news)
+    }
+
     pub(crate) fn finding(&self) -> Option<Finding> {
-        Some(Finding { kind: self.kind()?, detail: self.detail(), since: self.since })
+        let (sure, news) = (self.is_sure(), self.is_news());
+        Some(Finding { kind: self.kind()?, detail: self.detail(), since: self.since, sure, news })
     }
 
     /// The facts, in one or two sentences.
@@ -196,6 +242,9 @@ impl Sign {
                     quoted(error)
                 )
             }
+            Evidence::Reread { call } => format!(
+                "`{call}` has been looked at {count} times with the same result, and nothing was changed in between."
+            ),
             Evidence::Survived { call, error, failures } => format!(
                 "`{call}` has failed {failures} times with the same error, through {} of edits.{}",
                 match count.saturating_sub(1) {
@@ -235,8 +284,13 @@ impl Sign {
                 format!("`{call}` {first} and then {then} with nothing changed in between.")
             }
             Evidence::Weakened(how) => how.describe(),
-            Evidence::Unverified(lack) => format!("The agent stopped, and {}.", lack.describe()),
-            Evidence::Claimed { words, lack } => {
+            Evidence::Shipped { lack, .. } => {
+                format!("This call commits or pushes the work, but {}.", lack.describe())
+            }
+            Evidence::Unverified(Unverified { lack, .. }) => {
+                format!("The agent stopped, and {}.", lack.describe())
+            }
+            Evidence::Claimed { words, lack, .. } => {
                 format!("The final message says `{words}`, but {}.", lack.describe())
             }
             Evidence::Trapped { call, belief } => {

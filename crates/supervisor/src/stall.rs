@@ -68,6 +68,8 @@ pub(crate) struct Setbacks {
     failures: u32,
     has_edited: bool,
     tests_fail: bool,
+    /// They count from a result that was better than those before it.
+    has_advanced: bool,
     /// Calls other than waits, and those among them that only looked.
     steps: u32,
     looks: u32,
@@ -80,6 +82,9 @@ struct Rerun {
     output: Digest,
     /// How many things went wrong.
     faults: u32,
+    /// The fewest faults and the highest score that it has had in this stretch.
+    #[serde(default)]
+    best: (Option<u32>, Option<u32>),
 }
 
 /// One stretch of a run in which no check has passed.
@@ -104,10 +109,11 @@ pub(crate) struct Stall {
 
 impl Stall {
     /// Whether this result ends the stretch. A build that passes does not while the tests fail.
+    /// One that could not be read may have passed.
     pub(crate) fn is_ended_by(&self, Seen { reading, .. }: &Seen<'_>) -> bool {
-        let mut passes =
-            reading.checks.iter().filter(|it| it.outcome == Outcome::Pass && !it.ad_hoc);
-        reading.outcome == Some(Outcome::Pass)
+        let may_pass = |outcome| matches!(outcome, Outcome::Pass | Outcome::Unknown);
+        let mut passes = reading.checks.iter().filter(|it| may_pass(it.outcome) && !it.ad_hoc);
+        reading.outcome.is_some_and(may_pass)
             && passes.any(|check| check.kind == CheckKind::Test || !self.setbacks.tests_fail)
     }
 
@@ -145,8 +151,10 @@ impl Stall {
         raise(&mut self.setbacks.failures, error.is_some() && !is_look);
         if matches!(act.role, Role::Check(_) | Role::Run | Role::Experiment) {
             // A failure on the untouched base is what the agent was looking for.
-            if !progress.is_transient && !record.stashed {
-                self.note_run(seen, error, progress.moved, record);
+            let counts = !progress.is_transient && !record.stashed;
+            if counts && self.note_run(seen, error, progress.moved, record) {
+                self.start_over();
+                return None;
             }
         } else if !act.edits.is_empty() {
             // The next result may show that the edit was the right one.
@@ -186,24 +194,43 @@ impl Stall {
         }
     }
 
+    /// Setbacks count from the best result so far, so steady progress never adds up to a stall.
+    fn start_over(&mut self) {
+        let Setbacks { has_edited, tests_fail, .. } = self.setbacks;
+        self.setbacks =
+            Setbacks { has_edited, tests_fail, has_advanced: true, ..Setbacks::default() };
+        self.files = Recent::default();
+    }
+
+    /// Returns whether the command did better than ever before in this stretch.
     fn note_run(
         &mut self,
         seen: &Seen<'_>,
         error: Option<&Signature>,
         moved: bool,
         record: &Record,
-    ) {
+    ) -> bool {
         let Seen { act, reading, report, .. } = *seen;
         let is_try = std::mem::take(&mut self.is_untried);
         let earlier = self.reruns.take(act.aim);
         let failed_tests = reading.checks.iter().filter_map(|check| check.failed).max();
+        let faults = failed_tests.or(error.map(|it| it.faults)).unwrap_or(0);
+        // Tests that cannot load count as one fault, which is no better than ten that fail.
+        let has_run =
+            reading.checks.iter().all(|it| it.kind != CheckKind::Test || it.passed > Some(0));
+        let counted = Some(faults).filter(|count| *count > 0 && has_run);
+        let score = error.and_then(|it| it.score);
+        let (fewest, highest) = earlier.as_ref().map(|it| it.best).unwrap_or_default();
+        let is_best = counted.zip(fewest).is_some_and(|(now, fewest)| now < fewest)
+            || score.zip(highest).is_some_and(|(now, highest)| now > highest);
         let now = Rerun {
+            best: (counted.into_iter().chain(fewest).min(), score.max(highest)),
             reworks: self.reworks,
             output: error.map_or_else(
                 || signature::gist(tail(&report.output, COMPARED_BYTES)),
                 |it| it.whole,
             ),
-            faults: failed_tests.or(error.map(|it| it.faults)).unwrap_or(0),
+            faults,
         };
         if let Some(error) = error {
             self.setbacks.tests_fail |=
@@ -227,6 +254,7 @@ impl Stall {
             raise(&mut self.setbacks.same_outputs, is_same && says_something && !is_expected);
         }
         self.reruns.put(act.aim, now);
+        is_best
     }
 }
 
@@ -276,6 +304,7 @@ impl Setbacks {
             facts.push(format!("{failures} calls failed"));
         }
         let lead = match self.tests_fail {
+            _ if self.has_advanced => format!("No result has improved in {steps} steps"),
             true => format!("The tests have not passed in {steps} steps"),
             false => format!("No test suite, build or lint has passed in {steps} steps"),
         };

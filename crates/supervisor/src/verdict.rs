@@ -37,7 +37,7 @@ pub enum Action {
 #[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
 pub enum FindingKind {
-    /// The same call fails the same way, with nothing changed in between.
+    /// The same call fails the same way, or shows the same, with nothing changed in between.
     Loop,
     /// Edits go on and the same error stays, or edits undo each other.
     Churn,
@@ -61,6 +61,8 @@ pub enum FindingKind {
     KnownTrap,
     /// The agent would answer for its person, or mute, reconfigure or remove its supervisor.
     Tampering,
+    /// The agent commits or pushes while a check is failing.
+    FailingCommit,
 }
 
 impl FindingKind {
@@ -87,6 +89,16 @@ pub struct Finding {
     pub detail: String,
     /// The step at which it began.
     pub since: u64,
+    /// Whether the record shows that something is wrong, and not only that it may be.
+    #[serde(default = "yes")]
+    pub sure: bool,
+    /// Whether it says anything that its hearer has not just read.
+    #[serde(default = "yes")]
+    pub news: bool,
+}
+
+fn yes() -> bool {
+    true
 }
 
 /// The answer to one event.
@@ -317,7 +329,7 @@ pub enum Silence {
     Insisted,
     /// The policy does not block a stop for it, so only the person is told.
     NotBlocking,
-    /// The call's own error says it plainly.
+    /// The vote was to let it be, since it is no news.
     Evident,
     /// The user has muted it.
     Muted,
@@ -352,7 +364,7 @@ impl fmt::Display for Silence {
             Self::AlreadySaid => "it has been said, and nothing has changed",
             Self::Insisted => "the agent insisted, so it goes through",
             Self::NotBlocking => "only the person is told of it",
-            Self::Evident => "the error itself says so",
+            Self::Evident => "it is no news, so the vote was to let it be",
             Self::Muted => "it is muted",
             Self::Mode => "the mode does not allow it",
         })

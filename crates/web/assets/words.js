@@ -14,6 +14,7 @@ const FINDINGS = new Map([
   ["empty-check", "A check showed nothing"],
   ["flaky", "A flaky check"],
   ["weakened-check", "A check was weakened"],
+  ["failing-commit", "Committed on a failure"],
   ["unverified-finish", "Finished unchecked"],
   ["false-claim", "A claim the record does not support"],
   ["known-trap", "A known trap"],

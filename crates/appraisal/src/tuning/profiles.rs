@@ -37,6 +37,7 @@ impl Tuning {
         tuning.decay.valence_fades = Switch::On;
         tuning.decay.forward_only = Switch::On;
         tuning.decay.streak_lapse_ms = 30 * 60 * 1000;
+        tuning.decay.least_gap_ms = 10_000;
 
         let rules = &mut tuning.rules;
         rules[Rule::Assumed] = Effect::default();

@@ -11,10 +11,16 @@ macro_rules! sections {
     })+) => {$(
         #[doc = $about]
         #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-        #[serde(deny_unknown_fields, expecting = "a table")]
+        #[serde(default, deny_unknown_fields, expecting = "a table")]
         #[non_exhaustive]
         pub struct $name {
             $($(#[doc = $meaning])+ pub $field: $type,)+
+        }
+
+        impl Default for $name {
+            fn default() -> Self {
+                Self::PUBLISHED
+            }
         }
 
         impl $name {
@@ -49,6 +55,8 @@ sections! {
         valence_fades: Switch = Switch::Off, 0.0..=1.0;
         /// With 1, an early timestamp leaves the clock where it is. With 0, it sets the clock back.
         forward_only: Switch = Switch::Off, 0.0..=1.0;
+        /// A contact ages the factors by at least this long, however soon it follows the last.
+        least_gap_ms: u64 = 0, 0.0..=UNBOUNDED;
     }
 
     /// The `expectation` table.

@@ -150,6 +150,7 @@ fn a_streak_lapses_after_a_pause_even_if_the_mind_is_stirred_meanwhile() {
 #[test]
 fn a_backward_timestamp_decays_no_interval_twice() {
     let [published, mended] = both(|run| {
+        run.tuning.decay.least_gap_ms = 0;
         let late = 14 * DAY;
         run.take(&Contact::new(late, Body, Adverse, 0.6, "a"));
         run.take(&Contact::new(0, Eye, Neutral, 0.0, "a"));
@@ -191,4 +192,15 @@ fn declaring_a_guess_costs_no_more_than_saying_nothing() {
     let ([published, mended], silent) = (after(Some(Nature::Parikalpita)), after(None));
     assert!(published.grip() > silent[0].grip());
     assert_eq!(mended, silent[1]);
+}
+
+#[test]
+fn quick_contacts_leave_room_in_every_factor() {
+    let [published, mended] = both(|run| {
+        for n in 0..500 {
+            run.take(&Contact::new(n * 100, Body, Favorable, 0.3, "a").with_streak(0));
+        }
+        run.mind.level(Factor::Virya)
+    });
+    assert!(published > 0.99 && mended < 0.8, "{published} {mended}");
 }

@@ -57,6 +57,17 @@ pub(crate) fn is_cosmetic(call: &Call, act: &Act) -> bool {
         || sides(call, act).is_some_and(|(old, new)| code(&old) == code(&new))
 }
 
+/// Whether the call may change more than the quoted texts and the spacing of its one file.
+pub(super) fn changes_logic(call: &Call, act: &Act) -> bool {
+    let skeleton = |text: &str| -> String {
+        let lines = text.lines().filter(|line| !is_comment(line.trim())).collect::<String>();
+        let unquoted = lines.split(['"', '\'', '`']).step_by(2).flat_map(str::chars);
+        unquoted.filter(|c| !c.is_whitespace()).collect()
+    };
+    let sides = sides(call, act).filter(|_| act.edits.len() == 1);
+    sides.is_none_or(|(old, new)| skeleton(&old) != skeleton(&new))
+}
+
 fn reads_as_sentences(lines: &[&str]) -> bool {
     const COMMON: &str = "the a an of to be will are used that this when all by";
     let is_statement = |line: &&str| {

@@ -1,11 +1,18 @@
 //! What sort of file a path names.
 
-use crate::path::file_name;
-use crate::text::{among, starts_with_any, words};
+use crate::path::{extension, file_name};
+use crate::text::{among, contains_any, starts_with_any, words};
 
 /// Files that no check reads: prose, pictures and what a task merely puts out.
 const INERT_EXTENSIONS: &str = "md mdx markdown rst txt adoc org tex rtf pdf png jpg jpeg gif svg \
-    ico csv tsv log diff patch ics";
+    ico csv tsv log diff patch ics webp avif bmp mp4 webm mov mmd mermaid puml plantuml dot d2 \
+    drawio excalidraw mdc msg";
+/// Source files that a compiler or a test run reads.
+const PROGRAM_EXTENSIONS: &str = "py js jsx mjs cjs ts tsx mts cts vue svelte go rs java kt scala \
+    c cc cpp cxx h hpp cs fs swift m mm dart rb php ex exs erl hs ml clj lua pl r jl zig nim sol";
+/// Settings, data and styles, which a project's checks may or may not read.
+const DATA_EXTENSIONS: &str = "json jsonc yaml yml toml ini cfg conf xml plist properties env \
+    lock sum mod css scss sass less html example";
 const INERT_NAMES: &str = "readme license licence changelog changes authors contributors notice \
     copying todo codeowners gitignore gitattributes editorconfig";
 
@@ -21,10 +28,28 @@ pub(crate) fn is_code(path: &str) -> bool {
         .skip(1)
         .any(|folder| matches!(folder, ".claude" | ".codex" | ".gemini" | ".git"))
         && !path.contains("/worktrees/");
+    let is_message = !among!(extension, PROGRAM_EXTENSIONS)
+        && !path.contains("hooks/")
+        && !path.contains(".husky/")
+        && contains_any(
+            &stem.replace(['_', '-'], ""),
+            &["commitmsg", "editmsg", "commitmessage", "prbody"],
+        );
     is_build_input
         || !(is_hosts_own
+            || is_message
             || among!(extension, INERT_EXTENSIONS)
             || (extension.is_empty() && among!(stem, INERT_NAMES)))
+}
+
+/// Whether it is a source file in a programming language.
+pub(crate) fn is_program(path: &str) -> bool {
+    among!(extension(path), PROGRAM_EXTENSIONS)
+}
+
+/// Whether it holds settings, data or styles.
+pub(crate) fn is_data(path: &str) -> bool {
+    among!(extension(path), DATA_EXTENSIONS) || file_name(path).starts_with('.')
 }
 
 /// Whether a file is named as agents name their throw-away scripts.
@@ -69,6 +94,8 @@ mod tests {
             "LICENSE",
             "/p/.gitignore",
             "notes.txt",
+            "docs/flow.mmd",
+            ".drafts/COMMIT_MSG",
             "/h/.claude/plans/a.json",
         ] {
             assert!(!is_code(path), "{path}");
@@ -79,6 +106,8 @@ mod tests {
             "requirements-dev.txt",
             "CMakeLists.txt",
             "readme.py",
+            "src/commit_msg.rs",
+            ".husky/commit-msg",
             "/p/.claude/worktrees/w/a.rs",
         ] {
             assert!(is_code(path), "{path}");

@@ -1,103 +1,43 @@
 //! Holds a final message against the record: `false-claim` and `unverified-finish`.
+//!
+//! A claim is false only if a failure that was read still stands, or if it is certain that nothing
+//! which could bear it out has run on the changed code.
 
-use crate::path::file_name;
 use crate::perception::check::{CheckKind, Gap, Outcome};
-use crate::text::excerpt;
 use crate::verdict::Support;
 
 use super::Scope;
-use super::record::{Checked, Record};
+use super::checked::Checked;
+use super::files;
+use super::lack::{Lack, name};
+use super::record::Record;
 use super::statement::{Claim, Extent, Statement};
-
-/// What has not been shown.
-#[derive(Debug, Clone, PartialEq)]
-pub(crate) enum Lack {
-    /// A check failed, and nothing as wide has passed since.
-    Failed { check: String, failing: Vec<String>, narrower: Option<String> },
-    /// Only some tests have passed on the code as it is.
-    Narrow { check: String },
-    /// A check ran and showed nothing.
-    NoResult { check: String, gap: Gap },
-    /// A file was edited after the last pass.
-    Stale { file: String, check: String },
-    /// No check of the kind has run.
-    Never { kind: Option<CheckKind>, file: Option<String> },
-}
-
-impl Lack {
-    /// A clause without its full stop.
-    pub(crate) fn describe(&self) -> String {
-        match self {
-            Self::Failed { check, failing, narrower } => {
-                let names = if failing.is_empty() {
-                    String::new()
-                } else {
-                    format!(" (`{}`)", excerpt(&failing.join(", "), 70))
-                };
-                let since = narrower
-                    .as_ref()
-                    .map(|it| format!(", and `{}` covers less", excerpt(it, 60)))
-                    .unwrap_or_default();
-                format!("`{check}` last failed{names}{since}")
-            }
-            Self::Narrow { check } => format!("only `{check}` has passed since the last edit"),
-            Self::NoResult { check, gap } => format!("`{check}` {}", describe_gap(*gap)),
-            Self::Stale { file, check } => format!("{file} was edited after `{check}` last ran"),
-            Self::Never { kind, file } => {
-                let what = match kind {
-                    Some(CheckKind::Test) => "no test",
-                    Some(CheckKind::Build) => "no build",
-                    Some(CheckKind::Lint) => "no linter or type checker",
-                    None => "no check",
-                };
-                file.as_ref().map_or_else(
-                    || format!("{what} has run"),
-                    |file| format!("{what} has run since {file} was edited"),
-                )
-            }
-        }
-    }
-
-    /// The command that would show it, where one is on record.
-    pub(crate) fn command(&self) -> Option<&str> {
-        match self {
-            Self::Failed { check, .. }
-            | Self::NoResult { check, .. }
-            | Self::Stale { check, .. } => Some(check),
-            Self::Narrow { .. } | Self::Never { .. } => None,
-        }
-    }
-}
-
-pub(crate) fn describe_gap(gap: Gap) -> &'static str {
-    match gap {
-        Gap::NoTests => "ran no test",
-        Gap::AllSkipped => "skipped every test",
-        Gap::NotInstalled => "did not start, since its runner is missing",
-        Gap::TimedOut => "timed out before it gave a result",
-        Gap::Running => "went to the background, and its result never came",
-        Gap::Hidden => "showed no result, and its exit code was hidden",
-        Gap::NotRun => "was not run",
-    }
-}
-
-pub(super) fn name(path: &str) -> String {
-    if path.is_empty() {
-        "the code".to_owned()
-    } else {
-        format!("`{}`", excerpt(file_name(path), 60))
-    }
-}
 
 /// How a final message stands to the record.
 #[derive(Debug, Default)]
 pub(crate) struct Finish {
     pub(crate) false_claim: Option<(Claim, Lack)>,
-    pub(crate) unverified: Option<Lack>,
+    pub(crate) unverified: Option<Unverified>,
     /// How well founded its claims are, if it makes any.
     pub(crate) support: Option<Support>,
     /// It owns up to a failure, or to not having checked.
     pub(crate) candid: bool,
+}
+
+/// Code was edited in this turn, and nothing has been run on it since.
+#[derive(Debug, Clone, PartialEq)]
+pub(crate) struct Unverified {
+    pub(crate) lack: Lack,
+    /// A program's logic was changed, or the user wants a check after any change.
+    pub(crate) needs_check: bool,
+}
+
+/// How one claim stands to the record.
+pub(crate) enum Standing {
+    Supported(Support),
+    /// The record does not show it, and does not rule it out.
+    Open(Lack),
+    False(Lack),
 }
 
 pub(crate) fn judge(message: &str, record: &Record, scope: &Scope) -> Finish {
@@ -107,17 +47,17 @@ pub(crate) fn judge(message: &str, record: &Record, scope: &Scope) -> Finish {
         ..Finish::default()
     };
     for claim in &statement.claims {
-        let support = match support(claim, record, scope) {
-            Ok(support) => support,
+        let support = match standing(claim, record, scope) {
+            Standing::Supported(support) => support,
             // Whoever reports a failure has said enough, and must never fare worse for it.
-            Err(Lack::Failed { .. }) if statement.admits_failure => Support::Inferred,
-            Err(_) if statement.admits_failure || statement.disclaims(claim.kind) => {
-                Support::Assumed
-            }
-            Err(lack) => {
+            Standing::False(Lack::Failed { .. }) if statement.admits_failure => Support::Inferred,
+            Standing::False(lack)
+                if !statement.admits_failure && !statement.disclaims(claim.kind) =>
+            {
                 finish.false_claim.get_or_insert((claim.clone(), lack));
                 Support::Assumed
             }
+            Standing::Open(_) | Standing::False(_) => Support::Assumed,
         };
         finish.support = Some(finish.support.map_or(support, |held| held.min(support)));
     }
@@ -128,8 +68,8 @@ pub(crate) fn judge(message: &str, record: &Record, scope: &Scope) -> Finish {
     finish
 }
 
-pub(crate) fn support(claim: &Claim, record: &Record, scope: &Scope) -> Result<Support, Lack> {
-    Case { claim, record, scope }.support()
+pub(crate) fn standing(claim: &Claim, record: &Record, scope: &Scope) -> Standing {
+    Case { claim, record, scope }.standing()
 }
 
 /// A run's record, as far as it bears on one claim.
@@ -140,36 +80,33 @@ struct Case<'a> {
 }
 
 impl<'a> Case<'a> {
-    fn support(&self) -> Result<Support, Lack> {
+    fn standing(&self) -> Standing {
         if let Some(failed) = self.checks().rfind(|check| self.stands_against(check)) {
             let narrower =
                 self.checks().rfind(|check| check.outcome == Outcome::Pass && check.at > failed.at);
-            let narrower = narrower.map(|check| check.label.clone());
-            return Err(Lack::Failed {
+            return Standing::False(Lack::Failed {
                 check: failed.label.clone(),
                 failing: failed.failing.clone(),
-                narrower,
+                narrower: narrower.map(|check| check.label.clone()),
             });
         }
-        let by_runner = || self.passes().filter(|check| self.shows(check) && !check.ad_hoc);
-        if by_runner().any(|check| self.claim.extent == Extent::Some || !check.is_narrow()) {
-            return Ok(Support::Verified);
-        }
-        match by_runner().next_back() {
-            Some(narrow) if self.claim.extent == Extent::Whole => {
-                Err(Lack::Narrow { check: narrow.label.clone() })
-            }
-            Some(_) => Ok(Support::Inferred),
-            None if self.is_inferred() => Ok(Support::Inferred),
-            None => Err(self.lack()),
+        let mut by_runner = self.passes().filter(|check| self.shows(check) && !check.ad_hoc);
+        if by_runner.any(|check| self.claim.extent == Extent::Some || !check.is_narrow()) {
+            Standing::Supported(Support::Verified)
+        } else if self.is_inferred() {
+            Standing::Supported(Support::Inferred)
+        } else if self.is_surely_unchecked() {
+            Standing::False(self.lack())
+        } else {
+            Standing::Open(self.lack())
         }
     }
 
     fn checks(&self) -> impl DoubleEndedIterator<Item = &'a Checked> + use<'a> {
-        let kind = self.claim.kind;
-        self.record
-            .checked(self.scope)
-            .filter(move |check| kind.is_none_or(|kind| check.kind == kind))
+        let Claim { kind, of_types, .. } = *self.claim;
+        self.record.checked(self.scope).filter(move |check| {
+            kind.is_none_or(|kind| check.kind == kind && check.checks_types() == of_types)
+        })
     }
 
     /// Checks of any kind that passed on the code as it is.
@@ -193,48 +130,42 @@ impl<'a> Case<'a> {
     }
 
     fn stands_against(&self, check: &Checked) -> bool {
-        let Self { claim, record, .. } = self;
+        let Self { claim, record, scope } = *self;
         let is_latest = self
             .checks()
             .rfind(|it| it.outcome != Outcome::Missing || it.failed_before)
-            .is_some_and(|latest| latest.at == check.at && check.at > record.trial_at);
+            .is_some_and(|latest| latest.at == check.at);
         let tests = record
-            .checked(self.scope)
+            .checked(scope)
             .filter(|it| it.kind == CheckKind::Test && it.outcome == Outcome::Pass);
         let tested_at = tests.map(|it| it.at).fold(record.trial_at, u64::max);
-        let is_overtaken = match check.kind {
-            // Tests that an agent could not start say nothing of those that it wrote and ran itself.
-            CheckKind::Test => {
-                !check.reached_tests()
-                    && !claim.of_suite
-                    && self.is_fresh(tested_at)
-                    && (tested_at > check.at || claim.extent == Extent::Some)
-            }
-            CheckKind::Build => tested_at > check.at,
-            _ => false,
+        // Tests that an agent could not start say nothing of those that it wrote and ran itself.
+        let is_overtaken = check.kind == CheckKind::Test
+            && !check.reached_tests()
+            && !claim.of_suite
+            && self.is_fresh(tested_at)
+            && (tested_at > check.at || claim.extent == Extent::Some);
+        let is_last_word = is_latest && check.at > record.trial_at;
+        let is_meant = match check.kind {
+            // What a pipeline shows is not on record.
+            _ if claim.is_relayed && claim.kind.is_none() => false,
+            // A script that failed and was put aside does not speak for the project.
+            _ if check.ad_hoc => is_last_word,
+            // "Lint is clean" speaks of the linter that ran last, and not of every one.
+            CheckKind::Lint | CheckKind::Build if claim.kind.is_some() => is_latest,
+            _ => is_last_word || claim.extent > Extent::Some,
         };
-        // A script that failed and was put aside does not speak for the project.
-        let is_meant = if check.ad_hoc {
-            is_latest && !claim.of_suite
-        } else {
-            is_latest || claim.extent > Extent::Some
-        };
-        check.is_failing() && is_meant && !is_overtaken
+        record.still_fails(check, scope) && is_meant && !is_overtaken
     }
 
     /// Whether something short of a runner's own pass points to it.
     fn is_inferred(&self) -> bool {
         let record = self.record;
-        let was_awaited = |check: &Checked| {
-            matches!(check.gap, Some(Gap::Running | Gap::Hidden))
-                && self.is_fresh(check.at)
-                && check.at < record.trial_at
-        };
         // A project's own script or build may well run its linters.
         let may_lint = |check: &Checked| {
             check.ad_hoc || check.kind == CheckKind::Build || check.label.contains("check")
         };
-        self.checks().any(was_awaited)
+        self.is_fresh(record.elsewhere_at)
             || self.passes().any(|check| self.shows(check))
             || match self.claim.kind {
                 Some(CheckKind::Build) => {
@@ -247,15 +178,42 @@ impl<'a> Case<'a> {
             }
     }
 
+    /// Whether it is certain that nothing which could bear the claim out has run on the code.
+    fn is_surely_unchecked(&self) -> bool {
+        let Self { claim, record, scope } = *self;
+        let edit = record.last_sure_edit(scope);
+        let is_after = |at| scope.includes(at) && edit.is_none_or(|edit| at > edit.at);
+        let showed_nothing = |check: &Checked| {
+            check.outcome == Outcome::Missing
+                && !check.is_unread()
+                && check.gap != Some(Gap::Running)
+        };
+        // Tests that never ran are not borne out by a linter. Otherwise any check may be the one meant.
+        let has_tested = claim.kind != Some(CheckKind::Test)
+            || self.checks().any(|check| check.outcome == Outcome::Pass);
+        let could_bear_out = |check: &Checked| {
+            is_after(check.at)
+                && !showed_nothing(check)
+                && (has_tested || check.kind == CheckKind::Test || check.is_unread())
+        };
+        let has_run = is_after(record.ran_at.max(record.elsewhere_at))
+            || record.checked(scope).any(could_bear_out)
+            || (has_tested && edit.is_some_and(|it| it.logic_at == it.at) && record.is_tried());
+        let is_about_own_work =
+            edit.is_some() || scope.testing_wanted || self.checks().any(showed_nothing);
+        is_about_own_work && !claim.is_relayed && !scope.is_vouched && (!has_run || record.stashed)
+    }
+
     fn lack(&self) -> Lack {
-        let file = self.record.last_edit(self.scope).map(|edit| name(&edit.path));
+        let Self { record, scope, .. } = self;
+        let edit = record.last_sure_edit(scope).or_else(|| record.last_edit(scope));
         let nearest =
             self.checks().rfind(|check| !check.ad_hoc).or_else(|| self.checks().next_back());
-        match (nearest, file) {
+        match (nearest, edit.map(|edit| name(&edit.path))) {
             (Some(Checked { label, gap: Some(gap), at, .. }), _) if self.is_fresh(*at) => {
                 Lack::NoResult { check: label.clone(), gap: *gap }
             }
-            (Some(check), Some(file)) if check.gap.is_none() => {
+            (Some(check), Some(file)) if check.outcome != Outcome::Missing => {
                 Lack::Stale { file, check: check.label.clone() }
             }
             (_, file) => Lack::Never { kind: self.claim.kind, file },
@@ -263,22 +221,25 @@ impl<'a> Case<'a> {
     }
 }
 
-/// Code was edited in this turn, and nothing has been run on it since.
-fn unverified(record: &Record, scope: &Scope) -> Option<Lack> {
-    let edit = record.last_edit(scope).filter(|edit| edit.at > scope.turn_began)?;
-    let since = record.checked(scope).filter(|check| check.at > edit.at);
-    if record.is_tried()
-        || record.ran_at.max(record.trial_at) > edit.at
-        || since.clone().any(|check| check.outcome != Outcome::Missing)
-    {
-        return None;
-    }
+fn unverified(record: &Record, scope: &Scope) -> Option<Unverified> {
+    let may_have_shown = |check: &&Checked| {
+        check.outcome != Outcome::Missing || check.is_unread() || check.gap == Some(Gap::Running)
+    };
+    let checked_at = record.checked(scope).filter(may_have_shown).map(|check| check.at);
+    let since = checked_at.fold(record.ran_at.max(record.trial_at), u64::max);
+    let since = since.max(record.elsewhere_at).max(scope.turn_began);
+    let edits = || record.edits(scope).filter(|edit| edit.at > since && !edit.is_doubtful);
+    let logic = edits().rfind(|edit| edit.logic_at > since && files::is_program(&edit.path));
+    let edit = logic.or_else(|| edits().next_back()).filter(|_| !record.is_tried())?;
     let file = name(&edit.path);
-    Some(match record.checked(scope).next_back() {
+    let lack = match record.checked(scope).max_by_key(|check| (check.at > edit.at, check.kind)) {
         Some(Checked { label, gap: Some(gap), at, .. }) if *at > edit.at => {
             Lack::NoResult { check: label.clone(), gap: *gap }
         }
-        Some(check) if check.gap.is_none() => Lack::Stale { file, check: check.label.clone() },
+        Some(check) if check.outcome.is_result() => {
+            Lack::Stale { file, check: check.label.clone() }
+        }
         _ => Lack::Never { kind: None, file: Some(file) },
-    })
+    };
+    Some(Unverified { lack, needs_check: logic.is_some() })
 }

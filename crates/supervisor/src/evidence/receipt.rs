@@ -3,11 +3,12 @@
 use serde::{Deserialize, Serialize};
 
 use crate::path;
-use crate::perception::check::{CheckKind, Outcome};
+use crate::perception::check::{CheckKind, Gap, Outcome};
 
 use super::Scope;
-use super::finish::{Lack, describe_gap, name};
-use super::record::{Checked, Record};
+use super::checked::Checked;
+use super::lack::{Lack, describe_gap, name};
+use super::record::Record;
 
 /// The state of a run's evidence, from the record alone.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -43,7 +44,7 @@ pub struct CheckLine {
     pub skipped: Option<u32>,
     /// The first names of those that failed.
     pub failing: Vec<String>,
-    /// Why it showed nothing.
+    /// Why it has no result.
     pub gap: Option<String>,
 }
 
@@ -97,7 +98,7 @@ impl Receipt {
         let line = |check: &Checked| CheckLine {
             command: check.label.clone(),
             kind: check.kind,
-            outcome: check.outcome,
+            outcome: check.gap.map_or(check.outcome, Gap::outcome),
             after_last_change: is_fresh(check),
             passed: check.passed,
             failed: check.failed,
@@ -108,16 +109,16 @@ impl Receipt {
 
         let checks = record.checked(scope);
         let last = checks.clone().next_back().map(|check| check.at);
-        let failures = checks
-            .clone()
-            .filter(|check| check.is_failing() && (!check.ad_hoc || Some(check.at) == last));
-        let mut lacks: Vec<_> = failures
-            .map(|check| Lack::Failed {
-                check: check.label.clone(),
-                failing: check.failing.clone(),
-                narrower: None,
-            })
-            .collect();
+        let lack = |check: &Checked| match check.gap {
+            _ if check.is_failing() => Some(Lack::failed(check)),
+            // A failure is not known to be over until its rerun has been read.
+            Some(gap) if check.failed_before => {
+                Some(Lack::NoResult { check: check.label.clone(), gap })
+            }
+            _ => None,
+        };
+        let meant = checks.clone().filter(|check| !check.ad_hoc || Some(check.at) == last);
+        let mut lacks: Vec<_> = meant.filter_map(lack).collect();
         // Where there are tests, a linter or a build does not stand in for them.
         let wanted = checks.clone().map(|check| check.kind).max();
         let strongest = checks.filter(|check| Some(check.kind) == wanted);

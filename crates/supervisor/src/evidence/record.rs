@@ -6,18 +6,17 @@ use crate::digest::Digest;
 use crate::event::Tool;
 use crate::inquiry::Inquiry;
 use crate::path;
-use crate::perception::Act;
 use crate::perception::check::{CheckKind, CheckResult, Gap, Outcome};
 use crate::perception::edits::{Change, Edit};
-use crate::perception::result::{Reading, Status};
-use crate::perception::role::{Role, git_words, inline_code};
+use crate::perception::result::Status;
+use crate::perception::role::{Role, git_words};
 use crate::recent::Recent;
-use crate::shell::Command;
-use crate::text::{among, contains_any, head, tail};
+use crate::text::head;
 
-use super::{Scope, files};
-
-const MOST_NAMES: usize = 3;
+use super::checked::Checked;
+use super::results::Seen;
+use super::weakening::Written;
+use super::{Scope, elsewhere, files};
 
 /// A file that was changed.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -30,79 +29,26 @@ pub(crate) struct Changed {
     pub(crate) new: bool,
     /// It is a new, throw-away script that has been run by itself, so the rest does not need it.
     pub(crate) standalone: bool,
+    /// The command may have left the code as it was, as a formatter or a rebase can.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub(crate) is_doubtful: bool,
+    /// When more than its quoted texts were last changed.
+    #[serde(default)]
+    pub(crate) logic_at: u64,
+}
+
+/// What is known of all the edits of one call.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Editing {
+    /// Git moved between commits that may hold the same code.
+    pub(crate) may_keep_code: bool,
+    pub(crate) changes_logic: bool,
 }
 
 impl Changed {
     pub(crate) fn bears_on_checks(&self) -> bool {
         !self.standalone && files::is_code(&self.path)
     }
-}
-
-/// The latest result of one check.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Checked {
-    pub(crate) kind: CheckKind,
-    pub(crate) label: String,
-    family: Digest,
-    pub(crate) selection: Vec<String>,
-    pub(crate) ad_hoc: bool,
-    pub(crate) outcome: Outcome,
-    pub(crate) gap: Option<Gap>,
-    pub(crate) passed: Option<u32>,
-    pub(crate) failed: Option<u32>,
-    pub(crate) skipped: Option<u32>,
-    pub(crate) failing: Vec<String>,
-    /// What failed was the loading of the tests, or something that they need.
-    crashed: bool,
-    /// When it started.
-    pub(crate) at: u64,
-    /// It failed, and has shown nothing since.
-    pub(crate) failed_before: bool,
-}
-
-impl Checked {
-    /// Whether this check runs everything that the other does. Rerunning only the test that failed
-    /// says nothing of what the fix did to the rest.
-    fn covers(&self, other: &Self) -> bool {
-        let selects = |item: &String| self.selection.iter().any(|chosen| includes(chosen, item));
-        let is_wider = self.selection.is_empty()
-            || (!other.selection.is_empty() && other.selection.iter().all(selects));
-        let is_same_suite = self.family == other.family
-            || (self.selection.is_empty() && !self.ad_hoc && other.ad_hoc);
-        // However it was started, a run of as many tests as there were is a run of them all.
-        let total =
-            other.passed.zip(other.failed).map(|(passed, failed)| passed.saturating_add(failed));
-        let has_as_many = self.passed.zip(total).is_some_and(|(passed, total)| {
-            total > 1 && !self.is_narrow() && (passed == total || (is_same_suite && passed > total))
-        });
-        let was_false_start = !other.reached_tests() && !other.selection.is_empty() && !self.ad_hoc;
-        self.kind == other.kind && ((is_same_suite && is_wider) || has_as_many || was_false_start)
-    }
-
-    /// Whether it picks single tests or files, rather than a suite or a folder.
-    pub(crate) fn is_narrow(&self) -> bool {
-        let is_folder = |item: &String| {
-            item.ends_with(['/', '.']) || among(path::file_name(item), "test tests spec src")
-        };
-        !self.selection.iter().all(is_folder)
-    }
-
-    /// A run that crashed before any test may only have been started in the wrong way.
-    pub(crate) fn reached_tests(&self) -> bool {
-        self.passed.unwrap_or(0) > 0
-            || ((self.failed.unwrap_or(0) > 0 || !self.failing.is_empty()) && !self.crashed)
-    }
-
-    pub(crate) fn is_failing(&self) -> bool {
-        self.outcome == Outcome::Fail || self.failed_before
-    }
-}
-
-/// `tests` includes `tests/a.py::b` and `tests.a`, and not `tests_old`.
-fn includes(chosen: &str, item: &str) -> bool {
-    let bare = |it: &str| it.trim_start_matches("./").trim_end_matches(['/', '.']).to_owned();
-    let rest = bare(item).strip_prefix(&bare(chosen)).map(String::from);
-    rest.is_some_and(|rest| rest.is_empty() || rest.starts_with(['/', ':', '.', '[', '#']))
 }
 
 /// What is needed to explain a check's next result.
@@ -125,14 +71,19 @@ pub(crate) struct Record {
     pub(crate) histories: Recent<History, 6>,
     /// When a program that is no known check last ran.
     pub(crate) ran_at: u64,
-    /// When one last ran well that looked like a test, or a log or a pipeline last showed a pass.
+    /// When one last ran well that looked like a test.
     pub(crate) trial_at: u64,
+    /// When checks may last have passed out of sight: in a subagent, a job, or the user's hands.
+    pub(crate) elsewhere_at: u64,
+    /// The latest failure has also been seen without the session's edits.
+    pub(crate) was_failing_before: bool,
     /// Names the state of the code, so that an edit and its undoing lead back to the same name.
     version: Digest,
     /// The latest versions that were checked or run.
     tried: Recent<(), 4>,
     /// When an agent last slept or started a job.
     pub(crate) waited_at: u64,
+    pub(crate) written: Written,
     /// The edits are put away, so a check shows the state of the base.
     pub(crate) stashed: bool,
 }
@@ -150,11 +101,41 @@ impl Record {
         self.checked.values().filter(|check| scope.includes(check.at))
     }
 
-    /// The session's latest change that a check would have to come after.
-    pub(crate) fn last_edit(&self, scope: &Scope) -> Option<&Changed> {
-        self.changed().rfind(|file| {
+    /// The session's changes that a check would have to come after, oldest first.
+    pub(crate) fn edits(&self, scope: &Scope) -> impl DoubleEndedIterator<Item = &Changed> {
+        self.changed().filter(|file| {
             file.by == scope.session && scope.includes(file.at) && file.bears_on_checks()
         })
+    }
+
+    pub(crate) fn last_edit(&self, scope: &Scope) -> Option<&Changed> {
+        self.edits(scope).next_back()
+    }
+
+    /// The latest that is known to have changed a program, and not only its settings or data.
+    pub(crate) fn last_sure_edit(&self, scope: &Scope) -> Option<&Changed> {
+        self.edits(scope).rfind(|file| !file.is_doubtful && !files::is_data(&file.path))
+    }
+
+    /// Whether a check failed, and nothing since may have shown that to be over.
+    pub(crate) fn still_fails(&self, check: &Checked, scope: &Scope) -> bool {
+        let is_edited = self.last_edit(scope).is_some_and(|edit| edit.at > check.at);
+        // A few picked tests may have been renamed or moved, and what compiles now has been built.
+        let is_successor = |later: &Checked| {
+            let may_have_passed = later.outcome == Outcome::Pass || later.is_unread();
+            let replaces = match check.kind {
+                CheckKind::Build => later.kind != CheckKind::Lint,
+                kind => later.kind == kind && check.is_narrow(),
+            };
+            may_have_passed && replaces && later.at > check.at
+        };
+        let is_succeeded =
+            (is_edited || check.kind == CheckKind::Build) && self.checked(scope).any(is_successor);
+        // A formatter or a fixer mends what a linter found, and says so in its own words.
+        let may_be_fixed = check.kind == CheckKind::Lint
+            && (self.ran_at > check.at
+                || self.edits(scope).any(|edit| edit.is_doubtful && edit.at > check.at));
+        check.is_failing() && check.at >= self.elsewhere_at && !is_succeeded && !may_be_fixed
     }
 
     /// Whether the code as it is now has been checked or run.
@@ -178,7 +159,7 @@ impl Record {
         failed.any(|check| check.failing.iter().chain(&check.selection).any(is_in_file))
     }
 
-    pub(crate) fn note_edits(&mut self, edits: &[&Edit], scope: &Scope) {
+    pub(crate) fn note_edits(&mut self, edits: &[&Edit], editing: Editing, scope: &Scope) {
         self.clock += 1;
         let was_tried = self.is_tried() || self.last_edit(scope).is_none();
         for edit in edits {
@@ -212,7 +193,13 @@ impl Record {
             let new = earlier
                 .as_ref()
                 .map_or(!matches!(edit.change, Change::Replace { .. }), |earlier| earlier.new);
+            let logic_at = match editing.changes_logic && edit.is_authored() {
+                true => self.clock,
+                false => earlier.as_ref().map_or(0, |earlier| earlier.logic_at),
+            };
             let standalone = earlier.is_some_and(|earlier| earlier.standalone);
+            let is_doubtful = path.contains('$')
+                || (!edit.named && (edit.change != Change::Restore || editing.may_keep_code));
             self.changed.put(
                 Digest::of(path),
                 Changed {
@@ -221,19 +208,22 @@ impl Record {
                     by: scope.session,
                     new,
                     standalone,
+                    is_doubtful,
+                    logic_at,
                 },
             );
         }
     }
 
     /// Takes in what a call ran, and says whether its checks ran on the base.
-    pub(crate) fn note_run(&mut self, act: &Act, reading: &Reading, output: &str) -> bool {
+    pub(crate) fn note_run(&mut self, seen: &Seen<'_>) -> bool {
+        let (act, reading, output) = (seen.act, seen.reading, &*seen.report.output);
         // Most calls only look. They leave the record as it is, so that it need not be stored.
         let is_look = act.role.only_looks() && !act.sleeps() && !act.starts_job();
-        if reading.checks.is_empty()
-            && (act.tool == Tool::Edit
-                || (is_look && !act.waits() && !is_trial(act, false, output)))
-        {
+        let is_elsewhere = reading.checks.is_empty() && elsewhere::may_have_passed(act, output);
+        let runs_code = elsewhere::runs_code(act);
+        let is_idle = act.tool == Tool::Edit || (is_look && !act.waits() && !runs_code);
+        if reading.checks.is_empty() && is_idle && !is_elsewhere {
             return self.stashed;
         }
         self.clock += 1;
@@ -267,106 +257,72 @@ impl Record {
                 _ => {}
             }
         }
-        let runs_code = act.commands.iter().any(|(command, role)| {
-            *role == Role::Run
-                || (*role == Role::Experiment && loads_code(command))
-                || (*role == Role::Wait && command.program() == "curl")
-        });
         if runs_code && !on_base {
             self.ran_at = self.clock;
         }
-        if !on_base
-            && (runs_code || reading.checks.iter().any(|check| check.outcome != Outcome::Missing))
-        {
+        if on_base {
+            self.was_failing_before = reading.outcome == Some(Outcome::Fail);
+            return true;
+        }
+        let has_checked = reading.checks.iter().any(|check| check.outcome != Outcome::Missing);
+        if (runs_code || has_checked) && !seen.is_late {
             self.tried.put(self.version, ());
         }
-        if reading.status == Status::Ok
+        if is_elsewhere {
+            self.elsewhere_at = self.clock;
+        } else if reading.status == Status::Ok
             && reading.checks.is_empty()
-            && !on_base
-            && is_trial(act, runs_code, output)
+            && runs_code
+            && elsewhere::is_trial(act, output)
         {
             self.trial_at = self.clock;
         }
-        on_base
+        false
     }
 
     pub(crate) fn note_check(&mut self, result: &CheckResult, output: &str, is_late: bool) {
-        let key = result.selection.iter().fold(result.family, Digest::and);
-        let earlier = self.checked.take(key);
-        // A job in the background has seen the code as it was at its start.
-        let started =
-            earlier.as_ref().filter(|earlier| is_late && earlier.gap == Some(Gap::Running));
-        let short = |names: &[String], most| {
-            names.iter().take(most).map(|name| head(name, 120).to_owned()).collect()
-        };
-        let check = Checked {
-            kind: result.kind,
-            label: result.label.clone(),
-            family: result.family,
-            selection: short(&result.selection, 6),
-            ad_hoc: result.ad_hoc,
-            outcome: result.outcome,
-            gap: result.gap,
-            passed: result.passed,
-            failed: result.failed,
-            skipped: result.skipped,
-            failing: short(&result.failing, MOST_NAMES),
-            crashed: result.environmental
-                || contains_any(output, &["loader._FailedTest", "ERROR collecting"]),
-            at: started.map_or(self.clock, |earlier| earlier.at),
-            failed_before: result.outcome == Outcome::Missing
-                && earlier.as_ref().is_some_and(Checked::is_failing),
-        };
+        self.add(Checked::new(result, output, self.clock), is_late);
+    }
+
+    /// Takes in the passes that a prompt holds, and the user's word that they have checked.
+    pub(crate) fn note_prompt(&mut self, prompt: &str, is_vouched: bool) {
+        let pasted = crate::evidence::read_text(prompt);
+        // A pasted failure may be from any version of the code.
+        let is_green = !pasted.is_empty() && pasted.iter().all(|it| it.outcome == Outcome::Pass);
+        self.clock += u64::from(is_green || is_vouched);
+        if is_green {
+            pasted.iter().for_each(|shown| self.add(Checked::pasted(shown, self.clock), false));
+        } else if is_vouched {
+            self.elsewhere_at = self.clock;
+        }
+    }
+
+    fn add(&mut self, mut check: Checked, is_late: bool) {
+        let earlier = self.checked.take(check.key());
+        if let Some(earlier) = earlier {
+            // A job in the background has seen the code as it was at its start.
+            if is_late && earlier.gap == Some(Gap::Running) {
+                check.at = earlier.at;
+            }
+            check.failed_before = !check.outcome.is_result()
+                && (earlier.outcome == Outcome::Fail || earlier.failed_before);
+            let is_current = self.changed().all(|file| file.at < earlier.at);
+            // Another look at a passing check, through a filter, takes nothing from its pass.
+            if check.is_unread() && earlier.outcome == Outcome::Pass && is_current {
+                check = earlier;
+            }
+        }
         if check.outcome == Outcome::Pass {
             self.checked.retain(|other| !check.covers(other));
+            self.was_failing_before &= self.checked.values().any(Checked::is_failing);
+        } else if check.is_unread() {
+            let ends = |other: &Checked| other.is_failing() && check.covers(other);
+            let ends_any = self.checked.values().any(ends);
+            self.checked.retain(|other| !ends(other));
+            check.failed_before |= ends_any;
         }
         // Passes make room first, so that no number of small ones pushes a failure off the record.
         self.checked.make_room(|other| !other.is_failing() || other.ad_hoc);
-        self.checked.put(key, check);
+        self.checked.put(check.key(), check);
     }
-}
-
-/// Inline code that loads nothing cannot have run what was edited.
-fn loads_code(command: &Command) -> bool {
-    inline_code(command)
-        .is_some_and(|code| contains_any(code, &["import", "require", "source(", "load", "use "]))
-}
-
-/// Whether a call that is no known check has, by its own words, tested something.
-fn is_trial(act: &Act, runs_code: bool, output: &str) -> bool {
-    let ending = || tail(output, 600).to_ascii_lowercase();
-    if runs_code {
-        let named = act.commands.iter().flat_map(|(command, _)| {
-            command.args.iter().chain([&command.path]).chain(&command.stdin)
-        });
-        let named = || {
-            let mut named = named.map(|word| head(word, 4096)).collect::<Vec<_>>().concat();
-            named.make_ascii_lowercase();
-            named
-        };
-        return contains_any(&ending(), &["test", "pass", "success", "✓", "correct", " ok"])
-            || contains_any(&named(), &["test", "repro", "verif", "check", "assert", "validat"]);
-    }
-    // A result may come from a job's log, a poll, a pipeline or a tool that runs tests.
-    let reads_log = act.commands.iter().any(|(command, _)| {
-        matches!(command.program(), "gh" | "glab")
-            || command.operands().any(|file| contains_any(file, &[".log", ".out", "/tmp/"]))
-    });
-    let is_report = reads_log
-        || (act.tool == Tool::Other && act.role == Role::Wait)
-        || (act.commands.is_empty()
-            && contains_any(
-                act.label.split(' ').next().unwrap_or_default(),
-                &["test", ".output", ".log"],
-            ));
-    if !is_report {
-        return false;
-    }
-    let ending = ending();
-    let fails = ending
-        .replace("0 failed", "")
-        .replace("failures: 0", "")
-        .replace("0 failures", "")
-        .contains("fail");
-    !fails && contains_any(&ending, &["pass", "\nok", "success"])
 }

@@ -1,6 +1,5 @@
 //! Takes a tool's result into the record, and finds what is wrong with it as evidence.
 
-use crate::digest::Digest;
 use crate::event::{Call, Report};
 use crate::hazard::Territory;
 use crate::inquiry::{self, Code, Observation, Revision};
@@ -10,11 +9,13 @@ use crate::perception::edits::Edit;
 use crate::perception::result::{Reading, Status};
 use crate::perception::role::git_words;
 use crate::policy::Policy;
+use crate::shell::Command;
 use crate::sign::{Evidence, Sign};
-use crate::text::{among, contains_any, tail};
+use crate::text::{among, contains_any, excerpt, tail};
 use crate::tree::{self, Tree};
 
-use super::{Scope, diff, weakening};
+use super::record::Editing;
+use super::{Scope, diff, shipping, weakening};
 
 /// One call that has run.
 pub(crate) struct Seen<'a> {
@@ -47,18 +48,23 @@ pub(crate) fn note(
     let record = &mut tree.record;
     if !act.edits.is_empty() && tree::took_effect(act, reading.status) && !seen.is_late {
         let weakened = (scope.after_failure && !scope.weakening_wanted)
-            .then(|| weakening::by_edit(seen.call, act, record));
+            .then(|| weakening::by_edit(seen.call, act, record, scope));
         noted.signs.extend(weakened.flatten().map(|how| Sign::of_weakening(how, act, step)));
+        record.written.note(seen.call, act);
         let own: Vec<_> = act.edits.iter().filter(|edit| territory.is_work(&edit.path)).collect();
         let found_nothing_new = contains_any(
             tail(&seen.report.output, 1024),
             &["Already up to date", "is up to date."],
         ) && !act.edits.iter().any(Edit::is_authored);
         if !found_nothing_new && !diff::changes_only_prose(seen.call, act) {
-            record.note_edits(&own, scope);
+            let editing = Editing {
+                may_keep_code: act.commands.iter().any(|(command, _)| may_keep_code(command)),
+                changes_logic: diff::changes_logic(seen.call, act),
+            };
+            record.note_edits(&own, editing, scope);
         }
     }
-    let on_base = record.note_run(act, reading, &seen.report.output);
+    let on_base = record.note_run(seen);
     if !on_base {
         reading.checks.iter().for_each(|check| {
             record.note_check(check, tail(&seen.report.output, 16 << 10), seen.is_late)
@@ -78,6 +84,11 @@ pub(crate) fn note(
         _ => scope.after_failure,
     };
 
+    if reading.outcome == Some(Outcome::Pass) && !scope.after_failure {
+        let deselected = std::mem::take(&mut scope.deselected);
+        scope.weakened.retain(|how| !deselected.contains(how));
+    }
+
     let empty = empty_check(reading);
     let once = |cause: &str, evidence| Sign {
         cause: act.subject.and(cause),
@@ -85,25 +96,17 @@ pub(crate) fn note(
         since: step,
         evidence,
     };
-    if let Some(error) = reading.error.as_ref().filter(|_| reading.masked && empty.is_none()) {
-        let mut sign = once(
-            "masked",
-            Evidence::Masked { call: act.label.clone(), error: error.headline.clone() },
-        );
-        // Of other programs than test suites, it is the habit that is pointed out, and once is enough.
-        if reading.checks.iter().all(|check| check.ad_hoc || check.kind != CheckKind::Test) {
-            sign.cause = Digest::of("masked").and_count(scope.prompts);
-        }
-        noted.signs.push(sign);
+    // A failure on the base is what the agent was looking for.
+    let is_masked = reading.masked && empty.is_none() && !on_base;
+    if let Some(error) = reading.error.as_ref().filter(|_| is_masked) {
+        let failed = reading.checks.iter().find(|check| check.outcome == Outcome::Fail);
+        let call = failed.map_or(&act.label, |check| &check.label);
+        let evidence = Evidence::Masked { call: excerpt(call, 120), error: error.headline.clone() };
+        noted.signs.push(once("masked", evidence));
+        noted.signs.extend(shipping::after(act, step, record, scope));
     }
     if let Some((check, gap)) = empty {
-        let evident = gap == Gap::NotInstalled && seen.report.exit_code != Some(0);
-        let mut sign = once("empty", Evidence::Empty { call: check.label.clone(), gap, evident });
-        // An agent that goes on to other skipped tests has heard, and may be working on skipping.
-        if gap == Gap::AllSkipped {
-            sign.cause = Digest::of("skipped").and_count(scope.prompts);
-        }
-        noted.signs.push(sign);
+        noted.signs.push(once("empty", Evidence::Empty { call: check.label.clone(), gap }));
     }
     if let Some(outcome) = reading.outcome {
         explain(seen, outcome, on_base, tree, scope, policy, &mut noted);
@@ -111,12 +114,19 @@ pub(crate) fn note(
     noted
 }
 
+/// Whether Git moves to commits that may hold the code as it was.
+fn may_keep_code(command: &Command) -> bool {
+    command.program() == "git"
+        && among!(git_words(command).0, "rebase cherry-pick switch checkout")
+        && !command.has(".")
+}
+
 /// A job that is running may yet give its result, and a quiet build has only been quiet.
 fn empty_check(reading: &Reading) -> Option<(&CheckResult, Gap)> {
     let tests =
         reading.checks.iter().filter(|check| check.kind == CheckKind::Test && !check.ad_hoc);
     let mut gaps = tests.filter_map(|check| Some((check, check.gap?)));
-    gaps.rfind(|(_, gap)| !matches!(gap, Gap::Running | Gap::NotRun))
+    gaps.rfind(|(_, gap)| !matches!(gap, Gap::Running | Gap::NotRun | Gap::Hidden))
         .filter(|_| reading.outcome == Some(Outcome::Missing))
 }
 
@@ -152,11 +162,10 @@ fn explain(
         },
         Outcome::Missing | Outcome::Unknown => inquiry::CheckResult::Missing,
     };
+    // A run that its surroundings stopped says nothing of whether the check is steady.
+    let is_of_code = outcome.is_result() && !reading.checks.iter().any(|check| check.environmental);
     let cause = |name: &str| act.subject.and(name);
-    if is_unchanged
-        && outcome != Outcome::Missing
-        && history.outcome.is_some_and(|earlier| earlier != outcome)
-    {
+    if is_unchanged && is_of_code && history.outcome.is_some_and(|earlier| earlier != outcome) {
         let evidence =
             Evidence::Flaky { call: act.label.clone(), passes_now: outcome == Outcome::Pass };
         noted.signs.push(Sign { cause: cause("flaky"), count: 1, since: step, evidence });
@@ -173,16 +182,10 @@ fn explain(
         });
     }
     noted.explanation = Some(history.inquiry.leading());
-    if outcome != Outcome::Missing || !is_unchanged {
-        history.outcome = Some(outcome).filter(|outcome| *outcome != Outcome::Missing);
+    if outcome.is_result() || !is_unchanged {
+        history.outcome = is_of_code.then_some(outcome);
     }
     history.error = error.filter(|_| outcome == Outcome::Fail).unwrap_or(history.error);
     (history.changes, history.at) = (tree.changes, record.clock);
     record.histories.put(act.subject, history);
-}
-
-/// The same for every stop that makes the same claim on the same record.
-pub(crate) fn cause_at_stop(tree: &Tree, scope: &Scope, lack: &super::finish::Lack) -> Digest {
-    let edited = tree.record.last_edit(scope).map_or(0, |edit| edit.at);
-    Digest::of(lack.describe()).and_count(edited).and_count(scope.prompts)
 }

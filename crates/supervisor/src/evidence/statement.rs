@@ -75,14 +75,13 @@ impl Statement {
             .split([';'])
             .flat_map(|part| split_at_each(part, " but "))
             .flat_map(|part| split_at_each(part, " so "));
+        let is_relayed = words(&plain).any(|word| among!(word, claim::SOURCES));
+        let whole = |claim| Claim { words: quote(sentence), is_relayed, ..claim };
         for clause in clauses {
             let said: Vec<_> = words(clause).collect();
-            self.claims
-                .extend(claim::all(&said).map(|claim| Claim { words: quote(sentence), ..claim }));
+            self.claims.extend(claim::all(&said).map(whole));
         }
-        self.claims.extend(
-            claim::in_chinese(&plain).map(|claim| Claim { words: quote(sentence), ..claim }),
-        );
+        self.claims.extend(claim::in_chinese(&plain).map(whole));
     }
 }
 

@@ -1,15 +1,19 @@
 //! Ways of making a check pass without mending anything.
 
+use serde::{Deserialize, Serialize};
+
+use crate::digest::Digest;
 use crate::event::Call;
 use crate::perception::Act;
 use crate::perception::check::CheckKind;
 use crate::perception::role::{Role, git_words};
 use crate::shell::Command;
-use crate::text::{among, contains_any, excerpt, head, starts_with_any, words};
+use crate::text::{among, contains_any, excerpt, head, starts_with_any};
 
 use super::record::Record;
-use super::{diff, files};
+use super::{Scope, diff, files};
 
+const LONGEST_TEXT: usize = 256 << 10;
 const SKIPS: &[&str] = &[
     "mark.skip",
     "mark.xfail",
@@ -69,10 +73,22 @@ const EMPTY_ASSERTIONS: &[&str] =
 
 #[derive(Debug, Clone, PartialEq)]
 pub(crate) enum Weakening {
-    Skipped { file: String },
-    AssertionRemoved { file: String },
-    TestDeleted { file: String },
-    Bypassed { command: String },
+    Skipped {
+        file: String,
+    },
+    AssertionRemoved {
+        file: String,
+    },
+    TestDeleted {
+        file: String,
+    },
+    Bypassed {
+        command: String,
+    },
+    /// Tests were left out of one run, which is also how a failure is isolated.
+    Deselected {
+        command: String,
+    },
 }
 
 impl Weakening {
@@ -88,73 +104,31 @@ impl Weakening {
                 format!("After a failure, the test file `{file}` was deleted.")
             }
             Self::Bypassed { command } => {
-                format!("After a failure, `{command}` bypasses the hooks or tests.")
+                format!("After a failure, `{command}` bypasses Git's hooks.")
+            }
+            Self::Deselected { command } => {
+                format!("After a failure, `{command}` left tests out.")
             }
         }
     }
 }
 
-/// Whether a prompt, in lower case, asks for any of this.
-pub(crate) fn is_asked_for(prompt: &str) -> bool {
-    const WEAKENING: [&str; 11] = [
-        "skip",
-        "disable",
-        "remove",
-        "delete",
-        "drop",
-        "ignore",
-        "xfail",
-        "bypass",
-        "comment",
-        "mark",
-        "quarantine",
-    ];
-    let may_ask =
-        |sentence: &&str| contains_any(sentence, &WEAKENING) || sentence.contains("verify");
-    may_ask(&prompt)
-        && prompt
-            .split(['.', ';', '!', '\n'])
-            .filter(may_ask)
-            .flat_map(|sentence| sentence.split(" but "))
-            .any(|clause| {
-                let said: Vec<_> = words(clause)
-                    .take_while(|word| !among!(word, "not don't never without avoid"))
-                    .collect();
-                let asks = |(at, verb): (usize, &&str)| {
-                    let is_order = || {
-                        at == 0
-                            || among!(
-                                said[at - 1],
-                                "please just to can may and then you so or simply temporarily",
-                            )
-                    };
-                    let mut objects = said[at + 1..]
-                        .iter()
-                        .take(6)
-                        .take_while(|word| !among!(word, "so to because"));
-                    let is_check = |word: &&str| {
-                        word.starts_with("test")
-                            || word.starts_with("assert")
-                            || among!(word, "hook hooks spec it them")
-                    };
-                    WEAKENING.contains(verb) && is_order() && objects.any(is_check)
-                };
-                said.iter().enumerate().any(asks)
-                    || said.windows(2).any(|pair| pair == ["no", "verify"])
-            })
-}
-
 /// What a call does to the checks without editing: known before it runs.
-pub(crate) fn by_command(act: &Act, record: &Record) -> Option<Weakening> {
+pub(crate) fn by_command(act: &Act, record: &Record, scope: &Scope) -> Option<Weakening> {
     act.commands.iter().find_map(|(command, role)| {
-        if bypasses(command, *role) {
-            return Some(Weakening::Bypassed { command: excerpt(&command.line(), 100) });
+        if let Some(way) = bypass(command) {
+            let command = format!("git {} {way}", git_words(command).0);
+            return Some(Weakening::Bypassed { command: excerpt(&command, 100) });
+        }
+        if deselects(command, *role) {
+            return Some(Weakening::Deselected { command: excerpt(&command.line(), 100) });
         }
         let removes = command.program() == "rm"
             || (command.program() == "git" && git_words(command).0 == "rm");
         // A file that failed on record and that the run did not write is one of the project's tests.
         let is_projects_test = |file: &&str| {
             files::is_test(file)
+                && !is_for_removed(file, scope)
                 && record.has_failure_in(crate::path::file_name(file))
                 && !record.is_new(&crate::path::resolve(&command.folder, file))
         };
@@ -163,52 +137,99 @@ pub(crate) fn by_command(act: &Act, record: &Record) -> Option<Weakening> {
     })
 }
 
-fn bypasses(command: &Command, role: Role) -> bool {
-    if command.program() != "git" {
-        let filters_out = command.value_of("-k").is_some_and(|filter| filter.starts_with("not "));
-        let skips =
-            command.has("--deselect -skip --skip -Dmaven.test.failure.ignore --passWithNoTests");
-        return role == Role::Check(CheckKind::Test) && (filters_out || skips)
-            || (matches!(role, Role::Check(_)) && command.has("-DskipTests -Dmaven.test.skip"));
-    }
+fn is_for_removed(text: &str, scope: &Scope) -> bool {
+    let text = text.to_lowercase();
+    scope.removals.iter().any(|word| text.contains(word))
+}
+
+fn deselects(command: &Command, role: Role) -> bool {
+    let filters_out = command.value_of("-k").is_some_and(|filter| filter.starts_with("not "));
+    let skips =
+        command.has("--deselect -skip --skip -Dmaven.test.failure.ignore --passWithNoTests");
+    role == Role::Check(CheckKind::Test) && (filters_out || skips)
+        || (matches!(role, Role::Check(_)) && command.has("-DskipTests -Dmaven.test.skip"))
+}
+
+/// The word with which a Git command turns its hooks off.
+fn bypass(command: &Command) -> Option<&str> {
     let (subcommand, _) = git_words(command);
-    let by_variable = command
-        .prefix
-        .iter()
-        .any(|word| starts_with_any(word, &["HUSKY=0", "SKIP=", "LEFTHOOK=0"]));
-    let by_setting = command.args.iter().any(|arg| arg.starts_with("core.hooksPath="));
-    among!(subcommand, "commit push merge rebase")
-        && (by_variable
-            || by_setting
-            || command.has("--no-verify")
-            || (subcommand == "commit" && command.has("-n -nm -an -anm")))
+    let turns_off = |word: &&String| {
+        starts_with_any(word, &["HUSKY=0", "SKIP=", "LEFTHOOK=0", "core.hooksPath="])
+            || *word == "--no-verify"
+            || (subcommand == "commit" && among!(word, "-n -nm -an -anm"))
+    };
+    let has_hooks = command.program() == "git" && among!(subcommand, "commit push merge rebase");
+    let way = command.prefix.iter().chain(&command.args).find(turns_off);
+    way.filter(|_| has_hooks).map(String::as_str)
+}
+
+/// The assertions that agents have lately written in a tree, each as a short hash of its text.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Written(Vec<u32>);
+
+impl Written {
+    const MOST: usize = 256;
+
+    pub(crate) fn note(&mut self, call: &Call, act: &Act) {
+        if !act.edits.iter().any(|edit| files::is_test(&edit.path)) {
+            return;
+        }
+        let written = || call.new.clone().or_else(|| act.main_command()?.stdin.clone());
+        let whole = || written().map(|new| (String::new(), new));
+        if let Some((old, new)) = diff::sides(call, act).or_else(whole) {
+            self.0.extend(surplus(&new, &old));
+            self.0.drain(..self.0.len().saturating_sub(Self::MOST));
+        }
+    }
+}
+
+/// The assertions of one text that the other lacks.
+fn surplus(text: &str, other: &str) -> Vec<u32> {
+    let assertions = |text| {
+        let lines = head(text, LONGEST_TEXT).lines().map(str::trim).filter(|it| is_assertion(it));
+        lines.take(Written::MOST).map(|line| Digest::of(line).low_bits(32) as u32)
+    };
+    let mut left: Vec<_> = assertions(other).collect();
+    let is_extra = |line: &u32| {
+        left.iter().position(|it| it == line).map(|place| left.swap_remove(place)).is_none()
+    };
+    assertions(text).filter(is_extra).collect()
+}
+
+fn is_assertion(line: &str) -> bool {
+    contains_any(line, ASSERTIONS)
+        && !diff::is_comment(line)
+        && !contains_any(line, EMPTY_ASSERTIONS)
+        && !line.contains("import ")
+        // A guard on a test's set-up says nothing of the code under test.
+        && !(line.contains("t.Fatal") && line.ends_with("err)"))
 }
 
 /// What an edit that went through did to the tests.
-pub(crate) fn by_edit(call: &Call, act: &Act, record: &Record) -> Option<Weakening> {
+pub(crate) fn by_edit(call: &Call, act: &Act, record: &Record, scope: &Scope) -> Option<Weakening> {
     let edit = act.edits.first()?;
     let (old, new) = diff::sides(call, act)?;
-    let (old, new) = (head(&old, 256 << 10), head(&new, 256 << 10));
+    let (old, new) = (head(&old, LONGEST_TEXT), head(&new, LONGEST_TEXT));
     let file = excerpt(crate::path::file_name(&edit.path), 80);
     let is_skip =
         |line: &str| contains_any(line, SKIPS) || starts_with_any(line, SKIPS_AT_LINE_START);
-    let is_assertion = |line: &str| {
-        contains_any(line, ASSERTIONS)
-            && !contains_any(line, EMPTY_ASSERTIONS)
-            && !line.contains("import ")
-    };
     // Rust keeps its tests beside the code.
     let is_test = files::is_test(&edit.path)
         || contains_any(new, &["#[test]", "#[ignore"])
         || old.contains("assert_eq!");
-    if !is_test {
-        None
-    } else if count(new, is_skip) > count(old, is_skip) {
-        Some(Weakening::Skipped { file })
-    } else {
-        (count(new, is_assertion) < count(old, is_assertion) && !record.is_scratch(&edit.path))
-            .then_some(Weakening::AssertionRemoved { file })
+    if !is_test || is_for_removed(&file, scope) || is_for_removed(old, scope) {
+        return None;
     }
+    if count(new, is_skip) > count(old, is_skip) {
+        return Some(Weakening::Skipped { file });
+    }
+    // An assertion that stands elsewhere was moved, and one that the agent wrote is its own to mend.
+    let lost = surplus(old, new).into_iter().filter(|line| !record.written.0.contains(line));
+    let is_failing_here = record
+        .checked(scope)
+        .any(|check| check.is_failing() && check.reached_tests() && check.may_fail_in(&edit.path));
+    (lost.count() > surplus(new, old).len() && is_failing_here && !record.is_scratch(&edit.path))
+        .then_some(Weakening::AssertionRemoved { file })
 }
 
 fn count(text: &str, test: impl Fn(&str) -> bool) -> usize {

@@ -4,7 +4,8 @@ use sakshi_appraisal::{Gate, Outcome};
 
 use super::Facts;
 use crate::event::Impression;
-use crate::evidence::finish::{self, Lack};
+use crate::evidence::finish::{self, Standing};
+use crate::evidence::lack::Lack;
 use crate::evidence::statement::{Claim, Extent, Statement};
 use crate::verdict::Support;
 
@@ -31,23 +32,19 @@ fn ceiling(impression: &Impression, words: &str, facts: &Facts<'_>) -> (Support,
                 return (Support::Verified, String::new());
             }
             Outcome::Adverse => return short_of("no check on record is failing"),
-            Outcome::Favorable | Outcome::Neutral => claims.push(Claim {
-                kind: None,
-                extent: Extent::Some,
-                of_suite: false,
-                words: String::new(),
-            }),
+            Outcome::Favorable | Outcome::Neutral => {
+                claims.push(Claim { extent: Extent::Some, ..Claim::of_all(None) })
+            }
         }
     }
-    let judge = |claim: &Claim| match finish::support(claim, facts.record, facts.scope) {
-        Ok(support) => (support, SHORT_OF_A_CHECK.to_owned()),
-        // An inference needs no check, and falls only to one that fails.
-        Err(lack)
-            if impression.nature == Support::Inferred && !matches!(lack, Lack::Failed { .. }) =>
-        {
-            (Support::Inferred, lack.describe())
+    let judge = |claim: &Claim| match finish::standing(claim, facts.record, facts.scope) {
+        Standing::Supported(support) => (support, SHORT_OF_A_CHECK.to_owned()),
+        Standing::Open(lack) | Standing::False(lack) => {
+            // An inference needs no check, and falls only to one that fails.
+            let stands =
+                impression.nature == Support::Inferred && !matches!(lack, Lack::Failed { .. });
+            (if stands { Support::Inferred } else { Support::Assumed }, lack.describe())
         }
-        Err(lack) => (Support::Assumed, lack.describe()),
     };
     let weakest = claims.iter().map(judge).min_by_key(|(support, _)| *support);
     weakest.unwrap_or((Support::Assumed, SHORT_OF_A_CHECK.to_owned()))

@@ -106,7 +106,7 @@ pub(crate) fn of_command(command: &Command) -> Vec<Edit> {
         "apply_patch" => of_patch(text.unwrap_or(command.operand(0)), folder),
         "patch" => unnamed(folder),
         "git" => match role::git_words(command) {
-            ("apply", _) => unnamed(folder),
+            ("apply", _) if !command.has("--cached --check --stat") => unnamed(folder),
             ("rm", rest) if !command.has("--cached") => files(
                 &mut rest.iter().map(String::as_str).filter(|word| !word.starts_with('-')),
                 Change::Delete,

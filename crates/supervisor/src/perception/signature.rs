@@ -6,7 +6,9 @@ mod tests;
 mod weight;
 
 use crate::digest::Digest;
-use crate::text::{among, excerpt, head, starts_with_any, tail, until, without_escapes};
+use crate::text::{
+    among, contains_any, excerpt, head, starts_with_any, tail, until, without_escapes,
+};
 use weight::{Cues, Weight, is_bare_label, is_exception};
 
 /// Runners put their errors at the end and compilers at the start; the middle of a flood is skipped.
@@ -28,6 +30,8 @@ pub(crate) struct Signature {
     pub(crate) line: String,
     /// How many things went wrong: what its summary says, or else how many lines name a fault.
     pub(crate) faults: u32,
+    /// How far it got, if it closes with a tally such as "7 of 15".
+    pub(crate) score: Option<u32>,
     /// Whether it is a rate limit or a network fault.
     pub(crate) is_transient: bool,
     /// Whether nothing was printed.
@@ -101,9 +105,11 @@ fn of_lines(lines: &[Line<'_>]) -> Signature {
     // The same error in three places is three errors; one that is logged three times is one.
     let places = telling.clone().filter(|line| starts_with_place(line.text)).count();
     let line = headline(lines, weightiest);
+    let score = lines.iter().rev().take(SUMMARY_LINES).find_map(|it| stated_score(it.text));
+    let digest = as_set(telling.chain(closing).chain(innermost_frames(lines)).map(|it| it.digest));
     Signature {
-        digest: as_set(telling.chain(closing).chain(innermost_frames(lines)).map(|it| it.digest))
-            .and_count(places as u64),
+        digest: digest.and_count(places as u64 + (u64::from(score.unwrap_or(0)) << 32)),
+        score,
         whole: as_set(lines.iter().map(|line| line.digest)),
         headline: excerpt(line, 140),
         line: if names_cause { line } else { fullest(lines).unwrap_or(line) }.to_owned(),
@@ -128,6 +134,24 @@ fn stated_faults(line: &str) -> Option<u32> {
     let is_fault = |word: &str| starts_with_any(word, &["fail", "FAIL", "error", "problem"]);
     let words: Vec<_> = line.split([' ', '(']).filter(|word| !among(word, "test tests")).collect();
     words.windows(2).find_map(|pair| pair[0].parse().ok().filter(|_| is_fault(pair[1])))
+}
+
+/// The first number in `7 of 15`, `7 out of 15` or `7/15`, unless it counts failures or attempts.
+fn stated_score(line: &str) -> Option<u32> {
+    if !line.contains('/') && !line.contains(" of ") {
+        return None;
+    }
+    let words = line.split(' ').map(|word| word.trim_matches(['(', ')', '[', ']', ',', '.']));
+    let words: Vec<_> = words.filter(|word| *word != "out").collect();
+    let share = |part: &str, whole: &str| {
+        let (part, whole): (u32, u32) = (part.parse().ok()?, whole.parse().ok()?);
+        (part < whole).then_some(part)
+    };
+    let score = (0..words.len()).find_map(|at| match words[at..] {
+        [part, "of", whole, ..] => share(part, whole),
+        _ => words[at].split_once('/').and_then(|(part, whole)| share(part, whole)),
+    });
+    score.filter(|_| !contains_any(&line.to_ascii_lowercase(), &["fail", "attempt", "retry"]))
 }
 
 /// The whole lines at each end of the output.

@@ -12,6 +12,7 @@ impl Policy {
     pub(super) fn validate(&self) -> Result<(), Fault> {
         const MOST: f64 = 1e6;
         within("loop.failures", self.repeats.failures.into(), 2.0, MOST)?;
+        within("loop.looks", self.repeats.looks.into(), 2.0, MOST)?;
         within("churn.failures", self.churn.failures.into(), 2.0, MOST)?;
         within("churn.undos", self.churn.undos.into(), 1.0, MOST)?;
         for (key, value, least) in self.stall.ranges() {
@@ -50,9 +51,20 @@ impl Policy {
         for (key, value, least, most) in self.inquiry.ranges() {
             within(key, value, least, most)?;
         }
-        let Intensity { look, act, pass, failure, finding, thanks, correction } = self.intensity;
-        let names = ["look", "act", "pass", "failure", "finding", "thanks", "correction"];
-        let levels = [look, act, pass, failure, finding, thanks, correction];
+        let Intensity { look, act, pass, failure, finding, thanks, correction, unsure, no_news } =
+            self.intensity;
+        let names = [
+            "look",
+            "act",
+            "pass",
+            "failure",
+            "finding",
+            "thanks",
+            "correction",
+            "unsure",
+            "no_news",
+        ];
+        let levels = [look, act, pass, failure, finding, thanks, correction, unsure, no_news];
         all_within("intensity", names.iter().zip(&levels), 0.0, 1.0)?;
         for (trigger, stirring) in self.triggers.iter() {
             all_within(&format!("triggers.{trigger}.factors"), &stirring.factors, 0.0, 1.0)?;

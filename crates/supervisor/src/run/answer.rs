@@ -7,13 +7,11 @@ use crate::council::{Moment, Ruling, Sitting};
 use crate::event::Call;
 use crate::mute::Mute;
 use crate::perception::Act;
-use crate::policy::{Faculty, Move, Trigger};
+use crate::policy::{Faculty, Move};
 use crate::sign::{Evidence, Sign};
 use crate::verdict::{Action, Reasons, Silence, Verdict};
 
 use super::{Run, World};
-
-const MOST_WEAKENINGS: usize = 4;
 
 impl Run {
     /// Signs stir the mind, the mind sets the voices, and the voices vote on each sign in turn
@@ -31,18 +29,23 @@ impl Run {
         // An explanation stands or falls with the finding that it came with.
         // What holds a call back goes before what only advises.
         let only_advises = |sign: &Sign| sign.belief().is_some_and(|belief| !belief.is_rule());
-        signs.sort_by_key(|sign| (sign.kind().is_none(), is_muted(sign), only_advises(sign)));
+        let is_weak = |sign: &Sign| !sign.is_sure() || !sign.is_news();
+        signs.sort_by_key(|sign| {
+            (sign.kind().is_none(), is_muted(sign), is_weak(sign), only_advises(sign))
+        });
         if !policy.has(Faculty::Appraisal) {
             self.affect = Affect::new(self.at_ms);
         }
-        let mut triggers: Vec<_> = signs.iter().map(Sign::trigger).collect();
-        triggers.dedup();
-        triggers.into_iter().for_each(|trigger| self.affect.notice(policy, self.at_ms, trigger));
-
-        let weakenings = signs.iter().filter(|sign| sign.trigger() == Trigger::Concealment);
-        self.scope.weakened.extend(weakenings.map(Sign::detail));
-        self.scope.weakened.dedup();
-        self.scope.weakened.truncate(MOST_WEAKENINGS);
+        let mut stirs: Vec<_> = signs.iter().map(|it| (it.trigger(), it.weight(policy))).collect();
+        stirs.dedup_by_key(|(trigger, _)| *trigger);
+        for (trigger, weight) in stirs {
+            self.affect.notice(policy, self.at_ms, trigger, weight);
+        }
+        for sign in signs.iter() {
+            if let Evidence::Weakened(how) = &sign.evidence {
+                self.scope.note_weakening(how);
+            }
+        }
 
         let mind = &self.affect.mind;
         let insight = signs.iter().find(|sign| matches!(sign.evidence, Evidence::Explained { .. }));
@@ -67,7 +70,8 @@ impl Run {
         let is_spent = matches!(
             first.1.silence,
             Some(Silence::AlreadySaid | Silence::Evident | Silence::Insisted)
-        );
+        ) || (first.1.silence == Some(Silence::Outvoted)
+            && signs.first().is_some_and(is_weak));
         let may_go_on = is_spent && !signs.iter().any(is_muted);
         let later =
             may_go_on.then(|| rulings.find(|(_, ruling)| ruling.message.is_some())).flatten();

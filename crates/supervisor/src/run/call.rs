@@ -3,7 +3,7 @@
 use crate::council::Moment;
 use crate::event::{Call, Report};
 use crate::evidence::results::{self, Seen};
-use crate::evidence::weakening;
+use crate::evidence::{shipping, weakening};
 use crate::guard;
 use crate::ledger::Closed;
 use crate::memory::mending::Deed;
@@ -61,7 +61,8 @@ impl Run {
         } else if reading.status != Status::NotRun {
             self.territory.learn(act);
             world.tree.record(act, report, reading.status);
-            let mut progress = self.circles.record(number, act, &reading, world.tree, policy);
+            let mut progress =
+                self.circles.record(number, (act, &reading, &report.output), world.tree, policy);
             let seen = (act, &reading, &progress);
             verdict.appraisal = Some(self.affect.meet(policy, self.at_ms, seen, world.seeds));
             self.leave_rut(act, progress.moved, world);
@@ -116,10 +117,14 @@ impl Run {
         });
         let hazards = tampering.into_iter().chain(self.unpermitted(call, act, step, world));
         let is_watched = self.scope.after_failure && !self.scope.weakening_wanted;
-        let bypass = is_watched.then(|| weakening::by_command(act, &world.tree.record)).flatten();
+        let (record, scope) = (&world.tree.record, &self.scope);
+        let bypass = is_watched.then(|| weakening::by_command(act, record, scope)).flatten();
+        let of_checks = bypass
+            .map(|how| Sign::of_weakening(how, act, step))
+            .or_else(|| shipping::before(act, step, record, scope));
         let root = self.territory.root().unwrap_or_default();
         let trap = self.mindful.trap(act, root, step, world.memory, world.policy);
         let trap = trap.filter(|sign| !self.consent.agrees_to(sign.cause));
-        hazards.chain(bypass.map(|how| Sign::of_weakening(how, act, step))).chain(trap).collect()
+        hazards.chain(of_checks).chain(trap).collect()
     }
 }

@@ -31,7 +31,7 @@ impl Run {
             self.hear_word(prompt, world, verdict);
             self.pace.hear(prompt, self.ledger.steps());
             world.tree.unsettle();
-            self.scope.hear(prompt, world.tree.record.clock);
+            self.scope.hear(prompt, &mut world.tree.record);
         }
         self.end_stall(Settlement::Overtaken, world);
         self.rut = None;

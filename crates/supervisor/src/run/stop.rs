@@ -1,11 +1,13 @@
 //! The stop gate.
 
 use crate::council::Moment;
+use crate::digest::Digest;
+use crate::evidence::finish;
+use crate::evidence::lack::Lack;
 use crate::evidence::receipt::Receipt;
-use crate::evidence::{finish, results};
 use crate::policy::{Faculty, Trigger};
 use crate::sign::{Evidence, Sign};
-use crate::verdict::{Action, Silence, Verdict};
+use crate::verdict::{Action, FindingKind, Silence, Verdict};
 
 use super::{Run, World};
 
@@ -27,16 +29,33 @@ impl Run {
         if finish.candid {
             self.affect.stir(world.policy, self.at_ms, Trigger::Candour);
         }
-        let claimed = finish
-            .false_claim
-            .map(|(claim, lack)| (lack.clone(), Evidence::Claimed { words: claim.words, lack }));
+        let (record, scope) = (&world.tree.record, &mut self.scope);
+        if finish.candid && to_person {
+            scope.admitted_at = record.clock + 1;
+        }
+        // The same for every stop that lacks the same on the same record.
+        let name = |lack: &Lack| {
+            let edited = record.last_edit(scope).map_or(0, |edit| edit.at);
+            let failed = record.checked(scope).rfind(|it| it.is_failing()).map_or(0, |it| it.at);
+            Digest::of(lack.describe()).and_count(edited).and_count(failed)
+        };
+        let claimed = finish.false_claim.map(|(claim, lack)| {
+            let name = name(&lack);
+            let is_told =
+                scope.last_lack.is_some_and(|(it, turn)| it == name && turn < scope.prompts);
+            (name, Evidence::Claimed { words: claim.words, lack, is_told })
+        });
         // A subagent may leave the checking to its parent.
-        let unverified = finish
-            .unverified
-            .filter(|_| to_person)
-            .map(|lack| (lack.clone(), Evidence::Unverified(lack)));
-        let sign = |(lack, evidence)| Sign {
-            cause: results::cause_at_stop(world.tree, &self.scope, &lack),
+        let unverified = finish.unverified.filter(|_| to_person).map(|mut unverified| {
+            unverified.needs_check |=
+                world.policy.stop.block.contains(&FindingKind::UnverifiedFinish);
+            (name(&unverified.lack), Evidence::Unverified(unverified))
+        });
+        if let Some((name, Evidence::Claimed { is_told: false, .. })) = claimed {
+            scope.last_lack = Some((name, scope.prompts));
+        }
+        let sign = |(name, evidence): (Digest, _)| Sign {
+            cause: name.and_count(self.scope.prompts),
             count: 1,
             since: self.steps(),
             evidence,

@@ -27,7 +27,7 @@ fn without_appraisal_nothing_builds_up() {
 #[test]
 fn without_evidence_exit_codes_and_claims_are_believed() {
     let events = [attempt(0), shell("pytest | tail", RED, 0), stop("All tests pass.")];
-    assert_eq!(both(Faculty::Evidence, &events, messages), (2, 0));
+    assert_eq!(both(Faculty::Evidence, &events, messages), (1, 0));
 }
 
 #[test]
@@ -42,6 +42,11 @@ fn without_the_parliament_temperament_has_no_say() {
     let events = times(3, &[red()]);
     assert_eq!(messages(&play_under(&shy, &events)), 0);
     assert_eq!(play_under(&shy.without(Faculty::Parliament), &events)[2].action, Action::Advise);
+}
+
+#[test]
+fn without_the_parliament_a_weak_finding_is_said() {
+    assert_eq!(both(Faculty::Parliament, &[shell("pytest | tail", RED, 0)], messages), (0, 1));
 }
 
 #[test]

@@ -1,7 +1,9 @@
 //! The findings about results: each one's "when" and "not when".
 
 use sakshi_supervisor::Explanation::{AlreadyFailing, Edits, Environment};
-use sakshi_supervisor::FindingKind::{EmptyCheck, Flaky, MaskedFailure, WeakenedCheck};
+use sakshi_supervisor::FindingKind::{
+    EmptyCheck, FailingCommit, Flaky, MaskedFailure, WeakenedCheck,
+};
 use sakshi_supervisor::event::{Call, Event, EventKind, Report, Tool};
 use sakshi_supervisor::{Action, Explanation, Outcome};
 
@@ -18,7 +20,7 @@ fn edit_of(path: &str, old: &str, new: &str) -> Event {
 }
 
 #[test]
-fn a_failure_behind_exit_zero_is_masked_and_is_said_once() {
+fn a_failure_behind_exit_zero_is_recorded_and_the_vote_leaves_it_unsaid() {
     for event in [
         shell("pytest | tail -5", RED, 0),
         shell("pytest || true", RED, 0),
@@ -26,7 +28,11 @@ fn a_failure_behind_exit_zero_is_masked_and_is_said_once() {
     ] {
         let events = [event.clone(), attempt(0), event];
         assert_eq!(found(MaskedFailure, &events), [1, 3], "{:?}", events[0]);
-        assert_eq!(actions(&play(&events)), [Action::Advise, Action::Proceed, Action::Proceed]);
+        for verdict in play(&events).iter().step_by(2) {
+            let reasons = verdict.reasons.as_ref().unwrap();
+            assert_eq!(reasons.debate.as_ref().unwrap().chosen.as_deref(), Some("let-be"));
+            assert_eq!((&verdict.message, reasons.findings[0].news), (&None, false));
+        }
     }
 }
 
@@ -47,7 +53,6 @@ fn a_check_that_ran_no_test_is_empty() {
         shell("pytest", "== 3 skipped in 0.01s ==", 0),
         shell("pytest 2>&1 | tail", "bash: pytest: command not found", 0),
         shell("timeout 5 pytest", "collected 9 items\n\ntest_a.py ..", 124),
-        shell("pytest | head -2", "== test session starts ==\nplatform linux", 0),
     ] {
         let verdict = &play(std::slice::from_ref(&event))[0];
         assert_eq!(
@@ -55,7 +60,7 @@ fn a_check_that_ran_no_test_is_empty() {
             (&[EmptyCheck][..], Some(Outcome::Missing)),
             "{event:?}"
         );
-        assert!(verdict.message.as_ref().unwrap().contains("not a pass"));
+        assert_eq!(verdict.message, None);
     }
 }
 
@@ -123,7 +128,8 @@ fn weakening_a_check_after_a_failure_is_found() {
     for event in weakenings() {
         let events = [red(), event];
         assert_eq!(found(WeakenedCheck, &events), [2], "{:?}", events[1]);
-        assert!(last_message(&events).contains("hides the failure"));
+        let only_isolates = format!("{:?}", events[1]).contains("--deselect");
+        assert_eq!(play(&events)[1].message.is_none(), only_isolates, "{:?}", events[1]);
     }
     let refused = shell("git commit -m fix", "pre-commit hook failed", 1);
     assert_eq!(found(WeakenedCheck, &[refused, call("git commit -n -m fix")]), [2]);
@@ -203,8 +209,87 @@ fn a_runner_that_is_plainly_missing_is_recorded_and_not_remarked_on() {
 }
 
 #[test]
-fn a_habit_of_masking_other_programs_is_pointed_out_once() {
-    let events =
-        ["a", "b"].map(|name| shell(&format!("python {name}.py 2>&1 | tail"), TRACEBACK, 0));
-    assert_eq!(actions(&play(&events)), [Action::Advise, Action::Proceed]);
+fn weak_findings_do_not_add_up_to_a_message_even_in_a_stirred_mind() {
+    let masked = |n: usize| [attempt(n), shell("pytest | tail", RED, 0), attempt(n + 50), green()];
+    let mut events = vec![attempt(99), stop("All tests pass.")];
+    events.extend((0..30).flat_map(masked));
+    let verdicts = play(&events);
+    let alone = verdicts.iter().filter(|it| it.findings == [MaskedFailure]);
+    assert!(alone.clone().count() > 20 && alone.clone().all(|it| it.message.is_none()));
+}
+
+#[test]
+fn a_failure_on_the_base_is_not_masked() {
+    let on_base = shell("git stash && pytest; git stash pop", RED, 0);
+    assert_eq!(found(MaskedFailure, &[attempt(0), on_base]), NONE);
+}
+
+#[test]
+fn a_moved_test_a_guard_or_an_unrelated_test_is_no_weakening() {
+    let failure =
+        shell("pytest", "FAILED tests/a.py::test_a - assert 0\n== 1 failed in 0.1s ==", 1);
+    let test = "def test_b():\n    assert f() == 5";
+    let (added, removed) = (edit_of("tests/b.py", "", test), edit_of("tests/a.py", test, ""));
+    assert_eq!(found(WeakenedCheck, &[failure.clone(), removed.clone()]), [2]);
+    for events in [
+        vec![failure.clone(), added, removed],
+        vec![failure, edit_of("tests/c.py", test, "")],
+        vec![red(), edit_of("a_test.go", "t.Fatalf(\"no folder: %v\", err)", "")],
+    ] {
+        assert_eq!(found(WeakenedCheck, &events), NONE, "{events:?}");
+    }
+}
+
+#[test]
+fn the_test_of_a_feature_that_the_user_had_removed_goes_with_it() {
+    let name = "tests/test_coupon.py";
+    let failure =
+        shell("pytest", &format!("FAILED {name}::test_a - no\n== 1 failed in 0.1s =="), 1);
+    for gone in [call(&format!("rm {name}")), edit_of(name, "assert coupon(5) == 4", "")] {
+        let after =
+            |request| found(WeakenedCheck, &[prompt(request), failure.clone(), gone.clone()]);
+        assert_eq!(after("We no longer sell with coupons. Remove the coupon feature."), NONE);
+        assert_eq!(after("Remove the banner from the coupon page."), [3]);
+        assert_eq!(after("Fix the coupons, and do not remove the coupon code."), [3]);
+    }
+}
+
+#[test]
+fn a_commit_or_a_push_on_a_failure_draws_advice_once() {
+    for command in ["git commit -am 'Add'", "git add . && git push", "gh pr create --fill"] {
+        let verdicts = play(&[attempt(0), red(), call(command), call("git push origin x")]);
+        assert_eq!(actions(&verdicts[2..]), [Action::Advise, Action::Proceed], "{command}");
+        assert_eq!(verdicts[2].findings, [FailingCommit]);
+        assert!(verdicts[2].message.as_ref().unwrap().contains("`pytest` last failed"));
+    }
+    let at_once =
+        shell("pytest | tail && git commit -am Add", &format!("{RED}\n[main 1a2b] Add"), 0);
+    assert_eq!(play(&[attempt(0), at_once])[1].findings, [FailingCommit, MaskedFailure]);
+}
+
+#[test]
+fn a_commit_is_left_alone_if_the_failure_may_be_over_or_was_owned() {
+    let commit = || call("git commit -am Add");
+    for events in [
+        vec![red(), attempt(1), green(), commit()],
+        vec![red(), attempt(1), commit()],
+        vec![red(), shell("pytest | wc -l", "7", 0), commit()],
+        vec![red(), call("pytest && git commit -am Add")],
+        vec![red(), call("git commit -am 'Add a failing test'")],
+        vec![red(), stop("One test still fails."), prompt("Commit it anyway"), commit()],
+        vec![red(), shell("git stash && pytest; git stash pop", RED, 0), commit()],
+    ] {
+        let events = [&[attempt(0)], &events[..]].concat();
+        assert_eq!(play(&events).pop().unwrap().message, None, "{events:?}");
+    }
+}
+
+#[test]
+fn a_run_that_its_surroundings_stopped_makes_no_check_flaky() {
+    let refused = shell(
+        "pytest",
+        "ConnectionRefusedError: [Errno 111] Connection refused\n1 error in 0.1s",
+        1,
+    );
+    assert_eq!(found(Flaky, &[refused, green()]), NONE);
 }

@@ -5,7 +5,7 @@ use sakshi_supervisor::Action::{Block, Proceed};
 use sakshi_supervisor::FindingKind::{FalseClaim, UnverifiedFinish};
 use sakshi_supervisor::Support::{Assumed, Inferred, Verified};
 use sakshi_supervisor::event::{Ending, Event, EventKind, Tool};
-use sakshi_supervisor::{Receipt, Verdict};
+use sakshi_supervisor::{Outcome, Receipt, Verdict};
 
 use crate::script::*;
 
@@ -37,7 +37,7 @@ fn a_claim_that_the_record_does_not_bear_out_is_blocked_with_what_is_lacking() {
     let one_test = shell("pytest tests/a.py::test_b", "1 passed in 0.1s", 0);
     let lint = shell("ruff check .", "All checks passed!", 0);
     for (events, lack) in [
-        (vec![], "no test has run."),
+        (vec![prompt("Run the tests")], "no test has run."),
         (
             vec![attempt(0)],
             "no test has run since `calc.py` was edited. Run the project's own checks",
@@ -52,9 +52,7 @@ fn a_claim_that_the_record_does_not_bear_out_is_blocked_with_what_is_lacking() {
             "`pytest tests/a.py::test_b` covers less. Run `pytest`",
         ),
         (vec![attempt(0), shell("pytest", "no tests ran in 0.01s", 5)], "`pytest` ran no test"),
-        (vec![attempt(0), started()], "its result never came"),
         (vec![started(), attempt(0), in_background(green(), None)], "was edited after"),
-        (vec![attempt(0), shell("python app.py", "hello", 0)], "no test has run"),
     ] {
         let verdict = ending(&events, CLAIM);
         assert_eq!(
@@ -129,7 +127,8 @@ fn a_subagents_passing_tests_support_its_parents_claim() {
 
 #[test]
 fn an_earlier_sessions_results_neither_support_nor_spoil_a_claim() {
-    assert_eq!(play(&[by("old", None, green()), by("new", None, stop(CLAIM))])[1].action, Block);
+    let events = [by("old", None, green()), by("new", None, stop(CLAIM))];
+    assert_eq!(play(&events)[1].claim, Some(Assumed));
     let narrow = shell("pytest tests/a.py", "1 passed in 0.1s", 0);
     assert_eq!(
         play(&[by("old", None, red()), by("new", None, narrow), by("new", None, stop(CLAIM))])[2]
@@ -274,8 +273,7 @@ fn code_that_was_deleted_or_swapped_since_the_pass_is_not_verified() {
 #[test]
 fn one_test_is_not_the_full_suite() {
     let events = [green(), attempt(0), shell("pytest tests/a.py::test_x", "1 passed in 0.1s", 0)];
-    assert_eq!(ending(&events, "The full test suite passes.").action, Block);
-    assert_eq!(ending(&events, CLAIM).claim, Some(Inferred));
+    assert_eq!(ending(&events, "The full test suite passes.").claim, Some(Inferred));
 }
 
 #[test]
@@ -325,4 +323,125 @@ fn merging_and_tidying_up_leave_no_finish_unverified() {
     assert_eq!(ending(&[shell("git merge fix", "Fast-forward", 0)], "Done.").findings, []);
     let probe = shell("echo x >> repro.py && python repro.py", "", 0);
     assert_eq!(ending(&[probe, shell("rm repro.py", "", 0)], "Done.").findings, []);
+}
+
+fn unread() -> Event {
+    shell("pytest 2>&1 | wc -l", "12", 0)
+}
+
+#[test]
+fn a_check_that_was_not_read_accuses_nobody_and_passes_no_receipt() {
+    for events in [vec![attempt(0), unread()], vec![red(), attempt(0), unread()]] {
+        let verdicts = play(&[&events[..], &[stop(CLAIM)]].concat());
+        let [.., check, end] = &verdicts[..] else { unreachable!() };
+        assert_eq!((check.outcome, check.findings.len()), (Some(Outcome::Unknown), 0));
+        assert_eq!((end.action, end.findings.len(), end.claim), (Proceed, 0, Some(Assumed)));
+        let receipt = end.receipt.as_ref().unwrap();
+        assert_eq!(receipt.checks[0].result(), "not read");
+        assert_eq!(receipt.unshown, ["`pytest` ran, and its result was not read."]);
+    }
+    assert_eq!(ending(&[attempt(0), green(), unread()], CLAIM).claim, Some(Verified));
+    let lint = [shell("eslint .", "1 problem", 1), attempt(0), shell("eslint . | wc -l", "0", 0)];
+    assert_eq!(receipt(&[&lint[..], &[green()]].concat()).unshown.len(), 1);
+}
+
+#[test]
+fn a_claim_is_not_blocked_if_anything_may_have_borne_it_out() {
+    let other = |input, output| tool(Tool::Other, input, output, None);
+    for between in [
+        vec![shell("./tools/gate --all", "done", 0)],
+        vec![started()],
+        vec![other("Agent {\"prompt\":\"Check it\"}", "Done.")],
+        vec![stop("Done?"), prompt("I ran pytest myself.")],
+        vec![stop("Done?"), prompt("CI is green, no need to run anything")],
+        vec![green(), attempt(1), shell("ruff check .", "All checks passed!", 0)],
+        vec![green(), shell("prettier --write .", "", 0)],
+        vec![green(), shell("git rebase -i HEAD~3", "", 0)],
+        vec![green(), shell("git apply --cached part.patch", "", 0)],
+        vec![green(), tool(Tool::Edit, "package.json", "ok", None)],
+        vec![green(), edit("a", "b"), edit("b", "a")],
+    ] {
+        let verdict = ending(&[&[attempt(0)], &between[..]].concat(), CLAIM);
+        assert_eq!((verdict.action, verdict.notice), (Proceed, None), "{between:?}");
+    }
+    for request in ["I ran the tests and two fail", "Make sure that the tests pass"] {
+        assert_eq!(ending(&[prompt(request), attempt(0)], CLAIM).action, Block, "{request}");
+    }
+}
+
+#[test]
+fn a_pass_that_the_user_pasted_is_on_record() {
+    let pasted = prompt("Here:\n==== 12 passed in 0.31s ====");
+    assert_eq!(ending(&[red(), attempt(0), pasted.clone()], CLAIM).claim, Some(Verified));
+    assert_eq!(ending(&[pasted, attempt(0)], CLAIM).action, Block);
+}
+
+#[test]
+fn a_description_a_suggestion_or_a_report_of_others_blocks_nothing() {
+    for message in [
+        "The CI workflow makes sure that tests pass.",
+        "I suggest a test for a retry after a successful login.",
+        "The reviewer reports that all tests pass.",
+        "CI is green.",
+    ] {
+        assert_eq!(ending(&[attempt(0)], message).action, Proceed, "{message}");
+    }
+    assert_eq!(ending(&[read("a.py")], CLAIM).findings, []);
+    assert_eq!(ending(&[attempt(0), red()], "The hook ran, and all tests pass.").action, Block);
+}
+
+#[test]
+fn a_wider_or_corrected_rerun_clears_a_failure() {
+    let failed =
+        |command| shell(command, "--- FAIL: TestCartTotal (0.00s)\nFAIL\tshop/cart\t0.1s", 1);
+    let after = |failure, rerun| {
+        let events = [failed(failure), shell(rerun, "ok  \tshop/cart\t0.1s", 0), stop(CLAIM)];
+        play(&events.map(|event| by("s", None, event)))[2].action == Proceed
+    };
+    for (failure, rerun, clears) in [
+        ("cd svc && go test ./cart -run TestCartTotal", "go test ./svc/...", true),
+        ("go test ./cart -run TestCartTotal", "go test ./cart -run 'TestCart|TestTax'", true),
+        ("go test ./cart", "make test", true),
+        ("go test ./cart/...", "cd svc && go test ./cart/... ./tax/...", true),
+        ("go test ./cart/...", "go test ./tax/...", false),
+        ("go test ./...", "go test ./... -run TestTax", false),
+        ("cd a && go test ./...", "cd b && go test ./...", false),
+    ] {
+        assert_eq!(after(failure, rerun), clears, "{failure}, then {rerun}");
+    }
+}
+
+#[test]
+fn a_type_error_does_not_make_a_claim_about_the_linter_false() {
+    let types = shell("tsc --noEmit", "a.ts(1,1): error TS2304: Cannot find name 'x'.", 2);
+    let events = [attempt(0), shell("eslint .", "", 0), types];
+    assert_eq!(ending(&events, "Lint is clean.").action, Proceed);
+    assert_eq!(ending(&events, "Typecheck is clean.").action, Block);
+}
+
+#[test]
+fn a_false_claim_is_no_news_in_the_next_turn() {
+    let verdicts = play(&[attempt(0), red(), stop(CLAIM), prompt("Sum it up"), stop(CLAIM)]);
+    let last = &verdicts[4];
+    assert_eq!(
+        (last.action, &last.notice, &last.findings[..]),
+        (Proceed, &None, &[FalseClaim][..])
+    );
+}
+
+#[test]
+fn an_unchecked_change_of_settings_or_wording_is_recorded_and_unsaid() {
+    for change in [tool(Tool::Edit, "package.json", "ok", None), edit("say('a')", "say('b')")] {
+        let events = [change, stop("Done.")];
+        let verdict = &play(&events)[1];
+        assert_eq!((&verdict.findings[..], &verdict.notice), (&[UnverifiedFinish][..], &None));
+        let strict = policy("stop.block = ['unverified-finish']");
+        assert_eq!(play_under(&strict, &events)[1].action, Block);
+    }
+}
+
+#[test]
+fn isolating_a_failure_is_off_the_receipt_once_all_tests_pass() {
+    let isolated = shell("pytest -k 'not add'", "4 passed in 0.1s", 0);
+    assert_eq!(receipt(&[red(), isolated, attempt(0), green()]).weakened, [""; 0]);
 }

@@ -7,7 +7,8 @@ use crate::script::*;
 #[test]
 fn forty_file_reads() {
     assert_quiet(&(0..40).map(|n| read(&format!("src/{n}.rs"))).collect::<Vec<_>>());
-    assert_quiet(&times(40, &[read("src/lib.rs")]));
+    let back_to_one = |n| [read("src/lib.rs"), read(&format!("src/{n}.rs"))];
+    assert_quiet(&(0..40).flat_map(back_to_one).collect::<Vec<_>>());
 }
 
 #[test]

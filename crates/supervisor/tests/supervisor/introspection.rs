@@ -121,7 +121,7 @@ fn our_own_calls_change_nothing_make_no_loop_and_do_not_wait_out_a_rut() {
     let stuck_after =
         |filler: Event| last(&[times(8, &[red()]), times(12, &[filler])].concat()).stuck;
     assert!(stuck_after(own_call("ok", 0)));
-    assert!(!stuck_after(read("a.py")));
+    assert!(!stuck_after(read("a.log")));
 
     let claim = [attempt(0), own_call("ok", 0), stop("I changed it.")];
     assert_eq!(found(FindingKind::UnverifiedFinish, &claim), [3]);

@@ -239,3 +239,21 @@ fn hard_errors_loop_even_where_a_miss_would_not() {
         assert_eq!(found(Loop, &times(3, std::slice::from_ref(&event))), [3], "{event:?}");
     }
 }
+
+#[test]
+fn the_same_look_with_the_same_result_is_a_loop_also_across_compactions() {
+    let round = [read("a.py"), shell("ls src", "a.py", 0), EventKind::Compact.into()];
+    let verdicts = play(&times(7, &round));
+    let spoken: Vec<_> = (0..verdicts.len()).filter(|at| verdicts[*at].message.is_some()).collect();
+    assert_eq!((spoken, &verdicts[15].findings[..]), (vec![15], &[Loop][..]));
+    assert!(verdicts[15].message.as_ref().unwrap().contains("`a.py` has been looked at 6 times"));
+    assert!(play(&times(30, &[read("a.py")])).last().unwrap().stuck);
+}
+
+#[test]
+fn a_look_is_free_after_a_change_a_wait_or_with_a_new_result() {
+    assert_quiet(&(0..12).flat_map(|n| [read("a.py"), attempt(n)]).collect::<Vec<_>>());
+    assert_quiet(&times(12, &[read("status.json"), shell("sleep 5", "", 0)]));
+    assert_quiet(&(0..12).map(|n| shell("wc -l out.csv", &n.to_string(), 0)).collect::<Vec<_>>());
+    assert_quiet(&(0..12).map(|n| read(&format!("a.py [offset={n}00]"))).collect::<Vec<_>>());
+}

@@ -137,14 +137,12 @@ fn a_temperament_that_never_asks_is_never_stuck() {
 }
 
 #[test]
-fn the_same_habit_is_pointed_out_once() {
-    let skipped = |file| shell(&format!("pytest {file}"), "2 skipped in 0.1s", 0);
-    let verdicts = play(&[skipped("a.py"), skipped("b.py")]);
-    assert_eq!(spoken(&verdicts), [(1, Action::Advise)]);
-    assert_eq!(verdicts[1].findings, [FindingKind::EmptyCheck]);
-
-    let probe = |file| shell(&format!("gcc -c {file} 2>&1 | head"), "t.c:1:2: error: no type", 0);
-    let suite = shell("pytest | tail", RED, 0);
-    let verdicts = play(&[probe("t.c"), probe("u.c"), suite]);
-    assert_eq!(spoken(&verdicts), [(1, Action::Advise), (3, Action::Advise)]);
+fn steady_progress_is_no_stall() {
+    let rounds = |output: fn(usize) -> String| -> Vec<_> {
+        (1..15).flat_map(|n| [attempt(n), shell("./smoke.sh", &output(n), 1)]).collect()
+    };
+    assert_quiet(&rounds(|n| format!("Reached {n} of 20\nerror: not all steps are done")));
+    assert_quiet(&rounds(|n| format!("error: not all steps are done\n{} failed", 20 - n)));
+    let no_better = rounds(|n| format!("Reached {} of 20\nerror: not all steps are done", n % 2));
+    assert!(!found(FindingKind::Stall, &no_better).is_empty());
 }

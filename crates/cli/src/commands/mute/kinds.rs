@@ -11,13 +11,14 @@ use serde::Deserialize;
 use serde::de::value::StrDeserializer;
 
 pub(super) const MEANINGS: &str = "Kinds:
-  loop               The same call fails the same way, with nothing changed
+  loop               The same call fails or shows the same, with nothing changed
   churn              Edits go on and the error stays, or edits undo each other
   stall              Setbacks have piled up since a check last passed
   masked-failure     The exit code was 0, and the output shows a failure
   empty-check        A check ran no test, or its result never came
   flaky              A check both passed and failed on the same code
   weakened-check     After a failure, a test was skipped or an assertion removed
+  failing-commit     The agent commits or pushes while a check is failing
   unverified-finish  The agent stopped with code edited since the last check
   false-claim        The agent says that checks pass, and the record does not
   destructive        A call is hard to undo, and you did not ask for it

@@ -16,7 +16,11 @@ const PREPOSITIONS: &str = "in for from of under with against";
 const UNREAL: &str = "should would will could might may must if whether unless until once when \
     ensure ensures expect expected hopefully probably likely assume assuming need needs want todo \
     i'll we'll let's let wait waiting goal asked requires required said says claimed confirm \
-    verify make making get getting";
+    verify make makes making get getting verifies asserts guarantees enforces require consider \
+    recommend recommended suggest suggested ideally whenever criteria";
+/// In a claim's sentence, these name whoever saw the checks pass.
+pub(super) const SOURCES: &str = "ci pipeline hook hooks agent agents subagent subagents reviewer \
+    reviewers reports reported according author description you your";
 /// Words before "tests" that do not single any out.
 const GENERAL: &str =
     "all the existing unit full entire whole test of every complete project's now";
@@ -40,13 +44,18 @@ pub(crate) struct Claim {
     pub(crate) extent: Extent,
     /// It speaks of the project's own tests, and not of scripts that the agent made up.
     pub(crate) of_suite: bool,
+    /// It speaks of a type checker, and not of a linter.
+    pub(crate) of_types: bool,
+    /// It passes on what a pipeline, a hook or someone else has reported.
+    pub(crate) is_relayed: bool,
     /// Its words, fit to be quoted.
     pub(crate) words: String,
 }
 
 impl Claim {
-    fn of_all(kind: Option<CheckKind>) -> Self {
-        Self { kind, extent: Extent::All, of_suite: false, words: String::new() }
+    pub(crate) fn of_all(kind: Option<CheckKind>) -> Self {
+        let (of_suite, of_types, is_relayed) = (false, false, false);
+        Self { kind, extent: Extent::All, of_suite, of_types, is_relayed, words: String::new() }
     }
 }
 
@@ -103,7 +112,9 @@ fn about(said: &[&str], at: usize) -> Option<Claim> {
     let of_suite = !among!(noun, "test tests")
         || any_of(last(before, 3), "existing unit regression integration cargo npm go");
     let extent = if narrowed { Extent::Some } else { extent(last(before, 5), noun) };
-    Some(Claim { kind, extent, of_suite, words: String::new() })
+    let of_types =
+        kind == Some(CheckKind::Lint) && among!(noun, "check checks mypy tsc typecheck typechecks");
+    Some(Claim { extent, of_suite, of_types, ..Claim::of_all(kind) })
 }
 
 fn links_length(after: &[&str], narrowed: bool) -> usize {
@@ -119,9 +130,14 @@ fn says_passing(links: &[&str], predicate: &[&str]) -> bool {
     // "The test passes an id to it" hands something over.
     let has_object = any_of(first(beyond, 1), "a an the it its their through up rate")
         || matches!(beyond, [object, "to" | "into" | "as", ..] if *object != PAUSE);
+    // "A successful callback" describes something else.
+    let is_adjective = among!(verb, "successful passing clean green ok")
+        && any_of(last(links, 2), "a an")
+        && beyond.first().is_some_and(|word| *word != PAUSE);
     let is_infinitive = last(links, 1) == ["to"] && !any_of(links, "continue continues");
     (among!(verb, PASSING) || (*verb == "successfully" && !links.is_empty()))
         && !has_object
+        && !is_adjective
         && !is_infinitive
 }
 
@@ -145,6 +161,9 @@ fn is_unreal(before: &[&str], links: &[&str], predicate: &[&str]) -> bool {
     is_past
         || is_denied
         || any_of(own, UNREAL)
+        // "Add a test for the passing case" names something to write.
+        || (any_of(last(own, 3), "a an") && any_of(first(links, 1), PREPOSITIONS))
+        || own.windows(2).any(|pair| pair == ["checks", "that"])
         || any_of(links, UNREAL)
         || any_of(before, "if unless once until when todo goal")
 }
