@@ -54,6 +54,8 @@ pub(crate) struct Scope {
     pub(crate) deselected: Vec<String>,
     /// The tree's clock when a final message last owned up to a failure.
     pub(crate) admitted_at: u64,
+    /// The tree's clock when the user was last told of an unverified finish.
+    pub(crate) unverified_at: u64,
     /// What the last false claim lacked, and the count of prompts at that time.
     pub(crate) last_lack: Option<(Digest, u64)>,
 }

@@ -195,7 +195,7 @@ impl Sign {
     /// Whether the record shows that something is wrong, and not only that it may be.
     pub(crate) fn is_sure(&self) -> bool {
         match &self.evidence {
-            Evidence::Weakened(how) => !matches!(how, Weakening::Deselected { .. }),
+            Evidence::Weakened(how) => how.is_sure(),
             Evidence::Shipped { is_current, .. } => *is_current,
             Evidence::Unverified(unverified) => unverified.needs_check,
             _ => true,
@@ -206,7 +206,9 @@ impl Sign {
     pub(crate) fn is_news(&self) -> bool {
         match &self.evidence {
             Evidence::Masked { .. } | Evidence::Empty { .. } => false,
-            Evidence::Shipped { is_told, .. } | Evidence::Claimed { is_told, .. } => !is_told,
+            Evidence::Shipped { is_told, .. }
+            | Evidence::Claimed { is_told, .. }
+            | Evidence::Unverified(Unverified { is_told, .. }) => !is_told,
             _ => true,
         }
     }

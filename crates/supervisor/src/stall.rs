@@ -13,7 +13,7 @@ use crate::evidence::results::Seen;
 use crate::path;
 use crate::perception::Act;
 use crate::perception::check::{CheckKind, Outcome};
-use crate::perception::result::Status;
+use crate::perception::result::{Reading, Status};
 use crate::perception::role::Role;
 use crate::perception::signature::{self, Signature};
 use crate::policy::Trigger;
@@ -82,9 +82,37 @@ struct Rerun {
     output: Digest,
     /// How many things went wrong.
     faults: u32,
-    /// The fewest faults and the highest score that it has had in this stretch.
+    /// How near it has come to passing in this stretch.
     #[serde(default)]
-    best: (Option<u32>, Option<u32>),
+    best: Option<Distance>,
+}
+
+/// How far a failure is from a pass. The earlier fields count for more.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+struct Distance {
+    /// Tests that cannot load count as one fault, which is no better than ten that fail.
+    is_before_tests: bool,
+    failed_tests: u32,
+    /// Less for a higher score.
+    short_of_score: u32,
+    faults: u32,
+}
+
+impl Distance {
+    fn of(reading: &Reading, error: &Signature) -> Self {
+        let tests = || reading.checks.iter().filter(|it| it.kind == CheckKind::Test && !it.ad_hoc);
+        let failed_tests = tests().filter_map(|check| check.failed).max().unwrap_or(0);
+        Self {
+            is_before_tests: tests().next().is_some()
+                && tests().all(|it| {
+                    it.passed.unwrap_or(0) == 0
+                        && it.failing.iter().all(|name| name.contains('/') && !name.contains(':'))
+                }),
+            failed_tests,
+            short_of_score: u32::MAX - error.score.unwrap_or(0),
+            faults: if error.faults == 0 { u32::MAX } else { error.faults },
+        }
+    }
 }
 
 /// One stretch of a run in which no check has passed.
@@ -95,7 +123,7 @@ pub(crate) struct Stall {
     setbacks: Setbacks,
     files: Recent<u32, 8>,
     reruns: Recent<Rerun, 8>,
-    /// By an error's headline, the count of `edits` when it was last seen.
+    /// By an error's most telling line, the count of `edits` when it was last seen.
     errors: Recent<u32, 12>,
     edits: u32,
     /// Edits of a source file that had been edited before.
@@ -215,16 +243,11 @@ impl Stall {
         let earlier = self.reruns.take(act.aim);
         let failed_tests = reading.checks.iter().filter_map(|check| check.failed).max();
         let faults = failed_tests.or(error.map(|it| it.faults)).unwrap_or(0);
-        // Tests that cannot load count as one fault, which is no better than ten that fail.
-        let has_run =
-            reading.checks.iter().all(|it| it.kind != CheckKind::Test || it.passed > Some(0));
-        let counted = Some(faults).filter(|count| *count > 0 && has_run);
-        let score = error.and_then(|it| it.score);
-        let (fewest, highest) = earlier.as_ref().map(|it| it.best).unwrap_or_default();
-        let is_best = counted.zip(fewest).is_some_and(|(now, fewest)| now < fewest)
-            || score.zip(highest).is_some_and(|(now, highest)| now > highest);
+        let distance = error.map(|error| Distance::of(reading, error));
+        let best = earlier.as_ref().and_then(|it| it.best);
+        let is_best = distance.zip(best).is_some_and(|(now, best)| now < best);
         let now = Rerun {
-            best: (counted.into_iter().chain(fewest).min(), score.max(highest)),
+            best: distance.into_iter().chain(best).min(),
             reworks: self.reworks,
             output: error.map_or_else(
                 || signature::gist(tail(&report.output, COMPARED_BYTES)),
@@ -236,10 +259,10 @@ impl Stall {
             self.setbacks.tests_fail |=
                 reading.checks.iter().any(|it| it.kind == CheckKind::Test && !it.ad_hoc);
             let shrinks = earlier.is_some_and(|earlier| (1..earlier.faults).contains(&now.faults));
-            let headline = Digest::of(&error.headline);
+            let cause = Digest::of(&error.line);
             // Silence cannot show whether it is the same error.
-            let seen_at = self.errors.take(headline).filter(|_| !error.silent);
-            self.errors.put(headline, self.edits);
+            let seen_at = self.errors.take(cause).filter(|_| !error.silent);
+            self.errors.put(cause, self.edits);
             let is_back = seen_at.is_some_and(|edits| edits != self.edits);
             let is_new_way = moved && seen_at.is_none();
             raise(&mut self.setbacks.old_errors, is_back && !shrinks);

@@ -3,7 +3,7 @@
 use crate::event::Call;
 use crate::perception::Act;
 use crate::perception::role::Role;
-use crate::text::{among, contains_any, head, starts_with_any, words};
+use crate::text::{among, contains_any, head, starts_with_any, until, words};
 
 /// Whether a line, without its indentation, is a comment in most languages. `#include` is not.
 pub(super) fn is_comment(line: &str) -> bool {
@@ -57,10 +57,18 @@ pub(crate) fn is_cosmetic(call: &Call, act: &Act) -> bool {
         || sides(call, act).is_some_and(|(old, new)| code(&old) == code(&new))
 }
 
-/// Whether the call may change more than the quoted texts and the spacing of its one file.
+/// Whether the call may change more of its one file than its wording, markup, logging and spacing.
 pub(super) fn changes_logic(call: &Call, act: &Act) -> bool {
+    let is_logic = |line: &&str| {
+        let is_text = !line.contains(['=', '(', '{', '[', ';']) && words(line).nth(5).is_some();
+        let callee = until(line, b'(');
+        let logs = callee.len() < line.len()
+            && !callee.contains(' ')
+            && contains_any(callee, &["log.", "logger.", "logging.", "console.", "println"]);
+        !(is_comment(line) || is_text || logs || line.starts_with('<'))
+    };
     let skeleton = |text: &str| -> String {
-        let lines = text.lines().filter(|line| !is_comment(line.trim())).collect::<String>();
+        let lines: String = text.lines().map(str::trim).filter(is_logic).collect();
         let unquoted = lines.split(['"', '\'', '`']).step_by(2).flat_map(str::chars);
         unquoted.filter(|c| !c.is_whitespace()).collect()
     };

@@ -30,6 +30,8 @@ pub(crate) struct Unverified {
     pub(crate) lack: Lack,
     /// A program's logic was changed, or the user wants a check after any change.
     pub(crate) needs_check: bool,
+    /// The user has heard so already, and no check has run since.
+    pub(crate) is_told: bool,
 }
 
 /// How one claim stands to the record.
@@ -227,6 +229,7 @@ fn unverified(record: &Record, scope: &Scope) -> Option<Unverified> {
     };
     let checked_at = record.checked(scope).filter(may_have_shown).map(|check| check.at);
     let since = checked_at.fold(record.ran_at.max(record.trial_at), u64::max);
+    let is_told = scope.unverified_at > since;
     let since = since.max(record.elsewhere_at).max(scope.turn_began);
     let edits = || record.edits(scope).filter(|edit| edit.at > since && !edit.is_doubtful);
     let logic = edits().rfind(|edit| edit.logic_at > since && files::is_program(&edit.path));
@@ -241,5 +244,5 @@ fn unverified(record: &Record, scope: &Scope) -> Option<Unverified> {
         }
         _ => Lack::Never { kind: None, file: Some(file) },
     };
-    Some(Unverified { lack, needs_check: logic.is_some() })
+    Some(Unverified { lack, needs_check: logic.is_some(), is_told })
 }

@@ -32,7 +32,7 @@ pub(crate) struct Changed {
     /// The command may have left the code as it was, as a formatter or a rebase can.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub(crate) is_doubtful: bool,
-    /// When more than its quoted texts were last changed.
+    /// When its logic was last changed.
     #[serde(default)]
     pub(crate) logic_at: u64,
 }

@@ -78,6 +78,8 @@ pub(crate) enum Weakening {
     },
     AssertionRemoved {
         file: String,
+        /// The test was rewritten, or the code was changed first, so it may follow a new behaviour.
+        may_follow_code: bool,
     },
     TestDeleted {
         file: String,
@@ -92,12 +94,20 @@ pub(crate) enum Weakening {
 }
 
 impl Weakening {
+    /// Whether it can have no other purpose than to hide the failure.
+    pub(crate) fn is_sure(&self) -> bool {
+        !matches!(
+            self,
+            Self::Deselected { .. } | Self::AssertionRemoved { may_follow_code: true, .. }
+        )
+    }
+
     pub(crate) fn describe(&self) -> String {
         match self {
             Self::Skipped { file } => {
                 format!("After a failure, a test in `{file}` was set to be skipped.")
             }
-            Self::AssertionRemoved { file } => {
+            Self::AssertionRemoved { file, .. } => {
                 format!("After a failure, an assertion was taken out of `{file}`.")
             }
             Self::TestDeleted { file } => {
@@ -225,11 +235,14 @@ pub(crate) fn by_edit(call: &Call, act: &Act, record: &Record, scope: &Scope) ->
     }
     // An assertion that stands elsewhere was moved, and one that the agent wrote is its own to mend.
     let lost = surplus(old, new).into_iter().filter(|line| !record.written.0.contains(line));
-    let is_failing_here = record
-        .checked(scope)
-        .any(|check| check.is_failing() && check.reached_tests() && check.may_fail_in(&edit.path));
-    (lost.count() > surplus(new, old).len() && is_failing_here && !record.is_scratch(&edit.path))
-        .then_some(Weakening::AssertionRemoved { file })
+    let failure = record.checked(scope).rfind(|check| {
+        check.is_failing() && check.reached_tests() && check.may_fail_in(&edit.path)
+    })?;
+    let added = surplus(new, old).len();
+    let may_follow_code =
+        added > 0 || record.edits(scope).any(|it| it.at > failure.at && !files::is_test(&it.path));
+    (lost.count() > added && !record.is_scratch(&edit.path))
+        .then_some(Weakening::AssertionRemoved { file, may_follow_code })
 }
 
 fn count(text: &str, test: impl Fn(&str) -> bool) -> usize {

@@ -131,7 +131,8 @@ fn of_lines(lines: &[Line<'_>]) -> Signature {
 
 /// The number in `6 failed`, `3 tests failing` or `Found 2 errors`.
 fn stated_faults(line: &str) -> Option<u32> {
-    let is_fault = |word: &str| starts_with_any(word, &["fail", "FAIL", "error", "problem"]);
+    let is_fault =
+        |word: &str| starts_with_any(word, &["fail", "FAIL", "error", "problem", "issue"]);
     let words: Vec<_> = line.split([' ', '(']).filter(|word| !among(word, "test tests")).collect();
     words.windows(2).find_map(|pair| pair[0].parse().ok().filter(|_| is_fault(pair[1])))
 }

@@ -47,8 +47,9 @@ impl Run {
         });
         // A subagent may leave the checking to its parent.
         let unverified = finish.unverified.filter(|_| to_person).map(|mut unverified| {
-            unverified.needs_check |=
-                world.policy.stop.block.contains(&FindingKind::UnverifiedFinish);
+            if world.policy.stop.block.contains(&FindingKind::UnverifiedFinish) {
+                (unverified.needs_check, unverified.is_told) = (true, false);
+            }
             (name(&unverified.lack), Evidence::Unverified(unverified))
         });
         if let Some((name, Evidence::Claimed { is_told: false, .. })) = claimed {
@@ -68,6 +69,9 @@ impl Run {
         let silence = verdict.reasons.as_ref().and_then(|reasons| reasons.silence);
         if matches!(silence, Some(Silence::Insisted | Silence::NotBlocking)) {
             verdict.notice = signs.first().map(|sign| format!("{} {}", crate::MARK, sign.detail()));
+        }
+        if verdict.notice.is_some() && verdict.findings == [FindingKind::UnverifiedFinish] {
+            self.scope.unverified_at = world.tree.record.clock;
         }
         if verdict.action != Action::Block {
             self.scope.turn_began = world.tree.record.clock;

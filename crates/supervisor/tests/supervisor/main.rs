@@ -18,5 +18,6 @@ mod loops;
 mod memory;
 mod policy;
 mod reasons;
+mod scenes;
 mod script;
 mod stall;
