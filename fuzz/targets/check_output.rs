@@ -16,14 +16,14 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
         for place in [scan.start_of_tests(), scan.end()].into_iter().flatten() {
             assert!(plain.is_char_boundary(place));
         }
-        for view in [View::Whole, View::Start, View::End, View::Matching(vec!["pass".into()])] {
+        for view in [View::WHOLE, View::START, View::END, View::Matching(vec!["pass".into()])] {
             for code in [None, Some(0), Some(1)] {
                 let shown = scan.judge(code.map_or(Exit::Hidden, Exit::Code), &view);
                 assert_eq!(shown.gap.is_some(), shown.outcome == Outcome::Missing);
                 assert!(shown.outcome != Outcome::Pass || shown.failed <= Some(0), "{shown:?}");
             }
         }
-        assert_eq!(check.scan("").judge(Exit::Hidden, &View::Whole).outcome, Outcome::Missing);
+        assert_eq!(check.scan("").judge(Exit::Hidden, &View::WHOLE).outcome, Outcome::Missing);
     }
     let piped = format!("{command} 2>&1 | tail -40");
     let failure = ran(command, output, 1);

@@ -28,8 +28,21 @@ pub(crate) enum Voice {
     Launcher,
     /// A script that may start a runner, or only try something out.
     Script,
+    /// A program of which only the name is known. Its exit code may mean anything.
+    Unknown,
     /// A runner that the project describes.
     Custom(Box<Runner>),
+}
+
+/// How much a command says of the kinds of check that it runs.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Breadth {
+    /// It is meant to run one kind.
+    One,
+    /// It may run several, as a task named `check` does.
+    Mixed,
+    /// It may run none, so only its output tells.
+    Open,
 }
 
 /// A command that checks the work.
@@ -46,9 +59,31 @@ pub struct Check {
     /// The program or script as it was typed.
     pub(crate) program: String,
     pub(crate) voice: Voice,
+    pub(crate) breadth: Breadth,
 }
 
 impl Check {
+    /// Whatever checks a command starts on the side, as `git commit` does through its hooks.
+    pub fn open(suite: &str) -> Self {
+        Self { breadth: Breadth::Open, ..Self::named(suite, &[]) }
+    }
+
+    /// Whether the output shows that a command which [may be](crate::Purpose::Unclear) a check
+    /// is one.
+    pub fn is_shown_by(&self, output: &str) -> bool {
+        crate::scan::shows_check(self, output)
+    }
+
+    /// Whether tests in the output can be its own.
+    pub fn may_run_tests(&self) -> bool {
+        self.kind == CheckKind::Test || self.breadth == Breadth::Mixed
+    }
+
+    /// Whether it is the project's own script or task, rather than any program.
+    pub fn is_own(&self) -> bool {
+        matches!(self.voice, Voice::Launcher | Voice::Script)
+    }
+
     /// Searches the [`readable`](crate::readable) output of one run.
     pub fn scan<'a>(&'a self, output: &'a str) -> Scan<'a> {
         Scan::new(self, output)

@@ -52,7 +52,12 @@ impl Counts {
 
     #[must_use]
     pub(crate) fn plus(self, other: Self) -> Self {
-        let sum = |a: Option<u32>, b| a.into_iter().chain(b).reduce(u32::saturating_add);
+        self.merge(other, u32::saturating_add)
+    }
+
+    #[must_use]
+    pub(crate) fn merge(self, other: Self, both: fn(u32, u32) -> u32) -> Self {
+        let sum = |a: Option<u32>, b| a.into_iter().chain(b).reduce(both);
         Self {
             passed: sum(self.passed, other.passed),
             failed: sum(self.failed, other.failed),

@@ -2,7 +2,7 @@
 
 use serde::Deserialize;
 
-use crate::check::{Check, CheckKind, Voice};
+use crate::check::{Breadth, Check, CheckKind, Voice};
 use crate::formats::{Format, Signal};
 use crate::marks::{self, Marks};
 use crate::sieve::Sieve;
@@ -125,6 +125,7 @@ impl Check {
             folder: None,
             selection: tools::ANY_RUNNER.split(&further).selection(),
             voice: Voice::Launcher,
+            breadth: Breadth::One,
         }
     }
 }

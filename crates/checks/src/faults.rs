@@ -21,7 +21,12 @@ pub enum Fault<'a> {
 
 const MOST_NAMES: usize = 32;
 
-const NOT_FOUND: [&str; 9] = [
+const NOT_FOUND: [&str; 14] = [
+    "{name}: executable file not found in *",
+    "No version of {name} is installed in: *",
+    "*The term '{name}' is not recognized as *",
+    "'{name}' is not recognized as an internal or external command*",
+    "*ERR_PNPM_* Command {name} not found",
     "*: command not found: {name}",
     "{name}: command not found",
     "{name}: {n}: not found",
@@ -41,6 +46,45 @@ const NO_TARGET: [&str; 6] = [
     r"make*: \*\*\* No rule to make target {name}'. Stop.",
     r"make*: \*\*\* No targets specified and no {name} found. Stop.",
 ];
+
+/// The wrong folder, a task that does not exist, or words that the program does not take.
+const MISUSES: [&str; 33] = [
+    "*does not contain main module*",
+    "go: go.mod file not found *",
+    "go: cannot find main module*",
+    "no Go files in *",
+    "stat *: directory not found",
+    "error: could not find `Cargo.toml` *",
+    "error: package ID specification * did not match any packages",
+    "error: no * target named *",
+    "*Could not read package.json*",
+    "*ERR_PNPM_NO_*",
+    "*ERR_PNPM_UNSUPPORTED_ENGINE*",
+    "error: no library targets found *",
+    "error: No target files found.",
+    "No files found to lint*",
+    "* No files were processed in the specified paths.",
+    "error: Script not found *",
+    "error Command * not found.",
+    "*there is no POM in this directory*",
+    "*MSB1003: *",
+    "*No pubspec.yaml file found*",
+    "*Could not find a Mix.Project*",
+    "error: No justfile found",
+    "error: Justfile does not contain recipe*",
+    "task: Task * does not exist",
+    "mise ERROR no task *",
+    "mise ERROR * are not trusted.",
+    "error: unrecognized subcommand *",
+    "error: unexpected argument *",
+    "*rror: unknown flag: *",
+    "*rror: unknown option *",
+    "*rror: unknown command *",
+    "flag provided but not defined: *",
+    "invalid value * for flag *",
+];
+/// A longer output is of a program that got to work.
+const LONGEST_REFUSAL: usize = 2000;
 
 const CRASHES: [&str; 8] = [
     "thread 'main' *panicked at *",
@@ -87,6 +131,11 @@ pub fn faults(output: &str) -> Vec<Fault<'_>> {
         faults.push(Fault::GaveUp);
     }
     faults
+}
+
+/// Whether the output is a program's refusal to start.
+pub(crate) fn shows_misuse(output: &str) -> bool {
+    output.len() <= LONGEST_REFUSAL && names(&MISUSES, &Sieve::of(output)).next().is_some()
 }
 
 /// For each matching line, its name without the shell's `bash: line 1:` and without quotes.

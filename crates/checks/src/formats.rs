@@ -42,10 +42,16 @@ pub(crate) struct Format {
     pub(crate) kind: CheckKind,
     pub(crate) rules: &'static [(Signal, &'static str)],
     /// For a runner that reports part by part, so that one good line does not speak for the whole
-    /// run: a line that it prints for a bad part.
+    /// run: lines that it prints for a bad part.
     pub(crate) piecemeal: Option<&'static str>,
+    /// For a tool that may be silent: a text that each of its failures prints.
+    pub(crate) complaint: Option<&'static str>,
+    /// The names in its lines are those of tasks, not of tests.
+    pub(crate) names_tasks: bool,
     /// Some of its lines are so plain that they count only beside one that is not.
     pub(crate) has_common_words: bool,
+    /// Its last summary includes the numbers of the earlier ones.
+    pub(crate) sums_up: bool,
     /// One run can hold the output of others.
     pub(crate) nests: bool,
     /// It quotes the runs of this other runner, and counts them itself.
@@ -63,15 +69,18 @@ impl Format {
             kind,
             rules,
             piecemeal: None,
+            complaint: None,
+            names_tasks: false,
             has_common_words: false,
+            sums_up: false,
             nests: false,
             wraps: None,
         }
     }
 
-    /// Whether it is the wording of home-made scripts, rather than of one runner.
+    /// Whether it is the wording that many programs share, rather than of one runner.
     pub(crate) fn is_loose(&self) -> bool {
-        self.name == tests::LOOSE.name
+        self.name.starts_with("loose")
     }
 
     /// Whether it is the wording of programs that only pass another's failure on.
@@ -104,6 +113,16 @@ pub(crate) static ALL: &[&Format] = &[
     &tests::DOTNET,
     &tests::PHPUNIT,
     &tests::GOOGLETEST,
+    &tests::BUN,
+    &tests::DENO,
+    &tests::PLAYWRIGHT,
+    &tests::PLAYWRIGHT_LOADING,
+    &tests::CYPRESS,
+    &tests::DART,
+    &tests::XCTEST,
+    &tests::SWIFT_TESTING,
+    &tests::EXUNIT,
+    &tests::BAZEL,
     &builds::CARGO,
     &builds::COMPILERS,
     &builds::GO,
@@ -112,12 +131,14 @@ pub(crate) static ALL: &[&Format] = &[
     &builds::GRADLE,
     &builds::DOTNET,
     &builds::BUNDLERS,
+    &builds::OTHERS,
     &builds::LAUNCHERS,
     &linters::PYTHON,
     &linters::ESLINT,
     &linters::FORMATTERS,
     &linters::OTHERS,
-    &tests::LOOSE,
+    &linters::BIOME,
+    &linters::HOOKS,
 ];
 
 #[cfg(test)]
@@ -126,7 +147,8 @@ mod every_row {
 
     #[test]
     fn is_well_formed_and_can_be_searched_for() {
-        for (_, rule) in super::ALL.iter().flat_map(|format| format.rules) {
+        let loose = [&super::tests::LOOSE, &super::linters::LOOSE];
+        for (_, rule) in super::ALL.iter().chain(&loose).flat_map(|format| format.rules) {
             assert_eq!(pattern::unknown_hole(rule), None, "{rule}");
             assert!(!pattern::keyword(rule).is_empty(), "{rule}");
         }

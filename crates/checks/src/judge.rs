@@ -1,12 +1,14 @@
 //! Weighs a check's exit code against what it printed.
 
-use crate::check::{Check, CheckKind, Voice};
+use crate::check::{Breadth, Check, CheckKind, Voice};
 use crate::counts::Counts;
 use crate::faults::{self, Fault};
-use crate::formats::{Signal, builds};
+use crate::formats::{Signal, builds, tests};
 use crate::marks::Mark;
 use crate::shown::{Gap, Outcome, Shown};
-use crate::surroundings;
+use crate::view::View;
+use crate::words::among;
+use crate::{echoes, labels, surroundings};
 
 const MOST_NAMES: usize = 20;
 /// The codes of `timeout`, and of a shell that finds no such program.
@@ -21,34 +23,11 @@ const INTERRUPTED: i64 = 130;
 pub enum Exit {
     /// It ended with this code.
     Code(i64),
+    /// It ended by itself with a code that is hidden, and all that it printed went to its filters
+    /// or to the output. So silence says something.
+    Ended,
     /// Nothing: the code was not recorded, or was another command's.
     Hidden,
-}
-
-/// How much of a check's output was seen.
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub enum View {
-    /// All of it.
-    Whole,
-    /// Only its start.
-    Start,
-    /// Only its end.
-    End,
-    /// Only the lines that hold one of these texts, in any case.
-    Matching(Vec<String>),
-}
-
-impl View {
-    fn would_show(&self, line: &str) -> bool {
-        match self {
-            Self::Whole | Self::End => true,
-            Self::Start => false,
-            Self::Matching(texts) => {
-                let line = line.to_lowercase();
-                texts.iter().any(|text| line.contains(&text.to_lowercase()))
-            }
-        }
-    }
 }
 
 enum Judgement {
@@ -68,18 +47,14 @@ struct Evidence<'a> {
 
 pub(crate) fn judge(
     check: &Check,
+    kind: CheckKind,
     output: &str,
     marks: &[Mark<'_>],
     exit: Exit,
     view: &View,
 ) -> Shown {
-    let sum = |of_tests: bool| {
-        let counted = marks.iter().filter(|mark| mark.is_of_tests() == of_tests);
-        counted.fold(Counts::default(), |sum, mark| sum.plus(mark.counts))
-    };
-    let ran_tests = sum(true).has_runs() || marks.iter().any(|mark| mark.signal == Signal::Ran);
-    let kind = if ran_tests { CheckKind::Test } else { check.kind };
-    let counts = sum(kind == CheckKind::Test);
+    let counted = marks.iter().filter(|mark| mark.is_of_tests() == (kind == CheckKind::Test));
+    let counts = counted.fold(Counts::default(), |sum, mark| sum.plus(mark.counts));
     let evidence = Evidence { check, kind, output, marks, counts, view };
     let (outcome, gap) = match evidence.weigh(exit) {
         Judgement::Pass => (Outcome::Pass, None),
@@ -105,7 +80,7 @@ fn failing(marks: &[Mark<'_>]) -> Vec<String> {
     let problems = marks
         .iter()
         .filter(|mark| matches!(mark.signal, Signal::Problem | Signal::Named) || mark.fails());
-    for name in problems.filter_map(|mark| mark.name) {
+    for name in problems.filter(|mark| !mark.format.names_tasks).filter_map(|mark| mark.name) {
         if names.len() < MOST_NAMES && !names.iter().any(|known| known == name) {
             names.push(name.to_owned());
         }
@@ -118,13 +93,21 @@ impl Evidence<'_> {
         if self.has(Signal::Unmatched) && !self.counts.has_runs() {
             return Judgement::Missing(Gap::NoTests);
         }
+        let is_heard = || self.marks.iter().any(|mark| !mark.format.is_launcher());
+        if matches!(self.check.voice, Voice::Unknown) && !is_heard() {
+            return Judgement::Missing(self.absence().unwrap_or(Gap::Hidden));
+        }
+        if exit != Exit::Code(0) && self.was_misused() {
+            return Judgement::Missing(Gap::NotRun);
+        }
         match exit {
+            Exit::Ended if self.is_quiet_pass() => Judgement::Pass,
             Exit::Code(0) => self.after_success(),
             Exit::Code(TIMED_OUT) => Judgement::Missing(Gap::TimedOut),
             Exit::Code(INTERRUPTED) if !matches!(self.check.voice, Voice::Script) => {
                 Judgement::Missing(Gap::NotRun)
             }
-            Exit::Code(BROKEN_PIPE) | Exit::Hidden => self.by_output(),
+            Exit::Code(BROKEN_PIPE) | Exit::Ended | Exit::Hidden => self.by_output(),
             Exit::Code(code) => self.after_failure(code),
         }
     }
@@ -138,12 +121,27 @@ impl Evidence<'_> {
         let outer_passed = is_direct && last.is_some_and(|last| last.format.nests && !last.fails());
         let fails = |mark: &Mark<'_>| mark.fails() && (mark.is_of_tests() || is_custom);
         if !outer_passed && self.marks.iter().any(fails) {
-            return Judgement::Fail;
+            // A lone `2 failed` may be the log of the code under test.
+            let is_sure = |mark: &Mark<'_>| {
+                !mark.format.is_loose()
+                    || (mark.format.is(&tests::LOOSE) && self.kind == CheckKind::Test)
+            };
+            let is_sure = self.marks.iter().any(|mark| fails(mark) && is_sure(mark));
+            return if is_sure { Judgement::Fail } else { Judgement::Missing(Gap::Hidden) };
+        }
+        // A home-made script may print its failures and still exit with 0.
+        let is_script = matches!(self.check.voice, Voice::Script);
+        if is_script && last.is_none() && self.has(Signal::Problem) {
+            return Judgement::Missing(Gap::Hidden);
         }
         let gap = self.emptiness().filter(|_| !self.may_lack_parts()).or_else(|| {
             // Only a task that swallows codes can lack its runner and still succeed.
             let is_task = matches!(self.check.voice, Voice::Launcher) && self.marks.is_empty();
-            is_task.then(|| self.absence()).flatten().filter(|gap| *gap == Gap::NotInstalled)
+            let absence = is_task.then(|| self.absence()).flatten();
+            // A task runner that speaks only of itself may have found no task to run.
+            let is_idle =
+                is_task && self.kind == CheckKind::Test && echoes::starts_nothing(self.output);
+            absence.filter(|gap| *gap == Gap::NotInstalled).or(is_idle.then_some(Gap::Hidden))
         });
         gap.map_or(Judgement::Pass, Judgement::Missing)
     }
@@ -174,14 +172,75 @@ impl Evidence<'_> {
         };
         // What a runner's process prints after its summary no longer changes the result.
         let has_last_word = success.is_some_and(|mark| !mark.format.is_loose());
-        let broke_down = || !has_last_word && faults::faults(self.output).iter().any(is_breakdown);
+        let is_meant = self.check.breadth == Breadth::One && self.kind >= self.check.kind;
+        let broke_down =
+            || is_meant && !has_last_word && faults::faults(self.output).iter().any(is_breakdown);
         if self.marks.iter().any(|mark| mark.fails() || is_problem(mark)) || broke_down() {
             Judgement::Fail
-        } else if success.is_some() {
+        } else if success.is_some_and(|last| !self.complains_after(last)) {
             Judgement::Pass
         } else {
             Judgement::Missing(Gap::Hidden)
         }
+    }
+
+    /// Whether it has said nothing, although a failure would have come through its filters.
+    fn is_quiet_pass(&self) -> bool {
+        let View { lacks_start, lacks_end, filters } = self.view;
+        if *lacks_start || *lacks_end || !echoes::is_silent(self.output) {
+            return false;
+        }
+        let formats = match self.check.voice {
+            Voice::Known(formats) => formats,
+            Voice::Launcher => &[],
+            Voice::Script | Voice::Unknown | Voice::Custom(_) => return false,
+        };
+        // Test runners are never silent, so only a filter that drops passes can have made them so.
+        let drops = |line| filters.iter().any(|it| it.inverts && !it.keeps(line));
+        if self.kind == CheckKind::Test {
+            return drops("ok  \tpackage\t0.1s")
+                && filters.iter().all(|filter| filter.inverts)
+                && tests::GO.piecemeal.is_some_and(|bad| self.view.would_show(bad));
+        }
+        let mut complaints = formats.iter().filter_map(|format| format.complaint);
+        filters.is_empty()
+            || (filters.iter().all(|filter| !filter.inverts)
+                && complaints.any(|complaint| self.view.would_show(complaint)))
+    }
+
+    /// A task may have gone on to a step that failed in words that no format has.
+    fn complains_after(&self, success: &Mark<'_>) -> bool {
+        let may_go_on = success.format.is_loose()
+            || (self.kind != CheckKind::Test && !matches!(self.check.voice, Voice::Known(_)));
+        let complains = |line: &str| {
+            let words = labels::unlabelled(line)
+                .split(|c: char| !c.is_alphanumeric() && !"._/-".contains(c));
+            let mut words = words.map(str::to_ascii_lowercase).take(12);
+            line.contains(['✖', '✗', '✘', '×', '❌'])
+                || words
+                    .any(|word| among(word.trim_end_matches('.'), "error fail failed fatal panic"))
+        };
+        let is_read = |end| self.marks.iter().any(|mark| mark.end == end);
+        let mut end = success.end;
+        may_go_on
+            && self.output[success.end..].split('\n').skip(1).any(|line| {
+                end += line.len() + 1;
+                complains(line)
+                    && !is_read(end)
+                    && echoes::echoed(line).is_none()
+                    && !line.contains(" 0 fail")
+            })
+    }
+
+    /// Whether it was started in the wrong folder or with the wrong words, and so checked nothing.
+    fn was_misused(&self) -> bool {
+        let has_worked = |mark: &Mark<'_>| {
+            mark.counts.has_runs()
+                || matches!(mark.signal, Signal::Passed | Signal::Problem | Signal::Ran)
+        };
+        !matches!(self.check.voice, Voice::Script)
+            && !self.marks.iter().any(has_worked)
+            && faults::shows_misuse(self.output)
     }
 
     fn has(&self, signal: Signal) -> bool {
@@ -200,17 +259,30 @@ impl Evidence<'_> {
         };
         let speaks_for_check = |mark: &&Mark<'_>| match self.kind {
             CheckKind::Test if mark.signal == Signal::Summary => {
-                mark.is_of_tests() && self.counts.has_runs()
+                mark.is_of_tests() && (self.counts.has_runs() || self.has(Signal::Ran))
             }
-            CheckKind::Test => mark.is_of_tests() || is_final(mark),
+            CheckKind::Test => mark.is_of_tests() || is_final(mark) || mark.is_of_task(),
             CheckKind::Lint | CheckKind::Build => true,
         };
         let mut closings = self.marks.iter().filter(|mark| mark.closes() && !mark.fails());
         let last = closings.rfind(speaks_for_check)?;
         let begins_again = |mark: &Mark<'_>| mark.signal == Signal::Start && mark.end > last.end;
-        let may_go_on = *self.view == View::Start && !matches!(self.check.voice, Voice::Known(_));
-        let may_hide_failure = last.format.piecemeal.is_some_and(|bad| !self.view.would_show(bad));
+        let is_direct = matches!(self.check.voice, Voice::Known(_)) && !last.format.is_loose();
+        let may_go_on = self.view.lacks_end && !is_direct;
+        let may_hide_failure = last.format.piecemeal.is_some_and(|bad| !self.view.would_show(bad))
+            || (last.is_of_task() && self.view.lacks_start)
+            || self.may_lack_failures(last);
         (!may_go_on && !may_hide_failure && !self.marks.iter().any(begins_again)).then_some(last)
+    }
+
+    /// `3 passed` alone is no pass if `1 failed` could have stood on a line that was cut away.
+    fn may_lack_failures(&self, summary: &Mark<'_>) -> bool {
+        let is_partial = summary.format.is_loose()
+            && summary.signal == Signal::Summary
+            && summary.counts.failed.is_none();
+        let begins_paragraph = self.output[..summary.start].lines().any(|it| it.trim().is_empty());
+        is_partial
+            && (!self.view.would_show("  1 failed") || (self.view.lacks_start && !begins_paragraph))
     }
 
     /// Why the runner never started.
@@ -222,7 +294,7 @@ impl Evidence<'_> {
         }
         let is_own = |name: &str| match self.check.voice {
             Voice::Launcher | Voice::Custom(_) => true,
-            Voice::Known(_) | Voice::Script => self.check.answers_to(name),
+            Voice::Known(_) | Voice::Script | Voice::Unknown => self.check.answers_to(name),
         };
         faults::faults(self.output).into_iter().find_map(|fault| match fault {
             Fault::NotFound(name) if is_own(name) => Some(Gap::NotInstalled),
@@ -234,14 +306,27 @@ impl Evidence<'_> {
     /// Why a runner that started has run no test.
     fn emptiness(&self) -> Option<Gap> {
         let has = |signal| self.has(signal);
+        let mut steps = self.marks.iter().filter(|mark| mark.signal != Signal::Count).peekable();
+        if steps.peek().is_some() && steps.all(|it| it.is_of_task() && it.signal == Signal::Skipped)
+        {
+            return Some(Gap::AllSkipped);
+        }
         if self.kind != CheckKind::Test || self.counts.has_runs() || has(Signal::Ran) {
             return None;
         }
         let has_problem = self.marks.iter().any(|mark| mark.signal == Signal::Problem);
         let is_counted = self.counts.passes().is_some()
             || self.marks.iter().any(|mark| mark.format.nests && mark.closes());
-        if has_problem {
+        let is_faint = |mark: &Mark<'_>| !mark.is_of_tests() || mark.format.is(&tests::FAINT);
+        if has_problem
+            || self
+                .marks
+                .iter()
+                .any(|mark| !mark.is_of_tests() && mark.fails() && !mark.format.is_launcher())
+        {
             None
+        } else if (is_counted || self.counts.skipped > Some(0)) && self.marks.iter().all(is_faint) {
+            Some(Gap::Hidden)
         } else if has(Signal::Skipped) && !self.may_lack_parts() {
             Some(Gap::AllSkipped)
         } else if has(Signal::Passed) {
@@ -255,7 +340,8 @@ impl Evidence<'_> {
 
     /// Whether the tests may have run in a part of the output that was cut away.
     fn may_lack_parts(&self) -> bool {
-        *self.view != View::Whole && self.marks.iter().any(|mark| mark.format.piecemeal.is_some())
+        let is_part = |mark: &Mark<'_>| mark.format.piecemeal.is_some() || mark.format.is_loose();
+        !self.view.is_whole() && self.marks.iter().any(is_part)
     }
 
     /// `OK (skipped=2)` alone does not say how many tests there were.

@@ -2,18 +2,20 @@
 
 use crate::CheckKind;
 use crate::counts::Counts;
-use crate::formats::{self, Format, Signal};
+use crate::formats::{self, Format, Signal, linters, tests};
 use crate::output::bare;
-use crate::pattern;
 use crate::sieve::Sieve;
+use crate::{labels, pattern, tally, tap};
 
 /// One line that means something.
-#[derive(Debug)]
+#[derive(Debug, Clone, Copy)]
 pub(crate) struct Mark<'a> {
     pub(crate) format: &'static Format,
     pub(crate) signal: Signal,
     pub(crate) counts: Counts,
     pub(crate) name: Option<&'a str>,
+    /// The task that the line is labelled with.
+    pub(crate) task: Option<&'a str>,
     pub(crate) start: usize,
     pub(crate) end: usize,
 }
@@ -35,19 +37,52 @@ impl Mark<'_> {
         self.format.kind == CheckKind::Test
     }
 
+    /// Whether it says how a whole task or a hook's step has gone, by its name.
+    pub(crate) fn is_of_task(&self) -> bool {
+        self.format.names_tasks && self.name.is_some()
+    }
+
     pub(crate) fn counts_tests(&self) -> bool {
         self.is_of_tests() && (self.counts != Counts::default() || self.signal == Signal::Ran)
     }
 }
 
+/// For an output that any runner may have printed.
+pub(crate) fn of_any_format(output: &str) -> Marks<'_> {
+    let sieve = &Sieve::of(output);
+    let mut marks = sifted(formats::ALL, sieve);
+    if !marks.iter().any(|mark| mark.is_of_tests() && mark.closes()) {
+        marks.extend(tap::summary(output));
+    }
+    let mut loose = tally::marks(output, tally::MOST_LINES, &marks);
+    for format in [&tests::LOOSE, &linters::LOOSE] {
+        let found = of_rules(format, format.rules.iter().copied(), sieve);
+        loose.extend(found.into_iter().filter(|it| marks.iter().all(|known| known.end != it.end)));
+    }
+    // Loose wording is a last resort, and tests may log anything before their own summary.
+    let tests_end = marks.iter().rfind(|mark| mark.is_of_tests() && mark.closes()).map(|it| it.end);
+    let adds = |mark: &Mark<'_>| {
+        mark.fails() && mark.format.is(&tests::LOOSE) && mark.counts.passed.is_some()
+    };
+    let has_failed = loose.iter().any(|mark| mark.is_of_tests() && mark.fails());
+    loose.retain(|mark| match tests_end {
+        _ if mark.signal == Signal::Named && !has_failed => false,
+        Some(end) if mark.is_of_tests() => mark.end > end && adds(mark),
+        _ => true,
+    });
+    marks.extend(loose);
+    marks.sort_by_key(|mark| mark.end);
+    marks
+}
+
 pub(crate) fn of_formats<'a>(formats: &[&'static Format], output: &'a str) -> Marks<'a> {
+    sifted(formats, &Sieve::of(output))
+}
+
+fn sifted<'a>(formats: &[&'static Format], output: &Sieve<'a>) -> Marks<'a> {
     let is_expected = formats.len() < formats::ALL.len();
-    let (mut marks, output) = (Marks::new(), &Sieve::of(output));
+    let mut marks = Marks::new();
     for format in formats {
-        // Loose wording is a last resort, and comes last in every list.
-        if format.is_loose() && marks.iter().any(|mark| mark.is_of_tests() && mark.closes()) {
-            continue;
-        }
         let found = of_rules(format, format.rules.iter().copied(), output);
         // Among many formats, a bare `OK` or `FAIL` may be anyone's.
         let is_identified = |mark: &Mark<'_>| {
@@ -79,18 +114,30 @@ pub(crate) fn of_rules<'a, 'r>(
         let Some(lines) = output.candidates(pattern) else { continue };
         for (end, line) in lines {
             let start = end - line.len();
-            if let Some(found) = pattern::matches(pattern, bare(line)) {
+            let label = labels::split(bare(line));
+            let found = pattern::matches(pattern, bare(line))
+                .or_else(|| pattern::matches(pattern, label?.1));
+            if let Some(found) = found {
                 let pattern::Captures { mut counts, name } = found;
                 if signal == Signal::Skipped && name.is_some() {
                     counts.skipped = Some(1);
                 }
-                marks.push(Mark { format, signal, counts, name, start, end });
+                let task = label.and_then(|(task, _)| task);
+                marks.push(Mark { format, signal, counts, name, task, start, end });
             }
         }
     }
     marks.sort_by_key(|mark| mark.end);
     marks.dedup_by_key(|mark| mark.end);
-    let has_failed = marks.iter().any(Mark::fails);
+    if format.sums_up {
+        let parts = marks.iter_mut().filter(|mark| mark.signal == Signal::Summary).rev().skip(1);
+        for part in parts {
+            part.signal = if part.fails() { Signal::Failed } else { Signal::Noise };
+            part.counts = Counts::default();
+        }
+    }
+    // The counts that go with loose wording are not among these marks.
+    let has_failed = format.is_loose() || marks.iter().any(Mark::fails);
     marks.retain(|mark| {
         mark.signal != Signal::Noise && (has_failed || mark.signal != Signal::Named)
     });

@@ -1,11 +1,18 @@
 //! A check's output, searched once and then asked about.
 
-use crate::check::{Check, CheckKind, Voice};
-use crate::formats::{self, Signal};
-use crate::judge::{self, Exit, View};
+use crate::check::{Breadth, Check, CheckKind, Voice};
+use crate::echoes::{self, Echo};
+use crate::formats::{self, Signal, tests};
+use crate::judge::{self, Exit};
+use crate::kinds::Run;
 use crate::marks::{self, Mark, Marks};
-use crate::shown::Shown;
+use crate::shown::{Outcome, Shown};
 use crate::sieve::Sieve;
+use crate::view::View;
+use crate::{readable, tally};
+
+/// How near the end a summary must be, where nothing else says that a runner printed it.
+const LAST_LINES: usize = 8;
 
 /// The lines of an output that mean something for one check.
 #[derive(Debug)]
@@ -13,26 +20,56 @@ pub struct Scan<'a> {
     check: &'a Check,
     output: &'a str,
     marks: Marks<'a>,
+    echoes: Vec<Echo>,
 }
 
 impl<'a> Scan<'a> {
     pub(crate) fn new(check: &'a Check, output: &'a str) -> Self {
-        let marks = match &check.voice {
-            Voice::Known(formats) => marks::of_formats(formats, output),
-            Voice::Launcher | Voice::Script => marks::of_formats(formats::ALL, output),
-            Voice::Custom(runner) => runner.marks(output),
+        let (marks, echoes) = match &check.voice {
+            Voice::Known(formats) => {
+                let mut marks = marks::of_formats(formats, output);
+                // A wrapper or another reporter may have put the summary in its own words.
+                if marks.is_empty() {
+                    marks = tally::marks(output, LAST_LINES, &[]);
+                    marks.retain(|mark| mark.is_of_tests() == (check.kind == CheckKind::Test));
+                }
+                (marks, Vec::new())
+            }
+            Voice::Custom(runner) => (runner.marks(output), Vec::new()),
+            Voice::Launcher | Voice::Script | Voice::Unknown => {
+                (marks::of_any_format(output), echoes::of(output))
+            }
         };
-        Self { check, output, marks }
+        Self { check, output, marks, echoes }
     }
 
-    /// What the run has shown.
+    /// What the run has shown of each kind of check in it, from least to most. It is empty only for
+    /// a command that is [not known](crate::Purpose::Unclear) to be a check.
+    pub fn results(&self, exit: Exit, view: &View) -> Vec<Shown> {
+        let Self { check, output, marks, echoes } = self;
+        Run { check, output, marks, echoes }.results(exit, view)
+    }
+
+    /// The most telling of the [results](Self::results): a failure, or else that of the check's
+    /// own kind, or else the last that could be read.
     pub fn judge(&self, exit: Exit, view: &View) -> Shown {
-        judge::judge(self.check, self.output, &self.marks, exit, view)
+        let is_meant =
+            |shown: &Shown| self.check.breadth == Breadth::One && shown.kind >= self.check.kind;
+        let weight = |shown: &Shown| {
+            (shown.outcome == Outcome::Fail, is_meant(shown), shown.outcome != Outcome::Unknown)
+        };
+        let blind = || judge::judge(self.check, self.check.kind, "", &[], Exit::Hidden, view);
+        self.results(exit, view).into_iter().max_by_key(weight).unwrap_or_else(blind)
     }
 
     /// Whether any line is one that the check's runner would print.
     pub fn shows_runner(&self) -> bool {
         self.marks.iter().any(|mark| !mark.format.is_launcher())
+    }
+
+    /// Whether any line shows that the check was started, by its runner or by a task.
+    pub fn shows_start(&self) -> bool {
+        !self.marks.is_empty() || !self.echoes.is_empty()
     }
 
     /// Where the first line of a test runner begins.
@@ -46,28 +83,89 @@ impl<'a> Scan<'a> {
         let mut closings = self.marks.iter().filter(|mark| mark.closes());
         let closing = closings.find(|mark| mark.fails() || !is_lesser(mark))?;
         let mut later = self.marks.iter().filter(|mark| mark.end > closing.end);
-        if closing.format.piecemeal.is_some() {
+        if closing.format.piecemeal.is_some() && closing.is_of_tests() {
             let begins_anew = |mark: &&Mark<'_>| {
                 mark.signal == Signal::Start || (is_lesser(mark) && !mark.fails())
             };
             return later.find(begins_anew).map(|mark| mark.start);
         }
         // Launchers, and some runners, say once more that the run has failed.
-        let echoes = later.take_while(|mark| closing.fails() && mark.signal == Signal::Failed);
-        let echoes = echoes.take_while(|mark| !mark.counts_tests());
-        Some(echoes.last().unwrap_or(closing).end)
+        let goes_on = |mark: &&Mark<'_>| {
+            let may_fail = closing.fails() || closing.format.piecemeal.is_some();
+            may_fail && mark.signal == Signal::Failed && !mark.counts_tests()
+        };
+        Some(later.take_while(goes_on).last().unwrap_or(closing).end)
     }
 }
 
-/// Whether an output holds the counts of a test runner that is known by name. It is asked of every
-/// script that an agent runs, so it tries only the rules that can count.
-pub fn shows_test_run(output: &str) -> bool {
+/// Whether an output holds the counts of a test runner, or the echo of a check's command. It is
+/// asked of every program that an agent runs, so it tries only the rules that can count.
+pub(crate) fn shows_check(check: &Check, output: &str) -> bool {
+    let is_full = |mark: &Mark<'_>| {
+        mark.format.is(&tests::LOOSE)
+            && mark.counts.failed.is_some()
+            && mark.counts.passes().is_some()
+    };
+    if tally::marks(output, LAST_LINES, &[]).iter().any(is_full) {
+        return true;
+    }
+    match check.voice {
+        // Any program may quote a test run.
+        Voice::Unknown => false,
+        Voice::Launcher => {
+            !output.is_empty() && (!echoes::of(output).is_empty() || counts_tests(output))
+        }
+        _ => counts_tests(output),
+    }
+}
+
+fn counts_tests(output: &str) -> bool {
     let output = &Sieve::of(output);
-    let mut runners = formats::ALL.iter().filter(|it| it.kind == CheckKind::Test && !it.is_loose());
-    runners.any(|format| {
+    formats::ALL.iter().filter(|format| format.kind == CheckKind::Test).any(|format| {
         let counting = format.rules.iter().copied().filter(|(signal, _)| {
             matches!(signal, Signal::Count | Signal::Summary | Signal::Failed | Signal::Ran)
         });
         marks::of_rules(format, counting, output).iter().any(Mark::counts_tests)
     })
+}
+
+/// The tasks that a task runner names as having failed.
+pub fn failed_tasks(output: &str) -> Vec<&str> {
+    let marks = marks::of_formats(&[&formats::builds::LAUNCHERS], output);
+    marks.iter().filter(|mark| mark.fails()).filter_map(|mark| mark.name.or(mark.task)).collect()
+}
+
+/// The passes and failures that runners have printed in a text whose command is not known, such as
+/// a pasted output or a log. There is at most one of each kind.
+///
+/// ```
+/// use sakshi_checks::{CheckKind, Outcome, read_text};
+///
+/// let [shown] = &read_text("I get this:\n 40 pass\n 1 fail")[..] else { unreachable!() };
+/// assert_eq!((shown.kind, shown.outcome), (CheckKind::Test, Outcome::Fail));
+/// assert!(read_text("Make sure that all tests pass.").is_empty());
+/// ```
+pub fn read_text(text: &str) -> Vec<Shown> {
+    let (text, check) = (readable(text), Check::open(""));
+    let mut scan = check.scan(&text);
+    // People write `a.go:3:1: …` in reviews, and `Tests pass` as a wish.
+    scan.marks.retain(|mark| match mark.signal {
+        Signal::Problem if !mark.is_of_tests() => text[mark.start..mark.end].contains("error"),
+        _ => {
+            !mark.format.is_loose()
+                || (mark.counts.has_runs() || mark.counts.failed.is_some())
+                    && !mark.format.is(&tests::FAINT)
+        }
+    });
+    // A failure before a pass may be another suite's, or the same before its fix.
+    let is_overtaken = |kind: CheckKind| {
+        let mut closings = scan.marks.iter().filter(|it| it.closes() && it.format.kind == kind);
+        closings.next_back().is_some_and(|last| !last.fails() && last.format.piecemeal.is_none())
+    };
+    let mut results = scan.results(Exit::Hidden, &View::WHOLE);
+    results.retain(|shown| match shown.outcome {
+        Outcome::Fail => !is_overtaken(shown.kind),
+        outcome => outcome == Outcome::Pass,
+    });
+    results
 }

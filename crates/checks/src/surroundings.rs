@@ -5,7 +5,16 @@ use crate::output::lines_with;
 use crate::sieve::Sieve;
 use crate::words::among;
 
-const COMPLAINTS: [&str; 27] = [
+const COMPLAINTS: [&str; 36] = [
+    "Executable doesn't exist at",
+    "operation not permitted",
+    "Operation not permitted",
+    "EPERM",
+    "Access is denied",
+    ": permission denied",
+    ": read-only file system",
+    ": no such host",
+    "error: unrecognized arguments",
     ": command not found",
     "Connection refused",
     "connection refused",
@@ -55,7 +64,10 @@ pub(crate) fn are_to_blame(output: &str, selection: &[String]) -> bool {
     // Runners quote the source around a failure, which may only mention such an error.
     let sieve = Sieve::of(output);
     let is_said = |sign: &&str| {
-        sieve.may_hold(sign) && lines_with(output, sign).any(|(_, line)| !line.starts_with("    "))
+        sieve.may_hold(sign)
+            && lines_with(output, sign).any(|(_, line)| {
+                !line.starts_with("    ") || line.trim_start().starts_with("Error: ")
+            })
     };
     !ASSERTIONS.iter().any(|sign| output.contains(sign))
         && (COMPLAINTS.iter().any(is_said) || names(&MISSING_MODULES, &sieve).any(is_dependency))

@@ -4,6 +4,7 @@ mod rows;
 
 use crate::CheckKind;
 use crate::formats::Format;
+use crate::tasks::Task;
 use crate::words::{Outlines, among};
 pub(crate) use rows::{ANY_RUNNER, TASK_RUNNERS, TOOLS};
 
@@ -42,6 +43,12 @@ pub(crate) struct TaskRunner {
     pub(crate) suite: &'static str,
     /// Every operand is a task, rather than only the first.
     pub(crate) takes_many: bool,
+    /// Words that come before the tasks, as `run` does.
+    pub(crate) verbs: &'static str,
+    /// Without a verb, it takes only these for tasks. Any word, if none are listed.
+    pub(crate) shortcuts: &'static str,
+    /// What it does when it is given no task.
+    pub(crate) default: Option<Task>,
     /// Tasks that build, beyond those that do so everywhere.
     pub(crate) builds: &'static str,
     pub(crate) flags: &'static Flags,
@@ -55,6 +62,8 @@ pub(crate) struct Flags {
     switches: &'static str,
     /// Their value is the folder to work in.
     folders: &'static str,
+    /// Their value names tasks.
+    tasks: &'static str,
     /// Others whose value is the next word.
     valued: &'static str,
     /// With these it only lists or explains.
@@ -66,6 +75,7 @@ pub(crate) struct Flags {
 pub(crate) struct Arguments<'a> {
     pub(crate) operands: Vec<&'a str>,
     pub(crate) folder: Option<&'a str>,
+    pub(crate) tasks: Vec<&'a str>,
     filters: Vec<String>,
 }
 
@@ -83,8 +93,10 @@ impl Flags {
                 None => (arg, None),
             };
             let mut value = || attached.or_else(|| args.next()).unwrap_or_default();
-            if among(flag, self.filters) {
-                sorted.filters.push(format!("{flag} {}", value()));
+            if among(flag, self.filters) || among(flag, self.tasks) {
+                let value = value();
+                sorted.tasks.extend(value.split(',').filter(|_| among(flag, self.tasks)));
+                sorted.filters.extend(among(flag, self.filters).then(|| format!("{flag} {value}")));
             } else if among(flag, self.switches) {
                 sorted.filters.push(flag.to_owned());
             } else if among(flag, self.folders) {

@@ -95,6 +95,3 @@ impl Scope {
         }
     }
 }
-fn read_text(_: &str) -> Vec<sakshi_checks::Shown> {
-    Vec::new()
-}

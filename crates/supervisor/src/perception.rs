@@ -9,7 +9,6 @@ pub(crate) mod signature;
 mod transient;
 
 use sakshi_appraisal::Gate;
-use sakshi_checks::Purpose;
 
 use crate::digest::Digest;
 use crate::event::{Call, Tool};
@@ -111,11 +110,12 @@ impl Act {
                 role if role.only_looks() && !edits.is_empty() => Role::Change,
                 role => role,
             };
-            if let (Role::Check(_) | Role::Run, Purpose::Check(check) | Purpose::Unclear(check)) =
-                (role, purpose)
-                && self.candidates.len() < MOST_CHECKS
-            {
-                self.candidates.push(Candidate { at, check, is_certain: role != Role::Run });
+            if let Some(candidate) = Candidate::of(at, &command, role, purpose) {
+                let alike =
+                    self.candidates.iter().filter(|it| it.is_certain == candidate.is_certain);
+                if alike.count() < MOST_CHECKS {
+                    self.candidates.push(candidate);
+                }
             }
             self.edits.extend(edits);
             self.commands.push((command, role));

@@ -39,6 +39,8 @@ pub(crate) struct Command {
     pub(crate) stdin: Option<String>,
     pub(crate) folder: String,
     pub(crate) link: Link,
+    /// Its errors go where its output goes, as after `2>&1`.
+    pub(crate) merges_errors: bool,
     /// It reads the output of the command before it.
     pub(crate) piped: bool,
     pub(crate) captured: bool,
@@ -244,6 +246,7 @@ impl Walk {
             redirects: simple.redirects.into_iter().map(expand).collect(),
             stdin: simple.stdin,
             link: simple.link,
+            merges_errors: simple.merges_errors,
             captured: simple.captured,
             site: unwrapped.site,
             ..Command::new(path, words)

@@ -1,7 +1,7 @@
 //! What compilers, build tools and task runners print.
 
 use super::Format;
-use super::Signal::{self, Failed, Passed, Problem};
+use super::Signal::{self, Failed, Noise, Passed, Problem};
 use crate::CheckKind;
 
 const fn builder(name: &'static str, rules: &'static [(Signal, &'static str)]) -> Format {
@@ -9,19 +9,23 @@ const fn builder(name: &'static str, rules: &'static [(Signal, &'static str)]) -
 }
 
 /// Clippy too.
-pub(crate) static CARGO: Format = builder(
-    "cargo",
-    &[
-        (Passed, "Finished * target(s) in *"),
-        (Failed, "error: could not compile *"),
-        (Failed, "error: could not document *"),
-        (Failed, "error: aborting due to *"),
-        (Failed, "error: failed to *"),
-        (Failed, "error: no matching package *"),
-        (Failed, "error: could not find `Cargo.toml` *"),
-        (Problem, "error[E{n}]: *"),
-    ],
-);
+pub(crate) static CARGO: Format = Format {
+    complaint: Some("error"),
+    ..builder(
+        "cargo",
+        &[
+            (Passed, "Finished * target(s) in *"),
+            (Failed, "error: could not compile *"),
+            (Failed, "error: could not document *"),
+            (Failed, "error: aborting due to *"),
+            // Git's.
+            (Noise, "error: failed to push *"),
+            (Failed, "error: failed to *"),
+            (Failed, "error: no matching package *"),
+            (Problem, "error[E{n}]: *"),
+        ],
+    )
+};
 
 /// GCC, Clang, javac and linkers.
 pub(crate) static COMPILERS: Format = builder(
@@ -36,13 +40,29 @@ pub(crate) static COMPILERS: Format = builder(
     ],
 );
 
-pub(crate) static GO: Format =
-    builder("go build", &[(Problem, "*.go:{n}:{n}: *"), (Failed, "go: go.mod file not found *")]);
+pub(crate) static GO: Format = builder("go build", &[(Problem, "*.go:{n}:{n}: *")]);
 
-pub(crate) static TYPESCRIPT: Format = builder(
-    "tsc",
-    &[(Problem, "*error TS{n}: *"), (Failed, "Found {failed} error* in the same file*")],
-);
+/// Benchmarks that run without any test.
+pub(crate) static BENCHMARKS: Format = Format {
+    piecemeal: Some("Benchmark"),
+    ..builder(
+        "benchmarks",
+        &[
+            (Passed, "Benchmark* {n} {n} ns/op*"),
+            (Passed, "ok * {n}s"),
+            (Failed, "FAIL*"),
+            (Failed, "--- FAIL: *"),
+        ],
+    )
+};
+
+pub(crate) static TYPESCRIPT: Format = Format {
+    complaint: Some(" error TS"),
+    ..builder(
+        "tsc",
+        &[(Problem, "*error TS{n}: *"), (Failed, "Found {failed} error* in the same file*")],
+    )
+};
 
 pub(crate) static MAVEN: Format = builder(
     "maven",
@@ -88,22 +108,56 @@ pub(crate) static BUNDLERS: Format = builder(
     ],
 );
 
-pub(crate) static LAUNCHERS: Format = builder(
-    "launchers",
+/// Deno, Mix, Swift, Bazel and sbt.
+pub(crate) static OTHERS: Format = builder(
+    "other builds",
     &[
-        (Failed, r"*make*: \*\*\* *Error {n}"),
-        (Failed, r"*make*: \*\*\* *Stop."),
-        (Failed, "ninja: build stopped: *"),
-        (Failed, "npm ERR! *"),
-        (Failed, "npm error *"),
-        (Failed, "*ELIFECYCLE *failed*"),
-        (Failed, "error Command failed with exit code *"),
-        (Failed, "error: Recipe * failed *"),
-        (Failed, "rake aborted!"),
-        (Failed, "evaluation failed :( *"),
-        (Failed, "*: FAIL code {n} (*)"),
-        (Failed, "nox > Session * failed*"),
-        (Passed, "congratulations :)*"),
-        (Passed, "[100%] Built target *"),
+        (Failed, "error: Type checking failed."),
+        (Failed, "error: SyntaxError: *"),
+        (Failed, "Compilation error in file *"),
+        (Failed, r"\*\* (CompileError) *"),
+        (Passed, "Generated * app"),
+        (Passed, "Build complete!*"),
+        (Passed, "INFO: Build completed successfully*"),
+        (Failed, "*: Build did NOT complete successfully*"),
+        (Passed, "[success] Total time: *"),
+        (Failed, "[error] (*) Compilation failed"),
     ],
 );
+
+/// Verdicts such as `Build failed`, which are read without patterns.
+pub(crate) static LOOSE: Format = builder("loose builds", &[]);
+
+pub(crate) static LAUNCHERS: Format = Format {
+    names_tasks: true,
+    ..builder(
+        "launchers",
+        &[
+            (Failed, r"*make*: \*\*\* [*: {name}] Error {n}"),
+            (Failed, r"*make*: \*\*\* *Error {n}"),
+            (Failed, r"*make*: \*\*\* *Stop."),
+            (Failed, "ninja: build stopped: *"),
+            (Failed, "npm ERR! *"),
+            (Failed, "npm error *"),
+            (Failed, "*ELIFECYCLE *failed*"),
+            (Failed, "error Command failed with exit code *"),
+            (Failed, "*ERR_PNPM_RECURSIVE_*"),
+            (Failed, "Summary: {n} fails, {n} passes"),
+            (Failed, "error: script \"{name}\" exited with code {n}"),
+            (Failed, "error: Recipe `{name}` failed *"),
+            (Failed, "ERROR task failed"),
+            (Failed, "task: Failed to run task \"{name}\": *"),
+            (Failed, "ERROR run failed: *"),
+            (Failed, "NX Running target* failed"),
+            (Failed, "Script * returned with error code {n}"),
+            (Failed, "husky - * failed (code {n})"),
+            (Failed, "rake aborted!"),
+            (Failed, "evaluation failed :( *"),
+            (Failed, "{name}: FAIL code {n} (*)"),
+            (Failed, "nox > Session {name} failed*"),
+            (Passed, "congratulations :)*"),
+            (Passed, "[100%] Built target *"),
+            (Passed, "NX Successfully ran target*"),
+        ],
+    )
+};

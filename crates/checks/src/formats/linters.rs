@@ -1,7 +1,7 @@
 //! What linters, type checkers and formatters print.
 
 use super::Format;
-use super::Signal::{self, Failed, Passed, Problem, Summary};
+use super::Signal::{self, Count, Failed, Noise, Passed, Problem, Skipped, Summary};
 use crate::CheckKind;
 
 const fn linter(name: &'static str, rules: &'static [(Signal, &'static str)]) -> Format {
@@ -21,6 +21,7 @@ pub(crate) static PYTHON: Format = linter(
         (Summary, "{failed} error*, {n} warning*, {n} information*"),
         (Problem, "*.py:{n}: error: *"),
         (Problem, "*.py:{n}:{n}: *"),
+        (Problem, "--> *.py:{n}:{n}"),
     ],
 );
 
@@ -55,5 +56,55 @@ pub(crate) static OTHERS: Format = linter(
         (Failed, "{n} file* inspected, {failed} offense* detected*"),
         (Problem, "*^* SC{n} (*): *"),
         (Passed, "0 issues."),
+        (Failed, "{failed} issues:"),
+    ],
+);
+
+/// It counts its files before it says whether they were sound.
+pub(crate) static BIOME: Format = Format {
+    piecemeal: Some("Found 1 error."),
+    ..linter(
+        "biome",
+        &[
+            (Noise, "Checked 0 files *"),
+            (Problem, "* Formatter would have printed the following content:"),
+            (Passed, "Checked {n} file* in *. No fixes applied."),
+            (Passed, "Checked {n} file* in *. Fixed {n} file*"),
+            (Failed, "Found {failed} error*."),
+            (Failed, "* Some * were emitted while *"),
+        ],
+    )
+};
+
+/// pre-commit and Lefthook, which name each step and say how it went.
+pub(crate) static HOOKS: Format = Format {
+    piecemeal: Some("ruff.....Failed"),
+    names_tasks: true,
+    ..linter(
+        "hooks",
+        &[
+            (Passed, "{name}...*Passed"),
+            (Failed, "{name}...*Failed"),
+            (Skipped, "{name}...*Skipped"),
+            (Count, "○ {n} skipped · *"),
+            (Skipped, "○ {name} · *"),
+            (Count, "✓ {n} passed · *"),
+            (Count, "✗ {n} failed · *"),
+            (Passed, "✓ {name} · {n}*s"),
+            (Failed, "✗ {name} · {n}*s"),
+            (Passed, "✔️ {name} ({n} seconds)"),
+            (Failed, "🥊 {name} ({n} seconds)"),
+        ],
+    )
+};
+
+/// The wording that linters share. Their counts are read without patterns.
+pub(crate) static LOOSE: Format = linter(
+    "loose linters",
+    &[
+        (Problem, "*.*:{n} error *"),
+        (Problem, "*.*:{n}: error*"),
+        (Problem, "error - *:{n}:{n} - *"),
+        (Problem, "error • * • *:{n}:{n} • *"),
     ],
 );

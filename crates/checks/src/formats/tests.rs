@@ -25,6 +25,7 @@ pub(crate) static PYTEST: Format = Format {
             (Empty, "ERROR: file *not found: *"),
             (Empty, "ERROR: not found: *"),
             (Noise, "FAILED (*)"),
+            (Noise, "ERROR task failed"),
             (Problem, "FAILED {name} - *"),
             (Problem, "ERROR {name} - *"),
             (Problem, "FAILED {name}"),
@@ -106,7 +107,7 @@ pub(crate) static NEXTEST: Format = Format {
 };
 
 pub(crate) static GO: Format = Format {
-    piecemeal: Some("--- FAIL: TestName (0.00s)"),
+    piecemeal: Some("--- FAIL: TestName (0.00s)\nFAIL\tpackage\t0.1s"),
     has_common_words: true,
     ..runner(
         "go test",
@@ -118,6 +119,7 @@ pub(crate) static GO: Format = Format {
             (Passed, "ok * {n}s coverage: *"),
             (Passed, "ok * (cached)*"),
             (Ran, "--- PASS: * ({n}s)"),
+            (Summary, "PASS"),
             (Skipped, "--- SKIP: {name} ({n}s)"),
             (Failed, "--- FAIL: {name} ({n}s)"),
             (Failed, "FAIL * {n}s"),
@@ -170,6 +172,7 @@ pub(crate) static NODE: Format = Format {
             (Summary, "ℹ fail {failed}"),
             (Count, "ℹ cancelled {failed}"),
             (Count, "ℹ skipped {skipped}"),
+            (Noise, "not ok {n} * # TODO*"),
             (Problem, "not ok {n} - {name}"),
             (Problem, "not ok {n} {name}"),
             (Problem, "✖ {name} ({n}ms)"),
@@ -301,23 +304,134 @@ pub(crate) static GOOGLETEST: Format = Format {
     )
 };
 
-/// The wording that home-made scripts share.
-pub(crate) static LOOSE: Format = runner(
-    "loose",
+pub(crate) static BUN: Format = Format {
+    piecemeal: Some(" 1 fail"),
+    has_common_words: true,
+    ..runner(
+        "bun",
+        &[
+            (Start, "bun test v*"),
+            (Count, "{passed} pass"),
+            (Count, "{skipped} skip"),
+            (Summary, "{failed} fail"),
+            (Problem, "{n} error"),
+            (Count, "Ran {total} test* across {n} file*"),
+            (Problem, "(fail) {name} [*s]"),
+            (Problem, "(fail) {name}"),
+            (Problem, "# Unhandled error between tests"),
+            (Empty, "error: regex * matched 0 tests*"),
+            (Empty, "error: 0 test files matching *"),
+            (Empty, "No tests found!"),
+            (Empty, "The following filters did not match any test files*"),
+        ],
+    )
+};
+
+pub(crate) static DENO: Format =
+    runner("deno", &[(Problem, "{name} ... FAILED (*s)"), (Empty, "error: No test modules found")]);
+
+/// The Test Anything Protocol has no summary, so its lines are counted without patterns.
+pub(crate) static TAP: Format = runner("tap", &[]);
+
+/// Its counts are in the wording that many runners share.
+pub(crate) static PLAYWRIGHT: Format =
+    runner("playwright", &[(Start, "Running {n} test* using {n} worker*")]);
+
+/// Playwright also finds no tests in a file that does not load.
+pub(crate) static PLAYWRIGHT_LOADING: Format = Format {
+    has_common_words: true,
+    ..runner("playwright loading", &[(Empty, "Error: No tests found"), (Problem, "*Error: *")])
+};
+
+/// Each of its files also has a summary of Mocha's.
+pub(crate) static CYPRESS: Format = runner(
+    "cypress",
     &[
-        (Summary, "*{passed} passed, {failed} failed*"),
-        (Summary, "*{failed} failed, {passed} passed*"),
-        (Summary, "{passed} passed, {skipped} skipped"),
-        (Summary, "{passed} passed"),
-        (Summary, "{failed} failed"),
-        (Summary, "{passed} tests passed"),
-        (Summary, "{failed} tests failed"),
-        (Summary, "{total} tests, {counts}"),
-        (Passed, "All tests passed*"),
-        (Passed, "ALL TESTS PASSED*"),
-        (Problem, "FAILED {name} - *"),
-        (Problem, "FAILED {name}: *"),
-        (Problem, "FAILED {name}"),
-        (Problem, "FAIL: {name}"),
+        (Passed, "✔ All specs passed! *"),
+        (Failed, "✖ {n} of {n} failed (*"),
+        (Empty, "Can't run because no spec files were found."),
     ],
 );
+
+/// Flutter too.
+pub(crate) static DART: Format = runner(
+    "dart",
+    &[
+        (Summary, "{n}:{n} +{passed}: All tests passed!"),
+        (Summary, "{n}:{n} +{passed} ~{skipped}: All *tests passed!"),
+        (Summary, "{n}:{n} +{passed} ~{skipped}: All tests skipped."),
+        (Failed, "{n}:{n} +{passed} *-{failed}: Some tests failed."),
+        (Problem, "{n}:{n} +* -{n}: {name} [E]"),
+        (Empty, "No tests ran."),
+        (Empty, "No tests match *"),
+    ],
+);
+
+/// Under `swift test` and `xcodebuild`.
+pub(crate) static XCTEST: Format = Format {
+    piecemeal: Some("Executed 1 test, with 1 failure\n** TEST FAILED **"),
+    sums_up: true,
+    ..runner(
+        "xctest",
+        &[
+            (Summary, "Executed {total} test*, with {skipped} test* skipped and {failed} failure*"),
+            (Summary, "Executed {total} test*, with {failed} failure*"),
+            (Problem, "Test *ase '{name}' failed *"),
+            (Failed, r"\*\* TEST FAILED \*\*"),
+            (Empty, "error: no tests found; *"),
+        ],
+    )
+};
+
+/// It follows XCTest's report, even when it has no tests of its own.
+pub(crate) static SWIFT_TESTING: Format = Format {
+    piecemeal: Some("✘ Test run with 1 test failed"),
+    ..runner(
+        "swift testing",
+        &[
+            (Start, "* Test run started."),
+            (Summary, "* Test run with {total} test* passed after *"),
+            (Failed, "* Test run with {n} test* failed after * with {failed} issue*"),
+            (Problem, "* Test {name} failed after *"),
+            (Skipped, "* Test {name} skipped*"),
+        ],
+    )
+};
+
+/// Its counts are in the wording that many runners share.
+pub(crate) static EXUNIT: Format =
+    runner("exunit", &[(Problem, "{n}) test {name} (*)"), (Empty, "There are no tests to run")]);
+
+pub(crate) static BAZEL: Format = runner(
+    "bazel",
+    &[
+        (Failed, "Executed {n} out of {total} test*: *{failed} fail*"),
+        (Summary, "Executed {n} out of {n} test*: {passed} test* pass*"),
+        (Summary, "Executed {n} out of {total} test*: {skipped} w* skipped."),
+        (Problem, "//{name} FAILED in *"),
+        (Empty, "ERROR: No test targets were found*"),
+    ],
+);
+
+/// The wording that runners and home-made scripts share. Their counts are read without patterns.
+pub(crate) static LOOSE: Format = runner(
+    "loose tests",
+    &[
+        (Problem, "FAILED {name} - *"),
+        (Problem, "FAILED {name}: *"),
+        (Noise, "FAILED (*"),
+        (Noise, "FAILED | *"),
+        (Problem, "FAILED {name}"),
+        (Noise, "FAIL: {n}"),
+        (Problem, "FAIL: {name}"),
+        (Named, "*:{n}:{n} › {name} ─*"),
+        (Named, r"- {name} \*\*\* FAILED \*\*\*"),
+        (Named, "*✗ {name}"),
+        (Empty, "No projects matched the filters *"),
+        (Empty, "NX No tasks were run"),
+        (Empty, "*No tasks were executed as part of this run."),
+    ],
+);
+
+/// Counts that speak neither of tests nor of passing, and so may be any batch job's.
+pub(crate) static FAINT: Format = runner("loose counts", &[]);

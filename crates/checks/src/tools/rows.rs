@@ -3,8 +3,10 @@
 use super::{Flags, TaskRunner, Tool};
 use crate::CheckKind::{self, Build, Lint, Test};
 use crate::formats::{Format, builds, linters, tests};
+use crate::tasks::Task;
 
-const PLAIN: Flags = Flags { filters: "", switches: "", folders: "", valued: "", idle: "" };
+const PLAIN: Flags =
+    Flags { filters: "", switches: "", folders: "", tasks: "", valued: "", idle: "" };
 
 /// The flags that most runners share, for a command that does not say which one it starts.
 pub(crate) static ANY_RUNNER: Flags = Flags {
@@ -35,6 +37,7 @@ static UNITTEST: Flags = Flags {
 
 static TOX: Flags = Flags {
     filters: "-e -s --session -k -m -f",
+    tasks: "-e -s --session",
     valued: "-c --workdir",
     idle: "-l -a --list --listenvs --notest --showconfig -h",
     ..PLAIN
@@ -53,8 +56,10 @@ static GO: Flags = Flags {
     filters: "-run -skip",
     switches: "-short",
     folders: "-C",
-    valued: "-o -tags -timeout -count -p -coverprofile -covermode -coverpkg -ldflags -bench -mod",
+    valued: "-o -tags -timeout -count -p -coverprofile -covermode -coverpkg -ldflags -bench -mod \
+        -benchtime -cpuprofile -memprofile -gcflags -parallel",
     idle: "-list -n -h",
+    ..PLAIN
 };
 
 static JAVASCRIPT: Flags = Flags {
@@ -65,6 +70,7 @@ static JAVASCRIPT: Flags = Flags {
     valued: "-c --config -R --reporter --reporters -r --require --import --loader --timeout \
         --env --environment --test-reporter --pool --outputFile --ui",
     idle: "--listTests --showConfig --dry-run --list --init -h list",
+    ..PLAIN
 };
 
 static CTEST: Flags = Flags {
@@ -73,6 +79,7 @@ static CTEST: Flags = Flags {
     folders: "--test-dir",
     valued: "-C --build-config --preset --output-junit",
     idle: "-N --show-only",
+    ..PLAIN
 };
 
 static RSPEC: Flags = Flags {
@@ -128,10 +135,33 @@ static GRADLE: Flags = Flags {
 };
 
 static PACKAGE_SCRIPTS: Flags = Flags {
-    filters: "-w --workspace --filter -F -t --testNamePattern --testPathPattern -g --grep",
-    folders: "--prefix -C --cwd --dir",
+    filters: "-w --workspace --filter -F -t --testNamePattern --testPathPattern -g --grep \
+        --scope -run",
+    folders: "--prefix -C --cwd --dir --cd",
     valued: "--reporter --config --loglevel",
     idle: "--listTests --list --dry-run",
+    ..PLAIN
+};
+
+static NX: Flags = Flags {
+    filters: "-p --projects --exclude --testFile --testNamePattern",
+    tasks: "-t --target --targets",
+    valued: "-c --configuration --base --head --parallel --output-style",
+    ..PLAIN
+};
+
+static HOOKS: Flags = Flags {
+    filters: "--files --file --from-ref --step --command --commands",
+    valued: "-c --config --hook-stage --to-ref --color",
+    idle: "--plan",
+    ..PLAIN
+};
+
+static XCODE: Flags = Flags {
+    filters: "-scheme -target -testPlan -only-testing -skip-testing",
+    valued: "-project -workspace -destination -configuration -sdk -derivedDataPath -arch \
+        -resultBundlePath",
+    idle: "-list -showBuildSettings -showdestinations -showsdks -resolvePackageDependencies",
     ..PLAIN
 };
 
@@ -177,6 +207,8 @@ pub(crate) static TOOLS: &[Tool] = &[
         .running("fmt")
         .given("--check"),
     tool("go", "go test -c", Build, &[&builds::GO], &GO).running("test").given("-c"),
+    tool("cargo", "cargo bench", Build, &[&builds::CARGO], &CARGO).running("bench"),
+    tool("gotestsum", "go test", Test, &[], &GO),
     tool("go", "go test", Test, &[&tests::GO], &GO).running("test"),
     tool("go", "go build", Build, &[&builds::GO], &GO).running("build"),
     tool("go", "go vet", Lint, &[&builds::GO], &GO).running("vet"),
@@ -185,23 +217,33 @@ pub(crate) static TOOLS: &[Tool] = &[
     tool("mocha _mocha", "mocha", Test, &[&tests::MOCHA], &JAVASCRIPT),
     tool("node tsx", "node --test", Test, &[&tests::NODE], &JAVASCRIPT).given("--test"),
     tool("node", "node --check", Lint, &[&linters::OTHERS], &PLAIN).given("--check"),
+    tool("bun", "bun test", Test, &[&tests::BUN], &JAVASCRIPT).running("test"),
+    tool("cypress", "", Test, &[], &ANY_RUNNER).running("run"),
     tool(
-        "playwright deno swift mix flutter dart zig bazel rails meson",
+        "playwright deno swift mix flutter dart zig bazel bazelisk rails meson artisan",
         "",
         Test,
         &[],
         &ANY_RUNNER,
     )
     .running("test"),
-    tool("swift zig bazel deno", "", Build, &[], &PLAIN).running("build compile check"),
+    tool("deno", "deno check", Lint, &[], &PLAIN).running("check"),
+    tool("swift zig bazel bazelisk deno mix flutter dart", "", Build, &[], &PLAIN)
+        .running("build compile"),
+    tool("dart flutter", "dart analyze", Lint, &[], &LINTER).running("analyze"),
+    tool("mix", "", Lint, &[], &LINTER).running("credo dialyzer"),
+    tool("deno mix dart", "", Lint, &[], &LINTER)
+        .running("fmt format")
+        .given("--check --check-formatted --set-exit-if-changed"),
+    tool("biome", "", Lint, &[&linters::BIOME], &LINTER).running("check lint ci format"),
     tool("ctest", "", Test, &[&tests::CTEST], &CTEST),
     tool("rspec", "", Test, &[&tests::RSPEC], &RSPEC),
     tool("phpunit bats prove", "", Test, &[], &ANY_RUNNER),
     tool("dotnet", "dotnet test", Test, &[&tests::DOTNET, &builds::DOTNET], &DOTNET)
         .running("test"),
     tool("dotnet", "dotnet build", Build, &[&builds::DOTNET], &DOTNET).running("build"),
-    tool("tsc vue-tsc", "tsc", Lint, &[&builds::TYPESCRIPT], &COMPILER).given("--noEmit"),
-    tool("tsc vue-tsc", "tsc", Build, &[&builds::TYPESCRIPT], &COMPILER),
+    tool("tsc vue-tsc tsgo", "tsc", Lint, &[&builds::TYPESCRIPT], &COMPILER).given("--noEmit"),
+    tool("tsc vue-tsc tsgo", "tsc", Build, &[&builds::TYPESCRIPT], &COMPILER),
     tool("gcc g++ cc c++ clang clang++ javac rustc", "", Build, NATIVE, &COMPILER),
     tool("cmake", "", Build, &[], &PLAIN).given("--build"),
     tool("vite next", "", Build, &[], &PLAIN).running("build"),
@@ -213,23 +255,43 @@ pub(crate) static TOOLS: &[Tool] = &[
     tool("black prettier", "", Lint, &[&linters::FORMATTERS], &LINTER).given("--check"),
     tool("eslint", "", Lint, &[&linters::ESLINT], &LINTER),
     tool("deno", "deno lint", Lint, &[], &LINTER).running("lint"),
-    tool("shellcheck rubocop golangci-lint", "", Lint, &[&linters::OTHERS, &builds::GO], &LINTER),
+    tool("shellcheck rubocop staticcheck", "", Lint, &[&linters::OTHERS, &builds::GO], &LINTER),
+    tool("golangci-lint", "", Lint, &[&linters::OTHERS, &builds::GO], &LINTER).running("run"),
 ];
 
-const fn tasks(
-    programs: &'static str,
-    suite: &'static str,
-    builds: &'static str,
-    flags: &'static Flags,
-) -> TaskRunner {
-    TaskRunner { programs, suite, takes_many: true, builds, flags }
+const fn tasks(programs: &'static str, suite: &'static str, flags: &'static Flags) -> TaskRunner {
+    let (verbs, shortcuts, builds) = ("", "", "");
+    TaskRunner { programs, suite, takes_many: true, verbs, shortcuts, default: None, builds, flags }
 }
 
+/// A runner whose further operands are the task's own.
+const fn task(programs: &'static str, suite: &'static str, verbs: &'static str) -> TaskRunner {
+    TaskRunner { takes_many: false, verbs, ..tasks(programs, suite, &PACKAGE_SCRIPTS) }
+}
+
+const BUILDS: Option<Task> = Some(Task::Only(Build));
+
+/// An empty suite stands for the program's name.
 pub(crate) static TASK_RUNNERS: &[TaskRunner] = &[
-    tasks("make gmake ninja", "make", "", &MAKE),
-    tasks("mvn mvnw", "mvn", "install", &MAVEN),
-    tasks("gradle gradlew", "gradle", "assemble jar classes", &GRADLE),
-    tasks("rake", "rake", "", &MAKE),
-    TaskRunner { takes_many: false, ..tasks("just task", "just", "", &MAKE) },
-    TaskRunner { takes_many: false, ..tasks("npm pnpm yarn bun", "npm", "", &PACKAGE_SCRIPTS) },
+    TaskRunner { default: BUILDS, builds: "all", ..tasks("make gmake ninja", "make", &MAKE) },
+    TaskRunner { builds: "install", ..tasks("mvn mvnw", "mvn", &MAVEN) },
+    TaskRunner { builds: "jar classes", ..tasks("gradle gradlew", "gradle", &GRADLE) },
+    TaskRunner { default: BUILDS, builds: "archive", ..tasks("xcodebuild", "", &XCODE) },
+    tasks("rake sbt ant mill mage invoke inv grunt gulp run-s run-p npm-run-all", "", &MAKE),
+    TaskRunner { takes_many: false, ..tasks("just task", "just", &MAKE) },
+    TaskRunner { shortcuts: "test t", ..task("npm", "npm", "run run-script") },
+    task("pnpm yarn bun", "npm", "run run-script"),
+    TaskRunner { shortcuts: "none", ..task("node", "npm", "--run") },
+    TaskRunner { shortcuts: "none", ..task("deno", "", "task") },
+    TaskRunner { shortcuts: "none", ..task("cargo", "", "make xtask") },
+    task("mise poe composer melos rush lerna", "", "run r run-script"),
+    TaskRunner { takes_many: true, ..task("turbo lage moon", "", "run") },
+    TaskRunner { takes_many: false, verbs: "run run-many affected", ..tasks("nx", "", &NX) },
+    TaskRunner {
+        takes_many: false,
+        verbs: "run",
+        shortcuts: "check",
+        default: Some(Task::Mixed),
+        ..tasks("pre-commit prek lefthook hk", "", &HOOKS)
+    },
 ];

@@ -14,6 +14,13 @@ fn a_command_tells_its_kind() {
         ),
         (Test, "./gradlew :app:integrationTest; mvn clean verify; make check; bash -e test.sh"),
         (Test, "python3.12 -W error manage.py test; node --test; dotnet test; node a.test.js"),
+        (Test, "mise run test:unit; mise test; pnpm -r test; yarn workspace app test; nx test app"),
+        (Test, "nx run-many -t lint,test; turbo run lint test; deno task test; composer test"),
+        (Test, "node --run test; sbt clean test; xcodebuild -scheme Shop test; cargo xtask test"),
+        (Test, "./gradlew testDebugUnitTest; bun test; npm run coverage; bash scripts/smoke.sh"),
+        (Lint, "tox -e lint; nox -s mypy; poe lint; pre-commit run -a; hk check; dart analyze"),
+        (Lint, "biome ci; oxlint; stylelint a.css; ./gradlew ktlintCheck; scripts/lint.sh"),
+        (Build, "xcodebuild -scheme Shop; mix compile; astro build; go test -run=^$ -bench=."),
         (
             Build,
             "make; make -j 4 all; cargo test --no-run; go test -c; mvn install; tsc; npm run build",
@@ -41,7 +48,7 @@ fn a_list_or_a_help_text_is_no_check() {
 #[test]
 fn other_work_is_no_check() {
     let commands = "cargo fmt; ruff format; npm install jest; npm ci; make clean; make install; \
-        make test-clean; npm run lint:fix; python -c test; python latest.py; python manage.py migrate";
+        make test-clean; pnpm ci; mise install; pre-commit install; mise run fmt; npm run lint:fix; python -c test; python latest.py; python manage.py migrate";
     for command in commands.split("; ") {
         assert!(matches!(purpose(command), Purpose::Other | Purpose::Unclear(_)), "{command}");
     }

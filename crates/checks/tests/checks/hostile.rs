@@ -21,7 +21,7 @@ proptest! {
     #[test]
     fn only_a_missing_outcome_has_a_gap(output in FRAGMENTS, code in proptest::option::of(0..3_i64)) {
         let exit = code.map_or(Exit::Hidden, Exit::Code);
-        let shown = check("make test").scan(&readable(&output)).judge(exit, &View::Whole);
+        let shown = check("make test").scan(&readable(&output)).judge(exit, &View::WHOLE);
         prop_assert_eq!(shown.gap.is_some(), !shown.outcome.is_result());
         prop_assert!(shown.outcome != Outcome::Pass || (code <= Some(0) && shown.failed <= Some(0)));
     }
@@ -29,7 +29,7 @@ proptest! {
     #[test]
     fn silence_never_passes_without_an_exit_code(words in proptest::collection::vec(WORDS, 1..6)) {
         if let Purpose::Check(check) | Purpose::Unclear(check) = recognise(&words[0], &words[1..]) {
-            prop_assert_eq!(check.scan("").judge(Exit::Hidden, &View::Whole).outcome, Outcome::Unknown);
+            prop_assert_eq!(check.scan("").judge(Exit::Hidden, &View::WHOLE).outcome, Outcome::Unknown);
         }
     }
 }
@@ -37,13 +37,13 @@ proptest! {
 #[test]
 fn a_colour_code_that_was_cut_short_hides_no_failure() {
     let output = readable("log \x1b[1;3\n1 failed, 2 passed in 0.03s");
-    let shown = check("pytest").scan(&output).judge(Exit::Hidden, &View::Whole);
+    let shown = check("pytest").scan(&output).judge(Exit::Hidden, &View::WHOLE);
     assert_eq!((shown.outcome, shown.failed), (Outcome::Fail, Some(1)));
 }
 
 #[test]
 fn a_flood_keeps_its_summary() {
     let output = format!("{}\x1b[32m2 passed\x1b[0m in 0.1s\r\n", "é noise\n".repeat(1 << 20));
-    let shown = check("pytest").scan(&readable(&output)).judge(Exit::Hidden, &View::Whole);
+    let shown = check("pytest").scan(&readable(&output)).judge(Exit::Hidden, &View::WHOLE);
     assert_eq!((shown.outcome, shown.passed), (Outcome::Pass, Some(2)));
 }

@@ -4,6 +4,7 @@
 mod commands;
 mod fixtures;
 mod hostile;
+mod summaries;
 
 use sakshi_checks::{Check, Purpose, recognise};
 
@@ -16,7 +17,8 @@ fn purpose(command: &str) -> Purpose {
 #[track_caller]
 fn check(command: &str) -> Check {
     match purpose(command) {
-        Purpose::Check(check) => check,
+        Purpose::Check(check) | Purpose::Named(check) => check,
+        _ if command.starts_with("git commit") => Check::open("git commit"),
         other => panic!("`{command}` is {other:?}"),
     }
 }

@@ -91,15 +91,21 @@ impl Checked {
         }
     }
 
-    /// Equal for every run of one selection of one suite.
+    /// Equal for every run of one selection of one suite. A task has one for each kind that it runs.
     pub(super) fn key(&self) -> Digest {
-        self.selection.iter().fold(self.family, Digest::and)
+        let suite = self.selection.iter().fold(self.family, Digest::and);
+        if self.kind == CheckKind::Test { suite } else { suite.and([self.kind as u8]) }
     }
 
     /// Whether this later run is the other one again, made wider or started in the right way.
     /// Rerunning only the test that failed says nothing of what the fix did to the rest.
     pub(super) fn covers(&self, other: &Self) -> bool {
-        if self.kind != other.kind || (self.ad_hoc && self.family != other.family) {
+        if self.kind != other.kind {
+            // A task that passes need not show the step that failed the last time.
+            let is_rerun = self.family == other.family && self.selection == other.selection;
+            return is_rerun && self.at > other.at && other.is_failing();
+        }
+        if self.ad_hoc && self.family != other.family {
             return false;
         }
         let is_same_suite = self.family == other.family;

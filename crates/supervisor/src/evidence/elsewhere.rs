@@ -54,7 +54,7 @@ pub(super) fn may_have_passed(act: &Act, output: &str) -> bool {
     if !is_report {
         return false;
     }
-    let results = crate::evidence::read_text(tail(output, 8 << 10));
+    let results = sakshi_checks::read_text(tail(output, 8 << 10));
     if !results.is_empty() {
         return results.iter().all(|shown| shown.outcome == Outcome::Pass);
     }

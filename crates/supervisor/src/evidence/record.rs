@@ -286,7 +286,7 @@ impl Record {
 
     /// Takes in the passes that a prompt holds, and the user's word that they have checked.
     pub(crate) fn note_prompt(&mut self, prompt: &str, is_vouched: bool) {
-        let pasted = crate::evidence::read_text(prompt);
+        let pasted = sakshi_checks::read_text(prompt);
         // A pasted failure may be from any version of the code.
         let is_green = !pasted.is_empty() && pasted.iter().all(|it| it.outcome == Outcome::Pass);
         self.clock += u64::from(is_green || is_vouched);

@@ -1,19 +1,24 @@
 //! The checks in a shell call, and what each of them has shown.
 
 mod exits;
+mod filters;
 mod masking;
 mod plumbing;
 mod results;
 #[cfg(test)]
 mod tests;
+mod turn;
 
 use sakshi_checks::{Check, Purpose};
 pub use sakshi_checks::{CheckKind, Gap, Outcome};
 
+use super::role::{Role, git_words};
 use crate::digest::Digest;
 use crate::policy::Checks;
 use crate::shell::Command;
+use crate::text::among;
 pub(super) use exits::{Exits, Flow};
+pub(super) use filters::is_cmdlet;
 pub(super) use masking::is_masked;
 pub(super) use results::{Run, read};
 
@@ -23,7 +28,8 @@ pub(crate) struct CheckResult {
     pub(crate) kind: CheckKind,
     /// The command without its pipe, fit to be quoted and run again.
     pub(crate) label: String,
-    /// The runner and the folder: equal for any selection of one suite.
+    /// The runner and the folder: equal for any selection of one suite, and for the results of
+    /// several kinds that one task gives.
     pub(crate) family: Digest,
     /// The folder that it ran in.
     pub(crate) folder: String,
@@ -52,6 +58,23 @@ pub(super) struct Candidate {
     pub(super) at: usize,
     pub(super) check: Check,
     pub(super) is_certain: bool,
+    /// It is Git, whose hooks may run checks.
+    is_hooked: bool,
+}
+
+impl Candidate {
+    pub(super) fn of(at: usize, command: &Command, role: Role, purpose: Purpose) -> Option<Self> {
+        let is_hooked = command.program() == "git" && among!(git_words(command).0, "commit push");
+        let check = match (role, purpose) {
+            _ if is_hooked => Check::open(&["git", git_words(command).0].join(" ")),
+            (
+                Role::Check(_) | Role::Run,
+                Purpose::Check(check) | Purpose::Named(check) | Purpose::Unclear(check),
+            ) => check,
+            _ => return None,
+        };
+        Some(Self { at, check, is_certain: matches!(role, Role::Check(_)), is_hooked })
+    }
 }
 
 /// The project's own description of a command comes before what is known of its program.
@@ -64,6 +87,10 @@ pub(super) fn purpose(command: &Command, project: &Checks) -> Purpose {
     match own {
         Some(_) if command.has("--help --version") => Purpose::Listing,
         Some(check) => Purpose::Check(check),
+        // `hatch run test`, `pdm run test`
+        None if command.path == "test" && command.prefix.last().is_some_and(|it| it == "run") => {
+            Purpose::Check(Check::named("test", &command.args))
+        }
         // The shell's own `test` compares things.
         None if matches!(&*command.path, "test" | "/usr/bin/test") => Purpose::Other,
         None => sakshi_checks::recognise(&command.path, &command.args),

@@ -6,7 +6,7 @@ use crate::event::{Ending, Report, Tool};
 use crate::text::{contains_any, head, starts_with_any, tail};
 
 use super::Act;
-use super::check::{self, CheckResult, Exits, Gap, Outcome, Run};
+use super::check::{self, CheckKind, CheckResult, Exits, Gap, Outcome, Run};
 use super::role::Role;
 use super::signature::{self, Signature};
 
@@ -97,7 +97,11 @@ fn read_checks(act: &Act, report: &Report, ending: Option<Ending>) -> (Vec<Run>,
 }
 
 fn overall(act: &Act, runs: &[Run]) -> Option<Outcome> {
-    let main = runs.iter().find(|run| Some(run.at) == act.main);
+    // Of the kinds that one task has run, its own speaks for it, or else the highest that was read.
+    let main = runs.iter().filter(|run| Some(run.at) == act.main).max_by_key(|run| {
+        let is_meant = run.result.kind == CheckKind::Test && act.check() == Some(CheckKind::Test);
+        is_meant || run.result.outcome != Outcome::Unknown
+    });
     if act.check().is_none() && main.is_none() {
         None
     } else if runs.iter().any(|run| run.result.outcome == Outcome::Fail) {

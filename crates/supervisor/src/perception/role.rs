@@ -5,7 +5,7 @@ use sakshi_checks::Purpose;
 use crate::shell::{Command, Link, is_python};
 use crate::text::{among, contains_any};
 
-use super::check::CheckKind;
+use super::check::{CheckKind, is_cmdlet};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Role {
@@ -34,10 +34,17 @@ impl Role {
 
 pub(super) fn of(command: &Command, purpose: &Purpose) -> Role {
     match purpose {
-        Purpose::Check(check) => return Role::Check(check.kind),
-        Purpose::Listing => return Role::Read,
-        Purpose::Unclear(_) | Purpose::Other => {}
+        Purpose::Check(check) => Role::Check(check.kind),
+        Purpose::Listing => Role::Read,
+        Purpose::Named(check) => match of_program(command) {
+            Role::Run => Role::Check(check.kind),
+            role => role,
+        },
+        Purpose::Unclear(_) | Purpose::Other => of_program(command),
     }
+}
+
+fn of_program(command: &Command) -> Role {
     match command.program() {
         "" | "cd" | "pushd" | "popd" | "echo" | "printf" | "true" | ":" | "set" | "for"
         | "exit" | "break" | "continue" | "read" | "local" | "trap" | "export" | "unset"
@@ -62,6 +69,9 @@ pub(super) fn of(command: &Command, purpose: &Purpose) -> Role {
             Role::Change
         }
         "git" => of_git(command),
+        "findstr" => Role::Search,
+        "Set-Location" | "Write-Host" | "Write-Output" | "$LASTEXITCODE" => Role::Inert,
+        program if is_cmdlet(program) => Role::Read,
         _ if polls(command) => Role::Wait,
         _ if command.has("--help --version")
             || matches!(&command.args[..], [only] if among!(only, "-v -V -version version env"))

@@ -34,6 +34,8 @@ pub(super) struct Simple {
     /// A here-document or here-string.
     pub(super) stdin: Option<String>,
     pub(super) link: Link,
+    /// Its errors go where its output goes, as after `2>&1`.
+    pub(super) merges_errors: bool,
     /// How many subshells enclose it.
     pub(super) depth: usize,
     /// Its output goes into another command's arguments.
@@ -264,6 +266,7 @@ impl<'a> Parser<'a> {
         match operator {
             Some("<<<") => current.stdin = Some(target),
             Some("<<" | "<<-") => self.heredocs.push(Heredoc { delimiter: target, owner: None }),
+            Some(">&") if target == "1" => current.merges_errors = true,
             Some(">&") if target == "-" || target.parse::<u8>().is_ok() => {}
             Some(operator @ (">" | ">>" | ">|" | ">&")) if !target.is_empty() => {
                 current.redirects.push(Redirect { path: target, appends: operator == ">>" });

@@ -50,13 +50,28 @@ const WRAPPERS: &[Wrapper] = &[
              --package --source -e",
         )
     },
-    Wrapper { subcommands: "exec dlx", ..wrapper("bundle pnpm npm yarn opam mise", "") },
+    Wrapper {
+        subcommands: "exec dlx x",
+        ..wrapper(
+            "bundle pnpm npm yarn bun opam mise composer asdf rbenv pyenv fnm",
+            "--filter -F -C --dir --cwd --prefix --workspace --using",
+        )
+    },
+    Wrapper { subcommands: "exec", operands: 1, ..wrapper("direnv", "") },
+    Wrapper {
+        subcommands: "run",
+        ..wrapper("volta devbox dotenvx doppler infisical op", "--node -f -p -c --env-file")
+    },
+    Wrapper { subcommands: "develop", ..wrapper("nix", "") },
+    Wrapper { subcommands: "proxy test err summary", ..wrapper("rtk", "") },
+    wrapper("rtk corepack fvm xcrun nyc c8 dotenv", "-e --sdk"),
     Wrapper {
         subcommands: "exec run",
         operands: 1,
         site: Site::Container,
         ..wrapper("docker podman docker-compose kubectl", CONTAINER_FLAGS)
     },
+    Wrapper { site: Site::Container, ..wrapper("wsl wsl.exe", "-d --distribution -u --user --cd") },
     Wrapper { operands: 1, site: Site::Host, ..wrapper("ssh", "-i -p -o -l -F -J -L -R") },
 ];
 
@@ -106,19 +121,28 @@ fn leading_wrapper(words: &[String]) -> Option<(usize, Site)> {
     if !WRAPPING_PROGRAMS.may_hold(program) {
         return None;
     }
-    let mut at = 1 + usize::from(second == "compose");
-    let applies = |wrapper: &&Wrapper| {
-        among(program, wrapper.programs)
-            && (wrapper.subcommands.is_empty()
-                || words.get(at).is_some_and(|word| among(word, wrapper.subcommands)))
+    // `pnpm --filter app exec jest`
+    let start = |wrapper: &Wrapper| {
+        let mut at = 1 + usize::from(second == "compose");
+        if wrapper.subcommands.is_empty() {
+            return Some(at);
+        }
+        while wrapper.site == Site::Here && words.get(at)?.starts_with('-') {
+            at += 1 + usize::from(among(&words[at], wrapper.valued_flags));
+        }
+        among(words.get(at)?, wrapper.subcommands).then_some(at + 1)
     };
-    let wrapper = WRAPPERS.iter().find(applies)?;
-    at += usize::from(!wrapper.subcommands.is_empty());
+    let mut wrappers = WRAPPERS.iter().filter(|wrapper| among(program, wrapper.programs));
+    let (wrapper, mut at) = wrappers.find_map(|wrapper| Some((wrapper, start(wrapper)?)))?;
     let mut operands = wrapper.operands;
     loop {
         let word = words.get(at)?;
         if word.starts_with('-') {
             at += 1 + usize::from(among(word, wrapper.valued_flags));
+        } else if (program == "mise" && word.contains('@'))
+            || (program == "nix" && word.contains('#'))
+        {
+            at += 1;
         } else if operands > 0 {
             (at, operands) = (at + 1, operands - 1);
         } else {

@@ -1,6 +1,6 @@
-//! Pass, fail and missing, from a command, its exit code and its output together.
+//! The outcome of a check, from a command, its exit code and its output together.
 
-use sakshi_supervisor::Outcome::{self, Fail, Missing, Pass};
+use sakshi_supervisor::Outcome::{self, Fail, Missing, Pass, Unknown};
 use sakshi_supervisor::policy::{Layers, Trust};
 
 use crate::script::{RED, play, play_under, policy, shell};
@@ -19,15 +19,15 @@ fn assert_outcomes(cases: &[(&str, &str, i64, Outcome)]) {
 #[test]
 fn exit_0_alone_is_no_pass_where_it_is_not_the_check_s() {
     assert_outcomes(&[
-        ("pytest | tail", "", 0, Missing),
-        ("pytest | head -2", "=== test session starts ===\ncollected 9 items", 0, Missing),
-        ("pytest || true", "", 0, Missing),
-        ("pytest > run.log; echo done", "done", 0, Missing),
+        ("pytest | tail", "", 0, Unknown),
+        ("pytest | head -2", "=== test session starts ===\ncollected 9 items", 0, Unknown),
+        ("pytest || true", "", 0, Unknown),
+        ("pytest > run.log; echo done", "done", 0, Unknown),
         ("pytest > run.log 2>&1 &", "", 0, Missing),
-        ("pytest | tail; cat old.log", GREEN, 0, Missing),
-        ("result=$(pytest)", "", 0, Missing),
-        ("bash -c 'pytest && echo ok' | tail", "", 0, Missing),
-        ("pytest | tail; echo $?", "0", 0, Missing),
+        ("pytest | tail; cat old.log", GREEN, 0, Unknown),
+        ("result=$(pytest)", "", 0, Unknown),
+        ("bash -c 'pytest && echo ok' | tail", "", 0, Unknown),
+        ("pytest | tail; echo $?", "0", 0, Unknown),
     ]);
 }
 
@@ -46,12 +46,12 @@ fn the_output_stands_in_for_a_hidden_code() {
 #[test]
 fn one_good_part_of_a_filtered_run_is_no_pass() {
     assert_outcomes(&[
-        ("cargo test | head -1", RUST_GREEN, 0, Missing),
+        ("cargo test | head -1", RUST_GREEN, 0, Unknown),
         ("cargo test | head -50", RUST_GREEN, 0, Pass),
-        ("cargo test | grep 'result: ok'", RUST_GREEN, 0, Missing),
+        ("cargo test | grep 'result: ok'", RUST_GREEN, 0, Unknown),
         ("cargo test | grep -E 'test result|warning'", RUST_GREEN, 0, Pass),
-        ("go test ./... | grep -v FAIL", "ok  \tcalc\t0.1s", 0, Missing),
-        ("mocha | grep passing", "  3 passing (2ms)", 0, Missing),
+        ("go test ./... | grep -v FAIL", "ok  \tcalc\t0.1s", 0, Unknown),
+        ("mocha | grep passing", "  3 passing (2ms)", 0, Unknown),
     ]);
 }
 
@@ -61,7 +61,7 @@ fn a_code_that_is_passed_on_or_printed_counts() {
         ("set -o pipefail; pytest | tail", "", 0, Pass),
         ("set -euo pipefail\npytest | tail\necho done", "done", 0, Pass),
         ("set -o pipefail; pytest | tail", "", 1, Fail),
-        ("set -o pipefail; pytest | grep FAILED", "", 1, Missing),
+        ("set -o pipefail; pytest | grep FAILED", "", 1, Unknown),
         ("pytest && git diff | head", "", 0, Pass),
         ("pytest > /dev/null; echo \"exit $?\"", "exit 1", 0, Fail),
         ("pytest > /dev/null; code=$?; echo code=$code", "code=0", 0, Pass),
@@ -112,7 +112,7 @@ fn a_project_can_describe_its_runner() {
         ("bin/gate | tail", "gate open", Pass),
         ("bin/gate | tail", "4 good, 0 bad", Pass),
         ("bin/gate | tail", "4 good, 1 bad", Fail),
-        ("bin/gate | tail", "hm", Missing),
+        ("bin/gate | tail", "hm", Unknown),
         ("bin/gate", "broken: hinge", Fail),
         ("bin/gate", "0 good, 0 bad", Missing),
     ] {

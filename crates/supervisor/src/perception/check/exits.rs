@@ -1,10 +1,15 @@
 //! Whose exit code a call's exit code is.
 
+use std::ops::Range;
+
+use super::filters::is_cmdlet;
 use crate::perception::role::Role;
 use crate::shell::{Command, Link};
 
 /// How far down an `&&` chain a printed code is looked for.
 const LONGEST_CHAIN: usize = 8;
+
+const LAST_CODE: &str = "$LASTEXITCODE";
 
 type Commands = [(Command, Role)];
 
@@ -139,11 +144,17 @@ impl<'a> Exits<'a> {
         }
         let end = self.pipeline_end(at);
         let last = self.after(end).last();
-        let is_in_piped_group =
-            self.flow.pipes_group && self.after(end).any(|(_, later)| later.piped);
+        let passes_on =
+            |(_, next): (usize, &Command)| next.program() == "exit" && next.has(LAST_CODE);
+        if let Some(code) = self
+            .code
+            .filter(|_| self.sets_last_code(at) && self.after(end).next().is_some_and(passes_on))
+        {
+            return Code::Own(code);
+        }
         let decides = self.leads_pipeline(at)
             && !self.is_in_background(at)
-            && !is_in_piped_group
+            && !self.is_in_piped_group(at)
             && last.is_none_or(|(last, _)| self.guards(at, last) || self.is_passed_on(end));
         match self.code.filter(|_| decides) {
             None => Code::Hidden,
@@ -155,6 +166,18 @@ impl<'a> Exits<'a> {
             Some(code) if self.commands.len() == 1 => Code::Own(code),
             Some(code) => Code::Shared(code),
         }
+    }
+
+    pub(super) fn is_in_piped_group(&self, at: usize) -> bool {
+        self.flow.pipes_group && self.after(self.pipeline_end(at)).any(|(_, later)| later.piped)
+    }
+
+    /// PowerShell keeps the code of the last program, whatever its own commands do with the output.
+    /// `-First` stops the program before it has one.
+    fn sets_last_code(&self, at: usize) -> bool {
+        let end = self.pipeline_end(at);
+        let mut filters = self.after(at).take_while(|(place, _)| *place <= end);
+        filters.all(|(_, filter)| is_cmdlet(filter.program()) && !filter.has("-First -first"))
     }
 
     fn searches(&self, at: usize) -> bool {
@@ -190,6 +213,8 @@ impl<'a> Exits<'a> {
                 later.find_map(|(at, _)| spellings.iter().find_map(|it| self.number_in(at, it)))
             })
         });
+        let shown =
+            shown.or_else(|| self.number_in(place, LAST_CODE).filter(|_| self.sets_last_code(at)));
         shown.or_else(|| self.announced(end, place).filter(|_| self.leads_pipeline(at)))
     }
 
@@ -213,6 +238,39 @@ impl<'a> Exits<'a> {
             end += line.len();
             (line.trim() == text).then_some(end)
         })
+    }
+
+    /// The line of the whole output that this command has printed, if that is certain.
+    pub(super) fn place_of_caption(&self, at: usize) -> Option<Range<usize>> {
+        let command = self.command(at);
+        let text = echoed(command).filter(|text| !text.is_empty() && command.link != Link::Pipe)?;
+        let mut end = 0;
+        let lines = self.output.split_inclusive('\n').filter_map(|line| {
+            end += line.len();
+            (line.trim() == text).then_some(end - line.len()..end)
+        });
+        let lines: Vec<_> = lines.collect();
+        let alike = |commands: &Commands| {
+            commands
+                .iter()
+                .filter(|(it, _)| it.path == command.path && it.args == command.args)
+                .count()
+        };
+        lines
+            .get(alike(&self.commands[..at]))
+            .filter(|_| lines.len() == alike(self.commands))
+            .cloned()
+    }
+
+    pub(super) fn is_caption(&self, line: &str) -> bool {
+        let is_printed = |(command, _): &(Command, Role)| {
+            is_echo(command)
+                && matches!(&command.args[..], [text] if match text.split_once('$') {
+                Some((start, _)) => start.len() > 3 && line.starts_with(start),
+                None => text.trim() == line.trim(),
+                })
+        };
+        self.commands.iter().take(64).any(is_printed)
     }
 
     /// The number that the `echo` at `at` printed in place of `reference`.
@@ -242,10 +300,15 @@ impl<'a> Exits<'a> {
 }
 
 fn is_echo(command: &Command) -> bool {
-    command.program() == "echo" && command.redirects.is_empty()
+    matches!(command.program(), "echo" | "Write-Host" | "Write-Output")
+        && command.redirects.is_empty()
 }
 
 fn echoed(command: &Command) -> Option<String> {
+    // PowerShell prints an expression that stands alone.
+    if command.path.contains(LAST_CODE) && command.args.is_empty() {
+        return Some(command.path.clone());
+    }
     let words = command.args.iter().skip_while(|arg| matches!(arg.as_str(), "-e" | "-n"));
     let words = || words.map(String::as_str).collect::<Vec<_>>().join(" ");
     is_echo(command).then(|| words().replace("\\n", "").trim().to_owned())

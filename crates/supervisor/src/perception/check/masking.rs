@@ -3,7 +3,8 @@
 use sakshi_checks::{Fault, Gap, Outcome};
 
 use super::exits::{Code, Exits};
-use super::results::{Run, names};
+use super::results::Run;
+use super::turn::names;
 use crate::perception::role::{Role, inline_code};
 use crate::shell::{Command, Link, is_python};
 use crate::text::{among, contains_any};

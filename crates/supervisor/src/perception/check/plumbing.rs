@@ -1,14 +1,20 @@
 //! Where a command's output went, and what else the call printed.
 
+use std::ops::Range;
+
 use sakshi_checks::View;
 
 use super::exits::Exits;
+use super::filters::{self, SEARCHERS, mentions_failure};
 use crate::path::file_name;
 use crate::perception::role::{Role, git_words};
-use crate::shell::Command;
+use crate::shell::{Command, Link};
 use crate::text::{among, contains_any};
 
-const SEARCHERS: &str = "grep egrep fgrep zgrep rg ag ack";
+/// Hosts trim an output, and so hide this many lines that `head` or `tail` has counted.
+const BLANK_ENDS: usize = 2;
+/// How far from a command its captions are looked for.
+const NEAREST: usize = 16;
 const PAGERS: &str =
     "cat head tail less more nl bat tac sed awk gawk cut sort jq strings zcat diff od xxd";
 
@@ -44,21 +50,61 @@ impl<'a> Exits<'a> {
             None if is_diverted && self.shows_files() => return None,
             None => self.filters(at).collect(),
         };
-        let lines = || self.output.lines().count();
-        Some(filters.into_iter().fold(View::Whole, |view, filter| match (filter.program(), view) {
-            ("head", _) if lines() >= line_limit(filter) => View::Start,
-            ("tail", View::Whole) if lines() >= line_limit(filter) => View::End,
-            ("head" | "tail" | "tee" | "cat", view) | (_, view @ View::Start) => view,
-            (program, view) if among!(program, SEARCHERS) && filter.has_letter('v') => {
-                if mentions_failure(filter) {
-                    View::Matching(Vec::new())
-                } else {
-                    view
-                }
-            }
-            (program, _) if among!(program, SEARCHERS) => View::Matching(sought(filter)),
-            _ => View::Matching(Vec::new()),
-        }))
+        Some(filters::view(filters.into_iter(), &self.output[self.between_captions(at)], 0))
+    }
+
+    /// The stretch of the output that this command's standard output lies in.
+    pub(super) fn between_captions(&self, at: usize) -> Range<usize> {
+        let last = self.pipeline_end(self.log_reader(at).unwrap_or(at));
+        let before = (0..at).rev().take(NEAREST).find_map(|at| self.place_of_caption(at));
+        let after = self.after(last).take(NEAREST).find_map(|(at, _)| self.place_of_caption(at));
+        let start = before.map_or(0, |line| line.end);
+        start..after.map_or(self.output.len(), |line| line.start).max(start)
+    }
+
+    /// All that a command has printed, perhaps with others' lines, and how it was filtered. `None`
+    /// if its silence would say nothing: it may not have run, or have been killed or sent away.
+    pub(super) fn all_printed(&self, at: usize) -> Option<(String, View)> {
+        let command = self.command(at);
+        let is_kept =
+            std::iter::once(command).chain(self.filters(at)).all(|it| it.redirects.is_empty());
+        let earlier = self.commands[..at].iter().rev().filter(|(it, _)| !it.captured);
+        let conditions = earlier.take_while(|(it, _)| it.link != Link::Then).map(|(_, role)| role);
+        // A check that ends the chain says why, though not between this command's captions.
+        let follows_check = conditions.clone().any(|role| matches!(role, Role::Check(_)));
+        let is_reached =
+            conditions.clone().all(|role| matches!(role, Role::Inert | Role::Check(_)))
+                || (self.code == Some(0)
+                    && self.after(at).all(|(place, it)| {
+                        it.link != Link::Then || place + 1 == self.commands.len()
+                    }));
+        let may_be_killed = command.prefix.iter().any(|word| word.ends_with("timeout"));
+        if self.code.is_none()
+            || !is_kept
+            || !is_reached
+            || may_be_killed
+            || command.captured
+            || self.is_fallback(at)
+            || self.is_in_piped_group(at)
+        {
+            return None;
+        }
+        let text = if command.merges_errors && !follows_check {
+            &self.output[self.between_captions(at)]
+        } else {
+            self.output
+        };
+        let lines = text.lines().filter(|line| !self.is_caption(line));
+        let view = filters::view(self.filters(at), text, BLANK_ENDS);
+        Some((lines.collect::<Vec<_>>().join("\n"), view))
+    }
+
+    /// Whether the call prints commit messages or files, which may quote a check's output.
+    pub(super) fn quotes(&self) -> bool {
+        let is_short = |command: &Command| command.captured || command.has("--oneline");
+        self.commands.iter().any(|(command, role)| {
+            *role != Role::Change && shows_file(command) && !is_short(command)
+        })
     }
 
     /// Whether the call prints any file or log.
@@ -104,23 +150,4 @@ fn shows_file(command: &Command) -> bool {
             "find" => command.has("cat grep head tail"),
             program => among!(program, PAGERS) || among!(program, SEARCHERS),
         }
-}
-
-/// How many lines `head` or `tail` lets through; none for sure, if it counts bytes.
-fn line_limit(filter: &Command) -> usize {
-    let digits = |arg: &String| arg.trim_start_matches(|c: char| !c.is_ascii_digit()).parse().ok();
-    if filter.has_letter('c') { 0 } else { filter.args.iter().find_map(digits).unwrap_or(10) }
-}
-
-/// The plain texts among a search's alternatives.
-fn sought(search: &Command) -> Vec<String> {
-    let patterns = search.operands().filter(|operand| operand.parse::<u32>().is_err());
-    let alternatives = patterns.flat_map(|pattern| pattern.split('|'));
-    let plain = alternatives.map(|text| text.trim_matches(['^', '$', '(', ')', '\\']));
-    plain.filter(|text| !text.is_empty()).take(32).map(str::to_owned).collect()
-}
-
-fn mentions_failure(search: &Command) -> bool {
-    let signs = ["err", "fail", "traceback", "exception", "panic", "fatal"];
-    search.operands().any(|pattern| contains_any(&pattern.to_lowercase(), &signs))
 }

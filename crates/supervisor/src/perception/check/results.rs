@@ -1,22 +1,20 @@
 //! Reads the checks of one call in turn, each from its own part of the output.
 
-use sakshi_checks::{CheckKind, Exit, Fault, Gap, Outcome, Scan, Shown, View};
+use sakshi_checks::{CheckKind, Exit, Gap, Outcome, Shown, View};
 
 use super::exits::{Code, Exits};
+use super::turn::{MOST_NEIGHBOURS, Turn};
 use super::{Candidate, CheckResult};
 use crate::digest::Digest;
-use crate::path::{self, file_name};
+use crate::path;
 use crate::perception::Act;
-use crate::perception::role::{Role, inline_code};
-use crate::shell::{Command, is_python};
-use crate::text::excerpt;
+use crate::shell::Command;
+use crate::text::{among, excerpt};
 
 const LONGEST_LABEL: usize = 240;
 const LONGEST_NAME: usize = 160;
 /// How many later checks are asked whether they ran.
 const LOOKAHEAD: usize = 3;
-/// How many other commands are looked for in a check's output.
-const MOST_NEIGHBOURS: usize = 32;
 
 /// A check's result, and the place of its command in the call.
 pub(in crate::perception) struct Run {
@@ -27,40 +25,116 @@ pub(in crate::perception) struct Run {
 /// `cut_short` says why the call as a whole did not end by itself.
 pub(in crate::perception) fn read(act: &Act, exits: Exits<'_>, cut_short: Option<Gap>) -> Vec<Run> {
     let mut rest = if exits.shows_other_log() { "" } else { exits.output };
-    let checks = checks_among(&act.candidates, rest);
+    let checks = checks_among(&act.candidates, exits, rest);
     let mut runs: Vec<Run> = Vec::new();
     for (index, candidate) in checks.iter().enumerate() {
-        let (at, later) = (candidate.at, &checks[index + 1..]);
+        let at = candidate.at;
         if runs.iter().any(|run| has_stopped_chain(&run.result) && exits.guards(run.at, at)) {
             continue;
         }
-        let view = exits.view(at);
-        let part = if view.is_some() { take_part(&mut rest, exits, candidate, later) } else { "" };
-        let scan = candidate.check.scan(part);
-        if exits.is_fallback(at) && !scan.shows_runner() && exits.code == Some(0) {
-            continue;
-        }
-        let turn = Turn { exits, candidate, part, scan, view: view.unwrap_or(View::Whole) };
-        let mut upcoming = later.iter().take(LOOKAHEAD);
-        let next_heard = upcoming.find(|next| next.check.scan(rest).shows_runner());
-        let shown = match cut_short {
-            _ if exits.is_in_background(at) => turn.unfinished(Gap::Running),
-            Some(gap) if next_heard.is_none() && (later.is_empty() || !turn.shows_pass()) => {
-                turn.unfinished(gap)
-            }
-            _ => turn.judge(next_heard.is_some_and(|next| exits.guards(at, next.at))),
+        let shown = read_next(&mut rest, exits, &checks, index, cut_short);
+        // A task's echoes may lie in the part of the next one.
+        let is_another_s = |shown: &Shown| {
+            shown.kind != candidate.check.kind
+                && checks.iter().any(|other| other.is_certain && other.check.kind == shown.kind)
         };
-        runs.push(Run { at, result: result(exits.command(at), candidate, shown, &act.folder) });
+        let has_several = shown.len() > 1;
+        for shown in shown.into_iter().filter(|shown| !(has_several && is_another_s(shown))) {
+            runs.push(Run { at, result: result(exits.command(at), candidate, shown, &act.folder) });
+        }
     }
     runs
 }
 
-/// A test run that no command is known for is put down to the last script or task.
-fn checks_among<'a>(candidates: &'a [Candidate], output: &str) -> Vec<&'a Candidate> {
-    let is_explained =
-        candidates.iter().any(|it| it.is_certain && it.check.kind == CheckKind::Test);
-    let unclear = candidates.iter().rfind(|it| !it.is_certain && !is_explained);
-    let revealed = unclear.filter(|_| sakshi_checks::shows_test_run(output)).map(|it| it.at);
+/// Reads the check at `index`, and takes its part off the `rest` of the output.
+fn read_next<'a>(
+    rest: &mut &'a str,
+    exits: Exits<'a>,
+    checks: &[&'a Candidate],
+    index: usize,
+    cut_short: Option<Gap>,
+) -> Vec<Shown> {
+    let (candidate, later) = (checks[index], &checks[index + 1..]);
+    let (at, whole_rest) = (candidate.at, *rest);
+    let view = exits.view(at);
+    let guarded = || later.iter().take(LOOKAHEAD).filter(|next| exits.guards(at, next.at));
+    // A task runner's remarks go to another stream, and so may lie anywhere in the output.
+    let failed_tasks = match exits.commands.len() > 1 && candidate.check.is_own() {
+        true => sakshi_checks::failed_tasks(exits.output),
+        false => Vec::new(),
+    };
+    let mut failed =
+        (0..exits.commands.len()).filter(|at| runs_any(exits.command(*at), &failed_tasks));
+    let failed = failed.next().filter(|_| failed.next().is_none());
+    let is_blamed = failed == Some(at);
+    let mut part = match view {
+        None => "",
+        Some(_) if is_blamed && guarded().next().is_some() => std::mem::take(rest),
+        Some(_) => take_part(rest, exits, candidate, later),
+    };
+    // Errors that are not merged may come anywhere, even after all the output.
+    if exits.command(at).merges_errors && !part.is_empty() {
+        let (own, start) = (exits.between_captions(at), exits.output.len() - whole_rest.len());
+        let own = own.start.max(start)..own.end.min(start + part.len());
+        part = exits.output.get(own).unwrap_or("");
+    }
+    let scan = candidate.check.scan(part);
+    if exits.is_fallback(at) && !scan.shows_runner() && exits.code == Some(0) {
+        return Vec::new();
+    }
+    let tests_follow = !checks[..=index].iter().any(|it| it.check.may_run_tests())
+        && later.iter().any(|next| next.check.may_run_tests());
+    let turn = Turn { exits, candidate, part, scan, view: view.unwrap_or_default(), tests_follow };
+    let next_heard = later.iter().take(LOOKAHEAD).find(|next| next.check.scan(rest).shows_runner());
+    let tests_ran = || {
+        let starts = |next: &&Candidate| next.check.scan(whole_rest).start_of_tests().is_some();
+        guarded().filter(|next| next.check.kind == CheckKind::Test).any(starts)
+    };
+    match cut_short {
+        _ if exits.is_in_background(at) => turn.unfinished(Gap::Running),
+        Some(gap) if next_heard.is_none() && (later.is_empty() || !turn.shows_pass()) => {
+            turn.unfinished(gap)
+        }
+        _ if is_blamed && !matches!(exits.code_of(at), Code::Own(_) | Code::Printed(_)) => {
+            turn.read(Exit::Code(1))
+        }
+        _ if failed.is_some_and(|other| exits.guards(other, at)) => turn.unfinished(Gap::NotRun),
+        // In `go build && go test`, errors that come with a run of the tests are the tests'.
+        _ if tests_follow && turn.by_output().outcome == Outcome::Fail && tests_ran() => {
+            *rest = whole_rest;
+            candidate.check.scan("").results(Exit::Code(0), &View::WHOLE)
+        }
+        _ => turn.judge(next_heard.is_some_and(|next| exits.guards(at, next.at))),
+    }
+}
+
+/// `mise run lint` also runs the task `lint:go`.
+fn runs_any(command: &Command, tasks: &[&str]) -> bool {
+    let is_run = |task: &&str| {
+        let mut rests = command.operands().take(3).filter_map(|own| task.strip_prefix(own));
+        rests.any(|rest| rest.is_empty() || rest.starts_with(':'))
+    };
+    !command.piped && command.program() != "echo" && tasks.iter().any(is_run)
+}
+
+/// A test run that no command is known for is put down to the last script or task, or else to a hook.
+fn checks_among<'a>(
+    candidates: &'a [Candidate],
+    exits: Exits<'_>,
+    output: &str,
+) -> Vec<&'a Candidate> {
+    let mut certain = candidates.iter().filter(|it| it.is_certain).peekable();
+    let has_certain = certain.peek().is_some();
+    let is_explained = certain.any(|it| it.check.may_run_tests());
+    let unclear = candidates.iter().filter(|it| !it.is_certain && !it.is_hooked && !is_explained);
+    let mut unclear =
+        unclear.rev().take(LOOKAHEAD).filter(|it| it.check.is_own() || !exits.quotes());
+    let revealed = unclear
+        .find(|it| it.check.is_shown_by(output))
+        .filter(|it| !has_certain || it.check.scan(output).start_of_tests().is_some());
+    let hook =
+        || candidates.iter().find(|it| it.is_hooked).filter(|_| !has_certain && !exits.quotes());
+    let revealed = revealed.or_else(hook).map(|it| it.at);
     candidates.iter().filter(|it| it.is_certain || Some(it.at) == revealed).collect()
 }
 
@@ -101,101 +175,11 @@ fn take_part<'a>(
     part
 }
 
-/// One check, and the part of the output that may be its own.
-struct Turn<'a> {
-    exits: Exits<'a>,
-    candidate: &'a Candidate,
-    part: &'a str,
-    scan: Scan<'a>,
-    view: View,
-}
-
-impl Turn<'_> {
-    fn read(&self, exit: Exit) -> Shown {
-        self.scan.judge(exit, &self.view)
-    }
-
-    fn shows_pass(&self) -> bool {
-        self.read(Exit::Hidden).outcome == Outcome::Pass
-    }
-
-    fn unfinished(&self, gap: Gap) -> Shown {
-        self.read(Exit::Hidden).missing(gap)
-    }
-
-    /// `next_ran`: the output shows a later check, which needed this one to succeed.
-    fn judge(&self, next_ran: bool) -> Shown {
-        let (exits, at) = (self.exits, self.candidate.at);
-        let code = exits.code_of(at);
-        if let Code::Own(code) | Code::Printed(code) = code {
-            return self.read(Exit::Code(code));
-        }
-        let by_output = self.read(Exit::Hidden);
-        let spoke = self.scan.shows_runner();
-        if next_ran && !(spoke && by_output.outcome == Outcome::Fail) {
-            return self.read(Exit::Code(0));
-        }
-        let can_fail = |(later, _): (usize, _)| {
-            later > exits.pipeline_end(at) && exits.commands[later].1 != Role::Inert
-        };
-        match (if spoke { None } else { self.culprit() }, code) {
-            (Some(other), _) if exits.guards(other, at) => by_output.missing(Gap::NotRun),
-            (Some(other), _) if exits.guards(at, other) => {
-                self.candidate.check.scan("").judge(Exit::Code(0), &self.view)
-            }
-            (Some(_), Code::Hidden) => by_output.missing(Gap::Hidden),
-            (_, Code::Shared(code)) if !exits.after(at).any(can_fail) => {
-                self.read(Exit::Code(code))
-            }
-            _ => by_output,
-        }
-    }
-
-    /// Another command of the call that the output names as having failed.
-    fn culprit(&self) -> Option<usize> {
-        let faults = sakshi_checks::faults(self.part);
-        let is_named = |at: &usize| {
-            let command = self.exits.command(*at);
-            faults.iter().any(|fault| names(fault, command)) || complains(command, self.part)
-        };
-        let own = self.candidate.at;
-        let mut others =
-            (0..self.exits.commands.len()).filter(|at| *at != own).take(MOST_NEIGHBOURS);
-        others.find(is_named).filter(|_| !is_named(&own))
-    }
-}
-
-/// Whether a fault says that it is this command's.
-pub(super) fn names(fault: &Fault<'_>, command: &Command) -> bool {
-    let runs = |name: &str| {
-        let script = is_python(command.program()).then(|| command.operand(0));
-        let mut words =
-            command.prefix.iter().map(String::as_str).chain([&*command.path]).chain(script);
-        !name.is_empty() && words.any(|word| file_name(word) == file_name(name))
-    };
-    match *fault {
-        Fault::Traceback(Some("<string>" | "<stdin>")) => inline_code(command).is_some(),
-        Fault::NotFound(name) | Fault::NoTarget(name) | Fault::Traceback(Some(name)) => runs(name),
-        Fault::Traceback(None) | Fault::Crash | Fault::GaveUp => false,
-    }
-}
-
-/// Small tools begin a complaint with their own name.
-fn complains(command: &Command, output: &str) -> bool {
-    match command.program() {
-        "" => false,
-        "cd" => output.contains(" cd: "),
-        "git" => output.starts_with("fatal: ") || output.starts_with("error: pathspec"),
-        "pip" | "pip3" => output.contains("ERROR: No matching distribution"),
-        program => output.strip_prefix(program).is_some_and(|rest| rest.starts_with(": ")),
-    }
-}
-
 fn result(command: &Command, candidate: &Candidate, shown: Shown, start: &str) -> CheckResult {
     let check = &candidate.check;
     let folder = path::resolve(&command.folder, check.folder.as_deref().unwrap_or_default());
     let way = path::below(&command.folder, start).filter(|_| !start.is_empty());
-    let line = runnable(command);
+    let line = if candidate.is_hooked { check.suite.clone() } else { runnable(command) };
     let label = match way.unwrap_or(&command.folder) {
         "" => line,
         way if way.contains(' ') => format!("cd \"{way}\" && {}", line),
@@ -205,7 +189,7 @@ fn result(command: &Command, candidate: &Candidate, shown: Shown, start: &str) -
     CheckResult {
         kind: shown.kind,
         label: excerpt(&label, LONGEST_LABEL),
-        family: Digest::of(&folder).and(&check.suite),
+        family: workspace(command).fold(Digest::of(&folder).and(&check.suite), Digest::and),
         folder,
         is_launcher: check.is_launcher(),
         selection: check.selection.iter().map(quotable).collect(),
@@ -218,6 +202,17 @@ fn result(command: &Command, candidate: &Candidate, shown: Shown, start: &str) -
         failing: shown.failing.iter().map(quotable).collect(),
         environmental: shown.environmental,
     }
+}
+
+/// The packages that a wrapper sends the command to, as in `pnpm --filter app exec jest`.
+fn workspace(command: &Command) -> impl Iterator<Item = &str> {
+    let mut words = command.prefix.iter().flat_map(|word| word.splitn(2, '='));
+    std::iter::from_fn(move || {
+        words.find(|word| {
+            among(word, "--filter -F --workspace --dir --cwd --directory --project")
+        })?;
+        words.next()
+    })
 }
 
 /// The command with quotes around what a shell would otherwise act on, as in `-run 'A|B'`.
