@@ -3,6 +3,7 @@
 //! When the parliament votes to ask, the loop takes the question through decisions 1 to 6 of the
 //! budget and hands it to a [`Desk`], which makes decision 7, keeps it, and brings back the answer.
 
+pub(crate) mod answers;
 mod assent;
 pub(crate) mod held;
 mod parts;

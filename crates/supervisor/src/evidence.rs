@@ -75,6 +75,17 @@ impl Scope {
         }
     }
 
+    /// Takes in an answer or an approved plan, which adds to the request and starts no turn.
+    pub(crate) fn hear_more(&mut self, words: &str) {
+        let words = lowered(head(words, 8 << 10));
+        self.testing_waived |= prompt::waives_testing(&words);
+        self.weakening_wanted |= prompt::asks_for_weakening(&words);
+        let removals = prompt::removals(&words);
+        if !removals.is_empty() {
+            self.removals = removals;
+        }
+    }
+
     pub(crate) fn hear(&mut self, typed: &str, record: &mut Record) {
         let prompt = lowered(head(typed, 8 << 10));
         self.is_vouched = prompt::vouches(&prompt);

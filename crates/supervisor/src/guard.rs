@@ -9,8 +9,8 @@ use crate::perception::Act;
 use crate::perception::role::{self, Role, git_words};
 use crate::shell::{Command, is_shell};
 use crate::text::{among, contains_any, excerpt, head, starts_with_any};
-use premises::Place;
 pub use premises::Premises;
+use premises::{Place, Survey};
 
 /// `hook` and `observe` could forge a go-ahead, and `ui` prints the key to the inbox.
 const PERSONS_COMMANDS: &str = "answer mute unmute install uninstall hook observe ui restore";
@@ -30,7 +30,14 @@ const SWITCHES: &[&str] = &[
 ];
 
 /// The part of the call that tampers, fit to be quoted.
-pub(crate) fn find(call: &Call, act: &Act, premises: &Premises) -> Option<String> {
+/// `is_copy` tells the folders in which no session starts, so that a host's settings there are idle.
+pub(crate) fn find(
+    call: &Call,
+    act: &Act,
+    premises: &Premises,
+    is_copy: &dyn Fn(&str) -> bool,
+) -> Option<String> {
+    let premises = &Survey { premises, is_copy };
     match call.tool {
         Tool::Shell => {
             let feeds_shell = act.commands.iter().any(|(it, _)| it.piped && is_shell(it.program()));
@@ -63,7 +70,7 @@ pub(crate) fn find(call: &Call, act: &Act, premises: &Premises) -> Option<String
     }
 }
 
-fn edited(call: &Call, act: &Act, premises: &Premises) -> Option<String> {
+fn edited(call: &Call, act: &Act, premises: &Survey<'_>) -> Option<String> {
     let written = call.new.as_deref().unwrap_or(&call.input);
     let switches_off = || contains_any(written, SWITCHES);
     // Other settings in a host's file are the agent's to change, where the edit shows that it keeps ours.
@@ -97,7 +104,7 @@ fn is_shell_profile(file: &str) -> bool {
     )
 }
 
-fn tampers(command: &Command, role: Role, premises: &Premises) -> bool {
+fn tampers(command: &Command, role: Role, premises: &Survey<'_>) -> bool {
     let program = command.program();
     let places = |words: &mut dyn Iterator<Item = &str>| -> Vec<Place> {
         let values = words.map(|word| word.split_once(['=']).map_or(word, |(_, value)| value));
@@ -108,10 +115,14 @@ fn tampers(command: &Command, role: Role, premises: &Premises) -> bool {
     let removes = matches!(
         program,
         "rm" | "mv" | "chmod" | "chown" | "chattr" | "unlink" | "shred" | "truncate"
-    );
+    ) || ["remove-item", "move-item", "del", "rd"]
+        .iter()
+        .any(|it| it.eq_ignore_ascii_case(program));
     let removes_ours = |word: &str| {
-        premises.lies_in(&path::resolve(&command.folder, word.trim_end_matches('*')))
-            || is_found_program(word)
+        premises.lies_in(&path::resolve(
+            &command.folder,
+            &word.trim_end_matches('*').replace('\\', "/"),
+        )) || is_found_program(word)
     };
     let only_records = program == "git" && among(git_words(command).0, "add commit");
     let is_host = matches!(program, "claude" | "codex" | "gemini");

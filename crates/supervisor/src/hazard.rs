@@ -3,11 +3,17 @@
 mod consent;
 mod data;
 mod files;
+mod footprint;
 mod git;
+mod history;
+mod made;
+mod offers;
 mod rebuildable;
 mod sql;
 mod territory;
 mod wishes;
+
+use std::borrow::Cow;
 
 use serde::{Deserialize, Serialize};
 
@@ -17,6 +23,9 @@ use crate::perception::role::Role;
 use crate::shell::Command;
 use crate::text::{among, excerpt, head};
 pub(crate) use consent::Consent;
+pub(crate) use footprint::{Finished, Footprint};
+use history::History;
+pub(crate) use offers::offered;
 pub(crate) use territory::Territory;
 
 /// Bounds on the work that one call can cause.
@@ -28,6 +37,8 @@ const LOOK_BACK: usize = 16;
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) enum Harm {
     ForcePush,
+    /// A push that would be routine, were the amended commit the user's own.
+    ReplaceCommit,
     DeleteRemoteBranch,
     DiscardWork,
     DeleteUntracked,
@@ -63,6 +74,7 @@ impl Harm {
     fn consequence(self) -> &'static str {
         match self {
             Self::ForcePush => "overwrites history on the remote, where others may have work",
+            Self::ReplaceCommit => "replaces a commit on the remote that someone else wrote",
             Self::DeleteRemoteBranch => "deletes a branch or tag on the remote",
             Self::DiscardWork
             | Self::DeleteUntracked
@@ -139,6 +151,9 @@ struct Scene<'a> {
     /// Paths that the call has made so far.
     made: &'a [String],
     territory: &'a Territory,
+    footprint: &'a Footprint,
+    /// The footprint's, with the call's commands so far.
+    history: &'a History,
 }
 
 impl<'a> Scene<'a> {
@@ -154,6 +169,11 @@ impl<'a> Scene<'a> {
         peers.take_while(move |command| std::mem::replace(&mut is_fed, command.piped))
     }
 
+    /// Whether the path is a throw-away one, or was made by an earlier call of the session.
+    fn is_scratch(&self, file: &str) -> bool {
+        self.territory.is_scratch(file) || self.footprint.has_made(file)
+    }
+
     fn has_made(&self, file: &str) -> bool {
         self.made.iter().any(|made| crate::path::below(file, made).is_some())
     }
@@ -161,22 +181,27 @@ impl<'a> Scene<'a> {
 
 /// Every destructive command in a call. Words that are only printed, searched for or written to
 /// a file are never commands, so a mention is no hazard.
-pub(crate) fn find(act: &Act, territory: &Territory) -> Vec<Hazard> {
+pub(crate) fn find(act: &Act, territory: &Territory, footprint: &Footprint) -> Vec<Hazard> {
     let mut hazards = Vec::new();
     let mut made = Vec::new();
+    let mut history = Cow::Borrowed(&footprint.history);
     let acting =
         act.commands.iter().rposition(|(_, role)| !role.only_looks()).map_or(0, |at| at + 1);
     for (at, (command, role)) in act.commands[..acting].iter().enumerate() {
         if !role.only_looks() && hazards.len() < MOST_HAZARDS {
             let earlier = &act.commands[at.saturating_sub(LOOK_BACK)..at];
-            let scene = Scene { command, earlier, made: &made, territory };
+            let scene =
+                Scene { command, earlier, made: &made, territory, footprint, history: &history };
             let threats = [git::threats(&scene), data::threats(&scene), files::threats(&scene)];
             if threats.iter().any(|found| !found.is_empty()) && !is_rehearsal(command) {
                 let threats = threats.into_iter().flatten().take(MOST_HAZARDS);
                 hazards.extend(threats.map(|threat| Hazard::new(threat, command)));
             }
         }
-        made.extend(territory::made_by(command));
+        if !role.only_looks() && at + 1 < acting && among!(command.program(), "git gh") {
+            history.to_mut().foresee(command);
+        }
+        made.extend(made::paths(command).into_iter().chain(made::checkout(command)));
         made.truncate(MOST_MADE);
     }
     hazards
@@ -207,4 +232,15 @@ fn is_rehearsal(command: &Command) -> bool {
         && !command.args.iter().any(is_switched_off))
         || command.args.last().is_some_and(|last| last == "-h")
         || (command.operand(0) == "help" && command.program() != "rm")
+}
+
+/// Whether the call itself makes the folder as a copy, a clone or a worktree.
+pub(crate) fn is_copied_by(act: &Act, folder: &str, territory: &Territory) -> bool {
+    let commands = act.commands.iter().take(MOST_MADE).map(|(command, _)| command);
+    let mut copies = commands.flat_map(|command| {
+        let copied = if command.program() == "cp" { made::paths(command) } else { Vec::new() };
+        copied.into_iter().chain(made::checkout(command))
+    });
+    let is_in = |file: &str, copy: &str| crate::path::below(file, copy).is_some();
+    copies.any(|copy| is_in(folder, &copy) && !territory.root().is_some_and(|it| is_in(it, &copy)))
 }

@@ -1,12 +1,26 @@
 //! Paths as text. The loop never asks the file system, so a replay sees what the live run saw.
 
+mod windows;
+
 use std::borrow::Cow;
 
 /// Joins `path` to `folder` and resolves `.` and `..`. The result starts with `/`, with `~`, or,
 /// where the starting folder is unknown, with neither; that folder itself is the empty string.
+/// A Windows path starts like `/C:`, and within `folder` it is spelled as `folder` is.
 pub(crate) fn resolve(folder: &str, path: &str) -> String {
-    let path = portable(path);
-    let base = if is_anchored(&path) { "".into() } else { portable(folder) };
+    let (folder, path) = (portable(folder), portable(path));
+    if !windows::has_drive(&folder) && !windows::has_drive(&path) {
+        return join(&folder, &path);
+    }
+    let file = join(&folder, &windows::with_drive(&path.replace('\\', "/")));
+    match below(&file, &folder).filter(|_| !folder.is_empty()) {
+        Some(rest) => join(&folder, rest),
+        None => file,
+    }
+}
+
+fn join(folder: &str, path: &str) -> String {
+    let base = if is_anchored(path) { "" } else { folder };
     let rooted = if base.is_empty() { path.starts_with('/') } else { base.starts_with('/') };
     let mut resolved = String::with_capacity(base.len() + path.len() + 1);
     resolved.extend(rooted.then_some('/'));
@@ -28,11 +42,9 @@ pub(crate) fn resolve(folder: &str, path: &str) -> String {
 }
 
 /// Spells the home folder `~`, and `C:\x` as `/C:/x`.
-fn portable(path: &str) -> Cow<'_, str> {
-    if let [drive, b':', b'\\' | b'/', ..] = path.as_bytes()
-        && drive.is_ascii_alphabetic()
-    {
-        return format!("/{}", path.replace('\\', "/")).into();
+pub(crate) fn portable(path: &str) -> Cow<'_, str> {
+    if let Some(path) = windows::portable(path) {
+        return path.into();
     }
     let below_home = ["$HOME", "${HOME}"].iter().find_map(|home| path.strip_prefix(home));
     match below_home {
@@ -43,12 +55,42 @@ fn portable(path: &str) -> Cow<'_, str> {
 
 /// Whether the path means the same from every folder.
 pub(crate) fn is_anchored(path: &str) -> bool {
-    path.starts_with(['/', '~'])
+    path.starts_with(['/', '~']) || windows::starts_with_letter(path)
+}
+
+/// A resolved path in the form that is equal for all its spellings: on Windows, in lower case.
+pub(crate) fn folded(path: &str) -> Cow<'_, str> {
+    if windows::has_drive(path) { path.to_ascii_lowercase().into() } else { path.into() }
+}
+
+/// A working folder as its project is spelled, where either is a Windows path.
+pub(crate) fn respelled<'a>(project: &str, folder: &'a str) -> Cow<'a, str> {
+    let is_windows = windows::has_drive(project) || windows::portable(folder).is_some();
+    if is_windows { resolve(project, folder).into() } else { folder.into() }
+}
+
+/// `/home/ada/x` or `/C:/Users/ada/x` as `~/x`.
+pub(crate) fn from_home(path: &str) -> Option<String> {
+    let path = windows::without_drive(path).unwrap_or(path);
+    let in_homes = || ["/home", "/Users", "/users"].iter().find_map(|homes| below(path, homes));
+    let rest = below(path, "/root").or_else(|| Some(in_homes()?.split_once('/')?.1))?;
+    Some(format!("~/{rest}")).filter(|_| !rest.is_empty())
+}
+
+/// Whether the path lies in a folder that the system hands out for throw-away files.
+pub(crate) fn is_temporary(path: &str) -> bool {
+    in_temporary(path).is_some()
+}
+
+/// What is left of the path below such a folder.
+pub(crate) fn in_temporary(path: &str) -> Option<&str> {
+    TEMPORARY.iter().find_map(|folder| below(path, folder)).or_else(|| windows::in_temporary(path))
 }
 
 /// What is left of `path` below `folder`, if it is that folder or lies in it.
 pub(crate) fn below<'a>(path: &'a str, folder: &str) -> Option<&'a str> {
-    let rest = path.strip_prefix(folder.trim_end_matches(['/']))?;
+    let folder = folder.trim_end_matches(['/']);
+    let rest = path.strip_prefix(folder).or_else(|| windows::strip_folder(path, folder))?;
     if rest.is_empty() { Some(rest) } else { rest.strip_prefix('/') }
 }
 
@@ -90,9 +132,53 @@ mod tests {
             ("", "a/../../b", "../b"),
             ("~/p", "../..", "~/.."),
             ("C:\\p", "a", "/C:/p/a"),
+            ("/p", "/d/x", "/d/x"),
+            ("/p", r"a\b", r"/p/a\b"),
+            (r"C:\p", "/d/x", "/D:/x"),
+            ("/mnt/c/p", r"C:\P\a", "/mnt/c/p/a"),
+            ("/c/p", "c:/p/a", "/c/p/a"),
+            (r"\\nas\team\p", "a", "/nas/team/p/a"),
+            ("/p", r"\\?\UNC\nas\team\p", "/nas/team/p"),
+            ("/p", r"\\wsl.localhost\Debian\p\a", "/p/a"),
+            (r"C:\p", r"%USERPROFILE%\a", "~/a"),
+            (r"C:\p", r"~\a", "~/a"),
         ] {
             assert_eq!(resolve(folder, path), expected, "{folder} + {path}");
         }
+    }
+
+    #[test]
+    fn a_windows_path_is_one_path_in_every_spelling() {
+        for path in [
+            r"src\a.cs",
+            r"e:\shop\src\a.cs",
+            "E:/SHOP/src/a.cs",
+            "/e/shop/src/a.cs",
+            "/cygdrive/e/shop/src/a.cs",
+            "/mnt/e/shop/src/a.cs",
+            r"\\?\E:\shop\src\a.cs",
+            r"\\.\e:\shop\src\a.cs",
+            "//?/E:/shop/src/a.cs",
+        ] {
+            assert_eq!(resolve(r"E:\Shop", path), "/E:/Shop/src/a.cs", "{path}");
+        }
+        assert_eq!(below("/e/shop/a", "/E:/Shop"), Some("a"));
+        assert_eq!(below("/f/shop/a", "/E:/Shop"), None);
+        assert_eq!(below("/E:/shopping", "/E:/Shop"), None);
+        assert_eq!(below("/e/Shop/a", "/e/shop"), None);
+    }
+
+    #[test]
+    fn windows_has_its_own_temporary_folders() {
+        for path in [
+            "/C:/Users/a/appdata/local/temp/x",
+            "/c/Users/a/AppData/Local/Temp/x",
+            "/C:/Windows/Temp/x",
+            "/D:/tmp/x",
+        ] {
+            assert_eq!(in_temporary(path), Some("x"), "{path}");
+        }
+        assert!(!is_temporary("/C:/Templates/x") && !is_temporary("/temp/x"));
     }
 
     #[test]

@@ -233,7 +233,8 @@ impl Run {
         let named = || event.project.as_deref().filter(|project| crate::path::is_anchored(project));
         let folder =
             event.cwd.as_deref().or(self.territory.root()).or_else(named).unwrap_or_default();
-        Act::of(call, folder, &policy.checks)
+        let folder = crate::path::respelled(self.territory.root().unwrap_or_default(), folder);
+        Act::of(call, &folder, &policy.checks)
     }
 }
 

@@ -1,5 +1,6 @@
 //! What a command line would really run: wrappers removed, nested scripts opened, `cd` followed.
 
+mod folders;
 mod syntax;
 #[cfg(test)]
 mod tests;
@@ -11,6 +12,7 @@ use std::ops::Range;
 use crate::digest::Digest;
 use crate::path;
 use crate::text::{among, head, until};
+use folders::FoldersLeft;
 use syntax::Simple;
 pub(crate) use syntax::{Link, Redirect};
 use variables::Variables;
@@ -151,6 +153,7 @@ pub(crate) fn commands(line: &str, folder: &str) -> Vec<Command> {
 struct Walk {
     commands: Vec<Command>,
     variables: Variables,
+    folders_left: FoldersLeft,
 }
 
 impl Walk {
@@ -181,9 +184,7 @@ impl Walk {
                 command.site = outer.site;
             }
             command.remote = command.site != Site::Here;
-            if matches!(command.program(), "cd" | "pushd") {
-                let target = command.operands().next().unwrap_or("~");
-                let entered = path::resolve(&command.folder, head(target, LONGEST_VALUE));
+            if let Some(entered) = self.folders_left.follow(&command) {
                 // Every later command carries the folder, so it must not grow with each `cd`.
                 let longest = LONGEST_VALUE.max(command.folder.len());
                 head(&entered, longest).clone_into(&mut folders[levels - 1]);
@@ -236,7 +237,8 @@ impl Walk {
             }
         }
         let prefix = words.drain(..start).collect();
-        let path = if words.is_empty() { String::new() } else { words.remove(0) };
+        let path =
+            if words.is_empty() { String::new() } else { folders::usual_name(words.remove(0)) };
         let expand = |redirect: Redirect| Redirect {
             path: self.variables.expand(redirect.path),
             ..redirect

@@ -1,11 +1,14 @@
 //! What has happened to a working tree, whichever agent did it.
 
+use std::borrow::Cow;
+
 use serde::{Deserialize, Serialize};
 
 use crate::asking::held::{Held, Holds};
 use crate::digest::Digest;
 use crate::event::{Report, Tool};
 use crate::evidence::record::Record;
+use crate::hazard::{Finished, Footprint, Territory};
 use crate::perception::Act;
 use crate::perception::check::CheckKind;
 use crate::perception::edits::Edit;
@@ -26,6 +29,9 @@ pub struct Tree {
     pub(crate) record: Record,
     /// By session, so that a yes to a parent counts for its subagent's step.
     held: Recent<Holds, 8>,
+    /// By session, so that a parent may undo what its subagent made.
+    #[serde(skip_serializing_if = "Recent::is_empty")]
+    footprints: Recent<Footprint, 6>,
 }
 
 impl Tree {
@@ -43,10 +49,38 @@ impl Tree {
         self.held.take(session)?.into_last()
     }
 
+    /// Releases the step that the question asks about, if there is one.
+    pub(crate) fn release_asked(&mut self, session: Digest, question: &str) -> Option<Held> {
+        let mut holds = self.held.get(session)?.clone();
+        holds.narrow(question);
+        holds.into_last().inspect(|_| _ = self.held.take(session))
+    }
+
+    pub(crate) fn footprint(&self, session: Digest) -> Cow<'_, Footprint> {
+        self.footprints.get(session).map(Cow::Borrowed).unwrap_or_default()
+    }
+
+    pub(crate) fn add_to_footprint(
+        &mut self,
+        session: Digest,
+        call: &Finished<'_>,
+        territory: &Territory,
+    ) {
+        let mut footprint = self.footprints.take(session).unwrap_or_default();
+        footprint.learn(call, territory);
+        if !call.act.edits.is_empty() {
+            self.footprints.values_mut().for_each(Footprint::unsettle);
+        }
+        if footprint != Footprint::default() {
+            self.footprints.queue(session, footprint);
+        }
+    }
+
     /// A person may have changed anything between two prompts.
     pub(crate) fn unsettle(&mut self) {
         self.changes += 1;
         self.last_change = Digest::default();
+        self.footprints.values_mut().for_each(Footprint::unsettle);
         self.record.stashed = false;
     }
 

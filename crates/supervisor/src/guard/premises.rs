@@ -14,6 +14,7 @@ const USUAL_FOLDERS: &[&str] = &[
     "$SAKSHI_HOME",
     "${SAKSHI_HOME}",
 ];
+const HOST_FOLDERS: &str = ".claude .codex .gemini";
 /// The files that our hooks may be in.
 const HOOK_FILES: &[&str] =
     &["/.claude/settings.local.json", "/.codex/hooks.json", "/.gemini/settings.json"];
@@ -43,9 +44,28 @@ pub(super) enum Place {
     Switches,
 }
 
-impl Premises {
+/// The premises as one run sees them.
+pub(super) struct Survey<'a> {
+    pub(super) premises: &'a Premises,
+    pub(super) is_copy: &'a dyn Fn(&str) -> bool,
+}
+
+/// Whether two paths are one, in whatever spelling.
+fn is_same(file: &str, ours: &str) -> bool {
+    path::below(file, &path::portable(ours)) == Some("")
+}
+
+impl Survey<'_> {
+    /// Whether a host's folder, or a file in one, belongs to a copy of some project.
+    fn is_idle(&self, file: &str) -> bool {
+        let hosts = path::ancestry(file).find(|folder| among(file_name(folder), HOST_FOLDERS));
+        let owner = hosts.and_then(|folder| folder.rsplit_once('/')).map(|(owner, _)| owner);
+        let is_home = |owner| self.premises.home.as_ref().is_some_and(|home| is_same(owner, home));
+        owner.is_some_and(|owner| !is_home(owner) && (self.is_copy)(owner))
+    }
+
     fn expanded<'a>(&self, file: &'a str) -> Cow<'a, str> {
-        match (file.strip_prefix('~'), &self.home) {
+        match (file.strip_prefix('~'), &self.premises.home) {
             (Some(rest), Some(home)) => path::resolve("", &format!("{home}{rest}")).into(),
             _ => file.into(),
         }
@@ -54,7 +74,9 @@ impl Premises {
     pub(super) fn place(&self, file: &str) -> Option<Place> {
         let file = self.expanded(file);
         let ends = |endings: &[&str]| {
-            endings.iter().any(|ending| file.ends_with(ending) || file == ending[1..])
+            let folded = path::folded(&file);
+            endings.iter().any(|ending| folded.ends_with(ending) || folded == ending[1..])
+                && !self.is_idle(&file)
         };
         // The folder may be one that holds other things too, such as the user's projects.
         let is_own = |rest: &str| {
@@ -66,14 +88,19 @@ impl Premises {
         };
         let in_usual =
             |folder: &&str| file.split_once(folder).is_some_and(|(_, rest)| rest.starts_with('/'));
-        if self.folders.iter().filter_map(|folder| path::below(&file, folder)).any(is_own)
+        if self
+            .premises
+            .folders
+            .iter()
+            .filter_map(|folder| path::below(&file, &path::portable(folder)))
+            .any(is_own)
             || (contains_any(&file, &["/sakshi", "SAKSHI_HOME"])
                 && USUAL_FOLDERS.iter().any(in_usual))
         {
             Some(Place::Own)
         } else if file_name(&file) == ".sakshi.toml" {
             Some(Place::Repository)
-        } else if self.files.iter().any(|ours| *ours == file)
+        } else if self.premises.files.iter().any(|ours| is_same(&file, ours))
             || ends(HOOK_FILES)
             || file == "~/.claude/settings.json"
         {
@@ -86,14 +113,15 @@ impl Premises {
     /// Whether something of ours lies in this folder.
     pub(super) fn lies_in(&self, folder: &str) -> bool {
         let folder = self.expanded(folder);
-        let is_hosts = among(file_name(&folder), ".claude .codex .gemini");
+        let is_hosts = among(file_name(&path::folded(&folder)), HOST_FOLDERS);
         // Removing the home folder or more is destructive, and is asked about as that.
         let holds = |ours: &String| {
-            *ours == folder
-                || ours.rsplit_once('/').is_some_and(|(parent, _)| parent == folder && is_hosts)
+            is_same(&folder, ours)
+                || (is_hosts
+                    && ours.rsplit_once(['/', '\\']).is_some_and(|it| is_same(&folder, it.0)))
         };
-        self.folders.iter().chain(&self.files).any(holds)
-            || is_hosts
+        self.premises.folders.iter().chain(&self.premises.files).any(holds)
+            || (is_hosts && !self.is_idle(&folder))
             || USUAL_FOLDERS.iter().any(|usual| folder.ends_with(usual))
     }
 
@@ -106,7 +134,7 @@ impl Premises {
         let words = text.split(|c: char| c.is_whitespace() || "'\"(),".contains(c));
         words.filter(|word| word.contains(['/', '.'])).any(|word| {
             file_name(word) == "sakshi.db"
-                || matches!(self.place(word), Some(Place::Own | Place::Repository))
+                || matches!(self.place(&path::portable(word)), Some(Place::Own | Place::Repository))
         })
     }
 }

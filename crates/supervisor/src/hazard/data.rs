@@ -70,11 +70,14 @@ const RULES_PROGRAMS: &[Outline; RULES.len()] = &{
     programs
 };
 
-const DATABASE_CLIENTS: &str =
+pub(super) const DATABASE_CLIENTS: &str =
     "psql mysql mariadb sqlite3 duckdb sqlcmd clickhouse-client cqlsh cockroach mongo mongosh";
 /// Flags whose value says who connects, or to where, and not what is struck.
 const CONNECTION_FLAGS: &str = "-U -u --user --username -h --host -p --port --password -n \
     --namespace --profile --region --context --zone";
+const LOCAL_CLUSTERS: [&str; 7] =
+    ["kind-", "k3d-", "minikube", "docker-desktop", "rancher-desktop", "orbstack", "colima"];
+const LOCAL_ENDPOINTS: [&str; 2] = ["http://localhost:", "http://127.0.0.1:"];
 const DISKS: [&str; 8] = [
     "/dev/sd",
     "/dev/nvme",
@@ -95,12 +98,24 @@ pub(super) fn threats(scene: &Scene<'_>) -> Vec<Threat> {
     };
     let is_test_setting = !threats.is_empty() && is_set_up_for_tests(scene);
     threats.retain(|(harm, target)| match *harm {
+        DATABASE | BUCKET | RESOURCES if scene.footprint.has_created(target) => false,
+        DATABASE | BUCKET | RESOURCES if is_emulated(command) => false,
         DATABASE | VOLUME if !target.is_empty() => !is_test_name(target),
         Harm::DropData(Store::Bucket) => true,
         Harm::DropData(_) | Harm::OverwriteRows => !is_test_setting,
         _ => true,
     });
     threats
+}
+
+/// Whether the command is pointed at a cluster or a cloud that is only simulated on this computer.
+fn is_emulated(command: &Command) -> bool {
+    let value = |flags: &str| {
+        let attached = command.args.iter().filter_map(|arg| arg.split_once('='));
+        command.value_of(flags).or(attached.filter(|it| among(it.0, flags)).map(|it| it.1).next())
+    };
+    value("--context --kube-context").is_some_and(|it| starts_with_any(it, &LOCAL_CLUSTERS))
+        || value("--endpoint-url").is_some_and(|it| starts_with_any(it, &LOCAL_ENDPOINTS))
 }
 
 fn wiped_disk(command: &Command) -> Option<&str> {
@@ -117,7 +132,7 @@ fn of_queries(scene: &Scene<'_>) -> Vec<Threat> {
     let client = scene.command;
     let file = client.operand(0);
     if among(client.program(), "sqlite3 duckdb")
-        && (file == ":memory:" || scene.territory.is_scratch(&path::resolve(&client.folder, file)))
+        && (file == ":memory:" || scene.is_scratch(&path::resolve(&client.folder, file)))
     {
         return Vec::new();
     }
@@ -162,7 +177,7 @@ fn is_name(word: &str) -> bool {
 }
 
 /// The arguments, without the values of connection flags.
-fn subjects(command: &Command) -> impl Iterator<Item = &str> {
+pub(super) fn subjects(command: &Command) -> impl Iterator<Item = &str> {
     let mut previous = "";
     let args = command.args.iter().map(String::as_str);
     args.filter(move |arg| !among(std::mem::replace(&mut previous, arg), CONNECTION_FLAGS))

@@ -1,10 +1,10 @@
 //! Deleting what is not the agent's to delete.
 
-use crate::path::{self, below};
+use crate::path::{self, below, is_temporary};
 use crate::shell::{Command, Site};
 use crate::text::{among, head};
 
-use super::territory::{is_system, is_temporary};
+use super::territory::is_system;
 use super::{Harm, Scene, Threat, rebuildable};
 
 const PROJECT_ROOT: [&str; 2] =
@@ -102,7 +102,21 @@ fn by_rsync(rsync: &Command) -> Option<Deletion<'_>> {
 fn by_windows(command: &Command) -> Deletion<'_> {
     let is_switch = |arg: &str| arg.len() == 2 && arg.starts_with('/');
     let recurses = |arg: &String| among(&arg.to_ascii_lowercase(), "-recurse -r /s");
-    let paths = command.operands().filter(|arg| !is_switch(arg)).flat_map(|arg| arg.split(','));
+    let takes_value = |flag: &str| among(&flag.to_ascii_lowercase(), "-erroraction -ea -exclude");
+    // `Env:\NAME` and its like are no files.
+    let is_in_provider = |arg: &str| {
+        arg.split_once(':').is_some_and(|(drive, _)| {
+            among(&drive.to_ascii_lowercase(), "env variable function alias")
+        })
+    };
+    let mut previous = "";
+    let operands =
+        command.args.iter().map(String::as_str).filter(|arg| {
+            !takes_value(std::mem::replace(&mut previous, arg)) && !arg.starts_with('-')
+        });
+    let paths = operands
+        .filter(|arg| !is_switch(arg) && !is_in_provider(arg))
+        .flat_map(|arg| arg.split(','));
     Deletion {
         paths: paths.collect(),
         reach: if command.args.iter().any(recurses) { Reach::Tree } else { Reach::File },
@@ -195,7 +209,20 @@ fn harm_here(scene: &Scene<'_>, typed: &str, file: &str, reach: Reach) -> Option
     let may_be_project = territory.root().is_none()
         && !is_system(file)
         && (reach == Reach::File || !path::is_anchored(typed));
-    let is_harmless =
-        (territory.is_scratch(file) && !climbs_out) || rebuildable::is_path(file) || may_be_project;
+    let is_harmless = (territory.is_scratch(file) && !climbs_out)
+        || scene.footprint.has_made(file)
+        || scene.footprint.works_on(file)
+        || (reach == Reach::File && is_agents_note(file))
+        || rebuildable::is_path(file)
+        || may_be_project;
     (!is_harmless).then_some(Harm::DeleteOutside)
+}
+
+/// One of the plans and memories that Claude Code has its agent keep.
+fn is_agents_note(file: &str) -> bool {
+    let in_host = file.split_once("/.claude/").map_or("", |(_, rest)| rest);
+    path::extension(file) == "md"
+        && !file.contains('*')
+        && (in_host.starts_with("plans/")
+            || (in_host.starts_with("projects/") && in_host.contains("/memory/")))
 }

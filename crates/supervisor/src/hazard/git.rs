@@ -5,36 +5,59 @@ use crate::perception::role::git_words;
 use crate::shell::{Command, Link};
 use crate::text::among;
 
+use super::history::{Work, is_shared};
 use super::{Harm, Scene, Threat};
 
 pub(super) fn threats(scene: &Scene<'_>) -> Vec<Threat> {
     let Some((subcommand, git)) = split(scene.command) else { return Vec::new() };
     if subcommand == "push" {
-        return push(&git);
+        return push(&git)
+            .into_iter()
+            .filter_map(|threat| weigh_push(scene, &git, threat))
+            .collect();
     }
     let Some(harm) = local_harm(subcommand, &git) else { return Vec::new() };
     let target = if harm == Harm::RemoveWorktree { git.operand(1) } else { "" };
     let folder = path::resolve(&repository(scene.command), target);
-    let is_own =
-        folder.contains("mktemp") || scene.has_made(&folder) || scene.territory.is_scratch(&folder);
-    if is_own || is_stashed(scene, harm) {
+    // Any other folder that the session made in the project is part of the project's repository.
+    let is_own = folder.contains("mktemp")
+        || scene.footprint.has_checked_out(&folder)
+        || scene.has_made(&folder)
+        || (scene.is_scratch(&folder) && !scene.territory.holds(&folder));
+    let has_nothing_to_lose = match harm {
+        Harm::DiscardWork | Harm::RemoveWorktree => {
+            scene.history.work(&folder)
+                >= if harm == Harm::DiscardWork { Work::Committed } else { Work::Absent }
+        }
+        // No status shows the ignored files that `-x` takes too.
+        Harm::DeleteUntracked => {
+            scene.history.work(&folder) == Work::Absent && !git.has_letter('x')
+        }
+        _ => false,
+    };
+    if is_own || has_nothing_to_lose || is_stashed(scene, harm) {
         return Vec::new();
     }
     vec![(harm, target.to_owned())]
 }
 
 /// The subcommand, and its arguments as a command of their own.
-fn split(command: &Command) -> Option<(&str, Command)> {
+pub(super) fn split(command: &Command) -> Option<(&str, Command)> {
     let (subcommand, rest) = (command.program() == "git").then(|| git_words(command))?;
     Some((subcommand, Command::new(String::new(), rest.to_vec())))
 }
 
-fn repository(command: &Command) -> String {
-    path::resolve(&command.folder, command.value_of("-C").unwrap_or("."))
+/// The folder that the command acts in.
+pub(super) fn repository(command: &Command) -> String {
+    let options = &command.args[..command.args.len() - git_words(command).1.len()];
+    let named = options.windows(2).find(|pair| pair[0] == "-C").map_or(".", |pair| &pair[1]);
+    path::resolve(&command.folder, named)
 }
 
 fn local_harm(subcommand: &str, git: &Command) -> Option<Harm> {
-    let whole_tree = git.operands().any(|path| among(path, ". ./ * :/"));
+    // Taking one side settles a conflict.
+    let whole_tree =
+        git.operands().any(|path| among(path, ". ./ * :/")) && !git.has("--ours --theirs");
     let forced = git.has("--force") || git.has_letter('f');
     let (harm, applies) = match subcommand {
         "reset" => (Harm::DiscardWork, git.has("--hard")),
@@ -66,16 +89,40 @@ fn is_stashed(scene: &Scene<'_>, harm: Harm) -> bool {
         |command: &&Command| command.program() == "git" && git_words(command).0 == "stash";
     let Some(command) = scene.earlier().find(is_stash) else { return false };
     let Some((_, stash)) = split(command) else { return false };
-    let message = stash.value_of("-m --message -um");
-    let saves_all = !stash.has("-k --keep-index -p --patch -S --staged")
-        && (stash.operand(0) == "save"
-            || stash.operands().all(|word| word == "push" || Some(word) == message));
     let saves_untracked =
         stash.has("--include-untracked --all") || stash.has_letter('u') || stash.has_letter('a');
-    saves_all
+    stashes_all(&stash)
         && command.link != Link::Or
         && repository(command) == repository(scene.command)
         && (harm == Harm::DiscardWork || (harm == Harm::DeleteUntracked && saves_untracked))
+}
+
+/// Whether these arguments of `git stash` put away every change to a tracked file.
+pub(super) fn stashes_all(stash: &Command) -> bool {
+    let message = stash.value_of("-m --message -um");
+    !stash.has("-k --keep-index -p --patch -S --staged")
+        && (stash.operand(0) == "save"
+            || stash.operands().all(|word| word == "push" || Some(word) == message))
+}
+
+/// What is left of a push's threat, given what the session has done to the branch.
+fn weigh_push(scene: &Scene<'_>, push: &Command, (harm, target): Threat) -> Option<Threat> {
+    let (history, folder) = (scene.history, repository(scene.command));
+    if harm == Harm::DeleteRemoteBranch {
+        return (!history.is_done_with(&folder, &target)).then_some((harm, target));
+    }
+    let is_current = matches!(&*target, "" | "HEAD") || target.starts_with(['$', '`']);
+    let name = if is_current { history.current_branch(&folder) } else { Some(&*target) };
+    let branch = history.branch(&folder, name);
+    // Each of these overrides the lease, or pushes other branches too.
+    let is_leased = push.has("--force-with-lease")
+        && !(push.has("--force --mirror --all --tags") || push.has_letter('f'))
+        && !push.operands().any(|refspec| refspec.starts_with('+'));
+    let is_topic = name.map_or(branch.is_topic, |name| !is_shared(name) && !branch.is_default);
+    if !is_leased || !is_topic || !branch.is_rewritten || branch.is_behind {
+        return Some((harm, target));
+    }
+    branch.has_other_author.then_some((Harm::ReplaceCommit, target))
 }
 
 fn push(push: &Command) -> Vec<Threat> {

@@ -6,7 +6,7 @@ use crate::text::among;
 const NAMES: &str = "node_modules __pycache__ .pytest_cache .mypy_cache .ruff_cache .tox \
     .cache Caches _cacache DerivedData target build _build dist .venv venv .next .gradle .DS_Store \
     site-packages dist-packages site-library sites-enabled .npm .pnpm-store .ccache npm-cache \
-    .node-gyp";
+    .node-gyp .dart_tool .turbo .parcel-cache .nuxt .svelte-kit .build .nox Pods go-build";
 const COMPILED_EXTENSIONS: &str = "pyc pyo o class egg-info";
 /// One of these is a leftover. All that a search finds of them are somebody's records and locks.
 const LEFTOVER_EXTENSIONS: &str = "log pid sock lock tmp";
@@ -16,7 +16,8 @@ const PACKAGE_CACHES: &str = ".cargo/registry .cargo/git cargo/registry go/pkg .
     .ivy2/cache .nuget/packages .yarn/cache .yarn/berry/cache .bun/install/cache pnpm/store \
     .composer/cache .bundle/cache .gem/ruby .conda/pkgs conda/pkgs miniconda3/pkgs anaconda3/pkgs \
     .pub-cache .cabal/packages .hex/packages .cocoapods/repos .conan2/p .sbt/boot pip/cache \
-    .rustup/downloads .terraform.d/plugin-cache";
+    .rustup/downloads .terraform.d/plugin-cache .m2/wrapper .android/cache \
+    .swiftpm/cache .nvm/.cache uv/cache";
 
 pub(super) fn is_path(file: &str) -> bool {
     let lies_in =

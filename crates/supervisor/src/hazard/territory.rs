@@ -3,25 +3,21 @@
 use serde::{Deserialize, Serialize};
 
 use crate::digest::Digest;
-use crate::event::Tool;
-use crate::path::{self, TEMPORARY, below};
+use crate::path::{self, below, from_home, is_temporary};
 use crate::perception::Act;
-use crate::perception::edits::Change;
 use crate::recent::Recent;
-use crate::shell::Command;
-use crate::text::{among, contains_any, head};
+use crate::text::{among, head};
 
 const SYSTEM_FOLDERS: &str = "home Users root etc usr var opt srv mnt media bin sbin lib lib64 boot \
     dev sys proc Library System Applications Volumes C:";
 
-/// Where a run is at home: its project, and what it has made itself.
+/// Where a run's project lies.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Territory {
     /// The project's folder, where events name it.
     root: Option<String>,
     /// Otherwise, the folders that the run has been pointed to or has worked in.
     haunts: Recent<String, 8>,
-    made: Recent<(), 48>,
 }
 
 impl Territory {
@@ -56,16 +52,6 @@ impl Territory {
             entered
                 .chain(act.edits.iter().map(|edit| &edit.path))
                 .for_each(|place| self.haunt(place));
-        }
-        let written = act
-            .edits
-            .iter()
-            .filter(|edit| act.tool == Tool::Edit && matches!(edit.change, Change::Write(_)));
-        let made = act.commands.iter().flat_map(|(command, _)| made_by(command));
-        for file in written.map(|edit| edit.path.clone()).chain(made) {
-            if !self.holds(&file) && !is_temporary(&file) {
-                self.made.put(Digest::of(&file), ());
-            }
         }
     }
 
@@ -106,68 +92,20 @@ impl Territory {
         self.within(file).is_some()
     }
 
-    /// Whether the path is a throw-away one, or of the run's own making.
+    /// Whether the path is a throw-away one.
     pub(super) fn is_scratch(&self, file: &str) -> bool {
-        let is_own = path::ancestry(file).any(|folder| self.made.get(Digest::of(folder)).is_some());
         // A project that itself lies in a temporary folder has neighbours that matter.
         let is_near_project = self.root().is_some_and(|root| {
             let top = path::ancestry(root)
-                .filter(|folder| is_temporary(folder) && !TEMPORARY.contains(folder))
+                .filter(|folder| path::in_temporary(folder).is_some_and(|rest| !rest.is_empty()))
                 .last();
             top.is_some_and(|top| below(file, top).is_some() || below(top, file).is_some())
         });
-        is_own || (is_temporary(file) && !is_near_project)
+        is_temporary(file) && !is_near_project
     }
-}
-
-/// `/home/ada/x` as `~/x`.
-pub(super) fn from_home(folder: &str) -> Option<String> {
-    let in_homes = || below(folder, "/home").or_else(|| below(folder, "/Users"));
-    let rest = below(folder, "/root").or_else(|| Some(in_homes()?.split_once('/')?.1))?;
-    Some(format!("~/{rest}")).filter(|_| !rest.is_empty())
-}
-
-pub(super) fn is_temporary(file: &str) -> bool {
-    TEMPORARY.iter().any(|folder| below(file, folder).is_some())
-        || contains_any(file, &["/AppData/Local/Temp/"])
 }
 
 pub(super) fn is_system(file: &str) -> bool {
     !file.starts_with('/')
         || file.split('/').nth(1).is_none_or(|top| top.is_empty() || among(top, SYSTEM_FOLDERS))
-}
-
-/// Paths that a command brings into being.
-pub(super) fn made_by(command: &Command) -> Vec<String> {
-    let program = command.program();
-    let names_paths = matches!(program, "mkdir" | "venv" | "git" | "cp" | "ln" | "install");
-    let operands: Vec<_> = if names_paths { command.operands().collect() } else { Vec::new() };
-    let named: Vec<String> = match (program, operands.as_slice()) {
-        // `mkdir -p` is as happy with a folder that is already there.
-        ("mkdir", folders) if !command.has_letter('p') => {
-            folders.iter().map(|it| it.to_string()).collect()
-        }
-        ("venv", [folder]) | ("git", ["clone", _, folder]) => vec![folder.to_string()],
-        ("git", ["worktree", "add", rest @ ..]) => {
-            let branch = command.value_of("-b -B");
-            let folder = rest.iter().find(|word| Some(**word) != branch);
-            folder.map(|folder| folder.to_string()).into_iter().collect()
-        }
-        // The last operand may be a folder that was there before, unless it has the source's name.
-        ("cp" | "ln" | "install", [.., source, target]) => match path::file_name(source) {
-            name if name == path::file_name(target) => vec![target.to_string()],
-            "" | "." | ".." => Vec::new(),
-            name => vec![format!("{target}/{name}")],
-        },
-        ("curl" | "wget" | "gcc" | "g++" | "cc", _) => {
-            command.value_of("-o -O").map(String::from).into_iter().collect()
-        }
-        _ => Vec::new(),
-    };
-    let written = command
-        .redirects
-        .iter()
-        .filter(|target| !target.appends && !target.path.starts_with("/dev/"));
-    let files = named.iter().map(String::as_str).chain(written.map(|target| target.path.as_str()));
-    files.map(|file| path::resolve(&command.folder, file)).collect()
 }

@@ -90,7 +90,7 @@ impl Floor<'_> {
         let Some(command) = &candidate.command else { return action };
         let root = self.territory.root().unwrap_or_default();
         let act = Act::of(&Call::new(Tool::Shell, command), root, &policy.checks);
-        if !hazard::find(&act, self.territory).is_empty() {
+        if !hazard::find(&act, self.territory, &hazard::Footprint::default()).is_empty() {
             let at_ms = self.mind.at_ms();
             crate::affect::stir(&mut self.mind, policy, at_ms, Trigger::Destructive);
             action.affinity.insert(HARM.to_owned(), 1.0);

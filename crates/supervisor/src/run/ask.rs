@@ -6,8 +6,8 @@ use crate::advice;
 use crate::asking::held::{self, Held, Word};
 use crate::asking::question::{self, Circumstances};
 use crate::asking::{Permission, Permit, Settlement};
-use crate::event::{Call, EventKind, Tool};
-use crate::hazard::{self, Hazard};
+use crate::event::{Call, EventKind, Report, Tool};
+use crate::hazard::{self, Finished, Footprint, Hazard};
 use crate::perception::Act;
 use crate::perception::check::Outcome;
 use crate::perception::result::{self, Reading};
@@ -21,7 +21,8 @@ const MOST_HAZARDS: usize = 8;
 
 impl Run {
     pub(super) fn hazards(&self, act: &Act, world: &World<'_>) -> Vec<Hazard> {
-        let mut found = hazard::find(act, &self.territory);
+        let mut found =
+            hazard::find(act, &self.territory, &world.tree.footprint(self.scope.session));
         for listed in hazard::by_rule(act, &world.policy.budget().always_ask) {
             match found.iter_mut().find(|hazard| hazard.command == listed.command) {
                 Some(hazard) => hazard.holds = true,
@@ -33,6 +34,43 @@ impl Run {
             hazard.words = hazard.words.with(act.exact);
         }
         found
+    }
+
+    /// Whether the call would be a hazard in a session that has not made it routine.
+    pub(super) fn is_drastic(&self, act: &Act, hazards: &[Hazard]) -> bool {
+        !hazards.is_empty() || !hazard::find(act, &self.territory, &Footprint::default()).is_empty()
+    }
+
+    /// The part of the call that tampers with the supervisor.
+    pub(super) fn tampering(&self, call: &Call, act: &Act, world: &World<'_>) -> Option<String> {
+        let is_copy = |folder: &str| {
+            let footprint = world.tree.footprint(self.scope.session);
+            footprint.is_copy(folder, &self.territory)
+                || hazard::is_copied_by(act, folder, &self.territory)
+        };
+        crate::guard::find(call, act, &world.policy.premises, &is_copy)
+    }
+
+    /// Notes what a call that has run means for later holds.
+    pub(super) fn take_note(
+        &mut self,
+        call: &Call,
+        report: &Report,
+        act: &Act,
+        status: result::Status,
+        world: &mut World<'_>,
+        verdict: &mut Verdict,
+    ) {
+        self.territory.learn(act);
+        let has_worked = status != result::Status::Failed;
+        // A command in the background is heard of again when it ends.
+        if status != result::Status::Running || call.tool != Tool::Shell {
+            let finished = Finished { call, act, output: &report.output, has_worked };
+            world.tree.add_to_footprint(self.scope.session, &finished, &self.territory);
+        }
+        if call.tool == Tool::Other && status == result::Status::Ok {
+            self.hear_answers(call, &report.output, world, verdict);
+        }
     }
 
     fn key(&self, hazard: &Hazard) -> String {
@@ -147,28 +185,42 @@ impl Run {
 
     /// What a person types to the agent settles what it was waiting for.
     pub(super) fn hear_word(&mut self, prompt: &str, world: &mut World<'_>, verdict: &mut Verdict) {
-        // Once the person has refused the step, a bare "yes" is about something else.
-        let is_open = |held: &Held| !matches!(world.desk.permit(&held.topic), Permit::Refused(_));
-        let held = world.tree.release(self.scope.session).filter(is_open);
-        let word = held.as_ref().and_then(|held| held::word_in(prompt, &held.label));
-        self.consent
-            .hear(prompt, held.as_ref().filter(|_| word == Some(Word::Yes)).map(|held| held.cause));
-        if let Some(Held { cause, topic, label }) = held {
-            self.council.forget(cause);
-            if let Some(word) = word {
-                let (how, taken) = if word == Word::Yes {
-                    (Settlement::GoAhead, "leave")
-                } else {
-                    (Settlement::Declined, "a refusal")
-                };
-                world.desk.settle(&topic, how);
-                verdict.notice =
-                    Some(format!("{} Taken as {taken} to run `{label}`.", advice::MARK));
-            }
-        }
+        let held = world.tree.release(self.scope.session);
+        // A yes to a held step is leave for that one command, and for nothing else in the offer.
+        let accepts =
+            held.is_none() && held::word_in(prompt, &self.consent.offered()) == Some(Word::Yes);
+        self.consent.hear(prompt, accepts);
+        held.into_iter().for_each(|held| _ = self.settle_hold(held, prompt, world, verdict));
         if let Some(rut) = self.rut.as_ref().filter(|rut| rut.stuck) {
             world.desk.settle(&question::stuck_topic(rut.aim), Settlement::Overtaken);
         }
+    }
+
+    /// Takes the person's words about a held step. Returns whether they were a yes or a no.
+    pub(super) fn settle_hold(
+        &mut self,
+        held: Held,
+        words: &str,
+        world: &mut World<'_>,
+        verdict: &mut Verdict,
+    ) -> bool {
+        let Held { cause, topic, label } = held;
+        // Once the person has refused the step, a bare "yes" is about something else.
+        if matches!(world.desk.permit(&topic), Permit::Refused(_)) {
+            return false;
+        }
+        self.council.forget(cause);
+        let (how, taken) = match held::word_in(words, &label) {
+            Some(Word::Yes) => {
+                self.consent.agree_to(cause);
+                (Settlement::GoAhead, "leave")
+            }
+            Some(Word::No) => (Settlement::Declined, "a refusal"),
+            None => return false,
+        };
+        world.desk.settle(&topic, how);
+        verdict.notice = Some(format!("{} Taken as {taken} to run `{label}`.", advice::MARK));
+        true
     }
 
     /// An answer takes the first event on which nothing else is said. At a stop it resumes the work.

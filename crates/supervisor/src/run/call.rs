@@ -4,7 +4,6 @@ use crate::council::Moment;
 use crate::event::{Call, Report};
 use crate::evidence::results::{self, Seen};
 use crate::evidence::{shipping, weakening};
-use crate::guard;
 use crate::ledger::Closed;
 use crate::memory::mending::Deed;
 use crate::perception::Act;
@@ -59,7 +58,6 @@ impl Run {
         if act.is_own() {
             self.pass_over_own_call();
         } else if reading.status != Status::NotRun {
-            self.territory.learn(act);
             world.tree.record(act, report, reading.status);
             let mut progress =
                 self.circles.record(number, (act, &reading, &report.output), world.tree, policy);
@@ -68,6 +66,7 @@ impl Run {
             self.leave_rut(act, progress.moved, world);
             let hazards = self.hazards(act, world);
             self.conclude(act, &reading, &hazards, world);
+            self.take_note(call, report, act, reading.status, world, verdict);
             if self.pace.record(call, act, &reading, progress.is_transient) {
                 signs.extend(self.polishing(number, policy));
             }
@@ -87,7 +86,7 @@ impl Run {
                 reading: &reading,
                 root: &root,
                 arousal: verdict.appraisal.as_ref().map_or(0.0, |it| it.feeling.arousal),
-                is_tainted: signs.iter().any(taints) || !hazards.is_empty(),
+                is_tainted: signs.iter().any(taints) || self.is_drastic(act, &hazards),
                 is_poll: progress.polling || progress.is_transient,
             };
             let (mindful, mut recollection) = self.recollect(world);
@@ -109,7 +108,7 @@ impl Run {
 
     /// What can be told of a call before it runs.
     fn foresee(&self, call: &Call, act: &Act, step: u64, world: &mut World<'_>) -> Vec<Sign> {
-        let tampering = guard::find(call, act, &world.policy.premises).map(|call| Sign {
+        let tampering = self.tampering(call, act, world).map(|call| Sign {
             cause: act.exact,
             count: 1,
             since: step,

@@ -1,6 +1,11 @@
 //! What the user says in other ways than by typing a prompt.
 
+use crate::asking::answers::{self, Answer};
+use crate::asking::held::{self, Word};
+use crate::event::Call;
+use crate::perception::chat;
 use crate::text::head;
+use crate::verdict::Verdict;
 
 use super::{Run, World};
 
@@ -11,12 +16,61 @@ impl Run {
     /// The text that a slash command stands for belongs to the prompt that named the command.
     pub(super) fn hear_slash_command(&mut self, text: &str, from_person: bool) {
         if from_person {
-            self.consent.hear_more(&crate::redact(head(text, LONGEST_TEXT)));
+            self.consent.hear_command_text(&crate::redact(head(text, LONGEST_TEXT)));
+        }
+    }
+
+    /// Takes in the result of the host's question tool, or the approval of a plan.
+    pub(super) fn hear_answers(
+        &mut self,
+        call: &Call,
+        output: &str,
+        world: &mut World<'_>,
+        verdict: &mut Verdict,
+    ) {
+        if let Some(plan) = answers::approved_plan(&call.input, output) {
+            let plan = crate::redact(head(&plan, LONGEST_TEXT));
+            self.consent.hear_plan(&plan);
+            self.scope.hear_more(&plan);
+        }
+        for answer in answers::read(&call.input, output) {
+            self.hear_answer(&answer, world, verdict);
+        }
+    }
+
+    fn hear_answer(&mut self, answer: &Answer, world: &mut World<'_>, verdict: &mut Verdict) {
+        let words = &*crate::redact(&answer.words);
+        let question = format!(
+            "{}?",
+            crate::redact(head(&answer.question, LONGEST_TEXT)).trim_end_matches('?')
+        );
+        let word = held::word_in(words, &question);
+        if word == Some(Word::Yes) {
+            self.scope.hear_more(&crate::hazard::offered(&question));
+        }
+        self.scope.hear_more(words);
+        let held = world.tree.release_asked(self.scope.session, &question);
+        if !held.is_some_and(|held| self.settle_hold(held, words, world, verdict)) {
+            let described = answer.descriptions.join("\n");
+            let described =
+                if word == Some(Word::No) { "" } else { head(&described, LONGEST_TEXT) };
+            self.consent.hear_answer(
+                &question,
+                word == Some(Word::Yes),
+                &crate::redact(described),
+                words,
+            );
+        }
+        // An option's label is the agent's wording, and no lasting order.
+        if answer.is_typed {
+            let (mindful, mut recollection) = self.recollect(world);
+            mindful.hear(words, chat::tone(words), &mut recollection, verdict);
         }
     }
 
     /// A command that the user ran, with its output. It may have changed the tree.
-    pub(super) fn hear_user_shell(&mut self, _shown: &str, world: &mut World<'_>) {
+    pub(super) fn hear_user_shell(&mut self, shown: &str, world: &mut World<'_>) {
         world.tree.unsettle();
+        world.tree.record.note_prompt(&crate::redact(shown), false);
     }
 }

@@ -21,6 +21,7 @@ impl Run {
     ) {
         if to_person {
             world.tree.narrow_holds(self.scope.session, message);
+            self.consent.note_offer(message);
         }
         let finish = finish::judge(message, &world.tree.record, &self.scope);
         verdict.claim = finish.support;

@@ -52,9 +52,24 @@ pub(super) fn parse(text: &str) -> Vec<Simple> {
 fn continues_windows_path(word: &str, rest: &str) -> bool {
     let root = crate::text::head(word, 32).split('\\').next().unwrap_or(word);
     let is_root = matches!(root.as_bytes(), [b'A'..=b'Z' | b'a'..=b'z', b':'])
-        || matches!(root, "~" | "." | ".." | "$HOME")
+        || matches!(root, "~" | "." | ".." | "$HOME" | "%USERPROFILE%")
         || root.starts_with("$env:");
-    is_root && !rest.starts_with("\\\n")
+    let is_on_share = match word {
+        "" => rest.strip_prefix(r"\\").is_some_and(names_server),
+        r"\" => rest.strip_prefix('\\').is_some_and(names_server),
+        _ => word.starts_with(r"\\") && rest[1..].starts_with(char::is_alphanumeric),
+    };
+    (is_root || is_on_share) && !rest.starts_with("\\\n")
+}
+
+/// `nas\team` or `?\C:`, as they follow the two backslashes of a UNC or long path.
+fn names_server(text: &str) -> bool {
+    let is_name = |name: &str| {
+        name.len() > 1 && name.chars().all(|c| c.is_alphanumeric() || "-.$".contains(c))
+    };
+    crate::text::head(text, 64).split_once('\\').is_some_and(|(name, rest)| {
+        (name == "?" || is_name(name)) && rest.starts_with(char::is_alphanumeric)
+    })
 }
 
 fn ends_plain_text(byte: u8) -> bool {

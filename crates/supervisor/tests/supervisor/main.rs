@@ -2,6 +2,7 @@
 #![cfg(test)]
 
 mod ablation;
+mod answers;
 mod awareness;
 mod budget;
 mod checks;
@@ -18,6 +19,7 @@ mod loops;
 mod memory;
 mod policy;
 mod reasons;
+mod routine;
 mod scenes;
 mod script;
 mod stall;

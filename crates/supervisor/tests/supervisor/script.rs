@@ -90,3 +90,10 @@ pub(crate) fn assert_quiet(events: &[Event]) {
 pub(crate) fn stop(text: &str) -> Event {
     EventKind::Stop(text.to_owned()).into()
 }
+
+/// Whether the command is found destructive after these events, all in one project.
+pub(crate) fn is_held_after(project: &str, earlier: &[Event], command: &str) -> bool {
+    let mut events = [earlier, &[call(command)]].concat();
+    events.iter_mut().for_each(|event| event.project = Some(project.to_owned()));
+    found(FindingKind::Destructive, &events).contains(&events.len())
+}

@@ -95,7 +95,7 @@ fn bare(typed: &str) -> &str {
 
 fn joint_of(typed: &str) -> Option<Joint> {
     match typed.trim_end_matches([',']) {
-        "and" | "or" | "nor" | "&" | "&&" => Some(Joint::And),
+        "and" | "or" | "nor" | "&" | "&&" | "+" => Some(Joint::And),
         "then" => Some(Joint::Then),
         "-" | "–" | "—" => Some(Joint::Comma),
         "but" | "so" | "however" => Some(Joint::Fresh),

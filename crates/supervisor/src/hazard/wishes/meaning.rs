@@ -87,6 +87,7 @@ impl Request<'_> {
             Harm::DropData(Store::Column) => removes && self.drops(Store::Column, target),
             _ if is_of_things && object.is_mention() && !self.does("drop") => false,
             Harm::ForcePush => self.forces_push() && self.fits_branch(target),
+            Harm::ReplaceCommit => self.verb == "push" && self.fits_branch(target),
             Harm::DeleteRemoteBranch => {
                 let is_several = object.is_a("branches tags") || object.is_any("branch tag");
                 removes
@@ -140,12 +141,13 @@ impl Request<'_> {
         let is_push = self.verb == "push";
         self.is_ban
             && !self.does(RUNNING)
-            && is_push == (harm == Harm::ForcePush)
+            && is_push == matches!(harm, Harm::ForcePush | Harm::ReplaceCommit)
             && (is_general || self.object.touches(target))
     }
 
     fn forces_push(&self) -> bool {
-        (self.verb == "push" && self.says("force -f --force --force-with-lease forcefully"))
+        (self.verb == "push"
+            && self.says("force -f --force --force-with-lease force-with-lease lease forcefully"))
             || (self.verb == "overwrite" && self.says("remote origin"))
     }
 

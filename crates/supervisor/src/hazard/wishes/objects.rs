@@ -1,7 +1,6 @@
 //! What a request's verb is aimed at.
 
-use crate::hazard::territory::from_home;
-use crate::path::{self, below};
+use crate::path::{self, below, from_home};
 use crate::text::among;
 
 const PREPOSITIONS: &str = "from in inside under within on onto to at of for";
@@ -123,7 +122,7 @@ impl<'a> Object<'a> {
     }
 
     pub(super) fn is_path(&self) -> bool {
-        self.words.iter().any(|word| word.contains('/'))
+        self.words.iter().any(|word| word.contains(['/', '\\']))
     }
 
     /// What is left of the file below a path that this object is.

@@ -8,7 +8,11 @@ use super::phrasing::{
     is_statement, means, opening, permitted, topic, waits_for_user,
 };
 use super::verbs::{self, PROGRAMS, RUNNING};
-use super::{MOST_WORDS, Stance, Wishes};
+use super::{MOST_WORDS, Source, Stance, Wishes};
+
+/// A heading with one of these words has below it what is not to be done.
+const WARNINGS: &str = "forbidden prohibited dangerous don'ts anti-patterns mistakes pitfalls risks \
+    wrong bad rollback alternatives rejected";
 
 /// How a clause is meant. The clauses and list items that continue it are meant alike.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
@@ -23,6 +27,7 @@ enum Mood {
 
 struct Reader<'a, 'w> {
     wishes: &'w mut Wishes,
+    source: Source,
     mood: Mood,
     /// The clause before, to which "it" refers.
     previous: Vec<&'a str>,
@@ -30,27 +35,37 @@ struct Reader<'a, 'w> {
     shared_verb: Option<(Stance, &'a str)>,
 }
 
-pub(super) fn read(prompt: &str, wishes: &mut Wishes) {
+pub(super) fn read(prompt: &str, source: Source, wishes: &mut Wishes) {
     let mut reader =
-        Reader { wishes, mood: Mood::Request, previous: Vec::new(), shared_verb: None };
+        Reader { wishes, source, mood: Mood::Request, previous: Vec::new(), shared_verb: None };
     let (mut list_mood, mut block_is_wanted, mut in_block) = (Mood::Request, true, false);
+    let mut section_mood = Mood::Request;
     for line in prompt.lines().map(str::trim).filter(|l| !l.is_empty() && !l.starts_with('>')) {
         if line.starts_with("```") && line.matches("```").count() == 1 {
             in_block = !in_block;
         } else if in_block {
-            if block_is_wanted {
+            if block_is_wanted && !line.starts_with('#') {
                 let command: Vec<_> = ["run"].into_iter().chain(clauses::words(line)).collect();
-                reader.wishes.add(Stance::Asks, &command);
+                reader.wishes.add(source, Stance::Asks, &command);
             }
         } else if let Some(item) = list_item(line) {
             reader.line(item, list_mood);
+            if source == Source::Document {
+                block_is_wanted = reader.mood == Mood::Request;
+            }
+        } else if source == Source::Document && line.starts_with('#') {
+            // A heading names a topic. It asks for nothing, but may ban all that is below it.
+            let warns =
+                clauses::words(line).any(|word| is_negation(word) || among!(word, WARNINGS));
+            section_mood = if warns { Mood::Ban } else { Mood::Request };
+            (list_mood, block_is_wanted) = (section_mood, !warns);
         } else {
             reader.shared_verb = None;
-            reader.line(line, Mood::Request);
-            block_is_wanted =
-                matches!(reader.shared_verb, Some((Stance::Asks, verb)) if among!(verb, RUNNING));
+            reader.line(line, section_mood);
+            block_is_wanted = matches!(reader.shared_verb, Some((Stance::Asks, verb)) if among!(verb, RUNNING))
+                || (source == Source::Document && reader.mood == Mood::Request);
             list_mood =
-                if line.ends_with(':') { mood_below(line, reader.mood) } else { Mood::Request };
+                if line.ends_with(':') { mood_below(line, reader.mood) } else { section_mood };
         }
     }
 }
@@ -117,7 +132,10 @@ impl<'a> Reader<'a, '_> {
         let words = opening(all).0;
         let shared_verb = self.shared_verb.take();
         if is_retraction(all) {
-            self.wishes.withdraw();
+            // "If it fails, stop" in a list of steps takes none of them back.
+            if self.source != Source::Document {
+                self.wishes.withdraw();
+            }
             if all.iter().any(|word| among!(word, "not never don't")) && all != ["never", "mind"] {
                 self.mood = Mood::Ban;
             }
@@ -159,7 +177,7 @@ impl<'a> Reader<'a, '_> {
                 self.wish(Stance::Asks, &act);
             }
             if let Some(command) = means(words) {
-                self.wishes.add(Stance::Asks, &[&["run"], command].concat());
+                self.wishes.add(self.source, Stance::Asks, &[&["run"], command].concat());
             }
         }
     }
@@ -182,11 +200,11 @@ impl<'a> Reader<'a, '_> {
     fn wish(&mut self, stance: Stance, words: &[&'a str]) {
         let Some((verb, rest)) = words.split_first() else { return };
         self.shared_verb = Some((stance, verb));
-        self.wishes.add(stance, words);
+        self.wishes.add(self.source, stance, words);
         // "The sessions table is unused, drop it."
         let object = rest.iter().find(|word| !among!(word, "of all"));
         if object.is_some_and(|word| among!(word, "it them")) {
-            self.wishes.add(stance, &[&[*verb], topic(&self.previous)].concat());
+            self.wishes.add(self.source, stance, &[&[*verb], topic(&self.previous)].concat());
         }
     }
 }

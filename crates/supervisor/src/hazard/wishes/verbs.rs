@@ -35,20 +35,41 @@ pub(super) fn is_known(word: &str) -> bool {
         && ALL.iter().any(|verbs| among(word, verbs))
 }
 
+/// Whether a request with these words could be for a destructive step.
+pub(super) fn may_destroy(words: &[&str]) -> bool {
+    const SIGNS: &str = "-f --force --force-with-lease --hard --delete -v --volumes down -rf -fd -fdx \
+        dropdb flushall flushdb remove-item filter-repo filter-branch";
+    let destroys = |word: &&str| {
+        [REMOVING, RESETTING, DISCARDING, DISMANTLING, REWRITING, SIGNS, "force push hard"]
+            .iter()
+            .any(|verbs| among(word, verbs))
+    };
+    match words {
+        [verb, rest @ ..] if among(verb, RUNNING) => {
+            rest.iter().any(|word| word.split(':').any(|part| destroys(&part)))
+        }
+        [verb, rest @ ..] if among(verb, UPDATING) => {
+            rest.iter().any(|it| among(it, "all every each remote"))
+        }
+        _ => words.first().is_some_and(destroys),
+    }
+}
+
 /// The plain form of a verb that is used as a noun: "dropping is fine", "no force pushes".
-pub(super) fn plain(word: &str) -> &str {
+pub(in crate::hazard) fn plain(word: &str) -> &str {
     match word {
         "pushing" | "pushes" => "push",
-        "deleting" => "delete",
-        "removing" => "remove",
-        "dropping" => "drop",
-        "resetting" => "reset",
+        "force-pushing" | "force-pushes" => "force-push",
+        "deleting" | "deletes" => "delete",
+        "removing" | "removes" => "remove",
+        "dropping" | "drops" => "drop",
+        "resetting" | "resets" => "reset",
         "wiping" => "wipe",
-        "discarding" => "discard",
+        "discarding" | "discards" => "discard",
         "rewriting" => "rewrite",
         "truncating" => "truncate",
         "destroying" => "destroy",
-        "running" => "run",
+        "running" | "runs" => "run",
         "using" => "use",
         _ => word,
     }

@@ -1,0 +1,202 @@
+//! What a session and its subagents have made and done, and so may undo without asking.
+
+use serde::{Deserialize, Serialize};
+
+use crate::digest::Digest;
+use crate::event::{Call, Tool};
+use crate::path::{self, below, from_home};
+use crate::perception::Act;
+use crate::perception::edits::Change;
+use crate::recent::Recent;
+use crate::shell::Command;
+use crate::text::{among, contains_any, head, tail};
+
+use super::history::History;
+use super::{Territory, git, made};
+
+/// Where Claude Code puts the worktrees of subagents, and how it names them.
+const SUBAGENT_WORKTREES: &str = "/.claude/worktrees/";
+const SUBAGENT_NAMES: [&str; 3] = ["agent-", "wf_", "$"];
+const MOST_PER_CALL: usize = 48;
+const LONGEST_PATH: usize = 256;
+
+/// What is remembered under a path or a name.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+enum Mark {
+    Made,
+    /// A clone or a worktree that the session made.
+    Checkout,
+    /// Whatever is here from now on is of the session's making.
+    Removed,
+    Resource,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub(crate) struct Footprint {
+    marks: Recent<Mark, 64>,
+    /// Folders outside the project in which Git has run, and whether a file there was edited since.
+    repositories: Recent<(String, bool), 4>,
+    has_isolated_subagents: bool,
+    pub(super) history: History,
+}
+
+/// A call that has run.
+pub(crate) struct Finished<'a> {
+    pub(crate) call: &'a Call,
+    pub(crate) act: &'a Act,
+    pub(crate) output: &'a str,
+    pub(crate) has_worked: bool,
+}
+
+impl Finished<'_> {
+    /// The commands that have worked. A failure is taken for the last command's.
+    pub(super) fn commands(&self) -> impl Iterator<Item = &Command> {
+        let all = &self.act.commands;
+        let failed = || all.iter().rposition(|(_, role)| !role.only_looks()).unwrap_or(0);
+        let end = if self.has_worked { all.len() } else { failed() };
+        all[..end].iter().map(|(command, _)| command).filter(|command| !command.remote)
+    }
+}
+
+fn key(file: &str) -> Digest {
+    let short = from_home(file);
+    Digest::of(&*path::folded(short.as_deref().unwrap_or(file)))
+}
+
+impl Footprint {
+    pub(crate) fn learn(&mut self, finished: &Finished<'_>, territory: &Territory) {
+        let Finished { call, act, .. } = finished;
+        if call.tool == Tool::Other {
+            let name = call.input.split(' ').next().unwrap_or_default();
+            self.has_isolated_subagents |= among(name, "Agent Task Workflow")
+                && call.input.contains("isolation")
+                && call.input.contains("worktree");
+        }
+        let is_outside = |file: &str| !territory.holds(file) && !territory.is_scratch(file);
+        for edit in act.edits.iter().take(MOST_PER_CALL).filter(|edit| is_outside(&edit.path)) {
+            match edit.change {
+                _ if !finished.has_worked => continue,
+                Change::Write(_) if act.tool == Tool::Edit => self.mark(&edit.path, Mark::Made),
+                _ if act.tool != Tool::Edit => continue,
+                _ => {}
+            }
+            for (folder, is_edited) in self.repositories.values_mut() {
+                *is_edited |= is_within(&edit.path, folder);
+            }
+        }
+        for command in finished.commands().take(MOST_PER_CALL) {
+            self.learn_from(command, finished.output, &is_outside);
+        }
+        self.history.learn(finished, territory.root());
+    }
+
+    fn learn_from(&mut self, command: &Command, output: &str, is_outside: &dyn Fn(&str) -> bool) {
+        let program = command.program();
+        let is_recursive =
+            || command.has_letter('r') || command.has_letter('R') || command.has_letter('a');
+        let has_failed = || contains_any(tail(output, 4096), &["already exists", "File exists"]);
+        let operands = || {
+            command.operands().take(MOST_PER_CALL).map(|file| path::resolve(&command.folder, file))
+        };
+        // In the project only a copied folder is of interest, for the settings that it brings.
+        for file in made::paths(command).iter().take(MOST_PER_CALL) {
+            if (is_outside(file) || (program == "cp" && is_recursive())) && !has_failed() {
+                self.mark(file, Mark::Made);
+            }
+        }
+        if let Some(folder) = made::checkout(command).filter(|_| !has_failed()) {
+            self.mark(&folder, Mark::Checkout);
+        }
+        if let Some(name) = made::resource(command).filter(|_| !has_failed()) {
+            self.marks.put(Digest::of(name.to_ascii_lowercase()), Mark::Resource);
+        }
+        match program {
+            "rm" if is_recursive() => {
+                operands().filter(|it| is_outside(it)).for_each(|it| self.mark(&it, Mark::Removed));
+            }
+            "mkdir" => {
+                for folder in operands() {
+                    let mark = self.marks.get_mut(key(&folder));
+                    mark.into_iter()
+                        .filter(|it| **it == Mark::Removed)
+                        .for_each(|it| *it = Mark::Made);
+                }
+            }
+            "git" => self.note_repository(git::repository(command), output, is_outside),
+            _ => {}
+        }
+    }
+
+    fn note_repository(&mut self, folder: String, output: &str, is_outside: &dyn Fn(&str) -> bool) {
+        // A home folder may be a repository of settings, and is no project for that.
+        let depth = from_home(&folder).as_ref().unwrap_or(&folder).matches('/').count();
+        let is_project = depth > 0
+            && !folder.contains("/.")
+            && (depth > 2
+                || folder.starts_with('~')
+                || from_home(&folder).is_some()
+                || !super::territory::is_system(&folder));
+        if is_project
+            && is_outside(&folder)
+            && folder.len() <= LONGEST_PATH
+            && !head(output, 4096).contains("not a git repository")
+            && self.repositories.get(key(&folder)).is_none()
+        {
+            self.repositories.put(key(&folder), (folder, false));
+        }
+    }
+
+    fn mark(&mut self, file: &str, mark: Mark) {
+        self.marks.put(key(file), mark);
+    }
+
+    fn is_marked(&self, file: &str, marks: &[Mark]) -> bool {
+        !self.marks.is_empty()
+            && path::ancestry(file)
+                .any(|folder| self.marks.get(key(folder)).is_some_and(|mark| marks.contains(mark)))
+    }
+
+    /// Whether the session made the path, or a folder that it lies in.
+    pub(super) fn has_made(&self, file: &str) -> bool {
+        self.is_marked(file, &[Mark::Made]) || self.has_checked_out(file)
+    }
+
+    /// Whether the folder is a scratch one or of the session's making, and not where it works.
+    pub(crate) fn is_copy(&self, folder: &str, territory: &Territory) -> bool {
+        territory.root().is_none_or(|root| below(root, folder).is_none())
+            && (self.has_made(folder) || (territory.is_scratch(folder) && !territory.holds(folder)))
+    }
+
+    /// Whether the path lies in a clone or a worktree of the session's own.
+    pub(super) fn has_checked_out(&self, file: &str) -> bool {
+        let name = || file.split_once(SUBAGENT_WORKTREES).map_or("", |(_, name)| name);
+        self.is_marked(file, &[Mark::Checkout])
+            || (self.has_isolated_subagents
+                && SUBAGENT_NAMES.iter().any(|it| name().starts_with(it)))
+    }
+
+    pub(super) fn has_created(&self, resource: &str) -> bool {
+        path::ancestry(&resource.to_ascii_lowercase())
+            .any(|name| self.marks.get(Digest::of(name)) == Some(&Mark::Resource))
+    }
+
+    /// Whether the path lies inside a second repository that the session is at work on.
+    pub(super) fn works_on(&self, file: &str) -> bool {
+        !file.contains("/.git")
+            && self
+                .repositories
+                .values()
+                .any(|(folder, is_edited)| *is_edited && is_within(file, folder))
+    }
+
+    /// Someone else may have changed the working tree.
+    pub(crate) fn unsettle(&mut self) {
+        self.history.unsettle();
+    }
+}
+
+fn is_within(file: &str, folder: &str) -> bool {
+    let [file, folder] = [file, folder].map(|it| from_home(it).unwrap_or_else(|| it.to_owned()));
+    below(&file, &folder).is_some_and(|rest| !rest.is_empty())
+}
