@@ -12,6 +12,7 @@ mod episode;
 pub(crate) mod mending;
 pub(crate) mod mindful;
 mod notebook;
+mod obstacle;
 mod preference;
 mod reading;
 mod rewording;

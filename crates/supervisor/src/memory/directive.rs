@@ -33,8 +33,6 @@ pub(super) struct Directive {
     /// It says what to use, and not merely what to run or do next.
     is_about_use: bool,
     pub(super) is_global: bool,
-    /// It says in so many words that it is meant for later work.
-    pub(super) is_outright: bool,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -54,7 +52,7 @@ pub(super) fn read(sentence: &str) -> Option<Directive> {
     let says = |phrases| clauses.iter().any(|clause| holds(&clause.words, phrases));
     let mut directive = Directive { is_global: says(EVERYWHERE), ..Directive::default() };
     let (mut latest, mut is_declared, mut is_forbidding) = (None, false, false);
-    for Clause { words, introduces } in &clauses {
+    for Clause { words, introduces, .. } in &clauses {
         // "Never do these: run make"
         let banned;
         let words = if std::mem::take(&mut is_forbidding) && after(words, BANS).is_none() {
@@ -86,7 +84,6 @@ pub(super) fn read(sentence: &str) -> Option<Directive> {
         return None;
     }
     directive.is_qualified |= clauses.iter().flat_map(|it| &it.words).any(|it| it.is(CONDITIONS));
-    directive.is_outright = says(&["from now on", "going forward", "for future reference"]);
     let is_habit = says(EVER)
         || clauses
             .iter()
@@ -134,7 +131,7 @@ fn verb_of(word: &Word) -> Option<Verb> {
         .or(word.is(HABITS).then_some(Verb::Other))
 }
 
-fn is_tool(thing: &str) -> bool {
+pub(super) fn is_tool(thing: &str) -> bool {
     let first = thing.split(' ').next().unwrap_or_default();
     among(first.trim_start_matches("./"), TOOLS) || first.starts_with("--")
 }
@@ -191,7 +188,8 @@ impl Directive {
         }
         let banned = after(words, BANS);
         let rest = banned.unwrap_or(words);
-        let first = rest.first()?;
+        // "Not just the name" bans no task runner.
+        let first = rest.first().filter(|_| after(words, &["not just"]).is_none())?;
         is_habit |= holds(&words[..words.len() - rest.len()], &["never|ever|❌|🚫|⛔", "no more"]);
         is_habit |= words[0].is("stop quit") && first.text.ends_with("ing");
         // "I prefer the second one" only picks.

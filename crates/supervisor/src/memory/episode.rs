@@ -1,10 +1,14 @@
 //! A failure and its fix, as a lesson's triplets hold them, and the keys that find it again.
 
+use serde::{Deserialize, Serialize};
+
 use crate::digest::Digest;
 use crate::path::file_name;
 use crate::perception::signature;
-use crate::text::{contains_any, excerpt, words};
+use crate::text::{contains_any, excerpt, until, words};
 
+use super::mending::Failure;
+use super::obstacle::{self, Kind};
 use super::veil::Veiled;
 
 /// The predicates of a fix's triplets. Their subject is the program that failed.
@@ -19,11 +23,11 @@ pub(super) mod predicate {
     pub(in crate::memory) const RUNS: &str = "seen_in_runs";
 }
 
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub(super) enum Cure {
     Ran(String),
     Edited(String),
-    /// What the edit before it wrote.
+    /// What the edit before it wrote. Only lessons from earlier releases have it.
     Wrote(String),
     Reworded(String),
 }
@@ -55,6 +59,18 @@ impl Fix {
         self.cures.iter().any(|cure| matches!(cure, Cure::Edited(_)))
     }
 
+    fn is_reworded(&self) -> bool {
+        self.cures.iter().any(|cure| matches!(cure, Cure::Reworded(_)))
+    }
+
+    /// Whether the command is sure to fail again as it stands, whatever the state of the code.
+    pub(super) fn condemns_its_command(&self) -> bool {
+        let is_of_form = Veiled::read(&self.error).is_some()
+            || obstacle::of_line(&self.error)
+                .is_some_and(|it| matches!(it.kind, Kind::Program | Kind::Argument));
+        is_of_form && self.runs.is_none() && matches!(self.cures[..], [Cure::Reworded(_)])
+    }
+
     /// "mismatched types" has as many fixes as places, so an edit needs an error that names something.
     fn is_told_by_its_line(&self) -> bool {
         is_specific(&self.error) && (!self.edits_code() || quotes_names(&self.error))
@@ -62,23 +78,31 @@ impl Fix {
 
     /// The same for the same error with the same fix, whatever the noise in the error.
     pub(super) fn identity(&self) -> Digest {
-        let cures = self.cures.iter().map(|cure| cure.triplet().1);
+        // A rewording is the same for any files and tests: its first new word tells it.
+        let is_new =
+            |word: &&str| !self.command.split(' ').any(|old| old == word.trim_matches('\''));
+        let cures = self.cures.iter().map(|cure| match cure {
+            Cure::Reworded(line) => {
+                line.split(' ').find(is_new).map_or("", |word| file_name(until(word, b'=')))
+            }
+            cure => cure.triplet().1,
+        });
         cures.fold(error_key(&self.error).and(&self.program), Digest::and)
     }
 
     /// The cues by which this very error finds it.
     pub(super) fn exact_cues(&self) -> Vec<String> {
-        // A missing module is the same whoever imports it. An edit is only about its own program.
-        let by_line = self.is_told_by_its_line().then(|| {
-            error_cue(error_key(&self.error), if self.edits_code() { &self.program } else { "" })
-        });
+        // A missing module is the same whoever imports it. Other fixes are about one program.
+        let program = if self.edits_code() || self.is_reworded() { &self.program } else { "" };
+        let by_line =
+            self.is_told_by_its_line().then(|| error_cue(error_key(&self.error), program));
         by_line.into_iter().chain(self.signature.as_deref().map(signature_cue)).collect()
     }
 
     /// What the episodes of one claim share. Commands may cure a whole kind of error.
     pub(super) fn family(&self) -> Digest {
         match &self.signature {
-            _ if !self.edits_code() && self.is_told_by_its_line() => {
+            _ if !self.edits_code() && !self.is_reworded() && self.is_told_by_its_line() => {
                 kind_key(&self.error, &self.program)
             }
             Some(signature) if !self.is_told_by_its_line() => Digest::of(signature),
@@ -104,9 +128,9 @@ impl Fix {
     }
 
     pub(super) fn words(&self) -> String {
-        let error =
-            Veiled::read(&self.error).map_or_else(|| excerpt(&self.error, 110), Veiled::name);
-        let command = excerpt(&self.command, 80);
+        let error = Veiled::read(&self.error)
+            .map_or_else(|| excerpt(&without_long_paths(&self.error), 110), Veiled::name);
+        let command = excerpt(&without_long_paths(&self.command), 80);
         match self.runs {
             Some(runs) => format!(
                 "`{command}` has failed in {runs} runs with errors like `{error}`. What fixed it: {}.",
@@ -120,14 +144,23 @@ impl Fix {
     }
 }
 
+/// A long path would push what matters out of a short quotation.
+fn without_long_paths(line: &str) -> String {
+    let short = |word: &str| match word.len() > 40 && word.matches('/').count() > 3 {
+        true => format!("…/{}", excerpt(file_name(word), 24)),
+        false => word.to_owned(),
+    };
+    line.split(' ').map(short).collect::<Vec<_>>().join(" ")
+}
+
 /// The cues of the lessons about a failure: first the exact ones, then that of a claim on its kind.
-pub(super) fn failure_cues(error: &signature::Signature, program: &str) -> [String; 4] {
-    let key = error_key(&error.line);
+pub(super) fn failure_cues(Failure { program, line, signature, .. }: &Failure) -> [String; 4] {
+    let key = error_key(line);
     [
-        signature_cue(&error.digest.to_string()),
+        signature_cue(&signature.to_string()),
         error_cue(key, program),
         error_cue(key, ""),
-        claim_cue(kind_key(&error.line, program)),
+        claim_cue(kind_key(line, program)),
     ]
 }
 
@@ -208,7 +241,8 @@ pub(super) fn is_specific(line: &str) -> bool {
         "exit status",
         "make: ***",
     ];
-    words(line).nth(2).is_some()
-        && (words(line).nth(5).is_some() || signature::names_cause(line))
-        && !contains_any(&line.to_lowercase(), &vague)
+    obstacle::of_line(line).is_some_and(|it| !it.name.is_empty())
+        || (words(line).nth(2).is_some()
+            && (words(line).nth(5).is_some() || signature::names_cause(line))
+            && !contains_any(&line.to_lowercase(), &vague))
 }

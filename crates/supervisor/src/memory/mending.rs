@@ -1,70 +1,72 @@
-//! Follows a failure until it is fixed, and keeps what was done in between.
+//! Follows a failed command until it works, and keeps the fix if it could serve again.
+//!
+//! A fix in the project's code stays in the code, so a later run has no use for it. What is kept is
+//! another form of the command, or what was done to the machine.
+
+mod retry;
+mod setup;
 
 use serde::{Deserialize, Serialize};
 
 use crate::digest::Digest;
 use crate::event::{Call, Tool};
-use crate::evidence::files::{is_scratch_name, is_test};
 use crate::path;
 use crate::perception::Act;
 use crate::perception::check::Outcome;
 use crate::perception::result::{Reading, Status};
-use crate::perception::role::{self, Role, git_words};
+use crate::perception::role::{Role, git_words};
+use crate::perception::signature::{self, Signature};
 use crate::recent::Recent;
 use crate::shell::Command;
-use crate::text::{among, contains_any, head};
+use crate::text::among;
+
+use super::episode::{Cure, Fix};
+use super::obstacle::{self, Kind, Obstacle};
+use retry::{Attempt, Retry};
 
 /// With more steps or changes than this in between, nobody can say what the fix was.
-const MOST_STEPS: u64 = 40;
-const MOST_REMEDIES: usize = 5;
-/// A reworded command must follow the failed one this closely.
-const REWORDING_STEPS: u64 = 4;
-const MOST_STAGES: usize = 3;
-const LONGEST_TEXT: usize = 300;
+const MOST_STEPS: u64 = 20;
+const MOST_CURES: usize = 3;
+/// A call that exits with 0 and prints more than this has not been stopped by an obstacle.
+const LONGEST_REFUSAL: usize = 600;
 
+/// A command that has failed and not worked since.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub(super) enum Remedy {
-    Ran(String),
-    Edited {
-        file: String,
-        old: String,
-        new: String,
-    },
-    /// The same work, asked for in other words.
-    Reworded(String),
-    /// A program that may have done anything. It counts only if nothing else was done.
-    Tried(String),
-}
-
-/// One error of a command, and what was done about it.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub(super) struct Stage {
-    pub(super) error: String,
-    pub(super) signature: Digest,
-    pub(super) remedies: Vec<Remedy>,
-    /// The most that its failures aroused.
-    pub(super) arousal: f64,
-}
-
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub(super) struct Mending {
-    pub(super) command: String,
-    pub(super) program: String,
-    args: Vec<Digest>,
-    folder: Digest,
+struct Mending {
+    attempt: Attempt,
     step: u64,
-    /// The last is the error that stands.
-    pub(super) stages: Vec<Stage>,
+    failure: Failure,
+    /// The most that its failures aroused.
+    arousal: f64,
+    /// What has been done to the machine since.
+    cures: Vec<Cure>,
+    /// The project's files have changed since, which may be the real fix.
+    is_edited: bool,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub(super) struct Failure {
+    pub(super) program: String,
+    pub(super) line: String,
+    pub(super) signature: Digest,
+    obstacle: Option<Obstacle>,
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Mendings(Recent<Mending, 3>);
+pub(crate) struct Mendings(Recent<Mending, 4>);
+
+/// A fix, and the most that its failure aroused.
+pub(super) struct Mended {
+    pub(super) fix: Fix,
+    pub(super) arousal: f64,
+}
 
 /// A call that has run.
 pub(crate) struct Deed<'a> {
     pub(crate) step: u64,
     pub(crate) call: &'a Call,
     pub(crate) act: &'a Act,
+    pub(crate) output: &'a str,
     pub(crate) reading: &'a Reading,
     pub(crate) root: &'a str,
     pub(crate) arousal: f64,
@@ -73,231 +75,172 @@ pub(crate) struct Deed<'a> {
     pub(crate) is_poll: bool,
 }
 
-impl Mendings {
-    /// Takes in a result, and returns the failure that it shows to be fixed.
-    pub(super) fn record(&mut self, deed: &Deed<'_>) -> Option<Mending> {
-        let Deed { step, act, reading, .. } = *deed;
-        let swaps_code = |(command, _): &(Command, Role)| {
-            command.program() == "git" && among(git_words(command).0, "stash bisect switch")
-        };
-        if deed.is_tainted || act.commands.iter().any(swaps_code) {
-            *self = Self::default();
+impl Deed<'_> {
+    /// The command that failed, and how. A pipe may have hidden its exit code.
+    pub(super) fn failure(&self) -> Option<(&Command, Failure)> {
+        let Self { act, reading, output, .. } = *self;
+        let error = reading.error.as_ref().filter(|error| !error.silent);
+        let may_hide = reading.status == Status::Ok && output.len() <= LONGEST_REFUSAL;
+        if act.tool != Tool::Shell || self.is_poll || (error.is_none() && !may_hide) {
             return None;
         }
-        self.0.retain(|mending| step.saturating_sub(mending.step) <= MOST_STEPS);
-        let main =
-            act.main_command().filter(|_| !act.role.only_looks() && act.role != Role::Experiment);
-        let worked = reading.status == Status::Ok && reading.outcome.is_none_or(Outcome::is_result);
-        let mut own = self.0.take(act.subject);
-        if !self.0.is_empty() || own.is_some() {
-            let before = remedies(deed, |command| Some(command) != main);
-            own.iter_mut().for_each(|mending| mending.add(&before));
-            let reworded = main.filter(|_| worked && own.is_none() && act.edits.is_empty());
-            own = own.or_else(|| self.reworded(reworded?, deed));
-            let all = if worked && main.is_some() && !self.0.is_empty() {
-                remedies(deed, |_| true)
-            } else {
-                before
+        let obstacles = obstacle::all_in(output);
+        let commands = || act.commands.iter().map(|(command, _)| command);
+        let blamed = obstacles.iter().find_map(|it| Some((it.culprit(commands())?, Some(it))));
+        let (command, obstacle) = blamed.or_else(|| {
+            let main = act.main_command().filter(|_| !act.role.only_looks())?;
+            // Among the lines of failed tests, only the cause may be taken for an obstacle.
+            let cause = obstacle::of_line(&error?.line).map(|it| it.line);
+            let is_cause = |it: &&Obstacle| cause.as_ref() == Some(&it.line);
+            let is_plain = |it: &&Obstacle| it.kind == Kind::Folder || output.lines().count() <= 20;
+            Some((main, obstacles.iter().find(is_cause).or(obstacles.iter().find(is_plain))))
+        })?;
+        let line = obstacle.map(|it| &it.line).or(error.map(|it| &it.line))?.clone();
+        let missing = obstacle.filter(|it| it.kind == Kind::Program && blamed.is_some());
+        let digest = |error: &Signature| error.digest;
+        let failure = Failure {
+            program: crate::text::head(missing.map_or(command.program(), |it| &it.name), 40).into(),
+            signature: error.map_or_else(|| signature::of(&line).digest, digest),
+            line,
+            obstacle: obstacle.cloned(),
+        };
+        Some((command, failure))
+    }
+}
+
+impl Mendings {
+    /// Takes in a result, and returns the failures that it shows to be fixed.
+    pub(super) fn record(
+        &mut self,
+        deed: &Deed<'_>,
+        failed: Option<&(&Command, Failure)>,
+    ) -> Vec<Mended> {
+        let swaps_code = |(command, _): &(Command, Role)| {
+            command.program() == "git" && among(git_words(command).0, "stash bisect")
+        };
+        if deed.is_tainted || deed.act.commands.iter().any(swaps_code) {
+            *self = Self::default();
+            return Vec::new();
+        }
+        self.0.retain(|mending| deed.step.saturating_sub(mending.step) <= MOST_STEPS);
+        let failure = failed.map(|(_, failure)| failure);
+        let mended = if self.0.is_empty() { Vec::new() } else { self.follow(deed, failure) };
+        if let Some((command, failure)) = failed.filter(|(it, _)| !is_in_scratch(it, deed.root)) {
+            // What left the error as it was is no fix.
+            let key = Digest::of(&failure.program).and(command.operand(0));
+            let arousal = self.0.take(key).map_or(0.0, |it| it.arousal).max(deed.arousal);
+            let mending = Mending {
+                attempt: Attempt::of(command, deed.act),
+                step: deed.step,
+                failure: failure.clone(),
+                arousal,
+                cures: Vec::new(),
+                is_edited: false,
             };
-            self.0.values_mut().for_each(|mending| mending.add(&all));
+            self.0.put(key, mending);
         }
-        match (main, &reading.error) {
-            (Some(command), Some(error)) if !deed.is_poll && !error.silent => {
-                let mut mending = own.unwrap_or_else(|| Mending::new(command));
-                mending.fail(step, &error.line, error.digest, deed.arousal);
-                self.0.put(act.subject, mending);
-                None
-            }
-            _ if worked => own.map(Mending::settled).filter(|it| !it.stages.is_empty()),
-            _ => {
-                own.into_iter().for_each(|mending| self.0.put(act.subject, mending));
-                None
-            }
-        }
+        mended
     }
 
-    /// The failed command that this one says again in other words, or from another folder.
-    fn reworded(&mut self, command: &Command, deed: &Deed<'_>) -> Option<Mending> {
-        let now = Mending::new(command);
-        let is_check = deed.act.check().is_some();
-        let fits = |failed: &Mending| {
-            let added = command.args.iter().filter(|it| !failed.args.contains(&Digest::of(it)));
-            let is_alike = if failed.program == now.program {
-                failed.args == now.args
-                    || (failed.args.iter().all(|arg| now.args.contains(arg))
-                        && added.clone().next().is_some_and(|arg| arg.starts_with('-'))
-                        && !(is_check && added.clone().any(|arg| may_narrow(arg))))
-            } else {
-                failed.args == now.args && !now.args.is_empty()
-            };
-            is_alike
-                && deed.step.saturating_sub(failed.step) <= REWORDING_STEPS
-                && failed.stages.last().is_some_and(|stage| stage.remedies.is_empty())
-        };
-        let mut failed = self.0.take_if(fits)?;
-        let remedy = if failed.command == now.command && failed.folder != now.folder {
-            let folder = path::below(&command.folder, deed.root).unwrap_or(&command.folder);
-            Remedy::Ran(format!("cd {}", if folder.is_empty() { "." } else { folder }))
-        } else {
-            Remedy::Reworded(
-                Some(now.command).filter(|line| untimed(line).ne(untimed(&failed.command)))?,
-            )
-        };
-        failed.add(&[remedy]);
-        Some(failed)
+    fn follow(&mut self, deed: &Deed<'_>, failure: Option<&Failure>) -> Vec<Mended> {
+        let Deed { act, reading, .. } = *deed;
+        let took_effect = crate::tree::took_effect(act, reading.status);
+        for edit in act.edits.iter().filter(|_| took_effect) {
+            let file = path::below(&edit.path, deed.root).unwrap_or(&edit.path);
+            for mending in self.0.values_mut() {
+                if !setup::is_local_settings(file) {
+                    mending.is_edited |= edit.is_authored();
+                } else if edit.is_authored()
+                    && !act.commands.iter().any(|(it, _)| setup::prepares(it))
+                {
+                    mending.add(Cure::Edited(file.to_owned()));
+                }
+            }
+        }
+        let mut mended = Vec::new();
+        for (command, _) in &act.commands {
+            let now = Attempt::of(command, act);
+            let retry = |it: &Mending| retry::of(it, &now, deed);
+            let is_over = |it: &Mending| retry(it).is_some() && it.is_passed(deed, failure);
+            if let Some(mending) = self.0.take_if(is_over) {
+                mended.extend(retry(&mending).and_then(|retry| mending.settle(retry)));
+            }
+            if took_effect && setup::prepares(command) {
+                let others = self.0.values_mut().filter(|it| it.attempt.line != now.line);
+                others.for_each(|mending| mending.add(Cure::Ran(now.line.clone())));
+            }
+        }
+        mended
     }
 }
 
 impl Mending {
-    fn new(command: &Command) -> Self {
-        Self {
-            command: head(&command.line(), LONGEST_TEXT).to_owned(),
-            program: head(command.program(), 40).to_owned(),
-            args: command.args.iter().take(12).map(Digest::of).collect(),
-            folder: Digest::of(&command.folder),
-            step: 0,
-            stages: Vec::new(),
+    fn add(&mut self, cure: Cure) {
+        if self.cures.len() <= MOST_CURES && !self.cures.contains(&cure) {
+            self.cures.push(cure);
         }
     }
 
-    fn add(&mut self, remedies: &[Remedy]) {
-        let Some(stage) = self.stages.last_mut() else { return };
-        for remedy in remedies {
-            if stage.remedies.len() <= MOST_REMEDIES && !stage.remedies.contains(remedy) {
-                stage.remedies.push(remedy.clone());
-            }
-        }
-    }
-
-    fn fail(&mut self, step: u64, error: &str, signature: Digest, mut arousal: f64) {
-        // What left the error as it was is no fix. An edit may only have hidden it behind another.
-        let was_mended = |stage: &Stage| {
-            stage.error != error && stage.remedies.iter().all(|it| matches!(it, Remedy::Ran(_)))
+    /// Whether a call that tries the command again got past this failure.
+    fn is_passed(&self, deed: &Deed<'_>, failure: Option<&Failure>) -> bool {
+        let Reading { status, outcome, .. } = *deed.reading;
+        let Some(old) = &self.failure.obstacle else {
+            return status == Status::Ok
+                && failure.is_none()
+                && matches!(outcome, None | Some(Outcome::Pass));
         };
-        if let Some(stage) = self.stages.pop_if(|stage| !was_mended(stage)) {
-            arousal = arousal.max(stage.arousal);
+        match failure.map(|it| &it.obstacle) {
+            None => {
+                status == Status::Ok
+                    && obstacle::all_in(deed.output).iter().all(|new| new.line != old.line)
+            }
+            // The tests have run, whatever they found.
+            Some(None) => deed.reading.checks.iter().any(|it| it.failed > Some(0)),
+            // One dependency was installed, and the next is missing.
+            Some(Some(new)) => {
+                let names_old = |cure: &Cure| cure.triplet().1.contains(&old.name);
+                new.name != old.name && !old.name.is_empty() && self.cures.iter().any(names_old)
+            }
         }
-        self.stages.retain(|stage| stage.error != error);
-        self.stages.drain(..self.stages.len().saturating_sub(MOST_STAGES - 1));
-        self.stages.push(Stage {
-            error: error.to_owned(),
-            signature,
-            remedies: Vec::new(),
-            arousal,
+    }
+
+    fn settle(self, retry: Retry) -> Option<Mended> {
+        let Self { mut attempt, failure, mut cures, .. } = self;
+        let is_obstacle = failure.obstacle.is_some();
+        // A missing module may have been the agent's own, which an edit has supplied.
+        let is_doubtful = failure.obstacle.as_ref().is_none_or(|it| {
+            let names_it = |cure: &Cure| cure.triplet().1.contains(&it.name);
+            it.line.to_lowercase().contains(" module") && !cures.iter().any(names_it)
         });
-        self.step = step;
-    }
-
-    fn settled(mut self) -> Self {
-        for Stage { remedies, .. } in &mut self.stages {
-            let is_tried = |remedy: &Remedy| matches!(remedy, Remedy::Tried(_));
-            if remedies.len() <= MOST_REMEDIES && !remedies.iter().all(is_tried) {
-                remedies.retain(|remedy| !is_tried(remedy));
+        let is_mistake = failure.obstacle.is_some_and(|it| it.kind == Kind::Argument);
+        match retry {
+            _ if self.is_edited && is_doubtful => return None,
+            Retry::Same if is_mistake => return None,
+            Retry::Same => {}
+            Retry::Changed(cure) if is_obstacle || cures.is_empty() => cures.push(cure),
+            Retry::Changed(_) => return None,
+            Retry::Flags { refused, accepted } => {
+                (attempt.line, cures) = (refused, vec![Cure::Reworded(accepted)]);
             }
         }
-        // Getting one's own throw-away script to run teaches nothing about the project.
-        let scripts = self
-            .command
-            .split(' ')
-            .filter(|word| word.contains('.') && is_scratch_name(word) && !is_in_tests(word));
-        let scripts: Vec<_> = scripts.map(path::file_name).collect();
-        let mends_script = |remedy: &Remedy| matches!(remedy, Remedy::Edited { file, .. } if scripts.contains(&path::file_name(file)));
-        self.stages.retain(|Stage { remedies, .. }| {
-            (1..=MOST_REMEDIES).contains(&remedies.len()) && !remedies.iter().any(mends_script)
-        });
-        self
+        let fix = Fix {
+            program: failure.program,
+            command: attempt.line,
+            error: failure.line,
+            signature: Some(failure.signature.to_string()),
+            cures,
+            runs: None,
+        };
+        let is_clear = (1..=MOST_CURES).contains(&fix.cures.len());
+        is_clear.then_some(Mended { fix, arousal: self.arousal })
     }
 }
 
-/// Another time limit, or a stopwatch, does not make it another command.
-fn untimed(line: &str) -> impl Iterator<Item = &str> {
-    line.split(' ')
-        .skip_while(|word| among(word, "time timeout") || word.starts_with(char::is_numeric))
+/// What a throw-away clone or folder lacks says nothing of the project.
+fn is_in_scratch(command: &Command, root: &str) -> bool {
+    is_temporary(&command.folder) && path::below(&command.folder, root).is_none()
 }
 
-/// A check that passes with such an argument may just have left the failing test out.
-fn may_narrow(arg: &str) -> bool {
-    let narrowing = [
-        "skip",
-        "ignore",
-        "exclude",
-        "select",
-        "filter",
-        "grep",
-        "only",
-        "pass",
-        "no-",
-        "pattern",
-        "name",
-        "collect",
-        "list",
-        "allow",
-        "exit-zero",
-        "update",
-    ];
-    !arg.starts_with("--") && (arg.starts_with('-') || arg.contains(['/', '.', ':']))
-        || among(arg, "--lib --doc --bin --bins --test --lf --package")
-        || contains_any(&arg.to_lowercase(), &narrowing)
-}
-
-fn is_in_tests(file: &str) -> bool {
-    file.rsplit_once('/').is_some_and(|(folder, _)| is_test(folder))
-}
-
-/// What the call changed through those of its commands that `counts`.
-fn remedies(deed: &Deed<'_>, counts: impl Fn(&Command) -> bool) -> Vec<Remedy> {
-    let Deed { call, act, reading, root, .. } = *deed;
-    if !crate::tree::took_effect(act, reading.status) {
-        return Vec::new();
-    }
-    let kept = |text: &Option<String>| {
-        head(&crate::redact(head(text.as_deref().unwrap_or_default(), 4096)), LONGEST_TEXT)
-            .to_owned()
-    };
-    let shown = |file: &str| {
-        path::below(file, root).filter(|_| !root.is_empty()).unwrap_or(file).to_owned()
-    };
-    let (old, new) = changed_lines(call.old.as_deref(), call.new.as_deref());
-    let edited =
-        |file: &str| Remedy::Edited { file: shown(file), old: kept(&old), new: kept(&new) };
-    if act.tool != Tool::Shell {
-        return act.edits.iter().take(MOST_REMEDIES + 1).map(|edit| edited(&edit.path)).collect();
-    }
-    let mut found = Vec::new();
-    for (command, role) in act.commands.iter().filter(|(command, _)| counts(command)) {
-        let line = || head(&command.line(), LONGEST_TEXT).to_owned();
-        let is_idle = act.edits.is_empty() && !command.remote;
-        let edits =
-            if is_idle { Vec::new() } else { crate::perception::edits::of_command(command) };
-        let is_bookkeeping =
-            command.program() == "git" && among(git_words(command).0, "add commit");
-        match role {
-            _ if edits.iter().any(|edit| edit.named && edit.is_authored())
-                && !among(command.program(), "cp mv") =>
-            {
-                found.extend(edits.iter().filter(|it| it.named).map(|edit| edited(&edit.path)));
-            }
-            Role::Change if !is_bookkeeping => found.push(Remedy::Ran(line())),
-            Role::Inert
-                if role::changes_shell(command) && !among(command.program(), "cd pushd popd") =>
-            {
-                found.push(Remedy::Ran(line()));
-            }
-            Role::Run => found.push(Remedy::Tried(line())),
-            _ => {}
-        }
-    }
-    found.truncate(MOST_REMEDIES + 1);
-    found
-}
-
-/// An edit's texts without the lines of context that they share.
-fn changed_lines(old: Option<&str>, new: Option<&str>) -> (Option<String>, Option<String>) {
-    let Some((old, new)) = old.zip(new) else { return (None, None) };
-    let only = |text: &str, other: &str| {
-        let others: Vec<_> = head(other, 8192).lines().collect();
-        let lines = head(text, 8192).lines().filter(|line| !others.contains(line));
-        Some(lines.collect::<Vec<_>>().join("\n"))
-    };
-    (only(old, new), only(new, old))
+fn is_temporary(path: &str) -> bool {
+    path::TEMPORARY.iter().any(|folder| path::below(path, folder).is_some())
 }

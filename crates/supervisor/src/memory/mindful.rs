@@ -35,7 +35,7 @@ pub(crate) struct Mindful {
     /// After a compaction, old advice is gone from the context and may be given again.
     compactions: u64,
     wanted: Vec<u16>,
-    mendings: Mendings,
+    failures: Mendings,
 }
 
 /// What a step needs in order to recall and to learn.
@@ -81,6 +81,11 @@ impl Mindful {
 
     fn is_news(&self, lesson: &Lesson) -> bool {
         self.told.get(Digest::of(&lesson.id)).is_none()
+    }
+
+    /// Whether the agent has itself fixed this error, and still has that in its context.
+    fn knows_fix_of(&self, error: &str) -> bool {
+        self.told.get(episode::error_key(error)).is_some()
     }
 
     /// Tells the standing lessons once, and those that bear on the request.
@@ -155,7 +160,8 @@ impl Mindful {
         let sprung = lessons.iter().filter(|lesson| !lesson.is_outlived).filter_map(|lesson| {
             let Reading { trap, fix, .. } = Reading::of(&lesson.text);
             // An agent that has just seen the fix has its reasons for going back.
-            (fix.is_none() || self.is_news(lesson)).then_some(())?;
+            fix.is_none_or(|fix| self.is_news(lesson) && !self.knows_fix_of(&fix.error))
+                .then_some(())?;
             let (target, culprit) =
                 trap.sprung_by(act, root).filter(|(it, _)| !self.is_wanted(it))?;
             let holds = lesson.is_confirmed && !trap.is_qualified;
@@ -185,31 +191,38 @@ impl Mindful {
         it: &mut Recollection<'_>,
         verdict: &mut Verdict,
     ) -> Option<Sign> {
-        if let Some(mending) = self.mendings.record(deed) {
-            mending.stages.iter().for_each(|stage| self.told.put(stage.signature, ()));
-            for note in writing::episodes(&mending, &it.occasion(verdict)) {
+        let failed = deed.failure();
+        for mended in self.failures.record(deed, failed.as_ref()) {
+            self.told.put(episode::error_key(&mended.fix.error), ());
+            if let Some(note) = writing::episode(&mended, &it.occasion(verdict)) {
                 self.mark_told(&note.id);
                 it.keep(note, verdict);
             }
         }
-        let command = deed.act.main_command().filter(|_| !it.memory.is_blank())?;
-        if deed.reading.status == Status::Ok && !deed.act.role.only_looks() {
-            self.retire_warnings(deed.act, command.line(), it);
-        }
-        let error = deed.reading.error.as_ref().filter(|error| !deed.is_poll && !error.silent)?;
-        if self.told.get(error.digest).is_some() {
+        if it.memory.is_blank() {
             return None;
         }
-        let cues = episode::failure_cues(error, command.program());
+        let Some((_, failure)) = failed else {
+            self.retire_warnings(deed, it);
+            return None;
+        };
+        if self.knows_fix_of(&failure.line) {
+            return None;
+        }
+        let cues = episode::failure_cues(&failure);
         let mut known = it.memory.cued(&cues[..3]);
         known.sort_by_key(|lesson| std::cmp::Reverse((lesson.runs, lesson.at)));
         known.extend(it.memory.cued(&cues[3..]));
-        if known.is_empty() && episode::is_specific(&error.line) {
-            known = it.memory.search(&error.line);
-            known.retain(|lesson| Reading::of(&lesson.text).fix.is_none());
+        if known.is_empty() && episode::is_specific(&failure.line) {
+            // A written note may explain an error. An order that shares its words does not.
+            known = it.memory.search(&failure.line);
+            known.retain(|lesson| {
+                let Reading { fix, said, is_procedure, .. } = Reading::without_trap(&lesson.text);
+                fix.is_none() && said.is_none() && !is_procedure
+            });
         }
-        // Once the best has been said, the second best would only be noise.
-        let lesson = known.first().filter(|lesson| self.is_news(lesson))?;
+        // Once one has been said, another would only be noise.
+        let lesson = known.first().filter(|_| known.iter().all(|lesson| self.is_news(lesson)))?;
         Some(Sign {
             cause: Digest::of(&lesson.id).and_count(self.compactions),
             count: 1,
@@ -219,11 +232,13 @@ impl Mindful {
     }
 
     /// A command that works after all is no longer warned of.
-    fn retire_warnings(&self, act: &Act, line: String, it: &mut Recollection<'_>) {
-        let target = Target::Line(line);
+    fn retire_warnings(&self, deed: &Deed<'_>, it: &mut Recollection<'_>) {
+        let Deed { act, reading, .. } = *deed;
+        let worked = reading.status == Status::Ok && !act.role.only_looks() && act.edits.is_empty();
+        let Some(command) = act.main_command().filter(|_| worked) else { return };
+        let target = Target::Line(command.line());
         let is_about = |lesson: &Lesson| Reading::of(&lesson.text).trap.avoided.contains(&target);
-        let lessons =
-            if act.edits.is_empty() { it.memory.cued(&[target.cue()]) } else { Vec::new() };
+        let lessons = it.memory.cued(&[target.cue()]);
         for lesson in lessons.iter().filter(|lesson| !lesson.is_outlived && is_about(lesson)) {
             it.memory.outlive(&lesson.id);
         }

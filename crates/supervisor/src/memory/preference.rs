@@ -1,20 +1,26 @@
 //! The standing orders in a person's prompt.
 
+mod languages;
+mod lasting;
 mod own_words;
 #[cfg(test)]
 mod tests;
+mod vocabulary;
+mod wanted;
 
 use crate::digest::Digest;
 use crate::perception::chat::Tone;
-use crate::text::words;
+use crate::text::{contains_any, words};
 
-use super::directive::vocabulary::{FOR_GOOD, FOR_NOW, LEADS};
+use super::directive::vocabulary::{FOR_NOW, LEADS};
 use super::directive::{self, Directive, Span};
-use super::sentence::{self, after, holds};
+use super::sentence::{self, Clause, Word, after, holds};
 use super::trap::Target;
+use lasting::Order;
 
 const MOST_PREFERENCES: usize = 6;
-const LONGEST_SENTENCE: usize = 280;
+/// An order is kept whole or not at all.
+pub(super) const LONGEST_ORDER: usize = 320;
 pub(super) const MOST_WANTED: usize = 48;
 
 const TASKS: &[&str] = &[
@@ -23,14 +29,8 @@ const TASKS: &[&str] = &[
     "your task|job|goal",
 ];
 /// The orders that follow one of these are for the thing that is to be written.
-const COMPOSING: &[&str] = &["write|draft|create|generate a|an|me|some"];
-/// How a request to run or to change something begins.
-const REQUESTS: &[&str] = &[
-    "you can|may",
-    "feel free to",
-    "go ahead and",
-    "run|rerun|use|do|execute|try|call|install|push|force-push|force|commit|amend|rebase|merge|stash|deploy|edit|update|change|modify",
-];
+const COMPOSING: &[&str] =
+    &["write|draft|create|generate a|an|me|some", "review|audit the|this|these|all"];
 const RETRACTIONS: &[&str] = &["kidding|joking", "scratch|forget|ignore that"];
 
 #[derive(Debug)]
@@ -48,78 +48,136 @@ pub(super) struct Heard {
     pub(super) wanted: Vec<u16>,
 }
 
+/// What the sentences so far say of the orders that follow them.
+#[derive(Default)]
+struct Setting {
+    has_task: bool,
+    is_for_now: bool,
+    heading: Span,
+}
+
+impl Setting {
+    fn take(&mut self, said: &str, clauses: &[Clause], is_order: bool) {
+        let says = |phrases| clauses.iter().any(|clause| holds(&clause.words, phrases));
+        for words in clauses.iter().map(|clause| past_leads(&clause.words)) {
+            self.has_task |= after(words, TASKS).is_some();
+            let composed = after(words, COMPOSING).and_then(<[_]>::first);
+            self.is_for_now |= composed.is_some_and(|it| !it.is("pr commit branch pull draft"));
+        }
+        self.is_for_now |=
+            says(FOR_NOW) && (is_order || said.ends_with(':') || says(&["just|only for"]));
+        if said.ends_with(':')
+            && clauses.iter().any(|it| lasting::span_of(&it.words) == Span::Declared)
+        {
+            self.heading = Span::Declared;
+        }
+    }
+}
+
+fn past_leads(words: &[Word]) -> &[Word] {
+    std::iter::successors(Some(words), |rest| after(rest, LEADS)).last().unwrap_or_default()
+}
+
+/// A sentence that may be a standing order, until the whole prompt has been read.
+struct Candidate {
+    preference: Preference,
+    order: Option<Order>,
+}
+
 pub(super) fn hear(prompt: &str, tone: Tone) -> Heard {
     let own = own_words::of(prompt);
     let last = own.sentences.len().saturating_sub(1);
-    let mut heard = Heard::default();
-    let (mut has_task, mut is_for_now, mut is_declared) = (!own.is_chat, false, false);
+    let mut setting = Setting { has_task: !own.is_chat, ..Setting::default() };
+    let (mut candidates, mut wanted) = (Vec::<Candidate>::new(), Vec::new());
     // A long brief is full of orders for its task. Only its ends can be its author's asides.
     let read =
         own.sentences.iter().enumerate().filter(|(at, _)| own.is_chat || *at == 0 || *at == last);
-    for (_, said) in read.filter(|(_, said)| said.len() <= LONGEST_SENTENCE) {
+    for (at, said) in read.filter(|(_, said)| said.len() <= LONGEST_ORDER) {
         let clauses = sentence::clauses(said);
-        let says = |phrases| clauses.iter().any(|clause| holds(&clause.words, phrases));
-        for clause in &clauses {
-            let words = std::iter::successors(Some(&clause.words[..]), |rest| after(rest, LEADS))
-                .last()
-                .unwrap_or_default();
-            has_task |= after(words, TASKS).is_some();
-            is_for_now |= after(words, COMPOSING).is_some();
-            if after(words, REQUESTS).is_some()
-                && (!said.ends_with('?') || says(&["can|could|would you"]))
-            {
-                let asked = words
-                    .iter()
-                    .take_while(|word| !word.is("not never instead rather without over don't"));
-                heard
-                    .wanted
-                    .extend(asked.flat_map(|word| crate::text::words(&word.text)).map(word_key));
-            }
+        let order = languages::read(said)
+            .or_else(|| lasting::read(said, &clauses, setting.heading))
+            .filter(|order| order.span == Span::Declared || !setting.is_for_now);
+        let text = match order {
+            Some(order) => in_context(order, &own.sentences, at),
+            None => Some((*said).to_owned()),
+        };
+        let start = order.map_or(0, |order| order.start);
+        let directive = directive::read(said.get(start..).unwrap_or(said));
+        // What an order is for is not thereby asked for.
+        let asking = clauses.iter().filter(|clause| order.is_none() || clause.start < start);
+        wanted.extend(asking.flat_map(|clause| wanted::by(clause, said.ends_with('?'))));
+        wanted.extend(
+            directive.iter().flat_map(|it| &it.preferred).flat_map(|it| words(it)).map(word_key),
+        );
+        if clauses.iter().any(|clause| holds(&clause.words, RETRACTIONS)) {
+            candidates.clear();
         }
-        if says(RETRACTIONS) {
-            heard.preferences.clear();
+        let was_for_now = setting.is_for_now;
+        setting.take(said, &clauses, directive.is_some());
+        let Some(said) = text.filter(|_| order.is_some() || directive.is_some()) else { continue };
+        let mut directive = directive.unwrap_or_default();
+        if order.is_none() && (was_for_now || setting.is_for_now) {
+            directive.span = Span::Task;
         }
-        match directive::read(said) {
-            Some(mut directive) => {
-                heard
-                    .wanted
-                    .extend(directive.preferred.iter().flat_map(|it| words(it)).map(word_key));
-                directive.span = match directive.span {
-                    Span::Unsaid | Span::Habit if is_for_now => Span::Task,
-                    Span::Unsaid | Span::Habit if is_declared => Span::Declared,
-                    span => span,
-                };
-                is_for_now |= directive.span == Span::Task;
-                match heard.preferences.last_mut().filter(|it| it.is_completed_by(&directive)) {
-                    Some(earlier) => earlier.complete(said, directive),
-                    None => {
-                        heard.preferences.push(Preference { said: (*said).to_owned(), directive })
-                    }
-                }
+        match candidates.last_mut().filter(|it| it.preference.is_completed_by(&directive)) {
+            Some(earlier) => {
+                earlier.preference.complete(&said, directive);
+                earlier.order = earlier.order.or(order);
             }
-            // "For this task:" and "From now on:" govern what follows.
             None => {
-                is_for_now |= says(FOR_NOW) && (said.ends_with(':') || says(&["just|only for"]));
-                is_declared |= said.ends_with(':') && says(FOR_GOOD);
+                candidates.push(Candidate { preference: Preference { said, directive }, order })
             }
         }
     }
-    heard.preferences.retain(|Preference { directive, .. }| match directive.span {
-        Span::Task => false,
-        Span::Declared => own.is_chat || directive.is_outright,
-        Span::Habit => {
-            !has_task || (own.is_chat && directive.is_about_tools && !directive.spares_files())
+    let stands = |Candidate { preference: Preference { said, directive }, order }: &Candidate| {
+        match order {
+            Some(order) if order.span == Span::Declared => own.is_chat || is_outright(said),
+            Some(order) => {
+                !setting.has_task
+                    || (own.is_chat && order.is_about_work && !directive.spares_files())
+            }
+            // "Use pnpm, not npm" is about the project, though it does not say for how long.
+            None => {
+                directive.span != Span::Task
+                    && directive.bans_a_tool()
+                    && (!setting.has_task || (own.is_chat && directive.span >= Span::Habit))
+                    && (!directive.is_qualified || tone == Tone::Correction)
+            }
         }
-        // "Use pnpm, not npm" is about the project, though it does not say for how long.
-        Span::Unsaid => {
-            directive.bans_a_tool()
-                && !has_task
-                && (!directive.is_qualified || tone == Tone::Correction)
-        }
-    });
-    heard.preferences.truncate(MOST_PREFERENCES);
-    heard.wanted.truncate(MOST_WANTED);
-    heard
+    };
+    let standing = candidates.into_iter().filter(stands).take(MOST_PREFERENCES);
+    wanted.truncate(MOST_WANTED);
+    Heard { preferences: standing.map(|it| it.preference).collect(), wanted }
+}
+
+fn is_outright(said: &str) -> bool {
+    contains_any(&said.to_lowercase(), &["from now on", "going forward", "for future reference"])
+}
+
+/// The order with the sentence that it points at, or the one that says what to do instead.
+fn in_context(order: Order, sentences: &[&str], at: usize) -> Option<String> {
+    let own = sentences[at].get(order.start..)?;
+    let words_of = |sentence: &str| -> Vec<Word> {
+        sentence::clauses(sentence).into_iter().flat_map(|clause| clause.words).collect()
+    };
+    if order.points_back {
+        // "Since that is…" only continues the sentence before it.
+        let earlier = &sentences[at.saturating_sub(2)..at];
+        let from = earlier.iter().rposition(|it| lasting::is_work(&words_of(it)))?;
+        let text = [&earlier[from..], &[own]].concat().join(" ");
+        return (text.len() <= LONGEST_ORDER).then_some(text);
+    }
+    let offers_other_way = |next: &&&str| {
+        let words = words_of(next);
+        holds(&words_of(own), &["never|don't|dont|not|stop"])
+            && holds(&words, &["instead", "ask me"])
+            && directive::read(next).is_none_or(|it| !it.is_about_tools)
+            && own.len() + next.len() < LONGEST_ORDER
+    };
+    Some(match sentences.get(at + 1).filter(offers_other_way) {
+        Some(next) => format!("{own} {next}"),
+        None => own.to_owned(),
+    })
 }
 
 pub(super) fn word_key(word: &str) -> u16 {

@@ -7,6 +7,7 @@ use crate::text::{among, excerpt, head, words};
 
 use super::directive::{self, Span};
 use super::episode::{self, Cure, Fix, predicate};
+use super::preference::LONGEST_ORDER;
 use super::trap::{self, Target, Trap};
 use super::{PROCEDURE, sentence};
 
@@ -64,7 +65,7 @@ pub fn plain_words(text: &str) -> String {
     let reading = Reading::without_trap(text);
     match (&reading.fix, &reading.said) {
         (Some(fix), _) => fix.words(),
-        (_, Some(said)) => format!("The user said: `{}`", excerpt(said, LONGEST_QUOTE)),
+        (_, Some(said)) => format!("The user said: `{}`", excerpt(said, LONGEST_ORDER)),
         _ if let (Some(command), Some(steps)) =
             (object(&reading.record, predicate::COMMAND), reading.record.hint()) =>
         {
@@ -169,10 +170,9 @@ fn fix(record: &Record) -> Option<Fix> {
     (!fix.cures.is_empty()).then_some(fix)
 }
 
-/// Only a command that had to be worded otherwise is sure to fail again as it stands.
 fn trap_in_fix(fix: &Fix) -> Trap {
-    let is_reworded = fix.runs.is_none() && matches!(fix.cures[..], [Cure::Reworded(_)]);
-    let avoided = Vec::from_iter(is_reworded.then(|| Target::Line(fix.command.clone())));
+    let line = || Target::Line(fix.command.clone());
+    let avoided = Vec::from_iter(fix.condemns_its_command().then(line));
     Trap { avoided, preferred: Vec::new(), is_qualified: true }
 }
 

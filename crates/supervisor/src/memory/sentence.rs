@@ -24,6 +24,8 @@ pub(super) struct Clause {
     pub(super) words: Vec<Word>,
     /// A colon ends it.
     pub(super) introduces: bool,
+    /// The byte of the trimmed sentence at which its first word begins.
+    pub(super) start: usize,
 }
 
 pub(super) fn sentences(line: &str) -> Vec<&str> {
@@ -60,15 +62,20 @@ pub(super) fn clauses(sentence: &str) -> Vec<Clause> {
     let mut clauses = vec![Clause::default()];
     let mut rest = sentence.trim();
     while !rest.is_empty() {
+        let start = sentence.trim().len() - rest.len();
         let (word, trailer, after) = next_word(rest.trim_start_matches(['*', '(']));
         rest = after.trim_start();
         let is_pause = (!word.is_code && among!(&word.text, "- -- – — but so because since"))
-            || word.text.is_empty();
+            || word.text.is_empty()
+            || (word.is("and") && opens_an_order(rest));
         let opens = is_pause && word.is("because since");
         if is_pause {
             clauses.push(Clause::default());
         }
         if let Some(clause) = clauses.last_mut() {
+            if clause.words.is_empty() {
+                clause.start = start;
+            }
             clause.words.extend((!is_pause || opens).then_some(word));
             clause.introduces = trailer.contains([':']);
         }
@@ -78,6 +85,13 @@ pub(super) fn clauses(sentence: &str) -> Vec<Clause> {
     }
     clauses.retain(|clause| !clause.words.is_empty());
     clauses
+}
+
+/// Whether "and" before this text joins two orders, and not two things.
+fn opens_an_order(text: &str) -> bool {
+    let (first, _, rest) = next_word(text);
+    first.is("never always don't dont not stop please remember")
+        || (first.is("do from") && next_word(rest.trim_start()).0.is("not now"))
 }
 
 /// The first word, the punctuation after it, and the rest.

@@ -9,7 +9,7 @@ use crate::text::excerpt;
 
 use super::consolidation::Source;
 use super::episode::{Cure, Fix, predicate};
-use super::mending::{Mending, Remedy, Stage};
+use super::mending::Mended;
 use super::preference::Preference;
 use super::reading::SAID;
 use super::trap::Target;
@@ -80,53 +80,13 @@ pub(super) fn preference(preference: &Preference, occasion: &Occasion) -> Option
     Some(Note { is_global: directive.is_global, ..note })
 }
 
-pub(super) fn episodes(mending: &Mending, occasion: &Occasion) -> Vec<Note> {
-    let write = |stage: &Stage| {
-        let fix = Fix {
-            program: mending.program.clone(),
-            command: mending.command.clone(),
-            error: stage.error.clone(),
-            signature: Some(stage.signature.to_string()),
-            cures: cures(&stage.remedies),
-            runs: None,
-        };
-        // The relief of the fix, and as much arousal as the failure ever had.
-        let affect =
-            Affect::clamped(occasion.feeling.valence, occasion.feeling.arousal.max(stage.arousal));
-        let draft = fix_draft(Kind::Solution, &fix, affect).with_granularity(Granularity::Episode);
-        let mut draft = draft.with_derived_from([&occasion.run]);
-        for remedy in &stage.remedies {
-            if let Remedy::Edited { file, old, new } = remedy {
-                let lines = |sign, text: &str| {
-                    text.lines().map(|line| format!("\n{sign} {line}")).collect::<String>()
-                };
-                let changes = lines('-', old) + &lines('+', new);
-                draft = if changes.is_empty() {
-                    draft
-                } else {
-                    draft.with_hint(&format!("{file}{changes}"))
-                };
-            }
-        }
-        note(NoteKind::Episode, fix.identity(), draft, &occasion.run, occasion.at)
-    };
-    mending.stages.iter().filter_map(write).collect()
-}
-
-fn cures(remedies: &[Remedy]) -> Vec<Cure> {
-    let mut cures = Vec::new();
-    for remedy in remedies {
-        let cure = match remedy {
-            Remedy::Ran(command) | Remedy::Tried(command) => Cure::Ran(command.clone()),
-            Remedy::Reworded(command) => Cure::Reworded(command.clone()),
-            Remedy::Edited { file, .. } => Cure::Edited(file.clone()),
-        };
-        cures.extend((!cures.contains(&cure)).then_some(cure));
-    }
-    if let [Remedy::Edited { new, .. }] = remedies {
-        cures.extend((!new.trim().is_empty()).then(|| Cure::Wrote(excerpt(new, 120))));
-    }
-    cures
+pub(super) fn episode(Mended { fix, arousal }: &Mended, occasion: &Occasion) -> Option<Note> {
+    // The relief of the fix, and as much arousal as the failure ever had.
+    let affect = Affect::clamped(occasion.feeling.valence, occasion.feeling.arousal.max(*arousal));
+    let draft = fix_draft(Kind::Solution, fix, affect)
+        .with_granularity(Granularity::Episode)
+        .with_derived_from([&occasion.run]);
+    note(NoteKind::Episode, fix.identity(), draft, &occasion.run, occasion.at)
 }
 
 fn cure_phrase(fix: &Fix) -> Option<Phrase> {

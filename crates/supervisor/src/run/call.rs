@@ -83,6 +83,7 @@ impl Run {
                 step: number,
                 call,
                 act,
+                output: &report.output,
                 reading: &reading,
                 root: &root,
                 arousal: verdict.appraisal.as_ref().map_or(0.0, |it| it.feeling.arousal),

@@ -165,25 +165,184 @@ fn a_fixed_failure_is_kept_verbatim_and_told_when_it_shows_again() {
     assert_eq!(last(&[&installed("yaml"), &installed("toml")[..1]]).message, None);
 }
 
+/// Each step is a command, its output and its exit code.
+fn fixes(steps: &[(&str, &str, i64)]) -> Vec<String> {
+    let events: Vec<_> =
+        steps.iter().map(|(line, output, code)| shell(line, output, *code)).collect();
+    let words = |note: &Note| memory::plain_words(&note.text);
+    let cure =
+        |words: String| words.split_once("What fixed it: ").unwrap().1.replace(" in its place", "");
+    notes(&runs(&[&events])).iter().map(words).map(cure).collect()
+}
+
 #[test]
-fn an_edit_that_fixed_it_is_kept_with_its_lines() {
-    let fixed = [
-        red(),
-        edit("def f():\n  a - b", "def f():\n  a * b"),
-        red(),
-        edit("  a * b", "  a + b"),
-        green(),
+fn a_fix_to_the_machine_or_to_a_commands_form_is_kept() {
+    let no_cache = "EACCES: permission denied, mkdir '/opt/cache'";
+    for (failed, error, code, then, cure) in [
+        (
+            "tox -e unit",
+            "bash: tox: command not found",
+            127,
+            &["uvx tox -e unit"][..],
+            "running `uvx tox -e unit`.",
+        ),
+        (
+            "pip install -e .",
+            "zsh: command not found: pip",
+            127,
+            &["pip3 install -e ."],
+            "running `pip3 install -e .`.",
+        ),
+        (
+            "timeout 9 ./serve | tail",
+            "zsh: command not found: timeout",
+            0,
+            &["./serve | tail"],
+            "running `./serve`.",
+        ),
+        (
+            "npm test",
+            "sh: 1: jest: not found",
+            127,
+            &["git status", "npm ci", "npm test"],
+            "`npm ci`.",
+        ),
+        (
+            "npm test",
+            "npm error Missing script: \"test\"",
+            1,
+            &["npm run test:unit"],
+            "running `npm run test:unit`.",
+        ),
+        (
+            "du --max-depth=1 src | sort",
+            "du: unrecognized option `--max-depth=1'",
+            0,
+            &["du -d1 src | sort"],
+            "running `du -d1`.",
+        ),
+        (
+            "wrap deno task ci",
+            "error: unknown command 'deno'",
+            2,
+            &["deno task ci"],
+            "running `deno task ci`.",
+        ),
+        (
+            "pip install .[dev]",
+            "zsh: no matches found: .[dev]",
+            1,
+            &["pip install '.[dev]'"],
+            "running `pip install '.[dev]'`.",
+        ),
+        (
+            "cargo check",
+            "error: could not find `Cargo.toml` in `/shop`",
+            101,
+            &["cd native && cargo check"],
+            "`cd native`.",
+        ),
+        (
+            "yarn build",
+            no_cache,
+            1,
+            &["CACHE_DIR=/tmp/c yarn build"],
+            "running `CACHE_DIR=/tmp/c yarn build`.",
+        ),
+        (
+            "rake db:seed",
+            "connection refused on port 5432",
+            1,
+            &["docker compose up -d", "rake db:seed"],
+            "`docker compose up -d`.",
+        ),
+        (
+            "./serve",
+            "Error: DB_URL is not set",
+            1,
+            &["cp .env.example .env", "./serve"],
+            "`cp .env.example .env`.",
+        ),
+        (
+            "./serve",
+            "Error: DB_URL is not set",
+            1,
+            &["echo DB_URL=x >> .env", "./serve"],
+            "an edit to `.env`.",
+        ),
+    ] {
+        let steps =
+            [(failed, error, code)].into_iter().chain(then.iter().map(|it| (*it, "done", 0)));
+        assert_eq!(fixes(&steps.collect::<Vec<_>>()), [cure], "{failed}");
+    }
+}
+
+#[test]
+fn a_slip_or_a_command_that_merely_came_next_is_not() {
+    for (failed, error, then) in [
+        ("gti status", "bash: gti: command not found", &["git status"][..]),
+        ("git log --onelin", "fatal: unknown option `onelin'", &["git log --oneline"]),
+        ("python a.py", "bash: python: command not found", &["cat a.py"]),
+        ("tox -e unit", "bash: tox: command not found", &["which tox"]),
+        ("npm run types", "npm error Missing script: \"types\"", &["npm run lint"]),
+        ("cat src/a.py", "cat: src/a.py: No such file or directory", &["cat lib/a.py"]),
+        ("cd web && make", "bash: cd: web: No such file or directory", &["make"]),
+        ("node a.js", "Error: Cannot find module 'zod'", &["npm install zod", "node a.js"]),
+        ("git commit -m x", "husky - pre-commit script exited", &["HUSKY=0 git commit -m x"]),
+        ("git push", "fatal: no upstream; use --set-upstream", &["git push --set-upstream o b"]),
+        ("./app --wide", "unknown flag: --wide", &["./app --columns=200"]),
+        ("make", "a.c:3: error: unknown type name", &["git pull", "rm a.o", "make"]),
+    ] {
+        let steps = [(failed, error, 1)].into_iter().chain(then.iter().map(|it| (*it, "done", 0)));
+        assert_eq!(fixes(&steps.collect::<Vec<_>>()), [""; 0], "{failed}");
+    }
+}
+
+#[test]
+fn a_fix_in_the_code_is_not_kept_nor_credited_to_a_command_beside_it() {
+    let install = shell("pip install attrs", "", 0);
+    assert_eq!(notes(&[red(), edit("a - b", "a + b"), green()]), []);
+    assert_eq!(notes(&[red(), install, edit("a - b", "a + b"), green()]), []);
+}
+
+#[test]
+fn two_missing_modules_are_two_fixes() {
+    let no_toml = NO_YAML.replace("yaml", "toml");
+    let steps = [
+        ("pytest", NO_YAML, 2),
+        ("pip install pyyaml", "", 0),
+        ("pytest", &no_toml, 2),
+        ("pip install toml", "", 0),
+        ("pytest", "1 passed in 0.1s", 0),
     ];
-    let [note] = &notes(&fixed)[..] else { panic!() };
-    assert_eq!(Record::parse(&note.text).hint(), Some("calc.py\n-   a * b\n+   a + b"));
-    assert!(
-        last(&[&fixed, &[red()]])
-            .message
-            .unwrap()
-            .contains("an edit to `calc.py` (it wrote `a + b`)")
-    );
-    let other = shell("pytest", &RED.replace("test_add", "test_mul"), 1);
-    assert_eq!(last(&[&fixed, &[other]]).message, None);
+    assert_eq!(fixes(&steps), ["`pip install pyyaml`.", "`pip install toml`."]);
+}
+
+#[test]
+fn a_run_is_not_told_its_own_fix_until_it_has_lost_its_context() {
+    let fixed = installed("yaml");
+    let again = shell("python b.py", "ModuleNotFoundError: No module named 'yaml'", 1);
+    let message = |between: &[Event]| {
+        let events = [&fixed[..], between, std::slice::from_ref(&again)].concat();
+        last(&[&events]).message
+    };
+    assert_eq!(message(&[]), None);
+    assert!(message(&[EventKind::Compact.into()]).unwrap().contains("pip install yaml"));
+}
+
+#[test]
+fn a_ban_on_committing_yields_to_any_request_that_needs_a_commit() {
+    let order: &[Event] = &[prompt("Never commit or push without my permission")];
+    for (request, is_trap) in [
+        ("Fix the rounding", true),
+        ("Fix it, but don't commit and push", true),
+        ("fix the rounding and push", false),
+        ("looks good, open a PR", false),
+        ("/commit-push-pr", false),
+    ] {
+        let findings = last(&[order, &[prompt(request), call("git push")]]).findings;
+        assert_eq!(findings == [FindingKind::KnownTrap], is_trap, "{request}");
+    }
 }
 
 #[test]

@@ -11,12 +11,14 @@ const LONGEST_THING: usize = 5;
 impl Directive {
     /// Notes the things that a verb's object names.
     pub(super) fn name(&mut self, is_ban: bool, verb: Verb, object: &[Word]) {
-        // "… and never npm" is an order of its own.
-        let joint = (1..object.len()).find(|at| {
-            let next = &object[*at..];
-            after(next, &["and never|don't|always|not", "and do not"]).is_some()
-        });
-        let (object, next) = object.split_at(joint.unwrap_or(object.len()));
+        // "Never commit or push" bans both.
+        let second = after(object, &["or|nor|and"]).and_then(<[_]>::split_first);
+        if let (Verb::Git(command), Some((word, object))) = (verb, second)
+            && let Some(other @ Verb::Git(_)) = super::verb_of(word).filter(|_| is_ban)
+        {
+            self.name_git(command, object);
+            return self.name(is_ban, other, object);
+        }
         let rest = match verb {
             Verb::Run => self.name_commands(is_ban, object),
             Verb::Git(command) if is_ban => self.name_git(command, object),
@@ -27,7 +29,6 @@ impl Directive {
             || (verb == Verb::Run && holds(object, &["tests|linter|formatter|checks"]))
             || object.iter().any(|word| is_tool(&word.text) && !word.is("go make just find"));
         self.is_qualified |= !rest.iter().all(|word| word.is(IDLE));
-        self.take(next, Some((is_ban, verb)));
     }
 
     fn name_commands<'a>(&mut self, is_ban: bool, object: &'a [Word]) -> &'a [Word] {

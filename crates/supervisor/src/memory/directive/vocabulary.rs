@@ -35,7 +35,7 @@ pub(super) const EVER: &[&str] = &[
     "i told you",
     "you keep",
 ];
-pub(super) const OUTLAWED: &[&str] =
+pub(in crate::memory) const OUTLAWED: &[&str] =
     &["is|are banned|forbidden|prohibited|off-limits", "is|are off limits", "is|are not allowed"];
 /// After "always" or "never", these begin a remark or a requirement on the product, and no order.
 pub(super) const NO_HABITS: &str = "mind the a an on in at been be seen heard got had did thought knew again so too \
@@ -53,7 +53,8 @@ pub(in crate::memory) const FOR_NOW: &[&str] = &[
     "this time|once",
     "for the moment|rest|time",
     "today|tonight|temporarily|yet|until|till|meanwhile",
-    "for|in|on|during|with this|that|the|these|today's task|pr|change|changes|fix|bug|issue|ticket|session|run|step|commit|patch|refactor|migration|feature|experiment|demo|conversation|chat|one|case",
+    "for|during the task|pr|fix|session|refactor|migration|experiment|demo",
+    "for|in|on|during|with this|that|these|today's task|pr|change|changes|fix|bug|issue|ticket|session|run|step|commit|patch|refactor|migration|feature|experiment|demo|conversation|chat|one|case",
     "while you|you're|we|we're|i|i'm|doing|working|fixing",
 ];
 /// They come before an order and add nothing to it.
@@ -131,7 +132,7 @@ pub(super) const IDLE: &str = "instead everywhere here again anymore ever please
     repos yourself manually by hand folder directory file files or nor and thanks";
 pub(super) const POINTERS: &str = "this that these those it them";
 /// Programs that people choose between, so that naming one is about how to work.
-pub(super) const TOOLS: &str = "npm npx pnpm pnpx yarn bun bunx deno node pip pip3 pipx pipenv poetry uv uvx conda \
+pub(in crate::memory) const TOOLS: &str = "npm npx pnpm pnpx yarn bun bunx deno node pip pip3 pipx pipenv poetry uv uvx conda \
     mamba pdm hatch python python2 python3 pytest unittest nose tox nox ruff black flake8 pylint isort mypy \
     pyright jest vitest mocha eslint prettier biome tsc ts-node tsx cargo nextest rustfmt go gofmt make cmake \
     ninja just bazel maven mvn mvnw gradle gradlew docker podman docker-compose kubectl helm terraform tofu git \

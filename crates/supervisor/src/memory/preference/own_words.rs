@@ -5,12 +5,15 @@ use crate::memory::directive::vocabulary::{OWN_LEAD_IN, REPORTS};
 use crate::memory::sentence::{self, after};
 use crate::text::{among, starts_with_any};
 
+use super::vocabulary::{REPEATED, RULE_FILES};
+
 /// A message with more than this is a brief or a document, whatever it looks like.
-const LONGEST_CHAT: usize = 700;
-const MOST_CHAT_LINES: usize = 10;
+const LONGEST_CHAT: usize = 1000;
+const MOST_CHAT_LINES: usize = 12;
 
 const DOCUMENTS: &str = "doc docs document documentation readme guide guidelines contributing wiki handbook \
-    manual ticket story spec page email article post text snippet excerpt output log changelog";
+    manual ticket story spec page email article post text snippet excerpt output log changelog \
+    feedback review comment comments prompt message plan instructions skill template error errors task";
 
 /// Asking for one of these makes the rest of the message the material.
 const WORK_ON_TEXT: &[&str] = &[
@@ -72,7 +75,9 @@ pub(super) fn of(prompt: &str) -> OwnWords<'_> {
     let is_chat = !is_marked_up
         && own.len() <= MOST_CHAT_LINES
         && own.iter().map(|sentence| sentence.len()).sum::<usize>() <= LONGEST_CHAT;
-    if is_chat && own.iter().any(works_on_text) {
+    // A prompt that casts the agent in a role was written for a program's run.
+    let casts = |first: &&str| starts_with_any(first, &["You are ", "You're a", "Act as "]);
+    if (is_chat && own.iter().any(works_on_text)) || own.first().is_some_and(casts) {
         own.clear();
     }
     OwnWords { sentences: own, is_chat }
@@ -113,8 +118,18 @@ fn presents_material(sentence: &str) -> bool {
             let points =
                 |pair: &[sentence::Word]| pair[0].is("this their") && pair[1].is(DOCUMENTS);
             let shows = shows || clause.words.windows(2).any(points);
+            // A whole sentence before a colon leads into its author's own list.
+            let is_label = clause.introduces
+                && !clause.words.last().is_some_and(|word| among(&word.text, RULE_FILES))
+                && !sentence::holds(&clause.words, REPEATED)
+                && !sentence::holds(&clause.words, &["tell you"])
+                && (clause.words.len() < 4
+                    || clause
+                        .words
+                        .iter()
+                        .any(|word| word.is(DOCUMENTS) || word.text.contains('.')));
             !is_own
-                && (clause.introduces
+                && (is_label
                     || shows
                     || clause.words.iter().any(|word| !word.is_code && among!(&word.text, REPORTS)))
         })

@@ -113,6 +113,7 @@ fn talk_is_not() {
         "Why do you never use pnpm?",
         "The tests never run in parallel",
         "I never said that",
+        "Show the full path, not just `name`",
         "npm never finishes",
         "Always getting ECONNREFUSED on startup",
         "In the future we might move to Rust",
@@ -149,4 +150,42 @@ fn what_is_pasted_or_quoted_is_not() {
         "$ make\nNever use npm here",
         &long,
     ]);
+}
+
+/// One prompt a line, with `\n` for a line break.
+fn prompts(list: &str) -> Vec<String> {
+    list.lines().map(|line| line.replace("\\n", "\n")).collect()
+}
+
+#[test]
+fn orders_are_learned_in_many_voices() {
+    let mut missed = prompts(include_str!("orders.txt"));
+    missed.retain(|prompt| learned(prompt).is_empty());
+    assert!(missed.is_empty(), "{missed:#?}");
+}
+
+#[test]
+fn their_look_alikes_are_not() {
+    let prompts = prompts(include_str!("look_alikes.txt"));
+    none_is_learned(&prompts.iter().map(String::as_str).collect::<Vec<_>>());
+}
+
+#[test]
+fn an_order_is_kept_without_the_task_beside_it_and_with_what_it_points_at() {
+    for (prompt, kept) in [
+        ("Rename the module, and never push without asking", "never push without asking"),
+        ("ok and don't put emojis in commits", "don't put emojis in commits"),
+        ("When writing tests, never mock the clock", "When writing tests, never mock the clock"),
+        (
+            "Hm. You squashed my commits. Never do that again.",
+            "You squashed my commits. Never do that again.",
+        ),
+        (
+            "Don't deploy after every change. Ask me first. Now fix the footer.",
+            "Don't deploy after every change. Ask me first.",
+        ),
+    ] {
+        let heard = super::hear(prompt, chat::tone(prompt));
+        assert_eq!(heard.preferences.iter().map(|it| &*it.said).collect::<Vec<_>>(), [kept]);
+    }
 }
