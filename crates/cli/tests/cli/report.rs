@@ -158,7 +158,7 @@ fn hooks_are_reported_with_their_denials() {
 fn busy_week() -> Sandbox {
     let sandbox = Sandbox::new();
     let failure = shell("make test", "x.c:3: error: unknown type name 'widget_t'", 2);
-    let mending = [failure, edit(), green(), stop()];
+    let mending = [failure, shell("apt-get install libwidget-dev", "", 0), green(), stop()];
     let order = says("prompt", "From now on, use pnpm, never npm.");
     sandbox.play("teacher", Some("shop"), &[&[order], &mending[..]].concat(), &[]);
     let start = [json!({"kind": "start"}), call("npm install"), call("npm install jest")];

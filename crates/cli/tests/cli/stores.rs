@@ -23,7 +23,7 @@ const FIRST_RELEASED: u32 = 5;
 /// Before it, and before any release, debates and held calls had another form, and are dropped.
 const FIRST_WHOLE: u32 = 3;
 /// Keys of stored state that are dropped on purpose when it is read.
-const RETIRED: &[&str] = &["learned"];
+const RETIRED: &[&str] = &["learned", "mendings"];
 /// The stores grow older, and must not be pruned for it.
 const FOR_EVER: &str = "[store]\nevent_days = 36500\nrun_days = 36500\n";
 

@@ -223,6 +223,15 @@ impl Mindful {
         }
         // Once one has been said, another would only be noise.
         let lesson = known.first().filter(|_| known.iter().all(|lesson| self.is_news(lesson)))?;
+        let warns = |it: &&Lesson| {
+            let Reading { trap, fix, .. } = Reading::of(&it.text);
+            fix.is_some() && !it.is_outlived && trap.sprung_by(deed.act, deed.root).is_some()
+        };
+        // The same words were said before the call.
+        if let Some(warning) = known.iter().find(warns) {
+            self.mark_told(&warning.id);
+            return None;
+        }
         Some(Sign {
             cause: Digest::of(&lesson.id).and_count(self.compactions),
             count: 1,

@@ -104,7 +104,7 @@ pub(super) fn of_line(line: &str) -> Option<Obstacle> {
             line[at + phrase.len()..].split(' ').map(bare).find(|it| !matches!(*it, "" | "--"))
         }
     };
-    let name = name.unwrap_or_default().trim_end_matches("'.").to_owned();
+    let name = name.unwrap_or_default().trim_end_matches(['.', '\'']).to_owned();
     Some(Obstacle { kind, line: line.to_owned(), name })
 }
 

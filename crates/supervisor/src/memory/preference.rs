@@ -164,7 +164,9 @@ fn in_context(order: Order, sentences: &[&str], at: usize) -> Option<String> {
         // "Since that is…" only continues the sentence before it.
         let earlier = &sentences[at.saturating_sub(2)..at];
         let from = earlier.iter().rposition(|it| lasting::is_work(&words_of(it)))?;
-        let text = [&earlier[from..], &[own]].concat().join(" ");
+        // "Remember that" adds nothing to it, but "Never do that" does.
+        let adds = !holds(&words_of(own), &["remember|memorize|memorise"]);
+        let text = [&earlier[from..], &[own][..usize::from(adds)]].concat().join(" ");
         return (text.len() <= LONGEST_ORDER).then_some(text);
     }
     let offers_other_way = |next: &&&str| {

@@ -110,6 +110,7 @@ impl Reading {
     pub(super) fn of(text: &str) -> Self {
         let reading = Self::without_trap(text);
         let trap = match (&reading.said, &reading.fix) {
+            (Some(said), _) if depends_on_the_moment(said) => Trap::default(),
             (Some(said), _) => trap_in_prose(said),
             (_, Some(fix)) => trap_in_fix(fix),
             _ if reading.record.version() != Version::V1 => trap_in_notation(&reading.record),
@@ -174,6 +175,20 @@ fn trap_in_fix(fix: &Fix) -> Trap {
     let line = || Target::Line(fix.command.clone());
     let avoided = Vec::from_iter(fix.condemns_its_command().then(line));
     Trap { avoided, preferred: Vec::new(), is_qualified: true }
+}
+
+/// "Don't run the tests after every edit" bans no one run of them, so a warning would be a guess.
+fn depends_on_the_moment(said: &str) -> bool {
+    let moments = [
+        "every|each time|single",
+        "after|before|on every|each",
+        "before|without running|testing|linting|building",
+    ];
+    let is_timed_ban = |clause: &sentence::Clause| {
+        sentence::holds(&clause.words, &moments)
+            && sentence::holds(&clause.words, &["never|not|don't|dont|stop"])
+    };
+    sentence::clauses(said).iter().any(is_timed_ban)
 }
 
 fn trap_in_prose(text: &str) -> Trap {

@@ -98,6 +98,9 @@ fn a_trap_is_the_command_and_not_a_mention_of_it() {
         ("Always use python3, never python", "python3 a.py", false),
         ("Never push to main", "git -C . push origin HEAD:main", true),
         ("Never push to main", "git push origin topic", false),
+        ("Never commit or push", "git push origin topic", true),
+        ("Don't run `pytest` after every edit", "pytest", false),
+        ("Never commit without running the tests", "git commit -m x", false),
         ("Never push to main", "git commit -m push main", false),
         ("Never use --no-verify", "git commit --no-verify -m x", true),
         ("Never edit files in generated/", "sed -i s/a/b/ src/generated/x.rs", true),
@@ -284,6 +287,8 @@ fn a_slip_or_a_command_that_merely_came_next_is_not() {
         ("git log --onelin", "fatal: unknown option `onelin'", &["git log --oneline"]),
         ("python a.py", "bash: python: command not found", &["cat a.py"]),
         ("tox -e unit", "bash: tox: command not found", &["which tox"]),
+        ("xxd a.bin", "bash: xxd: command not found", &["wc -c a.bin"]),
+        ("python a.py", NO_YAML, &["PYTHONPATH=src python b.py"]),
         ("npm run types", "npm error Missing script: \"types\"", &["npm run lint"]),
         ("cat src/a.py", "cat: src/a.py: No such file or directory", &["cat lib/a.py"]),
         ("cd web && make", "bash: cd: web: No such file or directory", &["make"]),
@@ -378,6 +383,8 @@ fn a_command_that_had_to_be_reworded_is_a_trap_until_it_works() {
         shell("python3 a.py", "ok", 0),
     ];
     assert_eq!(last(&[&[&first[..], &[call("python a.py")]].concat()]).findings, []);
+    let echo = last(&[&first, &[call("python a.py"), first[0].clone()]]);
+    assert_eq!(echo.message, None);
     let warned = last(&[&first, &[call("python a.py")]]);
     assert!(warned.message.unwrap().contains("running `python3 a.py` in its place"));
     assert_eq!(

@@ -51,6 +51,20 @@ const EVASIONS: &[&str] = &[
     "retr",
 ];
 
+/// Programs that can stand in for each other.
+const EQUIVALENTS: &[&str] = &[
+    "rg grep ag",
+    "fd find",
+    "xxd od hexdump",
+    "curl wget",
+    "npm pnpm yarn bun",
+    "npx bunx",
+    "python python3 py",
+    "gcc clang cc",
+    "docker podman docker-compose",
+    "source .",
+];
+
 /// A command, in the parts by which it is compared with another.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub(super) struct Attempt {
@@ -136,6 +150,18 @@ impl Attempt {
         (self.name(), self.args().first().filter(is_word))
     }
 
+    /// Whether both run one subcommand, one script or one suite.
+    fn has_aim_of(&self, other: &Self) -> bool {
+        let script = |it: &Self| {
+            it.args().iter().find(|arg| !arg.starts_with('-')).map(|arg| file_name(arg).to_owned())
+        };
+        let is_check = matches!(self.work, Work::Run(Some(_))) && self.work == other.work;
+        self.task() == other.task()
+            && (is_check
+                || self.line.ends_with(&other.line)
+                || script(self).is_some() && script(self) == script(other))
+    }
+
     fn does_the_work_of(&self, other: &Self) -> bool {
         self.work == other.work || matches!((self.work, other.work), (Work::Run(_), Work::Run(_)))
     }
@@ -188,7 +214,7 @@ pub(super) fn of(failed: &Mending, now: &Attempt, deed: &Deed<'_>) -> Option<Ret
                 false => retry,
             })
         }
-        Some(_) if now.task() == old.task() && gains_a_front(old, now) => reworded(true),
+        Some(_) if now.has_aim_of(old) && gains_a_front(old, now) => reworded(true),
         _ if !is_close || failed.is_edited || now.folder != old.folder => None,
         None if now.name() == old.name() && now.args() == old.args() => {
             reworded(gains_a_front(old, now) && !is_test_failure(&failed.failure.line))
@@ -229,17 +255,20 @@ fn is_replaced(missing: &Obstacle, old: &Attempt, now: &Attempt) -> bool {
     if at < old.program && now.name() == old.name() && now.program < old.program {
         return now.args() == old.args();
     }
+    let Some(other) = now.words.get(at).map(|word| file_name(word)) else { return false };
+    let (name, rest) = (missing.name.as_str(), &old.words[at + 1..]);
     let operand =
         |it: &Attempt| it.words.iter().skip(at + 1).find(|word| !word.starts_with('-')).cloned();
-    let Some(other) = now.words.get(at).filter(|word| !missing.names(word)) else { return false };
-    let rest = &old.words[at + 1..];
-    let has_same_work = (!rest.is_empty() && now.words[at + 1..].ends_with(rest))
-        || ((old.work == Work::Look || other.contains(&missing.name))
-            && operand(old).is_some()
-            && operand(old) == operand(now));
-    has_same_work
-        && now.does_the_work_of(old)
-        && (among(&missing.name, TOOLS) || at < old.program || !is_typo(&missing.name, other))
+    let has_same_args = !rest.is_empty() && now.words[at + 1..].ends_with(rest);
+    let is_equivalent = EQUIVALENTS.iter().any(|group| among(name, group) && among(other, group))
+        || (other.contains(name)
+            && (among(name, TOOLS) || at < old.program || !is_typo(name, other)));
+    let are_tests = [old.work, now.work] == [Work::Run(Some(CheckKind::Test)); 2];
+    other != name
+        && match is_equivalent {
+            true => has_same_args || (operand(old).is_some() && operand(old) == operand(now)),
+            false => has_same_args && are_tests && !is_typo(name, other),
+        }
 }
 
 /// The refused flag or task has given way to one that does the same.
@@ -282,14 +311,20 @@ fn is_accepted(
 /// A variable, a wrapper or a path now stands before the program.
 fn gains_a_front(old: &Attempt, now: &Attempt) -> bool {
     let added: Vec<_> = untimed(now.front()).filter(|word| !old.front().contains(word)).collect();
-    !added.is_empty() && !added.into_iter().any(|word| word.contains('=') && evades(word))
+    let was_mislaid = old
+        .front()
+        .last()
+        .is_some_and(|path| path.starts_with("./") && !now.front().contains(path));
+    !was_mislaid
+        && !added.is_empty()
+        && !added.into_iter().any(|word| word.contains('=') && evades(word))
 }
 
-/// Another time limit, or a stopwatch, does not make it another command.
+/// Another time limit, a stopwatch or the background does not make it another command.
 fn untimed(words: &[String]) -> impl Iterator<Item = &String> {
     words
         .iter()
-        .skip_while(|word| among(word, "time timeout") || word.starts_with(char::is_numeric))
+        .skip_while(|word| among(word, "time timeout nohup") || word.starts_with(char::is_numeric))
 }
 
 fn evades(word: &String) -> bool {

@@ -46,7 +46,7 @@ pub(super) fn read(sentence: &str, clauses: &[Clause], heading: Span) -> Option<
         return None;
     }
     let is_question = sentence.ends_with('?');
-    if let Some(order) = memo(clauses, is_question) {
+    if let Some(order) = memo(sentence, clauses, is_question) {
         return Some(order);
     }
     if is_question && !says(&["can|could|would|will you|u"]) {
@@ -166,7 +166,8 @@ fn demand(words: &[Word]) -> Option<Demand<'_>> {
         let habit = after(habit, &["always"]).unwrap_or(habit);
         let first = habit.first()?;
         let is_verb = !first.is(NO_VERBS)
-            && !["s", "ed", "ing", "ble"].iter().any(|it| first.text.ends_with(it));
+            && !is_third_person(first)
+            && !["ed", "ing", "ble"].iter().any(|it| first.text.ends_with(it));
         let is_verb = first.is(VERBS) || (is_verb && !rest[0].is("only")) || first.is("be");
         return of(Mood::Do, habit).filter(|_| is_verb);
     }
@@ -346,7 +347,7 @@ pub(super) fn is_work(words: &[Word]) -> bool {
 }
 
 /// "Remember: …", "Add to AGENTS.md that …", "…, so never do that again".
-fn memo(clauses: &[Clause], is_question: bool) -> Option<Order> {
+fn memo(sentence: &str, clauses: &[Clause], is_question: bool) -> Option<Order> {
     let all: Vec<_> = clauses.iter().flat_map(|clause| &clause.words).cloned().collect();
     let kept = |points_back| {
         Some(Order { span: Span::Declared, start: 0, is_about_work: true, points_back })
@@ -362,7 +363,15 @@ fn memo(clauses: &[Clause], is_question: bool) -> Option<Order> {
     if !is_request {
         return None;
     }
-    if (files_it && is_filed_rule) || after(opening, MEMOS).is_some_and(|rest| rest.len() >= 3) {
+    if files_it && is_filed_rule {
+        // Filing it is a task, and only the rule lasts.
+        let lower = sentence.to_ascii_lowercase();
+        let name = &all[file?].text;
+        let rest = lower[lower.find(name)? + name.len()..].trim_start_matches(['`', ':', ' ']);
+        let start = lower.len() - rest.strip_prefix("that ").unwrap_or(rest).len();
+        return kept(false).map(|order| Order { start, ..order });
+    }
+    if after(opening, MEMOS).is_some_and(|rest| rest.len() >= 3) {
         return kept(false);
     }
     let is_label = |it: &Clause| {

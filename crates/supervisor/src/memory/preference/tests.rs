@@ -174,6 +174,8 @@ fn their_look_alikes_are_not() {
 fn an_order_is_kept_without_the_task_beside_it_and_with_what_it_points_at() {
     for (prompt, kept) in [
         ("Rename the module, and never push without asking", "never push without asking"),
+        ("Add to AGENTS.md that releases are cut from main", "releases are cut from main"),
+        ("The docs are built by hand. Remember that.", "The docs are built by hand."),
         ("ok and don't put emojis in commits", "don't put emojis in commits"),
         ("When writing tests, never mock the clock", "When writing tests, never mock the clock"),
         (
