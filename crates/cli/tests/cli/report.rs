@@ -157,8 +157,8 @@ fn hooks_are_reported_with_their_denials() {
 /// A fix that is learned and recalled, a preference that is briefed and gone against, and two asks.
 fn busy_week() -> Sandbox {
     let sandbox = Sandbox::new();
-    let failure = shell("make test", "x.c:3: error: unknown type name 'widget_t'", 2);
-    let mending = [failure, shell("apt-get install libwidget-dev", "", 0), green(), stop()];
+    let failure = shell("make test", "error: WIDGET_HOME is not set", 2);
+    let mending = [failure, shell("cp .env.example .env", "", 0), green(), stop()];
     let order = says("prompt", "From now on, use pnpm, never npm.");
     sandbox.play("teacher", Some("shop"), &[&[order], &mending[..]].concat(), &[]);
     let start = [json!({"kind": "start"}), call("npm install"), call("npm install jest")];

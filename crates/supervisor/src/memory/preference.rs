@@ -1,7 +1,9 @@
 //! The standing orders in a person's prompt.
 
+mod demand;
 mod languages;
 mod lasting;
+mod memo;
 mod own_words;
 #[cfg(test)]
 mod tests;
@@ -163,7 +165,7 @@ fn in_context(order: Order, sentences: &[&str], at: usize) -> Option<String> {
     if order.points_back {
         // "Since that is…" only continues the sentence before it.
         let earlier = &sentences[at.saturating_sub(2)..at];
-        let from = earlier.iter().rposition(|it| lasting::is_work(&words_of(it)))?;
+        let from = earlier.iter().rposition(|it| demand::is_work(&words_of(it)))?;
         // "Remember that" adds nothing to it, but "Never do that" does.
         let adds = !holds(&words_of(own), &["remember|memorize|memorise"]);
         let text = [&earlier[from..], &[own][..usize::from(adds)]].concat().join(" ");

@@ -191,3 +191,15 @@ fn an_order_is_kept_without_the_task_beside_it_and_with_what_it_points_at() {
         assert_eq!(heard.preferences.iter().map(|it| &*it.said).collect::<Vec<_>>(), [kept]);
     }
 }
+
+#[test]
+fn no_cut_of_a_prompt_panics_or_is_kept_in_other_words() {
+    let all = [include_str!("orders.txt"), include_str!("look_alikes.txt")].concat();
+    for prompt in all.lines() {
+        let cuts = prompt.match_indices(' ').flat_map(|(at, _)| [&prompt[..at], &prompt[at..]]);
+        for cut in cuts {
+            let heard = super::hear(cut, chat::tone(cut));
+            assert!(heard.preferences.iter().all(|it| cut.contains(&it.said)), "{cut}");
+        }
+    }
+}

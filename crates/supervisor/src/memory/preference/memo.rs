@@ -1,0 +1,69 @@
+//! Sentences that ask in so many words for something to be remembered.
+
+use crate::memory::directive::Span;
+use crate::memory::sentence::{Clause, after, holds};
+use crate::text::among;
+
+use super::demand::{is_work, plain};
+use super::lasting::Order;
+use super::vocabulary::{BANS, FOR_GOOD, KEEP_THAT, MEMOS, REMINDERS, RULE_FILES, SWEEPING};
+
+/// "Remember: …", "Add to AGENTS.md that …", "…, so never do that again".
+pub(super) fn read(sentence: &str, clauses: &[Clause], is_question: bool) -> Option<Order> {
+    let all: Vec<_> = clauses.iter().flat_map(|clause| &clause.words).cloned().collect();
+    let kept = |points_back| {
+        Some(Order { span: Span::Declared, start: 0, is_about_work: true, points_back })
+    };
+    let opening = after(&all, &["please|also|and|oh|btw|just"]).unwrap_or(&all);
+    let file = all.iter().position(|word| among(&word.text, RULE_FILES));
+    let files_it = file.is_some() && holds(&all, &["add|put|write|note|save|record"]);
+    let is_request = !is_question || files_it || holds(&all, &["can|could|will you remember"]);
+    let is_filed_rule = file.is_some_and(|at| {
+        let is_label = clauses.iter().any(|it| it.introduces && it.words.last() == all.get(at));
+        (is_label || all.get(at + 1).is_some_and(|it| it.is("that"))) && all.len() > at + 4
+    });
+    if !is_request {
+        return None;
+    }
+    if files_it && is_filed_rule {
+        // Filing it is a task, and only the rule lasts.
+        let lower = sentence.to_ascii_lowercase();
+        let name = &all[file?].text;
+        let rest = lower[lower.find(name)? + name.len()..].trim_start_matches(['`', ':', ' ']);
+        let start = lower.len() - rest.strip_prefix("that ").unwrap_or(rest).len();
+        return kept(false).map(|order| Order { start, ..order });
+    }
+    if after(opening, MEMOS).is_some_and(|rest| rest.len() >= 3) {
+        return kept(false);
+    }
+    let is_label = |it: &Clause| {
+        let last = it.words.last().filter(|_| it.words.len() <= 2);
+        it.introduces
+            && (last.is_some_and(|it| it.is("remember rule convention"))
+                || after(&it.words, FOR_GOOD).is_some())
+    };
+    if clauses.first().is_some_and(is_label) && all.len() >= 5 {
+        return kept(false);
+    }
+    if let Some(rest) = after(opening, REMINDERS).filter(|rest| rest.len() >= 3) {
+        // "Remember that we deploy from…" is a custom, and "…that I already pushed" is news.
+        let fact = after(rest, &["that"]).unwrap_or(rest);
+        let is_custom =
+            after(fact, &["we|i use|deploy|prefer|only|always|never|support", "we're|i'm on"]);
+        if is_custom.is_some() && (is_work(fact) || holds(fact, SWEEPING)) {
+            return kept(false);
+        }
+    }
+    let asks = |clause: &Clause| {
+        let words = Some(plain(&clause.words)).filter(|it| !it.is_empty()).unwrap_or(&clause.words);
+        let is_ban = after(words, BANS).is_some();
+        let keeps = after(words, KEEP_THAT).is_some_and(|rest| rest.len() <= 3);
+        (keeps && !words[0].is("do"))
+            || (is_ban && holds(words, KEEP_THAT))
+            || (files_it
+                && holds(words, &["add|put|write|note|save|record this|that|it to|in|into"]))
+    };
+    let at = clauses.iter().position(asks)?;
+    let before: Vec<_> = clauses[..at].iter().flat_map(|clause| &clause.words).cloned().collect();
+    kept(before.len() < 4 || !is_work(&before))
+}
