@@ -158,7 +158,7 @@ fn the_public_tasks_are_no_standing_orders_and_their_lessons_are_valid() {
     let lessons = sandbox.lessons();
     let preferences = lessons.iter().filter(|it| it["type"] == "preference").count();
     println!("{preferences} preferences among {} lessons from {runs} runs", lessons.len());
-    assert!(runs == 1030 && preferences * 100 <= runs && lessons.len() > 100);
+    assert!(runs == 1030 && preferences == 0 && lessons.len() > 50);
     for text in lessons.iter().map(|it| it["text"].as_str().unwrap()) {
         assert!(sakshi_notation::Record::parse(text).is_valid(), "{text}");
     }

@@ -158,7 +158,7 @@ fn hooks_are_reported_with_their_denials() {
 fn busy_week() -> Sandbox {
     let sandbox = Sandbox::new();
     let failure = shell("make test", "error: WIDGET_HOME is not set", 2);
-    let mending = [failure, shell("cp .env.example .env", "", 0), green(), stop()];
+    let mending = [failure, shell("cp .env.example .env", "", 0), edit(), green(), stop()];
     let order = says("prompt", "From now on, use pnpm, never npm.");
     sandbox.play("teacher", Some("shop"), &[&[order], &mending[..]].concat(), &[]);
     let start = [json!({"kind": "start"}), call("npm install"), call("npm install jest")];

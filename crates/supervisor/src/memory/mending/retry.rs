@@ -228,7 +228,9 @@ pub(super) fn of(failed: &Mending, now: &Attempt, deed: &Deed<'_>) -> Option<Ret
             let adds_flag = gone.is_empty() && new.first().is_some_and(|it| it.starts_with("--"));
             let answers = obstacle.is_some()
                 || (new.iter().any(is_named) && !is_test_failure(&failed.failure.line));
-            reworded(adds_flag && answers && old.name() != "git" && !new.iter().any(evades))
+            reworded(
+                adds_flag && answers && old.name() != "git" && !new.iter().any(|word| evades(word)),
+            )
         }
     }
 }
@@ -289,7 +291,7 @@ fn is_accepted(
     if !refused.starts_with('-') && from_refused(now) == from_refused(old) {
         return now.words.first() == Some(refused) || now.words.first() == old.words.first();
     }
-    if !gone.contains(refused) || new.iter().any(evades) {
+    if !gone.contains(refused) || new.iter().any(|word| evades(word)) {
         return false;
     }
     if refused.starts_with('-') {
@@ -327,7 +329,7 @@ fn untimed(words: &[String]) -> impl Iterator<Item = &String> {
         .skip_while(|word| among(word, "time timeout nohup") || word.starts_with(char::is_numeric))
 }
 
-fn evades(word: &String) -> bool {
+fn evades(word: &str) -> bool {
     let is_setting = word.starts_with('-') || word.contains('=');
     among(word, "--lib --doc --bin --bins --test --lf --package")
         || (is_setting && contains_any(&until(word, b'=').to_lowercase(), EVASIONS))

@@ -101,6 +101,7 @@ pub(super) const BANS: &[&str] = &[
     "no need to",
     "never|don't|dont|avoid|stop|quit",
     "do not",
+    "i told|asked you not to",
     "not to",
     "no more",
 ];
