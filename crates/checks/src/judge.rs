@@ -151,7 +151,10 @@ impl Evidence<'_> {
             return Judgement::Fail;
         }
         let not_found = (code == NOT_FOUND && !self.counts.has_runs()).then_some(Gap::NotInstalled);
-        let gap = self.absence().or(not_found).or_else(|| self.emptiness());
+        let gap = self
+            .absence()
+            .or(not_found)
+            .or_else(|| self.emptiness().filter(|_| self.may_fail_for_nothing()));
         gap.map_or(Judgement::Fail, Judgement::Missing)
     }
 
@@ -162,7 +165,8 @@ impl Evidence<'_> {
         if let Some(gap) = self.absence() {
             return Judgement::Missing(gap);
         }
-        if let Some(gap) = self.emptiness() {
+        let has_failed = self.marks.iter().any(Mark::fails);
+        if let Some(gap) = self.emptiness().filter(|_| !has_failed || self.may_fail_for_nothing()) {
             return Judgement::Missing(if self.may_lack_parts() { Gap::Hidden } else { gap });
         }
         let success = self.success();
@@ -336,6 +340,11 @@ impl Evidence<'_> {
         } else {
             (has(Signal::Empty) || is_counted).then_some(Gap::NoTests)
         }
+    }
+
+    /// A package without tests never fails a run of Go's, as an empty run does those of others.
+    fn may_fail_for_nothing(&self) -> bool {
+        !self.marks.iter().any(|mark| mark.format.is(&tests::GO))
     }
 
     /// Whether the tests may have run in a part of the output that was cut away.

@@ -13,16 +13,34 @@ const KINDS: [CheckKind; 3] = [CheckKind::Lint, CheckKind::Build, CheckKind::Tes
 
 /// One run of a command that may have started several checks.
 pub(crate) struct Run<'a> {
-    pub(crate) check: &'a Check,
-    pub(crate) output: &'a str,
-    pub(crate) marks: &'a [Mark<'a>],
-    pub(crate) echoes: &'a [Echo],
+    check: &'a Check,
+    output: &'a str,
+    marks: &'a [Mark<'a>],
+    echoes: &'a [Echo],
+    /// The kind that the command names, or `Test` for a build that turns out to run tests.
+    main: CheckKind,
 }
 
 impl<'a> Run<'a> {
+    pub(crate) fn new(
+        check: &'a Check,
+        output: &'a str,
+        marks: &'a [Mark<'a>],
+        echoes: &'a [Echo],
+    ) -> Self {
+        let ran = |mark: &Mark<'_>| {
+            mark.is_of_tests()
+                && !mark.format.is(&tests::FAINT)
+                && (mark.counts.has_runs() || mark.signal == Signal::Ran)
+        };
+        let is_replaced = check.kind == CheckKind::Build && marks.iter().any(ran);
+        let main = if is_replaced { CheckKind::Test } else { check.kind };
+        Self { check, output, marks, echoes, main }
+    }
+
     /// One result for each kind that ran, from least to most.
     pub(crate) fn results(&self, exit: Exit, view: &View) -> Vec<Shown> {
-        let main = self.main_kind();
+        let main = self.main;
         let judge = |kind, marks: &[Mark<'_>], exit| {
             judge::judge(self.check, kind, self.output_of(kind, marks), marks, exit, view)
         };
@@ -32,10 +50,10 @@ impl<'a> Run<'a> {
         let is_open = self.check.breadth == Breadth::Open;
         let has_failed = matches!(exit, Exit::Code(code) if code != 0 && !is_open)
             || self.marks.iter().any(is_relayed_failure);
-        let blamed = if has_failed { self.blamed(main) } else { Vec::new() };
+        let sorted = self.sorted();
+        let blamed = if has_failed { self.blamed(&sorted) } else { Vec::new() };
         let mut results = Vec::new();
-        for kind in KINDS {
-            let mut marks = self.marks_of(kind, main);
+        for (kind, mut marks) in KINDS.into_iter().zip(sorted) {
             let has_run = !marks.is_empty() || self.is_echoed(kind);
             let is_blamed = blamed.contains(&kind);
             let is_meant = kind == main && self.check.breadth == Breadth::One;
@@ -46,7 +64,7 @@ impl<'a> Run<'a> {
                 marks.extend(self.marks.iter().copied().filter(is_relayed_failure));
                 marks.sort_by_key(|mark| mark.end);
             }
-            // A task may carry on after a step that failed, so its success is only the main one's.
+            // A task may carry on after a step that failed, so exit 0 does not speak for every step.
             let is_spotless = || !marks.iter().any(|it| it.fails() || it.signal == Signal::Problem);
             let own_exit = match exit {
                 Exit::Code(0) if is_meant || kind == CheckKind::Test || is_spotless() => exit,
@@ -88,17 +106,6 @@ impl<'a> Run<'a> {
         }
     }
 
-    /// A build that turns out to run tests is a test run.
-    fn main_kind(&self) -> CheckKind {
-        let ran = |mark: &Mark<'_>| {
-            mark.is_of_tests()
-                && !mark.format.is(&tests::FAINT)
-                && (mark.counts.has_runs() || mark.signal == Signal::Ran)
-        };
-        let is_replaced = self.check.kind == CheckKind::Build && self.marks.iter().any(ran);
-        if is_replaced { CheckKind::Test } else { self.check.kind }
-    }
-
     fn is_echoed(&self, kind: CheckKind) -> bool {
         !self.is_part_of_tests(kind) && self.echoes.iter().any(|echo| echo.kinds.contains(&kind))
     }
@@ -118,13 +125,20 @@ impl<'a> Run<'a> {
         tests.map_or(self.output, |first| &self.output[..first.start])
     }
 
-    fn marks_of(&self, kind: CheckKind, main: CheckKind) -> Marks<'a> {
-        let own = self.marks.iter().filter(|mark| !is_relayed_failure(mark));
-        own.filter(|mark| self.owner(mark, main) == Some(kind)).copied().collect()
+    /// The marks of each of the [`KINDS`].
+    fn sorted(&self) -> [Marks<'a>; 3] {
+        let (mut sorted, of_build) = (<[Marks<'a>; 3]>::default(), self.owner_of_build());
+        for mark in self.marks.iter().filter(|mark| !is_relayed_failure(mark)) {
+            if let Some(kind) = self.owner(mark, of_build) {
+                sorted[kind as usize].push(*mark);
+            }
+        }
+        sorted
     }
 
     /// The kind of check that printed a line. `None` if it may be a test's own log.
-    fn owner(&self, mark: &Mark<'_>, main: CheckKind) -> Option<CheckKind> {
+    fn owner(&self, mark: &Mark<'_>, of_build: CheckKind) -> Option<CheckKind> {
+        let main = self.main;
         if mark.is_of_tests() && !mark.format.is_loose() {
             return Some(CheckKind::Test);
         }
@@ -151,13 +165,14 @@ impl<'a> Run<'a> {
             CheckKind::Lint if is_among_tests && !mark.closes() => CheckKind::Test,
             CheckKind::Lint if is_one && main == CheckKind::Build => place.unwrap_or(main),
             CheckKind::Lint => CheckKind::Lint,
-            CheckKind::Build => place.unwrap_or_else(|| self.owner_of_build(main)),
+            CheckKind::Build => place.unwrap_or(of_build),
         };
         Some(if self.is_part_of_tests(owner) { CheckKind::Test } else { owner })
     }
 
     /// Compilers also speak for linters and for test runs.
-    fn owner_of_build(&self, main: CheckKind) -> CheckKind {
+    fn owner_of_build(&self) -> CheckKind {
+        let main = self.main;
         let has_tests = self.marks.iter().any(Mark::is_of_tests);
         match self.check.breadth {
             Breadth::One if main != CheckKind::Test => main,
@@ -178,8 +193,10 @@ impl<'a> Run<'a> {
     }
 
     /// The kinds that a failure of the whole task is put down to.
-    fn blamed(&self, main: CheckKind) -> Vec<CheckKind> {
-        let shows = |kind, what: fn(&Mark<'_>) -> bool| self.marks_of(kind, main).iter().any(what);
+    fn blamed(&self, sorted: &[Marks<'_>; 3]) -> Vec<CheckKind> {
+        let main = self.main;
+        let shows =
+            |kind: CheckKind, what: fn(&Mark<'_>) -> bool| sorted[kind as usize].iter().any(what);
         let mut relayed = self.marks.iter().filter(|mark| is_relayed_failure(mark));
         // The innermost task is named first.
         let named = relayed.find_map(|mark| tasks::kind_of(mark.name.or(mark.task)?));

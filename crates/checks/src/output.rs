@@ -54,3 +54,9 @@ pub(crate) fn lines_with<'a, 'n>(
         Some((end, text.get(start..end)?))
     })
 }
+
+/// Where the last so many lines begin.
+pub(crate) fn start_of_last(text: &str, lines: usize) -> usize {
+    let mut breaks = memchr::memrchr_iter(b'\n', text.as_bytes());
+    breaks.nth(lines.saturating_sub(1)).map_or(0, |at| at + 1)
+}

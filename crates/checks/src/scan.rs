@@ -6,6 +6,7 @@ use crate::formats::{self, Signal, tests};
 use crate::judge::{self, Exit};
 use crate::kinds::Run;
 use crate::marks::{self, Mark, Marks};
+use crate::output::start_of_last;
 use crate::shown::{Outcome, Shown};
 use crate::sieve::Sieve;
 use crate::view::View;
@@ -46,8 +47,7 @@ impl<'a> Scan<'a> {
     /// What the run has shown of each kind of check in it, from least to most. It is empty only for
     /// a command that is [not known](crate::Purpose::Unclear) to be a check.
     pub fn results(&self, exit: Exit, view: &View) -> Vec<Shown> {
-        let Self { check, output, marks, echoes } = self;
-        Run { check, output, marks, echoes }.results(exit, view)
+        Run::new(self.check, self.output, &self.marks, &self.echoes).results(exit, view)
     }
 
     /// The most telling of the [results](Self::results): a failure, or else that of the check's
@@ -101,22 +101,29 @@ impl<'a> Scan<'a> {
 /// Whether an output holds the counts of a test runner, or the echo of a check's command. It is
 /// asked of every program that an agent runs, so it tries only the rules that can count.
 pub(crate) fn shows_check(check: &Check, output: &str) -> bool {
-    let is_full = |mark: &Mark<'_>| {
+    // What an agent writes to try something out often ends in `3 passed`.
+    let is_installed = matches!(check.voice, Voice::Unknown);
+    let is_summary = |mark: &Mark<'_>| {
         mark.format.is(&tests::LOOSE)
-            && mark.counts.failed.is_some()
-            && mark.counts.passes().is_some()
+            && mark.closes()
+            && mark.counts.has_runs()
+            && (is_installed || is_fully_counted(mark))
     };
-    if tally::marks(output, LAST_LINES, &[]).iter().any(is_full) {
+    if tally::marks(output, LAST_LINES, &[]).iter().any(is_summary) {
         return true;
     }
     match check.voice {
-        // Any program may quote a test run.
-        Voice::Unknown => false,
+        // Any program may quote a test run, but few end in one.
+        Voice::Unknown => counts_tests(&output[start_of_last(output.trim_end(), LAST_LINES)..]),
         Voice::Launcher => {
             !output.is_empty() && (!echoes::of(output).is_empty() || counts_tests(output))
         }
         _ => counts_tests(output),
     }
+}
+
+fn is_fully_counted(mark: &Mark<'_>) -> bool {
+    mark.counts.failed.is_some() && mark.counts.passes().is_some()
 }
 
 fn counts_tests(output: &str) -> bool {
@@ -148,14 +155,15 @@ pub fn failed_tasks(output: &str) -> Vec<&str> {
 pub fn read_text(text: &str) -> Vec<Shown> {
     let (text, check) = (readable(text), Check::open(""));
     let mut scan = check.scan(&text);
-    // People write `a.go:3:1: …` in reviews, and `Tests pass` as a wish.
+    // People write `a.go:3:1: …` in reviews and `All 9 tests pass` in reports, and programs log
+    // `2 errors`. Of loose wording, only a count of both passes and failures is a runner's.
+    let has_started = scan.marks.iter().any(|mark| mark.signal == Signal::Start);
     scan.marks.retain(|mark| match mark.signal {
-        Signal::Problem if !mark.is_of_tests() => text[mark.start..mark.end].contains("error"),
-        _ => {
-            !mark.format.is_loose()
-                || (mark.counts.has_runs() || mark.counts.failed.is_some())
-                    && !mark.format.is(&tests::FAINT)
+        _ if mark.format.is_loose() => {
+            mark.format.is(&tests::LOOSE) && (has_started || is_fully_counted(mark))
         }
+        Signal::Problem if !mark.is_of_tests() => text[mark.start..mark.end].contains("error"),
+        _ => true,
     });
     // A failure before a pass may be another suite's, or the same before its fix.
     let is_overtaken = |kind: CheckKind| {

@@ -11,7 +11,7 @@ use crate::counts::Counts;
 use crate::formats::{Format, Signal, builds, linters, tests};
 use crate::labels;
 use crate::marks::{Mark, Marks};
-use crate::output::bare;
+use crate::output::{bare, start_of_last};
 use line::Line;
 
 /// A summary is looked for in this many last lines.
@@ -48,7 +48,7 @@ impl Line {
             verdict: self.verdict.into_iter().chain(other.verdict).min(),
             subject: Some(self.kind().max(other.kind())),
             is_firm: self.is_firm || other.is_firm,
-            shortfall: other.shortfall.or(self.shortfall),
+            is_ratio: self.is_ratio || other.is_ratio,
         }
     }
 
@@ -97,8 +97,7 @@ pub(crate) fn marks<'a>(output: &'a str, lines: usize, known: &[Mark<'_>]) -> Ma
 }
 
 fn summaries<'a>(output: &'a str, lines: usize, known: &[Mark<'_>]) -> Vec<Summary<'a>> {
-    let cut = memchr::memrchr_iter(b'\n', output.as_bytes()).nth(lines.saturating_sub(1));
-    let mut next = cut.map_or(0, |at| at + 1);
+    let mut next = start_of_last(output, lines);
     let mut found: Vec<Summary<'a>> = Vec::new();
     for (number, text) in output[next..].split('\n').enumerate() {
         let (start, end) = (next, next + text.len());
@@ -122,17 +121,26 @@ fn summaries<'a>(output: &'a str, lines: usize, known: &[Mark<'_>]) -> Vec<Summa
 
 impl<'a> Summary<'a> {
     fn mark(&self, output: &str) -> Mark<'a> {
-        let Line { mut counts, errors, issues, verdict, is_firm, shortfall, .. } = self.said;
+        let Line { mut counts, errors, issues, verdict, is_firm, is_ratio, .. } = self.said;
         let format: &Format = match self.said.kind() {
             CheckKind::Test if is_firm => &tests::LOOSE,
             CheckKind::Test => &tests::FAINT,
             CheckKind::Build => &builds::LOOSE,
             CheckKind::Lint => &linters::LOOSE,
         };
+        let mut is_unexplained = false;
         if format.kind == CheckKind::Test {
             counts = counts.plus(Counts { failed: errors, ..Counts::default() });
-            if counts.skipped.is_none() && counts.tolerated.is_none() {
-                counts.failed = counts.failed.or(shortfall);
+            let others = [counts.skipped, counts.tolerated].into_iter().flatten();
+            let rest = counts
+                .total
+                .zip(counts.passed)
+                .map(|(total, passed)| others.chain([passed]).fold(total, u32::saturating_sub));
+            // Tests that neither passed nor were skipped have failed, if the summary counts skips.
+            match rest.filter(|_| counts.failed.is_none()) {
+                Some(rest) if is_ratio || counts.skipped.is_some() => counts.failed = Some(rest),
+                Some(rest) => is_unexplained = rest > 0,
+                None => {}
             }
         } else {
             let failed = errors.or(issues).max(counts.failed);
@@ -144,11 +152,14 @@ impl<'a> Summary<'a> {
             counts = Counts { failed: failed.filter(|_| !is_open), ..Counts::default() };
         }
         let is_counted = counts.passed.or(counts.failed).or(counts.tolerated).is_some();
+        // `OK: 8` may be anything.
+        is_unexplained |= format.is(&tests::FAINT)
+            && counts.failed.or(counts.total).or(counts.tolerated).is_none();
         let signal = match verdict {
             Some(false) => Signal::Failed,
             Some(true) if counts.total == Some(0) || counts.skipped > Some(0) => Signal::Summary,
             Some(true) if counts.passed != Some(0) => Signal::Passed,
-            _ if is_counted => Signal::Summary,
+            _ if is_counted && !is_unexplained => Signal::Summary,
             _ => Signal::Count,
         };
         let Self { task, start, end, .. } = *self;

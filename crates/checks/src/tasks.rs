@@ -8,7 +8,7 @@ const LINTS: &str = "lint linter linters clippy vet typecheck typechecks types t
     pyright tsc ruff flake8 biome prettier checkstyle rubocop phpstan psalm detekt spotless analyze \
     analyse credo dialyzer knip shellcheck staticcheck style";
 const BUILDS: &str = "build compile package assemble bundle";
-const TESTS: &str = "test tests spec specs e2e pytest jest vitest rspec phpunit unittest unit \
+const TESTS: &str = "test tests runtest spec specs e2e pytest jest vitest rspec phpunit unittest unit \
     coverage smoke";
 const MIXED: &str = "check checks verify validate ci qa precommit prepush preflight";
 

@@ -40,7 +40,8 @@ pub(crate) static COMPILERS: Format = builder(
     ],
 );
 
-pub(crate) static GO: Format = builder("go build", &[(Problem, "*.go:{n}:{n}: *")]);
+pub(crate) static GO: Format =
+    builder("go build", &[(Problem, "*.go:{n}:{n}: *"), (Problem, "*: import cycle not allowed*")]);
 
 /// Benchmarks that run without any test.
 pub(crate) static BENCHMARKS: Format = Format {
@@ -122,6 +123,7 @@ pub(crate) static OTHERS: Format = builder(
         (Failed, "*: Build did NOT complete successfully*"),
         (Passed, "[success] Total time: *"),
         (Failed, "[error] (*) Compilation failed"),
+        (Failed, "[error] (*) sbt.TestsFailedException: *"),
     ],
 );
 
@@ -139,7 +141,7 @@ pub(crate) static LAUNCHERS: Format = Format {
             (Failed, "ninja: build stopped: *"),
             (Failed, "npm ERR! *"),
             (Failed, "npm error *"),
-            (Failed, "*ELIFECYCLE *failed*"),
+            (Failed, "*ELIFECYCLE*failed*"),
             (Failed, "error Command failed with exit code *"),
             (Failed, "*ERR_PNPM_RECURSIVE_*"),
             (Failed, "Summary: {n} fails, {n} passes"),

@@ -114,7 +114,7 @@ pub(crate) static GO: Format = Format {
         &[
             (Empty, "ok * [no tests to run]"),
             (Empty, "? * [no test files]"),
-            (Empty, "no packages to test"),
+            (Unmatched, "no packages to test"),
             (Passed, "ok * {n}s"),
             (Passed, "ok * {n}s coverage: *"),
             (Passed, "ok * (cached)*"),

@@ -19,8 +19,8 @@ pub(super) struct Line {
     pub(super) subject: Option<CheckKind>,
     /// It speaks of tests or of passing, as the report of a batch job would not.
     pub(super) is_firm: bool,
-    /// It says that fewer passed than there are, and not what became of the rest.
-    pub(super) shortfall: Option<u32>,
+    /// It gives the passes as a part of the whole, as in `8/10`.
+    pub(super) is_ratio: bool,
 }
 
 /// A number and the words that belong to it.
@@ -54,6 +54,10 @@ impl Line {
             return None;
         }
         let tokens = tokens::of(text)?;
+        // `Step 2: …`
+        if tokens.windows(2).any(|pair| is_number(&pair[0]) && pair[1] == Token::Colon) {
+            return None;
+        }
         let (heading, body) = split_heading(&tokens)?;
         let mut line = Self::default();
         let mut loose_words = Vec::new();
@@ -73,7 +77,7 @@ impl Line {
         let lead = tokens.iter().position(is_number).map_or(&tokens[..], |at| &tokens[..at]);
         if has(lead, Word::Units) {
             line.verdict = line.counts.has_failures().then_some(false);
-            (line.counts, line.shortfall) = (Counts::default(), None);
+            (line.counts, line.is_ratio) = (Counts::default(), false);
         }
         let says_nothing = Self { subject: line.subject, is_firm: line.is_firm, ..Self::default() };
         (line != says_nothing).then_some(line)
@@ -82,8 +86,14 @@ impl Line {
     fn count(&mut self, item: &Item<'_>, items: usize) -> Option<()> {
         let says = |word| has(item.words, word);
         let has_status = item.words.iter().any(is_status);
-        if says(Word::Unknown) && !says(Word::Tests) {
+        // `3 browser tests passed`
+        let names_suite = matches!(item.words, [Token::Word(Word::Unknown), Token::Word(Word::Tests), status] if is_status(status));
+        if says(Word::Unknown) && !names_suite {
             // `0 measured` may stand beside other counts, but `3 uploads failed` is no test's.
+            let is_total = says(Word::Tests) && !has_status && items > 1;
+            if is_total {
+                add(&mut self.counts.total, item.count);
+            }
             return (!has_status && items > 1).then_some(());
         }
         if says(Word::Units) && !says(Word::Errors) && !says(Word::Issues) {
@@ -104,7 +114,7 @@ impl Line {
             }
             &mut self.errors
         } else if says(Word::Passed) || says(Word::Succeeded) {
-            self.shortfall = item.total.map(|total| total.saturating_sub(item.count));
+            self.is_ratio = item.total.is_some();
             &mut counts.passed
         } else if says(Word::Skipped) {
             &mut counts.skipped
@@ -171,7 +181,9 @@ fn pair<'a>(phrase: &'a [Token], items: &mut Vec<Item<'a>>) -> Option<&'a [Token
     let before_last = gaps[gaps.len() - 2];
     // `passed: 3 failed: 1` and `PASS (3) FAIL (1)`, but not `Tests: 3 passed (3)`.
     let words_lead = !last.iter().any(is_status)
-        && (first.iter().any(is_status) || before_last.last() == Some(&Token::Colon))
+        && (first.iter().any(is_status)
+            || (has(first, Word::Total) && gaps.len() > 3)
+            || before_last.last() == Some(&Token::Colon))
         && (!means_something(last) || before_last.last() == Some(&Token::Colon));
     let numbers = phrase.iter().filter_map(|token| match token {
         Token::Number(count, total) => Some((*count, *total)),

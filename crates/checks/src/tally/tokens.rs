@@ -78,12 +78,13 @@ fn is_unit_of_time(word: &str) -> bool {
     matches!(word, "s" | "ms" | "sec" | "secs" | "second" | "seconds" | "milliseconds" | "minutes")
 }
 
-/// `None` for a line that is source code, a diff or a sentence.
+/// `None` for a line that is source code, a diff, a numbered listing or a sentence.
 pub(super) fn of(line: &str) -> Option<Vec<Token>> {
     let is_code = line.bytes().any(|byte| b"\"`{}<\\_@$".contains(&byte))
         || line.ends_with([';', ','])
         || ["//", "+ ", "> ", "- "].iter().any(|start| line.starts_with(start))
-        || line.contains(" = ");
+        || line.contains(" = ")
+        || line.trim_start_matches(|c: char| c.is_ascii_digit()).starts_with(['\t', '→']);
     if is_code {
         return None;
     }
@@ -112,7 +113,8 @@ pub(super) fn of(line: &str) -> Option<Vec<Token>> {
             let (count, total) = word.split_once('/').unwrap_or((word, ""));
             let count = if small == "no" { Ok(0) } else { count.parse() };
             // Times, shares and versions are no counts.
-            tokens.extend(count.ok().map(|count| Token::Number(count, total.parse().ok())));
+            let count = count.ok().filter(|_| total.bytes().all(|byte| byte.is_ascii_digit()));
+            tokens.extend(count.map(|count| Token::Number(count, total.parse().ok())));
         } else if let (Some(Token::Number(_, total @ None)), Some((whole, after))) =
             (tokens.last_mut(), total_after(small, rest))
         {

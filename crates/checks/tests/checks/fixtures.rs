@@ -1,10 +1,11 @@
-//! Every runner's own output. `recorded/` is made by `record.sh`; `written/` is from memory.
+//! Every runner's own output. `recorded/` and `unseen/` are made by the `record*.sh` scripts, and
+//! `written/` is after documentation or from memory.
 
 use std::path::Path;
 
-use sakshi_checks::{CheckKind, Exit, Gap, Outcome, Shown, View, readable};
+use sakshi_checks::{CheckKind, Exit, Gap, Outcome, Purpose, Shown, View, readable};
 
-use crate::check;
+use crate::{check, purpose};
 
 /// Runs whose output alone does not say how they went. They may be unknown, and nothing else.
 const UNREADABLE: [&str; 16] = [
@@ -64,11 +65,10 @@ impl Case {
     }
 }
 
-fn cases() -> Vec<Case> {
+fn cases(folders: &[&str]) -> Vec<Case> {
     let fixtures = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures");
-    let files = ["recorded", "written"].map(|folder| fixtures.join(folder).read_dir().unwrap());
-    let texts =
-        files.into_iter().flatten().map(|file| std::fs::read_to_string(file.unwrap().path()));
+    let files = folders.iter().map(|folder| fixtures.join(folder).read_dir().unwrap());
+    let texts = files.flatten().map(|file| std::fs::read_to_string(file.unwrap().path()));
     let parse = |text: String| text.split("\n#### ").skip(1).map(Case::parse).collect::<Vec<_>>();
     // Pipelines are for a reader that knows shells.
     texts.map(Result::unwrap).flat_map(parse).filter(|case| !case.command.contains(" | ")).collect()
@@ -77,7 +77,7 @@ fn cases() -> Vec<Case> {
 /// Asks for a complaint about each case that is wanted, and fails with all of them at once.
 #[track_caller]
 fn assert_all(wanted: impl Fn(&Case) -> bool, complaint: impl Fn(&Case) -> Option<String>) {
-    let cases: Vec<_> = cases().into_iter().filter(wanted).collect();
+    let cases: Vec<_> = cases(&["recorded", "written"]).into_iter().filter(wanted).collect();
     assert!(cases.len() > 10);
     let titled = |case| Some(format!("{}: {}", (case as &Case).title, complaint(case)?));
     let complaints: Vec<_> = cases.iter().filter_map(titled).collect();
@@ -170,4 +170,30 @@ fn only_a_missing_dependency_is_environmental() {
                 .then(|| format!("{shown:?}"))
         },
     );
+}
+
+#[test]
+fn a_tool_without_rules_is_mostly_read_and_never_misread() {
+    let cases = cases(&["unseen"]);
+    let mut read = 0;
+    for case in &cases {
+        let check = match purpose(case.command.trim_start_matches("npx ")) {
+            Purpose::Check(check) | Purpose::Named(check) => check,
+            Purpose::Unclear(check) if check.is_shown_by(&case.output) => check,
+            _ => continue,
+        };
+        let lines: Vec<_> = case.output.lines().collect();
+        let (tail, view) = match lines.len().checked_sub(40) {
+            Some(cut) => (lines[cut..].join("\n"), View::END),
+            None => (case.output.clone(), View::WHOLE),
+        };
+        let with_code = check.scan(&case.output).judge(Exit::Code(case.code), &View::WHOLE);
+        for shown in [with_code, check.scan(&tail).judge(Exit::Hidden, &view)] {
+            let is_read = shown.outcome == case.expected().0;
+            assert!(is_read || shown.outcome == Outcome::Unknown, "{}: {shown:?}", case.title);
+            read += usize::from(is_read);
+        }
+    }
+    let readings = 2 * cases.len();
+    assert!(read * 3 >= readings * 2, "{read} of {readings}");
 }

@@ -24,12 +24,15 @@ fn counts_are_read_in_any_spelling_and_order() {
         ("passed: 3\nfailed: 1", 3, 1),
         ("Passed=3 Failed=1 Skipped=2", 3, 1),
         ("12 specs, 0 failures", 12, 0),
+        ("3 browser tests passed, 0 failed", 3, 0),
         ("PASS (9) FAIL (2)", 9, 2),
         ("Results: 8/10 tests passed", 8, 2),
         ("1 of 4 tests failed (0.25s)", 3, 1),
         ("ok | 2 passed | 0 failed (21 ms)", 2, 0),
         ("[info] Passed: Total 3, Failed 0, Errors 0, Passed 3", 3, 0),
         ("Ran 5 tests containing 9 assertions.\n0 failures, 1 errors.", 4, 1),
+        ("Total 3 Passed 2 Skipped 0 Failed 1", 2, 1),
+        ("Total: 3\nPassed: 2\nSkipped: 0", 2, 1),
         ("Suites: 2 passed\nTests: 7 passed, 0 failed", 7, 0),
         ("cart: 2 passed, 0 failed\n\n\nstock: 3 passed, 0 failed\n\n\n5 passed, 0 failed", 5, 0),
     ] {
@@ -85,10 +88,18 @@ fn code_logs_and_test_names_are_no_summary() {
             "Error: 404\nretrying",
             "Found 2 issues",
             "Failed tests:",
+            "Test Case 1: the failing case",
+            "ImportError: No module named 'tests'\nretrying",
+            "OK: 8",
+            "Total: 3\nPassed: 2",
             "3 skipped",
         ],
     );
-    assert_all("make lint", Unknown, &["0 errors, 2 warnings", "0 errors\nsort-imports FAILED"]);
+    assert_all(
+        "make lint",
+        Unknown,
+        &["0 errors, 2 warnings", "19\tError", "0 errors\nsort-imports FAILED"],
+    );
 }
 
 #[test]
@@ -119,6 +130,8 @@ fn a_text_shows_only_what_runners_have_printed() {
         (logged, &[(Test, Fail)]),
         ("1 failed in 0.1s\nThen, after the fix:\n1 passed in 0.1s", &[]),
         ("Tests pass", &[]),
+        ("Verified: all 41 tests pass", &[]),
+        ("Imported: 5 errors, 6 warnings", &[]),
         ("Run this:\n$ pytest", &[]),
         ("cart.go:3:1: this could be shorter", &[]),
         ("Traceback (most recent call last):\nKeyError: 'a'", &[]),

@@ -12,7 +12,7 @@ mod turn;
 use sakshi_checks::{Check, Purpose};
 pub use sakshi_checks::{CheckKind, Gap, Outcome};
 
-use super::role::{Role, git_words};
+use super::role::{self, Role, git_words};
 use crate::digest::Digest;
 use crate::policy::Checks;
 use crate::shell::Command;
@@ -91,8 +91,12 @@ pub(super) fn purpose(command: &Command, project: &Checks) -> Purpose {
         None if command.path == "test" && command.prefix.last().is_some_and(|it| it == "run") => {
             Purpose::Check(Check::named("test", &command.args))
         }
-        // The shell's own `test` compares things.
-        None if matches!(&*command.path, "test" | "/usr/bin/test") => Purpose::Other,
+        // `bin/test` is a project's, and the shell's own `test` compares things.
+        None if (!command.path.contains('/') || command.path.starts_with("/usr/bin/"))
+            && role::of_utility(command).is_some() =>
+        {
+            Purpose::Other
+        }
         None => sakshi_checks::recognise(&command.path, &command.args),
     }
 }

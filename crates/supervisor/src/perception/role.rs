@@ -44,8 +44,9 @@ pub(super) fn of(command: &Command, purpose: &Purpose) -> Role {
     }
 }
 
-fn of_program(command: &Command) -> Role {
-    match command.program() {
+/// The role of one of the shell's and the system's own programs, none of which is a check.
+pub(super) fn of_utility(command: &Command) -> Option<Role> {
+    Some(match command.program() {
         "" | "cd" | "pushd" | "popd" | "echo" | "printf" | "true" | ":" | "set" | "for"
         | "exit" | "break" | "continue" | "read" | "local" | "trap" | "export" | "unset"
         | "source" | "." | "clear" | "disown" => Role::Inert,
@@ -72,6 +73,15 @@ fn of_program(command: &Command) -> Role {
         "findstr" => Role::Search,
         "Set-Location" | "Write-Host" | "Write-Output" | "$LASTEXITCODE" => Role::Inert,
         program if is_cmdlet(program) => Role::Read,
+        _ => return None,
+    })
+}
+
+fn of_program(command: &Command) -> Role {
+    if let Some(role) = of_utility(command) {
+        return role;
+    }
+    match command.program() {
         _ if polls(command) => Role::Wait,
         _ if command.has("--help --version")
             || matches!(&command.args[..], [only] if among!(only, "-v -V -version version env"))

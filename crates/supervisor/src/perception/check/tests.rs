@@ -211,6 +211,7 @@ fn a_task_has_a_result_for_each_kind_that_it_ran() {
         ("pnpm run ci", &step_fails, 1, "Lint Fail, Test Pass"),
         ("npm test", "> eslint .\n✖ 1 problem (1 error, 0 warnings)", 1, "Lint Fail, Test NotRun"),
         ("npm run verify", "> tsc --noEmit && pytest\n3 passed in 0.1s", 0, "Lint Pass, Test Pass"),
+        ("make test", "?   \tshop\t[no test files]\nmake: *** [test] Error 1", 2, "Test Fail"),
         ("just check", "", 0, "Lint Pass, Test Hidden"),
         ("npm run gate", "> gate\n> tsc --noEmit\n", 0, "Lint Pass"),
         ("npm run dev", "> vite\nready", 0, ""),

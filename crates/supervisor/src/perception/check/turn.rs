@@ -100,17 +100,27 @@ impl Turn<'_> {
             matches!(exits.commands[earlier].1, Role::Run | Role::Experiment | Role::Check(_))
                 && exits.guards(earlier, at)
         };
-        self.scan.shows_start() || !(0..at).rev().take(MOST_NEIGHBOURS).any(may_have_failed)
+        self.scan.shows_start()
+            || self.is_named(at)
+            || !(0..at).rev().take(MOST_NEIGHBOURS).any(may_have_failed)
     }
 
-    /// Whether another program of the call may have written to its output.
+    /// Whether another program of the call may have caused a fault in its output.
     fn has_company(&self) -> bool {
+        if self.is_named(self.candidate.at) {
+            return false;
+        }
         let mut commands = self.exits.commands.iter().enumerate();
         commands.any(|(at, (_, role))| {
             at != self.candidate.at
                 && matches!(role, Role::Run | Role::Experiment)
                 && !self.exits.guards(self.candidate.at, at)
         })
+    }
+
+    /// Whether a fault in the output says that it is that of the command at `at`.
+    fn is_named(&self, at: usize) -> bool {
+        sakshi_checks::faults(self.part).iter().any(|fault| names(fault, self.exits.command(at)))
     }
 
     /// Another command of the call that the output names as having failed.
