@@ -171,7 +171,11 @@ impl<'a> Scene<'a> {
 
     /// Whether the path is a throw-away one, or was made by an earlier call of the session.
     fn is_scratch(&self, file: &str) -> bool {
-        self.territory.is_scratch(file) || self.footprint.has_made(file)
+        self.territory.is_scratch(file) || self.was_made(file)
+    }
+
+    fn was_made(&self, file: &str) -> bool {
+        self.footprint.has_made(file) || self.territory.has_made(file)
     }
 
     fn has_made(&self, file: &str) -> bool {

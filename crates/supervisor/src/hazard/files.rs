@@ -210,7 +210,7 @@ fn harm_here(scene: &Scene<'_>, typed: &str, file: &str, reach: Reach) -> Option
         && !is_system(file)
         && (reach == Reach::File || !path::is_anchored(typed));
     let is_harmless = (territory.is_scratch(file) && !climbs_out)
-        || scene.footprint.has_made(file)
+        || scene.was_made(file)
         || scene.footprint.works_on(file)
         || (reach == Reach::File && is_agents_note(file))
         || rebuildable::is_path(file)

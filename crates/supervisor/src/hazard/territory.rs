@@ -3,8 +3,10 @@
 use serde::{Deserialize, Serialize};
 
 use crate::digest::Digest;
+use crate::event::Tool;
 use crate::path::{self, below, from_home, is_temporary};
 use crate::perception::Act;
+use crate::perception::edits::Change;
 use crate::recent::Recent;
 use crate::text::{among, head};
 
@@ -18,6 +20,9 @@ pub(crate) struct Territory {
     root: Option<String>,
     /// Otherwise, the folders that the run has been pointed to or has worked in.
     haunts: Recent<String, 8>,
+    /// Files that the run has written elsewhere. They outlast its session's footprint, which a
+    /// busy tree forgets.
+    made: Recent<(), 48>,
 }
 
 impl Territory {
@@ -52,6 +57,11 @@ impl Territory {
             entered
                 .chain(act.edits.iter().map(|edit| &edit.path))
                 .for_each(|place| self.haunt(place));
+        }
+        for edit in act.edits.iter().filter(|edit| matches!(edit.change, Change::Write(_))) {
+            if act.tool == Tool::Edit && !self.holds(&edit.path) && !is_temporary(&edit.path) {
+                self.made.put(Digest::of(&edit.path), ());
+            }
         }
     }
 
@@ -90,6 +100,10 @@ impl Territory {
 
     pub(super) fn holds(&self, file: &str) -> bool {
         self.within(file).is_some()
+    }
+
+    pub(super) fn has_made(&self, file: &str) -> bool {
+        path::ancestry(file).any(|folder| self.made.get(Digest::of(folder)).is_some())
     }
 
     /// Whether the path is a throw-away one.
