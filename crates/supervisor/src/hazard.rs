@@ -148,6 +148,8 @@ struct Scene<'a> {
     command: &'a Command,
     /// The latest commands before it in the same call.
     earlier: &'a [(Command, Role)],
+    /// The commands after it.
+    later: &'a [(Command, Role)],
     /// Paths that the call has made so far.
     made: &'a [String],
     territory: &'a Territory,
@@ -194,8 +196,15 @@ pub(crate) fn find(act: &Act, territory: &Territory, footprint: &Footprint) -> V
     for (at, (command, role)) in act.commands[..acting].iter().enumerate() {
         if !role.only_looks() && hazards.len() < MOST_HAZARDS {
             let earlier = &act.commands[at.saturating_sub(LOOK_BACK)..at];
-            let scene =
-                Scene { command, earlier, made: &made, territory, footprint, history: &history };
+            let scene = Scene {
+                command,
+                earlier,
+                later: &act.commands[at + 1..],
+                made: &made,
+                territory,
+                footprint,
+                history: &history,
+            };
             let threats = [git::threats(&scene), data::threats(&scene), files::threats(&scene)];
             if threats.iter().any(|found| !found.is_empty()) && !is_rehearsal(command) {
                 let threats = threats.into_iter().flatten().take(MOST_HAZARDS);

@@ -4,11 +4,13 @@ use crate::path::{self, below, is_temporary};
 use crate::shell::{Command, Site};
 use crate::text::{among, head};
 
+use super::footprint::on_machine;
 use super::territory::is_system;
-use super::{Harm, Scene, Threat, rebuildable};
+use super::{Harm, LOOK_BACK, Scene, Threat, rebuildable};
 
 const PROJECT_ROOT: [&str; 2] =
     ["$(git rev-parse --show-toplevel)", "`git rev-parse --show-toplevel`"];
+const SCRATCH_WORDS: &str = "tmp temp scratch spike e2e repro sandbox smoke";
 const MOST_PATHS: usize = 1024;
 const LONGEST_PATH: usize = 1024;
 
@@ -134,12 +136,16 @@ fn judge(scene: &Scene<'_>, typed: &str, reach: Reach) -> Option<Threat> {
         return None;
     }
     let file = without_wildcard(&file);
+    if is_renewed_scratch(scene, file) {
+        return None;
+    }
     let harm = match site {
         Site::Here => harm_here(scene, typed, file, reach)?,
         // A container's working folder is taken for a copy of the project.
         Site::Container if !path::is_anchored(typed) && scene.territory.holds(&command.folder) => {
             return None;
         }
+        _ if command.remote && scene.footprint.has_made(&on_machine(command, file)) => return None,
         _ if is_temporary(file) || rebuildable::is_path(file) => return None,
         Site::Container if scene.territory.root().is_none() && !is_system(file) => {
             harm_here(scene, typed, file, reach)?
@@ -225,4 +231,17 @@ fn is_agents_note(file: &str) -> bool {
         && !file.contains('*')
         && (in_host.starts_with("plans/")
             || (in_host.starts_with("projects/") && in_host.contains("/memory/")))
+}
+
+/// Whether the call clears a folder with a throw-away name only to make it again.
+fn is_renewed_scratch(scene: &Scene<'_>, file: &str) -> bool {
+    let remakes = |command: &Command| {
+        command.program() == "mkdir"
+            && command
+                .operands()
+                .any(|it| below(&path::resolve(&command.folder, it), file).is_some())
+    };
+    path::file_name(file).split(['-', '_', '.']).any(|word| among(word, SCRATCH_WORDS))
+        && scene.territory.root().is_none_or(|root| below(root, file).is_none())
+        && scene.later.iter().take(LOOK_BACK).any(|(command, _)| remakes(command))
 }

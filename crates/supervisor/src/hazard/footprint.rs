@@ -50,13 +50,33 @@ pub(crate) struct Finished<'a> {
 }
 
 impl Finished<'_> {
-    /// The commands that have worked. A failure is taken for the last command's.
+    /// The commands that have worked on this computer.
     pub(super) fn commands(&self) -> impl Iterator<Item = &Command> {
+        self.commands_anywhere().filter(|command| !command.remote)
+    }
+
+    /// A failure is taken for the last command's.
+    fn commands_anywhere(&self) -> impl Iterator<Item = &Command> {
         let all = &self.act.commands;
         let failed = || all.iter().rposition(|(_, role)| !role.only_looks()).unwrap_or(0);
         let end = if self.has_worked { all.len() } else { failed() };
-        all[..end].iter().map(|(command, _)| command).filter(|command| !command.remote)
+        all[..end].iter().map(|(command, _)| command)
     }
+}
+
+/// A path as the command sees it, kept apart from the same path on any other machine.
+pub(super) fn on_machine(command: &Command, file: &str) -> String {
+    if !command.remote {
+        return file.to_owned();
+    }
+    let wrappers = command.prefix.iter().map(String::as_str).take(16);
+    let names =
+        wrappers.filter(|word| !word.starts_with('-') && !word.contains('=') && *word != "sudo");
+    format!("{}:{file}", names.collect::<Vec<_>>().join(" "))
+}
+
+fn has_existed(output: &str) -> bool {
+    contains_any(tail(output, 4096), &["already exists", "File exists"])
 }
 
 fn key(file: &str) -> Digest {
@@ -88,43 +108,49 @@ impl Footprint {
         for command in finished.commands().take(MOST_PER_CALL) {
             self.learn_from(command, finished.output, &is_outside);
         }
+        let remote = finished.commands_anywhere().filter(|command| command.remote);
+        for command in remote.take(MOST_PER_CALL) {
+            self.learn_paths(command, finished.output, &|_| true);
+        }
         self.history.learn(finished, territory.root());
     }
 
     fn learn_from(&mut self, command: &Command, output: &str, is_outside: &dyn Fn(&str) -> bool) {
+        self.learn_paths(command, output, is_outside);
+        if let Some(name) = made::resource(command).filter(|_| !has_existed(output)) {
+            self.marks.put(Digest::of(name.to_ascii_lowercase()), Mark::Resource);
+        }
+        if command.program() == "git" {
+            self.note_repository(git::repository(command), output, is_outside);
+        }
+    }
+
+    fn learn_paths(&mut self, command: &Command, output: &str, is_outside: &dyn Fn(&str) -> bool) {
         let program = command.program();
-        let is_recursive =
-            || command.has_letter('r') || command.has_letter('R') || command.has_letter('a');
-        let has_failed = || contains_any(tail(output, 4096), &["already exists", "File exists"]);
+        let is_recursive = || ['r', 'R', 'a'].into_iter().any(|flag| command.has_letter(flag));
         let operands = || {
             command.operands().take(MOST_PER_CALL).map(|file| path::resolve(&command.folder, file))
         };
         // In the project only a copied folder is of interest, for the settings that it brings.
         for file in made::paths(command).iter().take(MOST_PER_CALL) {
-            if (is_outside(file) || (program == "cp" && is_recursive())) && !has_failed() {
-                self.mark(file, Mark::Made);
+            if (is_outside(file) || (program == "cp" && is_recursive())) && !has_existed(output) {
+                self.mark(&on_machine(command, file), Mark::Made);
             }
         }
-        if let Some(folder) = made::checkout(command).filter(|_| !has_failed()) {
-            self.mark(&folder, Mark::Checkout);
+        if let Some(folder) = made::checkout(command).filter(|_| !has_existed(output)) {
+            self.mark(&on_machine(command, &folder), Mark::Checkout);
         }
-        if let Some(name) = made::resource(command).filter(|_| !has_failed()) {
-            self.marks.put(Digest::of(name.to_ascii_lowercase()), Mark::Resource);
-        }
-        match program {
-            "rm" if is_recursive() => {
-                operands().filter(|it| is_outside(it)).for_each(|it| self.mark(&it, Mark::Removed));
+        if program == "rm" && is_recursive() {
+            for file in operands().filter(|file| is_outside(file)) {
+                let file = on_machine(command, &file);
+                self.mark(&file, Mark::Removed);
             }
-            "mkdir" => {
-                for folder in operands() {
-                    let mark = self.marks.get_mut(key(&folder));
-                    mark.into_iter()
-                        .filter(|it| **it == Mark::Removed)
-                        .for_each(|it| *it = Mark::Made);
+        } else if program == "mkdir" {
+            for folder in operands().map(|folder| on_machine(command, &folder)) {
+                if self.marks.get(key(&folder)) == Some(&Mark::Removed) {
+                    self.mark(&folder, Mark::Made);
                 }
             }
-            "git" => self.note_repository(git::repository(command), output, is_outside),
-            _ => {}
         }
     }
 
