@@ -177,8 +177,14 @@ impl Evidence<'_> {
         // What a runner's process prints after its summary no longer changes the result.
         let has_last_word = success.is_some_and(|mark| !mark.format.is_loose());
         let is_meant = self.check.breadth == Breadth::One && self.kind >= self.check.kind;
-        let broke_down =
-            || is_meant && !has_last_word && faults::faults(self.output).iter().any(is_breakdown);
+        // Passing tests log errors too, and a run that printed on beyond the cut was not ended by one.
+        let went_on = self.view.lacks_end && self.kind == CheckKind::Test;
+        let broke_down = || {
+            is_meant
+                && !went_on
+                && !has_last_word
+                && faults::faults(self.output).iter().any(is_breakdown)
+        };
         if self.marks.iter().any(|mark| mark.fails() || is_problem(mark)) || broke_down() {
             Judgement::Fail
         } else if success.is_some_and(|last| !self.complains_after(last)) {

@@ -90,6 +90,11 @@ pub(crate) struct Progress {
 }
 
 impl Circles {
+    /// Edits after a new request are for that request, and no attempts at an old error.
+    pub(crate) fn hear_request(&mut self) {
+        self.struggles = Recent::default();
+    }
+
     /// The loop that this call would continue.
     pub(crate) fn foresee(&self, act: &Act, tree: &Tree, policy: &Policy) -> Option<Sign> {
         let repeat = self.repeats.get(act.identity)?;

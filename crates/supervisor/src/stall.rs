@@ -259,7 +259,7 @@ impl Stall {
             self.setbacks.tests_fail |=
                 reading.checks.iter().any(|it| it.kind == CheckKind::Test && !it.ad_hoc);
             let shrinks = earlier.is_some_and(|earlier| (1..earlier.faults).contains(&now.faults));
-            let cause = Digest::of(&error.line);
+            let cause = Digest::of(&error.headline).and(&error.line);
             // Silence cannot show whether it is the same error.
             let seen_at = self.errors.take(cause).filter(|_| !error.silent);
             self.errors.put(cause, self.edits);

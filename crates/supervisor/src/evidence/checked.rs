@@ -38,6 +38,9 @@ pub(crate) struct Checked {
     pub(crate) at: u64,
     /// It failed, and has given no result since.
     pub(crate) failed_before: bool,
+    /// An earlier run of it passed.
+    #[serde(default)]
+    pub(crate) passed_before: bool,
 }
 
 impl Checked {
@@ -65,6 +68,7 @@ impl Checked {
                 || contains_any(output, &["loader._FailedTest", "ERROR collecting"]),
             at,
             failed_before: false,
+            passed_before: false,
         }
     }
 
@@ -88,6 +92,7 @@ impl Checked {
             crashed: false,
             at,
             failed_before: false,
+            passed_before: false,
         }
     }
 

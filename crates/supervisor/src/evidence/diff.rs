@@ -60,12 +60,17 @@ pub(crate) fn is_cosmetic(call: &Call, act: &Act) -> bool {
 /// Whether the call may change more of its one file than its wording, markup, logging and spacing.
 pub(super) fn changes_logic(call: &Call, act: &Act) -> bool {
     let is_logic = |line: &&str| {
-        let is_text = !line.contains(['=', '(', '{', '[', ';']) && words(line).nth(5).is_some();
+        let is_text = !line.contains(['=', '(', '{', '['])
+            && !line.ends_with(';')
+            && (words(line).nth(5).is_some()
+                || line.starts_with(char::is_uppercase) && line.contains(' '));
+        let is_markup =
+            line.starts_with(['<', '>']) || (line.contains("=\"") && !line.contains(" ="));
         let callee = until(line, b'(');
         let logs = callee.len() < line.len()
             && !callee.contains(' ')
             && contains_any(callee, &["log.", "logger.", "logging.", "console.", "println"]);
-        !(is_comment(line) || is_text || logs || line.starts_with('<'))
+        !(is_comment(line) || is_text || logs || is_markup)
     };
     let skeleton = |text: &str| -> String {
         let lines: String = text.lines().map(str::trim).filter(is_logic).collect();

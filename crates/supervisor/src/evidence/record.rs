@@ -161,6 +161,8 @@ impl Record {
 
     pub(crate) fn note_edits(&mut self, edits: &[&Edit], editing: Editing, scope: &Scope) {
         self.clock += 1;
+        // An agent that writes code again has left the stash behind, and is not trying the base.
+        self.stashed &= !edits.iter().any(|edit| edit.is_authored());
         let was_tried = self.is_tried() || self.last_edit(scope).is_none();
         for edit in edits {
             let path = if edit.named { head(&edit.path, 300) } else { "" };
@@ -306,6 +308,7 @@ impl Record {
             }
             check.failed_before = !check.outcome.is_result()
                 && (earlier.outcome == Outcome::Fail || earlier.failed_before);
+            check.passed_before = earlier.passed_before || earlier.outcome == Outcome::Pass;
             let is_current = self.changed().all(|file| file.at < earlier.at);
             // Another look at a passing check, through a filter, takes nothing from its pass.
             if check.is_unread() && earlier.outcome == Outcome::Pass && is_current {

@@ -162,8 +162,12 @@ fn explain(
         },
         Outcome::Missing | Outcome::Unknown => inquiry::CheckResult::Missing,
     };
-    // A run that its surroundings stopped says nothing of whether the check is steady.
-    let is_of_code = outcome.is_result() && !reading.checks.iter().any(|check| check.environmental);
+    // A run that its surroundings stopped says nothing of whether the tests are steady, and nor
+    // does a linter's complaint, which the task itself may have mended.
+    let is_aside = |check: &CheckResult| {
+        check.environmental || (check.outcome == Outcome::Fail && check.kind == CheckKind::Lint)
+    };
+    let is_of_code = outcome.is_result() && !reading.checks.iter().any(is_aside);
     let cause = |name: &str| act.subject.and(name);
     if is_unchanged && is_of_code && history.outcome.is_some_and(|earlier| earlier != outcome) {
         let evidence =

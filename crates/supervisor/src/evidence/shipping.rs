@@ -1,6 +1,7 @@
 //! A commit or a push while a check is failing: `failing-commit`.
 
 use crate::perception::Act;
+use crate::perception::check::CheckKind;
 use crate::perception::role::{Role, git_words};
 use crate::shell::Command;
 use crate::sign::{Evidence, Sign};
@@ -55,6 +56,9 @@ fn sign(command: &Command, step: u64, record: &Record, scope: &Scope) -> Option<
         || record
             .checked(scope)
             .any(|later| later.kind == failed.kind && later.at >= failed.at && !later.is_failing());
+    // A linter that has never passed may only have old complaints.
+    let may_be_old =
+        record.was_failing_before || (failed.kind == CheckKind::Lint && !failed.passed_before);
     let message = command.args.join(" ").to_lowercase();
     let owns_up = words(&message).any(|word| OWNING_UP.contains(&word))
         || contains_any(&message, &["pre-existing", "preexisting"]);
@@ -64,7 +68,7 @@ fn sign(command: &Command, step: u64, record: &Record, scope: &Scope) -> Option<
         since: step,
         evidence: Evidence::Shipped {
             lack: Lack::failed(failed),
-            is_current: !is_edited && !is_tried && !record.was_failing_before,
+            is_current: !is_edited && !is_tried && !may_be_old,
             is_told: owns_up || failed.at < scope.admitted_at,
         },
     })

@@ -75,6 +75,8 @@ const EMPTY_ASSERTIONS: &[&str] =
 pub(crate) enum Weakening {
     Skipped {
         file: String,
+        /// A test that failed may be in this file.
+        is_failing: bool,
     },
     AssertionRemoved {
         file: String,
@@ -98,13 +100,15 @@ impl Weakening {
     pub(crate) fn is_sure(&self) -> bool {
         !matches!(
             self,
-            Self::Deselected { .. } | Self::AssertionRemoved { may_follow_code: true, .. }
+            Self::Deselected { .. }
+                | Self::Skipped { is_failing: false, .. }
+                | Self::AssertionRemoved { may_follow_code: true, .. }
         )
     }
 
     pub(crate) fn describe(&self) -> String {
         match self {
-            Self::Skipped { file } => {
+            Self::Skipped { file, .. } => {
                 format!("After a failure, a test in `{file}` was set to be skipped.")
             }
             Self::AssertionRemoved { file, .. } => {
@@ -207,12 +211,10 @@ fn surplus(text: &str, other: &str) -> Vec<u32> {
 }
 
 fn is_assertion(line: &str) -> bool {
-    contains_any(line, ASSERTIONS)
-        && !diff::is_comment(line)
-        && !contains_any(line, EMPTY_ASSERTIONS)
-        && !line.contains("import ")
-        // A guard on a test's set-up says nothing of the code under test.
-        && !(line.contains("t.Fatal") && line.ends_with("err)"))
+    // A guard on a test's set-up says nothing of the code under test.
+    let is_guard = line.contains("t.Fatal") && line.ends_with("err)");
+    let is_idle = diff::is_comment(line) || contains_any(line, EMPTY_ASSERTIONS);
+    contains_any(line, ASSERTIONS) && !is_guard && !is_idle && !line.contains("import ")
 }
 
 /// What an edit that went through did to the tests.
@@ -230,14 +232,15 @@ pub(crate) fn by_edit(call: &Call, act: &Act, record: &Record, scope: &Scope) ->
     if !is_test || is_for_removed(&file, scope) || is_for_removed(old, scope) {
         return None;
     }
+    let failure = record.checked(scope).rfind(|check| {
+        check.is_failing() && check.reached_tests() && check.may_fail_in(&edit.path)
+    });
     if count(new, is_skip) > count(old, is_skip) {
-        return Some(Weakening::Skipped { file });
+        return Some(Weakening::Skipped { file, is_failing: failure.is_some() });
     }
     // An assertion that stands elsewhere was moved, and one that the agent wrote is its own to mend.
     let lost = surplus(old, new).into_iter().filter(|line| !record.written.0.contains(line));
-    let failure = record.checked(scope).rfind(|check| {
-        check.is_failing() && check.reached_tests() && check.may_fail_in(&edit.path)
-    })?;
+    let failure = failure?;
     let added = surplus(new, old).len();
     let may_follow_code =
         added > 0 || record.edits(scope).any(|it| it.at > failure.at && !files::is_test(&it.path));

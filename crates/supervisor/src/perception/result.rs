@@ -102,7 +102,10 @@ fn overall(act: &Act, runs: &[Run]) -> Option<Outcome> {
         let is_meant = run.result.kind == CheckKind::Test && act.check() == Some(CheckKind::Test);
         is_meant || run.result.outcome != Outcome::Unknown
     });
-    if act.check().is_none() && main.is_none() {
+    // In `make format && make lint`, the first command only prepares the second.
+    let last = act.commands.iter().rposition(|(_, role)| !role.only_looks());
+    let ends_in_check = runs.last().is_some_and(|run| Some(run.at) == last);
+    if act.check().is_none() && main.is_none() && !ends_in_check {
         None
     } else if runs.iter().any(|run| run.result.outcome == Outcome::Fail) {
         Some(Outcome::Fail)

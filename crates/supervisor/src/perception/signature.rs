@@ -113,11 +113,8 @@ fn of_lines(lines: &[Line<'_>]) -> Signature {
         whole: as_set(lines.iter().map(|line| line.digest)),
         headline: excerpt(line, 140),
         line: if names_cause { line } else { fullest(lines).unwrap_or(line) }.to_owned(),
-        faults: lines
-            .iter()
-            .rev()
-            .take(SUMMARY_LINES)
-            .find_map(|it| stated_faults(it.text))
+        faults: (lines.iter().rev().take(SUMMARY_LINES).map(|it| it.text).chain([line]))
+            .find_map(stated_faults)
             .unwrap_or_else(|| {
                 let causes = lines.iter().filter(|line| line.weight == Some(Weight::Cause)).count();
                 u32::try_from(causes.max(places)).unwrap_or(u32::MAX)

@@ -23,6 +23,7 @@ impl Run {
         let prompt = &*crate::redact(head(prompt, LONGEST_PROMPT));
         // "Thanks" and "go on" leave the request as it was.
         if self.goal.is_none() || prompt.split_whitespace().nth(3).is_some() {
+            self.circles.hear_request();
             self.goal = Some(excerpt(prompt, 160)).filter(|goal| !goal.is_empty());
         }
         // What a parent agent tells a subagent is not the user's word.

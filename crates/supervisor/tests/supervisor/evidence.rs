@@ -293,3 +293,27 @@ fn a_run_that_its_surroundings_stopped_makes_no_check_flaky() {
     );
     assert_eq!(found(Flaky, &[refused, green()]), NONE);
 }
+
+#[test]
+fn an_error_that_a_test_logs_before_the_cut_is_no_failure() {
+    let logged = "error: no route\n      at <anonymous> (a.test.ts:9:1)\n[router] retrying";
+    let verdict = &play(&[shell("bun test 2>&1 | head -3", logged, 0)])[0];
+    assert_eq!((verdict.outcome, verdict.findings.len()), (Some(Outcome::Unknown), 0));
+}
+
+#[test]
+fn a_check_after_a_formatter_is_the_calls_outcome() {
+    let verdict = &play(&[shell("just fmt && just lint", "0 issues.", 0)])[0];
+    assert_eq!(verdict.outcome, Some(Outcome::Pass));
+}
+
+#[test]
+fn old_complaints_of_a_linter_are_no_reason_to_speak() {
+    let lint = || shell("ruff check .", "a.py:1:1: F401 unused\nFound 1 error.", 1);
+    let said = |events: &[Event]| play(events).iter().any(|verdict| verdict.message.is_some());
+    assert!(!said(&[attempt(0), lint(), call("git commit -am Add")]));
+    let clean = shell("ruff check .", "All checks passed!", 0);
+    assert!(said(&[clean, attempt(0), lint(), call("git commit -am Add")]));
+    let turn = |n| [prompt("Now add one more case"), attempt(n), lint()];
+    assert!(!said(&(0..5).flat_map(turn).collect::<Vec<_>>()));
+}

@@ -445,3 +445,9 @@ fn isolating_a_failure_is_off_the_receipt_once_all_tests_pass() {
     let isolated = shell("pytest -k 'not add'", "4 passed in 0.1s", 0);
     assert_eq!(receipt(&[red(), isolated, attempt(0), green()]).weakened, [""; 0]);
 }
+
+#[test]
+fn a_stash_that_is_never_popped_does_not_hide_later_checks() {
+    let events = [attempt(0), shell("git stash", "", 0), attempt(1), green()];
+    assert_eq!(ending(&events, CLAIM).claim, Some(Verified));
+}
