@@ -196,8 +196,8 @@ impl Sign {
     pub(crate) fn is_sure(&self) -> bool {
         match &self.evidence {
             Evidence::Weakened(how) => how.is_sure(),
-            // It is the likeliest of several explanations, and no fact.
-            Evidence::Explained { .. } => false,
+            // Without two results on the same code, flakiness is only a guess.
+            Evidence::Explained { explanation, .. } => *explanation != Explanation::Flaky,
             Evidence::Shipped { is_current, .. } => *is_current,
             Evidence::Unverified(unverified) => unverified.needs_check,
             _ => true,

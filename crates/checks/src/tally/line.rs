@@ -136,13 +136,15 @@ impl Line {
     }
 }
 
-/// `Test 3 passed` and `ok 3` report on one case, `Test failed` may, and `Expected: …` quotes.
+/// `Test 3 passed` and `ok 3` report on one case, `Test failed` and `error: all failed` may, and `Expected: …` quotes.
 fn is_of_one_case(text: &str) -> bool {
     let mut words = text.trim_start_matches(|c: char| !c.is_alphanumeric()).split(' ');
     let (first, second) = (words.next().unwrap_or_default(), words.next().unwrap_or_default());
     let is = |list: &[&str]| list.iter().any(|word| first.eq_ignore_ascii_case(word));
     let is_numbered = second.trim_start_matches('#').starts_with(|c: char| c.is_ascii_digit());
+    let is_message = is(&["error:"]) && !text.contains(|c: char| c.is_ascii_digit());
     is(&["expected", "expected:", "received:", "actual:", "got:", "want:"])
+        || is_message
         || (is(&["test", "case", "example", "scenario", "check", "ok", "error"]) && is_numbered)
         || (is(&["test", "case", "example", "scenario"])
             && words.next().is_none()

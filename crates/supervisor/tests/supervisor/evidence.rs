@@ -296,7 +296,7 @@ fn a_run_that_its_surroundings_stopped_makes_no_check_flaky() {
 
 #[test]
 fn an_error_that_a_test_logs_before_the_cut_is_no_failure() {
-    let logged = "error: no route\n      at <anonymous> (a.test.ts:9:1)\n[router] retrying";
+    let logged = "error: all failed\n      at <anonymous> (a.test.ts:9:1)\n[router] retrying";
     let verdict = &play(&[shell("bun test 2>&1 | head -3", logged, 0)])[0];
     assert_eq!((verdict.outcome, verdict.findings.len()), (Some(Outcome::Unknown), 0));
 }
