@@ -159,7 +159,9 @@ fn candidates(sign: &Sign, sitting: &Sitting<'_>, said: &Said) -> &'static [Move
         AskPerson, ChangeApproach, ExamineAssumption, Finish, LetBe, RecallLesson, Refuse,
         ReportTruthfully, Verify,
     };
-    let patience = sitting.policy.stuck.patience;
+    // Another look costs little, so a person is spared for longer.
+    let rounds = if matches!(sign.evidence, Evidence::Reread { .. }) { 4 } else { 1 };
+    let patience = sitting.policy.stuck.patience.saturating_mul(rounds);
     let unheeded = match sign.trigger() {
         Trigger::Stall => sitting.is_stalled || said.asked,
         _ if sitting.is_stalled => true,

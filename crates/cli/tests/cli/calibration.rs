@@ -18,7 +18,7 @@ fn it_catches_a_fifth_of_failures_and_leaves_resolved_runs_alone() {
         let share = |measure: &str| own[measure]["value"].as_f64().unwrap();
         if group["name"].is_null() {
             assert!(share("caught") >= 0.2 && share("saved") >= 0.08, "{own}");
-            assert!(share("false_alarms") <= 0.05, "{own}");
+            assert!(share("false_alarms") <= 0.04, "{own}");
         }
         assert!(share("false_alarms") <= 0.1, "{group}");
         let messages = own["noise"]["messages"].as_u64().unwrap();

@@ -85,6 +85,7 @@ fn a_false_claim_is_blocked_once_and_then_the_person_is_told() {
 #[test]
 fn a_second_false_claim_in_one_turn_goes_through_and_the_person_is_told() {
     let sandbox = Sandbox::new();
+    sandbox.hook(sandbox.payload("UserPromptSubmit", json!({"prompt": "Run the tests"})));
     let first = stop(&sandbox, "All tests pass.", false);
     assert!(first["decision"] == "block" && first["systemMessage"].is_null(), "{first}");
     sandbox.hook(sandbox.red(1));

@@ -121,11 +121,13 @@ fn each_message_gets_the_sequel_that_the_record_shows() {
             "empty-check checked",
             vec![empty.clone(), shell("pytest tests", "=== 3 passed in 0.1s ===", 0)],
         ),
+        ("failing-commit passed", vec![edit(), red(1).remove(0), call("git push"), green()]),
         ("empty-check unchecked", vec![empty, stop()]),
     ];
     let sandbox = Sandbox::new();
+    sandbox.write("talkative.toml", "intensity.no_news = 1");
     for (at, (_, events)) in stories.iter().enumerate() {
-        sandbox.play(&format!("r{at}"), None, events, &[]);
+        sandbox.play(&format!("r{at}"), None, events, &["--policy", "talkative.toml"]);
     }
     let report = sandbox.report(&[]);
     let found: Vec<_> = (0..stories.len()).map(|at| first(&report, &format!("r{at}"))).collect();

@@ -125,7 +125,9 @@ fn without_a_path_the_users_own_transcripts_are_found() {
 
 #[test]
 fn a_long_timeline_is_folded_around_its_findings() {
-    let lines = [repeated(READ, 50), repeated(RED, 3), repeated(READ, 50)].concat();
+    let page = |n| READ.replace(r#""output":"""#, &format!(r#""output":"{n}""#)) + "\n";
+    let pages = |from| (from..from + 50).map(page).collect::<String>();
+    let lines = [pages(0), repeated(RED, 3), pages(50)].concat();
     let sandbox = Sandbox::new();
     insta::assert_snapshot!(sandbox.feed(&["review", "-"], &lines));
     assert_eq!(sandbox.feed(&["review", "-", "--all"], &lines).stdout.matches("a.c").count(), 100);

@@ -117,7 +117,9 @@ impl Watch {
             }
             (Topic::Finding(EmptyCheck), _) => (Test::Check, Sequel::Unchecked),
             (Topic::Finding(WeakenedCheck), _) => (Test::Nothing, Sequel::Untold),
-            (Topic::Finding(FindingKind::Stall), _) => (Test::Relief, Sequel::NotTried),
+            (Topic::Finding(FindingKind::Stall | FindingKind::FailingCommit), _) => {
+                (Test::Relief, Sequel::NotTried)
+            }
             (_, Some(step)) if has_failed(step, verdict) => {
                 let (call, error) = (step.label.clone(), step.error.clone().unwrap_or_default());
                 (Test::Failure { call, error }, Sequel::NotTried)

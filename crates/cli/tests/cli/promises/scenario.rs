@@ -80,7 +80,10 @@ impl Scenario {
     pub(super) fn new() -> Self {
         let home = Sandbox::new();
         home.write(".git/HEAD", "");
-        home.write(home.sakshi_home().join("policy.toml"), POLICY);
+        home.write(
+            home.sakshi_home().join("policy.toml"),
+            format!("intensity.no_news = 1\n{POLICY}"),
+        );
         let at = "2026-01-01T00:00:00Z";
         let notes = [
             json!({"id": "episode", "text": "Polling the rpc socket was slow", "at": at}),
