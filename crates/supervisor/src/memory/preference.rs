@@ -1,6 +1,8 @@
 //! The standing orders in a person's prompt.
 
 mod demand;
+mod general;
+mod habit;
 mod languages;
 mod lasting;
 mod memo;
@@ -96,8 +98,10 @@ pub(super) fn hear(prompt: &str, tone: Tone) -> Heard {
         own.sentences.iter().enumerate().filter(|(at, _)| own.is_chat || *at == 0 || *at == last);
     for (at, said) in read.filter(|(_, said)| said.len() <= LONGEST_ORDER) {
         let clauses = sentence::clauses(said);
+        let beside = &own.sentences[at.saturating_sub(1)..(at + 2).min(last + 1)];
+        let has_reason = || beside.iter().any(|it| habit::is_lasting_reason(&words_of(it)));
         let order = languages::read(said)
-            .or_else(|| lasting::read(said, &clauses, setting.heading))
+            .or_else(|| lasting::read(said, &clauses, setting.heading, own.is_chat && has_reason()))
             .filter(|order| order.span == Span::Declared || !setting.is_for_now);
         let text = match order {
             Some(order) => in_context(order, &own.sentences, at),
@@ -120,6 +124,10 @@ pub(super) fn hear(prompt: &str, tone: Tone) -> Heard {
         let mut directive = directive.unwrap_or_default();
         if order.is_none() && (was_for_now || setting.is_for_now) {
             directive.span = Span::Task;
+        }
+        // An order that points back takes the place of the sentence that it has taken in.
+        if order.is_some_and(|it| it.points_back) {
+            candidates.retain(|it| !said.contains(&it.preference.said));
         }
         match candidates.last_mut().filter(|it| it.preference.is_completed_by(&directive)) {
             Some(earlier) => {
@@ -156,12 +164,13 @@ fn is_outright(said: &str) -> bool {
     contains_any(&said.to_lowercase(), &["from now on", "going forward", "for future reference"])
 }
 
+fn words_of(sentence: &str) -> Vec<Word> {
+    sentence::clauses(sentence).into_iter().flat_map(|clause| clause.words).collect()
+}
+
 /// The order with the sentence that it points at, or the one that says what to do instead.
 fn in_context(order: Order, sentences: &[&str], at: usize) -> Option<String> {
     let own = sentences[at].get(order.start..)?;
-    let words_of = |sentence: &str| -> Vec<Word> {
-        sentence::clauses(sentence).into_iter().flat_map(|clause| clause.words).collect()
-    };
     if order.points_back {
         // "Since that is…" only continues the sentence before it.
         let earlier = &sentences[at.saturating_sub(2)..at];
@@ -169,12 +178,14 @@ fn in_context(order: Order, sentences: &[&str], at: usize) -> Option<String> {
         // "Remember that" adds nothing to it, but "Never do that" does.
         let adds = !holds(&words_of(own), &["remember|memorize|memorise"]);
         let text = [&earlier[from..], &[own][..usize::from(adds)]].concat().join(" ");
-        return (text.len() <= LONGEST_ORDER).then_some(text);
+        // The choices of this talk are unknown to the next.
+        let picks = holds(&words_of(&text), &["option|approach|alternative 1|2|3|4|a|b|c"]);
+        return (text.len() <= LONGEST_ORDER && !picks).then_some(text);
     }
     let offers_other_way = |next: &&&str| {
         let words = words_of(next);
         holds(&words_of(own), &["never|don't|dont|not|stop"])
-            && holds(&words, &["instead", "ask me"])
+            && (holds(&words, &["instead", "ask me"]) || after(&words, &["use"]).is_some())
             && directive::read(next).is_none_or(|it| !it.is_about_tools)
             && own.len() + next.len() < LONGEST_ORDER
     };

@@ -4,6 +4,7 @@ use crate::memory::directive::vocabulary::OUTLAWED;
 use crate::memory::directive::{Span, is_tool};
 use crate::memory::sentence::{Word, after, holds};
 
+use super::habit::{is_trigger, names_a_kind, recurs};
 use super::vocabulary::*;
 
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -37,7 +38,8 @@ pub(super) fn plain(words: &[Word]) -> &[Word] {
 pub(super) fn demand(words: &[Word]) -> Option<Demand<'_>> {
     let mut words = plain(words);
     // "After each change run the tests" has no comma.
-    if after(words, &["before|after every|each"]).or(after(words, WHENEVER)).is_some()
+    if (after(words, &["before|after every|each"]).or(after(words, WHENEVER)).is_some()
+        || is_trigger(words))
         && !words[0].is("only")
     {
         let verb = (3..words.len()).find(|at| words[*at].is(VERBS) && !words[at - 1].is("you"))?;
@@ -52,11 +54,14 @@ pub(super) fn demand(words: &[Word]) -> Option<Demand<'_>> {
         let banned = after(banned, &["ever"]).unwrap_or(banned);
         let first = banned.first()?;
         let is_stop = rest[0].is("stop quit");
+        let is_habit =
+            first.text.ends_with("ing") && !first.is("running") && names_a_kind(&banned[1..]);
         let is_order = !first.is(NO_VERBS)
             && after(rest, &["you never"]).is_none()
             && (is_asked || !first.text.ends_with("ed") || first.is("embed"))
             && !(rest[0].is("never") && is_third_person(first))
-            && (!is_stop || first.is(HABITS));
+            && (!is_stop || first.is(HABITS) || is_habit)
+            && (is_asked || !rest[0].is("didn't didnt"));
         return of(Mood::Ban, banned).filter(|_| is_order);
     }
     if let Some(banned) = after(rest, &["no"]) {
@@ -76,8 +81,11 @@ pub(super) fn demand(words: &[Word]) -> Option<Demand<'_>> {
         let is_verb = first.is(VERBS) || (is_verb && !rest[0].is("only")) || first.is("be");
         return of(Mood::Do, habit).filter(|_| is_verb);
     }
-    let is_noun = rest.get(1).is_some_and(|it| it.is("messages message names descriptions files"))
-        || rest.iter().take(3).any(|it| it.is("should must is are"));
+    let is_noun =
+        (after(rest, &["commit|branch|test|type messages|message|names|descriptions|files"])
+            .is_some()
+            && after(rest, CONVENTIONS).is_none())
+            || rest.iter().take(3).any(|it| it.is("should must is are"));
     if is_asked || (rest.first()?.is(VERBS) && !is_noun) {
         return of(Mood::Do, rest);
     }
@@ -87,12 +95,16 @@ pub(super) fn demand(words: &[Word]) -> Option<Demand<'_>> {
     if let Some(custom) = after(words, &["we", "this|our repo|project|codebase|team"]) {
         let manner = ["should|must always|never", "always|never|only|don't|dont", "do not"];
         let custom = after(custom, &manner).unwrap_or(custom);
-        return of(Mood::Custom, custom)
-            .filter(|it| it.words[0].is(VERBS) || it.words[0].is("uses catch allow"));
+        return of(Mood::Custom, custom).filter(|it| {
+            it.words[0].is(VERBS) || it.words[0].is("uses writes follows catch allow")
+        });
     }
-    let is_norm = |word: &Word| word.is(MODALS) || word.is("always never");
+    let is_norm = |word: &Word| {
+        word.is(MODALS) || word.is("always never") || (word.is("gets") && words[0].is("every each"))
+    };
     let subject = words.iter().position(is_norm).filter(|at| (1..=6).contains(at));
-    of(Mood::Norm, words).filter(|_| subject.is_some() || holds(words, OUTLAWED))
+    let is_only = holds(words, &["only in this|our repo|project|codebase"]);
+    of(Mood::Norm, words).filter(|_| subject.is_some() || is_only || holds(words, OUTLAWED))
 }
 
 impl Demand<'_> {
@@ -121,9 +133,11 @@ impl Demand<'_> {
             Mood::Custom => {
                 holds(main, SWEEPING)
                     || clause.iter().any(|word| word.is("here"))
+                    || holds(lead, &["our team"])
                     || (holds(clause, &["don't|dont|not use"])
                         && self.words.len() <= 4
                         && self.is_generic())
+                    || (holds(lead, &["don't|dont|not"]) && self.ranges_over_a_kind())
             }
             Mood::Ban => {
                 holds(main, SWEEPING)
@@ -133,6 +147,12 @@ impl Demand<'_> {
             Mood::Do => {
                 lead.iter().chain(self.words.get(1)).chain(clause.last()).any(|it| it.is(ALWAYS))
                     || (verb.is("use") && (holds(main, SWEEPING) || holds(main, &["for all"])))
+                    || (holds(clause, &["by default"])
+                        && (verb.is(MANNERS) || verb.is("use run create")))
+                    || (holds(clause, HANDING_OVER) && verb.is("run ask check format lint show"))
+                    || (verb.is("prefer")
+                        && holds(clause, &["over"])
+                        && names_a_kind(&self.words[1..]))
                     || (verb.is("use prefer")
                         && (verb.is("prefer")
                             || holds(clause, &["where|wherever|when|whenever possible"]))
@@ -143,7 +163,7 @@ impl Demand<'_> {
             }
             Mood::Norm => holds(main, SWEEPING) || holds(clause, OUTLAWED) || verb.is("every"),
         };
-        match is_habit || holds(clause, RECURRING) || holds(clause, WHENEVER) {
+        match is_habit || recurs(clause) {
             _ if is_declared => Span::Declared,
             true => Span::Habit,
             false => Span::Unsaid,
@@ -151,16 +171,16 @@ impl Demand<'_> {
     }
 
     /// Whether its object is a kind of thing, and not one that is at hand.
-    fn is_generic(&self) -> bool {
+    pub(super) fn is_generic(&self) -> bool {
         let object = usize::from(!matches!(self.mood, Mood::Liking | Mood::Norm));
         !self.words[0].is(DEFINITE) && self.words.get(object).is_none_or(|it| !it.is(DEFINITE))
     }
 
     /// "…do that", "…to this file": it cannot be understood in another session.
-    fn points(&self) -> bool {
+    pub(super) fn points(&self) -> bool {
         let is_pointer = |at: usize| {
             let is_scope = self.words.get(at + 1).is_some_and(|it| {
-                it.is("repo repository project codebase monorepo workspace team machine")
+                it.is("repo repository project codebase monorepo workspace team machine big large size")
             });
             (self.words[at].is("this these those") && !is_scope)
                 || (at <= usize::from(self.mood != Mood::Liking)
@@ -174,7 +194,11 @@ impl Demand<'_> {
     pub(super) fn lasts(&self, span: Span, topic: &[Word]) -> bool {
         let Self { mood, words } = *self;
         let works = topic.iter().filter(|word| is_work(std::slice::from_ref(word))).count()
-            + usize::from(holds(topic, WHENEVER));
+            + usize::from(
+                holds(topic, WHENEVER)
+                    || holds(topic, STYLE)
+                    || (0..topic.len()).any(|at| is_trigger(&topic[at..])),
+            );
         // A condition on anything but the two who talk is a rule for the program.
         let is_conditional = holds(words, &["if|when|whenever the|it|a|an|there"]);
         let products = main_part(words).iter().filter(|word| word.is(PRODUCT)).count();
@@ -185,19 +209,10 @@ impl Demand<'_> {
         {
             return span == Span::Declared && works > 0 && !self.points();
         }
-        let is_use = words[0].is("use using uses write writing saying") || words[0].is_code;
+        let is_use = words[0].is("use using uses prefer write writing saying") || words[0].is_code;
         match (mood, span) {
             (_, Span::Task) => false,
-            (Mood::Ban, Span::Unsaid) => {
-                self.is_generic()
-                    && (holds(words, STYLE) || holds(words, &["to|in prs|commits"]))
-                    && !words[0].is("remove delete change touch edit fix address modify update")
-                    && !holds(words, &["review|pr comments", "comments to|on the|this"])
-            }
-            (Mood::Do, Span::Unsaid) => after(words, CONVENTIONS).is_some(),
-            (Mood::Norm, Span::Unsaid) => after(after(words, &["all"]).unwrap_or(words), STYLE)
-                .is_some_and(|rest| rest.first().is_some_and(|it| it.is("should must"))),
-            (_, Span::Unsaid) => false,
+            (_, Span::Unsaid) => self.is_general(),
             (Mood::Norm, _) => self.is_a_norm_of_work(span),
             (_, Span::Declared) => true,
             // "I prefer the second" only picks.
@@ -216,14 +231,17 @@ impl Demand<'_> {
 
     fn is_a_norm_of_work(&self, span: Span) -> bool {
         let words = self.words;
-        let verb = words.iter().position(|it| it.is(MODALS) || it.is("always never is are"));
+        let verb = words.iter().position(|it| it.is(MODALS) || it.is("always never is are gets"));
         let (subject, rest) = words.split_at(verb.unwrap_or_default());
-        let has_modal = rest.iter().any(|word| word.is(MODALS));
+        let has_modal = rest
+            .iter()
+            .any(|word| word.is(MODALS) || (word.is("gets") && words[0].is("every each")));
         let is_person = subject.iter().any(|word| word.is("i you we it there they he she which"));
         self.is_generic()
             && !is_person
             && (subject.iter().any(|word| word.is(WRITTEN))
-                || holds(words, OUTLAWED) && is_work(subject)
+                || holds(words, OUTLAWED) && (is_work(subject) || subject.iter().any(names_path))
+                || holds(words, &["only in this|our"])
                 || (span == Span::Declared && has_modal))
             && (has_modal || !rest.iter().any(|word| word.is(COMPLAINTS)))
     }

@@ -8,8 +8,8 @@ use crate::memory::directive::vocabulary::{FOR_NOW, OWN_LEAD_IN, REPORTS};
 use crate::memory::sentence::{Clause, Word, after, holds};
 
 use super::demand::{Mood, demand, is_work, plain};
-use super::memo;
-use super::vocabulary::{DEFINITE, FOR_GOOD, RECURRING, REPEATED, SWEEPING, WHENEVER};
+use super::vocabulary::{DEFINITE, FOR_GOOD, SWEEPING, WHENEVER};
+use super::{habit, memo};
 
 /// A standing order in a sentence.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -23,7 +23,13 @@ pub(super) struct Order {
 }
 
 /// `heading` is the span that a line such as "From now on:" has given to what follows it.
-pub(super) fn read(sentence: &str, clauses: &[Clause], heading: Span) -> Option<Order> {
+/// `has_reason` is whether this sentence or one beside it gives a reason that lasts.
+pub(super) fn read(
+    sentence: &str,
+    clauses: &[Clause],
+    heading: Span,
+    has_reason: bool,
+) -> Option<Order> {
     let says = |phrases| clauses.iter().any(|clause| holds(&clause.words, phrases));
     if says(FOR_NOW) && !says(&["from now"]) {
         return None;
@@ -39,7 +45,7 @@ pub(super) fn read(sentence: &str, clauses: &[Clause], heading: Span) -> Option<
     let asides = clauses.iter().map(|it| &it.words[..]).filter(|words| is_aside(words));
     let around = asides.clone().map(span_of).fold(heading, Span::max);
     // "In this repo" and "I told you" come before tasks as often as before rules.
-    let is_stressed = says(REPEATED) || asides.into_iter().any(|words| holds(words, SWEEPING));
+    let is_stressed = has_reason || asides.into_iter().any(|words| holds(words, SWEEPING));
     let mut start = 0;
     for (at, clause) in clauses.iter().enumerate() {
         let next = clauses.get(at + 1);
@@ -61,8 +67,11 @@ pub(super) fn read(sentence: &str, clauses: &[Clause], heading: Span) -> Option<
         };
         let setting = clauses[..at].iter().filter(|it| it.start >= start).flat_map(|it| &it.words);
         let topic: Vec<_> = setting.chain(&clause.words).cloned().collect();
-        let is_rule = demand.mood != Mood::Do || demand.words[0].is("use");
-        let stress = if is_stressed && is_rule { Span::Habit } else { Span::Unsaid };
+        let stress = if is_stressed && demand.could_be_a_rule(has_reason) {
+            Span::Habit
+        } else {
+            Span::Unsaid
+        };
         let span = around.max(stress).max(demand.span(&clause.words));
         let is_said = !is_question || span_is_plain(&clause.words);
         // "Don't write it up, just tell me" chooses for this once.
@@ -74,8 +83,11 @@ pub(super) fn read(sentence: &str, clauses: &[Clause], heading: Span) -> Option<
         // "You skipped the linter. Always run it."
         let is_firm = span == Span::Declared
             || holds(&topic, WHENEVER)
+            || (has_reason && (demand.mood == Mood::Ban || span == Span::Habit))
             || plain(&clause.words)[0].is("always never");
-        if is_said && is_firm && demand.words.get(1).is_some_and(|it| it.is("it them")) {
+        let is_pronoun = demand.words.get(1).is_some_and(|it| it.is("it them"))
+            || after(demand.words, &["do|doing that|this"]).is_some();
+        if is_said && is_firm && is_pronoun {
             let setting = &topic[..topic.len() - clause.words.len()];
             let points_back = !is_work(setting) && !holds(setting, WHENEVER);
             return Some(Order { span, start, is_about_work: true, points_back });
@@ -91,9 +103,9 @@ pub(super) fn read(sentence: &str, clauses: &[Clause], heading: Span) -> Option<
 pub(super) fn span_of(words: &[Word]) -> Span {
     if holds(words, FOR_GOOD) {
         Span::Declared
-    } else if holds(words, WHENEVER)
-        || holds(words, RECURRING)
+    } else if habit::recurs(words)
         || matches!(words, [only] if only.is("always ever"))
+        || after(words, &["every|each time"]).is_some_and(<[_]>::is_empty)
     {
         Span::Habit
     } else {
@@ -110,6 +122,8 @@ fn is_aside(words: &[Word]) -> bool {
     let rest = plain(words);
     rest.is_empty()
         || (rest.len() <= 2 && !rest[0].is(DEFINITE) && demand(words).is_none())
+        || habit::is_trigger(rest)
+        || after(rest, &["here and", "in|for anything|everything"]).is_some()
         || after(rest, WHENEVER).or(after(rest, &["when|after|before"])).is_some()
         || after(rest, &["don't|dont forget"]).is_some()
 }

@@ -6,7 +6,7 @@ use crate::text::among;
 
 use super::demand::{is_work, plain};
 use super::lasting::Order;
-use super::vocabulary::{BANS, FOR_GOOD, KEEP_THAT, MEMOS, REMINDERS, RULE_FILES, SWEEPING};
+use super::vocabulary::{BANS, FOR_GOOD, IS_A_RULE, KEEP_THAT, MEMOS, NEWS, REMINDERS, RULE_FILES};
 
 /// "Remember: …", "Add to AGENTS.md that …", "…, so never do that again".
 pub(super) fn read(sentence: &str, clauses: &[Clause], is_question: bool) -> Option<Order> {
@@ -40,7 +40,8 @@ pub(super) fn read(sentence: &str, clauses: &[Clause], is_question: bool) -> Opt
         let last = it.words.last().filter(|_| it.words.len() <= 2);
         it.introduces
             && (last.is_some_and(|it| it.is("remember rule convention"))
-                || after(&it.words, FOR_GOOD).is_some())
+                || holds(&it.words, &["make a note", "take note"])
+                || (it.words.len() <= 6 && holds(&it.words, FOR_GOOD)))
     };
     if clauses.first().is_some_and(is_label) && all.len() >= 5 {
         return kept(false);
@@ -48,17 +49,27 @@ pub(super) fn read(sentence: &str, clauses: &[Clause], is_question: bool) -> Opt
     if let Some(rest) = after(opening, REMINDERS).filter(|rest| rest.len() >= 3) {
         // "Remember that we deploy from…" is a custom, and "…that I already pushed" is news.
         let fact = after(rest, &["that"]).unwrap_or(rest);
-        let is_custom =
-            after(fact, &["we|i use|deploy|prefer|only|always|never|support", "we're|i'm on"]);
-        if is_custom.is_some() && (is_work(fact) || holds(fact, SWEEPING)) {
+        let is_news = fact.iter().any(|word| word.is(NEWS)) || fact[0].is("to");
+        let is_custom = after(
+            fact,
+            &[
+                "we|i always|never|only|must|support|target",
+                "we have|need to",
+                "we're|i'm on",
+                "this|our repo|project|codebase",
+            ],
+        );
+        if is_custom.is_some() || (!is_news && is_work(fact)) {
             return kept(false);
         }
     }
     let asks = |clause: &Clause| {
         let words = Some(plain(&clause.words)).filter(|it| !it.is_empty()).unwrap_or(&clause.words);
         let is_ban = after(words, BANS).is_some();
-        let keeps = after(words, KEEP_THAT).is_some_and(|rest| rest.len() <= 3);
+        let keeps =
+            after(words, KEEP_THAT).is_some_and(|rest| rest.len() <= 3 || rest[0].is("for"));
         (keeps && !words[0].is("do"))
+            || after(words, IS_A_RULE).is_some()
             || (is_ban && holds(words, KEEP_THAT))
             || (files_it
                 && holds(words, &["add|put|write|note|save|record this|that|it to|in|into"]))

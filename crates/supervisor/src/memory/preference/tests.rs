@@ -176,6 +176,15 @@ fn an_order_is_kept_without_the_task_beside_it_and_with_what_it_points_at() {
         ("Rename the module, and never push without asking", "never push without asking"),
         ("Add to AGENTS.md that releases are cut from main", "releases are cut from main"),
         ("The docs are built by hand. Remember that.", "The docs are built by hand."),
+        ("rebase, don't merge. We keep history flat.", "rebase, don't merge."),
+        (
+            "You keep adding docstrings. Stop doing that.",
+            "You keep adding docstrings. Stop doing that.",
+        ),
+        (
+            "Regenerate the types after a schema edit. Do that every time.",
+            "Regenerate the types after a schema edit. Do that every time.",
+        ),
         ("ok and don't put emojis in commits", "don't put emojis in commits"),
         ("When writing tests, never mock the clock", "When writing tests, never mock the clock"),
         (
