@@ -7,6 +7,7 @@ mod languages;
 mod lasting;
 mod memo;
 mod own_words;
+mod signs;
 #[cfg(test)]
 mod tests;
 mod vocabulary;

@@ -18,7 +18,7 @@ impl Demand<'_> {
     pub(super) fn could_be_a_rule(&self, has_reason: bool) -> bool {
         let (verb, object) = (&self.words[0], &self.words[1..]);
         match self.mood {
-            Mood::Do if verb.is("use") => self.is_generic(),
+            Mood::Do if verb.is("use") => self.is_generic() && after(object, &["a|an"]).is_none(),
             Mood::Do => {
                 let is_manner = verb.is(MANNERS) && names_a_kind(object);
                 let is_way = verb.is("run")

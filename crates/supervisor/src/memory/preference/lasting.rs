@@ -9,7 +9,7 @@ use crate::memory::sentence::{Clause, Word, after, holds};
 
 use super::demand::{Mood, demand, is_work, plain};
 use super::vocabulary::{DEFINITE, FOR_GOOD, SWEEPING, WHENEVER};
-use super::{habit, memo};
+use super::{habit, memo, signs};
 
 /// A standing order in a sentence.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -41,6 +41,16 @@ pub(super) fn read(
     if is_question && !says(&["can|could|would|will you|u"]) {
         return None;
     }
+    by_grammar(clauses, heading, has_reason, is_question)
+        .or_else(|| signs::read(clauses, has_reason).filter(|_| !is_question))
+}
+
+fn by_grammar(
+    clauses: &[Clause],
+    heading: Span,
+    has_reason: bool,
+    is_question: bool,
+) -> Option<Order> {
     // "From now on," and "When writing tests," speak for the clauses beside them.
     let asides = clauses.iter().map(|it| &it.words[..]).filter(|words| is_aside(words));
     let around = asides.clone().map(span_of).fold(heading, Span::max);

@@ -41,7 +41,7 @@ pub(super) fn read(sentence: &str, clauses: &[Clause], is_question: bool) -> Opt
         it.introduces
             && (last.is_some_and(|it| it.is("remember rule convention"))
                 || holds(&it.words, &["make a note", "take note"])
-                || (it.words.len() <= 6 && holds(&it.words, FOR_GOOD)))
+                || (it.words.len() <= 10 && holds(&it.words, FOR_GOOD)))
     };
     if clauses.first().is_some_and(is_label) && all.len() >= 5 {
         return kept(false);

@@ -10,6 +10,8 @@ pub(super) const FOR_GOOD: &[&str] = &[
     "in|for the|all|any future",
     "next time",
     "henceforth",
+    "in|for later sessions",
+    "now and in general",
     "from today|tomorrow on|onwards",
     "in|for all|any|every future|other|later task|tasks|work|session|sessions|chat|chats",
     "as a rule|habit|convention|policy",
@@ -44,6 +46,7 @@ pub(super) const RECURRING: &[&str] = &[
     "before you say|tell|call|claim|report|declare",
     "before saying|telling|claiming|reporting|declaring",
     "all|any|every * you write|add|create",
+    "all|any|every * * you write|add|create",
     "all the * * you write|add|create",
     "when you write them",
     "when committing|pushing|answering|replying",
@@ -73,6 +76,7 @@ pub(super) const SWEEPING: &[&str] = &[
     "on your own",
     "on my behalf",
     "by hand",
+    "hand edit",
 ];
 /// What follows one of these describes a thing or a case, and is not the order itself.
 pub(super) const SUBORDINATE: &str = "that which when whenever if where while";
@@ -86,6 +90,8 @@ pub(super) const REPEATED: &[&str] = &[
     "how many times",
     "second|third|fourth|fifth|2nd|3rd|4th time you|you've|i|i've|i'm",
     "tired|sick of",
+    "second|third|fourth|fifth time now",
+    "keep reminding|repeating",
 ];
 /// Reasons that will hold tomorrow too: a custom, a chore that recurs, a fact of the machine.
 pub(super) const REASONS: &[&str] = &[
@@ -110,8 +116,8 @@ pub(super) const FILLERS: &[&str] = &[
     "no no",
     "please|pls|plz|nope|ok|okay|also|and|plus|actually|just|btw|hey|oh|again|yes|yeah|yep|well|ugh|then|now|fyi|generally|seriously|important|note|kindly|dude",
     "by the way",
-    "for the record",
     "make it a habit|rule to",
+    "for the record",
     "from now|here on",
     "in the future",
     "i told|asked you before|already",
@@ -162,9 +168,9 @@ pub(super) const BANS: &[&str] = &[
 ];
 /// The first word of an order that has no other sign of being one.
 pub(super) const VERBS: &str = "add amend answer apply ask branch build bump call check comment commit confirm \
-    create delete deploy do document edit explain fix fold follow format generate give go include install keep \
+    clean clear create default delete deploy do document edit explain fix fold follow format generate give go include install keep \
     leave let link lint look make mention merge mock move name open pass pin prefer prefix pull push put read rebase \
-    regenerate remove rename reply rerun restart report respond review run search show sign skip speak split squash stage start stick \
+    regenerate remove rename reply rerun restart report respond review run search set show sign skip speak split squash stage start stick \
     summarize summarise talk tell test touch try type update use verify wait work wrap write";
 /// After "always" or "never", these begin a remark and no order.
 pub(super) const NO_VERBS: &str = "mind the a an on in at been be seen heard got had did thought knew again so \
@@ -197,6 +203,7 @@ pub(super) const MEMOS: &[&str] = &[
     "for next time",
     "make a note that",
     "note to self",
+    "make it a habit|rule to",
     "save|add|commit this|that to memory",
     "save|add|commit to memory",
     "update your memory",
@@ -206,11 +213,11 @@ pub(super) const MEMOS: &[&str] = &[
 /// What follows one of these may be for the task alone.
 pub(super) const REMINDERS: &[&str] = &["remember", "keep|bear in mind"];
 /// They make news of what is to be remembered.
-pub(super) const NEWS: &str = "still already just yesterday earlier since has had was were did two three \
+pub(super) const NEWS: &str = "still already just yesterday earlier since had was were did two three \
     what when how why this these currently";
 /// They say that what stands beside them is a rule.
 pub(super) const IS_A_RULE: &[&str] = &[
-    "that's|thats|it's|its our|the|a house|team|standing style|rule|convention",
+    "that's|thats|it's|its our|the|a house|team|standing|hard style|rule|convention",
     "that's|thats|it's|its our convention|policy|rule|standard",
     "that's|thats how we do|work",
     "do that|this each|every time",
@@ -219,6 +226,9 @@ pub(super) const IS_A_RULE: &[&str] = &[
     "this|that|same applies|goes|holds to|for all|every|any|everything",
     "this|that is valid for all|every|any",
     "make that|this your default",
+    "applies|goes to|for all|every|any|everything",
+    "that's|thats how i|we like|want|prefer",
+    "keep doing that|this",
 ];
 /// They ask that what was just said be kept.
 pub(super) const KEEP_THAT: &[&str] = &[
@@ -248,12 +258,12 @@ pub(super) const WORK: &str = "commit commits committing commiting committed pus
     tabs indentation styles semicolons emoji emojis inheritance guess guessing function functions class classes helper \
     helpers variable variables exceptions hints annotations logger logging print println console.log unwrap \
     unwraps files diffs edit edits style convention conventions camelcase snake_case quotes fixtures \
-    assertions schema components modules terminal shell container commands credentials";
+    try/except try/catch assertions assertion typing notebook notebooks builds unsafe schema components modules terminal shell container commands credentials";
 /// What an agent writes. A norm for these is a rule of work, and one for a hook or a job is not.
 pub(super) const WRITTEN: &str = "commit commits messages descriptions titles names pr prs branches comments \
     docstrings tests docs documentation code changes migrations imports exports types files functions \
     answers replies endpoints features dependencies function class classes scripts components modules \
-    summaries explanations diffs helpers variables fixtures todos specs methods constants strings versions";
+    summaries explanations diffs helpers variables fixtures fix fixes todos specs methods constants strings versions";
 /// A product has these too. Only the word before them tells: "commit messages", "test files".
 pub(super) const ALSO_PRODUCT: &str =
     "files file messages changes names titles descriptions types features versions strings exports";
