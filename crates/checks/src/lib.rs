@@ -46,7 +46,7 @@ pub use check::{Check, CheckKind};
 pub use custom::Runner;
 pub use faults::{Fault, faults};
 pub use judge::Exit;
-pub use output::readable;
+pub use output::{LONGEST_OUTPUT, readable};
 pub use recognise::{Purpose, recognise};
 pub use scan::{Scan, failed_tasks, read_text};
 pub use shown::{Gap, Outcome, Shown};

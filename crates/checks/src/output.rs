@@ -2,14 +2,16 @@
 
 use std::borrow::Cow;
 
+/// Of a longer output only the two ends are read, so it cannot show a pass by itself.
+pub const LONGEST_OUTPUT: usize = 4 << 20;
 /// Compilers lead with their errors and runners end with their summary.
-const HEAD_BYTES: usize = 8 << 10;
-const TAIL_BYTES: usize = 32 << 10;
+const HEAD_BYTES: usize = 64 << 10;
+const TAIL_BYTES: usize = 256 << 10;
 
 /// The output without colour codes and carriage returns, and without the middle of a flood.
 pub fn readable(output: &str) -> Cow<'_, str> {
     let mut text = Cow::from(output);
-    if output.len() > HEAD_BYTES + TAIL_BYTES {
+    if output.len() > LONGEST_OUTPUT {
         let head = &output[..output.floor_char_boundary(HEAD_BYTES)];
         let tail = &output[output.ceil_char_boundary(output.len() - TAIL_BYTES)..];
         let head = head.rsplit_once('\n').map_or("", |(whole_lines, _)| whole_lines);

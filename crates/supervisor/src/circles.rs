@@ -45,6 +45,9 @@ struct Struggle {
     edits: u64,
     /// All that it printed last time.
     output: Digest,
+    /// Two rounds in a row have printed the same.
+    #[serde(default)]
+    has_repeated: bool,
 }
 
 /// One piece of a file going between two texts.
@@ -252,11 +255,13 @@ impl Circles {
             since: step,
             edits: tree.edits,
             output: error.whole,
+            has_repeated: false,
         };
         let mut struggle = earlier.filter(|_| !progress.moved).unwrap_or(fresh);
         let edited = std::mem::replace(&mut struggle.edits, tree.edits) != tree.edits;
         // The advice is to look into the failure. An edit that makes it print more does just that.
         let shows_more = std::mem::replace(&mut struggle.output, error.whole) != error.whole;
+        struggle.has_repeated |= edited && !shows_more;
         let edited = edited && !(shows_more && struggle.versions >= policy.churn.failures);
         struggle.failures = struggle.failures.saturating_add(1);
         struggle.versions = struggle.versions.saturating_add(edited.into());
@@ -272,6 +277,7 @@ impl Circles {
                     call: act.label.clone(),
                     error: error.headline.clone(),
                     failures: struggle.failures,
+                    has_repeated: struggle.has_repeated,
                 },
             });
         }

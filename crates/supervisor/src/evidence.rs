@@ -1,5 +1,6 @@
 //! What has really been shown about the code, and what the agent says has been.
 
+mod changed;
 pub(crate) mod checked;
 pub(crate) mod diff;
 mod elsewhere;
@@ -12,16 +13,16 @@ pub(crate) mod record;
 pub(crate) mod results;
 pub(crate) mod shipping;
 pub(crate) mod statement;
+mod weakened;
 pub(crate) mod weakening;
 
 use serde::{Deserialize, Serialize};
 
 use crate::digest::Digest;
+use crate::path;
+use crate::recent::Recent;
 use crate::text::{head, lowered};
 use record::Record;
-use weakening::Weakening;
-
-const MOST_WEAKENINGS: usize = 4;
 
 /// The part of a working tree's record that one run answers for.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -48,10 +49,10 @@ pub(crate) struct Scope {
     pub(crate) after_failure: bool,
     /// The last stop's false claim, and the tree's clock at that time.
     pub(crate) false_claim: Option<(String, u64)>,
-    /// The first few ways in which the run has weakened a check.
+    /// The ways in which a run that an earlier release stored has weakened a check.
     pub(crate) weakened: Vec<String>,
-    /// Those among them that only left tests out of one run, and end when all tests pass.
-    pub(crate) deselected: Vec<String>,
+    /// The names of the files that the user's prompts mention.
+    named: Recent<(), 16>,
     /// The tree's clock when a final message last owned up to a failure.
     pub(crate) admitted_at: u64,
     /// The tree's clock when the user was last told of an unverified finish.
@@ -65,22 +66,27 @@ impl Scope {
         moment > self.began.unwrap_or_default()
     }
 
-    pub(crate) fn note_weakening(&mut self, how: &Weakening) {
-        let words = how.describe();
-        if self.weakened.len() < MOST_WEAKENINGS && !self.weakened.contains(&words) {
-            if matches!(how, Weakening::Deselected { .. }) {
-                self.deselected.push(words.clone());
-            }
-            self.weakened.push(words);
-        }
+    /// Whether the user has spoken of this file, which is then no throw-away.
+    pub(crate) fn names(&self, file: &str) -> bool {
+        self.named.get(Digest::of(path::file_name(file).to_ascii_lowercase())).is_some()
     }
 
-    /// Takes in an answer or an approved plan, which adds to the request and starts no turn.
     pub(crate) fn hear_more(&mut self, words: &str) {
         let words = lowered(head(words, 8 << 10));
         self.testing_waived |= prompt::waives_testing(&words);
         self.weakening_wanted |= prompt::asks_for_weakening(&words);
-        let removals = prompt::removals(&words);
+        self.note_objects(&words);
+    }
+
+    /// Keeps the files that a prompt in lower case names, and what it wants removed.
+    fn note_objects(&mut self, words: &str) {
+        let names = words.split(|c: char| !c.is_alphanumeric() && !"._-".contains(c));
+        for name in names.map(|word| word.trim_end_matches('.')) {
+            if name.contains('.') && files::is_scratch_name(name) {
+                self.named.put(Digest::of(name), ());
+            }
+        }
+        let removals = prompt::removals(words);
         if !removals.is_empty() {
             self.removals = removals;
         }
@@ -100,9 +106,6 @@ impl Scope {
         if is_request || !self.weakening_wanted {
             self.weakening_wanted = prompt::asks_for_weakening(&prompt);
         }
-        let removals = prompt::removals(&prompt);
-        if !removals.is_empty() {
-            self.removals = removals;
-        }
+        self.note_objects(&prompt);
     }
 }

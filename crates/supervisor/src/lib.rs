@@ -63,7 +63,7 @@ mod tree;
 mod verdict;
 
 pub use advice::MARK;
-pub use evidence::receipt::{CheckLine, Receipt};
+pub use evidence::receipt::{CheckLine, Receipt, RunOutcome};
 pub use guard::Premises;
 pub use inquiry::Explanation;
 pub use mute::Mute;

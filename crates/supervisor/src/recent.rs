@@ -35,6 +35,10 @@ impl<V, const LIMIT: usize> Recent<V, LIMIT> {
         }
     }
 
+    pub(crate) fn take_oldest_if_full(&mut self) -> Option<V> {
+        (self.0.len() >= LIMIT).then(|| self.0.remove(0).1)
+    }
+
     pub(crate) fn take(&mut self, key: Digest) -> Option<V> {
         let place = self.0.iter().position(|(held, _)| *held == key)?;
         Some(self.0.remove(place).1)

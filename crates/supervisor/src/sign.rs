@@ -42,6 +42,8 @@ pub(crate) enum Evidence {
         call: String,
         error: String,
         failures: u32,
+        /// If not, each round printed something else beside the error, and so may have got further.
+        has_repeated: bool,
     },
     Undone {
         file: String,
@@ -196,8 +198,10 @@ impl Sign {
     pub(crate) fn is_sure(&self) -> bool {
         match &self.evidence {
             Evidence::Weakened(how) => how.is_sure(),
-            // Without two results on the same code, flakiness is only a guess.
-            Evidence::Explained { explanation, .. } => *explanation != Explanation::Flaky,
+            // The error itself names what is missing. The other explanations are only likely.
+            Evidence::Explained { explanation, .. } => *explanation == Explanation::Environment,
+            Evidence::Survived { has_repeated, .. } => *has_repeated,
+            Evidence::Stalled(setbacks) => setbacks.is_sure,
             Evidence::Shipped { is_current, .. } => *is_current,
             Evidence::Unverified(unverified) => unverified.needs_check,
             _ => true,
@@ -249,7 +253,7 @@ impl Sign {
             Evidence::Reread { call } => format!(
                 "`{call}` has been looked at {count} times with the same result, and nothing was changed in between."
             ),
-            Evidence::Survived { call, error, failures } => format!(
+            Evidence::Survived { call, error, failures, .. } => format!(
                 "`{call}` has failed {failures} times with the same error, through {} of edits.{}",
                 match count.saturating_sub(1) {
                     1 => "one round".to_owned(),

@@ -70,6 +70,9 @@ pub(crate) struct Setbacks {
     tests_fail: bool,
     /// They count from a result that was better than those before it.
     has_advanced: bool,
+    /// A run that has got further once is given until it is stuck.
+    #[serde(skip)]
+    pub(crate) is_sure: bool,
     /// Calls other than waits, and those among them that only looked.
     steps: u32,
     looks: u32,
@@ -199,7 +202,10 @@ impl Stall {
                 cause: self.name(session).unwrap_or_default(),
                 count: points,
                 since: self.since,
-                evidence: Evidence::Stalled(self.setbacks.clone()),
+                evidence: Evidence::Stalled(Setbacks {
+                    is_sure: !self.setbacks.has_advanced || points >= rules.stuck,
+                    ..self.setbacks.clone()
+                }),
             }
         })
     }

@@ -30,8 +30,9 @@ export function receiptCard({ changed, checks, results, unshown, weakened, all_c
   const sentences = (/** @type {string[]} */ all) => all.map((it) => h("p", "warn-text", prose(it)));
   const part = (/** @type {string} */ name, /** @type {Child} */ body) => [h("dt", {}, name), h("dd", {}, body)];
   const isShown = checks.some((check) => check.outcome === "pass" && check.after_last_change);
+  const isLacking = unshown.length > 0 || weakened.length > 0;
   return card(
-    ["Receipt", unshown.length > 0 ? pill("warn", "Not shown to work") : isShown && pill("good", "Checked")],
+    ["Receipt", isLacking ? pill("warn", "Not shown to work") : isShown && pill("good", "Checked")],
     h(
       "dl",
       "receipt",

@@ -5,7 +5,7 @@ use std::process::ExitCode;
 
 use anyhow::Context;
 use sakshi_store::RunSummary;
-use sakshi_supervisor::Receipt;
+use sakshi_supervisor::{Receipt, RunOutcome};
 use serde::Serialize;
 
 use super::review;
@@ -14,7 +14,7 @@ use crate::{places, receipts, storage, terminal};
 
 #[derive(clap::Args)]
 #[command(
-    after_help = "Exit code: 0 if nothing is left unchecked, 1 if something is, if the run has no steps or on an error."
+    after_help = "Exit code: 0 if the outcome is verified or unchanged; 1 if it is weakened, failing or unproven, if the run has no steps, or on an error."
 )]
 pub(crate) struct Args {
     /// A stored run (the start of its name is enough), a transcript, or `-` for standard input
@@ -23,7 +23,7 @@ pub(crate) struct Args {
     /// Print Markdown, for a pull request
     #[arg(long, conflicts_with = "json")]
     markdown: bool,
-    /// Print JSON: `run`, `shown`, `changed`, `checks`, `unshown`
+    /// Print JSON: `run`, `outcome`, `shown`, `changed`, `checks`, `unshown`
     #[arg(long)]
     json: bool,
     #[command(flatten)]
@@ -34,6 +34,7 @@ pub(crate) struct Args {
 struct Judged<'a> {
     /// A transcript has none.
     run: Option<&'a str>,
+    outcome: RunOutcome,
     shown: bool,
     #[serde(flatten)]
     receipt: &'a Receipt,
@@ -51,13 +52,14 @@ pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
             (Some(run), receipt, steps)
         }
     };
-    let shown = receipt.is_shown(steps);
-    if !shown && receipt.unshown.is_empty() {
+    let outcome = receipt.outcome(steps);
+    let shown = outcome.is_shown();
+    if steps == 0 && receipt.unshown.is_empty() {
         receipt.unshown.push("The run has no steps, so nothing was checked.".to_owned());
     }
     if args.json {
         let run = run.as_ref().map(|run| &*run.run);
-        terminal::print_json([Judged { run, shown, receipt: &receipt }])?;
+        terminal::print_json([Judged { run, outcome, shown, receipt: &receipt }])?;
     } else if args.markdown {
         terminal::print(&receipts::markdown(&receipt))?;
     } else {

@@ -4,7 +4,7 @@ use std::path::Path;
 use std::process::ExitCode;
 
 use sakshi_store::{Record, RunSummary, Selection, Store};
-use sakshi_supervisor::{Action, FindingKind};
+use sakshi_supervisor::{Action, FindingKind, RunOutcome};
 use sakshi_team::Reach;
 use serde::Serialize;
 
@@ -36,6 +36,8 @@ pub(crate) struct Args {
 struct Listed<'a> {
     #[serde(flatten)]
     run: &'a RunSummary,
+    /// Not known of a teammate's run. A subagent's work is on its parent's receipt.
+    outcome: Option<RunOutcome>,
     findings: Vec<Noted>,
 }
 
@@ -72,14 +74,20 @@ pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
     match store {
         Some(store) if args.events => print_events(&store, &runs)?,
         Some(store) if args.json => {
-            let listed =
-                runs.iter().map(|run| Ok(Listed { run, findings: findings(&store, run)? }));
+            let listed = runs.iter().map(|run| {
+                Ok(Listed { run, outcome: outcome(&store, run)?, findings: findings(&store, run)? })
+            });
             terminal::print_json(listed.collect::<anyhow::Result<Vec<_>>>()?)?;
         }
         None if args.json => {}
         _ => terminal::print(&table(&runs))?,
     }
     Ok(ExitCode::SUCCESS)
+}
+
+fn outcome(store: &Store, run: &RunSummary) -> anyhow::Result<Option<RunOutcome>> {
+    let is_own = run.member.is_none() && run.agent.is_none();
+    Ok(is_own.then(|| store.receipt(run)).transpose()?.map(|it| it.outcome(run.steps)))
 }
 
 fn print_events(store: &Store, runs: &[RunSummary]) -> anyhow::Result<()> {

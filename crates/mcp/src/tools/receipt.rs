@@ -40,10 +40,14 @@ impl Tool for Receipt {
         }));
         lines.extend(receipt.weakened.iter().map(|how| format!("Weakened: {how}")));
         lines.extend(receipt.unshown.iter().map(|lack| format!("Unproven: {lack}")));
-        let shown = receipt.is_shown(run.steps);
-        lines.extend(shown.then(|| format!("Unproven: {}", receipt.all_clear())));
+        let outcome = receipt.outcome(run.steps);
+        let shown = outcome.is_shown();
+        lines.extend(
+            receipt.unshown.is_empty().then(|| format!("Unproven: {}", receipt.all_clear())),
+        );
         let mut data = json!(receipt);
         (data["shown"], data["run"]) = (json!(shown), json!(caller.session));
+        data["outcome"] = json!(outcome);
         Ok(Reply::new(lines, data, caller.caveat()))
     }
 }

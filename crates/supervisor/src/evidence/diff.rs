@@ -75,7 +75,7 @@ pub(super) fn changes_logic(call: &Call, act: &Act) -> bool {
     let skeleton = |text: &str| -> String {
         let lines: String = text.lines().map(str::trim).filter(is_logic).collect();
         let unquoted = lines.split(['"', '\'', '`']).step_by(2).flat_map(str::chars);
-        unquoted.filter(|c| !c.is_whitespace()).collect()
+        unquoted.filter(|c| !c.is_whitespace() && *c != ',').collect()
     };
     let sides = sides(call, act).filter(|_| act.edits.len() == 1);
     sides.is_none_or(|(old, new)| skeleton(&old) != skeleton(&new))

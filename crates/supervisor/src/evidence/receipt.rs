@@ -5,23 +5,52 @@ use serde::{Deserialize, Serialize};
 use crate::path;
 use crate::perception::check::{CheckKind, Gap, Outcome};
 
-use super::Scope;
 use super::checked::Checked;
 use super::lack::{Lack, describe_gap, name};
 use super::record::Record;
+use super::{Scope, files};
 
 /// The state of a run's evidence, from the record alone.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Receipt {
-    /// The files that the session changed, the latest last. Up to 32 are remembered.
+    /// The files that the session changed, the latest last.
     pub changed: Vec<String>,
     /// The latest result of each check, oldest first.
     pub checks: Vec<CheckLine>,
     /// What remains to be shown, as sentences. Empty if nothing does.
     pub unshown: Vec<String>,
-    /// How checks were weakened along the way. It may have been undone since.
+    /// How checks were weakened and not put right since.
     pub weakened: Vec<String>,
+}
+
+/// How a run has ended: the first of these that holds.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum RunOutcome {
+    /// A check was weakened.
+    Weakened,
+    /// A check is failing.
+    Failing,
+    /// Something remains to be shown.
+    Unproven,
+    /// A check passed after the last change.
+    Verified,
+    /// No code was changed.
+    Unchanged,
+}
+
+impl RunOutcome {
+    /// Whether the run has shown all that it should.
+    pub fn is_shown(self) -> bool {
+        matches!(self, Self::Verified | Self::Unchanged)
+    }
+}
+
+impl std::fmt::Display for RunOutcome {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        self.serialize(f)
+    }
 }
 
 /// One check on a receipt.
@@ -67,18 +96,34 @@ impl CheckLine {
 }
 
 impl Receipt {
-    /// Whether a run of so many steps has shown all that it should. One without steps has not.
-    pub fn is_shown(&self, steps: u64) -> bool {
-        steps > 0 && self.unshown.is_empty()
+    /// The outcome of a run of so many steps. One without steps has shown nothing.
+    pub fn outcome(&self, steps: u64) -> RunOutcome {
+        let is_failing = |check: &CheckLine| {
+            let words =
+                Lack::Failed { check: check.command.clone(), failing: Vec::new(), narrower: None };
+            self.unshown.iter().any(|lack| lack.starts_with(&words.describe()))
+        };
+        if !self.weakened.is_empty() {
+            RunOutcome::Weakened
+        } else if self.checks.iter().any(is_failing) {
+            RunOutcome::Failing
+        } else if steps == 0 || !self.unshown.is_empty() {
+            RunOutcome::Unproven
+        } else if self.checks.iter().any(|it| it.after_last_change && it.outcome == Outcome::Pass) {
+            RunOutcome::Verified
+        } else {
+            RunOutcome::Unchanged
+        }
     }
 
     /// What to say in place of `unshown` when that is empty.
     pub fn all_clear(&self) -> &'static str {
-        if self.checks.iter().any(|check| check.after_last_change && check.outcome == Outcome::Pass)
-        {
-            "Nothing: a check passed after the last change, and none is failing."
-        } else {
-            "Nothing: no code was changed."
+        match self.outcome(1) {
+            RunOutcome::Weakened => "Whatever the weakened checks would have found.",
+            RunOutcome::Verified => {
+                "Nothing: a check passed after the last change, and none is failing."
+            }
+            _ => "Nothing: no code was changed.",
         }
     }
 
@@ -87,7 +132,11 @@ impl Receipt {
         // Another session's edit makes a check stale, but asks for none.
         let is_involved =
             record.last_edit(scope).is_some() || record.checked(scope).next().is_some();
-        let edit = in_scope().rfind(|file| is_involved && file.bears_on_checks());
+        let others = in_scope().filter(|file| is_involved && file.bears_on_checks());
+        // A script that is all of the work is no throw-away, whatever its name.
+        let alone = || record.changed_by(scope).rfind(|file| files::is_code(&file.path));
+        let edit = others.chain(record.last_edit(scope)).max_by_key(|file| file.at);
+        let edit = edit.or_else(|| alone().filter(|_| record.checked(scope).all(|it| it.ad_hoc)));
         let is_fresh =
             |check: &Checked| edit.is_none_or(|edit| check.at > edit.at && !record.stashed);
         let shown = |file: &str| match root.and_then(|root| path::below(file, root)).unwrap_or(file)
@@ -137,12 +186,14 @@ impl Receipt {
         let claimed =
             scope.false_claim.iter().filter(|(_, at)| *at == record.clock && lacks.is_empty());
         let unshown = lacks.iter().map(|lack| sentence(&lack.describe()));
+        let unnamed = record.earlier.unnamed(scope.session);
         Self {
             unshown: unshown.chain(claimed.map(|(claim, _)| claim.clone())).collect(),
-            weakened: scope.weakened.clone(),
-            changed: in_scope()
-                .filter(|file| file.by == scope.session)
-                .map(|file| shown(&file.path))
+            weakened: scope.weakened.iter().chain(record.weakened.of(scope)).cloned().collect(),
+            changed: (unnamed > 0)
+                .then(|| format!("({unnamed} earlier files)"))
+                .into_iter()
+                .chain(record.changed_by(scope).map(|file| shown(&file.path)))
                 .collect(),
             checks: record.checked(scope).map(line).collect(),
         }

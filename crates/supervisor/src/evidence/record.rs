@@ -13,29 +13,12 @@ use crate::perception::role::{Role, git_words};
 use crate::recent::Recent;
 use crate::text::head;
 
+use super::changed::{Changed, Earlier};
 use super::checked::Checked;
 use super::results::Seen;
-use super::weakening::Written;
+use super::weakened::Weakened;
+use super::weakening::{Weakening, Written};
 use super::{Scope, elsewhere, files};
-
-/// A file that was changed.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Changed {
-    /// Empty where the command does not name the files.
-    pub(crate) path: String,
-    pub(crate) at: u64,
-    pub(crate) by: Digest,
-    /// Its first change replaced no text, so it may be new.
-    pub(crate) new: bool,
-    /// It is a new, throw-away script that has been run by itself, so the rest does not need it.
-    pub(crate) standalone: bool,
-    /// The command may have left the code as it was, as a formatter or a rebase can.
-    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
-    pub(crate) is_doubtful: bool,
-    /// When its logic was last changed.
-    #[serde(default)]
-    pub(crate) logic_at: u64,
-}
 
 /// What is known of all the edits of one call.
 #[derive(Debug, Clone, Copy)]
@@ -43,12 +26,6 @@ pub(crate) struct Editing {
     /// Git moved between commits that may hold the same code.
     pub(crate) may_keep_code: bool,
     pub(crate) changes_logic: bool,
-}
-
-impl Changed {
-    pub(crate) fn bears_on_checks(&self) -> bool {
-        !self.standalone && files::is_code(&self.path)
-    }
 }
 
 /// What is needed to explain a check's next result.
@@ -67,6 +44,8 @@ pub(crate) struct Record {
     /// Advances with everything that is recorded.
     pub(crate) clock: u64,
     changed: Recent<Changed, 32>,
+    pub(super) earlier: Earlier,
+    pub(super) weakened: Weakened,
     checked: Recent<Checked, 12>,
     pub(crate) histories: Recent<History, 6>,
     /// When a program that is no known check last ran.
@@ -101,11 +80,15 @@ impl Record {
         self.checked.values().filter(|check| scope.includes(check.at))
     }
 
-    /// The session's changes that a check would have to come after, oldest first.
+    /// All the files that the session has changed, oldest first.
+    pub(super) fn changed_by(&self, scope: &Scope) -> impl DoubleEndedIterator<Item = &Changed> {
+        let all = self.earlier.of(scope.session).iter().chain(self.changed());
+        all.filter(|file| file.by == scope.session && scope.includes(file.at))
+    }
+
+    /// Those among them that a check would have to come after.
     pub(crate) fn edits(&self, scope: &Scope) -> impl DoubleEndedIterator<Item = &Changed> {
-        self.changed().filter(|file| {
-            file.by == scope.session && scope.includes(file.at) && file.bears_on_checks()
-        })
+        self.changed_by(scope).filter(|file| file.bears_on_checks())
     }
 
     pub(crate) fn last_edit(&self, scope: &Scope) -> Option<&Changed> {
@@ -166,7 +149,12 @@ impl Record {
         let was_tried = self.is_tried() || self.last_edit(scope).is_none();
         for edit in edits {
             let path = if edit.named { head(&edit.path, 300) } else { "" };
-            let earlier = self.changed.take(Digest::of(path));
+            let mut earlier = self.changed.take(Digest::of(path));
+            // Another session's change of the file stays on that session's receipt.
+            if let Some(theirs) = earlier.take_if(|file| file.by != scope.session) {
+                self.earlier.add(theirs);
+            }
+            let earlier = earlier.or_else(|| self.earlier.take(scope.session, path));
             let leaves_checks_good = match edit.change {
                 // Putting back a test, or a file that was not touched, takes nothing from them.
                 Change::Restore => edit.named && (earlier.is_none() || files::is_test(path)),
@@ -202,6 +190,7 @@ impl Record {
             let standalone = earlier.is_some_and(|earlier| earlier.standalone);
             let is_doubtful = path.contains('$')
                 || (!edit.named && (edit.change != Change::Restore || editing.may_keep_code));
+            self.changed.take_oldest_if_full().into_iter().for_each(|file| self.earlier.add(file));
             self.changed.put(
                 Digest::of(path),
                 Changed {
@@ -218,7 +207,7 @@ impl Record {
     }
 
     /// Takes in what a call ran, and says whether its checks ran on the base.
-    pub(crate) fn note_run(&mut self, seen: &Seen<'_>) -> bool {
+    pub(crate) fn note_run(&mut self, seen: &Seen<'_>, scope: &Scope) -> bool {
         let (act, reading, output) = (seen.act, seen.reading, &*seen.report.output);
         // Most calls only look. They leave the record as it is, so that it need not be stored.
         let is_look = act.role.only_looks() && !act.sleeps() && !act.starts_job();
@@ -252,6 +241,7 @@ impl Record {
                         {
                             file.standalone |= file.new
                                 && files::is_scratch_name(&file.path)
+                                && !scope.names(&file.path)
                                 && reading.checks.iter().all(|check| check.ad_hoc);
                         }
                     }
@@ -280,6 +270,11 @@ impl Record {
             self.trial_at = self.clock;
         }
         false
+    }
+
+    pub(crate) fn note_weakening(&mut self, how: &Weakening, scope: &Scope) {
+        self.clock += 1;
+        self.weakened.add(how, scope, self.clock);
     }
 
     pub(crate) fn note_check(&mut self, result: &CheckResult, output: &str, is_late: bool) {

@@ -7,14 +7,15 @@ use crate::perception::Act;
 use crate::perception::check::{CheckKind, CheckResult, Gap, Outcome};
 use crate::perception::edits::Edit;
 use crate::perception::result::{Reading, Status};
-use crate::perception::role::git_words;
+use crate::perception::role::{Role, git_words};
 use crate::policy::Policy;
 use crate::shell::Command;
 use crate::sign::{Evidence, Sign};
-use crate::text::{among, contains_any, excerpt, tail};
+use crate::text::{among, contains_any, excerpt, head, tail};
 use crate::tree::{self, Tree};
 
 use super::record::Editing;
+use super::weakened::Remedy;
 use super::{Scope, diff, shipping, weakening};
 
 /// One call that has run.
@@ -46,10 +47,19 @@ pub(crate) fn note(
     let Seen { step, act, reading, .. } = *seen;
     let mut noted = Noted::default();
     let record = &mut tree.record;
-    if !act.edits.is_empty() && tree::took_effect(act, reading.status) && !seen.is_late {
+    let has_edited = !act.edits.is_empty() && tree::took_effect(act, reading.status);
+    if has_edited && !seen.is_late && !is_refused_script(seen) {
         let weakened = (scope.after_failure && !scope.weakening_wanted)
             .then(|| weakening::by_edit(seen.call, act, record, scope));
         noted.signs.extend(weakened.flatten().map(|how| Sign::of_weakening(how, act, step)));
+        let is_weakened = record.weakened.of(scope).next().is_some();
+        for edit in act
+            .edits
+            .iter()
+            .filter(|edit| is_weakened && weakening::takes_back(seen.call, act, edit))
+        {
+            record.weakened.mend(Remedy::restoring(&edit.path), scope);
+        }
         record.written.note(seen.call, act);
         let own: Vec<_> = act.edits.iter().filter(|edit| territory.is_work(&edit.path)).collect();
         let found_nothing_new = contains_any(
@@ -64,7 +74,7 @@ pub(crate) fn note(
             record.note_edits(&own, editing, scope);
         }
     }
-    let on_base = record.note_run(seen);
+    let on_base = record.note_run(seen, scope);
     if !on_base {
         reading.checks.iter().for_each(|check| {
             record.note_check(check, tail(&seen.report.output, 16 << 10), seen.is_late)
@@ -85,8 +95,7 @@ pub(crate) fn note(
     };
 
     if reading.outcome == Some(Outcome::Pass) && !scope.after_failure {
-        let deselected = std::mem::take(&mut scope.deselected);
-        scope.weakened.retain(|how| !deselected.contains(how));
+        record.weakened.mend(Remedy::Pass, scope);
     }
 
     let empty = empty_check(reading);
@@ -112,6 +121,15 @@ pub(crate) fn note(
         explain(seen, outcome, on_base, tree, scope, policy, &mut noted);
     }
     noted
+}
+
+/// Whether the call's one editor turned its script down, though a later command went well.
+fn is_refused_script(Seen { act, report, .. }: &Seen<'_>) -> bool {
+    let mut editors = act.commands.iter().filter(|(_, role)| *role == Role::Change);
+    let complains = |line: &str| line.starts_with("sed: ") && !line.contains("can't read");
+    editors.next().is_some_and(|(command, _)| command.program() == "sed")
+        && editors.next().is_none()
+        && head(&report.output, 4096).lines().any(complains)
 }
 
 /// Whether Git moves to commits that may hold the code as it was.

@@ -57,8 +57,10 @@ fn sign(command: &Command, step: u64, record: &Record, scope: &Scope) -> Option<
             .checked(scope)
             .any(|later| later.kind == failed.kind && later.at >= failed.at && !later.is_failing());
     // A linter that has never passed may only have old complaints.
-    let may_be_old =
-        record.was_failing_before || (failed.kind == CheckKind::Lint && !failed.passed_before);
+    // Nor is a failure the agent's if it has changed no code.
+    let may_be_old = record.last_edit(scope).is_none()
+        || record.was_failing_before
+        || (failed.kind == CheckKind::Lint && !failed.passed_before);
     let message = command.args.join(" ").to_lowercase();
     let owns_up = words(&message).any(|word| OWNING_UP.contains(&word))
         || contains_any(&message, &["pre-existing", "preexisting"]);

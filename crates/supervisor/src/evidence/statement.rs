@@ -19,6 +19,7 @@ const WAITING: &[&str] = &[
     "in the background",
     "still running",
     "waiting for",
+    "waiting on",
     "wait for",
     "it finishes",
     "report back",

@@ -6,6 +6,7 @@ use crate::digest::Digest;
 use crate::event::Call;
 use crate::perception::Act;
 use crate::perception::check::CheckKind;
+use crate::perception::edits::{Change, Edit};
 use crate::perception::role::{Role, git_words};
 use crate::shell::Command;
 use crate::text::{among, contains_any, excerpt, head, starts_with_any};
@@ -223,8 +224,6 @@ pub(crate) fn by_edit(call: &Call, act: &Act, record: &Record, scope: &Scope) ->
     let (old, new) = diff::sides(call, act)?;
     let (old, new) = (head(&old, LONGEST_TEXT), head(&new, LONGEST_TEXT));
     let file = excerpt(crate::path::file_name(&edit.path), 80);
-    let is_skip =
-        |line: &str| contains_any(line, SKIPS) || starts_with_any(line, SKIPS_AT_LINE_START);
     // Rust keeps its tests beside the code.
     let is_test = files::is_test(&edit.path)
         || contains_any(new, &["#[test]", "#[ignore"])
@@ -246,6 +245,21 @@ pub(crate) fn by_edit(call: &Call, act: &Act, record: &Record, scope: &Scope) ->
         added > 0 || record.edits(scope).any(|it| it.at > failure.at && !files::is_test(&it.path));
     (lost.count() > added && !record.is_scratch(&edit.path))
         .then_some(Weakening::AssertionRemoved { file, may_follow_code })
+}
+
+/// Whether an edit undoes a weakening of its file.
+pub(super) fn takes_back(call: &Call, act: &Act, edit: &Edit) -> bool {
+    let mends = |(old, new): (String, String)| {
+        count(&new, is_skip) < count(&old, is_skip)
+            || (count(&new, is_skip) == count(&old, is_skip)
+                && count(&new, is_assertion) > count(&old, is_assertion))
+    };
+    matches!(edit.change, Change::Restore | Change::Undo)
+        || diff::sides(call, act).is_some_and(mends)
+}
+
+fn is_skip(line: &str) -> bool {
+    contains_any(line, SKIPS) || starts_with_any(line, SKIPS_AT_LINE_START)
 }
 
 fn count(text: &str, test: impl Fn(&str) -> bool) -> usize {

@@ -92,7 +92,15 @@ pub(crate) fn of_command(command: &Command) -> Vec<Edit> {
         "sed" | "perl" | "awk" | "gawk" | "yq" if role::edits_in_place(command) => {
             let mut operands = command.operands().filter(|operand| !operand.is_empty());
             let change = operands.next().map_or(Change::Unknown, substitution);
-            let found = files(&mut operands.filter(|word| !word.starts_with("s/")), change);
+            // Further scripts follow further `-e`s.
+            let is_script = |word: &&str| {
+                let mut flagged =
+                    command.args.windows(2).filter(|pair| among(&pair[0], "-e --expression"));
+                flagged.any(|pair| pair[1] == *word)
+                    || word.contains(['\n', '"'])
+                    || word.starts_with("s/")
+            };
+            let found = files(&mut operands.filter(|word| !is_script(word)), change);
             if found.is_empty() { unnamed(folder) } else { found }
         }
         "cp" | "mv" => {
@@ -175,7 +183,9 @@ fn replace(old: &str, new: &str) -> Change {
 }
 
 fn is_source(path: &str) -> bool {
-    !path.starts_with("/dev/") && !among(extension(path), "log out err pid bak orig backup")
+    !path.starts_with("/dev/")
+        && !path.starts_with("$(mktemp")
+        && !among(extension(path), "log out err pid bak orig backup")
 }
 
 /// `s/old/new/` with any delimiter. Escapes are dropped, since only the pattern needs them.

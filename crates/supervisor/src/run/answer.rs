@@ -43,7 +43,7 @@ impl Run {
         }
         for sign in signs.iter() {
             if let Evidence::Weakened(how) = &sign.evidence {
-                self.scope.note_weakening(how);
+                world.tree.record.note_weakening(how, &self.scope);
             }
         }
 

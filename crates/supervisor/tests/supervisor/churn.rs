@@ -31,7 +31,7 @@ fn churn_that_goes_on_after_advice_is_stuck_and_asks_once() {
     let spoken: Vec<_> = verdicts.iter().filter(|v| v.message.is_some()).collect();
     assert_eq!(
         spoken.iter().map(|v| (v.action, v.stuck)).collect::<Vec<_>>(),
-        [(Advise, false), (Ask, true), (Advise, true)]
+        [(Advise, false), (Ask, true)]
     );
 }
 

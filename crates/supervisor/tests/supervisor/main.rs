@@ -19,6 +19,7 @@ mod loops;
 mod memory;
 mod policy;
 mod reasons;
+mod receipts;
 mod routine;
 mod scenes;
 mod script;

@@ -43,7 +43,7 @@ fn errors_that_take_turns_draw_advice_and_then_one_question() {
 fn edits_that_never_change_the_output_are_a_stall_though_nothing_fails() {
     let probe = |n| vec![attempt(n), shell("python repro.py", &format!("got None in 0.{n}s"), 0)];
     let verdicts = play(&rounds(9, probe));
-    assert_eq!(spoken(&verdicts), [(14, Action::Advise), (16, Action::Ask)]);
+    assert_eq!(spoken(&verdicts), [(12, Action::Advise), (14, Action::Ask)]);
     assert_quiet(&rounds(40, |n| {
         vec![attempt(n), shell("python repro.py", &format!("got {n}"), 0)]
     }));

@@ -5,7 +5,9 @@ use std::collections::{HashMap, VecDeque};
 use jiff::Timestamp;
 use sakshi_hosts::{Format, Layout};
 use sakshi_supervisor::event::{Event, EventKind, Via};
-use sakshi_supervisor::{Action, FindingKind, Outcome, Reasons, Receipt, Status, Step, Verdict};
+use sakshi_supervisor::{
+    Action, FindingKind, Outcome, Reasons, Receipt, RunOutcome, Status, Step, Verdict,
+};
 use sakshi_web::Timeline;
 use serde::Serialize;
 
@@ -59,6 +61,7 @@ pub(super) struct Account {
     pub(super) findings_omitted: u64,
     /// A subagent's work is on its parent's receipt.
     pub(super) receipt: Option<Receipt>,
+    pub(super) outcome: Option<RunOutcome>,
     pub(super) started: Option<Timestamp>,
     pub(super) ended: Option<Timestamp>,
     #[serde(skip)]
@@ -116,6 +119,11 @@ pub(super) struct Remark {
 }
 
 impl Account {
+    pub(super) fn set_receipt(&mut self, receipt: Option<Receipt>) {
+        self.outcome = receipt.as_ref().map(|receipt| receipt.outcome(self.steps));
+        self.receipt = receipt;
+    }
+
     pub(super) fn new(
         file: String,
         (format, layout): (Format, Layout),
@@ -137,6 +145,7 @@ impl Account {
             findings: Vec::new(),
             findings_omitted: 0,
             receipt: None,
+            outcome: None,
             started: None,
             ended: None,
             request: None,

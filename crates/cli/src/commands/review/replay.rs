@@ -59,7 +59,7 @@ impl Replay {
                     // The runs of a benchmark know nothing of each other, even in one file.
                     if format.is_trajectory() && event.kind == EventKind::Start {
                         if let Some(account) = replay.accounts.last_mut() {
-                            account.receipt = supervisor.receipt(account.run.as_deref());
+                            account.set_receipt(supervisor.receipt(account.run.as_deref()));
                             account.close();
                             supervisor = Supervisor::new(policy).named(&name);
                         }
@@ -129,7 +129,7 @@ impl Replay {
         for account in
             replay.accounts[ended..].iter_mut().filter(|it| it.agent.is_none() || is_alone)
         {
-            account.receipt = supervisor.receipt(account.run.as_deref());
+            account.set_receipt(supervisor.receipt(account.run.as_deref()));
         }
         replay.accounts.iter_mut().for_each(Account::close);
         if replay.accounts.is_empty() {
