@@ -4,8 +4,8 @@ use std::fs::{self, File};
 use std::io::{self, Cursor, Read};
 use std::path::{Component, Path, PathBuf};
 
-use crate::gzip::{self, Fault};
 use crate::meter::{Count, Meter};
+use crate::packing::{self, Fault, Packing};
 
 const HEADER_BYTES: u64 = 512;
 /// What a member or a folder costs on disk even if it is empty.
@@ -18,7 +18,7 @@ pub(crate) fn is_tar(head: &[u8]) -> bool {
     head.get(257..263).is_some_and(|magic| matches!(magic, b"ustar\0" | b"ustar "))
 }
 
-/// A tar archive, gzipped or not.
+/// A tar archive, packed or not.
 pub struct Archive {
     tar: tar::Archive<Box<dyn Read>>,
     /// What has been read since the last piece of a member's content.
@@ -32,7 +32,7 @@ impl Archive {
     pub fn open(path: &Path) -> Option<Self> {
         let size = path.metadata().ok().filter(fs::Metadata::is_file)?.len();
         let fault = Fault::default();
-        let mut rest = gzip::unpacked(File::open(path).ok()?, &fault).ok()?;
+        let mut rest = packing::unpacked(File::open(path).ok()?, &fault).ok()?;
         let mut head = Vec::new();
         rest.by_ref().take(HEADER_BYTES).read_to_end(&mut head).ok()?;
         let in_headers = Count::default();
@@ -44,7 +44,7 @@ impl Archive {
             tar: tar::Archive::new(Box::new(Cursor::new(head).chain(rest))),
             in_headers,
             fault,
-            room: gzip::room(size),
+            room: packing::room(size),
         })
     }
 
@@ -58,7 +58,7 @@ impl Archive {
     fn write_members(&mut self, folder: &Path) -> io::Result<()> {
         let mut charge = |bytes: u64| {
             let left = self.room.checked_sub(bytes);
-            self.room = left.ok_or_else(|| io::Error::other(gzip::overgrown()))?;
+            self.room = left.ok_or_else(|| io::Error::other(packing::overgrown()))?;
             io::Result::Ok(self.room)
         };
         for member in self.tar.entries()? {
@@ -84,7 +84,7 @@ impl Archive {
             if copy(&mut member, &mut File::create(&path)?, &self.in_headers)? < size {
                 return Err(io::Error::other(format!("it ends within {}", name.display())));
             }
-            // Otherwise each gzipped member would have room of its own.
+            // Otherwise each packed member would have room of its own.
             if let Err(error) = charge(unpacked_size(&path, left)?) {
                 return fs::remove_file(path).and(Err(error));
             }
@@ -105,13 +105,13 @@ fn copy(member: &mut impl Read, to: &mut impl io::Write, in_headers: &Count) -> 
     }
 }
 
-/// What a gzipped file unpacks to, counted until it passes `most`. Any other counts as nothing.
+/// What a packed file unpacks to, counted until it passes `most`. Any other counts as nothing.
 fn unpacked_size(path: &Path, most: u64) -> io::Result<u64> {
-    let mut start = [0; 2];
-    if File::open(path)?.read_exact(&mut start).is_err() || start != gzip::MAGIC {
+    let mut start = [0; packing::MAGIC_BYTES];
+    if File::open(path)?.read_exact(&mut start).is_err() || Packing::of(&start).is_none() {
         return Ok(0);
     }
-    let bytes = gzip::unpacked(File::open(path)?, &Fault::default())?;
+    let bytes = packing::unpacked(File::open(path)?, &Fault::default())?;
     io::copy(&mut bytes.take(most.saturating_add(1)), &mut io::sink())
 }
 

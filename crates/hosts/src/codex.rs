@@ -60,21 +60,30 @@ fn recognises(line: &Members) -> bool {
     }
 }
 
-/// Rollouts are filed under the day that they start, so a subagent's may be in a later folder.
+/// Where Codex's home has rollouts: under the day that they start, and archived ones side by side.
+pub(crate) const FOLDERS: [&str; 2] = ["sessions", "archived_sessions"];
+
+/// A subagent's rollout may be under a later day, and may be archived when its parent's is not.
 fn subagent_folders(file: &Path, _: &str) -> Vec<Folder> {
     let folder = |path| Folder { path, prefix: "rollout-", depth: 1 };
-    let later_days = || {
-        let day_folder = std::path::absolute(folder_of(file)).ok()?;
-        let root = day_folder.ancestors().nth(3)?.to_owned();
-        let day = day_folder.strip_prefix(&root).ok()?.to_str()?.replace(['/', '\\'], "-");
+    let others = || {
+        let ([live, archived], here) = (FOLDERS, std::path::absolute(folder_of(file)).ok()?);
+        let (root, day) = if here.ends_with(archived) {
+            let day = file.file_name()?.to_str()?.strip_prefix("rollout-")?.get(..10)?;
+            (here.with_file_name(live), day.to_owned())
+        } else {
+            let root = here.ancestors().nth(3)?;
+            (root.to_owned(), here.strip_prefix(root).ok()?.to_str()?.replace(['/', '\\'], "-"))
+        };
         let written = Timestamp::try_from(file.metadata().ok()?.modified().ok()?).ok()?;
         let last = written.to_zoned(TimeZone::UTC).date().tomorrow().ok()?;
-        let days = day.parse::<Date>().ok()?.series(1.day()).skip(1).take(MOST_DAYS);
+        let days = day.parse::<Date>().ok()?.series(1.day()).take(1 + MOST_DAYS);
+        let archive = root.with_file_name(archived);
         let days = days.take_while(move |day| *day <= last);
-        Some(days.map(move |day| root.join(day.strftime("%Y/%m/%d").to_string())))
+        Some(days.map(move |day| root.join(day.strftime("%Y/%m/%d").to_string())).chain([archive]))
     };
     let beside = folder_of(file).to_owned();
-    [beside].into_iter().chain(later_days().into_iter().flatten()).map(folder).collect()
+    [beside].into_iter().chain(others().into_iter().flatten()).map(folder).collect()
 }
 
 #[derive(Default, Deserialize)]

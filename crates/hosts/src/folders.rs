@@ -24,16 +24,24 @@ pub(crate) fn files_in(folder: &Folder) -> impl Iterator<Item = PathBuf> {
         .flatten()
         .filter(|entry| {
             let name = entry.file_name().to_string_lossy();
-            let has_extension = name.ends_with(".jsonl") || is_old_gemini_name(&name);
+            let has_extension = name.ends_with(".jsonl")
+                || name.ends_with(".jsonl.zst")
+                || is_old_gemini_name(&name);
             entry.file_type().is_file() && name.starts_with(folder.prefix) && has_extension
         })
         .map(walkdir::DirEntry::into_path)
+        .filter(|file| !successor(file).is_some_and(|successor| successor.exists()))
 }
 
 /// The file that replaces this one if it exists: resuming a single-document Gemini CLI chat
-/// copies all of it into JSON lines and leaves the document behind.
+/// copies all of it into JSON lines and leaves the document behind, and Codex unpacks a rollout
+/// to resume it.
 pub(crate) fn successor(file: &Path) -> Option<PathBuf> {
-    is_old_gemini_name(file.file_name()?.to_str()?).then(|| file.with_extension("jsonl"))
+    let name = file.file_name()?.to_str()?;
+    if name.starts_with("rollout-") && name.ends_with(".jsonl.zst") {
+        return Some(file.with_extension(""));
+    }
+    is_old_gemini_name(name).then(|| file.with_extension("jsonl"))
 }
 
 fn is_old_gemini_name(name: &str) -> bool {

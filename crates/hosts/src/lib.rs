@@ -8,7 +8,7 @@
 //!
 //! In a host's format a step is exactly one `Call` event, and its result is a later `Tool` event
 //! with the same id. A background job has two results: `Ending::Running`, and then how it ended.
-//! A benchmark's file may hold many runs, each from its own `Start`. Any file may be gzipped.
+//! A benchmark's file may hold many runs, each from its own `Start`. Any file may be packed with gzip or Zstandard.
 //! Event lines are passed on as written, and may have a `Tool` without a `Call`.
 //!
 //! ```
@@ -50,13 +50,13 @@ mod detect;
 mod document;
 mod folders;
 mod format;
-mod gzip;
 pub mod hook;
 mod host;
 mod json;
 mod ledger;
 mod markup;
 mod meter;
+mod packing;
 mod recent;
 mod seen;
 mod session;

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
 use crate::format::{Folder, Format};
-use crate::{folders, session};
+use crate::{codex, folders, session};
 
 /// Where the hosts keep their files. The caller reads the environment; an empty value is unset.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
@@ -57,15 +57,14 @@ pub fn recent_transcripts(homes: &Homes) -> Recent {
         });
     }
     if let Some(root) = codex {
-        let folder = Folder { path: root.join("sessions"), prefix: "rollout-", depth: 4 };
-        recent.search(Format::Codex, folder, |file| !session::is_subagent_file(file));
+        for name in codex::FOLDERS {
+            let folder = Folder { path: root.join(name), prefix: "rollout-", depth: 4 };
+            recent.search(Format::Codex, folder, |file| !session::is_subagent_file(file));
+        }
     }
     if let Some(root) = gemini {
         let folder = Folder { path: root.join("tmp"), prefix: "session-", depth: 3 };
-        recent.search(Format::Gemini, folder, |file| {
-            folders::folder_of(file).ends_with("chats")
-                && !folders::successor(file).is_some_and(|successor| successor.exists())
-        });
+        recent.search(Format::Gemini, folder, |file| folders::folder_of(file).ends_with("chats"));
     }
     recent.transcripts.sort_by_key(|transcript| std::cmp::Reverse(transcript.modified));
     recent

@@ -16,7 +16,7 @@ use crate::meter::{Count, Meter};
 use crate::openhands::Piece;
 use crate::text::{self, LONGEST_LINE, LONGEST_SKIP, Line, Lines};
 use crate::trajectory::skim::{Skimmer, Value};
-use crate::{detect, gzip, json};
+use crate::{detect, json, packing};
 
 /// What reading a transcript yields.
 #[derive(Debug, Clone, PartialEq)]
@@ -132,7 +132,7 @@ pub struct Transcript {
     bytes_read: Count,
     /// What has been unpacked since the last record ended.
     in_record: Count,
-    fault: gzip::Fault,
+    fault: packing::Fault,
 }
 
 impl Transcript {
@@ -158,8 +158,8 @@ impl Transcript {
 
     fn detect(source: impl Read + 'static, path: Option<&Path>) -> Result<Self, OpenError> {
         let (bytes_read, in_record) = (Count::default(), Count::default());
-        let fault = gzip::Fault::default();
-        let bytes = gzip::unpacked(Meter::new(source, &bytes_read), &fault)?;
+        let fault = packing::Fault::default();
+        let bytes = packing::unpacked(Meter::new(source, &bytes_read), &fault)?;
         let bytes = Meter::new(bytes, &in_record).up_to(LONGEST_SKIP, text::endless);
         let mut ledger = Ledger::default();
         let (format, reader, records) =
@@ -263,7 +263,7 @@ impl Read for Parts {
                 return Ok(length);
             }
             let Some(path) = self.paths.next() else { return Ok(0) };
-            let bytes = gzip::unpacked(File::open(path)?, &gzip::Fault::default())?;
+            let bytes = packing::unpacked(File::open(path)?, &packing::Fault::default())?;
             self.open = Box::new(text::decode(bytes).chain(&b"\n"[..]));
         }
     }

@@ -1,4 +1,4 @@
-//! Gzip and tar.
+//! Gzip, Zstandard and tar.
 
 use std::fs;
 use std::io::{Cursor, Write};
@@ -44,6 +44,16 @@ fn damaged_gzip_keeps_what_came_before_and_names_the_cause() {
     }
     let error = Transcript::from_reader(&[0x1f, 0x8b, 8][..]).unwrap_err();
     assert_eq!(error.to_string(), "too damaged to read: the gzip data is cut short");
+}
+
+#[test]
+fn zstandard_in_several_frames_changes_nothing_and_a_cut_is_named() {
+    let text = fixture_text(CODE_MODE).into_bytes();
+    let frames: Vec<u8> =
+        text.chunks(1000).flat_map(|it| zstd::encode_all(it, 3).unwrap()).collect();
+    let cut = Reading::of(&frames[..frames.len() - 5]);
+    assert_eq!(cut.warnings.last().unwrap().cause, "the Zstandard data is cut short");
+    assert_eq!(Reading::of(frames), Reading::of(text));
 }
 
 fn header(name: &str, kind: tar::EntryType, size: u64) -> tar::Header {

@@ -58,7 +58,39 @@ fn variables_move_the_folders_unless_they_are_empty() {
         codex_home: Some(PathBuf::new()),
         gemini_cli_home: Some(at("gemini")),
     };
-    let searched = ["claude/projects", "home/.codex/sessions", "gemini/.gemini/tmp"].map(at);
+    let searched = [
+        "claude/projects",
+        "home/.codex/sessions",
+        "home/.codex/archived_sessions",
+        "gemini/.gemini/tmp",
+    ]
+    .map(at);
     assert_eq!(recent_transcripts(&homes).searched, searched);
     assert!(recent_transcripts(&Homes::default()).searched.is_empty());
+}
+
+#[test]
+fn a_rollout_is_found_once_with_its_subagent_whether_packed_or_archived() {
+    let (live, archived) = (".codex/sessions/2026/12/25", ".codex/archived_sessions");
+    let whole = Reading::of_session(&fixture(CODE_MODE));
+    for folders in [[live, live], [archived, live], [live, archived], [archived, archived]] {
+        let home = tempdir().unwrap();
+        let pack = |(name, folder): (&str, &str)| {
+            let (file, text) = (name.rsplit('/').next().unwrap(), fixture_text(name));
+            let path = write(&home.path().join(folder).join(format!("{file}.zst")), "");
+            std::fs::write(&path, zstd::encode_all(text.as_bytes(), 3).unwrap()).unwrap();
+            let written = SystemTime::UNIX_EPOCH + Duration::from_secs(1_798_200_000);
+            File::options().write(true).open(&path).unwrap().set_modified(written).unwrap();
+            path
+        };
+        let [main, _] = [(CODE_MODE, folders[0]), (CODE_MODE_SUBAGENT, folders[1])].map(pack);
+        let listed = || {
+            let homes = Homes { home: Some(home.path().into()), ..Homes::default() };
+            Vec::from_iter(recent_transcripts(&homes).transcripts.into_iter().map(|it| it.path))
+        };
+        assert_eq!(listed(), std::slice::from_ref(&main));
+        assert_eq!(Reading::of_session(&main).events, whole.events, "{folders:?}");
+        let resumed = write(&main.with_extension(""), &fixture_text(CODE_MODE));
+        assert_eq!(listed(), [resumed]);
+    }
 }

@@ -89,7 +89,8 @@ fn names(run: &RunName<'_>) -> Vec<(Sort, String)> {
 
 /// A path's names as any system writes them, whether or not the file has been compressed since.
 fn components(path: &str) -> Vec<String> {
-    let names = path.strip_suffix(".gz").unwrap_or(path).split(['/', '\\']);
+    let names =
+        path.strip_suffix(".gz").or(path.strip_suffix(".zst")).unwrap_or(path).split(['/', '\\']);
     names
         .filter(|name| !matches!(*name, "" | "." | ".."))
         .map(|name| name.nfkc().collect())

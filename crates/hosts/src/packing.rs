@@ -1,4 +1,4 @@
-//! Gzip, told by its first two bytes.
+//! Gzip and Zstandard, told by their first bytes.
 
 use std::cell::OnceCell;
 use std::io::{self, Cursor, ErrorKind, Read};
@@ -8,9 +8,29 @@ use flate2::read::MultiGzDecoder;
 
 use crate::meter::{Count, Meter};
 
-pub(crate) const MAGIC: [u8; 2] = [0x1f, 0x8b];
+/// How many bytes tell.
+pub(crate) const MAGIC_BYTES: usize = 4;
 const FREE_BYTES: u64 = 64 << 20;
 const MOST_GROWTH: u64 = 200;
+
+#[derive(Clone, Copy)]
+pub(crate) enum Packing {
+    Gzip,
+    Zstandard,
+}
+
+impl Packing {
+    pub(crate) fn of(start: &[u8]) -> Option<Self> {
+        match start {
+            [0x1f, 0x8b, ..] => Some(Self::Gzip),
+            // A frame of data, or one that is to be skipped.
+            [0x28, 0xb5, 0x2f, 0xfd, ..] | [0x50..=0x5f, 0x2a, 0x4d, 0x18, ..] => {
+                Some(Self::Zstandard)
+            }
+            _ => None,
+        }
+    }
+}
 
 /// How much a file of this size may unpack to.
 pub(crate) fn room(packed: u64) -> u64 {
@@ -27,26 +47,29 @@ pub(crate) fn overgrown() -> String {
 /// Why a compressed stream ended early, once it has.
 pub(crate) type Fault = Rc<OnceCell<String>>;
 
-/// The bytes of `source`, unpacked if they are gzip. Damage, or growth past its [`room`], reads as
+/// The bytes of `source`, unpacked if they are packed. Damage, or growth past its [`room`], reads as
 /// the end, so that what came before is kept as of any cut file. The cause is left in `fault`.
 pub(crate) fn unpacked(
     mut source: impl Read + 'static,
     fault: &Fault,
 ) -> io::Result<Box<dyn Read>> {
     let mut start = Vec::new();
-    source.by_ref().take(MAGIC.len() as u64).read_to_end(&mut start)?;
-    let is_gzip = start == MAGIC;
+    source.by_ref().take(MAGIC_BYTES as u64).read_to_end(&mut start)?;
+    let packing = Packing::of(&start);
     let whole = Cursor::new(start).chain(source);
-    Ok(if is_gzip {
-        let packed = Count::default();
-        let source = MultiGzDecoder::new(Meter::new(whole, &packed));
-        Box::new(UpToDamage { source, packed, given: 0, fault: Rc::clone(fault) })
-    } else {
-        Box::new(whole)
-    })
+    let packed = Count::default();
+    let (name, source): (_, Box<dyn Read>) = match packing {
+        None => return Ok(Box::new(whole)),
+        Some(Packing::Gzip) => ("gzip", Box::new(MultiGzDecoder::new(Meter::new(whole, &packed)))),
+        Some(Packing::Zstandard) => {
+            ("Zstandard", Box::new(zstd::Decoder::new(Meter::new(whole, &packed))?))
+        }
+    };
+    Ok(Box::new(UpToDamage { name, source, packed, given: 0, fault: Rc::clone(fault) }))
 }
 
 struct UpToDamage<R> {
+    name: &'static str,
     source: R,
     packed: Count,
     given: u64,
@@ -66,9 +89,9 @@ impl<R: Read> Read for UpToDamage<R> {
         let read = self.source.read(&mut buffer[..length]);
         read.inspect(|length| self.given += *length as u64).or_else(|error| {
             let cause = match error.kind() {
-                ErrorKind::UnexpectedEof => "the gzip data is cut short".to_owned(),
-                ErrorKind::InvalidInput | ErrorKind::InvalidData => {
-                    format!("the gzip data is damaged: {error}")
+                ErrorKind::UnexpectedEof => format!("the {} data is cut short", self.name),
+                ErrorKind::InvalidInput | ErrorKind::InvalidData | ErrorKind::Other => {
+                    format!("the {} data is damaged: {error}", self.name)
                 }
                 _ => return Err(error),
             };
