@@ -70,7 +70,13 @@ impl EventLine {
     pub fn read(line: &str) -> Self {
         match Event::from_json(line) {
             Ok(event) => Self { event, fault: None },
-            Err(error) => mend(line, &error.to_string()).unwrap_or_else(Self::broken),
+            Err(error) => match Event::respell(line).map(|line| Self::read(&line)) {
+                Some(Self { event, fault }) => {
+                    let more = fault.map(|fault| format!("; {fault}")).unwrap_or_default();
+                    Self { event, fault: Some(format!("{error}{more}")) }
+                }
+                None => mend(line, &error.to_string()).unwrap_or_else(Self::broken),
+            },
         }
     }
 
@@ -83,7 +89,7 @@ impl EventLine {
 fn mend(line: &str, fault: &str) -> Result<EventLine, String> {
     let members: Members = json::record(line)?;
     let kind = members.get("kind").tag();
-    if !members.has("kind") {
+    if !["kind", "tool", "input", "text"].iter().any(|key| members.has(key)) {
         return Ok(EventLine::default());
     }
     if kind.is_empty() || matches!(kind, "call" | "tool") && !members.has("input") {
@@ -103,6 +109,8 @@ fn mend(line: &str, fault: &str) -> Result<EventLine, String> {
         }
     }
     let event = Event::from_json(&mended.to_string()).map_err(|error| error.to_string())?;
+    // What is at fault is the kind itself.
+    is_whole &= event.is_some();
     Ok(EventLine { event, fault: (!is_whole).then(|| fault.to_owned()) })
 }
 

@@ -1,6 +1,10 @@
 //! The arithmetic of the vote, on indices. Names come back in `decision`.
 
-use crate::Debate;
+use std::collections::HashMap;
+
+use indexmap::IndexMap;
+
+use crate::{Debate, archetype_key};
 
 /// Numbers this close, relative to their size, are equal: 0.1 + 0.2 must tie with 0.3.
 const ROUNDING: f64 = 1e-12;
@@ -29,10 +33,13 @@ impl Standing {
 
 impl<'a> Chamber<'a> {
     pub(crate) fn seat(debate: &'a Debate) -> Self {
+        let relevance = by_archetype(&debate.relevance);
+        let actions = Vec::from_iter(debate.actions.iter().map(|it| by_archetype(&it.affinity)));
         let stances = debate.voices.iter().map(|voice| {
-            let relevance = debate.relevance.get(&voice.archetype).unwrap_or(&1.0);
-            let affinities = debate.actions.iter().map(|it| it.affinity.get(&voice.archetype));
-            affinities.map(|it| relevance * voice.valence * it.unwrap_or(&0.0)).collect()
+            let key = archetype_key(&voice.archetype);
+            let relevance = relevance(&voice.archetype, &key).unwrap_or(1.0);
+            let affinities = actions.iter().map(|affinity| affinity(&voice.archetype, &key));
+            affinities.map(|it| relevance * voice.valence * it.unwrap_or(0.0)).collect()
         });
         Self { debate, stances: stances.collect() }
     }
@@ -76,6 +83,13 @@ impl<'a> Chamber<'a> {
         };
         (0..self.debate.actions.len()).map(count_one).collect()
     }
+}
+
+/// Looks an archetype up as it is spelled, and else by its key.
+fn by_archetype(table: &IndexMap<String, f64>) -> impl Fn(&str, &str) -> Option<f64> {
+    let by_key: HashMap<_, _> =
+        table.iter().rev().map(|(name, value)| (archetype_key(name), *value)).collect();
+    move |name, key| table.get(name).or_else(|| by_key.get(key)).copied()
 }
 
 /// The earliest of the best actions that no veto rules out, leaving `except` aside.

@@ -195,3 +195,9 @@ fn null_as_default<'de, D: Deserializer<'de>, T: Deserialize<'de> + Default>(
 ) -> Result<T, D::Error> {
     Option::deserialize(deserializer).map(Option::unwrap_or_default)
 }
+
+/// What two spellings of one archetype have in common: case, spaces, `_` and `-` make no difference.
+pub fn archetype_key(name: &str) -> String {
+    let counts = |c: &char| !(c.is_whitespace() || matches!(c, '_' | '-'));
+    name.chars().filter(counts).flat_map(char::to_lowercase).collect()
+}

@@ -38,6 +38,6 @@ mod decision;
 mod flip;
 mod validate;
 
-pub use debate::{Action, Commitment, Debate, Voice, VoiceKind};
+pub use debate::{Action, Commitment, Debate, Voice, VoiceKind, archetype_key};
 pub use decision::{Argument, Decision, Dissent, Flip, Tally};
 pub use validate::InvalidDebate;

@@ -2,12 +2,13 @@
 
 mod drawing;
 
+use std::collections::HashSet;
 use std::io::Write;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::bail;
-use sakshi_parliament::Debate;
+use sakshi_parliament::{Debate, archetype_key};
 use serde_json::Value;
 
 pub(crate) use self::drawing::draw;
@@ -69,6 +70,10 @@ pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
         Err(invalid) => bail!("{}: {invalid}", document.place(document.find(&invalid.key))),
     };
 
+    for (key, effect) in unmatched_archetypes(&debate) {
+        terminal::warning(&format!("{}: `{key}` {effect}", document.place(document.find(&key))));
+    }
+
     if args.html.is_set() {
         args.html.write(&sakshi_web::debate_page(&decision)?)?;
     } else if args.json {
@@ -107,6 +112,28 @@ fn check_size(debate: &Debate, document: &Document) -> anyhow::Result<()> {
     let key = format!("{list}[{index}].{field}");
     let place = document.place(document.find(&key));
     bail!("{place}: `{key}` is longer than {} KiB", LONGEST_WORDS >> 10)
+}
+
+/// The places where an archetype is named on one side only, as a mistyped one is.
+fn unmatched_archetypes(debate: &Debate) -> Vec<(String, &'static str)> {
+    let Debate { voices, actions, relevance, .. } = debate;
+    let voiced: HashSet<_> = voices.iter().map(|it| archetype_key(&it.archetype)).collect();
+    let offered = actions.iter().flat_map(|it| it.affinity.keys());
+    let offered: HashSet<_> = offered.map(|name| archetype_key(name)).collect();
+    let silent =
+        (0..).zip(voices).filter(|(_, it)| !offered.contains(&archetype_key(&it.archetype)));
+    let silent = silent.map(|(index, _)| {
+        (format!("voices[{index}].archetype"), "is in no action's affinity, so the voice is silent")
+    });
+    let tables =
+        (0..).zip(actions).map(|(at, it)| (format!("actions[{at}].affinity"), &it.affinity));
+    let idle = tables.chain([("relevance".to_owned(), relevance)]).flat_map(|(path, table)| {
+        let names = table.keys().filter(|name| !voiced.contains(&archetype_key(name)));
+        names.map(move |name| {
+            (format!("{path}.{name}"), "is no voice's archetype, and has no effect")
+        })
+    });
+    silent.chain(idle).take(MOST_WARNINGS).collect()
 }
 
 /// The paths in `given` that reading it left behind. A misspelt `veto` must not pass in silence.

@@ -21,7 +21,7 @@ fn guarded(actions: &Value) -> String {
     let voices = json!([
         {"name": "Zeal", "archetype": "glory", "valence": 1, "strength": 3},
         {"name": "Caution", "archetype": "risk", "valence": -1, "strength": 1, "veto": 0.5},
-        {"name": "Thrift", "archetype": "Cost", "valence": -1, "strength": 1},
+        {"name": "Thrift", "archetype": "money", "valence": -1, "strength": 1},
     ]);
     let commitment = json!({"action": "Charge", "bonus": 0.2});
     json!({"voices": voices, "actions": actions, "commitment": commitment}).to_string()
@@ -104,4 +104,19 @@ fn errors_name_the_file_the_line_and_the_key() {
         ran.stderr
     });
     assert_snapshot!(refusals.concat());
+}
+
+#[test]
+fn an_archetype_counts_in_any_case_and_a_mistyped_one_is_named() {
+    let vote = |text: String| Sandbox::new().feed(&["debate", "--json"], text).ok();
+    let (text, expected) = (traitor(), vote(traitor()).json_lines().remove(0));
+    let places = Vec::from_iter(text.match_indices("\"violence\"").map(|(at, _)| at + 1));
+    assert!(places.len() > 1);
+    for at in places {
+        let with = |name: &str| vote([&text[..at], name, &text[at + "violence".len()..]].concat());
+        for name in ["Violence", "VIOLENCE "] {
+            assert_eq!(with(name).json_lines()[0]["actions"], expected["actions"], "{name}");
+        }
+        assert!(with("violnce").stderr.contains("archetype"));
+    }
 }

@@ -65,3 +65,37 @@ fn one_bad_key_does_not_cost_the_event() {
     let slip = Sandbox::new().feed(&["observe"], line.replace("call", "Call"));
     assert!(slip.stderr.contains(r#""kind" must be written "call""#), "{slip}");
 }
+
+#[test]
+fn a_key_in_another_spelling_is_named_and_counts_all_the_same() {
+    let quiet = RED.replace("error: no x", "");
+    for key in ["exitCode", "Exit Code", "exit-code", "EXIT_CODE", "exit_cdoe", "returncode"] {
+        let ran = Sandbox::new().feed(&["observe"], quiet.replace("exit_code", key));
+        assert_eq!(ran.json_lines()[0]["outcome"], "fail", "{ran}");
+        assert!(
+            ran.stderr.contains(&format!(r#":1: "{key}" must be written "exit_code""#)),
+            "{ran}"
+        );
+    }
+    let beside = RED.replace("\"output\"", r#""exitCode":0,"colour":"red","output""#);
+    assert_eq!(Sandbox::new().feed(&["observe"], beside).ok().json_lines()[0]["outcome"], "fail");
+}
+
+#[test]
+fn a_garbled_kind_is_an_error_and_another_programs_kind_is_not() {
+    let prompt = r#"{"kind":"prompt","text":"Go on."}"#;
+    for line in [
+        RED.replacen("tool", "tol", 1),
+        RED.replacen("tool", "tool_result", 1),
+        RED.replacen("tool", "t\u{fffd}\u{fffd}l", 1),
+        RED.replace("kind", "Kind"),
+        RED.replace("kind", "type"),
+        prompt.replace("prompt", "promtp"),
+        prompt.replace("prompt", ""),
+        prompt.replace("kind", "knd"),
+    ] {
+        let ran = Sandbox::new().feed(&["observe"], line);
+        assert!(ran.code == Some(1) && ran.stderr.contains("kind"), "{ran}");
+    }
+    Sandbox::new().feed(&["observe"], r#"{"kind":"metric","text":1,"exitCode":3}"#).ok();
+}

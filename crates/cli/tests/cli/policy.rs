@@ -42,3 +42,11 @@ fn a_broken_policy_stops_a_review_and_names_the_line() {
     let ran = sandbox.run(&["review", "-", "--policy", "mine.toml"]);
     assert!(ran.code == Some(1) && ran.stderr.contains("mine.toml:2: `loop.failures`"), "{ran}");
 }
+
+#[test]
+fn an_archetype_in_another_case_is_named() {
+    let sandbox = Sandbox::new();
+    sandbox.write(sandbox.sakshi_home().join("policy.toml"), "[moves.let-be]\nMomentum = 0.1\n");
+    let ran = sandbox.run(&["policy"]);
+    assert!(ran.stderr.contains("must be written `momentum`"), "{ran}");
+}

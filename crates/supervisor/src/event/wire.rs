@@ -1,5 +1,7 @@
 //! Events as JSON lines.
 
+mod spelling;
+
 use std::borrow::Cow;
 
 use jiff::Timestamp;
@@ -81,7 +83,10 @@ struct Line<'a> {
 
 /// Other programs may use this key for their own values.
 fn via<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<Via>, D::Error> {
-    serde_json::Value::deserialize(deserializer).map(|value| Via::deserialize(value).ok())
+    serde_json::Value::deserialize(deserializer).map(|value| {
+        let name = value.as_str()?.trim().to_lowercase().replace('_', "-");
+        serde_json::from_value(name.into()).ok()
+    })
 }
 
 fn affliction<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<Target>, D::Error> {
@@ -106,23 +111,27 @@ impl SelfReport {
 impl Event {
     /// Reads one event line. A line of a kind that this version does not know is `None`.
     pub fn from_json(json: &str) -> Result<Option<Self>, EventError> {
-        match serde_json::from_str::<Line>(json) {
-            Ok(line) if line.kind == Kind::Unknown => unknown(json),
+        let (mut reader, mut is_strange) = (serde_json::Deserializer::from_str(json), false);
+        let line = serde_ignored::deserialize(&mut reader, |key| {
+            is_strange |= spelling::meant_key(&key.to_string()).is_some();
+        });
+        let line: Result<Line, _> = line.and_then(|line| reader.end().map(|()| line));
+        let is_usual = !is_strange && line.as_ref().is_ok_and(|line| line.kind != Kind::Unknown);
+        if !is_usual && let Some(slip) = spelling::slip(json) {
+            return Err(EventError(slip.words));
+        }
+        match line {
             Ok(line) => line.into_event(),
             // Another kind of line may use our keys for other things.
-            Err(_) if is_unknown_kind(json) => unknown(json),
+            Err(_) if is_unknown_kind(json) => Ok(None),
             Err(error) => Err(explain(json, &error)),
         }
     }
-}
 
-/// A slip in one of our own kinds must not pass for a kind of the future.
-fn unknown(json: &str) -> Result<Option<Event>, EventError> {
-    let line: serde_json::Value = serde_json::from_str(json).unwrap_or_default();
-    let meant = line["kind"].as_str().unwrap_or_default().trim().to_lowercase();
-    match serde_json::from_value(meant.as_str().into()) {
-        Ok(Kind::Unknown) | Err(_) => Ok(None),
-        Ok(_) => Err(EventError(format!("\"kind\" must be written \"{meant}\""))),
+    /// The line without the slip of spelling that [`Self::from_json`] refuses it for, if what was
+    /// meant is plain.
+    pub fn respell(json: &str) -> Option<String> {
+        spelling::slip(json)?.mended
     }
 }
 

@@ -87,9 +87,30 @@ impl Policy {
         for (name, affinity) in self.moves.iter() {
             all_within(&format!("moves.{name}"), affinity, -1.0, 1.0)?;
         }
+        self.check_spellings()?;
         self.appraisal
             .validate()
             .map_err(|fault| (format!("appraisal.{}", fault.key), fault.problem))
+    }
+
+    /// A move's `Harm` would stand beside the default's `harm`, and change nothing.
+    fn check_spellings(&self) -> Result<(), Fault> {
+        let voiced = self.voices.values().map(|seat| &seat.archetype);
+        let all = voiced.chain(self.moves.values().flat_map(|affinity| affinity.keys()));
+        let check = |written: &String, place: &dyn Fn() -> String| {
+            let key = sakshi_parliament::archetype_key(written);
+            match key != *written && all.clone().any(|other| *other == key) {
+                true => Err((place(), format!("the archetype must be written `{key}`"))),
+                false => Ok(()),
+            }
+        };
+        for (name, seat) in self.voices.iter() {
+            check(&seat.archetype, &|| format!("voices.{name}.archetype"))?;
+        }
+        for (name, affinity) in self.moves.iter() {
+            affinity.keys().try_for_each(|it| check(it, &|| format!("moves.{name}.{it}")))?;
+        }
+        Ok(())
     }
 }
 
