@@ -1,6 +1,7 @@
 //! Carries letters from the outbox to the person.
 
 mod desktop;
+pub(crate) mod proxy;
 mod web;
 mod wording;
 
@@ -16,7 +17,7 @@ use sakshi_supervisor::Policy;
 use sakshi_supervisor::policy::{NotifyRules, Transport};
 
 use crate::child::{self, Mishap};
-use crate::{places, policy_files};
+use crate::{environment, places, policy_files};
 
 /// What the fault log calls all of this.
 pub(crate) const PART: &str = "outbox";
@@ -56,6 +57,12 @@ fn run(mut command: Command, input: Vec<u8>, rules: &NotifyRules) -> Result<(), 
     // In the working directory, `./notify` or `python -m notify` would be a repository's code.
     let folder = places::user_policy().and_then(|file| Some(file.parent()?.to_owned()));
     command.current_dir(folder.filter(|it| it.is_dir()).unwrap_or_else(|| "/".into()));
+    // Gemini CLI passes an unset variable on as empty, and a desktop takes that for its bus's address.
+    const BUS: &str = "DBUS_SESSION_BUS_ADDRESS";
+    if std::env::var_os(BUS).is_some_and(|address| address.is_empty()) {
+        command.env_remove(BUS);
+    }
+    command.envs(environment::proxies_or_saved());
     let program = Path::new(command.get_program()).file_name().unwrap_or_default().to_owned();
     // Whoever wrote a whole command line as the program may have a token in it.
     let name = program.to_str().filter(|_| !command.get_program().to_string_lossy().contains(' '));

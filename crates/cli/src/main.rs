@@ -4,6 +4,7 @@ mod child;
 #[allow(rustdoc::broken_intra_doc_links, reason = "its doc comments are the text of --help")]
 mod commands;
 mod courier;
+mod environment;
 mod html;
 mod input;
 mod json;

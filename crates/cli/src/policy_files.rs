@@ -6,7 +6,7 @@ use sakshi_supervisor::Policy;
 use sakshi_supervisor::policy::{Layers, Mode, Trust};
 
 use crate::input::Input;
-use crate::{places, terminal};
+use crate::{environment, places, terminal};
 
 /// A repository must not be able to stall the hooks with its file.
 pub(crate) const LARGEST_POLICY: u64 = 64 << 10;
@@ -112,6 +112,10 @@ pub(crate) fn own_layers() -> anyhow::Result<Layers> {
 fn with_environment(mut layers: Layers) -> Layers {
     if let Some(url) = places::team_url() {
         layers.set_team_url(url, places::TEAM_URL);
+    } else if layers.policy().team().url.is_none()
+        && let Some(url) = environment::saved_team_url()
+    {
+        layers.set_team_url(url, environment::FILE);
     }
     layers
 }

@@ -7,8 +7,8 @@ use std::sync::Arc;
 use std::time::Duration;
 use std::{fs, io};
 
-use ureq::Agent;
 use ureq::tls::{RootCerts, TlsConfig};
+use ureq::{Agent, Proxy};
 
 use crate::model::{Cause, Error, FILES};
 
@@ -23,7 +23,7 @@ pub fn is_complete(folder: &Path) -> bool {
 }
 
 /// Fetches the files of the default model that the folder lacks. Each appears whole or not at all.
-pub fn download(hub: &str, folder: &Path) -> Result<(), Error> {
+pub fn download(hub: &str, proxy: Option<Proxy>, folder: &Path) -> Result<(), Error> {
     #[allow(deprecated, reason = "public files need no post-quantum secrecy, and ring builds fast")]
     let provider = Arc::new(rustls::crypto::ring::default_provider());
     let tls = TlsConfig::builder()
@@ -31,6 +31,7 @@ pub fn download(hub: &str, folder: &Path) -> Result<(), Error> {
         .unversioned_rustls_crypto_provider(provider);
     let agent = Agent::config_builder()
         .tls_config(tls.build())
+        .proxy(proxy)
         .timeout_connect(Some(Duration::from_secs(20)))
         .timeout_global(Some(Duration::from_secs(30 * 60)))
         .build()

@@ -15,6 +15,7 @@ use crate::server;
 use crate::splice::{Container, appended, removed, replaced};
 use crate::timeouts;
 use crate::vacancies::Vacancies;
+use crate::variables;
 
 #[derive(Serialize)]
 struct Command {
@@ -48,6 +49,7 @@ impl Editor<'_> {
             self.with_missing_event(document, hooks, &command)
                 .or_else(|| Some(self.without(document, &self.surplus(hooks)?.entry.nesting)))
                 .or_else(outdated)
+                .or_else(|| with_variables(document, self.host, hooks))
                 .or_else(|| self.with_status_line(document, launcher, status_line))
         })
     }
@@ -69,7 +71,9 @@ impl Editor<'_> {
         loop {
             let document = Document::parse(&text)?;
             let edited = match launcher {
-                Some(launcher) => server::json::step(&document, launcher)?,
+                Some(launcher) => server::json::step(&document, launcher)?.or_else(|| {
+                    (self.host == Host::Gemini).then(|| server::json::pass_variables(&document))?
+                }),
                 None => server::json::nesting(&document).map(|it| self.without(&document, &it)),
             };
             let Some(edited) = edited else { return Ok(text) };
@@ -159,6 +163,15 @@ impl Editor<'_> {
 pub(crate) fn missing_events(host: Host, hooks: &[Hook]) -> Vec<&'static str> {
     let events = host.hook_events().iter().copied();
     events.filter(|event| !hooks.iter().any(|hook| hook.event == *event)).collect()
+}
+
+/// In GitHub Actions, or when told to redact, Gemini CLI gives a hook few variables but its own `env`.
+pub(crate) fn with_variables(document: &Document, host: Host, hooks: &[Hook]) -> Option<String> {
+    hooks.iter().filter(|_| host == Host::Gemini).find_map(|hook| {
+        let (groups, (group, place)) = (document.get(&[HOOKS, &hook.event])?, hook.position);
+        let list = groups.as_array()?.elements.get(group)?.as_object()?.get_array(HOOKS)?;
+        variables::pass_on(document, list.elements.get(place)?.as_object()?, variables::all())
+    })
 }
 
 /// Only the command changes: a timeout or matcher that the user has tuned is theirs.

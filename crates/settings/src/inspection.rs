@@ -5,14 +5,14 @@ use std::path::{Path, PathBuf};
 use sakshi_hosts::{Homes, Host};
 
 use crate::document::{Document, split_mark};
-use crate::edit::missing_events;
+use crate::edit::{missing_events, with_variables};
 use crate::entries::{Hook, STATUS_LINE, our_hooks, our_status_line};
 use crate::launcher::Launcher;
 use crate::location::{Scope, SettingsFile};
 use crate::problem::Problem;
 use crate::programs::is_executable;
-use crate::switches::{read_json, switched_off};
-use crate::{plugin, trust};
+use crate::switches::{read_json, sandboxed, switched_off};
+use crate::{plugin, powershell, trust};
 
 /// One host's settings, as they bear on sakshi in one project.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -58,6 +58,7 @@ pub fn inspect(host: Host, homes: &Homes, project: &Path) -> Inspection {
     if inspection.is_installed() || inspection.plugin.is_some() {
         let launchers: Vec<_> = inspection.installed().flat_map(|i| i.launchers.clone()).collect();
         inspection.report(switched_off(host, &files, &launchers));
+        inspection.report(sandboxed(host, &files));
     }
     let is_in = |scope| inspection.installed().any(|found| found.file.scope() == scope);
     if is_in(Scope::User) && is_in(Scope::Project) {
@@ -85,7 +86,11 @@ impl Inspection {
         };
         let read = read_json(file.path(), |document| {
             found.status_line = status_line(document);
-            Ok((our_hooks(document, file.host())?, document.comments().next().is_some()))
+            let hooks = our_hooks(document, file.host())?;
+            if with_variables(document, file.host(), &hooks).is_some() {
+                self.report([Problem::VariablesLost(file.clone())]);
+            }
+            Ok((hooks, document.comments().next().is_some()))
         });
         match read {
             Ok(Some((hooks, has_comments))) if !hooks.is_empty() => {
@@ -103,6 +108,12 @@ impl Inspection {
         let events = missing_events(found.file.host(), hooks);
         if !events.is_empty() {
             self.report([Problem::MissingEvents { file: found.file.clone(), events }]);
+        }
+        // Claude Code brings Git's bash to Windows.
+        let host = found.file.host();
+        let is_posix = |hook: &Hook| powershell::parse(&hook.entry.command, host.id()).is_none();
+        if cfg!(windows) && host != Host::Claude && hooks.iter().any(is_posix) {
+            self.report([Problem::WrongShell(found.file.clone())]);
         }
         for launcher in hooks.iter().map(|hook| &hook.entry.launcher) {
             if !found.launchers.contains(launcher) {

@@ -4,6 +4,8 @@ use std::path::{Path, PathBuf};
 
 use sakshi_hosts::Host;
 
+use crate::powershell;
+
 const HOME_ASSIGNMENT: &str = "SAKSHI_HOME=";
 /// Gemini CLI takes most exit codes as a refusal, so a missing binary would block every prompt.
 const NEVER_FAIL: &str = " || true";
@@ -52,6 +54,9 @@ impl Launcher {
 
     /// The command that is registered for each of the host's events.
     pub fn hook_command(&self, host: Host) -> String {
+        if cfg!(windows) && host == Host::Gemini {
+            return powershell::command(&self.binary, self.sakshi_home.as_deref(), host.id());
+        }
         format!("{} hook {}{NEVER_FAIL}", self.spelled(quote), host.id())
     }
 
@@ -60,6 +65,9 @@ impl Launcher {
     }
 
     pub(crate) fn of_hook(command: &str, host: Host) -> Option<Self> {
+        if let Some((binary, home)) = powershell::parse(command, host.id()) {
+            return Self::of_server(&binary, home.as_deref());
+        }
         let bare = command.strip_suffix(NEVER_FAIL).unwrap_or(command);
         Self::parse(bare.strip_suffix(host.id())?.strip_suffix(" hook ")?)
     }

@@ -61,6 +61,17 @@ pub enum Problem {
         /// The setting's keys.
         setting: &'static str,
     },
+    /// Gemini CLI is not told to pass our variables on.
+    #[error("the hooks in {} do not get SAKSHI_OFF and the like where Gemini CLI holds variables back", .0.path().display())]
+    VariablesLost(SettingsFile),
+    /// The command is not one that Windows can run for this host.
+    #[error("the hooks in {} are written for a POSIX shell, which {} does not use on Windows", .0.path().display(), .0.host().name())]
+    WrongShell(SettingsFile),
+    /// Gemini CLI is set to run in its sandbox, by this variable or in this file.
+    #[error(
+        "{0} turns Gemini CLI's sandbox on, where sakshi's hooks are dropped or cannot reach the store, so it runs unsupervised"
+    )]
+    Sandboxed(String),
     /// Both scopes have our hooks.
     #[error("{} has sakshi's hooks both for the user and for this project, and may run them twice", .0.name())]
     BothScopes(Host),
@@ -100,6 +111,16 @@ impl Problem {
             }
             Self::SwitchedOff { setting, .. } => {
                 format!("Change `{setting}` there if you want sakshi to run.")
+            }
+            Self::WrongShell(file) if file.host() == Host::Codex => {
+                "Run Codex and sakshi in WSL.".into()
+            }
+            Self::VariablesLost(file) | Self::WrongShell(file) => {
+                format!("Run `{}` to mend them.", install(file))
+            }
+            Self::Sandboxed(_) => {
+                "Turn it off, or start Gemini CLI in a container of your own that has sakshi."
+                    .into()
             }
             Self::BothScopes(host) => {
                 format!("Run `sakshi uninstall {} --project` to keep only the user's.", host.id())

@@ -19,7 +19,6 @@ use crate::{disk, switches};
 /// Hosts put it into the name of each tool, by which the hooks know our calls.
 const NAME: &str = "sakshi";
 const ARGUMENT: &str = "mcp";
-const HOME: &str = "SAKSHI_HOME";
 
 /// What a file has under our server's name.
 #[derive(Debug, Clone, PartialEq, Eq)]

@@ -67,6 +67,20 @@ pub(crate) fn switched_off(
     }
 }
 
+/// `tools.sandbox` is a boolean, the name of a program, or an object with `enabled`.
+pub(crate) fn sandboxed(host: Host, files: &[SettingsFile]) -> Option<Problem> {
+    let is_on = |document: &Document| {
+        let program = document.get(&["tools", "sandbox"])?.as_string_lit();
+        let named = program.map(|it| !["", "0", "false"].contains(&&*it.value));
+        let flag = document.flag(&["tools", "sandbox"]);
+        named.or(flag).or_else(|| document.flag(&["tools", "sandbox", "enabled"]))
+    };
+    let (is_on, file) = files.iter().rev().filter(|_| host == Host::Gemini).find_map(|file| {
+        Some((read_json(file.path(), |document| Ok(is_on(document))).ok()???, file))
+    })?;
+    is_on.then(|| Problem::Sandboxed(format!("`tools.sandbox` in {}", file.path().display())))
+}
+
 fn codex_feature(hooks: &SettingsFile) -> Option<(bool, PathBuf)> {
     let is_on = codex_config(hooks).ok()?.get("features")?.get("hooks")?.as_bool()?;
     Some((is_on, codex_config_path(hooks)))

@@ -55,7 +55,7 @@ pub use health::{Health, set_aside_files};
 pub use history::Passage;
 pub use inward::{Clues, Found, Mirror};
 pub use mutes::StoredMute;
-pub use private::file as private_file;
+pub use private::{create_folder as private_folder, file as private_file};
 pub use project::Project;
 pub use queries::{Record, RunSummary, Selection};
 pub use spool::{Spool, Spooled};

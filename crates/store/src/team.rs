@@ -9,6 +9,7 @@
 //! | Runs | [`Writer::unsent_runs`], [`Writer::runs_sent`] | [`Writer::keep_overview`] |
 
 pub(crate) mod books;
+mod forges;
 mod overview;
 mod remote;
 mod runs;
@@ -50,6 +51,13 @@ pub struct Share {
     pub project: String,
     /// Its name in the team, which all clones have in common.
     pub key: String,
+}
+
+impl Share {
+    /// The names under which an earlier release may have shared the same repository.
+    pub fn former_keys(&self) -> Vec<String> {
+        forges::other_names(&self.key)
+    }
 }
 
 /// What a sync remembers of the database.
@@ -100,6 +108,22 @@ impl Store {
     /// The projects that are shared.
     pub fn shares(&self) -> Result<Vec<Share>, StoreError> {
         self.read(shares)
+    }
+
+    /// Gives each share that has one of the [former names](Share::former_keys) its present one.
+    pub fn rename_shares(&mut self) -> Result<(), StoreError> {
+        for share in self.shares()? {
+            let key = forges::common_name(&share.key);
+            if key != share.key {
+                self.change(|writer| {
+                    books::set(writer.connection, Book::Shared, share.id, "", &key)?;
+                    let (project, mark) = Bookmark::Memories(&share).place();
+                    books::remove(writer.connection, Book::Marks, project, mark)?;
+                    writer.offer_afresh(share.id)
+                })?;
+            }
+        }
+        Ok(())
     }
 
     /// A bookmark as it was last set.

@@ -1,17 +1,16 @@
-//! A connection URL, and how far it may be trusted. No complaint quotes any part of one.
+//! A connection URL. No complaint quotes any value in one.
+
+mod parameters;
 
 use std::net::IpAddr;
-use std::path::PathBuf;
-use std::sync::Arc;
+use std::path::{Path, PathBuf};
 
 use percent_encoding::percent_decode_str;
-use rustls::pki_types::pem::PemObject;
-use rustls::pki_types::{CertificateDer, PrivateKeyDer};
-use rustls::{ClientConfig, RootCertStore};
 use tokio_postgres::Config;
-use tokio_postgres::config::{Host, SslMode};
+use tokio_postgres::config::Host;
 
-use crate::TeamError;
+use self::parameters::decoded;
+use crate::{TeamError, tls};
 
 const FORM: &str = "postgresql://USER:PASSWORD@HOST:PORT/DATABASE";
 
@@ -19,21 +18,21 @@ pub(crate) struct Address {
     pub(crate) config: Config,
     /// The hosts, ports and database, which may be shown.
     pub(crate) name: String,
-    authority: Option<PathBuf>,
-    certificate: Option<PathBuf>,
-    key: Option<PathBuf>,
+    pub(crate) tls: tls::Settings,
 }
 
 fn wrong(problem: impl Into<String>) -> TeamError {
     TeamError::Url(problem.into())
 }
 
-fn decoded(text: &str) -> String {
-    percent_decode_str(text).decode_utf8_lossy().into_owned()
+/// Where libpq looks for the certificates that a URL does not name.
+pub(crate) fn libpq_folder() -> Option<PathBuf> {
+    let below_home = if cfg!(windows) { "AppData/Roaming/postgresql" } else { ".postgresql" };
+    Some(std::env::home_dir()?.join(below_home))
 }
 
 impl Address {
-    pub(crate) fn parse(url: &str) -> Result<Self, TeamError> {
+    pub(crate) fn parse(url: &str, libpq_folder: Option<&Path>) -> Result<Self, TeamError> {
         let rest =
             ["postgresql://", "postgres://"].iter().find_map(|it| url.trim().strip_prefix(it));
         let rest = rest.ok_or_else(|| wrong(format!("must have the form {FORM}")))?;
@@ -45,21 +44,12 @@ impl Address {
             ));
         }
         let (place, query) = rest.split_once('?').unwrap_or((rest, ""));
-        let (mut mode, mut files, mut others) = (None, [None, None, None], Vec::new());
-        for parameter in query.split('&').filter(|it| !it.is_empty()) {
-            match parameter.split_once('=') {
-                Some(("sslmode", value)) => mode = Some(value),
-                Some(("sslrootcert", "system")) => mode = mode.or(Some("verify-full")),
-                Some(("sslrootcert", file)) => files[0] = Some(decoded(file).into()),
-                Some(("sslcert", file)) => files[1] = Some(decoded(file).into()),
-                Some(("sslkey", file)) => files[2] = Some(decoded(file).into()),
-                _ => others.push(parameter),
-            }
-        }
-        let parsed = format!("postgresql://{place}?{}", others.join("&")).parse::<Config>();
-        let mut config = parsed.map_err(|_| {
-            wrong(format!("has a bad host, port or parameter; the form is {FORM}?sslrootcert=FILE"))
-        })?;
+        let malformed = |_| wrong(format!("has a bad host or port; the form is {FORM}"));
+        // First alone, since after a mistake here the query may be the end of a password.
+        format!("postgresql://{place}").parse::<Config>().map_err(malformed)?;
+        let (mut tls, others) = parameters::read(query)?;
+        let mut config: Config =
+            format!("postgresql://{place}?{others}").parse().map_err(malformed)?;
         let (user, password) = credentials.split_once(':').unzip();
         if let Some(user) = Some(user.unwrap_or(credentials)).filter(|it| !it.is_empty()) {
             config.user(decoded(user));
@@ -72,69 +62,17 @@ impl Address {
         }
         let is_near = config.get_hosts().iter().all(is_on_this_machine)
             && config.get_hostaddrs().iter().all(IpAddr::is_loopback);
-        // Whatever libpq would let pass unverified is verified here, and nothing falls back.
-        let is_plain = match mode {
-            Some("disable") => true,
-            None | Some("allow" | "prefer") => is_near && files.iter().all(Option::is_none),
-            Some("require" | "verify-ca" | "verify-full") => false,
-            Some(_) => return Err(wrong("has an unknown sslmode; use verify-full or disable")),
-        };
-        config.ssl_mode(if is_plain { SslMode::Disable } else { SslMode::Require });
+        // PostgreSQL has no TLS on a Unix socket, and libpq does not ask for it there.
+        if !config.get_hosts().iter().any(|host| matches!(host, Host::Tcp(_)))
+            && config.get_hostaddrs().is_empty()
+        {
+            tls = tls::Settings { mode: Some(tls::Mode::Disable), ..Default::default() };
+        }
+        tls.complete(is_near, libpq_folder)?;
         if config.get_application_name().is_none() {
             config.application_name("sakshi");
         }
-        let [authority, certificate, key]: [Option<PathBuf>; 3] = files;
-        // A sync starts in whatever folder an agent is in, and must not trust a file of that one's.
-        if [&authority, &certificate, &key].into_iter().flatten().any(|it| it.is_relative()) {
-            return Err(wrong("needs absolute paths in sslrootcert, sslcert and sslkey"));
-        }
-        Ok(Self { name: name(&config), config, authority, certificate, key })
-    }
-
-    pub(crate) fn is_secure(&self) -> bool {
-        self.config.get_ssl_mode() == SslMode::Require
-    }
-
-    /// Checks the chain and the host name, against `sslrootcert` or else the public roots.
-    pub(crate) fn tls(&self) -> Result<ClientConfig, TeamError> {
-        let unreadable = |key: &str, cause: &dyn std::fmt::Display| {
-            wrong(format!("has an {key} that cannot be read: {cause}"))
-        };
-        let certificates = |key, file: &PathBuf| {
-            let all = CertificateDer::pem_file_iter(file)
-                .and_then(Iterator::collect::<Result<Vec<_>, _>>);
-            all.map_err(|error| unreadable(key, &error))
-        };
-        let mut roots = RootCertStore::empty();
-        match self.authority.as_ref().filter(|_| self.is_secure()) {
-            Some(file) => drop(roots.add_parsable_certificates(certificates("sslrootcert", file)?)),
-            None => roots.extend(webpki_roots::TLS_SERVER_ROOTS.iter().cloned()),
-        }
-        if roots.is_empty() {
-            return Err(unreadable("sslrootcert", &"it holds no certificate"));
-        }
-        #[allow(
-            deprecated,
-            reason = "the notifier's provider; a second would be loaded by every hook"
-        )]
-        let provider = Arc::new(rustls::crypto::ring::default_provider());
-        let builder = ClientConfig::builder_with_provider(provider)
-            .with_safe_default_protocol_versions()
-            .map_err(|error| TeamError::Database(error.to_string()))?
-            .with_root_certificates(roots);
-        let mut config = match (&self.certificate, &self.key) {
-            (None, None) => builder.with_no_client_auth(),
-            (Some(certificate), Some(key)) => {
-                let key = PrivateKeyDer::from_pem_file(key)
-                    .map_err(|_| unreadable("sslkey", &"it is no private key in PEM"))?;
-                builder
-                    .with_client_auth_cert(certificates("sslcert", certificate)?, key)
-                    .map_err(|error| unreadable("sslcert", &error))?
-            }
-            _ => return Err(wrong("needs both sslcert and sslkey, or neither")),
-        };
-        config.alpn_protocols = vec![b"postgresql".to_vec()];
-        Ok(config)
+        Ok(Self { name: name(&config), config, tls })
     }
 }
 
@@ -172,6 +110,7 @@ mod tests {
     use proptest::test_runner::RngSeed;
 
     use super::Address;
+    use crate::Protection::{Encrypted, KnownAuthority, Plain, Verified};
 
     /// What has a meaning somewhere in a URL, strung together.
     fn jumble(most: usize) -> impl Strategy<Value = String> {
@@ -190,7 +129,7 @@ mod tests {
             after in jumble(4),
             place in jumble(8),
         ) {
-            let shown = match Address::parse(&format!("postgres://me:{before}hunter{after}@{place}")) {
+            let shown = match Address::parse(&format!("postgres://me:{before}hunter{after}@{place}"), None) {
                 Ok(address) => address.name,
                 Err(complaint) => complaint.to_string(),
             };
@@ -199,24 +138,47 @@ mod tests {
     }
 
     #[test]
-    fn plain_text_is_only_for_this_machine_or_when_asked_for() {
-        for (place, is_secure) in [
-            ("db.example.com/x", true),
-            ("db.example.com/x?sslmode=prefer", true),
-            ("db.example.com/x?sslmode=allow", true),
-            ("localhost,db.example.com/x", true),
-            ("localhost/x?hostaddr=192.0.2.1", true),
-            ("localhost/x?host=db.example.com", true),
-            ("localhost/x?%73slmode=require&sslrootcert=system", true),
-            ("127.0.0.1/x?sslmode=require", true),
-            ("localhost/x?sslrootcert=/ca.pem", true),
-            ("db.example.com/x?sslmode=disable", false),
-            ("localhost/x", false),
-            ("[::1]:6543/x", false),
-            ("/x?host=/run/postgresql", !cfg!(unix)),
+    fn the_mode_says_what_is_tried_and_without_one_a_distant_server_is_verified() {
+        for (place, attempts) in [
+            ("db.example.com/x", &[Verified][..]),
+            ("localhost,db.example.com/x", &[Verified]),
+            ("localhost/x?hostaddr=192.0.2.1", &[Verified]),
+            ("localhost/x?host=db.example.com", &[Verified]),
+            ("localhost/x?sslrootcert=system", &[Verified]),
+            ("localhost/x?sslrootcert=/ca.pem", &[Verified]),
+            ("localhost/x", &[Plain, Encrypted]),
+            ("[::1]:6543/x", &[Plain, Encrypted]),
+            ("db/x?sslmode=disable", &[Plain]),
+            ("db/x?sslmode=allow", &[Plain, Encrypted]),
+            ("db/x?sslmode=prefer", &[Encrypted, Plain]),
+            ("db/x?%73slmode=require", &[Encrypted]),
+            ("db/x?ssl=true", &[Encrypted]),
+            ("db/x?sslmode=require&sslrootcert=/ca.pem", &[KnownAuthority]),
+            ("db/x?sslmode=verify-ca&sslrootcert=/ca.pem", &[KnownAuthority]),
+            ("db/x?sslmode=verify-ca", &[Verified]),
+            ("db/x?gssencmode=disable&client_encoding=LATIN1&keepalives_count=3", &[Verified]),
+            ("/x?host=/run/postgresql&sslmode=require", &[Plain]),
         ] {
-            let address = Address::parse(&format!("postgres://me:pw@{place}")).unwrap();
-            assert_eq!(address.is_secure(), is_secure, "{place}");
+            let address = Address::parse(&format!("postgres://me:pw@{place}"), None).unwrap();
+            assert_eq!(address.tls.attempts(), attempts, "{place}");
+        }
+    }
+
+    #[test]
+    fn a_parameter_that_cannot_be_obeyed_is_refused_by_name() {
+        for parameter in [
+            "gssencmode=require",
+            "sslcrl=/revoked.pem",
+            "require_auth=scram-sha-256",
+            "connect_timeout=soon",
+            "sslMode=require",
+            "sslmode=Require",
+            "sslkey=client.key",
+            "sslrootcert=system&sslmode=require",
+        ] {
+            let refusal = Address::parse(&format!("postgres://me@db/x?{parameter}"), None);
+            let name = parameter.split('=').next().unwrap();
+            assert!(refusal.err().unwrap().to_string().contains(name), "{parameter}");
         }
     }
 
@@ -225,7 +187,7 @@ mod tests {
         for (typed, meant) in
             [("hun@ter", "hun@ter"), ("hun/t:er#?", "hun/t:er#?"), ("hun%40", "hun@")]
         {
-            let address = Address::parse(&format!("postgresql://me:{typed}@db/x")).unwrap();
+            let address = Address::parse(&format!("postgresql://me:{typed}@db/x"), None).unwrap();
             assert_eq!(address.config.get_password(), Some(meant.as_bytes()));
             assert_eq!(address.name, "db:5432/x");
         }
@@ -238,7 +200,7 @@ mod tests {
             "postgres://me:pw@db/x?sslmode=hunter",
             "postgres://me:pw@db/x?sslrootcert=hunter",
         ] {
-            let complaint = Address::parse(url).err().unwrap().to_string();
+            let complaint = Address::parse(url, None).err().unwrap().to_string();
             assert!(!complaint.contains("hunter"), "{complaint}");
         }
     }

@@ -124,7 +124,7 @@ impl TeamError {
                 Self::Tls { address, cause, remedy }
             }
             None if is("TLS") => {
-                let remedy = "the URL must have the certificate's host name, and sslrootcert=FILE names a private authority";
+                let remedy = "sslrootcert=FILE names a private authority or a self-signed certificate, and sslmode=verify-ca checks no host name";
                 Self::Tls { address, cause, remedy }
             }
             None if is("authentication") || cause.contains("password") => {

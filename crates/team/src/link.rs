@@ -1,16 +1,17 @@
 //! One connection, on which nothing waits for longer than a time-out.
+//!
+//! Behind a pooler the next transaction on a server's connection may be anyone's. So every statement
+//! runs in a transaction that brings its own settings, and nothing is set for the session.
 
 use std::cell::Cell;
 use std::time::{Duration, Instant};
 
 use tokio::runtime::Runtime;
-use tokio_postgres::error::SqlState;
 use tokio_postgres::types::{FromSqlOwned, ToSql, Type};
 use tokio_postgres::{Client, Row};
-use tokio_postgres_rustls::MakeRustlsConnect;
 
-use crate::TeamError;
 use crate::address::Address;
+use crate::{Protection, TeamError, connecting};
 
 /// A parameter that knows its type, so that a query is one round trip and prepares nothing.
 pub(crate) trait Value: ToSql + Sync {
@@ -44,11 +45,13 @@ pub(crate) struct Link {
     runtime: Option<Runtime>,
     client: Option<Client>,
     pub(crate) address: String,
+    pub(crate) protection: Protection,
     timeout: Duration,
     /// After this no further work is begun.
     pub(crate) deadline: Option<Instant>,
     /// It has timed out, and may be in the middle of anything.
     is_lost: Cell<bool>,
+    is_in_transaction: Cell<bool>,
 }
 
 impl Link {
@@ -59,53 +62,61 @@ impl Link {
         timeout: Duration,
     ) -> Result<Self, TeamError> {
         let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
-        let tls = MakeRustlsConnect::new(address.tls()?);
         let mut link = Self {
             runtime: Some(runtime),
             client: None,
             address: address.name.clone(),
+            protection: Protection::Plain,
             timeout: greeting,
             deadline: None,
             is_lost: Cell::new(false),
+            is_in_transaction: Cell::new(false),
         };
         let last_try = Instant::now() + greeting.mul_f64(0.8);
-        link.client = Some(link.wait(async {
-            let (client, connection) = loop {
-                match address.config.connect(tls.clone()).await {
-                    // A fleet that starts at once takes turns.
-                    Err(error)
-                        if error.code() == Some(&SqlState::TOO_MANY_CONNECTIONS)
-                            && Instant::now() < last_try =>
-                    {
-                        let turn = Duration::from_millis(50 + u64::from(std::process::id() % 200));
-                        tokio::time::sleep(turn).await;
-                    }
-                    result => break result?,
-                }
-            };
-            tokio::spawn(connection);
-            Ok(client)
-        })?);
-        // A member that vanishes with the budget locked lets go before the others give up.
-        let limit = timeout.as_millis();
-        link.script(&format!(
-            "SET statement_timeout = {limit}; SET idle_in_transaction_session_timeout = {};
-            SET default_transaction_isolation = 'read committed'",
-            limit / 2
-        ))?;
-        link.timeout = timeout;
+        let (client, protection) = link.wait(connecting::connect(address, last_try))??;
+        (link.client, link.protection, link.timeout) = (Some(client), protection, timeout);
         Ok(link)
     }
 
-    fn wait<T>(
-        &self,
-        work: impl Future<Output = Result<T, tokio_postgres::Error>>,
-    ) -> Result<T, TeamError> {
+    fn wait<T>(&self, work: impl Future<Output = T>) -> Result<T, TeamError> {
         let silent = || TeamError::silent(&self.address, self.timeout);
         let runtime = self.runtime.as_ref().filter(|_| !self.is_lost.get()).ok_or_else(silent)?;
         let result = runtime.block_on(async { tokio::time::timeout(self.timeout, work).await });
         self.is_lost.set(result.is_err());
-        result.map_err(|_| silent())?.map_err(|error| TeamError::of(&error, &self.address))
+        result.map_err(|_| silent())
+    }
+
+    fn begin(&self) -> String {
+        // A member that vanishes with the budget locked lets go before the others give up.
+        let limit = self.timeout.as_millis();
+        format!(
+            "BEGIN ISOLATION LEVEL READ COMMITTED; SET LOCAL statement_timeout = {limit};
+            SET LOCAL idle_in_transaction_session_timeout = {}",
+            limit / 2
+        )
+    }
+
+    /// Runs a request in the open transaction, or else in one of its own.
+    fn send<T>(
+        &self,
+        request: impl Future<Output = Result<T, tokio_postgres::Error>>,
+    ) -> Result<T, TeamError> {
+        let client = self.client()?;
+        let reply = self.wait(async {
+            if self.is_in_transaction.get() {
+                return request.await;
+            }
+            // Polled in this order, the three go out together and cost one round trip.
+            let begin = self.begin();
+            let (begun, reply, ended) = tokio::join!(
+                biased;
+                client.batch_execute(&begin),
+                request,
+                client.batch_execute("COMMIT")
+            );
+            begun.and(reply).and_then(|reply| ended.map(|()| reply))
+        });
+        reply?.map_err(|error| TeamError::of(&error, &self.address))
     }
 
     fn client(&self) -> Result<&Client, TeamError> {
@@ -121,14 +132,14 @@ impl Link {
     }
 
     pub(crate) fn script(&self, statements: &str) -> Result<(), TeamError> {
-        self.wait(self.client()?.batch_execute(statements))
+        self.send(self.client()?.batch_execute(statements))
     }
 
     pub(crate) fn rows(&self, query: &str, values: &[&dyn Value]) -> Result<Vec<Row>, TeamError> {
         let typed = |value: &&dyn Value| value.kind();
         let values: Vec<_> =
             values.iter().map(|it| (*it as &(dyn ToSql + Sync), typed(it))).collect();
-        self.wait(self.client()?.query_typed(query, &values))
+        self.send(self.client()?.query_typed(query, &values))
     }
 
     pub(crate) fn row(&self, query: &str, values: &[&dyn Value]) -> Result<Row, TeamError> {
@@ -144,9 +155,10 @@ impl Link {
         &self,
         work: impl FnOnce() -> Result<T, TeamError>,
     ) -> Result<T, TeamError> {
-        self.script("BEGIN ISOLATION LEVEL READ COMMITTED")?;
-        let result = work();
+        self.is_in_transaction.set(true);
+        let result = self.script(&self.begin()).and_then(|()| work());
         let end = self.script(if result.is_ok() { "COMMIT" } else { "ROLLBACK" });
+        self.is_in_transaction.set(false);
         result.and_then(|value| end.map(|()| value))
     }
 }

@@ -21,6 +21,7 @@ fn parcel(row: &Row) -> Result<Parcel, TeamError> {
 impl Session<'_> {
     pub(crate) fn sync_memories(&mut self, share: &Share) -> Result<(), TeamError> {
         self.pull_memories(share)?;
+        self.adopt_memories(share)?;
         for _ in 0..MOST_PASSES {
             if !self.push_memories(share)? {
                 break;
@@ -47,6 +48,38 @@ impl Session<'_> {
             self.count(&merged);
             Ok(())
         })
+    }
+
+    /// Moves what lies under a project's former names to its present one. The old rows are emptied,
+    /// since no member may delete them and a later `forget` would not reach them.
+    fn adopt_memories(&mut self, share: &Share) -> Result<(), TeamError> {
+        let (former, mut after) = (share.former_keys(), String::new());
+        if former.is_empty() {
+            return Ok(());
+        }
+        let select = format!(
+            "SELECT id, body FROM sakshi.memories WHERE project = ANY ($1) AND body <> '' AND id > $2
+            ORDER BY id FETCH FIRST {PAGE} ROWS WITH TIES"
+        );
+        let empty = "UPDATE sakshi.memories AS old SET body = ''
+            WHERE project = ANY ($1) AND id = ANY ($2) AND body = ANY ($3)
+            AND EXISTS (SELECT FROM sakshi.memories WHERE id = old.id AND project = $4)";
+        loop {
+            self.link.go_on()?;
+            let rows = self.link.rows(&select, &[&former, &after])?;
+            let parcels = rows.iter().map(parcel).collect::<Result<Vec<_>, _>>()?;
+            let Some(last) = parcels.last() else { return Ok(()) };
+            after.clone_from(&last.id);
+            let membership = self.membership.clone();
+            let merged =
+                self.commit(|writer, now| writer.merge((&membership, share), &parcels, now))?;
+            self.count(&merged);
+            let (mut ids, bodies): (Vec<_>, Vec<_>) =
+                parcels.into_iter().map(|it| (it.id, it.body)).unzip();
+            ids.dedup();
+            self.exchange(share, &ids)?;
+            self.link.run(empty, &[&former, &ids, &bodies, &share.key])?;
+        }
     }
 
     fn count(&mut self, merged: &Merged) {

@@ -10,8 +10,8 @@ use jiff::Timestamp;
 use sakshi_store::StoreError;
 use serde::{Deserialize, Serialize};
 
-use crate::TeamError;
 use crate::team::{ASKS_LOCK, MEMORIES_LOCK};
+use crate::{Protection, TeamError};
 
 const STATE: &str = "sync.json";
 const AGAIN: &str = "sync.again";
@@ -34,6 +34,8 @@ pub struct Pulse {
     pub error: Option<String>,
     /// An answer is awaited, or work is left over.
     pub(crate) is_eager: bool,
+    /// Of the last connection.
+    pub(crate) protection: Option<Protection>,
 }
 
 /// Why a sync is wanted.

@@ -10,11 +10,11 @@ use sakshi_store::{Store, StoreError};
 use sakshi_supervisor::Policy;
 use serde::Serialize;
 
-use crate::address::Address;
+use crate::address::{Address, libpq_folder};
 use crate::charter::Charter;
 use crate::link::Link;
 use crate::session::Session;
-use crate::{Founded, Pace, TeamBudget, TeamError, ledger, schema};
+use crate::{Founded, Pace, Protection, TeamBudget, TeamError, ledger, schema};
 
 /// Asks have a lock of their own, so that none waits for a project's first hundred thousand lessons.
 pub(crate) const ASKS_LOCK: &str = "sync-asks.lock";
@@ -90,12 +90,16 @@ impl<'a> Team<'a> {
     }
 
     fn address(&self) -> Result<Address, TeamError> {
-        Address::parse(self.policy.team().url.as_ref().ok_or(TeamError::NoUrl)?.reveal())
+        let url = self.policy.team().url.as_ref().ok_or(TeamError::NoUrl)?;
+        Address::parse(url.reveal(), libpq_folder().as_deref())
     }
 
-    /// Whether connections use TLS, which is then verified.
-    pub fn is_secure(&self) -> Result<bool, TeamError> {
-        Ok(self.address()?.is_secure())
+    /// How connections are protected. Where the URL leaves a choice, as the last sync's was.
+    pub fn protection(&self) -> Result<Protection, TeamError> {
+        let attempts = self.address()?.tls.attempts();
+        let last = self.pace.pulse().and_then(|pulse| pulse.protection);
+        let likeliest = last.filter(|it| attempts.contains(it)).or(attempts.first().copied());
+        Ok(likeliest.unwrap_or(Protection::Plain))
     }
 
     fn connect(&self, greeting: Duration) -> Result<(Link, Charter), TeamError> {
@@ -247,13 +251,16 @@ impl<'a> Team<'a> {
         let is_doubtful = !is_whole && self.pace.pulse().is_some_and(|it| it.failures > 0);
         let (started, greeting) =
             (Timestamp::now(), if is_doubtful { DOUBTFUL } else { Duration::MAX });
+        let mut protection = None;
         let result = self.connect(greeting).and_then(|(link, charter)| {
+            protection = Some(link.protection);
             let turn = Some(self.pace.lock(ASKS_LOCK, 2 * self.policy.team().timeout())?);
             let (link, charter, policy, report) = (&link, &charter, self.policy, Report::default());
             let membership = store.membership()?.ok_or(TeamError::NotMember)?;
             let mut session = Session { link, charter, policy, membership, store, report, turn };
             session.check_team()?;
             session.check_witness()?;
+            session.store.rename_shares()?;
             session.sync_asks()?;
             work(&mut session)
         });
@@ -274,6 +281,7 @@ impl<'a> Team<'a> {
         self.pace.note(|pulse| {
             pulse.failures = failure.map_or(0, |_| pulse.failures.saturating_add(1));
             (pulse.error, pulse.is_eager) = (failure.map(ToString::to_string), is_eager);
+            pulse.protection = protection.or(pulse.protection);
             if is_whole || failure.is_some() {
                 pulse.tried = now;
             }

@@ -12,7 +12,7 @@ use serde::Serialize;
 
 use crate::courier::{self, Failure};
 use crate::terminal::{self, ALERT, BAD, BOLD, DIM, GOOD, counted, paint};
-use crate::{places, policy_files, storage};
+use crate::{environment, places, policy_files, storage};
 
 /// A lease outlasts an attempt by this much, in which its outcome is stored.
 const LEASE_MARGIN: SignedDuration = SignedDuration::from_secs(12);
@@ -44,6 +44,9 @@ struct Outcome {
 
 pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
     let policy = policy_files::own()?;
+    if !args.due {
+        environment::save_proxies()?;
+    }
     let outcomes = match args.test {
         true => try_out(&policy)?,
         // Nobody reads what a flusher in the background prints.

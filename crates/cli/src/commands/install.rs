@@ -18,7 +18,7 @@ use sakshi_settings::{
 };
 
 use self::report::Report;
-use crate::{places, terminal};
+use crate::{environment, places, terminal};
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -96,6 +96,10 @@ pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
         terminal::warning("--status-line does nothing here: only Claude Code has such a line");
     }
     let launcher = launcher(&search_path)?;
+    if !args.common.dry_run {
+        environment::save_team_url()?;
+        environment::save_proxies()?;
+    }
     if args.timer {
         timer::install(&timer::find()?, &launcher, &args.common)?;
     }

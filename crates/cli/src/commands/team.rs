@@ -14,7 +14,7 @@ use sakshi_team::{Founded, Pace, Reach, Report, Team, TeamError};
 use serde_json::{Value, json};
 
 use crate::terminal::{self, counted, wrap};
-use crate::{places, policy_files, storage, teamwork};
+use crate::{environment, places, policy_files, storage, teamwork};
 
 const AFTER: &str =
     "The database is named by SAKSHI_TEAM_URL, or by `url` under [team] in your own policy:
@@ -100,6 +100,7 @@ pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
         Command::Sync { background: false } => {
             let mut store = storage::open_existing()?.ok_or(TeamError::NotMember)?;
             let report = place.sync(&mut store)?;
+            environment::save_team_url()?;
             Told(json!(report), tell_sync(&report))
         }
         Command::Leave => place.leave()?,
@@ -170,6 +171,11 @@ impl Place {
         let is_new = store.membership()?.is_none();
         let name = entry.name.clone().or_else(|| places::member_name().filter(|_| is_new));
         let joined = self.team().join(store, name.as_deref())?;
+        match entry.url {
+            Some(_) => environment::forget_team_url()?,
+            None => environment::save_team_url()?,
+        }
+        environment::save_proxies()?;
         let (address, name) = (&joined.membership.address, &joined.membership.name);
         if joined.has_left_another {
             said.push(
@@ -194,7 +200,7 @@ impl Place {
                 format!("{name} is no longer shared. What has gone up stays with the team.");
             return Ok(Told(json!({"project": project.name()}), vec![words]));
         }
-        self.team().is_secure()?;
+        self.team().protection()?;
         let (mut store, mut sentences) = (storage::open()?, Vec::new());
         let known = store.shares()?.into_iter().find(|it| it.project == project.name());
         let key = sharing.key.clone().or(known.map(|it| it.key)).or_else(|| project.team_key());
@@ -207,6 +213,7 @@ impl Place {
         let share = store.change(|writer| writer.share(&project, &key))?;
         let later = || format!("{name} is shared, and goes up with the next sync that works");
         let report = self.sync(&mut store).with_context(later)?;
+        environment::save_team_url()?;
         sentences.push(format!("{name} is shared as {key}."));
         sentences.extend(tell_sync(&report));
         Ok(Told(json!({"project": share.project, "key": share.key, "sync": report}), sentences))
@@ -218,6 +225,7 @@ impl Place {
         let unsent = store.unsent()?;
         store.change(|writer| writer.leave(&self.policy, Timestamp::now()))?;
         Pace::of(&self.folder).stop();
+        environment::forget_team_url()?;
         let mut sentences = vec![format!(
             "Left the team at {address}. Your teammates' lessons stay here, and yours stay there."
         )];

@@ -9,9 +9,11 @@ use sakshi_budget::{Failure, retry};
 use sakshi_store::outbox::{Letter, LetterKind, Undelivered};
 use sakshi_supervisor::policy::{NotifyRules, Transport};
 use serde_json::json;
+use ureq::Proxy;
 use ureq::tls::TlsConfig;
 
-use super::wording;
+use super::{proxy, wording};
+use crate::environment;
 
 /// Before the one retry that does not wait for the next flush.
 const PAUSE: Duration = Duration::from_millis(250);
@@ -37,15 +39,27 @@ pub(super) fn send(
     };
     request.headers.extend(token.map(|it| ("Authorization", format!("Bearer {}", it.reveal()))));
 
+    let url = url.reveal();
+    let target = url.parse().map_err(|_| Undelivered::Down("the URL is not valid".to_owned()))?;
+    let chosen = proxy::choose(&target, &environment::proxies_or_saved());
+    let (variable, proxy) = chosen.map_err(Undelivered::Down)?.unzip();
+
     let deadline = Instant::now() + rules.timeout();
     let attempt = |failed| {
         std::thread::sleep(PAUSE * failed);
-        match request.post(url.reveal(), deadline.saturating_duration_since(Instant::now())) {
+        match request.post(url, proxy.clone(), deadline.saturating_duration_since(Instant::now())) {
             Ok(status) => judge(status),
             Err(error) => Err(explain(&error, rules.timeout())),
         }
     };
-    retry(1, attempt).map_err(|(Failure::Transient(cause) | Failure::Lasting(cause))| cause)
+    retry(1, attempt).map_err(|(Failure::Transient(cause) | Failure::Lasting(cause))| {
+        match (cause, variable) {
+            (Undelivered::Down(cause), Some(variable)) => {
+                Undelivered::Down(format!("{cause}, by way of the proxy in {variable}"))
+            }
+            (cause, _) => cause,
+        }
+    })
 }
 
 impl Request {
@@ -54,7 +68,7 @@ impl Request {
         Self { headers, body: value.to_string() }
     }
 
-    fn post(&self, url: &str, timeout: Duration) -> Result<u16, ureq::Error> {
+    fn post(&self, url: &str, proxy: Option<Proxy>, timeout: Duration) -> Result<u16, ureq::Error> {
         #[allow(
             deprecated,
             reason = "the provider that replaces it is far larger, and every hook loads it"
@@ -62,6 +76,7 @@ impl Request {
         let ciphers = Arc::new(rustls::crypto::ring::default_provider());
         let agent = ureq::Agent::config_builder()
             .tls_config(TlsConfig::builder().unversioned_rustls_crypto_provider(ciphers).build())
+            .proxy(proxy)
             .timeout_global(Some(timeout))
             .max_redirects(0)
             .http_status_as_error(false)

@@ -155,3 +155,51 @@ fn the_server_is_registered_unless_it_is_left_out_and_doctor_checks_it() {
     assert_eq!(fs::read_to_string(config).unwrap(), original);
     assert_eq!(fs::read_dir(sandbox.home()).unwrap().count(), 2, "only .codex and the project");
 }
+
+#[test]
+fn hosts_that_hold_variables_back_are_given_their_names_and_no_value() {
+    let sandbox = Sandbox::new();
+    let binary = env!("CARGO_BIN_EXE_sakshi");
+    let hook = json!({"type": "command", "command": format!("{binary} hook gemini || true")});
+    let older = json!({"hooks": {"BeforeTool": [{"hooks": [hook]}]}});
+    let gemini = sandbox.write("../.gemini/settings.json", older.to_string());
+    let older =
+        format!("[mcp_servers.sakshi]\ncommand = '{binary}'\nargs = ['mcp']\nenv_vars = ['MINE']");
+    let codex = sandbox.write("../.codex/config.toml", older);
+    let is_told = || sandbox.run(&["doctor", "--json"]).stdout.contains("do not get SAKSHI_OFF");
+    assert!(is_told());
+
+    let mut install = sandbox.command(&["install"]);
+    install.env("SAKSHI_TEAM_URL", "postgresql://me:hunter@127.0.0.1:1/x");
+    sandbox.finish(install, "").ok();
+    assert!(!is_told());
+    let (gemini, codex) = (settings(gemini), fs::read_to_string(codex).unwrap());
+    for name in ["SAKSHI_OFF", "SAKSHI_TEAM_URL", "HTTPS_PROXY"] {
+        let passed = &gemini["hooks"]["BeforeTool"][0]["hooks"][0]["env"][name];
+        assert_eq!(*passed, format!("${{{name}:-}}"));
+        assert!(codex.contains(name) && codex.contains("MINE"), "{codex}");
+    }
+    assert_eq!(gemini["mcpServers"]["sakshi"]["env"]["SAKSHI_OFF"], "${SAKSHI_OFF:-}");
+    assert!(!format!("{gemini}{codex}").contains("hunter"));
+}
+
+#[test]
+fn the_doctor_says_that_geminis_sandbox_is_not_supervised() {
+    for (setting, variable, is_on) in [
+        (json!(false), "", false),
+        (json!(false), "docker", true),
+        (json!(true), "", true),
+        (json!("podman"), "", true),
+        (json!({"enabled": true}), "", true),
+    ] {
+        let sandbox = Sandbox::new();
+        sandbox
+            .write("../.gemini/settings.json", json!({"tools": {"sandbox": setting}}).to_string());
+        sandbox.run(&["install", "gemini"]).ok();
+        let mut doctor = sandbox.command(&["doctor", "--json"]);
+        doctor.env("GEMINI_SANDBOX", variable);
+        let ran = sandbox.finish(doctor, "");
+        assert_eq!(ran.stdout.contains("runs unsupervised"), is_on, "{ran}");
+        assert!(is_on || ran.stdout.contains("--sandbox is not supervised"), "{ran}");
+    }
+}

@@ -255,3 +255,18 @@ on_every_host!(
     a_false_claim_that_is_repeated_ends_the_turn,
     a_subagents_loop_is_told_to_the_subagent,
 );
+
+#[test]
+#[ignore = "needs the real hosts"]
+fn hooks_in_github_actions_still_get_the_off_switch() {
+    let switches = [("SAKSHI_OFF=0", 1), ("SAKSHI_OFF=1", 0)];
+    for (host, (switch, runs)) in
+        ["gemini", "codex"].into_iter().flat_map(|host| switches.map(|it| (host, it)))
+    {
+        let flags = ["--env", "GITHUB_SHA=0abc", "--env", switch];
+        let script = [shell("ls"), say("Looked.")];
+        let driven = Driven::within(Arc::new(Sandbox::new()), host, "true", &script, &flags);
+        assert!(driven.report.contains(" 0 scripted steps unplayed"), "{}", driven.report);
+        assert_eq!(driven.runs(&["runs", "--json"]).len(), runs, "{host} {switch}");
+    }
+}

@@ -1,5 +1,7 @@
 //! The outbox and its transports, against a loopback server and scripts of our own.
 
+mod proxies;
+
 use std::fs;
 use std::io::{BufRead, BufReader, Read, Write};
 use std::net::{TcpListener, TcpStream};

@@ -8,8 +8,10 @@ mod connecting;
 mod dumps;
 mod lessons;
 mod outages;
+mod pooling;
 mod restoring;
 mod shapes;
+mod tls;
 
 use serde_json::{Value, json};
 

@@ -5,15 +5,15 @@ use jsonc_parser::common::Ranged;
 use serde::Serialize;
 use serde_json::json;
 
-use super::{ARGUMENT, HOME, NAME, Registration, classify};
+use super::{ARGUMENT, NAME, Registration, classify};
 use crate::document::Document;
 use crate::entries::Level;
 use crate::error::Flaw;
 use crate::launcher::Launcher;
 use crate::splice::{Container, appended, removed, replaced};
+use crate::variables::{self, ENV, HOME, TEAM_URL};
 
 pub(crate) const SERVERS: &str = "mcpServers";
-const ENV: &str = "env";
 
 #[derive(Serialize)]
 struct Entry<'a> {
@@ -35,7 +35,8 @@ pub(crate) fn registration(document: &Document) -> Registration {
     let is_plain = get(ENV).is_none_or(|it| it.as_object().is_some())
         && home.is_none_or(|it| text(it).is_some());
     let command = get("command").and_then(text).filter(|_| is_plain);
-    classify(command, &arguments.map(text).collect::<Vec<_>>(), home.and_then(text))
+    let home = home.and_then(text).filter(|home| *home != variables::reference(HOME));
+    classify(command, &arguments.map(text).collect::<Vec<_>>(), home)
 }
 
 /// What holds our entry, from the inside out.
@@ -47,6 +48,14 @@ pub(crate) fn nesting(document: &Document) -> Option<Vec<Level>> {
         Level::under(&[SERVERS], servers, servers.get(NAME)?.range),
         Level::under(&[], &document.root, section.range),
     ])
+}
+
+/// One edit towards an entry to which Gemini CLI passes our variables. It expands a server's values
+/// twice, which would spoil a password with a `$`, so the team's URL is left to the saved copy.
+pub(crate) fn pass_variables(document: &Document) -> Option<String> {
+    let Registration::Ours(_) = registration(document) else { return None };
+    let entry = document.get(&[SERVERS, NAME])?.as_object()?;
+    variables::pass_on(document, entry, variables::all().filter(|name| *name != TEAM_URL))
 }
 
 /// One edit towards an entry for `launcher`, or `None` if none is left to make. Whatever else the

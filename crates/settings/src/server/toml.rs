@@ -7,14 +7,15 @@ use std::ops::Range;
 
 use toml_edit::{Array, Document, DocumentMut, InlineTable, Item, Table, TableLike, value};
 
-use super::{ARGUMENT, HOME, NAME, Registration, classify};
+use super::{ARGUMENT, NAME, Registration, classify};
 use crate::document::is_blank;
 use crate::error::Flaw;
 use crate::launcher::Launcher;
+use crate::variables::{self, HOME};
 
 const SERVERS: &str = "mcp_servers";
-/// Codex hides most variables from a server. These find the store, the policy and the desktop.
-const VARIABLES: [&str; 4] = [HOME, "XDG_DATA_HOME", "XDG_CONFIG_HOME", "DBUS_SESSION_BUS_ADDRESS"];
+/// Codex hides from a server most variables that are not in this list.
+const PASSED: &str = "env_vars";
 
 fn parse(text: &str) -> Result<Document<&str>, Flaw> {
     Document::parse(text).map_err(|error| Flaw::of_toml(text, error.span(), error.message()))
@@ -40,18 +41,24 @@ pub(crate) fn registration(text: &str) -> Result<Registration, Flaw> {
 pub(crate) fn install(text: &str, launcher: &Launcher) -> Result<String, Flaw> {
     let (binary, home) = launcher.parts();
     let mut table = Table::new();
+    let document = parse(text)?;
+    let passed = entry(&document).and_then(|entry| entry.get(PASSED)?.as_array());
+    let is_passed = |name: &&str| passed.into_iter().flatten().any(|it| it.as_str() == Some(name));
+    let missing = Vec::from_iter(variables::all().filter(|name| !is_passed(name)));
     match registration(text)? {
         Registration::Absent => {
             table["command"] = value(binary);
             table["args"] = value(Array::from_iter([ARGUMENT]));
-            table["env_vars"] = value(Array::from_iter(VARIABLES));
         }
-        Registration::Ours(found) if found != *launcher => {
+        Registration::Ours(found) if found != *launcher || !missing.is_empty() => {
             let old = entry(&parse(text)?.into_mut()).cloned().unwrap_or_default();
             table.extend(old.into_table().unwrap_or_default());
             table["command"] = value(binary);
         }
         _ => return Ok(text.to_owned()),
+    }
+    if let Some(passed) = table.entry(PASSED).or_insert(value(Array::new())).as_array_mut() {
+        passed.extend(missing);
     }
     let env = table.remove("env").and_then(|env| env.into_table().ok());
     let mut env = env.map(Table::into_inline_table).unwrap_or_default();

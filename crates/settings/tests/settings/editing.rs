@@ -21,9 +21,15 @@ fn every_event_gets_one_hook_with_a_timeout_in_the_hosts_unit() {
         scratch.install(&file);
         let command =
             format!("{} hook {} || true", scratch.path("bin/sakshi").display(), host.id());
+        let env = &json(&file)["hooks"]["SessionStart"][0]["hooks"][0]["env"];
+        assert_eq!(env["SAKSHI_OFF"] == "${SAKSHI_OFF:-}", host == Host::Gemini);
         let groups = |event| {
             let timeout = second * if ["Stop", "AfterAgent"].contains(&event) { 630 } else { 5 };
-            json!([{"hooks": [{"type": "command", "command": command, "timeout": timeout}]}])
+            let mut hook = json!({"type": "command", "command": command, "timeout": timeout});
+            if host == Host::Gemini {
+                hook["env"] = env.clone();
+            }
+            json!([{"hooks": [hook]}])
         };
         let events = host.hook_events().iter().map(|&event| (event, groups(event)));
         assert_eq!(json(&file), json!({"hooks": events.collect::<Value>()}));

@@ -72,7 +72,11 @@ fn each_host_and_scope_has_its_file_and_nothing_is_allowed_in_it() {
         assert_eq!(file.path(), scratch.path(path));
         file.apply(with_server(&scratch.launcher())).unwrap();
         let mut entry = entry(&file);
-        entry.as_object_mut().unwrap().remove("env_vars");
+        entry.as_object_mut().unwrap().remove(if host == Host::Gemini {
+            "env"
+        } else {
+            "env_vars"
+        });
         assert_eq!(entry, json!({"command": scratch.path("bin/sakshi"), "args": ["mcp"]}));
         file.apply(Request::Uninstall).unwrap();
         assert!(!file.path().exists());
@@ -111,7 +115,9 @@ fn a_moved_binary_is_reported_and_mended_and_the_users_keys_stay() {
         let mut expected = entry(&file);
         expected["command"] = json!(scratch.path("bin/sakshi"));
         file.apply(with_server(&scratch.launcher())).unwrap();
-        assert_eq!(entry(&file), expected, "{}", text(&file));
+        let mut mended = entry(&file);
+        let passed = mended.as_object_mut().unwrap().remove("env_vars");
+        assert_eq!((mended, passed.is_some()), (expected, host == Host::Codex), "{}", text(&file));
         let rest = file.apply(Request::Uninstall).unwrap().after.unwrap_or_default();
         assert!(!rest.contains("sakshi"), "{rest}");
     }

@@ -62,7 +62,11 @@ impl Store {
         let mut runs = self.overview()?.map(|team| team.runs).unwrap_or_default();
         if let Some(project) = project {
             let share = self.shares()?.into_iter().find(|share| share.project == project.name);
-            runs.retain(|run| share.as_ref().is_some_and(|share| share.key == run.project));
+            runs.retain(|run| {
+                share
+                    .as_ref()
+                    .is_some_and(|share| share.key == super::forges::common_name(&run.project))
+            });
         }
         Ok(runs)
     }

@@ -4,6 +4,7 @@ use std::fs::File;
 use std::io::Read;
 use std::path::{Component, Path, PathBuf};
 
+use super::forges::common_name;
 use crate::Project;
 
 const LARGEST_CONFIG: u64 = 1 << 20;
@@ -64,7 +65,7 @@ fn key(url: &str, root: &Path) -> String {
     let host = ["www.", "ssh.", "altssh."].iter().fold(&*host, |it, name| {
         it.strip_prefix(name).filter(|rest| rest.contains('.')).unwrap_or(it)
     });
-    format!("{host}/{}", bare(path.trim_start_matches('/')))
+    common_name(&format!("{host}/{}", bare(path.trim_start_matches('/'))))
 }
 
 fn local(path: &str, root: &Path) -> String {
@@ -102,6 +103,36 @@ mod tests {
         }
         for url in ["/srv/shop.git", "file:///srv/shop.git/", "../../srv/shop/.git"] {
             assert_eq!(key(url, "/work/a".as_ref()), "/srv/shop", "{url}");
+        }
+    }
+
+    #[test]
+    fn a_forges_different_addresses_are_one_key() {
+        let azure = [
+            "https://acme@dev.azure.com/acme/My%20Shop/_git/api",
+            "git@ssh.dev.azure.com:v3/acme/My%20Shop/api",
+            "acme@vs-ssh.visualstudio.com:v3/acme/My%20Shop/api",
+            "https://acme.visualstudio.com/My%20Shop/_git/api",
+            "https://acme.visualstudio.com/DefaultCollection/My%20Shop/_git/api",
+        ];
+        let first = ["https://dev.azure.com/acme/_git/shop", "ssh.dev.azure.com:v3/acme/shop/shop"];
+        let own = [
+            "ssh://git@git.example.com:7999/shop/api.git",
+            "https://git.example.com/scm/SHOP/api.git",
+            "https://me@git.example.com/a/shop/api",
+        ];
+        for (urls, expected) in [
+            (&azure[..], "dev.azure.com/acme/my%20shop/_git/api"),
+            (&first, "dev.azure.com/acme/shop/_git/shop"),
+            (&own, "git.example.com/shop/api"),
+            (
+                &["git@hf.co:acme/model", "https://huggingface.co/acme/model"],
+                "huggingface.co/acme/model",
+            ),
+            (&["https://gitlab.example.com/scm/shop/api"], "gitlab.example.com/scm/shop/api"),
+            (&["git@github.com:a/api"], "github.com/a/api"),
+        ] {
+            urls.iter().for_each(|url| assert_eq!(key(url, "/work/a".as_ref()), expected, "{url}"));
         }
     }
 

@@ -55,6 +55,7 @@ pub(super) fn examine(store: Option<&Store>) -> Vec<Diagnosis> {
         report.extend(
             problems.map(|it| State::Problem.of(host.name(), it.to_string()).mend(it.remedy())),
         );
+        report.extend((is_hooked && host == Host::Gemini).then(sandbox));
         report.extend(plugin(host, &inspection, &search_path));
         report.extend(server(host, &inspection, &homes, &project));
         is_at_work |= is_hooked || heard.is_some();
@@ -67,6 +68,17 @@ pub(super) fn examine(store: Option<&Store>) -> Vec<Diagnosis> {
         );
     }
     report
+}
+
+/// The flag leaves no trace here, so it is always mentioned.
+fn sandbox() -> Diagnosis {
+    const VARIABLE: &str = "GEMINI_SANDBOX";
+    let (name, value) = (Host::Gemini.name(), std::env::var(VARIABLE).unwrap_or_default());
+    if ["", "0", "false"].contains(&value.trim().to_lowercase().as_str()) {
+        return State::Note.of(name, "a session that is started with --sandbox is not supervised");
+    }
+    let problem = Problem::Sandboxed(VARIABLE.to_owned());
+    State::Problem.of(name, problem.to_string()).mend(problem.remedy())
 }
 
 fn plugin(host: Host, inspection: &Inspection, search_path: &[PathBuf]) -> Option<Diagnosis> {

@@ -24,7 +24,7 @@ pub(super) fn examine(folder: &Path, store: Option<&Store>) -> Option<Diagnosis>
     let synced =
         pulse.synced.map_or_else(|| "never synced".to_owned(), |at| format!("synced {}", ago(at)));
     let shared = counted(store?.shares().ok()?.len() as u64, "project");
-    Some(match (Team::new(folder, &policy).is_secure(), pulse.error) {
+    Some(match (Team::new(folder, &policy).protection(), pulse.error) {
         (Err(error), _) => State::Problem
             .of(SUBJECT, error.to_string())
             .mend("Mend that, or run `sakshi team leave`."),

@@ -5,7 +5,7 @@ use std::process::ExitCode;
 
 use sakshi_store::team::Unsent;
 use sakshi_supervisor::Policy;
-use sakshi_team::{Pace, Reach, Team, TeamError};
+use sakshi_team::{Pace, Protection, Reach, Team, TeamError};
 use serde_json::json;
 
 use crate::terminal::{self, ago, counted, wrap};
@@ -38,14 +38,14 @@ pub(super) fn run(folder: &Path, policy: &Policy, is_json: bool) -> anyhow::Resu
     };
     let error = team.sync(&mut store, Reach::View).err();
     let (shares, unsent) = (store.shares()?, store.unsent()?);
-    let (members, is_secure) = (store.overview()?.map(|it| it.members), team.is_secure().ok());
+    let (members, protection) = (store.overview()?.map(|it| it.members), team.protection().ok());
     let synced = Pace::of(folder).pulse().and_then(|pulse| pulse.synced);
     let fallback = policy.team().fallback_interrupts;
     if is_json {
         terminal::print_json([json!({
             "joined": true,
             "address": membership.address,
-            "tls": is_secure,
+            "tls": protection.map(|it| it != Protection::Plain),
             "name": membership.name,
             "members": members,
             "shared": shares,
@@ -56,7 +56,12 @@ pub(super) fn run(folder: &Path, policy: &Policy, is_json: bool) -> anyhow::Resu
         })])?;
         return outcome(error);
     }
-    let way = is_secure.map_or("", |it| if it { ", over verified TLS" } else { ", in plain text" });
+    let way = protection.map_or("", |it| match it {
+        Protection::Plain => ", in plain text",
+        Protection::Encrypted => ", over TLS with an unchecked certificate",
+        Protection::KnownAuthority => ", over TLS with an unchecked host name",
+        Protection::Verified => ", over verified TLS",
+    });
     let others = members.map(|it| format!("; {} in the last week", counted(it.into(), "machine")));
     let share = |it: &sakshi_store::team::Share| {
         format!("{} as {}", places::abbreviate(it.project.as_ref()), it.key)

@@ -77,7 +77,11 @@ impl Cluster {
     }
 
     fn as_server(&self, name: &str) -> anyhow::Result<Command> {
-        let mut command = program(name)?;
+        self.in_servers_place(program(name)?)
+    }
+
+    /// Has a program run as the server's user, in its folder.
+    pub(crate) fn in_servers_place(&self, mut command: Command) -> anyhow::Result<Command> {
         command.current_dir(self.folder.path());
         if Self::is_roots()? {
             command.uid(NOBODY).gid(NOBODY);

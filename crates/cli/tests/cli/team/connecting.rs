@@ -1,17 +1,16 @@
-//! URLs, errors, TLS and roles.
+//! URLs, errors and roles.
 
 use std::fs;
 use std::os::unix::fs::PermissionsExt;
-use std::process::Command;
 
-use super::cluster::{Cluster, PASSWORD, output};
+use super::cluster::{Cluster, PASSWORD};
 use super::{count, eventually_idle, found, founded, id, member, newcomer};
 use crate::sandbox::{Sandbox, repository};
 use crate::saved::utf_16;
 
 impl Sandbox {
     #[track_caller]
-    fn fails_with(&self, args: &[&str], words: &str) {
+    pub(super) fn fails_with(&self, args: &[&str], words: &str) {
         let ran = self.run(args);
         assert!(ran.code == Some(1) && ran.stderr.contains(words), "{ran}");
         assert!(!ran.to_string().contains(PASSWORD), "{ran}");
@@ -143,69 +142,47 @@ fn a_fresh_home_needs_only_the_variable_and_one_command() {
     };
     run(&["team", "share"], String::new());
     assert_eq!(job.current_texts(), ["Deploy with make ship"]);
-    run(&["hook", "claude"], job.before(1, super::PUSH));
+    // The host does not pass the variable on.
+    job.feed(&["hook", "claude"], job.before(1, super::PUSH)).ok();
     crate::sandbox::eventually(|| count(&cluster, "asks WHERE is_open") == 1);
     assert!(!job.sakshi_home().join("policy.toml").exists());
+    let saved = job.sakshi_home().join("environment.json");
+    assert_eq!(saved.metadata().unwrap().permissions().mode() & 0o777, 0o600);
+    job.run(&["team", "leave"]).ok();
+    assert!(!saved.exists());
 }
 
 #[test]
-#[ignore = "needs PostgreSQL and openssl"]
-fn tls_checks_the_authority_and_the_host_name_and_never_falls_back() {
-    let mut cluster = founded("");
-    let port = cluster.port;
-    let folder = cluster.path("");
-    let url = |host: &str, query: &str| {
-        let query = query.replace('@', folder.to_str().unwrap());
-        format!("postgresql://admin:{PASSWORD}@{host}:{port}/team?{query}")
+#[ignore = "needs PostgreSQL"]
+fn clones_of_one_repository_meet_and_find_what_was_shared_under_its_former_name() {
+    let cluster = founded("");
+    let clone = |remote: &str| {
+        let home = newcomer(&cluster.url());
+        home.write(".git/config", format!("[remote \"origin\"]\n\turl = {remote}\n"));
+        home
     };
-    let refused = |url: String, words| newcomer(&url).fails_with(&["team", "join"], words);
-    refused(url("localhost", "sslmode=require"), "server does not support TLS");
+    let (former, present) = ("dev.azure.com/v3/acme/shop/api", "dev.azure.com/acme/shop/_git/api");
+    let asha = clone("git@ssh.dev.azure.com:v3/acme/shop/api");
+    asha.share_as("asha");
+    let note = asha.jot("Deploy with make ship");
+    asha.sync();
+    eventually_idle(&[&asha]);
+    // As the first release left it.
+    cluster.sql(&format!("UPDATE sakshi.memories SET project = '{former}'")).unwrap();
+    let store = rusqlite::Connection::open(asha.sakshi_home().join("sakshi.db")).unwrap();
+    let rename = "UPDATE team SET value = ? WHERE value = ?";
+    assert_eq!(store.execute(rename, [former, present]), Ok(1));
+    drop(store);
 
-    let certify = |name: &str, flags: &str| {
-        let mut openssl = Command::new("openssl");
-        let new = format!(
-            "req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -days 2 -subj /CN={name} -keyout {name}.key -out {name}.pem {flags}"
-        );
-        output(openssl.args(new.split_whitespace()).current_dir(&folder)).unwrap();
-    };
-    let signed = "-CA ca.pem -CAkey ca.key -addext basicConstraints=CA:FALSE";
-    certify("ca", "");
-    certify("stranger", "");
-    certify("server", &format!("{signed} -addext subjectAltName=DNS:localhost"));
-    certify("admin", signed);
-    for file in ["server.key", "server.pem", "ca.pem"] {
-        cluster.hand_over(&cluster.path(file)).unwrap();
-    }
-    let files = [("cert", "server.pem"), ("key", "server.key"), ("ca", "ca.pem")];
-    let files = files.map(|(key, file)| format!("ALTER SYSTEM SET ssl_{key}_file = '../{file}';"));
-    cluster.sql(&format!("{} ALTER SYSTEM SET ssl = on", files.concat())).unwrap();
-    let mut let_in = |method: &str| {
-        fs::write(
-            cluster.path("data/pg_hba.conf"),
-            format!("hostssl all all 127.0.0.1/32 {method}"),
-        )
-        .unwrap();
-        cluster.kill().and_then(|()| cluster.start()).unwrap();
-    };
-
-    let_in("scram-sha-256");
-    let trusting = newcomer(&url("localhost", "sslrootcert=@ca.pem&channel_binding=require"));
-    trusting.share_as("asha");
-    assert!(trusting.run(&["team", "status"]).ok().stdout.contains("over verified TLS"));
-    refused(url("127.0.0.1", "sslrootcert=@ca.pem"), "not valid for name");
-    refused(url("127.0.0.1", "sslrootcert=@ca.pem&sslmode=verify-ca"), "not valid for name");
-    refused(url("localhost", "sslrootcert=@stranger.pem&sslmode=prefer"), "UnknownIssuer");
-    refused(url("localhost", "sslmode=require"), "UnknownIssuer");
-    refused(url("localhost", "sslrootcert=@absent.pem"), "sslrootcert that cannot be read");
-    refused(url("localhost", "sslmode=disable"), "no encryption");
-
-    let_in("cert");
-    trusting.fails_with(&["team", "sync"], "certificate");
-    trusting.set_team(
-        &url("localhost", "sslrootcert=@ca.pem&sslcert=@admin.pem&sslkey=@admin.key"),
-        "",
-    );
-    trusting.sync();
+    let ravi = clone("https://acme@dev.azure.com/acme/shop/_git/api");
+    ravi.share_as("ravi");
+    assert_eq!(ravi.current_texts(), ["Deploy with make ship"]);
+    ravi.jot("Lint before you push");
+    ravi.alone(&["memory", "forget", &note]).ok();
+    ravi.sync();
+    asha.sync();
+    assert_eq!(asha.current_texts(), ["Lint before you push"]);
+    assert_eq!(count(&cluster, "memories WHERE body LIKE '%make ship%'"), 0);
 }
 
 #[test]

@@ -107,7 +107,7 @@ fn kills_under_load_lose_and_double_nothing() {
             let text = format!("Number {number} of {:?}", home.home());
             home.run(&["memory", "remember", &text]).ok();
             home.pose(&text, &[]);
-            home.succeed(number, "ls", "");
+            home.succeed(number, &format!("ls {number}"), "");
             home.run(&["team", "sync"]);
         };
         rounds.map(round).count()

@@ -8,7 +8,8 @@ use sakshi_embeddings::{HUB, Model, REPOSITORY};
 use sakshi_store::memory::{Embedder, Meaning};
 
 use crate::commands::memory::Context;
-use crate::{places, storage, terminal};
+use crate::courier::proxy;
+use crate::{environment, places, storage, terminal};
 
 struct Loaded(Model);
 
@@ -45,7 +46,11 @@ fn default_model() -> anyhow::Result<PathBuf> {
             "downloading {REPOSITORY} (90 MB) to {}",
             places::shorten(&folder)
         ));
-        sakshi_embeddings::download(places::model_hub().as_deref().unwrap_or(HUB), &folder)
+        let hub = places::model_hub().unwrap_or_else(|| HUB.to_owned());
+        let chosen =
+            proxy::choose(&hub.parse::<ureq::http::Uri>()?, &environment::proxies_or_saved());
+        let proxy = chosen.map_err(anyhow::Error::msg)?.map(|(_, proxy)| proxy);
+        sakshi_embeddings::download(&hub, proxy, &folder)
             .map_err(|error| anyhow!("{error}; --model takes a folder that holds the model"))?;
     }
     Ok(folder)
