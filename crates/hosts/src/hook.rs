@@ -132,6 +132,11 @@ impl Hook {
         self.cwd.as_deref()
     }
 
+    /// Takes the values of files that hold secrets out of the calls that read or write them.
+    pub fn redact_file_values(&mut self) {
+        self.news.iter_mut().for_each(News::redact_file_values);
+    }
+
     /// Visits every free text: inputs, outputs, both sides of edits, prompts and messages.
     pub fn edit_text(&mut self, mut edit: impl FnMut(&mut String)) {
         self.news.iter_mut().for_each(|news| news.edit_text(&mut edit));

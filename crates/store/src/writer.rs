@@ -318,7 +318,7 @@ fn insert_event(
     event: &Event,
     verdict: &Verdict,
 ) -> Result<i64, StoreError> {
-    let mut kept = event.for_keeping(KEPT_EDGE);
+    let mut kept = verdict.redacted.as_deref().unwrap_or(event).for_keeping(KEPT_EDGE);
     // The run's row has these.
     (kept.run, kept.agent, kept.project) = (None, None, None);
     let notice = match (&verdict.message, &verdict.reasons) {

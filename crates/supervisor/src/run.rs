@@ -10,6 +10,8 @@ mod prompt;
 mod rut;
 mod stop;
 
+use std::borrow::Cow;
+
 use jiff::Timestamp;
 use sakshi_appraisal::{Mind, Seeds};
 use serde::{Deserialize, Serialize};
@@ -32,6 +34,7 @@ use crate::mute::Mute;
 use crate::pace::Pace;
 use crate::perception::{Act, chat};
 use crate::policy::{Policy, Trigger};
+use crate::secret_files::KnownValues;
 use crate::stall::Stall;
 use crate::text::excerpt;
 use crate::tree::Tree;
@@ -87,6 +90,8 @@ pub struct Run {
     pace: Pace,
     #[serde(default, skip_serializing_if = "Account::is_empty")]
     account: Account,
+    #[serde(default, skip_serializing_if = "KnownValues::is_empty")]
+    known_values: KnownValues,
     /// The session's name, by which what it teaches names its source.
     session: String,
 }
@@ -110,6 +115,7 @@ impl Run {
             mindful: Mindful::default(),
             pace: Pace::default(),
             account: Account::default(),
+            known_values: KnownValues::default(),
             session: String::new(),
         }
     }
@@ -128,6 +134,7 @@ impl Run {
             consent: self.consent.clone(),
             scope: self.scope.clone(),
             mindful: self.mindful.delegate(),
+            known_values: self.known_values.clone(),
             session: self.session.clone(),
             ..Self::new(start)
         }
@@ -155,6 +162,10 @@ impl Run {
 
     /// The key of the one seed that [`Self::step`] would read and write for this event.
     pub fn situation(&self, event: &Event, policy: &Policy) -> Option<String> {
+        self.situation_of(&self.known_values.clone().redact(event), policy)
+    }
+
+    fn situation_of(&self, event: &Event, policy: &Policy) -> Option<String> {
         match &event.kind {
             EventKind::Prompt(text) => Some(affect::chat_situation(chat::tone(text)).to_owned()),
             EventKind::Tool(call, _) => {
@@ -166,6 +177,15 @@ impl Run {
 
     /// Takes in the next event. The verdict depends on nothing but the arguments and `self`.
     pub fn step(&mut self, event: &Event, world: &mut World<'_>) -> Verdict {
+        let event = self.known_values.redact(event);
+        let mut verdict = self.judge(&event, world);
+        if let Cow::Owned(event) = event {
+            verdict.redacted = Some(Box::new(event));
+        }
+        verdict
+    }
+
+    fn judge(&mut self, event: &Event, world: &mut World<'_>) -> Verdict {
         let tick = i64::from(world.policy.clock.step_seconds) * 1000;
         // A call and its result are one step, so only the result moves the clock.
         let is_instant = matches!(event.kind, EventKind::Call(_) | EventKind::SelfReport(_));
@@ -181,7 +201,7 @@ impl Run {
             event.run.iter().for_each(|name| self.session = short_name(name));
         }
         let shown =
-            world.policy.shows_state().then(|| self.situation(event, world.policy)).flatten();
+            world.policy.shows_state().then(|| self.situation_of(event, world.policy)).flatten();
         self.pace.tick(event, self.at_ms);
         let mut verdict = Verdict::default();
         match &event.kind {

@@ -1,21 +1,29 @@
 //! Takes secrets out of text before any of it is kept.
 //!
 //! One pass over the words, without regular expressions: compiling those would cost a hook more
-//! than all its other work.
+//! than all its other work. The rules are the tables in `rules`, and each has a sample.
 
+mod commands;
+pub(crate) mod files;
 mod named;
+mod names;
+mod rules;
 mod shapes;
+mod sieve;
 #[cfg(test)]
 mod tests;
+mod value;
 mod words;
 
 use std::borrow::Cow;
+use std::ops::Range;
 
 use crate::digest::Digest;
 use crate::text::{head, tail, without_escapes};
+pub(crate) use value::is_unique;
 use words::{Words, is_word_byte};
 
-const PLACEHOLDER: &str = "REDACTED_";
+pub(crate) const PLACEHOLDER: &str = "REDACTED_";
 /// How far past a cut the text is still searched, so that no secret is cut before it is seen.
 const MARGIN: usize = 8 << 10;
 
@@ -27,24 +35,53 @@ pub fn redact(text: &str) -> Cow<'_, str> {
         let redacted = redact(&plain);
         return if redacted == plain { text.into() } else { redacted.into_owned().into() };
     }
-    let mut redacted = String::new();
-    let (mut words, mut at, mut copied) = (Words::of(text), 0, 0);
+    replace(text, find(text))
+}
+
+/// Where the secrets are. The places may overlap, and come in any order.
+pub(crate) fn find(text: &str) -> Vec<Range<usize>> {
+    let (mut words, mut at, mut found) = (Words::of(text), 0, Vec::new());
+    // A rule that reads on for many lines does not read them again for a later word.
+    let (mut quoted_until, mut listed_until) = (0, 0);
     while let Some(word) = words.next_from(at) {
         at = word.end;
-        if !shapes::may_start(text.as_bytes(), &word)
-            && !named::may_name(&text.as_bytes()[word.clone()])
-        {
+        let kinds = sieve::kinds(text.as_bytes(), &word);
+        if kinds == 0 {
             continue;
         }
-        let found = shapes::find(text, &word).or_else(|| named::find(text, &word));
-        let Some(secret) = found.map(|found| found.start.max(copied)..found.end) else { continue };
-        if let Some(value) = text.get(secret.clone()).filter(|value| !value.is_empty()) {
-            if !value.starts_with(PLACEHOLDER) {
-                redacted.push_str(&text[copied..secret.start]);
-                redacted.push_str(&format!("{PLACEHOLDER}{:03x}", Digest::of(value).low_bits(12)));
-                copied = secret.end;
+        let may = |kind| Some(&word).filter(|_| kinds & kind != 0);
+        if may(sieve::FILE).is_some() && word.start >= quoted_until {
+            quoted_until = files::find_quoted(text, &word, &mut found).unwrap_or(0);
+        }
+        let secret = may(sieve::SHAPE)
+            .and_then(|word| shapes::find(text, word))
+            .or_else(|| commands::find(text, may(sieve::COMMAND)?))
+            .or_else(|| named::find(text, may(sieve::NAME)?));
+        if let Some(secret) = secret {
+            // Words that lie between a name and a distant value are still to be read.
+            if secret.start <= word.end + 8 {
+                at = at.max(secret.end);
             }
-            at = at.max(secret.end);
+            found.push(secret);
+        } else if may(sieve::LIST).is_some() && word.start >= listed_until {
+            listed_until = named::find_listed(text, &word, &mut found).unwrap_or(0);
+        }
+    }
+    found
+}
+
+/// The text with a placeholder at each of the places.
+pub(crate) fn replace(text: &str, mut places: Vec<Range<usize>>) -> Cow<'_, str> {
+    places.sort_unstable_by_key(|place| (place.start, usize::MAX - place.end));
+    let (mut redacted, mut copied) = (String::new(), 0);
+    for place in places {
+        let start = place.start.max(copied);
+        let value = text.get(start..place.end).unwrap_or_default();
+        let is_done = value.starts_with(PLACEHOLDER) && value.len() <= PLACEHOLDER.len() + 3;
+        if !value.is_empty() && !is_done {
+            redacted.push_str(&text[copied..start]);
+            redacted.push_str(&format!("{PLACEHOLDER}{:03x}", Digest::of(value).low_bits(12)));
+            copied = place.end;
         }
     }
     if copied == 0 { text.into() } else { (redacted + &text[copied..]).into() }
@@ -67,4 +104,38 @@ pub fn redact_and_shorten(text: &str, edge: usize) -> String {
 /// Where the bytes that pass the test end. The test must treat all bytes above ASCII alike.
 fn run_end(text: &str, start: usize, passes: impl Fn(u8) -> bool) -> usize {
     start + text.as_bytes()[start..].iter().take_while(|byte| passes(**byte)).count()
+}
+
+/// Where a slice of the text lies in it.
+pub(crate) fn place_of(text: &str, slice: &str) -> Range<usize> {
+    let start = slice.as_ptr().addr().saturating_sub(text.as_ptr().addr());
+    start..start + slice.len()
+}
+
+/// The rest of the line from here, up to a bound.
+fn line_after(text: &str, at: usize) -> &str {
+    let rest = head(&text[at..], MARGIN);
+    &rest[..memchr::memchr2(b'\n', b'\r', rest.as_bytes()).unwrap_or(rest.len())]
+}
+
+/// The line up to here, up to a bound.
+fn line_before(text: &str, at: usize) -> &str {
+    let start = tail(&text[..at], 300);
+    &start[memchr::memrchr(b'\n', start.as_bytes()).map_or(0, |end| end + 1)..]
+}
+
+/// What follows the prefix, which may be in any case.
+fn after_prefix<'a>(text: &'a str, prefix: &str) -> Option<&'a str> {
+    let (start, rest) = text.split_at_checked(prefix.len())?;
+    start.eq_ignore_ascii_case(prefix).then_some(rest)
+}
+
+/// What precedes the suffix, which may be in any case.
+#[inline]
+fn before_suffix<'a>(text: &'a str, suffix: &str) -> Option<&'a str> {
+    if text.as_bytes().last()? | 0x20 != suffix.as_bytes().last()? | 0x20 {
+        return None;
+    }
+    let (rest, end) = text.split_at_checked(text.len().checked_sub(suffix.len())?)?;
+    end.eq_ignore_ascii_case(suffix).then_some(rest)
 }

@@ -167,6 +167,10 @@ pub struct Verdict {
     /// Why this was the answer to the findings.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub reasons: Option<Box<Reasons>>,
+    /// The event without values from files that hold secrets, if it had any. Whoever keeps or shows
+    /// the event takes this one in its place.
+    #[serde(skip)]
+    pub redacted: Option<Box<crate::event::Event>>,
 }
 
 fn ids<S: serde::Serializer>(notes: &[Note], serializer: S) -> Result<S::Ok, S::Error> {

@@ -48,6 +48,7 @@ impl Timeline {
             self.omitted += 1;
             return;
         }
+        let event = verdict.redacted.as_deref().unwrap_or(event);
         self.moments.push(Moment::of(self.moments.len() as u64, step, event, verdict));
         // The reasons for a message are kept even when there is no more room for outputs.
         let is_owed =

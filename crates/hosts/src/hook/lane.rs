@@ -68,6 +68,7 @@ impl OpenCall {
     pub(super) fn keep(&mut self, deed: &Deed) {
         let mut kept = deed.clone();
         kept.keep_paths(MOST_KEPT_PATHS);
+        kept.redact_file_values(&mut String::new());
         kept.edit_text(&mut make_storable);
         self.kept = Some(kept);
     }

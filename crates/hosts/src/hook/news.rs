@@ -94,6 +94,23 @@ impl News {
         if let Self::Permission(permission) = self { Some(permission) } else { None }
     }
 
+    pub(super) fn redact_file_values(&mut self) {
+        match self {
+            Self::Before(deed, _) => deed.redact_file_values(&mut String::new()),
+            Self::After(deed, outcome)
+            | Self::Recap(deed, outcome)
+            | Self::Sighting(Sighting { deed, outcome, .. }) => {
+                deed.redact_file_values(&mut outcome.output)
+            }
+            Self::Permission(permission) => permission.edit_text(&mut |text| {
+                let mut call = Call::new(Tool::Shell, text.as_str());
+                sakshi_supervisor::redact_file_values(&mut call, &mut String::new());
+                *text = call.input;
+            }),
+            _ => {}
+        }
+    }
+
     pub(super) fn edit_text(&mut self, edit: &mut impl FnMut(&mut String)) {
         match self {
             Self::Prompt(text) | Self::BareError(text) => text.iter_mut().for_each(edit),
@@ -171,6 +188,12 @@ impl Deed {
     pub(super) fn edit_text(&mut self, edit: &mut impl FnMut(&mut String)) {
         let sides = self.old.iter_mut().chain(&mut self.new);
         sides.chain([&mut self.input]).chain(&mut self.more_paths).for_each(edit);
+    }
+
+    pub(super) fn redact_file_values(&mut self, output: &mut String) {
+        let mut call = self.call("");
+        sakshi_supervisor::redact_file_values(&mut call, output);
+        (self.input, self.old, self.new) = (call.input, call.old, call.new);
     }
 
     pub(super) fn keep_paths(&mut self, most: usize) {

@@ -112,7 +112,7 @@ pub(crate) fn frame(sign: &Sign, it: &Circumstances<'_>) -> Option<Question> {
 fn typed(hazard: &Hazard, it: &Circumstances<'_>) -> Option<String> {
     let line = it.call.input.trim();
     // With a secret blanked out, two different commands would read the same.
-    if line.len() > LONGEST_COMMAND || crate::redact(line) != line {
+    if line.len() > LONGEST_COMMAND || crate::redact(line).contains(crate::secrets::PLACEHOLDER) {
         return None;
     }
     let holds_it = |part: &String| {

@@ -43,7 +43,7 @@ impl Edit {
 }
 
 /// An edit's or a read's input, as the path and the detail in brackets after it.
-pub(super) fn split_input(input: &str) -> (&str, &str) {
+pub(crate) fn split_input(input: &str) -> (&str, &str) {
     let line = head(input.trim().lines().next().unwrap_or_default(), 4096);
     line.strip_suffix(']').and_then(|line| line.rsplit_once(" [")).unwrap_or((line, ""))
 }

@@ -1,242 +1,538 @@
-//! Secrets that are known by the name or flag before them.
+//! Secrets that are known by the shape of an assignment and the sense of its name.
 
 use std::ops::Range;
 
-use crate::text::{among, contains_any, head, starts_with_any, tail};
+use crate::text::{among, head, tail};
 
-/// `_pwd` and `_key`.
-const SHORTEST_NAME: usize = 4;
-
-#[derive(Clone, Copy, PartialEq)]
-enum Name {
-    /// `password`: whatever it is set to is secret.
-    Certain,
-    /// `token`: also a word of parsers and of language models.
-    Likely,
-    /// `Authorization`: the value has spaces in it.
-    Header,
-}
-
-/// How names end, in any case.
-const ENDINGS: &[(&str, Name)] = &[
-    ("authorization", Name::Header),
-    ("cookie", Name::Header),
-    ("password", Name::Certain),
-    ("passwd", Name::Certain),
-    ("passphrase", Name::Certain),
-    ("secret", Name::Certain),
-    ("_pwd", Name::Certain),
-    ("_pass", Name::Certain),
-    ("sshpass", Name::Certain),
-    ("api_key", Name::Certain),
-    ("api-key", Name::Certain),
-    ("apikey", Name::Certain),
-    ("secret_key", Name::Certain),
-    ("secretkey", Name::Certain),
-    ("access_key", Name::Certain),
-    ("accesskey", Name::Certain),
-    ("private_key", Name::Certain),
-    ("accountkey", Name::Certain),
-    ("token", Name::Likely),
-    ("credentials", Name::Likely),
-    ("_auth", Name::Likely),
-];
-
-/// Whether the last three bytes of any of those have this hash.
-const ENDS: [bool; 512] = {
-    let (mut ends, mut endings) = ([false; 512], ENDINGS);
-    while let [(ending, _), rest @ ..] = endings {
-        if let [.., one, two, last] = *ending.as_bytes() {
-            ends[end_of([one, two, last])] = true;
-        }
-        endings = rest;
-    }
-    ends
+use super::names::{before_part, sense};
+use super::rules::{LISTS, Sense};
+use super::value::{
+    argument, is_dollar_literal, is_generated, is_mixed, is_name, is_secret, is_stand_in, quoted,
+    shell_word,
+};
+use super::{
+    MARGIN, after_prefix, before_suffix, files, is_word_byte, line_after, line_before, place_of,
+    run_end,
 };
 
-/// Nearly every word fails this quick test, and for those [`find`] finds nothing.
-#[inline]
-pub(super) fn may_name(word: &[u8]) -> bool {
-    match word {
-        [b'-', ..] => true,
-        // Without a small letter at its end, it may be a variable.
-        [.., _, one, two, last] => !last.is_ascii_lowercase() || ENDS[end_of([*one, *two, *last])],
-        _ => false,
-    }
-}
+const BLANKS: [char; 2] = [' ', '\t'];
+/// Longer ones come first.
+const OPERATORS: [&str; 12] =
+    [":=", "=>", "?=", "||=", "??=", "+=", "<-", "=", ":", "||", "??", "?:"];
 
-const fn end_of([one, two, last]: [u8; 3]) -> usize {
-    const CASE: u8 = b'a' ^ b'A';
-    (((one | CASE) as usize * 31 + (two | CASE) as usize) * 31 + last as usize) % 512
+/// A telling name in its text.
+struct Named<'a> {
+    text: &'a str,
+    name: &'a str,
+    sense: Sense,
+    /// The line before the name, and after it.
+    before: &'a str,
+    after: &'a str,
 }
 
 pub(super) fn find(text: &str, word: &Range<usize>) -> Option<Range<usize>> {
-    let (name, after) = (&text[word.clone()], &text[word.end..]);
-    if starts_with_any(name, &["-p", "-a", "-u", "--user"])
-        && let Some(found) = after_short_flag(text, word)
-    {
-        return Some(found);
-    }
-    if name.len() < SHORTEST_NAME || !after.starts_with(['=', ':', ' ', '"', '\'', '\\', '>', '\n'])
-    {
+    let name = &text[word.clone()];
+    // A field's owner, or a word in a list of arguments.
+    if matches!(
+        text.as_bytes()[word.end..],
+        [b'.' | b'/' | b';', ..] | [b',', b' ', b'a'..=b'z', ..]
+    ) {
         return None;
     }
-    let kind = classify(name)?;
-    if let Some(found) = in_markup(text, word).or_else(|| after_space(text, word, kind)) {
-        return Some(found);
-    }
-    let unquoted = after.trim_start_matches(['\\', '"', '\'', ']']);
-    let (rest, is_plain_assignment) = match unquoted.trim_start_matches(' ') {
-        rest if rest.starts_with("==") || rest.starts_with("::") => return None,
-        rest if rest.starts_with(['=', ':']) => {
-            let value = rest.trim_start_matches(['=', ':', '>']);
-            let is_tight = after.starts_with('=');
-            let value = if is_tight { value } else { value.trim_start_matches(' ') };
-            let typed = ["str = ", "string = ", "String = ", "&str = "]
-                .iter()
-                .find_map(|it| value.strip_prefix(it));
-            (typed.unwrap_or(value), is_tight)
-        }
-        rest if name.starts_with("--") && after.starts_with(' ') && !rest.starts_with('-') => {
-            (rest, true)
-        }
-        rest if kind == Name::Certain && after.starts_with(" is ") => (&rest[3..], false),
-        rest if kind == Name::Certain && after.starts_with(" '") => (rest, false),
-        _ => return None,
-    };
-    let start = text.len() - rest.len();
-    let (mut value, quoted) = value_at(text, start, kind)?;
-    // In a file of variables nothing is special to a shell.
-    let goes_on = matches!(text.as_bytes()[value.end..], [b'&' | b'(' | b'<' | b'>', next, ..] if next.is_ascii_alphanumeric());
-    if goes_on && !quoted && is_plain_assignment && !name.contains(char::is_lowercase) {
-        value.end = super::run_end(text, value.end, |byte| {
-            !byte.is_ascii_whitespace() && !b"\"'\\".contains(&byte)
-        });
-    }
-    let content = &text[value.clone()];
-    let has_digit = content.bytes().any(|byte| byte.is_ascii_digit());
-    let ends_line =
-        text[value.end..].starts_with(['\n', '\r', '\'', '"']) || value.end == text.len();
-    let is_code = !quoted && text[value.end..].starts_with('(');
-    let is_secret = match kind {
-        _ if is_code || among(content, "None null nil true false True False str string String") => {
-            false
-        }
-        Name::Header => true,
-        Name::Certain => {
-            quoted || is_plain_assignment || has_digit || (ends_line && !after.starts_with(" is "))
-        }
-        Name::Likely if is_plain_assignment && !name.contains(char::is_lowercase) => true,
-        Name::Likely => {
-            content.len() >= 6
-                && (is_plain_assignment || has_digit || (quoted && content.len() >= 12))
-        }
-    };
-    is_secret.then_some(value)
-}
-
-/// `<password>…</password>`, and in YAML a value on the next line or under `value:`.
-fn in_markup(text: &str, word: &Range<usize>) -> Option<Range<usize>> {
-    let after = head(&text[word.end..], 1024);
-    let start = if text[..word.start].ends_with('<') && after.starts_with('>') {
-        let length = after.find("</").filter(|length| !after[..*length].contains(['\n', '$']))?;
-        return Some(word.end + 1..word.end + length);
-    } else if let Some(below) = after.strip_prefix(":\n") {
-        let line = below
-            .lines()
-            .next()
-            .filter(|line| line.starts_with(' ') && !line.trim().contains([' ', ':']))?;
-        word.end + 2 + line.len() - line.trim_start().len()
-    } else {
-        let value = after.strip_prefix('\n')?.trim_start().strip_prefix("value: ")?;
-        word.end + after.len() - value.len()
-    };
-    value_at(text, start, Name::Certain).map(|(value, _)| value)
-}
-
-/// `ENV DB_PASSWORD …` or `login ada password …`. Only a value that is no word counts.
-fn after_space(text: &str, word: &Range<usize>, kind: Name) -> Option<Range<usize>> {
-    if kind != Name::Certain || !text[word.end..].starts_with(' ') {
+    let mut sense = sense(name)?;
+    let (before, after) = (line_before(text, word.start), line_after(text, word.end));
+    if name == "PASS" && before.ends_with("--- ") {
         return None;
+    } else if sense == Sense::Key
+        && ["api.", "API ", "api ", "secret.", "access."].iter().any(|it| before.ends_with(it))
+    {
+        sense = Sense::Token;
     }
-    let (value, _) = value_at(text, word.end + 1, kind)?;
-    let content = &text[value.clone()];
-    let is_mixed =
-        content.contains(|c: char| c.is_ascii_digit()) && content.contains(char::is_alphabetic);
-    (is_mixed && content.len() >= 8 && !content.starts_with(['=', ':']) && !content.contains('.'))
-        .then_some(value)
+    let it = Named { text, name, sense, before, after };
+    let value = it
+        .assigned()
+        .or_else(|| it.in_markup())
+        .or_else(|| it.paired())
+        .or_else(|| it.in_call())
+        .or_else(|| it.after_space());
+    value.map(|value| place_of(text, value))
 }
 
-fn classify(name: &str) -> Option<Name> {
-    let ends_with = |ending: &str| {
-        let mut pairs = name.bytes().rev().zip(ending.bytes().rev());
-        name.len() >= ending.len()
-            && pairs.all(|(typed, lower)| typed.to_ascii_lowercase() == lower)
-    };
-    let ends_with_any = |endings: &[&str]| endings.iter().any(|ending| ends_with(ending));
-    let is_variable = || !name.bytes().any(|byte| byte.is_ascii_lowercase()) && name.contains('_');
-    let listed = ENDINGS.iter().find(|(ending, _)| ends_with(ending)).map(|(_, kind)| *kind);
-    let holds_secret = || {
-        contains_any(name, &["SECRET_", "PASSWORD_", "TOKEN_"])
-            && !ends_with_any(&["_file", "_path", "_url"])
-    };
-    listed.or_else(|| {
-        (is_variable() && (ends_with("_key") || holds_secret())).then_some(Name::Likely)
-    })
-}
+impl<'a> Named<'a> {
+    /// What follows the name and the quote or bracket that closes it.
+    fn after_name(&self) -> &'a str {
+        let is_quoted = self
+            .before
+            .trim_end_matches(|c: char| c.is_ascii_alphanumeric() || "_-.:/ ".contains(c))
+            .ends_with(['"', '\'']);
+        let rest =
+            if is_quoted { self.after.trim_start_matches(['\\', '"', '\'']) } else { self.after };
+        let rest = rest
+            .strip_prefix('[')
+            .map_or(rest, |it| it.trim_start_matches(|c: char| c.is_ascii_digit()));
+        rest.trim_start_matches([']', ')', '*', '`'])
+    }
 
-/// The value that starts here, and whether it is quoted. A variable or a substitution is no
-/// secret, and a bare value ends where a shell word does, so a command keeps its structure.
-fn value_at(text: &str, start: usize, kind: Name) -> Option<(Range<usize>, bool)> {
-    let rest = head(&text[start..], 8 << 10);
-    let quote = ["\\\"", "\"", "'"].into_iter().find(|quote| rest.starts_with(quote));
-    let body = &rest[quote.map_or(0, str::len)..];
-    let line = body.split(['\n', '\r']).next().unwrap_or_default();
-    let length = match quote.and_then(|quote| line.find(quote)) {
-        Some(length) => length,
-        None if kind == Name::Header => {
-            line.find(['"', '\'', '\\', '`', '|', '&']).unwrap_or(line.len())
+    /// The text from the end of a slice, up to a bound.
+    fn beyond(&self, slice: &str, most: usize) -> &'a str {
+        head(&self.text[place_of(self.text, slice).end..], most)
+    }
+
+    fn secret(&self, value: &'a str) -> Option<&'a str> {
+        (!is_stand_in(value) && is_secret(value, self.sense)).then_some(value)
+    }
+
+    /// For places where a plain word is as likely to be something else.
+    fn unmistakable(&self, value: &'a str) -> Option<&'a str> {
+        self.secret(value)
+            .filter(|value| is_mixed(value) || (value.len() >= 32 && is_generated(value)))
+    }
+
+    fn assigned(&self) -> Option<&'a str> {
+        let spaced = self.after_name();
+        let rest = spaced.trim_start_matches(BLANKS);
+        if rest.starts_with("::") || rest.starts_with("://") {
+            return None;
+        } else if rest.starts_with("==") || rest.starts_with("!=") {
+            return self.unmistakable(quoted(rest.trim_start_matches(['=', '!', ' ']))?);
         }
-        // The quote closes an outer string, as in `grep "password="`.
-        None if quote.is_some() => return None,
-        None => line
-            .find(|c: char| c.is_whitespace() || "\"'`;&|<>()\\".contains(c))
-            .unwrap_or(line.len()),
-    };
-    let value =
-        if quote.is_some() { &line[..length] } else { line[..length].trim_end_matches([',', ' ']) };
-    // Between single quotes a dollar is only a dollar.
-    let is_literal = quote == Some("'") && !value.contains(['(', '{', ' ']);
-    let is_reference =
-        value.starts_with(['$', '{', '[']) || value.contains("$(") || value.contains(" $");
-    let is_gap_between_strings = quote.is_some() && value.starts_with([' ', ';', ')']);
-    let start = start + rest.len() - body.len();
-    (!value.is_empty() && (is_literal || !is_reference) && !is_gap_between_strings)
-        .then_some((start..start + value.len(), quote.is_some()))
-}
-
-/// `mysql -pSECRET`, `sshpass -p SECRET`, `curl -u user:SECRET`.
-fn after_short_flag(text: &str, word: &Range<usize>) -> Option<Range<usize>> {
-    let flag = &text[word.clone()];
-    let command = tail(&text[..word.start], 200).rsplit(['\n', ';', '|', '&']).next()?;
-    let value = |start| value_at(text, start, Name::Certain).map(|(value, _)| value);
-    let next = || text[word.end..].starts_with([' ', '=']).then(|| value(word.end + 1)).flatten();
-    match flag {
-        _ if flag.starts_with("-p") && contains_any(command, &["mysql", "mariadb"]) => {
-            value(word.start + 2)
-        }
-        "-p" if command.trim_end().ends_with("sshpass")
-            || contains_any(command, &["login", "mongo"]) =>
+        let Some(operator) = OPERATORS.into_iter().find(|it| rest.starts_with(it)) else {
+            return self.literal(after_type(rest).filter(|_| rest.len() < spaced.len())?);
+        };
+        let tight = &rest[operator.len()..];
+        let value = tight.strip_prefix("** ").unwrap_or(tight).trim_start_matches(BLANKS);
+        let is_tight = rest.len() == spaced.len() && value.len() == tight.len();
+        if is_tight
+            && operator == ":"
+            && self.sense == Sense::Key
+            && quoted(value).is_none()
+            && self.name.len() == 3
         {
-            next()
+            return None;
+        } else if self.before.ends_with("${") {
+            return self.secret(
+                value
+                    .strip_prefix('-')
+                    .unwrap_or(value)
+                    .split('}')
+                    .next()
+                    .filter(|it| !it.starts_with(['?', '+']))?,
+            );
+        } else if operator == "="
+            && rest.len() == spaced.len()
+            && !is_tight
+            && !self.name.contains(char::is_lowercase)
+        {
+            // A shell reads this as an empty value before a command.
+            return self.unmistakable(argument(value)?);
         }
-        "-a" if command.contains("redis-cli") => next(),
-        _ if (flag.starts_with("-u") || flag == "--user") && command.contains("curl") => {
-            let pair =
-                if matches!(flag, "-u" | "--user") { next() } else { value(word.start + 2) }?;
-            let (user, password) = text[pair.clone()].split_once(':')?;
-            (!password.starts_with('$')).then_some(pair.start + user.len() + 1..pair.end)
+        let value = after_type(value).filter(|_| operator == ":" && !is_tight).unwrap_or(value);
+        match value.trim_end() {
+            "" | "(" | "\\" => self.on_next_line(value),
+            "|" | "|-" | "|+" | ">" | ">-" | ">+" | "!vault |" | "!!binary |"
+                if operator == ":" =>
+            {
+                self.block()
+            }
+            "\"\"\"" | "'''" => {
+                self.secret(self.beyond(value, MARGIN).split(value.trim_end()).next()?.trim())
+            }
+            mark if mark.starts_with("<<") && operator == "=" && !is_tight => {
+                let mark = mark.trim_matches(['<', '-', '~', '"', '\'']);
+                self.secret(self.beyond(value, MARGIN).split_once(mark)?.0.trim())
+            }
+            _ if quoted(value).is_some() || value.starts_with(['"', '\'']) => self.literal(value),
+            _ if matches!(operator, "||" | "??" | "?:") => None,
+            _ if self.sense == Sense::Header => self.header(value),
+            _ if is_tight && operator == "=" => {
+                self.bare_in_shell(value).or_else(|| self.wrapped(value))
+            }
+            _ => self.wrapped(value).or_else(|| self.bare(value, is_tight)),
         }
-        _ => None,
     }
+
+    fn literal(&self, rest: &'a str) -> Option<&'a str> {
+        let value = quoted(rest)?;
+        let is_own_name = is_name(value)
+            && (before_suffix(value, self.name).is_some()
+                || (value.contains('_') && !value.contains(char::is_lowercase)));
+        let is_token = before_part(self.name, "token").is_some_and(|it| !it.is_empty())
+            && value.len() >= 12
+            && !value.contains([' ', ':', '/'])
+            && !is_stand_in(value)
+            && !is_own_name;
+        if is_token || is_dollar_literal(rest, value) {
+            Some(value)
+        } else {
+            self.secret(value).filter(|_| !is_own_name)
+        }
+    }
+
+    fn header(&self, rest: &'a str) -> Option<&'a str> {
+        let value =
+            rest.split(['"', '\'', '\\', '`', '|', '&']).next()?.trim_end_matches([',', ' ']);
+        let is_sent = value.contains('=')
+            || value.split(' ').take(2).any(is_mixed)
+            || (value.split(' ').count() == 2
+                && among(shell_word(value), "Bearer Basic Token token"));
+        self.secret(value).filter(|_| is_sent && !value.contains(['(', '<', '{']))
+    }
+
+    /// `String::from("…")`, `[]byte("…")`, and a literal between backticks.
+    fn wrapped(&self, rest: &'a str) -> Option<&'a str> {
+        if let Some(body) = rest.strip_prefix('`') {
+            return self.unmistakable(body.split_once('`')?.0);
+        }
+        let (callee, arguments) = head(rest, 1024).split_once('(')?;
+        let is_callee = callee
+            .trim_start_matches("new ")
+            .bytes()
+            .all(|byte| is_word_byte(byte) || b".:[]&!".contains(&byte));
+        let value = quoted(arguments).filter(|it| {
+            is_callee
+                && (is_generated(it)
+                    || it.contains(char::is_lowercase) && it.contains(char::is_uppercase))
+        })?;
+        self.unmistakable(value)
+    }
+
+    /// Whether the name is the first word of its line, as in a file of settings.
+    fn starts_line(&self) -> bool {
+        let lead =
+            self.before.trim_end_matches(|c: char| c.is_ascii_alphanumeric() || "_-.".contains(c));
+        !lead.trim_end_matches("export ").contains(|c: char| c.is_ascii_alphabetic())
+    }
+
+    /// `NAME=value`.
+    fn bare_in_shell(&self, rest: &'a str) -> Option<&'a str> {
+        let is_variable = !self.name.contains(char::is_lowercase);
+        let mut value = shell_word(rest);
+        if let Some((braced, _)) = rest.strip_prefix('{').and_then(|it| it.split_once("};")) {
+            return self.unmistakable(braced);
+        }
+        // In a file of settings nothing is special to a shell.
+        let whole = rest.split(BLANKS).next()?;
+        let more = whole.get(value.len()..)?;
+        let is_call = more.starts_with('(') && !is_variable && !is_mixed(value);
+        let ends_line = whole.len() == rest.trim_end().len() && self.starts_line();
+        if is_call {
+            return None;
+        } else if ends_line
+            && more.contains(char::is_alphanumeric)
+            && !more.contains(['=', '`'])
+            && !more.contains("$(")
+            && !more.starts_with("\\n")
+        {
+            value = whole;
+        } else if is_variable
+            && matches!(more.as_bytes(), [b'&' | b'(' | b'<' | b'>', next, ..] if next.is_ascii_alphanumeric())
+        {
+            value = whole.split(['"', '\'', '\\', ';', '|']).next()?;
+        }
+        let is_argument = more.starts_with([',', ')']) && !is_variable;
+        if !is_variable && is_code(value, is_argument) && value.contains(['.', '['])
+            || (is_argument && !is_mixed(value) && is_code(value, true))
+            || value == self.name
+        {
+            return None;
+        }
+        let is_token = self.sense == Sense::Token
+            && value.len() >= 6
+            && !is_stand_in(value)
+            && !is_name(value)
+            && ["token", "_key", "_auth"].iter().any(|it| before_suffix(self.name, it).is_some())
+            && !value.starts_with('/');
+        self.words(rest).or_else(|| self.secret(value)).or(is_token.then_some(value))
+    }
+
+    /// A value of several words that fills its line: a phrase, or a password in groups of four.
+    fn words(&self, rest: &'a str) -> Option<&'a str> {
+        let words = rest.trim_end().split(' ');
+        let is_grouped = words.clone().all(|word| word.len() == 4);
+        let are_plain =
+            words.clone().all(|word| word.bytes().all(|byte| byte.is_ascii_alphanumeric()));
+        ((is_grouped || self.sense == Sense::Phrase) && are_plain && words.count() >= 4)
+            .then(|| rest.trim_end())
+    }
+
+    /// `name: value` and `name = value`.
+    fn bare(&self, rest: &'a str, is_tight: bool) -> Option<&'a str> {
+        let whole = rest.split(BLANKS).next()?;
+        let whole = whole.split("\\n").next()?;
+        let is_setting = self.starts_line() && !is_tight;
+        let word = if is_setting {
+            whole
+        } else {
+            whole.split(['"', '\'', '`', ';', '|', '\\']).next()?
+        };
+        let value = word.trim_end_matches([',', ';', '"', '\'', '\\']);
+        let value = if is_setting && is_generated(value) {
+            value
+        } else {
+            value.trim_end_matches([')', '}', '.'])
+        };
+        let more = rest[value.len()..].trim();
+        let is_last =
+            more.is_empty() || more.starts_with(['#', '"', '\'']) || more.starts_with("\\n");
+        // `openssl -passin pass:…`.
+        let is_certain = is_tight && self.name == "pass";
+        let is_plausible = is_mixed(value)
+            || is_certain
+            || (is_last && (is_setting || !is_tight) && value.len() >= 4);
+        self.words(rest).or_else(|| {
+            self.secret(value)
+                .filter(|_| is_plausible && !is_code(value, more.starts_with([',', ';', ')'])))
+        })
+    }
+
+    fn on_next_line(&self, end: &'a str) -> Option<&'a str> {
+        let line = unnumbered(self.beyond(end, MARGIN).lines().nth(1)?);
+        let value = line.trim();
+        match quoted(value) {
+            Some(content) if !value[content.len()..].contains(':') => self.secret(content),
+            None if !value.contains([' ', ':'])
+                && !is_code(value, value.ends_with(','))
+                && !value.starts_with(['"', '-']) =>
+            {
+                if line.starts_with(' ') && self.starts_line() {
+                    self.secret(value)
+                } else {
+                    self.unmistakable(value).filter(|it| is_generated(it))
+                }
+            }
+            _ => None,
+        }
+    }
+
+    /// A block scalar of YAML: the following lines that are indented further than the name.
+    fn block(&self) -> Option<&'a str> {
+        let block = self.indented()?;
+        let is_secret = matches!(self.sense, Sense::Password | Sense::Phrase)
+            || block.split_whitespace().any(|word| is_secret(word, self.sense));
+        (is_secret && !is_stand_in(block)).then_some(block)
+    }
+
+    fn indented(&self) -> Option<&'a str> {
+        let indent = |line: &str| line.len() - line.trim_start().len();
+        let own = indent(unnumbered(self.before));
+        let lines = self.beyond(self.after, MARGIN).lines().skip(1).map(unnumbered);
+        let mut inner = lines.take_while(|line| {
+            indent(line) > own || line.trim_start().starts_with("- ") && indent(line) == own
+        });
+        let first = inner.next()?.trim();
+        let last = inner.last().map_or(first, str::trim_end);
+        self.text.get(place_of(self.text, first).start..place_of(self.text, last).end)
+    }
+
+    /// `<password>…</password>`, `<entry key="password">…</entry>`, and a property list's pair.
+    fn in_markup(&self) -> Option<&'a str> {
+        let content = if self.after.starts_with("</key>") {
+            self.beyond(&self.after[..6], 1024).trim_start().strip_prefix("<string>")?
+        } else {
+            let tag = &self.before[self.before.rfind('<')?..];
+            let (attributes, _) = head(self.after, 80).split_once('>')?;
+            let is_element = !tag.contains(' ') && !tag.starts_with("</");
+            let is_attribute = tag.ends_with(|c: char| c != '>' && c != ' ')
+                && ["name=", "key="].iter().any(|it| tag.contains(it))
+                && attributes.len() == 1;
+            let content = self.beyond(&self.after[..=attributes.len()], MARGIN);
+            (!tag.contains('>') && (is_element || is_attribute)).then_some(content)?
+        };
+        let value = content.split_once("</")?.0.trim();
+        let value = value.strip_prefix("<![CDATA[").map_or(value, |it| it.trim_end_matches("]]>"));
+        self.secret(value).filter(|it| !it.starts_with('<') && !it.contains('\n'))
+    }
+
+    /// The name is itself a value, and the secret is in the field `value` or `default` after it.
+    fn paired(&self) -> Option<&'a str> {
+        if !self.after.is_empty() && !self.after.starts_with(['"', '\'', '\\', ',', '<', ' ', ':'])
+        {
+            return None;
+        }
+        let near = self.beyond(self.name, 240);
+        let field = near.split(|c: char| !c.is_ascii_alphabetic()).filter(|it| it.len() > 2).find(
+            |word| {
+                ["value", "default", "name", "key", "variable"]
+                    .iter()
+                    .any(|it| before_part(word, it).is_some())
+            },
+        )?;
+        let gap = &near[..place_of(near, field).start];
+        let is_declared = self.before.trim_start().starts_with("variable ");
+        let is_next = gap
+            .split(|c: char| !c.is_ascii_alphabetic())
+            .filter(|it| it.len() > 2)
+            .all(|word| among(word, "type string String SecureString name Type sensitive true"));
+        if !(is_next || is_declared)
+            || ["value", "default"].iter().all(|it| before_suffix(field, it).is_none())
+        {
+            return None;
+        }
+        let rest = line_after(self.text, place_of(self.text, field).end);
+        let rest = rest.trim_start_matches(['\\', '"', '\'']).trim_start_matches(BLANKS);
+        let rest = rest.strip_prefix([':', '=', '>']).or(gap.ends_with("--").then_some(rest))?;
+        let rest = rest.trim_start_matches(['>', ' ']);
+        self.literal(rest).or_else(|| {
+            self.secret(shell_word(rest)).filter(|it| {
+                !is_code(it, !is_mixed(it) && rest[it.len()..].starts_with([',', '(', ')']))
+            })
+        })
+    }
+
+    /// `setPassword("…")`, and `define('PASSWORD', '…')`.
+    fn in_call(&self) -> Option<&'a str> {
+        if let Some(arguments) = self.after.strip_prefix('(') {
+            let value = quoted(arguments.trim_start())?;
+            let is_setter = self.sense == Sense::Password
+                && (self.name.starts_with("set") || self.name.eq_ignore_ascii_case("password"));
+            return if is_setter { self.secret(value) } else { self.unmistakable(value) };
+        }
+        let rest = self.after_name().trim_start();
+        let rest = rest
+            .strip_prefix(',')
+            .or_else(|| rest.strip_prefix("or "))
+            .or_else(|| rest.strip_prefix(".unwrap_or("))?
+            .trim_start();
+        let value = quoted(rest.strip_prefix("default=").unwrap_or(rest))?;
+        let opening = self.before.trim_end_matches(['"', '\'', '\\', ' ']);
+        let is_first =
+            opening.ends_with('(') && !self.name.contains(char::is_lowercase) && !is_name(value);
+        let is_whole =
+            self.beyond(value, 16).trim_start_matches(['"', '\'', '\\', ' ']).starts_with(')');
+        if is_first && is_whole { self.secret(value) } else { self.unmistakable(value) }
+    }
+
+    /// A flag, a directive such as `ENV PASSWORD …`, or a sentence.
+    fn after_space(&self) -> Option<&'a str> {
+        let rest = self.after.strip_prefix(BLANKS)?.trim_start_matches([' ', '\t', '|']);
+        let is_password = matches!(self.sense, Sense::Password | Sense::Phrase);
+        if self.name.starts_with('-') {
+            let value =
+                argument(rest).filter(|it| !it.starts_with('-') && !it.starts_with("pass:"))?;
+            return self.secret(value).filter(|it| !is_name(it) && (is_mixed(it) || it.len() >= 6));
+        } else if let Some(value) = quoted(rest) {
+            return if is_password && self.name.len() > 4 && value.len() > 3 && !value.contains(' ')
+            {
+                self.literal(rest)
+            } else {
+                self.unmistakable(value)
+                    .filter(|it| is_password || (is_generated(it) && it.len() <= 64))
+            };
+        }
+        // In a sentence, the value follows a verb or a colon within a few words.
+        let words = head(rest, 200).split(' ').take(6);
+        let said = words
+            .clone()
+            .zip(words.skip(1))
+            .find(|(word, _)| among(word, "is to was") || word.ends_with(':'))
+            .map(|it| it.1);
+        let is_netrc =
+            self.name == "password" && self.before.split_whitespace().nth_back(1) == Some("login");
+        [rest.split(BLANKS).next(), said].into_iter().flatten().enumerate().find_map(
+            |(place, word)| {
+                let word = &rest[place_of(rest, word).start..];
+                let value = quoted(word).or_else(|| {
+                    word.split(BLANKS)
+                        .next()?
+                        .trim_start_matches('`')
+                        .split(['"', '\'', '`', ';', '\\'])
+                        .next()
+                })?;
+                let value = value.trim_end_matches([',', '.', ')']);
+                let is_sure = match is_password {
+                    true => {
+                        (is_mixed(value)
+                            && !value.contains(['.', '=', '/', '-'])
+                            && self.name.len() > 4)
+                            || (is_netrc && place == 0)
+                    }
+                    false => false,
+                };
+                let is_drawn = is_generated(value)
+                    && (is_password || value.len() >= 16)
+                    && !value.starts_with('(')
+                    && (self.sense != Sense::Key
+                        || (value.len() <= 64
+                            && !value.trim_end_matches('=').contains(['.', ':', '='])));
+                self.secret(value).filter(|_| (is_sure || is_drawn) && !is_code(value, false))
+            },
+        )
+    }
+}
+
+/// What follows `String =` in a declaration.
+fn after_type(rest: &str) -> Option<&str> {
+    let (declared, value) = head(rest, 48).split_once('=')?;
+    let declared = after_prefix(declared, "as ")
+        .unwrap_or(declared)
+        .trim_start_matches("&'static ")
+        .trim_end_matches([':', ' '])
+        .trim_end_matches(" | None");
+    let is_type = !declared.is_empty()
+        && declared.bytes().all(|byte| is_word_byte(byte) || b"&<>[]?.()".contains(&byte));
+    let value = rest[place_of(rest, value).start..].trim_start();
+    (is_type && !is_generated(declared) && quoted(value).is_some()).then_some(value)
+}
+
+/// Whether a bare value is an expression. A lone word is one if it is `listed` like an argument.
+fn is_code(value: &str, listed: bool) -> bool {
+    let value = value.trim_start_matches(['&', '*', '!', '@', ':']);
+    let end = run_end(value, 0, |byte| byte.is_ascii_alphanumeric() || b"_.?".contains(&byte));
+    let (path, rest) = value.split_at(end);
+    let is_word = path.starts_with(|c: char| c.is_ascii_alphabetic() || c == '_')
+        && !(is_generated(path)
+            && (rest.is_empty() || path.contains(|c: char| c.is_ascii_digit())));
+    let has_digit = path.contains(|c: char| c.is_ascii_digit());
+    let is_applied =
+        rest.starts_with(['(', '[', '<', '{']) || rest.starts_with("::") || rest.starts_with("->");
+    let is_path = rest.trim_end_matches('!').is_empty()
+        && (listed || (!has_digit && (path.contains('.') || is_name(path))));
+    (is_word && ((is_applied && (!has_digit || !is_generated(value))) || is_path))
+        || (value.starts_with(['(', '[', '{', '/']) && !is_generated(value))
+}
+
+/// A line without the number that a reader has put before it.
+fn unnumbered(line: &str) -> &str {
+    let rest = line.trim_start().trim_start_matches(|c: char| c.is_ascii_digit());
+    rest.strip_prefix(['→', '\t']).filter(|_| rest.len() < line.trim_start().len()).unwrap_or(line)
+}
+
+/// Adds the secrets that are listed under the word, and says where the list ends.
+pub(super) fn find_listed(
+    text: &str,
+    word: &Range<usize>,
+    found: &mut Vec<Range<usize>>,
+) -> Option<usize> {
+    let name = &text[word.clone()];
+    let rest = text[word.end..].trim_start_matches(['"', '\'', ' ']).strip_prefix([':', '='])?;
+    let (ending, _) = LISTS.iter().find(|(ending, _)| before_part(name, ending).is_some())?;
+    let (before, after) = (line_before(text, word.start), line_after(text, word.end));
+    let list = match line_after(rest, 0).trim() {
+        "" | "[" | "{" => Named { text, name, sense: Sense::Key, before, after }.indented()?,
+        line => line
+            .trim_start_matches(['[', '{'])
+            .split([']', '}'])
+            .next()
+            .filter(|_| line.starts_with(['[', '{']) || !line.contains(' '))?,
+    };
+    let start = place_of(text, list).start;
+    if *ending == "data" {
+        let around = [tail(&text[..word.start], 1024), head(&text[start + list.len()..], 256)];
+        around
+            .iter()
+            .find(|it| it.contains("kind: Secret") || it.contains("\"kind\": \"Secret\""))?;
+        found.extend(
+            files::values(list, super::rules::Layout::Settings)
+                .into_iter()
+                .map(|it| place_of(text, it)),
+        );
+    } else {
+        let items = list.split([' ', '\n', '\r', '\t', '"', '\'', ',', '\\']);
+        found.extend(
+            items
+                .filter(|it| is_secret(it, Sense::Key) && !it.ends_with(':') && !is_stand_in(it))
+                .map(|it| place_of(text, it)),
+        );
+    }
+    Some(start + list.len())
 }

@@ -2,71 +2,11 @@
 
 use std::ops::Range;
 
-use crate::text::{head, starts_with_any, tail};
+use crate::text::{among, head, starts_with_any, tail};
 
-use super::{is_word_byte, run_end};
-
-const SHORTEST_TOKEN: usize = 12;
-
-/// A prefix, and the least length of the whole token.
-pub(super) const TOKENS: &[(&str, usize)] = &[
-    ("ghp_", 20),
-    ("gho_", 20),
-    ("ghu_", 20),
-    ("ghs_", 20),
-    ("ghr_", 20),
-    ("github_pat_", 30),
-    ("glpat-", 20),
-    ("gsk_", 30),
-    ("sk-", 22),
-    ("sk_live_", 20),
-    ("sk_test_", 20),
-    ("rk_live_", 20),
-    ("shpat_", 30),
-    ("whsec_", 24),
-    ("xoxb-", 18),
-    ("xoxp-", 18),
-    ("xoxa-", 18),
-    ("xoxs-", 18),
-    ("xapp-", 18),
-    ("xai-", 40),
-    ("AKIA", 20),
-    ("ASIA", 20),
-    ("AIza", 30),
-    ("AGE-SECRET-KEY-", 40),
-    ("GOCSPX-", 24),
-    ("npm_", 36),
-    ("pypi-", 40),
-    ("hf_", 32),
-    ("dop_v1_", 40),
-    ("dckr_pat_", 24),
-];
-
-/// Whether any token starts with the byte.
-const INITIALS: [bool; 256] = {
-    let (mut initials, mut tokens) = ([false; 256], TOKENS);
-    while let [(prefix, _), rest @ ..] = tokens {
-        (initials[prefix.as_bytes()[0] as usize], tokens) = (true, rest);
-    }
-    initials
-};
-
-/// Nearly every word fails this quick test, and for those [`find`] finds nothing.
-#[inline]
-pub(super) fn may_start(text: &[u8], word: &Range<usize>) -> bool {
-    word.len() >= SHORTEST_TOKEN
-        || matches!(
-            &text[word.clone()],
-            [b'-', ..]
-                | [.., b'-', b'E', b'N', b'D']
-                | b"Bearer"
-                | b"bearer"
-                | b"SG"
-                | b"ya29"
-                | b"services"
-        )
-        || text[word.end..].starts_with(b"://")
-}
+use super::rules::{ADDRESSES, DOTTED_TOKENS, TOKENS};
+use super::value::{is_generated, is_stand_in};
+use super::{is_word_byte, line_after, line_before, place_of, run_end};
 
 pub(super) fn find(text: &str, word: &Range<usize>) -> Option<Range<usize>> {
     let (name, after) = (&text[word.clone()], &text[word.end..]);
@@ -78,17 +18,34 @@ pub(super) fn find(text: &str, word: &Range<usize>) -> Option<Range<usize>> {
         "Bearer" | "bearer" if after.starts_with(' ') => {
             let end =
                 run_end(text, word.end + 1, |byte| is_word_byte(byte) || b".~+/=".contains(&byte));
-            Some(word.end + 1..end)
-                .filter(|token| token.len() >= 16 || is_random(&text[token.clone()]))
+            Some(word.end + 1..end).filter(|token| is_token(&text[token.clone()]))
         }
-        "SG" | "ya29" => Some(dotted()).filter(|token| token.len() >= 30),
-        "services"
-            if text[..word.start].ends_with("hooks.slack.com/") && after.starts_with('/') =>
+        "Basic" if after.starts_with(' ') => {
+            let end =
+                run_end(text, word.end + 1, |byte| is_word_byte(byte) || b"+/=".contains(&byte));
+            Some(word.end + 1..end)
+                .filter(|token| token.len() >= 12 && is_generated(&text[token.clone()]))
+        }
+        _ if after.starts_with('.') && DOTTED_TOKENS.contains(&name) => {
+            Some(dotted()).filter(|token| token.len() >= 26 && is_generated(&text[token.clone()]))
+        }
+        "tcp" | "unix" if after.starts_with('(') => password_in_dsn(text, word.start),
+        _ if after.starts_with('$') && text[..word.start].ends_with('$') => {
+            password_hash(text, word)
+        }
+        _ if after.starts_with(':')
+            && name.ends_with(|c: char| c.is_ascii_digit())
+            && !after.starts_with("://") =>
         {
-            Some(word.end + 1..run_end(text, word.end, |byte| is_word_byte(byte) || byte == b'/'))
+            bot_token(text, word).or_else(|| password_in_pgpass(text, word))
+        }
+        _ if after.starts_with('/')
+            && ADDRESSES.iter().any(|it| text[..word.end].ends_with(it.0)) =>
+        {
+            let end = run_end(text, word.end, |byte| is_word_byte(byte) || b"/@".contains(&byte));
+            Some(word.end + 1..end).filter(|path| path.len() >= 16)
         }
         _ if after.starts_with("://") => credentials_in_url(text, word.end + 3),
-        _ if name.len() < SHORTEST_TOKEN => None,
         _ if name.starts_with("eyJ") && after.starts_with('.') => Some(dotted()),
         _ => {
             let fits = |(prefix, least): &(&str, usize)| {
@@ -101,8 +58,11 @@ pub(super) fn find(text: &str, word: &Range<usize>) -> Option<Range<usize>> {
                         && (part.len() >= 16 || !part.bytes().all(|byte| byte.is_ascii_lowercase()))
                 })
             };
-            (INITIALS[usize::from(name.as_bytes()[0])] && TOKENS.iter().any(fits) && is_no_name())
-                .then(|| word.clone())
+            let is_known = TOKENS.iter().any(fits);
+            let is_base64 = name.starts_with("LS0t");
+            let rest =
+                |byte| is_word_byte(byte) || byte == b'=' || (is_base64 && b"+/".contains(&byte));
+            (is_known && is_no_name()).then(|| word.start..run_end(text, word.end, rest))
         }
     }
 }
@@ -119,11 +79,65 @@ fn credentials_in_url(text: &str, start: usize) -> Option<Range<usize>> {
         if has_slash { address.split_once('@') } else { authority.rsplit_once('@') }?;
     let end = start + credentials.len();
     match credentials.split_once(':') {
-        Some((_, password)) if password.starts_with('$') => None,
-        Some((user, _)) if user.len() < 20 => Some(start + user.len() + 1..end),
+        Some((_, password)) if is_stand_in(password) => None,
+        Some((user, _)) if user.len() < 20 && !is_random(user) => Some(start + user.len() + 1..end),
         // A token in the place of a user's name.
-        _ => (credentials.len() >= 20 || is_random(credentials)).then_some(start..end),
+        Some(_) => Some(start..end),
+        None => is_token(credentials).then_some(start..end),
     }
+}
+
+/// `app:…@tcp(db)/shop`, as Go's MySQL driver has it.
+fn password_in_dsn(text: &str, protocol: usize) -> Option<Range<usize>> {
+    let before = line_before(text, protocol).strip_suffix('@')?;
+    let pair = before.rsplit([' ', '\t', '"', '\'', '`']).next()?;
+    let (_, password) = pair.rsplit("://").next()?.split_once(':')?;
+    (!is_stand_in(password)).then(|| place_of(text, password))
+}
+
+/// `$2y$10$…`, as in `htpasswd` and `shadow`.
+fn password_hash(text: &str, scheme: &Range<usize>) -> Option<Range<usize>> {
+    let is_known = among(&text[scheme.clone()], "1 5 6 y 2a 2b 2y apr1 argon2i argon2id");
+    let hash = head(&text[scheme.end + 1..], 256);
+    let length = run_end(hash, 0, |byte| byte.is_ascii_alphanumeric() || b"./$=,+".contains(&byte));
+    (is_known && length >= 22 && is_generated(&hash[..length]))
+        .then(|| place_of(text, &hash[..length]))
+}
+
+/// Telegram's, which is a number, a colon and 35 characters.
+fn bot_token(text: &str, number: &Range<usize>) -> Option<Range<usize>> {
+    (number.len() >= 8 && text[number.end..].starts_with(":AA"))
+        .then(|| number.end + 1..run_end(text, number.end + 1, is_word_byte))
+        .filter(|token| token.len() >= 30)
+}
+
+/// `host:5432:database:user:…`.
+fn password_in_pgpass(text: &str, port: &Range<usize>) -> Option<Range<usize>> {
+    if !(4..=5).contains(&port.len()) || !text[..port.start].ends_with(':') {
+        return None;
+    }
+    text[port.clone()].parse::<u16>().ok()?;
+    let fields = line_after(text, port.end + 1).split([' ', '"', '\'']).next()?;
+    let mut fields = fields.splitn(3, ':');
+    let is_name = |name: &str| {
+        name == "*"
+            || (name.starts_with(|c: char| c.is_ascii_alphabetic())
+                && name.bytes().all(is_word_byte))
+    };
+    let (database, user, password) = (fields.next()?, fields.next()?, fields.next()?);
+    let is_address = [database, user]
+        .iter()
+        .all(|it| it.len() <= 4 && it.bytes().all(|byte| byte.is_ascii_hexdigit()));
+    (is_name(database) && is_name(user) && !is_address && !is_stand_in(password))
+        .then(|| place_of(text, password))
+}
+
+fn is_token(text: &str) -> bool {
+    !is_stand_in(text)
+        && (is_random(text)
+            || is_generated(text)
+            || text.split(['-', '_', '.', '/']).any(|part| part.len() >= 16)
+            || (text.len() >= 16 && text.contains(|c: char| c.is_ascii_digit())))
 }
 
 fn is_random(text: &str) -> bool {

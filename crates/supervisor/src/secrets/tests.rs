@@ -1,7 +1,7 @@
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
-use super::shapes::TOKENS;
+use super::rules::{ADDRESSES, FLAGS, LISTS, NAMES, POSITIONS, TOKENS};
 use super::{redact, redact_and_shorten};
 
 const KEY_LINE: &str = "MIIEvQIBADANBgkqhkiG9w0BAQEFAASCBKcwggSjAgEAAoIBAQC7VJTUt9Us8cKj";
@@ -18,9 +18,56 @@ fn check(template: &str, secret: &str) {
 }
 
 #[test]
+fn every_rule_matches_its_sample() {
+    let samples = (NAMES.iter().map(|row| row.2).chain(POSITIONS.iter().map(|row| row.2)))
+        .chain(FLAGS.iter().map(|row| row.1))
+        .chain(LISTS.iter().chain(ADDRESSES).map(|row| row.1));
+    samples.for_each(|sample| check(sample, "Zq8vLm3Tk9Wx4Hd7"));
+}
+
+#[test]
+fn an_assignment_is_found_in_any_syntax() {
+    for template in [
+        "password: |\n  @@\nuser: ada",
+        "     4→password: >-\n     5→  @@\n     6→user: ada",
+        "app:@@@tcp(db)/x",
+        "db.test:5432:shop:ada:@@\n",
+        "<add key=\"MailPassword\" value=\"@@\"/>",
+        "<entry key=\"db.password\">@@</entry>",
+        "<key>ApiKey</key>\n<string>@@</string>",
+        "variable \"db_password\" {\n  description = \"Of the shop\"\n  default = \"@@\"\n}",
+        "ParameterKey=DBPassword,ParameterValue=@@ --wait",
+        "spring.datasource.password=${DB_PASSWORD:@@}",
+        "POSTGRES_PASSWORD: ${DB_PASSWORD:-@@}",
+        "const API_KEY: &'static str = \"@@\";",
+        "var dbPassword string = \"@@\"",
+        "char password[] = \"@@\";",
+        "#define WIFI_PASSWORD \"@@\"",
+        "'password' => '@@',",
+        "password <- \"@@\"",
+        "let token = String::from(\"@@\");",
+        "key = b\"@@\"",
+        "os.getenv(\"DB_PASSWORD\", \"@@\")",
+        "process.env.JWT_SECRET || '@@'",
+        "source.setPassword(\"@@\");",
+        "java -Dmail.password=@@ -jar a.jar",
+        "docker run -e DB_PASSWORD_REPORTS=@@ shop",
+        "mysql -h db \\\n  -p@@ shop",
+        "the password for staging is @@.",
+        ".env.local:3:MAIL=@@",
+        "./.env: line 3: @@: command not found",
+        "diff --git a/.env b/.env\n--- a/.env\n+++ b/.env\n§ -0,0 +1\n+MAIL=@@\n",
+    ] {
+        let text = template.replace("@@", "Zq8vLm3Tk9Wx").replace('§', "@@");
+        let placeholder = redact("PASSWORD=Zq8vLm3Tk9Wx").replace("PASSWORD=", "");
+        assert_eq!(redact(&text), text.replace("Zq8vLm3Tk9Wx", &placeholder));
+    }
+}
+
+#[test]
 fn every_token_shape_is_found() {
     for (prefix, _) in TOKENS {
-        let token = format!("{prefix}{}", "A1b2C3d4E5".repeat(4));
+        let token = format!("{prefix}{}", "A1b2C3d4E5".repeat(5));
         for template in ["use @@ here", "{\"text\":\"a\\n@@\"}", "https://x.test/?k=@@&a=1"] {
             check(template, &token);
         }
@@ -119,6 +166,12 @@ fn ordinary_text_is_left_alone() {
         "FATAL: password authentication failed; the password is wrong",
         "npm_config_registry_fetch_retry_maxtimeout sk-learn-is-a-python-library",
         "git@github.com:a/b.git ssh://git@host/a http://host:8080/a@b",
+        "password: string;\npassword = form.password\nsecret: Option<String>,\nconnect(password=password)",
+        "--- PASS: TestGetUserByID (0.01s)\nbypass = on_call\npublic_key: Zq8vLm3Tk9Wx",
+        "check authorization: open the door: %w\nAuthorization: Bearer <token>",
+        "API_KEY=your-key-here TOKEN=*** PASSWORD_FILE=/run/db pwd: C:/work",
+        "docker run -p 80:80 -u 1:1 shop && ssh -p 22 box && users are identified by name",
+        "src/config.ts:4:const port = process.env.PORT",
         "mkdir -p a && mysql -p shop",
         "-----BEGIN CERTIFICATE-----\nMIIEvQIBADANBgkqhkiG9w0BAQEF",
     ] {

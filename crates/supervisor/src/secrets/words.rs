@@ -42,9 +42,7 @@ impl<'a> Words<'a> {
         while at < self.bytes.len() {
             let (number, offset) = (at / BLOCK, at % BLOCK);
             if self.block.0 != number {
-                let bytes = self.bytes[at - offset..].iter().take(BLOCK).rev();
-                let bits = bytes.fold(0, |bits, byte| bits << 1 | u64::from(is_word_byte(*byte)));
-                self.block = (number, bits);
+                self.block = (number, word_bits(&self.bytes[at - offset..]));
             }
             match (if is_word { self.block.1 } else { !self.block.1 }) >> offset {
                 0 => at += BLOCK - offset,
@@ -53,6 +51,26 @@ impl<'a> Words<'a> {
         }
         None
     }
+}
+
+/// A bit for each word byte of the first block. It is written so that it compiles to vector code.
+#[inline(never)]
+fn word_bits(bytes: &[u8]) -> u64 {
+    let mut block = bytes.first_chunk().copied().unwrap_or_else(|| {
+        let mut block = [0; BLOCK];
+        block[..bytes.len()].copy_from_slice(bytes);
+        block
+    });
+    for byte in &mut block {
+        let is_letter = (*byte | 0x20).wrapping_sub(b'a') < 26;
+        *byte = u8::from(
+            is_letter | (byte.wrapping_sub(b'0') < 10) | (*byte == b'_') | (*byte == b'-'),
+        );
+    }
+    // The product gathers the lowest bits of eight bytes in its highest byte.
+    let gather =
+        |eight: &[u8; 8]| u64::from_le_bytes(*eight).wrapping_mul(0x0102_0408_1020_4080) >> 56;
+    block.as_chunks().0.iter().rev().fold(0, |bits, eight| bits << 8 | gather(eight))
 }
 
 #[cfg(test)]

@@ -18,6 +18,7 @@ const BATCH: usize = 32;
 
 pub(super) fn put(delivery: &Delivery, folder: &Path) -> std::io::Result<()> {
     let mut delivery = delivery.clone();
+    delivery.hook.redact_file_values();
     delivery.hook.edit_text(|text| *text = redact_and_shorten(text, SPOOLED_EDGE));
     Spool::of(folder).put(delivery.now, &serde_json::to_vec(&delivery)?)
 }

@@ -162,6 +162,8 @@ impl Account {
     }
 
     pub(super) fn record(&mut self, event: &Event, mut verdict: Verdict, detail: Detail) {
+        let redacted = verdict.redacted.take();
+        let event = redacted.as_deref().unwrap_or(event);
         self.started = self.started.or(event.at);
         self.ended = self.ended.max(event.at);
         let quote = |text: &str| {
