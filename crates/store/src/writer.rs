@@ -140,6 +140,16 @@ impl<'a> Writer<'a> {
         Ok(self.run(origin, &key.1)?.state.as_ref().and_then(Run::halt))
     }
 
+    /// A command line without values from files that hold secrets, as far as the session knows them.
+    pub fn without_file_values(
+        &mut self,
+        origin: &Origin<'_>,
+        command: &str,
+    ) -> Result<String, StoreError> {
+        let fresh = Run::new(origin.now);
+        Ok(self.run(origin, "")?.state.as_ref().unwrap_or(&fresh).without_file_values(command))
+    }
+
     /// What a host's dialect has remembered of a session, or the default.
     pub fn memo<T: Serialize + DeserializeOwned + Default>(
         &mut self,

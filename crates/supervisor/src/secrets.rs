@@ -3,6 +3,7 @@
 //! One pass over the words, without regular expressions: compiling those would cost a hook more
 //! than all its other work. The rules are the tables in `rules`, and each has a sample.
 
+mod columns;
 mod commands;
 pub(crate) mod files;
 mod named;
@@ -57,9 +58,12 @@ pub(crate) fn find(text: &str) -> Vec<Range<usize>> {
             .and_then(|word| shapes::find(text, word))
             .or_else(|| commands::find(text, may(sieve::COMMAND)?))
             .or_else(|| named::find(text, may(sieve::NAME)?));
+        if let Some(word) = may(sieve::NAME).filter(|_| secret.is_none()) {
+            columns::find(text, word, &mut found);
+        }
         if let Some(secret) = secret {
             // Words that lie between a name and a distant value are still to be read.
-            if secret.start <= word.end + 8 {
+            if secret.start <= word.end + 8 || &text[word] == "-----BEGIN" {
                 at = at.max(secret.end);
             }
             found.push(secret);

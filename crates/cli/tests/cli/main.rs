@@ -45,6 +45,7 @@ mod review;
 mod sandbox;
 mod saved;
 mod scoring;
+mod secrets;
 mod shared_data;
 mod stores;
 mod study;

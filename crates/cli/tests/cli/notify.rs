@@ -22,15 +22,15 @@ const PATH_SECRET: &str = "/hook/opensesame";
 
 /// Answers every request with the status that it is set to.
 #[derive(Clone)]
-struct Server {
-    url: String,
+pub(crate) struct Server {
+    pub(crate) url: String,
     status: Arc<AtomicU16>,
     /// The head and the body of each.
     requests: Arc<Mutex<Vec<(String, String)>>>,
 }
 
 impl Server {
-    fn start(status: u16) -> Self {
+    pub(crate) fn start(status: u16) -> Self {
         let listener = TcpListener::bind("127.0.0.1:0").unwrap();
         let url = format!("http://{}{PATH_SECRET}", listener.local_addr().unwrap());
         let server = Self { url, status: Arc::new(status.into()), requests: Arc::default() };
@@ -64,7 +64,7 @@ impl Server {
         self.status.store(status, Ordering::SeqCst);
     }
 
-    fn requests(&self) -> Vec<(String, String)> {
+    pub(crate) fn requests(&self) -> Vec<(String, String)> {
         self.requests.lock().unwrap().clone()
     }
 

@@ -54,6 +54,7 @@ pub(super) fn find(text: &str, word: &Range<usize>) -> Option<Range<usize>> {
         .or_else(|| it.in_markup())
         .or_else(|| it.paired())
         .or_else(|| it.in_call())
+        .or_else(|| it.in_form())
         .or_else(|| it.after_space());
     value.map(|value| place_of(text, value))
 }
@@ -90,6 +91,11 @@ impl<'a> Named<'a> {
 
     fn assigned(&self) -> Option<&'a str> {
         let spaced = self.after_name();
+        // A property of C# has its accessors between its name and its value.
+        let spaced = spaced
+            .strip_prefix(" { get;")
+            .and_then(|it| it.split_once('}'))
+            .map_or(spaced, |it| it.1);
         let rest = spaced.trim_start_matches(BLANKS);
         if rest.starts_with("::") || rest.starts_with("://") {
             return None;
@@ -182,6 +188,15 @@ impl<'a> Named<'a> {
     fn wrapped(&self, rest: &'a str) -> Option<&'a str> {
         if let Some(body) = rest.strip_prefix('`') {
             return self.unmistakable(body.split_once('`')?.0);
+        }
+        // A command, or a call in Ruby or Haskell, needs no brackets.
+        let mut words = head(rest, 1024).splitn(2, ' ');
+        if let Some((command, operands)) = words.next().zip(words.next())
+            && command.bytes().all(|byte| byte.is_ascii_alphabetic() || b"(-._".contains(&byte))
+            && let Some(value) =
+                quoted(operands.trim_start_matches("-String ").trim_start_matches("-AsPlainText "))
+        {
+            return self.unmistakable(value);
         }
         let (callee, arguments) = head(rest, 1024).split_once('(')?;
         let is_callee = callee
@@ -402,6 +417,14 @@ impl<'a> Named<'a> {
         if is_first && is_whole { self.secret(value) } else { self.unmistakable(value) }
     }
 
+    /// A field is picked by its name and then filled: `get('#password').type('…')`.
+    fn in_form(&self) -> Option<&'a str> {
+        let rest = self.after.trim_start_matches(['\\', '"', '\'', ']', ')']);
+        let value = quoted(&rest[head(rest, 24).find(['"', '\''])?..])?;
+        let is_picked = self.sense == Sense::Password && self.after.starts_with(['"', '\'', ']']);
+        self.unmistakable(value).filter(|_| is_picked && rest.starts_with([',', '.']))
+    }
+
     /// A flag, a directive such as `ENV PASSWORD …`, or a sentence.
     fn after_space(&self) -> Option<&'a str> {
         let rest = self.after.strip_prefix(BLANKS)?.trim_start_matches([' ', '\t', '|']);
@@ -418,6 +441,20 @@ impl<'a> Named<'a> {
                 self.unmistakable(value)
                     .filter(|it| is_password || (is_generated(it) && it.len() <= 64))
             };
+        }
+        let pair =
+            shell_word(rest).split_once(':').filter(|(user, _)| user.bytes().all(is_word_byte));
+        if let Some(password) =
+            pair.filter(|_| self.sense == Sense::Token).and_then(|it| self.unmistakable(it.1))
+        {
+            return Some(password);
+        }
+        let is_directive = is_password && self.starts_line() && !rest.trim_end().contains(BLANKS);
+        if is_directive
+            && !is_code(rest.trim_end(), false)
+            && let Some(value) = self.unmistakable(rest.trim_end().trim_end_matches(';'))
+        {
+            return Some(value);
         }
         // In a sentence, the value follows a verb or a colon within a few words.
         let words = head(rest, 200).split(' ').take(6);

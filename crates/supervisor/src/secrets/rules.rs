@@ -22,7 +22,7 @@ pub(super) enum Sense {
 /// of up to four letters must be a whole part of the name: `db_pass`, and not `bypass`.
 #[rustfmt::skip]
 pub(super) const NAMES: &[(&str, Sense, &str)] = &[
-    ("authorization", Header, "> Proxy-Authorization: Basic @@"),
+    ("authorization", Header, "> Proxy-Authorization: @@"),
     ("cookie", Header, "Set-Cookie: @@"),
     ("password", Password, "define( 'DB_PASSWORD', '@@' );"),
     ("passwd", Password, "passwd = @@"),

@@ -107,8 +107,8 @@ fn password_hash(text: &str, scheme: &Range<usize>) -> Option<Range<usize>> {
 /// Telegram's, which is a number, a colon and 35 characters.
 fn bot_token(text: &str, number: &Range<usize>) -> Option<Range<usize>> {
     (number.len() >= 8 && text[number.end..].starts_with(":AA"))
-        .then(|| number.end + 1..run_end(text, number.end + 1, is_word_byte))
-        .filter(|token| token.len() >= 30)
+        .then(|| number.start..run_end(text, number.end + 1, is_word_byte))
+        .filter(|token| token.len() >= 40)
 }
 
 /// `host:5432:database:user:…`.

@@ -153,6 +153,7 @@ pub(super) fn is_secret(value: &str, sense: Sense) -> bool {
     };
     let is_wording = || value.contains(' ') && value.split(' ').any(|word| sense_of_word(word));
     match sense {
+        Sense::Key if value.contains(',') && value.trim_end_matches('=').contains('=') => false,
         Sense::Password | Sense::Phrase => value.len() >= 3 && !is_location(value) && !is_wording(),
         Sense::Header => {
             value.contains('=')

@@ -34,9 +34,10 @@ pub(super) fn answer(
     }
     if policy.mode() != Mode::Watch {
         let title = format!("{} is waiting for your permission", hook.host().name());
+        let asked = permission.command().unwrap_or(permission.tool_name());
         let letter = Letter::new(LetterKind::Waiting, &subject(delivery), &title, *now)
             .with_project(project.name())
-            .with_body(permission.command().unwrap_or(permission.tool_name()));
+            .with_body(&writer.without_file_values(&delivery.origin(), asked)?);
         writer.post(letter, policy)?;
     }
     Ok(None)

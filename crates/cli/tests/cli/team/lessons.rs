@@ -87,6 +87,28 @@ fn output_grants_secrets_and_all_that_is_not_shared_stay_at_home() {
 
 #[test]
 #[ignore = "needs PostgreSQL"]
+fn no_made_up_secret_reaches_the_database() {
+    let cluster = founded("");
+    let asha = member(&cluster, "asha");
+    let samples = crate::secrets::samples();
+    asha.feed(&["observe"], crate::secrets::events(&samples)).ok();
+    for (number, sample) in samples.iter().enumerate().filter(|(_, it)| it.is_text()) {
+        asha.jot(&format!("Note {number}\n{}", sample.text));
+    }
+    asha.sync();
+    super::eventually_idle(&[&asha]);
+    asha.sync();
+    let dump = output(&mut cluster.client("pg_dump").unwrap()).unwrap();
+    assert!(
+        dump.contains("REDACTED_")
+            && count(&cluster, "asks") > 0
+            && count(&cluster, "memories") > 100
+    );
+    crate::secrets::assert_none_in("the database", &dump, &samples);
+}
+
+#[test]
+#[ignore = "needs PostgreSQL"]
 fn claims_and_procedures_go_without_their_errors_and_still_meet_new_ones() {
     let cluster = founded("");
     let (asha, ben) = (member(&cluster, "asha"), member(&cluster, "ben"));
