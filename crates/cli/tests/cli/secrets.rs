@@ -10,7 +10,7 @@ use crate::notify::Server;
 use crate::sandbox::{Sandbox, eventually};
 use crate::ui::Ui;
 
-/// In the file, `@@` stands for the secret, which is spelled backwards so that no scanner takes it
+/// In the file, `¤` stands for the secret, which is spelled backwards so that no scanner takes it
 /// for a real key. A sample with a `file` is a line of that file, and is secret only there.
 const SAMPLES: &str = include_str!("secrets.jsonl");
 
@@ -38,7 +38,7 @@ pub(crate) fn samples() -> Vec<Sample> {
     let assemble = |line| {
         let sample: Sample = serde_json::from_str(line).unwrap();
         let secret: String = sample.secret.chars().rev().collect();
-        Sample { text: sample.text.replace("@@", &secret), secret, ..sample }
+        Sample { text: sample.text.replace('¤', &secret), secret, ..sample }
     };
     SAMPLES.lines().map(assemble).collect()
 }
@@ -142,8 +142,9 @@ fn none_reaches_a_webhook() {
     sandbox.write(sandbox.sakshi_home().join("policy.toml"), policy);
     sandbox.feed(&["observe"], events(&samples)).ok();
     // The letter about a host's own prompt quotes the whole command.
-    for (number, sample) in samples.iter().enumerate() {
-        let mut fields = crate::payloads::call(number, &sample.command());
+    for (number, some) in samples.chunks(6).enumerate() {
+        let commands: Vec<_> = some.iter().map(Sample::command).collect();
+        let mut fields = crate::payloads::call(number, &commands.join("\n"));
         fields["session_id"] = format!("s{number}").into();
         sandbox.hook(sandbox.payload("PermissionRequest", fields));
         let sent = || {

@@ -8,6 +8,8 @@ use super::names::sense;
 use super::value::{is_mixed, is_secret, is_stand_in, quoted};
 use super::{MARGIN, after_prefix, is_word_byte, line_after, line_before, place_of};
 
+const LONGEST_HEADER: usize = 400;
+
 /// Adds the secrets in the column that the word heads.
 pub(super) fn find(text: &str, word: &Range<usize>, found: &mut Vec<Range<usize>>) -> Option<()> {
     let is_edge = |c: char| ",|│\t()\n\r".contains(c);
@@ -19,6 +21,9 @@ pub(super) fn find(text: &str, word: &Range<usize>, found: &mut Vec<Range<usize>
             || right.starts_with("  "));
     let sense = sense(Some(&text[word.clone()]).filter(|_| is_cell)?)?;
     let (before, after) = (line_before(text, word.start), line_after(text, word.end));
+    if after.len() > LONGEST_HEADER {
+        return None;
+    }
     let cells = inserted(before, head(right, MARGIN))
         .or_else(|| below(before, after, head(right, MARGIN)))?;
     let secrets =
@@ -54,7 +59,7 @@ fn below<'a>(before: &str, after: &str, rest: &'a str) -> Option<Vec<&'a str>> {
     let mark = ["|", "│", "\t", ",", "  "]
         .into_iter()
         .find(|mark| before.contains(mark) || after.contains(mark))
-        .filter(|_| is_header(before) && is_header(after))?;
+        .filter(|_| is_header(before.split_once(mark).map_or("", |it| it.1)) && is_header(after))?;
     let count = |part: &str| {
         part.split(mark).filter(|cell| mark != "  " || !cell.trim().is_empty()).count()
     };
@@ -65,5 +70,6 @@ fn below<'a>(before: &str, after: &str, rest: &'a str) -> Option<Vec<&'a str>> {
     let cell = |row: &'a str| {
         row.split(mark).filter(|cell| mark != "  " || !cell.trim().is_empty()).nth(index)
     };
-    Some(rows.filter_map(cell).map(|cell| cell.trim_matches([' ', '"', '`'])).collect())
+    let cells = rows.filter_map(cell).map(|cell| cell.trim_matches([' ', '"', '`']));
+    cells.clone().take(8).any(is_mixed).then(|| cells.collect())
 }

@@ -43,6 +43,13 @@ fn after_flag<'a>(text: &'a str, word: &Range<usize>, flag: &Flag) -> Option<&'a
     let typed = &text[word.clone()];
     let known =
         flag.flags.iter().find(|it| typed == **it || (it.len() == 2 && typed.starts_with(**it)))?;
+    // Looking back for the program costs most, so a flag without a value goes first.
+    let is_apart = typed.len() == known.len();
+    if (is_apart && text[word.end..].starts_with(" -"))
+        || (!is_apart && flag.attached == Attached::Apart)
+    {
+        return None;
+    }
     let before = tail(&text[..word.start], 300);
     // A backslash continues the command on the next line.
     let is_break = |(at, mark): &(usize, &str)| match *mark {

@@ -7,8 +7,8 @@ use crate::text::{among, head, tail};
 use super::names::{before_part, sense};
 use super::rules::{LISTS, Sense};
 use super::value::{
-    argument, is_dollar_literal, is_generated, is_mixed, is_name, is_secret, is_stand_in, quoted,
-    shell_word,
+    argument, is_dollar_literal, is_generated, is_mixed, is_name, is_secret, is_stand_in,
+    is_unique, quoted, shell_word,
 };
 use super::{
     MARGIN, after_prefix, before_suffix, files, is_word_byte, line_after, line_before, place_of,
@@ -32,11 +32,12 @@ struct Named<'a> {
 
 pub(super) fn find(text: &str, word: &Range<usize>) -> Option<Range<usize>> {
     let name = &text[word.clone()];
-    // A field's owner, or a word in a list of arguments.
+    // A word in a list of arguments.
     if matches!(
         text.as_bytes()[word.end..],
-        [b'.' | b'/' | b';', ..] | [b',', b' ', b'a'..=b'z', ..]
-    ) {
+        [b',', b' ', b'a'..=b'z', ..] | [b')', b'\n' | b' ', ..]
+    ) && !text[word.end..].starts_with(", value")
+    {
         return None;
     }
     let mut sense = sense(name)?;
@@ -53,6 +54,7 @@ pub(super) fn find(text: &str, word: &Range<usize>) -> Option<Range<usize>> {
         .assigned()
         .or_else(|| it.in_markup())
         .or_else(|| it.paired())
+        .or_else(|| after.starts_with('"').then(|| it.paired_backwards())?)
         .or_else(|| it.in_call())
         .or_else(|| it.in_form())
         .or_else(|| it.after_space());
@@ -143,7 +145,7 @@ impl<'a> Named<'a> {
             "\"\"\"" | "'''" => {
                 self.secret(self.beyond(value, MARGIN).split(value.trim_end()).next()?.trim())
             }
-            mark if mark.starts_with("<<") && operator == "=" && !is_tight => {
+            mark if mark.starts_with("<<") && mark.len() < 32 && operator == "=" && !is_tight => {
                 let mark = mark.trim_matches(['<', '-', '~', '"', '\'']);
                 self.secret(self.beyond(value, MARGIN).split_once(mark)?.0.trim())
             }
@@ -175,6 +177,11 @@ impl<'a> Named<'a> {
     }
 
     fn header(&self, rest: &'a str) -> Option<&'a str> {
+        let start = head(rest, 200);
+        let is_sent = start.contains('=')
+            || start.split(' ').take(2).any(is_mixed)
+            || among(shell_word(start), "Bearer Basic Token token");
+        let rest = Some(rest).filter(|_| is_sent)?;
         let value =
             rest.split(['"', '\'', '\\', '`', '|', '&']).next()?.trim_end_matches([',', ' ']);
         let is_sent = value.contains('=')
@@ -226,13 +233,15 @@ impl<'a> Named<'a> {
             return self.unmistakable(braced);
         }
         // In a file of settings nothing is special to a shell.
+        // A call is told by its first bytes, so a long line of code is not read to its end.
+        if rest[value.len()..].starts_with('(') && !is_variable && !is_mixed(value) {
+            return None;
+        }
         let whole = rest.split(BLANKS).next()?;
         let more = whole.get(value.len()..)?;
-        let is_call = more.starts_with('(') && !is_variable && !is_mixed(value);
+
         let ends_line = whole.len() == rest.trim_end().len() && self.starts_line();
-        if is_call {
-            return None;
-        } else if ends_line
+        if ends_line
             && more.contains(char::is_alphanumeric)
             && !more.contains(['=', '`'])
             && !more.contains("$(")
@@ -365,13 +374,14 @@ impl<'a> Named<'a> {
             return None;
         }
         let near = self.beyond(self.name, 240);
-        let field = near.split(|c: char| !c.is_ascii_alphabetic()).filter(|it| it.len() > 2).find(
-            |word| {
+        let field = near
+            .split(|c: char| !c.is_ascii_alphabetic())
+            .filter(|it| it.len() > 2 && !near[..place_of(near, it).start].ends_with("</"))
+            .find(|word| {
                 ["value", "default", "name", "key", "variable"]
                     .iter()
                     .any(|it| before_part(word, it).is_some())
-            },
-        )?;
+            })?;
         let gap = &near[..place_of(near, field).start];
         let is_declared = self.before.trim_start().starts_with("variable ");
         let is_next = gap
@@ -388,10 +398,21 @@ impl<'a> Named<'a> {
         let rest = rest.strip_prefix([':', '=', '>']).or(gap.ends_with("--").then_some(rest))?;
         let rest = rest.trim_start_matches(['>', ' ']);
         self.literal(rest).or_else(|| {
-            self.secret(shell_word(rest)).filter(|it| {
+            self.secret(shell_word(rest).trim_end_matches('}')).filter(|it| {
                 !is_code(it, !is_mixed(it) && rest[it.len()..].starts_with([',', '(', ')']))
             })
         })
+    }
+
+    /// The same pair, with the value first.
+    fn paired_backwards(&self) -> Option<&'a str> {
+        let (start, field) = tail(&self.text[..place_of(self.text, self.name).start], 300)
+            .rsplit_once("\"value\":")?;
+        let value = quoted(field.trim_start())?;
+        let gap = &field[place_of(field, value).end..];
+        let is_next =
+            gap.contains("\"name\":") && !gap.contains(['{', '}']) && gap.matches(':').count() == 1;
+        self.secret(value).filter(|_| is_next && start.trim_end().ends_with('{'))
     }
 
     /// `setPassword("…")`, and `define('PASSWORD', '…')`.
@@ -449,7 +470,10 @@ impl<'a> Named<'a> {
         {
             return Some(password);
         }
-        let is_directive = is_password && self.starts_line() && !rest.trim_end().contains(BLANKS);
+        let is_directive = is_password
+            && self.starts_line()
+            && !rest.contains(['.', '*'])
+            && !rest.trim_end().contains(BLANKS);
         if is_directive
             && !is_code(rest.trim_end(), false)
             && let Some(value) = self.unmistakable(rest.trim_end().trim_end_matches(';'))
@@ -461,7 +485,7 @@ impl<'a> Named<'a> {
         let said = words
             .clone()
             .zip(words.skip(1))
-            .find(|(word, _)| among(word, "is to was") || word.ends_with(':'))
+            .find(|(word, _)| among(word, "is to was - 0 5 7") || word.ends_with(':'))
             .map(|it| it.1);
         let is_netrc =
             self.name == "password" && self.before.split_whitespace().nth_back(1) == Some("login");
@@ -479,18 +503,24 @@ impl<'a> Named<'a> {
                 let is_sure = match is_password {
                     true => {
                         (is_mixed(value)
-                            && !value.contains(['.', '=', '/', '-'])
+                            && !value.contains(['.', '=', '/'])
+                            && (!value.contains('-') || value.contains(char::is_uppercase))
                             && self.name.len() > 4)
                             || (is_netrc && place == 0)
                     }
                     false => false,
                 };
-                let is_drawn = is_generated(value)
-                    && (is_password || value.len() >= 16)
-                    && !value.starts_with('(')
-                    && (self.sense != Sense::Key
-                        || (value.len() <= 64
-                            && !value.trim_end_matches('=').contains(['.', ':', '='])));
+                let is_set = self.name.contains('_')
+                    && place == 0
+                    && is_unique(value)
+                    && !value.starts_with('(');
+                let is_drawn = is_set
+                    || is_generated(value)
+                        && (is_password || value.len() >= 16)
+                        && !value.starts_with('(')
+                        && (self.sense != Sense::Key
+                            || (value.len() <= 64
+                                && !value.trim_end_matches('=').contains(['.', ':', '='])));
                 self.secret(value).filter(|_| (is_sure || is_drawn) && !is_code(value, false))
             },
         )

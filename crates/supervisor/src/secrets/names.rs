@@ -88,6 +88,7 @@ pub(super) fn before_part<'a>(name: &'a str, word: &str) -> Option<&'a str> {
 
 /// What precedes these letters at the name's end. Separators among them are passed over.
 fn before_letters<'a>(name: &'a str, letters: &str) -> Option<&'a str> {
+    name.len().checked_sub(letters.len())?;
     let mut typed = name.bytes().enumerate().rev().filter(|(_, byte)| !matches!(byte, b'_' | b'-'));
     let mut start = name.len();
     for letter in letters.bytes().rev() {

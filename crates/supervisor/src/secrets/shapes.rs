@@ -5,7 +5,7 @@ use std::ops::Range;
 use crate::text::{among, head, starts_with_any, tail};
 
 use super::rules::{ADDRESSES, DOTTED_TOKENS, TOKENS};
-use super::value::{is_generated, is_stand_in};
+use super::value::{is_generated, is_stand_in, is_unique};
 use super::{is_word_byte, line_after, line_before, place_of, run_end};
 
 pub(super) fn find(text: &str, word: &Range<usize>) -> Option<Range<usize>> {
@@ -27,7 +27,14 @@ pub(super) fn find(text: &str, word: &Range<usize>) -> Option<Range<usize>> {
                 .filter(|token| token.len() >= 12 && is_generated(&text[token.clone()]))
         }
         _ if after.starts_with('.') && DOTTED_TOKENS.contains(&name) => {
-            Some(dotted()).filter(|token| token.len() >= 26 && is_generated(&text[token.clone()]))
+            let start = head(&after[1..], 24);
+            (start.len() == 24
+                && start.bytes().all(|byte| is_word_byte(byte) || byte == b'.')
+                && is_generated(start))
+            .then(dotted)
+        }
+        _ if text[..word.start].ends_with('@') && after.starts_with(':') && name != "sha256" => {
+            password_in_dsn(text, word.start).filter(|it| is_unique(&text[it.clone()]))
         }
         "tcp" | "unix" if after.starts_with('(') => password_in_dsn(text, word.start),
         _ if after.starts_with('$') && text[..word.start].ends_with('$') => {
@@ -117,7 +124,8 @@ fn password_in_pgpass(text: &str, port: &Range<usize>) -> Option<Range<usize>> {
         return None;
     }
     text[port.clone()].parse::<u16>().ok()?;
-    let fields = line_after(text, port.end + 1).split([' ', '"', '\'']).next()?;
+    let fields =
+        line_after(head(text, port.end + 300), port.end + 1).split([' ', '"', '\'']).next()?;
     let mut fields = fields.splitn(3, ':');
     let is_name = |name: &str| {
         name == "*"

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::rules::{ADDRESSES, LISTS, NAMES, POSITIONS, QUALIFIERS, TOKENS};
+use super::rules::{DOTTED_TOKENS, LISTS, NAMES, POSITIONS, QUALIFIERS, TOKENS};
 
 pub(super) const NAME: u8 = 1;
 pub(super) const QUALIFIER: u8 = 2;
@@ -13,31 +13,46 @@ pub(super) const FILE: u8 = 32;
 /// This one is kept by a word's first letters, and the others by its last.
 const TOKEN: u8 = 64;
 
-const HASH_BITS: u32 = 13;
+const HASH_BITS: u32 = 12;
 const SHORTEST_TOKEN: usize = 18;
 
 /// For each hash of three or four letters, the kinds of rule that have them.
-static KINDS: [u8; 1 << HASH_BITS] = {
-    let mut kinds = [0; 1 << HASH_BITS];
+static KINDS: [u8; 1 << HASH_BITS] = TABLES.0;
+/// For each hash of a word's last three letters, the least length at which a rule may apply to it.
+static LEAST_LENGTHS: [u8; 1 << HASH_BITS] = TABLES.1;
+
+const TABLES: ([u8; 1 << HASH_BITS], [u8; 1 << HASH_BITS]) = {
+    let (mut kinds, mut least) = ([0; 1 << HASH_BITS], [SHORTEST_TOKEN as u8; 1 << HASH_BITS]);
     macro_rules! add {
-        ($rows:expr, $word:pat => $letters:expr, $kind:expr) => {
+        ($rows:expr, $row:pat => $word:expr, $kind:expr) => {
             let mut rows: &[_] = $rows;
-            while let [$word, rest @ ..] = rows {
-                (kinds[hash(last_four($letters))], rows) =
-                    (kinds[hash(last_four($letters))] | $kind, rest);
+            while let [$row, rest @ ..] = rows {
+                let (letters, length) = (
+                    last_four($word.as_bytes()),
+                    $word.len() + if $kind == QUALIFIER { 3 } else { 0 },
+                );
+                kinds[hash(letters)] |= $kind;
+                // Of a word of two letters, the byte before it is read too.
+                let mut before = 0;
+                while before < if $word.len() == 2 { 32 } else { 1 } && $kind != TOKEN {
+                    let least = &mut least[hash(letters & !0xff | before << 8)];
+                    *least = if length < *least as usize { length as u8 } else { *least };
+                    before += 1;
+                }
+                rows = rest;
             }
         };
     }
-    add!(NAMES, (word, ..) => word.as_bytes(), NAME);
-    add!(QUALIFIERS, word => word.as_bytes(), QUALIFIER);
-    add!(POSITIONS, (word, ..) => word.as_bytes(), COMMAND);
-    add!(LISTS, (word, _) => word.as_bytes(), LIST);
-    add!(ADDRESSES, (word, _) => word.as_bytes(), SHAPE);
-    add!(TOKENS, (word, _) => word.as_bytes().split_at(3).0, TOKEN);
-    add!(&["eyJ"], word => word.as_bytes(), TOKEN);
-    add!(&["tcp", "unix", "Basic", "Bearer", "-END", "hvs", "hvb", "ya29"], word => word.as_bytes(), SHAPE);
-    add!(&["diff", "env"], word => word.as_bytes(), FILE);
-    kinds
+    add!(NAMES, (word, ..) => word, NAME);
+    add!(QUALIFIERS, word => word, QUALIFIER);
+    add!(POSITIONS, (word, ..) => word, COMMAND);
+    add!(LISTS, (word, _) => word, LIST);
+    add!(DOTTED_TOKENS, word => word, SHAPE);
+    add!(TOKENS, (word, _) => word.split_at(3).0, TOKEN);
+    add!(&["eyJ"], word => word, TOKEN);
+    add!(&["tcp", "unix", "Basic", "Bearer", "-END", "services", "webhooks", "webhookb2"], word => word, SHAPE);
+    add!(&["diff", "env"], word => word, FILE);
+    (kinds, least)
 };
 
 /// Without their case.
@@ -58,11 +73,7 @@ const fn hash(letters: u32) -> usize {
 /// The kinds of rule that have a word which ends like this one.
 #[inline]
 pub(super) fn by_end(word: &[u8]) -> u8 {
-    by_letters(last_four(word))
-}
-
-#[inline]
-fn by_letters(letters: u32) -> u8 {
+    let letters = last_four(word);
     let is_pw = letters >> 16 == last_four(b"pw") >> 16;
     ((KINDS[hash(letters)] | KINDS[hash(letters & !0xff)]) & !TOKEN) | u8::from(is_pw)
 }
@@ -70,28 +81,26 @@ fn by_letters(letters: u32) -> u8 {
 /// The kinds of rule that may apply to the word.
 #[inline]
 pub(super) fn kinds(text: &[u8], place: &Range<usize>) -> u8 {
-    let word = &text[place.clone()];
-    // The byte before a short word is read with it and masked, which spares a branch on its length.
-    let letters = text[..place.end].last_chunk().map_or_else(
-        || last_four(word),
-        |four: &[u8; 4]| last_four(four) & (u32::MAX << (8 * (4 - word.len().clamp(1, 4)))),
-    );
-    let (kinds, next) = (by_letters(letters), text.get(place.end).copied().unwrap_or(b'\n'));
-    let (Some(first), Some(last)) = (word.first(), word.last()) else { return 0 };
+    let Some(&[one, two, three, last, next]) = text.get(place.end.wrapping_sub(4)..=place.end)
+    else {
+        return by_surroundings(text, place);
+    };
+    let by_end = LEAST_LENGTHS[hash(u32::from_le_bytes([one, two, three, last]) & 0x1f1f_1f00)];
+    let least = by_end
+        .min(if next == b':' || next == b'$' { 1 } else { u8::MAX })
+        .min(if last.is_ascii_lowercase() { u8::MAX } else { 7 });
     // One branch costs less than several that are each hard to predict.
-    let is_marked = (kinds & !QUALIFIER != 0)
-        | ((word.len() >= 7) & ((kinds != 0) | !last.is_ascii_lowercase()))
-        | (word.len() >= SHORTEST_TOKEN)
-        | (next == b':')
-        | (next == b'$')
-        | ((*first == b'-') & (word.len() > 1))
-        | ((*last == b'G') & (word.len() == 2));
-    if !is_marked { 0 } else { by_surroundings(text, place, kinds, next) }
+    let is_marked = (usize::from(least) <= place.len()) | (text.get(place.start) == Some(&b'-'));
+    if is_marked { by_surroundings(text, place) } else { 0 }
 }
 
 #[inline]
-fn by_surroundings(text: &[u8], place: &Range<usize>, mut kinds: u8, next: u8) -> u8 {
-    let word = &text[place.clone()];
+fn by_surroundings(text: &[u8], place: &Range<usize>) -> u8 {
+    let (word, next) = (&text[place.clone()], text.get(place.end).copied().unwrap_or(b'\n'));
+    if word.is_empty() {
+        return 0;
+    }
+    let mut kinds = by_end(word);
     let (before, beyond) = (text.get(place.start.wrapping_sub(1)), text.get(place.end + 1));
     let is_given = || {
         matches!(next, b'=' | b':' | b'"' | b'\'' | b'\\' | b'>' | b'\n')
@@ -119,11 +128,20 @@ fn by_surroundings(text: &[u8], place: &Range<usize>, mut kinds: u8, next: u8) -
         _ => 0,
     };
     kinds |= match (before, next, beyond) {
-        (_, b':', Some(b'/')) | (Some(b'$'), b'$', _) => SHAPE,
+        (_, b':', Some(b'/')) | (Some(b'@'), b':', Some(b'0'..=b'9')) | (Some(b'$'), b'$', _) => {
+            SHAPE
+        }
         (_, b':', Some(b'A')) | (Some(b':'), b':', Some(b'*' | b'a'..=b'z')) => SHAPE,
         (Some(b'.' | b'/'), b':', _) => FILE,
         _ => 0,
     };
+    if word[0] != b'-' && !matches!(next, b' ' | b'(' | b'=' | b':' | b'\n' | b'"' | b'\'' | b';') {
+        kinds &= !COMMAND;
+    }
+    // No value follows the owner of a field, or a folder.
+    if matches!(next, b'.' | b'/' | b';') && word[0] != b'-' {
+        kinds &= SHAPE | FILE | COMMAND;
+    }
     kinds & !QUALIFIER
 }
 

@@ -18,38 +18,43 @@ pub(super) fn is_word_byte(byte: u8) -> bool {
 
 pub(super) struct Words<'a> {
     bytes: &'a [u8],
-    /// The number of the block that was last looked at, and which of its bytes are of words.
-    block: (usize, u64),
+    /// Where the last word ended, and where the next block starts.
+    end: usize,
+    next_block: usize,
+    /// The places in the current block where a word starts or ends, of those not yet passed.
+    edges: u64,
+    /// 1 if the current block ends within a word.
+    carry: u64,
 }
 
 impl<'a> Words<'a> {
     pub(super) fn of(text: &'a str) -> Self {
-        Self { bytes: text.as_bytes(), block: (usize::MAX, 0) }
+        Self { bytes: text.as_bytes(), end: 0, next_block: 0, edges: 0, carry: 0 }
     }
 
     #[inline]
     pub(super) fn next_from(&mut self, from: usize) -> Option<Range<usize>> {
-        let (bytes, first) = (self.bytes, self.find(from, true)?);
-        let end = self.find(first, false).unwrap_or(bytes.len());
+        if from != self.end {
+            (self.next_block, self.edges, self.carry) = (from, 0, 0);
+        }
+        let (bytes, first) = (self.bytes, self.next_edge()?);
+        self.end = self.next_edge()?;
         // In JSON and in quoted code, `\n` ends a line and is no part of the next word.
-        let is_escape =
-            first > 0 && bytes[first - 1] == b'\\' && matches!(bytes[first], b'n' | b't' | b'r');
-        Some(first + usize::from(is_escape)..end)
+        let is_escape = bytes.get(first.wrapping_sub(1)) == Some(&b'\\')
+            && matches!(bytes[first], b'n' | b't' | b'r');
+        Some(first + usize::from(is_escape)..self.end)
     }
 
     #[inline]
-    fn find(&mut self, mut at: usize, is_word: bool) -> Option<usize> {
-        while at < self.bytes.len() {
-            let (number, offset) = (at / BLOCK, at % BLOCK);
-            if self.block.0 != number {
-                self.block = (number, word_bits(&self.bytes[at - offset..]));
-            }
-            match (if is_word { self.block.1 } else { !self.block.1 }) >> offset {
-                0 => at += BLOCK - offset,
-                bits => return Some(at + bits.trailing_zeros() as usize),
-            }
+    fn next_edge(&mut self) -> Option<usize> {
+        while self.edges == 0 {
+            let bits = word_bits(self.bytes.get(self.next_block..)?);
+            (self.edges, self.carry) = (bits ^ (bits << 1 | self.carry), bits >> (BLOCK - 1));
+            self.next_block += BLOCK;
         }
-        None
+        let edge = self.next_block - BLOCK + self.edges.trailing_zeros() as usize;
+        self.edges &= self.edges - 1;
+        Some(edge)
     }
 }
 

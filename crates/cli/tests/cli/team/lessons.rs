@@ -92,8 +92,9 @@ fn no_made_up_secret_reaches_the_database() {
     let asha = member(&cluster, "asha");
     let samples = crate::secrets::samples();
     asha.feed(&["observe"], crate::secrets::events(&samples)).ok();
-    for (number, sample) in samples.iter().enumerate().filter(|(_, it)| it.is_text()) {
-        asha.jot(&format!("Note {number}\n{}", sample.text));
+    let texts: Vec<_> = samples.iter().filter(|it| it.is_text()).map(|it| &*it.text).collect();
+    for some in texts.chunks(10) {
+        asha.jot(&format!("Note\n{}", some.join("\n\n")));
     }
     asha.sync();
     super::eventually_idle(&[&asha]);
@@ -102,7 +103,7 @@ fn no_made_up_secret_reaches_the_database() {
     assert!(
         dump.contains("REDACTED_")
             && count(&cluster, "asks") > 0
-            && count(&cluster, "memories") > 100
+            && count(&cluster, "memories") >= 18
     );
     crate::secrets::assert_none_in("the database", &dump, &samples);
 }
