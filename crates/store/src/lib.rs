@@ -34,6 +34,7 @@ mod health;
 mod history;
 mod inward;
 mod json;
+mod known_values;
 pub mod memory;
 mod mutes;
 pub mod outbox;

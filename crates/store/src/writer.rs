@@ -62,11 +62,18 @@ pub struct Writer<'a> {
     /// Each tree as it was loaded, and as it is now.
     trees: HashMap<i64, (Tree, Tree)>,
     problems: Vec<String>,
+    pub(crate) known_values: std::cell::OnceCell<sakshi_supervisor::KnownValues>,
 }
 
 impl<'a> Writer<'a> {
     pub(crate) fn new(connection: &'a Connection) -> Self {
-        Self { connection, runs: HashMap::new(), trees: HashMap::new(), problems: Vec::new() }
+        Self {
+            connection,
+            runs: HashMap::new(),
+            trees: HashMap::new(),
+            problems: Vec::new(),
+            known_values: std::cell::OnceCell::new(),
+        }
     }
 
     /// Passes an event through the loop, and stores it with its verdict.
@@ -138,16 +145,6 @@ impl<'a> Writer<'a> {
             return Ok(None);
         }
         Ok(self.run(origin, &key.1)?.state.as_ref().and_then(Run::halt))
-    }
-
-    /// A command line without values from files that hold secrets, as far as the session knows them.
-    pub fn without_file_values(
-        &mut self,
-        origin: &Origin<'_>,
-        command: &str,
-    ) -> Result<String, StoreError> {
-        let fresh = Run::new(origin.now);
-        Ok(self.run(origin, "")?.state.as_ref().unwrap_or(&fresh).without_file_values(command))
     }
 
     /// What a host's dialect has remembered of a session, or the default.

@@ -72,7 +72,7 @@ pub use perception::check::{CheckKind, Gap, Outcome};
 pub use perception::result::Status;
 pub use policy::Policy;
 pub use run::{Run, World};
-pub use secret_files::redact_file_values;
+pub use secret_files::{KnownValues, redact_file_values};
 pub use secrets::{redact, redact_and_shorten};
 pub use supervisor::Supervisor;
 pub use text::{escaped, excerpt, steers};

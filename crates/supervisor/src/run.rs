@@ -140,15 +140,6 @@ impl Run {
         }
     }
 
-    /// The command line without values from files that hold secrets, as far as the run knows them.
-    pub fn without_file_values(&self, command: &str) -> String {
-        let event = EventKind::Call(Call::new(crate::event::Tool::Shell, command)).into();
-        match &self.known_values.clone().redact(&event).kind {
-            EventKind::Call(call) => call.input.clone(),
-            _ => command.to_owned(),
-        }
-    }
-
     /// How many calls the agent has made.
     pub fn steps(&self) -> u64 {
         self.ledger.steps()

@@ -12,7 +12,7 @@ use crate::perception::edits::split_input;
 use crate::secrets::files::{self, Layout};
 use crate::secrets::{self, place_of};
 use crate::shell::{self, Command};
-use crate::text::{among, head};
+use crate::text::{among, head, tail};
 
 /// Programs whose arguments or input become the file's content.
 const WRITERS: &str = "echo printf cat tee Add-Content Set-Content Out-File";
@@ -225,16 +225,27 @@ fn in_substitutions(script: &str, layout: Layout) -> Vec<&str> {
 }
 
 /// Where the piece's values are in the line. A value that runs a command is left for the guard.
-fn locate(line: &str, piece: &str, values: &[&str]) -> Places {
+fn locate<'a>(line: &str, piece: &'a str, values: &[&'a str]) -> Places {
     let values =
         values.iter().filter(|it| !it.is_empty() && !it.contains("$(") && !it.contains('`'));
-    let start = line.find(piece).filter(|_| piece.len() >= 4);
-    let place = |value: &&str| match start {
-        Some(start) => Some(start + place_of(piece, value).start).map(|at| at..at + value.len()),
-        // Quotes and escapes make the line differ from what the program is given.
-        None => line.rfind(value).filter(|_| value.len() >= 4).map(|at| at..at + value.len()),
+    // A lone word may also be an argument of another command, which must be read as it is.
+    let is_written = |at: &usize| {
+        let command = tail(&line[..*at], 300).rsplit([';', '&', '|']).next().unwrap_or_default();
+        piece.contains(['=', '\n', ' '])
+            || command
+                .split([' ', '\n', '\'', '"', '('])
+                .any(|it| among(it, WRITERS) || among(it, EDITORS))
     };
-    values.take(if start.is_some() { usize::MAX } else { 32 }).filter_map(place).collect()
+    let starts = |text: &'a str| line.match_indices(text).map(|it| it.0).filter(is_written).take(8);
+    if piece.len() >= 4 && line.contains(piece) {
+        let within: Places = values.map(|value| place_of(piece, value)).collect();
+        return starts(piece)
+            .flat_map(|at| within.iter().map(move |it| at + it.start..at + it.end))
+            .collect();
+    }
+    // Quotes and escapes make the line differ from what the program is given.
+    let values = values.filter(|value| value.len() >= 4).take(32);
+    values.flat_map(|value| starts(value).map(|at| at..at + value.len())).collect()
 }
 
 /// Takes out of a call and its output the values of any file of secrets that it reads or writes.
@@ -253,11 +264,24 @@ pub fn redact_file_values(call: &mut Call, output: &mut String) {
 /// The values that a run has seen in files of secrets, as far as they could be no word, name or
 /// path. Each is kept as its length, its first byte and 24 bits of a hash, the newest last.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
-pub(crate) struct KnownValues(Vec<(u8, u8, u32)>);
+pub struct KnownValues(Vec<(u8, u8, u32)>);
 
 impl KnownValues {
     pub(crate) fn is_empty(&self) -> bool {
         self.0.is_empty()
+    }
+
+    /// Adds what another run knows.
+    pub fn join(&mut self, other: Self) {
+        self.0.extend(other.0);
+        self.0.sort_unstable();
+        self.0.dedup();
+    }
+
+    /// The text without the known values, or any that a command in it writes to a file of secrets.
+    pub fn redact_text(&self, text: &str) -> String {
+        let written = Found::of_shell(text, "").unwrap_or_default().input;
+        secrets::replace(text, [written, self.find(text)].concat()).into_owned()
     }
 
     /// The event without values of secret files. Those that it shows are known from now on.
@@ -385,6 +409,7 @@ mod tests {
             "sed -i '$a MAIL=@@' .env",
             "sed -i \"s/define('MAIL', '.*')/define('MAIL', '@@')/\" wp-config.php",
             "python3 -c \"open('.env', 'a').write('MAIL=@@')\"",
+            "echo MAIL=@@ >> .env; echo MAIL=@@ >> .env.test",
             "echo @@ > config/master.key",
         ] {
             let kept = ran(&command.replace("@@", VALUE), "");

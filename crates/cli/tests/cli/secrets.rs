@@ -163,3 +163,14 @@ fn none_reaches_a_webhook() {
     assert!(sent.matches("REDACTED_").count() >= samples.len());
     assert_none_in("the webhook", &sent, &samples);
 }
+
+#[test]
+fn a_value_that_an_agent_has_read_goes_into_no_memory_and_no_ask() {
+    let (sandbox, value) = (Sandbox::new(), "Qm4vTz81Lp0a");
+    sandbox.hook(sandbox.failure(1, "cat .env", &format!("MAILER={value}")));
+    let text = format!("Mail goes out with {value}");
+    sandbox.run(&["memory", "remember", &text]).ok();
+    sandbox.run(&["ask", "--question", &text, "--option", "Yes", "--option", "No"]).ok();
+    let stored = content(&sandbox.sakshi_home());
+    assert!(stored.contains("Mail goes out with REDACTED_") && !stored.contains(value));
+}

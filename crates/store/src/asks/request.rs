@@ -13,6 +13,7 @@ use super::filing::{Clerk, precedent};
 use super::{Asker, State, StoredAsk, rows};
 use crate::{Project, StoreError, Writer};
 
+const HOLDS_SECRET: &str = "it holds a secret; pass that in the environment";
 const MIDDLING: f64 = 0.5;
 const HAIR: f64 = 1e-6;
 /// The most bytes in a question, an option, a command or a name.
@@ -112,7 +113,7 @@ impl Request {
         if let Some((command, _)) = &self.command
             && line("command", command)? != *command
         {
-            return Err(invalid("command", "it holds a secret; pass that in the environment"));
+            return Err(invalid("command", HOLDS_SECRET));
         }
         let options: Vec<_> =
             self.options.iter().map(|it| line("option", it)).collect::<Result<_, _>>()?;
@@ -194,6 +195,17 @@ impl Writer<'_> {
         now: Timestamp,
     ) -> Result<Asked, StoreError> {
         let connection = self.connection;
+        if let Some((command, _)) = &request.command
+            && self.without_file_values(command)? != *command
+        {
+            return Err(invalid("command", HOLDS_SECRET));
+        }
+        let mut request = request.clone();
+        for text in
+            [&mut request.question, &mut request.context].into_iter().chain(&mut request.options)
+        {
+            *text = self.without_file_values(text)?;
+        }
         let (question, exit) = request.frame(policy, now)?;
         let run = request.run.as_deref().map(|run| line("run", run)).transpose()?;
         let of_run = "SELECT project FROM runs WHERE session = ? AND agent = ''";

@@ -54,6 +54,7 @@ impl Writer<'_> {
         project: Option<&Project>,
         mut memory: Memory,
     ) -> Result<Remembered, StoreError> {
+        memory.text = self.without_file_values(&memory.text)?;
         let scope = self.scope(project.filter(|_| !memory.global))?;
         let mut keeper = Keeper::new(self);
         complete(&mut memory, scope)?;

@@ -47,6 +47,9 @@ impl Writer<'_> {
             memories.locate(id)?.ok_or_else(|| StoreError::NoMemory(id.to_owned()))?;
         let mut after = before.clone();
         changes.into_iter().for_each(|change| after.apply(change, now));
+        if after.text != before.text {
+            after.text = self.without_file_values(&after.text)?;
+        }
         after.prepare()?;
         if let Some(heir) = &after.superseded_by
             && after.superseded_by != before.superseded_by

@@ -59,7 +59,9 @@ fn below<'a>(before: &str, after: &str, rest: &'a str) -> Option<Vec<&'a str>> {
     let mark = ["|", "│", "\t", ",", "  "]
         .into_iter()
         .find(|mark| before.contains(mark) || after.contains(mark))
-        .filter(|_| is_header(before.split_once(mark).map_or("", |it| it.1)) && is_header(after))?;
+        .filter(|mark| {
+            is_header(before.split_once(mark).map_or("", |it| it.1)) && is_header(after)
+        })?;
     let count = |part: &str| {
         part.split(mark).filter(|cell| mark != "  " || !cell.trim().is_empty()).count()
     };

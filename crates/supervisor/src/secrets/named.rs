@@ -244,7 +244,7 @@ impl<'a> Named<'a> {
         if ends_line
             && more.contains(char::is_alphanumeric)
             && !more.contains(['=', '`'])
-            && !more.contains("$(")
+            && !crate::text::contains_any(more, &["$(", "&&", "||", "./"])
             && !more.starts_with("\\n")
         {
             value = whole;
@@ -275,8 +275,13 @@ impl<'a> Named<'a> {
         let is_grouped = words.clone().all(|word| word.len() == 4);
         let are_plain =
             words.clone().all(|word| word.bytes().all(|byte| byte.is_ascii_alphanumeric()));
-        ((is_grouped || self.sense == Sense::Phrase) && are_plain && words.count() >= 4)
-            .then(|| rest.trim_end())
+        // After `=`, a few words may be a command that runs with the variable.
+        let least = if self.after.starts_with('=') { 12 } else { 3 };
+        let is_one = match words.count() {
+            4 if is_grouped => true,
+            count => self.sense == Sense::Phrase && count >= least,
+        };
+        (is_one && are_plain).then(|| rest.trim_end())
     }
 
     /// `name: value` and `name = value`.

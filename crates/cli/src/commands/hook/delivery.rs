@@ -109,7 +109,7 @@ impl Delivery {
             .then(|| format!("{MARK} Your policy file is broken, so nothing is held back. `sakshi doctor` says why."))
     }
 
-    pub(super) fn origin(&self) -> Origin<'_> {
+    fn origin(&self) -> Origin<'_> {
         let mut origin = Origin::new(self.hook.session(), &self.project, self.now);
         origin.host = Some(self.hook.host().id());
         origin

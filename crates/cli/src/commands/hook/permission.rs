@@ -37,7 +37,7 @@ pub(super) fn answer(
         let asked = permission.command().unwrap_or(permission.tool_name());
         let letter = Letter::new(LetterKind::Waiting, &subject(delivery), &title, *now)
             .with_project(project.name())
-            .with_body(&writer.without_file_values(&delivery.origin(), asked)?);
+            .with_body(&writer.without_file_values(asked)?);
         writer.post(letter, policy)?;
     }
     Ok(None)

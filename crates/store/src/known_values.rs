@@ -1,0 +1,23 @@
+//! Keeps what runs have seen in files of secrets out of text that comes from outside a run.
+
+use sakshi_supervisor::KnownValues;
+
+use crate::{StoreError, Writer};
+
+const OF_LATEST_RUNS: &str = "SELECT CASE WHEN json_valid(state) THEN state ->> '$.known_values' END \
+    FROM runs WHERE id IN (SELECT id FROM runs ORDER BY updated DESC LIMIT 32)";
+
+impl Writer<'_> {
+    /// The text without the values that the latest runs have seen in files of secrets.
+    pub fn without_file_values(&self, text: &str) -> Result<String, StoreError> {
+        if let Some(known) = self.known_values.get() {
+            return Ok(known.redact_text(text));
+        }
+        let mut known = KnownValues::default();
+        let mut query = self.connection.prepare_cached(OF_LATEST_RUNS)?;
+        for json in query.query_map([], |row| row.get::<_, Option<String>>(0))? {
+            known.join(json?.and_then(|it| serde_json::from_str(&it).ok()).unwrap_or_default());
+        }
+        Ok(self.known_values.get_or_init(|| known).redact_text(text))
+    }
+}
