@@ -22,17 +22,16 @@ pub(super) fn find(text: &str, word: &Range<usize>) -> Option<Range<usize>> {
             let (line, after) = (|| line_before(text, word.start), || line_after(text, word.end));
             match *position {
                 Position::Argument(index) => in_arguments(head(&text[word.end..], 1024), index),
-                _ if !before.is_empty() => None,
+                _ if !before.is_empty()
+                    || (known.starts_with(char::is_uppercase) && name != *known) =>
+                {
+                    None
+                }
                 Position::After(words, skipped) => after_words(after(), words, skipped),
                 Position::Logon => in_logon(after()),
                 Position::Piped if name == "sudo" && !text[word.end..].starts_with(" -S") => None,
                 Position::Piped => echoed(line()),
             }
-            .filter(|value| {
-                *known != "auth"
-                    || !matches!(position, Position::After(..))
-                    || (name == "AUTH" && is_mixed(value))
-            })
         })
     };
     let value = name.starts_with('-').then(by_flag).flatten().or_else(by_position)?;

@@ -210,19 +210,20 @@ pub(super) enum Position {
     Piped,
 }
 
+/// A word in capitals must be written so, and the others may be in any case.
 #[rustfmt::skip]
 pub(super) const POSITIONS: &[(&str, Position, &str)] = &[
     ("identified", Position::After("by password", 0), "GRANT ALL ON a TO b IDENTIFIED BY PASSWORD '@@';"),
     ("identified", Position::After("by", 0), "CREATE USER a IDENTIFIED BY '@@';"),
     ("identified", Position::After("with", 2), "ALTER USER a IDENTIFIED WITH sha256_password BY '@@';"),
-    ("auth", Position::After("", 0), "127.0.0.1:6379> AUTH @@"),
+    ("AUTH", Position::After("", 0), "127.0.0.1:6379> AUTH @@"),
     ("add_user", Position::After("", 1), "rabbitmqctl add_user ada @@"),
     ("change_password", Position::After("", 1), "rabbitmqctl change_password ada @@"),
     ("htpasswd", Position::After("", 2), "htpasswd -bc users ada @@"),
     ("htpasswd", Position::After("", 1), "htpasswd -nb ada @@"),
     ("convertto-securestring", Position::After("", 0), "ConvertTo-SecureString '@@' -AsPlainText"),
     ("net", Position::After("user", 1), "net user ada @@ /add"),
-    ("password", Position::After("for", 2), "SET PASSWORD FOR ada = '@@';"),
+    ("PASSWORD", Position::After("for", 2), "SET PASSWORD FOR ada = '@@';"),
     ("vault", Position::After("login", 0), "vault login @@"),
     ("auth", Position::Argument(1), "HTTPBasicAuth('ada', '@@')"),
     ("auth", Position::Argument(2), "smtp.PlainAuth(\"\", user, \"@@\", host)"),

@@ -97,7 +97,8 @@ fn credentials_in_url(text: &str, start: usize) -> Option<Range<usize>> {
 /// `app:…@tcp(db)/shop`, as Go's MySQL driver has it.
 fn password_in_dsn(text: &str, protocol: usize) -> Option<Range<usize>> {
     let before = line_before(text, protocol).strip_suffix('@')?;
-    let pair = before.rsplit([' ', '\t', '"', '\'', '`']).next()?;
+    let pair =
+        before.rsplit([' ', '\t', '"', '\'', '`']).next().filter(|it| !it.starts_with("jdbc:"))?;
     let (_, password) = pair.rsplit("://").next()?.split_once(':')?;
     (!is_stand_in(password)).then(|| place_of(text, password))
 }
@@ -189,6 +190,5 @@ fn key_before(text: &str, at: usize) -> Option<Range<usize>> {
     private_label(&text[at + "-----END".len()..])?;
     let before = tail(&text[..at], 16 << 10).trim_end();
     let length = before.bytes().rev().take_while(|byte| is_key_byte(*byte)).count();
-    let end = text[..at].trim_end().len();
-    (length >= 16).then_some(end - length..end)
+    (length >= 16).then(|| place_of(text, before[before.len() - length..].trim_start()))
 }
