@@ -151,7 +151,7 @@ pub(super) fn is_secret(value: &str, sense: Sense) -> bool {
             .split(['-', '_', '.', ' ', '/'])
             .any(|part| part.len() >= 16 && !part.contains(char::is_uppercase))
     };
-    let is_wording = || value.contains(' ') && value.split(' ').any(|word| sense_of_word(word));
+    let is_wording = || value.contains(' ') && value.split(' ').any(sense_of_word);
     match sense {
         Sense::Key if value.contains(',') && value.trim_end_matches('=').contains('=') => false,
         Sense::Password | Sense::Phrase => value.len() >= 3 && !is_location(value) && !is_wording(),
