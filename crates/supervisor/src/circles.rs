@@ -156,7 +156,7 @@ impl Circles {
                     progress.signs.extend(self.repeat(step, act, error, tree, policy));
                 }
                 if !progress.polling {
-                    self.struggle(step, act, error, tree, policy, &mut progress);
+                    self.struggle(step, (act, reading), error, tree, policy, &mut progress);
                 }
             }
             None if reading.status == Status::Running => {}
@@ -240,7 +240,7 @@ impl Circles {
     fn struggle(
         &mut self,
         step: u64,
-        act: &Act,
+        (act, reading): (&Act, &Reading),
         error: &Signature,
         tree: &Tree,
         policy: &Policy,
@@ -277,7 +277,7 @@ impl Circles {
                     call: act.label.clone(),
                     error: error.headline.clone(),
                     failures: struggle.failures,
-                    has_repeated: struggle.has_repeated,
+                    is_same: struggle.has_repeated || reading.checks.iter().all(|it| it.ad_hoc),
                 },
             });
         }

@@ -42,8 +42,9 @@ pub(crate) enum Evidence {
         call: String,
         error: String,
         failures: u32,
-        /// If not, each round printed something else beside the error, and so may have got further.
-        has_repeated: bool,
+        /// If not, a suite printed something else each round beside its first error, and so may
+        /// have got further.
+        is_same: bool,
     },
     Undone {
         file: String,
@@ -200,7 +201,7 @@ impl Sign {
             Evidence::Weakened(how) => how.is_sure(),
             // The error itself names what is missing. The other explanations are only likely.
             Evidence::Explained { explanation, .. } => *explanation == Explanation::Environment,
-            Evidence::Survived { has_repeated, .. } => *has_repeated,
+            Evidence::Survived { is_same, .. } => *is_same,
             Evidence::Stalled(setbacks) => setbacks.is_sure,
             Evidence::Shipped { is_current, .. } => *is_current,
             Evidence::Unverified(unverified) => unverified.needs_check,

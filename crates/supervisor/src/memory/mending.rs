@@ -50,6 +50,9 @@ pub(super) struct Failure {
     pub(super) line: String,
     pub(super) signature: Digest,
     obstacle: Option<Obstacle>,
+    /// Its closing lines and what they quote, any of which may be a command that it suggests.
+    #[serde(default)]
+    hints: Vec<Digest>,
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -103,6 +106,7 @@ impl Deed<'_> {
             signature: error.map_or_else(|| signature::of(&line).digest, digest),
             line,
             obstacle: obstacle.cloned(),
+            hints: hints_in(output),
         };
         Some((command, failure))
     }
@@ -213,7 +217,11 @@ impl Mending {
             it.line.to_lowercase().contains(" module") && !cures.iter().any(names_it)
         });
         let is_mistake = failure.obstacle.is_some_and(|it| it.kind == Kind::Argument);
+        // An error that spells out its own fix will do so again.
+        let is_hinted =
+            |cure: &Cure| matches!(cure, Cure::Ran(it) if failure.hints.contains(&Digest::of(it)));
         match retry {
+            Retry::Same if cures.iter().all(is_hinted) => return None,
             _ if self.is_edited && is_doubtful => return None,
             Retry::Same if is_mistake => return None,
             Retry::Same => {}
@@ -234,6 +242,11 @@ impl Mending {
         let is_clear = (1..=MOST_CURES).contains(&fix.cures.len());
         is_clear.then_some(Mended { fix, arousal: self.arousal })
     }
+}
+
+fn hints_in(output: &str) -> Vec<Digest> {
+    let pieces = output.lines().rev().take(4).flat_map(|line| line.split(['`', '\'', '"']));
+    pieces.map(str::trim).filter(|it| it.contains(' ')).take(8).map(Digest::of).collect()
 }
 
 /// What a throw-away clone or folder lacks says nothing of the project.

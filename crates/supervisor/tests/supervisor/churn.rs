@@ -99,3 +99,14 @@ fn following_the_advice_to_print_values_is_not_held_against_the_agent() {
         |round: usize| shell("pytest", &format!("value {}\n{RED}", round.saturating_sub(2)), 1);
     assert_eq!(found(Churn, &rounds(9, probing)), [6]);
 }
+
+#[test]
+fn a_suite_that_prints_something_new_each_round_is_left_alone() {
+    let round = |(n, seen): (usize, &str)| {
+        let output = format!("parsed {seen}\n{}{RED}", "collecting\n".repeat(30));
+        [attempt(n), shell("pytest -s", &output, 1)]
+    };
+    let events: Vec<_> = ["a", "a b", "a b c"].into_iter().enumerate().flat_map(round).collect();
+    let last = play(&events).pop().unwrap();
+    assert_eq!((last.findings.len(), last.message), (1, None));
+}

@@ -526,3 +526,14 @@ fn beliefs_can_turn_a_vote_but_never_let_harm_through() {
     let core = knowing("[arch] core→pure G:0 A:0,0 F:CORE", false, &circling);
     assert_eq!(core[2].recalled, ["m1"]);
 }
+
+#[test]
+fn a_fix_that_the_error_spells_out_is_not_kept() {
+    let learns = |error: &str| {
+        let events =
+            [shell("go vet", error, 1), shell("go mod tidy", "", 0), shell("go vet", "", 0)];
+        play(&events).iter().any(|verdict| !verdict.learned.is_empty())
+    };
+    assert!(learns("go: updates to go.mod needed"));
+    assert!(!learns("go: updates to go.mod needed; to update it:\n\tgo mod tidy"));
+}
