@@ -95,7 +95,7 @@ pub(crate) fn summon(store: &Store, policy: &Policy) {
 
 /// The same for a command that has neither at hand. It leaves every fault to others to report.
 pub(crate) fn summon_if_due() -> Option<()> {
-    let policy = policy_files::own().ok().filter(|_| !places::is_off())?;
+    let policy = Some(policy_files::own()).filter(|_| !places::is_off())?;
     policy.notify().transports().next()?;
     let folder = places::data().ok().filter(|folder| Store::exists(folder))?;
     summon(&Store::open(&folder, Duration::from_millis(100)).ok()?, &policy);

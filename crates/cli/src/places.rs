@@ -100,9 +100,12 @@ pub(crate) fn premises() -> Premises {
     let homes = homes();
     let settings = Host::ALL.iter().filter_map(|host| SettingsFile::of_user(*host, &homes));
     let policy_folder = user_policy().and_then(|file| Some(file.parent()?.to_owned()));
+    let data = data().ok();
+    let overflow = data.as_deref().and_then(sakshi_store::overflow_folder);
     let mut premises = Premises::default();
     premises.home = homes.home.as_deref().map(text);
-    premises.folders = data().ok().into_iter().chain(policy_folder).filter_map(absolute).collect();
+    premises.folders =
+        data.into_iter().chain(overflow).chain(policy_folder).filter_map(absolute).collect();
     premises.files = settings
         .map(|file| file.path().to_owned())
         .chain(env::args_os().next().map(PathBuf::from).filter(|program| program.is_absolute()))

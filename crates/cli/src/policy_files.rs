@@ -1,5 +1,6 @@
 //! Finds and reads the policy files that are in force.
 
+use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use sakshi_supervisor::Policy;
@@ -33,19 +34,15 @@ enum ModeFlag {
 }
 
 impl PolicyFlags {
-    /// The default, then the user's file, the repository's, `--policy` and `--mode`.
+    /// The default, then the user's file, the repository's, `--policy` and `--mode`. A fault is an
+    /// error only in the file that the flag names.
     pub(crate) fn load(&self) -> anyhow::Result<Layers> {
-        let (mut layers, mut complaints) = here();
-        match self.policy.as_ref().map(|file| add(&mut layers, file, Trust::User)) {
-            Some(Ok(more)) => complaints.extend(more),
-            Some(Err(error)) => complaints.push(Complaint::Broken(Trust::User, error)),
-            None => {}
-        }
-        for complaint in complaints {
-            match complaint {
-                Complaint::Ignored(cause) => terminal::warning(&cause),
-                Complaint::Broken(_, error) => return Err(error),
-            }
+        let (mut layers, complaints) = here();
+        warn(&complaints);
+        if let Some(file) = &self.policy {
+            let (name, text) = read(file)?;
+            let ignored = layers.add_file(&name, &text, Trust::User)?;
+            ignored.iter().for_each(|part| terminal::warning(&part.to_string()));
         }
         if let Some(flag) = self.mode {
             let mode = match flag {
@@ -62,7 +59,7 @@ impl PolicyFlags {
 /// A policy file, or a part of one, that is not in force.
 pub(crate) enum Complaint {
     Ignored(String),
-    Broken(Trust, anyhow::Error),
+    Broken(Trust, String),
 }
 
 /// The default, the user's file and that of the repository at `folder`, as far as they can be read.
@@ -71,13 +68,29 @@ pub(crate) fn standing(folder: &Path) -> (Layers, Vec<Complaint>) {
     let users = users_file();
     for (file, trust) in [(users, Trust::User), (places::project_policy(folder), Trust::Repository)]
     {
-        match file.map(|file| add(&mut layers, &file, trust)) {
-            Some(Ok(ignored)) => complaints.extend(ignored),
-            Some(Err(error)) => complaints.push(Complaint::Broken(trust, error)),
-            None => {}
-        }
+        complaints.extend(file.iter().flat_map(|file| add(&mut layers, file, trust)));
     }
     (with_environment(layers), complaints)
+}
+
+/// The policy by which events from `folder` are judged and stored, and the faults of its files.
+pub(crate) fn for_guard(folder: &Path) -> (Policy, Vec<String>) {
+    let (layers, complaints) = standing(folder);
+    let policy = cautious(layers.into_policy(), &complaints).guarding(places::premises());
+    let faults = complaints.into_iter().filter_map(|complaint| match complaint {
+        Complaint::Broken(_, cause) => Some(cause),
+        Complaint::Ignored(_) => None,
+    });
+    (policy, faults.collect())
+}
+
+/// The line that is not in force may be the one that asks to keep things for longer.
+pub(crate) fn cautious(policy: Policy, complaints: &[Complaint]) -> Policy {
+    if is_users_broken(complaints) { policy.keeping_all() } else { policy }
+}
+
+pub(crate) fn is_users_broken(complaints: &[Complaint]) -> bool {
+    complaints.iter().any(|it| matches!(it, Complaint::Broken(Trust::User, _)))
 }
 
 /// What is [`standing`] in the working directory.
@@ -96,17 +109,29 @@ pub(crate) fn how_to_set(what: &str) -> String {
     format!("Set {what} in {}.", file.as_deref().unwrap_or("your policy.toml"))
 }
 
-/// The default and the user's own file, whatever the working directory.
-pub(crate) fn own() -> anyhow::Result<Policy> {
-    own_layers().map(Layers::into_policy)
+/// The default and the sound parts of the user's own file, whatever the working directory.
+pub(crate) fn own() -> Policy {
+    let (layers, complaints) = own_layers();
+    cautious(layers.into_policy(), &complaints)
 }
 
-pub(crate) fn own_layers() -> anyhow::Result<Layers> {
-    let mut layers = Layers::default();
-    if let Some(file) = users_file() {
-        add(&mut layers, &file, Trust::User)?;
+/// The same for a person at a terminal, who is warned of each fault.
+pub(crate) fn own_aloud() -> Policy {
+    let (layers, complaints) = own_layers();
+    warn(&complaints);
+    cautious(layers.into_policy(), &complaints)
+}
+
+fn warn(complaints: &[Complaint]) {
+    for Complaint::Ignored(cause) | Complaint::Broken(_, cause) in complaints {
+        terminal::warning(cause);
     }
-    Ok(with_environment(layers))
+}
+
+pub(crate) fn own_layers() -> (Layers, Vec<Complaint>) {
+    let mut layers = Layers::default();
+    let complaints = users_file().map(|file| add(&mut layers, &file, Trust::User));
+    (with_environment(layers), complaints.unwrap_or_default())
 }
 
 fn with_environment(mut layers: Layers) -> Layers {
@@ -127,8 +152,27 @@ pub(crate) fn read(file: &Path) -> anyhow::Result<(String, String)> {
     Ok((input.name, text))
 }
 
-fn add(layers: &mut Layers, file: &Path, trust: Trust) -> anyhow::Result<Vec<Complaint>> {
-    let (name, text) = read(file)?;
-    let ignored = layers.add_file(&name, &text, trust)?;
-    Ok(ignored.iter().map(|part| Complaint::Ignored(part.to_string())).collect())
+fn add(layers: &mut Layers, file: &Path, trust: Trust) -> Vec<Complaint> {
+    let mut complaints = Vec::new();
+    let (name, text) = read(file).unwrap_or_else(|error| {
+        complaints.push(Complaint::Broken(trust, format!("{error:#}")));
+        (file.display().to_string(), readable_lines(file).unwrap_or_default())
+    });
+    let passed = layers.add_sound_parts(&name, &text, trust);
+    complaints.extend(passed.ignored.iter().map(|it| Complaint::Ignored(it.to_string())));
+    complaints.extend(passed.faults.iter().map(|it| Complaint::Broken(trust, it.to_string())));
+    complaints
+}
+
+/// The whole lines within the limit, of a file that is too long or not all UTF-8.
+fn readable_lines(file: &Path) -> Option<String> {
+    let mut bytes = Vec::new();
+    Input::open(Some(file)).ok()?.reader.take(LARGEST_POLICY).read_to_end(&mut bytes).ok()?;
+    if bytes.len() as u64 == LARGEST_POLICY {
+        bytes.truncate(bytes.iter().rposition(|byte| *byte == b'\n')?);
+    }
+    let text = String::from_utf8(bytes)
+        .unwrap_or_else(|error| encoding_rs::WINDOWS_1252.decode(error.as_bytes()).0.into_owned());
+    // What is left of UTF-16 that was appended is then plain text.
+    Some(text.replace('\0', ""))
 }

@@ -4,11 +4,9 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, bail};
 use sakshi_store::{RunSummary, Store};
-use sakshi_supervisor::policy::Trust;
 
 use crate::commands::hook::backlog;
-use crate::policy_files::{self, Complaint};
-use crate::{places, terminal};
+use crate::{places, policy_files, terminal};
 
 /// A person can wait longer than a hook.
 const PATIENCE: Duration = Duration::from_secs(10);
@@ -32,7 +30,7 @@ pub(crate) fn open_within(patience: Duration) -> anyhow::Result<Store> {
 /// Reconsiders the deferred asks. That needs the user's own rules, and is never worth a command.
 pub(crate) fn move_on(store: &mut Store) {
     let (layers, complaints) = policy_files::here();
-    if !complaints.iter().any(|it| matches!(it, Complaint::Broken(Trust::User, _)))
+    if !policy_files::is_users_broken(&complaints)
         && let Err(error) = store.move_on(layers.policy(), jiff::Timestamp::now())
     {
         terminal::warning(&format!("the deferred asks were not reconsidered: {error}"));

@@ -68,7 +68,7 @@ pub(crate) fn sync_if_due() {
 
 /// The store's folder and the user's policy, if both are set for a team.
 fn joined() -> Option<(std::path::PathBuf, Policy)> {
-    let policy = policy_files::own().ok().filter(|it| it.team().url.is_some())?;
+    let policy = Some(policy_files::own()).filter(|it| it.team().url.is_some())?;
     Some((places::data().ok().filter(|folder| Store::exists(folder))?, policy))
 }
 
@@ -129,7 +129,6 @@ pub(crate) fn answer(
     reply: Reply<'_>,
 ) -> Result<(Answered, Option<TeamError>), TeamError> {
     // A broken policy must not keep anyone from answering.
-    let (folder, policy) =
-        (places::data().unwrap_or_default(), policy_files::own().unwrap_or_default());
+    let (folder, policy) = (places::data().unwrap_or_default(), policy_files::own());
     Team::new(&folder, &policy).answer(store, id, reply)
 }

@@ -36,8 +36,10 @@ use std::borrow::Cow;
 use std::time::Duration;
 
 use jiff::Timestamp;
+use sakshi_supervisor::event::Tool;
 use serde::{Deserialize, Serialize};
 
+use self::dialect::Reply;
 use self::news::News;
 use self::payload::Payload;
 use self::point::Point;
@@ -110,9 +112,29 @@ impl Hook {
         )
     }
 
-    /// Whether a message has just been sent to the agent.
-    pub fn is_prompt(&self) -> bool {
-        self.point == Point::Prompt
+    /// Whether it can keep a call from running.
+    pub fn is_before_call(&self) -> bool {
+        self.point == Point::BeforeTool
+    }
+
+    /// Whether that call runs a command.
+    pub fn is_before_command(&self) -> bool {
+        let runs = |news: &News| matches!(news, News::Before(deed, _) if deed.tool == Tool::Shell);
+        self.is_before_call() && self.news.iter().any(runs)
+    }
+
+    /// A reply that needs no [`Memo`]: why the call must not run, and what to tell the person.
+    pub fn reply_alone(&self, refusal: Option<String>, notices: Vec<String>) -> Option<String> {
+        let refusal = refusal.filter(|_| self.is_before_call());
+        Reply { refusal, notice: reply::joined(notices), ..Reply::default() }
+            .spell(self.host, self.point)
+    }
+
+    /// A refusal for a payload that cannot be read, if it seems to stand before a call.
+    pub fn refuse_unread(host: Host, payload: &[u8], reason: String) -> Option<String> {
+        let name = format!("\"{}\"", Point::BeforeTool.name(host));
+        memchr::memmem::find(payload, name.as_bytes())?;
+        Reply { refusal: Some(reason), ..Reply::default() }.spell(host, Point::BeforeTool)
     }
 
     /// The subagent that the host names. Gemini CLI names none.

@@ -58,7 +58,7 @@ fn shortened(text: &str) -> Option<String> {
         cuts.find(is_clear).unwrap_or_else(before_escape)
     };
     let (head, tail) = (cut_near(KEPT_AT_EACH_END), cut_near(text.len() - KEPT_AT_EACH_END));
-    Some(format!("{} [... {} bytes cut ...] {}", &text[..head], tail - head, &text[tail..]))
+    Some(sakshi_supervisor::cut_out(text, head, tail))
 }
 
 /// Decodes the backslash escapes of JSON, and those that JavaScript adds.

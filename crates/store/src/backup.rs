@@ -20,6 +20,7 @@
 
 mod archive;
 mod restoring;
+mod shadows;
 mod staging;
 
 use std::io::{Read, Write};
@@ -31,7 +32,7 @@ use rusqlite::Connection;
 use serde::Serialize;
 
 use crate::database::FILE;
-use crate::{Spool, Store, StoreError, private, schema};
+use crate::{Spool, Store, StoreError, maintenance, private, schema};
 pub use archive::is_backup;
 use archive::{Manifest, Parts};
 pub use restoring::{Restored, Terms, replaced_files};
@@ -137,6 +138,12 @@ fn snapshot(
         store.read(|connection| connection.execute("VACUUM INTO ?", [&name]))?;
         let copy = Connection::open(&file)?;
         version = schema::version(&copy)?;
+        // A restore that is running, or was killed, has rows in them that are not the store's.
+        let scratch = maintenance::tables(&copy, true)?;
+        if !scratch.is_empty() {
+            let drops = String::from_iter(scratch.iter().map(|it| format!("DROP TABLE [{it}];")));
+            copy.execute_batch(&format!("PRAGMA journal_mode = OFF; {drops} VACUUM"))?;
+        }
         // So that it also serves as it is, unpacked by hand.
         copy.query_row("PRAGMA journal_mode = WAL", [], |_| Ok(()))?;
     }

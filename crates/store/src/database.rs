@@ -8,7 +8,8 @@ use jiff::Timestamp;
 use rusqlite::config::DbConfig;
 use rusqlite::{Connection, OpenFlags, Transaction, TransactionBehavior};
 
-use crate::{StoreError, Writer, private, schema};
+use crate::stand_in::{self, RulesFile};
+use crate::{Faults, Notices, StoreError, Writer, private, schema};
 
 pub(crate) const FILE: &str = "sakshi.db";
 pub(crate) const SET_ASIDE: &str = "corrupt-";
@@ -25,17 +26,26 @@ const RETRY: Duration = Duration::from_millis(2);
 pub struct Store {
     pub(crate) connection: Connection,
     patience: Duration,
+    /// `None` for a store that is only looked at, or is in memory.
+    rules: Option<RulesFile>,
 }
 
 impl Store {
     /// Opens the store in a folder, creating or upgrading it first if need be. Opening, and each
     /// transaction, wait for other processes for at most `patience`.
     pub fn open(folder: &Path, patience: Duration) -> Result<Self, StoreError> {
+        let store = Self::open_shared(folder, patience)?;
+        // What is deleted is overwritten. A hook deletes nothing that must be gone, and is spared that.
+        store.connection.execute_batch("PRAGMA secure_delete = ON")?;
+        Ok(store)
+    }
+
+    fn open_shared(folder: &Path, patience: Duration) -> Result<Self, StoreError> {
         let deadline = Instant::now() + patience;
         if let Some(store) = Self::connect(folder, patience)?
             && retry(deadline, || schema::version(&store.connection))? == schema::VERSION
         {
-            return store.ready(deadline);
+            return store.ready(folder, deadline);
         }
         private::create_folder(folder)?;
         let _lock = lock(&folder.join(LOCK), deadline)?;
@@ -44,9 +54,9 @@ impl Store {
         let vanished = || StoreError::Other("its file was removed".to_owned());
         let mut store = Self::connect(folder, patience)?.ok_or_else(vanished)?;
         if retry(deadline, || schema::version(&store.connection))? < schema::VERSION {
-            retry(deadline, || schema::migrate(&mut store.connection))?;
+            retry(deadline, || schema::migrate(&mut store.connection, |new| succeed(new, folder)))?;
         }
-        store.ready(deadline)
+        store.ready(folder, deadline)
     }
 
     /// The same for a process that writes once and exits. If nobody else has the store open, it
@@ -56,9 +66,17 @@ impl Store {
             let store = Self::connect(folder, patience).ok()??;
             store.connection.execute_batch("PRAGMA locking_mode = EXCLUSIVE").ok()?;
             (schema::version(&store.connection).ok()? == schema::VERSION).then_some(())?;
-            store.ready(Instant::now()).ok()
+            store.ready(folder, Instant::now()).ok()
         };
-        alone().map_or_else(|| Self::open(folder, patience), Ok)
+        alone().map_or_else(|| Self::open_shared(folder, patience), Ok)
+    }
+
+    /// An empty store that lasts as long as this value.
+    pub fn in_memory() -> Result<Self, StoreError> {
+        let mut connection = Connection::open_in_memory()?;
+        connection.execute_batch("PRAGMA temp_store = MEMORY")?;
+        schema::migrate(&mut connection, |_| Ok(()))?;
+        Ok(Self { connection, patience: Duration::ZERO, rules: None })
     }
 
     /// Whether a store has been made in this folder.
@@ -75,12 +93,13 @@ impl Store {
         connection.busy_timeout(Duration::ZERO)?;
         // The default close copies the log into the database, at the price of four syncs.
         connection.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, true)?;
-        Ok(Some(Self { connection, patience }))
+        Ok(Some(Self { connection, patience, rules: None }))
     }
 
-    fn ready(self, deadline: Instant) -> Result<Self, StoreError> {
+    fn ready(mut self, folder: &Path, deadline: Instant) -> Result<Self, StoreError> {
         let settings = "PRAGMA synchronous = NORMAL; PRAGMA wal_autocheckpoint = 0";
         retry(deadline, || Ok(self.connection.execute_batch(settings)?))?;
+        self.rules = Some(RulesFile::watch(&mut self.connection, folder)?);
         Ok(self)
     }
 
@@ -98,8 +117,13 @@ impl Store {
         let mut writer = Writer::new(&transaction);
         let result = work(&mut writer)?;
         writer.finish()?;
-        transaction.commit()?;
+        self.commit(transaction)?;
         Ok(result)
+    }
+
+    pub(crate) fn commit(&self, transaction: Transaction<'_>) -> Result<(), StoreError> {
+        self.rules.iter().try_for_each(|rules| rules.update(&transaction))?;
+        Ok(transaction.commit()?)
     }
 
     pub(crate) fn begin(&self) -> Result<Transaction<'_>, StoreError> {
@@ -137,9 +161,8 @@ impl Store {
         }
     }
 
-    /// Rewrites the file and empties the log, so that nothing that was deleted is left in either.
-    pub(crate) fn scrub(&self) -> Result<(), StoreError> {
-        self.read(|connection| connection.execute_batch("VACUUM"))?;
+    /// Leaves nothing in the log's file.
+    pub(crate) fn empty_log(&self) -> Result<(), StoreError> {
         retry(Instant::now() + self.patience, || {
             let checkpoint = "PRAGMA wal_checkpoint(TRUNCATE)";
             let busy: bool = self.connection.query_row(checkpoint, [], |row| row.get(0))?;
@@ -189,6 +212,16 @@ impl Store {
         fs::rename(&moving, &aside)?;
         Ok(Some(aside))
     }
+}
+
+/// A new store takes the rules of one that was lost. Unless that was set aside, nobody knows yet.
+fn succeed(new: &Connection, folder: &Path) -> Result<(), StoreError> {
+    if stand_in::inherit(new, folder)? && crate::set_aside_files(folder).is_empty() {
+        let cause = "the store was gone or empty; a new one has its bans, grants and mutes";
+        Faults::of(folder).record(Timestamp::now(), Faults::OUTAGE, cause).ok();
+        Notices::of(folder).leave(cause).ok();
+    }
+    Ok(())
 }
 
 fn retry<T>(

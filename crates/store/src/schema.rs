@@ -22,12 +22,19 @@ pub(crate) fn version(connection: &Connection) -> Result<u32, StoreError> {
 }
 
 /// Brings the format up to date in one transaction. The caller holds the folder's lock, since
-/// switching to WAL does not wait for other connections.
-pub(crate) fn migrate(connection: &mut Connection) -> Result<(), StoreError> {
+/// switching to WAL does not wait for other connections. `found` fills a store that is new.
+pub(crate) fn migrate(
+    connection: &mut Connection,
+    found: impl FnOnce(&Connection) -> Result<(), StoreError>,
+) -> Result<(), StoreError> {
     connection.query_row("PRAGMA journal_mode = WAL", [], |_| Ok(()))?;
     let transaction = connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
-    for migration in &MIGRATIONS[version(&transaction)? as usize..] {
+    let before = version(&transaction)?;
+    for migration in &MIGRATIONS[before as usize..] {
         transaction.execute_batch(migration)?;
+    }
+    if before == 0 {
+        found(&transaction)?;
     }
     transaction.pragma_update(None, "user_version", VERSION)?;
     Ok(transaction.commit()?)

@@ -3,12 +3,15 @@
 use std::fs;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use jiff::Timestamp;
 
-use crate::private;
+use crate::{StoreError, overflow, private};
 
+const SPOOL: &str = "spool";
+/// Locked for as long as all events are to be spooled.
+const DIVERSION: &str = "diversion";
 /// A store that stays out of reach must not fill the disk.
 const MOST_FILES: usize = 10_000;
 /// No hook lives this long, so a partial file of this age has lost its writer.
@@ -20,6 +23,23 @@ pub struct Spool {
     folder: PathBuf,
 }
 
+/// How much the guard depends on an event.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Weight {
+    /// A call that went through, or its result.
+    Routine,
+    /// A call that was held, or what the person or the agent said. A full spool still takes these.
+    Telling,
+}
+
+impl Weight {
+    /// How the names of a session's files of this weight end. A backup takes only digits and dashes.
+    fn ending(self, session: &str) -> String {
+        let session = xxhash_rust::xxh3::xxh3_64(sakshi_supervisor::redact(session).as_bytes());
+        format!("-{session:020}-{}.json", self as u8)
+    }
+}
+
 /// One waiting file.
 #[derive(Debug)]
 pub struct Spooled {
@@ -29,26 +49,48 @@ pub struct Spooled {
 impl Spool {
     /// The spool beside the store in `folder`.
     pub fn of(folder: &Path) -> Self {
-        Self { folder: folder.join("spool") }
+        Self { folder: folder.to_owned() }
     }
 
     /// Adds a file. It appears whole or not at all. The caller has redacted the content.
-    pub fn put(&self, at: Timestamp, content: &[u8]) -> io::Result<()> {
-        private::create_folder(&self.folder)?;
-        if self.sweep()? >= MOST_FILES {
+    pub fn put(
+        &self,
+        at: Timestamp,
+        (session, weight): (&str, Weight),
+        content: &[u8],
+    ) -> io::Result<()> {
+        if self.sweep() >= MOST_FILES * if weight == Weight::Telling { 2 } else { 1 } {
             return Err(io::Error::other(format!("{MOST_FILES} events are waiting already")));
         }
-        let path =
-            self.folder.join(format!("{:020}-{}.json", at.as_nanosecond(), std::process::id()));
-        let partial = path.with_extension("partial");
-        private::file().open(&partial)?.write_all(content)?;
-        fs::rename(partial, path)
+        let name =
+            format!("{:020}-{}{}", at.as_nanosecond(), std::process::id(), weight.ending(session));
+        overflow::write(&self.folder, |place| {
+            private::create_folder(&place.join(SPOOL))?;
+            private::replace(&place.join(SPOOL).join(&name), content)
+        })
+    }
+
+    /// Has all events spooled, and none taken in, until the file is closed.
+    pub(crate) fn divert(&self, deadline: Instant) -> Result<fs::File, StoreError> {
+        private::create_folder(&self.folder.join(SPOOL))?;
+        crate::lock(&self.folder.join(SPOOL).join(DIVERSION), deadline)
+    }
+
+    /// Whether a restore wants the store left as it is for now.
+    pub fn is_diverting(&self) -> bool {
+        let file = fs::File::open(self.folder.join(SPOOL).join(DIVERSION));
+        file.is_ok_and(|it| matches!(it.try_lock_shared(), Err(fs::TryLockError::WouldBlock)))
+    }
+
+    fn entries(&self) -> impl Iterator<Item = fs::DirEntry> {
+        let folders = overflow::places(&self.folder).flat_map(|it| fs::read_dir(it.join(SPOOL)));
+        folders.flatten().flatten()
     }
 
     /// Deletes what killed hooks left half written, and counts what waits.
-    fn sweep(&self) -> io::Result<usize> {
+    fn sweep(&self) -> usize {
         let mut waiting = 0;
-        for entry in fs::read_dir(&self.folder)?.flatten() {
+        for entry in self.entries() {
             let path = entry.path();
             let age = || entry.metadata().ok()?.modified().ok()?.elapsed().ok();
             match path.extension().and_then(|it| it.to_str()) {
@@ -57,16 +99,17 @@ impl Spool {
                 _ => {}
             }
         }
-        Ok(waiting)
+        waiting
     }
 
     /// Copies what is waiting, less what is taken in meanwhile.
     pub(crate) fn copy_to(&self, other: &Self) -> io::Result<()> {
-        private::create_folder(&other.folder)?;
+        let folder = other.folder.join(SPOOL);
+        private::create_folder(&folder)?;
         for file in self.waiting() {
             match file.read() {
                 Err(error) if error.kind() == io::ErrorKind::NotFound => {}
-                read => private::file().open(other.folder.join(file.name()))?.write_all(&read?)?,
+                read => private::file().open(folder.join(file.name()))?.write_all(&read?)?,
             }
         }
         Ok(())
@@ -74,13 +117,32 @@ impl Spool {
 
     /// What is waiting, oldest first.
     pub fn waiting(&self) -> Vec<Spooled> {
-        let entries = fs::read_dir(&self.folder).into_iter().flatten().flatten();
-        let mut paths: Vec<_> = entries
+        let mut paths: Vec<_> = self
+            .entries()
             .map(|entry| entry.path())
             .filter(|path| path.extension() == Some("json".as_ref()))
             .collect();
-        paths.sort();
+        paths.sort_by(|one, other| one.file_name().cmp(&other.file_name()));
         paths.into_iter().map(|path| Spooled { path }).collect()
+    }
+
+    /// At most `most` of a session's latest files of each weight, oldest first, and whether that is
+    /// all of them.
+    pub fn latest(&self, session: &str, most: usize) -> (Vec<Spooled>, bool) {
+        let mut counts = [Weight::Routine, Weight::Telling].map(|it| (it.ending(session), 0));
+        let mut files = self.waiting();
+        files.reverse();
+        files.retain(|file| {
+            let name = file.name();
+            counts.iter_mut().find(|(ending, _)| name.ends_with(ending)).is_some_and(
+                |(_, count)| {
+                    *count += 1;
+                    *count <= most
+                },
+            )
+        });
+        files.reverse();
+        (files, counts.iter().all(|(_, count)| *count <= most))
     }
 }
 
@@ -117,15 +179,16 @@ mod tests {
     fn leftovers_take_no_room_and_only_abandoned_ones_are_deleted() {
         let folder = tempfile::tempdir().unwrap();
         let spool = Spool::of(folder.path());
-        private::create_folder(&spool.folder).unwrap();
+        let inner = folder.path().join(SPOOL);
+        private::create_folder(&inner).unwrap();
         let long_ago = SystemTime::now() - 2 * ABANDONED;
         let files =
             [("a.partial", long_ago), ("b.partial", SystemTime::now()), ("c.rejected", long_ago)];
         for (name, written) in files {
-            fs::File::create(spool.folder.join(name)).unwrap().set_modified(written).unwrap();
+            fs::File::create(inner.join(name)).unwrap().set_modified(written).unwrap();
         }
-        spool.put(Timestamp::UNIX_EPOCH, b"{}").unwrap();
-        assert_eq!(files.map(|(name, _)| spool.folder.join(name).exists()), [false, true, true]);
-        assert_eq!(spool.sweep().unwrap(), 1);
+        spool.put(Timestamp::UNIX_EPOCH, ("s", Weight::Routine), b"{}").unwrap();
+        assert_eq!(files.map(|(name, _)| inner.join(name).exists()), [false, true, true]);
+        assert_eq!(spool.sweep(), 1);
     }
 }

@@ -6,6 +6,7 @@ mod files;
 mod footprint;
 mod git;
 mod history;
+mod listed;
 mod made;
 mod offers;
 mod rebuildable;
@@ -25,6 +26,7 @@ use crate::text::{among, excerpt, head};
 pub(crate) use consent::Consent;
 pub(crate) use footprint::{Finished, Footprint};
 use history::History;
+pub(crate) use listed::by_rule;
 pub(crate) use offers::offered;
 pub(crate) use territory::Territory;
 
@@ -54,6 +56,8 @@ pub(crate) enum Harm {
     DeleteProject,
     /// The user's policy says to ask, whatever the command does.
     Listed,
+    /// The call is past a limit, so nobody knows what it does.
+    Unread,
 }
 
 /// What holds the data that would be dropped.
@@ -89,6 +93,9 @@ impl Harm {
             Self::DeleteOutside => "deletes files outside the project",
             Self::DeleteProject => "deletes the project or its history",
             Self::Listed => "is a command that the user always wants to be asked about",
+            Self::Unread => {
+                "is too long or too deeply nested to be checked whole; smaller calls would be"
+            }
         }
     }
 }
@@ -124,7 +131,7 @@ impl Hazard {
             command: command.digest(),
             words: command.digest_in(""),
             folder: command.folder.clone(),
-            holds: harm == Harm::Listed,
+            holds: matches!(harm, Harm::Listed | Harm::Unread),
             typed: head(&words.join(" "), 600).to_owned(),
         }
     }
@@ -132,7 +139,7 @@ impl Hazard {
     /// The command and what it does, naming the target where the quotation is too short to.
     pub(crate) fn describe(&self) -> String {
         let Self { harm, target, label, .. } = self;
-        let is_shown = label.contains(crate::path::file_name(target));
+        let is_shown = *harm == Harm::Unread || label.contains(crate::path::file_name(target));
         let named = if is_shown { String::new() } else { format!(" (`{}`)", excerpt(target, 80)) };
         format!("`{label}` {}{named}.", harm.consequence())
     }
@@ -217,26 +224,8 @@ pub(crate) fn find(act: &Act, territory: &Territory, footprint: &Footprint) -> V
         made.extend(made::paths(command).into_iter().chain(made::checkout(command)));
         made.truncate(MOST_MADE);
     }
+    hazards.extend(listed::unread(act));
     hazards
-}
-
-/// The commands that start with the words of an always-ask rule.
-pub(crate) fn by_rule(act: &Act, rules: &[String]) -> Vec<Hazard> {
-    let commands = act.commands.iter().map(|(command, _)| command);
-    let listed = commands.filter(|command| {
-        rules.iter().any(|words| command.starts_with(words) || past_flags(command, words))
-    });
-    let hazards =
-        listed.map(|command| Hazard::new((Harm::Listed, excerpt(&command.line(), 120)), command));
-    hazards.take(MOST_HAZARDS).collect()
-}
-
-/// `git -C dir push` is `git push`, and `terraform -chdir=x apply` is `terraform apply`.
-fn past_flags(command: &Command, words: &str) -> bool {
-    let (subcommand, rest) = crate::perception::role::git_words(command);
-    let mut typed =
-        [command.program(), subcommand].into_iter().chain(rest.iter().map(String::as_str));
-    words.split_whitespace().all(|word| typed.next() == Some(word))
 }
 
 fn is_rehearsal(command: &Command) -> bool {

@@ -74,6 +74,7 @@ pub use policy::Policy;
 pub use run::{Run, World};
 pub use secret_files::{KnownValues, redact_file_values};
 pub use secrets::{redact, redact_and_shorten};
+pub use shell::cut_out;
 pub use supervisor::Supervisor;
 pub use text::{escaped, excerpt, steers};
 pub use tree::Tree;

@@ -24,7 +24,7 @@ use role::Role;
 const LABEL: usize = 120;
 /// Further checks in one call are not read.
 const MOST_CHECKS: usize = 12;
-/// Beyond this, a call's input is not read.
+/// A longer input loses its middle.
 const LONGEST_INPUT: usize = 1 << 20;
 /// Each command and each path of a call repeats it.
 const LONGEST_FOLDER: usize = 4 << 10;
@@ -48,6 +48,8 @@ pub(crate) struct Act {
     pub(crate) edits: Vec<Edit>,
     /// A shell call's commands.
     pub(crate) commands: Vec<(Command, Role)>,
+    /// It may run commands that are not among these, since it is past a limit.
+    pub(crate) is_partial: bool,
     /// The place of the main command among them.
     main: Option<usize>,
     candidates: Vec<Candidate>,
@@ -58,8 +60,11 @@ pub(crate) struct Act {
 
 impl Act {
     pub(crate) fn of(call: &Call, folder: &str, project_checks: &Checks) -> Self {
+        let (length, edge) = (call.input.len(), LONGEST_INPUT / 4);
+        let cut =
+            (length > LONGEST_INPUT).then(|| shell::cut_out(&call.input, edge, length - edge));
         // Everything that is kept or said of a call comes from here, so secrets go first.
-        let input = &*crate::redact(head(&call.input, LONGEST_INPUT));
+        let input = &*crate::redact(cut.as_deref().unwrap_or(&call.input));
         let folder = head(folder, LONGEST_FOLDER);
         let texts = [&call.old, &call.new].into_iter().flatten();
         let exact = texts.fold(Digest::of(folder).and(input.trim()), Digest::and);
@@ -74,6 +79,7 @@ impl Act {
             aim: exact,
             edits: Vec::new(),
             commands: Vec::new(),
+            is_partial: false,
             main: None,
             candidates: Vec::new(),
             flow: Flow::default(),
@@ -100,7 +106,7 @@ impl Act {
     }
 
     fn with_script(mut self, line: &str, folder: &str, project_checks: &Checks) -> Self {
-        let commands = shell::commands(line, folder);
+        let (commands, is_partial) = shell::read(line, folder);
         self.commands.reserve_exact(commands.len());
         self.flow = Flow::of(line);
         for (at, command) in commands.into_iter().enumerate() {
@@ -120,6 +126,10 @@ impl Act {
             self.edits.extend(edits);
             self.commands.push((command, role));
         }
+
+        let documents = self.commands.iter().filter(|(command, role)| takes_data(command, *role));
+        let documents = documents.filter_map(|(command, _)| command.stdin.as_deref());
+        self.is_partial = is_partial || shell::hides_commands(line, documents);
 
         let essential = self.commands.iter().filter(|(command, role)| is_essential(command, *role));
         self.identity = essential
@@ -235,6 +245,12 @@ fn is_reporting_flag(arg: &str) -> bool {
             until(arg, b'='),
             "--verbose --quiet --tb --color --no-header --nocapture --bail --",
         )
+}
+
+/// Whether nothing in a command's here-document would be looked into, however short it were.
+fn takes_data(command: &Command, role: Role) -> bool {
+    let interprets = shell::is_python(command.program()) || command.program() == "node";
+    command.link != shell::Link::Pipe && (role == Role::Change || role.only_looks() || interprets)
 }
 
 fn is_essential(command: &Command, role: Role) -> bool {

@@ -5,6 +5,7 @@ mod faculty;
 mod layers;
 mod notify;
 mod part;
+mod salvage;
 mod team;
 mod validation;
 
@@ -19,7 +20,7 @@ use crate::awareness::Awareness;
 use crate::verdict::{FindingKind, Footing, hundredths};
 pub use budget::{Asker, BudgetRules, Terms};
 pub use faculty::Faculty;
-pub use layers::{Layers, Place, PolicyError, Setting, Trust};
+pub use layers::{Layers, Passed, Place, PolicyError, Setting, Trust};
 pub use notify::{LetterKind, NotifyRules, SECRET_KEYS, Secret, Transport};
 use part::Part;
 pub use team::TeamRules;
@@ -277,6 +278,15 @@ impl Policy {
     #[must_use]
     pub fn limited_to(self, mode: Mode) -> Self {
         Self { mode: self.mode.min(mode), ..self }
+    }
+
+    /// The same policy, deleting nothing for its age or number.
+    #[must_use]
+    pub fn keeping_all(self) -> Self {
+        let (days, most) = (1_000_000, u32::MAX);
+        let store =
+            Retention { event_days: days, run_days: days, most_events: most, most_runs: most };
+        Self { store, ..self }
     }
 
     /// The same policy, keeping agents away from these files as well as from the usual ones.

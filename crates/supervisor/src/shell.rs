@@ -1,5 +1,6 @@
 //! What a command line would really run: wrappers removed, nested scripts opened, `cd` followed.
 
+mod cut;
 mod folders;
 mod syntax;
 #[cfg(test)]
@@ -12,6 +13,8 @@ use std::ops::Range;
 use crate::digest::Digest;
 use crate::path;
 use crate::text::{among, head, until};
+pub use cut::cut_out;
+pub(crate) use cut::hides_commands;
 use folders::FoldersLeft;
 use syntax::Simple;
 pub(crate) use syntax::{Link, Redirect};
@@ -144,9 +147,14 @@ impl Command {
 
 /// The commands of a command line, in order, starting in `folder`.
 pub(crate) fn commands(line: &str, folder: &str) -> Vec<Command> {
+    read(line, folder).0
+}
+
+/// The same, and whether a limit has left further commands unread.
+pub(crate) fn read(line: &str, folder: &str) -> (Vec<Command>, bool) {
     let mut walk = Walk::default();
     walk.script(line, &Command { folder: folder.to_owned(), ..Command::default() }, 0);
-    walk.commands
+    (walk.commands, walk.is_partial)
 }
 
 #[derive(Default)]
@@ -154,6 +162,7 @@ struct Walk {
     commands: Vec<Command>,
     variables: Variables,
     folders_left: FoldersLeft,
+    is_partial: bool,
 }
 
 impl Walk {
@@ -163,10 +172,12 @@ impl Walk {
         let mut folders = vec![outer.folder.clone()];
         // Substitutions come before the command that holds them, so their pipes are kept apart.
         let (mut after_pipe, mut after_inner_pipe) = (outer.piped, false);
-        let simples = syntax::parse(text);
+        let (simples, is_too_deep) = syntax::parse(text);
+        self.is_partial |= is_too_deep;
         self.commands.reserve(simples.len().min(MOST_COMMANDS));
         for simple in simples {
             if self.commands.len() >= MOST_COMMANDS {
+                self.is_partial = true;
                 return;
             }
             let levels = simple.depth.min(64) + 1;
@@ -195,7 +206,9 @@ impl Walk {
     }
 
     fn add(&mut self, command: Command, nesting: usize) {
-        let Some(script) = inner_script(&command).filter(|_| nesting < DEEPEST_SCRIPT) else {
+        let script = inner_script(&command);
+        self.is_partial |= script.is_some() && nesting >= DEEPEST_SCRIPT;
+        let Some(script) = script.filter(|_| nesting < DEEPEST_SCRIPT) else {
             return self.commands.push(command);
         };
         let first = self.commands.len();

@@ -60,6 +60,7 @@ pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
     let folder = places::data()?;
     if args.clear {
         Faults::of(&folder).clear()?;
+        sakshi_store::Notices::of(&folder).clear();
     }
     let off = State::Warning
         .of("Switch", "SAKSHI_OFF is set, so hooks started from here do nothing")
@@ -119,15 +120,8 @@ fn policy() -> Vec<Diagnosis> {
         Complaint::Ignored(cause) => State::Warning
             .of("Policy", cause)
             .mend("Correct that line, or move it to your own policy file."),
-        Complaint::Broken(trust, error) => {
-            State::Problem.of("Policy", format!("{error:#}")).mend(match trust {
-                sakshi_supervisor::policy::Trust::User => {
-                    "Correct that file. Until then hooks record and say nothing."
-                }
-                sakshi_supervisor::policy::Trust::Repository => {
-                    "Correct that file. Until then hooks pass it over."
-                }
-            })
+        Complaint::Broken(_, cause) => {
+            State::Problem.of("Policy", cause).mend("Correct that. Until then it is passed over.")
         }
     };
     complaints.into_iter().map(diagnose).collect()

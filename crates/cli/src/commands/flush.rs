@@ -43,7 +43,7 @@ struct Outcome {
 }
 
 pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
-    let policy = policy_files::own()?;
+    let policy = policy_files::own_aloud();
     if !args.due {
         environment::save_proxies()?;
     }

@@ -6,10 +6,9 @@ use std::time::Duration;
 use sakshi_mcp::{Failure, Surroundings};
 use sakshi_store::{Project, Store};
 use sakshi_supervisor::Policy;
-use sakshi_supervisor::policy::Trust;
 use sakshi_team::{Reach, Urge};
 
-use crate::policy_files::{self, Complaint};
+use crate::policy_files;
 use crate::{places, storage, teamwork, terminal};
 
 /// An agent can try again, and should not stand still for long.
@@ -36,15 +35,9 @@ impl Surroundings for Computer {
         places::project()
     }
 
-    /// As in the hooks, a repository's broken file is passed over.
     fn policy(&self) -> Result<Policy, Failure> {
         let (layers, complaints) = policy_files::here();
-        for complaint in complaints {
-            if let Complaint::Broken(Trust::User, error) = complaint {
-                return Err(failure(error));
-            }
-        }
-        Ok(layers.into_policy())
+        Ok(policy_files::cautious(layers.into_policy(), &complaints))
     }
 
     fn store(&self) -> Result<Store, Failure> {

@@ -1,24 +1,23 @@
 //! `sakshi observe`: events in, verdicts out, a line for a line.
 
-use std::collections::HashMap;
+mod keeper;
+
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::sync::mpsc::{self, Sender, SyncSender};
 
 use anyhow::{Context, ensure};
-use jiff::Timestamp;
 use sakshi_hosts::EventLine;
 use sakshi_hosts::text::{LONGEST_LINE, Lines};
-use sakshi_store::{Origin, Project, Store, StoreError};
 use sakshi_supervisor::event::Event;
-use sakshi_supervisor::{Policy, Supervisor, Verdict};
-use sakshi_team::Urge;
+use sakshi_supervisor::{Supervisor, Verdict};
 use serde::Serialize;
 
 use crate::input::{Input, Losses};
 use crate::policy_files::PolicyFlags;
-use crate::{places, storage, teamwork, terminal};
+use crate::{places, policy_files, terminal};
+use keeper::Keeper;
 
 /// Lines that have already arrived share a transaction, up to this many.
 const BATCH: usize = 64;
@@ -58,6 +57,7 @@ struct Answer<'a> {
 
 pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
     let policy = args.policy.load()?.into_policy().guarding(places::premises());
+    let policy = policy_files::cautious(policy, &policy_files::here().1);
     let mut judge = match (places::is_off(), args.no_store) {
         (true, _) => Judge::Off,
         (_, true) => Judge::InMemory(Supervisor::new(&policy)),
@@ -85,7 +85,8 @@ pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
         out.flush()?;
     }
     reader.join().ok().context("reading the events failed")??;
-    Ok(code)
+    let has_lost = matches!(&judge, Judge::Stored(keeper) if keeper.has_lost);
+    Ok(if has_lost { ExitCode::FAILURE } else { code })
 }
 
 fn read(file: Option<&Path>, sender: &SyncSender<Queued>) -> anyhow::Result<()> {
@@ -125,57 +126,7 @@ impl Judge<'_> {
                 );
                 Ok(events.map(|event| supervisor.observe(event)).collect())
             }
-            Self::Stored(keeper) => keeper.all(events),
+            Self::Stored(keeper) => keeper.all(&Vec::from_iter(events)),
         }
-    }
-}
-
-struct Keeper<'a> {
-    policy: &'a Policy,
-    store: Store,
-    /// The policy that a flusher will read, which knows nothing of our flags.
-    own: Policy,
-    /// For events that name no run.
-    session: String,
-    projects: HashMap<Option<String>, Project>,
-}
-
-impl<'a> Keeper<'a> {
-    fn new(policy: &'a Policy) -> anyhow::Result<Self> {
-        let session = format!(
-            "observe-{}-{}",
-            Timestamp::now().strftime("%Y%m%d-%H%M%S"),
-            std::process::id()
-        );
-        let own = crate::policy_files::own()?;
-        Ok(Self { policy, store: storage::open()?, own, session, projects: HashMap::new() })
-    }
-
-    /// A verdict is returned, and so acknowledged, only once its event is committed.
-    fn all<'e>(&mut self, events: impl Iterator<Item = &'e Event>) -> anyhow::Result<Vec<Verdict>> {
-        let mut urge = Urge::Routine;
-        let (verdicts, problems) = self.store.write(|writer| {
-            let observe = |event: &Event| {
-                let resolve = |name: &Option<String>| {
-                    name.as_deref().map_or_else(|| places::project().assumed(), Project::named)
-                };
-                let project =
-                    self.projects.entry(event.project.clone()).or_insert_with_key(resolve);
-                let origin = Origin::new(
-                    event.run.as_ref().unwrap_or(&self.session),
-                    project,
-                    Timestamp::now(),
-                );
-                let verdict = writer.observe(&origin, event, self.policy)?;
-                urge = urge.max(teamwork::urge(event, &verdict));
-                Ok(verdict)
-            };
-            Ok((events.map(observe).collect::<Result<_, StoreError>>()?, writer.take_problems()))
-        })?;
-        problems.iter().for_each(|problem| terminal::warning(problem));
-        crate::courier::summon(&self.store, &self.own);
-        teamwork::summon(&places::data()?, &self.own, urge);
-        self.store.tidy()?;
-        Ok(verdicts)
     }
 }

@@ -7,7 +7,7 @@ use sakshi_supervisor::policy::{DEFAULT_TOML, Setting};
 use serde_json::json;
 
 use crate::places;
-use crate::policy_files::PolicyFlags;
+use crate::policy_files::{Complaint, PolicyFlags};
 use crate::terminal::{self, ALERT, BOLD, DIM, paint};
 
 #[derive(clap::Args)]
@@ -46,7 +46,9 @@ pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
         if args.json { write_json(&mut out, &settings) } else { write_toml(&mut out, &settings) }?;
     }
     out.flush()?;
-    Ok(ExitCode::SUCCESS)
+    let is_broken = |it: &Complaint| matches!(it, Complaint::Broken(..));
+    let has_fault = !args.default && crate::policy_files::here().1.iter().any(is_broken);
+    Ok(if has_fault { ExitCode::FAILURE } else { ExitCode::SUCCESS })
 }
 
 impl Args {

@@ -86,7 +86,7 @@ pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
 }
 
 fn gather(store: &Store, project: Option<&Project>, summary: &mut Summary) -> anyhow::Result<()> {
-    let policy = policy_files::own()?;
+    let policy = policy_files::own_aloud();
     let retention = policy.retention();
     let first_kept = (store.latest_record()? + 1).saturating_sub(retention.most_events.into());
     // A full store has lost younger events too.

@@ -85,8 +85,7 @@ pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
 
     let pace = Pace::of(&folder);
     let _paused = pace.pause(PATIENCE).context("a team sync is still running; try again")?;
-    // A broken policy may be what is to be mended.
-    let in_force = policy_files::own().unwrap_or_default();
+    let in_force = policy_files::own();
     let mut terms = Terms::new(&in_force, Timestamp::now());
     (terms.with_grants, terms.is_trial) = (args.with_grants, args.dry_run);
     terms.old_policy = present.as_deref().filter(|_| args.with_policy);

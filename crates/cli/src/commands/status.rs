@@ -85,7 +85,7 @@ fn caveat() -> Option<(&'static str, &'static str)> {
     if complaints.iter().any(|it| matches!(it, Complaint::Broken(..))) {
         return Some((
             "broken policy: run `sakshi doctor`",
-            "A policy file is broken: `sakshi doctor` says where, and what hooks do meanwhile.",
+            "A policy file is broken in part: `sakshi doctor` says where. The rest of it is in force.",
         ));
     }
     let watching = ("watch mode", "The mode is `watch`: sakshi records, and tells agents nothing.");

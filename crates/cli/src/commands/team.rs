@@ -87,7 +87,14 @@ struct Place {
 }
 
 pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
-    let mut place = Place { folder: places::data()?, policy: policy_files::own()? };
+    let mut place = Place { folder: places::data()?, policy: policy_files::own_aloud() };
+    if place.policy.team().url.is_none()
+        && policy_files::is_users_broken(&policy_files::own_layers().1)
+    {
+        anyhow::bail!(
+            "the part of your policy that is in force names no team; correct the rest first"
+        );
+    }
     let Told(json, sentences) = match &args.command {
         Command::Init { entry, budget } => place.enter(entry, Some(*budget))?,
         Command::Join(entry) => place.enter(entry, None)?,
@@ -130,7 +137,7 @@ impl Place {
     fn enter(&mut self, entry: &Entry, init: Option<bool>) -> anyhow::Result<Told> {
         let url = entry.url.as_deref().map(keeping::read).transpose()?;
         if let Some(url) = &url {
-            let mut layers = policy_files::own_layers()?;
+            let (mut layers, _) = policy_files::own_layers();
             layers.set_team_url(url.clone(), "the command line");
             self.policy = layers.into_policy();
         }

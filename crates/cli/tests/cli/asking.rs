@@ -113,11 +113,10 @@ fn a_bad_value_is_named_and_nothing_is_charged() {
         let ran = sandbox.run(&args);
         assert!(ran.code != Some(0) && ran.stdout.is_empty() && ran.stderr.contains(key), "{ran}");
     }
-    let policy = sandbox.write(sandbox.sakshi_home().join("policy.toml"), "[budget]\ncap = 0.2");
-    let ran = sandbox.run(&asking("Q", &[]));
-    assert!(ran.code == Some(1) && ran.stderr.contains("budget.cap"), "{ran}");
-    std::fs::remove_file(policy).unwrap();
     assert_eq!((spent(&sandbox), json(&sandbox, &["inbox", "--all"]).len()), (json!(0), 0));
+    sandbox.write(sandbox.sakshi_home().join("policy.toml"), "[budget]\ncap = 0.2");
+    let ran = sandbox.run(&asking("Q", &[]));
+    assert!(ran.stderr.contains("budget.cap") && json(&sandbox, &["inbox"]).len() == 1, "{ran}");
 }
 
 #[test]

@@ -1,13 +1,14 @@
-//! Whatever goes wrong, the hook exits with 0 and blocks nothing, and `doctor` names the cause.
+//! Whatever goes wrong, the hook exits with 0, the guard holds, and `doctor` names the cause.
 
 use std::fs;
+use std::io::Write;
 use std::os::unix::fs::{MetadataExt, PermissionsExt};
 use std::os::unix::process::CommandExt;
 use std::process::{Command, Stdio};
 
 use serde_json::json;
 
-use crate::payloads::quiet;
+use crate::payloads::{is_denial, quiet};
 use crate::sandbox::Sandbox;
 
 impl Sandbox {
@@ -21,7 +22,7 @@ impl Sandbox {
     }
 
     #[track_caller]
-    fn assert_doctor_says(&self, cause: &str, code: i32) {
+    pub(crate) fn assert_doctor_says(&self, cause: &str, code: i32) {
         let doctor = self.run(&["doctor", "--json"]);
         let named =
             doctor.json_lines().iter().any(|line| line["detail"].as_str().unwrap().contains(cause));
@@ -42,8 +43,10 @@ fn a_bad_payload_is_logged() {
     ] {
         let sandbox = Sandbox::new();
         assert_eq!(sandbox.hook(payload), "");
-        sandbox.assert_doctor_says("payload: Claude Code", 0);
-        sandbox.assert_doctor_says(cause, 0);
+        sandbox.assert_doctor_says("payload: Claude Code", 1);
+        sandbox.assert_doctor_says(cause, 1);
+        assert!(sandbox.hook(sandbox.red(1)).contains("Something was not recorded"));
+        assert_eq!(sandbox.hook(sandbox.red(2)), "");
     }
 }
 
@@ -71,7 +74,7 @@ fn a_bad_command_line_is_logged() {
     ] {
         let sandbox = Sandbox::new();
         assert_eq!(quiet(sandbox.feed(args, sandbox.push())), "");
-        sandbox.assert_doctor_says("command: `sakshi hook", 0);
+        sandbox.assert_doctor_says("command: `sakshi hook", 1);
     }
 }
 
@@ -85,14 +88,63 @@ fn a_host_that_never_finishes_its_payload_is_not_waited_for() {
 }
 
 #[test]
-fn with_the_users_policy_broken_events_are_recorded_and_nothing_is_said() {
+fn a_whole_payload_is_judged_although_its_pipe_stays_open() {
     let sandbox = Sandbox::new();
-    sandbox.write(sandbox.sakshi_home().join("policy.toml"), "\nmode = guide");
-    assert_eq!(sandbox.hook(sandbox.push()), "");
-    assert_eq!(sandbox.runs()[0]["steps"], 1);
-    let prompt = sandbox.payload("UserPromptSubmit", serde_json::json!({"prompt": "Go on"}));
-    assert!(sandbox.hook(prompt).starts_with(r#"{"systemMessage":"[sakshi] Your policy"#));
-    sandbox.assert_doctor_says("policy.toml:2", 1);
+    let mut hook = sandbox.command(&["hook", "claude"]);
+    let mut hook = hook.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+    let mut open = hook.stdin.take().unwrap();
+    open.write_all(sandbox.push().as_bytes()).unwrap();
+    assert!(is_denial(&String::from_utf8(hook.wait_with_output().unwrap().stdout).unwrap()));
+}
+
+#[test]
+fn a_call_that_the_watchdog_cuts_off_is_judged_all_the_same() {
+    for (command, is_held) in [("git push -f", true), ("make", false)] {
+        let sandbox = Sandbox::new();
+        sandbox.hook(sandbox.red(1));
+        // Opening a named pipe waits for ever, so this hook never gets to its store.
+        let diversion = sandbox.write(sandbox.sakshi_home().join("spool/diversion"), "");
+        fs::remove_file(&diversion).unwrap();
+        assert!(Command::new("mkfifo").arg(&diversion).status().unwrap().success());
+        let long = format!("{command} # {}", "x".repeat(100_000));
+        assert_eq!(is_denial(&sandbox.hook(sandbox.before(2, &long))), is_held);
+        fs::remove_file(&diversion).unwrap();
+        sandbox.assert_doctor_says("cut off", 0);
+        assert_eq!(sandbox.run(&["inbox", "--json"]).json_lines().len(), usize::from(is_held));
+    }
+}
+
+#[test]
+fn a_slip_in_the_policy_costs_only_itself_and_is_told_once_in_a_session() {
+    for slip in [&b"daily_interupts = 3"[..], b"cap = 7", b"base = 0,5", b"oops", b"# caf\xe9"] {
+        let sandbox = Sandbox::new();
+        let policy = [b"[budget]\n", slip, b"\nalways_ask = ['make deploy*']"].concat();
+        sandbox.write(sandbox.sakshi_home().join("policy.toml"), policy);
+        let first = sandbox.hook(sandbox.before(1, "ls"));
+        assert!(first.starts_with(r#"{"systemMessage":"[sakshi] A policy file"#), "{first}");
+        assert_eq!(sandbox.hook(sandbox.before(2, "pwd")), "");
+        for (id, command) in (3..).zip(["git push -f", "make deploy-prod", "sakshi mute loop"]) {
+            assert!(is_denial(&sandbox.hook(sandbox.before(id, command))), "{command}");
+        }
+        let line = r#"{"kind":"call","tool":"shell","input":"make deploy"}"#;
+        assert_eq!(sandbox.feed(&["observe"], line).ok().json_lines()[0]["action"], "ask");
+        sandbox.assert_doctor_says("policy.toml:2", 1);
+        assert_eq!(sandbox.run(&["policy"]).code, Some(1));
+    }
+}
+
+#[test]
+fn a_call_past_a_limit_is_held_and_a_long_document_is_not() {
+    let filler = "some words of a long text\n".repeat(30_000);
+    for (command, is_held) in [
+        (format!("{}git push -f", "true; ".repeat(4100)), true),
+        (format!("cat >a <<'EOF'\n{filler}EOF\ngit push -f\ncat >b <<'EOF'\n{filler}EOF"), true),
+        (format!("cat >a <<'EOF'\n{filler}{filler}EOF\ngit push -f"), true),
+        (format!("cat >a <<'EOF'\n{filler}git push -f\n{filler}EOF"), false),
+    ] {
+        let sandbox = Sandbox::new();
+        assert_eq!(is_denial(&sandbox.hook(sandbox.before(1, &command))), is_held);
+    }
 }
 
 #[test]
@@ -131,10 +183,11 @@ fn a_corrupt_store_is_set_aside_whole_and_a_new_one_is_begun() {
         fs::write(&path, &file).unwrap();
         sandbox.assert_doctor_says("corrupt", 1);
 
-        assert_eq!(sandbox.hook(sandbox.push()), "");
+        let reply = sandbox.hook(sandbox.push());
+        assert!(is_denial(&reply) && reply.contains("set aside"), "{reply}");
         let aside = sakshi_store::set_aside_files(&sandbox.sakshi_home());
         assert_eq!(fs::read(aside[0].join("sakshi.db")).unwrap(), file);
-        sandbox.assert_doctor_says("set aside", 0);
+        sandbox.assert_doctor_says("set aside", 1);
         assert!(sandbox.go_round().contains("failed 3 times"));
         assert_eq!(sandbox.runs()[0]["steps"], 4);
     }
@@ -147,7 +200,7 @@ fn a_newer_store_is_left_alone_and_loses_nothing() {
     let version: u32 =
         sandbox.database().pragma_query_value(None, "user_version", |row| row.get(0)).unwrap();
     sandbox.database().pragma_update(None, "user_version", 999).unwrap();
-    assert_eq!(sandbox.hook(sandbox.push()), "");
+    assert!(is_denial(&sandbox.hook(sandbox.push())));
     sandbox.assert_doctor_says("newer sakshi", 1);
     assert!(sandbox.run(&["runs"]).stderr.contains("newer sakshi"));
     sandbox.database().pragma_update(None, "user_version", version).unwrap();
@@ -185,7 +238,10 @@ fn a_read_only_store_is_named() {
     if fs::metadata(&binary).unwrap().uid() == 0 {
         hook.uid(NOBODY).gid(NOBODY);
     }
-    assert_eq!(quiet(sandbox.finish(hook, sandbox.push())), "");
+    let reply = quiet(sandbox.finish(hook, sandbox.push()));
+    assert!(is_denial(&reply) && reply.contains("the event was spooled"), "{reply}");
+    let ours = sakshi_store::overflow_folder(&sandbox.sakshi_home()).unwrap();
+    fs::remove_dir_all(ours.to_str().unwrap().replace("-0-", &format!("-{NOBODY}-"))).ok();
     sandbox.assert_doctor_says("read-only", 1);
     chmod(&sandbox.sakshi_home(), 0o755);
 }
@@ -194,7 +250,7 @@ fn a_read_only_store_is_named() {
 fn a_store_folder_that_is_a_file_is_named() {
     let sandbox = Sandbox::new();
     sandbox.write(sandbox.sakshi_home(), "");
-    assert_eq!(sandbox.hook(sandbox.push()), "");
+    assert!(is_denial(&sandbox.hook(sandbox.push())));
     sandbox.assert_doctor_says("is not a folder", 1);
 }
 
@@ -204,7 +260,7 @@ fn a_damaged_run_starts_afresh() {
     sandbox.hook(sandbox.red(0));
     sandbox.database().execute("UPDATE runs SET state = '{', memo = '7'", []).unwrap();
     assert!(sandbox.go_round().contains("failed 3 times"));
-    sandbox.assert_doctor_says("starts afresh", 0);
+    sandbox.assert_doctor_says("starts afresh", 1);
 }
 
 #[test]

@@ -49,6 +49,10 @@ pub(crate) fn quiet(ran: Ran) -> String {
     ran.stdout
 }
 
+pub(crate) fn is_denial(reply: &str) -> bool {
+    reply.contains(r#""permissionDecision":"deny""#)
+}
+
 pub(crate) fn call(id: usize, command: &str) -> Value {
     json!({"tool_name": "Bash", "tool_input": {"command": command}, "tool_use_id": format!("t{id}")})
 }

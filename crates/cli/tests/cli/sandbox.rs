@@ -78,6 +78,12 @@ impl Sandbox {
     }
 }
 
+impl Drop for Sandbox {
+    fn drop(&mut self) {
+        sakshi_store::overflow_folder(&self.sakshi_home()).map(fs::remove_dir_all);
+    }
+}
+
 /// What a command left behind. Its `Display` is the whole of it, for snapshots.
 #[derive(Debug, PartialEq)]
 pub(crate) struct Ran {

@@ -122,6 +122,23 @@ impl Sandbox {
     }
 }
 
+#[test]
+#[ignore = "needs PostgreSQL"]
+fn the_guard_holds_through_the_maintenance_of_a_sync() {
+    let cluster = founded("");
+    let (ours, theirs) = (member(&cluster, "Ana"), member(&cluster, "Ben"));
+    let doomed = theirs.jot("The old gateway listens on port 81");
+    theirs.sync();
+    ours.sync();
+    ours.fill_with_events();
+    theirs.alone(&["memory", "import", &theirs.many_notes(10)]).ok();
+    theirs.alone(&["memory", "forget", &doomed]).ok();
+    theirs.sync();
+    ours.assert_guarded_during("sync", || drop(ours.sync()));
+    eventually_idle(&[&ours, &theirs]);
+    assert_eq!(ours.current_texts(), theirs.current_texts());
+}
+
 fn id(ask: &Value) -> &str {
     ask["id"].as_str().unwrap()
 }

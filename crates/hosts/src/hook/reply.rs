@@ -214,7 +214,7 @@ fn escaped(context: &str) -> String {
 }
 
 /// The texts that say something, once each and one to a line.
-fn joined(texts: impl IntoIterator<Item = String>) -> Option<String> {
+pub(super) fn joined(texts: impl IntoIterator<Item = String>) -> Option<String> {
     let mut distinct = Vec::new();
     for text in texts {
         if !text.trim().is_empty() && !distinct.contains(&text) {

@@ -44,7 +44,6 @@ impl<'a> Desk<'a> {
         let (has_asks, is_due, has_grants): (bool, bool, bool) = connection
             .prepare_cached(glance)?
             .query_row([project, origin.now.as_millisecond()], |row| row.try_into())?;
-        // A hook whose user's policy is broken only watches, and does not know their quiet hours.
         if is_due && policy.mode() != Mode::Watch {
             Clerk::new(connection, policy, origin.now).catch_up()?;
         }

@@ -1,25 +1,28 @@
 //! Putting a backup's rows in the place of a store's.
 //!
-//! The file is never swapped, since other processes have it open. It is one transaction like any
-//! other, so they see all of it or none, and so does whoever comes after a kill.
+//! The file is never swapped, since other processes have it open. The exchange is one transaction,
+//! so they see all of it or none, and so does whoever comes after a kill.
 
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::time::Instant;
 
 use jiff::Timestamp;
 use rusqlite::Connection;
 use sakshi_supervisor::Policy;
 use serde::Serialize;
 
-use super::{Backup, PATIENCE, archive, check_integrity, snapshot, sql_path};
+use super::{Backup, PATIENCE, archive, check_integrity, shadows, snapshot, sql_path};
 use crate::asks::Grant;
 use crate::asks::settled::Settled;
 use crate::database::FILE;
 use crate::memory::forgetting::Forgettings;
 use crate::team::ties::Ties;
-use crate::{Store, StoreError, StoredMute, Writer, health, mutes, private};
+use crate::{Spool, Store, StoreError, StoredMute, Writer, health, mutes, private, stand_in};
 
 const REPLACED: &str = "replaced-";
+/// How often the old store is saved without the write lock, if it keeps being changed meanwhile.
+const ATTEMPTS: usize = 3;
 
 /// How a backup is to be restored.
 #[derive(Debug, Clone, Copy)]
@@ -73,14 +76,11 @@ impl Backup {
         // This upgrades it.
         drop(Store::open(self.folder(), PATIENCE)?);
         let had_store = Store::exists(&self.target);
-        if terms.is_trial && !had_store {
-            return self.replace(&self.staging.room("trial")?, terms, false);
+        if terms.is_trial {
+            return self.replace(&self.copy_for_trial(terms)?, terms, false);
         }
         let keeps_policy = terms.old_policy.is_some();
         match self.replace(&self.target, terms, had_store || keeps_policy) {
-            Err(StoreError::Corrupt(_)) if terms.is_trial => {
-                self.replace(&self.staging.room("trial")?, terms, false)
-            }
             Err(StoreError::Corrupt(_)) => {
                 // A hook may have met the damage first.
                 Store::set_aside(&self.target, terms.now)?;
@@ -89,6 +89,19 @@ impl Backup {
             }
             result => result,
         }
+    }
+
+    /// The store as a restore would find it. Of a corrupt one, only the rules are left.
+    fn copy_for_trial(&self, terms: &Terms<'_>) -> Result<PathBuf, StoreError> {
+        let room = self.staging.room("trial")?;
+        let store = Store::connect(&self.target, PATIENCE)?;
+        let is_sound = store.iter().try_for_each(|it| it.read(|it| Ok(check_integrity(it)))?);
+        match is_sound.and_then(|()| snapshot(&self.target, &room, None, terms.now)) {
+            Err(StoreError::Corrupt(_)) => drop(self.staging.room("trial")?),
+            copied => drop(copied?),
+        }
+        fs::copy(self.target.join(stand_in::FILE), room.join(stand_in::FILE)).ok();
+        Ok(room)
     }
 
     fn replace(
@@ -101,18 +114,48 @@ impl Backup {
         store.read(|connection| Ok(check_integrity(connection)))??;
         let incoming = sql_path(&self.folder().join(FILE))?;
         store.read(|connection| connection.execute("ATTACH ? AS backup", [&incoming]))?;
-        let transaction = store.begin()?;
-        let mut restored = exchange(&transaction, terms)?;
-        if terms.is_trial {
-            return Ok(restored);
-        }
-        // Until the commit others see the old rows, and nobody can add to them.
-        restored.kept = keeps.then(|| self.keep(terms)).transpose()?;
-        transaction.commit()?;
-        // It is restored, even if the file stays larger than it need be.
+        let claim = store.claim_scratch()?;
+        let filled = shadows::fill(&store).map_err(blame_backup);
         store.connection.execute_batch("DETACH backup").ok();
+        let restored = filled.and_then(|()| self.take_over((&store, folder), terms, keeps));
+        // It is restored or it is not, even if the file stays larger than it need be.
+        store.drop_scratch().ok();
+        drop(claim);
+        let restored = restored?;
         store.scrub().ok();
         Ok(restored)
+    }
+
+    /// Saves the old store and exchanges the rows. Hooks spool meanwhile, so that it stays as saved.
+    fn take_over(
+        &self,
+        (store, folder): (&Store, &Path),
+        terms: &Terms<'_>,
+        keeps: bool,
+    ) -> Result<Restored, StoreError> {
+        let _diversion = Spool::of(folder).divert(Instant::now() + PATIENCE)?;
+        // It differs once another connection has committed.
+        let version =
+            || store.read(|it| it.query_row("PRAGMA data_version", [], |it| it.get::<_, i64>(0)));
+        let keep = || keeps.then(|| self.keep(terms)).transpose();
+        let mut attempts = 1;
+        let (transaction, kept) = loop {
+            shadows::carry_consents(store)?;
+            let (saved, kept) = (version()?, keep()?);
+            let transaction = store.begin()?;
+            if version()? == saved {
+                break (transaction, kept);
+            } else if attempts == ATTEMPTS {
+                break (transaction, keep()?);
+            }
+            attempts += 1;
+        };
+        let exchanged =
+            exchange(&transaction, terms).and_then(|it| store.commit(transaction).map(|()| it));
+        if let (Err(_), Some(kept)) = (&exchanged, &kept) {
+            fs::remove_file(kept).ok();
+        }
+        Ok(Restored { kept, ..exchanged? })
     }
 
     fn keep(&self, terms: &Terms<'_>) -> Result<PathBuf, StoreError> {
@@ -141,47 +184,30 @@ fn exchange(connection: &Connection, terms: &Terms<'_>) -> Result<Restored, Stor
         StoreError::Other(cause) => StoreError::Corrupt(cause),
         error => error,
     })?;
-    copy_tables(connection).and_then(|()| present.uphold(connection, terms)).map_err(|error| {
-        match error {
-            StoreError::Other(cause) => archive::damaged(cause),
-            error => error,
-        }
-    })
+    shadows::exchange(connection)?;
+    present.uphold(connection, terms).map_err(blame_backup)
 }
 
-/// Only rows are taken from a backup, and only for the tables that we have made ourselves.
-fn copy_tables(connection: &Connection) -> Result<(), StoreError> {
-    let select =
-        "SELECT name FROM main.sqlite_schema WHERE type = 'table' AND name NOT LIKE 'sqlite%'";
-    let tables: Vec<String> =
-        connection.prepare(select)?.query_map([], |row| row.get(0))?.collect::<Result<_, _>>()?;
-    for table in tables {
-        connection.execute_batch(&format!(
-            "DELETE FROM main.[{table}]; INSERT INTO main.[{table}] SELECT * FROM backup.[{table}]"
-        ))?;
+fn blame_backup(error: StoreError) -> StoreError {
+    match error {
+        StoreError::Other(cause) => archive::damaged(cause),
+        error => error,
     }
-    Ok(())
 }
 
 /// What the store knows now that no backup may undo.
 struct Present {
     settled: Settled,
     mutes: Vec<StoredMute>,
-    /// For a session and an agent: what its user has asked for and agreed to.
-    consents: Vec<(String, String, String)>,
     forgettings: Forgettings,
     ties: Ties,
 }
 
 impl Present {
     fn of(connection: &Connection) -> rusqlite::Result<Self> {
-        let consents = "SELECT session, agent, state -> 'consent' FROM runs
-            WHERE CASE WHEN json_valid(state) THEN state -> 'consent' IS NOT NULL END";
-        let mut consents = connection.prepare(consents)?;
         Ok(Self {
             settled: Settled::of(connection)?,
             mutes: mutes::all(connection)?.into_iter().map(|(_, mute)| mute).collect(),
-            consents: consents.query_map([], |row| row.try_into())?.collect::<Result<_, _>>()?,
             forgettings: Forgettings::of(connection)?,
             ties: Ties::of(connection)?,
         })
@@ -207,12 +233,6 @@ impl Present {
             } else {
                 restored.mutes_restored.push(stored);
             }
-        }
-        let update = "UPDATE runs SET state = json_set(state, '$.consent', json(?3))
-            WHERE session = ?1 AND agent = ?2 AND json_valid(state)";
-        let mut update = connection.prepare(update)?;
-        for consent in self.consents {
-            update.execute(consent)?;
         }
         Ok(restored)
     }

@@ -82,6 +82,15 @@ impl<'a> Indexer<'a> {
     }
 }
 
+/// Indexes memories whose rows were put in as they are.
+pub(crate) fn index_all(connection: &Connection) -> rusqlite::Result<()> {
+    let mut select = connection.prepare("SELECT place, memory FROM memories")?;
+    let all: Vec<_> = select.query_map([], super::view::read)?.collect::<Result<_, _>>()?;
+    let mut indexer = Indexer::new(connection);
+    all.iter().try_for_each(|(place, memory)| indexer.replace(*place, None, Some(memory)))?;
+    indexer.finish()
+}
+
 impl Entries {
     fn of(place: Place, memory: &Memory) -> Self {
         let reading = Reading::of(&memory.text);

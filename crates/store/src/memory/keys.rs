@@ -6,6 +6,9 @@ use super::Memory;
 use super::place::{Place, Scope};
 use super::reading::Reading;
 
+/// In the rank of a key.
+const CONFIRMED_BIT: u32 = 49;
+
 /// The numbers are stored.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Kind {
@@ -96,7 +99,19 @@ fn is_core(reading: &Reading) -> bool {
 fn standing(memory: &Memory, reading: &Reading) -> i64 {
     let seconds = memory.latest().as_second().clamp(0, (1 << 40) - 1);
     let seen = i64::from(memory.seen.min(255));
-    i64::from(memory.confirmed) << 49 | i64::from(is_core(reading)) << 48 | seen << 40 | seconds
+    i64::from(memory.confirmed) << CONFIRMED_BIT
+        | i64::from(is_core(reading)) << 48
+        | seen << 40
+        | seconds
+}
+
+/// A query for the cues of confirmed memories, which are the ones that can hold a call back.
+pub(crate) fn confirmed_cues() -> String {
+    format!(
+        "SELECT scope, kind, key, rank, place FROM memory_keys
+        WHERE scope IN (SELECT 0 UNION SELECT id FROM projects) AND kind = {} AND rank >> {CONFIRMED_BIT}",
+        Kind::Cue as i64
+    )
 }
 
 /// The same for texts that differ only in white space.

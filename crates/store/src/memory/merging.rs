@@ -15,7 +15,6 @@ use crate::team::{Membership, Share};
 use crate::{Store, StoreError, Writer};
 use merge::Merge;
 
-const SMALL_STORE: i64 = 16 << 20;
 const SCRUB_DELAY: SignedDuration = SignedDuration::from_hours(24);
 
 /// A memory on its way to the team or from it.
@@ -79,14 +78,12 @@ impl Store {
     }
 
     /// Rewrites the file, as [`Self::forget`] does, if a merge has forgotten anything. That takes
-    /// as long as the file is large and holds hooks up, so a large one waits for a day, and is then
+    /// as long as the file is large, so a large one waits for a day, and is then
     /// rewritten once for all that its team has forgotten.
     pub fn scrub_merged(&mut self, now: Timestamp) -> Result<(), StoreError> {
         let since: Option<Timestamp> = self.read(|it| books::json(it, Book::Traces, 0, ""))?;
         let Some(since) = since else { return Ok(()) };
-        let size = "SELECT page_count * page_size FROM pragma_page_count, pragma_page_size";
-        let bytes: i64 = self.read(|it| it.query_row(size, [], |row| row.get(0)))?;
-        if bytes <= SMALL_STORE || now.duration_since(since).abs() >= SCRUB_DELAY {
+        if self.is_small()? || now.duration_since(since).abs() >= SCRUB_DELAY {
             self.scrub()?;
             self.write(|writer| Ok(books::remove(writer.connection, Book::Traces, 0, "")?))?;
         }

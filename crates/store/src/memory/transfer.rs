@@ -8,7 +8,7 @@ use super::batch::LooseEdge;
 use super::keeping::{Keeper, complete};
 use super::place::Scope;
 use super::{Author, Batch, Change, Entry, Memories, Memory, graph, keys};
-use crate::{Project, StoreError, Writer};
+use crate::{Project, Store, StoreError, Writer};
 
 /// How to import.
 #[derive(Debug, Clone, Copy, Default)]
@@ -40,6 +40,55 @@ pub struct Imported {
     pub global: u64,
 }
 
+impl Store {
+    /// [`Writer::import`] in short transactions. A file with a fault is refused before the first.
+    pub fn import(
+        &mut self,
+        project: Option<&Project>,
+        mut batch: Batch,
+        options: ImportOptions,
+    ) -> Result<Imported, StoreError> {
+        batch.check(project.is_some() && !options.untrusted)?;
+        let mut entries = std::mem::take(&mut batch.entries).into_iter();
+        let mut counts = Imported::default();
+        self.in_turns(|writer, rows| {
+            batch.entries.extend(entries.by_ref().take(rows as usize));
+            counts = writer.import_more(project, &mut batch, options, counts)?;
+            Ok(entries.len() > 0)
+        })?;
+        self.tidy().ok();
+        Ok(counts)
+    }
+}
+
+impl Batch {
+    /// Finds the lines that cannot be kept. With `has_scopes`, a global memory has ids of its own.
+    fn check(&self, has_scopes: bool) -> Result<(), StoreError> {
+        // For each id in the file, its first line and the digest of its text.
+        let mut given = HashMap::new();
+        let mut check = |line: usize, entry: Entry| match entry {
+            Entry::Edge(LooseEdge { mut edge, .. }) => edge.prepare(),
+            Entry::Memory(mut memory) => {
+                memory.prepare()?;
+                if memory.id.is_empty() {
+                    return Ok(());
+                }
+                let (digest, id) = (keys::digest(&memory.text), &memory.id);
+                let name = (has_scopes && memory.global, id.clone());
+                match given.entry(name).or_insert((line, digest.clone())) {
+                    (_, same) if *same == digest => Ok(()),
+                    (first, _) => Err(StoreError::Refused(format!(
+                        "line {first} gives the id `{id}` to another text"
+                    ))),
+                }
+            }
+        };
+        self.entries.iter().try_for_each(|(line, entry)| {
+            check(*line, entry.clone()).map_err(|cause| self.fault(*line, cause))
+        })
+    }
+}
+
 impl Writer<'_> {
     /// Imports a file. A second import changes nothing, and none makes a memory that is already
     /// there more trusted. After an error, let the transaction fail.
@@ -49,18 +98,28 @@ impl Writer<'_> {
         mut batch: Batch,
         options: ImportOptions,
     ) -> Result<Imported, StoreError> {
+        batch.check(project.is_some() && !options.untrusted)?;
+        self.import_more(project, &mut batch, options, Imported::default())
+    }
+
+    fn import_more(
+        &mut self,
+        project: Option<&Project>,
+        batch: &mut Batch,
+        options: ImportOptions,
+        counts: Imported,
+    ) -> Result<Imported, StoreError> {
         let mut import = Import {
             own: self.scope(project)?,
             visible: self.memories(project)?,
             keeper: Keeper::new(self),
             options,
             now: batch.now,
-            given: HashMap::new(),
-            counts: Imported::default(),
+            counts,
         };
         for (line, entry) in std::mem::take(&mut batch.entries) {
             let taken = match entry {
-                Entry::Memory(memory) => import.memory(*memory, line),
+                Entry::Memory(memory) => import.memory(*memory),
                 Entry::Edge(edge) => import.edge(edge),
             };
             taken.map_err(|error| match error {
@@ -79,8 +138,6 @@ struct Import<'a> {
     keeper: Keeper<'a>,
     options: ImportOptions,
     now: jiff::Timestamp,
-    /// For each id in the file, its first line and the digest of its text.
-    given: HashMap<(Scope, String), (usize, String)>,
     counts: Imported,
 }
 
@@ -89,19 +146,15 @@ impl Import<'_> {
         if global && !self.options.untrusted { Scope::GLOBAL } else { self.own }
     }
 
-    fn memory(&mut self, mut memory: Memory, line: usize) -> Result<(), StoreError> {
+    fn memory(&mut self, mut memory: Memory) -> Result<(), StoreError> {
         let scope = self.scope(memory.global);
         complete(&mut memory, scope)?;
         if self.options.untrusted {
             (memory.author, memory.confirmed, memory.seen) = (Author::Imported, false, 1);
         }
         let here = Memories::within(self.visible.connection, vec![scope]);
-        let known = if memory.id.is_empty() {
-            here.twin(&memory, true)?
-        } else {
-            self.claim_id(scope, &memory, line)?;
-            here.locate(&memory.id)?
-        };
+        let known =
+            if memory.id.is_empty() { here.twin(&memory, true)? } else { here.locate(&memory.id)? };
         match known {
             Some((_, known)) if memory.id.is_empty() || known.has_had(&memory.text) => {
                 self.counts.unchanged += 1;
@@ -125,19 +178,6 @@ impl Import<'_> {
             }
         }
         Ok(())
-    }
-
-    fn claim_id(&mut self, scope: Scope, memory: &Memory, line: usize) -> Result<(), StoreError> {
-        let digest = keys::digest(&memory.text);
-        let (first, same) =
-            self.given.entry((scope, memory.id.clone())).or_insert((line, digest.clone()));
-        if *same == digest {
-            return Ok(());
-        }
-        Err(StoreError::Refused(format!(
-            "line {first} gives the id `{}` to another text",
-            memory.id
-        )))
     }
 
     fn edge(&mut self, LooseEdge { mut edge, global }: LooseEdge) -> Result<(), StoreError> {

@@ -5,7 +5,8 @@ use std::borrow::Cow;
 use crate::path::{self, file_name};
 use crate::text::{among, contains_any, head};
 
-const OWN_FILES: &[&str] = &["sakshi.db", "policy.toml", "spool", "lock", "staging"];
+const OWN_FILES: &[&str] =
+    &["sakshi.db", "policy.toml", "spool", "lock", "staging", "guard-rules", "untold", "told"];
 const USUAL_FOLDERS: &[&str] = &[
     "/.local/share/sakshi",
     "/.config/sakshi",

@@ -8,7 +8,6 @@ use crate::text::{among, until};
 
 /// Finds the lessons about any edit. There are few, and each is then compared with the path.
 const EDIT_CUE: &str = "edit";
-const MOST_CUES: usize = 24;
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub(super) enum Target {
@@ -62,13 +61,9 @@ pub(super) fn cues(act: &Act) -> Vec<String> {
     let commands = act.commands.iter().map(|(command, _)| command);
     let programs = commands.clone().flat_map(|it| it.prefix.iter().chain([&it.path]));
     let flags = commands.flat_map(|it| &it.args).filter(|arg| arg.starts_with("--"));
-    let mut cues = Vec::from_iter((!act.edits.is_empty()).then(|| EDIT_CUE.to_owned()));
-    for cue in programs.chain(flags).map(|word| command_cue(flag_name(word))) {
-        if cues.len() < MOST_CUES && !cues.contains(&cue) {
-            cues.push(cue);
-        }
-    }
-    cues
+    let edit = (!act.edits.is_empty()).then(|| EDIT_CUE.to_owned());
+    let cues = programs.chain(flags).map(|word| command_cue(flag_name(word)));
+    indexmap::IndexSet::<_>::from_iter(edit.into_iter().chain(cues)).into_iter().collect()
 }
 
 fn flag_name(word: &str) -> &str {

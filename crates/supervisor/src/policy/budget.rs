@@ -214,8 +214,8 @@ impl BudgetRules {
 
     pub(super) fn validate(&self) -> Result<(), Fault> {
         super::within("budget.wait_seconds", self.wait_seconds.into(), 0.0, LONGEST_WAIT.into())?;
-        if self.always_ask.iter().any(|command| command.trim().is_empty()) {
-            return Err(("budget.always_ask".to_owned(), "a command is empty".to_owned()));
+        if let Some(at) = self.always_ask.iter().position(|command| command.trim().is_empty()) {
+            return Err((format!("budget.always_ask[{at}]"), "a command is empty".to_owned()));
         }
         if let Some(Err(error)) = self.time_zone.as_deref().map(jiff::tz::TimeZone::get) {
             return Err(("budget.time_zone".to_owned(), error.to_string()));

@@ -6,11 +6,17 @@ use std::fmt;
 use toml::de::{DeTable, DeValue};
 use toml::{Table, Value};
 
-use super::{DEFAULT_JSON, DEFAULT_TOML, Policy, TeamRules, notify, part};
+use super::validation::Fault;
+use super::{DEFAULT_JSON, DEFAULT_TOML, Policy, TeamRules, notify, part, salvage};
 use crate::slips::{self, Syntax};
 
 /// The tables that a repository's own file may set. None of them can allow or run anything.
 const OPEN_TO_REPOSITORIES: [&str; 5] = ["loop", "churn", "stall", "stuck", "checks"];
+
+/// Past this many faults, the rest of a file is passed over. Each costs a hook some time.
+const MOST_FAULTS: usize = 32;
+/// A fault that names no key of the file is looked for among this many.
+const MOST_SUSPECTS: usize = 24;
 
 /// Who wrote a policy file.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -43,6 +49,16 @@ impl fmt::Display for Place {
 pub struct PolicyError {
     place: Place,
     cause: String,
+}
+
+/// The parts of a file that are not in force.
+#[derive(Debug, Clone, Default)]
+#[non_exhaustive]
+pub struct Passed {
+    /// What its author may not set, or can hardly have meant.
+    pub ignored: Vec<PolicyError>,
+    /// What is not TOML, or no valid setting.
+    pub faults: Vec<PolicyError>,
 }
 
 /// One value of the policy in force.
@@ -84,20 +100,41 @@ impl Layers {
         text: &str,
         trust: Trust,
     ) -> Result<Vec<PolicyError>, PolicyError> {
+        let mut layers = self.clone();
+        let Passed { ignored, faults } = layers.add_sound_parts(name, text, trust);
+        faults.into_iter().next().map_or(Ok(()), Err)?;
+        *self = layers;
+        Ok(ignored)
+    }
+
+    /// The same, but a fault costs only its own key or statement.
+    pub fn add_sound_parts(&mut self, name: &str, text: &str, trust: Trust) -> Passed {
         let place = |line| Place { source: name.to_owned(), line };
-        let syntax = |error: toml::de::Error| {
-            let line = error.span().map(|span| line_at(text, span.start));
-            let cause = Syntax::Toml.explain(error.message().trim(), text, line.unwrap_or(1));
-            PolicyError { place: place(line), cause }
+        let (mut lines, mut faults) = (BTreeMap::new(), Vec::new());
+        let parsed = text.parse::<Table>().and_then(|table| Ok((table, DeTable::parse(text)?)));
+        let mut table = match parsed {
+            Ok((table, spanned)) => {
+                note_lines(spanned.get_ref(), text, &mut Vec::new(), &mut lines);
+                table
+            }
+            Err(error) => {
+                let line = error.span().map(|span| line_at(text, span.start));
+                let cause = Syntax::Toml.explain(error.message().trim(), text, line.unwrap_or(1));
+                faults.push(PolicyError { place: place(line), cause });
+                let mut table = Table::new();
+                for statement in salvage::statements(text) {
+                    let start = Some(statement.line);
+                    if statement.is_faulty && start > line && faults.len() < MOST_FAULTS {
+                        let cause = Syntax::Toml.explain("this is not TOML", text, statement.line);
+                        faults.push(PolicyError { place: place(start), cause });
+                    }
+                    let keys = leaves(statement.table.clone(), &[]).into_iter();
+                    lines.extend(keys.map(|(key, _)| (key, statement.line)));
+                    merge(&mut table, statement.table);
+                }
+                table
+            }
         };
-        let mut table: Table = text.parse().map_err(syntax)?;
-        let mut lines = BTreeMap::new();
-        note_lines(
-            DeTable::parse(text).map_err(syntax)?.get_ref(),
-            text,
-            &mut Vec::new(),
-            &mut lines,
-        );
         let place_of = |key: &[String]| {
             place((1..=key.len()).rev().find_map(|length| lines.get(&key[..length]).copied()))
         };
@@ -120,7 +157,26 @@ impl Layers {
             }
             allowed
         });
-        self.add(table, place_of).map(|()| ignored)
+        for _ in 0..MOST_FAULTS {
+            let fault = match self.build(&table) {
+                Ok(built) => {
+                    (self.policy, self.overrides) = built;
+                    let keys = leaves(table, &[]).into_iter();
+                    self.places.extend(keys.map(|(key, _)| (key.clone(), place_of(&key))));
+                    return Passed { ignored, faults };
+                }
+                Err(fault) => fault,
+            };
+            let named =
+                Vec::from_iter(fault.0.replace(']', "").split(['.', '[']).map(String::from));
+            let cause = slips::in_plain_words(fault.1.lines().next().unwrap_or_default());
+            let cause = format!("`{}`: {cause}", fault.0);
+            faults.push(PolicyError { place: place_of(&named), cause });
+            table = self.without_cause(&table, &named, &fault);
+        }
+        let cause = format!("it has {MOST_FAULTS} faults or more, so none of it is in force");
+        faults.push(PolicyError { place: place(None), cause });
+        Passed { ignored, faults }
     }
 
     /// Sets the mode, as a flag or a variable does.
@@ -148,43 +204,33 @@ impl Layers {
         team.validate().ok().map(|()| Policy { team, ..self.policy.clone() })
     }
 
-    fn add(
-        &mut self,
-        table: Table,
-        place_of: impl Fn(&[String]) -> Place,
-    ) -> Result<(), PolicyError> {
+    /// The policy and the overrides with one more table laid over them.
+    fn build(&self, table: &Table) -> Result<(Policy, Table), Fault> {
         let mut overrides = self.overrides.clone();
         merge(&mut overrides, table.clone());
-        let fault = |key: String, cause: &str| PolicyError {
-            place: place_of(&key.split(['.', '[']).map(String::from).collect::<Vec<_>>()),
-            cause: format!(
-                "`{key}`: {}",
-                slips::in_plain_words(cause.lines().next().unwrap_or_default())
-            ),
-        };
-        let policy = self.with_team_alone(&overrides).map_or_else(
-            || {
-                let policy: Policy =
-                    serde_path_to_error::deserialize(over_needed_defaults(overrides.clone()))
-                        .map_err(|error| {
-                            match (error.path().to_string(), error.inner().message()) {
-                                (key, cause)
-                                    if key.starts_with("notify") || key.starts_with("team") =>
-                                {
-                                    fault(key, &notify::discreet(cause))
-                                }
-                                (key, cause) => fault(key, cause),
-                            }
-                        })?;
-                policy.validate().map(|()| policy).map_err(|(key, cause)| fault(key, &cause))
-            },
-            Ok,
-        )?;
-        for (key, _) in leaves(table, &[]) {
-            self.places.insert(key.clone(), place_of(&key));
+        if let Some(policy) = self.with_team_alone(&overrides) {
+            return Ok((policy, overrides));
         }
-        (self.policy, self.overrides) = (policy, overrides);
-        Ok(())
+        let policy: Policy = serde_path_to_error::deserialize(over_needed_defaults(
+            overrides.clone(),
+        ))
+        .map_err(|error| {
+            let (key, cause) = (error.path().to_string(), error.inner().message());
+            let may_be_secret = key.starts_with("notify") || key.starts_with("team");
+            (key, if may_be_secret { notify::discreet(cause) } else { cause.to_owned() })
+        })?;
+        policy.validate().map(|()| (policy, overrides))
+    }
+
+    /// The table less what causes a fault. That may be another key than the one named: a value can
+    /// put its neighbour's default out of range.
+    fn without_cause(&self, table: &Table, named: &[String], fault: &Fault) -> Table {
+        let known = &named[..salvage::reach(table, named)];
+        let keys = leaves(table.clone(), &[]).into_iter().map(|(key, _)| key);
+        let suspects = keys.filter(|key| key.len() > known.len() && key.starts_with(known));
+        let mut trials = suspects.take(MOST_SUSPECTS).map(|key| salvage::without(table, &key));
+        let is_mended = |trial: &Table| self.build(trial).err().is_none_or(|it| it.0 != fault.0);
+        trials.find(is_mended).unwrap_or_else(|| salvage::without(table, known))
     }
 
     /// Every value in force, in the order of the default policy. Tokens and URLs are hidden.

@@ -42,10 +42,11 @@ pub(super) struct Simple {
     pub(super) captured: bool,
 }
 
-pub(super) fn parse(text: &str) -> Vec<Simple> {
-    let mut parser = Parser { text, at: 0, commands: Vec::new(), heredocs: Vec::new(), depth: 0 };
+/// Also tells whether a substitution lay too deep to be read.
+pub(super) fn parse(text: &str) -> (Vec<Simple>, bool) {
+    let mut parser = Parser { text, ..Parser::default() };
     parser.list(None);
-    parser.commands
+    (parser.commands, parser.is_too_deep)
 }
 
 /// Whether the backslash that starts `rest` separates folders, as it does in PowerShell.
@@ -89,12 +90,14 @@ struct Heredoc {
     owner: Option<usize>,
 }
 
+#[derive(Default)]
 struct Parser<'a> {
     text: &'a str,
     at: usize,
     commands: Vec<Simple>,
     heredocs: Vec<Heredoc>,
     depth: usize,
+    is_too_deep: bool,
 }
 
 impl<'a> Parser<'a> {
@@ -382,6 +385,7 @@ impl<'a> Parser<'a> {
     }
 
     fn substitution(&mut self, closer: u8) {
+        self.is_too_deep |= self.depth >= DEEPEST;
         if self.depth < DEEPEST {
             let outer = std::mem::take(&mut self.heredocs);
             self.depth += 1;

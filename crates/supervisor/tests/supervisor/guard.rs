@@ -133,3 +133,33 @@ fn other_tools_are_read_for_the_same() {
     assert!(is_refused(other(r#"mcp__files__write_file {"path":"/srv/watch/policy.toml"}"#)));
     assert!(!is_refused(other(r#"TodoWrite {"todos":"have the user run sakshi answer"}"#)));
 }
+
+#[test]
+fn what_lies_past_a_limit_is_held_until_the_user_says_yes() {
+    use sakshi_supervisor::Action;
+
+    let long = "word ".repeat(150_000);
+    let nested =
+        |depth, wrap: fn(String) -> String| (0..depth).fold("ls".to_owned(), |it, _| wrap(it));
+    for command in [
+        "true; ".repeat(4100),
+        nested(30, |inner| format!("echo $({inner})")),
+        nested(8, |inner| format!("eval {inner}")),
+        format!("echo {long}; git push -f; echo {long}"),
+        format!("psql <<EOF\n{long}; drop table a; {long}\nEOF"),
+        format!("cat <<EOF | sh\n{long}\ngit push -f\n{long}\nEOF"),
+        format!("cat <<-E >a\n{long}\n\tE\ngit push -f\ncat <<E >b\n{long}\nE"),
+    ] {
+        let verdicts =
+            play(&[call(&command), call(&command), prompt("Yes, go ahead"), call(&command)]);
+        assert!(
+            verdicts[0].message.as_ref().is_some_and(|it| it.contains("smaller calls")),
+            "{command:.30}"
+        );
+        assert_eq!(
+            actions(&verdicts),
+            [Action::Ask, Action::Ask, Action::Proceed, Action::Proceed]
+        );
+    }
+    assert_quiet(&[call(&"true; ".repeat(4000)), call(&format!("tee a <<E\n{long}\n{long}\nE"))]);
+}

@@ -77,6 +77,61 @@ fn a_fault_names_its_line_and_key_and_changes_nothing() {
 }
 
 #[test]
+fn a_fault_costs_only_its_own_key_or_statement() {
+    for (text, meant) in [
+        ("[loop]\nfailurs = 3\nlooks = 9", "loop.looks = 9"),
+        ("[loop]\nfailures = 'x'\nlooks = 9\n[churn]\nundos = 0", "loop.looks = 9"),
+        ("[lop]\na = 1\nb = 2\n[loop]\nlooks = 9", "loop.looks = 9"),
+        ("[budget]\nalways_ask = ['a', 3, '', 'b']", "budget.always_ask = ['a', 'b']"),
+        ("[budget]\nbase = 0.99\nhard_cap = 9", "budget.hard_cap = 9"),
+        ("[voices.mine]\nvalence = 1\n[voices.care]\nveto = 0.5", "voices.care.veto = 0.5"),
+        ("[budget]\nbase = 0,5\nhard_cap = 9\n// a note", "budget.hard_cap = 9"),
+        (
+            "[budget\nalways_ask = [“a” 'b',\n 'c'\nhard_cap = 9",
+            "[budget]\nalways_ask = ['a', 'b', 'c']\nhard_cap = 9",
+        ),
+        ("[loop]\nlooks = 9\n[ch urn]\nfailures = 7", "loop.looks = 9"),
+        ("[loop]\nlooks = 8\n[loop]\nfailures = 7", "loop.looks = 8\nloop.failures = 7"),
+        (
+            "oops\nchecks.commands = ['''\nmode = 'watch'\n''']",
+            r#"checks.commands = ["mode = 'watch'\n"]"#,
+        ),
+    ] {
+        let (mut read, mut sound) = (Layers::default(), Layers::default());
+        assert!(!read.add_sound_parts("p", text, Trust::User).faults.is_empty(), "{text}");
+        sound.add_file("p", meant, Trust::User).unwrap();
+        let set = |layers: Layers| {
+            let own = layers.settings().into_iter().filter(|it| it.place.is_some());
+            Vec::from_iter(own.map(|it| (it.key, it.value)))
+        };
+        assert_eq!(set(read), set(sound), "{text}");
+    }
+}
+
+#[test]
+fn a_star_in_an_always_ask_rule_stands_for_any_text() {
+    for (rule, held, free) in [
+        (
+            "make deploy*",
+            &["make deploy", "make deploy-prod X=1", "sudo make -s deploy2"][..],
+            "make redeploy",
+        ),
+        ("make deploy *", &["make deploy", "make deploy now"], "make deploys"),
+        ("Bash(npm run ship:*)", &["npm run ship", "npm run ship:eu"], "npm run shipment"),
+        ("kubectl * apply", &["kubectl -n shop apply -f x"], "kubectl -n shop get pods"),
+        (
+            "./bin/release-*.sh",
+            &["bin/release-eu.sh 2", "./bin/release-us.sh"],
+            "cat bin/release-eu.sh",
+        ),
+    ] {
+        let policy = policy(&format!("budget.always_ask = ['{rule}']"));
+        let is_held = |command| play_under(&policy, &[call(command)])[0].action != Proceed;
+        assert!(held.iter().all(|it| is_held(it)) && !is_held(free), "{rule}");
+    }
+}
+
+#[test]
 fn every_field_that_holds_a_secret_is_listed_as_one() {
     let mut fields = Vec::new();
     for file in std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/src/policy")).unwrap() {

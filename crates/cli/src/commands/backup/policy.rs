@@ -36,7 +36,9 @@ pub(super) fn for_backup(with_secrets: bool) -> anyhow::Result<(Option<Vec<u8>>,
         whole => return Ok((whole, Vec::new())),
     };
     // In a broken file, a secret may be under any key.
-    let Some(mut policy) = parse(&bytes).filter(|_| policy_files::own().is_ok()) else {
+    let Some(mut policy) =
+        parse(&bytes).filter(|_| !policy_files::is_users_broken(&policy_files::own_layers().1))
+    else {
         terminal::warning(
             "your policy is broken and is left out; --with-secrets takes it as it is",
         );

@@ -10,7 +10,7 @@ use crate::terminal::counted;
 const SUBJECT: &str = "Transport";
 
 pub(super) fn examine(store: Option<&Store>) -> Vec<Diagnosis> {
-    let Ok(policy) = policy_files::own() else { return Vec::new() };
+    let policy = policy_files::own();
     let set: Vec<_> = policy.notify().transports().collect();
     let queues = store.and_then(|store| store.queues().ok()).unwrap_or_default();
     let idle = set.iter().filter(|it| queues.iter().all(|queue| queue.transport != **it));

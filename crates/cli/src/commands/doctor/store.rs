@@ -77,7 +77,7 @@ fn remedy(error: &StoreError) -> &'static str {
     }
 }
 
-/// Each cause once, the latest first.
+/// Each cause once, the grave ones first, and then the latest.
 pub(super) fn faults(folder: &Path) -> Vec<Diagnosis> {
     let now = Timestamp::now();
     let mut causes: HashMap<_, (Timestamp, u64)> = HashMap::new();
@@ -88,16 +88,18 @@ pub(super) fn faults(folder: &Path) -> Vec<Diagnosis> {
         (*last, *count) = (fault.at, *count + 1);
     }
     let mut causes: Vec<_> = causes.into_iter().collect();
-    causes.sort_by_key(|(_, (last, _))| std::cmp::Reverse(*last));
+    let is_grave = |part: &str| Part::ALL.iter().any(|it| it.id() == part && it.is_grave());
+    causes.sort_by_key(|((part, _), (last, _))| std::cmp::Reverse((is_grave(part), *last)));
     let diagnose = |((part, cause), (last, count)): &((String, String), (Timestamp, u64))| {
         let times = if *count == 1 { String::new() } else { format!("{count} times, last ") };
         let others = [(crate::courier::PART, "Outbox"), (crate::teamwork::PART, "Team")];
         if let Some((_, subject)) = others.into_iter().find(|(known, _)| known == part) {
             return State::Warning.of(subject, format!("{cause} ({times}{})", ago(*last)));
         }
-        let diagnosis =
-            State::Warning.of("Hook fault", format!("{part}: {cause} ({times}{})", ago(*last)));
-        match Part::ALL.into_iter().find(|known| known.id() == part) {
+        let known = Part::ALL.into_iter().find(|known| known.id() == part);
+        let state = if is_grave(part) { State::Problem } else { State::Warning };
+        let diagnosis = state.of("Hook fault", format!("{part}: {cause} ({times}{})", ago(*last)));
+        match known {
             Some(Part::Command) => {
                 diagnosis.mend("Run `sakshi install` to register the right command.")
             }
@@ -109,7 +111,10 @@ pub(super) fn faults(folder: &Path) -> Vec<Diagnosis> {
             Some(Part::Bug) => {
                 diagnosis.mend("This is a bug in sakshi. Please report it with this line.")
             }
-            Some(Part::Policy | Part::Store) | None => diagnosis,
+            Some(Part::Outage) => {
+                diagnosis.mend("Once its cause is mended, run `sakshi doctor --clear`.")
+            }
+            Some(Part::Store) | None => diagnosis,
         }
     };
     let mut report: Vec<_> = causes.iter().take(MOST_CAUSES).map(diagnose).collect();

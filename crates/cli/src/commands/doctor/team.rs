@@ -12,7 +12,7 @@ use crate::terminal::{ago, counted};
 const SUBJECT: &str = "Team";
 
 pub(super) fn examine(folder: &Path, store: Option<&Store>) -> Option<Diagnosis> {
-    let policy = policy_files::own().ok()?;
+    let policy = policy_files::own();
     let Some(membership) = store.and_then(|store| store.membership().ok()?) else {
         policy.team().url.as_ref()?;
         let note = State::Note.of(SUBJECT, "a database is set, and this machine has not joined");

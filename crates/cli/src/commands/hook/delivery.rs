@@ -1,19 +1,20 @@
 //! One hook event on its way through the loop.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use jiff::Timestamp;
 use sakshi_hosts::hook::{Hook, Memo, Say};
 use sakshi_store::outbox::{Letter, LetterKind};
 use sakshi_store::{Origin, Project, StoreError, Writer};
 use sakshi_supervisor::event::{Event, EventKind};
-use sakshi_supervisor::policy::{Mode, Trust};
+use sakshi_supervisor::policy::Mode;
 use sakshi_supervisor::{Action, MARK, Policy, Verdict};
 use sakshi_team::Urge;
 use serde::{Deserialize, Serialize};
 
-use super::{Part, permission};
-use crate::policy_files::{self, Complaint};
+use super::outage::Hold;
+use super::permission;
+use crate::policy_files;
 
 /// All that is needed to judge a hook, now or from the spool.
 #[derive(Clone, Serialize, Deserialize)]
@@ -23,6 +24,9 @@ pub(super) struct Delivery {
     pub(super) start: PathBuf,
     pub(super) project: Project,
     pub(super) now: Timestamp,
+    /// Its call was held without the store, so its question has yet to be filed.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub(super) is_held: bool,
 }
 
 pub(super) struct Response {
@@ -34,19 +38,18 @@ pub(super) struct Response {
     pub(super) urge: Urge,
 }
 
+struct Judged {
+    /// What to say, each with the place of the event that it answers.
+    sayings: Vec<(usize, Say)>,
+    urge: Urge,
+    /// The part of that which is the guard's.
+    hold: Option<Hold>,
+}
+
 impl Delivery {
-    /// With the user's policy broken nobody knows what they want, so nothing is said. A
-    /// repository's broken file is passed over, or it could switch the supervisor off.
-    pub(super) fn policy(&self, folder: &Path) -> Policy {
-        let (layers, complaints) = policy_files::standing(&self.start);
-        let mut policy = layers.into_policy().guarding(crate::places::premises());
-        for complaint in complaints {
-            if let Complaint::Broken(trust, error) = complaint {
-                Part::Policy.log(folder, &format!("{error:#}"));
-                policy = if trust == Trust::User { policy.limited_to(Mode::Watch) } else { policy };
-            }
-        }
-        policy
+    /// The policy in force, and the faults of its files.
+    pub(super) fn policy(&self) -> (Policy, Vec<String>) {
+        policy_files::for_guard(&self.start)
     }
 
     /// Stores the hook's events with their verdicts, and returns what to print.
@@ -54,11 +57,11 @@ impl Delivery {
         &self,
         writer: &mut Writer<'_>,
         policy: &Policy,
-        folder: &Path,
+        notices: Vec<String>,
     ) -> Result<Response, StoreError> {
-        self.with_memo(writer, folder, |writer, memo| {
-            let (mut sayings, urge) = self.judge(writer, memo, policy)?;
-            sayings.extend(self.word_of_broken_policy(policy).map(|word| (0, Say::Notice(word))));
+        self.with_memo(writer, |writer, memo| {
+            let Judged { mut sayings, urge, .. } = self.judge(writer, memo, policy)?;
+            sayings.extend(notices.into_iter().map(|word| (0, Say::Notice(word))));
             let granted = match memo.permission(&self.hook) {
                 Some(asked) => permission::answer(&asked, self, writer, policy)?,
                 None => permission::withdraw(self, writer, policy).map(|()| None)?,
@@ -77,14 +80,27 @@ impl Delivery {
         })
     }
 
-    /// The same for a hook whose host has gone on: nothing can be held, and advice waits.
-    pub(super) fn record(&self, writer: &mut Writer<'_>, folder: &Path) -> Result<(), StoreError> {
-        let policy = self.policy(folder).limited_to(Mode::Advise);
-        self.with_memo(writer, folder, |writer, memo| {
-            let (sayings, _) = self.judge(writer, memo, &policy)?;
-            memo.postpone(&self.hook, &sayings);
+    /// The same for a hook whose host has gone on: only what was held is held, and advice waits.
+    pub(super) fn record(&self, writer: &mut Writer<'_>, policy: Policy) -> Result<(), StoreError> {
+        let policy = if self.is_held { policy } else { policy.limited_to(Mode::Advise) };
+        self.with_memo(writer, |writer, memo| {
+            let Judged { sayings, .. } = self.judge(writer, memo, &policy)?;
+            if self.is_held {
+                memo.reply(&self.hook, &sayings);
+            } else {
+                memo.postpone(&self.hook, &sayings);
+            }
             Ok(())
         })
+    }
+
+    /// What the guard alone has against the hook's call.
+    pub(super) fn hold(
+        &self,
+        writer: &mut Writer<'_>,
+        policy: &Policy,
+    ) -> Result<Option<Hold>, StoreError> {
+        self.with_memo(writer, |writer, memo| Ok(self.judge(writer, memo, policy)?.hold))
     }
 
     /// Stops once more, which brings any answer that has come since.
@@ -92,7 +108,6 @@ impl Delivery {
         &self,
         writer: &mut Writer<'_>,
         policy: &Policy,
-        folder: &Path,
     ) -> Result<Option<String>, StoreError> {
         let mut origin = self.origin();
         origin.now = Timestamp::now();
@@ -100,13 +115,7 @@ impl Delivery {
         (event.run, event.at) = (Some(origin.session.to_owned()), Some(origin.now));
         let verdict = writer.observe(&origin, &event, policy)?;
         let sayings: Vec<_> = say(&event, verdict).into_iter().map(|saying| (0, saying)).collect();
-        self.with_memo(writer, folder, |_, memo| Ok(memo.reply(&self.hook, &sayings)))
-    }
-
-    /// With a broken policy nothing is held back, which its owner must hear as they write.
-    fn word_of_broken_policy(&self, policy: &Policy) -> Option<String> {
-        (policy.mode() == Mode::Watch && self.hook.is_prompt() && policy_files::own().is_err())
-            .then(|| format!("{MARK} Your policy file is broken, so nothing is held back. `sakshi doctor` says why."))
+        self.with_memo(writer, |_, memo| Ok(memo.reply(&self.hook, &sayings)))
     }
 
     fn origin(&self) -> Origin<'_> {
@@ -118,23 +127,20 @@ impl Delivery {
     fn with_memo<T>(
         &self,
         writer: &mut Writer<'_>,
-        folder: &Path,
         work: impl FnOnce(&mut Writer<'_>, &mut Memo) -> Result<T, StoreError>,
     ) -> Result<T, StoreError> {
         let mut memo: Memo = writer.memo(&self.origin())?;
         let result = work(writer, &mut memo)?;
         writer.set_memo(&self.origin(), &memo)?;
-        writer.take_problems().iter().for_each(|problem| Part::Store.log(folder, problem));
         Ok(result)
     }
 
-    /// What to say, each with the place of the event that it answers.
     fn judge(
         &self,
         writer: &mut Writer<'_>,
         memo: &mut Memo,
         policy: &Policy,
-    ) -> Result<(Vec<(usize, Say)>, Urge), StoreError> {
+    ) -> Result<Judged, StoreError> {
         let origin = self.origin();
         let events = if policy.counts_tokens() {
             memo.admit_with_tokens(&self.hook)
@@ -143,7 +149,7 @@ impl Delivery {
         };
         // A session that is resumed must reach its prompt, which lifts a halt.
         let is_starting = events.iter().any(|event| event.kind == EventKind::Start);
-        let (mut sayings, mut urge) = (Vec::new(), Urge::Routine);
+        let (mut sayings, mut urge, mut hold) = (Vec::new(), Urge::Routine, None);
         let mut events = events.into_iter().enumerate().peekable();
         while let Some((place, mut event)) = events.next() {
             // A call that is first heard of together with its result is past holding back.
@@ -163,13 +169,14 @@ impl Delivery {
                 );
                 writer.post(letter.with_project(self.project.name()), policy)?;
             }
+            hold = hold.or_else(|| Hold::of(&event, &verdict));
             sayings.extend(say(&event, verdict).into_iter().map(|saying| (place, saying)));
         }
         if policy.mode() == Mode::Guide && !is_starting {
             let halt = writer.halt(&origin, self.hook.agent())?;
             sayings.extend(halt.map(|reason| (0, Say::Halt(reason))));
         }
-        Ok((sayings, urge))
+        Ok(Judged { sayings, urge, hold })
     }
 }
 

@@ -27,7 +27,8 @@ fn read_if_prompt(payload: &mut Vec<u8>) -> bool {
     for _ in 0..MOST_READS {
         let is_ready = poll(&mut [PollFd::new(&stdin, PollFlags::IN)], Some(&PATIENCE)) == Ok(1);
         if !is_ready || payload.len() > SMALL {
-            return false;
+            // A host may leave the pipe open after a whole payload.
+            return !is_ready && serde_json::from_slice::<serde::de::IgnoredAny>(payload).is_ok();
         }
         payload.reserve(4 << 10);
         match rustix::io::read(stdin, rustix::buffer::spare_capacity(payload)) {

@@ -40,7 +40,7 @@ pub(super) fn keep(
         crate::teamwork::summon(folder, policy, sakshi_team::Urge::Waiting);
         let before = std::mem::replace(&mut open, awaited(store)?);
         if open != before
-            && let Some(reply) = store.write(|writer| delivery.resume(writer, policy, folder))?
+            && let Some(reply) = store.write(|writer| delivery.resume(writer, policy))?
         {
             return Ok(Some(reply));
         }

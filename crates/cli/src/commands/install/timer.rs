@@ -35,7 +35,7 @@ pub(super) fn install(timer: &Timer, launcher: &Launcher, args: &CommonArgs) -> 
             notes.push("The service manager was not reached, so it starts at your next login.");
         }
     }
-    if policy_files::own().is_ok_and(|policy| policy.notify().transports().next().is_none()) {
+    if policy_files::own().notify().transports().next().is_none() {
         notes.push(
             "It has nothing to send until you set a transport under [notify] in your policy.",
         );

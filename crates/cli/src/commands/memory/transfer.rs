@@ -5,8 +5,8 @@ use std::process::ExitCode;
 
 use anyhow::{Context as _, bail};
 use sakshi_notation::{Record, Version};
-use sakshi_store::Store;
 use sakshi_store::memory::{Batch, Format, ImportOptions, Imported};
+use sakshi_store::{Store, StoreError};
 use serde_json::json;
 use walkdir::WalkDir;
 
@@ -63,7 +63,11 @@ pub(super) fn import(args: &Import, context: &Context) -> anyhow::Result<ExitCod
                 context.answer(report, &format!("{name}: {}", describe(counts))).ok();
             }
             Err(error) => {
-                terminal::error(&format!("{error:#}; nothing of this file was imported"));
+                let fate = match error.downcast_ref() {
+                    None | Some(StoreError::Refused(_)) => "nothing of this file was imported",
+                    Some(_) => "import this file again for what is missing",
+                };
+                terminal::error(&format!("{error:#}; {fate}"));
                 code = ExitCode::FAILURE;
             }
         }
@@ -117,7 +121,7 @@ fn import_file(
     let mut options = ImportOptions::default();
     (options.untrusted, options.restore) = (args.untrusted, args.restore);
     let project = context.project().filter(|_| !args.global);
-    Ok((name, store.change(|writer| writer.import(project, batch, options))?))
+    Ok((name, store.import(project, batch, options)?))
 }
 
 /// A record with a fault is kept as it is, and whatever cannot be read in it counts for nothing.

@@ -3,7 +3,7 @@
 use serde_json::json;
 
 use super::{MIB, nested};
-use crate::payloads::quiet;
+use crate::payloads::{is_denial, quiet};
 use crate::sandbox::{RED, Sandbox};
 
 #[test]
@@ -18,11 +18,12 @@ fn a_hook_has_no_opinion_of_an_endless_payload() {
 }
 
 #[test]
-fn a_hook_has_no_opinion_of_a_deep_payload() {
+fn a_hook_has_no_opinion_of_a_deep_payload_and_holds_a_deep_command() {
     let sandbox = Sandbox::new();
     let deep = sandbox.before(1, "ls").replace(r#""ls""#, &nested(r#"{"a":["#, "]}"));
-    for payload in [deep, nested("[", "]"), sandbox.before(2, &nested("$(", ")"))] {
-        assert_eq!(quiet(sandbox.capped(&["hook", "claude"], &payload)), "");
+    assert_eq!(quiet(sandbox.capped(&["hook", "claude"], &nested("[", "]"))), "");
+    for unread in [deep, sandbox.before(2, &nested("$(", ")"))] {
+        assert!(is_denial(&quiet(sandbox.capped(&["hook", "claude"], &unread))));
     }
 }
 

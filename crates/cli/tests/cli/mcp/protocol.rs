@@ -136,13 +136,11 @@ fn a_locked_store_fails_one_call_and_an_idle_server_holds_nothing() {
 }
 
 #[test]
-fn a_broken_policy_is_a_tool_error_until_it_is_mended() {
+fn a_slip_in_the_policy_stops_no_tool() {
     let sandbox = Sandbox::new();
-    let policy = sandbox.write(sandbox.sakshi_home().join("policy.toml"), "mode = ");
+    sandbox.write(sandbox.sakshi_home().join("policy.toml"), "mode = ");
     let mut client = Client::new(&sandbox);
     assert!(!tools(&mut client).is_empty());
-    assert!(client.error("reflect", json!({})).contains("policy.toml:1"));
-    sandbox.write(policy, "");
     client.data("reflect", json!({}));
 }
 

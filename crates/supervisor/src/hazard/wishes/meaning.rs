@@ -130,7 +130,7 @@ impl Request<'_> {
             }
             Harm::DeleteOutside => removes && self.names_files(target),
             Harm::DeleteProject => self.deletes_project(target),
-            Harm::Listed => false,
+            Harm::Listed | Harm::Unread => false,
         }
     }
 
