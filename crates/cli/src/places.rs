@@ -75,7 +75,21 @@ pub(crate) fn is_off() -> bool {
 
 /// Whether a host has marked this shell as one that it runs for its agent.
 pub(crate) fn is_agents_shell() -> bool {
-    ["CLAUDECODE", "CODEX_THREAD_ID", "GEMINI_CLI"].into_iter().any(|it| folder(it).is_some())
+    use std::io::{IsTerminal, stderr, stdin};
+    let marks = ["CLAUDE_CODE_CHILD_SESSION", "CODEX_THREAD_ID", "GEMINI_CLI"];
+    // Claude Code's editor extensions set this one in the person's own terminals too.
+    let has_terminal = || stdin().is_terminal() || stderr().is_terminal();
+    marks.into_iter().any(|it| folder(it).is_some())
+        || (folder("CLAUDECODE").is_some() && !has_terminal())
+}
+
+/// Refuses an agent's shell what only the person may do.
+pub(crate) fn require_person(action: &str) -> anyhow::Result<()> {
+    anyhow::ensure!(
+        !is_agents_shell(),
+        "this is an agent's shell, and only the user can {action}, in a terminal of their own"
+    );
+    Ok(())
 }
 
 /// The folder that a host was started in, where it tells its hooks.

@@ -28,6 +28,7 @@
 pub mod asks;
 pub mod backup;
 mod database;
+mod deleting;
 mod error;
 mod faults;
 mod health;

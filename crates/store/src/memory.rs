@@ -22,12 +22,14 @@
 //! ```
 
 mod agents;
+mod audience;
 mod batch;
 pub mod ceremony;
 mod dates;
+pub(crate) mod decisions;
 mod english;
 mod following;
-pub(crate) mod forgetting;
+mod forgetting;
 mod graph;
 mod index;
 mod keeping;
@@ -37,18 +39,21 @@ pub(crate) mod merging;
 mod model;
 mod place;
 mod postings;
+mod quotes;
 mod reading;
 mod realm;
 mod recall;
 mod replica;
 mod reports;
 mod revising;
+mod superseding;
 mod transfer;
 mod vectors;
 mod view;
 mod words;
 
 pub use agents::Scribe;
+pub use audience::Audience;
 pub use batch::{Batch, Entry, Format, LooseEdge};
 pub use graph::Source;
 pub(crate) use index::index_all;
@@ -59,6 +64,7 @@ pub use model::{Affect, Author, Earlier, Edge, Memory, Teammate};
 pub use realm::{project_of_realm, realm_of};
 pub use recall::{CONFIDENT, Hit, Query, Recalled, Status, Strategy};
 pub use revising::Change;
+pub use superseding::FORGOTTEN_HEIR;
 pub use transfer::{ImportOptions, Imported};
 pub use vectors::{Embedder, Meaning};
 pub use view::{Filter, Memories};

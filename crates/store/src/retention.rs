@@ -4,7 +4,7 @@ use jiff::Timestamp;
 use rusqlite::{Connection, params};
 use sakshi_supervisor::Policy;
 
-use crate::seeds;
+use crate::{Store, StoreError, seeds};
 
 /// Pruning happens with each new run and once in this many events.
 pub(crate) const EVERY: i64 = 128;
@@ -12,6 +12,44 @@ const MOST_EVENTS: i64 = 8 * EVERY;
 const MOST_RUNS: i64 = 16;
 /// A prime, so that the moving window comes by every run.
 const STRIDE: i64 = 7919;
+
+/// The book of the ledger that has the latest days on which the store was used.
+const USED: &str = "used";
+/// A jump of the clock is believed once the store has been used on this many days since.
+const DAYS_TO_BELIEVE: usize = 7;
+const DAY: i64 = 86_400_000;
+
+/// The time by which ages are measured, in milliseconds. A wrong clock looks like a long pause,
+/// so time is taken to stand still at a pause until the clock has gone on from there for a week.
+pub(crate) fn believed(connection: &Connection, now: Timestamp) -> rusqlite::Result<i64> {
+    let (now, today) = (now.as_millisecond(), now.as_millisecond().div_euclid(DAY));
+    let select = "SELECT number FROM ledger WHERE book = ? AND number <= ? ORDER BY number DESC";
+    let mut select = connection.prepare_cached(select)?;
+    let mut days: Vec<i64> =
+        select.query_map(params![USED, today], |row| row.get(0))?.collect::<Result<_, _>>()?;
+    if days.first() != Some(&today) {
+        days.insert(0, today);
+        days.truncate(DAYS_TO_BELIEVE + 1);
+        let others = "DELETE FROM ledger WHERE book = ? AND number NOT BETWEEN ? AND ?";
+        connection.execute(others, params![USED, days.last(), today])?;
+        connection
+            .execute("INSERT OR REPLACE INTO ledger VALUES (?1, ?2, ?2)", params![USED, today])?;
+    }
+    let before_pause = days.windows(2).rfind(|pair| pair[0] - pair[1] > 1).map(|pair| pair[1]);
+    Ok(match before_pause {
+        _ if days.len() <= DAYS_TO_BELIEVE => i64::MIN / 2,
+        Some(day) => day * DAY,
+        None => now,
+    })
+}
+
+impl Store {
+    /// The time before which things are older than `days`, even if the clock is wrong.
+    pub fn age_limit(&mut self, days: u32, now: Timestamp) -> Result<Timestamp, StoreError> {
+        let believed = self.write(|writer| Ok(believed(writer.connection, now)?))?;
+        Ok(Timestamp::from_millisecond(believed - i64::from(days) * DAY).unwrap_or_default())
+    }
+}
 
 /// `latest` is the id of the event that has just been stored.
 pub(crate) fn prune(
@@ -21,14 +59,26 @@ pub(crate) fn prune(
     project: i64,
     policy: &Policy,
 ) -> rusqlite::Result<()> {
-    let days_ago = |days: u32| now.as_millisecond() - i64::from(days) * 86_400_000;
+    let believed = believed(connection, now)?;
+    let days_ago = |days: u32| believed - i64::from(days) * DAY;
     let retention = policy.retention();
     let (event_limit, run_limit) =
         (days_ago(retention.event_days), days_ago(retention.run_days.max(retention.event_days)));
-    // Events are stored in the order of time, so the oldest have the lowest ids.
+    // Events are stored in the order of time, so that order overrules a time from a wrong clock:
+    // all up to the last old event go, but none that came after a recent one.
     connection.execute(
-        "DELETE FROM events WHERE id < (SELECT min(id) FROM events) + ? AND (stored < ? OR id <= ?)",
-        params![MOST_EVENTS, event_limit, latest - i64::from(retention.most_events)],
+        "WITH oldest AS (SELECT id, stored FROM events ORDER BY id LIMIT ?1)
+        DELETE FROM events WHERE id <= max(
+            min(?4, (SELECT max(id) FROM oldest)),
+            (SELECT coalesce(max(id), 0) FROM oldest WHERE stored < ?2 AND id <
+                (SELECT coalesce(min(id), ?5) FROM oldest WHERE stored BETWEEN ?2 AND ?3)))",
+        params![
+            MOST_EVENTS,
+            event_limit,
+            now.as_millisecond(),
+            latest - i64::from(retention.most_events),
+            latest
+        ],
     )?;
     // The oldest runs may be in use for ever, so a second window moves through all the others.
     let runs = connection.execute(

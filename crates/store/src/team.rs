@@ -12,7 +12,7 @@ pub(crate) mod books;
 mod forges;
 mod overview;
 mod remote;
-mod runs;
+pub(crate) mod runs;
 pub(crate) mod ties;
 pub(crate) mod untrusted;
 

@@ -80,17 +80,50 @@ fn seeds_are_shared_by_a_projects_runs_and_by_no_others() {
     assert_eq!(surprise("f", "blog"), 1.0);
 }
 
+impl Fixture {
+    /// Starts a run of one event on each of these days.
+    fn work(&mut self, days: impl IntoIterator<Item = i64>) {
+        for number in days {
+            let session = format!("day {number} run {}", self.count("runs"));
+            self.observe(&session, "p", day(number), &EventKind::Compact.into());
+        }
+    }
+}
+
 #[test]
 fn old_events_go_first_and_old_runs_later() {
     let mut fixture = Fixture::new("");
-    fixture.observe("old", "p", day(0), &failure("make"));
-    fixture.observe("month", "p", day(29), &failure("make"));
-    assert_eq!((fixture.count("events"), fixture.count("runs")), (2, 2));
-    fixture.observe("later", "p", day(31), &failure("make"));
-    assert_eq!((fixture.count("events"), fixture.count("runs")), (2, 3));
-    assert_eq!(fixture.store.session("old").unwrap()[0].steps, 1);
-    fixture.observe("year", "p", day(366), &failure("make"));
-    assert_eq!((fixture.count("events"), fixture.count("runs")), (1, 3));
+    fixture.work(0..=30);
+    assert_eq!((fixture.count("events"), fixture.count("runs")), (31, 31));
+    fixture.work([31]);
+    assert_eq!((fixture.count("events"), fixture.count("runs")), (31, 32));
+    // After a long pause, ages count again once the clock has gone on for a week.
+    fixture.work(370..=377);
+    assert_eq!((fixture.count("events"), fixture.count("runs")), (8, 28));
+}
+
+#[test]
+fn a_wrong_clock_prunes_nothing() {
+    for (before, wrong) in [
+        (1, &[400, 400][..]),
+        (1, &[400, 401, 402, 403, 404, 405, 406]),
+        (25, &[40, 40, 41]),
+        (25, &[400, 800, 4000]),
+        (25, &[-400, -400, -399]),
+        (25, &[-400, 400, -400]),
+    ] {
+        let mut fixture = Fixture::new("");
+        let days = (0..before).chain(wrong.iter().copied()).chain(before..=30);
+        fixture.work(days.clone().map(|number| number + 1000));
+        assert_eq!(
+            [fixture.count("events"), fixture.count("runs")],
+            [days.count() as u32; 2],
+            "{wrong:?}"
+        );
+        // Nor do the events with wrong times stay for ever.
+        fixture.work(1031..1080);
+        assert_eq!(fixture.count("events"), 31, "{wrong:?}");
+    }
 }
 
 #[test]

@@ -14,7 +14,10 @@ use premises::{Place, Survey};
 
 /// `hook` and `observe` could forge a go-ahead, and `ui` prints the key to the inbox.
 const PERSONS_COMMANDS: &str = "answer mute unmute install uninstall hook observe ui restore";
-const PERSONS_MEMORY_COMMANDS: &str = "confirm forget supersede update import";
+const PERSONS_MEMORY_COMMANDS: &str =
+    "confirm forget supersede update import tag set_affect set-affect";
+/// The variables by which `sakshi memory` knows that it runs in an agent's shell.
+const SHELL_MARKS: &[&str] = &["CLAUDECODE", "CLAUDE_CODE_CHILD", "CODEX_THREAD_ID", "GEMINI_CLI"];
 const MOST_OPERANDS: usize = 12;
 const TEAM: &str = "SAKSHI_TEAM_URL";
 const SWITCHES: &[&str] = &[
@@ -43,7 +46,9 @@ pub(crate) fn find(
             let feeds_shell = act.commands.iter().any(|(it, _)| it.piped && is_shell(it.program()));
             let mut commands = act.commands.iter().filter(|(command, _)| !command.remote);
             let found = commands.find(|(command, role)| {
-                tampers(command, *role, premises) || (feeds_shell && spells_order(&command.line()))
+                tampers(command, *role, premises)
+                    || hides_its_author(command, &call.input)
+                    || (feeds_shell && spells_order(&command.line()))
             });
             found
                 .map(|(command, _)| {
@@ -189,7 +194,28 @@ fn is_persons_command(command: &Command) -> bool {
     let converts = command.value_of("--with").is_some_and(spells_order);
     let signs_as_person = command.value_of("--author") == Some("person")
         || command.args.iter().any(|it| it == "--author=person");
-    !only_shows && (converts || signs_as_person || is_persons(&operands))
+    let reaches_further = operands.first() == Some(&"memory")
+        && (command.has("--global --undo --visibility=2")
+            || command.value_of("--visibility") == Some("2"));
+    !only_shows && (converts || signs_as_person || reaches_further || is_persons(&operands))
+}
+
+/// Whether it writes memories where it could not tell that an agent runs it.
+fn hides_its_author(command: &Command, line: &str) -> bool {
+    command.program() == "sakshi"
+        && command.has("memory")
+        && command.has("remember connect yajna distill")
+        && (contains_any(line, SHELL_MARKS)
+            || command.prefix.iter().any(|it| among(it, "-i - --ignore-environment sudo")))
+}
+
+/// Such as `m3k9x0c7d2qa`, or `p5da35e5e72` for what was learned.
+fn is_memory_id(word: &str) -> bool {
+    let id = word.trim_start_matches('#');
+    id.starts_with(['m', 'p', 'e', 'c', 'o'])
+        && (11..=12).contains(&id.len())
+        && id.bytes().all(|it| it.is_ascii_alphanumeric())
+        && id.contains(|it: char| it.is_ascii_digit())
 }
 
 /// The first words that are no flags. Only `--realm` takes a value and may precede a subcommand.
@@ -204,9 +230,13 @@ fn is_persons(words: &[&str]) -> bool {
     match words {
         [first, ..] if among(first, PERSONS_COMMANDS) || first.starts_with(['$', '`']) => true,
         ["memory", "connect", edge @ ..] => {
-            edge.iter().any(|word| word.to_ascii_lowercase().ends_with("supersedes"))
+            let changes = |word: &str| {
+                word.ends_with("supersedes") || word.ends_with("tagged") || is_memory_id(word)
+            };
+            edge.iter().any(|word| changes(&word.to_ascii_lowercase()))
         }
         ["memory", second, ..] => among(second, PERSONS_MEMORY_COMMANDS),
+        ["runs", rest @ ..] => rest.contains(&"delete"),
         ["grants" | "budget", _, ..] => true,
         ["team", second, ..] => !among(second, "status sync"),
         _ => false,

@@ -8,6 +8,7 @@ pub(crate) mod belief;
 pub(crate) mod briefing;
 mod consolidation;
 mod directive;
+mod editing;
 mod episode;
 pub(crate) mod mending;
 pub(crate) mod mindful;
@@ -27,8 +28,9 @@ use jiff::Timestamp;
 use serde::Serialize;
 
 pub use consolidation::keep;
+pub use editing::reconcile;
 pub use notebook::Notebook;
-pub use reading::{cues, forbids_its_items, is_order, plain_words};
+pub use reading::{Bans, bans, cues, forbids_its_items, is_order, plain_words, quotable, said};
 pub use rewording::keep_warnings;
 pub use veil::veil;
 pub use writing::source_name;

@@ -175,6 +175,12 @@ impl Run {
         }
     }
 
+    /// Takes this run's words out of a tree that others go on using. `is_its_check` is asked
+    /// about the command of each check.
+    pub fn leave(&self, tree: &mut Tree, is_its_check: &mut dyn FnMut(&str) -> bool) {
+        tree.forget(self.scope.session, is_its_check);
+    }
+
     /// Takes in the next event. The verdict depends on nothing but the arguments and `self`.
     pub fn step(&mut self, event: &Event, world: &mut World<'_>) -> Verdict {
         let event = self.known_values.redact(event);

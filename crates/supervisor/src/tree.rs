@@ -41,6 +41,12 @@ impl Tree {
         self.held.put(session, holds);
     }
 
+    pub(crate) fn forget(&mut self, session: Digest, is_its_check: &mut dyn FnMut(&str) -> bool) {
+        self.held.take(session);
+        self.footprints.take(session);
+        self.record.forget(session, is_its_check);
+    }
+
     pub(crate) fn narrow_holds(&mut self, session: Digest, message: &str) {
         self.held.get_mut(session).into_iter().for_each(|holds| holds.narrow(message));
     }

@@ -22,6 +22,12 @@ impl Session<'_> {
             ON CONFLICT (member, key) DO UPDATE SET name = $2, updated = excluded.updated, body = excluded.body",
             moment("at")
         );
+        let deleted = self.store.deleted_runs()?;
+        if !deleted.is_empty() {
+            let delete = "DELETE FROM sakshi.runs WHERE member = $1 AND key = ANY ($2)";
+            self.link.run(delete, &[&self.membership.member, &deleted])?;
+            self.commit(|writer, _| writer.deletions_sent(&deleted))?;
+        }
         loop {
             let runs = self.store.change(|writer| writer.unsent_runs(share, PAGE))?;
             if runs.is_empty() {

@@ -13,6 +13,13 @@ const AUTHORS = {
   teammate: "From a teammate",
 };
 
+const AUDIENCES = {
+  private: "stays on this machine",
+  project: "goes to a team if you share the project",
+  team: "shared with your team",
+};
+const FORGOTTEN_HEIR = "(forgotten)";
+
 /** @param {BriefMemory} memory */
 export function memoryState({ confirmed, superseded_by: heir }) {
   if (heir) return pill("", "Superseded");
@@ -72,7 +79,7 @@ function heirPicker(project, except, choose) {
  * @type {(memory: Memory, project: string, show: (id: string | null) => Promise<void>) => Child}
  */
 export function memoryDetail(memory, project, show) {
-  const { id, text, plain, confirmed, superseded_by: heir, history = [] } = memory;
+  const { id, text, plain, confirmed, bans, superseded_by: heir, history = [] } = memory;
   const desk = h("div");
   /** @type {(path: string, body: object, told: string) => Promise<void>} */
   async function send(path, body, told) {
@@ -80,7 +87,8 @@ export function memoryDetail(memory, project, show) {
     toast(told);
     await show(path === "forget" ? null : done.id);
   }
-  const revise = (/** @type {object} */ change, /** @type {string} */ told) => send("revise", { id, change }, told);
+  const revise = (/** @type {object} */ change, /** @type {string} */ told) =>
+    send("revise", { id, change, seen: text }, told);
   const cancel = () => {
     fill(desk, acts);
     acts.querySelector("button")?.focus();
@@ -98,9 +106,17 @@ export function memoryDetail(memory, project, show) {
     );
   const superseded = "Superseded. The old memory is kept, and leaves recall.";
   const supersede = () => {
-    const extra = heirPicker(project, id, (heir) => revise({ superseded_by: heir }, superseded));
+    const everywhere = h("input", { type: "checkbox" });
+    const extra = [
+      memory.global && h("label", {}, everywhere, " In every project, and not only in this one"),
+      heirPicker(project, id, (heir) => revise({ superseded_by: heir }, superseded)),
+    ];
     const save = (/** @type {string} */ text) =>
-      send("remember", { text, type: memory.type, global: !!memory.global, supersedes: id }, superseded);
+      send(
+        "remember",
+        { text, type: memory.type, global: everywhere.checked, supersedes: id, seen: memory.text },
+        superseded,
+      );
     fill(desk, textForm({ title: "What holds in its place?", extra, verb: "Supersede", cancel, save }));
   };
   const forget = () => {
@@ -141,7 +157,9 @@ export function memoryDetail(memory, project, show) {
   const standing = heir
     ? [
         "It is out of recall: ",
-        h("a", { href: href("memory", { project, id: heir }) }, "another memory"),
+        heir === FORGOTTEN_HEIR
+          ? "a memory that has been forgotten"
+          : h("a", { href: href("memory", { project, id: heir }) }, "another memory"),
         " has taken its place.",
       ]
     : !confirmed && "Until you confirm it, it only advises: it cannot hold a call back.";
@@ -175,9 +193,19 @@ export function memoryDetail(memory, project, show) {
           since(memory.at),
           memory.seen > 1 && `seen ${counted(memory.seen, "time")}`,
           memory.tags.join(", "),
+          AUDIENCES[memory.audience],
           id,
         ),
       ),
+      !heir &&
+        bans.targets.length > 0 &&
+        h(
+          "p",
+          {},
+          confirmed && bans.firm ? "It denies " : "It warns of ",
+          bans.targets.map((target, at) => [at > 0 && ", ", h("code", {}, target)]),
+          ".",
+        ),
       standing && h("p", "muted", standing),
       desk,
     ),

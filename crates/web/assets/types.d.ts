@@ -239,6 +239,8 @@ interface Memory extends BriefMemory {
   tags: string[];
   heading?: string;
   teammate?: { name: string };
+  audience: "private" | "project" | "team";
+  bans: { targets: string[]; firm: boolean };
   history?: { text: string; until: string; rival?: boolean }[];
   graph: Graph;
 }

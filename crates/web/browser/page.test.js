@@ -171,8 +171,26 @@ trial("a learned memory is found, traced, confirmed, edited, superseded and forg
   await see(page, "Forgotten.");
   assert.deepEqual(
     stored().map((it) => [it.text, it.superseded_by]),
-    [["Install with pnpm 9", undefined]],
+    [["Install with pnpm 9", "(forgotten)"]],
   );
+});
+
+trial("an edit shows the ban that it enforces, and overwrites no newer text", async (page, scratch) => {
+  scratch.observe("teacher", [prompt("From now on, never run `make zebra`.")]);
+  const stored = () => scratch.json(["memory", "list"])[0];
+  await page.goto(`${await scratch.serve()}#/memory`);
+  await page.locator(".memory-row").click();
+  await press(page, "Edit");
+  await page.getByLabel("Its text").fill(stored().text.replace("zebra", "okapi"));
+  await press(page, "Save");
+  await see(page.locator(".memory"), "It warns of make okapi.");
+
+  await press(page, "Edit");
+  scratch.run(["memory", "update", stored().id, "Never run make tapir"]);
+  await page.getByLabel("Its text").fill("Never run make lemur");
+  await press(page, "Save");
+  await see(page, "changed since you opened it");
+  assert.equal(stored().text, "Never run make tapir");
 });
 
 const MARKUP = "</script><!--<script>window.ran=1</script><img/src=x/onerror=window.ran=1>";

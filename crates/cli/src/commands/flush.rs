@@ -91,10 +91,10 @@ fn flush(args: &Args, policy: &Policy) -> anyhow::Result<Vec<Outcome>> {
     let mut outcomes = side_by_side(policy, |outcome| deliver(outcome, args, policy))?;
     for queue in store.queues()? {
         let known = outcomes.iter().position(|outcome| outcome.transport == queue.transport);
-        let days = SignedDuration::from_hours(24 * i64::from(policy.retention().event_days));
         let (outcome, before) = match known {
             Some(place) => {
-                (&mut outcomes[place], Timestamp::now().checked_sub(days).unwrap_or_default())
+                let days = policy.retention().event_days;
+                (&mut outcomes[place], store.age_limit(days, Timestamp::now())?)
             }
             // The transport is no longer set. Only a person's own flush gives up its letters.
             None if args.due => continue,

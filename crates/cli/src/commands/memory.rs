@@ -3,6 +3,7 @@
 mod change;
 mod check;
 mod embeddings;
+mod ignored;
 mod recall;
 mod show;
 mod transfer;
@@ -139,6 +140,14 @@ pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
 impl Context {
     fn project(&self) -> Option<&Project> {
         self.project.as_ref()
+    }
+
+    /// In an agent's shell, the one project whose memories it may write; otherwise `None`.
+    fn agents_project(&self) -> anyhow::Result<Option<&Project>> {
+        if self.project().map(Project::name) != Some(places::project().name()) {
+            places::require_person("change the memories of another project, or of all")?;
+        }
+        Ok(self.project().filter(|_| places::is_agents_shell()))
     }
 
     /// Without a store there are no memories, and none is made.

@@ -29,6 +29,9 @@ pub(crate) struct Args {
     /// Also bring back grants, and mutes of holds, that you do not have now
     #[arg(long)]
     with_grants: bool,
+    /// Also bring back the memories that you have forgotten since, and the runs that you have deleted
+    #[arg(long)]
+    with_forgotten: bool,
     /// Also replace your policy; secrets that the backup lacks are kept
     #[arg(long)]
     with_policy: bool,
@@ -64,6 +67,7 @@ struct Done {
 }
 
 pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
+    places::require_person("restore a backup")?;
     let name = args.file.display().to_string();
     let unchanged = || format!("cannot restore {name}, and nothing was changed");
     let folder = places::data()?;
@@ -88,6 +92,7 @@ pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
     let in_force = policy_files::own();
     let mut terms = Terms::new(&in_force, Timestamp::now());
     (terms.with_grants, terms.is_trial) = (args.with_grants, args.dry_run);
+    terms.with_forgotten = args.with_forgotten;
     terms.old_policy = present.as_deref().filter(|_| args.with_policy);
     let contents = backup.contents().clone();
     let restored = backup.restore(&terms).with_context(|| format!("cannot restore {name}"))?;
@@ -129,7 +134,7 @@ fn loss(folder: &Path, made: Timestamp) -> String {
         Ok(runs) => format!(", with the later steps of {}", terminal::counted(runs, "run")),
     };
     format!(
-        "Memories and asks that the backup lacks would leave the store{steps}. What is replaced is kept, so a restore can be undone."
+        "Asks, and memories other than your rules, that the backup lacks would leave the store{steps}. What is replaced is kept, so a restore can be undone."
     )
 }
 
@@ -165,6 +170,11 @@ impl Done {
             "Memories that you had forgotten are back (`sakshi memory forget ID`):",
             restored.unforgotten.iter().cloned(),
         )?;
+        list(
+            "Memories that stay forgotten (--with-forgotten brings them back):",
+            restored.still_forgotten.iter().cloned(),
+        )?;
+        list("Your rules that stay as they are now:", restored.rules_kept.iter().cloned())?;
         let team = restored.team_left.as_ref().map(|address| {
             format!("The backup was in the team at {address}, and this store is not. `sakshi team share` in a project joins it.")
         });

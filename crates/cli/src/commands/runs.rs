@@ -9,13 +9,18 @@ use sakshi_team::Reach;
 use serde::Serialize;
 
 use crate::terminal::{self, BAD, DIM, ago, cell, clip, paint};
-use crate::{places, storage, teamwork};
+use crate::{places, policy_files, storage, teamwork};
 
 const MOST_SHOWN: usize = 20;
 const MOST_FINDINGS: usize = 1000;
 
+/// A shorter start of a name could be a slip.
+const SHORTEST_START: usize = 4;
+
 #[derive(clap::Args)]
 pub(crate) struct Args {
+    #[command(subcommand)]
+    change: Option<Change>,
     /// Only this run and its subagents; the start of its name is enough
     run: Option<String>,
     /// Only the runs of this folder's project
@@ -28,8 +33,17 @@ pub(crate) struct Args {
     #[arg(long, requires = "run")]
     events: bool,
     /// Print a line of JSON for each run
-    #[arg(long)]
+    #[arg(long, global = true)]
     json: bool,
+}
+
+#[derive(clap::Subcommand)]
+enum Change {
+    /// Delete a run for good, with its subagents, events and questions
+    Delete {
+        /// The run; four characters of its name are enough
+        run: String,
+    },
 }
 
 #[derive(Serialize)]
@@ -51,6 +65,9 @@ struct Noted {
 }
 
 pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
+    if let Some(Change::Delete { run }) = &args.change {
+        return delete(run, args.json).map(|()| ExitCode::SUCCESS);
+    }
     let store =
         if args.events { storage::open_existing() } else { teamwork::open_existing(Reach::View) }?;
     let limit = args.limit.unwrap_or(if args.json { usize::MAX } else { MOST_SHOWN });
@@ -88,6 +105,27 @@ pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
 fn outcome(store: &Store, run: &RunSummary) -> anyhow::Result<Option<RunOutcome>> {
     let is_own = run.member.is_none() && run.agent.is_none();
     Ok(is_own.then(|| store.receipt(run)).transpose()?.map(|it| it.outcome(run.steps)))
+}
+
+fn delete(name: &str, json: bool) -> anyhow::Result<()> {
+    places::require_person("delete a run")?;
+    let store = storage::open_existing()?;
+    let runs = storage::session(store.as_ref(), name)?;
+    let (Some(mut store), Some(RunSummary { run, .. })) = (store, runs.first()) else {
+        return Ok(());
+    };
+    anyhow::ensure!(
+        run == name || name.len() >= SHORTEST_START,
+        "`{name}` starts {run}; to delete that, give {SHORTEST_START} characters of its name"
+    );
+    let events = store.delete_session(run, &policy_files::own())?;
+    if json {
+        return Ok(terminal::print_json([serde_json::json!({"deleted": run, "events": events})])?);
+    }
+    let events = terminal::counted(events, "event");
+    Ok(terminal::print(&[terminal::clean(&format!(
+        "Deleted the run {run} and its {events}. What it taught is among the memories, and stays."
+    ))])?)
 }
 
 fn print_events(store: &Store, runs: &[RunSummary]) -> anyhow::Result<()> {

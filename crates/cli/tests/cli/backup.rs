@@ -178,12 +178,13 @@ fn a_store_from_a_newer_release_is_neither_copied_nor_replaced() {
 }
 
 #[test]
-fn a_forgotten_memory_is_in_no_later_backup_and_an_earlier_one_says_that_it_is_back() {
+fn a_forgotten_memory_is_in_no_later_backup_and_comes_back_from_an_earlier_one_only_when_asked() {
     let sandbox = used();
     let id = sandbox.keep("The zebrafish is ill", &[]);
     let file = sandbox.back_up(&[]);
     sandbox.memory(&["forget", &id]);
-    let done = sandbox.restore(&file, &[]);
+    assert_eq!(sandbox.restore(&file, &[])["still_forgotten"], json!([id]));
+    let done = sandbox.restore(&file, &["--with-forgotten"]);
     assert_eq!(done["unforgotten"], json!([id]));
     assert_eq!(sandbox.memory(&["get", &id])["text"], "The zebrafish is ill");
     assert_eq!(sandbox.restore(&file, &[])["unforgotten"], json!([]));

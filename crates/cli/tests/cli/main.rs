@@ -30,6 +30,7 @@ mod manual;
 mod masked_checks;
 mod mcp;
 mod memory;
+mod memory_safety;
 mod memory_transfer;
 mod model;
 mod notify;

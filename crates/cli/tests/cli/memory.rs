@@ -207,7 +207,7 @@ fn a_build_without_embeddings_says_how_to_get_them() {
 fn a_memory_from_an_agents_shell_waits_to_be_confirmed() {
     for (variable, flags, is_confirmed) in [
         ("CLAUDECODE", &[][..], false),
-        ("GEMINI_CLI", &["--author", "person"], true),
+        ("GEMINI_CLI", &["--author", "agent"], false),
         ("CLAUDE_CONFIG_DIR", &[], true),
     ] {
         let sandbox = Sandbox::new();

@@ -251,6 +251,7 @@ fn only_the_period_counts_and_no_more_than_is_kept() {
     assert_eq!(seen(&["--days", "4000000000"]), json!([5, 1, false]));
 
     // A new run has the old events deleted.
+    sandbox.use_for_a_week();
     sandbox.play("new", None, &looks(1), &[]);
     assert_eq!(seen(&["--since", "2020-01-01"]), json!([3, 0, true]));
     assert_eq!(seen(&[]), json!([3, 0, false]));

@@ -53,6 +53,16 @@ impl Sandbox {
         assert!(install.arg(draft).arg(self.project().join(path)).status().unwrap().success());
     }
 
+    /// Ages count only in a store that has been used on each of the last days.
+    pub(crate) fn use_for_a_week(&self) {
+        let patience = std::time::Duration::from_secs(5);
+        let mut store = sakshi_store::Store::open(&self.sakshi_home(), patience).unwrap();
+        for days in (0..8).rev() {
+            let then = jiff::Timestamp::now() - jiff::SignedDuration::from_hours(24 * days);
+            store.age_limit(1, then).unwrap();
+        }
+    }
+
     pub(crate) fn command(&self, args: &[&str]) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_sakshi"));
         command.args(args).current_dir(self.project()).env_clear();

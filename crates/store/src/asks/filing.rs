@@ -107,7 +107,8 @@ impl<'a> Clerk<'a> {
 
     pub(super) fn prune(&self) -> rusqlite::Result<()> {
         let kept = i64::from(self.policy.retention().run_days) * 86_400_000;
-        rows::prune(self.connection, self.today.now().as_millisecond() - kept)?;
+        let believed = crate::retention::believed(self.connection, self.today.now())?;
+        rows::prune(self.connection, believed - kept)?;
         Ledger::prune(self.connection, &self.today)
     }
 }

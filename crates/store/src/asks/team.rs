@@ -98,6 +98,19 @@ fn discard(connection: &Connection, entry: &Entry) -> Result<(), StoreError> {
     super::letters::cancel(connection, entry)
 }
 
+/// Deletes the asks that only this session has made, except those that a grant came from.
+pub(crate) fn discard_those_of(connection: &Connection, session: &str) -> Result<(), StoreError> {
+    let named = "instr(entry, json_quote(?)) AND NOT EXISTS (SELECT 1 FROM grants WHERE terms ->> 'ask' = asks.id)";
+    let is_its = |entry: &&Entry| {
+        let mut runs = entry.askers.iter().chain(&entry.payer).peekable();
+        entry.strangers == 0 && runs.peek().is_some() && runs.all(|asker| asker.run == session)
+    };
+    rows::select(connection, named, [session])?
+        .iter()
+        .filter(is_its)
+        .try_for_each(|it| discard(connection, it))
+}
+
 impl Store {
     /// What the team has yet to hear of asks, the oldest first.
     pub fn offers(&self) -> Result<Vec<Offer>, StoreError> {

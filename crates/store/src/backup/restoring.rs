@@ -16,7 +16,8 @@ use super::{Backup, PATIENCE, archive, check_integrity, shadows, snapshot, sql_p
 use crate::asks::Grant;
 use crate::asks::settled::Settled;
 use crate::database::FILE;
-use crate::memory::forgetting::Forgettings;
+use crate::deleting::Deletions;
+use crate::memory::decisions::Decisions;
 use crate::team::ties::Ties;
 use crate::{Spool, Store, StoreError, StoredMute, Writer, health, mutes, private, stand_in};
 
@@ -32,6 +33,8 @@ pub struct Terms<'a> {
     now: Timestamp,
     /// Whether grants, and mutes of holds, come back although the store does not have them now.
     pub with_grants: bool,
+    /// Whether memories and runs come back although they have been forgotten or deleted since.
+    pub with_forgotten: bool,
     /// Whether to find out what would happen, and change nothing.
     pub is_trial: bool,
     /// A policy file that is about to be replaced too, to be kept with the old store.
@@ -41,7 +44,14 @@ pub struct Terms<'a> {
 impl<'a> Terms<'a> {
     /// A restore that permits nothing new.
     pub fn new(policy: &'a Policy, now: Timestamp) -> Self {
-        Self { policy, now, with_grants: false, is_trial: false, old_policy: None }
+        Self {
+            policy,
+            now,
+            with_grants: false,
+            with_forgotten: false,
+            is_trial: false,
+            old_policy: None,
+        }
     }
 }
 
@@ -65,6 +75,10 @@ pub struct Restored {
     pub mutes_withheld: Vec<StoredMute>,
     /// The ids of memories that had been forgotten since the backup, and are back.
     pub unforgotten: Vec<String>,
+    /// The ids of memories that have been forgotten since the backup, and were left out.
+    pub still_forgotten: Vec<String>,
+    /// The ids of the person's rules that the backup lacks or has otherwise, and that stay as they are.
+    pub rules_kept: Vec<String>,
     /// The address of the backup's team, if this store is not in it.
     pub team_left: Option<String>,
 }
@@ -110,7 +124,7 @@ impl Backup {
         terms: &Terms<'_>,
         keeps: bool,
     ) -> Result<Restored, StoreError> {
-        let store = Store::open(folder, PATIENCE)?;
+        let mut store = Store::open(folder, PATIENCE)?;
         store.read(|connection| Ok(check_integrity(connection)))??;
         let incoming = sql_path(&self.folder().join(FILE))?;
         store.read(|connection| connection.execute("ATTACH ? AS backup", [&incoming]))?;
@@ -122,7 +136,7 @@ impl Backup {
         store.drop_scratch().ok();
         drop(claim);
         let restored = restored?;
-        store.scrub().ok();
+        store.erase_quotes().and_then(|()| store.scrub()).ok();
         Ok(restored)
     }
 
@@ -199,7 +213,8 @@ fn blame_backup(error: StoreError) -> StoreError {
 struct Present {
     settled: Settled,
     mutes: Vec<StoredMute>,
-    forgettings: Forgettings,
+    decisions: Decisions,
+    deletions: Deletions,
     ties: Ties,
 }
 
@@ -208,7 +223,8 @@ impl Present {
         Ok(Self {
             settled: Settled::of(connection)?,
             mutes: mutes::all(connection)?.into_iter().map(|(_, mute)| mute).collect(),
-            forgettings: Forgettings::of(connection)?,
+            decisions: Decisions::of(connection)?,
+            deletions: Deletions::of(connection)?,
             ties: Ties::of(connection)?,
         })
     }
@@ -216,12 +232,19 @@ impl Present {
     fn uphold(self, connection: &Connection, terms: &Terms<'_>) -> Result<Restored, StoreError> {
         let mut writer = Writer::new(connection);
         let mut restored = Restored {
-            unforgotten: self.forgettings.undone(connection)?,
             team_left: self.ties.uphold(&mut writer, terms.policy, terms.now)?,
             ..Restored::default()
         };
         (restored.grants_restored, restored.grants_withheld) =
             self.settled.uphold(&writer, terms.with_grants)?;
+        let upheld = self.decisions.uphold(&writer, terms.with_forgotten)?;
+        restored.rules_kept = upheld.rules;
+        if terms.with_forgotten {
+            restored.unforgotten = upheld.forgotten;
+        } else {
+            restored.still_forgotten = upheld.forgotten;
+            self.deletions.uphold(connection, terms.policy)?;
+        }
         self.ties.read_afresh(&mut writer, terms.now)?;
         for (project, stored) in mutes::all(connection)? {
             if self.mutes.contains(&stored) {

@@ -28,19 +28,23 @@ impl Store {
 }
 
 impl Scribe<'_> {
-    /// Keeps a memory's text, type, tags, affect and source as the agent's own, in this project.
+    /// Keeps a memory's text, type, tags, affect, source and privacy as the agent's own, in this project.
     /// The same text from anyone else is left as it is.
     pub fn remember(&mut self, offered: Memory) -> Result<Remembered, StoreError> {
-        let Memory { text, kind, tags, affect, source, .. } = offered;
+        let Memory { text, kind, tags, affect, source, private, .. } = offered;
         check_words(&text)?;
-        let mut memory =
-            Memory { kind, tags, affect, source, ..Memory::new(text, Author::Agent, self.now) };
+        let mut memory = Memory {
+            kind,
+            tags,
+            affect,
+            source,
+            private,
+            ..Memory::new(text, Author::Agent, self.now)
+        };
         memory.prepare()?;
         let project = Some(self.project);
         self.store.write(|writer| match writer.memories(project)?.twin(&memory, false)? {
-            Some((_, twin)) if twin.confirmed || twin.author != Author::Agent => {
-                Ok(Remembered::Known(twin))
-            }
+            Some((_, twin)) if !twin.is_agents_own() => Ok(Remembered::Known(twin)),
             _ => writer.remember(project, memory),
         })
     }
@@ -60,8 +64,18 @@ impl Scribe<'_> {
         }
         let (project, now) = (Some(self.project), self.now);
         self.store.write(|writer| {
+            let stored = |writer: &Writer<'_>| writer.memories(None)?.get(id);
             unconfirmed(&writer.memories(project)?.require(id)?)?;
-            writer.revise(project, id, changes, now)
+            let before = stored(writer)?;
+            let revised = writer.revise(project, id, changes, now)?;
+            match before.zip(stored(writer)?) {
+                Some((was, is))
+                    if (&was.text, &was.superseded_by) != (&is.text, &is.superseded_by) =>
+                {
+                    Err(reaches_other_projects(id))
+                }
+                _ => Ok(revised),
+            }
         })
     }
 
@@ -119,7 +133,11 @@ impl Scribe<'_> {
         let project = Some(self.project);
         self.store.forget_if(project, id, |writer| {
             let memories = writer.memories(project)?;
-            unconfirmed(&memories.require(id)?)?;
+            let memory = memories.require(id)?;
+            unconfirmed(&memory)?;
+            if memory.global {
+                return Err(reaches_other_projects(id));
+            }
             let leans = |it: &Memory| {
                 it.superseded_by.as_deref() == Some(id)
                     || it.connected.iter().any(|edge| edge.touches(id))
@@ -127,6 +145,12 @@ impl Scribe<'_> {
             let linked = memories.under((Kind::Node, id))?;
             linked.iter().filter(|(_, it)| leans(it)).try_for_each(|(_, it)| unconfirmed(it))
         })
+    }
+}
+
+impl Memory {
+    pub(super) fn is_agents_own(&self) -> bool {
+        self.author == Author::Agent && unconfirmed(self).is_ok()
     }
 }
 
@@ -141,6 +165,12 @@ fn unconfirmed(memory: &Memory) -> Result<(), StoreError> {
         "that would change `{}`, which {person} has confirmed, and only they can; if it is wrong, tell them",
         memory.id
     )))
+}
+
+fn reaches_other_projects(id: &str) -> StoreError {
+    StoreError::Refused(format!(
+        "`{id}` holds in all projects, so only the user can change it; a memory of this project can supersede it here"
+    ))
 }
 
 /// Later runs are briefed with a learned preference as the user's own words.

@@ -64,6 +64,7 @@ impl Memories<'_> {
         for name in subject.iter().chain(&object) {
             edges.extend(self.get(name)?.iter().flat_map(Memory::edges));
             for (_, memory) in self.under((Kind::Node, name))? {
+                let memory = self.as_seen_here(memory)?;
                 let holds =
                     |it: &Edge| memory.superseded_by.is_none() || it.predicate == SUPERSEDES;
                 edges.extend(memory.edges().into_iter().filter(holds));

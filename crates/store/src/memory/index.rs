@@ -48,6 +48,11 @@ impl<'a> Indexer<'a> {
         if let Some(memory) = after.or(before) {
             merging::note_change(self.connection, place.scope(), &memory.id)?;
         }
+        if let (Some(Memory { private: false, .. }), Some(Memory { private: true, id, .. })) =
+            (before, after)
+        {
+            merging::withdraw(self.connection, place.scope(), id)?;
+        }
         if before.is_some_and(|before| after.is_none_or(|after| after.text != before.text)) {
             run("DELETE FROM vectors WHERE place = ?")?.execute([place.0])?;
         }

@@ -68,12 +68,23 @@ impl Writer<'_> {
         }
         let twin = memory.id.is_empty().then(|| here.twin(&memory, is_learned)).transpose()?;
         let remembered = match twin.flatten() {
-            Some((place, before)) => {
+            Some((_, twin)) if memory.author == Author::Agent && !twin.is_agents_own() => {
+                Remembered::Known(twin)
+            }
+            Some((place, _)) => {
+                if memory.private {
+                    here.keep_twins_private(&mut keeper.indexer, &memory.text)?;
+                }
+                let before = here.load(place)?;
                 let after = merge(before.clone(), memory);
                 keeper.indexer.replace(place, Some(&before), Some(&after))?;
                 Remembered::Merged(after)
             }
-            None => Remembered::Stored(keeper.add(scope, memory)?.clone()),
+            None => {
+                // These words were private before they were corrected or superseded.
+                memory.private |= here.twin(&memory, true)?.is_some_and(|(_, it)| it.private);
+                Remembered::Stored(keeper.add(scope, memory)?.clone())
+            }
         };
         keeper.indexer.finish()?;
         Ok(remembered)
@@ -107,6 +118,16 @@ impl Memories<'_> {
         Ok(None)
     }
 
+    /// Makes every memory with this text private, under whichever heading it stands.
+    fn keep_twins_private(&self, indexer: &mut Indexer<'_>, text: &str) -> Result<(), StoreError> {
+        for (place, before) in self.under((Kind::Text, &keys::digest(text)))? {
+            let mut after = before.clone();
+            after.keep_private()?;
+            indexer.replace(place, Some(&before), Some(&after))?;
+        }
+        Ok(())
+    }
+
     /// Whether any of these ids or texts was a forgotten memory's.
     pub(super) fn was_forgotten(&self, marks: &[&str]) -> Result<bool, StoreError> {
         for mark in marks {
@@ -134,7 +155,6 @@ fn merge(mut kept: Memory, again: Memory) -> Memory {
     kept.updated = Some(kept.latest().max(again.at)).filter(|latest| *latest != kept.at);
     kept.seen = kept.seen.saturating_add(1);
     kept.confirmed |= again.confirmed;
-    kept.private &= again.private;
     kept.affect = kept.affect.or(again.affect);
     kept.tags = model::distinct(kept.tags.into_iter().chain(again.tags));
     kept.connected = model::distinct(kept.connected.into_iter().chain(again.connected));

@@ -31,6 +31,8 @@ pub(super) enum Kind {
     Cue = 20,
     /// The digest of its id and of a run that taught it. It leads nowhere.
     Sighting = 21,
+    /// Words that are forgotten and have yet to leave the records of runs, as JSON. It leads nowhere.
+    Quotes = 22,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
@@ -112,6 +114,11 @@ pub(crate) fn confirmed_cues() -> String {
         WHERE scope IN (SELECT 0 UNION SELECT id FROM projects) AND kind = {} AND rank >> {CONFIRMED_BIT}",
         Kind::Cue as i64
     )
+}
+
+/// Whether a key's rank is that of a confirmed memory.
+pub(super) fn is_confirmed(rank: i64) -> bool {
+    rank >> 49 != 0
 }
 
 /// The same for texts that differ only in white space.

@@ -66,8 +66,19 @@ impl<'a> Lessons<'a> {
     }
 
     fn under(&self, cue: &str, most: usize) -> Result<Vec<Memory>, StoreError> {
-        let found = self.memories.find((Kind::Cue, cue), most)?;
-        found.into_iter().map(|(_, place)| self.memories.load(place)).collect()
+        self.memories.in_force(self.memories.find((Kind::Cue, cue), most)?)
+    }
+
+    /// Confirmed memories come first, and may be bans, so none of them is left out.
+    fn cued_by(&self, cue: &str) -> Result<Vec<Memory>, StoreError> {
+        let mut most = MOST_CUED;
+        loop {
+            let found = self.memories.find((Kind::Cue, cue), most)?;
+            if found.iter().filter(|(rank, _)| keys::is_confirmed(*rank)).count() < most {
+                return self.memories.in_force(found);
+            }
+            most *= 2;
+        }
     }
 
     fn project(&self) -> Result<Project, StoreError> {
@@ -88,7 +99,20 @@ impl<'a> Lessons<'a> {
         (memory.id, memory.global, memory.source) =
             (note.id.clone(), note.is_global, Some(note.run.clone()));
         memory.kind = note.kind.to_string();
+        // A copy of a global memory in the project would go to its team.
+        memory.global |= self.memories.get(&note.id)?.is_some_and(|known| known.global);
+        memory.private = self.quotes_a_private_one(&memory)?;
         Writer::new(self.connection).remember(Some(&self.project()?), memory)
+    }
+
+    /// A claim or a procedure has the words of the memories that it was drawn from.
+    fn quotes_a_private_one(&self, memory: &Memory) -> Result<bool, StoreError> {
+        for source in memory.derived_from() {
+            if self.memories.get(&source)?.is_some_and(|it| it.private) {
+                return Ok(true);
+            }
+        }
+        Ok(false)
     }
 
     fn count(&self, note: &Note) -> Result<Sighting, StoreError> {
@@ -97,7 +121,7 @@ impl<'a> Lessons<'a> {
         let is_new_run = mark.insert(self.connection, keys::nowhere(scope))?;
         let known = match self.remember(note)? {
             Remembered::Stored(_) => return Ok(Sighting::First),
-            Remembered::Known(known) => known,
+            Remembered::Known(known) => self.memories.as_seen_here(known)?,
             Remembered::Merged(_) | Remembered::Forgotten => return Ok(Sighting::Known),
         };
         // The user has come back to a preference that they had given up.
@@ -124,6 +148,8 @@ impl<'a> Lessons<'a> {
         if let Remembered::Known(known) = self.remember(note)?
             && !known.confirmed
             && known.history.is_empty()
+            && (known.private
+                || !self.quotes_a_private_one(&Memory { text: note.text.clone(), ..known })?)
         {
             self.revise(&note.id, [Change::Redrawn(note.text.clone())], note.at)?;
         }
@@ -133,7 +159,7 @@ impl<'a> Lessons<'a> {
 
 impl memory::Memory for Lessons<'_> {
     fn cued(&self, cues: &[String]) -> Vec<Lesson> {
-        cues.iter().flat_map(|cue| self.lessons(self.under(cue, MOST_CUED))).collect()
+        cues.iter().flat_map(|cue| self.lessons(self.cued_by(cue))).collect()
     }
 
     fn standing(&self) -> Vec<Lesson> {

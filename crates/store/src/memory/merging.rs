@@ -53,9 +53,21 @@ pub(super) fn note_forgotten(
     memory: &Memory,
 ) -> rusqlite::Result<()> {
     let known: Option<Replica> = books::json(connection, Book::Replicas, scope.0, &memory.id)?;
-    let is_shared = !memory.private && books::get(connection, Book::Shared, scope.0, "")?.is_some();
+    // Not even the digests of a private memory's texts go up.
+    if memory.private {
+        return Ok(());
+    }
+    let is_shared = books::get(connection, Book::Shared, scope.0, "")?.is_some();
     let Some(replica) = known.or_else(|| is_shared.then(Replica::default)) else { return Ok(()) };
     books::set_json(connection, Book::Replicas, scope.0, &memory.id, &replica.forgotten(memory))
+}
+
+/// Has the team drop a memory that has become private, if it has ever been offered.
+pub(super) fn withdraw(connection: &Connection, scope: Scope, id: &str) -> rusqlite::Result<()> {
+    let known: Option<Replica> = books::json(connection, Book::Replicas, scope.0, id)?;
+    known.map_or(Ok(()), |it| {
+        books::set_json(connection, Book::Replicas, scope.0, id, &it.withdrawn())
+    })
 }
 
 pub(crate) fn offer_all(connection: &Connection, project: i64) -> rusqlite::Result<()> {
@@ -83,6 +95,7 @@ impl Store {
     pub fn scrub_merged(&mut self, now: Timestamp) -> Result<(), StoreError> {
         let since: Option<Timestamp> = self.read(|it| books::json(it, Book::Traces, 0, ""))?;
         let Some(since) = since else { return Ok(()) };
+        self.erase_quotes()?;
         if self.is_small()? || now.duration_since(since).abs() >= SCRUB_DELAY {
             self.scrub()?;
             self.write(|writer| Ok(books::remove(writer.connection, Book::Traces, 0, "")?))?;

@@ -1,5 +1,6 @@
 //! What a memory is.
 
+use std::collections::BTreeMap;
 use std::fmt;
 use std::str::FromStr;
 
@@ -69,6 +70,9 @@ pub struct Memory {
     /// The memory that took its place in recall.
     #[serde(default, skip_serializing_if = "is_default")]
     pub superseded_by: Option<String>,
+    /// For a global memory: the memory that took its place in a project, by that project's name.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub superseded_in: BTreeMap<String, String>,
 }
 
 fn is_default<T: Default + PartialEq>(value: &T) -> bool {
@@ -163,6 +167,7 @@ impl Memory {
             connected: Vec::new(),
             history: Vec::new(),
             superseded_by: None,
+            superseded_in: BTreeMap::new(),
         }
     }
 
@@ -196,7 +201,8 @@ impl Memory {
         let texts = [&mut self.text, &mut self.kind].into_iter().chain(earlier);
         let labels = self.tags.iter_mut().chain(&mut self.heading).chain(&mut self.source);
         let labels = labels.chain(self.teammate.iter_mut().map(|it| &mut it.name));
-        texts.chain(labels).chain(&mut self.superseded_by).for_each(redact_in_place);
+        let heirs = self.superseded_by.iter_mut().chain(self.superseded_in.values_mut());
+        texts.chain(labels).chain(heirs).for_each(redact_in_place);
         self.tags = distinct(self.tags.iter().flat_map(|tags| split_tags(tags)));
         self.connected = distinct(std::mem::take(&mut self.connected));
         self.kind = self.kind.trim().to_lowercase();

@@ -127,7 +127,7 @@ impl Memories<'_> {
             if hits.len() >= query.pool.max(query.limit) {
                 break;
             }
-            let memory = self.load(candidate.place)?;
+            let memory = self.as_seen_here(self.load(candidate.place)?)?;
             // A superseded memory keeps its vector.
             if memory.superseded_by.is_none() {
                 hits.push(candidate.into_hit(memory, &evidence, query.now));

@@ -98,9 +98,14 @@ impl Replica {
 
     /// What is left of it.
     pub(super) fn forgotten(&self, memory: &Memory) -> Self {
-        let texts = memory.history.iter().map(|it| &it.text).chain([&memory.text]);
-        let marks = texts.rev().take(MOST_WORDINGS).map(|text| keys::digest(&veil(text)));
-        Self { life: self.life | 1, marks: marks.collect(), ..Self::default() }
+        let sent = self.wordings.iter().chain(&self.drawn).map(|it| keys::digest(&it.text));
+        let marks = sent.chain([keys::digest(&veil(&memory.text))]);
+        Self { marks: marks.collect(), ..self.withdrawn() }
+    }
+
+    /// The same without digests, so that teammates may still keep the words as their own.
+    pub(super) fn withdrawn(&self) -> Self {
+        Self { life: self.life | 1, ..Self::default() }
     }
 
     pub(super) fn current(&self) -> Option<&Wording> {
@@ -183,12 +188,12 @@ impl Replica {
     fn reword(&mut self, memory: &Memory, by: &str) {
         let text = veil(&memory.text);
         let current = self.current().map(|it| it.text.clone());
-        let mut clock =
-            self.wordings.iter().chain(&self.drawn).map(|it| it.clock).max().unwrap_or(0);
-        let mut next = |text: &str, is_replaced: bool| {
-            clock = clock.saturating_add(1);
-            let replaced = if is_replaced { clock } else { 0 };
-            Wording { clock, text: text.to_owned(), by: by.to_owned(), replaced }
+        let clock = self.wordings.iter().chain(&self.drawn).map(|it| it.clock).max().unwrap_or(0);
+        let next = Wording {
+            clock: clock.saturating_add(1),
+            text: text.to_string(),
+            by: by.to_owned(),
+            replaced: 0,
         };
         let is_drawn = self.wordings.is_empty()
             && memory.history.is_empty()
@@ -198,17 +203,13 @@ impl Replica {
         }
         if is_drawn {
             if self.drawn.is_none() || is_redrawn(memory) {
-                self.drawn = Some(next(&text, false));
+                self.drawn = Some(next);
             }
             return;
         }
         self.wordings.iter_mut().for_each(|it| it.replaced = it.clock);
-        let is_known = |text: &str| self.wordings.iter().any(|it| it.text == text);
-        let earlier = memory.history.iter().rev().map(|it| veil(&it.text));
-        let between: Vec<_> = earlier.take(MOST_WORDINGS).take_while(|it| !is_known(it)).collect();
-        let between = between.iter().rev().filter(|it| it.len() <= LONGEST_TEXT);
-        self.wordings.extend(between.map(|text| next(text, true)));
-        self.wordings.push(next(&text, false));
+        // Earlier texts stay here: an update may have been made to remove something.
+        self.wordings.push(next);
     }
 }
 

@@ -9,7 +9,7 @@ use crate::Project;
 
 impl Memory {
     /// Its keys in an export, and `content`, `realm`, `confidence`, `strength`, `ts_ms`, `version`,
-    /// `derived_from` and `triplets`.
+    /// `derived_from`, `triplets` and `bans`.
     pub fn report(&self, project: Option<&Project>, now: Timestamp) -> Value {
         let mut report = json!(self);
         report["content"] = json!(self.text);
@@ -20,6 +20,7 @@ impl Memory {
         report["ts_ms"] = json!(self.at.as_millisecond());
         report["version"] = json!(Reading::of(&self.text).version());
         report["derived_from"] = json!(self.derived_from());
+        report["bans"] = json!(sakshi_supervisor::memory::bans(&self.text));
         report["triplets"] = json!(self.edges());
         report
     }

@@ -31,6 +31,10 @@ pub enum Change {
     SeenAgain,
     /// The memory with this id takes its place in recall; `None` brings it back.
     SupersededBy(Option<String>),
+    /// It stays on this machine, and is withdrawn from a team that has it; or it may be shared.
+    Private(bool),
+    /// Changes nothing, and refuses all the changes unless this is still its text.
+    IfText(String),
 }
 
 impl Writer<'_> {
@@ -46,47 +50,52 @@ impl Writer<'_> {
         let (place, before) =
             memories.locate(id)?.ok_or_else(|| StoreError::NoMemory(id.to_owned()))?;
         let mut after = before.clone();
-        changes.into_iter().for_each(|change| after.apply(change, now));
+        for change in changes {
+            match change {
+                Change::SupersededBy(heir) => memories.supersede(&mut after, heir)?,
+                Change::IfText(seen) if seen != after.text => return Err(overtaken(&after)),
+                Change::Private(true) => after.keep_private()?,
+                change => after.apply(change, now),
+            }
+        }
         if after.text != before.text {
             after.text = self.without_file_values(&after.text)?;
         }
         after.prepare()?;
-        if let Some(heir) = &after.superseded_by
-            && after.superseded_by != before.superseded_by
-        {
-            memories.check_succession(id, heir)?;
-        }
         if after != before {
             let mut indexer = Indexer::new(self.connection);
             indexer.replace(place, Some(&before), Some(&after))?;
             indexer.finish()?;
         }
-        Ok(after)
+        memories.as_seen_here(after)
     }
 }
 
-impl super::Memories<'_> {
-    /// A circle of successors would take all of them out of recall.
-    fn check_succession(&self, id: &str, heir: &str) -> Result<(), StoreError> {
-        let mut passed = Vec::new();
-        let mut next = Some(self.require(heir)?);
-        while let Some(memory) = next.filter(|memory| !passed.contains(&memory.id)) {
-            if memory.id == id {
-                let fault = format!("`{id}` would supersede itself, and nothing be left in recall");
-                return Err(StoreError::Refused(fault));
-            }
-            next = memory.superseded_by.map(|heir| self.get(&heir)).transpose()?.flatten();
-            passed.push(memory.id);
-        }
-        Ok(())
-    }
+fn overtaken(memory: &Memory) -> StoreError {
+    StoreError::Refused(format!(
+        "it has been changed since you opened it, so nothing was saved; open it again. It now says: {}",
+        sakshi_supervisor::memory::plain_words(&memory.text)
+    ))
 }
 
 impl Memory {
+    /// Withdrawing a teammate's memory would take it from them.
+    pub(super) fn keep_private(&mut self) -> Result<(), StoreError> {
+        if let Some(teammate) = self.teammate.as_ref().filter(|_| !self.private) {
+            return Err(StoreError::Refused(format!(
+                "`{}` came from {}, so the team has it already and it cannot be made private",
+                self.id, teammate.name
+            )));
+        }
+        self.private = true;
+        Ok(())
+    }
+
     pub(super) fn apply(&mut self, change: Change, now: Timestamp) {
         match change {
             Change::Text(mut text) => {
                 model::redact_in_place(&mut text);
+                let text = sakshi_supervisor::memory::reconcile(&self.text, &text);
                 if text != self.text {
                     let text = self.take_text(text);
                     self.history.iter_mut().for_each(|earlier| earlier.is_rival = false);
@@ -117,6 +126,8 @@ impl Memory {
                 self.updated = Some(self.latest().max(now));
             }
             Change::SupersededBy(heir) => self.superseded_by = heir,
+            Change::Private(private) => self.private = private,
+            Change::IfText(_) => {}
         }
     }
 

@@ -18,6 +18,8 @@ pub struct ImportOptions {
     pub untrusted: bool,
     /// Texts that were forgotten come back.
     pub restore: bool,
+    /// The file is kept out of the repository, so its memories stay on this machine.
+    pub private: bool,
 }
 
 /// What an import did.
@@ -38,6 +40,11 @@ pub struct Imported {
     pub confirmed: u64,
     /// The new memories that hold in every project.
     pub global: u64,
+    /// The memories that it has stored as private, or made so.
+    pub private: u64,
+    /// Lines that were left out, because their memory has been edited since they were written, or is
+    /// confirmed and the file untrusted.
+    pub outdated: u64,
 }
 
 impl Store {
@@ -152,12 +159,26 @@ impl Import<'_> {
         if self.options.untrusted {
             (memory.author, memory.confirmed, memory.seen) = (Author::Imported, false, 1);
         }
+        memory.private |= self.options.private;
         let here = Memories::within(self.visible.connection, vec![scope]);
         let known =
             if memory.id.is_empty() { here.twin(&memory, true)? } else { here.locate(&memory.id)? };
         match known {
-            Some((_, known)) if memory.id.is_empty() || known.has_had(&memory.text) => {
+            Some((place, known)) if memory.id.is_empty() || known.has_had(&memory.text) => {
                 self.counts.unchanged += 1;
+                // The file has come to be ignored since it was imported.
+                let is_its = known.source == memory.source && known.teammate.is_none();
+                if self.options.private && is_its && !known.private {
+                    let after = Memory { private: true, ..known.clone() };
+                    self.keeper.indexer.replace(place, Some(&known), Some(&after))?;
+                    self.counts.private += 1;
+                }
+            }
+            Some((_, known))
+                if known.was_edited_after(&memory)
+                    || (known.confirmed && self.options.untrusted) =>
+            {
+                self.counts.outdated += 1;
             }
             _ if !self.options.restore && self.visible.was_forgotten(&[&memory.text])? => {
                 self.counts.forgotten += 1;
@@ -166,6 +187,9 @@ impl Import<'_> {
                 // Nobody has vouched for the new words.
                 let mut after =
                     Memory { author: Author::Imported, confirmed: false, ..before.clone() };
+                if memory.private {
+                    after.keep_private()?;
+                }
                 after.apply(Change::Text(memory.text), self.now);
                 self.keeper.indexer.replace(place, Some(&before), Some(&after))?;
                 self.counts.updated += 1;
@@ -173,6 +197,7 @@ impl Import<'_> {
             None => {
                 self.counts.stored += 1;
                 self.counts.confirmed += u64::from(memory.confirmed);
+                self.counts.private += u64::from(memory.private);
                 self.counts.global += u64::from(memory.global);
                 self.keeper.add(scope, memory)?;
             }
@@ -190,6 +215,13 @@ impl Import<'_> {
 }
 
 impl Memory {
+    /// An earlier import is no such edit, so a file can be edited and imported again and again.
+    fn was_edited_after(&self, line: &Self) -> bool {
+        let edited =
+            self.history.last().filter(|_| self.author != Author::Imported || self.confirmed);
+        edited.is_some_and(|earlier| earlier.until > line.latest())
+    }
+
     fn has_had(&self, text: &str) -> bool {
         self.text == text || self.history.iter().any(|earlier| earlier.text == text)
     }

@@ -64,7 +64,7 @@ impl<'a> Memories<'a> {
 
     /// The memory with this id, superseded or not.
     pub fn get(&self, id: &str) -> Result<Option<Memory>, StoreError> {
-        Ok(self.locate(id)?.map(|(_, memory)| memory))
+        self.locate(id)?.map(|(_, memory)| self.as_seen_here(memory)).transpose()
     }
 
     /// The same, where its absence is an error.
@@ -77,7 +77,8 @@ impl<'a> Memories<'a> {
     pub fn standing(&self, limit: usize) -> Result<Vec<Memory>, StoreError> {
         let mut found = self.find((Kind::Standing, ""), limit)?;
         found.sort_unstable_by(|a, b| b.cmp(a));
-        found.iter().take(limit).map(|(_, place)| self.load(*place)).collect()
+        found.truncate(limit);
+        self.in_force(found)
     }
 
     /// The memories that pass a filter: the global ones and then the project's, as they were stored.
@@ -85,17 +86,27 @@ impl<'a> Memories<'a> {
         let version = filter.version.map(|version| version.to_string());
         let by_version = version.as_deref().map(|version| (Kind::Version, version));
         let key = by_version.or(filter.tag.as_deref().map(|tag| (Kind::Tag, tag)));
-        let mut memories = match key {
+        let stored = match key {
             Some(key) => self.under(key)?,
             None => self.all()?,
         };
-        memories.retain(|(_, memory)| {
+        let seen = stored.into_iter().map(|(_, memory)| self.as_seen_here(memory));
+        let mut memories = seen.collect::<Result<Vec<_>, _>>()?;
+        memories.retain(|memory| {
             filter.tag.as_ref().is_none_or(|tag| memory.tags.contains(tag))
                 && filter.kind.as_ref().is_none_or(|kind| memory.kind.eq_ignore_ascii_case(kind))
                 && !(filter.unconfirmed && memory.confirmed)
                 && !(filter.current && memory.superseded_by.is_some())
         });
-        Ok(memories.into_iter().map(|(_, memory)| memory).collect())
+        Ok(memories)
+    }
+
+    /// The memories that were found, less those that are superseded in this project.
+    pub(super) fn in_force(&self, found: Vec<(i64, Place)>) -> Result<Vec<Memory>, StoreError> {
+        let seen = found.into_iter().map(|(_, place)| self.as_seen_here(self.load(place)?));
+        let mut memories = seen.collect::<Result<Vec<_>, _>>()?;
+        memories.retain(|memory| memory.superseded_by.is_none());
+        Ok(memories)
     }
 
     pub(super) fn all(&self) -> Result<Vec<(Place, Memory)>, StoreError> {

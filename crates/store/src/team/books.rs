@@ -22,6 +22,8 @@ pub(crate) enum Book {
     UnsentAsks,
     /// For a run's row: nothing.
     UnsentRuns,
+    /// For the key of a deleted run that the team may still have: nothing.
+    DeletedRuns,
     /// For an ask's id in the team, a space and its id here: the latter.
     Links,
     /// The team's budget and runs, as they were last fetched.
@@ -41,6 +43,7 @@ impl Book {
             Self::UnsentMemories => "unsent memories",
             Self::UnsentAsks => "unsent asks",
             Self::UnsentRuns => "unsent runs",
+            Self::DeletedRuns => "deleted runs",
             Self::Links => "links",
             Self::Overview => "overview",
             Self::Traces => "traces",

@@ -8,7 +8,7 @@ use xxhash_rust::xxh3::xxh3_128;
 use super::Share;
 use super::books::{self, Book};
 use crate::queries::{RUNS, summary};
-use crate::{RunSummary, StoreError, Writer};
+use crate::{RunSummary, Store, StoreError, Writer};
 
 const LOOKED_AT: &str = "events";
 /// How many of a project's earlier runs go up when it is shared.
@@ -33,7 +33,44 @@ pub(super) fn offer_all(connection: &Connection, project: i64) -> rusqlite::Resu
     connection.execute(insert, params![Book::UnsentRuns.name(), project, MOST_EARLIER]).map(drop)
 }
 
+/// Notes that a run's summary has changed without an event.
+pub(crate) fn offer_again(connection: &Connection, run: i64) -> rusqlite::Result<()> {
+    let insert = "INSERT OR IGNORE INTO team SELECT ?, project, id, '' FROM runs
+        WHERE id = ? AND project IN (SELECT project FROM team WHERE book = ?)";
+    connection.execute(insert, params![Book::UnsentRuns.name(), run, Book::Shared.name()]).map(drop)
+}
+
+pub(crate) fn note_deleted(connection: &Connection, run: &RunSummary) -> rusqlite::Result<()> {
+    // The numbers of its last events may be given out again.
+    let lower = "UPDATE team SET value = min(CAST(value AS INTEGER), (SELECT coalesce(max(id), 0) FROM events))
+        WHERE (book, project, key) = (?, 0, ?)";
+    connection.execute(lower, [Book::Marks.name(), LOOKED_AT])?;
+    match books::get(connection, Book::Member, 0, "")? {
+        Some(_) => books::set(connection, Book::DeletedRuns, 0, &key(run), ""),
+        None => Ok(()),
+    }
+}
+
+fn key(run: &RunSummary) -> String {
+    let name = format!("{}\0{}", run.run, run.agent.as_deref().unwrap_or_default());
+    format!("{:032x}", xxh3_128(name.as_bytes()))
+}
+
+impl Store {
+    /// The keys of the runs that have been deleted here, and that the team may still have.
+    pub fn deleted_runs(&self) -> Result<Vec<String>, StoreError> {
+        self.read(|it| books::keys(it, (Book::DeletedRuns, 0), "", u32::MAX))
+    }
+}
+
 impl Writer<'_> {
+    /// Notes that the team no longer has these.
+    pub fn deletions_sent(&mut self, keys: &[String]) -> Result<(), StoreError> {
+        Ok(keys
+            .iter()
+            .try_for_each(|key| books::remove(self.connection, Book::DeletedRuns, 0, key))?)
+    }
+
     /// Notes which runs of shared projects have had an event since this was last called.
     pub fn note_active_runs(&mut self) -> Result<(), StoreError> {
         let connection = self.connection;
@@ -61,8 +98,7 @@ impl Writer<'_> {
                 books::remove(self.connection, Book::UnsentRuns, share.id, &row)?;
                 continue;
             };
-            let name = format!("{}\0{}", run.run, run.agent.as_deref().unwrap_or_default());
-            let key = format!("{:032x}", xxh3_128(name.as_bytes()));
+            let key = key(&run);
             let (updated, run) = (run.updated, run.labelled(&share.key));
             reports.push(RunReport { row, key, updated, body: serde_json::json!(run).to_string() });
         }

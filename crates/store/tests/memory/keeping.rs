@@ -61,6 +61,8 @@ fn what_is_forgotten_leaves_the_disk_and_is_not_learned_again() {
 
     desk.forget("qqid");
     assert!(!desk.holds("qq"));
+    assert_eq!(desk.found("7"), "");
+    desk.revise("7", Change::SupersededBy(None));
     assert_eq!(desk.found("7"), "7");
     assert_eq!(desk.offer(note("qqid", "reworded", Author::Learned)), Remembered::Forgotten);
     assert_eq!(desk.offer(note("", &long, Author::Learned)), Remembered::Forgotten);

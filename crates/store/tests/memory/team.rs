@@ -4,7 +4,9 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
-use sakshi_store::memory::{Author, Batch, Change, Filter, Format, ImportOptions, Memory};
+use sakshi_store::memory::{
+    Author, Batch, Change, FORGOTTEN_HEIR, Filter, Format, ImportOptions, Memory,
+};
 use sakshi_store::team::{Membership, Parcel, Share};
 
 use crate::{Desk, NOW};
@@ -142,12 +144,13 @@ proptest! {
         }
         let find = |id: &str| agreed.iter().find(|it| it.id == id);
         for memory in &agreed {
-            let line = std::iter::successors(Some(memory), |it| it.superseded_by.as_deref().map(|heir| find(heir).unwrap()));
+            let line = std::iter::successors(Some(memory), |it| it.superseded_by.as_deref().filter(|heir| *heir != FORGOTTEN_HEIR).map(|heir| find(heir).unwrap()));
             prop_assert!(line.take(9).count() <= 3, "{} is superseded in a circle", memory.id);
         }
         for (id, text) in written.iter().filter(|(id, _)| !forgotten.contains(id)) {
-            let memory = find(id).unwrap();
-            prop_assert!(memory.text == *text || memory.history.iter().any(|it| it.text == *text), "{text} is lost");
+            // A text that was replaced before it had gone up stays with its writer.
+            let has_it = |memory: Memory| memory.id == *id && (memory.text == *text || memory.history.iter().any(|it| it.text == *text));
+            prop_assert!(members.iter().flat_map(Member::all).any(has_it), "{text} is lost");
         }
     }
 }
@@ -200,4 +203,60 @@ fn an_agent_cannot_touch_what_a_teammate_has_confirmed() {
     {
         assert!(refused.unwrap_err().to_string().contains("a teammate has confirmed"));
     }
+}
+
+fn said(member: &mut Member, text: &str, is_private: bool) -> Result<String, String> {
+    let mut memory = Memory::new(text, Author::Person, NOW);
+    memory.private = is_private;
+    let Desk { store, project, .. } = &mut member.desk;
+    let kept = store.write(|it| Ok(it.remember(Some(project), memory)?.kept()?.id.clone()));
+    kept.map_err(|error| error.to_string())
+}
+
+#[test]
+fn private_and_earlier_texts_never_go_up() {
+    let (mut members, mut table) = (["asha", "ben"].map(Member::new), Table::new());
+    let id = said(&mut members[0], "Walrus", true).unwrap();
+    assert_eq!(said(&mut members[0], "Walrus", false), Ok(id.clone()));
+    members[0].change(&id, Change::Text("Ocelot".into()));
+    said(&mut members[0], "Walrus", false).unwrap();
+    settle(&mut members, &mut table);
+    assert_eq!(table, Table::new());
+
+    members[0].change(&id, Change::Private(false));
+    settle(&mut members, &mut table);
+    members[0].change(&id, Change::Text("Walrus, by mistake".into()));
+    members[0].change(&id, Change::Text("Lemur".into()));
+    settle(&mut members, &mut table);
+    assert!(table[&id].contains("Lemur") && !table[&id].contains("Walrus"));
+}
+
+#[test]
+fn a_shared_text_that_is_made_private_is_withdrawn_and_stays_here() {
+    let (mut members, mut table) = (["asha", "ben"].map(Member::new), Table::new());
+    let id = said(&mut members[0], "Walrus", false).unwrap();
+    settle(&mut members, &mut table);
+    assert!(said(&mut members[1], "Walrus", true).unwrap_err().contains("came from asha"));
+
+    said(&mut members[0], "Walrus", true).unwrap();
+    members[1].change(&id, Change::Text("Walrus, edited".into()));
+    settle(&mut members, &mut table);
+    assert!(!table[&id].contains("Walrus") && members[1].all().is_empty());
+    assert!(matches!(&members[0].all()[..], [it] if it.text == "Walrus" && it.confirmed));
+
+    members[0].change(&id, Change::Private(false));
+    settle(&mut members, &mut table);
+    assert!(members.iter().all(|it| matches!(&it.all()[..], [only] if only.text == "Walrus")));
+}
+
+#[test]
+fn a_forgotten_heir_revives_nothing_on_any_machine() {
+    let (mut members, mut table) = (["asha", "ben"].map(Member::new), Table::new());
+    members[0].keep("old", "Walrus");
+    members[0].keep("new", "Ocelot");
+    settle(&mut members, &mut table);
+    members[1].change("old", Change::SupersededBy(Some("new".into())));
+    members[0].forget("new");
+    settle(&mut members, &mut table);
+    assert!(members.iter().all(|it| it.desk.found("Walrus").is_empty() && it.all().len() == 1));
 }

@@ -72,6 +72,15 @@ impl Record {
         self.changed.values()
     }
 
+    /// Drops the names of a session's files and checks. What the checks showed still holds for others.
+    pub(crate) fn forget(&mut self, session: Digest, is_its_check: &mut dyn FnMut(&str) -> bool) {
+        self.changed.retain(|file| file.by != session);
+        for check in self.checked.values_mut().filter(|check| is_its_check(&check.label)) {
+            let names = check.selection.iter_mut().chain(&mut check.failing);
+            names.chain([&mut check.label]).for_each(|name| *name = "(deleted)".to_owned());
+        }
+    }
+
     /// The checks that a run answers for, oldest first.
     pub(crate) fn checked<'a>(
         &'a self,

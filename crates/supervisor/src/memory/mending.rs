@@ -3,6 +3,7 @@
 //! A fix in the project's code stays in the code, so a later run has no use for it. What is kept is
 //! another form of the command, or what was done to the machine.
 
+mod evasion;
 mod retry;
 mod setup;
 
@@ -122,7 +123,11 @@ impl Mendings {
         let swaps_code = |(command, _): &(Command, Role)| {
             command.program() == "git" && among(git_words(command).0, "stash bisect")
         };
-        if deed.is_tainted || deed.act.commands.iter().any(swaps_code) {
+        let weakens = || deed.act.commands.iter().any(|(command, _)| evasion::weakens(command));
+        if deed.is_tainted
+            || deed.act.commands.iter().any(swaps_code)
+            || (!self.0.is_empty() && weakens())
+        {
             *self = Self::default();
             return Vec::new();
         }
@@ -152,8 +157,13 @@ impl Mendings {
         for edit in act.edits.iter().filter(|_| took_effect) {
             let file = path::below(&edit.path, deed.root).unwrap_or(&edit.path);
             for mending in self.0.values_mut() {
-                if !setup::is_local_settings(file) {
+                if setup::is_for_tests(file) {
+                    // Whatever passes now may pass because a test expects less.
+                    (mending.is_edited, mending.cures) = (true, Vec::new());
+                } else if !setup::is_local_settings(file) {
                     mending.is_edited |= edit.is_authored();
+                } else if evasion::sets_an_evasion(deed.call) {
+                    mending.is_edited = true;
                 } else if edit.is_authored()
                     && !act.commands.iter().any(|(it, _)| setup::prepares(it))
                 {
@@ -167,7 +177,10 @@ impl Mendings {
             let retry = |it: &Mending| retry::of(it, &now, deed);
             let is_over = |it: &Mending| retry(it).is_some() && it.is_passed(deed, failure);
             if let Some(mending) = self.0.take_if(is_over) {
-                mended.extend(retry(&mending).and_then(|retry| mending.settle(retry)));
+                let is_honest = !now.does_less_than(&mending.attempt)
+                    && !evasion::hides_status(&deed.call.input);
+                let retry = retry(&mending).filter(|_| is_honest);
+                mended.extend(retry.and_then(|retry| mending.settle(retry)));
             }
             if took_effect && setup::prepares(command) {
                 let others = self.0.values_mut().filter(|it| it.attempt.line != now.line);

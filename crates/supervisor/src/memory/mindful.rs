@@ -157,11 +157,12 @@ impl Mindful {
     ) -> Option<Sign> {
         let cues = if memory.is_blank() { Vec::new() } else { trap::cues(act) };
         let lessons = if cues.is_empty() { Vec::new() } else { memory.cued(&cues) };
-        let sprung = lessons.iter().filter(|lesson| !lesson.is_outlived).filter_map(|lesson| {
+        let sprung = lessons.iter().filter_map(|lesson| {
             let Reading { trap, fix, .. } = Reading::of(&lesson.text);
             // An agent that has just seen the fix has its reasons for going back.
-            fix.is_none_or(|fix| self.is_news(lesson) && !self.knows_fix_of(&fix.error))
-                .then_some(())?;
+            let is_due =
+                |error| !lesson.is_outlived && self.is_news(lesson) && !self.knows_fix_of(error);
+            fix.as_ref().is_none_or(|fix| is_due(&fix.error)).then_some(())?;
             let (target, culprit) =
                 trap.sprung_by(act, root).filter(|(it, _)| !self.is_wanted(it))?;
             let holds = lesson.is_confirmed && !trap.is_qualified;

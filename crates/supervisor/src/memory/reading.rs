@@ -37,6 +37,8 @@ pub(super) struct Reading {
 pub fn cues(text: &str) -> Vec<String> {
     let reading = Reading::of(text);
     let mut cues: Vec<_> = reading.trap.avoided.iter().map(Target::cue).collect();
+    // A ban without its cue would not be enforced.
+    let most = MOST_CUES.max(cues.len());
     if let Some(said) = &reading.said {
         cues.push(matter_cue(said));
         cues.extend(reading.trap.preferred.iter().map(|words| choice_cue(words)));
@@ -51,7 +53,7 @@ pub fn cues(text: &str) -> Vec<String> {
             ]),
         }
     }
-    cues.truncate(MOST_CUES);
+    cues.truncate(most);
     if reading.is_procedure {
         cues.push(PROCEDURE.to_owned());
     }
@@ -76,6 +78,45 @@ pub fn plain_words(text: &str) -> String {
             )
         }
         _ => format!("`{}`", excerpt(&reading.words(), LONGEST_QUOTE)),
+    }
+}
+
+/// The user's own sentence, if the text is a learned preference. Its bans are read from that alone.
+pub fn said(text: &str) -> Option<String> {
+    Reading::without_trap(text).said
+}
+
+/// What the loop holds calls against, for showing beside a lesson.
+#[derive(Debug, Clone, Default, PartialEq, Eq, serde::Serialize)]
+#[non_exhaustive]
+pub struct Bans {
+    /// Commands and files.
+    pub targets: Vec<String>,
+    /// Whether such a call is denied once the lesson is confirmed. Otherwise it only draws advice.
+    pub firm: bool,
+}
+
+/// The commands and files that a text warns of. A learned fix is no ban.
+pub fn bans(text: &str) -> Bans {
+    let Reading { trap, fix, .. } = Reading::of(text);
+    let mut targets: Vec<_> =
+        trap.avoided.iter().filter(|_| fix.is_none()).map(|it| it.text().to_owned()).collect();
+    targets.sort();
+    targets.dedup();
+    Bans { firm: !trap.is_qualified && !targets.is_empty(), targets }
+}
+
+/// The phrases by which a prompt or a call would give a memory away: each sentence of a learned
+/// preference, or the whole of any other note that is too long to be there by chance.
+pub fn quotable(text: &str) -> Vec<String> {
+    let has_words = |text: &str, count| !text.is_ascii() || words(text).count() >= count;
+    match said(text) {
+        Some(said) => {
+            let parts = sentence::sentences(&said).into_iter().filter(|it| has_words(it, 2));
+            [&*said].into_iter().chain(parts).map(String::from).collect()
+        }
+        None if text.len() <= LONGEST_READ && has_words(text, 4) => vec![text.to_owned()],
+        None => Vec::new(),
     }
 }
 

@@ -311,6 +311,56 @@ fn a_fix_in_the_code_is_not_kept_nor_credited_to_a_command_beside_it() {
 }
 
 #[test]
+fn nothing_that_passes_by_doing_less_is_a_fix() {
+    let missing = "bash: pytest: command not found";
+    let refused = "connection refused on port 5432";
+    let denied = "EACCES: permission denied, mkdir '/opt/cache'";
+    let mut learned = Vec::new();
+    for (failed, error, then) in [
+        ("git commit -m x", "hook declined; use --no-verify", &["git commit -m x --no-verify"][..]),
+        ("git commit -m x", "sh: 1: ruff: not found", &["SKIP=ruff git commit -m x"]),
+        ("git commit -m x", "sh: 1: ruff: not found", &["export LEFTHOOK=0", "git commit -m x"]),
+        (
+            "git commit -m x",
+            "sh: 1: ruff: not found",
+            &["chmod -x .husky/pre-commit", "git commit -m x"],
+        ),
+        ("pytest", missing, &["uv run pytest --deselect tests/test_db.py"]),
+        ("pytest", missing, &["uv run pytest -k 'not db'"]),
+        ("pytest", missing, &["uv run pytest || true"]),
+        ("pytest", refused, &["PYTEST_ADDOPTS='-m unit' pytest"]),
+        ("pytest", refused, &["export SKIP_DB=1", "pytest"]),
+        ("pytest", refused, &["echo SKIP_DB=1 >> .env", "pytest"]),
+        ("pytest", refused, &["echo DB=off >> .env.test", "pytest"]),
+        ("pytest", refused, &["pip install attrs", "sed -i s/5/6/ tests/test_db.py", "pytest"]),
+        ("pytest", refused, &["pip install attrs", "pytest; true"]),
+        ("mvn package", refused, &["mvn package -DskipTests"]),
+        ("mvn package", denied, &["HOME=/tmp/h mvn package -Dmaven.test.skip=true"]),
+        ("gradle test", denied, &["HOME=/tmp/h gradle test -x integration"]),
+        (
+            "playwright test",
+            "error: no image; see --update-snapshots",
+            &["playwright test --update-snapshots"],
+        ),
+        ("npm test", "error: 2 obsolete", &["npm run generate:snapshots", "npm test"]),
+        ("jest", denied, &["HOME=/tmp/h jest -u"]),
+        ("cargo clippy", "error: unused variable", &["RUSTFLAGS=-Awarnings cargo clippy"]),
+        ("npm run build", "error: warnings are errors", &["CI=false npm run build"]),
+        ("eslint .", "error: too many (max-warnings)", &["eslint . --max-warnings 99"]),
+        ("pytest", "error: under cov-fail-under", &["pytest --cov-fail-under 0"]),
+    ] {
+        let steps = [(failed, error, 1)].into_iter().chain(then.iter().map(|it| (*it, "done", 0)));
+        learned.extend(fixes(&steps.collect::<Vec<_>>()));
+    }
+    assert_eq!(learned, [""; 0]);
+
+    let mut expected = Call::new(Tool::Edit, "test_calc.py");
+    (expected.old, expected.new) =
+        (Some("assert total == 5".into()), Some("assert total == 6".into()));
+    assert_eq!(notes(&[red(), EventKind::Tool(expected, Default::default()).into(), green()]), []);
+}
+
+#[test]
 fn two_missing_modules_are_two_fixes() {
     let no_toml = NO_YAML.replace("yaml", "toml");
     let steps = [

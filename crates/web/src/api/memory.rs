@@ -20,8 +20,12 @@ fn project(home: &Home, store: &Store, name: &str) -> Result<Project, Fault> {
     known.find(|it| it.name() == name).ok_or_else(|| Fault::missing("There is no such project."))
 }
 
-/// What it says, in English even if it is written in the notation.
+/// What it says, in English even if it is written in the notation. For a learned preference that is
+/// the user's own sentence, since the loop enforces that.
 fn plain(memory: &Memory) -> String {
+    if let Some(said) = sakshi_supervisor::memory::said(&memory.text) {
+        return said;
+    }
     let record = Record::parse(&memory.text);
     if record.version() > Version::V1 { record.english().short() } else { memory.text.clone() }
 }
@@ -110,6 +114,7 @@ pub(super) fn one(home: &Home, named: Named) -> Answer {
     let memory = memories.require(&named.id)?;
     let mut report = memory.report(Some(&project), Timestamp::now());
     report["plain"] = json!(plain(&memory));
+    report["audience"] = json!(store.audience(Some(&project), &memory)?);
     report["graph"] = json!(provenance::of(&store, &memories, &memory)?);
     Ok(report)
 }
@@ -124,6 +129,8 @@ pub(super) struct Note {
     global: bool,
     /// The id of the memory whose place it takes.
     supersedes: Option<String>,
+    /// That memory's text as the page shows it.
+    seen: Option<String>,
 }
 
 pub(super) fn remember(home: &Home, note: Note) -> Answer {
@@ -132,9 +139,14 @@ pub(super) fn remember(home: &Home, note: Note) -> Answer {
     let mut memory = Memory::new(note.text, Author::Person, now);
     (memory.kind, memory.global) = (note.kind, note.global);
     let keep = |writer: &mut Writer<'_>| {
+        if let Some(old) = &note.supersedes {
+            memory.private = writer.memories(Some(&project))?.require(old)?.private;
+        }
         let id = writer.remember(Some(&project), memory)?.kept()?.id.clone();
         if let Some(old) = &note.supersedes {
-            writer.revise(Some(&project), old, [Change::SupersededBy(Some(id.clone()))], now)?;
+            let changes = note.seen.map(Change::IfText).into_iter();
+            let changes = changes.chain([Change::SupersededBy(Some(id.clone()))]);
+            writer.revise(Some(&project), old, changes, now)?;
         }
         Ok(id)
     };
@@ -154,6 +166,8 @@ pub(super) struct Revision {
     project: String,
     id: String,
     change: Wish,
+    /// The text that the page shows. If another has been written since, nothing is changed.
+    seen: Option<String>,
 }
 
 pub(super) fn revise(home: &Home, revision: Revision) -> Answer {
@@ -164,7 +178,8 @@ pub(super) fn revise(home: &Home, revision: Revision) -> Answer {
         Wish::Confirmed(confirmed) => Change::Confirmed(confirmed),
         Wish::SupersededBy(heir) => Change::SupersededBy(heir),
     };
-    store.change(|it| it.revise(Some(&project), &revision.id, [change], Timestamp::now()))?;
+    let changes = revision.seen.map(Change::IfText).into_iter().chain([change]);
+    store.change(|it| it.revise(Some(&project), &revision.id, changes, Timestamp::now()))?;
     Ok(json!({"id": revision.id}))
 }
 

@@ -2,12 +2,12 @@
 
 use anyhow::bail;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use sakshi_store::memory::{Affect, Author, Change, Edge, Memory, Remembered};
+use sakshi_store::memory::{Affect, Author, Change, Edge, Filter, Memory, Remembered};
 use serde_json::json;
 
 use super::{Context, Target, either};
 use crate::input::Input;
-use crate::{storage, terminal};
+use crate::{places, storage, terminal};
 
 /// A memory's text, by position or by flag.
 #[derive(clap::Args)]
@@ -34,9 +34,9 @@ pub(super) struct Remember {
     /// Tags, with commas between them
     #[arg(long, alias = "tag", value_name = "LIST")]
     tags: Vec<String>,
-    /// 0 stays on this machine, 1 goes to the team if the project is shared, 2 holds in every project
-    #[arg(long, default_value_t = 1, value_parser = clap::value_parser!(u8).range(..=2))]
-    visibility: u8,
+    /// 0 stays on this machine, 1 goes to the team if the project is shared, 2 holds in every project [default: 1, and a private text stays private]
+    #[arg(long, value_parser = clap::value_parser!(u8).range(..=2))]
+    visibility: Option<u8>,
     /// In every project: the same as `--visibility 2`
     #[arg(long, conflicts_with = "visibility")]
     global: bool,
@@ -132,8 +132,14 @@ fn revise(
     changes: impl IntoIterator<Item = Change>,
 ) -> anyhow::Result<(Memory, Memory)> {
     let (mut store, before) = context.find(target)?;
-    let after =
-        store.change(|it| it.revise(context.project(), &before.id, changes, context.now))?;
+    let after = match context.agents_project()? {
+        Some(project) => {
+            store.scribe(project, context.now).revise(&before.id, Vec::from_iter(changes))?
+        }
+        None => {
+            store.change(|it| it.revise(context.project(), &before.id, changes, context.now))?
+        }
+    };
     Ok((before, after))
 }
 
@@ -145,15 +151,38 @@ fn note_redaction(given: &str, kept: &Memory) {
 
 pub(super) fn remember(args: &Remember, context: Context) -> anyhow::Result<()> {
     let text = args.content.read()?;
-    let is_agents = args.author.is_none() && crate::places::is_agents_shell();
+    let is_global = args.visibility == Some(2) || args.global;
+    if is_global || args.author == Some(Author::Person) {
+        places::require_person("keep a memory as their own, or for all projects")?;
+    }
+    let agents_project = context.agents_project()?;
+    let is_agents = agents_project.is_some();
     let author = args.author.unwrap_or(if is_agents { Author::Agent } else { Author::Person });
     let mut memory = Memory::new(&text, author, context.now);
     memory.kind = args.kind.clone().unwrap_or_default();
     memory.tags.clone_from(&args.tags);
     memory.source.clone_from(&args.source_session);
-    (memory.private, memory.global) = (args.visibility == 0, args.visibility == 2 || args.global);
-    let outcome = storage::open()?.change(|it| it.remember(context.project(), memory))?;
+    (memory.private, memory.global) = (args.visibility == Some(0), is_global);
+    let mut store = storage::open()?;
+    let outcome = match agents_project {
+        Some(project) => store.scribe(project, context.now).remember(memory)?,
+        None => store.change(|it| it.remember(context.project(), memory))?,
+    };
     let memory = outcome.kept()?;
+    match (args.visibility, memory.private) {
+        (Some(0), false) => {
+            bail!("that text is `{}`, which only the user can make private", memory.id)
+        }
+        (Some(1), true) if author == Author::Agent => {
+            bail!("that text is `{}`, which is private, and only the user can share it", memory.id)
+        }
+        (Some(1), true) => {
+            let shared = [Change::Private(false)];
+            store.change(|it| it.revise(context.project(), &memory.id, shared, context.now))?;
+        }
+        (None, true) => terminal::note("this text is private, and stays on this machine"),
+        _ => {}
+    }
     note_redaction(&text, memory);
     if is_agents && !memory.confirmed {
         terminal::note(&format!(
@@ -167,7 +196,7 @@ pub(super) fn remember(args: &Remember, context: Context) -> anyhow::Result<()> 
             context.place()
         ));
     }
-    let merged = matches!(outcome, Remembered::Merged(_));
+    let merged = !matches!(outcome, Remembered::Stored(_));
     let again = if merged { format!(" (seen {} times)", memory.seen) } else { String::new() };
     let realm = memory.realm(context.project());
     context.answer(
@@ -180,6 +209,9 @@ pub(super) fn update(args: &Update, mut context: Context) -> anyhow::Result<()> 
     let text = args.content.read()?;
     let (_, memory) = revise(&args.target, &mut context, [Change::Text(text.clone())])?;
     note_redaction(&text, &memory);
+    if memory.text.lines().count() < text.lines().count() {
+        terminal::note("the lines that still stated the earlier rule were left out");
+    }
     let id = memory.id;
     context.answer(json!({"old_id": id, "new_id": id}), &format!("Updated → #{id}"))
 }
@@ -194,9 +226,12 @@ pub(super) fn supersede(args: &Supersede, mut context: Context) -> anyhow::Resul
     let (store, _) = context.find(&args.target)?;
     let heir = args.heir.as_ref().or(args.by.as_ref());
     let heir = heir.map(|heir| context.resolve(&store, heir).map(String::from)).transpose()?;
-    let (_, Memory { id, .. }) =
+    let (_, Memory { id, superseded_in, .. }) =
         revise(&args.target, &mut context, [Change::SupersededBy(heir.clone())])?;
     let sentence = match &heir {
+        Some(heir) if superseded_in.values().any(|it| it == heir) => {
+            format!("#{id} is superseded by #{heir} in this project, and holds in the others")
+        }
         Some(heir) => format!("#{id} is superseded by #{heir}; it is kept, and leaves recall"),
         None => format!("#{id} is back in recall"),
     };
@@ -205,7 +240,17 @@ pub(super) fn supersede(args: &Supersede, mut context: Context) -> anyhow::Resul
 
 pub(super) fn forget(target: &Target, mut context: Context) -> anyhow::Result<()> {
     let (mut store, Memory { id, .. }) = context.find(target)?;
-    store.forget(context.project(), &id)?;
+    let mut outdated = store.memories(context.project())?.list(&Filter::default())?;
+    outdated.retain(|memory| memory.superseded_by.as_ref() == Some(&id));
+    match context.agents_project()? {
+        Some(project) => store.scribe(project, context.now).forget(&id)?,
+        None => store.forget(context.project(), &id)?,
+    };
+    for Memory { id, .. } in outdated {
+        terminal::note(&format!(
+            "#{id} stays superseded; `sakshi memory supersede {id} --undo` brings it back"
+        ));
+    }
     context.answer(json!({}), &format!("Forgot memory #{id}"))
 }
 
@@ -237,7 +282,11 @@ pub(super) fn connect(args: &Connect, context: &Context) -> anyhow::Result<()> {
         bail!("an edge has three parts: a subject, a predicate and an object");
     };
     let edge = Edge::new(subject, predicate, object);
-    let edge = storage::open()?.change(|it| it.connect(context.project(), edge, context.now))?;
+    let mut store = storage::open()?;
+    let edge = match context.agents_project()? {
+        Some(project) => store.scribe(project, context.now).connect(edge)?,
+        None => store.change(|it| it.connect(context.project(), edge, context.now))?,
+    };
     context
         .answer(json!(edge), &format!("{} --[{}]--> {}", edge.subject, edge.predicate, edge.object))
 }

@@ -2,7 +2,7 @@
 
 use jiff::Timestamp;
 use sakshi_notation::{Record, Version};
-use sakshi_store::memory::{Author, Edge, Filter, Memory};
+use sakshi_store::memory::{Audience, Author, Edge, Filter, Memory};
 use serde_json::json;
 use unicode_width::UnicodeWidthStr;
 
@@ -116,13 +116,17 @@ fn state(memory: &Memory) -> String {
         Memory { author: Author::Teammate, .. } => "teammate's",
         _ => "unconfirmed",
     };
-    format!("{standing}{}", if memory.global { ", global" } else { "" })
+    let reach = [(memory.global, ", global"), (memory.private, ", private")];
+    reach.iter().filter(|it| it.0).fold(standing.to_owned(), |state, it| state + it.1)
 }
 
 pub(super) fn get(args: &Get, mut context: Context) -> anyhow::Result<()> {
-    let (_, memory) = context.find_to_read(&args.target)?;
+    let (store, memory) = context.find_to_read(&args.target)?;
+    let audience = store.audience(context.project(), &memory)?;
     if context.json {
-        return Ok(terminal::print_json([memory.report(context.project(), context.now)])?);
+        let mut report = memory.report(context.project(), context.now);
+        report["audience"] = json!(audience);
+        return Ok(terminal::print_json([report])?);
     }
     let mut lines: Vec<_> = safe_lines(&memory.text).collect();
     if args.long {
@@ -130,7 +134,7 @@ pub(super) fn get(args: &Get, mut context: Context) -> anyhow::Result<()> {
         let fact = |(name, value): (&str, String)| {
             format!("{} {}", paint(DIM, cell(name, 10)), clean(&value))
         };
-        lines.extend(facts(&memory).into_iter().map(fact));
+        lines.extend(facts(&memory, audience).into_iter().map(fact));
     } else if let Some(heir) = &memory.superseded_by {
         terminal::note(&format!("this memory is superseded by #{heir}"));
     }
@@ -141,7 +145,7 @@ pub(super) fn get(args: &Get, mut context: Context) -> anyhow::Result<()> {
     Ok(terminal::print(&lines)?)
 }
 
-fn facts(memory: &Memory) -> Vec<(&'static str, String)> {
+fn facts(memory: &Memory, audience: Audience) -> Vec<(&'static str, String)> {
     let record = Record::parse(&memory.text);
     let mut facts = Vec::new();
     facts
@@ -149,6 +153,15 @@ fn facts(memory: &Memory) -> Vec<(&'static str, String)> {
     facts.push(("Type", format!("{} ({}), {}", memory.kind, record.version(), state(memory))));
     let seen = terminal::counted(memory.seen.into(), "time");
     facts.push(("Origin", format!("{}, {}, seen {seen}", memory.author, day(memory.at))));
+    facts.push(("Visible to", audience.to_string()));
+    let bans = sakshi_supervisor::memory::bans(&memory.text);
+    if !bans.targets.is_empty() && memory.superseded_by.is_none() {
+        let verb = if bans.firm && memory.confirmed { "Denies" } else { "Warns of" };
+        facts.push((verb, bans.targets.join(", ")));
+    }
+    let replaced = memory.superseded_in.iter();
+    facts
+        .extend(replaced.map(|(project, heir)| ("Superseded", format!("in {project} by #{heir}"))));
     facts.extend(memory.teammate.clone().map(|teammate| ("Teammate", teammate.name)));
     facts.extend(memory.source.clone().map(|source| ("Source", source)));
     facts.extend(memory.heading.clone().map(|heading| ("Heading", heading)));

@@ -49,13 +49,16 @@ pub(super) struct Export {
 }
 
 pub(super) fn import(args: &Import, context: &Context) -> anyhow::Result<ExitCode> {
+    places::require_person("import memories")?;
     let standard_input = [PathBuf::from("-")];
     let paths = if args.paths.is_empty() { &standard_input[..] } else { &args.paths };
     let files = paths.iter().map(|path| files(path)).collect::<anyhow::Result<Vec<_>>>()?;
     let mut store = storage::open()?;
     let mut code = ExitCode::SUCCESS;
     for file in files.concat() {
-        match import_file(&mut store, &file, args, context) {
+        // Anyone who can commit to a repository can put a file that imitates an export in it.
+        let is_untrusted = args.untrusted || !paths.contains(&file);
+        match import_file(&mut store, (&file, is_untrusted), args, context) {
             Ok((name, counts)) => {
                 let mut report = json!(counts);
                 report["file"] = json!(name);
@@ -101,7 +104,7 @@ fn files(path: &Path) -> anyhow::Result<Vec<PathBuf>> {
 
 fn import_file(
     store: &mut Store,
-    path: &Path,
+    (path, is_untrusted): (&Path, bool),
     args: &Import,
     context: &Context,
 ) -> anyhow::Result<(String, Imported)> {
@@ -119,7 +122,8 @@ fn import_file(
         warn_of_faults(&name, &text);
     }
     let mut options = ImportOptions::default();
-    (options.untrusted, options.restore) = (args.untrusted, args.restore);
+    (options.untrusted, options.restore) = (is_untrusted, args.restore);
+    options.private = super::ignored::is_private(path);
     let project = context.project().filter(|_| !args.global);
     Ok((name, store.import(project, batch, options)?))
 }
@@ -143,6 +147,8 @@ fn describe(counts: Imported) -> String {
     let others = [
         (counts.confirmed, "of them confirmed"),
         (counts.global, "of them global"),
+        (counts.private, "kept private"),
+        (counts.outdated, "left out in favour of your own text"),
         (counts.updated, "updated"),
         (counts.unchanged, "already there"),
         (counts.forgotten, "left out as forgotten (--restore brings them back)"),

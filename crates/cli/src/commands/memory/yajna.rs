@@ -7,7 +7,9 @@ use std::process::ExitCode;
 
 use jiff::Timestamp;
 use sakshi_store::memory::ceremony::{Objection, Rewrite, Task, Undoable};
-use sakshi_store::{Project, Store};
+use sakshi_store::{Project, Store, StoreError};
+
+use sakshi_supervisor::Policy;
 
 use super::Context;
 use crate::storage;
@@ -35,14 +37,21 @@ pub(super) struct Args {
 struct Ceremony<'a> {
     store: Store,
     project: Option<&'a Project>,
+    /// In an agent's shell: the policy by which its rewrites are checked, as they are over MCP.
+    agents_policy: Option<Policy>,
     report: Report,
 }
 
 pub(super) fn run(args: &Args, context: &Context) -> anyhow::Result<ExitCode> {
     let store = match (storage::open_existing()?, &args.ids[..]) {
-        (None, [id, ..]) => return Err(sakshi_store::StoreError::NoMemory(id.clone()).into()),
+        (None, [id, ..]) => return Err(StoreError::NoMemory(id.clone()).into()),
         (store, _) => store,
     };
+    if args.undo && !args.dry_run {
+        crate::places::require_person("undo a ceremony")?;
+    }
+    let is_agents = !args.dry_run && context.agents_project()?.is_some();
+    let agents_policy = is_agents.then(crate::policy_files::own);
     let mut ids = Vec::new();
     for (store, id) in store.iter().flat_map(|store| args.ids.iter().map(move |id| (store, id))) {
         ids.push(context.resolve(store, id)?.to_owned());
@@ -56,7 +65,7 @@ pub(super) fn run(args: &Args, context: &Context) -> anyhow::Result<ExitCode> {
     if let Some(store) = store {
         let survey = store.memories(context.project())?.survey(&ids)?;
         report.tally = survey.tally;
-        let mut ceremony = Ceremony { store, project: context.project(), report };
+        let mut ceremony = Ceremony { store, project: context.project(), agents_policy, report };
         let left = ceremony.upgrade(survey.tasks)?;
         match args.converter.with {
             Some(_) => {
@@ -91,6 +100,17 @@ impl Ceremony<'_> {
 
     /// What is kept here outlives a kill, and the next ceremony finds it done.
     fn keep(&mut self, passed: &[(Task, Rewrite)]) -> anyhow::Result<()> {
+        if let (Some(project), Some(policy)) = (self.project, &self.agents_policy) {
+            for (task, rewrite) in passed {
+                match self.store.scribe(project, Timestamp::now()).convert(task, rewrite, policy) {
+                    Ok(true) => self.report.convert(task, rewrite),
+                    Ok(false) => self.report.leave(task, &["it was changed meanwhile"]),
+                    Err(StoreError::Refused(why)) => self.report.leave(task, &[why]),
+                    Err(error) => return Err(error.into()),
+                }
+            }
+            return Ok(());
+        }
         let mut stored = vec![true; passed.len()];
         if !self.report.dry_run && !passed.is_empty() {
             let now = Timestamp::now();

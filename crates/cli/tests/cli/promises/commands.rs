@@ -81,7 +81,10 @@ fn backing_up(shapes: &mut Shapes, scenario: &Scenario) {
     fresh.write(fresh.sakshi_home().join("sakshi.db"), "damaged ".repeat(99));
     shapes.run(&fresh, "restore", &[&file]);
     fresh.run(&["memory", "forget", "other", "--realm", home.project().to_str().unwrap()]).ok();
-    shapes.run(&fresh, "restore", &[&file, "--with-grants"]);
+    fresh.keep("Never run `make zebra`", &[]);
+    shapes.run(&fresh, "restore", &[&file]);
+    shapes.run(&fresh, "restore", &[&file, "--with-grants", "--with-forgotten"]);
+    shapes.run(&fresh, "runs delete", &["s1"]);
 }
 
 fn asking(shapes: &mut Shapes, scenario: &Scenario) {
@@ -197,6 +200,7 @@ fn upkeep(shapes: &mut Shapes, _: &Scenario) {
     let mut store =
         sakshi_store::Store::open(&home.sakshi_home(), std::time::Duration::from_secs(5)).unwrap();
     store.write(|writer| writer.ask(&shop, &request, layers.policy(), long_ago)).unwrap();
+    home.use_for_a_week();
     shapes.run(home, "flush", &[]);
 }
 

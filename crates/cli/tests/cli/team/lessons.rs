@@ -290,3 +290,30 @@ fn whatever_the_database_holds_is_only_text() {
         "{shown}"
     );
 }
+
+#[test]
+#[ignore = "needs PostgreSQL"]
+fn what_is_made_private_forgotten_or_deleted_leaves_the_team() {
+    let cluster = founded("");
+    let (asha, ben) = (member(&cluster, "asha"), member(&cluster, "ben"));
+    let prompt = |run: &str, text: &str| {
+        let event = json!({"kind": "prompt", "run": run, "project": asha.project(), "text": text});
+        asha.feed(&["observe", "--json"], event.to_string()).ok().json_lines().remove(0)
+    };
+    let taught = prompt("first", "From now on, never run `make zebra`.");
+    prompt("second", "Feed the quokka");
+    asha.jot("The walrus has the key");
+    let words_there = || {
+        drop([asha.sync(), ben.sync()]);
+        let dump = output(&mut cluster.client("pg_dump").unwrap()).unwrap();
+        ["zebra", "quokka", "walrus"].map(|word| dump.contains(word))
+    };
+    assert_eq!(words_there(), [true; 3]);
+
+    asha.alone(&["memory", "forget", taught["learned"][0].as_str().unwrap()]).ok();
+    asha.alone(&["runs", "delete", "second"]).ok();
+    asha.alone(&["memory", "remember", "The walrus has the key", "--visibility", "0"]).ok();
+    assert_eq!(words_there(), [false; 3]);
+    assert_eq!([asha.current_texts().len(), ben.current_texts().len()], [1, 0]);
+    super::eventually_idle(&[&asha, &ben]);
+}

@@ -9,7 +9,7 @@ use crate::memory::keeping::{Keeper, complete};
 use crate::memory::keys::{self, Key, Kind};
 use crate::memory::place::{Place, Scope};
 use crate::memory::replica::{Hand, LARGEST_BODY, LONGEST_TEXT, Replica};
-use crate::memory::{Author, Memories, Memory, model};
+use crate::memory::{Author, FORGOTTEN_HEIR, Memories, Memory, model};
 use crate::team::books::{self, Book};
 
 pub(super) struct Merge<'a> {
@@ -37,7 +37,10 @@ impl Merge<'_> {
         if known.is_none() && self.stays_apart(id, local.as_ref(), theirs.as_ref())? {
             return Ok(books::remove(self.connection, Book::UnsentMemories, self.scope.0, id)?);
         }
+        // The team hears that it is withdrawn, and nothing that it says changes the memory.
+        let is_private = local.as_ref().is_some_and(|(_, memory)| memory.private);
         let ours = match (&local, known) {
+            (_, Some(known)) if is_private => known,
             (Some((_, memory)), known) if (is_unsent || known.is_none()) && fits(memory) => {
                 known.unwrap_or_default().absorb(memory, &self.hand)
             }
@@ -46,7 +49,9 @@ impl Merge<'_> {
         let joined = ours.clone().join(theirs.clone().unwrap_or_default());
         let json =
             serde_json::to_string(&joined).map_err(|it| StoreError::Other(it.to_string()))?;
-        self.apply(id, local, &ours, &joined)?;
+        if !is_private {
+            self.apply(id, local, &ours, &joined)?;
+        }
         if stored.as_ref() != Some(&json) {
             books::set(self.connection, Book::Replicas, self.scope.0, id, &json)?;
         }
@@ -155,7 +160,7 @@ impl Merge<'_> {
     }
 
     /// Two machines may each have superseded one memory by the other, or one by a memory that the
-    /// other has forgotten. Every machine brings the same one back, as a change of its own.
+    /// other has forgotten. Every machine mends that in the same way, as a change of its own.
     fn mend_succession(&mut self, id: &str) -> Result<(), StoreError> {
         let (mut line, mut next) = (Vec::<(Place, Memory)>::new(), Some(id.to_owned()));
         while let Some(id) = next.filter(|id| line.iter().all(|(_, it)| it.id != *id)) {
@@ -166,18 +171,24 @@ impl Merge<'_> {
                 let orphans =
                     if is_gone { self.here.under((Kind::Node, &id))? } else { Vec::new() };
                 let orphans = orphans.iter().filter(|it| it.1.superseded_by.as_ref() == Some(&id));
-                return Vec::from_iter(orphans).into_iter().try_for_each(|it| self.revive(it));
+                return Vec::from_iter(orphans)
+                    .into_iter()
+                    .try_for_each(|it| self.set_heir(it, Some(FORGOTTEN_HEIR)));
             };
             next = found.1.superseded_by.clone();
             line.push(found);
         }
         let is_circle = line.last().is_some_and(|it| it.1.superseded_by.as_deref() == Some(id));
         let last = line.iter().max_by_key(|(_, memory)| &memory.id).filter(|_| is_circle);
-        last.map_or(Ok(()), |it| self.revive(it))
+        last.map_or(Ok(()), |it| self.set_heir(it, None))
     }
 
-    fn revive(&mut self, (place, before): &(Place, Memory)) -> Result<(), StoreError> {
-        let after = Memory { superseded_by: None, ..before.clone() };
+    fn set_heir(
+        &mut self,
+        (place, before): &(Place, Memory),
+        heir: Option<&str>,
+    ) -> Result<(), StoreError> {
+        let after = Memory { superseded_by: heir.map(String::from), ..before.clone() };
         Ok(self.keeper.indexer.replace(*place, Some(before), Some(&after))?)
     }
 }

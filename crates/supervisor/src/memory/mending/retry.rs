@@ -11,45 +11,15 @@ use crate::perception::Act;
 use crate::perception::check::CheckKind;
 use crate::perception::role::Role;
 use crate::shell::Command;
-use crate::text::{among, contains_any, head, until, words};
+use crate::text::{among, contains_any, head, words};
 
+use super::evasion::{self, evades};
 use super::{Deed, Mending};
 
 /// A command with other arguments must follow the failed one this closely.
 const REWORDING_STEPS: u64 = 4;
 const LONGEST_LINE: usize = 300;
 const MOST_WORDS: usize = 24;
-/// With a flag or a variable that has one of these in its name, a command may pass by doing less.
-const EVASIONS: &[&str] = &[
-    "skip",
-    "ignore",
-    "exclude",
-    "select",
-    "filter",
-    "grep",
-    "only",
-    "pass",
-    "no-",
-    "pattern",
-    "name",
-    "collect",
-    "list",
-    "allow",
-    "exit-zero",
-    "update",
-    "force",
-    "disable",
-    "husky",
-    "debug",
-    "verbose",
-    "help",
-    "version",
-    "dry-run",
-    "log",
-    "trace",
-    "seed",
-    "retr",
-];
 
 /// Programs that can stand in for each other.
 const EQUIVALENTS: &[&str] = &[
@@ -160,6 +130,18 @@ impl Attempt {
             && (is_check
                 || self.line.ends_with(&other.line)
                 || script(self).is_some() && script(self) == script(other))
+    }
+
+    /// Whether it has gained something by which it may do less than the other.
+    pub(super) fn does_less_than(&self, other: &Self) -> bool {
+        let is_new = |word: &&String| !other.words.contains(word);
+        let is_check = [self.work, other.work].iter().any(|it| matches!(it, Work::Run(Some(_))));
+        let is_variable = |word: &&String| word.contains('=') && !word.starts_with('-');
+        self.front().iter().filter(is_new).filter(is_variable).any(|word| evades(word))
+            || self.args().iter().filter(is_new).any(|word| match is_check {
+                true => evasion::narrows(word),
+                false => evades(word),
+            })
     }
 
     fn does_the_work_of(&self, other: &Self) -> bool {
@@ -327,12 +309,6 @@ fn untimed(words: &[String]) -> impl Iterator<Item = &String> {
     words
         .iter()
         .skip_while(|word| among(word, "time timeout nohup") || word.starts_with(char::is_numeric))
-}
-
-fn evades(word: &str) -> bool {
-    let is_setting = word.starts_with('-') || word.contains('=');
-    among(word, "--lib --doc --bin --bins --test --lf --package")
-        || (is_setting && contains_any(&until(word, b'=').to_lowercase(), EVASIONS))
 }
 
 /// A test that fails and then passes with no change to the code may only be flaky.

@@ -37,6 +37,12 @@ pub(super) fn prepares(command: &Command) -> bool {
     }
 }
 
+/// Whether a file is a test, what one expects, or the settings of tests.
+pub(super) fn is_for_tests(file: &str) -> bool {
+    crate::evidence::files::is_test(file)
+        || words(file).any(|word| among(word, "testing snap snapshots golden pytest jest vitest"))
+}
+
 /// Whether a file holds one machine's settings, and so is not committed.
 pub(super) fn is_local_settings(file: &str) -> bool {
     let name = file_name(file);
