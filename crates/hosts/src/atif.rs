@@ -129,8 +129,8 @@ impl Walker {
 
     fn read_prompt(&mut self, message: &str, recorder: &mut Recorder) {
         let written = match self.agent {
-            Agent::Claude => claude::prompts::written_by_person(message),
-            Agent::Codex => codex::prompts::written_by_person(message),
+            Agent::Claude => claude::prompts::message(message),
+            Agent::Codex => codex::prompts::message(message),
             _ => Some(message.to_owned()),
         };
         if let Some(written) = written {

@@ -3,6 +3,8 @@
 use sakshi_supervisor::event::{Call, Ending, Report, Tool};
 
 use crate::json::{Json, Members};
+use crate::output;
+use crate::strings::clip;
 
 /// A call, and the folder that it asks to run in.
 #[derive(Debug, Clone, PartialEq)]
@@ -64,6 +66,15 @@ pub(crate) fn exited(tool: Tool, output: impl Into<String>, code: i64) -> Report
 /// The report of a call without an exit code.
 pub(crate) fn ended(output: impl Into<String>, ending: Ending) -> Report {
     Report::new(output, None).ended(ending)
+}
+
+/// The report with an output of bounded length. A command's says so if its text shows a cut.
+pub(crate) fn clipped(tool: Tool, mut report: Report) -> Report {
+    report.output = clip(report.output);
+    report.cut = (tool == Tool::Shell)
+        .then(|| report.cut.or_else(|| output::marked_cut(&report.output)))
+        .flatten();
+    report
 }
 
 /// `folder` as seen from `base`. Paths are text here: the transcript may be from another system.

@@ -9,12 +9,13 @@ pub(crate) mod tools;
 pub(crate) mod usage;
 
 use std::collections::VecDeque;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use sakshi_supervisor::event::{Ending, Via};
 use serde::Deserialize;
 
 use self::jobs::Jobs;
+use crate::author::{self, Schedule};
 use crate::folders::{folder_of, is_plain_name};
 use crate::format::{Dialect, Folder, Format, Reader};
 use crate::json::{self, Json, Members};
@@ -26,7 +27,7 @@ pub(crate) const DIALECT: Dialect = Dialect {
     name: "Claude Code",
     recognises,
     document_list: None,
-    reader: |_| Box::<Walker>::default(),
+    reader: |file| Box::new(Walker { file: file.map(Path::to_owned), ..Walker::default() }),
     subagent_folders,
 };
 
@@ -110,6 +111,7 @@ struct Block<'a> {
 
 #[derive(Default)]
 struct Walker {
+    file: Option<PathBuf>,
     has_met_message: bool,
     /// The model's latest message, and whether the API said that it ends the turn.
     message_id: String,
@@ -124,6 +126,7 @@ struct Walker {
     /// The user's own command, until its output comes.
     shell_input: Option<String>,
     jobs: Jobs,
+    schedule: Schedule,
 }
 
 impl Reader for Walker {
@@ -208,7 +211,7 @@ impl Walker {
                 "tool_result" => self.result(&block, &line, ledger),
                 _ if line.kind.tag() == "user" => {
                     let text = block.text.or(item).text().unwrap_or_default();
-                    self.hear(&text, line.is_meta.is_true(), ledger);
+                    self.hear(&text, &data.get("message").members(), ledger);
                 }
                 _ => {}
             }
@@ -256,6 +259,9 @@ impl Walker {
 
     fn call(&mut self, block: &Block, ledger: &mut Ledger) {
         let call = tools::call(&block.name.string().unwrap_or_default(), block.input);
+        if let Some(prompt) = tools::scheduled_prompt(block.name.tag(), block.input) {
+            self.schedule.add(&prompt);
+        }
         self.jobs.end_unless_read_by(&call, ledger);
         let Some(id) = ledger.call(block.id.string(), call.into()) else { return };
         if let Some(index) = self.early_results.iter().position(|(early, _)| *early == id)
@@ -286,6 +292,7 @@ impl Walker {
             return;
         }
 
+        let marks = json::record(text).unwrap_or_default();
         let text = content.joined_text();
         if text.starts_with(prompts::INTERRUPTION) {
             return self.close_message(ledger);
@@ -296,24 +303,35 @@ impl Walker {
             if !std::mem::take(&mut self.just_compacted) {
                 ledger.compact();
             }
-        } else if !self.hear_command(&text, line, ledger) {
-            self.hear(&text, line.is_meta.is_true(), ledger);
+        } else if !self.hear_command(&text, line, &marks, ledger) {
+            self.hear(&text, &marks, ledger);
         }
     }
 
     /// Takes a message that is half of a slash command or a `!` command. Returns whether it was.
-    fn hear_command(&mut self, text: &str, line: &Line, ledger: &mut Ledger) -> bool {
+    fn hear_command(
+        &mut self,
+        text: &str,
+        line: &Line,
+        marks: &Members,
+        ledger: &mut Ledger,
+    ) -> bool {
         let (slash_command, shell_input) = (self.slash_command.take(), self.shell_input.take());
         if line.source_tool_use_id.is_present() || ledger.place.agent.is_some() {
             return false;
         }
-        if let Some(typed) = slash_command.filter(|_| line.is_meta.is_true())
-            && let Some(expanded) = prompts::written_by_person(text)
+        if let Some(typed) =
+            slash_command.filter(|_| line.is_meta.is_true() && !marks.has("wakeupSource"))
+            && let Some(expanded) = prompts::message(text)
         {
-            ledger.prompt(typed);
-            ledger.prompt_via(Via::SlashCommand, expanded);
+            ledger.message(typed);
+            ledger.prompt_via(Via::SlashCommand, author::without_pastes(&expanded));
         } else if let Some(shown) = shell_input.and_then(|it| prompts::shell_output(&it, text)) {
             ledger.prompt_via(Via::UserShell, shown);
+        } else if let Some(sent) =
+            prompts::slash_command(text).filter(|it| !self.is_users(it, marks))
+        {
+            ledger.prompt_via(Via::Relayed, sent);
         } else {
             self.slash_command = prompts::slash_command(text);
             self.shell_input = prompts::shell_input(text).map(str::to_owned);
@@ -342,6 +360,7 @@ impl Walker {
                 || block.content.get("type").tag().ends_with("_error"),
             is_denied: line.tool_denial_kind.is_present(),
             details: line.tool_use_result,
+            transcript: self.file.as_deref(),
         };
         let (report, job) = results::report(call.tool, &answer);
         let polled = tools::polled_job(call).zip(results::polled_end(&text));
@@ -357,21 +376,27 @@ impl Walker {
     fn queued_message(&mut self, attachment: Json, ledger: &mut Ledger) {
         let attachment = attachment.members();
         if attachment.get("type").tag() == "queued_command" {
-            let is_meta = attachment.get("isMeta").is_true()
-                || !matches!(attachment.get("commandMode").tag(), "" | "prompt");
-            self.hear(&attachment.get("prompt").joined_text(), is_meta, ledger);
+            self.hear(&attachment.get("prompt").joined_text(), &attachment, ledger);
         }
     }
 
-    fn hear(&mut self, text: &str, is_meta: bool, ledger: &mut Ledger) {
+    fn hear(&mut self, text: &str, marks: &Members, ledger: &mut Ledger) {
         for (job, end) in results::notified_ends(text) {
             self.jobs.notice(job, end, ledger);
         }
         let is_warmup = ledger.place.agent.is_some() && text == "Warmup";
-        if let Some(prompt) = prompts::written_by_person(text).filter(|_| !is_meta && !is_warmup) {
+        let Some(message) = prompts::message(text).filter(|_| !is_warmup) else { return };
+        let is_meta = marks.get("isMeta").is_true();
+        if ledger.place.agent.is_some() && !is_meta || self.is_users(&message, marks) {
             self.jobs.end_all(ledger);
-            ledger.prompt(prompt);
+            ledger.message(message);
+        } else if ledger.place.agent.is_none() && (!is_meta || prompts::has_sender(marks)) {
+            ledger.prompt_via(Via::Relayed, message);
         }
+    }
+
+    fn is_users(&mut self, message: &str, marks: &Members) -> bool {
+        prompts::is_marked_as_users(marks).unwrap_or_else(|| !self.schedule.fires(message))
     }
 }
 

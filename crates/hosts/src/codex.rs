@@ -22,7 +22,7 @@ use std::path::Path;
 use jiff::civil::Date;
 use jiff::tz::TimeZone;
 use jiff::{Timestamp, ToSpan};
-use sakshi_supervisor::event::{Ending, Tool};
+use sakshi_supervisor::event::{Ending, Tool, Via};
 use serde::Deserialize;
 
 use self::code_mode::CodeMode;
@@ -240,8 +240,10 @@ impl Walker {
         if kind == "message" {
             self.message(item, ledger);
         } else if kind == "agent_message" {
-            if let Some(task) = prompts::task_from_parent(item) {
-                self.prompt(task, ledger);
+            match prompts::task_from_parent(item) {
+                Some(task) if ledger.place.agent.is_none() => ledger.prompt_via(Via::Relayed, task),
+                Some(task) => self.prompt(task, ledger),
+                None => {}
             }
         } else if kind.ends_with("_call") {
             self.model_acts(ledger);
@@ -271,7 +273,8 @@ impl Walker {
         if id.is_none() && !ledger.is_new((input.raw(), ledger.place.at)) {
             return;
         }
-        let Some(id) = ledger.call(id, tools::request(&name, arguments)) else { return };
+        let (request, session) = (tools::request(&name, arguments), tools::session(arguments));
+        let Some(id) = tools::record(&name, session, id, request, ledger) else { return };
         if name == "wait" {
             self.code_mode.await_cell(&id, arguments.get("cell_id"));
         }
@@ -309,7 +312,7 @@ impl Walker {
         } else if let Some((via, text)) = prompts::side_prompt(&text) {
             self.release_prompt(ledger);
             ledger.prompt_via(via, text);
-        } else if let Some(prompt) = prompts::written_by_person(&text)
+        } else if let Some(prompt) = prompts::message(&text)
             && !self.marks_prompts
         {
             self.unmarked_prompt = Some((prompt, ledger.place.at));
@@ -318,7 +321,7 @@ impl Walker {
 
     fn marked_prompt(&mut self, text: &str, ledger: &mut Ledger) {
         (self.marks_prompts, self.unmarked_prompt) = (true, None);
-        if let Some(prompt) = prompts::written_by_person(text) {
+        if let Some(prompt) = prompts::message(text) {
             self.prompt(prompt, ledger);
         }
     }
@@ -327,7 +330,7 @@ impl Walker {
         let is_new = ledger.place.at.is_none() || ledger.is_new((&text, ledger.place.at));
         if is_new && self.unanswered_prompt.as_ref() != Some(&text) {
             self.unanswered_prompt = Some(text.clone());
-            ledger.prompt(text);
+            ledger.message(text);
         }
     }
 
@@ -339,7 +342,7 @@ impl Walker {
     fn release_prompt(&mut self, ledger: &mut Ledger) {
         if let Some((prompt, at)) = self.unmarked_prompt.take() {
             let now = std::mem::replace(&mut ledger.place.at, at);
-            ledger.prompt(prompt);
+            ledger.message(prompt);
             ledger.place.at = now;
         }
     }

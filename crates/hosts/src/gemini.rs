@@ -3,6 +3,7 @@
 //! As lines, a message is written again whenever it grows, and again under a new id when the
 //! history is rebuilt after a compression.
 
+mod feedback;
 mod hindsight;
 pub(crate) mod hook;
 mod prompts;
@@ -10,12 +11,13 @@ pub(crate) mod results;
 pub(crate) mod tools;
 pub(crate) mod usage;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use jiff::Timestamp;
 use sakshi_supervisor::event::Via;
 use serde::Deserialize;
 
+use self::feedback::Feedback;
 use crate::folders::{folder_of, is_plain_name};
 use crate::format::{Dialect, Folder, Format, Reader};
 use crate::json::{self, Json, Members};
@@ -27,7 +29,13 @@ pub(crate) const DIALECT: Dialect = Dialect {
     name: "Gemini CLI",
     recognises,
     document_list: Some("messages"),
-    reader: |path| Box::new(Walker { parent: path.and_then(parent_session), ..Walker::default() }),
+    reader: |path| {
+        Box::new(Walker {
+            parent: path.and_then(parent_session),
+            file: path.map(Path::to_owned),
+            ..Walker::default()
+        })
+    },
     subagent_folders,
 };
 
@@ -104,8 +112,11 @@ struct ToolCall<'a> {
 #[derive(Default)]
 struct Walker {
     parent: Option<String>,
-    /// A user message waits for the next record, which may show it to be a summary.
-    held_prompt: Option<(String, Option<Timestamp>)>,
+    file: Option<PathBuf>,
+    feedback: Feedback,
+    /// A user message waits for the next record, which may show it to be a summary. With its time,
+    /// and whether it is a hook's reason.
+    held_prompt: Option<(String, Option<Timestamp>, bool)>,
     /// Whether messages are copies, kept through a compression.
     is_replaying: bool,
 }
@@ -123,6 +134,7 @@ impl Reader for Walker {
             }
             _ => {}
         }
+        self.feedback.note(&record);
         Ok(())
     }
 
@@ -155,7 +167,7 @@ impl Walker {
         if answers.peek().is_some() {
             ledger.place.at = at;
             for (id, response) in answers {
-                result(&id, "", response, ledger);
+                result(&id, "", response, self.file.as_deref(), ledger);
             }
             return;
         }
@@ -174,7 +186,17 @@ impl Walker {
         if let Some(shown) = prompts::user_shell(&text) {
             ledger.prompt_via(Via::UserShell, shown);
         }
-        self.held_prompt = prompts::written_by_person(&text).map(|prompt| (prompt, at));
+        let is_feedback =
+            ledger.place.agent.is_none() && self.feedback.is_due(self.file.as_deref(), at);
+        let sent = prompts::message(&message.content.joined_text());
+        if let Some(sent) = sent.filter(|_| !is_feedback && prompts::is_slash_command(&text)) {
+            ledger.place.at = at;
+            ledger.message(text.into_owned());
+            return ledger.prompt_via(Via::SlashCommand, sent);
+        }
+        // What is displayed with a hook's reason is the prompt before it.
+        let text = if is_feedback { message.content.joined_text() } else { text };
+        self.held_prompt = prompts::message(&text).map(|prompt| (prompt, at, is_feedback));
     }
 
     fn model(&mut self, message: &Record, ledger: &mut Ledger) {
@@ -202,7 +224,7 @@ impl Walker {
             let call: ToolCall = call.fields();
             let id = call.id.string().unwrap_or_else(|| format!("{}#{index}", message.id.tag()));
             ledger.place.at = at;
-            tool_call(&call, &id, ledger);
+            tool_call(&call, &id, self.file.as_deref(), ledger);
         }
     }
 
@@ -221,9 +243,13 @@ impl Walker {
     }
 
     fn release_prompt(&mut self, ledger: &mut Ledger) {
-        if let Some((prompt, at)) = self.held_prompt.take() {
+        if let Some((prompt, at, is_feedback)) = self.held_prompt.take() {
             ledger.place.at = at;
-            ledger.prompt(prompt);
+            if is_feedback {
+                ledger.prompt_via(Via::Relayed, prompt)
+            } else {
+                ledger.message(prompt)
+            }
         }
     }
 }
@@ -237,7 +263,7 @@ fn settle_in(folder: &str, ledger: &mut Ledger) {
     ledger.place.cwd = Some(folder.to_owned());
 }
 
-fn tool_call(call: &ToolCall, id: &str, ledger: &mut Ledger) {
+fn tool_call(call: &ToolCall, id: &str, chat: Option<&Path>, ledger: &mut Ledger) {
     let name = call.name.string().unwrap_or_default();
     ledger.call(Some(id.to_owned()), tools::request(&name, call.args));
     let status = call.status.tag();
@@ -247,7 +273,7 @@ fn tool_call(call: &ToolCall, id: &str, ledger: &mut Ledger) {
     }
     ledger.place.at = call.timestamp.time().max(ledger.place.at);
     let response = function_responses(call.result).next().map(|(_, response)| response);
-    result(id, status, response.unwrap_or(call.result), ledger);
+    result(id, status, response.unwrap_or(call.result), chat, ledger);
     if let Some(report) = tools::final_report(&name, call.args).filter(|_| status == "success") {
         ledger.say(&report);
     }
@@ -262,7 +288,7 @@ fn function_responses(parts: Json<'_>) -> impl Iterator<Item = (String, Json<'_>
     })
 }
 
-fn result(id: &str, status: &str, response: Json, ledger: &mut Ledger) {
+fn result(id: &str, status: &str, response: Json, chat: Option<&Path>, ledger: &mut Ledger) {
     let Some(tool) = ledger.unanswered(id).map(|call| call.tool) else { return };
     let fields = response.members();
     let error = fields.get("error");
@@ -275,5 +301,5 @@ fn result(id: &str, status: &str, response: Json, ledger: &mut Ledger) {
         _ if status == "error" || error.is_present() => results::Outcome::Error,
         _ => results::Outcome::Success,
     };
-    ledger.result(id, results::report(tool, &text, outcome), None);
+    ledger.result(id, results::whole_report(tool, &text, outcome, chat), None);
 }

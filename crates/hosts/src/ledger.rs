@@ -6,6 +6,7 @@ use std::hash::Hash;
 use jiff::Timestamp;
 use sakshi_supervisor::event::{Call, Ending, Event, EventKind, Report, Via};
 
+use crate::author;
 use crate::calls::{self, Request};
 use crate::seen::Seen;
 use crate::strings::clip;
@@ -39,7 +40,7 @@ pub(crate) struct OpenCall {
     pub(crate) printed: Option<String>,
     agent: Option<String>,
     cwd: Option<String>,
-    via: Option<Via>,
+    pub(crate) via: Option<Via>,
 }
 
 impl OpenCall {
@@ -135,6 +136,19 @@ impl Ledger {
         self.meters.push((agent, meter));
     }
 
+    /// A message in the user's name, of which the user may have typed all, some or nothing.
+    pub(crate) fn message(&mut self, text: String) {
+        if self.place.agent.is_some() {
+            return self.prompt(text);
+        }
+        for (via, text) in author::split(&text) {
+            match via {
+                Some(via) => self.prompt_via(via, text),
+                None => self.prompt(text),
+            }
+        }
+    }
+
     pub(crate) fn prompt(&mut self, text: String) {
         self.emit(self.event(EventKind::Prompt(clip(text))));
     }
@@ -176,6 +190,23 @@ impl Ledger {
         Some(id)
     }
 
+    /// [`Ledger::call`] for a command that is typed into the shell which runs as `job`.
+    pub(crate) fn type_into(
+        &mut self,
+        job: Option<String>,
+        id: Option<String>,
+        request: Request,
+    ) -> Option<String> {
+        let via = self.place.via.replace(Via::Stdin);
+        let id = self.call(id, request);
+        self.place.via = via;
+        if let Some(open) = self.open.back_mut().filter(|_| id.is_some()) {
+            open.job = name(job.as_deref());
+            self.open_bytes += open.job.as_ref().map_or(0, String::len);
+        }
+        id
+    }
+
     /// Whether a call with this id was recorded, answered or not.
     pub(crate) fn knows(&self, id: &str) -> bool {
         self.seen.contains(("id", id))
@@ -203,7 +234,7 @@ impl Ledger {
     /// Records a result. A call that is still running stays open, as `job`, for its final one.
     pub(crate) fn result(&mut self, id: &str, mut report: Report, job: Option<String>) {
         let Some(mut open) = self.take_open(id) else { return };
-        report.output = clip(report.output);
+        report = calls::clipped(open.call.tool, report);
         let origin = (open.agent.clone(), open.cwd.clone(), open.via);
         let kind = if report.ending == Some(Ending::Running) {
             let is_news = open.printed.replace(report.output.clone()).is_none();

@@ -41,10 +41,12 @@ mod gemini;
 mod atif;
 mod mini;
 mod openhands;
+mod output;
 mod swe_agent;
 mod trajectory;
 
 mod archive;
+mod author;
 mod calls;
 mod detect;
 mod document;

@@ -45,6 +45,13 @@ pub enum Via {
     /// A prompt that shows a command which the user ran: `$ `, the command, and on the lines
     /// below its output. It asks for nothing.
     UserShell,
+    /// A prompt that the user pasted. It can show a check's result, and asks for nothing.
+    Pasted,
+    /// A prompt that is not known to be the user's: another agent's, a channel's, a hook's or a
+    /// scheduled one. It asks for nothing.
+    Relayed,
+    /// A command that was typed into a shell which an earlier call has opened.
+    Stdin,
 }
 
 impl From<EventKind> for Event {
@@ -164,12 +171,24 @@ pub struct Report {
     pub exit_code: Option<i64>,
     /// What the host says of the call beyond an exit code.
     pub ending: Option<Ending>,
+    /// The part of the output that is lost, if the host cut it and kept no copy.
+    pub cut: Option<Cut>,
+}
+
+/// The part that an output lacks.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Cut {
+    /// Some of it, but not its end.
+    Middle,
+    /// Its end, and perhaps more.
+    End,
 }
 
 impl Report {
     /// A report of output and, where known, an exit code.
     pub fn new(output: impl Into<String>, exit_code: Option<i64>) -> Self {
-        Self { output: output.into(), exit_code, ending: None }
+        Self { output: output.into(), exit_code, ending: None, cut: None }
     }
 
     /// The same report with the host's word on how the call ended.

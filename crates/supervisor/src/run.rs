@@ -218,13 +218,15 @@ impl Run {
                 self.mindful.compact();
                 self.brief(self.goal.clone().as_deref(), world, &mut verdict);
             }
-            EventKind::Prompt(text) if event.via == Some(Via::SlashCommand) => {
-                self.hear_slash_command(text, event.agent.is_none());
-            }
-            EventKind::Prompt(text) if event.via == Some(Via::UserShell) => {
-                self.hear_user_shell(text, world);
-            }
-            EventKind::Prompt(text) => self.hear(text, event.agent.is_none(), world, &mut verdict),
+            EventKind::Prompt(text) => match event.via {
+                None | Some(Via::Progress) => {
+                    self.hear(text, event.agent.is_none(), world, &mut verdict)
+                }
+                Some(Via::SlashCommand) => self.hear_slash_command(text, event.agent.is_none()),
+                Some(Via::UserShell) => self.hear_user_shell(text, world),
+                Some(Via::Pasted) => self.hear_paste(text, world),
+                Some(Via::Relayed | Via::Stdin) => self.hear_relayed(text, world, &mut verdict),
+            },
             EventKind::Call(call) => {
                 let act = self.perceive(call, event, world.policy);
                 self.before(call, &act, world, &mut verdict);

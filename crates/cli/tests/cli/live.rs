@@ -114,6 +114,15 @@ impl Driven {
         }
     }
 
+    /// What the host has sent its hooks in the user's name.
+    pub(crate) fn prompts(&self) -> Vec<String> {
+        let is_prompt = |hook: &Value| {
+            matches!(hook["hook_event_name"].as_str(), Some("UserPromptSubmit" | "BeforeAgent"))
+        };
+        let hooks = json_lines(&self.kept.join("hooks.jsonl")).into_iter().filter(is_prompt);
+        hooks.map(|hook| hook["prompt"].as_str().unwrap().to_owned()).collect()
+    }
+
     pub(crate) fn counted_runs(&self) -> usize {
         fs::read_to_string(self.kept.join("runs")).unwrap().lines().count()
     }

@@ -3,11 +3,13 @@
 
 mod appraise;
 mod asking;
+mod authors;
 mod backup;
 mod benchmarks;
 mod calibration;
 mod ceremony;
 mod compare;
+mod cut_output;
 mod debate;
 mod durability;
 mod escapes;
@@ -22,6 +24,7 @@ mod install;
 mod learning;
 mod limits;
 mod live;
+mod live_authors;
 mod live_budget;
 mod live_memory;
 mod locomo;

@@ -126,6 +126,7 @@ fn of_claude(tool: Tool, content: &str, is_error: bool, extra: &Members) -> Answ
         || content.ends_with(FAILURE)
         || !original.has("content") && claude::results::reads_as_error(tool, text);
     let details = metadata.get("tool_use_result");
-    let answer = claude::results::Answer { text, is_error, is_denied: false, details };
+    let answer =
+        claude::results::Answer { text, is_error, is_denied: false, details, transcript: None };
     claude::results::report(tool, &answer).0.into()
 }

@@ -42,6 +42,7 @@ impl Jobs {
             Tool::Read => report.output.lines().map(without_number).collect::<Vec<_>>().join("\n"),
             _ => report.output.clone(),
         };
+        ended.cut = report.cut;
         Some((job, ended))
     }
 }

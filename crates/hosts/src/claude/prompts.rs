@@ -1,5 +1,6 @@
 //! Telling a person's words from what else Claude Code sends in the user's name.
 
+use crate::json::{Json, Members};
 use crate::markup::{inside, starts_with_any, terminal, unless_notice, without_blocks};
 
 /// How the marker begins that stands for a press of Escape.
@@ -31,11 +32,37 @@ const NOTICES: [&str; 19] = [
     "Operation stopped by hook:",
 ];
 
-/// The part of a user message that a person, or a subagent's parent, wrote.
-pub(crate) fn written_by_person(text: &str) -> Option<String> {
+/// A user message without what the host has added, unless it is only a notice.
+pub(crate) fn message(text: &str) -> Option<String> {
     let bare =
         ADDITIONS.iter().fold(text.to_owned(), |text, tag| without_blocks(&text, tag).into());
     unless_notice(&bare, &NOTICES)
+}
+
+/// Whether a line of a transcript, or a message queued in one, is marked as the user's or as
+/// another's. Early versions mark only what the host itself wrote.
+pub(super) fn is_marked_as_users(marks: &Members) -> Option<bool> {
+    let origin = marks.get("origin").get("kind").tag();
+    let is_others = marks.get("isMeta").is_true()
+        || marks.has("wakeupSource")
+        || !matches!(origin, "" | "human")
+        || !matches!(marks.get("commandMode").tag(), "" | "prompt");
+    let source = marks.get("promptSource").tag();
+    if is_others || origin.is_empty() && source == "system" {
+        Some(false)
+    } else {
+        (origin == "human" || matches!(source, "typed" | "queued" | "sdk")).then_some(true)
+    }
+}
+
+/// Whether the host marks it as sent by someone, and not as a note of its own.
+pub(super) fn has_sender(marks: &Members) -> bool {
+    ["origin", "wakeupSource", "promptSource", "commandMode"].iter().any(|key| marks.has(key))
+}
+
+/// The prompts in a list of scheduled jobs.
+pub(super) fn of_jobs(jobs: Json) -> Vec<String> {
+    jobs.items().into_iter().filter_map(|job| job.get("prompt").string()).collect()
 }
 
 /// The slash command that a message records, as it was typed.

@@ -1,14 +1,17 @@
 //! Claude Code's tool results as reports.
 
-use sakshi_supervisor::event::{Ending, Report, Tool};
+use std::path::Path;
+
+use sakshi_supervisor::event::{Cut, Ending, Report, Tool};
 
 use super::prompts::INTERRUPTION;
 use crate::calls::{ended, exited, success};
-use crate::json::Json;
+use crate::json::{Json, Members};
 use crate::markup::{inside, leading_integer, starts_with_any, without_trailing_blocks};
+use crate::output::Saved;
 
 /// How refusals begin, for versions that do not mark them.
-const REFUSALS: [&str; 8] = [
+const REFUSALS: [&str; 9] = [
     "The user doesn't want to ",
     "User rejected ",
     "Claude requested permissions to ",
@@ -16,6 +19,7 @@ const REFUSALS: [&str; 8] = [
     "Permission for this ",
     "This command requires approval",
     "This Bash command contains multiple operations",
+    "This Monitor command contains multiple operations",
     "Hook PreToolUse",
 ];
 const INTERRUPTIONS: [&str; 4] = [
@@ -26,8 +30,16 @@ const INTERRUPTIONS: [&str; 4] = [
 ];
 const TIMEOUT: &str = "Command timed out after ";
 const BACKGROUND: &str = "Command running in background with ID: ";
+const MONITOR: &str = "Monitor started (task ";
+/// What the model is shown in place of a long output, which is saved in the folder [`SAVED`].
+const PREVIEW: &str = "<persisted-output>";
+const SAVED: &str = "tool-results";
+/// Of a failed command the host keeps the first 30,000 characters, and then cuts the middle out of
+/// those. So a cut of about this length means that the end is lost too.
+const LONGEST_MIDDLE: i64 = 19_900;
 /// Lines that the host adds to a command's output.
-const REMARKS: [&str; 5] = [
+const REMARKS: [&str; 6] = [
+    MONITOR,
     "Shell cwd was reset to ",
     "(Bash completed with no output)",
     "<error>Command was aborted before completion</error>",
@@ -44,16 +56,26 @@ pub(crate) struct Answer<'a> {
     pub(crate) is_denied: bool,
     /// The structured result: `toolUseResult` in a transcript, `tool_response` in a hook.
     pub(crate) details: Json<'a>,
+    /// Long outputs are saved near it.
+    pub(crate) transcript: Option<&'a Path>,
 }
 
 /// The report, and the id of the background job if the call has become one.
 pub(crate) fn report(tool: Tool, answer: &Answer) -> (Report, Option<String>) {
     let text = without_trailing_blocks(answer.text, "system-reminder");
     if answer.is_error {
-        return (failure(tool, text, answer.is_denied), None);
+        let mut report = failure(tool, text, answer.is_denied);
+        let (before, _) = text.split_once(" characters truncated] ...").unwrap_or_default();
+        let middle = before.rsplit_once('[').and_then(|(_, count)| leading_integer(count));
+        report.cut = middle.filter(|(count, _)| *count >= LONGEST_MIDDLE).map(|_| Cut::End);
+        return (restored(report, text, &answer.details.members(), answer.transcript), None);
     }
     match tool {
-        Tool::Shell => command_report(text, answer.details),
+        Tool::Shell => {
+            let details = answer.details.members();
+            let (report, job) = command_report(text, &details);
+            (restored(report, text, &details, answer.transcript), job)
+        }
         Tool::Other if answer.details.get("status").tag() == "async_launched" => {
             (ended(text, Ending::Running), answer.details.get("agentId").string())
         }
@@ -62,6 +84,35 @@ pub(crate) fn report(tool: Tool, answer: &Answer) -> (Report, Option<String>) {
         }
         _ => (success(tool, text), None),
     }
+}
+
+/// The report with the whole output, if the host has moved that to a file, or else as cut.
+fn restored(
+    mut report: Report,
+    text: &str,
+    details: &Members,
+    transcript: Option<&Path>,
+) -> Report {
+    let preview = [text, &report.output].into_iter().find(|it| it.starts_with(PREVIEW));
+    let in_preview = || Some(preview?.split_once(" saved to: ")?.1.lines().next()?.to_owned());
+    // Early versions kept all of `stdout` beside the preview.
+    let in_preview = || in_preview().filter(|_| !details.has("stdout"));
+    let Some(file) = details.get("persistedOutputPath").string().or_else(in_preview) else {
+        return report;
+    };
+    let size = details.get("persistedOutputSize").integer().unwrap_or(0).unsigned_abs();
+    report.cut = Some(Cut::End);
+    if let Some(saved) = Saved::near(transcript, SAVED, &file) {
+        let stderr = details.get("stderr").text().unwrap_or_default();
+        report.output = without_remarks(&format!("{}\n{}", saved.text.trim_end(), stderr.trim()));
+        report.cut = if saved.bytes < size { report.cut } else { saved.cut };
+    }
+    let hidden = details.get("hiddenRunFailure");
+    let hides_failure = hidden.is_true() || !hidden.tag().is_empty();
+    if hides_failure && report.cut.is_some() && report.exit_code == Some(0) {
+        report = report.ended(Ending::Failed);
+    }
+    report
 }
 
 fn failure(tool: Tool, text: &str, is_denied: bool) -> Report {
@@ -101,8 +152,7 @@ fn is_refusal(text: &str) -> bool {
         || first_line.contains(" was blocked. For security, ")
 }
 
-fn command_report(text: &str, details: Json) -> (Report, Option<String>) {
-    let details = details.members();
+fn command_report(text: &str, details: &Members) -> (Report, Option<String>) {
     // The streams are what a hook is given, and the model may have seen only a preview.
     let output = match details.get("stdout").text() {
         Some(stdout) => {
@@ -111,8 +161,10 @@ fn command_report(text: &str, details: Json) -> (Report, Option<String>) {
         }
         None => without_remarks(text),
     };
-    let announced = text.strip_prefix(BACKGROUND).and_then(|rest| rest.split(['.', '\n']).next());
-    let job = details.get("backgroundTaskId").string().or(announced.map(str::to_owned));
+    let announced = text.strip_prefix(BACKGROUND).or(text.strip_prefix(MONITOR));
+    let announced = announced.and_then(|rest| rest.split(['.', ',', ')', '\n']).next());
+    let job =
+        details.first_of(&["backgroundTaskId", "taskId"]).string().or(announced.map(str::to_owned));
     if job.is_some() {
         (ended(output, Ending::Running), job)
     } else if details.get("interrupted").is_true() {
@@ -143,6 +195,7 @@ pub(crate) struct JobEnd {
     ending: Ending,
     exit_code: Option<i64>,
     pub(super) output: String,
+    pub(super) cut: Option<Cut>,
     /// The file that holds a command's output, where the host tells that in place of the output.
     pub(super) output_file: Option<String>,
 }
@@ -155,16 +208,18 @@ impl JobEnd {
             "killed" | "stopped" => Ending::Interrupted,
             _ => return None,
         };
-        Some(Self { ending, exit_code, output, output_file: None })
+        Some(Self { ending, exit_code, output, cut: None, output_file: None })
     }
 
     /// The final report of the call that started the job.
     pub(crate) fn report(&self, tool: Tool) -> Report {
-        match (self.ending, self.exit_code) {
+        let mut report = match (self.ending, self.exit_code) {
             (Ending::Ok | Ending::Failed, Some(code)) => exited(tool, &self.output, code),
             (Ending::Ok, None) => success(tool, &self.output),
             (ending, _) => ended(&self.output, ending),
-        }
+        };
+        report.cut = self.cut;
+        report
     }
 }
 
@@ -189,12 +244,15 @@ pub(crate) fn polled_end(text: &str) -> Option<JobEnd> {
 pub(crate) fn notified_ends(text: &str) -> impl Iterator<Item = (&str, JobEnd)> {
     let notices = if text.trim_start().starts_with("<task-notification>") { text } else { "" };
     notices.split("<task-notification>").filter_map(|notice| {
-        let code = inside(notice, "summary").and_then(|summary| summary.rsplit_once("exit code "));
+        let summary = inside(notice, "summary").unwrap_or_default();
+        let code = summary.rsplit_once("exit code ").or(summary.rsplit_once("(exit "));
         let exit_code = code.and_then(|(_, rest)| leading_integer(rest)).map(|(code, _)| code);
         let output = inside(notice, "result").unwrap_or_default().to_owned();
         let job = field(notice, "task-id")?;
         let file = field(notice, "output-file").filter(|file| {
-            exit_code.is_some() && output.is_empty() && file.ends_with(&format!("{job}.output"))
+            (exit_code.is_some() || summary.starts_with("Monitor "))
+                && output.is_empty()
+                && file.ends_with(&format!("{job}.output"))
         });
         let end = JobEnd::new(field(notice, "status")?, exit_code, output)?;
         Some((job, JobEnd { output_file: file.map(str::to_owned), ..end }))

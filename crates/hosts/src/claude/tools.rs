@@ -5,6 +5,8 @@ use sakshi_supervisor::event::{Call, Tool};
 use crate::calls;
 use crate::json::{Json, Members};
 
+pub(super) const SCHEDULERS: [&str; 2] = ["ScheduleWakeup", "CronCreate"];
+
 /// The call that a tool's name and input stand for. One that lacks what its tool needs is `Other`.
 pub(crate) fn call(name: &str, input: Json) -> Call {
     known_call(name, &input.members()).unwrap_or_else(|| calls::other(name, input))
@@ -14,7 +16,7 @@ fn known_call(name: &str, input: &Members) -> Option<Call> {
     let text = |key| input.get(key).string();
     let path = input.first_of(&["file_path", "notebook_path", "path"]);
     match name {
-        "Bash" | "PowerShell" => Some(Call::new(Tool::Shell, text("command")?)),
+        "Bash" | "PowerShell" | "Monitor" => Some(Call::new(Tool::Shell, text("command")?)),
         "Read" | "NotebookRead" => {
             calls::lookup(Tool::Read, input, &["file_path", "notebook_path"])
         }
@@ -40,6 +42,11 @@ fn known_call(name: &str, input: &Members) -> Option<Call> {
         }
         _ => None,
     }
+}
+
+/// The prompt that a call of this tool schedules for the agent itself.
+pub(crate) fn scheduled_prompt(name: &str, input: Json) -> Option<String> {
+    SCHEDULERS.contains(&name).then(|| input.get("prompt").string())?
 }
 
 /// The background job that a call asks about, if it is a poll.

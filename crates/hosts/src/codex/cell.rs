@@ -6,8 +6,8 @@ use sakshi_supervisor::event::{Call, Ending, Tool};
 
 use super::items::Item;
 use super::results::{self, Answer, Status};
-use super::script;
 use super::site::{Fit, Progress, Site};
+use super::{script, tools};
 use crate::calls;
 use crate::ledger::Ledger;
 use crate::markup::leading_integer;
@@ -158,7 +158,13 @@ impl Cell {
         }
         self.calls_made += 1;
         let id = format!("{}#{}", self.id, self.calls_made);
-        ledger.call(Some(id.clone()), site.request.clone());
+        tools::record(
+            &site.name,
+            site.session.clone(),
+            Some(id.clone()),
+            site.request.clone(),
+            ledger,
+        );
         site.progress = Progress::Called(id.clone());
         id
     }

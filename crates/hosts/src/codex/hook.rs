@@ -23,7 +23,7 @@ pub(crate) fn news(payload: &Payload) -> Vec<News> {
     match payload.point {
         Point::SessionStart if payload.start() == News::Compact => with_hindsight(News::Compact),
         Point::SessionStart => vec![News::Start],
-        Point::Prompt => with_hindsight(News::Prompt(prompts::written_by_person(&text("prompt")))),
+        Point::Prompt => with_hindsight(News::Prompt(prompts::message(&text("prompt")))),
         Point::BeforeTool => with_hindsight(News::Before(deed(payload), errand(payload))),
         Point::Permission => vec![permission(payload)],
         Point::AfterTool => vec![after(payload)],
@@ -70,10 +70,7 @@ fn errand(payload: &Payload) -> Option<Errand> {
         (tool_name(payload) == "spawn_agent").then(|| payload.get("tool_input").members())?;
     // What a provider has encrypted has no spaces.
     let message = input.get("message").text().filter(|message| message.contains(' '))?;
-    Some(Errand {
-        kind: name(input.get("agent_type")),
-        task: prompts::written_by_person(&message)?,
-    })
+    Some(Errand { kind: name(input.get("agent_type")), task: prompts::message(&message)? })
 }
 
 fn after(payload: &Payload) -> News {

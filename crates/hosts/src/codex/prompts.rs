@@ -27,8 +27,8 @@ const NOTICES: [&str; 15] = [
     "Another language model started to solve this problem",
 ];
 
-/// The part of a user message that a person, or a subagent's parent, wrote.
-pub(crate) fn written_by_person(text: &str) -> Option<String> {
+/// A user message without what the host has added, unless it is only a notice.
+pub(crate) fn message(text: &str) -> Option<String> {
     // The editor extension puts open tabs and the selection first.
     let request =
         text.split_once("## My request for Codex:").filter(|_| text.trim_start().starts_with("# "));

@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use sakshi_supervisor::event::{Ending, Report, Tool};
+use sakshi_supervisor::event::{Cut, Ending, Report, Tool, Via};
 
 use super::tools;
 use crate::calls::{ended, exited, success};
@@ -78,15 +78,16 @@ impl Answer {
 
     /// Records this as the result of an open call. What a poll learns is the command's.
     pub(crate) fn record(mut self, id: &str, ledger: &mut Ledger) {
-        let Some(call) = ledger.open_call(id).map(|open| &open.call) else { return };
-        let (tool, polled) = (call.tool, tools::polled_job(call));
+        let Some(open) = ledger.open_call(id) else { return };
+        let (tool, is_typed) = (open.call.tool, open.via == Some(Via::Stdin));
+        let polled = if is_typed { Some(open.job.clone()) } else { tools::polled_job(&open.call) };
         let job = if let Status::Running(job) = &self.status { job.clone() } else { None };
         let Some(polled) = polled else {
             return ledger.result(id, self.report(tool), job);
         };
         let command = match polled.or(job) {
             Some(job) => ledger.running_as(&job),
-            None => ledger.running(|open| open.call.tool == Tool::Shell),
+            None => ledger.running(|open| open.call.tool == Tool::Shell && open.via.is_none()),
         };
         let has_ended = matches!(self.status, Status::Exited(_) | Status::Unknown);
         if let Some(command) =
@@ -97,6 +98,12 @@ impl Answer {
                 let report = Self::new(output, self.status.clone()).report(Tool::Shell);
                 ledger.result(&command, report, None);
             }
+        }
+        if is_typed && !matches!(self.status, Status::Ended(_)) {
+            // The status is the shell's. The command's own is not told, and it may print on.
+            let mut report = Report::new(self.output, None);
+            report.cut = Some(Cut::End);
+            return ledger.result(id, report, None);
         }
         if has_ended {
             self.status = Status::Succeeded;

@@ -11,6 +11,8 @@ use crate::json::Json;
 pub(super) struct Site {
     pub(super) request: Request,
     pub(super) name: String,
+    /// The running command that it polls or types into, if the script spells that out.
+    pub(super) session: Option<String>,
     pub(super) line: usize,
     pub(super) is_literal: bool,
     pub(super) is_certain: bool,
@@ -41,15 +43,18 @@ impl Site {
     pub(super) fn new(written: WrittenCall, host_writes_items: bool) -> Self {
         let WrittenCall { name, argument, is_literal, is_certain, line } = written;
         let argument = argument.to_string();
-        let mut request = tools::request(&name, Json::parse(&argument).unwrap_or_default());
+        let argument = Json::parse(&argument).unwrap_or_default();
+        let mut request = tools::request(&name, argument);
         if name == "exec_command" && request.call.tool == Tool::Other && !is_literal {
             request.call.tool = Tool::Shell;
         }
         let leaves_item = host_writes_items
+            && name != tools::STDIN
             && (matches!(request.call.tool, Tool::Shell | Tool::Edit) || name.starts_with("mcp__"));
         Self {
             request,
             name,
+            session: tools::session(argument),
             line,
             is_literal,
             is_certain,
@@ -63,7 +68,7 @@ impl Site {
     }
 
     pub(super) fn is_poll(&self) -> bool {
-        self.name == "write_stdin"
+        self.name == tools::STDIN
     }
 
     /// Whether its result is a process's output and state.
@@ -74,6 +79,7 @@ impl Site {
     pub(super) fn fit(&self, item: &Call) -> Option<Fit> {
         let own = &self.request.call;
         let is_same = match (own.tool, item.tool) {
+            _ if self.is_poll() => return None,
             (Tool::Shell, Tool::Shell) => own.input == item.input,
             (Tool::Edit, Tool::Edit) => {
                 let mut paths = [&item.input].into_iter().chain(&item.more_paths);
@@ -100,7 +106,8 @@ impl Site {
     /// Whether the site made a call, given that the script came past it and left no trace of one.
     /// A poll under a condition is usually there for a command that turned out not to need it.
     pub(super) fn is_presumed_called(&self) -> bool {
-        self.is_certain || self.progress != Progress::Unseen || !self.leaves_item && !self.is_poll()
+        let only_polls = self.is_poll() && self.request.call.tool != Tool::Shell;
+        self.is_certain || self.progress != Progress::Unseen || !self.leaves_item && !only_polls
     }
 
     /// The result of a call that left no item and printed no result of its own. What the script

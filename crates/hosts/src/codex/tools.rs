@@ -7,7 +7,10 @@ use sakshi_supervisor::event::{Call, Tool};
 use super::patch;
 use crate::calls::{self, Request};
 use crate::json::{Json, Members};
+use crate::ledger::Ledger;
 
+/// The tool that polls a running command, and can type into it.
+pub(super) const STDIN: &str = "write_stdin";
 const SHELLS: [&str; 8] = ["bash", "zsh", "sh", "dash", "fish", "pwsh", "powershell", "cmd"];
 
 /// A tool's name as scripts of code mode spell it.
@@ -31,6 +34,8 @@ fn known_request(name: &str, input: Json, members: &Members) -> Option<Request> 
             let workdir = members.first_of(&["workdir", "working_directory"]).string();
             command(members.first_of(&["cmd", "command"]), workdir)
         }
+        "unified_exec" => command(members.get("input"), None),
+        STDIN => Some(Call::new(Tool::Shell, typed_command(&members.get("chars").text()?)?).into()),
         "apply_patch" => {
             let patch = members.first_of(&["input", "patch", "command"]).or(input);
             Some(patch::call(&patch.text()?).into())
@@ -40,6 +45,38 @@ fn known_request(name: &str, input: Json, members: &Members) -> Option<Request> 
         "grep_files" => calls::lookup(Tool::Search, members, &["pattern"]).map(Into::into),
         "list_dir" => calls::lookup(Tool::Search, members, &["dir_path"]).map(Into::into),
         _ => None,
+    }
+}
+
+/// The keys as a command line. One word without Enter is a key for some program, and a lone letter
+/// or number is an answer to its question.
+fn typed_command(keys: &str) -> Option<String> {
+    // Ctrl-C and Ctrl-U start a new line too.
+    let lines = keys.replace(['\r', '\u{3}', '\u{15}'], "\n");
+    let lines = lines.replace(|c: char| c.is_control() && !c.is_whitespace(), "");
+    let line = lines.trim();
+    let is_entered =
+        keys.contains(['\n', '\r']) && line.chars().filter(|c| c.is_alphabetic()).nth(1).is_some();
+    (is_entered || line.contains(' ')).then(|| line.to_owned())
+}
+
+/// The running command that these arguments name.
+pub(super) fn session(arguments: Json) -> Option<String> {
+    arguments.get("session_id").integer().map(|session| session.to_string())
+}
+
+/// Records a call of the tool `name`. Returns its id if it is new.
+pub(super) fn record(
+    name: &str,
+    session: Option<String>,
+    id: Option<String>,
+    request: Request,
+    ledger: &mut Ledger,
+) -> Option<String> {
+    if name == STDIN && request.call.tool == Tool::Shell {
+        ledger.type_into(session, id, request)
+    } else {
+        ledger.call(id, request)
     }
 }
 
@@ -90,6 +127,5 @@ fn quoted(word: &str) -> Cow<'_, str> {
 /// If the call polls a running command, that command's session, where the call names it.
 pub(crate) fn polled_job(call: &Call) -> Option<Option<String>> {
     let input = call.input.strip_prefix("write_stdin ").filter(|_| call.tool == Tool::Other)?;
-    let session = Json::parse(input).and_then(|input| input.get("session_id").integer());
-    Some(session.map(|session| session.to_string()))
+    Some(Json::parse(input).and_then(session))
 }

@@ -3,6 +3,7 @@
 
 use sakshi_supervisor::event::EventKind;
 
+use super::feedback::Feedback;
 use super::{Record, SUMMARY_ACCEPTED, Walker};
 use crate::hook::news::{News, Sighting};
 use crate::hook::tail::{self, Tail, holds};
@@ -45,6 +46,16 @@ fn compression(tail: &Tail) -> Option<News> {
         let mut events = tail::events(Walker::default(), &[line], None).into_iter();
         events.find(|event| event.kind == EventKind::Compact)?.at.map(News::SightedCompact)
     })
+}
+
+/// What the chat's last records say of the message that comes next.
+pub(super) fn feedback(tail: &Tail) -> Feedback {
+    let lines: Vec<_> = tail.lines().take(LINES_SINCE_LAST_HOOK).collect();
+    let mut feedback = Feedback::default();
+    let records =
+        lines.iter().rev().filter_map(|line| json::record(str::from_utf8(line).ok()?).ok());
+    records.for_each(|record| feedback.note(&record));
+    feedback
 }
 
 pub(super) fn last_message(tail: &Tail) -> Option<String> {

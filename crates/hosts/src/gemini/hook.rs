@@ -1,6 +1,8 @@
 //! What Gemini CLI's hooks tell.
 
-use sakshi_supervisor::event::{Report, Tool};
+use std::path::{Path, PathBuf};
+
+use sakshi_supervisor::event::{Report, Tool, Via};
 
 use super::results::{self, Outcome};
 use super::{hindsight, prompts, tools};
@@ -20,10 +22,7 @@ pub(crate) fn news(payload: &Payload) -> Vec<News> {
     let tail = || Tail::open(&payload.transcript()?);
     let (tail, own) = match payload.point {
         Point::SessionStart => (None, payload.start()),
-        Point::Prompt => {
-            let text = payload.get("prompt").joined_text();
-            (tail(), News::Prompt(prompts::written_by_person(&text)))
-        }
+        Point::Prompt => return prompt(payload, tail()),
         Point::BeforeTool => (tail(), News::Before(deed(payload), errand(payload))),
         Point::Permission => return permission(payload).into_iter().collect(),
         Point::AfterTool => return after(payload),
@@ -37,6 +36,29 @@ pub(crate) fn news(payload: &Payload) -> Vec<News> {
     let mut news =
         tail.map(|tail| hindsight::news(tail, payload.cwd.as_deref())).unwrap_or_default();
     news.push(own);
+    news
+}
+
+fn prompt(payload: &Payload, tail: Option<Tail>) -> Vec<News> {
+    let (chat, at) = (payload.transcript().map(PathBuf::from), payload.get("timestamp").time());
+    let feedback = tail.as_ref().map(hindsight::feedback).unwrap_or_default();
+    let typed = chat.as_ref().zip(at).and_then(|(chat, at)| feedback.typed(chat, at));
+    let command = typed.filter(|typed| prompts::is_slash_command(typed));
+    let mut news =
+        tail.map(|tail| hindsight::news(tail, payload.cwd.as_deref())).unwrap_or_default();
+    news.extend(feedback.is_unlogged(chat.as_deref(), at).then_some(News::Unlogged));
+    match (prompts::message(&payload.get("prompt").joined_text()), command.zip(at)) {
+        (Some(reason), _) if feedback.is_due(chat.as_deref(), at) => {
+            news.push(News::Relayed(reason))
+        }
+        (Some(text), Some((command, at))) => {
+            news.extend([
+                News::Prompt(Some(command)),
+                News::SidePrompt(Via::SlashCommand, text, at),
+            ]);
+        }
+        (message, _) => news.push(News::Prompt(message)),
+    }
     news
 }
 
@@ -69,7 +91,7 @@ fn errand(payload: &Payload) -> Option<Errand> {
 
 fn after(payload: &Payload) -> Vec<News> {
     let (deed, response) = (deed(payload), payload.get("tool_response"));
-    let outcome: news::Outcome = report(deed.tool, response).into();
+    let outcome: news::Outcome = report(deed.tool, response, payload.transcript()).into();
     let parting = tools::final_report(payload.get("tool_name").tag(), payload.get("tool_input"));
     let stop = parting.filter(|_| !outcome.is_mishap()).map(|text| payload.stop(&text));
     [News::After(deed, outcome)].into_iter().chain(stop).chain(bare_error(response)).collect()
@@ -84,14 +106,15 @@ fn bare_error(response: Json) -> Option<News> {
     Some(News::BareError(message.filter(|_| is_plain)))
 }
 
-fn report(tool: Tool, response: Json) -> Report {
+fn report(tool: Tool, response: Json, chat: Option<String>) -> Report {
+    let chat = chat.as_deref().map(Path::new);
     let fields = response.members();
     let (error, content) = (fields.get("error"), fields.get("llmContent").or(response));
     if error.is_present() {
         let message = if error.is_object() { error.get("message") } else { error };
-        results::report(tool, &message.or(content).joined_text(), Outcome::Error)
+        results::whole_report(tool, &message.or(content).joined_text(), Outcome::Error, chat)
     } else {
-        results::report(tool, &content.joined_text(), Outcome::Success)
+        results::whole_report(tool, &content.joined_text(), Outcome::Success, chat)
     }
 }
 

@@ -15,15 +15,15 @@ const NOTICES: [&str; 7] = [
     "Here is a summary of changes in the user's editor context",
 ];
 
-/// The part of a user message that a person, or a subagent's parent, wrote.
-pub(crate) fn written_by_person(text: &str) -> Option<String> {
+/// A user message without what the host has added, unless it is only a notice.
+pub(crate) fn message(text: &str) -> Option<String> {
     let bare = without_blocks(text, "hook_context");
     // Files named with `@` are pasted in after the message.
     let typed = bare.split("--- Content from referenced files ---").next()?;
     unless_notice(typed, &NOTICES).filter(|text| !is_slash_command(text) && !is_nudge(text))
 }
 
-fn is_slash_command(text: &str) -> bool {
+pub(super) fn is_slash_command(text: &str) -> bool {
     let name = text.strip_prefix('/').and_then(|rest| rest.split_whitespace().next());
     name.is_some_and(|name| name.chars().all(|c| c.is_ascii_lowercase() || "-_:".contains(c)))
 }

@@ -1,11 +1,13 @@
 //! Gemini CLI's tool results as reports.
 
 use std::borrow::Cow;
+use std::path::Path;
 
-use sakshi_supervisor::event::{Ending, Report, Tool};
+use sakshi_supervisor::event::{Cut, Ending, Report, Tool};
 
 use crate::calls::{ended, exited, success};
 use crate::markup::{starts_with_any, without_trailing_blocks};
+use crate::output::Saved;
 
 const REFUSALS: [&str; 5] = [
     "Tool execution blocked",
@@ -17,6 +19,8 @@ const REFUSALS: [&str; 5] = [
 /// A call that the person declined is marked as cancelled, like one that they broke off.
 const DECLINED: [&str; 2] = ["User did not allow", "User denied"];
 const TRUNCATED: [&str; 2] = ["Output too large. ", "Tool output was too large "];
+/// The folder that has the whole of such outputs.
+const SAVED: &str = "tool-outputs";
 
 /// What the host says of a call. A command that exits with 1 is still a success to it.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -24,6 +28,26 @@ pub(crate) enum Outcome {
     Success,
     Error,
     Cancelled,
+}
+
+/// [`report`], but of a command's whole output if the host has saved that near the chat.
+pub(super) fn whole_report(
+    tool: Tool,
+    text: &str,
+    outcome: Outcome,
+    chat: Option<&Path>,
+) -> Report {
+    if tool != Tool::Shell || !starts_with_any(text, &TRUNCATED) {
+        return report(tool, text, outcome);
+    }
+    let file = text
+        .lines()
+        .take(2)
+        .find_map(|line| line.split_once("see: ").or(line.split_once("saved to: ")));
+    let saved = file.and_then(|(_, file)| Saved::near(chat, SAVED, file));
+    let mut report = report(tool, saved.as_ref().map_or(text, |saved| &saved.text), outcome);
+    report.cut = saved.map_or(Some(Cut::Middle), |saved| saved.cut);
+    report
 }
 
 /// The report for the text that the model was shown.

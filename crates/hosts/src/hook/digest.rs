@@ -12,6 +12,10 @@ impl Digest {
         Self::default().and(text)
     }
 
+    pub(crate) fn of_all(parts: &[Self]) -> Self {
+        parts.iter().fold(Self::default(), |all, part| all.and(part.0.to_le_bytes()))
+    }
+
     #[must_use]
     pub(super) fn and(self, text: impl AsRef<[u8]>) -> Self {
         Self(xxh3_64_with_seed(text.as_ref(), self.0))

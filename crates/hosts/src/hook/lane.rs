@@ -169,6 +169,8 @@ impl Lane {
                 Vec::new()
             }
             (_, Some(index)) => self.close(index, deed, outcome).into_iter().collect(),
+            // It has run, so there is no call left to hold.
+            _ if is_recent && sighting.is_typed => self.whole_step(deed, outcome).split_off(1),
             _ if is_recent && sighting.may_be_unannounced => self.whole_step(deed, outcome),
             // Its own hook may be yet to come.
             _ if sighting.shares_id => return Vec::new(),

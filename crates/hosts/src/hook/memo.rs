@@ -2,18 +2,19 @@
 
 use jiff::Timestamp;
 use sakshi_supervisor::MARK;
-use sakshi_supervisor::event::{Event, EventKind, Tool};
+use sakshi_supervisor::event::{Event, EventKind, Tool, Via};
 use serde::{Deserialize, Serialize};
 
 use super::Hook;
 use super::digest::Digest;
 use super::lane::{Happening, Lane, make_storable, push_bounded};
-use super::news::{Deed, Errand, News, Outcome};
+use super::news::{Deed, Errand, News, Outcome, Source};
 use super::permission::Permission;
 use super::point::Point;
 use super::reply::Floor;
 use super::twins::Twins;
 use crate::Host;
+use crate::author::{self, Schedule};
 
 const MOST_LANES: usize = 16;
 const MOST_ERRANDS: usize = 8;
@@ -35,6 +36,14 @@ pub struct Memo {
     /// The time of the latest prompt that was taken from the transcript.
     #[serde(skip_serializing_if = "Option::is_none")]
     side_prompt_at: Option<Timestamp>,
+    #[serde(skip_serializing_if = "Schedule::is_empty")]
+    schedule: Schedule,
+    /// The latest prompt, if it was not the user's.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    relayed: Option<Digest>,
+    /// Whether a prompt has come since the session's start, where a hook told of that start.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    is_prompted: Option<bool>,
     /// The length and digest of what Gemini CLI has collected of this turn's messages.
     said: Option<(usize, Digest)>,
     pub(super) floor: Floor,
@@ -60,6 +69,11 @@ impl Intake<'_> {
 
     fn add_plain(&mut self, kind: EventKind) {
         self.add(&self.hook.agent, [(kind, None)]);
+    }
+
+    fn add_prompt(&mut self, via: Option<Via>, text: String) {
+        self.add_plain(EventKind::Prompt(text));
+        self.events.last_mut().into_iter().for_each(|event| event.via = via);
     }
 }
 
@@ -121,6 +135,7 @@ impl Memo {
         match news {
             News::Start => {
                 self.lane(agent, *at).end_turn();
+                self.is_prompted = Some(false);
                 intake.add_plain(EventKind::Start);
             }
             News::Compact => intake.add_plain(EventKind::Compact),
@@ -130,12 +145,26 @@ impl Memo {
                     intake.add_plain(EventKind::Compact);
                 }
             }
-            News::Prompt(text) => self.prompt(text.as_deref(), intake),
+            News::Prompt(text) => self.prompt(text.as_deref(), false, intake),
+            News::Relayed(text) => self.prompt(Some(text), true, intake),
+            // The user may type the very words that the agent has scheduled.
+            News::Typed(text) if self.relayed == Some(Digest::of(text)) => {
+                self.relayed = None;
+                let parts = author::split(text).into_iter();
+                let parts = parts.filter(|(via, _)| *via != Some(Via::Relayed));
+                parts.for_each(|(via, text)| intake.add_prompt(via, text));
+            }
+            News::Scheduled(Source::Job, all) => all.iter().for_each(|it| self.schedule.add(it)),
+            News::Scheduled(Source::List, all) => self.schedule.update(all),
+            News::Scheduled(Source::History, all) => {
+                all.iter().for_each(|it| self.schedule.add_if_unknown(it));
+            }
             News::SidePrompt(via, text, then) => {
                 if *then >= self.lane(agent, *at).since && Some(*then) > self.side_prompt_at {
                     self.side_prompt_at = Some(*then);
-                    intake.add_plain(EventKind::Prompt(text.clone()));
-                    intake.events.last_mut().into_iter().for_each(|event| event.via = Some(*via));
+                    if *via != Via::SlashCommand || self.relayed.is_none() {
+                        intake.add_prompt(Some(*via), text.clone());
+                    }
                 }
             }
             News::Stop { text, is_prolonged } => self.stop(text, *is_prolonged, intake),
@@ -160,23 +189,36 @@ impl Memo {
                 }
             }
             News::Permission(_) => self.floor.listener = self.acting(intake.hook),
-            News::Blind | News::BareError(_) => {}
+            News::Blind | News::BareError(_) | News::Typed(_) | News::Unlogged => {}
         }
     }
 
-    fn prompt(&mut self, text: Option<&str>, intake: &mut Intake) {
+    fn prompt(&mut self, text: Option<&str>, is_relayed: bool, intake: &mut Intake) {
         let hook = intake.hook;
+        let is_relayed =
+            is_relayed || self.is_prompted == Some(true) && hook.news.contains(&News::Unlogged);
         let lane = self.lane(&hook.agent, hook.at);
         // Gemini CLI sends the reasons of all hooks that blocked a stop as one prompt.
         let is_feedback =
             |text: &str| hook.host == Host::Gemini && lane.has_blocked && text.contains(MARK);
         let Some(text) = text.filter(|text| !is_feedback(text)) else { return };
-        lane.has_blocked = false;
+        // A hook that blocks every stop must not have us block each one too.
+        lane.has_blocked &= is_relayed && hook.host == Host::Gemini;
         // The other hosts also pass on what is typed in the middle of a turn.
         if hook.host == Host::Gemini {
             lane.end_turn();
         }
-        intake.add_plain(EventKind::Prompt(text.to_owned()));
+        if hook.agent.is_some() {
+            return intake.add_prompt(None, text.to_owned());
+        }
+        self.is_prompted = self.is_prompted.and(Some(true));
+        let parts = match self.schedule.fires(text) || is_relayed {
+            true => vec![(Some(Via::Relayed), text.to_owned())],
+            false => author::split(text),
+        };
+        let is_relayed = parts.iter().any(|(via, _)| *via == Some(Via::Relayed));
+        self.relayed = is_relayed.then(|| Digest::of(text));
+        parts.into_iter().for_each(|(via, text)| intake.add_prompt(via, text));
     }
 
     fn stop(&mut self, text: &str, is_prolonged: bool, intake: &mut Intake) {

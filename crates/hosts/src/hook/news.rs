@@ -1,7 +1,7 @@
 //! What a hook tells, in the same terms for every host. Some of it may be known already.
 
 use jiff::Timestamp;
-use sakshi_supervisor::event::{Call, Ending, Event, EventKind, Report, Tool, Via};
+use sakshi_supervisor::event::{Call, Cut, Ending, Event, EventKind, Report, Tool, Via};
 use serde::{Deserialize, Serialize};
 
 use super::digest::Digest;
@@ -14,8 +14,17 @@ use crate::strings::clip;
 pub(crate) enum News {
     Start,
     Compact,
-    /// A message in the user's name, and the part of it that a person wrote.
+    /// A message in the user's name, unless it is only a notice of the host's.
     Prompt(Option<String>),
+    /// A message that the host says is not the user's.
+    Relayed(String),
+    /// The transcript says that the user typed this, the latest message.
+    Typed(String),
+    /// Prompts that the agent has scheduled for itself.
+    Scheduled(Source, Vec<String>),
+    /// The prompt was not typed in a terminal. It is the user's only if it is the first since the
+    /// session's start, or if no hook told of a start, as in an editor.
+    Unlogged,
     /// The transcript shows a prompt that no hook tells of, written at this time.
     SidePrompt(Via, String, Timestamp),
     Stop {
@@ -44,6 +53,17 @@ pub(crate) enum News {
     BareError(Option<String>),
 }
 
+/// What tells of scheduled prompts.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub(crate) enum Source {
+    /// The call that schedules one, or the host's file of lasting jobs.
+    Job,
+    /// The host's list of all that are still to come.
+    List,
+    /// The transcript, which also has those that are over.
+    History,
+}
+
 /// A call, in a shape that can be stored.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Deed {
@@ -66,6 +86,8 @@ pub(crate) struct Outcome {
     output: String,
     exit_code: Option<i64>,
     pub(crate) ending: Option<Ending>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    cut: Option<Cut>,
     /// The background job that the call has become.
     pub(crate) job: Option<String>,
 }
@@ -87,6 +109,9 @@ pub(crate) struct Sighting {
     pub(crate) shares_id: bool,
     /// Whether the host may have made the call without running any hook.
     pub(crate) may_be_unannounced: bool,
+    /// Whether it is a command that was typed into an open shell.
+    #[serde(default)]
+    pub(crate) is_typed: bool,
 }
 
 impl News {
@@ -114,9 +139,13 @@ impl News {
     pub(super) fn edit_text(&mut self, edit: &mut impl FnMut(&mut String)) {
         match self {
             Self::Prompt(text) | Self::BareError(text) => text.iter_mut().for_each(edit),
-            Self::Stop { text, .. } | Self::SidePrompt(_, text, _) => edit(text),
+            Self::Stop { text, .. }
+            | Self::SidePrompt(_, text, _)
+            | Self::Relayed(text)
+            | Self::Typed(text) => edit(text),
+            Self::Scheduled(_, prompts) => prompts.iter_mut().for_each(edit),
             Self::Permission(permission) => permission.edit_text(edit),
-            Self::JobEnd(_, outcome) => edit(&mut outcome.output),
+            Self::JobEnd(_, outcome) => outcome.edit_text(edit),
             Self::Before(deed, errand) => {
                 deed.edit_text(edit);
                 errand.iter_mut().for_each(|errand| edit(&mut errand.task));
@@ -125,12 +154,13 @@ impl News {
             | Self::Recap(deed, outcome)
             | Self::Sighting(Sighting { deed, outcome, .. }) => {
                 deed.edit_text(edit);
-                edit(&mut outcome.output);
+                outcome.edit_text(edit);
             }
             Self::Start
             | Self::Compact
             | Self::SubagentStart { .. }
             | Self::SightedCompact(_)
+            | Self::Unlogged
             | Self::Blind => {}
         }
     }
@@ -142,10 +172,14 @@ pub(crate) fn side_prompts(events: Vec<Event>) -> Vec<News> {
     let mut news = Vec::new();
     for event in events {
         match (event.kind, event.via, event.at) {
-            (EventKind::Prompt(text), Some(via), Some(at)) => {
+            (
+                EventKind::Prompt(text),
+                Some(via @ (Via::SlashCommand | Via::UserShell)),
+                Some(at),
+            ) => {
                 news.push(News::SidePrompt(via, text, at));
             }
-            (EventKind::Prompt(_), None, _) => {
+            (EventKind::Prompt(_), None | Some(Via::Relayed), _) => {
                 news.retain(|it| !matches!(it, News::SidePrompt(Via::SlashCommand, ..)));
             }
             _ => {}
@@ -212,18 +246,31 @@ impl Outcome {
     }
 
     pub(super) fn report(&self, tool: Tool) -> Report {
-        match (self.exit_code, self.ending) {
-            (_, Some(ending)) => calls::ended(&self.output, ending),
+        let mut report = match (self.exit_code, self.ending) {
             (Some(code), None) => calls::exited(tool, &self.output, code),
+            (Some(0), Some(Ending::Failed)) => {
+                Report::new(&self.output, Some(0)).ended(Ending::Failed)
+            }
+            (_, Some(ending)) => calls::ended(&self.output, ending),
             (None, None) => Report::new(&self.output, None),
-        }
+        };
+        report.cut = self.cut;
+        calls::clipped(tool, report)
+    }
+
+    /// An output that is shortened to wait in the spool is cut like any other.
+    fn edit_text(&mut self, edit: &mut impl FnMut(&mut String)) {
+        let lines = |text: &str| memchr::memchr_iter(b'\n', text.as_bytes()).count();
+        let before = lines(&self.output);
+        edit(&mut self.output);
+        self.cut = self.cut.or((lines(&self.output) < before).then_some(Cut::Middle));
     }
 }
 
 impl From<Report> for Outcome {
     fn from(report: Report) -> Self {
-        let Report { output, exit_code, ending, .. } = report;
-        Self { output: clip(output), exit_code, ending, job: None }
+        let Report { output, exit_code, ending, cut, .. } = report;
+        Self { output: clip(output), exit_code, ending, cut, job: None }
     }
 }
 
@@ -238,6 +285,7 @@ impl Sighting {
             at: event.at,
             shares_id: false,
             may_be_unannounced: true,
+            is_typed: event.via == Some(Via::Stdin),
         })
     }
 }

@@ -1,6 +1,5 @@
 //! The end of a transcript, where a host keeps what it does not tell its hooks.
 
-use std::borrow::Cow;
 use std::fs::{self, File};
 use std::io::{Read, Seek, SeekFrom};
 
@@ -49,11 +48,6 @@ impl Tail {
         bytes.append(&mut self.bytes);
         self.bytes = bytes;
         true
-    }
-
-    /// All that has been read.
-    pub(crate) fn text(&self) -> Cow<'_, str> {
-        String::from_utf8_lossy(&self.bytes)
     }
 
     /// The lines whose start has been read, the last one first.

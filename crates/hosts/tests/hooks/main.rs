@@ -1,6 +1,7 @@
 //! The live hooks, tested through the crate's public API.
 #![cfg(test)]
 
+mod authors;
 mod calls;
 mod damage;
 mod halts;

@@ -183,3 +183,33 @@ fn one_printed_result_of_two_commands_is_given_to_neither() {
     let story = scripts(&[(source, r#"{"exit_code": 2, "output": "no"}"#)]);
     assert_eq!(story, "Start\n1 Shell make lint\n1 ->  \"\"\n2 Shell make test\n2 ->  \"\"\n");
 }
+
+#[test]
+fn what_is_typed_into_a_shell_is_a_command_and_a_key_is_none() {
+    let start =
+        ("text(await tools.exec_command({cmd: 'bash'}))", r#"{"session_id": 7, "output": ""}"#);
+    for (chars, expected) in [
+        (r"git push -f\n", "2 Shell git push -f\n"),
+        (r"\u0003make clean\r", "2 Shell make clean\n"),
+        ("rm -rf data", "2 Shell rm -rf data\n"),
+        (r"y\n", "2 Other write_stdin"),
+        (r"\u0003", "2 Other write_stdin"),
+    ] {
+        let source = format!("text(await tools.write_stdin({{session_id: 7, chars: '{chars}'}}))");
+        let story = scripts(&[start, (&source, r#"{"exit_code": 4, "output": "bye"}"#)]);
+        assert!(story.contains(expected) && story.contains("1 -> exit 4"), "{story}");
+    }
+}
+
+#[test]
+fn a_monitor_is_a_command_that_runs_until_its_notice() {
+    let notice = "<task-notification><task-id>m1</task-id><status>failed</status>\
+        <summary>Monitor \"tests\" script failed (exit 3)</summary></task-notification>";
+    let story = Reading::of(lines(&[
+        call("a", "Monitor", json!({"command": "make test"})),
+        result("a", "Monitor started (task m1, expires in 10s)."),
+        user(notice.into()),
+    ]))
+    .story();
+    assert_eq!(story, "Start\n1 Shell make test\n1 -> Running \"\"\n1 -> exit 3 \"\"\n");
+}

@@ -8,7 +8,7 @@ use jiff::Timestamp;
 use sakshi_appraisal::{Factor, Grasping, Target};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use super::{Call, Ending, Event, EventKind, Impression, Report, SelfReport, Tool, Via};
+use super::{Call, Cut, Ending, Event, EventKind, Impression, Report, SelfReport, Tool, Via};
 
 /// Why a line is not an event.
 #[derive(Debug, thiserror::Error)]
@@ -75,6 +75,8 @@ struct Line<'a> {
     exit_code: Option<i64>,
     #[serde(skip_serializing_if = "Option::is_none")]
     ending: Option<Ending>,
+    #[serde(default, deserialize_with = "cut", skip_serializing_if = "Option::is_none")]
+    cut: Option<Cut>,
     #[serde(skip_serializing_if = "Option::is_none")]
     impression: Option<Impression>,
     #[serde(default, deserialize_with = "affliction", skip_serializing_if = "Option::is_none")]
@@ -87,6 +89,11 @@ fn via<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<Via>, D::Err
         let name = value.as_str()?.trim().to_lowercase().replace('_', "-");
         serde_json::from_value(name.into()).ok()
     })
+}
+
+fn cut<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<Cut>, D::Error> {
+    let value = serde_json::Value::deserialize(deserializer)?;
+    Ok(if value == true { Some(Cut::End) } else { Cut::deserialize(value).ok() })
 }
 
 fn affliction<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<Target>, D::Error> {
@@ -188,7 +195,12 @@ impl<'a> Line<'a> {
             Kind::Call => EventKind::Call(self.take_call()?),
             Kind::Tool => {
                 let output = owned(self.output.take()).unwrap_or_default();
-                let report = Report { output, exit_code: self.exit_code, ending: self.ending };
+                let report = Report {
+                    output,
+                    exit_code: self.exit_code,
+                    ending: self.ending,
+                    cut: self.cut,
+                };
                 EventKind::Tool(self.take_call()?, report)
             }
         };
@@ -252,6 +264,7 @@ impl Serialize for Event {
                 output: Some(Cow::Borrowed(&report.output)),
                 exit_code: report.exit_code,
                 ending: report.ending,
+                cut: report.cut,
                 ..Line::of_call(Kind::Tool, call)
             },
         };

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::event::{Ending, Report, Tool};
+use crate::event::{Cut, Ending, Report, Tool};
 use crate::text::{contains_any, head, starts_with_any, tail};
 
 use super::Act;
@@ -39,6 +39,17 @@ pub(crate) struct Reading {
     pub(crate) masked: bool,
     /// For a failure only.
     pub(crate) error: Option<Signature>,
+}
+
+impl Reading {
+    /// A failure whose cause may lie in a part that was cut away is like no other failure.
+    pub(crate) fn set_apart_if_unseen(&mut self, report: &Report, step: u64) {
+        let is_unseen = |cut| cut == Cut::End || !signature::names_cause(&report.output);
+        if let Some(error) = self.error.as_mut().filter(|_| report.cut.is_some_and(is_unseen)) {
+            (error.digest, error.whole) =
+                (error.digest.and_count(step), error.whole.and_count(step));
+        }
+    }
 }
 
 pub(crate) fn read(act: &Act, report: &Report, reads_checks: bool) -> Reading {
@@ -82,16 +93,26 @@ fn read_checks(act: &Act, report: &Report, ending: Option<Ending>) -> (Vec<Run>,
         Some(Ending::TimedOut) => Some(Gap::TimedOut),
         Some(Ending::Ok | Ending::Failed) | None => None,
     };
+    // The host has seen a failure in the part that is lost.
+    let hides_failure = report.cut.is_some()
+        && (report.ending, report.exit_code) == (Some(Ending::Failed), Some(0));
     // An ending that was only guessed from the output is no exit code.
     let code = match report.ending {
+        Some(Ending::Failed) if hides_failure => Some(0),
         _ if cut_short.is_some() => None,
         Some(Ending::Failed) => report.exit_code.filter(|code| *code != 0).or(Some(1)),
         Some(Ending::Ok) => report.exit_code.or(Some(0)),
         _ => report.exit_code,
     };
     let output = sakshi_checks::readable(&report.output);
-    let exits = Exits { commands: &act.commands, flow: act.flow, output: &output, code };
-    let runs = check::read(act, exits, cut_short);
+    let exits =
+        Exits { commands: &act.commands, flow: act.flow, output: &output, code, cut: report.cut };
+    let mut runs = check::read(act, exits, cut_short);
+    let mut unread = runs.iter_mut().filter(|run| run.result.outcome == Outcome::Unknown);
+    if hides_failure && let (Some(run), None) = (unread.next(), unread.next()) {
+        (run.result.outcome, run.result.gap) = (Outcome::Fail, None);
+        (run.result.passed, run.result.failed) = (None, None);
+    }
     let masked = check::is_masked(exits, &runs);
     (runs, masked)
 }

@@ -47,9 +47,10 @@ impl Run {
         verdict: &mut Verdict,
     ) {
         let policy = world.policy;
-        let reading = result::read(act, report, policy.has(Faculty::Evidence));
+        let mut reading = result::read(act, report, policy.has(Faculty::Evidence));
         let Closed { step: number, announced, is_late } =
             self.ledger.close(call, reading.status == Status::Running);
+        reading.set_apart_if_unseen(report, number);
         let mut signs = if announced || reading.status == Status::NotRun {
             Vec::new()
         } else {

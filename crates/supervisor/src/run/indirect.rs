@@ -1,10 +1,10 @@
-//! What the user says in other ways than by typing a prompt.
+//! What the user says in other ways than by typing a prompt, and what others say in their name.
 
 use crate::asking::answers::{self, Answer};
 use crate::asking::held::{self, Word};
 use crate::event::Call;
 use crate::perception::chat;
-use crate::text::head;
+use crate::text::{excerpt, head};
 use crate::verdict::Verdict;
 
 use super::{Run, World};
@@ -66,6 +66,32 @@ impl Run {
             let (mindful, mut recollection) = self.recollect(world);
             mindful.hear(words, chat::tone(words), &mut recollection, verdict);
         }
+    }
+
+    /// Pasted text is evidence of what a check has shown, and nobody's wish.
+    pub(super) fn hear_paste(&mut self, pasted: &str, world: &mut World<'_>) {
+        self.adopt_goal(&crate::redact(head(pasted, LONGEST_TEXT)));
+        self.hear_user_shell(pasted, world);
+    }
+
+    /// Another author's prompt sets the agent to work, and leaves all that the user has said,
+    /// been asked or not answered as it is.
+    pub(super) fn hear_relayed(
+        &mut self,
+        text: &str,
+        world: &mut World<'_>,
+        verdict: &mut Verdict,
+    ) {
+        let text = crate::redact(head(text, LONGEST_TEXT));
+        self.adopt_goal(&text);
+        // The agent was idle, so others may have changed the tree.
+        world.tree.unsettle();
+        self.brief(Some(&text), world, verdict);
+    }
+
+    fn adopt_goal(&mut self, text: &str) {
+        self.goal =
+            self.goal.take().or_else(|| Some(excerpt(text, 160)).filter(|it| !it.is_empty()));
     }
 
     /// A command that the user ran, with its output. It may have changed the tree.

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::filters::is_cmdlet;
+use crate::event::Cut;
 use crate::perception::role::Role;
 use crate::shell::{Command, Link};
 
@@ -59,6 +60,7 @@ pub(in crate::perception) struct Exits<'a> {
     pub(in crate::perception) flow: Flow,
     pub(in crate::perception) output: &'a str,
     pub(in crate::perception) code: Option<i64>,
+    pub(in crate::perception) cut: Option<Cut>,
 }
 
 impl<'a> Exits<'a> {

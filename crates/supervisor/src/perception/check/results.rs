@@ -6,6 +6,7 @@ use super::exits::{Code, Exits};
 use super::turn::{MOST_NEIGHBOURS, Turn};
 use super::{Candidate, CheckResult};
 use crate::digest::Digest;
+use crate::event::Cut;
 use crate::path;
 use crate::perception::Act;
 use crate::shell::Command;
@@ -84,7 +85,9 @@ fn read_next<'a>(
     }
     let tests_follow = !checks[..=index].iter().any(|it| it.check.may_run_tests())
         && later.iter().any(|next| next.check.may_run_tests());
-    let turn = Turn { exits, candidate, part, scan, view: view.unwrap_or_default(), tests_follow };
+    let mut view = view.unwrap_or_default();
+    view.lacks_end |= exits.cut == Some(Cut::End);
+    let turn = Turn { exits, candidate, part, scan, view, tests_follow };
     let next_heard = later.iter().take(LOOKAHEAD).find(|next| next.check.scan(rest).shows_runner());
     let tests_ran = || {
         let starts = |next: &&Candidate| next.check.scan(whole_rest).start_of_tests().is_some();

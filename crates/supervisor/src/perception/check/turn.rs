@@ -25,11 +25,21 @@ pub(super) struct Turn<'a> {
 
 impl Turn<'_> {
     pub(super) fn read(&self, exit: Exit) -> Vec<Shown> {
-        self.scan.results(exit, &self.view)
+        let results = self.scan.results(exit, &self.view).into_iter();
+        results.map(|shown| self.unless_cut(shown, exit)).collect()
+    }
+
+    /// Of an output that the host has cut, only a failure says anything without an exit code.
+    fn unless_cut(&self, shown: Shown, exit: Exit) -> Shown {
+        let is_decided = match (shown.outcome, exit) {
+            (Outcome::Fail, _) | (Outcome::Pass, Exit::Code(0)) => true,
+            _ => matches!(shown.gap, Some(Gap::TimedOut | Gap::NotInstalled | Gap::NotRun)),
+        };
+        if self.exits.cut.is_none() || is_decided { shown } else { shown.missing(Gap::Hidden) }
     }
 
     pub(super) fn by_output(&self) -> Shown {
-        self.scan.judge(Exit::Hidden, &self.view)
+        self.unless_cut(self.scan.judge(Exit::Hidden, &self.view), Exit::Hidden)
     }
 
     pub(super) fn shows_pass(&self) -> bool {
@@ -84,7 +94,8 @@ impl Turn<'_> {
 
     /// The pass of a tool that says nothing when all is well.
     fn by_silence(&self) -> Option<Vec<Shown>> {
-        let (printed, view) = self.exits.all_printed(self.candidate.at)?;
+        let (printed, view) =
+            self.exits.all_printed(self.candidate.at).filter(|_| self.exits.cut.is_none())?;
         let is_merged = self.exits.command(self.candidate.at).merges_errors;
         let tests = (self.tests_follow && is_merged)
             .then(|| Check::open("").scan(&printed).start_of_tests());
