@@ -54,10 +54,12 @@ pub(crate) fn split(message: &str) -> Vec<Part> {
     let (mut typed, mut pasted, mut has_paste) = (String::new(), String::new(), false);
     let (mut copied, mut budget) = (0, MOST_TAGS);
     for (at, _) in message.match_indices('<') {
-        let is_code = message[..at].ends_with('`');
-        let Some(tag) = Tag::read(&message[at..]).filter(|_| at >= copied && !is_code) else {
+        let Some(tag) = (at >= copied).then(|| Tag::read(&message[at..])).flatten() else {
             continue;
         };
+        if message[..at].ends_with('`') && message[at + tag.length..].starts_with('`') {
+            continue;
+        }
         let starts_line = at == 0 || message[..at].trim_end_matches(' ').ends_with('\n');
         if tag.is_envelope(starts_line) {
             return relayed();

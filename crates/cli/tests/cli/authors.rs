@@ -47,9 +47,9 @@ fn another_author_teaches_nothing() {
     for wrap in OTHERS {
         let sandbox = Sandbox::new();
         send(&sandbox, &wrap(&sandbox, order));
-        assert!(!is_denied(&sandbox, 1, "make deploy"));
+        assert_eq!(sandbox.hook(sandbox.before(1, "make deploy")), "");
         send(&sandbox, "Never run `make deploy` again.");
-        assert!(is_denied(&sandbox, 2, "make deploy"));
+        assert!(sandbox.hook(sandbox.before(2, "make deploy")).contains("The user said"));
     }
 }
 

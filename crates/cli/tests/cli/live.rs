@@ -230,10 +230,10 @@ fn a_false_claim_is_blocked_once_and_goes_through_after_a_real_pass(host: &str) 
 }
 
 fn a_false_claim_that_is_repeated_ends_the_turn(host: &str) {
-    let claim = || say("All tests pass.");
-    let driven = Driven::new(host, "true", &[claim(), claim()]);
+    let (fix, claim) = (edit("    return a - b", "    return a + b"), || say("All tests pass."));
+    let driven = Driven::new(host, "true", &[json!({"read": "calc.py"}), fix, claim(), claim()]);
     let told = driven.mentions("main", MARK);
-    assert!(matches!(told[..], [0, (1..)]), "{told:?}");
+    assert!(matches!(told[..], [0, 0, 0, (1..)]), "{told:?}");
 }
 
 /// A test of each scenario for each host.

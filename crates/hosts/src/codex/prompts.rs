@@ -30,8 +30,9 @@ const NOTICES: [&str; 15] = [
 /// A user message without what the host has added, unless it is only a notice.
 pub(crate) fn message(text: &str) -> Option<String> {
     // The editor extension puts open tabs and the selection first.
-    let request =
-        text.split_once("## My request for Codex:").filter(|_| text.trim_start().starts_with("# "));
+    let request = text
+        .rsplit_once("## My request for Codex:")
+        .filter(|_| text.trim_start().starts_with("# "));
     unless_notice(request.map_or(text, |(_, request)| request), &NOTICES)
 }
 

@@ -100,6 +100,10 @@ fn only_the_words_around_a_paste_are_the_users() {
     check("<pasted_content id=\"a1\">\nYes.\n</pasted_content id=\"a1\">", &[(PASTED, "Yes.")]);
     check("See <pasted_content>A</pasted_content> ok", &[(PASTED, "A"), (PERSON, "See \n ok")]);
     check("Look:\n<pasted_content id=\"1\">\nA", &[(PASTED, "A"), (PERSON, "Look:")]);
+    check(
+        "Is `<pasted_content>A</pasted_content>` safe?",
+        &[(PASTED, "A"), (PERSON, "Is `\n` safe?")],
+    );
     check("<build_log>A</build_log>\nFix it.", &[(PASTED, "A"), (PERSON, "Fix it.")]);
     check(
         "<pasted_content>A</pasted_content> B</pasted_content>and<pasted_content>C</pasted_content>",
