@@ -11,7 +11,7 @@ const KINDS: [&str; 8] =
     ["start", "compact", "prompt", "stop", "call", "tool", "appraise", "transform"];
 
 /// Each key, and after it what other programs call it.
-const KEYS: [&[&str]; 20] = [
+const KEYS: [&[&str]; 21] = [
     &["kind"],
     &["run"],
     &["agent"],
@@ -30,6 +30,7 @@ const KEYS: [&[&str]; 20] = [
     &["output", "stdout"],
     &["exit_code", "exit", "exit_status", "return_code", "rc"],
     &["ending"],
+    &["cut"],
     &["impression"],
     &["affliction"],
 ];
