@@ -104,9 +104,10 @@ fn read_checks(act: &Act, report: &Report, ending: Option<Ending>) -> (Vec<Run>,
         Some(Ending::Ok) => report.exit_code.or(Some(0)),
         _ => report.exit_code,
     };
+    let is_flood = report.output.len() > sakshi_checks::LONGEST_OUTPUT;
+    let cut = report.cut.or(is_flood.then_some(Cut::Middle));
     let output = sakshi_checks::readable(&report.output);
-    let exits =
-        Exits { commands: &act.commands, flow: act.flow, output: &output, code, cut: report.cut };
+    let exits = Exits { commands: &act.commands, flow: act.flow, output: &output, code, cut };
     let mut runs = check::read(act, exits, cut_short);
     let mut unread = runs.iter_mut().filter(|run| run.result.outcome == Outcome::Unknown);
     if hides_failure && let (Some(run), None) = (unread.next(), unread.next()) {

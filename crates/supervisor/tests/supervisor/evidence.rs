@@ -317,3 +317,10 @@ fn old_complaints_of_a_linter_are_no_reason_to_speak() {
     let turn = |n| [prompt("Now add one more case"), attempt(n), lint()];
     assert!(!said(&(0..5).flat_map(turn).collect::<Vec<_>>()));
 }
+
+#[test]
+fn a_pass_after_more_output_than_is_read_is_unknown() {
+    let output = "a line of the log\n".repeat(250_000) + "=== 4 passed in 0.12s ===";
+    let verdict = &play(&[shell("pytest 2>&1 | tee log", &output, 0)])[0];
+    assert_eq!(verdict.outcome, Some(Outcome::Unknown));
+}
