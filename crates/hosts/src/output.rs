@@ -9,7 +9,7 @@ use memchr::memmem;
 use sakshi_supervisor::event::Cut;
 
 /// What hosts, and our own readers, put in place of what they leave out.
-const MARKS: [(&str, Cut); 14] = [
+const MARKS: [(&str, Cut); 15] = [
     ("<persisted-output>\n", Cut::End),
     (" lines truncated] ...", Cut::End),
     (" characters truncated] ...", Cut::Middle),
@@ -24,6 +24,7 @@ const MARKS: [(&str, Cut); 14] = [
     (" lines omitted] ...", Cut::Middle),
     ("... [CONTENT TRUNCATED] ...", Cut::Middle),
     (" bytes cut ...]", Cut::Middle),
+    (" bytes cut, with the end of ", Cut::Middle),
 ];
 /// A line in the middle of a huge output is kept if it holds one of these.
 const TELLING: [&str; 13] = [
