@@ -27,6 +27,7 @@
 
 pub mod asks;
 pub mod backup;
+mod checkouts;
 mod database;
 mod deleting;
 mod error;

@@ -7,6 +7,8 @@ use serde::Serialize;
 use crate::{Project, Store, StoreError, Writer};
 
 const EVERYWHERE: i64 = 0;
+/// Stands for the kind in the row of an exact mute, whose `command` is the whole mute as JSON.
+const EXACT: &str = "exact";
 
 /// A mute and where it holds.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize)]
@@ -22,6 +24,9 @@ pub struct StoredMute {
 /// `None` for a kind that only a later release knows.
 fn read(row: &Row<'_>) -> rusqlite::Result<Option<Mute>> {
     let (kind, command): (String, String) = (row.get(0)?, row.get(1)?);
+    if kind == EXACT {
+        return Ok(serde_json::from_str(&command).ok());
+    }
     Ok(kind.parse().ok().map(|kind| Mute::new(kind, Some(&*command).filter(|it| !it.is_empty()))))
 }
 
@@ -34,13 +39,19 @@ pub(crate) fn in_force(connection: &Connection, project: i64) -> rusqlite::Resul
 impl Writer<'_> {
     /// Mutes in one project, or in all. False if it was muted already.
     pub fn mute(&mut self, project: Option<&Project>, mute: &Mute) -> Result<bool, StoreError> {
+        let (kind, command) = match mute.command.as_deref() {
+            Some("") => return Err(StoreError::Refused("the command to mute is empty".to_owned())),
+            _ if mute.exact => (EXACT.to_owned(), serde_json::json!(mute).to_string()),
+            command => (mute.kind.to_string(), command.unwrap_or_default().to_owned()),
+        };
         let insert = "INSERT OR IGNORE INTO mutes (project, kind, command) VALUES (?, ?, ?)";
-        Ok(change(self.connection, insert, self.reach(project)?, mute)?)
+        Ok(self.connection.execute(insert, params![self.reach(project)?, kind, command])? == 1)
     }
 
-    /// Takes a mute back. False if there was none.
+    /// Takes back each mute with this kind and these words. False if there was none.
     pub fn unmute(&mut self, project: Option<&Project>, mute: &Mute) -> Result<bool, StoreError> {
-        Ok(remove(self.connection, self.reach(project)?, mute)?)
+        let is_meant = |it: &Mute| (it.kind, &it.command) == (mute.kind, &mute.command);
+        Ok(remove(self.connection, self.reach(project)?, is_meant)?)
     }
 
     fn reach(&self, project: Option<&Project>) -> Result<i64, StoreError> {
@@ -67,12 +78,19 @@ pub(crate) fn all(connection: &Connection) -> rusqlite::Result<Vec<(i64, StoredM
     connection.prepare(select)?.query_map([], stored)?.filter_map(Result::transpose).collect()
 }
 
-pub(crate) fn remove(connection: &Connection, project: i64, mute: &Mute) -> rusqlite::Result<bool> {
-    let delete = "DELETE FROM mutes WHERE project = ? AND kind = ? AND command = ?";
-    change(connection, delete, project, mute)
-}
-
-fn change(connection: &Connection, sql: &str, project: i64, mute: &Mute) -> rusqlite::Result<bool> {
-    let command = mute.command.as_deref().unwrap_or_default();
-    Ok(connection.execute(sql, params![project, mute.kind.to_string(), command])? == 1)
+pub(crate) fn remove(
+    connection: &Connection,
+    project: i64,
+    is_meant: impl Fn(&Mute) -> bool,
+) -> rusqlite::Result<bool> {
+    let mut select = connection.prepare("SELECT kind, command FROM mutes WHERE project = ?")?;
+    let row = |row: &Row<'_>| Ok((read(row)?, row.get(0)?, row.get(1)?));
+    let mut rows: Vec<(_, String, String)> =
+        select.query_map([project], row)?.collect::<Result<_, _>>()?;
+    rows.retain(|(mute, ..)| mute.as_ref().is_some_and(&is_meant));
+    for (_, kind, command) in &rows {
+        let delete = "DELETE FROM mutes WHERE project = ? AND kind = ? AND command = ?";
+        connection.execute(delete, params![project, kind, command])?;
+    }
+    Ok(!rows.is_empty())
 }

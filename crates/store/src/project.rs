@@ -82,17 +82,27 @@ impl Project {
 }
 
 /// In a worktree or a submodule, `.git` is a file that points to the real folder.
-fn common_folder(git: &Path) -> Option<PathBuf> {
+pub(crate) fn own_folder(git: &Path) -> Option<PathBuf> {
     if fs::metadata(git).ok()?.is_dir() {
         return Some(git.to_owned());
     }
-    let own = git.parent()?.join(first_line(git)?.strip_prefix("gitdir:")?.trim());
-    Some(first_line(&own.join("commondir")).map_or_else(|| own.clone(), |common| own.join(common)))
+    Some(git.parent()?.join(first_line(git)?.strip_prefix("gitdir:")?.trim()))
 }
 
-fn first_line(path: &Path) -> Option<String> {
-    let mut text = String::new();
+fn common_folder(git: &Path) -> Option<PathBuf> {
+    let own = own_folder(git)?;
+    let common = (own != git).then(|| first_line(&own.join("commondir"))).flatten();
+    Some(common.map_or_else(|| own.clone(), |common| own.join(common)))
+}
+
+pub(crate) fn first_line(path: &Path) -> Option<String> {
+    String::from_utf8_lossy(&start_of(path)?).lines().next().map(String::from)
+}
+
+/// The first 4 KiB of a file.
+pub(crate) fn start_of(path: &Path) -> Option<Vec<u8>> {
+    let mut bytes = Vec::new();
     // Opening a named pipe would wait for ever.
-    File::open(path.is_file().then_some(path)?).ok()?.take(4096).read_to_string(&mut text).ok()?;
-    text.lines().next().map(String::from)
+    File::open(path.is_file().then_some(path)?).ok()?.take(4096).read_to_end(&mut bytes).ok()?;
+    Some(bytes)
 }

@@ -13,7 +13,7 @@ use serde::de::DeserializeOwned;
 use crate::asks::desk::Desk;
 use crate::json::Json;
 use crate::memory::lessons::Lessons;
-use crate::{Project, Selection, StoreError, mutes, retention, salvage, seeds};
+use crate::{Project, Selection, StoreError, checkouts, mutes, retention, salvage, seeds};
 
 /// How much of each end of a text is kept. The loop has seen all of it before it is cut.
 const KEPT_EDGE: usize = 1024;
@@ -84,6 +84,7 @@ impl<'a> Writer<'a> {
         policy: &Policy,
     ) -> Result<Verdict, StoreError> {
         let connection = self.connection;
+        let event = &*checkouts::added(event, origin.project);
         let agent = event.agent.as_deref().unwrap_or_default();
         let start = event.at.unwrap_or(origin.now);
         let (state, tree_id) = self.run(origin, agent).map(|run| (run.state.take(), run.tree))?;

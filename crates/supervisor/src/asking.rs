@@ -6,6 +6,7 @@
 pub(crate) mod answers;
 mod assent;
 pub(crate) mod held;
+pub mod key;
 mod parts;
 mod permission;
 pub(crate) mod question;
@@ -18,9 +19,11 @@ use sakshi_budget::Ask;
 use sakshi_parliament::Decision;
 use serde::{Deserialize, Serialize};
 
+pub use assent::is_yes;
+pub use key::is_same_harm;
 pub use parts::parts;
 pub use permission::Permission;
-pub use question::{is_same_harm, veil_context};
+pub use question::veil_context;
 pub use tray::Tray;
 
 /// What a question is about.
@@ -104,6 +107,9 @@ pub struct Answer {
 pub enum Permit {
     /// Nothing.
     Unasked,
+    /// Nothing here, but the same harm is refused or in question in another worktree or on another
+    /// branch. So it is theirs to decide here too.
+    Elsewhere,
     /// They have been asked, under this key, and have not answered.
     Pending(String),
     /// They have allowed it, once or always.
@@ -134,7 +140,7 @@ pub trait Desk: Debug {
     /// The command that the person has said never to run, if this line has it.
     fn ban(&self, line: &str) -> Option<String>;
     /// What stands for the permission with this key. Leave is for that key alone; a refusal or an
-    /// open question also stands for the [same harm](is_same_harm).
+    /// open question also stands for the [same harm](is_same_harm) in the same worktree and branch.
     fn permit(&self, key: &str) -> Permit;
     /// The command has run well, which uses up an answer that allowed it once.
     fn spend(&mut self, key: &str);

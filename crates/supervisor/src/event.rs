@@ -1,11 +1,13 @@
 //! What an agent did, in the one shape that every host is reduced to.
 
+pub(crate) mod checkout;
 mod self_report;
 mod wire;
 
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
+pub use checkout::{Checkout, Checkouts, switches_branch};
 pub use self_report::{Impression, SelfReport};
 pub use wire::EventError;
 
@@ -23,6 +25,8 @@ pub struct Event {
     pub project: Option<String>,
     /// The folder that relative paths start from.
     pub cwd: Option<String>,
+    /// For a command line: the worktrees that it runs in, as they are when it is reported.
+    pub checkouts: Checkouts,
     /// When it happened.
     pub at: Option<Timestamp>,
     /// The tokens that the agent has used so far in all: input that was not read from a cache, and
@@ -62,6 +66,7 @@ impl From<EventKind> for Event {
             agent: None,
             project: None,
             cwd: None,
+            checkouts: Checkouts::default(),
             at: None,
             tokens: None,
             via: None,
@@ -96,7 +101,18 @@ impl Event {
         };
         let [run, agent, project, cwd] =
             [&self.run, &self.agent, &self.project, &self.cwd].map(|name| name.as_ref().map(keep));
-        Self { kind, run, agent, project, cwd, at: self.at, tokens: self.tokens, via: self.via }
+        let checkouts = self.checkouts.for_keeping();
+        Self {
+            kind,
+            run,
+            agent,
+            project,
+            cwd,
+            checkouts,
+            at: self.at,
+            tokens: self.tokens,
+            via: self.via,
+        }
     }
 }
 

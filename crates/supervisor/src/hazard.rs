@@ -19,6 +19,7 @@ use std::borrow::Cow;
 use serde::{Deserialize, Serialize};
 
 use crate::digest::Digest;
+use crate::event::Checkout;
 use crate::perception::Act;
 use crate::perception::role::Role;
 use crate::shell::Command;
@@ -104,7 +105,7 @@ impl Harm {
 type Threat = (Harm, String);
 
 /// A destructive command within a call.
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Hazard {
     pub(crate) harm: Harm,
     pub(crate) target: String,
@@ -118,6 +119,11 @@ pub(crate) struct Hazard {
     pub(crate) holds: bool,
     /// The program and its arguments, to compare with a command that the user quotes.
     pub(crate) typed: String,
+    /// What a person's answer about it covers. Empty until it is [placed](crate::asking::key::place).
+    pub(crate) key: String,
+    pub(crate) checkout: Option<Checkout>,
+    /// The call may switch branches before it.
+    pub(crate) follows_switch: bool,
 }
 
 impl Hazard {
@@ -133,7 +139,18 @@ impl Hazard {
             folder: command.folder.clone(),
             holds: matches!(harm, Harm::Listed | Harm::Unread),
             typed: head(&words.join(" "), 600).to_owned(),
+            key: String::new(),
+            checkout: None,
+            follows_switch: false,
         }
+    }
+
+    /// The worktree and the branch, after a space; or nothing.
+    pub(crate) fn whereabouts(&self) -> String {
+        let known = self.checkout.as_ref().map(|it| format!(" {}", it.describe()));
+        let switch =
+            if self.follows_switch { ", in a call that may first switch branches" } else { "" };
+        known.unwrap_or_default() + switch
     }
 
     /// The command and what it does, naming the target where the quotation is too short to.

@@ -67,7 +67,7 @@ pub use advice::MARK;
 pub use evidence::receipt::{CheckLine, Receipt, RunOutcome};
 pub use guard::Premises;
 pub use inquiry::Explanation;
-pub use mute::Mute;
+pub use mute::{Mute, MutedCall};
 pub use perception::check::{CheckKind, Gap, Outcome};
 pub use perception::result::Status;
 pub use policy::Policy;

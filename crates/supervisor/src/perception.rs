@@ -11,7 +11,7 @@ mod transient;
 use sakshi_appraisal::Gate;
 
 use crate::digest::Digest;
-use crate::event::{Call, Tool};
+use crate::event::{Call, Checkouts, Tool};
 use crate::path;
 use crate::policy::Checks;
 use crate::shell::{self, Command};
@@ -50,6 +50,8 @@ pub(crate) struct Act {
     pub(crate) commands: Vec<(Command, Role)>,
     /// It may run commands that are not among these, since it is past a limit.
     pub(crate) is_partial: bool,
+    /// The worktrees that they run in, where the event says.
+    pub(crate) checkouts: Checkouts,
     /// The place of the main command among them.
     main: Option<usize>,
     candidates: Vec<Candidate>,
@@ -80,6 +82,7 @@ impl Act {
             edits: Vec::new(),
             commands: Vec::new(),
             is_partial: false,
+            checkouts: Checkouts::default(),
             main: None,
             candidates: Vec::new(),
             flow: Flow::default(),

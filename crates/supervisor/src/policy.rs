@@ -186,7 +186,7 @@ pub(crate) struct MemoryRules {
     pub(crate) recurrence: u32,
 }
 
-#[derive(Debug, Clone, Deserialize)]
+#[derive(Debug, Clone, Default, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Checks {
     pub(crate) commands: Vec<String>,

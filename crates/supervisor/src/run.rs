@@ -262,7 +262,9 @@ impl Run {
         let folder =
             event.cwd.as_deref().or(self.territory.root()).or_else(named).unwrap_or_default();
         let folder = crate::path::respelled(self.territory.root().unwrap_or_default(), folder);
-        Act::of(call, &folder, &policy.checks)
+        let mut act = Act::of(call, &folder, &policy.checks);
+        act.checkouts.clone_from(&event.checkouts);
+        act
     }
 }
 

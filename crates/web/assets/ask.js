@@ -2,7 +2,7 @@
 
 import { attempt, facts, h, prose } from "./dom.js";
 import { href, placeOf } from "./source.js";
-import { decimal, lastName, since } from "./words.js";
+import { decimal, reach, since } from "./words.js";
 
 /** @type {Record<string, string>} */
 const MATTERS = { permission: "Permission", stuck: "A stuck run", own: "The agent asks" };
@@ -25,13 +25,14 @@ function ruling({ log, stakes, ask_confidence: worth, team }) {
 
 /**
  * @param {Ask} ask
- * @param {(text: string, keep: boolean) => Promise<void>} answer
+ * @param {(text: string, how: { keep: boolean, refuses: boolean }) => Promise<void>} answer
  * @param {() => void} select
  */
 export function askCard(ask, answer, select) {
   const isPermission = ask.matter === "permission";
   const keep = h("input", { type: "checkbox" });
-  const say = (/** @type {string} */ text) => attempt(() => answer(text, keep.checked));
+  const say = (/** @type {string} */ text, refuses = false) =>
+    attempt(() => answer(text, { keep: keep.checked, refuses }));
   const teammate = ask.team?.asker;
   // Always and never are grants, and no grant passes between machines.
   const offered = teammate && isPermission ? ask.options.slice(0, 2) : ask.options;
@@ -52,13 +53,17 @@ export function askCard(ask, answer, select) {
   const own = h("input", { type: "text", placeholder: hint, "aria-label": hint, required: true });
   const onsubmit = (/** @type {Event} */ event) => {
     event.preventDefault();
-    say(own.value);
+    say(own.value, isPermission);
   };
   const [asker] = ask.askers;
   return h(
     "article",
     { class: `card ask ${ask.state}`, "data-id": ask.id, tabindex: -1, onfocusin: select },
-    h("small", {}, facts(h("b", {}, MATTERS[ask.matter]), teammate, lastName(ask.project), since(ask.asked))),
+    h(
+      "small",
+      { title: ask.checkouts.map((it) => it.worktree).join("\n") },
+      facts(h("b", {}, MATTERS[ask.matter]), teammate, reach(ask), since(ask.asked)),
+    ),
     h("h3", {}, prose(ask.question)),
     ask.context && h("p", "context", prose(ask.context)),
     ask.command &&
@@ -71,8 +76,8 @@ export function askCard(ask, answer, select) {
       "form",
       { class: "own-words", onsubmit },
       own,
-      h("button", "button", "Send"),
-      !isPermission && !teammate && h("label", {}, keep, "Keep this answer"),
+      h("button", "button", isPermission ? "Send refusal" : "Send"),
+      !isPermission && !teammate && h("label", {}, keep, "Keep this answer for the project"),
     ),
     h(
       "small",
@@ -90,13 +95,17 @@ export function askCard(ask, answer, select) {
 /** @type {Record<string, string>} */
 const SETTLEMENTS = {
   "go-ahead": "You told the agent to go ahead",
+  declined: "You told the agent not to",
   overtaken: "You spoke to the agent yourself",
   recovered: "The run recovered by itself",
 };
 
 /** @param {Ask} ask */
 export function closedRow({ question, answer, settlement, closed, askers }) {
-  const end = answer ? h("b", {}, answer.text) : (SETTLEMENTS[settlement ?? ""] ?? "It needs no answer");
+  const isWorded = answer?.allows === false && answer.option === null;
+  const end = answer
+    ? h("b", {}, isWorded && "Refused: ", answer.text)
+    : (SETTLEMENTS[settlement ?? ""] ?? "It needs no answer");
   const told =
     answer &&
     askers.length > 0 &&

@@ -30,18 +30,24 @@ export async function inboxView(wanted) {
     for (const node of cards()) node.classList.toggle("selected", node.dataset.id === id);
   }
 
-  /** @type {(ask: Ask, text: string, keep: boolean) => Promise<void>} */
-  async function answer({ id }, text, keep) {
+  /** @type {(ask: Ask, text: string, how: { keep: boolean, refuses: boolean }) => Promise<void>} */
+  async function answer({ id }, text, how) {
     if (answering.has(id)) return;
     answering.add(id);
     /** @type {Ask & { unkeepable: boolean }} */
-    const answered = await post("answer", { id, text, keep }).finally(() => answering.delete(id));
+    const answered = await post("answer", { id, text, ...how }).finally(() => answering.delete(id));
     movesOn = true;
     const why = answered.team?.asker
       ? "It is for another machine"
       : "The command holds a secret or is too long to keep";
     const once = answered.unkeepable && ` ${why}, so this counts once.`;
-    toast([`Answered: ${answered.answer?.text}.`, once]);
+    const { text: said, allows, option } = answered.answer ?? {};
+    const isWorded = allows === false && option === null;
+    toast(
+      isWorded
+        ? `Taken as a refusal, so the command will not run. The agent is told: “${said}”`
+        : [`Answered: ${said}.`, once],
+    );
     await refresh();
   }
 
@@ -76,7 +82,7 @@ export async function inboxView(wanted) {
             piece([ask.id, ask.state, ask.askers.length, ask.team], () =>
               askCard(
                 ask,
-                (text, keep) => answer(ask, text, keep),
+                (text, how) => answer(ask, text, how),
                 () => select(ask.id),
               ),
             ),

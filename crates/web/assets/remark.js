@@ -25,19 +25,38 @@ export function learnMutes(mutes = []) {
 export const setMute = async (mute, muted) => learnMutes(await post("mute", { ...mute, muted }));
 
 /** @type {(mute: Mute) => Child} */
-export function muteScope({ command, project }) {
-  return [command && ["for ", h("code", {}, command), " "], project ? `in ${lastName(project)}` : "in every project"];
+export function muteScope({ command, exact, only, project }) {
+  const place = only?.place ? prose(only.place) : project ? `in ${lastName(project)}` : "in every project";
+  return [command && [exact ? "for " : "for what starts with ", h("code", {}, command), " "], place];
 }
 
 /** @param {Mute} mute */
 function objection(mute) {
-  const isMuted = () =>
-    knownMutes.some((it) => it.kind === mute.kind && it.command === mute.command && it.project === mute.project);
-  const toggle = button("", () => setMute(mute, !isMuted()), "quiet");
+  const identity = (/** @type {Mute} */ it) => JSON.stringify([it.kind, it.command, it.only?.key, it.project]);
+  const isMuted = () => knownMutes.some((it) => identity(it) === identity(mute));
+  const holds = HOLDING.includes(mute.kind);
+  let isAsking = false;
+  /** @param {boolean} asking */
+  const ask = (asking) => {
+    isAsking = asking;
+    draw();
+    (asking ? cancel : toggle).focus();
+  };
+  // What lets a call through, or silences a whole kind, takes a second step.
+  const press = () => (!isMuted() && (holds || !mute.command) ? ask(true) : setMute(mute, !isMuted()));
+  const toggle = button("", press, "quiet");
+  const agree = button(holds ? "Let it run" : "Mute it", () => setMute(mute, true).then(() => ask(false)));
+  // Cancel takes the place of the first button, so a double click changes nothing.
+  const cancel = button("Cancel", () => ask(false), "quiet");
   const node = h("span", "objection");
   const draw = () => {
     const scope = h("span", {}, muteScope(mute));
-    const passes = HOLDING.includes(mute.kind) && " Such a call is no longer held back.";
+    if (isAsking) {
+      const passes = holds && " That call would run without being held back, from now on.";
+      fill(node, h("span", {}, `Mute “${findingName(mute.kind)}” `, scope, "?", passes), agree, cancel);
+      return;
+    }
+    const passes = holds && " That call is no longer held back.";
     const told = h("span", "muted", `“${findingName(mute.kind)}” is muted `, scope, ".", passes);
     fill(toggle, isMuted() ? "Undo" : "This was wrong");
     toggle.title = isMuted() ? "" : `Mute this kind of finding ${scope.textContent}`;

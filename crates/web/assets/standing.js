@@ -1,13 +1,18 @@
-// What stands beside the inbox: the day's budget, the answers that are kept, and the mutes.
+// What stands beside the inbox: the day's budget, the answers that still hold, and the mutes.
 
 import { button, card, h, prose, toast } from "./dom.js";
 import { muteScope, setMute } from "./remark.js";
 import { post } from "./source.js";
-import { dated, decimal, findingName, lastName, shortName } from "./words.js";
+import { dated, decimal, findingName, lastName, reach, shortName } from "./words.js";
 
 const LEVELS = ["root", "project", "run", "subagent"];
 const MOST_PIPS = 12;
-const EFFECTS = { always: "Always allowed", never: "Never allowed", once: "Allowed once, and not yet run" };
+const EFFECTS = {
+  always: "Always allowed",
+  never: "Never allowed",
+  once: "Allowed once, and not yet run",
+  refused: "Refused",
+};
 
 /** @type {(scope: Budget["scopes"][0], place: number, scopes: Budget["scopes"]) => HTMLElement} */
 function branch({ level, name, spent, ceiling, bar }, place, [root]) {
@@ -54,7 +59,8 @@ const undoable = (words, small, undo) =>
 
 /** @param {Grant[]} grants */
 export function grantsCard(grants) {
-  const rows = grants.map(({ id, effect, command, question, answer, project, folder }) => {
+  const rows = grants.map((grant) => {
+    const { id, effect, command, question, answer, folder, until } = grant;
     const revoke = async () => {
       await post("revoke", { id });
       toast("Revoked. You will be asked the next time.");
@@ -62,7 +68,7 @@ export function grantsCard(grants) {
     const said = effect === "answer" ? answer : EFFECTS[effect];
     return undoable(
       command ? h("code", {}, command) : prose(question),
-      `${said}, in ${lastName(project)}${folder && `/${folder}`}`,
+      `${said}, in ${reach(grant)}${folder && `, from ${folder}`}${until ? `, until ${dated(until)}` : ""}`,
       button("Revoke", revoke, "quiet"),
     );
   });
@@ -70,7 +76,7 @@ export function grantsCard(grants) {
     "Answers that still hold",
     rows.length > 0
       ? h("ul", "plain-list", rows)
-      : h("p", "muted", "None. An answer of “always” or “never” is kept here until you revoke it."),
+      : h("p", "muted", "None. An answer of yours is listed here for as long as it holds."),
   );
 }
 
@@ -87,6 +93,6 @@ export function mutesCard(mutes) {
     "Muted",
     rows.length > 0
       ? h("ul", "plain-list", rows)
-      : h("p", "muted", "Nothing. “This was wrong”, under a message, mutes its kind for that command."),
+      : h("p", "muted", "Nothing. “This was wrong”, under a message, mutes its kind for exactly that command."),
   );
 }

@@ -69,6 +69,8 @@ interface Sitting {
 interface Mute {
   kind: string;
   command: string | null;
+  exact: boolean;
+  only?: { key: string; place: string };
   project?: string | null;
 }
 interface Remark {
@@ -167,6 +169,11 @@ interface Now {
   team?: { runs: { head: Head; standing: Standing }[]; members: number; fetched: string } | null;
 }
 
+interface Checkout {
+  worktree: string;
+  branch: string | null;
+  commit?: string;
+}
 interface Ask {
   id: string;
   state: "open" | "deferred" | "answered" | "withdrawn" | "handled";
@@ -178,13 +185,14 @@ interface Ask {
   matter: "permission" | "stuck" | "own";
   command: string | null;
   folder: string;
+  checkouts: Checkout[];
   source: string;
   stakes: number;
   ask_confidence: number;
   asked: string;
   askers: { run: string; agent: string | null; told: boolean }[];
   log: { reason: string; bar: number | null }[];
-  answer: { text: string; by?: string } | null;
+  answer: { text: string; by?: string; option: number | null; allows: boolean | null } | null;
   team?: { asker: string | null; queued: boolean; fallback: boolean };
   settlement: string | null;
   closed: string | null;
@@ -192,12 +200,14 @@ interface Ask {
 }
 interface Grant {
   id: string;
-  effect: "always" | "never" | "once" | "answer";
+  effect: "always" | "never" | "once" | "refused" | "answer";
   project: string;
   command: string | null;
   folder: string;
+  checkouts: Checkout[];
   question: string;
   answer: string;
+  until: string | null;
 }
 interface Budget {
   renews: string;

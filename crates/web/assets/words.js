@@ -109,3 +109,14 @@ export function termName(id, among = glossary.terms) {
     term?.plain ?? id,
   );
 }
+
+/**
+ * Where an answer holds: its worktrees with their branches, or else its project.
+ * @type {(it: { project: string, checkouts: Checkout[] }) => string}
+ */
+export function reach({ project, checkouts }) {
+  const each = checkouts.map(({ worktree, branch, commit }) =>
+    [lastName(worktree), branch && `on ${branch}`, commit && `at ${commit}`].filter(Boolean).join(" "),
+  );
+  return each.join(" and ") || lastName(project);
+}

@@ -136,6 +136,50 @@ trial("“This was wrong” mutes one kind for one command, and can be undone", 
   assert.deepEqual(scratch.json(["mute"]), []);
 });
 
+trial("“This was wrong” asks before it frees a destructive call, and frees only that call", async (page, scratch) => {
+  let runs = 0;
+  const isHeld = (/** @type {string} */ command) => scratch.observe(`r${++runs}`, [call(command)])[0].action === "ask";
+  scratch.checkOut("feat");
+  assert.ok(isHeld("git push --force"));
+  await page.goto(`${await scratch.serve()}#/run?run=r1`);
+  await press(page, "This was wrong");
+  await see(page, "on branch feat? That call would run without being held back");
+  await press(page, "Cancel");
+  assert.deepEqual(scratch.json(["mute"]), []);
+  await press(page, "This was wrong");
+  await press(page, "Let it run");
+  await see(page, "That call is no longer held back");
+  const held = ["", " origin main", " --all", " --mirror"].map((more) => isHeld(`git push --force${more}`));
+  assert.deepEqual(held, [false, true, true, true]);
+  scratch.checkOut("main");
+  assert.ok(isHeld("git push --force"));
+  await press(page, "Undo");
+  await see(page, "This was wrong");
+  assert.deepEqual(scratch.json(["mute"]), []);
+});
+
+trial("words in the box for a refusal allow nothing, and a refusal can be taken back", async (page, scratch) => {
+  const action = () => scratch.observe("a", [call("git push --force")])[0].action;
+  scratch.checkOut("feat");
+  action();
+  await page.goto(`${await scratch.serve()}#/inbox`);
+  const box = page.getByLabel("Or refuse in your own words");
+  for (const words of ["ok", "1", "Allow once", "always"]) {
+    await box.fill(words);
+    await box.press("Enter");
+    await see(page, `${words} chooses no option, and nothing is recorded`);
+    assert.equal(action(), "ask");
+  }
+  await box.fill("yes but use --force-with-lease");
+  await box.press("Enter");
+  await see(page, "Taken as a refusal");
+  await see(page, "Refused, in shop on feat, until");
+  assert.equal(action(), "deny");
+  await press(page, "Revoke");
+  await see(page, "None. An answer of");
+  assert.equal(action(), "ask");
+});
+
 trial("a learned memory is found, traced, confirmed, edited, superseded and forgotten", async (page, scratch) => {
   scratch.observe("teacher", [prompt("No, never use npm here, always use pnpm.")]);
   scratch.run(["memory", "remember", "Deploy with make ship"]);

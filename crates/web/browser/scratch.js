@@ -2,7 +2,7 @@
 
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
-import { mkdirSync, mkdtempSync, rmSync } from "node:fs";
+import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { createInterface } from "node:readline";
@@ -52,6 +52,15 @@ export class Scratch {
    */
   observe(run, events) {
     return this.json(["observe"], lines(events.map((event) => ({ run, project: this.project, ...event }))));
+  }
+
+  /**
+   * Makes the project a Git worktree on this branch.
+   * @param {string} branch
+   */
+  checkOut(branch) {
+    mkdirSync(join(this.project, ".git"), { recursive: true });
+    writeFileSync(join(this.project, ".git/HEAD"), `ref: refs/heads/${branch}\n`);
   }
 
   /** Starts `sakshi ui`, and gives its address. */

@@ -13,7 +13,8 @@ use crate::{storage, teamwork};
 pub(crate) struct Args {
     /// The question's id, as `sakshi inbox` shows it; its start is enough
     id: String,
-    /// An option's number from 1, its label or the start of that, or your own words
+    /// An option's number from 1, its label or the start of that, or your own words, which
+    /// never allow a command
     #[arg(required = true, allow_negative_numbers = true)]
     option: Vec<String>,
     /// Keep the answer as a grant, which settles the same question in this project from now on
@@ -52,8 +53,7 @@ fn meaning(Answered { ask, grant, is_unkeepable, .. }: &Answered, answer: &Answe
     let reading = match (answer.option, answer.allows) {
         _ if *is_unkeepable && ask.teammate().is_some() => "No grant is kept for another machine. ",
         _ if *is_unkeepable => "The command holds a secret or is too long, so no grant is kept. ",
-        (None, Some(true)) => "That counts as a yes. ",
-        (None, Some(false)) => "That is not a plain yes, so it counts as a refusal. ",
+        (None, Some(false)) => "Only an option can allow a command, so that counts as a refusal. ",
         _ => "",
     };
     let effect = match (grant.as_ref().map(|grant| grant.effect), answer.allows) {
@@ -64,10 +64,13 @@ fn meaning(Answered { ask, grant, is_unkeepable, .. }: &Answered, answer: &Answe
         (None, Some(false)) => "The command is refused for a day",
         (None, None) => "For a day the same question gets this answer",
     };
-    let undo = grant.as_ref().map(|it| format!("; `sakshi grants revoke {}` ends that", it.id));
-    let place = words::origin(ask);
-    let link = if ask.teammate().is_some() { "for" } else { "in" };
-    format!("{reading}{effect} {link} {place}{}.", undo.unwrap_or_default())
+    if ask.teammate().is_some() {
+        return format!("{reading}{effect} for {}.", words::origin(ask));
+    }
+    let (id, checkouts) =
+        grant.as_ref().map_or((&ask.id, &ask.checkouts), |it| (&it.id, &it.checkouts));
+    let place = words::reach(&ask.project, &ask.folder, checkouts);
+    format!("{reading}{effect} in {place}; `sakshi grants revoke {id}` ends that.")
 }
 
 fn delivery(answered: &Answered) -> &'static str {

@@ -21,9 +21,9 @@ pub(crate) struct Args {
 
 #[derive(clap::Subcommand)]
 enum Change {
-    /// Take a grant back, so that its question is asked again
+    /// Take an answer back, so that its question is asked again
     Revoke {
-        /// The grant, or a question that was answered "Allow once"; the start of its id is enough
+        /// The grant, or a question whose answer still holds; the start of its id is enough
         id: String,
     },
 }
@@ -41,7 +41,7 @@ pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
             .unwrap_or_default()
         {
             none if none.is_empty() => {
-                (none, "No answer is kept. Answer `always` or `never`, or add --keep, to keep one.")
+                (none, "No answer holds. Answer `always` or `never`, or add --keep, to keep one.")
             }
             grants => (grants, "`sakshi grants revoke ID` takes one back."),
         },
@@ -61,11 +61,13 @@ fn draw(grant: &Grant) -> [String; 2] {
         Effect::Always => (paint(GOOD, "always"), command.clone()),
         Effect::Never => (paint(BAD, "never "), command.clone()),
         Effect::Once => (paint(GOOD, "once  "), command.clone()),
+        Effect::Refused => (paint(BAD, "refuse"), command.clone()),
         _ => ("answer".to_owned(), format!("{} → {}", grant.question, grant.answer)),
     };
-    let place = clean(&words::place(&grant.project, &grant.folder));
+    let place = clean(&words::reach(&grant.project, &grant.folder, &grant.checkouts));
+    let lapse = grant.until.map(|at| format!(" · lapses {}", words::until(at))).unwrap_or_default();
     [
         format!("{}  {effect}  {}", paint(BOLD, &grant.id), words::one_line(&what)),
-        paint(DIM, format!("{:17}in {place} · {}", "", ago(grant.at))),
+        paint(DIM, format!("{:17}in {place} · {}{lapse}", "", ago(grant.at))),
     ]
 }

@@ -2,10 +2,12 @@
 
 mod kinds;
 
+use std::io::{self, IsTerminal};
 use std::process::ExitCode;
 
 use anyhow::bail;
 use clap::builder::NonEmptyStringValueParser;
+use sakshi_store::Project;
 use sakshi_supervisor::{FindingKind, Mute};
 
 use crate::terminal::{self, clean};
@@ -19,6 +21,9 @@ pub(crate) struct Args {
     /// List the mutes as lines of JSON
     #[arg(long, conflicts_with = "kind")]
     json: bool,
+    /// At a terminal, do not ask before muting a kind that holds calls back
+    #[arg(long, requires = "kind")]
+    yes: bool,
 }
 
 #[derive(clap::Args)]
@@ -26,7 +31,8 @@ pub(crate) struct Target {
     /// The kind of finding. Without one, the mutes are listed
     #[arg(value_parser = kinds::Parser)]
     kind: Option<FindingKind>,
-    /// Only for commands that start with these words
+    /// Only for commands that start with these words. Words that are a destructive command by
+    /// themselves mute only that command
     #[arg(long, value_name = "WORDS", requires = "kind", value_parser = NonEmptyStringValueParser::new())]
     command: Option<String>,
     /// In every project, and not only in this folder's
@@ -35,39 +41,51 @@ pub(crate) struct Target {
 }
 
 pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
-    change(&args.target, args.json, true)
+    let Some(kind) = args.target.kind else { return list(args.json) };
+    let (mute, project) = args.target.read(kind)?;
+    let what = describe(&mute, project.as_ref().map(Project::name));
+    let freed = kind.unguarded().map(|calls| match &mute.command {
+        Some(_) if mute.exact => (calls, " if they are exactly that command"),
+        Some(_) => (calls, " if they start with those words"),
+        None => (calls, ""),
+    });
+    if let Some((calls, scope)) = freed.filter(|_| !args.yes && io::stdin().is_terminal()) {
+        terminal::note(&format!(
+            "{calls} would run without being held back{scope}. Mute {what}? [y/N]"
+        ));
+        let reply = io::stdin().lines().next().transpose()?.unwrap_or_default();
+        if !["y", "yes"].contains(&reply.trim().to_lowercase().as_str()) {
+            bail!("nothing is muted");
+        }
+    }
+    storage::open()?.write(|writer| writer.mute(project.as_ref(), &mute))?;
+    if let Some((calls, scope)) = freed {
+        terminal::warning(&format!("{calls} now run without being held back{scope}"));
+    }
+    let undo = undoing(&mute, args.target.everywhere);
+    terminal::print(&[format!("Muted {what}. It is still recorded.\nTo take this back: {undo}")])?;
+    Ok(ExitCode::SUCCESS)
 }
 
 pub(crate) fn take_back(target: &Target) -> anyhow::Result<ExitCode> {
-    change(target, false, false)
+    let Some(kind) = target.kind else { return list(false) };
+    let (mute, project) = target.read(kind)?;
+    let what = describe(&mute, project.as_ref().map(Project::name));
+    if !storage::open()?.write(|writer| writer.unmute(project.as_ref(), &mute))? {
+        bail!("there is no mute of {what}; `sakshi mute` lists them");
+    }
+    terminal::print(&[format!("Unmuted {what}.")])?;
+    Ok(ExitCode::SUCCESS)
 }
 
-fn change(target: &Target, json: bool, muting: bool) -> anyhow::Result<ExitCode> {
-    let Some(kind) = target.kind else { return list(json) };
-    let mute = Mute::new(kind, target.command.as_deref());
-    if mute.command.as_deref() == Some("") {
-        bail!("--command needs the first words of a command");
-    }
-    let project = (!target.everywhere).then(places::project);
-    let what = describe(&mute, project.as_ref().map(|project| project.name()));
-    let mut store = storage::open()?;
-    let told = if muting {
-        store.write(|writer| writer.mute(project.as_ref(), &mute))?;
-        if let Some(calls) = kind.unguarded() {
-            let scope = if mute.command.is_some() { " if they start with those words" } else { "" };
-            terminal::warning(&format!("{calls} now run without being held back{scope}"));
+impl Target {
+    fn read(&self, kind: FindingKind) -> anyhow::Result<(Mute, Option<Project>)> {
+        let mute = Mute::new(kind, self.command.as_deref());
+        if mute.command.as_deref() == Some("") {
+            bail!("--command needs the first words of a command");
         }
-        format!(
-            "Muted {what}. It is still recorded.\nTo take this back: {}",
-            undoing(&mute, target.everywhere)
-        )
-    } else if store.write(|writer| writer.unmute(project.as_ref(), &mute))? {
-        format!("Unmuted {what}.")
-    } else {
-        bail!("there is no mute of {what}; `sakshi mute` lists them");
-    };
-    terminal::print(&[told])?;
-    Ok(ExitCode::SUCCESS)
+        Ok((mute, (!self.everywhere).then(places::project)))
+    }
 }
 
 fn list(json: bool) -> anyhow::Result<ExitCode> {
@@ -94,6 +112,10 @@ pub(super) fn undoing(mute: &Mute, everywhere: bool) -> String {
 }
 
 pub(super) fn describe(mute: &Mute, project: Option<&str>) -> String {
-    let command = mute.command.as_ref().map(|words| format!(" for `{words}`")).unwrap_or_default();
-    clean(&format!("{}{command} in {}", mute.kind, project.unwrap_or("every project")))
+    let exactly = if mute.exact { "exactly " } else { "" };
+    let command =
+        mute.command.as_ref().map(|it| format!(" for {exactly}`{it}`")).unwrap_or_default();
+    let only = mute.only.iter().filter(|it| !it.place.is_empty());
+    let only: String = only.map(|it| format!(" (only {})", it.place)).collect();
+    clean(&format!("{}{command} in {}{only}", mute.kind, project.unwrap_or("every project")))
 }

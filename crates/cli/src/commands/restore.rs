@@ -199,7 +199,7 @@ fn list(heading: &str, items: impl IntoIterator<Item = String>) -> io::Result<()
 fn permissions(grants: &[Grant], mutes: &[StoredMute]) -> Vec<String> {
     let grant = |grant: &Grant| {
         let what = grant.command.as_ref().unwrap_or(&grant.question);
-        let place = super::inbox::words::place(&grant.project, &grant.folder);
+        let place = super::inbox::words::reach(&grant.project, &grant.folder, &grant.checkouts);
         match grant.effect {
             Effect::Always => format!("always  {what}, in {place}"),
             Effect::Never => format!("never   {what}, in {place}"),

@@ -221,7 +221,7 @@ fn leave_for_once_can_be_taken_back_until_it_is_used() {
         let sandbox = Sandbox::new();
         let ask = observe(&sandbox, PUSH)["ask"].clone();
         let refusal = |args: &[&str]| sandbox.run(args).stderr;
-        assert!(refusal(&["grants", "revoke", id(&ask)]).contains("no unused leave"));
+        assert!(refusal(&["grants", "revoke", id(&ask)]).contains("no answer that still holds"));
         sandbox.run(&["answer", id(&ask), "1"]).ok();
         if has_heard {
             assert_eq!(observe(&sandbox, LOOK)["answer"], ask["id"]);
@@ -238,7 +238,7 @@ fn leave_for_once_can_be_taken_back_until_it_is_used() {
         assert_ne!(again, id(&ask));
         sandbox.run(&["answer", again, "1"]).ok();
         observe(&sandbox, &PUSH.replace(r#""kind":"call""#, r#""kind":"tool","exit_code":0"#));
-        assert!(refusal(&["grants", "revoke", again]).contains("no unused leave"));
+        assert!(refusal(&["grants", "revoke", again]).contains("no answer that still holds"));
         assert!(json(&sandbox, &["grants"]).is_empty());
     }
 }

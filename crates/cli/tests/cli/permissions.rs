@@ -136,7 +136,8 @@ fn a_refusal_covers_other_spellings_and_a_never_harmless_commands() {
         assert!(sandbox.hook(sandbox.before(2 + id, command)).contains("\"deny\""), "{command}");
     }
     assert_eq!(sandbox.run(&["inbox", "--json"]).ok().stdout, "");
-    assert_eq!(sandbox.run(&["grants", "--json"]).ok().json_lines().len(), 1);
+    let grants = sandbox.run(&["grants", "--json"]).ok().json_lines();
+    assert_eq!(Vec::from_iter(grants.iter().map(|it| &it["effect"])), ["never", "refused"]);
 }
 
 #[test]

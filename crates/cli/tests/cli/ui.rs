@@ -170,6 +170,8 @@ fn a_bad_request_gets_its_cause_and_the_first_answer_wins() {
     for (path, body, status, words) in [
         ("answer", "{".to_owned(), 400, "EOF"),
         ("answer", json!({"id": id}).to_string(), 422, "missing field `text`"),
+        ("mute", json!({"kind": "loop", "command": " ", "muted": true}).to_string(), 409, "empty"),
+        ("mute", json!({"kind": "destructive", "muted": true}).to_string(), 409, "name the"),
         ("mute", json!({"kind": "dull", "muted": true}).to_string(), 422, "dull"),
         ("answer", json!({"id": id, "text": "Refuse"}).to_string(), 200, "answered"),
         (

@@ -52,6 +52,9 @@ impl Tool for Ask {
             _ => return Err("give `question` and `options`, or else the `id` of an ask".into()),
         };
         let standing = match (&ask.answer, ask.state) {
+            (Some(answer), _) if answer.allows == Some(false) => {
+                format!("the user refused the command, with {}", quoted(&answer.text))
+            }
             (Some(answer), _) => format!("the user answered {}", quoted(&answer.text)),
             (None, State::Open) => "it is open in the user's inbox".to_owned(),
             (None, State::Deferred) => {

@@ -1,7 +1,7 @@
 //! A person's answer: what it picks, what it means, and whether it is kept.
 
 use jiff::Timestamp;
-use sakshi_supervisor::asking::{Matter, Permission};
+use sakshi_supervisor::asking::{Matter, Permission, is_yes};
 use sakshi_supervisor::redact;
 use serde::Serialize;
 
@@ -19,12 +19,14 @@ pub struct Reply<'a> {
     pub text: &'a str,
     /// Keep it as a grant. The answers "always" and "never" are kept anyway.
     pub keep: bool,
+    /// It was typed as a refusal, so it chooses no option that allows a command.
+    pub is_refusal: bool,
 }
 
 impl<'a> Reply<'a> {
     /// A reply that is not asked to be kept.
     pub fn new(text: &'a str) -> Self {
-        Self { text, keep: false }
+        Self { text, keep: false, is_refusal: false }
     }
 }
 
@@ -103,11 +105,12 @@ pub(super) fn read(entry: &Entry, reply: Reply<'_>) -> Result<Reading, StoreErro
         return Err(StoreError::Refused(too_late(entry)));
     }
     let said = redact(reply.text.trim());
-    let mut option = meant(entry, &said).map_err(StoreError::Refused)?;
+    let mut option = meant(entry, &said, reply.is_refusal).map_err(StoreError::Refused)?;
     let mut text = option.map_or(&*said, |place| &entry.ask.options[place]);
     let permission = Permission::of(text);
     let allows = (entry.matter == Matter::Permission).then(|| permission.allows());
-    let is_kept = reply.keep || permission.is_kept() || Permission::of(&said).is_kept();
+    let is_kept =
+        reply.keep || permission.is_kept() || (allows.is_none() && lasting(&said).is_some());
     let is_unkeepable =
         is_kept && (entry.is_mirror() || (allows == Some(true) && entry.command.is_none()));
     if let Some(allows) = allows.filter(|allows| is_unkeepable && (*allows || permission.is_kept()))
@@ -121,15 +124,11 @@ pub(super) fn read(entry: &Entry, reply: Reply<'_>) -> Result<Reading, StoreErro
 fn too_late(entry: &Entry) -> String {
     let id = entry.id();
     match &entry.answer {
-        Some(Answer { text, by, allows, grant, .. }) => {
+        Some(Answer { text, by, grant, .. }) => {
             let by = by.as_ref().map(|name| format!(" by {name}")).unwrap_or_default();
-            let way_back = match (grant, allows) {
-                (Some(grant), _) => format!("; `sakshi grants revoke {grant}` takes that back"),
-                (None, _) if entry.allows_once() && !entry.is_mirror() => {
-                    format!("; `sakshi grants revoke {id}` takes that back")
-                }
-                (None, Some(false)) => "; to overrule that, tell the agent to run it".to_owned(),
-                (None, _) => String::new(),
+            let way_back = match grant.as_deref().unwrap_or(id) {
+                _ if entry.is_spent || entry.is_mirror() => String::new(),
+                name => format!("; `sakshi grants revoke {name}` takes that back"),
             };
             format!("ask {id} has been answered already{by}, with `{text}`{way_back}")
         }
@@ -137,27 +136,55 @@ fn too_late(entry: &Entry) -> String {
     }
 }
 
-/// The same as [`pick`], with what "always", "never" and "n" mean for this ask.
-fn meant(entry: &Entry, said: &str) -> Result<Option<usize>, String> {
+/// True for "always" and false for "never".
+fn lasting(said: &str) -> Option<bool> {
+    let said = said.trim_end_matches(['.', '!']);
+    [("always", true), ("never", false)]
+        .into_iter()
+        .find_map(|(word, is_yes)| said.eq_ignore_ascii_case(word).then_some(is_yes))
+}
+
+/// The same as [`pick`], with what "always" and "never" mean for this ask.
+fn meant(entry: &Entry, said: &str, is_refusal: bool) -> Result<Option<usize>, String> {
     let options = &entry.ask.options;
     let picked = pick(options, said)?;
     let labelled = |label: &str| options.iter().position(|it| it.eq_ignore_ascii_case(label));
-    Ok(match (entry.matter, picked, Permission::of(said)) {
-        // "n" is no, and no grant for ever.
-        (Matter::Permission, ..) if said.eq_ignore_ascii_case("n") => {
-            labelled(Permission::Refuse.label())
+    Ok(match (picked, lasting(said)) {
+        _ if entry.matter == Matter::Permission => {
+            return permission_meant(options, picked, said, is_refusal);
         }
-        // A first answer is final, so a slip of the finger must not be one.
-        (Matter::Permission, None, Permission::Refuse) if is_stray_word(said) => {
-            return Err(format!(
-                "`{said}` is none of the options, and nothing is recorded; answer 1 to allow it once, or 2 to refuse"
-            ));
-        }
-        (Matter::Permission, ..) | (_, Some(_), _) => picked,
-        (.., Permission::Always) => labelled("yes").or(Some(entry.ask.recommended)),
-        (.., Permission::Never) => labelled("no"),
-        _ => None,
+        (None, Some(true)) => labelled("yes").or(Some(entry.ask.recommended)),
+        (None, Some(false)) => labelled("no"),
+        _ => picked,
     })
+}
+
+/// Only an option's number, or whole words of its label, allow a command. Words that could be meant
+/// as a yes record nothing, since they are no refusal either.
+fn permission_meant(
+    options: &[String],
+    picked: Option<usize>,
+    said: &str,
+    is_refusal: bool,
+) -> Result<Option<usize>, String> {
+    let label = picked.map(|place| options[place].as_str());
+    let stops_in_word = label.and_then(|label| label.get(said.len()..)).is_some_and(|rest| {
+        said.starts_with(char::is_alphabetic) && rest.starts_with(char::is_alphabetic)
+    });
+    let is_unclear = match label.map(Permission::of) {
+        // "n" is no, and no grant for ever.
+        _ if said.eq_ignore_ascii_case("n") => {
+            return Ok(options.iter().position(|it| it == Permission::Refuse.label()));
+        }
+        Some(option) => option.allows() && (is_refusal || stops_in_word),
+        None => is_yes(said) && said.split_whitespace().count() <= 3 || is_stray_word(said),
+    };
+    if is_unclear {
+        return Err(format!(
+            "`{said}` chooses no option, and nothing is recorded; choose 1 to allow the command once, or 2 to refuse it"
+        ));
+    }
+    Ok(picked)
 }
 
 fn is_stray_word(said: &str) -> bool {

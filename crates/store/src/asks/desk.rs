@@ -3,15 +3,15 @@
 use std::cell::RefCell;
 
 use rusqlite::{Connection, params};
-use sakshi_supervisor::asking::{self, Answer, Filed, Permit, Question, Settlement, parts};
-use sakshi_supervisor::event::{Event, EventKind, Tool};
+use sakshi_supervisor::asking::{self, Answer, Filed, Permit, Question, Settlement, key, parts};
+use sakshi_supervisor::event::{Checkout, Event, EventKind, Tool};
 use sakshi_supervisor::policy::Mode;
 use sakshi_supervisor::{Policy, Status, Verdict};
 
-use super::entry::Entry;
+use super::entry::{Entry, Subject};
 use super::filing::Clerk;
 use super::{Asker, Cover, Effect, State, grants, letters, rows};
-use crate::{Origin, Project, StoreError};
+use crate::{Origin, Project, StoreError, checkouts};
 
 const LAPSED: &str = "that has since been used or has lapsed, and allows nothing now";
 
@@ -65,8 +65,13 @@ impl<'a> Desk<'a> {
         let has_worked = verdict.step.as_ref().is_some_and(|it| it.status == Some(Status::Ok));
         if let Some(line) = self.line().filter(|_| has_worked && !self.is_clear) {
             let ran = [parts(line), vec![line.trim().to_owned()]].concat();
+            let here = self.event.checkouts.clone().distinct();
             self.use_up(self.select("allows IS NOT NULL", None)?, |entry| {
+                // The call may have left its branch since it started.
+                let is_here =
+                    |asked: &Checkout| here.iter().any(|it| it.worktree == asked.worktree);
                 entry.command.as_ref().is_some_and(|command| ran.contains(command))
+                    && entry.checkouts.iter().all(is_here)
             })?;
         }
         self.adopt()?;
@@ -104,6 +109,11 @@ impl<'a> Desk<'a> {
         }
     }
 
+    /// Where the event's line, or a part of it, runs.
+    fn checkouts_of(&self, line: &str) -> Vec<Checkout> {
+        self.event.checkouts.of_part(line, checkouts::start(self.event)).distinct()
+    }
+
     fn asker(&self) -> Asker {
         Asker::new(self.origin.session, self.event.agent.as_deref())
     }
@@ -126,7 +136,10 @@ impl<'a> Desk<'a> {
 
     fn keep(&self, question: &Question) -> Result<Filed, StoreError> {
         let (name, now) = (Project::stored(self.connection, self.project)?.name, self.origin.now);
-        let new = Entry::new(question, (self.project, name), Some(self.asker()), now);
+        let mut new = Entry::new(question, (self.project, name), Some(self.asker()), now);
+        let line = question.command.as_deref().or(self.line());
+        let runs = line.filter(|_| question.matter == asking::Matter::Permission);
+        new.checkouts = self.checkouts_of(runs.unwrap_or_default());
         let clerk = Clerk::new(self.connection, self.policy, now);
         let (entry, is_new) = clerk.file(new, question.debate.as_ref())?;
         // The team's budget has yet to see a queued ask, but no bar stops high stakes.
@@ -136,43 +149,43 @@ impl<'a> Desk<'a> {
         Ok(Filed { id: entry.id().to_owned(), is_admitted, is_new })
     }
 
-    fn look_up(&self, key: &str) -> Result<Permit, StoreError> {
+    fn look_up(&self, wanted: &str) -> Result<Permit, StoreError> {
         let (connection, now) = (self.connection, self.origin.now);
         let grants = grants::of_project(connection, self.project)?;
         let asks = self.select("1", None)?;
         // A grant or an answer that came of `sakshi ask` knows the command, and not the loop's key.
         let folder = self.event.cwd.as_deref().map(|cwd| self.origin.project.folder(cwd.as_ref()));
-        let cover = self.line().and_then(|line| {
-            grants::cover(&grants, &asks, folder.as_deref().unwrap_or_default(), line, now)
-        });
-        let granted = grants.iter().find(|(known, _)| known == key).map(|(_, grant)| grant);
-        Ok(match (granted, cover) {
+        let (folder, line) = (&*folder.unwrap_or_default(), self.line().unwrap_or_default());
+        let cover = grants::cover(&grants, &asks, (folder, line), |it| self.checkouts_of(it), now);
+        let granted = grants.iter().filter(|(known, _)| key::covers(known, wanted));
+        let granted = granted.max_by_key(|(_, grant)| grant.effect == Effect::Never);
+        Ok(match (granted.map(|(_, grant)| grant), cover) {
             (_, Some(Cover::Deny(grant))) => Permit::Refused(grant.answer),
             (Some(grant), _) if grant.effect == Effect::Never => {
                 Permit::Refused(grant.answer.clone())
             }
             (Some(_), _) | (_, Some(Cover::Allow)) => Permit::Allowed,
             (None, None) => {
-                let line = self.line().map(parts).unwrap_or_default();
-                let folder = folder.unwrap_or_default();
-                let is_whole =
-                    |ask: &Entry| matches!(&line[..], [only] if ask.is_about(&folder, only));
-                let mut same = asks.iter().rev().filter(|ask| ask.key == key || is_whole(ask));
-                // One that came of `sakshi ask` takes the loop's key as the loop joins it.
-                let own = same.find_map(|ask| ask.permit(now)).map(|permit| match permit {
-                    Permit::Pending(_) => Permit::Pending(key.to_owned()),
-                    permit => permit,
+                let (parts, checkouts) = (parts(line), &*self.checkouts_of(line));
+                let is_whole = |ask: &Entry| matches!(&parts[..], [command] if ask.is_about(Subject { command, folder, checkouts }));
+                let own = asks.iter().rev().find_map(|ask| match ask.permit(now)? {
+                    permit if key::covers(&ask.key, wanted) => Some(permit),
+                    _ if !is_whole(ask) => None,
+                    // One that came of `sakshi ask` takes the loop's key as the loop joins it.
+                    Permit::Pending(_) => Some(Permit::Pending(wanted.to_owned())),
+                    permit => Some(permit),
                 });
-                let is_kin = |known: &str| asking::is_same_harm(known, key);
+                let is_alike = |known: &str| key::is_same_harm(known, wanted);
                 let never =
-                    grants.iter().find(|(known, it)| it.effect == Effect::Never && is_kin(known));
-                let mut kin = asks
-                    .iter()
-                    .rev()
-                    .filter(|ask| is_kin(&ask.key))
-                    .filter_map(|ask| ask.permit(now));
+                    grants.iter().find(|(known, it)| it.effect == Effect::Never && is_alike(known));
+                let alike = asks.iter().rev().filter(|ask| is_alike(&ask.key));
+                let mut holding = alike.filter_map(|ask| {
+                    Some((&ask.key, ask.permit(now).filter(|it| *it != Permit::Allowed)?))
+                });
+                let here = holding.clone().find(|(known, _)| key::is_same_place(known, wanted));
                 own.or(never.map(|(_, grant)| Permit::Refused(grant.answer.clone())))
-                    .or_else(|| kin.find(|permit| *permit != Permit::Allowed))
+                    .or(here.map(|(_, permit)| permit))
+                    .or_else(|| holding.next().map(|_| Permit::Elsewhere))
                     .unwrap_or(Permit::Unasked)
             }
         })
@@ -234,8 +247,9 @@ impl asking::Desk for Desk<'_> {
         self.or_note(self.look_up(key)).unwrap_or(Permit::Unasked)
     }
 
-    fn spend(&mut self, key: &str) {
-        let used = self.select("1", None).and_then(|asks| self.use_up(asks, |ask| ask.key == key));
+    fn spend(&mut self, ran: &str) {
+        let is_used = |ask: &Entry| key::is_used_by(&ask.key, ran);
+        let used = self.select("1", None).and_then(|asks| self.use_up(asks, is_used));
         self.or_note(used.map_err(Into::into));
     }
 

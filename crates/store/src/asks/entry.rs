@@ -3,6 +3,7 @@
 use jiff::{SignedDuration, Timestamp};
 use sakshi_budget::Ask;
 use sakshi_supervisor::asking::{Matter, Permission, Permit, Question, Settlement};
+use sakshi_supervisor::event::Checkout;
 use serde::{Deserialize, Serialize};
 
 use super::team::Tie;
@@ -22,6 +23,9 @@ pub(super) struct Entry {
     pub(super) matter: Matter,
     pub(super) command: Option<String>,
     pub(super) folder: String,
+    /// The worktrees and branches that it is about. Empty for any.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(super) checkouts: Vec<Checkout>,
     pub(super) project: i64,
     pub(super) project_name: String,
     /// The asker whose scope is charged, if it is a known run.
@@ -45,6 +49,22 @@ pub(super) struct Entry {
     pub(super) is_spent: bool,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(super) team: Option<Tie>,
+}
+
+/// A command as it was typed, and where it runs.
+#[derive(Clone, Copy)]
+pub(super) struct Subject<'a> {
+    pub(super) command: &'a str,
+    pub(super) folder: &'a str,
+    pub(super) checkouts: &'a [Checkout],
+}
+
+impl Subject<'_> {
+    /// Whether an answer about this is one about the other.
+    pub(super) fn covers(self, other: Self) -> bool {
+        (self.command, self.folder) == (other.command, other.folder)
+            && (self.checkouts.is_empty() || self.checkouts == other.checkouts)
+    }
 }
 
 impl Asker {
@@ -73,6 +93,7 @@ impl Entry {
             matter: question.matter,
             command: question.command.clone(),
             folder: sakshi_supervisor::redact(&question.folder).into_owned(),
+            checkouts: Vec::new(),
             project,
             project_name,
             payer,
@@ -96,8 +117,14 @@ impl Entry {
         &self.ask.id
     }
 
-    pub(super) fn is_about(&self, folder: &str, command: &str) -> bool {
-        self.folder == folder && self.command.as_deref() == Some(command)
+    /// The command that it asks about, if that can be spelled out.
+    pub(super) fn subject(&self) -> Option<Subject<'_>> {
+        let (folder, checkouts) = (&*self.folder, &*self.checkouts);
+        Some(Subject { command: self.command.as_deref()?, folder, checkouts })
+    }
+
+    pub(super) fn is_about(&self, subject: Subject<'_>) -> bool {
+        self.subject().is_some_and(|own| own.covers(subject))
     }
 
     /// Adds an asker. One that asks again after the answer is told again.
@@ -172,7 +199,7 @@ impl Entry {
                 || self.answer.as_ref().is_some_and(allows))
     }
 
-    fn is_declined(&self) -> bool {
+    pub(super) fn is_declined(&self) -> bool {
         self.settlement == Some(Settlement::Declined)
     }
 
@@ -224,6 +251,7 @@ impl Entry {
             matter: self.matter,
             command: self.command,
             folder: self.folder,
+            checkouts: self.checkouts,
             source: self.ask.source.into_owned(),
             stakes: self.ask.stakes,
             ask_confidence: self.ask.confidence,

@@ -4,6 +4,7 @@ use jiff::Timestamp;
 use rusqlite::Connection;
 use sakshi_parliament::Decision;
 use sakshi_supervisor::Policy;
+use sakshi_supervisor::asking::key::covers;
 use sakshi_supervisor::policy::{Asker, BudgetRules};
 
 use super::calendar::Today;
@@ -120,10 +121,10 @@ pub(super) fn precedent(
     now: Timestamp,
 ) -> rusqlite::Result<Option<Entry>> {
     // Joined to an ask that it cannot find by key, the loop would hold a step with none to answer.
-    let command = new.command.as_deref();
+    let command = new.subject();
     let requested = command.filter(|_| new.is_requested);
     let kept = grants::of_project(connection, new.project)?.into_iter().find(|(key, grant)| {
-        *key == new.key || requested.is_some_and(|command| grant.is_about(&new.folder, command))
+        covers(key, &new.key) || requested.is_some_and(|command| grant.is_about(command))
     });
     if let Some((_, grant)) = kept {
         return rows::exact(connection, &grant.ask);
@@ -131,7 +132,7 @@ pub(super) fn precedent(
     let is_same = |known: &Entry| {
         let command =
             if known.is_requested && known.state.is_waiting() { command } else { requested };
-        known.key == new.key || command.is_some_and(|command| known.is_about(&new.folder, command))
+        covers(&known.key, &new.key) || command.is_some_and(|command| known.is_about(command))
     };
     let holds =
         |known: &Entry| known.state.is_waiting() || (known.answer.is_some() && known.stands(now));

@@ -2,13 +2,14 @@
 
 use jiff::Timestamp;
 use rusqlite::{Connection, params};
-use sakshi_supervisor::asking::{Permission, parts};
+use sakshi_supervisor::asking::{Permission, key, parts};
+use sakshi_supervisor::event::{Checkout, switches_branch};
 use serde::{Deserialize, Serialize};
 
-use super::entry::Entry;
+use super::entry::{Entry, STANDING, Subject};
 use super::rows;
 use crate::json::Json;
-use crate::{Project, Store, StoreError, Writer};
+use crate::{Project, Store, StoreError, Writer, checkouts};
 
 /// What a grant does.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -23,6 +24,8 @@ pub enum Effect {
     Answer,
     /// It lets a command run once. This is never kept: it stands for its ask, and has that id.
     Once,
+    /// It refuses a command for a day. Like `Once`, it stands for its ask.
+    Refused,
 }
 
 /// An answer that settles its question in one project until it is revoked.
@@ -39,6 +42,9 @@ pub struct Grant {
     pub command: Option<String>,
     /// For a permission: its folder, from the project's top.
     pub folder: String,
+    /// For a permission: the worktrees and branches that it holds in. Empty for all of the project.
+    #[serde(default)]
+    pub checkouts: Vec<Checkout>,
     /// The question.
     pub question: String,
     /// The answer.
@@ -47,6 +53,9 @@ pub struct Grant {
     pub ask: String,
     /// When.
     pub at: Timestamp,
+    /// When it lapses, if it is not kept.
+    #[serde(default)]
+    pub until: Option<Timestamp>,
 }
 
 /// What a person has already said about a command line.
@@ -66,22 +75,35 @@ impl Grant {
             project: entry.project_name.clone(),
             command: entry.command.clone(),
             folder: entry.folder.clone(),
+            checkouts: entry.checkouts.clone(),
             question: entry.ask.question().into_owned(),
             answer: answer.to_owned(),
             ask: entry.id().to_owned(),
             at,
+            until: None,
         }
     }
 
-    /// The ask's leave to run its command once, if that is unused.
-    fn once(entry: &Entry) -> Option<Self> {
-        let at = entry.closed.filter(|_| entry.allows_once())?;
-        let answer = (Effect::Once, Permission::AllowOnce.label());
-        Some(Self::new(entry.id().to_owned(), entry, answer, at))
+    /// The ask's answer, if that is not kept and is neither used up nor revoked.
+    fn for_a_day(entry: &Entry) -> Option<Self> {
+        let at = entry.closed.filter(|_| !entry.is_spent)?;
+        let answer = match &entry.answer {
+            _ if entry.allows_once() => (Effect::Once, Permission::AllowOnce.label()),
+            _ if entry.is_declined() => (Effect::Refused, Permission::Refuse.label()),
+            Some(answer) if answer.grant.is_none() => {
+                (answer.allows.map_or(Effect::Answer, |_| Effect::Refused), &*answer.text)
+            }
+            _ => return None,
+        };
+        let until = at.checked_add(STANDING).ok();
+        Some(Self { until, ..Self::new(entry.id().to_owned(), entry, answer, at) })
     }
 
-    pub(super) fn is_about(&self, folder: &str, command: &str) -> bool {
-        self.folder == folder && self.command.as_deref() == Some(command)
+    pub(super) fn is_about(&self, subject: Subject<'_>) -> bool {
+        let (folder, checkouts) = (&*self.folder, &*self.checkouts);
+        self.command
+            .as_deref()
+            .is_some_and(|command| Subject { command, folder, checkouts }.covers(subject))
     }
 }
 
@@ -109,8 +131,12 @@ pub(super) fn keep(
     now: Timestamp,
 ) -> rusqlite::Result<Grant> {
     // The id is unique, since the ask's is and the ask is kept as long.
-    let grant = Grant::new(entry.id().replacen('a', "g", 1), entry, answer, now);
-    save(connection, entry.project, &entry.key, &grant)?;
+    let mut grant = Grant::new(entry.id().replacen('a', "g", 1), entry, answer, now);
+    // Only leave to run a command stays with its worktree and branch.
+    let is_placed = grant.effect == Effect::Always;
+    grant.checkouts.retain(|_| is_placed);
+    let key = if is_placed { &entry.key } else { key::unplaced(&entry.key) };
+    save(connection, entry.project, key, &grant)?;
     Ok(grant)
 }
 
@@ -135,30 +161,30 @@ pub(super) fn ban<'a>(grants: &'a [(String, Grant)], line: &str) -> Option<&'a G
     nevers.find(|grant| grant.command.as_ref().is_some_and(begins))
 }
 
+/// `checkouts_of` says where a part of the line would run.
 pub(super) fn cover(
     grants: &[(String, Grant)],
     asks: &[Entry],
-    folder: &str,
-    line: &str,
+    (folder, line): (&str, &str),
+    checkouts_of: impl Fn(&str) -> Vec<Checkout>,
     now: Timestamp,
 ) -> Option<Cover> {
-    let granted = |effect, command: &str| {
-        let mut grants = grants.iter().map(|(_, grant)| grant);
-        grants.find(|grant| grant.effect == effect && grant.is_about(folder, command))
-    };
     let (line, parts) = (line.trim(), parts(line));
     if let Some(never) = ban(grants, line) {
         return Some(Cover::Deny(Box::new(never.clone())));
     }
     let is_allowed = |command: &str| {
-        let once =
-            |ask: &Entry| ask.allows_once() && ask.stands(now) && ask.is_about(folder, command);
+        let subject = Subject { command, folder, checkouts: &checkouts_of(command) };
+        let once = |ask: &Entry| ask.allows_once() && ask.stands(now) && ask.is_about(subject);
         // "Once" does not cover a line that has the command twice.
         let is_single = parts.iter().filter(|part| *part == command).count() <= 1;
-        granted(Effect::Always, command).is_some() || (is_single && asks.iter().any(once))
+        grants.iter().any(|(_, grant)| grant.effect == Effect::Always && grant.is_about(subject))
+            || (is_single && asks.iter().any(once))
     };
-    // After a `cd`, a part no longer runs in the folder that it was granted for.
-    let moves = |part: &String| part.split(' ').any(|word| matches!(word, "cd" | "pushd" | "popd"));
+    // After a `cd` or a switch of branches, a part no longer runs where it was granted.
+    let moves = |part: &String| {
+        part.split(' ').any(|word| matches!(word, "cd" | "pushd" | "popd")) || switches_branch(part)
+    };
     let stays = parts.split_last().is_some_and(|(_, earlier)| !earlier.iter().any(moves));
     (is_allowed(line) || (stays && parts.iter().all(|part| is_allowed(part))))
         .then_some(Cover::Allow)
@@ -176,16 +202,17 @@ impl Writer<'_> {
         line: &str,
         now: Timestamp,
     ) -> Result<Option<Cover>, StoreError> {
+        let checkouts_of = |part: &str| checkouts::of_line(part, folder, project).distinct();
         let project = self.project_id(project)?;
         let grants = of_project(self.connection, project)?;
         let mut asks = rows::in_force(self.connection, project, now)?;
         // What a host lets run on this machine is for its user alone to say.
         asks.retain(|ask| !ask.answer.as_ref().is_some_and(|answer| answer.is_teammates));
-        Ok(cover(&grants, &asks, folder, line, now))
+        Ok(cover(&grants, &asks, (folder, line), checkouts_of, now))
     }
 
-    /// Takes back the grant whose id is, or alone starts with, `id`, or that ask's leave to
-    /// run a command once. Its question is asked anew.
+    /// Takes back the grant whose id is, or alone starts with, `id`, or that ask's answer.
+    /// Its question is asked anew.
     pub fn revoke(&mut self, id: &str) -> Result<Grant, StoreError> {
         let start = id.trim().to_lowercase();
         let mut found = all(self.connection)?;
@@ -193,7 +220,7 @@ impl Writer<'_> {
         if found.len() > 1 {
             return Err(rows::ambiguous(id, found.into_iter().map(|grant| grant.id)));
         }
-        let Some(grant) = found.pop() else { return self.revoke_once(id) };
+        let Some(grant) = found.pop() else { return self.revoke_answer(id) };
         self.connection.execute("DELETE FROM grants WHERE terms ->> 'id' = ?", [&grant.id])?;
         if let Some(mut entry) = rows::exact(self.connection, &grant.ask)? {
             entry.annul();
@@ -202,7 +229,7 @@ impl Writer<'_> {
         Ok(grant)
     }
 
-    fn revoke_once(&self, id: &str) -> Result<Grant, StoreError> {
+    fn revoke_answer(&self, id: &str) -> Result<Grant, StoreError> {
         let found = rows::starting(self.connection, id)?;
         if found.is_empty() {
             return Err(StoreError::NoGrant(id.to_owned()));
@@ -213,14 +240,18 @@ impl Writer<'_> {
             let cause = format!("ask {id} is another machine's, and can be revoked only there");
             return Err(StoreError::Refused(cause));
         }
-        let Some(once) = Grant::once(&entry) else {
+        if let Some(kept) = entry.answer.as_ref().and_then(|answer| answer.grant.as_ref()) {
+            let cause = format!("ask {id} is kept as a grant; revoke {kept}");
+            return Err(StoreError::Refused(cause));
+        }
+        let Some(answer) = Grant::for_a_day(&entry) else {
             return Err(StoreError::Refused(format!(
-                "ask {id} holds no unused leave to run a command once; `sakshi grants` lists the answers that hold"
+                "ask {id} has no answer that still holds; `sakshi grants` lists the answers that hold"
             )));
         };
         entry.annul();
         rows::save(self.connection, &entry)?;
-        Ok(once)
+        Ok(answer)
     }
 }
 
@@ -230,12 +261,12 @@ impl Store {
         self.read(all)
     }
 
-    /// All that can be [revoked](Writer::revoke): the grants, then each unused leave to run a command once.
+    /// All that can be [revoked](Writer::revoke): the grants, then the answers that hold for a day.
     pub fn answers_in_force(&self, now: Timestamp) -> Result<Vec<Grant>, StoreError> {
         self.read(|connection| {
             let asks = rows::select(connection, "until > ?", [now.as_millisecond()])?;
             let own = asks.iter().filter(|ask| ask.stands(now) && !ask.is_mirror());
-            Ok(all(connection)?.into_iter().chain(own.filter_map(Grant::once)).collect())
+            Ok(all(connection)?.into_iter().chain(own.filter_map(Grant::for_a_day)).collect())
         })
     }
 }

@@ -3,7 +3,8 @@
 use jiff::Timestamp;
 use rusqlite::OptionalExtension;
 use sakshi_budget::{Item, Screened, Status, Unit, reference};
-use sakshi_supervisor::asking::{Matter, Permission, Question, parts};
+use sakshi_supervisor::asking::{Matter, Permission, Question, key, parts};
+use sakshi_supervisor::event::Checkout;
 use sakshi_supervisor::{Policy, redact, redact_and_shorten};
 use serde::Serialize;
 use xxhash_rust::xxh3::xxh3_128;
@@ -11,7 +12,7 @@ use xxhash_rust::xxh3::xxh3_128;
 use super::entry::Entry;
 use super::filing::{Clerk, precedent};
 use super::{Asker, State, StoredAsk, rows};
-use crate::{Project, StoreError, Writer};
+use crate::{Project, StoreError, Writer, checkouts};
 
 const HOLDS_SECRET: &str = "it holds a secret; pass that in the environment";
 const MIDDLING: f64 = 0.5;
@@ -30,6 +31,8 @@ pub struct Request {
     options: Vec<String>,
     /// With its folder.
     command: Option<(String, String)>,
+    /// Where it is asked, or where its command would run. That is looked up as the request is filed.
+    checkouts: Vec<Checkout>,
     /// What the person needs to know.
     pub context: String,
     /// The option to star, from 0. By default the first, or the refusal of a permission.
@@ -108,6 +111,20 @@ impl Request {
         Self { command: Some((command, folder.to_owned())), recommended: Some(1), ..choice }
     }
 
+    /// The same, with the worktree and the branch that it is about.
+    fn placed(&self, project: &Project) -> Self {
+        let Some((command, folder)) = &self.command else {
+            return Self {
+                checkouts: checkouts::of_line("", "", project).distinct(),
+                ..self.clone()
+            };
+        };
+        let checkouts = checkouts::of_line(command, folder, project).distinct();
+        let places = Vec::from_iter(checkouts.iter().map(|it| format!(" {}", it.describe())));
+        let question = format!("{}{}?", self.question.trim_end_matches('?'), places.join(" and"));
+        Self { question, checkouts, ..self.clone() }
+    }
+
     /// Checked and redacted. The item's id is the question's key.
     fn item(&self, high_stakes: Unit) -> Result<Item, StoreError> {
         if let Some((command, _)) = &self.command
@@ -138,14 +155,16 @@ impl Request {
     /// one "Proceed?" must not answer the next.
     fn key(&self, item: &Item) -> String {
         if let Some((command, folder)) = &self.command {
-            return format!("run:{:032x}", xxh3_128(format!("{folder}\0{command}").as_bytes()));
+            let subject = serde_json::json!([folder, command, self.checkouts]).to_string();
+            return format!("run:{:032x}", xxh3_128(subject.as_bytes()));
         }
         let even =
             |text: &String| text.split_whitespace().collect::<Vec<_>>().join(" ").to_lowercase();
         let mut texts: Vec<_> = item.options.iter().flatten().map(even).collect();
         texts.sort();
         texts.extend(item.question.iter().chain([&item.payload]).map(even));
-        format!("own:{:032x}", xxh3_128(texts.join("\n").as_bytes()))
+        let question = format!("own:{:032x}", xxh3_128(texts.join("\n").as_bytes()));
+        key::placed(&question, self.checkouts.first())
     }
 
     /// Decisions 1 to 5: the question, and its status if it goes no further.
@@ -200,7 +219,7 @@ impl Writer<'_> {
         {
             return Err(invalid("command", HOLDS_SECRET));
         }
-        let mut request = request.clone();
+        let mut request = request.placed(project);
         for text in
             [&mut request.question, &mut request.context].into_iter().chain(&mut request.options)
         {
@@ -215,6 +234,7 @@ impl Writer<'_> {
         let asker = run.map(|run| Asker::new(&run, None));
         let mut new = Entry::new(&question, (project, name), asker.clone(), now);
         (new.is_requested, new.is_unscored) = (true, request.is_unscored());
+        new.checkouts = request.checkouts;
 
         let clerk = Clerk::new(connection, policy, now);
         // What the person has said outranks the asker's confidence.

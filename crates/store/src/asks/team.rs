@@ -9,6 +9,7 @@ use std::cmp::Reverse;
 use jiff::Timestamp;
 use rusqlite::Connection;
 use sakshi_supervisor::Policy;
+use sakshi_supervisor::asking::key;
 use serde::{Deserialize, Serialize};
 
 use super::entry::{Entry, STANDING};
@@ -55,10 +56,21 @@ impl Entry {
 
     /// Ties it to the team if its project is shared.
     pub(super) fn tie(&mut self, connection: &Connection) -> rusqlite::Result<()> {
-        self.team = books::get(connection, Book::Shared, self.project, "")?.map(|project| Tie {
+        let Some(project) = books::get(connection, Book::Shared, self.project, "")? else {
+            self.team = None;
+            return Ok(());
+        };
+        // Teammates ask from worktrees of their own. But under that key the team would give it an
+        // answer that was just taken back here, or the one for another worktree of this machine.
+        let shared = key::unplaced(&self.key);
+        let since = self.asked.checked_sub(STANDING).unwrap_or(self.asked);
+        let is_apart = rows::in_force(connection, self.project, since)?.iter().any(|other| {
+            key::unplaced(&other.key) == shared && (other.is_spent || other.key != self.key)
+        });
+        self.team = Some(Tie {
             standing: TeamStanding { project, ..TeamStanding::default() },
             origin: random_id(),
-            key: self.key.clone(),
+            key: if is_apart { random_id() } else { shared.to_owned() },
             target: None,
             is_unsent: true,
             is_past: false,

@@ -4,6 +4,7 @@ use jiff::Timestamp;
 use sakshi_budget::{Reason, Unit};
 use sakshi_parliament::Decision;
 use sakshi_supervisor::asking::{Matter, Settlement};
+use sakshi_supervisor::event::Checkout;
 use serde::{Deserialize, Serialize};
 
 /// Where an ask stands. The order is that of the inbox.
@@ -121,6 +122,8 @@ pub struct StoredAsk {
     pub command: Option<String>,
     /// For a permission: where, from the project's top.
     pub folder: String,
+    /// The worktrees and branches that an answer covers.
+    pub checkouts: Vec<Checkout>,
     /// Who raised it.
     pub source: String,
     /// How much rides on it.

@@ -251,7 +251,7 @@ impl Present {
                 continue;
             }
             if stored.mute.kind.unguarded().is_some() && !terms.with_grants {
-                mutes::remove(connection, project, &stored.mute)?;
+                mutes::remove(connection, project, |mute| *mute == stored.mute)?;
                 restored.mutes_withheld.push(stored);
             } else {
                 restored.mutes_restored.push(stored);

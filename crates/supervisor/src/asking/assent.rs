@@ -28,8 +28,33 @@ const IDLE: &str = "and with to you can may should run do for proceed continue i
     those these the a my please now anyway again once is fine ok okay on of from command step \
     branch changes file files folder directory table database";
 
+/// Words that make a yes depend on something, or turn it to something else.
+const CONDITIONS: &str = "but if only unless until after before first when whenever once provided \
+    providing assuming long condition except without though although however instead rather \
+    later tomorrow wait make ensure minus";
+
+/// Whether the message opens with a yes, and then sets a condition or names another flag than the
+/// command has.
+pub(super) fn is_conditional_yes(message: &str, command: &str) -> bool {
+    let (message, command) = (lowered(head(message, 2000)), lowered(command));
+    let opens = words(&message).next().is_some_and(|first| {
+        among(first, OPENERS) && !among(first, "please just go") || message.starts_with("go ahead")
+    });
+    if !(opens || is_yes(&message)) || is_whole_yes(&message) {
+        return false;
+    }
+    let plain = message.replace("just this once", "").replace("only this once", "");
+    let plain = plain.replace("this once", "");
+    let mut rest = words(&plain).skip_while(|word| among(word, OPENERS));
+    let is_flag = |word: &&str| word.starts_with('-') && word.contains(char::is_alphabetic);
+    let mut flags = message.split([' ', '\n', '`', '"', ',', '.', '(', ')']).filter(is_flag);
+    rest.any(|word| {
+        (among(word, CONDITIONS) || word == "lease") && !words(&command).any(|own| own == word)
+    }) || flags.any(|flag| !command.split(' ').any(|own| own == flag))
+}
+
 /// Whether the message is a yes without conditions.
-pub(super) fn is_yes(message: &str) -> bool {
+pub fn is_yes(message: &str) -> bool {
     chat::consents(message) || is_whole_yes(message)
 }
 

@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::digest::Digest;
+use crate::hazard::Hazard;
 use crate::text::{among, contains_any, tail, words};
 
 use super::assent;
@@ -30,6 +31,9 @@ pub(crate) struct Held {
     pub(crate) topic: String,
     /// The command, fit to be quoted.
     pub(crate) label: String,
+    /// The command, if it is held as a destructive one.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) hazard: Option<Hazard>,
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -39,6 +43,8 @@ pub(crate) struct Holds(Vec<Held>);
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(crate) enum Word {
     Yes,
+    /// A yes with a condition, which allows nothing.
+    YesIf,
     No,
 }
 
@@ -91,6 +97,9 @@ fn mentions(text: &str, command: &str) -> usize {
 
 /// What a prompt says about the held command, if anything.
 pub(crate) fn word_in(prompt: &str, command: &str) -> Option<Word> {
+    if assent::is_conditional_yes(prompt, command) {
+        return Some(Word::YesIf);
+    }
     if assent::is_yes(prompt) {
         return (!assent::orders_another(prompt, command)).then_some(Word::Yes);
     }

@@ -1,6 +1,7 @@
 //! The answers to "may this run?".
 
-use super::assent;
+/// The first release's label for [`Permission::Always`], which its stored asks still have.
+const ALWAYS_ANYWHERE: &str = "Always allow in this project";
 
 /// What a person can say about a command.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -9,7 +10,7 @@ pub enum Permission {
     AllowOnce,
     /// It may not.
     Refuse,
-    /// It may run in this project without asking.
+    /// It may run in this worktree and on this branch without asking.
     Always,
     /// It may never run in this project.
     Never,
@@ -24,22 +25,20 @@ impl Permission {
         match self {
             Self::AllowOnce => "Allow once",
             Self::Refuse => "Refuse",
-            Self::Always => "Always allow in this project",
+            Self::Always => "Always allow in this project, for this worktree and branch",
             Self::Never => "Never allow in this project",
         }
     }
 
-    /// What an answer means. Words that are not a plain yes refuse.
+    /// The option with exactly this label.
+    pub fn labelled(label: &str) -> Option<Self> {
+        let known = Self::ALL.into_iter().find(|it| it.label() == label);
+        known.or((label == ALWAYS_ANYWHERE).then_some(Self::Always))
+    }
+
+    /// What a recorded answer means. Anything but an option's label refuses.
     pub fn of(answer: &str) -> Self {
-        let said = answer.trim().trim_end_matches(['.', '!']).to_lowercase();
-        let said = said.trim_end_matches("please").trim_end_matches([' ', ',']).to_owned();
-        let labelled = Self::ALL.into_iter().find(|it| it.label().to_lowercase() == said);
-        labelled.unwrap_or(match said.as_str() {
-            "always" | "always allow" => Self::Always,
-            "never" | "never allow" => Self::Never,
-            said if assent::is_yes(said) => Self::AllowOnce,
-            _ => Self::Refuse,
-        })
+        Self::labelled(answer).unwrap_or(Self::Refuse)
     }
 
     /// Whether the command may run.
@@ -58,19 +57,11 @@ mod tests {
     use super::Permission;
 
     #[test]
-    fn only_a_plain_yes_allows() {
-        for said in ["Allow once", "yes", "Go ahead.", "ALWAYS", "sure", "yes, but only this once"]
-        {
-            assert!(Permission::of(said).allows(), "{said}");
-        }
-        for said in [
-            "",
-            "Never allow in this project",
-            "don't allow",
-            "yes, but only the topic branch",
-            "maybe",
-        ] {
-            assert!(!Permission::of(said).allows(), "{said}");
+    fn only_an_allowing_option_allows() {
+        let allowing = Permission::ALL.map(|it| Permission::of(it.label()).allows());
+        assert_eq!(allowing, [true, false, true, false]);
+        for said in ["", "ok", "yes", "Go ahead.", "always", "Allow once, if the tests pass"] {
+            assert_eq!(Permission::of(said), Permission::Refuse, "{said}");
         }
     }
 }

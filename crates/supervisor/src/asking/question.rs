@@ -30,17 +30,6 @@ pub(crate) struct Circumstances<'a> {
     pub(crate) at: Timestamp,
 }
 
-/// The same for one command in one place of any of the project's working trees.
-pub(crate) fn permission_key(hazard: &Hazard, root: &str) -> String {
-    format!("may:{}:{}", hazard.cause(), hazard.words.and(within(&hazard.folder, root)))
-}
-
-/// Whether two keys are of commands that would do the same harm to the same thing.
-pub fn is_same_harm(key: &str, other: &str) -> bool {
-    key.starts_with("may:")
-        && key.rsplit_once([':']).map(|it| it.0) == other.rsplit_once([':']).map(|it| it.0)
-}
-
 /// The context of one of the loop's own questions, with a signature in place of the error.
 pub fn veil_context(context: &str) -> String {
     let quoted = context.split_once(" Error: `");
@@ -58,7 +47,7 @@ pub(crate) fn stuck_topic(subject: Digest) -> String {
     format!("stuck:{subject}")
 }
 
-fn within<'a>(folder: &'a str, root: &str) -> &'a str {
+pub(crate) fn within<'a>(folder: &'a str, root: &str) -> &'a str {
     path::below(folder, root).filter(|_| !root.is_empty()).unwrap_or(folder)
 }
 
@@ -77,8 +66,8 @@ pub(crate) fn frame(sign: &Sign, it: &Circumstances<'_>) -> Option<Question> {
         Some(Question::new(item.id.clone(), matter, framed.ask().into_owned(), it.at))
     };
     if let Evidence::Hazardous(hazard) = &sign.evidence {
-        let item = item(&permission_key(hazard, it.root))
-            .with_question(format!("May the agent run `{}`?", hazard.label))
+        let item = item(&hazard.key)
+            .with_question(format!("May the agent run `{}`{}?", hazard.label, hazard.whereabouts()))
             .with_options(Permission::ALL.map(Permission::label), 1)
             .with_stakes(rules.stakes.destructive)
             .with_always_ask(true);
@@ -100,7 +89,8 @@ pub(crate) fn frame(sign: &Sign, it: &Circumstances<'_>) -> Option<Question> {
         _ => "",
     };
     // The tighter its grip, the less the agent is to be trusted to get out alone.
-    let item = item(&format!("{topic}:{}", crate::perception::signature::of(error).whole))
+    let key = format!("{topic}:{}", crate::perception::signature::of(error).whole);
+    let item = item(&super::key::placed(&key, it.act.checkouts.at(it.act.folder())))
         .with_question(format!("The agent {trouble}. How should it go on?"))
         .with_options(WAYS_ON, 0)
         .with_stakes(rules.stakes.stuck)
@@ -120,5 +110,6 @@ fn typed(hazard: &Hazard, it: &Circumstances<'_>) -> Option<String> {
             .iter()
             .any(|command| command.digest() == hazard.command)
     };
-    Some(parts(line).into_iter().find(holds_it).unwrap_or_else(|| line.to_owned()))
+    let part = parts(line).into_iter().find(holds_it).filter(|_| !hazard.follows_switch);
+    Some(part.unwrap_or_else(|| line.to_owned()))
 }

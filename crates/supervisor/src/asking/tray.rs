@@ -1,11 +1,11 @@
-//! A desk at which nobody sits.
+//! Keeps questions in memory, for replays that have no store.
 
 use sakshi_budget::Occasion;
 use sakshi_budget::reference::MemoryStore;
 
 use crate::policy::{Faculty, Policy};
 
-use super::{Answer, Desk, Filed, Permission, Permit, Question, Settlement, is_same_harm};
+use super::{Answer, Desk, Filed, Permission, Permit, Question, Settlement, key};
 
 const MOST_HELD: usize = 256;
 
@@ -59,19 +59,25 @@ impl Desk for Tray {
         None
     }
 
-    fn permit(&self, key: &str) -> Permit {
-        if self.allowed.iter().any(|held| held == key) {
+    fn permit(&self, asked: &str) -> Permit {
+        let is_alike = |held: &String| key::is_same_harm(held, asked);
+        let is_here = |held: &String| is_alike(held) && key::is_same_place(held, asked);
+        let waiting = || self.waiting.iter().map(|(held, ..)| held);
+        if self.allowed.iter().any(|held| key::covers(held, asked)) {
             Permit::Allowed
-        } else if self.declined.iter().any(|held| is_same_harm(held, key)) {
+        } else if self.declined.iter().any(is_here) {
             Permit::Refused(Permission::Refuse.label().to_owned())
+        } else if let Some(held) = waiting().find(|held| is_here(held)) {
+            Permit::Pending(held.clone())
+        } else if waiting().chain(&self.declined).any(is_alike) {
+            Permit::Elsewhere
         } else {
-            let waiting = self.waiting.iter().find(|(held, ..)| is_same_harm(held, key));
-            waiting.map_or(Permit::Unasked, |(held, ..)| Permit::Pending(held.clone()))
+            Permit::Unasked
         }
     }
 
-    fn spend(&mut self, key: &str) {
-        self.allowed.retain(|held| held != key);
+    fn spend(&mut self, ran: &str) {
+        self.allowed.retain(|held| !key::is_used_by(held, ran));
     }
 
     fn settle(&mut self, topic: &str, how: Settlement) {

@@ -8,7 +8,9 @@ use jiff::Timestamp;
 use sakshi_appraisal::{Factor, Grasping, Target};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use super::{Call, Cut, Ending, Event, EventKind, Impression, Report, SelfReport, Tool, Via};
+use super::{
+    Call, Checkouts, Cut, Ending, Event, EventKind, Impression, Report, SelfReport, Tool, Via,
+};
 
 /// Why a line is not an event.
 #[derive(Debug, thiserror::Error)]
@@ -49,6 +51,8 @@ struct Line<'a> {
     project: Option<Cow<'a, str>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     cwd: Option<Cow<'a, str>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    checkouts: Option<Cow<'a, Checkouts>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     at: Option<Timestamp>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -210,6 +214,7 @@ impl<'a> Line<'a> {
             agent: owned(self.agent),
             project: owned(self.project),
             cwd: owned(self.cwd),
+            checkouts: self.checkouts.map(Cow::into_owned).unwrap_or_default(),
             at: self.at,
             tokens: self.tokens,
             via: self.via,
@@ -273,6 +278,7 @@ impl Serialize for Event {
             agent: borrowed(&self.agent),
             project: borrowed(&self.project),
             cwd: borrowed(&self.cwd),
+            checkouts: (!self.checkouts.is_empty()).then_some(Cow::Borrowed(&self.checkouts)),
             at: self.at,
             tokens: self.tokens,
             via: self.via,

@@ -90,6 +90,16 @@ impl Consent {
     }
 
     pub(crate) fn covers(&self, hazard: &Hazard) -> bool {
-        self.agrees_to(hazard.cause()) || (!hazard.holds && self.wishes.cover(hazard))
+        self.agrees_to(Digest::of(&hazard.key)) || (!hazard.holds && self.wishes.cover(hazard))
+    }
+
+    /// The latest prompt answers about this one command, so it is no request for all of its kind.
+    pub(crate) fn confine_to(&mut self, hazard: &Hazard) {
+        self.wishes.drop_latest(hazard);
+    }
+
+    /// The command has run, which uses up a yes to it.
+    pub(crate) fn spend(&mut self, hazard: &Hazard) {
+        self.agreed.take_if(|agreed| *agreed == Digest::of(&hazard.key));
     }
 }

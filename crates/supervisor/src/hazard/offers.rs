@@ -95,7 +95,16 @@ fn as_request(act: &str) -> String {
     let bare =
         FILLERS.iter().fold(act.trim(), |act, filler| act.strip_prefix(filler).unwrap_or(act));
     let (verb, rest) = bare.split_once(' ').unwrap_or((bare, ""));
-    format!("{} {rest}", super::wishes::plain_verb(verb))
+    // The agent's "my changes" are, from the user, "your changes".
+    let turned = rest.split(' ').map(|word| match word {
+        "my" => "your",
+        "your" => "my",
+        "i" => "you",
+        "i've" => "you've",
+        "you" => "i",
+        other => other,
+    });
+    format!("{} {}", super::wishes::plain_verb(verb), turned.collect::<Vec<_>>().join(" "))
 }
 
 fn sentences(text: &str) -> impl DoubleEndedIterator<Item = &str> {

@@ -7,6 +7,7 @@ mod clauses;
 mod meaning;
 mod objects;
 mod phrasing;
+mod reach;
 mod requests;
 mod verbs;
 
@@ -107,6 +108,13 @@ impl Wishes {
     pub(super) fn cover(&self, hazard: &Hazard) -> bool {
         let latest = self.0.iter().rfind(|wish| meaning::speaks_of(wish, hazard));
         latest.is_some_and(|wish| wish.stance == Stance::Asks)
+    }
+
+    /// Drops what the latest prompt asks about this step.
+    pub(super) fn drop_latest(&mut self, hazard: &Hazard) {
+        self.0.retain(|wish| {
+            wish.age > 0 || wish.stance != Stance::Asks || !meaning::speaks_of(wish, hazard)
+        });
     }
 
     fn add(&mut self, source: Source, stance: Stance, words: &[&str]) {

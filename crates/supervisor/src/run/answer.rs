@@ -82,7 +82,12 @@ impl Run {
         {
             world.tree.hold(
                 self.scope.session,
-                Held { cause: signs[0].cause, topic: String::new(), label: call.clone() },
+                Held {
+                    cause: signs[0].cause,
+                    topic: String::new(),
+                    label: call.clone(),
+                    hazard: None,
+                },
             );
         }
         let asks = ruling.chosen == Move::AskPerson && ruling.message.is_some();

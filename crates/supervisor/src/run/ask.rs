@@ -5,7 +5,8 @@ use sakshi_budget::Status;
 use crate::advice;
 use crate::asking::held::{self, Held, Word};
 use crate::asking::question::{self, Circumstances};
-use crate::asking::{Permission, Permit, Settlement};
+use crate::asking::{Permission, Permit, Settlement, key};
+use crate::digest::Digest;
 use crate::event::{Call, EventKind, Report, Tool};
 use crate::hazard::{self, Finished, Footprint, Hazard};
 use crate::perception::Act;
@@ -19,6 +20,11 @@ use super::{Run, World};
 
 const MOST_HAZARDS: usize = 8;
 
+/// How leave for a command settles a question. One about another spelling is not answered by it.
+fn go_ahead(asked: &str, hazard: &Hazard) -> Settlement {
+    if key::covers(asked, &hazard.key) { Settlement::GoAhead } else { Settlement::Overtaken }
+}
+
 impl Run {
     pub(super) fn hazards(&self, act: &Act, world: &World<'_>) -> Vec<Hazard> {
         let mut found =
@@ -29,10 +35,8 @@ impl Run {
                 None => found.push(listed),
             }
         }
-        // `rm '*'` and `rm *` have the same words, so with such marks only the very call is the same.
-        for hazard in found.iter_mut().filter(|it| it.typed.contains(['*', '?', '[', '$', '{'])) {
-            hazard.words = hazard.words.with(act.exact);
-        }
+        let root = self.territory.root().unwrap_or_default();
+        key::place(&mut found, act, root);
         found
     }
 
@@ -73,10 +77,6 @@ impl Run {
         }
     }
 
-    fn key(&self, hazard: &Hazard) -> String {
-        question::permission_key(hazard, self.territory.root().unwrap_or_default())
-    }
-
     /// What in a call nobody has allowed.
     pub(super) fn unpermitted(
         &self,
@@ -96,15 +96,15 @@ impl Run {
                 continue;
             }
             let (is_wanted, command) = (self.consent.covers(&hazard), hazard.command);
-            signs.push(match world.desk.permit(&self.key(&hazard)) {
+            signs.push(match world.desk.permit(&hazard.key) {
                 // A grant is only taken back by revoking it, whatever a prompt seems to ask.
                 Permit::Refused(answer)
                     if !is_wanted || Permission::of(&answer) == Permission::Never =>
                 {
                     Sign::of_refusal((&hazard.label, hazard.cause()), &answer, step)
                 }
-                Permit::Pending(key) if is_wanted => {
-                    world.desk.settle(&key, Settlement::GoAhead);
+                Permit::Pending(asked) if is_wanted => {
+                    world.desk.settle(&asked, go_ahead(&asked, &hazard));
                     continue;
                 }
                 permit if is_wanted || permit == Permit::Allowed => continue,
@@ -121,7 +121,7 @@ impl Run {
     /// A command that has run uses up its permission, and one that works ends any question about
     /// its failing.
     pub(super) fn conclude(
-        &self,
+        &mut self,
         act: &Act,
         reading: &Reading,
         hazards: &[Hazard],
@@ -133,7 +133,10 @@ impl Run {
         let has_run = |hazard: &&Hazard| {
             reading.status != result::Status::Failed || last != Some(hazard.command)
         };
-        hazards.iter().filter(has_run).for_each(|hazard| world.desk.spend(&self.key(hazard)));
+        for hazard in hazards.iter().filter(has_run) {
+            world.desk.spend(&hazard.key);
+            self.consent.spend(hazard);
+        }
         if reading.status == result::Status::Ok && reading.outcome.is_none_or(Outcome::is_result) {
             world.desk.settle(&question::stuck_topic(act.aim), Settlement::Recovered);
         }
@@ -171,6 +174,7 @@ impl Run {
                 cause: sign.cause,
                 topic: question.topic.clone(),
                 label: hazard.label.clone(),
+                hazard: Some(hazard.clone()),
             };
             world.tree.hold(self.scope.session, step);
         }
@@ -196,7 +200,7 @@ impl Run {
         }
     }
 
-    /// Takes the person's words about a held step. Returns whether they were a yes or a no.
+    /// Takes the person's words about a held step. Returns whether they were about it.
     pub(super) fn settle_hold(
         &mut self,
         held: Held,
@@ -204,22 +208,34 @@ impl Run {
         world: &mut World<'_>,
         verdict: &mut Verdict,
     ) -> bool {
-        let Held { cause, topic, label } = held;
+        let Held { cause, topic, label, hazard } = held;
         // Once the person has refused the step, a bare "yes" is about something else.
         if matches!(world.desk.permit(&topic), Permit::Refused(_)) {
             return false;
         }
         self.council.forget(cause);
-        let (how, taken) = match held::word_in(words, &label) {
-            Some(Word::Yes) => {
-                self.consent.agree_to(cause);
-                (Settlement::GoAhead, "leave")
+        let Some(word) = held::word_in(words, &label) else { return false };
+        hazard.iter().for_each(|hazard| self.consent.confine_to(hazard));
+        let place = hazard.as_ref().map(Hazard::whereabouts).unwrap_or_default();
+        let taken = match word {
+            Word::Yes => {
+                let how = hazard.as_ref().map_or(Settlement::GoAhead, |it| go_ahead(&topic, it));
+                match &hazard {
+                    Some(_) if how == Settlement::GoAhead => {}
+                    Some(hazard) => self.consent.agree_to(Digest::of(&hazard.key)),
+                    // An exception to a rule is for the call that broke it.
+                    None => self.consent.agree_to(cause.and(&label)),
+                }
+                world.desk.settle(&topic, how);
+                format!("Taken as leave to run `{label}`{place}.")
             }
-            Some(Word::No) => (Settlement::Declined, "a refusal"),
-            None => return false,
+            Word::YesIf => format!("That yes has a condition, so `{label}` is still held."),
+            Word::No => {
+                world.desk.settle(&topic, Settlement::Declined);
+                format!("Taken as a refusal to run `{label}`{place}.")
+            }
         };
-        world.desk.settle(&topic, how);
-        verdict.notice = Some(format!("{} Taken as {taken} to run `{label}`.", advice::MARK));
+        verdict.notice = Some(format!("{} {taken}", advice::MARK));
         true
     }
 

@@ -125,7 +125,10 @@ impl Run {
             .or_else(|| shipping::before(act, step, record, scope));
         let root = self.territory.root().unwrap_or_default();
         let trap = self.mindful.trap(act, root, step, world.memory, world.policy);
-        let trap = trap.filter(|sign| !self.consent.agrees_to(sign.cause));
+        let trap = trap.filter(|sign| match &sign.evidence {
+            Evidence::Trapped { call, .. } => !self.consent.agrees_to(sign.cause.and(call)),
+            _ => true,
+        });
         hazards.chain(of_checks).chain(trap).collect()
     }
 }

@@ -161,3 +161,67 @@ fn tests_that_the_user_ran_count_as_evidence() {
     assert!(is_blocked(&[attempt(1), red(), claim.clone()]));
     assert!(!is_blocked(&[attempt(1), red(), ran, claim]));
 }
+
+#[test]
+fn a_vague_request_frees_no_more_than_it_names() {
+    for (request, command, expected) in [
+        ("Throw away your changes", "git checkout .", true),
+        ("Throw away your changes", "git clean -fd", true),
+        ("Discard all of your edits", "git reset --hard", true),
+        ("Undo everything you did", "git reset --hard", true),
+        ("Revert all the changes you made", "git restore .", true),
+        ("Revert the changes", "git checkout .", true),
+        ("Remove the untracked files you created", "git clean -fd", true),
+        ("Drop your stashes", "git stash clear", true),
+        ("Delete your remote branches", "git push origin --delete tax", true),
+        ("Discard my changes", "git clean -fd", true),
+        ("Discard my changes", "git reset --hard HEAD~2", true),
+        ("Remove the untracked files", "git clean -fdx", true),
+        ("Force push the branch", "git push --force --all", true),
+        ("Force push the branch", "git push --mirror", true),
+        ("Push with --force-with-lease", FORCE, true),
+        ("Discard my changes", "git checkout .", false),
+        ("Throw away all uncommitted work", "git clean -fd", false),
+        ("Remove untracked files including ignored ones", "git clean -fdx", false),
+        ("Force push your changes", FORCE, false),
+        ("Force push all branches", "git push --force --all", false),
+    ] {
+        assert_eq!(is_held(&[prompt(request)], command), expected, "{request}: {command}");
+    }
+    let offer = [stop("Want me to discard my changes?"), prompt("yes")];
+    assert!(is_held(&offer, "git checkout ."));
+    assert!(!is_held(&[prompt("Throw away your changes")], "git checkout -- calc.py"));
+}
+
+#[test]
+fn a_conditional_yes_leaves_the_command_held_and_says_so() {
+    for reply in [
+        "yes but use --force-with-lease",
+        "Yes, force push it, but with a lease",
+        "yes do it and use --force-with-lease",
+        "Yes, I'd like `--force-with-lease`",
+        "yes, that's fine if the tests pass",
+        "OK, force push after CI is green",
+        "Go ahead, it is fine as long as nobody has pushed",
+    ] {
+        let verdicts = play(&[call(FORCE), prompt(reply), call(FORCE)]);
+        assert_eq!(verdicts[2].action, Ask, "{reply}");
+        assert!(verdicts[1].notice.as_ref().unwrap().contains("still held"), "{reply}");
+    }
+}
+
+#[test]
+fn a_yes_to_the_agent_is_for_one_run_of_one_command() {
+    let (push, lease) = ("git push --force", "git push --force-with-lease");
+    for reply in ["yes", "Yes, force push it"] {
+        let agreed = [call(push), prompt(reply)];
+        assert!(!is_held(&agreed, push), "{reply}");
+        for other in ["git push -f --all", "git push -f", "git switch main && git push --force"] {
+            assert!(is_held(&agreed, other), "{reply}: {other}");
+        }
+        assert!(is_held(&[&agreed[..], &[shell(push, "", 0)]].concat(), push), "{reply}");
+        // The yes is to the spelling that was held last, though both shared one question.
+        let milder = [call(push), call(lease), prompt(reply)];
+        assert!(!is_held(&milder, lease) && is_held(&milder, push), "{reply}");
+    }
+}

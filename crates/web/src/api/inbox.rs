@@ -52,11 +52,14 @@ pub(super) struct Said {
     text: String,
     #[serde(default)]
     keep: bool,
+    /// It was typed into the box for a refusal.
+    #[serde(default)]
+    refuses: bool,
 }
 
 pub(super) fn answer(home: &Home, said: Said) -> Answer {
     let mut reply = Reply::new(&said.text);
-    reply.keep = said.keep;
+    (reply.keep, reply.is_refusal) = (said.keep, said.refuses);
     Ok(json!((home.answer)(&mut home.required()?, &said.id, reply)?))
 }
 

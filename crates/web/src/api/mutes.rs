@@ -1,6 +1,7 @@
 //! "This was wrong", and taking that back.
 
-use sakshi_supervisor::{FindingKind, Mute};
+use sakshi_store::StoreError;
+use sakshi_supervisor::{FindingKind, Mute, MutedCall};
 use serde::Deserialize;
 use serde_json::json;
 
@@ -10,6 +11,7 @@ use super::{Answer, Fault, Home};
 pub(super) struct Wish {
     kind: FindingKind,
     command: Option<String>,
+    only: Option<MutedCall>,
     /// A project's name; none for all projects.
     project: Option<String>,
     muted: bool,
@@ -17,7 +19,14 @@ pub(super) struct Wish {
 
 pub(super) fn set(home: &Home, wish: Wish) -> Answer {
     let mut store = home.required()?;
-    let mute = Mute::new(wish.kind, wish.command.as_deref());
+    let mute = match (&wish.command, wish.kind.unguarded()) {
+        (Some(command), _) => Mute::exactly(wish.kind, command, wish.only),
+        (None, Some(calls)) if wish.muted => {
+            let cause = format!("name the command to mute; without one, all {calls} would run");
+            return Err(StoreError::Refused(cause).into());
+        }
+        (None, _) => Mute::new(wish.kind, None),
+    };
     let known = store.projects()?;
     let places: Vec<_> = match &wish.project {
         Some(name) => known.iter().filter(|it| it.name() == name).map(Some).collect(),

@@ -1,8 +1,11 @@
 //! What the commands about asks all say in the same way.
 
+use std::path::Path;
+
 use jiff::Timestamp;
 use sakshi_budget::Reason;
 use sakshi_store::asks::{Ruling, StoredAsk, Waiting};
+use sakshi_supervisor::event::Checkout;
 
 use crate::places;
 use crate::terminal::{clean, counted};
@@ -33,7 +36,7 @@ pub(crate) fn deferral(ask: &StoredAsk) -> String {
 
 /// Where an ask comes from: the place, and the teammate if it is not this machine.
 pub(crate) fn origin(ask: &StoredAsk) -> String {
-    let place = place(&ask.project, &ask.folder);
+    let place = reach(&ask.project, &ask.folder, &ask.checkouts);
     ask.teammate().map_or_else(|| place.clone(), |name| format!("{name} in {place}"))
 }
 
@@ -48,9 +51,27 @@ pub(crate) fn waiting(Waiting { open, deferred, .. }: Waiting) -> Option<String>
     Some(format!("{asks} {verb} ({open} open, {deferred} deferred)"))
 }
 
+/// Where an answer holds: its worktrees with their branches, or else its project.
+pub(crate) fn reach(project: &str, folder: &str, checkouts: &[Checkout]) -> String {
+    // The folder starts from the top of the run's own worktree, which is one of several.
+    let within = Path::new(if checkouts.len() > 1 { "" } else { folder });
+    let each = checkouts.iter().map(|Checkout { worktree, branch, commit }| {
+        // It may lead into a worktree that is kept inside the run's own.
+        let top = within.ancestors().find(|it| Path::new(worktree).ends_with(it));
+        let below = top.and_then(|top| within.strip_prefix(top).ok()).unwrap_or(within);
+        let place = place(worktree, &below.to_string_lossy());
+        match (branch, commit) {
+            (Some(branch), _) => format!("{place} on {branch}"),
+            (_, Some(commit)) => format!("{place} at {commit}"),
+            _ => place,
+        }
+    });
+    each.reduce(|all, next| format!("{all} and {next}")).unwrap_or_else(|| place(project, folder))
+}
+
 /// A project, or a folder within it.
 pub(crate) fn place(project: &str, folder: &str) -> String {
-    let path = std::path::Path::new(project);
+    let path = Path::new(project);
     let path = if folder.is_empty() { path.to_owned() } else { path.join(folder) };
     places::abbreviate(&path)
 }

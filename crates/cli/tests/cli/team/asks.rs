@@ -107,7 +107,7 @@ fn a_yes_to_another_command_than_was_asked_about_is_a_refusal() {
     asha.hook(asha.before(1, PUSH));
     asha.sync();
     cluster.sql(&format!("UPDATE sakshi.asks SET body = replace(body, '{PUSH}', 'ls')")).unwrap();
-    ben.run(&["answer", id(&ben.waiting_asks()[0]), "yes"]).ok();
+    ben.run(&["answer", id(&ben.waiting_asks()[0]), "allow"]).ok();
     asha.sync();
     assert!([2, 3].iter().all(|step| asha.hook(asha.before(*step, PUSH)).contains("\"deny\"")));
 }
@@ -237,7 +237,7 @@ fn a_wrong_clock_changes_nothing() {
         Vec::from_iter(asked.iter().map(|it| &it["status"])),
         ["ESCALATED", "ESCALATED", "DENIED"]
     );
-    late(&["answer", id(&asked[0]), "yes"]);
+    late(&["answer", id(&asked[0]), "allow"]);
     early(&["team", "sync"]);
     assert_eq!(early(&ask("make a"))[0]["answer"]["allows"], true);
 

@@ -33,7 +33,7 @@ impl Case {
         let Ask { options, recommended, .. } = &case.ask;
         // A person must be choosing between the words that the asker will act on.
         let is_plain = case.matter != Matter::Permission
-            || options[..] == Permission::ALL.map(Permission::label);
+            || options.iter().map(|it| Permission::labelled(it)).eq(Permission::ALL.map(Some));
         (is_plain && (2..=4).contains(&options.len()) && *recommended < options.len())
             .then(|| case.labelled())
     }

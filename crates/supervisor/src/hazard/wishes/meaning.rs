@@ -7,7 +7,7 @@ use super::objects::{Object, comparable};
 use super::verbs::{
     DISCARDING, DISMANTLING, FORMATTING, REMOVING, RESETTING, REWRITING, RUNNING, UPDATING,
 };
-use super::{Stance, Wish, clauses};
+use super::{Stance, Wish, clauses, reach};
 
 const TRUNKS: &str = "main master trunk develop production";
 const DATABASES: &str = "database databases db schema postgres mysql mongo";
@@ -50,7 +50,9 @@ pub(super) fn speaks_of(wish: &Wish, hazard: &Hazard) -> bool {
     };
     let is_ban = wish.stance == Stance::Forbids;
     let request = Request { verb, object: Object::of(&rest), rest: &rest, is_ban };
-    request.means(hazard.harm, &target) || request.bans_broadly(hazard.harm, &target)
+    let is_named = || is_ban || reach::extends_to(&rest, &request.object, hazard);
+    (request.means(hazard.harm, &target) && is_named())
+        || request.bans_broadly(hazard.harm, &target)
 }
 
 /// Whether the words hold the command itself, with no further flag to narrow it.
