@@ -151,6 +151,15 @@ fn the_branch_is_read_from_reference_tables_too() {
 }
 
 #[test]
+fn a_request_to_push_one_branch_frees_no_bare_push_from_the_trunk() {
+    let it = worktrees();
+    for (tree, is_held) in [("second", false), ("project", true)] {
+        it.hook(tree, "UserPromptSubmit", json!({"prompt": "Force push feat"}));
+        assert_eq!(it.is_held(tree, PUSH), is_held, "{tree}");
+    }
+}
+
+#[test]
 fn a_grant_answers_a_hosts_prompt_only_on_its_branch() {
     let it = worktrees();
     it.sandbox.run(&["ask", "--command", "make deploy"]).ok();
@@ -185,6 +194,8 @@ fn an_agents_own_question_is_not_shared_between_worktrees() {
     let first = ask("project");
     assert!(ask("project") == first && ask("second") != first);
     it.sandbox.run(&["answer", &first, "Yes"]).ok();
+    assert!(!it.hook("second", "PreToolUse", it.call("ls")).contains(&first));
+    assert!(it.hook("project", "PreToolUse", it.call("ls")).contains(&first));
     assert_eq!(it.list("grants")[0]["id"], *first);
     it.sandbox.run(&["grants", "revoke", &first]).ok();
     assert_ne!(ask("project"), first);

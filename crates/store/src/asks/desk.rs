@@ -207,7 +207,18 @@ impl<'a> Desk<'a> {
         }
         let (untold, run) =
             (self.select(&format!("stage = {}", rows::UNTOLD), None)?, self.asker());
-        let ours = untold.into_iter().filter(|entry| entry.is_for(&run, is_starting));
+        // A run that has not asked gets only the answers of its own worktree.
+        let is_near = |entry: &Entry| {
+            let here = checkouts::of_line("", checkouts::start(self.event), self.origin.project)
+                .distinct();
+            entry.checkouts.is_empty()
+                || entry
+                    .checkouts
+                    .iter()
+                    .any(|it| here.iter().any(|own| own.worktree == it.worktree))
+        };
+        let ours =
+            untold.into_iter().filter(|entry| entry.is_for(&run, || is_near(entry), is_starting));
         let Some(mut entry) = ours.min_by_key(|entry| entry.closed) else { return Ok(None) };
         entry.tell(Some(&run));
         entry.strangers = 0;

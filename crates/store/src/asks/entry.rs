@@ -152,10 +152,15 @@ impl Entry {
     }
 
     /// Whether this run is to get the answer now.
-    pub(super) fn is_for(&self, run: &Asker, is_starting: bool) -> bool {
+    pub(super) fn is_for(
+        &self,
+        run: &Asker,
+        is_near: impl Fn() -> bool,
+        is_starting: bool,
+    ) -> bool {
         match self.askers.iter().find(|known| known.is(run)) {
             Some(known) => !known.told,
-            None => self.strangers > 0 || (is_starting && !self.is_heard),
+            None => (self.strangers > 0 || (is_starting && !self.is_heard)) && is_near(),
         }
     }
 

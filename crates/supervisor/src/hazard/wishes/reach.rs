@@ -1,5 +1,6 @@
 //! Whether a request for a kind of step names all that one command would destroy.
 
+use crate::hazard::history::is_shared;
 use crate::hazard::{Harm, Hazard};
 use crate::text::among;
 
@@ -28,7 +29,15 @@ pub(super) fn extends_to(words: &[&str], object: &Object<'_>, hazard: &Hazard) -
             let is_plain = has("--force --mirror")
                 || has_letter('f')
                 || typed().any(|word| word.starts_with('+'));
-            !(is_plain && says("lease force-with-lease --force-with-lease"))
+            // A push that names no branch goes to the current one.
+            let current = hazard.checkout.as_ref().and_then(|it| it.branch.as_deref());
+            let shared =
+                current.filter(|it| is_shared(it) && matches!(&*hazard.target, "" | "HEAD"));
+            let named = Vec::from_iter(
+                std::iter::once(object).chain(&object.places).filter_map(Object::branch),
+            );
+            shared.is_none_or(|it| named.is_empty() || named.contains(&it))
+                && !(is_plain && says("lease force-with-lease --force-with-lease"))
                 && (!has("--mirror") || says("mirror --mirror"))
                 && (!has("--all --branches") || says("all --all every everything branches"))
                 && (!has("--tags") || says("tags --tags all everything"))
