@@ -27,6 +27,9 @@ pub(crate) fn place(hazards: &mut [Hazard], act: &Act, root: &str) {
         has_switched |= may_switch(command);
     }
     for hazard in hazards {
+        // A call that is too long to read is a hazard as a whole, and no command of it is.
+        hazard.checkout =
+            hazard.checkout.take().or_else(|| act.checkouts.at(act.folder()).cloned());
         // `rm '*'` and `rm *` have the same words, and the branch after a switch or the folder
         // behind a variable is not known. In each case only the very call is the same.
         let is_unsure = hazard.follows_switch
