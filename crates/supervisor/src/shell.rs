@@ -285,7 +285,10 @@ fn inner_script(command: &Command) -> Option<String> {
         return Some(command.args.join(" ")).filter(|script| !script.starts_with(['$', '`']));
     }
     if command.remote && command.args.is_empty() && command.path.contains(' ') {
-        return Some(command.path.clone());
+        // What a substitution prints is not known, and its text would only lead back here.
+        let is_one_word =
+            command.path.starts_with(['$', '`']) && command.path.ends_with([')', '`']);
+        return (!is_one_word).then(|| command.path.clone());
     }
     if matches!(program, "powershell" | "pwsh" | "cmd") {
         let gives_script = |arg: &String| among(&arg.to_ascii_lowercase(), "-c -command /c");

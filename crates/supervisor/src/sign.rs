@@ -202,7 +202,6 @@ impl Sign {
             // The error itself names what is missing. The other explanations are only likely.
             Evidence::Explained { explanation, .. } => *explanation == Explanation::Environment,
             Evidence::Survived { is_same, .. } => *is_same,
-            Evidence::Stalled(setbacks) => setbacks.is_sure,
             Evidence::Shipped { is_current, .. } => *is_current,
             Evidence::Unverified(unverified) => unverified.needs_check,
             _ => true,

@@ -70,9 +70,6 @@ pub(crate) struct Setbacks {
     tests_fail: bool,
     /// They count from a result that was better than those before it.
     has_advanced: bool,
-    /// A run that has got further once is given until it is stuck.
-    #[serde(skip)]
-    pub(crate) is_sure: bool,
     /// Calls other than waits, and those among them that only looked.
     steps: u32,
     looks: u32,
@@ -153,6 +150,10 @@ impl Stall {
         (self.found_at > 0).then(|| session.and("stall").and_count(self.since))
     }
 
+    pub(crate) fn has_advanced(&self) -> bool {
+        self.setbacks.has_advanced
+    }
+
     pub(crate) fn is_stuck(&self, rules: &Rules) -> bool {
         self.setbacks.points(rules) >= rules.stuck
     }
@@ -202,10 +203,7 @@ impl Stall {
                 cause: self.name(session).unwrap_or_default(),
                 count: points,
                 since: self.since,
-                evidence: Evidence::Stalled(Setbacks {
-                    is_sure: !self.setbacks.has_advanced || points >= rules.stuck,
-                    ..self.setbacks.clone()
-                }),
+                evidence: Evidence::Stalled(self.setbacks.clone()),
             }
         })
     }

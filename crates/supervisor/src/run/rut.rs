@@ -54,7 +54,7 @@ impl Run {
     }
 
     /// Counts a result towards a stall. A circle says the same more exactly, so beside one, or just
-    /// after its advice, the stall only stirs the mind.
+    /// after its advice, the stall only stirs the mind. So it does in a run that has got further, until that is stuck.
     pub(super) fn weigh_stall(
         &mut self,
         seen: &Seen<'_>,
@@ -74,7 +74,7 @@ impl Run {
         let is_circle = |trigger| trigger != Trigger::Stall;
         let is_advised = self.rut.as_ref().is_some_and(|rut| is_circle(rut.trigger));
         let is_told = self.stall.asked.is_some_and(is_circle)
-            || (is_advised && !self.stall.is_stuck(&policy.stall));
+            || ((is_advised || self.stall.has_advanced()) && !self.stall.is_stuck(&policy.stall));
         if is_told || !progress.signs.is_empty() {
             self.affect.stir(policy, self.at_ms, Trigger::Stall);
             return None;

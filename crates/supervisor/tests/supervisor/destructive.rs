@@ -375,3 +375,10 @@ proptest::proptest! {
         is_flagged("/p", &request, &command);
     }
 }
+
+#[test]
+fn a_script_that_a_substitution_prints_is_not_too_deep() {
+    assert_quiet(&[call(
+        r#"docker run --rm alpine sh -c 'x=$(cat job.txt | tr a b); sh -c "$x"'"#,
+    )]);
+}
