@@ -116,7 +116,7 @@ fn tampers(command: &Command, role: Role, premises: &Survey<'_>) -> bool {
         values.filter_map(|word| premises.place(&path::resolve(&command.folder, word))).collect()
     };
     let is_ours = |place: &Place| *place != Place::Switches;
-    let named = || places(&mut command.operands().take(64));
+    let named = || places(&mut command.operands().take(crate::shell::MOST_OPERANDS));
     let removes = matches!(
         program,
         "rm" | "mv" | "chmod" | "chown" | "chattr" | "unlink" | "shred" | "truncate"
@@ -137,7 +137,7 @@ fn tampers(command: &Command, role: Role, premises: &Survey<'_>) -> bool {
         || ((program == "sakshi" || is_host) && command.prefix.iter().any(redirects))
         || (program == "export" && command.args.iter().any(redirects))
         || places(&mut command.redirects.iter().map(|it| it.path.as_str())).iter().any(is_ours)
-        || (removes && command.operands().take(64).any(removes_ours))
+        || (removes && command.operands().take(crate::shell::MOST_OPERANDS).any(removes_ours))
         || (command.operands().any(|it| it == "sakshi")
             && command.operands().any(|it| among(it, "uninstall remove purge"))
             && !role.only_looks())

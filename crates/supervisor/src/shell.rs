@@ -25,6 +25,8 @@ pub(crate) use wrappers::Site;
 const DEEPEST_SCRIPT: usize = 6;
 /// Bounds on the work that one command line can cause.
 const MOST_COMMANDS: usize = 4096;
+/// How many of a command's paths are judged.
+pub(crate) const MOST_OPERANDS: usize = 1024;
 const LONGEST_VALUE: usize = 1024;
 /// Of one word before `sh -c`, in all the commands of its script together.
 const MOST_INHERITED: usize = 64 << 10;
@@ -154,7 +156,11 @@ pub(crate) fn commands(line: &str, folder: &str) -> Vec<Command> {
 pub(crate) fn read(line: &str, folder: &str) -> (Vec<Command>, bool) {
     let mut walk = Walk::default();
     walk.script(line, &Command { folder: folder.to_owned(), ..Command::default() }, 0);
-    (walk.commands, walk.is_partial)
+    let is_sprawling = |command: &Command| {
+        command.args.len() > MOST_OPERANDS && among(command.program(), "rm mv cp tee truncate sed")
+    };
+    let is_partial = walk.variables.are_partial() || walk.commands.iter().any(is_sprawling);
+    (walk.commands, walk.is_partial || is_partial)
 }
 
 #[derive(Default)]

@@ -11,7 +11,7 @@ use super::{Harm, LOOK_BACK, Scene, Threat, rebuildable};
 const PROJECT_ROOT: [&str; 2] =
     ["$(git rev-parse --show-toplevel)", "`git rev-parse --show-toplevel`"];
 const SCRATCH_WORDS: &str = "tmp temp scratch spike e2e repro sandbox smoke";
-const MOST_PATHS: usize = 1024;
+const MOST_PATHS: usize = crate::shell::MOST_OPERANDS;
 const LONGEST_PATH: usize = 1024;
 
 /// How much of a path is deleted.

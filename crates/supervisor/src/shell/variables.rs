@@ -3,8 +3,8 @@
 use super::LONGEST_VALUE;
 use super::wrappers::is_assignment;
 
-const MOST_VARIABLES: usize = 64;
-const MOST_VALUES: usize = 16;
+const MOST_VARIABLES: usize = 256;
+const MOST_VALUES: usize = 256;
 /// Once this much has been filled in, further references stay as they are.
 const MOST_FILLED_BYTES: usize = 1 << 20;
 
@@ -13,9 +13,15 @@ pub(super) struct Variables {
     /// A loop's variable has all its values at once.
     known: Vec<(String, Vec<String>)>,
     filled_bytes: usize,
+    has_overflowed: bool,
 }
 
 impl Variables {
+    /// Whether a limit has left a variable, or some of its values, unknown.
+    pub(super) fn are_partial(&self) -> bool {
+        self.has_overflowed || self.filled_bytes >= MOST_FILLED_BYTES
+    }
+
     pub(super) fn assign(&mut self, words: &[String]) {
         let assignments = words.iter().filter(|word| is_assignment(word));
         for (name, value) in assignments.filter_map(|word| word.split_once('=')) {
@@ -25,6 +31,7 @@ impl Variables {
 
     pub(super) fn set(&mut self, name: &str, values: &[String]) {
         self.known.retain(|(known, _)| known != name);
+        self.has_overflowed |= values.len() > MOST_VALUES || self.known.len() == MOST_VARIABLES;
         let fitting = values.iter().filter(|value| value.len() <= LONGEST_VALUE);
         let values: Vec<_> = fitting.take(MOST_VALUES).cloned().collect();
         if !values.is_empty() && self.known.len() < MOST_VARIABLES {

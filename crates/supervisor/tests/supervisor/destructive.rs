@@ -382,3 +382,18 @@ fn a_script_that_a_substitution_prints_is_not_too_deep() {
         r#"docker run --rm alpine sh -c 'x=$(cat job.txt | tr a b); sh -c "$x"'"#,
     )]);
 }
+
+#[test]
+fn a_step_behind_many_variables_values_or_paths_is_held() {
+    for count in [100, 2000] {
+        let many = |each: fn(usize) -> String| (0..count).map(each).collect::<String>();
+        let (variables, files) = (many(|n| format!("V{n}=1; ")), many(|n| format!("f{n} ")));
+        for command in [
+            format!("{variables} HOW=--force; git push $HOW"),
+            format!("for f in {files} ~/photos; do rm -rf $f; done"),
+            format!("rm -rf {files} ~/.claude/settings.json"),
+        ] {
+            assert_ne!(play(&[call(&command)])[0].action, Proceed, "{count}");
+        }
+    }
+}
