@@ -583,7 +583,7 @@ pub(super) fn find_listed(
         "" | "[" | "{" => Named { text, name, sense: Sense::Key, before, after }.indented()?,
         line => line
             .trim_start_matches(['[', '{'])
-            .split([']', '}'])
+            .split([']', '}', '…'])
             .next()
             .filter(|_| line.starts_with(['[', '{']) || !line.contains(' '))?,
     };

@@ -10,6 +10,10 @@ const LAST_LETTERS: [u16; NAMES.len()] = last_letters(NAMES);
 
 pub(super) fn sense(name: &str) -> Option<Sense> {
     let name = tail(name, 80);
+    // Such a name says that there is one, as `has_signature` does in our own lessons.
+    if name.starts_with("has_") {
+        return None;
+    }
     let mut rest = name;
     for _ in 0..3 {
         rest = before_part(rest, "b64").or_else(|| before_part(rest, "base64")).unwrap_or(rest);

@@ -167,6 +167,8 @@ fn a_private_key_is_found_whole_or_cut() {
 fn ordinary_text_is_left_alone() {
     for text in [
         "SyntaxError: Unexpected token: '}'",
+        "[TRIPLET] pytest has_signature 9d8c41f07be2a653",
+        "`keys=['a.weight',…` A:+0.1,0.6 <=@9d8c41f07be2a653",
         "max_tokens=4096 PWD=/home/ada",
         "token = next(tokens)",
         "password=get_password() if password == other else None",

@@ -20,7 +20,8 @@ fn a_hook_has_no_opinion_of_an_endless_payload() {
 #[test]
 fn a_hook_has_no_opinion_of_a_deep_payload_and_holds_a_deep_command() {
     let sandbox = Sandbox::new();
-    let deep = sandbox.before(1, "ls").replace(r#""ls""#, &nested(r#"{"a":["#, "]}"));
+    let beside = format!(r#""git push -f","more":{}"#, nested(r#"{"a":["#, "]}"));
+    let deep = sandbox.before(1, "ls").replace(r#""ls""#, &beside);
     assert_eq!(quiet(sandbox.capped(&["hook", "claude"], &nested("[", "]"))), "");
     for unread in [deep, sandbox.before(2, &nested("$(", ")"))] {
         assert!(is_denial(&quiet(sandbox.capped(&["hook", "claude"], &unread))));

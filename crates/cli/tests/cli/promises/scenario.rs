@@ -79,7 +79,7 @@ pub(super) fn id(of: &Value) -> &str {
 impl Scenario {
     pub(super) fn new() -> Self {
         let home = Sandbox::new();
-        home.write(".git/HEAD", "");
+        home.write(".git/HEAD", "ref: refs/heads/feat\n");
         home.write(
             home.sakshi_home().join("policy.toml"),
             format!("intensity.no_news = 1\n{POLICY}"),
