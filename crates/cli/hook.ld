@@ -6,32 +6,29 @@ SECTIONS {
       .text*._RINvMNtCs*_17sakshi_supervisor6digestNtB*_6Digest3andNtNtCs*_5alloc6string6StringEB*_
       .text*._RINvMNtCs*_17sakshi_supervisor6digestNtB*_6Digest3andRNtNtCs*_5alloc6string6StringEB*_
       .text*._RINvMNtCs*_17sakshi_supervisor6digestNtB*_6Digest3andReEB*_
-      .text*._RINvMNtCs*_4core3stre12trim_matchesNvMNtNtB*_4char7methodsc13is_whitespaceECs*_12sakshi_hosts
+      .text*._RINvMNtCs*_4core3stre10split_onceReECs*_12sakshi_hosts
+      .text*._RINvMNtCs*_4core3stre12trim_matchesNvMNtNtB*_4char7methodsc13is_whitespaceECs*_13sakshi_checks
       .text*._RINvMNtCs*_4core3stre12trim_matchesNvMNtNtB*_4char7methodsc13is_whitespaceECs*_17sakshi_parliament
-      .text*._RINvMNtCs*_4core3stre12trim_matchescECs*_15sakshi_notation
-      .text*._RINvMNtCs*_4core3stre16trim_end_matchesNvMNtNtB*_4char7methodsc13is_whitespaceECs*_12sakshi_hosts
-      .text*._RINvMNtCs*_4core3stre18trim_start_matchesNvMNtNtB*_4char7methodsc13is_whitespaceECs*_12sakshi_hosts
+      .text*._RINvMNtCs*_4core3stre16trim_end_matchesNvMNtNtB*_4char7methodsc13is_whitespaceECs*_13sakshi_checks
+      .text*._RINvMNtCs*_4core3stre18trim_start_matchesNvMNtNtB*_4char7methodsc13is_whitespaceECs*_13sakshi_checks
       .text*._RINvMNtNtCs*_12sakshi_hosts4hook4memoNtB*_6Intake3addATNtNtCs*_17sakshi_supervisor5event9EventKindINtNtCs*_4core6option6OptionNtNtCs*_5alloc6string6StringEEj1_EB*_
       .text*._RINvMNtNtCs*_12sakshi_hosts4hook4memoNtB*_6Intake3addINtNtCs*_5alloc3vec3VecTNtNtCs*_17sakshi_supervisor5event9EventKindINtNtCs*_4core6option6OptionNtNtB*_6string6StringEEEEB*_
       .text*._RINvMNtNtCs*_12sakshi_hosts4hook6digestNtB*_6Digest3andRNtNtCs*_5alloc6string6StringEB*_
       .text*._RINvMNtNtCs*_12sakshi_hosts4hook6digestNtB*_6Digest3andReEB*_
       .text*._RINvMNtNtCs*_12sakshi_store4asks4deskNtB*_4Desk7or_noteuEB*_
-      .text*._RINvMNtNtCs*_13rust_stemmers8snowball12snowball_envNtB*_11SnowballEnv10find_amongNtNtNtB*_10algorithms7english7ContextEB*_
-      .text*._RINvMNtNtCs*_13rust_stemmers8snowball12snowball_envNtB*_11SnowballEnv12find_among_bNtNtNtB*_10algorithms7english7ContextEB*_
       .text*._RINvMNtNtCs*_3std4sync9once_lockINtB*_8OnceLockINtNtB*_14reentrant_lock13ReentrantLockINtNtCs*_4core4cell7RefCellINtNtNtNtB*_2io8buffered10linewriter10LineWriterNtNtB*_5stdio9StdoutRawEEEE10initializeNCINvB*_11get_or_initNCNvB*_6stdout0E0zEB*_
       .text*._RINvMNtNtCs*_3std4sync9once_lockINtB*_8OnceLockINtNtB*_14reentrant_lock13ReentrantLockINtNtCs*_4core4cell7RefCellINtNtNtNtB*_2io8buffered10linewriter10LineWriterNtNtB*_5stdio9StdoutRawEEEE10initializeNCINvB*_11get_or_initNCNvB*_7cleanup0E0zEB*_
       .text*._RINvMNtNtCs*_3std4sync9once_lockINtB*_8OnceLockINtNtCs*_5alloc3vec3VecdEE10initializeNCINvB*_11get_or_initNCNvMs_NtCs*_16sakshi_inference7channelNtB*_7Channel16information_gain0E0zEB*_
       .text*._RINvMNtNtCs*_3std4sync9once_lockINtB*_8OnceLockNtNtCs*_13sakshi_budget6policy6PolicyE10initializeNCINvB*_11get_or_initNCNvMs0_NtNtCs*_17sakshi_supervisor6policy6budgetNtB*_11BudgetRules11root_policy0E0zEB*_
       .text*._RINvMs0_NtCs*_8rusqlite6pragmaNtB*_10Connection13pragma_updatemECs*_12sakshi_store
+      .text*._RINvMs0_NtCs*_8rusqlite6pragmaNtB*_10Connection13pragma_updatexECs*_12sakshi_store
       .text*._RINvMs1_Cs*_8rusqliteNtB*_10Connection15open_with_flagsNtNtCs*_3std4path7PathBufECs*_12sakshi_store
       .text*._RINvMs1_Cs*_8rusqliteNtB*_10Connection7executeRSRDNtNtNtB*_5types6to_sql5ToSqlEL_ECs*_12sakshi_store
       .text*._RINvMs2_NtCs*_10serde_json2deNtB*_12ParserNumber5visitNtNtCs*_13sakshi_budget4unit7VisitorECs*_17sakshi_supervisor
       .text*._RINvMs2_NtNtCs*_3std6thread5localINtB*_8LocalKeyINtNtCs*_4core4cell4CellTyyEEE4withNCNvMNtNtB*_4hash6randomNtB*_11RandomState3new0B*_ECs*_17sakshi_supervisor
       .text*._RINvMs3_NtCs*_10serde_json2deINtB*_12DeserializerNtNtB*_4read7StrReadE21deserialize_raw_valueNtNvXs7_NtB*_3rawRNtB*_8RawValueNtNtCs*_10serde_core2de11Deserialize11deserialize16ReferenceVisitorECs*_12sakshi_hosts
       .text*._RINvMs3_NtCs*_16sakshi_appraisal6levelsNtB*_9Graspings6storedQINtNtCs*_10serde_json2de12DeserializerNtNtB*_4read7StrReadEECs*_12sakshi_store
-      .text*._RINvMs3_NtCs*_5alloc3stre7replaceAcj2_ECs*_15sakshi_notation
       .text*._RINvMs3_NtCs*_8indexmap3mapINtB*_8IndexMapNtNtCs*_17sakshi_supervisor6policy7TriggerNtB*_8StirringE3getB*_EB*_
-      .text*._RINvMs3_NtCs*_8indexmap3mapINtB*_8IndexMapNtNtCs*_5alloc6string6StringdE3getB*_ECs*_17sakshi_parliament
       .text*._RINvMs5_NtCs*_8rusqlite3rowNtB*_3Row3getjINtNtCs*_4core6option6OptionNtNtCs*_5alloc6string6StringEECs*_12sakshi_store
       .text*._RINvMs5_NtCs*_8rusqlite3rowNtB*_3Row3getjNtNtCs*_5alloc6string6StringECs*_12sakshi_store
       .text*._RINvMs5_NtCs*_8rusqlite3rowNtB*_3Row3getjbECs*_12sakshi_store
@@ -39,15 +36,9 @@ SECTIONS {
       .text*._RINvMs5_NtCs*_8rusqlite3rowNtB*_3Row3getjxECs*_12sakshi_store
       .text*._RINvMs6_NtCs*_9hashbrown3rawINtB*_8RawTableINtNtNtCs*_4core3ptr8non_null7NonNullINtNtCs*_8hashlink15linked_hash_map4NodeINtNtCs*_5alloc4sync3ArceENtNtCs*_8rusqlite13raw_statement12RawStatementEEE14reserve_rehashNCINvMss_B*_INtB*_17RawVacantEntryMutB*_B*_NtB*_18DefaultHashBuilderE24insert_entry_with_hasherNCNvB*_21insert_hashed_nocheck0E0EB*_
       .text*._RINvMs6_NtCs*_9hashbrown3rawINtB*_8RawTableTINtNtCs*_5alloc4sync3ArceENtNtCs*_16sakshi_appraisal5seeds4SlotEE14reserve_rehashNCINvNtB*_3map11make_hasherB*_B*_NtNtCs*_8foldhash4fast11RandomStateE0EB*_
-      .text*._RINvMs6_NtCs*_9hashbrown3rawINtB*_8RawTableTNtNtCs*_15sakshi_notation9statement7TripletuEE14reserve_rehashNCINvNtB*_3map11make_hasherB*_uNtNtNtCs*_3std4hash6random11RandomStateE0EB*_
-      .text*._RINvMs6_NtCs*_9hashbrown3rawINtB*_8RawTableTNtNtCs*_5alloc6string6StringNtNtNtCs*_12sakshi_store6memory8postings7PostingEE14reserve_rehashNCINvNtB*_3map11make_hasherB*_B*_NtNtCs*_8foldhash4fast11RandomStateE0EB*_
-      .text*._RINvMs6_NtCs*_9hashbrown3rawINtB*_8RawTableTNtNtCs*_5alloc6string6StringuEE14reserve_rehashNCINvNtB*_3map11make_hasherB*_uNtNtCs*_8foldhash4fast11RandomStateE0ECs*_13sakshi_budget
-      .text*._RINvMs6_NtCs*_9hashbrown3rawINtB*_8RawTableTNtNtNtCs*_12sakshi_store6memory5place5PlaceuEE14reserve_rehashNCINvNtB*_3map11make_hasherB*_uNtNtCs*_8foldhash4fast11RandomStateE0EB*_
-      .text*._RINvMs6_NtCs*_9hashbrown3rawINtB*_8RawTableTNtNtNtCs*_12sakshi_store6memory5place5ScopeTNtB*_5PlaceNtNtB*_5model6MemoryEEE14reserve_rehashNCINvNtB*_3map11make_hasherB*_B*_NtNtNtCs*_3std4hash6random11RandomStateE0EB*_
+      .text*._RINvMs6_NtCs*_9hashbrown3rawINtB*_8RawTableTNtNtCs*_5alloc6string6StringdEE14reserve_rehashNCINvNtB*_3map11make_hasherB*_dNtNtNtCs*_3std4hash6random11RandomStateE0ECs*_17sakshi_parliament
       .text*._RINvMs6_NtCs*_9hashbrown3rawINtB*_8RawTableTReuEE14reserve_rehashNCINvNtB*_3map11make_hasherB*_uNtNtNtCs*_3std4hash6random11RandomStateE0ECs*_17sakshi_parliament
       .text*._RINvMs6_NtCs*_9hashbrown3rawINtB*_8RawTableTTNtNtCs*_5alloc6string6StringB*_ENtNtCs*_12sakshi_store6writer7OpenRunEE14reserve_rehashNCINvNtB*_3map11make_hasherB*_B*_NtNtNtCs*_3std4hash6random11RandomStateE0EB*_
-      .text*._RINvMs6_NtCs*_9hashbrown3rawINtB*_8RawTableTTNtNtCs*_5alloc6string6StringNtNtNtCs*_12sakshi_store6memory5place5ScopeEINtNtB*_3vec3VecTNtB*_5PlaceINtNtCs*_4core6option6OptionNtNtB*_8postings7PostingEEEEE14reserve_rehashNCINvNtB*_3map11make_hasherB*_B*_NtNtCs*_8foldhash4fast11RandomStateE0EB*_
-      .text*._RINvMs6_NtCs*_9hashbrown3rawINtB*_8RawTableTjjEE14reserve_rehashNCINvNtB*_3map11make_hasherjjNtNtNtCs*_3std4hash6random11RandomStateE0ECs*_15sakshi_notation
       .text*._RINvMs6_NtCs*_9hashbrown3rawINtB*_8RawTableTxTNtNtCs*_17sakshi_supervisor4tree4TreeB*_EEE14reserve_rehashNCINvNtB*_3map11make_hasherxB*_NtNtNtCs*_3std4hash6random11RandomStateE0ECs*_12sakshi_store
       .text*._RINvMs6_NtCs*_9hashbrown3rawINtB*_8RawTablejE14reserve_rehashNCINvNtCs*_8indexmap5inner8get_hashNtNtCs*_16sakshi_appraisal6factor6FactordE0ECs*_17sakshi_supervisor
       .text*._RINvMs6_NtCs*_9hashbrown3rawINtB*_8RawTablejE14reserve_rehashNCINvNtCs*_8indexmap5inner8get_hashNtNtCs*_17sakshi_supervisor6policy4MoveINtNtB*_3map8IndexMapNtNtCs*_5alloc6string6StringdEE0EB*_
@@ -55,14 +46,17 @@ SECTIONS {
       .text*._RINvMs6_NtCs*_9hashbrown3rawINtB*_8RawTablejE14reserve_rehashNCINvNtCs*_8indexmap5inner8get_hashNtNtCs*_5alloc6string6StringNtNtCs*_17sakshi_supervisor6policy4SeatE0EB*_
       .text*._RINvMs6_NtCs*_9hashbrown3rawINtB*_8RawTablejE14reserve_rehashNCINvNtCs*_8indexmap5inner8get_hashNtNtCs*_5alloc6string6StringNtNtNtCs*_17sakshi_supervisor6memory6belief5ThemeE0EB*_
       .text*._RINvMs6_NtCs*_9hashbrown3rawINtB*_8RawTablejE14reserve_rehashNCINvNtCs*_8indexmap5inner8get_hashNtNtCs*_5alloc6string6StringdE0ECs*_17sakshi_supervisor
+      .text*._RINvMs6_NtCs*_9hashbrown3rawINtB*_8RawTablejE14reserve_rehashNCINvNtCs*_8indexmap5inner8get_hashNtNtCs*_5alloc6string6StringuE0ECs*_17sakshi_supervisor
       .text*._RINvMs_NtCs*_12sakshi_store6writerNtB*_6Writer4memoNtNtNtCs*_12sakshi_hosts4hook4memo4MemoECs*_6sakshi
       .text*._RINvMs_NtCs*_12sakshi_store6writerNtB*_6Writer8set_memoNtNtNtCs*_12sakshi_hosts4hook4memo4MemoECs*_6sakshi
-      .text*._RINvMs_NtCs*_5alloc3vecINtB*_3VecNtNtB*_6string6StringE8dedup_byNCNvMs4_B*_B*_5dedup0ECs*_17sakshi_supervisor
       .text*._RINvMs_NtNtNtCs*_5alloc11collections5btree6removeINtNtB*_4node6HandleINtB*_7NodeRefNtNtB*_6marker3MutjNtNtNtNtNtNtCs*_3std3sys3pal4unix14stack_overflow11thread_info10ThreadInfoNtB*_4LeafENtB*_2KVE14remove_leaf_kvNCNvMs7_NtNtB*_3map5entryINtB*_13OccupiedEntryjB*_E9remove_kv0NtNtB*_5alloc6GlobalEB*_
       .text*._RINvMsa_NtCs*_9hashbrown3rawNtB*_13RawTableInner22fallible_with_capacityNtNtCs*_5alloc5alloc6GlobalECs*_12sakshi_store
-      .text*._RINvMsa_NtCs*_9hashbrown3rawNtB*_13RawTableInner22fallible_with_capacityNtNtCs*_5alloc5alloc6GlobalECs*_13sakshi_budget
-      .text*._RINvMsa_NtCs*_9hashbrown3rawNtB*_13RawTableInner22fallible_with_capacityNtNtCs*_5alloc5alloc6GlobalECs*_15sakshi_notation
-      .text*._RINvMsx_NtNtCs*_4core3str7patternNtB*_14TwoWaySearcher9next_backNtB*_9MatchOnlyECs*_12sakshi_hosts
+      .text*._RINvMsa_NtCs*_9hashbrown3rawNtB*_13RawTableInner22fallible_with_capacityNtNtCs*_5alloc5alloc6GlobalECs*_17sakshi_parliament
+      .text*._RINvMsi_NtNtNtCs*_5alloc11collections5btree3mapINtB*_8BTreeMapNtNtB*_6string6StringB*_E6removeeECs*_6sakshi
+      .text*._RINvMsj_NtCs*_5alloc3vecINtB*_3VecNtNtB*_6string6StringE14extend_trustedINtNtNtNtCs*_4core4iter8adapters5chain5ChainINtNtB*_9into_iter8IntoIterB*_EINtNtB*_6option8IntoIterB*_EEECs*_17sakshi_supervisor
+      .text*._RINvMsj_NtCs*_5alloc3vecINtB*_3VecNtNtCs*_17sakshi_supervisor4sign4SignE14extend_trustedINtNtCs*_4core6option8IntoIterB*_EEB*_
+      .text*._RINvMsx_NtNtCs*_4core3str7patternNtB*_14TwoWaySearcher4nextNtB*_9MatchOnlyECs*_13sakshi_checks
+      .text*._RINvMsx_NtNtCs*_4core3str7patternNtB*_14TwoWaySearcher9next_backNtB*_9MatchOnlyECs*_13sakshi_checks
       .text*._RINvNtCs*_10serde_json2de10from_traitNtNtB*_4read7StrReadNtNtCs*_12sakshi_hosts4json7MembersEB*_
       .text*._RINvNtCs*_10serde_json2de10from_traitNtNtB*_4read7StrReadNtNtCs*_17sakshi_supervisor3run3RunECs*_12sakshi_store
       .text*._RINvNtCs*_10serde_json2de10from_traitNtNtB*_4read7StrReadNtNtCs*_17sakshi_supervisor4tree4TreeECs*_12sakshi_store
@@ -72,60 +66,46 @@ SECTIONS {
       .text*._RINvNtCs*_10serde_json3ser6to_vecNtNtNtCs*_12sakshi_hosts4hook4memo4MemoECs*_6sakshi
       .text*._RINvNtCs*_10serde_json3ser6to_vecNtNtNtCs*_12sakshi_hosts4hook7dialect6OutputEB*_
       .text*._RINvNtCs*_10serde_json4read11next_or_eofNtB*_9SliceReadEB*_
-      .text*._RINvNtCs*_10serde_json4read12parse_escapeNtB*_9SliceReadEB*_
       .text*._RINvNtCs*_12sakshi_store7salvage4readNtNtCs*_17sakshi_supervisor4tree4TreeNvYB*_NtNtCs*_4core7default7Default7defaultEB*_
-      .text*._RINvNtCs*_15sakshi_notation6fields11keep_firstsNtNtB*_9statement7TripletEB*_
-      .text*._RINvNtCs*_15sakshi_notation6fields11keep_firstsNtNtCs*_5alloc6string6StringEB*_
+      .text*._RINvNtCs*_13sakshi_checks5marks8of_rulesINtNtNtNtCs*_4core4iter8adapters6copied6CopiedINtNtNtB*_5slice4iter4IterTNtNtB*_7formats6SignalReEEEEB*_
       .text*._RINvNtCs*_4core3ptr13drop_in_placeAINtNtCs*_5alloc3vec3VecTNtNtCs*_17sakshi_supervisor6hazard4HarmNtNtB*_6string6StringEEj3_EB*_
       .text*._RINvNtCs*_4core3ptr13drop_in_placeINtNtB*_6option6OptionNtNtNtCs*_16sakshi_appraisal5seeds5queue5QueueEECs*_12sakshi_store
       .text*._RINvNtCs*_4core3ptr13drop_in_placeINtNtCs*_10serde_json3map3MapNtNtCs*_5alloc6string6StringNtNtB*_5value5ValueEECs*_17sakshi_supervisor
       .text*._RINvNtCs*_4core3ptr13drop_in_placeINtNtCs*_4toml3map3MapNtNtCs*_5alloc6string6StringNtNtB*_5value5ValueEECs*_17sakshi_supervisor
-      .text*._RINvNtCs*_4core3ptr13drop_in_placeINtNtCs*_5alloc3vec3VecNtNtCs*_15sakshi_notation4body5ChainEEB*_
-      .text*._RINvNtCs*_4core3ptr13drop_in_placeINtNtCs*_5alloc3vec3VecNtNtCs*_15sakshi_notation9statement7TripletEEB*_
+      .text*._RINvNtCs*_4core3ptr13drop_in_placeINtNtCs*_5alloc3vec3VecNCNvNtCs*_17sakshi_parliament7chamber12by_archetypes_0EEB*_
       .text*._RINvNtCs*_4core3ptr13drop_in_placeINtNtCs*_5alloc3vec3VecNtNtCs*_17sakshi_supervisor13introspection9TestimonyEECs*_12sakshi_store
-      .text*._RINvNtCs*_4core3ptr13drop_in_placeINtNtCs*_5alloc3vec3VecNtNtCs*_17sakshi_supervisor13introspection9TestimonyEECs*_6sakshi
-      .text*._RINvNtCs*_4core3ptr13drop_in_placeINtNtCs*_5alloc3vec3VecNtNtNtCs*_12sakshi_store6memory5model4EdgeEEB*_
-      .text*._RINvNtCs*_4core3ptr13drop_in_placeINtNtCs*_5alloc3vec3VecNtNtNtCs*_17sakshi_supervisor6memory7mending5StageEECs*_12sakshi_store
-      .text*._RINvNtCs*_4core3ptr13drop_in_placeINtNtCs*_5alloc3vec3VecTNtNtCs*_17sakshi_supervisor6digest6DigestNtNtNtB*_6asking4held5HoldsEEECs*_12sakshi_store
+      .text*._RINvNtCs*_4core3ptr13drop_in_placeINtNtCs*_5alloc3vec3VecNtNtNtCs*_17sakshi_supervisor5event8checkout7LocatedEECs*_12sakshi_store
+      .text*._RINvNtCs*_4core3ptr13drop_in_placeINtNtCs*_5alloc3vec3VecTNtNtCs*_17sakshi_supervisor6digest6DigestNtNtNtB*_6hazard9footprint9FootprintEEECs*_12sakshi_store
       .text*._RINvNtCs*_4core3ptr13drop_in_placeINtNtCs*_5alloc3vec3VecTNtNtCs*_17sakshi_supervisor6digest6DigestNtNtNtB*_6memory7mending7MendingEEECs*_12sakshi_store
-      .text*._RINvNtCs*_4core3ptr13drop_in_placeINtNtNtCs*_5alloc3vec9into_iter8IntoIterNtNtCs*_6sakshi12policy_files9ComplaintEEB*_
-      .text*._RINvNtCs*_4core3ptr13drop_in_placeINtNtNtNtB*_4iter8adapters3map3MapINtNtB*_6filter6FilterINtNtB*_7flatten7FlatMapINtNtNtCs*_5alloc3vec9into_iter8IntoIterNtNtNtCs*_12sakshi_store6memory5model4EdgeEANtNtB*_6string6Stringj2_NCNvNtB*_4keys2ofs0_0ENCB*_s1_0ENCB*_s2_0EEB*_
+      .text*._RINvNtCs*_4core3ptr13drop_in_placeINtNtCs*_5alloc6borrow3CowNtNtNtCs*_17sakshi_supervisor6hazard9footprint9FootprintEEB*_
+      .text*._RINvNtCs*_4core3ptr13drop_in_placeINtNtNtCs*_5alloc3vec9into_iter8IntoIterNtNtNtCs*_12sakshi_store6memory5model6MemoryEEB*_
       .text*._RINvNtCs*_4core3ptr13drop_in_placeINtNtNtNtB*_4iter8adapters3map3MapINtNtB*_7flatten7FlattenINtNtB*_6option8IntoIterINtNtCs*_5alloc3vec3VecNtNtNtCs*_12sakshi_store6memory5model6MemoryEEENCNvMNtB*_7lessonsNtB*_7Lessons7lessons0EEB*_
-      .text*._RINvNtCs*_4core3ptr13drop_in_placeINtNtNtNtB*_4iter8adapters5chain5ChainINtNtB*_3map3MapINtNtB*_6filter6FilterINtNtNtB*_5slice4iter4IterNtNtNtCs*_17sakshi_supervisor10perception5edits4EditENCNvMNtNtB*_6hazard9territoryNtB*_9Territory5learns2_0ENCB*_s4_0EINtNtB*_7flatten7FlatMapIB*_TNtNtB*_5shell7CommandNtNtB*_4role4RoleEEINtNtCs*_5alloc3vec3VecNtNtB*_6string6StringENCB*_s3_0EEEB*_
+      .text*._RINvNtCs*_4core3ptr13drop_in_placeINtNtNtNtB*_4iter8adapters7flatten7FlatMapINtNtB*_6option4IterNtNtCs*_3std4path7PathBufEINtNtCs*_5alloc3vec3VecNtNtCs*_6sakshi12policy_files9ComplaintENCNvB*_8standing0EEB*_
+      .text*._RINvNtCs*_4core3ptr13drop_in_placeINtNtNtNtB*_4iter8adapters7flatten7FlatMapINtNtNtB*_5array4iter8IntoIterReKj2_EINtNtCs*_5alloc3vec3VecNtNtNtCs*_17sakshi_supervisor6memory8obstacle8ObstacleENCNvB*_6all_in0EEB*_
       .text*._RINvNtCs*_4core3ptr13drop_in_placeINtNtNtNtB*_4iter8adapters7flatten7FlatMapINtNtNtB*_5slice4iter4IterNtNtCs*_5alloc6string6StringEINtNtB*_3vec3VecNtNtCs*_17sakshi_supervisor6memory6LessonENCNvXs_NtNtCs*_12sakshi_store6memory7lessonsNtB*_7LessonsNtB*_6Memory4cued0EEB*_
-      .text*._RINvNtCs*_4core3ptr13drop_in_placeINtNtNtNtB*_4iter8adapters7flatten7FlattenIB*_INtNtB*_6result8IntoIterNtNtCs*_3std2fs7ReadDirEEEECs*_12sakshi_store
-      .text*._RINvNtCs*_4core3ptr13drop_in_placeINtNtNtNtCs*_3std11collections4hash3map7HashMapNtNtNtCs*_12sakshi_store6memory5place5ScopeTNtB*_5PlaceNtNtB*_5model6MemoryEEEB*_
-      .text*._RINvNtCs*_4core3ptr13drop_in_placeINtNtNtNtCs*_3std11collections4hash3set7HashSetNtNtCs*_15sakshi_notation9statement7TripletEEB*_
+      .text*._RINvNtCs*_4core3ptr13drop_in_placeINtNtNtNtB*_4iter8adapters7flatten7FlattenIB*_INtB*_7FlatMapINtNtB*_5chain5ChainINtNtNtB*_7sources4once4OnceNtNtCs*_3std4path7PathBufEINtNtB*_6option8IntoIterB*_EEINtNtB*_6result6ResultNtNtB*_2fs7ReadDirNtNtNtB*_2io5error5ErrorENCNvMs_NtCs*_12sakshi_store5spoolNtB*_5Spool7entries0EEEEB*_
       .text*._RINvNtCs*_4core3ptr13drop_in_placeINtNtNtNtCs*_5alloc11collections5btree17dedup_sorted_iter15DedupSortedIterNtNtB*_6string6StringB*_INtNtNtB*_3vec9into_iter8IntoIterTB*_B*_EEEECs*_13sakshi_budget
       .text*._RINvNtCs*_4core3ptr13drop_in_placeINtNtNtNtCs*_5alloc11collections5btree3map8BTreeMapINtNtB*_3vec3VecNtNtB*_6string6StringENtNtNtCs*_17sakshi_supervisor6policy6layers5PlaceEEB*_
-      .text*._RINvNtCs*_4core3ptr13drop_in_placeINtNtNtNtCs*_5alloc11collections5btree3set8BTreeSetINtNtB*_6option6OptionRNtNtB*_6string6StringEEECs*_17sakshi_supervisor
-      .text*._RINvNtCs*_4core3ptr13drop_in_placeINtNtNtNtCs*_5alloc11collections5btree3set8BTreeSetNtNtNtCs*_12sakshi_store6memory5model4EdgeEEB*_
       .text*._RINvNtCs*_4core3ptr13drop_in_placeNtNtCs*_12sakshi_hosts4hook4HookECs*_6sakshi
       .text*._RINvNtCs*_4core3ptr13drop_in_placeNtNtCs*_12sakshi_store6writer6WriterEB*_
       .text*._RINvNtCs*_4core3ptr13drop_in_placeNtNtCs*_13sakshi_budget4item4ItemECs*_17sakshi_supervisor
       .text*._RINvNtCs*_4core3ptr13drop_in_placeNtNtCs*_13sakshi_budget6policy6PolicyECs*_6sakshi
-      .text*._RINvNtCs*_4core3ptr13drop_in_placeNtNtCs*_13sakshi_budget8settings11ConvergenceECs*_6sakshi
+      .text*._RINvNtCs*_4core3ptr13drop_in_placeNtNtCs*_13sakshi_budget8settings11ConvergenceECs*_11sakshi_team
       .text*._RINvNtCs*_4core3ptr13drop_in_placeNtNtCs*_13sakshi_budget8settings7EffortsECs*_6sakshi
       .text*._RINvNtCs*_4core3ptr13drop_in_placeNtNtCs*_13sakshi_budget8settings8SettingsECs*_6sakshi
       .text*._RINvNtCs*_4core3ptr13drop_in_placeNtNtCs*_13sakshi_checks5check5CheckECs*_17sakshi_supervisor
-      .text*._RINvNtCs*_4core3ptr13drop_in_placeNtNtCs*_15sakshi_notation4body4BodyEB*_
-      .text*._RINvNtCs*_4core3ptr13drop_in_placeNtNtCs*_15sakshi_notation6fields6FieldsEB*_
-      .text*._RINvNtCs*_4core3ptr13drop_in_placeNtNtCs*_15sakshi_notation6fields6FieldsECs*_12sakshi_store
-      .text*._RINvNtCs*_4core3ptr13drop_in_placeNtNtCs*_15sakshi_notation6fields6FieldsECs*_17sakshi_supervisor
-      .text*._RINvNtCs*_4core3ptr13drop_in_placeNtNtCs*_15sakshi_notation6fields7ReadingEB*_
-      .text*._RINvNtCs*_4core3ptr13drop_in_placeNtNtCs*_15sakshi_notation6record6RecordECs*_12sakshi_store
-      .text*._RINvNtCs*_4core3ptr13drop_in_placeNtNtCs*_15sakshi_notation6record6RecordECs*_17sakshi_supervisor
+      .text*._RINvNtCs*_4core3ptr13drop_in_placeNtNtCs*_16sakshi_appraisal5seeds5SeedsECs*_12sakshi_store
       .text*._RINvNtCs*_4core3ptr13drop_in_placeNtNtCs*_16sakshi_appraisal5seeds5SeedsECs*_17sakshi_supervisor
-      .text*._RINvNtCs*_4core3ptr13drop_in_placeNtNtCs*_16sakshi_appraisal5seeds5SeedsECs*_6sakshi
       .text*._RINvNtCs*_4core3ptr13drop_in_placeNtNtCs*_16sakshi_inference5error14InferenceErrorEB*_
       .text*._RINvNtCs*_4core3ptr13drop_in_placeNtNtCs*_16sakshi_inference7channel7ChannelECs*_6sakshi
-      .text*._RINvNtCs*_4core3ptr13drop_in_placeNtNtCs*_16sakshi_inference8families8FamiliesECs*_17sakshi_supervisor
+      .text*._RINvNtCs*_4core3ptr13drop_in_placeNtNtCs*_16sakshi_inference8families8FamiliesECs*_14sakshi_studies
       .text*._RINvNtCs*_4core3ptr13drop_in_placeNtNtCs*_17sakshi_parliament6debate6DebateECs*_17sakshi_supervisor
-      .text*._RINvNtCs*_4core3ptr13drop_in_placeNtNtCs*_17sakshi_parliament8decision5TallyECs*_6sakshi
-      .text*._RINvNtCs*_4core3ptr13drop_in_placeNtNtCs*_17sakshi_parliament8decision8DecisionECs*_6sakshi
+      .text*._RINvNtCs*_4core3ptr13drop_in_placeNtNtCs*_17sakshi_parliament8decision5TallyECs*_12sakshi_store
+      .text*._RINvNtCs*_4core3ptr13drop_in_placeNtNtCs*_17sakshi_parliament8decision8DecisionECs*_12sakshi_store
       .text*._RINvNtCs*_4core3ptr13drop_in_placeNtNtCs*_17sakshi_supervisor10perception3ActEB*_
       .text*._RINvNtCs*_4core3ptr13drop_in_placeNtNtCs*_17sakshi_supervisor3run3RunECs*_12sakshi_store
       .text*._RINvNtCs*_4core3ptr13drop_in_placeNtNtCs*_17sakshi_supervisor4sign8EvidenceEB*_
+      .text*._RINvNtCs*_4core3ptr13drop_in_placeNtNtCs*_17sakshi_supervisor4tree4TreeECs*_12sakshi_store
       .text*._RINvNtCs*_4core3ptr13drop_in_placeNtNtCs*_17sakshi_supervisor5event4CallECs*_12sakshi_store
       .text*._RINvNtCs*_4core3ptr13drop_in_placeNtNtCs*_17sakshi_supervisor5event4CallECs*_6sakshi
       .text*._RINvNtCs*_4core3ptr13drop_in_placeNtNtCs*_17sakshi_supervisor5event5EventECs*_12sakshi_store
@@ -135,13 +115,12 @@ SECTIONS {
       .text*._RINvNtCs*_4core3ptr13drop_in_placeNtNtCs*_17sakshi_supervisor5shell7CommandEB*_
       .text*._RINvNtCs*_4core3ptr13drop_in_placeNtNtCs*_17sakshi_supervisor6policy6PolicyECs*_6sakshi
       .text*._RINvNtCs*_4core3ptr13drop_in_placeNtNtCs*_17sakshi_supervisor7circles7CirclesECs*_12sakshi_store
-      .text*._RINvNtCs*_4core3ptr13drop_in_placeNtNtCs*_17sakshi_supervisor7verdict7ReasonsECs*_6sakshi
+      .text*._RINvNtCs*_4core3ptr13drop_in_placeNtNtCs*_17sakshi_supervisor7verdict7ReasonsECs*_12sakshi_store
+      .text*._RINvNtCs*_4core3ptr13drop_in_placeNtNtCs*_17sakshi_supervisor8evidence5ScopeECs*_12sakshi_store
       .text*._RINvNtCs*_4core3ptr13drop_in_placeNtNtCs*_8rusqlite11transaction11TransactionECs*_12sakshi_store
-      .text*._RINvNtCs*_4core3ptr13drop_in_placeNtNtCs*_8rusqlite11transaction11TransactionECs*_6sakshi
       .text*._RINvNtCs*_4core3ptr13drop_in_placeNtNtCs*_8rusqlite13raw_statement12RawStatementEB*_
       .text*._RINvNtCs*_4core3ptr13drop_in_placeNtNtCs*_8rusqlite3row4RowsECs*_12sakshi_store
       .text*._RINvNtCs*_4core3ptr13drop_in_placeNtNtCs*_8rusqlite5cache15CachedStatementECs*_12sakshi_store
-      .text*._RINvNtCs*_4core3ptr13drop_in_placeNtNtCs*_8rusqlite5error5ErrorECs*_12sakshi_store
       .text*._RINvNtCs*_4core3ptr13drop_in_placeNtNtCs*_8rusqlite9statement9StatementEB*_
       .text*._RINvNtCs*_4core3ptr13drop_in_placeNtNtCs*_8rusqlite9statement9StatementECs*_12sakshi_store
       .text*._RINvNtCs*_4core3ptr13drop_in_placeNtNtNtCs*_12sakshi_hosts4hook4lane4LaneECs*_6sakshi
@@ -150,75 +129,56 @@ SECTIONS {
       .text*._RINvNtCs*_4core3ptr13drop_in_placeNtNtNtCs*_12sakshi_hosts4hook4news4DeedECs*_6sakshi
       .text*._RINvNtCs*_4core3ptr13drop_in_placeNtNtNtCs*_12sakshi_hosts4hook4news4NewsECs*_6sakshi
       .text*._RINvNtCs*_4core3ptr13drop_in_placeNtNtNtCs*_12sakshi_hosts4hook7dialect6OutputEB*_
-      .text*._RINvNtCs*_4core3ptr13drop_in_placeNtNtNtCs*_12sakshi_store6memory4view8MemoriesEB*_
-      .text*._RINvNtCs*_4core3ptr13drop_in_placeNtNtNtCs*_12sakshi_store6memory5index7EntriesEB*_
-      .text*._RINvNtCs*_4core3ptr13drop_in_placeNtNtNtCs*_12sakshi_store6memory5model6MemoryEB*_
       .text*._RINvNtCs*_4core3ptr13drop_in_placeNtNtNtCs*_17sakshi_supervisor10perception5check11CheckResultEB*_
       .text*._RINvNtCs*_4core3ptr13drop_in_placeNtNtNtCs*_17sakshi_supervisor5event4wire4LineECs*_12sakshi_store
       .text*._RINvNtCs*_4core3ptr13drop_in_placeNtNtNtCs*_17sakshi_supervisor5guard8premises8PremisesEB*_
       .text*._RINvNtCs*_4core3ptr13drop_in_placeNtNtNtCs*_17sakshi_supervisor5guard8premises8PremisesECs*_6sakshi
       .text*._RINvNtCs*_4core3ptr13drop_in_placeNtNtNtCs*_17sakshi_supervisor5shell6syntax6SimpleEB*_
-      .text*._RINvNtCs*_4core3ptr13drop_in_placeNtNtNtCs*_17sakshi_supervisor6memory13consolidation6SourceEB*_
-      .text*._RINvNtCs*_4core3ptr13drop_in_placeNtNtNtCs*_17sakshi_supervisor6memory4trap4TrapEB*_
-      .text*._RINvNtCs*_4core3ptr13drop_in_placeNtNtNtCs*_17sakshi_supervisor6memory7episode3FixEB*_
+      .text*._RINvNtCs*_4core3ptr13drop_in_placeNtNtNtCs*_17sakshi_supervisor6hazard7consent7ConsentECs*_12sakshi_store
+      .text*._RINvNtCs*_4core3ptr13drop_in_placeNtNtNtCs*_17sakshi_supervisor6memory7mending7FailureECs*_12sakshi_store
       .text*._RINvNtCs*_4core3ptr13drop_in_placeNtNtNtCs*_17sakshi_supervisor6policy6budget11BudgetRulesECs*_6sakshi
       .text*._RINvNtCs*_4core3ptr13drop_in_placeNtNtNtCs*_17sakshi_supervisor6policy6budget6EffortECs*_6sakshi
       .text*._RINvNtCs*_4core3ptr13drop_in_placeNtNtNtCs*_17sakshi_supervisor6policy6notify11NotifyRulesECs*_6sakshi
       .text*._RINvNtCs*_4core3ptr13drop_in_placeNtNtNtCs*_17sakshi_supervisor8evidence6record6RecordECs*_12sakshi_store
-      .text*._RINvNtCs*_4core3ptr13drop_in_placeNtNtNtCs*_17sakshi_supervisor8evidence6record7CheckedEB*_
-      .text*._RINvNtCs*_4core3ptr13drop_in_placeNtNtNtCs*_17sakshi_supervisor8evidence6record7CheckedECs*_12sakshi_store
+      .text*._RINvNtCs*_4core3ptr13drop_in_placeNtNtNtCs*_17sakshi_supervisor8evidence7checked7CheckedEB*_
+      .text*._RINvNtCs*_4core3ptr13drop_in_placeNtNtNtCs*_17sakshi_supervisor8evidence7checked7CheckedECs*_12sakshi_store
       .text*._RINvNtCs*_4core3ptr13drop_in_placeNtNtNtNtCs*_12sakshi_store6memory6recall8evidence8EvidenceEB*_
-      .text*._RINvNtCs*_4core3ptr13drop_in_placeSNtNtNtCs*_17sakshi_supervisor6memory7mending5StageEB*_
+      .text*._RINvNtCs*_4core3ptr13drop_in_placeNtNtNtNtCs*_17sakshi_supervisor10perception5check4turn4TurnEB*_
+      .text*._RINvNtCs*_4core3ptr13drop_in_placeNtNtNtNtCs*_17sakshi_supervisor6memory7mending5retry7AttemptECs*_12sakshi_store
+      .text*._RINvNtCs*_4core3ptr13drop_in_placeTTNtNtCs*_5alloc6string6StringB*_ENtNtCs*_12sakshi_store6writer7OpenRunEEB*_
+      .text*._RINvNtCs*_4core3ptr13drop_in_placeTxTNtNtCs*_17sakshi_supervisor4tree4TreeB*_EEECs*_12sakshi_store
       .text*._RINvNtCs*_5alloc3str17join_generic_copyehINtNtB*_6borrow3CoweEECs*_12sakshi_hosts
       .text*._RINvNtCs*_5alloc3str17join_generic_copyehNtNtB*_6string6StringECs*_12sakshi_hosts
-      .text*._RINvNtCs*_5alloc3str17join_generic_copyehNtNtB*_6string6StringECs*_15sakshi_notation
-      .text*._RINvNtCs*_5alloc3str17join_generic_copyehReECs*_12sakshi_store
-      .text*._RINvNtCs*_5alloc3str17join_generic_copyehReECs*_15sakshi_notation
       .text*._RINvNtCs*_5alloc3str17join_generic_copyehReECs*_17sakshi_supervisor
       .text*._RINvNtNtCs*_10serde_json7lexical5parse19parse_concise_floatdECs*_12sakshi_store
       .text*._RINvNtNtCs*_10serde_json7lexical9algorithm26multiply_exponent_extendeddEB*_
       .text*._RINvNtNtCs*_12sakshi_hosts4hook5reply6joinedINtNtCs*_5alloc3vec3VecNtNtB*_6string6StringEEB*_
       .text*._RINvNtNtCs*_12sakshi_hosts4hook5reply6joinedINtNtNtNtCs*_4core4iter8adapters5chain5ChainINtNtNtCs*_5alloc3vec5drain5DrainNtNtB*_6string6StringEINtNtB*_9into_iter8IntoIterB*_EEEB*_
-      .text*._RINvNtNtCs*_12sakshi_store6memory5model8distinctNtB*_4EdgeINtNtCs*_5alloc3vec3VecB*_EEB*_
-      .text*._RINvNtNtCs*_12sakshi_store6memory5words4wordNCNvNtB*_5index5terms0EB*_
-      .text*._RINvNtNtCs*_12sakshi_store6memory5words4wordNCNvNtB*_5index5termss0_0EB*_
-      .text*._RINvNtNtCs*_12sakshi_store6memory5words4wordNCNvNtNtB*_6recall8evidence11asked_terms0EB*_
       .text*._RINvNtNtCs*_17sakshi_supervisor10perception9signature4readQDNtNtNtNtCs*_4core4iter6traits8iterator8Iteratorp4ItemReEL_EB*_
       .text*._RINvNtNtCs*_3std3sys9backtrace28___rust_begin_short_backtraceFENtNtB*_7process8ExitCodeB*_ECs*_6sakshi
-      .text*._RINvNtNtCs*_4core3fmt5float32float_to_decimal_common_shortestdEB*_
-      .text*._RINvNtNtCs*_4core4iter8adapters11try_processINtNtB*_3map3MapINtNtNtB*_3str4iter5SplitcENCNCNvMNtCs*_15sakshi_notation6fieldsNtB*_6Fields8annotate00ENtNtCs*_5alloc6string6StringINtNtB*_6option6OptionNtNtB*_7convert10InfallibleENCINvXsI_B*_IB*_INtNtB*_3vec3VecB*_EEINtNtNtB*_6traits7collect12FromIteratorIB*_B*_EE9from_iterB*_E0B*_EB*_
-      .text*._RINvNtNtNtCs*_4core5slice4sort6stable14driftsort_mainNtNtNtCs*_12sakshi_store6memory4keys3KeyNvYB*_NtNtB*_3cmp10PartialOrd2ltINtNtCs*_5alloc3vec3VecB*_EEB*_
-      .text*._RINvNtNtNtCs*_4core5slice4sort8unstable7ipnsortTTNtNtCs*_5alloc6string6StringNtNtNtCs*_12sakshi_store6memory5place5ScopeEINtNtB*_3vec3VecTNtB*_5PlaceINtNtB*_6option6OptionNtNtB*_8postings7PostingEEEENCINvMB*_SB*_16sort_unstable_byNCNvMNtB*_5indexNtB*_7Indexer6finish0E0EB*_
-      .text*._RINvNtNtNtNtCs*_4core5slice4sort6shared9smallsort12sort4_stableNtNtNtCs*_12sakshi_store6memory4keys3KeyNvYB*_NtNtB*_3cmp10PartialOrd2ltEB*_
-      .text*._RINvNtNtNtNtCs*_4core5slice4sort6shared9smallsort12sort4_stableTTNtNtCs*_5alloc6string6StringNtNtNtCs*_12sakshi_store6memory5place5ScopeEINtNtB*_3vec3VecTNtB*_5PlaceINtNtB*_6option6OptionNtNtB*_8postings7PostingEEEENCINvMB*_SB*_16sort_unstable_byNCNvMNtB*_5indexNtB*_7Indexer6finish0E0EB*_
-      .text*._RINvNtNtNtNtCs*_4core5slice4sort6shared9smallsort18small_sort_generalTTNtNtCs*_5alloc6string6StringNtNtNtCs*_12sakshi_store6memory5place5ScopeEINtNtB*_3vec3VecTNtB*_5PlaceINtNtB*_6option6OptionNtNtB*_8postings7PostingEEEENCINvMB*_SB*_16sort_unstable_byNCNvMNtB*_5indexNtB*_7Indexer6finish0E0EB*_
-      .text*._RINvNtNtNtNtCs*_4core5slice4sort6shared9smallsort25insertion_sort_shift_leftNtNtCs*_13sakshi_checks5marks4MarkNCINvMNtCs*_5alloc5sliceSB*_11sort_by_keyjNCINvB*_8of_rulesINtNtNtNtB*_4iter8adapters6copied6CopiedINtNtB*_4iter4IterTNtNtB*_7formats6SignalReEEEE0E0EB*_
+      .text*._RINvNtNtNtNtCs*_4core5slice4sort6shared9smallsort25insertion_sort_shift_leftNtNtCs*_13sakshi_checks5marks4MarkNCINvMNtCs*_5alloc5sliceSB*_11sort_by_keyjNCINvB*_8of_rulesINtNtNtNtB*_4iter8adapters6copied6CopiedINtNtB*_4iter4IterTNtNtB*_7formats6SignalReEEEEs0_0E0EB*_
       .text*._RINvNtNtNtNtCs*_4core5slice4sort6shared9smallsort25insertion_sort_shift_leftNtNtCs*_17sakshi_parliament4flip5RangeNCINvMNtCs*_5alloc5sliceSB*_7sort_byNCNvB*_8smallests0_0E0EB*_
-      .text*._RINvNtNtNtNtCs*_4core5slice4sort6shared9smallsort25insertion_sort_shift_leftNtNtCs*_17sakshi_supervisor4sign4SignNCINvMNtCs*_5alloc5sliceSB*_11sort_by_keyTbbbENCNvMNtNtB*_3run6answerNtB*_3Run6answers1_0E0EB*_
-      .text*._RINvNtNtNtNtCs*_4core5slice4sort6shared9smallsort25insertion_sort_shift_leftNtNtCs*_5alloc6string6StringNvYB*_NtNtB*_3cmp10PartialOrd2ltECs*_12sakshi_hosts
-      .text*._RINvNtNtNtNtCs*_4core5slice4sort6shared9smallsort25insertion_sort_shift_leftNtNtNtCs*_12sakshi_store6memory6recall3HitNCINvMNtCs*_5alloc5sliceSB*_7sort_byNCNvMs0_B*_NtNtB*_4view8Memories6recalls_0E0EB*_
-      .text*._RINvNtNtNtNtCs*_4core5slice4sort6shared9smallsort25insertion_sort_shift_leftNtNtNtNtCs*_12sakshi_store6memory6recall8evidence4TermNCINvMNtCs*_5alloc5sliceSB*_11sort_by_keyjNCNvMs_B*_NtB*_8Evidence9read_more0E0EB*_
+      .text*._RINvNtNtNtNtCs*_4core5slice4sort6shared9smallsort25insertion_sort_shift_leftNtNtCs*_17sakshi_supervisor4sign4SignNCINvMNtCs*_5alloc5sliceSB*_11sort_by_keyTbbbbENCNvMNtNtB*_3run6answerNtB*_3Run6answers2_0E0EB*_
       .text*._RINvNtNtNtNtCs*_4core5slice4sort6shared9smallsort25insertion_sort_shift_leftTNtNtCs*_16sakshi_appraisal6factor6FactordENCINvMNtCs*_5alloc5sliceSB*_7sort_byNCNvMNtB*_6levelsNtB*_7Factors7leadings_0E0EB*_
-      .text*._RINvNtNtNtNtCs*_4core5slice4sort6shared9smallsort25insertion_sort_shift_leftTNtNtCs*_5alloc6string6StringB*_ENCINvMNtB*_5sliceSB*_7sort_byNCINvXs1o_NtNtNtB*_11collections5btree3mapINtB*_8BTreeMapB*_B*_EINtNtNtNtB*_4iter6traits7collect12FromIteratorB*_E9from_iterINtNtNtB*_8adapters3zip3ZipINtNtB*_6cloned6ClonedINtNtB*_4iter4IterB*_EEINtNtNtB*_3vec9into_iter8IntoIterB*_EEE0E0ECs*_13sakshi_budget
-      .text*._RINvNtNtNtNtCs*_4core5slice4sort6shared9smallsort25insertion_sort_shift_leftTdNtNtNtNtCs*_12sakshi_store6memory6recall7ranking9CandidateENCINvMB*_SB*_16sort_unstable_byNCINvB*_4bestINtNtNtNtB*_4iter8adapters3map3MapINtNtB*_10filter_map9FilterMapINtNtNtNtCs*_3std11collections4hash3set4IterNtNtB*_5place5PlaceENCNvB*_10candidatess0_0ENCB*_s1_0EEs_0E0EB*_
-      .text*._RINvNtNtNtNtCs*_4core5slice4sort6stable5drift4sortNtNtNtCs*_12sakshi_store6memory4keys3KeyNvYB*_NtNtB*_3cmp10PartialOrd2ltEB*_
-      .text*._RINvNtNtNtNtCs*_4core5slice4sort6stable9quicksort9quicksortNtNtNtCs*_12sakshi_store6memory4keys3KeyNvYB*_NtNtB*_3cmp10PartialOrd2ltEB*_
-      .text*._RINvNtNtNtNtCs*_4core5slice4sort8unstable9quicksort9quicksortTTNtNtCs*_5alloc6string6StringNtNtNtCs*_12sakshi_store6memory5place5ScopeEINtNtB*_3vec3VecTNtB*_5PlaceINtNtB*_6option6OptionNtNtB*_8postings7PostingEEEENCINvMB*_SB*_16sort_unstable_byNCNvMNtB*_5indexNtB*_7Indexer6finish0E0EB*_
+      .text*._RINvNtNtNtNtCs*_4core5slice4sort6shared9smallsort25insertion_sort_shift_leftTNtNtCs*_5alloc6string6StringB*_ENCINvMNtB*_5sliceSB*_7sort_byNCINvXs1o_NtNtNtB*_11collections5btree3mapINtB*_8BTreeMapB*_B*_EINtNtNtNtB*_4iter6traits7collect12FromIteratorB*_E9from_iterINtNtNtB*_8adapters10filter_map9FilterMapINtNtB*_4iter4IterReENCNvNtCs*_6sakshi11environment7presents_0EE0E0EB*_
       .text*._RINvNvMs2_NtCs*_5alloc7raw_vecINtB*_11RawVecInnerpE7reserve21do_reserve_and_handleNtNtB*_5alloc6GlobalEB*_
       .text*._RINvNvMs2_NtCs*_5alloc7raw_vecINtB*_11RawVecInnerpE7reserve21do_reserve_and_handleNtNtB*_5alloc6GlobalECs*_10serde_json
       .text*._RINvNvMs2_NtCs*_5alloc7raw_vecINtB*_11RawVecInnerpE7reserve21do_reserve_and_handleNtNtB*_5alloc6GlobalECs*_12sakshi_hosts
       .text*._RINvNvMs2_NtCs*_5alloc7raw_vecINtB*_11RawVecInnerpE7reserve21do_reserve_and_handleNtNtB*_5alloc6GlobalECs*_12sakshi_store
       .text*._RINvNvMs2_NtCs*_5alloc7raw_vecINtB*_11RawVecInnerpE7reserve21do_reserve_and_handleNtNtB*_5alloc6GlobalECs*_13sakshi_checks
-      .text*._RINvNvMs2_NtCs*_5alloc7raw_vecINtB*_11RawVecInnerpE7reserve21do_reserve_and_handleNtNtB*_5alloc6GlobalECs*_15sakshi_notation
       .text*._RINvNvMs2_NtCs*_5alloc7raw_vecINtB*_11RawVecInnerpE7reserve21do_reserve_and_handleNtNtB*_5alloc6GlobalECs*_16sakshi_appraisal
+      .text*._RINvNvMs2_NtCs*_5alloc7raw_vecINtB*_11RawVecInnerpE7reserve21do_reserve_and_handleNtNtB*_5alloc6GlobalECs*_17sakshi_parliament
       .text*._RINvNvMs2_NtCs*_5alloc7raw_vecINtB*_11RawVecInnerpE7reserve21do_reserve_and_handleNtNtB*_5alloc6GlobalECs*_17sakshi_supervisor
       .text*._RINvNvMs2_NtCs*_5alloc7raw_vecINtB*_11RawVecInnerpE7reserve21do_reserve_and_handleNtNtB*_5alloc6GlobalECs*_3std
       .text*._RINvNvMs2_NtCs*_5alloc7raw_vecINtB*_11RawVecInnerpE7reserve21do_reserve_and_handleNtNtB*_5alloc6GlobalECs*_4roff
       .text*._RINvNvMs2_NtCs*_5alloc7raw_vecINtB*_11RawVecInnerpE7reserve21do_reserve_and_handleNtNtB*_5alloc6GlobalECs*_6sakshi
-      .text*._RINvNvXs8_NtCs*_10serde_json2deINtB*_9SeqAccesspENtNtCs*_10serde_core2de9SeqAccess17next_element_seed16has_next_elementNtNtB*_4read7StrReadECs*_12sakshi_hosts
-      .text*._RINvNvXs8_NtCs*_10serde_json2deINtB*_9SeqAccesspENtNtCs*_10serde_core2de9SeqAccess17next_element_seed16has_next_elementNtNtB*_4read7StrReadECs*_6sakshi
+      .text*._RINvNvMs4_NtCs*_8rusqlite5hooksNtNtB*_16inner_connection15InnerConnection10authorizer18call_boxed_closureNCNvMNtCs*_12sakshi_store8stand_inNtB*_9RulesFile5watch0EB*_
+      .text*._RINvNvXs8_NtCs*_10serde_json2deINtB*_9SeqAccesspENtNtCs*_10serde_core2de9SeqAccess17next_element_seed16has_next_elementNtNtB*_4read7StrReadECs*_11sakshi_team
+      .text*._RINvNvXs8_NtCs*_10serde_json2deINtB*_9SeqAccesspENtNtCs*_10serde_core2de9SeqAccess17next_element_seed16has_next_elementNtNtB*_4read7StrReadECs*_12sakshi_store
       .text*._RINvNvXsa_NtCs*_10serde_json2deINtB*_9MapAccesspENtNtCs*_10serde_core2de9MapAccess13next_key_seed12has_next_keyNtNtB*_4read7StrReadEB*_
-      .text*._RINvNvXsa_NtCs*_10serde_json2deINtB*_9MapAccesspENtNtCs*_10serde_core2de9MapAccess13next_key_seed12has_next_keyNtNtB*_4read7StrReadECs*_6sakshi
+      .text*._RINvNvXsa_NtCs*_10serde_json2deINtB*_9MapAccesspENtNtCs*_10serde_core2de9MapAccess13next_key_seed12has_next_keyNtNtB*_4read7StrReadECs*_4rmcp
+      .text*._RINvXNvNtCs*_13sakshi_checks5check1__NtB*_9CheckKindNtNtCs*_10serde_core3ser9Serialize9serializeQINtNtCs*_10serde_json3ser10SerializerQINtNtCs*_5alloc3vec3VechEEECs*_12sakshi_store
+      .text*._RINvXNvNtCs*_13sakshi_checks5checks_1__NtB*_9CheckKindNtNtCs*_10serde_core2de11Deserialize11deserializeQINtNtCs*_10serde_json2de12DeserializerNtNtB*_4read7StrReadEECs*_12sakshi_store
       .text*._RINvXNvNtCs*_13sakshi_checks5shown1__NtB*_7OutcomeNtNtCs*_10serde_core3ser9Serialize9serializeQINtNtCs*_10serde_json3ser10SerializerQINtNtCs*_5alloc3vec3VechEEECs*_12sakshi_store
       .text*._RINvXNvNtCs*_13sakshi_checks5showns_1__NtB*_7OutcomeNtNtCs*_10serde_core2de11Deserialize11deserializeQINtNtCs*_10serde_json2de12DeserializerNtNtB*_4read7StrReadEECs*_12sakshi_store
       .text*._RINvXNvNtCs*_16sakshi_appraisal4mind1__NtB*_4MindNtNtCs*_10serde_core3ser9Serialize9serializeQINtNtCs*_10serde_json3ser10SerializerQINtNtCs*_5alloc3vec3VechEEECs*_12sakshi_store
@@ -226,48 +186,52 @@ SECTIONS {
       .text*._RINvXNvNtCs*_17sakshi_parliament8decision1__NtB*_8DecisionNtNtCs*_10serde_core3ser9Serialize9serializeQINtNtCs*_10serde_json3ser10SerializerQINtNtCs*_5alloc3vec3VechEEECs*_12sakshi_store
       .text*._RINvXNvNtCs*_17sakshi_supervisor3run1__NtB*_3RunNtNtCs*_10serde_core3ser9Serialize9serializeQINtNtCs*_10serde_json3ser10SerializerQINtNtCs*_5alloc3vec3VechEEECs*_12sakshi_store
       .text*._RINvXNvNtCs*_17sakshi_supervisor4tree1__NtB*_4TreeNtNtCs*_10serde_core3ser9Serialize9serializeQINtNtCs*_10serde_json3ser10SerializerQINtNtCs*_5alloc3vec3VechEEECs*_12sakshi_store
-      .text*._RINvXNvNtCs*_17sakshi_supervisor5event1__NtB*_4ToolNtNtCs*_10serde_core3ser9Serialize9serializeQINtNtCs*_10serde_json3ser10SerializerQINtNtCs*_5alloc3vec3VechEEECs*_12sakshi_store
+      .text*._RINvXNvNtCs*_17sakshi_supervisor5events0_1__NtB*_4ToolNtNtCs*_10serde_core3ser9Serialize9serializeQINtNtCs*_10serde_json3ser10SerializerQINtNtCs*_5alloc3vec3VechEEECs*_12sakshi_store
       .text*._RINvXNvNtCs*_17sakshi_supervisor7verdicts0_1__NtB*_11FindingKindNtNtCs*_10serde_core3ser9Serialize9serializeQINtNtCs*_10serde_json3ser10SerializerQINtNtCs*_5alloc3vec3VechEEECs*_12sakshi_store
       .text*._RINvXNvNtCs*_17sakshi_supervisor7verdicts4_1__NtB*_7VerdictNtNtCs*_10serde_core3ser9Serialize9serializeQINtNtCs*_10serde_json3ser10SerializerQINtNtCs*_5alloc3vec3VechEEECs*_12sakshi_store
       .text*._RINvXNvNtNtCs*_12sakshi_hosts4hook5twins1__NtB*_11FingerprintNtNtCs*_10serde_core3ser9Serialize9serializeQINtNtCs*_10serde_json3ser10SerializerQINtNtCs*_5alloc3vec3VechEEECs*_6sakshi
       .text*._RINvXNvNtNtCs*_17sakshi_supervisor6memory6belief1__NtB*_5RulesNtNtCs*_10serde_core2de11Deserialize11deserializeQINtNtCs*_10serde_json2de12DeserializerNtNtB*_4read7StrReadEEB*_
       .text*._RINvXNvNtNtCs*_17sakshi_supervisor7inquiry11explanation1__NtB*_11ExplanationNtNtCs*_10serde_core3ser9Serialize9serializeQINtNtCs*_10serde_json3ser10SerializerQINtNtCs*_5alloc3vec3VechEEECs*_12sakshi_store
       .text*._RINvXNvNtNtCs*_17sakshi_supervisor7inquiry11explanations_1__NtB*_11ExplanationNtNtCs*_10serde_core2de11Deserialize11deserializeQINtNtCs*_10serde_json2de12DeserializerNtNtB*_4read7StrReadEECs*_12sakshi_store
+      .text*._RINvXNvNtNtCs*_17sakshi_supervisor8evidence7changed1__NtB*_7ChangedNtNtCs*_10serde_core3ser9Serialize9serializeQINtNtCs*_10serde_json3ser10SerializerQINtNtCs*_5alloc3vec3VechEEECs*_12sakshi_store
+      .text*._RINvXNvXNvNtCs*_13sakshi_checks5showns_1__NtB*_7OutcomeNtNtCs*_10serde_core2de11Deserialize11deserializeNtB*_14___FieldVisitorNtB*_7Visitor9visit_strNtNtCs*_10serde_json5error5ErrorECs*_12sakshi_store
       .text*._RINvXNvXNvNtCs*_17sakshi_supervisor6policys1_1__NtB*_4MoveNtNtCs*_10serde_core2de11Deserialize11deserializeNtB*_14___FieldVisitorNtB*_7Visitor9visit_strNtNtCs*_10serde_json5error5ErrorEB*_
       .text*._RINvXNvXNvNtCs*_17sakshi_supervisor6policys3_1__NtB*_7TriggerNtNtCs*_10serde_core2de11Deserialize11deserializeNtB*_14___FieldVisitorNtB*_7Visitor9visit_strNtNtCs*_10serde_json5error5ErrorEB*_
       .text*._RINvXNvXNvNtCs*_17sakshi_supervisor7verdicts1_1__NtB*_11FindingKindNtNtCs*_10serde_core2de11Deserialize11deserializeNtB*_14___FieldVisitorNtB*_7Visitor9visit_strNtNtCs*_10serde_json5error5ErrorEB*_
-      .text*._RINvXNvXNvNtNtCs*_12sakshi_store6memory5models1_1__NtB*_6AuthorNtNtCs*_10serde_core2de11Deserialize11deserializeNtB*_14___FieldVisitorNtB*_7Visitor9visit_strNtNtCs*_10serde_json5error5ErrorEB*_
-      .text*._RINvXNvXNvNtNtCs*_12sakshi_store6memory5models_1__NtB*_6MemoryNtNtCs*_10serde_core2de11Deserialize11deserializeNtB*_14___FieldVisitorNtB*_7Visitor9visit_strNtNtCs*_10serde_json5error5ErrorEB*_
-      .text*._RINvXNvXNvNtNtCs*_17sakshi_supervisor6memory7mendings_1__NtB*_6RemedyNtNtCs*_10serde_core2de11Deserialize11deserializeNtB*_14___FieldVisitorNtB*_7Visitor9visit_strNtNtCs*_10serde_json5error5ErrorECs*_12sakshi_store
       .text*._RINvXNvXNvNtNtCs*_17sakshi_supervisor6policy6notifys1_1__NtB*_10LetterKindNtNtCs*_10serde_core2de11Deserialize11deserializeNtB*_14___FieldVisitorNtB*_7Visitor9visit_strNtNtCs*_10serde_json5error5ErrorEB*_
       .text*._RINvXNvXNvNtNtCs*_17sakshi_supervisor7inquiry11explanations_1__NtB*_11ExplanationNtNtCs*_10serde_core2de11Deserialize11deserializeNtB*_14___FieldVisitorNtB*_7Visitor9visit_strNtNtCs*_10serde_json5error5ErrorECs*_12sakshi_store
-      .text*._RINvXNvXss_NtCs*_4jiff9timestampNtB*_9TimestampNtNtCs*_10serde_core2de11Deserialize11deserializeNtB*_16TimestampVisitorNtB*_7Visitor9visit_strNtNtCs*_10serde_json5error5ErrorECs*_12sakshi_store
       .text*._RINvXNvXss_NtCs*_4jiff9timestampNtB*_9TimestampNtNtCs*_10serde_core2de11Deserialize11deserializeNtB*_16TimestampVisitorNtB*_7Visitor9visit_strNtNtCs*_10serde_json5error5ErrorECs*_6sakshi
       .text*._RINvXs0_NtCs*_8indexmap5serdeINtNtB*_3map8IndexMapNtNtCs*_17sakshi_supervisor6policy4MoveIB*_NtNtCs*_5alloc6string6StringdEENtNtCs*_10serde_core2de11Deserialize11deserializeQINtNtCs*_10serde_json2de12DeserializerNtNtB*_4read7StrReadEEB*_
       .text*._RINvXs0_NtCs*_8indexmap5serdeINtNtB*_3map8IndexMapNtNtCs*_17sakshi_supervisor6policy7TriggerNtB*_8StirringENtNtCs*_10serde_core2de11Deserialize11deserializeQINtNtCs*_10serde_json2de12DeserializerNtNtB*_4read7StrReadEEB*_
       .text*._RINvXs0_NtCs*_8indexmap5serdeINtNtB*_3map8IndexMapNtNtCs*_5alloc6string6StringNtNtCs*_17sakshi_supervisor6policy4SeatENtNtCs*_10serde_core2de11Deserialize11deserializeQINtNtCs*_10serde_json2de12DeserializerNtNtB*_4read7StrReadEEB*_
       .text*._RINvXs16_NtNtCs*_10serde_core2de5implsmNtB*_11Deserialize11deserializeQINtNtCs*_10serde_json2de12DeserializerNtNtB*_4read7StrReadEECs*_12sakshi_store
       .text*._RINvXs16_NtNtCs*_10serde_core2de5implsmNtB*_11Deserialize11deserializeQINtNtCs*_10serde_json2de12DeserializerNtNtB*_4read7StrReadEECs*_17sakshi_supervisor
-      .text*._RINvXs19_NtNtCs*_10serde_core2de5implsyNtB*_11Deserialize11deserializeQINtNtCs*_10serde_json2de12DeserializerNtNtB*_4read7StrReadEECs*_17sakshi_supervisor
+      .text*._RINvXs1_NtCs*_10serde_json3serQINtB*_10SerializerQINtNtCs*_5alloc3vec3VechEENtNtCs*_10serde_core3ser10Serializer24serialize_newtype_structIB*_TNtNtCs*_17sakshi_supervisor6digest6DigestTmyEEEECs*_12sakshi_store
       .text*._RINvXs1_NtCs*_10serde_json3serQINtB*_10SerializerQINtNtCs*_5alloc3vec3VechEENtNtCs*_10serde_core3ser10Serializer24serialize_newtype_structIB*_TNtNtCs*_17sakshi_supervisor6digest6DigestmEEECs*_12sakshi_store
       .text*._RINvXs1_NtCs*_10serde_json3serQINtB*_10SerializerQINtNtCs*_5alloc3vec3VechEENtNtCs*_10serde_core3ser10Serializer24serialize_newtype_structIB*_TNtNtCs*_17sakshi_supervisor6digest6DigestuEEECs*_12sakshi_store
       .text*._RINvXs1_NtNtCs*_10serde_core2de5implsbNtB*_11Deserialize11deserializeQINtNtCs*_10serde_json2de12DeserializerNtNtB*_4read7StrReadEECs*_12sakshi_store
+      .text*._RINvXs1_NtNtCs*_10serde_core2de5implsbNtB*_11Deserialize11deserializeQINtNtCs*_10serde_json2de12DeserializerNtNtB*_4read7StrReadEECs*_6sakshi
+      .text*._RINvXs1c_NtNtCs*_10serde_core2de5implsjNtB*_11Deserialize11deserializeQINtNtCs*_10serde_json2de12DeserializerNtNtB*_4read7StrReadEECs*_12sakshi_store
       .text*._RINvXs1e_NtNtCs*_10serde_core2de5implsdNtB*_11Deserialize11deserializeQINtNtCs*_10serde_json2de12DeserializerNtNtB*_4read7StrReadEECs*_17sakshi_supervisor
       .text*._RINvXs1q_NtNtCs*_10serde_core3ser5implsINtNtCs*_5alloc3vec3VecNtNtB*_6string6StringENtB*_9Serialize9serializeQINtNtCs*_10serde_json3ser10SerializerQIB*_hEEECs*_6sakshi
       .text*._RINvXs1s_NtNtCs*_10serde_core3ser5implsTNtNtCs*_17sakshi_supervisor6digest6DigestB*_ENtB*_9Serialize9serializeQINtNtCs*_10serde_json3ser10SerializerQINtNtCs*_5alloc3vec3VechEEECs*_12sakshi_store
+      .text*._RINvXs2J_NtNtCs*_4core5slice4iterINtB*_4IterNtNtCs*_5alloc6string6StringENtNtNtNtB*_4iter6traits8iterator8Iterator4findNCINvNvXs0_NtNtB*_8adapters10skip_whileINtB*_9SkipWhileppEB*_4next5checkRB*_NCNvNtNtNtCs*_17sakshi_supervisor6memory7mending5retry7untimed0E0EB*_
       .text*._RINvXs2_NtCs*_10serde_json3serINtB*_8CompoundQINtNtCs*_5alloc3vec3VechENtB*_16CompactFormatterENtNtCs*_10serde_core3ser12SerializeSeq17serialize_elementNtNtCs*_16sakshi_appraisal7turning6TargetECs*_12sakshi_store
       .text*._RINvXs2_NtCs*_10serde_json3serINtB*_8CompoundQINtNtCs*_5alloc3vec3VechENtB*_16CompactFormatterENtNtCs*_10serde_core3ser12SerializeSeq17serialize_elementRNtNtB*_6string6StringECs*_12sakshi_store
       .text*._RINvXs3_NtCs*_10serde_core2deINtNtCs*_4core6marker11PhantomDataAdj4_ENtB*_15DeserializeSeed11deserializeQINtNtCs*_10serde_json2de12DeserializerNtNtB*_4read7StrReadEECs*_12sakshi_store
       .text*._RINvXs3_NtCs*_10serde_core2deINtNtCs*_4core6marker11PhantomDataINtNtB*_6option6OptionNtNtCs*_13sakshi_checks5shown3GapEENtB*_15DeserializeSeed11deserializeQINtNtCs*_10serde_json2de12DeserializerNtNtB*_4read7StrReadEECs*_12sakshi_store
       .text*._RINvXs3_NtCs*_10serde_core2deINtNtCs*_4core6marker11PhantomDataINtNtB*_6option6OptionNtNtCs*_13sakshi_checks5shown7OutcomeEENtB*_15DeserializeSeed11deserializeQINtNtCs*_10serde_json2de12DeserializerNtNtB*_4read7StrReadEECs*_12sakshi_store
+      .text*._RINvXs3_NtCs*_10serde_core2deINtNtCs*_4core6marker11PhantomDataINtNtB*_6option6OptionNtNtCs*_17sakshi_supervisor5stall8DistanceEENtB*_15DeserializeSeed11deserializeQINtNtCs*_10serde_json2de12DeserializerNtNtB*_4read7StrReadEECs*_12sakshi_store
       .text*._RINvXs3_NtCs*_10serde_core2deINtNtCs*_4core6marker11PhantomDataINtNtB*_6option6OptionNtNtCs*_17sakshi_supervisor6digest6DigestEENtB*_15DeserializeSeed11deserializeQINtNtCs*_10serde_json2de12DeserializerNtNtB*_4read7StrReadEECs*_12sakshi_store
       .text*._RINvXs3_NtCs*_10serde_core2deINtNtCs*_4core6marker11PhantomDataINtNtB*_6option6OptionNtNtCs*_17sakshi_supervisor6policy7TriggerEENtB*_15DeserializeSeed11deserializeQINtNtCs*_10serde_json2de12DeserializerNtNtB*_4read7StrReadEECs*_12sakshi_store
       .text*._RINvXs3_NtCs*_10serde_core2deINtNtCs*_4core6marker11PhantomDataINtNtB*_6option6OptionNtNtCs*_4jiff9timestamp9TimestampEENtB*_15DeserializeSeed11deserializeQINtNtCs*_10serde_json2de12DeserializerNtNtB*_4read7StrReadEECs*_6sakshi
+      .text*._RINvXs3_NtCs*_10serde_core2deINtNtCs*_4core6marker11PhantomDataINtNtB*_6option6OptionNtNtCs*_5alloc6string6StringEENtB*_15DeserializeSeed11deserializeQINtNtCs*_10serde_json2de12DeserializerNtNtB*_4read7StrReadEECs*_17sakshi_supervisor
       .text*._RINvXs3_NtCs*_10serde_core2deINtNtCs*_4core6marker11PhantomDataINtNtB*_6option6OptionNtNtNtCs*_12sakshi_hosts4hook4news4DeedEENtB*_15DeserializeSeed11deserializeQINtNtCs*_10serde_json2de12DeserializerNtNtB*_4read7StrReadEECs*_6sakshi
       .text*._RINvXs3_NtCs*_10serde_core2deINtNtCs*_4core6marker11PhantomDataINtNtB*_6option6OptionNtNtNtCs*_12sakshi_hosts4hook6digest6DigestEENtB*_15DeserializeSeed11deserializeQINtNtCs*_10serde_json2de12DeserializerNtNtB*_4read7StrReadEECs*_6sakshi
-      .text*._RINvXs3_NtCs*_10serde_core2deINtNtCs*_4core6marker11PhantomDataINtNtB*_6option6OptionNtNtNtCs*_12sakshi_store6memory5model6AffectEENtB*_15DeserializeSeed11deserializeQINtNtCs*_10serde_json2de12DeserializerNtNtB*_4read7StrReadEEB*_
       .text*._RINvXs3_NtCs*_10serde_core2deINtNtCs*_4core6marker11PhantomDataINtNtB*_6option6OptionNtNtNtCs*_17sakshi_supervisor3run3rut3RutEENtB*_15DeserializeSeed11deserializeQINtNtCs*_10serde_json2de12DeserializerNtNtB*_4read7StrReadEECs*_12sakshi_store
+      .text*._RINvXs3_NtCs*_10serde_core2deINtNtCs*_4core6marker11PhantomDataINtNtB*_6option6OptionNtNtNtCs*_17sakshi_supervisor6memory8obstacle8ObstacleEENtB*_15DeserializeSeed11deserializeQINtNtCs*_10serde_json2de12DeserializerNtNtB*_4read7StrReadEECs*_12sakshi_store
       .text*._RINvXs3_NtCs*_10serde_core2deINtNtCs*_4core6marker11PhantomDataINtNtB*_6option6OptionNtNtNtCs*_17sakshi_supervisor7inquiry7history6EndingEENtB*_15DeserializeSeed11deserializeQINtNtCs*_10serde_json2de12DeserializerNtNtB*_4read7StrReadEECs*_12sakshi_store
+      .text*._RINvXs3_NtCs*_10serde_core2deINtNtCs*_4core6marker11PhantomDataINtNtB*_6option6OptionTNtNtCs*_17sakshi_supervisor6digest6DigestyEEENtB*_15DeserializeSeed11deserializeQINtNtCs*_10serde_json2de12DeserializerNtNtB*_4read7StrReadEECs*_12sakshi_store
       .text*._RINvXs3_NtCs*_10serde_core2deINtNtCs*_4core6marker11PhantomDataINtNtB*_6option6OptionTNtNtCs*_5alloc6string6StringyEEENtB*_15DeserializeSeed11deserializeQINtNtCs*_10serde_json2de12DeserializerNtNtB*_4read7StrReadEECs*_12sakshi_store
       .text*._RINvXs3_NtCs*_10serde_core2deINtNtCs*_4core6marker11PhantomDataINtNtB*_6option6OptionTjNtNtNtCs*_12sakshi_hosts4hook6digest6DigestEEENtB*_15DeserializeSeed11deserializeQINtNtCs*_10serde_json2de12DeserializerNtNtB*_4read7StrReadEECs*_6sakshi
       .text*._RINvXs3_NtCs*_10serde_core2deINtNtCs*_4core6marker11PhantomDataINtNtB*_6option6OptionjEENtB*_15DeserializeSeed11deserializeQINtNtCs*_10serde_json2de12DeserializerNtNtB*_4read7StrReadEECs*_6sakshi
@@ -282,11 +246,9 @@ SECTIONS {
       .text*._RINvXs3_NtCs*_10serde_core2deINtNtCs*_4core6marker11PhantomDataINtNtCs*_17sakshi_supervisor6recent6RecentNtNtB*_7council4SaidKj18_EENtB*_15DeserializeSeed11deserializeQINtNtCs*_10serde_json2de12DeserializerNtNtB*_4read7StrReadEECs*_12sakshi_store
       .text*._RINvXs3_NtCs*_10serde_core2deINtNtCs*_4core6marker11PhantomDataINtNtCs*_17sakshi_supervisor6recent6RecentNtNtCs*_5alloc6string6StringKj8_EENtB*_15DeserializeSeed11deserializeQINtNtCs*_10serde_json2de12DeserializerNtNtB*_4read7StrReadEECs*_12sakshi_store
       .text*._RINvXs3_NtCs*_10serde_core2deINtNtCs*_4core6marker11PhantomDataINtNtCs*_17sakshi_supervisor6recent6RecentNtNtNtB*_6asking4held5HoldsKj8_EENtB*_15DeserializeSeed11deserializeQINtNtCs*_10serde_json2de12DeserializerNtNtB*_4read7StrReadEECs*_12sakshi_store
-      .text*._RINvXs3_NtCs*_10serde_core2deINtNtCs*_4core6marker11PhantomDataINtNtCs*_17sakshi_supervisor6recent6RecentNtNtNtB*_8evidence6record7ChangedKj20_EENtB*_15DeserializeSeed11deserializeQINtNtCs*_10serde_json2de12DeserializerNtNtB*_4read7StrReadEECs*_12sakshi_store
-      .text*._RINvXs3_NtCs*_10serde_core2deINtNtCs*_4core6marker11PhantomDataINtNtCs*_17sakshi_supervisor6recent6RecentNtNtNtB*_8evidence6record7CheckedKjc_EENtB*_15DeserializeSeed11deserializeQINtNtCs*_10serde_json2de12DeserializerNtNtB*_4read7StrReadEECs*_12sakshi_store
       .text*._RINvXs3_NtCs*_10serde_core2deINtNtCs*_4core6marker11PhantomDataINtNtCs*_17sakshi_supervisor6recent6RecentNtNtNtB*_8evidence6record7HistoryKj6_EENtB*_15DeserializeSeed11deserializeQINtNtCs*_10serde_json2de12DeserializerNtNtB*_4read7StrReadEECs*_12sakshi_store
+      .text*._RINvXs3_NtCs*_10serde_core2deINtNtCs*_4core6marker11PhantomDataINtNtCs*_17sakshi_supervisor6recent6RecentNtNtNtB*_8evidence7changed7ChangedKj20_EENtB*_15DeserializeSeed11deserializeQINtNtCs*_10serde_json2de12DeserializerNtNtB*_4read7StrReadEECs*_12sakshi_store
       .text*._RINvXs3_NtCs*_10serde_core2deINtNtCs*_4core6marker11PhantomDataINtNtCs*_17sakshi_supervisor6recent6RecentTNtNtB*_6digest6DigestB*_EKj10_EENtB*_15DeserializeSeed11deserializeQINtNtCs*_10serde_json2de12DeserializerNtNtB*_4read7StrReadEECs*_12sakshi_store
-      .text*._RINvXs3_NtCs*_10serde_core2deINtNtCs*_4core6marker11PhantomDataINtNtCs*_17sakshi_supervisor6recent6RecentTmyEKj8_EENtB*_15DeserializeSeed11deserializeQINtNtCs*_10serde_json2de12DeserializerNtNtB*_4read7StrReadEECs*_12sakshi_store
       .text*._RINvXs3_NtCs*_10serde_core2deINtNtCs*_4core6marker11PhantomDataINtNtCs*_5alloc3vec3VecNtNtCs*_17sakshi_supervisor4pace6ChangeEENtB*_15DeserializeSeed11deserializeQINtNtCs*_10serde_json2de12DeserializerNtNtB*_4read7StrReadEECs*_12sakshi_store
       .text*._RINvXs3_NtCs*_10serde_core2deINtNtCs*_4core6marker11PhantomDataINtNtCs*_5alloc3vec3VecNtNtCs*_17sakshi_supervisor5event4ToolEENtB*_15DeserializeSeed11deserializeQINtNtCs*_10serde_json2de12DeserializerNtNtB*_4read7StrReadEECs*_6sakshi
       .text*._RINvXs3_NtCs*_10serde_core2deINtNtCs*_4core6marker11PhantomDataINtNtCs*_5alloc3vec3VecNtNtCs*_17sakshi_supervisor6digest6DigestEENtB*_15DeserializeSeed11deserializeQINtNtCs*_10serde_json2de12DeserializerNtNtB*_4read7StrReadEECs*_12sakshi_store
@@ -294,8 +256,7 @@ SECTIONS {
       .text*._RINvXs3_NtCs*_10serde_core2deINtNtCs*_4core6marker11PhantomDataINtNtCs*_5alloc3vec3VecNtNtNtCs*_12sakshi_hosts4hook4lane4LaneEENtB*_15DeserializeSeed11deserializeQINtNtCs*_10serde_json2de12DeserializerNtNtB*_4read7StrReadEECs*_6sakshi
       .text*._RINvXs3_NtCs*_10serde_core2deINtNtCs*_4core6marker11PhantomDataINtNtCs*_5alloc3vec3VecNtNtNtCs*_12sakshi_hosts4hook4lane8OpenCallEENtB*_15DeserializeSeed11deserializeQINtNtCs*_10serde_json2de12DeserializerNtNtB*_4read7StrReadEECs*_6sakshi
       .text*._RINvXs3_NtCs*_10serde_core2deINtNtCs*_4core6marker11PhantomDataINtNtCs*_5alloc3vec3VecNtNtNtCs*_12sakshi_hosts4hook6digest6DigestEENtB*_15DeserializeSeed11deserializeQINtNtCs*_10serde_json2de12DeserializerNtNtB*_4read7StrReadEECs*_6sakshi
-      .text*._RINvXs3_NtCs*_10serde_core2deINtNtCs*_4core6marker11PhantomDataINtNtCs*_5alloc3vec3VecNtNtNtCs*_17sakshi_supervisor6memory7mending5StageEENtB*_15DeserializeSeed11deserializeQINtNtCs*_10serde_json2de12DeserializerNtNtB*_4read7StrReadEECs*_12sakshi_store
-      .text*._RINvXs3_NtCs*_10serde_core2deINtNtCs*_4core6marker11PhantomDataINtNtCs*_5alloc3vec3VecNtNtNtCs*_17sakshi_supervisor6memory7mending6RemedyEENtB*_15DeserializeSeed11deserializeQINtNtCs*_10serde_json2de12DeserializerNtNtB*_4read7StrReadEECs*_12sakshi_store
+      .text*._RINvXs3_NtCs*_10serde_core2deINtNtCs*_4core6marker11PhantomDataINtNtCs*_5alloc3vec3VecNtNtNtCs*_17sakshi_supervisor6memory7episode4CureEENtB*_15DeserializeSeed11deserializeQINtNtCs*_10serde_json2de12DeserializerNtNtB*_4read7StrReadEECs*_12sakshi_store
       .text*._RINvXs3_NtCs*_10serde_core2deINtNtCs*_4core6marker11PhantomDataINtNtCs*_5alloc3vec3VecNtNtNtCs*_17sakshi_supervisor6policy6notify10LetterKindEENtB*_15DeserializeSeed11deserializeQINtNtCs*_10serde_json2de12DeserializerNtNtB*_4read7StrReadEEB*_
       .text*._RINvXs3_NtCs*_10serde_core2deINtNtCs*_4core6marker11PhantomDataINtNtCs*_5alloc3vec3VecTNtNtNtCs*_12sakshi_hosts4hook6digest6DigestNtNtB*_4news6ErrandEEENtB*_15DeserializeSeed11deserializeQINtNtCs*_10serde_json2de12DeserializerNtNtB*_4read7StrReadEECs*_6sakshi
       .text*._RINvXs3_NtCs*_10serde_core2deINtNtCs*_4core6marker11PhantomDataINtNtCs*_5alloc3vec3VecTjINtNtB*_6option6OptionNtNtB*_6string6StringEEEENtB*_15DeserializeSeed11deserializeQINtNtCs*_10serde_json2de12DeserializerNtNtB*_4read7StrReadEECs*_6sakshi
@@ -304,7 +265,6 @@ SECTIONS {
       .text*._RINvXs3_NtCs*_10serde_core2deINtNtCs*_4core6marker11PhantomDataINtNtCs*_8indexmap3map8IndexMapNtNtCs*_16sakshi_appraisal8grasping8GraspingdEENtB*_15DeserializeSeed11deserializeQINtNtCs*_10serde_json2de12DeserializerNtNtB*_4read7StrReadEECs*_17sakshi_supervisor
       .text*._RINvXs3_NtCs*_10serde_core2deINtNtCs*_4core6marker11PhantomDataINtNtCs*_8indexmap3map8IndexMapNtNtCs*_5alloc6string6StringNtNtNtCs*_17sakshi_supervisor6memory6belief5ThemeEENtB*_15DeserializeSeed11deserializeQINtNtCs*_10serde_json2de12DeserializerNtNtB*_4read7StrReadEEB*_
       .text*._RINvXs3_NtCs*_10serde_core2deINtNtCs*_4core6marker11PhantomDataINtNtCs*_8indexmap3map8IndexMapNtNtCs*_5alloc6string6StringdEENtB*_15DeserializeSeed11deserializeQINtNtCs*_10serde_json2de12DeserializerNtNtB*_4read7StrReadEECs*_17sakshi_supervisor
-      .text*._RINvXs3_NtCs*_10serde_core2deINtNtCs*_4core6marker11PhantomDataNtNtCs*_13sakshi_checks5check9CheckKindENtB*_15DeserializeSeed11deserializeQINtNtCs*_10serde_json2de12DeserializerNtNtB*_4read7StrReadEECs*_12sakshi_store
       .text*._RINvXs3_NtCs*_10serde_core2deINtNtCs*_4core6marker11PhantomDataNtNtCs*_16sakshi_appraisal4mind7StreaksENtB*_15DeserializeSeed11deserializeQINtNtCs*_10serde_json2de12DeserializerNtNtB*_4read7StrReadEECs*_12sakshi_store
       .text*._RINvXs3_NtCs*_10serde_core2deINtNtCs*_4core6marker11PhantomDataNtNtCs*_16sakshi_appraisal4seed4TagsENtB*_15DeserializeSeed11deserializeQINtNtCs*_10serde_json2de12DeserializerNtNtB*_4read7StrReadEECs*_12sakshi_store
       .text*._RINvXs3_NtCs*_10serde_core2deINtNtCs*_4core6marker11PhantomDataNtNtCs*_16sakshi_appraisal6levels7FactorsENtB*_15DeserializeSeed11deserializeQINtNtCs*_10serde_json2de12DeserializerNtNtB*_4read7StrReadEECs*_12sakshi_store
@@ -332,15 +292,16 @@ SECTIONS {
       .text*._RINvXs3_NtCs*_10serde_core2deINtNtCs*_4core6marker11PhantomDataNtNtCs*_17sakshi_supervisor7circles7CirclesENtB*_15DeserializeSeed11deserializeQINtNtCs*_10serde_json2de12DeserializerNtNtB*_4read7StrReadEECs*_12sakshi_store
       .text*._RINvXs3_NtCs*_10serde_core2deINtNtCs*_4core6marker11PhantomDataNtNtCs*_17sakshi_supervisor7council7CouncilENtB*_15DeserializeSeed11deserializeQINtNtCs*_10serde_json2de12DeserializerNtNtB*_4read7StrReadEECs*_12sakshi_store
       .text*._RINvXs3_NtCs*_10serde_core2deINtNtCs*_4core6marker11PhantomDataNtNtCs*_17sakshi_supervisor7inquiry7InquiryENtB*_15DeserializeSeed11deserializeQINtNtCs*_10serde_json2de12DeserializerNtNtB*_4read7StrReadEECs*_12sakshi_store
+      .text*._RINvXs3_NtCs*_10serde_core2deINtNtCs*_4core6marker11PhantomDataNtNtCs*_17sakshi_supervisor7rereads7RereadsENtB*_15DeserializeSeed11deserializeQINtNtCs*_10serde_json2de12DeserializerNtNtB*_4read7StrReadEECs*_12sakshi_store
       .text*._RINvXs3_NtCs*_10serde_core2deINtNtCs*_4core6marker11PhantomDataNtNtCs*_17sakshi_supervisor8evidence5ScopeENtB*_15DeserializeSeed11deserializeQINtNtCs*_10serde_json2de12DeserializerNtNtB*_4read7StrReadEECs*_12sakshi_store
       .text*._RINvXs3_NtCs*_10serde_core2deINtNtCs*_4core6marker11PhantomDataNtNtCs*_17sakshi_supervisor9awareness9AwarenessENtB*_15DeserializeSeed11deserializeQINtNtCs*_10serde_json2de12DeserializerNtNtB*_4read7StrReadEEB*_
       .text*._RINvXs3_NtCs*_10serde_core2deINtNtCs*_4core6marker11PhantomDataNtNtNtCs*_12sakshi_hosts4hook4lane5StageENtB*_15DeserializeSeed11deserializeQINtNtCs*_10serde_json2de12DeserializerNtNtB*_4read7StrReadEECs*_6sakshi
       .text*._RINvXs3_NtCs*_10serde_core2deINtNtCs*_4core6marker11PhantomDataNtNtNtCs*_12sakshi_hosts4hook5reply5FloorENtB*_15DeserializeSeed11deserializeQINtNtCs*_10serde_json2de12DeserializerNtNtB*_4read7StrReadEECs*_6sakshi
       .text*._RINvXs3_NtCs*_10serde_core2deINtNtCs*_4core6marker11PhantomDataNtNtNtCs*_12sakshi_hosts4hook5twins5TwinsENtB*_15DeserializeSeed11deserializeQINtNtCs*_10serde_json2de12DeserializerNtNtB*_4read7StrReadEECs*_6sakshi
-      .text*._RINvXs3_NtCs*_10serde_core2deINtNtCs*_4core6marker11PhantomDataNtNtNtCs*_12sakshi_store6memory5model6AuthorENtB*_15DeserializeSeed11deserializeQINtNtCs*_10serde_json2de12DeserializerNtNtB*_4read7StrReadEEB*_
       .text*._RINvXs3_NtCs*_10serde_core2deINtNtCs*_4core6marker11PhantomDataNtNtNtCs*_17sakshi_supervisor6hazard6wishes6WishesENtB*_15DeserializeSeed11deserializeQINtNtCs*_10serde_json2de12DeserializerNtNtB*_4read7StrReadEECs*_12sakshi_store
       .text*._RINvXs3_NtCs*_10serde_core2deINtNtCs*_4core6marker11PhantomDataNtNtNtCs*_17sakshi_supervisor6hazard7consent7ConsentENtB*_15DeserializeSeed11deserializeQINtNtCs*_10serde_json2de12DeserializerNtNtB*_4read7StrReadEECs*_12sakshi_store
       .text*._RINvXs3_NtCs*_10serde_core2deINtNtCs*_4core6marker11PhantomDataNtNtNtCs*_17sakshi_supervisor6hazard9territory9TerritoryENtB*_15DeserializeSeed11deserializeQINtNtCs*_10serde_json2de12DeserializerNtNtB*_4read7StrReadEECs*_12sakshi_store
+      .text*._RINvXs3_NtCs*_10serde_core2deINtNtCs*_4core6marker11PhantomDataNtNtNtCs*_17sakshi_supervisor6memory7mending7FailureENtB*_15DeserializeSeed11deserializeQINtNtCs*_10serde_json2de12DeserializerNtNtB*_4read7StrReadEECs*_12sakshi_store
       .text*._RINvXs3_NtCs*_10serde_core2deINtNtCs*_4core6marker11PhantomDataNtNtNtCs*_17sakshi_supervisor6memory7mending8MendingsENtB*_15DeserializeSeed11deserializeQINtNtCs*_10serde_json2de12DeserializerNtNtB*_4read7StrReadEECs*_12sakshi_store
       .text*._RINvXs3_NtCs*_10serde_core2deINtNtCs*_4core6marker11PhantomDataNtNtNtCs*_17sakshi_supervisor6memory7mindful7MindfulENtB*_15DeserializeSeed11deserializeQINtNtCs*_10serde_json2de12DeserializerNtNtB*_4read7StrReadEECs*_12sakshi_store
       .text*._RINvXs3_NtCs*_10serde_core2deINtNtCs*_4core6marker11PhantomDataNtNtNtCs*_17sakshi_supervisor6policy6budget11BudgetRulesENtB*_15DeserializeSeed11deserializeQINtNtCs*_10serde_json2de12DeserializerNtNtB*_4read7StrReadEEB*_
@@ -353,22 +314,28 @@ SECTIONS {
       .text*._RINvXs3_NtCs*_10serde_core2deINtNtCs*_4core6marker11PhantomDataNtNtNtCs*_17sakshi_supervisor7inquiry7history6OriginENtB*_15DeserializeSeed11deserializeQINtNtCs*_10serde_json2de12DeserializerNtNtB*_4read7StrReadEECs*_12sakshi_store
       .text*._RINvXs3_NtCs*_10serde_core2deINtNtCs*_4core6marker11PhantomDataNtNtNtCs*_17sakshi_supervisor7inquiry7history7HistoryENtB*_15DeserializeSeed11deserializeQINtNtCs*_10serde_json2de12DeserializerNtNtB*_4read7StrReadEECs*_12sakshi_store
       .text*._RINvXs3_NtCs*_10serde_core2deINtNtCs*_4core6marker11PhantomDataNtNtNtCs*_17sakshi_supervisor8evidence6record6RecordENtB*_15DeserializeSeed11deserializeQINtNtCs*_10serde_json2de12DeserializerNtNtB*_4read7StrReadEECs*_12sakshi_store
+      .text*._RINvXs3_NtCs*_10serde_core2deINtNtCs*_4core6marker11PhantomDataNtNtNtCs*_17sakshi_supervisor8evidence7changed7EarlierENtB*_15DeserializeSeed11deserializeQINtNtCs*_10serde_json2de12DeserializerNtNtB*_4read7StrReadEECs*_12sakshi_store
+      .text*._RINvXs3_NtCs*_10serde_core2deINtNtCs*_4core6marker11PhantomDataNtNtNtCs*_17sakshi_supervisor8evidence8weakened8WeakenedENtB*_15DeserializeSeed11deserializeQINtNtCs*_10serde_json2de12DeserializerNtNtB*_4read7StrReadEECs*_12sakshi_store
+      .text*._RINvXs3_NtCs*_10serde_core2deINtNtCs*_4core6marker11PhantomDataNtNtNtCs*_17sakshi_supervisor8evidence9weakening7WrittenENtB*_15DeserializeSeed11deserializeQINtNtCs*_10serde_json2de12DeserializerNtNtB*_4read7StrReadEECs*_12sakshi_store
+      .text*._RINvXs3_NtCs*_10serde_core2deINtNtCs*_4core6marker11PhantomDataNtNtNtNtCs*_17sakshi_supervisor6memory7mending5retry4WorkENtB*_15DeserializeSeed11deserializeQINtNtCs*_10serde_json2de12DeserializerNtNtB*_4read7StrReadEECs*_12sakshi_store
+      .text*._RINvXs3_NtCs*_10serde_core2deINtNtCs*_4core6marker11PhantomDataNtNtNtNtCs*_17sakshi_supervisor6memory7mending5retry7AttemptENtB*_15DeserializeSeed11deserializeQINtNtCs*_10serde_json2de12DeserializerNtNtB*_4read7StrReadEECs*_12sakshi_store
+      .text*._RINvXs3_NtCs*_10serde_core2deINtNtCs*_4core6marker11PhantomDataTyyEENtB*_15DeserializeSeed11deserializeQINtNtCs*_10serde_json2de12DeserializerNtNtB*_4read7StrReadEECs*_12sakshi_store
       .text*._RINvXs3_NtCs*_10serde_core2deINtNtCs*_4core6marker11PhantomDatabENtB*_15DeserializeSeed11deserializeQINtNtCs*_10serde_json2de12DeserializerNtNtB*_4read7StrReadEECs*_17sakshi_supervisor
-      .text*._RINvXs3_NtCs*_10serde_core2deINtNtCs*_4core6marker11PhantomDatabENtB*_15DeserializeSeed11deserializeQINtNtCs*_10serde_json2de12DeserializerNtNtB*_4read7StrReadEECs*_6sakshi
+      .text*._RINvXs3_NtCs*_10serde_core2deINtNtCs*_4core6marker11PhantomDatayENtB*_15DeserializeSeed11deserializeQINtNtCs*_10serde_json2de12DeserializerNtNtB*_4read7StrReadEECs*_17sakshi_supervisor
       .text*._RINvXs3_NtCs*_10serde_json3serINtB*_8CompoundQINtNtCs*_5alloc3vec3VechENtB*_16CompactFormatterENtNtCs*_10serde_core3ser14SerializeTuple17serialize_elementdECs*_12sakshi_store
       .text*._RINvXs3_NtNtCs*_10serde_core3ser5implsINtNtCs*_4core6option6OptionNtNtCs*_5alloc6string6StringENtB*_9Serialize9serializeQINtNtCs*_10serde_json3ser10SerializerQINtNtB*_3vec3VechEEECs*_12sakshi_store
       .text*._RINvXs3_NtNtCs*_10serde_core3ser5implsINtNtCs*_4core6option6OptionNtNtCs*_5alloc6string6StringENtB*_9Serialize9serializeQINtNtCs*_10serde_json3ser10SerializerQINtNtB*_3vec3VechEEECs*_6sakshi
-      .text*._RINvXs3_NtNtCs*_10serde_core3ser5implsINtNtCs*_4core6option6OptionNtNtNtCs*_12sakshi_store6memory5model6AffectENtB*_9Serialize9serializeQINtNtCs*_10serde_json3ser10SerializerQINtNtCs*_5alloc3vec3VechEEEB*_
       .text*._RINvXs4_NtCs*_13sakshi_budget4unitNtB*_4UnitNtNtCs*_10serde_core2de11Deserialize11deserializeQINtNtCs*_10serde_json2de12DeserializerNtNtB*_4read7StrReadEECs*_17sakshi_supervisor
       .text*._RINvXs6_NtCs*_10serde_json2deQINtB*_12DeserializerNtNtB*_4read7StrReadENtNtCs*_10serde_core2de12Deserializer15deserialize_f64NtNvXs1e_NtB*_5implsdNtB*_11Deserialize11deserialize16PrimitiveVisitorECs*_12sakshi_store
       .text*._RINvXs6_NtCs*_10serde_json2deQINtB*_12DeserializerNtNtB*_4read7StrReadENtNtCs*_10serde_core2de12Deserializer15deserialize_seqINtNvXsh_NtB*_5implsINtNtCs*_5alloc3vec3VecpENtB*_11Deserialize11deserialize10VecVisitorNtNtB*_6string6StringEECs*_17sakshi_supervisor
+      .text*._RINvXs6_NtCs*_10serde_json2deQINtB*_12DeserializerNtNtB*_4read7StrReadENtNtCs*_10serde_core2de12Deserializer15deserialize_seqINtNvXsh_NtB*_5implsINtNtCs*_5alloc3vec3VecpENtB*_11Deserialize11deserialize10VecVisitorTNtNtCs*_17sakshi_supervisor6digest6DigestNtNtNtB*_8evidence7checked7CheckedEEECs*_12sakshi_store
+      .text*._RINvXs6_NtCs*_10serde_json2deQINtB*_12DeserializerNtNtB*_4read7StrReadENtNtCs*_10serde_core2de12Deserializer15deserialize_seqINtNvXsh_NtB*_5implsINtNtCs*_5alloc3vec3VecpENtB*_11Deserialize11deserialize10VecVisitorTNtNtCs*_17sakshi_supervisor6digest6DigestTmyEEEECs*_12sakshi_store
       .text*._RINvXs6_NtCs*_10serde_json2deQINtB*_12DeserializerNtNtB*_4read7StrReadENtNtCs*_10serde_core2de12Deserializer15deserialize_seqINtNvXsh_NtB*_5implsINtNtCs*_5alloc3vec3VecpENtB*_11Deserialize11deserialize10VecVisitorTNtNtCs*_17sakshi_supervisor6digest6DigestmEEECs*_12sakshi_store
       .text*._RINvXs6_NtCs*_10serde_json2deQINtB*_12DeserializerNtNtB*_4read7StrReadENtNtCs*_10serde_core2de12Deserializer15deserialize_seqINtNvXsh_NtB*_5implsINtNtCs*_5alloc3vec3VecpENtB*_11Deserialize11deserialize10VecVisitorTNtNtCs*_17sakshi_supervisor6digest6DigestuEEECs*_12sakshi_store
       .text*._RINvXs6_NtCs*_10serde_json2deQINtB*_12DeserializerNtNtB*_4read7StrReadENtNtCs*_10serde_core2de12Deserializer15deserialize_u64NtNvXs19_NtB*_5implsyNtB*_11Deserialize11deserialize16PrimitiveVisitorECs*_12sakshi_store
       .text*._RINvXs6_NtCs*_10serde_json2deQINtB*_12DeserializerNtNtB*_4read7StrReadENtNtCs*_10serde_core2de12Deserializer15deserialize_u64NtNvXs19_NtB*_5implsyNtB*_11Deserialize11deserialize16PrimitiveVisitorECs*_6sakshi
       .text*._RINvXs6_NtCs*_10serde_json2deQINtB*_12DeserializerNtNtB*_4read7StrReadENtNtCs*_10serde_core2de12Deserializer16deserialize_unitNtNtB*_5impls11UnitVisitorECs*_12sakshi_store
       .text*._RINvXs6_NtCs*_10serde_json2deQINtB*_12DeserializerNtNtB*_4read7StrReadENtNtCs*_10serde_core2de12Deserializer18deserialize_optionINtNtB*_5impls13OptionVisitorNtNtCs*_5alloc6string6StringEECs*_12sakshi_store
-      .text*._RINvXs6_NtCs*_10serde_json2deQINtB*_12DeserializerNtNtB*_4read7StrReadENtNtCs*_10serde_core2de12Deserializer18deserialize_optionINtNtB*_5impls13OptionVisitorNtNtCs*_5alloc6string6StringEECs*_17sakshi_supervisor
       .text*._RINvXs6_NtCs*_10serde_json2deQINtB*_12DeserializerNtNtB*_4read7StrReadENtNtCs*_10serde_core2de12Deserializer18deserialize_optionINtNtB*_5impls13OptionVisitorNtNtCs*_5alloc6string6StringEECs*_6sakshi
       .text*._RINvXs6_NtCs*_10serde_json2deQINtB*_12DeserializerNtNtB*_4read7StrReadENtNtCs*_10serde_core2de12Deserializer18deserialize_stringNtNtB*_5impls13StringVisitorECs*_12sakshi_store
       .text*._RINvXs6_NtCs*_10serde_json2deQINtB*_12DeserializerNtNtB*_4read7StrReadENtNtCs*_10serde_core2de12Deserializer18deserialize_stringNtNtB*_5impls13StringVisitorECs*_17sakshi_supervisor
@@ -381,10 +348,13 @@ SECTIONS {
       .text*._RINvXs7_NtCs*_10serde_json3serINtB*_8CompoundQINtNtCs*_5alloc3vec3VechENtB*_16CompactFormatterENtNtCs*_10serde_core3ser15SerializeStruct15serialize_fieldIB*_IB*_dEEECs*_12sakshi_store
       .text*._RINvXs7_NtCs*_10serde_json3serINtB*_8CompoundQINtNtCs*_5alloc3vec3VechENtB*_16CompactFormatterENtNtCs*_10serde_core3ser15SerializeStruct15serialize_fieldIB*_NtNtB*_6string6StringEECs*_12sakshi_store
       .text*._RINvXs7_NtCs*_10serde_json3serINtB*_8CompoundQINtNtCs*_5alloc3vec3VechENtB*_16CompactFormatterENtNtCs*_10serde_core3ser15SerializeStruct15serialize_fieldIB*_NtNtCs*_17sakshi_parliament6debate5VoiceEECs*_12sakshi_store
+      .text*._RINvXs7_NtCs*_10serde_json3serINtB*_8CompoundQINtNtCs*_5alloc3vec3VechENtB*_16CompactFormatterENtNtCs*_10serde_core3ser15SerializeStruct15serialize_fieldIB*_NtNtCs*_17sakshi_supervisor6digest6DigestEECs*_12sakshi_store
       .text*._RINvXs7_NtCs*_10serde_json3serINtB*_8CompoundQINtNtCs*_5alloc3vec3VechENtB*_16CompactFormatterENtNtCs*_10serde_core3ser15SerializeStruct15serialize_fieldIB*_TNtNtCs*_16sakshi_appraisal6factor6FactordEEECs*_12sakshi_store
       .text*._RINvXs7_NtCs*_10serde_json3serINtB*_8CompoundQINtNtCs*_5alloc3vec3VechENtB*_16CompactFormatterENtNtCs*_10serde_core3ser15SerializeStruct15serialize_fieldINtNtCs*_17sakshi_supervisor6recent6RecentNtNtNtB*_6asking4held5HoldsKj8_EECs*_12sakshi_store
+      .text*._RINvXs7_NtCs*_10serde_json3serINtB*_8CompoundQINtNtCs*_5alloc3vec3VechENtB*_16CompactFormatterENtNtCs*_10serde_core3ser15SerializeStruct15serialize_fieldINtNtCs*_17sakshi_supervisor6recent6RecentNtNtNtB*_8evidence6record7HistoryKj6_EECs*_12sakshi_store
       .text*._RINvXs7_NtCs*_10serde_json3serINtB*_8CompoundQINtNtCs*_5alloc3vec3VechENtB*_16CompactFormatterENtNtCs*_10serde_core3ser15SerializeStruct15serialize_fieldINtNtCs*_17sakshi_supervisor6recent6RecentmKj10_EECs*_12sakshi_store
       .text*._RINvXs7_NtCs*_10serde_json3serINtB*_8CompoundQINtNtCs*_5alloc3vec3VechENtB*_16CompactFormatterENtNtCs*_10serde_core3ser15SerializeStruct15serialize_fieldINtNtCs*_17sakshi_supervisor6recent6RecentmKjc_EECs*_12sakshi_store
+      .text*._RINvXs7_NtCs*_10serde_json3serINtB*_8CompoundQINtNtCs*_5alloc3vec3VechENtB*_16CompactFormatterENtNtCs*_10serde_core3ser15SerializeStruct15serialize_fieldINtNtCs*_17sakshi_supervisor6recent6RecentuKj10_EECs*_12sakshi_store
       .text*._RINvXs7_NtCs*_10serde_json3serINtB*_8CompoundQINtNtCs*_5alloc3vec3VechENtB*_16CompactFormatterENtNtCs*_10serde_core3ser15SerializeStruct15serialize_fieldINtNtCs*_17sakshi_supervisor6recent6RecentuKj4_EECs*_12sakshi_store
       .text*._RINvXs7_NtCs*_10serde_json3serINtB*_8CompoundQINtNtCs*_5alloc3vec3VechENtB*_16CompactFormatterENtNtCs*_10serde_core3ser15SerializeStruct15serialize_fieldINtNtCs*_4core6option6OptionINtNtB*_5boxed3BoxNtNtCs*_17sakshi_supervisor7verdict7ReasonsEEECs*_12sakshi_store
       .text*._RINvXs7_NtCs*_10serde_json3serINtB*_8CompoundQINtNtCs*_5alloc3vec3VechENtB*_16CompactFormatterENtNtCs*_10serde_core3ser15SerializeStruct15serialize_fieldINtNtCs*_4core6option6OptionINtNtB*_6borrow3CoweEEECs*_12sakshi_store
@@ -398,16 +368,15 @@ SECTIONS {
       .text*._RINvXs7_NtCs*_10serde_json3serINtB*_8CompoundQINtNtCs*_5alloc3vec3VechENtB*_16CompactFormatterENtNtCs*_10serde_core3ser15SerializeStruct15serialize_fieldINtNtCs*_4core6option6OptionNtNtCs*_17sakshi_supervisor7verdict7LandingEECs*_12sakshi_store
       .text*._RINvXs7_NtCs*_10serde_json3serINtB*_8CompoundQINtNtCs*_5alloc3vec3VechENtB*_16CompactFormatterENtNtCs*_10serde_core3ser15SerializeStruct15serialize_fieldINtNtCs*_4core6option6OptionNtNtCs*_4jiff9timestamp9TimestampEECs*_12sakshi_store
       .text*._RINvXs7_NtCs*_10serde_json3serINtB*_8CompoundQINtNtCs*_5alloc3vec3VechENtB*_16CompactFormatterENtNtCs*_10serde_core3ser15SerializeStruct15serialize_fieldINtNtCs*_4core6option6OptionNtNtNtCs*_12sakshi_hosts4hook6digest6DigestEECs*_6sakshi
-      .text*._RINvXs7_NtCs*_10serde_json3serINtB*_8CompoundQINtNtCs*_5alloc3vec3VechENtB*_16CompactFormatterENtNtCs*_10serde_core3ser15SerializeStruct15serialize_fieldINtNtCs*_4core6option6OptionNtNtNtCs*_12sakshi_store6memory5model6AffectEEB*_
       .text*._RINvXs7_NtCs*_10serde_json3serINtB*_8CompoundQINtNtCs*_5alloc3vec3VechENtB*_16CompactFormatterENtNtCs*_10serde_core3ser15SerializeStruct15serialize_fieldINtNtCs*_4core6option6OptionNtNtNtCs*_17sakshi_supervisor3run3rut3RutEECs*_12sakshi_store
       .text*._RINvXs7_NtCs*_10serde_json3serINtB*_8CompoundQINtNtCs*_5alloc3vec3VechENtB*_16CompactFormatterENtNtCs*_10serde_core3ser15SerializeStruct15serialize_fieldINtNtCs*_4core6option6OptionNtNtNtCs*_17sakshi_supervisor7inquiry11explanation11ExplanationEECs*_12sakshi_store
       .text*._RINvXs7_NtCs*_10serde_json3serINtB*_8CompoundQINtNtCs*_5alloc3vec3VechENtB*_16CompactFormatterENtNtCs*_10serde_core3ser15SerializeStruct15serialize_fieldINtNtCs*_4core6option6OptionTNtNtB*_6string6StringyEEECs*_12sakshi_store
+      .text*._RINvXs7_NtCs*_10serde_json3serINtB*_8CompoundQINtNtCs*_5alloc3vec3VechENtB*_16CompactFormatterENtNtCs*_10serde_core3ser15SerializeStruct15serialize_fieldINtNtCs*_4core6option6OptionTNtNtCs*_17sakshi_supervisor6digest6DigestyEEECs*_12sakshi_store
+      .text*._RINvXs7_NtCs*_10serde_json3serINtB*_8CompoundQINtNtCs*_5alloc3vec3VechENtB*_16CompactFormatterENtNtCs*_10serde_core3ser15SerializeStruct15serialize_fieldINtNtCs*_4core6option6OptionTjNtNtNtCs*_12sakshi_hosts4hook6digest6DigestEEECs*_6sakshi
       .text*._RINvXs7_NtCs*_10serde_json3serINtB*_8CompoundQINtNtCs*_5alloc3vec3VechENtB*_16CompactFormatterENtNtCs*_10serde_core3ser15SerializeStruct15serialize_fieldINtNtCs*_4core6option6OptiondEECs*_12sakshi_store
       .text*._RINvXs7_NtCs*_10serde_json3serINtB*_8CompoundQINtNtCs*_5alloc3vec3VechENtB*_16CompactFormatterENtNtCs*_10serde_core3ser15SerializeStruct15serialize_fieldINtNtCs*_4core6option6OptionmEECs*_12sakshi_store
       .text*._RINvXs7_NtCs*_10serde_json3serINtB*_8CompoundQINtNtCs*_5alloc3vec3VechENtB*_16CompactFormatterENtNtCs*_10serde_core3ser15SerializeStruct15serialize_fieldINtNtCs*_4core6option6OptionxEECs*_12sakshi_store
       .text*._RINvXs7_NtCs*_10serde_json3serINtB*_8CompoundQINtNtCs*_5alloc3vec3VechENtB*_16CompactFormatterENtNtCs*_10serde_core3ser15SerializeStruct15serialize_fieldINtNtCs*_4core6option6OptionyEECs*_12sakshi_store
-      .text*._RINvXs7_NtCs*_10serde_json3serINtB*_8CompoundQINtNtCs*_5alloc3vec3VechENtB*_16CompactFormatterENtNtCs*_10serde_core3ser15SerializeStruct15serialize_fieldNtNtB*_6string6StringECs*_12sakshi_store
-      .text*._RINvXs7_NtCs*_10serde_json3serINtB*_8CompoundQINtNtCs*_5alloc3vec3VechENtB*_16CompactFormatterENtNtCs*_10serde_core3ser15SerializeStruct15serialize_fieldNtNtCs*_13sakshi_checks5check9CheckKindECs*_12sakshi_store
       .text*._RINvXs7_NtCs*_10serde_json3serINtB*_8CompoundQINtNtCs*_5alloc3vec3VechENtB*_16CompactFormatterENtNtCs*_10serde_core3ser15SerializeStruct15serialize_fieldNtNtCs*_16sakshi_appraisal4mind7StreaksECs*_12sakshi_store
       .text*._RINvXs7_NtCs*_10serde_json3serINtB*_8CompoundQINtNtCs*_5alloc3vec3VechENtB*_16CompactFormatterENtNtCs*_10serde_core3ser15SerializeStruct15serialize_fieldNtNtCs*_16sakshi_appraisal4seed4TagsECs*_12sakshi_store
       .text*._RINvXs7_NtCs*_10serde_json3serINtB*_8CompoundQINtNtCs*_5alloc3vec3VechENtB*_16CompactFormatterENtNtCs*_10serde_core3ser15SerializeStruct15serialize_fieldNtNtCs*_16sakshi_appraisal7contact4GateECs*_12sakshi_store
@@ -420,41 +389,44 @@ SECTIONS {
       .text*._RINvXs7_NtCs*_10serde_json3serINtB*_8CompoundQINtNtCs*_5alloc3vec3VechENtB*_16CompactFormatterENtNtCs*_10serde_core3ser15SerializeStruct15serialize_fieldNtNtCs*_17sakshi_supervisor8evidence5ScopeECs*_12sakshi_store
       .text*._RINvXs7_NtCs*_10serde_json3serINtB*_8CompoundQINtNtCs*_5alloc3vec3VechENtB*_16CompactFormatterENtNtCs*_10serde_core3ser15SerializeStruct15serialize_fieldNtNtNtCs*_12sakshi_hosts4hook5reply5FloorECs*_6sakshi
       .text*._RINvXs7_NtCs*_10serde_json3serINtB*_8CompoundQINtNtCs*_5alloc3vec3VechENtB*_16CompactFormatterENtNtCs*_10serde_core3ser15SerializeStruct15serialize_fieldNtNtNtCs*_12sakshi_hosts4hook6digest6DigestECs*_6sakshi
-      .text*._RINvXs7_NtCs*_10serde_json3serINtB*_8CompoundQINtNtCs*_5alloc3vec3VechENtB*_16CompactFormatterENtNtCs*_10serde_core3ser15SerializeStruct15serialize_fieldNtNtNtCs*_12sakshi_store6memory5model6AuthorEB*_
+      .text*._RINvXs7_NtCs*_10serde_json3serINtB*_8CompoundQINtNtCs*_5alloc3vec3VechENtB*_16CompactFormatterENtNtCs*_10serde_core3ser15SerializeStruct15serialize_fieldNtNtNtCs*_17sakshi_supervisor6hazard6wishes6WishesECs*_12sakshi_store
       .text*._RINvXs7_NtCs*_10serde_json3serINtB*_8CompoundQINtNtCs*_5alloc3vec3VechENtB*_16CompactFormatterENtNtCs*_10serde_core3ser15SerializeStruct15serialize_fieldNtNtNtCs*_17sakshi_supervisor6hazard7consent7ConsentECs*_12sakshi_store
       .text*._RINvXs7_NtCs*_10serde_json3serINtB*_8CompoundQINtNtCs*_5alloc3vec3VechENtB*_16CompactFormatterENtNtCs*_10serde_core3ser15SerializeStruct15serialize_fieldNtNtNtCs*_17sakshi_supervisor6hazard9territory9TerritoryECs*_12sakshi_store
       .text*._RINvXs7_NtCs*_10serde_json3serINtB*_8CompoundQINtNtCs*_5alloc3vec3VechENtB*_16CompactFormatterENtNtCs*_10serde_core3ser15SerializeStruct15serialize_fieldNtNtNtCs*_17sakshi_supervisor6memory7mindful7MindfulECs*_12sakshi_store
-      .text*._RINvXs7_NtCs*_10serde_json3serINtB*_8CompoundQINtNtCs*_5alloc3vec3VechENtB*_16CompactFormatterENtNtCs*_10serde_core3ser15SerializeStruct15serialize_fieldNtNvXNvNtCs*_17sakshi_supervisor7verdicts4_1__NtB*_7VerdictNtB*_9Serialize9serialize15___SerializeWithECs*_12sakshi_store
+      .text*._RINvXs7_NtCs*_10serde_json3serINtB*_8CompoundQINtNtCs*_5alloc3vec3VechENtB*_16CompactFormatterENtNtCs*_10serde_core3ser15SerializeStruct15serialize_fieldNtNtNtCs*_17sakshi_supervisor8evidence9weakening7WrittenECs*_12sakshi_store
       .text*._RINvXs7_NtCs*_10serde_json3serINtB*_8CompoundQINtNtCs*_5alloc3vec3VechENtB*_16CompactFormatterENtNtCs*_10serde_core3ser15SerializeStruct15serialize_fieldbECs*_12sakshi_store
+      .text*._RINvXs7_NtCs*_10serde_json3serINtB*_8CompoundQINtNtCs*_5alloc3vec3VechENtB*_16CompactFormatterENtNtCs*_10serde_core3ser15SerializeStruct15serialize_fieldjECs*_12sakshi_store
       .text*._RINvXs7_NtCs*_10serde_json3serINtB*_8CompoundQINtNtCs*_5alloc3vec3VechENtB*_16CompactFormatterENtNtCs*_10serde_core3ser15SerializeStruct15serialize_fieldmECs*_12sakshi_store
       .text*._RINvXs7_NtCs*_10serde_json3serINtB*_8CompoundQINtNtCs*_5alloc3vec3VechENtB*_16CompactFormatterENtNtCs*_10serde_core3ser15SerializeStruct15serialize_fieldxECs*_12sakshi_store
+      .text*._RINvXs7_NtCs*_10serde_json3serINtB*_8CompoundQINtNtCs*_5alloc3vec3VechENtB*_16CompactFormatterENtNtCs*_10serde_core3ser15SerializeStruct15serialize_fieldyECs*_12sakshi_store
       .text*._RINvXsU_NtNtCs*_10serde_core2de5implsxNtB*_11Deserialize11deserializeQINtNtCs*_10serde_json2de12DeserializerNtNtB*_4read7StrReadEECs*_12sakshi_store
-      .text*._RINvXsa_NtCs*_10serde_json2deINtB*_9MapAccessNtNtB*_4read7StrReadENtNtCs*_10serde_core2de9MapAccess13next_key_seedINtNtCs*_4core6marker11PhantomDataNtNtCs*_5alloc6string6StringEECs*_17sakshi_supervisor
+      .text*._RINvXsa_NtCs*_10serde_json2deINtB*_9MapAccessNtNtB*_4read7StrReadENtNtCs*_10serde_core2de9MapAccess13next_key_seedINtNtCs*_4core6marker11PhantomDataNtNtCs*_5alloc6string6StringEECs*_12sakshi_store
       .text*._RINvXsd_NtCs*_5alloc6stringNtB*_6StringINtNtNtNtCs*_4core4iter6traits7collect6ExtendcE6extendINtNtB*_6option6OptioncEECs*_17sakshi_supervisor
       .text*._RINvXsh_NtNtCs*_10serde_core2de5implsINtNtCs*_5alloc3vec3VecNtNtB*_6string6StringENtB*_11Deserialize11deserializeQINtNtCs*_10serde_json2de12DeserializerNtNtB*_4read7StrReadEECs*_12sakshi_store
       .text*._RINvXsh_NtNtCs*_10serde_core2de5implsINtNtCs*_5alloc3vec3VecNtNtB*_6string6StringENtB*_11Deserialize11deserializeQINtNtCs*_10serde_json2de12DeserializerNtNtB*_4read7StrReadEECs*_6sakshi
       .text*._RINvXsl_NtCs*_16sakshi_appraisal6factorNtB*_6FactorNtNtCs*_10serde_core2de11Deserialize11deserializeQINtNtCs*_10serde_json2de12DeserializerNtNtB*_4read7StrReadEECs*_12sakshi_store
       .text*._RINvXsr_NtCs*_4jiff9timestampNtB*_9TimestampNtNtCs*_10serde_core3ser9Serialize9serializeQINtNtCs*_10serde_json3ser10SerializerQINtNtCs*_5alloc3vec3VechEEECs*_12sakshi_store
       .text*._RINvXsr_NtCs*_4jiff9timestampNtB*_9TimestampNtNtCs*_10serde_core3ser9Serialize9serializeQINtNtCs*_10serde_json3ser10SerializerQINtNtCs*_5alloc3vec3VechEEECs*_6sakshi
-      .text*._RINvXss_NtCs*_4jiff9timestampNtB*_9TimestampNtNtCs*_10serde_core2de11Deserialize11deserializeQINtNtCs*_10serde_json2de12DeserializerNtNtB*_4read7StrReadEECs*_12sakshi_store
       .text*._RINvXss_NtCs*_4jiff9timestampNtB*_9TimestampNtNtCs*_10serde_core2de11Deserialize11deserializeQINtNtCs*_10serde_json2de12DeserializerNtNtB*_4read7StrReadEECs*_6sakshi
       .text*._RINvYINtNtCs*_10serde_json2de9MapAccessNtNtB*_4read7StrReadENtNtCs*_10serde_core2de9MapAccess10next_entryNtNtCs*_16sakshi_appraisal6factor6FactordECs*_17sakshi_supervisor
       .text*._RINvYINtNtCs*_10serde_json2de9MapAccessNtNtB*_4read7StrReadENtNtCs*_10serde_core2de9MapAccess10next_entryNtNtCs*_16sakshi_appraisal8grasping8GraspingdECs*_17sakshi_supervisor
+      .text*._RINvYINtNtCs*_10serde_json2de9SeqAccessNtNtB*_4read7StrReadENtNtCs*_10serde_core2de9SeqAccess12next_elementNtNtNtCs*_17sakshi_supervisor8evidence7changed7ChangedECs*_12sakshi_store
       .text*._RINvYINtNtCs*_10serde_json2de9SeqAccessNtNtB*_4read7StrReadENtNtCs*_10serde_core2de9SeqAccess12next_elementTNtNtCs*_17sakshi_supervisor6digest6DigestB*_EECs*_12sakshi_store
       .text*._RINvYINtNtCs*_10serde_json3ser8CompoundQINtNtCs*_5alloc3vec3VechENtB*_16CompactFormatterENtNtCs*_10serde_core3ser12SerializeMap15serialize_entryeINtNtCs*_4core6option6OptionNtNtCs*_4jiff9timestamp9TimestampEECs*_6sakshi
       .text*._RINvYINtNtCs*_10serde_json3ser8CompoundQINtNtCs*_5alloc3vec3VechENtB*_16CompactFormatterENtNtCs*_10serde_core3ser12SerializeMap15serialize_entryeINtNtCs*_4core6option6OptionjEECs*_6sakshi
+      .text*._RINvYINtNtCs*_10serde_json3ser8CompoundQINtNtCs*_5alloc3vec3VechENtB*_16CompactFormatterENtNtCs*_10serde_core3ser12SerializeMap15serialize_entryeNtNtB*_6string6StringECs*_12sakshi_store
       .text*._RINvYINtNtCs*_10serde_json3ser8CompoundQINtNtCs*_5alloc3vec3VechENtB*_16CompactFormatterENtNtCs*_10serde_core3ser12SerializeMap15serialize_entryeNtNtB*_6string6StringECs*_6sakshi
       .text*._RINvYINtNtCs*_10serde_json3ser8CompoundQINtNtCs*_5alloc3vec3VechENtB*_16CompactFormatterENtNtCs*_10serde_core3ser12SerializeMap15serialize_entryebECs*_6sakshi
       .text*._RINvYINtNtCs*_10serde_json3ser8CompoundQINtNtCs*_5alloc3vec3VechENtB*_16CompactFormatterENtNtCs*_10serde_core3ser12SerializeMap15serialize_entryeyECs*_6sakshi
+      .text*._RINvYINtNtNtCs*_4core3ops5range5RangejENtNtNtNtB*_4iter6traits8iterator8Iterator8try_folduNCINvNvB*_4find5checkjQNCNvNtNtNtCs*_17sakshi_supervisor10perception5check7results9read_nexts_0E0INtNtB*_12control_flow11ControlFlowjEEB*_
       .text*._RINvYINtNtNtCs*_4core3str4iter5SplitNtB*_12IsWhitespaceENtNtNtNtB*_4iter6traits8iterator8Iterator8try_folduNCINvNvB*_4find5checkReQNtB*_10IsNotEmptyE0INtNtNtB*_3ops12control_flow11ControlFlowB*_EECs*_12sakshi_hosts
       .text*._RINvYNtNtNtCs*_3std4hash6random11RandomStateNtNtCs*_4core4hash11BuildHasher8hash_oneRINtNtCs*_5alloc6borrow3CoweEECs*_4rmcp
-      .text*._RINvYNtNtNtCs*_3std4hash6random11RandomStateNtNtCs*_4core4hash11BuildHasher8hash_oneRNtNtCs*_15sakshi_notation9statement7TripletEB*_
       .text*._RINvYNtNtNtCs*_3std4hash6random11RandomStateNtNtCs*_4core4hash11BuildHasher8hash_oneRNtNtCs*_16sakshi_appraisal6factor6FactorECs*_17sakshi_supervisor
       .text*._RINvYNtNtNtCs*_3std4hash6random11RandomStateNtNtCs*_4core4hash11BuildHasher8hash_oneRNtNtCs*_17sakshi_supervisor6policy4MoveEB*_
       .text*._RINvYNtNtNtCs*_3std4hash6random11RandomStateNtNtCs*_4core4hash11BuildHasher8hash_oneRNtNtCs*_17sakshi_supervisor6policy7TriggerEB*_
       .text*._RINvYNtNtNtCs*_3std4hash6random11RandomStateNtNtCs*_4core4hash11BuildHasher8hash_oneRNtNtNtCs*_12sakshi_store6memory5place5ScopeEB*_
-      .text*._RINvYNtNtNtCs*_3std4hash6random11RandomStateNtNtCs*_4core4hash11BuildHasher8hash_oneRTNtNtCs*_5alloc6string6StringB*_EECs*_6sakshi
-      .text*._RNCINvMNtCs*_5alloc5sliceSNtNtCs*_17sakshi_supervisor4sign4Sign11sort_by_keyTbbbENCNvMNtNtB*_3run6answerNtB*_3Run6answers1_0E0B*_
+      .text*._RINvYNtNtNtCs*_3std4hash6random11RandomStateNtNtCs*_4core4hash11BuildHasher8hash_oneRTNtNtCs*_5alloc6string6StringB*_EECs*_12sakshi_store
+      .text*._RINvYNtNtNtCs*_3std4hash6random11RandomStateNtNtCs*_4core4hash11BuildHasher8hash_oneReECs*_17sakshi_parliament
       .text*._RNCINvMs0_NtNtCs*_3std4sync4onceNtB*_4Once15call_once_forceNCINvMNtB*_9once_lockINtB*_8OnceLockINtNtB*_14reentrant_lock13ReentrantLockINtNtCs*_4core4cell7RefCellINtNtNtNtB*_2io8buffered10linewriter10LineWriterNtNtB*_5stdio9StdoutRawEEEE10initializeNCINvB*_11get_or_initNCNvB*_6stdout0E0zE0E0B*_
       .text*._RNCINvMs0_NtNtCs*_3std4sync4onceNtB*_4Once15call_once_forceNCINvMNtB*_9once_lockINtB*_8OnceLockINtNtB*_14reentrant_lock13ReentrantLockINtNtCs*_4core4cell7RefCellINtNtNtNtB*_2io8buffered10linewriter10LineWriterNtNtB*_5stdio9StdoutRawEEEE10initializeNCINvB*_11get_or_initNCNvB*_7cleanup0E0zE0E0B*_
       .text*._RNCINvMs0_NtNtCs*_3std4sync4onceNtB*_4Once15call_once_forceNCINvMNtB*_9once_lockINtB*_8OnceLockINtNtCs*_5alloc3vec3VecdEE10initializeNCINvB*_11get_or_initNCNvMs_NtCs*_16sakshi_inference7channelNtB*_7Channel16information_gain0E0zE0E0B*_
@@ -462,71 +434,57 @@ SECTIONS {
       .text*._RNCINvMs0_NtNtCs*_3std4sync4onceNtB*_4Once15call_once_forceNCNvMNtB*_9lazy_lockINtB*_8LazyLockINtNtCs*_8indexmap3map8IndexMapNtNtCs*_17sakshi_supervisor6policy4MoveIB*_NtNtCs*_5alloc6string6StringdEEE5force0E0B*_
       .text*._RNCINvMs0_NtNtCs*_3std4sync4onceNtB*_4Once15call_once_forceNCNvMNtB*_9lazy_lockINtB*_8LazyLockNtNtNtCs*_17sakshi_supervisor6memory6belief5RulesE5force0E0B*_
       .text*._RNCINvMs0_NtNtCs*_3std4sync4onceNtB*_4Once9call_onceNCNvNtB*_2rt7cleanup0E0B*_
-      .text*._RNCINvMs_NtCs*_5alloc3vecINtB*_3VecNtNtCs*_15sakshi_notation9statement7TripletE6retainNCINvNtB*_6fields11keep_firstsB*_E0E0B*_
-      .text*._RNCINvMs_NtCs*_5alloc3vecINtB*_3VecNtNtNtCs*_17sakshi_supervisor6memory7mending5StageE6retainNCNvMs_B*_NtB*_7Mending7settleds2_0E0B*_
-      .text*._RNCINvNtNtCs*_17sakshi_supervisor6memory7mending8remediesNCNvMB*_NtB*_8Mendings6records1_0E0B*_
-      .text*._RNCINvNtNtCs*_17sakshi_supervisor6memory7mending8remediesNCNvMB*_NtB*_8Mendings6records1_0Es0_0B*_
-      .text*._RNCINvNvNtNtNtNtCs*_4core4iter6traits8iterator8Iterator3any5checkjNCNvMNtCs*_17sakshi_supervisor5shellNtB*_7Command11starts_with0E0B*_
+      .text*._RNCINvMs0_NtNtCs*_3std4sync4onceNtB*_4Once9call_onceNCNvNtNtNtCs*_6sakshi8commands4hook8watchdog5print0E0B*_
+      .text*._RNCINvNtNtNtCs*_4core4iter8adapters3map12map_try_foldNtNtCs*_3std4path7PathBufINtNtB*_6result6ResultNtNtB*_2fs7ReadDirNtNtNtB*_2io5error5ErrorEuINtNtNtB*_3ops12control_flow11ControlFlowB*_ENCNvMs_NtCs*_12sakshi_store5spoolNtB*_5Spool7entries0NCINvNtB*_7flatten15try_flatten_oneB*_uB*_NCINvNvMsg_B*_INtB*_13FlattenCompatppE13iter_try_fold7flattenB*_uB*_NCINvNvXsi_B*_B*_NtNtNtB*_6traits8iterator8Iterator8try_fold7flattenB*_uB*_NCIB*_IB*_NtB*_8DirEntryB*_EuB*_NCIB*_B*_B*_uB*_NCNvB*_7waiting0NCINvNvB*_4find5checkB*_QNCB*_s_0E0E0E0E0E0E0E0B*_
+      .text*._RNCINvNtNtNtCs*_4core4iter8adapters3map8map_foldNtNtCs*_5alloc6string6StringTB*_uEuNCINvXs6_NtCs*_8indexmap3setINtB*_8IndexSetB*_EINtNtNtB*_6traits7collect12FromIteratorB*_E9from_iterINtNtB*_5chain5ChainINtNtB*_6option8IntoIterB*_EINtB*_3MapIB*_INtNtB*_7flatten7FlatMapIB*_INtNtNtB*_5slice4iter4IterTNtNtCs*_17sakshi_supervisor5shell7CommandNtNtNtB*_10perception4role4RoleEENCNvNtNtB*_6memory4trap4cues0EIB*_IB*_B*_EINtNtNtB*_5array4iter8IntoIterRB*_Kj1_EENCB*_s_0EINtNtB*_6filter6FilterIB*_B*_RINtNtB*_3vec3VecB*_ENCB*_s0_0ENCB*_s1_0EENCB*_s3_0EEE0NCINvNvNtNtB*_8iterator8Iterator8for_each4callB*_NCINvXsb_NtB*_3mapINtB*_8IndexMapB*_uEINtB*_6ExtendB*_E6extendIB*_B*_B*_EE0E0E0B*_
       .text*._RNCINvNvNtNtNtNtCs*_4core4iter6traits8iterator8Iterator8find_map5checkNtNtCs*_3std4path7PathBufNtNtCs*_5alloc6string6StringQNCNvNtCs*_6sakshi6places8premisess_0E0B*_
-      .text*._RNCNCNvNtNtCs*_17sakshi_supervisor6memory7writing8episodes00B*_
+      .text*._RNCINvNvNtNtNtNtCs*_4core4iter6traits8iterator8Iterator8find_map5checkRemNvNtNtCs*_17sakshi_supervisor10perception9signature13stated_faultsE0B*_
+      .text*._RNCINvNvXsi_NtNtNtCs*_4core4iter8adapters7flattenINtB*_13FlattenCompatppENtNtNtB*_6traits8iterator8Iterator4fold7flattenINtNtB*_5chain5ChainINtNtNtB*_5slice4iter4IterNtNtCs*_5alloc6string6StringEINtNtNtB*_5array4iter8IntoIterRB*_Kj1_EEuQNCINvNtB*_3map8map_foldB*_B*_uNCNvNtNtCs*_17sakshi_supervisor6memory4trap4cuess3_0NCIB*_B*_TB*_uEuNCINvXs6_NtCs*_8indexmap3setINtB*_8IndexSetB*_EINtNtB*_7collect12FromIteratorB*_E9from_iterIB*_INtNtB*_6option8IntoIterB*_EINtB*_3MapIB*_INtB*_7FlatMapIB*_IB*_TNtNtB*_5shell7CommandNtNtNtB*_10perception4role4RoleEENCB*_0EB*_NCB*_s_0EINtNtB*_6filter6FilterIB*_B*_RINtNtB*_3vec3VecB*_ENCB*_s0_0ENCB*_s1_0EEB*_EEE0NCINvNvB*_8for_each4callB*_NCINvXsb_NtB*_3mapINtB*_8IndexMapB*_uEINtB*_6ExtendB*_E6extendIB*_B*_B*_EE0E0E0E0E0B*_
+      .text*._RNCINvNvXsi_NtNtNtCs*_4core4iter8adapters7flattenINtB*_13FlattenCompatppENtNtNtB*_6traits8iterator8Iterator4fold7flattenNtNtNtB*_3str4iter5CharsuNCINvNtB*_6filter11filter_foldcuNCNCNvNtNtCs*_17sakshi_supervisor8evidence4diff13changes_logics_00NCINvNvB*_8for_each4callcNCINvXsd_NtCs*_5alloc6stringNtB*_6StringINtNtB*_7collect6ExtendcE6extendINtB*_6FilterINtB*_7FlatMapINtNtB*_7step_by6StepByINtB*_5SplitAcj3_EEB*_NvMB*_e5charsEB*_EE0E0E0E0B*_
+      .text*._RNCINvNvXsi_NtNtNtCs*_4core4iter8adapters7flattenINtB*_13FlattenCompatppENtNtNtB*_6traits8iterator8Iterator8try_fold7flattenINtNtNtB*_3str4iter5SplitAcj3_EuINtNtNtB*_3ops12control_flow11ControlFlowReENCINvNtB*_3map12map_try_foldB*_B*_uB*_NvMB*_e4trimNCINvNvB*_4find5checkB*_QNCNvNtNtCs*_17sakshi_supervisor6memory7mending8hints_ins_0E0E0E0B*_
+      .text*._RNCNvMNtCs*_12sakshi_store7noticesNtB*_7Notices4read0B*_
       .text*._RNCNvMNtCs*_12sakshi_store8databaseNtB*_5Store11restart_log0B*_
       .text*._RNCNvMNtCs*_13sakshi_checks6countsNtB*_6Counts6listeds0_0B*_
-      .text*._RNCNvMNtCs*_15sakshi_notation9statementNtB*_7Triplet3new0B*_
-      .text*._RNCNvMNtCs*_17sakshi_supervisor10perceptionNtB*_3Act11with_script0B*_
-      .text*._RNCNvMNtCs*_17sakshi_supervisor10perceptionNtB*_3Act11with_scripts3_0B*_
-      .text*._RNCNvMNtCs*_17sakshi_supervisor10perceptionNtB*_3Act2of0B*_
+      .text*._RNCNvMNtCs*_17sakshi_supervisor10perceptionNtB*_3Act11with_scripts1_0B*_
+      .text*._RNCNvMNtCs*_17sakshi_supervisor10perceptionNtB*_3Act11with_scripts6_0B*_
+      .text*._RNCNvMNtCs*_17sakshi_supervisor10perceptionNtB*_3Act2ofs0_0B*_
       .text*._RNCNvMNtCs*_17sakshi_supervisor10perceptionNtB*_3Act2ofs_0B*_
-      .text*._RNCNvMNtNtCs*_12sakshi_store6memory5indexNtB*_7Indexer7replaces1_0B*_
-      .text*._RNCNvMNtNtCs*_17sakshi_supervisor3run6answerNtB*_3Run6answers9_0B*_
+      .text*._RNCNvMNtNtCs*_17sakshi_supervisor3run6answerNtB*_3Run6answers2_0B*_
+      .text*._RNCNvMNtNtCs*_17sakshi_supervisor3run6answerNtB*_3Run6answers_0B*_
+      .text*._RNCNvMNtNtCs*_17sakshi_supervisor5guard8premisesNtB*_6Survey5place0B*_
       .text*._RNCNvMNtNtNtCs*_4jiff3fmt8temporal7printerNtB*_15DateTimePrinter15print_timestamp0B*_
       .text*._RNCNvMs_NtCs*_17sakshi_supervisor5eventNtB*_5Event11for_keepings_0B*_
+      .text*._RNCNvMs_NtNtCs*_17sakshi_supervisor6memory7mendingNtB*_8Mendings6follows0_0B*_
       .text*._RNCNvNtCs*_17sakshi_parliament4flip7confirm0B*_
       .text*._RNCNvNtCs*_17sakshi_supervisor7council10afflictions0_0B*_
-      .text*._RNCNvNtNtCs*_12sakshi_store6memory5index5terms0B*_
-      .text*._RNCNvNtNtCs*_12sakshi_store6memory5index5termss_0B*_
-      .text*._RNCNvNtNtCs*_12sakshi_store6memory8postings5applys_0B*_
-      .text*._RNCNvNtNtCs*_17sakshi_supervisor6memory7mending13changed_lines0B*_
-      .text*._RNCNvNtNtCs*_4core3str7pattern13simd_containss0_0Cs*_12sakshi_hosts
-      .text*._RNCNvNtNtNtCs*_12sakshi_store6memory6recall8evidence11asked_terms0B*_
+      .text*._RNCNvNtNtCs*_12sakshi_hosts6claude4hook4news0B*_
+      .text*._RNCNvNtNtCs*_17sakshi_supervisor8evidence4diff13changes_logics_0B*_
+      .text*._RNCNvNtNtCs*_17sakshi_supervisor8evidence9weakening6bypass0B*_
+      .text*._RNCNvNtNtCs*_4core3str7pattern13simd_containss0_0Cs*_13sakshi_checks
+      .text*._RNCNvNtNtCs*_6sakshi8commands4hook3runs0_0B*_
       .text*._RNCNvNtNtNtCs*_3std3sys3env4unix6getenv0B*_
-      .text*._RNcNtNtNtCs*_6sakshi5child5Chunk6Errors0
-      .text*._RNcNtNtNtNtCs*_17sakshi_supervisor6memory7episode4Cure5Wrote0
       .text*._RNvCs*_6sakshi4main
       .text*._RNvCs*_7___rustc12___rust_alloc
       .text*._RNvCs*_8foldhash15hash_bytes_long
-      .text*._RNvMCs*_13rust_stemmersNtB*_7Stemmer4stem
       .text*._RNvMNtCs*_10serde_json3rawNtB*_8RawValue13from_borrowed
       .text*._RNvMNtCs*_12sakshi_hosts4hookNtB*_4Hook4read
-      .text*._RNvMNtCs*_12sakshi_store5spoolNtB*_5Spool7waiting
       .text*._RNvMNtCs*_12sakshi_store7projectNtB*_7Project2at
-      .text*._RNvMNtCs*_12sakshi_store7projectNtB*_7Project6stored
       .text*._RNvMNtCs*_12sakshi_store8databaseNtB*_5Store12open_briefly
       .text*._RNvMNtCs*_12sakshi_store8databaseNtB*_5Store4tidy
       .text*._RNvMNtCs*_12sakshi_store8databaseNtB*_5Store5begin
       .text*._RNvMNtCs*_12sakshi_store8databaseNtB*_5Store5ready
+      .text*._RNvMNtCs*_12sakshi_store8databaseNtB*_5Store6commit
       .text*._RNvMNtCs*_12sakshi_store8databaseNtB*_5Store7connect
       .text*._RNvMNtCs*_13sakshi_budget4unitNtB*_4Unit3new
       .text*._RNvMNtCs*_13sakshi_budget6policyNtB*_6Policy3new
       .text*._RNvMNtCs*_13sakshi_budget6policyNtB*_6Policy7prepare
-      .text*._RNvMNtCs*_13sakshi_budget9decisionsNtNtB*_6policy6Policy13has_converged.17296
-      .text*._RNvMNtCs*_13sakshi_checks4scanNtB*_4Scan5judge
+      .text*._RNvMNtCs*_13sakshi_budget9decisionsNtNtB*_6policy6Policy13has_converged.18161
+      .text*._RNvMNtCs*_13sakshi_checks4scanNtB*_4Scan7results
       .text*._RNvMNtCs*_13sakshi_checks5checkNtB*_5Check4scan
+      .text*._RNvMNtCs*_13sakshi_checks5judgeNtB*_8Evidence9emptiness
       .text*._RNvMNtCs*_13sakshi_checks5sieveNtB*_5Sieve10candidates
+      .text*._RNvMNtCs*_13sakshi_checks5tasksNtB*_4Task5named
       .text*._RNvMNtCs*_13sakshi_checks5toolsNtB*_5Flags5split
-      .text*._RNvMNtCs*_15sakshi_notation4bodyNtB*_4Body5parse
-      .text*._RNvMNtCs*_15sakshi_notation4headNtB*_4Head2of
-      .text*._RNvMNtCs*_15sakshi_notation4lineNtB*_4Role2of
-      .text*._RNvMNtCs*_15sakshi_notation5draftNtB*_5Draft9with_hint
-      .text*._RNvMNtCs*_15sakshi_notation6fieldsNtB*_6Fields15drop_duplicates
-      .text*._RNvMNtCs*_15sakshi_notation6phraseNtB*_6Phrase5words
-      .text*._RNvMNtCs*_15sakshi_notation6phraseNtB*_6Phrase7written
-      .text*._RNvMNtCs*_15sakshi_notation6recordNtB*_6Record5parse
-      .text*._RNvMNtCs*_15sakshi_notation6searchNtNtB*_6record6Record10searchable
-      .text*._RNvMNtCs*_15sakshi_notation8operatorNtB*_5Piece3cut
-      .text*._RNvMNtCs*_15sakshi_notation8operatorNtB*_5Piece5slice
-      .text*._RNvMNtCs*_15sakshi_notation8validateNtNtB*_6fields7Reading5prose
-      .text*._RNvMNtCs*_15sakshi_notation8validateNtNtB*_6fields7Reading7version
-      .text*._RNvMNtCs*_15sakshi_notation9statementNtB*_7Triplet3new
       .text*._RNvMNtCs*_16sakshi_appraisal5seedsNtB*_5Seeds3get
       .text*._RNvMNtCs*_16sakshi_appraisal5seedsNtB*_5Seeds5evict
       .text*._RNvMNtCs*_16sakshi_appraisal6levelsNtB*_7Factors7leading
@@ -544,9 +502,10 @@ SECTIONS {
       .text*._RNvMNtCs*_17sakshi_supervisor10perceptionNtB*_3Act2of
       .text*._RNvMNtCs*_17sakshi_supervisor10perceptionNtB*_3Act5waits
       .text*._RNvMNtCs*_17sakshi_supervisor10perceptionNtB*_3Act6sleeps
-      .text*._RNvMNtCs*_17sakshi_supervisor4muteNtB*_4Mute3new
-      .text*._RNvMNtCs*_17sakshi_supervisor4muteNtB*_4Mute6covers
+      .text*._RNvMNtCs*_17sakshi_supervisor12secret_filesNtB*_5Found2of
+      .text*._RNvMNtCs*_17sakshi_supervisor12secret_filesNtB*_5Found8of_shell
       .text*._RNvMNtCs*_17sakshi_supervisor4signNtB*_4Sign6detail
+      .text*._RNvMNtCs*_17sakshi_supervisor4signNtB*_4Sign6weight
       .text*._RNvMNtCs*_17sakshi_supervisor5shellNtB*_7Command3has
       .text*._RNvMNtCs*_17sakshi_supervisor5shellNtB*_7Command3new
       .text*._RNvMNtCs*_17sakshi_supervisor5shellNtB*_7Command4line
@@ -555,55 +514,46 @@ SECTIONS {
       .text*._RNvMNtCs*_17sakshi_supervisor6affectNtB*_6Affect9situation
       .text*._RNvMNtCs*_17sakshi_supervisor7inquiryNtB*_7Inquiry10best_probe
       .text*._RNvMNtCs*_17sakshi_supervisor7inquiryNtB*_7Inquiry6choose
+      .text*._RNvMNtCs*_17sakshi_supervisor7rereadsNtB*_7Rereads6record
       .text*._RNvMNtCs*_4jiff9timestampNtB*_9Timestamp3now
       .text*._RNvMNtCs*_5alloc6stringNtB*_6String15from_utf8_lossy
       .text*._RNvMNtCs*_8rusqlite11transactionNtB*_11Transaction6commit
+      .text*._RNvMNtCs*_8rusqlite4busyNtB*_10Connection12busy_timeout
       .text*._RNvMNtCs*_8rusqlite6pragmaNtB*_3Sql11push_pragma
       .text*._RNvMNtCs*_8rusqlite9statementNtB*_9Statement29execute_with_bound_parameters
-      .text*._RNvMNtCs*_9hashbrown11rustc_entryINtNtB*_3map7HashMapNtNtCs*_5alloc6string6StringNtNtNtCs*_12sakshi_store6memory8postings7PostingNtNtCs*_8foldhash4fast11RandomStateE11rustc_entryB*_
       .text*._RNvMNtNtCs*_12sakshi_hosts4hook7dialectNtB*_5Reply5spell
       .text*._RNvMNtNtCs*_12sakshi_hosts4hook7payloadNtB*_7Payload10transcript
       .text*._RNvMNtNtCs*_12sakshi_store4asks4deskNtB*_4Desk6finish
       .text*._RNvMNtNtCs*_12sakshi_store4asks4deskNtB*_4Desk6select
-      .text*._RNvMNtNtCs*_12sakshi_store6memory4keysNtB*_3Key3run
-      .text*._RNvMNtNtCs*_12sakshi_store6memory5indexNtB*_7Indexer6finish
-      .text*._RNvMNtNtCs*_12sakshi_store6memory5indexNtB*_7Indexer7replace
-      .text*._RNvMNtNtCs*_12sakshi_store6memory5modelNtB*_6Memory7prepare
-      .text*._RNvMNtNtCs*_12sakshi_store6memory7lessonsNtB*_7Lessons5under
       .text*._RNvMNtNtCs*_12sakshi_store6memory7lessonsNtB*_7Lessons6finish
       .text*._RNvMNtNtCs*_12sakshi_store6memory7lessonsNtB*_7Lessons7lessons
-      .text*._RNvMNtNtCs*_12sakshi_store6memory7lessonsNtB*_7Lessons8remember
-      .text*._RNvMNtNtCs*_12sakshi_store6memory7readingNtB*_7Reading5edges
-      .text*._RNvMNtNtCs*_12sakshi_store6memory7readingNtB*_7Reading6stated
-      .text*._RNvMNtNtCs*_13rust_stemmers8snowball12snowball_envNtB*_11SnowballEnv11in_grouping
-      .text*._RNvMNtNtCs*_13rust_stemmers8snowball12snowball_envNtB*_11SnowballEnv12out_grouping
-      .text*._RNvMNtNtCs*_13rust_stemmers8snowball12snowball_envNtB*_11SnowballEnv13in_grouping_b
-      .text*._RNvMNtNtCs*_13rust_stemmers8snowball12snowball_envNtB*_11SnowballEnv14out_grouping_b
-      .text*._RNvMNtNtCs*_13rust_stemmers8snowball12snowball_envNtB*_11SnowballEnv9replace_s
       .text*._RNvMNtNtCs*_16sakshi_appraisal6tuning8profilesNtB*_6Tuning6mended
       .text*._RNvMNtNtCs*_16sakshi_appraisal6tuning8profilesNtB*_6Tuning9published
       .text*._RNvMNtNtCs*_17sakshi_supervisor3run3askNtB*_3Run7hazards
+      .text*._RNvMNtNtCs*_17sakshi_supervisor3run3askNtB*_3Run9take_note
       .text*._RNvMNtNtCs*_17sakshi_supervisor3run3rutNtB*_3Run9end_stall
       .text*._RNvMNtNtCs*_17sakshi_supervisor3run4callNtB*_3Run5after
       .text*._RNvMNtNtCs*_17sakshi_supervisor3run4callNtB*_3Run7foresee
       .text*._RNvMNtNtCs*_17sakshi_supervisor3run4paceNtB*_3Run16enforce_ceilings
       .text*._RNvMNtNtCs*_17sakshi_supervisor3run4paceNtB*_3Run7measure
       .text*._RNvMNtNtCs*_17sakshi_supervisor3run6answerNtB*_3Run6answer
-      .text*._RNvMNtNtCs*_17sakshi_supervisor5guard8premisesNtB*_8Premises5place
-      .text*._RNvMNtNtCs*_17sakshi_supervisor5guard8premisesNtB*_8Premises8expanded
+      .text*._RNvMNtNtCs*_17sakshi_supervisor5guard8premisesNtB*_6Survey5place
+      .text*._RNvMNtNtCs*_17sakshi_supervisor5guard8premisesNtB*_6Survey8expanded
       .text*._RNvMNtNtCs*_17sakshi_supervisor5shell6syntaxNtB*_6Parser4list
       .text*._RNvMNtNtCs*_17sakshi_supervisor5shell6syntaxNtB*_6Parser4word
       .text*._RNvMNtNtCs*_17sakshi_supervisor5shell6syntaxNtB*_6Parser6finish
       .text*._RNvMNtNtCs*_17sakshi_supervisor6hazard9territoryNtB*_9Territory6within
       .text*._RNvMNtNtCs*_17sakshi_supervisor6memory4veilNtB*_6Veiled4read
-      .text*._RNvMNtNtCs*_17sakshi_supervisor6memory7mendingNtB*_8Mendings6record
-      .text*._RNvMNtNtCs*_17sakshi_supervisor6memory7readingNtB*_7Reading12without_trap
-      .text*._RNvMNtNtCs*_17sakshi_supervisor6memory7readingNtB*_7Reading2of
-      .text*._RNvMNtNtNtCs*_12sakshi_store6memory6recall7rankingNtB*_9Candidate5score
+      .text*._RNvMNtNtCs*_17sakshi_supervisor8evidence6recordNtB*_6Record3add
+      .text*._RNvMNtNtNtCs*_17sakshi_supervisor10perception5check4turnNtB*_4Turn4read
+      .text*._RNvMNtNtNtCs*_17sakshi_supervisor10perception5check8plumbingNtNtB*_5exits5Exits10log_reader
+      .text*._RNvMNtNtNtCs*_17sakshi_supervisor10perception5check8plumbingNtNtB*_5exits5Exits16between_captions
+      .text*._RNvMNtNtNtCs*_17sakshi_supervisor6memory7mending5retryNtB*_7Attempt2of
       .text*._RNvMNtNtNtCs*_4jiff3fmt8temporal7printerNtB*_15DateTimePrinter14print_date_buf
       .text*._RNvMNtNtNtCs*_4jiff3fmt8temporal7printerNtB*_15DateTimePrinter14print_time_buf
+      .text*._RNvMNtNtNtCs*_6sakshi8commands4hook7noticesNtB*_7Telling3new
+      .text*._RNvMNtNtNtCs*_6sakshi8commands4hook7noticesNtB*_7Telling6finish
       .text*._RNvMNtNtNtCs*_6sakshi8commands4hook8deliveryNtB*_8Delivery5judge
-      .text*._RNvMNtNtNtCs*_6sakshi8commands4hook8deliveryNtB*_8Delivery6policy
       .text*._RNvMNtNtNtNtCs*_3std3sys3pal4unix4timeNtB*_8Timespec12sub_timespec
       .text*._RNvMNtNtNtNtCs*_3std3sys3pal4unix4timeNtB*_8Timespec3now
       .text*._RNvMNtNtNtNtCs*_6memchr4arch6x86_644avx210packedpairNtB*_6Finder14with_pair_impl
@@ -613,16 +563,12 @@ SECTIONS {
       .text*._RNvMNtNtNtNtCs*_6memchr4arch6x86_644avx26memchrNtB*_3One9rfind_raw
       .text*._RNvMs0_NtCs*_12sakshi_hosts4jsonNtB*_7Members8first_of
       .text*._RNvMs0_NtCs*_12sakshi_store6writerNtB*_7OpenRun5count
-      .text*._RNvMs0_NtCs*_15sakshi_notation4edgeNtNtB*_6record6Record5edges
       .text*._RNvMs0_NtNtCs*_12sakshi_store6memory4viewNtB*_8Memories4find
-      .text*._RNvMs0_NtNtCs*_12sakshi_store6memory4viewNtB*_8Memories4load
-      .text*._RNvMs0_NtNtCs*_12sakshi_store6memory4viewNtB*_8Memories6locate
+      .text*._RNvMs0_NtNtCs*_12sakshi_store6memory4viewNtB*_8Memories8in_force
       .text*._RNvMs0_NtNtCs*_12sakshi_store6memory6recallNtNtB*_4view8Memories6recall
-      .text*._RNvMs0_NtNtCs*_12sakshi_store6memory7keepingNtNtB*_4view8Memories13was_forgotten
       .text*._RNvMs0_NtNtCs*_16sakshi_appraisal6tuning8profilesNtNtB*_7effects6Effect5up_to
       .text*._RNvMs0_NtNtCs*_17sakshi_supervisor6policy6budgetNtB*_11BudgetRules8settings
       .text*._RNvMs0_NtNtCs*_17sakshi_supervisor6policy6budgetNtB*_11BudgetRules9for_asker
-      .text*._RNvMs0_NtNtNtCs*_12sakshi_store6memory6recall8evidenceNtB*_5Index4read
       .text*._RNvMs0_NtNtNtNtCs*_3std3sys4sync4once5futexNtB*_4Once4call
       .text*._RNvMs16_NtCs*_3std4pathNtB*_4Path10__ends_with
       .text*._RNvMs16_NtCs*_3std4pathNtB*_4Path12__starts_with
@@ -632,14 +578,11 @@ SECTIONS {
       .text*._RNvMs16_NtCs*_3std4pathNtB*_4Path7is_file
       .text*._RNvMs1_Cs*_8rusqliteNtB*_10Connection13execute_batch
       .text*._RNvMs1_Cs*_8rusqliteNtB*_10Connection18prepare_with_flags
-      .text*._RNvMs1_Cs*_8rusqliteNtB*_10Connection18prepare_with_flags.17099
+      .text*._RNvMs1_Cs*_8rusqliteNtB*_10Connection18prepare_with_flags.17939
       .text*._RNvMs1_NtCs*_17sakshi_supervisor6policyNtB*_4Seat5voice
       .text*._RNvMs1_NtCs*_8rusqlite9statementNtB*_9Statement9value_ref
       .text*._RNvMs1_NtCs*_9hashbrown3mapINtB*_7HashMapINtNtCs*_5alloc4sync3ArceENtNtCs*_16sakshi_appraisal5seeds4SlotNtNtCs*_8foldhash4fast11RandomStateE6insertB*_
-      .text*._RNvMs1_NtCs*_9hashbrown3mapINtB*_7HashMapNtNtNtCs*_12sakshi_store6memory5place5PlaceuNtNtCs*_8foldhash4fast11RandomStateE6insertB*_
       .text*._RNvMs1_NtCs*_9hashbrown3mapINtB*_7HashMapReuNtNtNtCs*_3std4hash6random11RandomStateE6insertCs*_17sakshi_parliament
-      .text*._RNvMs1_NtNtCs*_12sakshi_store6memory7keepingNtB*_6Keeper3add
-      .text*._RNvMs2_NtCs*_15sakshi_notation10annotationNtB*_6Marker2of
       .text*._RNvMs2_NtCs*_8indexmap3mapINtB*_8IndexMapNtNtCs*_16sakshi_appraisal6factor6FactordE11insert_fullCs*_17sakshi_supervisor
       .text*._RNvMs2_NtCs*_8indexmap3mapINtB*_8IndexMapNtNtCs*_16sakshi_appraisal8grasping8GraspingdE11insert_fullCs*_17sakshi_supervisor
       .text*._RNvMs2_NtCs*_8indexmap3mapINtB*_8IndexMapNtNtCs*_17sakshi_supervisor6policy4MoveIB*_NtNtCs*_5alloc6string6StringdEE11insert_fullB*_
@@ -658,10 +601,10 @@ SECTIONS {
       .text*._RNvMs3_NtCs*_10serde_json2deINtB*_12DeserializerNtNtB*_4read7StrReadE13parse_integerCs*_6sakshi
       .text*._RNvMs3_NtCs*_10serde_json2deINtB*_12DeserializerNtNtB*_4read7StrReadE14f64_from_partsCs*_17sakshi_supervisor
       .text*._RNvMs3_NtCs*_10serde_json2deINtB*_12DeserializerNtNtB*_4read7StrReadE14parse_exponentCs*_12sakshi_store
-      .text*._RNvMs3_NtCs*_10serde_json2deINtB*_12DeserializerNtNtB*_4read7StrReadE7end_mapCs*_12sakshi_hosts
-      .text*._RNvMs3_NtCs*_10serde_json2deINtB*_12DeserializerNtNtB*_4read7StrReadE7end_mapCs*_6sakshi
-      .text*._RNvMs3_NtCs*_10serde_json2deINtB*_12DeserializerNtNtB*_4read7StrReadE7end_seqCs*_12sakshi_hosts
-      .text*._RNvMs3_NtCs*_10serde_json2deINtB*_12DeserializerNtNtB*_4read7StrReadE7end_seqCs*_6sakshi
+      .text*._RNvMs3_NtCs*_10serde_json2deINtB*_12DeserializerNtNtB*_4read7StrReadE7end_mapCs*_11sakshi_team
+      .text*._RNvMs3_NtCs*_10serde_json2deINtB*_12DeserializerNtNtB*_4read7StrReadE7end_mapCs*_12sakshi_store
+      .text*._RNvMs3_NtCs*_10serde_json2deINtB*_12DeserializerNtNtB*_4read7StrReadE7end_seqCs*_11sakshi_team
+      .text*._RNvMs3_NtCs*_10serde_json2deINtB*_12DeserializerNtNtB*_4read7StrReadE7end_seqCs*_12sakshi_store
       .text*._RNvMs3_NtCs*_10serde_json4readNtB*_9SliceRead14skip_to_escape
       .text*._RNvMs3_NtCs*_10serde_json4readNtB*_9SliceRead19skip_to_escape_slow
       .text*._RNvMs3_NtCs*_5alloc3stre12to_lowercase
@@ -669,48 +612,33 @@ SECTIONS {
       .text*._RNvMs3_NtCs*_5alloc7raw_vecINtB*_6RawVecINtCs*_8indexmap6BucketNtNtB*_6string6StringdEE8grow_oneCs*_17sakshi_supervisor
       .text*._RNvMs3_NtCs*_5alloc7raw_vecINtB*_6RawVecINtCs*_8indexmap6BucketNtNtCs*_16sakshi_appraisal6factor6FactordEE8grow_oneCs*_17sakshi_supervisor
       .text*._RNvMs3_NtCs*_5alloc7raw_vecINtB*_6RawVecINtCs*_8indexmap6BucketNtNtCs*_17sakshi_supervisor6policy4MoveINtNtB*_3map8IndexMapNtNtB*_6string6StringdEEE8grow_oneB*_
-      .text*._RNvMs3_NtCs*_5alloc7raw_vecINtB*_6RawVecINtNtB*_3vec3VecNtNtNtNtCs*_12sakshi_store6memory8ceremony4task4TaskEE8grow_oneB*_
-      .text*._RNvMs3_NtCs*_5alloc7raw_vecINtB*_6RawVecINtNtNtCs*_4core3ops5range5RangejEE8grow_oneCs*_15sakshi_notation
       .text*._RNvMs3_NtCs*_5alloc7raw_vecINtB*_6RawVecINtNtNtCs*_5gimli4read4unit14AttributeValueINtNtB*_12endian_slice11EndianSliceNtNtB*_9endianity12LittleEndianEjEE8grow_oneCs*_3std
       .text*._RNvMs3_NtCs*_5alloc7raw_vecINtB*_6RawVecNtNtCs*_12sakshi_hosts10transcript5EntryE8grow_oneB*_
       .text*._RNvMs3_NtCs*_5alloc7raw_vecINtB*_6RawVecNtNtCs*_12sakshi_hosts10transcript7WarningE8grow_oneB*_
       .text*._RNvMs3_NtCs*_5alloc7raw_vecINtB*_6RawVecNtNtCs*_12sakshi_hosts5usage5UsageE8grow_oneB*_
       .text*._RNvMs3_NtCs*_5alloc7raw_vecINtB*_6RawVecNtNtCs*_13sakshi_checks5marks4MarkE8grow_oneB*_
-      .text*._RNvMs3_NtCs*_5alloc7raw_vecINtB*_6RawVecNtNtCs*_15sakshi_notation10annotation6MarkerE8grow_oneB*_
-      .text*._RNvMs3_NtCs*_5alloc7raw_vecINtB*_6RawVecNtNtCs*_15sakshi_notation4head10AnnotationE8grow_oneB*_
-      .text*._RNvMs3_NtCs*_5alloc7raw_vecINtB*_6RawVecNtNtCs*_15sakshi_notation7literal7LiteralE8grow_oneB*_
-      .text*._RNvMs3_NtCs*_5alloc7raw_vecINtB*_6RawVecNtNtCs*_15sakshi_notation7rewrite9ViolationE8grow_oneB*_
       .text*._RNvMs3_NtCs*_5alloc7raw_vecINtB*_6RawVecNtNtCs*_16sakshi_appraisal6factor6FactorE8grow_oneCs*_12sakshi_store
       .text*._RNvMs3_NtCs*_5alloc7raw_vecINtB*_6RawVecNtNtCs*_16sakshi_appraisal7turning7TurningE8grow_oneCs*_17sakshi_supervisor
       .text*._RNvMs3_NtCs*_5alloc7raw_vecINtB*_6RawVecNtNtCs*_17sakshi_parliament4flip5RangeE8grow_oneB*_
       .text*._RNvMs3_NtCs*_5alloc7raw_vecINtB*_6RawVecNtNtCs*_17sakshi_parliament6debate6ActionE8grow_oneB*_
       .text*._RNvMs3_NtCs*_5alloc7raw_vecINtB*_6RawVecNtNtCs*_17sakshi_parliament8decision8ArgumentE8grow_oneB*_
-      .text*._RNvMs3_NtCs*_5alloc7raw_vecINtB*_6RawVecNtNtCs*_17sakshi_supervisor13introspection9TestimonyE8grow_oneB*_
       .text*._RNvMs3_NtCs*_5alloc7raw_vecINtB*_6RawVecNtNtCs*_17sakshi_supervisor4sign4SignE8grow_oneB*_
       .text*._RNvMs3_NtCs*_5alloc7raw_vecINtB*_6RawVecNtNtCs*_17sakshi_supervisor6digest6DigestE8grow_oneB*_
-      .text*._RNvMs3_NtCs*_5alloc7raw_vecINtB*_6RawVecNtNtCs*_17sakshi_supervisor6hazard6HazardE8grow_oneB*_
-      .text*._RNvMs3_NtCs*_5alloc7raw_vecINtB*_6RawVecNtNtCs*_17sakshi_supervisor6memory4NoteE8grow_oneB*_
       .text*._RNvMs3_NtCs*_5alloc7raw_vecINtB*_6RawVecNtNtCs*_17sakshi_supervisor7verdict11FindingKindE8grow_oneB*_
-      .text*._RNvMs3_NtCs*_5alloc7raw_vecINtB*_6RawVecNtNtCs*_17sakshi_supervisor7verdict7FindingE8grow_oneCs*_12sakshi_store
       .text*._RNvMs3_NtCs*_5alloc7raw_vecINtB*_6RawVecNtNtNtCs*_12sakshi_hosts4hook4lane4LaneE8grow_oneB*_
       .text*._RNvMs3_NtCs*_5alloc7raw_vecINtB*_6RawVecNtNtNtCs*_12sakshi_hosts4hook4lane8OpenCallE8grow_oneB*_
       .text*._RNvMs3_NtCs*_5alloc7raw_vecINtB*_6RawVecNtNtNtCs*_12sakshi_hosts4hook6digest6DigestE8grow_oneB*_
-      .text*._RNvMs3_NtCs*_5alloc7raw_vecINtB*_6RawVecNtNtNtCs*_12sakshi_store6memory5model4EdgeE8grow_oneB*_
-      .text*._RNvMs3_NtCs*_5alloc7raw_vecINtB*_6RawVecNtNtNtCs*_12sakshi_store6memory6recall3HitE8grow_oneB*_
-      .text*._RNvMs3_NtCs*_5alloc7raw_vecINtB*_6RawVecNtNtNtCs*_12sakshi_store6memory8postings7PostingE8grow_oneB*_
       .text*._RNvMs3_NtCs*_5alloc7raw_vecINtB*_6RawVecNtNtNtCs*_17sakshi_supervisor10perception5check9CandidateE8grow_oneB*_
-      .text*._RNvMs3_NtCs*_5alloc7raw_vecINtB*_6RawVecNtNtNtCs*_17sakshi_supervisor6memory10preference10PreferenceE8grow_oneB*_
-      .text*._RNvMs3_NtCs*_5alloc7raw_vecINtB*_6RawVecNtNtNtCs*_17sakshi_supervisor6memory7mending6RemedyE8grow_oneB*_
       .text*._RNvMs3_NtCs*_5alloc7raw_vecINtB*_6RawVecReE8grow_oneCs*_13sakshi_checks
-      .text*._RNvMs3_NtCs*_5alloc7raw_vecINtB*_6RawVecTNtNtB*_6string6StringINtNtB*_3vec3VecB*_EEE8grow_oneCs*_17sakshi_supervisor
+      .text*._RNvMs3_NtCs*_5alloc7raw_vecINtB*_6RawVecTNtNtB*_6string6StringB*_NtNtCs*_17sakshi_supervisor6asking5FiledEE8grow_oneB*_
+      .text*._RNvMs3_NtCs*_5alloc7raw_vecINtB*_6RawVecTNtNtCs*_17sakshi_supervisor5shell7CommandNtNtNtB*_10perception4role4RoleEE8grow_oneB*_
       .text*._RNvMs3_NtCs*_5alloc7raw_vecINtB*_6RawVecTNtNtCs*_17sakshi_supervisor6digest6DigestB*_EE8grow_oneB*_
-      .text*._RNvMs3_NtCs*_5alloc7raw_vecINtB*_6RawVechE8grow_oneB*_
+      .text*._RNvMs3_NtCs*_5alloc7raw_vecINtB*_6RawVecTNtNtCs*_17sakshi_supervisor6digest6DigestNtNtNtB*_6memory7mending7MendingEE8grow_oneB*_
       .text*._RNvMs3_NtNtCs*_4jiff3fmt6offsetNtB*_6Parser5parse
       .text*._RNvMs4_NtCs*_5alloc7raw_vecNtB*_11RawVecInner11finish_growB*_
       .text*._RNvMs4_NtCs*_5alloc7raw_vecNtB*_11RawVecInner11finish_growCs*_12sakshi_hosts
       .text*._RNvMs4_NtCs*_5alloc7raw_vecNtB*_11RawVecInner11finish_growCs*_12sakshi_store
       .text*._RNvMs4_NtCs*_5alloc7raw_vecNtB*_11RawVecInner11finish_growCs*_13sakshi_checks
-      .text*._RNvMs4_NtCs*_5alloc7raw_vecNtB*_11RawVecInner11finish_growCs*_15sakshi_notation
       .text*._RNvMs4_NtCs*_5alloc7raw_vecNtB*_11RawVecInner11finish_growCs*_16sakshi_appraisal
       .text*._RNvMs4_NtCs*_5alloc7raw_vecNtB*_11RawVecInner11finish_growCs*_17sakshi_parliament
       .text*._RNvMs4_NtCs*_5alloc7raw_vecNtB*_11RawVecInner11finish_growCs*_17sakshi_supervisor
@@ -720,6 +648,7 @@ SECTIONS {
       .text*._RNvMs4_NtCs*_5alloc7raw_vecNtB*_11RawVecInner11finish_growCs*_6sakshi
       .text*._RNvMs4_NtCs*_8rusqlite5cacheNtB*_14StatementCache10cache_stmt
       .text*._RNvMs4_NtCs*_8rusqlite5cacheNtB*_14StatementCache3get
+      .text*._RNvMs6_NtCs*_9hashbrown3rawINtB*_8RawTablejE16with_capacity_inCs*_14sakshi_compare
       .text*._RNvMs6_NtNtNtNtCs*_6memchr4arch6x86_644avx26memchrNtB*_5Three13find_raw_avx2
       .text*._RNvMs6_NtNtNtNtCs*_6memchr4arch6x86_644avx26memchrNtB*_5Three8find_raw
       .text*._RNvMs8_NtCs*_3std4pathNtB*_10Components25parse_next_component_back
@@ -731,28 +660,28 @@ SECTIONS {
       .text*._RNvMs_NtCs*_12sakshi_hosts4jsonNtB*_4Json6string
       .text*._RNvMs_NtCs*_12sakshi_hosts4jsonNtB*_4Json7integer
       .text*._RNvMs_NtCs*_12sakshi_hosts4jsonNtB*_4Json7members
-      .text*._RNvMs_NtCs*_12sakshi_store6writerNtB*_6Writer10project_id
+      .text*._RNvMs_NtCs*_12sakshi_store5spoolNtB*_5Spool7waiting
+      .text*._RNvMs_NtCs*_12sakshi_store6writerNtB*_6Writer3new
       .text*._RNvMs_NtCs*_12sakshi_store6writerNtB*_6Writer3run
       .text*._RNvMs_NtCs*_12sakshi_store6writerNtB*_6Writer4tree
       .text*._RNvMs_NtCs*_12sakshi_store6writerNtB*_6Writer6finish
       .text*._RNvMs_NtCs*_12sakshi_store6writerNtB*_6Writer7observe
-      .text*._RNvMs_NtCs*_13sakshi_checks5judgeNtB*_8Evidence9emptiness
       .text*._RNvMs_NtCs*_13sakshi_checks5toolsNtB*_9Arguments9selection
-      .text*._RNvMs_NtCs*_15sakshi_notation4bodyNtB*_5Chain5parse
-      .text*._RNvMs_NtCs*_15sakshi_notation5printNtNtB*_6fields6Fields5print
-      .text*._RNvMs_NtCs*_15sakshi_notation6fieldsNtB*_7Reading2of
       .text*._RNvMs_NtCs*_16sakshi_appraisal4mindNtB*_4Mind7advance
       .text*._RNvMs_NtCs*_16sakshi_appraisal4mindNtB*_4Mind9meet_into
-      .text*._RNvMs_NtCs*_16sakshi_appraisal6factorNtB*_6Factor8antidote
       .text*._RNvMs_NtCs*_16sakshi_appraisal7turningNtB*_6Target2id
       .text*._RNvMs_NtCs*_16sakshi_inference7channelNtB*_7Channel16information_gain
       .text*._RNvMs_NtCs*_16sakshi_inference7channelNtB*_7Channel7predict
+      .text*._RNvMs_NtCs*_17sakshi_supervisor12secret_filesNtB*_11KnownValues4find
+      .text*._RNvMs_NtCs*_17sakshi_supervisor12secret_filesNtB*_11KnownValues6redact
+      .text*._RNvMs_NtCs*_17sakshi_supervisor3runNtB*_3Run12situation_of
       .text*._RNvMs_NtCs*_17sakshi_supervisor3runNtB*_3Run4step
+      .text*._RNvMs_NtCs*_17sakshi_supervisor3runNtB*_3Run5judge
       .text*._RNvMs_NtCs*_17sakshi_supervisor3runNtB*_3Run8perceive
       .text*._RNvMs_NtCs*_17sakshi_supervisor3runNtB*_3Run9situation
       .text*._RNvMs_NtCs*_17sakshi_supervisor5eventNtB*_5Event11for_keeping
       .text*._RNvMs_NtCs*_17sakshi_supervisor5shellNtB*_4Walk6script
-      .text*._RNvMs_NtCs*_17sakshi_supervisor6recentINtB*_6RecentNtNtNtB*_6memory7mending7MendingKj3_E3putB*_
+      .text*._RNvMs_NtCs*_17sakshi_supervisor7councilNtB*_7Council4rule
       .text*._RNvMs_NtCs*_8rusqlite16inner_connectionNtB*_15InnerConnection15open_with_flags
       .text*._RNvMs_NtCs*_8rusqlite16inner_connectionNtB*_15InnerConnection7prepare
       .text*._RNvMs_NtNtCs*_12sakshi_hosts4hook4laneNtB*_4Lane15give_up_patches
@@ -767,12 +696,10 @@ SECTIONS {
       .text*._RNvMs_NtNtCs*_12sakshi_hosts4hook4newsNtB*_4Deed3new
       .text*._RNvMs_NtNtCs*_12sakshi_hosts4hook4newsNtB*_4Deed4call
       .text*._RNvMs_NtNtCs*_12sakshi_hosts4hook5replyNtNtB*_4memo4Memo5reply
-      .text*._RNvMs_NtNtCs*_12sakshi_store6memory5modelNtB*_4Edge3new
-      .text*._RNvMs_NtNtCs*_12sakshi_store6memory7keepingNtNtB*_6writer6Writer8remember
-      .text*._RNvMs_NtNtCs*_17sakshi_supervisor6memory7episodeNtB*_3Fix19is_told_by_its_line
-      .text*._RNvMs_NtNtCs*_17sakshi_supervisor6memory7episodeNtB*_3Fix6family
-      .text*._RNvMs_NtNtCs*_17sakshi_supervisor6memory7mendingNtB*_7Mending3add
-      .text*._RNvMs_NtNtCs*_17sakshi_supervisor6memory7mendingNtB*_7Mending3new
+      .text*._RNvMs_NtNtCs*_17sakshi_supervisor6hazard7historyNtB*_7History5learn
+      .text*._RNvMs_NtNtCs*_17sakshi_supervisor6hazard9footprintNtB*_9Footprint11learn_paths
+      .text*._RNvMs_NtNtCs*_17sakshi_supervisor6memory7mendingNtB*_8Mendings6record
+      .text*._RNvMs_NtNtCs*_17sakshi_supervisor6memory7mindfulNtB*_7Mindful4meet
       .text*._RNvMs_NtNtCs*_17sakshi_supervisor6memory7mindfulNtB*_7Mindful4trap
       .text*._RNvMs_NtNtCs*_17sakshi_supervisor7inquiry5modelNtB*_5Trial7channel
       .text*._RNvMs_NtNtCs*_5alloc3ffi5c_strNtB*_7CString19__from_vec_unchecked
@@ -781,92 +708,94 @@ SECTIONS {
       .text*._RNvMs_NtNtCs*_8rusqlite5types6assignNtB*_6Assign11assign_text
       .text*._RNvMs_NtNtNtCs*_12sakshi_store6memory6recall8evidenceNtB*_8Evidence6gather
       .text*._RNvMs_NtNtNtCs*_17sakshi_supervisor10perception5check5exitsNtB*_5Exits14leads_pipeline
+      .text*._RNvMs_NtNtNtCs*_17sakshi_supervisor10perception5check5exitsNtB*_5Exits14sets_last_code
       .text*._RNvMs_NtNtNtCs*_17sakshi_supervisor10perception5check5exitsNtB*_5Exits16is_in_background
       .text*._RNvMs_NtNtNtCs*_17sakshi_supervisor10perception5check5exitsNtB*_5Exits7code_of
       .text*._RNvMs_NtNtNtCs*_17sakshi_supervisor10perception5check5exitsNtB*_5Exits7printed
       .text*._RNvMs_NtNtNtCs*_3std2io8buffered9bufwriterINtB*_9BufWriterNtNtB*_5stdio9StdoutRawE9flush_bufB*_
+      .text*._RNvMs_NtNtNtCs*_6sakshi8commands4hook6outageNtB*_4Hold2of
       .text*._RNvMsa_NtCs*_4core3fmtNtB*_9Formatter12pad_integral
-      .text*._RNvMsa_NtCs*_4core3fmtNtB*_9Formatter19pad_formatted_parts
-      .text*._RNvMsa_NtCs*_4core3fmtNtB*_9Formatter21write_formatted_parts
       .text*._RNvMsa_NtCs*_4core3fmtNtB*_9Formatter3pad
       .text*._RNvMsa_NtCs*_9hashbrown3rawNtB*_13RawTableInner17find_insert_index
-      .text*._RNvMsc_NtNtNtCs*_5alloc11collections5btree3setINtB*_8BTreeSetNtNtNtCs*_12sakshi_store6memory4keys3KeyE10differenceB*_
       .text*._RNvMsf_NtNtCs*_4core3str4iterINtB*_13SplitInternalAcj1_E9next_backCs*_17sakshi_supervisor
-      .text*._RNvMsf_NtNtCs*_4core3str4iterINtB*_13SplitInternalAcj2_E9next_backCs*_12sakshi_hosts
+      .text*._RNvMsf_NtNtCs*_4core3str4iterINtB*_13SplitInternalAcj2_E9next_backCs*_13sakshi_checks
       .text*._RNvMsf_NtNtCs*_4core3str4iterINtB*_13SplitInternalAcj3_E9next_backCs*_13sakshi_checks
       .text*._RNvMsf_NtNtCs*_4core3str4iterINtB*_13SplitInternalNCNvMNtNtNtCs*_17sakshi_supervisor10perception9signature5noiseNtB*_5Token14measure_lengths_0E9next_backB*_
-      .text*._RNvMsf_NtNtCs*_4core3str4iterINtB*_13SplitInternalcE19next_back_inclusiveCs*_12sakshi_hosts
-      .text*._RNvMsf_NtNtCs*_4core3str4iterINtB*_13SplitInternalcE9next_backCs*_6sakshi
-      .text*._RNvMsi_NtNtNtCs*_5alloc11collections5btree3mapINtB*_8BTreeMapNtNtNtCs*_12sakshi_store6memory5model4EdgeNtNtB*_7set_val9SetValZSTE6insertB*_
+      .text*._RNvMsf_NtNtCs*_4core3str4iterINtB*_13SplitInternalReE4nextCs*_6sakshi
+      .text*._RNvMsf_NtNtCs*_4core3str4iterINtB*_13SplitInternalcE19next_back_inclusiveCs*_13sakshi_checks
+      .text*._RNvMsf_NtNtCs*_4core3str4iterINtB*_13SplitInternalcE9next_backCs*_13sakshi_checks
+      .text*._RNvMsi_NtNtNtCs*_3std3sys2fs4unixNtB*_4File6open_c
+      .text*._RNvMsl_NtCs*_3std2fsNtB*_11OpenOptions5__open
       .text*._RNvMsn_NtCs*_5alloc4syncINtB*_3ArcNtNtNtNtCs*_6sakshi8commands4hook8delivery8DeliveryE9drop_slowB*_
       .text*._RNvMsn_NtCs*_5alloc4syncINtB*_3ArceE9drop_slowCs*_16sakshi_appraisal
       .text*._RNvMsu_NtNtCs*_4core3str7patternNtB*_11StrSearcher3new
-      .text*._RNvMsx_NtCs*_4core3numh16from_ascii_radix
       .text*._RNvMsz_NtNtNtCs*_5alloc11collections5btree3mapINtB*_8IntoIterINtNtCs*_4core6option6OptionNtNtB*_6string6StringEINtNtB*_3vec3VecjEE10dying_nextCs*_14sakshi_scoring
       .text*._RNvMsz_NtNtNtCs*_5alloc11collections5btree3mapINtB*_8IntoIterNtNtB*_6string6StringB*_E10dying_nextCs*_6sakshi
       .text*._RNvMsz_NtNtNtCs*_5alloc11collections5btree3mapINtB*_8IntoIterNtNtB*_6string6StringINtNtCs*_4core6option6OptionyEE10dying_nextCs*_6sakshi
-      .text*._RNvMsz_NtNtNtCs*_5alloc11collections5btree3mapINtB*_8IntoIterNtNtB*_6string6StringNtNtB*_7set_val9SetValZSTE10dying_nextCs*_13sakshi_budget
       .text*._RNvMsz_NtNtNtCs*_5alloc11collections5btree3mapINtB*_8IntoIterNtNtB*_6string6StringNtNtCs*_10serde_json5value5ValueE10dying_nextB*_
-      .text*._RNvMsz_NtNtNtCs*_5alloc11collections5btree3mapINtB*_8IntoIterNtNtCs*_16sakshi_appraisal6factor6FactordE10dying_nextCs*_17sakshi_supervisor
-      .text*._RNvMsz_NtNtNtCs*_5alloc11collections5btree3mapINtB*_8IntoIterNtNtNtCs*_12sakshi_store6memory4keys3KeyNtNtB*_7set_val9SetValZSTE10dying_nextB*_
+      .text*._RNvMsz_NtNtNtCs*_5alloc11collections5btree3mapINtB*_8IntoIterNtNtCs*_16sakshi_appraisal6factor6FactordE10dying_nextCs*_12sakshi_store
       .text*._RNvNtCs*_11xxhash_rust4xxh316xxh3_64_129to240
-      .text*._RNvNtCs*_11xxhash_rust4xxh320xxh3_64_long_default
       .text*._RNvNtCs*_11xxhash_rust4xxh322xxh3_64_long_with_seed
       .text*._RNvNtCs*_11xxhash_rust4xxh323hash_long_internal_loop
       .text*._RNvNtCs*_12sakshi_hosts5calls4edit
       .text*._RNvNtCs*_12sakshi_hosts5calls6lookup
+      .text*._RNvNtCs*_12sakshi_hosts5calls7clipped
       .text*._RNvNtCs*_12sakshi_hosts6markup15leading_integer
       .text*._RNvNtCs*_12sakshi_hosts6markup23without_trailing_blocks
+      .text*._RNvNtCs*_12sakshi_hosts7strings4clip
       .text*._RNvNtCs*_12sakshi_hosts7strings8unescape
-      .text*._RNvNtCs*_12sakshi_hosts7strings9shortened
       .text*._RNvNtCs*_12sakshi_store5seeds3add
       .text*._RNvNtCs*_12sakshi_store5seeds4save
       .text*._RNvNtCs*_12sakshi_store6schema7version
       .text*._RNvNtCs*_12sakshi_store6writer12insert_event
-      .text*._RNvNtCs*_13sakshi_checks5marks10of_formats
+      .text*._RNvNtCs*_12sakshi_store7project10first_line
+      .text*._RNvNtCs*_12sakshi_store7project10own_folder
+      .text*._RNvNtCs*_12sakshi_store7project8start_of
+      .text*._RNvNtCs*_12sakshi_store8overflow15overflow_folder
+      .text*._RNvNtCs*_12sakshi_store8overflow6places
+      .text*._RNvNtCs*_12sakshi_store9checkouts7of_line
+      .text*._RNvNtCs*_13sakshi_checks5judge5judge
       .text*._RNvNtCs*_13sakshi_checks5marks18without_inner_runs
+      .text*._RNvNtCs*_13sakshi_checks5marks6sifted
       .text*._RNvNtCs*_13sakshi_checks5words8has_flag
       .text*._RNvNtCs*_13sakshi_checks6faults5names
+      .text*._RNvNtCs*_13sakshi_checks6labels5split
+      .text*._RNvNtCs*_13sakshi_checks6labels7of_task
       .text*._RNvNtCs*_13sakshi_checks6output10lines_with
+      .text*._RNvNtCs*_13sakshi_checks6output8readable
       .text*._RNvNtCs*_13sakshi_checks7pattern7matches
       .text*._RNvNtCs*_13sakshi_checks7pattern7stretch
-      .text*._RNvNtCs*_13sakshi_checks9recognise14is_interpreter
       .text*._RNvNtCs*_13sakshi_checks9recognise5check
       .text*._RNvNtCs*_13sakshi_checks9recognise9recognise
-      .text*._RNvNtCs*_15sakshi_notation10annotation4name
-      .text*._RNvNtCs*_15sakshi_notation10annotation6number
-      .text*._RNvNtCs*_15sakshi_notation4code4runs
-      .text*._RNvNtCs*_15sakshi_notation4code5spans
-      .text*._RNvNtCs*_15sakshi_notation4code6masked
-      .text*._RNvNtCs*_15sakshi_notation4code6quoted
-      .text*._RNvNtCs*_15sakshi_notation4edge7members
-      .text*._RNvNtCs*_15sakshi_notation4head12sentence_end
-      .text*._RNvNtCs*_15sakshi_notation4line10first_word
-      .text*._RNvNtCs*_15sakshi_notation4line7bracket
-      .text*._RNvNtCs*_15sakshi_notation4line8is_fence
-      .text*._RNvNtCs*_15sakshi_notation4line9flattened
-      .text*._RNvNtCs*_15sakshi_notation4line9last_word
-      .text*._RNvNtCs*_15sakshi_notation5draft11domain_word
-      .text*._RNvNtCs*_15sakshi_notation6search10head_words
-      .text*._RNvNtCs*_15sakshi_notation7problem6locate
-      .text*._RNvNtCs*_15sakshi_notation8operator3ors
-      .text*._RNvNtCs*_15sakshi_notation8operator6arrows
-      .text*._RNvNtCs*_15sakshi_notation8operator6pluses
       .text*._RNvNtCs*_15sakshi_settings8location11user_folder
+      .text*._RNvNtCs*_17sakshi_parliament6debate13archetype_key
+      .text*._RNvNtCs*_17sakshi_parliament7chamber12by_archetype
+      .text*._RNvNtCs*_17sakshi_supervisor12secret_files8named_in
+      .text*._RNvNtCs*_17sakshi_supervisor4mute11whole_words
+      .text*._RNvNtCs*_17sakshi_supervisor4mute4tidy
+      .text*._RNvNtCs*_17sakshi_supervisor4path11is_anchored
+      .text*._RNvNtCs*_17sakshi_supervisor4path4join
+      .text*._RNvNtCs*_17sakshi_supervisor4path5below
+      .text*._RNvNtCs*_17sakshi_supervisor4path6folded
       .text*._RNvNtCs*_17sakshi_supervisor4path7resolve
       .text*._RNvNtCs*_17sakshi_supervisor4path8portable
+      .text*._RNvNtCs*_17sakshi_supervisor4path9extension
       .text*._RNvNtCs*_17sakshi_supervisor4text15without_escapes
+      .text*._RNvNtCs*_17sakshi_supervisor4text7escaped
       .text*._RNvNtCs*_17sakshi_supervisor4text7excerpt
       .text*._RNvNtCs*_17sakshi_supervisor4tree11took_effect
+      .text*._RNvNtCs*_17sakshi_supervisor5guard4find
       .text*._RNvNtCs*_17sakshi_supervisor5guard6edited
-      .text*._RNvNtCs*_17sakshi_supervisor5shell8commands
+      .text*._RNvNtCs*_17sakshi_supervisor5shell4read
       .text*._RNvNtCs*_17sakshi_supervisor5shell8is_shell
       .text*._RNvNtCs*_17sakshi_supervisor6advice3fit
-      .text*._RNvNtCs*_17sakshi_supervisor6affect4stir
+      .text*._RNvNtCs*_17sakshi_supervisor6affect7stir_by
       .text*._RNvNtCs*_17sakshi_supervisor6hazard4find
       .text*._RNvNtCs*_17sakshi_supervisor6ledger3key
       .text*._RNvNtCs*_17sakshi_supervisor7secrets18redact_and_shorten
+      .text*._RNvNtCs*_17sakshi_supervisor7secrets4find
       .text*._RNvNtCs*_17sakshi_supervisor7secrets6redact
+      .text*._RNvNtCs*_17sakshi_supervisor7secrets7replace
       .text*._RNvNtCs*_3std2rt7cleanup
       .text*._RNvNtCs*_3std3env7__var_os
       .text*._RNvNtCs*_3std3env7args_os
@@ -875,7 +804,11 @@ SECTIONS {
       .text*._RNvNtCs*_4core3fmt5write
       .text*._RNvNtCs*_5alloc4sync32arcinner_layout_for_value_layout
       .text*._RNvNtCs*_5bytes5bytes16static_is_unique
+      .text*._RNvNtCs*_6sakshi11environment4file
+      .text*._RNvNtCs*_6sakshi11environment5saved
+      .text*._RNvNtCs*_6sakshi12policy_files16with_environment
       .text*._RNvNtCs*_6sakshi12policy_files8standing
+      .text*._RNvNtCs*_6sakshi12policy_files9for_guard
       .text*._RNvNtCs*_6sakshi6places11user_policy
       .text*._RNvNtCs*_6sakshi6places4text
       .text*._RNvNtCs*_6sakshi6places5homes
@@ -886,92 +819,93 @@ SECTIONS {
       .text*._RNvNtNtCs*_12sakshi_hosts4hook7payload4name
       .text*._RNvNtNtCs*_12sakshi_hosts6claude4hook4call
       .text*._RNvNtNtCs*_12sakshi_hosts6claude4hook4deed
+      .text*._RNvNtNtCs*_12sakshi_hosts6claude4hook4news
       .text*._RNvNtNtCs*_12sakshi_hosts6claude4hook7outcome
+      .text*._RNvNtNtCs*_12sakshi_hosts6claude4hook9scheduled
       .text*._RNvNtNtCs*_12sakshi_hosts6claude5tools10polled_job
       .text*._RNvNtNtCs*_12sakshi_hosts6claude5tools4call
       .text*._RNvNtNtCs*_12sakshi_hosts6claude7results15without_remarks
       .text*._RNvNtNtCs*_12sakshi_hosts6claude7results6report
-      .text*._RNvNtNtCs*_12sakshi_store6memory4keys6digest
-      .text*._RNvNtNtCs*_12sakshi_store6memory4view4read
-      .text*._RNvNtNtCs*_12sakshi_store6memory4view6scopes
-      .text*._RNvNtNtCs*_12sakshi_store6memory5dates6day_of
-      .text*._RNvNtNtCs*_12sakshi_store6memory5index5terms
-      .text*._RNvNtNtCs*_12sakshi_store6memory5words11is_unspaced
-      .text*._RNvNtNtCs*_12sakshi_store6memory5words4fold
-      .text*._RNvNtNtCs*_12sakshi_store6memory7english7regular
-      .text*._RNvNtNtCs*_12sakshi_store6memory7english9is_filler
-      .text*._RNvNtNtCs*_12sakshi_store6memory7keeping8complete
+      .text*._RNvNtNtCs*_12sakshi_hosts6claude7results8restored
       .text*._RNvNtNtCs*_12sakshi_store6memory8postings6latest
       .text*._RNvNtNtCs*_13sakshi_budget9reference4pack5words
+      .text*._RNvNtNtCs*_17sakshi_supervisor10perception4role10of_program
+      .text*._RNvNtNtCs*_17sakshi_supervisor10perception4role10of_utility
       .text*._RNvNtNtCs*_17sakshi_supervisor10perception4role11inline_code
       .text*._RNvNtNtCs*_17sakshi_supervisor10perception4role13changes_shell
       .text*._RNvNtNtCs*_17sakshi_supervisor10perception4role9git_words
-      .text*._RNvNtNtCs*_17sakshi_supervisor10perception5edits10of_command
       .text*._RNvNtNtCs*_17sakshi_supervisor10perception5edits11split_input
+      .text*._RNvNtNtCs*_17sakshi_supervisor10perception6result4read
       .text*._RNvNtNtCs*_17sakshi_supervisor10perception9signature11names_cause
       .text*._RNvNtNtCs*_17sakshi_supervisor10perception9signature14without_banner
       .text*._RNvNtNtCs*_17sakshi_supervisor10perception9signature17starts_with_place
       .text*._RNvNtNtCs*_17sakshi_supervisor10perception9signature2of
       .text*._RNvNtNtCs*_17sakshi_supervisor10perception9signature5edges
+      .text*._RNvNtNtCs*_17sakshi_supervisor4path7windows8portable
       .text*._RNvNtNtCs*_17sakshi_supervisor5shell8wrappers6unwrap
       .text*._RNvNtNtCs*_17sakshi_supervisor6hazard3git5split
-      .text*._RNvNtNtCs*_17sakshi_supervisor6hazard9territory7made_by
-      .text*._RNvNtNtCs*_17sakshi_supervisor6memory13consolidation4keep
-      .text*._RNvNtNtCs*_17sakshi_supervisor6memory13consolidation7sources
+      .text*._RNvNtNtCs*_17sakshi_supervisor6hazard4made5paths
+      .text*._RNvNtNtCs*_17sakshi_supervisor6hazard4made8checkout
       .text*._RNvNtNtCs*_17sakshi_supervisor6memory4trap11command_cue
       .text*._RNvNtNtCs*_17sakshi_supervisor6memory7episode11is_specific
       .text*._RNvNtNtCs*_17sakshi_supervisor6memory7episode12unquoted_key
       .text*._RNvNtNtCs*_17sakshi_supervisor6memory7episode9error_key
-      .text*._RNvNtNtCs*_17sakshi_supervisor6memory7reading4cues
-      .text*._RNvNtNtCs*_17sakshi_supervisor6memory7writing11source_name
-      .text*._RNvNtNtCs*_17sakshi_supervisor6memory7writing4note
-      .text*._RNvNtNtCs*_17sakshi_supervisor6memory7writing9fix_draft
+      .text*._RNvNtNtCs*_17sakshi_supervisor6memory7mending12is_temporary
+      .text*._RNvNtNtCs*_17sakshi_supervisor6memory8obstacle6all_in
+      .text*._RNvNtNtCs*_17sakshi_supervisor6memory8obstacle7of_line
+      .text*._RNvNtNtCs*_17sakshi_supervisor7secrets5files6layout
+      .text*._RNvNtNtCs*_17sakshi_supervisor7secrets5named4find
+      .text*._RNvNtNtCs*_17sakshi_supervisor7secrets5names11before_part
+      .text*._RNvNtNtCs*_17sakshi_supervisor7secrets5names5sense
+      .text*._RNvNtNtCs*_17sakshi_supervisor7secrets5words9word_bits
       .text*._RNvNtNtCs*_17sakshi_supervisor8evidence4diff10is_comment
       .text*._RNvNtNtCs*_17sakshi_supervisor8evidence4diff18changes_only_prose
       .text*._RNvNtNtCs*_17sakshi_supervisor8evidence4diff5sides
+      .text*._RNvNtNtCs*_17sakshi_supervisor8evidence5files10is_program
       .text*._RNvNtNtCs*_17sakshi_supervisor8evidence5files13is_in_sources
       .text*._RNvNtNtCs*_17sakshi_supervisor8evidence5files15is_scratch_name
       .text*._RNvNtNtCs*_17sakshi_supervisor8evidence5files7is_code
       .text*._RNvNtNtCs*_17sakshi_supervisor8evidence5files7is_test
-      .text*._RNvNtNtCs*_17sakshi_supervisor8evidence6record8is_trial
       .text*._RNvNtNtCs*_17sakshi_supervisor8evidence7results4note
+      .text*._RNvNtNtCs*_17sakshi_supervisor8evidence8shipping5ships
+      .text*._RNvNtNtCs*_17sakshi_supervisor8evidence9elsewhere9tool_name
       .text*._RNvNtNtCs*_3std3sys2fs12canonicalize
+      .text*._RNvNtNtCs*_3std3sys2fs16symlink_metadata
       .text*._RNvNtNtCs*_3std3sys2fs8metadata
       .text*._RNvNtNtCs*_3std3sys2fs8read_dir
       .text*._RNvNtNtCs*_3std3sys4exit18unique_thread_exit
       .text*._RNvNtNtCs*_3std3sys4exit4exit
-      .text*._RNvNtNtCs*_4core3num7flt2dec17digits_to_dec_str
       .text*._RNvNtNtCs*_4core3str5count14do_count_chars
       .text*._RNvNtNtCs*_4core3str8converts9from_utf8
       .text*._RNvNtNtCs*_4core5slice6memchr7memrchr
       .text*._RNvNtNtCs*_4libm4math3exp3exp
-      .text*._RNvNtNtCs*_4libm4math3log3log.16733
+      .text*._RNvNtNtCs*_4libm4math3log3log.17555
       .text*._RNvNtNtCs*_4libm4math5log1p5log1p
       .text*._RNvNtNtCs*_6memchr6memmem8searcher18searcher_kind_avx2
+      .text*._RNvNtNtCs*_6sakshi8commands4hook12log_problems
       .text*._RNvNtNtCs*_6sakshi8commands4hook3run
-      .text*._RNvNtNtCs*_6sakshi8commands4hook6answer
-      .text*._RNvNtNtCs*_6sakshi8terminal8harmless7escaped
       .text*._RNvNtNtCs*_8foldhash4seed6global20generate_global_seed
-      .text*._RNvNtNtNtCs*_12sakshi_store6memory6recall7ranking4lent
-      .text*._RNvNtNtNtCs*_13rust_stemmers8snowball10algorithms7english8r_shortv
-      .text*._RNvNtNtNtCs*_17sakshi_supervisor10perception5check7results4read
+      .text*._RNvNtNtNtCs*_17sakshi_supervisor10perception5check7filters9is_cmdlet
+      .text*._RNvNtNtNtCs*_17sakshi_supervisor10perception5check7results9read_next
       .text*._RNvNtNtNtCs*_17sakshi_supervisor10perception5check8plumbing10shows_file
-      .text*._RNvNtNtNtCs*_17sakshi_supervisor10perception9signature5noise12is_like_date
       .text*._RNvNtNtNtCs*_17sakshi_supervisor10perception9signature5noise5blank
       .text*._RNvNtNtNtCs*_17sakshi_supervisor10perception9signature6weight12is_exception
       .text*._RNvNtNtNtCs*_17sakshi_supervisor10perception9signature6weight4cues
+      .text*._RNvNtNtNtCs*_17sakshi_supervisor6hazard7history8commands5is_gh
+      .text*._RNvNtNtNtCs*_17sakshi_supervisor6memory7mending5setup17is_local_settings
       .text*._RNvNtNtNtCs*_3std3sys2fs4unix12canonicalize
       .text*._RNvNtNtNtCs*_3std3sys2fs4unix9try_statx
       .text*._RNvNtNtNtCs*_3std3sys4path4unix8absolute
       .text*._RNvNtNtNtCs*_3std3sys6random5linux19hashmap_random_keys
-      .text*._RNvNtNtNtCs*_4core9core_arch3x865xsave7__xgetbv.18999
+      .text*._RNvNtNtNtCs*_4core7unicode12unicode_data11conversions8to_lower
+      .text*._RNvNtNtNtCs*_4core9core_arch3x865xsave7__xgetbv.20038
       .text*._RNvNtNtNtCs*_6sakshi8commands4hook7backlog7take_in
       .text*._RNvNtNtNtCs*_6sakshi8commands4hook8delivery3say
-      .text*._RNvNtNtNtNtCs*_4core3num7flt2dec8strategy5grisu19format_shortest_opt
       .text*._RNvNtNtNtNtNtCs*_3std3sys3pal4unix14stack_overflow11thread_info16set_current_info
       .text*._RNvNtNtNtNtNtCs*_3std3sys3pal4unix14stack_overflow3imp12drop_handler
       .text*._RNvNtNtNtNtNtCs*_3std3sys3pal4unix14stack_overflow3imp12make_handler
       .text*._RNvNvMsa_NtCs*_4core3fmtNtB*_9Formatter12pad_integral12write_prefix
+      .text*._RNvNvNtCs*_3std2fs14read_to_string5inner
       .text*._RNvNvNtCs*_5alloc3fmt6format12format_inner
       .text*._RNvNvNtNtCs*_4jiff3fmt4util23parse_temporal_fraction3imp
       .text*._RNvNvNtNtNtCs*_6memchr4arch6x86_646memchr10memchr_raw6detect
@@ -989,101 +923,83 @@ SECTIONS {
       .text*._RNvXNtCs*_13sakshi_checks7patternNtB*_6TokensNtNtNtNtCs*_4core4iter6traits8iterator8Iterator4next
       .text*._RNvXNtCs*_8indexmap5innerINtB*_4CoreNtNtCs*_5alloc6string6StringdENtNtCs*_4core5clone5Clone10clone_fromCs*_17sakshi_supervisor
       .text*._RNvXNtNtCs*_4core4iter8adaptersINtB*_12GenericShuntINtNtB*_10filter_map9FilterMapINtNtCs*_8rusqlite3row10MappedRowsNvNtCs*_12sakshi_store5mutes4readENvMs1_NtB*_6resultINtB*_6ResultINtNtB*_6option6OptionNtNtCs*_17sakshi_supervisor4mute4MuteENtNtB*_5error5ErrorE9transposeEIB*_NtNtB*_7convert10InfallibleB*_EENtNtNtB*_6traits8iterator8Iterator4nextB*_
-      .text*._RNvXNtNtCs*_4core4iter8adaptersINtB*_12GenericShuntINtNtB*_3map3MapINtNtB*_4take4TakeINtNtNtB*_5slice4iter4IterTxNtNtNtCs*_12sakshi_store6memory5place5PlaceEEENCNvMs0_NtB*_4viewNtB*_8Memories8standings_0EINtNtB*_6result6ResultNtNtB*_7convert10InfallibleNtNtB*_5error10StoreErrorEENtNtNtB*_6traits8iterator8Iterator4nextB*_
       .text*._RNvXNtNtCs*_4core4iter8adaptersINtB*_12GenericShuntINtNtB*_3map3MapINtNtB*_9enumerate9EnumerateIB*_INtNtNtB*_5slice4iter4IterAdj2_ENvYB*_INtNtB*_7convert5AsRefSdE6as_refEENCINvMs_NtCs*_16sakshi_inference7channelNtB*_7Channel5buildB*_NCINvB*_12from_columnsB*_E0E0EINtNtB*_6result6ResultNtB*_10InfallibleNtNtB*_5error14InferenceErrorEENtNtNtB*_6traits8iterator8Iterator4nextCs*_17sakshi_supervisor
       .text*._RNvXNtNtCs*_4core4iter8adaptersINtB*_12GenericShuntINtNtB*_3map3MapINtNtB*_9enumerate9EnumerateIB*_INtNtNtB*_5slice4iter4IterAdj4_ENvYB*_INtNtB*_7convert5AsRefSdE6as_refEENCINvMs_NtCs*_16sakshi_inference7channelNtB*_7Channel5buildB*_NCINvB*_12from_columnsB*_E0E0EINtNtB*_6result6ResultNtB*_10InfallibleNtNtB*_5error14InferenceErrorEENtNtNtB*_6traits8iterator8Iterator4nextCs*_17sakshi_supervisor
-      .text*._RNvXNtNtCs*_4core4iter8adaptersINtB*_12GenericShuntINtNtB*_3map3MapINtNtNtB*_3str4iter5SplitcENCNCNvMNtCs*_15sakshi_notation6fieldsNtB*_6Fields8annotate00EINtNtB*_6option6OptionNtNtB*_7convert10InfallibleEENtNtNtB*_6traits8iterator8Iterator4nextB*_
-      .text*._RNvXNtNtCs*_4core4iter8adaptersINtB*_12GenericShuntINtNtB*_3map3MapINtNtNtCs*_5alloc3vec9into_iter8IntoIterTxNtNtNtCs*_12sakshi_store6memory5place5PlaceEENCNvMNtB*_7lessonsNtB*_7Lessons5under0EINtNtB*_6result6ResultNtNtB*_7convert10InfallibleNtNtB*_5error10StoreErrorEENtNtNtB*_6traits8iterator8Iterator4nextB*_
+      .text*._RNvXNtNtCs*_4core4iter8adaptersINtB*_12GenericShuntINtNtB*_3map3MapINtNtNtCs*_5alloc3vec9into_iter8IntoIterTxNtNtNtCs*_12sakshi_store6memory5place5PlaceEENCNvMs0_NtB*_4viewNtB*_8Memories8in_force0EINtNtB*_6result6ResultNtNtB*_7convert10InfallibleNtNtB*_5error10StoreErrorEENtNtNtB*_6traits8iterator8Iterator4nextB*_
       .text*._RNvXNtNtCs*_4core4iter8adaptersINtB*_12GenericShuntINtNtB*_4take4TakeINtNtCs*_8rusqlite3row10MappedRowsNCNvNtNtCs*_12sakshi_store6memory4keys4find0EEINtNtB*_6result6ResultNtNtB*_7convert10InfallibleNtNtB*_5error5ErrorEENtNtNtB*_6traits8iterator8Iterator4nextB*_
       .text*._RNvXNtNtCs*_5alloc3vec21spec_from_iter_nestedINtB*_3VecINtNtB*_6borrow3CoweEEINtB*_18SpecFromIterNestedB*_INtNtNtNtCs*_4core4iter8adapters10filter_map9FilterMapINtNtB*_9into_iter8IntoIterNtNtCs*_12sakshi_hosts4json4JsonENCNvMs_B*_B*_5texts0EE9from_iterB*_
       .text*._RNvXNtNtCs*_5alloc3vec21spec_from_iter_nestedINtB*_3VecNtNtB*_6string6StringEINtB*_18SpecFromIterNestedB*_INtNtNtNtCs*_4core4iter8adapters3map3MapINtNtB*_6filter6FilterIB*_IB*_NtNtNtB*_3str4iter5LinesNCNCNvNtNtCs*_17sakshi_supervisor8evidence4diff11is_cosmetics_00ENCB*_s_0ENCB*_s1_0ENCB*_s0_0EE9from_iterB*_
-      .text*._RNvXNtNtCs*_5alloc3vec21spec_from_iter_nestedINtB*_3VecNtNtCs*_15sakshi_notation4body4TermEINtB*_18SpecFromIterNestedB*_INtNtNtNtCs*_4core4iter8adapters3map3MapINtNtB*_6filter6FilterINtNtB*_9into_iter8IntoIterNtNtB*_8operator5PieceENCNvMB*_B*_5parts0ENvMs1_B*_B*_5parseEE9from_iterB*_
       .text*._RNvXNtNtCs*_5alloc3vec21spec_from_iter_nestedINtB*_3VecNtNtNtCs*_17sakshi_supervisor5guard8premises5PlaceEINtB*_18SpecFromIterNestedB*_INtNtNtNtCs*_4core4iter8adapters10filter_map9FilterMapINtNtB*_3map3MapQDNtNtNtB*_6traits8iterator8Iteratorp4ItemReEL_NCNCNvB*_7tampers00ENCB*_s_0EE9from_iterB*_
       .text*._RNvXNtNtCs*_5alloc3vec21spec_from_iter_nestedINtB*_3VecNtNtNtCs*_17sakshi_supervisor6policy6notify9TransportEINtB*_18SpecFromIterNestedB*_INtNtNtNtCs*_4core4iter8adapters10filter_map9FilterMapINtNtNtB*_5array4iter8IntoIterTB*_bEKj5_ENCNvMs3_B*_NtB*_11NotifyRules10transports0EE9from_iterCs*_6sakshi
       .text*._RNvXNtNtCs*_5alloc3vec21spec_from_iter_nestedINtB*_3VecReEINtB*_18SpecFromIterNestedB*_INtNtNtNtCs*_4core4iter8adapters6filter6FilterNtNtNtB*_3str4iter5LinesNCNvNvNtNtCs*_17sakshi_supervisor8evidence4diff18changes_only_prose4codes_0EE9from_iterB*_
-      .text*._RNvXNtNtCs*_5alloc3vec21spec_from_iter_nestedINtB*_3VecReEINtB*_18SpecFromIterNestedB*_NtNtNtCs*_4core3str4iter15SplitWhitespaceE9from_iterCs*_12sakshi_store
-      .text*._RNvXNtNtCs*_5alloc3vec21spec_from_iter_nestedINtB*_3VecReEINtB*_18SpecFromIterNestedB*_NtNtNtCs*_4core3str4iter15SplitWhitespaceE9from_iterCs*_15sakshi_notation
       .text*._RNvXNtNtCs*_5alloc3vec21spec_from_iter_nestedINtB*_3VecReEINtB*_18SpecFromIterNestedB*_NtNtNtCs*_4core3str4iter15SplitWhitespaceE9from_iterCs*_17sakshi_supervisor
       .text*._RNvXNtNtNtCs*_4core3fmt3num3imphNtB*_7Display3fmt
       .text*._RNvXNvNtCs*_3std2io17default_write_fmtINtB*_7AdapterNtNtB*_5stdio10StdoutLockENtNtCs*_4core3fmt5Write9write_strB*_
       .text*._RNvXNvXs1_NtCs*_10serde_json3serQINtB*_10SerializerppENtNtCs*_10serde_core3ser10Serializer11collect_strINtB*_7AdapterQINtNtCs*_5alloc3vec3VechENtB*_16CompactFormatterENtNtCs*_4core3fmt5Write9write_strCs*_12sakshi_store
       .text*._RNvXNvXs1_NtCs*_10serde_json3serQINtB*_10SerializerppENtNtCs*_10serde_core3ser10Serializer11collect_strINtB*_7AdapterQINtNtCs*_5alloc3vec3VechENtB*_16CompactFormatterENtNtCs*_4core3fmt5Write9write_strCs*_6sakshi
-      .text*._RNvXs0_NtCs*_15sakshi_notation10annotationNtB*_6AffectNtNtCs*_4core3fmt7Display3fmt
-      .text*._RNvXs0_NtCs*_15sakshi_notation4kindNtB*_4KindNtNtCs*_4core3fmt7Display3fmt
       .text*._RNvXs0_NtCs*_17sakshi_supervisor4treeNtB*_4TreeNtNtCs*_4core5clone5Clone5clone
-      .text*._RNvXs0_NtCs*_5alloc5sliceSINtNtB*_3vec3VecNtNtB*_6string6StringEINtB*_6ConcatB*_E6concatCs*_15sakshi_notation
       .text*._RNvXs0_NtNtCs*_13sakshi_budget9reference4packNtNtB*_8settings8SettingsNtNtCs*_4core7default7Default7default
       .text*._RNvXs0_NtNtCs*_4core3str7patternNtB*_12CharSearcherNtB*_15ReverseSearcher15next_match_back
       .text*._RNvXs0_NtNtNtCs*_4core4iter8adapters10filter_mapINtB*_9FilterMapINtNtB*_3map3MapQDNtNtNtB*_6traits8iterator8Iteratorp4ItemReEL_NCNCNvNtCs*_17sakshi_supervisor5guard7tampers00ENCB*_s_0EB*_4nextB*_
       .text*._RNvXs0_NtNtNtCs*_4core4iter8adapters10filter_mapINtB*_9FilterMapINtNtB*_5chain5ChainINtNtB*_3map3MapIB*_INtNtNtB*_5slice4iter4IterNtNtCs*_12sakshi_hosts4host4HostENCNvNtCs*_6sakshi6places8premisess0_0ENCB*_s2_0EINtNtB*_6option8IntoIterNtNtCs*_3std4path7PathBufEENCB*_s_0ENtNtNtB*_6traits8iterator8Iterator4nextB*_
-      .text*._RNvXs0_NtNtNtCs*_4core4iter8adapters10filter_mapINtB*_9FilterMapINtNtB*_5chain5ChainINtNtNtB*_5array4iter8IntoIterNtNtCs*_15sakshi_notation6phrase6PhraseKj2_EINtNtB*_6option8IntoIterB*_EENCINvMNtB*_5draftNtB*_5Draft5chainNtNtB*_4kind4KindB*_B*_E0ENtNtNtB*_6traits8iterator8Iterator4nextCs*_17sakshi_supervisor
       .text*._RNvXs0_NtNtNtCs*_4core4iter8adapters10filter_mapINtB*_9FilterMapINtNtB*_6filter6FilterINtNtB*_3map3MapINtNtNtB*_5slice4iter4IterTNtNtCs*_12sakshi_hosts4json4JsonB*_EENCNvMs0_B*_NtB*_7Members4iter0ENCNvNtB*_5calls6lookups_0ENCB*_s0_0ENtNtNtB*_6traits8iterator8Iterator4nextB*_
       .text*._RNvXs0_NtNtNtCs*_4core4iter8adapters10filter_mapINtB*_9FilterMapINtNtB*_9enumerate9EnumerateINtNtNtB*_5slice4iter4IterNtNtCs*_17sakshi_parliament6debate5VoiceEENCNvNtB*_8decision10dissenters0ENtNtNtB*_6traits8iterator8Iterator4nextB*_
-      .text*._RNvXs0_NtNtNtCs*_4core4iter8adapters10filter_mapINtB*_9FilterMapINtNtNtB*_3str4iter12MatchIndicesAcj4_ENCNvNtCs*_15sakshi_notation8operator6arrows0ENtNtNtB*_6traits8iterator8Iterator4nextB*_
-      .text*._RNvXs0_NtNtNtCs*_4core4iter8adapters10filter_mapINtB*_9FilterMapINtNtNtB*_5slice4iter4IterNtNtCs*_15sakshi_notation9statement7TripletENCNvNtNtCs*_17sakshi_supervisor6memory7reading3fixs_0ENtNtNtB*_6traits8iterator8Iterator4nextB*_
+      .text*._RNvXs0_NtNtNtCs*_4core4iter8adapters10filter_mapINtB*_9FilterMapINtNtNtB*_5slice4iter4IterNtNtCs*_17sakshi_supervisor4sign4SignENvMB*_B*_7findingENtNtNtB*_6traits8iterator8Iterator4nextB*_
       .text*._RNvXs0_NtNtNtCs*_4core4iter8adapters10filter_mapINtB*_9FilterMapINtNtNtB*_5slice4iter4IterNtNtCs*_17sakshi_supervisor6memory6LessonENCINvMs_NtB*_6beliefNtB*_5Rules11of_standingNCNvNtB*_7council7beliefss_0E0ENtNtNtB*_6traits8iterator8Iterator4nextB*_
-      .text*._RNvXs0_NtNtNtCs*_4core4iter8adapters10filter_mapINtB*_9FilterMapINtNtNtB*_5slice4iter4IterNtNtNtCs*_17sakshi_supervisor6memory7mending5StageENCNvNtB*_7writing8episodes0ENtNtNtB*_6traits8iterator8Iterator4nextB*_
       .text*._RNvXs0_NtNtNtCs*_4core4iter8adapters10filter_mapINtB*_9FilterMapINtNtNtCs*_5alloc3vec10extract_if9ExtractIfNtNtNtCs*_12sakshi_hosts4hook4lane8OpenCallNCNvMs_B*_NtB*_4Lane15give_up_patchess_0ENCB*_s0_0ENtNtNtB*_6traits8iterator8Iterator4nextB*_
-      .text*._RNvXs0_NtNtNtCs*_4core4iter8adapters10filter_mapINtB*_9FilterMapINtNtNtCs*_5alloc3vec9into_iter8IntoIterNtNtCs*_17sakshi_supervisor6memory6LessonENCNvNtB*_13consolidation7sources0ENtNtNtB*_6traits8iterator8Iterator4nextB*_
+      .text*._RNvXs0_NtNtNtCs*_4core4iter8adapters10filter_mapINtB*_9FilterMapINtNtNtCs*_5alloc3vec9into_iter8IntoIterNtNtB*_6string6StringENCINvMs_NtNtCs*_17sakshi_supervisor5event8checkoutNtB*_9Checkouts7of_lineNCNvNtCs*_12sakshi_store9checkouts7of_line0Es_0ENtNtNtB*_6traits8iterator8Iterator4nextB*_
       .text*._RNvXs0_NtNtNtCs*_4core4iter8adapters10take_whileINtB*_9TakeWhileINtNtB*_7flatten7FlatMapINtNtB*_5chain5ChainIB*_INtNtNtB*_5slice4iter4IterNtNtCs*_5alloc6string6StringEINtNtNtB*_5array4iter8IntoIterRB*_Kj1_EEB*_ENtNtNtB*_3str4iter15SplitWhitespaceNCNvNtCs*_17sakshi_supervisor4mute7openings0_0ENCB*_s_0ENtNtNtB*_6traits8iterator8Iterator4nextB*_
       .text*._RNvXs0_NtNtNtCs*_4core4iter8adapters3mapINtB*_3MapIB*_INtNtB*_10filter_map9FilterMapINtNtNtNtCs*_3std11collections4hash3set4IterNtNtNtCs*_12sakshi_store6memory5place5PlaceENCNvNtNtB*_6recall7ranking10candidatess0_0ENCB*_s1_0ENCINvB*_4bestB*_E0ENtNtNtB*_6traits8iterator8Iterator4nextB*_
       .text*._RNvXs0_NtNtNtCs*_4core4iter8adapters3mapINtB*_3MapINtNtB*_4skip4SkipNtNtCs*_3std3env6ArgsOsENCNvNtNtCs*_6sakshi8commands4hook9arguments0ENtNtNtB*_6traits8iterator8Iterator4nextB*_
+      .text*._RNvXs0_NtNtNtCs*_4core4iter8adapters3mapINtB*_3MapINtNtB*_4take4TakeINtNtB*_6filter6FilterIB*_INtNtB*_7flatten7FlatMapIB*_INtNtB*_3rev3RevNtNtNtB*_3str4iter5LinesEEINtB*_5SplitAcj3_ENCNvNtNtCs*_17sakshi_supervisor6memory7mending8hints_in0ENvMB*_e4trimENCB*_s_0EEINvMNtB*_6digestNtB*_6Digest2ofReEENtNtNtB*_6traits8iterator8Iterator4nextB*_
       .text*._RNvXs0_NtNtNtCs*_4core4iter8adapters3mapINtB*_3MapINtNtB*_4take4TakeINtNtB*_6filter6FilterINtNtB*_9enumerate9EnumerateINtNtNtB*_5slice4iter4IterTNtNtCs*_17sakshi_supervisor5shell7CommandNtNtNtB*_10perception4role4RoleEEENCNvNtNtB*_5check7masking6actors0EENCB*_s_0ENtNtNtB*_6traits8iterator8Iterator4nextB*_
+      .text*._RNvXs0_NtNtNtCs*_4core4iter8adapters3mapINtB*_3MapINtNtB*_4take4TakeINtNtB*_7flatten7FlatMapINtNtNtB*_5slice4iter4IterTNtNtCs*_17sakshi_supervisor5shell7CommandNtNtNtB*_10perception4role4RoleEEINtNtB*_6filter6FilterIB*_IB*_NtNtCs*_5alloc6string6StringENvMB*_B*_6as_strENCNvMB*_B*_8operands0ENCNvMNtNtNtB*_6memory7mending5retryNtB*_7Attempt2ofs0_0EENCB*_s2_0ENtNtNtB*_6traits8iterator8Iterator4nextB*_
       .text*._RNvXs0_NtNtNtCs*_4core4iter8adapters3mapINtB*_3MapINtNtB*_5chain5ChainINtNtB*_10take_while9TakeWhileINtNtNtB*_5slice4iter4IterNtNtCs*_5alloc6string6StringENCNvMNtCs*_13sakshi_budget6policyNtB*_6Policy7prepare0EINtNtNtB*_5array4iter8IntoIterRB*_Kj1_EENCB*_s_0ENtNtNtB*_6traits8iterator8Iterator4nextB*_
+      .text*._RNvXs0_NtNtNtCs*_4core4iter8adapters3mapINtB*_3MapINtNtB*_5chain5ChainINtNtB*_7flatten7FlatMapIB*_INtNtNtB*_5slice4iter4IterTNtNtCs*_17sakshi_supervisor5shell7CommandNtNtNtB*_10perception4role4RoleEENCNvNtNtB*_6memory4trap4cues0EIB*_IB*_NtNtCs*_5alloc6string6StringEINtNtNtB*_5array4iter8IntoIterRB*_Kj1_EENCB*_s_0EINtNtB*_6filter6FilterIB*_B*_RINtNtB*_3vec3VecB*_ENCB*_s0_0ENCB*_s1_0EENCB*_s3_0ENtNtNtB*_6traits8iterator8Iterator9size_hintB*_
       .text*._RNvXs0_NtNtNtCs*_4core4iter8adapters3mapINtB*_3MapINtNtB*_6filter6FilterIB*_IB*_NtNtNtB*_3str4iter5LinesNCNCNvNtNtCs*_17sakshi_supervisor8evidence4diff11is_cosmetics_00ENCB*_s_0ENCB*_s1_0ENCB*_s0_0ENtNtNtB*_6traits8iterator8Iterator4nextB*_
-      .text*._RNvXs0_NtNtNtCs*_4core4iter8adapters3mapINtB*_3MapINtNtB*_6filter6FilterINtNtNtB*_3str4iter5SplitcENCNvMs_NtNtCs*_17sakshi_supervisor6memory7mendingNtB*_7Mending7settleds0_0ENvNtB*_4path9file_nameENtNtNtB*_6traits8iterator8Iterator4nextB*_
-      .text*._RNvXs0_NtNtNtCs*_4core4iter8adapters3mapINtB*_3MapINtNtB*_6filter6FilterINtNtNtCs*_5alloc3vec9into_iter8IntoIterNtNtCs*_15sakshi_notation8operator5PieceENCNvMB*_B*_5parts0ENvMs0_NtB*_4bodyNtB*_4Link5parseENtNtNtB*_6traits8iterator8Iterator4nextB*_
-      .text*._RNvXs0_NtNtNtCs*_4core4iter8adapters3mapINtB*_3MapINtNtB*_6filter6FilterINtNtNtCs*_5alloc3vec9into_iter8IntoIterNtNtCs*_15sakshi_notation8operator5PieceENCNvMB*_B*_5parts0ENvMs1_NtB*_4bodyNtB*_4Term5parseENtNtNtB*_6traits8iterator8Iterator4nextB*_
-      .text*._RNvXs0_NtNtNtCs*_4core4iter8adapters3mapINtB*_3MapINtNtB*_7flatten7FlatMapIB*_INtNtB*_5chain5ChainIB*_INtNtNtB*_7sources4once4OnceRNtNtCs*_15sakshi_notation4body5ChainEINtNtNtB*_5slice4iter4IterB*_EEB*_ERINtNtCs*_5alloc3vec3VecNtB*_4LinkENCNvMB*_NtB*_4Body5terms0EINtB*_7FlattenIB*_IB*_NtB*_4TermEEENvMs0_B*_B*_5termsENCNvNtB*_6search10head_wordss_0ENtNtNtB*_6traits8iterator8Iterator9size_hintB*_
       .text*._RNvXs0_NtNtNtCs*_4core4iter8adapters3mapINtB*_3MapINtNtB*_7flatten7FlattenINtNtB*_6option8IntoIterINtNtCs*_5alloc3vec3VecNtNtNtCs*_12sakshi_store6memory5model6MemoryEEENCNvMNtB*_7lessonsNtB*_7Lessons7lessons0ENtNtNtB*_6traits8iterator8Iterator4nextB*_
       .text*._RNvXs0_NtNtNtCs*_4core4iter8adapters3mapINtB*_3MapINtNtNtB*_3str4iter5SplitAcj1_ENvNvNtNtCs*_17sakshi_supervisor6memory7episode9error_key7generalENtNtNtB*_6traits8iterator8Iterator4nextB*_
-      .text*._RNvXs0_NtNtNtCs*_4core4iter8adapters3mapINtB*_3MapINtNtNtB*_5slice4iter4IterNtNtNtCs*_17sakshi_supervisor5shell6syntax8RedirectENCNvNtB*_5guard7tamperss3_0ENtNtNtB*_6traits8iterator8Iterator4nextB*_
-      .text*._RNvXs1Y_NtCs*_3std4pathNtB*_9ComponentNtNtCs*_4core3cmp9PartialEq2eq.18378
+      .text*._RNvXs0_NtNtNtCs*_4core4iter8adapters3mapINtB*_3MapINtNtNtB*_3str4iter5SplitAcj7_ENvYeNtNtCs*_5alloc6borrow7ToOwned8to_ownedENtNtNtB*_6traits8iterator8Iterator4nextCs*_13sakshi_checks
+      .text*._RNvXs0_NtNtNtCs*_4core4iter8adapters3mapINtB*_3MapINtNtNtB*_5slice4iter4IterNtNtNtCs*_17sakshi_supervisor5shell6syntax8RedirectENCNvNtB*_5guard7tamperss4_0ENtNtNtB*_6traits8iterator8Iterator4nextB*_
+      .text*._RNvXs1Y_NtCs*_3std4pathNtB*_9ComponentNtNtCs*_4core3cmp9PartialEq2eq.19395
       .text*._RNvXs1_NtCs*_10serde_json3serQINtB*_10SerializerQINtNtCs*_5alloc3vec3VechEENtNtCs*_10serde_core3ser10Serializer13serialize_strCs*_12sakshi_hosts
       .text*._RNvXs1_NtCs*_13sakshi_budget5scopeNtB*_5ScopeNtNtCs*_4core7default7Default7default
       .text*._RNvXs1_NtNtCs*_13sakshi_budget9reference4packNtNtB*_8settings7EffortsNtNtCs*_4core7default7Default7default
       .text*._RNvXs1_NtNtNtCs*_4core4iter8adapters6filterINtB*_6FilterINtNtB*_3map3MapINtNtB*_5chain5ChainINtNtB*_4scan4ScanIB*_NtNtCs*_6memchr6memchr7Memchr2INtNtNtB*_5array4iter8IntoIterjKj1_EEjNCNvNtNtCs*_17sakshi_supervisor10perception9signature5lines0EB*_ENCINvB*_10with_linesNtB*_9SignatureNCNvB*_2of0E0ENCB*_s_0ENtNtNtB*_6traits8iterator8Iterator4nextB*_
-      .text*._RNvXs1_NtNtNtCs*_4core4iter8adapters6filterINtB*_6FilterINtNtB*_3map3MapINtNtB*_7flatten7FlattenIB*_INtNtB*_6result8IntoIterNtNtCs*_3std2fs7ReadDirEEENCNvMNtCs*_12sakshi_store5spoolNtB*_5Spool7waiting0ENCB*_s_0ENtNtNtB*_6traits8iterator8Iterator4nextB*_
-      .text*._RNvXs1_NtNtNtCs*_4core4iter8adapters6filterINtB*_6FilterINtNtB*_7flatten7FlatMapINtNtNtB*_5slice4iter4IterNtNtCs*_5alloc6string6StringEINtNtB*_3map3MapIB*_IB*_INtNtNtB*_3str4iter5SplitcENvMB*_e4trimENCNvNtNtCs*_12sakshi_store6memory5model10split_tags0ENvYB*_INtNtB*_7convert4FromReE4fromENCNvMB*_NtB*_6Memory7prepares0_0ENCINvB*_8distinctB*_B*_E0ENtNtNtB*_6traits8iterator8Iterator4nextB*_
-      .text*._RNvXs1_NtNtNtCs*_4core4iter8adapters6filterINtB*_6FilterNtNtNtB*_3str4iter5LinesNCNCNvNtNtCs*_17sakshi_supervisor6memory7mending13changed_lines00ENtNtNtB*_6traits8iterator8Iterator4nextB*_
+      .text*._RNvXs1_NtNtNtCs*_4core4iter8adapters6filterINtB*_6FilterINtNtB*_3map3MapINtNtB*_7flatten7FlattenIB*_INtB*_7FlatMapINtNtB*_5chain5ChainINtNtNtB*_7sources4once4OnceNtNtCs*_3std4path7PathBufEINtNtB*_6option8IntoIterB*_EEINtNtB*_6result6ResultNtNtB*_2fs7ReadDirNtNtNtB*_2io5error5ErrorENCNvMs_NtCs*_12sakshi_store5spoolNtB*_5Spool7entries0EEENCNvB*_7waiting0ENCB*_s_0ENtNtNtB*_6traits8iterator8Iterator4nextB*_
+      .text*._RNvXs1_NtNtNtCs*_4core4iter8adapters6filterINtB*_6FilterINtNtNtB*_3str4iter5SplitAcj2_ENCNvNtNtCs*_17sakshi_supervisor10perception9signature13stated_faultss_0ENtNtNtB*_6traits8iterator8Iterator4nextB*_
       .text*._RNvXs1_NtNtNtCs*_4core4iter8adapters6filterINtB*_6FilterNtNtNtB*_3str4iter5LinesNCNvNvNtNtCs*_17sakshi_supervisor8evidence4diff18changes_only_prose4codes_0ENtNtNtB*_6traits8iterator8Iterator4nextB*_
+      .text*._RNvXs1_NtNtNtCs*_4core4iter8adapters7flattenINtB*_7FlatMapINtNtNtB*_5array4iter8IntoIterReKj2_EINtNtCs*_5alloc3vec3VecNtNtNtCs*_17sakshi_supervisor6memory8obstacle8ObstacleENCNvB*_6all_in0ENtNtNtB*_6traits8iterator8Iterator4nextB*_
       .text*._RNvXs1_NtNtNtCs*_4core4iter8adapters7flattenINtB*_7FlatMapINtNtNtB*_5slice4iter4IterNtNtCs*_5alloc6string6StringEINtNtB*_3vec3VecNtNtCs*_17sakshi_supervisor6memory6LessonENCNvXs_NtNtCs*_12sakshi_store6memory7lessonsNtB*_7LessonsNtB*_6Memory4cued0ENtNtNtB*_6traits8iterator8Iterator4nextB*_
       .text*._RNvXs1_NtNtNtCs*_4core4iter8adapters7flattenINtB*_7FlatMapINtNtNtB*_5slice4iter4IterReEINtNtB*_6filter6FilterINtNtNtB*_3str4iter5SplitNCNvNtCs*_17sakshi_supervisor4text5words0ENCB*_s_0ENCNvNtNtB*_8evidence4diff18reads_as_sentencess_0ENtNtNtB*_6traits8iterator8Iterator4nextB*_
       .text*._RNvXs1i_NtCs*_4core3fmtRINtNtCs*_5alloc6borrow3CoweENtB*_7Display3fmtCs*_4rmcp
-      .text*._RNvXs1i_NtCs*_4core3fmtRNtNtCs*_15sakshi_notation9statement7TripletNtB*_7Display3fmtB*_
-      .text*._RNvXs1i_NtCs*_4core3fmtRNtNtCs*_4jiff9timestamp9TimestampNtB*_7Display3fmtCs*_6sakshi
+      .text*._RNvXs1i_NtCs*_4core3fmtRNtNtCs*_4jiff9timestamp9TimestampNtB*_7Display3fmtCs*_12sakshi_store
       .text*._RNvXs1i_NtCs*_4core3fmtReNtB*_7Display3fmtCs*_13toml_datetime
       .text*._RNvXs1r_NtNtCs*_4core3str4iterINtB*_12MatchIndicescENtNtNtNtB*_4iter6traits8iterator8Iterator4nextCs*_13sakshi_budget
       .text*._RNvXs2_NtCs*_16sakshi_appraisal7feelingNtB*_7FeelingNtNtNtCs*_4core3str6traits7FromStr8from_str
       .text*._RNvXs2_NtCs*_16sakshi_appraisal8graspingNtB*_8GraspingNtNtNtCs*_4core3str6traits7FromStr8from_str
       .text*._RNvXs2_NtCs*_17sakshi_supervisor6policyNtB*_6PolicyNtNtCs*_4core7default7Default7default
-      .text*._RNvXs2_NtNtCs*_4core3num7dec2fltdNtNtNtB*_3str6traits7FromStr8from_str
       .text*._RNvXs2_NtNtCs*_4core3str5lossyNtB*_10Utf8ChunksNtNtNtNtB*_4iter6traits8iterator8Iterator4next
-      .text*._RNvXs2_NtNtCs*_4core5slice3cmpNtNtCs*_5alloc6string6StringINtB*_14SlicePartialEqB*_E17equal_same_lengthCs*_12sakshi_hosts
+      .text*._RNvXs2_NtNtCs*_4core5slice3cmpNtNtCs*_5alloc6string6StringINtB*_14SlicePartialEqB*_E17equal_same_lengthCs*_17sakshi_supervisor
       .text*._RNvXs2_NtNtCs*_4core5slice3cmpNtNtNtCs*_17sakshi_supervisor5shell6syntax8RedirectINtB*_14SlicePartialEqB*_E17equal_same_lengthB*_
-      .text*._RNvXs3_NtCs*_15sakshi_notation9statementNtB*_7TripletNtNtCs*_4core5clone5Clone5clone.16919
       .text*._RNvXs3_NtCs*_16sakshi_appraisal7contactNtB*_4GateNtNtNtCs*_4core3str6traits7FromStr8from_str
-      .text*._RNvXs3_NtNtCs*_12sakshi_store6memory5modelNtB*_6MemoryNtNtCs*_4core5clone5Clone5clone.17218
       .text*._RNvXs3_NtNtCs*_4core4hash3sipINtB*_6HasherNtB*_11Sip13RoundsENtB*_6Hasher5writeCs*_17sakshi_parliament
-      .text*._RNvXs3_NtNtCs*_4jiff5civil4dateNtB*_4DateNtNtCs*_4core3fmt7Display3fmt
       .text*._RNvXs4_NtCs*_17sakshi_supervisor5shellNtB*_7CommandNtNtCs*_4core3cmp9PartialEq2eq
       .text*._RNvXs4_NtCs*_5alloc6stringNtB*_6StringNtNtCs*_4core5clone5Clone5clone
-      .text*._RNvXs4_NtCs*_8rusqlite3rowNtB*_4RowsNtCs*_27fallible_streaming_iterator25FallibleStreamingIterator7advance.17101
+      .text*._RNvXs4_NtCs*_8rusqlite3rowNtB*_4RowsNtCs*_27fallible_streaming_iterator25FallibleStreamingIterator7advance.17922
       .text*._RNvXs5_NtCs*_10serde_json4readNtB*_9SliceReadNtB*_4Read10ignore_str
       .text*._RNvXs6_NtNtCs*_12sakshi_hosts4hook4newsNtB*_4NewsNtNtCs*_4core3cmp9PartialEq2eq
       .text*._RNvXs6_NtNtCs*_8rusqlite5types6to_sqlRxNtB*_5ToSql6to_sqlCs*_12sakshi_store
       .text*._RNvXs7_NtCs*_10serde_json3serINtB*_8CompoundQINtNtCs*_5alloc3vec3VechENtB*_16CompactFormatterENtNtCs*_10serde_core3ser15SerializeStruct3endCs*_12sakshi_store
       .text*._RNvXs7_NtCs*_10serde_json3serINtB*_8CompoundQINtNtCs*_5alloc3vec3VechENtB*_16CompactFormatterENtNtCs*_10serde_core3ser15SerializeStruct3endCs*_6sakshi
-      .text*._RNvXs7_NtNtCs*_4core3fmt5floatdNtB*_7Display3fmt
       .text*._RNvXs8_NtCs*_10serde_json4readNtB*_7StrReadNtB*_4Read9parse_str
+      .text*._RNvXs8_NtNtNtCs*_4core3fmt3num3impmNtB*_7Display3fmt
       .text*._RNvXsC_NtNtCs*_4core3fmt3numyNtB*_8LowerHex3fmt
-      .text*._RNvXsM_NtNtNtCs*_5alloc11collections5btree3setINtB*_10DifferenceNtNtNtCs*_12sakshi_store6memory4keys3KeyENtNtNtNtCs*_4core4iter6traits8iterator8Iterator4nextB*_
       .text*._RNvXsX_NtNtCs*_4core3str4iterINtB*_5SplitNCNvNtCs*_17sakshi_supervisor4text5words0ENtNtNtNtB*_4iter6traits8iterator8Iterator4nextB*_
-      .text*._RNvXsZ_NtCs*_5alloc6stringNtB*_6StringNtNtCs*_4core3fmt5Write10write_char.14524
-      .text*._RNvXsZ_NtCs*_5alloc6stringNtB*_6StringNtNtCs*_4core3fmt5Write9write_str.14523
-      .text*._RNvXsZ_NtCs*_5alloc6stringNtB*_6StringNtNtCs*_4core3fmt5Write9write_str.16557
-      .text*._RNvXsZ_NtCs*_5alloc6stringNtB*_6StringNtNtCs*_4core3fmt5Write9write_str.17097
-      .text*._RNvXsZ_NtCs*_5alloc6stringNtB*_6StringNtNtCs*_4core3fmt5Write9write_str.17522
+      .text*._RNvXsZ_NtCs*_5alloc6stringNtB*_6StringNtNtCs*_4core3fmt5Write10write_char.15301
+      .text*._RNvXsZ_NtCs*_5alloc6stringNtB*_6StringNtNtCs*_4core3fmt5Write9write_str.15300
+      .text*._RNvXsZ_NtCs*_5alloc6stringNtB*_6StringNtNtCs*_4core3fmt5Write9write_str.17353
+      .text*._RNvXsZ_NtCs*_5alloc6stringNtB*_6StringNtNtCs*_4core3fmt5Write9write_str.18401
       .text*._RNvXs_NtCs*_12sakshi_hosts4hostNtB*_4HostNtNtNtCs*_4core3str6traits7FromStr8from_str
       .text*._RNvXs_NtCs*_17sakshi_supervisor6digestNtB*_6DigestNtNtCs*_4core3fmt7Display3fmt
       .text*._RNvXs_NtCs*_17sakshi_supervisor6policyNtB*_4MoveNtNtCs*_4core3fmt7Display3fmt
@@ -1092,23 +1008,21 @@ SECTIONS {
       .text*._RNvXs_NtNtCs*_12sakshi_store4asks4deskNtB*_4DeskNtNtCs*_17sakshi_supervisor6asking4Desk3ban
       .text*._RNvXs_NtNtCs*_12sakshi_store4asks4deskNtB*_4DeskNtNtCs*_17sakshi_supervisor6asking4Desk6settle
       .text*._RNvXs_NtNtCs*_12sakshi_store6memory7lessonsNtB*_7LessonsNtNtCs*_17sakshi_supervisor6memory6Memory4cued
-      .text*._RNvXs_NtNtCs*_12sakshi_store6memory7lessonsNtB*_7LessonsNtNtCs*_17sakshi_supervisor6memory6Memory5sight
       .text*._RNvXs_NtNtCs*_12sakshi_store6memory7lessonsNtB*_7LessonsNtNtCs*_17sakshi_supervisor6memory6Memory6search
       .text*._RNvXs_NtNtCs*_12sakshi_store6memory7lessonsNtB*_7LessonsNtNtCs*_17sakshi_supervisor6memory6Memory8standing
       .text*._RNvXs_NtNtCs*_4core3str7patternNtB*_12CharSearcherNtB*_8Searcher10next_match
-      .text*._RNvXs_NtNtCs*_5alloc3vec21spec_from_iter_nestedINtB*_3VecNtNtB*_6string6StringEINtB*_18SpecFromIterNestedB*_INtNtNtNtCs*_4core4iter8adapters3map3MapINtNtB*_4take4TakeINtNtNtB*_5slice4iter4IterB*_EENCNCNvMs0_NtNtCs*_17sakshi_supervisor8evidence6recordNtB*_6Record10note_checks_00EE9from_iterB*_
-      .text*._RNvXs_NtNtCs*_5alloc3vec21spec_from_iter_nestedINtB*_3VecNtNtB*_6string6StringEINtB*_18SpecFromIterNestedB*_INtNtNtNtCs*_4core4iter8adapters3map3MapINtNtNtB*_5slice4iter4IterB*_ENCNvNtNtNtCs*_17sakshi_supervisor10perception5check7results6results_0EE9from_iterB*_
-      .text*._RNvXs_NtNtNtCs*_4core4iter8adapters4takeINtB*_4TakeINtNtB*_3map3MapINtNtB*_6filter6FilterIB*_INtNtNtB*_5slice4iter4IterTNtNtCs*_17sakshi_supervisor5shell7CommandNtNtNtB*_10perception4role4RoleEENCNvNtB*_6hazard7by_rule0ENCB*_s_0ENCB*_s0_0EENtNtNtB*_6traits8iterator8Iterator4nextB*_
+      .text*._RNvXs_NtNtCs*_5alloc3vec21spec_from_iter_nestedINtB*_3VecNtNtB*_6string6StringEINtB*_18SpecFromIterNestedB*_INtNtNtNtCs*_4core4iter8adapters3map3MapINtNtB*_4take4TakeINtNtNtB*_5slice4iter4IterB*_EENCNCNvMNtNtCs*_17sakshi_supervisor8evidence7checkedNtB*_7Checked3new00EE9from_iterB*_
+      .text*._RNvXs_NtNtCs*_5alloc3vec21spec_from_iter_nestedINtB*_3VecNtNtNtCs*_12sakshi_hosts4hook4news4NewsEINtB*_18SpecFromIterNestedB*_INtNtNtNtCs*_4core4iter8adapters5chain5ChainINtNtB*_6option8IntoIterB*_EINtNtNtB*_5array4iter8IntoIterB*_Kj1_EEE9from_iterB*_
+      .text*._RNvXs_NtNtNtCs*_4core4iter8adapters4takeINtB*_4TakeINtNtB*_3map3MapINtNtB*_6filter6FilterIB*_INtNtNtB*_5slice4iter4IterTNtNtCs*_17sakshi_supervisor5shell7CommandNtNtNtB*_10perception4role4RoleEENCNvNtNtB*_6hazard6listed7by_rule0ENCB*_s_0ENCB*_s0_0EENtNtNtB*_6traits8iterator8Iterator4nextB*_
       .text*._RNvXs_NtNtNtCs*_4core4iter8adapters4takeINtB*_4TakeINtNtB*_5chain5ChainINtNtB*_3map3MapINtNtB*_6filter6FilterINtNtNtCs*_5alloc3vec9into_iter8IntoIterReENCNvMs_NtCs*_13sakshi_checks5toolsNtB*_9Arguments9selection0ENCB*_s_0EIB*_NtNtB*_6string6StringEEENtNtNtB*_6traits8iterator8Iterator4nextB*_
-      .text*._RNvXs_NtNtNtCs*_4core4iter8adapters4takeINtB*_4TakeINtNtB*_9enumerate9EnumerateINtNtNtB*_5slice4iter4IterhEEENtNtNtB*_6traits8iterator8Iterator3nthCs*_12sakshi_hosts
+      .text*._RNvXs_NtNtNtCs*_4core4iter8adapters4takeINtB*_4TakeINtNtB*_9enumerate9EnumerateINtNtNtB*_5slice4iter4IterhEEENtNtNtB*_6traits8iterator8Iterator3nthCs*_13sakshi_checks
       .text*._RNvXs_NtNtNtCs*_4core4iter8adapters5chainINtB*_5ChainIB*_IB*_INtNtB*_6option8IntoIterNtNtCs*_17sakshi_supervisor4sign4SignEINtNtNtCs*_5alloc3vec9into_iter8IntoIterB*_EEB*_EB*_ENtNtNtB*_6traits8iterator8Iterator9size_hintB*_
-      .text*._RNvXs_NtNtNtCs*_4core4iter8adapters5chainINtB*_5ChainIB*_INtNtB*_6option8IntoIterReEINtNtB*_3map3MapINtNtB*_7flatten7FlatMapIB*_IB*_IB*_INtNtNtB*_7sources4once4OnceRNtNtCs*_15sakshi_notation4body5ChainEINtNtNtB*_5slice4iter4IterB*_EEB*_ERINtNtCs*_5alloc3vec3VecNtB*_4LinkENCNvMB*_NtB*_4Body5terms0EINtB*_7FlattenIB*_IB*_NtB*_4TermEEENvMs0_B*_B*_5termsENCNvNtB*_6search10head_wordss_0EEINtNtB*_10filter_map9FilterMapIB*_NtNtB*_4head10AnnotationENCB*_0EENtNtNtB*_6traits8iterator8Iterator4nextB*_
-      .text*._RNvXs_NtNtNtCs*_4core4iter8adapters5chainINtB*_5ChainIB*_INtNtB*_6option8IntoIterReEINtNtB*_3map3MapINtNtB*_7flatten7FlatMapIB*_IB*_IB*_INtNtNtB*_7sources4once4OnceRNtNtCs*_15sakshi_notation4body5ChainEINtNtNtB*_5slice4iter4IterB*_EEB*_ERINtNtCs*_5alloc3vec3VecNtB*_4LinkENCNvMB*_NtB*_4Body5terms0EINtB*_7FlattenIB*_IB*_NtB*_4TermEEENvMs0_B*_B*_5termsENCNvNtB*_6search10head_wordss_0EEINtNtB*_10filter_map9FilterMapIB*_NtNtB*_4head10AnnotationENCB*_0EENtNtNtB*_6traits8iterator8Iterator9size_hintB*_
       .text*._RNvXs_NtNtNtCs*_4core4iter8adapters5chainINtB*_5ChainINtNtB*_3map3MapINtNtNtCs*_8indexmap3map4iter6ValuesNtNtCs*_5alloc6string6StringNtNtCs*_17sakshi_supervisor6policy4SeatENCNvNtB*_7council8footingss_0EIB*_INtNtNtB*_5slice4iter4IterNtNtNtB*_6memory6belief6BeliefENCB*_0EENtNtNtB*_6traits8iterator8Iterator4nextB*_
       .text*._RNvXs_NvMs_NtNtCs*_5alloc3ffi5c_strNtB*_7CString3newRShNtB*_11SpecNewImpl13spec_new_impl
-      .text*._RNvXsa_NtCs*_5alloc3vecINtB*_3VecNtNtB*_6string6StringENtNtCs*_4core5clone5Clone5cloneCs*_12sakshi_hosts
       .text*._RNvXsa_NtCs*_5alloc3vecINtB*_3VecNtNtB*_6string6StringENtNtCs*_4core5clone5Clone5cloneCs*_12sakshi_store
-      .text*._RNvXsb_NtCs*_5alloc6borrowINtB*_3CoweENtNtCs*_4core3fmt7Display3fmtCs*_12sakshi_hosts
+      .text*._RNvXsa_NtCs*_5alloc3vecINtB*_3VecNtNtB*_6string6StringENtNtCs*_4core5clone5Clone5cloneCs*_6sakshi
+      .text*._RNvXsa_NtCs*_5alloc3vecINtB*_3VecNtNtNtCs*_17sakshi_supervisor5event8checkout7LocatedENtNtCs*_4core5clone5Clone5cloneB*_
+      .text*._RNvXsb_NtCs*_5alloc6borrowINtB*_3CoweENtNtCs*_4core3fmt7Display3fmtCs*_4rmcp
       .text*._RNvXsb_NtCs*_9hashbrown3rawINtB*_8RawTablejENtNtCs*_4core5clone5Clone10clone_fromCs*_17sakshi_supervisor
       .text*._RNvXsd_NtNtCs*_8rusqlite5types6to_sqlINtNtCs*_4core6option6OptionINtNtCs*_12sakshi_store4json4JsonNtNtCs*_13sakshi_checks5shown7OutcomeEENtB*_5ToSql6to_sqlB*_
       .text*._RNvXsd_NtNtCs*_8rusqlite5types6to_sqlINtNtCs*_4core6option6OptionINtNtCs*_12sakshi_store4json4JsonRNtNtCs*_17sakshi_supervisor3run3RunEENtB*_5ToSql6to_sqlB*_
@@ -1116,24 +1030,17 @@ SECTIONS {
       .text*._RNvXsd_NtNtCs*_8rusqlite5types6to_sqlINtNtCs*_4core6option6OptionReENtB*_5ToSql6to_sqlCs*_12sakshi_store
       .text*._RNvXsd_NtNtCs*_8rusqlite5types6to_sqlINtNtCs*_4core6option6OptionxENtB*_5ToSql6to_sqlCs*_12sakshi_store
       .text*._RNvXsd_NtNtNtCs*_4core3fmt3num3impyNtB*_7Display3fmt
-      .text*._RNvXse_NtNtCs*_3std2io5stdioNtB*_6StdoutNtB*_5Write9write_fmt
       .text*._RNvXse_NtNtNtCs*_4core3fmt3num3impxNtB*_7Display3fmt
       .text*._RNvXsi_NtCs*_3std4pathNtB*_10ComponentsNtNtNtNtCs*_4core4iter6traits8iterator8Iterator4next
       .text*._RNvXsi_NtNtCs*_3std2io5stdioNtB*_10StdoutLockNtB*_5Write9write_all
-      .text*._RNvXsi_NtNtNtCs*_4core4iter8adapters7flattenINtB*_13FlattenCompatINtNtB*_3map3MapINtNtNtB*_3str4iter5SplitAcj2_ENvNtNtCs*_12sakshi_store6memory5words5humpsEINtNtNtB*_7sources7from_fn6FromFnNCB*_0EENtNtNtB*_6traits8iterator8Iterator4nextB*_
       .text*._RNvXsj_NtCs*_16sakshi_appraisal6factorNtB*_6FactorNtNtNtCs*_4core3str6traits7FromStr8from_str
       .text*._RNvXsj_NtCs*_3std4pathNtB*_10ComponentsNtNtNtNtCs*_4core4iter6traits12double_ended19DoubleEndedIterator9next_back
-      .text*._RNvXsk_NtCs*_4core3fmtcNtB*_7Display3fmt
-      .text*._RNvXsk_NtNtNtCs*_5alloc11collections5btree3mapINtB*_4IterNtNtNtCs*_12sakshi_store6memory4keys3KeyNtNtB*_7set_val9SetValZSTENtNtNtNtCs*_4core4iter6traits8iterator8Iterator4nextB*_
+      .text*._RNvXsq_NtCs*_17sakshi_supervisor5eventNtB*_4CallNtNtCs*_4core5clone5Clone5clone.18226
       .text*._RNvXsq_NtCs*_5alloc6stringNtB*_6StringNtNtCs*_4core3fmt7Display3fmt
-      .text*._RNvXst_NtNtCs*_4core3str7patternReNtB*_7Pattern15is_contained_in.16474
+      .text*._RNvXst_NtNtCs*_4core3str7patternReNtB*_7Pattern15is_contained_in.17277
       .text*._RNvXsu_Cs*_4itoayNtB*_8Unsigned3fmt
-      .text*._RNvXsv_NtNtCs*_4core3str7patternNtB*_11StrSearcherNtB*_8Searcher4next
       .text*._RNvXsw_NtNtCs*_4core3str7patternNtB*_11StrSearcherNtB*_15ReverseSearcher9next_back
-      .text*._RNvXsz_NtNtCs*_4core3str4iterNtB*_15SplitWhitespaceNtNtNtNtB*_4iter6traits8iterator8Iterator4next.17221
-      .text*._RNvYNCNvNvMs2_NtCs*_15sakshi_notation10annotationNtB*_6Marker2of6STARTS0INtNtNtCs*_4core3ops8function6FnOnceTINtNtB*_6option6OptioncEEE9call_onceB*_
-      .text*._RNvYNCNvNvMs2_NtCs*_15sakshi_notation10annotationNtB*_6Marker2of6STARTSs1_0INtNtNtCs*_4core3ops8function6FnOnceTINtNtB*_6option6OptioncEEE9call_onceB*_
-      .text*._RNvYNCNvNvMs2_NtCs*_15sakshi_notation10annotationNtB*_6Marker2of6STARTSs_0INtNtNtCs*_4core3ops8function6FnOnceTINtNtB*_6option6OptioncEEE9call_onceB*_
+      .text*._RNvYINtNtNtCs*_4core3str4iter5SplitAcj3_ENtNtNtNtB*_4iter6traits8iterator8Iterator3nthCs*_17sakshi_supervisor
       .text*._RNvYNCNvNvXs2_NtNtCs*_17sakshi_supervisor6policy4partINtB*_4PartNtNtNtB*_6memory6belief5RulesENtNtCs*_4core7default7Default7default5TABLE0INtNtNtB*_3ops8function6FnOnceuE9call_onceB*_
       .text*._RNvYNCNvNvXs3_NtNtCs*_17sakshi_supervisor6policy4partINtB*_4PartINtNtCs*_8indexmap3map8IndexMapNtB*_7TriggerNtB*_8StirringEENtNtCs*_4core7default7Default7default5TABLE0INtNtNtB*_3ops8function6FnOnceuE9call_onceB*_
       .text*._RNvYNCNvNvXs4_NtNtCs*_17sakshi_supervisor6policy4partINtB*_4PartINtNtCs*_8indexmap3map8IndexMapNtNtCs*_5alloc6string6StringNtB*_4SeatEENtNtCs*_4core7default7Default7default5TABLE0INtNtNtB*_3ops8function6FnOnceuE9call_onceB*_
@@ -1146,6 +1053,7 @@ SECTIONS {
       .text*.allocateTempSpace
       .text*.appendOnePathElement
       .text*.applyAffinity
+      .text*.authFunctions
       .text*.autoIncBegin
       .text*.balance
       .text*.btreeBeginTrans
@@ -1156,12 +1064,9 @@ SECTIONS {
       .text*.btreeInitPage
       .text*.btreeLast
       .text*.btreeNext.*
-      .text*.btreeOverwriteCell
-      .text*.btreeOverwriteContent
       .text*.btreeParseCellAdjustSizeForOverflow.*
       .text*.btreeParseCellPtr
       .text*.btreeParseCellPtrIndex
-      .text*.btreePrevious.*
       .text*.btreeReleaseAllCursorPages.*
       .text*.callFinaliser
       .text*.cellSizePtrTableLeaf
@@ -1174,7 +1079,6 @@ SECTIONS {
       .text*.codeExprOrVector
       .text*.codeINTerm
       .text*.codeInteger
-      .text*.codeReturningTrigger
       .text*.columnDefaultUncommonCase
       .text*.columnIsGoodIndexCandidate.*
       .text*.columnTypeImpl
@@ -1188,7 +1092,6 @@ SECTIONS {
       .text*.disableTerm
       .text*.dropCell.*
       .text*.dupedExprSize
-      .text*.enlargeAndAppend
       .text*.existsToJoin
       .text*.exprAnalyze
       .text*.exprDup
@@ -1225,7 +1128,6 @@ SECTIONS {
       .text*.openDatabase
       .text*.openDirectory
       .text*.pageFindSlot
-      .text*.pagerOpenSavepoint
       .text*.pagerOpenWal
       .text*.pagerUnlockAndRollback
       .text*.pagerWalFrames
@@ -1256,8 +1158,8 @@ SECTIONS {
       .text*.pthreadMutexFree
       .text*.pthreadMutexInit
       .text*.pthreadMutexLeave
-      .text*.putVarint64
       .text*.readDbPage
+      .text*.realAuthCheck
       .text*.releaseAllSavepoints
       .text*.releaseMemArray.*
       .text*.resizeIndexObject
@@ -1270,7 +1172,6 @@ SECTIONS {
       .text*.returnSingleText.*
       .text*.robust_open
       .text*.round
-      .text*.saveCursorsOnList
       .text*.selectAddSubqueryTypeInfo
       .text*.selectExpander
       .text*.selectInnerLoop
@@ -1280,9 +1181,10 @@ SECTIONS {
       .text*.sqlite3AddColumn
       .text*.sqlite3AddDefaultValue
       .text*.sqlite3AddPrimaryKey
-      .text*.sqlite3AddReturning
       .text*.sqlite3AnalysisLoad
       .text*.sqlite3Atoi64
+      .text*.sqlite3AuthRead
+      .text*.sqlite3AuthReadCol
       .text*.sqlite3BitvecDestroy
       .text*.sqlite3BitvecSet
       .text*.sqlite3BtreeBeginTrans
@@ -1291,21 +1193,18 @@ SECTIONS {
       .text*.sqlite3BtreeCommitPhaseTwo
       .text*.sqlite3BtreeCreateTable
       .text*.sqlite3BtreeCursor
-      .text*.sqlite3BtreeDelete
       .text*.sqlite3BtreeFirst
       .text*.sqlite3BtreeIndexMoveto
       .text*.sqlite3BtreeInsert
       .text*.sqlite3BtreeNext.*
       .text*.sqlite3BtreeOpen
       .text*.sqlite3BtreeRollback.*
-      .text*.sqlite3BtreeSavepoint.*
       .text*.sqlite3BtreeSetCacheSize.*
       .text*.sqlite3BtreeTableMoveto
       .text*.sqlite3BtreeUpdateMeta
       .text*.sqlite3CheckObjectName
       .text*.sqlite3Checkpoint
       .text*.sqlite3CodeRhsOfIN
-      .text*.sqlite3CodeRowTrigger
       .text*.sqlite3CodeSubselect
       .text*.sqlite3ColumnIndex
       .text*.sqlite3CompleteInsertion
@@ -1318,8 +1217,6 @@ SECTIONS {
       .text*.sqlite3DbSpanDup
       .text*.sqlite3DbStrDup
       .text*.sqlite3DecOrHexToI64
-      .text*.sqlite3DeleteFrom.*
-      .text*.sqlite3DeleteReturning
       .text*.sqlite3EndTable
       .text*.sqlite3ExprAffinity
       .text*.sqlite3ExprAlloc.*
@@ -1328,7 +1225,6 @@ SECTIONS {
       .text*.sqlite3ExprCheckIN
       .text*.sqlite3ExprCode.*
       .text*.sqlite3ExprCodeExprList.*
-      .text*.sqlite3ExprCodeFactorable
       .text*.sqlite3ExprCodeGetColumnOfTable
       .text*.sqlite3ExprCodeRunJustOnce
       .text*.sqlite3ExprCodeTarget
@@ -1349,7 +1245,6 @@ SECTIONS {
       .text*.sqlite3ExprListAppendNew
       .text*.sqlite3ExprListCompare
       .text*.sqlite3ExprListDup
-      .text*.sqlite3ExprListDup.*
       .text*.sqlite3ExprListSetName.*
       .text*.sqlite3ExprNeedsNoAffinityChange
       .text*.sqlite3ExprSetHeightAndFlags.*
@@ -1360,12 +1255,10 @@ SECTIONS {
       .text*.sqlite3FindTable
       .text*.sqlite3FinishCoding
       .text*.sqlite3FkCheck
-      .text*.sqlite3FkOldmask.*
       .text*.sqlite3Fts5Init
       .text*.sqlite3Fts5PutVarint
       .text*.sqlite3GenerateColumnNames
       .text*.sqlite3GenerateConstraintChecks
-      .text*.sqlite3GenerateRowDelete
       .text*.sqlite3GenerateRowIndexDelete.*
       .text*.sqlite3GetInt32
       .text*.sqlite3GetToken
@@ -1433,26 +1326,19 @@ SECTIONS {
       .text*.sqlite3SrcListAppendFromTerm
       .text*.sqlite3SrcListAssignCursors
       .text*.sqlite3SrcListDelete
-      .text*.sqlite3SrcListDup
       .text*.sqlite3SrcListIndexedBy
       .text*.sqlite3SrcListLookup
       .text*.sqlite3StartTable
       .text*.sqlite3TableAffinity
       .text*.sqlite3TestExtInit
       .text*.sqlite3TriggerColmask
-      .text*.sqlite3TriggerList
       .text*.sqlite3TwoPartName
-      .text*.sqlite3UniqueConstraint
       .text*.sqlite3Update.*
-      .text*.sqlite3UpsertDoUpdate
-      .text*.sqlite3UpsertNew
       .text*.sqlite3VdbeAddOp3
       .text*.sqlite3VdbeAddOp3.*
       .text*.sqlite3VdbeAddOpList.*
-      .text*.sqlite3VdbeAllocUnpackedRecord
       .text*.sqlite3VdbeChangeP4
       .text*.sqlite3VdbeChangeToNoop.*
-      .text*.sqlite3VdbeCloseStatement
       .text*.sqlite3VdbeDelete
       .text*.sqlite3VdbeExec
       .text*.sqlite3VdbeExplain
@@ -1460,27 +1346,22 @@ SECTIONS {
       .text*.sqlite3VdbeFreeCursorNN
       .text*.sqlite3VdbeGetBoundValue.*
       .text*.sqlite3VdbeHalt
-      .text*.sqlite3VdbeIntValue
       .text*.sqlite3VdbeLoadString
       .text*.sqlite3VdbeMakeReady
       .text*.sqlite3VdbeMemFromBtreeZeroOffset
       .text*.sqlite3VdbeMemGrow
       .text*.sqlite3VdbeMemMakeWriteable
-      .text*.sqlite3VdbeMemSetStr
       .text*.sqlite3VdbeMemSetText
       .text*.sqlite3VdbeMemStringify
       .text*.sqlite3VdbeRecordCompareWithSkip
-      .text*.sqlite3VdbeRecordUnpack
       .text*.sqlite3VdbeResolveLabel
       .text*.sqlite3VdbeSerialGet
       .text*.sqlite3VdbeSetNumCols
       .text*.sqlite3VdbeSwap
       .text*.sqlite3VdbeTransferError
       .text*.sqlite3VtabCreateModule
-      .text*.sqlite3VtabSavepoint
       .text*.sqlite3WalCheckpoint
       .text*.sqlite3WalClose
-      .text*.sqlite3WalkExprList
       .text*.sqlite3WalkExprNN
       .text*.sqlite3WalkSelect
       .text*.sqlite3WalkWinDefnDummyCallback
@@ -1491,7 +1372,6 @@ SECTIONS {
       .text*.sqlite3WhereEnd
       .text*.sqlite3WhereExprUsageFull
       .text*.sqlite3WhereSplit
-      .text*.sqlite3_bind_blob64
       .text*.sqlite3_bind_int64
       .text*.sqlite3_bind_null
       .text*.sqlite3_bind_parameter_count
@@ -1500,7 +1380,6 @@ SECTIONS {
       .text*.sqlite3_busy_timeout
       .text*.sqlite3_changes64
       .text*.sqlite3_clear_bindings
-      .text*.sqlite3_column_blob
       .text*.sqlite3_column_bytes
       .text*.sqlite3_column_count
       .text*.sqlite3_column_int64
@@ -1538,20 +1417,18 @@ SECTIONS {
       .text*.sqlite3_prepare_v3
       .text*.sqlite3_randomness
       .text*.sqlite3_reset
+      .text*.sqlite3_set_authorizer
       .text*.sqlite3_set_clientdata
       .text*.sqlite3_snprintf
       .text*.sqlite3_sql
       .text*.sqlite3_step
       .text*.sqlite3_stmt_isexplain
-      .text*.sqlite3_str_append
-      .text*.sqlite3_str_appendall
       .text*.sqlite3_str_vappendf
       .text*.sqlite3_stricmp
       .text*.sqlite3_strnicmp
       .text*.sqlite3_threadsafe
       .text*.sqlite3_uri_boolean
       .text*.sqlite3_uri_parameter
-      .text*.sqlite3_value_blob
       .text*.sqlite3_value_bytes
       .text*.sqlite3_value_int64
       .text*.sqlite3_value_text
@@ -1564,7 +1441,6 @@ SECTIONS {
       .text*.strAccumFinishRealloc
       .text*.termCanDriveIndex
       .text*.tokenExpr
-      .text*.triggersReallyExist
       .text*.unixAccess
       .text*.unixDeviceCharacteristics
       .text*.unixFileControl
@@ -1579,7 +1455,6 @@ SECTIONS {
       .text*.unixTruncate
       .text*.unixWrite
       .text*.updateRangeAffinityStr
-      .text*.upsertDelete
       .text*.valueFromExpr.*
       .text*.valueToText
       .text*.vdbeChangeP4Full
@@ -1600,6 +1475,7 @@ SECTIONS {
       .text*.walIndexTryHdr
       .text*.walIndexWriteHdr
       .text*.walLimitSize
+      .text*.walMerge
       .text*.walTryBeginRead
       .text*.walWriteOneFrame.*
       .text*.walWriteToLog
@@ -1616,7 +1492,6 @@ SECTIONS {
       .text*.wherePathSolver.*
       .text*.whereScanInit
       .text*.whereScanNext
-      .text*.xferOptimization
       .text*.yy_reduce.*
       .text*.zeroPage
     )
