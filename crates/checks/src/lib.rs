@@ -50,5 +50,6 @@ pub use output::{LONGEST_OUTPUT, readable};
 pub use recognise::{Purpose, recognise};
 pub use scan::{Scan, failed_tasks, read_text};
 pub use shown::{Gap, Outcome, Shown};
+pub use sieve::Sieve;
 pub use view::{Filter, View};
 pub use words::{VECTOR, among};

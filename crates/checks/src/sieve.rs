@@ -22,7 +22,7 @@ const CLASS: [u8; 256] = {
 };
 
 /// An output, and which classes of bytes follow one another anywhere in it.
-pub(crate) struct Sieve<'a> {
+pub struct Sieve<'a> {
     output: &'a str,
     pairs: [bool; CLASSES * CLASSES],
 }
@@ -33,7 +33,8 @@ fn pair(first: u8, second: u8) -> usize {
 }
 
 impl<'a> Sieve<'a> {
-    pub(crate) fn of(output: &'a str) -> Self {
+    /// Notes the pairs of an output.
+    pub fn of(output: &'a str) -> Self {
         let mut sieve = Self { output, pairs: [false; CLASSES * CLASSES] };
         let mut previous = b'\n';
         for &byte in output.as_bytes() {
@@ -43,7 +44,8 @@ impl<'a> Sieve<'a> {
         sieve
     }
 
-    pub(crate) fn may_hold(&self, text: &str) -> bool {
+    /// False only if the output does not hold the text.
+    pub fn may_hold(&self, text: &str) -> bool {
         text.as_bytes().windows(2).all(|bytes| self.pairs[pair(bytes[0], bytes[1])])
     }
 

@@ -1,6 +1,9 @@
 //! Errors that come from the machine or from a command's form, and not from the project's code.
 //! Only these can meet a later run in the same way.
 
+use std::sync::LazyLock;
+
+use sakshi_checks::Sieve;
 use serde::{Deserialize, Serialize};
 
 use crate::path::file_name;
@@ -67,6 +70,10 @@ const SIGNS: &[(Kind, &str)] = &[
     ),
 ];
 
+static PHRASES: LazyLock<Vec<(Kind, &str)>> = LazyLock::new(|| {
+    SIGNS.iter().flat_map(|(kind, list)| list.split('|').map(|it| (*kind, it))).collect()
+});
+
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub(super) struct Obstacle {
     pub(super) kind: Kind,
@@ -94,7 +101,8 @@ pub(super) fn of_line(line: &str) -> Option<Obstacle> {
     // dash says only "sh: 1: jest: not found".
     let terse = (lower.contains("sh: ") && lower.ends_with(": not found"))
         .then_some((Kind::Program, ": not found"));
-    let signs = SIGNS.iter().flat_map(|(kind, list)| list.split('|').map(|it| (*kind, it)));
+    let sieve = Sieve::of(&lower);
+    let signs = PHRASES.iter().copied().filter(|(_, phrase)| sieve.may_hold(phrase));
     let (kind, phrase) = signs.chain(terse).find(|(_, phrase)| lower.contains(phrase))?;
     let at = lower.find(phrase)?;
     let bare = |word| str::trim_matches(word, ['\'', '"', '`', '‘', '’', ':', ',']);
