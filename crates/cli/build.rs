@@ -16,15 +16,5 @@ fn main() {
         println!("cargo::rustc-link-arg-bins=-no-pie");
         // With the unwinder inside, there is one shared library less to load.
         println!("cargo::rustc-link-lib=static:-bundle,+whole-archive=gcc_eh");
-        // Not every linker reads scripts, so one that the user has chosen is left alone.
-        let flags = env::var("CARGO_ENCODED_RUSTFLAGS").unwrap_or_default();
-        let is_chosen = env::var_os("RUSTC_LINKER").is_some() || flags.contains("link");
-        if is("PROFILE", "release")
-            && !is_chosen
-            && let Ok(folder) = env::var("CARGO_MANIFEST_DIR")
-        {
-            println!("cargo::rerun-if-changed=hook.ld");
-            println!("cargo::rustc-link-arg-bins=-T{folder}/hook.ld");
-        }
     }
 }
