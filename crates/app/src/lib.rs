@@ -1,0 +1,1 @@
+//! Every operation of sakshi, once, with who may call it.
