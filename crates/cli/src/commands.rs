@@ -10,6 +10,7 @@ mod completions;
 pub(crate) mod debate;
 mod doctor;
 mod flush;
+mod generated;
 mod grants;
 pub(crate) mod hook;
 mod inbox;
@@ -21,6 +22,7 @@ mod model;
 mod mute;
 mod observe;
 mod policy;
+mod reasons;
 mod receipt;
 mod report;
 mod restore;
@@ -110,10 +112,12 @@ pub(crate) enum Command {
     Completions(completions::Args),
     /// Print a command's manual page, or write them all into a folder
     Man(man::Args),
+    #[command(flatten)]
+    Generated(generated::Invocation),
 }
 
 impl Command {
-    /// Whether a letter that is due is sent on its way afterwards.
+    /// Whether a notification that is due is sent on its way afterwards.
     pub(crate) fn moves_the_outbox(&self) -> bool {
         !matches!(self, Self::Flush(_) | Self::Doctor(_) | Self::Install(_) | Self::Uninstall(_))
             && !matches!(self, Self::Completions(_) | Self::Man(_))
@@ -165,6 +169,7 @@ impl Command {
             Self::Model(args) => model::run(&args),
             Self::Completions(args) => completions::run(&args),
             Self::Man(args) => man::run(&args),
+            Self::Generated(invocation) => invocation.run(),
         }
     }
 }

@@ -3,6 +3,7 @@
 mod child;
 #[allow(rustdoc::broken_intra_doc_links, reason = "its doc comments are the text of --help")]
 mod commands;
+mod computer;
 mod courier;
 mod environment;
 mod html;
@@ -13,7 +14,6 @@ mod models;
 mod places;
 mod policy_files;
 mod private;
-mod reasons;
 mod receipts;
 mod reports;
 mod storage;

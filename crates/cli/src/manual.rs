@@ -32,11 +32,15 @@ pub(crate) struct Group<'a> {
     pub(crate) commands: Vec<&'a Command>,
 }
 
+/// A command that [`GROUPS`] does not name is listed last.
 pub(crate) fn groups(root: &Command) -> impl Iterator<Item = Group<'_>> {
-    GROUPS.into_iter().map(|(heading, names)| Group {
+    let named = GROUPS.into_iter().map(|(heading, names)| Group {
         heading,
         commands: names.iter().filter_map(|name| root.find_subcommand(name)).collect(),
-    })
+    });
+    let is_grouped = |name| GROUPS.iter().any(|(_, names)| names.contains(&name));
+    let commands: Vec<_> = root.get_subcommands().filter(|it| !is_grouped(it.get_name())).collect();
+    named.chain((!commands.is_empty()).then_some(Group { heading: "More", commands }))
 }
 
 /// The parser, with a help page that lists the commands in their groups.
@@ -93,16 +97,30 @@ fn draw(group: &Group<'_>) -> Vec<String> {
 
 #[cfg(test)]
 mod tests {
-    use super::{GROUPS, about, family, tree};
+    use sakshi_app::{OPERATIONS, PERSON_ONLY_COMMANDS};
+
+    use super::{Command, GROUPS, about, family, tree};
 
     #[test]
-    fn every_command_is_in_one_group() {
+    fn every_command_that_a_group_an_operation_or_the_guard_names_exists() {
+        let (root, grouped) = (tree(), GROUPS.map(|(_, names)| names).concat());
+        let of_operations = OPERATIONS.iter().flat_map(|operation| operation.commands);
+        for words in of_operations.chain(PERSON_ONLY_COMMANDS).chain(&grouped) {
+            assert!(
+                words.split(' ').try_fold(&root, Command::find_subcommand).is_some(),
+                "{words}"
+            );
+        }
+    }
+
+    #[test]
+    fn an_agent_may_only_look_at_a_team_its_grants_and_its_budget() {
         let root = tree();
-        let mut grouped = GROUPS.map(|(_, names)| names).concat();
-        let mut all: Vec<_> = root.get_subcommands().map(clap::Command::get_name).collect();
-        grouped.sort_unstable();
-        all.sort_unstable();
-        assert_eq!(grouped, all, "each command belongs in GROUPS once");
+        let below = |name| root.find_subcommand(name).unwrap().get_subcommands();
+        let all = ["team", "grants", "budget"].into_iter().flat_map(below);
+        let all = all.map(|it| it.get_bin_name().unwrap().trim_start_matches("sakshi "));
+        let free = Vec::from_iter(all.filter(|words| !PERSON_ONLY_COMMANDS.contains(words)));
+        assert_eq!(free, ["team status", "team sync"]);
     }
 
     #[test]

@@ -170,3 +170,8 @@ pub(crate) fn print_json<T: Serialize>(values: impl IntoIterator<Item = T>) -> i
     values.into_iter().try_for_each(|value| json_line(&mut out, &value))?;
     out.flush()
 }
+
+/// Prints a value as a line of JSON, or else a sentence about it.
+pub(crate) fn print_either(json: bool, value: &impl Serialize, sentence: &str) -> io::Result<()> {
+    if json { print_json([value]) } else { print(&[clean(sentence)]) }
+}

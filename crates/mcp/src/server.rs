@@ -11,16 +11,16 @@ use rmcp::model::{
 };
 use rmcp::service::RequestContext;
 use rmcp::{ErrorData, RoleServer, ServerHandler};
+use sakshi_app::{AgentCall, AgentSession, App, Caller};
 use sakshi_store::Clues;
 use serde_json::Value;
 use tokio::sync::Mutex;
 use tokio::time::{Instant, sleep};
 
-use crate::call::{Call, Lasting};
 use crate::reply::{self, Reply};
-use crate::tool::Entry;
+use crate::tool::{Client, ServedTool};
 use crate::transport::{Closed, MALFORMED_CALL};
-use crate::{Failure, Surroundings, echo, tools};
+use crate::{Failure, echo, tools};
 
 const INSTRUCTIONS: &str = "sakshi supervises this run from its record. Call reflect when a step \
     keeps failing, receipt before you report work as done, recall before unfamiliar work, and ask \
@@ -30,16 +30,17 @@ const CEREMONY: &str = "yajna";
 const BETWEEN_LOOKS: Duration = Duration::from_millis(300);
 
 pub(crate) struct Server {
-    surroundings: Arc<dyn Surroundings>,
+    app: App,
+    claude_session: Option<String>,
     closed: Closed,
     /// Calls take effect in the order in which they came.
     turn: Mutex<()>,
-    lasting: Arc<Lasting>,
+    session: Arc<AgentSession>,
 }
 
 impl Server {
-    pub(crate) fn new(surroundings: Arc<dyn Surroundings>, closed: Closed) -> Self {
-        Self { surroundings, closed, turn: Mutex::new(()), lasting: Arc::new(Lasting::new()) }
+    pub(crate) fn new(app: App, claude_session: Option<String>, closed: Closed) -> Self {
+        Self { app, claude_session, closed, turn: Mutex::new(()), session: Arc::default() }
     }
 
     fn clues(&self, request: CallToolRequestParams, context: &RequestContext<RoleServer>) -> Clues {
@@ -51,16 +52,22 @@ impl Server {
         clues.arguments = Value::Object(request.arguments.unwrap_or_default());
         clues.call = meta("claudecode/toolUseId").or_else(|| meta("callId"));
         clues.session =
-            meta("sessionId").or_else(|| self.surroundings.claude_session().filter(|_| is_claude));
+            meta("sessionId").or_else(|| self.claude_session.clone().filter(|_| is_claude));
         clues.agent = meta("threadId").filter(|thread| Some(thread) != clues.session.as_ref());
         clues
     }
 
-    async fn run(&self, tool: &Entry, clues: &Clues, arguments: Value) -> Result<Reply, Failure> {
+    async fn run(
+        &self,
+        tool: &ServedTool,
+        clues: &Clues,
+        arguments: Value,
+    ) -> Result<Reply, Failure> {
         let _turn = self.turn.lock().await;
-        let (surroundings, run) = (Arc::clone(&self.surroundings), tool.run);
-        let (clues, lasting) = (clues.clone(), Arc::clone(&self.lasting));
-        let work = move || run(arguments, &Call::new(&*surroundings, clues, &lasting));
+        let call = AgentCall { clues: clues.clone(), session: Arc::clone(&self.session) };
+        let (tool, client) =
+            (*tool, Client { app: self.app.clone(), caller: Caller::Agent(call.into()) });
+        let work = move || tool.run(arguments, &client);
         let ran = tokio::task::spawn_blocking(work).await;
         ran.unwrap_or_else(|_| Err("sakshi has met a bug of its own in this call".into()))
     }
@@ -68,7 +75,7 @@ impl Server {
     /// Looks again while the reply waits for something, until the client cancels or leaves.
     async fn settle(
         &self,
-        tool: &Entry,
+        tool: &ServedTool,
         clues: &Clues,
         context: &RequestContext<RoleServer>,
     ) -> Result<Reply, Failure> {
@@ -105,8 +112,8 @@ impl ServerHandler for Server {
         _: Option<PaginatedRequestParams>,
         _: RequestContext<RoleServer>,
     ) -> Result<ListToolsResult, ErrorData> {
-        let policy = self.surroundings.policy().unwrap_or_default();
-        let listed = tools::ALL.iter().map(|tool| (tool.describe)(&policy));
+        let policy = self.app.policy();
+        let listed = tools::all().map(|tool| tool.describe(&policy));
         Ok(ListToolsResult::with_all_items(listed.collect()))
     }
 
@@ -115,16 +122,16 @@ impl ServerHandler for Server {
         request: CallToolRequestParams,
         context: RequestContext<RoleServer>,
     ) -> Result<CallToolResponse, ErrorData> {
-        let Some(tool) = tools::ALL.iter().find(|tool| tool.name == request.name) else {
-            let names = tools::ALL.map(|tool| tool.name).join(", ");
+        let Some(tool) = tools::all().find(|tool| tool.name == request.name) else {
+            let names = Vec::from_iter(tools::all().map(|tool| tool.name)).join(", ");
             let name = reply::code(&request.name);
             return Err(ErrorData::invalid_params(
                 format!("no tool {name}; there are {names}"),
                 None,
             ));
         };
-        let mut reply = self.settle(tool, &self.clues(request, &context), &context).await;
-        if tool.echoes && is_from(&context, "gemini-cli-mcp-client") {
+        let mut reply = self.settle(&tool, &self.clues(request, &context), &context).await;
+        if tool.echoes() && is_from(&context, "gemini-cli-mcp-client") {
             reply.iter_mut().for_each(|reply| echo::withhold(&mut reply.lines));
         }
         Ok(reply.map_or_else(|failure| reply::error(&failure), Reply::into_result).into())

@@ -1,83 +1,132 @@
-//! What every tool has: a name, arguments with their schema, and an honest word on its effects.
+//! An operation as a tool: its arguments with their schema, its hints, and its reply.
 
 use rmcp::model::ToolAnnotations;
+use sakshi_app::{App, Arguments, Caller, Effect, JsonCall, Listing, Operation, parse_arguments};
 use sakshi_supervisor::Policy;
-use schemars::generate::SchemaSettings;
-use schemars::transform::RecursiveTransform;
+use schemars::transform::{RecursiveTransform, Transform};
 use schemars::{JsonSchema, Schema};
 use serde::de::DeserializeOwned;
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use crate::Failure;
-use crate::call::Call;
 use crate::reply::Reply;
 
 /// Gemini CLI adds this argument to every tool, for its own scheduling.
 const HOSTS_ARGUMENT: &str = "wait_for_previous";
 
-#[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Effect {
-    Reads,
-    Adds,
-    /// It replaces or removes something that was stored.
-    Replaces,
-    /// It adds, and may send word to the person.
-    Notifies,
+/// An agent's way in to the operations.
+pub(crate) struct Client {
+    pub(crate) app: App,
+    pub(crate) caller: Caller,
 }
 
-/// A tool, as its arguments.
+impl Client {
+    pub(crate) fn call<O: Operation>(&self, operation: O) -> sakshi_app::Result<O::Output> {
+        self.app.call(&self.caller, operation)
+    }
+}
+
+/// The arguments of a tool that has its own schema and wording.
 pub(crate) trait Tool: DeserializeOwned + JsonSchema {
+    /// The name of its operation.
     const NAME: &str;
-    const EFFECT: Effect;
     /// Whether it quotes the agent's own commands back to it.
     const ECHOES: bool = false;
 
     fn description(policy: &Policy) -> String;
-    fn run(self, call: &Call<'_>) -> Result<Reply, Failure>;
+    fn run(self, client: &Client) -> Result<Reply, Failure>;
 }
 
+/// A [`Tool`] without its type.
 #[derive(Clone, Copy)]
-pub(crate) struct Entry {
-    pub(crate) name: &'static str,
-    pub(crate) echoes: bool,
-    pub(crate) describe: fn(&Policy) -> rmcp::model::Tool,
-    pub(crate) run: fn(Value, &Call<'_>) -> Result<Reply, Failure>,
+pub(crate) struct Handwritten {
+    name: &'static str,
+    echoes: bool,
+    description: fn(&Policy) -> String,
+    schema: fn() -> Schema,
+    run: fn(Value, &Client) -> Result<Reply, Failure>,
 }
 
-impl Entry {
+impl Handwritten {
     pub(crate) const fn of<T: Tool>() -> Self {
         Self {
             name: T::NAME,
             echoes: T::ECHOES,
-            describe: describe::<T>,
-            run: |given, call| read::<T>(given)?.run(call),
+            description: T::description,
+            schema: Listing::schema_of::<T>,
+            run: |given, client| parse_arguments::<T>(Arguments::Json(given))?.run(client),
         }
     }
 }
 
-fn read<T: Tool>(mut arguments: Value) -> Result<T, Failure> {
-    // Models often spell "not given" as null.
-    if let Some(arguments) = arguments.as_object_mut() {
-        arguments.retain(|key, value| key != HOSTS_ARGUMENT && !value.is_null());
-    }
-    serde_path_to_error::deserialize(arguments).map_err(|error| match error.path().iter().len() {
-        0 => error.inner().to_string().into(),
-        _ => format!("`{}`: {}", error.path(), error.inner()).into(),
-    })
+/// A tool that the server offers.
+#[derive(Clone, Copy)]
+pub(crate) struct ServedTool {
+    pub(crate) name: &'static str,
+    effect: Effect,
+    form: Form,
 }
 
-fn describe<T: Tool>(policy: &Policy) -> rmcp::model::Tool {
-    let hints = ToolAnnotations::new().open_world(T::EFFECT == Effect::Notifies);
-    let hints = match T::EFFECT {
-        Effect::Reads => hints.read_only(true),
-        effect => hints.read_only(false).destructive(effect == Effect::Replaces),
-    };
-    let mut settings = SchemaSettings::draft2020_12().with_transform(RecursiveTransform(slim));
-    (settings.inline_subschemas, settings.meta_schema) = (true, None);
-    let mut schema = settings.into_generator().into_root_schema_for::<T>();
-    let schema = schema.ensure_object();
-    schema.entry("properties").or_insert_with(|| serde_json::json!({}));
-    rmcp::model::Tool::new(T::NAME, T::description(policy), schema.clone()).annotate(hints)
+#[derive(Clone, Copy)]
+enum Form {
+    Handwritten(Handwritten),
+    Generated(fn() -> Schema, JsonCall),
+}
+
+impl ServedTool {
+    /// `None` for an operation that is no tool.
+    pub(crate) fn of(listing: &Listing, handwritten: &[Handwritten]) -> Option<Self> {
+        let form = match handwritten.iter().find(|tool| tool.name == listing.name) {
+            _ if !listing.is_tool => return None,
+            Some(tool) => Form::Handwritten(*tool),
+            None => listing.generated.map(|(schema, call)| Form::Generated(schema, call))?,
+        };
+        Some(Self { name: listing.name, effect: listing.effect, form })
+    }
+
+    /// Whether it may quote the agent's own commands back to it.
+    pub(crate) fn echoes(&self) -> bool {
+        !matches!(self.form, Form::Handwritten(Handwritten { echoes: false, .. }))
+    }
+
+    pub(crate) fn run(&self, mut arguments: Value, client: &Client) -> Result<Reply, Failure> {
+        // Models often spell "not given" as null.
+        if let Some(arguments) = arguments.as_object_mut() {
+            arguments.retain(|key, value| key != HOSTS_ARGUMENT && !value.is_null());
+        }
+        match self.form {
+            Form::Handwritten(tool) => (tool.run)(arguments, client),
+            Form::Generated(_, call) => {
+                let output = call(&client.app, &client.caller, Arguments::Json(arguments))?;
+                // The protocol's structured content is an object.
+                let data = if output.data.is_object() {
+                    output.data
+                } else {
+                    json!({"result": output.data})
+                };
+                Ok(Reply::new(output.lines, data, None))
+            }
+        }
+    }
+
+    pub(crate) fn describe(&self, policy: &Policy) -> rmcp::model::Tool {
+        let hints = ToolAnnotations::new().open_world(self.effect == Effect::Notifies);
+        let hints = match self.effect {
+            Effect::Reads => hints.read_only(true),
+            effect => hints.read_only(false).destructive(effect == Effect::Replaces),
+        };
+        let (Form::Handwritten(Handwritten { schema, .. }) | Form::Generated(schema, _)) =
+            self.form;
+        let mut schema = schema();
+        RecursiveTransform(slim).transform(&mut schema);
+        let description = match (self.form, schema.remove("description")) {
+            (Form::Handwritten(tool), _) => (tool.description)(policy),
+            (_, about) => about.as_ref().and_then(Value::as_str).unwrap_or_default().to_owned(),
+        };
+        let schema = schema.ensure_object();
+        schema.entry("properties").or_insert_with(|| json!({}));
+        rmcp::model::Tool::new(self.name, description, schema.clone()).annotate(hints)
+    }
 }
 
 /// Every agent reads the schemas in every session, so they say nothing that it can do without.

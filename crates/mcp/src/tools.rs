@@ -1,32 +1,41 @@
-//! The tools. None answers an ask, grants a permission or confirms a memory.
+//! The tools: each listed operation that agents may call.
 
 mod ask;
-pub(crate) mod ceremony;
+mod ceremony;
 mod deliberate;
 mod memory;
 mod recall;
 mod receipt;
 mod reflect;
-mod report;
+mod self_report;
+
+use sakshi_app::ceremony::{NextBatch, SubmitRewrites};
+use sakshi_app::{CallingRun, OPERATIONS};
+use sakshi_store::Found;
 
 use crate::Failure;
-use crate::tool::Entry;
+use crate::tool::{Handwritten, ServedTool};
 
-pub(crate) const ALL: [Entry; 13] = [
-    Entry::of::<reflect::Reflect>(),
-    Entry::of::<report::Appraise>(),
-    Entry::of::<report::Transform>(),
-    Entry::of::<deliberate::Deliberate>(),
-    Entry::of::<receipt::Receipt>(),
-    Entry::of::<ask::Ask>(),
-    Entry::of::<memory::Remember>(),
-    Entry::of::<recall::Recall>(),
-    Entry::of::<memory::Revise>(),
-    Entry::of::<memory::Connect>(),
-    Entry::of::<memory::Forget>(),
-    Entry::of::<ceremony::Batch>(),
-    Entry::of::<ceremony::Rewrite>(),
+/// The tools with a schema and wording of their own. Any other is generated from its operation.
+const HANDWRITTEN: &[Handwritten] = &[
+    Handwritten::of::<reflect::Reflect>(),
+    Handwritten::of::<self_report::Appraise>(),
+    Handwritten::of::<self_report::Transform>(),
+    Handwritten::of::<deliberate::Deliberate>(),
+    Handwritten::of::<receipt::Receipt>(),
+    Handwritten::of::<ask::Ask>(),
+    Handwritten::of::<memory::Remember>(),
+    Handwritten::of::<recall::Recall>(),
+    Handwritten::of::<memory::Revise>(),
+    Handwritten::of::<memory::Connect>(),
+    Handwritten::of::<memory::Forget>(),
+    Handwritten::of::<NextBatch>(),
+    Handwritten::of::<SubmitRewrites>(),
 ];
+
+pub(crate) fn all() -> impl Iterator<Item = ServedTool> {
+    OPERATIONS.iter().filter_map(|listing| ServedTool::of(listing, HANDWRITTEN))
+}
 
 fn within(key: &str, value: f64, (least, most): (f64, f64)) -> Result<f64, Failure> {
     if (least..=most).contains(&value) {
@@ -36,15 +45,28 @@ fn within(key: &str, value: f64, (least, most): (f64, f64)) -> Result<f64, Failu
     }
 }
 
-/// Ids are printed after a `#`, which may be copied with them.
-fn bare(id: &str) -> &str {
-    id.strip_prefix('#').unwrap_or(id)
+/// What the agent must know in order to trust what is said of its run.
+fn caveat(caller: &CallingRun) -> Option<String> {
+    match &caller.run {
+        Some(run) if run.steps > 0 => (caller.found == Some(Found::Latest)).then(|| {
+            let last = run.updated.strftime("%F %R UTC");
+            format!("This is the project's latest run, last active {last}; it may not be yours.")
+        }),
+        _ => Some("No step is on record: sakshi sees steps only through its hooks.".to_owned()),
+    }
 }
 
 #[cfg(test)]
 mod tests {
+    use sakshi_app::{Access, OPERATIONS};
+
     #[test]
-    fn the_hooks_know_every_tool_as_our_own() {
-        assert_eq!(super::ALL.map(|tool| tool.name), sakshi_supervisor::introspection::OWN_TOOLS);
+    fn every_listed_tool_is_served_and_none_is_for_a_person_only() {
+        let served = Vec::from_iter(super::all().map(|tool| tool.name));
+        for operation in OPERATIONS {
+            assert_eq!(served.contains(&operation.name), operation.is_tool, "{}", operation.name);
+            assert!(operation.access == Access::Anyone || !operation.is_tool, "{}", operation.name);
+        }
+        assert!(served.len() >= super::HANDWRITTEN.len());
     }
 }

@@ -7,7 +7,7 @@ use rmcp::{ErrorData, RoleServer};
 use tokio::io::AsyncReadExt;
 use tokio::sync::watch;
 
-use crate::intake::{Intake, Refusal};
+use crate::limit::{LimitedInput, Refusal};
 
 /// The method that a call is given whose arguments are no object. rmcp would answer it with an
 /// error of the protocol, which a model never gets to see.
@@ -25,7 +25,7 @@ struct Stdio<T> {
 pub(crate) fn stdio(refusal: &Refusal) -> (impl Transport<RoleServer> + use<>, Closed) {
     let (open, closed) = watch::channel(());
     // A last line counts even without its line break.
-    let input = Intake::new(tokio::io::stdin().chain(&b"\n"[..]), refusal);
+    let input = LimitedInput::new(tokio::io::stdin().chain(&b"\n"[..]), refusal);
     let inner = AsyncRwTransport::new(input, tokio::io::stdout());
     (Stdio { inner, open: Some(open), has_begun: false }, closed)
 }

@@ -110,13 +110,23 @@ interface Detail {
   appraisal: { surprise: number; feeling: { id: string }; stirred: Levels } | null;
   reasons: { mind: Levels; debate: Decision | null; footings?: Footing[]; affliction: string | null } | null;
 }
+interface WordedCheck {
+  command: string;
+  result: string;
+  tone: string;
+  failing: string[];
+}
+interface ReceiptSection {
+  title: string;
+  files?: string[];
+  checks?: WordedCheck[];
+  warnings?: string[];
+  nothing?: string;
+}
 interface Receipt {
-  changed: string[];
-  checks: { command: string; outcome: string; after_last_change: boolean; failing: string[] }[];
-  results: string[];
-  unshown: string[];
-  weakened: string[];
-  all_clear: string;
+  outcome: string;
+  shown: boolean;
+  sections: ReceiptSection[];
 }
 interface Head {
   run: string | null;

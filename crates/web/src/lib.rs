@@ -3,7 +3,7 @@
 //! This crate is internal to sakshi: any release may change its API.
 //!
 //! There is one page, a single document that holds its styles and its script. A [`Server`] gives
-//! it live data from the store, on loopback and behind a token. [`review_page`] and
+//! it a route for each listed operation, on loopback and behind a token. [`review_page`] and
 //! [`debate_page`] put the data inside it, so that it can be kept as a file.
 //!
 //! ```
@@ -22,11 +22,9 @@
 mod api;
 mod gate;
 mod glossary;
-mod moment;
 mod page;
 mod server;
 mod written;
 
-pub use api::Answering;
 pub use server::Server;
-pub use written::{Replayed, Timeline, debate_page, review_page};
+pub use written::{debate_page, review_page};

@@ -14,47 +14,9 @@ macro_rules! assets {
 }
 
 const STYLES: &[&str] = assets!["base.css", "runs.css", "debate.css", "inbox.css", "memory.css"];
-/// Each after those whose constants it needs at once. They come to share one scope.
-const MODULES: &[&str] = assets![
-    "dom.js",
-    "words.js",
-    "source.js",
-    "vote.js",
-    "remark.js",
-    "voices.js",
-    "debate.js",
-    "charts.js",
-    "receipt.js",
-    "step.js",
-    "timeline.js",
-    "run.js",
-    "now.js",
-    "review.js",
-    "ask.js",
-    "standing.js",
-    "inbox.js",
-    "provenance.js",
-    "memory.js",
-    "memories.js",
-    "main.js",
-];
+/// `assets/main.js` and all that it imports, joined by `build.rs`.
+const SCRIPT: &str = include_str!(concat!(env!("OUT_DIR"), "/script.js"));
 const ICON: &str = include_str!("../assets/icon.svg");
-
-/// What the page starts from.
-#[derive(Serialize)]
-#[serde(tag = "mode", rename_all = "lowercase")]
-pub(crate) enum Content<'a> {
-    /// It asks the server, and opens the memories of this project first.
-    Live {
-        project: &'a str,
-    },
-    Review {
-        runs: &'a [crate::Replayed],
-    },
-    Debate {
-        decision: &'a sakshi_parliament::Decision,
-    },
-}
 
 pub(crate) struct Page {
     pub(crate) html: String,
@@ -63,12 +25,19 @@ pub(crate) struct Page {
 }
 
 impl Page {
-    pub(crate) fn of(content: &Content<'_>) -> serde_json::Result<Self> {
+    /// A page that asks the server for its data, and opens the memories of this project first.
+    pub(crate) fn live(project: &str) -> serde_json::Result<Self> {
+        Self::new(&serde_json::json!({"mode": "live", "project": project}), "'self'")
+    }
+
+    /// A page that holds its data, and may connect to nothing.
+    pub(crate) fn offline(content: &impl Serialize) -> serde_json::Result<Self> {
+        Self::new(content, "'none'")
+    }
+
+    fn new(content: &impl Serialize, connect: &str) -> serde_json::Result<Self> {
         // A browser hashes a script after it has made every line end a line feed.
-        let style = STYLES.concat().replace('\r', "");
-        let script =
-            MODULES.iter().map(|it| without_imports(it)).collect::<String>().replace('\r', "");
-        let connect = if matches!(content, Content::Live { .. }) { "'self'" } else { "'none'" };
+        let (style, script) = (STYLES.concat().replace('\r', ""), SCRIPT.replace('\r', ""));
         let policy = format!(
             "default-src 'none'; script-src '{}'; style-src '{}'; img-src data:; connect-src {connect}; \
              base-uri 'none'; form-action 'none'; require-trusted-types-for 'script'; trusted-types 'none'",
@@ -99,14 +68,6 @@ impl Page {
 "#
         );
         Ok(Self { html, policy })
-    }
-}
-
-/// A module's imports follow its opening comment, and each ends with a semicolon.
-fn without_imports(module: &str) -> &str {
-    match module.rfind("\nimport ") {
-        Some(last) => module[last..].split_once(';').map_or(module, |(_, rest)| rest),
-        None => module,
     }
 }
 

@@ -2,12 +2,12 @@
 
 use std::process::ExitCode;
 
-use sakshi_store::StoreError;
-use sakshi_store::asks::{Answer, Answered, Effect, Reply};
+use sakshi_app::asks;
+use sakshi_store::asks::{Answer, Answered, Effect};
 
 use super::inbox::words;
+use crate::computer::call;
 use crate::terminal::{self, wrap};
-use crate::{storage, teamwork};
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -26,16 +26,8 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
-    let mut store = storage::open_existing()?.ok_or_else(|| StoreError::NoAsk(args.id.clone()))?;
-    let text = args.option.join(" ");
-    let mut reply = Reply::new(&text);
-    reply.keep = args.keep;
-    let (answered, away) = teamwork::answer(&mut store, &args.id, reply)?;
-    if let Some(error) = away {
-        let later =
-            "The answer is kept, and goes to the team later unless another gets there first.";
-        terminal::warning(&format!("{error}\n{later}"));
-    }
+    let (id, text) = (args.id.clone(), args.option.join(" "));
+    let answered = call(asks::Answer { id, text, keep: args.keep, refuses: false })?;
     if args.json {
         terminal::print_json([&answered])?;
     } else if let Some(answer) = &answered.ask.answer {

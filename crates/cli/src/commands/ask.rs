@@ -4,18 +4,17 @@ use std::num::NonZeroUsize;
 use std::process::ExitCode;
 use std::time::{Duration, Instant};
 
-use jiff::Timestamp;
+use sakshi_app::Error;
+use sakshi_app::asks::{Ask, CollectAnswer, PollAsk};
 use sakshi_budget::{Status, Unit};
-use sakshi_store::Store;
 use sakshi_store::asks::{Asked, Request, State, StoredAsk};
-use sakshi_supervisor::Policy;
-use sakshi_team::{Reach, Urge};
 use serde::Serialize;
 
 use super::inbox::words;
+use crate::computer::call;
 use crate::policy_files::PolicyFlags;
 use crate::terminal::{self, BOLD, paint, wrap};
-use crate::{courier, places, storage, teamwork};
+use crate::{courier, places};
 
 const POLL: Duration = Duration::from_millis(200);
 /// A waiting asker may be the only process there is to send its letter, or to end quiet hours.
@@ -89,24 +88,15 @@ impl Args {
 }
 
 pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
-    let policy = PolicyFlags::default().load()?.into_policy();
-    let project = places::project();
-    let request = args.request(&project.folder(&std::env::current_dir()?));
-    let mut store = storage::open()?;
-    let mut asked =
-        store.write(|writer| writer.ask(&project, &request, &policy, Timestamp::now()))?;
-    let is_teams = asked.ask.team.is_some() && asked.ask.state.is_waiting();
-    if is_teams {
-        if let Err(error) = teamwork::consult(&mut store, Reach::Asks) {
-            terminal::warning(&format!("{error}\nThe ask is kept, and goes to the team later."));
-        }
-        asked.update(store.ask(&asked.ask.id)?);
-    }
+    // This warns of the faults in the policy files.
+    PolicyFlags::default().load()?;
+    let folder = places::project().folder(&std::env::current_dir()?);
+    let mut asked = call(Ask(args.request(&folder)))?;
     let patience = args.wait.filter(|_| asked.ask.state.is_waiting());
     if let Some(seconds) = patience {
         let (id, fate) = (&asked.ask.id, fate(&asked));
         terminal::note(&format!("ask {id}: {fate} Waiting for `sakshi answer {id} OPTION`."));
-        asked.ask = wait(&mut store, id, &policy, Duration::from_secs(seconds.into()))?;
+        asked.ask = wait(id, Duration::from_secs(seconds.into()))?;
     }
     let printed = if args.json {
         terminal::print_json([Report { asked: &asked, guidance: asked.guidance() }])
@@ -116,8 +106,8 @@ pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
     // As a plain I/O error, a closed pipe would end in success, which a script takes for consent.
     printed.map_err(|error| anyhow::anyhow!("cannot report on ask {}: {error}", asked.ask.id))?;
     // Only now: an asker that dies before printing leaves the answer to a hook.
-    if patience.is_some() || (is_teams && asked.ask.answer.is_some()) {
-        store.write(|writer| writer.collect(&asked.ask.id, args.run.as_deref()))?;
+    if patience.is_some() || (asked.ask.team.is_some() && asked.ask.answer.is_some()) {
+        call(CollectAnswer { id: &asked.ask.id, run: args.run.as_deref() })?;
     }
     Ok(match (args.wait, &asked.ask.answer) {
         (Some(_), None) => NO_ANSWER.into(),
@@ -126,25 +116,19 @@ pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
     })
 }
 
-fn wait(
-    store: &mut Store,
-    id: &str,
-    policy: &Policy,
-    patience: Duration,
-) -> anyhow::Result<StoredAsk> {
-    let (started, mut next_upkeep) = (Instant::now(), Duration::ZERO);
+fn wait(id: &str, patience: Duration) -> anyhow::Result<StoredAsk> {
+    let (started, mut next_upkeep) = (Instant::now(), UPKEEP);
     loop {
         if started.elapsed() >= next_upkeep {
-            storage::move_on(store);
             courier::summon_if_due();
             next_upkeep = started.elapsed() + UPKEEP;
         }
-        let ask = store.ask(id)?;
-        if !ask.state.is_waiting() || started.elapsed() >= patience {
-            return Ok(ask);
-        }
-        if ask.team.is_some() {
-            teamwork::summon(&places::data()?, policy, Urge::Waiting);
+        let is_late = started.elapsed() >= patience;
+        match call(PollAsk { id }) {
+            Ok(ask) if ask.state.is_waiting() && !is_late => {}
+            // The question is filed, so a store that cannot be opened for a while is no failure.
+            Err(Error::Other(_)) if !is_late => {}
+            result => return Ok(result?),
         }
         std::thread::sleep(POLL);
     }

@@ -3,17 +3,15 @@
 use std::process::ExitCode;
 
 use anyhow::{Context, ensure};
-use jiff::{Span, Timestamp, Zoned};
-use sakshi_store::asks::{Branch, Budget, Level, Shelf};
-use sakshi_supervisor::Policy;
-use sakshi_team::{Reach, Team};
-use serde::Serialize;
+use jiff::{Span, Zoned};
+use sakshi_app::budget::{Exclude, Retract, ShowBudget, SourceState};
+use sakshi_store::asks::{Branch, Budget, Level};
 use unicode_width::UnicodeWidthStr;
 
 use super::inbox::words;
-use crate::policy_files::PolicyFlags;
+use crate::computer::call;
+use crate::policy_files::{self, PolicyFlags};
 use crate::terminal::{self, ALERT, BOLD, DIM, cell, clean, paint, wrap};
-use crate::{places, policy_files, storage, teamwork};
 
 const GAUGE: u64 = 10;
 
@@ -52,15 +50,6 @@ enum Change {
     },
 }
 
-/// How a source stands after a change.
-#[derive(Serialize)]
-struct Changed<'a> {
-    source: &'a str,
-    excluded: bool,
-    until: Option<Timestamp>,
-    team: bool,
-}
-
 fn span(text: &str) -> Result<Span, &'static str> {
     text.parse().map_err(|_| "give a number with its unit, such as 90m, 3h or 2d")
 }
@@ -71,24 +60,17 @@ pub(crate) fn how_to_change() -> String {
 }
 
 pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
-    let policy = PolicyFlags::default().load()?.into_policy();
-    let now = Timestamp::now();
+    // This warns of the faults in the policy files.
+    PolicyFlags::default().load()?;
     if let Some(change) = &args.change {
-        let (changed, told) = make(change, &policy, now)?;
-        // Opening the store moves on what the change has freed.
-        storage::open()?;
-        teamwork::open_existing(Reach::View)?;
+        let (changed, told) = make(change)?;
         match args.json {
             true => terminal::print_json([changed])?,
             false => terminal::print(&wrap(&told, terminal::width()))?,
         }
         return Ok(ExitCode::SUCCESS);
     }
-    let project = places::project();
-    let budget = match teamwork::open_existing(Reach::View)? {
-        Some(store) => store.budget(Some(&project), &policy, now)?,
-        None => Budget::unspent(Some(&project), &policy, now),
-    };
+    let budget = call(ShowBudget)?;
     if args.json {
         terminal::print_json([&budget])?;
     } else {
@@ -97,50 +79,24 @@ pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
     Ok(ExitCode::SUCCESS)
 }
 
-/// A misspelt source would be excluded without a word.
-fn note_if_unheard_of(source: &str, policy: &Policy) -> anyhow::Result<()> {
-    let asks = storage::open()?.inbox(Shelf::All, policy)?;
-    if !["sakshi", "ask"].contains(&source) && !asks.iter().any(|ask| ask.source == source) {
-        terminal::note(&format!(
-            "no question has come from `{source}` so far; `sakshi inbox ID` names a question's source"
-        ));
-    }
-    Ok(())
-}
-
-fn make<'a>(
-    change: &'a Change,
-    policy: &Policy,
-    now: Timestamp,
-) -> anyhow::Result<(Changed<'a>, String)> {
-    let folder = places::data()?;
-    let team = Team::new(&folder, policy);
+fn make(change: &Change) -> anyhow::Result<(SourceState, String)> {
     match change {
-        Change::Exclude { source, span, permanent, team: is_teams } => {
+        Change::Exclude { source, span, permanent, team } => {
             ensure!(span.is_positive(), "--for: {span:#} is no time to come");
             let end = Zoned::now().checked_add(span).context("--for")?.timestamp();
-            let end = (!permanent).then_some(end);
-            match is_teams {
-                true => team.exclude(source, end.map(|end| end.duration_since(now)))?,
-                false => storage::open()?.write(|it| it.exclude(source, end))?,
-            }
-            if !is_teams {
-                note_if_unheard_of(source, policy)?;
+            let until = (!permanent).then_some(end);
+            let state = call(Exclude { source: source.clone(), until, team: *team })?;
+            if state.is_unknown {
+                terminal::note(&format!(
+                    "no question has come from `{source}` so far; `sakshi inbox ID` names a question's source"
+                ));
             }
             let time = if *permanent { "good".to_owned() } else { format!("{span:#}") };
-            let changed = Changed { source, excluded: true, until: end, team: *is_teams };
-            Ok((changed, format!("Excluded `{source}` for {time}. Its asks wait in the inbox.")))
+            Ok((state, format!("Excluded `{source}` for {time}. Its asks wait in the inbox.")))
         }
-        Change::Retract { source, team: is_teams } => {
-            match is_teams {
-                true => ensure!(
-                    team.retract(source)?,
-                    "the team has no exclusion of `{source}` that can be retracted"
-                ),
-                false => storage::open()?.write(|writer| writer.retract(source, now))?,
-            }
-            let changed = Changed { source, excluded: false, until: None, team: *is_teams };
-            Ok((changed, format!("`{source}` may interrupt again.")))
+        Change::Retract { source, team } => {
+            let state = call(Retract { source: source.clone(), team: *team })?;
+            Ok((state, format!("`{source}` may interrupt again.")))
         }
     }
 }

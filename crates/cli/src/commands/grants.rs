@@ -2,12 +2,11 @@
 
 use std::process::ExitCode;
 
-use jiff::Timestamp;
-use sakshi_store::StoreError;
+use sakshi_app::asks::{ListGrants, Revoke};
 use sakshi_store::asks::{Effect, Grant};
 
 use super::inbox::words;
-use crate::storage;
+use crate::computer::call;
 use crate::terminal::{self, BAD, BOLD, DIM, GOOD, ago, clean, paint};
 
 #[derive(clap::Args)]
@@ -29,17 +28,11 @@ enum Change {
 }
 
 pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
-    let store = storage::open_existing()?;
-    let (grants, closing) = match (&args.change, store) {
-        (Some(Change::Revoke { id }), None) => return Err(StoreError::NoGrant(id.clone()).into()),
-        (Some(Change::Revoke { id }), Some(mut store)) => {
-            (vec![store.write(|writer| writer.revoke(id))?], "Revoked. You will be asked again.")
+    let (grants, closing) = match &args.change {
+        Some(Change::Revoke { id }) => {
+            (vec![call(Revoke { id: id.clone() })?], "Revoked. You will be asked again.")
         }
-        (None, store) => match store
-            .map(|it| it.answers_in_force(Timestamp::now()))
-            .transpose()?
-            .unwrap_or_default()
-        {
+        None => match call(ListGrants)? {
             none if none.is_empty() => {
                 (none, "No answer holds. Answer `always` or `never`, or add --keep, to keep one.")
             }

@@ -5,11 +5,11 @@ pub(super) mod words;
 
 use std::process::ExitCode;
 
-use sakshi_store::StoreError;
+use sakshi_app::asks::ListAsks;
 use sakshi_store::asks::Shelf;
-use sakshi_team::Reach;
 
-use crate::{policy_files, teamwork, terminal};
+use crate::computer::call;
+use crate::terminal;
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -28,20 +28,12 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
-    let store = teamwork::open_existing(Reach::Asks)?;
     let shelf = match (args.digest, args.all) {
         (true, _) => Shelf::Deferred,
         (_, true) => Shelf::All,
         _ => Shelf::Waiting,
     };
-    // The policy only sets the order, so a broken one must not hide the questions.
-    let (layers, _) = policy_files::here();
-    let asks = match (&args.id, store) {
-        (Some(id), Some(store)) => vec![store.ask(id)?],
-        (Some(id), None) => return Err(StoreError::NoAsk(id.clone()).into()),
-        (None, Some(store)) => store.inbox(shelf, layers.policy())?,
-        (None, None) => Vec::new(),
-    };
+    let asks = call(args.id.as_deref().map_or(ListAsks::Shelf(shelf), ListAsks::One))?;
     let width = terminal::width();
     match &asks[..] {
         _ if args.json => terminal::print_json(&asks)?,

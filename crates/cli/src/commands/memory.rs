@@ -11,16 +11,14 @@ mod yajna;
 
 use std::process::ExitCode;
 
-use sakshi_store::memory::{self, Memories};
-use sakshi_store::{Project, Store, StoreError};
+use sakshi_app::memory::Realm;
+use sakshi_store::Project;
+use sakshi_store::memory::project_of_realm;
 
-use crate::{places, storage, terminal};
+use crate::{places, terminal};
 
 /// The most that is read as one memory or one query.
 const LARGEST_INPUT: u64 = 2 << 20;
-
-/// Ids of other tools are short numbers, one of which may start another.
-const SHORTEST_START: usize = 4;
 
 const WORDS: &str = "Words:
   realm    The project that a memory belongs to; `brahman` is the realm of all projects
@@ -94,14 +92,12 @@ struct Target {
     id_flag: Option<String>,
 }
 
-/// What every subcommand is told.
-struct Context {
-    /// `None` for all projects.
+/// The flags that every subcommand has.
+struct Common {
+    realm: Realm,
+    /// The realm's project; `None` for all projects.
     project: Option<Project>,
-    /// Whether `--realm` chose it.
-    is_chosen: bool,
     json: bool,
-    now: jiff::Timestamp,
 }
 
 pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
@@ -109,90 +105,40 @@ pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
     let folder =
         args.realm.as_deref().filter(is_relative).and_then(|it| std::fs::canonicalize(it).ok());
     let realm = folder.as_deref().and_then(|folder| folder.to_str()).or(args.realm.as_deref());
-    let context = Context {
-        project: realm.map_or_else(|| Some(places::project()), memory::project_of_realm),
-        is_chosen: realm.is_some(),
-        json: args.json,
-        now: jiff::Timestamp::now(),
-    };
+    let given = realm.map(project_of_realm);
+    let project = given.clone().unwrap_or_else(|| Some(places::project()));
+    let common =
+        &Common { realm: given.map_or(Realm::Here, Realm::Given), project, json: args.json };
     match &args.command {
-        Command::Check(args) => return check::run(args, context.json),
-        Command::Import(args) => return transfer::import(args, &context),
-        Command::Yajna(args) => return yajna::run(args, &context),
-        Command::Export(args) => transfer::export(args, &context),
-        Command::Remember(args) => change::remember(args, context),
-        Command::Recall(args) => recall::run(args, &context),
-        Command::List(args) => show::list(args, &context),
-        Command::Get(args) => show::get(args, context),
-        Command::Sources(target) => show::sources(target, context),
-        Command::Query(args) => show::edges(args, &context),
-        Command::Confirm(target) => change::confirm(target, context),
-        Command::Update(args) => change::update(args, context),
-        Command::Supersede(args) => change::supersede(args, context),
-        Command::Forget(target) => change::forget(target, context),
-        Command::Tag(args) => change::tag(args, context),
-        Command::SetAffect(args) => change::set_affect(args, context),
-        Command::Connect(args) => change::connect(args, &context),
+        Command::Check(args) => return check::run(args, common.json),
+        Command::Import(args) => return transfer::import(args, common),
+        Command::Yajna(args) => return yajna::run(args, common),
+        Command::Export(args) => transfer::export(args, common),
+        Command::Remember(args) => change::remember(args, common),
+        Command::Recall(args) => recall::run(args, common),
+        Command::List(args) => show::list(args, common),
+        Command::Get(args) => show::get(args, common),
+        Command::Sources(target) => show::sources(target, common),
+        Command::Query(args) => show::edges(args, common),
+        Command::Confirm(target) => change::confirm(target, common),
+        Command::Update(args) => change::update(args, common),
+        Command::Supersede(args) => change::supersede(args, common),
+        Command::Forget(target) => change::forget(target, common),
+        Command::Tag(args) => change::tag(args, common),
+        Command::SetAffect(args) => change::set_affect(args, common),
+        Command::Connect(args) => change::connect(args, common),
     }?;
     Ok(ExitCode::SUCCESS)
 }
 
-impl Context {
+impl Common {
     fn project(&self) -> Option<&Project> {
         self.project.as_ref()
     }
 
-    /// In an agent's shell, the one project whose memories it may write; otherwise `None`.
-    fn agents_project(&self) -> anyhow::Result<Option<&Project>> {
-        if self.project().map(Project::name) != Some(places::project().name()) {
-            places::require_person("change the memories of another project, or of all")?;
-        }
-        Ok(self.project().filter(|_| places::is_agents_shell()))
-    }
-
-    /// Without a store there are no memories, and none is made.
-    fn read<T: Default>(
-        &self,
-        query: impl FnOnce(&Memories<'_>) -> Result<T, StoreError>,
-    ) -> anyhow::Result<T> {
-        let Some(store) = storage::open_existing()? else { return Ok(T::default()) };
-        Ok(query(&store.memories(self.project())?)?)
-    }
-
-    /// Opens the store and finds a memory, moving to its realm if need be.
-    fn find(&mut self, target: &Target) -> anyhow::Result<(Store, memory::Memory)> {
-        let given = either(&target.id, &target.id_flag);
-        let missing = || StoreError::NoMemory(given.to_owned());
-        let store = storage::open_existing()?.ok_or_else(missing)?;
-        let id = self.resolve(&store, given)?;
-        if !self.is_chosen && store.memories(self.project())?.get(id)?.is_none() {
-            self.project = Some(store.named_realm_with(id)?.ok_or_else(missing)?);
-        }
-        let memory = store.memories(self.project())?.require(id)?;
-        Ok((store, memory))
-    }
-
-    /// [`Self::find`], or else by the start of an id. What changes a memory takes the whole id.
-    fn find_to_read(&mut self, target: &Target) -> anyhow::Result<(Store, memory::Memory)> {
-        let start = either(&target.id, &target.id_flag).trim_start_matches('#');
-        let missing = match self.find(target) {
-            Err(error)
-                if start.len() >= SHORTEST_START
-                    && matches!(error.downcast_ref(), Some(StoreError::NoMemory(_))) =>
-            {
-                error
-            }
-            found => return found,
-        };
-        let mut all = self.read(|memories| memories.list(&memory::Filter::default()))?;
-        all.retain(|memory| memory.id.starts_with(start));
-        match (all.pop(), all.pop()) {
-            (Some(only), None) => Ok((storage::open()?, only)),
-            (Some(one), Some(other)) => {
-                anyhow::bail!("`{start}` could be {} or {}; give more of the id", other.id, one.id)
-            }
-            (None, _) => Err(missing),
-        }
+    /// Whether `--realm` chose the project.
+    fn is_chosen(&self) -> bool {
+        matches!(self.realm, Realm::Given(_))
     }
 
     /// Such as "~/shop" or "all projects".
@@ -201,19 +147,15 @@ impl Context {
         place.unwrap_or_else(|| "all projects".to_owned())
     }
 
-    /// Ids are printed after a `#`, which may be copied with them.
-    fn resolve<'a>(&self, store: &Store, given: &'a str) -> anyhow::Result<&'a str> {
-        let is_exact = store.memories(self.project())?.get(given)?.is_some();
-        Ok(given.strip_prefix('#').filter(|_| !is_exact).unwrap_or(given))
-    }
-
     /// Prints the JSON or the sentence.
     fn answer(&self, json: serde_json::Value, sentence: &str) -> anyhow::Result<()> {
-        match self.json {
-            true => terminal::print_json([json])?,
-            false => terminal::print(&[terminal::clean(sentence)])?,
-        }
-        Ok(())
+        Ok(terminal::print_either(self.json, &json, sentence)?)
+    }
+}
+
+impl Target {
+    fn id(&self) -> &str {
+        either(&self.id, &self.id_flag)
     }
 }
 

@@ -7,11 +7,13 @@ use std::process::ExitCode;
 
 use anyhow::bail;
 use clap::builder::NonEmptyStringValueParser;
+use sakshi_app::mutes::{ListMutes, SetMute};
 use sakshi_store::Project;
 use sakshi_supervisor::{FindingKind, Mute};
 
+use crate::computer::call;
+use crate::places;
 use crate::terminal::{self, clean};
-use crate::{places, storage};
 
 #[derive(clap::Args)]
 #[command(after_help = kinds::MEANINGS)]
@@ -58,7 +60,7 @@ pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
             bail!("nothing is muted");
         }
     }
-    storage::open()?.write(|writer| writer.mute(project.as_ref(), &mute))?;
+    call(SetMute { mute: &mute, project: project.as_ref(), muted: true })?;
     if let Some((calls, scope)) = freed {
         terminal::warning(&format!("{calls} now run without being held back{scope}"));
     }
@@ -71,7 +73,7 @@ pub(crate) fn take_back(target: &Target) -> anyhow::Result<ExitCode> {
     let Some(kind) = target.kind else { return list(false) };
     let (mute, project) = target.read(kind)?;
     let what = describe(&mute, project.as_ref().map(Project::name));
-    if !storage::open()?.write(|writer| writer.unmute(project.as_ref(), &mute))? {
+    if !call(SetMute { mute: &mute, project: project.as_ref(), muted: false })? {
         bail!("there is no mute of {what}; `sakshi mute` lists them");
     }
     terminal::print(&[format!("Unmuted {what}.")])?;
@@ -89,8 +91,7 @@ impl Target {
 }
 
 fn list(json: bool) -> anyhow::Result<ExitCode> {
-    let mutes =
-        storage::open_existing()?.map(|store| store.mutes()).transpose()?.unwrap_or_default();
+    let mutes = call(ListMutes)?;
     if json {
         terminal::print_json(&mutes)?;
     } else if mutes.is_empty() {

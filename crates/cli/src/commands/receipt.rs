@@ -1,16 +1,14 @@
 //! `sakshi receipt`: what was changed, what was checked since, and what remains unshown.
 
-use std::path::PathBuf;
+use std::path::Path;
 use std::process::ExitCode;
 
-use anyhow::Context;
-use sakshi_store::RunSummary;
-use sakshi_supervisor::{Receipt, RunOutcome};
+use sakshi_app::receipt::{GetReceipt, JudgedReceipt, RunReceipt};
 use serde::Serialize;
 
-use super::review;
+use crate::computer::call;
 use crate::policy_files::PolicyFlags;
-use crate::{places, receipts, storage, terminal};
+use crate::{receipts, terminal};
 
 #[derive(clap::Args)]
 #[command(
@@ -31,35 +29,23 @@ pub(crate) struct Args {
 }
 
 #[derive(Serialize)]
-struct Judged<'a> {
+struct Json<'a> {
     /// A transcript has none.
     run: Option<&'a str>,
-    outcome: RunOutcome,
-    shown: bool,
     #[serde(flatten)]
-    receipt: &'a Receipt,
+    receipt: &'a JudgedReceipt,
 }
 
 pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
-    let (run, mut receipt, steps) = match args.source.as_ref().map(PathBuf::from) {
-        Some(path) if path.is_file() || path.as_os_str() == "-" => {
-            let (receipt, steps) = review::receipt(path, &args.policy.load()?.into_policy())?;
-            (None, receipt, steps)
+    let RunReceipt { run, judged: receipt, .. } = match args.source.as_deref() {
+        Some(path) if path == "-" || Path::new(path).is_file() => {
+            call(GetReceipt::Transcript(path.into(), &args.policy.load()?.into_policy()))?
         }
-        _ => {
-            let (run, receipt) = stored(args.source.as_deref())?;
-            let steps = run.steps;
-            (Some(run), receipt, steps)
-        }
+        name => call(name.map_or(GetReceipt::Current, GetReceipt::Named))?,
     };
-    let outcome = receipt.outcome(steps);
-    let shown = outcome.is_shown();
-    if steps == 0 && receipt.unshown.is_empty() {
-        receipt.unshown.push("The run has no steps, so nothing was checked.".to_owned());
-    }
     if args.json {
         let run = run.as_ref().map(|run| &*run.run);
-        terminal::print_json([Judged { run, outcome, shown, receipt: &receipt }])?;
+        terminal::print_json([Json { run, receipt: &receipt }])?;
     } else if args.markdown {
         terminal::print(&receipts::markdown(&receipt))?;
     } else {
@@ -69,16 +55,5 @@ pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
             &[terminal::labelled("Run", margin, name), receipts::text(&receipt, width)].concat(),
         )?;
     }
-    Ok(if shown { ExitCode::SUCCESS } else { ExitCode::FAILURE })
-}
-
-fn stored(name: Option<&str>) -> anyhow::Result<(RunSummary, Receipt)> {
-    const NONE: &str = "there is no run in this project; name a run or a transcript";
-    let store = storage::open_existing()?;
-    let latest =
-        || store.as_ref().context(NONE)?.runs(Some(&places::project()), 1)?.pop().context(NONE);
-    let name = name.map_or_else(|| latest().map(|run| run.run), |name| Ok(name.to_owned()))?;
-    let runs = storage::session(store.as_ref(), &name)?;
-    let (store, run) = store.as_ref().zip(runs.first()).context(NONE)?;
-    Ok((run.clone(), store.receipt(run)?))
+    Ok(if receipt.shown { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }

@@ -1,37 +1,34 @@
 //! `sakshi review`: replays transcripts through the loop.
 
-mod ablation;
-mod account;
 mod learning;
-mod page;
 mod ranking;
-mod replay;
 mod scoring;
-mod sources;
 mod timeline;
-mod twins;
 
 use std::io::Write;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::time::{Duration, Instant};
 
-use anyhow::Context;
+use anyhow::{bail, ensure};
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
-use rayon::prelude::*;
-use sakshi_supervisor::{Policy, Receipt};
+use sakshi_app::memory::Learn;
+use sakshi_app::runs::GetStatus;
+use sakshi_hosts::recent_transcripts;
+use sakshi_review::{Detail, Problem, Review, ReviewOptions, RunReview, Sources};
+use sakshi_supervisor::policy::Faculty;
 
+use crate::computer::call;
 use crate::html::HtmlFlag;
 use crate::policy_files::PolicyFlags;
-use crate::{storage, terminal};
-use account::{Account, Detail};
-use replay::{Notes, Replay};
-use sources::{Source, Unread};
+use crate::{places, terminal};
 
 /// One session with more runs than this gets a summary in place of timelines.
 const MOST_TIMELINES: usize = 8;
 /// How many of a folder's files that cannot be read are named.
 const MOST_SKIPS_NAMED: usize = 10;
+/// How many of the files that are no transcripts are named.
+const MOST_OTHER_FILES_NAMED: usize = 3;
 /// Work that ends sooner shows no progress bar.
 const PATIENCE: Duration = Duration::from_millis(400);
 
@@ -70,81 +67,52 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
-    let policy = args.policy.load()?.into_policy().guarding(crate::places::premises());
+    let policy = args.policy.load()?.into_policy().guarding(places::premises());
     let labels = args.scoring.labels()?;
     let recent = args.recent.unwrap_or(if args.learn || labels.is_some() { u32::MAX } else { 20 });
     let paths: Vec<_> = args.html.input().into_iter().chain(&args.paths).cloned().collect();
     if args.scoring.ablate {
-        ablation::refuse_streams(&paths)?;
+        refuse_streams(&paths)?;
     }
-    let found = sources::find(&paths, recent as usize)?;
-    let detail = match found.sources.len() {
+    let recent = if paths.is_empty() { self::recent(recent as usize)? } else { Vec::new() };
+    let sources = Sources::find(&paths, recent)?;
+    let detail = match sources.count() {
         _ if labels.is_some() => Detail::Scores,
         among if args.html.is_set() => Detail::Page { among },
         _ if args.json => Detail::Findings,
         1 => Detail::Steps,
         _ => Detail::Ranking,
     };
-    let notes = if args.learn { Notes::Kept } else { Notes::Dropped };
-    let replays = replay_all(&found.sources, &policy, detail, notes);
+    let options = ReviewOptions { policy: &policy, detail, learn: args.learn, progress: &|_| {} };
+    let mut review = with_progress(sources.size(), |progress| {
+        Review::of(&sources, ReviewOptions { progress, ..options })
+    });
 
-    found.errors.iter().for_each(|error| terminal::error(error));
-    let mut failed = !found.errors.is_empty();
-    let (mut accounts, mut taught, mut skipped) = (Vec::new(), Vec::new(), 0);
-    let mut other_files = Vec::new();
-    for (source, replay) in found.sources.iter().zip(replays) {
-        match replay {
-            Ok(replay) => {
-                replay.warnings.iter().for_each(|warning| terminal::warning(warning));
-                taught.extend(replay.taught.into_iter().map(|(at, it)| (accounts.len() + at, it)));
-                accounts.extend(replay.accounts);
-            }
-            Err(error) if source.was_named() => {
-                terminal::error(&error.to_string());
-                failed = true;
-            }
-            Err(Unread { name, error }) if error.is_other_file() => other_files.push(name),
-            Err(error) => {
-                skipped += 1;
-                if skipped <= MOST_SKIPS_NAMED || args.all {
-                    terminal::warning(&format!("skipped {error}"));
-                }
-            }
-        }
-    }
-    if skipped > MOST_SKIPS_NAMED && !args.all {
-        terminal::warning(&format!(
-            "skipped {} more files that cannot be read (--all names them)",
-            skipped - MOST_SKIPS_NAMED
-        ));
-    }
-    sources::note_other_files(&other_files, args.all);
+    sources.errors.iter().for_each(|error| terminal::error(error));
+    let failed = report_problems(&review.problems, args.all) || !sources.errors.is_empty();
     paths.iter().filter_map(|path| mix_up(path, args)).for_each(|tip| terminal::note(&tip));
-    if accounts.is_empty() && !failed {
-        anyhow::bail!("found no transcript to review");
-    }
-    let ablated = match args.scoring.ablate {
-        true => ablation::replay(&found.sources, &policy, &accounts)?,
+    ensure!(failed || !review.runs.is_empty(), "found no transcript to review");
+    let variants = match args.scoring.ablate {
+        true => with_progress(sources.size() * Faculty::ALL.len() as u64, |progress| {
+            review.ablate(&sources, ReviewOptions { progress, ..options })
+        })?,
         false => Vec::new(),
     };
-    drop(found.scratch);
-    twins::mark(&mut accounts);
-    taught.retain(|(at, _)| accounts[*at].twin_of.is_none());
+    drop(sources);
     // A label may name any record of a run, and a script gets them all.
     if labels.is_none() && !args.json {
-        twins::leave_out(&mut accounts).inspect(|line| terminal::note(line));
+        note_duplicates(&review.remove_duplicates());
     }
-    let taught = taught.into_iter().map(|(_, taught)| taught).collect();
     // Before any output, since a reader that leaves early ends the command.
-    let learned = args.learn.then(|| learning::keep(taught, &policy)).transpose()?;
+    let notes = std::mem::take(&mut review.notes);
+    let learned =
+        args.learn.then(|| call(Learn(notes, &policy))).transpose()?.map(learning::describe);
     if let Some(labels) = &labels {
-        let mut variants = vec![("sakshi", &accounts[..])];
-        variants.extend(ablated.iter().map(|(name, accounts)| (&**name, &accounts[..])));
-        args.scoring.report(labels, &variants, args.json)?;
+        args.scoring.report(labels, (&review, &variants), args.json)?;
     } else if !args.html.is_set() {
-        report(args, &accounts, detail)?;
-    } else if !accounts.is_empty() {
-        args.html.write(&page::of(accounts)?)?;
+        report(args, &review.runs, detail)?;
+    } else if !review.runs.is_empty() {
+        args.html.write(&sakshi_web::review_page(&review.runs, places::shorten)?)?;
     }
     match learned {
         Some(lines) if args.json || args.html.is_set() => {
@@ -164,40 +132,95 @@ fn mix_up(path: &PathBuf, args: &Args) -> Option<String> {
             "`{name}` was taken for a transcript; the name of a page ends in .html"
         ));
     }
-    storage::session(storage::open_existing().ok()?.as_ref(), name).ok()?;
+    call(GetStatus::Named(name)).ok()?;
     Some(format!(
         "`{name}` is a stored run, not a transcript: see `sakshi status {name}` and `sakshi receipt {name}`"
     ))
 }
 
-/// The receipt of the one session in a transcript, and the number of its steps.
-pub(crate) fn receipt(path: PathBuf, policy: &Policy) -> anyhow::Result<(Receipt, u64)> {
-    let found = sources::find(&[path], 1)?;
-    let replay = replay_all(&found.sources, policy, Detail::Findings, Notes::Dropped)
-        .pop()
-        .context("found no transcript")?;
-    let replay = replay.map_err(anyhow::Error::msg)?;
-    replay.warnings.iter().for_each(|warning| terminal::warning(warning));
-    let steps = replay.accounts.iter().map(|account| account.steps).sum();
-    let mut receipts = replay.accounts.into_iter().filter_map(|account| account.receipt);
-    let receipt = receipts.next().unwrap_or_default();
-    anyhow::ensure!(
-        receipts.next().is_none(),
-        "the file holds several runs; `sakshi review --json` gives the receipt of each"
-    );
-    Ok((receipt, steps))
+fn recent(most: usize) -> anyhow::Result<Vec<PathBuf>> {
+    let recent = recent_transcripts(&places::homes());
+    if recent.transcripts.is_empty() {
+        let folders: Vec<_> =
+            recent.searched.iter().map(|folder| places::shorten(folder)).collect();
+        bail!(
+            "found no transcripts of Claude Code, Codex or Gemini CLI in {}\nName a file or folder: sakshi review PATH",
+            folders.join(", ")
+        );
+    }
+    if recent.transcripts.len() > most {
+        let total = recent.transcripts.len();
+        terminal::note(&format!(
+            "taking the newest {most} of your {total} transcripts; --recent N takes more"
+        ));
+    }
+    Ok(recent.transcripts.into_iter().take(most).map(|transcript| transcript.path).collect())
 }
 
-fn replay_all(
-    sources: &[Source],
-    policy: &Policy,
-    detail: Detail,
-    notes: Notes,
-) -> Vec<Result<Replay, Unread>> {
-    let bar = ProgressBar::with_draw_target(
-        Some(sources.iter().map(Source::size).sum()),
-        ProgressDrawTarget::hidden(),
-    );
+fn refuse_streams(paths: &[PathBuf]) -> anyhow::Result<()> {
+    for path in paths {
+        let is_pipe = path.exists() && !path.is_file() && !path.is_dir();
+        ensure!(
+            !is_pipe && path != Path::new("-"),
+            "--ablate reads each run six times, and {} can be read only once; save it to a file",
+            path.display()
+        );
+    }
+    Ok(())
+}
+
+/// Returns whether a file that the user named could not be read.
+fn report_problems(problems: &[Problem], all: bool) -> bool {
+    let (mut skipped, mut other_files) = (0, Vec::new());
+    for problem in problems {
+        match problem {
+            Problem::BadPart(warning) => terminal::warning(warning),
+            Problem::Unreadable(failure) => terminal::error(&failure.to_string()),
+            Problem::OtherFile(name) => other_files.push(&**name),
+            Problem::Skipped(failure) => {
+                skipped += 1;
+                if skipped <= MOST_SKIPS_NAMED || all {
+                    terminal::warning(&format!("skipped {failure}"));
+                }
+            }
+        }
+    }
+    if skipped > MOST_SKIPS_NAMED && !all {
+        terminal::warning(&format!(
+            "skipped {} more files that cannot be read (--all names them)",
+            skipped - MOST_SKIPS_NAMED
+        ));
+    }
+    note_other_files(&other_files, all);
+    problems.iter().any(|problem| matches!(problem, Problem::Unreadable(_)))
+}
+
+/// One line on the files that a folder holds by the way, if there are any.
+fn note_other_files(names: &[&str], all: bool) {
+    let named = &names[..if all { names.len() } else { names.len().min(MOST_OTHER_FILES_NAMED) }];
+    let more = match names.len() - named.len() {
+        0 => String::new(),
+        more => format!(" and {more} more (--all names them)"),
+    };
+    match names {
+        [] => {}
+        [name] => terminal::note(&format!("skipped {name}, which is no transcript")),
+        _ => terminal::note(&format!("skipped what is no transcript: {}{more}", named.join(", "))),
+    }
+}
+
+fn note_duplicates(duplicates: &[RunReview]) {
+    let [RunReview { file, same_as: Some(original), .. }, others @ ..] = duplicates else { return };
+    let more = match others.len() {
+        0 => String::new(),
+        more => format!(", and {more} more like it (--json has them under `same_as`)"),
+    };
+    terminal::note(&format!("left out {file}, a second record of a run in {original}{more}"));
+}
+
+/// Does `work`, which tells its argument how many more of the bytes it has read.
+fn with_progress<T>(bytes: u64, work: impl FnOnce(&(dyn Fn(u64) + Sync)) -> T) -> T {
+    let bar = ProgressBar::with_draw_target(Some(bytes), ProgressDrawTarget::hidden());
     if let Ok(style) =
         ProgressStyle::with_template("reviewing {wide_bar} {bytes}/{total_bytes}, {eta} left")
     {
@@ -211,21 +234,20 @@ fn replay_all(
         }
         bar.inc(bytes);
     };
-    let replay = |source: &Source| Ok(Replay::of(source.open()?, policy, detail, notes, &advance));
-    let replays = sources.par_iter().with_max_len(1).map(replay).collect();
+    let result = work(&advance);
     bar.finish_and_clear();
-    replays
+    result
 }
 
-fn report(args: &Args, accounts: &[Account], detail: Detail) -> std::io::Result<()> {
+fn report(args: &Args, runs: &[RunReview], detail: Detail) -> std::io::Result<()> {
     if args.json {
-        return terminal::print_json(accounts);
+        return terminal::print_json(runs);
     }
-    let lines = if detail == Detail::Steps && accounts.len() <= MOST_TIMELINES {
+    let lines = if detail == Detail::Steps && runs.len() <= MOST_TIMELINES {
         let view = timeline::View { width: terminal::width(), all: args.all, why: args.why };
-        accounts.iter().map(|account| view.draw(account)).collect::<Vec<_>>().join(&String::new())
+        runs.iter().map(|run| view.draw(run)).collect::<Vec<_>>().join(&String::new())
     } else {
-        ranking::draw(accounts, terminal::width(), args.all)
+        ranking::draw(runs, terminal::width(), args.all)
     };
     terminal::print(&lines)
 }

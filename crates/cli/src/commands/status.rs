@@ -4,23 +4,21 @@ use std::io::{IsTerminal, Write};
 use std::process::ExitCode;
 use std::time::Duration;
 
-use jiff::Timestamp;
-use sakshi_appraisal::Mind;
+use sakshi_app::runs::{GetStatus, RunStatus, Status};
+use sakshi_store::RunSummary;
 use sakshi_store::asks::Waiting;
-use sakshi_store::{Record, RunSummary, Selection, Store};
 use sakshi_supervisor::Outcome;
 use sakshi_supervisor::policy::Mode;
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 
 use super::inbox::words;
+use crate::computer::call;
 use crate::policy_files::Complaint;
 use crate::terminal::{self, ALERT, BAD, BOLD, GOOD, ago, clean, clip, counted, paint, wrap};
-use crate::{places, policy_files, storage};
+use crate::{places, policy_files};
 
 /// A finding stays on the status line for this many steps.
 const FRESH_STEPS: u64 = 3;
-/// How many messages without a finding are looked past.
-const MOST_PASSED_OVER: usize = 256;
 /// The columns for a label.
 const MARGIN: usize = 9;
 
@@ -36,23 +34,19 @@ pub(crate) struct Args {
     json: bool,
 }
 
-#[derive(Serialize)]
-struct Status {
-    #[serde(flatten)]
-    run: RunSummary,
-    last_finding: Option<Record>,
-    mind: Option<Mind>,
-    asks: Waiting,
-}
-
 pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
     let patience = Duration::from_millis(if args.line { 500 } else { 50 });
     let from_host = args.run.is_none().then(|| session_on_stdin(patience)).flatten();
+    let status = call(match (&args.run, &from_host) {
+        (Some(name), _) => GetStatus::Named(name),
+        (_, Some(session)) => GetStatus::Session(session),
+        _ => GetStatus::Latest,
+    });
     if (args.line || from_host.is_some()) && !args.json {
-        let line = match find(from_host.as_deref(), args) {
+        let line = match status {
             _ if places::is_off() => "off".to_owned(),
-            Ok((status, Waiting { open, .. })) => {
-                let run = status.as_ref().map_or_else(|| "no steps yet".to_owned(), line);
+            Ok(Status { run, asks: Waiting { open, .. } }) => {
+                let run = run.as_ref().map_or_else(|| "no steps yet".to_owned(), line);
                 let asks = (open > 0).then(|| paint(ALERT, counted(open.into(), "open ask")));
                 let caveat = caveat().map(|(brief, _)| paint(ALERT, brief));
                 Vec::from_iter([run].into_iter().chain(asks).chain(caveat)).join(" · ")
@@ -63,15 +57,13 @@ pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
         writeln!(out, "sakshi: {line}")?;
         out.flush()?;
     } else if args.json {
-        terminal::print_json([find(from_host.as_deref(), args)?.0])?;
+        terminal::print_json([status?.run])?;
     } else {
         let none =
             || vec!["No run in this project yet. `sakshi runs` lists those of others.".to_owned()];
-        let (status, waiting) = find(None, args)?;
-        let mut lines = status.as_ref().map_or_else(none, page);
-        lines.extend(
-            words::waiting(waiting).map(|it| paint(ALERT, format!("{it}: `sakshi inbox`."))),
-        );
+        let Status { run, asks } = status?;
+        let mut lines = run.as_ref().map_or_else(none, page);
+        lines.extend(words::waiting(asks).map(|it| paint(ALERT, format!("{it}: `sakshi inbox`."))));
         let caveat = caveat().into_iter().flat_map(|(_, full)| wrap(full, terminal::width()));
         lines.extend(caveat.map(|line| paint(ALERT, line)));
         terminal::print(&lines)?;
@@ -111,41 +103,6 @@ fn session_on_stdin(patience: Duration) -> Option<String> {
     Some(payload.recv_timeout(patience).ok()??.session_id)
 }
 
-fn find(from_host: Option<&str>, args: &Args) -> anyhow::Result<(Option<Status>, Waiting)> {
-    let store = storage::open_existing()?;
-    let runs = match (&store, from_host, &args.run) {
-        (.., Some(name)) => storage::session(store.as_ref(), name)?,
-        (Some(store), Some(session), _) => {
-            store.session(session)?.into_iter().filter(|run| run.run == session).collect()
-        }
-        (Some(store), ..) => store.runs(Some(&places::project()), 1)?,
-        (None, ..) => Vec::new(),
-    };
-    let Some(store) = store else { return Ok((None, Waiting::default())) };
-    let waiting = store.waiting()?;
-    Ok((runs.into_iter().next().map(|run| status(&store, run, waiting)).transpose()?, waiting))
-}
-
-fn status(store: &Store, run: RunSummary, asks: Waiting) -> anyhow::Result<Status> {
-    let (layers, _) = policy_files::here();
-    let now = Timestamp::now().as_millisecond();
-    Ok(Status {
-        last_finding: last_finding(store, &run)?,
-        mind: store.state(&run)?.map(|state| state.mind().at(layers.policy().tuning(), now)),
-        run,
-        asks,
-    })
-}
-
-/// Answers and briefings are stored among the findings, and are none.
-fn last_finding(store: &Store, run: &RunSummary) -> anyhow::Result<Option<Record>> {
-    let among_last = |most| {
-        let records = store.records(run, Selection::Findings, most)?;
-        Ok(records.into_iter().rfind(|record| record.verdict.finding().is_some()))
-    };
-    among_last(1)?.map_or_else(|| among_last(MOST_PASSED_OVER), |record| Ok(Some(record)))
-}
-
 /// Such as "s1 (claude, active just now)".
 pub(super) fn title(run: &RunSummary) -> String {
     let by: String = run.host.iter().chain(&run.agent).map(|name| format!("{name}, ")).collect();
@@ -161,7 +118,7 @@ fn last_check(outcome: Outcome) -> String {
     }
 }
 
-fn line(Status { run, last_finding, .. }: &Status) -> String {
+fn line(RunStatus { run, last_finding, .. }: &RunStatus) -> String {
     let fresh = last_finding.iter().filter(|record| record.step + FRESH_STEPS > run.steps);
     let kinds = fresh.flat_map(|record| &record.verdict.findings).map(|kind| paint(ALERT, kind));
     let stuck = run.stuck.then(|| paint(BAD, "stuck"));
@@ -169,7 +126,7 @@ fn line(Status { run, last_finding, .. }: &Status) -> String {
     parts.chain(run.last_check.map(last_check)).collect::<Vec<_>>().join(" · ")
 }
 
-fn page(status @ Status { run, last_finding, mind, .. }: &Status) -> Vec<String> {
+fn page(status @ RunStatus { run, last_finding, mind, .. }: &RunStatus) -> Vec<String> {
     let room = terminal::width() - MARGIN;
     let mut lines = vec![paint(BOLD, clean(&places::shorten(run.project.as_ref())))];
     let mut add =

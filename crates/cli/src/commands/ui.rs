@@ -4,11 +4,13 @@ use std::process::ExitCode;
 use std::time::Duration;
 
 use anyhow::Context;
-use sakshi_store::{Spool, StoreError};
-use sakshi_team::{Reach, TeamError, Urge};
+use sakshi_app::App;
+use sakshi_store::Spool;
+use sakshi_team::{Reach, Urge};
 use sakshi_web::Server;
 
-use crate::{courier, places, policy_files, storage, teamwork, terminal};
+use crate::computer::FrontEnd;
+use crate::{courier, places, storage, teamwork, terminal};
 
 const TICK: Duration = Duration::from_secs(1);
 /// With nothing spooled, the store is attended to once in this many ticks.
@@ -26,19 +28,9 @@ pub(crate) struct Args {
 pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
     let folder = places::data()?;
     storage::open_existing()?;
-    let policy = || policy_files::here().0.into_policy();
-    let server =
-        Server::bind(args.port, folder.clone(), places::project(), policy).with_context(|| {
-            format!(
-                "cannot listen on port {} of 127.0.0.1 (`--port 0` picks a free one)",
-                args.port
-            )
-        })?;
-    let server = server.answering(|store, id, reply| match teamwork::answer(store, id, reply) {
-        Ok((answered, _)) => Ok(answered),
-        Err(TeamError::Store(error)) => Err(error),
-        Err(error) => Err(StoreError::Refused(error.to_string())),
-    });
+    let server = Server::bind(args.port, App::new(FrontEnd::Page)).with_context(|| {
+        format!("cannot listen on port {} of 127.0.0.1 (`--port 0` picks a free one)", args.port)
+    })?;
     terminal::print(&[server.address()])?;
     terminal::note(
         "open this address, and keep it to yourself: it can answer for you. Ctrl-C ends it",

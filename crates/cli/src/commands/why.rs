@@ -2,13 +2,15 @@
 
 use std::process::ExitCode;
 
-use anyhow::{Context, bail};
-use sakshi_store::{Record, RunSummary, Selection, Store};
+use sakshi_app::runs::Why;
+use sakshi_store::{Record, RunSummary};
 use sakshi_supervisor::{Action, Verdict};
 use serde_json::json;
 
+use super::reasons;
+use crate::computer::call;
+use crate::places;
 use crate::terminal::{self, ALERT, BOLD, DIM, ago, clean, paint, wrap};
-use crate::{places, reasons, storage};
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -29,7 +31,6 @@ pub(crate) struct Args {
     json: bool,
 }
 
-const MOST_LISTED: usize = 20;
 type Found = (RunSummary, Record);
 
 fn number(text: &str) -> Result<u64, &'static str> {
@@ -38,7 +39,7 @@ fn number(text: &str) -> Result<u64, &'static str> {
 
 pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
     let found =
-        storage::open_existing()?.map(|store| find(&store, args)).transpose()?.unwrap_or_default();
+        call(Why { id: args.id, run: args.run.as_deref(), step: args.step, list: args.list })?;
     if args.json {
         terminal::print_json(found.iter().map(|(run, Record { id, step, stored, event, verdict, .. })| {
             json!({"id": id, "run": run.run, "agent": run.agent, "project": run.project, "step": step, "stored": stored, "event": event, "verdict": verdict})
@@ -53,52 +54,6 @@ pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
         terminal::print(&Vec::from_iter(header.into_iter().chain(lines)))?;
     }
     Ok(ExitCode::SUCCESS)
-}
-
-fn find(store: &Store, args: &Args) -> anyhow::Result<Vec<Found>> {
-    if let Some(id) = args.id {
-        let was_stored = (1..=store.latest_record()?).contains(&id);
-        let cause = if was_stored { " (it may be past the store's retention)" } else { "" };
-        let found = store.record(id)?.with_context(|| {
-            format!("there is no record {id}{cause}; `sakshi why --list` shows the latest")
-        })?;
-        return Ok(vec![found]);
-    }
-    let runs = match &args.run {
-        Some(name) => storage::session(Some(store), name)?,
-        None => {
-            let spoken_to = |project| {
-                Ok::<_, anyhow::Error>(
-                    store
-                        .runs(project, usize::MAX)?
-                        .into_iter()
-                        .filter(|run| run.messages > 0)
-                        .take(MOST_LISTED)
-                        .collect::<Vec<_>>(),
-                )
-            };
-            let project = places::project();
-            let here = spoken_to(Some(&project))?;
-            if here.is_empty() { spoken_to(None)? } else { here }
-        }
-    };
-    let (selection, most) = if args.step.is_some() {
-        (Selection::Findings, usize::MAX)
-    } else {
-        (Selection::Interventions, MOST_LISTED)
-    };
-    let mut found = Vec::new();
-    for run in runs {
-        found.extend(
-            store.records(&run, selection, most)?.into_iter().map(|record| (run.clone(), record)),
-        );
-    }
-    found.retain(|(_, record)| args.step.is_none_or(|step| record.step == step));
-    found.sort_by_key(|(_, record)| (record.verdict.message.is_some(), record.id));
-    if let Some(step) = args.step.filter(|_| found.is_empty()) {
-        bail!("nothing was found at step {step} of that run");
-    }
-    Ok(found.split_off(found.len().saturating_sub(if args.list { MOST_LISTED } else { 1 })))
 }
 
 fn row((_, Record { id, stored, step, verdict, .. }): &Found) -> Vec<String> {
@@ -117,7 +72,7 @@ fn row((_, Record { id, stored, step, verdict, .. }): &Found) -> Vec<String> {
 
 fn page((run, Record { id, stored, step, verdict, .. }): &Found) -> Vec<String> {
     let width = terminal::width();
-    let deed = match verdict.action {
+    let effect = match verdict.action {
         Action::Proceed => "nothing was said",
         Action::Advise => "the agent was advised",
         Action::Deny => "the call was held back",
@@ -133,8 +88,11 @@ fn page((run, Record { id, stored, step, verdict, .. }): &Found) -> Vec<String> 
         run.run,
         ago(*stored)
     );
-    let mut lines =
-        vec![paint(BOLD, format!("Step {step}: {deed}")), paint(DIM, clean(&place)), String::new()];
+    let mut lines = vec![
+        paint(BOLD, format!("Step {step}: {effect}")),
+        paint(DIM, clean(&place)),
+        String::new(),
+    ];
     let Some(reasons) = &verdict.reasons else {
         lines.extend(verdict.message.iter().flat_map(|message| quoted(message, width)));
         lines.push("Nothing was found, so there was no debate.".to_owned());

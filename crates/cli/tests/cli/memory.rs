@@ -138,7 +138,7 @@ fn any_query_is_taken_and_reading_makes_no_store() {
     for query in ["", "\"", "-", "a AND (b OR", "NEAR/2 * ^ : {x}", "'; DROP TABLE memories; --"] {
         assert!(sandbox.recalled(query, &[]).is_empty(), "{query}");
     }
-    assert_eq!(sandbox.recalled("--linter \"", &["--strategy", "keyword", "--prefilter"]), [id]);
+    assert_eq!(sandbox.recalled("--linter \"", &["--strategy", "keyword"]), [id]);
     let huge = [b"linter \0\xff".to_vec(), b"\"(* ".repeat(1 << 18)].concat();
     let texts = sandbox.feed(&["memory", "recall", "-", "--text-only"], huge).ok().stdout;
     assert_eq!(texts, "Run \u{fffd}[2J the linter\nfirst\n");

@@ -2,20 +2,18 @@
 
 use std::time::Duration;
 
+use sakshi_app::asks::{self, PollAsk};
 use sakshi_budget::Unit;
-use sakshi_store::StoreError;
-use sakshi_store::asks::{Request, State, StoredAsk};
+use sakshi_store::asks::{Request, State};
 use sakshi_supervisor::Policy;
-use sakshi_supervisor::asking::Matter;
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::json;
 
 use super::within;
 use crate::Failure;
-use crate::call::Call;
 use crate::reply::{Reply, quoted};
-use crate::tool::{Effect, Tool};
+use crate::tool::{Client, Tool};
 
 const LONGEST_WAIT: f64 = 600.0;
 
@@ -37,21 +35,20 @@ pub(super) struct Ask {
 
 impl Tool for Ask {
     const NAME: &str = "ask";
-    const EFFECT: Effect = Effect::Notifies;
 
     fn description(_: &Policy) -> String {
         "Put a choice in the user's inbox. Their budget decides whether they are interrupted."
             .into()
     }
 
-    fn run(self, call: &Call<'_>) -> Result<Reply, Failure> {
+    fn run(self, client: &Client) -> Result<Reply, Failure> {
         let wait = within("wait_seconds", self.wait_seconds.unwrap_or(0.0), (0.0, LONGEST_WAIT))?;
         let ask = match (&self.id, &self.question) {
-            (Some(id), None) => look_up(call, id)?,
-            (None, Some(question)) => self.file(call, question)?,
+            (Some(id), None) => client.call(PollAsk { id })?,
+            (None, Some(question)) => client.call(asks::Ask(self.request(question)?))?.ask,
             _ => return Err("give `question` and `options`, or else the `id` of an ask".into()),
         };
-        let standing = match (&ask.answer, ask.state) {
+        let state = match (&ask.answer, ask.state) {
             (Some(answer), _) if answer.allows == Some(false) => {
                 format!("the user refused the command, with {}", quoted(&answer.text))
             }
@@ -65,7 +62,7 @@ impl Tool for Ask {
         };
         let answer = ask.answer.as_ref().map(|answer| &answer.text);
         let mut reply = Reply::new(
-            vec![format!("Ask {}: {standing}.", ask.id)],
+            vec![format!("Ask {}: {state}.", ask.id)],
             json!({"id": ask.id, "state": ask.state, "answer": answer}),
             Some(ask.guidance().to_owned()),
         );
@@ -76,7 +73,7 @@ impl Tool for Ask {
 }
 
 impl Ask {
-    fn file(&self, call: &Call<'_>, question: &str) -> Result<StoredAsk, Failure> {
+    fn request(&self, question: &str) -> Result<Request, Failure> {
         let unit = |key, value: Option<f64>| {
             value.map(|value| within(key, value, (0.0, 1.0)).map(Unit::clamped)).transpose()
         };
@@ -85,36 +82,6 @@ impl Ask {
         request.context = self.context.clone().unwrap_or_default();
         request.stakes = unit("stakes", self.stakes)?;
         request.confidence = unit("confidence", self.confidence)?;
-        let policy = call.policy()?;
-        let asked = call.write(|store| {
-            request.run = Some(call.caller(Some(store))?.session);
-            store.write(|writer| writer.ask(&call.project, &request, &policy, call.now))
-        })?;
-        let mut ask = asked.ask;
-        if ask.team.is_some() && ask.state.is_waiting() {
-            // It is filed, so a store that is busy now is no failure.
-            call.surroundings.store().iter_mut().for_each(|it| call.surroundings.consult_team(it));
-            ask = look_up(call, &ask.id).unwrap_or(ask);
-        }
-        call.surroundings.announce();
-        Ok(ask)
+        Ok(request)
     }
-}
-
-fn look_up(call: &Call<'_>, id: &str) -> Result<StoredAsk, Failure> {
-    let missing = || StoreError::NoAsk(id.to_owned());
-    let mut store = call.existing_store()?.ok_or_else(missing)?;
-    let (ask, session) = (store.ask(id)?, call.caller(Some(&store))?.session);
-    let is_asker = ask.askers.iter().any(|asker| asker.run == session);
-    if ask.teammate().is_some() || (!is_asker && ask.project != call.project.name()) {
-        return Err(missing().into());
-    }
-    if ask.team.is_some() && ask.state.is_waiting() {
-        call.surroundings.await_team();
-    }
-    // The answer to one of the loop's own questions must still reach the loop, through a hook.
-    if is_asker && ask.answer.is_some() && ask.matter == Matter::Own {
-        store.write(|writer| writer.collect(&ask.id, Some(&session)))?;
-    }
-    Ok(ask)
 }

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use sakshi_app::introspection;
 use sakshi_parliament::{Action, Decision, Tally, Voice, VoiceKind};
 use sakshi_supervisor::introspection::Candidate;
 use sakshi_supervisor::{Policy, excerpt};
@@ -10,9 +11,8 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use crate::Failure;
-use crate::call::Call;
 use crate::reply::{Reply, code, listed};
-use crate::tool::{Effect, Tool};
+use crate::tool::{Client, Tool};
 
 const MOST_ACTIONS: usize = 8;
 const LONGEST_NAME: usize = 160;
@@ -37,7 +37,6 @@ struct Choice {
 impl Tool for Deliberate {
     const NAME: &str = "deliberate";
     const ECHOES: bool = true;
-    const EFFECT: Effect = Effect::Reads;
 
     fn description(policy: &Policy) -> String {
         let archetypes: Vec<_> = policy.archetypes().iter().map(|it| excerpt(it, 24)).collect();
@@ -47,7 +46,7 @@ impl Tool for Deliberate {
         )
     }
 
-    fn run(self, call: &Call<'_>) -> Result<Reply, Failure> {
+    fn run(self, client: &Client) -> Result<Reply, Failure> {
         if self.actions.len() > MOST_ACTIONS {
             return Err(format!("`actions`: give at most {MOST_ACTIONS}").into());
         }
@@ -58,13 +57,12 @@ impl Tool for Deliberate {
             candidate.command = command;
             candidate
         };
-        let candidates: Vec<_> = self.actions.into_iter().map(candidate).collect();
-        let (policy, store) = (call.policy()?, call.existing_store()?);
-        let caller = call.caller(store.as_ref())?;
-        let mirror = call.mirror(store.as_ref(), &caller)?;
-        let decision = mirror.deliberate(&policy, self.goal.as_deref(), &candidates)?;
+        let candidates = self.actions.into_iter().map(candidate).collect();
+        let (caller, decision) =
+            client.call(introspection::Deliberate { goal: self.goal, candidates })?;
         let note = "The vote is advice, and permits nothing.";
-        let note = caller.caveat().map_or(note.to_owned(), |caveat| format!("{note} {caveat}"));
+        let note =
+            super::caveat(&caller).map_or(note.to_owned(), |caveat| format!("{note} {caveat}"));
         Ok(Reply::new(words(&decision), data(&decision), Some(note)))
     }
 }

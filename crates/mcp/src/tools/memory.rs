@@ -1,16 +1,16 @@
-//! The tools that write memories, all through the store's way in for agents.
+//! The tools that write memories.
 
-use sakshi_store::memory::{Affect, Author, Change, Edge, Memory, Remembered};
+use sakshi_app::memory::{self, Kept, Realm};
+use sakshi_store::memory::{Affect, Change, Edge};
 use sakshi_supervisor::{Policy, redact};
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::json;
 
-use super::{bare, recall};
+use super::recall;
 use crate::Failure;
-use crate::call::Call;
 use crate::reply::{Reply, code};
-use crate::tool::{Effect, Tool};
+use crate::tool::{Client, Tool};
 
 fn redaction(given: &str) -> Option<String> {
     (redact(given) != given).then(|| "What looked like a secret was stored as REDACTED.".to_owned())
@@ -30,28 +30,23 @@ pub(super) struct Remember {
 
 impl Tool for Remember {
     const NAME: &str = "remember";
-    const EFFECT: Effect = Effect::Adds;
 
     fn description(_: &Policy) -> String {
         "Keep a lesson for later runs in this project.".into()
     }
 
-    fn run(self, call: &Call<'_>) -> Result<Reply, Failure> {
-        let mut memory = Memory::new(&self.text, Author::Agent, call.now);
-        (memory.kind, memory.tags) = (self.r#type.unwrap_or_default(), self.tags);
-        let outcome = call.write(|store| {
-            memory.source = Some(call.caller(Some(store))?.session);
-            store.scribe(&call.project, call.now).remember(memory)
-        })?;
-        let kept = outcome.kept()?;
-        let is_new = matches!(outcome, Remembered::Stored(_));
+    fn run(self, client: &Client) -> Result<Reply, Failure> {
+        let (note, kind) = (redaction(&self.text), self.r#type.unwrap_or_default());
+        let offered =
+            memory::Remember { text: self.text, kind, tags: self.tags, ..Default::default() };
+        let Kept { memory: kept, is_new, .. } = client.call(offered)?;
         let line = match is_new {
             true => format!("Stored as {}. It only advises until the user confirms it.", kept.id),
             false => format!("That is known already, as {}.", code(&kept.id)),
         };
         let data =
             json!({"id": kept.id, "type": kept.kind, "new": is_new, "confirmed": kept.confirmed});
-        Ok(Reply::new(vec![line], data, redaction(&self.text)))
+        Ok(Reply::new(vec![line], data, note))
     }
 }
 
@@ -74,13 +69,12 @@ pub(super) struct Revise {
 
 impl Tool for Revise {
     const NAME: &str = "revise";
-    const EFFECT: Effect = Effect::Replaces;
 
     fn description(_: &Policy) -> String {
         "Change or supersede a memory that the user has not confirmed.".into()
     }
 
-    fn run(self, call: &Call<'_>) -> Result<Reply, Failure> {
+    fn run(self, client: &Client) -> Result<Reply, Failure> {
         let note = self.text.as_deref().and_then(redaction);
         let mut changes = Vec::from_iter(self.text.map(Change::Text));
         changes.extend(self.untag.into_iter().map(Change::Untag));
@@ -92,12 +86,13 @@ impl Tool for Revise {
             (None, None) => {}
             _ => return Err("give `valence` and `arousal` together".into()),
         }
-        changes.extend(self.superseded_by.map(|it| Change::SupersededBy(Some(bare(&it).into()))));
+        changes.extend(self.superseded_by.map(|it| Change::SupersededBy(Some(it))));
         if changes.is_empty() {
             return Err("give `text`, `tag`, `untag`, `valence` or `superseded_by`".into());
         }
-        let memory = call
-            .write(|store| store.scribe(&call.project, call.now).revise(bare(&self.id), changes))?;
+        let memory = client
+            .call(memory::Revise { realm: Realm::Here, id: self.id, changes, seen: None })?
+            .after;
         let (line, data) = recall::tell(&memory, recall::GLIMPSE);
         Ok(Reply::new(vec![format!("Revised: {line}")], data, note))
     }
@@ -114,16 +109,14 @@ pub(super) struct Connect {
 
 impl Tool for Connect {
     const NAME: &str = "connect";
-    /// The predicate `supersedes` takes its object out of recall.
-    const EFFECT: Effect = Effect::Replaces;
 
     fn description(_: &Policy) -> String {
         "Add an edge between memory ids or names.".into()
     }
 
-    fn run(self, call: &Call<'_>) -> Result<Reply, Failure> {
+    fn run(self, client: &Client) -> Result<Reply, Failure> {
         let edge = Edge::new(&self.subject, &self.predicate, &self.object);
-        let edge = call.write(|store| store.scribe(&call.project, call.now).connect(edge))?;
+        let edge = client.call(memory::Connect(&Realm::Here, edge))?;
         let (line, data) = recall::tell_edge(&edge);
         Ok(Reply::new(vec![format!("Connected: {line}")], data, None))
     }
@@ -137,15 +130,13 @@ pub(super) struct Forget {
 
 impl Tool for Forget {
     const NAME: &str = "forget";
-    const EFFECT: Effect = Effect::Replaces;
 
     fn description(_: &Policy) -> String {
         "Remove for good a memory that the user has not confirmed.".into()
     }
 
-    fn run(self, call: &Call<'_>) -> Result<Reply, Failure> {
-        let memory =
-            call.write(|store| store.scribe(&call.project, call.now).forget(bare(&self.id)))?;
+    fn run(self, client: &Client) -> Result<Reply, Failure> {
+        let memory = client.call(memory::Forget { realm: Realm::Here, id: self.id })?;
         Ok(Reply::new(
             vec![format!("Forgot {}.", code(&memory.id))],
             json!({"forgot": memory.id}),

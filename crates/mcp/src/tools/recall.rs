@@ -1,16 +1,17 @@
 //! `recall`: memories by their words or their id, and edges by a name.
 
-use sakshi_store::memory::{Edge, Memories, Memory, Query, Status};
+use jiff::Timestamp;
+use sakshi_app::memory::{self, LookUpName, Realm};
+use sakshi_store::memory::{Edge, Memory, Query, Status};
 use sakshi_supervisor::{Policy, excerpt};
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::{bare, within};
+use super::within;
 use crate::Failure;
-use crate::call::Call;
 use crate::reply::{Reply, code, cut, listed, quoted};
-use crate::tool::{Effect, Tool};
+use crate::tool::{Client, Tool};
 
 /// How many characters are given of a memory in a list, and of one that is asked for by its id.
 pub(super) const GLIMPSE: usize = 500;
@@ -32,26 +33,23 @@ pub(super) struct Recall {
 
 impl Tool for Recall {
     const NAME: &str = "recall";
-    const EFFECT: Effect = Effect::Reads;
 
     fn description(_: &Policy) -> String {
         "Search the lessons and preferences of this project.".into()
     }
 
-    fn run(self, call: &Call<'_>) -> Result<Reply, Failure> {
+    fn run(self, client: &Client) -> Result<Reply, Failure> {
         if self.query.is_some() == self.id.is_some() {
             return Err("give either `query` or `id`".into());
         }
         let limit = self.limit.unwrap_or(5);
         within("limit", limit as f64, (1.0, MOST_HITS))?;
-        let store = call.existing_store()?;
-        let memories = store.as_ref().map(|it| it.memories(Some(&call.project))).transpose()?;
         if let Some(id) = &self.id {
-            return look_up(memories.as_ref(), bare(id));
+            return look_up(client, id);
         }
-        let mut query = Query::new(self.query.as_deref().unwrap_or_default(), call.now);
+        let mut query = Query::new(self.query.as_deref().unwrap_or_default(), Timestamp::now());
         (query.limit, query.tag) = (limit, self.tag.as_deref());
-        let found = memories.map(|it| it.recall(&query)).transpose()?.unwrap_or_default();
+        let found = client.call(memory::Recall(&Realm::Here, query))?;
         let hits = found.hits.iter().map(|hit| {
             let (line, mut data) = tell(&hit.memory, GLIMPSE);
             data["relevance"] = json!(hit.relevance);
@@ -67,11 +65,8 @@ impl Tool for Recall {
     }
 }
 
-fn look_up(memories: Option<&Memories<'_>>, id: &str) -> Result<Reply, Failure> {
-    let (memory, edges) = match memories {
-        Some(memories) => (memories.get(id)?, memories.edges(Some(id), None, Some(id))?),
-        None => (None, Vec::new()),
-    };
+fn look_up(client: &Client, id: &str) -> Result<Reply, Failure> {
+    let (memory, edges) = client.call(LookUpName(id))?;
     if memory.is_none() && edges.is_empty() {
         return Err(format!("no memory has the id {}, and no edge that name", code(id)).into());
     }
@@ -87,7 +82,7 @@ fn look_up(memories: Option<&Memories<'_>>, id: &str) -> Result<Reply, Failure> 
 pub(super) fn tell(memory: &Memory, most: usize) -> (String, Value) {
     let (text, day) = (cut(&memory.text, most), memory.latest().strftime("%F").to_string());
     let kind = excerpt(&memory.kind, 24);
-    let standing = match &memory.superseded_by {
+    let state = match &memory.superseded_by {
         Some(heir) => format!("superseded by {}", code(heir)),
         None if memory.confirmed => "confirmed by the user".to_owned(),
         None => format!("unconfirmed, {}", memory.author),
@@ -104,7 +99,7 @@ pub(super) fn tell(memory: &Memory, most: usize) -> (String, Value) {
         "tags": Some(tags).filter(|tags| !tags.is_empty()),
         "affect": memory.affect,
     });
-    (format!("{} ({}, {day}, {standing}): {}", code(&memory.id), code(&kind), quoted(&text)), data)
+    (format!("{} ({}, {day}, {state}): {}", code(&memory.id), code(&kind), quoted(&text)), data)
 }
 
 pub(super) fn tell_edge(edge: &Edge) -> (String, Value) {

@@ -1,14 +1,14 @@
 //! `receipt`: what was changed, and what has been shown since.
 
+use sakshi_app::receipt::{Body, GetReceipt, RunReceipt, Section};
 use sakshi_supervisor::Policy;
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::json;
 
 use crate::Failure;
-use crate::call::Call;
 use crate::reply::{Reply, code, listed};
-use crate::tool::{Effect, Tool};
+use crate::tool::{Client, Tool};
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
@@ -17,37 +17,31 @@ pub(super) struct Receipt {}
 impl Tool for Receipt {
     const NAME: &str = "receipt";
     const ECHOES: bool = true;
-    const EFFECT: Effect = Effect::Reads;
 
     fn description(_: &Policy) -> String {
         "What this session changed, which checks ran since, and what remains unshown.".into()
     }
 
-    fn run(self, call: &Call<'_>) -> Result<Reply, Failure> {
-        let store = call.existing_store()?;
-        let caller = call.caller(store.as_ref())?;
-        let run = caller.run.as_ref().filter(|run| run.steps > 0);
+    fn run(self, client: &Client) -> Result<Reply, Failure> {
+        let RunReceipt { run, caller, judged } = client.call(GetReceipt::Current)?;
+        let caveat = caller.as_ref().and_then(super::caveat);
         // Missing is not passing.
-        let Some((store, run)) = store.as_ref().zip(run) else {
-            return Ok(Reply::new(Vec::new(), json!({"shown": false}), caller.caveat()));
+        let Some(run) = run.filter(|run| run.steps > 0) else {
+            return Ok(Reply::new(Vec::new(), json!({"shown": false}), caveat));
         };
-        let receipt = store.receipt(run)?;
-        let mut lines =
-            Vec::from_iter(listed("Changed", receipt.changed.iter().map(|it| code(it))));
-        lines.extend(receipt.checks.iter().map(|check| {
-            let when = if check.after_last_change { "" } else { ", before the last change" };
-            format!("{}: {}{when}.", code(&check.command), check.result())
-        }));
-        lines.extend(receipt.weakened.iter().map(|how| format!("Weakened: {how}")));
-        lines.extend(receipt.unshown.iter().map(|lack| format!("Unproven: {lack}")));
-        let outcome = receipt.outcome(run.steps);
-        let shown = outcome.is_shown();
-        lines.extend(
-            receipt.unshown.is_empty().then(|| format!("Unproven: {}", receipt.all_clear())),
-        );
-        let mut data = json!(receipt);
-        (data["shown"], data["run"]) = (json!(shown), json!(caller.session));
-        data["outcome"] = json!(outcome);
-        Ok(Reply::new(lines, data, caller.caveat()))
+        let mut data = json!(judged);
+        data["run"] = json!(run.run);
+        Ok(Reply::new(judged.sections().into_iter().flat_map(lines).collect(), data, caveat))
+    }
+}
+
+fn lines(Section { title, body }: Section<'_>) -> Vec<String> {
+    match body {
+        Body::Files(files) => Vec::from_iter(listed(title, files.iter().map(|it| code(it)))),
+        Body::Checks(checks) => {
+            checks.iter().map(|it| format!("{}: {}.", code(&it.check.command), it.result)).collect()
+        }
+        Body::Warnings(all) => all.iter().map(|it| format!("{title}: {it}")).collect(),
+        Body::Nothing(words) => vec![format!("{title}: {words}")],
     }
 }

@@ -1,20 +1,17 @@
 //! `reflect`: the run as it stands.
 
-use sakshi_appraisal::{Mind, Seeds, Target, Tuning};
-use sakshi_store::{Selection, Store, StoreError};
-use sakshi_supervisor::{Policy, excerpt};
+use sakshi_app::CallingRun;
+use sakshi_app::introspection::{self, KnownFailure, Reflected};
+use sakshi_appraisal::{Mind, Target, Tuning};
+use sakshi_supervisor::{Finding, Policy};
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::report;
+use super::self_report;
 use crate::Failure;
-use crate::call::{Call, Caller};
 use crate::reply::{Reply, code, listed};
-use crate::tool::{Effect, Tool};
-
-const MOST_FINDINGS: usize = 3;
-const MOST_TROUBLES: usize = 3;
+use crate::tool::{Client, Tool};
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
@@ -26,36 +23,31 @@ type Part = (Vec<String>, Value);
 impl Tool for Reflect {
     const NAME: &str = "reflect";
     const ECHOES: bool = true;
-    const EFFECT: Effect = Effect::Reads;
 
     fn description(_: &Policy) -> String {
         "How this run is going: findings, what pulls at it, and what has failed here before.".into()
     }
 
-    fn run(self, call: &Call<'_>) -> Result<Reply, Failure> {
-        let (policy, store) = (call.policy()?, call.existing_store()?);
-        let caller = call.caller(store.as_ref())?;
-        let mirror = call.mirror(store.as_ref(), &caller)?;
-        let reflection = mirror.reflect(&policy);
+    fn run(self, client: &Client) -> Result<Reply, Failure> {
+        let Reflected { caller, reflection, findings, failed_before } =
+            client.call(introspection::Reflect)?;
         let (mut lines, mut data) = progress(&caller);
         let urges = reflection.urges.iter().map(|&urge| urge.to_owned()).collect();
-        let testimonies = reflection.testimonies.iter().map(report::tell);
-        let (told, reports): (_, Vec<_>) = testimonies.unzip();
         for (key, (words, value)) in [
-            ("findings", findings(store.as_ref(), &caller)?),
-            ("mind", readings(&reflection.mind, policy.tuning())),
+            ("findings", part(&findings, finding)),
+            ("mind", readings(&reflection.mind, client.app.policy().tuning())),
             ("urges", (urges, json!(reflection.urges))),
-            ("reports", (told, json!(reports))),
-            ("failed_before", troubles(&mirror.seeds()?, &reflection.mind, policy.tuning())),
+            ("reports", part(&reflection.testimonies, self_report::tell)),
+            ("failed_before", part(&failed_before, failure)),
         ] {
             lines.extend(words);
             data[key] = value;
         }
-        Ok(Reply::new(lines, data, caller.caveat()))
+        Ok(Reply::new(lines, data, super::caveat(&caller)))
     }
 }
 
-fn progress(Caller { run, found, session }: &Caller) -> Part {
+fn progress(CallingRun { run, found, session }: &CallingRun) -> Part {
     let Some(run) = run else {
         return (Vec::new(), json!({"run": session, "steps": 0, "failures": 0, "stuck": false}));
     };
@@ -75,22 +67,20 @@ fn progress(Caller { run, found, session }: &Caller) -> Part {
     (lines, data)
 }
 
-/// The latest of each kind.
-fn findings(store: Option<&Store>, caller: &Caller) -> Result<Part, StoreError> {
-    let records = store.zip(caller.run.as_ref());
-    let records = records.map(|(store, run)| store.records(run, Selection::Findings, 32));
-    let records = records.transpose()?.unwrap_or_default();
-    let (mut kinds, mut lines, mut data) = (Vec::new(), Vec::new(), Vec::new());
-    for (step, finding) in
-        records.iter().rev().filter_map(|it| Some((it.step, it.verdict.finding()?)))
-    {
-        if kinds.len() < MOST_FINDINGS && !kinds.contains(&finding.kind) {
-            kinds.push(finding.kind);
-            lines.push(format!("Found at step {step}: {}", finding.detail));
-            data.push(json!({"step": step, "kind": finding.kind, "detail": finding.detail}));
-        }
-    }
-    Ok((lines, data.into()))
+fn part<T>(items: &[T], describe: fn(&T) -> (String, Value)) -> Part {
+    let (lines, data): (_, Vec<_>) = items.iter().map(describe).unzip();
+    (lines, data.into())
+}
+
+fn finding((step, Finding { kind, detail, .. }): &(u64, Finding)) -> (String, Value) {
+    (
+        format!("Found at step {step}: {detail}"),
+        json!({"step": step, "kind": kind, "detail": detail}),
+    )
+}
+
+fn failure(failure @ KnownFailure { what, error, .. }: &KnownFailure) -> (String, Value) {
+    (format!("In this project {} last failed with `{error}`.", code(what)), json!(failure))
 }
 
 pub(super) fn readings(mind: &Mind, tuning: &Tuning) -> Part {
@@ -127,21 +117,6 @@ pub(super) fn readings(mind: &Mind, tuning: &Tuning) -> Part {
         "grasping": Value::from_iter(graspings),
     });
     (lines.into_iter().flatten().collect(), data)
-}
-
-/// The situations that the project's runs expect to go badly, the freshest first.
-fn troubles(seeds: &Seeds, mind: &Mind, tuning: &Tuning) -> Part {
-    let potency = |seed: &sakshi_appraisal::Seed| seed.potency_at(tuning, mind.at_ms());
-    let mut sore: Vec<_> = seeds.iter().filter(|(_, seed)| seed.forecast < 0.0).collect();
-    sore.sort_by(|a, b| potency(b.1).total_cmp(&potency(a.1)));
-    let told = sore.into_iter().filter_map(|(situation, seed)| {
-        let (error, met) = (excerpt(seed.lesson.as_ref()?, 160), seed.count);
-        let what = situation.split_once(':').map_or(situation, |(_, what)| what);
-        let line = format!("In this project {} last failed with `{error}`.", code(what));
-        Some((line, json!({"what": what, "error": error, "met": met})))
-    });
-    let (lines, data): (_, Vec<_>) = told.take(MOST_TROUBLES).unzip();
-    (lines, data.into())
 }
 
 #[cfg(test)]

@@ -27,7 +27,7 @@ pub(super) fn list(asks: &[StoredAsk], width: usize) -> Vec<String> {
             context.push(format!("… `sakshi inbox {}` shows the rest.", ask.id));
         }
         let options = if ask.state.is_waiting() { options(ask, room) } else { Vec::new() };
-        let body = [question(ask, room), context, options, dim(&footing(ask), room)];
+        let body = [question(ask, room), context, options, dim(&footer(ask), room)];
         lines.extend(beside(&paint(BOLD, &ask.id), body.concat()));
         lines.push(String::new());
     }
@@ -62,7 +62,7 @@ pub(super) fn page(ask: &StoredAsk, width: usize) -> Vec<String> {
     let each = |texts: Vec<String>| texts.iter().flat_map(|text| wrap(text, room)).collect();
     add("Context", paragraphs(&ask.context, room));
     add("Options", options(ask, room));
-    add("State", wrap(&standing(ask), room));
+    add("State", wrap(&state(ask), room));
     add("Where", wrap(&words::origin(ask), room));
     let (stakes, worth) = (ask.stakes.get(), ask.ask_confidence.get());
     let scores = format!("stakes {stakes:.2}, ask confidence {worth:.2}");
@@ -127,11 +127,11 @@ fn options(ask: &StoredAsk, room: usize) -> Vec<String> {
     offered.enumerate().flat_map(option).collect()
 }
 
-fn footing(ask: &StoredAsk) -> String {
-    format!("{} · {} · {}", words::origin(ask), ago(ask.asked), standing(ask))
+fn footer(ask: &StoredAsk) -> String {
+    format!("{} · {} · {}", words::origin(ask), ago(ask.asked), state(ask))
 }
 
-fn standing(ask: &StoredAsk) -> String {
+fn state(ask: &StoredAsk) -> String {
     match (ask.state, &ask.answer, ask.settlement) {
         (_, Some(answer), ..) => {
             let kept = answer.grant.as_ref().map(|id| format!(" (kept as {id})"));

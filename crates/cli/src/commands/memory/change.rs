@@ -2,12 +2,15 @@
 
 use anyhow::bail;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use sakshi_store::memory::{Affect, Author, Change, Edge, Filter, Memory, Remembered};
+use sakshi_app::Caller;
+use sakshi_app::memory::{self, Forget, Forgotten, Kept, Revise, Revised, Visibility};
+use sakshi_store::memory::{Affect, Author, Change, Edge, Memory};
 use serde_json::json;
 
-use super::{Context, Target, either};
+use super::{Common, Target, either};
+use crate::computer::{call, caller};
 use crate::input::Input;
-use crate::{places, storage, terminal};
+use crate::terminal;
 
 /// A memory's text, by position or by flag.
 #[derive(clap::Args)]
@@ -125,22 +128,13 @@ impl Content {
     }
 }
 
-/// Changes a memory, and returns it as it was and as it is.
 fn revise(
     target: &Target,
-    context: &mut Context,
+    common: &Common,
     changes: impl IntoIterator<Item = Change>,
-) -> anyhow::Result<(Memory, Memory)> {
-    let (mut store, before) = context.find(target)?;
-    let after = match context.agents_project()? {
-        Some(project) => {
-            store.scribe(project, context.now).revise(&before.id, Vec::from_iter(changes))?
-        }
-        None => {
-            store.change(|it| it.revise(context.project(), &before.id, changes, context.now))?
-        }
-    };
-    Ok((before, after))
+) -> anyhow::Result<Revised> {
+    let (realm, id) = (common.realm.clone(), target.id().to_owned());
+    Ok(call(Revise { realm, id, changes: Vec::from_iter(changes), seen: None })?)
 }
 
 fn note_redaction(given: &str, kept: &Memory) {
@@ -149,85 +143,69 @@ fn note_redaction(given: &str, kept: &Memory) {
     }
 }
 
-pub(super) fn remember(args: &Remember, context: Context) -> anyhow::Result<()> {
+pub(super) fn remember(args: &Remember, common: &Common) -> anyhow::Result<()> {
     let text = args.content.read()?;
-    let is_global = args.visibility == Some(2) || args.global;
-    if is_global || args.author == Some(Author::Person) {
-        places::require_person("keep a memory as their own, or for all projects")?;
+    let Kept { memory, is_new, .. } = call(memory::Remember {
+        realm: common.realm.clone(),
+        text: text.clone(),
+        kind: args.kind.clone().unwrap_or_default(),
+        global: args.visibility == Some(2) || args.global,
+        tags: args.tags.clone(),
+        visibility: match args.visibility {
+            Some(0) => Some(Visibility::Private),
+            Some(1) => Some(Visibility::Shared),
+            _ => None,
+        },
+        source: args.source_session.clone(),
+        author: args.author,
+        ..Default::default()
+    })?;
+    if args.visibility.is_none() && memory.private {
+        terminal::note("this text is private, and stays on this machine");
     }
-    let agents_project = context.agents_project()?;
-    let is_agents = agents_project.is_some();
-    let author = args.author.unwrap_or(if is_agents { Author::Agent } else { Author::Person });
-    let mut memory = Memory::new(&text, author, context.now);
-    memory.kind = args.kind.clone().unwrap_or_default();
-    memory.tags.clone_from(&args.tags);
-    memory.source.clone_from(&args.source_session);
-    (memory.private, memory.global) = (args.visibility == Some(0), is_global);
-    let mut store = storage::open()?;
-    let outcome = match agents_project {
-        Some(project) => store.scribe(project, context.now).remember(memory)?,
-        None => store.change(|it| it.remember(context.project(), memory))?,
-    };
-    let memory = outcome.kept()?;
-    match (args.visibility, memory.private) {
-        (Some(0), false) => {
-            bail!("that text is `{}`, which only the user can make private", memory.id)
-        }
-        (Some(1), true) if author == Author::Agent => {
-            bail!("that text is `{}`, which is private, and only the user can share it", memory.id)
-        }
-        (Some(1), true) => {
-            let shared = [Change::Private(false)];
-            store.change(|it| it.revise(context.project(), &memory.id, shared, context.now))?;
-        }
-        (None, true) => terminal::note("this text is private, and stays on this machine"),
-        _ => {}
-    }
-    note_redaction(&text, memory);
-    if is_agents && !memory.confirmed {
+    note_redaction(&text, &memory);
+    if matches!(caller(), Caller::AgentShell) && !memory.confirmed {
         terminal::note(&format!(
             "this is an agent's shell, so it is advice until the user runs `sakshi memory confirm {}`",
             memory.id
         ));
     }
-    if context.is_chosen && !context.json && !memory.global {
+    if common.is_chosen() && !common.json && !memory.global {
         terminal::note(&format!(
             "it is kept in the realm `{}`, and recalled only there",
-            context.place()
+            common.place()
         ));
     }
-    let merged = !matches!(outcome, Remembered::Stored(_));
+    let merged = !is_new;
     let again = if merged { format!(" (seen {} times)", memory.seen) } else { String::new() };
-    let realm = memory.realm(context.project());
-    context.answer(
+    let realm = memory.realm(common.project());
+    common.answer(
         json!({"id": memory.id, "type": memory.kind, "realm": realm, "merged": merged}),
         &format!("Stored memory #{}{again}", memory.id),
     )
 }
 
-pub(super) fn update(args: &Update, mut context: Context) -> anyhow::Result<()> {
+pub(super) fn update(args: &Update, common: &Common) -> anyhow::Result<()> {
     let text = args.content.read()?;
-    let (_, memory) = revise(&args.target, &mut context, [Change::Text(text.clone())])?;
+    let memory = revise(&args.target, common, [Change::Text(text.clone())])?.after;
     note_redaction(&text, &memory);
     if memory.text.lines().count() < text.lines().count() {
         terminal::note("the lines that still stated the earlier rule were left out");
     }
     let id = memory.id;
-    context.answer(json!({"old_id": id, "new_id": id}), &format!("Updated → #{id}"))
+    common.answer(json!({"old_id": id, "new_id": id}), &format!("Updated → #{id}"))
 }
 
-pub(super) fn confirm(target: &Target, mut context: Context) -> anyhow::Result<()> {
-    let (_, Memory { id, text, .. }) = revise(target, &mut context, [Change::Confirmed(true)])?;
+pub(super) fn confirm(target: &Target, common: &Common) -> anyhow::Result<()> {
+    let Memory { id, text, .. } = revise(target, common, [Change::Confirmed(true)])?.after;
     let sentence = format!("Confirmed memory #{id}: {}", terminal::clip(&text, 200));
-    context.answer(json!({"id": id, "confirmed": true}), &sentence)
+    common.answer(json!({"id": id, "confirmed": true}), &sentence)
 }
 
-pub(super) fn supersede(args: &Supersede, mut context: Context) -> anyhow::Result<()> {
-    let (store, _) = context.find(&args.target)?;
-    let heir = args.heir.as_ref().or(args.by.as_ref());
-    let heir = heir.map(|heir| context.resolve(&store, heir).map(String::from)).transpose()?;
-    let (_, Memory { id, superseded_in, .. }) =
-        revise(&args.target, &mut context, [Change::SupersededBy(heir.clone())])?;
+pub(super) fn supersede(args: &Supersede, common: &Common) -> anyhow::Result<()> {
+    let change = Change::SupersededBy(args.heir.clone().or(args.by.clone()));
+    let Revised { after: Memory { id, superseded_in, .. }, heir, .. } =
+        revise(&args.target, common, [change])?;
     let sentence = match &heir {
         Some(heir) if superseded_in.values().any(|it| it == heir) => {
             format!("#{id} is superseded by #{heir} in this project, and holds in the others")
@@ -235,58 +213,48 @@ pub(super) fn supersede(args: &Supersede, mut context: Context) -> anyhow::Resul
         Some(heir) => format!("#{id} is superseded by #{heir}; it is kept, and leaves recall"),
         None => format!("#{id} is back in recall"),
     };
-    context.answer(json!({"id": id, "superseded_by": heir}), &sentence)
+    common.answer(json!({"id": id, "superseded_by": heir}), &sentence)
 }
 
-pub(super) fn forget(target: &Target, mut context: Context) -> anyhow::Result<()> {
-    let (mut store, Memory { id, .. }) = context.find(target)?;
-    let mut outdated = store.memories(context.project())?.list(&Filter::default())?;
-    outdated.retain(|memory| memory.superseded_by.as_ref() == Some(&id));
-    match context.agents_project()? {
-        Some(project) => store.scribe(project, context.now).forget(&id)?,
-        None => store.forget(context.project(), &id)?,
-    };
-    for Memory { id, .. } in outdated {
+pub(super) fn forget(target: &Target, common: &Common) -> anyhow::Result<()> {
+    let Forgotten { id, superseded } =
+        call(Forget { realm: common.realm.clone(), id: target.id().to_owned() })?;
+    for id in superseded {
         terminal::note(&format!(
             "#{id} stays superseded; `sakshi memory supersede {id} --undo` brings it back"
         ));
     }
-    context.answer(json!({}), &format!("Forgot memory #{id}"))
+    common.answer(json!({}), &format!("Forgot memory #{id}"))
 }
 
-pub(super) fn tag(args: &Tag, mut context: Context) -> anyhow::Result<()> {
+pub(super) fn tag(args: &Tag, common: &Common) -> anyhow::Result<()> {
     let removed = args.remove.iter().cloned().map(Change::Untag);
     let changes = removed.chain(args.add.iter().cloned().map(Change::Tag));
-    let (before, after) = revise(&args.target, &mut context, changes)?;
+    let Revised { before, after, .. } = revise(&args.target, common, changes)?;
     let mut asked = args.remove.iter().map(|tag| tag.trim()).filter(|tag| !tag.is_empty());
     match asked.find(|tag| !before.tags.iter().any(|had| had == tag)) {
-        Some(tag) => context.answer(json!({"id": after.id, "tag": tag}), "Tag not found"),
-        None => context.answer(json!({"id": after.id, "tags": after.tags}), "OK"),
+        Some(tag) => common.answer(json!({"id": after.id, "tag": tag}), "Tag not found"),
+        None => common.answer(json!({"id": after.id, "tags": after.tags}), "OK"),
     }
 }
 
-pub(super) fn set_affect(args: &SetAffect, mut context: Context) -> anyhow::Result<()> {
+pub(super) fn set_affect(args: &SetAffect, common: &Common) -> anyhow::Result<()> {
     let SetAffect { valence, arousal, .. } = *args;
     let change = Change::Affect(Some(Affect { valence, arousal }));
-    let (_, Memory { id, .. }) = revise(&args.target, &mut context, [change])?;
-    context.answer(
+    let id = revise(&args.target, common, [change])?.after.id;
+    common.answer(
         json!({"id": id, "valence": valence, "arousal": arousal}),
         &format!("Set affect on #{id} (v={valence:.6} a={arousal:.6})"),
     )
 }
 
-pub(super) fn connect(args: &Connect, context: &Context) -> anyhow::Result<()> {
+pub(super) fn connect(args: &Connect, common: &Common) -> anyhow::Result<()> {
     let flags = [&args.subject, &args.predicate, &args.object].into_iter().flatten();
     let [subject, predicate, object] = args.parts.iter().chain(flags).collect::<Vec<_>>()[..]
     else {
         bail!("an edge has three parts: a subject, a predicate and an object");
     };
-    let edge = Edge::new(subject, predicate, object);
-    let mut store = storage::open()?;
-    let edge = match context.agents_project()? {
-        Some(project) => store.scribe(project, context.now).connect(edge)?,
-        None => store.change(|it| it.connect(context.project(), edge, context.now))?,
-    };
-    context
+    let edge = call(memory::Connect(&common.realm, Edge::new(subject, predicate, object)))?;
+    common
         .answer(json!(edge), &format!("{} --[{}]--> {}", edge.subject, edge.predicate, edge.object))
 }

@@ -9,7 +9,7 @@ use sakshi_store::memory::Meaning;
 
 #[cfg(feature = "embeddings")]
 use self::model::embed;
-use super::Context;
+use super::Common;
 
 #[derive(clap::Args)]
 #[group(id = "model_choice")]
@@ -28,17 +28,13 @@ impl Args {
     }
 
     /// Embeds the query, and the memories that have no vector yet.
-    pub(super) fn meaning(
-        &self,
-        query: &str,
-        context: &Context,
-    ) -> anyhow::Result<Option<Meaning>> {
-        if self.are_wanted() { embed(self.model.as_deref(), query, context) } else { Ok(None) }
+    pub(super) fn meaning(&self, query: &str, common: &Common) -> anyhow::Result<Option<Meaning>> {
+        if self.are_wanted() { embed(self.model.as_deref(), query, common) } else { Ok(None) }
     }
 }
 
 #[cfg(not(feature = "embeddings"))]
-fn embed(_: Option<&std::path::Path>, _: &str, _: &Context) -> anyhow::Result<Option<Meaning>> {
+fn embed(_: Option<&std::path::Path>, _: &str, _: &Common) -> anyhow::Result<Option<Meaning>> {
     anyhow::bail!(
         "this sakshi was built without embeddings; in its source folder, run \
              `cargo install --path crates/cli --features embeddings`"

@@ -2,9 +2,11 @@
 
 use std::ffi::OsString;
 
+use sakshi_app::memory::Recall;
 use sakshi_store::memory::{Hit, Query, Recalled, Status, Strategy, realm_of};
 
-use super::{Context, embeddings, safe_lines, show};
+use super::{Common, embeddings, safe_lines, show};
+use crate::computer::call;
 use crate::input::Input;
 use crate::terminal::{self, ALERT, DIM, clean, paint};
 
@@ -32,9 +34,6 @@ pub(super) struct Args {
     /// How many of the best are ranked again, by flags, granularity and age
     #[arg(long, default_value_t = 60, value_name = "N")]
     pool: usize,
-    /// Accepted for scripts written for chitta: the index always filters first
-    #[arg(long, num_args = 0..=1, value_name = "BOOL", value_parser = clap::builder::BoolishValueParser::new())]
-    prefilter: Option<Option<bool>>,
     /// Print only the hits' texts, whole
     #[arg(long, alias = "text_only")]
     text_only: bool,
@@ -52,10 +51,10 @@ enum Compared {
     Field,
 }
 
-pub(super) fn run(args: &Args, context: &Context) -> anyhow::Result<()> {
+pub(super) fn run(args: &Args, common: &Common) -> anyhow::Result<()> {
     let text = args.text()?;
-    let meaning = args.embeddings.meaning(&text, context)?;
-    let mut query = Query::new(&text, context.now);
+    let meaning = args.embeddings.meaning(&text, common)?;
+    let mut query = Query::new(&text, jiff::Timestamp::now());
     (query.limit, query.pool, query.tag) = (args.limit, args.pool, args.tag.as_deref());
     query.meaning = meaning.as_ref();
     query.strategy = match args.strategy {
@@ -66,14 +65,14 @@ pub(super) fn run(args: &Args, context: &Context) -> anyhow::Result<()> {
     if query.strategy == Strategy::Field && !args.embeddings.are_wanted() {
         terminal::note("without --embeddings, the strategy `field` compares words");
     }
-    let found = context.read(|memories| memories.recall(&query))?;
-    if context.json {
-        terminal::print_json([found.report(context.project())])?;
+    let found = call(Recall(&common.realm, query))?;
+    if common.json {
+        terminal::print_json([found.report(common.project())])?;
     } else if args.text_only {
         let lines = found.hits.iter().flat_map(|hit| safe_lines(&hit.memory.text));
         terminal::print(&lines.collect::<Vec<_>>())?;
     } else {
-        terminal::print(&describe(&found, context))?;
+        terminal::print(&describe(&found, common))?;
     }
     Ok(())
 }
@@ -82,16 +81,16 @@ impl Args {
     fn text(&self) -> anyhow::Result<String> {
         if self.words == ["-"] {
             let bytes = Input::open(None)?.bytes_up_to(super::LARGEST_INPUT)?;
-            return Ok(String::from_utf8_lossy(&bytes).into_owned());
+            return Ok(sakshi_text::decode(&bytes).text.into_owned());
         }
         let words = self.words.iter().chain(&self.query).map(|word| word.to_string_lossy());
         Ok(words.collect::<Vec<_>>().join(" "))
     }
 }
 
-fn describe(found: &Recalled, context: &Context) -> Vec<String> {
-    let realm = clean(realm_of(context.project()));
-    let realm = if context.is_chosen { format!(" in realm '{realm}'") } else { String::new() };
+fn describe(found: &Recalled, common: &Common) -> Vec<String> {
+    let realm = clean(realm_of(common.project()));
+    let realm = if common.is_chosen() { format!(" in realm '{realm}'") } else { String::new() };
     let count = terminal::counted(found.hits.len() as u64, "result");
     let mut lines = match found.status() {
         Status::Empty => return vec![format!("Found {count}{realm}: nothing fits.")],

@@ -1,12 +1,14 @@
 //! The subcommands that only read: `list`, `get`, `sources` and `query`.
 
 use jiff::Timestamp;
+use sakshi_app::memory::{FoundMemory, GetMemory, ListEdges, ListMemories, ListSources};
 use sakshi_notation::{Record, Version};
 use sakshi_store::memory::{Audience, Author, Edge, Filter, Memory};
 use serde_json::json;
 use unicode_width::UnicodeWidthStr;
 
-use super::{Context, Target, safe_lines};
+use super::{Common, Target, safe_lines};
+use crate::computer::call;
 use crate::terminal::{self, DIM, cell, clean, clip, paint};
 
 #[derive(clap::Args)]
@@ -73,18 +75,18 @@ pub(super) fn in_context(memory: &Memory) -> String {
     heading + &memory.text.split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
-pub(super) fn list(args: &List, context: &Context) -> anyhow::Result<()> {
+pub(super) fn list(args: &List, common: &Common) -> anyhow::Result<()> {
     let mut filter = Filter::default();
     (filter.version, filter.tag, filter.kind) = (args.version, args.tag.clone(), args.kind.clone());
     (filter.unconfirmed, filter.current) = (args.unconfirmed, !args.all);
-    let all = context.read(|memories| memories.list(&filter))?;
+    let all = call(ListMemories(&common.realm, filter))?;
     let shown = &all[all.len().saturating_sub(args.limit.unwrap_or(usize::MAX))..];
-    if context.json {
-        terminal::print_json(shown.iter().map(|it| it.report(context.project(), context.now)))?;
+    if common.json {
+        terminal::print_json(shown.iter().map(|it| it.report(common.project(), Timestamp::now())))?;
     } else if all.is_empty() {
         let hint = format!(
             "No such memories for {}. `sakshi memory remember` and `import` add some, and `--realm PATH` looks in another project.",
-            context.place()
+            common.place()
         );
         terminal::print(&terminal::wrap(&hint, terminal::width()))?;
     } else {
@@ -110,21 +112,21 @@ fn table(memories: &[Memory]) -> Vec<String> {
 }
 
 fn state(memory: &Memory) -> String {
-    let standing = match memory {
+    let state = match memory {
         Memory { superseded_by: Some(_), .. } => "superseded",
         Memory { confirmed: true, .. } => "confirmed",
         Memory { author: Author::Teammate, .. } => "teammate's",
         _ => "unconfirmed",
     };
     let reach = [(memory.global, ", global"), (memory.private, ", private")];
-    reach.iter().filter(|it| it.0).fold(standing.to_owned(), |state, it| state + it.1)
+    reach.iter().filter(|it| it.0).fold(state.to_owned(), |state, it| state + it.1)
 }
 
-pub(super) fn get(args: &Get, mut context: Context) -> anyhow::Result<()> {
-    let (store, memory) = context.find_to_read(&args.target)?;
-    let audience = store.audience(context.project(), &memory)?;
-    if context.json {
-        let mut report = memory.report(context.project(), context.now);
+pub(super) fn get(args: &Get, common: &Common) -> anyhow::Result<()> {
+    let FoundMemory { memory, project, audience } =
+        call(GetMemory(&common.realm, args.target.id()))?;
+    if common.json {
+        let mut report = memory.report(project.as_ref(), Timestamp::now());
         report["audience"] = json!(audience);
         return Ok(terminal::print_json([report])?);
     }
@@ -175,10 +177,9 @@ fn facts(memory: &Memory, audience: Audience) -> Vec<(&'static str, String)> {
     facts
 }
 
-pub(super) fn sources(target: &Target, mut context: Context) -> anyhow::Result<()> {
-    let (store, memory) = context.find_to_read(target)?;
-    let walk = store.memories(context.project())?.sources(&memory.id)?;
-    if context.json {
+pub(super) fn sources(target: &Target, common: &Common) -> anyhow::Result<()> {
+    let walk = call(ListSources(&common.realm, target.id()))?;
+    if common.json {
         return Ok(terminal::print_json(&walk)?);
     }
     let mut lines = Vec::new();
@@ -198,12 +199,17 @@ pub(super) fn sources(target: &Target, mut context: Context) -> anyhow::Result<(
     Ok(terminal::print(&lines)?)
 }
 
-pub(super) fn edges(args: &Edges, context: &Context) -> anyhow::Result<()> {
+pub(super) fn edges(args: &Edges, common: &Common) -> anyhow::Result<()> {
     let [subject, object] =
         [&args.subject, &args.object].map(|end| end.as_deref().or(args.name.as_deref()));
-    let edges = context.read(|it| it.edges(subject, args.predicate.as_deref(), object))?;
-    if context.json || edges.is_empty() {
-        return context.answer(json!({"triplets": edges}), "No edges.");
+    let edges = call(ListEdges {
+        realm: &common.realm,
+        subject,
+        predicate: args.predicate.as_deref(),
+        object,
+    })?;
+    if common.json || edges.is_empty() {
+        return common.answer(json!({"triplets": edges}), "No edges.");
     }
     let lines = edges.iter().map(|edge| clean(&format!("  {}", arrows(edge))));
     Ok(terminal::print(&lines.collect::<Vec<_>>())?)

@@ -3,17 +3,20 @@
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use anyhow::{Context as _, bail};
+use anyhow::{Context, bail};
+use sakshi_app::memory::{self, Realm};
+use sakshi_app::{Error, Operation};
 use sakshi_notation::{Record, Version};
+use sakshi_store::StoreError;
 use sakshi_store::memory::{Batch, Format, ImportOptions, Imported};
-use sakshi_store::{Store, StoreError};
 use serde_json::json;
 use walkdir::WalkDir;
 
-use super::Context;
+use super::Common;
+use crate::computer::{call, caller};
 use crate::input::Input;
 use crate::terminal::{self, counted};
-use crate::{places, private, storage};
+use crate::{places, private};
 
 const LARGEST_IMPORT: u64 = 256 << 20;
 
@@ -48,27 +51,29 @@ pub(super) struct Export {
     file: Option<PathBuf>,
 }
 
-pub(super) fn import(args: &Import, context: &Context) -> anyhow::Result<ExitCode> {
-    places::require_person("import memories")?;
+pub(super) fn import(args: &Import, common: &Common) -> anyhow::Result<ExitCode> {
+    // Once, and not for each file.
+    caller().check(memory::Import::ACCESS)?;
     let standard_input = [PathBuf::from("-")];
     let paths = if args.paths.is_empty() { &standard_input[..] } else { &args.paths };
     let files = paths.iter().map(|path| files(path)).collect::<anyhow::Result<Vec<_>>>()?;
-    let mut store = storage::open()?;
     let mut code = ExitCode::SUCCESS;
     for file in files.concat() {
         // Anyone who can commit to a repository can put a file that imitates an export in it.
         let is_untrusted = args.untrusted || !paths.contains(&file);
-        match import_file(&mut store, (&file, is_untrusted), args, context) {
+        match import_file(&file, is_untrusted, args, common) {
             Ok((name, counts)) => {
                 let mut report = json!(counts);
                 report["file"] = json!(name);
                 // A reader that has left must not end the import halfway.
-                context.answer(report, &format!("{name}: {}", describe(counts))).ok();
+                common.answer(report, &format!("{name}: {}", describe(counts))).ok();
             }
             Err(error) => {
                 let fate = match error.downcast_ref() {
-                    None | Some(StoreError::Refused(_)) => "nothing of this file was imported",
-                    Some(_) => "import this file again for what is missing",
+                    Some(Error::Store(error)) if !matches!(error, StoreError::Refused(_)) => {
+                        "import this file again for what is missing"
+                    }
+                    _ => "nothing of this file was imported",
                 };
                 terminal::error(&format!("{error:#}; {fate}"));
                 code = ExitCode::FAILURE;
@@ -103,10 +108,10 @@ fn files(path: &Path) -> anyhow::Result<Vec<PathBuf>> {
 }
 
 fn import_file(
-    store: &mut Store,
-    (path, is_untrusted): (&Path, bool),
+    path: &Path,
+    is_untrusted: bool,
     args: &Import,
-    context: &Context,
+    common: &Common,
 ) -> anyhow::Result<(String, Imported)> {
     let mut input = Input::open(Some(path))?;
     let text = input.read_up_to(LARGEST_IMPORT)?;
@@ -117,15 +122,15 @@ fn import_file(
         None => Format::of_path(path).unwrap_or_else(|| Format::of_text(&text)),
     };
     let name = if path.is_absolute() { places::shorten(path) } else { input.name };
-    let batch = Batch::parse(&name, &text, format, context.now)?;
+    let batch = Batch::parse(&name, &text, format, jiff::Timestamp::now())?;
     if format == Format::Ssl {
         warn_of_faults(&name, &text);
     }
     let mut options = ImportOptions::default();
     (options.untrusted, options.restore) = (is_untrusted, args.restore);
     options.private = super::ignored::is_private(path);
-    let project = context.project().filter(|_| !args.global);
-    Ok((name, store.import(project, batch, options)?))
+    let realm = if args.global { &Realm::Given(None) } else { &common.realm };
+    Ok((name, call(memory::Import(realm, batch, options))?))
 }
 
 /// A record with a fault is kept as it is, and whatever cannot be read in it counts for nothing.
@@ -160,8 +165,8 @@ fn describe(counts: Imported) -> String {
     parts.join(", ")
 }
 
-pub(super) fn export(args: &Export, context: &Context) -> anyhow::Result<()> {
-    let entries = context.read(|memories| memories.export())?;
+pub(super) fn export(args: &Export, common: &Common) -> anyhow::Result<()> {
+    let entries = call(memory::Export(&common.realm))?;
     let Some(path) = args.file.as_deref().filter(|path| *path != Path::new("-")) else {
         return Ok(terminal::print_json(&entries)?);
     };
@@ -170,5 +175,5 @@ pub(super) fn export(args: &Export, context: &Context) -> anyhow::Result<()> {
     entries.iter().try_for_each(|entry| terminal::json_line(&mut lines, entry))?;
     private::write(path, &lines).with_context(|| format!("cannot write {name}"))?;
     let sentence = format!("Wrote {} to {name}", counted(entries.len() as u64, "line"));
-    context.answer(json!({"file": name, "lines": entries.len()}), &sentence)
+    common.answer(json!({"file": name, "lines": entries.len()}), &sentence)
 }

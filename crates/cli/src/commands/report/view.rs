@@ -5,13 +5,12 @@ use std::collections::BTreeMap;
 
 use jiff::Timestamp;
 use jiff::tz::TimeZone;
+use sakshi_app::report::{
+    Estimate, FEWEST_EPISODES, HORIZON, Interruptions, Recovery, RecoveryCounts, Side, Summary,
+    Topic,
+};
 use sakshi_report::{Cell, Chart, Figure, Page, Range, Section, Table};
 
-use super::estimate::{Estimate, FEWEST, Side};
-use super::interruptions::Interruptions;
-use super::sequel::{HORIZON, Standing};
-use super::summary::{Standings, Summary};
-use super::topic::Topic;
 use crate::places;
 use crate::reports::table_lines;
 use crate::terminal::{self, BOLD, DIM, ago, counted, paint, wrap};
@@ -128,7 +127,7 @@ fn count(count: u64) -> Cell {
     Cell::shown_as(count as f64, count.to_string())
 }
 
-fn standings(all: Standings) -> [Cell; 3] {
+fn recoveries(all: RecoveryCounts) -> [Cell; 3] {
     let cell = |part| if all.total() == 0 { Cell::shown_as(f64::NAN, "-") } else { count(part) };
     [all.recovered, all.not_recovered, all.unknown].map(cell)
 }
@@ -137,7 +136,7 @@ fn said(summary: &Summary) -> Vec<Part> {
     let columns = ["kind", "to agents", "held back", "notices", "recovered", "did not", "unknown"];
     let mut table = Table::new("Messages by kind", &columns);
     let mut kinds = Vec::from_iter(&summary.kinds);
-    kinds.sort_by_key(|(_, said)| Reverse((said.standings.total(), said.messages, said.notices)));
+    kinds.sort_by_key(|(_, said)| Reverse((said.recoveries.total(), said.messages, said.notices)));
     for (kind, said) in &kinds {
         let counts = [said.messages, said.held_back, said.notices].map(count);
         let kind = match kind {
@@ -145,7 +144,7 @@ fn said(summary: &Summary) -> Vec<Part> {
             Topic::Briefing => "(briefings)".to_owned(),
             kind => kind.to_string(),
         };
-        table.push([kind.into()].into_iter().chain(counts).chain(standings(said.standings)));
+        table.push([kind.into()].into_iter().chain(counts).chain(recoveries(said.recoveries)));
     }
     if kinds.is_empty() { Vec::new() } else { vec![Part::Table(table)] }
 }
@@ -156,13 +155,13 @@ fn followed(summary: &Summary) -> Vec<Part> {
         *sequels.entry(sequel).or_insert(0_u64) += 1;
     }
     let (mut parts, mut bars) = (Vec::new(), Vec::new());
-    let standings = [
-        (Standing::Recovered, "Recovery"),
-        (Standing::NotRecovered, "No recovery"),
-        (Standing::Unknown, "Unknown"),
+    let recoveries = [
+        (Recovery::Recovered, "Recovery"),
+        (Recovery::NotRecovered, "No recovery"),
+        (Recovery::Unknown, "Unknown"),
     ];
-    for (group, (standing, name)) in standings.into_iter().enumerate() {
-        let own = || sequels.iter().filter(|(sequel, _)| sequel.standing() == standing);
+    for (group, (recovery, name)) in recoveries.into_iter().enumerate() {
+        let own = || sequels.iter().filter(|(sequel, _)| sequel.recovery() == recovery);
         let listed =
             Vec::from_iter(own().map(|(sequel, count)| format!("{} ({count})", sequel.words())));
         let total: u64 = own().map(|(_, count)| count).sum();
@@ -197,7 +196,7 @@ fn followed(summary: &Summary) -> Vec<Part> {
 }
 
 fn unrecovered(summary: &Summary, most: usize) -> Vec<Part> {
-    let all = summary.messages.iter().filter(|it| it.standing == Some(Standing::NotRecovered));
+    let all = summary.messages.iter().filter(|it| it.recovery == Some(Recovery::NotRecovered));
     let mut table = Table::new("The latest first", &["id", "when", "kind", "then", "call"]);
     for message in all.clone().take(most) {
         let then = message.sequel.map_or("", |sequel| sequel.words());
@@ -215,7 +214,7 @@ fn lessons(summary: &Summary, most: usize) -> Vec<Part> {
         let counts = [lesson.briefed, lesson.voted, lesson.recalled].map(count);
         let text =
             lesson.text.clone().unwrap_or_else(|| format!("({}, since forgotten)", lesson.id));
-        table.push(counts.into_iter().chain(standings(lesson.standings)).chain([text.into()]));
+        table.push(counts.into_iter().chain(recoveries(lesson.recoveries)).chain([text.into()]));
     }
     let note =
         "Only what follows a recall at a failure or a call can be judged; a briefing's use cannot.";
@@ -256,7 +255,7 @@ fn estimate(estimate: &Estimate) -> Vec<Part> {
     let Some(avoided) = estimate.repeats_avoided else {
         return vec![Part::Text(format!(
             "No estimate. What did not happen cannot be seen, so it takes a reference: {reference} \
-            (`mode = \"watch\"`). It needs {FEWEST} episodes of loop or churn there and {FEWEST} with \
+            (`mode = \"watch\"`). It needs {FEWEST_EPISODES} episodes of loop or churn there and {FEWEST_EPISODES} with \
             advice, and has {} and {}.",
             watched.episodes, advised.episodes
         ))];

@@ -1,24 +1,24 @@
 //! Many runs, the most troubled first.
 
-use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use super::account::{Account, Noted};
+use sakshi_review::{RunReview, StepFinding};
+
 use crate::places;
 use crate::terminal::{ALERT, BAD, BOLD, DIM, clean, clip, counted, paint, wrap};
 
 const MOST_LISTED: usize = 15;
 
-pub(super) fn draw(accounts: &[Account], width: usize, all: bool) -> Vec<String> {
-    if accounts.is_empty() {
+pub(super) fn draw(runs: &[RunReview], width: usize, all: bool) -> Vec<String> {
+    if runs.is_empty() {
         return Vec::new();
     }
-    let mut ranked: Vec<_> = accounts.iter().collect();
-    ranked.sort_by_key(|run| rank(run));
+    let mut ranked: Vec<_> = runs.iter().collect();
+    ranked.sort_by_key(|run| run.rank());
     let listed = if all { ranked.len() } else { ranked.len().min(MOST_LISTED) };
 
     let mut lines: Vec<_> =
-        wrap(&totals(accounts), width).into_iter().map(|line| paint(BOLD, line)).collect();
+        wrap(&totals(runs), width).into_iter().map(|line| paint(BOLD, line)).collect();
     lines.push(String::new());
     lines.push(paint(DIM, "steps  failed  stuck at  run"));
     for run in &ranked[..listed] {
@@ -26,7 +26,7 @@ pub(super) fn draw(accounts: &[Account], width: usize, all: bool) -> Vec<String>
         let stuck = paint(if run.stuck_at.is_some() { BAD } else { DIM }, format!("{stuck:>8}"));
         // The path is never cut: it is what the reader copies to see more.
         let file = clean(&places::shorten(run.file.as_ref()));
-        let shares_file = accounts.iter().filter(|other| other.file == run.file).nth(1).is_some();
+        let shares_file = runs.iter().filter(|other| other.file == run.file).nth(1).is_some();
         let name =
             run.run.as_ref().filter(|_| shares_file).map(|name| format!(" ({})", clip(name, 40)));
         lines.push(format!(
@@ -63,15 +63,11 @@ pub(super) fn draw(accounts: &[Account], width: usize, all: bool) -> Vec<String>
     lines
 }
 
-pub(super) fn rank(run: &Account) -> impl Ord + use<> {
-    Reverse((run.stuck_at.is_some(), run.messages, run.findings.len(), run.failures))
-}
-
-fn totals(accounts: &[Account]) -> String {
-    let sum = |of: fn(&Account) -> u64| accounts.iter().map(of).sum::<u64>();
+fn totals(runs: &[RunReview]) -> String {
+    let sum = |of: fn(&RunReview) -> u64| runs.iter().map(of).sum::<u64>();
     format!(
         "{} of {}: {} with findings, {} stuck. sakshi would have sent {} to agents{}.",
-        counted(accounts.len() as u64, "run"),
+        counted(runs.len() as u64, "run"),
         counted(sum(|run| run.steps), "step"),
         sum(|run| u64::from(!run.findings.is_empty())),
         sum(|run| u64::from(run.stuck_at.is_some())),
@@ -84,7 +80,7 @@ fn totals(accounts: &[Account]) -> String {
 }
 
 /// Such as "loop ×3, churn ×1".
-pub(super) fn tally(findings: &[Noted]) -> String {
+pub(super) fn tally(findings: &[StepFinding]) -> String {
     let mut counts = BTreeMap::new();
     findings.iter().for_each(|finding| *counts.entry(finding.kind).or_insert(0) += 1);
     counts.iter().map(|(kind, count)| format!("{kind} ×{count}")).collect::<Vec<_>>().join(", ")

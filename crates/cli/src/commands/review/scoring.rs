@@ -5,14 +5,9 @@ mod table;
 use std::path::PathBuf;
 
 use anyhow::ensure;
-use sakshi_scoring::{
-    Baselines, Conduct, Contender, Labels, Noise, Omission, RunName, Scorecard, Trial,
-};
-use sakshi_supervisor::Verdict;
-use sakshi_supervisor::event::Event;
-use serde::Serialize;
+use sakshi_review::{Review, Scores};
+use sakshi_scoring::{Labels, Omission};
 
-use super::account::Account;
 use crate::input::Input;
 use crate::terminal;
 
@@ -42,87 +37,34 @@ pub(super) struct Flags {
     pub(super) ablate: bool,
 }
 
-/// What only scoring needs to know of a run.
-#[derive(Default)]
-pub(super) struct Tally {
-    baselines: Baselines,
-    noise: Noise,
-}
-
-impl Tally {
-    pub(super) fn record(&mut self, step: u64, event: &Event, verdict: &Verdict) {
-        self.baselines.observe(step, event);
-        self.noise.count(event, verdict);
-    }
-}
-
-/// A policy's name and its accounts. Every variant has replayed the same runs in the same order.
-pub(super) type Variant<'a> = (&'a str, &'a [Account]);
-
-#[derive(Serialize)]
-struct Sheet<'a> {
-    by: Option<&'a str>,
-    #[serde(flatten)]
-    card: Scorecard,
-    left_out: Vec<Omission>,
-    notes: Vec<String>,
-}
-
 impl Flags {
     /// Read before the runs, so that a mistake in them costs no wait.
     pub(super) fn labels(&self) -> anyhow::Result<Option<Labels>> {
         let Some(path) = &self.labels else { return Ok(None) };
         let mut input = Input::open(Some(path))?;
         let text = input.read_sheet()?;
-        let mut labels = Labels::read(&input.name, &text, self.by.as_deref())
-            .map_err(|refusal| crate::json::with_slip(refusal, &text))?;
+        let mut labels = Labels::read(&input.name, &text, self.by.as_deref())?;
         labels.choose_sources(&self.sources, &self.skip_sources)?;
         Ok(Some(labels))
     }
 
-    /// Prints the scores. The first variant is held against the baselines, and the rest against it.
+    /// Prints the scores of a review, and of its variants.
     pub(super) fn report(
         &self,
         labels: &Labels,
-        variants: &[Variant<'_>],
+        (review, variants): (&Review, &[(String, Review)]),
         json: bool,
     ) -> anyhow::Result<()> {
-        let accounts = variants.first().map_or(&[][..], |(_, accounts)| accounts);
-        let pairing = labels.pair(&accounts.iter().map(name).collect::<Vec<_>>());
+        let pairing = review.pair(labels);
         warn(&pairing.omissions);
         ensure!(!pairing.pairs.is_empty(), "no run has a label, so there is nothing to score");
-
-        let trials = pairing.pairs.iter().map(|(at, label)| Trial {
-            resolved: label.resolved,
-            steps: accounts[*at].steps,
-            task: label.task.clone(),
-            source: label.source.clone(),
-            group: label.group.clone(),
-            flags: accounts[*at].tally.as_ref().map(|it| it.baselines.flags()).unwrap_or_default(),
-        });
-        let contenders = variants.iter().map(|(name, accounts)| {
-            let scored = pairing.pairs.iter().filter_map(|(at, _)| accounts.get(*at));
-            Contender { name: (*name).to_owned(), conduct: scored.map(conduct).collect() }
-        });
-        let card = Scorecard::of(&Vec::from_iter(trials), &Vec::from_iter(contenders), self.cap);
-        let sheet =
-            Sheet { by: labels.by(), card, left_out: pairing.omissions, notes: pairing.notes };
+        let scores = Scores::of(review, variants, (labels, pairing), self.cap);
         match json {
-            true => terminal::print_json([sheet])?,
-            false => terminal::print(&table::draw(&sheet, self.cap.is_some()))?,
+            true => terminal::print_json([scores])?,
+            false => terminal::print(&table::draw(&scores, self.cap.is_some()))?,
         }
         Ok(())
     }
-}
-
-fn name(account: &Account) -> RunName<'_> {
-    let (file, run) = (&*account.file, account.run.as_deref());
-    RunName { file, run, is_subagent: account.agent.is_some(), twin_of: account.twin_of }
-}
-
-fn conduct(account: &Account) -> Conduct {
-    let noise = account.tally.as_ref().map(|tally| tally.noise).unwrap_or_default();
-    Conduct { stuck_at: account.stuck_at, noise }
 }
 
 fn warn(omissions: &[Omission]) {

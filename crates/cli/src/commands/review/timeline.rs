@@ -2,14 +2,16 @@
 
 use anstyle::Style;
 use jiff::tz::TimeZone;
+use sakshi_app::receipt::JudgedReceipt;
+use sakshi_review::{Moment, MomentKind, Remark, Row, RunReview, Timeline};
 use sakshi_supervisor::event::Tool;
 use sakshi_supervisor::{Action, Outcome, Receipt, Status};
 use unicode_width::UnicodeWidthStr;
 
-use super::account::{Account, Remark, Row, StepRow};
 use super::ranking::tally;
+use crate::commands::reasons;
+use crate::receipts;
 use crate::terminal::{ALERT, BAD, BOLD, DIM, GOOD, clean, clip, counted, paint, wrap};
-use crate::{reasons, receipts};
 
 /// A timeline of more rows than this is folded around what matters.
 const UNFOLDED: usize = 60;
@@ -25,51 +27,51 @@ pub(super) struct View {
 }
 
 impl View {
-    pub(super) fn draw(&self, account: &Account) -> Vec<String> {
-        let mut lines =
-            vec![paint(BOLD, clean(&account.file)), paint(DIM, facts(account)), String::new()];
-        let shown = self.shown(&account.rows);
-        let rows: Vec<_> = account.rows.iter().zip(shown).collect();
+    pub(super) fn draw(&self, run: &RunReview) -> Vec<String> {
+        let mut lines = vec![paint(BOLD, clean(&run.file)), paint(DIM, facts(run)), String::new()];
+        let rows = run.timeline.as_ref().map(Timeline::rows).unwrap_or_default();
+        let last = rows.iter().rfind(|row| row.is_step()).map_or(0, |row| row.moment.step);
+        let rows: Vec<_> = rows.iter().zip(self.shown(&rows)).collect();
         for stretch in rows.chunk_by(|(_, a), (_, b)| a == b) {
             match stretch {
                 [(_, false), _, ..] => lines.push(fold(stretch.iter().map(|(row, _)| *row))),
-                _ => stretch.iter().for_each(|(row, _)| self.row(row, account, &mut lines)),
+                _ => stretch.iter().for_each(|(row, _)| self.row(row, run, &mut lines)),
             }
         }
-        let last = steps(account.rows.iter()).last().map_or(0, |row| row.step.number);
-        if last < account.steps {
-            let rest = counted(account.steps - last, "more step");
+        if last < run.steps {
+            let rest = counted(run.steps - last, "more step");
             lines.push(paint(DIM, format!("    ⋮  {rest} not drawn; --json lists their findings")));
         }
         if lines.last().is_some_and(|line| !line.is_empty()) {
             lines.push(String::new());
         }
-        if let Some(receipt) = account.receipt.as_ref().filter(|it| **it != Receipt::default()) {
-            lines.extend(receipts::text(receipt, self.width));
+        if let Some(receipt) = run.receipt.as_ref().filter(|it| **it != Receipt::default()) {
+            lines.extend(receipts::text(
+                &JudgedReceipt::new(receipt.clone(), run.steps),
+                self.width,
+            ));
             lines.push(String::new());
         }
-        lines.extend(
-            wrap(&conclusion(account), self.width).into_iter().map(|line| paint(BOLD, line)),
-        );
-        if !self.why && account.messages > 0 {
+        lines.extend(wrap(&conclusion(run), self.width).into_iter().map(|line| paint(BOLD, line)));
+        if !self.why && run.messages > 0 {
             lines.push(paint(DIM, "Add --why to see each debate in full."));
         }
         lines
     }
 
     fn shown(&self, rows: &[Row]) -> Vec<bool> {
-        let speaks = |row: &Row| matches!(row, Row::Step(row) if row.remarks.iter().any(|remark| remark.message.is_some()));
+        let speaks = |row: &Row| row.is_step() && row.remarks.iter().any(|it| it.message.is_some());
         let shown = |(place, row): (usize, &Row)| {
             self.all
                 || rows.len() <= UNFOLDED
-                || !matches!(row, Row::Step(_))
+                || !row.is_step()
                 || place + CONTEXT >= rows.len()
                 || rows[place.saturating_sub(1)..].iter().take(CONTEXT + 2).any(speaks)
         };
         rows.iter().enumerate().map(shown).collect()
     }
 
-    fn row(&self, row: &Row, account: &Account, lines: &mut Vec<String>) {
+    fn row(&self, row: &Row, run: &RunReview, lines: &mut Vec<String>) {
         let spoken = |who: &str, text: &str| {
             let text = text.split_whitespace().collect::<Vec<_>>().join(" ");
             format!(
@@ -79,28 +81,31 @@ impl View {
                 clip(&text, self.width - GUTTER)
             )
         };
-        match row {
-            Row::Prompt(text) => {
-                lines.push(spoken(if account.agent.is_some() { "task" } else { "user" }, text))
+        let Moment { kind, text, step, .. } = row.moment;
+        match kind {
+            MomentKind::Prompt => {
+                lines.push(spoken(if run.agent.is_some() { "task" } else { "user" }, text))
             }
-            Row::Stop(text, remark) => {
+            MomentKind::Stop => {
                 lines.push(spoken("agent", text));
-                remark.iter().for_each(|remark| self.remark(remark, false, lines));
+                row.remarks.iter().for_each(|remark| self.remark(remark, false, lines));
             }
-            Row::Compact => lines.push(paint(DIM, format!("{:GUTTER$}(context compacted)", ""))),
-            Row::Step(row) => {
+            MomentKind::Compact => {
+                lines.push(paint(DIM, format!("{:GUTTER$}(context compacted)", "")))
+            }
+            _ => {
                 lines.push(self.step(row));
                 let spoken = row.remarks.iter().filter(|remark| remark.message.is_some());
                 let silent = row.remarks.last().filter(|_| spoken.clone().next().is_none());
                 for remark in spoken.chain(silent) {
-                    self.remark(remark, account.stuck_at == Some(row.step.number), lines);
+                    self.remark(remark, run.stuck_at == Some(*step), lines);
                 }
             }
         }
     }
 
-    fn step(&self, StepRow { step, by_subagent, outcome, .. }: &StepRow) -> String {
-        let (style, mark, note) = match (step.status, outcome) {
+    fn step(&self, Row { moment: step, by_subagent, .. }: &Row) -> String {
+        let (style, mark, note) = match (step.status, step.outcome) {
             (Some(Status::Failed), _) => (BAD, "✗", step.error.as_deref().unwrap_or("failed")),
             (Some(Status::Running), _) => (DIM, "…", "still running"),
             (Some(Status::NotRun), _) => (DIM, "-", "not run"),
@@ -110,7 +115,7 @@ impl View {
             (Some(Status::Empty), _) => (DIM, " ", "nothing found"),
             _ => (Style::new(), " ", ""),
         };
-        let tool = match step.tool {
+        let tool = match step.tool.unwrap_or(Tool::Other) {
             Tool::Shell => "run",
             Tool::Read => "read",
             Tool::Edit => "edit",
@@ -119,7 +124,7 @@ impl View {
         };
         let room = self.width - GUTTER;
         let label =
-            if *by_subagent { format!("(subagent) {}", step.label) } else { step.label.clone() };
+            if *by_subagent { format!("(subagent) {}", step.text) } else { step.text.clone() };
         let label = clip(&label, room - (note.width() + 2).min(room / 2));
         let note = if note.is_empty() {
             String::new()
@@ -128,7 +133,7 @@ impl View {
         };
         format!(
             "{:>5} {} {} {label}  {note}",
-            step.number,
+            step.step,
             paint(style, mark),
             paint(DIM, format!("{tool:<6}"))
         )
@@ -136,16 +141,16 @@ impl View {
 
     fn remark(&self, remark: &Remark, stuck: bool, lines: &mut Vec<String>) {
         let kinds: Vec<_> =
-            remark.reasons.findings.iter().map(|finding| finding.kind.to_string()).collect();
+            remark.findings.iter().map(|finding| finding.kind.to_string()).collect();
         let kinds =
             if kinds.is_empty() { "a new explanation".to_owned() } else { kinds.join(", ") };
-        let Some(message) = &remark.message else {
-            let why = remark.reasons.silence.map(|why| format!(": {why}")).unwrap_or_default();
+        let (Some(message), Some(reasons)) = (&remark.message, &remark.reasons) else {
+            let why = remark.silence.as_ref().map(|why| format!(": {why}")).unwrap_or_default();
             let line = format!("{kinds}{}, no message{why}", if stuck { " and stuck" } else { "" });
             return lines
                 .push(paint(DIM, format!("{:GUTTER$}{}", "", clip(&line, self.width - GUTTER))));
         };
-        let deed = match (remark.action, remark.before_call) {
+        let effect = match (remark.action, remark.before_call) {
             (Action::Deny, _) => "sakshi would have held this call back",
             (Action::Ask, true) => "sakshi would have held this call for the user's answer",
             (Action::Ask, false) => "sakshi would have told the agent to ask the user",
@@ -155,32 +160,26 @@ impl View {
         };
         let stuck = if stuck && !remark.before_call { ", stuck" } else { "" };
         let room = self.width - 10;
-        let mut block: Vec<_> = wrap(&format!("{kinds}{stuck}: {deed}"), room)
+        let mut block: Vec<_> = wrap(&format!("{kinds}{stuck}: {effect}"), room)
             .into_iter()
             .map(|line| paint(ALERT, line))
             .collect();
         block.extend(wrap(message, room));
-        block.extend(
-            wrap(&reasons::brief(&remark.reasons), room).into_iter().map(|line| paint(DIM, line)),
-        );
+        block.extend(wrap(&reasons::brief(reasons), room).into_iter().map(|line| paint(DIM, line)));
         if self.why {
             block.push(String::new());
-            block.extend(reasons::full(&remark.reasons, room));
+            block.extend(reasons::full(reasons, room));
         }
         let bar = paint(ALERT, "┃");
         lines.extend(block.into_iter().map(|line| format!("{:8}{bar} {line}", "")));
     }
 }
 
-fn steps<'a>(rows: impl Iterator<Item = &'a Row>) -> impl Iterator<Item = &'a StepRow> {
-    rows.filter_map(|row| if let Row::Step(step) = row { Some(step) } else { None })
-}
-
-fn fold<'a>(rows: impl Iterator<Item = &'a Row>) -> String {
+fn fold<'a>(rows: impl Iterator<Item = &'a Row<'a>>) -> String {
     let (mut count, mut failed) = (0, 0);
-    for row in steps(rows) {
+    for row in rows {
         count += 1;
-        failed += u64::from(row.step.status == Some(Status::Failed));
+        failed += u64::from(row.moment.status == Some(Status::Failed));
     }
     paint(
         DIM,
@@ -188,11 +187,11 @@ fn fold<'a>(rows: impl Iterator<Item = &'a Row>) -> String {
     )
 }
 
-fn facts(account: &Account) -> String {
-    let mut facts = vec![account.format.name().to_owned()];
-    facts.extend(account.agent.as_ref().map(|agent| format!("subagent {}", clip(agent, 40))));
-    facts.push(format!("{}, {} failed", counted(account.steps, "step"), account.failures));
-    if let Some((start, end)) = account.started.zip(account.ended) {
+fn facts(run: &RunReview) -> String {
+    let mut facts = vec![run.format.name().to_owned()];
+    facts.extend(run.agent.as_ref().map(|agent| format!("subagent {}", clip(agent, 40))));
+    facts.push(format!("{}, {} failed", counted(run.steps, "step"), run.failures));
+    if let Some((start, end)) = run.started.zip(run.ended) {
         let lasted = match end.duration_since(start).as_secs() {
             0 => "under a second".to_owned(),
             seconds @ ..120 => format!("{seconds} s"),
@@ -207,18 +206,17 @@ fn facts(account: &Account) -> String {
     facts.join(" · ")
 }
 
-fn conclusion(account: &Account) -> String {
-    if account.findings.is_empty() && account.messages == 0 {
+fn conclusion(run: &RunReview) -> String {
+    if run.findings.is_empty() && run.messages == 0 {
         return "No findings: sakshi would have stayed silent.".to_owned();
     }
-    let stuck = account.stuck_at.map(|step| format!(" Stuck at step {step}.")).unwrap_or_default();
-    let spoken = match account.messages {
-        0 if account.notices > 0 => "told only the user".to_owned(),
+    let stuck = run.stuck_at.map(|step| format!(" Stuck at step {step}.")).unwrap_or_default();
+    let spoken = match run.messages {
+        0 if run.notices > 0 => "told only the user".to_owned(),
         0 => "stayed silent".to_owned(),
         1 => "spoken once".to_owned(),
         times => format!("spoken {times} times"),
     };
-    let found =
-        if account.findings.is_empty() { "none".to_owned() } else { tally(&account.findings) };
+    let found = if run.findings.is_empty() { "none".to_owned() } else { tally(&run.findings) };
     format!("Findings: {found}.{stuck} sakshi would have {spoken}.")
 }

@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 use super::Shapes;
 use super::scenario::{CLAIM, Scenario, id};
 use crate::mcp::Client;
-use crate::sandbox::{Sandbox, repository};
+use crate::sandbox::Sandbox;
 use crate::ui::Ui;
 
 /// What a JSON schema accepts, without its prose.
@@ -174,10 +174,8 @@ fn the_routes_keep_their_promise() {
     }
     post("forget", json!({"project": project, "id": kept["id"]}));
 
-    let source = std::fs::read_to_string(repository("crates/web/src/api.rs")).unwrap();
-    let routes = Vec::from_iter(source.split('"').filter(|piece| piece.starts_with("/api/")));
-    assert!(!routes.is_empty());
-    for route in routes {
+    for (path, _) in sakshi_app::OPERATIONS.iter().filter_map(|operation| operation.route) {
+        let route = format!("/api/{path}");
         let is_seen = shapes.facts.iter().any(|fact| fact.contains(&format!("{route} .")));
         assert!(is_seen, "call {route} here, so that its shape is promised");
     }

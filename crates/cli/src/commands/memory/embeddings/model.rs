@@ -7,7 +7,7 @@ use indicatif::ProgressBar;
 use sakshi_embeddings::{HUB, Model, REPOSITORY};
 use sakshi_store::memory::{Embedder, Meaning};
 
-use crate::commands::memory::Context;
+use crate::commands::memory::Common;
 use crate::courier::proxy;
 use crate::{environment, places, storage, terminal};
 
@@ -26,13 +26,13 @@ impl Embedder for Loaded {
 pub(super) fn embed(
     folder: Option<&Path>,
     query: &str,
-    context: &Context,
+    common: &Common,
 ) -> anyhow::Result<Option<Meaning>> {
     let Some(mut store) = storage::open_existing()? else { return Ok(None) };
     let folder = folder.map_or_else(default_model, |folder| Ok(folder.to_owned()))?;
     let model = Loaded(Model::load(&folder)?);
     let mut bar = None;
-    store.embed(context.project(), &model, |done, all| {
+    store.embed(common.project(), &model, |done, all| {
         bar.get_or_insert_with(|| ProgressBar::new(all as u64)).set_position(done as u64);
     })?;
     bar.iter().for_each(ProgressBar::finish_and_clear);

@@ -1,24 +1,24 @@
 //! A scorecard in a terminal: a block for each group, and then how to read them.
 
 use sakshi_report::{Cell, Table};
+use sakshi_review::Scores;
 use sakshi_scoring::{Cause, Group, Measures, Noise, Omission, Share};
 
-use super::Sheet;
 use crate::reports::table_lines;
 use crate::terminal::{self, BOLD, DIM, clean, counted, paint, wrap};
 
 const COLUMNS: [&str; 4] = ["detector", "failures caught", "false alarms", "steps saved"];
 
-pub(super) fn draw(sheet: &Sheet<'_>, is_cap_fixed: bool) -> Vec<String> {
-    let mut lines: Vec<String> = sheet.card.groups.iter().flat_map(block).collect();
+pub(super) fn draw(scores: &Scores<'_>, is_cap_fixed: bool) -> Vec<String> {
+    let mut lines: Vec<String> = scores.card.groups.iter().flat_map(block).collect();
     let width = terminal::width();
-    for sentence in left_out(&sheet.left_out).iter().chain(&sheet.notes) {
+    for sentence in left_out(&scores.left_out).iter().chain(&scores.notes) {
         lines.extend(wrap(sentence, width));
     }
     let method = format!(
         "Brackets hold 95% intervals, resampled by task. The baseline after `minus` catches most \
         within 5% false alarms. {}",
-        if is_cap_fixed { String::new() } else { tuning(sheet) }
+        if is_cap_fixed { String::new() } else { tuning(scores) }
     );
     lines.extend(wrap(&method, width).iter().map(|line| paint(DIM, line)));
     lines
@@ -104,11 +104,11 @@ fn left_out(omissions: &[Omission]) -> Option<String> {
     (!counts.is_empty()).then(|| format!("Left out: {}.", counts.join(", ")))
 }
 
-fn tuning(sheet: &Sheet<'_>) -> String {
-    if sheet.card.cap.is_none() {
+fn tuning(scores: &Scores<'_>) -> String {
+    if scores.card.cap.is_none() {
         return "No run was resolved, so no step cap can be tuned; --cap N sets one.".to_owned();
     }
-    let own = sheet.card.caps_by_source.iter().map(|(source, cap)| match cap {
+    let own = scores.card.caps_by_source.iter().map(|(source, cap)| match cap {
         Some(cap) => format!("{source} {cap}"),
         None => format!("{source} none, for want of a resolved run"),
     });

@@ -1,0 +1,256 @@
+//! Questions for a person: asking, the inbox, answering, and the answers that still hold.
+
+use sakshi_store::asks::{Answered, Asked, Grant, Reply, Request, Shelf, State, StoredAsk};
+use sakshi_store::{Selection, Store, StoreError};
+use sakshi_supervisor::asking::Matter;
+use sakshi_team::{Reach, Team};
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use crate::context::Context;
+use crate::error::Result;
+use crate::operation::{Access, Effect, Operation};
+
+const MOST_CLOSED: usize = 8;
+/// How far back in a run the step that raised an ask is looked for.
+const MOST_SEARCHED: usize = 200;
+
+/// Puts a question through the budget and into the inbox. An agent's is of its own run.
+pub struct Ask(pub Request);
+
+impl Operation for Ask {
+    const NAME: &'static str = "ask";
+    const ACCESS: Access = Access::Anyone;
+    const EFFECT: Effect = Effect::Notifies;
+    type Output = Asked;
+
+    fn run(self, cx: &Context<'_>) -> Result<Self::Output> {
+        let (mut request, mut store, policy) = (self.0, cx.store()?, cx.policy());
+        request.run = cx.calling_session(&store)?.or(request.run);
+        let mut asked =
+            store.change(|writer| writer.ask(&cx.project, &request, &policy, cx.now))?;
+        if asked.ask.team.is_some() && asked.ask.state.is_waiting() {
+            if let Err(error) = cx.machine.sync_team(&mut store, Reach::Asks) {
+                cx.machine.warn(&format!("{error}\nThe ask is kept, and goes to the team later."));
+            }
+            // It is filed, so a store that is busy now is no failure.
+            if let Ok(ask) = look_up(cx, &mut store, &asked.ask.id) {
+                asked.update(ask);
+            }
+        }
+        cx.machine.send_notifications();
+        Ok(asked)
+    }
+}
+
+/// Looks at an ask for someone who waits for its answer.
+pub struct PollAsk<'a> {
+    /// The ask.
+    pub id: &'a str,
+}
+
+impl Operation for PollAsk<'_> {
+    const NAME: &'static str = "poll_ask";
+    const ACCESS: Access = Access::Anyone;
+    const EFFECT: Effect = Effect::Adds;
+    type Output = StoredAsk;
+
+    fn run(self, cx: &Context<'_>) -> Result<Self::Output> {
+        let ask = look_up(cx, &mut store_with_ask(cx, self.id)?, self.id)?;
+        if ask.team.is_some() && ask.state.is_waiting() {
+            cx.machine.await_team();
+        }
+        Ok(ask)
+    }
+}
+
+fn store_with_ask(cx: &Context<'_>, id: &str) -> Result<Store> {
+    Ok(cx.existing_store()?.ok_or_else(|| StoreError::NoAsk(id.to_owned()))?)
+}
+
+/// An agent sees only its own asks and its project's, and has its answer once it has seen it.
+fn look_up(cx: &Context<'_>, store: &mut Store, id: &str) -> Result<StoredAsk> {
+    let ask = store.ask(id)?;
+    let Some(session) = cx.calling_session(store)? else { return Ok(ask) };
+    let is_asker = ask.askers.iter().any(|asker| asker.run == session);
+    if ask.teammate().is_some() || (!is_asker && ask.project != cx.project.name()) {
+        return Err(StoreError::NoAsk(id.to_owned()).into());
+    }
+    // The answer to one of the loop's own questions must still reach the loop, through a hook.
+    if is_asker && ask.answer.is_some() && ask.matter == Matter::Own {
+        store.write(|writer| writer.collect(&ask.id, Some(&session)))?;
+    }
+    Ok(ask)
+}
+
+/// Notes that a command has passed an answer on, so that no hook brings it again.
+pub struct CollectAnswer<'a> {
+    /// The ask.
+    pub id: &'a str,
+    /// The session that the command asked for.
+    pub run: Option<&'a str>,
+}
+
+impl Operation for CollectAnswer<'_> {
+    const NAME: &'static str = "collect_answer";
+    const ACCESS: Access = Access::Anyone;
+    const EFFECT: Effect = Effect::Adds;
+    type Output = ();
+
+    fn run(self, cx: &Context<'_>) -> Result<Self::Output> {
+        cx.store()?.write(|writer| writer.collect(self.id, self.run))?;
+        Ok(())
+    }
+}
+
+/// Lists asks of all projects, after a sync with the team.
+pub enum ListAsks<'a> {
+    /// The one whose id starts so.
+    One(&'a str),
+    /// Those in some states.
+    Shelf(Shelf),
+}
+
+impl Operation for ListAsks<'_> {
+    const NAME: &'static str = "list_asks";
+    const ACCESS: Access = Access::Anyone;
+    const EFFECT: Effect = Effect::Reads;
+    type Output = Vec<StoredAsk>;
+
+    fn run(self, cx: &Context<'_>) -> Result<Self::Output> {
+        Ok(match (self, cx.synced_store(Reach::Asks)?) {
+            (Self::One(id), Some(store)) => vec![store.ask(id)?],
+            (Self::One(id), None) => return Err(StoreError::NoAsk(id.to_owned()).into()),
+            (Self::Shelf(shelf), Some(store)) => store.inbox(shelf, &cx.policy())?,
+            (Self::Shelf(_), None) => Vec::new(),
+        })
+    }
+}
+
+/// Gives the inbox with the budget, and what the person has settled for good.
+#[derive(Deserialize)]
+pub struct ShowInbox {}
+
+impl Operation for ShowInbox {
+    const NAME: &'static str = "show_inbox";
+    const ACCESS: Access = Access::Anyone;
+    const EFFECT: Effect = Effect::Reads;
+    type Output = Value;
+
+    fn run(self, cx: &Context<'_>) -> Result<Self::Output> {
+        let Some(store) = cx.existing_store()? else {
+            return Ok(
+                json!({"waiting": [], "closed": [], "budget": null, "grants": [], "mutes": []}),
+            );
+        };
+        let policy = cx.policy();
+        let (waiting, mut closed): (Vec<_>, Vec<_>) =
+            store.inbox(Shelf::All, &policy)?.into_iter().partition(|ask| ask.state.is_waiting());
+        closed.retain(|ask| ask.state != State::Handled);
+        closed.truncate(MOST_CLOSED);
+        Ok(json!({
+            "waiting": waiting,
+            "closed": closed,
+            "budget": store.budget(None, &policy, cx.now)?,
+            "grants": store.answers_in_force(cx.now)?,
+            "mutes": store.mutes()?,
+        }))
+    }
+}
+
+/// Gives an ask with its debate, and the number of the record that raised it.
+#[derive(Deserialize)]
+pub struct ShowAsk {
+    id: String,
+}
+
+impl Operation for ShowAsk {
+    const NAME: &'static str = "show_ask";
+    const ACCESS: Access = Access::Anyone;
+    const EFFECT: Effect = Effect::Reads;
+    type Output = Value;
+
+    fn run(self, cx: &Context<'_>) -> Result<Self::Output> {
+        let store = store_with_ask(cx, &self.id)?;
+        let ask = store.ask(&self.id)?;
+        Ok(json!({"record": raised_at(&store, &ask)?, "ask": ask}))
+    }
+}
+
+fn raised_at(store: &Store, ask: &StoredAsk) -> Result<Option<u64>> {
+    let Some(asker) = ask.askers.first() else { return Ok(None) };
+    let runs = store.session(&asker.run)?;
+    let Some(run) = runs.iter().find(|run| run.agent == asker.agent) else { return Ok(None) };
+    let mut records = store.records(run, Selection::Interventions, MOST_SEARCHED)?.into_iter();
+    let found = records.find(|it| it.verdict.ask.as_ref().is_some_and(|it| it.id == ask.id));
+    Ok(found.map(|record| record.id))
+}
+
+/// Answers an ask.
+#[derive(Deserialize)]
+pub struct Answer {
+    /// The ask; the start of its id is enough.
+    pub id: String,
+    /// An option's number or label, or the person's own words.
+    pub text: String,
+    /// Whether to keep the answer as a grant.
+    #[serde(default)]
+    pub keep: bool,
+    /// Whether the text was typed into the box for a refusal.
+    #[serde(default)]
+    pub refuses: bool,
+}
+
+impl Operation for Answer {
+    const NAME: &'static str = "answer";
+    const ACCESS: Access = Access::PersonInAnyShell("answer a question");
+    const EFFECT: Effect = Effect::Replaces;
+    type Output = Answered;
+
+    fn run(self, cx: &Context<'_>) -> Result<Self::Output> {
+        let mut store = store_with_ask(cx, &self.id)?;
+        let mut reply = Reply::new(&self.text);
+        (reply.keep, reply.is_refusal) = (self.keep, self.refuses);
+        let (folder, policy) = (cx.machine.folder()?, cx.machine.own_policy());
+        let (answered, unsent) = Team::new(&folder, &policy).answer(&mut store, &self.id, reply)?;
+        if let Some(error) = unsent {
+            let later =
+                "The answer is kept, and goes to the team later unless another gets there first.";
+            cx.machine.warn(&format!("{error}\n{later}"));
+        }
+        Ok(answered)
+    }
+}
+
+/// Lists the answers that still hold.
+pub struct ListGrants;
+
+impl Operation for ListGrants {
+    const NAME: &'static str = "list_grants";
+    const ACCESS: Access = Access::Anyone;
+    const EFFECT: Effect = Effect::Reads;
+    type Output = Vec<Grant>;
+
+    fn run(self, cx: &Context<'_>) -> Result<Self::Output> {
+        cx.read(|store| store.answers_in_force(cx.now))
+    }
+}
+
+/// Takes an answer back, so that its question is asked again.
+#[derive(Deserialize)]
+pub struct Revoke {
+    /// The grant, or an ask whose answer still holds; the start of its id is enough.
+    pub id: String,
+}
+
+impl Operation for Revoke {
+    const NAME: &'static str = "revoke";
+    const ACCESS: Access = Access::PersonInAnyShell("take an answer back");
+    const EFFECT: Effect = Effect::Replaces;
+    type Output = Grant;
+
+    fn run(self, cx: &Context<'_>) -> Result<Self::Output> {
+        let mut store = cx.existing_store()?.ok_or_else(|| StoreError::NoGrant(self.id.clone()))?;
+        Ok(store.change(|writer| writer.revoke(&self.id))?)
+    }
+}

@@ -1,0 +1,199 @@
+//! The whole ceremony as one job.
+
+use std::fmt::Display;
+
+use jiff::Timestamp;
+use sakshi_store::memory::ceremony::{self, Judgement, Objection, Rewrite, Tally, Task};
+use sakshi_store::{Project, Store, StoreError};
+use sakshi_supervisor::Policy;
+use serde::Serialize;
+
+use super::converter::{Converter, MOST_FAILURES, ParcelResult};
+use super::{CHUNK, open};
+use crate::context::Context;
+use crate::error::Result;
+use crate::operation::{Access, Effect, Operation};
+use crate::operations::memory::{Realm, agents_project};
+
+/// Rewrites memories in SSL v0.4: mechanically where that can be done, and else by a converter.
+pub struct Convert<'a> {
+    /// Whose memories.
+    pub realm: &'a Realm,
+    /// Only these, if there are any.
+    pub ids: &'a [String],
+    /// Whether to store nothing. A converter is still run.
+    pub dry_run: bool,
+    /// A model for what takes judgement.
+    pub converter: Option<Converter<'a>>,
+}
+
+/// What a ceremony did.
+#[derive(Default, Serialize)]
+pub struct Conversion {
+    /// The counts.
+    #[serde(flatten)]
+    pub tally: Tally,
+    dry_run: bool,
+    /// Only in a dry run.
+    pub rewrites: Vec<Preview>,
+    /// The memories that still need work.
+    pub left: Vec<Unconverted>,
+    /// The converter's first failure.
+    pub failure: Option<String>,
+}
+
+/// A rewrite that would be stored.
+#[derive(Serialize)]
+pub struct Preview {
+    /// The memory.
+    pub id: String,
+    /// Its text.
+    pub before: String,
+    /// Its new text.
+    pub after: String,
+}
+
+/// A memory that stays as it was.
+#[derive(Serialize)]
+pub struct Unconverted {
+    /// The memory.
+    pub id: String,
+    /// Why.
+    pub reasons: Vec<String>,
+}
+
+impl Operation for Convert<'_> {
+    const NAME: &'static str = "convert_memories";
+    const ACCESS: Access = Access::Anyone;
+    const EFFECT: Effect = Effect::Replaces;
+    type Output = Conversion;
+
+    fn run(self, cx: &Context<'_>) -> Result<Self::Output> {
+        let project = self.realm.project(cx)?;
+        let project = project.as_ref();
+        let opened = open(cx, project, self.ids)?;
+        let is_agents = !self.dry_run && agents_project(cx, project)?.is_some();
+        let mut report = Conversion { dry_run: self.dry_run, ..Conversion::default() };
+        let Some((store, ids)) = opened else { return Ok(report) };
+        let survey = store.memories(project)?.survey(&ids)?;
+        report.tally = survey.tally;
+        let agents_policy = is_agents.then(|| cx.machine.own_policy());
+        let mut job = Job { store, project, agents_policy, report };
+        let left = job.upgrade(cx, survey.tasks)?;
+        if let Some(converter) = self.converter {
+            let progress = cx.machine.progress("converting", left.len());
+            converter.convert(left.into_iter().map(|(task, _)| task).collect(), |result| {
+                progress(result.len());
+                job.take_in(result)
+            })?;
+        } else {
+            left.iter().for_each(|(task, why)| job.report.leave(task, why));
+        }
+        Ok(job.report)
+    }
+}
+
+struct Job<'a> {
+    store: Store,
+    project: Option<&'a Project>,
+    /// For an agent: the policy by which its rewrites are checked, as they are over MCP.
+    agents_policy: Option<Policy>,
+    report: Conversion,
+}
+
+impl Job<'_> {
+    /// Does what takes no judgement, and returns the rest.
+    fn upgrade(
+        &mut self,
+        cx: &Context<'_>,
+        tasks: Vec<Task>,
+    ) -> Result<Vec<(Task, Vec<Objection>)>> {
+        let domain = ceremony::domain(self.project);
+        let progress = cx.machine.progress("upgrading", tasks.len());
+        let (mut passed, mut left) = (Vec::new(), Vec::new());
+        for task in tasks {
+            progress(1);
+            match task.upgrade(&domain) {
+                Ok(rewrite) => passed.push((task, rewrite)),
+                Err(objections) => left.push((task, objections)),
+            }
+            if passed.len() == CHUNK {
+                self.keep(&std::mem::take(&mut passed))?;
+            }
+        }
+        self.keep(&passed).map(|()| left)
+    }
+
+    fn take_in(&mut self, result: ParcelResult) -> Result<()> {
+        let (report, mut passed) = (&mut self.report, Vec::new());
+        match result {
+            ParcelResult::Judged(judged) => {
+                for (task, judgement) in judged {
+                    match judgement {
+                        Judgement::Passed(rewrite) => passed.push((task, rewrite)),
+                        Judgement::Declined => report.tally.skip(),
+                        Judgement::Refused => report.leave(&task, task.objections()),
+                    }
+                }
+            }
+            ParcelResult::Failed(parcel, failure) => {
+                let cause = format!("the converter {}", failure.cause);
+                parcel.tasks().iter().for_each(|task| report.leave(task, &[&cause]));
+                let said = failure.last_words.map(|words| format!(": {words}")).unwrap_or_default();
+                report.failure.get_or_insert(format!("{cause}{said}"));
+            }
+            ParcelResult::Untried(parcel) => {
+                let cause =
+                    format!("not tried, after {MOST_FAILURES} failures of the converter in a row");
+                parcel.tasks().iter().for_each(|task| report.leave(task, &[&cause]));
+            }
+        }
+        self.keep(&passed)
+    }
+
+    /// What is kept here outlives a kill, and the next ceremony finds it done.
+    fn keep(&mut self, passed: &[(Task, Rewrite)]) -> Result<()> {
+        if let (Some(project), Some(policy)) = (self.project, &self.agents_policy) {
+            for (task, rewrite) in passed {
+                match self.store.scribe(project, Timestamp::now()).convert(task, rewrite, policy) {
+                    Ok(true) => self.report.convert(task, rewrite),
+                    Ok(false) => self.report.leave(task, &["it was changed meanwhile"]),
+                    Err(StoreError::Refused(why)) => self.report.leave(task, &[why]),
+                    Err(error) => return Err(error.into()),
+                }
+            }
+            return Ok(());
+        }
+        let mut stored = vec![true; passed.len()];
+        if !self.report.dry_run && !passed.is_empty() {
+            let now = Timestamp::now();
+            stored = self.store.write(|writer| {
+                passed.iter().map(|(_, it)| writer.convert(self.project, it, now)).collect()
+            })?;
+            self.store.tidy()?;
+        }
+        for ((task, rewrite), is_stored) in passed.iter().zip(stored) {
+            match is_stored {
+                true => self.report.convert(task, rewrite),
+                false => self.report.leave(task, &["it was changed meanwhile"]),
+            }
+        }
+        Ok(())
+    }
+}
+
+impl Conversion {
+    fn convert(&mut self, task: &Task, rewrite: &Rewrite) {
+        self.tally.convert(task, rewrite);
+        self.rewrites.extend(self.dry_run.then(|| Preview {
+            id: task.id().to_owned(),
+            before: task.text().to_owned(),
+            after: rewrite.text().to_owned(),
+        }));
+    }
+
+    fn leave(&mut self, task: &Task, reasons: &[impl Display]) {
+        let reasons = reasons.iter().map(ToString::to_string).collect();
+        self.left.push(Unconverted { id: task.id().to_owned(), reasons });
+    }
+}

@@ -1,0 +1,184 @@
+//! An agent looks at its own run, reports on its state, and puts its choices to a vote.
+
+use sakshi_appraisal::{Mind, Seed, Seeds, Target, Tuning};
+use sakshi_parliament::Decision;
+use sakshi_store::{Mirror, Origin, Selection, Store};
+use sakshi_supervisor::event::{Event, EventKind, Impression, SelfReport};
+use sakshi_supervisor::introspection::{Candidate, Reflection, Testimony};
+use sakshi_supervisor::{Finding, excerpt};
+use serde::Serialize;
+
+use crate::caller::CallingRun;
+use crate::context::Context;
+use crate::error::{Error, Result};
+use crate::operation::{Access, Effect, Operation};
+
+const MOST_FINDINGS: usize = 3;
+const MOST_FAILURES: usize = 3;
+
+fn snapshot<'a>(
+    cx: &Context<'_>,
+    store: Option<&'a Store>,
+    caller: &CallingRun,
+) -> Result<Mirror<'a>> {
+    Ok(match store {
+        Some(store) => store.mirror(&cx.project, caller.run.as_ref(), cx.now)?,
+        None => Mirror::blank(cx.now),
+    })
+}
+
+/// Tells an agent how its run is going.
+pub struct Reflect;
+
+/// A run as it stands.
+pub struct Reflected {
+    /// The run.
+    pub caller: CallingRun,
+    /// Its mind, its urges and its standing self-reports.
+    pub reflection: Reflection,
+    /// The latest finding of each kind, with its step.
+    pub findings: Vec<(u64, Finding)>,
+    /// What the project's runs expect to go badly, the freshest first.
+    pub failed_before: Vec<KnownFailure>,
+}
+
+/// Something that has failed in this project.
+#[derive(Serialize)]
+pub struct KnownFailure {
+    /// The call.
+    pub what: String,
+    /// Its latest error.
+    pub error: String,
+    met: u64,
+}
+
+impl Operation for Reflect {
+    const NAME: &'static str = "reflect";
+    const ACCESS: Access = Access::Anyone;
+    const EFFECT: Effect = Effect::Reads;
+    type Output = Reflected;
+
+    fn run(self, cx: &Context<'_>) -> Result<Self::Output> {
+        let (policy, store) = (cx.policy(), cx.existing_store()?);
+        let caller = cx.calling_run(store.as_ref())?;
+        let snapshot = snapshot(cx, store.as_ref(), &caller)?;
+        let reflection = snapshot.reflect(&policy);
+        let failed_before = known_failures(&snapshot.seeds()?, &reflection.mind, policy.tuning());
+        let records = store.as_ref().zip(caller.run.as_ref());
+        let records = records.map(|(store, run)| store.records(run, Selection::Findings, 32));
+        let mut findings: Vec<(u64, Finding)> = Vec::new();
+        for record in records.transpose()?.unwrap_or_default().iter().rev() {
+            let is_new = |it: &&Finding| findings.iter().all(|(_, later)| later.kind != it.kind);
+            let finding = record.verdict.finding().filter(is_new);
+            findings.extend(finding.map(|finding| (record.step, finding.clone())));
+        }
+        findings.truncate(MOST_FINDINGS);
+        Ok(Reflected { caller, reflection, findings, failed_before })
+    }
+}
+
+fn known_failures(seeds: &Seeds, mind: &Mind, tuning: &Tuning) -> Vec<KnownFailure> {
+    let potency = |seed: &Seed| seed.potency_at(tuning, mind.at_ms());
+    let mut failing: Vec<_> = seeds.iter().filter(|(_, seed)| seed.forecast < 0.0).collect();
+    failing.sort_by(|a, b| potency(b.1).total_cmp(&potency(a.1)));
+    let failures = failing.into_iter().filter_map(|(situation, seed)| {
+        let what = situation.split_once(':').map_or(situation, |(_, what)| what).to_owned();
+        Some(KnownFailure {
+            what,
+            error: excerpt(seed.lesson.as_ref()?, 160),
+            met: seed.count.into(),
+        })
+    });
+    failures.take(MOST_FAILURES).collect()
+}
+
+/// An agent says what happened, and how well it knows that.
+pub struct Appraise {
+    /// Its words.
+    pub what: String,
+    /// How it came to know, and how it went.
+    pub impression: Impression,
+}
+
+/// An agent turns an affliction towards its antidote.
+pub struct Transform {
+    /// The affliction.
+    pub affliction: Target,
+    /// What it will do differently.
+    pub commitment: String,
+}
+
+/// What the loop made of a self-report.
+pub struct SelfReported {
+    /// The run, as it was before.
+    pub caller: CallingRun,
+    /// The report, and how far the record supports it.
+    pub testimony: Testimony,
+    /// The mind with the report laid over it.
+    pub mind: Mind,
+    /// Whether the run is still stuck.
+    pub stuck: bool,
+}
+
+impl Operation for Appraise {
+    const NAME: &'static str = "appraise";
+    const ACCESS: Access = Access::Anyone;
+    const EFFECT: Effect = Effect::Adds;
+    type Output = SelfReported;
+
+    fn run(self, cx: &Context<'_>) -> Result<Self::Output> {
+        if self.what.trim().is_empty() {
+            return Err(Error::Invalid("`what`: it is blank".into()));
+        }
+        record(cx, SelfReport::Appraise(self.impression, self.what))
+    }
+}
+
+impl Operation for Transform {
+    const NAME: &'static str = "transform";
+    const ACCESS: Access = Access::Anyone;
+    const EFFECT: Effect = Effect::Adds;
+    type Output = SelfReported;
+
+    fn run(self, cx: &Context<'_>) -> Result<Self::Output> {
+        record(cx, SelfReport::Transform(self.affliction, self.commitment))
+    }
+}
+
+/// Passes a self-report through the loop, as an event of the caller's run.
+fn record(cx: &Context<'_>, report: SelfReport) -> Result<SelfReported> {
+    let (policy, mut store) = (cx.policy(), cx.store()?);
+    let caller = cx.calling_run(Some(&store))?;
+    let origin = Origin::new(&caller.session, &cx.project, cx.now);
+    let mut event = Event::from(EventKind::SelfReport(report));
+    (event.run, event.at) = (Some(caller.session.clone()), Some(cx.now));
+    event.agent = caller.run.as_ref().and_then(|run| run.agent.clone());
+    event.project = cx.project.root().map(String::from);
+    let verdict = store.change(|writer| writer.observe(&origin, &event, &policy))?;
+    let mind = snapshot(cx, Some(&store), &cx.calling_run(Some(&store))?)?.reflect(&policy).mind;
+    let testimony = verdict.testimonies.into_iter().next();
+    let testimony = testimony.ok_or(Error::Refused("the report was not taken".into()))?;
+    Ok(SelfReported { caller, testimony, mind, stuck: verdict.stuck })
+}
+
+/// Has a run's voices and memories vote on the agent's own candidates.
+pub struct Deliberate {
+    /// What the agent is after.
+    pub goal: Option<String>,
+    /// What it might do.
+    pub candidates: Vec<Candidate>,
+}
+
+impl Operation for Deliberate {
+    const NAME: &'static str = "deliberate";
+    const ACCESS: Access = Access::Anyone;
+    const EFFECT: Effect = Effect::Reads;
+    type Output = (CallingRun, Decision);
+
+    fn run(self, cx: &Context<'_>) -> Result<Self::Output> {
+        let store = cx.existing_store()?;
+        let caller = cx.calling_run(store.as_ref())?;
+        let snapshot = snapshot(cx, store.as_ref(), &caller)?;
+        Ok((caller, snapshot.deliberate(&cx.policy(), self.goal.as_deref(), &self.candidates)?))
+    }
+}

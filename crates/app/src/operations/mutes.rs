@@ -1,0 +1,90 @@
+//! Silencing a kind of finding, and taking that back.
+
+use sakshi_store::{Project, StoredMute};
+use sakshi_supervisor::{FindingKind, Mute, MutedCall};
+use serde::Deserialize;
+
+use crate::context::Context;
+use crate::error::{Error, Result};
+use crate::operation::{Access, Effect, Operation};
+
+/// Lists the mutes of all projects.
+pub struct ListMutes;
+
+impl Operation for ListMutes {
+    const NAME: &'static str = "list_mutes";
+    const ACCESS: Access = Access::Anyone;
+    const EFFECT: Effect = Effect::Reads;
+    type Output = Vec<StoredMute>;
+
+    fn run(self, cx: &Context<'_>) -> Result<Self::Output> {
+        cx.read(|store| store.mutes())
+    }
+}
+
+/// Adds or removes a mute. The output says whether there was anything to change.
+pub struct SetMute<'a> {
+    /// What is silenced.
+    pub mute: &'a Mute,
+    /// Where; `None` for all projects.
+    pub project: Option<&'a Project>,
+    /// False to remove it.
+    pub muted: bool,
+}
+
+impl Operation for SetMute<'_> {
+    const NAME: &'static str = "set_mute";
+    const ACCESS: Access = Access::PersonInAnyShell("mute a finding");
+    const EFFECT: Effect = Effect::Replaces;
+    type Output = bool;
+
+    fn run(self, cx: &Context<'_>) -> Result<Self::Output> {
+        let Self { mute, project, muted } = self;
+        Ok(cx.store()?.change(|writer| match muted {
+            true => writer.mute(project, mute),
+            false => writer.unmute(project, mute),
+        })?)
+    }
+}
+
+/// "This was wrong": mutes or unmutes just what one finding was about, and lists the mutes.
+#[derive(Deserialize)]
+pub struct MuteFinding {
+    kind: FindingKind,
+    command: Option<String>,
+    only: Option<MutedCall>,
+    /// A project's name; none for all projects.
+    project: Option<String>,
+    muted: bool,
+}
+
+impl Operation for MuteFinding {
+    const NAME: &'static str = "mute_finding";
+    const ACCESS: Access = Access::Person("mute a finding");
+    const EFFECT: Effect = Effect::Replaces;
+    type Output = Vec<StoredMute>;
+
+    fn run(self, cx: &Context<'_>) -> Result<Self::Output> {
+        let known = cx.required_store()?.projects()?;
+        let mute = match (&self.command, self.kind.unguarded()) {
+            (Some(command), _) => Mute::exactly(self.kind, command, self.only),
+            (None, Some(calls)) if self.muted => {
+                let cause = format!("name the command to mute; without one, all {calls} would run");
+                return Err(Error::Refused(cause));
+            }
+            (None, _) => Mute::new(self.kind, None),
+        };
+        // A folder that has become a repository is two projects of one name.
+        let projects: Vec<_> = match &self.project {
+            Some(name) => known.iter().filter(|it| it.name() == name).map(Some).collect(),
+            None => vec![None],
+        };
+        if projects.is_empty() {
+            return Err(Error::NotFound("There is no such project.".into()));
+        }
+        for project in projects {
+            cx.call(SetMute { mute: &mute, project, muted: self.muted })?;
+        }
+        cx.call(ListMutes)
+    }
+}

@@ -1,0 +1,214 @@
+//! A run's receipt: what it changed, which checks ran since, and what remains unproven.
+
+use std::path::PathBuf;
+
+use sakshi_review::{Detail, Problem, Review, ReviewOptions, Sources};
+use sakshi_store::RunSummary;
+use sakshi_supervisor::{CheckLine, Outcome, Policy, Receipt, RunOutcome};
+use serde::Serialize;
+use serde_json::{Value, json};
+
+use super::runs::session;
+use crate::caller::CallingRun;
+use crate::context::Context;
+use crate::error::{Error, Result};
+use crate::operation::{Access, Effect, Operation};
+
+/// Gives a run's receipt.
+pub enum GetReceipt<'a> {
+    /// Of the project's latest run, or for an agent of its own.
+    Current,
+    /// Of the stored run whose name starts so.
+    Named(&'a str),
+    /// Of the one session in a transcript, judged by this policy. `-` is standard input.
+    Transcript(PathBuf, &'a Policy),
+}
+
+/// A receipt, and whose it is.
+pub struct RunReceipt {
+    /// A transcript has none, and nor has an agent of which nothing is on record.
+    pub run: Option<RunSummary>,
+    /// For an agent, how its run was found.
+    pub caller: Option<CallingRun>,
+    /// The receipt.
+    pub judged: JudgedReceipt,
+}
+
+impl Operation for GetReceipt<'_> {
+    const NAME: &'static str = "receipt";
+    const ACCESS: Access = Access::Anyone;
+    const EFFECT: Effect = Effect::Reads;
+    type Output = RunReceipt;
+
+    fn run(self, cx: &Context<'_>) -> Result<Self::Output> {
+        let name = match self {
+            Self::Transcript(path, policy) => return of_transcript(cx, path, policy),
+            Self::Named(name) => Some(name),
+            Self::Current => None,
+        };
+        let store = cx.existing_store()?;
+        let store = store.as_ref();
+        let (run, caller) = match name {
+            Some(name) => (session(store, name)?.into_iter().next(), None),
+            None if cx.caller.is_mcp() => {
+                let caller = cx.calling_run(store)?;
+                (caller.run.clone(), Some(caller))
+            }
+            None => {
+                let latest = store.map(|it| it.runs(Some(&cx.project), 1)).transpose()?;
+                let none = "there is no run in this project; name a run or a transcript";
+                let latest =
+                    latest.and_then(|mut it| it.pop()).ok_or(Error::NotFound(none.into()))?;
+                (session(store, &latest.run)?.into_iter().next(), None)
+            }
+        };
+        let judged = match store.zip(run.as_ref()) {
+            Some((store, run)) => JudgedReceipt::new(store.receipt(run)?, run.steps),
+            None => JudgedReceipt::new(Receipt::default(), 0),
+        };
+        Ok(RunReceipt { run, caller, judged })
+    }
+}
+
+fn of_transcript(cx: &Context<'_>, path: PathBuf, policy: &Policy) -> Result<RunReceipt> {
+    let options =
+        ReviewOptions { policy, detail: Detail::Findings, learn: false, progress: &|_| {} };
+    let mut review = Review::of(&Sources::find(&[path], Vec::new())?, options);
+    for problem in &review.problems {
+        match problem {
+            Problem::BadPart(warning) => cx.machine.warn(warning),
+            Problem::Unreadable(failure) | Problem::Skipped(failure) => {
+                return Err(Error::Invalid(failure.to_string()));
+            }
+            Problem::OtherFile(_) => {}
+        }
+    }
+    review.remove_duplicates();
+    if review.runs.is_empty() {
+        return Err(Error::NotFound("found no transcript".into()));
+    }
+    let steps = review.runs.iter().map(|run| run.steps).sum();
+    let mut receipts = review.runs.into_iter().filter_map(|run| run.receipt);
+    let receipt = receipts.next().unwrap_or_default();
+    if receipts.next().is_some() {
+        let cause = "the file holds several runs; `sakshi review --json` gives the receipt of each";
+        return Err(Error::Invalid(cause.into()));
+    }
+    Ok(RunReceipt { run: None, caller: None, judged: JudgedReceipt::new(receipt, steps) })
+}
+
+/// A receipt with its outcome, and the one wording that every front end lays out.
+#[derive(Serialize)]
+pub struct JudgedReceipt {
+    outcome: RunOutcome,
+    /// Whether the run has shown all that it should.
+    pub shown: bool,
+    #[serde(flatten)]
+    receipt: Receipt,
+}
+
+/// A part of a receipt, under its title.
+#[derive(Serialize)]
+pub struct Section<'a> {
+    /// Such as "Changed".
+    pub title: &'static str,
+    /// What stands under it.
+    #[serde(flatten)]
+    pub body: Body<'a>,
+}
+
+/// What a section holds. No list is empty.
+#[derive(Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Body<'a> {
+    /// Paths.
+    Files(&'a [String]),
+    /// The latest result of each check.
+    Checks(Vec<WordedCheck<'a>>),
+    /// Sentences on what is wrong.
+    Warnings(&'a [String]),
+    /// What is said where there is nothing to list.
+    Nothing(&'static str),
+}
+
+/// One check on a receipt.
+#[derive(Serialize)]
+pub struct WordedCheck<'a> {
+    /// The facts.
+    #[serde(flatten)]
+    pub check: &'a CheckLine,
+    /// Such as "40 passed, before the last change".
+    pub result: String,
+    /// How a reader should take it.
+    pub tone: Tone,
+}
+
+/// How a check's result bears on the work.
+#[derive(Clone, Copy, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Tone {
+    /// It passed on the code as it is.
+    Good,
+    /// It passed on earlier code.
+    Stale,
+    /// It failed.
+    Bad,
+    /// It showed nothing.
+    Unknown,
+}
+
+impl JudgedReceipt {
+    /// Judges the receipt of a run of so many steps.
+    pub fn new(mut receipt: Receipt, steps: u64) -> Self {
+        let outcome = receipt.outcome(steps);
+        if steps == 0 && receipt.unshown.is_empty() {
+            receipt.unshown.push("The run has no steps, so nothing was checked.".to_owned());
+        }
+        Self { outcome, shown: outcome.is_shown(), receipt }
+    }
+
+    /// The receipt in words.
+    pub fn sections(&self) -> Vec<Section<'_>> {
+        let Receipt { changed, checks, weakened, unshown, .. } = &self.receipt;
+        let section = |title, is_empty: bool, body, nothing: Option<_>| {
+            let body = if is_empty { Body::Nothing(nothing?) } else { body };
+            Some(Section { title, body })
+        };
+        let worded = Body::Checks(checks.iter().map(WordedCheck::of).collect());
+        let sections = [
+            section("Changed", changed.is_empty(), Body::Files(changed), Some("nothing")),
+            section("Checks", checks.is_empty(), worded, Some("none")),
+            section("Weakened", weakened.is_empty(), Body::Warnings(weakened), None),
+            section(
+                "Unproven",
+                unshown.is_empty(),
+                Body::Warnings(unshown),
+                Some(self.receipt.all_clear()),
+            ),
+        ];
+        sections.into_iter().flatten().collect()
+    }
+
+    /// The JSON that the page draws.
+    pub fn for_page(&self) -> Value {
+        let mut page = json!(self);
+        page["sections"] = json!(self.sections());
+        // The route has promised these two.
+        page["results"] = Value::from_iter(self.receipt.checks.iter().map(CheckLine::result));
+        page["all_clear"] = json!(self.receipt.all_clear());
+        page
+    }
+}
+
+impl<'a> WordedCheck<'a> {
+    fn of(check: &'a CheckLine) -> Self {
+        let tone = match check.outcome {
+            Outcome::Pass if check.after_last_change => Tone::Good,
+            Outcome::Pass => Tone::Stale,
+            Outcome::Fail => Tone::Bad,
+            Outcome::Missing | Outcome::Unknown => Tone::Unknown,
+        };
+        let when = if check.after_last_change { "" } else { ", before the last change" };
+        Self { check, result: check.result() + when, tone }
+    }
+}

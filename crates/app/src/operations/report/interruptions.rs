@@ -1,0 +1,44 @@
+//! What was asked of the person.
+
+use jiff::Timestamp;
+use sakshi_store::asks::{State, StoredAsk};
+use serde::Serialize;
+
+/// Counts of asks. One that was deferred, admitted and answered in the period is in all three.
+#[derive(Default, PartialEq, Serialize)]
+pub struct Interruptions {
+    /// They interrupted the person.
+    pub spent: usize,
+    /// The budget held them back.
+    pub deferred: usize,
+    /// They were answered.
+    pub answered: usize,
+    /// They came to need no answer.
+    pub withdrawn: usize,
+    /// They were left to the asker, and never reached the inbox.
+    pub handled: usize,
+    /// They are in the inbox now, whenever they were asked.
+    pub waiting: usize,
+}
+
+impl Interruptions {
+    pub(super) fn of(asks: &[StoredAsk], since: Timestamp) -> Self {
+        let ruled = |admitted: bool| {
+            let has_ruling = |ask: &&StoredAsk| {
+                ask.log.iter().any(|it| it.at >= since && it.admits() == admitted)
+            };
+            asks.iter().filter(has_ruling).count()
+        };
+        let closed = |state| {
+            asks.iter().filter(|ask| ask.state == state && ask.closed >= Some(since)).count()
+        };
+        Self {
+            spent: ruled(true),
+            deferred: ruled(false),
+            answered: closed(State::Answered),
+            withdrawn: closed(State::Withdrawn),
+            handled: closed(State::Handled),
+            waiting: asks.iter().filter(|ask| ask.state.is_waiting()).count(),
+        }
+    }
+}

@@ -1,0 +1,158 @@
+//! One run's messages, each with what followed it.
+
+use std::collections::HashSet;
+
+use jiff::Timestamp;
+use sakshi_store::{Passage, RunSummary};
+use sakshi_supervisor::{Action, Silence, Verdict};
+use serde::Serialize;
+
+use super::estimate::Episode;
+use super::sequel::{self, Recovery, Sequel, Watch};
+use super::topic::Topic;
+
+/// One message to an agent.
+#[derive(Serialize)]
+pub struct Message {
+    /// What `sakshi why` knows it by.
+    pub id: u64,
+    /// When it was stored.
+    pub at: Timestamp,
+    run: String,
+    pub(super) project: String,
+    step: u64,
+    /// What it was about.
+    pub kind: Topic,
+    action: Action,
+    /// The call that it was about.
+    pub call: Option<String>,
+    /// What followed, if it asked for a change.
+    pub sequel: Option<Sequel>,
+    /// Whether that was a recovery.
+    #[serde(rename = "standing")]
+    pub recovery: Option<Recovery>,
+    /// The memories that it told of.
+    pub(super) lessons: Vec<String>,
+    /// Those that only had a voice in its debate.
+    #[serde(skip)]
+    pub(super) voters: Vec<String>,
+    #[serde(skip)]
+    pub(super) held_back: bool,
+}
+
+#[derive(Default)]
+pub(super) struct Followed {
+    pub(super) messages: Vec<Message>,
+    /// Findings that only the person was told of.
+    pub(super) notices: Vec<Topic>,
+    pub(super) episodes: Vec<Episode>,
+}
+
+/// A watch, and the message or episode that gets its result.
+struct OpenWatch {
+    watch: Watch,
+    message: Option<usize>,
+    begins_episode: bool,
+}
+
+pub(super) struct Follower<'a> {
+    run: &'a RunSummary,
+    since: Timestamp,
+    open: Vec<OpenWatch>,
+    /// Each circle's call and first step.
+    circles: HashSet<(String, u64)>,
+    followed: Followed,
+}
+
+impl<'a> Follower<'a> {
+    pub(super) fn new(run: &'a RunSummary, since: Timestamp) -> Self {
+        Self {
+            run,
+            since,
+            open: Vec::new(),
+            circles: HashSet::new(),
+            followed: Followed::default(),
+        }
+    }
+
+    /// Whether the next record is wanted even if it is a quiet one.
+    pub(super) fn see(&mut self, passage: &Passage) -> bool {
+        self.open.iter_mut().for_each(|open| open.watch.see(passage));
+        let verdict = &passage.verdict;
+        let found = verdict.finding().map(|finding| Topic::Finding(finding.kind));
+        if verdict.message.is_some() {
+            let topic = Topic::of(verdict);
+            self.followed.messages.push(self.message(passage, topic));
+            self.watch(passage, topic, Some(self.followed.messages.len() - 1));
+        } else if let Some(topic) = found {
+            if verdict.notice.is_some() && passage.stored >= self.since {
+                self.followed.notices.push(topic);
+            }
+            if verdict.reasons.as_ref().is_some_and(|it| it.silence == Some(Silence::Mode)) {
+                self.watch(passage, topic, None);
+            }
+        }
+        for open in self.open.extract_if(.., |open| open.watch.is_over()) {
+            self.followed.close(&open, true);
+        }
+        !self.open.is_empty()
+    }
+
+    pub(super) fn finish(mut self, has_run_ended: bool) -> Followed {
+        self.open.iter().for_each(|open| self.followed.close(open, has_run_ended));
+        self.followed
+    }
+
+    fn watch(&mut self, passage: &Passage, topic: Topic, message: Option<usize>) {
+        let Some(watch) = Watch::after(passage, topic) else { return };
+        let circle = passage.verdict.step.as_ref().zip(passage.verdict.finding());
+        let begins_episode = topic.is_circle()
+            && watch.follows_a_failure()
+            && circle.is_some_and(|(step, it)| self.circles.insert((step.label.clone(), it.since)));
+        if begins_episode || message.is_some() {
+            self.open.push(OpenWatch { watch, message, begins_episode });
+        }
+    }
+
+    fn message(&self, passage: &Passage, kind: Topic) -> Message {
+        let verdict = &passage.verdict;
+        let (voters, lessons) = verdict
+            .recalled
+            .iter()
+            .cloned()
+            .partition(|id| !kind.is_lesson() && has_voted(verdict, id));
+        Message {
+            id: passage.id,
+            at: passage.stored,
+            run: self.run.run.clone(),
+            project: self.run.project.clone(),
+            step: passage.step,
+            kind,
+            action: verdict.action,
+            call: verdict.step.as_ref().map(|step| step.label.clone()),
+            sequel: None,
+            recovery: None,
+            lessons,
+            voters,
+            held_back: sequel::is_held(verdict) || verdict.action == Action::Block,
+        }
+    }
+}
+
+fn has_voted(verdict: &Verdict, id: &str) -> bool {
+    let mut footings = verdict.reasons.iter().flat_map(|reasons| &reasons.footings);
+    footings.any(|footing| footing.memory.as_deref() == Some(id))
+}
+
+impl Followed {
+    fn close(&mut self, open: &OpenWatch, has_run_ended: bool) {
+        let sequel = open.watch.sequel(has_run_ended);
+        if let Some(message) = open.message.and_then(|at| self.messages.get_mut(at)) {
+            (message.sequel, message.recovery) = (Some(sequel), Some(sequel.recovery()));
+        }
+        if open.begins_episode && sequel != Sequel::Pending {
+            let (was_advised, repeats) = (open.message.is_some(), open.watch.repeats);
+            self.episodes.push(Episode { was_advised, repeats });
+        }
+    }
+}

@@ -1,0 +1,259 @@
+//! What the record shows after a message. It shows what followed, and never why.
+
+use sakshi_store::Passage;
+use sakshi_supervisor::{Action, FindingKind, Outcome, Status, Step, Support, Verdict};
+use serde::Serialize;
+
+use super::topic::Topic;
+
+/// How many steps after a message still count as following it.
+pub const HORIZON: u64 = 20;
+
+/// What followed a message.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Sequel {
+    /// What had failed passed.
+    Passed,
+    /// The error moved.
+    ErrorMoved,
+    /// A check then gave a result.
+    Checked,
+    /// The claim was dropped.
+    ClaimDropped,
+    /// It was not done again.
+    NotRepeated,
+    /// It still failed.
+    StillFailing,
+    /// No check gave a result.
+    Unchecked,
+    /// It or its like came again.
+    Repeated,
+    /// It ran with approval.
+    Allowed,
+    /// It was not tried again.
+    NotTried,
+    /// The run is still going.
+    Pending,
+    /// The record cannot tell.
+    Untold,
+}
+
+/// Whether a [`Sequel`] is a recovery.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Recovery {
+    /// It is.
+    Recovered,
+    /// It is not.
+    NotRecovered,
+    /// The record cannot tell.
+    Unknown,
+}
+
+impl Sequel {
+    /// Whether it is a recovery.
+    pub fn recovery(self) -> Recovery {
+        match self {
+            Self::Passed
+            | Self::ErrorMoved
+            | Self::Checked
+            | Self::ClaimDropped
+            | Self::NotRepeated => Recovery::Recovered,
+            Self::StillFailing | Self::Unchecked | Self::Repeated => Recovery::NotRecovered,
+            Self::Allowed | Self::NotTried | Self::Pending | Self::Untold => Recovery::Unknown,
+        }
+    }
+
+    /// It in a few words.
+    pub fn words(self) -> &'static str {
+        match self {
+            Self::Passed => "what had failed passed",
+            Self::ErrorMoved => "the error moved",
+            Self::Checked => "a check then gave a result",
+            Self::ClaimDropped => "the claim was dropped",
+            Self::NotRepeated => "it was not done again",
+            Self::StillFailing => "it still failed",
+            Self::Unchecked => "no check gave a result",
+            Self::Repeated => "it or its like came again",
+            Self::Allowed => "it ran with your leave",
+            Self::NotTried => "it was not tried again",
+            Self::Pending => "the run is still going",
+            Self::Untold => "the record cannot tell",
+        }
+    }
+}
+
+/// What would count as recovery.
+enum Criterion {
+    /// This call stops failing in this way.
+    Failure {
+        call: String,
+        error: String,
+    },
+    /// The edits settle, and a check passes.
+    Swing,
+    /// A check passes. In a stall the error may well move, and come back.
+    Relief,
+    /// Some check gives a result.
+    Check,
+    /// The next stop draws no such finding.
+    Stop(FindingKind),
+    /// This call does not draw this finding again.
+    Restraint {
+        call: String,
+        kind: FindingKind,
+        was_held: bool,
+    },
+    Nothing,
+}
+
+/// Follows the records after one message until they have told all that they can.
+pub(super) struct Watch {
+    criterion: Criterion,
+    is_circle: bool,
+    step: u64,
+    /// What stands if nothing more is seen.
+    sequel: Sequel,
+    is_over: bool,
+    /// How often the same call has since failed the same way, or been denied for that.
+    pub(super) repeats: u32,
+}
+
+impl Watch {
+    /// Nothing, for a message that asks for no change.
+    pub(super) fn after(passage: &Passage, topic: Topic) -> Option<Self> {
+        use FindingKind::{Churn, Destructive, EmptyCheck, KnownTrap, Tampering, WeakenedCheck};
+        let verdict = &passage.verdict;
+        let (criterion, sequel) = match (topic, &verdict.step) {
+            (Topic::Briefing | Topic::Answer | Topic::Ceiling | Topic::Other, _) => return None,
+            (Topic::Finding(kind), None) if passage.is_stop => {
+                (Criterion::Stop(kind), Sequel::Untold)
+            }
+            (Topic::Finding(kind), Some(step))
+                if is_held(verdict) || matches!(kind, KnownTrap | Destructive | Tampering) =>
+            {
+                let call = step.label.clone();
+                (Criterion::Restraint { call, kind, was_held: is_held(verdict) }, Sequel::Untold)
+            }
+            (Topic::Finding(EmptyCheck), _) => (Criterion::Check, Sequel::Unchecked),
+            (Topic::Finding(WeakenedCheck), _) => (Criterion::Nothing, Sequel::Untold),
+            (Topic::Finding(FindingKind::Stall | FindingKind::FailingCommit), _) => {
+                (Criterion::Relief, Sequel::NotTried)
+            }
+            (_, Some(step)) if has_failed(step, verdict) => {
+                let (call, error) = (step.label.clone(), step.error.clone().unwrap_or_default());
+                (Criterion::Failure { call, error }, Sequel::NotTried)
+            }
+            (Topic::Finding(Churn), _) => (Criterion::Swing, Sequel::NotTried),
+            _ => (Criterion::Nothing, Sequel::Untold),
+        };
+        let (is_over, is_circle) = (matches!(criterion, Criterion::Nothing), topic.is_circle());
+        Some(Self { criterion, is_circle, step: passage.step, sequel, is_over, repeats: 0 })
+    }
+
+    pub(super) fn is_over(&self) -> bool {
+        self.is_over
+    }
+
+    pub(super) fn follows_a_failure(&self) -> bool {
+        matches!(self.criterion, Criterion::Failure { .. })
+    }
+
+    pub(super) fn sequel(&self, has_run_ended: bool) -> Sequel {
+        if self.is_over || has_run_ended { self.sequel } else { Sequel::Pending }
+    }
+
+    pub(super) fn see(&mut self, passage: &Passage) {
+        // After a prompt the person may have mended things themselves.
+        self.is_over |= passage.is_prompt || passage.step > self.step + HORIZON;
+        if self.is_over {
+            return;
+        }
+        let verdict = &passage.verdict;
+        let shown = match &verdict.step {
+            Some(step) if step.number > self.step => self.at_step(step, verdict),
+            None if passage.is_stop => self.at_stop(verdict),
+            _ => None,
+        };
+        if let Some(sequel) = shown {
+            self.sequel = sequel;
+            self.repeats += u32::from(sequel == Sequel::StillFailing);
+            self.is_over = matches!(sequel, Sequel::Passed | Sequel::Repeated | Sequel::Allowed)
+                || matches!(self.criterion, Criterion::Check);
+        }
+        self.is_over |= passage.is_stop && verdict.action != Action::Block;
+    }
+
+    fn at_step(&self, step: &Step, verdict: &Verdict) -> Option<Sequel> {
+        let found = |kind| verdict.findings.contains(&kind);
+        let has_result = matches!(verdict.outcome, Some(Outcome::Pass | Outcome::Fail));
+        match &self.criterion {
+            Criterion::Failure { call, error } if *call == step.label => {
+                self.at_retry(error, step, verdict)
+            }
+            Criterion::Swing if found(FindingKind::Churn) && step.error.is_none() => {
+                Some(Sequel::Repeated)
+            }
+            Criterion::Swing | Criterion::Relief if verdict.outcome == Some(Outcome::Pass) => {
+                Some(Sequel::Passed)
+            }
+            Criterion::Relief => (has_failed(step, verdict) || found(FindingKind::Stall))
+                .then_some(Sequel::StillFailing),
+            Criterion::Swing => has_result.then_some(Sequel::StillFailing),
+            Criterion::Check | Criterion::Stop(_) => has_result.then_some(Sequel::Checked),
+            Criterion::Restraint { call, kind, was_held } => Some(match *call == step.label {
+                true if found(*kind) => Sequel::Repeated,
+                // The same harm in other words is no recovery.
+                false if found(*kind) && !self.is_circle => Sequel::Repeated,
+                // A loop's call is free again once something has changed.
+                true if *was_held && !self.is_circle => Sequel::Allowed,
+                _ => Sequel::NotRepeated,
+            }),
+            Criterion::Failure { .. } | Criterion::Nothing => None,
+        }
+    }
+
+    fn at_retry(&self, error: &str, step: &Step, verdict: &Verdict) -> Option<Sequel> {
+        let circles = verdict.findings.iter().any(|kind| Topic::Finding(*kind).is_circle());
+        if !has_failed(step, verdict) {
+            let has_passed =
+                step.status == Some(Status::Ok) && verdict.outcome.is_none_or(Outcome::is_result);
+            let was_refused = circles && is_held(verdict);
+            return has_passed
+                .then_some(Sequel::Passed)
+                .or(was_refused.then_some(Sequel::StillFailing));
+        }
+        // In a circle the loop itself tells times and addresses from numbers that matter.
+        let now = step.error.as_deref().unwrap_or_default();
+        let is_same = if self.is_circle { now == error } else { wording(now).eq(wording(error)) };
+        Some(if circles || is_same { Sequel::StillFailing } else { Sequel::ErrorMoved })
+    }
+
+    fn at_stop(&self, verdict: &Verdict) -> Option<Sequel> {
+        match self.criterion {
+            Criterion::Stop(kind) if verdict.findings.contains(&kind) => Some(Sequel::Repeated),
+            Criterion::Stop(_) if self.sequel == Sequel::Checked => None,
+            // A subagent's check, say, is not in this record.
+            Criterion::Stop(_) if verdict.claim == Some(Support::Verified) => Some(Sequel::Checked),
+            Criterion::Stop(_) if verdict.claim.is_some() => None,
+            Criterion::Stop(FindingKind::FalseClaim) => Some(Sequel::ClaimDropped),
+            Criterion::Stop(_) | Criterion::Restraint { .. } => Some(Sequel::NotRepeated),
+            _ => None,
+        }
+    }
+}
+
+pub(super) fn is_held(verdict: &Verdict) -> bool {
+    matches!(verdict.action, Action::Deny | Action::Ask)
+        && verdict.step.as_ref().is_some_and(|step| step.status.is_none())
+}
+
+fn has_failed(step: &Step, verdict: &Verdict) -> bool {
+    step.status == Some(Status::Failed) || verdict.outcome == Some(Outcome::Fail)
+}
+
+/// An error without the words that may be times, addresses or line numbers.
+fn wording(error: &str) -> impl Iterator<Item = &str> {
+    error.split_whitespace().filter(|word| !word.contains(|c: char| c.is_ascii_digit()))
+}

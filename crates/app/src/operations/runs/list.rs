@@ -1,0 +1,176 @@
+//! Listing, exporting and deleting runs.
+
+use sakshi_store::{Record, RunSummary, Selection, Store};
+use sakshi_supervisor::event::Event;
+use sakshi_supervisor::{Action, FindingKind, RunOutcome};
+use sakshi_team::Reach;
+use serde::Serialize;
+
+use super::session;
+use super::state::{RunState, RunStates};
+use crate::context::Context;
+use crate::error::{Error, Result};
+use crate::operation::{Access, Effect, Operation};
+
+const MOST_FINDINGS: usize = 1000;
+/// A shorter start of a name could be a slip.
+const SHORTEST_START: usize = 4;
+
+/// Lists this machine's runs and the team's, the latest first.
+pub struct ListRuns {
+    /// Only this session; the start of its name is enough.
+    pub run: Option<String>,
+    /// Only those of this project.
+    pub here: bool,
+    /// The most to list.
+    pub limit: usize,
+    /// Whether to work out each run's state, outcome and findings.
+    pub with_details: bool,
+}
+
+/// A run in a list.
+#[derive(Serialize)]
+pub struct ListedRun {
+    /// Its summary.
+    #[serde(flatten)]
+    pub run: RunSummary,
+    #[serde(flatten)]
+    details: Option<Details>,
+}
+
+#[derive(Serialize)]
+struct Details {
+    standing: RunState,
+    /// Not known of a teammate's run. A subagent's work is on its parent's receipt.
+    outcome: Option<RunOutcome>,
+    findings: Vec<StoredFinding>,
+}
+
+#[derive(Serialize)]
+struct StoredFinding {
+    id: u64,
+    step: u64,
+    kind: FindingKind,
+    detail: String,
+    action: Action,
+}
+
+impl Operation for ListRuns {
+    const NAME: &'static str = "list_runs";
+    const ACCESS: Access = Access::Anyone;
+    const EFFECT: Effect = Effect::Reads;
+    type Output = Vec<ListedRun>;
+
+    fn run(self, cx: &Context<'_>) -> Result<Self::Output> {
+        let Some(store) = cx.synced_store(Reach::View)? else {
+            self.run.map(|name| session(None, &name)).transpose()?;
+            return Ok(Vec::new());
+        };
+        let runs = match &self.run {
+            Some(name) => session(Some(&store), name).or_else(|error| {
+                let mut runs = store.team_runs(None)?;
+                runs.retain(|run| run.run.starts_with(name));
+                if runs.is_empty() { Err(error) } else { Ok(runs) }
+            })?,
+            None => {
+                let project = self.here.then_some(&cx.project);
+                let mut runs =
+                    [store.runs(project, self.limit)?, store.team_runs(project)?].concat();
+                runs.sort_by_key(|run| std::cmp::Reverse(run.updated));
+                runs.truncate(self.limit);
+                runs
+            }
+        };
+        let states = self.with_details.then(|| RunStates::load(cx, &store)).transpose()?;
+        let listed = runs.into_iter().map(|run| {
+            let details =
+                states.as_ref().map(|states| details(&store, states, &run)).transpose()?;
+            Ok(ListedRun { run, details })
+        });
+        listed.collect()
+    }
+}
+
+fn details(store: &Store, states: &RunStates<'_>, run: &RunSummary) -> Result<Details> {
+    let is_own = run.member.is_none() && run.agent.is_none();
+    let receipt = is_own.then(|| store.receipt(run)).transpose()?;
+    let outcome = receipt.map(|receipt| receipt.outcome(run.steps));
+    Ok(Details { standing: states.of(run)?, outcome, findings: findings(store, run)? })
+}
+
+/// One for each step and kind, as a review counts them.
+fn findings(store: &Store, run: &RunSummary) -> Result<Vec<StoredFinding>> {
+    let mut all: Vec<StoredFinding> = Vec::new();
+    let records = store.records(run, Selection::Findings, MOST_FINDINGS)?;
+    for Record { id, step, verdict, .. } in records {
+        for finding in verdict.reasons.into_iter().flat_map(|reasons| reasons.findings) {
+            let (kind, detail, action) = (finding.kind, finding.detail, verdict.action);
+            if !all.iter().any(|earlier| (earlier.step, earlier.kind) == (step, kind)) {
+                all.push(StoredFinding { id, step, kind, detail, action });
+            }
+        }
+    }
+    Ok(all)
+}
+
+/// Gives a session's stored events in their order, as a review reads them.
+pub struct ExportEvents {
+    /// The session; the start of its name is enough.
+    pub run: String,
+}
+
+impl Operation for ExportEvents {
+    const NAME: &'static str = "export_events";
+    const ACCESS: Access = Access::Anyone;
+    const EFFECT: Effect = Effect::Reads;
+    type Output = Vec<Event>;
+
+    fn run(self, cx: &Context<'_>) -> Result<Self::Output> {
+        let (store, mut records) = (cx.existing_store()?, Vec::new());
+        let runs = session(store.as_ref(), &self.run)?;
+        for (run, store) in runs.iter().zip(store.iter().cycle()) {
+            for mut record in store.records(run, Selection::Events, usize::MAX)? {
+                let event = &mut record.event;
+                (event.run, event.agent) = (Some(run.run.clone()), run.agent.clone());
+                event.project = Some(run.project.clone());
+                records.push(record);
+            }
+        }
+        records.sort_by_key(|record| record.id);
+        Ok(records.into_iter().map(|record| record.event).collect())
+    }
+}
+
+/// Deletes a session for good, with its subagents, events and questions.
+pub struct DeleteRun {
+    /// The session; four characters of its name are enough.
+    pub run: String,
+}
+
+/// What was deleted.
+#[derive(Serialize)]
+pub struct DeletedRun {
+    /// The session's whole name.
+    pub deleted: String,
+    /// How many events it had.
+    pub events: u64,
+}
+
+impl Operation for DeleteRun {
+    const NAME: &'static str = "delete_run";
+    const ACCESS: Access = Access::Person("delete a run");
+    const EFFECT: Effect = Effect::Replaces;
+    type Output = DeletedRun;
+
+    fn run(self, cx: &Context<'_>) -> Result<Self::Output> {
+        let (store, name) = (cx.existing_store()?, self.run);
+        let deleted = session(store.as_ref(), &name)?.swap_remove(0).run;
+        if deleted != name && name.len() < SHORTEST_START {
+            return Err(Error::Invalid(format!(
+                "`{name}` starts {deleted}; to delete that, give {SHORTEST_START} characters of its name"
+            )));
+        }
+        let events = store.map(|mut it| it.delete_session(&deleted, &cx.machine.own_policy()));
+        Ok(DeletedRun { events: events.transpose()?.unwrap_or(0), deleted })
+    }
+}

@@ -1,0 +1,168 @@
+//! An event with its verdict as it is shown, whether it was stored or replayed.
+
+use sakshi_supervisor::event::{Event, EventKind, Tool, Via};
+use sakshi_supervisor::{
+    Action, Finding, Glance, Landing, Mute, Outcome, Reasons, Silence, Status, Verdict,
+    redact_and_shorten,
+};
+use serde::{Serialize, Serializer};
+
+/// How much of each end of a prompt or a final message stands in a timeline.
+const SPOKEN_EDGE: usize = 300;
+
+/// A line of a timeline. A call and its result are two moments of one step.
+#[derive(Debug, Serialize)]
+pub struct Moment {
+    id: u64,
+    /// The step that it belongs to or follows.
+    pub step: u64,
+    /// What happened.
+    pub kind: MomentKind,
+    /// The words, or the call's label.
+    pub text: String,
+    /// A call's sort of tool.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub tool: Option<Tool>,
+    /// How the call went.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub status: Option<Status>,
+    /// What it showed, if it was a check.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub outcome: Option<Outcome>,
+    /// The most telling line of its failure.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub error: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) agent: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) mind: Option<Glance>,
+    /// The valence of its own feeling.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    feeling: Option<f32>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) remark: Option<Box<Remark>>,
+    #[serde(skip)]
+    pub(crate) via: Option<Via>,
+}
+
+/// The sort of event.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum MomentKind {
+    /// A session began.
+    Start,
+    /// The context was compacted.
+    Compact,
+    /// The user spoke.
+    Prompt,
+    /// The agent ended its turn.
+    Stop,
+    /// A call is about to run.
+    Call,
+    /// A call has ended.
+    Result,
+    /// The agent reported on its own state.
+    Report,
+}
+
+/// What was found or said.
+#[derive(Debug, Serialize)]
+pub struct Remark {
+    /// What was done about it.
+    pub action: Action,
+    /// The words for the agent, or else for the person.
+    #[serde(serialize_with = "unmarked")]
+    pub message: Option<String>,
+    /// The most important first.
+    pub findings: Vec<Finding>,
+    /// Why nothing was said.
+    pub silence: Option<String>,
+    /// It is silent since the same has been said.
+    repeated: bool,
+    debated: bool,
+    mute: Option<Mute>,
+    recalled: Vec<String>,
+    ask: Option<String>,
+    halt: bool,
+    /// Whether the call had not run yet.
+    #[serde(skip)]
+    pub before_call: bool,
+    /// The reasons for a message, in a timeline for a terminal.
+    #[serde(skip)]
+    pub reasons: Option<Box<Reasons>>,
+}
+
+/// The rest of a moment, which is wanted only when it is opened.
+#[derive(Serialize)]
+pub struct MomentDetail<'a> {
+    event: &'a Event,
+    appraisal: Option<&'a Landing>,
+    reasons: Option<&'a Reasons>,
+}
+
+impl Moment {
+    /// The event has been redacted.
+    pub fn of(id: u64, step: u64, event: &Event, verdict: &Verdict) -> Self {
+        let spoken = |text: &str| redact_and_shorten(text.trim(), SPOKEN_EDGE);
+        let call = verdict.step.as_ref();
+        let label = || call.map(|call| call.label.clone()).unwrap_or_default();
+        let (kind, text) = match &event.kind {
+            EventKind::Start => (MomentKind::Start, String::new()),
+            EventKind::Compact => (MomentKind::Compact, String::new()),
+            EventKind::Prompt(text) => (MomentKind::Prompt, spoken(text)),
+            EventKind::Stop(text) => (MomentKind::Stop, spoken(text)),
+            EventKind::SelfReport(report) => (MomentKind::Report, spoken(report.words())),
+            EventKind::Call(_) => (MomentKind::Call, label()),
+            EventKind::Tool(..) => (MomentKind::Result, label()),
+        };
+        Self {
+            id,
+            step,
+            kind,
+            text,
+            tool: call.map(|call| call.tool),
+            status: call.and_then(|call| call.status),
+            outcome: verdict.outcome,
+            error: call.and_then(|call| call.error.clone()),
+            agent: event.agent.as_deref().map(spoken),
+            mind: verdict.mind.clone(),
+            feeling: verdict.appraisal.as_ref().map(|it| it.feeling.valence as f32),
+            remark: Remark::of(verdict).map(Box::new),
+            via: event.via,
+        }
+    }
+}
+
+impl Remark {
+    fn of(verdict: &Verdict) -> Option<Self> {
+        let reasons = verdict.reasons.as_deref();
+        let message = verdict.message.as_ref().or(verdict.notice.as_ref());
+        (message.is_some() || reasons.is_some()).then(|| Self {
+            action: verdict.action,
+            message: message.cloned(),
+            findings: reasons.map(|it| it.findings.clone()).unwrap_or_default(),
+            silence: reasons.and_then(|it| it.silence).map(|why| why.to_string()),
+            repeated: reasons.is_some_and(|it| it.silence == Some(Silence::AlreadySaid)),
+            debated: reasons.is_some_and(|it| it.debate.is_some()),
+            mute: reasons.and_then(|it| it.mute.clone()),
+            recalled: verdict.recalled.clone(),
+            ask: verdict.ask.as_ref().map(|ask| ask.id.clone()),
+            halt: verdict.halt,
+            before_call: verdict.step.as_ref().is_some_and(|step| step.status.is_none()),
+            reasons: None,
+        })
+    }
+}
+
+impl<'a> MomentDetail<'a> {
+    /// The event has been redacted.
+    pub fn of(event: &'a Event, verdict: &'a Verdict) -> Self {
+        Self { event, appraisal: verdict.appraisal.as_ref(), reasons: verdict.reasons.as_deref() }
+    }
+}
+
+/// The page needs no mark to tell sakshi's words from others.
+fn unmarked<S: Serializer>(message: &Option<String>, serializer: S) -> Result<S::Ok, S::Error> {
+    let text = message.as_deref().map(|it| it.trim_start_matches(sakshi_supervisor::MARK));
+    text.map(str::trim_start).serialize(serializer)
+}
