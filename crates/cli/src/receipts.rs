@@ -24,10 +24,11 @@ pub(crate) fn text(receipt: &JudgedReceipt, width: usize) -> Vec<String> {
         let lines = match body {
             Body::Files(files) => wrap(&files.join(", "), room),
             Body::Checks(checks) => checks.iter().map(check).collect(),
-            Body::Warnings(all) => {
+            Body::Weakenings(all) => all.iter().flat_map(|it| wrap(it, room)).collect(),
+            Body::Gaps(all) => {
                 all.iter().flat_map(|it| wrap(it, room)).map(|line| paint(ALERT, line)).collect()
             }
-            Body::Nothing(words) => wrap(words, room),
+            Body::Nothing(words) | Body::AllClear(words) => wrap(words, room),
         };
         labelled(title, MARGIN, lines)
     };
@@ -52,11 +53,14 @@ pub(crate) fn markdown(receipt: &JudgedReceipt) -> Vec<String> {
             let rows: String = checks.iter().map(row).collect();
             format!("| Check | Result | After the last change |\n|---|---|---|{rows}")
         }
-        Body::Warnings(all) => {
+        Body::Weakenings(all) => {
+            Vec::from_iter(all.iter().map(|it| format!("**{title}:** {}", clean(it)))).join("\n\n")
+        }
+        Body::Gaps(all) => {
             let items: String = all.iter().map(|it| format!("\n- {}", clean(it))).collect();
             format!("**{title}:**\n{items}")
         }
-        Body::Nothing(words) => format!("**{title}:** {words}"),
+        Body::Nothing(words) | Body::AllClear(words) => format!("**{title}:** {words}"),
     };
     let paragraphs = Vec::from_iter(receipt.sections().into_iter().map(paragraph));
     vec![format!("### What was checked\n\n{}", paragraphs.join("\n\n"))]

@@ -125,18 +125,27 @@ pub enum Body<'a> {
     Files(&'a [String]),
     /// The latest result of each check.
     Checks(Vec<WordedCheck<'a>>),
-    /// Sentences on what is wrong.
-    Warnings(&'a [String]),
-    /// What is said where there is nothing to list.
+    /// How checks were weakened.
+    #[serde(rename = "warnings")]
+    Weakenings(&'a [String]),
+    /// What remains to be shown.
+    #[serde(rename = "warnings")]
+    Gaps(&'a [String]),
+    /// A word in place of an empty list.
     Nothing(&'static str),
+    /// Why nothing remains to be shown.
+    #[serde(rename = "nothing")]
+    AllClear(&'static str),
 }
 
 /// One check on a receipt.
 #[derive(Serialize)]
 pub struct WordedCheck<'a> {
     /// The facts.
-    #[serde(flatten)]
+    #[serde(skip)]
     pub check: &'a CheckLine,
+    command: &'a str,
+    failing: &'a [String],
     /// Such as "40 passed, before the last change".
     pub result: String,
     /// How a reader should take it.
@@ -170,23 +179,22 @@ impl JudgedReceipt {
     /// The receipt in words.
     pub fn sections(&self) -> Vec<Section<'_>> {
         let Receipt { changed, checks, weakened, unshown, .. } = &self.receipt;
-        let section = |title, is_empty: bool, body, nothing: Option<_>| {
-            let body = if is_empty { Body::Nothing(nothing?) } else { body };
-            Some(Section { title, body })
+        let files =
+            if changed.is_empty() { Body::Nothing("nothing") } else { Body::Files(changed) };
+        let checks = match checks.is_empty() {
+            true => Body::Nothing("none"),
+            false => Body::Checks(checks.iter().map(WordedCheck::of).collect()),
         };
-        let worded = Body::Checks(checks.iter().map(WordedCheck::of).collect());
-        let sections = [
-            section("Changed", changed.is_empty(), Body::Files(changed), Some("nothing")),
-            section("Checks", checks.is_empty(), worded, Some("none")),
-            section("Weakened", weakened.is_empty(), Body::Warnings(weakened), None),
-            section(
-                "Unproven",
-                unshown.is_empty(),
-                Body::Warnings(unshown),
-                Some(self.receipt.all_clear()),
-            ),
-        ];
-        sections.into_iter().flatten().collect()
+        let weakened = (!weakened.is_empty()).then_some(("Weakened", Body::Weakenings(weakened)));
+        let unproven = match unshown.is_empty() {
+            true => Body::AllClear(self.receipt.all_clear()),
+            false => Body::Gaps(unshown),
+        };
+        let sections = [("Changed", files), ("Checks", checks)].into_iter().chain(weakened);
+        sections
+            .chain([("Unproven", unproven)])
+            .map(|(title, body)| Section { title, body })
+            .collect()
     }
 
     /// The JSON that the page draws.
@@ -209,6 +217,12 @@ impl<'a> WordedCheck<'a> {
             Outcome::Missing | Outcome::Unknown => Tone::Unknown,
         };
         let when = if check.after_last_change { "" } else { ", before the last change" };
-        Self { check, result: check.result() + when, tone }
+        Self {
+            check,
+            command: &check.command,
+            failing: &check.failing,
+            result: check.result() + when,
+            tone,
+        }
     }
 }

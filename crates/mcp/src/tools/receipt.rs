@@ -41,7 +41,10 @@ fn lines(Section { title, body }: Section<'_>) -> Vec<String> {
         Body::Checks(checks) => {
             checks.iter().map(|it| format!("{}: {}.", code(&it.check.command), it.result)).collect()
         }
-        Body::Warnings(all) => all.iter().map(|it| format!("{title}: {it}")).collect(),
-        Body::Nothing(words) => vec![format!("{title}: {words}")],
+        Body::Weakenings(all) | Body::Gaps(all) => {
+            all.iter().map(|it| format!("{title}: {it}")).collect()
+        }
+        Body::AllClear(words) => vec![format!("{title}: {words}")],
+        Body::Nothing(_) => Vec::new(),
     }
 }

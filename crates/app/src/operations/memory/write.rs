@@ -116,14 +116,14 @@ impl Operation for Remember {
             }
             _ => {}
         }
-        tidy(store);
+        tidy(&store);
         let is_new = matches!(outcome, Remembered::Stored(_));
         Ok(Kept { id: id.clone(), memory: memory.clone(), is_new })
     }
 }
 
 /// What was written is safe whether or not this works, and a later call tidies up.
-fn tidy(mut store: Store) {
+fn tidy(store: &Store) {
     store.tidy().ok();
 }
 
@@ -193,7 +193,7 @@ impl Operation for Revise {
             Some(project) => store.scribe(project, cx.now).revise(&id, changes)?,
             None => store.write(|writer| writer.revise(project, &id, changes, cx.now))?,
         };
-        tidy(store);
+        tidy(&store);
         Ok(Revised { id, before, after, heir })
     }
 }
@@ -253,7 +253,7 @@ impl Operation for Connect<'_> {
             Some(project) => store.scribe(project, cx.now).connect(self.1)?,
             None => store.write(|writer| writer.connect(project.as_ref(), self.1, cx.now))?,
         };
-        tidy(store);
+        tidy(&store);
         Ok(edge)
     }
 }

@@ -1,0 +1,6 @@
+//! Operations on a store in a temporary folder, with no front end.
+#![cfg(test)]
+
+mod access;
+mod machine;
+mod runs;
