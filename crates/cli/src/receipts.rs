@@ -9,7 +9,7 @@ pub(crate) const MARGIN: usize = 9;
 
 pub(crate) fn text(receipt: &JudgedReceipt, width: usize) -> Vec<String> {
     let room = width - MARGIN;
-    let check = |WordedCheck { check, result, tone }: &WordedCheck<'_>| {
+    let check = |WordedCheck { check, result, tone, .. }: &WordedCheck<'_>| {
         let (style, mark) = match tone {
             Tone::Good => (GOOD, "✓"),
             Tone::Stale => (DIM, "✓"),
