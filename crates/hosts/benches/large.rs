@@ -8,7 +8,7 @@ use std::fs;
 use std::io::{BufWriter, Write};
 use std::time::Instant;
 
-use sakshi_hosts::{Entry, Transcript};
+use sakshi_hosts::{Item, formats};
 use sakshi_supervisor::event::EventKind;
 
 /// A transcript as an opening, a part that is repeated with `@@` for its number, and a closing.
@@ -86,10 +86,10 @@ fn main() -> Result<(), Box<dyn Error>> {
 
         let start = Instant::now();
         let mut steps = 0_u64;
-        for entry in Transcript::open(file.path())? {
+        for entry in formats().open(file.path())? {
             match entry {
-                Entry::Event(event) => steps += u64::from(matches!(event.kind, EventKind::Call(_))),
-                Entry::Warning(warning) => return Err(format!("{name}: {warning}").into()),
+                Item::Event(event) => steps += u64::from(matches!(event.kind, EventKind::Call(_))),
+                Item::Warning(warning) => return Err(format!("{name}: {warning}").into()),
             }
         }
         let speed = megabytes as f64 / start.elapsed().as_secs_f64();

@@ -3,11 +3,11 @@
 use std::error::Error;
 use std::io::{self, BufWriter, Write};
 
-use sakshi_hosts::{Entry, Session, group_sessions};
+use sakshi_hosts::{Item, Session, formats};
 
 fn main() -> Result<(), Box<dyn Error>> {
     let mut out = BufWriter::new(io::stdout().lock());
-    for paths in group_sessions(std::env::args_os().skip(1)) {
+    for paths in formats().group_sessions(std::env::args_os().skip(1)) {
         let mut session = match Session::open(&paths) {
             Ok(session) => session,
             Err(error) => {
@@ -17,8 +17,8 @@ fn main() -> Result<(), Box<dyn Error>> {
         };
         while let Some((file, entry)) = session.next() {
             match entry {
-                Entry::Event(event) => writeln!(out, "{}", serde_json::to_string(&event)?)?,
-                Entry::Warning(warning) => {
+                Item::Event(event) => writeln!(out, "{}", serde_json::to_string(&event)?)?,
+                Item::Warning(warning) => {
                     eprintln!("{}: {warning}", session.files()[file].path.display());
                 }
             }

@@ -1,55 +1,68 @@
-//! The hosts' live hooks: payloads in, events out, and replies in each host's dialect.
+//! The hosts' live hooks: payloads in, events out, and replies as each host takes them.
 //!
-//! [`Hook::read`] keeps no state and does the reading of files. A session's [`Memo`] then tells
-//! which of the hook's events are new, and words the reply. It reads a file only to count tokens.
+//! [`Hook::read`] keeps no state and does the reading of files. A [`HookSession`] then tells which
+//! of the hook's events are new, and makes one [`Reply`] of those to each. It reads a file only to
+//! count tokens.
 //!
 //! ```
-//! use sakshi_hosts::Host;
-//! use sakshi_hosts::hook::{Hook, Memo, Say};
+//! use sakshi_hosts::hook::{Decision, Hook, HookSession, Reply};
 //!
 //! let payload = br#"{"session_id": "s", "hook_event_name": "BeforeTool",
 //!     "tool_name": "run_shell_command", "tool_input": {"command": "git push --force"}}"#;
-//! let hook = Hook::read(Host::Gemini, payload, jiff::Timestamp::UNIX_EPOCH)?.unwrap();
+//! let hook = Hook::read("gemini".parse()?, payload, jiff::Timestamp::UNIX_EPOCH)?.unwrap();
 //!
-//! let mut memo = Memo::default();
-//! assert_eq!(memo.admit(&hook).len(), 1);
-//! let reply = memo.reply(&hook, &[(0, Say::Deny("Ask first.".into()))]);
+//! let mut session = HookSession::default();
+//! assert_eq!(session.admit(&hook).len(), 1);
+//! let reply = session.respond(&hook, &[(0, Reply::new(Decision::Deny, "Ask first."))]);
 //! assert_eq!(reply.unwrap(), r#"{"decision":"deny","reason":"Ask first."}"#);
-//! # Ok::<(), sakshi_hosts::hook::HookError>(())
+//! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-mod dialect;
-pub(crate) mod digest;
-mod gauge;
-mod halt;
-mod lane;
-mod memo;
-pub(crate) mod news;
+mod agent;
+mod duplicates;
+pub(crate) mod event;
 pub(crate) mod payload;
 pub(crate) mod permission;
-pub(crate) mod point;
+pub(crate) mod protocol;
 mod reply;
-pub(crate) mod tail;
-mod twins;
+mod respond;
+mod session;
+mod tokens;
+pub(crate) mod wire;
 
-use std::borrow::Cow;
 use std::time::Duration;
 
 use jiff::Timestamp;
 use sakshi_supervisor::event::Tool;
+use sakshi_transcript::json::strings;
 use serde::{Deserialize, Serialize};
 
-use self::dialect::Reply;
-use self::news::News;
-use self::payload::Payload;
-use self::point::Point;
-use self::twins::Fingerprint;
-use crate::{Host, claude, codex, gemini, strings};
-
-pub use self::memo::Memo;
+use self::duplicates::Fingerprint;
+use self::event::HookEvent;
 pub use self::payload::HookError;
+use self::payload::Payload;
 pub use self::permission::Permission;
-pub use self::reply::Say;
+use self::protocol::{Ability, HookSpec, Point, Protocol, Quirks};
+pub use self::reply::{Decision, Reply};
+pub use self::session::HookSession;
+use crate::host::Host;
+
+// SWEEP
+pub use crate::sweep::{Memo, Say};
+
+/// How a host talks to its hooks.
+pub(crate) trait Hooks {
+    fn protocol(&self) -> &'static Protocol;
+
+    /// What a payload tells, after what the transcript shows of the time since the last hook.
+    fn parse(&self, payload: &Payload) -> Vec<HookEvent>;
+
+    /// What to print for a reply, which asks for nothing that `hook` cannot do.
+    fn render(&self, hook: &HookSpec, reply: Reply) -> Option<String>;
+
+    /// What to print to say yes at a permission prompt.
+    fn allow(&self, hook: &HookSpec) -> Option<String>;
+}
 
 /// How long a hook may wait at a stop. The installed time-out of that hook is longer.
 pub const LONGEST_WAIT: Duration = Duration::from_secs(600);
@@ -65,24 +78,19 @@ pub struct Hook {
     transcript: Option<String>,
     at: Timestamp,
     fingerprint: Option<Fingerprint>,
-    news: Vec<News>,
+    #[serde(rename = "news")]
+    events: Vec<HookEvent>,
 }
 
 impl Hook {
     /// Reads what `host` wrote to a hook's standard input. An event of no use to us is `None`.
     pub fn read(host: Host, payload: &[u8], now: Timestamp) -> Result<Option<Self>, HookError> {
-        // The strict check is several times faster than the lossy one on valid text.
-        let text =
-            str::from_utf8(payload).map_or_else(|_| String::from_utf8_lossy(payload), Cow::from);
+        let text = sakshi_text::decode(payload).text;
         let text = strings::clip_all(&text);
         let Some(fields) = Payload::parse(host, &text)? else { return Ok(None) };
-        let news = match host {
-            Host::Claude => claude::hook::news(&fields),
-            Host::Codex => codex::hook::news(&fields),
-            Host::Gemini => gemini::hook::news(&fields),
-        };
-        Ok((!news.is_empty()).then(|| Self {
-            fingerprint: Fingerprint::of(payload, &fields, &news),
+        let events = host.adapter().parse(&fields);
+        Ok((!events.is_empty()).then(|| Self {
+            fingerprint: Fingerprint::of(payload, &fields, &events),
             transcript: fields.transcript(),
             host,
             point: fields.point,
@@ -90,7 +98,7 @@ impl Hook {
             agent: fields.agent,
             cwd: fields.cwd,
             at: now,
-            news,
+            events,
         }))
     }
 
@@ -119,25 +127,25 @@ impl Hook {
 
     /// Whether that call runs a command.
     pub fn is_before_command(&self) -> bool {
-        let runs = |news: &News| matches!(news, News::Before(deed, _) if deed.tool == Tool::Shell);
-        self.is_before_call() && self.news.iter().any(runs)
+        let runs = |event: &HookEvent| matches!(event, HookEvent::Before(call, _) if call.inner.tool == Tool::Shell);
+        self.is_before_call() && self.events.iter().any(runs)
     }
 
-    /// A reply that needs no [`Memo`]: why the call must not run, and what to tell the person.
+    /// A reply that needs no [`HookSession`]: why the call must not run, and what to tell the person.
     pub fn reply_alone(&self, refusal: Option<String>, notices: Vec<String>) -> Option<String> {
-        let refusal = refusal.filter(|_| self.is_before_call());
-        Reply { refusal, notice: reply::joined(notices), ..Reply::default() }
-            .spell(self.host, self.point)
+        let message = refusal.filter(|_| self.is_before_call());
+        Reply { decision: Decision::Deny, message, notice: reply::joined(notices) }
+            .render(self.host, self.point)
     }
 
     /// A refusal for a payload that cannot be read, if it seems to stand before a call.
     pub fn refuse_unread(host: Host, payload: &[u8], reason: String) -> Option<String> {
-        let name = format!("\"{}\"", Point::BeforeTool.name(host));
+        let name = format!("\"{}\"", host.hook_at(Point::BeforeTool)?.name);
         memchr::memmem::find(payload, name.as_bytes())?;
-        Reply { refusal: Some(reason), ..Reply::default() }.spell(host, Point::BeforeTool)
+        Reply::new(Decision::Deny, reason).render(host, Point::BeforeTool)
     }
 
-    /// The subagent that the host names. Gemini CLI names none.
+    /// The subagent that the host names. Some hosts name none.
     pub fn agent(&self) -> Option<&str> {
         self.agent.as_deref()
     }
@@ -145,22 +153,30 @@ impl Hook {
     /// What the host is about to ask its user, if that is why it ran the hook. Such a hook admits
     /// no event.
     pub fn permission(&self) -> Option<&Permission> {
-        self.news.iter().find_map(News::permission)
+        self.events.iter().find_map(HookEvent::permission)
     }
 
-    /// The agent's working directory. In Codex's tool hooks it is that of the call, which may lie
-    /// outside the project.
+    /// The agent's working directory. In some hosts' tool hooks it is that of the call, which may
+    /// lie outside the project.
     pub fn cwd(&self) -> Option<&str> {
         self.cwd.as_deref()
     }
 
     /// Takes the values of files that hold secrets out of the calls that read or write them.
     pub fn redact_file_values(&mut self) {
-        self.news.iter_mut().for_each(News::redact_file_values);
+        self.events.iter_mut().for_each(HookEvent::redact_file_values);
     }
 
     /// Visits every free text: inputs, outputs, both sides of edits, prompts and messages.
     pub fn edit_text(&mut self, mut edit: impl FnMut(&mut String)) {
-        self.news.iter_mut().for_each(|news| news.edit_text(&mut edit));
+        self.events.iter_mut().for_each(|event| event.edit_text(&mut edit));
+    }
+
+    fn can(&self, ability: Ability) -> bool {
+        self.host.can(ability, self.point)
+    }
+
+    fn quirks(&self) -> &'static Quirks {
+        &self.host.protocol().quirks
     }
 }

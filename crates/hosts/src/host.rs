@@ -1,88 +1,135 @@
-//! The agents that sakshi can sit in.
+//! The agents that sakshi can sit in. A new one is a folder here and an entry in the list below.
 
+mod claude;
+mod codex;
+mod gemini;
+
+mod environment;
+mod profile;
+
+use std::path::{Path, PathBuf};
+
+use sakshi_trajectories::Agent;
+use sakshi_transcript::Format;
+use sakshi_transcript::folders::Folder;
+use sakshi_transcript::usage::Usage;
 use serde::{Deserialize, Serialize};
 
-use crate::hook::point::Point;
+pub use self::environment::Environment;
+pub use self::profile::{McpClient, Profile};
+use crate::hook::Hooks;
+use crate::install::Setup;
 
-/// A coding agent with hooks.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Host {
-    /// Claude Code.
-    Claude,
-    /// Codex.
-    Codex,
-    /// Gemini CLI.
-    Gemini,
+macro_rules! hosts {
+    ($($folder:ident::$host:ident,)*) => {
+        /// A coding agent with hooks. It serializes as its [`id`](Host::id).
+        #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
+        #[serde(rename_all = "lowercase")]
+        pub enum Host {
+            $(#[doc = concat!("The host in the folder `", stringify!($folder), "`.")] $host,)*
+        }
+
+        impl Host {
+            /// Every host.
+            pub const ALL: [Self; [$(Self::$host),*].len()] = [$(Self::$host),*];
+
+            pub(crate) fn adapter(self) -> &'static dyn HostAdapter {
+                match self {
+                    $(Self::$host => &$folder::$host,)*
+                }
+            }
+        }
+    };
+}
+
+hosts! {
+    claude::Claude,
+    codex::Codex,
+    gemini::Gemini,
+}
+
+/// All that is particular to a host. No method of it or of its parts has a default, and neither has
+/// any field of what they return, so a host that lacks a piece does not compile.
+pub(crate) trait HostAdapter: Hooks + Transcripts + Setup {
+    fn profile(&self) -> &'static Profile;
+}
+
+/// What a host writes down of its work.
+pub(crate) trait Transcripts {
+    fn format(&self) -> Format;
+
+    /// Where its transcripts lie, given the user's folder for this host.
+    fn transcript_folders(&self, user_folder: &Path) -> Vec<Folder>;
+
+    /// Whether a file in one of those is a session's, and not a subagent's.
+    fn is_main_transcript(&self, file: &Path) -> bool;
+
+    /// The file that records a subagent's tokens.
+    fn subagent_transcript(&self, subagent: &Subagent) -> Option<PathBuf>;
+
+    /// The tokens in the next lines of a transcript. `state` is stored until the lines after them
+    /// are read, and is null at first.
+    fn usage(&self, lines: &[&str], is_subagent: bool, state: &mut serde_json::Value)
+    -> Vec<Usage>;
+
+    /// How to read its runs in benchmarks' trajectories.
+    fn benchmark_agent(&self) -> Agent;
+}
+
+/// What a hook knows of the subagent whose transcript is wanted.
+pub(crate) struct Subagent<'a> {
+    pub(crate) id: &'a str,
+    pub(crate) session: &'a str,
+    /// The transcript that the hook names, which may be its parent's.
+    pub(crate) named_file: &'a Path,
+    /// The transcript that an earlier hook has found.
+    pub(crate) known_file: Option<&'a Path>,
 }
 
 /// A name that is no host's.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
-#[error("`{0}` is not a host; use claude, codex or gemini")]
+#[error("`{0}` is not a host; use {ids}", ids = Host::ids("or"))]
 pub struct UnknownHost(String);
 
 impl Host {
-    /// Every host.
-    pub const ALL: [Self; 3] = [Self::Claude, Self::Codex, Self::Gemini];
+    /// Its names, files and variables.
+    pub fn profile(self) -> &'static Profile {
+        self.adapter().profile()
+    }
 
     /// Its name on the command line, which is also the name of its program.
     pub fn id(self) -> &'static str {
-        match self {
-            Self::Claude => "claude",
-            Self::Codex => "codex",
-            Self::Gemini => "gemini",
-        }
+        self.profile().id
     }
 
     /// Its name for people.
     pub fn name(self) -> &'static str {
-        match self {
-            Self::Claude => "Claude Code",
-            Self::Codex => "Codex",
-            Self::Gemini => "Gemini CLI",
-        }
+        self.profile().name
     }
 
-    /// The event at which the session's own agent is about to end its turn.
-    pub fn stop_event(self) -> &'static str {
-        Point::Stop.name(self)
+    /// The format of its transcripts.
+    pub fn format(self) -> Format {
+        self.adapter().format()
     }
 
-    /// The events that a hook must be registered for.
-    pub fn hook_events(self) -> &'static [&'static str] {
-        match self {
-            Self::Claude => &[
-                "SessionStart",
-                "UserPromptSubmit",
-                "PreToolUse",
-                "PermissionRequest",
-                "PostToolUse",
-                "PostToolUseFailure",
-                "PostToolBatch",
-                "SubagentStart",
-                "SubagentStop",
-                "Stop",
-            ],
-            Self::Codex => &[
-                "SessionStart",
-                "UserPromptSubmit",
-                "PreToolUse",
-                "PermissionRequest",
-                "PostToolUse",
-                "SubagentStart",
-                "SubagentStop",
-                "Stop",
-            ],
-            Self::Gemini => &[
-                "SessionStart",
-                "BeforeAgent",
-                "BeforeTool",
-                "Notification",
-                "AfterTool",
-                "AfterAgent",
-            ],
-        }
+    /// The host that gives this name to an MCP server.
+    pub fn of_mcp_client(name: &str) -> Option<Self> {
+        Self::ALL.into_iter().find(|host| host.profile().mcp.client == Some(name))
     }
+
+    /// Every host's id, listed as in a sentence with this conjunction.
+    pub fn ids(conjunction: &str) -> String {
+        listed(Self::ALL.map(Self::id), conjunction)
+    }
+
+    /// Every host's name, listed as in a sentence with this conjunction.
+    pub fn names(conjunction: &str) -> String {
+        listed(Self::ALL.map(Self::name), conjunction)
+    }
+}
+
+fn listed([most @ .., last]: [&str; Host::ALL.len()], conjunction: &str) -> String {
+    format!("{} {conjunction} {last}", most.join(", "))
 }
 
 impl std::str::FromStr for Host {
@@ -90,7 +137,7 @@ impl std::str::FromStr for Host {
 
     fn from_str(name: &str) -> Result<Self, UnknownHost> {
         let bare = name.trim_end_matches("-code").trim_end_matches("-cli");
-        let host = Self::ALL.into_iter().find(|host| host.id() == bare);
+        let host = Self::ALL.into_iter().find(|it| it.id() == bare || it.profile().alias == name);
         host.ok_or_else(|| UnknownHost(name.to_owned()))
     }
 }

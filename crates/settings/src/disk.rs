@@ -2,10 +2,10 @@
 
 use std::fs::{self, File, TryLockError};
 use std::io::{self, ErrorKind, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use crate::error::{Flaw, SettingsError};
+use crate::error::{SettingsError, TextError};
 
 const LARGEST_FILE: u64 = 16 << 20;
 const LONGEST_WAIT: Duration = Duration::from_secs(10);
@@ -24,13 +24,46 @@ pub(crate) fn read(path: &Path) -> Result<Option<String>, SettingsError> {
         Err(error) if error.kind() == ErrorKind::NotFound => return Ok(None),
         Err(error) => return Err(SettingsError::io(path, "read", &error)),
     };
-    if bytes.starts_with(b"\xff\xfe") || bytes.starts_with(b"\xfe\xff") || bytes.contains(&0) {
-        return refuse("it is UTF-16 or binary; save it as UTF-8");
+    let decoded = sakshi_text::decode(&bytes);
+    if let Some(line) = decoded.lossy_line() {
+        return Err(
+            TextError { line, cause: "not UTF-8; save the file as UTF-8".into() }.in_file(path)
+        );
     }
-    String::from_utf8(bytes).map(Some).map_err(|error| {
-        let offset = error.utf8_error().valid_up_to();
-        Flaw::at(error.as_bytes(), offset, "not UTF-8; save the file as UTF-8").in_file(path)
-    })
+    // It is written back as UTF-8, so it must be that, with at most a byte-order mark before it.
+    match bytes.strip_suffix(decoded.text.as_bytes()).map(str::from_utf8) {
+        Some(Ok(mark)) if !bytes.contains(&0) => Ok(Some([mark, &decoded.text].concat())),
+        _ => refuse("it is UTF-16 or binary; save it as UTF-8"),
+    }
+}
+
+/// Hands `parse` a file's text, which is empty if there is no file, and tells whether a byte-order
+/// mark stood before it.
+pub fn read_text<T>(
+    path: &Path,
+    parse: impl FnOnce(&str) -> Result<T, TextError>,
+) -> Result<(T, bool), SettingsError> {
+    let text = read(path)?.unwrap_or_default();
+    let (mark, body) = split_mark(&text);
+    Ok((parse(body).map_err(|fault| fault.in_file(path))?, !mark.is_empty()))
+}
+
+/// Splits a file into its byte-order mark, which is kept when the file is written, and the rest.
+pub(crate) fn split_mark(text: &str) -> (&str, &str) {
+    text.split_at(text.len() - sakshi_text::decode(text.as_bytes()).text.len())
+}
+
+pub(crate) fn is_blank(text: &str) -> bool {
+    text.chars().all(|c| matches!(c, ' ' | '\t' | '\r' | '\n'))
+}
+
+/// The path without symbolic links, as far as it exists.
+pub fn resolved(path: &Path) -> PathBuf {
+    let through = |known: &Path| {
+        let (real, rest) = (known.canonicalize().ok()?, path.strip_prefix(known).ok()?);
+        Some(real.components().chain(rest.components()).collect())
+    };
+    path.ancestors().find_map(through).unwrap_or_else(|| path.to_owned())
 }
 
 /// Puts `text` at `path` in one step. An old file passes on its mode and owner; a new one is private.

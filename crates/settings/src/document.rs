@@ -1,23 +1,24 @@
 //! A settings file's text, parsed with the place of everything in it.
 
+use std::path::Path;
+
 use jsonc_parser::ast::{Array, Object, ObjectProp, Value};
 use jsonc_parser::common::{Range, Ranged};
 use jsonc_parser::errors::ParseErrorKind;
 use jsonc_parser::tokens::{Token, TokenAndRange};
 use jsonc_parser::{CollectOptions, CommentCollectionStrategy, ParseOptions, parse_to_ast};
-use sakshi_supervisor::slips::{Syntax, cause_of};
+use sakshi_text::cause_of;
 
-use crate::error::Flaw;
+use crate::disk::{is_blank, read_text};
+use crate::error::{SettingsError, TextError};
 
-const BYTE_ORDER_MARK: &str = "\u{feff}";
-
-/// Splits a file into its byte-order mark, which may be empty, and the rest.
-pub(crate) fn split_mark(text: &str) -> (&str, &str) {
-    text.strip_prefix(BYTE_ORDER_MARK).map_or(("", text), |rest| (BYTE_ORDER_MARK, rest))
-}
-
-pub(crate) fn is_blank(text: &str) -> bool {
-    text.chars().all(|c| matches!(c, ' ' | '\t' | '\r' | '\n'))
+/// A file of JSON with comments as a plain value, which is null if the file is absent or blank.
+pub fn read_json(path: &Path) -> Result<serde_json::Value, SettingsError> {
+    let parse = |text: &str| match is_blank(text) {
+        true => Ok(serde_json::Value::Null),
+        false => Ok(Value::Object(Document::parse(text)?.root).into()),
+    };
+    Ok(read_text(path, parse)?.0)
 }
 
 /// A JSON object, with comments allowed.
@@ -28,8 +29,8 @@ pub(crate) struct Document<'a> {
 }
 
 impl<'a> Document<'a> {
-    pub(crate) fn parse(text: &'a str) -> Result<Self, Flaw> {
-        let flaw = |offset, cause: String| Flaw::at(text.as_bytes(), offset, cause);
+    pub(crate) fn parse(text: &'a str) -> Result<Self, TextError> {
+        let fault = |offset, cause: String| TextError::at(text, offset, cause);
         let collect =
             CollectOptions { comments: CommentCollectionStrategy::AsTokens, tokens: true };
         let options = ParseOptions { allow_trailing_commas: false, ..ParseOptions::default() };
@@ -38,12 +39,11 @@ impl<'a> Document<'a> {
                 ParseErrorKind::NestingDepthExceeded => "it nests more than 512 deep".to_owned(),
                 kind => format!("not valid JSON: {}", lowered(&kind)),
             };
-            flaw(error.range().start, cause).explained(Syntax::CommentedJson, text)
+            fault(error.range().start, cause)
         })?;
         let start = parsed.value.as_ref().map_or(0, Ranged::start);
         let Some(Value::Object(root)) = parsed.value else {
-            let flaw = flaw(start, "the settings must be a JSON object".into());
-            return Err(flaw.explained(Syntax::CommentedJson, text));
+            return Err(fault(start, "the settings must be a JSON object".into()));
         };
         let document = Self { text, root, tokens: parsed.tokens.unwrap_or_default() };
         document.check_strictly()?;
@@ -51,7 +51,7 @@ impl<'a> Document<'a> {
     }
 
     /// The lenient parser lets through much that would make a host drop the whole file.
-    fn check_strictly(&self) -> Result<(), Flaw> {
+    fn check_strictly(&self) -> Result<(), TextError> {
         let mut bytes = self.text.as_bytes().to_vec();
         for comment in self.comments() {
             let span = bytes.iter_mut().take(comment.end).skip(comment.start);
@@ -59,8 +59,7 @@ impl<'a> Document<'a> {
         }
         serde_json::from_slice::<serde::de::IgnoredAny>(&bytes).map(drop).map_err(|error| {
             let cause = cause_of(&error);
-            Flaw { line: error.line(), cause: format!("not valid JSON: {cause}") }
-                .explained(Syntax::CommentedJson, self.text)
+            TextError { line: error.line(), cause: format!("not valid JSON: {cause}") }
         })
     }
 
@@ -88,10 +87,10 @@ impl<'a> Document<'a> {
         &self,
         object: &'d Object<'a>,
         name: &str,
-    ) -> Result<Option<&'d ObjectProp<'a>>, Flaw> {
+    ) -> Result<Option<&'d ObjectProp<'a>>, TextError> {
         let mut named = object.properties.iter().filter(|property| property.name.as_str() == name);
         match (named.next(), named.next()) {
-            (_, Some(second)) => Err(self.flaw(second, format!("`{name}` is given twice"))),
+            (_, Some(second)) => Err(self.fault(second, format!("`{name}` is given twice"))),
             (first, None) => Ok(first),
         }
     }
@@ -100,16 +99,16 @@ impl<'a> Document<'a> {
         &self,
         value: &'d Value<'a>,
         what: &str,
-    ) -> Result<&'d Object<'a>, Flaw> {
-        value.as_object().ok_or_else(|| self.flaw(value, format!("{what} must be an object")))
+    ) -> Result<&'d Object<'a>, TextError> {
+        value.as_object().ok_or_else(|| self.fault(value, format!("{what} must be an object")))
     }
 
     pub(crate) fn array<'d>(
         &self,
         value: &'d Value<'a>,
         what: &str,
-    ) -> Result<&'d Array<'a>, Flaw> {
-        value.as_array().ok_or_else(|| self.flaw(value, format!("{what} must be a list")))
+    ) -> Result<&'d Array<'a>, TextError> {
+        value.as_array().ok_or_else(|| self.fault(value, format!("{what} must be a list")))
     }
 
     /// The value under a path of keys.
@@ -119,12 +118,8 @@ impl<'a> Document<'a> {
         Some(&parent.get(last)?.value)
     }
 
-    pub(crate) fn flag(&self, keys: &[&str]) -> Option<bool> {
-        Some(self.get(keys)?.as_boolean_lit()?.value)
-    }
-
-    fn flaw(&self, place: &impl Ranged, cause: String) -> Flaw {
-        Flaw::at(self.text.as_bytes(), place.start(), cause)
+    fn fault(&self, place: &impl Ranged, cause: String) -> TextError {
+        TextError::at(self.text, place.start(), cause)
     }
 }
 

@@ -1,10 +1,7 @@
 //! Why a settings file was left alone.
 
 use std::io;
-use std::ops::Range;
 use std::path::{Path, PathBuf};
-
-use sakshi_supervisor::slips::Syntax;
 
 /// A file that could not be read, understood or written. It has not been changed.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
@@ -30,26 +27,16 @@ impl SettingsError {
 
 /// A fault in a text whose file is not known here.
 #[derive(Debug)]
-pub(crate) struct Flaw {
+pub struct TextError {
     pub(crate) line: usize,
     pub(crate) cause: String,
 }
 
-impl Flaw {
-    pub(crate) fn at(text: &[u8], offset: usize, cause: impl Into<String>) -> Self {
-        let breaks = text.iter().take(offset).filter(|&&byte| byte == b'\n').count();
+impl TextError {
+    /// A fault at this offset into the text.
+    pub fn at(text: &str, offset: usize, cause: impl Into<String>) -> Self {
+        let breaks = text.bytes().take(offset).filter(|&byte| byte == b'\n').count();
         Self { line: breaks + 1, cause: cause.into() }
-    }
-
-    /// Adds the slip in its line, if a known one is to blame.
-    pub(crate) fn explained(self, syntax: Syntax, text: &str) -> Self {
-        Self { cause: syntax.explain(&self.cause, text, self.line), ..self }
-    }
-
-    pub(crate) fn of_toml(text: &str, span: Option<Range<usize>>, message: &str) -> Self {
-        let offset = span.map_or(0, |span| span.start);
-        Self::at(text.as_bytes(), offset, format!("not valid TOML: {message}"))
-            .explained(Syntax::Toml, text)
     }
 
     pub(crate) fn in_file(self, file: &Path) -> SettingsError {

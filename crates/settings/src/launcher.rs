@@ -2,12 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
-use sakshi_hosts::Host;
-
 use crate::powershell;
 
 const HOME_ASSIGNMENT: &str = "SAKSHI_HOME=";
-/// Gemini CLI takes most exit codes as a refusal, so a missing binary would block every prompt.
+/// A host may take an exit code as a refusal, so a missing binary would block every prompt.
 const NEVER_FAIL: &str = " || true";
 const STATUS_ARGUMENTS: &str = " status --line";
 
@@ -16,6 +14,17 @@ const STATUS_ARGUMENTS: &str = " status --line";
 pub struct Launcher {
     binary: String,
     sakshi_home: Option<String>,
+}
+
+/// What a host runs its hooks in on Windows.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum WindowsShell {
+    /// A POSIX shell, as elsewhere.
+    Posix,
+    /// PowerShell.
+    PowerShell,
+    /// One for which no command is written.
+    Unsupported,
 }
 
 /// A path that cannot go into a hook's command.
@@ -52,24 +61,24 @@ impl Launcher {
         self.sakshi_home.as_deref().map(Path::new)
     }
 
-    /// The command that is registered for each of the host's events.
-    pub fn hook_command(&self, host: Host) -> String {
-        if cfg!(windows) && host == Host::Gemini {
-            return powershell::command(&self.binary, self.sakshi_home.as_deref(), host.id());
+    /// The command that is registered for each event of the host with this id.
+    pub fn hook_command(&self, host: &str, shell: WindowsShell) -> String {
+        if cfg!(windows) && shell == WindowsShell::PowerShell {
+            return powershell::command(&self.binary, self.sakshi_home.as_deref(), host);
         }
-        format!("{} hook {}{NEVER_FAIL}", self.spelled(quote), host.id())
+        format!("{} hook {host}{NEVER_FAIL}", self.spelled(quote))
     }
 
     pub(crate) fn status_command(&self) -> String {
         self.spelled(quote) + STATUS_ARGUMENTS
     }
 
-    pub(crate) fn of_hook(command: &str, host: Host) -> Option<Self> {
-        if let Some((binary, home)) = powershell::parse(command, host.id()) {
+    pub(crate) fn of_hook(command: &str, host: &str) -> Option<Self> {
+        if let Some((binary, home)) = powershell::parse(command, host) {
             return Self::of_server(&binary, home.as_deref());
         }
         let bare = command.strip_suffix(NEVER_FAIL).unwrap_or(command);
-        Self::parse(bare.strip_suffix(host.id())?.strip_suffix(" hook ")?)
+        Self::parse(bare.strip_suffix(host)?.strip_suffix(" hook ")?)
     }
 
     pub(crate) fn of_status_line(command: &str) -> Option<Self> {
@@ -82,7 +91,7 @@ impl Launcher {
     }
 
     /// The program and its `SAKSHI_HOME`, for a host that starts it without a shell.
-    pub(crate) fn parts(&self) -> (&str, Option<&str>) {
+    pub fn parts(&self) -> (&str, Option<&str>) {
         (&self.binary, self.sakshi_home.as_deref())
     }
 
@@ -131,6 +140,6 @@ fn quote(word: &str) -> String {
     if word.chars().all(|c| c.is_ascii_alphanumeric() || "/._-+@:".contains(c)) {
         return word.to_owned();
     }
-    // Gemini CLI expands `$NAME` before any shell sees the quotes, so a `$` must end its string.
+    // A host may expand `$NAME` before any shell sees the quotes, so a `$` must end its string.
     format!("'{}'", word.replace('\'', r"'\''").replace('$', "$''"))
 }

@@ -1,58 +1,56 @@
-//! Puts sakshi's hooks and its MCP server into the settings of coding agents, and takes them out.
+//! Edits sakshi's entries in other programs' settings, and leaves every other byte as it was.
 //!
 //! This crate is internal to sakshi: any release may change its API.
 //!
-//! A [`SettingsFile`] is one host's file in one [`Scope`]. It can [`preview`](SettingsFile::preview)
-//! or [`apply`](SettingsFile::apply) a [`Request`], and leaves every byte that is not ours as it
-//! was. [`inspect`] tells what is installed and what would keep it from running. Nothing here reads
+//! An [`Editor`] knows how our entries are written in one kind of file, as [`JsonEditor`] does for
+//! the commonest. [`preview`] and [`apply`] carry out a [`Request`] with one, and see to the lock,
+//! the atomic write and what an uninstallation must give back. Nothing here knows a host, or reads
 //! the environment.
-//!
-//! ```
-//! use sakshi_hosts::Host;
-//! use sakshi_settings::{Launcher, Request, SettingsFile};
-//!
-//! let project = tempfile::tempdir()?;
-//! let file = SettingsFile::of_project(Host::Codex, project.path());
-//! let launcher = Launcher::new(&project.path().join("bin/sakshi"), None)?;
-//!
-//! let request = Request::Install { launcher: &launcher, status_line: false, server: false };
-//! let change = file.apply(request)?;
-//! assert!(change.after.is_some_and(|text| text.contains("sakshi hook codex || true")));
-//!
-//! file.apply(Request::Uninstall)?;
-//! assert!(!file.path().exists());
-//! # Ok::<(), Box<dyn std::error::Error>>(())
-//! ```
 
 mod change;
 mod disk;
 mod document;
-mod edit;
-mod entries;
+mod editor;
+mod empty_places;
 mod error;
-mod inspection;
+mod json;
 mod launcher;
-mod location;
-mod plugin;
 mod powershell;
-mod problem;
 mod programs;
-mod server;
-mod splice;
-mod switches;
-mod timeouts;
 mod timer;
-mod trust;
-mod vacancies;
-mod variables;
+pub mod variables;
 
-pub use change::{Change, Request};
-pub use error::SettingsError;
-pub use inspection::{Inspection, Installation, StatusLine, inspect};
-pub use launcher::{Launcher, LauncherError};
-pub use location::{Scope, SettingsFile};
-pub use problem::Problem;
-pub use programs::{is_on_path, is_present, stable_path};
-pub use server::{Registration, inspect_servers};
+pub use change::{Change, apply, preview};
+pub use disk::{read_text, resolved};
+pub use document::read_json;
+pub use editor::{
+    Editor, FoundHook, FoundHooks, Registration, Request, SERVER_ARGUMENT, SERVER_NAME, StatusLine,
+    Uninstalled,
+};
+pub use empty_places::EmptyPlaces;
+pub use error::{SettingsError, TextError};
+pub use json::{HookList, JsonEditor};
+pub use launcher::{Launcher, LauncherError, WindowsShell};
+pub use programs::{is_executable, is_on_path, stable_path};
 pub use timer::Timer;
 pub use variables::PROXY_VARIABLES;
+
+// SWEEP: the rest of this file. Use `sakshi_hosts::Environment::user_hook_files`.
+#[allow(missing_docs)]
+pub trait HasUserFile<H> {
+    fn user_file(self, homes: &H) -> Option<std::path::PathBuf>;
+}
+
+#[allow(missing_docs)]
+pub struct SettingsFile(std::path::PathBuf);
+
+#[allow(missing_docs)]
+impl SettingsFile {
+    pub fn of_user<H>(host: impl HasUserFile<H>, homes: &H) -> Option<Self> {
+        host.user_file(homes).map(Self)
+    }
+
+    pub fn path(&self) -> &std::path::Path {
+        &self.0
+    }
+}

@@ -1,6 +1,6 @@
-//! A hook's command for PowerShell, in which Gemini CLI runs hooks on Windows.
+//! A hook's command for PowerShell, in which some hosts run hooks on Windows.
 //!
-//! It has no `$` that starts a name, since Gemini CLI would expand that first.
+//! It has no `$` that starts a name, since a host may expand that first.
 
 const SET_HOME: &str = "Set-Item Env:SAKSHI_HOME ";
 /// What `|| true` is to a POSIX shell. Windows PowerShell has no `||`.
@@ -41,12 +41,12 @@ mod tests {
     #[test]
     fn a_command_is_known_again_and_a_users_own_is_not() {
         let (binary, home) = (r"C:\Users\O'Neil $x\sakshi.exe", r"D:\store");
-        let written = command(binary, Some(home), "gemini");
+        let written = command(binary, Some(home), "agent");
         assert_eq!(
             written,
-            r"Set-Item Env:SAKSHI_HOME ('D:\store'); & ('C:\Users\O''Neil $'+'x\sakshi.exe') hook gemini; exit 0"
+            r"Set-Item Env:SAKSHI_HOME ('D:\store'); & ('C:\Users\O''Neil $'+'x\sakshi.exe') hook agent; exit 0"
         );
-        assert_eq!(parse(&written, "gemini"), Some((binary.into(), Some(home.into()))));
-        assert_eq!(parse("& ('a'); & ('sakshi') hook gemini; exit 0", "gemini"), None);
+        assert_eq!(parse(&written, "agent"), Some((binary.into(), Some(home.into()))));
+        assert_eq!(parse("& ('a'); & ('sakshi') hook agent; exit 0", "agent"), None);
     }
 }

@@ -3,19 +3,11 @@
 use std::env::consts::EXE_SUFFIX;
 use std::path::{Path, PathBuf};
 
-use sakshi_hosts::{Homes, Host};
+use crate::disk::resolved;
 
-use crate::location::{resolved, user_folder};
-
-/// Whether the host has a settings folder, or a program in one of the folders of `search_path`.
-pub fn is_present(host: Host, homes: &Homes, search_path: &[PathBuf]) -> bool {
-    user_folder(host, homes).is_some_and(|folder| folder.is_dir())
-        || programs_named(host.id(), search_path).next().is_some()
-}
-
-/// Whether a bare `sakshi`, which is what the plugin runs, is found on `search_path`.
-pub fn is_on_path(search_path: &[PathBuf]) -> bool {
-    programs_named("sakshi", search_path).next().is_some()
+/// Whether a program of this name is in one of the folders of `search_path`.
+pub fn is_on_path(name: &str, search_path: &[PathBuf]) -> bool {
+    programs_named(name, search_path).next().is_some()
 }
 
 /// The name of `binary` that is likeliest to outlive an upgrade: package managers keep a link on
@@ -32,7 +24,8 @@ fn programs_named(name: &str, search_path: &[PathBuf]) -> impl Iterator<Item = P
     folders.map(move |folder| folder.join(&name)).filter(|path| is_executable(path))
 }
 
-pub(crate) fn is_executable(path: &Path) -> bool {
+/// Whether the path is that of a file that can be run.
+pub fn is_executable(path: &Path) -> bool {
     path.metadata().is_ok_and(|metadata| {
         #[cfg(unix)]
         if std::os::unix::fs::MetadataExt::mode(&metadata) & 0o111 == 0 {

@@ -3,7 +3,9 @@
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
-use crate::{Launcher, SettingsError, disk};
+use crate::disk;
+use crate::error::SettingsError;
+use crate::launcher::Launcher;
 
 const SERVICE: &str = "sakshi-flush.service";
 const TIMER: &str = "sakshi-flush.timer";

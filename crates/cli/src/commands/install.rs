@@ -11,11 +11,11 @@ use std::process::ExitCode;
 
 use anyhow::{Context, bail};
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
-use sakshi_hosts::{Homes, Host};
-use sakshi_settings::{
-    Inspection, Launcher, Request, Scope, SettingsFile, StatusLine, inspect, is_present,
-    stable_path,
+use sakshi_hosts::install::{
+    Inspection, Launcher, Request, Scope, SettingsFile, StatusLine, inspect,
 };
+use sakshi_hosts::{Environment, Host};
+use sakshi_settings::stable_path;
 
 use self::report::Report;
 use crate::{environment, places, terminal};
@@ -24,8 +24,10 @@ use crate::{environment, places, terminal};
 pub(crate) struct Args {
     #[command(flatten)]
     common: CommonArgs,
-    /// Also show sakshi in Claude Code's status line, unless another program has it
-    #[arg(long)]
+    #[arg(long, help = format!(
+        "Also show sakshi in {}'s status line, unless another program has it",
+        with_status_line()
+    ))]
     status_line: bool,
     /// Leave the MCP server out, or take it out again
     #[arg(long)]
@@ -72,28 +74,35 @@ enum ScopeArg {
 }
 
 fn host_parser() -> impl TypedValueParser<Value = Host> {
-    let names = Host::ALL.map(|host| {
-        PossibleValue::new(host.id()).alias(match host {
-            Host::Claude => "claude-code",
-            Host::Codex => "codex-cli",
-            Host::Gemini => "gemini-cli",
-        })
-    });
+    let names = Host::ALL.map(|host| PossibleValue::new(host.id()).alias(host.profile().alias));
     PossibleValuesParser::new(names).try_map(|name| name.parse())
+}
+
+/// The name of the host that has a status line.
+fn with_status_line() -> &'static str {
+    Host::ALL.into_iter().find(|host| host.profile().has_status_line).map_or("", Host::name)
+}
+
+// SWEEP: `places` is to have this, in place of `homes`.
+pub(super) fn host_environment() -> Environment {
+    Environment::read(env::home_dir(), |name| env::var_os(name))
 }
 
 pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
     let job = Job::new(&args.common)?;
     let search_path = Vec::from_iter(env::split_paths(&env::var_os("PATH").unwrap_or_default()));
-    let hosts = job.hosts(|host| is_present(host, &job.homes, &search_path));
+    let hosts = job.hosts(|host| host.is_present(&job.environment, &search_path));
     if hosts.is_empty() && !args.timer {
         bail!(
-            "found no agent: claude, codex and gemini are not on PATH and have no settings folder\n\
-             Name one to install for it anyway, as in `sakshi install claude`."
+            "found no agent: {} are not on PATH and have no settings folder\n\
+             Name one to install for it anyway, as in `sakshi install {}`.",
+            Host::ids("and"),
+            Host::ALL[0].id()
         );
     }
-    if args.status_line && !hosts.contains(&Host::Claude) {
-        terminal::warning("--status-line does nothing here: only Claude Code has such a line");
+    if args.status_line && !hosts.iter().any(|host| host.profile().has_status_line) {
+        let able = with_status_line();
+        terminal::warning(&format!("--status-line does nothing here: only {able} has such a line"));
     }
     let launcher = launcher(&search_path)?;
     if !args.common.dry_run {
@@ -107,7 +116,7 @@ pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
     let mut reports = Vec::new();
     for host in hosts {
         let file = job.file(host)?;
-        let wants_line = args.status_line && host == Host::Claude;
+        let wants_line = args.status_line && host.profile().has_status_line;
         // A project's line would hide the user's own, so every file has a say.
         let is_taken = job.inspect(host).files.iter().any(|f| f.status_line == StatusLine::Taken);
         let status_line = wants_line && !is_taken;
@@ -145,7 +154,7 @@ pub(crate) fn uninstall(args: &UninstallArgs) -> anyhow::Result<ExitCode> {
         let main = job.file(host)?;
         // First, since the folder goes with the last file in it.
         let server = job.server_file(host).map(|file| job.carry_out(file, Request::Uninstall));
-        let others = SettingsFile::all(host, &job.homes, &job.project).into_iter();
+        let others = SettingsFile::all(host, &job.environment, &job.project).into_iter();
         // Someone may have moved our hooks into the file that their team shares.
         let shared = others.filter(|file| file.scope() == job.scope && *file != main);
         let shared = shared.map(|file| job.carry_out(file, Request::Uninstall));
@@ -174,7 +183,7 @@ fn launcher(search_path: &[PathBuf]) -> anyhow::Result<Launcher> {
 struct Job<'a> {
     args: &'a CommonArgs,
     scope: Scope,
-    homes: Homes,
+    environment: Environment,
     /// The working directory, since that is where the hosts look for a project's settings.
     project: PathBuf,
 }
@@ -184,7 +193,7 @@ impl<'a> Job<'a> {
         let is_project = args.project || args.scope == ScopeArg::Project;
         let scope = if is_project { Scope::Project } else { Scope::User };
         let project = env::current_dir().context("cannot read the working directory")?;
-        Ok(Self { args, scope, homes: places::homes(), project })
+        Ok(Self { args, scope, environment: host_environment(), project })
     }
 
     fn hosts(&self, is_found: impl Fn(Host) -> bool) -> Vec<Host> {
@@ -197,19 +206,19 @@ impl<'a> Job<'a> {
     fn file(&self, host: Host) -> anyhow::Result<SettingsFile> {
         match self.scope {
             Scope::Project => Ok(SettingsFile::of_project(host, &self.project)),
-            Scope::User => SettingsFile::of_user(host, &self.homes)
+            Scope::User => SettingsFile::of_user(host, &self.environment)
                 .context("cannot tell where your home folder is; set HOME"),
         }
     }
 
     /// The server's file, where it has one of its own.
     fn server_file(&self, host: Host) -> Option<SettingsFile> {
-        let file = SettingsFile::of_server(host, self.scope, &self.homes, &self.project);
+        let file = SettingsFile::of_server(host, self.scope, &self.environment, &self.project);
         file.filter(|file| !file.has_hooks())
     }
 
     fn inspect(&self, host: Host) -> Inspection {
-        inspect(host, &self.homes, &self.project)
+        inspect(host, &self.environment, &self.project)
     }
 
     fn carry_out(&self, file: SettingsFile, request: Request) -> Report {

@@ -1,10 +1,11 @@
 //! The envelope that all hosts put around a hook's input.
 
-use super::news::News;
-use super::point::{self, Point};
-use crate::json::{Json, Members};
-use crate::strings::clip;
-use crate::{Host, ledger};
+use sakshi_transcript::json::strings::clip;
+use sakshi_transcript::json::{Json, Members};
+
+use super::event::HookEvent;
+use super::protocol::{Ability, Keys, Point};
+use crate::host::Host;
 
 /// Why a payload cannot be read. No message quotes it, since it may hold secrets.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, thiserror::Error)]
@@ -33,6 +34,7 @@ pub enum HookError {
 }
 
 pub(crate) struct Payload<'a> {
+    pub(super) host: Host,
     pub(crate) point: Point,
     pub(crate) session: String,
     pub(crate) agent: Option<String>,
@@ -42,24 +44,30 @@ pub(crate) struct Payload<'a> {
 
 impl<'a> Payload<'a> {
     pub(super) fn parse(host: Host, text: &'a str) -> Result<Option<Self>, HookError> {
-        let fields = object(text.trim_start_matches('\u{feff}').trim_ascii())?;
-        let event = match fields.get("hook_event_name").tag() {
-            "" => return Err(HookError::Missing("hook_event_name")),
-            event if point::is_idle(host, event) => return Ok(None),
-            event => event,
+        let fields = object(text.trim_ascii())?;
+        let (protocol, keys) = (host.protocol(), &host.protocol().keys);
+        let missing = |keys: &[&'static str]| HookError::Missing(keys.first().unwrap_or(&""));
+        let hook = match fields.first_of(keys.event).tag() {
+            "" => return Err(missing(keys.event)),
+            event if protocol.ignored_events.contains(&event) => return Ok(None),
+            event => protocol.hooks.iter().find(|hook| hook.name == event),
         };
-        let point = Point::named(host, event).ok_or(HookError::UnknownEvent(host))?;
-        let session = name(fields.get("session_id")).ok_or(HookError::Missing("session_id"))?;
+        let hook = hook.ok_or(HookError::UnknownEvent(host))?;
+        let session = fields.first_of(keys.session).name().ok_or(missing(keys.session))?;
         let is_of_tool =
-            point.can_refuse_call(host) || matches!(point, Point::AfterTool | Point::AfterFailure);
-        if is_of_tool && fields.get("tool_name").tag().is_empty() {
-            return Err(HookError::Missing("tool_name"));
+            hook.can(Ability::Deny) || matches!(hook.point, Point::AfterTool | Point::AfterFailure);
+        if is_of_tool && fields.first_of(keys.tool).tag().is_empty() {
+            return Err(missing(keys.tool));
         }
-        let (agent, cwd) = (name(fields.get("agent_id")), name(fields.get("cwd")));
-        if agent.is_none() && matches!(point, Point::SubagentStart | Point::SubagentStop) {
-            return Err(HookError::Missing("agent_id"));
+        let (agent, cwd) = (fields.first_of(keys.agent).name(), fields.first_of(keys.cwd).name());
+        if agent.is_none() && matches!(hook.point, Point::SubagentStart | Point::SubagentStop) {
+            return Err(missing(keys.agent));
         }
-        Ok(Some(Self { point, session, agent, cwd, fields }))
+        Ok(Some(Self { host, point: hook.point, session, agent, cwd, fields }))
+    }
+
+    pub(super) fn keys(&self) -> &'static Keys {
+        &self.host.protocol().keys
     }
 
     pub(crate) fn get(&self, key: &str) -> Json<'a> {
@@ -67,22 +75,19 @@ impl<'a> Payload<'a> {
     }
 
     pub(crate) fn transcript(&self) -> Option<String> {
-        name(self.get("agent_transcript_path").or(self.get("transcript_path")))
+        self.fields.first_of(self.keys().transcript).name()
     }
 
-    pub(crate) fn start(&self) -> News {
-        if self.get("source").tag() == "compact" { News::Compact } else { News::Start }
+    /// For hosts that tell a compaction from a start by `source`.
+    pub(crate) fn start(&self) -> HookEvent {
+        if self.get("source").tag() == "compact" { HookEvent::Compact } else { HookEvent::Start }
     }
 
-    pub(crate) fn stop(&self, text: &str) -> News {
+    /// For hosts that mark a prolonged turn with `stop_hook_active`.
+    pub(crate) fn stop(&self, text: &str) -> HookEvent {
         let is_prolonged = self.get("stop_hook_active").is_true();
-        News::Stop { text: clip(text.to_owned()), is_prolonged }
+        HookEvent::Stop { text: clip(text.to_owned()), is_prolonged }
     }
-}
-
-/// An id or a path.
-pub(crate) fn name(value: Json) -> Option<String> {
-    ledger::name(value.text().as_deref())
 }
 
 fn object(text: &str) -> Result<Members<'_>, HookError> {

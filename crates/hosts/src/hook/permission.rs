@@ -1,16 +1,15 @@
 //! A host's question to its user whether a call may run, and the only reply that allows one.
 
 use sakshi_supervisor::event::Tool;
+use sakshi_transcript::digest::Digest;
+use sakshi_transcript::json::Json;
 use serde::{Deserialize, Serialize};
 
-use super::dialect::{self, Reply};
-use super::digest::Digest;
-use super::news::Deed;
-use super::payload::{Payload, name};
-use super::point::Point;
-use super::reply::refusal;
-use crate::Host;
-use crate::json::Json;
+use super::event::HookCall;
+use super::payload::Payload;
+use super::protocol::{Ability, Point};
+use super::reply::{self, Decision, Reply};
+use crate::host::Host;
 
 /// Well below what is left of a string that was clipped.
 const LONGEST_COMMAND: usize = 128 << 10;
@@ -29,28 +28,28 @@ pub struct Permission {
 }
 
 impl Permission {
-    /// From the `PermissionRequest` of Claude Code or Codex, which holds the call.
-    pub(crate) fn requested(
-        host: Host,
-        payload: &Payload,
-        deed: &Deed,
-        command: Option<Json>,
-    ) -> Self {
+    /// From a payload that holds the call.
+    pub(crate) fn requested(payload: &Payload, call: &HookCall, command: Option<Json>) -> Self {
         Self {
-            host,
-            tool: deed.tool,
-            tool_name: name(payload.get("tool_name")).unwrap_or_default(),
+            host: payload.host,
+            tool: call.inner.tool,
+            tool_name: payload.fields.first_of(payload.keys().tool).name().unwrap_or_default(),
             command: command.and_then(verbatim),
             cwd: payload.cwd.clone(),
             agent: payload.agent.clone(),
-            call: Some(deed.digest),
+            call: Some(call.digest),
         }
     }
 
-    /// From a `Notification` of Gemini CLI, which has neither the call's folder nor its agent.
-    pub(crate) fn notified(tool: Tool, tool_name: String, command: Option<Json>) -> Self {
+    /// From a payload that has neither the call's folder nor its agent.
+    pub(crate) fn notified(
+        payload: &Payload,
+        tool: Tool,
+        tool_name: String,
+        command: Option<Json>,
+    ) -> Self {
         let command = command.and_then(verbatim);
-        Self { host: Host::Gemini, tool, tool_name, command, cwd: None, agent: None, call: None }
+        Self { host: payload.host, tool, tool_name, command, cwd: None, agent: None, call: None }
     }
 
     /// The sort of tool.
@@ -79,20 +78,22 @@ impl Permission {
         self.agent.as_deref()
     }
 
-    /// Whether a reply can answer in the user's place. Gemini CLI only tells that it asks.
+    /// Whether a reply can answer in the user's place. Some hosts only tell that they ask.
     pub fn is_answerable(&self) -> bool {
-        self.host != Host::Gemini
+        self.host.can(Ability::Deny, Point::Permission)
     }
 
     /// The JSON that lets this one call run without a prompt. Nothing else here allows a call.
     pub fn allow(&self) -> Option<String> {
-        self.is_answerable().then(dialect::allowance)?
+        self.host
+            .adapter()
+            .allow(self.host.hook_at(Point::Permission).filter(|_| self.is_answerable())?)
     }
 
     /// The JSON that refuses the call without a prompt, and tells the agent why.
     pub fn deny(&self, message: &str) -> Option<String> {
-        let reply = Reply { refusal: Some(refusal([message.to_owned()])), ..Reply::default() };
-        self.is_answerable().then(|| reply.spell(self.host, Point::Permission))?
+        let reply = Reply::new(Decision::Deny, reply::reason([message.to_owned()]));
+        self.is_answerable().then(|| reply.render(self.host, Point::Permission))?
     }
 
     /// A command that is edited is no longer the one that would run.

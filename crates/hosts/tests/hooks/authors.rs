@@ -4,7 +4,7 @@ use std::fs;
 use std::io::Cursor;
 use std::path::{Path, PathBuf};
 
-use sakshi_hosts::{Entry, Host, Transcript};
+use sakshi_hosts::{Host, Item, formats};
 use sakshi_supervisor::event::{Event, EventKind, Via};
 use serde_json::{Value, json};
 
@@ -33,12 +33,12 @@ fn lines(records: &[Value]) -> String {
     records.iter().map(|record| format!("{record}\n")).collect()
 }
 
-fn replayed(transcript: Transcript) -> Prompts {
-    prompts(transcript.filter_map(|it| if let Entry::Event(it) = it { Some(it) } else { None }))
+fn replayed(transcript: sakshi_transcript::Transcript) -> Prompts {
+    prompts(transcript.filter_map(|it| if let Item::Event(it) = it { Some(it) } else { None }))
 }
 
 fn replay(records: &[Value]) -> Prompts {
-    replayed(Transcript::from_reader(Cursor::new(lines(records))).unwrap())
+    replayed(formats().read(Cursor::new(lines(records))).unwrap())
 }
 
 fn user(text: &str, marks: Value) -> Value {
@@ -223,7 +223,7 @@ fn geminis_log_tells_what_was_typed_from_a_hooks_reason_and_a_commands_text() {
 
         let sent = json!({"id": "2", "timestamp": live.now, "type": "user", "content": ORDER, "displayContent": typed});
         fs::write(&chat, fs::read_to_string(&chat).unwrap() + &lines(&[sent])).unwrap();
-        assert_eq!(authors(replayed(Transcript::open(&chat).unwrap())), expected);
+        assert_eq!(authors(replayed(formats().open(&chat).unwrap())), expected);
     }
 }
 

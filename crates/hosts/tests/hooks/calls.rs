@@ -3,11 +3,11 @@
 use std::fs;
 
 use sakshi_hosts::Host;
-use sakshi_hosts::hook::Say;
 use sakshi_supervisor::event::EventKind;
 use sakshi_supervisor::{Action, Policy, Supervisor};
 use serde_json::{Value, json};
 
+use crate::say;
 use crate::support::*;
 
 fn patch(id: &str, old: &str) -> Value {
@@ -37,7 +37,7 @@ fn without_a_transcript_a_third_failed_patch_draws_advice_and_a_fourth_is_denied
 fn a_patch_that_we_denied_has_not_failed() {
     let mut live = Live::new(Host::Codex);
     live.hear("PreToolUse", patch("1", "x"));
-    live.reply(&[(0, Say::Deny("No.".into()))]);
+    live.reply(&[(0, say::deny("No."))]);
     assert_eq!(live.hear("PreToolUse", patch("2", "x")), ["call a.py"]);
     assert_eq!(live.hear("Stop", json!({})), ["a.py -> Failed", "Stop(\"\")"]);
 }
@@ -98,7 +98,7 @@ fn a_poll_ends_the_background_job_and_its_notice_adds_nothing() {
 fn the_twins_of_parallel_calls_may_come_in_any_order() {
     let mut live = Live::new(Host::Gemini);
     let [one, two] = ["ls", "pwd"].map(|line| live.read("BeforeTool", gemini_shell(line)).unwrap());
-    let counts = [&one, &two, &one, &two].map(|hook| live.memo.admit(hook).len());
+    let counts = [&one, &two, &one, &two].map(|hook| live.session.admit(hook).len());
     assert_eq!(counts, [1, 1, 0, 0]);
 }
 
@@ -143,11 +143,11 @@ fn the_memo_keeps_no_secret_and_shows_all_its_text() {
     live.hear("PostToolUse", in_background("1", "PASSWORD=hunter2hunter2 deploy"));
     let errand = json!({"prompt": "Please deploy with PASSWORD=hunter2hunter2"});
     live.hear("PreToolUse", json!({"tool_name": "Agent", "tool_input": errand}));
-    let stored = serde_json::to_string(&live.memo).unwrap();
+    let stored = serde_json::to_string(&live.session).unwrap();
     assert!(!stored.contains("hunter2") && !stored.contains("passing"), "{stored}");
     assert_eq!(stored.matches("deploy").count(), 2);
-    live.memo.edit_text(String::clear);
-    assert!(!serde_json::to_string(&live.memo).unwrap().contains("deploy"));
+    live.session.edit_text(String::clear);
+    assert!(!serde_json::to_string(&live.session).unwrap().contains("deploy"));
 }
 
 #[test]
@@ -160,7 +160,7 @@ fn the_memo_stops_growing() {
             live.hear("PreToolUse", with(bash(&id("lost"), "ls"), agent.clone()));
             live.hear("PostToolUse", with(bash(&id("done"), "ls"), agent));
         }
-        serde_json::to_string(&live.memo).unwrap().len()
+        serde_json::to_string(&live.session).unwrap().len()
     };
     let (full, later) = (size_after(1_000..3_000), size_after(3_000..6_000));
     assert!(later < full + full / 50, "{full} bytes, then {later}");

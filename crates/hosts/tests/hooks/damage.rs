@@ -6,10 +6,11 @@ use proptest::prelude::*;
 use proptest::sample::{Index, select};
 use proptest::test_runner::{Config, RngSeed};
 use sakshi_hosts::Host;
-use sakshi_hosts::hook::{Hook, HookError, Memo, Say};
+use sakshi_hosts::hook::{Hook, HookError, HookSession};
 use sakshi_supervisor::event::EventKind;
 use serde_json::{Value, json};
 
+use crate::say;
 use crate::support::*;
 use crate::tape::{TRAPS, payloads};
 
@@ -50,7 +51,7 @@ fn bytes_that_are_not_utf8_are_replaced() {
     let payload =
         b"{\"hook_event_name\":\"BeforeAgent\",\"session_id\":\"s\",\"prompt\":\"a\xffb\"}";
     let hook = read(Host::Gemini, payload).unwrap().unwrap();
-    assert_eq!(Memo::default().admit(&hook)[0].kind, EventKind::Prompt("a\u{fffd}b".into()));
+    assert_eq!(HookSession::default().admit(&hook)[0].kind, EventKind::Prompt("a\u{fffd}b".into()));
 }
 
 #[test]
@@ -112,18 +113,18 @@ proptest! {
         (host, name) in select(&TRAPS[..]),
         picks in vec((any::<Index>(), vec(any::<Index>(), 1..4), junk(), 0..3_usize), 1..80),
     ) {
-        let (recorded, mut memo) = (payloads(name), Memo::default());
+        let (recorded, mut session) = (payloads(name), HookSession::default());
         for (pick, path, junk, event) in picks {
             let mut payload = pick.get(&recorded).clone();
             payload["transcript_path"] = Value::Null;
             payload["agent_transcript_path"] = Value::Null;
             replace(&mut payload, &path, junk);
             let Ok(Some(hook)) = read(host, payload.to_string()) else { continue };
-            for event in memo.admit(&hook) {
+            for event in session.admit(&hook) {
                 prop_assert_eq!(event.run.as_deref(), Some(hook.session()));
             }
-            let says = [Say::Deny, Say::Block, Say::Context].map(|say| (event, say("T".into())));
-            let reply = memo.reply(&hook, &says).unwrap_or_default();
+            let says = [say::deny, say::block, say::advice].map(|say| (event, say("T".into())));
+            let reply = session.respond(&hook, &says).unwrap_or_default();
             prop_assert!(["allow", "ask", "defer"].iter().all(|word| !reply.contains(word)));
         }
     }

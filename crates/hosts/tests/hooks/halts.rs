@@ -1,9 +1,9 @@
 //! The exact replies that end a turn, and those that go on with it after a wait.
 
 use sakshi_hosts::Host::{self, Claude, Codex, Gemini};
-use sakshi_hosts::hook::Say::{Block, Context, Halt, Notice, Resume};
 use serde_json::{Value, json};
 
+use crate::say;
 use crate::support::*;
 
 fn halt(host: Host, event: &str) -> Value {
@@ -11,7 +11,7 @@ fn halt(host: Host, event: &str) -> Value {
     let more =
         json!({"agent_id": "a", "tool_calls": [call], "notification_type": "ToolPermission"});
     live.hear(event, with(more, call));
-    live.reply(&[(9, Halt("T".into()))])
+    live.reply(&[(9, say::halt("T"))])
 }
 
 #[test]
@@ -24,7 +24,7 @@ fn a_halt_asks_to_stop_only_where_the_host_obeys_and_always_tells_the_person() {
     for (host, stops) in stops {
         for event in host.hook_events() {
             let reply = halt(host, event);
-            let expected = stops.contains(event).then(|| json!([false, "T"]));
+            let expected = stops.contains(&event).then(|| json!([false, "T"]));
             let stop = reply.get("continue").map(|go_on| json!([go_on, reply["stopReason"]]));
             assert_eq!(
                 (stop, &reply["systemMessage"]),
@@ -49,7 +49,7 @@ fn a_halt_before_a_call_denies_it_too() {
 fn a_halt_outranks_an_answer_which_then_comes_with_the_next_prompt() {
     let mut live = Live::new(Claude);
     live.hear("Stop", json!({}));
-    let reply = live.reply(&[(0, Resume("Red.".into())), (0, Halt("T".into()))]);
+    let reply = live.reply(&[(0, say::resume("Red.")), (0, say::halt("T"))]);
     assert_eq!(reply, json!({"continue": false, "stopReason": "T", "systemMessage": "T"}));
     live.hear("UserPromptSubmit", json!({"prompt": "Go on."}));
     assert_eq!(live.reply(&[])["hookSpecificOutput"]["additionalContext"], "Red.");
@@ -61,7 +61,7 @@ fn a_call_after_which_gemini_was_halted_is_not_counted_again() {
     let mut live = Live::new(Gemini);
     live.hear("BeforeTool", gemini_shell("ls"));
     live.hear("AfterTool", gemini_answer(gemini_shell("ls"), "Output: a"));
-    live.reply(&[(0, Halt("T".into()))]);
+    live.reply(&[(0, say::halt("T"))]);
     let response = json!({"response": {"error": "Agent execution stopped by hook: T"}});
     let call = json!({"id": "c", "name": "run_shell_command", "args": {"command": "ls"},
         "status": "error", "result": [{"functionResponse": response}]});
@@ -75,10 +75,10 @@ fn a_call_after_which_gemini_was_halted_is_not_counted_again() {
 fn an_answer_holds_at_a_stop_where_a_block_would_not() {
     for host in Host::ALL {
         let mut live = Live::new(host);
-        live.hear(host.stop_event(), json!({"last_assistant_message": "One."}));
-        assert_eq!(live.reply(&[(0, Block("T".into()))])["decision"], "block");
-        live.hear(host.stop_event(), json!({"stop_hook_active": true}));
-        let reply = live.reply(&[(0, Resume("Red.".into())), (0, Notice("Sent.".into()))]);
+        live.hear(stop_event(host), json!({"last_assistant_message": "One."}));
+        assert_eq!(live.reply(&[(0, say::block("T"))])["decision"], "block");
+        live.hear(stop_event(host), json!({"stop_hook_active": true}));
+        let reply = live.reply(&[(0, say::resume("Red.")), (0, say::notice("Sent."))]);
         assert_eq!(reply, json!({"decision": "block", "reason": "Red.", "systemMessage": "Sent."}));
     }
 }
@@ -87,13 +87,13 @@ fn an_answer_holds_at_a_stop_where_a_block_would_not() {
 fn a_stop_is_answered_after_other_hooks_have_come_and_gone() {
     let mut live = Live::new(Claude);
     let stop = live.read("Stop", json!({})).unwrap();
-    live.memo.admit(&stop);
-    assert_eq!(live.memo.reply(&stop, &[(0, Context("Mind this.".into()))]), None);
+    live.session.admit(&stop);
+    assert_eq!(live.session.respond(&stop, &[(0, say::advice("Mind this."))]), None);
     live.hear("PreToolUse", with(bash("1", "ls"), json!({"agent_id": "a"})));
     live.reply(&[]);
-    live.memo = serde_json::from_value(json!(live.memo)).unwrap();
-    assert_eq!(live.memo.reply(&stop, &[(0, Block("Too late.".into()))]), None);
-    let reply = live.memo.reply(&stop, &[(0, Resume("Red.".into()))]);
+    live.session = serde_json::from_value(json!(live.session)).unwrap();
+    assert_eq!(live.session.respond(&stop, &[(0, say::block("Too late."))]), None);
+    let reply = live.session.respond(&stop, &[(0, say::resume("Red."))]);
     assert_eq!(reply.unwrap(), r#"{"decision":"block","reason":"Red.\nMind this."}"#);
 }
 
@@ -101,7 +101,7 @@ fn a_stop_is_answered_after_other_hooks_have_come_and_gone() {
 fn an_answer_is_context_anywhere_else_and_waits_if_it_must() {
     let mut live = Live::new(Gemini);
     live.hear("BeforeTool", gemini_shell("ls"));
-    assert_eq!(live.reply(&[(0, Resume("Red.".into()))]), Value::Null);
+    assert_eq!(live.reply(&[(0, say::resume("Red."))]), Value::Null);
     live.hear("AfterTool", gemini_answer(gemini_shell("ls"), "Output: a"));
     assert_eq!(live.reply(&[])["hookSpecificOutput"]["additionalContext"], "Red.");
 }
@@ -113,8 +113,8 @@ fn only_the_first_run_of_the_main_agents_stop_hook_may_wait() {
         [("SubagentStop", json!({"agent_id": "a"})), ("Stop", json!({})), ("Stop", json!({}))];
     let may_wait = hooks.map(|(event, payload)| {
         let hook = live.read(event, payload).unwrap();
-        live.memo.admit(&hook);
-        live.memo.may_wait(&hook)
+        live.session.admit(&hook);
+        live.session.may_wait(&hook)
     });
     assert_eq!(may_wait, [false, true, false]);
 }

@@ -2,10 +2,11 @@
 
 use jiff::Timestamp;
 use sakshi_hosts::Host::{self, Claude, Codex, Gemini};
-use sakshi_hosts::hook::{Hook, Permission, Say};
+use sakshi_hosts::hook::{Hook, Permission};
 use sakshi_supervisor::event::Tool;
 use serde_json::{Value, json};
 
+use crate::say;
 use crate::support::*;
 
 fn request(tool: &str, input: Value) -> Value {
@@ -81,8 +82,8 @@ fn a_prompt_is_no_event_and_counts_once_however_often_it_is_told() {
         let hook =
             live.read("PermissionRequest", request("Bash", json!({"command": "ls"}))).unwrap();
         for is_first in [true, false] {
-            assert_eq!(live.memo.admit(&hook), []);
-            assert_eq!(live.memo.permission(&hook).is_some(), is_first);
+            assert_eq!(live.session.admit(&hook), []);
+            assert_eq!(live.session.permission(&hook).is_some(), is_first);
         }
         assert_eq!(
             live.read("Notification", json!({"notification_type": "permission_prompt"})),
@@ -103,8 +104,8 @@ fn gemini_only_tells_that_it_asks() {
     live.hear("BeforeTool", request("invoke_agent", json!({"prompt": "Go."})));
     let hook = live.read("Notification", notification(json!({"type": "exec", "command": "ls"})));
     let hook = hook.unwrap();
-    assert_eq!(live.memo.admit(&hook), []);
-    let asked = live.memo.permission(&hook).unwrap();
+    assert_eq!(live.session.admit(&hook), []);
+    let asked = live.session.permission(&hook).unwrap();
     assert_eq!(
         (asked.command(), asked.cwd(), asked.agent()),
         (Some("ls"), None, Some("subagent-1"))
@@ -114,7 +115,7 @@ fn gemini_only_tells_that_it_asks() {
 
 #[test]
 fn nothing_that_is_said_allows_a_call() {
-    let says = [Say::Context, Say::Deny, Say::Block, Say::Notice, Say::Halt, Say::Resume];
+    let says = [say::advice, say::deny, say::block, say::notice, say::halt, say::resume];
     for host in Host::ALL {
         for (event, say) in host.hook_events().iter().flat_map(|event| says.map(|say| (event, say)))
         {

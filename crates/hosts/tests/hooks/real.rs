@@ -4,10 +4,11 @@ use std::thread;
 use std::time::Duration;
 
 use sakshi_hosts::Host::{self, Claude, Codex, Gemini};
-use sakshi_hosts::hook::{Permission, Say};
+use sakshi_hosts::hook::Permission;
 use sakshi_supervisor::event::{Event, EventKind};
 use serde_json::{Value, json};
 
+use crate::say;
 use crate::stage::{Cue, Played, play};
 use crate::tape::review;
 
@@ -52,7 +53,7 @@ fn halted(host: Host, flags: &[&str], script: &[Value], starts: fn(&Cue) -> bool
     let mut is_halted = false;
     play(host, flags, script, |cue| {
         is_halted |= starts(&cue);
-        cue.memo.reply(cue.hook, is_halted.then(|| (0, Say::Halt(REASON.into()))).as_slice())
+        cue.session.respond(cue.hook, is_halted.then(|| (0, say::halt(REASON))).as_slice())
     })
 }
 
@@ -129,13 +130,13 @@ fn a_permission_prompt_is_allowed_denied_or_left_to_the_host() {
         let mut asked = Vec::new();
         let script = names.map(|name| touch_with_leave(host, name));
         let played = play(host, &["--ask"], &script, |cue| {
-            let permission = cue.memo.permission(cue.hook)?;
+            let permission = cue.session.permission(cue.hook)?;
             assert!(cue.events.is_empty() && permission.cwd().unwrap().ends_with("/project"));
             asked.push(permission.command().unwrap().to_owned());
             match permission.command() {
                 Some("touch allowed") => permission.allow(),
                 Some("touch denied") => permission.deny("Never that."),
-                _ => cue.memo.reply(cue.hook, &[]),
+                _ => cue.session.respond(cue.hook, &[]),
             }
         });
         assert_eq!(asked, names.map(|name| format!("touch {name}")), "{host:?}");
@@ -152,7 +153,7 @@ fn a_subagents_permission_prompt_names_it() {
     for host in [Claude, Codex] {
         let script = delegating(host, &[touch_with_leave(host, "one"), done()], &[]);
         let played = play(host, &["--ask"], &script, |cue| {
-            cue.memo.permission(cue.hook).filter(|asked| asked.agent().is_some())?.allow()
+            cue.session.permission(cue.hook).filter(|asked| asked.agent().is_some())?.allow()
         });
         assert_eq!(played.made(["one"]), [true], "{host:?}");
     }
@@ -164,8 +165,8 @@ fn a_subagents_permission_prompt_names_it() {
 fn gemini_tells_of_its_prompt_once() {
     let mut asked: Vec<Permission> = Vec::new();
     let played = play(Gemini, &["--timeout", "30"], &[touch("one && ls")], |cue| {
-        asked.extend(cue.memo.permission(cue.hook));
-        let reply = cue.memo.reply(cue.hook, &[]);
+        asked.extend(cue.session.permission(cue.hook));
+        let reply = cue.session.respond(cue.hook, &[]);
         if cue.name == "BeforeTool" { Some(r#"{"decision":"ask"}"#.into()) } else { reply }
     });
     let asked: Vec<_> = asked.iter().map(|one| (one.command(), one.is_answerable())).collect();
@@ -181,13 +182,13 @@ fn answers_that_a_stop_has_waited_for_reach_the_model() {
         let mut coming = answers.iter().zip([15, 0]);
         let script = [json!({"say": "Which?"}), json!({"say": "And then?"}), touch("one"), done()];
         let played = play(host, &[], &script, |cue| {
-            let may_wait = cue.memo.may_wait(cue.hook);
-            let reply = cue.memo.reply(cue.hook, &[]);
+            let may_wait = cue.session.may_wait(cue.hook);
+            let reply = cue.session.respond(cue.hook, &[]);
             let Some((answer, seconds)) = may_wait.then(|| coming.next()).flatten() else {
                 return reply;
             };
             thread::sleep(Duration::from_secs(seconds));
-            cue.memo.reply(cue.hook, &[(0, Say::Resume((*answer).into()))])
+            cue.session.respond(cue.hook, &[(0, say::resume(answer))])
         });
         assert_eq!(played.told("main", answers[0]), [false, true, true, true], "{host:?}");
         assert_eq!(played.told("main", answers[1]), [false, false, true, true], "{host:?}");
@@ -214,7 +215,7 @@ fn tokens_are_counted_live_as_a_review_counts_them() {
     for host in Host::ALL {
         let errand = [step(200), step(300), done()];
         let script = [vec![step(5_000), step(7_000)], delegating(host, &errand, &[step(9_000)])];
-        let played = play(host, &[], &script.concat(), |cue| cue.memo.reply(cue.hook, &[]));
+        let played = play(host, &[], &script.concat(), |cue| cue.session.respond(cue.hook, &[]));
         let reviewed = review(&played.transcript);
         for (of_subagent, first) in [(false, [5_000, 12_000]), (true, [200, 500])] {
             let (live, reviewed) =

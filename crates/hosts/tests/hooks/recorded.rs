@@ -1,18 +1,19 @@
 //! Live equals replay, on runs of the real hosts.
 
 use sakshi_hosts::Host;
-use sakshi_hosts::hook::{Hook, Memo};
+use sakshi_hosts::hook::{Hook, HookSession};
 use sakshi_supervisor::event::{Ending, Event, EventKind, Tool};
 
 use crate::tape::{TRAPS, play};
 
-/// Stores the memo and the hook between any two steps, as a busy store would.
+/// Stores the session and the hook between any two steps, as a busy store would.
 fn admitted<'a>(hooks: impl IntoIterator<Item = &'a Hook>) -> Vec<Event> {
-    let mut memo = Memo::default();
+    let mut session = HookSession::default();
     let events = hooks.into_iter().flat_map(|hook| {
-        let stored: Memo = serde_json::from_str(&serde_json::to_string(&memo).unwrap()).unwrap();
-        assert_eq!(stored, memo);
-        memo.admit(&serde_json::from_str(&serde_json::to_string(hook).unwrap()).unwrap())
+        let stored: HookSession =
+            serde_json::from_str(&serde_json::to_string(&session).unwrap()).unwrap();
+        assert_eq!(stored, session);
+        session.admit(&serde_json::from_str(&serde_json::to_string(hook).unwrap()).unwrap())
     });
     events.collect()
 }

@@ -7,7 +7,7 @@ use std::{env, fs, thread};
 
 use jiff::Timestamp;
 use sakshi_hosts::Host;
-use sakshi_hosts::hook::{Hook, Memo};
+use sakshi_hosts::hook::{Hook, HookSession};
 use sakshi_supervisor::event::Event;
 use serde_json::{Value, json};
 use tempfile::TempDir;
@@ -22,7 +22,7 @@ pub(crate) struct Cue<'a> {
     pub(crate) name: &'a str,
     pub(crate) hook: &'a Hook,
     pub(crate) events: &'a [Event],
-    pub(crate) memo: &'a mut Memo,
+    pub(crate) session: &'a mut HookSession,
 }
 
 pub(crate) struct Played {
@@ -61,7 +61,7 @@ pub(crate) fn play(
 ) -> Played {
     let folder = tempfile::tempdir().unwrap();
     let mut driver = driver(host, folder.path(), script).args(flags).spawn().unwrap();
-    let (mut memo, mut all, mut transcript) = (Memo::default(), Vec::new(), None);
+    let (mut session, mut all, mut transcript) = (HookSession::default(), Vec::new(), None);
     while driver.try_wait().unwrap().is_none() {
         let files = fs::read_dir(folder.path()).unwrap().map(|entry| entry.unwrap().path());
         for file in files.filter(|file| file.extension().is_some_and(|end| end == "payload")) {
@@ -69,10 +69,10 @@ pub(crate) fn play(
             let payload: Value = serde_json::from_slice(&bytes).unwrap();
             transcript = transcript.or(payload["transcript_path"].as_str().map(PathBuf::from));
             let reply = Hook::read(host, &bytes, Timestamp::now()).unwrap().and_then(|hook| {
-                let events = memo.admit_with_tokens(&hook);
+                let events = session.admit_with_tokens(&hook);
                 all.extend_from_slice(&events);
                 let name = payload["hook_event_name"].as_str().unwrap();
-                answer(Cue { name, hook: &hook, events: &events, memo: &mut memo })
+                answer(Cue { name, hook: &hook, events: &events, session: &mut session })
             });
             fs::write(&file, reply.unwrap_or_default()).unwrap();
             fs::rename(&file, file.with_extension("reply")).unwrap();

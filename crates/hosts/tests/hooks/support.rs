@@ -2,20 +2,20 @@
 
 use jiff::{SignedDuration, Timestamp};
 use sakshi_hosts::Host;
-use sakshi_hosts::hook::{Hook, Memo, Say};
+use sakshi_hosts::hook::{Hook, HookSession, Reply};
 use sakshi_supervisor::event::{Event, EventKind};
 use serde_json::{Value, json};
 
 pub(crate) struct Live {
     host: Host,
     pub(crate) now: Timestamp,
-    pub(crate) memo: Memo,
+    pub(crate) session: HookSession,
     last: Option<Hook>,
 }
 
 impl Live {
     pub(crate) fn new(host: Host) -> Self {
-        Self { host, now: Timestamp::UNIX_EPOCH, memo: Memo::default(), last: None }
+        Self { host, now: Timestamp::UNIX_EPOCH, session: HookSession::default(), last: None }
     }
 
     pub(crate) fn read(&mut self, event: &str, mut payload: Value) -> Option<Hook> {
@@ -31,7 +31,7 @@ impl Live {
 
     pub(crate) fn events(&mut self, event: &str, payload: Value) -> Vec<Event> {
         self.last = self.read(event, payload);
-        self.last.iter().flat_map(|hook| self.memo.admit(hook)).collect()
+        self.last.iter().flat_map(|hook| self.session.admit(hook)).collect()
     }
 
     /// Admits a payload, and gives a line for each new event.
@@ -40,8 +40,8 @@ impl Live {
     }
 
     /// The reply to the last payload, or `null`.
-    pub(crate) fn reply(&mut self, says: &[(usize, Say)]) -> Value {
-        let reply = self.memo.reply(self.last.as_ref().unwrap(), says);
+    pub(crate) fn reply(&mut self, says: &[(usize, Reply)]) -> Value {
+        let reply = self.session.respond(self.last.as_ref().unwrap(), says);
         reply.map_or(Value::Null, |json| serde_json::from_str(&json).unwrap())
     }
 }
@@ -76,4 +76,8 @@ pub(crate) fn gemini_shell(command: &str) -> Value {
 
 pub(crate) fn gemini_answer(call: Value, text: &str) -> Value {
     with(call, json!({"tool_response": {"llmContent": text}}))
+}
+
+pub(crate) fn stop_event(host: Host) -> &'static str {
+    if host == Host::Gemini { "AfterAgent" } else { "Stop" }
 }

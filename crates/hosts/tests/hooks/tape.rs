@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use jiff::Timestamp;
 use sakshi_hosts::hook::Hook;
-use sakshi_hosts::{Entry, Host, Session, group_sessions};
+use sakshi_hosts::{Host, Item, Session, formats};
 use sakshi_supervisor::event::Event;
 use serde::Deserialize;
 use serde_json::Value;
@@ -68,14 +68,14 @@ pub(crate) fn play(host: Host, name: &str) -> Played {
 
 /// The events of a transcript and its subagents'.
 pub(crate) fn review(main: &Path) -> Vec<Event> {
-    let session = Session::open(&group_sessions([main])[0]).unwrap();
+    let session = Session::open(&formats().group_sessions([main])[0]).unwrap();
     let reviewed = session.map(|(_, entry)| match entry {
-        Entry::Event(mut event) => {
+        Item::Event(mut event) => {
             // One recording has lost the built-in prompt in which Gemini CLI names its folder.
             event.cwd.get_or_insert_with(|| "/home/user/project".to_owned());
             event
         }
-        Entry::Warning(warning) => panic!("{warning}"),
+        Item::Warning(warning) => panic!("{warning}"),
     });
     reviewed.collect()
 }

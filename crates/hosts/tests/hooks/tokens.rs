@@ -32,12 +32,12 @@ impl Growing {
         file.write_all(text.as_bytes()).unwrap();
     }
 
-    /// The tokens of the next hook's event, with the memo stored in between.
+    /// The tokens of the next hook's event, with the session stored in between.
     fn count(&mut self) -> Option<u64> {
         let payload = json!({"transcript_path": self.path(), "turn": self.live.now});
-        let hook = self.live.read(self.host.stop_event(), payload).unwrap();
-        self.live.memo = serde_json::from_value(json!(self.live.memo)).unwrap();
-        self.live.memo.admit_with_tokens(&hook).last().unwrap().tokens
+        let hook = self.live.read(stop_event(self.host), payload).unwrap();
+        self.live.session = serde_json::from_value(json!(self.live.session)).unwrap();
+        self.live.session.admit_with_tokens(&hook).last().unwrap().tokens
     }
 }
 

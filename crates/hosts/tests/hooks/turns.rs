@@ -1,10 +1,10 @@
 //! Prompts, stops and subagents.
 
 use sakshi_hosts::Host;
-use sakshi_hosts::hook::Say;
 use sakshi_supervisor::event::EventKind;
 use serde_json::json;
 
+use crate::say;
 use crate::support::*;
 
 #[test]
@@ -27,7 +27,7 @@ fn only_a_person_writes_a_prompt() {
 fn our_reason_behind_another_hooks_is_no_prompt() {
     let mut live = Live::new(Host::Gemini);
     live.hear("AfterAgent", json!({"prompt_response": "Done."}));
-    live.reply(&[(0, Say::Block("[sakshi] Test it.".into()))]);
+    live.reply(&[(0, say::block("[sakshi] Test it."))]);
     assert!(live.hear("BeforeAgent", json!({"prompt": "Lint it.\n[sakshi] Test it."})).is_empty());
 }
 

@@ -6,43 +6,49 @@ use std::path::PathBuf;
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
 use proptest::test_runner::RngSeed;
-use sakshi_hosts::{Format, OpenError, Transcript, group_sessions};
+use sakshi_hosts::{OpenError, formats};
 use sakshi_supervisor::event::EventKind;
 use serde_json::{Value, json};
 
 use crate::support::*;
 
-const FILES: [(&str, Format); 12] = [
-    ("swe-agent-0.traj", Format::SweAgent),
-    ("swe-agent-1.traj", Format::SweAgent),
-    ("mini-1.json", Format::MiniSweAgent),
-    ("mini-2.json", Format::MiniSweAgent),
-    ("openhands-events.json", Format::OpenHands),
-    ("openhands-output.jsonl", Format::OpenHands),
-    ("openhands-sdk.jsonl", Format::OpenHands),
-    ("openhands-prompted.json", Format::OpenHands),
-    ("openhands-native.json", Format::OpenHands),
-    ("atif-claude.json", Format::Atif),
-    ("atif-terminus.json", Format::Atif),
-    ("atif-agents.jsonl", Format::Atif),
+/// Each file, its format, and how many of its first lines it takes to tell that.
+const FILES: [(&str, &str, usize); 12] = [
+    ("swe-agent-0.traj", "swe-agent", 4),
+    ("swe-agent-1.traj", "swe-agent", 3),
+    ("mini-1.json", "mini-swe-agent", 2),
+    ("mini-2.json", "mini-swe-agent", 2),
+    ("openhands-events.json", "openhands", 2),
+    ("openhands-output.jsonl", "openhands", 1),
+    ("openhands-sdk.jsonl", "openhands", 1),
+    ("openhands-prompted.json", "openhands", 6),
+    ("openhands-native.json", "openhands", 11),
+    ("atif-claude.json", "atif", 4),
+    ("atif-terminus.json", "atif", 7),
+    ("atif-agents.jsonl", "atif", 1),
 ];
 
 fn text(name: &str) -> String {
     fixture_text(&format!("benchmarks/{name}"))
 }
 
+/// The length of the first lines of a file.
+fn opening(text: &str, lines: usize) -> usize {
+    text.split_inclusive('\n').take(lines).map(str::len).sum()
+}
+
 fn values(name: &str) -> Vec<Value> {
     serde_json::Deserializer::from_str(&text(name)).into_iter().map(Result::unwrap).collect()
 }
 
-fn open(bytes: impl Into<Vec<u8>>) -> Result<Transcript, OpenError> {
-    Transcript::from_reader(Cursor::new(bytes.into()))
+fn open(bytes: impl Into<Vec<u8>>) -> Result<sakshi_transcript::Transcript, OpenError> {
+    formats().read(Cursor::new(bytes.into()))
 }
 
 #[test]
 fn each_file_tells_its_story() {
-    for (name, format) in FILES {
-        assert_eq!(open(text(name)).unwrap().format(), format, "{name}");
+    for (name, format, _) in FILES {
+        assert_eq!(open(text(name)).unwrap().format().id, format, "{name}");
         let reading = Reading::of(text(name));
         assert_eq!(reading.warnings, [], "{name}");
         let stories: String = reading.runs().iter().map(Reading::story).collect();
@@ -52,7 +58,7 @@ fn each_file_tells_its_story() {
 
 #[test]
 fn layout_and_order_of_keys_change_nothing() {
-    for (name, _) in FILES {
+    for (name, ..) in FILES {
         let mut values = values(name);
         values.iter_mut().for_each(Value::sort_all_objects);
         let pretty: String = values.iter().map(|value| format!("{value:#}\n")).collect();
@@ -195,7 +201,7 @@ fn runs_of_files(values: impl Iterator<Item = Value>) -> Vec<Reading> {
     paths.sort();
     let read =
         |paths| sakshi_hosts::Session::open(paths).unwrap().map(|it| it.1).collect::<Reading>();
-    group_sessions(paths).iter().flat_map(|paths| read(paths).runs()).collect()
+    formats().group_sessions(paths).iter().flat_map(|paths| read(paths).runs()).collect()
 }
 
 #[test]
@@ -227,7 +233,13 @@ proptest! {
     fn a_cut_file_keeps_the_calls_before_the_cut_and_says_so(file in select(&FILES[..]), cut: Index) {
         let whole = text(file.0);
         let kept = &whole[..cut.index(whole.trim_end().len())];
-        let Ok(transcript) = open(kept) else { return Ok(()) };
+        let transcript = match open(kept) {
+            Ok(transcript) => transcript,
+            Err(error) => {
+                prop_assert!(kept.len() < opening(&whole, file.2), "{error}");
+                return Ok(());
+            }
+        };
         let (reading, full): (Reading, _) = (transcript.collect(), Reading::of(whole.clone()));
         // The call that the cut goes through may lack what its record says after the arguments.
         let calls = reading.calls();
@@ -240,10 +252,18 @@ proptest! {
     #[test]
     fn scrambled_bytes_are_read_to_the_end(file in select(&FILES[..]), changes: [(Index, u8); 3]) {
         let mut bytes = text(file.0).into_bytes();
+        let (told, size) = (opening(&text(file.0), file.2), bytes.len());
+        let is_opening_whole = changes.iter().all(|(place, _)| place.index(size) >= told);
         for (place, byte) in changes {
             *place.get_mut(&mut bytes) = b"{}[]\",:\\\n\xc3 0"[usize::from(byte) % 12];
         }
-        let Ok(transcript) = open(bytes) else { return Ok(()) };
+        let transcript = match open(bytes) {
+            Ok(transcript) => transcript,
+            Err(error) => {
+                prop_assert!(!is_opening_whole, "{error}");
+                return Ok(());
+            }
+        };
         for run in transcript.collect::<Reading>().runs() {
             prop_assert_eq!(&run.events[0].kind, &EventKind::Start);
             // This finds the call of every result.

@@ -5,8 +5,8 @@ use std::io::Cursor;
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
 use proptest::test_runner::{Config, RngSeed};
-use sakshi_hosts::Transcript;
-use sakshi_hosts::text::LONGEST_LINE;
+use sakshi_hosts::formats;
+use sakshi_hosts::lines::LONGEST_LINE;
 use sakshi_supervisor::event::EventKind;
 use serde_json::{Value, json};
 
@@ -140,6 +140,19 @@ fn a_broken_line_in_a_document_costs_only_itself() {
 }
 
 #[test]
+fn a_lost_line_in_a_document_costs_at_most_its_message() {
+    let text = fixture_text(GEMINI_DOCUMENT);
+    let (lines, whole) = (Vec::from_iter(text.split_inclusive('\n')), Reading::of(text.clone()));
+    let last = whole.calls().pop().unwrap();
+    let last_message = lines.iter().rposition(|line| line.contains(r#""toolCalls""#)).unwrap() - 8;
+    let list = lines.iter().position(|line| line.contains(r#""messages""#)).unwrap();
+    for lost in list + 1..last_message {
+        let reading = Reading::of([&lines[..lost], &lines[lost + 1..]].concat().concat());
+        assert_eq!(reading.calls().pop(), Some(last), "line {}", lost + 1);
+    }
+}
+
+#[test]
 fn a_cut_document_keeps_every_whole_call() {
     for text in [fixture_text(GEMINI_DOCUMENT), minified_document()] {
         let whole = Reading::of(text.clone());
@@ -246,7 +259,7 @@ proptest! {
         for (place, byte) in edits {
             bytes[1000 + place.index(size - 1000)] = byte;
         }
-        let mut transcript = Transcript::from_reader(Cursor::new(bytes)).unwrap();
+        let mut transcript = formats().read(Cursor::new(bytes)).unwrap();
         assert_results_follow_their_calls(&transcript.by_ref().collect());
         prop_assert_eq!(transcript.bytes_read(), size as u64);
     }

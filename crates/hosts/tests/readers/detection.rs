@@ -2,22 +2,22 @@
 
 use std::io::{self, Cursor};
 
-use sakshi_hosts::{Format, OpenError, Transcript};
+use sakshi_hosts::{Host, OpenError, formats};
 
 use crate::support::*;
 
-fn detect(bytes: impl Into<Vec<u8>>) -> Result<Format, OpenError> {
-    Transcript::from_reader(Cursor::new(bytes.into())).map(|transcript| transcript.format())
+fn detect(bytes: impl Into<Vec<u8>>) -> Result<&'static str, OpenError> {
+    formats().read(Cursor::new(bytes.into())).map(|transcript| transcript.format().id)
 }
 
 #[test]
 fn junk_before_the_first_record_does_not_hide_the_format() {
     let texts = [
-        (r#"{"kind":"start"}"#.to_owned(), Format::Events),
-        (fixture_text(CLAUDE), Format::ClaudeCode),
-        (fixture_text(CODE_MODE), Format::Codex),
-        (fixture_text(BARE_CODEX), Format::Codex),
-        (fixture_text(GEMINI), Format::Gemini),
+        (r#"{"kind":"start"}"#.to_owned(), "events"),
+        (fixture_text(CLAUDE), "claude-code"),
+        (fixture_text(CODE_MODE), "codex"),
+        (fixture_text(BARE_CODEX), "codex"),
+        (fixture_text(GEMINI), "gemini"),
     ];
     for (text, format) in texts {
         let text = format!("\n{{\"type\":\"new\"}}\n{{\"cut\":\n{text}");
@@ -46,7 +46,7 @@ fn other_json_is_no_transcript() {
         "# A page of prose\n",
     ];
     for text in texts {
-        assert!(matches!(detect(text), Err(OpenError::UnknownFormat)), "{text}");
+        assert!(matches!(detect(text), Err(OpenError::UnknownFormat(_))), "{text}");
     }
 }
 
@@ -59,16 +59,16 @@ fn errors_say_what_the_file_is() {
     assert!(message(b"{}").ends_with(
         "(event lines, Claude Code, Codex, Gemini CLI, SWE-agent, mini-swe-agent, OpenHands, ATIF)"
     ));
-    assert!(matches!(Transcript::open(fixture("absent")), Err(OpenError::Io(_))));
+    assert!(matches!(formats().open(fixture("absent")), Err(OpenError::Io(_))));
 }
 
 #[test]
 fn endless_zeros_are_refused_at_once() {
-    assert!(matches!(Transcript::from_reader(io::repeat(0)), Err(OpenError::Binary)));
+    assert!(matches!(formats().read(io::repeat(0)), Err(OpenError::Binary)));
 }
 
 #[test]
 fn a_format_serializes_as_its_id() {
-    assert_eq!(serde_json::to_string(&Format::ClaudeCode).unwrap(), r#""claude-code""#);
-    assert_eq!(Format::Gemini.to_string(), "Gemini CLI");
+    assert_eq!(serde_json::to_string(&Host::Claude.format()).unwrap(), r#""claude-code""#);
+    assert_eq!(Host::Gemini.format().to_string(), "Gemini CLI");
 }

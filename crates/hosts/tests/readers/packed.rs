@@ -5,7 +5,7 @@ use std::io::{Cursor, Write};
 
 use flate2::Compression;
 use flate2::write::GzEncoder;
-use sakshi_hosts::{Archive, OpenError, Transcript};
+use sakshi_hosts::{Archive, OpenError, formats};
 
 use crate::support::*;
 
@@ -42,7 +42,7 @@ fn damaged_gzip_keeps_what_came_before_and_names_the_cause() {
         assert_eq!(wrong.events, whole.events, "{name}");
         assert!(wrong.warnings[0].cause.starts_with("the gzip data is damaged: "), "{name}");
     }
-    let error = Transcript::from_reader(&[0x1f, 0x8b, 8][..]).unwrap_err();
+    let error = formats().read(&[0x1f, 0x8b, 8][..]).unwrap_err();
     assert_eq!(error.to_string(), "too damaged to read: the gzip data is cut short");
 }
 
@@ -80,6 +80,6 @@ fn an_archive_writes_only_regular_files_and_only_below_its_folder() {
     assert!(error.to_string().contains("more than 200 times its size"), "{error}");
     let names: Vec<_> = fs::read_dir(&folder).unwrap().map(|it| it.unwrap().file_name()).collect();
     assert_eq!(names, ["up"]);
-    assert!(matches!(Transcript::from_reader(Cursor::new(packed)), Err(OpenError::Archive)));
+    assert!(matches!(formats().read(Cursor::new(packed)), Err(OpenError::Archive)));
     assert!(Archive::open(&fixture(CLAUDE)).is_none());
 }

@@ -1,10 +1,9 @@
 //! Listing the hosts' own folders.
 
 use std::fs::File;
-use std::path::PathBuf;
 use std::time::{Duration, SystemTime};
 
-use sakshi_hosts::{Format, Homes, recent_transcripts};
+use sakshi_hosts::Environment;
 use tempfile::tempdir;
 
 use crate::support::*;
@@ -19,13 +18,10 @@ fn main_transcripts_are_listed_newest_first() {
         (path, time)
     };
     let expected = [
-        (
-            file(".codex/sessions/2026/12/25/rollout-a.jsonl", &fixture_text(CODE_MODE), 40),
-            Format::Codex,
-        ),
-        (file(".gemini/tmp/p/chats/session-2.jsonl", "{}", 30), Format::Gemini),
-        (file(".claude/projects/-p/s.jsonl", "{}", 20), Format::ClaudeCode),
-        (file(".gemini/tmp/p/chats/session-1.json", "{}", 10), Format::Gemini),
+        (file(".codex/sessions/2026/12/25/rollout-a.jsonl", &fixture_text(CODE_MODE), 40), "codex"),
+        (file(".gemini/tmp/p/chats/session-2.jsonl", "{}", 30), "gemini"),
+        (file(".claude/projects/-p/s.jsonl", "{}", 20), "claude-code"),
+        (file(".gemini/tmp/p/chats/session-1.json", "{}", 10), "gemini"),
     ];
     file(".codex/sessions/2026/12/25/rollout-b.jsonl", &fixture_text(CODE_MODE_SUBAGENT), 50);
     file(".claude/projects/-p/empty.jsonl", "", 50);
@@ -39,11 +35,11 @@ fn main_transcripts_are_listed_newest_first() {
         file(other, "{}", 50);
     }
 
-    let recent = recent_transcripts(&Homes { home: Some(home.path().into()), ..Homes::default() });
+    let recent = Environment::read(Some(home.path().into()), |_| None).recent_transcripts();
     let found: Vec<_> = recent
         .transcripts
         .into_iter()
-        .map(|found| ((found.path, found.modified), found.format))
+        .map(|found| ((found.path, found.modified), found.host.format().id))
         .collect();
     assert_eq!(found, expected);
 }
@@ -52,12 +48,12 @@ fn main_transcripts_are_listed_newest_first() {
 fn variables_move_the_folders_unless_they_are_empty() {
     let root = tempdir().unwrap();
     let at = |name: &str| root.path().join(name);
-    let homes = Homes {
-        home: Some(at("home")),
-        claude_config_dir: Some(at("claude")),
-        codex_home: Some(PathBuf::new()),
-        gemini_cli_home: Some(at("gemini")),
-    };
+    let environment = Environment::read(Some(at("home")), |name| match name {
+        "CLAUDE_CONFIG_DIR" => Some(at("claude").into()),
+        "CODEX_HOME" => Some("".into()),
+        "GEMINI_CLI_HOME" => Some(at("gemini").into()),
+        _ => None,
+    });
     let searched = [
         "claude/projects",
         "home/.codex/sessions",
@@ -65,8 +61,8 @@ fn variables_move_the_folders_unless_they_are_empty() {
         "gemini/.gemini/tmp",
     ]
     .map(at);
-    assert_eq!(recent_transcripts(&homes).searched, searched);
-    assert!(recent_transcripts(&Homes::default()).searched.is_empty());
+    assert_eq!(environment.recent_transcripts().searched, searched);
+    assert!(Environment::default().recent_transcripts().searched.is_empty());
 }
 
 #[test]
@@ -85,8 +81,10 @@ fn a_rollout_is_found_once_with_its_subagent_whether_packed_or_archived() {
         };
         let [main, _] = [(CODE_MODE, folders[0]), (CODE_MODE_SUBAGENT, folders[1])].map(pack);
         let listed = || {
-            let homes = Homes { home: Some(home.path().into()), ..Homes::default() };
-            Vec::from_iter(recent_transcripts(&homes).transcripts.into_iter().map(|it| it.path))
+            let environment = Environment::read(Some(home.path().into()), |_| None);
+            Vec::from_iter(
+                environment.recent_transcripts().transcripts.into_iter().map(|it| it.path),
+            )
         };
         assert_eq!(listed(), std::slice::from_ref(&main));
         assert_eq!(Reading::of_session(&main).events, whole.events, "{folders:?}");

@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use sakshi_hosts::{Entry, Format, Session, SessionPaths, group_sessions};
+use sakshi_hosts::{Item, Session, SessionPaths, formats};
 use sakshi_supervisor::event::EventKind;
 use serde_json::json;
 use tempfile::tempdir;
@@ -45,7 +45,7 @@ fn a_folder_of_files_falls_into_sessions_with_each_file_once() {
         WalkDir::new(fixture("recorded")).into_iter().map(|entry| entry.unwrap().into_path());
     let mut paths: Vec<PathBuf> = walk.filter(|path| path.is_file()).collect();
     paths.sort();
-    let sessions = group_sessions(paths.iter().chain(&paths));
+    let sessions = formats().group_sessions(paths.iter().chain(&paths));
     let mains: Vec<_> = sessions.iter().map(SessionPaths::main).collect();
     assert_eq!(
         mains,
@@ -58,12 +58,12 @@ fn a_folder_of_files_falls_into_sessions_with_each_file_once() {
 
 #[test]
 fn entries_name_their_file_and_all_bytes_are_counted() {
-    let mut session = Session::open(&group_sessions([fixture(CODE_MODE)])[0]).unwrap();
+    let mut session = Session::open(&formats().group_sessions([fixture(CODE_MODE)])[0]).unwrap();
     let listed: Vec<_> =
-        session.files().iter().map(|file| (file.path.clone(), file.format)).collect();
-    assert_eq!(listed, [CODE_MODE, CODE_MODE_SUBAGENT].map(|name| (fixture(name), Format::Codex)));
+        session.files().iter().map(|file| (file.path.clone(), file.format.id)).collect();
+    assert_eq!(listed, [CODE_MODE, CODE_MODE_SUBAGENT].map(|name| (fixture(name), "codex")));
     for (file, entry) in session.by_ref() {
-        assert!(matches!(entry, Entry::Event(event) if event.agent.is_some() == (file == 1)));
+        assert!(matches!(entry, Item::Event(event) if event.agent.is_some() == (file == 1)));
     }
     let size = fixture_text(CODE_MODE).len() + fixture_text(CODE_MODE_SUBAGENT).len();
     assert_eq!(session.bytes_read(), size as u64);
@@ -129,7 +129,7 @@ fn copies_of_a_session_keep_their_own_subagents() {
         ]
     };
     let (first, second) = (copy("first"), copy("second"));
-    assert_eq!(files(&group_sessions([&first[0], &second[0]])), [&first, &second]);
+    assert_eq!(files(&formats().group_sessions([&first[0], &second[0]])), [&first, &second]);
 }
 
 #[test]
@@ -143,7 +143,7 @@ fn codex_subagents_are_found_on_later_days_and_through_their_parents() {
     ];
     file("2025/11/01/rollout-d.jsonl", "d", None);
     file("2025/11/01/rollout-e.jsonl", "e", Some("d"));
-    assert_eq!(files(&group_sessions([&family[0]])), [&family]);
+    assert_eq!(files(&formats().group_sessions([&family[0]])), [&family]);
 }
 
 #[test]
@@ -155,7 +155,7 @@ fn files_that_belong_nowhere_are_sessions_of_their_own() {
         write(&folder.path().join("x.jsonl"), &codex_header("x", Some("y"))),
         write(&folder.path().join("y.jsonl"), &codex_header("y", Some("x"))),
     ];
-    let sessions = group_sessions(&paths);
+    let sessions = formats().group_sessions(&paths);
     assert_eq!(files(&sessions), paths.each_ref().map(|path| [path]));
     let opened: Vec<_> = sessions.iter().map(|paths| Session::open(paths).is_ok()).collect();
     assert_eq!(opened, [false, false, true, true]);
@@ -166,18 +166,20 @@ fn a_gemini_document_gives_way_to_the_lines_that_it_was_copied_into() {
     let folder = tempdir().unwrap();
     let document = write(&folder.path().join("session-1.json"), &fixture_text(GEMINI_DOCUMENT));
     let lines = write(&folder.path().join("session-1.jsonl"), &fixture_text(GEMINI));
-    assert_eq!(files(&group_sessions([&document, &lines])), [[&lines]]);
-    assert_eq!(files(&group_sessions([&document])), [[&document]]);
+    assert_eq!(files(&formats().group_sessions([&document, &lines])), [[&lines]]);
+    assert_eq!(files(&formats().group_sessions([&document])), [[&document]]);
 }
 
 #[test]
-fn a_subagents_file_that_vanishes_is_a_warning() {
+fn a_file_is_opened_once_and_one_that_has_vanished_is_a_warning() {
     let folder = tempdir().unwrap();
     let main = write(&folder.path().join("s.jsonl"), &claude_call("s", None, 1, "one"));
     let subagent =
         write(&folder.path().join("agent-a.jsonl"), &claude_call("s", Some("a"), 2, "two"));
-    let sessions = group_sessions([main]);
+    let sessions = formats().group_sessions([main]);
     fs::remove_file(subagent).unwrap();
     let last = Session::open(&sessions[0]).unwrap().last();
-    assert!(matches!(last, Some((1, Entry::Warning(_)))), "{last:?}");
+    assert!(matches!(last, Some((1, Item::Event(_)))), "{last:?}");
+    let last = Session::open(&sessions[0]).unwrap().last();
+    assert!(matches!(last, Some((1, Item::Warning(_)))), "{last:?}");
 }

@@ -5,7 +5,7 @@ use std::fs;
 use std::io::Cursor;
 use std::path::{Path, PathBuf};
 
-use sakshi_hosts::{Entry, Session, Transcript, Warning, group_sessions};
+use sakshi_hosts::{Item, Session, Warning, formats};
 use sakshi_supervisor::event::{Call, Event, EventKind};
 
 pub(crate) const CLAUDE: &str = "recorded/claude/330ded67-2e87-4320-b603-aedaf9bfc1ca.jsonl";
@@ -43,13 +43,13 @@ pub(crate) struct Reading {
     pub(crate) warnings: Vec<Warning>,
 }
 
-impl FromIterator<Entry> for Reading {
-    fn from_iter<I: IntoIterator<Item = Entry>>(entries: I) -> Self {
+impl FromIterator<Item> for Reading {
+    fn from_iter<I: IntoIterator<Item = Item>>(entries: I) -> Self {
         let mut reading = Self::default();
         for entry in entries {
             match entry {
-                Entry::Event(event) => reading.events.push(event),
-                Entry::Warning(warning) => reading.warnings.push(warning),
+                Item::Event(event) => reading.events.push(event),
+                Item::Warning(warning) => reading.warnings.push(warning),
             }
         }
         reading
@@ -58,11 +58,14 @@ impl FromIterator<Entry> for Reading {
 
 impl Reading {
     pub(crate) fn of(bytes: impl Into<Vec<u8>>) -> Self {
-        Transcript::from_reader(Cursor::new(bytes.into())).unwrap().collect()
+        formats().read(Cursor::new(bytes.into())).unwrap().collect()
     }
 
     pub(crate) fn of_session(main: &Path) -> Self {
-        Session::open(&group_sessions([main])[0]).unwrap().map(|(_, entry)| entry).collect()
+        Session::open(&formats().group_sessions([main])[0])
+            .unwrap()
+            .map(|(_, entry)| entry)
+            .collect()
     }
 
     pub(crate) fn calls(&self) -> Vec<&Call> {

@@ -4,10 +4,9 @@ use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
 use jiff::{SignedDuration, Timestamp};
-use sakshi_hosts::{Format, Homes, Host, recent_transcripts};
-use sakshi_settings::{
-    Inspection, Problem, Registration, inspect, inspect_servers, is_on_path, is_present,
-};
+use sakshi_hosts::install::{Inspection, Plugin, Problem, Registration, inspect, inspect_servers};
+use sakshi_hosts::{Environment, Host};
+use sakshi_settings::is_on_path;
 use sakshi_store::Store;
 
 use super::{Diagnosis, State};
@@ -18,25 +17,22 @@ use crate::terminal::ago;
 const LAG: SignedDuration = SignedDuration::from_mins(10);
 
 pub(super) fn examine(store: Option<&Store>) -> Vec<Diagnosis> {
-    let homes = places::homes();
+    let environment = crate::commands::install::host_environment();
     let project = std::env::current_dir().unwrap_or_default();
-    let transcripts = recent_transcripts(&homes).transcripts;
+    let transcripts = environment.recent_transcripts().transcripts;
     let search_path: Vec<_> =
         std::env::split_paths(&std::env::var_os("PATH").unwrap_or_default()).collect();
     let (mut report, mut is_at_work) = (Vec::new(), false);
     for host in Host::ALL {
-        let inspection = inspect(host, &homes, &project);
+        let inspection = inspect(host, &environment, &project);
         let heard = store.and_then(|store| store.last_heard(host.id()).ok().flatten());
-        let worked = transcripts
-            .iter()
-            .find(|it| it.format == format_of(host))
-            .and_then(|it| time(it.modified));
+        let worked = transcripts.iter().find(|it| it.host == host).and_then(|it| time(it.modified));
         let is_hooked = inspection.is_installed() || inspection.plugin.is_some();
         report.push(match heard {
             _ if is_hooked => arrival(host, &inspection, heard, worked),
             Some(at) => State::Note
                 .of(host.name(), format!("not installed for this folder; last event {}", ago(at))),
-            None if is_present(host, &homes, &search_path) => State::Warning
+            None if host.is_present(&environment, &search_path) => State::Warning
                 .of(host.name(), "found, but sakshi is not installed in it")
                 .mend(format!("Run `sakshi install {}`.", host.id())),
             None => State::Note.of(host.name(), "not found on this computer"),
@@ -51,13 +47,12 @@ pub(super) fn examine(store: Option<&Store>) -> Vec<Diagnosis> {
                 .of(host.name(), detail)
                 .mend("Set SAKSHI_HOME to that folder here too, or run `sakshi install` again.")
         }));
-        let problems = inspection.problems.iter();
-        report.extend(
-            problems.map(|it| State::Problem.of(host.name(), it.to_string()).mend(it.remedy())),
-        );
-        report.extend((is_hooked && host == Host::Gemini).then(sandbox));
+        report.extend(inspection.problems.iter().map(|it| problem(host, it)));
+        report.extend(host.caveat(&environment).filter(|_| is_hooked).map(|caveat| {
+            caveat.map_or_else(|it| problem(host, &it), |note| State::Note.of(host.name(), note))
+        }));
         report.extend(plugin(host, &inspection, &search_path));
-        report.extend(server(host, &inspection, &homes, &project));
+        report.extend(server(host, &inspection, &environment, &project));
         is_at_work |= is_hooked || heard.is_some();
     }
     if !is_at_work && report.iter().all(|it| it.state == State::Note) {
@@ -70,43 +65,47 @@ pub(super) fn examine(store: Option<&Store>) -> Vec<Diagnosis> {
     report
 }
 
-/// The flag leaves no trace here, so it is always mentioned.
-fn sandbox() -> Diagnosis {
-    const VARIABLE: &str = "GEMINI_SANDBOX";
-    let (name, value) = (Host::Gemini.name(), std::env::var(VARIABLE).unwrap_or_default());
-    if ["", "0", "false"].contains(&value.trim().to_lowercase().as_str()) {
-        return State::Note.of(name, "a session that is started with --sandbox is not supervised");
-    }
-    let problem = Problem::Sandboxed(VARIABLE.to_owned());
-    State::Problem.of(name, problem.to_string()).mend(problem.remedy())
+fn problem(host: Host, problem: &Problem) -> Diagnosis {
+    State::Problem.of(host.name(), problem.detail.clone()).mend(problem.remedy.clone())
 }
 
 fn plugin(host: Host, inspection: &Inspection, search_path: &[PathBuf]) -> Option<Diagnosis> {
-    let file = places::shorten(inspection.plugin.as_ref()?);
+    let Plugin { file, removal } = inspection.plugin.as_ref()?;
+    let (file, id) = (places::shorten(file), host.id());
     if inspection.is_installed() {
         let detail = format!(
             "the plugin is enabled too, in {file}, so each hook runs twice; an event still counts once"
         );
-        let remedy = "Keep one: run `sakshi uninstall claude` or `claude plugin uninstall sakshi`.";
+        let remedy = format!("Keep one: run `sakshi uninstall {id}` or `{removal}`.");
         return Some(State::Warning.of(host.name(), detail).mend(remedy));
     }
-    (!is_on_path(search_path)).then(|| {
-        State::Problem
-            .of(host.name(), "the plugin runs `sakshi`, which is not on PATH")
-            .mend("Add its folder to PATH, or use `sakshi install claude` in place of the plugin.")
+    (!is_on_path("sakshi", search_path)).then(|| {
+        State::Problem.of(host.name(), "the plugin runs `sakshi`, which is not on PATH").mend(
+            format!("Add its folder to PATH, or use `sakshi install {id}` in place of the plugin."),
+        )
     })
 }
 
 /// The project's entry hides the user's.
-fn server(host: Host, hooks: &Inspection, homes: &Homes, project: &Path) -> Option<Diagnosis> {
+fn server(
+    host: Host,
+    hooks: &Inspection,
+    environment: &Environment,
+    project: &Path,
+) -> Option<Diagnosis> {
     let name = host.name();
-    let found = inspect_servers(host, homes, project).into_iter();
+    let found = inspect_servers(host, environment, project).into_iter();
     let Some((file, found)) = found.rev().find(|(_, found)| *found != Ok(Registration::Absent))
     else {
         let absent = format!("no MCP server; `sakshi install {}` registers it", host.id());
         let is_missed = hooks.is_installed() && hooks.plugin.is_none();
         return is_missed.then(|| State::Note.of(name, absent));
     };
+    if let Ok(Registration::Ours(launcher)) = &found
+        && let Some(found) = file.server_problem(launcher)
+    {
+        return Some(problem(host, &found));
+    }
     let file = places::shorten(file.path());
     Some(match found {
         Ok(Registration::Ours(it))
@@ -120,9 +119,8 @@ fn server(host: Host, hooks: &Inspection, homes: &Homes, project: &Path) -> Opti
         }
         Ok(Registration::Ours(_)) => State::Ok.of(name, format!("MCP server in {file}")),
         Ok(_) => State::Note.of(name, format!("the MCP server in {file} is your own")),
-        Err(problem) if hooks.problems.contains(&problem) => return None,
-        Err(Problem::Unreadable(_)) if !hooks.is_installed() => return None,
-        Err(problem) => State::Problem.of(name, problem.to_string()).mend(problem.remedy()),
+        Err(_) if !hooks.is_installed() => return None,
+        Err(error) => problem(host, &Some(error.into()).filter(|it| !hooks.problems.contains(it))?),
     })
 }
 
@@ -132,8 +130,10 @@ fn arrival(
     heard: Option<Timestamp>,
     worked: Option<Timestamp>,
 ) -> Diagnosis {
-    let (how, paths): (_, Vec<_>) = match inspection.plugin.as_deref() {
-        Some(file) if !inspection.is_installed() => ("plugin enabled", vec![file]),
+    let (how, paths): (_, Vec<_>) = match &inspection.plugin {
+        Some(Plugin { file, .. }) if !inspection.is_installed() => {
+            ("plugin enabled", vec![file.as_path()])
+        }
         _ => ("installed", inspection.installed().map(|it| it.file.path()).collect()),
     };
     let files = paths.iter().map(|path| places::shorten(path)).collect::<Vec<_>>().join(" and ");
@@ -163,12 +163,4 @@ fn arrival(
 
 fn time(time: SystemTime) -> Option<Timestamp> {
     time.try_into().ok()
-}
-
-fn format_of(host: Host) -> Format {
-    match host {
-        Host::Claude => Format::ClaudeCode,
-        Host::Codex => Format::Codex,
-        Host::Gemini => Format::Gemini,
-    }
 }

@@ -1,12 +1,11 @@
 //! What the user still has to know or do about a host.
 
-use sakshi_hosts::Host;
-use sakshi_settings::{Launcher, Problem, Registration, Scope, inspect_servers};
+use sakshi_hosts::install::{
+    Launcher, Occasion, Plugin, Problem, Registration, Scope, inspect_servers,
+};
 
 use super::Job;
 use super::report::Report;
-
-const REMOVAL: &str = "`claude plugin uninstall sakshi` removes it";
 
 pub(super) fn after_install(
     job: &Job,
@@ -18,19 +17,15 @@ pub(super) fn after_install(
     let host = report.file.host();
     // After a dry run the files do not show what an installation would run into.
     let is_written = !job.args.dry_run || change.is_empty();
-    let mut problems = if is_written { job.inspect(host).problems } else { Vec::new() };
-    // A record that Codex already has is for the hooks as they were.
-    let is_told = problems.iter().any(|found| matches!(found, Problem::HooksNotApproved { .. }));
-    if host == Host::Codex && !change.is_empty() && !is_told {
-        let events = host.hook_events().iter().map(|&event| event.to_owned()).collect();
-        problems.push(Problem::HooksNotApproved { file: report.file.path().to_owned(), events });
+    let inspection = job.inspect(host);
+    let problems = is_written.then_some(inspection.problems.as_slice());
+    let mut notes: Vec<_> = problems.unwrap_or_default().iter().map(Problem::with_remedy).collect();
+    if !change.is_empty() {
+        notes.extend(host.note(Occasion::HooksChanged { file: &report.file, problems }));
     }
-    let mut notes: Vec<_> =
-        problems.iter().map(|problem| format!("{problem}. {}", problem.remedy())).collect();
-
-    if job.inspect(host).plugin.is_some() {
-        notes.push(format!("The plugin is enabled too, and one of the two is enough; {REMOVAL}."));
-    }
+    notes.extend(inspection.plugin.map(|Plugin { removal, .. }| {
+        format!("The plugin is enabled too, and one of the two is enough; `{removal}` removes it.")
+    }));
     if is_status_line_taken {
         notes.push(
             "Another program has the status line, and keeps it. \
@@ -40,9 +35,6 @@ pub(super) fn after_install(
     }
     if change.is_empty() {
         return notes;
-    }
-    if host == Host::Gemini && !is_written {
-        notes.push("Gemini CLI runs hooks only in folders that you have told it to trust.".into());
     }
     if let Some(home) = launcher.sakshi_home() {
         notes.push(format!("The hooks set SAKSHI_HOME to {}, as it is now.", home.display()));
@@ -59,31 +51,22 @@ pub(super) fn after_install(
 
 pub(super) fn on_server(job: &Job, report: &Report) -> Option<String> {
     let file = &report.file;
-    let found = inspect_servers(file.host(), &job.homes, &job.project);
+    let found = inspect_servers(file.host(), &job.environment, &job.project);
     if found.iter().any(|(at, found)| at == file && *found == Ok(Registration::Foreign)) {
         return Some("Its MCP server `sakshi` is one that you set up, and stays as it is.".into());
     }
     let is_shared = !file.has_hooks() && job.scope == Scope::Project && report.is_change();
-    is_shared.then(|| {
-        match file.host() {
-            Host::Claude => {
-                "Approve the server when Claude Code asks, and keep this path out of commits."
-            }
-            _ => "This file names a path on this computer too.",
-        }
-        .into()
-    })
+    is_shared.then(|| file.host().note(Occasion::ProjectServerChanged))?
 }
 
 pub(super) fn after_uninstall(job: &Job, report: &Report) -> Vec<String> {
-    let mut notes = Vec::new();
-    if report.result.as_ref().is_ok_and(|change| change.unsettles_trust) {
-        notes.push("Your later hooks move up a place, so trust them again in /hooks.".into());
+    let (host, mut notes) = (report.file.host(), Vec::new());
+    if report.result.as_ref().is_ok_and(|change| change.moves_other_hooks) {
+        notes.extend(host.note(Occasion::OtherHooksMoved));
     }
-    let host = report.file.host();
     let inspection = job.inspect(host);
-    if inspection.plugin.is_some() {
-        notes.push(format!("The plugin is still enabled; {REMOVAL}."));
+    if let Some(Plugin { removal, .. }) = inspection.plugin {
+        notes.push(format!("The plugin is still enabled; `{removal}` removes it."));
     }
     let elsewhere = inspection
         .installed()

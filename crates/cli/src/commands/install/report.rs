@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use anstyle::Style;
 use sakshi_hosts::Host;
-use sakshi_settings::{Change, Request, Scope, SettingsError, SettingsFile};
+use sakshi_hosts::install::{Change, Request, Scope, SettingsError, SettingsFile};
 use serde::Serialize;
 use similar::TextDiff;
 

@@ -1,0 +1,97 @@
+//! What Claude Code writes in its files and keeps from its hooks: the text of a slash command,
+//! the commands that the user ran with `!`, who sent a prompt, and what is scheduled.
+
+use std::fs;
+use std::path::Path;
+
+use sakshi_transcript::json::{self, Json, Members};
+use sakshi_transcript::tail::{self, Tail, holds};
+
+use super::reader::SessionReader;
+use super::{prompts, tools};
+use crate::hook::event::{HookEvent, Source, side_prompts};
+
+/// The user's messages of one turn are no more than this.
+const MOST_LINES: usize = 32;
+const MOST_WIDENINGS: usize = 2;
+/// Where a project keeps the jobs that outlive their session.
+const JOBS_FILE: &str = ".claude/scheduled_tasks.json";
+const LONGEST_JOBS_FILE: u64 = 1 << 20;
+
+/// What the user has added since the last result of a call.
+pub(super) fn events(transcript: Option<String>) -> Vec<HookEvent> {
+    let Some(mut tail) = transcript.and_then(|path| Tail::open(&path)) else { return Vec::new() };
+    // The host writes some 100 KiB of its own records between a first prompt and the first call.
+    for _ in 0..MOST_WIDENINGS {
+        if tail.lines().any(is_result) || !tail.widen() {
+            break;
+        }
+    }
+    let turn = tail.lines().take_while(|line| !is_result(line));
+    let lines: Vec<_> = turn.filter(|line| is_message(line)).take(MOST_LINES).collect();
+    let mut news = Vec::from_iter(typed(&lines));
+    if lines.iter().any(|line| holds(line, "<command-name>") || holds(line, "<bash-input>")) {
+        news.extend(side_prompts(tail::events(SessionReader::default(), &lines, None)));
+    }
+    news
+}
+
+/// The latest message that someone has sent, if it is marked as the user's.
+fn typed(lines: &[&[u8]]) -> Option<HookEvent> {
+    let line = lines.iter().filter_map(|line| record(line)).find(prompts::has_sender)?;
+    let text = line.get("message").get("content").joined_text();
+    let text = prompts::slash_command(&text).or_else(|| prompts::message(&text))?;
+    prompts::is_marked_as_users(&line)?.then_some(HookEvent::Typed(text))
+}
+
+/// What may have been scheduled where no hook of this session saw it: in the session that it
+/// continues, or for the whole project. And whether the transcript already marks the prompt with
+/// this id as another's.
+pub(super) fn before_prompt(
+    transcript: Option<String>,
+    cwd: Option<&str>,
+    (id, text): (&str, &str),
+) -> (Vec<HookEvent>, bool) {
+    let lasting = cwd.into_iter().flat_map(|cwd| Path::new(cwd).ancestors()).find_map(lasting_jobs);
+    let mut news = Vec::from_iter(lasting.map(|all| HookEvent::Scheduled(Source::Job, all)));
+    let Some(mut tail) = transcript.and_then(|path| Tail::open(&path)) else {
+        return (news, false);
+    };
+    while tail.widen() {}
+    let schedules = |line: &&[u8]| {
+        holds(line, r#""tool_use""#) && tools::SCHEDULERS.iter().any(|name| holds(line, name))
+    };
+    let calls = tail.lines().filter(schedules).take(MOST_LINES).filter_map(record);
+    let calls = calls.flat_map(|line| line.get("message").get("content").items());
+    let earlier: Vec<_> = calls
+        .filter_map(|call| tools::scheduled_prompt(call.get("name").tag(), call.get("input")))
+        .collect();
+    news.extend((!earlier.is_empty()).then_some(HookEvent::Scheduled(Source::History, earlier)));
+    let is_spoken = |line: &&[u8]| is_message(line) || holds(line, r#""type":"assistant""#);
+    let is_others = tail.lines().find(is_spoken).and_then(record).is_some_and(|line| {
+        [id, ""].contains(&line.get("promptId").tag())
+            && line.get("message").get("content").joined_text() == text
+            && prompts::is_marked_as_users(&line) == Some(false)
+    });
+    (news, is_others)
+}
+
+fn lasting_jobs(project: &Path) -> Option<Vec<String>> {
+    let file = project.join(JOBS_FILE);
+    fs::metadata(&file).ok().filter(|it| it.is_file() && it.len() <= LONGEST_JOBS_FILE)?;
+    Some(prompts::of_jobs(
+        Json::parse(&sakshi_text::decode(&fs::read(file).ok()?).text)?.get("tasks"),
+    ))
+}
+
+fn record(line: &[u8]) -> Option<Members<'_>> {
+    json::record(str::from_utf8(line).ok()?).ok()
+}
+
+fn is_result(line: &[u8]) -> bool {
+    is_message(line) && holds(line, r#""tool_use_id":"#)
+}
+
+fn is_message(line: &[u8]) -> bool {
+    holds(line, r#""type":"user""#)
+}

@@ -1,0 +1,75 @@
+//! Every format that can be read, and the transcripts that the hosts have left on this computer.
+
+use std::fs;
+use std::path::PathBuf;
+use std::sync::LazyLock;
+use std::time::SystemTime;
+
+use sakshi_trajectories::{Agent, Agents};
+use sakshi_transcript::{EVENT_LINES, Format, Formats};
+
+use crate::host::{Environment, Host};
+
+/// The Agent Trajectory Interchange Format, into which other formats are converted.
+pub const ATIF: Format = sakshi_trajectories::atif::<Host>();
+
+/// Event lines, each host's transcripts, and benchmarks' trajectories.
+pub fn formats() -> Formats {
+    static ALL: LazyLock<Vec<Format>> = LazyLock::new(|| {
+        let trajectories = sakshi_trajectories::formats::<Host>();
+        [EVENT_LINES].into_iter().chain(Host::ALL.map(Host::format)).chain(trajectories).collect()
+    });
+    Formats(&ALL)
+}
+
+impl Agents for Host {
+    fn all() -> &'static [Agent] {
+        static ALL: LazyLock<[Agent; Host::ALL.len()]> =
+            LazyLock::new(|| Host::ALL.map(|host| host.adapter().benchmark_agent()));
+        &*ALL
+    }
+}
+
+/// What [`Environment::recent_transcripts`] found.
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Recent {
+    /// The main transcripts, newest first.
+    pub transcripts: Vec<RecentTranscript>,
+    /// The folders that were looked in, whether or not they exist.
+    pub searched: Vec<PathBuf>,
+}
+
+/// A main transcript in a host's folder.
+#[derive(Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct RecentTranscript {
+    /// Where it is.
+    pub path: PathBuf,
+    /// The host whose folder it is in.
+    pub host: Host,
+    /// When it was last written.
+    pub modified: SystemTime,
+}
+
+impl Environment {
+    /// Lists the hosts' main transcripts. Empty files and subagents' files are left out.
+    pub fn recent_transcripts(&self) -> Recent {
+        let mut recent = Recent::default();
+        for host in Host::ALL {
+            let adapter = host.adapter();
+            let Some(root) = adapter.user_folder(self) else { continue };
+            for folder in adapter.transcript_folders(&root) {
+                let files = host.format().files_in(&folder);
+                let main = files.filter(|file| adapter.is_main_transcript(file));
+                recent.transcripts.extend(main.filter_map(|path| {
+                    let metadata = fs::metadata(&path).ok().filter(|it| it.len() > 0)?;
+                    Some(RecentTranscript { modified: metadata.modified().ok()?, path, host })
+                }));
+                recent.searched.push(folder.path);
+            }
+        }
+        recent.transcripts.sort_by_key(|transcript| std::cmp::Reverse(transcript.modified));
+        recent
+    }
+}

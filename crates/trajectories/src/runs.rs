@@ -1,0 +1,46 @@
+//! Handing the records of a file, or the items of a bare list, to their format.
+
+use sakshi_transcript::Format;
+use sakshi_transcript::builder::EventBuilder;
+use sakshi_transcript::format::{BARE_LIST, Formats, Reader};
+use sakshi_transcript::json::{self, Json, Members};
+
+use crate::agent::{Agent, Agents};
+use crate::recorder::{Progress, Recorder};
+
+/// The reader of a format whose records `read` understands.
+pub(crate) fn reader<A: Agents>(
+    format: Format,
+    read: fn(&Members, &mut Recorder),
+) -> Box<dyn Reader> {
+    let all = Formats(const { &crate::formats::<A>() });
+    Box::new(Runs { format, all, agents: A::all(), read, progress: Progress::default() })
+}
+
+struct Runs {
+    format: Format,
+    all: Formats,
+    agents: &'static [Agent],
+    read: fn(&Members, &mut Recorder),
+    progress: Progress,
+}
+
+impl Reader for Runs {
+    fn read(&mut self, record: &str, builder: &mut EventBuilder) -> Result<(), String> {
+        let record: Members = json::record(record)?;
+        let recognises = self.format.recognises;
+        let mut recorder = Recorder { builder, progress: &mut self.progress, agents: self.agents };
+        if recognises(&record) {
+            (self.read)(&record, &mut recorder);
+        } else if let Some(other) = self.all.trajectory_of(&record).filter(|it| *it != self.format)
+        {
+            return Err(format!("skipped: a run of {other} in a file of {}", self.format));
+        } else {
+            let items = recorder.items(record.get(BARE_LIST)).into_iter().flat_map(Json::items);
+            for item in items.map(Json::members).filter(recognises) {
+                (self.read)(&item, &mut recorder);
+            }
+        }
+        Ok(())
+    }
+}
