@@ -54,8 +54,9 @@ impl Linker {
             body.push('\n');
         }
         let exports = exports.join(", ");
-        self.script +=
-            &format!("modules[{file:?}] = (() => {{\n{body}return {{ {exports} }};\n}})();\n");
+        self.script += &format!(
+            "modules[{file:?}] = await (async () => {{\n{body}return {{ {exports} }};\n}})();\n"
+        );
         self.finished.push(file.to_owned());
         Ok(())
     }

@@ -14,17 +14,16 @@ mod models;
 mod places;
 mod policy_files;
 mod private;
-mod receipts;
 mod reports;
 mod storage;
 mod teamwork;
-mod terminal;
 mod tips;
 
 use std::io::ErrorKind;
 use std::process::ExitCode;
 
 use clap::{FromArgMatches, Parser};
+use sakshi_terminal as terminal;
 
 const AFTER: &str = "`sakshi COMMAND --help` explains a command.
 

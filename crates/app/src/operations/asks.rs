@@ -7,9 +7,7 @@ use sakshi_team::{Reach, Team};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use crate::context::Context;
-use crate::error::Result;
-use crate::operation::{Access, Effect, Operation};
+use crate::{Access, Context, Effect, Operation, Result};
 
 const MOST_CLOSED: usize = 8;
 /// How far back in a run the step that raised an ask is looked for.

@@ -5,9 +5,7 @@ use sakshi_store::asks::{Budget, Shelf};
 use sakshi_team::{Reach, Team};
 use serde::Serialize;
 
-use crate::context::Context;
-use crate::error::{Error, Result};
-use crate::operation::{Access, Effect, Operation};
+use crate::{Access, Context, Effect, Error, Operation, Result};
 
 /// Gives today's budget, as this project sees it.
 pub struct ShowBudget;

@@ -12,8 +12,7 @@ pub use self::convert::{Conversion, Convert, Preview, Unconverted};
 pub use self::converter::{Converter, ConverterFailure};
 pub use self::undo::{Undo, Undone};
 use super::memory::exact_id;
-use crate::context::Context;
-use crate::error::Result;
+use crate::{Context, Result};
 
 /// Memories to a transaction, so that hooks get their turn at the store.
 const CHUNK: usize = 32;

@@ -8,10 +8,7 @@ use sakshi_supervisor::introspection::{Candidate, Reflection, Testimony};
 use sakshi_supervisor::{Finding, excerpt};
 use serde::Serialize;
 
-use crate::caller::CallingRun;
-use crate::context::Context;
-use crate::error::{Error, Result};
-use crate::operation::{Access, Effect, Operation};
+use crate::{Access, CallingRun, Context, Effect, Error, Operation, Result};
 
 const MOST_FINDINGS: usize = 3;
 const MOST_FAILURES: usize = 3;

@@ -4,9 +4,7 @@ use sakshi_store::{Project, StoredMute};
 use sakshi_supervisor::{FindingKind, Mute, MutedCall};
 use serde::Deserialize;
 
-use crate::context::Context;
-use crate::error::{Error, Result};
-use crate::operation::{Access, Effect, Operation};
+use crate::{Access, Context, Effect, Error, Operation, Result};
 
 /// Lists the mutes of all projects.
 pub struct ListMutes;

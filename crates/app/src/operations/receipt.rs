@@ -9,10 +9,7 @@ use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::runs::session;
-use crate::caller::CallingRun;
-use crate::context::Context;
-use crate::error::{Error, Result};
-use crate::operation::{Access, Effect, Operation};
+use crate::{Access, CallingRun, Context, Effect, Error, Operation, Result};
 
 /// Gives a run's receipt.
 pub enum GetReceipt<'a> {

@@ -21,9 +21,7 @@ pub use self::messages::Message;
 pub use self::sequel::{HORIZON, Recovery, Sequel};
 pub use self::summary::{RecoveryCounts, Summary, TopicCounts};
 pub use self::topic::Topic;
-use crate::context::Context;
-use crate::error::Result;
-use crate::operation::{Access, Effect, Operation};
+use crate::{Access, Context, Effect, Operation, Result};
 
 /// A run that has been silent for this long is taken to have ended.
 const ENDED_AFTER: SignedDuration = SignedDuration::from_hours(1);

@@ -13,7 +13,7 @@ pub use self::page::{Overview, Pulse, ShowRecord, ShowRun};
 pub use self::state::RunState;
 pub use self::status::{GetStatus, RunStatus, Status};
 pub use self::why::Why;
-use crate::error::{Error, Result};
+use crate::{Error, Result};
 
 /// The runs of the one session whose name is, or starts with, `name`. There is at least one.
 pub(crate) fn session(store: Option<&Store>, name: &str) -> Result<Vec<RunSummary>> {

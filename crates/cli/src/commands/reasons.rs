@@ -1,26 +1,9 @@
 //! Why the supervisor did what it did, for people.
 
-use sakshi_parliament::{Argument, Decision};
 use sakshi_supervisor::Reasons;
 
 use super::debate;
 use crate::terminal::wrap;
-
-/// The vote in one sentence.
-pub(crate) fn brief(reasons: &Reasons) -> String {
-    reasons.debate.as_ref().and_then(summary).unwrap_or_default()
-}
-
-fn summary(debate: &Decision) -> Option<String> {
-    let winner = debate.winner()?;
-    let strongest = winner.arguments.iter().max_by(|a, b| a.weight.total_cmp(&b.weight))?;
-    let Argument { voice, criterion, .. } = strongest;
-    let because = criterion.as_ref().map(|criterion| format!(" ({criterion})")).unwrap_or_default();
-    let lead = debate.runner_up.as_ref().zip(debate.margin);
-    let lead =
-        lead.map(|(other, margin)| format!(", {margin:.2} ahead of {other}")).unwrap_or_default();
-    Some(format!("Why: {voice}{because} carried the vote for {}{lead}.", winner.name))
-}
 
 /// The mind, the antidote and the whole debate.
 pub(crate) fn full(reasons: &Reasons, width: usize) -> Vec<String> {

@@ -8,7 +8,7 @@ use serde::Serialize;
 
 use crate::computer::call;
 use crate::policy_files::PolicyFlags;
-use crate::{receipts, terminal};
+use crate::terminal;
 
 #[derive(clap::Args)]
 #[command(
@@ -47,12 +47,13 @@ pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
         let run = run.as_ref().map(|run| &*run.run);
         terminal::print_json([Json { run, receipt: &receipt }])?;
     } else if args.markdown {
-        terminal::print(&receipts::markdown(&receipt))?;
+        terminal::print(&terminal::receipt::markdown(&receipt))?;
     } else {
-        let (width, margin) = (terminal::width(), receipts::MARGIN);
+        let (width, margin) = (terminal::width(), terminal::receipt::MARGIN);
         let name = run.map(|run| terminal::clip(&super::status::title(&run), width - margin));
         terminal::print(
-            &[terminal::labelled("Run", margin, name), receipts::text(&receipt, width)].concat(),
+            &[terminal::labelled("Run", margin, name), terminal::receipt::text(&receipt, width)]
+                .concat(),
         )?;
     }
     Ok(if receipt.shown { ExitCode::SUCCESS } else { ExitCode::FAILURE })

@@ -1,7 +1,5 @@
 //! `sakshi report`: what the supervisor did over some days, and what came after.
 
-mod view;
-
 use std::process::ExitCode;
 
 use jiff::Timestamp;
@@ -11,7 +9,7 @@ use sakshi_app::report::Report;
 
 use crate::computer::call;
 use crate::html::HtmlFlag;
-use crate::{policy_files, terminal};
+use crate::{places, policy_files, terminal};
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -56,9 +54,9 @@ pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
     if args.json {
         terminal::print_json([&summary])?;
     } else if args.html.is_set() {
-        args.html.write(&view::page(&summary).html())?;
+        args.html.write(&terminal::report::page(&summary, places::shorten).html())?;
     } else {
-        terminal::print(&view::lines(&summary))?;
+        terminal::print(&terminal::report::lines(&summary, places::shorten))?;
     }
     Ok(ExitCode::SUCCESS)
 }

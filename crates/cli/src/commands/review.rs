@@ -1,9 +1,7 @@
 //! `sakshi review`: replays transcripts through the loop.
 
 mod learning;
-mod ranking;
 mod scoring;
-mod timeline;
 
 use std::io::Write;
 use std::path::{Path, PathBuf};
@@ -21,6 +19,7 @@ use sakshi_supervisor::policy::Faculty;
 use crate::computer::call;
 use crate::html::HtmlFlag;
 use crate::policy_files::PolicyFlags;
+use crate::terminal::review::{ranking, timeline};
 use crate::{places, terminal};
 
 /// One session with more runs than this gets a summary in place of timelines.
@@ -244,10 +243,11 @@ fn report(args: &Args, runs: &[RunReview], detail: Detail) -> std::io::Result<()
         return terminal::print_json(runs);
     }
     let lines = if detail == Detail::Steps && runs.len() <= MOST_TIMELINES {
-        let view = timeline::View { width: terminal::width(), all: args.all, why: args.why };
+        let why = args.why.then_some(super::reasons::full as timeline::Explain);
+        let view = timeline::View { width: terminal::width(), all: args.all, why };
         runs.iter().map(|run| view.draw(run)).collect::<Vec<_>>().join(&String::new())
     } else {
-        ranking::draw(runs, terminal::width(), args.all)
+        ranking::draw(runs, terminal::width(), args.all, places::shorten)
     };
     terminal::print(&lines)
 }

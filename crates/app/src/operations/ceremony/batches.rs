@@ -9,9 +9,7 @@ use sakshi_supervisor::Policy;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use crate::context::Context;
-use crate::error::{Error, Result};
-use crate::operation::{Access, Effect, Operation};
+use crate::{Access, Context, Effect, Error, Operation, Result};
 
 const BATCH: usize = 8;
 

@@ -10,10 +10,8 @@ use serde::Serialize;
 
 use super::converter::{Converter, MOST_FAILURES, ParcelResult};
 use super::{CHUNK, open};
-use crate::context::Context;
-use crate::error::Result;
-use crate::operation::{Access, Effect, Operation};
-use crate::operations::memory::{Realm, agents_project};
+use crate::memory::{Realm, agents_project};
+use crate::{Access, Context, Effect, Operation, Result};
 
 /// Rewrites memories in SSL v0.4: mechanically where that can be done, and else by a converter.
 pub struct Convert<'a> {

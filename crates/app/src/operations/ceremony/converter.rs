@@ -5,7 +5,7 @@ use std::sync::mpsc::{self, SyncSender};
 
 use sakshi_store::memory::ceremony::{Judgement, Parcel, Task};
 
-use crate::error::Result;
+use crate::Result;
 
 /// A converter that fails this often in a row is broken, and is not waited for again.
 pub(super) const MOST_FAILURES: usize = 8;

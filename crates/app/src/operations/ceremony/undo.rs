@@ -4,10 +4,8 @@ use sakshi_store::memory::ceremony::Undoable;
 use serde::Serialize;
 
 use super::{CHUNK, open};
-use crate::context::Context;
-use crate::error::Result;
-use crate::operation::{Access, Effect, Operation};
-use crate::operations::memory::Realm;
+use crate::memory::Realm;
+use crate::{Access, Context, Effect, Operation, Result};
 
 /// Puts converted memories back as they were, unless their text was edited since.
 pub struct Undo<'a> {

@@ -9,9 +9,7 @@ use serde_json::{Value, json};
 use super::provenance;
 use super::read::{ListMemories, Recall};
 use super::realm::{Located, Realm};
-use crate::context::Context;
-use crate::error::Result;
-use crate::operation::{Access, Effect, Operation};
+use crate::{Access, Context, Effect, Operation, Result};
 
 const MOST_LISTED: usize = 5_000;
 const BRIEF_CHARS: usize = 280;

@@ -7,9 +7,7 @@ use sakshi_store::Project;
 use sakshi_supervisor::Policy;
 use sakshi_supervisor::memory::{Note, NoteKind, Sighting};
 
-use crate::context::Context;
-use crate::error::Result;
-use crate::operation::{Access, Effect, Operation};
+use crate::{Access, Context, Effect, Operation, Result};
 
 /// Notes to a transaction, so that hooks get their turn at the store.
 const BATCH: usize = 32;

@@ -4,9 +4,7 @@ use sakshi_store::memory::{Audience, Edge, Entry, Filter, Memory, Query, Recalle
 use sakshi_store::{Project, StoreError};
 
 use super::realm::{Located, Realm};
-use crate::context::Context;
-use crate::error::{Error, Result};
-use crate::operation::{Access, Effect, Operation};
+use crate::{Access, Context, Effect, Error, Operation, Result};
 
 /// Ids of other tools are short numbers, one of which may start another.
 const SHORTEST_START: usize = 4;

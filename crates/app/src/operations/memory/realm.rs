@@ -4,9 +4,7 @@ use sakshi_store::memory::{Memories, Memory};
 use sakshi_store::{Project, Store, StoreError};
 use serde::Deserialize;
 
-use crate::context::Context;
-use crate::error::{Error, Result};
-use crate::operation::Access;
+use crate::{Access, Context, Error, Result};
 
 /// Whose memories are meant. In JSON it is the name of a [stored](Self::Stored) project.
 #[derive(Clone, Default, Deserialize)]

@@ -7,9 +7,7 @@ use sakshi_store::memory::{
 use serde::{Deserialize, Deserializer, Serialize};
 
 use super::realm::{Located, Realm, agents_project, exact_id};
-use crate::context::Context;
-use crate::error::{Error, Result};
-use crate::operation::{Access, Effect, Operation};
+use crate::{Access, Context, Effect, Error, Operation, Result};
 
 /// Keeps a memory.
 #[derive(Default, Deserialize)]

@@ -11,7 +11,7 @@ use serde::Serialize;
 use super::messages::Message;
 use super::summary::RecoveryCounts;
 use super::topic::Topic;
-use crate::error::Result;
+use crate::Result;
 
 /// How one memory was used.
 #[derive(Default, Serialize)]

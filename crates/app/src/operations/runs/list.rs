@@ -8,9 +8,7 @@ use serde::Serialize;
 
 use super::session;
 use super::state::{RunState, RunStates};
-use crate::context::Context;
-use crate::error::{Error, Result};
-use crate::operation::{Access, Effect, Operation};
+use crate::{Access, Context, Effect, Error, Operation, Result};
 
 const MOST_FINDINGS: usize = 1000;
 /// A shorter start of a name could be a slip.

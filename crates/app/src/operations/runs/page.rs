@@ -8,10 +8,8 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::state::{RunState, RunStates};
-use crate::context::Context;
-use crate::error::{Error, Result};
-use crate::operation::{Access, Effect, Operation};
-use crate::operations::receipt::JudgedReceipt;
+use crate::receipt::JudgedReceipt;
+use crate::{Access, Context, Effect, Error, Operation, Result};
 
 const RECENT_RECORDS: usize = 60;
 const RECORDS_AT_ONCE: usize = 5_000;

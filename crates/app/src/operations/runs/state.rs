@@ -6,8 +6,7 @@ use sakshi_store::{RunSummary, Selection, Store};
 use sakshi_supervisor::event::EventKind;
 use serde::Serialize;
 
-use crate::context::Context;
-use crate::error::Result;
+use crate::{Context, Result};
 
 /// No host says that a run has ended, so one that is silent for this long is taken to rest.
 const WORKING_FOR: SignedDuration = SignedDuration::from_mins(10);

@@ -7,9 +7,7 @@ use serde::Serialize;
 
 use super::session;
 use super::state::{RunState, RunStates};
-use crate::context::Context;
-use crate::error::Result;
-use crate::operation::{Access, Effect, Operation};
+use crate::{Access, Context, Effect, Operation, Result};
 
 /// How many messages without a finding are looked past.
 const MOST_PASSED_OVER: usize = 256;

@@ -3,9 +3,7 @@
 use sakshi_store::{Project, Record, RunSummary, Selection, Store};
 
 use super::session;
-use crate::context::Context;
-use crate::error::{Error, Result};
-use crate::operation::{Access, Effect, Operation};
+use crate::{Access, Context, Effect, Error, Operation, Result};
 
 const MOST_LISTED: usize = 20;
 

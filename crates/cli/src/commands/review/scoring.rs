@@ -1,7 +1,5 @@
 //! `sakshi review --labels`: the policy's scores on labelled runs, beside the baselines'.
 
-mod table;
-
 use std::path::PathBuf;
 
 use anyhow::ensure;
@@ -61,7 +59,7 @@ impl Flags {
         let scores = Scores::of(review, variants, (labels, pairing), self.cap);
         match json {
             true => terminal::print_json([scores])?,
-            false => terminal::print(&table::draw(&scores, self.cap.is_some()))?,
+            false => terminal::print(&terminal::review::scores::draw(&scores, self.cap.is_some()))?,
         }
         Ok(())
     }

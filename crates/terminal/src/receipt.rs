@@ -2,12 +2,13 @@
 
 use sakshi_app::receipt::{Body, JudgedReceipt, Section, Tone, WordedCheck};
 
-use crate::terminal::{ALERT, BAD, DIM, GOOD, clean, clip, labelled, paint, wrap};
+use crate::{ALERT, BAD, DIM, GOOD, clean, clip, labelled, paint, wrap};
 
 /// The columns for a label.
-pub(crate) const MARGIN: usize = 9;
+pub const MARGIN: usize = 9;
 
-pub(crate) fn text(receipt: &JudgedReceipt, width: usize) -> Vec<String> {
+/// As labelled lines.
+pub fn text(receipt: &JudgedReceipt, width: usize) -> Vec<String> {
     let room = width - MARGIN;
     let check = |WordedCheck { check, result, tone, .. }: &WordedCheck<'_>| {
         let (style, mark) = match tone {
@@ -40,7 +41,8 @@ fn code(text: &str) -> String {
     format!("`{}`", clean(text).replace('`', "'"))
 }
 
-pub(crate) fn markdown(receipt: &JudgedReceipt) -> Vec<String> {
+/// As Markdown.
+pub fn markdown(receipt: &JudgedReceipt) -> Vec<String> {
     let row = |WordedCheck { check, .. }: &WordedCheck<'_>| {
         let after = if check.after_last_change { "yes" } else { "no" };
         format!("\n| {} | {} | {after} |", code(&check.command).replace('|', "\\|"), check.result())

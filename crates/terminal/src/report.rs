@@ -2,6 +2,7 @@
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
+use std::path::Path;
 
 use jiff::Timestamp;
 use jiff::tz::TimeZone;
@@ -11,9 +12,7 @@ use sakshi_app::report::{
 };
 use sakshi_report::{Cell, Chart, Figure, Page, Range, Section, Table};
 
-use crate::places;
-use crate::reports::table_lines;
-use crate::terminal::{self, BOLD, DIM, ago, counted, paint, wrap};
+use crate::{BOLD, DIM, ago, counted, paint, table_lines, wrap};
 
 /// How many rows of a list a terminal and a page show.
 const MOST_IN_TERMINAL: usize = 5;
@@ -29,9 +28,10 @@ enum Part {
 
 type Chapter = (&'static str, Vec<Part>);
 
-pub(super) fn lines(summary: &Summary) -> Vec<String> {
-    let width = terminal::width();
-    let mut lines = wrap(&opening(summary), width);
+/// For a terminal. `show_path` names the project for people.
+pub fn lines(summary: &Summary, show_path: fn(&Path) -> String) -> Vec<String> {
+    let width = crate::width();
+    let mut lines = wrap(&opening(summary, show_path), width);
     for (title, parts) in chapters(summary, MOST_IN_TERMINAL) {
         lines.extend([String::new(), paint(BOLD, title)]);
         for part in parts {
@@ -48,9 +48,10 @@ pub(super) fn lines(summary: &Summary) -> Vec<String> {
     lines
 }
 
-pub(super) fn page(summary: &Summary) -> Page {
+/// The same as a page, with a chart and longer lists.
+pub fn page(summary: &Summary, show_path: fn(&Path) -> String) -> Page {
     let mut first = Section::new("What sakshi did");
-    first.answer(&opening(summary));
+    first.answer(&opening(summary, show_path));
     let section = |(title, parts): Chapter| {
         let mut section = Section::new(title);
         for part in parts {
@@ -73,9 +74,8 @@ fn local(at: Timestamp) -> String {
     at.to_zoned(TimeZone::system()).strftime("%Y-%m-%d %H:%M").to_string()
 }
 
-fn opening(summary: &Summary) -> String {
-    let place =
-        summary.project.as_ref().map(|name| format!(" in {}", places::shorten(name.as_ref())));
+fn opening(summary: &Summary, show_path: fn(&Path) -> String) -> String {
+    let place = summary.project.as_ref().map(|name| format!(" in {}", show_path(name.as_ref())));
     let (place, since) = (place.unwrap_or_default(), local(summary.since));
     let agents = summary.runs + summary.subagents;
     let account = match summary.last_active {

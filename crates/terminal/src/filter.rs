@@ -9,24 +9,24 @@ const OWN_STYLES: [&str; 10] = ["0", "1", "2", "4", "31", "32", "33", "34", "35"
 const BUFFERED: usize = 8 << 10;
 
 /// Buffers text, and replaces all that [`steers`] but line ends, tabs and our own styles.
-pub(super) struct Harmless<W: Write> {
+pub(crate) struct SafeWriter<W: Write> {
     out: W,
     pending: Vec<u8>,
 }
 
-impl<W: Write> Harmless<W> {
-    pub(super) fn new(out: W) -> Self {
+impl<W: Write> SafeWriter<W> {
+    pub(crate) fn new(out: W) -> Self {
         Self { out, pending: Vec::new() }
     }
 
     fn pass_on(&mut self, length: usize) -> io::Result<()> {
-        let text = disarmed(&String::from_utf8_lossy(&self.pending[..length]));
+        let text = filtered(&String::from_utf8_lossy(&self.pending[..length]));
         self.pending.drain(..length);
         self.out.write_all(text.as_bytes())
     }
 }
 
-impl<W: Write> Write for Harmless<W> {
+impl<W: Write> Write for SafeWriter<W> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         self.pending.extend_from_slice(bytes);
         // Only a line's end is sure not to lie inside a character or a style.
@@ -42,14 +42,14 @@ impl<W: Write> Write for Harmless<W> {
     }
 }
 
-impl<W: Write> Drop for Harmless<W> {
+impl<W: Write> Drop for SafeWriter<W> {
     fn drop(&mut self) {
         // What was printed before an error still belongs on the screen.
         let _ = self.flush();
     }
 }
 
-fn disarmed(text: &str) -> String {
+fn filtered(text: &str) -> String {
     let begins_own_style = |rest: &str| {
         let code = rest.strip_prefix("\x1b[").unwrap_or_default();
         OWN_STYLES.iter().any(|own| code.strip_prefix(own).is_some_and(|it| it.starts_with('m')))
@@ -68,7 +68,7 @@ mod tests {
     #[test]
     fn only_our_own_styles_pass_however_the_bytes_are_split() {
         let mut shown = Vec::new();
-        let mut out = Harmless::new(&mut shown);
+        let mut out = SafeWriter::new(&mut shown);
         for byte in "\x1b[1mé\x1b[0m\t\x1b[8m\x1b[1;8m\x1b]0;\x07\r\u{9b}\u{202e}\n\x1b".bytes() {
             out.write_all(&[byte]).unwrap();
         }

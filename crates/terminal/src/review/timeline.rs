@@ -3,15 +3,14 @@
 use anstyle::Style;
 use jiff::tz::TimeZone;
 use sakshi_app::receipt::JudgedReceipt;
+use sakshi_parliament::{Argument, Decision};
 use sakshi_review::{Moment, MomentKind, Remark, Row, RunReview, Timeline};
 use sakshi_supervisor::event::Tool;
-use sakshi_supervisor::{Action, Outcome, Receipt, Status};
+use sakshi_supervisor::{Action, Outcome, Reasons, Receipt, Status};
 use unicode_width::UnicodeWidthStr;
 
 use super::ranking::tally;
-use crate::commands::reasons;
-use crate::receipts;
-use crate::terminal::{ALERT, BAD, BOLD, DIM, GOOD, clean, clip, counted, paint, wrap};
+use crate::{ALERT, BAD, BOLD, DIM, GOOD, clean, clip, counted, paint, receipt, wrap};
 
 /// A timeline of more rows than this is folded around what matters.
 const UNFOLDED: usize = 60;
@@ -20,14 +19,22 @@ const CONTEXT: usize = 4;
 /// The columns before a row's text.
 const GUTTER: usize = 15;
 
-pub(super) struct View {
-    pub(super) width: usize,
-    pub(super) all: bool,
-    pub(super) why: bool,
+/// Draws all the reasons for a message, in so many columns.
+pub type Explain = fn(&Reasons, usize) -> Vec<String>;
+
+/// How a timeline is drawn.
+pub struct View {
+    /// The columns to draw in.
+    pub width: usize,
+    /// Whether to fold nothing.
+    pub all: bool,
+    /// With this, each message is explained in full.
+    pub why: Option<Explain>,
 }
 
 impl View {
-    pub(super) fn draw(&self, run: &RunReview) -> Vec<String> {
+    /// The steps of a run with what was found, its receipt, and a conclusion.
+    pub fn draw(&self, run: &RunReview) -> Vec<String> {
         let mut lines = vec![paint(BOLD, clean(&run.file)), paint(DIM, facts(run)), String::new()];
         let rows = run.timeline.as_ref().map(Timeline::rows).unwrap_or_default();
         let last = rows.iter().rfind(|row| row.is_step()).map_or(0, |row| row.moment.step);
@@ -46,14 +53,12 @@ impl View {
             lines.push(String::new());
         }
         if let Some(receipt) = run.receipt.as_ref().filter(|it| **it != Receipt::default()) {
-            lines.extend(receipts::text(
-                &JudgedReceipt::new(receipt.clone(), run.steps),
-                self.width,
-            ));
+            lines
+                .extend(receipt::text(&JudgedReceipt::new(receipt.clone(), run.steps), self.width));
             lines.push(String::new());
         }
         lines.extend(wrap(&conclusion(run), self.width).into_iter().map(|line| paint(BOLD, line)));
-        if !self.why && run.messages > 0 {
+        if self.why.is_none() && run.messages > 0 {
             lines.push(paint(DIM, "Add --why to see each debate in full."));
         }
         lines
@@ -165,10 +170,14 @@ impl View {
             .map(|line| paint(ALERT, line))
             .collect();
         block.extend(wrap(message, room));
-        block.extend(wrap(&reasons::brief(reasons), room).into_iter().map(|line| paint(DIM, line)));
-        if self.why {
+        block.extend(
+            wrap(&reasons.debate.as_ref().and_then(summary).unwrap_or_default(), room)
+                .into_iter()
+                .map(|line| paint(DIM, line)),
+        );
+        if let Some(explain) = self.why {
             block.push(String::new());
-            block.extend(reasons::full(reasons, room));
+            block.extend(explain(reasons, room));
         }
         let bar = paint(ALERT, "┃");
         lines.extend(block.into_iter().map(|line| format!("{:8}{bar} {line}", "")));
@@ -219,4 +228,16 @@ fn conclusion(run: &RunReview) -> String {
     };
     let found = if run.findings.is_empty() { "none".to_owned() } else { tally(&run.findings) };
     format!("Findings: {found}.{stuck} sakshi would have {spoken}.")
+}
+
+/// The vote in one sentence.
+fn summary(debate: &Decision) -> Option<String> {
+    let winner = debate.winner()?;
+    let strongest = winner.arguments.iter().max_by(|a, b| a.weight.total_cmp(&b.weight))?;
+    let Argument { voice, criterion, .. } = strongest;
+    let because = criterion.as_ref().map(|criterion| format!(" ({criterion})")).unwrap_or_default();
+    let lead = debate.runner_up.as_ref().zip(debate.margin);
+    let lead =
+        lead.map(|(other, margin)| format!(", {margin:.2} ahead of {other}")).unwrap_or_default();
+    Some(format!("Why: {voice}{because} carried the vote for {}{lead}.", winner.name))
 }

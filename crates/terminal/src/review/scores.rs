@@ -4,14 +4,14 @@ use sakshi_report::{Cell, Table};
 use sakshi_review::Scores;
 use sakshi_scoring::{Cause, Group, Measures, Noise, Omission, Share};
 
-use crate::reports::table_lines;
-use crate::terminal::{self, BOLD, DIM, clean, counted, paint, wrap};
+use crate::{BOLD, DIM, clean, counted, paint, table_lines, wrap};
 
 const COLUMNS: [&str; 4] = ["detector", "failures caught", "false alarms", "steps saved"];
 
-pub(super) fn draw(scores: &Scores<'_>, is_cap_fixed: bool) -> Vec<String> {
+/// `is_cap_fixed` says whether the user gave the step cap.
+pub fn draw(scores: &Scores<'_>, is_cap_fixed: bool) -> Vec<String> {
     let mut lines: Vec<String> = scores.card.groups.iter().flat_map(block).collect();
-    let width = terminal::width();
+    let width = crate::width();
     for sentence in left_out(&scores.left_out).iter().chain(&scores.notes) {
         lines.extend(wrap(sentence, width));
     }

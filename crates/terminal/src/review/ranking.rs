@@ -1,15 +1,21 @@
 //! Many runs, the most troubled first.
 
 use std::collections::BTreeMap;
+use std::path::Path;
 
 use sakshi_review::{RunReview, StepFinding};
 
-use crate::places;
-use crate::terminal::{ALERT, BAD, BOLD, DIM, clean, clip, counted, paint, wrap};
+use crate::{ALERT, BAD, BOLD, DIM, clean, clip, counted, paint, wrap};
 
 const MOST_LISTED: usize = 15;
 
-pub(super) fn draw(runs: &[RunReview], width: usize, all: bool) -> Vec<String> {
+/// The worst runs, or `all`. `show_path` names a transcript for people.
+pub fn draw(
+    runs: &[RunReview],
+    width: usize,
+    all: bool,
+    show_path: fn(&Path) -> String,
+) -> Vec<String> {
     if runs.is_empty() {
         return Vec::new();
     }
@@ -25,7 +31,7 @@ pub(super) fn draw(runs: &[RunReview], width: usize, all: bool) -> Vec<String> {
         let stuck = run.stuck_at.map_or("-".to_owned(), |step| step.to_string());
         let stuck = paint(if run.stuck_at.is_some() { BAD } else { DIM }, format!("{stuck:>8}"));
         // The path is never cut: it is what the reader copies to see more.
-        let file = clean(&places::shorten(run.file.as_ref()));
+        let file = clean(&show_path(run.file.as_ref()));
         let shares_file = runs.iter().filter(|other| other.file == run.file).nth(1).is_some();
         let name =
             run.run.as_ref().filter(|_| shares_file).map(|name| format!(" ({})", clip(name, 40)));
