@@ -28,6 +28,12 @@ pub enum StoreError {
         /// The latest that this release can read.
         known: u32,
     },
+    /// A build from before the first release wrote it.
+    #[error("the store is from an unreleased sakshi: its format is {found}, and this one reads 5 and later")]
+    Older {
+        /// The store's format version.
+        found: u32,
+    },
     /// No memory that holds in the project has this id.
     #[error("there is no memory `{0}` here; `sakshi memory list` shows what there is")]
     NoMemory(String),

@@ -1,7 +1,7 @@
-//! Reads stored JSON that another release wrote, or that is partly damaged.
+//! Reads stored JSON that is partly damaged, so that one bad field does not cost a run its state.
 //!
-//! A value that parses costs nothing more. Any other is laid, part by part, over a fresh one: a field
-//! that is missing keeps its fresh value, and one that no longer fits takes nothing else with it.
+//! A value that parses costs nothing more. Any other is copied into a fresh one field by field:
+//! a field that is missing or does not parse keeps its fresh value.
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -23,7 +23,7 @@ pub(crate) fn read<T: Serialize + DeserializeOwned>(
     }
 }
 
-/// For those who only look. The next step of a run reports what is lost.
+/// For readers. The next step of a run reports what is lost.
 pub(crate) fn or_default<T: Serialize + DeserializeOwned + Default>(json: &str) -> T {
     read(json, T::default).value
 }
@@ -33,81 +33,38 @@ fn mend<T: Serialize + DeserializeOwned>(json: &str, fresh: T) -> Salvaged<T> {
     // Through text, so that no second parser is compiled for each type.
     let parse = |value: &Value| serde_json::from_str::<T>(&value.to_string()).ok();
     let whole = serde_json::to_string(&fresh).and_then(|json| serde_json::from_str(&json));
-    let fits = &|value: &Value| parse(value).is_some();
-    let mut graft = Graft { whole: whole.unwrap_or_default(), fits, lost: Vec::new() };
-    graft.lay("", &serde_json::from_str(json).unwrap_or_default());
-    Salvaged { value: parse(&graft.whole).unwrap_or(fresh), lost: graft.lost }
+    let (mut whole, stored) = (whole.unwrap_or_default(), serde_json::from_str(json));
+    let lost = match &stored {
+        Ok(stored) => copy_fields(stored, &mut whole, "", &|value| parse(value).is_some()),
+        Err(_) => vec![String::new()],
+    };
+    Salvaged { value: parse(&whole).unwrap_or(fresh), lost }
 }
 
-struct Graft<'a> {
-    /// It fits before and after each step.
-    whole: Value,
-    fits: &'a dyn Fn(&Value) -> bool,
-    lost: Vec<String>,
-}
-
-impl Graft<'_> {
-    /// Puts as much of `stored` as fits in the place of the fresh value at a pointer.
-    fn lay(&mut self, at: &str, stored: &Value) {
-        if self.attempt(at, |place| *place = stored.clone()) {
-            return;
+/// Copies each field into the object at the pointer `at`, if `whole` still parses with it. Returns
+/// the pointers of those that were left out.
+fn copy_fields(
+    fields: &Map<String, Value>,
+    whole: &mut Value,
+    at: &str,
+    parses: &dyn Fn(&Value) -> bool,
+) -> Vec<String> {
+    let mut lost = Vec::new();
+    for (key, field) in fields {
+        let mut changed = whole.clone();
+        if let Some(Value::Object(object)) = changed.pointer_mut(at) {
+            object.insert(key.clone(), field.clone());
         }
-        match (stored, self.whole.pointer(at)) {
-            (Value::Object(members), Some(Value::Object(_))) => {
-                members.iter().for_each(|(key, member)| self.lay_member(at, key, member));
+        let below = format!("{at}/{}", key.replace('~', "~0").replace('/', "~1"));
+        match field {
+            _ if parses(&changed) => *whole = changed,
+            Value::Object(inner) if whole.pointer(&below).is_some_and(Value::is_object) => {
+                lost.extend(copy_fields(inner, whole, &below, parses));
             }
-            (Value::Array(items), Some(Value::Array(fresh))) if fresh.is_empty() => {
-                for (index, item) in items.iter().enumerate() {
-                    let push = |list: &mut Value| {
-                        list.as_array_mut().into_iter().for_each(|list| list.push(item.clone()));
-                    };
-                    if !self.attempt(at, push) {
-                        self.lost.push(format!("{at}/{index}"));
-                    }
-                }
-            }
-            (Value::Object(members), Some(Value::Null)) => self.lay_optional(at, members),
-            _ => self.lost.push(at.to_owned()),
+            _ => lost.push(below),
         }
     }
-
-    fn lay_member(&mut self, at: &str, key: &str, member: &Value) {
-        let below = pointer(at, key);
-        let is_absent = self.whole.pointer(&below).is_none();
-        if is_absent && self.attempt(at, |object| object[key] = member.clone()) {
-            return;
-        }
-        // A field that a fresh value leaves out may be an optional one.
-        if !is_absent || self.attempt(at, |object| object[key] = Value::Null) {
-            self.lay(&below, member);
-        } else {
-            self.lost.push(below);
-        }
-    }
-
-    /// There is nothing fresh to lay it over, but it may fit without one of its members.
-    fn lay_optional(&mut self, at: &str, members: &Map<String, Value>) {
-        let spared = members.keys().find(|key| {
-            let mut rest = members.clone();
-            rest.remove(*key);
-            self.attempt(at, |place| *place = rest.into())
-        });
-        self.lost.push(spared.map_or_else(|| at.to_owned(), |key| pointer(at, key)));
-    }
-
-    /// Makes a change, if the whole still fits after it.
-    fn attempt(&mut self, at: &str, change: impl FnOnce(&mut Value)) -> bool {
-        let mut changed = self.whole.clone();
-        let fits = changed.pointer_mut(at).map(change).is_some() && (self.fits)(&changed);
-        if fits {
-            self.whole = changed;
-        }
-        fits
-    }
-}
-
-fn pointer(at: &str, key: &str) -> String {
-    format!("{at}/{}", key.replace('~', "~0").replace('/', "~1"))
+    lost
 }
 
 #[cfg(test)]
@@ -143,15 +100,15 @@ mod tests {
     }
 
     #[test]
-    fn what_no_longer_fits_takes_nothing_else_with_it() {
+    fn a_field_that_does_not_parse_costs_no_other() {
         let (state, mut lost) =
             read(r#"{"digest":7,"inner":{"count":"x","list":[1,"y",3]},"rare":[]}"#);
         lost.sort();
         assert_eq!(
             state,
-            State { digest: 7, inner: Inner { count: 0, list: vec![1, 3] }, rare: None }
+            State { digest: 7, inner: Inner { count: 0, list: Vec::new() }, rare: None }
         );
-        assert_eq!(lost, ["/inner/count", "/inner/list/1", "/rare"]);
+        assert_eq!(lost, ["/inner/count", "/inner/list", "/rare"]);
         assert_eq!(read("{\"digest\":"), (State::default(), vec![String::new()]));
     }
 }

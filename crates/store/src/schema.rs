@@ -4,37 +4,35 @@ use rusqlite::{Connection, TransactionBehavior};
 
 use crate::StoreError;
 
-const MIGRATIONS: &[&str] = &[
-    include_str!("../migrations/001-runs.sql"),
-    include_str!("../migrations/002-memories.sql"),
-    include_str!("../migrations/003-asks.sql"),
-    include_str!("../migrations/004-outbox.sql"),
-    include_str!("../migrations/005-team.sql"),
-];
-pub(crate) const VERSION: u32 = MIGRATIONS.len() as u32;
+/// The first format that a release wrote.
+const FIRST: u32 = 5;
+/// The first makes format [`FIRST`] from nothing, and each later one the next format.
+const MIGRATIONS: &[&str] = &[include_str!("../migrations/005-schema.sql")];
+pub(crate) const VERSION: u32 = FIRST + MIGRATIONS.len() as u32 - 1;
 
-/// The store's format version, unless it is one that we do not know.
+/// The store's format version, or 0 for an empty database. One that we cannot read is an error.
 pub(crate) fn version(connection: &Connection) -> Result<u32, StoreError> {
     match connection.query_row("PRAGMA user_version", [], |row| row.get(0))? {
         found if found > VERSION => Err(StoreError::Newer { found, known: VERSION }),
-        found => Ok(found),
+        found @ 1..FIRST => Err(StoreError::Older { found }),
+found => Ok(found),
     }
 }
 
 /// Brings the format up to date in one transaction. The caller holds the folder's lock, since
-/// switching to WAL does not wait for other connections. `found` fills a store that is new.
+/// switching to WAL does not wait for other connections. `fill` fills a store that is new.
 pub(crate) fn migrate(
     connection: &mut Connection,
-    found: impl FnOnce(&Connection) -> Result<(), StoreError>,
+    fill: impl FnOnce(&Connection) -> Result<(), StoreError>,
 ) -> Result<(), StoreError> {
     connection.query_row("PRAGMA journal_mode = WAL", [], |_| Ok(()))?;
     let transaction = connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
     let before = version(&transaction)?;
-    for migration in &MIGRATIONS[before as usize..] {
+    for (_, migration) in (FIRST..).zip(MIGRATIONS).filter(|(version, _)| *version > before) {
         transaction.execute_batch(migration)?;
     }
     if before == 0 {
-        found(&transaction)?;
+        fill(&transaction)?;
     }
     transaction.pragma_update(None, "user_version", VERSION)?;
     Ok(transaction.commit()?)

@@ -16,12 +16,10 @@ use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
 use crate::sandbox::{Sandbox, repository};
-use filling::{ASKS, MEMORIES, OUTBOX, PUSH, SHOP, TEAMS};
+use filling::{PUSH, SHOP};
 
 /// The first version that a release has written.
 const FIRST_RELEASED: u32 = 5;
-/// Before it, and before any release, debates and held calls had another form, and are dropped.
-const FIRST_WHOLE: u32 = 3;
 /// Keys of stored state that are dropped on purpose when it is read.
 const RETIRED: &[&str] = &["learned", "mendings"];
 /// The stores grow older, and must not be pruned for it.
@@ -87,7 +85,7 @@ impl Sandbox {
     }
 }
 
-fn assert_runs(home: &Sandbox, version: u32) {
+fn assert_runs(home: &Sandbox) {
     let mut runs = home.pick("runs", "run agent project host steps failures last_check goal");
     runs.as_array_mut().unwrap().retain(|run| run[2] == SHOP);
     assert_eq!(
@@ -103,7 +101,7 @@ fn assert_runs(home: &Sandbox, version: u32) {
     assert_eq!([&spooled["input"], &spooled["output"]], ["cat NOTES", "Ünïcode 漢字"]);
     let why = home.run(&["why", "--run", "done", "--step", "3"]).ok().stdout;
     assert!(why.contains("`pytest` has failed 3 times") && why.contains("loop"), "{why}");
-    assert_eq!(why.contains("let-be"), version >= FIRST_WHOLE, "{why}");
+    assert!(why.contains("let-be"), "{why}");
     let receipt = home.run(&["receipt", "going"]).stdout;
     assert!(receipt.contains("cart.c") && receipt.contains("make test"), "{receipt}");
     assert_eq!(
@@ -164,49 +162,68 @@ fn assert_team(home: &Sandbox) {
 }
 
 /// All that `filling` has put in, and a third failure that follows the two before the upgrade.
-fn assert_whole(home: &Sandbox, version: u32) {
-    assert_runs(home, version);
+fn assert_whole(home: &Sandbox) {
+    assert_runs(home);
     let reply = home.hook(filling::red("going", 20, "make test", "error: no x"));
-    assert!(reply.contains("`make test` has failed 3 times"), "{version}: {reply}");
-    for (since, assert) in [(MEMORIES, assert_memories as fn(&Sandbox)), (ASKS, assert_asks)] {
-        (version >= since).then(|| assert(home));
-    }
+    assert!(reply.contains("`make test` has failed 3 times"), "{reply}");
+    assert_memories(home);
+    assert_asks(home);
     let doctor = home.run(&["doctor", "--json"]).stdout;
-    let doctor = doctor.replace(
-        "`/held/0` in a working tree's state was unreadable",
-        if version < FIRST_WHOLE { "" } else { "unreadable" },
-    );
-    assert!(!doctor.contains("unreadable") && !doctor.contains("rejected"), "{version}: {doctor}");
-    (version >= OUTBOX).then(|| assert_outbox(home));
+    assert!(!doctor.contains("unreadable") && !doctor.contains("rejected"), "{doctor}");
+    assert_outbox(home);
 }
 
 #[test]
 fn the_store_of_every_version_opens_whole_and_its_run_carries_on() {
     let latest = latest();
-    for version in 1..=latest {
+    for version in FIRST_RELEASED..=latest {
         let home = home_with(&committed(&version.to_string()));
         assert_eq!(version_of(&home), version);
-        assert_whole(&home, version);
-        (version >= TEAMS).then(|| assert_team(&home));
+        assert_whole(&home);
+        assert_team(&home);
         assert_eq!(version_of(&home), latest);
     }
 }
 
 #[test]
-fn so_does_a_backup_of_it() {
-    for version in 1..=latest() {
+fn a_new_store_has_the_schema_of_the_latest_sample() {
+    let schema = |home: &Sandbox| -> Vec<String> {
+        let database = home.database();
+        let select = "SELECT sql FROM sqlite_schema WHERE sql NOT NULL ORDER BY name";
+        let mut select = database.prepare(select).unwrap();
+        select.query_map([], |row| row.get(0)).unwrap().map(Result::unwrap).collect()
+    };
+    let new = Sandbox::new();
+    new.hook(new.red(1));
+    assert_eq!(schema(&new), schema(&home_with(&committed(&latest().to_string()))));
+}
+
+#[test]
+fn a_store_from_before_the_first_release_is_refused_and_left_alone() {
+    let home = home_with(&committed(&FIRST_RELEASED.to_string()));
+    home.database().execute_batch("PRAGMA user_version = 4").unwrap();
+    let refusal = home.run(&["runs"]).stderr;
+    assert!(refusal.contains("from an unreleased sakshi: its format is 4"), "{refusal}");
+    assert!(home.run(&["doctor", "--json"]).stdout.contains("Move the files sakshi.db* away"));
+    let push = filling::in_shop("new", "PreToolUse", crate::payloads::call(1, "git push -f"));
+    assert!(home.hook(push).contains(r#""deny""#));
+    assert_eq!(version_of(&home), 4);
+}
+
+#[test]
+fn a_backup_of_each_version_is_restored_whole() {
+    for version in FIRST_RELEASED..=latest() {
         let (old, new) = (home_with(&committed(&version.to_string())), bare_home());
         assert_eq!(new.restore(&old.back_up(&[]), &["--with-grants"])["schema"], version);
         assert_eq!(version_of(&old), version);
-        assert_whole(&new, version);
-    }
+        assert_whole(&new); }
 }
 
 #[test]
 fn so_does_the_backup_that_the_first_release_made() {
     let home = bare_home();
     home.restore(committed("backup-1.tar.gz").to_str().unwrap(), &["--with-grants"]);
-    assert_whole(&home, FIRST_RELEASED);
+    assert_whole(&home);
 }
 
 #[test]
@@ -217,7 +234,7 @@ fn so_does_one_that_is_made_now() {
     if is_keeping() && !place.exists() {
         copy(made.path(), &place);
     }
-    assert_whole(&home_with(made.path()), version);
+    assert_whole(&home_with(made.path()));
 }
 
 #[test]

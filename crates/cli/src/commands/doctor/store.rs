@@ -73,6 +73,9 @@ fn remedy(error: &StoreError) -> &'static str {
         StoreError::Newer { .. } => {
             "Upgrade this sakshi and run `sakshi install` again. Hooks spool their events until then."
         }
+        StoreError::Older { .. } => {
+            "Move the files sakshi.db* away, and a new store is made. Hooks spool their events until then."
+        }
         _ => "Check the folder, or point SAKSHI_HOME at another.",
     }
 }

@@ -33,7 +33,7 @@ impl Outage {
             _ => String::new(),
         };
         let is_passing = matches!(error, StoreError::Locked);
-        let is_intact = is_passing || matches!(error, StoreError::Newer { .. });
+        let is_intact = is_passing || matches!(error, StoreError::Newer { .. } | StoreError::Older { .. });
         let part = if is_intact { Part::Store } else { Part::Outage };
         Self { part, cause: format!("{error}{aside}"), is_passing }
     }

@@ -11,14 +11,9 @@ use sakshi_store::team::{Membership, Parcel};
 use sakshi_store::{Project, Store};
 use serde_json::{Value, json};
 
-use super::{FIRST_RELEASED, copy, version_of};
+use super::{copy, version_of};
 use crate::payloads::call;
 use crate::sandbox::{Ran, Sandbox};
-
-pub(super) const MEMORIES: u32 = 2;
-pub(super) const ASKS: u32 = 3;
-pub(super) const OUTBOX: u32 = 4;
-pub(super) const TEAMS: u32 = 5;
 
 pub(super) const SHOP: &str = "/srv/sakshi-example/shop";
 pub(super) const PUSH: &str = "git push --force origin main";
@@ -57,11 +52,11 @@ pub(super) fn fill(folder: &Path) -> u32 {
     let version = version_of(home);
     filler.run("mute churn --everywhere --command", &["npm run"]);
     filler.run("mute flaky", &[]);
-    (version >= MEMORIES).then(|| filler.memories());
-    (version >= ASKS).then(|| filler.asks());
+    filler.memories();
+    filler.asks();
     filler.run_in_flight();
-    (version >= TEAMS).then(|| filler.team());
-    (version >= FIRST_RELEASED).then(|| filler.troubled_run());
+    filler.team();
+    filler.troubled_run();
 
     let lock = home.database();
     lock.execute_batch("BEGIN IMMEDIATE").unwrap();
