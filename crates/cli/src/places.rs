@@ -2,15 +2,41 @@
 
 use std::env;
 use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
 
+use sakshi_git::Project;
 use sakshi_hosts::{Homes, Host};
-use sakshi_settings::SettingsFile;
-use sakshi_settings::Timer;
-use sakshi_store::Project;
+use sakshi_live::{Environment, TEAM_URL};
+use sakshi_settings::{PROXY_VARIABLES, SettingsFile, Timer};
 use sakshi_supervisor::Premises;
 
-/// The name of a repository's own policy file.
-const PROJECT_POLICY: &str = ".sakshi.toml";
+use crate::terminal;
+
+/// This process's environment, read once.
+pub(crate) fn environment() -> &'static Environment {
+    static ENVIRONMENT: LazyLock<Environment> = LazyLock::new(|| {
+        // Gemini CLI passes an unset variable on as empty, and a desktop takes that for its bus's address.
+        const BUS: &str = "DBUS_SESSION_BUS_ADDRESS";
+        let has_blank_bus = env::var_os(BUS).is_some_and(|address| address.is_empty());
+        let proxy = |name: &&str| Some(((*name).to_owned(), text(name)?));
+        Environment {
+            data_folder: data_folder(),
+            user_policy: user_policy(),
+            home: env::home_dir(),
+            working_folder: env::current_dir().unwrap_or_default(),
+            protected_paths: premises(),
+            team_url: text(TEAM_URL),
+            proxies: PROXY_VARIABLES.iter().filter_map(proxy).collect(),
+            withheld_variables: has_blank_bus.then_some(BUS).into_iter().collect(),
+            is_off: is_off(),
+            is_agents_shell,
+            start_folder,
+            program: env::current_exe,
+            warn: terminal::warning,
+        }
+    });
+    &ENVIRONMENT
+}
 
 fn folder(variable: &str) -> Option<PathBuf> {
     env::var_os(variable).filter(|value| !value.is_empty()).map(PathBuf::from)
@@ -27,13 +53,16 @@ pub(crate) fn homes() -> Homes {
 
 /// Where the store, the spool and the fault log live.
 pub(crate) fn data() -> anyhow::Result<PathBuf> {
+    environment().folder().map(Path::to_owned)
+}
+
+fn data_folder() -> Option<PathBuf> {
     let (variable, below_home) = match env::consts::OS {
         "windows" => ("LOCALAPPDATA", "AppData/Local"),
         "macos" => ("XDG_DATA_HOME", "Library/Application Support"),
         _ => ("XDG_DATA_HOME", ".local/share"),
     };
-    let found = folder("SAKSHI_HOME").or_else(|| platform(variable, below_home));
-    found.ok_or_else(|| anyhow::anyhow!("there is no home folder for the store; set SAKSHI_HOME"))
+    folder("SAKSHI_HOME").or_else(|| platform(variable, below_home))
 }
 
 fn platform(variable: &str, below_home: &str) -> Option<PathBuf> {
@@ -47,15 +76,8 @@ pub(crate) fn model_hub() -> Option<String> {
     env::var("HF_ENDPOINT").ok().filter(|address| !address.is_empty())
 }
 
-/// The variable that names a team's database.
-pub(crate) const TEAM_URL: &str = "SAKSHI_TEAM_URL";
-
 fn text(variable: &str) -> Option<String> {
     folder(variable).map(|value| value.to_string_lossy().into_owned())
-}
-
-pub(crate) fn team_url() -> Option<String> {
-    text(TEAM_URL)
 }
 
 /// What a team is to call this machine, unless it is told.
@@ -65,7 +87,7 @@ pub(crate) fn member_name() -> Option<String> {
 
 /// The project of the working directory.
 pub(crate) fn project() -> Project {
-    Project::at(&env::current_dir().unwrap_or_default())
+    environment().project()
 }
 
 /// Whether `SAKSHI_OFF` has turned the supervisor off.
@@ -93,7 +115,7 @@ pub(crate) fn require_person(action: &str) -> anyhow::Result<()> {
 }
 
 /// The folder that a host was started in, where it tells its hooks.
-pub(crate) fn start_folder(host: Host) -> Option<PathBuf> {
+fn start_folder(host: Host) -> Option<PathBuf> {
     match host {
         Host::Claude => folder("CLAUDE_PROJECT_DIR"),
         Host::Gemini => folder("GEMINI_PROJECT_DIR"),
@@ -114,8 +136,8 @@ pub(crate) fn premises() -> Premises {
     let homes = homes();
     let settings = Host::ALL.iter().filter_map(|host| SettingsFile::of_user(*host, &homes));
     let policy_folder = user_policy().and_then(|file| Some(file.parent()?.to_owned()));
-    let data = data().ok();
-    let overflow = data.as_deref().and_then(sakshi_store::overflow_folder);
+    let data = data_folder();
+    let overflow = data.as_deref().and_then(sakshi_files::overflow_folder);
     let mut premises = Premises::default();
     premises.home = homes.home.as_deref().map(text);
     premises.folders =
@@ -140,23 +162,10 @@ pub(crate) fn timer() -> Option<Timer> {
     }
 }
 
-/// The nearest repository policy at or above `start`, without leaving the repository.
-pub(crate) fn project_policy(start: &Path) -> Option<PathBuf> {
-    let root = start.ancestors().find(|folder| folder.join(".git").exists()).unwrap_or(start);
-    let inside = start.ancestors().take_while(|folder| folder.starts_with(root));
-    inside.map(|folder| folder.join(PROJECT_POLICY)).find(|file| file.is_file())
-}
-
-/// A path for people: from the working directory or the home folder where that is shorter.
 pub(crate) fn shorten(path: &Path) -> String {
-    match env::current_dir().ok().and_then(|here| path.strip_prefix(here).ok()) {
-        Some(relative) if !relative.as_os_str().is_empty() => relative.display().to_string(),
-        _ => abbreviate(path),
-    }
+    environment().shorten(path)
 }
 
-/// A path that reads the same from every working directory, with `~` for the home folder.
 pub(crate) fn abbreviate(path: &Path) -> String {
-    let below = env::home_dir().and_then(|home| path.strip_prefix(home).ok());
-    below.map_or_else(|| path.to_owned(), |it| Path::new("~").join(it)).display().to_string()
+    environment().abbreviate(path)
 }

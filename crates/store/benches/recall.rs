@@ -79,8 +79,7 @@ fn fill(folder: &Path) -> Outcome<f64> {
     let lines: String = (0..MEMORIES).map(line).collect();
     let (mut store, start) = (Store::open(folder, PATIENCE)?, ProcessTime::now());
     let batch = Batch::parse("notes", &lines, Format::JsonLines, Timestamp::now())?;
-    store.write(|it| it.import(Some(&Project::named("shop")), batch, ImportOptions::default()))?;
-    store.tidy()?;
+    store.import(Some(&Project::named("shop")), batch, ImportOptions::default())?;
     let seconds = start.elapsed().as_secs_f64();
 
     let peer = Connection::open(folder.join("peer.db"))?;

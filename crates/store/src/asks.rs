@@ -1,6 +1,6 @@
 //! Questions for a person: their budget, the inbox, the answers, and the answers that are kept.
 //!
-//! An ask comes from the loop, within [`Writer::observe`](crate::Writer::observe), or from a
+//! An ask comes from the loop, through [`StoredQuestions`](crate::StoredQuestions), or from a
 //! [`Request`]. It is [open](State::Open) if the budget admits it and [deferred](State::Deferred)
 //! if not, and stays in the inbox until it is answered or settles itself.
 //!
@@ -35,13 +35,13 @@
 mod answering;
 mod calendar;
 mod daily;
-pub(crate) mod desk;
 mod entry;
 mod filing;
 mod grants;
 mod inbox;
 mod ledger;
 mod letters;
+pub(crate) mod questions;
 mod request;
 mod rows;
 mod ruling;

@@ -1,17 +1,23 @@
 //! Opening the database, and the one way to write to it.
 
-use std::fs::{self, File, TryLockError};
+use std::cell::OnceCell;
+use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use jiff::Timestamp;
 use rusqlite::config::DbConfig;
 use rusqlite::{Connection, OpenFlags, Transaction, TransactionBehavior};
+use sakshi_files::{FaultKind, private};
+use sakshi_git::Project;
+use sakshi_supervisor::KnownValues;
 
+use crate::open_runs::OpenRuns;
 use crate::stand_in::{self, RulesFile};
-use crate::{Faults, Notices, StoreError, Writer, private, schema};
+use crate::{StoreError, projects, schema};
 
-pub(crate) const FILE: &str = "sakshi.db";
+/// The database's name in the store's folder.
+pub const FILE: &str = "sakshi.db";
 pub(crate) const SET_ASIDE: &str = "corrupt-";
 /// Held while a store is made, upgraded or set aside.
 const LOCK: &str = "lock";
@@ -28,6 +34,29 @@ pub struct Store {
     patience: Duration,
     /// `None` for a store that is only looked at, or is in memory.
     rules: Option<RulesFile>,
+}
+
+/// The store within one transaction.
+#[derive(Debug)]
+pub struct Writer<'a> {
+    pub(crate) connection: &'a Connection,
+    pub(crate) open_runs: OpenRuns,
+    /// Read at most once in a transaction, by [`Self::without_file_values`].
+    pub(crate) known_values: OnceCell<KnownValues>,
+}
+
+impl<'a> Writer<'a> {
+    pub(crate) fn new(connection: &'a Connection) -> Self {
+        Self { connection, open_runs: OpenRuns::default(), known_values: OnceCell::new() }
+    }
+
+    pub(crate) fn project_id(&self, project: &Project) -> Result<i64, StoreError> {
+        Ok(projects::id(self.connection, project)?)
+    }
+
+    pub(crate) fn finish(self) -> Result<(), StoreError> {
+        Ok(self.open_runs.save(self.connection)?)
+    }
 }
 
 impl Store {
@@ -48,7 +77,7 @@ impl Store {
             return store.ready(folder, deadline);
         }
         private::create_folder(folder)?;
-        let _lock = lock(&folder.join(LOCK), deadline)?;
+        let _lock = private::lock(&folder.join(LOCK), deadline)?;
         // SQLite would create the file readable by all, and gives its log the same mode.
         private::file().open(folder.join(FILE))?;
         let vanished = || StoreError::Other("its file was removed".to_owned());
@@ -191,7 +220,7 @@ impl Store {
     /// Moves a corrupt store into a folder of its own, and returns that. `seen` is when it was
     /// opened: a store that another process has replaced since then is left alone.
     pub fn set_aside(folder: &Path, seen: Timestamp) -> Result<Option<PathBuf>, StoreError> {
-        let _lock = lock(&folder.join(LOCK), Instant::now() + Duration::from_millis(200))?;
+        let _lock = private::lock(&folder.join(LOCK), Instant::now() + Duration::from_millis(200))?;
         let name = |at: Timestamp| format!("{SET_ASIDE}{}", at.strftime("%Y%m%d-%H%M%S%.6f"));
         let replaced = crate::set_aside_files(folder)
             .last()
@@ -218,8 +247,7 @@ impl Store {
 fn succeed(new: &Connection, folder: &Path) -> Result<(), StoreError> {
     if stand_in::inherit(new, folder)? && crate::set_aside_files(folder).is_empty() {
         let cause = "the store was gone or empty; a new one has its bans, grants and mutes";
-        Faults::of(folder).record(Timestamp::now(), Faults::OUTAGE, cause).ok();
-        Notices::of(folder).leave(cause).ok();
+        FaultKind::Outage.log(folder, cause);
     }
     Ok(())
 }
@@ -234,16 +262,4 @@ fn retry<T>(
             result => return result,
         }
     }
-}
-
-/// Locks a private file, or gives [`StoreError::Locked`] at the deadline. The lock ends with the
-/// process at the latest.
-pub fn lock(path: &Path, deadline: Instant) -> Result<File, StoreError> {
-    let file = private::file().open(path)?;
-    retry(deadline, || match file.try_lock() {
-        Ok(()) => Ok(()),
-        Err(TryLockError::WouldBlock) => Err(StoreError::Locked),
-        Err(TryLockError::Error(error)) => Err(error.into()),
-    })?;
-    Ok(file)
 }

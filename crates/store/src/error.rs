@@ -1,5 +1,6 @@
 //! What can go wrong with a store, sorted by what can be done about it.
 
+use std::cell::OnceCell;
 use std::io;
 
 use rusqlite::ErrorCode;
@@ -29,7 +30,9 @@ pub enum StoreError {
         known: u32,
     },
     /// A build from before the first release wrote it.
-    #[error("the store is from an unreleased sakshi: its format is {found}, and this one reads 5 and later")]
+    #[error(
+        "the store is from an unreleased sakshi: its format is {found}, and this one reads 5 and later"
+    )]
     Older {
         /// The store's format version.
         found: u32,
@@ -77,8 +80,24 @@ impl From<io::Error> for StoreError {
             io::ErrorKind::PermissionDenied | io::ErrorKind::ReadOnlyFilesystem => {
                 Self::ReadOnly(error.to_string())
             }
+            io::ErrorKind::WouldBlock => Self::Locked,
             io::ErrorKind::StorageFull | io::ErrorKind::QuotaExceeded => Self::Full,
             _ => Self::Other(error.to_string()),
         }
+    }
+}
+
+/// Holds the first error of a step until the step is over, since the loop's traits return none.
+#[derive(Debug, Default)]
+pub(crate) struct FirstError(OnceCell<StoreError>);
+
+impl FirstError {
+    /// The value, if there is one.
+    pub(crate) fn check<T>(&self, result: Result<T, impl Into<StoreError>>) -> Option<T> {
+        result.map_err(|error| self.0.set(error.into())).ok()
+    }
+
+    pub(crate) fn into_result(self) -> Result<(), StoreError> {
+        self.0.into_inner().map_or(Ok(()), Err)
     }
 }

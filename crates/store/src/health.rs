@@ -4,8 +4,10 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use sakshi_files::private;
+
 use crate::database::{FILE, SET_ASIDE};
-use crate::{Store, StoreError, private, schema};
+use crate::{Store, StoreError, maintenance, schema};
 
 /// A store that is in order.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -39,15 +41,7 @@ impl Health {
             return Err(StoreError::Corrupt(finding));
         }
         store.write(|_| Ok(()))?;
-        let count = |table: &str| match version {
-            0 => Ok(0),
-            _ => store
-                .read(|connection| {
-                    connection
-                        .query_row(&format!("SELECT count(*) FROM {table}"), [], |row| row.get(0))
-                })
-                .map(i64::unsigned_abs),
-        };
+        let count = |table| store.read(|it| maintenance::count_rows(it, table));
         let size = |suffix| {
             fs::metadata(folder.join(format!("{FILE}{suffix}"))).map_or(0, |file| file.len())
         };
@@ -84,15 +78,5 @@ fn probe(folder: &Path) -> Result<(), StoreError> {
 
 /// The corrupt stores that were set aside, oldest first.
 pub fn set_aside_files(folder: &Path) -> Vec<PathBuf> {
-    files_starting(folder, SET_ASIDE)
-}
-
-pub(crate) fn files_starting(folder: &Path, start: &str) -> Vec<PathBuf> {
-    let entries = fs::read_dir(folder).into_iter().flatten().flatten();
-    let mut found: Vec<_> = entries
-        .filter(|entry| entry.file_name().to_string_lossy().starts_with(start))
-        .map(|entry| entry.path())
-        .collect();
-    found.sort();
-    found
+    private::files_starting(folder, SET_ASIDE)
 }

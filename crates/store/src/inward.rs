@@ -3,6 +3,7 @@
 use jiff::{SignedDuration, Timestamp};
 use rusqlite::{OptionalExtension, params};
 use sakshi_appraisal::Seeds;
+use sakshi_git::Project;
 use sakshi_parliament::Decision;
 use sakshi_supervisor::event::{Call, Event, EventKind};
 use sakshi_supervisor::introspection::{Candidate, Reflection, own_tool};
@@ -12,9 +13,9 @@ use serde::Serialize;
 use serde_json::Value;
 
 use crate::json::Json;
-use crate::memory::lessons::Lessons;
+use crate::memory::lessons::StoredLessons;
 use crate::queries::{RUNS, summary};
-use crate::{Project, RunSummary, Store, StoreError, seeds};
+use crate::{RunSummary, Store, StoreError, Writer, projects, seeds};
 
 /// How far back a call's hook is looked for. A permission prompt may lie between the two.
 const LATEST_EVENTS: i64 = 2000;
@@ -100,7 +101,7 @@ impl Store {
         })?;
         let (mut ended, mut best) = (Vec::new(), None);
         for (run, step, session, key, Json(event)) in rows {
-            let is_near = clues.session.as_ref().map_or(key == project.key, |it| *it == session);
+            let is_near = clues.session.as_ref().map_or(key == project.key(), |it| *it == session);
             match event.kind {
                 EventKind::Tool(..) => ended.push((run, step)),
                 EventKind::Call(call) if !ended.contains(&(run, step)) => {
@@ -124,9 +125,7 @@ impl Store {
         now: Timestamp,
     ) -> Result<Mirror<'_>, StoreError> {
         let Some(run) = run else {
-            let select = "SELECT id FROM projects WHERE key = ?";
-            let id =
-                self.read(|it| it.query_row(select, [&project.key], |row| row.get(0)).optional())?;
+            let id = self.read(|it| projects::find(it, project))?;
             // No project has the row 0, which holds the global memories.
             return Ok(Mirror { home: Some((self, id.unwrap_or(0))), ..Mirror::blank(now) });
         };
@@ -192,7 +191,8 @@ impl Mirror<'_> {
             decision.map_err(|error| StoreError::Refused(error.to_string()))
         };
         let Some((store, project)) = self.home else { return vote(&Notebook::default()) };
-        let lessons = Lessons::new(&store.connection, project, self.now);
+        let writer = Writer::new(&store.connection);
+        let lessons = StoredLessons::new(&writer, project, self.now);
         let decision = vote(&lessons);
         lessons.finish().and(decision)
     }

@@ -4,8 +4,10 @@ use sakshi_supervisor::KnownValues;
 
 use crate::{StoreError, Writer};
 
-const OF_LATEST_RUNS: &str = "SELECT CASE WHEN json_valid(state) THEN state ->> '$.known_values' END \
-    FROM runs WHERE id IN (SELECT id FROM runs ORDER BY updated DESC LIMIT 32)";
+/// Few runs have any such values, and looking for the key is far cheaper than parsing a state.
+const OF_LATEST_RUNS: &str = r#"SELECT state ->> '$.known_values' FROM runs
+    WHERE id IN (SELECT id FROM runs ORDER BY updated DESC LIMIT 32)
+        AND CASE WHEN instr(state, '"known_values"') THEN json_valid(state) END"#;
 
 impl Writer<'_> {
     /// The text without the values that the latest runs have seen in files of secrets.

@@ -5,8 +5,9 @@ use std::time::{Duration, Instant};
 
 use rusqlite::types::Value;
 use rusqlite::{Connection, OptionalExtension, params_from_iter};
+use sakshi_files::private;
 
-use crate::{Store, StoreError, Writer, database};
+use crate::{Store, StoreError, Writer};
 
 /// A job's own tables start with this. One that was killed leaves them to the next.
 pub(crate) const SCRATCH: &str = "scratch_";
@@ -52,7 +53,7 @@ impl Store {
     /// Only one job at a time has scratch tables.
     pub(crate) fn claim_scratch(&self) -> Result<File, StoreError> {
         let path = format!("{}-job", self.connection.path().unwrap_or_default());
-        let claim = database::lock(path.as_ref(), Instant::now() + PATIENCE)?;
+        let claim = private::lock(path.as_ref(), Instant::now() + PATIENCE)?;
         self.drop_scratch()?;
         Ok(claim)
     }
@@ -136,6 +137,15 @@ pub(crate) fn tables(connection: &Connection, scratch: bool) -> rusqlite::Result
     let select = "SELECT name FROM main.sqlite_schema
         WHERE type = 'table' AND name NOT LIKE 'sqlite%' AND (instr(name, ?) = 1) = ?";
     connection.prepare(select)?.query_map((SCRATCH, scratch), |row| row.get(0))?.collect()
+}
+
+/// 0 for a table that is not there.
+pub(crate) fn count_rows(connection: &Connection, table: &str) -> rusqlite::Result<u64> {
+    if !connection.table_exists(None, table)? {
+        return Ok(0);
+    }
+    let count = format!("SELECT count(*) FROM {table}");
+    connection.query_row(&count, [], |row| row.get(0)).map(i64::unsigned_abs)
 }
 
 /// Walks through a table in the order of its primary key.

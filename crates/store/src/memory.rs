@@ -1,8 +1,8 @@
 //! Memories: keeping, changing, recalling and forgetting them.
 //!
 //! Reads go through [`Memories`], which both a [`Store`](crate::Store) and a
-//! [`Writer`](crate::Writer) give. A `Writer` has `remember`, `revise`, `connect` and `import`;
-//! `forget` is the `Store`'s, since it rewrites the file. Wherever a project is asked for, `None`
+//! [`Writer`](crate::Writer) give. A `Writer` has `remember`, `revise` and `connect`;
+//! `import` and `forget` are the `Store`'s, since they take many transactions. Wherever a project is asked for, `None`
 //! stands for what holds in all projects.
 //!
 //! ```

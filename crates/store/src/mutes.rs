@@ -1,10 +1,11 @@
 //! What the user has muted.
 
 use rusqlite::{Connection, Row, params};
+use sakshi_git::Project;
 use sakshi_supervisor::Mute;
 use serde::Serialize;
 
-use crate::{Project, Store, StoreError, Writer};
+use crate::{Store, StoreError, Writer};
 
 const EVERYWHERE: i64 = 0;
 /// Stands for the kind in the row of an exact mute, whose `command` is the whole mute as JSON.

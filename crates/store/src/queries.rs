@@ -2,12 +2,13 @@
 
 use jiff::Timestamp;
 use rusqlite::{OptionalExtension, Row, params};
+use sakshi_git::Project;
 use sakshi_supervisor::event::{Event, EventKind};
 use sakshi_supervisor::{Outcome, Receipt, Run, Tree, Verdict};
 use serde::{Deserialize, Serialize};
 
 use crate::json::Json;
-use crate::{Project, Store, StoreError, salvage};
+use crate::{Store, StoreError, projects, salvage};
 
 /// One agent's run, in brief.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -137,7 +138,7 @@ impl Store {
         let select = format!(
             "{RUNS} WHERE ?1 IS NULL OR key = ?1 ORDER BY updated DESC, runs.id DESC LIMIT ?2"
         );
-        let key = project.map(|project| &project.key);
+        let key = project.map(Project::key);
         self.read(|connection| {
             connection.prepare(&select)?.query_map(params![key, limit(most)], summary)?.collect()
         })
@@ -194,10 +195,7 @@ impl Store {
 
     /// Every project, the newest first. A folder that has become a repository is there twice.
     pub fn projects(&self) -> Result<Vec<Project>, StoreError> {
-        self.read(|connection| {
-            let mut select = connection.prepare("SELECT id FROM projects ORDER BY id DESC")?;
-            select.query_map([], |row| Project::stored(connection, row.get(0)?))?.collect()
-        })
+        Ok(self.read(projects::all)?.into_iter().map(|(_, project)| project).collect())
     }
 
     /// One record by its number, with its run.

@@ -8,14 +8,15 @@ use crate::StoreError;
 const FIRST: u32 = 5;
 /// The first makes format [`FIRST`] from nothing, and each later one the next format.
 const MIGRATIONS: &[&str] = &[include_str!("../migrations/005-schema.sql")];
-pub(crate) const VERSION: u32 = FIRST + MIGRATIONS.len() as u32 - 1;
+/// The format that this release writes.
+pub const VERSION: u32 = FIRST + MIGRATIONS.len() as u32 - 1;
 
 /// The store's format version, or 0 for an empty database. One that we cannot read is an error.
 pub(crate) fn version(connection: &Connection) -> Result<u32, StoreError> {
     match connection.query_row("PRAGMA user_version", [], |row| row.get(0))? {
         found if found > VERSION => Err(StoreError::Newer { found, known: VERSION }),
         found @ 1..FIRST => Err(StoreError::Older { found }),
-found => Ok(found),
+        found => Ok(found),
     }
 }
 

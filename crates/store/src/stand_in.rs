@@ -14,12 +14,14 @@ use std::time::Duration;
 use rusqlite::hooks::{AuthAction, AuthContext, Authorization};
 use rusqlite::types::{Value, ValueRef};
 use rusqlite::{Connection, OpenFlags, Params, params_from_iter};
+use sakshi_files::private;
 use sakshi_supervisor::redact;
 
 use crate::database::FILE as DATABASE;
-use crate::{Store, StoreError, memory, private, schema};
+use crate::{Store, StoreError, memory, schema};
 
-pub(crate) const FILE: &str = "guard-rules";
+/// The name of the file of rules in the store's folder.
+pub const FILE: &str = "guard-rules";
 /// Readers wait only for a process that has taken the store for itself.
 const PATIENCE: Duration = Duration::from_millis(100);
 
@@ -122,8 +124,8 @@ impl Store {
         Ok(store)
     }
 
-    /// Takes each leave to run a command once out of a stand-in that has missed some events.
-    pub fn drop_single_leaves(&mut self) -> Result<(), StoreError> {
+    /// For a stand-in that has missed some events, and cannot know which approvals are used up.
+    pub fn drop_one_time_approvals(&mut self) -> Result<(), StoreError> {
         self.connection.execute("DELETE FROM asks WHERE allows IS NOT NULL", [])?;
         Ok(())
     }
@@ -148,7 +150,7 @@ fn read_database(
     let rules = match schema::version(&snapshot) {
         Ok(schema::VERSION) => Some(rules(&snapshot)?),
         Ok(1..) => rules(&snapshot).ok(),
-        Ok(0) | Err(StoreError::Newer { .. }) => None,
+        Ok(0) | Err(StoreError::Newer { .. } | StoreError::Older { .. }) => None,
         Err(error) => return Err(error),
     };
     Ok((rules, select(&snapshot, "", &SESSION, [session]).unwrap_or_default()))
@@ -185,7 +187,7 @@ fn select(
 fn as_json(value: ValueRef<'_>) -> serde_json::Value {
     match value {
         ValueRef::Integer(number) => number.into(),
-        ValueRef::Text(text) => String::from_utf8_lossy(text).into(),
+        ValueRef::Text(text) => sakshi_text::decode(text).text.into(),
         _ => serde_json::Value::Null,
     }
 }

@@ -9,20 +9,21 @@
 //! | Runs | [`Writer::unsent_runs`], [`Writer::runs_sent`] | [`Writer::keep_overview`] |
 
 pub(crate) mod books;
-mod forges;
+
 mod overview;
-mod remote;
+
 pub(crate) mod runs;
 pub(crate) mod ties;
 pub(crate) mod untrusted;
 
 use jiff::Timestamp;
+use sakshi_git::{Project, forges};
 use sakshi_supervisor::Policy;
 use serde::{Deserialize, Serialize};
 
 pub use crate::asks::team::{Case, Fate, Offer, TeamAnswer, TeamAsk};
 pub use crate::memory::merging::{Merged, Parcel};
-use crate::{Project, Store, StoreError, Writer};
+use crate::{Store, StoreError, Writer};
 use books::Book;
 pub use overview::Overview;
 pub use runs::RunReport;
@@ -160,7 +161,7 @@ impl Writer<'_> {
             return Err(StoreError::Refused(fault.to_owned()));
         }
         let id = self.project_id(project)?;
-        let share = Share { id, project: project.name.clone(), key: key.to_owned() };
+        let share = Share { id, project: project.name().to_owned(), key: key.to_owned() };
         match books::get(self.connection, Book::Shared, id, "")? {
             Some(known) if known == key => return Ok(share),
             Some(known) => {

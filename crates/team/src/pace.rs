@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use jiff::Timestamp;
+use sakshi_files::private;
 use sakshi_store::StoreError;
 use serde::{Deserialize, Serialize};
 
@@ -151,14 +152,16 @@ impl Pace {
 
     /// The lock ends with the process at the latest.
     pub(crate) fn lock(&self, name: &str, patience: Duration) -> Result<File, TeamError> {
-        match sakshi_store::lock(&self.folder.join(name), Instant::now() + patience) {
+        match private::lock(&self.folder.join(name), Instant::now() + patience)
+            .map_err(StoreError::from)
+        {
             Err(StoreError::Locked) => Err(TeamError::OutOfTime),
             locked => Ok(locked?),
         }
     }
 
     fn open(&self, name: &str) -> io::Result<File> {
-        sakshi_store::private_file().open(self.folder.join(name))
+        private::file().open(self.folder.join(name))
     }
 }
 

@@ -151,7 +151,7 @@ fn record(cx: &Context<'_>, report: SelfReport) -> Result<SelfReported> {
     (event.run, event.at) = (Some(caller.session.clone()), Some(cx.now));
     event.agent = caller.run.as_ref().and_then(|run| run.agent.clone());
     event.project = cx.project.root().map(String::from);
-    let verdict = store.change(|writer| writer.observe(&origin, &event, &policy))?;
+    let verdict = store.change(|writer| sakshi_live::step(writer, &origin, &event, &policy))?;
     let mind = snapshot(cx, Some(&store), &cx.calling_run(Some(&store))?)?.reflect(&policy).mind;
     let testimony = verdict.testimonies.into_iter().next();
     let testimony = testimony.ok_or(Error::Refused("the report was not taken".into()))?;

@@ -1,7 +1,5 @@
 //! `sakshi backup`: the store, its spool and the user's policy in one file.
 
-pub(super) mod policy;
-
 use std::fs::File;
 use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
@@ -9,12 +7,11 @@ use std::process::ExitCode;
 
 use anyhow::{Context, bail};
 use jiff::Timestamp;
-use sakshi_store::StoreError;
-use sakshi_store::backup::{self, Contents};
+use sakshi_backup::{Contents, NewBackup};
 use serde::Serialize;
 
+use crate::places;
 use crate::terminal::{self, counted, wrap};
-use crate::{places, private, storage};
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -43,40 +40,27 @@ struct Made {
 }
 
 pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
-    let (folder, now) = (places::data()?, Timestamp::now());
-    if !storage::has_content()? {
-        bail!("there is no store in {} yet, so nothing is to be backed up", folder.display());
-    }
-    let (policy, secrets_left_out) = policy::for_backup(args.with_secrets)?;
-    let make = |out: &mut dyn io::Write| {
-        backup::make(&folder, out, policy.as_deref(), now).map_err(|error| match error {
-            StoreError::Refused(_) => anyhow::Error::from(error),
-            _ => anyhow::anyhow!("{error} (`sakshi doctor` says more)"),
-        })
-    };
+    let (backup, now) =
+        (NewBackup::of(places::environment(), args.with_secrets)?, Timestamp::now());
     if args.file.as_deref() == Some(Path::new("-")) {
         if args.json || io::stdout().is_terminal() {
             bail!("`-` writes the backup itself, so it needs a pipe or a file, and no --json");
         }
-        make(&mut io::stdout().lock()).context("no backup was made")?;
+        backup.write(io::stdout().lock(), now).context("no backup was made")?;
         return Ok(ExitCode::SUCCESS);
     }
     let path = destination(args, now)?;
     let file = path.display().to_string();
-    let write = || -> anyhow::Result<_> {
-        let mut draft = private::draft(&path)?;
-        let contents = make(draft.as_file_mut())?;
-        draft.as_file().sync_all()?;
-        let done = if args.force { draft.persist(&path) } else { draft.persist_noclobber(&path) };
-        Ok((contents, done.map_err(|it| it.error)?.metadata()?.len()))
-    };
-    let (contents, bytes) = write().with_context(|| format!("no backup was made in {file}"))?;
+    let (contents, bytes) = backup
+        .save(&path, args.force, now)
+        .with_context(|| format!("no backup was made in {file}"))?;
     if is_in_work_tree(&path) {
         terminal::warning(&format!(
             "{file} lies in a git work tree, and holds the prompts and commands of all your projects; do not commit it"
         ));
     }
-    let made = Made { file, bytes, contents, policy: policy.is_some(), secrets_left_out };
+    let (policy, secrets_left_out) = (backup.policy.is_some(), backup.secrets_left_out);
+    let made = Made { file, bytes, contents, policy, secrets_left_out };
     if args.json {
         terminal::print_json([made])?;
     } else {
@@ -103,7 +87,7 @@ fn destination(args: &Args, now: Timestamp) -> anyhow::Result<PathBuf> {
         bail!("there is no folder {name}");
     }
     if path.symlink_metadata().is_ok() {
-        if !(path.is_file() && File::open(&path).is_ok_and(backup::is_backup)) {
+        if !(path.is_file() && File::open(&path).is_ok_and(sakshi_backup::is_backup)) {
             bail!("{name} exists and is no backup, so it is left alone; choose another name");
         }
         if !args.force {
@@ -132,12 +116,12 @@ impl Made {
 
 /// Such as "2 runs, 40 events, 1 memory and 3 asks".
 pub(super) fn tell(contents: &Contents) -> String {
-    let memories = match contents.memories {
+    let memories = match contents.stored.memories {
         1 => "1 memory".to_owned(),
         count => format!("{count} memories"),
     };
-    let events = counted(contents.events + contents.spooled, "event");
-    let (runs, asks) = (counted(contents.runs, "run"), counted(contents.asks, "ask"));
+    let events = counted(contents.stored.events + contents.spooled, "event");
+    let (runs, asks) = (counted(contents.stored.runs, "run"), counted(contents.stored.asks, "ask"));
     format!("{runs}, {events}, {memories} and {asks}")
 }
 

@@ -1,7 +1,5 @@
 //! `sakshi observe`: events in, verdicts out, a line for a line.
 
-mod keeper;
-
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
@@ -10,14 +8,14 @@ use std::sync::mpsc::{self, Sender, SyncSender};
 use anyhow::{Context, ensure};
 use sakshi_hosts::EventLine;
 use sakshi_hosts::text::{LONGEST_LINE, Lines};
+use sakshi_live::Observer;
 use sakshi_supervisor::event::Event;
 use sakshi_supervisor::{Supervisor, Verdict};
 use serde::Serialize;
 
 use crate::input::{Input, Losses};
-use crate::policy_files::PolicyFlags;
-use crate::{places, policy_files, terminal};
-use keeper::Keeper;
+use crate::policy_files::{self, PolicyFlags};
+use crate::{places, terminal};
 
 /// Lines that have already arrived share a transaction, up to this many.
 const BATCH: usize = 64;
@@ -48,7 +46,7 @@ pub(crate) struct Args {
 
 /// A line that is no event gets an answer too: a caller may be waiting for it.
 #[derive(Serialize)]
-struct Answer<'a> {
+struct OutputLine<'a> {
     #[serde(flatten)]
     verdict: Verdict,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -61,7 +59,7 @@ pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
     let mut judge = match (places::is_off(), args.no_store) {
         (true, _) => Judge::Off,
         (_, true) => Judge::InMemory(Supervisor::new(&policy)),
-        _ => Judge::Stored(Box::new(Keeper::new(&policy)?)),
+        _ => Judge::Stored(Box::new(Observer::new(places::environment(), &policy)?)),
     };
     let (sender, lines) = mpsc::sync_channel(BATCH);
     let file = args.file.clone();
@@ -80,12 +78,15 @@ pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
                 terminal::error(error);
                 code = ExitCode::FAILURE;
             }
-            terminal::json_line(&mut out, &Answer { verdict: verdict.unwrap_or_default(), error })?;
+            terminal::json_line(
+                &mut out,
+                &OutputLine { verdict: verdict.unwrap_or_default(), error },
+            )?;
         }
         out.flush()?;
     }
     reader.join().ok().context("reading the events failed")??;
-    let has_lost = matches!(&judge, Judge::Stored(keeper) if keeper.has_lost);
+    let has_lost = matches!(&judge, Judge::Stored(observer) if observer.has_lost);
     Ok(if has_lost { ExitCode::FAILURE } else { code })
 }
 
@@ -111,7 +112,7 @@ fn read(file: Option<&Path>, sender: &SyncSender<Queued>) -> anyhow::Result<()> 
 enum Judge<'a> {
     Off,
     InMemory(Supervisor<'a>),
-    Stored(Box<Keeper<'a>>),
+    Stored(Box<Observer<'a>>),
 }
 
 impl Judge<'_> {
@@ -126,7 +127,7 @@ impl Judge<'_> {
                 );
                 Ok(events.map(|event| supervisor.observe(event)).collect())
             }
-            Self::Stored(keeper) => keeper.all(&Vec::from_iter(events)),
+            Self::Stored(observer) => observer.observe(&Vec::from_iter(events)),
         }
     }
 }

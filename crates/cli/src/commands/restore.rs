@@ -4,23 +4,17 @@ use std::fs::File;
 use std::io::{self, IsTerminal, Read};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
-use std::time::{Duration, Instant};
 
-use anyhow::{Context, bail};
+use anyhow::bail;
 use jiff::Timestamp;
+use sakshi_backup::{PolicyOutcome, RestoreReport, RestoreRequest};
 use sakshi_store::asks::{Effect, Grant};
-use sakshi_store::backup::{Backup, Contents, Restored, Terms};
 use sakshi_store::{Store, StoredMute};
-use sakshi_team::Pace;
 use serde::Serialize;
 
-use super::backup::{policy, say, tell};
-use super::hook::backlog;
+use super::backup::{say, tell};
+use crate::places;
 use crate::terminal::{self, ago};
-use crate::{places, policy_files, private};
-
-/// Longer than a background sync lives.
-const PATIENCE: Duration = Duration::from_secs(120);
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -43,83 +37,31 @@ pub(crate) struct Args {
     json: bool,
 }
 
-#[derive(Clone, Copy, PartialEq, Serialize)]
-#[serde(rename_all = "lowercase")]
-enum PolicyFate {
-    /// The backup has none.
-    Absent,
-    Same,
-    Differs,
-    Restored,
-}
-
 #[derive(Serialize)]
 struct Done {
     file: String,
     dry_run: bool,
-    #[serde(flatten)]
-    contents: Contents,
     kept: Option<String>,
     set_aside: Option<String>,
-    policy: PolicyFate,
     #[serde(flatten)]
-    restored: Restored,
+    report: RestoreReport,
 }
 
 pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
     places::require_person("restore a backup")?;
-    let name = args.file.display().to_string();
-    let unchanged = || format!("cannot restore {name}, and nothing was changed");
-    let folder = places::data()?;
-    let backup = read(&folder, &args.file).with_context(unchanged)?;
-    let present = policy::own()?;
-    let new_policy = match (args.with_policy, backup.policy()) {
-        (false, _) => None,
-        (true, None) => bail!("{name} holds no policy; leave out --with-policy"),
-        (true, Some(it)) => {
-            Some(policy::from_backup(it, present.as_deref()).with_context(unchanged)?)
-        }
-    };
-    let fate = match (backup.policy(), &present) {
-        (None, _) => PolicyFate::Absent,
-        _ if args.with_policy => PolicyFate::Restored,
-        (Some(theirs), Some(ours)) if policy::agree(theirs, ours) => PolicyFate::Same,
-        _ => PolicyFate::Differs,
-    };
-
-    let pace = Pace::of(&folder);
-    let _paused = pace.pause(PATIENCE).context("a team sync is still running; try again")?;
-    let in_force = policy_files::own();
-    let mut terms = Terms::new(&in_force, Timestamp::now());
-    (terms.with_grants, terms.is_trial) = (args.with_grants, args.dry_run);
-    terms.with_forgotten = args.with_forgotten;
-    terms.old_policy = present.as_deref().filter(|_| args.with_policy);
-    let contents = backup.contents().clone();
-    let restored = backup.restore(&terms).with_context(|| format!("cannot restore {name}"))?;
-    if let Some(text) = new_policy.filter(|_| !args.dry_run) {
-        let file = places::user_policy().context("there is no home folder for your policy")?;
-        private::replace(&file, &text).with_context(|| {
-            format!("the store is restored, but {} cannot be written", file.display())
-        })?;
-    }
-
-    let [kept, set_aside] =
-        [&restored.kept, &restored.set_aside].map(|it| Some(it.as_ref()?.display().to_string()));
-    let done = Done {
-        file: name,
-        dry_run: args.dry_run,
-        contents,
-        kept,
-        set_aside,
-        policy: fate,
-        restored,
-    };
+    let Args { with_grants, with_forgotten, with_policy, dry_run, .. } = *args;
+    let request = RestoreRequest { with_grants, with_forgotten, with_policy, dry_run };
+    let (environment, file) = (places::environment(), args.file.display().to_string());
+    let report = sakshi_backup::restore(environment, &file, || open(&args.file), request)?;
+    let [kept, set_aside] = [&report.restored.kept, &report.restored.set_aside]
+        .map(|it| Some(it.as_ref()?.display().to_string()));
+    let (done, folder) = (Done { file, dry_run, kept, set_aside, report }, environment.folder()?);
     if args.json {
         terminal::print_json([done])?;
     } else {
         done.show()?;
-        if args.dry_run && Store::exists(&folder) {
-            say(&[loss(&folder, done.contents.made)])?;
+        if args.dry_run && Store::exists(folder) {
+            say(&[loss(folder, done.report.contents.made)])?;
         }
     }
     Ok(ExitCode::SUCCESS)
@@ -127,34 +69,27 @@ pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
 
 /// What a restore would take out of the store, which may be too damaged to tell.
 fn loss(folder: &Path, made: Timestamp) -> String {
-    let runs = Store::open(folder, PATIENCE).and_then(|store| store.runs(None, usize::MAX));
-    let later = runs.map(|runs| runs.iter().filter(|run| run.updated > made).count() as u64);
-    let steps = match later {
-        Ok(0) | Err(_) => String::new(),
-        Ok(runs) => format!(", with the later steps of {}", terminal::counted(runs, "run")),
+    let steps = match sakshi_backup::runs_active_since(folder, made) {
+        Some(0) | None => String::new(),
+        Some(runs) => format!(", with the later steps of {}", terminal::counted(runs, "run")),
     };
     format!(
         "Asks, and memories other than your rules, that the backup lacks would leave the store{steps}. What is replaced is kept, so a restore can be undone."
     )
 }
 
-/// The backup, upgraded and with its spool taken in.
-fn read(folder: &Path, file: &Path) -> anyhow::Result<Backup> {
-    let input: Box<dyn Read> = match file == Path::new("-") {
+fn open(file: &Path) -> anyhow::Result<Box<dyn Read>> {
+    match file == Path::new("-") {
         true if io::stdin().is_terminal() => bail!("standard input is a terminal"),
-        true => Box::new(io::stdin()),
+        true => Ok(Box::new(io::stdin())),
         false if file.is_dir() => bail!("it is a folder; name one of the backups in it"),
-        false => Box::new(File::open(file)?),
-    };
-    let backup = Backup::read(folder, input)?;
-    let mut store = Store::open(backup.folder(), PATIENCE)?;
-    while !backlog::take_in(&mut store, backup.folder(), Instant::now() + PATIENCE)? {}
-    Ok(backup)
+        false => Ok(Box::new(File::open(file)?)),
+    }
 }
 
 impl Done {
     fn show(&self) -> io::Result<()> {
-        let Self { file, contents, restored, .. } = self;
+        let Self { file, report: RestoreReport { contents, restored, policy }, .. } = self;
         let verb =
             if self.dry_run { "Nothing was changed. This would restore" } else { "Restored" };
         say(&[format!("{verb} {} from {file}, made {}.", tell(contents), ago(contents.made))])?;
@@ -178,10 +113,12 @@ impl Done {
         let team = restored.team_left.as_ref().map(|address| {
             format!("The backup was in the team at {address}, and this store is not. `sakshi team share` in a project joins it.")
         });
-        let policy = match self.policy {
-            PolicyFate::Absent | PolicyFate::Same => None,
-            PolicyFate::Differs => Some("Its policy differs from yours; --with-policy takes it."),
-            PolicyFate::Restored => Some("Its policy replaces yours; `sakshi policy` shows it."),
+        let policy = match policy {
+            PolicyOutcome::Absent | PolicyOutcome::Same => None,
+            PolicyOutcome::Differs => {
+                Some("Its policy differs from yours; --with-policy takes it.")
+            }
+            PolicyOutcome::Restored => Some("Its policy replaces yours; `sakshi policy` shows it."),
         };
         say(&Vec::from_iter(team.into_iter().chain(policy.map(String::from))))
     }

@@ -1,20 +1,19 @@
 //! `sakshi team`: lessons, one budget and one inbox for many machines, through PostgreSQL.
 
-mod keeping;
 mod status;
 
-use std::path::PathBuf;
+use std::io::{BufRead, Read};
 use std::process::ExitCode;
 
-use anyhow::{Context, bail};
-use jiff::Timestamp;
-use sakshi_store::{Project, Store};
+use anyhow::{Context, bail, ensure};
+use sakshi_git::Project;
+use sakshi_live::membership::TeamClient;
 use sakshi_supervisor::Policy;
-use sakshi_team::{Founded, Pace, Reach, Report, Team, TeamError};
+use sakshi_team::{Founded, Joined, Report};
 use serde_json::{Value, json};
 
-use crate::terminal::{self, counted, wrap};
-use crate::{environment, places, policy_files, storage, teamwork};
+use crate::terminal::{self, counted};
+use crate::{places, policy_files};
 
 const AFTER: &str =
     "The database is named by SAKSHI_TEAM_URL, or by `url` under [team] in your own policy:
@@ -36,13 +35,13 @@ enum Command {
     /// Make or upgrade the team's tables, and join it
     Init {
         #[command(flatten)]
-        entry: Entry,
+        joining: JoinArgs,
         /// Give an existing team the [budget] of your policy; a new one gets it anyway
         #[arg(long)]
         budget: bool,
     },
     /// Join the team, which brings its inbox; nothing of yours is sent until you share a project
-    Join(Entry),
+    Join(JoinArgs),
     /// Share this project's lessons, asks and run summaries, joining first if need be
     Share(Sharing),
     /// Show the membership, what is shared and what waits, and try the database
@@ -56,8 +55,8 @@ enum Command {
     Leave,
 }
 
-#[derive(Default, clap::Args)]
-struct Entry {
+#[derive(clap::Args)]
+struct JoinArgs {
     /// The database, to be kept in your own policy; `-` reads it from standard input, which keeps
     /// the password out of your shell's history
     url: Option<String>,
@@ -79,166 +78,114 @@ struct Sharing {
 }
 
 /// What a subcommand has to say, to a script and to a person.
-struct Told(Value, Vec<String>);
-
-struct Place {
-    folder: PathBuf,
-    policy: Policy,
-}
+struct Output(Value, Vec<String>);
 
 pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
-    let mut place = Place { folder: places::data()?, policy: policy_files::own_aloud() };
-    if place.policy.team().url.is_none()
-        && policy_files::is_users_broken(&policy_files::own_layers().1)
-    {
-        anyhow::bail!(
-            "the part of your policy that is in force names no team; correct the rest first"
-        );
-    }
-    let Told(json, sentences) = match &args.command {
-        Command::Init { entry, budget } => place.enter(entry, Some(*budget))?,
-        Command::Join(entry) => place.enter(entry, None)?,
-        Command::Share(sharing) => place.share(sharing)?,
-        Command::Status => return status::run(&place.folder, &place.policy, args.json),
+    let mut team =
+        TeamClient::new(places::environment(), policy_files::own_aloud(), places::member_name())?;
+    let Output(json, sentences) = match &args.command {
+        Command::Init { joining, budget } => join(&mut team, joining, Some(*budget))?,
+        Command::Join(joining) => join(&mut team, joining, None)?,
+        Command::Share(sharing) => share(&team, sharing)?,
+        Command::Status => return status::run(&team, args.json),
         Command::Sync { background: true } => {
-            teamwork::in_background(&place.folder, &place.policy);
+            team.sync_while_needed();
             return Ok(ExitCode::SUCCESS);
         }
         Command::Sync { background: false } => {
-            let mut store = storage::open_existing()?.ok_or(TeamError::NotMember)?;
-            let report = place.sync(&mut store)?;
-            environment::save_team_url()?;
-            Told(json!(report), tell_sync(&report))
+            let report = team.sync()?;
+            Output(json!(report), tell_sync(&report))
         }
-        Command::Leave => place.leave()?,
+        Command::Leave => leave(&team)?,
     };
     if args.json {
         terminal::print_json([json])?;
     } else {
-        terminal::print(&Vec::from_iter(
-            sentences.iter().flat_map(|it| wrap(it, terminal::width())),
-        ))?;
+        super::backup::say(&sentences)?;
     }
     Ok(ExitCode::SUCCESS)
 }
 
-impl Place {
-    fn team(&self) -> Team<'_> {
-        Team::new(&self.folder, &self.policy)
+/// `init` is given if the tables are to be made first, and says whether to set the budget.
+fn join(
+    team: &mut TeamClient<'_>,
+    joining: &JoinArgs,
+    init: Option<bool>,
+) -> anyhow::Result<Output> {
+    let url = joining.url.as_deref().map(read_url).transpose()?;
+    let founded = init.map(|budget| team.init(url.as_deref(), budget)).transpose()?;
+    let (joined, shares) = team.join(url.as_deref(), joining.name.as_deref())?;
+    let mut sentences = Vec::from_iter(founded.iter().flat_map(|it| tell_init(it, &team.policy)));
+    sentences.extend(tell_join(&joined));
+    if url.is_some() {
+        let file = places::shorten(places::environment().user_policy_file()?);
+        sentences.push(format!("The URL is kept in {file}, which only you can read."));
     }
+    if shares.is_empty() {
+        sentences.push("Nothing is shared yet. Run `sakshi team share` in a project.".to_owned());
+    }
+    let mut json = json!({"address": joined.membership.address, "name": joined.membership.name});
+    founded.iter().for_each(|founded| json["schema"] = json!(founded));
+    Ok(Output(json, sentences))
+}
 
-    fn sync(&self, store: &mut Store) -> anyhow::Result<Report> {
-        let report = self.team().sync(store, Reach::Everything);
-        crate::courier::summon(store, &self.policy);
-        Ok(report?)
+fn read_url(argument: &str) -> anyhow::Result<String> {
+    const LONGEST_URL: usize = 16 << 10;
+    if argument != "-" {
+        return Ok(argument.to_owned());
     }
+    let stdin = sakshi_text::decoding_reader(std::io::stdin()).take(LONGEST_URL as u64 + 1);
+    let mut line = String::new();
+    std::io::BufReader::new(stdin).read_line(&mut line).context("cannot read the URL")?;
+    ensure!(line.len() <= LONGEST_URL, "the URL is longer than {} KiB", LONGEST_URL >> 10);
+    Ok(line.trim().to_owned())
+}
 
-    /// `init` is given if the tables are to be made first, and says whether to set the budget.
-    fn enter(&mut self, entry: &Entry, init: Option<bool>) -> anyhow::Result<Told> {
-        let url = entry.url.as_deref().map(keeping::read).transpose()?;
-        if let Some(url) = &url {
-            let (mut layers, _) = policy_files::own_layers();
-            layers.set_team_url(url.clone(), "the command line");
-            self.policy = layers.into_policy();
-        }
-        let founded = init.map(|budget| self.team().init(budget)).transpose()?;
-        let mut sentences = founded.iter().flat_map(|it| self.tell_founding(it)).collect();
-        let mut store = storage::open()?;
-        let mut told = self.join(&mut store, entry, &mut sentences)?;
-        sentences.extend(url.as_deref().map(keeping::keep).transpose()?);
-        self.sync(&mut store)?;
-        if store.shares()?.is_empty() {
-            sentences
-                .push("Nothing is shared yet. Run `sakshi team share` in a project.".to_owned());
-        }
-        founded.iter().for_each(|founded| told["schema"] = json!(founded));
-        Ok(Told(told, sentences))
+fn share(team: &TeamClient<'_>, sharing: &Sharing) -> anyhow::Result<Output> {
+    let project = sharing.project()?;
+    let name = places::abbreviate(project.name().as_ref());
+    if sharing.stop {
+        ensure!(
+            team.unshare(&project)?,
+            "{name} is not shared; `sakshi team status` lists what is"
+        );
+        let words = format!("{name} is no longer shared. What has gone up stays with the team.");
+        return Ok(Output(json!({"project": project.name()}), vec![words]));
     }
+    let (joined, share, report) = team.share(&project, sharing.key.as_deref())?;
+    let mut sentences = Vec::from_iter(joined.iter().flat_map(tell_join));
+    sentences.push(format!("{name} is shared as {}.", share.key));
+    sentences.extend(tell_sync(&report));
+    Ok(Output(json!({"project": share.project, "key": share.key, "sync": report}), sentences))
+}
 
-    fn tell_founding(
-        &self,
-        &Founded { found, version, has_set_budget, .. }: &Founded,
-    ) -> Vec<String> {
-        let tables = match found {
-            0 => "Made the team's tables.".to_owned(),
-            _ if found == version => "The team's tables are up to date.".to_owned(),
-            _ => format!("Upgraded the team's tables from version {found} to {version}."),
-        };
-        let daily = counted(self.policy.budget().terms().daily_interrupts.into(), "interruption");
-        let budget = format!("The team's budget is that of your policy: {daily} a day.");
-        [tables].into_iter().chain(has_set_budget.then_some(budget)).collect()
-    }
+fn leave(team: &TeamClient<'_>) -> anyhow::Result<Output> {
+    let (address, unsent) = team.leave()?;
+    let mut sentences = vec![format!(
+        "Left the team at {address}. Your teammates' lessons stay here, and yours stay there."
+    )];
+    sentences.extend(status::waiting(unsent).map(|it| format!("{it} had not gone up.")));
+    Ok(Output(json!({"address": address, "unsent": unsent}), sentences))
+}
 
-    fn join(
-        &self,
-        store: &mut Store,
-        entry: &Entry,
-        said: &mut Vec<String>,
-    ) -> anyhow::Result<Value> {
-        let is_new = store.membership()?.is_none();
-        let name = entry.name.clone().or_else(|| places::member_name().filter(|_| is_new));
-        let joined = self.team().join(store, name.as_deref())?;
-        match entry.url {
-            Some(_) => environment::forget_team_url()?,
-            None => environment::save_team_url()?,
-        }
-        environment::save_proxies()?;
-        let (address, name) = (&joined.membership.address, &joined.membership.name);
-        if joined.has_left_another {
-            said.push(
-                "This is another team, so the old one is left and its shares have ended.".into(),
-            );
-        }
-        said.push(format!("Joined the team at {address} as {name}."));
-        Ok(json!({"address": address, "name": name}))
-    }
+fn tell_init(
+    &Founded { found, version, has_set_budget, .. }: &Founded,
+    policy: &Policy,
+) -> Vec<String> {
+    let tables = match found {
+        0 => "Made the team's tables.".to_owned(),
+        _ if found == version => "The team's tables are up to date.".to_owned(),
+        _ => format!("Upgraded the team's tables from version {found} to {version}."),
+    };
+    let daily = counted(policy.budget().terms().daily_interrupts.into(), "interruption");
+    let budget = format!("The team's budget is that of your policy: {daily} a day.");
+    [tables].into_iter().chain(has_set_budget.then_some(budget)).collect()
+}
 
-    fn share(&self, sharing: &Sharing) -> anyhow::Result<Told> {
-        let project = sharing.project()?;
-        let name = places::abbreviate(project.name().as_ref());
-        if sharing.stop {
-            let stop = |mut it: Store| {
-                it.change(|it| it.unshare(&project, &self.policy, Timestamp::now()))
-            };
-            if storage::open_existing()?.map(stop).transpose()? != Some(true) {
-                bail!("{name} is not shared; `sakshi team status` lists what is");
-            }
-            let words =
-                format!("{name} is no longer shared. What has gone up stays with the team.");
-            return Ok(Told(json!({"project": project.name()}), vec![words]));
-        }
-        self.team().protection()?;
-        let (mut store, mut sentences) = (storage::open()?, Vec::new());
-        let known = store.shares()?.into_iter().find(|it| it.project == project.name());
-        let key = sharing.key.clone().or(known.map(|it| it.key)).or_else(|| project.team_key());
-        let key = key.with_context(|| {
-            format!("{name} has no Git remote by which its clones would be known; name it with --as NAME")
-        })?;
-        if store.membership()?.is_none() {
-            self.join(&mut store, &Entry::default(), &mut sentences)?;
-        }
-        let share = store.change(|writer| writer.share(&project, &key))?;
-        let later = || format!("{name} is shared, and goes up with the next sync that works");
-        let report = self.sync(&mut store).with_context(later)?;
-        environment::save_team_url()?;
-        sentences.push(format!("{name} is shared as {key}."));
-        sentences.extend(tell_sync(&report));
-        Ok(Told(json!({"project": share.project, "key": share.key, "sync": report}), sentences))
-    }
-
-    fn leave(&self) -> anyhow::Result<Told> {
-        let mut store = storage::open_existing()?.ok_or(TeamError::NotMember)?;
-        let address = store.membership()?.ok_or(TeamError::NotMember)?.address;
-        let unsent = store.unsent()?;
-        store.change(|writer| writer.leave(&self.policy, Timestamp::now()))?;
-        Pace::of(&self.folder).stop();
-        environment::forget_team_url()?;
-        let mut sentences = vec![format!(
-            "Left the team at {address}. Your teammates' lessons stay here, and yours stay there."
-        )];
-        sentences.extend(status::waiting(unsent).map(|it| format!("{it} had not gone up.")));
-        Ok(Told(json!({"address": address, "unsent": unsent}), sentences))
-    }
+fn tell_join(Joined { membership, has_left_another, .. }: &Joined) -> Vec<String> {
+    let left = "This is another team, so the old one is left and its shares have ended.".to_owned();
+    let joined = format!("Joined the team at {} as {}.", membership.address, membership.name);
+    has_left_another.then_some(left).into_iter().chain([joined]).collect()
 }
 
 impl Sharing {

@@ -206,7 +206,10 @@ fn where_nothing_can_be_written_the_rules_hold_and_the_loss_is_known() {
     let scene = Scene::new(Sandbox::new());
     scene.begin(Trouble::Limited(0));
     let reply = scene.call(PUSH);
-    assert!(is_denial(&reply) && reply.contains("run it yourself") && reply.contains("is lost"));
+    assert!(
+        is_denial(&reply) && reply.contains("run it yourself") && reply.contains("is lost"),
+        "{reply}"
+    );
     scene.assert_rules_hold();
     scene.end();
     scene.sandbox.assert_doctor_says("events were lost", 1);

@@ -216,7 +216,8 @@ fn a_backup_of_each_version_is_restored_whole() {
         let (old, new) = (home_with(&committed(&version.to_string())), bare_home());
         assert_eq!(new.restore(&old.back_up(&[]), &["--with-grants"])["schema"], version);
         assert_eq!(version_of(&old), version);
-        assert_whole(&new); }
+        assert_whole(&new);
+    }
 }
 
 #[test]

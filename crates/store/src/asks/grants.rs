@@ -2,6 +2,7 @@
 
 use jiff::Timestamp;
 use rusqlite::{Connection, params};
+use sakshi_git::{Project, checkouts};
 use sakshi_supervisor::asking::{Permission, key, parts};
 use sakshi_supervisor::event::{Checkout, switches_branch};
 use serde::{Deserialize, Serialize};
@@ -9,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use super::entry::{Entry, STANDING, Subject};
 use super::rows;
 use crate::json::Json;
-use crate::{Project, Store, StoreError, Writer, checkouts};
+use crate::{Store, StoreError, Writer};
 
 /// What a grant does.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -194,7 +195,7 @@ impl Writer<'_> {
     /// What stands for a command line in a [folder](Project::folder): denied if a part is a
     /// `never`; allowed if the whole line, or each of its [`parts`], is exactly a command that is
     /// granted there or allowed once; otherwise nothing. It changes nothing: "once" is used up when
-    /// the command is [observed](Self::observe) to have worked.
+    /// the command is seen to have worked.
     pub fn cover(
         &self,
         project: &Project,

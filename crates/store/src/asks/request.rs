@@ -3,6 +3,7 @@
 use jiff::Timestamp;
 use rusqlite::OptionalExtension;
 use sakshi_budget::{Item, Screened, Status, Unit, reference};
+use sakshi_git::{Project, checkouts};
 use sakshi_supervisor::asking::{Matter, Permission, Question, key, parts};
 use sakshi_supervisor::event::Checkout;
 use sakshi_supervisor::{Policy, redact, redact_and_shorten};
@@ -12,7 +13,7 @@ use xxhash_rust::xxh3::xxh3_128;
 use super::entry::Entry;
 use super::filing::{Clerk, precedent};
 use super::{Asker, State, StoredAsk, rows};
-use crate::{Project, StoreError, Writer, checkouts};
+use crate::{StoreError, Writer, projects};
 
 const HOLDS_SECRET: &str = "it holds a secret; pass that in the environment";
 const MIDDLING: f64 = 0.5;
@@ -230,7 +231,7 @@ impl Writer<'_> {
         let of_run = "SELECT project FROM runs WHERE session = ? AND agent = ''";
         let of_run = connection.query_row(of_run, [&run], |row| row.get(0)).optional()?;
         let project = of_run.map_or_else(|| self.project_id(project), Ok)?;
-        let name = Project::stored(connection, project)?.name;
+        let name = projects::load(connection, project)?.name().to_owned();
         let asker = run.map(|run| Asker::new(&run, None));
         let mut new = Entry::new(&question, (project, name), asker.clone(), now);
         (new.is_requested, new.is_unscored) = (true, request.is_unscored());

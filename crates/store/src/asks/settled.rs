@@ -3,12 +3,13 @@
 use std::collections::HashSet;
 
 use rusqlite::Connection;
+use sakshi_git::Project;
 use sakshi_supervisor::asking::Matter;
 
 use super::entry::Entry;
 use super::{Effect, Grant, grants, letters, rows};
 use crate::json::Json;
-use crate::{Project, StoreError, Writer};
+use crate::{StoreError, Writer, projects};
 
 /// Projects are named, since their rows differ between two stores.
 pub(crate) struct Settled {
@@ -21,7 +22,7 @@ fn all_grants(connection: &Connection) -> rusqlite::Result<Vec<(Project, String,
     let mut select = connection.prepare("SELECT project, key, terms FROM grants")?;
     let placed = |row: &rusqlite::Row<'_>| {
         let (project, key, Json(grant)) = row.try_into()?;
-        Ok((Project::stored(connection, project)?, key, grant))
+        Ok((projects::load(connection, project)?, key, grant))
     };
     select.query_map([], placed)?.collect()
 }
@@ -34,7 +35,7 @@ impl Settled {
         for entry in rows::select(connection, "stage < ?", [rows::DEFERRED])? {
             let bears = entry.matter == Matter::Permission || granted.contains(entry.id());
             if bears && !entry.is_mirror() {
-                asks.push((Project::stored(connection, entry.project)?, entry));
+                asks.push((projects::load(connection, entry.project)?, entry));
             }
         }
         Ok(Self { grants, asks })
@@ -50,7 +51,7 @@ impl Settled {
         let connection = writer.connection;
         let mut further = all_grants(connection)?;
         further.retain(|(project, key, _)| {
-            !self.grants.iter().any(|(known, its, _)| known.key == project.key && its == key)
+            !self.grants.iter().any(|(known, its, _)| known.key() == project.key() && its == key)
         });
         let (restored, withheld): (Vec<_>, Vec<_>) =
             further.into_iter().partition(|(.., it)| with_grants || it.effect == Effect::Never);
@@ -74,7 +75,10 @@ impl Settled {
             letters::cancel(connection, &entry)?;
         }
         let bare = |placed: Vec<(Project, String, Grant)>| {
-            placed.into_iter().map(|(at, _, grant)| Grant { project: at.name, ..grant }).collect()
+            placed
+                .into_iter()
+                .map(|(at, _, grant)| Grant { project: at.name().to_owned(), ..grant })
+                .collect()
         };
         Ok((bare(restored), bare(withheld)))
     }

@@ -5,13 +5,14 @@ use std::collections::{BTreeMap, BTreeSet};
 use jiff::Timestamp;
 use jiff::civil::Date;
 use sakshi_budget::{Scope, Unit};
+use sakshi_git::Project;
 use sakshi_supervisor::Policy;
 use sakshi_supervisor::policy::{Asker, BudgetRules};
 use serde::Serialize;
 
 use super::calendar::Today;
 use super::{Exclusion, Waiting, ledger};
-use crate::{Project, Store, StoreError};
+use crate::{Store, StoreError};
 
 /// How the budget stands.
 #[derive(Debug, Clone, PartialEq, Serialize)]

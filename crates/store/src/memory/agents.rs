@@ -2,13 +2,14 @@
 //! calls back, so it can neither make one nor touch one.
 
 use jiff::Timestamp;
+use sakshi_git::Project;
 use sakshi_supervisor::Policy;
 use sakshi_supervisor::memory::plain_words;
 
 use super::ceremony::{Rewrite, Task};
 use super::keys::Kind;
 use super::{Author, Change, Edge, Memory, Remembered};
-use crate::{Project, Store, StoreError, Writer};
+use crate::{Store, StoreError, Writer};
 
 const USERS_WORDS: &str = "The user said";
 

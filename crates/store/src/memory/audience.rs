@@ -2,11 +2,12 @@
 
 use std::fmt;
 
+use sakshi_git::Project;
 use serde::Serialize;
 
 use super::Memory;
 use super::replica::LONGEST_TEXT;
-use crate::{Project, Store, StoreError};
+use crate::{Store, StoreError};
 
 /// Who can see a memory.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]

@@ -30,6 +30,7 @@ mod tally;
 mod task;
 
 use jiff::Timestamp;
+use sakshi_git::Project;
 use sakshi_notation::Record;
 use serde::{Deserialize, Serialize};
 
@@ -38,7 +39,7 @@ use super::keys::Kind;
 use super::place::Place;
 use super::reading::Reading;
 use super::{Affect, Earlier, Filter, Memories, Memory};
-use crate::{Project, StoreError, Writer};
+use crate::{StoreError, Writer};
 pub use parcel::{Judgement, Parcel};
 pub use tally::Tally;
 pub use task::{Objection, Rewrite, Task};

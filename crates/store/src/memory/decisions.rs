@@ -4,6 +4,7 @@
 use std::collections::{BTreeSet, HashSet};
 
 use rusqlite::Connection;
+use sakshi_git::Project;
 use sakshi_supervisor::memory::{bans, is_order};
 
 use super::index::Indexer;
@@ -12,7 +13,7 @@ use super::keys::{self, Key, Kind};
 use super::place::{Place, Scope};
 use super::{Author, Memories, Memory, view};
 use crate::team::books::{self, Book};
-use crate::{Project, StoreError, Writer};
+use crate::{StoreError, Writer, projects};
 
 /// The decisions of a store. Projects go by their keys, since a backup numbers them otherwise.
 pub(crate) struct Decisions(Vec<(Option<Project>, InScope)>);
@@ -35,11 +36,9 @@ pub(crate) struct Upheld {
 
 impl Decisions {
     pub(crate) fn of(connection: &Connection) -> rusqlite::Result<Self> {
-        let mut select = connection.prepare("SELECT id FROM projects")?;
         let mut all = vec![(None, InScope::of(connection, Scope::GLOBAL)?)];
-        for id in select.query_map([], |row| row.get(0))? {
-            let id = id?;
-            all.push((Some(Project::stored(connection, id)?), InScope::of(connection, Scope(id))?));
+        for (id, project) in projects::all(connection)?.into_iter().rev() {
+            all.push((Some(project), InScope::of(connection, Scope(id))?));
         }
         all.retain(|(_, it)| !it.forgotten.is_empty() || !it.kept.is_empty());
         Ok(Self(all))

@@ -1,11 +1,13 @@
 //! Removing a memory so that its words are gone from the disk.
 
+use sakshi_git::Project;
+
 use super::index::Indexer;
 use super::keys::{self, Key, Kind};
 use super::place::Place;
 use super::reading::Reading;
 use super::{FORGOTTEN_HEIR, Memories, Memory, graph, merging, quotes};
-use crate::{Project, Store, StoreError, Writer};
+use crate::{Store, StoreError, Writer};
 
 impl Store {
     /// Removes a memory with its history, index entries, edges and vector, and returns it. Only

@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 
 use jiff::Timestamp;
+use sakshi_git::Project;
 use serde::Serialize;
 
 use super::keys::{self, Key, Kind};
@@ -10,7 +11,7 @@ use super::place::Scope;
 use super::reading::{ABSTRACTED_FROM, Reading, SUPERSEDES, TAGGED};
 use super::{Change, Edge, Memories, Memory, model};
 use crate::json::Json;
-use crate::{Project, StoreError, Writer};
+use crate::{StoreError, Writer};
 
 /// A step of the walk from a memory down to what it was inferred from.
 #[derive(Debug, Clone, PartialEq, Serialize)]

@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::hash::{BuildHasher, RandomState};
 
 use rusqlite::OptionalExtension;
+use sakshi_git::Project;
 use serde::Serialize;
 
 use super::index::Indexer;
@@ -11,7 +12,7 @@ use super::keys::{self, Kind};
 use super::place::{Place, Scope};
 use super::reading::Reading;
 use super::{Author, Memories, Memory, model, view};
-use crate::{Project, StoreError, Writer};
+use crate::{StoreError, Writer};
 
 /// What became of a memory that was offered.
 #[derive(Debug, Clone, PartialEq, Serialize)]
@@ -50,18 +51,21 @@ impl Writer<'_> {
     /// With an id, offering it again changes nothing. Without one, it merges into a memory of the
     /// same text.
     pub fn remember(
-        &mut self,
+        &self,
         project: Option<&Project>,
         mut memory: Memory,
     ) -> Result<Remembered, StoreError> {
-        memory.text = self.without_file_values(&memory.text)?;
         let scope = self.scope(project.filter(|_| !memory.global))?;
-        let mut keeper = Keeper::new(self);
-        complete(&mut memory, scope)?;
+
         let here = Memories::within(self.connection, vec![scope]);
+        // Most of what a hook offers is known, and is then spared the search for secret values.
         if let Some(known) = here.get(&memory.id)? {
+            memory.prepare()?;
             return Ok(Remembered::Known(known));
         }
+        memory.text = self.without_file_values(&memory.text)?;
+        complete(&mut memory, scope)?;
+        let mut keeper = Keeper::new(self);
         let is_learned = memory.author == Author::Learned;
         if is_learned && self.memories(project)?.was_forgotten(&[&memory.id, &memory.text])? {
             return Ok(Remembered::Forgotten);

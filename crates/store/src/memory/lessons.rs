@@ -1,55 +1,48 @@
-//! The store as the loop's memory.
-
-use std::cell::RefCell;
+//! The loop's view of lessons, served from the store.
 
 use jiff::Timestamp;
-use rusqlite::Connection;
+use sakshi_git::Project;
 use sakshi_supervisor::Policy;
 use sakshi_supervisor::memory::{
     self, Lesson, MOST_CUED, MOST_PROCEDURES, MOST_STANDING, Note, NoteKind, Sighting,
 };
 
 use super::keys::{self, Key, Kind};
+use super::place::Scope;
 use super::{Author, CONFIDENT, Change, Memories, Memory, Query, Remembered};
-use crate::{Project, StoreError, Writer};
+use crate::error::FirstError;
+use crate::{StoreError, Writer, projects};
 
 /// The tag of an episode whose command has worked since.
 const OUTLIVED: &str = "outlived";
 
-/// The loop cannot handle a failing store, so the first fault waits here for [`Self::finish`].
+/// A project's lessons, for one step. [`Self::finish`] reports any error.
 #[derive(Debug)]
-pub(crate) struct Lessons<'a> {
-    connection: &'a Connection,
+pub struct StoredLessons<'a> {
+    writer: &'a Writer<'a>,
     project: i64,
     memories: Memories<'a>,
     now: Timestamp,
-    fault: RefCell<Option<StoreError>>,
+    error: FirstError,
 }
 
-impl<'a> Lessons<'a> {
-    pub(crate) fn new(connection: &'a Connection, project: i64, now: Timestamp) -> Self {
-        let scopes = vec![super::place::Scope(project), super::place::Scope::GLOBAL];
-        Self {
-            connection,
-            project,
-            memories: Memories::within(connection, scopes),
-            now,
-            fault: RefCell::default(),
-        }
+impl<'a> StoredLessons<'a> {
+    pub(crate) fn new(writer: &'a Writer<'a>, project: i64, now: Timestamp) -> Self {
+        let memories = Memories::within(writer.connection, vec![Scope(project), Scope::GLOBAL]);
+        Self { writer, project, memories, now, error: FirstError::default() }
     }
 
-    pub(crate) fn finish(self) -> Result<(), StoreError> {
-        self.fault.into_inner().map_or(Ok(()), Err)
+    /// Ends the step.
+    pub fn finish(self) -> Result<(), StoreError> {
+        self.error.into_result()
     }
 
-    fn or_note<T>(&self, result: Result<T, StoreError>) -> Option<T> {
+    fn check<T>(&self, result: Result<T, StoreError>) -> Option<T> {
         match result {
-            Ok(value) => return Some(value),
             // One lesson that cannot be kept must not cost the event.
-            Err(StoreError::Refused(_) | StoreError::NoMemory(_)) => {}
-            Err(fault) => drop(self.fault.borrow_mut().get_or_insert(fault)),
+            Err(StoreError::Refused(_) | StoreError::NoMemory(_)) => None,
+            result => self.error.check(result),
         }
-        None
     }
 
     fn lessons(&self, found: Result<Vec<Memory>, StoreError>) -> Vec<Lesson> {
@@ -62,7 +55,7 @@ impl<'a> Lessons<'a> {
             lesson.is_outlived = memory.tags.iter().any(|tag| tag == OUTLIVED);
             lesson
         };
-        self.or_note(found).into_iter().flatten().map(lesson).collect()
+        self.check(found).into_iter().flatten().map(lesson).collect()
     }
 
     fn under(&self, cue: &str, most: usize) -> Result<Vec<Memory>, StoreError> {
@@ -82,7 +75,7 @@ impl<'a> Lessons<'a> {
     }
 
     fn project(&self) -> Result<Project, StoreError> {
-        Ok(Project::stored(self.connection, self.project)?)
+        Ok(projects::load(self.writer.connection, self.project)?)
     }
 
     fn revise(
@@ -91,7 +84,7 @@ impl<'a> Lessons<'a> {
         changes: impl IntoIterator<Item = Change>,
         at: Timestamp,
     ) -> Result<Memory, StoreError> {
-        Writer::new(self.connection).revise(Some(&self.project()?), id, changes, at)
+        self.writer.revise(Some(&self.project()?), id, changes, at)
     }
 
     fn remember(&self, note: &Note) -> Result<Remembered, StoreError> {
@@ -102,7 +95,7 @@ impl<'a> Lessons<'a> {
         // A copy of a global memory in the project would go to its team.
         memory.global |= self.memories.get(&note.id)?.is_some_and(|known| known.global);
         memory.private = self.quotes_a_private_one(&memory)?;
-        Writer::new(self.connection).remember(Some(&self.project()?), memory)
+        self.writer.remember(Some(&self.project()?), memory)
     }
 
     /// A claim or a procedure has the words of the memories that it was drawn from.
@@ -118,7 +111,7 @@ impl<'a> Lessons<'a> {
     fn count(&self, note: &Note) -> Result<Sighting, StoreError> {
         let scope = self.memories.scopes[usize::from(note.is_global)];
         let mark = Key::new(Kind::Sighting, keys::digest(&format!("{} {}", note.id, note.run)));
-        let is_new_run = mark.insert(self.connection, keys::nowhere(scope))?;
+        let is_new_run = mark.insert(self.writer.connection, keys::nowhere(scope))?;
         let known = match self.remember(note)? {
             Remembered::Stored(_) => return Ok(Sighting::First),
             Remembered::Known(known) => self.memories.as_seen_here(known)?,
@@ -157,7 +150,7 @@ impl<'a> Lessons<'a> {
     }
 }
 
-impl memory::Memory for Lessons<'_> {
+impl memory::Memory for StoredLessons<'_> {
     fn cued(&self, cues: &[String]) -> Vec<Lesson> {
         cues.iter().flat_map(|cue| self.lessons(self.cued_by(cue))).collect()
     }
@@ -180,24 +173,24 @@ impl memory::Memory for Lessons<'_> {
     }
 
     fn sight(&mut self, note: &Note) -> Sighting {
-        self.or_note(self.count(note)).unwrap_or(Sighting::Known)
+        self.check(self.count(note)).unwrap_or(Sighting::Known)
     }
 
     fn derive(&mut self, note: &Note) {
-        self.or_note(self.rewrite(note));
+        self.check(self.rewrite(note));
     }
 
     fn supersede(&mut self, old: &str, new: &str) {
         // A word to an agent here must not lift a teammate's rule there.
         let is_theirs = |it: Memory| !it.confirmed && it.teammate.is_some_and(|it| it.is_vouched);
-        if self.or_note(self.memories.get(old)).flatten().is_some_and(is_theirs) {
+        if self.check(self.memories.get(old)).flatten().is_some_and(is_theirs) {
             return;
         }
-        self.or_note(self.revise(old, [Change::SupersededBy(Some(new.to_owned()))], self.now));
+        self.check(self.revise(old, [Change::SupersededBy(Some(new.to_owned()))], self.now));
     }
 
     fn outlive(&mut self, id: &str) {
-        self.or_note(self.revise(id, [Change::Tag(OUTLIVED.to_owned())], self.now));
+        self.check(self.revise(id, [Change::Tag(OUTLIVED.to_owned())], self.now));
     }
 }
 
@@ -209,7 +202,7 @@ impl Writer<'_> {
         note: &Note,
         policy: &Policy,
     ) -> Result<Sighting, StoreError> {
-        let mut lessons = Lessons::new(self.connection, self.project_id(project)?, note.at);
+        let mut lessons = StoredLessons::new(self, self.project_id(project)?, note.at);
         let sighting = memory::keep(note, &mut lessons, policy);
         lessons.finish().map(|()| sighting)
     }

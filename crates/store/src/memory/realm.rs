@@ -1,8 +1,10 @@
 //! Realms: the names by which commands and tools address projects.
 
+use sakshi_git::Project;
+
 use super::keys::Kind;
 use super::{Memory, model};
-use crate::{Project, Store, StoreError};
+use crate::{Store, StoreError};
 
 /// The realm of what holds in every project.
 const GLOBAL: &str = "brahman";

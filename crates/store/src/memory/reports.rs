@@ -1,11 +1,11 @@
 //! The JSON that commands and tools answer with.
 
 use jiff::Timestamp;
+use sakshi_git::Project;
 use serde_json::{Value, json};
 
 use super::reading::Reading;
 use super::{Memory, Recalled, model, realm_of};
-use crate::Project;
 
 impl Memory {
     /// Its keys in an export, and `content`, `realm`, `confidence`, `strength`, `ts_ms`, `version`,

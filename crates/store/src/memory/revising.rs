@@ -1,11 +1,12 @@
 //! Changing a memory. It keeps its id, its place and its earlier texts.
 
 use jiff::Timestamp;
+use sakshi_git::Project;
 
 use super::index::Indexer;
 use super::reading::Reading;
 use super::{Affect, Author, Earlier, Edge, Memory, model};
-use crate::{Project, StoreError, Writer};
+use crate::{StoreError, Writer};
 
 /// One change to a memory.
 #[derive(Debug, Clone, PartialEq)]
@@ -40,7 +41,7 @@ pub enum Change {
 impl Writer<'_> {
     /// Makes the changes in order, or none of them, and returns the memory as it then is.
     pub fn revise(
-        &mut self,
+        &self,
         project: Option<&Project>,
         id: &str,
         changes: impl IntoIterator<Item = Change>,

@@ -2,13 +2,14 @@
 
 use std::collections::HashMap;
 
+use sakshi_git::Project;
 use serde::Serialize;
 
 use super::batch::LooseEdge;
 use super::keeping::{Keeper, complete};
 use super::place::Scope;
 use super::{Author, Batch, Change, Entry, Memories, Memory, graph, keys};
-use crate::{Project, Store, StoreError, Writer};
+use crate::{Store, StoreError, Writer};
 
 /// How to import.
 #[derive(Debug, Clone, Copy, Default)]
@@ -48,7 +49,8 @@ pub struct Imported {
 }
 
 impl Store {
-    /// [`Writer::import`] in short transactions. A file with a fault is refused before the first.
+    /// Imports a file in short transactions; one with a fault is refused before the first. A second
+    /// import changes nothing, and none makes a memory that is already there more trusted.
     pub fn import(
         &mut self,
         project: Option<&Project>,
@@ -97,18 +99,6 @@ impl Batch {
 }
 
 impl Writer<'_> {
-    /// Imports a file. A second import changes nothing, and none makes a memory that is already
-    /// there more trusted. After an error, let the transaction fail.
-    pub fn import(
-        &mut self,
-        project: Option<&Project>,
-        mut batch: Batch,
-        options: ImportOptions,
-    ) -> Result<Imported, StoreError> {
-        batch.check(project.is_some() && !options.untrusted)?;
-        self.import_more(project, &mut batch, options, Imported::default())
-    }
-
     fn import_more(
         &mut self,
         project: Option<&Project>,

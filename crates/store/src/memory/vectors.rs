@@ -2,11 +2,12 @@
 
 use foldhash::HashMap;
 use rusqlite::params;
+use sakshi_git::Project;
 
 use super::place::Place;
 use super::reading::Reading;
 use super::{Memories, Memory, view};
-use crate::{Project, Store, StoreError};
+use crate::{Store, StoreError};
 
 /// Each batch is one transaction, so an interrupted run keeps its work.
 const BATCH: usize = 256;

@@ -1,13 +1,14 @@
 //! Reading the memories that hold in one project.
 
-use rusqlite::{Connection, OptionalExtension, Transaction};
+use rusqlite::{Connection, Transaction};
+use sakshi_git::Project;
 use sakshi_notation::Version;
 
 use super::Memory;
 use super::keys::{self, Kind};
 use super::place::{Place, Scope};
 use crate::json::Json;
-use crate::{Project, Store, StoreError, Writer};
+use crate::{Store, StoreError, Writer, projects};
 
 /// A project's memories and the global ones, as they are at one moment. Nothing here writes.
 #[derive(Debug)]
@@ -52,8 +53,7 @@ impl<'a> Writer<'a> {
 }
 
 fn scopes(connection: &Connection, project: Option<&Project>) -> rusqlite::Result<Vec<Scope>> {
-    let mut select = connection.prepare_cached("SELECT id FROM projects WHERE key = ?")?;
-    let own = select.query_row([project.map(|it| &it.key)], |row| row.get(0)).optional()?;
+    let own = project.map(|project| projects::find(connection, project)).transpose()?.flatten();
     Ok(own.map(Scope).into_iter().chain([Scope::GLOBAL]).collect())
 }
 

@@ -4,13 +4,14 @@ use std::collections::BTreeMap;
 
 use jiff::Timestamp;
 use jiff::civil::Date;
+use sakshi_git::{Project, forges};
 use sakshi_supervisor::policy::Terms;
 use serde::{Deserialize, Serialize};
 
 use super::books::{self, Book};
 use super::{label, untrusted};
 use crate::asks::Exclusion;
-use crate::{Project, RunSummary, Store, StoreError, Writer};
+use crate::{RunSummary, Store, StoreError, Writer};
 
 const LARGEST_RUN: usize = 8 << 10;
 
@@ -61,11 +62,9 @@ impl Store {
     pub fn team_runs(&self, project: Option<&Project>) -> Result<Vec<RunSummary>, StoreError> {
         let mut runs = self.overview()?.map(|team| team.runs).unwrap_or_default();
         if let Some(project) = project {
-            let share = self.shares()?.into_iter().find(|share| share.project == project.name);
+            let share = self.shares()?.into_iter().find(|share| share.project == project.name());
             runs.retain(|run| {
-                share
-                    .as_ref()
-                    .is_some_and(|share| share.key == super::forges::common_name(&run.project))
+                share.as_ref().is_some_and(|share| share.key == forges::common_name(&run.project))
             });
         }
         Ok(runs)

@@ -3,11 +3,12 @@
 
 use jiff::Timestamp;
 use rusqlite::Connection;
+use sakshi_git::Project;
 use sakshi_supervisor::Policy;
 
 use super::books::{self, Book};
 use super::{Membership, shares};
-use crate::{Project, StoreError, Writer};
+use crate::{StoreError, Writer, projects};
 
 pub(crate) struct Ties {
     membership: Option<Membership>,
@@ -17,7 +18,7 @@ pub(crate) struct Ties {
 
 impl Ties {
     pub(crate) fn of(connection: &Connection) -> rusqlite::Result<Self> {
-        let named = |share: super::Share| Ok((Project::stored(connection, share.id)?, share.key));
+        let named = |share: super::Share| Ok((projects::load(connection, share.id)?, share.key));
         Ok(Self {
             membership: books::json(connection, Book::Member, 0, "")?,
             shared: shares(connection)?.into_iter().map(named).collect::<rusqlite::Result<_>>()?,

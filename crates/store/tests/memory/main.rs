@@ -46,9 +46,7 @@ impl Desk {
 
     fn import(&mut self, lines: &str) {
         let batch = Batch::parse("notes", lines, Format::JsonLines, NOW).unwrap();
-        self.store
-            .write(|it| it.import(Some(&self.project), batch, ImportOptions::default()))
-            .unwrap();
+        self.store.import(Some(&self.project), batch, ImportOptions::default()).unwrap();
     }
 
     fn offer(&mut self, memory: Memory) -> Remembered {

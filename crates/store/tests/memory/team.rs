@@ -183,9 +183,7 @@ fn a_file_that_everyone_imports_is_there_once() {
             Format::Markdown,
             NOW,
         );
-        desk.store
-            .write(|it| it.import(Some(&desk.project), batch?, ImportOptions::default()))
-            .unwrap();
+        desk.store.import(Some(&desk.project), batch.unwrap(), ImportOptions::default()).unwrap();
     }
     settle(&mut members, &mut table);
     assert!(table.len() == 2 && table.values().all(|body| !body.contains("/home")));

@@ -5,10 +5,10 @@ use std::path::Path;
 use std::time::Duration;
 
 use jiff::{SignedDuration, Timestamp};
-use sakshi_store::{Faults, Health, Spool, Store, StoreError, backup, set_aside_files};
+use sakshi_files::{FaultKind, FaultLog, Spool};
+use sakshi_store::{Health, Store, StoreError, set_aside_files};
 
 use super::{Diagnosis, State};
-use crate::commands::hook::Part;
 use crate::places::shorten;
 use crate::terminal::{ago, counted};
 
@@ -49,7 +49,7 @@ pub(super) fn examine(folder: &Path) -> (Vec<Diagnosis>, Option<Store>) {
             .mend("`sakshi restore FILE` brings a backup back, and `sqlite3 sakshi.db .recover` may read this one. Delete the folder when you are done.")
     };
     report.extend(set_aside_files(folder).iter().map(aside));
-    report.extend(backup::replaced_files(folder).iter().map(|path| {
+    report.extend(sakshi_backup::replaced_files(folder).iter().map(|path| {
         State::Note
             .of("Store", format!("what a restore replaced is kept in {}", shorten(path)))
             .mend("`sakshi restore` with that file undoes it. Delete the file when you are sure.")
@@ -84,40 +84,40 @@ fn remedy(error: &StoreError) -> &'static str {
 pub(super) fn faults(folder: &Path) -> Vec<Diagnosis> {
     let now = Timestamp::now();
     let mut causes: HashMap<_, (Timestamp, u64)> = HashMap::new();
-    for fault in
-        Faults::of(folder).read().into_iter().filter(|fault| now.duration_since(fault.at) < LATELY)
+    for fault in FaultLog::of(folder)
+        .read()
+        .into_iter()
+        .filter(|fault| now.duration_since(fault.at) < LATELY)
     {
         let (last, count) = causes.entry((fault.part, fault.cause)).or_default();
         (*last, *count) = (fault.at, *count + 1);
     }
     let mut causes: Vec<_> = causes.into_iter().collect();
-    let is_grave = |part: &str| Part::ALL.iter().any(|it| it.id() == part && it.is_grave());
+    let is_grave = |part: &str| FaultKind::of_id(part).is_some_and(FaultKind::is_grave);
     causes.sort_by_key(|((part, _), (last, _))| std::cmp::Reverse((is_grave(part), *last)));
     let diagnose = |((part, cause), (last, count)): &((String, String), (Timestamp, u64))| {
         let times = if *count == 1 { String::new() } else { format!("{count} times, last ") };
-        let others = [(crate::courier::PART, "Outbox"), (crate::teamwork::PART, "Team")];
-        if let Some((_, subject)) = others.into_iter().find(|(known, _)| known == part) {
-            return State::Warning.of(subject, format!("{cause} ({times}{})", ago(*last)));
-        }
-        let known = Part::ALL.into_iter().find(|known| known.id() == part);
+        let (known, when) = (FaultKind::of_id(part), format!("({times}{})", ago(*last)));
         let state = if is_grave(part) { State::Problem } else { State::Warning };
-        let diagnosis = state.of("Hook fault", format!("{part}: {cause} ({times}{})", ago(*last)));
+        let diagnosis = state.of("Hook fault", format!("{part}: {cause} {when}"));
         match known {
-            Some(Part::Command) => {
+            Some(FaultKind::Outbox) => State::Warning.of("Outbox", format!("{cause} {when}")),
+            Some(FaultKind::Team) => State::Warning.of("Team", format!("{cause} {when}")),
+            Some(FaultKind::Command) => {
                 diagnosis.mend("Run `sakshi install` to register the right command.")
             }
-            Some(Part::Payload) => diagnosis
+            Some(FaultKind::Payload) => diagnosis
                 .mend("If it keeps coming, the host's format may have changed: upgrade sakshi."),
-            Some(Part::Time) => {
+            Some(FaultKind::Time) => {
                 diagnosis.mend("If it keeps coming, put SAKSHI_HOME on a faster, local disk.")
             }
-            Some(Part::Bug) => {
+            Some(FaultKind::Bug) => {
                 diagnosis.mend("This is a bug in sakshi. Please report it with this line.")
             }
-            Some(Part::Outage) => {
+            Some(FaultKind::Outage) => {
                 diagnosis.mend("Once its cause is mended, run `sakshi doctor --clear`.")
             }
-            Some(Part::Store) | None => diagnosis,
+            Some(FaultKind::Store) | None => diagnosis,
         }
     };
     let mut report: Vec<_> = causes.iter().take(MOST_CAUSES).map(diagnose).collect();

@@ -1,15 +1,14 @@
 //! `sakshi team status`: how this machine stands with its team.
 
-use std::path::Path;
 use std::process::ExitCode;
 
+use sakshi_live::membership::{MemberStatus, TeamClient};
 use sakshi_store::team::Unsent;
-use sakshi_supervisor::Policy;
-use sakshi_team::{Pace, Protection, Reach, Team, TeamError};
+use sakshi_team::{Protection, TeamError};
 use serde_json::json;
 
+use crate::places;
 use crate::terminal::{self, ago, counted, wrap};
-use crate::{places, storage};
 
 const MARGIN: usize = 10;
 
@@ -20,12 +19,10 @@ pub(super) fn waiting(Unsent { memories, asks, .. }: Unsent) -> Option<String> {
     (!counts.is_empty()).then(|| counts.join(" and "))
 }
 
-pub(super) fn run(folder: &Path, policy: &Policy, is_json: bool) -> anyhow::Result<ExitCode> {
-    let (team, store) = (Team::new(folder, policy), storage::open_existing()?);
-    let membership = store.as_ref().map(|it| it.membership()).transpose()?.flatten();
-    let Some((mut store, membership)) = store.zip(membership) else {
-        let tried = policy.team().url.as_ref().map(|_| team.budget().map(drop));
-        let error = tried.and_then(Result::err);
+pub(super) fn run(team: &TeamClient<'_>, is_json: bool) -> anyhow::Result<ExitCode> {
+    let (status, error) = team.status()?;
+    let Some(MemberStatus { membership, shares, unsent, members, protection, synced }) = status
+    else {
         match is_json {
             true => terminal::print_json([
                 json!({"joined": false, "error": error.as_ref().map(ToString::to_string)}),
@@ -36,11 +33,7 @@ pub(super) fn run(folder: &Path, policy: &Policy, is_json: bool) -> anyhow::Resu
         }
         return outcome(error);
     };
-    let error = team.sync(&mut store, Reach::View).err();
-    let (shares, unsent) = (store.shares()?, store.unsent()?);
-    let (members, protection) = (store.overview()?.map(|it| it.members), team.protection().ok());
-    let synced = Pace::of(folder).pulse().and_then(|pulse| pulse.synced);
-    let fallback = policy.team().fallback_interrupts;
+    let fallback = team.policy.team().fallback_interrupts;
     if is_json {
         terminal::print_json([json!({
             "joined": true,

@@ -149,7 +149,9 @@ fn reports_leave_a_run_stuck_and_its_ask_open_and_replay_to_the_same_state() {
         (record.event.run, record.event.project) =
             (Some(run.run.clone()), project.root().map(String::from));
         let origin = Origin::new(&run.run, &project, record.stored);
-        replay.write(|writer| writer.observe(&origin, &record.event, &Policy::default())).unwrap();
+        replay
+            .write(|writer| sakshi_live::step(writer, &origin, &record.event, &Policy::default()))
+            .unwrap();
     }
     let state = live.state(&run).unwrap().unwrap();
     assert_eq!(state.mind().turnings().len(), 2);

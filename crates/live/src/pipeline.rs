@@ -1,0 +1,288 @@
+//! One event, from a host's payload to the reply. Read it from top to bottom:
+//!
+//! 1. `HookInput::read` has the host parse its payload.
+//! 2. `HookInput::respond` runs within one transaction. The host's adapter picks the events that are
+//!    new, and each takes one [`step`]: load the state, `Run::step`, save.
+//! 3. Each verdict becomes a decision, and the adapter words the decisions as the host's reply.
+
+mod permission;
+
+use std::path::PathBuf;
+
+use jiff::Timestamp;
+use sakshi_git::{Project, checkouts};
+use sakshi_hosts::Host;
+use sakshi_hosts::hook::{Hook, HookError, Memo, Say};
+use sakshi_store::outbox::{Letter, LetterKind};
+use sakshi_store::{Origin, StoreError, Writer};
+use sakshi_supervisor::event::{Event, EventKind};
+use sakshi_supervisor::policy::Mode;
+use sakshi_supervisor::{Action, MARK, Policy, Verdict, World};
+use sakshi_team::Urge;
+use serde::{Deserialize, Serialize};
+
+use crate::Environment;
+
+/// All that is needed to judge a hook, now or from the spool, where it is kept as JSON.
+#[derive(Clone, Serialize, Deserialize)]
+pub(crate) struct HookInput {
+    pub(crate) hook: Hook,
+    /// The folder that the host was started in.
+    pub(crate) start: PathBuf,
+    pub(crate) project: Project,
+    pub(crate) now: Timestamp,
+    /// Its call was held without the store, so its question has yet to be filed.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub(crate) is_held: bool,
+}
+
+pub(crate) struct Response {
+    /// What to print.
+    pub(crate) reply: Option<String>,
+    /// Whether to wait for an answer first.
+    pub(crate) may_wait: bool,
+    /// How soon a team should hear of it.
+    pub(crate) urge: Urge,
+}
+
+struct Judged {
+    /// What to say, each with the place of the event that it answers.
+    sayings: Vec<(usize, Say)>,
+    urge: Urge,
+    /// The part of that which is the guard's.
+    hold: Option<Hold>,
+}
+
+impl HookInput {
+    /// `None` for a hook that is of no use to us.
+    pub(crate) fn read(
+        host: Host,
+        payload: &[u8],
+        environment: &Environment,
+    ) -> Result<Option<Self>, HookError> {
+        let now = Timestamp::now();
+        let Some(hook) = Hook::read(host, payload, now)? else { return Ok(None) };
+        let start = (environment.start_folder)(host).or_else(|| hook.cwd().map(PathBuf::from));
+        let start = start.unwrap_or_else(|| environment.working_folder.clone());
+        let project = Project::at(&start).with_home(environment.home.as_deref());
+        Ok(Some(Self { hook, start, project, now, is_held: false }))
+    }
+
+    /// Stores the hook's events with their verdicts, and returns what to print.
+    pub(crate) fn respond(
+        &self,
+        writer: &mut Writer<'_>,
+        policy: &Policy,
+        notices: Vec<String>,
+    ) -> Result<Response, StoreError> {
+        self.with_memo(writer, |writer, memo| {
+            let Judged { mut sayings, urge, .. } = self.judge(writer, memo, policy)?;
+            sayings.extend(notices.into_iter().map(|word| (0, Say::Notice(word))));
+            let granted = match memo.permission(&self.hook) {
+                Some(asked) => permission::answer(&asked, self, writer, policy)?,
+                None => permission::withdraw(self, writer, policy).map(|()| None)?,
+            };
+            let goes_on = |(_, say): &(usize, Say)| {
+                matches!(say, Say::Block(_) | Say::Resume(_) | Say::Halt(_))
+            };
+            let may_wait = policy.budget().wait_seconds > 0
+                && policy.mode() == Mode::Guide
+                && memo.may_wait(&self.hook)
+                && !sayings.iter().any(goes_on);
+            let reply = memo.reply(&self.hook, &sayings);
+            // No grant lets a halted run go on.
+            let is_halted = sayings.iter().any(|(_, say)| matches!(say, Say::Halt(_)));
+            Ok(Response { reply: granted.filter(|_| !is_halted).or(reply), may_wait, urge })
+        })
+    }
+
+    fn judge(
+        &self,
+        writer: &mut Writer<'_>,
+        memo: &mut Memo,
+        policy: &Policy,
+    ) -> Result<Judged, StoreError> {
+        let origin = self.origin();
+        let events = if policy.counts_tokens() {
+            memo.admit_with_tokens(&self.hook)
+        } else {
+            memo.admit(&self.hook)
+        };
+        // A session that is resumed must reach its prompt, which lifts a halt.
+        let is_starting = events.iter().any(|event| event.kind == EventKind::Start);
+        let (mut sayings, mut urge, mut hold) = (Vec::new(), Urge::Routine, None);
+        let mut events = events.into_iter().enumerate().peekable();
+        while let Some((place, mut event)) = events.next() {
+            // A call that is first heard of together with its result is past holding back.
+            if events.peek().is_some_and(|(_, next)| is_result_of(next, &event)) {
+                continue;
+            }
+            event.project = self.project.root().map(String::from);
+            let verdict = step(writer, &origin, &event, policy)?;
+            urge = urge.max(sync_priority(&event, &verdict));
+            if let Some(notice) = verdict.notice.as_ref().filter(|_| verdict.halt) {
+                let title = notice.trim_start_matches(MARK).trim_start();
+                let letter = Letter::new(
+                    LetterKind::Halted,
+                    &format!("halted:{}", origin.session),
+                    title,
+                    self.now,
+                );
+                writer.post(letter.with_project(self.project.name()), policy)?;
+            }
+            hold = hold.or_else(|| Hold::of(&event, &verdict));
+            sayings.extend(say(&event, verdict).into_iter().map(|saying| (place, saying)));
+        }
+        if policy.mode() == Mode::Guide && !is_starting {
+            let halt = writer.halt_reason(&origin, self.hook.agent())?;
+            sayings.extend(halt.map(|reason| (0, Say::Halt(reason))));
+        }
+        Ok(Judged { sayings, urge, hold })
+    }
+}
+
+/// Passes one event through the loop, and stores it with its verdict.
+pub fn step(
+    writer: &mut Writer<'_>,
+    origin: &Origin<'_>,
+    event: &Event,
+    policy: &Policy,
+) -> Result<Verdict, StoreError> {
+    let event = &*checkouts::add_to(event, origin.project);
+
+    let mut run = writer.load_run(origin, event)?;
+    let situation = run.state.situation(event, policy);
+    let mut seeds = writer.load_seeds(&run, situation.as_deref(), policy)?;
+    let mut lessons = writer.lessons(&run, origin.now);
+    let mut questions = writer.questions(&run, origin, event, policy)?;
+
+    let mut world = World::new(policy, &mut run.tree, &mut seeds, &mut lessons, &mut questions);
+    world.mutes = &run.mutes;
+    let verdict = run.state.step(event, &mut world);
+
+    lessons.finish()?;
+    questions.finish(&verdict)?;
+    if let Some(situation) = &situation
+        && let Some(seed) = seeds.get(situation)
+    {
+        writer.save_seed(&run, situation, seed)?;
+    }
+    writer.save_step(run, origin, (event, &verdict), policy)?;
+    Ok(verdict)
+}
+
+fn is_result_of(result: &Event, call: &Event) -> bool {
+    match (&result.kind, &call.kind) {
+        (EventKind::Tool(done, _), EventKind::Call(asked)) => {
+            done == asked && result.agent == call.agent
+        }
+        _ => false,
+    }
+}
+
+fn say(event: &Event, verdict: Verdict) -> Vec<Say> {
+    let is_before = matches!(event.kind, EventKind::Call(_));
+    let facts = verdict.finding().map(|finding| format!("{MARK} {}", finding.detail));
+    let blocks = verdict.action == Action::Block && verdict.answer.is_none();
+    // A halt's own words reach the person.
+    let notice = verdict.notice.filter(|_| !verdict.halt).or(facts.filter(|_| blocks));
+    let saying = verdict.message.map(|message| match verdict.action {
+        _ if verdict.halt => Say::Halt(message),
+        _ if verdict.answer.is_some() => Say::Resume(message),
+        Action::Deny => Say::Deny(message),
+        Action::Block => Say::Block(message),
+        // The hosts' own "ask" hangs or lets the call through, so the question goes to the inbox.
+        Action::Ask if is_before => Say::Deny(message),
+        Action::Ask | Action::Advise | Action::Proceed => Say::Context(message),
+    });
+    saying.or(verdict.state.map(Say::Context)).into_iter().chain(notice.map(Say::Notice)).collect()
+}
+
+/// How soon the team should hear of a step.
+pub(crate) fn sync_priority(event: &Event, verdict: &Verdict) -> Urge {
+    match event.kind {
+        _ if verdict.ask.is_some() => Urge::Pressing,
+        EventKind::Stop(_) => Urge::Pressing,
+        EventKind::Start => Urge::News,
+        _ if !verdict.learned.is_empty() => Urge::News,
+        _ => Urge::Routine,
+    }
+}
+
+/// A call that the guard keeps from running.
+pub(crate) struct Hold {
+    /// For the agent.
+    pub(crate) reason: String,
+    /// What the call would do, if the person is asked about it.
+    pub(crate) question: Option<String>,
+}
+
+impl Hold {
+    /// A call past a ceiling is not looked into, so a halt holds it too.
+    pub(crate) fn of(event: &Event, verdict: &Verdict) -> Option<Self> {
+        let is_guarded = verdict.halt || verdict.findings.iter().any(|it| it.unguarded().is_some());
+        let is_refused = verdict.halt || matches!(verdict.action, Action::Deny | Action::Ask);
+        let is_held = matches!(event.kind, EventKind::Call(_)) && is_guarded && is_refused;
+        let reason = verdict.message.as_ref().filter(|_| is_held)?.clone();
+        let question = verdict.ask.as_ref().and(verdict.finding()).map(|it| it.detail.clone());
+        Some(Self { reason, question })
+    }
+}
+
+/// The same pipeline, entered from the spool, during an outage, or after a wait.
+impl HookInput {
+    /// For a hook whose host has gone on: only what was held is held, and advice waits.
+    pub(crate) fn record(&self, writer: &mut Writer<'_>, policy: Policy) -> Result<(), StoreError> {
+        let policy = if self.is_held { policy } else { policy.limited_to(Mode::Advise) };
+        self.with_memo(writer, |writer, memo| {
+            let Judged { sayings, .. } = self.judge(writer, memo, &policy)?;
+            if self.is_held {
+                memo.reply(&self.hook, &sayings);
+            } else {
+                memo.postpone(&self.hook, &sayings);
+            }
+            Ok(())
+        })
+    }
+
+    /// What the guard alone has against the hook's call.
+    pub(crate) fn hold(
+        &self,
+        writer: &mut Writer<'_>,
+        policy: &Policy,
+    ) -> Result<Option<Hold>, StoreError> {
+        self.with_memo(writer, |writer, memo| Ok(self.judge(writer, memo, policy)?.hold))
+    }
+
+    /// Stops once more, which brings any answer that has come since.
+    pub(crate) fn resume(
+        &self,
+        writer: &mut Writer<'_>,
+        policy: &Policy,
+    ) -> Result<Option<String>, StoreError> {
+        let mut origin = self.origin();
+        origin.now = Timestamp::now();
+        let mut event = Event::from(EventKind::Stop(String::new()));
+        (event.run, event.at) = (Some(origin.session.to_owned()), Some(origin.now));
+        let verdict = step(writer, &origin, &event, policy)?;
+        let sayings: Vec<_> = say(&event, verdict).into_iter().map(|saying| (0, saying)).collect();
+        self.with_memo(writer, |_, memo| Ok(memo.reply(&self.hook, &sayings)))
+    }
+
+    fn origin(&self) -> Origin<'_> {
+        let mut origin = Origin::new(self.hook.session(), &self.project, self.now);
+        origin.host = Some(self.hook.host().id());
+        origin
+    }
+
+    fn with_memo<T>(
+        &self,
+        writer: &mut Writer<'_>,
+        work: impl FnOnce(&mut Writer<'_>, &mut Memo) -> Result<T, StoreError>,
+    ) -> Result<T, StoreError> {
+        let mut memo: Memo = writer.take_host_state(&self.origin())?;
+        let result = work(writer, &mut memo)?;
+        writer.save_host_state(&self.origin(), &memo)?;
+        Ok(result)
+    }
+}

@@ -1,0 +1,60 @@
+//! A host is about to ask its user whether a call may run. A grant answers for them; without one
+//! they are told that the agent waits.
+
+use sakshi_hosts::hook::Permission;
+use sakshi_store::asks::Cover;
+use sakshi_store::outbox::{Letter, LetterKind};
+use sakshi_store::{StoreError, Writer};
+use sakshi_supervisor::policy::Mode;
+use sakshi_supervisor::{MARK, Policy};
+
+use super::HookInput;
+
+/// The reply that a grant gives, if one does.
+pub(super) fn answer(
+    permission: &Permission,
+    input: &HookInput,
+    writer: &mut Writer<'_>,
+    policy: &Policy,
+) -> Result<Option<String>, StoreError> {
+    let HookInput { hook, project, now, .. } = input;
+    // In the other modes nothing keeps an agent from writing a grant of its own.
+    let may_answer = policy.mode() == Mode::Guide && permission.is_answerable();
+    if let Some((command, cwd)) = permission.command().zip(permission.cwd()).filter(|_| may_answer)
+    {
+        match writer.cover(project, &project.folder(cwd.as_ref()), command, *now)? {
+            Some(Cover::Allow) => return Ok(permission.allow()),
+            Some(Cover::Deny(_)) => {
+                return Ok(permission.deny(&format!(
+                    "{MARK} The user has said never to run that in this project. Go on without it."
+                )));
+            }
+            None => {}
+        }
+    }
+    if policy.mode() != Mode::Watch {
+        let title = format!("{} is waiting for your permission", hook.host().name());
+        let asked = permission.command().unwrap_or(permission.tool_name());
+        let letter = Letter::new(LetterKind::Waiting, &subject(input), &title, *now)
+            .with_project(project.name())
+            .with_body(&writer.without_file_values(asked)?);
+        writer.post(letter, policy)?;
+    }
+    Ok(None)
+}
+
+/// The agent has gone on, so the notification that it waits is out of date.
+pub(super) fn withdraw(
+    input: &HookInput,
+    writer: &mut Writer<'_>,
+    policy: &Policy,
+) -> Result<(), StoreError> {
+    if policy.notify().transports().next().is_some() {
+        writer.cancel_letters(&subject(input))?;
+    }
+    Ok(())
+}
+
+fn subject(HookInput { hook, .. }: &HookInput) -> String {
+    format!("waiting:{}:{}", hook.session(), hook.agent().unwrap_or_default())
+}

@@ -1,0 +1,119 @@
+//! Finds and reads the policy files that are in force. A fault costs only the key that has it.
+
+use std::fs::File;
+use std::io::Read;
+use std::path::{Path, PathBuf};
+
+use sakshi_supervisor::Policy;
+use sakshi_supervisor::policy::{Layers, Trust};
+
+use crate::{Environment, TEAM_URL, saved_variables};
+
+/// A repository must not be able to stall the hooks with its file.
+pub const LARGEST_POLICY: u64 = 64 << 10;
+const REPOSITORY_POLICY: &str = ".sakshi.toml";
+
+/// A policy file, or a part of one, that is not in force.
+#[derive(Debug)]
+pub enum Complaint {
+    /// It is sound, but its file may not set it.
+    Ignored(String),
+    /// It cannot be read.
+    Broken(Trust, String),
+}
+
+impl Environment {
+    /// The default, the user's file and that of the repository at `folder`.
+    pub fn layers_at(&self, folder: &Path) -> (Layers, Vec<Complaint>) {
+        self.layers(repository_policy(folder))
+    }
+
+    /// The default and the user's file, whatever the working directory.
+    pub fn own_layers(&self) -> (Layers, Vec<Complaint>) {
+        self.layers(None)
+    }
+
+    /// The policy of [`Self::own_layers`].
+    pub fn own_policy(&self) -> Policy {
+        let (layers, complaints) = self.own_layers();
+        cautious(layers.into_policy(), &complaints)
+    }
+
+    /// The policy by which events from `folder` are judged and stored, and the faults of its files.
+    pub(crate) fn guarding_policy(&self, folder: &Path) -> (Policy, Vec<String>) {
+        let (layers, complaints) = self.layers_at(folder);
+        let policy = cautious(layers.into_policy(), &complaints);
+        let faults = complaints.into_iter().filter_map(|complaint| match complaint {
+            Complaint::Broken(_, cause) => Some(cause),
+            Complaint::Ignored(_) => None,
+        });
+        (policy.guarding(self.protected_paths.clone()), faults.collect())
+    }
+
+    fn layers(&self, repository: Option<PathBuf>) -> (Layers, Vec<Complaint>) {
+        let (mut layers, mut complaints) = (Layers::default(), Vec::new());
+        // Opening a named pipe would wait for ever.
+        let users = self.user_policy.as_ref().filter(|file| file.is_file() || file.is_dir());
+        for (file, trust) in [(users, Trust::User), (repository.as_ref(), Trust::Repository)] {
+            let Some(file) = file else { continue };
+            let (text, fault) = read(file);
+            let passed = layers.add_sound_parts(&file.display().to_string(), &text, trust);
+            complaints.extend(fault.map(|fault| Complaint::Broken(trust, fault)));
+            complaints.extend(passed.ignored.iter().map(|it| Complaint::Ignored(it.to_string())));
+            complaints
+                .extend(passed.faults.iter().map(|it| Complaint::Broken(trust, it.to_string())));
+        }
+        if let Some(url) = &self.team_url {
+            layers.set_team_url(url.clone(), TEAM_URL);
+        } else if layers.policy().team().url.is_none()
+            && let Some(url) = self.saved_team_url()
+        {
+            layers.set_team_url(url, saved_variables::FILE);
+        }
+        (layers, complaints)
+    }
+}
+
+/// Prunes nothing while the user's file is broken: the bad line may ask to keep things for longer.
+pub fn cautious(policy: Policy, complaints: &[Complaint]) -> Policy {
+    if is_users_broken(complaints) { policy.keeping_all() } else { policy }
+}
+
+/// Whether a part of the user's own file cannot be read.
+pub fn is_users_broken(complaints: &[Complaint]) -> bool {
+    complaints.iter().any(|it| matches!(it, Complaint::Broken(Trust::User, _)))
+}
+
+/// The nearest repository policy at or above `start`, without leaving the repository.
+fn repository_policy(start: &Path) -> Option<PathBuf> {
+    let root = start.ancestors().find(|folder| folder.join(".git").exists()).unwrap_or(start);
+    let inside = start.ancestors().take_while(|folder| folder.starts_with(root));
+    inside.map(|folder| folder.join(REPOSITORY_POLICY)).find(|file| file.is_file())
+}
+
+/// The same as [`decode`] for a file.
+pub(crate) fn read(file: &Path) -> (String, Option<String>) {
+    let name = file.display().to_string();
+    match File::open(file) {
+        _ if file.is_dir() => (String::new(), Some(format!("{name} is a folder, not a file"))),
+        Ok(file) => decode(&name, file),
+        Err(error) => (String::new(), Some(format!("cannot open {name}: {error}"))),
+    }
+}
+
+/// The whole lines of a policy that lie within the limit, and what is wrong if that is not exactly
+/// its text.
+pub fn decode(name: &str, source: impl Read) -> (String, Option<String>) {
+    let mut bytes = Vec::new();
+    let read =
+        sakshi_text::decoding_reader(source).take(LARGEST_POLICY + 1).read_to_end(&mut bytes);
+    let mut fault = read.err().map(|error| format!("cannot read {name}: {error}"));
+    if bytes.len() as u64 > LARGEST_POLICY {
+        bytes.truncate(bytes.iter().rposition(|byte| *byte == b'\n').unwrap_or(0));
+        fault = Some(format!("{name} is larger than {} KiB", LARGEST_POLICY >> 10));
+    }
+    let decoded = sakshi_text::decode(&bytes);
+    let lossy = |line| format!("{name}:{line}: the text is not UTF-8; save the file as UTF-8");
+    let fault = fault.or_else(|| decoded.lossy_line().map(lossy));
+    (decoded.text.into_owned(), fault)
+}

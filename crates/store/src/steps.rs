@@ -1,0 +1,196 @@
+//! What a step of the loop reads from the store, and writes back.
+
+use jiff::Timestamp;
+use rusqlite::{Connection, params};
+use sakshi_appraisal::{Seed, Seeds};
+use sakshi_supervisor::event::Event;
+use sakshi_supervisor::{Mute, Policy, Run, Tree, Verdict};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+use crate::asks::questions::StoredQuestions;
+use crate::json::Json;
+use crate::memory::lessons::StoredLessons;
+use crate::open_runs::OpenRun;
+use crate::{Origin, Selection, StoreError, Writer, mutes, retention, seeds};
+
+/// How much of each end of a text is kept. The loop has seen all of it before it is cut.
+const KEPT_EDGE: usize = 1024;
+
+/// A run that has been taken out for one step. [`Writer::save_step`] puts it back.
+#[derive(Debug)]
+pub struct LoadedRun {
+    /// The run's own state.
+    pub state: Run,
+    /// The working tree that it shares with other runs.
+    pub tree: Tree,
+    /// The mutes in force in its project.
+    pub mutes: Vec<Mute>,
+    project: i64,
+    is_new: bool,
+}
+
+impl Writer<'_> {
+    /// The run of an event's agent. A subagent's first state is derived from its parent's.
+    pub fn load_run(
+        &mut self,
+        origin: &Origin<'_>,
+        event: &Event,
+    ) -> Result<LoadedRun, StoreError> {
+        let (connection, start) = (self.connection, event.at.unwrap_or(origin.now));
+        let run = self.run(origin, event.agent.as_deref())?;
+        let mutes = match &mut run.mutes {
+            Some(mutes) => mutes.clone(),
+            none => none.insert(mutes::in_force(connection, run.project)?).clone(),
+        };
+        let (stored, project, tree) = (run.state.take(), run.project, run.tree);
+        let is_new = stored.is_none();
+        let state = match stored {
+            Some(state) => state,
+            None => match &self.run(origin, None)?.state {
+                Some(parent) => parent.delegate(start),
+                None => Run::new(start).named(origin.session),
+            },
+        };
+        let tree = self.open_runs.tree(connection, tree)?.0.clone();
+        Ok(LoadedRun { state, tree, mutes, project, is_new })
+    }
+
+    /// The seeds of the run's project that a step in this situation can use.
+    pub fn load_seeds(
+        &self,
+        run: &LoadedRun,
+        situation: Option<&str>,
+        policy: &Policy,
+    ) -> Result<Seeds, StoreError> {
+        Ok(seeds::load(self.connection, run.project, situation, policy)?)
+    }
+
+    /// Keeps what the run's project now expects in a situation.
+    pub fn save_seed(
+        &self,
+        run: &LoadedRun,
+        situation: &str,
+        seed: &Seed,
+    ) -> Result<(), StoreError> {
+        Ok(seeds::save(self.connection, run.project, situation, seed)?)
+    }
+
+    /// The lessons of the run's project.
+    pub fn lessons(&self, run: &LoadedRun, now: Timestamp) -> StoredLessons<'_> {
+        StoredLessons::new(self, run.project, now)
+    }
+
+    /// The questions of the run's project, as one event sees them.
+    pub fn questions<'e>(
+        &'e self,
+        run: &LoadedRun,
+        origin: &'e Origin<'e>,
+        event: &'e Event,
+        policy: &'e Policy,
+    ) -> Result<StoredQuestions<'e>, StoreError> {
+        StoredQuestions::open(self.connection, run.project, origin, event, policy)
+    }
+
+    /// Stores an event with its verdict, and the run as the step has left it.
+    pub fn save_step(
+        &mut self,
+        loaded: LoadedRun,
+        origin: &Origin<'_>,
+        (event, verdict): (&Event, &Verdict),
+        policy: &Policy,
+    ) -> Result<(), StoreError> {
+        let LoadedRun { state, tree, project, is_new, .. } = loaded;
+        let connection = self.connection;
+        let step = verdict.step.as_ref().map_or(state.steps(), |step| step.number).cast_signed();
+        let run = self.run(origin, event.agent.as_deref())?;
+        run.state = Some(state);
+        run.count(verdict, step, origin.now);
+        let (id, tree_id) = (insert_event(connection, run, step, event, verdict)?, run.tree);
+        if is_new || id % retention::EVERY == 0 {
+            retention::prune(connection, id, origin.now, project, policy)?;
+        }
+        let held = self.open_runs.tree(connection, tree_id)?;
+        if held.0 != tree {
+            *held = (tree, true);
+        }
+        Ok(())
+    }
+
+    /// The words with which an agent has been halted, while it is.
+    pub fn halt_reason(
+        &mut self,
+        origin: &Origin<'_>,
+        agent: Option<&str>,
+    ) -> Result<Option<String>, StoreError> {
+        if !self.open_runs.exists(self.connection, origin, agent.unwrap_or_default())? {
+            return Ok(None);
+        }
+        Ok(self.run(origin, agent)?.state.as_ref().and_then(Run::halt))
+    }
+
+    /// What the host's adapter keeps for a session, or the default.
+    pub fn take_host_state<T: Serialize + DeserializeOwned + Default>(
+        &mut self,
+        origin: &Origin<'_>,
+    ) -> Result<T, StoreError> {
+        let stored = self.run(origin, None)?.memo.take();
+        Ok(stored
+            .and_then(|json| self.open_runs.salvage("a session's memo", &json, T::default))
+            .unwrap_or_default())
+    }
+
+    /// Puts back what [`Self::take_host_state`] gave.
+    pub fn save_host_state(
+        &mut self,
+        origin: &Origin<'_>,
+        memo: &impl Serialize,
+    ) -> Result<(), StoreError> {
+        let json =
+            serde_json::to_string(memo).map_err(|error| StoreError::Other(error.to_string()))?;
+        self.run(origin, None)?.memo = Some(json);
+        Ok(())
+    }
+
+    /// Notes that a spooled file is being taken in. False if it was before.
+    pub fn note_spool_file(&mut self, name: &str, now: Timestamp) -> Result<bool, StoreError> {
+        let insert = "INSERT OR IGNORE INTO receipts (name, stored) VALUES (?, ?)";
+        Ok(self.connection.execute(insert, params![name, now.as_millisecond()])? == 1)
+    }
+
+    /// Stored values that could not be read and were started afresh.
+    pub fn take_problems(&mut self) -> Vec<String> {
+        std::mem::take(&mut self.open_runs.problems)
+    }
+
+    fn run(&mut self, origin: &Origin<'_>, agent: Option<&str>) -> rusqlite::Result<&mut OpenRun> {
+        self.open_runs.run(self.connection, origin, agent.unwrap_or_default())
+    }
+}
+
+fn insert_event(
+    connection: &Connection,
+    run: &OpenRun,
+    step: i64,
+    event: &Event,
+    verdict: &Verdict,
+) -> Result<i64, StoreError> {
+    let mut kept = verdict.redacted.as_deref().unwrap_or(event).for_keeping(KEPT_EDGE);
+    // The run's row has these.
+    (kept.run, kept.agent, kept.project) = (None, None, None);
+    let notice = match (&verdict.message, &verdict.reasons) {
+        (Some(_), _) => Selection::Interventions,
+        (None, Some(_)) => Selection::Findings,
+        (None, None) => Selection::Events,
+    };
+    let insert =
+        "INSERT INTO events (run, stored, step, notice, verdict, event) VALUES (?, ?, ?, ?, ?, ?)";
+    Ok(connection.prepare_cached(insert)?.insert(params![
+        run.id,
+        run.updated,
+        step,
+        notice as u8,
+        Json(verdict),
+        Json(kept)
+    ])?)
+}
