@@ -1,4 +1,4 @@
 //! Runs someone else's program.
 
 // SWEEP
-pub(crate) use sakshi_live::process::{ProcessError as Mishap, run};
+pub(crate) use sakshi_live::process::run;

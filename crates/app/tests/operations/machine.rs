@@ -31,7 +31,9 @@ impl Scratch {
         let mut store = Store::open(self.folder.path(), Duration::from_secs(5)).unwrap();
         let (project, event) = (self.app.project(), serde_json::from_value(event).unwrap());
         let origin = Origin::new(run, &project, at);
-        store.write(|writer| sakshi_live::step(writer, &origin, &event, &Policy::default())).unwrap();
+        store
+            .write(|writer| sakshi_live::step(writer, &origin, &event, &Policy::default()))
+            .unwrap();
     }
 }
 
