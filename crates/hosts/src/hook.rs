@@ -46,7 +46,6 @@ use self::protocol::{Ability, HookSpec, Point, Protocol, Quirks};
 pub use self::reply::{Decision, Reply};
 pub use self::session::HookSession;
 use crate::host::Host;
-
 // SWEEP
 pub use crate::sweep::{Memo, Say};
 

@@ -100,7 +100,7 @@ impl Recorder<'_> {
     pub(crate) fn reply(&mut self, id: Json, usage: Json) {
         self.progress.replies += 1;
         let id = id.string().unwrap_or_else(|| self.progress.replies.to_string());
-        self.builder.spend(Usage::of_model_api(&id, &usage.members()));
+        self.builder.count_tokens(Usage::of_model_api(&id, &usage.members()));
     }
 
     /// A message that is the stop unless a call follows it.

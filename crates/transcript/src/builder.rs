@@ -164,7 +164,7 @@ impl EventBuilder {
     }
 
     /// Adds what a reply has used to the tokens of its agent's later events.
-    pub fn spend(&mut self, usage: Option<Usage>) {
+    pub fn count_tokens(&mut self, usage: Option<Usage>) {
         let Some(usage) = usage else { return };
         let agent = name(self.origin.agent.as_deref());
         let known = self.counters.iter().position(|(owner, _)| *owner == agent);

@@ -136,7 +136,7 @@ impl AgentState {
     }
 
     /// Takes the last word on a call of a batch.
-    pub(super) fn recap(&mut self, call: &HookCall, result: &HookResult) -> Vec<NewEvent> {
+    pub(super) fn batch_result(&mut self, call: &HookCall, result: &HookResult) -> Vec<NewEvent> {
         let is_running = |index: usize| self.open[index].stage == Stage::Running;
         let Some(id) =
             call.inner.id.as_ref().filter(|_| !self.position(call).is_some_and(is_running))
@@ -215,11 +215,6 @@ impl AgentState {
     /// The turn is over, so only background jobs can still have a result.
     pub(super) fn end_turn(&mut self) {
         self.open.retain(|open| open.stage == Stage::Running);
-    }
-
-    pub(super) fn edit_text(&mut self, edit: &mut impl FnMut(&mut String)) {
-        let kept = self.open.iter_mut().filter_map(|open| open.kept.as_mut());
-        kept.for_each(|call| call.edit_text(edit));
     }
 
     fn new_call(&mut self, call: &HookCall, cwd: Option<&str>) -> OpenCall {

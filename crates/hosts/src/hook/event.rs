@@ -170,7 +170,7 @@ impl HookEvent {
 /// The prompts among a transcript's events that no hook tells of. A slash command's text is left
 /// out once the user has typed something else.
 pub(crate) fn side_prompts(events: Vec<Event>) -> Vec<HookEvent> {
-    let mut news = Vec::new();
+    let mut prompts = Vec::new();
     for event in events {
         match (event.kind, event.via, event.at) {
             (
@@ -178,15 +178,15 @@ pub(crate) fn side_prompts(events: Vec<Event>) -> Vec<HookEvent> {
                 Some(via @ (Via::SlashCommand | Via::UserShell)),
                 Some(at),
             ) => {
-                news.push(HookEvent::SidePrompt(via, text, at));
+                prompts.push(HookEvent::SidePrompt(via, text, at));
             }
             (EventKind::Prompt(_), None | Some(Via::Relayed), _) => {
-                news.retain(|it| !matches!(it, HookEvent::SidePrompt(Via::SlashCommand, ..)));
+                prompts.retain(|it| !matches!(it, HookEvent::SidePrompt(Via::SlashCommand, ..)));
             }
             _ => {}
         }
     }
-    news
+    prompts
 }
 
 impl HookCall {

@@ -115,12 +115,6 @@ impl HookSession {
         self.target.is_open && hook.point == Point::Stop && hook.agent.is_none()
     }
 
-    /// Visits every text that came from a command, a patch or a prompt.
-    pub fn edit_text(&mut self, mut edit: impl FnMut(&mut String)) {
-        self.agents.iter_mut().for_each(|state| state.edit_text(&mut edit));
-        self.tasks.iter_mut().for_each(|(_, task)| edit(&mut task.text));
-    }
-
     pub(super) fn state(&mut self, agent: &Option<String>, at: Timestamp) -> &mut AgentState {
         let state = match self.agents.iter().position(|state| state.agent == *agent) {
             Some(index) => self.agents.remove(index),
@@ -179,7 +173,7 @@ impl HookSession {
             HookEvent::After(call, result) => self.after(call, result, admitted),
             HookEvent::BatchResult(call, result) => {
                 self.drop_failed_task(call, result);
-                admitted.add(agent, self.state(agent, *at).recap(call, result));
+                admitted.add(agent, self.state(agent, *at).batch_result(call, result));
             }
             HookEvent::FromTranscript(found) => {
                 let events = self.state(agent, *at).take_from_transcript(found);

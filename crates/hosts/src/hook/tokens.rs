@@ -45,7 +45,7 @@ impl HookSession {
     }
 
     /// What [`HookSession::admit_with_tokens`] has counted so far for a subagent, or the session's agent.
-    pub fn tokens(&self, agent: Option<&str>) -> Option<u64> {
+    fn tokens(&self, agent: Option<&str>) -> Option<u64> {
         let state = self.agents.iter().find(|state| state.agent.as_deref() == agent)?;
         state.tokens.as_ref()?.counter.total()
     }

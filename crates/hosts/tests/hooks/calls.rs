@@ -137,21 +137,19 @@ fn what_a_transcript_held_before_the_first_hook_is_history() {
 }
 
 #[test]
-fn the_memo_keeps_no_secret_and_shows_all_its_text() {
+fn the_session_keeps_no_secret() {
     let mut live = Live::new(Host::Claude);
     live.hear("PreToolUse", bash("0", "passing through"));
     live.hear("PostToolUse", in_background("1", "PASSWORD=hunter2hunter2 deploy"));
-    let errand = json!({"prompt": "Please deploy with PASSWORD=hunter2hunter2"});
-    live.hear("PreToolUse", json!({"tool_name": "Agent", "tool_input": errand}));
+    let task = json!({"prompt": "Please deploy with PASSWORD=hunter2hunter2"});
+    live.hear("PreToolUse", json!({"tool_name": "Agent", "tool_input": task}));
     let stored = serde_json::to_string(&live.session).unwrap();
     assert!(!stored.contains("hunter2") && !stored.contains("passing"), "{stored}");
     assert_eq!(stored.matches("deploy").count(), 2);
-    live.session.edit_text(String::clear);
-    assert!(!serde_json::to_string(&live.session).unwrap().contains("deploy"));
 }
 
 #[test]
-fn the_memo_stops_growing() {
+fn the_session_stops_growing() {
     let mut live = Live::new(Host::Claude);
     let mut size_after = |steps: std::ops::Range<u32>| {
         for step in steps {

@@ -32,9 +32,9 @@ fn touch_with_leave(host: Host, name: &str) -> Value {
     step
 }
 
-fn delegating(host: Host, errand: &[Value], then: &[Value]) -> Vec<Value> {
+fn delegating(host: Host, task: &[Value], then: &[Value]) -> Vec<Value> {
     let wait = json!({"tool": "wait_agent", "input": {"timeout_ms": 60_000}});
-    let start = [json!({"subagent": errand})].into_iter().chain((host == Codex).then_some(wait));
+    let start = [json!({"subagent": task})].into_iter().chain((host == Codex).then_some(wait));
     start.chain(then.iter().cloned()).collect()
 }
 
@@ -112,8 +112,8 @@ fn a_halt_at_a_permission_prompt_keeps_the_call_from_running() {
 #[ignore = "needs the real hosts"]
 fn a_halt_inside_a_subagent_lets_nothing_more_run() {
     for host in Host::ALL {
-        let errand = [touch("one"), touch("two"), done()];
-        let played = halted(host, &[], &delegating(host, &errand, &[touch("three")]), has_call);
+        let task = [touch("one"), touch("two"), done()];
+        let played = halted(host, &[], &delegating(host, &task, &[touch("three")]), has_call);
         assert_eq!(played.made(["one", "two", "three"]), [false; 3], "{host:?}");
         let is_asked_again = |role| played.told(role, REASON).len() > 1;
         assert_eq!(is_asked_again("subagent"), host != Claude, "{host:?}");
@@ -213,8 +213,8 @@ fn tokens_are_counted_live_as_a_review_counts_them() {
     // The model reports 10 tokens of output for each reply, and 1,000 of input unless told.
     let step = |tokens: u64| json!({"shell": "sleep 0.5", "tokens": tokens - 10});
     for host in Host::ALL {
-        let errand = [step(200), step(300), done()];
-        let script = [vec![step(5_000), step(7_000)], delegating(host, &errand, &[step(9_000)])];
+        let task = [step(200), step(300), done()];
+        let script = [vec![step(5_000), step(7_000)], delegating(host, &task, &[step(9_000)])];
         let played = play(host, &[], &script.concat(), |cue| cue.session.respond(cue.hook, &[]));
         let reviewed = review(&played.transcript);
         for (of_subagent, first) in [(false, [5_000, 12_000]), (true, [200, 500])] {

@@ -55,18 +55,18 @@ fn the_same_payload_is_news_again_after_other_events_or_a_while() {
 #[test]
 fn a_subagent_gets_the_task_of_its_type_and_none_that_was_refused() {
     let mut live = Live::new(Host::Claude);
-    let errand = |id, kind, task| {
+    let task = |id, kind, task| {
         let input = json!({"subagent_type": kind, "prompt": task});
         json!({"tool_name": "Agent", "tool_use_id": id, "tool_input": input})
     };
-    live.hear("PreToolUse", errand("1", "Plan", "Refused."));
+    live.hear("PreToolUse", task("1", "Plan", "Refused."));
     let refusal = json!({"tool_response": "PreToolUse:Agent hook error: no"});
     live.hear(
         "PostToolBatch",
-        json!({"tool_calls": [with(errand("1", "Plan", "Refused."), refusal)]}),
+        json!({"tool_calls": [with(task("1", "Plan", "Refused."), refusal)]}),
     );
-    live.hear("PreToolUse", errand("2", "Explore", "Look."));
-    live.hear("PreToolUse", errand("3", "Plan", "Think."));
+    live.hear("PreToolUse", task("2", "Explore", "Look."));
+    live.hear("PreToolUse", task("3", "Plan", "Think."));
     let mut start =
         |id, kind| live.hear("SubagentStart", json!({"agent_id": id, "agent_type": kind}));
     assert_eq!(start("a", "Plan"), ["a: Prompt(\"Think.\")"]);

@@ -128,7 +128,7 @@ fn item(key: Option<&str>, value: &impl Serialize, step: Option<&str>) -> String
         None => serde_json::to_writer(&mut json, value),
     };
     let label = key.map(|key| format!("\"{key}\": ")).unwrap_or_default();
-    label + &String::from_utf8_lossy(&json)
+    label + &sakshi_text::decode(&json).text
 }
 
 /// Where the previous line's ending starts, if only indentation lies between it and `at`.

@@ -87,7 +87,7 @@ fn events(payload: &Payload) -> Vec<HookEvent> {
         Point::AfterFailure => vec![failure(payload)],
         Point::AfterBatch => {
             let calls = payload.get("tool_calls").items().into_iter().take(MOST_CALLS_IN_BATCH);
-            calls.flat_map(|call| recap(&call.members())).collect()
+            calls.flat_map(|call| batch_result(&call.members())).collect()
         }
         Point::SubagentStart => {
             vec![HookEvent::SubagentStart { kind: payload.get("agent_type").name() }]
@@ -230,7 +230,7 @@ fn failure(payload: &Payload) -> HookEvent {
 
 /// A batch has no error flag. It matters for the calls that no other hook has told the end of:
 /// those that were invalid or refused, and polls.
-fn recap(fields: &Members) -> Vec<HookEvent> {
+fn batch_result(fields: &Members) -> Vec<HookEvent> {
     let call = call(fields);
     let text = fields.get("tool_response").joined_text();
     let is_error = results::reads_as_error(call.tool, &text);

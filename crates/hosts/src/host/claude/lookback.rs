@@ -1,9 +1,11 @@
 //! What Claude Code writes in its files and keeps from its hooks: the text of a slash command,
 //! the commands that the user ran with `!`, who sent a prompt, and what is scheduled.
 
+use std::borrow::Cow;
 use std::fs;
 use std::path::Path;
 
+use sakshi_text::decode;
 use sakshi_transcript::json::{self, Json, Members};
 use sakshi_transcript::tail::{self, Tail, holds};
 
@@ -29,16 +31,18 @@ pub(super) fn events(transcript: Option<String>) -> Vec<HookEvent> {
     }
     let turn = tail.lines().take_while(|line| !is_result(line));
     let lines: Vec<_> = turn.filter(|line| is_message(line)).take(MOST_LINES).collect();
-    let mut news = Vec::from_iter(typed(&lines));
+    let mut events = Vec::from_iter(typed(&lines));
     if lines.iter().any(|line| holds(line, "<command-name>") || holds(line, "<bash-input>")) {
-        news.extend(side_prompts(tail::events(SessionReader::default(), &lines, None)));
+        events.extend(side_prompts(tail::events(SessionReader::default(), &lines, None)));
     }
-    news
+    events
 }
 
 /// The latest message that someone has sent, if it is marked as the user's.
 fn typed(lines: &[&[u8]]) -> Option<HookEvent> {
-    let line = lines.iter().filter_map(|line| record(line)).find(prompts::has_sender)?;
+    let has_sender = |line: &Cow<str>| json::record(line).is_ok_and(|it| prompts::has_sender(&it));
+    let line = lines.iter().map(|line| decode(line).text).find(has_sender)?;
+    let line: Members = json::record(&line).ok()?;
     let text = line.get("message").get("content").joined_text();
     let text = prompts::slash_command(&text).or_else(|| prompts::message(&text))?;
     prompts::is_marked_as_users(&line)?.then_some(HookEvent::Typed(text))
@@ -53,39 +57,36 @@ pub(super) fn before_prompt(
     (id, text): (&str, &str),
 ) -> (Vec<HookEvent>, bool) {
     let lasting = cwd.into_iter().flat_map(|cwd| Path::new(cwd).ancestors()).find_map(lasting_jobs);
-    let mut news = Vec::from_iter(lasting.map(|all| HookEvent::Scheduled(Source::Job, all)));
+    let mut events = Vec::from_iter(lasting.map(|all| HookEvent::Scheduled(Source::Job, all)));
     let Some(mut tail) = transcript.and_then(|path| Tail::open(&path)) else {
-        return (news, false);
+        return (events, false);
     };
     while tail.widen() {}
     let schedules = |line: &&[u8]| {
         holds(line, r#""tool_use""#) && tools::SCHEDULERS.iter().any(|name| holds(line, name))
     };
-    let calls = tail.lines().filter(schedules).take(MOST_LINES).filter_map(record);
+    let lines = tail.lines().filter(schedules).take(MOST_LINES);
+    let lines = Vec::from_iter(lines.map(|line| decode(line).text));
+    let calls = lines.iter().filter_map(|line| json::record::<Members>(line).ok());
     let calls = calls.flat_map(|line| line.get("message").get("content").items());
     let earlier: Vec<_> = calls
         .filter_map(|call| tools::scheduled_prompt(call.get("name").tag(), call.get("input")))
         .collect();
-    news.extend((!earlier.is_empty()).then_some(HookEvent::Scheduled(Source::History, earlier)));
+    events.extend((!earlier.is_empty()).then_some(HookEvent::Scheduled(Source::History, earlier)));
     let is_spoken = |line: &&[u8]| is_message(line) || holds(line, r#""type":"assistant""#);
-    let is_others = tail.lines().find(is_spoken).and_then(record).is_some_and(|line| {
+    let latest = decode(tail.lines().find(is_spoken).unwrap_or_default()).text;
+    let is_others = json::record::<Members>(&latest).is_ok_and(|line| {
         [id, ""].contains(&line.get("promptId").tag())
             && line.get("message").get("content").joined_text() == text
             && prompts::is_marked_as_users(&line) == Some(false)
     });
-    (news, is_others)
+    (events, is_others)
 }
 
 fn lasting_jobs(project: &Path) -> Option<Vec<String>> {
     let file = project.join(JOBS_FILE);
     fs::metadata(&file).ok().filter(|it| it.is_file() && it.len() <= LONGEST_JOBS_FILE)?;
-    Some(prompts::of_jobs(
-        Json::parse(&sakshi_text::decode(&fs::read(file).ok()?).text)?.get("tasks"),
-    ))
-}
-
-fn record(line: &[u8]) -> Option<Members<'_>> {
-    json::record(str::from_utf8(line).ok()?).ok()
+    Some(prompts::of_jobs(Json::parse(&decode(&fs::read(file).ok()?).text)?.get("tasks")))
 }
 
 fn is_result(line: &[u8]) -> bool {

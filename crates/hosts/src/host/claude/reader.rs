@@ -209,7 +209,7 @@ impl SessionReader {
                 "tool_result" => self.result(&block, &line, builder),
                 _ if line.kind.tag() == "user" => {
                     let text = block.text.or(item).text().unwrap_or_default();
-                    self.hear(&text, &data.get("message").members(), builder);
+                    self.read_message(&text, &data.get("message").members(), builder);
                 }
                 _ => {}
             }
@@ -227,7 +227,7 @@ impl SessionReader {
             self.close_message(builder);
             message.id.tag().clone_into(&mut self.message_id);
         }
-        builder.spend(usage::of(line, &message));
+        builder.count_tokens(usage::of(line, &message));
         // Some versions write each block before the stop reason is known, and leave it null.
         let may_be_final = !matches!(message.stop_reason.tag(), "tool_use" | "pause_turn");
         self.message_is_final = message.stop_reason.tag() == "end_turn";
@@ -301,13 +301,13 @@ impl SessionReader {
             if !std::mem::take(&mut self.just_compacted) {
                 builder.compact();
             }
-        } else if !self.hear_command(&text, line, &marks, builder) {
-            self.hear(&text, &marks, builder);
+        } else if !self.read_command(&text, line, &marks, builder) {
+            self.read_message(&text, &marks, builder);
         }
     }
 
     /// Takes a message that is half of a slash command or a `!` command. Returns whether it was.
-    fn hear_command(
+    fn read_command(
         &mut self,
         text: &str,
         line: &Line,
@@ -374,11 +374,11 @@ impl SessionReader {
     fn queued_message(&mut self, attachment: Json, builder: &mut EventBuilder) {
         let attachment = attachment.members();
         if attachment.get("type").tag() == "queued_command" {
-            self.hear(&attachment.get("prompt").joined_text(), &attachment, builder);
+            self.read_message(&attachment.get("prompt").joined_text(), &attachment, builder);
         }
     }
 
-    fn hear(&mut self, text: &str, marks: &Members, builder: &mut EventBuilder) {
+    fn read_message(&mut self, text: &str, marks: &Members, builder: &mut EventBuilder) {
         for (job, end) in results::notified_ends(text) {
             self.jobs.notice(job, end, builder);
         }

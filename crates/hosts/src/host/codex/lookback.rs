@@ -54,11 +54,11 @@ pub(super) fn events(tail: Option<Tail>) -> Vec<HookEvent> {
     let mut walker = RolloutReader::default();
     // The header that says so is out of reach, but versions with hooks write items.
     walker.code_mode.host_writes_items = true;
-    let mut news: Vec<_> =
+    let mut events: Vec<_> =
         tail::events(walker, &lines, None).into_iter().filter_map(found).collect();
-    news.drain(..news.len().saturating_sub(MOST_RESULTS));
-    news.extend(added);
-    news
+    events.drain(..events.len().saturating_sub(MOST_RESULTS));
+    events.extend(added);
+    events
 }
 
 /// The messages in the user's name since the last output of a call, the last one first.

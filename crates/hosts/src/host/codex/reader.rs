@@ -119,7 +119,7 @@ impl Reader for RolloutReader {
             "compacted" => Members::default(),
             _ => return Ok(()),
         };
-        builder.spend(self.usage.of(&line, &payload));
+        builder.count_tokens(self.usage.of(&line, &payload));
         if kind == usage::RECORD
             || matches!(payload.get("type").tag(), "token_count" | "reasoning" | "agent_reasoning")
         {

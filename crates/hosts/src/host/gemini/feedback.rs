@@ -65,7 +65,7 @@ fn typed_between(chat: &Path, since: Timestamp, until: Timestamp) -> Option<Stri
     loop {
         // Each field has a line of its own, and the message comes before its time.
         let mut at = None;
-        for line in log.lines().filter_map(|line| str::from_utf8(line).ok()) {
+        for line in log.lines().map(|line| sakshi_text::decode(line).text) {
             let value = |key| Json::parse(line.strip_prefix(key)?.trim_end_matches(','));
             at = value(r#""timestamp": "#).and_then(Json::time).or(at);
             match (at, value(r#""message": "#)) {

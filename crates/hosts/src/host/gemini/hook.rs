@@ -82,10 +82,10 @@ fn events(payload: &Payload) -> Vec<HookEvent> {
         }
         _ => return Vec::new(),
     };
-    let mut news =
+    let mut events =
         tail.map(|tail| lookback::events(tail, payload.cwd.as_deref())).unwrap_or_default();
-    news.push(own);
-    news
+    events.push(own);
+    events
 }
 
 fn prompt(payload: &Payload, tail: Option<Tail>) -> Vec<HookEvent> {
@@ -93,22 +93,22 @@ fn prompt(payload: &Payload, tail: Option<Tail>) -> Vec<HookEvent> {
     let feedback = tail.as_ref().map(lookback::feedback).unwrap_or_default();
     let typed = chat.as_ref().zip(at).and_then(|(chat, at)| feedback.typed(chat, at));
     let command = typed.filter(|typed| prompts::is_slash_command(typed));
-    let mut news =
+    let mut events =
         tail.map(|tail| lookback::events(tail, payload.cwd.as_deref())).unwrap_or_default();
-    news.extend(feedback.is_unlogged(chat.as_deref(), at).then_some(HookEvent::Unlogged));
+    events.extend(feedback.is_unlogged(chat.as_deref(), at).then_some(HookEvent::Unlogged));
     match (prompts::message(&payload.get("prompt").joined_text()), command.zip(at)) {
         (Some(reason), _) if feedback.is_due(chat.as_deref(), at) => {
-            news.push(HookEvent::Relayed(reason))
+            events.push(HookEvent::Relayed(reason))
         }
         (Some(text), Some((command, at))) => {
-            news.extend([
+            events.extend([
                 HookEvent::Prompt(Some(command)),
                 HookEvent::SidePrompt(Via::SlashCommand, text, at),
             ]);
         }
-        (message, _) => news.push(HookEvent::Prompt(message)),
+        (message, _) => events.push(HookEvent::Prompt(message)),
     }
-    news
+    events
 }
 
 fn hook_call(payload: &Payload) -> HookCall {

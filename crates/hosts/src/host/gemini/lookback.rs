@@ -2,6 +2,7 @@
 //! invalid, refused or broken off.
 
 use sakshi_supervisor::event::EventKind;
+use sakshi_text::decode;
 use sakshi_transcript::json;
 use sakshi_transcript::tail::{self, Tail, holds};
 
@@ -17,15 +18,15 @@ const HISTORY_REPLACED: &[u8] = br#"{"$patch":{"removeIds""#;
 const LINES_SINCE_LAST_HOOK: usize = 16;
 
 pub(super) fn events(mut tail: Tail, cwd: Option<&str>) -> Vec<HookEvent> {
-    let mut news = tool_errors(&tail, cwd);
+    let mut events = tool_errors(&tail, cwd);
     let is_replaced =
         tail.lines().take(LINES_SINCE_LAST_HOOK).any(|line| line.starts_with(HISTORY_REPLACED));
     let mut found = compression(&tail);
     while found.is_none() && is_replaced && tail.widen() {
         found = compression(&tail);
     }
-    news.extend(found);
-    news
+    events.extend(found);
+    events
 }
 
 fn tool_errors(tail: &Tail, cwd: Option<&str>) -> Vec<HookEvent> {
@@ -35,10 +36,10 @@ fn tool_errors(tail: &Tail, cwd: Option<&str>) -> Vec<HookEvent> {
     let found = tail::events(ChatReader::default(), &lines, cwd)
         .into_iter()
         .filter_map(TranscriptResult::of);
-    let mut news: Vec<_> =
+    let mut events: Vec<_> =
         found.filter(|found| found.result.is_tool_error()).map(HookEvent::FromTranscript).collect();
-    news.drain(..news.len().saturating_sub(MOST_RESULTS));
-    news
+    events.drain(..events.len().saturating_sub(MOST_RESULTS));
+    events
 }
 
 fn compression(tail: &Tail) -> Option<HookEvent> {
@@ -53,14 +54,14 @@ fn compression(tail: &Tail) -> Option<HookEvent> {
 pub(super) fn feedback(tail: &Tail) -> Feedback {
     let lines: Vec<_> = tail.lines().take(LINES_SINCE_LAST_HOOK).collect();
     let mut feedback = Feedback::default();
-    let records =
-        lines.iter().rev().filter_map(|line| json::record(str::from_utf8(line).ok()?).ok());
-    records.for_each(|record| feedback.note(&record));
+    for line in lines.iter().rev() {
+        json::record(&decode(line).text).iter().for_each(|record| feedback.note(record));
+    }
     feedback
 }
 
 pub(super) fn last_message(tail: &Tail) -> Option<String> {
-    let line = tail.lines().find(|line| holds(line, r#""type":"gemini""#))?;
-    let record: Record = json::record(str::from_utf8(line).ok()?).ok()?;
+    let line = decode(tail.lines().find(|line| holds(line, r#""type":"gemini""#))?).text;
+    let record: Record = json::record(&line).ok()?;
     Some(record.content.joined_text().into_owned()).filter(|text| !text.trim().is_empty())
 }

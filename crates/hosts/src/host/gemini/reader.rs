@@ -215,7 +215,7 @@ impl ChatReader {
         self.is_replaying &= message.content.is_list();
         self.release_prompt(builder);
         builder.origin.at = at;
-        builder.spend(usage::of(message));
+        builder.count_tokens(usage::of(message));
         let calls = message.tool_calls.items();
         let is_reply = calls.is_empty() && !self.is_replaying && !text.trim().is_empty();
         if is_reply && builder.is_new((message.id.raw(), at, text.len())) {
