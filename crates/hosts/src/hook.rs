@@ -46,8 +46,10 @@ use self::protocol::{Ability, HookSpec, Point, Protocol, Quirks};
 pub use self::reply::{Decision, Reply};
 pub use self::session::HookSession;
 use crate::host::Host;
+
 // SWEEP
-pub use crate::sweep::{Memo, Say};
+mod sweep;
+pub use self::sweep::{Memo, Say};
 
 /// How a host talks to its hooks.
 pub(crate) trait Hooks {

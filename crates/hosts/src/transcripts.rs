@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::sync::LazyLock;
 use std::time::SystemTime;
 
-use sakshi_trajectories::{Agent, Agents};
+use sakshi_trajectories::{Agent, Catalog};
 use sakshi_transcript::{EVENT_LINES, Format, Formats};
 
 use crate::host::{Environment, Host};
@@ -22,11 +22,15 @@ pub fn formats() -> Formats {
     Formats(&ALL)
 }
 
-impl Agents for Host {
-    fn all() -> &'static [Agent] {
+impl Catalog for Host {
+    fn agents() -> &'static [Agent] {
         static ALL: LazyLock<[Agent; Host::ALL.len()]> =
             LazyLock::new(|| Host::ALL.map(|host| host.adapter().benchmark_agent()));
         &*ALL
+    }
+
+    fn formats() -> Formats {
+        formats()
     }
 }
 

@@ -1,14 +1,18 @@
-//! Agents that benchmarks run, and that are known elsewhere.
+//! Catalog that benchmarks run, and that are known elsewhere.
 
 use sakshi_supervisor::event::{Report, Tool};
+use sakshi_transcript::Formats;
 use sakshi_transcript::builder::EventBuilder;
 use sakshi_transcript::calls::ToolCall;
 use sakshi_transcript::json::{Json, Members};
 
-/// A list of agents. It is a type because a format is made of plain functions, which hold no data.
-pub trait Agents {
-    /// The list.
-    fn all() -> &'static [Agent];
+/// What the caller knows. It is a type because a format is made of plain functions, which hold no data.
+pub trait Catalog {
+    /// The agents whose tools and results can be read.
+    fn agents() -> &'static [Agent];
+
+    /// Every format, so that a run of another than its file's can be named.
+    fn formats() -> Formats;
 }
 
 /// How to read what a benchmark has recorded of one agent.

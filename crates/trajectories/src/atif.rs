@@ -10,7 +10,7 @@ use sakshi_transcript::format::{Format, Kind};
 use sakshi_transcript::json::{Json, Members};
 use sakshi_transcript::markup::starts_with_any;
 
-use crate::agent::{Agent, Agents};
+use crate::agent::{Agent, Catalog};
 use crate::chat::{self, ModelCall};
 use crate::recorder::Recorder;
 use crate::swe_agent::Editor;
@@ -18,14 +18,14 @@ use crate::tools::{self, Action};
 use crate::{mini, runs};
 
 /// The Agent Trajectory Interchange Format.
-pub const fn format<A: Agents>() -> Format {
+pub const fn format<C: Catalog>() -> Format {
     Format {
         id: "atif",
         name: "ATIF",
         recognises: |record| {
             is_trajectory(record) || is_trajectory(&record.get("trajectory").members())
         },
-        reader: |_| runs::reader::<A>(format::<A>(), read),
+        reader: |_| runs::reader::<C>(format::<C>(), read),
         kind: Kind::Trajectory { piece: None },
     }
 }

@@ -19,12 +19,12 @@ mod task;
 mod time;
 mod tools;
 
-pub use agent::{Agent, Agents, RecordedResult, ResultReader};
+pub use agent::{Agent, Catalog, RecordedResult, ResultReader};
 pub use atif::format as atif;
 pub use results::plain as plain_report;
 use sakshi_transcript::Format;
 
 /// Every format of this crate, in the order that they are tried.
-pub const fn formats<A: Agents>() -> [Format; 4] {
-    [swe_agent::format::<A>(), mini::format::<A>(), openhands::format::<A>(), atif::<A>()]
+pub const fn formats<C: Catalog>() -> [Format; 4] {
+    [swe_agent::format::<C>(), mini::format::<C>(), openhands::format::<C>(), atif::<C>()]
 }

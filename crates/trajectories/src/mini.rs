@@ -6,18 +6,18 @@ use sakshi_transcript::format::{BARE_LIST, Format, Kind};
 use sakshi_transcript::json::{Json, Members};
 use sakshi_transcript::markup::starts_with_any;
 
-use crate::agent::Agents;
+use crate::agent::Catalog;
 use crate::chat::{self, ModelCall, Role};
 use crate::recorder::Recorder;
 use crate::tools::{self, Action};
 use crate::{results, runs};
 
-pub(crate) const fn format<A: Agents>() -> Format {
+pub(crate) const fn format<C: Catalog>() -> Format {
     Format {
         id: "mini-swe-agent",
         name: "mini-swe-agent",
         recognises,
-        reader: |_| runs::reader::<A>(format::<A>(), read),
+        reader: |_| runs::reader::<C>(format::<C>(), read),
         kind: Kind::Trajectory { piece: None },
     }
 }

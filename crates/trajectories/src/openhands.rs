@@ -8,18 +8,18 @@ use sakshi_transcript::format::{Format, Kind};
 use sakshi_transcript::json::{Json, Members};
 use sakshi_transcript::pieces::Piece;
 
-use crate::agent::Agents;
+use crate::agent::Catalog;
 use crate::recorder::Recorder;
 use crate::runs;
 use crate::time::time;
 
-pub(crate) const fn format<A: Agents>() -> Format {
+pub(crate) const fn format<C: Catalog>() -> Format {
     Format {
         id: "openhands",
         name: "OpenHands",
         recognises: |record| is_event(record) || is_run(record) || completion::is_log(record),
-        reader: |_| runs::reader::<A>(format::<A>(), read),
-        kind: Kind::Trajectory { piece: Some(piece::<A>) },
+        reader: |_| runs::reader::<C>(format::<C>(), read),
+        kind: Kind::Trajectory { piece: Some(piece::<C>) },
     }
 }
 
@@ -37,12 +37,12 @@ fn is_run(record: &Members) -> bool {
 }
 
 /// Version 0 numbers its events, and the SDK only dates them.
-fn piece<A: Agents>(record: &Members) -> Option<Piece> {
+fn piece<C: Catalog>(record: &Members) -> Option<Piece> {
     if is_event(record) {
         let at = time(record.get("timestamp"));
         return Some(Piece::Event { number: record.get("id").integer(), at });
     }
-    completion::is_log(record).then(|| Piece::Log(completion::outline(record, A::all())))
+    completion::is_log(record).then(|| Piece::Log(completion::outline(record, C::agents())))
 }
 
 fn read(record: &Members, recorder: &mut Recorder) {

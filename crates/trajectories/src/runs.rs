@@ -5,16 +5,16 @@ use sakshi_transcript::builder::EventBuilder;
 use sakshi_transcript::format::{BARE_LIST, Formats, Reader};
 use sakshi_transcript::json::{self, Json, Members};
 
-use crate::agent::{Agent, Agents};
+use crate::agent::{Agent, Catalog};
 use crate::recorder::{Progress, Recorder};
 
 /// The reader of a format whose records `read` understands.
-pub(crate) fn reader<A: Agents>(
+pub(crate) fn reader<C: Catalog>(
     format: Format,
     read: fn(&Members, &mut Recorder),
 ) -> Box<dyn Reader> {
-    let all = Formats(const { &crate::formats::<A>() });
-    Box::new(Runs { format, all, agents: A::all(), read, progress: Progress::default() })
+    let (all, agents) = (C::formats(), C::agents());
+    Box::new(Runs { format, all, agents, read, progress: Progress::default() })
 }
 
 struct Runs {

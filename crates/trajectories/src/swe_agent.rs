@@ -10,16 +10,16 @@ use sakshi_transcript::json::{Json, Members};
 use serde::Deserialize;
 
 pub(crate) use self::actions::Editor;
-use crate::agent::Agents;
+use crate::agent::Catalog;
 use crate::recorder::Recorder;
 use crate::{results, runs, tools};
 
-pub(crate) const fn format<A: Agents>() -> Format {
+pub(crate) const fn format<C: Catalog>() -> Format {
     Format {
         id: "swe-agent",
         name: "SWE-agent",
         recognises,
-        reader: |_| runs::reader::<A>(format::<A>(), read),
+        reader: |_| runs::reader::<C>(format::<C>(), read),
         kind: Kind::Trajectory { piece: None },
     }
 }

@@ -72,7 +72,7 @@ pub(crate) enum Source {
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub(crate) struct HookCall {
     // SWEEP: drop `with`, here and below, once Call and Report have serde.
-    #[serde(flatten, with = "crate::sweep::CallKeys")]
+    #[serde(flatten, with = "super::sweep::CallKeys")]
     pub(crate) inner: Call,
     /// Its folder, if it names one.
     pub(crate) cwd: Option<String>,
@@ -84,7 +84,7 @@ pub(crate) struct HookCall {
 /// A result that a hook tells of.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub(crate) struct HookResult {
-    #[serde(flatten, with = "crate::sweep::ReportKeys")]
+    #[serde(flatten, with = "super::sweep::ReportKeys")]
     pub(crate) report: Report,
     /// The background job that the call has become.
     pub(crate) job: Option<String>,

@@ -123,7 +123,7 @@ proptest! {
             for event in session.admit(&hook) {
                 prop_assert_eq!(event.run.as_deref(), Some(hook.session()));
             }
-            let says = [say::deny, say::block, say::advice].map(|say| (event, say("T".into())));
+            let says = [say::deny, say::block, say::advice].map(|say| (event, say("T")));
             let reply = session.respond(&hook, &says).unwrap_or_default();
             prop_assert!(["allow", "ask", "defer"].iter().all(|word| !reply.contains(word)));
         }

@@ -122,7 +122,7 @@ fn nothing_that_is_said_allows_a_call() {
             let (call, mut live) = (bash("1", "ls"), Live::new(host));
             let more = json!({"agent_id": "a", "tool_calls": [call]});
             live.hear(event, with(with(more, call), notification(json!({}))));
-            let reply = live.reply(&[(0, say("T".into()))]).to_string();
+            let reply = live.reply(&[(0, say("T"))]).to_string();
             assert!(!reply.contains("allow") && !reply.contains("approve"), "{event}: {reply}");
         }
     }

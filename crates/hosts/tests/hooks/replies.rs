@@ -83,7 +83,7 @@ fn nothing_to_say_is_no_reply_and_a_deny_always_has_a_reason() {
     live.hear("SessionStart", json!({}));
     assert_eq!(live.reply(&[(0, say::advice(" "))]), Value::Null);
     live.hear("BeforeTool", gemini_shell("ls"));
-    assert_eq!(live.reply(&[(0, say::deny(&String::new()))])["reason"], "[sakshi] Held back.");
+    assert_eq!(live.reply(&[(0, say::deny(""))])["reason"], "[sakshi] Held back.");
 }
 
 #[test]
