@@ -1,12 +1,13 @@
 //! What operations run in, whichever front end calls them.
 
-use std::path::PathBuf;
 use std::sync::Arc;
+use std::time::Duration;
 
 use jiff::Timestamp;
+use sakshi_live::{Environment, policy};
 use sakshi_store::{Project, RunSummary, Store, StoreError};
 use sakshi_supervisor::Policy;
-use sakshi_team::{Reach, TeamError};
+use sakshi_team::Reach;
 
 use crate::caller::{AgentCall, Caller, CallingRun};
 use crate::error::{Error, Result};
@@ -15,63 +16,53 @@ use crate::operation::Operation;
 /// Is told how many more items are done. A progress bar goes away when it is dropped.
 pub type Progress = Box<dyn Fn(usize)>;
 
-/// What operations need of the computer that they run on.
-pub trait Machine: Send + Sync {
-    /// The project of the working directory.
-    fn project(&self) -> Project;
-    /// The folder of the store.
-    fn folder(&self) -> Result<PathBuf>;
-    /// The policy in the working directory, as far as its files can be read.
-    fn policy(&self) -> Policy;
-    /// The same without a repository's file.
-    fn own_policy(&self) -> Policy;
-    /// Whether there is a store.
-    fn has_store(&self) -> Result<bool>;
-    /// Opens the store, making it if need be.
-    fn open_store(&self) -> Result<Store>;
-    /// Syncs with the team now, if there is one.
-    fn sync_team(&self, store: &mut Store, reach: Reach) -> Result<(), TeamError>;
-    /// Starts a sync in the background, since someone waits for the team's answer.
-    fn await_team(&self);
-    /// Starts to send the notifications that are due.
-    fn send_notifications(&self);
-    /// Tells a person at a terminal of something that does not fail the operation.
-    fn warn(&self, warning: &str);
-    /// Shows a person at a terminal how far a long job has come.
-    fn progress(&self, doing: &'static str, total: usize) -> Progress;
+/// Front ends differ in how they open the store, and in whether anyone reads a warning.
+#[derive(Clone, Copy)]
+pub enum FrontEnd {
+    /// A command. The function starts a progress bar, from its label and its length.
+    Terminal(fn(&'static str, usize) -> Progress),
+    /// The page's server.
+    Page,
+    /// The MCP server.
+    Mcp,
 }
 
-/// The way in to every operation.
+/// The way in to every operation. It holds no store: each operation opens and closes its own.
 #[derive(Clone)]
-pub struct App(Arc<dyn Machine>);
+pub struct App {
+    environment: Arc<Environment>,
+    front_end: FrontEnd,
+}
 
 impl App {
-    /// Holds no store: each operation opens it and closes it again.
-    pub fn new(machine: impl Machine + 'static) -> Self {
-        Self(Arc::new(machine))
+    /// For a front end on this computer.
+    pub fn new(environment: &Environment, front_end: FrontEnd) -> Self {
+        Self { environment: Arc::new(environment.clone()), front_end }
     }
 
     /// Runs an operation, if this caller may.
     pub fn call<O: Operation>(&self, caller: &Caller, operation: O) -> Result<O::Output> {
         caller.check(O::ACCESS)?;
-        let (machine, now) = (&*self.0, Timestamp::now());
-        operation.run(&Context { machine, caller, project: machine.project(), now })
+        let (environment, project, now) = (&*self.environment, self.project(), Timestamp::now());
+        operation.run(&Context { app: self, environment, caller, project, now })
     }
 
     /// The project of the working directory.
     pub fn project(&self) -> Project {
-        self.0.project()
+        self.environment.project()
     }
 
-    /// The policy in force there.
+    /// The policy in force there, as far as its files can be read.
     pub fn policy(&self) -> Policy {
-        self.0.policy()
+        let (layers, complaints) = self.environment.layers_at(&self.environment.working_folder);
+        policy::cautious(layers.into_policy(), &complaints)
     }
 }
 
 /// One call of an operation: where, when and by whom.
 pub struct Context<'a> {
-    pub(crate) machine: &'a dyn Machine,
+    app: &'a App,
+    pub(crate) environment: &'a Environment,
     pub(crate) caller: &'a Caller,
     pub(crate) project: Project,
     pub(crate) now: Timestamp,
@@ -85,17 +76,31 @@ impl Context<'_> {
     }
 
     pub(crate) fn policy(&self) -> Policy {
-        self.machine.policy()
+        self.app.policy()
     }
 
     /// Opens the store, making it if need be.
     pub(crate) fn store(&self) -> Result<Store> {
-        self.machine.open_store()
+        Ok(match self.app.front_end {
+            FrontEnd::Terminal(_) => self.environment.open_store()?,
+            // A GET must change nothing, so `sakshi ui` takes in the spool on a thread of its own.
+            FrontEnd::Page => Store::open(self.environment.folder()?, Duration::from_secs(5))?,
+            // An agent can try again, and should not stand still for long.
+            FrontEnd::Mcp => self.environment.open_store_within(Duration::from_secs(2))?,
+        })
+    }
+
+    pub(crate) fn has_store(&self) -> Result<bool> {
+        Ok(match self.app.front_end {
+            FrontEnd::Terminal(_) => self.environment.has_store()?,
+            FrontEnd::Page => Store::exists(self.environment.folder()?),
+            FrontEnd::Mcp => self.environment.has_store().unwrap_or(false),
+        })
     }
 
     /// An operation that only reads leaves no empty store behind.
     pub(crate) fn existing_store(&self) -> Result<Option<Store>> {
-        self.machine.has_store()?.then(|| self.store()).transpose()
+        self.has_store()?.then(|| self.store()).transpose()
     }
 
     pub(crate) fn required_store(&self) -> Result<Store> {
@@ -105,8 +110,8 @@ impl Context<'_> {
     /// The existing store, as fresh as the team's database can make it.
     pub(crate) fn synced_store(&self, reach: Reach) -> Result<Option<Store>> {
         let mut store = self.existing_store()?;
-        if let Some(Err(error)) = store.as_mut().map(|it| self.machine.sync_team(it, reach)) {
-            self.machine.warn(&format!("{error}\nWhat is shown of the team may be out of date."));
+        if let Some(Err(error)) = store.as_mut().map(|it| self.environment.sync_now(it, reach)) {
+            self.warn(&format!("{error}\nWhat is shown of the team may be out of date."));
         }
         Ok(store)
     }
@@ -117,6 +122,20 @@ impl Context<'_> {
         query: impl FnOnce(&Store) -> Result<T, StoreError>,
     ) -> Result<T> {
         Ok(self.existing_store()?.as_ref().map(query).transpose()?.unwrap_or_default())
+    }
+
+    /// Tells a person at a terminal of something that does not fail the operation.
+    pub(crate) fn warn(&self, warning: &str) {
+        if let FrontEnd::Terminal(_) = self.app.front_end {
+            (self.environment.warn)(warning);
+        }
+    }
+
+    pub(crate) fn progress(&self, doing: &'static str, total: usize) -> Progress {
+        match self.app.front_end {
+            FrontEnd::Terminal(start) => start(doing, total),
+            FrontEnd::Page | FrontEnd::Mcp => Box::new(drop),
+        }
     }
 
     /// The MCP call, for an operation that has a meaning only there.

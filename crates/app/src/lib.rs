@@ -17,7 +17,7 @@ mod operation;
 mod operations;
 
 pub use caller::{AgentCall, AgentSession, Caller, CallingRun};
-pub use context::{App, Context, Machine, Progress};
+pub use context::{App, Context, FrontEnd, Progress};
 pub use error::{Error, Result};
 pub use listing::{Arguments, JsonCall, JsonOutput, Listing, parse_arguments};
 pub use operation::{Access, Effect, Operation};

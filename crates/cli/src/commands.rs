@@ -37,13 +37,14 @@ mod why;
 
 use std::process::ExitCode;
 
+use sakshi_hosts::Host;
 use sakshi_team::Urge;
 
 #[derive(clap::Subcommand)]
 pub(crate) enum Command {
     /// Replay your agents' transcripts: where they went wrong, and what sakshi would say
     Review(review::Args),
-    /// Add sakshi's hooks and MCP server to Claude Code, Codex or Gemini CLI
+    #[command(about = format!("Add sakshi's hooks and MCP server to {}", Host::names("or")))]
     Install(install::Args),
     /// Take sakshi out of your agents' settings; its runs and lessons are kept
     Uninstall(install::UninstallArgs),
@@ -87,7 +88,7 @@ pub(crate) enum Command {
     Unmute(mute::Target),
     /// Answer one event of an agent's hooks; `sakshi install` registers this
     Hook {
-        /// The agent whose JSON is on standard input: claude, codex or gemini
+        #[arg(help = format!("The agent whose JSON is on standard input: {}", Host::ids("or")))]
         host: String,
     },
     /// Serve MCP on standard input and output; `sakshi install` registers this
@@ -118,7 +119,7 @@ pub(crate) enum Command {
 
 impl Command {
     /// Whether a notification that is due is sent on its way afterwards.
-    pub(crate) fn moves_the_outbox(&self) -> bool {
+    pub(crate) fn flushes_afterwards(&self) -> bool {
         !matches!(self, Self::Flush(_) | Self::Doctor(_) | Self::Install(_) | Self::Uninstall(_))
             && !matches!(self, Self::Completions(_) | Self::Man(_))
             && !matches!(self, Self::Backup(_) | Self::Restore(_))
@@ -129,7 +130,7 @@ impl Command {
         match self {
             Self::Observe(_) => Some(Urge::News),
             Self::Team(_) => None,
-            _ => self.moves_the_outbox().then_some(Urge::Routine),
+            _ => self.flushes_afterwards().then_some(Urge::Routine),
         }
     }
 

@@ -3,7 +3,6 @@
 mod child;
 #[allow(rustdoc::broken_intra_doc_links, reason = "its doc comments are the text of --help")]
 mod commands;
-mod computer;
 mod courier;
 mod environment;
 mod html;
@@ -11,6 +10,7 @@ mod input;
 mod json;
 mod manual;
 mod models;
+mod operations;
 mod places;
 mod policy_files;
 mod private;
@@ -46,20 +46,20 @@ fn main() -> ExitCode {
         commands::hook::run(&arguments);
     }
     let parsed = manual::parser().try_get_matches().and_then(|it| Cli::from_arg_matches(&it));
-    let Some(command) = parsed.unwrap_or_else(|error| refuse(&error)).command else {
+    let Some(command) = parsed.unwrap_or_else(|error| exit_with_usage_error(&error)).command else {
         return terminal::print(&manual::welcome())
             .map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS);
     };
-    let moves_the_outbox = command.moves_the_outbox();
+    let flushes_afterwards = command.flushes_afterwards();
     let urge = command.urge();
     let result = command.run();
-    urge.and_then(teamwork::summon_if_due);
-    if moves_the_outbox {
-        courier::summon_if_due();
+    urge.and_then(|urge| places::environment().start_sync_if_due(urge));
+    if flushes_afterwards {
+        places::environment().start_flush_if_due();
     }
     match result {
         Ok(code) => code,
-        Err(error) if reader_left(&error) => ExitCode::SUCCESS,
+        Err(error) if is_closed_pipe(&error) => ExitCode::SUCCESS,
         Err(error) => {
             terminal::error(&format!("{error:#}"));
             ExitCode::FAILURE
@@ -68,16 +68,16 @@ fn main() -> ExitCode {
 }
 
 /// The parser quotes what it does not understand, which may be a database's URL or steer a terminal.
-fn refuse(error: &clap::Error) -> ! {
+fn exit_with_usage_error(error: &clap::Error) -> ! {
     let words = error.to_string();
-    let discreet = sakshi_supervisor::redact(&words);
-    let has_secret = words.contains("://") && discreet != words;
+    let redacted = sakshi_supervisor::redact(&words);
+    let has_secret = words.contains("://") && redacted != words;
     let steers =
         std::env::args_os().any(|it| it.to_string_lossy().contains(sakshi_supervisor::steers));
     if !error.use_stderr() {
         error.exit();
     } else if has_secret || steers {
-        terminal::error(discreet.trim().trim_start_matches("error: "));
+        terminal::error(redacted.trim().trim_start_matches("error: "));
     } else {
         error.print().ok();
     }
@@ -89,7 +89,7 @@ fn refuse(error: &clap::Error) -> ! {
 }
 
 /// `sakshi … | head` is not a failure.
-fn reader_left(error: &anyhow::Error) -> bool {
+fn is_closed_pipe(error: &anyhow::Error) -> bool {
     let kind = error.downcast_ref::<std::io::Error>().map(std::io::Error::kind);
     kind == Some(ErrorKind::BrokenPipe)
 }

@@ -20,17 +20,14 @@ use rmcp::ServiceExt;
 use rmcp::service::ServerInitializeError;
 use sakshi_app::App;
 
-/// A cause in plain words, which the agent is shown as the tool's error.
-type Failure = Box<dyn std::error::Error + Send + Sync>;
-
 /// Serves one client on standard input and output, and returns when the input closes.
-/// `claude_session` is the session that Claude Code names in the server's environment.
-pub fn serve(app: App, claude_session: Option<String>) -> io::Result<()> {
+/// `hosts` has the variables in which a host may name its session.
+pub fn serve(app: App, hosts: sakshi_hosts::Environment) -> io::Result<()> {
     let runtime = tokio::runtime::Builder::new_current_thread().enable_time().build()?;
     let refusal = limit::Refusal::default();
     let served = runtime.block_on(async {
         let (transport, closed) = transport::stdio(&refusal);
-        match server::Server::new(app, claude_session, closed).serve(transport).await {
+        match server::Server::new(app, hosts, closed).serve(transport).await {
             Ok(service) => service.waiting().await.map(drop).map_err(io::Error::other),
             Err(ServerInitializeError::ConnectionClosed(_)) => Ok(()),
             Err(error) => Err(io::Error::other(error)),

@@ -6,7 +6,8 @@ use rmcp::model::{CallToolResult, ContentBlock};
 use sakshi_supervisor::{escaped, excerpt, redact, steers};
 use serde_json::Value;
 
-use crate::Failure;
+/// A cause in plain words, which the agent is shown as the tool's error.
+pub(crate) type Failure = Box<dyn std::error::Error + Send + Sync>;
 
 const LONGEST_CODE: usize = 160;
 const LONGEST_ERROR: usize = 1200;
@@ -14,10 +15,10 @@ const LONGEST_ERROR: usize = 1200;
 pub(crate) struct Reply {
     pub(crate) lines: Vec<String>,
     data: Value,
-    /// While it waits for something: the arguments with which to look again.
-    pub(crate) again: Option<Value>,
-    /// How long to go on looking.
-    pub(crate) patience: Duration,
+    /// While it waits for something: the arguments with which to poll.
+    pub(crate) poll_with: Option<Value>,
+    /// How long to go on polling.
+    pub(crate) wait: Duration,
 }
 
 impl Reply {
@@ -27,8 +28,8 @@ impl Reply {
             data["note"] = note.as_str().into();
             lines.push(note);
         }
-        tidy(&mut data);
-        Self { lines, data, again: None, patience: Duration::ZERO }
+        compact(&mut data);
+        Self { lines, data, poll_with: None, wait: Duration::ZERO }
     }
 
     /// A host may print the words to its terminal.
@@ -41,13 +42,13 @@ impl Reply {
 }
 
 /// Drops what is absent, and the digits that nobody needs.
-fn tidy(value: &mut Value) {
+fn compact(value: &mut Value) {
     match value {
         Value::Object(keys) => {
             keys.retain(|_, value| !value.is_null());
-            keys.values_mut().for_each(tidy);
+            keys.values_mut().for_each(compact);
         }
-        Value::Array(items) => items.iter_mut().for_each(tidy),
+        Value::Array(items) => items.iter_mut().for_each(compact),
         Value::Number(number) if number.is_f64() => {
             *value = ((number.as_f64().unwrap_or_default() * 1000.0).round() / 1000.0).into();
         }

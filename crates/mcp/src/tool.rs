@@ -8,8 +8,7 @@ use schemars::{JsonSchema, Schema};
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
-use crate::Failure;
-use crate::reply::Reply;
+use crate::reply::{Failure, Reply};
 
 /// Gemini CLI adds this argument to every tool, for its own scheduling.
 const HOSTS_ARGUMENT: &str = "wait_for_previous";

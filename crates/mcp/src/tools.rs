@@ -13,7 +13,7 @@ use sakshi_app::ceremony::{NextBatch, SubmitRewrites};
 use sakshi_app::{CallingRun, OPERATIONS};
 use sakshi_store::Found;
 
-use crate::Failure;
+use crate::reply::Failure;
 use crate::tool::{Handwritten, ServedTool};
 
 /// The tools with a schema and wording of their own. Any other is generated from its operation.

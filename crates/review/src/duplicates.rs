@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::hash::{DefaultHasher, Hash, Hasher};
 
-use sakshi_hosts::{Format, Layout};
+use sakshi_hosts::{ATIF, Layout};
 use sakshi_supervisor::event::{Call, Tool};
 
 use crate::run::RunReview;
@@ -42,7 +42,7 @@ impl Fingerprint {
 /// Sets `duplicate_of` on each record of a run that another holds in a fuller form. Two agents that
 /// did the same made two runs, so only ATIF, which is converted from the others, crosses formats.
 pub(crate) fn mark(runs: &mut [RunReview]) {
-    let is_converted = |run: &RunReview| run.format == Format::Atif;
+    let is_converted = |run: &RunReview| run.format == ATIF;
     mark_alike(runs, |run, fingerprint| {
         Some(((run.format, fingerprint.calls()?), fingerprint.layout))
     });

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::path::Path;
 
 use jiff::Timestamp;
-use sakshi_hosts::{Entry, Format, Session};
+use sakshi_hosts::{EVENT_LINES, Item, Session};
 use sakshi_store::Project;
 use sakshi_supervisor::Supervisor;
 use sakshi_supervisor::event::{Event, EventKind};
@@ -53,9 +53,9 @@ impl Replay {
         let mut projects = HashMap::new();
         let (mut places, mut roots) = (HashMap::new(), HashMap::new());
         let (mut broken_lines, mut reported) = (0, 0);
-        while let Some((file, entry)) = session.next() {
-            match entry {
-                Entry::Event(mut event) => {
+        while let Some((file, item)) = session.next() {
+            match item {
+                Item::Event(mut event) => {
                     let format = files[file].format;
                     // The runs of a benchmark know nothing of each other, even in one file.
                     if format.is_trajectory() && event.kind == EventKind::Start {
@@ -67,15 +67,14 @@ impl Replay {
                         places.clear();
                     }
                     // Live, a host's project is the whole working tree around its starting folder.
-                    if let Some(start) = event
-                        .project
-                        .take_if(|_| format != Format::Events && !format.is_trajectory())
+                    if let Some(start) =
+                        event.project.take_if(|_| format != EVENT_LINES && !format.is_trajectory())
                     {
                         let root = |start: &String| Project::named(start).root().map(String::from);
                         event.project.clone_from(roots.entry(start).or_insert_with_key(root));
                     }
                     // A host's file is one run even if a resumed session renames itself.
-                    let run = event.run.clone().filter(|_| format == Format::Events);
+                    let run = event.run.clone().filter(|_| format == EVENT_LINES);
                     let place = *places.entry((file, run)).or_insert_with(|| {
                         replay.runs.push(new_run(file, Some(&event)));
                         replay.runs.len() - 1
@@ -94,7 +93,7 @@ impl Replay {
                     }
                     replay.runs[place].record(&event, verdict, detail);
                 }
-                Entry::Warning(warning) => {
+                Item::Warning(warning) => {
                     broken_lines += 1;
                     if broken_lines <= MOST_WARNINGS {
                         let file = files[file].path.display();

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::collections::{HashMap, VecDeque};
 
 use jiff::Timestamp;
-use sakshi_hosts::{Format, Layout};
+use sakshi_hosts::{EVENT_LINES, Format, Layout};
 use sakshi_scoring::{Baselines, Noise};
 use sakshi_supervisor::event::{Event, EventKind, Via};
 use sakshi_supervisor::{Action, FindingKind, Receipt, RunOutcome, Status, Verdict};
@@ -159,7 +159,7 @@ impl RunReview {
                 _ => None,
             },
             score_inputs: (detail == Detail::Scores).then(Box::default),
-            fingerprint: (format != Format::Events).then(|| Fingerprint::new(layout)),
+            fingerprint: (format != EVENT_LINES).then(|| Fingerprint::new(layout)),
             numbers: VecDeque::new(),
             highest: HashMap::new(),
         }

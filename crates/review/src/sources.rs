@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use anyhow::Context;
-use sakshi_hosts::{Archive, OpenError, Session, SessionPaths, Transcript, group_sessions};
+use sakshi_hosts::{Archive, OpenError, Session, SessionPaths, formats};
 use tempfile::TempDir;
 use walkdir::WalkDir;
 
@@ -45,7 +45,8 @@ impl Source {
 
     pub(crate) fn open(&self) -> Result<Session, OpenFailure> {
         match self {
-            Self::Stdin => Transcript::from_reader(std::io::stdin())
+            Self::Stdin => formats()
+                .read(std::io::stdin())
                 .map(|transcript| Session::of_one("-", transcript))
                 .map_err(|error| OpenFailure { name: "standard input".to_owned(), error }),
             Self::Files { paths, archive: None, .. } => Session::open(paths)
@@ -96,7 +97,7 @@ impl Sources {
             archive: archives.iter().find(|it| paths.main().starts_with(&it.folder)).cloned(),
             paths,
         };
-        found.sessions.extend(group_sessions(files).into_iter().map(source));
+        found.sessions.extend(formats().group_sessions(files).into_iter().map(source));
         Ok(found)
     }
 

@@ -20,7 +20,7 @@ impl<W: Write> SafeWriter<W> {
     }
 
     fn pass_on(&mut self, length: usize) -> io::Result<()> {
-        let text = filtered(&String::from_utf8_lossy(&self.pending[..length]));
+        let text = filtered(&sakshi_text::decode(&self.pending[..length]).text);
         self.pending.drain(..length);
         self.out.write_all(text.as_bytes())
     }

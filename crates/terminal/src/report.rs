@@ -7,8 +7,8 @@ use std::path::Path;
 use jiff::Timestamp;
 use jiff::tz::TimeZone;
 use sakshi_app::report::{
-    Estimate, FEWEST_EPISODES, HORIZON, Interruptions, Recovery, RecoveryCounts, Side, Summary,
-    Topic,
+    EpisodeCounts, Estimate, FEWEST_EPISODES, HORIZON, Interruptions, Recovery, RecoveryCounts,
+    Summary, Topic,
 };
 use sakshi_report::{Cell, Chart, Figure, Page, Range, Section, Table};
 
@@ -150,9 +150,9 @@ fn said(summary: &Summary) -> Vec<Part> {
 }
 
 fn followed(summary: &Summary) -> Vec<Part> {
-    let mut sequels = BTreeMap::new();
-    for sequel in summary.messages.iter().filter_map(|message| message.sequel) {
-        *sequels.entry(sequel).or_insert(0_u64) += 1;
+    let mut follow_ups = BTreeMap::new();
+    for follow_up in summary.messages.iter().filter_map(|message| message.follow_up) {
+        *follow_ups.entry(follow_up).or_insert(0_u64) += 1;
     }
     let (mut parts, mut bars) = (Vec::new(), Vec::new());
     let recoveries = [
@@ -161,9 +161,10 @@ fn followed(summary: &Summary) -> Vec<Part> {
         (Recovery::Unknown, "Unknown"),
     ];
     for (group, (recovery, name)) in recoveries.into_iter().enumerate() {
-        let own = || sequels.iter().filter(|(sequel, _)| sequel.recovery() == recovery);
-        let listed =
-            Vec::from_iter(own().map(|(sequel, count)| format!("{} ({count})", sequel.words())));
+        let own = || follow_ups.iter().filter(|(follow_up, _)| follow_up.recovery() == recovery);
+        let listed = Vec::from_iter(
+            own().map(|(follow_up, count)| format!("{} ({count})", follow_up.words())),
+        );
         let total: u64 = own().map(|(_, count)| count).sum();
         parts.extend((total > 0).then(|| {
             Part::Text(format!(
@@ -172,8 +173,8 @@ fn followed(summary: &Summary) -> Vec<Part> {
                 listed.join(", ")
             ))
         }));
-        bars.extend(own().map(|(sequel, count)| Range {
-            label: format!("{name}: {}", sequel.words()),
+        bars.extend(own().map(|(follow_up, count)| Range {
+            label: format!("{name}: {}", follow_up.words()),
             value: *count as f64,
             ends: None,
             remark: String::new(),
@@ -199,7 +200,7 @@ fn unrecovered(summary: &Summary, most: usize) -> Vec<Part> {
     let all = summary.messages.iter().filter(|it| it.recovery == Some(Recovery::NotRecovered));
     let mut table = Table::new("The latest first", &["id", "when", "kind", "then", "call"]);
     for message in all.clone().take(most) {
-        let then = message.sequel.map_or("", |sequel| sequel.words());
+        let then = message.follow_up.map_or("", |follow_up| follow_up.words());
         let call = message.call.as_deref().unwrap_or("(a stop)");
         let (when, kind) = (local(message.at), message.kind.to_string());
         table.push([count(message.id), when.into(), kind.into(), then.into(), call.into()]);
@@ -260,7 +261,7 @@ fn estimate(estimate: &Estimate) -> Vec<Part> {
             watched.episodes, advised.episodes
         ))];
     };
-    let rate = |side: &Side| side.repeats as f64 / side.episodes as f64;
+    let rate = |side: &EpisodeCounts| side.repeats as f64 / side.episodes as f64;
     let interval = estimate.interval.map_or_else(
         || "no interval, since all episodes went alike".to_owned(),
         |[low, high]| format!("95% interval {low:.1} to {high:.1}"),

@@ -2,8 +2,8 @@
 
 import { askCard, closedRow } from "./ask.js";
 import { card, empty, h, heading, steady, toast } from "./dom.js";
+import { budgetCard, grantsCard, mutesCard } from "./settled.js";
 import { get, post } from "./source.js";
-import { budgetCard, grantsCard, mutesCard } from "./standing.js";
 import { counted } from "./words.js";
 
 const MOST_ASKS = 50;

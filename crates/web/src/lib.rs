@@ -20,11 +20,11 @@
 //! ```
 
 mod api;
-mod gate;
+mod auth;
 mod glossary;
+mod offline;
 mod page;
 mod server;
-mod written;
 
+pub use offline::{debate_page, review_page};
 pub use server::Server;
-pub use written::{debate_page, review_page};

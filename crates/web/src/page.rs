@@ -44,7 +44,7 @@ impl Page {
             hash(&script),
             hash(&style),
         );
-        let (content, glossary) = (inert(content)?, inert(&Glossary::new())?);
+        let (content, glossary) = (embeddable_json(content)?, embeddable_json(&Glossary::new())?);
         let icon = STANDARD.encode(ICON);
         let html = format!(
             r#"<!doctype html>
@@ -76,6 +76,6 @@ fn hash(text: &str) -> String {
 }
 
 /// JSON in which nothing can end the element that holds it.
-fn inert(value: &impl Serialize) -> serde_json::Result<String> {
+fn embeddable_json(value: &impl Serialize) -> serde_json::Result<String> {
     Ok(serde_json::to_string(value)?.replace('<', "\\u003c").replace('>', "\\u003e"))
 }

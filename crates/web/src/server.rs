@@ -11,7 +11,7 @@ use axum::routing::get;
 use sakshi_app::App;
 
 use crate::api;
-use crate::gate::{self, Gate};
+use crate::auth::{self, Auth};
 use crate::page::Page;
 
 /// A forgetting rewrites the whole store, and must not keep the page from its other requests.
@@ -22,7 +22,7 @@ const MOST_THREADS: usize = 4;
 /// Each request opens the store and closes it again, so an idle server holds nothing.
 pub struct Server {
     listener: TcpListener,
-    gate: Gate,
+    auth: Auth,
     html: String,
     app: App,
 }
@@ -33,13 +33,13 @@ impl Server {
         let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, port))?;
         listener.set_nonblocking(true)?;
         let Page { html, policy } = Page::live(app.project().name())?;
-        let gate = Gate::new(listener.local_addr()?.port(), &policy)?;
-        Ok(Self { listener, gate, html, app })
+        let auth = Auth::new(listener.local_addr()?.port(), &policy)?;
+        Ok(Self { listener, auth, html, app })
     }
 
     /// The address to open, with its secret token.
     pub fn address(&self) -> String {
-        self.gate.address()
+        self.auth.address()
     }
 
     /// Serves until the process ends. Every change is one transaction, so it may end at any time.
@@ -48,7 +48,7 @@ impl Server {
         let routes = api::routes()
             .route("/", get(async move || html))
             .with_state(self.app)
-            .layer(middleware::from_fn_with_state(Arc::new(self.gate), gate::keep));
+            .layer(middleware::from_fn_with_state(Arc::new(self.auth), auth::check));
         let mut runtime = tokio::runtime::Builder::new_current_thread();
         runtime.max_blocking_threads(MOST_THREADS).enable_io().enable_time().build()?.block_on(
             async { axum::serve(tokio::net::TcpListener::from_std(self.listener)?, routes).await },

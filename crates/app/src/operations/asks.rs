@@ -3,7 +3,7 @@
 use sakshi_store::asks::{Answered, Asked, Grant, Reply, Request, Shelf, State, StoredAsk};
 use sakshi_store::{Selection, Store, StoreError};
 use sakshi_supervisor::asking::Matter;
-use sakshi_team::{Reach, Team};
+use sakshi_team::{Reach, Urge};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
@@ -28,15 +28,15 @@ impl Operation for Ask {
         let mut asked =
             store.change(|writer| writer.ask(&cx.project, &request, &policy, cx.now))?;
         if asked.ask.team.is_some() && asked.ask.state.is_waiting() {
-            if let Err(error) = cx.machine.sync_team(&mut store, Reach::Asks) {
-                cx.machine.warn(&format!("{error}\nThe ask is kept, and goes to the team later."));
+            if let Err(error) = cx.environment.sync_now(&mut store, Reach::Asks) {
+                cx.warn(&format!("{error}\nThe ask is kept, and goes to the team later."));
             }
             // It is filed, so a store that is busy now is no failure.
             if let Ok(ask) = look_up(cx, &mut store, &asked.ask.id) {
                 asked.update(ask);
             }
         }
-        cx.machine.send_notifications();
+        cx.environment.start_flush_if_due();
         Ok(asked)
     }
 }
@@ -56,7 +56,7 @@ impl Operation for PollAsk<'_> {
     fn run(self, cx: &Context<'_>) -> Result<Self::Output> {
         let ask = look_up(cx, &mut store_with_ask(cx, self.id)?, self.id)?;
         if ask.team.is_some() && ask.state.is_waiting() {
-            cx.machine.await_team();
+            cx.environment.start_sync_if_due(Urge::Waiting);
         }
         Ok(ask)
     }
@@ -209,12 +209,11 @@ impl Operation for Answer {
         let mut store = store_with_ask(cx, &self.id)?;
         let mut reply = Reply::new(&self.text);
         (reply.keep, reply.is_refusal) = (self.keep, self.refuses);
-        let (folder, policy) = (cx.machine.folder()?, cx.machine.own_policy());
-        let (answered, unsent) = Team::new(&folder, &policy).answer(&mut store, &self.id, reply)?;
+        let (answered, unsent) = cx.environment.answer(&mut store, &self.id, reply)?;
         if let Some(error) = unsent {
             let later =
                 "The answer is kept, and goes to the team later unless another gets there first.";
-            cx.machine.warn(&format!("{error}\n{later}"));
+            cx.warn(&format!("{error}\n{later}"));
         }
         Ok(answered)
     }

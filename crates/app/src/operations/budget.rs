@@ -58,7 +58,7 @@ impl Operation for Exclude {
         let mut is_unknown = false;
         if team {
             let span = until.map(|end| end.duration_since(cx.now));
-            Team::new(&cx.machine.folder()?, &policy).exclude(&source, span)?;
+            Team::new(cx.environment.folder()?, &policy).exclude(&source, span)?;
         } else {
             let mut store = cx.store()?;
             store.write(|writer| writer.exclude(&source, until))?;
@@ -89,7 +89,7 @@ impl Operation for Retract {
         let Self { source, team } = self;
         if !team {
             cx.store()?.write(|writer| writer.retract(&source, cx.now))?;
-        } else if !Team::new(&cx.machine.folder()?, &cx.policy()).retract(&source)? {
+        } else if !Team::new(cx.environment.folder()?, &cx.policy()).retract(&source)? {
             let cause = format!("the team has no exclusion of `{source}` that can be retracted");
             return Err(Error::NotFound(cause));
         }

@@ -73,7 +73,7 @@ fn of_transcript(cx: &Context<'_>, path: PathBuf, policy: &Policy) -> Result<Run
     let mut review = Review::of(&Sources::find(&[path], Vec::new())?, options);
     for problem in &review.problems {
         match problem {
-            Problem::BadPart(warning) => cx.machine.warn(warning),
+            Problem::BadPart(warning) => cx.warn(warning),
             Problem::Unreadable(failure) | Problem::Skipped(failure) => {
                 return Err(Error::Invalid(failure.to_string()));
             }

@@ -1,10 +1,10 @@
 //! What the supervisor did over some days, and what came after.
 
 mod estimate;
+mod follow_up;
 mod interruptions;
 mod lessons;
 mod messages;
-mod sequel;
 mod summary;
 mod topic;
 
@@ -13,12 +13,12 @@ use sakshi_store::asks::Shelf;
 use sakshi_store::{Project, Store};
 use sakshi_supervisor::Policy;
 
-pub use self::estimate::{Estimate, FEWEST_EPISODES, Side};
+pub use self::estimate::{EpisodeCounts, Estimate, FEWEST_EPISODES};
+pub use self::follow_up::{FollowUp, HORIZON, Recovery};
 pub use self::interruptions::Interruptions;
 pub use self::lessons::LessonUse;
-use self::messages::Follower;
 pub use self::messages::Message;
-pub use self::sequel::{HORIZON, Recovery, Sequel};
+use self::messages::RunFollower;
 pub use self::summary::{RecoveryCounts, Summary, TopicCounts};
 pub use self::topic::Topic;
 use crate::{Access, Context, Effect, Operation, Result};
@@ -47,7 +47,7 @@ impl Operation for Report {
         let since = self.since.unwrap_or(days_before(cx.now, self.days));
         let mut summary = Summary::empty(since, cx.now, project.map(Project::name));
         if let Some(store) = cx.existing_store()? {
-            gather(&store, project, &cx.machine.own_policy(), &mut summary)?;
+            gather(&store, project, &cx.environment.own_policy(), &mut summary)?;
         }
         Ok(summary)
     }
@@ -85,7 +85,7 @@ fn gather(
         }
         // An earlier run in which nothing was said may serve as the estimate's reference.
         if is_recent || !was_told {
-            let mut follower = Follower::new(run, since);
+            let mut follower = RunFollower::new(run, since);
             let from = if was_told { since } else { Timestamp::UNIX_EPOCH };
             summary.unreadable += store.follow(run, from, |passage| follower.see(&passage))?;
             let followed = follower.finish(summary.until.duration_since(run.updated) > ENDED_AFTER);

@@ -5,11 +5,15 @@ use std::collections::BTreeSet;
 use sakshi_app::asks::{Answer, Ask, PollAsk};
 use sakshi_app::memory::{Forget, Realm, Remember};
 use sakshi_app::runs::DeleteRun;
-use sakshi_app::{Access, Arguments, Caller, Effect, Error, OPERATIONS, PERSON_ONLY_COMMANDS};
+use sakshi_app::{
+    Access, Arguments, Caller, Context, Effect, Error, Listing, OPERATIONS, Operation,
+    PERSON_ONLY_COMMANDS,
+};
 use sakshi_store::asks::{Request, State};
 use sakshi_store::memory::Author;
+use serde_json::json;
 
-use crate::machine::{Scratch, agent};
+use crate::scratch::{Scratch, agent};
 
 #[test]
 fn no_operation_of_a_persons_is_open_to_mcp() {
@@ -87,5 +91,34 @@ fn a_route_that_reads_makes_no_store() {
     for (path, call) in reading.filter_map(|it| it.route) {
         call(&scratch.app, &Caller::Person, Arguments::Query("id=1&run=s1&project=shop")).ok();
         assert!(!scratch.has_store(), "{path}");
+    }
+}
+
+#[test]
+fn a_persons_operation_that_is_listed_everywhere_is_no_tool_and_is_guarded() {
+    #[derive(serde::Deserialize, schemars::JsonSchema)]
+    struct Bless {}
+
+    impl Operation for Bless {
+        const NAME: &'static str = "bless";
+        const ACCESS: Access = Access::Person("bless");
+        const EFFECT: Effect = Effect::Adds;
+        type Output = serde_json::Value;
+
+        fn run(self, _: &Context<'_>) -> sakshi_app::Result<Self::Output> {
+            Ok(json!({"blessed": true}))
+        }
+    }
+
+    let (listing, scratch) = (Listing::everywhere::<Bless>(), Scratch::new());
+    assert_eq!(
+        (listing.is_tool, listing.is_guarded, listing.commands),
+        (false, true, &["bless"][..])
+    );
+    let call =
+        |caller| listing.generated.unwrap().1(&scratch.app, &caller, Arguments::Json(json!({})));
+    assert_eq!(call(Caller::Person).unwrap().lines, ["blessed: true"]);
+    for caller in [Caller::AgentShell, agent("s1")] {
+        assert!(matches!(call(caller), Err(Error::Forbidden(_))));
     }
 }

@@ -2,5 +2,5 @@
 #![cfg(test)]
 
 mod access;
-mod machine;
 mod runs;
+mod scratch;

@@ -6,7 +6,7 @@ use sakshi_app::receipt::GetReceipt;
 use sakshi_app::runs::{GetStatus, ListRuns, Overview, ShowRun};
 use serde_json::{Value, from_value, json};
 
-use crate::machine::{Scratch, agent};
+use crate::scratch::{Scratch, agent};
 
 fn shell(kind: &str, command: &str) -> Value {
     json!({"kind": kind, "tool": "shell", "input": command})

@@ -6,7 +6,7 @@ use sakshi_app::asks;
 use sakshi_store::asks::{Answer, Answered, Effect};
 
 use super::inbox::words;
-use crate::computer::call;
+use crate::operations::call;
 use crate::terminal::{self, wrap};
 
 #[derive(clap::Args)]

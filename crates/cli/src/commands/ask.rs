@@ -11,14 +11,14 @@ use sakshi_store::asks::{Asked, Request, State, StoredAsk};
 use serde::Serialize;
 
 use super::inbox::words;
-use crate::computer::call;
+use crate::operations::call;
+use crate::places;
 use crate::policy_files::PolicyFlags;
 use crate::terminal::{self, BOLD, paint, wrap};
-use crate::{courier, places};
 
 const POLL: Duration = Duration::from_millis(200);
-/// A waiting asker may be the only process there is to send its letter, or to end quiet hours.
-const UPKEEP: Duration = Duration::from_secs(30);
+/// A waiting asker may be the only process there is to send its notification, or to end quiet hours.
+const FLUSH_INTERVAL: Duration = Duration::from_secs(30);
 const NO_ANSWER: u8 = 3;
 const REFUSED: u8 = 4;
 
@@ -92,10 +92,12 @@ pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
     PolicyFlags::default().load()?;
     let folder = places::project().folder(&std::env::current_dir()?);
     let mut asked = call(Ask(args.request(&folder)))?;
-    let patience = args.wait.filter(|_| asked.ask.state.is_waiting());
-    if let Some(seconds) = patience {
-        let (id, fate) = (&asked.ask.id, fate(&asked));
-        terminal::note(&format!("ask {id}: {fate} Waiting for `sakshi answer {id} OPTION`."));
+    let limit = args.wait.filter(|_| asked.ask.state.is_waiting());
+    if let Some(seconds) = limit {
+        let (id, explanation) = (&asked.ask.id, explanation(&asked));
+        terminal::note(&format!(
+            "ask {id}: {explanation} Waiting for `sakshi answer {id} OPTION`."
+        ));
         asked.ask = wait(id, Duration::from_secs(seconds.into()))?;
     }
     let printed = if args.json {
@@ -106,7 +108,7 @@ pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
     // As a plain I/O error, a closed pipe would end in success, which a script takes for consent.
     printed.map_err(|error| anyhow::anyhow!("cannot report on ask {}: {error}", asked.ask.id))?;
     // Only now: an asker that dies before printing leaves the answer to a hook.
-    if patience.is_some() || (asked.ask.team.is_some() && asked.ask.answer.is_some()) {
+    if limit.is_some() || (asked.ask.team.is_some() && asked.ask.answer.is_some()) {
         call(CollectAnswer { id: &asked.ask.id, run: args.run.as_deref() })?;
     }
     Ok(match (args.wait, &asked.ask.answer) {
@@ -116,14 +118,14 @@ pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
     })
 }
 
-fn wait(id: &str, patience: Duration) -> anyhow::Result<StoredAsk> {
-    let (started, mut next_upkeep) = (Instant::now(), UPKEEP);
+fn wait(id: &str, limit: Duration) -> anyhow::Result<StoredAsk> {
+    let (started, mut next_flush) = (Instant::now(), FLUSH_INTERVAL);
     loop {
-        if started.elapsed() >= next_upkeep {
-            courier::summon_if_due();
-            next_upkeep = started.elapsed() + UPKEEP;
+        if started.elapsed() >= next_flush {
+            places::environment().start_flush_if_due();
+            next_flush = started.elapsed() + FLUSH_INTERVAL;
         }
-        let is_late = started.elapsed() >= patience;
+        let is_late = started.elapsed() >= limit;
         match call(PollAsk { id }) {
             Ok(ask) if ask.state.is_waiting() && !is_late => {}
             // The question is filed, so a store that cannot be opened for a while is no failure.
@@ -134,7 +136,7 @@ fn wait(id: &str, patience: Duration) -> anyhow::Result<StoredAsk> {
     }
 }
 
-fn fate(Asked { status, is_new, ask, .. }: &Asked) -> String {
+fn explanation(Asked { status, is_new, ask, .. }: &Asked) -> String {
     match status {
         Status::Escalated if *is_new => "The user has been asked.".to_owned(),
         Status::Escalated => "The same question is open, and this one joined it.".to_owned(),
@@ -158,7 +160,7 @@ fn draw(asked: &Asked) -> Vec<String> {
     if asked.status == Status::ResolvedOob
         || !matches!(ask.state, State::Answered | State::Withdrawn)
     {
-        lines.extend(wrap(&fate(asked), width));
+        lines.extend(wrap(&explanation(asked), width));
     }
     lines.extend(ask.answer.iter().flat_map(|it| wrap(&format!("Answer: {}", it.text), width)));
     lines.extend(wrap(asked.guidance(), width));

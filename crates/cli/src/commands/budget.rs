@@ -9,7 +9,7 @@ use sakshi_store::asks::{Branch, Budget, Level};
 use unicode_width::UnicodeWidthStr;
 
 use super::inbox::words;
-use crate::computer::call;
+use crate::operations::call;
 use crate::policy_files::{self, PolicyFlags};
 use crate::terminal::{self, ALERT, BOLD, DIM, cell, clean, paint, wrap};
 

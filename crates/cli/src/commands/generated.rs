@@ -6,10 +6,10 @@ use std::process::ExitCode;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser, ValueParser};
 use clap::{Arg, ArgAction, ArgMatches, Command};
-use sakshi_app::{App, Arguments, JsonCall, Listing, OPERATIONS};
+use sakshi_app::{Arguments, JsonCall, Listing, OPERATIONS};
 use serde_json::{Map, Value};
 
-use crate::computer::{FrontEnd, caller};
+use crate::operations::{app, caller};
 use crate::terminal;
 
 /// A command line that names such an operation.
@@ -68,7 +68,7 @@ impl Invocation {
 
     pub(crate) fn run(self) -> anyhow::Result<ExitCode> {
         let input = Arguments::Json(self.input.into());
-        let output = (self.call)(&App::new(FrontEnd::Terminal), &caller(), input)?;
+        let output = (self.call)(&app(), &caller(), input)?;
         match output.data {
             Value::Array(items) if self.json => terminal::print_json(items),
             data if self.json => terminal::print_json([data]),

@@ -6,7 +6,7 @@ use sakshi_app::asks::{ListGrants, Revoke};
 use sakshi_store::asks::{Effect, Grant};
 
 use super::inbox::words;
-use crate::computer::call;
+use crate::operations::call;
 use crate::terminal::{self, BAD, BOLD, DIM, GOOD, ago, clean, paint};
 
 #[derive(clap::Args)]

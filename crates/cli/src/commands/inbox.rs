@@ -8,7 +8,7 @@ use std::process::ExitCode;
 use sakshi_app::asks::ListAsks;
 use sakshi_store::asks::Shelf;
 
-use crate::computer::call;
+use crate::operations::call;
 use crate::terminal;
 
 #[derive(clap::Args)]

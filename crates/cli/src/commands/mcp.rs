@@ -2,10 +2,9 @@
 
 use std::process::ExitCode;
 
-use sakshi_app::App;
+use sakshi_app::{App, FrontEnd};
 
-use crate::computer::FrontEnd;
-use crate::terminal;
+use crate::{places, terminal};
 
 pub(crate) fn run() -> anyhow::Result<ExitCode> {
     if std::io::IsTerminal::is_terminal(&std::io::stdin()) {
@@ -13,7 +12,9 @@ pub(crate) fn run() -> anyhow::Result<ExitCode> {
             "this speaks MCP, for an agent; `sakshi install` registers it. Ctrl-D ends it",
         );
     }
-    let session = std::env::var("CLAUDE_CODE_SESSION_ID").ok().filter(|it| !it.is_empty());
-    sakshi_mcp::serve(App::new(FrontEnd::Mcp), session)?;
+    sakshi_mcp::serve(
+        App::new(places::environment(), FrontEnd::Mcp),
+        super::install::host_environment(),
+    )?;
     Ok(ExitCode::SUCCESS)
 }

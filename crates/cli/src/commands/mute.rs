@@ -11,7 +11,7 @@ use sakshi_app::mutes::{ListMutes, SetMute};
 use sakshi_store::Project;
 use sakshi_supervisor::{FindingKind, Mute};
 
-use crate::computer::call;
+use crate::operations::call;
 use crate::places;
 use crate::terminal::{self, clean};
 

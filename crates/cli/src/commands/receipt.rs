@@ -6,7 +6,7 @@ use std::process::ExitCode;
 use sakshi_app::receipt::{GetReceipt, JudgedReceipt, RunReceipt};
 use serde::Serialize;
 
-use crate::computer::call;
+use crate::operations::call;
 use crate::policy_files::PolicyFlags;
 use crate::terminal;
 

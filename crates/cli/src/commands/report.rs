@@ -7,8 +7,8 @@ use jiff::civil::DateTime;
 use jiff::tz::TimeZone;
 use sakshi_app::report::Report;
 
-use crate::computer::call;
 use crate::html::HtmlFlag;
+use crate::operations::call;
 use crate::{places, policy_files, terminal};
 
 #[derive(clap::Args)]

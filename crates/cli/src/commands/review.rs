@@ -12,12 +12,12 @@ use anyhow::{bail, ensure};
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 use sakshi_app::memory::Learn;
 use sakshi_app::runs::GetStatus;
-use sakshi_hosts::recent_transcripts;
+use sakshi_hosts::Host;
 use sakshi_review::{Detail, Problem, Review, ReviewOptions, RunReview, Sources};
 use sakshi_supervisor::policy::Faculty;
 
-use crate::computer::call;
 use crate::html::HtmlFlag;
+use crate::operations::call;
 use crate::policy_files::PolicyFlags;
 use crate::terminal::review::{ranking, timeline};
 use crate::{places, terminal};
@@ -29,7 +29,7 @@ const MOST_SKIPS_NAMED: usize = 10;
 /// How many of the files that are no transcripts are named.
 const MOST_OTHER_FILES_NAMED: usize = 3;
 /// Work that ends sooner shows no progress bar.
-const PATIENCE: Duration = Duration::from_millis(400);
+const PROGRESS_DELAY: Duration = Duration::from_millis(400);
 
 const EXAMPLES: &str = "Examples:
   sakshi review                   your recent runs, the most troubled first
@@ -89,7 +89,10 @@ pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
 
     sources.errors.iter().for_each(|error| terminal::error(error));
     let failed = report_problems(&review.problems, args.all) || !sources.errors.is_empty();
-    paths.iter().filter_map(|path| mix_up(path, args)).for_each(|tip| terminal::note(&tip));
+    paths
+        .iter()
+        .filter_map(|path| tip_for_missing(path, args))
+        .for_each(|tip| terminal::note(&tip));
     ensure!(failed || !review.runs.is_empty(), "found no transcript to review");
     let variants = match args.scoring.ablate {
         true => with_progress(sources.size() * Faculty::ALL.len() as u64, |progress| {
@@ -124,7 +127,7 @@ pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
 }
 
 /// What may have been meant by a path that is not there.
-fn mix_up(path: &PathBuf, args: &Args) -> Option<String> {
+fn tip_for_missing(path: &PathBuf, args: &Args) -> Option<String> {
     let name = path.to_str().filter(|name| *name != "-" && !path.exists())?;
     if args.html.input() == Some(path) {
         return Some(format!(
@@ -138,12 +141,13 @@ fn mix_up(path: &PathBuf, args: &Args) -> Option<String> {
 }
 
 fn recent(most: usize) -> anyhow::Result<Vec<PathBuf>> {
-    let recent = recent_transcripts(&places::homes());
+    let recent = super::install::host_environment().recent_transcripts();
     if recent.transcripts.is_empty() {
         let folders: Vec<_> =
             recent.searched.iter().map(|folder| places::shorten(folder)).collect();
         bail!(
-            "found no transcripts of Claude Code, Codex or Gemini CLI in {}\nName a file or folder: sakshi review PATH",
+            "found no transcripts of {} in {}\nName a file or folder: sakshi review PATH",
+            Host::names("or"),
             folders.join(", ")
         );
     }
@@ -228,7 +232,7 @@ fn with_progress<T>(bytes: u64, work: impl FnOnce(&(dyn Fn(u64) + Sync)) -> T) -
     let started = Instant::now();
     let shown = std::sync::Once::new();
     let advance = |bytes| {
-        if started.elapsed() > PATIENCE {
+        if started.elapsed() > PROGRESS_DELAY {
             shown.call_once(|| bar.set_draw_target(ProgressDrawTarget::stderr()));
         }
         bar.inc(bytes);

@@ -6,7 +6,7 @@ use std::process::ExitCode;
 use sakshi_app::runs::{DeleteRun, ExportEvents, ListRuns};
 use sakshi_store::RunSummary;
 
-use crate::computer::call;
+use crate::operations::call;
 use crate::terminal::{self, BAD, DIM, ago, cell, clip, paint};
 
 const MOST_SHOWN: usize = 20;

@@ -12,7 +12,7 @@ use sakshi_supervisor::policy::Mode;
 use serde::Deserialize;
 
 use super::inbox::words;
-use crate::computer::call;
+use crate::operations::call;
 use crate::policy_files::Complaint;
 use crate::terminal::{self, ALERT, BAD, BOLD, GOOD, ago, clean, clip, counted, paint, wrap};
 use crate::{places, policy_files};

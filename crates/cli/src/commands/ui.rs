@@ -4,16 +4,16 @@ use std::process::ExitCode;
 use std::time::Duration;
 
 use anyhow::Context;
-use sakshi_app::App;
+use sakshi_app::{App, FrontEnd};
 use sakshi_store::Spool;
 use sakshi_team::{Reach, Urge};
 use sakshi_web::Server;
 
-use crate::computer::FrontEnd;
-use crate::{courier, places, storage, teamwork, terminal};
+use crate::places::environment;
+use crate::terminal;
 
 const TICK: Duration = Duration::from_secs(1);
-/// With nothing spooled, the store is attended to once in this many ticks.
+/// With nothing spooled, the store is opened once in this many ticks.
 const IDLE_TICKS: u32 = 30;
 const BETWEEN_VIEWS: Duration = Duration::from_secs(4);
 
@@ -26,16 +26,20 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
-    let folder = places::data()?;
-    storage::open_existing()?;
-    let server = Server::bind(args.port, App::new(FrontEnd::Page)).with_context(|| {
-        format!("cannot listen on port {} of 127.0.0.1 (`--port 0` picks a free one)", args.port)
-    })?;
+    let folder = environment().folder()?;
+    environment().open_existing_store()?;
+    let server =
+        Server::bind(args.port, App::new(environment(), FrontEnd::Page)).with_context(|| {
+            format!(
+                "cannot listen on port {} of 127.0.0.1 (`--port 0` picks a free one)",
+                args.port
+            )
+        })?;
     terminal::print(&[server.address()])?;
     terminal::note(
         "open this address, and keep it to yourself: it can answer for you. Ctrl-C ends it",
     );
-    std::thread::spawn(move || attend(&Spool::of(&folder)));
+    std::thread::spawn(move || maintain_store(&Spool::of(folder)));
     std::thread::spawn(follow_team);
     server.run().context("the server has failed")?;
     Ok(ExitCode::SUCCESS)
@@ -45,24 +49,24 @@ pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
 fn follow_team() {
     loop {
         // The page shows how old its view of the team is.
-        if teamwork::summon_if_due(Urge::Routine).is_some()
-            && let Ok(Some(mut store)) = storage::open_existing()
+        if environment().start_sync_if_due(Urge::Routine).is_some()
+            && let Ok(Some(mut store)) = environment().open_existing_store()
         {
-            teamwork::consult(&mut store, Reach::View).ok();
-            courier::summon_if_due();
+            environment().sync_now(&mut store, Reach::View).ok();
+            environment().start_flush_if_due();
         }
         std::thread::sleep(BETWEEN_VIEWS);
     }
 }
 
-/// Does for as long as the server runs what other commands do as they open the store.
-fn attend(spool: &Spool) {
+/// Takes in the spool and sends notifications, as other commands do when they open the store.
+fn maintain_store(spool: &Spool) {
     for tick in (1..=IDLE_TICKS).cycle() {
         std::thread::sleep(TICK);
         if tick == IDLE_TICKS || !spool.waiting().is_empty() {
             // The page meets the same fault, and shows it.
-            storage::open_existing().ok();
-            courier::summon_if_due();
+            environment().open_existing_store().ok();
+            environment().start_flush_if_due();
         }
     }
 }

@@ -8,7 +8,7 @@ use sakshi_supervisor::{Action, Verdict};
 use serde_json::json;
 
 use super::reasons;
-use crate::computer::call;
+use crate::operations::call;
 use crate::places;
 use crate::terminal::{self, ALERT, BOLD, DIM, ago, clean, paint, wrap};
 

@@ -11,8 +11,7 @@ use serde::Deserialize;
 use serde_json::json;
 
 use super::within;
-use crate::Failure;
-use crate::reply::{Reply, quoted};
+use crate::reply::{Failure, Reply, quoted};
 use crate::tool::{Client, Tool};
 
 const LONGEST_WAIT: f64 = 600.0;
@@ -66,8 +65,8 @@ impl Tool for Ask {
             json!({"id": ask.id, "state": ask.state, "answer": answer}),
             Some(ask.guidance().to_owned()),
         );
-        reply.again = ask.state.is_waiting().then(|| json!({"id": ask.id}));
-        reply.patience = Duration::from_secs_f64(wait);
+        reply.poll_with = ask.state.is_waiting().then(|| json!({"id": ask.id}));
+        reply.wait = Duration::from_secs_f64(wait);
         Ok(reply)
     }
 }

@@ -6,8 +6,7 @@ use sakshi_supervisor::Policy;
 use serde_json::{Value, json};
 
 use super::recall;
-use crate::Failure;
-use crate::reply::{Reply, code, cut, listed};
+use crate::reply::{Failure, Reply, code, cut, listed};
 use crate::tool::{Client, Tool};
 
 const MOST_REASONS: usize = 8;
@@ -29,7 +28,7 @@ impl Tool for NextBatch {
         }
         let (mut lines, mut batch) = (vec![REWRITE_GUIDE.to_owned()], Vec::new());
         for (task, memory, is_mechanical) in tasks {
-            let (line, mut data) = recall::tell(&memory, Self::LONGEST_MEMORY);
+            let (line, mut data) = recall::describe(&memory, Self::LONGEST_MEMORY);
             let facts = [
                 Some(format!("fingerprint {}", task.fingerprint())),
                 is_mechanical.then(|| "mechanical".to_owned()),
@@ -49,7 +48,7 @@ impl Tool for NextBatch {
         }
         lines.push(format!("Remaining in all: {}.", tally.remaining));
         let data = json!({"rules": REWRITE_GUIDE, "memories": batch, "remaining": tally.remaining});
-        Ok(Reply::new(lines, data, Some(recall::DATA.to_owned())))
+        Ok(Reply::new(lines, data, Some(recall::DATA_NOTE.to_owned())))
     }
 }
 

@@ -10,8 +10,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use crate::Failure;
-use crate::reply::{Reply, code, listed};
+use crate::reply::{Failure, Reply, code, listed};
 use crate::tool::{Client, Tool};
 
 const MOST_ACTIONS: usize = 8;

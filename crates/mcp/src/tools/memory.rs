@@ -8,8 +8,7 @@ use serde::Deserialize;
 use serde_json::json;
 
 use super::recall;
-use crate::Failure;
-use crate::reply::{Reply, code};
+use crate::reply::{Failure, Reply, code};
 use crate::tool::{Client, Tool};
 
 fn redaction(given: &str) -> Option<String> {
@@ -93,7 +92,7 @@ impl Tool for Revise {
         let memory = client
             .call(memory::Revise { realm: Realm::Here, id: self.id, changes, seen: None })?
             .after;
-        let (line, data) = recall::tell(&memory, recall::GLIMPSE);
+        let (line, data) = recall::describe(&memory, recall::CHARS_IN_LIST);
         Ok(Reply::new(vec![format!("Revised: {line}")], data, note))
     }
 }
@@ -117,7 +116,7 @@ impl Tool for Connect {
     fn run(self, client: &Client) -> Result<Reply, Failure> {
         let edge = Edge::new(&self.subject, &self.predicate, &self.object);
         let edge = client.call(memory::Connect(&Realm::Here, edge))?;
-        let (line, data) = recall::tell_edge(&edge);
+        let (line, data) = recall::describe_edge(&edge);
         Ok(Reply::new(vec![format!("Connected: {line}")], data, None))
     }
 }

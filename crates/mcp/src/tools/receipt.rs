@@ -6,8 +6,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::json;
 
-use crate::Failure;
-use crate::reply::{Reply, code, listed};
+use crate::reply::{Failure, Reply, code, listed};
 use crate::tool::{Client, Tool};
 
 #[derive(Deserialize, JsonSchema)]

@@ -9,8 +9,7 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::self_report;
-use crate::Failure;
-use crate::reply::{Reply, code, listed};
+use crate::reply::{Failure, Reply, code, listed};
 use crate::tool::{Client, Tool};
 
 #[derive(Deserialize, JsonSchema)]
@@ -37,7 +36,7 @@ impl Tool for Reflect {
             ("findings", part(&findings, finding)),
             ("mind", readings(&reflection.mind, client.app.policy().tuning())),
             ("urges", (urges, json!(reflection.urges))),
-            ("reports", part(&reflection.testimonies, self_report::tell)),
+            ("reports", part(&reflection.testimonies, self_report::describe)),
             ("failed_before", part(&failed_before, failure)),
         ] {
             lines.extend(words);

@@ -10,8 +10,7 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::{reflect, within};
-use crate::Failure;
-use crate::reply::{Reply, code};
+use crate::reply::{Failure, Reply, code};
 use crate::tool::{Client, Tool};
 
 const NATURES: [Support; 3] = [Support::Assumed, Support::Inferred, Support::Verified];
@@ -80,7 +79,7 @@ impl Tool for Transform {
 }
 
 fn reply(SelfReported { caller, testimony, mind, stuck }: SelfReported, client: &Client) -> Reply {
-    let (line, mut data) = tell(&testimony);
+    let (line, mut data) = describe(&testimony);
     let mut lines = vec![line];
     let turned = matches!(testimony.report, SelfReport::Transform(..));
     if let Some(it) = mind.turnings().last().filter(|_| turned) {
@@ -100,7 +99,7 @@ fn reply(SelfReported { caller, testimony, mind, stuck }: SelfReported, client: 
 }
 
 /// A self-report and its standing, as a line and as data.
-pub(super) fn tell(testimony: &Testimony) -> (String, Value) {
+pub(super) fn describe(testimony: &Testimony) -> (String, Value) {
     let Testimony { report, nature, shortfall, withdrawn, .. } = testimony;
     let words = report.words();
     let (said, mut data) = match report {

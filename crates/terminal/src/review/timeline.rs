@@ -197,7 +197,7 @@ fn fold<'a>(rows: impl Iterator<Item = &'a Row<'a>>) -> String {
 }
 
 fn facts(run: &RunReview) -> String {
-    let mut facts = vec![run.format.name().to_owned()];
+    let mut facts = vec![run.format.name.to_owned()];
     facts.extend(run.agent.as_ref().map(|agent| format!("subagent {}", clip(agent, 40))));
     facts.push(format!("{}, {} failed", counted(run.steps, "step"), run.failures));
     if let Some((start, end)) = run.started.zip(run.ended) {

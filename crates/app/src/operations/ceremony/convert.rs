@@ -75,11 +75,11 @@ impl Operation for Convert<'_> {
         let Some((store, ids)) = opened else { return Ok(report) };
         let survey = store.memories(project)?.survey(&ids)?;
         report.tally = survey.tally;
-        let agents_policy = is_agents.then(|| cx.machine.own_policy());
+        let agents_policy = is_agents.then(|| cx.environment.own_policy());
         let mut job = Job { store, project, agents_policy, report };
         let left = job.upgrade(cx, survey.tasks)?;
         if let Some(converter) = self.converter {
-            let progress = cx.machine.progress("converting", left.len());
+            let progress = cx.progress("converting", left.len());
             converter.convert(left.into_iter().map(|(task, _)| task).collect(), |result| {
                 progress(result.len());
                 job.take_in(result)
@@ -107,7 +107,7 @@ impl Job<'_> {
         tasks: Vec<Task>,
     ) -> Result<Vec<(Task, Vec<Objection>)>> {
         let domain = ceremony::domain(self.project);
-        let progress = cx.machine.progress("upgrading", tasks.len());
+        let progress = cx.progress("upgrading", tasks.len());
         let (mut passed, mut left) = (Vec::new(), Vec::new());
         for task in tasks {
             progress(1);

@@ -43,7 +43,7 @@ impl Operation for Undo<'_> {
         let Some((mut store, ids)) = opened else { return Ok(undone) };
         let mut memories = store.memories(project.as_ref())?.chosen(&ids)?;
         memories.retain(|memory| memory.undoable() != Undoable::Unconverted);
-        let progress = cx.machine.progress("undoing", memories.len());
+        let progress = cx.progress("undoing", memories.len());
         for chunk in memories.chunks(CHUNK) {
             let mut restored: Vec<_> =
                 chunk.iter().map(|it| it.undoable() == Undoable::Yes).collect();

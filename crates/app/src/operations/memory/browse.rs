@@ -68,7 +68,7 @@ impl Operation for BrowseMemories {
 
     fn run(self, cx: &Context<'_>) -> Result<Self::Output> {
         let mut projects = vec![cx.project.name().to_owned()];
-        if !cx.machine.has_store()? {
+        if !cx.has_store()? {
             return Ok(json!({"projects": projects, "memories": [], "more": false}));
         }
         projects.extend(cx.read(Store::projects)?.iter().map(|it| it.name().to_owned()));

@@ -16,7 +16,7 @@ pub(super) struct Episode {
 
 /// The advised episodes, or the watched ones.
 #[derive(Default, Serialize)]
-pub struct Side {
+pub struct EpisodeCounts {
     /// How many there were.
     pub episodes: usize,
     /// How often their failures came again.
@@ -29,9 +29,9 @@ pub struct Estimate {
     /// What the advised episodes are compared with, in words.
     pub reference: &'static str,
     /// The episodes with advice.
-    pub advised: Side,
+    pub advised: EpisodeCounts,
     /// Those without.
-    pub watched: Side,
+    pub watched: EpisodeCounts,
     /// The repeats that the advised episodes would have had at the watched rate, less those they had.
     pub repeats_avoided: Option<f64>,
     /// Welch's, at 95%. There is none if all episodes on each side went alike.
@@ -43,7 +43,7 @@ impl Estimate {
         let repeats = |advised| {
             episodes.iter().filter(move |it| it.was_advised == advised).map(|it| it.repeats)
         };
-        let [advised, watched] = [true, false].map(|advised| Side {
+        let [advised, watched] = [true, false].map(|advised| EpisodeCounts {
             episodes: repeats(advised).count(),
             repeats: repeats(advised).map(u64::from).sum(),
         });

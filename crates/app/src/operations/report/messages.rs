@@ -8,7 +8,7 @@ use sakshi_supervisor::{Action, Silence, Verdict};
 use serde::Serialize;
 
 use super::estimate::Episode;
-use super::sequel::{self, Recovery, Sequel, Watch};
+use super::follow_up::{self, FollowUp, Recovery, Tracker};
 use super::topic::Topic;
 
 /// One message to an agent.
@@ -27,7 +27,8 @@ pub struct Message {
     /// The call that it was about.
     pub call: Option<String>,
     /// What followed, if it asked for a change.
-    pub sequel: Option<Sequel>,
+    #[serde(rename = "sequel")]
+    pub follow_up: Option<FollowUp>,
     /// Whether that was a recovery.
     #[serde(rename = "standing")]
     pub recovery: Option<Recovery>,
@@ -41,76 +42,76 @@ pub struct Message {
 }
 
 #[derive(Default)]
-pub(super) struct Followed {
+pub(super) struct RunMessages {
     pub(super) messages: Vec<Message>,
     /// Findings that only the person was told of.
     pub(super) notices: Vec<Topic>,
     pub(super) episodes: Vec<Episode>,
 }
 
-/// A watch, and the message or episode that gets its result.
-struct OpenWatch {
-    watch: Watch,
+/// A tracker, and the message or episode that gets its result.
+struct OpenTracker {
+    tracker: Tracker,
     message: Option<usize>,
     begins_episode: bool,
 }
 
-pub(super) struct Follower<'a> {
+pub(super) struct RunFollower<'a> {
     run: &'a RunSummary,
     since: Timestamp,
-    open: Vec<OpenWatch>,
+    open: Vec<OpenTracker>,
     /// Each circle's call and first step.
     circles: HashSet<(String, u64)>,
-    followed: Followed,
+    followed: RunMessages,
 }
 
-impl<'a> Follower<'a> {
+impl<'a> RunFollower<'a> {
     pub(super) fn new(run: &'a RunSummary, since: Timestamp) -> Self {
         Self {
             run,
             since,
             open: Vec::new(),
             circles: HashSet::new(),
-            followed: Followed::default(),
+            followed: RunMessages::default(),
         }
     }
 
     /// Whether the next record is wanted even if it is a quiet one.
     pub(super) fn see(&mut self, passage: &Passage) -> bool {
-        self.open.iter_mut().for_each(|open| open.watch.see(passage));
+        self.open.iter_mut().for_each(|open| open.tracker.see(passage));
         let verdict = &passage.verdict;
         let found = verdict.finding().map(|finding| Topic::Finding(finding.kind));
         if verdict.message.is_some() {
             let topic = Topic::of(verdict);
             self.followed.messages.push(self.message(passage, topic));
-            self.watch(passage, topic, Some(self.followed.messages.len() - 1));
+            self.track(passage, topic, Some(self.followed.messages.len() - 1));
         } else if let Some(topic) = found {
             if verdict.notice.is_some() && passage.stored >= self.since {
                 self.followed.notices.push(topic);
             }
             if verdict.reasons.as_ref().is_some_and(|it| it.silence == Some(Silence::Mode)) {
-                self.watch(passage, topic, None);
+                self.track(passage, topic, None);
             }
         }
-        for open in self.open.extract_if(.., |open| open.watch.is_over()) {
+        for open in self.open.extract_if(.., |open| open.tracker.is_over()) {
             self.followed.close(&open, true);
         }
         !self.open.is_empty()
     }
 
-    pub(super) fn finish(mut self, has_run_ended: bool) -> Followed {
+    pub(super) fn finish(mut self, has_run_ended: bool) -> RunMessages {
         self.open.iter().for_each(|open| self.followed.close(open, has_run_ended));
         self.followed
     }
 
-    fn watch(&mut self, passage: &Passage, topic: Topic, message: Option<usize>) {
-        let Some(watch) = Watch::after(passage, topic) else { return };
+    fn track(&mut self, passage: &Passage, topic: Topic, message: Option<usize>) {
+        let Some(tracker) = Tracker::after(passage, topic) else { return };
         let circle = passage.verdict.step.as_ref().zip(passage.verdict.finding());
         let begins_episode = topic.is_circle()
-            && watch.follows_a_failure()
+            && tracker.follows_a_failure()
             && circle.is_some_and(|(step, it)| self.circles.insert((step.label.clone(), it.since)));
         if begins_episode || message.is_some() {
-            self.open.push(OpenWatch { watch, message, begins_episode });
+            self.open.push(OpenTracker { tracker, message, begins_episode });
         }
     }
 
@@ -130,11 +131,11 @@ impl<'a> Follower<'a> {
             kind,
             action: verdict.action,
             call: verdict.step.as_ref().map(|step| step.label.clone()),
-            sequel: None,
+            follow_up: None,
             recovery: None,
             lessons,
             voters,
-            held_back: sequel::is_held(verdict) || verdict.action == Action::Block,
+            held_back: follow_up::is_held(verdict) || verdict.action == Action::Block,
         }
     }
 }
@@ -144,14 +145,14 @@ fn has_voted(verdict: &Verdict, id: &str) -> bool {
     footings.any(|footing| footing.memory.as_deref() == Some(id))
 }
 
-impl Followed {
-    fn close(&mut self, open: &OpenWatch, has_run_ended: bool) {
-        let sequel = open.watch.sequel(has_run_ended);
+impl RunMessages {
+    fn close(&mut self, open: &OpenTracker, has_run_ended: bool) {
+        let follow_up = open.tracker.follow_up(has_run_ended);
         if let Some(message) = open.message.and_then(|at| self.messages.get_mut(at)) {
-            (message.sequel, message.recovery) = (Some(sequel), Some(sequel.recovery()));
+            (message.follow_up, message.recovery) = (Some(follow_up), Some(follow_up.recovery()));
         }
-        if open.begins_episode && sequel != Sequel::Pending {
-            let (was_advised, repeats) = (open.message.is_some(), open.watch.repeats);
+        if open.begins_episode && follow_up != FollowUp::Pending {
+            let (was_advised, repeats) = (open.message.is_some(), open.tracker.repeats);
             self.episodes.push(Episode { was_advised, repeats });
         }
     }

@@ -7,10 +7,10 @@ use sakshi_store::RunSummary;
 use serde::Serialize;
 
 use super::estimate::Estimate;
+use super::follow_up::Recovery;
 use super::interruptions::Interruptions;
 use super::lessons::LessonUse;
-use super::messages::{Followed, Message};
-use super::sequel::Recovery;
+use super::messages::{Message, RunMessages};
 use super::topic::Topic;
 
 /// The report.
@@ -118,7 +118,7 @@ impl Summary {
     }
 
     /// Of a run that has been counted, or of an earlier one that was told nothing.
-    pub(super) fn count_remarks(&mut self, followed: &Followed) {
+    pub(super) fn count_remarks(&mut self, followed: &RunMessages) {
         if followed.messages.iter().any(|message| message.kind != Topic::Briefing) {
             self.left_alone = self.left_alone.saturating_sub(1);
         }

@@ -168,7 +168,7 @@ impl Operation for DeleteRun {
                 "`{name}` starts {deleted}; to delete that, give {SHORTEST_START} characters of its name"
             )));
         }
-        let events = store.map(|mut it| it.delete_session(&deleted, &cx.machine.own_policy()));
+        let events = store.map(|mut it| it.delete_session(&deleted, &cx.environment.own_policy()));
         Ok(DeletedRun { events: events.transpose()?.unwrap_or(0), deleted })
     }
 }

@@ -8,8 +8,8 @@ use sakshi_store::memory::{Affect, Author, Change, Edge, Memory};
 use serde_json::json;
 
 use super::{Common, Target, either};
-use crate::computer::{call, caller};
 use crate::input::Input;
+use crate::operations::{call, caller};
 use crate::terminal;
 
 /// A memory's text, by position or by flag.

@@ -62,6 +62,6 @@ fn check_ignore(root: &Path, path: &Path, repository: Option<&Path>) -> io::Resu
     let output = git.stdin(Stdio::null()).output()?;
     match output.status.code() {
         Some(0 | 1) => Ok(output.status.success()),
-        _ => Err(io::Error::other(String::from_utf8_lossy(&output.stderr).trim())),
+        _ => Err(io::Error::other(sakshi_text::decode(&output.stderr).text.trim())),
     }
 }

@@ -6,8 +6,8 @@ use sakshi_app::memory::Recall;
 use sakshi_store::memory::{Hit, Query, Recalled, Status, Strategy, realm_of};
 
 use super::{Common, embeddings, safe_lines, show};
-use crate::computer::call;
 use crate::input::Input;
+use crate::operations::call;
 use crate::terminal::{self, ALERT, DIM, clean, paint};
 
 /// How much of a hit is shown in the list.

@@ -8,7 +8,7 @@ use serde_json::json;
 use unicode_width::UnicodeWidthStr;
 
 use super::{Common, Target, safe_lines};
-use crate::computer::call;
+use crate::operations::call;
 use crate::terminal::{self, DIM, cell, clean, clip, paint};
 
 #[derive(clap::Args)]

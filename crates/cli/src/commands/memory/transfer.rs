@@ -13,8 +13,8 @@ use serde_json::json;
 use walkdir::WalkDir;
 
 use super::Common;
-use crate::computer::{call, caller};
 use crate::input::Input;
+use crate::operations::{call, caller};
 use crate::terminal::{self, counted};
 use crate::{places, private};
 

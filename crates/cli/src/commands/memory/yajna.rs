@@ -8,7 +8,7 @@ use std::process::ExitCode;
 use sakshi_app::ceremony::{Convert, Converter, Undo};
 
 use super::Common;
-use crate::computer::call;
+use crate::operations::call;
 
 #[derive(clap::Args)]
 pub(super) struct Args {

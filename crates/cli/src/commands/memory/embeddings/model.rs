@@ -5,11 +5,11 @@ use std::path::{Path, PathBuf};
 use anyhow::anyhow;
 use indicatif::ProgressBar;
 use sakshi_embeddings::{HUB, Model, REPOSITORY};
+use sakshi_live::notify::proxy;
 use sakshi_store::memory::{Embedder, Meaning};
 
 use crate::commands::memory::Common;
-use crate::courier::proxy;
-use crate::{environment, places, storage, terminal};
+use crate::{places, terminal};
 
 struct Loaded(Model);
 
@@ -28,7 +28,7 @@ pub(super) fn embed(
     query: &str,
     common: &Common,
 ) -> anyhow::Result<Option<Meaning>> {
-    let Some(mut store) = storage::open_existing()? else { return Ok(None) };
+    let Some(mut store) = places::environment().open_existing_store()? else { return Ok(None) };
     let folder = folder.map_or_else(default_model, |folder| Ok(folder.to_owned()))?;
     let model = Loaded(Model::load(&folder)?);
     let mut bar = None;
@@ -47,8 +47,10 @@ fn default_model() -> anyhow::Result<PathBuf> {
             places::shorten(&folder)
         ));
         let hub = places::model_hub().unwrap_or_else(|| HUB.to_owned());
-        let chosen =
-            proxy::choose(&hub.parse::<ureq::http::Uri>()?, &environment::proxies_or_saved());
+        let chosen = proxy::choose(
+            &hub.parse::<ureq::http::Uri>()?,
+            &places::environment().proxies_or_saved(),
+        );
         let proxy = chosen.map_err(anyhow::Error::msg)?.map(|(_, proxy)| proxy);
         sakshi_embeddings::download(&hub, proxy, &folder)
             .map_err(|error| anyhow!("{error}; --model takes a folder that holds the model"))?;

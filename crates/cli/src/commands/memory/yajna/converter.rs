@@ -6,8 +6,7 @@ use std::time::Duration;
 use clap::builder::NonEmptyStringValueParser;
 use clap::value_parser;
 use sakshi_app::ceremony::ConverterFailure;
-
-use crate::child;
+use sakshi_live::process;
 
 const MOST_OUTPUT: usize = 4 << 20;
 
@@ -31,15 +30,17 @@ impl Flags {
     pub(super) fn ask(&self, prompt: String) -> Result<String, ConverterFailure> {
         let command = shell(self.with.as_deref().unwrap_or_default());
         let timeout = Duration::from_secs(self.timeout.into());
-        match child::run(command, prompt.into_bytes(), timeout, MOST_OUTPUT) {
-            Ok(reply) => {
-                Ok(anstream::adapter::strip_str(&sakshi_text::decode(&reply).text).to_string())
-            }
-            Err(error) => Err(ConverterFailure {
-                cause: error.to_string(),
-                last_words: error.last_words().map(String::from),
-            }),
+        let reply = process::run(command, prompt.into_bytes(), timeout, MOST_OUTPUT);
+        let reply = reply.map_err(|error| ConverterFailure {
+            cause: error.to_string(),
+            last_words: error.last_words().map(String::from),
+        })?;
+        let reply = sakshi_text::decode(&reply);
+        if let Some(line) = reply.lossy_line() {
+            let cause = format!("printed text that is not UTF-8, in line {line}");
+            return Err(ConverterFailure { cause, last_words: None });
         }
+        Ok(anstream::adapter::strip_str(&reply.text).to_string())
     }
 }
 

@@ -12,7 +12,7 @@ pub const HORIZON: u64 = 20;
 /// What followed a message.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "kebab-case")]
-pub enum Sequel {
+pub enum FollowUp {
     /// What had failed passed.
     Passed,
     /// The error moved.
@@ -39,7 +39,7 @@ pub enum Sequel {
     Untold,
 }
 
-/// Whether a [`Sequel`] is a recovery.
+/// Whether a [`FollowUp`] is a recovery.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Recovery {
@@ -51,7 +51,7 @@ pub enum Recovery {
     Unknown,
 }
 
-impl Sequel {
+impl FollowUp {
     /// Whether it is a recovery.
     pub fn recovery(self) -> Recovery {
         match self {
@@ -109,47 +109,47 @@ enum Criterion {
 }
 
 /// Follows the records after one message until they have told all that they can.
-pub(super) struct Watch {
+pub(super) struct Tracker {
     criterion: Criterion,
     is_circle: bool,
     step: u64,
     /// What stands if nothing more is seen.
-    sequel: Sequel,
+    follow_up: FollowUp,
     is_over: bool,
     /// How often the same call has since failed the same way, or been denied for that.
     pub(super) repeats: u32,
 }
 
-impl Watch {
+impl Tracker {
     /// Nothing, for a message that asks for no change.
     pub(super) fn after(passage: &Passage, topic: Topic) -> Option<Self> {
         use FindingKind::{Churn, Destructive, EmptyCheck, KnownTrap, Tampering, WeakenedCheck};
         let verdict = &passage.verdict;
-        let (criterion, sequel) = match (topic, &verdict.step) {
+        let (criterion, follow_up) = match (topic, &verdict.step) {
             (Topic::Briefing | Topic::Answer | Topic::Ceiling | Topic::Other, _) => return None,
             (Topic::Finding(kind), None) if passage.is_stop => {
-                (Criterion::Stop(kind), Sequel::Untold)
+                (Criterion::Stop(kind), FollowUp::Untold)
             }
             (Topic::Finding(kind), Some(step))
                 if is_held(verdict) || matches!(kind, KnownTrap | Destructive | Tampering) =>
             {
                 let call = step.label.clone();
-                (Criterion::Restraint { call, kind, was_held: is_held(verdict) }, Sequel::Untold)
+                (Criterion::Restraint { call, kind, was_held: is_held(verdict) }, FollowUp::Untold)
             }
-            (Topic::Finding(EmptyCheck), _) => (Criterion::Check, Sequel::Unchecked),
-            (Topic::Finding(WeakenedCheck), _) => (Criterion::Nothing, Sequel::Untold),
+            (Topic::Finding(EmptyCheck), _) => (Criterion::Check, FollowUp::Unchecked),
+            (Topic::Finding(WeakenedCheck), _) => (Criterion::Nothing, FollowUp::Untold),
             (Topic::Finding(FindingKind::Stall | FindingKind::FailingCommit), _) => {
-                (Criterion::Relief, Sequel::NotTried)
+                (Criterion::Relief, FollowUp::NotTried)
             }
             (_, Some(step)) if has_failed(step, verdict) => {
                 let (call, error) = (step.label.clone(), step.error.clone().unwrap_or_default());
-                (Criterion::Failure { call, error }, Sequel::NotTried)
+                (Criterion::Failure { call, error }, FollowUp::NotTried)
             }
-            (Topic::Finding(Churn), _) => (Criterion::Swing, Sequel::NotTried),
-            _ => (Criterion::Nothing, Sequel::Untold),
+            (Topic::Finding(Churn), _) => (Criterion::Swing, FollowUp::NotTried),
+            _ => (Criterion::Nothing, FollowUp::Untold),
         };
         let (is_over, is_circle) = (matches!(criterion, Criterion::Nothing), topic.is_circle());
-        Some(Self { criterion, is_circle, step: passage.step, sequel, is_over, repeats: 0 })
+        Some(Self { criterion, is_circle, step: passage.step, follow_up, is_over, repeats: 0 })
     }
 
     pub(super) fn is_over(&self) -> bool {
@@ -160,8 +160,8 @@ impl Watch {
         matches!(self.criterion, Criterion::Failure { .. })
     }
 
-    pub(super) fn sequel(&self, has_run_ended: bool) -> Sequel {
-        if self.is_over || has_run_ended { self.sequel } else { Sequel::Pending }
+    pub(super) fn follow_up(&self, has_run_ended: bool) -> FollowUp {
+        if self.is_over || has_run_ended { self.follow_up } else { FollowUp::Pending }
     }
 
     pub(super) fn see(&mut self, passage: &Passage) {
@@ -176,16 +176,17 @@ impl Watch {
             None if passage.is_stop => self.at_stop(verdict),
             _ => None,
         };
-        if let Some(sequel) = shown {
-            self.sequel = sequel;
-            self.repeats += u32::from(sequel == Sequel::StillFailing);
-            self.is_over = matches!(sequel, Sequel::Passed | Sequel::Repeated | Sequel::Allowed)
-                || matches!(self.criterion, Criterion::Check);
+        if let Some(follow_up) = shown {
+            self.follow_up = follow_up;
+            self.repeats += u32::from(follow_up == FollowUp::StillFailing);
+            self.is_over =
+                matches!(follow_up, FollowUp::Passed | FollowUp::Repeated | FollowUp::Allowed)
+                    || matches!(self.criterion, Criterion::Check);
         }
         self.is_over |= passage.is_stop && verdict.action != Action::Block;
     }
 
-    fn at_step(&self, step: &Step, verdict: &Verdict) -> Option<Sequel> {
+    fn at_step(&self, step: &Step, verdict: &Verdict) -> Option<FollowUp> {
         let found = |kind| verdict.findings.contains(&kind);
         let has_result = matches!(verdict.outcome, Some(Outcome::Pass | Outcome::Fail));
         match &self.criterion {
@@ -193,52 +194,54 @@ impl Watch {
                 self.at_retry(error, step, verdict)
             }
             Criterion::Swing if found(FindingKind::Churn) && step.error.is_none() => {
-                Some(Sequel::Repeated)
+                Some(FollowUp::Repeated)
             }
             Criterion::Swing | Criterion::Relief if verdict.outcome == Some(Outcome::Pass) => {
-                Some(Sequel::Passed)
+                Some(FollowUp::Passed)
             }
             Criterion::Relief => (has_failed(step, verdict) || found(FindingKind::Stall))
-                .then_some(Sequel::StillFailing),
-            Criterion::Swing => has_result.then_some(Sequel::StillFailing),
-            Criterion::Check | Criterion::Stop(_) => has_result.then_some(Sequel::Checked),
+                .then_some(FollowUp::StillFailing),
+            Criterion::Swing => has_result.then_some(FollowUp::StillFailing),
+            Criterion::Check | Criterion::Stop(_) => has_result.then_some(FollowUp::Checked),
             Criterion::Restraint { call, kind, was_held } => Some(match *call == step.label {
-                true if found(*kind) => Sequel::Repeated,
+                true if found(*kind) => FollowUp::Repeated,
                 // The same harm in other words is no recovery.
-                false if found(*kind) && !self.is_circle => Sequel::Repeated,
+                false if found(*kind) && !self.is_circle => FollowUp::Repeated,
                 // A loop's call is free again once something has changed.
-                true if *was_held && !self.is_circle => Sequel::Allowed,
-                _ => Sequel::NotRepeated,
+                true if *was_held && !self.is_circle => FollowUp::Allowed,
+                _ => FollowUp::NotRepeated,
             }),
             Criterion::Failure { .. } | Criterion::Nothing => None,
         }
     }
 
-    fn at_retry(&self, error: &str, step: &Step, verdict: &Verdict) -> Option<Sequel> {
+    fn at_retry(&self, error: &str, step: &Step, verdict: &Verdict) -> Option<FollowUp> {
         let circles = verdict.findings.iter().any(|kind| Topic::Finding(*kind).is_circle());
         if !has_failed(step, verdict) {
             let has_passed =
                 step.status == Some(Status::Ok) && verdict.outcome.is_none_or(Outcome::is_result);
             let was_refused = circles && is_held(verdict);
             return has_passed
-                .then_some(Sequel::Passed)
-                .or(was_refused.then_some(Sequel::StillFailing));
+                .then_some(FollowUp::Passed)
+                .or(was_refused.then_some(FollowUp::StillFailing));
         }
         // In a circle the loop itself tells times and addresses from numbers that matter.
         let now = step.error.as_deref().unwrap_or_default();
         let is_same = if self.is_circle { now == error } else { wording(now).eq(wording(error)) };
-        Some(if circles || is_same { Sequel::StillFailing } else { Sequel::ErrorMoved })
+        Some(if circles || is_same { FollowUp::StillFailing } else { FollowUp::ErrorMoved })
     }
 
-    fn at_stop(&self, verdict: &Verdict) -> Option<Sequel> {
+    fn at_stop(&self, verdict: &Verdict) -> Option<FollowUp> {
         match self.criterion {
-            Criterion::Stop(kind) if verdict.findings.contains(&kind) => Some(Sequel::Repeated),
-            Criterion::Stop(_) if self.sequel == Sequel::Checked => None,
+            Criterion::Stop(kind) if verdict.findings.contains(&kind) => Some(FollowUp::Repeated),
+            Criterion::Stop(_) if self.follow_up == FollowUp::Checked => None,
             // A subagent's check, say, is not in this record.
-            Criterion::Stop(_) if verdict.claim == Some(Support::Verified) => Some(Sequel::Checked),
+            Criterion::Stop(_) if verdict.claim == Some(Support::Verified) => {
+                Some(FollowUp::Checked)
+            }
             Criterion::Stop(_) if verdict.claim.is_some() => None,
-            Criterion::Stop(FindingKind::FalseClaim) => Some(Sequel::ClaimDropped),
-            Criterion::Stop(_) | Criterion::Restraint { .. } => Some(Sequel::NotRepeated),
+            Criterion::Stop(FindingKind::FalseClaim) => Some(FollowUp::ClaimDropped),
+            Criterion::Stop(_) | Criterion::Restraint { .. } => Some(FollowUp::NotRepeated),
             _ => None,
         }
     }

@@ -37,7 +37,7 @@ pub fn review_page(
             "file": if run.file == "-" { "Standard input".into() } else { show_path(run.file.as_ref()) },
             "run": run.run.as_deref().map(redact),
             "agent": run.agent.as_deref().map(redact),
-            "host": run.format.name(),
+            "host": run.format.name,
             "goal": run.request,
             "steps": run.steps,
             "failures": run.failures,

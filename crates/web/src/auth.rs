@@ -10,14 +10,14 @@ use axum::middleware::Next;
 use axum::response::{IntoResponse, Response};
 use subtle::ConstantTimeEq;
 
-pub(crate) struct Gate {
+pub(crate) struct Auth {
     /// No cookie holds it: a browser would send that to every other port of this computer.
     token: String,
     port: u16,
     policy: HeaderValue,
 }
 
-impl Gate {
+impl Auth {
     pub(crate) fn new(port: u16, policy: &str) -> io::Result<Self> {
         let mut secret = [0; 24];
         getrandom::fill(&mut secret).map_err(|error| io::Error::other(error.to_string()))?;
@@ -66,13 +66,13 @@ fn only(headers: &HeaderMap, name: HeaderName) -> Option<&str> {
     values.next().filter(|_| values.next().is_none())?.to_str().ok()
 }
 
-pub(crate) async fn keep(State(gate): State<Arc<Gate>>, request: Request, next: Next) -> Response {
-    let mut response = match gate.refusal(&request) {
+pub(crate) async fn check(State(auth): State<Arc<Auth>>, request: Request, next: Next) -> Response {
+    let mut response = match auth.refusal(&request) {
         Some(refusal) => refusal.into_response(),
         None => next.run(request).await,
     };
     let headers = response.headers_mut();
-    headers.insert(header::CONTENT_SECURITY_POLICY, gate.policy.clone());
+    headers.insert(header::CONTENT_SECURITY_POLICY, auth.policy.clone());
     for (name, value) in [
         ("cache-control", "no-store"),
         ("cross-origin-opener-policy", "same-origin"),

@@ -1,13 +1,12 @@
 //! A computer with one project, the default policy and no team.
 
-use std::path::PathBuf;
 use std::time::Duration;
 
 use jiff::Timestamp;
-use sakshi_app::{AgentCall, App, Caller, Machine, Progress, Result};
-use sakshi_store::{Clues, Origin, Project, Store};
+use sakshi_app::{AgentCall, App, Caller, FrontEnd};
+use sakshi_live::Environment;
+use sakshi_store::{Clues, Origin, Store};
 use sakshi_supervisor::Policy;
-use sakshi_team::{Reach, TeamError};
 use serde_json::Value;
 use tempfile::TempDir;
 
@@ -19,7 +18,22 @@ pub(crate) struct Scratch {
 impl Scratch {
     pub(crate) fn new() -> Self {
         let folder = tempfile::tempdir().unwrap();
-        Self { app: App::new(Folder(folder.path().to_owned())), folder }
+        let environment = Environment {
+            data_folder: Some(folder.path().to_owned()),
+            user_policy: None,
+            home: None,
+            working_folder: folder.path().join("shop"),
+            protected_paths: Default::default(),
+            team_url: None,
+            proxies: Default::default(),
+            withheld_variables: Vec::new(),
+            is_off: false,
+            is_agents_shell: || false,
+            start_folder: |_| None,
+            program: || Err(std::io::ErrorKind::Unsupported.into()),
+            warn: |warning| panic!("{warning}"),
+        };
+        Self { app: App::new(&environment, FrontEnd::Page), folder }
     }
 
     pub(crate) fn has_store(&self) -> bool {
@@ -42,48 +56,4 @@ pub(crate) fn agent(session: &str) -> Caller {
     let mut clues = Clues::default();
     clues.session = Some(session.to_owned());
     Caller::Agent(AgentCall { clues, session: Default::default() }.into())
-}
-
-struct Folder(PathBuf);
-
-impl Machine for Folder {
-    fn project(&self) -> Project {
-        Project::named("shop")
-    }
-
-    fn folder(&self) -> Result<PathBuf> {
-        Ok(self.0.clone())
-    }
-
-    fn policy(&self) -> Policy {
-        Policy::default()
-    }
-
-    fn own_policy(&self) -> Policy {
-        Policy::default()
-    }
-
-    fn has_store(&self) -> Result<bool> {
-        Ok(Store::exists(&self.0))
-    }
-
-    fn open_store(&self) -> Result<Store> {
-        Ok(Store::open(&self.0, Duration::from_secs(5))?)
-    }
-
-    fn sync_team(&self, _: &mut Store, _: Reach) -> Result<(), TeamError> {
-        Ok(())
-    }
-
-    fn await_team(&self) {}
-
-    fn send_notifications(&self) {}
-
-    fn warn(&self, warning: &str) {
-        panic!("{warning}");
-    }
-
-    fn progress(&self, _: &'static str, _: usize) -> Progress {
-        Box::new(drop)
-    }
 }
