@@ -85,7 +85,7 @@ impl Setup for Gemini {
 
     fn note(&self, occasion: Occasion) -> Option<String> {
         matches!(occasion, Occasion::HooksChanged { problems: None, .. }).then(|| {
-            "Gemini CLI runs hooks only in folders that you have events it to trust.".into()
+            "Gemini CLI runs hooks only in folders that you have told it to trust.".into()
         })
     }
 }
