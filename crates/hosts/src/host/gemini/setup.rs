@@ -84,9 +84,8 @@ impl Setup for Gemini {
     }
 
     fn note(&self, occasion: Occasion) -> Option<String> {
-        matches!(occasion, Occasion::HooksChanged { problems: None, .. }).then(|| {
-            "Gemini CLI runs hooks only in folders that you have told it to trust.".into()
-        })
+        matches!(occasion, Occasion::HooksChanged { problems: None, .. })
+            .then(|| "Gemini CLI runs hooks only in folders that you have told it to trust.".into())
     }
 }
 
