@@ -1,5 +1,6 @@
 //! Why an operation failed.
 
+use sakshi_recall::MemoryError;
 use sakshi_store::StoreError;
 use sakshi_team::TeamError;
 
@@ -32,6 +33,12 @@ pub enum Error {
 impl From<anyhow::Error> for Error {
     fn from(error: anyhow::Error) -> Self {
         Self::Other(error)
+    }
+}
+
+impl From<MemoryError> for Error {
+    fn from(error: MemoryError) -> Self {
+        Self::Store(error.into())
     }
 }
 

@@ -11,7 +11,7 @@ use sakshi_files::private;
 use sakshi_live::{Environment, backlog};
 use sakshi_store::restore::{self, RestoreOptions, Restored};
 use sakshi_store::{RULES_FILE, Store, StoreError, set_aside_files};
-use sakshi_team::Pace;
+use sakshi_team::SyncSchedule;
 use serde::Serialize;
 
 use crate::archive::{self, Parts};
@@ -85,8 +85,8 @@ pub fn restore(
         _ => (PolicyOutcome::Differs, None),
     };
 
-    let pace = Pace::of(folder);
-    let _paused = pace.pause(PATIENCE).context("a team sync is still running; try again")?;
+    let schedule = SyncSchedule::of(folder);
+    let _paused = schedule.pause(PATIENCE).context("a team sync is still running; try again")?;
     let (policy, now) = (&environment.own_policy(), Timestamp::now());
     let options = RestoreOptions { policy, now, with_grants, with_forgotten };
     let restored = match dry_run {

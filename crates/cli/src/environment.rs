@@ -10,8 +10,3 @@ pub(crate) fn save_proxies() -> anyhow::Result<()> {
 pub(crate) fn save_team_url() -> anyhow::Result<()> {
     environment().save_team_url()
 }
-
-#[cfg(feature = "embeddings")]
-pub(crate) fn proxies_or_saved() -> sakshi_live::Variables {
-    environment().proxies_or_saved()
-}

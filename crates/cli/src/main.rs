@@ -3,7 +3,6 @@
 mod child;
 #[allow(rustdoc::broken_intra_doc_links, reason = "its doc comments are the text of --help")]
 mod commands;
-mod courier;
 mod environment;
 mod html;
 mod input;
@@ -15,8 +14,6 @@ mod places;
 mod policy_files;
 mod private;
 mod reports;
-mod storage;
-mod teamwork;
 mod tips;
 
 use std::io::ErrorKind;

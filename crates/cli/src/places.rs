@@ -5,12 +5,10 @@ use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
 use sakshi_git::Project;
-use sakshi_hosts::{Homes, Host};
 use sakshi_live::{Environment, TEAM_URL};
-use sakshi_settings::{PROXY_VARIABLES, SettingsFile, Timer};
+use sakshi_settings::{PROXY_VARIABLES, Timer};
 use sakshi_supervisor::Premises;
-
-use crate::terminal;
+use sakshi_terminal as terminal;
 
 /// This process's environment, read once.
 pub(crate) fn environment() -> &'static Environment {
@@ -19,18 +17,19 @@ pub(crate) fn environment() -> &'static Environment {
         const BUS: &str = "DBUS_SESSION_BUS_ADDRESS";
         let has_blank_bus = env::var_os(BUS).is_some_and(|address| address.is_empty());
         let proxy = |name: &&str| Some(((*name).to_owned(), text(name)?));
+        let hosts = sakshi_hosts::Environment::read(env::home_dir(), |name| env::var_os(name));
         Environment {
             data_folder: data_folder(),
             user_policy: user_policy(),
-            home: env::home_dir(),
             working_folder: env::current_dir().unwrap_or_default(),
-            protected_paths: premises(),
+            protected_paths: protected_paths(&hosts),
+            hosts,
             team_url: text(TEAM_URL),
             proxies: PROXY_VARIABLES.iter().filter_map(proxy).collect(),
             withheld_variables: has_blank_bus.then_some(BUS).into_iter().collect(),
             is_off: is_off(),
             is_agents_shell,
-            start_folder,
+
             program: env::current_exe,
             warn: terminal::warning,
         }
@@ -40,15 +39,6 @@ pub(crate) fn environment() -> &'static Environment {
 
 fn folder(variable: &str) -> Option<PathBuf> {
     env::var_os(variable).filter(|value| !value.is_empty()).map(PathBuf::from)
-}
-
-pub(crate) fn homes() -> Homes {
-    Homes {
-        home: env::home_dir(),
-        claude_config_dir: folder("CLAUDE_CONFIG_DIR"),
-        codex_home: folder("CODEX_HOME"),
-        gemini_cli_home: folder("GEMINI_CLI_HOME"),
-    }
 }
 
 /// Where the store, the spool and the fault log live.
@@ -98,11 +88,7 @@ pub(crate) fn is_off() -> bool {
 /// Whether a host has marked this shell as one that it runs for its agent.
 pub(crate) fn is_agents_shell() -> bool {
     use std::io::{IsTerminal, stderr, stdin};
-    let marks = ["CLAUDE_CODE_CHILD_SESSION", "CODEX_THREAD_ID", "GEMINI_CLI"];
-    // Claude Code's editor extensions set this one in the person's own terminals too.
-    let has_terminal = || stdin().is_terminal() || stderr().is_terminal();
-    marks.into_iter().any(|it| folder(it).is_some())
-        || (folder("CLAUDECODE").is_some() && !has_terminal())
+    environment().hosts.is_agents_shell(|| stdin().is_terminal() || stderr().is_terminal())
 }
 
 /// Refuses an agent's shell what only the person may do.
@@ -114,36 +100,32 @@ pub(crate) fn require_person(action: &str) -> anyhow::Result<()> {
     Ok(())
 }
 
-/// The folder that a host was started in, where it tells its hooks.
-fn start_folder(host: Host) -> Option<PathBuf> {
-    match host {
-        Host::Claude => folder("CLAUDE_PROJECT_DIR"),
-        Host::Gemini => folder("GEMINI_PROJECT_DIR"),
-        Host::Codex => None,
-    }
-}
-
 /// The user's own policy file, whether or not it exists.
 pub(crate) fn user_policy() -> Option<PathBuf> {
     let variable = if cfg!(windows) { "APPDATA" } else { "XDG_CONFIG_HOME" };
     Some(folder("SAKSHI_HOME").or_else(|| platform(variable, ".config"))?.join("policy.toml"))
 }
 
-/// What agents must leave alone.
+// SWEEP: `environment().protected_paths`
 pub(crate) fn premises() -> Premises {
+    environment().protected_paths.clone()
+}
+
+/// What agents must leave alone.
+fn protected_paths(hosts: &sakshi_hosts::Environment) -> Premises {
     let text = |path: &Path| path.to_string_lossy().replace('\\', "/");
     let absolute = |path: PathBuf| std::path::absolute(path).ok().as_deref().map(text);
-    let homes = homes();
-    let settings = Host::ALL.iter().filter_map(|host| SettingsFile::of_user(*host, &homes));
+
     let policy_folder = user_policy().and_then(|file| Some(file.parent()?.to_owned()));
     let data = data_folder();
     let overflow = data.as_deref().and_then(sakshi_files::overflow_folder);
     let mut premises = Premises::default();
-    premises.home = homes.home.as_deref().map(text);
+    premises.home = hosts.home().map(text);
     premises.folders =
         data.into_iter().chain(overflow).chain(policy_folder).filter_map(absolute).collect();
-    premises.files = settings
-        .map(|file| file.path().to_owned())
+    premises.files = hosts
+        .user_hook_files()
+        .into_iter()
         .chain(env::args_os().next().map(PathBuf::from).filter(|program| program.is_absolute()))
         .filter_map(absolute)
         .collect();

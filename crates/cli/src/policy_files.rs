@@ -5,9 +5,10 @@ use std::path::PathBuf;
 use sakshi_live::policy::LARGEST_POLICY;
 use sakshi_supervisor::Policy;
 use sakshi_supervisor::policy::{Layers, Mode, Trust};
+use sakshi_terminal as terminal;
 
 use crate::input::Input;
-use crate::{places, terminal};
+use crate::places;
 
 // SWEEP
 pub(crate) use sakshi_live::policy::{Complaint, cautious};

@@ -94,3 +94,21 @@ fn varint(bytes: &[u8]) -> Option<(usize, &[u8])> {
     let add = |sum: usize, digit| sum.checked_add(1)?.checked_mul(128)?.checked_add(digit);
     Some((digits.try_fold(first, add)?, rest))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_tilde_is_the_home_folder_that_the_project_was_given() {
+        let home = tempfile::tempdir().unwrap();
+        fs::create_dir_all(home.path().join("shop/.git")).unwrap();
+        fs::write(home.path().join("shop/.git/HEAD"), "ref: refs/heads/cart\n").unwrap();
+        let branches = |project: Project| {
+            let found = of_line("cd ~/shop && git push --force", "/", &project).distinct();
+            Vec::from_iter(found.into_iter().filter_map(|it| it.branch))
+        };
+        assert_eq!(branches(Project::named("any").with_home(Some(home.path()))), ["cart"]);
+        assert_eq!(branches(Project::named("any")), [""; 0]);
+    }
+}

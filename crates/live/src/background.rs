@@ -4,11 +4,11 @@ use std::path::Path;
 use std::time::Duration;
 
 use jiff::Timestamp;
+use sakshi_asks::is_quiet;
 use sakshi_files::FaultKind;
 use sakshi_store::Store;
-use sakshi_store::asks::is_quiet;
 use sakshi_supervisor::Policy;
-use sakshi_team::{Pace, Urge};
+use sakshi_team::{SyncPriority, SyncSchedule};
 
 use crate::{Environment, process};
 
@@ -30,8 +30,8 @@ impl Environment {
     }
 
     /// Starts a sync if one is due. Without a team it does nothing.
-    pub fn start_sync(&self, policy: &Policy, urge: Urge) {
-        if self.is_sync_due(policy, urge) {
+    pub fn start_sync(&self, policy: &Policy, priority: SyncPriority) {
+        if self.is_sync_due(policy, priority) {
             self.start(FaultKind::Team, "team sync", "--background");
         }
     }
@@ -45,19 +45,23 @@ impl Environment {
     }
 
     /// The same for a sync. `None` if this machine is in no team.
-    pub fn start_sync_if_due(&self, urge: Urge) -> Option<()> {
+    pub fn start_sync_if_due(&self, priority: SyncPriority) -> Option<()> {
         let (folder, policy) = self.team_setup().filter(|_| !self.is_off)?;
         let store = Store::open(folder, PATIENCE).ok()?;
         store.membership().ok()??;
         // A store that was restored from a backup comes without the files beside it.
-        Pace::of(folder).start();
+        SyncSchedule::of(folder).start();
         let has_news = store.unsent().is_ok_and(|it| it != Default::default());
-        self.start_sync(&policy, if has_news { urge.max(Urge::News) } else { urge });
+        self.start_sync(
+            &policy,
+            if has_news { priority.max(SyncPriority::News) } else { priority },
+        );
         Some(())
     }
 
-    pub(crate) fn is_sync_due(&self, policy: &Policy, urge: Urge) -> bool {
-        let is_due = |folder| Pace::of(folder).calls_for_sync(urge, policy.team().interval());
+    pub(crate) fn is_sync_due(&self, policy: &Policy, priority: SyncPriority) -> bool {
+        let is_due =
+            |folder| SyncSchedule::of(folder).calls_for_sync(priority, policy.team().interval());
         policy.team().url.is_some() && self.data_folder.as_deref().is_some_and(is_due)
     }
 

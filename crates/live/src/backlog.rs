@@ -48,7 +48,7 @@ impl SpooledEvent {
         let mut event = hook.or_else(|_| serde_json::from_slice(content).map(Self::Line)).ok()?;
         let (Self::Hook(HookInput { project, .. }) | Self::Line(EventLine { project, .. })) =
             &mut event;
-        *project = project.clone().with_home(environment.home.as_deref());
+        *project = project.clone().with_home(environment.hosts.home());
         Some(event)
     }
 

@@ -6,7 +6,6 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Context;
 use sakshi_git::Project;
-use sakshi_hosts::Host;
 use sakshi_supervisor::Premises;
 
 /// The variable that names a team's database.
@@ -23,8 +22,8 @@ pub struct Environment {
     pub data_folder: Option<PathBuf>,
     /// The user's own policy file, whether or not it exists.
     pub user_policy: Option<PathBuf>,
-    /// The user's home folder.
-    pub home: Option<PathBuf>,
+    /// The user's home folder, and the variables that hosts set.
+    pub hosts: sakshi_hosts::Environment,
     /// The working directory.
     pub working_folder: PathBuf,
     /// What agents must leave alone.
@@ -39,8 +38,7 @@ pub struct Environment {
     pub is_off: bool,
     /// Whether a host runs this process for its agent.
     pub is_agents_shell: fn() -> bool,
-    /// The folder that a host was started in, where it tells its hooks.
-    pub start_folder: fn(Host) -> Option<PathBuf>,
+
     /// This program, to be started again in the background.
     pub program: fn() -> io::Result<PathBuf>,
     /// Shows a warning to the user. A hook never calls it.
@@ -62,7 +60,7 @@ impl Environment {
 
     /// The project of the working directory.
     pub fn project(&self) -> Project {
-        Project::at(&self.working_folder).with_home(self.home.as_deref())
+        Project::at(&self.working_folder).with_home(self.hosts.home())
     }
 
     /// A path for people: from the working directory or the home folder where that is shorter.
@@ -75,7 +73,7 @@ impl Environment {
 
     /// A path that reads the same from every working directory, with `~` for the home folder.
     pub fn abbreviate(&self, path: &Path) -> String {
-        let below = self.home.as_ref().and_then(|home| path.strip_prefix(home).ok());
+        let below = self.hosts.home().and_then(|home| path.strip_prefix(home).ok());
         below.map_or_else(|| path.to_owned(), |it| Path::new("~").join(it)).display().to_string()
     }
 }

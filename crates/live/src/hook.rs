@@ -132,7 +132,7 @@ fn answer(
         committing.release();
         Ok((store, response))
     });
-    let (mut store, Response { mut reply, may_wait, urge }) = match stored {
+    let (mut store, Response { mut reply, may_wait, priority }) = match stored {
         Ok(stored) => stored,
         Err(error) => {
             return watchdog.lock().respond_without_store(
@@ -145,7 +145,7 @@ fn answer(
     if may_wait {
         // The person must hear of the question while there is time to answer it.
         environment.start_flush(&store, &policy);
-        environment.start_sync(&policy, urge);
+        environment.start_sync(&policy, priority);
         match wait::for_answer(environment, &mut store, input, &policy, watchdog) {
             Ok(resumed) => reply = resumed.or(reply),
             Err(error) => FaultKind::Store.log(folder, &error.to_string()),
@@ -154,7 +154,7 @@ fn answer(
     }
     pending.finish(reply.as_deref());
     environment.start_flush(&store, &policy);
-    environment.start_sync(&policy, urge);
+    environment.start_sync(&policy, priority);
     if let Err(error) = store.tidy() {
         FaultKind::Store.log(folder, &error.to_string());
     }

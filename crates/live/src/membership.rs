@@ -9,7 +9,9 @@ use sakshi_git::Project;
 use sakshi_store::Store;
 use sakshi_store::team::{Membership, Share, Unsent};
 use sakshi_supervisor::Policy;
-use sakshi_team::{Founded, Joined, Pace, Protection, Reach, Report, Team, TeamError};
+use sakshi_team::{
+    Joined, Migrated, Protection, SyncReport, SyncSchedule, SyncScope, Team, TeamError,
+};
 use toml_edit::DocumentMut;
 
 use crate::{Environment, policy};
@@ -56,7 +58,7 @@ impl<'a> TeamClient<'a> {
     }
 
     /// Makes or upgrades the team's tables, at `url` or else at the policy's.
-    pub fn init(&mut self, url: Option<&str>, sets_budget: bool) -> anyhow::Result<Founded> {
+    pub fn init(&mut self, url: Option<&str>, sets_budget: bool) -> anyhow::Result<Migrated> {
         self.use_url(url);
         Ok(self.team().init(sets_budget)?)
     }
@@ -80,7 +82,7 @@ impl<'a> TeamClient<'a> {
         &self,
         project: &Project,
         key: Option<&str>,
-    ) -> anyhow::Result<(Option<Joined>, Share, Report)> {
+    ) -> anyhow::Result<(Option<Joined>, Share, SyncReport)> {
         let name = self.environment.abbreviate(project.name().as_ref());
         self.team().protection()?;
         let mut store = self.environment.open_store()?;
@@ -105,7 +107,7 @@ impl<'a> TeamClient<'a> {
     }
 
     /// Syncs everything now.
-    pub fn sync(&self) -> anyhow::Result<Report> {
+    pub fn sync(&self) -> anyhow::Result<SyncReport> {
         let report = self.sync_store(&mut self.member_store()?)?;
         self.environment.save_team_url()?;
         Ok(report)
@@ -123,14 +125,14 @@ impl<'a> TeamClient<'a> {
         let Some((mut store, membership)) = store.zip(membership) else {
             return Ok((None, self.policy.team().url.as_ref().and_then(|_| team.budget().err())));
         };
-        let error = team.sync(&mut store, Reach::View).err();
+        let error = team.sync(&mut store, SyncScope::View).err();
         let status = MemberStatus {
             membership,
             shares: store.shares()?,
             unsent: store.unsent()?,
             members: store.overview()?.map(|it| it.members),
             protection: team.protection().ok(),
-            synced: Pace::of(self.folder).pulse().and_then(|pulse| pulse.synced),
+            synced: SyncSchedule::of(self.folder).status().and_then(|status| status.synced),
         };
         Ok((Some(status), error))
     }
@@ -141,7 +143,7 @@ impl<'a> TeamClient<'a> {
         let address = store.membership()?.ok_or(TeamError::NotMember)?.address;
         let unsent = store.unsent()?;
         store.change(|writer| writer.leave(&self.policy, Timestamp::now()))?;
-        Pace::of(self.folder).stop();
+        SyncSchedule::of(self.folder).stop();
         self.environment.forget_team_url()?;
         Ok((address, unsent))
     }
@@ -162,8 +164,8 @@ impl<'a> TeamClient<'a> {
         }
     }
 
-    fn sync_store(&self, store: &mut Store) -> Result<Report, TeamError> {
-        let report = self.team().sync(store, Reach::Everything);
+    fn sync_store(&self, store: &mut Store) -> Result<SyncReport, TeamError> {
+        let report = self.team().sync(store, SyncScope::Everything);
         self.environment.start_flush(store, &self.policy);
         report
     }

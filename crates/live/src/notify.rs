@@ -9,7 +9,8 @@ mod wording;
 use std::path::Path;
 use std::process::Command;
 
-use sakshi_store::outbox::{Letter, Undelivered};
+use sakshi_asks::Notification;
+use sakshi_store::outbox::Undelivered;
 use sakshi_supervisor::policy::{NotifyRules, Transport};
 
 use crate::Environment;
@@ -31,21 +32,28 @@ impl From<Undelivered> for Failure {
     }
 }
 
-/// Sends one letter, within the policy's time-out.
+/// Sends one notification, within the policy's time-out.
 fn send(
     environment: &Environment,
     transport: Transport,
-    letter: &Letter,
+    notification: &Notification,
     rules: &NotifyRules,
 ) -> Result<(), Failure> {
     match (transport, rules.command()) {
-        (Transport::Desktop, _) => run(environment, desktop::command(letter), Vec::new(), rules),
+        (Transport::Desktop, _) => {
+            run(environment, desktop::command(notification), Vec::new(), rules)
+        }
         (Transport::Command, [program, arguments @ ..]) => {
             let mut command = Command::new(program.reveal());
             command.args(arguments.iter().map(|word| word.reveal()));
-            run(environment, command, format!("{}\n", wording::json(letter)).into_bytes(), rules)
+            run(
+                environment,
+                command,
+                format!("{}\n", wording::json(notification)).into_bytes(),
+                rules,
+            )
         }
-        _ => Ok(web::send(transport, letter, rules, &environment.proxies_or_saved())?),
+        _ => Ok(web::send(transport, notification, rules, &environment.proxies_or_saved())?),
     }
 }
 

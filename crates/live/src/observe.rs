@@ -10,7 +10,7 @@ use sakshi_git::Project;
 use sakshi_store::{Origin, Store, StoreError};
 use sakshi_supervisor::event::Event;
 use sakshi_supervisor::{Policy, Verdict};
-use sakshi_team::Urge;
+use sakshi_team::SyncPriority;
 
 use crate::backlog::{self, EventLine};
 use crate::outage::Outage;
@@ -30,7 +30,7 @@ pub struct Observer<'a> {
     store: Option<Store>,
     /// By session, while the store is away.
     stand_ins: HashMap<String, Store>,
-    /// The policy that a flusher will read, which knows nothing of our flags.
+    /// The policy that a flush will read, which knows nothing of our flags.
     own: Policy,
     /// For events that name no run.
     session: String,
@@ -69,7 +69,7 @@ impl<'a> Observer<'a> {
 
     fn origin(&mut self, event: &Event) -> (String, Project) {
         let resolve = |name: &Option<String>| {
-            let named = |name| Project::named(name).with_home(self.environment.home.as_deref());
+            let named = |name| Project::named(name).with_home(self.environment.hosts.home());
             name.as_deref().map_or_else(|| self.environment.project().assumed(), named)
         };
         let project = self.projects.entry(event.project.clone()).or_insert_with_key(resolve);
@@ -88,13 +88,13 @@ impl<'a> Observer<'a> {
         if is_new && self.stand_ins.is_empty() {
             self.environment.reconsider_asks(&mut store);
         }
-        let mut urge = Urge::Routine;
+        let mut priority = SyncPriority::Routine;
         let (verdicts, problems) = store.write(|writer| {
             let observe = |event: &&Event| {
                 let (session, project) = self.origin(event);
                 let origin = Origin::new(&session, &project, Timestamp::now());
                 let verdict = step(writer, &origin, event, self.policy)?;
-                urge = urge.max(sync_priority(event, &verdict));
+                priority = priority.max(sync_priority(event, &verdict));
                 Ok(verdict)
             };
             let verdicts = events.iter().map(observe).collect::<Result<_, StoreError>>()?;
@@ -102,7 +102,7 @@ impl<'a> Observer<'a> {
         })?;
         problems.iter().for_each(|problem| (self.environment.warn)(problem));
         self.environment.start_flush(&store, &self.own);
-        self.environment.start_sync(&self.own, urge);
+        self.environment.start_sync(&self.own, priority);
         // What was written is safe, and a later batch tidies up.
         store.tidy().ok();
         self.store = Some(store);

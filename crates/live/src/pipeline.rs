@@ -3,22 +3,22 @@
 //! 1. `HookInput::read` has the host parse its payload.
 //! 2. `HookInput::respond` runs within one transaction. The host's adapter picks the events that are
 //!    new, and each takes one [`step`]: load the state, `Run::step`, save.
-//! 3. Each verdict becomes a decision, and the adapter words the decisions as the host's reply.
+//! 3. Each verdict becomes a [`Reply`], which the adapter words in the host's dialect.
 
 mod permission;
 
 use std::path::PathBuf;
 
 use jiff::Timestamp;
+use sakshi_asks::Notification;
 use sakshi_git::{Project, checkouts};
 use sakshi_hosts::Host;
-use sakshi_hosts::hook::{Hook, HookError, Memo, Say};
-use sakshi_store::outbox::{Letter, LetterKind};
+use sakshi_hosts::hook::{Decision, Hook, HookError, HookSession, Reply};
 use sakshi_store::{Origin, StoreError, Writer};
 use sakshi_supervisor::event::{Event, EventKind};
-use sakshi_supervisor::policy::Mode;
+use sakshi_supervisor::policy::{LetterKind, Mode};
 use sakshi_supervisor::{Action, MARK, Policy, Verdict, World};
-use sakshi_team::Urge;
+use sakshi_team::SyncPriority;
 use serde::{Deserialize, Serialize};
 
 use crate::Environment;
@@ -42,13 +42,13 @@ pub(crate) struct Response {
     /// Whether to wait for an answer first.
     pub(crate) may_wait: bool,
     /// How soon a team should hear of it.
-    pub(crate) urge: Urge,
+    pub(crate) priority: SyncPriority,
 }
 
 struct Judged {
     /// What to say, each with the place of the event that it answers.
-    sayings: Vec<(usize, Say)>,
-    urge: Urge,
+    replies: Vec<(usize, Reply)>,
+    priority: SyncPriority,
     /// The part of that which is the guard's.
     hold: Option<Hold>,
 }
@@ -62,9 +62,9 @@ impl HookInput {
     ) -> Result<Option<Self>, HookError> {
         let now = Timestamp::now();
         let Some(hook) = Hook::read(host, payload, now)? else { return Ok(None) };
-        let start = (environment.start_folder)(host).or_else(|| hook.cwd().map(PathBuf::from));
+        let start = environment.hosts.start_folder(host).or_else(|| hook.cwd().map(PathBuf::from));
         let start = start.unwrap_or_else(|| environment.working_folder.clone());
-        let project = Project::at(&start).with_home(environment.home.as_deref());
+        let project = Project::at(&start).with_home(environment.hosts.home());
         Ok(Some(Self { hook, start, project, now, is_held: false }))
     }
 
@@ -75,42 +75,40 @@ impl HookInput {
         policy: &Policy,
         notices: Vec<String>,
     ) -> Result<Response, StoreError> {
-        self.with_memo(writer, |writer, memo| {
-            let Judged { mut sayings, urge, .. } = self.judge(writer, memo, policy)?;
-            sayings.extend(notices.into_iter().map(|word| (0, Say::Notice(word))));
-            let granted = match memo.permission(&self.hook) {
+        self.with_session(writer, |writer, session| {
+            let Judged { mut replies, priority, .. } = self.judge(writer, session, policy)?;
+            replies.extend(notices.into_iter().map(|text| (0, Reply::notice(text))));
+            let granted = match session.permission(&self.hook) {
                 Some(asked) => permission::answer(&asked, self, writer, policy)?,
                 None => permission::withdraw(self, writer, policy).map(|()| None)?,
             };
-            let goes_on = |(_, say): &(usize, Say)| {
-                matches!(say, Say::Block(_) | Say::Resume(_) | Say::Halt(_))
-            };
+            let decides = |decision| replies.iter().any(|(_, reply)| reply.decision == decision);
             let may_wait = policy.budget().wait_seconds > 0
                 && policy.mode() == Mode::Guide
-                && memo.may_wait(&self.hook)
-                && !sayings.iter().any(goes_on);
-            let reply = memo.reply(&self.hook, &sayings);
+                && session.may_wait(&self.hook)
+                && ![Decision::Block, Decision::Resume, Decision::Halt].into_iter().any(decides);
+            let reply = session.respond(&self.hook, &replies);
             // No grant lets a halted run go on.
-            let is_halted = sayings.iter().any(|(_, say)| matches!(say, Say::Halt(_)));
-            Ok(Response { reply: granted.filter(|_| !is_halted).or(reply), may_wait, urge })
+            let is_halted = decides(Decision::Halt);
+            Ok(Response { reply: granted.filter(|_| !is_halted).or(reply), may_wait, priority })
         })
     }
 
     fn judge(
         &self,
         writer: &mut Writer<'_>,
-        memo: &mut Memo,
+        session: &mut HookSession,
         policy: &Policy,
     ) -> Result<Judged, StoreError> {
         let origin = self.origin();
         let events = if policy.counts_tokens() {
-            memo.admit_with_tokens(&self.hook)
+            session.admit_with_tokens(&self.hook)
         } else {
-            memo.admit(&self.hook)
+            session.admit(&self.hook)
         };
         // A session that is resumed must reach its prompt, which lifts a halt.
         let is_starting = events.iter().any(|event| event.kind == EventKind::Start);
-        let (mut sayings, mut urge, mut hold) = (Vec::new(), Urge::Routine, None);
+        let (mut replies, mut priority, mut hold) = (Vec::new(), SyncPriority::Routine, None);
         let mut events = events.into_iter().enumerate().peekable();
         while let Some((place, mut event)) = events.next() {
             // A call that is first heard of together with its result is past holding back.
@@ -119,25 +117,25 @@ impl HookInput {
             }
             event.project = self.project.root().map(String::from);
             let verdict = step(writer, &origin, &event, policy)?;
-            urge = urge.max(sync_priority(&event, &verdict));
+            priority = priority.max(sync_priority(&event, &verdict));
             if let Some(notice) = verdict.notice.as_ref().filter(|_| verdict.halt) {
                 let title = notice.trim_start_matches(MARK).trim_start();
-                let letter = Letter::new(
+                let notification = Notification::new(
                     LetterKind::Halted,
                     &format!("halted:{}", origin.session),
                     title,
                     self.now,
                 );
-                writer.post(letter.with_project(self.project.name()), policy)?;
+                writer.post(notification.with_project(self.project.name()), policy)?;
             }
             hold = hold.or_else(|| Hold::of(&event, &verdict));
-            sayings.extend(say(&event, verdict).into_iter().map(|saying| (place, saying)));
+            replies.push((place, Reply::of(&event, verdict)));
         }
         if policy.mode() == Mode::Guide && !is_starting {
             let halt = writer.halt_reason(&origin, self.hook.agent())?;
-            sayings.extend(halt.map(|reason| (0, Say::Halt(reason))));
+            replies.extend(halt.map(|reason| (0, Reply::new(Decision::Halt, reason))));
         }
-        Ok(Judged { sayings, urge, hold })
+        Ok(Judged { replies, priority, hold })
     }
 }
 
@@ -180,32 +178,14 @@ fn is_result_of(result: &Event, call: &Event) -> bool {
     }
 }
 
-fn say(event: &Event, verdict: Verdict) -> Vec<Say> {
-    let is_before = matches!(event.kind, EventKind::Call(_));
-    let facts = verdict.finding().map(|finding| format!("{MARK} {}", finding.detail));
-    let blocks = verdict.action == Action::Block && verdict.answer.is_none();
-    // A halt's own words reach the person.
-    let notice = verdict.notice.filter(|_| !verdict.halt).or(facts.filter(|_| blocks));
-    let saying = verdict.message.map(|message| match verdict.action {
-        _ if verdict.halt => Say::Halt(message),
-        _ if verdict.answer.is_some() => Say::Resume(message),
-        Action::Deny => Say::Deny(message),
-        Action::Block => Say::Block(message),
-        // The hosts' own "ask" hangs or lets the call through, so the question goes to the inbox.
-        Action::Ask if is_before => Say::Deny(message),
-        Action::Ask | Action::Advise | Action::Proceed => Say::Context(message),
-    });
-    saying.or(verdict.state.map(Say::Context)).into_iter().chain(notice.map(Say::Notice)).collect()
-}
-
 /// How soon the team should hear of a step.
-pub(crate) fn sync_priority(event: &Event, verdict: &Verdict) -> Urge {
+pub(crate) fn sync_priority(event: &Event, verdict: &Verdict) -> SyncPriority {
     match event.kind {
-        _ if verdict.ask.is_some() => Urge::Pressing,
-        EventKind::Stop(_) => Urge::Pressing,
-        EventKind::Start => Urge::News,
-        _ if !verdict.learned.is_empty() => Urge::News,
-        _ => Urge::Routine,
+        _ if verdict.ask.is_some() => SyncPriority::Pressing,
+        EventKind::Stop(_) => SyncPriority::Pressing,
+        EventKind::Start => SyncPriority::News,
+        _ if !verdict.learned.is_empty() => SyncPriority::News,
+        _ => SyncPriority::Routine,
     }
 }
 
@@ -234,12 +214,12 @@ impl HookInput {
     /// For a hook whose host has gone on: only what was held is held, and advice waits.
     pub(crate) fn record(&self, writer: &mut Writer<'_>, policy: Policy) -> Result<(), StoreError> {
         let policy = if self.is_held { policy } else { policy.limited_to(Mode::Advise) };
-        self.with_memo(writer, |writer, memo| {
-            let Judged { sayings, .. } = self.judge(writer, memo, &policy)?;
+        self.with_session(writer, |writer, session| {
+            let Judged { replies, .. } = self.judge(writer, session, &policy)?;
             if self.is_held {
-                memo.reply(&self.hook, &sayings);
+                session.respond(&self.hook, &replies);
             } else {
-                memo.postpone(&self.hook, &sayings);
+                session.defer(&self.hook, &replies);
             }
             Ok(())
         })
@@ -251,7 +231,7 @@ impl HookInput {
         writer: &mut Writer<'_>,
         policy: &Policy,
     ) -> Result<Option<Hold>, StoreError> {
-        self.with_memo(writer, |writer, memo| Ok(self.judge(writer, memo, policy)?.hold))
+        self.with_session(writer, |writer, session| Ok(self.judge(writer, session, policy)?.hold))
     }
 
     /// Stops once more, which brings any answer that has come since.
@@ -265,8 +245,8 @@ impl HookInput {
         let mut event = Event::from(EventKind::Stop(String::new()));
         (event.run, event.at) = (Some(origin.session.to_owned()), Some(origin.now));
         let verdict = step(writer, &origin, &event, policy)?;
-        let sayings: Vec<_> = say(&event, verdict).into_iter().map(|saying| (0, saying)).collect();
-        self.with_memo(writer, |_, memo| Ok(memo.reply(&self.hook, &sayings)))
+        let replies = [(0, Reply::of(&event, verdict))];
+        self.with_session(writer, |_, session| Ok(session.respond(&self.hook, &replies)))
     }
 
     fn origin(&self) -> Origin<'_> {
@@ -275,14 +255,14 @@ impl HookInput {
         origin
     }
 
-    fn with_memo<T>(
+    fn with_session<T>(
         &self,
         writer: &mut Writer<'_>,
-        work: impl FnOnce(&mut Writer<'_>, &mut Memo) -> Result<T, StoreError>,
+        work: impl FnOnce(&mut Writer<'_>, &mut HookSession) -> Result<T, StoreError>,
     ) -> Result<T, StoreError> {
-        let mut memo: Memo = writer.take_host_state(&self.origin())?;
-        let result = work(writer, &mut memo)?;
-        writer.save_host_state(&self.origin(), &memo)?;
+        let mut session: HookSession = writer.take_host_state(&self.origin())?;
+        let result = work(writer, &mut session)?;
+        writer.save_host_state(&self.origin(), &session)?;
         Ok(result)
     }
 }

@@ -117,3 +117,23 @@ pub fn decode(name: &str, source: impl Read) -> (String, Option<String>) {
     let fault = fault.or_else(|| decoded.lossy_line().map(lossy));
     (decoded.text.into_owned(), fault)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::decode;
+
+    #[test]
+    fn a_policy_that_cannot_be_read_exactly_keeps_its_sound_lines_and_names_the_fault() {
+        assert_eq!(decode("p", &b"\xef\xbb\xbfa = 1\r\n"[..]), ("a = 1\r\n".into(), None));
+
+        let (text, fault) = decode("p", &b"a = 1\nb = 'caf\xe9'\n"[..]);
+        assert!(text.starts_with("a = 1\n"));
+        assert_eq!(fault.unwrap(), "p:2: the text is not UTF-8; save the file as UTF-8");
+
+        let long = format!("a = 1\nb = '{}'\n", "x".repeat(64 << 10));
+        assert_eq!(
+            decode("p", long.as_bytes()),
+            ("a = 1".into(), Some("p is larger than 64 KiB".into()))
+        );
+    }
+}

@@ -3,11 +3,11 @@
 use std::path::Path;
 use std::time::{Duration, Instant};
 
+use sakshi_asks::{Answered, UserReply};
 use sakshi_files::FaultKind;
 use sakshi_store::Store;
-use sakshi_store::asks::{Answered, Reply};
 use sakshi_supervisor::Policy;
-use sakshi_team::{Pace, Reach, Team, TeamError, Urge};
+use sakshi_team::{SyncPriority, SyncSchedule, SyncScope, Team, TeamError};
 
 use crate::Environment;
 
@@ -19,11 +19,11 @@ const REST: Duration = Duration::from_millis(500);
 
 impl Environment {
     /// Syncs now, for someone who is about to look or has just asked. Without a team it does nothing.
-    pub fn sync_now(&self, store: &mut Store, reach: Reach) -> Result<(), TeamError> {
+    pub fn sync_now(&self, store: &mut Store, scope: SyncScope) -> Result<(), TeamError> {
         let Some((folder, policy)) = self.team_setup() else { return Ok(()) };
         match Team::new(folder, &policy)
             .until(Instant::now() + 4 * policy.team().timeout())
-            .sync(store, reach)
+            .sync(store, scope)
         {
             Err(TeamError::NotMember) => Ok(()),
             result => result.map(drop),
@@ -35,7 +35,7 @@ impl Environment {
         &self,
         store: &mut Store,
         id: &str,
-        reply: Reply<'_>,
+        reply: UserReply<'_>,
     ) -> Result<(Answered, Option<TeamError>), TeamError> {
         // A broken policy must not keep anyone from answering.
         let (folder, policy) = (self.data_folder.clone().unwrap_or_default(), self.own_policy());
@@ -45,7 +45,7 @@ impl Environment {
     /// Syncs in this process if that is due. A timer's service manager would end one in the background.
     pub fn sync_if_due(&self) {
         if let Some((folder, policy)) = self.team_setup()
-            && self.is_sync_due(&policy, Urge::Routine)
+            && self.is_sync_due(&policy, SyncPriority::Routine)
         {
             self.sync_while_needed(folder, &policy);
         }
@@ -58,14 +58,14 @@ impl Environment {
             std::thread::sleep(limit);
             std::process::exit(1)
         });
-        let pace = Pace::of(folder);
-        pace.in_background(started + LIFE, REST, || {
+        let schedule = SyncSchedule::of(folder);
+        schedule.in_background(started + LIFE, REST, || {
             // Opening would make a store that has been removed anew.
             let Ok(Some(mut store)) = self.open_existing_store() else { return false };
-            let known = pace.pulse().and_then(|pulse| pulse.error);
+            let known = schedule.status().and_then(|status| status.error);
             let synced = Team::new(folder, policy)
                 .until(Instant::now() + ROUND)
-                .sync(&mut store, Reach::Work);
+                .sync(&mut store, SyncScope::Work);
             self.start_flush(&store, policy);
             match synced {
                 Err(TeamError::OutOfTime) => return true,

@@ -11,8 +11,10 @@ use std::time::Duration;
 use cpu_time::ProcessTime;
 use jiff::Timestamp;
 use rusqlite::Connection;
-use sakshi_store::memory::{Batch, Format, ImportOptions, Query};
-use sakshi_store::{Project, Store};
+use sakshi_git::Project;
+use sakshi_recall::{Format, ImportOptions, Query};
+use sakshi_store::Store;
+use sakshi_store::memory::Batch;
 
 type Outcome<T> = Result<T, Box<dyn Error>>;
 

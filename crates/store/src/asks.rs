@@ -1,8 +1,8 @@
 //! Questions for a person: their budget, the inbox, the answers, and the answers that are kept.
 //!
 //! An ask comes from the loop, through [`StoredQuestions`](crate::StoredQuestions), or from a
-//! [`Request`]. It is [open](State::Open) if the budget admits it and [deferred](State::Deferred)
-//! if not, and stays in the inbox until it is answered or settles itself.
+//! [`Request`](sakshi_asks::Request). It is open if the budget admits it and deferred if not, and
+//! stays in the inbox until it is answered or settles itself.
 //!
 //! | To | Call |
 //! |---|---|
@@ -14,8 +14,10 @@
 //! ```
 //! use std::time::Duration;
 //!
-//! use sakshi_store::asks::{Reply, Request, Shelf};
-//! use sakshi_store::{Project, Store};
+//! use sakshi_asks::{Request, UserReply};
+//! use sakshi_git::Project;
+//! use sakshi_store::Store;
+//! use sakshi_store::asks::AskFilter;
 //! use sakshi_supervisor::Policy;
 //!
 //! let folder = tempfile::tempdir()?;
@@ -24,40 +26,36 @@
 //!
 //! let request = Request::choice("Drop the column `fax`?", ["Drop it", "Keep it"]);
 //! let asked = store.write(|writer| writer.ask(&project, &request, &policy, now))?;
-//! assert_eq!(store.inbox(Shelf::Waiting, &policy)?.len(), 1);
+//! assert_eq!(store.inbox(AskFilter::Waiting, &policy)?.len(), 1);
 //!
-//! store.write(|writer| writer.answer(&asked.ask.id, Reply::new("keep"), now))?;
+//! store.write(|writer| writer.answer(&asked.ask.id,  UserReply::new("keep"), now))?;
 //! let again = store.write(|writer| writer.ask(&project, &request, &policy, now))?;
 //! assert_eq!(again.ask.answer.map(|answer| answer.text).as_deref(), Some("Keep it"));
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
 mod answering;
-mod calendar;
+mod budget;
 mod daily;
-mod entry;
+mod deferred;
 mod filing;
 mod grants;
 mod inbox;
 mod ledger;
-mod letters;
+pub(crate) mod preserved;
 pub(crate) mod questions;
-mod request;
+mod requests;
 mod rows;
-mod ruling;
-pub(crate) mod settled;
 pub(crate) mod team;
-mod tree;
-mod upkeep;
-mod view;
 
-pub use answering::{Answered, Reply};
-pub use calendar::{is_quiet, next_on_clock};
 pub use daily::DailyBudget;
-pub use entry::STANDING;
-pub use grants::{Cover, Effect, Grant};
-pub use inbox::{Shelf, Waiting};
-pub use ledger::{Exclusion, LAPSE};
-pub use request::{Asked, Request};
-pub use tree::{Branch, Budget, Level};
-pub use view::{Answer, Asker, Ruling, State, StoredAsk, TeamStanding};
+pub use inbox::AskFilter;
+
+// SWEEP
+pub use inbox::AskFilter as Shelf;
+// SWEEP
+pub use sakshi_asks::{
+    Answered, Asked, Asker, Budget, Cover, Effect, Exclusion, Grant, Level, Request, Ruling,
+    ScopeBudget as Branch, State, StoredAnswer as Answer, StoredAsk, TeamStatus as TeamStanding,
+    UserReply as Reply, Waiting,
+};

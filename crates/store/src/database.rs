@@ -1,26 +1,18 @@
-//! Opening the database, and the one way to write to it.
+//! An open database, and the one way to write to it.
 
 use std::cell::OnceCell;
-use std::fs;
-use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use jiff::Timestamp;
-use rusqlite::config::DbConfig;
-use rusqlite::{Connection, OpenFlags, Transaction, TransactionBehavior};
-use sakshi_files::{FaultKind, private};
+use rusqlite::{Connection, Transaction, TransactionBehavior};
 use sakshi_git::Project;
 use sakshi_supervisor::KnownValues;
 
 use crate::open_runs::OpenRuns;
-use crate::stand_in::{self, RulesFile};
+use crate::rules_file::RulesFile;
 use crate::{StoreError, projects, schema};
 
 /// The database's name in the store's folder.
 pub const FILE: &str = "sakshi.db";
-pub(crate) const SET_ASIDE: &str = "corrupt-";
-/// Held while a store is made, upgraded or set aside.
-const LOCK: &str = "lock";
 /// Each process that finds the store idle reads the whole log, so it is kept to this many pages.
 const LONGEST_LOG: i64 = 64;
 const LARGEST_LOG_FILE: i64 = 512 << 10;
@@ -31,9 +23,9 @@ const RETRY: Duration = Duration::from_millis(2);
 #[derive(Debug)]
 pub struct Store {
     pub(crate) connection: Connection,
-    patience: Duration,
+    pub(crate) patience: Duration,
     /// `None` for a store that is only looked at, or is in memory.
-    rules: Option<RulesFile>,
+    pub(crate) rules: Option<RulesFile>,
 }
 
 /// The store within one transaction.
@@ -60,78 +52,6 @@ impl<'a> Writer<'a> {
 }
 
 impl Store {
-    /// Opens the store in a folder, creating or upgrading it first if need be. Opening, and each
-    /// transaction, wait for other processes for at most `patience`.
-    pub fn open(folder: &Path, patience: Duration) -> Result<Self, StoreError> {
-        let store = Self::open_shared(folder, patience)?;
-        // What is deleted is overwritten. A hook deletes nothing that must be gone, and is spared that.
-        store.connection.execute_batch("PRAGMA secure_delete = ON")?;
-        Ok(store)
-    }
-
-    fn open_shared(folder: &Path, patience: Duration) -> Result<Self, StoreError> {
-        let deadline = Instant::now() + patience;
-        if let Some(store) = Self::connect(folder, patience)?
-            && retry(deadline, || schema::version(&store.connection))? == schema::VERSION
-        {
-            return store.ready(folder, deadline);
-        }
-        private::create_folder(folder)?;
-        let _lock = private::lock(&folder.join(LOCK), deadline)?;
-        // SQLite would create the file readable by all, and gives its log the same mode.
-        private::file().open(folder.join(FILE))?;
-        let vanished = || StoreError::Other("its file was removed".to_owned());
-        let mut store = Self::connect(folder, patience)?.ok_or_else(vanished)?;
-        if retry(deadline, || schema::version(&store.connection))? < schema::VERSION {
-            retry(deadline, || schema::migrate(&mut store.connection, |new| succeed(new, folder)))?;
-        }
-        store.ready(folder, deadline)
-    }
-
-    /// The same for a process that writes once and exits. If nobody else has the store open, it
-    /// takes it for itself until then, which spares it the log's shared index.
-    pub fn open_briefly(folder: &Path, patience: Duration) -> Result<Self, StoreError> {
-        let alone = || {
-            let store = Self::connect(folder, patience).ok()??;
-            store.connection.execute_batch("PRAGMA locking_mode = EXCLUSIVE").ok()?;
-            (schema::version(&store.connection).ok()? == schema::VERSION).then_some(())?;
-            store.ready(folder, Instant::now()).ok()
-        };
-        alone().map_or_else(|| Self::open_shared(folder, patience), Ok)
-    }
-
-    /// An empty store that lasts as long as this value.
-    pub fn in_memory() -> Result<Self, StoreError> {
-        let mut connection = Connection::open_in_memory()?;
-        connection.execute_batch("PRAGMA temp_store = MEMORY")?;
-        schema::migrate(&mut connection, |_| Ok(()))?;
-        Ok(Self { connection, patience: Duration::ZERO, rules: None })
-    }
-
-    /// Whether a store has been made in this folder.
-    pub fn exists(folder: &Path) -> bool {
-        folder.join(FILE).exists()
-    }
-
-    pub(crate) fn connect(folder: &Path, patience: Duration) -> Result<Option<Self>, StoreError> {
-        if !folder.join(FILE).try_exists()? {
-            return Ok(None);
-        }
-        let flags = OpenFlags::SQLITE_OPEN_READ_WRITE | OpenFlags::SQLITE_OPEN_NO_MUTEX;
-        let connection = Connection::open_with_flags(folder.join(FILE), flags)?;
-        connection.busy_timeout(Duration::ZERO)?;
-        // The default close copies the log into the database, at the price of four syncs.
-        connection.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, true)?;
-        Ok(Some(Self { connection, patience, rules: None }))
-    }
-
-    fn ready(mut self, folder: &Path, deadline: Instant) -> Result<Self, StoreError> {
-        let settings = "PRAGMA synchronous = NORMAL; PRAGMA wal_autocheckpoint = 0";
-        retry(deadline, || Ok(self.connection.execute_batch(settings)?))?;
-        self.rules = Some(RulesFile::watch(&mut self.connection, folder)?);
-        Ok(self)
-    }
-
     /// Changes how long each transaction waits.
     pub fn set_patience(&mut self, patience: Duration) {
         self.patience = patience;
@@ -216,43 +136,9 @@ impl Store {
         transaction.pragma_update(None, "user_version", schema::version(&transaction)?)?;
         Ok(transaction.commit()?)
     }
-
-    /// Moves a corrupt store into a folder of its own, and returns that. `seen` is when it was
-    /// opened: a store that another process has replaced since then is left alone.
-    pub fn set_aside(folder: &Path, seen: Timestamp) -> Result<Option<PathBuf>, StoreError> {
-        let _lock = private::lock(&folder.join(LOCK), Instant::now() + Duration::from_millis(200))?;
-        let name = |at: Timestamp| format!("{SET_ASIDE}{}", at.strftime("%Y%m%d-%H%M%S%.6f"));
-        let replaced = crate::set_aside_files(folder)
-            .last()
-            .is_some_and(|last| *last >= folder.join(name(seen)));
-        if replaced || !Self::exists(folder) {
-            return Ok(None);
-        }
-        let moving = folder.join(name(Timestamp::now()));
-        private::create_folder(&moving)?;
-        // The log goes first: left behind, it would be taken for the next store's.
-        for file in ["-wal", "-shm", "-journal", ""].map(|suffix| format!("{FILE}{suffix}")) {
-            if folder.join(&file).exists() {
-                fs::rename(folder.join(&file), moving.join(&file))?;
-            }
-        }
-        // Named again, so that the name is later than any opening of the old store.
-        let aside = folder.join(name(Timestamp::now()));
-        fs::rename(&moving, &aside)?;
-        Ok(Some(aside))
-    }
 }
 
-/// A new store takes the rules of one that was lost. Unless that was set aside, nobody knows yet.
-fn succeed(new: &Connection, folder: &Path) -> Result<(), StoreError> {
-    if stand_in::inherit(new, folder)? && crate::set_aside_files(folder).is_empty() {
-        let cause = "the store was gone or empty; a new one has its bans, grants and mutes";
-        FaultKind::Outage.log(folder, cause);
-    }
-    Ok(())
-}
-
-fn retry<T>(
+pub(crate) fn retry<T>(
     deadline: Instant,
     mut attempt: impl FnMut() -> Result<T, StoreError>,
 ) -> Result<T, StoreError> {

@@ -9,11 +9,11 @@ use crate::json::Json;
 use crate::queries::{RUNS, summary};
 use crate::{RunSummary, Store, StoreError, asks, salvage, team};
 
-/// The book of the ledger that has a digest for each deleted run, so that no restore brings it back.
+/// The value of `book` in the ledger that has a digest for each deleted run, so that no restore brings it back.
 const DELETED: &str = "deleted";
 
 impl Store {
-    /// Deletes a session and its subagents with their events, questions and letters, and rewrites
+    /// Deletes a session and its subagents with their events, questions and notifications, and rewrites
     /// the file. Memories and kept answers stay. Returns the number of events.
     pub fn delete_session(&mut self, session: &str, policy: &Policy) -> Result<u64, StoreError> {
         let events = self.write(|writer| {
@@ -30,16 +30,16 @@ impl Store {
 }
 
 /// The runs that have been deleted from a store.
-pub(crate) struct Deletions(Vec<String>);
+pub(crate) struct PreservedDeletions(Vec<String>);
 
-impl Deletions {
+impl PreservedDeletions {
     pub(crate) fn of(connection: &Connection) -> rusqlite::Result<Self> {
         let mut select = connection.prepare("SELECT key FROM ledger WHERE book = ?")?;
         select.query_map([DELETED], |row| row.get(0))?.collect::<Result<_, _>>().map(Self)
     }
 
     /// Deletes them from a backup's rows too.
-    pub(crate) fn uphold(
+    pub(crate) fn reapply(
         &self,
         connection: &Connection,
         policy: &Policy,

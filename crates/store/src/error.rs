@@ -4,6 +4,8 @@ use std::cell::OnceCell;
 use std::io;
 
 use rusqlite::ErrorCode;
+use sakshi_asks::AskError;
+use sakshi_recall::MemoryError;
 
 /// Why the store could not be used.
 #[derive(Debug, thiserror::Error)]
@@ -71,6 +73,18 @@ impl From<rusqlite::Error> for StoreError {
             Some(ErrorCode::DiskFull) => Self::Full,
             _ => Self::Other(error.to_string()),
         }
+    }
+}
+
+impl From<MemoryError> for StoreError {
+    fn from(error: MemoryError) -> Self {
+        Self::Refused(error.0)
+    }
+}
+
+impl From<AskError> for StoreError {
+    fn from(error: AskError) -> Self {
+        Self::Refused(error.0)
     }
 }
 

@@ -1,12 +1,12 @@
 //! Examines a store without creating, upgrading or moving it.
 
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::time::Duration;
 
 use sakshi_files::private;
 
-use crate::database::{FILE, SET_ASIDE};
+use crate::database::FILE;
 use crate::{Store, StoreError, maintenance, schema};
 
 /// A store that is in order.
@@ -74,9 +74,4 @@ fn probe(folder: &Path) -> Result<(), StoreError> {
         .and_then(|mut file| std::io::Write::write_all(&mut file, &[0; 4096]));
     fs::remove_file(trial).ok();
     Ok(written?)
-}
-
-/// The corrupt stores that were set aside, oldest first.
-pub fn set_aside_files(folder: &Path) -> Vec<PathBuf> {
-    private::files_starting(folder, SET_ASIDE)
 }

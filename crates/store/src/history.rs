@@ -20,7 +20,7 @@ const QUIET: &str = "SELECT id, stored, step, verdict FROM events
 /// A stored verdict, without the texts of its event.
 #[derive(Debug, Clone, PartialEq)]
 #[non_exhaustive]
-pub struct Passage {
+pub struct StoredVerdict {
     /// Its number in the store.
     pub id: u64,
     /// When it was stored.
@@ -85,7 +85,7 @@ impl Store {
         &self,
         run: &RunSummary,
         since: Timestamp,
-        mut visit: impl FnMut(Passage) -> bool,
+        mut visit: impl FnMut(StoredVerdict) -> bool,
     ) -> Result<u64, StoreError> {
         let is_first = self.connection.is_autocommit();
         let _snapshot = is_first.then(|| self.connection.unchecked_transaction()).transpose()?;
@@ -93,8 +93,8 @@ impl Store {
         let first =
             if run.started < since { first_since(&self.connection, &notable, since)? } else { 0 };
         let mut unreadable = 0;
-        let mut show = |passage| match passage {
-            Ok(passage) => Ok(Some(visit(passage))),
+        let mut show = |stored_verdict| match stored_verdict {
+            Ok(stored_verdict) => Ok(Some(visit(stored_verdict))),
             Err(rusqlite::Error::FromSqlConversionFailure(..)) => {
                 unreadable += 1;
                 Ok(None)
@@ -105,11 +105,11 @@ impl Store {
         let (mut one, mut quiet) =
             (connection.prepare_cached(ONE)?, connection.prepare_cached(QUIET)?);
         for (at, id) in notable.iter().enumerate().skip(first) {
-            let read = one.query_row([id], |row| passage::<Verdict>(connection, row));
+            let read = one.query_row([id], |row| stored_verdict::<Verdict>(connection, row));
             wants_all = show(read)?.unwrap_or(wants_all);
             let mut rows = quiet.query([run.id, *id, *notable.get(at + 1).unwrap_or(&i64::MAX)])?;
             while wants_all && let Some(row) = rows.next()? {
-                wants_all = show(passage::<Quiet>(connection, row))?.unwrap_or(true);
+                wants_all = show(stored_verdict::<Quiet>(connection, row))?.unwrap_or(true);
             }
         }
         Ok(unreadable)
@@ -155,10 +155,10 @@ fn first_since(
     Ok(low)
 }
 
-fn passage<V: DeserializeOwned + Into<Verdict>>(
+fn stored_verdict<V: DeserializeOwned + Into<Verdict>>(
     connection: &Connection,
     row: &Row<'_>,
-) -> rusqlite::Result<Passage> {
+) -> rusqlite::Result<StoredVerdict> {
     let (id, stored, step, Json(verdict)): (i64, i64, i64, Json<V>) = row.try_into()?;
     let verdict: Verdict = verdict.into();
     let event = || {
@@ -166,7 +166,7 @@ fn passage<V: DeserializeOwned + Into<Verdict>>(
         select.query_row([id], |row| row.get::<_, Json<Event>>(0).map(|event| event.0.kind))
     };
     let kind = verdict.step.is_none().then(event).transpose()?;
-    Ok(Passage {
+    Ok(StoredVerdict {
         id: id.unsigned_abs(),
         stored: Timestamp::from_millisecond(stored).unwrap_or_default(),
         step: step.unsigned_abs(),

@@ -20,45 +20,52 @@
 //! ```
 
 pub mod asks;
+mod callers;
 mod database;
 mod deleting;
 mod error;
 mod health;
 mod history;
-mod inward;
+
 mod json;
 mod known_values;
 mod maintenance;
 pub mod memory;
 mod mutes;
 mod open_runs;
+mod opening;
 pub mod outbox;
 mod projects;
 mod queries;
 pub mod restore;
 mod retention;
+mod rules_file;
 mod salvage;
 mod schema;
 mod seeds;
+mod sharing;
 mod stand_in;
 mod steps;
 pub mod team;
 
 pub use asks::questions::StoredQuestions;
+pub use callers::{CallerHints, FoundBy, RunSnapshot};
 pub use database::{FILE as DATABASE_FILE, Store, Writer};
 pub use error::StoreError;
-pub use health::{Health, set_aside_files};
-pub use history::Passage;
-pub use inward::{Clues, Found, Mirror};
+pub use health::Health;
+pub use history::StoredVerdict;
 pub use memory::lessons::StoredLessons;
 pub use mutes::StoredMute;
 pub use open_runs::Origin;
+pub use opening::set_aside_files;
 pub use queries::{Record, RunSummary, Selection};
+pub use rules_file::FILE as RULES_FILE;
 pub use schema::VERSION as SCHEMA_VERSION;
-pub use stand_in::FILE as RULES_FILE;
 pub use steps::LoadedRun;
 
 // SWEEP
 pub use sakshi_files::{FaultLog as Faults, Notices, Spool, overflow_folder};
+// SWEEP
+pub use {CallerHints as Clues, FoundBy as Found, RunSnapshot as Mirror, StoredVerdict as Passage};
 // SWEEP
 pub use sakshi_git::Project;

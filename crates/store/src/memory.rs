@@ -6,8 +6,9 @@
 //! stands for what holds in all projects.
 //!
 //! ```
-//! use sakshi_store::memory::{Author, Memory, Query, Status};
-//! use sakshi_store::{Project, Store};
+//! use sakshi_git::Project;
+//! use sakshi_recall::{Author, Memory, Query, Status};
+//! use sakshi_store::Store;
 //!
 //! let folder = tempfile::tempdir()?;
 //! let mut store = Store::open(folder.path(), std::time::Duration::from_secs(1))?;
@@ -22,13 +23,7 @@
 //! ```
 
 mod agents;
-mod audience;
-mod batch;
-pub mod ceremony;
-mod dates;
-pub(crate) mod decisions;
-mod english;
-mod following;
+mod converting;
 mod forgetting;
 mod graph;
 mod index;
@@ -36,35 +31,34 @@ mod keeping;
 mod keys;
 pub(crate) mod lessons;
 pub(crate) mod merging;
-mod model;
-mod place;
 mod postings;
+pub(crate) mod preserved;
 mod quotes;
-mod reading;
 mod realm;
-mod recall;
-mod replica;
-mod reports;
 mod revising;
+mod search;
 mod superseding;
 mod transfer;
 mod vectors;
 mod view;
-mod words;
 
-pub use agents::Scribe;
-pub use audience::Audience;
-pub use batch::{Batch, Entry, Format, LooseEdge};
+pub use agents::AgentMemoryWriter;
 pub use graph::Source;
 pub(crate) use index::index_all;
-pub use keeping::Remembered;
-pub(crate) use keys::confirmed_cues;
-pub(crate) use model::redact_in_place;
-pub use model::{Affect, Author, Earlier, Edge, Memory, Teammate};
-pub use realm::{project_of_realm, realm_of};
-pub use recall::{CONFIDENT, Hit, Query, Recalled, Status, Strategy};
-pub use revising::Change;
-pub use superseding::FORGOTTEN_HEIR;
-pub use transfer::{ImportOptions, Imported};
-pub use vectors::{Embedder, Meaning};
+pub use merging::{EncodedReplica, Merged};
 pub use view::{Filter, Memories};
+
+// SWEEP
+pub use agents::AgentMemoryWriter as Scribe;
+// SWEEP
+pub use sakshi_recall::{
+    Affect, Audience, Author, CONFIDENT, Change, Earlier, Edge, Embedder, ExportLine as Entry,
+    FORGOTTEN_SUCCESSOR as FORGOTTEN_HEIR, Format, Hit, ImportFile as Batch, ImportOptions,
+    Imported, Meaning, Memory, Query, Recalled, Remembered, Status, Strategy, Teammate,
+    project_of_realm, realm_of,
+};
+// SWEEP
+#[doc(hidden)]
+pub mod ceremony {
+    pub use sakshi_recall::ceremony::{TaskBatch as Parcel, *};
+}

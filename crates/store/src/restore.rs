@@ -4,6 +4,7 @@
 //! so they see all of it or none, and so does whoever comes after a kill.
 
 mod copying;
+mod membership;
 mod shadows;
 
 use std::fmt::Display;
@@ -13,19 +14,19 @@ use std::time::{Duration, Instant};
 
 use jiff::Timestamp;
 use rusqlite::Connection;
+use sakshi_asks::Grant;
 use sakshi_files::Spool;
 use sakshi_supervisor::Policy;
 use serde::Serialize;
 
-use crate::asks::Grant;
-use crate::asks::settled::Settled;
+use crate::asks::preserved::PreservedAnswers;
 use crate::database::FILE;
-use crate::deleting::Deletions;
-use crate::memory::decisions::Decisions;
-use crate::team::ties::Ties;
+use crate::deleting::PreservedDeletions;
+use crate::memory::preserved::PreservedMemories;
 use crate::{Store, StoreError, StoredMute, Writer, mutes};
 pub use copying::{RowCounts, check_in_use, copy_database, examine};
 use copying::{check_integrity, sql_path};
+use membership::PreservedMembership;
 
 /// Longer than a large store takes to be rewritten.
 pub const PATIENCE: Duration = Duration::from_secs(30);
@@ -136,7 +137,7 @@ fn exchange(connection: &Connection, options: &RestoreOptions<'_>) -> Result<Res
         error => error,
     })?;
     shadows::exchange(connection)?;
-    preserved.uphold(connection, options).map_err(blame_backup)
+    preserved.reapply(connection, options).map_err(blame_backup)
 }
 
 /// The error for a backup that cannot be read whole.
@@ -153,45 +154,45 @@ fn blame_backup(error: StoreError) -> StoreError {
 
 /// What the store knows now that no backup may undo.
 struct Preserved {
-    settled: Settled,
+    answers: PreservedAnswers,
     mutes: Vec<StoredMute>,
-    decisions: Decisions,
-    deletions: Deletions,
-    ties: Ties,
+    memories: PreservedMemories,
+    deletions: PreservedDeletions,
+    membership: PreservedMembership,
 }
 
 impl Preserved {
     fn of(connection: &Connection) -> rusqlite::Result<Self> {
         Ok(Self {
-            settled: Settled::of(connection)?,
+            answers: PreservedAnswers::of(connection)?,
             mutes: mutes::all(connection)?.into_iter().map(|(_, mute)| mute).collect(),
-            decisions: Decisions::of(connection)?,
-            deletions: Deletions::of(connection)?,
-            ties: Ties::of(connection)?,
+            memories: PreservedMemories::of(connection)?,
+            deletions: PreservedDeletions::of(connection)?,
+            membership: PreservedMembership::of(connection)?,
         })
     }
 
-    fn uphold(
+    fn reapply(
         self,
         connection: &Connection,
         options: &RestoreOptions<'_>,
     ) -> Result<Restored, StoreError> {
         let mut writer = Writer::new(connection);
         let mut restored = Restored {
-            team_left: self.ties.uphold(&mut writer, options.policy, options.now)?,
+            team_left: self.membership.reapply(&mut writer, options.policy, options.now)?,
             ..Restored::default()
         };
         (restored.grants_restored, restored.grants_withheld) =
-            self.settled.uphold(&writer, options.with_grants)?;
-        let upheld = self.decisions.uphold(&writer, options.with_forgotten)?;
-        restored.rules_kept = upheld.rules;
+            self.answers.reapply(&writer, options.with_grants)?;
+        let reapplied = self.memories.reapply(&writer, options.with_forgotten)?;
+        restored.rules_kept = reapplied.rules;
         if options.with_forgotten {
-            restored.unforgotten = upheld.forgotten;
+            restored.unforgotten = reapplied.forgotten;
         } else {
-            restored.still_forgotten = upheld.forgotten;
-            self.deletions.uphold(connection, options.policy)?;
+            restored.still_forgotten = reapplied.forgotten;
+            self.deletions.reapply(connection, options.policy)?;
         }
-        self.ties.read_afresh(&mut writer, options.now)?;
+        self.membership.read_afresh(&mut writer, options.now)?;
         for (project, stored) in mutes::all(connection)? {
             if self.mutes.contains(&stored) {
                 continue;

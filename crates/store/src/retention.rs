@@ -13,7 +13,7 @@ const MOST_RUNS: i64 = 16;
 /// A prime, so that the moving window comes by every run.
 const STRIDE: i64 = 7919;
 
-/// The book of the ledger that has the latest days on which the store was used.
+/// The value of `book` in the ledger that has the latest days on which the store was used.
 const USED: &str = "used";
 /// A jump of the clock is believed once the store has been used on this many days since.
 const DAYS_TO_BELIEVE: usize = 7;

@@ -2,17 +2,19 @@
 //! offered again is found and left as it is.
 
 use jiff::Timestamp;
+use sakshi_asks::shared::{Offer, OfferState, TeamAnswer, TeamAsk};
+use sakshi_asks::{ANSWER_LIFETIME, Ruling};
 use sakshi_budget::Scope;
-use sakshi_store::asks::{Ruling, STANDING};
-use sakshi_store::team::{Bookmark, Fate, Offer, TeamAnswer, TeamAsk, label};
+use sakshi_recall::untrusted::label;
+use sakshi_store::team::Bookmark;
 use tokio_postgres::Row;
 
 use crate::TeamError;
-use crate::charter::{millis, moment};
+use crate::database::{Value, get};
 use crate::feed::{Cursor, Feed};
-use crate::ledger::Ledger;
-use crate::link::{Value, get};
+use crate::ledger::Counters;
 use crate::session::Session;
+use crate::settings::{millis, moment};
 
 fn select() -> String {
     format!(
@@ -24,7 +26,7 @@ fn select() -> String {
 }
 
 /// How the team's ask stands, while its row is locked.
-struct Standing {
+struct LockedAsk {
     id: String,
     is_open: bool,
     is_closed: bool,
@@ -33,26 +35,26 @@ struct Standing {
 impl Session<'_> {
     pub(crate) fn sync_asks(&mut self) -> Result<(), TeamError> {
         // What has waited comes first at a new day's budget.
-        self.do_chores()?;
+        self.do_upkeep()?;
         for offer in self.store.offers()? {
-            self.link.go_on()?;
+            self.database.go_on()?;
             let (taken, policy) = (self.put(&offer)?, self.policy);
             self.commit(|writer, now| writer.offer_taken(&offer, taken.as_ref(), policy, now))?;
             self.report.asks_sent += 1;
         }
         let (cursor, policy) = (Cursor::of(self.store.bookmark(Bookmark::Asks)?), self.policy);
-        Feed { select: &select(), project: None }.read(self.link, cursor, |rows, cursor| {
+        Feed { select: &select(), project: None }.read(self.database, cursor, |rows, cursor| {
             let asks = rows.iter().map(|row| self.read_ask(row)).collect::<Result<Vec<_>, _>>()?;
             self.report.asks_received += self.commit(|writer, now| {
                 writer.set_bookmark(Bookmark::Asks, &cursor.bookmark())?;
-                writer.hear(&asks, policy, now)
+                writer.receive_asks(&asks, policy, now)
             })?;
             Ok(())
         })
     }
 
     fn read_ask(&self, row: &Row) -> Result<TeamAsk, TeamError> {
-        let (clock, now) = (self.charter.clock, Timestamp::now());
+        let (clock, now) = (self.settings.clock, Timestamp::now());
         let ruling = get::<Option<String>>(row, "ruling")?;
         let mut ruling: Option<Ruling> = ruling.and_then(|it| serde_json::from_str(&it).ok());
         ruling.iter_mut().for_each(|ruling| ruling.at = clock.ours(ruling.at).min(now));
@@ -81,30 +83,30 @@ impl Session<'_> {
     /// Tells the team of one ask, and returns what has become of it there.
     pub(crate) fn put(&self, offer: &Offer) -> Result<Option<TeamAsk>, TeamError> {
         let root = Scope::default();
-        let id = Ledger::hold(self.link, (self.charter.day, root.as_str()), |ledger| {
+        let id = Counters::hold(self.database, (self.settings.day, root.as_str()), |ledger| {
             let Some(ask) = self.find_or_file(offer)? else { return Ok(None) };
             if !ask.is_open && !ask.is_closed && offer.origin.is_some() {
                 self.rule(&ask.id, offer, ledger)?;
             }
             match &offer.fate {
                 _ if ask.is_closed => {}
-                Fate::Waiting => {}
-                Fate::Answered(text) if self.charter.may_answer => {
+                OfferState::Waiting => {}
+                OfferState::Answered(text) if self.settings.may_answer => {
                     self.record_answer(&ask.id, text)?
                 }
-                Fate::Answered(_) | Fate::Gone => self.withdraw(&ask.id, offer)?,
+                OfferState::Answered(_) | OfferState::Gone => self.withdraw(&ask.id, offer)?,
             }
             Ok(Some(ask.id))
         })?;
         let select = format!("{} WHERE id = $1", select());
-        id.map(|id| self.read_ask(&self.link.row(&select, &[&id])?)).transpose()
+        id.map(|id| self.read_ask(&self.database.row(&select, &[&id])?)).transpose()
     }
 
-    fn find_or_file(&self, offer: &Offer) -> Result<Option<Standing>, TeamError> {
-        let (project, key) = (offer.case.project(), label(&offer.key));
+    fn find_or_file(&self, offer: &Offer) -> Result<Option<LockedAsk>, TeamError> {
+        let (project, key) = (&offer.case.project, label(&offer.key));
         let standing = |statement: &str, values: &[&dyn Value]| {
             let returning = format!("{statement} id, is_open, closed IS NOT NULL AS is_closed");
-            self.link.rows(&returning, values)?.first().map(Standing::of).transpose()
+            self.database.rows(&returning, values)?.first().map(LockedAsk::of).transpose()
         };
         let Some(origin) = &offer.origin else {
             let lock = "UPDATE sakshi.asks SET gone = gone WHERE id = $1 RETURNING";
@@ -118,12 +120,12 @@ impl Session<'_> {
                     OR $4 AND (closed IS NULL OR given > now() - interval '{} seconds'))
                 ORDER BY $3 = ANY (askers) DESC, asked DESC LIMIT 1)
             RETURNING",
-            STANDING.as_secs()
+            ANSWER_LIFETIME.as_secs()
         );
-        let may_join = offer.case.may_join() && offer.fate == Fate::Waiting;
-        let known = standing(&join, &[&project, &key, origin, &may_join])?;
+        let may_join = offer.case.may_join() && offer.fate == OfferState::Waiting;
+        let known = standing(&join, &[project, &key, origin, &may_join])?;
         // One that has come and gone without troubling anyone is no news.
-        if known.is_some() || (offer.fate == Fate::Gone && offer.admitted.is_none()) {
+        if known.is_some() || (offer.fate == OfferState::Gone && offer.admitted.is_none()) {
             return Ok(known);
         }
         let insert = format!(
@@ -131,23 +133,23 @@ impl Session<'_> {
             VALUES ($3, $1, $2, $4, {}, ARRAY[$3], $6) ON CONFLICT DO NOTHING RETURNING",
             moment("$5")
         );
-        let (asked, body) = (self.charter.clock.write(offer.asked), offer.case.body());
-        standing(&insert, &[&project, &key, origin, &self.membership.name, &asked, &body])
+        let (asked, body) = (self.settings.clock.write(offer.asked), offer.case.body());
+        standing(&insert, &[project, &key, origin, &self.membership.name, &asked, &body])
     }
 
-    fn rule(&self, id: &str, offer: &Offer, ledger: &mut Ledger<'_>) -> Result<(), TeamError> {
-        let (charter, scope) = (self.charter, offer.case.scope(&self.charter.rules));
+    fn rule(&self, id: &str, offer: &Offer, ledger: &mut Counters<'_>) -> Result<(), TeamError> {
+        let (settings, scope) = (self.settings, offer.case.scope(&self.settings.rules));
         let ruling = match offer.admitted {
             // Somebody has been interrupted, whatever the team's budget would have said.
             Some(mut ruling) => {
-                let is_todays = charter.renews.duration_since(ruling.at).as_hours() < 24;
+                let is_todays = settings.renews.duration_since(ruling.at).as_hours() < 24;
                 is_todays.then(|| ledger.charge(&scope)).transpose()?;
-                ruling.at = charter.clock.theirs(ruling.at);
+                ruling.at = settings.clock.theirs(ruling.at);
                 ruling
             }
-            None if offer.fate == Fate::Waiting => {
+            None if offer.fate == OfferState::Waiting => {
                 ledger.load(&[scope])?;
-                offer.case.judge(&charter.rules, charter.occasion(), ledger)?
+                offer.case.judge(&settings.rules, settings.occasion(), ledger)?
             }
             None => return Ok(()),
         };
@@ -160,7 +162,7 @@ impl Session<'_> {
         let ids = Vec::from_iter(rulings.iter().map(|(id, _)| id.as_str()));
         let texts = Vec::from_iter(rulings.iter().map(|(_, it)| serde_json::json!(it).to_string()));
         let admits = Vec::from_iter(rulings.iter().map(|(_, it)| i64::from(it.admits())));
-        self.link.run(update, &[&ids, &texts, &admits])
+        self.database.run(update, &[&ids, &texts, &admits])
     }
 
     fn record_answer(&self, id: &str, text: &str) -> Result<(), TeamError> {
@@ -169,7 +171,7 @@ impl Session<'_> {
             UPDATE sakshi.asks SET closed = now(), changed = DEFAULT WHERE id = $1";
         let (member, name) = (&self.membership.member, &self.membership.name);
         // PostgreSQL's text has no room for this one character.
-        self.link.run(answer, &[&id, member, name, &text.replace('\0', " ")])
+        self.database.run(answer, &[&id, member, name, &text.replace('\0', " ")])
     }
 
     /// It is closed once nobody who asked needs the answer.
@@ -177,11 +179,11 @@ impl Session<'_> {
         let update = "UPDATE sakshi.asks SET gone = gone || $2, changed = DEFAULT,
                 closed = CASE WHEN askers <@ (gone || $2) THEN now() END
             WHERE id = $1 AND $2 <> ALL (gone)";
-        offer.origin.as_ref().map_or(Ok(()), |origin| self.link.run(update, &[&id, origin]))
+        offer.origin.as_ref().map_or(Ok(()), |origin| self.database.run(update, &[&id, origin]))
     }
 }
 
-impl Standing {
+impl LockedAsk {
     fn of(row: &Row) -> Result<Self, TeamError> {
         Ok(Self {
             id: get(row, "id")?,

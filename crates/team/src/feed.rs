@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use tokio_postgres::Row;
 
 use crate::TeamError;
-use crate::link::{Link, Value, get};
+use crate::database::{Database, Value, get};
 
 pub(crate) const PAGE: u32 = 200;
 
@@ -51,23 +51,23 @@ impl Feed<'_> {
     /// new it is never called, so an idle member writes nothing anywhere.
     pub(crate) fn read(
         &self,
-        link: &Link,
+        database: &Database,
         mut cursor: Cursor,
         mut take: impl FnMut(&[Row], &Cursor) -> Result<(), TeamError>,
     ) -> Result<(), TeamError> {
         // One that was cut short is finished first, and does not show what has come since.
         let mut is_behind = cursor.reading.is_some();
         loop {
-            link.go_on()?;
+            database.go_on()?;
             let is_under_way = cursor.reading.is_some();
             let (goal, after) = match cursor.reading.take() {
                 Some(reading) => reading,
                 None => {
-                    let row = link.row("SELECT pg_current_snapshot()::text AS now", &[])?;
+                    let row = database.row("SELECT pg_current_snapshot()::text AS now", &[])?;
                     (get(&row, "now")?, (0, String::new()))
                 }
             };
-            let rows = self.page(link, cursor.read.as_deref(), &goal, after)?;
+            let rows = self.page(database, cursor.read.as_deref(), &goal, after)?;
             match rows.last().filter(|_| rows.len() == PAGE as usize) {
                 Some(last) => {
                     let changed = get::<String>(last, "place")?.parse().unwrap_or(u64::MAX);
@@ -86,7 +86,7 @@ impl Feed<'_> {
 
     fn page(
         &self,
-        link: &Link,
+        database: &Database,
         read: Option<&str>,
         goal: &str,
         after: (u64, String),
@@ -115,6 +115,6 @@ impl Feed<'_> {
             ),
             part("(changed, id) > ($6::xid8, $7)"),
         );
-        link.rows(&query, &values)
+        database.rows(&query, &values)
     }
 }

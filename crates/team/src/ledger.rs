@@ -4,40 +4,40 @@ use std::collections::BTreeMap;
 
 use jiff::civil::Date;
 use jiff::{SignedDuration, Timestamp};
+use sakshi_asks::LAPSE;
 use sakshi_budget::{Admission, Scope, Store as Seam, Tier};
-use sakshi_store::asks::LAPSE;
 
 use crate::TeamError;
-use crate::charter::{Charter, millis, moment};
-use crate::link::{Link, get};
+use crate::database::{Database, get};
+use crate::settings::{TeamSettings, millis, moment};
 
 /// One day's counters, within a transaction that holds the lock on their outermost scope.
-pub(crate) struct Ledger<'a> {
-    link: &'a Link,
+pub(crate) struct Counters<'a> {
+    database: &'a Database,
     day: String,
     /// What has been read. Nobody else can change it meanwhile.
     counts: BTreeMap<String, u64>,
     excluded: Option<Vec<String>>,
 }
 
-impl<'a> Ledger<'a> {
+impl<'a> Counters<'a> {
     /// Runs `work` in one transaction, in which no other can charge any scope under `outermost`.
     pub(crate) fn hold<T>(
-        link: &'a Link,
+        database: &'a Database,
         (day, outermost): (Date, &str),
         work: impl FnOnce(&mut Self) -> Result<T, TeamError>,
     ) -> Result<T, TeamError> {
-        let mut ledger = Self::unheld(link, day);
-        link.transaction(|| {
+        let mut ledger = Self::unheld(database, day);
+        database.transaction(|| {
             let lock = "INSERT INTO sakshi.spent VALUES ($1, $2, 0)
                 ON CONFLICT (day, scope) DO UPDATE SET count = spent.count WHERE false";
-            link.run(lock, &[&ledger.day, &outermost])?;
+            database.run(lock, &[&ledger.day, &outermost])?;
             work(&mut ledger)
         })
     }
 
-    fn unheld(link: &'a Link, day: Date) -> Self {
-        Self { link, day: day.to_string(), counts: BTreeMap::new(), excluded: None }
+    fn unheld(database: &'a Database, day: Date) -> Self {
+        Self { database, day: day.to_string(), counts: BTreeMap::new(), excluded: None }
     }
 
     /// Reads the counters of these chains in one round trip.
@@ -48,7 +48,7 @@ impl<'a> Ledger<'a> {
             return Ok(());
         }
         let select = "SELECT scope, count FROM sakshi.spent WHERE day = $1 AND scope = ANY ($2)";
-        let rows = self.link.rows(select, &[&self.day, &keys])?;
+        let rows = self.database.rows(select, &[&self.day, &keys])?;
         self.counts.extend(keys.into_iter().map(|key| (key.to_owned(), 0)));
         for row in rows {
             self.counts
@@ -60,7 +60,7 @@ impl<'a> Ledger<'a> {
     pub(crate) fn charge(&mut self, scope: &Scope) -> Result<(), TeamError> {
         let charge = "INSERT INTO sakshi.spent SELECT $1, unnest($2), 1
             ON CONFLICT (day, scope) DO UPDATE SET count = spent.count + 1";
-        self.link.run(charge, &[&self.day, &Vec::from_iter(scope.chain())])?;
+        self.database.run(charge, &[&self.day, &Vec::from_iter(scope.chain())])?;
         for key in scope.chain() {
             self.counts.entry(key.to_owned()).and_modify(|count| *count += 1);
         }
@@ -69,13 +69,14 @@ impl<'a> Ledger<'a> {
 }
 
 /// The sources that are excluded now, each with its end in the database's milliseconds.
-pub(crate) fn exclusions(link: &Link) -> Result<Vec<(String, Option<i64>)>, TeamError> {
+pub(crate) fn exclusions(database: &Database) -> Result<Vec<(String, Option<i64>)>, TeamError> {
     let select = format!(
         "SELECT source, {} AS ends FROM sakshi.exclusions
         WHERE until IS NULL OR until > now() ORDER BY source LIMIT 1000",
         millis("until")
     );
-    link.rows(&select, &[])?
+    database
+        .rows(&select, &[])?
         .iter()
         .map(|row| Ok((get(row, "source")?, get(row, "ends")?)))
         .collect()
@@ -83,7 +84,7 @@ pub(crate) fn exclusions(link: &Link) -> Result<Vec<(String, Option<i64>)>, Team
 
 /// For a time, or for good. A permanent exclusion never becomes a transient one.
 pub(crate) fn exclude(
-    link: &Link,
+    database: &Database,
     source: &str,
     span: Option<SignedDuration>,
 ) -> Result<(), TeamError> {
@@ -94,17 +95,17 @@ pub(crate) fn exclude(
     );
     let longest = Timestamp::MAX.as_millisecond() / 2;
     let span = span.map(|it| it.as_millis().try_into().unwrap_or(longest).min(longest));
-    link.run(&insert, &[&source, &span])
+    database.run(&insert, &[&source, &span])
 }
 
 /// False if the source had no transient exclusion.
-pub(crate) fn retract(link: &Link, source: &str) -> Result<bool, TeamError> {
+pub(crate) fn retract(database: &Database, source: &str) -> Result<bool, TeamError> {
     let delete =
         "DELETE FROM sakshi.exclusions WHERE source = $1 AND until > now() RETURNING source";
-    Ok(!link.rows(delete, &[&source])?.is_empty())
+    Ok(!database.rows(delete, &[&source])?.is_empty())
 }
 
-impl Seam for Ledger<'_> {
+impl Seam for Counters<'_> {
     type Error = TeamError;
 
     fn spent(&mut self, scope: &str) -> Result<u64, TeamError> {
@@ -114,19 +115,19 @@ impl Seam for Ledger<'_> {
 
     fn is_excluded(&mut self, source: &str) -> Result<bool, TeamError> {
         if self.excluded.is_none() {
-            self.excluded = Some(exclusions(self.link)?.into_iter().map(|it| it.0).collect());
+            self.excluded = Some(exclusions(self.database)?.into_iter().map(|it| it.0).collect());
         }
         Ok(self.excluded.iter().flatten().any(|excluded| excluded == source))
     }
 
     fn exclude(&mut self, source: &str, tier: Tier) -> Result<(), TeamError> {
         self.excluded = None;
-        exclude(self.link, source, (tier == Tier::Transient).then_some(LAPSE))
+        exclude(self.database, source, (tier == Tier::Transient).then_some(LAPSE))
     }
 
     fn retract(&mut self, source: &str) -> Result<(), TeamError> {
         self.excluded = None;
-        retract(self.link, source).map(drop)
+        retract(self.database, source).map(drop)
     }
 
     fn check_and_charge(
@@ -148,17 +149,17 @@ impl Seam for Ledger<'_> {
 /// A team's database as the kernel's [seam](sakshi_budget::Store), on the team's day at the time
 /// of connecting. Each call is a transaction, and a transient exclusion lasts for 24 hours.
 pub struct TeamBudget {
-    link: Link,
+    database: Database,
     day: Date,
 }
 
 impl TeamBudget {
-    pub(crate) fn new(link: Link, charter: &Charter) -> Self {
-        Self { link, day: charter.day }
+    pub(crate) fn new(database: Database, settings: &TeamSettings) -> Self {
+        Self { database, day: settings.day }
     }
 
-    fn ledger(&self) -> Ledger<'_> {
-        Ledger::unheld(&self.link, self.day)
+    fn ledger(&self) -> Counters<'_> {
+        Counters::unheld(&self.database, self.day)
     }
 }
 
@@ -188,7 +189,7 @@ impl Seam for TeamBudget {
         decide: impl Fn(bool, &[u64]) -> Admission,
     ) -> Result<Admission, TeamError> {
         let outermost = scope.chain().next().unwrap_or_default();
-        Ledger::hold(&self.link, (self.day, outermost), |it| {
+        Counters::hold(&self.database, (self.day, outermost), |it| {
             it.check_and_charge(source, scope, decide)
         })
     }

@@ -3,7 +3,7 @@
 //! This crate is internal to sakshi: any release may change its API.
 //!
 //! Agents only ever use their machine's own [store](sakshi_store). A [`Team`] syncs that with the
-//! database, in steps that can each be cut short or repeated. [`Pace`] says when one is due, and
+//! database, in steps that can each be cut short or repeated. [`SyncSchedule`] says when one is due, and
 //! [`TeamBudget`] is the budget kernel's store seam on the same database.
 //!
 //! ```no_run
@@ -11,7 +11,7 @@
 //!
 //! use sakshi_store::{Project, Store};
 //! use sakshi_supervisor::policy::Layers;
-//! use sakshi_team::{Reach, Team};
+//! use sakshi_team::{SyncScope, Team};
 //!
 //! let mut layers = Layers::default();
 //! layers.set_team_url(std::env::var("SAKSHI_TEAM_URL")?, "SAKSHI_TEAM_URL");
@@ -21,30 +21,33 @@
 //! let team = Team::new(folder, layers.policy());
 //! team.join(&mut store, Some("ci"))?;
 //! store.write(|writer| writer.share(&Project::named("shop"), "github.com/acme/shop"))?;
-//! println!("{} lessons came", team.sync(&mut store, Reach::Work)?.memories_received);
+//! println!("{} lessons came", team.sync(&mut store, SyncScope::Work)?.memories_received);
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
 mod address;
 mod asks;
-mod charter;
-mod chores;
 mod connecting;
+mod database;
 mod error;
 mod feed;
 mod ledger;
-mod link;
 mod memories;
 mod overview;
-mod pace;
+mod schedule;
 mod schema;
 mod session;
+mod settings;
 mod team;
 mod tls;
+mod upkeep;
 
 pub use error::TeamError;
 pub use ledger::TeamBudget;
-pub use pace::{Pace, Pulse, Urge};
-pub use schema::Founded;
-pub use team::{Joined, Reach, Report, Team};
+pub use schedule::{SyncPriority, SyncSchedule, SyncStatus};
+pub use schema::Migrated;
+pub use team::{Joined, SyncReport, SyncScope, Team};
 pub use tls::Protection;
+
+// SWEEP
+pub use {SyncPriority as Urge, SyncSchedule as Pace, SyncScope as Reach};

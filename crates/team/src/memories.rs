@@ -3,19 +3,20 @@
 use std::collections::HashMap;
 
 use jiff::Timestamp;
-use sakshi_store::team::{Bookmark, Merged, Parcel, Share};
+use sakshi_store::memory::{EncodedReplica, Merged};
+use sakshi_store::team::{Bookmark, Share};
 use tokio_postgres::Row;
 
 use crate::TeamError;
+use crate::database::get;
 use crate::feed::{Cursor, Feed, PAGE};
-use crate::link::get;
 use crate::session::Session;
 
 /// How often memories that others keep changing are tried in one sync.
 const MOST_PASSES: usize = 5;
 
-fn parcel(row: &Row) -> Result<Parcel, TeamError> {
-    Ok(Parcel { id: get(row, "id")?, body: get(row, "body")? })
+fn encoded(row: &Row) -> Result<EncodedReplica, TeamError> {
+    Ok(EncodedReplica { id: get(row, "id")?, body: get(row, "body")? })
 }
 
 impl Session<'_> {
@@ -39,11 +40,11 @@ impl Session<'_> {
         };
         let cursor = Cursor::of(self.store.bookmark(Bookmark::Memories(share))?);
         let membership = self.membership.clone();
-        feed.read(self.link, cursor, |rows, cursor| {
-            let parcels = rows.iter().map(parcel).collect::<Result<Vec<_>, _>>()?;
+        feed.read(self.database, cursor, |rows, cursor| {
+            let replicas = rows.iter().map(encoded).collect::<Result<Vec<_>, _>>()?;
             let merged = self.commit(|writer, now| {
                 writer.set_bookmark(Bookmark::Memories(share), &cursor.bookmark())?;
-                writer.merge((&membership, share), &parcels, now)
+                writer.merge((&membership, share), &replicas, now)
             })?;
             self.count(&merged);
             Ok(())
@@ -65,20 +66,20 @@ impl Session<'_> {
             WHERE project = ANY ($1) AND id = ANY ($2) AND body = ANY ($3)
             AND EXISTS (SELECT FROM sakshi.memories WHERE id = old.id AND project = $4)";
         loop {
-            self.link.go_on()?;
-            let rows = self.link.rows(&select, &[&former, &after])?;
-            let parcels = rows.iter().map(parcel).collect::<Result<Vec<_>, _>>()?;
-            let Some(last) = parcels.last() else { return Ok(()) };
+            self.database.go_on()?;
+            let rows = self.database.rows(&select, &[&former, &after])?;
+            let replicas = rows.iter().map(encoded).collect::<Result<Vec<_>, _>>()?;
+            let Some(last) = replicas.last() else { return Ok(()) };
             after.clone_from(&last.id);
             let membership = self.membership.clone();
             let merged =
-                self.commit(|writer, now| writer.merge((&membership, share), &parcels, now))?;
+                self.commit(|writer, now| writer.merge((&membership, share), &replicas, now))?;
             self.count(&merged);
             let (mut ids, bodies): (Vec<_>, Vec<_>) =
-                parcels.into_iter().map(|it| (it.id, it.body)).unzip();
+                replicas.into_iter().map(|it| (it.id, it.body)).unzip();
             ids.dedup();
             self.exchange(share, &ids)?;
-            self.link.run(empty, &[&former, &ids, &bodies, &share.key])?;
+            self.database.run(empty, &[&former, &ids, &bodies, &share.key])?;
         }
     }
 
@@ -95,7 +96,7 @@ impl Session<'_> {
             if ids.is_empty() {
                 return Ok(!after.is_empty());
             }
-            self.link.go_on()?;
+            self.database.go_on()?;
             self.exchange(share, &ids)?;
             after = ids.pop().unwrap_or_default();
         }
@@ -105,12 +106,12 @@ impl Session<'_> {
     fn exchange(&mut self, share: &Share, ids: &Vec<String>) -> Result<(), TeamError> {
         let select = "SELECT id, changed::text, body FROM sakshi.memories WHERE id = ANY ($1) AND project = $2";
         let mut known = HashMap::<String, (String, String)>::new();
-        for row in self.link.rows(select, &[ids, &share.key])? {
+        for row in self.database.rows(select, &[ids, &share.key])? {
             known.insert(get(&row, "id")?, (get(&row, "changed")?, get(&row, "body")?));
         }
         let body = |id| known.get(id).map(|(_, body)| body.clone()).unwrap_or_default();
         let theirs: Vec<_> =
-            ids.iter().map(|id| Parcel { id: id.clone(), body: body(id) }).collect();
+            ids.iter().map(|id| EncodedReplica { id: id.clone(), body: body(id) }).collect();
         let membership = self.membership.clone();
         let merged = match known.is_empty() {
             true => {
@@ -128,14 +129,14 @@ impl Session<'_> {
             SELECT id, $1, body FROM unnest($2, $3) AS offered (id, body) ORDER BY id COLLATE "C"
             ON CONFLICT (id, project) DO UPDATE SET body = excluded.body, changed = DEFAULT
             WHERE memories.changed::text = $4[array_position($2, excluded.id)] RETURNING id"#;
-        let column = |of: fn(&Parcel) -> &str| Vec::from_iter(outgoing.iter().map(of));
+        let column = |of: fn(&EncodedReplica) -> &str| Vec::from_iter(outgoing.iter().map(of));
         let seen = outgoing.iter().map(|it| known.get(&it.id).map_or("", |(changed, _)| changed));
         let (ids, bodies, seen) =
             (column(|it| &it.id), column(|it| &it.body), Vec::from_iter(seen));
-        let written = self.link.rows(upsert, &[&share.key, &ids, &bodies, &seen])?;
+        let written = self.database.rows(upsert, &[&share.key, &ids, &bodies, &seen])?;
         let written =
             written.iter().map(|row| get(row, "id")).collect::<Result<Vec<String>, _>>()?;
-        outgoing.retain(|parcel| written.contains(&parcel.id));
+        outgoing.retain(|encoded| written.contains(&encoded.id));
         self.report.memories_sent += outgoing.len() as u64;
         self.commit(|writer, _| writer.memories_sent(share, &outgoing))
     }

@@ -2,14 +2,15 @@
 //! for that: if every agent mirrored every other's, traffic would grow with the square of a fleet.
 
 use jiff::Timestamp;
-use sakshi_store::asks::Exclusion;
-use sakshi_store::team::{Overview, Share, label};
+use sakshi_asks::Exclusion;
+use sakshi_recall::untrusted::label;
+use sakshi_store::team::{Overview, Share};
 use sakshi_supervisor::excerpt;
 
-use crate::charter::{millis, moment};
+use crate::database::get;
 use crate::feed::PAGE;
-use crate::link::get;
 use crate::session::Session;
+use crate::settings::{millis, moment};
 use crate::{TeamError, ledger};
 
 const MOST_RUNS: usize = 500;
@@ -25,7 +26,7 @@ impl Session<'_> {
         let deleted = self.store.deleted_runs()?;
         if !deleted.is_empty() {
             let delete = "DELETE FROM sakshi.runs WHERE member = $1 AND key = ANY ($2)";
-            self.link.run(delete, &[&self.membership.member, &deleted])?;
+            self.database.run(delete, &[&self.membership.member, &deleted])?;
             self.commit(|writer, _| writer.deletions_sent(&deleted))?;
         }
         loop {
@@ -33,34 +34,35 @@ impl Session<'_> {
             if runs.is_empty() {
                 return Ok(());
             }
-            self.link.go_on()?;
+            self.database.go_on()?;
             let keys = Vec::from_iter(runs.iter().map(|run| run.key.as_str()));
             let times =
-                Vec::from_iter(runs.iter().map(|run| self.charter.clock.write(run.updated)));
+                Vec::from_iter(runs.iter().map(|run| self.settings.clock.write(run.updated)));
             let bodies = Vec::from_iter(runs.iter().map(|run| run.body.as_str()));
             let (member, name) = (&self.membership.member, &self.membership.name);
-            self.link.run(&upsert, &[member, name, &keys, &times, &bodies])?;
+            self.database.run(&upsert, &[member, name, &keys, &times, &bodies])?;
             self.commit(|writer, _| writer.runs_sent(share, &runs))?;
             self.report.runs_sent += runs.len() as u64;
         }
     }
 
     pub(crate) fn fetch_overview(&mut self) -> Result<(), TeamError> {
-        let (link, charter, member) = (self.link, self.charter, &self.membership.member);
+        let (database, settings, member) = (self.database, self.settings, &self.membership.member);
         let others = "SELECT count(*) FROM sakshi.members WHERE id <> $1 AND seen > now() - interval '7 days'";
-        let others: i64 = get(&link.row(others, &[member])?, "count")?;
-        let exclusion = |(source, end): (String, Option<i64>)| {
-            Exclusion::new(label(&source), end.map(|end| charter.clock.read(end)))
+        let others: i64 = get(&database.row(others, &[member])?, "count")?;
+        let exclusion = |(source, end): (String, Option<i64>)| Exclusion {
+            source: label(&source),
+            until: end.map(|end| settings.clock.read(end)),
         };
         let mut overview = Overview {
             at: Timestamp::now(),
-            day: charter.day,
-            time_zone: charter.time_zone.clone(),
-            renews: charter.renews,
-            quiet_until: charter.quiet_until,
-            terms: charter.terms.clone(),
+            day: settings.day,
+            time_zone: settings.time_zone.clone(),
+            renews: settings.renews,
+            quiet_until: settings.quiet_until,
+            terms: settings.terms.clone(),
             spent: Default::default(),
-            exclusions: ledger::exclusions(link)?.into_iter().map(exclusion).collect(),
+            exclusions: ledger::exclusions(database)?.into_iter().map(exclusion).collect(),
             members: others.saturating_add(1).try_into().unwrap_or(u32::MAX),
             runs: Vec::new(),
         };
@@ -69,7 +71,7 @@ impl Session<'_> {
             "SELECT scope, count FROM sakshi.spent WHERE day = $1 AND count > 0
             ORDER BY count DESC, length(scope) LIMIT {MOST_SCOPES}"
         );
-        for row in link.rows(&spent, &[&charter.day.to_string()])? {
+        for row in database.rows(&spent, &[&settings.day.to_string()])? {
             let count = get::<i64>(&row, "count")?.min(u32::MAX.into());
             overview.spent.insert(excerpt(&get::<String>(&row, "scope")?, 1500), count);
         }
@@ -77,9 +79,9 @@ impl Session<'_> {
             "SELECT name, {} AS at, body FROM sakshi.runs WHERE member <> $1 ORDER BY updated DESC LIMIT {MOST_RUNS}",
             millis("updated")
         );
-        for row in link.rows(&runs, &[member])? {
+        for row in database.rows(&runs, &[member])? {
             let (name, body): (String, String) = (get(&row, "name")?, get(&row, "body")?);
-            overview.add_run(&name, charter.clock.read(get(&row, "at")?), &body);
+            overview.add_run(&name, settings.clock.read(get(&row, "at")?), &body);
         }
         Ok(self.store.change(|writer| writer.keep_overview(&overview))?)
     }

@@ -3,7 +3,7 @@
 use sakshi_supervisor::Policy;
 
 use crate::TeamError;
-use crate::link::{Link, get};
+use crate::database::{Database, get};
 
 const MIGRATIONS: &[&str] = &[include_str!("../migrations/001-team.sql")];
 const VERSION: i64 = MIGRATIONS.len() as i64;
@@ -15,7 +15,7 @@ const OLDEST_SERVER: i64 = 13;
 /// What `init` has found and done.
 #[derive(Debug, Clone, PartialEq, Eq, serde::Serialize)]
 #[non_exhaustive]
-pub struct Founded {
+pub struct Migrated {
     /// The schema's version before; 0 if there was none.
     pub found: i64,
     /// Its version now.
@@ -26,15 +26,15 @@ pub struct Founded {
 }
 
 /// Read on its own, since every other column may change.
-fn version(link: &Link) -> Result<i64, TeamError> {
-    match get(&link.row("SELECT version::int8 FROM sakshi.team", &[])?, "version")? {
+fn version(database: &Database) -> Result<i64, TeamError> {
+    match get(&database.row("SELECT version::int8 FROM sakshi.team", &[])?, "version")? {
         found if found > VERSION => Err(TeamError::Newer { found, known: VERSION }),
         found => Ok(found),
     }
 }
 
-pub(crate) fn check(link: &Link) -> Result<(), TeamError> {
-    match version(link)? {
+pub(crate) fn check(database: &Database) -> Result<(), TeamError> {
+    match version(database)? {
         VERSION => Ok(()),
         found => Err(TeamError::Older { found, known: VERSION }),
     }
@@ -42,13 +42,13 @@ pub(crate) fn check(link: &Link) -> Result<(), TeamError> {
 
 /// Brings the tables up to date in one transaction, and gives a team without a budget the user's.
 pub(crate) fn migrate(
-    link: &Link,
+    database: &Database,
     policy: &Policy,
     sets_budget: bool,
-) -> Result<Founded, TeamError> {
-    link.transaction(|| {
-        link.script(&format!("SELECT pg_advisory_xact_lock({LOCK})"))?;
-        let facts = link.row(
+) -> Result<Migrated, TeamError> {
+    database.transaction(|| {
+        database.script(&format!("SELECT pg_advisory_xact_lock({LOCK})"))?;
+        let facts = database.row(
             "SELECT current_setting('server_version_num')::int8 / 10000 AS release,
                 current_setting('server_encoding') = 'UTF8' AS is_utf8,
                 EXISTS (SELECT FROM pg_namespace WHERE nspname = 'sakshi') AS has_schema,
@@ -63,27 +63,27 @@ pub(crate) fn migrate(
             return Err(TeamError::Database(cause.to_owned()));
         }
         if !get::<bool>(&facts, "has_schema")? {
-            link.script("CREATE SCHEMA sakshi")?;
+            database.script("CREATE SCHEMA sakshi")?;
         }
-        let found = if get(&facts, "has_team")? { version(link)? } else { 0 };
+        let found = if get(&facts, "has_team")? { version(database)? } else { 0 };
         for migration in MIGRATIONS.iter().skip(found.try_into().unwrap_or(0)) {
-            link.script(migration)?;
+            database.script(migration)?;
         }
         if found < VERSION {
-            link.run("UPDATE sakshi.team SET version = $1", &[&VERSION])?;
+            database.run("UPDATE sakshi.team SET version = $1", &[&VERSION])?;
         }
         let has_set_budget = sets_budget || found == 0;
         if has_set_budget {
-            set_budget(link, policy)?;
+            set_budget(database, policy)?;
         }
-        Ok(Founded { found, version: VERSION, has_set_budget })
+        Ok(Migrated { found, version: VERSION, has_set_budget })
     })
 }
 
-fn set_budget(link: &Link, policy: &Policy) -> Result<(), TeamError> {
+fn set_budget(database: &Database, policy: &Policy) -> Result<(), TeamError> {
     let (rules, system) = (policy.budget(), jiff::tz::TimeZone::system());
     let zone = rules.time_zone.as_deref().or(system.iana_name()).unwrap_or("UTC");
     // A zone that the server does not know fails here, and not at every sync.
     let update = "UPDATE sakshi.team SET budget = $1, time_zone = $2 WHERE now() AT TIME ZONE $2 IS NOT NULL";
-    link.run(update, &[&serde_json::json!(rules.terms()).to_string(), &zone])
+    database.run(update, &[&serde_json::json!(rules.terms()).to_string(), &zone])
 }

@@ -7,17 +7,17 @@ use sakshi_store::team::{Bookmark, Membership};
 use sakshi_store::{Store, StoreError, Writer};
 use sakshi_supervisor::Policy;
 
-use crate::charter::Charter;
-use crate::link::{Link, get};
-use crate::{Report, TeamError};
+use crate::database::{Database, get};
+use crate::settings::TeamSettings;
+use crate::{SyncReport, TeamError};
 
 pub(crate) struct Session<'a> {
-    pub(crate) link: &'a Link,
-    pub(crate) charter: &'a Charter,
+    pub(crate) database: &'a Database,
+    pub(crate) settings: &'a TeamSettings,
     pub(crate) policy: &'a Policy,
     pub(crate) membership: Membership,
     pub(crate) store: &'a mut Store,
-    pub(crate) report: Report,
+    pub(crate) report: SyncReport,
     /// The lock on whatever this session is syncing, against the machine's other processes.
     pub(crate) turn: Option<File>,
 }
@@ -25,12 +25,12 @@ pub(crate) struct Session<'a> {
 impl Session<'_> {
     /// A team may move, or be made anew where it was. Any other must not be sent this one's work.
     pub(crate) fn check_team(&mut self) -> Result<(), TeamError> {
-        let (membership, named) = (&mut self.membership, &self.link.address);
+        let (membership, named) = (&mut self.membership, &self.database.address);
         if membership.address == *named {
             return Ok(());
         }
         let joined = std::mem::replace(&mut membership.address, named.clone());
-        if membership.team != self.charter.team {
+        if membership.team != self.settings.team {
             return Err(TeamError::Elsewhere { joined, named: named.clone() });
         }
         Ok(self.store.change(|writer| writer.join(membership))?)
@@ -40,17 +40,17 @@ impl Session<'_> {
     /// since. A backup has the member's row as it was before its last witness, and a dump has it
     /// written by another transaction than the one that it names.
     pub(crate) fn check_witness(&mut self) -> Result<(), TeamError> {
-        let is_same = self.membership.team == self.charter.team;
+        let is_same = self.membership.team == self.settings.team;
         let select = "SELECT FROM sakshi.members WHERE id = $1 AND changed >= $2::xid8
             AND xmin::text::numeric = changed::text::numeric % 4294967296";
         let is_whole = match self.store.bookmark(Bookmark::Witness)? {
             Some(witness) => {
-                !self.link.rows(select, &[&self.membership.member, &witness])?.is_empty()
+                !self.database.rows(select, &[&self.membership.member, &witness])?.is_empty()
             }
             None => true,
         };
         if !(is_same && is_whole) {
-            self.membership.team.clone_from(&self.charter.team);
+            self.membership.team.clone_from(&self.settings.team);
             let (shares, membership) = (self.store.shares()?, &self.membership);
             self.store.change(|writer| {
                 writer.join(membership).and_then(|()| writer.start_over(&shares, Timestamp::now()))
@@ -68,7 +68,7 @@ impl Session<'_> {
     ) -> Result<T, TeamError> {
         let upsert = "INSERT INTO sakshi.members (id, name) VALUES ($1, $2) ON CONFLICT (id)
             DO UPDATE SET name = $2, seen = DEFAULT, changed = DEFAULT RETURNING changed::text";
-        let row = self.link.row(upsert, &[&self.membership.member, &self.membership.name])?;
+        let row = self.database.row(upsert, &[&self.membership.member, &self.membership.name])?;
         let witness: String = get(&row, "changed")?;
         Ok(self.store.change(|writer| {
             writer.set_bookmark(Bookmark::Witness, &witness)?;

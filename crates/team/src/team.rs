@@ -4,17 +4,18 @@ use std::path::Path;
 use std::time::{Duration, Instant};
 
 use jiff::{SignedDuration, Timestamp};
-use sakshi_store::asks::{Answered, Reply};
-use sakshi_store::team::{Membership, label, random_id};
+use sakshi_asks::{Answered, UserReply};
+use sakshi_recall::untrusted::label;
+use sakshi_store::team::{Membership, random_id};
 use sakshi_store::{Store, StoreError};
 use sakshi_supervisor::Policy;
 use serde::Serialize;
 
 use crate::address::{Address, libpq_folder};
-use crate::charter::Charter;
-use crate::link::Link;
+use crate::database::Database;
 use crate::session::Session;
-use crate::{Founded, Pace, Protection, TeamBudget, TeamError, ledger, schema};
+use crate::settings::TeamSettings;
+use crate::{Migrated, Protection, SyncSchedule, TeamBudget, TeamError, ledger, schema};
 
 /// Asks have a lock of their own, so that none waits for a project's first hundred thousand lessons.
 pub(crate) const ASKS_LOCK: &str = "sync-asks.lock";
@@ -26,7 +27,7 @@ const EAGER: SignedDuration = SignedDuration::from_mins(15);
 
 /// How much a sync does.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Reach {
+pub enum SyncScope {
     /// Asks and answers.
     Asks,
     /// Those, and a fresh look at the team's budget and runs.
@@ -40,7 +41,7 @@ pub enum Reach {
 /// What a sync has done.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
-pub struct Report {
+pub struct SyncReport {
     /// Memories that were written to the database.
     pub memories_sent: u64,
     /// Memories that were added, changed or removed here.
@@ -72,7 +73,7 @@ pub struct Joined {
 /// and waits for no reply for longer than the policy's time-out.
 #[derive(Debug, Clone)]
 pub struct Team<'a> {
-    pace: Pace,
+    schedule: SyncSchedule,
     policy: &'a Policy,
     deadline: Option<Instant>,
 }
@@ -80,7 +81,7 @@ pub struct Team<'a> {
 impl<'a> Team<'a> {
     /// Nothing is reached yet.
     pub fn new(folder: &Path, policy: &'a Policy) -> Self {
-        Self { pace: Pace::of(folder), policy, deadline: None }
+        Self { schedule: SyncSchedule::of(folder), policy, deadline: None }
     }
 
     /// The same, with syncs that begin no step after a time.
@@ -97,59 +98,60 @@ impl<'a> Team<'a> {
     /// How connections are protected. Where the URL leaves a choice, as the last sync's was.
     pub fn protection(&self) -> Result<Protection, TeamError> {
         let attempts = self.address()?.tls.attempts();
-        let last = self.pace.pulse().and_then(|pulse| pulse.protection);
+        let last = self.schedule.status().and_then(|status| status.protection);
         let likeliest = last.filter(|it| attempts.contains(it)).or(attempts.first().copied());
         Ok(likeliest.unwrap_or(Protection::Plain))
     }
 
-    fn connect(&self, greeting: Duration) -> Result<(Link, Charter), TeamError> {
+    fn connect(&self, greeting: Duration) -> Result<(Database, TeamSettings), TeamError> {
         let timeout = self.policy.team().timeout();
-        let mut link = Link::open(&self.address()?, greeting.min(timeout), timeout)?;
-        link.deadline = self.deadline;
-        let charter = Charter::read(&link, self.policy)?;
-        Ok((link, charter))
+        let mut database = Database::open(&self.address()?, greeting.min(timeout), timeout)?;
+        database.deadline = self.deadline;
+        let settings = TeamSettings::read(&database, self.policy)?;
+        Ok((database, settings))
     }
 
     /// Makes or upgrades the tables. A new team gets the policy's budget, and any other if
     /// `sets_budget`.
-    pub fn init(&self, sets_budget: bool) -> Result<Founded, TeamError> {
+    pub fn init(&self, sets_budget: bool) -> Result<Migrated, TeamError> {
         const MIGRATING: Duration = Duration::from_secs(600);
-        let link = Link::open(&self.address()?, self.policy.team().timeout(), MIGRATING)?;
-        schema::migrate(&link, self.policy, sets_budget)
+        let database = Database::open(&self.address()?, self.policy.team().timeout(), MIGRATING)?;
+        schema::migrate(&database, self.policy, sets_budget)
     }
 
     /// Makes the store a member, under this name, or else the one that it has, or else its role's.
     /// A member of the same team at another address moves there with all that it shares.
     pub fn join(&self, store: &mut Store, name: Option<&str>) -> Result<Joined, TeamError> {
-        let (link, charter) = self.connect(Duration::MAX)?;
+        let (database, settings) = self.connect(Duration::MAX)?;
         let before = store.membership()?;
         let role = self.address()?.config.get_user().map(String::from);
         let name = name.or(before.as_ref().map(|it| &*it.name)).or(role.as_deref()).map(label);
         let name = name.filter(|it| !it.is_empty()).unwrap_or_else(|| "unnamed".to_owned());
         let was_member = before.is_some();
-        let kept = before.filter(|it| it.team == charter.team || it.address == link.address);
+        let kept = before.filter(|it| it.team == settings.team || it.address == database.address);
         let has_left_another = was_member && kept.is_none();
         // A team that was made anew keeps its old id here until a sync has started over.
         let (team, member) =
-            kept.map_or_else(|| (charter.team, random_id()), |it| (it.team, it.member));
-        let membership = Membership { team, address: link.address.clone(), member, name };
+            kept.map_or_else(|| (settings.team, random_id()), |it| (it.team, it.member));
+        let membership = Membership { team, address: database.address.clone(), member, name };
         store.change(|writer| {
             has_left_another.then(|| writer.leave(self.policy, Timestamp::now())).transpose()?;
             writer.join(&membership)
         })?;
-        self.pace.start();
+        self.schedule.start();
         Ok(Joined { membership, has_left_another })
     }
 
     /// Syncs the store. If the asks cannot be put to the team, they are put to the fallback budget.
-    pub fn sync(&self, store: &mut Store, reach: Reach) -> Result<Report, TeamError> {
-        let is_whole = matches!(reach, Reach::Work | Reach::Everything);
+    pub fn sync(&self, store: &mut Store, scope: SyncScope) -> Result<SyncReport, TeamError> {
+        let is_whole = matches!(scope, SyncScope::Work | SyncScope::Everything);
         self.in_session(store, is_whole, |session| {
             if is_whole {
                 // A person waits for another sync of this machine for as long as it takes.
                 let patience = if self.deadline.is_some() { 5 } else { 3600 };
                 session.turn = None;
-                session.turn = Some(self.pace.lock(MEMORIES_LOCK, Duration::from_secs(patience))?);
+                session.turn =
+                    Some(self.schedule.lock(MEMORIES_LOCK, Duration::from_secs(patience))?);
                 session.store.change(|writer| writer.note_active_runs())?;
                 for share in session.store.shares()? {
                     session.push_runs(&share)?;
@@ -157,7 +159,7 @@ impl<'a> Team<'a> {
                 }
                 session.store.scrub_merged(Timestamp::now())?;
             }
-            if matches!(reach, Reach::View | Reach::Everything) {
+            if matches!(scope, SyncScope::View | SyncScope::Everything) {
                 session.fetch_overview()?;
             }
             Ok(std::mem::take(&mut session.report))
@@ -170,7 +172,7 @@ impl<'a> Team<'a> {
         &self,
         store: &mut Store,
         id: &str,
-        reply: Reply<'_>,
+        reply: UserReply<'_>,
     ) -> Result<(Answered, Option<TeamError>), TeamError> {
         let is_ours_alone =
             store.membership()?.is_none() || store.ask(id).is_ok_and(|ask| ask.team.is_none());
@@ -182,7 +184,7 @@ impl<'a> Team<'a> {
             let Some(offer) = session.store.offer_of_answer(id, reply)? else {
                 return Ok(here(session.store));
             };
-            if offer.origin.is_none() && !session.charter.may_answer {
+            if offer.origin.is_none() && !session.settings.may_answer {
                 return Ok(Err(StoreError::Refused(
                     "this database role may not answer another machine's ask".to_owned(),
                 )));
@@ -194,7 +196,7 @@ impl<'a> Team<'a> {
             });
             session.commit(|writer, now| {
                 if is_lost {
-                    writer.hear(taken.as_slice(), policy, now)?;
+                    writer.receive_asks(taken.as_slice(), policy, now)?;
                 }
                 let answered = writer.answer(&offer.id, reply, now);
                 answered
@@ -234,7 +236,7 @@ impl<'a> Team<'a> {
 
     /// The team's counters and exclusions, for a kernel of one's own.
     pub fn budget(&self) -> Result<TeamBudget, TeamError> {
-        self.connect(Duration::MAX).map(|(link, charter)| TeamBudget::new(link, &charter))
+        self.connect(Duration::MAX).map(|(database, settings)| TeamBudget::new(database, &settings))
     }
 
     /// Syncs the asks, does `work`, and notes how all that went.
@@ -245,19 +247,21 @@ impl<'a> Team<'a> {
         work: impl FnOnce(&mut Session<'_>) -> Result<T, TeamError>,
     ) -> Result<T, TeamError> {
         if store.membership()?.is_none() {
-            self.pace.stop();
+            self.schedule.stop();
             return Err(TeamError::NotMember);
         }
-        let is_doubtful = !is_whole && self.pace.pulse().is_some_and(|it| it.failures > 0);
+        let is_doubtful = !is_whole && self.schedule.status().is_some_and(|it| it.failures > 0);
         let (started, greeting) =
             (Timestamp::now(), if is_doubtful { DOUBTFUL } else { Duration::MAX });
         let mut protection = None;
-        let result = self.connect(greeting).and_then(|(link, charter)| {
-            protection = Some(link.protection);
-            let turn = Some(self.pace.lock(ASKS_LOCK, 2 * self.policy.team().timeout())?);
-            let (link, charter, policy, report) = (&link, &charter, self.policy, Report::default());
+        let result = self.connect(greeting).and_then(|(database, settings)| {
+            protection = Some(database.protection);
+            let turn = Some(self.schedule.lock(ASKS_LOCK, 2 * self.policy.team().timeout())?);
+            let (database, settings, policy, report) =
+                (&database, &settings, self.policy, SyncReport::default());
             let membership = store.membership()?.ok_or(TeamError::NotMember)?;
-            let mut session = Session { link, charter, policy, membership, store, report, turn };
+            let mut session =
+                Session { database, settings, policy, membership, store, report, turn };
             session.check_team()?;
             session.check_witness()?;
             session.store.rename_shares()?;
@@ -278,15 +282,15 @@ impl<'a> Team<'a> {
         }
         let is_eager = matches!(result, Err(TeamError::OutOfTime))
             || store.awaits_team(now.checked_sub(EAGER).unwrap_or(now))?;
-        self.pace.note(|pulse| {
-            pulse.failures = failure.map_or(0, |_| pulse.failures.saturating_add(1));
-            (pulse.error, pulse.is_eager) = (failure.map(ToString::to_string), is_eager);
-            pulse.protection = protection.or(pulse.protection);
+        self.schedule.note(|status| {
+            status.failures = failure.map_or(0, |_| status.failures.saturating_add(1));
+            (status.error, status.is_eager) = (failure.map(ToString::to_string), is_eager);
+            status.protection = protection.or(status.protection);
             if is_whole || failure.is_some() {
-                pulse.tried = now;
+                status.tried = now;
             }
             if is_whole && result.is_ok() {
-                pulse.synced = Some(started);
+                status.synced = Some(started);
             }
         });
         result

@@ -21,7 +21,7 @@ impl Scratch {
         let environment = Environment {
             data_folder: Some(folder.path().to_owned()),
             user_policy: None,
-            home: None,
+            hosts: Default::default(),
             working_folder: folder.path().join("shop"),
             protected_paths: Default::default(),
             team_url: None,
@@ -29,7 +29,7 @@ impl Scratch {
             withheld_variables: Vec::new(),
             is_off: false,
             is_agents_shell: || false,
-            start_folder: |_| None,
+
             program: || Err(std::io::ErrorKind::Unsupported.into()),
             warn: |warning| panic!("{warning}"),
         };

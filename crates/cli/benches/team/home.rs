@@ -69,7 +69,7 @@ impl Home {
 
     /// Why the last sync failed, if it did.
     pub(crate) fn sync_error(&self) -> Option<String> {
-        sakshi_team::Pace::of(&self.folder).pulse()?.error
+        sakshi_team::SyncSchedule::of(&self.folder).status()?.error
     }
 
     /// One process, without any that it leaves running, and what it prints.

@@ -7,8 +7,8 @@ use std::process::ExitCode;
 
 use anyhow::bail;
 use jiff::Timestamp;
+use sakshi_asks::{Effect, Grant};
 use sakshi_backup::{PolicyOutcome, RestoreReport, RestoreRequest};
-use sakshi_store::asks::{Effect, Grant};
 use sakshi_store::{Store, StoredMute};
 use serde::Serialize;
 

@@ -9,7 +9,7 @@ use anyhow::{Context, bail, ensure};
 use sakshi_git::Project;
 use sakshi_live::membership::TeamClient;
 use sakshi_supervisor::Policy;
-use sakshi_team::{Founded, Joined, Report};
+use sakshi_team::{Joined, Migrated, SyncReport};
 use serde_json::{Value, json};
 
 use crate::terminal::{self, counted};
@@ -113,9 +113,9 @@ fn join(
     init: Option<bool>,
 ) -> anyhow::Result<Output> {
     let url = joining.url.as_deref().map(read_url).transpose()?;
-    let founded = init.map(|budget| team.init(url.as_deref(), budget)).transpose()?;
+    let migrated = init.map(|budget| team.init(url.as_deref(), budget)).transpose()?;
     let (joined, shares) = team.join(url.as_deref(), joining.name.as_deref())?;
-    let mut sentences = Vec::from_iter(founded.iter().flat_map(|it| tell_init(it, &team.policy)));
+    let mut sentences = Vec::from_iter(migrated.iter().flat_map(|it| tell_init(it, &team.policy)));
     sentences.extend(tell_join(&joined));
     if url.is_some() {
         let file = places::shorten(places::environment().user_policy_file()?);
@@ -125,7 +125,7 @@ fn join(
         sentences.push("Nothing is shared yet. Run `sakshi team share` in a project.".to_owned());
     }
     let mut json = json!({"address": joined.membership.address, "name": joined.membership.name});
-    founded.iter().for_each(|founded| json["schema"] = json!(founded));
+    migrated.iter().for_each(|migrated| json["schema"] = json!(migrated));
     Ok(Output(json, sentences))
 }
 
@@ -169,7 +169,7 @@ fn leave(team: &TeamClient<'_>) -> anyhow::Result<Output> {
 }
 
 fn tell_init(
-    &Founded { found, version, has_set_budget, .. }: &Founded,
+    &Migrated { found, version, has_set_budget, .. }: &Migrated,
     policy: &Policy,
 ) -> Vec<String> {
     let tables = match found {
@@ -202,7 +202,7 @@ impl Sharing {
     }
 }
 
-fn tell_sync(report: &Report) -> Vec<String> {
+fn tell_sync(report: &SyncReport) -> Vec<String> {
     let list = |counts: &[(u64, &str)]| {
         let some = counts.iter().filter(|(count, _)| *count > 0);
         let some: Vec<_> = some.map(|(count, noun)| counted(*count, noun)).collect();

@@ -10,9 +10,9 @@ use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use jiff::{SignedDuration, Timestamp};
+use sakshi_asks::Notification;
 use sakshi_store::Store;
-use sakshi_store::outbox::{Letter, LetterKind};
-use sakshi_supervisor::policy::{Layers, Trust};
+use sakshi_supervisor::policy::{Layers, LetterKind, Trust};
 use serde_json::{Value, json};
 
 use crate::sandbox::{Sandbox, eventually};
@@ -76,15 +76,20 @@ impl Server {
     }
 }
 
-fn letter(subject: &str) -> Letter {
-    Letter::new(LetterKind::Halted, subject, "A run was halted", Timestamp::now())
+fn notification(subject: &str) -> Notification {
+    Notification::new(LetterKind::Halted, subject, "A run was halted", Timestamp::now())
 }
 
-fn tricky() -> Letter {
-    Letter::new(LetterKind::Ask, "ask:7", "Löschen? <!channel> @here\r\nX: y", Timestamp::now())
-        .with_project("/work/shop")
-        .with_body("a & <b>b</b> \\n $(touch pwned) \u{1b}[31m")
-        .with_ask("7", vec!["Yes".into(), "No".into()], 1)
+fn tricky() -> Notification {
+    Notification::new(
+        LetterKind::Ask,
+        "ask:7",
+        "Löschen? <!channel> @here\r\nX: y",
+        Timestamp::now(),
+    )
+    .with_project("/work/shop")
+    .with_body("a & <b>b</b> \\n $(touch pwned) \u{1b}[31m")
+    .with_ask("7", vec!["Yes".into(), "No".into()], 1)
 }
 
 fn notifying(keys: &str) -> Sandbox {
@@ -94,11 +99,11 @@ fn notifying(keys: &str) -> Sandbox {
 }
 
 impl Sandbox {
-    fn post(&self, letter: Letter) -> bool {
+    fn post(&self, notification: Notification) -> bool {
         let text = fs::read_to_string(self.sakshi_home().join("policy.toml")).unwrap();
         let mut layers = Layers::default();
         layers.add_file("policy", &text, Trust::User).unwrap();
-        self.outbox().write(|writer| writer.post(letter, layers.policy())).unwrap()
+        self.outbox().write(|writer| writer.post(notification, layers.policy())).unwrap()
     }
 
     fn outbox(&self) -> Store {
@@ -137,7 +142,7 @@ fn a_webhook_that_fails_hangs_and_recovers_gets_every_letter() {
     let keys =
         format!("webhook = '{}'\nwebhook_token = 'abracadabra'\ntimeout_seconds = 1", server.url);
     let sandbox = notifying(&keys);
-    assert!(sandbox.post(letter("a")) && sandbox.post(letter("b")));
+    assert!(sandbox.post(notification("a")) && sandbox.post(notification("b")));
 
     let failed = sandbox.run(&["flush"]);
     assert_eq!(
@@ -201,14 +206,14 @@ fn a_subject_is_posted_once_and_can_be_cancelled() {
     let server = Server::start(200);
     let sandbox = notifying(&format!("webhook = '{}'\nkinds = ['halted']", server.url));
     let after = |seconds| {
-        let mut letter = letter("a");
-        letter.at += SignedDuration::from_secs(seconds);
-        letter
+        let mut notification = notification("a");
+        notification.at += SignedDuration::from_secs(seconds);
+        notification
     };
     assert!(sandbox.post(after(0)) && !sandbox.post(after(3600)), "it still waits");
     assert!(!sandbox.post(tricky()), "its kind is not wanted");
-    sandbox.post(letter("b"));
-    assert!(sandbox.outbox().write(|writer| writer.cancel_letters("b")).unwrap());
+    sandbox.post(notification("b"));
+    sandbox.outbox().write(|writer| writer.cancel_notifications("b")).unwrap();
     sandbox.flush(&[]);
     assert_eq!(server.subjects(), ["a"]);
     assert!(!sandbox.post(after(5)) && sandbox.post(after(61)));
@@ -219,7 +224,7 @@ fn flushers_at_once_send_each_letter_once() {
     let server = Server::start(200);
     let sandbox = notifying(&format!("webhook = '{}'", server.url));
     let subjects: Vec<_> = (0..20).map(|number| number.to_string()).collect();
-    subjects.iter().for_each(|subject| assert!(sandbox.post(letter(subject))));
+    subjects.iter().for_each(|subject| assert!(sandbox.post(notification(subject))));
     std::thread::scope(|scope| {
         (0..6).for_each(|_| drop(scope.spawn(|| sandbox.run(&["flush"]).ok())));
     });
@@ -230,7 +235,7 @@ fn flushers_at_once_send_each_letter_once() {
 fn a_killed_flusher_loses_nothing() {
     let server = Server::start(HANG);
     let sandbox = notifying(&format!("webhook = '{}'\ntimeout_seconds = 100", server.url));
-    sandbox.post(letter("a"));
+    sandbox.post(notification("a"));
     let mut flusher = sandbox.command(&["flush"]).spawn().unwrap();
     eventually(|| server.requests().len() == 1);
     flusher.kill().and_then(|()| flusher.wait()).unwrap();
@@ -246,7 +251,7 @@ fn quiet_hours_hold_letters_and_none_is_dropped_in_silence() {
     let server = Server::start(200);
     let sandbox =
         notifying(&format!("webhook = '{}'\n[budget]\nquiet_hours = '00:00-00:00'", server.url));
-    sandbox.post(letter("a"));
+    sandbox.post(notification("a"));
     assert_eq!(sandbox.run(&["flush"]).ok().stdout, "- webhook  1 letter held for quiet hours\n");
     assert!(server.requests().is_empty());
 
@@ -261,7 +266,7 @@ fn quiet_hours_hold_letters_and_none_is_dropped_in_silence() {
 fn only_the_user_sets_a_transport_and_errors_keep_its_secret() {
     let (server, sandbox) = (Server::start(200), notifying(""));
     sandbox.write(".sakshi.toml", format!("[notify]\nwebhook = '{}'", server.url));
-    assert!(!sandbox.post(letter("a")));
+    assert!(!sandbox.post(notification("a")));
     assert!(sandbox.run(&["flush", "--test"]).stderr.contains("no transport is set"));
     assert!(sandbox.run(&["policy"]).ok().stderr.contains("`notify` is ignored"));
     assert!(server.requests().is_empty());
@@ -301,7 +306,7 @@ mod programs {
         let sent: Value = serde_json::from_str(&letters().unwrap()).unwrap();
         assert_eq!((&sent["kind"], &sent["project"]), (&json!("ask"), &json!("/work/shop")));
 
-        sandbox.post(letter("b"));
+        sandbox.post(notification("b"));
         sandbox.run(&["runs"]).ok();
         eventually(|| sandbox.outbox().queues().unwrap().is_empty());
         assert_eq!(letters().unwrap().lines().count(), 2);
@@ -311,8 +316,8 @@ mod programs {
     fn a_refused_letter_holds_up_no_other_and_what_a_command_says_is_not_kept() {
         let script = "if grep -q poison; then echo opensesame >&2; exit 3; fi";
         let sandbox = notifying(&format!("command = ['/bin/sh', '-c', '{script}']"));
-        sandbox.post(letter("poison"));
-        sandbox.post(letter("b"));
+        sandbox.post(notification("poison"));
+        sandbox.post(notification("b"));
         let flushed = sandbox.run(&["flush"]).stdout;
         let expected =
             "✗ command  1 letter sent; 1 letter waiting; `sh` exited with 3: opensesame\n";

@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use sakshi_store::asks::Shelf;
+use sakshi_store::asks::AskFilter;
 use sakshi_store::{Store, StoreError};
 use sakshi_supervisor::Policy;
 
@@ -26,11 +26,11 @@ pub(super) fn for_answer(
     watchdog.extend(wait + 2 * PATIENCE);
     store.set_patience(PATIENCE);
     let awaited = |store: &Store| -> Result<usize, StoreError> {
-        let asks = store.inbox(Shelf::Waiting, policy)?.into_iter();
+        let asks = store.inbox(AskFilter::Waiting, policy)?.into_iter();
         let here =
             asks.filter(|ask| ask.project == input.project.name() && ask.teammate().is_none());
         // An agent that asks through the shell may not know its own session.
-        let is_ours = |askers: &[sakshi_store::asks::Asker]| {
+        let is_ours = |askers: &[sakshi_asks::Asker]| {
             askers.is_empty() || askers.iter().any(|it| it.run == input.hook.session())
         };
         Ok(here.filter(|ask| is_ours(&ask.askers)).count())
@@ -38,7 +38,7 @@ pub(super) fn for_answer(
     let mut open = awaited(store)?;
     while open > 0 && Instant::now() < deadline {
         std::thread::sleep(POLL);
-        environment.start_sync(policy, sakshi_team::Urge::Waiting);
+        environment.start_sync(policy, sakshi_team::SyncPriority::Waiting);
         let before = std::mem::replace(&mut open, awaited(store)?);
         if open != before
             && let Some(reply) = store.write(|writer| input.resume(writer, policy))?

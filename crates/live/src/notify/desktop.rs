@@ -1,8 +1,8 @@
-//! A notification on this computer. The letter is never part of a script.
+//! A notification on this computer. The notification is never part of a script.
 
 use std::process::Command;
 
-use sakshi_store::outbox::Letter;
+use sakshi_asks::Notification;
 
 use super::wording;
 
@@ -17,8 +17,8 @@ const POWERSHELL: &str = "$ErrorActionPreference = 'Stop'; \
     $lines.Item(1).InnerText = [string]$env:SAKSHI_BODY; \
     $manager::CreateToastNotifier('{1AC14E77-02E7-4E5D-B744-2EB1AE5198B7}\\WindowsPowerShell\\v1.0\\powershell.exe').Show($toast)";
 
-pub(super) fn command(letter: &Letter) -> Command {
-    on(std::env::consts::OS, &wording::heading(letter), &wording::details(letter))
+pub(super) fn command(notification: &Notification) -> Command {
+    on(std::env::consts::OS, &wording::heading(notification), &wording::details(notification))
 }
 
 fn on(system: &str, title: &str, body: &str) -> Command {

@@ -1,11 +1,12 @@
 //! Empties the outbox, each transport in a thread of its own.
 
 use jiff::{SignedDuration, Timestamp};
+use sakshi_asks::Notification;
 use sakshi_files::FaultKind;
 use sakshi_store::Store;
-use sakshi_store::outbox::{Letter, LetterKind, Round, Undelivered};
+use sakshi_store::outbox::{Round, Undelivered};
 use sakshi_supervisor::Policy;
-use sakshi_supervisor::policy::Transport;
+use sakshi_supervisor::policy::{LetterKind, Transport};
 use serde::Serialize;
 
 use super::{Failure, send};
@@ -28,7 +29,7 @@ pub struct Flushed {
     /// Why the last attempt failed.
     pub error: Option<String>,
     /// Those that will not be tried again.
-    pub given_up: Vec<Letter>,
+    pub given_up: Vec<Notification>,
 }
 
 /// Sends what waits. `only_due` passes over notifications that failed a short while ago.
@@ -44,10 +45,11 @@ pub fn flush(
 
 /// Sends a trial by each transport, past the outbox.
 pub fn send_trial(environment: &Environment, policy: &Policy) -> anyhow::Result<Vec<Flushed>> {
-    let letter = Letter::new(LetterKind::Test, "test", "This is a trial", Timestamp::now())
-        .with_body("Word from your agents will reach you this way.");
+    let notification =
+        Notification::new(LetterKind::Test, "test", "This is a trial", Timestamp::now())
+            .with_body("Word from your agents will reach you this way.");
     side_by_side(policy, |outcome| {
-        outcome.count(send(environment, outcome.transport, &letter, policy.notify()));
+        outcome.count(send(environment, outcome.transport, &notification, policy.notify()));
         Ok(())
     })
 }
@@ -70,7 +72,7 @@ fn flush_all(
                 let days = policy.retention().event_days;
                 (&mut outcomes[place], store.age_limit(days, Timestamp::now())?)
             }
-            // The transport is no longer set. Only a person's own flush gives up its letters.
+            // The transport is no longer set. Only a person's own flush gives up its notifications.
             None if only_due => continue,
             None => (outcomes.push_mut(Flushed::new(queue.transport)), Timestamp::MAX),
         };
@@ -106,13 +108,13 @@ fn deliver(
     let mut round = if only_due { Round::due(transport) } else { Round::all(transport) };
     let term = SignedDuration::try_from(rules.timeout())? + LEASE_MARGIN;
     loop {
-        outcome.held = sakshi_store::asks::is_quiet(policy, Timestamp::now());
+        outcome.held = sakshi_asks::is_quiet(policy, Timestamp::now());
         if outcome.held {
             return Ok(());
         }
         let lease = store.write(|writer| writer.lease(&mut round, Timestamp::now(), term))?;
         let Some(lease) = lease else { return Ok(()) };
-        let sent = send(environment, transport, &lease.letter, rules);
+        let sent = send(environment, transport, &lease.notification, rules);
         let result = sent.as_ref().copied().map_err(|failure| &failure.undelivered);
         store.write(|writer| writer.settle(&lease, result, Timestamp::now()))?;
         let is_down = matches!(result, Err(Undelivered::Down(_)));
@@ -144,7 +146,8 @@ impl Flushed {
         store: &mut Store,
         before: Timestamp,
     ) -> anyhow::Result<()> {
-        self.given_up = store.write(|writer| writer.give_up_letters(self.transport, before))?;
+        self.given_up =
+            store.write(|writer| writer.give_up_notifications(self.transport, before))?;
         if let [first, ..] = &self.given_up[..] {
             let (count, transport) = (self.given_up.len(), self.transport);
             let letters = if count == 1 { "letter" } else { "letters" };

@@ -5,9 +5,10 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use base64::prelude::{BASE64_STANDARD, Engine};
+use sakshi_asks::Notification;
 use sakshi_budget::{Failure, retry};
-use sakshi_store::outbox::{Letter, LetterKind, Undelivered};
-use sakshi_supervisor::policy::{NotifyRules, Transport};
+use sakshi_store::outbox::Undelivered;
+use sakshi_supervisor::policy::{LetterKind, NotifyRules, Transport};
 use serde_json::json;
 use ureq::Proxy;
 use ureq::tls::TlsConfig;
@@ -27,16 +28,16 @@ struct Request {
 
 pub(super) fn send(
     transport: Transport,
-    letter: &Letter,
+    notification: &Notification,
     rules: &NotifyRules,
     proxies: &Variables,
 ) -> Result<(), Undelivered> {
     let unset = || Undelivered::Down("it is not set".to_owned());
     let (url, token) = rules.endpoint(transport).ok_or_else(unset)?;
     let mut request = match transport {
-        Transport::Ntfy => ntfy(letter),
-        Transport::Slack => Request::json(&slack(letter)),
-        _ => Request::json(&wording::json(letter)),
+        Transport::Ntfy => ntfy(notification),
+        Transport::Slack => Request::json(&slack(notification)),
+        _ => Request::json(&wording::json(notification)),
     };
     request.headers.extend(token.map(|it| ("Authorization", format!("Bearer {}", it.reveal()))));
 
@@ -90,16 +91,16 @@ impl Request {
     }
 }
 
-fn ntfy(letter: &Letter) -> Request {
-    let is_urgent = !matches!(letter.kind, LetterKind::Digest | LetterKind::Test);
+fn ntfy(notification: &Notification) -> Request {
+    let is_urgent = !matches!(notification.kind, LetterKind::Digest | LetterKind::Test);
     let headers = vec![
         ("Content-Type", "text/plain; charset=utf-8".to_owned()),
-        ("Title", header_text(&wording::heading(letter))),
+        ("Title", header_text(&wording::heading(notification))),
         ("Priority", if is_urgent { "high" } else { "default" }.to_owned()),
-        ("Tags", letter.kind.to_string()),
+        ("Tags", notification.kind.to_string()),
     ];
-    let details = Some(wording::details(letter)).filter(|details| !details.is_empty());
-    let mut body = details.unwrap_or_else(|| wording::heading(letter));
+    let details = Some(wording::details(notification)).filter(|details| !details.is_empty());
+    let mut body = details.unwrap_or_else(|| wording::heading(notification));
     body.truncate(body.floor_char_boundary(LONGEST_NTFY_MESSAGE));
     Request { headers, body }
 }
@@ -112,9 +113,9 @@ fn header_text(text: &str) -> String {
     }
 }
 
-fn slack(letter: &Letter) -> serde_json::Value {
+fn slack(notification: &Notification) -> serde_json::Value {
     // Other chats that take Slack's shape act on a bare @name, which a word joiner breaks.
-    let text = wording::escaped(&wording::text(letter)).replace(" @", " @\u{2060}");
+    let text = wording::escaped(&wording::text(notification)).replace(" @", " @\u{2060}");
     let text = ["channel", "here", "everyone", "all"]
         .iter()
         .fold(text, |text, crowd| text.replace(&format!("@{crowd}"), &format!("@\u{2060}{crowd}")));

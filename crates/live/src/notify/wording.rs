@@ -1,23 +1,23 @@
-//! A letter as plain text and as JSON.
+//! A notification as plain text and as JSON.
 
 use std::path::Path;
 
-use sakshi_store::outbox::Letter;
+use sakshi_asks::Notification;
 use serde_json::{Value, json};
 
 /// One line. It starts with our name, so no program takes it for a flag.
-pub(super) fn heading(letter: &Letter) -> String {
-    let project = letter.project.as_deref().map(|name| {
+pub(super) fn heading(notification: &Notification) -> String {
+    let project = notification.project.as_deref().map(|name| {
         Path::new(name).file_name().map_or(name.into(), |folder| folder.to_string_lossy())
     });
     let project = project.map(|name| format!(" ({name})")).unwrap_or_default();
-    clean(&format!("sakshi{project}: {}", letter.title))
+    clean(&format!("sakshi{project}: {}", notification.title))
 }
 
 /// All that follows the heading.
-pub(super) fn details(letter: &Letter) -> String {
-    let mut lines: Vec<_> = letter.body.lines().map(clean).collect();
-    if let Some(ask) = &letter.ask {
+pub(super) fn details(notification: &Notification) -> String {
+    let mut lines: Vec<_> = notification.body.lines().map(clean).collect();
+    if let Some(ask) = &notification.ask {
         for (place, option) in ask.options.iter().enumerate() {
             let star = if place == ask.star { " ★" } else { "" };
             lines.push(clean(&format!("{}. {option}{star}", place + 1)));
@@ -27,13 +27,13 @@ pub(super) fn details(letter: &Letter) -> String {
     lines.join("\n")
 }
 
-pub(super) fn text(letter: &Letter) -> String {
-    format!("{}\n{}", heading(letter), details(letter)).trim_end().to_owned()
+pub(super) fn text(notification: &Notification) -> String {
+    format!("{}\n{}", heading(notification), details(notification)).trim_end().to_owned()
 }
 
-pub(super) fn json(letter: &Letter) -> Value {
-    let mut value = json!(letter);
-    value["text"] = text(letter).into();
+pub(super) fn json(notification: &Notification) -> Value {
+    let mut value = json!(notification);
+    value["text"] = text(notification).into();
     value
 }
 

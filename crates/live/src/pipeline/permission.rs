@@ -1,11 +1,10 @@
 //! A host is about to ask its user whether a call may run. A grant answers for them; without one
 //! they are told that the agent waits.
 
+use sakshi_asks::{Cover, Notification};
 use sakshi_hosts::hook::Permission;
-use sakshi_store::asks::Cover;
-use sakshi_store::outbox::{Letter, LetterKind};
 use sakshi_store::{StoreError, Writer};
-use sakshi_supervisor::policy::Mode;
+use sakshi_supervisor::policy::{LetterKind, Mode};
 use sakshi_supervisor::{MARK, Policy};
 
 use super::HookInput;
@@ -35,10 +34,10 @@ pub(super) fn answer(
     if policy.mode() != Mode::Watch {
         let title = format!("{} is waiting for your permission", hook.host().name());
         let asked = permission.command().unwrap_or(permission.tool_name());
-        let letter = Letter::new(LetterKind::Waiting, &subject(input), &title, *now)
+        let notification = Notification::new(LetterKind::Waiting, &subject(input), &title, *now)
             .with_project(project.name())
             .with_body(&writer.without_file_values(asked)?);
-        writer.post(letter, policy)?;
+        writer.post(notification, policy)?;
     }
     Ok(None)
 }
@@ -50,7 +49,7 @@ pub(super) fn withdraw(
     policy: &Policy,
 ) -> Result<(), StoreError> {
     if policy.notify().transports().next().is_some() {
-        writer.cancel_letters(&subject(input))?;
+        writer.cancel_notifications(&subject(input))?;
     }
     Ok(())
 }

@@ -3,9 +3,10 @@
 use std::time::Duration;
 
 use jiff::{SignedDuration, Timestamp};
+use sakshi_asks::{Answered, Asked, Cover, Request, State, UserReply};
 use sakshi_budget::{Reason, Status, Unit};
 use sakshi_git::Project;
-use sakshi_store::asks::{Answered, Asked, Cover, DailyBudget, Reply, Request, Shelf, State};
+use sakshi_store::asks::{AskFilter, DailyBudget};
 use sakshi_store::{Origin, Store, StoreError};
 use sakshi_supervisor::event::{Call, Event, EventKind, Report, Tool};
 use sakshi_supervisor::policy::{Layers, Trust};
@@ -71,7 +72,7 @@ impl Office {
     }
 
     fn answer(&mut self, id: &str, text: &str) -> Result<Answered, StoreError> {
-        self.store.write(|it| it.answer(id, Reply::new(text), self.now))
+        self.store.write(|it| it.answer(id, UserReply::new(text), self.now))
     }
 
     fn permit(&mut self, command: &str, folder: &str, text: &str) -> Answered {
@@ -102,7 +103,7 @@ impl Office {
     }
 
     fn open(&self) -> Vec<String> {
-        let inbox = self.store.inbox(Shelf::Waiting, &self.policy).unwrap().into_iter();
+        let inbox = self.store.inbox(AskFilter::Waiting, &self.policy).unwrap().into_iter();
         inbox.filter(|ask| ask.state == State::Open).map(|ask| ask.question).collect()
     }
 
@@ -392,7 +393,7 @@ fn a_hard_cap_a_run_ceiling_and_an_exclusion_defer() {
 
 #[test]
 fn an_old_answer_is_not_offered_again_to_a_database_that_has_lost_it() {
-    use sakshi_store::team::Fate;
+    use sakshi_asks::shared::OfferState;
 
     let folder = tempfile::tempdir().unwrap();
     let mut store = Store::open(folder.path(), Duration::from_secs(5)).unwrap();
@@ -401,11 +402,11 @@ fn an_old_answer_is_not_offered_again_to_a_database_that_has_lost_it() {
     let share = store.write(|it| it.share(&project, "shop")).unwrap();
     let asked =
         store.write(|it| it.ask(&project, &Request::choice("Ship?", ["Yes", "No"]), &policy, then));
-    store.write(|it| it.answer(&asked?.ask.id, Reply::new("Yes"), then)).unwrap();
-    for (hours, fate) in [(23, Fate::Answered("Yes".into())), (25, Fate::Gone)] {
+    store.write(|it| it.answer(&asked?.ask.id, UserReply::new("Yes"), then)).unwrap();
+    for (hours, fate) in [(23, OfferState::Answered("Yes".into())), (25, OfferState::Gone)] {
         let now = then + jiff::SignedDuration::from_hours(hours);
         store.write(|it| it.start_over(std::slice::from_ref(&share), now)).unwrap();
         let offer = store.offers().unwrap().remove(0);
-        assert_eq!((offer.admitted.is_some(), &offer.fate), (fate != Fate::Gone, &fate));
+        assert_eq!((offer.admitted.is_some(), &offer.fate), (fate != OfferState::Gone, &fate));
     }
 }

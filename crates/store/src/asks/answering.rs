@@ -1,49 +1,12 @@
-//! A person's answer: what it picks, what it means, and whether it is kept.
+//! Storing the user's answer.
 
 use jiff::Timestamp;
-use sakshi_supervisor::asking::{Matter, Permission, is_yes};
-use sakshi_supervisor::redact;
-use serde::Serialize;
+use sakshi_asks::{
+    Answered, Asker, Effect, Notification, ParsedReply, State, StoredAnswer, UserReply,
+};
 
-use super::entry::Entry;
-use super::{Answer, Asker, Effect, Grant, State, StoredAsk, grants, letters, rows};
-use crate::{StoreError, Writer};
-
-pub(super) const LONGEST_ANSWER: usize = 8 << 10;
-
-/// What a person typed or chose.
-#[derive(Debug, Clone, Copy)]
-#[non_exhaustive]
-pub struct Reply<'a> {
-    /// A label or its unique start in any case, a number from 1, or their own words.
-    pub text: &'a str,
-    /// Keep it as a grant. The answers "always" and "never" are kept anyway.
-    pub keep: bool,
-    /// It was typed as a refusal, so it chooses no option that allows a command.
-    pub is_refusal: bool,
-}
-
-impl<'a> Reply<'a> {
-    /// A reply that is not asked to be kept.
-    pub fn new(text: &'a str) -> Self {
-        Self { text, keep: false, is_refusal: false }
-    }
-}
-
-/// An ask that has just been answered.
-#[derive(Debug, Clone, PartialEq, Serialize)]
-#[non_exhaustive]
-pub struct Answered {
-    /// The ask, with its answer.
-    #[serde(flatten)]
-    pub ask: StoredAsk,
-    /// The grant that was written.
-    pub grant: Option<Grant>,
-    /// It was to be kept and counts once, since its command holds a secret or is too long to keep,
-    /// or since it is another machine's ask.
-    #[serde(rename = "unkeepable")]
-    pub is_unkeepable: bool,
-}
+use super::{grants, rows};
+use crate::{StoreError, Writer, outbox};
 
 impl Writer<'_> {
     /// Answers the ask whose id is, or alone starts with, `id`. The first answer wins. Call it only
@@ -51,20 +14,20 @@ impl Writer<'_> {
     pub fn answer(
         &mut self,
         id: &str,
-        reply: Reply<'_>,
+        reply: UserReply<'_>,
         now: Timestamp,
     ) -> Result<Answered, StoreError> {
-        let mut entry = rows::only(rows::starting(self.connection, id)?, id)?;
-        let Reading { text, option, allows, is_kept, is_unkeepable } = read(&entry, reply)?;
+        let mut record = rows::only(rows::starting(self.connection, id)?, id)?;
+        let ParsedReply { text, option, allows, is_kept, is_unkeepable } = reply.parse(&record)?;
         let effect = match allows {
             Some(true) => Effect::Always,
             Some(false) => Effect::Never,
             None => Effect::Answer,
         };
-        let keep = || grants::keep(self.connection, &entry, (effect, &text), now);
+        let keep = || grants::keep(self.connection, &record, (effect, &text), now);
         let grant = (is_kept && !is_unkeepable).then(keep).transpose()?;
         let kept_as = grant.as_ref().map(|grant| grant.id.clone());
-        entry.answer = Some(Answer {
+        record.answer = Some(StoredAnswer {
             text,
             option,
             allows,
@@ -73,177 +36,20 @@ impl Writer<'_> {
             is_teammates: false,
             at: now,
         });
-        entry.close(State::Answered, now);
-        rows::save(self.connection, &entry)?;
-        letters::cancel(self.connection, &entry)?;
-        Ok(Answered { ask: entry.view(), grant, is_unkeepable })
+        record.close(State::Answered, now);
+        rows::save(self.connection, &record)?;
+        outbox::cancel(self.connection, &Notification::subject_of(&record))?;
+        Ok(Answered { ask: record.view(), grant, is_unkeepable })
     }
 
-    /// Notes that whoever made a [`Request`](super::Request) has read its answer, so that no hook
+    /// Notes that whoever made a [`Request`](sakshi_asks::Request) has read its answer, so that no hook
     /// brings it a second time. `run` is that of the request.
     pub fn collect(&mut self, id: &str, run: Option<&str>) -> Result<(), StoreError> {
-        let mut entry = rows::only(rows::starting(self.connection, id)?, id)?;
-        if entry.answer.is_some() {
-            entry.tell(run.map(|run| Asker::new(run, None)).as_ref());
-            rows::save(self.connection, &entry)?;
+        let mut record = rows::only(rows::starting(self.connection, id)?, id)?;
+        if record.answer.is_some() {
+            record.tell(run.map(|run| Asker::new(run, None)).as_ref());
+            rows::save(self.connection, &record)?;
         }
         Ok(())
-    }
-}
-
-/// What a reply comes to.
-pub(super) struct Reading {
-    pub(super) text: String,
-    option: Option<usize>,
-    allows: Option<bool>,
-    is_kept: bool,
-    is_unkeepable: bool,
-}
-
-pub(super) fn read(entry: &Entry, reply: Reply<'_>) -> Result<Reading, StoreError> {
-    if !entry.state.is_waiting() {
-        return Err(StoreError::Refused(too_late(entry)));
-    }
-    let said = redact(reply.text.trim());
-    let mut option = meant(entry, &said, reply.is_refusal).map_err(StoreError::Refused)?;
-    let mut text = option.map_or(&*said, |place| &entry.ask.options[place]);
-    let permission = Permission::of(text);
-    let allows = (entry.matter == Matter::Permission).then(|| permission.allows());
-    let is_kept =
-        reply.keep || permission.is_kept() || (allows.is_none() && lasting(&said).is_some());
-    let is_unkeepable =
-        is_kept && (entry.is_mirror() || (allows == Some(true) && entry.command.is_none()));
-    if let Some(allows) = allows.filter(|allows| is_unkeepable && (*allows || permission.is_kept()))
-    {
-        let place = usize::from(!allows);
-        (text, option) = (Permission::ALL[place].label(), Some(place));
-    }
-    Ok(Reading { text: text.to_owned(), option, allows, is_kept, is_unkeepable })
-}
-
-fn too_late(entry: &Entry) -> String {
-    let id = entry.id();
-    match &entry.answer {
-        Some(Answer { text, by, grant, .. }) => {
-            let by = by.as_ref().map(|name| format!(" by {name}")).unwrap_or_default();
-            let way_back = match grant.as_deref().unwrap_or(id) {
-                _ if entry.is_spent || entry.is_mirror() => String::new(),
-                name => format!("; `sakshi grants revoke {name}` takes that back"),
-            };
-            format!("ask {id} has been answered already{by}, with `{text}`{way_back}")
-        }
-        None => format!("ask {id} needs no answer; `sakshi inbox {id}` says why"),
-    }
-}
-
-/// True for "always" and false for "never".
-fn lasting(said: &str) -> Option<bool> {
-    let said = said.trim_end_matches(['.', '!']);
-    [("always", true), ("never", false)]
-        .into_iter()
-        .find_map(|(word, is_yes)| said.eq_ignore_ascii_case(word).then_some(is_yes))
-}
-
-/// The same as [`pick`], with what "always" and "never" mean for this ask.
-fn meant(entry: &Entry, said: &str, is_refusal: bool) -> Result<Option<usize>, String> {
-    let options = &entry.ask.options;
-    let picked = pick(options, said)?;
-    let labelled = |label: &str| options.iter().position(|it| it.eq_ignore_ascii_case(label));
-    Ok(match (picked, lasting(said)) {
-        _ if entry.matter == Matter::Permission => {
-            return permission_meant(options, picked, said, is_refusal);
-        }
-        (None, Some(true)) => labelled("yes").or(Some(entry.ask.recommended)),
-        (None, Some(false)) => labelled("no"),
-        _ => picked,
-    })
-}
-
-/// Only an option's number, or whole words of its label, allow a command. Words that could be meant
-/// as a yes record nothing, since they are no refusal either.
-fn permission_meant(
-    options: &[String],
-    picked: Option<usize>,
-    said: &str,
-    is_refusal: bool,
-) -> Result<Option<usize>, String> {
-    let label = picked.map(|place| options[place].as_str());
-    let stops_in_word = label.and_then(|label| label.get(said.len()..)).is_some_and(|rest| {
-        said.starts_with(char::is_alphabetic) && rest.starts_with(char::is_alphabetic)
-    });
-    let is_unclear = match label.map(Permission::of) {
-        // "n" is no, and no grant for ever.
-        _ if said.eq_ignore_ascii_case("n") => {
-            return Ok(options.iter().position(|it| it == Permission::Refuse.label()));
-        }
-        Some(option) => option.allows() && (is_refusal || stops_in_word),
-        None => is_yes(said) && said.split_whitespace().count() <= 3 || is_stray_word(said),
-    };
-    if is_unclear {
-        return Err(format!(
-            "`{said}` chooses no option, and nothing is recorded; choose 1 to allow the command once, or 2 to refuse it"
-        ));
-    }
-    Ok(picked)
-}
-
-fn is_stray_word(said: &str) -> bool {
-    let word = said.trim_end_matches(['.', '!']).to_ascii_lowercase();
-    word.bytes().all(|byte| byte.is_ascii_alphabetic())
-        && !["no", "nope", "deny", "reject", "decline", "stop", "dont"].contains(&word.as_str())
-}
-
-/// The option that was meant, or `None` for the person's own words. A label comes before a number,
-/// so that options which are themselves numbers can all be chosen.
-fn pick(options: &[String], said: &str) -> Result<Option<usize>, String> {
-    if said.is_empty() {
-        return Err("`answer`: it is blank".to_owned());
-    }
-    if said.len() > LONGEST_ANSWER {
-        return Err(format!("`answer`: it is longer than {} KiB", LONGEST_ANSWER >> 10));
-    }
-    let lower = said.to_lowercase();
-    let matching = |fits: &dyn Fn(&str) -> bool| -> Vec<usize> {
-        (0..options.len()).filter(|place| fits(&options[*place])).collect()
-    };
-    let named = [matching(&|it| it == said), matching(&|it| it.to_lowercase() == lower)];
-    if let Some(&[place]) = named.iter().map(Vec::as_slice).find(|found| found.len() == 1) {
-        return Ok(Some(place));
-    }
-    let digits = said.strip_prefix(['-', '+']).unwrap_or(said).trim_end_matches(['.', ')']);
-    if !digits.is_empty() && digits.bytes().all(|byte| byte.is_ascii_digit()) {
-        let number = digits.parse().ok().filter(|_| !said.starts_with('-'));
-        let number: Option<usize> = number.filter(|it| (1..=options.len()).contains(it));
-        let wrong =
-            || format!("there is no option {said}; they are numbered 1 to {}", options.len());
-        return number.map(|number| Some(number - 1)).ok_or_else(wrong);
-    }
-    match matching(&|it| it.to_lowercase().starts_with(&lower))[..] {
-        [] => Ok(None),
-        [place] => Ok(Some(place)),
-        [first, second, ..] => Err(format!(
-            "`{said}` could be `{}` or `{}`; give more of it, or its number",
-            options[first], options[second]
-        )),
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::pick;
-
-    #[test]
-    fn a_reply_is_an_option_or_words_or_an_error() {
-        let options = ["Keep it", "Keep it for now", "Étendre", "1"].map(String::from);
-        let picked = [("keep IT", 0), ("2", 1), ("2.", 1), ("keep it f", 1), ("éT", 2), ("1", 3)];
-        for (said, place) in picked {
-            assert_eq!(pick(&options, said), Ok(Some(place)), "{said}");
-        }
-        for said in ["2 weeks", "keep it until May", "-"] {
-            assert_eq!(pick(&options, said), Ok(None), "{said}");
-        }
-        for said in ["", "0", "5", "-2", "99999999999999999999999", "keep"] {
-            assert!(pick(&options, said).is_err(), "{said}");
-        }
     }
 }

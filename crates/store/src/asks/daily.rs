@@ -1,11 +1,11 @@
 //! The budget of one day, for a caller that holds no transaction.
 
 use jiff::Timestamp;
+use sakshi_asks::Today;
 use sakshi_budget::{Admission, Scope, Store as Seam, Tier};
 use sakshi_supervisor::Policy;
 
-use super::calendar::Today;
-use super::ledger::Ledger;
+use super::ledger::Counters;
 use crate::{Store, StoreError};
 
 /// A store as the kernel's [seam](sakshi_budget::Store), on one of the person's days. Each call is
@@ -24,9 +24,9 @@ impl DailyBudget {
 
     fn with<T>(
         &mut self,
-        work: impl FnOnce(Ledger<'_>) -> Result<T, StoreError>,
+        work: impl FnOnce(Counters<'_>) -> Result<T, StoreError>,
     ) -> Result<T, StoreError> {
-        self.store.write(|writer| work(Ledger::new(writer.connection, &self.today)))
+        self.store.write(|writer| work(Counters::new(writer.connection, &self.today)))
     }
 }
 

@@ -2,18 +2,17 @@
 
 use std::cmp::Reverse;
 
+use sakshi_asks::{AskRecord, StoredAsk, Waiting};
 use sakshi_supervisor::Policy;
-use serde::Serialize;
 
-use super::entry::Entry;
-use super::{StoredAsk, rows};
+use super::rows;
 use crate::json::Json;
 use crate::{Store, StoreError};
 
 /// Which asks to list.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 #[non_exhaustive]
-pub enum Shelf {
+pub enum AskFilter {
     /// Those that are open or deferred.
     Waiting,
     /// Only the deferred.
@@ -22,31 +21,21 @@ pub enum Shelf {
     All,
 }
 
-/// How many asks wait for an answer.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize)]
-#[non_exhaustive]
-pub struct Waiting {
-    /// Those that the person was interrupted for.
-    pub open: u32,
-    /// The others.
-    pub deferred: u32,
-}
-
 impl Store {
     /// Open asks and then deferred ones, each the most valuable first; then the rest, the latest
     /// first.
-    pub fn inbox(&self, shelf: Shelf, policy: &Policy) -> Result<Vec<StoredAsk>, StoreError> {
-        let stages = match shelf {
-            Shelf::Waiting => [rows::DEFERRED, rows::OPEN],
-            Shelf::Deferred => [rows::DEFERRED, rows::DEFERRED],
-            Shelf::All => [rows::CLOSED, rows::OPEN],
+    pub fn inbox(&self, filter: AskFilter, policy: &Policy) -> Result<Vec<StoredAsk>, StoreError> {
+        let stages = match filter {
+            AskFilter::Waiting => [rows::DEFERRED, rows::OPEN],
+            AskFilter::Deferred => [rows::DEFERRED, rows::DEFERRED],
+            AskFilter::All => [rows::CLOSED, rows::OPEN],
         };
-        let mut entries = self.read(|it| rows::select(it, "stage BETWEEN ? AND ?", stages))?;
+        let mut records = self.read(|it| rows::select(it, "stage BETWEEN ? AND ?", stages))?;
         let kernel = policy.budget().kernel_policy();
-        entries.sort_by_key(|entry| {
-            (entry.closed.map(Reverse), entry.state, Reverse(kernel.value(&entry.ask)))
+        records.sort_by_key(|record| {
+            (record.closed.map(Reverse), record.state, Reverse(kernel.value(&record.ask)))
         });
-        Ok(entries.into_iter().map(Entry::view).collect())
+        Ok(records.into_iter().map(AskRecord::view).collect())
     }
 
     /// The ask whose id is, or alone starts with, `id`, with its debate.

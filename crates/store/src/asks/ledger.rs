@@ -1,59 +1,43 @@
 //! The budget's counters and exclusions: its [store seam](sakshi_budget::Store) on SQLite.
 
 use jiff::civil::Date;
-use jiff::{SignedDuration, Timestamp, ToSpan};
+use jiff::{Timestamp, ToSpan};
 use rusqlite::{Connection, OptionalExtension, params};
+use sakshi_asks::{Exclusion, LAPSE, Today};
 use sakshi_budget::{Admission, Scope, Store as Seam, Tier};
 use sakshi_supervisor::redact;
-use serde::{Deserialize, Serialize};
 
-use super::calendar::Today;
 use crate::{StoreError, Writer};
 
 const PERMANENT: &str = "permanent";
 const TRANSIENT: &str = "transient";
-/// How long a transient exclusion lasts when it is given no end.
-pub const LAPSE: SignedDuration = SignedDuration::from_hours(24);
 
-/// A source whose asks are deferred, whatever their stakes.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
-pub struct Exclusion {
-    /// The source.
-    pub source: String,
-    /// When it lapses; `None` in the permanent tier.
-    pub until: Option<Timestamp>,
-}
-
-impl Exclusion {
-    /// An exclusion that lapses at a time, or never.
-    pub fn new(source: String, until: Option<Timestamp>) -> Self {
-        Self { source, until }
-    }
-}
-
-pub(super) fn get(connection: &Connection, book: &str, key: &str) -> rusqlite::Result<Option<i64>> {
+pub(super) fn get(
+    connection: &Connection,
+    section: &str,
+    key: &str,
+) -> rusqlite::Result<Option<i64>> {
     let select = "SELECT number FROM ledger WHERE book = ? AND key = ?";
-    connection.prepare_cached(select)?.query_row([book, key], |row| row.get(0)).optional()
+    connection.prepare_cached(select)?.query_row([section, key], |row| row.get(0)).optional()
 }
 
 pub(super) fn set(
     connection: &Connection,
-    book: &str,
+    section: &str,
     key: &str,
     number: i64,
 ) -> rusqlite::Result<()> {
     let replace = "INSERT OR REPLACE INTO ledger (book, key, number) VALUES (?, ?, ?)";
-    connection.prepare_cached(replace)?.execute(params![book, key, number]).map(drop)
+    connection.prepare_cached(replace)?.execute(params![section, key, number]).map(drop)
 }
 
-pub(super) fn clear(connection: &Connection, book: &str) -> rusqlite::Result<()> {
-    connection.execute("DELETE FROM ledger WHERE book = ?", [book]).map(drop)
+pub(super) fn clear(connection: &Connection, section: &str) -> rusqlite::Result<()> {
+    connection.execute("DELETE FROM ledger WHERE book = ?", [section]).map(drop)
 }
 
-pub(super) fn read(connection: &Connection, book: &str) -> rusqlite::Result<Vec<(String, i64)>> {
+pub(super) fn read(connection: &Connection, section: &str) -> rusqlite::Result<Vec<(String, i64)>> {
     let select = "SELECT key, number FROM ledger WHERE book = ? ORDER BY key";
-    connection.prepare_cached(select)?.query_map([book], |row| row.try_into())?.collect()
+    connection.prepare_cached(select)?.query_map([section], |row| row.try_into())?.collect()
 }
 
 pub(super) fn spending(day: Date) -> String {
@@ -72,20 +56,20 @@ pub(super) fn exclusions(
 }
 
 /// One day's budget, within a transaction that someone else holds.
-pub(super) struct Ledger<'a> {
+pub(super) struct Counters<'a> {
     connection: &'a Connection,
-    book: String,
+    section: String,
     now: Timestamp,
 }
 
-impl<'a> Ledger<'a> {
+impl<'a> Counters<'a> {
     pub(super) fn new(connection: &'a Connection, today: &Today) -> Self {
-        Self { connection, book: spending(today.date()), now: today.now() }
+        Self { connection, section: spending(today.date()), now: today.now() }
     }
 
     /// The counters for a team's asks while its database is away.
     pub(super) fn fallback(connection: &'a Connection, today: &Today) -> Self {
-        Self { book: spending(today.date()) + " alone", ..Self::new(connection, today) }
+        Self { section: spending(today.date()) + " alone", ..Self::new(connection, today) }
     }
 
     /// Recent days stay, since a spooled event or another time zone may still be in one.
@@ -97,11 +81,11 @@ impl<'a> Ledger<'a> {
     }
 }
 
-impl Seam for Ledger<'_> {
+impl Seam for Counters<'_> {
     type Error = StoreError;
 
     fn spent(&mut self, scope: &str) -> Result<u64, StoreError> {
-        Ok(get(self.connection, &self.book, scope)?.map_or(0, i64::cast_unsigned))
+        Ok(get(self.connection, &self.section, scope)?.map_or(0, i64::cast_unsigned))
     }
 
     fn is_excluded(&mut self, source: &str) -> Result<bool, StoreError> {
@@ -128,7 +112,7 @@ impl Seam for Ledger<'_> {
         let admission = decide(self.is_excluded(source)?, &spent);
         if admission.is_admitted() {
             for (key, count) in scope.chain().zip(spent) {
-                set(self.connection, &self.book, key, count.saturating_add(1).cast_signed())?;
+                set(self.connection, &self.section, key, count.saturating_add(1).cast_signed())?;
             }
         }
         Ok(admission)
@@ -141,9 +125,9 @@ impl Writer<'_> {
         if source.trim().is_empty() {
             return Err(StoreError::Refused("`source`: it is blank".to_owned()));
         }
-        let (book, end) = until.map_or((PERMANENT, 0), |end| (TRANSIENT, end.as_millisecond()));
-        set(self.connection, book, &redact(source), end)?;
-        Ok(super::upkeep::hasten(self.connection)?)
+        let (section, end) = until.map_or((PERMANENT, 0), |end| (TRANSIENT, end.as_millisecond()));
+        set(self.connection, section, &redact(source), end)?;
+        Ok(super::deferred::make_due(self.connection)?)
     }
 
     /// Ends a source's transient exclusion. It is an error if the source has none, or stays
@@ -162,7 +146,7 @@ impl Writer<'_> {
     fn lift(&mut self, source: &str, now: Timestamp) -> Result<bool, StoreError> {
         let delete = "DELETE FROM ledger WHERE book = ? AND key = ? AND number > ?";
         let row = params![TRANSIENT, redact(source), now.as_millisecond()];
-        super::upkeep::hasten(self.connection)?;
+        super::deferred::make_due(self.connection)?;
         Ok(self.connection.execute(delete, row)? > 0)
     }
 }

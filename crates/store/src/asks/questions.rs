@@ -1,19 +1,18 @@
 //! The loop's view of questions and answers, served from the store.
 
 use rusqlite::{Connection, params};
+use sakshi_asks::grants::{ban, permit};
+use sakshi_asks::{AskRecord, Asker, Notification, State};
 use sakshi_git::checkouts;
-use sakshi_supervisor::asking::{self, Answer, Filed, Permit, Question, Settlement, key, parts};
+use sakshi_supervisor::asking::{self, Filed, Permit, Question, Settlement, key, parts};
 use sakshi_supervisor::event::{Checkout, Event, EventKind, Tool};
 use sakshi_supervisor::policy::Mode;
 use sakshi_supervisor::{Policy, Status, Verdict};
 
-use super::entry::{Entry, Subject};
-use super::filing::Clerk;
-use super::{Asker, Cover, Effect, State, grants, letters, rows};
+use super::filing::Filer;
+use super::{grants, rows};
 use crate::error::FirstError;
-use crate::{Origin, StoreError, projects};
-
-const LAPSED: &str = "that has since been used or has lapsed, and allows nothing now";
+use crate::{Origin, StoreError, outbox, projects};
 
 /// A project's questions, as one event sees them. [`Self::finish`] reports any error.
 #[derive(Debug)]
@@ -44,7 +43,7 @@ impl<'a> StoredQuestions<'a> {
             .prepare_cached(glance)?
             .query_row([project, origin.now.as_millisecond()], |row| row.try_into())?;
         if is_due && policy.mode() != Mode::Watch {
-            Clerk::new(connection, policy, origin.now).catch_up()?;
+            Filer::new(connection, policy, origin.now).catch_up()?;
         }
 
         Ok(Self {
@@ -66,12 +65,12 @@ impl<'a> StoredQuestions<'a> {
         if let Some(line) = self.line().filter(|_| has_worked && !self.is_clear) {
             let ran = [parts(line), vec![line.trim().to_owned()]].concat();
             let here = self.event.checkouts.clone().distinct();
-            self.use_up(self.select("allows IS NOT NULL", None)?, |entry| {
+            self.use_up(self.select("allows IS NOT NULL", None)?, |record| {
                 // The call may have left its branch since it started.
                 let is_here =
                     |asked: &Checkout| here.iter().any(|it| it.worktree == asked.worktree);
-                entry.command.as_ref().is_some_and(|command| ran.contains(command))
-                    && entry.checkouts.iter().all(is_here)
+                record.command.as_ref().is_some_and(|command| ran.contains(command))
+                    && record.checkouts.iter().all(is_here)
             })?;
         }
         self.adopt()?;
@@ -84,11 +83,12 @@ impl<'a> StoredQuestions<'a> {
         if !call.input.contains("sakshi") || !call.input.contains(" ask ") {
             return Ok(());
         }
-        let is_ours = |entry: &Entry| entry.strangers > 0 && report.output.contains(entry.id());
-        for mut entry in self.select("1", None)?.into_iter().filter(is_ours) {
-            entry.strangers -= 1;
-            entry.join(Some(&self.asker()));
-            rows::save(self.connection, &entry)?;
+        let is_ours =
+            |record: &AskRecord| record.strangers > 0 && report.output.contains(record.id());
+        for mut record in self.select("1", None)?.into_iter().filter(is_ours) {
+            record.strangers -= 1;
+            record.join(Some(&self.asker()));
+            rows::save(self.connection, &record)?;
         }
         Ok(())
     }
@@ -112,7 +112,7 @@ impl<'a> StoredQuestions<'a> {
     }
 
     /// The asks in force that meet a condition, on one topic or on any.
-    fn select(&self, condition: &str, topic: Option<&str>) -> rusqlite::Result<Vec<Entry>> {
+    fn select(&self, condition: &str, topic: Option<&str>) -> rusqlite::Result<Vec<AskRecord>> {
         if self.is_clear {
             return Ok(Vec::new());
         }
@@ -122,116 +122,78 @@ impl<'a> StoredQuestions<'a> {
         rows::select(self.connection, &condition, values)
     }
 
-    fn use_up(&self, entries: Vec<Entry>, ran: impl Fn(&Entry) -> bool) -> rusqlite::Result<()> {
-        let mut used = entries.into_iter().filter(|entry| entry.allows_once() && ran(entry));
-        used.try_for_each(|entry| rows::save(self.connection, &Entry { is_spent: true, ..entry }))
+    fn use_up(
+        &self,
+        records: Vec<AskRecord>,
+        ran: impl Fn(&AskRecord) -> bool,
+    ) -> rusqlite::Result<()> {
+        let mut used = records.into_iter().filter(|record| record.allows_once() && ran(record));
+        used.try_for_each(|record| {
+            rows::save(self.connection, &AskRecord { is_spent: true, ..record })
+        })
     }
 
     fn keep(&self, question: &Question) -> Result<Filed, StoreError> {
         let (name, now) =
             (projects::load(self.connection, self.project)?.name().to_owned(), self.origin.now);
-        let mut new = Entry::new(question, (self.project, name), Some(self.asker()), now);
+        let mut new = AskRecord::new(question, (self.project, name), Some(self.asker()), now);
         let line = question.command.as_deref().or(self.line());
         let runs = line.filter(|_| question.matter == asking::Matter::Permission);
         new.checkouts = self.checkouts_of(runs.unwrap_or_default());
-        let clerk = Clerk::new(self.connection, self.policy, now);
-        let (entry, is_new) = clerk.file(new, question.debate.as_ref())?;
+        let filer = Filer::new(self.connection, self.policy, now);
+        let (record, is_new) = filer.file(new, question.debate.as_ref())?;
         // The team's budget has yet to see a queued ask, but no bar stops high stakes.
         let high_stakes = || self.policy.budget().kernel_policy().settings().budget.high_stakes;
-        let is_admitted = entry.state != State::Deferred
-            || (entry.is_queued() && entry.ask.stakes >= high_stakes());
-        Ok(Filed { id: entry.id().to_owned(), is_admitted, is_new })
+        let is_admitted = record.state != State::Deferred
+            || (record.is_queued() && record.ask.stakes >= high_stakes());
+        Ok(Filed { id: record.id().to_owned(), is_admitted, is_new })
     }
 
     fn look_up(&self, wanted: &str) -> Result<Permit, StoreError> {
         let (connection, now) = (self.connection, self.origin.now);
         let grants = grants::of_project(connection, self.project)?;
         let asks = self.select("1", None)?;
-        // A grant or an answer that came of `sakshi ask` knows the command, and not the loop's key.
+
         let folder = self.event.cwd.as_deref().map(|cwd| self.origin.project.folder(cwd.as_ref()));
         let (folder, line) = (&*folder.unwrap_or_default(), self.line().unwrap_or_default());
-        let cover = grants::cover(&grants, &asks, (folder, line), |it| self.checkouts_of(it), now);
-        let granted = grants.iter().filter(|(known, _)| key::covers(known, wanted));
-        let granted = granted.max_by_key(|(_, grant)| grant.effect == Effect::Never);
-        Ok(match (granted.map(|(_, grant)| grant), cover) {
-            (_, Some(Cover::Deny(grant))) => Permit::Refused(grant.answer),
-            (Some(grant), _) if grant.effect == Effect::Never => {
-                Permit::Refused(grant.answer.clone())
-            }
-            (Some(_), _) | (_, Some(Cover::Allow)) => Permit::Allowed,
-            (None, None) => {
-                let (parts, checkouts) = (parts(line), &*self.checkouts_of(line));
-                let is_whole = |ask: &Entry| matches!(&parts[..], [command] if ask.is_about(Subject { command, folder, checkouts }));
-                let own = asks.iter().rev().find_map(|ask| match ask.permit(now)? {
-                    permit if key::covers(&ask.key, wanted) => Some(permit),
-                    _ if !is_whole(ask) => None,
-                    // One that came of `sakshi ask` takes the loop's key as the loop joins it.
-                    Permit::Pending(_) => Some(Permit::Pending(wanted.to_owned())),
-                    permit => Some(permit),
-                });
-                let is_alike = |known: &str| key::is_same_harm(known, wanted);
-                let never =
-                    grants.iter().find(|(known, it)| it.effect == Effect::Never && is_alike(known));
-                let alike = asks.iter().rev().filter(|ask| is_alike(&ask.key));
-                let mut holding = alike.filter_map(|ask| {
-                    Some((&ask.key, ask.permit(now).filter(|it| *it != Permit::Allowed)?))
-                });
-                let here = holding.clone().find(|(known, _)| key::is_same_place(known, wanted));
-                own.or(never.map(|(_, grant)| Permit::Refused(grant.answer.clone())))
-                    .or(here.map(|(_, permit)| permit))
-                    .or_else(|| holding.next().map(|_| Permit::Elsewhere))
-                    .unwrap_or(Permit::Unasked)
-            }
-        })
+
+        Ok(permit(&grants, &asks, wanted, (folder, line), |it| self.checkouts_of(it), now))
     }
 
     fn withdraw(&self, topic: &str, how: Settlement) -> Result<(), StoreError> {
-        for mut entry in self.select(&format!("stage >= {}", rows::DEFERRED), Some(topic))? {
-            entry.settlement = Some(how);
-            entry.close(State::Withdrawn, self.origin.now);
-            rows::save(self.connection, &entry)?;
-            letters::cancel(self.connection, &entry)?;
+        for mut record in self.select(&format!("stage >= {}", rows::DEFERRED), Some(topic))? {
+            record.settlement = Some(how);
+            record.close(State::Withdrawn, self.origin.now);
+            rows::save(self.connection, &record)?;
+            outbox::cancel(self.connection, &Notification::subject_of(&record))?;
         }
         Ok(())
     }
 
-    fn hand_over(&self, is_starting: bool) -> Result<Option<Answer>, StoreError> {
+    fn hand_over(&self, is_starting: bool) -> Result<Option<asking::Answer>, StoreError> {
         if self.is_clear {
             return Ok(None);
         }
         let (untold, run) =
             (self.select(&format!("stage = {}", rows::UNTOLD), None)?, self.asker());
         // A run that has not asked gets only the answers of its own worktree.
-        let is_near = |entry: &Entry| {
+        let is_near = |record: &AskRecord| {
             let here = checkouts::of_line("", checkouts::start(self.event), self.origin.project)
                 .distinct();
-            entry.checkouts.is_empty()
-                || entry
+            record.checkouts.is_empty()
+                || record
                     .checkouts
                     .iter()
                     .any(|it| here.iter().any(|own| own.worktree == it.worktree))
         };
-        let ours =
-            untold.into_iter().filter(|entry| entry.is_for(&run, || is_near(entry), is_starting));
-        let Some(mut entry) = ours.min_by_key(|entry| entry.closed) else { return Ok(None) };
-        entry.tell(Some(&run));
-        entry.strangers = 0;
-        rows::save(self.connection, &entry)?;
-        let (id, question) = (entry.id().to_owned(), entry.ask.question().into_owned());
-        let has_lapsed = !entry.stands(self.origin.now);
-        let text = |answer: super::Answer| match (answer.allows, answer.grant) {
-            (Some(true), None) if has_lapsed => format!("{} ({LAPSED})", answer.text),
-            _ if let Some(name) = answer.by.filter(|_| answer.is_teammates) => {
-                format!("{} (from {name}, for the team)", answer.text)
-            }
-            _ => answer.text,
-        };
-        Ok(entry.answer.map(|answer| Answer {
-            id,
-            question,
-            allows: answer.allows,
-            text: text(answer),
-        }))
+        let ours = untold
+            .into_iter()
+            .filter(|record| record.is_for(&run, || is_near(record), is_starting));
+        let Some(mut record) = ours.min_by_key(|record| record.closed) else { return Ok(None) };
+        record.tell(Some(&run));
+        record.strangers = 0;
+        rows::save(self.connection, &record)?;
+        Ok(record.into_agents_answer(self.origin.now))
     }
 }
 
@@ -245,7 +207,7 @@ impl asking::Desk for StoredQuestions<'_> {
     fn ban(&self, line: &str) -> Option<String> {
         let grants = self.has_grants.then(|| grants::of_project(self.connection, self.project))?;
         let grants = self.error.check(grants)?;
-        grants::ban(&grants, line)?.command.clone()
+        ban(&grants, line)?.command.clone()
     }
 
     fn permit(&self, key: &str) -> Permit {
@@ -253,7 +215,7 @@ impl asking::Desk for StoredQuestions<'_> {
     }
 
     fn spend(&mut self, ran: &str) {
-        let is_used = |ask: &Entry| key::is_used_by(&ask.key, ran);
+        let is_used = |ask: &AskRecord| key::is_used_by(&ask.key, ran);
         let used = self.select("1", None).and_then(|asks| self.use_up(asks, is_used));
         self.error.check(used);
     }
@@ -262,7 +224,7 @@ impl asking::Desk for StoredQuestions<'_> {
         self.error.check(self.withdraw(topic, how));
     }
 
-    fn take_answer(&mut self, is_starting: bool) -> Option<Answer> {
+    fn take_answer(&mut self, is_starting: bool) -> Option<asking::Answer> {
         self.error.check(self.hand_over(is_starting)).flatten()
     }
 }

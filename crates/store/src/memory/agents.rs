@@ -1,34 +1,39 @@
-//! What an agent may do to memories. Those that the person has confirmed are rules that hold its
-//! calls back, so it can neither make one nor touch one.
+//! An agent's writes to memories, within its [limits](sakshi_recall::agent_limits).
 
 use jiff::Timestamp;
 use sakshi_git::Project;
+use sakshi_recall::agent_limits::{
+    check_rewrite, check_words, reaches_other_projects, unconfirmed,
+};
+use sakshi_recall::ceremony::{Rewrite, Task};
+use sakshi_recall::index::KeyKind;
+use sakshi_recall::{Author, Change, Edge, Memory, Remembered};
 use sakshi_supervisor::Policy;
-use sakshi_supervisor::memory::plain_words;
 
-use super::ceremony::{Rewrite, Task};
-use super::keys::Kind;
-use super::{Author, Change, Edge, Memory, Remembered};
 use crate::{Store, StoreError, Writer};
-
-const USERS_WORDS: &str = "The user said";
 
 /// A project's memories, as an agent may write them. Each check is in its change's transaction.
 #[derive(Debug)]
-pub struct Scribe<'a> {
+pub struct AgentMemoryWriter<'a> {
     store: &'a mut Store,
     project: &'a Project,
     now: Timestamp,
 }
 
 impl Store {
-    /// The way in for an agent.
-    pub fn scribe<'a>(&'a mut self, project: &'a Project, now: Timestamp) -> Scribe<'a> {
-        Scribe { store: self, project, now }
+    // SWEEP: `AgentMemoryWriter::new(store, project, now)`
+    #[doc(hidden)]
+    pub fn scribe<'a>(&'a mut self, project: &'a Project, now: Timestamp) -> AgentMemoryWriter<'a> {
+        AgentMemoryWriter::new(self, project, now)
     }
 }
 
-impl Scribe<'_> {
+impl<'a> AgentMemoryWriter<'a> {
+    /// For an agent that works in `project`.
+    pub fn new(store: &'a mut Store, project: &'a Project, now: Timestamp) -> Self {
+        Self { store, project, now }
+    }
+
     /// Keeps a memory's text, type, tags, affect, source and privacy as the agent's own, in this project.
     /// The same text from anyone else is left as it is.
     pub fn remember(&mut self, offered: Memory) -> Result<Remembered, StoreError> {
@@ -50,7 +55,7 @@ impl Scribe<'_> {
         })
     }
 
-    /// Changes an unconfirmed memory's text, tags, affect or heir. A new text makes it the agent's.
+    /// Changes an unconfirmed memory's text, tags, affect or successor. A new text makes it the agent's.
     pub fn revise(&mut self, id: &str, mut changes: Vec<Change>) -> Result<Memory, StoreError> {
         for change in &changes {
             match change {
@@ -73,7 +78,7 @@ impl Scribe<'_> {
                 Some((was, is))
                     if (&was.text, &was.superseded_by) != (&is.text, &is.superseded_by) =>
                 {
-                    Err(reaches_other_projects(id))
+                    Err(reaches_other_projects(id).into())
                 }
                 _ => Ok(revised),
             }
@@ -97,39 +102,21 @@ impl Scribe<'_> {
     }
 
     /// Stores a checked rewrite, of a confirmed memory too. False if that was changed meanwhile.
-    /// A rewrite must not come to speak against asking, nor a person's rule lose its voice.
     pub fn convert(
         &mut self,
         task: &Task,
         rewrite: &Rewrite,
         policy: &Policy,
     ) -> Result<bool, StoreError> {
-        if !plain_words(task.text()).starts_with(USERS_WORDS) {
-            check_words(rewrite.text())?;
-        }
         let (project, now) = (Some(self.project), self.now);
         self.store.write(|writer| {
             let memory = writer.memories(project)?.require(task.id())?;
-            if !memory.confirmed {
-                unconfirmed(&memory)?;
-            }
-            let is_rule = memory.confirmed && matches!(&*memory.kind, "preference" | "correction");
-            let fault = match [task.text(), rewrite.text()].map(|text| policy.theme(text)) {
-                [Some((old, _)), Some((new, _))] if old == new => None,
-                [_, Some(("interruption", phrase))] => {
-                    Some(format!("the memory does not say `{phrase}`; add nothing to it"))
-                }
-                [Some((_, phrase)), _] if is_rule => {
-                    Some(format!("the user's rule is known by the words `{phrase}`; keep them"))
-                }
-                _ => None,
-            };
-            fault.map_or(Ok(()), |fault| Err(StoreError::Refused(fault)))?;
+            check_rewrite(&memory, task, rewrite, policy)?;
             writer.convert(project, rewrite, now)
         })
     }
 
-    /// Forgets an unconfirmed memory, unless a confirmed one would lose an edge or its heir.
+    /// Forgets an unconfirmed memory, unless a confirmed one would lose an edge or its successor.
     pub fn forget(&mut self, id: &str) -> Result<Memory, StoreError> {
         let project = Some(self.project);
         self.store.forget_if(project, id, |writer| {
@@ -137,48 +124,17 @@ impl Scribe<'_> {
             let memory = memories.require(id)?;
             unconfirmed(&memory)?;
             if memory.global {
-                return Err(reaches_other_projects(id));
+                return Err(reaches_other_projects(id).into());
             }
-            let leans = |it: &Memory| {
+            let depends_on_it = |it: &Memory| {
                 it.superseded_by.as_deref() == Some(id)
                     || it.connected.iter().any(|edge| edge.touches(id))
             };
-            let linked = memories.under((Kind::Node, id))?;
-            linked.iter().filter(|(_, it)| leans(it)).try_for_each(|(_, it)| unconfirmed(it))
+            let linked = memories.under((KeyKind::Node, id))?;
+            Ok(linked
+                .iter()
+                .filter(|(_, it)| depends_on_it(it))
+                .try_for_each(|(_, it)| unconfirmed(it))?)
         })
     }
-}
-
-impl Memory {
-    pub(super) fn is_agents_own(&self) -> bool {
-        self.author == Author::Agent && unconfirmed(self).is_ok()
-    }
-}
-
-fn unconfirmed(memory: &Memory) -> Result<(), StoreError> {
-    let person = match &memory.teammate {
-        _ if memory.confirmed => "the user",
-        // The change would reach the machine where it is a rule.
-        Some(teammate) if teammate.is_vouched => "a teammate",
-        _ => return Ok(()),
-    };
-    Err(StoreError::Refused(format!(
-        "that would change `{}`, which {person} has confirmed, and only they can; if it is wrong, tell them",
-        memory.id
-    )))
-}
-
-fn reaches_other_projects(id: &str) -> StoreError {
-    StoreError::Refused(format!(
-        "`{id}` holds in all projects, so only the user can change it; a memory of this project can supersede it here"
-    ))
-}
-
-/// Later runs are briefed with a learned preference as the user's own words.
-fn check_words(text: &str) -> Result<(), StoreError> {
-    if plain_words(text).starts_with(USERS_WORDS) {
-        let fault = "only a prompt can put words in the user's mouth; say it in your own";
-        return Err(StoreError::Refused(fault.to_owned()));
-    }
-    Ok(())
 }

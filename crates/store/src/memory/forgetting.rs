@@ -1,12 +1,11 @@
 //! Removing a memory so that its words are gone from the disk.
 
 use sakshi_git::Project;
+use sakshi_recall::index::{KeyKind, digest, loose_key};
+use sakshi_recall::{FORGOTTEN_SUCCESSOR, Memory, Place, stated_edges};
 
 use super::index::Indexer;
-use super::keys::{self, Key, Kind};
-use super::place::Place;
-use super::reading::Reading;
-use super::{FORGOTTEN_HEIR, Memories, Memory, graph, merging, quotes};
+use super::{Memories, keys, merging, quotes};
 use crate::{Store, StoreError, Writer};
 
 impl Store {
@@ -58,25 +57,23 @@ impl Memories<'_> {
         indexer.replace(place, Some(memory), None)?;
         merging::note_forgotten(self.connection, place.scope(), memory)?;
         quotes::note(self.connection, place.scope(), memory)?;
-        for (place, before) in self.under((Kind::Node, id))? {
+        for (place, before) in self.under((KeyKind::Node, id))? {
             let mut after = before.clone();
             after.connected.retain(|edge| !edge.touches(id));
             if after.superseded_by.as_deref() == Some(id) {
-                after.superseded_by = Some(FORGOTTEN_HEIR.to_owned());
+                after.superseded_by = Some(FORGOTTEN_SUCCESSOR.to_owned());
             }
             indexer.replace(place, Some(&before), Some(&after))?;
         }
 
-        let texts = || memory.history.iter().map(|it| &it.text).chain([&memory.text]);
-        let stated: Vec<_> = texts().flat_map(|text| Reading::of(text).stated()).collect();
+        let stated: Vec<_> = memory.texts().flat_map(|text| stated_edges(text)).collect();
         for (scope, edge) in self.loose_edges()? {
             if edge.touches(id) || stated.contains(&edge) {
-                graph::loose_key(&edge).delete(self.connection, keys::nowhere(scope))?;
+                keys::delete(self.connection, &loose_key(&edge), scope.nowhere())?;
             }
         }
-        for mark in texts().chain([&memory.id]) {
-            Key::new(Kind::Forgotten, keys::digest(mark))
-                .insert(self.connection, keys::nowhere(place.scope()))?;
+        for mark in memory.texts().chain([&memory.id]) {
+            keys::note_forgotten(self.connection, place.scope(), &digest(mark))?;
         }
         Ok(())
     }

@@ -4,12 +4,11 @@ use std::collections::HashSet;
 
 use jiff::Timestamp;
 use sakshi_git::Project;
+use sakshi_recall::index::{KeyKind, loose_key};
+use sakshi_recall::{Change, Edge, Memory, SUPERSEDES, Scope, TAGGED, distinct};
 use serde::Serialize;
 
-use super::keys::{self, Key, Kind};
-use super::place::Scope;
-use super::reading::{ABSTRACTED_FROM, Reading, SUPERSEDES, TAGGED};
-use super::{Change, Edge, Memories, Memory, model};
+use super::{Memories, keys};
 use crate::json::Json;
 use crate::{StoreError, Writer};
 
@@ -43,7 +42,7 @@ impl Writer<'_> {
             (Some(_), ..) => (subject, Change::Connect(edge.clone())),
             (.., Some(_)) => (object, Change::Connect(edge.clone())),
             _ => {
-                loose_key(&edge).insert(self.connection, keys::nowhere(self.scope(project)?))?;
+                keys::insert(self.connection, &loose_key(&edge), self.scope(project)?.nowhere())?;
                 return Ok(edge);
             }
         };
@@ -64,7 +63,7 @@ impl Memories<'_> {
         let mut edges = Vec::new();
         for name in subject.iter().chain(&object) {
             edges.extend(self.get(name)?.iter().flat_map(Memory::edges));
-            for (_, memory) in self.under((Kind::Node, name))? {
+            for (_, memory) in self.under((KeyKind::Node, name))? {
                 let memory = self.as_seen_here(memory)?;
                 let holds =
                     |it: &Edge| memory.superseded_by.is_none() || it.predicate == SUPERSEDES;
@@ -76,7 +75,7 @@ impl Memories<'_> {
             (subject == Some(&edge.subject) || object == Some(&edge.object))
                 && predicate.is_none_or(|predicate| predicate == edge.predicate)
         });
-        Ok(model::distinct(edges))
+        Ok(distinct(edges))
     }
 
     /// A memory and, depth first, all that it was inferred from. Each is given once.
@@ -106,39 +105,16 @@ impl Memories<'_> {
     fn named(&self, name: &str) -> Result<Vec<Memory>, StoreError> {
         Ok(match self.get(name)? {
             Some(memory) => vec![memory],
-            None => self.under((Kind::Tag, name))?.into_iter().map(|(_, it)| it).collect(),
+            None => self.under((KeyKind::Tag, name))?.into_iter().map(|(_, it)| it).collect(),
         })
     }
 
     pub(super) fn loose_edges(&self) -> Result<Vec<(Scope, Edge)>, StoreError> {
-        let select = "SELECT key FROM memory_keys WHERE scope = ? AND kind = ?";
-        let mut select = self.connection.prepare_cached(select)?;
         let mut edges = Vec::new();
         for scope in &self.scopes {
-            for edge in select.query_map([scope.0, Kind::LooseEdge as i64], |row| row.get(0))? {
-                let Json(edge) = edge?;
-                edges.push((*scope, edge));
-            }
+            let found = keys::all(self.connection, *scope, KeyKind::LooseEdge)?;
+            edges.extend(found.into_iter().map(|(Json(edge), _)| (*scope, edge)));
         }
         Ok(edges)
     }
-}
-
-impl Memory {
-    /// All its edges: stated in its text, derived from its arrows, connected, and from its id to
-    /// its tags, flags, level, sources and references.
-    pub fn edges(&self) -> Vec<Edge> {
-        Reading::of(&self.text).edges(self)
-    }
-
-    /// The ids or tags of what it was inferred from.
-    pub fn derived_from(&self) -> Vec<String> {
-        let edges = self.edges().into_iter();
-        let own = edges.filter(|edge| edge.subject == self.id && edge.predicate == ABSTRACTED_FROM);
-        own.map(|edge| edge.object).collect()
-    }
-}
-
-pub(super) fn loose_key(edge: &Edge) -> Key {
-    Key::new(Kind::LooseEdge, serde_json::json!(edge).to_string())
 }

@@ -1,30 +1,18 @@
 //! The one way in and out of the memories' tables.
 
-use std::collections::BTreeSet;
-
 use foldhash::HashMap;
 use rusqlite::{Connection, params};
+use sakshi_recall::index::{IndexEntries, PostingChange};
+use sakshi_recall::{Memory, Place, Scope};
 
-use super::keys::{self, Key};
-use super::place::{Place, Scope};
-use super::postings::{self, Change, Posting};
-use super::reading::Reading;
-use super::{Memory, dates, merging, words};
+use super::{keys, merging, postings};
 use crate::json::Json;
 
 /// Writes memories with all that leads to them. Postings wait for [`Self::finish`], so that an
 /// import writes each term once.
 pub(super) struct Indexer<'a> {
     connection: &'a Connection,
-    pending: HashMap<(String, Scope), Vec<Change>>,
-}
-
-/// What leads to a memory. It is worked out again for removal, so a change to how keys or terms are
-/// made needs a migration that indexes afresh.
-#[derive(Default)]
-struct Entries {
-    keys: BTreeSet<Key>,
-    terms: HashMap<String, Posting>,
+    pending: HashMap<(String, Scope), Vec<PostingChange>>,
 }
 
 impl<'a> Indexer<'a> {
@@ -57,12 +45,12 @@ impl<'a> Indexer<'a> {
             run("DELETE FROM vectors WHERE place = ?")?.execute([place.0])?;
         }
         let [old, new] =
-            [before, after].map(|it| it.map(|it| Entries::of(place, it)).unwrap_or_default());
+            [before, after].map(|it| it.map(|it| IndexEntries::of(place, it)).unwrap_or_default());
         for key in old.keys.difference(&new.keys) {
-            key.delete(self.connection, place)?;
+            keys::delete(self.connection, key, place)?;
         }
         for key in new.keys.difference(&old.keys) {
-            key.insert(self.connection, place)?;
+            keys::insert(self.connection, key, place)?;
         }
         let mut change = |term, posting| {
             self.pending.entry((term, place.scope())).or_default().push((place, posting));
@@ -94,52 +82,4 @@ pub(crate) fn index_all(connection: &Connection) -> rusqlite::Result<()> {
     let mut indexer = Indexer::new(connection);
     all.iter().try_for_each(|(place, memory)| indexer.replace(*place, None, Some(memory)))?;
     indexer.finish()
-}
-
-impl Entries {
-    fn of(place: Place, memory: &Memory) -> Self {
-        let reading = Reading::of(&memory.text);
-        let keys = keys::of(memory, &reading).into_iter().collect();
-        let in_recall = memory.superseded_by.is_none();
-        let terms = if in_recall { terms(place, memory, &reading) } else { HashMap::default() };
-        Self { keys, terms }
-    }
-}
-
-fn terms(place: Place, memory: &Memory, reading: &Reading) -> HashMap<String, Posting> {
-    let blank = Posting { place, count: 0, in_subject: false, length: 0 };
-    let mut terms = HashMap::<String, Posting>::default();
-    let mut length = 0_u8;
-    words::each_term(&reading.searchable(), |term, role| {
-        let posting = terms.entry(term.to_owned()).or_insert(blank);
-        posting.count = (posting.count + 1).min(127);
-        length = length.saturating_add(u8::from(role.takes_room()));
-    });
-    let mut add = |term: &str, in_subject| {
-        let posting = terms.entry(term.to_owned()).or_insert(Posting { count: 1, ..blank });
-        posting.in_subject |= in_subject;
-    };
-    let labels = memory.heading.iter().chain(&memory.tags).map(String::as_str);
-    for subject in labels.chain(reading.subject()) {
-        words::each_term(subject, |term, _| add(term, true));
-    }
-    // A conversion keeps the meaning, so the old wording still finds it. A correction does not.
-    // A teammate's rival text has not been corrected by anyone.
-    let converted = memory.history.iter().filter(|earlier| {
-        earlier.is_rival
-            || earlier.conversion.is_some()
-            || Reading::of(&earlier.text).version() < reading.version()
-    });
-    let converted = converted.map(|earlier| &earlier.text);
-    let edges = memory.connected.iter().flat_map(|it| [&it.subject, &it.object]);
-    for text in converted.chain(edges.filter(|end| **end != memory.id)) {
-        words::each_term(text, |term, _| add(term, false));
-    }
-    if memory.kind != "episode" {
-        words::each_term(&memory.kind, |term, _| add(term, false));
-    }
-    add(&dates::term(dates::day_of(memory.at)), false);
-    add(postings::EVERY_MEMORY, false);
-    terms.values_mut().for_each(|posting| posting.length = length);
-    terms
 }

@@ -5,45 +5,12 @@ use std::hash::{BuildHasher, RandomState};
 
 use rusqlite::OptionalExtension;
 use sakshi_git::Project;
-use serde::Serialize;
+use sakshi_recall::index::{KeyKind, digest};
+use sakshi_recall::{Author, Memory, Place, Remembered, Scope};
 
 use super::index::Indexer;
-use super::keys::{self, Kind};
-use super::place::{Place, Scope};
-use super::reading::Reading;
-use super::{Author, Memories, Memory, model, view};
+use super::{Memories, view};
 use crate::{StoreError, Writer};
-
-/// What became of a memory that was offered.
-#[derive(Debug, Clone, PartialEq, Serialize)]
-#[serde(tag = "outcome", content = "memory", rename_all = "lowercase")]
-pub enum Remembered {
-    /// It is new.
-    Stored(Memory),
-    /// Its text was there, in this memory, which now counts as seen once more.
-    Merged(Memory),
-    /// Its id is this memory's, which is left as it was.
-    Known(Memory),
-    /// It was learned, but the user has had it forgotten.
-    Forgotten,
-}
-
-impl Remembered {
-    /// The memory as it is stored, or a refusal that says why it is not.
-    pub fn kept(&self) -> Result<&Memory, StoreError> {
-        let refusal =
-            || StoreError::Refused("this was forgotten, and is not kept again".to_owned());
-        self.memory().ok_or_else(refusal)
-    }
-
-    /// The memory as it is stored.
-    pub fn memory(&self) -> Option<&Memory> {
-        match self {
-            Self::Stored(memory) | Self::Merged(memory) | Self::Known(memory) => Some(memory),
-            Self::Forgotten => None,
-        }
-    }
-}
 
 impl Writer<'_> {
     /// Keeps a memory in a project, or with `None` or [`Memory::global`] in all of them.
@@ -64,8 +31,8 @@ impl Writer<'_> {
             return Ok(Remembered::Known(known));
         }
         memory.text = self.without_file_values(&memory.text)?;
-        complete(&mut memory, scope)?;
-        let mut keeper = Keeper::new(self);
+        memory.complete(scope == Scope::GLOBAL)?;
+        let mut appender = Appender::new(self);
         let is_learned = memory.author == Author::Learned;
         if is_learned && self.memories(project)?.was_forgotten(&[&memory.id, &memory.text])? {
             return Ok(Remembered::Forgotten);
@@ -77,20 +44,20 @@ impl Writer<'_> {
             }
             Some((place, _)) => {
                 if memory.private {
-                    here.keep_twins_private(&mut keeper.indexer, &memory.text)?;
+                    here.keep_twins_private(&mut appender.indexer, &memory.text)?;
                 }
                 let before = here.load(place)?;
-                let after = merge(before.clone(), memory);
-                keeper.indexer.replace(place, Some(&before), Some(&after))?;
+                let after = before.clone().merged_with(memory);
+                appender.indexer.replace(place, Some(&before), Some(&after))?;
                 Remembered::Merged(after)
             }
             None => {
                 // These words were private before they were corrected or superseded.
                 memory.private |= here.twin(&memory, true)?.is_some_and(|(_, it)| it.private);
-                Remembered::Stored(keeper.add(scope, memory)?.clone())
+                Remembered::Stored(appender.add(scope, memory)?.clone())
             }
         };
-        keeper.indexer.finish()?;
+        appender.indexer.finish()?;
         Ok(remembered)
     }
 
@@ -108,8 +75,9 @@ impl Memories<'_> {
         offered: &Memory,
         in_past: bool,
     ) -> Result<Option<(Place, Memory)>, StoreError> {
-        let digest = keys::digest(&offered.text);
-        let kinds: &[_] = if in_past { &[Kind::Text, Kind::EarlierText] } else { &[Kind::Text] };
+        let digest = digest(&offered.text);
+        let kinds: &[_] =
+            if in_past { &[KeyKind::Text, KeyKind::EarlierText] } else { &[KeyKind::Text] };
         for kind in kinds {
             for (_, place) in self.find((*kind, &digest), usize::MAX)? {
                 let memory = self.load(place)?;
@@ -124,7 +92,7 @@ impl Memories<'_> {
 
     /// Makes every memory with this text private, under whichever heading it stands.
     fn keep_twins_private(&self, indexer: &mut Indexer<'_>, text: &str) -> Result<(), StoreError> {
-        for (place, before) in self.under((Kind::Text, &keys::digest(text)))? {
+        for (place, before) in self.under((KeyKind::Text, &digest(text)))? {
             let mut after = before.clone();
             after.keep_private()?;
             indexer.replace(place, Some(&before), Some(&after))?;
@@ -135,7 +103,7 @@ impl Memories<'_> {
     /// Whether any of these ids or texts was a forgotten memory's.
     pub(super) fn was_forgotten(&self, marks: &[&str]) -> Result<bool, StoreError> {
         for mark in marks {
-            if !self.find((Kind::Forgotten, &keys::digest(mark)), 1)?.is_empty() {
+            if !self.find((KeyKind::Forgotten, &digest(mark)), 1)?.is_empty() {
                 return Ok(true);
             }
         }
@@ -143,39 +111,14 @@ impl Memories<'_> {
     }
 }
 
-/// Readies a memory for a scope, and fills in what its text says of it.
-pub(super) fn complete(memory: &mut Memory, scope: Scope) -> Result<(), StoreError> {
-    memory.prepare()?;
-    memory.global = scope == Scope::GLOBAL;
-    let reading = Reading::of(&memory.text);
-    memory.affect = memory.affect.or(reading.affect());
-    if memory.kind.is_empty() {
-        memory.kind = reading.kind().unwrap_or_else(|| "episode".to_owned());
-    }
-    Ok(())
-}
-
-fn merge(mut kept: Memory, again: Memory) -> Memory {
-    kept.updated = Some(kept.latest().max(again.at)).filter(|latest| *latest != kept.at);
-    kept.seen = kept.seen.saturating_add(1);
-    kept.confirmed |= again.confirmed;
-    kept.affect = kept.affect.or(again.affect);
-    kept.tags = model::distinct(kept.tags.into_iter().chain(again.tags));
-    kept.connected = model::distinct(kept.connected.into_iter().chain(again.connected));
-    if kept.kind == "episode" {
-        kept.kind = again.kind;
-    }
-    kept
-}
-
 /// Appends memories to their scopes.
-pub(super) struct Keeper<'a> {
+pub(super) struct Appender<'a> {
     connection: &'a rusqlite::Connection,
     pub(super) indexer: Indexer<'a>,
     last: HashMap<Scope, (Place, Memory)>,
 }
 
-impl<'a> Keeper<'a> {
+impl<'a> Appender<'a> {
     pub(super) fn new(writer: &Writer<'a>) -> Self {
         let connection = writer.connection;
         Self { connection, indexer: Indexer::new(connection), last: HashMap::new() }

@@ -2,14 +2,14 @@
 
 use jiff::Timestamp;
 use sakshi_git::Project;
+use sakshi_recall::index::{Key, KeyKind, digest, is_confirmed};
+use sakshi_recall::{Author, CONFIDENT, Change, Hit, Memory, Query, Remembered, Scope};
 use sakshi_supervisor::Policy;
 use sakshi_supervisor::memory::{
     self, Lesson, MOST_CUED, MOST_PROCEDURES, MOST_STANDING, Note, NoteKind, Sighting,
 };
 
-use super::keys::{self, Key, Kind};
-use super::place::Scope;
-use super::{Author, CONFIDENT, Change, Memories, Memory, Query, Remembered};
+use super::{Memories, keys};
 use crate::error::FirstError;
 use crate::{StoreError, Writer, projects};
 
@@ -59,15 +59,15 @@ impl<'a> StoredLessons<'a> {
     }
 
     fn under(&self, cue: &str, most: usize) -> Result<Vec<Memory>, StoreError> {
-        self.memories.in_force(self.memories.find((Kind::Cue, cue), most)?)
+        self.memories.in_force(self.memories.find((KeyKind::Cue, cue), most)?)
     }
 
     /// Confirmed memories come first, and may be bans, so none of them is left out.
     fn cued_by(&self, cue: &str) -> Result<Vec<Memory>, StoreError> {
         let mut most = MOST_CUED;
         loop {
-            let found = self.memories.find((Kind::Cue, cue), most)?;
-            if found.iter().filter(|(rank, _)| keys::is_confirmed(*rank)).count() < most {
+            let found = self.memories.find((KeyKind::Cue, cue), most)?;
+            if found.iter().filter(|(rank, _)| is_confirmed(*rank)).count() < most {
                 return self.memories.in_force(found);
             }
             most *= 2;
@@ -110,8 +110,8 @@ impl<'a> StoredLessons<'a> {
 
     fn count(&self, note: &Note) -> Result<Sighting, StoreError> {
         let scope = self.memories.scopes[usize::from(note.is_global)];
-        let mark = Key::new(Kind::Sighting, keys::digest(&format!("{} {}", note.id, note.run)));
-        let is_new_run = mark.insert(self.writer.connection, keys::nowhere(scope))?;
+        let mark = Key::new(KeyKind::Sighting, digest(&format!("{} {}", note.id, note.run)));
+        let is_new_run = keys::insert(self.writer.connection, &mark, scope.nowhere())?;
         let known = match self.remember(note)? {
             Remembered::Stored(_) => return Ok(Sighting::First),
             Remembered::Known(known) => self.memories.as_seen_here(known)?,
@@ -163,7 +163,7 @@ impl memory::Memory for StoredLessons<'_> {
 
     fn search(&self, text: &str) -> Vec<Lesson> {
         let hits = self.memories.recall(&Query::quick(text, self.now)).map(|found| found.hits);
-        let confident = |hits: Vec<super::Hit>| {
+        let confident = |hits: Vec<Hit>| {
             hits.into_iter()
                 .filter(|hit| hit.relevance >= CONFIDENT)
                 .map(|hit| hit.memory)

@@ -4,14 +4,14 @@ mod merge;
 
 use jiff::{SignedDuration, Timestamp};
 use rusqlite::{Connection, params};
+use sakshi_recall::index::{KeyKind, digest};
+use sakshi_recall::replica::{Editor, Replica};
+use sakshi_recall::{Memory, Scope};
 
-use super::keeping::Keeper;
-use super::keys::{self, Kind};
-use super::place::Scope;
-use super::replica::{Hand, Replica};
-use super::{Memories, Memory};
-use crate::team::books::{self, Book};
-use crate::team::{Membership, Share};
+use super::Memories;
+use super::keeping::Appender;
+use crate::team::rows::Section;
+use crate::team::{Membership, Share, rows as team_rows};
 use crate::{Store, StoreError, Writer};
 use merge::Merge;
 
@@ -19,7 +19,7 @@ const SCRUB_DELAY: SignedDuration = SignedDuration::from_hours(24);
 
 /// A memory on its way to the team or from it.
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Parcel {
+pub struct EncodedReplica {
     /// The memory's id, which is the same on every machine.
     pub id: String,
     /// Its replica, as JSON. Empty for one that the team does not have.
@@ -32,16 +32,16 @@ pub struct Parcel {
 pub struct Merged {
     /// How many memories it has added, changed or removed here.
     pub received: u64,
-    /// How many parcels were no memory, and were passed over.
+    /// How many incoming replicas were no memory, and were passed over.
     pub unreadable: u64,
-    /// Those of which this store knows more than the parcel did.
-    pub outgoing: Vec<Parcel>,
+    /// Those of which this store knows more than the incoming replica did.
+    pub outgoing: Vec<EncodedReplica>,
 }
 
 /// Every write of a memory comes by here.
 pub(super) fn note_change(connection: &Connection, scope: Scope, id: &str) -> rusqlite::Result<()> {
     let insert = "INSERT OR REPLACE INTO team SELECT ?, project, ?, '' FROM team WHERE book = ? AND project = ?";
-    let row = params![Book::UnsentMemories.name(), id, Book::Shared.name(), scope.0];
+    let row = params![Section::UnsentMemories.name(), id, Section::Shared.name(), scope.0];
     connection.prepare_cached(insert)?.execute(row).map(drop)
 }
 
@@ -52,21 +52,28 @@ pub(super) fn note_forgotten(
     scope: Scope,
     memory: &Memory,
 ) -> rusqlite::Result<()> {
-    let known: Option<Replica> = books::json(connection, Book::Replicas, scope.0, &memory.id)?;
+    let known: Option<Replica> =
+        team_rows::json(connection, Section::Replicas, scope.0, &memory.id)?;
     // Not even the digests of a private memory's texts go up.
     if memory.private {
         return Ok(());
     }
-    let is_shared = books::get(connection, Book::Shared, scope.0, "")?.is_some();
+    let is_shared = team_rows::get(connection, Section::Shared, scope.0, "")?.is_some();
     let Some(replica) = known.or_else(|| is_shared.then(Replica::default)) else { return Ok(()) };
-    books::set_json(connection, Book::Replicas, scope.0, &memory.id, &replica.forgotten(memory))
+    team_rows::set_json(
+        connection,
+        Section::Replicas,
+        scope.0,
+        &memory.id,
+        &replica.forgotten(memory),
+    )
 }
 
 /// Has the team drop a memory that has become private, if it has ever been offered.
 pub(super) fn withdraw(connection: &Connection, scope: Scope, id: &str) -> rusqlite::Result<()> {
-    let known: Option<Replica> = books::json(connection, Book::Replicas, scope.0, id)?;
+    let known: Option<Replica> = team_rows::json(connection, Section::Replicas, scope.0, id)?;
     known.map_or(Ok(()), |it| {
-        books::set_json(connection, Book::Replicas, scope.0, id, &it.withdrawn())
+        team_rows::set_json(connection, Section::Replicas, scope.0, id, &it.withdrawn())
     })
 }
 
@@ -74,7 +81,12 @@ pub(crate) fn offer_all(connection: &Connection, project: i64) -> rusqlite::Resu
     let insert = "INSERT OR REPLACE INTO team
         SELECT ?1, scope, key, '' FROM memory_keys WHERE scope = ?2 AND kind = ?3
         UNION SELECT ?1, project, key, '' FROM team WHERE book = ?4 AND project = ?2";
-    let row = params![Book::UnsentMemories.name(), project, Kind::Id as i64, Book::Replicas.name()];
+    let row = params![
+        Section::UnsentMemories.name(),
+        project,
+        KeyKind::Id as i64,
+        Section::Replicas.name()
+    ];
     connection.execute(insert, row).map(drop)
 }
 
@@ -86,58 +98,63 @@ impl Store {
         after: &str,
         most: u32,
     ) -> Result<Vec<String>, StoreError> {
-        self.read(|it| books::keys(it, (Book::UnsentMemories, share.id), after, most))
+        self.read(|it| team_rows::keys(it, (Section::UnsentMemories, share.id), after, most))
     }
 
     /// Rewrites the file, as [`Self::forget`] does, if a merge has forgotten anything. That takes
     /// as long as the file is large, so a large one waits for a day, and is then
     /// rewritten once for all that its team has forgotten.
     pub fn scrub_merged(&mut self, now: Timestamp) -> Result<(), StoreError> {
-        let since: Option<Timestamp> = self.read(|it| books::json(it, Book::Traces, 0, ""))?;
+        let since: Option<Timestamp> =
+            self.read(|it| team_rows::json(it, Section::Traces, 0, ""))?;
         let Some(since) = since else { return Ok(()) };
         self.erase_quotes()?;
         if self.is_small()? || now.duration_since(since).abs() >= SCRUB_DELAY {
             self.scrub()?;
-            self.write(|writer| Ok(books::remove(writer.connection, Book::Traces, 0, "")?))?;
+            self.write(|writer| Ok(team_rows::remove(writer.connection, Section::Traces, 0, "")?))?;
         }
         Ok(())
     }
 }
 
 impl Writer<'_> {
-    /// Joins each parcel with what this store knows of that memory.
+    /// Joins each incoming replica with what this store knows of that memory.
     pub fn merge(
         &mut self,
         (membership, share): (&Membership, &Share),
-        parcels: &[Parcel],
+        replicas: &[EncodedReplica],
         now: Timestamp,
     ) -> Result<Merged, StoreError> {
         let (connection, scope) = (self.connection, Scope(share.id));
-        // The share may have ended while the parcels were on their way.
-        if books::get(connection, Book::Shared, share.id, "")?.as_ref() != Some(&share.key) {
+        // The share may have ended while the incoming replicas were on their way.
+        if team_rows::get(connection, Section::Shared, share.id, "")?.as_ref() != Some(&share.key) {
             return Ok(Merged::default());
         }
-        let id = keys::digest(&format!("{} {}", membership.member, share.id));
+        let id = digest(&format!("{} {}", membership.member, share.id));
         let mut merge = Merge {
             connection,
             scope,
             here: Memories::within(connection, vec![scope]),
-            keeper: Keeper::new(self),
-            hand: Hand { id, name: &membership.name },
+            appender: Appender::new(self),
+            editor: Editor { id, name: &membership.name },
             now,
             merged: Merged::default(),
         };
-        parcels.iter().try_for_each(|parcel| merge.take(parcel))?;
-        merge.keeper.indexer.finish()?;
+        replicas.iter().try_for_each(|encoded| merge.take(encoded))?;
+        merge.appender.indexer.finish()?;
         Ok(merge.merged)
     }
 
     /// Notes that the team has these. One that has changed again stays unsent.
-    pub fn memories_sent(&mut self, share: &Share, parcels: &[Parcel]) -> Result<(), StoreError> {
+    pub fn memories_sent(
+        &mut self,
+        share: &Share,
+        replicas: &[EncodedReplica],
+    ) -> Result<(), StoreError> {
         let delete = "DELETE FROM team WHERE (book, project, key, value) = (?, ?, ?, ?)";
         let mut delete = self.connection.prepare_cached(delete)?;
-        for Parcel { id, body } in parcels {
-            delete.execute(params![Book::UnsentMemories.name(), share.id, id, exact(body)])?;
+        for EncodedReplica { id, body } in replicas {
+            delete.execute(params![Section::UnsentMemories.name(), share.id, id, exact(body)])?;
         }
         Ok(())
     }

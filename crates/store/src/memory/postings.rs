@@ -1,72 +1,13 @@
-//! For each term, the memories that hold it.
+//! The table `postings`: for each term, the memories that hold it.
 //!
 //! FTS5 was the alternative. Its time follows the number of matches, which a hook cannot afford,
 //! and it cannot tell a memory's neighbours or keep one project's statistics from another's.
 
 use rusqlite::{Connection, OptionalExtension, params};
-
-use super::place::{Place, Scope};
-
-/// A block of this many stays on its page.
-const BLOCK: usize = 160;
-/// The term that every memory in recall holds.
-pub(super) const EVERY_MEMORY: &str = "";
-
-/// One term in one memory.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(super) struct Posting {
-    pub(super) place: Place,
-    /// How often it occurs, up to 127.
-    pub(super) count: u8,
-    /// Whether it is in what the memory is about: its label, domain, heading or tags.
-    pub(super) in_subject: bool,
-    /// The memory's length in terms, up to 255.
-    pub(super) length: u8,
-}
-
-/// What becomes of a term at a place: `None` takes it out.
-pub(super) type Change = (Place, Option<Posting>);
-
-fn encode(postings: &[Posting]) -> Vec<u8> {
-    let mut bytes = Vec::with_capacity(postings.len() * 4);
-    let mut last = postings.first().map_or(0, |first| first.place.0);
-    for posting in postings {
-        let mut gap = posting.place.0 - last;
-        while gap >= 0x80 {
-            bytes.push(gap as u8 | 0x80);
-            gap >>= 7;
-        }
-        bytes.extend([
-            gap as u8,
-            posting.count << 1 | u8::from(posting.in_subject),
-            posting.length,
-        ]);
-        last = posting.place.0;
-    }
-    bytes
-}
-
-fn decode(first: i64, mut bytes: &[u8], into: &mut Vec<Posting>) {
-    let (mut place, mut shift) = (first, 0);
-    while let [gap, rest @ ..] = bytes {
-        place = place.wrapping_add(i64::from(gap & 0x7f).wrapping_shl(shift));
-        (bytes, shift) = (rest, shift.wrapping_add(7));
-        if let (..0x80, [count, length, rest @ ..]) = (gap, rest) {
-            let (count, in_subject) = (count >> 1, count & 1 == 1);
-            into.push(Posting { place: Place(place), count, in_subject, length: *length });
-            (bytes, shift) = (rest, 0);
-        }
-    }
-}
-
-/// The latest postings of a term in a scope.
-#[derive(Default)]
-pub(super) struct Latest {
-    /// In the order of places.
-    pub(super) postings: Vec<Posting>,
-    /// How many there are, read or not.
-    pub(super) total: usize,
-}
+use sakshi_recall::Scope;
+use sakshi_recall::index::{
+    BLOCK, Posting, PostingChange, TermPostings, decode, encode, with_changes,
+};
 
 /// Reads whole blocks from the last backwards, until it has `wanted` postings.
 pub(super) fn latest(
@@ -74,12 +15,12 @@ pub(super) fn latest(
     scope: Scope,
     term: &str,
     wanted: usize,
-) -> rusqlite::Result<Latest> {
+) -> rusqlite::Result<TermPostings> {
     let select = "SELECT first, total, block FROM postings WHERE term = ? AND first BETWEEN ? AND ?
         ORDER BY first DESC";
     let mut select = connection.prepare_cached(select)?;
     let mut rows = select.query(params![term, scope.places().start(), scope.places().end()])?;
-    let mut found = Latest::default();
+    let mut found = TermPostings::default();
     while let Some(row) = rows.next()? {
         let read = found.postings.len();
         if read == 0 {
@@ -99,7 +40,7 @@ pub(super) fn latest(
 pub(super) fn apply(
     connection: &Connection,
     term: &str,
-    changes: &mut [Change],
+    changes: &mut [PostingChange],
 ) -> rusqlite::Result<()> {
     changes.sort_by_key(|(place, _)| *place);
     let (Some(&(low, _)), Some(&(high, _))) = (changes.first(), changes.last()) else {
@@ -116,12 +57,7 @@ pub(super) fn apply(
     let from = if last <= low.0 { last } else { last_block(low.0)?.map_or(start, |it| it.0) };
     let before = if total == 0 { Vec::new() } else { take(connection, term, from, high.0)? };
 
-    let mut merged: Vec<Change> = before.iter().map(|it| (it.place, Some(*it))).collect();
-    merged.extend_from_slice(changes);
-    merged.sort_by_key(|(place, _)| *place);
-    let after: Vec<_> =
-        merged.chunk_by(|a, b| a.0 == b.0).filter_map(|same| same.last()?.1).collect();
-
+    let after = with_changes(&before, changes);
     let total = total + after.len() as i64 - before.len() as i64;
     let mut insert = connection.prepare_cached("INSERT INTO postings VALUES (?, ?, ?, ?)")?;
     for block in after.chunks(BLOCK) {

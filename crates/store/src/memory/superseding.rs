@@ -2,13 +2,10 @@
 //! project alone.
 
 use rusqlite::OptionalExtension;
+use sakshi_recall::{FORGOTTEN_SUCCESSOR, Memory, Scope};
 
-use super::place::Scope;
-use super::{Memories, Memory};
+use super::Memories;
 use crate::StoreError;
-
-/// Stands for the heir of a memory once that heir has been forgotten.
-pub const FORGOTTEN_HEIR: &str = "(forgotten)";
 
 impl Memories<'_> {
     /// The name of the project from which these are seen.
@@ -21,47 +18,50 @@ impl Memories<'_> {
     /// A stored memory as it holds in this project. It is for showing, and must not be stored.
     pub(super) fn as_seen_here(&self, mut memory: Memory) -> Result<Memory, StoreError> {
         if !memory.superseded_in.is_empty()
-            && let Some(heir) = self.project_name()?.and_then(|it| memory.superseded_in.get(&it))
+            && let Some(successor) =
+                self.project_name()?.and_then(|it| memory.superseded_in.get(&it))
         {
-            let heir = if self.locate(heir)?.is_some() { heir } else { FORGOTTEN_HEIR };
-            memory.superseded_by = Some(heir.to_owned());
+            let successor =
+                if self.locate(successor)?.is_some() { successor } else { FORGOTTEN_SUCCESSOR };
+            memory.superseded_by = Some(successor.to_owned());
         }
         Ok(memory)
     }
 
-    /// Gives a stored memory an heir, or with `None` brings it back.
+    /// Gives a stored memory a successor, or with `None` brings it back.
     pub(super) fn supersede(
         &self,
         memory: &mut Memory,
-        heir: Option<String>,
+        successor: Option<String>,
     ) -> Result<(), StoreError> {
         let project = self.project_name()?.filter(|_| memory.global);
-        let Some(heir) = heir else {
+        let Some(successor) = successor else {
             if project.and_then(|it| memory.superseded_in.remove(&it)).is_none() {
                 memory.superseded_by = None;
             }
             return Ok(());
         };
-        self.check_succession(&memory.id, &heir)?;
+        self.check_succession(&memory.id, &successor)?;
         match project {
-            Some(project) if !self.require(&heir)?.global => {
-                memory.superseded_in.insert(project, heir);
+            Some(project) if !self.require(&successor)?.global => {
+                memory.superseded_in.insert(project, successor);
             }
-            _ => memory.superseded_by = Some(heir),
+            _ => memory.superseded_by = Some(successor),
         }
         Ok(())
     }
 
     /// A circle of successors would take all of them out of recall.
-    fn check_succession(&self, id: &str, heir: &str) -> Result<(), StoreError> {
+    fn check_succession(&self, id: &str, successor: &str) -> Result<(), StoreError> {
         let mut passed = Vec::new();
-        let mut next = Some(self.require(heir)?);
+        let mut next = Some(self.require(successor)?);
         while let Some(memory) = next.filter(|memory| !passed.contains(&memory.id)) {
             if memory.id == id {
                 let fault = format!("`{id}` would supersede itself, and nothing be left in recall");
                 return Err(StoreError::Refused(fault));
             }
-            next = memory.superseded_by.map(|heir| self.get(&heir)).transpose()?.flatten();
+            next =
+                memory.superseded_by.map(|successor| self.get(&successor)).transpose()?.flatten();
             passed.push(memory.id);
         }
         Ok(())

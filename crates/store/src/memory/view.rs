@@ -3,10 +3,10 @@
 use rusqlite::{Connection, Transaction};
 use sakshi_git::Project;
 use sakshi_notation::Version;
+use sakshi_recall::index::KeyKind;
+use sakshi_recall::{Memory, Place, Scope};
 
-use super::Memory;
-use super::keys::{self, Kind};
-use super::place::{Place, Scope};
+use super::keys;
 use crate::json::Json;
 use crate::{Store, StoreError, Writer, projects};
 
@@ -75,7 +75,7 @@ impl<'a> Memories<'a> {
     /// At most `limit` preferences, corrections and CORE memories: confirmed ones first, then CORE,
     /// then the more often seen, then the later. Only those that are returned are read.
     pub fn standing(&self, limit: usize) -> Result<Vec<Memory>, StoreError> {
-        let mut found = self.find((Kind::Standing, ""), limit)?;
+        let mut found = self.find((KeyKind::Standing, ""), limit)?;
         found.sort_unstable_by(|a, b| b.cmp(a));
         found.truncate(limit);
         self.in_force(found)
@@ -84,8 +84,8 @@ impl<'a> Memories<'a> {
     /// The memories that pass a filter: the global ones and then the project's, as they were stored.
     pub fn list(&self, filter: &Filter) -> Result<Vec<Memory>, StoreError> {
         let version = filter.version.map(|version| version.to_string());
-        let by_version = version.as_deref().map(|version| (Kind::Version, version));
-        let key = by_version.or(filter.tag.as_deref().map(|tag| (Kind::Tag, tag)));
+        let by_version = version.as_deref().map(|version| (KeyKind::Version, version));
+        let key = by_version.or(filter.tag.as_deref().map(|tag| (KeyKind::Tag, tag)));
         let stored = match key {
             Some(key) => self.under(key)?,
             None => self.all()?,
@@ -122,12 +122,12 @@ impl<'a> Memories<'a> {
     }
 
     pub(super) fn locate(&self, id: &str) -> Result<Option<(Place, Memory)>, StoreError> {
-        let found = self.find((Kind::Id, id), 1)?;
+        let found = self.find((KeyKind::Id, id), 1)?;
         found.first().map(|&(_, place)| Ok((place, self.load(place)?))).transpose()
     }
 
     /// The memories under a key, in the order of their places.
-    pub(super) fn under(&self, key: (Kind, &str)) -> Result<Vec<(Place, Memory)>, StoreError> {
+    pub(super) fn under(&self, key: (KeyKind, &str)) -> Result<Vec<(Place, Memory)>, StoreError> {
         let mut found = self.find(key, usize::MAX)?;
         found.sort_unstable_by_key(|(_, place)| *place);
         found.into_iter().map(|(_, place)| Ok((place, self.load(place)?))).collect()
@@ -136,7 +136,7 @@ impl<'a> Memories<'a> {
     /// At most `limit` ranks and places from each scope.
     pub(super) fn find(
         &self,
-        key: (Kind, &str),
+        key: (KeyKind, &str),
         limit: usize,
     ) -> Result<Vec<(i64, Place)>, StoreError> {
         let mut found = Vec::new();

@@ -1,12 +1,12 @@
-//! Taking letters out of the outbox. A transport is leased to one flusher at a time, for one
-//! letter, and a lease that runs out puts the letter back.
+//! Taking notifications out of the outbox. A transport is leased to one flush at a time, for one
+//! notification, and a lease that runs out puts the notification back.
 
 use jiff::{SignedDuration, Timestamp};
 use rusqlite::{OptionalExtension, params};
+use sakshi_asks::Notification;
 use sakshi_supervisor::policy::Transport;
 use serde::Serialize;
 
-use super::Letter;
 use crate::json::Json;
 use crate::{Store, StoreError, Writer};
 
@@ -14,7 +14,7 @@ use crate::{Store, StoreError, Writer};
 const FIRST_WAIT: i64 = 15_000;
 const LONGEST_WAIT: i64 = 3_600_000;
 
-/// One pass over a transport's letters, oldest first, which offers each at most once.
+/// One pass over a transport's notifications, oldest first, which offers each at most once.
 #[derive(Debug)]
 pub struct Round {
     transport: Transport,
@@ -22,26 +22,26 @@ pub struct Round {
     passed: i64,
 }
 
-/// A letter that only its holder may send, until the lease runs out.
+/// A notification that only its holder may send, until the lease runs out.
 #[derive(Debug)]
 pub struct Lease {
-    /// The letter.
-    pub letter: Letter,
+    /// The notification.
+    pub notification: Notification,
     transport: Transport,
     row: i64,
     until: i64,
 }
 
-/// Why a letter was not delivered. The text is stored and shown, so it must hold no secret.
+/// Why a notification was not delivered. The text is stored and shown, so it must hold no secret.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Undelivered {
-    /// The transport is down, so its other letters wait too.
+    /// The transport is down, so its other notifications wait too.
     Down(String),
-    /// The transport would not take this letter, and may take the next.
+    /// The transport would not take this notification, and may take the next.
     Refused(String),
 }
 
-/// The letters that wait for one transport.
+/// The notifications that wait for one transport.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct Queue {
@@ -58,12 +58,12 @@ pub struct Queue {
 }
 
 impl Round {
-    /// A pass over the letters that are due.
+    /// A pass over the notifications that are due.
     pub fn due(transport: Transport) -> Self {
         Self { transport, is_early: false, passed: 0 }
     }
 
-    /// A pass that also takes the letters that are waiting out a failure.
+    /// A pass that also takes the notifications that are waiting out a failure.
     pub fn all(transport: Transport) -> Self {
         Self { is_early: true, ..Self::due(transport) }
     }
@@ -78,7 +78,7 @@ impl Undelivered {
 }
 
 impl Writer<'_> {
-    /// Leases the round's next letter, unless another flusher holds its transport.
+    /// Leases the round's next notification, unless another flush holds its transport.
     pub fn lease(
         &mut self,
         round: &mut Round,
@@ -94,9 +94,9 @@ impl Writer<'_> {
         let due = if round.is_early { i64::MAX } else { now };
         let values = params![until, Json(transport), round.passed, due, now];
         let claimed = self.connection.query_row(claim, values, |row| row.try_into()).optional()?;
-        Ok(claimed.map(|(row, Json(letter))| {
+        Ok(claimed.map(|(row, Json(notification))| {
             round.passed = row;
-            Lease { letter, transport, row, until }
+            Lease { notification, transport, row, until }
         }))
     }
 
@@ -113,7 +113,8 @@ impl Writer<'_> {
         match outcome {
             Ok(()) => {
                 let done = "UPDATE outbox SET due = NULL WHERE id = ? AND posted = ?";
-                self.connection.execute(done, [lease.row, lease.letter.at.as_millisecond()])?;
+                self.connection
+                    .execute(done, [lease.row, lease.notification.at.as_millisecond()])?;
                 // The transport works, so what waited for it need wait no longer.
                 let hasten = "UPDATE outbox SET due = ?1 WHERE transport = ?2 AND due > ?1";
                 self.connection.execute(hasten, params![now, transport])?;
@@ -133,18 +134,18 @@ impl Writer<'_> {
         Ok(())
     }
 
-    /// Gives up a transport's letters that were posted before a time, and returns them, so that
+    /// Gives up a transport's notifications that were posted before a time, and returns them, so that
     /// the person can be told.
-    pub fn give_up_letters(
+    pub fn give_up_notifications(
         &mut self,
         transport: Transport,
         before: Timestamp,
-    ) -> Result<Vec<Letter>, StoreError> {
+    ) -> Result<Vec<Notification>, StoreError> {
         let give_up = "UPDATE outbox SET due = NULL
             WHERE transport = ? AND posted < ? AND due IS NOT NULL RETURNING letter";
         let mut give_up = self.connection.prepare(give_up)?;
         let rows = give_up.query_map(params![Json(transport), before.as_millisecond()], |row| {
-            Ok(row.get::<_, Json<Letter>>(0)?.0)
+            Ok(row.get::<_, Json<Notification>>(0)?.0)
         })?;
         Ok(rows.collect::<Result<_, _>>()?)
     }

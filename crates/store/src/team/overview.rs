@@ -4,13 +4,14 @@ use std::collections::BTreeMap;
 
 use jiff::Timestamp;
 use jiff::civil::Date;
+use sakshi_asks::Exclusion;
 use sakshi_git::{Project, forges};
+use sakshi_recall::untrusted::{self, label};
 use sakshi_supervisor::policy::Terms;
 use serde::{Deserialize, Serialize};
 
-use super::books::{self, Book};
-use super::{label, untrusted};
-use crate::asks::Exclusion;
+use crate::team::rows as team_rows;
+use crate::team::rows::Section;
 use crate::{RunSummary, Store, StoreError, Writer};
 
 const LARGEST_RUN: usize = 8 << 10;
@@ -55,7 +56,7 @@ impl Overview {
 impl Store {
     /// The team as it was last fetched.
     pub fn overview(&self) -> Result<Option<Overview>, StoreError> {
-        self.read(|it| books::json(it, Book::Overview, 0, ""))
+        self.read(|it| team_rows::json(it, Section::Overview, 0, ""))
     }
 
     /// The other machines' runs as they were last fetched: in one shared project, or in all.
@@ -74,6 +75,6 @@ impl Store {
 impl Writer<'_> {
     /// Keeps what has been fetched, in place of the last.
     pub fn keep_overview(&mut self, overview: &Overview) -> Result<(), StoreError> {
-        Ok(books::set_json(self.connection, Book::Overview, 0, "", overview)?)
+        Ok(team_rows::set_json(self.connection, Section::Overview, 0, "", overview)?)
     }
 }

@@ -3,11 +3,13 @@
 
 use jiff::Timestamp;
 use rusqlite::{Connection, OptionalExtension, params};
+use sakshi_recall::untrusted;
 use xxhash_rust::xxh3::xxh3_128;
 
 use super::Share;
-use super::books::{self, Book};
 use crate::queries::{RUNS, summary};
+use crate::team::rows as team_rows;
+use crate::team::rows::Section;
 use crate::{RunSummary, Store, StoreError, Writer};
 
 const LOOKED_AT: &str = "events";
@@ -27,26 +29,28 @@ pub struct RunReport {
     pub body: String,
 }
 
-pub(super) fn offer_all(connection: &Connection, project: i64) -> rusqlite::Result<()> {
+pub(crate) fn offer_all(connection: &Connection, project: i64) -> rusqlite::Result<()> {
     let insert = "INSERT OR IGNORE INTO team
         SELECT ?, project, id, '' FROM runs WHERE project = ? ORDER BY updated DESC LIMIT ?";
-    connection.execute(insert, params![Book::UnsentRuns.name(), project, MOST_EARLIER]).map(drop)
+    connection.execute(insert, params![Section::UnsentRuns.name(), project, MOST_EARLIER]).map(drop)
 }
 
 /// Notes that a run's summary has changed without an event.
 pub(crate) fn offer_again(connection: &Connection, run: i64) -> rusqlite::Result<()> {
     let insert = "INSERT OR IGNORE INTO team SELECT ?, project, id, '' FROM runs
         WHERE id = ? AND project IN (SELECT project FROM team WHERE book = ?)";
-    connection.execute(insert, params![Book::UnsentRuns.name(), run, Book::Shared.name()]).map(drop)
+    connection
+        .execute(insert, params![Section::UnsentRuns.name(), run, Section::Shared.name()])
+        .map(drop)
 }
 
 pub(crate) fn note_deleted(connection: &Connection, run: &RunSummary) -> rusqlite::Result<()> {
     // The numbers of its last events may be given out again.
     let lower = "UPDATE team SET value = min(CAST(value AS INTEGER), (SELECT coalesce(max(id), 0) FROM events))
         WHERE (book, project, key) = (?, 0, ?)";
-    connection.execute(lower, [Book::Marks.name(), LOOKED_AT])?;
-    match books::get(connection, Book::Member, 0, "")? {
-        Some(_) => books::set(connection, Book::DeletedRuns, 0, &key(run), ""),
+    connection.execute(lower, [Section::Marks.name(), LOOKED_AT])?;
+    match team_rows::get(connection, Section::Member, 0, "")? {
+        Some(_) => team_rows::set(connection, Section::DeletedRuns, 0, &key(run), ""),
         None => Ok(()),
     }
 }
@@ -59,7 +63,7 @@ fn key(run: &RunSummary) -> String {
 impl Store {
     /// The keys of the runs that have been deleted here, and that the team may still have.
     pub fn deleted_runs(&self) -> Result<Vec<String>, StoreError> {
-        self.read(|it| books::keys(it, (Book::DeletedRuns, 0), "", u32::MAX))
+        self.read(|it| team_rows::keys(it, (Section::DeletedRuns, 0), "", u32::MAX))
     }
 }
 
@@ -68,7 +72,7 @@ impl Writer<'_> {
     pub fn deletions_sent(&mut self, keys: &[String]) -> Result<(), StoreError> {
         Ok(keys
             .iter()
-            .try_for_each(|key| books::remove(self.connection, Book::DeletedRuns, 0, key))?)
+            .try_for_each(|key| team_rows::remove(self.connection, Section::DeletedRuns, 0, key))?)
     }
 
     /// Notes which runs of shared projects have had an event since this was last called.
@@ -77,25 +81,26 @@ impl Writer<'_> {
         let latest: i64 =
             connection
                 .query_row("SELECT coalesce(max(id), 0) FROM events", [], |row| row.get(0))?;
-        let known = books::json(connection, Book::Marks, 0, LOOKED_AT)?.unwrap_or(0);
+        let known = team_rows::json(connection, Section::Marks, 0, LOOKED_AT)?.unwrap_or(0);
         if known == latest {
             return Ok(());
         }
         let insert = "INSERT OR REPLACE INTO team SELECT ?, project, id, '' FROM runs
             WHERE id IN (SELECT run FROM events WHERE id > ?)
             AND project IN (SELECT project FROM team WHERE book = ?)";
-        connection.execute(insert, params![Book::UnsentRuns.name(), known, Book::Shared.name()])?;
-        Ok(books::set_json(connection, Book::Marks, 0, LOOKED_AT, &latest)?)
+        connection
+            .execute(insert, params![Section::UnsentRuns.name(), known, Section::Shared.name()])?;
+        Ok(team_rows::set_json(connection, Section::Marks, 0, LOOKED_AT, &latest)?)
     }
 
     /// At most `most` summaries that have changed.
     pub fn unsent_runs(&mut self, share: &Share, most: u32) -> Result<Vec<RunReport>, StoreError> {
         let mut reports = Vec::new();
-        for row in books::keys(self.connection, (Book::UnsentRuns, share.id), "", most)? {
+        for row in team_rows::keys(self.connection, (Section::UnsentRuns, share.id), "", most)? {
             let mut select =
                 self.connection.prepare_cached(&format!("{RUNS} WHERE runs.id = ?"))?;
             let Some(run) = select.query_row([&row], summary).optional()? else {
-                books::remove(self.connection, Book::UnsentRuns, share.id, &row)?;
+                team_rows::remove(self.connection, Section::UnsentRuns, share.id, &row)?;
                 continue;
             };
             let key = key(&run);
@@ -107,8 +112,9 @@ impl Writer<'_> {
 
     /// Notes that the team has these.
     pub fn runs_sent(&mut self, share: &Share, reports: &[RunReport]) -> Result<(), StoreError> {
-        let sent =
-            |it: &RunReport| books::remove(self.connection, Book::UnsentRuns, share.id, &it.row);
+        let sent = |it: &RunReport| {
+            team_rows::remove(self.connection, Section::UnsentRuns, share.id, &it.row)
+        };
         Ok(reports.iter().try_for_each(sent)?)
     }
 }
@@ -116,11 +122,11 @@ impl Writer<'_> {
 impl RunSummary {
     /// The same with every name bounded, in the team's project.
     pub(super) fn labelled(self, project: &str) -> Self {
-        let label = |name: Option<String>| name.as_deref().map(super::label);
+        let label = |name: Option<String>| name.as_deref().map(untrusted::label);
         Self {
-            run: super::label(&self.run),
+            run: untrusted::label(&self.run),
             agent: label(self.agent),
-            project: super::label(project),
+            project: untrusted::label(project),
             host: label(self.host),
             goal: label(self.goal),
             ..self

@@ -1,6 +1,6 @@
 //! Keeping, changing and forgetting.
 
-use sakshi_store::memory::{Author, Change, Edge, Memory, Remembered};
+use sakshi_recall::{Author, Change, Edge, Memory, Remembered};
 
 use crate::{Desk, NOW, ids, note};
 

@@ -8,10 +8,10 @@ mod team;
 use std::time::Duration;
 
 use jiff::Timestamp;
-use sakshi_store::memory::{
-    Author, Batch, Change, Format, ImportOptions, Memories, Memory, Query, Recalled, Remembered,
-};
-use sakshi_store::{Project, Store};
+use sakshi_git::Project;
+use sakshi_recall::{Author, Change, Format, ImportOptions, Memory, Query, Recalled, Remembered};
+use sakshi_store::Store;
+use sakshi_store::memory::{Batch, Memories};
 
 const NOW: Timestamp = Timestamp::constant(1_780_000_000, 0);
 

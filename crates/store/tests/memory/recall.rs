@@ -4,8 +4,8 @@ use std::cell::Cell;
 
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
-use sakshi_store::Project;
-use sakshi_store::memory::{Author, CONFIDENT, Change, Embedder, Meaning, Query, Status};
+use sakshi_git::Project;
+use sakshi_recall::{Author, CONFIDENT, Change, Embedder, Meaning, Query, Status};
 
 use crate::{Desk, NOW, ids, note};
 

@@ -4,10 +4,9 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
-use sakshi_store::memory::{
-    Author, Batch, Change, FORGOTTEN_HEIR, Filter, Format, ImportOptions, Memory,
-};
-use sakshi_store::team::{Membership, Parcel, Share};
+use sakshi_recall::{Author, Change, Format, ImportOptions, Memory};
+use sakshi_store::memory::{Batch, EncodedReplica, FORGOTTEN_HEIR, Filter};
+use sakshi_store::team::{Membership, Share};
 
 use crate::{Desk, NOW};
 
@@ -30,11 +29,15 @@ impl Member {
         Self { share: share.unwrap(), desk, membership }
     }
 
-    fn merge(&mut self, table: &Table, ids: impl IntoIterator<Item = String>) -> Vec<Parcel> {
-        let parcel = |id| Parcel { body: table.get(&id).cloned().unwrap_or_default(), id };
-        let (parcels, who) =
-            (Vec::from_iter(ids.into_iter().map(parcel)), (&self.membership, &self.share));
-        let merged = self.desk.store.write(|it| it.merge(who, &parcels, NOW)).unwrap();
+    fn merge(
+        &mut self,
+        table: &Table,
+        ids: impl IntoIterator<Item = String>,
+    ) -> Vec<EncodedReplica> {
+        let encoded = |id| EncodedReplica { body: table.get(&id).cloned().unwrap_or_default(), id };
+        let (replicas, who) =
+            (Vec::from_iter(ids.into_iter().map(encoded)), (&self.membership, &self.share));
+        let merged = self.desk.store.write(|it| it.merge(who, &replicas, NOW)).unwrap();
         assert_eq!(merged.unreadable, 0);
         merged.outgoing
     }

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use sakshi_store::Store;
-use sakshi_team::{Pace, Team};
+use sakshi_team::{SyncSchedule, Team};
 
 use super::{Diagnosis, State};
 use crate::policy_files;
@@ -20,11 +20,11 @@ pub(super) fn examine(folder: &Path, store: Option<&Store>) -> Option<Diagnosis>
             note.mend("`sakshi team share` joins, and shares the project that you are in."),
         );
     };
-    let pulse = Pace::of(folder).pulse().unwrap_or_default();
+    let status = SyncSchedule::of(folder).status().unwrap_or_default();
     let synced =
-        pulse.synced.map_or_else(|| "never synced".to_owned(), |at| format!("synced {}", ago(at)));
+        status.synced.map_or_else(|| "never synced".to_owned(), |at| format!("synced {}", ago(at)));
     let shared = counted(store?.shares().ok()?.len() as u64, "project");
-    Some(match (Team::new(folder, &policy).protection(), pulse.error) {
+    Some(match (Team::new(folder, &policy).protection(), status.error) {
         (Err(error), _) => State::Problem
             .of(SUBJECT, error.to_string())
             .mend("Mend that, or run `sakshi team leave`."),

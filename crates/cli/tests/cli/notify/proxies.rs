@@ -3,7 +3,7 @@
 use std::io::{BufRead, BufReader, Read, Write};
 use std::net::{TcpListener, TcpStream};
 
-use super::{Server, letter, notifying};
+use super::{Server, notification, notifying};
 use crate::sandbox::{Ran, Sandbox};
 
 /// Agrees to a tunnel by SOCKS 5 or `CONNECT`, and then answers in the server's place.
@@ -62,7 +62,7 @@ fn the_timer_has_the_proxies_of_the_persons_last_install_or_flush() {
     let (direct, (http, by_http)) = (Server::start(200), proxy("http"));
     let sandbox = notifying(&format!("webhook = '{}'", direct.url));
     let timer = |subject| {
-        sandbox.post(letter(subject));
+        sandbox.post(notification(subject));
         sandbox.run(&["flush", "--due"]).ok();
     };
     run_with(&sandbox, &["install", "codex"], &[("http_proxy", &http), ("SAKSHI_OFF", "1")]).ok();

@@ -7,8 +7,10 @@ use std::path::Path;
 use std::process::Command;
 use std::time::Duration;
 
-use sakshi_store::team::{Membership, Parcel};
-use sakshi_store::{Project, Store};
+use sakshi_git::Project;
+use sakshi_store::Store;
+use sakshi_store::memory::EncodedReplica;
+use sakshi_store::team::Membership;
 use serde_json::{Value, json};
 
 use super::{copy, version_of};
@@ -208,7 +210,7 @@ impl Filler {
         let joined = store.write(|writer| {
             writer.join(&membership())?;
             let share = writer.share(&Project::named(SHOP), "example.com/acme/shop")?;
-            let unknown = Parcel { id: "rounding".to_owned(), body: String::new() };
+            let unknown = EncodedReplica { id: "rounding".to_owned(), body: String::new() };
             writer.merge((&membership(), &share), &[unknown], jiff::Timestamp::now())
         });
         assert_eq!(joined.unwrap().outgoing.len(), 1);

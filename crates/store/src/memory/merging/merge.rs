@@ -1,32 +1,36 @@
-//! One parcel, one replica and one memory, brought to agree.
+//! Brings the team's replica, this store's replica and the memory itself to agree.
 
 use jiff::Timestamp;
 use rusqlite::Connection;
+use sakshi_recall::index::{KeyKind, digest};
+use sakshi_recall::replica::{Editor, LARGEST_BODY, Replica};
+use sakshi_recall::{Author, FORGOTTEN_SUCCESSOR, Memory, Place, Scope, distinct, is_generated};
 
-use super::{Merged, Parcel, exact};
+use super::{EncodedReplica, Merged, exact};
 use crate::StoreError;
-use crate::memory::keeping::{Keeper, complete};
-use crate::memory::keys::{self, Key, Kind};
-use crate::memory::place::{Place, Scope};
-use crate::memory::replica::{Hand, LARGEST_BODY, LONGEST_TEXT, Replica};
-use crate::memory::{Author, FORGOTTEN_HEIR, Memories, Memory, model};
-use crate::team::books::{self, Book};
+use crate::memory::keeping::Appender;
+use crate::memory::{Memories, keys};
+use crate::team::rows as team_rows;
+use crate::team::rows::Section;
 
 pub(super) struct Merge<'a> {
     pub(super) connection: &'a Connection,
     pub(super) scope: Scope,
     pub(super) here: Memories<'a>,
-    pub(super) keeper: Keeper<'a>,
-    pub(super) hand: Hand<'a>,
+    pub(super) appender: Appender<'a>,
+    pub(super) editor: Editor<'a>,
     pub(super) now: Timestamp,
     pub(super) merged: Merged,
 }
 
 impl Merge<'_> {
-    pub(super) fn take(&mut self, Parcel { id, body }: &Parcel) -> Result<(), StoreError> {
-        let stored = books::get(self.connection, Book::Replicas, self.scope.0, id)?;
+    pub(super) fn take(
+        &mut self,
+        EncodedReplica { id, body }: &EncodedReplica,
+    ) -> Result<(), StoreError> {
+        let stored = team_rows::get(self.connection, Section::Replicas, self.scope.0, id)?;
         let is_unsent =
-            books::get(self.connection, Book::UnsentMemories, self.scope.0, id)?.is_some();
+            team_rows::get(self.connection, Section::UnsentMemories, self.scope.0, id)?.is_some();
         if !is_unsent && stored.as_ref() == Some(body) {
             return Ok(());
         }
@@ -35,14 +39,21 @@ impl Merge<'_> {
         let known: Option<Replica> = stored.as_deref().and_then(|it| serde_json::from_str(it).ok());
         let local = self.here.locate(id)?;
         if known.is_none() && self.stays_apart(id, local.as_ref(), theirs.as_ref())? {
-            return Ok(books::remove(self.connection, Book::UnsentMemories, self.scope.0, id)?);
+            return Ok(team_rows::remove(
+                self.connection,
+                Section::UnsentMemories,
+                self.scope.0,
+                id,
+            )?);
         }
         // The team hears that it is withdrawn, and nothing that it says changes the memory.
         let is_private = local.as_ref().is_some_and(|(_, memory)| memory.private);
         let ours = match (&local, known) {
             (_, Some(known)) if is_private => known,
-            (Some((_, memory)), known) if (is_unsent || known.is_none()) && fits(memory) => {
-                known.unwrap_or_default().absorb(memory, &self.hand)
+            (Some((_, memory)), known)
+                if (is_unsent || known.is_none()) && memory.fits_a_replica() =>
+            {
+                known.unwrap_or_default().absorb(memory, &self.editor)
             }
             (_, known) => known.unwrap_or_default(),
         };
@@ -53,13 +64,19 @@ impl Merge<'_> {
             self.apply(id, local, &ours, &joined)?;
         }
         if stored.as_ref() != Some(&json) {
-            books::set(self.connection, Book::Replicas, self.scope.0, id, &json)?;
+            team_rows::set(self.connection, Section::Replicas, self.scope.0, id, &json)?;
         }
         if theirs.as_ref() == Some(&joined) || json.len() > LARGEST_BODY {
-            books::remove(self.connection, Book::UnsentMemories, self.scope.0, id)?;
+            team_rows::remove(self.connection, Section::UnsentMemories, self.scope.0, id)?;
         } else {
-            books::set(self.connection, Book::UnsentMemories, self.scope.0, id, exact(&json))?;
-            self.merged.outgoing.push(Parcel { id: id.clone(), body: json });
+            team_rows::set(
+                self.connection,
+                Section::UnsentMemories,
+                self.scope.0,
+                id,
+                exact(&json),
+            )?;
+            self.merged.outgoing.push(EncodedReplica { id: id.clone(), body: json });
         }
         self.mend_succession(id)
     }
@@ -82,7 +99,7 @@ impl Merge<'_> {
         theirs: Option<&Replica>,
     ) -> Result<bool, StoreError> {
         match (local, theirs) {
-            (Some((_, memory)), _) if memory.private || !fits(memory) => Ok(true),
+            (Some((_, memory)), _) if memory.private || !memory.fits_a_replica() => Ok(true),
             (Some((place, memory)), None) => self.yield_to_twin(*place, memory),
             (Some(_), Some(_)) => Ok(false),
             // It was forgotten here before the project was shared.
@@ -94,12 +111,12 @@ impl Merge<'_> {
     /// Everyone imports the same file, and each import makes ids of its own.
     fn yield_to_twin(&mut self, place: Place, memory: &Memory) -> Result<bool, StoreError> {
         let is_bare = memory.author == Author::Imported
-            && model::is_generated(&memory.id)
+            && is_generated(&memory.id)
             && (memory.history.is_empty() && memory.connected.is_empty())
             && memory.superseded_by.is_none()
-            && self.here.find((Kind::Node, &memory.id), 1)?.is_empty();
+            && self.here.find((KeyKind::Node, &memory.id), 1)?.is_empty();
         let twins = match is_bare {
-            true => self.here.under((Kind::Text, &keys::digest(&memory.text)))?,
+            true => self.here.under((KeyKind::Text, &digest(&memory.text)))?,
             false => Vec::new(),
         };
         let is_theirs = |it: &Memory| it.author == Author::Teammate && it.heading == memory.heading;
@@ -108,9 +125,9 @@ impl Merge<'_> {
         };
         let mut adopted = Memory { author: Author::Imported, ..twin.clone() };
         adopted.confirmed |= memory.confirmed;
-        adopted.tags = model::distinct(twin.tags.iter().chain(&memory.tags).cloned());
-        self.keeper.indexer.replace(at, Some(&twin), Some(&adopted))?;
-        self.keeper.indexer.replace(place, Some(memory), None)?;
+        adopted.tags = distinct(twin.tags.iter().chain(&memory.tags).cloned());
+        self.appender.indexer.replace(at, Some(&twin), Some(&adopted))?;
+        self.appender.indexer.replace(place, Some(memory), None)?;
         Ok(true)
     }
 
@@ -123,18 +140,17 @@ impl Merge<'_> {
     ) -> Result<(), StoreError> {
         let mut has_changed = false;
         if let Some((place, memory)) = local.take_if(|_| joined.life > ours.life) {
-            self.here.erase(&mut self.keeper.indexer, place, &memory)?;
-            let since = books::json(self.connection, Book::Traces, 0, "")?.unwrap_or(self.now);
-            books::set_json(self.connection, Book::Traces, 0, "", &since)?;
+            self.here.erase(&mut self.appender.indexer, place, &memory)?;
+            let since =
+                team_rows::json(self.connection, Section::Traces, 0, "")?.unwrap_or(self.now);
+            team_rows::set_json(self.connection, Section::Traces, 0, "", &since)?;
             has_changed = true;
         }
         match local {
             _ if joined.is_forgotten() => {
-                for mark in
-                    joined.marks.iter().take_while(|it| it.len() == 16).chain([&keys::digest(id)])
+                for mark in joined.marks.iter().take_while(|it| it.len() == 16).chain([&digest(id)])
                 {
-                    Key::new(Kind::Forgotten, mark)
-                        .insert(self.connection, keys::nowhere(self.scope))?;
+                    keys::note_forgotten(self.connection, self.scope, mark)?;
                 }
             }
             Some((place, before)) => {
@@ -142,15 +158,15 @@ impl Merge<'_> {
                 after.follow(ours, joined, self.now);
                 if after != before {
                     after.prepare()?;
-                    self.keeper.indexer.replace(place, Some(&before), Some(&after))?;
+                    self.appender.indexer.replace(place, Some(&before), Some(&after))?;
                     has_changed = true;
                 }
             }
             None => {
                 if let Some(mut memory) = Memory::of_replica(id, joined, self.now) {
                     let affect = memory.affect;
-                    complete(&mut memory, self.scope)?;
-                    self.keeper.add(self.scope, Memory { affect, ..memory })?;
+                    memory.complete(false)?;
+                    self.appender.add(self.scope, Memory { affect, ..memory })?;
                     has_changed = true;
                 }
             }
@@ -166,33 +182,29 @@ impl Merge<'_> {
         while let Some(id) = next.filter(|id| line.iter().all(|(_, it)| it.id != *id)) {
             let Some(found) = self.here.locate(&id)? else {
                 let replica: Option<Replica> =
-                    books::json(self.connection, Book::Replicas, self.scope.0, &id)?;
+                    team_rows::json(self.connection, Section::Replicas, self.scope.0, &id)?;
                 let is_gone = replica.is_some_and(|it| it.is_forgotten());
                 let orphans =
-                    if is_gone { self.here.under((Kind::Node, &id))? } else { Vec::new() };
+                    if is_gone { self.here.under((KeyKind::Node, &id))? } else { Vec::new() };
                 let orphans = orphans.iter().filter(|it| it.1.superseded_by.as_ref() == Some(&id));
                 return Vec::from_iter(orphans)
                     .into_iter()
-                    .try_for_each(|it| self.set_heir(it, Some(FORGOTTEN_HEIR)));
+                    .try_for_each(|it| self.set_successor(it, Some(FORGOTTEN_SUCCESSOR)));
             };
             next = found.1.superseded_by.clone();
             line.push(found);
         }
         let is_circle = line.last().is_some_and(|it| it.1.superseded_by.as_deref() == Some(id));
         let last = line.iter().max_by_key(|(_, memory)| &memory.id).filter(|_| is_circle);
-        last.map_or(Ok(()), |it| self.set_heir(it, None))
+        last.map_or(Ok(()), |it| self.set_successor(it, None))
     }
 
-    fn set_heir(
+    fn set_successor(
         &mut self,
         (place, before): &(Place, Memory),
-        heir: Option<&str>,
+        successor: Option<&str>,
     ) -> Result<(), StoreError> {
-        let after = Memory { superseded_by: heir.map(String::from), ..before.clone() };
-        Ok(self.keeper.indexer.replace(*place, Some(before), Some(&after))?)
+        let after = Memory { superseded_by: successor.map(String::from), ..before.clone() };
+        Ok(self.appender.indexer.replace(*place, Some(before), Some(&after))?)
     }
-}
-
-fn fits(memory: &Memory) -> bool {
-    memory.text.len() <= LONGEST_TEXT
 }

@@ -1,0 +1,372 @@
+//! The life of one ask.
+
+use jiff::{SignedDuration, Timestamp};
+use sakshi_budget::Ask;
+use sakshi_supervisor::Policy;
+use sakshi_supervisor::asking::{self, Matter, Permission, Permit, Question, Settlement, key};
+use sakshi_supervisor::event::Checkout;
+use serde::{Deserialize, Serialize};
+
+use crate::{Asker, Ruling, State, StoredAnswer, StoredAsk, TeamStatus};
+
+/// How long an answer that is not kept stands for the same question.
+pub const ANSWER_LIFETIME: SignedDuration = SignedDuration::from_hours(24);
+/// How long an answer that one run has had waits for the other runs that asked.
+const UNTOLD_LIFETIME: SignedDuration = SignedDuration::from_hours(30 * 24);
+const MOST_RULINGS: usize = 32;
+/// The project of another machine's ask, which is kept where no hook meets it.
+pub const NO_PROJECT: i64 = 0;
+
+/// Why a question or an answer cannot be taken.
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+#[error("{0}")]
+pub struct AskError(pub String);
+
+/// One ask, as it is stored. Its field names are stored keys.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct AskRecord {
+    /// The question with its scores.
+    pub ask: Ask<'static>,
+    /// The same for the same question.
+    pub key: String,
+    /// What the loop withdraws it by.
+    pub topic: String,
+    /// What it is about.
+    pub matter: Matter,
+    /// For a permission: exactly what would run.
+    pub command: Option<String>,
+    /// For a permission: where, from the project's top.
+    pub folder: String,
+    /// The worktrees and branches that it is about. Empty for any.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub checkouts: Vec<Checkout>,
+    /// The project's row, or [`NO_PROJECT`].
+    pub project: i64,
+    /// The project's name.
+    pub project_name: String,
+    /// The asker whose scope is charged, if it is a known run.
+    pub payer: Option<Asker>,
+    /// Its key is that of a request, and not the loop's.
+    pub is_requested: bool,
+    /// It was given no scores, so it is admitted exactly while its scope is under its ceiling.
+    pub is_unscored: bool,
+    /// When it was first asked.
+    pub asked: Timestamp,
+    /// Where it stands.
+    pub state: State,
+    /// The budget's rulings, the latest last.
+    pub log: Vec<Ruling>,
+    /// The runs that have asked it.
+    pub askers: Vec<Asker>,
+    /// The askers that named no run and have not had the answer.
+    pub strangers: u32,
+    /// Someone has had the answer.
+    pub is_heard: bool,
+    /// The answer.
+    pub answer: Option<StoredAnswer>,
+    /// How it came to need none.
+    pub settlement: Option<Settlement>,
+    /// When it left the inbox.
+    pub closed: Option<Timestamp>,
+    /// Its answer no longer stands: it was used up or revoked.
+    pub is_spent: bool,
+    /// Set if its project is shared.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub team: Option<TeamLink>,
+}
+
+/// What is kept about an ask of a shared project.
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct TeamLink {
+    /// What people are shown.
+    pub standing: TeamStatus,
+    /// Names this machine's asking, however often it is offered. Empty in another machine's ask.
+    pub origin: String,
+    /// The ask's key as it was first offered.
+    pub key: String,
+    /// The team's ask, once that is known.
+    pub target: Option<String>,
+    /// The team has yet to hear of its latest change.
+    pub is_unsent: bool,
+    /// It was over long before it was offered again, and must not come back as a fresh answer.
+    pub is_past: bool,
+}
+
+/// A command as it was typed, and where it runs.
+#[derive(Clone, Copy)]
+pub(crate) struct Subject<'a> {
+    pub(crate) command: &'a str,
+    pub(crate) folder: &'a str,
+    pub(crate) checkouts: &'a [Checkout],
+}
+
+impl Subject<'_> {
+    /// Whether an answer about this is one about the other.
+    pub(crate) fn covers(self, other: Self) -> bool {
+        (self.command, self.folder) == (other.command, other.folder)
+            && (self.checkouts.is_empty() || self.checkouts == other.checkouts)
+    }
+}
+
+impl Asker {
+    /// A run that has not had the answer. Its names are redacted.
+    pub fn new(run: &str, agent: Option<&str>) -> Self {
+        let clean = |name| sakshi_supervisor::redact(name).into_owned();
+        Self { run: clean(run), agent: agent.filter(|it| !it.is_empty()).map(clean), told: false }
+    }
+
+    fn is(&self, other: &Self) -> bool {
+        self.run == other.run && self.agent == other.agent
+    }
+}
+
+impl AskRecord {
+    /// A question that the budget has yet to see.
+    pub fn new(
+        question: &Question,
+        (project, project_name): (i64, String),
+        payer: Option<Asker>,
+        now: Timestamp,
+    ) -> Self {
+        Self {
+            ask: question.ask.clone(),
+            key: question.key.clone(),
+            topic: question.topic.clone(),
+            matter: question.matter,
+            command: question.command.clone(),
+            folder: sakshi_supervisor::redact(&question.folder).into_owned(),
+            checkouts: Vec::new(),
+            project,
+            project_name,
+            payer,
+            is_requested: false,
+            is_unscored: false,
+            asked: now,
+            state: State::Deferred,
+            log: Vec::new(),
+            askers: Vec::new(),
+            strangers: 0,
+            is_heard: false,
+            answer: None,
+            settlement: None,
+            closed: None,
+            is_spent: false,
+            team: None,
+        }
+    }
+
+    /// Its name in the inbox.
+    pub fn id(&self) -> &str {
+        &self.ask.id
+    }
+
+    /// Whether it is another machine's ask.
+    pub fn is_remote(&self) -> bool {
+        self.project == NO_PROJECT
+    }
+
+    /// Whether the team's budget rules on it. With no database to reach, the user's own does.
+    pub fn is_under_team_budget(&self, policy: &Policy) -> bool {
+        self.is_remote() || (self.team.is_some() && policy.team().url.is_some())
+    }
+
+    /// Whether it waits to be put to the team's budget.
+    pub fn is_queued(&self) -> bool {
+        self.team.as_ref().is_some_and(|link| link.standing.is_queued)
+    }
+
+    /// The team is to hear of it, and to rule on it if it is deferred.
+    pub fn queue(&mut self) {
+        if let Some(link) = &mut self.team {
+            (link.is_unsent, link.standing.is_queued) = (true, self.state == State::Deferred);
+        }
+    }
+
+    /// Whether this machine's user has answered it.
+    pub fn is_answered_here(&self) -> bool {
+        self.answer.as_ref().is_some_and(|answer| !answer.is_teammates)
+    }
+
+    /// The command that it asks about, if that can be spelled out.
+    pub(crate) fn subject(&self) -> Option<Subject<'_>> {
+        let (folder, checkouts) = (&*self.folder, &*self.checkouts);
+        Some(Subject { command: self.command.as_deref()?, folder, checkouts })
+    }
+
+    pub(crate) fn is_about(&self, subject: Subject<'_>) -> bool {
+        self.subject().is_some_and(|own| own.covers(subject))
+    }
+
+    /// Adds an asker. One that asks again after the answer is told again.
+    pub fn join(&mut self, asker: Option<&Asker>) {
+        match asker {
+            Some(asker) => self.mark(asker, false),
+            None => self.strangers = self.strangers.saturating_add(1),
+        }
+    }
+
+    /// Notes that an asker has had the answer.
+    pub fn tell(&mut self, asker: Option<&Asker>) {
+        self.is_heard = true;
+        match asker {
+            Some(asker) => self.mark(asker, true),
+            None => self.strangers = self.strangers.saturating_sub(1),
+        }
+    }
+
+    fn mark(&mut self, asker: &Asker, told: bool) {
+        match self.askers.iter_mut().find(|known| known.is(asker)) {
+            Some(known) => known.told = told,
+            None => self.askers.push(Asker { told, ..asker.clone() }),
+        }
+    }
+
+    /// Whether its answer is also one to `new`, or will be once it is given.
+    pub fn is_precedent_for(&self, new: &Self, now: Timestamp) -> bool {
+        // Joined to an ask that it cannot find by key, the loop would hold a step with none to answer.
+        let by_command = new.is_requested || (self.is_requested && self.state.is_waiting());
+        let is_same = key::covers(&self.key, &new.key)
+            || new.subject().is_some_and(|command| by_command && self.is_about(command));
+        is_same && (self.state.is_waiting() || (self.answer.is_some() && self.stands(now)))
+    }
+
+    /// Its answer as an agent is told it.
+    pub fn into_agents_answer(self, now: Timestamp) -> Option<asking::Answer> {
+        const LAPSED: &str = "that has since been used or has lapsed, and allows nothing now";
+        let (id, question) = (self.id().to_owned(), self.ask.question().into_owned());
+        let (has_lapsed, answer) = (!self.stands(now), self.answer?);
+        let text = match (answer.allows, answer.grant) {
+            (Some(true), None) if has_lapsed => format!("{} ({LAPSED})", answer.text),
+            _ if let Some(name) = answer.by.filter(|_| answer.is_teammates) => {
+                format!("{} (from {name}, for the team)", answer.text)
+            }
+            _ => answer.text,
+        };
+        Some(asking::Answer { id, question, allows: answer.allows, text })
+    }
+
+    /// Whether this run is to get the answer now.
+    pub fn is_for(&self, run: &Asker, is_near: impl Fn() -> bool, is_starting: bool) -> bool {
+        match self.askers.iter().find(|known| known.is(run)) {
+            Some(known) => !known.told,
+            None => (self.strangers > 0 || (is_starting && !self.is_heard)) && is_near(),
+        }
+    }
+
+    /// Whether some asker has yet to get its answer.
+    pub fn is_untold(&self) -> bool {
+        self.answer.is_some() && (self.strangers > 0 || self.askers.iter().any(|it| !it.told))
+    }
+
+    /// Logs a ruling, unless it only repeats the last within the same day.
+    pub fn log_ruling(&mut self, ruling: Ruling, day_start: Timestamp) {
+        let repeats = |last: &Ruling| last.reason == ruling.reason && last.at >= day_start;
+        if !self.log.last().is_some_and(repeats) {
+            self.log.push(ruling);
+        }
+        if self.log.len() > MOST_RULINGS {
+            self.log.remove(1);
+        }
+    }
+
+    /// Takes it out of the inbox.
+    pub fn close(&mut self, state: State, now: Timestamp) {
+        (self.state, self.closed) = (state, Some(now));
+        self.queue();
+    }
+
+    /// Its answer no longer stands.
+    pub fn annul(&mut self) {
+        self.answer.iter_mut().for_each(|answer| answer.grant = None);
+        // No run may now be told what no longer holds.
+        self.askers.retain(|asker| asker.told);
+        (self.is_spent, self.strangers) = (true, 0);
+    }
+
+    /// Whether what closed it still holds for the same question.
+    pub fn stands(&self, now: Timestamp) -> bool {
+        !self.is_spent && self.closed.is_some_and(|at| now.duration_since(at) < ANSWER_LIFETIME)
+    }
+
+    /// Whether it holds a one-time approval that is not used up.
+    pub fn allows_once(&self) -> bool {
+        let allows = |answer: &StoredAnswer| answer.allows == Some(true) && answer.grant.is_none();
+        !self.is_spent
+            && (self.settlement == Some(Settlement::GoAhead)
+                || self.answer.as_ref().is_some_and(allows))
+    }
+
+    pub(crate) fn is_declined(&self) -> bool {
+        self.settlement == Some(Settlement::Declined)
+    }
+
+    /// What it says about its command, grants aside.
+    pub(crate) fn permit(&self, now: Timestamp) -> Option<Permit> {
+        match &self.answer {
+            _ if self.state.is_waiting() => Some(Permit::Pending(self.key.clone())),
+            _ if !self.stands(now) => None,
+            _ if self.allows_once() => Some(Permit::Allowed),
+            _ if self.is_declined() => Some(Permit::Refused(Permission::Refuse.label().to_owned())),
+            Some(answer) if answer.allows == Some(false) => {
+                Some(Permit::Refused(answer.text.clone()))
+            }
+            _ => None,
+        }
+    }
+
+    /// When it stops bearing on any run.
+    pub fn until(&self) -> Timestamp {
+        let Some(closed) = self.closed else { return Timestamp::MAX };
+        let span = match self.is_untold() {
+            true if !self.is_heard => return Timestamp::MAX,
+            // A kept answer may be asked for again long after it was given.
+            true if self.answer.as_ref().is_some_and(|it| it.grant.is_some()) => {
+                return Timestamp::MAX;
+            }
+            true => UNTOLD_LIFETIME,
+            false
+                if self.allows_once()
+                    || self.is_declined()
+                    || (self.answer.is_some() && !self.is_spent) =>
+            {
+                ANSWER_LIFETIME
+            }
+            false => SignedDuration::ZERO,
+        };
+        closed.checked_add(span).unwrap_or(Timestamp::MAX)
+    }
+
+    /// What people and scripts see of it.
+    pub fn view(self) -> StoredAsk {
+        StoredAsk {
+            question: self.ask.question().into_owned(),
+            id: self.ask.id.into_owned(),
+            state: self.state,
+            options: self.ask.options.into_owned(),
+            recommended: self.ask.recommended,
+            context: self.ask.payload.into_owned(),
+            project: self.project_name,
+            matter: self.matter,
+            command: self.command,
+            folder: self.folder,
+            checkouts: self.checkouts,
+            source: self.ask.source.into_owned(),
+            stakes: self.ask.stakes,
+            ask_confidence: self.ask.confidence,
+            asked: self.asked,
+            askers: self.askers,
+            log: self.log,
+            answer: self.answer,
+            settlement: self.settlement,
+            closed: self.closed,
+            team: self.team.map(|link| link.standing),
+            debate: None,
+        }
+    }
+}
+
+/// A name that is short enough to type.
+pub fn short_id(initial: char, seed: &str) -> String {
+    format!("{initial}{:06x}", xxhash_rust::xxh3::xxh3_64(seed.as_bytes()) & 0xff_ffff)
+}

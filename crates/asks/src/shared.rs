@@ -1,0 +1,247 @@
+//! An ask as it travels between a machine and its team.
+
+use jiff::Timestamp;
+use sakshi_budget::{Ask, Scope, Store as Seam};
+use sakshi_recall::untrusted::{self, label};
+use sakshi_supervisor::asking::{Matter, Permission, veil_context};
+use sakshi_supervisor::policy::{Asker, BudgetRules};
+use sakshi_supervisor::redact_and_shorten;
+use serde::{Deserialize, Serialize};
+
+use crate::reply::LONGEST_ANSWER;
+use crate::{AskRecord, BudgetRequest, NO_PROJECT, Ruling, State, StoredAnswer};
+
+const LARGEST_CASE: usize = 256 << 10;
+
+/// What is asked, and by whom. It never changes once the team has it.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct AskBody {
+    /// The question with its scores.
+    pub ask: Ask<'static>,
+    /// What it is about.
+    pub matter: Matter,
+    /// For a permission: exactly what would run.
+    pub command: Option<String>,
+    /// For a permission: where.
+    pub folder: String,
+    /// The project's name in the team.
+    pub project: String,
+    /// The session that asked.
+    pub run: Option<String>,
+    agent: Option<String>,
+    is_unscored: bool,
+}
+
+impl AskBody {
+    /// A case from another machine, if it is one.
+    pub fn read(body: &str) -> Option<Self> {
+        let case: Self = untrusted::read(body, LARGEST_CASE)?;
+        let Ask { options, recommended, .. } = &case.ask;
+        // A person must be choosing between the words that the asker will act on.
+        let is_plain = case.matter != Matter::Permission
+            || options.iter().map(|it| Permission::labelled(it)).eq(Permission::ALL.map(Some));
+        (is_plain && (2..=4).contains(&options.len()) && *recommended < options.len())
+            .then(|| case.labelled())
+    }
+
+    fn labelled(mut self) -> Self {
+        let names = [&mut self.project].into_iter().chain(&mut self.run).chain(&mut self.agent);
+        names.for_each(|name| *name = label(name));
+        self.ask.source = label(&self.ask.source).into();
+        self
+    }
+
+    /// The case as JSON.
+    pub fn body(&self) -> String {
+        serde_json::json!(self).to_string()
+    }
+
+    /// Whether one answer may serve all who ask the same. An approval is for one machine.
+    pub fn may_join(&self) -> bool {
+        self.matter != Matter::Permission
+    }
+
+    /// Where an interruption is charged.
+    pub fn scope(&self, rules: &BudgetRules) -> Scope {
+        rules.for_asker(self.asker()).1
+    }
+
+    /// Decision 7, as a machine without a team makes it. `now` has whether it is a quiet time. The
+    /// caller holds a transaction in which the counters stand still.
+    pub fn judge<S: Seam>(
+        &self,
+        rules: &BudgetRules,
+        now: (Timestamp, bool),
+        counters: &mut S,
+    ) -> Result<Ruling, S::Error> {
+        BudgetRequest { ask: &self.ask, asker: self.asker(), is_unscored: self.is_unscored }
+            .judge(rules, now, counters)
+    }
+
+    fn asker(&self) -> Asker<'_> {
+        let (run, agent) = (self.run.as_deref(), self.agent.as_deref());
+        Asker { project: Some(&self.project), run, agent }
+    }
+}
+
+/// What has become of an ask on the machine that offers it.
+#[derive(Debug, Clone, PartialEq)]
+pub enum OfferState {
+    /// It waits for an answer.
+    Waiting,
+    /// It needs none any more.
+    Gone,
+    /// The person here has answered in these words.
+    Answered(String),
+}
+
+impl OfferState {
+    /// An answer that was given on this machine.
+    pub fn of_answer(record: &AskRecord, text: &str) -> Self {
+        Self::Answered(for_once(record.matter, text).to_owned())
+    }
+}
+
+/// An answer as it may pass between machines: a grant never does.
+fn for_once(matter: Matter, text: &str) -> &str {
+    match (matter, Permission::of(text)) {
+        (Matter::Permission, Permission::Always) => Permission::AllowOnce.label(),
+        (Matter::Permission, Permission::Never) => Permission::Refuse.label(),
+        _ => text,
+    }
+}
+
+/// All that a machine has to say about one ask. Saying it twice changes nothing.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Offer {
+    /// Its id on this machine.
+    pub id: String,
+    /// Names this machine's asking. `None` if it only answers another's ask.
+    pub origin: Option<String>,
+    /// The team's ask, once that is known.
+    pub target: Option<String>,
+    /// The same for the same question in the project.
+    pub key: String,
+    /// What is asked.
+    pub case: AskBody,
+    /// When.
+    pub asked: Timestamp,
+    /// The ruling by which a person has been interrupted already.
+    pub admitted: Option<Ruling>,
+    /// What has become of it.
+    pub fate: OfferState,
+}
+
+/// An ask as the team has it. Its times are by this machine's clock.
+#[derive(Debug, Clone, PartialEq)]
+pub struct TeamAsk {
+    /// Its id in the team.
+    pub id: String,
+    /// The name of the member that asked first.
+    pub asker: String,
+    /// Its [`AskBody`].
+    pub body: String,
+    /// When it was asked.
+    pub asked: Timestamp,
+    /// The latest ruling of the team's budget.
+    pub ruling: Option<Ruling>,
+    /// When it was answered, or when the last of its askers withdrew it.
+    pub closed: Option<Timestamp>,
+    /// The first answer.
+    pub answer: Option<TeamAnswer>,
+}
+
+/// The answer that the team has recorded.
+#[derive(Debug, Clone, PartialEq)]
+pub struct TeamAnswer {
+    /// An option's label, or the person's own words.
+    pub text: String,
+    /// Who gave it.
+    pub by: String,
+    /// Whether it was given on this machine.
+    pub is_ours: bool,
+}
+
+impl AskRecord {
+    /// Takes the team's answer, unless one that was given here must stand.
+    pub fn take_answer(&mut self, theirs: &TeamAnswer, case: Option<&AskBody>, at: Timestamp) {
+        let said = redact_and_shorten(theirs.text.trim(), LONGEST_ANSWER / 2);
+        let is_permission = self.matter == Matter::Permission;
+        // An approval counts only if the person was shown what would run here.
+        let was_shown = case.is_some_and(|case| {
+            (&case.command, &case.folder) == (&self.command, &self.folder)
+                && case.ask.question() == self.ask.question()
+        });
+        let text = match is_permission && !was_shown {
+            true => Permission::Refuse.label(),
+            false => for_once(self.matter, &said),
+        };
+        let allows = is_permission.then(|| Permission::of(text).allows());
+        let by = Some(label(&theirs.by));
+        let is_replaced = match &mut self.answer {
+            Some(own) if own.is_teammates => false,
+            Some(own) if theirs.is_ours => {
+                own.by = by;
+                return;
+            }
+            // Given here while the database was away, and later than the team's. It stands if the
+            // agent may have acted on it, and a teammate never undoes a refusal or a grant.
+            Some(own) => {
+                let is_firm = own.grant.is_some() || own.allows == Some(false);
+                self.project == NO_PROJECT || !(is_firm || (self.is_heard && allows != Some(false)))
+            }
+            None => self.state.is_waiting() || self.project == NO_PROJECT,
+        };
+        if is_replaced {
+            let option = self.ask.options.iter().position(|label| label == text);
+            let text = text.to_owned();
+            self.answer = Some(StoredAnswer {
+                text,
+                option,
+                allows,
+                grant: None,
+                by,
+                is_teammates: true,
+                at,
+            });
+            self.askers.iter_mut().for_each(|asker| asker.told = false);
+            self.close(State::Answered, at);
+        }
+    }
+
+    /// What the team is to be told of it. `None` unless its project is shared.
+    pub fn offer(&self) -> Option<Offer> {
+        let (link, payer) = (self.team.as_ref()?, self.payer.as_ref());
+        let mut ask = self.ask.clone();
+        if self.matter == Matter::Stuck {
+            ask.payload = veil_context(&ask.payload).into();
+        }
+        let case = AskBody {
+            ask,
+            matter: self.matter,
+            command: self.command.clone(),
+            folder: self.folder.clone(),
+            project: link.standing.project.clone(),
+            run: payer.map(|payer| payer.run.clone()),
+            agent: payer.and_then(|payer| payer.agent.clone()),
+            is_unscored: self.is_unscored,
+        };
+        Some(Offer {
+            id: self.id().to_owned(),
+            origin: (!self.is_remote()).then(|| link.origin.clone()),
+            target: link.target.clone(),
+            key: link.key.clone(),
+            case: case.labelled(),
+            asked: self.asked,
+            admitted: self.log.last().copied().filter(|last| last.admits() && !link.is_past),
+            fate: match (&self.answer, self.state) {
+                _ if link.is_past => OfferState::Gone,
+                (Some(answer), _) if !answer.is_teammates => {
+                    OfferState::of_answer(self, &answer.text)
+                }
+                (_, State::Open | State::Deferred) => OfferState::Waiting,
+                _ => OfferState::Gone,
+            },
+        })
+    }
+}

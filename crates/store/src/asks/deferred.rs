@@ -1,0 +1,97 @@
+//! Deferred asks, put to the budget again when their chances have changed.
+
+use std::cmp::Reverse;
+
+use jiff::Timestamp;
+use rusqlite::Connection;
+use sakshi_asks::{AskRecord, Notification, State, short_id};
+use sakshi_budget::Reason;
+use sakshi_supervisor::Policy;
+
+use super::filing::Filer;
+use super::{ledger, rows};
+use crate::{Store, StoreError, outbox};
+
+const DUE: &str = "due";
+const DIGEST: &str = "digest";
+
+impl Store {
+    /// Reconsiders the deferred asks, the most valuable first, if a day, quiet hours or an exclusion
+    /// have ended or the policy has changed, and posts the day's digest of those that remain.
+    /// With nothing deferred it is one query. True if anything was reconsidered.
+    pub fn move_on(&mut self, policy: &Policy, now: Timestamp) -> Result<bool, StoreError> {
+        let Some(due) = self.read(|connection| ledger::read(connection, DUE))?.pop() else {
+            return Ok(false);
+        };
+        if !Filer::new(&self.connection, policy, now).is_past(&due) {
+            return Ok(false);
+        }
+        self.write(|writer| Filer::new(writer.connection, policy, now).catch_up())
+    }
+}
+
+/// Makes the deferred asks due now.
+pub(super) fn make_due(connection: &Connection) -> rusqlite::Result<()> {
+    connection.execute("UPDATE ledger SET number = 0 WHERE book = ?", [DUE]).map(drop)
+}
+
+impl Filer<'_> {
+    /// Stands for the day and the rules, so that a change of either shows.
+    fn stamp(&self) -> String {
+        short_id('s', &format!("{} {:?}", self.today.date(), self.policy.budget()))
+    }
+
+    fn is_past(&self, (stamp, due): &(String, i64)) -> bool {
+        *due <= self.today.now().as_millisecond() || *stamp != self.stamp()
+    }
+
+    pub(super) fn catch_up(&self) -> Result<bool, StoreError> {
+        if !ledger::read(self.connection, DUE)?.iter().any(|due| self.is_past(due)) {
+            return Ok(false);
+        }
+        let mut deferred = rows::select(self.connection, "stage = ?", [rows::DEFERRED])?;
+        let kernel = self.policy.budget().kernel_policy();
+        deferred.sort_by_key(|record| Reverse(kernel.value(&record.ask)));
+        deferred.retain(|record| !record.is_remote());
+        for record in deferred.iter_mut().filter(|record| !record.is_under_team_budget(self.policy))
+        {
+            let before = record.log.last().copied();
+            self.rule(record)?;
+            if record.log.last() != before.as_ref() {
+                rows::save(self.connection, record)?;
+            }
+        }
+        deferred.retain(|record| record.state == State::Deferred);
+        if deferred.is_empty() {
+            ledger::clear(self.connection, DUE)?;
+        } else {
+            self.digest(deferred)?;
+            self.schedule()?;
+        }
+        Ok(true)
+    }
+
+    /// Notes when a deferred ask could next fare differently.
+    pub(super) fn schedule(&self) -> rusqlite::Result<()> {
+        let exclusions = ledger::exclusions(self.connection, self.today.now())?;
+        let ends = exclusions.into_iter().filter_map(|it| it.until).chain(self.today.quiet_until);
+        let due = ends.fold(self.today.end(), Timestamp::min);
+        ledger::clear(self.connection, DUE)?;
+        ledger::set(self.connection, DUE, &self.stamp(), due.as_millisecond())
+    }
+
+    fn digest(&self, mut deferred: Vec<AskRecord>) -> Result<(), StoreError> {
+        let (day, now) = (self.today.date().to_string(), self.today.now());
+        deferred.retain(|record| record.log.last().is_some_and(|it| it.reason != Reason::Excluded));
+        if deferred.is_empty()
+            || self.today.quiet_until.is_some()
+            || ledger::get(self.connection, DIGEST, &day)?.is_some()
+        {
+            return Ok(());
+        }
+        ledger::clear(self.connection, DIGEST)?;
+        ledger::set(self.connection, DIGEST, &day, now.as_millisecond())?;
+        Ok(outbox::post(self.connection, Notification::digest(&deferred, &day, now), self.policy)
+            .map(drop)?)
+    }
+}

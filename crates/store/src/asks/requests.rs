@@ -1,0 +1,56 @@
+//! Storing a question that an agent or a script asks of its own accord.
+
+use jiff::Timestamp;
+use rusqlite::OptionalExtension;
+use sakshi_asks::{AskRecord, Asked, Asker, Request, State};
+use sakshi_budget::Status;
+use sakshi_git::Project;
+use sakshi_supervisor::Policy;
+
+use super::filing::{Filer, precedent};
+use super::rows;
+use crate::{StoreError, Writer, projects};
+
+impl Writer<'_> {
+    /// Takes a request through the seven decisions and keeps it. One that is malformed is an error
+    /// that names the key, and nothing is charged.
+    pub fn ask(
+        &mut self,
+        project: &Project,
+        request: &Request,
+        policy: &Policy,
+        now: Timestamp,
+    ) -> Result<Asked, StoreError> {
+        let connection = self.connection;
+        let request = request.placed(project).redacted(|text| self.without_file_values(text))?;
+        let (question, exit) = request.frame(policy, now)?;
+        let run = request.checked_run()?;
+        let of_run = "SELECT project FROM runs WHERE session = ? AND agent = ''";
+        let of_run = connection.query_row(of_run, [&run], |row| row.get(0)).optional()?;
+        let project = of_run.map_or_else(|| self.project_id(project), Ok)?;
+        let name = projects::load(connection, project)?.name().to_owned();
+        let asker = run.map(|run| Asker::new(&run, None));
+        let mut new = AskRecord::new(&question, (project, name), asker.clone(), now);
+        (new.is_requested, new.is_unscored) = (true, request.is_unscored());
+        new.checkouts = request.checkouts;
+
+        let filer = Filer::new(connection, policy, now);
+        // What the person has said outranks the asker's confidence.
+        let answered = precedent(connection, &new, now)?.filter(|known| known.answer.is_some());
+        let (status, is_new, record) = if let Some(mut known) = answered {
+            known.tell(asker.as_ref());
+            rows::save(connection, &known)?;
+            (Status::ResolvedOob, false, known)
+        } else if let Some(status) = exit {
+            filer.prune()?;
+            new.close(State::Handled, now);
+            rows::insert(connection, &mut new, None)?;
+            (status, true, new)
+        } else {
+            let (record, is_new) = filer.file(new, None)?;
+            let is_open = record.state == State::Open;
+            (if is_open { Status::Escalated } else { Status::Denied }, is_new, record)
+        };
+        Ok(Asked { status, is_new, ask: record.view() })
+    }
+}

@@ -1,0 +1,218 @@
+//! Finding the run that has called one of our MCP tools, and reading it as it stands.
+
+use jiff::{SignedDuration, Timestamp};
+use rusqlite::{OptionalExtension, params};
+use sakshi_appraisal::Seeds;
+use sakshi_git::Project;
+use sakshi_parliament::Decision;
+use sakshi_supervisor::event::{Call, Event, EventKind};
+use sakshi_supervisor::introspection::{Candidate, Reflection, own_tool};
+use sakshi_supervisor::memory::{Memory, Notebook};
+use sakshi_supervisor::{Policy, Run, Tree};
+use serde::Serialize;
+use serde_json::Value;
+
+use crate::json::Json;
+use crate::memory::lessons::StoredLessons;
+use crate::queries::{RUNS, summary};
+use crate::{RunSummary, Store, StoreError, Writer, projects, seeds};
+
+/// How far back a call's hook is looked for. A permission prompt may lie between the two.
+const LATEST_EVENTS: i64 = 2000;
+const LONGEST_PROMPT: SignedDuration = SignedDuration::from_hours(1);
+
+/// What is known of who calls one of our tools.
+#[derive(Debug, Clone, Default)]
+#[non_exhaustive]
+pub struct CallerHints {
+    /// The tool's own name.
+    pub tool: String,
+    /// Its arguments.
+    pub arguments: Value,
+    /// The host's name for the call.
+    pub call: Option<String>,
+    /// The session, where the host names it.
+    pub session: Option<String>,
+    /// The subagent, where the host names one.
+    pub agent: Option<String>,
+}
+
+/// How a caller's run was found.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum FoundBy {
+    /// The hook that came before the call was in it.
+    Hook,
+    /// The host named it.
+    Name,
+    /// It is the latest in the project, which is a guess.
+    Latest,
+}
+
+/// A run with all that it shares, as of one moment. Nothing here writes.
+#[derive(Debug)]
+pub struct RunSnapshot<'a> {
+    run: Run,
+    tree: Tree,
+    /// The store and the project's row, where it has one.
+    home: Option<(&'a Store, i64)>,
+    now: Timestamp,
+}
+
+impl Store {
+    /// The run that a call comes from. A session that the host names and the store does not know
+    /// has none: it must not be taken for another's.
+    pub fn caller(
+        &self,
+        project: &Project,
+        hints: &CallerHints,
+        now: Timestamp,
+    ) -> Result<Option<(RunSummary, FoundBy)>, StoreError> {
+        if let Some(run) = self.announced(project, hints, now)? {
+            return Ok(Some((run, FoundBy::Hook)));
+        }
+        let (session, agent, found) = match &hints.session {
+            Some(session) => (Some(session.clone()), hints.agent.as_deref(), FoundBy::Name),
+            None => (self.runs(Some(project), 1)?.pop().map(|run| run.run), None, FoundBy::Latest),
+        };
+        let select =
+            format!("{RUNS} WHERE session = ? AND agent IN ('', ?) ORDER BY agent DESC LIMIT 1");
+        let run =
+            self.read(|it| it.query_row(&select, params![session, agent], summary).optional())?;
+        Ok(run.map(|run| (run, found)))
+    }
+
+    /// The run whose hook has told of this call, and not yet of its result.
+    fn announced(
+        &self,
+        project: &Project,
+        hints: &CallerHints,
+        now: Timestamp,
+    ) -> Result<Option<RunSummary>, StoreError> {
+        let select = "SELECT run, step, session, key, event FROM events
+            CROSS JOIN runs ON runs.id = run CROSS JOIN projects ON projects.id = project
+            WHERE events.id > (SELECT max(id) FROM events) - ? AND stored > ? AND instr(event, 'sakshi_')
+            ORDER BY events.id DESC";
+        let since = now.as_millisecond() - LONGEST_PROMPT.as_millis() as i64;
+        let rows: Vec<(i64, i64, String, String, Json<Event>)> = self.read(|connection| {
+            let mut select = connection.prepare(select)?;
+            select.query_map([LATEST_EVENTS, since], |row| row.try_into())?.collect()
+        })?;
+        let (mut ended, mut best) = (Vec::new(), None);
+        for (run, step, session, key, Json(event)) in rows {
+            let is_near = hints.session.as_ref().map_or(key == project.key(), |it| *it == session);
+            match event.kind {
+                EventKind::Tool(..) => ended.push((run, step)),
+                EventKind::Call(call) if !ended.contains(&(run, step)) => {
+                    let fit = hints.fit(&call).filter(|fit| is_near || *fit == Fit::Id);
+                    if fit > best.map(|(fit, _)| fit) {
+                        best = fit.map(|fit| (fit, run));
+                    }
+                }
+                _ => {}
+            }
+        }
+        let select = format!("{RUNS} WHERE runs.id = ?");
+        best.map(|(_, run)| self.read(|it| it.query_row(&select, [run], summary))).transpose()
+    }
+
+    // SWEEP: `run_snapshot`
+    #[doc(hidden)]
+    pub fn mirror(
+        &self,
+        project: &Project,
+        run: Option<&RunSummary>,
+        now: Timestamp,
+    ) -> Result<RunSnapshot<'_>, StoreError> {
+        self.run_snapshot(project, run, now)
+    }
+
+    /// A run as it stands now; without one, a run that begins now in the project.
+    pub fn run_snapshot(
+        &self,
+        project: &Project,
+        run: Option<&RunSummary>,
+        now: Timestamp,
+    ) -> Result<RunSnapshot<'_>, StoreError> {
+        let Some(run) = run else {
+            let id = self.read(|it| projects::find(it, project))?;
+            // No project has the row 0, which holds the global memories.
+            return Ok(RunSnapshot {
+                home: Some((self, id.unwrap_or(0))),
+                ..RunSnapshot::blank(now)
+            });
+        };
+        let select =
+            "SELECT project, runs.state, trees.state FROM runs JOIN trees ON trees.id = tree
+            WHERE runs.id = ?";
+        let (id, state, tree): (i64, Option<String>, String) =
+            self.read(|it| it.query_row(select, [run.id], |row| row.try_into()))?;
+        let run = state.map_or_else(|| Run::new(now), |json| run.read_state(&json));
+        Ok(RunSnapshot {
+            run,
+            tree: crate::salvage::or_default(&tree),
+            home: Some((self, id)),
+            now,
+        })
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Fit {
+    /// Long or secret arguments are not stored as they were sent.
+    Tool,
+    Arguments,
+    Id,
+}
+
+impl CallerHints {
+    fn fit(&self, call: &Call) -> Option<Fit> {
+        let (name, arguments) = call.input.split_once(' ')?;
+        own_tool(name).filter(|tool| *tool == self.tool)?;
+        Some(if call.id.is_some() && call.id == self.call {
+            Fit::Id
+        } else if serde_json::from_str::<Value>(arguments).is_ok_and(|it| it == self.arguments) {
+            Fit::Arguments
+        } else {
+            Fit::Tool
+        })
+    }
+}
+
+impl RunSnapshot<'_> {
+    /// A run that begins now, where there is no store.
+    pub fn blank(now: Timestamp) -> Self {
+        Self { run: Run::new(now), tree: Tree::default(), home: None, now }
+    }
+
+    /// See [`Run::reflect`].
+    pub fn reflect(&self, policy: &Policy) -> Reflection {
+        self.run.reflect(policy, &self.tree, self.now)
+    }
+
+    /// What the project's runs have come to expect.
+    pub fn seeds(&self) -> Result<Seeds, StoreError> {
+        let load = |(store, project): (&Store, i64)| store.read(|it| seeds::all(it, project));
+        self.home.map_or_else(|| Ok(Seeds::new()), load)
+    }
+
+    /// See [`Run::deliberate`].
+    pub fn deliberate(
+        &self,
+        policy: &Policy,
+        goal: Option<&str>,
+        candidates: &[Candidate],
+    ) -> Result<Decision, StoreError> {
+        let vote = |memory: &dyn Memory| {
+            let decision =
+                self.run.deliberate((policy, memory), &self.reflect(policy), goal, candidates);
+            decision.map_err(|error| StoreError::Refused(error.to_string()))
+        };
+        let Some((store, project)) = self.home else { return vote(&Notebook::default()) };
+        let writer = Writer::new(&store.connection);
+        let lessons = StoredLessons::new(&writer, project, self.now);
+        let decision = vote(&lessons);
+        lessons.finish().and(decision)
+    }
+}

@@ -1,0 +1,62 @@
+//! The store as the index that [`search`] reads.
+
+use foldhash::{HashMap, HashSet};
+use rusqlite::params;
+use sakshi_recall::index::{KeyKind, TermPostings};
+use sakshi_recall::{Index, Meaning, Memory, Place, Query, Recalled, Scope, search};
+
+use super::{Memories, postings};
+use crate::StoreError;
+
+impl Memories<'_> {
+    /// The memories that bear on a query, or none if nothing fits.
+    pub fn recall(&self, query: &Query<'_>) -> Result<Recalled, StoreError> {
+        search(self, query)
+    }
+}
+
+impl Index for Memories<'_> {
+    type Error = StoreError;
+
+    fn scopes(&self) -> &[Scope] {
+        &self.scopes
+    }
+
+    fn postings(
+        &self,
+        scope: Scope,
+        term: &str,
+        wanted: usize,
+    ) -> Result<TermPostings, StoreError> {
+        Ok(postings::latest(self.connection, scope, term, wanted)?)
+    }
+
+    fn tagged(&self, tag: &str) -> Result<HashSet<Place>, StoreError> {
+        Ok(self
+            .find((KeyKind::Tag, tag), usize::MAX)?
+            .into_iter()
+            .map(|(_, place)| place)
+            .collect())
+    }
+
+    fn cosines(&self, query: &Meaning) -> Result<HashMap<Place, f64>, StoreError> {
+        let select = "SELECT place, vector FROM vectors WHERE place BETWEEN ? AND ? AND model = ?";
+        let mut select = self.connection.prepare_cached(select)?;
+        let mut found = HashMap::default();
+        for (start, end) in self.scopes.iter().map(|scope| scope.places().into_inner()) {
+            let mut rows = select.query(params![start, end, query.model])?;
+            while let Some(row) = rows.next()? {
+                let (numbers, _) =
+                    row.get_ref(1)?.as_blob().map_err(rusqlite::Error::from)?.as_chunks();
+                let products = numbers.iter().zip(&query.vector);
+                let cosine: f32 = products.map(|(a, b)| f32::from_le_bytes(*a) * b).sum();
+                found.insert(Place(row.get(0)?), f64::from(cosine));
+            }
+        }
+        Ok(found)
+    }
+
+    fn memory_at(&self, place: Place) -> Result<Memory, StoreError> {
+        self.as_seen_here(self.load(place)?)
+    }
+}
