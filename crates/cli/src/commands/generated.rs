@@ -121,12 +121,14 @@ impl Field<'_> {
     }
 }
 
-/// A number, a list or an object is written as in JSON, and text as it is.
+/// An object, or a list inside a list, is written as JSON.
 fn parser(schema: &Value) -> ValueParser {
     if let Some(names) = schema["enum"].as_array() {
         let names = names.iter().filter_map(Value::as_str).map(String::from);
         PossibleValuesParser::new(names).map(Value::from).into()
-    } else if ["integer", "number", "array", "object"].iter().any(|kind| is_of(schema, kind)) {
+    } else if is_of(schema, "integer") || is_of(schema, "number") {
+        ValueParser::new(|text: &str| text.parse().map(Value::Number).or(Err("it is no number")))
+    } else if is_of(schema, "array") || is_of(schema, "object") {
         ValueParser::new(|text: &str| text.parse::<Value>())
     } else {
         clap::builder::StringValueParser::new().map(Value::from).into()

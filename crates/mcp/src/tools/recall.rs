@@ -44,7 +44,8 @@ impl Tool for Recall {
         let limit = self.limit.unwrap_or(5);
         within("limit", limit as f64, (1.0, MOST_HITS))?;
         if let Some(id) = &self.id {
-            return look_up(client, id);
+            // Ids are printed after a `#`, which may be copied with them.
+            return look_up(client, id.strip_prefix('#').unwrap_or(id));
         }
         let mut query = Query::new(self.query.as_deref().unwrap_or_default(), Timestamp::now());
         (query.limit, query.tag) = (limit, self.tag.as_deref());

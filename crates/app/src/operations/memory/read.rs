@@ -84,7 +84,7 @@ impl Operation for LookUpName<'_> {
     type Output = (Option<Memory>, Vec<Edge>);
 
     fn run(self, cx: &Context<'_>) -> Result<Self::Output> {
-        let name = self.0.strip_prefix('#').unwrap_or(self.0);
+        let Self(name) = self;
         Realm::Here.read(cx, |it| Ok((it.get(name)?, it.edges(Some(name), None, Some(name))?)))
     }
 }
