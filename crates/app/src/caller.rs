@@ -4,8 +4,8 @@ use std::collections::HashSet;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use jiff::Timestamp;
-use sakshi_store::memory::ceremony::Tally;
-use sakshi_store::{Clues, Found, RunSummary};
+use sakshi_recall::ceremony::Tally;
+use sakshi_store::{CallerHints, FoundBy, RunSummary};
 
 use crate::error::{Error, Result};
 use crate::operation::Access;
@@ -25,7 +25,7 @@ pub enum Caller {
 #[derive(Clone)]
 pub struct AgentCall {
     /// What tells which run it comes from.
-    pub clues: Clues,
+    pub hints: CallerHints,
     /// The connection that it came on.
     pub session: Arc<AgentSession>,
 }
@@ -50,7 +50,7 @@ pub struct CallingRun {
     /// `None` if nothing is on record of it.
     pub run: Option<RunSummary>,
     /// How it was found.
-    pub found: Option<Found>,
+    pub found: Option<FoundBy>,
     /// Its name.
     pub session: String,
 }

@@ -4,10 +4,11 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use jiff::Timestamp;
+use sakshi_git::Project;
 use sakshi_live::{Environment, policy};
-use sakshi_store::{Project, RunSummary, Store, StoreError};
+use sakshi_store::{RunSummary, Store, StoreError};
 use sakshi_supervisor::Policy;
-use sakshi_team::Reach;
+use sakshi_team::SyncScope;
 
 use crate::caller::{AgentCall, Caller, CallingRun};
 use crate::error::{Error, Result};
@@ -108,9 +109,9 @@ impl Context<'_> {
     }
 
     /// The existing store, as fresh as the team's database can make it.
-    pub(crate) fn synced_store(&self, reach: Reach) -> Result<Option<Store>> {
+    pub(crate) fn synced_store(&self, scope: SyncScope) -> Result<Option<Store>> {
         let mut store = self.existing_store()?;
-        if let Some(Err(error)) = store.as_mut().map(|it| self.environment.sync_now(it, reach)) {
+        if let Some(Err(error)) = store.as_mut().map(|it| self.environment.sync_now(it, scope)) {
             self.warn(&format!("{error}\nWhat is shown of the team may be out of date."));
         }
         Ok(store)
@@ -147,10 +148,10 @@ impl Context<'_> {
     }
 
     pub(crate) fn calling_run(&self, store: Option<&Store>) -> Result<CallingRun> {
-        let AgentCall { clues, session } = self.agent()?;
-        let found = store.map(|store| store.caller(&self.project, clues, self.now));
+        let AgentCall { hints, session } = self.agent()?;
+        let found = store.map(|store| store.caller(&self.project, hints, self.now));
         let (run, found) = found.transpose()?.flatten().unzip();
-        let named = run.as_ref().map(|run: &RunSummary| &run.run).or(clues.session.as_ref());
+        let named = run.as_ref().map(|run: &RunSummary| &run.run).or(hints.session.as_ref());
         Ok(CallingRun { session: named.unwrap_or(&session.name).clone(), run, found })
     }
 

@@ -4,10 +4,10 @@ mod answer;
 mod appraise;
 mod ask;
 mod backup;
-pub(crate) mod budget;
+mod budget;
 mod compare;
 mod completions;
-pub(crate) mod debate;
+mod debate;
 mod doctor;
 mod flush;
 mod generated;
@@ -38,7 +38,7 @@ mod why;
 use std::process::ExitCode;
 
 use sakshi_hosts::Host;
-use sakshi_team::Urge;
+use sakshi_team::SyncPriority;
 
 #[derive(clap::Subcommand)]
 pub(crate) enum Command {
@@ -126,11 +126,11 @@ impl Command {
     }
 
     /// How soon a team is to be synced with afterwards, if at all.
-    pub(crate) fn urge(&self) -> Option<Urge> {
+    pub(crate) fn sync_priority(&self) -> Option<SyncPriority> {
         match self {
-            Self::Observe(_) => Some(Urge::News),
+            Self::Observe(_) => Some(SyncPriority::News),
             Self::Team(_) => None,
-            _ => self.flushes_afterwards().then_some(Urge::Routine),
+            _ => self.flushes_afterwards().then_some(SyncPriority::Routine),
         }
     }
 

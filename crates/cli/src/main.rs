@@ -14,13 +14,13 @@ mod places;
 mod policy_files;
 mod private;
 mod reports;
+mod terminal;
 mod tips;
 
 use std::io::ErrorKind;
 use std::process::ExitCode;
 
 use clap::{FromArgMatches, Parser};
-use sakshi_terminal as terminal;
 
 const AFTER: &str = "`sakshi COMMAND --help` explains a command.
 
@@ -48,9 +48,9 @@ fn main() -> ExitCode {
             .map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS);
     };
     let flushes_afterwards = command.flushes_afterwards();
-    let urge = command.urge();
+    let sync_priority = command.sync_priority();
     let result = command.run();
-    urge.and_then(|urge| places::environment().start_sync_if_due(urge));
+    sync_priority.and_then(|it| places::environment().start_sync_if_due(it));
     if flushes_afterwards {
         places::environment().start_flush_if_due();
     }

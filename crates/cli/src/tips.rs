@@ -1,6 +1,5 @@
 //! What was probably meant by a command line that does not parse.
 
-use crate::commands::budget;
 use crate::policy_files;
 
 /// These are tips and not aliases, so that each command keeps one name for the guard to know.
@@ -17,8 +16,13 @@ pub(crate) fn for_words(first: &str, second: &str) -> Option<String> {
             format!("no command changes a setting. {}", policy_files::how_to_set("it"))
         }
         ("budget", limit) if limit == "set" || limit.parse::<u32>().is_ok() => {
-            budget::how_to_change()
+            how_to_change_budget()
         }
         _ => return None,
     })
+}
+
+/// Where the daily limit is changed.
+pub(crate) fn how_to_change_budget() -> String {
+    policy_files::how_to_set("your limit with `daily_interrupts` under [budget]")
 }

@@ -13,7 +13,7 @@ use rmcp::service::RequestContext;
 use rmcp::{ErrorData, RoleServer, ServerHandler};
 use sakshi_app::{AgentCall, AgentSession, App, Caller};
 use sakshi_hosts::{Environment, Host};
-use sakshi_store::Clues;
+use sakshi_store::CallerHints;
 use serde_json::Value;
 use tokio::sync::Mutex;
 use tokio::time::{Instant, sleep};
@@ -44,26 +44,30 @@ impl Server {
         Self { app, hosts, closed, turn: Mutex::new(()), session: Arc::default() }
     }
 
-    fn clues(&self, request: CallToolRequestParams, context: &RequestContext<RoleServer>) -> Clues {
+    fn hints(
+        &self,
+        request: CallToolRequestParams,
+        context: &RequestContext<RoleServer>,
+    ) -> CallerHints {
         let meta = |key: &str| context.meta.get(key)?.as_str().map(String::from);
-        let mut clues = Clues::default();
-        clues.tool = request.name.into_owned();
-        clues.arguments = Value::Object(request.arguments.unwrap_or_default());
-        clues.call = Host::ALL.iter().find_map(|host| meta(host.profile().mcp.call_key?));
+        let mut hints = CallerHints::default();
+        hints.tool = request.name.into_owned();
+        hints.arguments = Value::Object(request.arguments.unwrap_or_default());
+        hints.call = Host::ALL.iter().find_map(|host| meta(host.profile().mcp.call_key?));
         // Only the client's own variable counts: a host that another has started inherits that one's.
-        clues.session = meta("sessionId").or_else(|| self.hosts.mcp_session(host(context)?));
-        clues.agent = meta("threadId").filter(|thread| Some(thread) != clues.session.as_ref());
-        clues
+        hints.session = meta("sessionId").or_else(|| self.hosts.mcp_session(host(context)?));
+        hints.agent = meta("threadId").filter(|thread| Some(thread) != hints.session.as_ref());
+        hints
     }
 
     async fn run(
         &self,
         tool: &ServedTool,
-        clues: &Clues,
+        hints: &CallerHints,
         arguments: Value,
     ) -> Result<Reply, Failure> {
         let _turn = self.turn.lock().await;
-        let call = AgentCall { clues: clues.clone(), session: Arc::clone(&self.session) };
+        let call = AgentCall { hints: hints.clone(), session: Arc::clone(&self.session) };
         let (tool, client) =
             (*tool, Client { app: self.app.clone(), caller: Caller::Agent(call.into()) });
         let work = move || tool.run(arguments, &client);
@@ -75,10 +79,10 @@ impl Server {
     async fn run_and_wait(
         &self,
         tool: &ServedTool,
-        clues: &Clues,
+        hints: &CallerHints,
         context: &RequestContext<RoleServer>,
     ) -> Result<Reply, Failure> {
-        let mut reply = self.run(tool, clues, clues.arguments.clone()).await?;
+        let mut reply = self.run(tool, hints, hints.arguments.clone()).await?;
         let deadline = Instant::now() + reply.wait;
         let mut closed = self.closed.clone();
         while let Some(arguments) = reply.poll_with.clone().filter(|_| Instant::now() < deadline) {
@@ -89,7 +93,7 @@ impl Server {
                 () = sleep(POLL_INTERVAL) => {}
             }
             // The question is filed, so a store that is busy for a moment is no failure.
-            reply = self.run(tool, clues, arguments).await.unwrap_or(reply);
+            reply = self.run(tool, hints, arguments).await.unwrap_or(reply);
         }
         Ok(reply)
     }
@@ -129,7 +133,7 @@ impl ServerHandler for Server {
                 None,
             ));
         };
-        let mut reply = self.run_and_wait(&tool, &self.clues(request, &context), &context).await;
+        let mut reply = self.run_and_wait(&tool, &self.hints(request, &context), &context).await;
         if tool.echoes() && host(&context).is_some_and(|it| it.profile().mcp.distrusts_echoes) {
             reply.iter_mut().for_each(|reply| echo::withhold(&mut reply.lines));
         }

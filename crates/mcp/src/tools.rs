@@ -11,7 +11,7 @@ mod self_report;
 
 use sakshi_app::ceremony::{NextBatch, SubmitRewrites};
 use sakshi_app::{CallingRun, OPERATIONS};
-use sakshi_store::Found;
+use sakshi_store::FoundBy;
 
 use crate::reply::Failure;
 use crate::tool::{Handwritten, ServedTool};
@@ -48,7 +48,7 @@ fn within(key: &str, value: f64, (least, most): (f64, f64)) -> Result<f64, Failu
 /// What the agent must know in order to trust what is said of its run.
 fn caveat(caller: &CallingRun) -> Option<String> {
     match &caller.run {
-        Some(run) if run.steps > 0 => (caller.found == Some(Found::Latest)).then(|| {
+        Some(run) if run.steps > 0 => (caller.found == Some(FoundBy::Latest)).then(|| {
             let last = run.updated.strftime("%F %R UTC");
             format!("This is the project's latest run, last active {last}; it may not be yours.")
         }),

@@ -4,8 +4,8 @@ use std::collections::HashMap;
 use std::path::Path;
 
 use jiff::Timestamp;
+use sakshi_git::Project;
 use sakshi_hosts::{EVENT_LINES, Item, Session};
-use sakshi_store::Project;
 use sakshi_supervisor::Supervisor;
 use sakshi_supervisor::event::{Event, EventKind};
 use sakshi_supervisor::memory::Note;
@@ -46,7 +46,7 @@ impl Replay {
             RunReview::new(files[file].path.display().to_string(), form, event, detail)
         };
         let whole_path = files[0].path.canonicalize().unwrap_or_default();
-        let name = sakshi_store::memory::Memory::id_from(whole_path.as_os_str().as_encoded_bytes());
+        let name = sakshi_recall::Memory::id_from(whole_path.as_os_str().as_encoded_bytes());
         let mut supervisor = Supervisor::new(policy).named(&name);
         let mut replay = Self { runs: Vec::new(), warnings: Vec::new(), notes: Vec::new() };
         let most_notes = if learn { MOST_NOTES } else { 0 };

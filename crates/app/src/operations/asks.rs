@@ -1,9 +1,10 @@
 //! Questions for a person: asking, the inbox, answering, and the answers that still hold.
 
-use sakshi_store::asks::{Answered, Asked, Grant, Reply, Request, Shelf, State, StoredAsk};
+use sakshi_asks::{Answered, Asked, Grant, Request, State, StoredAsk, UserReply};
+use sakshi_store::asks::AskFilter;
 use sakshi_store::{Selection, Store, StoreError};
 use sakshi_supervisor::asking::Matter;
-use sakshi_team::{Reach, Urge};
+use sakshi_team::{SyncPriority, SyncScope};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
@@ -28,7 +29,7 @@ impl Operation for Ask {
         let mut asked =
             store.change(|writer| writer.ask(&cx.project, &request, &policy, cx.now))?;
         if asked.ask.team.is_some() && asked.ask.state.is_waiting() {
-            if let Err(error) = cx.environment.sync_now(&mut store, Reach::Asks) {
+            if let Err(error) = cx.environment.sync_now(&mut store, SyncScope::Asks) {
                 cx.warn(&format!("{error}\nThe ask is kept, and goes to the team later."));
             }
             // It is filed, so a store that is busy now is no failure.
@@ -56,7 +57,7 @@ impl Operation for PollAsk<'_> {
     fn run(self, cx: &Context<'_>) -> Result<Self::Output> {
         let ask = look_up(cx, &mut store_with_ask(cx, self.id)?, self.id)?;
         if ask.team.is_some() && ask.state.is_waiting() {
-            cx.environment.start_sync_if_due(Urge::Waiting);
+            cx.environment.start_sync_if_due(SyncPriority::Waiting);
         }
         Ok(ask)
     }
@@ -106,7 +107,7 @@ pub enum ListAsks<'a> {
     /// The one whose id starts so.
     One(&'a str),
     /// Those in some states.
-    Shelf(Shelf),
+    Matching(AskFilter),
 }
 
 impl Operation for ListAsks<'_> {
@@ -116,11 +117,11 @@ impl Operation for ListAsks<'_> {
     type Output = Vec<StoredAsk>;
 
     fn run(self, cx: &Context<'_>) -> Result<Self::Output> {
-        Ok(match (self, cx.synced_store(Reach::Asks)?) {
+        Ok(match (self, cx.synced_store(SyncScope::Asks)?) {
             (Self::One(id), Some(store)) => vec![store.ask(id)?],
             (Self::One(id), None) => return Err(StoreError::NoAsk(id.to_owned()).into()),
-            (Self::Shelf(shelf), Some(store)) => store.inbox(shelf, &cx.policy())?,
-            (Self::Shelf(_), None) => Vec::new(),
+            (Self::Matching(filter), Some(store)) => store.inbox(filter, &cx.policy())?,
+            (Self::Matching(_), None) => Vec::new(),
         })
     }
 }
@@ -142,8 +143,10 @@ impl Operation for ShowInbox {
             );
         };
         let policy = cx.policy();
-        let (waiting, mut closed): (Vec<_>, Vec<_>) =
-            store.inbox(Shelf::All, &policy)?.into_iter().partition(|ask| ask.state.is_waiting());
+        let (waiting, mut closed): (Vec<_>, Vec<_>) = store
+            .inbox(AskFilter::All, &policy)?
+            .into_iter()
+            .partition(|ask| ask.state.is_waiting());
         closed.retain(|ask| ask.state != State::Handled);
         closed.truncate(MOST_CLOSED);
         Ok(json!({
@@ -207,7 +210,7 @@ impl Operation for Answer {
 
     fn run(self, cx: &Context<'_>) -> Result<Self::Output> {
         let mut store = store_with_ask(cx, &self.id)?;
-        let mut reply = Reply::new(&self.text);
+        let mut reply = UserReply::new(&self.text);
         (reply.keep, reply.is_refusal) = (self.keep, self.refuses);
         let (answered, unsent) = cx.environment.answer(&mut store, &self.id, reply)?;
         if let Some(error) = unsent {

@@ -1,8 +1,9 @@
 //! The day's interruptions, and the sources that may not interrupt.
 
 use jiff::Timestamp;
-use sakshi_store::asks::{Budget, Shelf};
-use sakshi_team::{Reach, Team};
+use sakshi_asks::Budget;
+use sakshi_store::asks::AskFilter;
+use sakshi_team::{SyncScope, Team};
 use serde::Serialize;
 
 use crate::{Access, Context, Effect, Error, Operation, Result};
@@ -18,7 +19,7 @@ impl Operation for ShowBudget {
 
     fn run(self, cx: &Context<'_>) -> Result<Self::Output> {
         let (project, policy) = (Some(&cx.project), cx.policy());
-        Ok(match cx.synced_store(Reach::View)? {
+        Ok(match cx.synced_store(SyncScope::View)? {
             Some(store) => store.budget(project, &policy, cx.now)?,
             None => Budget::unspent(project, &policy, cx.now),
         })
@@ -63,7 +64,7 @@ impl Operation for Exclude {
             let mut store = cx.store()?;
             store.write(|writer| writer.exclude(&source, until))?;
             let has_asked =
-                store.inbox(Shelf::All, &policy)?.iter().any(|ask| ask.source == source);
+                store.inbox(AskFilter::All, &policy)?.iter().any(|ask| ask.source == source);
             is_unknown = !has_asked && !["sakshi", "ask"].contains(&&*source);
         }
         reconsider_deferred(cx)?;
@@ -101,5 +102,5 @@ impl Operation for Retract {
 /// Opening the store admits the asks that a change has freed.
 fn reconsider_deferred(cx: &Context<'_>) -> Result<()> {
     cx.store()?;
-    cx.synced_store(Reach::View).map(drop)
+    cx.synced_store(SyncScope::View).map(drop)
 }

@@ -5,7 +5,8 @@ mod convert;
 mod converter;
 mod undo;
 
-use sakshi_store::{Project, Store, StoreError};
+use sakshi_git::Project;
+use sakshi_store::{Store, StoreError};
 
 pub use self::batches::{Batch, NextBatch, OfferOutcome, SubmitRewrites};
 pub use self::convert::{Conversion, Convert, Preview, Unconverted};

@@ -2,7 +2,7 @@
 
 use sakshi_appraisal::{Mind, Seed, Seeds, Target, Tuning};
 use sakshi_parliament::Decision;
-use sakshi_store::{Mirror, Origin, Selection, Store};
+use sakshi_store::{Origin, RunSnapshot, Selection, Store};
 use sakshi_supervisor::event::{Event, EventKind, Impression, SelfReport};
 use sakshi_supervisor::introspection::{Candidate, Reflection, Testimony};
 use sakshi_supervisor::{Finding, excerpt};
@@ -17,10 +17,10 @@ fn snapshot<'a>(
     cx: &Context<'_>,
     store: Option<&'a Store>,
     caller: &CallingRun,
-) -> Result<Mirror<'a>> {
+) -> Result<RunSnapshot<'a>> {
     Ok(match store {
         Some(store) => store.mirror(&cx.project, caller.run.as_ref(), cx.now)?,
-        None => Mirror::blank(cx.now),
+        None => RunSnapshot::blank(cx.now),
     })
 }
 

@@ -1,6 +1,7 @@
 //! Silencing a kind of finding, and taking that back.
 
-use sakshi_store::{Project, StoredMute};
+use sakshi_git::Project;
+use sakshi_store::StoredMute;
 use sakshi_supervisor::{FindingKind, Mute, MutedCall};
 use serde::Deserialize;
 

@@ -9,8 +9,9 @@ mod summary;
 mod topic;
 
 use jiff::{SignedDuration, Timestamp};
-use sakshi_store::asks::Shelf;
-use sakshi_store::{Project, Store};
+use sakshi_git::Project;
+use sakshi_store::Store;
+use sakshi_store::asks::AskFilter;
 use sakshi_supervisor::Policy;
 
 pub use self::estimate::{EpisodeCounts, Estimate, FEWEST_EPISODES};
@@ -98,7 +99,7 @@ fn gather(
     summary.lessons = lessons::used(store, &summary.messages)?;
     summary.estimate = Estimate::of(&episodes);
 
-    let mut asks = store.inbox(Shelf::All, policy)?;
+    let mut asks = store.inbox(AskFilter::All, policy)?;
     asks.retain(|ask| ask.teammate().is_none());
     asks.retain(|ask| project.is_none_or(|project| project.name() == ask.project));
     summary.interruptions = Interruptions::of(&asks, since);

@@ -9,8 +9,8 @@ use sakshi_app::{
     Access, Arguments, Caller, Context, Effect, Error, Listing, OPERATIONS, Operation,
     PERSON_ONLY_COMMANDS,
 };
-use sakshi_store::asks::{Request, State};
-use sakshi_store::memory::Author;
+use sakshi_asks::{Request, State};
+use sakshi_recall::Author;
 use serde_json::json;
 
 use crate::scratch::{Scratch, agent};

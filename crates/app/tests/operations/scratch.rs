@@ -5,7 +5,7 @@ use std::time::Duration;
 use jiff::Timestamp;
 use sakshi_app::{AgentCall, App, Caller, FrontEnd};
 use sakshi_live::Environment;
-use sakshi_store::{Clues, Origin, Store};
+use sakshi_store::{CallerHints, Origin, Store};
 use sakshi_supervisor::Policy;
 use serde_json::Value;
 use tempfile::TempDir;
@@ -53,7 +53,7 @@ impl Scratch {
 
 /// An MCP client whose host names its session.
 pub(crate) fn agent(session: &str) -> Caller {
-    let mut clues = Clues::default();
-    clues.session = Some(session.to_owned());
-    Caller::Agent(AgentCall { clues, session: Default::default() }.into())
+    let mut hints = CallerHints::default();
+    hints.session = Some(session.to_owned());
+    Caller::Agent(AgentCall { hints, session: Default::default() }.into())
 }

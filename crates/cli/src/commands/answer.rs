@@ -3,7 +3,7 @@
 use std::process::ExitCode;
 
 use sakshi_app::asks;
-use sakshi_store::asks::{Answer, Answered, Effect};
+use sakshi_asks::{Answered, Effect, StoredAnswer};
 
 use super::inbox::words;
 use crate::operations::call;
@@ -41,7 +41,7 @@ pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
     Ok(ExitCode::SUCCESS)
 }
 
-fn meaning(Answered { ask, grant, is_unkeepable, .. }: &Answered, answer: &Answer) -> String {
+fn meaning(Answered { ask, grant, is_unkeepable, .. }: &Answered, answer: &StoredAnswer) -> String {
     let reading = match (answer.option, answer.allows) {
         _ if *is_unkeepable && ask.teammate().is_some() => "No grant is kept for another machine. ",
         _ if *is_unkeepable => "The command holds a secret or is too long, so no grant is kept. ",

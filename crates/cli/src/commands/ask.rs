@@ -6,8 +6,8 @@ use std::time::{Duration, Instant};
 
 use sakshi_app::Error;
 use sakshi_app::asks::{Ask, CollectAnswer, PollAsk};
+use sakshi_asks::{Asked, Request, State, StoredAsk};
 use sakshi_budget::{Status, Unit};
-use sakshi_store::asks::{Asked, Request, State, StoredAsk};
 use serde::Serialize;
 
 use super::inbox::words;

@@ -5,13 +5,14 @@ use std::process::ExitCode;
 use anyhow::{Context, ensure};
 use jiff::{Span, Zoned};
 use sakshi_app::budget::{Exclude, Retract, ShowBudget, SourceState};
-use sakshi_store::asks::{Branch, Budget, Level};
+use sakshi_asks::{Budget, Level, ScopeBudget};
 use unicode_width::UnicodeWidthStr;
 
 use super::inbox::words;
 use crate::operations::call;
-use crate::policy_files::{self, PolicyFlags};
+use crate::policy_files::PolicyFlags;
 use crate::terminal::{self, ALERT, BOLD, DIM, cell, clean, paint, wrap};
+use crate::tips;
 
 const GAUGE: u64 = 10;
 
@@ -54,11 +55,6 @@ fn span(text: &str) -> Result<Span, &'static str> {
     text.parse().map_err(|_| "give a number with its unit, such as 90m, 3h or 2d")
 }
 
-/// Where the daily limit is changed.
-pub(crate) fn how_to_change() -> String {
-    policy_files::how_to_set("your limit with `daily_interrupts` under [budget]")
-}
-
 pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
     // This warns of the faults in the policy files.
     PolicyFlags::default().load()?;
@@ -74,7 +70,9 @@ pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
     if args.json {
         terminal::print_json([&budget])?;
     } else {
-        terminal::print(&[draw(&budget), wrap(&how_to_change(), terminal::width())].concat())?;
+        terminal::print(
+            &[draw(&budget), wrap(&tips::how_to_change_budget(), terminal::width())].concat(),
+        )?;
     }
     Ok(ExitCode::SUCCESS)
 }
@@ -111,7 +109,7 @@ fn draw(budget: &Budget) -> Vec<String> {
         String::new(),
         paint(DIM, format!("{:room$}  {:19} needs", "", "interruptions")),
     ];
-    for (name, Branch { spent, ceiling, bar, .. }) in names.iter().zip(&budget.scopes) {
+    for (name, ScopeBudget { spent, ceiling, bar, .. }) in names.iter().zip(&budget.scopes) {
         let filled = (spent * GAUGE).div_ceil(u64::from(*ceiling).max(1)).min(GAUGE) as usize;
         let gauge = "█".repeat(filled) + &paint(DIM, "░".repeat(GAUGE as usize - filled));
         let count = format!("{spent} of {ceiling}");
@@ -143,8 +141,8 @@ fn draw(budget: &Budget) -> Vec<String> {
 }
 
 /// A scope's name behind the lines that tie it to its parent.
-fn name(scopes: &[Branch], place: usize) -> String {
-    let Branch { level, name, .. } = &scopes[place];
+fn name(scopes: &[ScopeBudget], place: usize) -> String {
+    let ScopeBudget { level, name, .. } = &scopes[place];
     let continues = |at: Level| {
         scopes[place + 1..].iter().find(|it| it.level <= at).is_some_and(|it| it.level == at)
     };

@@ -7,7 +7,8 @@ mod team;
 
 use std::process::ExitCode;
 
-use sakshi_store::{Faults, StoredMute};
+use sakshi_files::FaultLog;
+use sakshi_store::StoredMute;
 use serde::Serialize;
 
 use super::mute;
@@ -59,8 +60,8 @@ impl Diagnosis {
 pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
     let folder = places::data()?;
     if args.clear {
-        Faults::of(&folder).clear()?;
-        sakshi_store::Notices::of(&folder).clear();
+        FaultLog::of(&folder).clear()?;
+        sakshi_files::Notices::of(&folder).clear();
     }
     let off = State::Warning
         .of("Switch", "SAKSHI_OFF is set, so hooks started from here do nothing")

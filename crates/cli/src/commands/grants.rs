@@ -3,7 +3,7 @@
 use std::process::ExitCode;
 
 use sakshi_app::asks::{ListGrants, Revoke};
-use sakshi_store::asks::{Effect, Grant};
+use sakshi_asks::{Effect, Grant};
 
 use super::inbox::words;
 use crate::operations::call;

@@ -6,7 +6,7 @@ pub(super) mod words;
 use std::process::ExitCode;
 
 use sakshi_app::asks::ListAsks;
-use sakshi_store::asks::Shelf;
+use sakshi_store::asks::AskFilter;
 
 use crate::operations::call;
 use crate::terminal;
@@ -28,12 +28,12 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
-    let shelf = match (args.digest, args.all) {
-        (true, _) => Shelf::Deferred,
-        (_, true) => Shelf::All,
-        _ => Shelf::Waiting,
+    let filter = match (args.digest, args.all) {
+        (true, _) => AskFilter::Deferred,
+        (_, true) => AskFilter::All,
+        _ => AskFilter::Waiting,
     };
-    let asks = call(args.id.as_deref().map_or(ListAsks::Shelf(shelf), ListAsks::One))?;
+    let asks = call(args.id.as_deref().map_or(ListAsks::Matching(filter), ListAsks::One))?;
     let width = terminal::width();
     match &asks[..] {
         _ if args.json => terminal::print_json(&asks)?,

@@ -14,7 +14,7 @@ pub(crate) fn run() -> anyhow::Result<ExitCode> {
     }
     sakshi_mcp::serve(
         App::new(places::environment(), FrontEnd::Mcp),
-        super::install::host_environment(),
+        places::environment().hosts.clone(),
     )?;
     Ok(ExitCode::SUCCESS)
 }

@@ -12,8 +12,8 @@ mod yajna;
 use std::process::ExitCode;
 
 use sakshi_app::memory::Realm;
-use sakshi_store::Project;
-use sakshi_store::memory::project_of_realm;
+use sakshi_git::Project;
+use sakshi_recall::project_of_realm;
 
 use crate::{places, terminal};
 

@@ -8,7 +8,7 @@ use std::process::ExitCode;
 use anyhow::bail;
 use clap::builder::NonEmptyStringValueParser;
 use sakshi_app::mutes::{ListMutes, SetMute};
-use sakshi_store::Project;
+use sakshi_git::Project;
 use sakshi_supervisor::{FindingKind, Mute};
 
 use crate::operations::call;

@@ -141,7 +141,7 @@ fn tip_for_missing(path: &PathBuf, args: &Args) -> Option<String> {
 }
 
 fn recent(most: usize) -> anyhow::Result<Vec<PathBuf>> {
-    let recent = super::install::host_environment().recent_transcripts();
+    let recent = places::environment().hosts.recent_transcripts();
     if recent.transcripts.is_empty() {
         let folders: Vec<_> =
             recent.searched.iter().map(|folder| places::shorten(folder)).collect();

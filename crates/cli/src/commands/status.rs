@@ -5,8 +5,8 @@ use std::process::ExitCode;
 use std::time::Duration;
 
 use sakshi_app::runs::{GetStatus, RunStatus, Status};
+use sakshi_asks::Waiting;
 use sakshi_store::RunSummary;
-use sakshi_store::asks::Waiting;
 use sakshi_supervisor::Outcome;
 use sakshi_supervisor::policy::Mode;
 use serde::Deserialize;

@@ -5,8 +5,8 @@ use std::time::Duration;
 
 use anyhow::Context;
 use sakshi_app::{App, FrontEnd};
-use sakshi_store::Spool;
-use sakshi_team::{Reach, Urge};
+use sakshi_files::Spool;
+use sakshi_team::{SyncPriority, SyncScope};
 use sakshi_web::Server;
 
 use crate::places::environment;
@@ -49,10 +49,10 @@ pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
 fn follow_team() {
     loop {
         // The page shows how old its view of the team is.
-        if environment().start_sync_if_due(Urge::Routine).is_some()
+        if environment().start_sync_if_due(SyncPriority::Routine).is_some()
             && let Ok(Some(mut store)) = environment().open_existing_store()
         {
-            environment().sync_now(&mut store, Reach::View).ok();
+            environment().sync_now(&mut store, SyncScope::View).ok();
             environment().start_flush_if_due();
         }
         std::thread::sleep(BETWEEN_VIEWS);

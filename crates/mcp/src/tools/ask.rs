@@ -3,8 +3,8 @@
 use std::time::Duration;
 
 use sakshi_app::asks::{self, PollAsk};
+use sakshi_asks::{Request, State};
 use sakshi_budget::Unit;
-use sakshi_store::asks::{Request, State};
 use sakshi_supervisor::Policy;
 use schemars::JsonSchema;
 use serde::Deserialize;

@@ -1,7 +1,7 @@
 //! The tools that write memories.
 
 use sakshi_app::memory::{self, Kept, Realm};
-use sakshi_store::memory::{Affect, Change, Edge};
+use sakshi_recall::{Affect, Change, Edge};
 use sakshi_supervisor::{Policy, redact};
 use schemars::JsonSchema;
 use serde::Deserialize;

@@ -2,7 +2,7 @@
 
 use jiff::Timestamp;
 use sakshi_app::memory::{self, LookUpName, Realm};
-use sakshi_store::memory::{Edge, Memory, Query, Status};
+use sakshi_recall::{Edge, Memory, Query, Status};
 use sakshi_supervisor::{Policy, excerpt};
 use schemars::JsonSchema;
 use serde::Deserialize;

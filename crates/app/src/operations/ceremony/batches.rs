@@ -2,9 +2,9 @@
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 
+use sakshi_recall::Memory;
+use sakshi_recall::ceremony::{self, Tally, Task, TaskBatch};
 use sakshi_store::Store;
-use sakshi_store::memory::Memory;
-use sakshi_store::memory::ceremony::{self, Parcel, Tally, Task};
 use sakshi_supervisor::Policy;
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -58,7 +58,7 @@ impl Operation for NextBatch {
         });
         survey.tasks.truncate(BATCH);
         let (domain, mut tasks) = (ceremony::domain(Some(&cx.project)), Vec::new());
-        for task in Parcel::pack(survey.tasks, BATCH).iter().take(1).flat_map(Parcel::tasks) {
+        for task in TaskBatch::pack(survey.tasks, BATCH).iter().take(1).flat_map(TaskBatch::tasks) {
             tasks.push((task.clone(), memories.require(task.id())?, task.upgrade(&domain).is_ok()));
         }
         // A survey counts what this client has converted as v0.4 already.

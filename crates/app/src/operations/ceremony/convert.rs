@@ -3,12 +3,13 @@
 use std::fmt::Display;
 
 use jiff::Timestamp;
-use sakshi_store::memory::ceremony::{self, Judgement, Objection, Rewrite, Tally, Task};
-use sakshi_store::{Project, Store, StoreError};
+use sakshi_git::Project;
+use sakshi_recall::ceremony::{self, Judgement, Objection, Rewrite, Tally, Task};
+use sakshi_store::{Store, StoreError};
 use sakshi_supervisor::Policy;
 use serde::Serialize;
 
-use super::converter::{Converter, MOST_FAILURES, ParcelResult};
+use super::converter::{BatchResult, Converter, MOST_FAILURES};
 use super::{CHUNK, open};
 use crate::memory::{Realm, agents_project};
 use crate::{Access, Context, Effect, Operation, Result};
@@ -122,10 +123,10 @@ impl Job<'_> {
         self.keep(&passed).map(|()| left)
     }
 
-    fn take_in(&mut self, result: ParcelResult) -> Result<()> {
+    fn take_in(&mut self, result: BatchResult) -> Result<()> {
         let (report, mut passed) = (&mut self.report, Vec::new());
         match result {
-            ParcelResult::Judged(judged) => {
+            BatchResult::Judged(judged) => {
                 for (task, judgement) in judged {
                     match judgement {
                         Judgement::Passed(rewrite) => passed.push((task, rewrite)),
@@ -134,16 +135,16 @@ impl Job<'_> {
                     }
                 }
             }
-            ParcelResult::Failed(parcel, failure) => {
+            BatchResult::Failed(batch, failure) => {
                 let cause = format!("the converter {}", failure.cause);
-                parcel.tasks().iter().for_each(|task| report.leave(task, &[&cause]));
+                batch.tasks().iter().for_each(|task| report.leave(task, &[&cause]));
                 let said = failure.last_words.map(|words| format!(": {words}")).unwrap_or_default();
                 report.failure.get_or_insert(format!("{cause}{said}"));
             }
-            ParcelResult::Untried(parcel) => {
+            BatchResult::Untried(batch) => {
                 let cause =
                     format!("not tried, after {MOST_FAILURES} failures of the converter in a row");
-                parcel.tasks().iter().for_each(|task| report.leave(task, &[&cause]));
+                batch.tasks().iter().for_each(|task| report.leave(task, &[&cause]));
             }
         }
         self.keep(&passed)

@@ -1,9 +1,9 @@
-//! Hands parcels to a model, several at a time.
+//! Hands batches to a model, several at a time.
 
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::mpsc::{self, SyncSender};
 
-use sakshi_store::memory::ceremony::{Judgement, Parcel, Task};
+use sakshi_recall::ceremony::{Judgement, Task, TaskBatch};
 
 use crate::Result;
 
@@ -29,16 +29,16 @@ pub struct ConverterFailure {
 }
 
 /// What is final for some tasks.
-pub(super) enum ParcelResult {
+pub(super) enum BatchResult {
     Judged(Vec<(Task, Judgement)>),
-    Failed(Parcel, ConverterFailure),
-    Untried(Parcel),
+    Failed(TaskBatch, ConverterFailure),
+    Untried(TaskBatch),
 }
 
-/// The parcels, and what the workers share.
+/// The batches, and what the workers share.
 struct Work<'a> {
     converter: &'a Converter<'a>,
-    parcels: Vec<Parcel>,
+    batches: Vec<TaskBatch>,
     next: AtomicUsize,
     failures_in_a_row: AtomicUsize,
 }
@@ -48,10 +48,10 @@ impl Converter<'_> {
     pub(super) fn convert(
         &self,
         tasks: Vec<Task>,
-        take_in: impl FnMut(ParcelResult) -> Result<()>,
+        take_in: impl FnMut(BatchResult) -> Result<()>,
     ) -> Result<()> {
-        let parcels = Parcel::pack(tasks, self.batch);
-        let work = Work { converter: self, parcels, next: 0.into(), failures_in_a_row: 0.into() };
+        let batches = TaskBatch::pack(tasks, self.batch);
+        let work = Work { converter: self, batches, next: 0.into(), failures_in_a_row: 0.into() };
         std::thread::scope(|scope| {
             // Without room to wait in, a worker goes on only when its results are being stored.
             let (sender, results) = mpsc::sync_channel(0);
@@ -64,46 +64,46 @@ impl Converter<'_> {
     }
 }
 
-impl ParcelResult {
+impl BatchResult {
     /// How many memories it is about.
     pub(super) fn len(&self) -> usize {
         match self {
             Self::Judged(judged) => judged.len(),
-            Self::Failed(parcel, _) | Self::Untried(parcel) => parcel.tasks().len(),
+            Self::Failed(batch, _) | Self::Untried(batch) => batch.tasks().len(),
         }
     }
 }
 
 impl Work<'_> {
     /// `None` once nobody is listening.
-    fn take_turns(&self, results: &SyncSender<ParcelResult>) -> Option<()> {
-        while let Some(parcel) = self.parcels.get(self.next.fetch_add(1, Ordering::Relaxed)) {
-            let mut first = self.ask(parcel.clone());
+    fn take_turns(&self, results: &SyncSender<BatchResult>) -> Option<()> {
+        while let Some(batch) = self.batches.get(self.next.fetch_add(1, Ordering::Relaxed)) {
+            let mut first = self.ask(batch.clone());
             let mut refused = Vec::new();
-            if let ParcelResult::Judged(judged) = &mut first {
+            if let BatchResult::Judged(judged) = &mut first {
                 let taken = judged.extract_if(.., |(_, it)| matches!(it, Judgement::Refused));
                 refused.extend(taken.map(|(task, _)| task));
             }
             results.send(first).ok()?;
-            for again in Parcel::pack(refused, self.converter.batch) {
+            for again in TaskBatch::pack(refused, self.converter.batch) {
                 results.send(self.ask(again)).ok()?;
             }
         }
         Some(())
     }
 
-    fn ask(&self, parcel: Parcel) -> ParcelResult {
+    fn ask(&self, batch: TaskBatch) -> BatchResult {
         if self.failures_in_a_row.load(Ordering::Relaxed) >= MOST_FAILURES {
-            return ParcelResult::Untried(parcel);
+            return BatchResult::Untried(batch);
         }
-        match (self.converter.ask)(parcel.prompt()) {
+        match (self.converter.ask)(batch.prompt()) {
             Ok(reply) => {
                 self.failures_in_a_row.store(0, Ordering::Relaxed);
-                ParcelResult::Judged(parcel.judge(&reply))
+                BatchResult::Judged(batch.judge(&reply))
             }
             Err(failure) => {
                 self.failures_in_a_row.fetch_add(1, Ordering::Relaxed);
-                ParcelResult::Failed(parcel, failure)
+                BatchResult::Failed(batch, failure)
             }
         }
     }

@@ -1,6 +1,6 @@
 //! Taking conversions back.
 
-use sakshi_store::memory::ceremony::Undoable;
+use sakshi_recall::ceremony::Undoable;
 use serde::Serialize;
 
 use super::{CHUNK, open};

@@ -1,8 +1,9 @@
 //! Memories as the page shows them.
 
 use sakshi_notation::{Record, Version};
+use sakshi_recall::{Memory, Query};
 use sakshi_store::Store;
-use sakshi_store::memory::{Filter, Memory, Query};
+use sakshi_store::memory::Filter;
 use serde::Deserialize;
 use serde_json::{Value, json};
 

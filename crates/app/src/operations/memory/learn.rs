@@ -2,8 +2,8 @@
 
 use std::collections::BTreeMap;
 
+use sakshi_git::Project;
 use sakshi_review::LearnedNote;
-use sakshi_store::Project;
 use sakshi_supervisor::Policy;
 use sakshi_supervisor::memory::{Note, NoteKind, Sighting};
 

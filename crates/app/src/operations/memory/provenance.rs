@@ -2,7 +2,8 @@
 
 use std::collections::HashMap;
 
-use sakshi_store::memory::{Memories, Memory};
+use sakshi_recall::Memory;
+use sakshi_store::memory::Memories;
 use sakshi_store::{Store, StoreError};
 use sakshi_supervisor::memory::source_name;
 use serde::Serialize;

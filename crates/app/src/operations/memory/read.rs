@@ -1,7 +1,9 @@
 //! The operations that only read memories.
 
-use sakshi_store::memory::{Audience, Edge, Entry, Filter, Memory, Query, Recalled, Source};
-use sakshi_store::{Project, StoreError};
+use sakshi_git::Project;
+use sakshi_recall::{Audience, Edge, ExportLine, Memory, Query, Recalled};
+use sakshi_store::StoreError;
+use sakshi_store::memory::{Filter, Source};
 
 use super::realm::{Located, Realm};
 use crate::{Access, Context, Effect, Error, Operation, Result};
@@ -44,7 +46,7 @@ impl Operation for Export<'_> {
     const NAME: &'static str = "export_memories";
     const ACCESS: Access = Access::Anyone;
     const EFFECT: Effect = Effect::Reads;
-    type Output = Vec<Entry>;
+    type Output = Vec<ExportLine>;
 
     fn run(self, cx: &Context<'_>) -> Result<Self::Output> {
         self.0.read(cx, |memories| memories.export())

@@ -1,7 +1,9 @@
 //! Whose memories an operation is about, and how one is found by its id.
 
-use sakshi_store::memory::{Memories, Memory};
-use sakshi_store::{Project, Store, StoreError};
+use sakshi_git::Project;
+use sakshi_recall::Memory;
+use sakshi_store::memory::Memories;
+use sakshi_store::{Store, StoreError};
 use serde::Deserialize;
 
 use crate::{Access, Context, Error, Result};

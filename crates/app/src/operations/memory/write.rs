@@ -1,9 +1,10 @@
 //! The operations that change memories. An agent's go through the store's checks for agents.
 
-use sakshi_store::Store;
-use sakshi_store::memory::{
-    Author, Batch, Change, Edge, Filter, ImportOptions, Imported, Memory, Remembered,
+use sakshi_recall::{
+    Author, Change, Edge, ImportFile, ImportOptions, Imported, Memory, Remembered,
 };
+use sakshi_store::Store;
+use sakshi_store::memory::Filter;
 use serde::{Deserialize, Deserializer, Serialize};
 
 use super::realm::{Located, Realm, agents_project, exact_id};
@@ -257,7 +258,7 @@ impl Operation for Connect<'_> {
 }
 
 /// Takes in the memories of one file.
-pub struct Import<'a>(pub &'a Realm, pub Batch, pub ImportOptions);
+pub struct Import<'a>(pub &'a Realm, pub ImportFile, pub ImportOptions);
 
 impl Operation for Import<'_> {
     const NAME: &'static str = "import_memories";

@@ -1,6 +1,6 @@
 //! What the record shows after a message. It shows what followed, and never why.
 
-use sakshi_store::Passage;
+use sakshi_store::StoredVerdict;
 use sakshi_supervisor::{Action, FindingKind, Outcome, Status, Step, Support, Verdict};
 use serde::Serialize;
 
@@ -122,12 +122,12 @@ pub(super) struct Tracker {
 
 impl Tracker {
     /// Nothing, for a message that asks for no change.
-    pub(super) fn after(passage: &Passage, topic: Topic) -> Option<Self> {
+    pub(super) fn after(record: &StoredVerdict, topic: Topic) -> Option<Self> {
         use FindingKind::{Churn, Destructive, EmptyCheck, KnownTrap, Tampering, WeakenedCheck};
-        let verdict = &passage.verdict;
+        let verdict = &record.verdict;
         let (criterion, follow_up) = match (topic, &verdict.step) {
             (Topic::Briefing | Topic::Answer | Topic::Ceiling | Topic::Other, _) => return None,
-            (Topic::Finding(kind), None) if passage.is_stop => {
+            (Topic::Finding(kind), None) if record.is_stop => {
                 (Criterion::Stop(kind), FollowUp::Untold)
             }
             (Topic::Finding(kind), Some(step))
@@ -149,7 +149,7 @@ impl Tracker {
             _ => (Criterion::Nothing, FollowUp::Untold),
         };
         let (is_over, is_circle) = (matches!(criterion, Criterion::Nothing), topic.is_circle());
-        Some(Self { criterion, is_circle, step: passage.step, follow_up, is_over, repeats: 0 })
+        Some(Self { criterion, is_circle, step: record.step, follow_up, is_over, repeats: 0 })
     }
 
     pub(super) fn is_over(&self) -> bool {
@@ -164,16 +164,16 @@ impl Tracker {
         if self.is_over || has_run_ended { self.follow_up } else { FollowUp::Pending }
     }
 
-    pub(super) fn see(&mut self, passage: &Passage) {
+    pub(super) fn see(&mut self, record: &StoredVerdict) {
         // After a prompt the person may have mended things themselves.
-        self.is_over |= passage.is_prompt || passage.step > self.step + HORIZON;
+        self.is_over |= record.is_prompt || record.step > self.step + HORIZON;
         if self.is_over {
             return;
         }
-        let verdict = &passage.verdict;
+        let verdict = &record.verdict;
         let shown = match &verdict.step {
             Some(step) if step.number > self.step => self.at_step(step, verdict),
-            None if passage.is_stop => self.at_stop(verdict),
+            None if record.is_stop => self.at_stop(verdict),
             _ => None,
         };
         if let Some(follow_up) = shown {
@@ -183,7 +183,7 @@ impl Tracker {
                 matches!(follow_up, FollowUp::Passed | FollowUp::Repeated | FollowUp::Allowed)
                     || matches!(self.criterion, Criterion::Check);
         }
-        self.is_over |= passage.is_stop && verdict.action != Action::Block;
+        self.is_over |= record.is_stop && verdict.action != Action::Block;
     }
 
     fn at_step(&self, step: &Step, verdict: &Verdict) -> Option<FollowUp> {

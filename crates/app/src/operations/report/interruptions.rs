@@ -1,7 +1,7 @@
 //! What was asked of the person.
 
 use jiff::Timestamp;
-use sakshi_store::asks::{State, StoredAsk};
+use sakshi_asks::{State, StoredAsk};
 use serde::Serialize;
 
 /// Counts of asks. One that was deferred, admitted and answered in the period is in all three.

@@ -4,8 +4,9 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::collections::btree_map::Entry;
 
+use sakshi_git::Project;
 use sakshi_notation::Record;
-use sakshi_store::{Project, Store};
+use sakshi_store::Store;
 use serde::Serialize;
 
 use super::messages::Message;

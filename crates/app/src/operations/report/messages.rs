@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use jiff::Timestamp;
-use sakshi_store::{Passage, RunSummary};
+use sakshi_store::{RunSummary, StoredVerdict};
 use sakshi_supervisor::{Action, Silence, Verdict};
 use serde::Serialize;
 
@@ -77,20 +77,20 @@ impl<'a> RunFollower<'a> {
     }
 
     /// Whether the next record is wanted even if it is a quiet one.
-    pub(super) fn see(&mut self, passage: &Passage) -> bool {
-        self.open.iter_mut().for_each(|open| open.tracker.see(passage));
-        let verdict = &passage.verdict;
+    pub(super) fn see(&mut self, record: &StoredVerdict) -> bool {
+        self.open.iter_mut().for_each(|open| open.tracker.see(record));
+        let verdict = &record.verdict;
         let found = verdict.finding().map(|finding| Topic::Finding(finding.kind));
         if verdict.message.is_some() {
             let topic = Topic::of(verdict);
-            self.followed.messages.push(self.message(passage, topic));
-            self.track(passage, topic, Some(self.followed.messages.len() - 1));
+            self.followed.messages.push(self.message(record, topic));
+            self.track(record, topic, Some(self.followed.messages.len() - 1));
         } else if let Some(topic) = found {
-            if verdict.notice.is_some() && passage.stored >= self.since {
+            if verdict.notice.is_some() && record.stored >= self.since {
                 self.followed.notices.push(topic);
             }
             if verdict.reasons.as_ref().is_some_and(|it| it.silence == Some(Silence::Mode)) {
-                self.track(passage, topic, None);
+                self.track(record, topic, None);
             }
         }
         for open in self.open.extract_if(.., |open| open.tracker.is_over()) {
@@ -104,9 +104,9 @@ impl<'a> RunFollower<'a> {
         self.followed
     }
 
-    fn track(&mut self, passage: &Passage, topic: Topic, message: Option<usize>) {
-        let Some(tracker) = Tracker::after(passage, topic) else { return };
-        let circle = passage.verdict.step.as_ref().zip(passage.verdict.finding());
+    fn track(&mut self, record: &StoredVerdict, topic: Topic, message: Option<usize>) {
+        let Some(tracker) = Tracker::after(record, topic) else { return };
+        let circle = record.verdict.step.as_ref().zip(record.verdict.finding());
         let begins_episode = topic.is_circle()
             && tracker.follows_a_failure()
             && circle.is_some_and(|(step, it)| self.circles.insert((step.label.clone(), it.since)));
@@ -115,19 +115,19 @@ impl<'a> RunFollower<'a> {
         }
     }
 
-    fn message(&self, passage: &Passage, kind: Topic) -> Message {
-        let verdict = &passage.verdict;
+    fn message(&self, record: &StoredVerdict, kind: Topic) -> Message {
+        let verdict = &record.verdict;
         let (voters, lessons) = verdict
             .recalled
             .iter()
             .cloned()
             .partition(|id| !kind.is_lesson() && has_voted(verdict, id));
         Message {
-            id: passage.id,
-            at: passage.stored,
+            id: record.id,
+            at: record.stored,
             run: self.run.run.clone(),
             project: self.run.project.clone(),
-            step: passage.step,
+            step: record.step,
             kind,
             action: verdict.action,
             call: verdict.step.as_ref().map(|step| step.label.clone()),

@@ -3,7 +3,7 @@
 use sakshi_store::{Record, RunSummary, Selection, Store};
 use sakshi_supervisor::event::Event;
 use sakshi_supervisor::{Action, FindingKind, RunOutcome};
-use sakshi_team::Reach;
+use sakshi_team::SyncScope;
 use serde::Serialize;
 
 use super::session;
@@ -60,7 +60,7 @@ impl Operation for ListRuns {
     type Output = Vec<ListedRun>;
 
     fn run(self, cx: &Context<'_>) -> Result<Self::Output> {
-        let Some(store) = cx.synced_store(Reach::View)? else {
+        let Some(store) = cx.synced_store(SyncScope::View)? else {
             self.run.map(|name| session(None, &name)).transpose()?;
             return Ok(Vec::new());
         };

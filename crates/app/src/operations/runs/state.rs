@@ -1,7 +1,8 @@
 //! What a run is doing now.
 
 use jiff::{SignedDuration, Timestamp};
-use sakshi_store::asks::{Shelf, State, StoredAsk};
+use sakshi_asks::{State, StoredAsk};
+use sakshi_store::asks::AskFilter;
 use sakshi_store::{RunSummary, Selection, Store};
 use sakshi_supervisor::event::EventKind;
 use serde::Serialize;
@@ -41,7 +42,7 @@ impl<'a> RunStates<'a> {
         // The page asks every second, and mostly nothing waits: then the policy is not read.
         let asks = match store.waiting()? == Default::default() {
             true => Vec::new(),
-            false => store.inbox(Shelf::Waiting, &cx.policy())?,
+            false => store.inbox(AskFilter::Waiting, &cx.policy())?,
         };
         Ok(Self { store, now: cx.now, asks })
     }

@@ -1,7 +1,7 @@
 //! How one run is going.
 
 use sakshi_appraisal::Mind;
-use sakshi_store::asks::Waiting;
+use sakshi_asks::Waiting;
 use sakshi_store::{Record, RunSummary, Selection, Store};
 use serde::Serialize;
 

@@ -1,6 +1,7 @@
 //! Finding the stored verdicts that a person wants explained.
 
-use sakshi_store::{Project, Record, RunSummary, Selection, Store};
+use sakshi_git::Project;
+use sakshi_store::{Record, RunSummary, Selection, Store};
 
 use super::session;
 use crate::{Access, Context, Effect, Error, Operation, Result};

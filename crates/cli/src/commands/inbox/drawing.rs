@@ -1,6 +1,6 @@
 //! Asks as lines for a terminal.
 
-use sakshi_store::asks::{State, StoredAsk};
+use sakshi_asks::{State, StoredAsk};
 use sakshi_supervisor::asking::{Matter, Settlement};
 
 use super::words;

@@ -3,8 +3,8 @@
 use std::path::Path;
 
 use jiff::Timestamp;
+use sakshi_asks::{Ruling, StoredAsk, Waiting};
 use sakshi_budget::Reason;
-use sakshi_store::asks::{Ruling, StoredAsk, Waiting};
 use sakshi_supervisor::event::Checkout;
 
 use crate::places;

@@ -4,7 +4,7 @@ use anyhow::bail;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use sakshi_app::Caller;
 use sakshi_app::memory::{self, Forget, Forgotten, Kept, Revise, Revised, Visibility};
-use sakshi_store::memory::{Affect, Author, Change, Edge, Memory};
+use sakshi_recall::{Affect, Author, Change, Edge, Memory};
 use serde_json::json;
 
 use super::{Common, Target, either};

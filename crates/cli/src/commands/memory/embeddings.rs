@@ -5,7 +5,7 @@ mod model;
 
 use std::path::PathBuf;
 
-use sakshi_store::memory::Meaning;
+use sakshi_recall::Meaning;
 
 #[cfg(feature = "embeddings")]
 use self::model::embed;

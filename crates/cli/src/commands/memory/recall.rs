@@ -3,7 +3,7 @@
 use std::ffi::OsString;
 
 use sakshi_app::memory::Recall;
-use sakshi_store::memory::{Hit, Query, Recalled, Status, Strategy, realm_of};
+use sakshi_recall::{Hit, Query, Recalled, Status, Strategy, realm_of};
 
 use super::{Common, embeddings, safe_lines, show};
 use crate::input::Input;

@@ -3,7 +3,8 @@
 use jiff::Timestamp;
 use sakshi_app::memory::{FoundMemory, GetMemory, ListEdges, ListMemories, ListSources};
 use sakshi_notation::{Record, Version};
-use sakshi_store::memory::{Audience, Author, Edge, Filter, Memory};
+use sakshi_recall::{Audience, Author, Edge, Memory};
+use sakshi_store::memory::Filter;
 use serde_json::json;
 use unicode_width::UnicodeWidthStr;
 

@@ -7,8 +7,8 @@ use anyhow::{Context, bail};
 use sakshi_app::memory::{self, Realm};
 use sakshi_app::{Error, Operation};
 use sakshi_notation::{Record, Version};
+use sakshi_recall::{Format, ImportFile, ImportOptions, Imported};
 use sakshi_store::StoreError;
-use sakshi_store::memory::{Batch, Format, ImportOptions, Imported};
 use serde_json::json;
 use walkdir::WalkDir;
 
@@ -122,7 +122,7 @@ fn import_file(
         None => Format::of_path(path).unwrap_or_else(|| Format::of_text(&text)),
     };
     let name = if path.is_absolute() { places::shorten(path) } else { input.name };
-    let batch = Batch::parse(&name, &text, format, jiff::Timestamp::now())?;
+    let batch = ImportFile::parse(&name, &text, format, jiff::Timestamp::now())?;
     if format == Format::Ssl {
         warn_of_faults(&name, &text);
     }

@@ -6,7 +6,7 @@ use anyhow::anyhow;
 use indicatif::ProgressBar;
 use sakshi_embeddings::{HUB, Model, REPOSITORY};
 use sakshi_live::notify::proxy;
-use sakshi_store::memory::{Embedder, Meaning};
+use sakshi_recall::{Embedder, Meaning};
 
 use crate::commands::memory::Common;
 use crate::{places, terminal};

@@ -3,7 +3,7 @@
 use std::io;
 
 use sakshi_app::ceremony::{Conversion, Preview, Unconverted, Undone};
-use sakshi_store::memory::ceremony::Tally;
+use sakshi_recall::ceremony::Tally;
 
 use super::Args;
 use crate::commands::memory::safe_lines;
