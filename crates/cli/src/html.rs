@@ -4,8 +4,9 @@ use std::io::{IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, ensure};
+use sakshi_files::private;
 
-use crate::{private, terminal};
+use crate::terminal;
 
 #[derive(clap::Args)]
 pub(crate) struct HtmlFlag {

@@ -1,9 +1,7 @@
 //! The `sakshi` command: thin adapters between a terminal and the library crates.
 
-mod child;
 #[allow(rustdoc::broken_intra_doc_links, reason = "its doc comments are the text of --help")]
 mod commands;
-mod environment;
 mod html;
 mod input;
 mod json;
@@ -12,7 +10,6 @@ mod models;
 mod operations;
 mod places;
 mod policy_files;
-mod private;
 mod reports;
 mod terminal;
 mod tips;

@@ -106,11 +106,6 @@ pub(crate) fn user_policy() -> Option<PathBuf> {
     Some(folder("SAKSHI_HOME").or_else(|| platform(variable, ".config"))?.join("policy.toml"))
 }
 
-// SWEEP: `environment().protected_paths`
-pub(crate) fn premises() -> Premises {
-    environment().protected_paths.clone()
-}
-
 /// What agents must leave alone.
 fn protected_paths(hosts: &sakshi_hosts::Environment) -> Premises {
     let text = |path: &Path| path.to_string_lossy().replace('\\', "/");

@@ -2,16 +2,13 @@
 
 use std::path::PathBuf;
 
-use sakshi_live::policy::LARGEST_POLICY;
+use sakshi_live::policy::{Complaint, LARGEST_POLICY, cautious};
 use sakshi_supervisor::Policy;
 use sakshi_supervisor::policy::{Layers, Mode, Trust};
 use sakshi_terminal as terminal;
 
 use crate::input::Input;
 use crate::places;
-
-// SWEEP
-pub(crate) use sakshi_live::policy::{Complaint, cautious};
 
 /// The flags of every command that runs the loop.
 #[derive(Default, clap::Args)]

@@ -19,7 +19,6 @@ const UNLOGGED: &str = "faults.lost";
 
 /// One thing that went wrong.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct Fault {
     /// When.
     pub at: Timestamp,

@@ -7,7 +7,7 @@ use std::time::Instant;
 use jiff::Timestamp;
 use sakshi_files::{FaultKind, Priority, Spool, SpoolFile};
 use sakshi_git::Project;
-use sakshi_store::{Origin, Store, StoreError, Writer};
+use sakshi_store::{Origin, Result, Store, Writer};
 use sakshi_supervisor::event::{Event, EventKind};
 use sakshi_supervisor::policy::Mode;
 use sakshi_supervisor::{Policy, redact_and_shorten};
@@ -59,7 +59,7 @@ impl SpooledEvent {
         }
     }
 
-    fn record(&self, writer: &mut Writer<'_>, policy: Policy) -> Result<(), StoreError> {
+    fn record(&self, writer: &mut Writer<'_>, policy: Policy) -> Result<()> {
         match self {
             Self::Hook(input) => input.record(writer, policy),
             Self::Line(EventLine { event, session, project, now, mode, .. }) => {
@@ -98,7 +98,7 @@ pub(crate) fn stand_in(
     folder: &Path,
     session: &str,
     policy: &Policy,
-) -> Result<Store, StoreError> {
+) -> Result<Store> {
     // The spool is read first. A file that is taken in meanwhile then has its receipt.
     let (files, is_whole) = Spool::of(folder).latest(session, REPLAYED);
     let read =
@@ -125,7 +125,7 @@ pub fn take_in(
     store: &mut Store,
     folder: &Path,
     deadline: Instant,
-) -> Result<bool, StoreError> {
+) -> Result<bool> {
     let spool = Spool::of(folder);
     if spool.is_diverting() {
         return Ok(false);

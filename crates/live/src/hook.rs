@@ -135,11 +135,9 @@ fn answer(
     let (mut store, Response { mut reply, may_wait, priority }) = match stored {
         Ok(stored) => stored,
         Err(error) => {
-            return watchdog.lock().respond_without_store(
-                environment,
-                &Outage::of_store(&error, folder, opened_at),
-                folder,
-            );
+            let mut event = watchdog.lock();
+            let outage = Outage::of_store(&error, folder, opened_at);
+            return event.respond_without_store(environment, &outage, folder);
         }
     };
     if may_wait {

@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 
 use jiff::Timestamp;
 use sakshi_git::Project;
-use sakshi_store::{Origin, Store, StoreError};
+use sakshi_store::{Origin, Result, Store, StoreError};
 use sakshi_supervisor::event::Event;
 use sakshi_supervisor::{Policy, Verdict};
 use sakshi_team::SyncPriority;
@@ -76,7 +76,7 @@ impl<'a> Observer<'a> {
         (event.run.as_ref().unwrap_or(&self.session).clone(), project.clone())
     }
 
-    fn store_all(&mut self, events: &[&Event]) -> Result<Vec<Verdict>, StoreError> {
+    fn store_all(&mut self, events: &[&Event]) -> Result<Vec<Verdict>> {
         let patience = if self.stand_ins.is_empty() { PATIENCE } else { SHORT_PATIENCE };
         let is_new = self.store.is_none();
         let mut store = self.store.take().map_or_else(|| Store::open(self.folder, patience), Ok)?;
@@ -97,7 +97,7 @@ impl<'a> Observer<'a> {
                 priority = priority.max(sync_priority(event, &verdict));
                 Ok(verdict)
             };
-            let verdicts = events.iter().map(observe).collect::<Result<_, StoreError>>()?;
+            let verdicts = events.iter().map(observe).collect::<Result<_>>()?;
             Ok((verdicts, writer.take_problems()))
         })?;
         problems.iter().for_each(|problem| (self.environment.warn)(problem));

@@ -14,7 +14,7 @@ use sakshi_asks::Notification;
 use sakshi_git::{Project, checkouts};
 use sakshi_hosts::Host;
 use sakshi_hosts::hook::{Decision, Hook, HookError, HookSession, Reply};
-use sakshi_store::{Origin, StoreError, Writer};
+use sakshi_store::{Origin, Result, Writer};
 use sakshi_supervisor::event::{Event, EventKind};
 use sakshi_supervisor::policy::{LetterKind, Mode};
 use sakshi_supervisor::{Action, MARK, Policy, Verdict, World};
@@ -46,7 +46,7 @@ pub(crate) struct Response {
 }
 
 struct Judged {
-    /// What to say, each with the place of the event that it answers.
+    /// What to say, each with the index of the event that it answers.
     replies: Vec<(usize, Reply)>,
     priority: SyncPriority,
     /// The part of that which is the guard's.
@@ -74,7 +74,7 @@ impl HookInput {
         writer: &mut Writer<'_>,
         policy: &Policy,
         notices: Vec<String>,
-    ) -> Result<Response, StoreError> {
+    ) -> Result<Response> {
         self.with_session(writer, |writer, session| {
             let Judged { mut replies, priority, .. } = self.judge(writer, session, policy)?;
             replies.extend(notices.into_iter().map(|text| (0, Reply::notice(text))));
@@ -99,7 +99,7 @@ impl HookInput {
         writer: &mut Writer<'_>,
         session: &mut HookSession,
         policy: &Policy,
-    ) -> Result<Judged, StoreError> {
+    ) -> Result<Judged> {
         let origin = self.origin();
         let events = if policy.counts_tokens() {
             session.admit_with_tokens(&self.hook)
@@ -120,12 +120,8 @@ impl HookInput {
             priority = priority.max(sync_priority(&event, &verdict));
             if let Some(notice) = verdict.notice.as_ref().filter(|_| verdict.halt) {
                 let title = notice.trim_start_matches(MARK).trim_start();
-                let notification = Notification::new(
-                    LetterKind::Halted,
-                    &format!("halted:{}", origin.session),
-                    title,
-                    self.now,
-                );
+                let subject = format!("halted:{}", origin.session);
+                let notification = Notification::new(LetterKind::Halted, &subject, title, self.now);
                 writer.post(notification.with_project(self.project.name()), policy)?;
             }
             hold = hold.or_else(|| Hold::of(&event, &verdict));
@@ -145,7 +141,7 @@ pub fn step(
     origin: &Origin<'_>,
     event: &Event,
     policy: &Policy,
-) -> Result<Verdict, StoreError> {
+) -> Result<Verdict> {
     let event = &*checkouts::add_to(event, origin.project);
 
     let mut run = writer.load_run(origin, event)?;
@@ -212,7 +208,7 @@ impl Hold {
 /// The same pipeline, entered from the spool, during an outage, or after a wait.
 impl HookInput {
     /// For a hook whose host has gone on: only what was held is held, and advice waits.
-    pub(crate) fn record(&self, writer: &mut Writer<'_>, policy: Policy) -> Result<(), StoreError> {
+    pub(crate) fn record(&self, writer: &mut Writer<'_>, policy: Policy) -> Result<()> {
         let policy = if self.is_held { policy } else { policy.limited_to(Mode::Advise) };
         self.with_session(writer, |writer, session| {
             let Judged { replies, .. } = self.judge(writer, session, &policy)?;
@@ -226,11 +222,7 @@ impl HookInput {
     }
 
     /// What the guard alone has against the hook's call.
-    pub(crate) fn hold(
-        &self,
-        writer: &mut Writer<'_>,
-        policy: &Policy,
-    ) -> Result<Option<Hold>, StoreError> {
+    pub(crate) fn hold(&self, writer: &mut Writer<'_>, policy: &Policy) -> Result<Option<Hold>> {
         self.with_session(writer, |writer, session| Ok(self.judge(writer, session, policy)?.hold))
     }
 
@@ -239,7 +231,7 @@ impl HookInput {
         &self,
         writer: &mut Writer<'_>,
         policy: &Policy,
-    ) -> Result<Option<String>, StoreError> {
+    ) -> Result<Option<String>> {
         let mut origin = self.origin();
         origin.now = Timestamp::now();
         let mut event = Event::from(EventKind::Stop(String::new()));
@@ -258,8 +250,8 @@ impl HookInput {
     fn with_session<T>(
         &self,
         writer: &mut Writer<'_>,
-        work: impl FnOnce(&mut Writer<'_>, &mut HookSession) -> Result<T, StoreError>,
-    ) -> Result<T, StoreError> {
+        work: impl FnOnce(&mut Writer<'_>, &mut HookSession) -> Result<T>,
+    ) -> Result<T> {
         let mut session: HookSession = writer.take_host_state(&self.origin())?;
         let result = work(writer, &mut session)?;
         writer.save_host_state(&self.origin(), &session)?;

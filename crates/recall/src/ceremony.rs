@@ -33,7 +33,6 @@ pub fn domain(project: Option<&Project>) -> String {
 
 /// What a ceremony has before it.
 #[derive(Debug, Clone, Default)]
-#[non_exhaustive]
 pub struct Survey {
     /// The memories that need work, as they were stored.
     pub tasks: Vec<Task>,

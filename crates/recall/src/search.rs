@@ -20,7 +20,6 @@ pub const CONFIDENT: f64 = 0.45;
 
 /// What to recall.
 #[derive(Debug, Clone)]
-#[non_exhaustive]
 pub struct Query<'a> {
     /// Any text. It has no syntax.
     pub text: &'a str,
@@ -68,7 +67,6 @@ impl<'a> Query<'a> {
 
 /// A memory that bears on a query.
 #[derive(Debug, Clone, PartialEq)]
-#[non_exhaustive]
 pub struct Hit {
     /// The memory.
     pub memory: Memory,
@@ -80,7 +78,6 @@ pub struct Hit {
 
 /// What a query found.
 #[derive(Debug, Clone, Default, PartialEq)]
-#[non_exhaustive]
 pub struct Recalled {
     /// The most relevant first.
     pub hits: Vec<Hit>,

@@ -12,9 +12,8 @@ use cpu_time::ProcessTime;
 use jiff::Timestamp;
 use rusqlite::Connection;
 use sakshi_git::Project;
-use sakshi_recall::{Format, ImportOptions, Query};
+use sakshi_recall::{Format, ImportFile, ImportOptions, Query};
 use sakshi_store::Store;
-use sakshi_store::memory::Batch;
 
 type Outcome<T> = Result<T, Box<dyn Error>>;
 
@@ -80,7 +79,7 @@ fn fill(folder: &Path) -> Outcome<f64> {
     };
     let lines: String = (0..MEMORIES).map(line).collect();
     let (mut store, start) = (Store::open(folder, PATIENCE)?, ProcessTime::now());
-    let batch = Batch::parse("notes", &lines, Format::JsonLines, Timestamp::now())?;
+    let batch = ImportFile::parse("notes", &lines, Format::JsonLines, Timestamp::now())?;
     store.import(Some(&Project::named("shop")), batch, ImportOptions::default())?;
     let seconds = start.elapsed().as_secs_f64();
 

@@ -50,12 +50,3 @@ pub(crate) mod team;
 
 pub use daily::DailyBudget;
 pub use inbox::AskFilter;
-
-// SWEEP
-pub use inbox::AskFilter as Shelf;
-// SWEEP
-pub use sakshi_asks::{
-    Answered, Asked, Asker, Budget, Cover, Effect, Exclusion, Grant, Level, Request, Ruling,
-    ScopeBudget as Branch, State, StoredAnswer as Answer, StoredAsk, TeamStatus as TeamStanding,
-    UserReply as Reply, Waiting,
-};

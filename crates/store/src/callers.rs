@@ -15,7 +15,7 @@ use serde_json::Value;
 use crate::json::Json;
 use crate::memory::lessons::StoredLessons;
 use crate::queries::{RUNS, summary};
-use crate::{RunSummary, Store, StoreError, Writer, projects, seeds};
+use crate::{Result, RunSummary, Store, StoreError, Writer, projects, seeds};
 
 /// How far back a call's hook is looked for. A permission prompt may lie between the two.
 const LATEST_EVENTS: i64 = 2000;
@@ -23,7 +23,6 @@ const LONGEST_PROMPT: SignedDuration = SignedDuration::from_hours(1);
 
 /// What is known of who calls one of our tools.
 #[derive(Debug, Clone, Default)]
-#[non_exhaustive]
 pub struct CallerHints {
     /// The tool's own name.
     pub tool: String,
@@ -68,7 +67,7 @@ impl Store {
         project: &Project,
         hints: &CallerHints,
         now: Timestamp,
-    ) -> Result<Option<(RunSummary, FoundBy)>, StoreError> {
+    ) -> Result<Option<(RunSummary, FoundBy)>> {
         if let Some(run) = self.announced(project, hints, now)? {
             return Ok(Some((run, FoundBy::Hook)));
         }
@@ -89,7 +88,7 @@ impl Store {
         project: &Project,
         hints: &CallerHints,
         now: Timestamp,
-    ) -> Result<Option<RunSummary>, StoreError> {
+    ) -> Result<Option<RunSummary>> {
         let select = "SELECT run, step, session, key, event FROM events
             CROSS JOIN runs ON runs.id = run CROSS JOIN projects ON projects.id = project
             WHERE events.id > (SELECT max(id) FROM events) - ? AND stored > ? AND instr(event, 'sakshi_')
@@ -117,24 +116,13 @@ impl Store {
         best.map(|(_, run)| self.read(|it| it.query_row(&select, [run], summary))).transpose()
     }
 
-    // SWEEP: `run_snapshot`
-    #[doc(hidden)]
-    pub fn mirror(
-        &self,
-        project: &Project,
-        run: Option<&RunSummary>,
-        now: Timestamp,
-    ) -> Result<RunSnapshot<'_>, StoreError> {
-        self.run_snapshot(project, run, now)
-    }
-
     /// A run as it stands now; without one, a run that begins now in the project.
     pub fn run_snapshot(
         &self,
         project: &Project,
         run: Option<&RunSummary>,
         now: Timestamp,
-    ) -> Result<RunSnapshot<'_>, StoreError> {
+    ) -> Result<RunSnapshot<'_>> {
         let Some(run) = run else {
             let id = self.read(|it| projects::find(it, project))?;
             // No project has the row 0, which holds the global memories.
@@ -192,7 +180,7 @@ impl RunSnapshot<'_> {
     }
 
     /// What the project's runs have come to expect.
-    pub fn seeds(&self) -> Result<Seeds, StoreError> {
+    pub fn seeds(&self) -> Result<Seeds> {
         let load = |(store, project): (&Store, i64)| store.read(|it| seeds::all(it, project));
         self.home.map_or_else(|| Ok(Seeds::new()), load)
     }
@@ -203,7 +191,7 @@ impl RunSnapshot<'_> {
         policy: &Policy,
         goal: Option<&str>,
         candidates: &[Candidate],
-    ) -> Result<Decision, StoreError> {
+    ) -> Result<Decision> {
         let vote = |memory: &dyn Memory| {
             let decision =
                 self.run.deliberate((policy, memory), &self.reflect(policy), goal, candidates);

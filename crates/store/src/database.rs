@@ -9,7 +9,7 @@ use sakshi_supervisor::KnownValues;
 
 use crate::open_runs::OpenRuns;
 use crate::rules_file::RulesFile;
-use crate::{StoreError, projects, schema};
+use crate::{Result, StoreError, projects, schema};
 
 /// The database's name in the store's folder.
 pub const FILE: &str = "sakshi.db";
@@ -42,11 +42,11 @@ impl<'a> Writer<'a> {
         Self { connection, open_runs: OpenRuns::default(), known_values: OnceCell::new() }
     }
 
-    pub(crate) fn project_id(&self, project: &Project) -> Result<i64, StoreError> {
+    pub(crate) fn project_id(&self, project: &Project) -> Result<i64> {
         Ok(projects::id(self.connection, project)?)
     }
 
-    pub(crate) fn finish(self) -> Result<(), StoreError> {
+    pub(crate) fn finish(self) -> Result<()> {
         Ok(self.open_runs.save(self.connection)?)
     }
 }
@@ -58,10 +58,7 @@ impl Store {
     }
 
     /// Runs `work` in one transaction. When this returns `Ok`, killing the process loses nothing.
-    pub fn write<T>(
-        &mut self,
-        work: impl FnOnce(&mut Writer<'_>) -> Result<T, StoreError>,
-    ) -> Result<T, StoreError> {
+    pub fn write<T>(&mut self, work: impl FnOnce(&mut Writer<'_>) -> Result<T>) -> Result<T> {
         let transaction = self.begin()?;
         let mut writer = Writer::new(&transaction);
         let result = work(&mut writer)?;
@@ -70,12 +67,12 @@ impl Store {
         Ok(result)
     }
 
-    pub(crate) fn commit(&self, transaction: Transaction<'_>) -> Result<(), StoreError> {
+    pub(crate) fn commit(&self, transaction: Transaction<'_>) -> Result<()> {
         self.rules.iter().try_for_each(|rules| rules.update(&transaction))?;
         Ok(transaction.commit()?)
     }
 
-    pub(crate) fn begin(&self) -> Result<Transaction<'_>, StoreError> {
+    pub(crate) fn begin(&self) -> Result<Transaction<'_>> {
         // A deferred transaction that meets another writer fails, however long it may wait.
         let begin =
             || Ok(Transaction::new_unchecked(&self.connection, TransactionBehavior::Immediate)?);
@@ -83,10 +80,7 @@ impl Store {
     }
 
     /// [`Self::write`] and then [`Self::tidy`], for a caller that is in no hurry.
-    pub fn change<T>(
-        &mut self,
-        work: impl FnOnce(&mut Writer<'_>) -> Result<T, StoreError>,
-    ) -> Result<T, StoreError> {
+    pub fn change<T>(&mut self, work: impl FnOnce(&mut Writer<'_>) -> Result<T>) -> Result<T> {
         let result = self.write(work)?;
         // What was written is safe, and a later call tidies up.
         self.tidy().ok();
@@ -94,16 +88,13 @@ impl Store {
     }
 
     /// Runs a query, waiting while another process recovers or empties the log.
-    pub(crate) fn read<T>(
-        &self,
-        query: impl Fn(&Connection) -> rusqlite::Result<T>,
-    ) -> Result<T, StoreError> {
+    pub(crate) fn read<T>(&self, query: impl Fn(&Connection) -> rusqlite::Result<T>) -> Result<T> {
         retry(Instant::now() + self.patience, || Ok(query(&self.connection)?))
     }
 
     /// Empties the write-ahead log if it has grown. Call it after writing, once nobody is waiting
     /// for an answer. If another process is busy, a later call does it.
-    pub fn tidy(&self) -> Result<(), StoreError> {
+    pub fn tidy(&self) -> Result<()> {
         match self.restart_log() {
             Err(StoreError::Locked) => Ok(()),
             result => result,
@@ -111,7 +102,7 @@ impl Store {
     }
 
     /// Leaves nothing in the log's file.
-    pub(crate) fn empty_log(&self) -> Result<(), StoreError> {
+    pub(crate) fn empty_log(&self) -> Result<()> {
         retry(Instant::now() + self.patience, || {
             let checkpoint = "PRAGMA wal_checkpoint(TRUNCATE)";
             let busy: bool = self.connection.query_row(checkpoint, [], |row| row.get(0))?;
@@ -120,7 +111,7 @@ impl Store {
     }
 
     /// Writing over the old log is cheaper than truncating it and growing a new one.
-    fn restart_log(&self) -> Result<(), StoreError> {
+    fn restart_log(&self) -> Result<()> {
         let checkpoint = |mode| {
             self.connection.query_row(&format!("PRAGMA wal_checkpoint({mode})"), [], |row| {
                 <(bool, i64, i64)>::try_from(row)
@@ -138,10 +129,7 @@ impl Store {
     }
 }
 
-pub(crate) fn retry<T>(
-    deadline: Instant,
-    mut attempt: impl FnMut() -> Result<T, StoreError>,
-) -> Result<T, StoreError> {
+pub(crate) fn retry<T>(deadline: Instant, mut attempt: impl FnMut() -> Result<T>) -> Result<T> {
     loop {
         match attempt() {
             Err(StoreError::Locked) if Instant::now() < deadline => std::thread::sleep(RETRY),

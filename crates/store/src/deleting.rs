@@ -7,7 +7,7 @@ use xxhash_rust::xxh3::xxh3_128;
 
 use crate::json::Json;
 use crate::queries::{RUNS, summary};
-use crate::{RunSummary, Store, StoreError, asks, salvage, team};
+use crate::{Result, RunSummary, Store, StoreError, asks, salvage, team};
 
 /// The value of `book` in the ledger that has a digest for each deleted run, so that no restore brings it back.
 const DELETED: &str = "deleted";
@@ -15,7 +15,7 @@ const DELETED: &str = "deleted";
 impl Store {
     /// Deletes a session and its subagents with their events, questions and notifications, and rewrites
     /// the file. Memories and kept answers stay. Returns the number of events.
-    pub fn delete_session(&mut self, session: &str, policy: &Policy) -> Result<u64, StoreError> {
+    pub fn delete_session(&mut self, session: &str, policy: &Policy) -> Result<u64> {
         let events = self.write(|writer| {
             let runs = select(writer.connection, "session = ?", [session])?;
             runs.iter().map(|run| delete(writer.connection, run, policy)).sum()
@@ -39,11 +39,7 @@ impl PreservedDeletions {
     }
 
     /// Deletes them from a backup's rows too.
-    pub(crate) fn reapply(
-        &self,
-        connection: &Connection,
-        policy: &Policy,
-    ) -> Result<(), StoreError> {
+    pub(crate) fn reapply(&self, connection: &Connection, policy: &Policy) -> Result<()> {
         if !self.0.is_empty() {
             for run in select(connection, "1", [])?.iter().filter(|it| self.0.contains(&mark(it))) {
                 delete(connection, run, policy)?;
@@ -71,7 +67,7 @@ fn note(connection: &Connection, mark: &str) -> rusqlite::Result<()> {
     connection.execute("INSERT OR IGNORE INTO ledger VALUES (?, ?, 0)", [DELETED, mark]).map(drop)
 }
 
-fn delete(connection: &Connection, run: &RunSummary, policy: &Policy) -> Result<u64, StoreError> {
+fn delete(connection: &Connection, run: &RunSummary, policy: &Policy) -> Result<u64> {
     let select = "DELETE FROM runs WHERE id = ? RETURNING project, tree, coalesce(state, '')";
     let (project, tree, state): (i64, i64, String) =
         connection.query_row(select, [run.id], |row| row.try_into())?;

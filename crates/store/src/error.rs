@@ -7,6 +7,9 @@ use rusqlite::ErrorCode;
 use sakshi_asks::AskError;
 use sakshi_recall::MemoryError;
 
+/// A result whose error is a [`StoreError`].
+pub type Result<T, E = StoreError> = std::result::Result<T, E>;
+
 /// Why the store could not be used.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
@@ -111,7 +114,7 @@ impl FirstError {
         result.map_err(|error| self.0.set(error.into())).ok()
     }
 
-    pub(crate) fn into_result(self) -> Result<(), StoreError> {
+    pub(crate) fn into_result(self) -> Result<()> {
         self.0.into_inner().map_or(Ok(()), Err)
     }
 }

@@ -7,11 +7,10 @@ use std::time::Duration;
 use sakshi_files::private;
 
 use crate::database::FILE;
-use crate::{Store, StoreError, maintenance, schema};
+use crate::{Result, Store, StoreError, maintenance, schema};
 
 /// A store that is in order.
 #[derive(Debug, Clone, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Health {
     /// Whether its format is this release's. An older one is upgraded when it is next opened.
     pub current: bool,
@@ -26,7 +25,7 @@ pub struct Health {
 impl Health {
     /// Checks that the store can be read whole and written. `None` if there is none yet and one
     /// can be made.
-    pub fn of(folder: &Path) -> Result<Option<Self>, StoreError> {
+    pub fn of(folder: &Path) -> Result<Option<Self>> {
         probe(folder)?;
         let Some(mut store) = Store::connect(folder, Duration::from_millis(1500))? else {
             return Ok(None);
@@ -55,7 +54,7 @@ impl Health {
 }
 
 /// A hook that cannot write cannot log that either, so it is tried here.
-fn probe(folder: &Path) -> Result<(), StoreError> {
+fn probe(folder: &Path) -> Result<()> {
     let Some(nearest) = folder.ancestors().find(|above| above.exists()) else { return Ok(()) };
     for path in [nearest, &folder.join(FILE)] {
         if fs::metadata(path).is_ok_and(|it| it.permissions().readonly()) {

@@ -8,7 +8,7 @@ use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
 use crate::json::Json;
-use crate::{RunSummary, Selection, Store, StoreError};
+use crate::{Result, RunSummary, Selection, Store};
 
 /// Results of parallel calls come in any order, so the latest record may not have the latest step.
 const OVERLAP: usize = 32;
@@ -19,7 +19,6 @@ const QUIET: &str = "SELECT id, stored, step, verdict FROM events
 
 /// A stored verdict, without the texts of its event.
 #[derive(Debug, Clone, PartialEq)]
-#[non_exhaustive]
 pub struct StoredVerdict {
     /// Its number in the store.
     pub id: u64,
@@ -52,14 +51,14 @@ impl From<Quiet> for Verdict {
 
 impl Store {
     /// When the oldest record was stored, if any before it have been deleted.
-    pub fn pruned_until(&self) -> Result<Option<Timestamp>, StoreError> {
+    pub fn pruned_until(&self) -> Result<Option<Timestamp>> {
         let select = "SELECT stored FROM events WHERE id = (SELECT min(id) FROM events) AND id > 1";
         let at = self.read(|it| it.query_row(select, [], |row| row.get(0)).optional())?;
         Ok(at.and_then(|at| Timestamp::from_millisecond(at).ok()))
     }
 
     /// How many of a run's steps were taken from a time on.
-    pub fn steps_since(&self, run: &RunSummary, since: Timestamp) -> Result<u64, StoreError> {
+    pub fn steps_since(&self, run: &RunSummary, since: Timestamp) -> Result<u64> {
         if run.started >= since {
             return Ok(run.steps);
         }
@@ -86,7 +85,7 @@ impl Store {
         run: &RunSummary,
         since: Timestamp,
         mut visit: impl FnMut(StoredVerdict) -> bool,
-    ) -> Result<u64, StoreError> {
+    ) -> Result<u64> {
         let is_first = self.connection.is_autocommit();
         let _snapshot = is_first.then(|| self.connection.unchecked_transaction()).transpose()?;
         let notable = self.read(|connection| listing(connection, run, Selection::Findings))?;

@@ -2,7 +2,7 @@
 
 use sakshi_supervisor::KnownValues;
 
-use crate::{StoreError, Writer};
+use crate::{Result, Writer};
 
 /// Few runs have any such values, and looking for the key is far cheaper than parsing a state.
 const OF_LATEST_RUNS: &str = r#"SELECT state ->> '$.known_values' FROM runs
@@ -11,7 +11,7 @@ const OF_LATEST_RUNS: &str = r#"SELECT state ->> '$.known_values' FROM runs
 
 impl Writer<'_> {
     /// The text without the values that the latest runs have seen in files of secrets.
-    pub fn without_file_values(&self, text: &str) -> Result<String, StoreError> {
+    pub fn without_file_values(&self, text: &str) -> Result<String> {
         if let Some(known) = self.known_values.get() {
             return Ok(known.redact_text(text));
         }

@@ -51,7 +51,7 @@ pub mod team;
 pub use asks::questions::StoredQuestions;
 pub use callers::{CallerHints, FoundBy, RunSnapshot};
 pub use database::{FILE as DATABASE_FILE, Store, Writer};
-pub use error::StoreError;
+pub use error::{Result, StoreError};
 pub use health::Health;
 pub use history::StoredVerdict;
 pub use memory::lessons::StoredLessons;
@@ -62,10 +62,3 @@ pub use queries::{Record, RunSummary, Selection};
 pub use rules_file::FILE as RULES_FILE;
 pub use schema::VERSION as SCHEMA_VERSION;
 pub use steps::LoadedRun;
-
-// SWEEP
-pub use sakshi_files::{FaultLog as Faults, Notices, Spool, overflow_folder};
-// SWEEP
-pub use {CallerHints as Clues, FoundBy as Found, RunSnapshot as Mirror, StoredVerdict as Passage};
-// SWEEP
-pub use sakshi_git::Project;

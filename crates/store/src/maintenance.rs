@@ -7,7 +7,7 @@ use rusqlite::types::Value;
 use rusqlite::{Connection, OptionalExtension, params_from_iter};
 use sakshi_files::private;
 
-use crate::{Store, StoreError, Writer};
+use crate::{Result, Store, Writer};
 
 /// A job's own tables start with this. One that was killed leaves them to the next.
 pub(crate) const SCRATCH: &str = "scratch_";
@@ -26,8 +26,8 @@ impl Store {
     /// rows to take, which follows how long its last turn took.
     pub(crate) fn in_turns(
         &self,
-        mut work: impl FnMut(&mut Writer<'_>, u32) -> Result<bool, StoreError>,
-    ) -> Result<(), StoreError> {
+        mut work: impl FnMut(&mut Writer<'_>, u32) -> Result<bool>,
+    ) -> Result<()> {
         let mut rows = FIRST_SLICE;
         loop {
             let (transaction, started) = (self.begin()?, Instant::now());
@@ -51,7 +51,7 @@ impl Store {
     }
 
     /// Only one job at a time has scratch tables.
-    pub(crate) fn claim_scratch(&self) -> Result<File, StoreError> {
+    pub(crate) fn claim_scratch(&self) -> Result<File> {
         let path = format!("{}-job", self.connection.path().unwrap_or_default());
         let claim = private::lock(path.as_ref(), Instant::now() + PATIENCE)?;
         self.drop_scratch()?;
@@ -59,7 +59,7 @@ impl Store {
     }
 
     /// Their pages are left as they are, for [`Self::scrub`].
-    pub(crate) fn drop_scratch(&self) -> Result<(), StoreError> {
+    pub(crate) fn drop_scratch(&self) -> Result<()> {
         self.connection.pragma_update(None, "secure_delete", false)?;
         for name in self.read(|it| tables(it, true))? {
             let mut slices = self.read(|it| Slices::of(it, &name))?;
@@ -75,7 +75,7 @@ impl Store {
     ///
     /// `VACUUM` holds the write lock for as long as the store is large. So in a large one each row
     /// is deleted, which zeroes its place, and put back; then the free pages are filled with zeros.
-    pub(crate) fn scrub(&self) -> Result<(), StoreError> {
+    pub(crate) fn scrub(&self) -> Result<()> {
         let _claim = self.claim_scratch()?;
         if self.is_small()? {
             self.read(|connection| connection.execute_batch("VACUUM"))?;
@@ -87,13 +87,13 @@ impl Store {
         self.empty_log()
     }
 
-    pub(crate) fn is_small(&self) -> Result<bool, StoreError> {
+    pub(crate) fn is_small(&self) -> Result<bool> {
         let size = "SELECT (page_count - freelist_count) * page_size
             FROM pragma_page_count, pragma_freelist_count, pragma_page_size";
         Ok(self.read(|it| it.query_row(size, [], |row| row.get::<_, i64>(0)))? <= SMALL_STORE)
     }
 
-    fn rewrite(&self, table: &str) -> Result<(), StoreError> {
+    fn rewrite(&self, table: &str) -> Result<()> {
         let mut slices = self.read(|it| Slices::of(it, table))?;
         self.connection.execute_batch(&format!(
             "PRAGMA temp_store = MEMORY; DROP TABLE IF EXISTS temp.slice;
@@ -110,7 +110,7 @@ impl Store {
         })
     }
 
-    fn zero_free_pages(&self) -> Result<(), StoreError> {
+    fn zero_free_pages(&self) -> Result<()> {
         let create = format!("CREATE TABLE {SCRATCH}zeros (id INTEGER PRIMARY KEY, zeros BLOB)");
         // A page that is still cached would be written out again as it was.
         self.read(|it| it.execute_batch(&format!("PRAGMA shrink_memory; {create}")))?;
@@ -179,7 +179,7 @@ impl Slices {
         connection: &Connection,
         rows: u32,
         statements: &[&str],
-    ) -> Result<bool, StoreError> {
+    ) -> Result<bool> {
         let Self { source, key, last } = self;
         let bound = |sign: &str, values: &[Value]| match values.len() {
             0 => "true".to_owned(),

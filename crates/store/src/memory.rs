@@ -47,18 +47,3 @@ pub use graph::Source;
 pub(crate) use index::index_all;
 pub use merging::{EncodedReplica, Merged};
 pub use view::{Filter, Memories};
-
-// SWEEP
-pub use agents::AgentMemoryWriter as Scribe;
-// SWEEP
-pub use sakshi_recall::{
-    Affect, Audience, Author, CONFIDENT, Change, Earlier, Edge, Embedder, ExportLine as Entry,
-    FORGOTTEN_SUCCESSOR as FORGOTTEN_HEIR, Format, Hit, ImportFile as Batch, ImportOptions,
-    Imported, Meaning, Memory, Query, Recalled, Remembered, Status, Strategy, Teammate,
-    project_of_realm, realm_of,
-};
-// SWEEP
-#[doc(hidden)]
-pub mod ceremony {
-    pub use sakshi_recall::ceremony::{TaskBatch as Parcel, *};
-}

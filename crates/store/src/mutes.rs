@@ -5,7 +5,7 @@ use sakshi_git::Project;
 use sakshi_supervisor::Mute;
 use serde::Serialize;
 
-use crate::{Store, StoreError, Writer};
+use crate::{Result, Store, StoreError, Writer};
 
 const EVERYWHERE: i64 = 0;
 /// Stands for the kind in the row of an exact mute, whose `command` is the whole mute as JSON.
@@ -13,7 +13,6 @@ const EXACT: &str = "exact";
 
 /// A mute and where it holds.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize)]
-#[non_exhaustive]
 pub struct StoredMute {
     /// What is muted.
     #[serde(flatten)]
@@ -39,7 +38,7 @@ pub(crate) fn in_force(connection: &Connection, project: i64) -> rusqlite::Resul
 
 impl Writer<'_> {
     /// Mutes in one project, or in all. False if it was muted already.
-    pub fn mute(&mut self, project: Option<&Project>, mute: &Mute) -> Result<bool, StoreError> {
+    pub fn mute(&mut self, project: Option<&Project>, mute: &Mute) -> Result<bool> {
         let (kind, command) = match mute.command.as_deref() {
             Some("") => return Err(StoreError::Refused("the command to mute is empty".to_owned())),
             _ if mute.exact => (EXACT.to_owned(), serde_json::json!(mute).to_string()),
@@ -50,19 +49,19 @@ impl Writer<'_> {
     }
 
     /// Takes back each mute with this kind and these words. False if there was none.
-    pub fn unmute(&mut self, project: Option<&Project>, mute: &Mute) -> Result<bool, StoreError> {
+    pub fn unmute(&mut self, project: Option<&Project>, mute: &Mute) -> Result<bool> {
         let is_meant = |it: &Mute| (it.kind, &it.command) == (mute.kind, &mute.command);
         Ok(remove(self.connection, self.reach(project)?, is_meant)?)
     }
 
-    fn reach(&self, project: Option<&Project>) -> Result<i64, StoreError> {
+    fn reach(&self, project: Option<&Project>) -> Result<i64> {
         project.map_or(Ok(EVERYWHERE), |project| self.project_id(project))
     }
 }
 
 impl Store {
     /// Every mute.
-    pub fn mutes(&self) -> Result<Vec<StoredMute>, StoreError> {
+    pub fn mutes(&self) -> Result<Vec<StoredMute>> {
         Ok(self.read(all)?.into_iter().map(|(_, mute)| mute).collect())
     }
 }

@@ -15,7 +15,6 @@ use crate::{projects, salvage};
 
 /// Where and when an event comes from.
 #[derive(Debug, Clone, Copy)]
-#[non_exhaustive]
 pub struct Origin<'a> {
     /// The run, less its subagent.
     pub session: &'a str,

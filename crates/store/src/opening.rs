@@ -11,7 +11,7 @@ use sakshi_files::{FaultKind, private};
 
 use crate::database::{FILE, retry};
 use crate::rules_file::{RulesFile, insert, saved_rules};
-use crate::{Store, StoreError, memory, schema};
+use crate::{Result, Store, StoreError, memory, schema};
 
 const SET_ASIDE: &str = "corrupt-";
 /// Held while a store is made, upgraded or set aside.
@@ -20,14 +20,14 @@ const LOCK: &str = "lock";
 impl Store {
     /// Opens the store in a folder, creating or upgrading it first if need be. Opening, and each
     /// transaction, wait for other processes for at most `patience`.
-    pub fn open(folder: &Path, patience: Duration) -> Result<Self, StoreError> {
+    pub fn open(folder: &Path, patience: Duration) -> Result<Self> {
         let store = Self::open_shared(folder, patience)?;
         // What is deleted is overwritten. A hook deletes nothing that must be gone, and is spared that.
         store.connection.execute_batch("PRAGMA secure_delete = ON")?;
         Ok(store)
     }
 
-    fn open_shared(folder: &Path, patience: Duration) -> Result<Self, StoreError> {
+    fn open_shared(folder: &Path, patience: Duration) -> Result<Self> {
         let deadline = Instant::now() + patience;
         if let Some(store) = Self::connect(folder, patience)?
             && retry(deadline, || schema::version(&store.connection))? == schema::VERSION
@@ -50,7 +50,7 @@ impl Store {
 
     /// The same for a process that writes once and exits. If nobody else has the store open, it
     /// takes it for itself until then, which spares it the log's shared index.
-    pub fn open_briefly(folder: &Path, patience: Duration) -> Result<Self, StoreError> {
+    pub fn open_briefly(folder: &Path, patience: Duration) -> Result<Self> {
         let alone = || {
             let store = Self::connect(folder, patience).ok()??;
             store.connection.execute_batch("PRAGMA locking_mode = EXCLUSIVE").ok()?;
@@ -61,7 +61,7 @@ impl Store {
     }
 
     /// An empty store that lasts as long as this value.
-    pub fn in_memory() -> Result<Self, StoreError> {
+    pub fn in_memory() -> Result<Self> {
         let mut connection = Connection::open_in_memory()?;
         connection.execute_batch("PRAGMA temp_store = MEMORY")?;
         schema::migrate(&mut connection, |_| Ok(()))?;
@@ -73,7 +73,7 @@ impl Store {
         folder.join(FILE).exists()
     }
 
-    pub(crate) fn connect(folder: &Path, patience: Duration) -> Result<Option<Self>, StoreError> {
+    pub(crate) fn connect(folder: &Path, patience: Duration) -> Result<Option<Self>> {
         if !folder.join(FILE).try_exists()? {
             return Ok(None);
         }
@@ -85,7 +85,7 @@ impl Store {
         Ok(Some(Self { connection, patience, rules: None }))
     }
 
-    fn ready(mut self, folder: &Path, deadline: Instant) -> Result<Self, StoreError> {
+    fn ready(mut self, folder: &Path, deadline: Instant) -> Result<Self> {
         let settings = "PRAGMA synchronous = NORMAL; PRAGMA wal_autocheckpoint = 0";
         retry(deadline, || Ok(self.connection.execute_batch(settings)?))?;
         self.rules = Some(RulesFile::watch(&mut self.connection, folder)?);
@@ -94,7 +94,7 @@ impl Store {
 
     /// Moves a corrupt store into a folder of its own, and returns that. `seen` is when it was
     /// opened: a store that another process has replaced since then is left alone.
-    pub fn set_aside(folder: &Path, seen: Timestamp) -> Result<Option<PathBuf>, StoreError> {
+    pub fn set_aside(folder: &Path, seen: Timestamp) -> Result<Option<PathBuf>> {
         let _lock = private::lock(&folder.join(LOCK), Instant::now() + Duration::from_millis(200))?;
         let name = |at: Timestamp| format!("{SET_ASIDE}{}", at.strftime("%Y%m%d-%H%M%S%.6f"));
         let replaced =
@@ -123,7 +123,7 @@ pub fn set_aside_files(folder: &Path) -> Vec<PathBuf> {
 }
 
 /// A new store takes the rules of one that was lost. Unless that was set aside, nobody knows yet.
-fn take_over_rules(new: &Connection, folder: &Path) -> Result<(), StoreError> {
+fn take_over_rules(new: &Connection, folder: &Path) -> Result<()> {
     if inherit(new, folder)? && set_aside_files(folder).is_empty() {
         let cause = "the store was gone or empty; a new one has its bans, grants and mutes";
         FaultKind::Outage.log(folder, cause);
@@ -132,7 +132,7 @@ fn take_over_rules(new: &Connection, folder: &Path) -> Result<(), StoreError> {
 }
 
 /// Gives a new store the rules of the one before it. False if there was none.
-fn inherit(connection: &Connection, folder: &Path) -> Result<bool, StoreError> {
+fn inherit(connection: &Connection, folder: &Path) -> Result<bool> {
     let Some(rows) = saved_rules(folder) else { return Ok(false) };
     insert(connection, &rows)?;
     // The new store is in no team.

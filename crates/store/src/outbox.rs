@@ -8,7 +8,7 @@ use sakshi_asks::Notification;
 use sakshi_supervisor::{Policy, redact};
 
 use crate::json::Json;
-use crate::{StoreError, Writer};
+use crate::{Result, Writer};
 pub use round::{Lease, Queue, Round, Undelivered};
 
 /// Milliseconds in which a subject is not taken up again.
@@ -17,16 +17,12 @@ const REPEAT_AFTER: i64 = 60_000;
 impl Writer<'_> {
     /// Queues a notification for each transport of the policy, except those for which one on its subject
     /// still waits or was posted in the last minute. False if it was queued for none.
-    pub fn post(
-        &mut self,
-        notification: Notification,
-        policy: &Policy,
-    ) -> Result<bool, StoreError> {
+    pub fn post(&mut self, notification: Notification, policy: &Policy) -> Result<bool> {
         Ok(post(self.connection, notification, policy)?)
     }
 
     /// Cancels the undelivered notifications about a subject.
-    pub fn cancel_notifications(&mut self, subject: &str) -> Result<(), StoreError> {
+    pub fn cancel_notifications(&mut self, subject: &str) -> Result<()> {
         Ok(cancel(self.connection, subject)?)
     }
 }

@@ -8,11 +8,10 @@ use sakshi_supervisor::{Outcome, Receipt, Run, Tree, Verdict};
 use serde::{Deserialize, Serialize};
 
 use crate::json::Json;
-use crate::{Store, StoreError, projects, salvage};
+use crate::{Result, Store, projects, salvage};
 
 /// One agent's run, in brief.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct RunSummary {
     #[serde(skip)]
     pub(crate) id: i64,
@@ -49,7 +48,6 @@ pub struct RunSummary {
 
 /// A stored event with its verdict.
 #[derive(Debug, Clone, PartialEq, Serialize)]
-#[non_exhaustive]
 pub struct Record {
     /// Its number in the store.
     pub id: u64,
@@ -130,11 +128,7 @@ fn limit(most: usize) -> i64 {
 
 impl Store {
     /// The latest runs, of one project or of all, the most recently active first.
-    pub fn runs(
-        &self,
-        project: Option<&Project>,
-        most: usize,
-    ) -> Result<Vec<RunSummary>, StoreError> {
+    pub fn runs(&self, project: Option<&Project>, most: usize) -> Result<Vec<RunSummary>> {
         let select = format!(
             "{RUNS} WHERE ?1 IS NULL OR key = ?1 ORDER BY updated DESC, runs.id DESC LIMIT ?2"
         );
@@ -146,7 +140,7 @@ impl Store {
 
     /// The runs of a session, its own agent first. If no session has that name, the runs of all
     /// whose names start with it.
-    pub fn session(&self, name: &str) -> Result<Vec<RunSummary>, StoreError> {
+    pub fn session(&self, name: &str) -> Result<Vec<RunSummary>> {
         let select = format!(
             "{RUNS} WHERE session BETWEEN ?1 AND ?1 || char(1114111) ORDER BY session, agent"
         );
@@ -165,7 +159,7 @@ impl Store {
         run: &RunSummary,
         selection: Selection,
         most: usize,
-    ) -> Result<Vec<Record>, StoreError> {
+    ) -> Result<Vec<Record>> {
         let select = format!(
             "{RECORDS} WHERE id IN (SELECT id FROM events WHERE run = ? AND notice >= ? ORDER BY id DESC LIMIT ?) ORDER BY id"
         );
@@ -174,12 +168,7 @@ impl Store {
     }
 
     /// The first `most` of a run's records that came after the record `id`, oldest first.
-    pub fn records_after(
-        &self,
-        run: &RunSummary,
-        id: u64,
-        most: usize,
-    ) -> Result<Vec<Record>, StoreError> {
+    pub fn records_after(&self, run: &RunSummary, id: u64, most: usize) -> Result<Vec<Record>> {
         let select = format!(
             "{RECORDS} WHERE id IN (SELECT id FROM events WHERE run = ? AND id > ? ORDER BY id LIMIT ?) ORDER BY id"
         );
@@ -188,18 +177,18 @@ impl Store {
     }
 
     /// The number of the latest record of any run, or 0.
-    pub fn latest_record(&self) -> Result<u64, StoreError> {
+    pub fn latest_record(&self) -> Result<u64> {
         let select = "SELECT coalesce(max(id), 0) FROM events";
         self.read(|connection| connection.query_row(select, [], |row| count(row, 0)))
     }
 
     /// Every project, the newest first. A folder that has become a repository is there twice.
-    pub fn projects(&self) -> Result<Vec<Project>, StoreError> {
+    pub fn projects(&self) -> Result<Vec<Project>> {
         Ok(self.read(projects::all)?.into_iter().map(|(_, project)| project).collect())
     }
 
     /// One record by its number, with its run.
-    pub fn record(&self, id: u64) -> Result<Option<(RunSummary, Record)>, StoreError> {
+    pub fn record(&self, id: u64) -> Result<Option<(RunSummary, Record)>> {
         self.read(|connection| {
             let with_run = |row: &Row<'_>| Ok((row.get::<_, i64>(5)?, record(row)?));
             let found = connection
@@ -214,7 +203,7 @@ impl Store {
     }
 
     /// When a host's hooks last delivered an event.
-    pub fn last_heard(&self, host: &str) -> Result<Option<Timestamp>, StoreError> {
+    pub fn last_heard(&self, host: &str) -> Result<Option<Timestamp>> {
         let select = "SELECT max(updated) FROM runs WHERE host = ?";
         let at: Option<i64> =
             self.read(|connection| connection.query_row(select, [host], |row| row.get(0)))?;
@@ -222,7 +211,7 @@ impl Store {
     }
 
     /// The receipt of a run: as it was at its stop if that is its last event, and else as of now.
-    pub fn receipt(&self, run: &RunSummary) -> Result<Receipt, StoreError> {
+    pub fn receipt(&self, run: &RunSummary) -> Result<Receipt> {
         let last = self.records(run, Selection::Events, 1)?.pop();
         if let Some(stop) = last.filter(|record| matches!(record.event.kind, EventKind::Stop(_))) {
             return Ok(stop.verdict.receipt.map(|receipt| *receipt).unwrap_or_default());
@@ -235,7 +224,7 @@ impl Store {
     }
 
     /// A run's state as its last event left it.
-    pub fn state(&self, run: &RunSummary) -> Result<Option<Run>, StoreError> {
+    pub fn state(&self, run: &RunSummary) -> Result<Option<Run>> {
         let select = "SELECT state FROM runs WHERE id = ?";
         let state: Option<String> =
             self.read(|connection| connection.query_row(select, [run.id], |row| row.get(0)))?;

@@ -23,7 +23,7 @@ use crate::asks::preserved::PreservedAnswers;
 use crate::database::FILE;
 use crate::deleting::PreservedDeletions;
 use crate::memory::preserved::PreservedMemories;
-use crate::{Store, StoreError, StoredMute, Writer, mutes};
+use crate::{Result, Store, StoreError, StoredMute, Writer, mutes};
 pub use copying::{RowCounts, check_in_use, copy_database, examine};
 use copying::{check_integrity, sql_path};
 use membership::PreservedMembership;
@@ -48,7 +48,6 @@ pub struct RestoreOptions<'a> {
 
 /// What a restore has done beside bringing the backup's contents back.
 #[derive(Debug, Clone, Default, PartialEq, Serialize)]
-#[non_exhaustive]
 pub struct Restored {
     /// A backup of what was there before.
     #[serde(skip)]
@@ -81,8 +80,8 @@ pub fn replace(
     folder: &Path,
     incoming: &Path,
     options: &RestoreOptions<'_>,
-    keep: impl Fn() -> Result<Option<PathBuf>, StoreError>,
-) -> Result<Restored, StoreError> {
+    keep: impl Fn() -> Result<Option<PathBuf>>,
+) -> Result<Restored> {
     let mut store = Store::open(folder, PATIENCE)?;
     store.read(|connection| Ok(check_integrity(connection)))??;
     let incoming = sql_path(&incoming.join(FILE))?;
@@ -104,8 +103,8 @@ fn take_over(
     store: &Store,
     folder: &Path,
     options: &RestoreOptions<'_>,
-    keep: impl Fn() -> Result<Option<PathBuf>, StoreError>,
-) -> Result<Restored, StoreError> {
+    keep: impl Fn() -> Result<Option<PathBuf>>,
+) -> Result<Restored> {
     let _diversion = Spool::of(folder).divert(Instant::now() + PATIENCE)?;
     // It differs once another connection has committed.
     let version =
@@ -131,7 +130,7 @@ fn take_over(
     Ok(Restored { kept, ..exchanged? })
 }
 
-fn exchange(connection: &Connection, options: &RestoreOptions<'_>) -> Result<Restored, StoreError> {
+fn exchange(connection: &Connection, options: &RestoreOptions<'_>) -> Result<Restored> {
     let preserved = Preserved::of(connection).map_err(|error| match StoreError::from(error) {
         StoreError::Other(cause) => StoreError::Corrupt(cause),
         error => error,
@@ -172,11 +171,7 @@ impl Preserved {
         })
     }
 
-    fn reapply(
-        self,
-        connection: &Connection,
-        options: &RestoreOptions<'_>,
-    ) -> Result<Restored, StoreError> {
+    fn reapply(self, connection: &Connection, options: &RestoreOptions<'_>) -> Result<Restored> {
         let mut writer = Writer::new(connection);
         let mut restored = Restored {
             team_left: self.membership.reapply(&mut writer, options.policy, options.now)?,

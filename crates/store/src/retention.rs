@@ -4,7 +4,7 @@ use jiff::Timestamp;
 use rusqlite::{Connection, params};
 use sakshi_supervisor::Policy;
 
-use crate::{Store, StoreError, seeds};
+use crate::{Result, Store, seeds};
 
 /// Pruning happens with each new run and once in this many events.
 pub(crate) const EVERY: i64 = 128;
@@ -45,7 +45,7 @@ pub(crate) fn believed(connection: &Connection, now: Timestamp) -> rusqlite::Res
 
 impl Store {
     /// The time before which things are older than `days`, even if the clock is wrong.
-    pub fn age_limit(&mut self, days: u32, now: Timestamp) -> Result<Timestamp, StoreError> {
+    pub fn age_limit(&mut self, days: u32, now: Timestamp) -> Result<Timestamp> {
         let believed = self.write(|writer| Ok(believed(writer.connection, now)?))?;
         Ok(Timestamp::from_millisecond(believed - i64::from(days) * DAY).unwrap_or_default())
     }

@@ -15,7 +15,7 @@ use rusqlite::{Connection, Params, params_from_iter};
 use sakshi_files::private;
 use sakshi_recall::index::{CONFIRMED_BIT, KeyKind};
 
-use crate::StoreError;
+use crate::Result;
 
 /// The name of the file of rules in the store's folder.
 pub const FILE: &str = "guard-rules";
@@ -65,7 +65,7 @@ impl RulesFile {
 
     /// Call it before the commit: the write lock keeps the versions in order, and a rule that
     /// cannot be written here is not acknowledged.
-    pub(crate) fn update(&self, connection: &Connection) -> Result<(), StoreError> {
+    pub(crate) fn update(&self, connection: &Connection) -> Result<()> {
         let is_there = || fs::metadata(&self.path).is_ok_and(|file| file.len() > 0);
         if !self.may_change.load(Ordering::Relaxed) && is_there() {
             return Ok(());

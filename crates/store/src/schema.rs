@@ -2,7 +2,7 @@
 
 use rusqlite::{Connection, TransactionBehavior};
 
-use crate::StoreError;
+use crate::{Result, StoreError};
 
 /// The first format that a release wrote.
 const FIRST: u32 = 5;
@@ -12,7 +12,7 @@ const MIGRATIONS: &[&str] = &[include_str!("../migrations/005-schema.sql")];
 pub const VERSION: u32 = FIRST + MIGRATIONS.len() as u32 - 1;
 
 /// The store's format version, or 0 for an empty database. One that we cannot read is an error.
-pub(crate) fn version(connection: &Connection) -> Result<u32, StoreError> {
+pub(crate) fn version(connection: &Connection) -> Result<u32> {
     match connection.query_row("PRAGMA user_version", [], |row| row.get(0))? {
         found if found > VERSION => Err(StoreError::Newer { found, known: VERSION }),
         found @ 1..FIRST => Err(StoreError::Older { found }),
@@ -24,8 +24,8 @@ pub(crate) fn version(connection: &Connection) -> Result<u32, StoreError> {
 /// switching to WAL does not wait for other connections. `fill` fills a store that is new.
 pub(crate) fn migrate(
     connection: &mut Connection,
-    fill: impl FnOnce(&Connection) -> Result<(), StoreError>,
-) -> Result<(), StoreError> {
+    fill: impl FnOnce(&Connection) -> Result<()>,
+) -> Result<()> {
     connection.query_row("PRAGMA journal_mode = WAL", [], |_| Ok(()))?;
     let transaction = connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
     let before = version(&transaction)?;

@@ -6,19 +6,19 @@ use sakshi_recall::untrusted::label;
 use sakshi_supervisor::Policy;
 
 use crate::team::rows::Section;
-use crate::team::{Bookmark, Share, rows as team_rows, runs};
-use crate::{Store, StoreError, Writer};
+use crate::team::{Bookmark, Share, runs};
+use crate::{Result, Store, StoreError, Writer};
 
 impl Store {
     /// Gives each share that has one of the [former names](Share::former_keys) its present one.
-    pub fn rename_shares(&mut self) -> Result<(), StoreError> {
+    pub fn rename_shares(&mut self) -> Result<()> {
         for share in self.shares()? {
             let key = forges::common_name(&share.key);
             if key != share.key {
                 self.change(|writer| {
-                    team_rows::set(writer.connection, Section::Shared, share.id, "", &key)?;
+                    Section::Shared.set(writer.connection, share.id, "", &key)?;
                     let (project, mark) = Bookmark::Memories(&share).place();
-                    team_rows::remove(writer.connection, Section::Marks, project, mark)?;
+                    Section::Marks.remove(writer.connection, project, mark)?;
                     writer.offer_afresh(share.id)
                 })?;
             }
@@ -29,29 +29,29 @@ impl Store {
 
 impl Writer<'_> {
     /// Ends every share and the membership. Memories stay, whoever wrote them.
-    pub fn leave(&mut self, policy: &Policy, now: Timestamp) -> Result<(), StoreError> {
+    pub fn leave(&mut self, policy: &Policy, now: Timestamp) -> Result<()> {
         self.unlink_asks(None, policy, now)?;
         // Without their replicas, teammates' memories would go up as new ones after a return.
-        self.connection.execute("DELETE FROM team WHERE book != ?", [Section::Replicas.name()])?;
+        self.connection.execute("DELETE FROM team WHERE book != ?", [Section::Replicas])?;
         Ok(())
     }
 
     /// Shares a project under a name, with the memories and the waiting asks that it has already.
-    pub fn share(&mut self, project: &Project, key: &str) -> Result<Share, StoreError> {
+    pub fn share(&mut self, project: &Project, key: &str) -> Result<Share> {
         if key.is_empty() || label(key) != key {
             let fault = "a project's name in a team is one short line without secrets";
             return Err(StoreError::Refused(fault.to_owned()));
         }
         let id = self.project_id(project)?;
         let share = Share { id, project: project.name().to_owned(), key: key.to_owned() };
-        match team_rows::get(self.connection, Section::Shared, id, "")? {
+        match Section::Shared.text(self.connection, id, "")? {
             Some(known) if known == key => return Ok(share),
             Some(known) => {
                 let fault =
                     format!("it is shared as `{known}`; `sakshi team share --stop` ends that");
                 return Err(StoreError::Refused(fault));
             }
-            None => team_rows::set(self.connection, Section::Shared, id, "", key)?,
+            None => Section::Shared.set(self.connection, id, "", key)?,
         }
         self.offer_afresh(id)?;
         self.link_asks(&share)?;
@@ -59,28 +59,23 @@ impl Writer<'_> {
     }
 
     /// Stops sharing a project. What has gone up stays there. False if it was not shared.
-    pub fn unshare(
-        &mut self,
-        project: &Project,
-        policy: &Policy,
-        now: Timestamp,
-    ) -> Result<bool, StoreError> {
+    pub fn unshare(&mut self, project: &Project, policy: &Policy, now: Timestamp) -> Result<bool> {
         let id = self.project_id(project)?;
-        let was_shared = team_rows::get(self.connection, Section::Shared, id, "")?.is_some();
+        let was_shared = Section::Shared.text(self.connection, id, "")?.is_some();
         let delete = "DELETE FROM team WHERE project = ? AND book != ?";
-        self.connection.execute(delete, (id, Section::Replicas.name()))?;
+        self.connection.execute(delete, (id, Section::Replicas))?;
         self.unlink_asks(Some(id), policy, now)?;
         Ok(was_shared)
     }
 
     /// For a database that has lost something: all is to be read again, and all offered again.
-    pub fn start_over(&mut self, shares: &[Share], now: Timestamp) -> Result<(), StoreError> {
-        self.connection.execute("DELETE FROM team WHERE book = ?", [Section::Marks.name()])?;
+    pub fn start_over(&mut self, shares: &[Share], now: Timestamp) -> Result<()> {
+        self.connection.execute("DELETE FROM team WHERE book = ?", [Section::Marks])?;
         shares.iter().try_for_each(|share| self.offer_afresh(share.id))?;
         self.offer_asks_afresh(now)
     }
 
-    fn offer_afresh(&mut self, project: i64) -> Result<(), StoreError> {
+    fn offer_afresh(&mut self, project: i64) -> Result<()> {
         crate::memory::merging::offer_all(self.connection, project)?;
         Ok(runs::offer_all(self.connection, project)?)
     }

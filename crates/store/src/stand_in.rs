@@ -10,7 +10,7 @@ use sakshi_supervisor::redact;
 
 use crate::database::FILE as DATABASE;
 use crate::rules_file::{Rows, insert, rules, saved_rules, select};
-use crate::{Store, StoreError, schema};
+use crate::{Result, Store, StoreError, schema};
 
 /// Readers wait only for a process that has taken the store for itself.
 const PATIENCE: Duration = Duration::from_millis(100);
@@ -25,7 +25,7 @@ const SESSION: [(&str, &str); 4] = [
 impl Store {
     /// A store in memory with the rules of the one in `folder`, and one session's state if that can
     /// be read. Nothing that is written to it is kept.
-    pub fn stand_in(folder: &Path, session: &str) -> Result<Self, StoreError> {
+    pub fn stand_in(folder: &Path, session: &str) -> Result<Self> {
         let store = Self::in_memory()?;
         let session = redact(session);
         let (rules, state) = match read_database(folder, &session, None) {
@@ -43,18 +43,14 @@ impl Store {
     }
 
     /// For a stand-in that has missed some events, and cannot know which approvals are used up.
-    pub fn drop_one_time_approvals(&mut self) -> Result<(), StoreError> {
+    pub fn drop_one_time_approvals(&mut self) -> Result<()> {
         self.connection.execute("DELETE FROM asks WHERE allows IS NOT NULL", [])?;
         Ok(())
     }
 }
 
 /// The rules, if the format is this release's, and the session's state.
-fn read_database(
-    folder: &Path,
-    session: &str,
-    vfs: Option<&str>,
-) -> Result<(Option<Rows>, Rows), StoreError> {
+fn read_database(folder: &Path, session: &str, vfs: Option<&str>) -> Result<(Option<Rows>, Rows)> {
     let (file, flags) = (folder.join(DATABASE), OpenFlags::SQLITE_OPEN_READ_ONLY);
     let mut connection = match vfs {
         Some(vfs) => Connection::open_with_flags_and_vfs(file, flags, vfs)?,

@@ -12,7 +12,7 @@ use crate::asks::questions::StoredQuestions;
 use crate::json::Json;
 use crate::memory::lessons::StoredLessons;
 use crate::open_runs::OpenRun;
-use crate::{Origin, Selection, StoreError, Writer, mutes, retention, seeds};
+use crate::{Origin, Result, Selection, StoreError, Writer, mutes, retention, seeds};
 
 /// How much of each end of a text is kept. The loop has seen all of it before it is cut.
 const KEPT_EDGE: usize = 1024;
@@ -32,11 +32,7 @@ pub struct LoadedRun {
 
 impl Writer<'_> {
     /// The run of an event's agent. A subagent's first state is derived from its parent's.
-    pub fn load_run(
-        &mut self,
-        origin: &Origin<'_>,
-        event: &Event,
-    ) -> Result<LoadedRun, StoreError> {
+    pub fn load_run(&mut self, origin: &Origin<'_>, event: &Event) -> Result<LoadedRun> {
         let (connection, start) = (self.connection, event.at.unwrap_or(origin.now));
         let run = self.run(origin, event.agent.as_deref())?;
         let mutes = match &mut run.mutes {
@@ -62,17 +58,12 @@ impl Writer<'_> {
         run: &LoadedRun,
         situation: Option<&str>,
         policy: &Policy,
-    ) -> Result<Seeds, StoreError> {
+    ) -> Result<Seeds> {
         Ok(seeds::load(self.connection, run.project, situation, policy)?)
     }
 
     /// Keeps what the run's project now expects in a situation.
-    pub fn save_seed(
-        &self,
-        run: &LoadedRun,
-        situation: &str,
-        seed: &Seed,
-    ) -> Result<(), StoreError> {
+    pub fn save_seed(&self, run: &LoadedRun, situation: &str, seed: &Seed) -> Result<()> {
         Ok(seeds::save(self.connection, run.project, situation, seed)?)
     }
 
@@ -88,7 +79,7 @@ impl Writer<'_> {
         origin: &'e Origin<'e>,
         event: &'e Event,
         policy: &'e Policy,
-    ) -> Result<StoredQuestions<'e>, StoreError> {
+    ) -> Result<StoredQuestions<'e>> {
         StoredQuestions::open(self.connection, run.project, origin, event, policy)
     }
 
@@ -99,7 +90,7 @@ impl Writer<'_> {
         origin: &Origin<'_>,
         (event, verdict): (&Event, &Verdict),
         policy: &Policy,
-    ) -> Result<(), StoreError> {
+    ) -> Result<()> {
         let LoadedRun { state, tree, project, is_new, .. } = loaded;
         let connection = self.connection;
         let step = verdict.step.as_ref().map_or(state.steps(), |step| step.number).cast_signed();
@@ -122,7 +113,7 @@ impl Writer<'_> {
         &mut self,
         origin: &Origin<'_>,
         agent: Option<&str>,
-    ) -> Result<Option<String>, StoreError> {
+    ) -> Result<Option<String>> {
         if !self.open_runs.exists(self.connection, origin, agent.unwrap_or_default())? {
             return Ok(None);
         }
@@ -133,7 +124,7 @@ impl Writer<'_> {
     pub fn take_host_state<T: Serialize + DeserializeOwned + Default>(
         &mut self,
         origin: &Origin<'_>,
-    ) -> Result<T, StoreError> {
+    ) -> Result<T> {
         let stored = self.run(origin, None)?.memo.take();
         Ok(stored
             .and_then(|json| self.open_runs.salvage("a session's memo", &json, T::default))
@@ -141,11 +132,7 @@ impl Writer<'_> {
     }
 
     /// Puts back what [`Self::take_host_state`] gave.
-    pub fn save_host_state(
-        &mut self,
-        origin: &Origin<'_>,
-        memo: &impl Serialize,
-    ) -> Result<(), StoreError> {
+    pub fn save_host_state(&mut self, origin: &Origin<'_>, memo: &impl Serialize) -> Result<()> {
         let json =
             serde_json::to_string(memo).map_err(|error| StoreError::Other(error.to_string()))?;
         self.run(origin, None)?.memo = Some(json);
@@ -153,7 +140,7 @@ impl Writer<'_> {
     }
 
     /// Notes that a spooled file is being taken in. False if it was before.
-    pub fn note_spool_file(&mut self, name: &str, now: Timestamp) -> Result<bool, StoreError> {
+    pub fn note_spool_file(&mut self, name: &str, now: Timestamp) -> Result<bool> {
         let insert = "INSERT OR IGNORE INTO receipts (name, stored) VALUES (?, ?)";
         Ok(self.connection.execute(insert, params![name, now.as_millisecond()])? == 1)
     }
@@ -174,7 +161,7 @@ fn insert_event(
     step: i64,
     event: &Event,
     verdict: &Verdict,
-) -> Result<i64, StoreError> {
+) -> Result<i64> {
     let mut kept = verdict.redacted.as_deref().unwrap_or(event).for_keeping(KEPT_EDGE);
     // The run's row has these.
     (kept.run, kept.agent, kept.project) = (None, None, None);

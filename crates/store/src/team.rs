@@ -17,7 +17,8 @@ pub(crate) mod runs;
 use sakshi_git::forges;
 use serde::{Deserialize, Serialize};
 
-use crate::{Store, StoreError, Writer};
+use crate::json::Json;
+use crate::{Result, Store, Writer};
 pub use overview::Overview;
 use rows::Section;
 pub use runs::RunReport;
@@ -37,7 +38,6 @@ pub struct Membership {
 
 /// A project of this machine that is shared.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize)]
-#[non_exhaustive]
 pub struct Share {
     #[serde(skip)]
     pub(crate) id: i64,
@@ -77,7 +77,6 @@ impl Bookmark<'_> {
 
 /// What waits to go up.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize)]
-#[non_exhaustive]
 pub struct Unsent {
     /// New, changed and forgotten memories.
     pub memories: u32,
@@ -90,43 +89,43 @@ pub(crate) fn shares(connection: &rusqlite::Connection) -> rusqlite::Result<Vec<
     let share = |row: &rusqlite::Row<'_>| {
         row.try_into().map(|(id, project, key)| Share { id, project, key })
     };
-    connection.prepare(select)?.query_map([Section::Shared.name()], share)?.collect()
+    connection.prepare(select)?.query_map([Section::Shared], share)?.collect()
 }
 
 impl Store {
     /// Its membership, if it has joined a team.
-    pub fn membership(&self) -> Result<Option<Membership>, StoreError> {
-        self.read(|it| rows::json(it, Section::Member, 0, ""))
+    pub fn membership(&self) -> Result<Option<Membership>> {
+        self.read(|it| Section::Member.json(it, 0, ""))
     }
 
     /// The projects that are shared.
-    pub fn shares(&self) -> Result<Vec<Share>, StoreError> {
+    pub fn shares(&self) -> Result<Vec<Share>> {
         self.read(shares)
     }
 
     /// A bookmark as it was last set.
-    pub fn bookmark(&self, bookmark: Bookmark<'_>) -> Result<Option<String>, StoreError> {
+    pub fn bookmark(&self, bookmark: Bookmark<'_>) -> Result<Option<String>> {
         let (project, key) = bookmark.place();
-        self.read(|it| rows::get(it, Section::Marks, project, key))
+        self.read(|it| Section::Marks.text(it, project, key))
     }
 
     /// How much waits to go up.
-    pub fn unsent(&self) -> Result<Unsent, StoreError> {
-        let count = |section| self.read(|it| rows::count(it, section));
+    pub fn unsent(&self) -> Result<Unsent> {
+        let count = |section: Section| self.read(|it| section.count(it));
         Ok(Unsent { memories: count(Section::UnsentMemories)?, asks: count(Section::UnsentAsks)? })
     }
 }
 
 impl Writer<'_> {
     /// Makes this store a member, or changes its membership.
-    pub fn join(&mut self, membership: &Membership) -> Result<(), StoreError> {
-        Ok(rows::set_json(self.connection, Section::Member, 0, "", membership)?)
+    pub fn join(&mut self, membership: &Membership) -> Result<()> {
+        Ok(Section::Member.set(self.connection, 0, "", Json(membership))?)
     }
 
     /// Sets a bookmark.
-    pub fn set_bookmark(&mut self, bookmark: Bookmark<'_>, value: &str) -> Result<(), StoreError> {
+    pub fn set_bookmark(&mut self, bookmark: Bookmark<'_>, value: &str) -> Result<()> {
         let (project, key) = bookmark.place();
-        Ok(rows::set(self.connection, Section::Marks, project, key, value)?)
+        Ok(Section::Marks.set(self.connection, project, key, value)?)
     }
 }
 

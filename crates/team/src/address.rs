@@ -10,7 +10,7 @@ use tokio_postgres::Config;
 use tokio_postgres::config::Host;
 
 use self::parameters::decoded;
-use crate::{TeamError, tls};
+use crate::{Result, TeamError, tls};
 
 const FORM: &str = "postgresql://USER:PASSWORD@HOST:PORT/DATABASE";
 
@@ -32,7 +32,7 @@ pub(crate) fn libpq_folder() -> Option<PathBuf> {
 }
 
 impl Address {
-    pub(crate) fn parse(url: &str, libpq_folder: Option<&Path>) -> Result<Self, TeamError> {
+    pub(crate) fn parse(url: &str, libpq_folder: Option<&Path>) -> Result<Self> {
         let rest =
             ["postgresql://", "postgres://"].iter().find_map(|it| url.trim().strip_prefix(it));
         let rest = rest.ok_or_else(|| wrong(format!("must have the form {FORM}")))?;

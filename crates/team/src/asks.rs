@@ -9,12 +9,12 @@ use sakshi_recall::untrusted::label;
 use sakshi_store::team::Bookmark;
 use tokio_postgres::Row;
 
-use crate::TeamError;
 use crate::database::{Value, get};
 use crate::feed::{Cursor, Feed};
 use crate::ledger::Counters;
 use crate::session::Session;
 use crate::settings::{millis, moment};
+use crate::{Result, TeamError};
 
 fn select() -> String {
     format!(
@@ -33,7 +33,7 @@ struct LockedAsk {
 }
 
 impl Session<'_> {
-    pub(crate) fn sync_asks(&mut self) -> Result<(), TeamError> {
+    pub(crate) fn sync_asks(&mut self) -> Result<()> {
         // What has waited comes first at a new day's budget.
         self.do_upkeep()?;
         for offer in self.store.offers()? {
@@ -53,7 +53,7 @@ impl Session<'_> {
         })
     }
 
-    fn read_ask(&self, row: &Row) -> Result<TeamAsk, TeamError> {
+    fn read_ask(&self, row: &Row) -> Result<TeamAsk> {
         let (clock, now) = (self.settings.clock, Timestamp::now());
         let ruling = get::<Option<String>>(row, "ruling")?;
         let mut ruling: Option<Ruling> = ruling.and_then(|it| serde_json::from_str(&it).ok());
@@ -81,7 +81,7 @@ impl Session<'_> {
     }
 
     /// Tells the team of one ask, and returns what has become of it there.
-    pub(crate) fn put(&self, offer: &Offer) -> Result<Option<TeamAsk>, TeamError> {
+    pub(crate) fn put(&self, offer: &Offer) -> Result<Option<TeamAsk>> {
         let root = Scope::default();
         let id = Counters::hold(self.database, (self.settings.day, root.as_str()), |ledger| {
             let Some(ask) = self.find_or_file(offer)? else { return Ok(None) };
@@ -102,7 +102,7 @@ impl Session<'_> {
         id.map(|id| self.read_ask(&self.database.row(&select, &[&id])?)).transpose()
     }
 
-    fn find_or_file(&self, offer: &Offer) -> Result<Option<LockedAsk>, TeamError> {
+    fn find_or_file(&self, offer: &Offer) -> Result<Option<LockedAsk>> {
         let (project, key) = (&offer.case.project, label(&offer.key));
         let standing = |statement: &str, values: &[&dyn Value]| {
             let returning = format!("{statement} id, is_open, closed IS NOT NULL AS is_closed");
@@ -137,7 +137,7 @@ impl Session<'_> {
         standing(&insert, &[project, &key, origin, &self.membership.name, &asked, &body])
     }
 
-    fn rule(&self, id: &str, offer: &Offer, ledger: &mut Counters<'_>) -> Result<(), TeamError> {
+    fn rule(&self, id: &str, offer: &Offer, ledger: &mut Counters<'_>) -> Result<()> {
         let (settings, scope) = (self.settings, offer.case.scope(&self.settings.rules));
         let ruling = match offer.admitted {
             // Somebody has been interrupted, whatever the team's budget would have said.
@@ -156,7 +156,7 @@ impl Session<'_> {
         self.record_rulings(&[(id.to_owned(), ruling)])
     }
 
-    pub(crate) fn record_rulings(&self, rulings: &[(String, Ruling)]) -> Result<(), TeamError> {
+    pub(crate) fn record_rulings(&self, rulings: &[(String, Ruling)]) -> Result<()> {
         let update = "UPDATE sakshi.asks SET ruling = new.ruling, is_open = new.admits = 1, changed = DEFAULT
             FROM unnest($1, $2, $3) AS new (id, ruling, admits) WHERE asks.id = new.id";
         let ids = Vec::from_iter(rulings.iter().map(|(id, _)| id.as_str()));
@@ -165,7 +165,7 @@ impl Session<'_> {
         self.database.run(update, &[&ids, &texts, &admits])
     }
 
-    fn record_answer(&self, id: &str, text: &str) -> Result<(), TeamError> {
+    fn record_answer(&self, id: &str, text: &str) -> Result<()> {
         let answer = "WITH first AS (INSERT INTO sakshi.answers (ask, member, name, answer)
                 VALUES ($1, $2, $3, $4) ON CONFLICT DO NOTHING)
             UPDATE sakshi.asks SET closed = now(), changed = DEFAULT WHERE id = $1";
@@ -175,7 +175,7 @@ impl Session<'_> {
     }
 
     /// It is closed once nobody who asked needs the answer.
-    fn withdraw(&self, id: &str, offer: &Offer) -> Result<(), TeamError> {
+    fn withdraw(&self, id: &str, offer: &Offer) -> Result<()> {
         let update = "UPDATE sakshi.asks SET gone = gone || $2, changed = DEFAULT,
                 closed = CASE WHEN askers <@ (gone || $2) THEN now() END
             WHERE id = $1 AND $2 <> ALL (gone)";
@@ -184,7 +184,7 @@ impl Session<'_> {
 }
 
 impl LockedAsk {
-    fn of(row: &Row) -> Result<Self, TeamError> {
+    fn of(row: &Row) -> Result<Self> {
         Ok(Self {
             id: get(row, "id")?,
             is_open: get(row, "is_open")?,

@@ -8,13 +8,10 @@ use tokio_postgres::{Client, Error};
 use tokio_postgres_rustls::MakeRustlsConnect;
 
 use crate::address::Address;
-use crate::{Protection, TeamError};
+use crate::{Protection, Result, TeamError};
 
 /// A full server is tried again until `last_try`.
-pub(crate) async fn connect(
-    address: &Address,
-    last_try: Instant,
-) -> Result<(Client, Protection), TeamError> {
+pub(crate) async fn connect(address: &Address, last_try: Instant) -> Result<(Client, Protection)> {
     let mut failures = Vec::new();
     for protection in address.tls.attempts() {
         let mut config = address.config.clone();

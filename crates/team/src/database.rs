@@ -11,7 +11,7 @@ use tokio_postgres::types::{FromSqlOwned, ToSql, Type};
 use tokio_postgres::{Client, Row};
 
 use crate::address::Address;
-use crate::{Protection, TeamError, connecting};
+use crate::{Protection, Result, TeamError, connecting};
 
 /// A parameter that knows its type, so that a query is one round trip and prepares nothing.
 pub(crate) trait Value: ToSql + Sync {
@@ -36,7 +36,7 @@ values! {
     INT8_ARRAY: Vec<i64>;
 }
 
-pub(crate) fn get<T: FromSqlOwned>(row: &Row, column: &str) -> Result<T, TeamError> {
+pub(crate) fn get<T: FromSqlOwned>(row: &Row, column: &str) -> Result<T> {
     row.try_get(column).map_err(|error| TeamError::Database(format!("`{column}`: {error}")))
 }
 
@@ -56,11 +56,7 @@ pub(crate) struct Database {
 
 impl Database {
     /// `greeting` is how long the connection may take, and `timeout` each query.
-    pub(crate) fn open(
-        address: &Address,
-        greeting: Duration,
-        timeout: Duration,
-    ) -> Result<Self, TeamError> {
+    pub(crate) fn open(address: &Address, greeting: Duration, timeout: Duration) -> Result<Self> {
         let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
         let mut database = Self {
             runtime: Some(runtime),
@@ -79,7 +75,7 @@ impl Database {
         Ok(database)
     }
 
-    fn wait<T>(&self, work: impl Future<Output = T>) -> Result<T, TeamError> {
+    fn wait<T>(&self, work: impl Future<Output = T>) -> Result<T> {
         let silent = || TeamError::silent(&self.address, self.timeout);
         let runtime = self.runtime.as_ref().filter(|_| !self.is_lost.get()).ok_or_else(silent)?;
         let result = runtime.block_on(async { tokio::time::timeout(self.timeout, work).await });
@@ -101,7 +97,7 @@ impl Database {
     fn send<T>(
         &self,
         request: impl Future<Output = Result<T, tokio_postgres::Error>>,
-    ) -> Result<T, TeamError> {
+    ) -> Result<T> {
         let client = self.client()?;
         let reply = self.wait(async {
             if self.is_in_transaction.get() {
@@ -120,42 +116,39 @@ impl Database {
         reply?.map_err(|error| TeamError::of(&error, &self.address))
     }
 
-    fn client(&self) -> Result<&Client, TeamError> {
+    fn client(&self) -> Result<&Client> {
         self.client.as_ref().ok_or_else(|| TeamError::silent(&self.address, self.timeout))
     }
 
     /// Fails once the time for the whole sync is up.
-    pub(crate) fn go_on(&self) -> Result<(), TeamError> {
+    pub(crate) fn go_on(&self) -> Result<()> {
         match self.deadline {
             Some(deadline) if Instant::now() >= deadline => Err(TeamError::OutOfTime),
             _ => Ok(()),
         }
     }
 
-    pub(crate) fn script(&self, statements: &str) -> Result<(), TeamError> {
+    pub(crate) fn script(&self, statements: &str) -> Result<()> {
         self.send(self.client()?.batch_execute(statements))
     }
 
-    pub(crate) fn rows(&self, query: &str, values: &[&dyn Value]) -> Result<Vec<Row>, TeamError> {
+    pub(crate) fn rows(&self, query: &str, values: &[&dyn Value]) -> Result<Vec<Row>> {
         let typed = |value: &&dyn Value| value.kind();
         let values: Vec<_> =
             values.iter().map(|it| (*it as &(dyn ToSql + Sync), typed(it))).collect();
         self.send(self.client()?.query_typed(query, &values))
     }
 
-    pub(crate) fn row(&self, query: &str, values: &[&dyn Value]) -> Result<Row, TeamError> {
+    pub(crate) fn row(&self, query: &str, values: &[&dyn Value]) -> Result<Row> {
         let missing = || TeamError::Database("a row that must be there is missing".to_owned());
         self.rows(query, values)?.pop().ok_or_else(missing)
     }
 
-    pub(crate) fn run(&self, statement: &str, values: &[&dyn Value]) -> Result<(), TeamError> {
+    pub(crate) fn run(&self, statement: &str, values: &[&dyn Value]) -> Result<()> {
         self.rows(statement, values).map(drop)
     }
 
-    pub(crate) fn transaction<T>(
-        &self,
-        work: impl FnOnce() -> Result<T, TeamError>,
-    ) -> Result<T, TeamError> {
+    pub(crate) fn transaction<T>(&self, work: impl FnOnce() -> Result<T>) -> Result<T> {
         self.is_in_transaction.set(true);
         let result = self.script(&self.begin()).and_then(|()| work());
         let end = self.script(if result.is_ok() { "COMMIT" } else { "ROLLBACK" });

@@ -7,6 +7,9 @@ use sakshi_store::StoreError;
 use sakshi_supervisor::{excerpt, redact};
 use tokio_postgres::error::SqlState;
 
+/// A result whose error is a [`TeamError`].
+pub type Result<T, E = TeamError> = std::result::Result<T, E>;
+
 /// Why the team's database could not be used.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]

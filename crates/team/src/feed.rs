@@ -7,7 +7,7 @@
 use serde::{Deserialize, Serialize};
 use tokio_postgres::Row;
 
-use crate::TeamError;
+use crate::Result;
 use crate::database::{Database, Value, get};
 
 pub(crate) const PAGE: u32 = 200;
@@ -53,8 +53,8 @@ impl Feed<'_> {
         &self,
         database: &Database,
         mut cursor: Cursor,
-        mut take: impl FnMut(&[Row], &Cursor) -> Result<(), TeamError>,
-    ) -> Result<(), TeamError> {
+        mut take: impl FnMut(&[Row], &Cursor) -> Result<()>,
+    ) -> Result<()> {
         // One that was cut short is finished first, and does not show what has come since.
         let mut is_behind = cursor.reading.is_some();
         loop {
@@ -90,7 +90,7 @@ impl Feed<'_> {
         read: Option<&str>,
         goal: &str,
         after: (u64, String),
-    ) -> Result<Vec<Row>, TeamError> {
+    ) -> Result<Vec<Row>> {
         let unseen = read.and_then(unseen);
         // A first read takes every row: one from a dump has the number of another server's transaction.
         let is_first = unseen.is_none();

@@ -7,9 +7,9 @@ use jiff::{SignedDuration, Timestamp};
 use sakshi_asks::LAPSE;
 use sakshi_budget::{Admission, Scope, Store as Seam, Tier};
 
-use crate::TeamError;
 use crate::database::{Database, get};
 use crate::settings::{TeamSettings, millis, moment};
+use crate::{Result, TeamError};
 
 /// One day's counters, within a transaction that holds the lock on their outermost scope.
 pub(crate) struct Counters<'a> {
@@ -25,8 +25,8 @@ impl<'a> Counters<'a> {
     pub(crate) fn hold<T>(
         database: &'a Database,
         (day, outermost): (Date, &str),
-        work: impl FnOnce(&mut Self) -> Result<T, TeamError>,
-    ) -> Result<T, TeamError> {
+        work: impl FnOnce(&mut Self) -> Result<T>,
+    ) -> Result<T> {
         let mut ledger = Self::unheld(database, day);
         database.transaction(|| {
             let lock = "INSERT INTO sakshi.spent VALUES ($1, $2, 0)
@@ -41,7 +41,7 @@ impl<'a> Counters<'a> {
     }
 
     /// Reads the counters of these chains in one round trip.
-    pub(crate) fn load(&mut self, scopes: &[Scope]) -> Result<(), TeamError> {
+    pub(crate) fn load(&mut self, scopes: &[Scope]) -> Result<()> {
         let keys = scopes.iter().flat_map(Scope::chain);
         let keys: Vec<_> = keys.filter(|key| !self.counts.contains_key(*key)).collect();
         if keys.is_empty() {
@@ -57,7 +57,7 @@ impl<'a> Counters<'a> {
         Ok(())
     }
 
-    pub(crate) fn charge(&mut self, scope: &Scope) -> Result<(), TeamError> {
+    pub(crate) fn charge(&mut self, scope: &Scope) -> Result<()> {
         let charge = "INSERT INTO sakshi.spent SELECT $1, unnest($2), 1
             ON CONFLICT (day, scope) DO UPDATE SET count = spent.count + 1";
         self.database.run(charge, &[&self.day, &Vec::from_iter(scope.chain())])?;
@@ -69,7 +69,7 @@ impl<'a> Counters<'a> {
 }
 
 /// The sources that are excluded now, each with its end in the database's milliseconds.
-pub(crate) fn exclusions(database: &Database) -> Result<Vec<(String, Option<i64>)>, TeamError> {
+pub(crate) fn exclusions(database: &Database) -> Result<Vec<(String, Option<i64>)>> {
     let select = format!(
         "SELECT source, {} AS ends FROM sakshi.exclusions
         WHERE until IS NULL OR until > now() ORDER BY source LIMIT 1000",
@@ -87,7 +87,7 @@ pub(crate) fn exclude(
     database: &Database,
     source: &str,
     span: Option<SignedDuration>,
-) -> Result<(), TeamError> {
+) -> Result<()> {
     let insert = format!(
         "INSERT INTO sakshi.exclusions VALUES ($1, {}) ON CONFLICT (source)
         DO UPDATE SET until = excluded.until WHERE exclusions.until IS NOT NULL",
@@ -99,7 +99,7 @@ pub(crate) fn exclude(
 }
 
 /// False if the source had no transient exclusion.
-pub(crate) fn retract(database: &Database, source: &str) -> Result<bool, TeamError> {
+pub(crate) fn retract(database: &Database, source: &str) -> Result<bool> {
     let delete =
         "DELETE FROM sakshi.exclusions WHERE source = $1 AND until > now() RETURNING source";
     Ok(!database.rows(delete, &[&source])?.is_empty())
@@ -108,24 +108,24 @@ pub(crate) fn retract(database: &Database, source: &str) -> Result<bool, TeamErr
 impl Seam for Counters<'_> {
     type Error = TeamError;
 
-    fn spent(&mut self, scope: &str) -> Result<u64, TeamError> {
+    fn spent(&mut self, scope: &str) -> Result<u64> {
         self.load(&[Scope::new(scope)])?;
         Ok(self.counts.get(scope).copied().unwrap_or(0))
     }
 
-    fn is_excluded(&mut self, source: &str) -> Result<bool, TeamError> {
+    fn is_excluded(&mut self, source: &str) -> Result<bool> {
         if self.excluded.is_none() {
             self.excluded = Some(exclusions(self.database)?.into_iter().map(|it| it.0).collect());
         }
         Ok(self.excluded.iter().flatten().any(|excluded| excluded == source))
     }
 
-    fn exclude(&mut self, source: &str, tier: Tier) -> Result<(), TeamError> {
+    fn exclude(&mut self, source: &str, tier: Tier) -> Result<()> {
         self.excluded = None;
         exclude(self.database, source, (tier == Tier::Transient).then_some(LAPSE))
     }
 
-    fn retract(&mut self, source: &str) -> Result<(), TeamError> {
+    fn retract(&mut self, source: &str) -> Result<()> {
         self.excluded = None;
         retract(self.database, source).map(drop)
     }
@@ -135,7 +135,7 @@ impl Seam for Counters<'_> {
         source: &str,
         scope: &Scope,
         decide: impl Fn(bool, &[u64]) -> Admission,
-    ) -> Result<Admission, TeamError> {
+    ) -> Result<Admission> {
         self.load(std::slice::from_ref(scope))?;
         let spent = scope.chain().map(|key| self.spent(key)).collect::<Result<Vec<_>, _>>()?;
         let admission = decide(self.is_excluded(source)?, &spent);
@@ -166,19 +166,19 @@ impl TeamBudget {
 impl Seam for TeamBudget {
     type Error = TeamError;
 
-    fn spent(&mut self, scope: &str) -> Result<u64, TeamError> {
+    fn spent(&mut self, scope: &str) -> Result<u64> {
         self.ledger().spent(scope)
     }
 
-    fn is_excluded(&mut self, source: &str) -> Result<bool, TeamError> {
+    fn is_excluded(&mut self, source: &str) -> Result<bool> {
         self.ledger().is_excluded(source)
     }
 
-    fn exclude(&mut self, source: &str, tier: Tier) -> Result<(), TeamError> {
+    fn exclude(&mut self, source: &str, tier: Tier) -> Result<()> {
         self.ledger().exclude(source, tier)
     }
 
-    fn retract(&mut self, source: &str) -> Result<(), TeamError> {
+    fn retract(&mut self, source: &str) -> Result<()> {
         self.ledger().retract(source)
     }
 
@@ -187,7 +187,7 @@ impl Seam for TeamBudget {
         source: &str,
         scope: &Scope,
         decide: impl Fn(bool, &[u64]) -> Admission,
-    ) -> Result<Admission, TeamError> {
+    ) -> Result<Admission> {
         let outermost = scope.chain().next().unwrap_or_default();
         Counters::hold(&self.database, (self.day, outermost), |it| {
             it.check_and_charge(source, scope, decide)

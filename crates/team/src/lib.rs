@@ -9,7 +9,8 @@
 //! ```no_run
 //! use std::time::Duration;
 //!
-//! use sakshi_store::{Project, Store};
+//! use sakshi_git::Project;
+//! use sakshi_store::Store;
 //! use sakshi_supervisor::policy::Layers;
 //! use sakshi_team::{SyncScope, Team};
 //!
@@ -42,12 +43,9 @@ mod team;
 mod tls;
 mod upkeep;
 
-pub use error::TeamError;
+pub use error::{Result, TeamError};
 pub use ledger::TeamBudget;
 pub use schedule::{SyncPriority, SyncSchedule, SyncStatus};
 pub use schema::Migrated;
 pub use team::{Joined, SyncReport, SyncScope, Team};
 pub use tls::Protection;
-
-// SWEEP
-pub use {SyncPriority as Urge, SyncSchedule as Pace, SyncScope as Reach};

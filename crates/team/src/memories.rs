@@ -7,7 +7,7 @@ use sakshi_store::memory::{EncodedReplica, Merged};
 use sakshi_store::team::{Bookmark, Share};
 use tokio_postgres::Row;
 
-use crate::TeamError;
+use crate::Result;
 use crate::database::get;
 use crate::feed::{Cursor, Feed, PAGE};
 use crate::session::Session;
@@ -15,12 +15,12 @@ use crate::session::Session;
 /// How often memories that others keep changing are tried in one sync.
 const MOST_PASSES: usize = 5;
 
-fn encoded(row: &Row) -> Result<EncodedReplica, TeamError> {
+fn encoded(row: &Row) -> Result<EncodedReplica> {
     Ok(EncodedReplica { id: get(row, "id")?, body: get(row, "body")? })
 }
 
 impl Session<'_> {
-    pub(crate) fn sync_memories(&mut self, share: &Share) -> Result<(), TeamError> {
+    pub(crate) fn sync_memories(&mut self, share: &Share) -> Result<()> {
         self.pull_memories(share)?;
         self.adopt_memories(share)?;
         for _ in 0..MOST_PASSES {
@@ -33,7 +33,7 @@ impl Session<'_> {
         Ok(())
     }
 
-    fn pull_memories(&mut self, share: &Share) -> Result<(), TeamError> {
+    fn pull_memories(&mut self, share: &Share) -> Result<()> {
         let feed = Feed {
             select: "SELECT changed, id, body FROM sakshi.memories",
             project: Some(&share.key),
@@ -53,7 +53,7 @@ impl Session<'_> {
 
     /// Moves what lies under a project's former names to its present one. The old rows are emptied,
     /// since no member may delete them and a later `forget` would not reach them.
-    fn adopt_memories(&mut self, share: &Share) -> Result<(), TeamError> {
+    fn adopt_memories(&mut self, share: &Share) -> Result<()> {
         let (former, mut after) = (share.former_keys(), String::new());
         if former.is_empty() {
             return Ok(());
@@ -89,7 +89,7 @@ impl Session<'_> {
     }
 
     /// One pass over all that is unsent. False if nothing was.
-    fn push_memories(&mut self, share: &Share) -> Result<bool, TeamError> {
+    fn push_memories(&mut self, share: &Share) -> Result<bool> {
         let mut after = String::new();
         loop {
             let mut ids = self.store.unsent_memories(share, &after, PAGE)?;
@@ -103,7 +103,7 @@ impl Session<'_> {
     }
 
     /// Joins each memory with the team's, and writes the result unless that has changed again.
-    fn exchange(&mut self, share: &Share, ids: &Vec<String>) -> Result<(), TeamError> {
+    fn exchange(&mut self, share: &Share, ids: &Vec<String>) -> Result<()> {
         let select = "SELECT id, changed::text, body FROM sakshi.memories WHERE id = ANY ($1) AND project = $2";
         let mut known = HashMap::<String, (String, String)>::new();
         for row in self.database.rows(select, &[ids, &share.key])? {

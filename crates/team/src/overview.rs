@@ -11,13 +11,13 @@ use crate::database::get;
 use crate::feed::PAGE;
 use crate::session::Session;
 use crate::settings::{millis, moment};
-use crate::{TeamError, ledger};
+use crate::{Result, ledger};
 
 const MOST_RUNS: usize = 500;
 const MOST_SCOPES: usize = 500;
 
 impl Session<'_> {
-    pub(crate) fn push_runs(&mut self, share: &Share) -> Result<(), TeamError> {
+    pub(crate) fn push_runs(&mut self, share: &Share) -> Result<()> {
         let upsert = format!(
             "INSERT INTO sakshi.runs SELECT $1, key, $2, {}, body FROM unnest($3, $4, $5) AS new (key, at, body)
             ON CONFLICT (member, key) DO UPDATE SET name = $2, updated = excluded.updated, body = excluded.body",
@@ -46,7 +46,7 @@ impl Session<'_> {
         }
     }
 
-    pub(crate) fn fetch_overview(&mut self) -> Result<(), TeamError> {
+    pub(crate) fn fetch_overview(&mut self) -> Result<()> {
         let (database, settings, member) = (self.database, self.settings, &self.membership.member);
         let others = "SELECT count(*) FROM sakshi.members WHERE id <> $1 AND seen > now() - interval '7 days'";
         let others: i64 = get(&database.row(others, &[member])?, "count")?;

@@ -12,7 +12,7 @@ use sakshi_store::StoreError;
 use serde::{Deserialize, Serialize};
 
 use crate::team::{ASKS_LOCK, MEMORIES_LOCK};
-use crate::{Protection, TeamError};
+use crate::{Protection, Result, TeamError};
 
 const STATE: &str = "sync.json";
 const AGAIN: &str = "sync.again";
@@ -23,7 +23,6 @@ const SHORTLY: Duration = Duration::from_secs(2);
 /// How the last syncs went.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
-#[non_exhaustive]
 pub struct SyncStatus {
     /// When a whole sync last began.
     pub tried: Timestamp,
@@ -146,13 +145,13 @@ impl SyncSchedule {
 
     /// Waits for any sync to end, and keeps others off until the result is dropped. One that went on
     /// across a restore would leave its bookmarks in a store that lacks what they stand for.
-    pub fn pause(&self, patience: Duration) -> Result<impl Sized + use<>, TeamError> {
+    pub fn pause(&self, patience: Duration) -> Result<impl Sized + use<>> {
         let locks = self.status().into_iter().flat_map(|_| [BACKGROUND, ASKS_LOCK, MEMORIES_LOCK]);
         locks.map(|name| self.lock(name, patience)).collect::<Result<Vec<_>, _>>()
     }
 
     /// The lock ends with the process at the latest.
-    pub(crate) fn lock(&self, name: &str, patience: Duration) -> Result<File, TeamError> {
+    pub(crate) fn lock(&self, name: &str, patience: Duration) -> Result<File> {
         match private::lock(&self.folder.join(name), Instant::now() + patience)
             .map_err(StoreError::from)
         {

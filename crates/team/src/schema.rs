@@ -2,8 +2,8 @@
 
 use sakshi_supervisor::Policy;
 
-use crate::TeamError;
 use crate::database::{Database, get};
+use crate::{Result, TeamError};
 
 const MIGRATIONS: &[&str] = &[include_str!("../migrations/001-team.sql")];
 const VERSION: i64 = MIGRATIONS.len() as i64;
@@ -14,7 +14,6 @@ const OLDEST_SERVER: i64 = 13;
 
 /// What `init` has found and done.
 #[derive(Debug, Clone, PartialEq, Eq, serde::Serialize)]
-#[non_exhaustive]
 pub struct Migrated {
     /// The schema's version before; 0 if there was none.
     pub found: i64,
@@ -26,14 +25,14 @@ pub struct Migrated {
 }
 
 /// Read on its own, since every other column may change.
-fn version(database: &Database) -> Result<i64, TeamError> {
+fn version(database: &Database) -> Result<i64> {
     match get(&database.row("SELECT version::int8 FROM sakshi.team", &[])?, "version")? {
         found if found > VERSION => Err(TeamError::Newer { found, known: VERSION }),
         found => Ok(found),
     }
 }
 
-pub(crate) fn check(database: &Database) -> Result<(), TeamError> {
+pub(crate) fn check(database: &Database) -> Result<()> {
     match version(database)? {
         VERSION => Ok(()),
         found => Err(TeamError::Older { found, known: VERSION }),
@@ -41,11 +40,7 @@ pub(crate) fn check(database: &Database) -> Result<(), TeamError> {
 }
 
 /// Brings the tables up to date in one transaction, and gives a team without a budget the user's.
-pub(crate) fn migrate(
-    database: &Database,
-    policy: &Policy,
-    sets_budget: bool,
-) -> Result<Migrated, TeamError> {
+pub(crate) fn migrate(database: &Database, policy: &Policy, sets_budget: bool) -> Result<Migrated> {
     database.transaction(|| {
         database.script(&format!("SELECT pg_advisory_xact_lock({LOCK})"))?;
         let facts = database.row(
@@ -80,7 +75,7 @@ pub(crate) fn migrate(
     })
 }
 
-fn set_budget(database: &Database, policy: &Policy) -> Result<(), TeamError> {
+fn set_budget(database: &Database, policy: &Policy) -> Result<()> {
     let (rules, system) = (policy.budget(), jiff::tz::TimeZone::system());
     let zone = rules.time_zone.as_deref().or(system.iana_name()).unwrap_or("UTC");
     // A zone that the server does not know fails here, and not at every sync.

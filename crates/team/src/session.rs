@@ -9,7 +9,7 @@ use sakshi_supervisor::Policy;
 
 use crate::database::{Database, get};
 use crate::settings::TeamSettings;
-use crate::{SyncReport, TeamError};
+use crate::{Result, SyncReport, TeamError};
 
 pub(crate) struct Session<'a> {
     pub(crate) database: &'a Database,
@@ -24,7 +24,7 @@ pub(crate) struct Session<'a> {
 
 impl Session<'_> {
     /// A team may move, or be made anew where it was. Any other must not be sent this one's work.
-    pub(crate) fn check_team(&mut self) -> Result<(), TeamError> {
+    pub(crate) fn check_team(&mut self) -> Result<()> {
         let (membership, named) = (&mut self.membership, &self.database.address);
         if membership.address == *named {
             return Ok(());
@@ -39,7 +39,7 @@ impl Session<'_> {
     /// Starts over if the database is not the one that this store last saw, or has lost anything
     /// since. A backup has the member's row as it was before its last witness, and a dump has it
     /// written by another transaction than the one that it names.
-    pub(crate) fn check_witness(&mut self) -> Result<(), TeamError> {
+    pub(crate) fn check_witness(&mut self) -> Result<()> {
         let is_same = self.membership.team == self.settings.team;
         let select = "SELECT FROM sakshi.members WHERE id = $1 AND changed >= $2::xid8
             AND xmin::text::numeric = changed::text::numeric % 4294967296";
@@ -65,7 +65,7 @@ impl Session<'_> {
     pub(crate) fn commit<T>(
         &mut self,
         work: impl FnOnce(&mut Writer<'_>, Timestamp) -> Result<T, StoreError>,
-    ) -> Result<T, TeamError> {
+    ) -> Result<T> {
         let upsert = "INSERT INTO sakshi.members (id, name) VALUES ($1, $2) ON CONFLICT (id)
             DO UPDATE SET name = $2, seen = DEFAULT, changed = DEFAULT RETURNING changed::text";
         let row = self.database.row(upsert, &[&self.membership.member, &self.membership.name])?;

@@ -7,7 +7,7 @@ use sakshi_supervisor::Policy;
 use sakshi_supervisor::policy::{BudgetRules, Terms};
 
 use crate::database::{Database, get};
-use crate::{TeamError, schema};
+use crate::{Result, TeamError, schema};
 
 pub(crate) struct TeamSettings {
     pub(crate) team: String,
@@ -61,7 +61,7 @@ pub(crate) fn moment(milliseconds: &str) -> String {
 
 impl TeamSettings {
     /// The database works the day out, so that no member needs to know the team's time zone.
-    pub(crate) fn read(database: &Database, policy: &Policy) -> Result<Self, TeamError> {
+    pub(crate) fn read(database: &Database, policy: &Policy) -> Result<Self> {
         schema::check(database)?;
         let query = format!(
             "SELECT id, budget, time_zone, to_char(local, 'YYYY-MM-DD HH24:MI:SS') AS local,

@@ -15,7 +15,7 @@ use crate::address::{Address, libpq_folder};
 use crate::database::Database;
 use crate::session::Session;
 use crate::settings::TeamSettings;
-use crate::{Migrated, Protection, SyncSchedule, TeamBudget, TeamError, ledger, schema};
+use crate::{Migrated, Protection, Result, SyncSchedule, TeamBudget, TeamError, ledger, schema};
 
 /// Asks have a lock of their own, so that none waits for a project's first hundred thousand lessons.
 pub(crate) const ASKS_LOCK: &str = "sync-asks.lock";
@@ -40,7 +40,6 @@ pub enum SyncScope {
 
 /// What a sync has done.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize)]
-#[non_exhaustive]
 pub struct SyncReport {
     /// Memories that were written to the database.
     pub memories_sent: u64,
@@ -61,7 +60,6 @@ pub struct SyncReport {
 
 /// What came of joining.
 #[derive(Debug, Clone, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Joined {
     /// The membership.
     pub membership: Membership,
@@ -90,20 +88,20 @@ impl<'a> Team<'a> {
         Self { deadline: Some(deadline), ..self }
     }
 
-    fn address(&self) -> Result<Address, TeamError> {
+    fn address(&self) -> Result<Address> {
         let url = self.policy.team().url.as_ref().ok_or(TeamError::NoUrl)?;
         Address::parse(url.reveal(), libpq_folder().as_deref())
     }
 
     /// How connections are protected. Where the URL leaves a choice, as the last sync's was.
-    pub fn protection(&self) -> Result<Protection, TeamError> {
+    pub fn protection(&self) -> Result<Protection> {
         let attempts = self.address()?.tls.attempts();
         let last = self.schedule.status().and_then(|status| status.protection);
         let likeliest = last.filter(|it| attempts.contains(it)).or(attempts.first().copied());
         Ok(likeliest.unwrap_or(Protection::Plain))
     }
 
-    fn connect(&self, greeting: Duration) -> Result<(Database, TeamSettings), TeamError> {
+    fn connect(&self, greeting: Duration) -> Result<(Database, TeamSettings)> {
         let timeout = self.policy.team().timeout();
         let mut database = Database::open(&self.address()?, greeting.min(timeout), timeout)?;
         database.deadline = self.deadline;
@@ -113,7 +111,7 @@ impl<'a> Team<'a> {
 
     /// Makes or upgrades the tables. A new team gets the policy's budget, and any other if
     /// `sets_budget`.
-    pub fn init(&self, sets_budget: bool) -> Result<Migrated, TeamError> {
+    pub fn init(&self, sets_budget: bool) -> Result<Migrated> {
         const MIGRATING: Duration = Duration::from_secs(600);
         let database = Database::open(&self.address()?, self.policy.team().timeout(), MIGRATING)?;
         schema::migrate(&database, self.policy, sets_budget)
@@ -121,7 +119,7 @@ impl<'a> Team<'a> {
 
     /// Makes the store a member, under this name, or else the one that it has, or else its role's.
     /// A member of the same team at another address moves there with all that it shares.
-    pub fn join(&self, store: &mut Store, name: Option<&str>) -> Result<Joined, TeamError> {
+    pub fn join(&self, store: &mut Store, name: Option<&str>) -> Result<Joined> {
         let (database, settings) = self.connect(Duration::MAX)?;
         let before = store.membership()?;
         let role = self.address()?.config.get_user().map(String::from);
@@ -143,7 +141,7 @@ impl<'a> Team<'a> {
     }
 
     /// Syncs the store. If the asks cannot be put to the team, they are put to the fallback budget.
-    pub fn sync(&self, store: &mut Store, scope: SyncScope) -> Result<SyncReport, TeamError> {
+    pub fn sync(&self, store: &mut Store, scope: SyncScope) -> Result<SyncReport> {
         let is_whole = matches!(scope, SyncScope::Work | SyncScope::Everything);
         self.in_session(store, is_whole, |session| {
             if is_whole {
@@ -173,7 +171,7 @@ impl<'a> Team<'a> {
         store: &mut Store,
         id: &str,
         reply: UserReply<'_>,
-    ) -> Result<(Answered, Option<TeamError>), TeamError> {
+    ) -> Result<(Answered, Option<TeamError>)> {
         let is_ours_alone =
             store.membership()?.is_none() || store.ask(id).is_ok_and(|ask| ask.team.is_none());
         let here = |store: &mut Store| store.change(|it| it.answer(id, reply, Timestamp::now()));
@@ -222,7 +220,7 @@ impl<'a> Team<'a> {
     }
 
     /// Defers every ask from a source, for the whole team: for a time, or for good.
-    pub fn exclude(&self, source: &str, span: Option<SignedDuration>) -> Result<(), TeamError> {
+    pub fn exclude(&self, source: &str, span: Option<SignedDuration>) -> Result<()> {
         let source = Some(label(source)).filter(|it| !it.is_empty());
         let source =
             source.ok_or_else(|| StoreError::Refused("`source`: it is blank".to_owned()))?;
@@ -230,12 +228,12 @@ impl<'a> Team<'a> {
     }
 
     /// Ends a source's transient exclusion. False if it had none.
-    pub fn retract(&self, source: &str) -> Result<bool, TeamError> {
+    pub fn retract(&self, source: &str) -> Result<bool> {
         ledger::retract(&self.connect(Duration::MAX)?.0, &label(source))
     }
 
     /// The team's counters and exclusions, for a kernel of one's own.
-    pub fn budget(&self) -> Result<TeamBudget, TeamError> {
+    pub fn budget(&self) -> Result<TeamBudget> {
         self.connect(Duration::MAX).map(|(database, settings)| TeamBudget::new(database, &settings))
     }
 
@@ -244,8 +242,8 @@ impl<'a> Team<'a> {
         &self,
         store: &mut Store,
         is_whole: bool,
-        work: impl FnOnce(&mut Session<'_>) -> Result<T, TeamError>,
-    ) -> Result<T, TeamError> {
+        work: impl FnOnce(&mut Session<'_>) -> Result<T>,
+    ) -> Result<T> {
         if store.membership()?.is_none() {
             self.schedule.stop();
             return Err(TeamError::NotMember);

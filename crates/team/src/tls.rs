@@ -15,7 +15,7 @@ use rustls::{ClientConfig, RootCertStore};
 use serde::{Deserialize, Serialize};
 
 use self::verifier::{Roots, Verifier};
-use crate::TeamError;
+use crate::{Result, TeamError};
 
 /// How well a connection is protected.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -63,11 +63,7 @@ pub(crate) struct Settings {
 impl Settings {
     /// Fills in what the URL leaves out, with the files that libpq takes from `folder`.
     /// libpq's default mode verifies nothing, so ours differs unless the server `is_near`.
-    pub(crate) fn complete(
-        &mut self,
-        is_near: bool,
-        folder: Option<&Path>,
-    ) -> Result<(), TeamError> {
+    pub(crate) fn complete(&mut self, is_near: bool, folder: Option<&Path>) -> Result<()> {
         let names_files = self.authority.is_some() || self.certificate.is_some();
         let default = if is_near && !names_files { Mode::Allow } else { Mode::VerifyFull };
         let mode = *self.mode.get_or_insert(default);
@@ -104,7 +100,7 @@ impl Settings {
         }
     }
 
-    pub(crate) fn client(&self, protection: Protection) -> Result<ClientConfig, TeamError> {
+    pub(crate) fn client(&self, protection: Protection) -> Result<ClientConfig> {
         #[allow(
             deprecated,
             reason = "the notifier's provider; a second would be loaded by every hook"
@@ -144,7 +140,7 @@ impl Settings {
         Ok(config)
     }
 
-    fn roots(&self) -> Result<Roots, TeamError> {
+    fn roots(&self) -> Result<Roots> {
         let mut anchors = RootCertStore::empty();
         let certificates = match &self.authority {
             Some(Authority::File(file)) => certificates("sslrootcert", file)?,
@@ -158,7 +154,7 @@ impl Settings {
     }
 }
 
-fn certificates(name: &str, file: &Path) -> Result<Vec<CertificateDer<'static>>, TeamError> {
+fn certificates(name: &str, file: &Path) -> Result<Vec<CertificateDer<'static>>> {
     match CertificateDer::pem_file_iter(file).and_then(Iterator::collect::<Result<Vec<_>, _>>) {
         Ok(all) if all.is_empty() => Err(unreadable(name, "it holds no certificate")),
         all => all.map_err(|error| unreadable(name, error)),

@@ -6,7 +6,7 @@ use sakshi_asks::Ruling;
 use sakshi_asks::shared::AskBody;
 use sakshi_budget::Scope;
 
-use crate::TeamError;
+use crate::Result;
 use crate::database::get;
 use crate::ledger::{self, Counters};
 use crate::session::Session;
@@ -24,7 +24,7 @@ const SWEEPING: &str = "
     DELETE FROM sakshi.spent WHERE day < to_char(now() - interval '4 days', 'YYYY-MM-DD')";
 
 impl Session<'_> {
-    pub(crate) fn do_upkeep(&self) -> Result<(), TeamError> {
+    pub(crate) fn do_upkeep(&self) -> Result<()> {
         let settings = self.settings;
         let (day, is_quiet) = (settings.day.to_string(), settings.quiet_until.is_some());
         let circumstances =
@@ -45,14 +45,14 @@ impl Session<'_> {
         Ok(())
     }
 
-    fn claim(&self, chore: &str, stamp: &str) -> Result<bool, TeamError> {
+    fn claim(&self, chore: &str, stamp: &str) -> Result<bool> {
         let claim = "INSERT INTO sakshi.chores VALUES ($1, $2) ON CONFLICT (chore)
             DO UPDATE SET stamp = $2 WHERE chores.stamp <> $2 RETURNING chore";
         Ok(!self.database.rows(claim, &[&chore, &stamp])?.is_empty())
     }
 
     /// Puts the deferred asks to the budget again, the most valuable first.
-    fn reconsider(&self, ledger: &mut Counters<'_>) -> Result<(), TeamError> {
+    fn reconsider(&self, ledger: &mut Counters<'_>) -> Result<()> {
         let select = format!(
             "SELECT id, ruling, body FROM sakshi.asks WHERE closed IS NULL AND NOT is_open
             ORDER BY asked DESC LIMIT {MOST_RECONSIDERED}"

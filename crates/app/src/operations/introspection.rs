@@ -19,7 +19,7 @@ fn snapshot<'a>(
     caller: &CallingRun,
 ) -> Result<RunSnapshot<'a>> {
     Ok(match store {
-        Some(store) => store.mirror(&cx.project, caller.run.as_ref(), cx.now)?,
+        Some(store) => store.run_snapshot(&cx.project, caller.run.as_ref(), cx.now)?,
         None => RunSnapshot::blank(cx.now),
     })
 }

@@ -53,7 +53,6 @@ impl Scratch {
 
 /// An MCP client whose host names its session.
 pub(crate) fn agent(session: &str) -> Caller {
-    let mut hints = CallerHints::default();
-    hints.session = Some(session.to_owned());
+    let hints = CallerHints { session: Some(session.to_owned()), ..CallerHints::default() };
     Caller::Agent(AgentCall { hints, session: Default::default() }.into())
 }

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use anyhow::{Context, ensure};
 use rusqlite::Connection;
-use sakshi_store::{Faults, Spool};
+use sakshi_files::{FaultLog, Spool};
 
 use crate::MOST_EVENTS;
 use crate::home::Home;
@@ -82,7 +82,7 @@ impl Audit {
         let finding: String = database.query_row("PRAGMA integrity_check", [], |row| row.get(0))?;
         ensure!(finding == "ok", "the store is corrupt: {finding}");
         self.check_presence(&database, acknowledged)?;
-        for fault in Faults::of(&home.store()).read() {
+        for fault in FaultLog::of(&home.store()).read() {
             let is_delay = fault.cause.contains("locked")
                 || fault.cause.contains("still taking in")
                 || fault.part == "time";

@@ -8,13 +8,13 @@ mod team;
 use std::process::ExitCode;
 
 use sakshi_files::FaultLog;
+use sakshi_live::policy::Complaint;
 use sakshi_store::StoredMute;
 use serde::Serialize;
 
 use super::mute;
-use crate::places;
-use crate::policy_files::{self, Complaint};
 use crate::terminal::{self, ALERT, BAD, BOLD, DIM, GOOD, counted, paint, wrap};
+use crate::{places, policy_files};
 
 #[derive(clap::Args)]
 #[command(after_help = "Exit code: 1 if there is a problem, and otherwise 0, even with warnings.")]

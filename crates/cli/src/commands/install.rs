@@ -18,7 +18,7 @@ use sakshi_hosts::{Environment, Host};
 use sakshi_settings::stable_path;
 
 use self::report::Report;
-use crate::{environment, places, terminal};
+use crate::{places, terminal};
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -106,8 +106,8 @@ pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
     }
     let launcher = launcher(&search_path)?;
     if !args.common.dry_run {
-        environment::save_team_url()?;
-        environment::save_proxies()?;
+        places::environment().save_team_url()?;
+        places::environment().save_proxies()?;
     }
     if args.timer {
         timer::install(&timer::find()?, &launcher, &args.common)?;

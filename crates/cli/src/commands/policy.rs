@@ -3,11 +3,12 @@
 use std::io::{self, Write};
 use std::process::ExitCode;
 
+use sakshi_live::policy::Complaint;
 use sakshi_supervisor::policy::{DEFAULT_TOML, Setting};
 use serde_json::json;
 
 use crate::places;
-use crate::policy_files::{Complaint, PolicyFlags};
+use crate::policy_files::PolicyFlags;
 use crate::terminal::{self, ALERT, BOLD, DIM, paint};
 
 #[derive(clap::Args)]

@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use sakshi_app::runs::{GetStatus, RunStatus, Status};
 use sakshi_asks::Waiting;
+use sakshi_live::policy::Complaint;
 use sakshi_store::RunSummary;
 use sakshi_supervisor::Outcome;
 use sakshi_supervisor::policy::Mode;
@@ -13,7 +14,6 @@ use serde::Deserialize;
 
 use super::inbox::words;
 use crate::operations::call;
-use crate::policy_files::Complaint;
 use crate::terminal::{self, ALERT, BAD, BOLD, GOOD, ago, clean, clip, counted, paint, wrap};
 use crate::{places, policy_files};
 

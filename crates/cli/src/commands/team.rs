@@ -197,8 +197,7 @@ impl Sharing {
         if name.contains(['/', '\\']) && !self.stop {
             bail!("there is no folder {}", sakshi_supervisor::redact(name));
         }
-        sakshi_store::memory::project_of_realm(name)
-            .context("global memories never leave this machine")
+        sakshi_recall::project_of_realm(name).context("global memories never leave this machine")
     }
 }
 

@@ -240,7 +240,7 @@ fn a_read_only_store_is_named() {
     }
     let reply = quiet(sandbox.finish(hook, sandbox.push()));
     assert!(is_denial(&reply) && reply.contains("the event was spooled"), "{reply}");
-    let ours = sakshi_store::overflow_folder(&sandbox.sakshi_home()).unwrap();
+    let ours = sakshi_files::overflow_folder(&sandbox.sakshi_home()).unwrap();
     fs::remove_dir_all(ours.to_str().unwrap().replace("-0-", &format!("-{NOBODY}-"))).ok();
     sandbox.assert_doctor_says("read-only", 1);
     chmod(&sandbox.sakshi_home(), 0o755);

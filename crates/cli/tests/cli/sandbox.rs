@@ -90,7 +90,7 @@ impl Sandbox {
 
 impl Drop for Sandbox {
     fn drop(&mut self) {
-        sakshi_store::overflow_folder(&self.sakshi_home()).map(fs::remove_dir_all);
+        sakshi_files::overflow_folder(&self.sakshi_home()).map(fs::remove_dir_all);
     }
 }
 

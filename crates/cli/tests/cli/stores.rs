@@ -288,7 +288,7 @@ fn state_that_a_release_has_written_is_read_to_the_last_value() {
         assert_column::<Seed>(&home, "SELECT seed FROM seeds");
         assert_column::<Verdict>(&home, "SELECT verdict FROM events");
         assert_column::<sakshi_supervisor::event::Event>(&home, "SELECT event FROM events");
-        assert_column::<sakshi_store::memory::Memory>(&home, "SELECT memory FROM memories");
+        assert_column::<sakshi_recall::Memory>(&home, "SELECT memory FROM memories");
     }
 }
 

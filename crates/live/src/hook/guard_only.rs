@@ -6,7 +6,7 @@
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::Path;
 
-use sakshi_store::{Store, StoreError};
+use sakshi_store::{Result, Store};
 use sakshi_supervisor::{MARK, Policy};
 
 use super::notices::PendingNotices;
@@ -52,7 +52,7 @@ fn judge(
     policy: &Policy,
     folder: &Path,
 ) -> Option<Hold> {
-    let stores: [&dyn Fn() -> Result<Store, StoreError>; 3] = [
+    let stores: [&dyn Fn() -> Result<Store>; 3] = [
         &|| backlog::stand_in(environment, folder, input.hook.session(), policy),
         &|| {
             Store::stand_in(folder, "").and_then(|mut it| it.drop_one_time_approvals().map(|()| it))

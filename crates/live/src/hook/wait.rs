@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant};
 
 use sakshi_store::asks::AskFilter;
-use sakshi_store::{Store, StoreError};
+use sakshi_store::{Result, Store};
 use sakshi_supervisor::Policy;
 
 use super::watchdog::Watchdog;
@@ -20,12 +20,12 @@ pub(super) fn for_answer(
     input: &HookInput,
     policy: &Policy,
     watchdog: &Watchdog,
-) -> Result<Option<String>, StoreError> {
+) -> Result<Option<String>> {
     let wait = Duration::from_secs(policy.budget().wait_seconds.into());
     let deadline = Instant::now() + wait;
     watchdog.extend(wait + 2 * PATIENCE);
     store.set_patience(PATIENCE);
-    let awaited = |store: &Store| -> Result<usize, StoreError> {
+    let awaited = |store: &Store| -> Result<usize> {
         let asks = store.inbox(AskFilter::Waiting, policy)?.into_iter();
         let here =
             asks.filter(|ask| ask.project == input.project.name() && ask.teammate().is_none());

@@ -3,7 +3,7 @@
 
 use sakshi_asks::{Cover, Notification};
 use sakshi_hosts::hook::Permission;
-use sakshi_store::{StoreError, Writer};
+use sakshi_store::{Result, Writer};
 use sakshi_supervisor::policy::{LetterKind, Mode};
 use sakshi_supervisor::{MARK, Policy};
 
@@ -15,7 +15,7 @@ pub(super) fn answer(
     input: &HookInput,
     writer: &mut Writer<'_>,
     policy: &Policy,
-) -> Result<Option<String>, StoreError> {
+) -> Result<Option<String>> {
     let HookInput { hook, project, now, .. } = input;
     // In the other modes nothing keeps an agent from writing a grant of its own.
     let may_answer = policy.mode() == Mode::Guide && permission.is_answerable();
@@ -43,11 +43,7 @@ pub(super) fn answer(
 }
 
 /// The agent has gone on, so the notification that it waits is out of date.
-pub(super) fn withdraw(
-    input: &HookInput,
-    writer: &mut Writer<'_>,
-    policy: &Policy,
-) -> Result<(), StoreError> {
+pub(super) fn withdraw(input: &HookInput, writer: &mut Writer<'_>, policy: &Policy) -> Result<()> {
     if policy.notify().transports().next().is_some() {
         writer.cancel_notifications(&subject(input))?;
     }

@@ -9,7 +9,6 @@ use super::{Rewrite, Task};
 
 /// What became of the memories, each counted in one row. It displays as the Markdown report.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize)]
-#[non_exhaustive]
 pub struct Tally {
     /// Converted from v0.3.
     pub from_v3: u64,

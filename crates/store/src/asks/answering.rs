@@ -6,17 +6,12 @@ use sakshi_asks::{
 };
 
 use super::{grants, rows};
-use crate::{StoreError, Writer, outbox};
+use crate::{Result, Writer, outbox};
 
 impl Writer<'_> {
     /// Answers the ask whose id is, or alone starts with, `id`. The first answer wins. Call it only
     /// for a person: this is the one way in which a grant is written.
-    pub fn answer(
-        &mut self,
-        id: &str,
-        reply: UserReply<'_>,
-        now: Timestamp,
-    ) -> Result<Answered, StoreError> {
+    pub fn answer(&mut self, id: &str, reply: UserReply<'_>, now: Timestamp) -> Result<Answered> {
         let mut record = rows::only(rows::starting(self.connection, id)?, id)?;
         let ParsedReply { text, option, allows, is_kept, is_unkeepable } = reply.parse(&record)?;
         let effect = match allows {
@@ -44,7 +39,7 @@ impl Writer<'_> {
 
     /// Notes that whoever made a [`Request`](sakshi_asks::Request) has read its answer, so that no hook
     /// brings it a second time. `run` is that of the request.
-    pub fn collect(&mut self, id: &str, run: Option<&str>) -> Result<(), StoreError> {
+    pub fn collect(&mut self, id: &str, run: Option<&str>) -> Result<()> {
         let mut record = rows::only(rows::starting(self.connection, id)?, id)?;
         if record.answer.is_some() {
             record.tell(run.map(|run| Asker::new(run, None)).as_ref());

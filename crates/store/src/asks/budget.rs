@@ -6,7 +6,7 @@ use sakshi_git::Project;
 use sakshi_supervisor::Policy;
 
 use super::ledger;
-use crate::{Store, StoreError};
+use crate::{Result, Store, StoreError};
 
 impl Store {
     /// The root, every scope that has spent something today, and the project that is given.
@@ -15,7 +15,7 @@ impl Store {
         project: Option<&Project>,
         policy: &Policy,
         now: Timestamp,
-    ) -> Result<Budget, StoreError> {
+    ) -> Result<Budget> {
         let today = Today::at(now, policy);
         let spent = self.read(|it| ledger::read(it, &ledger::spending(today.date())))?;
         let (name, shares) = (project.map(Project::name), self.shares()?);
@@ -34,7 +34,7 @@ impl Store {
         project: Option<&str>,
         policy: &Policy,
         today: &Today,
-    ) -> Result<Option<Budget>, StoreError> {
+    ) -> Result<Option<Budget>> {
         let Some(team) = self.overview()? else { return Ok(None) };
         let rules = policy.budget().under(&team.terms).map_err(StoreError::Refused)?;
         Ok(Some(Budget {

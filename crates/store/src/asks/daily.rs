@@ -6,7 +6,7 @@ use sakshi_budget::{Admission, Scope, Store as Seam, Tier};
 use sakshi_supervisor::Policy;
 
 use super::ledger::Counters;
-use crate::{Store, StoreError};
+use crate::{Result, Store, StoreError};
 
 /// A store as the kernel's [seam](sakshi_budget::Store), on one of the person's days. Each call is
 /// a transaction, and a transient exclusion lasts for 24 hours.
@@ -22,10 +22,7 @@ impl DailyBudget {
         Self { store, today: Today::at(now, policy) }
     }
 
-    fn with<T>(
-        &mut self,
-        work: impl FnOnce(Counters<'_>) -> Result<T, StoreError>,
-    ) -> Result<T, StoreError> {
+    fn with<T>(&mut self, work: impl FnOnce(Counters<'_>) -> Result<T>) -> Result<T> {
         self.store.write(|writer| work(Counters::new(writer.connection, &self.today)))
     }
 }
@@ -33,19 +30,19 @@ impl DailyBudget {
 impl Seam for DailyBudget {
     type Error = StoreError;
 
-    fn spent(&mut self, scope: &str) -> Result<u64, StoreError> {
+    fn spent(&mut self, scope: &str) -> Result<u64> {
         self.with(|mut ledger| ledger.spent(scope))
     }
 
-    fn is_excluded(&mut self, source: &str) -> Result<bool, StoreError> {
+    fn is_excluded(&mut self, source: &str) -> Result<bool> {
         self.with(|mut ledger| ledger.is_excluded(source))
     }
 
-    fn exclude(&mut self, source: &str, tier: Tier) -> Result<(), StoreError> {
+    fn exclude(&mut self, source: &str, tier: Tier) -> Result<()> {
         self.with(|mut ledger| ledger.exclude(source, tier))
     }
 
-    fn retract(&mut self, source: &str) -> Result<(), StoreError> {
+    fn retract(&mut self, source: &str) -> Result<()> {
         self.with(|mut ledger| ledger.retract(source))
     }
 
@@ -54,7 +51,7 @@ impl Seam for DailyBudget {
         source: &str,
         scope: &Scope,
         decide: impl Fn(bool, &[u64]) -> Admission,
-    ) -> Result<Admission, StoreError> {
+    ) -> Result<Admission> {
         self.with(|mut ledger| ledger.check_and_charge(source, scope, decide))
     }
 }

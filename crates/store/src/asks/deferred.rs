@@ -10,7 +10,7 @@ use sakshi_supervisor::Policy;
 
 use super::filing::Filer;
 use super::{ledger, rows};
-use crate::{Store, StoreError, outbox};
+use crate::{Result, Store, outbox};
 
 const DUE: &str = "due";
 const DIGEST: &str = "digest";
@@ -19,7 +19,7 @@ impl Store {
     /// Reconsiders the deferred asks, the most valuable first, if a day, quiet hours or an exclusion
     /// have ended or the policy has changed, and posts the day's digest of those that remain.
     /// With nothing deferred it is one query. True if anything was reconsidered.
-    pub fn move_on(&mut self, policy: &Policy, now: Timestamp) -> Result<bool, StoreError> {
+    pub fn move_on(&mut self, policy: &Policy, now: Timestamp) -> Result<bool> {
         let Some(due) = self.read(|connection| ledger::read(connection, DUE))?.pop() else {
             return Ok(false);
         };
@@ -45,7 +45,7 @@ impl Filer<'_> {
         *due <= self.today.now().as_millisecond() || *stamp != self.stamp()
     }
 
-    pub(super) fn catch_up(&self) -> Result<bool, StoreError> {
+    pub(super) fn catch_up(&self) -> Result<bool> {
         if !ledger::read(self.connection, DUE)?.iter().any(|due| self.is_past(due)) {
             return Ok(false);
         }
@@ -80,7 +80,7 @@ impl Filer<'_> {
         ledger::set(self.connection, DUE, &self.stamp(), due.as_millisecond())
     }
 
-    fn digest(&self, mut deferred: Vec<AskRecord>) -> Result<(), StoreError> {
+    fn digest(&self, mut deferred: Vec<AskRecord>) -> Result<()> {
         let (day, now) = (self.today.date().to_string(), self.today.now());
         deferred.retain(|record| record.log.last().is_some_and(|it| it.reason != Reason::Excluded));
         if deferred.is_empty()

@@ -9,7 +9,7 @@ use sakshi_supervisor::policy::{Asker, BudgetRules};
 
 use super::ledger::Counters;
 use super::{grants, rows, team};
-use crate::{StoreError, outbox};
+use crate::{Result, outbox};
 
 /// Puts asks to the budget, within one transaction and at one moment.
 pub(super) struct Filer<'a> {
@@ -28,7 +28,7 @@ impl<'a> Filer<'a> {
         &self,
         mut new: AskRecord,
         debate: Option<&Decision>,
-    ) -> Result<(AskRecord, bool), StoreError> {
+    ) -> Result<(AskRecord, bool)> {
         // What has waited comes first at a new day's budget.
         self.catch_up()?;
         let asker = new.payer.clone();
@@ -59,7 +59,7 @@ impl<'a> Filer<'a> {
     }
 
     /// A deferred question that comes again may come with higher stakes, or from a scope with room.
-    fn ask_again(&self, known: AskRecord, new: AskRecord) -> Result<AskRecord, StoreError> {
+    fn ask_again(&self, known: AskRecord, new: AskRecord) -> Result<AskRecord> {
         let mut raised =
             AskRecord { payer: new.payer, is_unscored: new.is_unscored, ..known.clone() };
         let (ask, from) = (&mut raised.ask, new.ask);
@@ -72,7 +72,7 @@ impl<'a> Filer<'a> {
     }
 
     /// Puts a deferred record to the budget, or queues it for the team's.
-    pub(super) fn rule(&self, record: &mut AskRecord) -> Result<(), StoreError> {
+    pub(super) fn rule(&self, record: &mut AskRecord) -> Result<()> {
         if record.is_under_team_budget(self.policy) {
             record.queue();
             return Ok(());
@@ -86,7 +86,7 @@ impl<'a> Filer<'a> {
         record: &mut AskRecord,
         rules: &BudgetRules,
         mut ledger: Counters<'_>,
-    ) -> Result<(), StoreError> {
+    ) -> Result<()> {
         let (payer, now) = (record.payer.as_ref(), self.today.now());
         let asker = Asker {
             project: Some(&record.project_name),

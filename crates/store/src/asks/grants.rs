@@ -8,7 +8,7 @@ use sakshi_git::{Project, checkouts};
 
 use super::rows;
 use crate::json::Json;
-use crate::{Store, StoreError, Writer};
+use crate::{Result, Store, StoreError, Writer};
 
 /// Each with the key of its question.
 pub(super) fn of_project(
@@ -58,7 +58,7 @@ impl Writer<'_> {
         folder: &str,
         line: &str,
         now: Timestamp,
-    ) -> Result<Option<Cover>, StoreError> {
+    ) -> Result<Option<Cover>> {
         let checkouts_of = |part: &str| checkouts::of_line(part, folder, project).distinct();
         let project = self.project_id(project)?;
         let grants = of_project(self.connection, project)?;
@@ -70,7 +70,7 @@ impl Writer<'_> {
 
     /// Takes back the grant whose id is, or alone starts with, `id`, or that ask's answer.
     /// Its question is asked anew.
-    pub fn revoke(&mut self, id: &str) -> Result<Grant, StoreError> {
+    pub fn revoke(&mut self, id: &str) -> Result<Grant> {
         let start = id.trim().to_lowercase();
         let mut found = all(self.connection)?;
         found.retain(|grant| !start.is_empty() && grant.id.starts_with(&start));
@@ -86,7 +86,7 @@ impl Writer<'_> {
         Ok(grant)
     }
 
-    fn revoke_answer(&self, id: &str) -> Result<Grant, StoreError> {
+    fn revoke_answer(&self, id: &str) -> Result<Grant> {
         let found = rows::starting(self.connection, id)?;
         if found.is_empty() {
             return Err(StoreError::NoGrant(id.to_owned()));
@@ -114,12 +114,12 @@ impl Writer<'_> {
 
 impl Store {
     /// The grants of all projects, by project and then by age.
-    pub fn grants(&self) -> Result<Vec<Grant>, StoreError> {
+    pub fn grants(&self) -> Result<Vec<Grant>> {
         self.read(all)
     }
 
     /// All that can be [revoked](Writer::revoke): the grants, then the answers that hold for a day.
-    pub fn answers_in_force(&self, now: Timestamp) -> Result<Vec<Grant>, StoreError> {
+    pub fn answers_in_force(&self, now: Timestamp) -> Result<Vec<Grant>> {
         self.read(|connection| {
             let asks = rows::select(connection, "until > ?", [now.as_millisecond()])?;
             let own = asks.iter().filter(|ask| ask.stands(now) && !ask.is_remote());

@@ -7,7 +7,7 @@ use sakshi_supervisor::Policy;
 
 use super::rows;
 use crate::json::Json;
-use crate::{Store, StoreError};
+use crate::{Result, Store};
 
 /// Which asks to list.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -24,7 +24,7 @@ pub enum AskFilter {
 impl Store {
     /// Open asks and then deferred ones, each the most valuable first; then the rest, the latest
     /// first.
-    pub fn inbox(&self, filter: AskFilter, policy: &Policy) -> Result<Vec<StoredAsk>, StoreError> {
+    pub fn inbox(&self, filter: AskFilter, policy: &Policy) -> Result<Vec<StoredAsk>> {
         let stages = match filter {
             AskFilter::Waiting => [rows::DEFERRED, rows::OPEN],
             AskFilter::Deferred => [rows::DEFERRED, rows::DEFERRED],
@@ -39,7 +39,7 @@ impl Store {
     }
 
     /// The ask whose id is, or alone starts with, `id`, with its debate.
-    pub fn ask(&self, id: &str) -> Result<StoredAsk, StoreError> {
+    pub fn ask(&self, id: &str) -> Result<StoredAsk> {
         let mut ask = rows::only(self.read(|it| rows::starting(it, id))?, id)?.view();
         let debate: Option<Json<_>> = self.read(|connection| {
             connection
@@ -50,7 +50,7 @@ impl Store {
     }
 
     /// How many asks wait, in all projects.
-    pub fn waiting(&self) -> Result<Waiting, StoreError> {
+    pub fn waiting(&self) -> Result<Waiting> {
         let count =
             "SELECT count(*) FILTER (WHERE stage = ?), count(*) FILTER (WHERE stage = ?) FROM asks";
         let (open, deferred) = self.read(|connection| {

@@ -7,7 +7,7 @@ use sakshi_asks::{Exclusion, LAPSE, Today};
 use sakshi_budget::{Admission, Scope, Store as Seam, Tier};
 use sakshi_supervisor::redact;
 
-use crate::{StoreError, Writer};
+use crate::{Result, StoreError, Writer};
 
 const PERMANENT: &str = "permanent";
 const TRANSIENT: &str = "transient";
@@ -84,21 +84,21 @@ impl<'a> Counters<'a> {
 impl Seam for Counters<'_> {
     type Error = StoreError;
 
-    fn spent(&mut self, scope: &str) -> Result<u64, StoreError> {
+    fn spent(&mut self, scope: &str) -> Result<u64> {
         Ok(get(self.connection, &self.section, scope)?.map_or(0, i64::cast_unsigned))
     }
 
-    fn is_excluded(&mut self, source: &str) -> Result<bool, StoreError> {
+    fn is_excluded(&mut self, source: &str) -> Result<bool> {
         Ok(get(self.connection, PERMANENT, source)?.is_some()
             || get(self.connection, TRANSIENT, source)? > Some(self.now.as_millisecond()))
     }
 
-    fn exclude(&mut self, source: &str, tier: Tier) -> Result<(), StoreError> {
+    fn exclude(&mut self, source: &str, tier: Tier) -> Result<()> {
         let lapse = self.now.checked_add(LAPSE).unwrap_or(Timestamp::MAX);
         Writer::new(self.connection).exclude(source, (tier == Tier::Transient).then_some(lapse))
     }
 
-    fn retract(&mut self, source: &str) -> Result<(), StoreError> {
+    fn retract(&mut self, source: &str) -> Result<()> {
         Writer::new(self.connection).lift(source, self.now).map(drop)
     }
 
@@ -107,7 +107,7 @@ impl Seam for Counters<'_> {
         source: &str,
         scope: &Scope,
         decide: impl Fn(bool, &[u64]) -> Admission,
-    ) -> Result<Admission, StoreError> {
+    ) -> Result<Admission> {
         let spent = scope.chain().map(|key| self.spent(key)).collect::<Result<Vec<_>, _>>()?;
         let admission = decide(self.is_excluded(source)?, &spent);
         if admission.is_admitted() {
@@ -121,7 +121,7 @@ impl Seam for Counters<'_> {
 
 impl Writer<'_> {
     /// Defers every ask from a source until a time, or for good. Nothing undoes the latter.
-    pub fn exclude(&mut self, source: &str, until: Option<Timestamp>) -> Result<(), StoreError> {
+    pub fn exclude(&mut self, source: &str, until: Option<Timestamp>) -> Result<()> {
         if source.trim().is_empty() {
             return Err(StoreError::Refused("`source`: it is blank".to_owned()));
         }
@@ -132,7 +132,7 @@ impl Writer<'_> {
 
     /// Ends a source's transient exclusion. It is an error if the source has none, or stays
     /// excluded for good.
-    pub fn retract(&mut self, source: &str, now: Timestamp) -> Result<(), StoreError> {
+    pub fn retract(&mut self, source: &str, now: Timestamp) -> Result<()> {
         let problem = if get(self.connection, PERMANENT, &redact(source))?.is_some() {
             "is excluded for good, which cannot be retracted; its asks still reach the inbox"
         } else if self.lift(source, now)? {
@@ -143,7 +143,7 @@ impl Writer<'_> {
         Err(StoreError::Refused(format!("the source `{source}` {problem}")))
     }
 
-    fn lift(&mut self, source: &str, now: Timestamp) -> Result<bool, StoreError> {
+    fn lift(&mut self, source: &str, now: Timestamp) -> Result<bool> {
         let delete = "DELETE FROM ledger WHERE book = ? AND key = ? AND number > ?";
         let row = params![TRANSIENT, redact(source), now.as_millisecond()];
         super::deferred::make_due(self.connection)?;

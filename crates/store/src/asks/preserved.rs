@@ -9,7 +9,7 @@ use sakshi_supervisor::asking::Matter;
 
 use super::{grants, rows};
 use crate::json::Json;
-use crate::{StoreError, Writer, outbox, projects};
+use crate::{Result, Writer, outbox, projects};
 
 /// Projects are named, since their rows differ between two stores.
 pub(crate) struct PreservedAnswers {
@@ -47,7 +47,7 @@ impl PreservedAnswers {
         self,
         writer: &Writer<'_>,
         with_grants: bool,
-    ) -> Result<(Vec<Grant>, Vec<Grant>), StoreError> {
+    ) -> Result<(Vec<Grant>, Vec<Grant>)> {
         let connection = writer.connection;
         let mut further = all_grants(connection)?;
         further.retain(|(project, key, _)| {

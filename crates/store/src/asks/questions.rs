@@ -12,7 +12,7 @@ use sakshi_supervisor::{Policy, Status, Verdict};
 use super::filing::Filer;
 use super::{grants, rows};
 use crate::error::FirstError;
-use crate::{Origin, StoreError, outbox, projects};
+use crate::{Origin, Result, outbox, projects};
 
 /// A project's questions, as one event sees them. [`Self::finish`] reports any error.
 #[derive(Debug)]
@@ -35,7 +35,7 @@ impl<'a> StoredQuestions<'a> {
         origin: &'a Origin<'a>,
         event: &'a Event,
         policy: &'a Policy,
-    ) -> Result<Self, StoreError> {
+    ) -> Result<Self> {
         let glance = "SELECT EXISTS (SELECT 1 FROM asks WHERE project = ? AND until > ?2),
             EXISTS (SELECT 1 FROM ledger WHERE book = 'due' AND number <= ?2),
             EXISTS (SELECT 1 FROM grants WHERE project = ?1)";
@@ -60,7 +60,7 @@ impl<'a> StoredQuestions<'a> {
 
     /// Ends the step. It uses up the one-time approval of a harmless command that has run, since
     /// the loop uses up only those that it asked for itself.
-    pub fn finish(self, verdict: &Verdict) -> Result<(), StoreError> {
+    pub fn finish(self, verdict: &Verdict) -> Result<()> {
         let has_worked = verdict.step.as_ref().is_some_and(|it| it.status == Some(Status::Ok));
         if let Some(line) = self.line().filter(|_| has_worked && !self.is_clear) {
             let ran = [parts(line), vec![line.trim().to_owned()]].concat();
@@ -133,7 +133,7 @@ impl<'a> StoredQuestions<'a> {
         })
     }
 
-    fn keep(&self, question: &Question) -> Result<Filed, StoreError> {
+    fn keep(&self, question: &Question) -> Result<Filed> {
         let (name, now) =
             (projects::load(self.connection, self.project)?.name().to_owned(), self.origin.now);
         let mut new = AskRecord::new(question, (self.project, name), Some(self.asker()), now);
@@ -149,7 +149,7 @@ impl<'a> StoredQuestions<'a> {
         Ok(Filed { id: record.id().to_owned(), is_admitted, is_new })
     }
 
-    fn look_up(&self, wanted: &str) -> Result<Permit, StoreError> {
+    fn look_up(&self, wanted: &str) -> Result<Permit> {
         let (connection, now) = (self.connection, self.origin.now);
         let grants = grants::of_project(connection, self.project)?;
         let asks = self.select("1", None)?;
@@ -160,7 +160,7 @@ impl<'a> StoredQuestions<'a> {
         Ok(permit(&grants, &asks, wanted, (folder, line), |it| self.checkouts_of(it), now))
     }
 
-    fn withdraw(&self, topic: &str, how: Settlement) -> Result<(), StoreError> {
+    fn withdraw(&self, topic: &str, how: Settlement) -> Result<()> {
         for mut record in self.select(&format!("stage >= {}", rows::DEFERRED), Some(topic))? {
             record.settlement = Some(how);
             record.close(State::Withdrawn, self.origin.now);
@@ -170,7 +170,7 @@ impl<'a> StoredQuestions<'a> {
         Ok(())
     }
 
-    fn hand_over(&self, is_starting: bool) -> Result<Option<asking::Answer>, StoreError> {
+    fn hand_over(&self, is_starting: bool) -> Result<Option<asking::Answer>> {
         if self.is_clear {
             return Ok(None);
         }

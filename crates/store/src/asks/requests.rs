@@ -9,7 +9,7 @@ use sakshi_supervisor::Policy;
 
 use super::filing::{Filer, precedent};
 use super::rows;
-use crate::{StoreError, Writer, projects};
+use crate::{Result, Writer, projects};
 
 impl Writer<'_> {
     /// Takes a request through the seven decisions and keeps it. One that is malformed is an error
@@ -20,7 +20,7 @@ impl Writer<'_> {
         request: &Request,
         policy: &Policy,
         now: Timestamp,
-    ) -> Result<Asked, StoreError> {
+    ) -> Result<Asked> {
         let connection = self.connection;
         let request = request.placed(project).redacted(|text| self.without_file_values(text))?;
         let (question, exit) = request.frame(policy, now)?;

@@ -5,8 +5,8 @@ use rusqlite::{Connection, Params, params};
 use sakshi_asks::{AskRecord, State, short_id};
 use sakshi_parliament::Decision;
 
-use crate::StoreError;
 use crate::json::Json;
+use crate::{Result, StoreError};
 
 pub(super) const CLOSED: u8 = 0;
 pub(super) const UNTOLD: u8 = 1;
@@ -53,7 +53,7 @@ pub(super) fn starting(connection: &Connection, start: &str) -> rusqlite::Result
     Ok(found)
 }
 
-pub(super) fn only(mut found: Vec<AskRecord>, start: &str) -> Result<AskRecord, StoreError> {
+pub(super) fn only(mut found: Vec<AskRecord>, start: &str) -> Result<AskRecord> {
     if found.len() > 1 {
         return Err(ambiguous(start, found.iter().map(|record| record.id().to_string())));
     }

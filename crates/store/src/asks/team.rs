@@ -18,12 +18,12 @@ use super::filing::Filer;
 use super::ledger::Counters;
 use super::rows;
 use crate::team::rows::Section;
-use crate::team::{Share, random_id, rows as team_rows};
-use crate::{Store, StoreError, Writer, outbox};
+use crate::team::{Share, random_id};
+use crate::{Result, Store, StoreError, Writer, outbox};
 
 /// Links an ask to the team if its project is shared.
 pub(super) fn link(connection: &Connection, record: &mut AskRecord) -> rusqlite::Result<()> {
-    let Some(project) = team_rows::get(connection, Section::Shared, record.project, "")? else {
+    let Some(project) = Section::Shared.text(connection, record.project, "")? else {
         record.team = None;
         return Ok(());
     };
@@ -48,31 +48,29 @@ pub(super) fn link(connection: &Connection, record: &mut AskRecord) -> rusqlite:
 /// Keeps the list of unsent asks true to a record that is being saved.
 pub(super) fn note(connection: &Connection, record: &AskRecord) -> rusqlite::Result<()> {
     match &record.team {
-        Some(link) if link.is_unsent => {
-            team_rows::set(connection, Section::UnsentAsks, 0, record.id(), "")
-        }
-        Some(_) => team_rows::remove(connection, Section::UnsentAsks, 0, record.id()),
+        Some(link) if link.is_unsent => Section::UnsentAsks.set(connection, 0, record.id(), ""),
+        Some(_) => Section::UnsentAsks.remove(connection, 0, record.id()),
         None => Ok(()),
     }
 }
 
 fn unsent(connection: &Connection) -> rusqlite::Result<Vec<AskRecord>> {
     let listed = "id IN (SELECT key FROM team WHERE book = ?)";
-    rows::select(connection, listed, [Section::UnsentAsks.name()])
+    rows::select(connection, listed, [Section::UnsentAsks])
 }
 
 fn linked(connection: &Connection) -> rusqlite::Result<Vec<AskRecord>> {
     rows::select(connection, "entry -> 'team' IS NOT NULL", [])
 }
 
-fn discard(connection: &Connection, record: &AskRecord) -> Result<(), StoreError> {
+fn discard(connection: &Connection, record: &AskRecord) -> Result<()> {
     connection.execute("DELETE FROM asks WHERE id = ?", [record.id()])?;
-    team_rows::remove(connection, Section::UnsentAsks, 0, record.id())?;
+    Section::UnsentAsks.remove(connection, 0, record.id())?;
     Ok(outbox::cancel(connection, &Notification::subject_of(record))?)
 }
 
 /// Deletes the asks that only this session has made, except those that a grant came from.
-pub(crate) fn discard_those_of(connection: &Connection, session: &str) -> Result<(), StoreError> {
+pub(crate) fn discard_those_of(connection: &Connection, session: &str) -> Result<()> {
     let named = "instr(entry, json_quote(?)) AND NOT EXISTS (SELECT 1 FROM grants WHERE terms ->> 'ask' = asks.id)";
     let is_its = |record: &&AskRecord| {
         let mut runs = record.askers.iter().chain(&record.payer).peekable();
@@ -86,27 +84,23 @@ pub(crate) fn discard_those_of(connection: &Connection, session: &str) -> Result
 
 impl Store {
     /// What the team has yet to hear of asks, the oldest first.
-    pub fn offers(&self) -> Result<Vec<Offer>, StoreError> {
+    pub fn offers(&self) -> Result<Vec<Offer>> {
         Ok(self.read(unsent)?.iter().filter_map(AskRecord::offer).collect())
     }
 
     /// The offer that an answer would make, with nothing changed yet. `None` if the ask is not the
     /// team's. It fails as [`Writer::answer`] would.
-    pub fn offer_of_answer(
-        &self,
-        id: &str,
-        reply: UserReply<'_>,
-    ) -> Result<Option<Offer>, StoreError> {
+    pub fn offer_of_answer(&self, id: &str, reply: UserReply<'_>) -> Result<Option<Offer>> {
         let record = rows::only(self.read(|it| rows::starting(it, id))?, id)?;
         let fate = OfferState::of_answer(&record, &reply.parse(&record)?.text);
         Ok(record.offer().map(|offer| Offer { fate, ..offer }))
     }
 
     /// Whether an ask of this machine's that was made after a time waits for the team's answer.
-    pub fn awaits_team(&self, since: Timestamp) -> Result<bool, StoreError> {
+    pub fn awaits_team(&self, since: Timestamp) -> Result<bool> {
         let own =
             "project IN (SELECT project FROM team WHERE book = ?) AND until = ? AND stage >= ?";
-        let values = (Section::Shared.name(), Timestamp::MAX.as_millisecond(), rows::DEFERRED);
+        let values = (Section::Shared, Timestamp::MAX.as_millisecond(), rows::DEFERRED);
         Ok(self.read(|it| rows::select(it, own, values))?.iter().any(|it| it.asked > since))
     }
 }
@@ -114,7 +108,7 @@ impl Store {
 impl Writer<'_> {
     /// The database is away: puts the queued asks to this machine's fallback budget, the most
     /// valuable first. Those that it turns down stay queued.
-    pub fn fall_back(&mut self, policy: &Policy, now: Timestamp) -> Result<(), StoreError> {
+    pub fn fall_back(&mut self, policy: &Policy, now: Timestamp) -> Result<()> {
         let mut terms = policy.budget().terms();
         terms.daily_interrupts = policy.team().fallback_interrupts;
         let rules = policy.budget().under(&terms).map_err(StoreError::Refused)?;
@@ -134,7 +128,7 @@ impl Writer<'_> {
         Ok(())
     }
 
-    pub(crate) fn link_asks(&mut self, share: &Share) -> Result<(), StoreError> {
+    pub(crate) fn link_asks(&mut self, share: &Share) -> Result<()> {
         let waiting = (share.id, rows::DEFERRED);
         for mut record in rows::select(self.connection, "project = ? AND stage >= ?", waiting)? {
             link(self.connection, &mut record)?;
@@ -150,7 +144,7 @@ impl Writer<'_> {
         project: Option<i64>,
         policy: &Policy,
         now: Timestamp,
-    ) -> Result<(), StoreError> {
+    ) -> Result<()> {
         let filer = Filer::new(self.connection, policy, now);
         let mut records = linked(self.connection)?;
         records.retain(|record| project.is_none_or(|project| record.project == project));
@@ -160,7 +154,7 @@ impl Writer<'_> {
                 continue;
             }
             record.team = None;
-            team_rows::remove(self.connection, Section::UnsentAsks, 0, record.id())?;
+            Section::UnsentAsks.remove(self.connection, 0, record.id())?;
             if record.state == State::Deferred {
                 filer.rule(&mut record)?;
                 filer.schedule()?;
@@ -170,7 +164,7 @@ impl Writer<'_> {
         Ok(())
     }
 
-    pub(crate) fn offer_asks_afresh(&mut self, now: Timestamp) -> Result<(), StoreError> {
+    pub(crate) fn offer_asks_afresh(&mut self, now: Timestamp) -> Result<()> {
         for mut record in linked(self.connection)? {
             let is_past = record.closed.is_some_and(|at| now.duration_since(at) > ANSWER_LIFETIME);
             if record.is_remote() && (is_past || !record.is_answered_here()) {

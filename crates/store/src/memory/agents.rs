@@ -10,7 +10,7 @@ use sakshi_recall::index::KeyKind;
 use sakshi_recall::{Author, Change, Edge, Memory, Remembered};
 use sakshi_supervisor::Policy;
 
-use crate::{Store, StoreError, Writer};
+use crate::{Result, Store, StoreError, Writer};
 
 /// A project's memories, as an agent may write them. Each check is in its change's transaction.
 #[derive(Debug)]
@@ -21,22 +21,20 @@ pub struct AgentMemoryWriter<'a> {
 }
 
 impl Store {
-    // SWEEP: `AgentMemoryWriter::new(store, project, now)`
-    #[doc(hidden)]
-    pub fn scribe<'a>(&'a mut self, project: &'a Project, now: Timestamp) -> AgentMemoryWriter<'a> {
-        AgentMemoryWriter::new(self, project, now)
+    /// The memories of a project, for an agent that works in it.
+    pub fn as_agent<'a>(
+        &'a mut self,
+        project: &'a Project,
+        now: Timestamp,
+    ) -> AgentMemoryWriter<'a> {
+        AgentMemoryWriter { store: self, project, now }
     }
 }
 
-impl<'a> AgentMemoryWriter<'a> {
-    /// For an agent that works in `project`.
-    pub fn new(store: &'a mut Store, project: &'a Project, now: Timestamp) -> Self {
-        Self { store, project, now }
-    }
-
+impl AgentMemoryWriter<'_> {
     /// Keeps a memory's text, type, tags, affect, source and privacy as the agent's own, in this project.
     /// The same text from anyone else is left as it is.
-    pub fn remember(&mut self, offered: Memory) -> Result<Remembered, StoreError> {
+    pub fn remember(&mut self, offered: Memory) -> Result<Remembered> {
         let Memory { text, kind, tags, affect, source, private, .. } = offered;
         check_words(&text)?;
         let mut memory = Memory {
@@ -56,7 +54,7 @@ impl<'a> AgentMemoryWriter<'a> {
     }
 
     /// Changes an unconfirmed memory's text, tags, affect or successor. A new text makes it the agent's.
-    pub fn revise(&mut self, id: &str, mut changes: Vec<Change>) -> Result<Memory, StoreError> {
+    pub fn revise(&mut self, id: &str, mut changes: Vec<Change>) -> Result<Memory> {
         for change in &changes {
             match change {
                 Change::Text(text) => check_words(text)?,
@@ -86,9 +84,9 @@ impl<'a> AgentMemoryWriter<'a> {
     }
 
     /// Adds an edge, unless a confirmed memory would be changed by it.
-    pub fn connect(&mut self, edge: Edge) -> Result<Edge, StoreError> {
+    pub fn connect(&mut self, edge: Edge) -> Result<Edge> {
         let (project, now) = (Some(self.project), self.now);
-        let ends = |writer: &Writer<'_>| -> Result<_, StoreError> {
+        let ends = |writer: &Writer<'_>| -> Result<_> {
             let memories = writer.memories(project)?;
             Ok([memories.get(&edge.subject)?, memories.get(&edge.object)?])
         };
@@ -102,12 +100,7 @@ impl<'a> AgentMemoryWriter<'a> {
     }
 
     /// Stores a checked rewrite, of a confirmed memory too. False if that was changed meanwhile.
-    pub fn convert(
-        &mut self,
-        task: &Task,
-        rewrite: &Rewrite,
-        policy: &Policy,
-    ) -> Result<bool, StoreError> {
+    pub fn convert(&mut self, task: &Task, rewrite: &Rewrite, policy: &Policy) -> Result<bool> {
         let (project, now) = (Some(self.project), self.now);
         self.store.write(|writer| {
             let memory = writer.memories(project)?.require(task.id())?;
@@ -117,7 +110,7 @@ impl<'a> AgentMemoryWriter<'a> {
     }
 
     /// Forgets an unconfirmed memory, unless a confirmed one would lose an edge or its successor.
-    pub fn forget(&mut self, id: &str) -> Result<Memory, StoreError> {
+    pub fn forget(&mut self, id: &str) -> Result<Memory> {
         let project = Some(self.project);
         self.store.forget_if(project, id, |writer| {
             let memories = writer.memories(project)?;

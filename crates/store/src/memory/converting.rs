@@ -26,16 +26,16 @@ use sakshi_recall::{Memory, Place, distinct};
 
 use super::index::Indexer;
 use super::{Filter, Memories};
-use crate::{StoreError, Writer};
+use crate::{Result, Writer};
 
 impl Memories<'_> {
     /// Sorts the memories with these ids, or with none all of them.
-    pub fn survey(&self, ids: &[String]) -> Result<Survey, StoreError> {
+    pub fn survey(&self, ids: &[String]) -> Result<Survey> {
         Ok(Survey::of(&self.chosen(ids)?))
     }
 
     /// The memories with these ids, each once, or with none all of them.
-    pub fn chosen(&self, ids: &[String]) -> Result<Vec<Memory>, StoreError> {
+    pub fn chosen(&self, ids: &[String]) -> Result<Vec<Memory>> {
         match ids {
             [] => self.list(&Filter::default()),
             ids => distinct(ids).into_iter().map(|id| self.require(id)).collect(),
@@ -43,11 +43,7 @@ impl Memories<'_> {
     }
 
     /// A project's id may hide a global one, so the first with this id is not enough.
-    fn one_of(
-        &self,
-        id: &str,
-        fits: impl Fn(&Memory) -> bool,
-    ) -> Result<Option<(Place, Memory)>, StoreError> {
+    fn one_of(&self, id: &str, fits: impl Fn(&Memory) -> bool) -> Result<Option<(Place, Memory)>> {
         Ok(self.under((KeyKind::Id, id))?.into_iter().find(|(_, memory)| fits(memory)))
     }
 }
@@ -59,7 +55,7 @@ impl Writer<'_> {
         project: Option<&Project>,
         rewrite: &Rewrite,
         now: Timestamp,
-    ) -> Result<bool, StoreError> {
+    ) -> Result<bool> {
         let is_unchanged = |memory: &Memory| rewrite.is_of(memory);
         let found = self.memories(project)?.one_of(rewrite.id(), is_unchanged)?;
         self.change(found, |memory| memory.convert(rewrite, now))
@@ -67,11 +63,7 @@ impl Writer<'_> {
 
     /// Takes a memory's conversion back, and leaves whatever was set, tagged or connected since.
     /// False unless it is [`Undoable::Yes`] as it is stored now.
-    pub fn undo_conversion(
-        &mut self,
-        project: Option<&Project>,
-        memory: &Memory,
-    ) -> Result<bool, StoreError> {
+    pub fn undo_conversion(&mut self, project: Option<&Project>, memory: &Memory) -> Result<bool> {
         let fits = |it: &Memory| it.global == memory.global && it.undoable() == Undoable::Yes;
         let found = self.memories(project)?.one_of(&memory.id, fits)?;
         self.change(found, Memory::undo_conversion)
@@ -81,7 +73,7 @@ impl Writer<'_> {
         &self,
         found: Option<(Place, Memory)>,
         change: impl FnOnce(&mut Memory),
-    ) -> Result<bool, StoreError> {
+    ) -> Result<bool> {
         let Some((place, before)) = found else { return Ok(false) };
         let mut after = before.clone();
         change(&mut after);

@@ -6,14 +6,14 @@ use sakshi_recall::{FORGOTTEN_SUCCESSOR, Memory, Place, stated_edges};
 
 use super::index::Indexer;
 use super::{Memories, keys, merging, quotes};
-use crate::{Store, StoreError, Writer};
+use crate::{Result, Store, StoreError, Writer};
 
 impl Store {
     /// Removes a memory with its history, index entries, edges and vector, and returns it. Only
     /// digests stay, which keep it from being learned again. What it superseded stays out of recall.
     ///
     /// SQLite leaves old copies of rows in free space and in its log, so the file is rewritten.
-    pub fn forget(&mut self, project: Option<&Project>, id: &str) -> Result<Memory, StoreError> {
+    pub fn forget(&mut self, project: Option<&Project>, id: &str) -> Result<Memory> {
         self.forget_if(project, id, |_| Ok(()))
     }
 
@@ -21,8 +21,8 @@ impl Store {
         &mut self,
         project: Option<&Project>,
         id: &str,
-        check: impl FnOnce(&Writer<'_>) -> Result<(), StoreError>,
-    ) -> Result<Memory, StoreError> {
+        check: impl FnOnce(&Writer<'_>) -> Result<()>,
+    ) -> Result<Memory> {
         let memory =
             self.write(|writer| check(writer).and_then(|()| writer.remove(project, id)))?;
         self.erase_quotes().and_then(|()| self.scrub()).map_err(|error| {
@@ -35,7 +35,7 @@ impl Store {
 }
 
 impl Writer<'_> {
-    fn remove(&mut self, project: Option<&Project>, id: &str) -> Result<Memory, StoreError> {
+    fn remove(&mut self, project: Option<&Project>, id: &str) -> Result<Memory> {
         let memories = self.memories(project)?;
         let (place, memory) =
             memories.locate(id)?.ok_or_else(|| StoreError::NoMemory(id.to_owned()))?;
@@ -52,7 +52,7 @@ impl Memories<'_> {
         indexer: &mut Indexer<'_>,
         place: Place,
         memory: &Memory,
-    ) -> Result<(), StoreError> {
+    ) -> Result<()> {
         let id = &*memory.id;
         indexer.replace(place, Some(memory), None)?;
         merging::note_forgotten(self.connection, place.scope(), memory)?;

@@ -10,11 +10,10 @@ use serde::Serialize;
 
 use super::{Memories, keys};
 use crate::json::Json;
-use crate::{StoreError, Writer};
+use crate::{Result, Writer};
 
 /// A step of the walk from a memory down to what it was inferred from.
 #[derive(Debug, Clone, PartialEq, Serialize)]
-#[non_exhaustive]
 pub struct Source {
     /// 0 for the memory itself, 1 for its sources, and so on.
     pub depth: usize,
@@ -32,7 +31,7 @@ impl Writer<'_> {
         project: Option<&Project>,
         mut edge: Edge,
         now: Timestamp,
-    ) -> Result<Edge, StoreError> {
+    ) -> Result<Edge> {
         edge.prepare()?;
         let memories = self.memories(project)?;
         let Edge { subject, predicate, object } = &edge;
@@ -59,7 +58,7 @@ impl Memories<'_> {
         subject: Option<&str>,
         predicate: Option<&str>,
         object: Option<&str>,
-    ) -> Result<Vec<Edge>, StoreError> {
+    ) -> Result<Vec<Edge>> {
         let mut edges = Vec::new();
         for name in subject.iter().chain(&object) {
             edges.extend(self.get(name)?.iter().flat_map(Memory::edges));
@@ -79,7 +78,7 @@ impl Memories<'_> {
     }
 
     /// A memory and, depth first, all that it was inferred from. Each is given once.
-    pub fn sources(&self, id: &str) -> Result<Vec<Source>, StoreError> {
+    pub fn sources(&self, id: &str) -> Result<Vec<Source>> {
         let mut waiting =
             vec![Source { depth: 0, name: id.to_owned(), memory: Some(self.require(id)?) }];
         let (mut walk, mut passed) = (Vec::new(), HashSet::new());
@@ -102,14 +101,14 @@ impl Memories<'_> {
     }
 
     /// The memory with this id, or else those with this tag.
-    fn named(&self, name: &str) -> Result<Vec<Memory>, StoreError> {
+    fn named(&self, name: &str) -> Result<Vec<Memory>> {
         Ok(match self.get(name)? {
             Some(memory) => vec![memory],
             None => self.under((KeyKind::Tag, name))?.into_iter().map(|(_, it)| it).collect(),
         })
     }
 
-    pub(super) fn loose_edges(&self) -> Result<Vec<(Scope, Edge)>, StoreError> {
+    pub(super) fn loose_edges(&self) -> Result<Vec<(Scope, Edge)>> {
         let mut edges = Vec::new();
         for scope in &self.scopes {
             let found = keys::all(self.connection, *scope, KeyKind::LooseEdge)?;

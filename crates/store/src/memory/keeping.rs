@@ -10,18 +10,14 @@ use sakshi_recall::{Author, Memory, Place, Remembered, Scope};
 
 use super::index::Indexer;
 use super::{Memories, view};
-use crate::{StoreError, Writer};
+use crate::{Result, Writer};
 
 impl Writer<'_> {
     /// Keeps a memory in a project, or with `None` or [`Memory::global`] in all of them.
     ///
     /// With an id, offering it again changes nothing. Without one, it merges into a memory of the
     /// same text.
-    pub fn remember(
-        &self,
-        project: Option<&Project>,
-        mut memory: Memory,
-    ) -> Result<Remembered, StoreError> {
+    pub fn remember(&self, project: Option<&Project>, mut memory: Memory) -> Result<Remembered> {
         let scope = self.scope(project.filter(|_| !memory.global))?;
 
         let here = Memories::within(self.connection, vec![scope]);
@@ -61,7 +57,7 @@ impl Writer<'_> {
         Ok(remembered)
     }
 
-    pub(super) fn scope(&self, project: Option<&Project>) -> Result<Scope, StoreError> {
+    pub(super) fn scope(&self, project: Option<&Project>) -> Result<Scope> {
         project.map_or(Ok(Scope::GLOBAL), |project| self.project_id(project).map(Scope))
     }
 }
@@ -70,11 +66,7 @@ impl Memories<'_> {
     /// The memory with the same text, under the same heading if there is one.
     /// With `in_past`, also one that had it, or is superseded: what is
     /// read again from an old source must not undo what has happened since.
-    pub(super) fn twin(
-        &self,
-        offered: &Memory,
-        in_past: bool,
-    ) -> Result<Option<(Place, Memory)>, StoreError> {
+    pub(super) fn twin(&self, offered: &Memory, in_past: bool) -> Result<Option<(Place, Memory)>> {
         let digest = digest(&offered.text);
         let kinds: &[_] =
             if in_past { &[KeyKind::Text, KeyKind::EarlierText] } else { &[KeyKind::Text] };
@@ -91,7 +83,7 @@ impl Memories<'_> {
     }
 
     /// Makes every memory with this text private, under whichever heading it stands.
-    fn keep_twins_private(&self, indexer: &mut Indexer<'_>, text: &str) -> Result<(), StoreError> {
+    fn keep_twins_private(&self, indexer: &mut Indexer<'_>, text: &str) -> Result<()> {
         for (place, before) in self.under((KeyKind::Text, &digest(text)))? {
             let mut after = before.clone();
             after.keep_private()?;
@@ -101,7 +93,7 @@ impl Memories<'_> {
     }
 
     /// Whether any of these ids or texts was a forgotten memory's.
-    pub(super) fn was_forgotten(&self, marks: &[&str]) -> Result<bool, StoreError> {
+    pub(super) fn was_forgotten(&self, marks: &[&str]) -> Result<bool> {
         for mark in marks {
             if !self.find((KeyKind::Forgotten, &digest(mark)), 1)?.is_empty() {
                 return Ok(true);
@@ -124,7 +116,7 @@ impl<'a> Appender<'a> {
         Self { connection, indexer: Indexer::new(connection), last: HashMap::new() }
     }
 
-    pub(super) fn add(&mut self, scope: Scope, mut memory: Memory) -> Result<&Memory, StoreError> {
+    pub(super) fn add(&mut self, scope: Scope, mut memory: Memory) -> Result<&Memory> {
         if memory.id.is_empty() {
             // Its keys come from the system's randomness, and differ for each call.
             memory.id = Memory::id_from(RandomState::new().hash_one(memory.at).to_le_bytes());

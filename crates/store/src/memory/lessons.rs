@@ -11,7 +11,7 @@ use sakshi_supervisor::memory::{
 
 use super::{Memories, keys};
 use crate::error::FirstError;
-use crate::{StoreError, Writer, projects};
+use crate::{Result, StoreError, Writer, projects};
 
 /// The tag of an episode whose command has worked since.
 const OUTLIVED: &str = "outlived";
@@ -33,11 +33,11 @@ impl<'a> StoredLessons<'a> {
     }
 
     /// Ends the step.
-    pub fn finish(self) -> Result<(), StoreError> {
+    pub fn finish(self) -> Result<()> {
         self.error.into_result()
     }
 
-    fn check<T>(&self, result: Result<T, StoreError>) -> Option<T> {
+    fn check<T>(&self, result: Result<T>) -> Option<T> {
         match result {
             // One lesson that cannot be kept must not cost the event.
             Err(StoreError::Refused(_) | StoreError::NoMemory(_)) => None,
@@ -45,7 +45,7 @@ impl<'a> StoredLessons<'a> {
         }
     }
 
-    fn lessons(&self, found: Result<Vec<Memory>, StoreError>) -> Vec<Lesson> {
+    fn lessons(&self, found: Result<Vec<Memory>>) -> Vec<Lesson> {
         let lesson = |memory: Memory| {
             let mut lesson = Lesson::new(&memory.id, &memory.text, memory.latest());
             (lesson.runs, lesson.is_confirmed) = (memory.seen, memory.confirmed);
@@ -58,12 +58,12 @@ impl<'a> StoredLessons<'a> {
         self.check(found).into_iter().flatten().map(lesson).collect()
     }
 
-    fn under(&self, cue: &str, most: usize) -> Result<Vec<Memory>, StoreError> {
+    fn under(&self, cue: &str, most: usize) -> Result<Vec<Memory>> {
         self.memories.in_force(self.memories.find((KeyKind::Cue, cue), most)?)
     }
 
     /// Confirmed memories come first, and may be bans, so none of them is left out.
-    fn cued_by(&self, cue: &str) -> Result<Vec<Memory>, StoreError> {
+    fn cued_by(&self, cue: &str) -> Result<Vec<Memory>> {
         let mut most = MOST_CUED;
         loop {
             let found = self.memories.find((KeyKind::Cue, cue), most)?;
@@ -74,7 +74,7 @@ impl<'a> StoredLessons<'a> {
         }
     }
 
-    fn project(&self) -> Result<Project, StoreError> {
+    fn project(&self) -> Result<Project> {
         Ok(projects::load(self.writer.connection, self.project)?)
     }
 
@@ -83,11 +83,11 @@ impl<'a> StoredLessons<'a> {
         id: &str,
         changes: impl IntoIterator<Item = Change>,
         at: Timestamp,
-    ) -> Result<Memory, StoreError> {
+    ) -> Result<Memory> {
         self.writer.revise(Some(&self.project()?), id, changes, at)
     }
 
-    fn remember(&self, note: &Note) -> Result<Remembered, StoreError> {
+    fn remember(&self, note: &Note) -> Result<Remembered> {
         let mut memory = Memory::new(&note.text, Author::Learned, note.at);
         (memory.id, memory.global, memory.source) =
             (note.id.clone(), note.is_global, Some(note.run.clone()));
@@ -99,7 +99,7 @@ impl<'a> StoredLessons<'a> {
     }
 
     /// A claim or a procedure has the words of the memories that it was drawn from.
-    fn quotes_a_private_one(&self, memory: &Memory) -> Result<bool, StoreError> {
+    fn quotes_a_private_one(&self, memory: &Memory) -> Result<bool> {
         for source in memory.derived_from() {
             if self.memories.get(&source)?.is_some_and(|it| it.private) {
                 return Ok(true);
@@ -108,7 +108,7 @@ impl<'a> StoredLessons<'a> {
         Ok(false)
     }
 
-    fn count(&self, note: &Note) -> Result<Sighting, StoreError> {
+    fn count(&self, note: &Note) -> Result<Sighting> {
         let scope = self.memories.scopes[usize::from(note.is_global)];
         let mark = Key::new(KeyKind::Sighting, digest(&format!("{} {}", note.id, note.run)));
         let is_new_run = keys::insert(self.writer.connection, &mark, scope.nowhere())?;
@@ -137,7 +137,7 @@ impl<'a> StoredLessons<'a> {
     }
 
     /// What a person has reworded or vouched for stays as they left it.
-    fn rewrite(&self, note: &Note) -> Result<(), StoreError> {
+    fn rewrite(&self, note: &Note) -> Result<()> {
         if let Remembered::Known(known) = self.remember(note)?
             && !known.confirmed
             && known.history.is_empty()
@@ -196,12 +196,7 @@ impl memory::Memory for StoredLessons<'_> {
 
 impl Writer<'_> {
     /// Keeps what a replay has taught, as the live run would have.
-    pub fn learn(
-        &mut self,
-        project: &Project,
-        note: &Note,
-        policy: &Policy,
-    ) -> Result<Sighting, StoreError> {
+    pub fn learn(&mut self, project: &Project, note: &Note, policy: &Policy) -> Result<Sighting> {
         let mut lessons = StoredLessons::new(self, self.project_id(project)?, note.at);
         let sighting = memory::keep(note, &mut lessons, policy);
         lessons.finish().map(|()| sighting)

@@ -12,9 +12,8 @@ use sakshi_supervisor::memory::{bans, is_order};
 use super::index::Indexer;
 use super::keeping::Appender;
 use super::{Memories, keys, view};
-use crate::team::rows as team_rows;
 use crate::team::rows::Section;
-use crate::{StoreError, Writer, projects};
+use crate::{Result, Writer, projects};
 
 /// The decisions of a store. Projects go by their keys, since a backup numbers them otherwise.
 pub(crate) struct PreservedMemories(Vec<(Option<Project>, InScope)>);
@@ -46,11 +45,7 @@ impl PreservedMemories {
     }
 
     /// Writes these over a backup's memories. `with_forgotten` lets its forgotten ones stay.
-    pub(crate) fn reapply(
-        self,
-        writer: &Writer<'_>,
-        with_forgotten: bool,
-    ) -> Result<Reapplied, StoreError> {
+    pub(crate) fn reapply(self, writer: &Writer<'_>, with_forgotten: bool) -> Result<Reapplied> {
         let mut reapplied = Reapplied::default();
         for (project, InScope { forgotten, kept }) in self.0 {
             let scope = writer.scope(project.as_ref())?;
@@ -89,7 +84,7 @@ fn keep(
     scope: Scope,
     memory: Memory,
     replica: Option<String>,
-) -> Result<Option<String>, StoreError> {
+) -> Result<Option<String>> {
     let (connection, id, is_rule) = (writer.connection, memory.id.clone(), is_rule(&memory));
     let old = Memories::within(connection, vec![scope]).locate(&id)?;
     let is_users = memory.confirmed || memory.author == Author::Learned;
@@ -100,7 +95,7 @@ fn keep(
         _ => memory,
     };
     if let Some(replica) = replica {
-        team_rows::set(connection, Section::Replicas, scope.0, &id, replica)?;
+        Section::Replicas.set(connection, scope.0, &id, replica)?;
     }
     let mut appender = Appender::new(writer);
     match old {
@@ -135,7 +130,7 @@ impl InScope {
         {
             let (_, memory) = row?;
             if memory.private || is_rule(&memory) {
-                let replica = team_rows::get(connection, Section::Replicas, scope.0, &memory.id)?;
+                let replica = Section::Replicas.text(connection, scope.0, &memory.id)?;
                 kept.push((memory, replica));
             }
         }

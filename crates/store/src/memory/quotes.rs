@@ -13,7 +13,7 @@ use serde::{Deserialize, Serialize};
 use super::keys;
 use crate::json::Json;
 use crate::team::runs::offer_again;
-use crate::{Store, StoreError};
+use crate::{Result, Store};
 
 /// Rows to a transaction, so that hooks get their turn.
 const BATCH: usize = 64;
@@ -35,7 +35,7 @@ pub(super) fn note(connection: &Connection, scope: Scope, memory: &Memory) -> ru
 
 impl Store {
     /// Erases the words of every memory that has been forgotten since this was last done.
-    pub(crate) fn erase_quotes(&mut self) -> Result<(), StoreError> {
+    pub(crate) fn erase_quotes(&mut self) -> Result<()> {
         for (Json(quotes), _) in
             self.read(|it| keys::all::<Json<Quotes>>(it, Scope::GLOBAL, KeyKind::Quotes))?
         {

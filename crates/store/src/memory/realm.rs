@@ -4,15 +4,11 @@ use sakshi_git::Project;
 use sakshi_recall::index::KeyKind;
 use sakshi_recall::{Audience, Memory, is_generated};
 
-use crate::{Store, StoreError};
+use crate::{Result, Store};
 
 impl Store {
     /// Who can see a memory that was found in a project.
-    pub fn audience(
-        &self,
-        project: Option<&Project>,
-        memory: &Memory,
-    ) -> Result<Audience, StoreError> {
+    pub fn audience(&self, project: Option<&Project>, memory: &Memory) -> Result<Audience> {
         if memory.private || memory.global || !memory.fits_a_replica() {
             return Ok(Audience::Private);
         }
@@ -23,7 +19,7 @@ impl Store {
 
     /// The realm, other than a folder's, in which an id was generated. Such a realm has no folder
     /// to stand in, so its memories are reached by their ids from anywhere.
-    pub fn named_realm_with(&self, id: &str) -> Result<Option<Project>, StoreError> {
+    pub fn named_realm_with(&self, id: &str) -> Result<Option<Project>> {
         if !is_generated(id) {
             return Ok(None);
         }

@@ -5,7 +5,7 @@ use sakshi_git::Project;
 use sakshi_recall::{Change, Memory};
 
 use super::index::Indexer;
-use crate::{StoreError, Writer};
+use crate::{Result, StoreError, Writer};
 
 impl Writer<'_> {
     /// Makes the changes in order, or none of them, and returns the memory as it then is.
@@ -15,7 +15,7 @@ impl Writer<'_> {
         id: &str,
         changes: impl IntoIterator<Item = Change>,
         now: Timestamp,
-    ) -> Result<Memory, StoreError> {
+    ) -> Result<Memory> {
         let memories = self.memories(project)?;
         let (place, before) =
             memories.locate(id)?.ok_or_else(|| StoreError::NoMemory(id.to_owned()))?;

@@ -6,11 +6,11 @@ use sakshi_recall::index::{KeyKind, TermPostings};
 use sakshi_recall::{Index, Meaning, Memory, Place, Query, Recalled, Scope, search};
 
 use super::{Memories, postings};
-use crate::StoreError;
+use crate::{Result, StoreError};
 
 impl Memories<'_> {
     /// The memories that bear on a query, or none if nothing fits.
-    pub fn recall(&self, query: &Query<'_>) -> Result<Recalled, StoreError> {
+    pub fn recall(&self, query: &Query<'_>) -> Result<Recalled> {
         search(self, query)
     }
 }
@@ -22,16 +22,11 @@ impl Index for Memories<'_> {
         &self.scopes
     }
 
-    fn postings(
-        &self,
-        scope: Scope,
-        term: &str,
-        wanted: usize,
-    ) -> Result<TermPostings, StoreError> {
+    fn postings(&self, scope: Scope, term: &str, wanted: usize) -> Result<TermPostings> {
         Ok(postings::latest(self.connection, scope, term, wanted)?)
     }
 
-    fn tagged(&self, tag: &str) -> Result<HashSet<Place>, StoreError> {
+    fn tagged(&self, tag: &str) -> Result<HashSet<Place>> {
         Ok(self
             .find((KeyKind::Tag, tag), usize::MAX)?
             .into_iter()
@@ -39,7 +34,7 @@ impl Index for Memories<'_> {
             .collect())
     }
 
-    fn cosines(&self, query: &Meaning) -> Result<HashMap<Place, f64>, StoreError> {
+    fn cosines(&self, query: &Meaning) -> Result<HashMap<Place, f64>> {
         let select = "SELECT place, vector FROM vectors WHERE place BETWEEN ? AND ? AND model = ?";
         let mut select = self.connection.prepare_cached(select)?;
         let mut found = HashMap::default();
@@ -56,7 +51,7 @@ impl Index for Memories<'_> {
         Ok(found)
     }
 
-    fn memory_at(&self, place: Place) -> Result<Memory, StoreError> {
+    fn memory_at(&self, place: Place) -> Result<Memory> {
         self.as_seen_here(self.load(place)?)
     }
 }

@@ -5,7 +5,7 @@ use rusqlite::OptionalExtension;
 use sakshi_recall::{FORGOTTEN_SUCCESSOR, Memory, Scope};
 
 use super::Memories;
-use crate::StoreError;
+use crate::{Result, StoreError};
 
 impl Memories<'_> {
     /// The name of the project from which these are seen.
@@ -16,7 +16,7 @@ impl Memories<'_> {
     }
 
     /// A stored memory as it holds in this project. It is for showing, and must not be stored.
-    pub(super) fn as_seen_here(&self, mut memory: Memory) -> Result<Memory, StoreError> {
+    pub(super) fn as_seen_here(&self, mut memory: Memory) -> Result<Memory> {
         if !memory.superseded_in.is_empty()
             && let Some(successor) =
                 self.project_name()?.and_then(|it| memory.superseded_in.get(&it))
@@ -29,11 +29,7 @@ impl Memories<'_> {
     }
 
     /// Gives a stored memory a successor, or with `None` brings it back.
-    pub(super) fn supersede(
-        &self,
-        memory: &mut Memory,
-        successor: Option<String>,
-    ) -> Result<(), StoreError> {
+    pub(super) fn supersede(&self, memory: &mut Memory, successor: Option<String>) -> Result<()> {
         let project = self.project_name()?.filter(|_| memory.global);
         let Some(successor) = successor else {
             if project.and_then(|it| memory.superseded_in.remove(&it)).is_none() {
@@ -52,7 +48,7 @@ impl Memories<'_> {
     }
 
     /// A circle of successors would take all of them out of recall.
-    fn check_succession(&self, id: &str, successor: &str) -> Result<(), StoreError> {
+    fn check_succession(&self, id: &str, successor: &str) -> Result<()> {
         let mut passed = Vec::new();
         let mut next = Some(self.require(successor)?);
         while let Some(memory) = next.filter(|memory| !passed.contains(&memory.id)) {

@@ -8,7 +8,7 @@ use sakshi_recall::{
 
 use super::keeping::Appender;
 use super::{Memories, keys};
-use crate::{Store, StoreError, Writer};
+use crate::{Result, Store, StoreError, Writer};
 
 impl Store {
     /// Imports a file in short transactions; one with a fault is refused before the first. A second
@@ -18,7 +18,7 @@ impl Store {
         project: Option<&Project>,
         mut file: ImportFile,
         options: ImportOptions,
-    ) -> Result<Imported, StoreError> {
+    ) -> Result<Imported> {
         file.check(project.is_some() && !options.untrusted)?;
         let mut entries = std::mem::take(&mut file.entries).into_iter();
         let mut counts = Imported::default();
@@ -39,7 +39,7 @@ impl Writer<'_> {
         file: &mut ImportFile,
         options: ImportOptions,
         counts: Imported,
-    ) -> Result<Imported, StoreError> {
+    ) -> Result<Imported> {
         let mut import = Import {
             own: self.scope(project)?,
             visible: self.memories(project)?,
@@ -77,7 +77,7 @@ impl Import<'_> {
         if global && !self.options.untrusted { Scope::GLOBAL } else { self.own }
     }
 
-    fn memory(&mut self, mut memory: Memory) -> Result<(), StoreError> {
+    fn memory(&mut self, mut memory: Memory) -> Result<()> {
         let scope = self.scope(memory.global);
         memory.complete(scope == Scope::GLOBAL)?;
         if self.options.untrusted {
@@ -129,7 +129,7 @@ impl Import<'_> {
         Ok(())
     }
 
-    fn edge(&mut self, LooseEdge { mut edge, global }: LooseEdge) -> Result<(), StoreError> {
+    fn edge(&mut self, LooseEdge { mut edge, global }: LooseEdge) -> Result<()> {
         edge.prepare()?;
         let place = self.scope(global).nowhere();
         self.counts.edges +=
@@ -140,7 +140,7 @@ impl Import<'_> {
 
 impl Memories<'_> {
     /// Every memory, superseded ones too, and then the edges that belong to none.
-    pub fn export(&self) -> Result<Vec<ExportLine>, StoreError> {
+    pub fn export(&self) -> Result<Vec<ExportLine>> {
         let memories = self.all()?.into_iter().map(|(_, memory)| ExportLine::Memory(memory.into()));
         let loose =
             |(scope, edge)| ExportLine::Edge(LooseEdge { edge, global: scope == Scope::GLOBAL });

@@ -5,7 +5,7 @@ use sakshi_git::Project;
 use sakshi_recall::{Embedder, Memory, Place, embed};
 
 use super::{Memories, view};
-use crate::{Store, StoreError};
+use crate::{Result, Store};
 
 /// Each batch is one transaction, so an interrupted run keeps its work.
 const BATCH: usize = 256;
@@ -18,7 +18,7 @@ impl Store {
         project: Option<&Project>,
         model: &dyn Embedder,
         mut progress: impl FnMut(usize, usize),
-    ) -> Result<(), StoreError> {
+    ) -> Result<()> {
         let waiting = self.memories(project)?.without_vector(model.name())?;
         for (index, batch) in waiting.chunks(BATCH).enumerate() {
             progress(index * BATCH, waiting.len());
@@ -42,7 +42,7 @@ impl Store {
 }
 
 impl Memories<'_> {
-    fn without_vector(&self, model: &str) -> Result<Vec<(Place, Memory)>, StoreError> {
+    fn without_vector(&self, model: &str) -> Result<Vec<(Place, Memory)>> {
         let select = "SELECT place, memory FROM memories LEFT JOIN vectors USING (place)
             WHERE place BETWEEN ? AND ? AND model IS NOT ?";
         let mut select = self.connection.prepare_cached(select)?;

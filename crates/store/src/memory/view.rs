@@ -8,7 +8,7 @@ use sakshi_recall::{Memory, Place, Scope};
 
 use super::keys;
 use crate::json::Json;
-use crate::{Store, StoreError, Writer, projects};
+use crate::{Result, Store, StoreError, Writer, projects};
 
 /// A project's memories and the global ones, as they are at one moment. Nothing here writes.
 #[derive(Debug)]
@@ -21,7 +21,6 @@ pub struct Memories<'a> {
 
 /// Which memories to list. The default is all of them.
 #[derive(Debug, Clone, Default)]
-#[non_exhaustive]
 pub struct Filter {
     /// Only those in this version of SSL.
     pub version: Option<Version>,
@@ -37,7 +36,7 @@ pub struct Filter {
 
 impl Store {
     /// The memories that hold in a project; with `None`, only the global ones.
-    pub fn memories(&self, project: Option<&Project>) -> Result<Memories<'_>, StoreError> {
+    pub fn memories(&self, project: Option<&Project>) -> Result<Memories<'_>> {
         let is_first = self.connection.is_autocommit();
         let _snapshot = is_first.then(|| self.connection.unchecked_transaction()).transpose()?;
         let scopes = self.read(|connection| scopes(connection, project))?;
@@ -47,7 +46,7 @@ impl Store {
 
 impl<'a> Writer<'a> {
     /// The same as [`Store::memories`], with what this transaction has written.
-    pub fn memories(&self, project: Option<&Project>) -> Result<Memories<'a>, StoreError> {
+    pub fn memories(&self, project: Option<&Project>) -> Result<Memories<'a>> {
         Ok(Memories::within(self.connection, scopes(self.connection, project)?))
     }
 }
@@ -63,18 +62,18 @@ impl<'a> Memories<'a> {
     }
 
     /// The memory with this id, superseded or not.
-    pub fn get(&self, id: &str) -> Result<Option<Memory>, StoreError> {
+    pub fn get(&self, id: &str) -> Result<Option<Memory>> {
         self.locate(id)?.map(|(_, memory)| self.as_seen_here(memory)).transpose()
     }
 
     /// The same, where its absence is an error.
-    pub fn require(&self, id: &str) -> Result<Memory, StoreError> {
+    pub fn require(&self, id: &str) -> Result<Memory> {
         self.get(id)?.ok_or_else(|| StoreError::NoMemory(id.to_owned()))
     }
 
     /// At most `limit` preferences, corrections and CORE memories: confirmed ones first, then CORE,
     /// then the more often seen, then the later. Only those that are returned are read.
-    pub fn standing(&self, limit: usize) -> Result<Vec<Memory>, StoreError> {
+    pub fn standing(&self, limit: usize) -> Result<Vec<Memory>> {
         let mut found = self.find((KeyKind::Standing, ""), limit)?;
         found.sort_unstable_by(|a, b| b.cmp(a));
         found.truncate(limit);
@@ -82,7 +81,7 @@ impl<'a> Memories<'a> {
     }
 
     /// The memories that pass a filter: the global ones and then the project's, as they were stored.
-    pub fn list(&self, filter: &Filter) -> Result<Vec<Memory>, StoreError> {
+    pub fn list(&self, filter: &Filter) -> Result<Vec<Memory>> {
         let version = filter.version.map(|version| version.to_string());
         let by_version = version.as_deref().map(|version| (KeyKind::Version, version));
         let key = by_version.or(filter.tag.as_deref().map(|tag| (KeyKind::Tag, tag)));
@@ -102,14 +101,14 @@ impl<'a> Memories<'a> {
     }
 
     /// The memories that were found, less those that are superseded in this project.
-    pub(super) fn in_force(&self, found: Vec<(i64, Place)>) -> Result<Vec<Memory>, StoreError> {
+    pub(super) fn in_force(&self, found: Vec<(i64, Place)>) -> Result<Vec<Memory>> {
         let seen = found.into_iter().map(|(_, place)| self.as_seen_here(self.load(place)?));
         let mut memories = seen.collect::<Result<Vec<_>, _>>()?;
         memories.retain(|memory| memory.superseded_by.is_none());
         Ok(memories)
     }
 
-    pub(super) fn all(&self) -> Result<Vec<(Place, Memory)>, StoreError> {
+    pub(super) fn all(&self) -> Result<Vec<(Place, Memory)>> {
         let select = "SELECT place, memory FROM memories WHERE place BETWEEN ? AND ?";
         let mut select = self.connection.prepare_cached(select)?;
         let mut all = Vec::new();
@@ -121,24 +120,20 @@ impl<'a> Memories<'a> {
         Ok(all)
     }
 
-    pub(super) fn locate(&self, id: &str) -> Result<Option<(Place, Memory)>, StoreError> {
+    pub(super) fn locate(&self, id: &str) -> Result<Option<(Place, Memory)>> {
         let found = self.find((KeyKind::Id, id), 1)?;
         found.first().map(|&(_, place)| Ok((place, self.load(place)?))).transpose()
     }
 
     /// The memories under a key, in the order of their places.
-    pub(super) fn under(&self, key: (KeyKind, &str)) -> Result<Vec<(Place, Memory)>, StoreError> {
+    pub(super) fn under(&self, key: (KeyKind, &str)) -> Result<Vec<(Place, Memory)>> {
         let mut found = self.find(key, usize::MAX)?;
         found.sort_unstable_by_key(|(_, place)| *place);
         found.into_iter().map(|(_, place)| Ok((place, self.load(place)?))).collect()
     }
 
     /// At most `limit` ranks and places from each scope.
-    pub(super) fn find(
-        &self,
-        key: (KeyKind, &str),
-        limit: usize,
-    ) -> Result<Vec<(i64, Place)>, StoreError> {
+    pub(super) fn find(&self, key: (KeyKind, &str), limit: usize) -> Result<Vec<(i64, Place)>> {
         let mut found = Vec::new();
         for scope in &self.scopes {
             found.extend(keys::find(self.connection, *scope, key, limit)?);
@@ -146,7 +141,7 @@ impl<'a> Memories<'a> {
         Ok(found)
     }
 
-    pub(super) fn load(&self, place: Place) -> Result<Memory, StoreError> {
+    pub(super) fn load(&self, place: Place) -> Result<Memory> {
         let select = "SELECT place, memory FROM memories WHERE place = ?";
         Ok(self.connection.prepare_cached(select)?.query_row([place.0], read)?.1)
     }

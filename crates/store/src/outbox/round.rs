@@ -8,7 +8,7 @@ use sakshi_supervisor::policy::Transport;
 use serde::Serialize;
 
 use crate::json::Json;
-use crate::{Store, StoreError, Writer};
+use crate::{Result, Store, Writer};
 
 /// Milliseconds to wait after a first failure. Each further one doubles it, up to an hour.
 const FIRST_WAIT: i64 = 15_000;
@@ -43,7 +43,6 @@ pub enum Undelivered {
 
 /// The notifications that wait for one transport.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize)]
-#[non_exhaustive]
 pub struct Queue {
     /// The transport.
     pub transport: Transport,
@@ -84,7 +83,7 @@ impl Writer<'_> {
         round: &mut Round,
         now: Timestamp,
         term: SignedDuration,
-    ) -> Result<Option<Lease>, StoreError> {
+    ) -> Result<Option<Lease>> {
         let claim = "UPDATE outbox SET leased = ?1
             WHERE id = (SELECT min(id) FROM outbox WHERE transport = ?2 AND id > ?3 AND due <= ?4)
                 AND NOT EXISTS (SELECT 1 FROM outbox WHERE transport = ?2 AND leased > ?5)
@@ -106,7 +105,7 @@ impl Writer<'_> {
         lease: &Lease,
         outcome: Result<(), &Undelivered>,
         now: Timestamp,
-    ) -> Result<(), StoreError> {
+    ) -> Result<()> {
         let (transport, now) = (Json(lease.transport), now.as_millisecond());
         let release = "UPDATE outbox SET leased = 0 WHERE id = ? AND leased = ?";
         let is_ours = self.connection.execute(release, [lease.row, lease.until])? == 1;
@@ -140,7 +139,7 @@ impl Writer<'_> {
         &mut self,
         transport: Transport,
         before: Timestamp,
-    ) -> Result<Vec<Notification>, StoreError> {
+    ) -> Result<Vec<Notification>> {
         let give_up = "UPDATE outbox SET due = NULL
             WHERE transport = ? AND posted < ? AND due IS NOT NULL RETURNING letter";
         let mut give_up = self.connection.prepare(give_up)?;
@@ -153,7 +152,7 @@ impl Writer<'_> {
 
 impl Store {
     /// What waits, for each transport that has any.
-    pub fn queues(&self) -> Result<Vec<Queue>, StoreError> {
+    pub fn queues(&self) -> Result<Vec<Queue>> {
         let select = "SELECT transport, count(due), max(min(due), max(leased)),
                 max(failures) FILTER (WHERE due IS NOT NULL),
                 (SELECT error FROM outbox WHERE transport = rows.transport AND due IS NOT NULL

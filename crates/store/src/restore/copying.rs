@@ -8,11 +8,10 @@ use serde::Serialize;
 
 use super::PATIENCE;
 use crate::database::FILE;
-use crate::{Store, StoreError, maintenance, schema};
+use crate::{Result, Store, StoreError, maintenance, schema};
 
 /// What a database holds.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize)]
-#[non_exhaustive]
 pub struct RowCounts {
     /// Its format; 0 where there is no database.
     pub schema: u32,
@@ -30,7 +29,7 @@ pub struct RowCounts {
 
 /// Copies the database in one folder to another, and returns its format, or 0 if there is none. It
 /// holds no writer up, and upgrades nothing.
-pub fn copy_database(from: &Path, to: &Path) -> Result<u32, StoreError> {
+pub fn copy_database(from: &Path, to: &Path) -> Result<u32> {
     let Some(store) = Store::connect(from, PATIENCE)? else { return Ok(0) };
     let file = to.join(FILE);
     private::file().open(&file)?;
@@ -50,7 +49,7 @@ pub fn copy_database(from: &Path, to: &Path) -> Result<u32, StoreError> {
 }
 
 /// Checks every page and index of the database in a folder, and counts its rows.
-pub fn examine(folder: &Path) -> Result<RowCounts, StoreError> {
+pub fn examine(folder: &Path) -> Result<RowCounts> {
     let connection = match Store::exists(folder) {
         true => Connection::open(folder.join(FILE))?,
         false => Connection::open_in_memory()?,
@@ -68,19 +67,19 @@ pub fn examine(folder: &Path) -> Result<RowCounts, StoreError> {
 }
 
 /// Checks every page and index of a database that may be in use.
-pub fn check_in_use(folder: &Path) -> Result<(), StoreError> {
+pub fn check_in_use(folder: &Path) -> Result<()> {
     Store::connect(folder, PATIENCE)?
         .iter()
         .try_for_each(|it| it.read(|it| Ok(check_integrity(it)))?)
 }
 
-pub(super) fn check_integrity(connection: &Connection) -> Result<(), StoreError> {
+pub(super) fn check_integrity(connection: &Connection) -> Result<()> {
     let finding: String = connection.query_row("PRAGMA integrity_check(1)", [], |it| it.get(0))?;
     if finding == "ok" { Ok(()) } else { Err(StoreError::Corrupt(finding)) }
 }
 
 /// Absolute, so that SQLite cannot take it for a URI.
-pub(super) fn sql_path(path: &Path) -> Result<String, StoreError> {
+pub(super) fn sql_path(path: &Path) -> Result<String> {
     let text = std::path::absolute(path)?.into_os_string().into_string();
     text.map_err(|_| StoreError::Refused(format!("the path {} is not UTF-8", path.display())))
 }

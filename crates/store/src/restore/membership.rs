@@ -7,8 +7,8 @@ use sakshi_git::Project;
 use sakshi_supervisor::Policy;
 
 use crate::team::rows::Section;
-use crate::team::{Membership, Share, rows as team_rows, shares};
-use crate::{StoreError, Writer, projects};
+use crate::team::{Membership, Share, shares};
+use crate::{Result, Writer, projects};
 
 pub(super) struct PreservedMembership {
     membership: Option<Membership>,
@@ -20,7 +20,7 @@ impl PreservedMembership {
     pub(super) fn of(connection: &Connection) -> rusqlite::Result<Self> {
         let named = |share: Share| Ok((projects::load(connection, share.id)?, share.key));
         Ok(Self {
-            membership: team_rows::json(connection, Section::Member, 0, "")?,
+            membership: Section::Member.json(connection, 0, "")?,
             shared: shares(connection)?.into_iter().map(named).collect::<rusqlite::Result<_>>()?,
         })
     }
@@ -31,7 +31,7 @@ impl PreservedMembership {
         writer: &mut Writer<'_>,
         policy: &Policy,
         now: Timestamp,
-    ) -> Result<Option<String>, StoreError> {
+    ) -> Result<Option<String>> {
         let old = Self::of(writer.connection)?;
         let is_ours =
             |it: &Membership| self.membership.as_ref().is_some_and(|we| we.team == it.team);
@@ -50,11 +50,7 @@ impl PreservedMembership {
     }
 
     /// Has the next sync compare everything, which brings back what the team has had since.
-    pub(super) fn read_afresh(
-        &self,
-        writer: &mut Writer<'_>,
-        now: Timestamp,
-    ) -> Result<(), StoreError> {
+    pub(super) fn read_afresh(&self, writer: &mut Writer<'_>, now: Timestamp) -> Result<()> {
         match self.membership {
             Some(_) => writer.start_over(&shares(writer.connection)?, now),
             None => Ok(()),

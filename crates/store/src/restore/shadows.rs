@@ -5,10 +5,10 @@
 use rusqlite::{Connection, params};
 
 use crate::maintenance::{self, SCRATCH, Slices};
-use crate::{Store, StoreError};
+use crate::{Result, Store};
 
 /// Only rows are taken from the attached backup, and only for the tables that we have made ourselves.
-pub(super) fn fill(store: &Store) -> Result<(), StoreError> {
+pub(super) fn fill(store: &Store) -> Result<()> {
     for table in store.read(|it| maintenance::tables(it, false))? {
         let mut is_made = false;
         let mut slices = store.read(|it| Slices::within(it, "backup", &table))?;
@@ -38,7 +38,7 @@ fn create(connection: &Connection, table: &str) -> rusqlite::Result<()> {
 }
 
 /// What the user has asked for and agreed to in a run stays as it is now.
-pub(super) fn carry_consents(store: &Store) -> Result<(), StoreError> {
+pub(super) fn carry_consents(store: &Store) -> Result<()> {
     let runs = format!("{SCRATCH}runs");
     let update = format!(
         "UPDATE {runs} SET state = coalesce((

@@ -10,9 +10,9 @@ use sakshi_recall::untrusted::{self, label};
 use sakshi_supervisor::policy::Terms;
 use serde::{Deserialize, Serialize};
 
-use crate::team::rows as team_rows;
+use crate::json::Json;
 use crate::team::rows::Section;
-use crate::{RunSummary, Store, StoreError, Writer};
+use crate::{Result, RunSummary, Store, Writer};
 
 const LARGEST_RUN: usize = 8 << 10;
 
@@ -55,12 +55,12 @@ impl Overview {
 
 impl Store {
     /// The team as it was last fetched.
-    pub fn overview(&self) -> Result<Option<Overview>, StoreError> {
-        self.read(|it| team_rows::json(it, Section::Overview, 0, ""))
+    pub fn overview(&self) -> Result<Option<Overview>> {
+        self.read(|it| Section::Overview.json(it, 0, ""))
     }
 
     /// The other machines' runs as they were last fetched: in one shared project, or in all.
-    pub fn team_runs(&self, project: Option<&Project>) -> Result<Vec<RunSummary>, StoreError> {
+    pub fn team_runs(&self, project: Option<&Project>) -> Result<Vec<RunSummary>> {
         let mut runs = self.overview()?.map(|team| team.runs).unwrap_or_default();
         if let Some(project) = project {
             let share = self.shares()?.into_iter().find(|share| share.project == project.name());
@@ -74,7 +74,7 @@ impl Store {
 
 impl Writer<'_> {
     /// Keeps what has been fetched, in place of the last.
-    pub fn keep_overview(&mut self, overview: &Overview) -> Result<(), StoreError> {
-        Ok(team_rows::set_json(self.connection, Section::Overview, 0, "", overview)?)
+    pub fn keep_overview(&mut self, overview: &Overview) -> Result<()> {
+        Ok(Section::Overview.set(self.connection, 0, "", Json(overview))?)
     }
 }

@@ -1,11 +1,12 @@
 //! The rows of the table `team`.
 
-use rusqlite::{Connection, OptionalExtension, params};
-use serde::Serialize;
+use rusqlite::types::{Assign, FromSql, ToSql};
+use rusqlite::{Connection, OptionalExtension, Result};
 use serde::de::DeserializeOwned;
 
 use crate::json::Json;
 
+/// What a row is for. The column `book` has its name.
 #[derive(Debug, Clone, Copy)]
 pub(crate) enum Section {
     /// The one membership.
@@ -34,7 +35,7 @@ pub(crate) enum Section {
 
 impl Section {
     /// The names are stored.
-    pub(crate) fn name(self) -> &'static str {
+    fn name(self) -> &'static str {
         match self {
             Self::Member => "member",
             Self::Shared => "shared",
@@ -49,76 +50,75 @@ impl Section {
             Self::Traces => "traces",
         }
     }
+
+    fn get<T: FromSql>(
+        self,
+        connection: &Connection,
+        project: i64,
+        key: &str,
+    ) -> Result<Option<T>> {
+        let select = "SELECT value FROM team WHERE (book, project, key) = (?, ?, ?)";
+        connection
+            .prepare_cached(select)?
+            .query_row((self, project, key), |row| row.get(0))
+            .optional()
+    }
+
+    pub(crate) fn text(
+        self,
+        connection: &Connection,
+        project: i64,
+        key: &str,
+    ) -> Result<Option<String>> {
+        self.get(connection, project, key)
+    }
+
+    pub(crate) fn json<T: DeserializeOwned>(
+        self,
+        connection: &Connection,
+        project: i64,
+        key: &str,
+    ) -> Result<Option<T>> {
+        Ok(self.get(connection, project, key)?.map(|Json(value)| value))
+    }
+
+    pub(crate) fn set(
+        self,
+        connection: &Connection,
+        project: i64,
+        key: &str,
+        value: impl ToSql,
+    ) -> Result<()> {
+        let replace = "INSERT OR REPLACE INTO team VALUES (?, ?, ?, ?)";
+        connection.prepare_cached(replace)?.execute((self, project, key, value)).map(drop)
+    }
+
+    pub(crate) fn remove(self, connection: &Connection, project: i64, key: &str) -> Result<()> {
+        let delete = "DELETE FROM team WHERE (book, project, key) = (?, ?, ?)";
+        connection.prepare_cached(delete)?.execute((self, project, key)).map(drop)
+    }
+
+    /// At most `most` keys that come after one, in order.
+    pub(crate) fn keys(
+        self,
+        connection: &Connection,
+        project: i64,
+        after: &str,
+        most: u32,
+    ) -> Result<Vec<String>> {
+        let select =
+            "SELECT key FROM team WHERE book = ? AND project = ? AND key > ? ORDER BY key LIMIT ?";
+        let mut select = connection.prepare_cached(select)?;
+        select.query_map((self, project, after, most), |row| row.get(0))?.collect()
+    }
+
+    pub(crate) fn count(self, connection: &Connection) -> Result<u32> {
+        connection.query_row("SELECT count(*) FROM team WHERE book = ?", [self], |row| row.get(0))
+    }
 }
 
-const SELECT: &str = "SELECT value FROM team WHERE (book, project, key) = (?, ?, ?)";
-
-pub(crate) fn get(
-    connection: &Connection,
-    section: Section,
-    project: i64,
-    key: &str,
-) -> rusqlite::Result<Option<String>> {
-    let place = params![section.name(), project, key];
-    connection.prepare_cached(SELECT)?.query_row(place, |row| row.get(0)).optional()
-}
-
-pub(crate) fn json<T: DeserializeOwned>(
-    connection: &Connection,
-    section: Section,
-    project: i64,
-    key: &str,
-) -> rusqlite::Result<Option<T>> {
-    let (place, read) = (params![section.name(), project, key], |Json(value)| value);
-    connection.prepare_cached(SELECT)?.query_row(place, |row| row.get(0).map(read)).optional()
-}
-
-pub(crate) fn set(
-    connection: &Connection,
-    section: Section,
-    project: i64,
-    key: &str,
-    value: impl rusqlite::ToSql,
-) -> rusqlite::Result<()> {
-    let mut replace =
-        connection.prepare_cached("INSERT OR REPLACE INTO team VALUES (?, ?, ?, ?)")?;
-    replace.execute(params![section.name(), project, key, value]).map(drop)
-}
-
-pub(crate) fn set_json(
-    connection: &Connection,
-    section: Section,
-    project: i64,
-    key: &str,
-    value: &impl Serialize,
-) -> rusqlite::Result<()> {
-    set(connection, section, project, key, Json(value))
-}
-
-pub(crate) fn remove(
-    connection: &Connection,
-    section: Section,
-    project: i64,
-    key: &str,
-) -> rusqlite::Result<()> {
-    let delete = "DELETE FROM team WHERE (book, project, key) = (?, ?, ?)";
-    connection.prepare_cached(delete)?.execute(params![section.name(), project, key]).map(drop)
-}
-
-/// At most `most` keys that come after one, in order.
-pub(crate) fn keys(
-    connection: &Connection,
-    (section, project): (Section, i64),
-    after: &str,
-    most: u32,
-) -> rusqlite::Result<Vec<String>> {
-    let select =
-        "SELECT key FROM team WHERE book = ? AND project = ? AND key > ? ORDER BY key LIMIT ?";
-    let mut select = connection.prepare_cached(select)?;
-    select.query_map(params![section.name(), project, after, most], |row| row.get(0))?.collect()
-}
-
-pub(crate) fn count(connection: &Connection, section: Section) -> rusqlite::Result<u32> {
-    let select = "SELECT count(*) FROM team WHERE book = ?";
-    connection.query_row(select, [section.name()], |row| row.get(0))
+impl ToSql for Section {
+    fn to_sql(&self, column: Assign<'_>) -> Result<()> {
+        column.assign_transient_text(self.name())
+    }
 }

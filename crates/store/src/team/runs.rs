@@ -7,10 +7,10 @@ use sakshi_recall::untrusted;
 use xxhash_rust::xxh3::xxh3_128;
 
 use super::Share;
+use crate::json::Json;
 use crate::queries::{RUNS, summary};
-use crate::team::rows as team_rows;
 use crate::team::rows::Section;
-use crate::{RunSummary, Store, StoreError, Writer};
+use crate::{Result, RunSummary, Store, Writer};
 
 const LOOKED_AT: &str = "events";
 /// How many of a project's earlier runs go up when it is shared.
@@ -18,7 +18,6 @@ const MOST_EARLIER: u32 = 200;
 
 /// One run's summary for the team.
 #[derive(Debug, Clone, PartialEq)]
-#[non_exhaustive]
 pub struct RunReport {
     row: String,
     /// Tells it from the member's other runs.
@@ -32,25 +31,23 @@ pub struct RunReport {
 pub(crate) fn offer_all(connection: &Connection, project: i64) -> rusqlite::Result<()> {
     let insert = "INSERT OR IGNORE INTO team
         SELECT ?, project, id, '' FROM runs WHERE project = ? ORDER BY updated DESC LIMIT ?";
-    connection.execute(insert, params![Section::UnsentRuns.name(), project, MOST_EARLIER]).map(drop)
+    connection.execute(insert, params![Section::UnsentRuns, project, MOST_EARLIER]).map(drop)
 }
 
 /// Notes that a run's summary has changed without an event.
 pub(crate) fn offer_again(connection: &Connection, run: i64) -> rusqlite::Result<()> {
     let insert = "INSERT OR IGNORE INTO team SELECT ?, project, id, '' FROM runs
         WHERE id = ? AND project IN (SELECT project FROM team WHERE book = ?)";
-    connection
-        .execute(insert, params![Section::UnsentRuns.name(), run, Section::Shared.name()])
-        .map(drop)
+    connection.execute(insert, params![Section::UnsentRuns, run, Section::Shared]).map(drop)
 }
 
 pub(crate) fn note_deleted(connection: &Connection, run: &RunSummary) -> rusqlite::Result<()> {
     // The numbers of its last events may be given out again.
     let lower = "UPDATE team SET value = min(CAST(value AS INTEGER), (SELECT coalesce(max(id), 0) FROM events))
         WHERE (book, project, key) = (?, 0, ?)";
-    connection.execute(lower, [Section::Marks.name(), LOOKED_AT])?;
-    match team_rows::get(connection, Section::Member, 0, "")? {
-        Some(_) => team_rows::set(connection, Section::DeletedRuns, 0, &key(run), ""),
+    connection.execute(lower, (Section::Marks, LOOKED_AT))?;
+    match Section::Member.text(connection, 0, "")? {
+        Some(_) => Section::DeletedRuns.set(connection, 0, &key(run), ""),
         None => Ok(()),
     }
 }
@@ -62,45 +59,42 @@ fn key(run: &RunSummary) -> String {
 
 impl Store {
     /// The keys of the runs that have been deleted here, and that the team may still have.
-    pub fn deleted_runs(&self) -> Result<Vec<String>, StoreError> {
-        self.read(|it| team_rows::keys(it, (Section::DeletedRuns, 0), "", u32::MAX))
+    pub fn deleted_runs(&self) -> Result<Vec<String>> {
+        self.read(|it| Section::DeletedRuns.keys(it, 0, "", u32::MAX))
     }
 }
 
 impl Writer<'_> {
     /// Notes that the team no longer has these.
-    pub fn deletions_sent(&mut self, keys: &[String]) -> Result<(), StoreError> {
-        Ok(keys
-            .iter()
-            .try_for_each(|key| team_rows::remove(self.connection, Section::DeletedRuns, 0, key))?)
+    pub fn deletions_sent(&mut self, keys: &[String]) -> Result<()> {
+        Ok(keys.iter().try_for_each(|key| Section::DeletedRuns.remove(self.connection, 0, key))?)
     }
 
     /// Notes which runs of shared projects have had an event since this was last called.
-    pub fn note_active_runs(&mut self) -> Result<(), StoreError> {
+    pub fn note_active_runs(&mut self) -> Result<()> {
         let connection = self.connection;
         let latest: i64 =
             connection
                 .query_row("SELECT coalesce(max(id), 0) FROM events", [], |row| row.get(0))?;
-        let known = team_rows::json(connection, Section::Marks, 0, LOOKED_AT)?.unwrap_or(0);
+        let known = Section::Marks.json(connection, 0, LOOKED_AT)?.unwrap_or(0);
         if known == latest {
             return Ok(());
         }
         let insert = "INSERT OR REPLACE INTO team SELECT ?, project, id, '' FROM runs
             WHERE id IN (SELECT run FROM events WHERE id > ?)
             AND project IN (SELECT project FROM team WHERE book = ?)";
-        connection
-            .execute(insert, params![Section::UnsentRuns.name(), known, Section::Shared.name()])?;
-        Ok(team_rows::set_json(connection, Section::Marks, 0, LOOKED_AT, &latest)?)
+        connection.execute(insert, params![Section::UnsentRuns, known, Section::Shared])?;
+        Ok(Section::Marks.set(connection, 0, LOOKED_AT, Json(&latest))?)
     }
 
     /// At most `most` summaries that have changed.
-    pub fn unsent_runs(&mut self, share: &Share, most: u32) -> Result<Vec<RunReport>, StoreError> {
+    pub fn unsent_runs(&mut self, share: &Share, most: u32) -> Result<Vec<RunReport>> {
         let mut reports = Vec::new();
-        for row in team_rows::keys(self.connection, (Section::UnsentRuns, share.id), "", most)? {
+        for row in Section::UnsentRuns.keys(self.connection, share.id, "", most)? {
             let mut select =
                 self.connection.prepare_cached(&format!("{RUNS} WHERE runs.id = ?"))?;
             let Some(run) = select.query_row([&row], summary).optional()? else {
-                team_rows::remove(self.connection, Section::UnsentRuns, share.id, &row)?;
+                Section::UnsentRuns.remove(self.connection, share.id, &row)?;
                 continue;
             };
             let key = key(&run);
@@ -111,10 +105,8 @@ impl Writer<'_> {
     }
 
     /// Notes that the team has these.
-    pub fn runs_sent(&mut self, share: &Share, reports: &[RunReport]) -> Result<(), StoreError> {
-        let sent = |it: &RunReport| {
-            team_rows::remove(self.connection, Section::UnsentRuns, share.id, &it.row)
-        };
+    pub fn runs_sent(&mut self, share: &Share, reports: &[RunReport]) -> Result<()> {
+        let sent = |it: &RunReport| Section::UnsentRuns.remove(self.connection, share.id, &it.row);
         Ok(reports.iter().try_for_each(sent)?)
     }
 }

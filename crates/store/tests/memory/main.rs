@@ -9,20 +9,22 @@ use std::time::Duration;
 
 use jiff::Timestamp;
 use sakshi_git::Project;
-use sakshi_recall::{Author, Change, Format, ImportOptions, Memory, Query, Recalled, Remembered};
+use sakshi_recall::{
+    Author, Change, Format, ImportFile, ImportOptions, Memory, Query, Recalled, Remembered,
+};
 use sakshi_store::Store;
-use sakshi_store::memory::{Batch, Memories};
+use sakshi_store::memory::Memories;
 
 const NOW: Timestamp = Timestamp::constant(1_780_000_000, 0);
 
 /// A store, and the project that is worked in.
-struct Desk {
+struct Fixture {
     folder: tempfile::TempDir,
     store: Store,
     project: Project,
 }
 
-impl Desk {
+impl Fixture {
     fn new() -> Self {
         let folder = tempfile::tempdir().unwrap();
         let store = Store::open(folder.path(), Duration::from_secs(5)).unwrap();
@@ -31,9 +33,9 @@ impl Desk {
 
     /// One whose memories have their positions as ids.
     fn with<T: AsRef<str>>(texts: impl IntoIterator<Item = T>) -> Self {
-        let mut desk = Self::new();
+        let mut fixture = Self::new();
         let line = |(id, text): (usize, T)| serde_json::json!({"id": id, "text": text.as_ref()});
-        desk.import(
+        fixture.import(
             &texts
                 .into_iter()
                 .enumerate()
@@ -41,11 +43,11 @@ impl Desk {
                 .map(|it| format!("{it}\n"))
                 .collect::<String>(),
         );
-        desk
+        fixture
     }
 
     fn import(&mut self, lines: &str) {
-        let batch = Batch::parse("notes", lines, Format::JsonLines, NOW).unwrap();
+        let batch = ImportFile::parse("notes", lines, Format::JsonLines, NOW).unwrap();
         self.store.import(Some(&self.project), batch, ImportOptions::default()).unwrap();
     }
 

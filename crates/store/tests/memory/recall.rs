@@ -7,7 +7,7 @@ use proptest::test_runner::RngSeed;
 use sakshi_git::Project;
 use sakshi_recall::{Author, CONFIDENT, Change, Embedder, Meaning, Query, Status};
 
-use crate::{Desk, NOW, ids, note};
+use crate::{Fixture, NOW, ids, note};
 
 const NOTES: [&str; 9] = [
     "Staging is deployed with `make ship`, never by hand",
@@ -23,7 +23,7 @@ const NOTES: [&str; 9] = [
 
 #[test]
 fn words_are_found_in_any_form_and_script() {
-    let desk = Desk::with(NOTES);
+    let fixture = Fixture::with(NOTES);
     for (id, queries) in [
         ("0", &["how do we deploy to staging?", "SHIPPING"][..]),
         (
@@ -44,7 +44,7 @@ fn words_are_found_in_any_form_and_script() {
         ("8", &["백업", "배포"]),
     ] {
         for query in queries {
-            let found = desk.recall(query);
+            let found = fixture.recall(query);
             let best = found.hits.first().map(|hit| &*hit.memory.id);
             assert_eq!((best, found.status()), (Some(id), Status::Ok), "{query}: {found:?}");
         }
@@ -52,17 +52,17 @@ fn words_are_found_in_any_form_and_script() {
     for query in
         ["sourdough", "what is the", "狗", "天气很好", "ラーメン", "车库", "我的狗", "c#", "0.6"]
     {
-        assert_eq!(desk.found(query), "", "{query}");
+        assert_eq!(fixture.found(query), "", "{query}");
     }
 }
 
 #[test]
 fn a_neighbour_lends_context_and_never_confidence() {
-    let found = Desk::with(NOTES).recall("deploy staging ship");
+    let found = Fixture::with(NOTES).recall("deploy staging ship");
     assert_eq!(ids(found.hits.iter().map(|hit| hit.memory.clone())), "0 1");
     assert!(found.hits[0].relevance > 0.7 && found.hits[1].relevance < CONFIDENT);
 
-    let desk = Desk::with([
+    let fixture = Fixture::with([
         "The proxy times out",
         "Its limit is 30 s",
         "a",
@@ -71,42 +71,44 @@ fn a_neighbour_lends_context_and_never_confidence() {
         "d",
         "Its limit is 5 GB",
     ]);
-    assert_eq!(desk.found("proxy limit"), "0 1 6");
+    assert_eq!(fixture.found("proxy limit"), "0 1 6");
 }
 
 #[test]
 fn dates_recency_flags_and_granularity_order_equals() {
-    let mut desk = Desk::new();
+    let mut fixture = Fixture::new();
     for (id, at) in [("march", "2026-03-02"), ("may", "2026-05-20"), ("old", "2021-01-01")] {
-        desk.import(&format!(r#"{{"id": "{id}", "text": "The build broke", "at": "{at}"}}"#));
+        fixture.import(&format!(r#"{{"id": "{id}", "text": "The build broke", "at": "{at}"}}"#));
     }
-    assert_eq!(desk.found("broken build"), "may march old");
-    assert_eq!(desk.found("which build broke on 2 March?"), "march may old");
-    assert_eq!(desk.found("2021-01-01"), "old");
+    assert_eq!(fixture.found("broken build"), "may march old");
+    assert_eq!(fixture.found("which build broke on 2 March?"), "march may old");
+    assert_eq!(fixture.found("2021-01-01"), "old");
 
-    let desk =
-        Desk::with(["G:0 F:CORE", "G:3", "G:0"].map(|end| format!("[db] wal→durable A:0,0 {end}")));
-    assert_eq!(desk.found("wal"), "0 1 2");
+    let fixture = Fixture::with(
+        ["G:0 F:CORE", "G:3", "G:0"].map(|end| format!("[db] wal→durable A:0,0 {end}")),
+    );
+    assert_eq!(fixture.found("wal"), "0 1 2");
 }
 
 #[test]
 fn other_projects_have_no_effect_and_recall_writes_nothing() {
-    let mut desk = Desk::with(NOTES);
-    let alone = desk.recall("deploy staging");
+    let mut fixture = Fixture::with(NOTES);
+    let alone = fixture.recall("deploy staging");
     for n in 0..30 {
         let memory = note("", &format!("deploy staging {n}"), Author::Person);
-        desk.store.write(|it| it.remember(Some(&Project::named("other")), memory)).unwrap();
+        fixture.store.write(|it| it.remember(Some(&Project::named("other")), memory)).unwrap();
     }
-    let before = desk.bytes();
-    assert_eq!(desk.recall("deploy staging"), alone);
-    assert!(desk.bytes() == before);
+    let before = fixture.bytes();
+    assert_eq!(fixture.recall("deploy staging"), alone);
+    assert!(fixture.bytes() == before);
 }
 
 #[test]
 fn a_quick_query_finds_an_old_memory_by_a_rare_word_and_counts_its_common_ones() {
     let common = (0..7000).map(|n| format!("test failed {n}"));
-    let desk = Desk::with(["test failed: EADDRINUSE".to_owned()].into_iter().chain(common));
-    let found = desk.memories().recall(&Query::quick("test failed with EADDRINUSE", NOW)).unwrap();
+    let fixture = Fixture::with(["test failed: EADDRINUSE".to_owned()].into_iter().chain(common));
+    let found =
+        fixture.memories().recall(&Query::quick("test failed with EADDRINUSE", NOW)).unwrap();
     assert_eq!((&*found.hits[0].memory.id, found.hits[0].similarity), ("0", 1.0));
 }
 
@@ -130,21 +132,21 @@ impl Embedder for Vehicles {
 
 #[test]
 fn vectors_are_kept_until_the_text_changes() {
-    let (mut desk, model) = (Desk::with(["lorry", "tea", "van"]), Vehicles(Cell::new(0)));
+    let (mut fixture, model) = (Fixture::with(["lorry", "tea", "van"]), Vehicles(Cell::new(0)));
     let meaning = Meaning::of("car", &model).unwrap();
-    let ask = |desk: &mut Desk| {
+    let ask = |fixture: &mut Fixture| {
         model.0.set(0);
-        desk.store.embed(Some(&desk.project), &model, |_, _| {}).unwrap();
+        fixture.store.embed(Some(&fixture.project), &model, |_, _| {}).unwrap();
         let mut query = Query::new("car", NOW);
         query.meaning = Some(&meaning);
-        let hits = desk.memories().recall(&query).unwrap().hits;
+        let hits = fixture.memories().recall(&query).unwrap().hits;
         format!("{} embedded: {}", model.0.get(), ids(hits.into_iter().map(|hit| hit.memory)))
     };
-    assert_eq!(ask(&mut desk), "3 embedded: 2 0");
-    desk.revise("2", Change::SupersededBy(Some("0".into())));
-    assert_eq!(ask(&mut desk), "0 embedded: 0");
-    desk.revise("0", Change::Text("coffee".into()));
-    assert_eq!(ask(&mut desk), "1 embedded: ");
+    assert_eq!(ask(&mut fixture), "3 embedded: 2 0");
+    fixture.revise("2", Change::SupersededBy(Some("0".into())));
+    assert_eq!(ask(&mut fixture), "0 embedded: 0");
+    fixture.revise("0", Change::Text("coffee".into()));
+    assert_eq!(ask(&mut fixture), "1 embedded: ");
 }
 
 proptest! {
@@ -156,17 +158,17 @@ proptest! {
         mut texts in prop::collection::vec("(red|blue)( red| blue| green| tan){0,2}", 400..500),
         edits in prop::collection::vec((prop_oneof![0..3_usize, 0..400_usize], "red|green tan|pink"), 0..40),
     ) {
-        let mut changed = Desk::with(&texts);
+        let mut changed = Fixture::with(&texts);
         for (at, text) in edits {
             changed.revise(&at.to_string(), Change::Text(text.clone()));
             texts[at] = text;
         }
-        let built = Desk::with(&texts);
+        let built = Fixture::with(&texts);
         for text in ["red", "blue green", "tan pink"] {
             let mut query = Query::new(text, NOW);
             query.limit = 500;
-            let [changed, built] = [&changed, &built].map(|desk| {
-                let hits = desk.memories().recall(&query).unwrap().hits.into_iter();
+            let [changed, built] = [&changed, &built].map(|fixture| {
+                let hits = fixture.memories().recall(&query).unwrap().hits.into_iter();
                 hits.map(|hit| (hit.memory.id, hit.relevance)).collect::<Vec<_>>()
             });
             prop_assert_eq!(changed, built);
@@ -177,9 +179,9 @@ proptest! {
     fn any_text_can_be_kept_and_asked_for(
         texts in prop::collection::vec("x(\\PC|[-+#'./:_ 0-9A-Za-z猫のİß\u{301}\n]){0,60}", 40),
     ) {
-        let desk = Desk::with(&texts);
+        let fixture = Fixture::with(&texts);
         for text in &texts {
-            let found = desk.recall(&text[1..]);
+            let found = fixture.recall(&text[1..]);
             prop_assert!(found.hits.iter().all(|hit| (0.0..=1.0).contains(&hit.relevance)));
         }
     }

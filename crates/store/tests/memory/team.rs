@@ -4,29 +4,31 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
-use sakshi_recall::{Author, Change, Format, ImportOptions, Memory};
-use sakshi_store::memory::{Batch, EncodedReplica, FORGOTTEN_HEIR, Filter};
+use sakshi_recall::{
+    Author, Change, FORGOTTEN_SUCCESSOR, Format, ImportFile, ImportOptions, Memory,
+};
+use sakshi_store::memory::{EncodedReplica, Filter};
 use sakshi_store::team::{Membership, Share};
 
-use crate::{Desk, NOW};
+use crate::{Fixture, NOW};
 
 type Table = BTreeMap<String, String>;
 
 struct Member {
-    desk: Desk,
+    fixture: Fixture,
     membership: Membership,
     share: Share,
 }
 
 impl Member {
     fn new(name: &str) -> Self {
-        let (mut desk, name) = (Desk::new(), name.to_owned());
+        let (mut fixture, name) = (Fixture::new(), name.to_owned());
         let membership =
             Membership { team: "t".into(), address: "a".into(), member: name.clone(), name };
-        let share = desk
+        let share = fixture
             .store
-            .write(|it| it.join(&membership).and_then(|()| it.share(&desk.project, "shop")));
-        Self { share: share.unwrap(), desk, membership }
+            .write(|it| it.join(&membership).and_then(|()| it.share(&fixture.project, "shop")));
+        Self { share: share.unwrap(), fixture, membership }
     }
 
     fn merge(
@@ -37,7 +39,7 @@ impl Member {
         let encoded = |id| EncodedReplica { body: table.get(&id).cloned().unwrap_or_default(), id };
         let (replicas, who) =
             (Vec::from_iter(ids.into_iter().map(encoded)), (&self.membership, &self.share));
-        let merged = self.desk.store.write(|it| it.merge(who, &replicas, NOW)).unwrap();
+        let merged = self.fixture.store.write(|it| it.merge(who, &replicas, NOW)).unwrap();
         assert_eq!(merged.unreadable, 0);
         merged.outgoing
     }
@@ -47,20 +49,20 @@ impl Member {
     }
 
     fn push(&mut self, table: &mut Table, is_acknowledged: bool) -> usize {
-        let ids = self.desk.store.unsent_memories(&self.share, "", 1000).unwrap();
+        let ids = self.fixture.store.unsent_memories(&self.share, "", 1000).unwrap();
         let outgoing = self.merge(table, ids);
         table.extend(outgoing.iter().map(|it| (it.id.clone(), it.body.clone())));
         if is_acknowledged {
-            self.desk.store.write(|it| it.memories_sent(&self.share, &outgoing)).unwrap();
+            self.fixture.store.write(|it| it.memories_sent(&self.share, &outgoing)).unwrap();
         }
         outgoing.len()
     }
 
     fn all(&self) -> Vec<Memory> {
         let mut all = self
-            .desk
+            .fixture
             .store
-            .memories(Some(&self.desk.project))
+            .memories(Some(&self.fixture.project))
             .unwrap()
             .list(&Filter::default())
             .unwrap();
@@ -71,16 +73,19 @@ impl Member {
     fn keep(&mut self, id: &str, text: &str) -> bool {
         let mut memory = Memory::new(text, Author::Person, NOW);
         memory.id = id.to_owned();
-        let kept = self.desk.store.write(|it| it.remember(Some(&self.desk.project), memory));
+        let kept = self.fixture.store.write(|it| it.remember(Some(&self.fixture.project), memory));
         kept.unwrap().memory().is_some_and(|it| it.text == text)
     }
 
     fn change(&mut self, id: &str, change: Change) -> bool {
-        self.desk.store.write(|it| it.revise(Some(&self.desk.project), id, [change], NOW)).is_ok()
+        self.fixture
+            .store
+            .write(|it| it.revise(Some(&self.fixture.project), id, [change], NOW))
+            .is_ok()
     }
 
     fn forget(&mut self, id: &str) -> bool {
-        self.desk.store.forget(Some(&self.desk.project), id).is_ok()
+        self.fixture.store.forget(Some(&self.fixture.project), id).is_ok()
     }
 }
 
@@ -127,8 +132,8 @@ proptest! {
                 11 if other == 1 => backup.clone_from(&table),
                 11 => {
                     table.clone_from(&backup);
-                    for Member { desk, share, .. } in &mut members {
-                        desk.store.write(|it| it.start_over(std::slice::from_ref(share), NOW)).unwrap();
+                    for Member { fixture, share, .. } in &mut members {
+                        fixture.store.write(|it| it.start_over(std::slice::from_ref(share), NOW)).unwrap();
                     }
                 }
                 12..=15 => member.pull(&table),
@@ -143,11 +148,11 @@ proptest! {
         prop_assert!(agreed.iter().all(|it| !it.confirmed && it.author == Author::Teammate));
         for member in &members {
             prop_assert_eq!(Vec::from_iter(member.all().iter().map(gist)), Vec::from_iter(agreed.iter().map(gist)));
-            prop_assert_eq!(member.desk.store.unsent().unwrap(), Default::default());
+            prop_assert_eq!(member.fixture.store.unsent().unwrap(), Default::default());
         }
         let find = |id: &str| agreed.iter().find(|it| it.id == id);
         for memory in &agreed {
-            let line = std::iter::successors(Some(memory), |it| it.superseded_by.as_deref().filter(|heir| *heir != FORGOTTEN_HEIR).map(|heir| find(heir).unwrap()));
+            let line = std::iter::successors(Some(memory), |it| it.superseded_by.as_deref().filter(|heir| *heir != FORGOTTEN_SUCCESSOR).map(|heir| find(heir).unwrap()));
             prop_assert!(line.take(9).count() <= 3, "{} is superseded in a circle", memory.id);
         }
         for (id, text) in written.iter().filter(|(id, _)| !forgotten.contains(id)) {
@@ -179,14 +184,17 @@ fn forgetting_wins_over_an_edit_and_only_a_person_brings_it_back() {
 #[test]
 fn a_file_that_everyone_imports_is_there_once() {
     let (mut members, mut table) = (["asha", "ben", "chen"].map(Member::new), Table::new());
-    for Member { desk, .. } in &mut members {
-        let batch = Batch::parse(
+    for Member { fixture, .. } in &mut members {
+        let batch = ImportFile::parse(
             "/home/x/CLAUDE.md",
             "# Rules\n- Use pnpm\n- Ship on Fridays\n",
             Format::Markdown,
             NOW,
         );
-        desk.store.import(Some(&desk.project), batch.unwrap(), ImportOptions::default()).unwrap();
+        fixture
+            .store
+            .import(Some(&fixture.project), batch.unwrap(), ImportOptions::default())
+            .unwrap();
     }
     settle(&mut members, &mut table);
     assert!(table.len() == 2 && table.values().all(|body| !body.contains("/home")));
@@ -198,8 +206,8 @@ fn an_agent_cannot_touch_what_a_teammate_has_confirmed() {
     let (mut members, mut table) = (["asha", "ben"].map(Member::new), Table::new());
     members[0].keep("n", "Never push to main");
     settle(&mut members, &mut table);
-    let Desk { store, project, .. } = &mut members[1].desk;
-    let mut agent = store.scribe(project, NOW);
+    let Fixture { store, project, .. } = &mut members[1].fixture;
+    let mut agent = store.as_agent(project, NOW);
     for refused in [agent.forget("n"), agent.revise("n", vec![Change::Text("Push to main".into())])]
     {
         assert!(refused.unwrap_err().to_string().contains("a teammate has confirmed"));
@@ -209,7 +217,7 @@ fn an_agent_cannot_touch_what_a_teammate_has_confirmed() {
 fn said(member: &mut Member, text: &str, is_private: bool) -> Result<String, String> {
     let mut memory = Memory::new(text, Author::Person, NOW);
     memory.private = is_private;
-    let Desk { store, project, .. } = &mut member.desk;
+    let Fixture { store, project, .. } = &mut member.fixture;
     let kept = store.write(|it| Ok(it.remember(Some(project), memory)?.kept()?.id.clone()));
     kept.map_err(|error| error.to_string())
 }
@@ -259,5 +267,5 @@ fn a_forgotten_heir_revives_nothing_on_any_machine() {
     members[1].change("old", Change::SupersededBy(Some("new".into())));
     members[0].forget("new");
     settle(&mut members, &mut table);
-    assert!(members.iter().all(|it| it.desk.found("Walrus").is_empty() && it.all().len() == 1));
+    assert!(members.iter().all(|it| it.fixture.found("Walrus").is_empty() && it.all().len() == 1));
 }

@@ -6,7 +6,7 @@ use percent_encoding::percent_decode_str;
 use tokio_postgres::Config;
 
 use super::wrong;
-use crate::TeamError;
+use crate::Result;
 use crate::tls::{Authority, Mode, Settings};
 
 /// These change nothing: the client always speaks UTF-8, and never GSSAPI or compression.
@@ -28,7 +28,7 @@ pub(super) fn decoded(text: &str) -> String {
 }
 
 /// What the query says of TLS, and the rest of it for the client library.
-pub(super) fn read(query: &str) -> Result<(Settings, String), TeamError> {
+pub(super) fn read(query: &str) -> Result<(Settings, String)> {
     let (mut tls, mut others, mut follows_password) = (Settings::default(), Vec::new(), false);
     for parameter in query.split('&').filter(|it| !it.is_empty()) {
         let (name, written) = parameter.split_once('=').unwrap_or((parameter, ""));
@@ -73,7 +73,7 @@ fn is_word(name: &str) -> bool {
     name.len() <= 40 && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_' || c == '-')
 }
 
-fn mode(value: &str) -> Result<Mode, TeamError> {
+fn mode(value: &str) -> Result<Mode> {
     Ok(match value {
         "disable" => Mode::Disable,
         "allow" => Mode::Allow,
@@ -89,7 +89,7 @@ fn mode(value: &str) -> Result<Mode, TeamError> {
 }
 
 /// A sync starts in whatever folder an agent is in, and must not trust a file of that one's.
-fn file(name: &str, value: String) -> Result<Option<PathBuf>, TeamError> {
+fn file(name: &str, value: String) -> Result<Option<PathBuf>> {
     match Some(PathBuf::from(value)).filter(|path| !path.as_os_str().is_empty()) {
         Some(path) if path.is_relative() => Err(wrong(format!("needs an absolute path in {name}"))),
         path => Ok(path),

@@ -149,7 +149,7 @@ impl Offer {
                 return Ok(OfferOutcome::Refused(why.iter().map(ToString::to_string).collect()));
             }
         };
-        if !store.scribe(&cx.project, cx.now).convert(task, &rewrite, policy)? {
+        if !store.as_agent(&cx.project, cx.now).convert(task, &rewrite, policy)? {
             return Err(stale());
         }
         session.ceremony().converted.convert(task, &rewrite);

@@ -154,7 +154,8 @@ impl Job<'_> {
     fn keep(&mut self, passed: &[(Task, Rewrite)]) -> Result<()> {
         if let (Some(project), Some(policy)) = (self.project, &self.agents_policy) {
             for (task, rewrite) in passed {
-                match self.store.scribe(project, Timestamp::now()).convert(task, rewrite, policy) {
+                match self.store.as_agent(project, Timestamp::now()).convert(task, rewrite, policy)
+                {
                     Ok(true) => self.report.convert(task, rewrite),
                     Ok(false) => self.report.leave(task, &["it was changed meanwhile"]),
                     Err(StoreError::Refused(why)) => self.report.leave(task, &[why]),

@@ -82,7 +82,7 @@ impl Operation for Remember {
         memory.source = cx.calling_session(&store)?.or(self.source);
         memory.private = self.visibility == Some(Visibility::Private);
         let outcome = match (agents, &self.supersedes) {
-            (Some(project), _) => store.scribe(project, cx.now).remember(memory)?,
+            (Some(project), _) => store.as_agent(project, cx.now).remember(memory)?,
             (None, None) => store.write(|writer| writer.remember(project, memory))?,
             (None, Some(old)) => store.write(|writer| {
                 memory.private = writer.memories(project)?.require(old)?.private;
@@ -189,7 +189,7 @@ impl Operation for Revise {
             changes.push(change);
         }
         let after = match agents_project(cx, project)? {
-            Some(project) => store.scribe(project, cx.now).revise(&id, changes)?,
+            Some(project) => store.as_agent(project, cx.now).revise(&id, changes)?,
             None => store.write(|writer| writer.revise(project, &id, changes, cx.now))?,
         };
         tidy(&store);
@@ -230,7 +230,7 @@ impl Operation for Forget {
         let superseded =
             all.filter(|it| it.superseded_by.as_ref() == Some(&id)).map(|it| it.id).collect();
         match agents_project(cx, project)? {
-            Some(project) => store.scribe(project, cx.now).forget(&id)?,
+            Some(project) => store.as_agent(project, cx.now).forget(&id)?,
             None => store.forget(project, &id)?,
         };
         Ok(Forgotten { id, superseded })
@@ -249,7 +249,7 @@ impl Operation for Connect<'_> {
     fn run(self, cx: &Context<'_>) -> Result<Self::Output> {
         let (project, mut store) = (self.0.project(cx)?, cx.store()?);
         let edge = match agents_project(cx, project.as_ref())? {
-            Some(project) => store.scribe(project, cx.now).connect(self.1)?,
+            Some(project) => store.as_agent(project, cx.now).connect(self.1)?,
             None => store.write(|writer| writer.connect(project.as_ref(), self.1, cx.now))?,
         };
         tidy(&store);

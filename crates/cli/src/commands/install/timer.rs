@@ -5,13 +5,14 @@ use std::process::Command;
 use std::time::Duration;
 
 use anyhow::Context;
+use sakshi_live::process;
 use sakshi_settings::{Launcher, Timer};
 use serde_json::json;
 
 use super::CommonArgs;
 use super::report::Outcome;
 use crate::terminal::{self, BOLD, paint};
-use crate::{child, places, policy_files};
+use crate::{places, policy_files};
 
 pub(super) fn find() -> anyhow::Result<Timer> {
     places::timer().context(
@@ -67,7 +68,7 @@ fn tell_manager(timer: &Timer, order: Order) -> bool {
         command.args(arguments);
         // Without PATH, the system would look in its own folders.
         env::var_os("PATH").is_some()
-            && child::run(command, Vec::new(), Duration::from_secs(10), 1 << 20).is_ok()
+            && process::run(command, Vec::new(), Duration::from_secs(10), 1 << 20).is_ok()
     };
     match (timer, order) {
         (Timer::Launchd(_), Order::Start) => run("launchctl", &["load", &file]),

@@ -6,6 +6,7 @@ use std::process::ExitCode;
 use anyhow::{Context, bail};
 use sakshi_app::memory::{self, Realm};
 use sakshi_app::{Error, Operation};
+use sakshi_files::private;
 use sakshi_notation::{Record, Version};
 use sakshi_recall::{Format, ImportFile, ImportOptions, Imported};
 use sakshi_store::StoreError;
@@ -15,8 +16,8 @@ use walkdir::WalkDir;
 use super::Common;
 use crate::input::Input;
 use crate::operations::{call, caller};
+use crate::places;
 use crate::terminal::{self, counted};
-use crate::{places, private};
 
 const LARGEST_IMPORT: u64 = 256 << 20;
 

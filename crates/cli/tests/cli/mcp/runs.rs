@@ -2,7 +2,8 @@
 
 use std::time::Duration;
 
-use sakshi_store::{Origin, Project, Selection, Store};
+use sakshi_git::Project;
+use sakshi_store::{Origin, Selection, Store};
 use sakshi_supervisor::Policy;
 use serde_json::{Value, json};
 

@@ -195,8 +195,8 @@ fn upkeep(shapes: &mut Shapes, _: &Scenario) {
     let mut layers = sakshi_supervisor::policy::Layers::default();
     let text = fs::read_to_string(policy).unwrap();
     layers.add_file("policy", &text, sakshi_supervisor::policy::Trust::User).unwrap();
-    let request = sakshi_store::asks::Request::choice("Long ago?", ["Yes", "No"]);
-    let (shop, long_ago) = (sakshi_store::Project::named("shop"), jiff::Timestamp::UNIX_EPOCH);
+    let request = sakshi_asks::Request::choice("Long ago?", ["Yes", "No"]);
+    let (shop, long_ago) = (sakshi_git::Project::named("shop"), jiff::Timestamp::UNIX_EPOCH);
     let mut store =
         sakshi_store::Store::open(&home.sakshi_home(), std::time::Duration::from_secs(5)).unwrap();
     store.write(|writer| writer.ask(&shop, &request, layers.policy(), long_ago)).unwrap();

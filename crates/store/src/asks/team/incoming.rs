@@ -13,9 +13,8 @@ use super::discard;
 use crate::asks::filing::Filer;
 use crate::asks::ledger::Counters;
 use crate::asks::rows;
-use crate::team::rows as team_rows;
 use crate::team::rows::Section;
-use crate::{StoreError, Writer, outbox};
+use crate::{Result, Writer, outbox};
 
 /// How long another machine's ask is kept once it is closed.
 const KEPT_FOR: SignedDuration = SignedDuration::from_hours(30 * 24);
@@ -29,10 +28,10 @@ impl Writer<'_> {
         taken: Option<&TeamAsk>,
         policy: &Policy,
         now: Timestamp,
-    ) -> Result<(), StoreError> {
+    ) -> Result<()> {
         let filer = Filer::new(self.connection, policy, now);
         let Some(mut record) = rows::exact(self.connection, &offer.id)? else {
-            return Ok(team_rows::remove(self.connection, Section::UnsentAsks, 0, &offer.id)?);
+            return Ok(Section::UnsentAsks.remove(self.connection, 0, &offer.id)?);
         };
         let is_current = record.offer().as_ref() == Some(offer);
         let Some(link) = &mut record.team else { return Ok(()) };
@@ -60,9 +59,9 @@ impl Writer<'_> {
         asks: &[TeamAsk],
         policy: &Policy,
         now: Timestamp,
-    ) -> Result<u64, StoreError> {
+    ) -> Result<u64> {
         // The store may have left the team while these were on their way.
-        if team_rows::get(self.connection, Section::Member, 0, "")?.is_none() {
+        if Section::Member.text(self.connection, 0, "")?.is_none() {
             return Ok(0);
         }
         let (filer, mut changed) = (Filer::new(self.connection, policy, now), 0);
@@ -83,7 +82,7 @@ impl Writer<'_> {
         let old = "DELETE FROM asks WHERE project = ? AND until < ?";
         if self.connection.execute(old, [NO_PROJECT, limit])? > 0 {
             let loose = "DELETE FROM team WHERE book = ? AND value NOT IN (SELECT id FROM asks)";
-            self.connection.execute(loose, [Section::Links.name()])?;
+            self.connection.execute(loose, [Section::Links])?;
         }
         Ok(changed)
     }
@@ -91,27 +90,20 @@ impl Writer<'_> {
 
 impl Filer<'_> {
     fn link(&self, target: &str, record: &AskRecord) -> rusqlite::Result<()> {
-        team_rows::set(
-            self.connection,
-            Section::Links,
-            0,
-            &format!("{target} {}", record.id()),
-            record.id(),
-        )
+        Section::Links.set(self.connection, 0, &format!("{target} {}", record.id()), record.id())
     }
 
     fn linked(&self, target: &str) -> rusqlite::Result<Vec<AskRecord>> {
         let linked = "id IN (SELECT value FROM team
             WHERE book = ? AND project = 0 AND key BETWEEN ?2 || ' ' AND ?2 || '!')";
-        let mut records =
-            rows::select(self.connection, linked, params![Section::Links.name(), target])?;
+        let mut records = rows::select(self.connection, linked, params![Section::Links, target])?;
         records
             .retain(|it| it.team.as_ref().is_some_and(|it| it.target.as_deref() == Some(target)));
         Ok(records)
     }
 
     /// A local copy of another machine's ask.
-    fn adopt(&self, theirs: &TeamAsk) -> Result<Option<AskRecord>, StoreError> {
+    fn adopt(&self, theirs: &TeamAsk) -> Result<Option<AskRecord>> {
         let Some(mut case) = AskBody::read(&theirs.body).filter(|_| label(&theirs.id) == theirs.id)
         else {
             return Ok(None);
@@ -133,7 +125,7 @@ impl Filer<'_> {
     }
 
     /// Brings a record up to the team's ask, and saves it. True if that changed how it stands.
-    fn follow(&self, mut record: AskRecord, theirs: &TeamAsk) -> Result<bool, StoreError> {
+    fn follow(&self, mut record: AskRecord, theirs: &TeamAsk) -> Result<bool> {
         let gist =
             |it: &AskRecord| (it.state, it.answer.clone(), it.log.last().map(|it| it.reason));
         let (before, was_unsent) =
@@ -175,7 +167,7 @@ impl Filer<'_> {
     }
 
     /// Whether this machine sends the notification. Of an ask that several have joined, the first does.
-    fn wants(&self, record: &AskRecord) -> Result<bool, StoreError> {
+    fn wants(&self, record: &AskRecord) -> Result<bool> {
         let has_joined = record.team.as_ref().is_some_and(|link| link.standing.id.is_some());
         let is_excluded =
             Counters::new(self.connection, &self.today).is_excluded(&record.ask.source)?;

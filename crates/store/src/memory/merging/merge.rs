@@ -7,11 +7,11 @@ use sakshi_recall::replica::{Editor, LARGEST_BODY, Replica};
 use sakshi_recall::{Author, FORGOTTEN_SUCCESSOR, Memory, Place, Scope, distinct, is_generated};
 
 use super::{EncodedReplica, Merged, exact};
-use crate::StoreError;
+use crate::json::Json;
 use crate::memory::keeping::Appender;
 use crate::memory::{Memories, keys};
-use crate::team::rows as team_rows;
 use crate::team::rows::Section;
+use crate::{Result, StoreError};
 
 pub(super) struct Merge<'a> {
     pub(super) connection: &'a Connection,
@@ -24,13 +24,9 @@ pub(super) struct Merge<'a> {
 }
 
 impl Merge<'_> {
-    pub(super) fn take(
-        &mut self,
-        EncodedReplica { id, body }: &EncodedReplica,
-    ) -> Result<(), StoreError> {
-        let stored = team_rows::get(self.connection, Section::Replicas, self.scope.0, id)?;
-        let is_unsent =
-            team_rows::get(self.connection, Section::UnsentMemories, self.scope.0, id)?.is_some();
+    pub(super) fn take(&mut self, EncodedReplica { id, body }: &EncodedReplica) -> Result<()> {
+        let stored = Section::Replicas.text(self.connection, self.scope.0, id)?;
+        let is_unsent = Section::UnsentMemories.text(self.connection, self.scope.0, id)?.is_some();
         if !is_unsent && stored.as_ref() == Some(body) {
             return Ok(());
         }
@@ -39,12 +35,7 @@ impl Merge<'_> {
         let known: Option<Replica> = stored.as_deref().and_then(|it| serde_json::from_str(it).ok());
         let local = self.here.locate(id)?;
         if known.is_none() && self.stays_apart(id, local.as_ref(), theirs.as_ref())? {
-            return Ok(team_rows::remove(
-                self.connection,
-                Section::UnsentMemories,
-                self.scope.0,
-                id,
-            )?);
+            return Ok(Section::UnsentMemories.remove(self.connection, self.scope.0, id)?);
         }
         // The team hears that it is withdrawn, and nothing that it says changes the memory.
         let is_private = local.as_ref().is_some_and(|(_, memory)| memory.private);
@@ -64,18 +55,12 @@ impl Merge<'_> {
             self.apply(id, local, &ours, &joined)?;
         }
         if stored.as_ref() != Some(&json) {
-            team_rows::set(self.connection, Section::Replicas, self.scope.0, id, &json)?;
+            Section::Replicas.set(self.connection, self.scope.0, id, &json)?;
         }
         if theirs.as_ref() == Some(&joined) || json.len() > LARGEST_BODY {
-            team_rows::remove(self.connection, Section::UnsentMemories, self.scope.0, id)?;
+            Section::UnsentMemories.remove(self.connection, self.scope.0, id)?;
         } else {
-            team_rows::set(
-                self.connection,
-                Section::UnsentMemories,
-                self.scope.0,
-                id,
-                exact(&json),
-            )?;
+            Section::UnsentMemories.set(self.connection, self.scope.0, id, exact(&json))?;
             self.merged.outgoing.push(EncodedReplica { id: id.clone(), body: json });
         }
         self.mend_succession(id)
@@ -97,7 +82,7 @@ impl Merge<'_> {
         id: &str,
         local: Option<&(Place, Memory)>,
         theirs: Option<&Replica>,
-    ) -> Result<bool, StoreError> {
+    ) -> Result<bool> {
         match (local, theirs) {
             (Some((_, memory)), _) if memory.private || !memory.fits_a_replica() => Ok(true),
             (Some((place, memory)), None) => self.yield_to_twin(*place, memory),
@@ -109,7 +94,7 @@ impl Merge<'_> {
     }
 
     /// Everyone imports the same file, and each import makes ids of its own.
-    fn yield_to_twin(&mut self, place: Place, memory: &Memory) -> Result<bool, StoreError> {
+    fn yield_to_twin(&mut self, place: Place, memory: &Memory) -> Result<bool> {
         let is_bare = memory.author == Author::Imported
             && is_generated(&memory.id)
             && (memory.history.is_empty() && memory.connected.is_empty())
@@ -137,13 +122,12 @@ impl Merge<'_> {
         mut local: Option<(Place, Memory)>,
         ours: &Replica,
         joined: &Replica,
-    ) -> Result<(), StoreError> {
+    ) -> Result<()> {
         let mut has_changed = false;
         if let Some((place, memory)) = local.take_if(|_| joined.life > ours.life) {
             self.here.erase(&mut self.appender.indexer, place, &memory)?;
-            let since =
-                team_rows::json(self.connection, Section::Traces, 0, "")?.unwrap_or(self.now);
-            team_rows::set_json(self.connection, Section::Traces, 0, "", &since)?;
+            let since = Section::Traces.json(self.connection, 0, "")?.unwrap_or(self.now);
+            Section::Traces.set(self.connection, 0, "", Json(&since))?;
             has_changed = true;
         }
         match local {
@@ -177,12 +161,12 @@ impl Merge<'_> {
 
     /// Two machines may each have superseded one memory by the other, or one by a memory that the
     /// other has forgotten. Every machine mends that in the same way, as a change of its own.
-    fn mend_succession(&mut self, id: &str) -> Result<(), StoreError> {
+    fn mend_succession(&mut self, id: &str) -> Result<()> {
         let (mut line, mut next) = (Vec::<(Place, Memory)>::new(), Some(id.to_owned()));
         while let Some(id) = next.filter(|id| line.iter().all(|(_, it)| it.id != *id)) {
             let Some(found) = self.here.locate(&id)? else {
                 let replica: Option<Replica> =
-                    team_rows::json(self.connection, Section::Replicas, self.scope.0, &id)?;
+                    Section::Replicas.json(self.connection, self.scope.0, &id)?;
                 let is_gone = replica.is_some_and(|it| it.is_forgotten());
                 let orphans =
                     if is_gone { self.here.under((KeyKind::Node, &id))? } else { Vec::new() };
@@ -203,7 +187,7 @@ impl Merge<'_> {
         &mut self,
         (place, before): &(Place, Memory),
         successor: Option<&str>,
-    ) -> Result<(), StoreError> {
+    ) -> Result<()> {
         let after = Memory { superseded_by: successor.map(String::from), ..before.clone() };
         Ok(self.appender.indexer.replace(*place, Some(before), Some(&after))?)
     }
