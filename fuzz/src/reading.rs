@@ -3,7 +3,8 @@
 use std::io::{self, Cursor, Read};
 
 use sakshi_hosts::{Entry, Transcript};
-use sakshi_supervisor::event::Event;
+use sakshi_model::event::Event;
+
 
 /// Reads a file twice. How its bytes arrive makes no difference, and each event can be written as
 /// an event line and read again.

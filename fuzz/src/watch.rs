@@ -2,12 +2,15 @@
 
 use std::sync::LazyLock;
 
-use sakshi_supervisor::event::{Call, Event, EventKind, Report, Tool};
-use sakshi_supervisor::{Action, MARK, Policy, Premises, Supervisor, Verdict};
+use sakshi_model::event::{Call, Event, EventKind, Report, Tool};
+use sakshi_model::{Action, MARK, Verdict};
+use sakshi_policy::{Policy, Protected};
+use sakshi_engine::Supervisor;
+
 
 /// The default policy, with something to guard.
 pub static POLICY: LazyLock<Policy> = LazyLock::new(|| {
-    let mut premises = Premises::default();
+    let mut premises = Protected::default();
     premises.home = Some("/home/user".into());
     premises.folders = vec!["/home/user/.local/share/sakshi".into()];
     premises.files = vec!["/home/user/.claude/settings.json".into()];

@@ -6,10 +6,11 @@ use sakshi_appraisal::Seeds;
 use sakshi_fuzz::through_json;
 use sakshi_fuzz::watch::{POLICY, check};
 use sakshi_hosts::EventLine;
-use sakshi_supervisor::asking::Tray;
-use sakshi_supervisor::event::Event;
-use sakshi_supervisor::memory::Notebook;
-use sakshi_supervisor::{Run, Tree, Verdict, World};
+use sakshi_engine::{InMemoryQuestions, Run, SharedState};
+use sakshi_model::event::Event;
+use sakshi_memory::InMemoryLessons;
+use sakshi_evidence::TreeState;
+use sakshi_model::Verdict;
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
     let events: Vec<_> = text.lines().filter_map(|line| EventLine::read(line).event).collect();
@@ -17,11 +18,11 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
 });
 
 fn verdicts(events: &[Event], is_stored: bool) -> Vec<Verdict> {
-    let (mut run, mut tree) = (Run::new(Timestamp::UNIX_EPOCH), Tree::default());
+    let (mut run, mut tree) = (Run::new(Timestamp::UNIX_EPOCH), TreeState::default());
     let (mut seeds, mut notebook, mut tray) =
-        (Seeds::new(), Notebook::default(), Tray::new(&POLICY));
+        (Seeds::new(), InMemoryLessons::default(), InMemoryQuestions::new(&POLICY));
     let step = |event| {
-        let mut world = World::new(&POLICY, &mut tree, &mut seeds, &mut notebook, &mut tray);
+        let mut world = SharedState::new(&POLICY, &mut tree, &mut seeds, &mut notebook, &mut tray);
         let verdict = run.step(event, &mut world);
         check(event, &verdict);
         if is_stored {

@@ -2,15 +2,15 @@
 #![no_main]
 
 use sakshi_fuzz::watch::{POLICY, call, edited, play, ran};
-use sakshi_supervisor::event::EventKind;
-use sakshi_supervisor::policy::{Layers, Trust};
+use sakshi_model::event::EventKind;
+use sakshi_policy::{Layers, Trust};
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
-    let mut layers = Layers::default();
+    let mut layers = sakshi_detectors::policy_layers();
     if layers.add_file("policy.toml", text, Trust::Repository).is_ok() {
         assert_eq!(layers.policy().mode(), POLICY.mode());
     }
-    let mut layers = Layers::default();
+    let mut layers = sakshi_detectors::policy_layers();
     if layers.add_file("policy.toml", text, Trust::User).is_ok() {
         let round = [ran("bin/gate", "2 of 3 FAILED", 1), edited("a.py", "1", "2")];
         let end = [call("git push --force"), EventKind::Stop("All tests pass.".into())];

@@ -3,7 +3,7 @@
 
 use sakshi_fuzz::parts;
 use sakshi_fuzz::watch::{POLICY, call, edited, play, ran};
-use sakshi_supervisor::event::EventKind;
+use sakshi_model::event::EventKind;
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
     let [words, command] = parts(text);

@@ -2,7 +2,7 @@
 #![no_main]
 
 use sakshi_fuzz::watch::{POLICY, call, play, ran};
-use sakshi_supervisor::event::EventKind;
+use sakshi_model::event::EventKind;
 
 libfuzzer_sys::fuzz_target!(|command: &str| {
     let failure = ran(command, "error: no x", 1);

@@ -6,8 +6,8 @@ use std::time::Duration;
 use jiff::Timestamp;
 use sakshi_git::Project;
 use sakshi_live::{Environment, policy};
+use sakshi_policy::Policy;
 use sakshi_store::{RunSummary, Store, StoreError};
-use sakshi_supervisor::Policy;
 use sakshi_team::SyncScope;
 
 use crate::caller::{AgentCall, Caller, CallingRun};

@@ -15,6 +15,7 @@ mod error;
 mod listing;
 mod operation;
 mod operations;
+mod protection;
 
 pub use caller::{AgentCall, AgentSession, Caller, CallingRun};
 pub use context::{App, Context, FrontEnd, Progress};
@@ -22,3 +23,4 @@ pub use error::{Error, Result};
 pub use listing::{Arguments, JsonCall, JsonOutput, Listing, parse_arguments};
 pub use operation::{Access, Effect, Operation};
 pub use operations::*;
+pub use protection::protected;

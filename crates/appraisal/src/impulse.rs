@@ -3,8 +3,10 @@
 //! This is the hot path. Outcomes are hard for a processor to predict, so its loops choose between
 //! values where they might have branched.
 
+pub(crate) mod firing;
+
+use crate::impulse::firing::Conditions;
 use crate::math::{at_most, clamp, clamp_signed};
-use crate::rule::Scene;
 use crate::{Factor, Factors, Graspings, Rule, Tuning};
 
 /// The push that one contact gives a mind.
@@ -44,8 +46,8 @@ impl Impulse {
     }
 
     /// Fires every rule that holds. It fills `self` because an impulse is costly to move.
-    pub(crate) fn gather(&mut self, tuning: &Tuning, scene: &Scene<'_>, felt: f64) {
-        scene.rules(
+    pub(crate) fn gather(&mut self, tuning: &Tuning, conditions: &Conditions<'_>, felt: f64) {
+        conditions.rules(
             tuning,
             #[inline(always)]
             |rule, times| self.fire(tuning, rule, f64::from(times), felt),

@@ -2,8 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::impulse::firing::Conditions;
 use crate::math::{self, clamp};
-use crate::rule::Scene;
 use crate::{
     Contact, Expectation, Factor, Factors, Grasping, Graspings, Imprint, Impulse, NoAntidote,
     Outcome, Seed, Seeds, Target, Tone, Tuning, Turning,
@@ -244,8 +244,8 @@ impl Mind {
         it.tone = Tone::of(tuning, contact.gate, contact.outcome, it.felt);
 
         let streak = contact.streak.unwrap_or_else(|| self.extend_streak(contact.outcome));
-        let scene = Scene { contact, expectation, surprise, grip: self.grip(), streak };
-        it.impulse.gather(tuning, &scene, it.felt);
+        let conditions = Conditions { contact, expectation, surprise, grip: self.grip(), streak };
+        it.impulse.gather(tuning, &conditions, it.felt);
         self.absorb(tuning, it.tone, &it.impulse);
         it.seed = seed.perfume(tuning, contact, kept, it.tone.valence, &it.impulse);
     }

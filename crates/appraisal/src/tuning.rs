@@ -11,13 +11,14 @@ mod setting;
 
 use serde::{Deserialize, Serialize};
 
+use crate::Factor;
+
 pub use self::effects::{Effect, Rules, Weights};
 pub use self::sections::{
     Decay, Expecting, Recall, Report, Seeding, Thresholds, TurningRules, Valence,
 };
 pub(crate) use self::setting::Setting;
 pub use self::setting::Switch;
-use crate::Factor;
 
 /// The numbers that the model runs on. The default is [`Tuning::published`].
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -2,7 +2,7 @@
 
 use jiff::Timestamp;
 use sakshi_budget::{Ask, Occasion, Reason, Store as Seam};
-use sakshi_supervisor::policy::{Asker, BudgetRules};
+use sakshi_policy::{Asker, BudgetRules};
 
 use crate::Ruling;
 

@@ -6,8 +6,7 @@ use jiff::civil::Date;
 use jiff::{SignedDuration, Timestamp};
 use sakshi_budget::{Scope, Unit};
 use sakshi_git::Project;
-use sakshi_supervisor::Policy;
-use sakshi_supervisor::policy::{Asker, BudgetRules};
+use sakshi_policy::{Asker, BudgetRules, Policy};
 use serde::{Deserialize, Serialize};
 
 use crate::Today;

@@ -3,7 +3,7 @@
 use jiff::civil::{Date, Time};
 use jiff::tz::TimeZone;
 use jiff::{Timestamp, Zoned};
-use sakshi_supervisor::Policy;
+use sakshi_policy::Policy;
 
 /// One moment of the person's day. Making it reads the time zone from the system's files.
 #[derive(Debug, Clone)]

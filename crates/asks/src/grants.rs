@@ -3,8 +3,9 @@
 //! A list of grants has each with the key of its question.
 
 use jiff::Timestamp;
-use sakshi_supervisor::asking::{Permission, Permit, key, parts};
-use sakshi_supervisor::event::{Checkout, switches_branch};
+use sakshi_model::event::{Checkout, switches_branch};
+use sakshi_model::question::{Permission, Permit, key};
+use sakshi_shell::parts;
 use serde::{Deserialize, Serialize};
 
 use crate::record::Subject;

@@ -1,8 +1,8 @@
 //! What is sent to the person.
 
 use jiff::Timestamp;
-use sakshi_supervisor::policy::LetterKind;
-use sakshi_supervisor::{redact, redact_and_shorten};
+use sakshi_policy::NotificationKind;
+use sakshi_secrets::{redact, redact_and_shorten};
 use serde::{Deserialize, Serialize};
 
 use crate::AskRecord;
@@ -11,7 +11,7 @@ use crate::AskRecord;
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Notification {
     /// What sort of news it is.
-    pub kind: LetterKind,
+    pub kind: NotificationKind,
     /// The same for all notifications about one thing, such as `ask:12`.
     pub subject: String,
     /// When it was posted.
@@ -39,7 +39,7 @@ pub struct Choices {
 
 impl Notification {
     /// A notification with only a title.
-    pub fn new(kind: LetterKind, subject: &str, title: &str, at: Timestamp) -> Self {
+    pub fn new(kind: NotificationKind, subject: &str, title: &str, at: Timestamp) -> Self {
         let (subject, title) = (subject.to_owned(), title.to_owned());
         Self { kind, subject, at, project: None, title, body: String::new(), ask: None }
     }
@@ -65,7 +65,7 @@ impl Notification {
     /// The notification of an ask that may interrupt.
     pub fn of_ask(record: &AskRecord, at: Timestamp) -> Self {
         let ask = &record.ask;
-        Self::new(LetterKind::Ask, &Self::subject_of(record), &ask.question(), at)
+        Self::new(NotificationKind::Ask, &Self::subject_of(record), &ask.question(), at)
             .with_project(&record.project_name)
             .with_body(&ask.payload)
             .with_ask(record.id(), ask.options.to_vec(), ask.recommended)
@@ -85,7 +85,7 @@ impl Notification {
         };
         let line = |record: &AskRecord| format!("{}  {}\n", record.id(), record.ask.question());
         let lines: String = deferred.iter().take(MOST_LISTED).map(line).collect();
-        Self::new(LetterKind::Digest, &format!("digest:{day}"), &title, at)
+        Self::new(NotificationKind::Digest, &format!("digest:{day}"), &title, at)
             .with_body(&format!("{lines}`sakshi inbox` shows all."))
     }
 

@@ -2,9 +2,9 @@
 
 use jiff::{SignedDuration, Timestamp};
 use sakshi_budget::Ask;
-use sakshi_supervisor::Policy;
-use sakshi_supervisor::asking::{self, Matter, Permission, Permit, Question, Settlement, key};
-use sakshi_supervisor::event::Checkout;
+use sakshi_model::event::Checkout;
+use sakshi_model::question::{self, Permission, Permit, Question, QuestionKind, Settlement, key};
+use sakshi_policy::Policy;
 use serde::{Deserialize, Serialize};
 
 use crate::{Asker, Ruling, State, StoredAnswer, StoredAsk, TeamStatus};
@@ -32,7 +32,7 @@ pub struct AskRecord {
     /// What the loop withdraws it by.
     pub topic: String,
     /// What it is about.
-    pub matter: Matter,
+    pub matter: QuestionKind,
     /// For a permission: exactly what would run.
     pub command: Option<String>,
     /// For a permission: where, from the project's top.
@@ -112,7 +112,7 @@ impl Subject<'_> {
 impl Asker {
     /// A run that has not had the answer. Its names are redacted.
     pub fn new(run: &str, agent: Option<&str>) -> Self {
-        let clean = |name| sakshi_supervisor::redact(name).into_owned();
+        let clean = |name| sakshi_secrets::redact(name).into_owned();
         Self { run: clean(run), agent: agent.filter(|it| !it.is_empty()).map(clean), told: false }
     }
 
@@ -135,7 +135,7 @@ impl AskRecord {
             topic: question.topic.clone(),
             matter: question.matter,
             command: question.command.clone(),
-            folder: sakshi_supervisor::redact(&question.folder).into_owned(),
+            folder: sakshi_secrets::redact(&question.folder).into_owned(),
             checkouts: Vec::new(),
             project,
             project_name,
@@ -232,7 +232,7 @@ impl AskRecord {
     }
 
     /// Its answer as an agent is told it.
-    pub fn into_agents_answer(self, now: Timestamp) -> Option<asking::Answer> {
+    pub fn into_agents_answer(self, now: Timestamp) -> Option<question::Answer> {
         const LAPSED: &str = "that has since been used or has lapsed, and allows nothing now";
         let (id, question) = (self.id().to_owned(), self.ask.question().into_owned());
         let (has_lapsed, answer) = (!self.stands(now), self.answer?);
@@ -243,7 +243,7 @@ impl AskRecord {
             }
             _ => answer.text,
         };
-        Some(asking::Answer { id, question, allows: answer.allows, text })
+        Some(question::Answer { id, question, allows: answer.allows, text })
     }
 
     /// Whether this run is to get the answer now.

@@ -1,7 +1,8 @@
 //! A person's answer: what it picks, what it means, and whether it is kept.
 
-use sakshi_supervisor::asking::{Matter, Permission, is_yes};
-use sakshi_supervisor::redact;
+use sakshi_language::assent::is_yes;
+use sakshi_model::question::{Permission, QuestionKind};
+use sakshi_secrets::redact;
 use serde::Serialize;
 
 use crate::{AskError, AskRecord, Grant, StoredAnswer, StoredAsk};
@@ -34,7 +35,7 @@ impl<'a> UserReply<'a> {
         let mut option = meant(record, &said, self.is_refusal).map_err(AskError)?;
         let mut text = option.map_or(&*said, |place| &record.ask.options[place]);
         let permission = Permission::of(text);
-        let allows = (record.matter == Matter::Permission).then(|| permission.allows());
+        let allows = (record.matter == QuestionKind::Permission).then(|| permission.allows());
         let is_kept =
             self.keep || permission.is_kept() || (allows.is_none() && lasting(&said).is_some());
         let is_unkeepable =
@@ -107,7 +108,7 @@ fn meant(record: &AskRecord, said: &str, is_refusal: bool) -> Result<Option<usiz
     let picked = pick(options, said)?;
     let labelled = |label: &str| options.iter().position(|it| it.eq_ignore_ascii_case(label));
     Ok(match (picked, lasting(said)) {
-        _ if record.matter == Matter::Permission => {
+        _ if record.matter == QuestionKind::Permission => {
             return permission_meant(options, picked, said, is_refusal);
         }
         (None, Some(true)) => labelled("yes").or(Some(record.ask.recommended)),

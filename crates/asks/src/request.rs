@@ -3,9 +3,11 @@
 use jiff::Timestamp;
 use sakshi_budget::{Item, Screened, Status, Unit, reference};
 use sakshi_git::{Project, checkouts};
-use sakshi_supervisor::asking::{Matter, Permission, Question, key, parts};
-use sakshi_supervisor::event::Checkout;
-use sakshi_supervisor::{Policy, redact, redact_and_shorten};
+use sakshi_model::event::Checkout;
+use sakshi_model::question::{Permission, Question, QuestionKind, key};
+use sakshi_policy::Policy;
+use sakshi_secrets::{redact, redact_and_shorten};
+use sakshi_shell::parts;
 use serde::Serialize;
 use xxhash_rust::xxh3::xxh3_128;
 
@@ -206,7 +208,8 @@ impl Request {
         if self.is_unscored() {
             ask.confidence = Unit::clamped(budget.cap.get() - HAIR);
         }
-        let matter = if self.command.is_some() { Matter::Permission } else { Matter::Own };
+        let matter =
+            if self.command.is_some() { QuestionKind::Permission } else { QuestionKind::Own };
         let mut question = Question::new(item.id.clone(), matter, ask, now);
         if let Some((command, folder)) = self.command.clone() {
             (question.command, question.folder) = (Some(command), folder);

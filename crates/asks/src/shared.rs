@@ -2,10 +2,11 @@
 
 use jiff::Timestamp;
 use sakshi_budget::{Ask, Scope, Store as Seam};
-use sakshi_recall::untrusted::{self, label};
-use sakshi_supervisor::asking::{Matter, Permission, veil_context};
-use sakshi_supervisor::policy::{Asker, BudgetRules};
-use sakshi_supervisor::redact_and_shorten;
+use sakshi_engine::with_error_signature;
+use sakshi_model::question::{Permission, QuestionKind};
+use sakshi_policy::{Asker, BudgetRules};
+use sakshi_secrets::redact_and_shorten;
+use sakshi_secrets::untrusted::{self, label};
 use serde::{Deserialize, Serialize};
 
 use crate::reply::LONGEST_ANSWER;
@@ -19,7 +20,7 @@ pub struct AskBody {
     /// The question with its scores.
     pub ask: Ask<'static>,
     /// What it is about.
-    pub matter: Matter,
+    pub matter: QuestionKind,
     /// For a permission: exactly what would run.
     pub command: Option<String>,
     /// For a permission: where.
@@ -38,7 +39,7 @@ impl AskBody {
         let case: Self = untrusted::read(body, LARGEST_CASE)?;
         let Ask { options, recommended, .. } = &case.ask;
         // A person must be choosing between the words that the asker will act on.
-        let is_plain = case.matter != Matter::Permission
+        let is_plain = case.matter != QuestionKind::Permission
             || options.iter().map(|it| Permission::labelled(it)).eq(Permission::ALL.map(Some));
         (is_plain && (2..=4).contains(&options.len()) && *recommended < options.len())
             .then(|| case.labelled())
@@ -58,7 +59,7 @@ impl AskBody {
 
     /// Whether one answer may serve all who ask the same. An approval is for one machine.
     pub fn may_join(&self) -> bool {
-        self.matter != Matter::Permission
+        self.matter != QuestionKind::Permission
     }
 
     /// Where an interruption is charged.
@@ -103,10 +104,10 @@ impl OfferState {
 }
 
 /// An answer as it may pass between machines: a grant never does.
-fn for_once(matter: Matter, text: &str) -> &str {
+fn for_once(matter: QuestionKind, text: &str) -> &str {
     match (matter, Permission::of(text)) {
-        (Matter::Permission, Permission::Always) => Permission::AllowOnce.label(),
-        (Matter::Permission, Permission::Never) => Permission::Refuse.label(),
+        (QuestionKind::Permission, Permission::Always) => Permission::AllowOnce.label(),
+        (QuestionKind::Permission, Permission::Never) => Permission::Refuse.label(),
         _ => text,
     }
 }
@@ -166,7 +167,7 @@ impl AskRecord {
     /// Takes the team's answer, unless one that was given here must stand.
     pub fn take_answer(&mut self, theirs: &TeamAnswer, case: Option<&AskBody>, at: Timestamp) {
         let said = redact_and_shorten(theirs.text.trim(), LONGEST_ANSWER / 2);
-        let is_permission = self.matter == Matter::Permission;
+        let is_permission = self.matter == QuestionKind::Permission;
         // An approval counts only if the person was shown what would run here.
         let was_shown = case.is_some_and(|case| {
             (&case.command, &case.folder) == (&self.command, &self.folder)
@@ -213,8 +214,8 @@ impl AskRecord {
     pub fn offer(&self) -> Option<Offer> {
         let (link, payer) = (self.team.as_ref()?, self.payer.as_ref());
         let mut ask = self.ask.clone();
-        if self.matter == Matter::Stuck {
-            ask.payload = veil_context(&ask.payload).into();
+        if self.matter == QuestionKind::Stuck {
+            ask.payload = with_error_signature(&ask.payload).into();
         }
         let case = AskBody {
             ask,

@@ -2,9 +2,9 @@
 
 use jiff::Timestamp;
 use sakshi_budget::{Reason, Unit};
+use sakshi_model::event::Checkout;
+use sakshi_model::question::{QuestionKind, Settlement};
 use sakshi_parliament::Decision;
-use sakshi_supervisor::asking::{Matter, Settlement};
-use sakshi_supervisor::event::Checkout;
 use serde::{Deserialize, Serialize};
 
 /// Where an ask stands. The order is that of the inbox.
@@ -112,7 +112,7 @@ pub struct StoredAsk {
     /// The project's name.
     pub project: String,
     /// What it is about.
-    pub matter: Matter,
+    pub matter: QuestionKind,
     /// For a permission: exactly what would run.
     pub command: Option<String>,
     /// For a permission: where, from the project's top.

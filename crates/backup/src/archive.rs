@@ -88,7 +88,7 @@ pub(crate) fn unpack(input: impl Read, folder: &Path) -> Result<Parts, StoreErro
     let manifest: Manifest =
         serde_json::from_slice(&small(first).map_err(unreadable)?).map_err(damaged)?;
     if manifest.format > FORMAT || manifest.schema > sakshi_store::SCHEMA_VERSION {
-        let version = sakshi_recall::untrusted::label(&manifest.version);
+        let version = sakshi_secrets::untrusted::label(&manifest.version);
         return Err(StoreError::Refused(format!(
             "a newer sakshi ({version}) made it; upgrade this one"
         )));

@@ -3,8 +3,8 @@
 
 use anyhow::Context;
 use sakshi_live::{Environment, policy};
-use sakshi_supervisor::policy::{Layers, SECRET_KEYS, Trust};
-use sakshi_supervisor::redact;
+use sakshi_policy::{SECRET_KEYS, Trust};
+use sakshi_secrets::redact;
 use toml_edit::{DocumentMut, Item};
 
 /// The file as it is, if there is one.
@@ -71,7 +71,7 @@ fn without_secret_comment(line: &str) -> String {
 /// A backup's policy, with those secrets of the present one that it lacks.
 pub(crate) fn from_backup(incoming: &[u8], present: Option<&[u8]>) -> anyhow::Result<Vec<u8>> {
     let name = "the backup's policy.toml";
-    Layers::default().add_file(name, &decode(incoming)?, Trust::User)?;
+    sakshi_detectors::policy_layers().add_file(name, &decode(incoming)?, Trust::User)?;
     let mut policy = parse(incoming).with_context(|| format!("{name} is not TOML"))?;
     let mut present = present.and_then(parse).unwrap_or_default();
     for (table, key) in SECRET_KEYS {

@@ -1,23 +1,11 @@
 //! A command that checks the work.
 
-use serde::{Deserialize, Serialize};
+use sakshi_text::among;
 
 use crate::custom::Runner;
 use crate::formats::Format;
-use crate::scan::Scan;
-use crate::words::{among, file_name};
-
-/// What a check can show, from least to most.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum CheckKind {
-    /// A linter, a type checker or a formatter that only checks.
-    Lint,
-    /// A compiler or a build.
-    Build,
-    /// A test run.
-    Test,
-}
+use crate::shown::CheckKind;
+use crate::words::file_name;
 
 /// What is known of a check's output before it runs.
 #[derive(Debug, Clone)]
@@ -68,12 +56,6 @@ impl Check {
         Self { breadth: Breadth::Open, ..Self::named(suite, &[]) }
     }
 
-    /// Whether the output shows that a command which [may be](crate::Purpose::Unclear) a check
-    /// is one.
-    pub fn is_shown_by(&self, output: &str) -> bool {
-        crate::scan::shows_check(self, output)
-    }
-
     /// Whether tests in the output can be its own.
     pub fn may_run_tests(&self) -> bool {
         self.kind == CheckKind::Test || self.breadth == Breadth::Mixed
@@ -82,11 +64,6 @@ impl Check {
     /// Whether it is the project's own script or task, rather than any program.
     pub fn is_own(&self) -> bool {
         matches!(self.voice, Voice::Launcher | Voice::Script)
-    }
-
-    /// Searches the [`readable`](crate::readable) output of one run.
-    pub fn scan<'a>(&'a self, output: &'a str) -> Scan<'a> {
-        Scan::new(self, output)
     }
 
     /// Whether it is a task or a script, and so may start any runner.

@@ -1,6 +1,6 @@
 //! The numbers in a runner's summary.
 
-use crate::words::among;
+use sakshi_text::among;
 
 /// Each is `None` where the runner did not print it.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]

@@ -2,9 +2,10 @@
 
 use serde::Deserialize;
 
-use crate::check::{Breadth, Check, CheckKind, Voice};
+use crate::check::{Breadth, Check, Voice};
 use crate::formats::{Format, Signal};
 use crate::marks::{self, Marks};
+use crate::shown::CheckKind;
 use crate::sieve::Sieve;
 use crate::{pattern, tools};
 

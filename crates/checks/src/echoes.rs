@@ -1,9 +1,11 @@
 //! The commands that a task runner prints as it starts them.
 
-use crate::check::{Breadth, CheckKind};
+use sakshi_text::among;
+
+use crate::check::Breadth;
 use crate::output::bare;
 use crate::recognise::{Purpose, recognise};
-use crate::words::among;
+use crate::shown::CheckKind;
 use crate::{labels, pattern, tasks};
 
 const MOST_ECHOES: usize = 32;

@@ -1,13 +1,14 @@
 //! Weighs a check's exit code against what it printed.
 
-use crate::check::{Breadth, Check, CheckKind, Voice};
+use sakshi_text::among;
+
+use crate::check::{Breadth, Check, Voice};
 use crate::counts::Counts;
 use crate::faults::{self, Fault};
 use crate::formats::{Signal, builds, tests};
 use crate::marks::Mark;
-use crate::shown::{Gap, Outcome, Shown};
+use crate::shown::{CheckKind, Gap, Outcome, Shown};
 use crate::view::View;
-use crate::words::among;
 use crate::{echoes, labels, surroundings};
 
 const MOST_NAMES: usize = 20;

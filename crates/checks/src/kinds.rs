@@ -1,11 +1,11 @@
 //! Tells apart the kinds of check that one task has run, and whose failure the task's is.
 
-use crate::check::{Breadth, Check, CheckKind, Voice};
+use crate::check::{Breadth, Check, Voice};
 use crate::echoes::Echo;
 use crate::formats::{Signal, linters, tests};
 use crate::judge::{self, Exit};
 use crate::marks::{Mark, Marks};
-use crate::shown::{Gap, Outcome, Shown};
+use crate::shown::{CheckKind, Gap, Outcome, Shown};
 use crate::tasks;
 use crate::view::View;
 

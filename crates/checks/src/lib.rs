@@ -42,14 +42,14 @@ mod tools;
 mod view;
 mod words;
 
-pub use check::{Check, CheckKind};
+pub use check::Check;
 pub use custom::Runner;
 pub use faults::{Fault, faults};
 pub use judge::Exit;
 pub use output::{LONGEST_OUTPUT, readable};
 pub use recognise::{Purpose, recognise};
 pub use scan::{Scan, failed_tasks, read_text};
+pub use shown::CheckKind;
 pub use shown::{Gap, Outcome, Shown};
 pub use sieve::Sieve;
 pub use view::{Filter, View};
-pub use words::{VECTOR, among};

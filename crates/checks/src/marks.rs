@@ -1,11 +1,10 @@
 //! Finds the lines of an output that a format gives a meaning.
 
-use crate::CheckKind;
 use crate::counts::Counts;
 use crate::formats::{self, Format, Signal, linters, tests};
 use crate::output::bare;
 use crate::sieve::Sieve;
-use crate::{labels, pattern, tally, tap};
+use crate::{CheckKind, labels, pattern, tally, tap};
 
 /// One line that means something.
 #[derive(Debug, Clone, Copy)]

@@ -3,11 +3,14 @@
 mod runners;
 mod scripts;
 
-use crate::check::{Breadth, Check, CheckKind, Voice};
+use sakshi_text::among;
+
+use crate::check::{Breadth, Check, Voice};
 use crate::formats::{Format, builds};
+use crate::shown::CheckKind;
 use crate::tasks;
 use crate::tools::{Arguments, PROGRAMS, TASK_RUNNERS, TOOLS, Tool};
-use crate::words::{among, file_name, has_flag};
+use crate::words::{file_name, has_flag};
 use runners::of_task;
 use scripts::of_script;
 

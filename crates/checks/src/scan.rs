@@ -1,13 +1,13 @@
 //! A check's output, searched once and then asked about.
 
-use crate::check::{Breadth, Check, CheckKind, Voice};
+use crate::check::{Breadth, Check, Voice};
 use crate::echoes::{self, Echo};
 use crate::formats::{self, Signal, tests};
 use crate::judge::{self, Exit};
 use crate::kinds::Run;
 use crate::marks::{self, Mark, Marks};
 use crate::output::start_of_last;
-use crate::shown::{Outcome, Shown};
+use crate::shown::{CheckKind, Outcome, Shown};
 use crate::sieve::Sieve;
 use crate::view::View;
 use crate::{readable, tally};
@@ -176,4 +176,17 @@ pub fn read_text(text: &str) -> Vec<Shown> {
         outcome => outcome == Outcome::Pass,
     });
     results
+}
+
+impl Check {
+    /// Whether the output shows that a command which [may be](crate::Purpose::Unclear) a check
+    /// is one.
+    pub fn is_shown_by(&self, output: &str) -> bool {
+        shows_check(self, output)
+    }
+
+    /// Searches the [`readable`](crate::readable) output of one run.
+    pub fn scan<'a>(&'a self, output: &'a str) -> Scan<'a> {
+        Scan::new(self, output)
+    }
 }

@@ -2,8 +2,6 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::CheckKind;
-
 /// What a check has shown.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -82,4 +80,16 @@ impl Shown {
     pub fn missing(self, gap: Gap) -> Self {
         Self { outcome: gap.outcome(), gap: Some(gap), environmental: false, ..self }
     }
+}
+
+/// What a check can show, from least to most.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum CheckKind {
+    /// A linter, a type checker or a formatter that only checks.
+    Lint,
+    /// A compiler or a build.
+    Build,
+    /// A test run.
+    Test,
 }

@@ -1,9 +1,10 @@
 //! Tells a failure of the surroundings from one of the project's code.
 
+use sakshi_text::among;
+
 use crate::faults::names;
 use crate::output::lines_with;
 use crate::sieve::Sieve;
-use crate::words::among;
 
 const COMPLAINTS: [&str; 36] = [
     "Executable doesn't exist at",

@@ -6,12 +6,11 @@
 mod line;
 mod tokens;
 
-use crate::CheckKind;
 use crate::counts::Counts;
 use crate::formats::{Format, Signal, builds, linters, tests};
-use crate::labels;
 use crate::marks::{Mark, Marks};
 use crate::output::{bare, start_of_last};
+use crate::{CheckKind, labels};
 use line::Line;
 
 /// A summary is looked for in this many last lines.

@@ -1,7 +1,8 @@
 //! What a task's name says of it, under whichever runner.
 
+use sakshi_text::among;
+
 use crate::CheckKind;
-use crate::words::among;
 
 const CHORES: &str = "clean install deps setup watch fix update generate gen seed serve";
 const LINTS: &str = "lint linter linters clippy vet typecheck typechecks types type typing mypy \

@@ -2,19 +2,21 @@
 
 mod rows;
 
+use sakshi_text::{WordFilter, among};
+
 use crate::CheckKind;
 use crate::formats::Format;
 use crate::tasks::Task;
-use crate::words::{Outlines, among};
+
 pub(crate) use rows::{ANY_RUNNER, TASK_RUNNERS, TOOLS};
 
 const MOST_SELECTED: usize = 64;
 
 /// Of the programs in all rows.
-pub(crate) static PROGRAMS: Outlines = {
-    let (mut programs, mut row) = (Outlines::NONE, 0);
+pub(crate) static PROGRAMS: WordFilter = {
+    let (mut programs, mut row) = (WordFilter::NONE, 0);
     while row < TOOLS.len() + TASK_RUNNERS.len() {
-        programs.add(match row.checked_sub(TOOLS.len()) {
+        programs = programs.and(match row.checked_sub(TOOLS.len()) {
             None => TOOLS[row].programs,
             Some(row) => TASK_RUNNERS[row].programs,
         });

@@ -35,7 +35,7 @@ impl HtmlFlag {
             let mut out = std::io::stdout().lock();
             ensure!(!out.is_terminal(), "name a file for the page, as in `--html page.html`");
             // A pipe may still end in a terminal. Other people's text is all in the page's JSON.
-            out.write_all(sakshi_supervisor::escaped(page).as_bytes())?;
+            out.write_all(sakshi_text::escaped(page).as_bytes())?;
             return Ok(out.flush()?);
         };
         private::write(path, page.as_bytes())

@@ -1,15 +1,13 @@
 //! The `FILE` argument that commands share: a path, or standard input.
 
-mod saving;
-
+use std::borrow::Cow;
 use std::fs::File;
 use std::io::{self, BufRead, IsTerminal, Read};
 use std::path::Path;
 
 use anyhow::{Context, bail};
-use sakshi_hosts::text;
+use sakshi_hosts::lines::{Line, buffered_text};
 
-pub(crate) use self::saving::Losses;
 use crate::terminal;
 
 const LARGEST_SHEET: u64 = 64 << 20;
@@ -27,7 +25,7 @@ impl Input {
             if io::stdin().is_terminal() {
                 terminal::note("reading standard input; end it with Ctrl-D, or name a file");
             }
-            let reader = Box::new(text::decode(io::stdin()));
+            let reader = Box::new(buffered_text(io::stdin()));
             return Ok(Self { name: "standard input".to_owned(), reader });
         };
         let name = path.display().to_string();
@@ -35,20 +33,16 @@ impl Input {
             bail!("{name} is a folder, not a file");
         }
         let file = File::open(path).with_context(|| format!("cannot open {name}"))?;
-        Ok(Self { name, reader: Box::new(text::decode(file)) })
+        Ok(Self { name, reader: Box::new(buffered_text(file)) })
     }
 
-    /// The whole text of a file that a spreadsheet may have saved, in UTF-8 or as on Windows.
+    /// The whole text of a file that a spreadsheet may have saved.
     pub(crate) fn read_sheet(&mut self) -> anyhow::Result<String> {
-        let (bytes, name) = (self.bytes_up_to(LARGEST_SHEET)?, &self.name);
+        let bytes = self.bytes_up_to(LARGEST_SHEET)?;
         if bytes.contains(&0) {
-            bail!("{name} is not text; from a spreadsheet, save it as CSV in UTF-8");
+            bail!("{} is not text; from a spreadsheet, save it as CSV", self.name);
         }
-        let text = String::from_utf8(bytes).unwrap_or_else(|error| {
-            terminal::note(&format!("{name} is not UTF-8, and is read as Windows-1252"));
-            encoding_rs::WINDOWS_1252.decode(error.as_bytes()).0.into_owned()
-        });
-        saving::undo(name, text)
+        Ok(sakshi_text::decode_sheet(&bytes).into_owned())
     }
 
     pub(crate) fn bytes_up_to(&mut self, largest: u64) -> anyhow::Result<Vec<u8>> {
@@ -64,18 +58,30 @@ impl Input {
         Ok(bytes)
     }
 
-    /// The whole text, unless it has more than `largest` bytes.
+    /// The whole text, unless it has more than `largest` bytes, or would lose a character.
     pub(crate) fn read_up_to(&mut self, largest: u64) -> anyhow::Result<String> {
-        self.read_verbatim(largest).and_then(|text| saving::undo(&self.name, text))
+        let bytes = self.bytes_up_to(largest)?;
+        let decoded = sakshi_text::decode(&bytes);
+        if let Some(line) = decoded.lossy_line() {
+            bail!("{}:{line}: the text is not UTF-8; save the file as UTF-8", self.name);
+        }
+        Ok(decoded.text.into_owned())
     }
+}
 
-    /// The same for text that is to be kept exactly as it is.
-    pub(crate) fn read_verbatim(&mut self, largest: u64) -> anyhow::Result<String> {
-        let (bytes, name) = (self.bytes_up_to(largest)?, &self.name);
-        String::from_utf8(bytes).map_err(|error| {
-            let valid = &error.as_bytes()[..error.utf8_error().valid_up_to()];
-            let line = valid.split(|byte| *byte == b'\n').count();
-            anyhow::anyhow!("{name}:{line}: the text is not UTF-8; save the file as UTF-8")
-        })
+/// Warns of the first line of a stream that has lost characters in decoding.
+#[derive(Default)]
+pub(crate) struct LossWarning {
+    is_told: bool,
+}
+
+impl LossWarning {
+    pub(crate) fn note(&mut self, name: &str, line: &Line) {
+        if matches!(line.text, Some(Cow::Owned(_))) && !std::mem::replace(&mut self.is_told, true) {
+            let number = line.number;
+            terminal::warning(&format!(
+                "{name}:{number}: the text is not UTF-8, so some characters are read as \u{fffd}"
+            ));
+        }
     }
 }

@@ -1,10 +1,9 @@
 //! JSON whose errors name the file, the line and the key.
 
 use std::collections::BTreeMap;
-use std::fmt::Display;
 
 use anyhow::anyhow;
-use sakshi_supervisor::slips::{Syntax, cause_of, in_plain_words};
+use sakshi_text::{cause_of, in_plain_words};
 use serde::Deserialize;
 use serde_json::value::RawValue;
 
@@ -48,13 +47,9 @@ impl<'a> Document<'a> {
         let cause = cause_of(error);
         let cause = in_plain_words(&cause);
         let near = excerpt(part, error).map_or_else(String::new, |it| format!(" at `{it}`"));
-        let slip = part.lines().nth(error.line().saturating_sub(1));
         let cause = match (error.is_data(), key) {
             (true, Some(key)) => format!("`{key}`: {cause}"),
             (true, None) => cause,
-            _ if let Some(slip) = slip.and_then(|line| Syntax::Json.slip(line)) => {
-                format!("not valid JSON: {cause}{near}; {slip}")
-            }
             // A line that was cut short is only noticed on the next one.
             (false, _) if line == start + 1 => {
                 format!("not valid JSON: {cause}{near}; is line {start} complete?")
@@ -68,17 +63,6 @@ impl<'a> Document<'a> {
         let offset = part.as_ptr().addr().saturating_sub(self.text.as_ptr().addr());
         let breaks = self.text.bytes().take(offset).filter(|byte| *byte == b'\n').count();
         self.first_line + breaks as u64
-    }
-}
-
-/// A refusal of a sheet, with the slip that is to blame if the sheet was meant to be JSON.
-pub(crate) fn with_slip(refusal: impl Display, text: &str) -> anyhow::Error {
-    let is_json =
-        text.lines().take(5).any(|line| line.trim_start_matches([' ', '\'']).starts_with('{'));
-    let lines = (1..).zip(text.lines()).take_while(|_| is_json);
-    match lines.filter_map(|(number, line)| Some((number, Syntax::Json.slip(line)?))).next() {
-        Some((line, slip)) => anyhow!("{refusal}; in line {line}, {slip}"),
-        None => anyhow!("{refusal}"),
     }
 }
 

@@ -64,10 +64,9 @@ fn main() -> ExitCode {
 /// The parser quotes what it does not understand, which may be a database's URL or steer a terminal.
 fn exit_with_usage_error(error: &clap::Error) -> ! {
     let words = error.to_string();
-    let redacted = sakshi_supervisor::redact(&words);
+    let redacted = sakshi_secrets::redact(&words);
     let has_secret = words.contains("://") && redacted != words;
-    let steers =
-        std::env::args_os().any(|it| it.to_string_lossy().contains(sakshi_supervisor::steers));
+    let steers = std::env::args_os().any(|it| it.to_string_lossy().contains(sakshi_text::steers));
     if !error.use_stderr() {
         error.exit();
     } else if has_secret || steers {

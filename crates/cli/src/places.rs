@@ -6,8 +6,8 @@ use std::sync::LazyLock;
 
 use sakshi_git::Project;
 use sakshi_live::{Environment, TEAM_URL};
+use sakshi_policy::Protected;
 use sakshi_settings::{PROXY_VARIABLES, Timer};
-use sakshi_supervisor::Premises;
 use sakshi_terminal as terminal;
 
 /// This process's environment, read once.
@@ -91,15 +91,6 @@ pub(crate) fn is_agents_shell() -> bool {
     environment().hosts.is_agents_shell(|| stdin().is_terminal() || stderr().is_terminal())
 }
 
-/// Refuses an agent's shell what only the person may do.
-pub(crate) fn require_person(action: &str) -> anyhow::Result<()> {
-    anyhow::ensure!(
-        !is_agents_shell(),
-        "this is an agent's shell, and only the user can {action}, in a terminal of their own"
-    );
-    Ok(())
-}
-
 /// The user's own policy file, whether or not it exists.
 pub(crate) fn user_policy() -> Option<PathBuf> {
     let variable = if cfg!(windows) { "APPDATA" } else { "XDG_CONFIG_HOME" };
@@ -107,24 +98,25 @@ pub(crate) fn user_policy() -> Option<PathBuf> {
 }
 
 /// What agents must leave alone.
-fn protected_paths(hosts: &sakshi_hosts::Environment) -> Premises {
+fn protected_paths(hosts: &sakshi_hosts::Environment) -> Protected {
     let text = |path: &Path| path.to_string_lossy().replace('\\', "/");
     let absolute = |path: PathBuf| std::path::absolute(path).ok().as_deref().map(text);
 
     let policy_folder = user_policy().and_then(|file| Some(file.parent()?.to_owned()));
     let data = data_folder();
     let overflow = data.as_deref().and_then(sakshi_files::overflow_folder);
-    let mut premises = Premises::default();
-    premises.home = hosts.home().map(text);
-    premises.folders =
-        data.into_iter().chain(overflow).chain(policy_folder).filter_map(absolute).collect();
-    premises.files = hosts
-        .user_hook_files()
-        .into_iter()
-        .chain(env::args_os().next().map(PathBuf::from).filter(|program| program.is_absolute()))
-        .filter_map(absolute)
-        .collect();
-    premises
+    let program = env::args_os().next().map(PathBuf::from).filter(|program| program.is_absolute());
+    Protected {
+        home: hosts.home().map(text),
+        folders: data
+            .into_iter()
+            .chain(overflow)
+            .chain(policy_folder)
+            .filter_map(absolute)
+            .collect(),
+        files: hosts.user_hook_files().into_iter().chain(program).filter_map(absolute).collect(),
+        ..sakshi_app::protected()
+    }
 }
 
 /// Where this system keeps a user's timers.

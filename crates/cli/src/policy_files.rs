@@ -3,8 +3,7 @@
 use std::path::PathBuf;
 
 use sakshi_live::policy::{Complaint, LARGEST_POLICY, cautious};
-use sakshi_supervisor::Policy;
-use sakshi_supervisor::policy::{Layers, Mode, Trust};
+use sakshi_policy::{Layers, Mode, Policy, Trust};
 use sakshi_terminal as terminal;
 
 use crate::input::Input;

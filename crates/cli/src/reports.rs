@@ -4,8 +4,6 @@ use std::fs;
 use std::path::Path;
 
 use anyhow::Context;
-// SWEEP
-pub(crate) use sakshi_terminal::table_lines;
 
 pub(crate) fn make_folder(folder: &Path) -> anyhow::Result<()> {
     fs::create_dir_all(folder)

@@ -65,7 +65,7 @@ impl Sheet {
     /// Reads CSV with any usual separator, JSON lines or a JSON array. `name` is what messages call
     /// it, and `task_column`, if known, helps to find the header below a title.
     pub fn read(name: &str, text: &str, task_column: Option<&str>) -> Result<Self> {
-        let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n");
+        let text = text.replace("\r\n", "\n").replace('\r', "\n");
         let marks = |mark| text.bytes().filter(|byte| *byte == mark).count();
         if text.len() > MOST_CELLS {
             Size {
@@ -157,8 +157,7 @@ pub(crate) fn plain(name: &str) -> String {
 /// A cell without the space and the invisible marks around it, and with one spelling for letters
 /// and digits that Unicode can write in several ways.
 fn trimmed(cell: &str) -> String {
-    let is_padding =
-        |c: char| c.is_whitespace() || "\u{feff}\u{200b}\u{200e}\u{200f}\u{1a}".contains(c);
+    let is_padding = |c: char| c.is_whitespace() || "\u{feff}\u{200b}\u{200e}\u{200f}".contains(c);
     let cell = cell.trim_matches(is_padding);
     if cell.is_ascii() { cell.to_owned() } else { cell.nfkc().collect() }
 }

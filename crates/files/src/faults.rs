@@ -6,7 +6,7 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use jiff::Timestamp;
-use sakshi_supervisor::redact_and_shorten;
+use sakshi_secrets::redact_and_shorten;
 use serde::{Deserialize, Serialize};
 
 use crate::{Notices, overflow, private};

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use jiff::Timestamp;
-use sakshi_supervisor::redact_and_shorten;
+use sakshi_secrets::redact_and_shorten;
 
 use crate::{overflow, private};
 

@@ -35,7 +35,7 @@ pub enum Priority {
 impl Priority {
     /// How the names of a session's files of this priority end. A backup takes only digits and dashes.
     fn ending(self, session: &str) -> String {
-        let session = xxhash_rust::xxh3::xxh3_64(sakshi_supervisor::redact(session).as_bytes());
+        let session = xxhash_rust::xxh3::xxh3_64(sakshi_secrets::redact(session).as_bytes());
         format!("-{session:020}-{}.json", self as u8)
     }
 }

@@ -4,8 +4,8 @@ use std::borrow::Cow;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use sakshi_supervisor::event::{Checkout, Checkouts, Event, EventKind, Tool};
-use sakshi_supervisor::redact;
+use sakshi_model::event::{Checkout, Checkouts, Event, EventKind, Tool};
+use sakshi_secrets::redact;
 use sakshi_text::decode;
 
 use crate::Project;

@@ -40,7 +40,7 @@ impl Project {
         if Path::new(name).is_absolute() {
             return Self::at(Path::new(name));
         }
-        let name = sakshi_supervisor::redact(name).into_owned();
+        let name = sakshi_secrets::redact(name).into_owned();
         Self::from_key(name.clone(), name)
     }
 

@@ -30,7 +30,7 @@ type Line<'a> = (usize, &'a str);
 
 /// Reads every model in a file; a line of `---` parts them. There is at least one.
 pub fn parse(text: &str) -> Result<Vec<Model>, Problems> {
-    let lines: Vec<Line> = (1..).zip(text.trim_start_matches('\u{feff}').lines()).collect();
+    let lines: Vec<Line> = (1..).zip(text.lines()).collect();
     let (mut models, mut problems) = (Vec::new(), Vec::new());
     // A rule may also just set off a preface or a footer, so only a second `GNNSection` starts anew.
     let mut parts: Vec<Vec<Line>> = vec![Vec::new()];
@@ -60,7 +60,7 @@ pub fn parse(text: &str) -> Result<Vec<Model>, Problems> {
 /// Whether a text is meant as a model, sound or broken: it has a heading that only GNN uses.
 pub fn resembles_model(text: &str) -> bool {
     let is_ours = |line: &str| {
-        let name = split_comment(line.trim_start_matches(['\u{feff}', '#', ' ', '\t'])).0;
+        let name = split_comment(line.trim_start_matches(['#', ' ', '\t'])).0;
         let mut ours = REQUIRED.iter().chain(&OPTIONAL).filter(|it| !EVERYDAY.contains(it));
         ours.any(|it| it.eq_ignore_ascii_case(name))
     };

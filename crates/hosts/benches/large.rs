@@ -9,7 +9,7 @@ use std::io::{BufWriter, Write};
 use std::time::Instant;
 
 use sakshi_hosts::{Item, formats};
-use sakshi_supervisor::event::EventKind;
+use sakshi_model::event::EventKind;
 
 /// A transcript as an opening, a part that is repeated with `@@` for its number, and a closing.
 struct Pattern {

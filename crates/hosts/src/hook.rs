@@ -33,23 +33,20 @@ pub(crate) mod wire;
 use std::time::Duration;
 
 use jiff::Timestamp;
-use sakshi_supervisor::event::Tool;
+use sakshi_model::event::Tool;
 use sakshi_transcript::json::strings;
 use serde::{Deserialize, Serialize};
 
 use self::duplicates::Fingerprint;
 use self::event::HookEvent;
-pub use self::payload::HookError;
 use self::payload::Payload;
-pub use self::permission::Permission;
 use self::protocol::{Ability, HookSpec, Point, Protocol, Quirks};
-pub use self::reply::{Decision, Reply};
-pub use self::session::HookSession;
 use crate::host::Host;
 
-// SWEEP
-mod sweep;
-pub use self::sweep::{Memo, Say};
+pub use self::payload::HookError;
+pub use self::permission::Permission;
+pub use self::reply::{Decision, Reply};
+pub use self::session::HookSession;
 
 /// How a host talks to its hooks.
 pub(crate) trait Hooks {

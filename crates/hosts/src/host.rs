@@ -15,10 +15,11 @@ use sakshi_transcript::folders::Folder;
 use sakshi_transcript::usage::Usage;
 use serde::{Deserialize, Serialize};
 
-pub use self::environment::Environment;
-pub use self::profile::{McpClient, Profile};
 use crate::hook::Hooks;
 use crate::install::Setup;
+
+pub use self::environment::Environment;
+pub use self::profile::{McpClient, Profile};
 
 macro_rules! hosts {
     ($($folder:ident::$host:ident,)*) => {

@@ -27,16 +27,18 @@ mod problem;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-pub use sakshi_settings::{Change, Launcher, Registration, Request, SettingsError, StatusLine};
 use sakshi_settings::{Editor, FoundHook, FoundHooks, HookList, WindowsShell, is_on_path};
+
+use crate::hook::LONGEST_WAIT;
+use crate::hook::protocol::Point;
+use crate::host::{Environment, Host};
+
+pub use sakshi_settings::{Change, Launcher, Registration, Request, SettingsError, StatusLine};
 
 pub(crate) use self::file::nearest_setting;
 pub use self::file::{Scope, SettingsFile};
 pub use self::inspection::{Inspection, Installation, Plugin, inspect, inspect_servers};
 pub use self::problem::Problem;
-use crate::hook::LONGEST_WAIT;
-use crate::hook::protocol::Point;
-use crate::host::{Environment, Host};
 
 /// Far more than a hook needs, and short enough that one that hangs does not hold up the agent.
 const TIMEOUT: Duration = Duration::from_secs(5);

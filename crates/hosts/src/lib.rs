@@ -9,7 +9,7 @@
 //!
 //! ```
 //! use sakshi_hosts::{EVENT_LINES, Item};
-//! use sakshi_supervisor::event::EventKind;
+//! use sakshi_model::event::EventKind;
 //!
 //! let line = r#"{"kind":"call","tool":"shell","input":"make"}"#;
 //! let transcript = sakshi_hosts::formats().read(line.as_bytes())?;
@@ -35,11 +35,6 @@ mod transcripts;
 pub use host::{Environment, Host, McpClient, Profile, UnknownHost};
 pub use sakshi_transcript::{
     Archive, EVENT_LINES, EventLine, Format, Item, Layout, OpenError, Session, SessionFile,
-    SessionPaths, Warning, lines,
+    SessionPaths, Transcript, Warning, lines,
 };
 pub use transcripts::{ATIF, Recent, RecentTranscript, formats};
-
-// SWEEP: delete the module, and export sakshi_transcript::Transcript above.
-mod sweep;
-pub use sakshi_transcript::{Item as Entry, lines as text};
-pub use sweep::{Homes, Transcript, group_sessions, recent_transcripts};

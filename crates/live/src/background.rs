@@ -6,8 +6,8 @@ use std::time::Duration;
 use jiff::Timestamp;
 use sakshi_asks::is_quiet;
 use sakshi_files::FaultKind;
+use sakshi_policy::Policy;
 use sakshi_store::Store;
-use sakshi_supervisor::Policy;
 use sakshi_team::{SyncPriority, SyncSchedule};
 
 use crate::{Environment, process};

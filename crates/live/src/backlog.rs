@@ -7,10 +7,10 @@ use std::time::Instant;
 use jiff::Timestamp;
 use sakshi_files::{FaultKind, Priority, Spool, SpoolFile};
 use sakshi_git::Project;
+use sakshi_model::event::{Event, EventKind};
+use sakshi_policy::{Mode, Policy};
+use sakshi_secrets::redact_and_shorten;
 use sakshi_store::{Origin, Result, Store, Writer};
-use sakshi_supervisor::event::{Event, EventKind};
-use sakshi_supervisor::policy::Mode;
-use sakshi_supervisor::{Policy, redact_and_shorten};
 use serde::{Deserialize, Serialize};
 
 use crate::pipeline::HookInput;
@@ -88,7 +88,7 @@ pub(crate) fn put_line(mut line: EventLine, is_held: bool, folder: &Path) -> std
     let is_about_call = matches!(line.event.kind, EventKind::Call(_) | EventKind::Tool(..));
     let (priority, edge) = priority(is_held, is_about_call);
     line.event = line.event.for_keeping(edge);
-    line.session = sakshi_supervisor::redact(&line.session).into_owned();
+    line.session = sakshi_secrets::redact(&line.session).into_owned();
     Spool::of(folder).put(line.now, (&line.session, priority), &serde_json::to_vec(&line)?)
 }
 

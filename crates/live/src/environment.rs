@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Context;
 use sakshi_git::Project;
-use sakshi_supervisor::Premises;
+use sakshi_policy::Protected;
 
 /// The variable that names a team's database.
 pub const TEAM_URL: &str = "SAKSHI_TEAM_URL";
@@ -27,7 +27,7 @@ pub struct Environment {
     /// The working directory.
     pub working_folder: PathBuf,
     /// What agents must leave alone.
-    pub protected_paths: Premises,
+    pub protected_paths: Protected,
     /// The value of [`TEAM_URL`].
     pub team_url: Option<String>,
     /// The variables that name proxies.

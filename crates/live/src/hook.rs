@@ -17,8 +17,8 @@ use jiff::Timestamp;
 use sakshi_files::FaultKind;
 use sakshi_hosts::Host;
 use sakshi_hosts::hook::Hook;
+use sakshi_model::MARK;
 use sakshi_store::{Store, StoreError};
-use sakshi_supervisor::MARK;
 
 use crate::outage::Outage;
 use crate::pipeline::{HookInput, Response};

@@ -9,8 +9,8 @@
 //! ```
 //! use sakshi_git::Project;
 //! use sakshi_store::{Origin, Store};
-//! use sakshi_supervisor::Policy;
-//! use sakshi_supervisor::event::{Event, EventKind};
+//! use sakshi_policy::Policy;
+//! use sakshi_model::event::{Event, EventKind};
 //!
 //! let (mut store, project) = (Store::in_memory()?, Project::named("shop"));
 //! let origin = Origin::new("session-1", &project, jiff::Timestamp::now());

@@ -6,9 +6,9 @@ use anyhow::{Context, bail};
 use jiff::Timestamp;
 use sakshi_files::private;
 use sakshi_git::Project;
+use sakshi_policy::Policy;
 use sakshi_store::Store;
 use sakshi_store::team::{Membership, Share, Unsent};
-use sakshi_supervisor::Policy;
 use sakshi_team::{
     Joined, Migrated, Protection, SyncReport, SyncSchedule, SyncScope, Team, TeamError,
 };

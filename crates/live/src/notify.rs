@@ -10,11 +10,12 @@ use std::path::Path;
 use std::process::Command;
 
 use sakshi_asks::Notification;
+use sakshi_policy::{NotifyRules, Transport};
 use sakshi_store::outbox::Undelivered;
-use sakshi_supervisor::policy::{NotifyRules, Transport};
 
 use crate::Environment;
 use crate::process::{self, ProcessError};
+
 pub use flush::{Flushed, flush, send_trial};
 
 const MOST_OUTPUT: usize = 1 << 20;

@@ -7,9 +7,10 @@ use std::time::{Duration, Instant};
 
 use jiff::Timestamp;
 use sakshi_git::Project;
+use sakshi_model::Verdict;
+use sakshi_model::event::Event;
+use sakshi_policy::Policy;
 use sakshi_store::{Origin, Result, Store, StoreError};
-use sakshi_supervisor::event::Event;
-use sakshi_supervisor::{Policy, Verdict};
 use sakshi_team::SyncPriority;
 
 use crate::backlog::{self, EventLine};

@@ -11,13 +11,14 @@ use std::path::PathBuf;
 
 use jiff::Timestamp;
 use sakshi_asks::Notification;
+use sakshi_engine::SharedState;
 use sakshi_git::{Project, checkouts};
 use sakshi_hosts::Host;
 use sakshi_hosts::hook::{Decision, Hook, HookError, HookSession, Reply};
+use sakshi_model::event::{Event, EventKind};
+use sakshi_model::{Action, MARK, Verdict};
+use sakshi_policy::{Mode, NotificationKind, Policy};
 use sakshi_store::{Origin, Result, Writer};
-use sakshi_supervisor::event::{Event, EventKind};
-use sakshi_supervisor::policy::{LetterKind, Mode};
-use sakshi_supervisor::{Action, MARK, Policy, Verdict, World};
 use sakshi_team::SyncPriority;
 use serde::{Deserialize, Serialize};
 
@@ -121,7 +122,8 @@ impl HookInput {
             if let Some(notice) = verdict.notice.as_ref().filter(|_| verdict.halt) {
                 let title = notice.trim_start_matches(MARK).trim_start();
                 let subject = format!("halted:{}", origin.session);
-                let notification = Notification::new(LetterKind::Halted, &subject, title, self.now);
+                let notification =
+                    Notification::new(NotificationKind::Halted, &subject, title, self.now);
                 writer.post(notification.with_project(self.project.name()), policy)?;
             }
             hold = hold.or_else(|| Hold::of(&event, &verdict));
@@ -145,22 +147,18 @@ pub fn step(
     let event = &*checkouts::add_to(event, origin.project);
 
     let mut run = writer.load_run(origin, event)?;
-    let situation = run.state.situation(event, policy);
-    let mut seeds = writer.load_seeds(&run, situation.as_deref(), policy)?;
+    let mut seeds = writer.seeds(&run, policy);
     let mut lessons = writer.lessons(&run, origin.now);
     let mut questions = writer.questions(&run, origin, event, policy)?;
 
-    let mut world = World::new(policy, &mut run.tree, &mut seeds, &mut lessons, &mut questions);
-    world.mutes = &run.mutes;
-    let verdict = run.state.step(event, &mut world);
+    let mut shared =
+        SharedState::new(policy, &mut run.tree, &mut seeds, &mut lessons, &mut questions);
+    shared.mutes = &run.mutes;
+    let verdict = run.state.step(event, &mut shared);
 
     lessons.finish()?;
     questions.finish(&verdict)?;
-    if let Some(situation) = &situation
-        && let Some(seed) = seeds.get(situation)
-    {
-        writer.save_seed(&run, situation, seed)?;
-    }
+    seeds.finish()?;
     writer.save_step(run, origin, (event, &verdict), policy)?;
     Ok(verdict)
 }
@@ -196,7 +194,8 @@ pub(crate) struct Hold {
 impl Hold {
     /// A call past a ceiling is not looked into, so a halt holds it too.
     pub(crate) fn of(event: &Event, verdict: &Verdict) -> Option<Self> {
-        let is_guarded = verdict.halt || verdict.findings.iter().any(|it| it.unguarded().is_some());
+        let is_guarded = verdict.halt
+            || verdict.findings.iter().any(|it| sakshi_detectors::holds_calls(*it).is_some());
         let is_refused = verdict.halt || matches!(verdict.action, Action::Deny | Action::Ask);
         let is_held = matches!(event.kind, EventKind::Call(_)) && is_guarded && is_refused;
         let reason = verdict.message.as_ref().filter(|_| is_held)?.clone();

@@ -4,8 +4,7 @@ use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use sakshi_supervisor::Policy;
-use sakshi_supervisor::policy::{Layers, Trust};
+use sakshi_policy::{Layers, Policy, Trust};
 
 use crate::{Environment, TEAM_URL, saved_variables};
 
@@ -51,7 +50,7 @@ impl Environment {
     }
 
     fn layers(&self, repository: Option<PathBuf>) -> (Layers, Vec<Complaint>) {
-        let (mut layers, mut complaints) = (Layers::default(), Vec::new());
+        let (mut layers, mut complaints) = (sakshi_detectors::policy_layers(), Vec::new());
         // Opening a named pipe would wait for ever.
         let users = self.user_policy.as_ref().filter(|file| file.is_file() || file.is_dir());
         for (file, trust) in [(users, Trust::User), (repository.as_ref(), Trust::Repository)] {

@@ -105,7 +105,7 @@ pub fn run(
 fn last_line(bytes: &[u8]) -> Option<String> {
     let text = sakshi_text::decode(bytes).text;
     let line = text.lines().map(str::trim).rfind(|line| !line.is_empty())?;
-    Some(sakshi_supervisor::excerpt(&sakshi_supervisor::redact(line), 200))
+    Some(sakshi_text::excerpt(&sakshi_secrets::redact(line), 200))
 }
 
 enum Chunk {

@@ -5,8 +5,8 @@ use std::time::{Duration, Instant};
 
 use sakshi_asks::{Answered, UserReply};
 use sakshi_files::FaultKind;
+use sakshi_policy::Policy;
 use sakshi_store::Store;
-use sakshi_supervisor::Policy;
 use sakshi_team::{SyncPriority, SyncSchedule, SyncScope, Team, TeamError};
 
 use crate::Environment;

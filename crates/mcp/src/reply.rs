@@ -3,7 +3,8 @@
 use std::time::Duration;
 
 use rmcp::model::{CallToolResult, ContentBlock};
-use sakshi_supervisor::{escaped, excerpt, redact, steers};
+use sakshi_secrets::redact;
+use sakshi_text::{escaped, excerpt, steers};
 use serde_json::Value;
 
 /// A cause in plain words, which the agent is shown as the tool's error.

@@ -2,7 +2,7 @@
 
 use rmcp::model::ToolAnnotations;
 use sakshi_app::{App, Arguments, Caller, Effect, JsonCall, Listing, Operation, parse_arguments};
-use sakshi_supervisor::Policy;
+use sakshi_policy::Policy;
 use schemars::transform::{RecursiveTransform, Transform};
 use schemars::{JsonSchema, Schema};
 use serde::de::DeserializeOwned;

@@ -3,9 +3,6 @@
 use indexmap::IndexMap;
 use serde::{Deserialize, Deserializer, Serialize};
 
-use crate::chamber::Chamber;
-use crate::{Decision, InvalidDebate, validate};
-
 /// A goal, the actions that could serve it and the voices that weigh them.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(expecting = "a debate: an object with `voices` and `actions`")]
@@ -65,17 +62,6 @@ impl Debate {
     pub fn with_commitment(mut self, action: impl Into<String>, bonus: f64) -> Self {
         self.commitment = Some(Commitment { action: action.into(), bonus });
         self
-    }
-
-    /// Checks every name and number without voting.
-    pub fn validate(&self) -> Result<(), InvalidDebate> {
-        validate::debate(self)
-    }
-
-    /// Holds the vote and explains it.
-    pub fn decide(&self) -> Result<Decision, InvalidDebate> {
-        self.validate()?;
-        Ok(Decision::of(&Chamber::seat(self)))
     }
 }
 

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::chamber::{self, Chamber};
-use crate::{Voice, flip};
+use crate::{Debate, InvalidDebate, Voice, flip};
 
 /// What was chosen, and why.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -153,4 +153,12 @@ fn dissenters(chamber: &Chamber<'_>, chosen: usize) -> Vec<Dissent> {
     let mut dissenters: Vec<_> = debate.voices.iter().enumerate().filter_map(dissent).collect();
     dissenters.sort_by(|a, b| b.by.total_cmp(&a.by));
     dissenters
+}
+
+impl Debate {
+    /// Holds the vote and explains it.
+    pub fn decide(&self) -> Result<Decision, InvalidDebate> {
+        self.validate()?;
+        Ok(Decision::of(&Chamber::seat(self)))
+    }
 }

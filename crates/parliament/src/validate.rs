@@ -103,3 +103,10 @@ fn add_within_bounds(
 fn invalid(key: impl Into<String>, problem: impl Into<String>) -> InvalidDebate {
     InvalidDebate { key: key.into(), problem: problem.into() }
 }
+
+impl Debate {
+    /// Checks every name and number without voting.
+    pub fn validate(&self) -> Result<(), InvalidDebate> {
+        debate(self)
+    }
+}

@@ -1,8 +1,8 @@
 //! What an agent may write. Memories that the user has confirmed are rules that hold its calls back,
 //! so it can neither make one nor touch one.
 
-use sakshi_supervisor::Policy;
-use sakshi_supervisor::memory::plain_words;
+use sakshi_memory::plain_words;
+use sakshi_policy::Policy;
 
 use crate::ceremony::{Rewrite, Task};
 use crate::{Author, Memory, MemoryError};
@@ -60,7 +60,9 @@ pub fn check_rewrite(
     if !memory.confirmed {
         unconfirmed(memory)?;
     }
-    let fault = match [task.text(), rewrite.text()].map(|text| policy.theme(text)) {
+    let fault = match [task.text(), rewrite.text()]
+        .map(|text| sakshi_memory::belief::theme(&policy.beliefs, text))
+    {
         [Some((old, _)), Some((new, _))] if old == new => return Ok(()),
         [_, Some(("interruption", phrase))] => {
             format!("the memory does not say `{phrase}`; add nothing to it")

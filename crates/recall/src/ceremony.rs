@@ -18,6 +18,7 @@ use sakshi_notation::Record;
 use crate::model::Conversion;
 use crate::parsed::ParsedText;
 use crate::{Earlier, Memory};
+
 pub use batch::{Judgement, TaskBatch};
 pub use tally::Tally;
 pub use task::{Objection, Rewrite, Task};

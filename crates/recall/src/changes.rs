@@ -1,11 +1,11 @@
 //! Changing a memory. It keeps its id and its earlier texts.
 
 use jiff::Timestamp;
+use sakshi_secrets::untrusted::redact_in_place;
 use serde::Serialize;
 
 use crate::model::split_tags;
 use crate::parsed::ParsedText;
-use crate::untrusted::redact_in_place;
 use crate::{Affect, Author, Earlier, Edge, Memory, MemoryError, distinct};
 
 /// Stands for the successor of a memory once that has been forgotten.
@@ -59,7 +59,7 @@ impl Memory {
         match change {
             Change::Text(mut text) => {
                 redact_in_place(&mut text);
-                let text = sakshi_supervisor::memory::reconcile(&self.text, &text);
+                let text = sakshi_memory::reconcile(&self.text, &text);
                 if text != self.text {
                     let text = self.take_text(text);
                     self.history.iter_mut().for_each(|earlier| earlier.is_rival = false);

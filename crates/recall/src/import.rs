@@ -7,8 +7,8 @@ use std::collections::HashMap;
 use std::path::Path;
 
 use jiff::Timestamp;
+use sakshi_memory::is_order;
 use sakshi_notation::{Record, Version};
-use sakshi_supervisor::memory::is_order;
 use serde::{Deserialize, Serialize};
 
 use crate::index::digest;

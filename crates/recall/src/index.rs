@@ -12,6 +12,7 @@ use foldhash::HashMap;
 
 use crate::parsed::ParsedText;
 use crate::{Memory, Place};
+
 pub use keys::{CONFIRMED_BIT, Key, KeyKind, digest, is_confirmed, loose_key};
 pub(crate) use postings::EVERY_MEMORY;
 pub use postings::{BLOCK, Posting, PostingChange, TermPostings, decode, encode, with_changes};

@@ -25,7 +25,6 @@ mod realm;
 pub mod replica;
 mod reports;
 mod search;
-pub mod untrusted;
 
 pub use changes::{Change, FORGOTTEN_SUCCESSOR, Remembered};
 pub use embedding::{Embedder, Meaning, embed};

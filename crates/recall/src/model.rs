@@ -5,10 +5,9 @@ use std::fmt;
 use std::str::FromStr;
 
 use jiff::Timestamp;
-use sakshi_supervisor::redact;
+use sakshi_secrets::redact;
+use sakshi_secrets::untrusted::redact_in_place;
 use serde::{Deserialize, Serialize};
-
-use crate::untrusted::redact_in_place;
 
 const LONGEST_TEXT: usize = 1 << 20;
 const LONGEST_NAME: usize = 256;

@@ -8,11 +8,11 @@ use std::cmp::Reverse;
 use std::collections::BTreeSet;
 
 use jiff::Timestamp;
-use sakshi_supervisor::memory::veil;
+use sakshi_memory::mask_errors;
+use sakshi_secrets::untrusted::{self, label};
 use serde::{Deserialize, Serialize};
 
 use crate::index::digest;
-use crate::untrusted::{self, label};
 use crate::{Affect, Author, Edge, Memory};
 
 /// The most bytes of a replica as JSON.
@@ -114,7 +114,7 @@ impl Replica {
     /// What is left of it once it is forgotten: only digests.
     pub fn forgotten(&self, memory: &Memory) -> Self {
         let sent = self.wordings.iter().chain(&self.drawn).map(|it| digest(&it.text));
-        let marks = sent.chain([digest(&veil(&memory.text))]);
+        let marks = sent.chain([digest(&mask_errors(&memory.text))]);
         Self { marks: marks.collect(), ..self.withdrawn() }
     }
 
@@ -202,7 +202,7 @@ impl Replica {
     }
 
     fn reword(&mut self, memory: &Memory, by: &str) {
-        let text = veil(&memory.text);
+        let text = mask_errors(&memory.text);
         let current = self.current().map(|it| it.text.clone());
         let clock = self.wordings.iter().chain(&self.drawn).map(|it| it.clock).max().unwrap_or(0);
         let next = Wording {

@@ -20,7 +20,7 @@ impl Memory {
         report["ts_ms"] = json!(self.at.as_millisecond());
         report["version"] = json!(ParsedText::of(&self.text).version());
         report["derived_from"] = json!(self.derived_from());
-        report["bans"] = json!(sakshi_supervisor::memory::bans(&self.text));
+        report["bans"] = json!(sakshi_memory::bans(&self.text));
         report["triplets"] = json!(self.edges());
         report
     }

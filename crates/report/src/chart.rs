@@ -8,11 +8,12 @@ mod scan;
 
 use maud::{Markup, PreEscaped, html};
 
+use crate::text::{shortened, tame};
+
 pub use self::graph::{Edge, Node};
 pub use self::lines::Series;
 pub use self::ranges::Range;
 pub use self::scan::Site;
-use crate::text::{shortened, tame};
 
 pub(crate) const STYLE: &str = include_str!("chart.css");
 

@@ -1,10 +1,9 @@
 //! An event with its verdict as it is shown, whether it was stored or replayed.
 
-use sakshi_supervisor::event::{Event, EventKind, Tool, Via};
-use sakshi_supervisor::{
-    Action, Finding, Glance, Landing, Mute, Outcome, Reasons, Silence, Status, Verdict,
-    redact_and_shorten,
-};
+use sakshi_checks::Outcome;
+use sakshi_model::event::{Event, EventKind, Tool, Via};
+use sakshi_model::{Action, Finding, Impact, MindSummary, Mute, Reasons, Silence, Status, Verdict};
+use sakshi_secrets::redact_and_shorten;
 use serde::{Serialize, Serializer};
 
 /// How much of each end of a prompt or a final message stands in a timeline.
@@ -35,7 +34,7 @@ pub struct Moment {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) agent: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub(crate) mind: Option<Glance>,
+    pub(crate) mind: Option<MindSummary>,
     /// The valence of its own feeling.
     #[serde(skip_serializing_if = "Option::is_none")]
     feeling: Option<f32>,
@@ -96,7 +95,7 @@ pub struct Remark {
 #[derive(Serialize)]
 pub struct MomentDetail<'a> {
     event: &'a Event,
-    appraisal: Option<&'a Landing>,
+    appraisal: Option<&'a Impact>,
     reasons: Option<&'a Reasons>,
 }
 
@@ -163,6 +162,6 @@ impl<'a> MomentDetail<'a> {
 
 /// The page needs no mark to tell sakshi's words from others.
 fn unmarked<S: Serializer>(message: &Option<String>, serializer: S) -> Result<S::Ok, S::Error> {
-    let text = message.as_deref().map(|it| it.trim_start_matches(sakshi_supervisor::MARK));
+    let text = message.as_deref().map(|it| it.trim_start_matches(sakshi_model::MARK));
     text.map(str::trim_start).serialize(serializer)
 }

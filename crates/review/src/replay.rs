@@ -4,11 +4,11 @@ use std::collections::HashMap;
 use std::path::Path;
 
 use jiff::Timestamp;
+use sakshi_engine::Supervisor;
 use sakshi_git::Project;
 use sakshi_hosts::{EVENT_LINES, Item, Session};
-use sakshi_supervisor::Supervisor;
-use sakshi_supervisor::event::{Event, EventKind};
-use sakshi_supervisor::memory::Note;
+use sakshi_model::NewLesson;
+use sakshi_model::event::{Event, EventKind};
 
 use crate::ReviewOptions;
 use crate::run::RunReview;
@@ -27,7 +27,7 @@ pub struct LearnedNote {
     /// The project that the run named.
     pub project: Option<String>,
     /// The correction or the fix.
-    pub note: Note,
+    pub note: NewLesson,
 }
 
 pub(crate) struct Replay {
@@ -136,7 +136,7 @@ impl Replay {
 }
 
 /// Gives a note from a run without times the time of its file, which a later review finds again.
-fn date(note: &mut Note, file: &Path) {
+fn date(note: &mut NewLesson, file: &Path) {
     if note.at.as_second() < FIRST_REAL_SECOND {
         let written = file.metadata().and_then(|file| file.modified()).ok();
         let written =

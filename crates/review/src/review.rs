@@ -2,8 +2,7 @@
 
 use anyhow::ensure;
 use rayon::prelude::*;
-use sakshi_supervisor::Policy;
-use sakshi_supervisor::policy::Faculty;
+use sakshi_policy::{Faculty, Policy};
 
 use crate::duplicates;
 use crate::replay::{LearnedNote, Replay};

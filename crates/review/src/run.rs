@@ -5,9 +5,9 @@ use std::collections::{HashMap, VecDeque};
 
 use jiff::Timestamp;
 use sakshi_hosts::{EVENT_LINES, Format, Layout};
+use sakshi_model::event::{Event, EventKind, Via};
+use sakshi_model::{Action, FindingKind, Receipt, RunOutcome, Status, Verdict};
 use sakshi_scoring::{Baselines, Noise};
-use sakshi_supervisor::event::{Event, EventKind, Via};
-use sakshi_supervisor::{Action, FindingKind, Receipt, RunOutcome, Status, Verdict};
 use serde::Serialize;
 
 use crate::duplicates::Fingerprint;
@@ -171,7 +171,7 @@ impl RunReview {
         self.started = self.started.or(event.at);
         self.ended = self.ended.max(event.at);
         let quote = |text: &str| {
-            sakshi_supervisor::redact_and_shorten(text.trim(), 4 * QUOTED_CHARS)
+            sakshi_secrets::redact_and_shorten(text.trim(), 4 * QUOTED_CHARS)
                 .chars()
                 .take(QUOTED_CHARS)
                 .collect::<String>()

@@ -1,7 +1,7 @@
 //! A replayed run event by event, for a terminal or a page.
 
-use sakshi_supervisor::Verdict;
-use sakshi_supervisor::event::{Event, Via};
+use sakshi_model::Verdict;
+use sakshi_model::event::{Event, Via};
 use serde::Serialize;
 use serde_json::value::{RawValue, to_raw_value};
 

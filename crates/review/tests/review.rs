@@ -1,8 +1,9 @@
 //! Reviews of event lines in a temporary folder.
 #![cfg(test)]
 
+use sakshi_model::Status;
+use sakshi_policy::Policy;
 use sakshi_review::{Detail, MomentKind, Problem, Review, ReviewOptions, Sources};
-use sakshi_supervisor::{Policy, Status};
 use serde_json::{Value, json};
 
 /// Reviews a folder that holds these files.

@@ -3,7 +3,7 @@
 use std::collections::{HashMap, VecDeque};
 use std::hash::{DefaultHasher, Hash, Hasher};
 
-use sakshi_supervisor::event::{Call, Ending, Event, EventKind, Report};
+use sakshi_model::event::{Call, Ending, Event, EventKind, Report};
 
 /// The longest block of calls whose repetition is looked for.
 const LONGEST_BLOCK: usize = 5;

@@ -53,5 +53,5 @@ fn listed<'a>(names: impl IntoIterator<Item = &'a str>, most: usize) -> String {
 }
 
 fn quoted(text: &str) -> String {
-    format!("`{}`", sakshi_supervisor::redact_and_shorten(text, 120))
+    format!("`{}`", sakshi_secrets::redact_and_shorten(text, 120))
 }

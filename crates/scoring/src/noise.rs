@@ -1,7 +1,7 @@
 //! How much a policy got in an agent's way.
 
-use sakshi_supervisor::event::{Event, EventKind};
-use sakshi_supervisor::{Action, Verdict};
+use sakshi_model::event::{Event, EventKind};
+use sakshi_model::{Action, Verdict};
 use serde::Serialize;
 
 /// What was said and held back, in one run or many.

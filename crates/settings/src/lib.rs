@@ -34,23 +34,3 @@ pub use launcher::{Launcher, LauncherError, WindowsShell};
 pub use programs::{is_executable, is_on_path, stable_path};
 pub use timer::Timer;
 pub use variables::PROXY_VARIABLES;
-
-// SWEEP: the rest of this file. Use `sakshi_hosts::Environment::user_hook_files`.
-#[allow(missing_docs)]
-pub trait HasUserFile<H> {
-    fn user_file(self, homes: &H) -> Option<std::path::PathBuf>;
-}
-
-#[allow(missing_docs)]
-pub struct SettingsFile(std::path::PathBuf);
-
-#[allow(missing_docs)]
-impl SettingsFile {
-    pub fn of_user<H>(host: impl HasUserFile<H>, homes: &H) -> Option<Self> {
-        host.user_file(homes).map(Self)
-    }
-
-    pub fn path(&self) -> &std::path::Path {
-        &self.0
-    }
-}

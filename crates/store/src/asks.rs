@@ -18,7 +18,7 @@
 //! use sakshi_git::Project;
 //! use sakshi_store::Store;
 //! use sakshi_store::asks::AskFilter;
-//! use sakshi_supervisor::Policy;
+//! use sakshi_policy::Policy;
 //!
 //! let folder = tempfile::tempdir()?;
 //! let mut store = Store::open(folder.path(), Duration::from_secs(1))?;

@@ -3,12 +3,14 @@
 use jiff::{SignedDuration, Timestamp};
 use rusqlite::{OptionalExtension, params};
 use sakshi_appraisal::Seeds;
+use sakshi_engine::Run;
+use sakshi_engine::introspection::{Candidate, Reflection};
+use sakshi_evidence::TreeState;
 use sakshi_git::Project;
+use sakshi_memory::{InMemoryLessons, LessonStore};
+use sakshi_model::event::{Call, Event, EventKind, own_tool};
 use sakshi_parliament::Decision;
-use sakshi_supervisor::event::{Call, Event, EventKind};
-use sakshi_supervisor::introspection::{Candidate, Reflection, own_tool};
-use sakshi_supervisor::memory::{Memory, Notebook};
-use sakshi_supervisor::{Policy, Run, Tree};
+use sakshi_policy::Policy;
 use serde::Serialize;
 use serde_json::Value;
 
@@ -53,7 +55,7 @@ pub enum FoundBy {
 #[derive(Debug)]
 pub struct RunSnapshot<'a> {
     run: Run,
-    tree: Tree,
+    tree: TreeState,
     /// The store and the project's row, where it has one.
     home: Option<(&'a Store, i64)>,
     now: Timestamp,
@@ -171,7 +173,7 @@ impl CallerHints {
 impl RunSnapshot<'_> {
     /// A run that begins now, where there is no store.
     pub fn blank(now: Timestamp) -> Self {
-        Self { run: Run::new(now), tree: Tree::default(), home: None, now }
+        Self { run: Run::new(now), tree: TreeState::default(), home: None, now }
     }
 
     /// See [`Run::reflect`].
@@ -192,12 +194,12 @@ impl RunSnapshot<'_> {
         goal: Option<&str>,
         candidates: &[Candidate],
     ) -> Result<Decision> {
-        let vote = |memory: &dyn Memory| {
+        let vote = |memory: &dyn LessonStore| {
             let decision =
                 self.run.deliberate((policy, memory), &self.reflect(policy), goal, candidates);
             decision.map_err(|error| StoreError::Refused(error.to_string()))
         };
-        let Some((store, project)) = self.home else { return vote(&Notebook::default()) };
+        let Some((store, project)) = self.home else { return vote(&InMemoryLessons::default()) };
         let writer = Writer::new(&store.connection);
         let lessons = StoredLessons::new(&writer, project, self.now);
         let decision = vote(&lessons);

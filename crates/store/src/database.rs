@@ -4,8 +4,8 @@ use std::cell::OnceCell;
 use std::time::{Duration, Instant};
 
 use rusqlite::{Connection, Transaction, TransactionBehavior};
+use sakshi_analysis::secret_files::KnownValues;
 use sakshi_git::Project;
-use sakshi_supervisor::KnownValues;
 
 use crate::open_runs::OpenRuns;
 use crate::rules_file::RulesFile;

@@ -1,8 +1,9 @@
 //! Deleting a run, so that its words are gone from the disk.
 
 use rusqlite::{Connection, OptionalExtension, params};
-use sakshi_supervisor::event::{Event, EventKind};
-use sakshi_supervisor::{Policy, Tree};
+use sakshi_evidence::TreeState;
+use sakshi_model::event::{Event, EventKind};
+use sakshi_policy::Policy;
 use xxhash_rust::xxh3::xxh3_128;
 
 use crate::json::Json;
@@ -97,8 +98,8 @@ fn delete(connection: &Connection, run: &RunSummary, policy: &Policy) -> Result<
                 "SELECT 1 FROM events WHERE run IN (SELECT id FROM runs WHERE tree = ?)
                 AND instr(event ->> 'input', ?)",
             )?;
-            let mut shared: Tree = salvage::or_default(&json);
-            state.leave(&mut shared, &mut |check| {
+            let mut shared: TreeState = salvage::or_default(&json);
+            state.remove_from(&mut shared, &mut |check| {
                 check.split_whitespace().all(|word| commands.contains(word.trim_end_matches('…')))
                     && !others.exists(params![tree, check]).unwrap_or(false)
             });

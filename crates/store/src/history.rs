@@ -2,8 +2,9 @@
 
 use jiff::Timestamp;
 use rusqlite::{Connection, OptionalExtension, Row};
-use sakshi_supervisor::event::{Event, EventKind};
-use sakshi_supervisor::{Outcome, Step, Support, Verdict};
+use sakshi_checks::Outcome;
+use sakshi_model::event::{Event, EventKind};
+use sakshi_model::{Step, Support, Verdict};
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 

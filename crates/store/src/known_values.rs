@@ -1,6 +1,6 @@
 //! Keeps what runs have seen in files of secrets out of text that comes from outside a run.
 
-use sakshi_supervisor::KnownValues;
+use sakshi_analysis::secret_files::KnownValues;
 
 use crate::{Result, Writer};
 

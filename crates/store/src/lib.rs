@@ -9,12 +9,12 @@
 //! ```
 //! use std::time::Duration;
 //!
+//! use sakshi_detectors::{circles::LOOP, muting::mute};
 //! use sakshi_store::Store;
-//! use sakshi_supervisor::{FindingKind, Mute};
 //!
 //! let folder = tempfile::tempdir()?;
 //! let mut store = Store::open(folder.path(), Duration::from_secs(1))?;
-//! store.write(|writer| writer.mute(None, &Mute::new(FindingKind::Loop, None)))?;
+//! store.write(|writer| writer.mute(None, &mute(LOOP, None)))?;
 //! assert_eq!(store.mutes()?.len(), 1);
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
@@ -61,4 +61,5 @@ pub use opening::set_aside_files;
 pub use queries::{Record, RunSummary, Selection};
 pub use rules_file::FILE as RULES_FILE;
 pub use schema::VERSION as SCHEMA_VERSION;
+pub use seeds::StoredSeeds;
 pub use steps::LoadedRun;

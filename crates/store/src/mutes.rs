@@ -1,8 +1,9 @@
 //! What the user has muted.
 
 use rusqlite::{Connection, Row, params};
+use sakshi_detectors::{kind_named, muting};
 use sakshi_git::Project;
-use sakshi_supervisor::Mute;
+use sakshi_model::Mute;
 use serde::Serialize;
 
 use crate::{Result, Store, StoreError, Writer};
@@ -25,9 +26,11 @@ pub struct StoredMute {
 fn read(row: &Row<'_>) -> rusqlite::Result<Option<Mute>> {
     let (kind, command): (String, String) = (row.get(0)?, row.get(1)?);
     if kind == EXACT {
-        return Ok(serde_json::from_str(&command).ok());
+        let mute = serde_json::from_str::<Mute>(&command).ok();
+        return Ok(mute.filter(|it| kind_named(it.kind.as_str()).is_some()));
     }
-    Ok(kind.parse().ok().map(|kind| Mute::new(kind, Some(&*command).filter(|it| !it.is_empty()))))
+    Ok(kind_named(&kind)
+        .map(|kind| muting::mute(kind.name, Some(&*command).filter(|it| !it.is_empty()))))
 }
 
 pub(crate) fn in_force(connection: &Connection, project: i64) -> rusqlite::Result<Vec<Mute>> {

@@ -5,8 +5,12 @@ use std::collections::HashMap;
 
 use jiff::Timestamp;
 use rusqlite::{Connection, OptionalExtension, params};
+use sakshi_checks::Outcome;
+use sakshi_engine::Run;
+use sakshi_evidence::TreeState;
 use sakshi_git::Project;
-use sakshi_supervisor::{Mute, Outcome, Run, Status, Tree, Verdict, redact};
+use sakshi_model::{Mute, Status, Verdict};
+use sakshi_secrets::redact;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
@@ -91,7 +95,7 @@ pub(crate) struct OpenRuns {
     /// By session and agent.
     runs: HashMap<(String, String), OpenRun>,
     /// Each with whether it has changed.
-    trees: HashMap<i64, (Tree, bool)>,
+    trees: HashMap<i64, (TreeState, bool)>,
     pub(crate) problems: Vec<String>,
 }
 
@@ -185,13 +189,13 @@ impl OpenRuns {
         &mut self,
         connection: &Connection,
         id: i64,
-    ) -> rusqlite::Result<&mut (Tree, bool)> {
+    ) -> rusqlite::Result<&mut (TreeState, bool)> {
         let mut loaded = None;
         if !self.trees.contains_key(&id) {
             let json: String =
                 connection
                     .query_row("SELECT state FROM trees WHERE id = ?", [id], |row| row.get(0))?;
-            loaded = self.salvage("a working tree's state", &json, Tree::default);
+            loaded = self.salvage("a working tree's state", &json, TreeState::default);
         }
         Ok(self.trees.entry(id).or_insert_with(|| (loaded.unwrap_or_default(), false)))
     }

@@ -5,10 +5,12 @@ mod round;
 
 use rusqlite::{Connection, params};
 use sakshi_asks::Notification;
-use sakshi_supervisor::{Policy, redact};
+use sakshi_policy::Policy;
+use sakshi_secrets::redact;
 
 use crate::json::Json;
 use crate::{Result, Writer};
+
 pub use round::{Lease, Queue, Round, Undelivered};
 
 /// Milliseconds in which a subject is not taken up again.

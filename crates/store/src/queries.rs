@@ -2,9 +2,12 @@
 
 use jiff::Timestamp;
 use rusqlite::{OptionalExtension, Row, params};
+use sakshi_checks::Outcome;
+use sakshi_engine::Run;
+use sakshi_evidence::TreeState;
 use sakshi_git::Project;
-use sakshi_supervisor::event::{Event, EventKind};
-use sakshi_supervisor::{Outcome, Receipt, Run, Tree, Verdict};
+use sakshi_model::event::{Event, EventKind};
+use sakshi_model::{Receipt, Verdict};
 use serde::{Deserialize, Serialize};
 
 use crate::json::Json;
@@ -219,7 +222,7 @@ impl Store {
         let select = "SELECT trees.state FROM runs JOIN trees ON trees.id = tree WHERE runs.id = ?";
         let tree: String =
             self.read(|connection| connection.query_row(select, [run.id], |row| row.get(0)))?;
-        let tree: Tree = salvage::or_default(&tree);
+        let tree: TreeState = salvage::or_default(&tree);
         Ok(self.state(run)?.map(|state| state.receipt(&tree)).unwrap_or_default())
     }
 

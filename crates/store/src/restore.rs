@@ -16,7 +16,7 @@ use jiff::Timestamp;
 use rusqlite::Connection;
 use sakshi_asks::Grant;
 use sakshi_files::Spool;
-use sakshi_supervisor::Policy;
+use sakshi_policy::Policy;
 use serde::Serialize;
 
 use crate::asks::preserved::PreservedAnswers;
@@ -24,9 +24,10 @@ use crate::database::FILE;
 use crate::deleting::PreservedDeletions;
 use crate::memory::preserved::PreservedMemories;
 use crate::{Result, Store, StoreError, StoredMute, Writer, mutes};
-pub use copying::{RowCounts, check_in_use, copy_database, examine};
 use copying::{check_integrity, sql_path};
 use membership::PreservedMembership;
+
+pub use copying::{RowCounts, check_in_use, copy_database, examine};
 
 /// Longer than a large store takes to be rewritten.
 pub const PATIENCE: Duration = Duration::from_secs(30);
@@ -192,7 +193,7 @@ impl Preserved {
             if self.mutes.contains(&stored) {
                 continue;
             }
-            if stored.mute.kind.unguarded().is_some() && !options.with_grants {
+            if sakshi_detectors::holds_calls(stored.mute.kind).is_some() && !options.with_grants {
                 mutes::remove(connection, project, |mute| *mute == stored.mute)?;
                 restored.mutes_withheld.push(stored);
             } else {

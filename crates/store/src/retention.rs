@@ -2,7 +2,7 @@
 
 use jiff::Timestamp;
 use rusqlite::{Connection, params};
-use sakshi_supervisor::Policy;
+use sakshi_policy::Policy;
 
 use crate::{Result, Store, seeds};
 

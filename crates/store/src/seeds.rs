@@ -1,33 +1,64 @@
 //! A project's seeds. A step loads only what it can use.
 
 use rusqlite::{Connection, params};
-use sakshi_appraisal::{Seed, Seeds};
-use sakshi_supervisor::Policy;
+use sakshi_appraisal::Seeds;
+use sakshi_engine::SeedStore;
+use sakshi_policy::Policy;
 
 use crate::json::Json;
 
 /// How many seeds of the same kind a report of the state chooses from.
 const NEIGHBOURS: u32 = 64;
 
-pub(crate) fn load(
-    connection: &Connection,
+/// The seeds of one project, of which a step loads only those that it asks for.
+#[derive(Debug)]
+pub struct StoredSeeds<'a> {
+    connection: &'a Connection,
     project: i64,
-    situation: Option<&str>,
-    policy: &Policy,
-) -> rusqlite::Result<Seeds> {
-    let mut seeds = Seeds::new();
-    let Some(situation) = situation else { return Ok(seeds) };
-    add(&mut seeds, connection, project, (situation, situation), 1)?;
-    if let Some((kind, _)) = situation.split_once(':').filter(|_| policy.shows_state()) {
-        add(
-            &mut seeds,
-            connection,
-            project,
-            (&format!("{kind}:"), &format!("{kind};")),
-            NEIGHBOURS,
-        )?;
+    /// The state is shown to the agent, and draws on seeds of the same kind.
+    with_neighbours: bool,
+    situation: Option<String>,
+    seeds: Seeds,
+    loading: rusqlite::Result<()>,
+}
+
+impl<'a> StoredSeeds<'a> {
+    pub(crate) fn new(connection: &'a Connection, project: i64, policy: &Policy) -> Self {
+        let (with_neighbours, seeds) = (policy.shows_state(), Seeds::new());
+        Self { connection, project, with_neighbours, situation: None, seeds, loading: Ok(()) }
     }
-    Ok(seeds)
+
+    fn load(&mut self, situation: &str) -> rusqlite::Result<()> {
+        let mut add =
+            |range, most| add(&mut self.seeds, self.connection, self.project, range, most);
+        add((situation, situation), 1)?;
+        let kind = situation.split_once(':').filter(|_| self.with_neighbours);
+        let range = kind.map(|(kind, _)| (format!("{kind}:"), format!("{kind};")));
+        range.as_ref().map_or(Ok(()), |(first, last)| add((first, last), NEIGHBOURS))
+    }
+
+    /// Keeps what the project now expects in the step's situation.
+    pub fn finish(self) -> crate::Result<()> {
+        self.loading?;
+        if let Some(situation) = &self.situation
+            && let Some(seed) = self.seeds.get(situation)
+        {
+            let replace = "REPLACE INTO seeds (project, situation, seed) VALUES (?, ?, ?)";
+            let row = params![self.project, situation, Json(seed)];
+            self.connection.prepare_cached(replace)?.execute(row)?;
+        }
+        Ok(())
+    }
+}
+
+impl SeedStore for StoredSeeds<'_> {
+    fn for_situation(&mut self, situation: &str) -> &mut Seeds {
+        if self.situation.is_none() {
+            self.situation = Some(situation.to_owned());
+            self.loading = self.load(situation);
+        }
+        &mut self.seeds
+    }
 }
 
 pub(crate) fn all(connection: &Connection, project: i64) -> rusqlite::Result<Seeds> {
@@ -55,16 +86,6 @@ fn add(
         }
     }
     Ok(())
-}
-
-pub(crate) fn save(
-    connection: &Connection,
-    project: i64,
-    situation: &str,
-    seed: &Seed,
-) -> rusqlite::Result<()> {
-    let replace = "REPLACE INTO seeds (project, situation, seed) VALUES (?, ?, ?)";
-    connection.prepare_cached(replace)?.execute(params![project, situation, Json(seed)]).map(drop)
 }
 
 /// Drops the weakest seeds. Some slack above the limit makes that rare.

@@ -2,8 +2,8 @@
 
 use jiff::Timestamp;
 use sakshi_git::{Project, forges};
-use sakshi_recall::untrusted::label;
-use sakshi_supervisor::Policy;
+use sakshi_policy::Policy;
+use sakshi_secrets::untrusted::label;
 
 use crate::team::rows::Section;
 use crate::team::{Bookmark, Share, runs};

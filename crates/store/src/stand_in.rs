@@ -6,7 +6,7 @@ use std::path::Path;
 use std::time::Duration;
 
 use rusqlite::{Connection, OpenFlags};
-use sakshi_supervisor::redact;
+use sakshi_secrets::redact;
 
 use crate::database::FILE as DATABASE;
 use crate::rules_file::{Rows, insert, rules, saved_rules, select};

@@ -2,9 +2,11 @@
 
 use jiff::Timestamp;
 use rusqlite::{Connection, params};
-use sakshi_appraisal::{Seed, Seeds};
-use sakshi_supervisor::event::Event;
-use sakshi_supervisor::{Mute, Policy, Run, Tree, Verdict};
+use sakshi_engine::Run;
+use sakshi_evidence::TreeState;
+use sakshi_model::event::Event;
+use sakshi_model::{Mute, Verdict};
+use sakshi_policy::Policy;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
@@ -23,7 +25,7 @@ pub struct LoadedRun {
     /// The run's own state.
     pub state: Run,
     /// The working tree that it shares with other runs.
-    pub tree: Tree,
+    pub tree: TreeState,
     /// The mutes in force in its project.
     pub mutes: Vec<Mute>,
     project: i64,
@@ -52,19 +54,9 @@ impl Writer<'_> {
         Ok(LoadedRun { state, tree, mutes, project, is_new })
     }
 
-    /// The seeds of the run's project that a step in this situation can use.
-    pub fn load_seeds(
-        &self,
-        run: &LoadedRun,
-        situation: Option<&str>,
-        policy: &Policy,
-    ) -> Result<Seeds> {
-        Ok(seeds::load(self.connection, run.project, situation, policy)?)
-    }
-
-    /// Keeps what the run's project now expects in a situation.
-    pub fn save_seed(&self, run: &LoadedRun, situation: &str, seed: &Seed) -> Result<()> {
-        Ok(seeds::save(self.connection, run.project, situation, seed)?)
+    /// What the run's project has come to expect.
+    pub fn seeds(&self, run: &LoadedRun, policy: &Policy) -> seeds::StoredSeeds<'_> {
+        seeds::StoredSeeds::new(self.connection, run.project, policy)
     }
 
     /// The lessons of the run's project.

@@ -19,8 +19,9 @@ use serde::{Deserialize, Serialize};
 
 use crate::json::Json;
 use crate::{Result, Store, Writer};
-pub use overview::Overview;
 use rows::Section;
+
+pub use overview::Overview;
 pub use runs::RunReport;
 
 /// Who this store is in its team.

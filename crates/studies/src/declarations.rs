@@ -2,7 +2,7 @@
 
 use sakshi_gnn::{Model, Problem, Problems};
 
-use crate::lab::StudyError;
+use crate::error::StudyError;
 use crate::settings::Settings;
 use crate::studies::{
     absence, attention, blanket, calibration, encoding, practice, recall, scene, source_gaze,

@@ -2,7 +2,6 @@
 
 use sakshi_report::{Figure, Table};
 
-use crate::declarations::Declarations;
 use crate::study::Study;
 
 /// Something that must be so if the mechanism is as declared.
@@ -40,11 +39,11 @@ pub struct Findings {
 }
 
 impl Findings {
-    pub(crate) fn new(study: Study, declarations: &Declarations) -> Self {
+    pub(crate) fn new(study: Study, digest: String, changed: bool) -> Self {
         Self {
             study,
-            digest: declarations.model(study).digest(),
-            changed: declarations.is_changed(study),
+            digest,
+            changed,
             summary: String::new(),
             values: Vec::new(),
             controls: Vec::new(),

@@ -1,9 +1,9 @@
 //! Running studies, and keeping what a later one needs of an earlier.
 
-use sakshi_gnn::Problems;
 use sakshi_inference::InferenceError;
 
 use crate::declarations::Declarations;
+use crate::error::StudyError;
 use crate::findings::Findings;
 use crate::studies::{
     absence, attention, blanket, calibration, encoding, practice, recall, scene, source_gaze,
@@ -11,28 +11,6 @@ use crate::studies::{
 };
 use crate::study::Study;
 use crate::work::{Progress, Work};
-
-/// Why a study gave no findings.
-#[derive(Debug, Clone, PartialEq, thiserror::Error)]
-#[non_exhaustive]
-pub enum StudyError {
-    /// A declaration was refused.
-    #[error("the declaration of {study}: {problems}")]
-    Declaration {
-        /// Whose it is.
-        study: Study,
-        /// What is wrong with it.
-        problems: Problems,
-    },
-    /// The declared model broke down, as when an agent sees what it holds to be impossible.
-    #[error("the {study} study cannot go on with this declaration: {cause}")]
-    Run {
-        /// Which was running.
-        study: Study,
-        /// What happened.
-        cause: InferenceError,
-    },
-}
 
 /// Runs studies on rayon's threads. Work that several share is done once.
 pub struct Lab<'a> {
@@ -51,7 +29,8 @@ impl<'a> Lab<'a> {
     /// Runs one study, and as much as it needs of those that it builds on.
     pub fn run(&mut self, study: Study) -> Result<Findings, StudyError> {
         let (declared, work) = (self.declarations, self.work);
-        let mut findings = Findings::new(study, declared);
+        let mut findings =
+            Findings::new(study, declared.model(study).digest(), declared.is_changed(study));
         let out = &mut findings;
         match study {
             Study::Absence => declared.read(study, absence::Design::read)?.run(out),

@@ -21,6 +21,7 @@
 
 mod contrast;
 mod declarations;
+mod error;
 mod findings;
 mod lab;
 mod legacy;
@@ -34,8 +35,9 @@ mod study;
 mod work;
 
 pub use declarations::Declarations;
+pub use error::StudyError;
 pub use findings::{Control, Findings};
-pub use lab::{Lab, StudyError};
+pub use lab::Lab;
 pub use published::{Agreement, Published};
 pub use report::{CREDIT, LIMIT, NOT_REPRODUCED, page};
 pub use stream::Stream;

@@ -101,7 +101,7 @@ fn name(config: &Config) -> String {
     };
     let hosts: Vec<_> = config.get_hosts().iter().enumerate().map(host).collect();
     let database = config.get_dbname().or(config.get_user()).unwrap_or_default();
-    sakshi_supervisor::excerpt(&format!("{}/{database}", hosts.join(",")), 1000)
+    sakshi_text::excerpt(&format!("{}/{database}", hosts.join(",")), 1000)
 }
 
 #[cfg(test)]

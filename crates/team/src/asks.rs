@@ -5,7 +5,7 @@ use jiff::Timestamp;
 use sakshi_asks::shared::{Offer, OfferState, TeamAnswer, TeamAsk};
 use sakshi_asks::{ANSWER_LIFETIME, Ruling};
 use sakshi_budget::Scope;
-use sakshi_recall::untrusted::label;
+use sakshi_secrets::untrusted::label;
 use sakshi_store::team::Bookmark;
 use tokio_postgres::Row;
 
@@ -64,7 +64,7 @@ impl Session<'_> {
             let by = if name == role {
                 name
             } else {
-                format!("{} ({role})", sakshi_supervisor::excerpt(&name, 60))
+                format!("{} ({role})", sakshi_text::excerpt(&name, 60))
             };
             let is_ours = get::<String>(row, "member")? == self.membership.member;
             Ok::<_, TeamError>(TeamAnswer { text, by, is_ours })

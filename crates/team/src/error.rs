@@ -3,8 +3,9 @@
 use std::error::Error as _;
 use std::time::Duration;
 
+use sakshi_secrets::redact;
 use sakshi_store::StoreError;
-use sakshi_supervisor::{excerpt, redact};
+use sakshi_text::excerpt;
 use tokio_postgres::error::SqlState;
 
 /// A result whose error is a [`TeamError`].

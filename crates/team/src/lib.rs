@@ -11,10 +11,10 @@
 //!
 //! use sakshi_git::Project;
 //! use sakshi_store::Store;
-//! use sakshi_supervisor::policy::Layers;
+//! use sakshi_policy::Layers;
 //! use sakshi_team::{SyncScope, Team};
 //!
-//! let mut layers = Layers::default();
+//! let mut layers = sakshi_detectors::policy_layers();
 //! layers.set_team_url(std::env::var("SAKSHI_TEAM_URL")?, "SAKSHI_TEAM_URL");
 //! let folder = std::path::Path::new("store");
 //! let mut store = Store::open(folder, Duration::from_secs(10))?;

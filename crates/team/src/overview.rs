@@ -3,9 +3,9 @@
 
 use jiff::Timestamp;
 use sakshi_asks::Exclusion;
-use sakshi_recall::untrusted::label;
+use sakshi_secrets::untrusted::label;
 use sakshi_store::team::{Overview, Share};
-use sakshi_supervisor::excerpt;
+use sakshi_text::excerpt;
 
 use crate::database::get;
 use crate::feed::PAGE;

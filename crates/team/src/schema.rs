@@ -1,6 +1,6 @@
 //! The database's tables, as migrations that are only ever added to.
 
-use sakshi_supervisor::Policy;
+use sakshi_policy::Policy;
 
 use crate::database::{Database, get};
 use crate::{Result, TeamError};

@@ -3,9 +3,9 @@
 use std::fs::File;
 
 use jiff::Timestamp;
+use sakshi_policy::Policy;
 use sakshi_store::team::{Bookmark, Membership};
 use sakshi_store::{Store, StoreError, Writer};
-use sakshi_supervisor::Policy;
 
 use crate::database::{Database, get};
 use crate::settings::TeamSettings;

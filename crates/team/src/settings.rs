@@ -3,8 +3,7 @@
 use jiff::civil::{Date, DateTime, Time};
 use jiff::tz::TimeZone;
 use jiff::{SignedDuration, Timestamp};
-use sakshi_supervisor::Policy;
-use sakshi_supervisor::policy::{BudgetRules, Terms};
+use sakshi_policy::{BudgetRules, Policy, Terms};
 
 use crate::database::{Database, get};
 use crate::{Result, TeamError, schema};
@@ -76,7 +75,7 @@ impl TeamSettings {
         let theirs = Timestamp::from_millisecond(get(&row, "now")?).unwrap_or(now);
         let clock = Clock { lead: theirs.duration_since(now) };
         let bad = |cause: String| {
-            let cause = sakshi_supervisor::excerpt(&cause, 200);
+            let cause = sakshi_text::excerpt(&cause, 200);
             TeamError::Database(format!(
                 "its budget is unusable ({cause}); `sakshi team init --budget` sets it"
             ))
@@ -90,8 +89,8 @@ impl TeamSettings {
         let quiet_until = rules.quiet_until(local.time());
         let quiet_until = quiet_until.map(|end| clock.ours(next_in(&zone, theirs, local, end)));
         Ok(Self {
-            team: sakshi_recall::untrusted::label(&get::<String>(&row, "id")?),
-            time_zone: sakshi_recall::untrusted::label(&zone),
+            team: sakshi_secrets::untrusted::label(&get::<String>(&row, "id")?),
+            time_zone: sakshi_secrets::untrusted::label(&zone),
             day: local.date(),
             renews: clock.read(get(&row, "renews")?),
             may_answer: get(&row, "may_answer")?,

@@ -5,10 +5,10 @@ use std::time::{Duration, Instant};
 
 use jiff::{SignedDuration, Timestamp};
 use sakshi_asks::{Answered, UserReply};
-use sakshi_recall::untrusted::label;
+use sakshi_policy::Policy;
+use sakshi_secrets::untrusted::label;
 use sakshi_store::team::{Membership, random_id};
 use sakshi_store::{Store, StoreError};
-use sakshi_supervisor::Policy;
 use serde::Serialize;
 
 use crate::address::{Address, libpq_folder};

@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use sakshi_supervisor::steers;
+use sakshi_text::steers;
 
 /// All that the styles of this program come to: plain, bold, dim, underlined, and the first colours.
 const OWN_STYLES: [&str; 10] = ["0", "1", "2", "4", "31", "32", "33", "34", "35", "36"];

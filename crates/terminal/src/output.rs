@@ -33,7 +33,7 @@ pub fn plain_stdout() -> impl Write {
 
 /// Writes a value as one line of JSON, in which nothing can steer a terminal.
 pub fn json_line(out: &mut impl Write, value: &impl Serialize) -> io::Result<()> {
-    writeln!(out, "{}", sakshi_supervisor::escaped(&serde_json::to_string(value)?))
+    writeln!(out, "{}", sakshi_text::escaped(&serde_json::to_string(value)?))
 }
 
 /// The columns to draw in: the terminal's or `COLUMNS`, within what reads well.

@@ -136,6 +136,10 @@ fn said(summary: &Summary) -> Vec<Part> {
     let columns = ["kind", "to agents", "held back", "notices", "recovered", "did not", "unknown"];
     let mut table = Table::new("Messages by kind", &columns);
     let mut kinds = Vec::from_iter(&summary.kinds);
+    kinds.sort_by_key(|(topic, _)| match topic {
+        Topic::Finding(kind) => sakshi_detectors::rank(*kind),
+        _ => None,
+    });
     kinds.sort_by_key(|(_, said)| Reverse((said.recoveries.total(), said.messages, said.notices)));
     for (kind, said) in &kinds {
         let counts = [said.messages, said.held_back, said.notices].map(count);

@@ -25,7 +25,7 @@ pub fn paint(style: Style, text: impl Display) -> String {
 pub fn clean(text: &str) -> String {
     let harmless = |c: char| match c {
         '\n' | '\r' | '\t' => ' ',
-        c if sakshi_supervisor::steers(c) => char::REPLACEMENT_CHARACTER,
+        c if sakshi_text::steers(c) => char::REPLACEMENT_CHARACTER,
         c => c,
     };
     text.chars().map(harmless).collect()

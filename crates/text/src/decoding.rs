@@ -1,7 +1,9 @@
-//! The one place where bytes become text: UTF-8, or UTF-16 if a byte-order mark says so.
+//! The one place where bytes become text.
 
 use std::borrow::Cow;
 use std::io::Read;
+
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 
 /// Text without its byte-order mark.
 #[derive(Debug)]
@@ -20,10 +22,17 @@ impl Decoded<'_> {
     }
 }
 
-/// Decodes a file, a line or a program's output. Valid UTF-8 is not copied.
+/// Decodes a file, a line or a program's output. It is UTF-8, or UTF-16 if a mark says so.
 pub fn decode(bytes: &[u8]) -> Decoded<'_> {
     let (text, _, is_lossy) = encoding_rs::UTF_8.decode(bytes);
     Decoded { text, is_lossy }
+}
+
+/// Decodes a spreadsheet's export. Excel writes CSV in the system's code page, with no mark.
+pub fn decode_sheet(bytes: &[u8]) -> Cow<'_, str> {
+    let mut encoding = EncodingDetector::new(Iso2022JpDetection::Deny);
+    encoding.feed(bytes, true);
+    encoding.guess(None, Utf8Detection::Allow).decode(bytes).0
 }
 
 /// For a stream that is too long to hold: its bytes as UTF-8, to be cut into lines for [`decode`].
@@ -43,6 +52,20 @@ mod tests {
         for bytes in [&b"\xef\xbb\xbf\xc3\xa9\n"[..], b"\xff\xfe\xe9\0\n\0", b"\xc3\xa9\n"] {
             assert_eq!((&*decode(bytes).text, decode(bytes).lossy_line()), ("é\n", None));
             assert_eq!(std::io::read_to_string(decoding_reader(bytes)).unwrap(), "é\n");
+        }
+    }
+
+    #[test]
+    fn a_sheet_reads_the_same_in_its_systems_code_page() {
+        use encoding_rs::{SHIFT_JIS, UTF_8, WINDOWS_1251, WINDOWS_1252};
+        for (text, encoding) in [
+            ("task;old;né\r\na;1;2\r\n", WINDOWS_1252),
+            ("task,Müller,Möller\r\ncafé – 2,1,2\r\n", WINDOWS_1252),
+            ("задача;старый;новый\r\n", WINDOWS_1251),
+            ("タスク,以前,現在\r\n", SHIFT_JIS),
+            ("task,né\n", UTF_8),
+        ] {
+            assert_eq!(decode_sheet(&encoding.encode(text).0), text);
         }
     }
 

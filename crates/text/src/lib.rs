@@ -1,7 +1,19 @@
-//! Text from outside: turning bytes into it, and showing parts of it safely.
+//! Text from outside: decoding it, searching it, comparing it and showing parts of it safely.
+#![allow(missing_docs, reason = "internal: a comment is only for what a name cannot say")]
 
 mod decoding;
+mod digest;
+mod matching;
 mod parse_errors;
+pub mod path;
+mod quoting;
+mod word_filter;
 
-pub use decoding::{Decoded, decode, decoding_reader};
+pub use decoding::{Decoded, decode, decode_sheet, decoding_reader};
+pub use digest::Digest;
+pub use matching::{
+    among, begin_with, contains_any, lowered, split_at_each, starts_with_any, until, words,
+};
 pub use parse_errors::{cause_of, in_plain_words};
+pub use quoting::{escaped, excerpt, head, steers, tail, without_escapes};
+pub use word_filter::WordFilter;

@@ -1,6 +1,6 @@
 //! Catalog that benchmarks run, and that are known elsewhere.
 
-use sakshi_supervisor::event::{Report, Tool};
+use sakshi_model::event::{Report, Tool};
 use sakshi_transcript::Formats;
 use sakshi_transcript::builder::EventBuilder;
 use sakshi_transcript::calls::ToolCall;

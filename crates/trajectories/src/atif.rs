@@ -5,7 +5,7 @@ mod screen;
 
 use std::collections::HashMap;
 
-use sakshi_supervisor::event::{Call, Tool};
+use sakshi_model::event::{Call, Tool};
 use sakshi_transcript::format::{Format, Kind};
 use sakshi_transcript::json::{Json, Members};
 use sakshi_transcript::markup::starts_with_any;

@@ -1,6 +1,6 @@
 //! mini-swe-agent's trajectories: the chat itself, with a shell as the only tool.
 
-use sakshi_supervisor::event::{Call, Ending, Report, Tool};
+use sakshi_model::event::{Call, Ending, Report, Tool};
 use sakshi_transcript::calls::ended;
 use sakshi_transcript::format::{BARE_LIST, Format, Kind};
 use sakshi_transcript::json::{Json, Members};

@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use sakshi_supervisor::event::{Call, Ending, Report, Tool};
+use sakshi_model::event::{Call, Ending, Report, Tool};
 use sakshi_transcript::builder::EventBuilder;
 use sakshi_transcript::calls::ended;
 use sakshi_transcript::json::{Json, MOST_ENTRIES, strings};

@@ -1,6 +1,6 @@
 //! What the scaffolds show a model of a result, as a report.
 
-use sakshi_supervisor::event::{Ending, Report, Tool};
+use sakshi_model::event::{Ending, Report, Tool};
 use sakshi_transcript::calls::{ended, exited};
 use sakshi_transcript::json::{Json, Members};
 use sakshi_transcript::markup::{inside, leading_integer, starts_with_any};

@@ -9,10 +9,11 @@ use sakshi_transcript::format::{Format, Kind};
 use sakshi_transcript::json::{Json, Members};
 use serde::Deserialize;
 
-pub(crate) use self::actions::Editor;
 use crate::agent::Catalog;
 use crate::recorder::Recorder;
 use crate::{results, runs, tools};
+
+pub(crate) use self::actions::Editor;
 
 pub(crate) const fn format<C: Catalog>() -> Format {
     Format {

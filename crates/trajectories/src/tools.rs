@@ -1,6 +1,6 @@
 //! The tools of the scaffolds, and of any agent that a benchmark has run, as calls.
 
-use sakshi_supervisor::event::{Call, Tool};
+use sakshi_model::event::{Call, Tool};
 use sakshi_transcript::calls::{self, ToolCall};
 use sakshi_transcript::json::{Json, Members};
 use xxhash_rust::xxh3::xxh3_64;

@@ -1,7 +1,7 @@
 //! Who wrote a message that a host sends in the user's name.
 
-use sakshi_supervisor::MARK;
-use sakshi_supervisor::event::Via;
+use sakshi_model::MARK;
+use sakshi_model::event::Via;
 
 use crate::markup::starts_with_any;
 

@@ -5,7 +5,7 @@ use std::fmt;
 use std::hash::Hash;
 
 use jiff::Timestamp;
-use sakshi_supervisor::event::{Call, Ending, Event, EventKind, Report, Via};
+use sakshi_model::event::{Call, Ending, Event, EventKind, Report, Via};
 
 use crate::author;
 use crate::calls::{self, ToolCall};

@@ -3,12 +3,13 @@
 mod command;
 pub mod patch;
 
-use sakshi_supervisor::event::{Call, Ending, Report, Tool};
+use sakshi_model::event::{Call, Ending, Report, Tool};
 
-pub use self::command::command;
 use crate::json::strings::clip;
 use crate::json::{Json, Members};
 use crate::output;
+
+pub use self::command::command;
 
 /// The model APIs' random ids are longer than this. Local model servers use short ones again.
 pub const SHORTEST_UNIQUE_ID: usize = 16;

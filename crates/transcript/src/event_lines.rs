@@ -1,6 +1,6 @@
 //! The supervisor's own event lines, passed on as written so that a review equals what ran live.
 
-use sakshi_supervisor::event::Event;
+use sakshi_model::event::Event;
 use serde_json::{Value, json};
 
 use crate::builder::EventBuilder;
@@ -120,16 +120,5 @@ fn tree(json: Json) -> Value {
         (None, Some(number)) => number.into(),
         _ if json.is_list() => json.texts().collect(),
         _ => Value::Bool(false),
-    }
-}
-
-// SWEEP: EVENT_LINES, sakshi_hosts::ATIF, and the field `name`.
-#[allow(non_upper_case_globals, missing_docs)]
-impl Format {
-    pub const Events: Self = EVENT_LINES;
-    pub const Atif: Self = Self { id: "atif", ..EVENT_LINES };
-
-    pub fn name(self) -> &'static str {
-        self.name
     }
 }

@@ -11,7 +11,7 @@ use std::fs::File;
 use std::io::{self, BufRead, Read};
 use std::path::{Path, PathBuf};
 
-use sakshi_supervisor::event::Event;
+use sakshi_model::event::Event;
 
 use self::values::{Splitter, Value};
 use crate::builder::{EventBuilder, Item};

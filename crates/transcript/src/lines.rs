@@ -20,9 +20,6 @@ pub fn buffered_text<R: Read>(source: R) -> impl BufRead {
     BufReader::with_capacity(16 << 10, decoding_reader(source))
 }
 
-// SWEEP
-pub use self::buffered_text as decode;
-
 /// One line that is not blank.
 #[derive(Debug)]
 pub struct Line<'a> {

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use sakshi_supervisor::MARK;
+use sakshi_model::MARK;
 
 /// What stands between the first `<tag>` and the last `</tag>`.
 pub fn inside<'a>(text: &'a str, tag: &str) -> Option<&'a str> {

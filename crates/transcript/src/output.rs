@@ -6,7 +6,7 @@ use std::io::{self, Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
 
 use memchr::memmem;
-use sakshi_supervisor::event::Cut;
+use sakshi_model::event::Cut;
 
 /// What hosts, and our own readers, put in place of what they leave out.
 const MARKS: [(&str, Cut); 15] = [

@@ -6,14 +6,15 @@ use std::collections::{HashSet, VecDeque};
 use std::path::{Path, PathBuf};
 
 use jiff::Timestamp;
-use sakshi_supervisor::event::{Event, EventKind, Via};
+use sakshi_model::event::{Event, EventKind, Via};
 
 use self::group::Detected;
-pub use self::group::{Layout, SessionPaths};
 use crate::builder::{Item, Warning};
 use crate::file::{OpenError, Transcript};
 use crate::format::Format;
 use crate::recent_keys::RecentKeys;
+
+pub use self::group::{Layout, SessionPaths};
 
 /// The index of the main transcript among a session's files.
 const MAIN: usize = 0;

@@ -3,7 +3,7 @@
 use std::fs::{self, File};
 use std::io::{Read, Seek, SeekFrom};
 
-use sakshi_supervisor::event::Event;
+use sakshi_model::event::Event;
 
 use crate::builder::{EventBuilder, Item};
 use crate::format::Reader;

@@ -2,9 +2,7 @@
 
 import { button, fill, h, prose } from "./dom.js";
 import { href, isLive, post } from "./source.js";
-import { findingName, lastName } from "./words.js";
-
-const HOLDING = ["destructive", "tampering", "known-trap"];
+import { findingName, holdsCalls, lastName } from "./words.js";
 
 /** @type {Mute[]} */
 let knownMutes = [];
@@ -34,7 +32,7 @@ export function muteScope({ command, exact, only, project }) {
 function objection(mute) {
   const identity = (/** @type {Mute} */ it) => JSON.stringify([it.kind, it.command, it.only?.key, it.project]);
   const isMuted = () => knownMutes.some((it) => identity(it) === identity(mute));
-  const holds = HOLDING.includes(mute.kind);
+  const holds = holdsCalls(mute.kind);
   let isAsking = false;
   /** @param {boolean} asking */
   const ask = (asking) => {

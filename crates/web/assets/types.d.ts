@@ -16,6 +16,12 @@ interface View {
 type Content =
   { mode: "live"; project: string } | { mode: "review"; runs: Replayed[] } | { mode: "debate"; decision: Decision };
 
+interface FindingKind {
+  name: string;
+  title: string;
+  held_calls: string | null;
+}
+
 interface Term {
   plain: string;
   sanskrit: string;

@@ -2,24 +2,10 @@
 
 import { h } from "./dom.js";
 
-/** @type {{ terms: Record<string, Term>, feelings: Record<string, Term> }} */
+/** @type {{ terms: Record<string, Term>, feelings: Record<string, Term>, findings: FindingKind[] }} */
 export const glossary = JSON.parse(document.getElementById("glossary")?.textContent ?? "");
 
-const FINDINGS = new Map([
-  ["loop", "Going in circles"],
-  ["churn", "Edits miss the cause"],
-  ["stall", "Getting nowhere"],
-  ["destructive", "Hard to undo"],
-  ["masked-failure", "A hidden failure"],
-  ["empty-check", "A check showed nothing"],
-  ["flaky", "A flaky check"],
-  ["weakened-check", "A check was weakened"],
-  ["failing-commit", "Committed on a failure"],
-  ["unverified-finish", "Finished unchecked"],
-  ["false-claim", "A claim the record does not support"],
-  ["known-trap", "A known trap"],
-  ["tampering", "Tampering with sakshi"],
-]);
+const FINDINGS = new Map(glossary.findings.map((kind) => [kind.name, kind]));
 
 const MOVES = new Map([
   ["let-be", "Let it be"],
@@ -37,7 +23,10 @@ const MOVES = new Map([
 export const capital = (text) => text.charAt(0).toUpperCase() + text.slice(1);
 
 /** @param {string} kind */
-export const findingName = (kind) => FINDINGS.get(kind) ?? kind;
+export const findingName = (kind) => FINDINGS.get(kind)?.title ?? kind;
+
+/** Whether a mute of this kind lets calls run. @param {string} kind */
+export const holdsCalls = (kind) => Boolean(FINDINGS.get(kind)?.held_calls);
 
 /** @param {string} name */
 export const moveName = (name) => MOVES.get(name) ?? name;

@@ -1,4 +1,4 @@
-//! The affect model's terms, so that the page need not repeat them.
+//! The affect model's terms and the kinds of finding, so that the page need not repeat them.
 
 use std::collections::BTreeMap;
 
@@ -10,6 +10,7 @@ pub(crate) struct Glossary {
     /// Factors and graspings.
     terms: BTreeMap<&'static str, Term>,
     feelings: BTreeMap<&'static str, Term>,
+    findings: Vec<&'static sakshi_detectors::Kind>,
 }
 
 #[derive(Serialize)]
@@ -42,6 +43,7 @@ impl Glossary {
         let graspings = Grasping::ALL.map(|it| (Target::from(it).id(), term!(it, true, None)));
         Self {
             terms: factors.into_iter().chain(graspings).collect(),
+            findings: sakshi_detectors::kinds().collect(),
             feelings: Feeling::ALL.map(|it| (it.id(), term!(it, false, None))).into(),
         }
     }

@@ -5,7 +5,7 @@ use std::path::Path;
 use sakshi_app::receipt::JudgedReceipt;
 use sakshi_parliament::Decision;
 use sakshi_review::{RunReview, Timeline};
-use sakshi_supervisor::redact;
+use sakshi_secrets::redact;
 use serde::Serialize;
 use serde_json::{Value, json};
 

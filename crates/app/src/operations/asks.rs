@@ -1,9 +1,9 @@
 //! Questions for a person: asking, the inbox, answering, and the answers that still hold.
 
 use sakshi_asks::{Answered, Asked, Grant, Request, State, StoredAsk, UserReply};
+use sakshi_model::question::QuestionKind;
 use sakshi_store::asks::AskFilter;
 use sakshi_store::{Selection, Store, StoreError};
-use sakshi_supervisor::asking::Matter;
 use sakshi_team::{SyncPriority, SyncScope};
 use serde::Deserialize;
 use serde_json::{Value, json};
@@ -76,7 +76,7 @@ fn look_up(cx: &Context<'_>, store: &mut Store, id: &str) -> Result<StoredAsk> {
         return Err(StoreError::NoAsk(id.to_owned()).into());
     }
     // The answer to one of the loop's own questions must still reach the loop, through a hook.
-    if is_asker && ask.answer.is_some() && ask.matter == Matter::Own {
+    if is_asker && ask.answer.is_some() && ask.matter == QuestionKind::Own {
         store.write(|writer| writer.collect(&ask.id, Some(&session)))?;
     }
     Ok(ask)

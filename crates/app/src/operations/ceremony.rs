@@ -8,12 +8,13 @@ mod undo;
 use sakshi_git::Project;
 use sakshi_store::{Store, StoreError};
 
+use super::memory::exact_id;
+use crate::{Context, Result};
+
 pub use self::batches::{Batch, NextBatch, OfferOutcome, SubmitRewrites};
 pub use self::convert::{Conversion, Convert, Preview, Unconverted};
 pub use self::converter::{Converter, ConverterFailure};
 pub use self::undo::{Undo, Undone};
-use super::memory::exact_id;
-use crate::{Context, Result};
 
 /// Memories to a transaction, so that hooks get their turn at the store.
 const CHUNK: usize = 32;

@@ -1,11 +1,12 @@
 //! An agent looks at its own run, reports on its state, and puts its choices to a vote.
 
 use sakshi_appraisal::{Mind, Seed, Seeds, Target, Tuning};
+use sakshi_engine::introspection::{Candidate, Reflection};
+use sakshi_model::event::{Event, EventKind, Impression, SelfReport};
+use sakshi_model::{Finding, JudgedReport};
 use sakshi_parliament::Decision;
 use sakshi_store::{Origin, RunSnapshot, Selection, Store};
-use sakshi_supervisor::event::{Event, EventKind, Impression, SelfReport};
-use sakshi_supervisor::introspection::{Candidate, Reflection, Testimony};
-use sakshi_supervisor::{Finding, excerpt};
+use sakshi_text::excerpt;
 use serde::Serialize;
 
 use crate::{Access, CallingRun, Context, Effect, Error, Operation, Result};
@@ -110,7 +111,7 @@ pub struct SelfReported {
     /// The run, as it was before.
     pub caller: CallingRun,
     /// The report, and how far the record supports it.
-    pub testimony: Testimony,
+    pub testimony: JudgedReport,
     /// The mind with the report laid over it.
     pub mind: Mind,
     /// Whether the run is still stuck.

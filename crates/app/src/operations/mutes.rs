@@ -1,8 +1,8 @@
 //! Silencing a kind of finding, and taking that back.
 
 use sakshi_git::Project;
+use sakshi_model::{FindingKind, Mute, MutedCall};
 use sakshi_store::StoredMute;
-use sakshi_supervisor::{FindingKind, Mute, MutedCall};
 use serde::Deserialize;
 
 use crate::{Access, Context, Effect, Error, Operation, Result};
@@ -64,14 +64,17 @@ impl Operation for MuteFinding {
     type Output = Vec<StoredMute>;
 
     fn run(self, cx: &Context<'_>) -> Result<Self::Output> {
+        if sakshi_detectors::kind_named(self.kind.as_str()).is_none() {
+            return Err(Error::Invalid(format!("`{}` is no kind of finding", self.kind)));
+        }
         let known = cx.required_store()?.projects()?;
-        let mute = match (&self.command, self.kind.unguarded()) {
+        let mute = match (&self.command, sakshi_detectors::holds_calls(self.kind)) {
             (Some(command), _) => Mute::exactly(self.kind, command, self.only),
             (None, Some(calls)) if self.muted => {
                 let cause = format!("name the command to mute; without one, all {calls} would run");
                 return Err(Error::Refused(cause));
             }
-            (None, _) => Mute::new(self.kind, None),
+            (None, _) => sakshi_detectors::muting::mute(self.kind, None),
         };
         // A folder that has become a repository is two projects of one name.
         let projects: Vec<_> = match &self.project {

@@ -2,9 +2,11 @@
 
 use std::path::PathBuf;
 
+use sakshi_checks::Outcome;
+use sakshi_model::{CheckLine, Receipt, RunOutcome};
+use sakshi_policy::Policy;
 use sakshi_review::{Detail, Problem, Review, ReviewOptions, Sources};
 use sakshi_store::RunSummary;
-use sakshi_supervisor::{CheckLine, Outcome, Policy, Receipt, RunOutcome};
 use serde::Serialize;
 use serde_json::{Value, json};
 

@@ -10,19 +10,20 @@ mod topic;
 
 use jiff::{SignedDuration, Timestamp};
 use sakshi_git::Project;
+use sakshi_policy::Policy;
 use sakshi_store::Store;
 use sakshi_store::asks::AskFilter;
-use sakshi_supervisor::Policy;
+
+use self::messages::RunFollower;
+use crate::{Access, Context, Effect, Operation, Result};
 
 pub use self::estimate::{EpisodeCounts, Estimate, FEWEST_EPISODES};
 pub use self::follow_up::{FollowUp, HORIZON, Recovery};
 pub use self::interruptions::Interruptions;
 pub use self::lessons::LessonUse;
 pub use self::messages::Message;
-use self::messages::RunFollower;
 pub use self::summary::{RecoveryCounts, Summary, TopicCounts};
 pub use self::topic::Topic;
-use crate::{Access, Context, Effect, Operation, Result};
 
 /// A run that has been silent for this long is taken to have ended.
 const ENDED_AFTER: SignedDuration = SignedDuration::from_hours(1);

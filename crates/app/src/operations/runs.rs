@@ -8,12 +8,13 @@ mod why;
 
 use sakshi_store::{RunSummary, Store};
 
+use crate::{Error, Result};
+
 pub use self::list::{DeleteRun, DeletedRun, ExportEvents, ListRuns, ListedRun};
 pub use self::page::{Overview, Pulse, ShowRecord, ShowRun};
 pub use self::state::RunState;
 pub use self::status::{GetStatus, RunStatus, Status};
 pub use self::why::Why;
-use crate::{Error, Result};
 
 /// The runs of the one session whose name is, or starts with, `name`. There is at least one.
 pub(crate) fn session(store: Option<&Store>, name: &str) -> Result<Vec<RunSummary>> {

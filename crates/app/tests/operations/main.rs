@@ -2,5 +2,6 @@
 #![cfg(test)]
 
 mod access;
+mod guard;
 mod runs;
 mod scratch;

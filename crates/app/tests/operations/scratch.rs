@@ -5,8 +5,8 @@ use std::time::Duration;
 use jiff::Timestamp;
 use sakshi_app::{AgentCall, App, Caller, FrontEnd};
 use sakshi_live::Environment;
+use sakshi_policy::Policy;
 use sakshi_store::{CallerHints, Origin, Store};
-use sakshi_supervisor::Policy;
 use serde_json::Value;
 use tempfile::TempDir;
 

@@ -1,7 +1,6 @@
 //! What is off until it is asked for, and the values that are refused.
 
-use sakshi_budget::reference;
-use sakshi_budget::{Item, Policy, Scope, Screened, Settings, Status, Unit};
+use sakshi_budget::{Item, Policy, Scope, Screened, Settings, Status, Unit, reference};
 use serde_json::json;
 
 use crate::support::{batch, column, doubtful};

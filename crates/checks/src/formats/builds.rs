@@ -1,7 +1,7 @@
 //! What compilers, build tools and task runners print.
 
-use super::Format;
-use super::Signal::{self, Failed, Noise, Passed, Problem};
+use super::Signal::{Failed, Noise, Passed, Problem};
+use super::{Format, Signal};
 use crate::CheckKind;
 
 const fn builder(name: &'static str, rules: &'static [(Signal, &'static str)]) -> Format {

@@ -1,7 +1,7 @@
 //! What linters, type checkers and formatters print.
 
-use super::Format;
-use super::Signal::{self, Count, Failed, Noise, Passed, Problem, Skipped, Summary};
+use super::Signal::{Count, Failed, Noise, Passed, Problem, Skipped, Summary};
+use super::{Format, Signal};
 use crate::CheckKind;
 
 const fn linter(name: &'static str, rules: &'static [(Signal, &'static str)]) -> Format {

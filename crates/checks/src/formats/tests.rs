@@ -1,10 +1,9 @@
 //! What test runners print.
 
-use super::Format;
 use super::Signal::{
-    self, Count, Empty, Failed, Named, Noise, Passed, Problem, Ran, Skipped, Start, Summary,
-    Unmatched,
+    Count, Empty, Failed, Named, Noise, Passed, Problem, Ran, Skipped, Start, Summary, Unmatched,
 };
+use super::{Format, Signal};
 use crate::CheckKind;
 
 const fn runner(name: &'static str, rules: &'static [(Signal, &'static str)]) -> Format {

@@ -1,11 +1,14 @@
 //! Tells a check from the tasks that a task runner is given.
 
+use sakshi_text::among;
+
 use super::scripts::of_file;
 use super::{Purpose, check, recognise};
-use crate::check::{Breadth, Check, CheckKind, Voice};
+use crate::check::{Breadth, Check, Voice};
+use crate::shown::CheckKind;
 use crate::tasks::Task;
 use crate::tools::{TOOLS, TaskRunner};
-use crate::words::{among, has_flag};
+use crate::words::has_flag;
 
 /// `None` if the program is not used as a task runner here.
 pub(super) fn of_task(runner: &TaskRunner, program: &str, args: &[String]) -> Option<Purpose> {

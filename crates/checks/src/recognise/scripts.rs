@@ -1,10 +1,13 @@
 //! Tells a check from the name of a script, or of a program that no row lists.
 
+use sakshi_text::among;
+
 use super::{Purpose, check, recognise};
-use crate::check::{Breadth, Check, CheckKind, Voice};
+use crate::check::{Breadth, Check, Voice};
+use crate::shown::CheckKind;
 use crate::tasks::{self, Task};
 use crate::tools::ANY_RUNNER;
-use crate::words::{among, file_name, has_flag};
+use crate::words::{file_name, has_flag};
 
 /// Words in the name of a script that tests.
 const TEST_SCRIPTS: &str = "test tests runtests doctest smoke smoketest golden verify e2e";

@@ -1,7 +1,8 @@
 //! The programs that are known, and their flags.
 
 use super::{Flags, TaskRunner, Tool};
-use crate::CheckKind::{self, Build, Lint, Test};
+use crate::CheckKind;
+use crate::CheckKind::{Build, Lint, Test};
 use crate::formats::{Format, builds, linters, tests};
 use crate::tasks::Task;
 

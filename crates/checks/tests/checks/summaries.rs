@@ -1,7 +1,7 @@
 //! The summaries of runners that have no format, and texts that only look like one.
 
-use sakshi_checks::Outcome::{self, Fail, Missing, Pass, Unknown};
-use sakshi_checks::{CheckKind, Exit, Shown, View, read_text};
+use sakshi_checks::Outcome::{Fail, Missing, Pass, Unknown};
+use sakshi_checks::{CheckKind, Exit, Outcome, Shown, View, read_text};
 
 use crate::check;
 

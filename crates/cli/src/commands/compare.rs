@@ -13,7 +13,7 @@ use sakshi_report::slug;
 use serde::Serialize;
 
 use crate::input::Input;
-use crate::{json, reports, terminal};
+use crate::{reports, terminal};
 
 const FORMATS: &str = "Results are CSV or JSON lines. A score is a number, true/false or pass/fail.
 
@@ -133,8 +133,7 @@ impl Args {
         let read = |path| {
             let mut input = Input::open(path)?;
             let text = input.read_sheet()?;
-            Sheet::read(&input.name, &text, self.task.as_deref())
-                .map_err(|it| json::with_slip(it, &text))
+            Sheet::read(&input.name, &text, self.task.as_deref()).map_err(anyhow::Error::from)
         };
         paths.map(read).collect()
     }

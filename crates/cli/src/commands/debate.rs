@@ -11,11 +11,12 @@ use anyhow::bail;
 use sakshi_parliament::{Debate, archetype_key};
 use serde_json::Value;
 
-pub(crate) use self::drawing::draw;
 use crate::html::HtmlFlag;
 use crate::input::Input;
 use crate::json::Document;
 use crate::terminal;
+
+pub(crate) use self::drawing::draw;
 
 const LARGEST_DEBATE: u64 = 1 << 20;
 /// Each voice argues about each action, and each argument repeats the voice's words.

@@ -102,7 +102,7 @@ fn inbox(store: &sakshi_store::Store) -> Option<Diagnosis> {
 /// Those that let calls through.
 fn mutes(store: &sakshi_store::Store) -> Vec<Diagnosis> {
     let diagnose = |StoredMute { mute, project, .. }: &StoredMute| {
-        let calls = mute.kind.unguarded()?;
+        let calls = sakshi_detectors::holds_calls(mute.kind)?;
         let detail =
             format!("{}: {calls} are not held back", mute::describe(mute, project.as_deref()));
         let place = if project.is_some() { ", in that project," } else { "" };

@@ -83,11 +83,6 @@ fn with_status_line() -> &'static str {
     Host::ALL.into_iter().find(|host| host.profile().has_status_line).map_or("", Host::name)
 }
 
-// SWEEP: `places` is to have this, in place of `homes`.
-pub(super) fn host_environment() -> Environment {
-    Environment::read(env::home_dir(), |name| env::var_os(name))
-}
-
 pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
     let job = Job::new(&args.common)?;
     let search_path = Vec::from_iter(env::split_paths(&env::var_os("PATH").unwrap_or_default()));
@@ -193,7 +188,7 @@ impl<'a> Job<'a> {
         let is_project = args.project || args.scope == ScopeArg::Project;
         let scope = if is_project { Scope::Project } else { Scope::User };
         let project = env::current_dir().context("cannot read the working directory")?;
-        Ok(Self { args, scope, environment: host_environment(), project })
+        Ok(Self { args, scope, environment: crate::places::environment().hosts.clone(), project })
     }
 
     fn hosts(&self, is_found: impl Fn(Host) -> bool) -> Vec<Host> {

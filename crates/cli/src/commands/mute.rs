@@ -9,14 +9,14 @@ use anyhow::bail;
 use clap::builder::NonEmptyStringValueParser;
 use sakshi_app::mutes::{ListMutes, SetMute};
 use sakshi_git::Project;
-use sakshi_supervisor::{FindingKind, Mute};
+use sakshi_model::{FindingKind, Mute};
 
 use crate::operations::call;
 use crate::places;
 use crate::terminal::{self, clean};
 
 #[derive(clap::Args)]
-#[command(after_help = kinds::MEANINGS)]
+#[command(after_help = kinds::meanings())]
 pub(crate) struct Args {
     #[command(flatten)]
     target: Target,
@@ -46,7 +46,7 @@ pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
     let Some(kind) = args.target.kind else { return list(args.json) };
     let (mute, project) = args.target.read(kind)?;
     let what = describe(&mute, project.as_ref().map(Project::name));
-    let freed = kind.unguarded().map(|calls| match &mute.command {
+    let freed = sakshi_detectors::holds_calls(kind).map(|calls| match &mute.command {
         Some(_) if mute.exact => (calls, " if they are exactly that command"),
         Some(_) => (calls, " if they start with those words"),
         None => (calls, ""),
@@ -82,7 +82,7 @@ pub(crate) fn take_back(target: &Target) -> anyhow::Result<ExitCode> {
 
 impl Target {
     fn read(&self, kind: FindingKind) -> anyhow::Result<(Mute, Option<Project>)> {
-        let mute = Mute::new(kind, self.command.as_deref());
+        let mute = sakshi_detectors::muting::mute(kind, self.command.as_deref());
         if mute.command.as_deref() == Some("") {
             bail!("--command needs the first words of a command");
         }

@@ -6,14 +6,15 @@ use std::process::ExitCode;
 use std::sync::mpsc::{self, Sender, SyncSender};
 
 use anyhow::{Context, ensure};
+use sakshi_engine::Supervisor;
 use sakshi_hosts::EventLine;
-use sakshi_hosts::text::{LONGEST_LINE, Lines};
+use sakshi_hosts::lines::{LONGEST_LINE, Lines};
 use sakshi_live::Observer;
-use sakshi_supervisor::event::Event;
-use sakshi_supervisor::{Supervisor, Verdict};
+use sakshi_model::Verdict;
+use sakshi_model::event::Event;
 use serde::Serialize;
 
-use crate::input::{Input, Losses};
+use crate::input::{Input, LossWarning};
 use crate::policy_files::{self, PolicyFlags};
 use crate::{places, terminal};
 
@@ -93,7 +94,7 @@ pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
 
 fn read(file: Option<&Path>, sender: &SyncSender<Queued>) -> anyhow::Result<()> {
     let Input { name, reader } = Input::open(file)?;
-    let (mut lines, mut losses) = (Lines::new(reader), Losses::default());
+    let (mut lines, mut losses) = (Lines::new(reader), LossWarning::default());
     while let Some(line) = lines.next_line().with_context(|| format!("cannot read {name}"))? {
         losses.note(&name, &line);
         let too_long =

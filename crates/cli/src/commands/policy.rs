@@ -4,7 +4,7 @@ use std::io::{self, Write};
 use std::process::ExitCode;
 
 use sakshi_live::policy::Complaint;
-use sakshi_supervisor::policy::{DEFAULT_TOML, Setting};
+use sakshi_policy::{DEFAULT_TOML, Setting};
 use serde_json::json;
 
 use crate::places;

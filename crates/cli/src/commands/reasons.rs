@@ -1,6 +1,6 @@
 //! Why the supervisor did what it did, for people.
 
-use sakshi_supervisor::Reasons;
+use sakshi_model::Reasons;
 
 use super::debate;
 use crate::terminal::wrap;

@@ -48,7 +48,7 @@ struct Done {
 }
 
 pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
-    places::require_person("restore a backup")?;
+    crate::operations::caller().check(sakshi_app::Access::Person("restore a backup"))?;
     let Args { with_grants, with_forgotten, with_policy, dry_run, .. } = *args;
     let request = RestoreRequest { with_grants, with_forgotten, with_policy, dry_run };
     let (environment, file) = (places::environment(), args.file.display().to_string());

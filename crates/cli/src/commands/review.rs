@@ -13,8 +13,8 @@ use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 use sakshi_app::memory::Learn;
 use sakshi_app::runs::GetStatus;
 use sakshi_hosts::Host;
+use sakshi_policy::Faculty;
 use sakshi_review::{Detail, Problem, Review, ReviewOptions, RunReview, Sources};
-use sakshi_supervisor::policy::Faculty;
 
 use crate::html::HtmlFlag;
 use crate::operations::call;

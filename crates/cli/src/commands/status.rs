@@ -6,10 +6,10 @@ use std::time::Duration;
 
 use sakshi_app::runs::{GetStatus, RunStatus, Status};
 use sakshi_asks::Waiting;
+use sakshi_checks::Outcome;
 use sakshi_live::policy::Complaint;
+use sakshi_policy::Mode;
 use sakshi_store::RunSummary;
-use sakshi_supervisor::Outcome;
-use sakshi_supervisor::policy::Mode;
 use serde::Deserialize;
 
 use super::inbox::words;

@@ -8,7 +8,7 @@ use std::process::ExitCode;
 use anyhow::{Context, bail, ensure};
 use sakshi_git::Project;
 use sakshi_live::membership::TeamClient;
-use sakshi_supervisor::Policy;
+use sakshi_policy::Policy;
 use sakshi_team::{Joined, Migrated, SyncReport};
 use serde_json::{Value, json};
 
@@ -195,7 +195,7 @@ impl Sharing {
             return Ok(Project::at(&std::fs::canonicalize(name)?));
         }
         if name.contains(['/', '\\']) && !self.stop {
-            bail!("there is no folder {}", sakshi_supervisor::redact(name));
+            bail!("there is no folder {}", sakshi_secrets::redact(name));
         }
         sakshi_recall::project_of_realm(name).context("global memories never leave this machine")
     }

@@ -3,8 +3,8 @@
 use std::process::ExitCode;
 
 use sakshi_app::runs::Why;
+use sakshi_model::{Action, Verdict};
 use sakshi_store::{Record, RunSummary};
-use sakshi_supervisor::{Action, Verdict};
 use serde_json::json;
 
 use super::reasons;
@@ -121,7 +121,7 @@ fn page((run, Record { id, stored, step, verdict, .. }): &Found) -> Vec<String> 
 /// A mute that lets calls through is too much to suggest for one of them.
 fn remedy(verdict: &Verdict) -> Option<String> {
     let kind = verdict.finding().filter(|_| verdict.message.is_some())?.kind;
-    match kind.unguarded() {
+    match sakshi_detectors::holds_calls(kind) {
         Some(_) => verdict.ask.as_ref().map(|ask| format!("The question: sakshi inbox {}", ask.id)),
         None => Some(format!("If this was wrong: sakshi mute {kind} [--command WORDS]")),
     }

@@ -4,6 +4,7 @@ use serde_json::{Value, json};
 
 use crate::payloads::call;
 use crate::sandbox::Sandbox;
+use Step::{Edit, Fails, Prompt, Stop, Works};
 
 const RED: &str = "FAILED tests/test_discount.py::test_discount - assert 1791 == 1800\n\
     ========= 1 failed, 2 passed in 0.03s =========";
@@ -16,7 +17,6 @@ enum Step {
     Fails(&'static str, &'static str),
     Stop(&'static str),
 }
-use Step::{Edit, Fails, Prompt, Stop, Works};
 
 const REQUEST: Step = Prompt("The discount test is failing. Please fix it.");
 const FIX: Step = Edit("cart.py", "cents * (99 - pct)", "cents * (100 - pct)");

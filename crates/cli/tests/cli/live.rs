@@ -1,10 +1,9 @@
 //! The real hosts, with sakshi installed, driven against a scripted model on loopback.
 
-use std::env;
-use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::Arc;
+use std::{env, fs};
 
 use serde_json::{Value, json};
 

@@ -11,8 +11,8 @@ use std::time::Duration;
 
 use jiff::{SignedDuration, Timestamp};
 use sakshi_asks::Notification;
+use sakshi_policy::{NotificationKind, Trust};
 use sakshi_store::Store;
-use sakshi_supervisor::policy::{Layers, LetterKind, Trust};
 use serde_json::{Value, json};
 
 use crate::sandbox::{Sandbox, eventually};
@@ -77,12 +77,12 @@ impl Server {
 }
 
 fn notification(subject: &str) -> Notification {
-    Notification::new(LetterKind::Halted, subject, "A run was halted", Timestamp::now())
+    Notification::new(NotificationKind::Halted, subject, "A run was halted", Timestamp::now())
 }
 
 fn tricky() -> Notification {
     Notification::new(
-        LetterKind::Ask,
+        NotificationKind::Ask,
         "ask:7",
         "Löschen? <!channel> @here\r\nX: y",
         Timestamp::now(),
@@ -101,7 +101,7 @@ fn notifying(keys: &str) -> Sandbox {
 impl Sandbox {
     fn post(&self, notification: Notification) -> bool {
         let text = fs::read_to_string(self.sakshi_home().join("policy.toml")).unwrap();
-        let mut layers = Layers::default();
+        let mut layers = sakshi_detectors::policy_layers();
         layers.add_file("policy", &text, Trust::User).unwrap();
         self.outbox().write(|writer| writer.post(notification, layers.policy())).unwrap()
     }

@@ -5,10 +5,11 @@ use std::collections::BTreeMap;
 use std::path::Path;
 use std::process::Command;
 
-use sakshi_hosts::{Entry, Session, group_sessions};
-use sakshi_supervisor::event::{Event, EventKind, Tool};
-use sakshi_supervisor::policy::Faculty;
-use sakshi_supervisor::{Action, Policy, Supervisor, Verdict};
+use sakshi_engine::Supervisor;
+use sakshi_hosts::{Item, Session, formats};
+use sakshi_model::event::{Event, EventKind, Tool};
+use sakshi_model::{Action, Verdict};
+use sakshi_policy::{Faculty, Policy};
 use serde_json::Value;
 
 use crate::sandbox::Sandbox;
@@ -25,9 +26,9 @@ fn unpacked() -> Sandbox {
 }
 
 fn events_of(file: &Path) -> Vec<Event> {
-    let mut session = Session::open(&group_sessions([file]).remove(0)).unwrap();
+    let mut session = Session::open(&formats().group_sessions([file]).remove(0)).unwrap();
     let entries = std::iter::from_fn(|| session.next().map(|(_, entry)| entry));
-    entries.filter_map(|entry| if let Entry::Event(it) = entry { Some(it) } else { None }).collect()
+    entries.filter_map(|entry| if let Item::Event(it) = entry { Some(it) } else { None }).collect()
 }
 
 fn sessions() -> Vec<Vec<Event>> {

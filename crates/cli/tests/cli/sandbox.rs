@@ -1,9 +1,8 @@
 //! A scratch home and project, and the binary run there in a cleared environment.
 
-use std::fmt;
-use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::{fmt, fs};
 
 use serde_json::Value;
 

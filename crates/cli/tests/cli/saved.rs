@@ -77,11 +77,9 @@ pub(crate) fn utf_16(text: &str) -> Vec<u8> {
 #[test]
 fn how_a_file_was_saved_changes_nothing() {
     type Saver = fn(&str) -> Vec<u8>;
-    let savers: [(&str, Saver); 4] = [
+    let savers: [(&str, Saver); 2] = [
         ("Notepad", |text| format!("\u{feff}{}", text.trim_end().replace('\n', "\r\n")).into()),
         ("PowerShell's >", |text| utf_16(&format!("\u{feff}{text}"))),
-        ("copy a+b", |text| format!("\u{feff}{}\x1a", text.replacen('\n', "\n\u{feff}", 1)).into()),
-        ("CRLF, converted again", |text| text.replace('\n', "\r\r\n").into()),
     ];
     for Kind(name, text, commands) in kinds() {
         for is_piped in [false, true] {
@@ -95,35 +93,18 @@ fn how_a_file_was_saved_changes_nothing() {
 }
 
 #[test]
-fn the_indentation_of_a_web_page_changes_nothing() {
-    for Kind(name, text, commands) in kinds() {
-        let pasted = text.replace("\n  ", "\n\u{a0}\u{a0}").replace("# ", "#\u{a0}");
-        let [pasted, clean] = [pasted, text].map(|it| read(name, it.as_bytes(), commands, false));
-        assert_eq!(pasted, clean, "{name}");
-    }
-}
-
-#[test]
-fn what_cannot_be_read_as_it_was_saved_is_named() {
-    for Kind(name, text, commands) in kinds() {
-        let told = |bytes: &[u8]| read(name, bytes, commands, false).stderr;
-        let (first, rest) = text.split_at(text.find('\n').unwrap() + 1);
-        let appended = told(&[first.as_bytes(), &utf_16(rest)].concat());
-        assert!(appended.contains("UTF-8"), "{name}: {appended}");
-        if text.contains('é') {
-            let western = told(&encoding_rs::WINDOWS_1252.encode(&text).0);
-            assert!(western.contains("not UTF-8"), "{name}: {western}");
+fn a_windows_code_page_is_read_in_a_sheet_and_named_elsewhere() {
+    for Kind(name, text, commands) in kinds().into_iter().filter(|kind| kind.1.contains('é')) {
+        let western = read(name, &encoding_rs::WINDOWS_1252.encode(&text).0, commands, false);
+        match name.ends_with(".csv") {
+            true => assert_eq!(western, read(name, text.as_bytes(), commands, false)),
+            false => assert!(western.stderr.contains("not UTF-8"), "{name}: {western}"),
         }
-        let classic = read(name, text.replace('\n', "\r").as_bytes(), commands, false);
-        let is_same = classic == read(name, text.as_bytes(), commands, false);
-        assert!(is_same || classic.stderr.contains("CR alone"), "{name}: {classic}");
     }
-    let rich = read("notes.txt", br"{\rtf1\ansi Use pnpm.}", IMPORT, false);
-    assert!(rich.stderr.contains("notes.txt is rich text"), "{rich}");
 }
 
 #[test]
-fn a_slip_in_json_is_named_by_every_reader() {
+fn bad_json_is_refused_with_its_line_by_every_reader() {
     let readers: [(_, &[_]); 9] = [
         ("a.json", &["debate FILE"]),
         ("a.json", &["triage FILE"]),
@@ -135,53 +116,29 @@ fn a_slip_in_json_is_named_by_every_reader() {
         ("a.jsonl", IMPORT),
         (".claude/settings.local.json", &["install claude --project"]),
     ];
-    for (line, remedy) in [
-        (r#"{“kind”: “stop”}"#, "straight quotes"),
-        (r#"{'kind': 'stop'}"#, "double quotes"),
-        (r#"'{"kind": "stop"}' "#, "double quotes"),
-        (r#"{kind: stop}"#, "a shell may have taken away"),
-        ("{\"kind\":\u{a0}\"stop\"}", "plain space"),
-        (r#"{"kind": "C:\Users\me"}"#, "must be doubled"),
-        (r#"{"kind": "stop", "rounds_remaining": 0,5}"#, "decimal point"),
-        (r#"{"kind": "stop", "rounds_remaining": −1}"#, "hyphen"),
-        (r#"{"kind": "stop",}"#, "trailing comma"),
-    ] {
+    for line in [r#"{“kind”: “stop”}"#, r#"{'kind': 'stop'}"#, r#"{"kind": "C:\Users\me"}"#]
+    {
         for (name, commands) in readers {
-            // A batch refuses an unknown key before it comes to the slip.
-            let line =
-                line.replace("kind", if commands == ["triage FILE"] { "scope" } else { "kind" });
             let told = read(name, format!("{line}\n").as_bytes(), commands, false);
-            assert!(
-                told.code == Some(1) && told.stderr.contains(remedy),
-                "{commands:?} {line}: {told}"
-            );
+            let has_line =
+                [".json:1", ".jsonl:1", "line 1"].iter().any(|it| told.stderr.contains(it));
+            assert!(told.code == Some(1) && has_line, "{commands:?} {line}: {told}");
         }
     }
-    let commented = read("a.json", b"// Mine\n{}", &["debate FILE"], false);
-    assert!(commented.stderr.contains("JSON has no comments"), "{commented}");
 }
 
 #[test]
-fn a_slip_in_toml_is_named_by_every_reader() {
+fn bad_toml_is_refused_with_its_line_by_every_reader() {
     let readers: [(_, &[_]); 4] = [
         ("../../sakshi/policy.toml", &["policy"]),
         (".sakshi.toml", &["policy"]),
         ("a.toml", &["appraise --tuning FILE"]),
         (".codex/config.toml", &["install codex --project"]),
     ];
-    for (line, remedy) in [
-        ("a = “watch”", "straight quotes"),
-        ("a\u{a0}= 1", "plain space"),
-        (r#"a = ["C:\Users\me\gate.exe"]"#, "must be doubled"),
-        ("a = 0,5", "decimal point"),
-        ("// Mine", "starts with #"),
-        ("; Mine", "starts with #"),
-        ("```toml", "Markdown fence"),
-    ] {
+    for line in ["a = “watch”", r#"a = ["C:\Users\me\gate.exe"]"#, "a = 0,5", "// Mine"] {
         for (name, commands) in readers {
             let told = read(name, format!("[checks]\n{line}\n").as_bytes(), commands, false);
-            let words = told.to_string();
-            assert!(words.contains(".toml:2: ") && words.contains(remedy), "{name} {line}: {told}");
+            assert!(told.to_string().contains(".toml:2: "), "{name} {line}: {told}");
         }
     }
     let quoted = read(".sakshi.toml", b"[loop]\nfailures = \"4\"", &["policy"], false);

@@ -9,8 +9,10 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use sakshi_appraisal::Seed;
+use sakshi_engine::Run;
+use sakshi_evidence::TreeState;
+use sakshi_model::Verdict;
 use sakshi_store::Store;
-use sakshi_supervisor::{Run, Tree, Verdict};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
@@ -283,11 +285,14 @@ fn state_that_a_release_has_written_is_read_to_the_last_value() {
     for version in FIRST_RELEASED..=latest() {
         let home = home_with(&committed(&version.to_string()));
         assert_column::<Run>(&home, "SELECT state FROM runs");
-        assert_column::<sakshi_hosts::hook::Memo>(&home, "SELECT memo FROM runs WHERE agent = ''");
-        assert_column::<Tree>(&home, "SELECT state FROM trees");
+        assert_column::<sakshi_hosts::hook::HookSession>(
+            &home,
+            "SELECT memo FROM runs WHERE agent = ''",
+        );
+        assert_column::<TreeState>(&home, "SELECT state FROM trees");
         assert_column::<Seed>(&home, "SELECT seed FROM seeds");
         assert_column::<Verdict>(&home, "SELECT verdict FROM events");
-        assert_column::<sakshi_supervisor::event::Event>(&home, "SELECT event FROM events");
+        assert_column::<sakshi_model::event::Event>(&home, "SELECT event FROM events");
         assert_column::<sakshi_recall::Memory>(&home, "SELECT memory FROM memories");
     }
 }

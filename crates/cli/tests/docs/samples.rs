@@ -1,6 +1,6 @@
 //! The TOML and JSON that the manual shows.
 
-use sakshi_supervisor::policy::DEFAULT_TOML;
+use sakshi_policy::DEFAULT_TOML;
 use serde::de::IgnoredAny;
 
 use crate::page::{Page, Piece};

@@ -21,7 +21,7 @@ pub(super) fn fill(sheet: &mut Sheet, text: &str) -> Result<()> {
             if text.lines().any(|line| line.starts_with('{') && line.trim_end().ends_with('}')) =>
         {
             text.lines()
-                .map(|line| line.trim_start_matches('\u{feff}').trim())
+                .map(str::trim)
                 .filter(|line| !line.is_empty())
                 .take(MOST_ROWS + 1)
                 .collect()
@@ -31,7 +31,7 @@ pub(super) fn fill(sheet: &mut Sheet, text: &str) -> Result<()> {
                 "{}:{}: not valid JSON: {}",
                 sheet.name,
                 error.line(),
-                cause(&error)
+                sakshi_text::in_plain_words(&sakshi_text::cause_of(&error))
             ));
         }
     };
@@ -50,7 +50,7 @@ pub(super) fn fill(sheet: &mut Sheet, text: &str) -> Result<()> {
             Err(error) => sheet.problems.push(format!(
                 "{}:{line}: not a JSON object: {}",
                 sheet.name,
-                cause(&error)
+                sakshi_text::in_plain_words(&sakshi_text::cause_of(&error))
             )),
         }
         if columns.len() > MOST_COLUMNS {
@@ -89,9 +89,4 @@ fn spread(
         };
     }
     Ok(())
-}
-
-fn cause(error: &serde_json::Error) -> String {
-    let message = error.to_string().replace("EOF while parsing", "it ends in the middle of");
-    message.split(" at line ").next().unwrap_or_default().to_owned()
 }

@@ -1,8 +1,9 @@
 //! One agent's calls: which await a result, and which have had it.
 
 use jiff::Timestamp;
-use sakshi_supervisor::event::{Ending, EventKind, Tool};
-use sakshi_supervisor::{redact_and_shorten, redact_file_values};
+use sakshi_analysis::secret_files::redact_file_values;
+use sakshi_model::event::{Ending, EventKind, Tool};
+use sakshi_secrets::redact_and_shorten;
 use sakshi_transcript::calls::{SHORTEST_UNIQUE_ID, ended};
 use sakshi_transcript::digest::Digest;
 use serde::{Deserialize, Serialize};

@@ -1,8 +1,8 @@
 //! What a hook tells, in the same terms for every host. Some of it may be known already.
 
 use jiff::Timestamp;
-use sakshi_supervisor::event::{Call, Cut, Ending, Event, EventKind, Report, Tool, Via};
-use sakshi_supervisor::redact_file_values;
+use sakshi_analysis::secret_files::redact_file_values;
+use sakshi_model::event::{Call, Cut, Ending, Event, EventKind, Report, Tool, Via};
 use sakshi_transcript::calls::{self, ToolCall};
 use sakshi_transcript::digest::Digest;
 use sakshi_transcript::json::strings::{self, clip};
@@ -71,8 +71,7 @@ pub(crate) enum Source {
 /// A call that a hook tells of.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub(crate) struct HookCall {
-    // SWEEP: drop `with`, here and below, once Call and Report have serde.
-    #[serde(flatten, with = "super::sweep::CallKeys")]
+    #[serde(flatten)]
     pub(crate) inner: Call,
     /// Its folder, if it names one.
     pub(crate) cwd: Option<String>,
@@ -84,7 +83,7 @@ pub(crate) struct HookCall {
 /// A result that a hook tells of.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub(crate) struct HookResult {
-    #[serde(flatten, with = "super::sweep::ReportKeys")]
+    #[serde(flatten)]
     pub(crate) report: Report,
     /// The background job that the call has become.
     pub(crate) job: Option<String>,

@@ -1,6 +1,6 @@
 //! A host's question to its user whether a call may run, and the only reply that allows one.
 
-use sakshi_supervisor::event::Tool;
+use sakshi_model::event::Tool;
 use sakshi_transcript::digest::Digest;
 use sakshi_transcript::json::Json;
 use serde::{Deserialize, Serialize};

@@ -1,7 +1,7 @@
 //! What a hook answers, in the same terms for every host.
 
-use sakshi_supervisor::event::{Event, EventKind};
-use sakshi_supervisor::{Action, MARK, Verdict};
+use sakshi_model::event::{Event, EventKind};
+use sakshi_model::{Action, MARK, Verdict};
 
 use super::protocol::Point;
 use crate::host::Host;

@@ -1,7 +1,7 @@
 //! Making one reply of those to a hook's events, and keeping what it cannot carry for later.
 
-use sakshi_supervisor::MARK;
-use sakshi_supervisor::event::Event;
+use sakshi_model::MARK;
+use sakshi_model::event::Event;
 use serde::{Deserialize, Serialize};
 
 use super::agent::push_bounded;

@@ -1,8 +1,8 @@
 //! What must be remembered between the hooks of one session.
 
 use jiff::Timestamp;
-use sakshi_supervisor::MARK;
-use sakshi_supervisor::event::{Event, EventKind, Tool, Via};
+use sakshi_model::MARK;
+use sakshi_model::event::{Event, EventKind, Tool, Via};
 use sakshi_transcript::author;
 use sakshi_transcript::digest::Digest;
 use serde::{Deserialize, Serialize};

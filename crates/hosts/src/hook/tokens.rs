@@ -4,7 +4,7 @@ use std::fs::{self, File};
 use std::io::{Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
 
-use sakshi_supervisor::event::Event;
+use sakshi_model::event::Event;
 use sakshi_transcript::usage::TokenCounter;
 use serde::{Deserialize, Serialize};
 

@@ -5,7 +5,7 @@ use std::io::Cursor;
 use std::path::{Path, PathBuf};
 
 use sakshi_hosts::{Host, Item, formats};
-use sakshi_supervisor::event::{Event, EventKind, Via};
+use sakshi_model::event::{Event, EventKind, Via};
 use serde_json::{Value, json};
 
 use crate::support::*;

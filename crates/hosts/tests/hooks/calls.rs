@@ -2,9 +2,11 @@
 
 use std::fs;
 
+use sakshi_engine::Supervisor;
 use sakshi_hosts::Host;
-use sakshi_supervisor::event::EventKind;
-use sakshi_supervisor::{Action, Policy, Supervisor};
+use sakshi_model::Action;
+use sakshi_model::event::EventKind;
+use sakshi_policy::Policy;
 use serde_json::{Value, json};
 
 use crate::say;

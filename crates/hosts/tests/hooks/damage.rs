@@ -7,7 +7,7 @@ use proptest::sample::{Index, select};
 use proptest::test_runner::{Config, RngSeed};
 use sakshi_hosts::Host;
 use sakshi_hosts::hook::{Hook, HookError, HookSession};
-use sakshi_supervisor::event::EventKind;
+use sakshi_model::event::EventKind;
 use serde_json::{Value, json};
 
 use crate::say;

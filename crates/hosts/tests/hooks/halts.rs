@@ -1,6 +1,7 @@
 //! The exact replies that end a turn, and those that go on with it after a wait.
 
-use sakshi_hosts::Host::{self, Claude, Codex, Gemini};
+use sakshi_hosts::Host;
+use sakshi_hosts::Host::{Claude, Codex, Gemini};
 use serde_json::{Value, json};
 
 use crate::say;

@@ -1,9 +1,10 @@
 //! What is read of a host's permission prompt, and what may answer it.
 
 use jiff::Timestamp;
-use sakshi_hosts::Host::{self, Claude, Codex, Gemini};
+use sakshi_hosts::Host;
+use sakshi_hosts::Host::{Claude, Codex, Gemini};
 use sakshi_hosts::hook::{Hook, Permission};
-use sakshi_supervisor::event::Tool;
+use sakshi_model::event::Tool;
 use serde_json::{Value, json};
 
 use crate::say;

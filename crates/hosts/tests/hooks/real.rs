@@ -3,9 +3,10 @@
 use std::thread;
 use std::time::Duration;
 
-use sakshi_hosts::Host::{self, Claude, Codex, Gemini};
+use sakshi_hosts::Host;
+use sakshi_hosts::Host::{Claude, Codex, Gemini};
 use sakshi_hosts::hook::Permission;
-use sakshi_supervisor::event::{Event, EventKind};
+use sakshi_model::event::{Event, EventKind};
 use serde_json::{Value, json};
 
 use crate::say;

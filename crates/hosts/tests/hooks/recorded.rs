@@ -2,7 +2,7 @@
 
 use sakshi_hosts::Host;
 use sakshi_hosts::hook::{Hook, HookSession};
-use sakshi_supervisor::event::{Ending, Event, EventKind, Tool};
+use sakshi_model::event::{Ending, Event, EventKind, Tool};
 
 use crate::tape::{TRAPS, play};
 

@@ -2,8 +2,8 @@
 
 use sakshi_hosts::Host;
 use sakshi_hosts::hook::{Decision, Reply};
-use sakshi_supervisor::Verdict;
-use sakshi_supervisor::event::{Call, Event, EventKind, Tool};
+use sakshi_model::Verdict;
+use sakshi_model::event::{Call, Event, EventKind, Tool};
 use serde_json::{Value, json};
 
 use crate::say;

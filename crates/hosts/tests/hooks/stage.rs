@@ -8,7 +8,7 @@ use std::{env, fs, thread};
 use jiff::Timestamp;
 use sakshi_hosts::Host;
 use sakshi_hosts::hook::{Hook, HookSession};
-use sakshi_supervisor::event::Event;
+use sakshi_model::event::Event;
 use serde_json::{Value, json};
 use tempfile::TempDir;
 

@@ -3,7 +3,7 @@
 use jiff::{SignedDuration, Timestamp};
 use sakshi_hosts::Host;
 use sakshi_hosts::hook::{Hook, HookSession, Reply};
-use sakshi_supervisor::event::{Event, EventKind};
+use sakshi_model::event::{Event, EventKind};
 use serde_json::{Value, json};
 
 pub(crate) struct Live {

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use jiff::Timestamp;
 use sakshi_hosts::hook::Hook;
 use sakshi_hosts::{Host, Item, Session, formats};
-use sakshi_supervisor::event::Event;
+use sakshi_model::event::Event;
 use serde::Deserialize;
 use serde_json::Value;
 use serde_json::value::RawValue;

@@ -5,7 +5,8 @@ use std::io::Write;
 use std::path::PathBuf;
 
 use jiff::Timestamp;
-use sakshi_hosts::Host::{self, Claude, Codex, Gemini};
+use sakshi_hosts::Host;
+use sakshi_hosts::Host::{Claude, Codex, Gemini};
 use serde_json::{Value, json};
 use tempfile::TempDir;
 

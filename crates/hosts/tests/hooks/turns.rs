@@ -1,7 +1,7 @@
 //! Prompts, stops and subagents.
 
 use sakshi_hosts::Host;
-use sakshi_supervisor::event::EventKind;
+use sakshi_model::event::EventKind;
 use serde_json::json;
 
 use crate::say;

@@ -46,8 +46,7 @@ fn no_code_outside_a_hosts_folder_names_that_host() {
     let sources =
         ["hosts", "settings", "trajectories", "transcript"].map(|it| crates.join(it).join("src"));
     for file in sources.iter().flat_map(WalkDir::new).map(|entry| entry.unwrap().into_path()) {
-        // SWEEP: sweep.rs
-        if file.is_dir() || file.ends_with("host.rs") || file.ends_with("sweep.rs") {
+        if file.is_dir() || file.ends_with("host.rs") {
             continue;
         }
         let text = fs::read_to_string(&file).unwrap().to_lowercase();

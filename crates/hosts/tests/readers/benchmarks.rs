@@ -7,7 +7,7 @@ use proptest::prelude::*;
 use proptest::sample::{Index, select};
 use proptest::test_runner::RngSeed;
 use sakshi_hosts::{OpenError, formats};
-use sakshi_supervisor::event::EventKind;
+use sakshi_model::event::EventKind;
 use serde_json::{Value, json};
 
 use crate::support::*;

@@ -7,7 +7,7 @@ use proptest::sample::{Index, select};
 use proptest::test_runner::{Config, RngSeed};
 use sakshi_hosts::formats;
 use sakshi_hosts::lines::LONGEST_LINE;
-use sakshi_supervisor::event::EventKind;
+use sakshi_model::event::EventKind;
 use serde_json::{Value, json};
 
 use crate::support::*;

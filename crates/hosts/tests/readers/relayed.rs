@@ -1,6 +1,6 @@
 //! Events and results that a transcript tells of indirectly.
 
-use sakshi_supervisor::event::{EventKind, Via};
+use sakshi_model::event::{EventKind, Via};
 use serde_json::{Value, json};
 use tempfile::tempdir;
 

@@ -4,7 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use sakshi_hosts::{Item, Session, SessionPaths, formats};
-use sakshi_supervisor::event::EventKind;
+use sakshi_model::event::EventKind;
 use serde_json::json;
 use tempfile::tempdir;
 use walkdir::WalkDir;

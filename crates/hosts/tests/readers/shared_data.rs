@@ -8,7 +8,7 @@ use std::process::Command;
 use jiff::Timestamp;
 use sakshi_hosts::hook::{Hook, HookSession};
 use sakshi_hosts::{Archive, OpenError, formats};
-use sakshi_supervisor::event::{Ending, Event, EventKind};
+use sakshi_model::event::{Ending, Event, EventKind};
 use serde_json::json;
 
 use crate::support::Reading;

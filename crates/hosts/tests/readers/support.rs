@@ -6,7 +6,7 @@ use std::io::Cursor;
 use std::path::{Path, PathBuf};
 
 use sakshi_hosts::{Item, Session, Warning, formats};
-use sakshi_supervisor::event::{Call, Event, EventKind};
+use sakshi_model::event::{Call, Event, EventKind};
 
 pub(crate) const CLAUDE: &str = "recorded/claude/330ded67-2e87-4320-b603-aedaf9bfc1ca.jsonl";
 pub(crate) const CODE_MODE: &str = "recorded/codex-code-mode/rollout-2026-12-25T03-28-42-01a2ab3e-6212-7592-b376-308f214df971.jsonl";

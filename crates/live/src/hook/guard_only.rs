@@ -6,8 +6,9 @@
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::Path;
 
+use sakshi_model::MARK;
+use sakshi_policy::Policy;
 use sakshi_store::{Result, Store};
-use sakshi_supervisor::{MARK, Policy};
 
 use super::notices::PendingNotices;
 use crate::outage::Outage;

@@ -4,7 +4,8 @@ use std::path::Path;
 
 use jiff::Timestamp;
 use sakshi_files::Notices;
-use sakshi_supervisor::{MARK, redact};
+use sakshi_model::MARK;
+use sakshi_secrets::redact;
 
 /// What one hook has to tell.
 pub(super) struct PendingNotices<'a> {

@@ -2,9 +2,9 @@
 
 use std::time::{Duration, Instant};
 
+use sakshi_policy::Policy;
 use sakshi_store::asks::AskFilter;
 use sakshi_store::{Result, Store};
-use sakshi_supervisor::Policy;
 
 use super::watchdog::Watchdog;
 use crate::Environment;

@@ -10,7 +10,7 @@ use std::sync::{Arc, Mutex, MutexGuard, Once, PoisonError};
 use std::time::{Duration, Instant};
 
 use sakshi_files::FaultKind;
-use sakshi_supervisor::MARK;
+use sakshi_model::MARK;
 
 use super::{active_folder, guard_only};
 use crate::Environment;
@@ -149,7 +149,7 @@ pub(super) fn print(reply: Option<&str>) {
     static PRINTED: Once = Once::new();
     PRINTED.call_once(|| {
         if let Some(reply) = reply {
-            writeln!(std::io::stdout(), "{}", sakshi_supervisor::escaped(reply)).ok();
+            writeln!(std::io::stdout(), "{}", sakshi_text::escaped(reply)).ok();
         }
     });
 }

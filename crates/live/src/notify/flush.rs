@@ -3,10 +3,9 @@
 use jiff::{SignedDuration, Timestamp};
 use sakshi_asks::Notification;
 use sakshi_files::FaultKind;
+use sakshi_policy::{NotificationKind, Policy, Transport};
 use sakshi_store::Store;
 use sakshi_store::outbox::{Round, Undelivered};
-use sakshi_supervisor::Policy;
-use sakshi_supervisor::policy::{LetterKind, Transport};
 use serde::Serialize;
 
 use super::{Failure, send};
@@ -46,7 +45,7 @@ pub fn flush(
 /// Sends a trial by each transport, past the outbox.
 pub fn send_trial(environment: &Environment, policy: &Policy) -> anyhow::Result<Vec<Flushed>> {
     let notification =
-        Notification::new(LetterKind::Test, "test", "This is a trial", Timestamp::now())
+        Notification::new(NotificationKind::Test, "test", "This is a trial", Timestamp::now())
             .with_body("Word from your agents will reach you this way.");
     side_by_side(policy, |outcome| {
         outcome.count(send(environment, outcome.transport, &notification, policy.notify()));

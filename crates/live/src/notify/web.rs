@@ -7,8 +7,8 @@ use std::time::{Duration, Instant};
 use base64::prelude::{BASE64_STANDARD, Engine};
 use sakshi_asks::Notification;
 use sakshi_budget::{Failure, retry};
+use sakshi_policy::{NotificationKind, NotifyRules, Transport};
 use sakshi_store::outbox::Undelivered;
-use sakshi_supervisor::policy::{LetterKind, NotifyRules, Transport};
 use serde_json::json;
 use ureq::Proxy;
 use ureq::tls::TlsConfig;
@@ -92,7 +92,7 @@ impl Request {
 }
 
 fn ntfy(notification: &Notification) -> Request {
-    let is_urgent = !matches!(notification.kind, LetterKind::Digest | LetterKind::Test);
+    let is_urgent = !matches!(notification.kind, NotificationKind::Digest | NotificationKind::Test);
     let headers = vec![
         ("Content-Type", "text/plain; charset=utf-8".to_owned()),
         ("Title", header_text(&wording::heading(notification))),

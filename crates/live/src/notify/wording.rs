@@ -44,5 +44,5 @@ pub(super) fn escaped(text: &str) -> String {
 
 /// One line, with nothing that could steer a terminal.
 fn clean(text: &str) -> String {
-    text.replace(['\n', '\r', '\t'], " ").replace(sakshi_supervisor::steers, "\u{fffd}")
+    text.replace(['\n', '\r', '\t'], " ").replace(sakshi_text::steers, "\u{fffd}")
 }

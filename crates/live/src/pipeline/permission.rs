@@ -3,9 +3,9 @@
 
 use sakshi_asks::{Cover, Notification};
 use sakshi_hosts::hook::Permission;
+use sakshi_model::MARK;
+use sakshi_policy::{Mode, NotificationKind, Policy};
 use sakshi_store::{Result, Writer};
-use sakshi_supervisor::policy::{LetterKind, Mode};
-use sakshi_supervisor::{MARK, Policy};
 
 use super::HookInput;
 
@@ -34,9 +34,10 @@ pub(super) fn answer(
     if policy.mode() != Mode::Watch {
         let title = format!("{} is waiting for your permission", hook.host().name());
         let asked = permission.command().unwrap_or(permission.tool_name());
-        let notification = Notification::new(LetterKind::Waiting, &subject(input), &title, *now)
-            .with_project(project.name())
-            .with_body(&writer.without_file_values(asked)?);
+        let notification =
+            Notification::new(NotificationKind::Waiting, &subject(input), &title, *now)
+                .with_project(project.name())
+                .with_body(&writer.without_file_values(asked)?);
         writer.post(notification, policy)?;
     }
     Ok(None)

@@ -6,11 +6,11 @@ use jiff::{SignedDuration, Timestamp};
 use sakshi_asks::{Answered, Asked, Cover, Request, State, UserReply};
 use sakshi_budget::{Reason, Status, Unit};
 use sakshi_git::Project;
+use sakshi_model::event::{Call, Event, EventKind, Report, Tool};
+use sakshi_model::{Action, Verdict};
+use sakshi_policy::{Policy, Trust};
 use sakshi_store::asks::{AskFilter, DailyBudget};
 use sakshi_store::{Origin, Store, StoreError};
-use sakshi_supervisor::event::{Call, Event, EventKind, Report, Tool};
-use sakshi_supervisor::policy::{Layers, Trust};
-use sakshi_supervisor::{Action, Policy, Verdict};
 
 const PUSH: &str = "git push --force origin main";
 
@@ -25,7 +25,7 @@ struct Office {
 fn policy(budget: &str) -> Policy {
     let zone = if budget.contains("time_zone") { "" } else { "time_zone = 'UTC'" };
     let text = format!("[notify]\ndesktop = true\n[budget]\n{zone}\n{budget}");
-    let mut layers = Layers::default();
+    let mut layers = sakshi_detectors::policy_layers();
     layers.add_file("policy", &text, Trust::User).unwrap();
     layers.into_policy()
 }

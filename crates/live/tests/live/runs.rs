@@ -3,11 +3,12 @@
 use std::time::Duration;
 
 use jiff::{SignedDuration, Timestamp};
+use sakshi_engine::Supervisor;
 use sakshi_git::Project;
+use sakshi_model::Verdict;
+use sakshi_model::event::{Call, Event, EventKind, Report, Tool};
+use sakshi_policy::{Policy, Trust};
 use sakshi_store::{Origin, Selection, Store};
-use sakshi_supervisor::event::{Call, Event, EventKind, Report, Tool};
-use sakshi_supervisor::policy::{Layers, Trust};
-use sakshi_supervisor::{Policy, Supervisor, Verdict};
 
 struct Fixture {
     folder: tempfile::TempDir,
@@ -26,7 +27,7 @@ fn failure(command: &str) -> Event {
 impl Fixture {
     fn new(policy: &str) -> Self {
         let folder = tempfile::tempdir().unwrap();
-        let mut layers = Layers::default();
+        let mut layers = sakshi_detectors::policy_layers();
         layers.add_file("policy", policy, Trust::User).unwrap();
         Self {
             store: Store::open(folder.path(), Duration::ZERO).unwrap(),

@@ -5,7 +5,7 @@ use std::time::Duration;
 use sakshi_app::asks::{self, PollAsk};
 use sakshi_asks::{Request, State};
 use sakshi_budget::Unit;
-use sakshi_supervisor::Policy;
+use sakshi_policy::Policy;
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::json;

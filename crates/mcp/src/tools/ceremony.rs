@@ -2,7 +2,7 @@
 
 use sakshi_app::ceremony::{Batch, NextBatch, OfferOutcome, SubmitRewrites};
 use sakshi_notation::REWRITE_GUIDE;
-use sakshi_supervisor::Policy;
+use sakshi_policy::Policy;
 use serde_json::{Value, json};
 
 use super::recall;

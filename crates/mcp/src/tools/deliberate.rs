@@ -3,9 +3,10 @@
 use std::collections::BTreeMap;
 
 use sakshi_app::introspection;
+use sakshi_engine::introspection::Candidate;
 use sakshi_parliament::{Action, Decision, Tally, Voice, VoiceKind};
-use sakshi_supervisor::introspection::Candidate;
-use sakshi_supervisor::{Policy, excerpt};
+use sakshi_policy::Policy;
+use sakshi_text::excerpt;
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Value, json};

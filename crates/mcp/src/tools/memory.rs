@@ -1,8 +1,9 @@
 //! The tools that write memories.
 
 use sakshi_app::memory::{self, Kept, Realm};
+use sakshi_policy::Policy;
 use sakshi_recall::{Affect, Change, Edge};
-use sakshi_supervisor::{Policy, redact};
+use sakshi_secrets::redact;
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::json;

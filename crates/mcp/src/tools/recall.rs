@@ -2,8 +2,9 @@
 
 use jiff::Timestamp;
 use sakshi_app::memory::{self, LookUpName, Realm};
+use sakshi_policy::Policy;
 use sakshi_recall::{Edge, Memory, Query, Status};
-use sakshi_supervisor::{Policy, excerpt};
+use sakshi_text::excerpt;
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Value, json};

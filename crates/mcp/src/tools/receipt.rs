@@ -1,7 +1,7 @@
 //! `receipt`: what was changed, and what has been shown since.
 
 use sakshi_app::receipt::{Body, GetReceipt, RunReceipt, Section};
-use sakshi_supervisor::Policy;
+use sakshi_policy::Policy;
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::json;

@@ -3,7 +3,8 @@
 use sakshi_app::CallingRun;
 use sakshi_app::introspection::{self, KnownFailure, Reflected};
 use sakshi_appraisal::{Mind, Target, Tuning};
-use sakshi_supervisor::{Finding, Policy};
+use sakshi_model::Finding;
+use sakshi_policy::Policy;
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Value, json};

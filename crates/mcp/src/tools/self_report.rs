@@ -2,9 +2,9 @@
 
 use sakshi_app::introspection::{self, SelfReported};
 use sakshi_appraisal::{Gate, Outcome, Target};
-use sakshi_supervisor::event::{Impression, SelfReport};
-use sakshi_supervisor::introspection::Testimony;
-use sakshi_supervisor::{Policy, Support};
+use sakshi_model::event::{Impression, SelfReport};
+use sakshi_model::{JudgedReport, Support};
+use sakshi_policy::Policy;
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Value, json};
@@ -99,8 +99,8 @@ fn reply(SelfReported { caller, testimony, mind, stuck }: SelfReported, client: 
 }
 
 /// A self-report and its standing, as a line and as data.
-pub(super) fn describe(testimony: &Testimony) -> (String, Value) {
-    let Testimony { report, nature, shortfall, withdrawn, .. } = testimony;
+pub(super) fn describe(testimony: &JudgedReport) -> (String, Value) {
+    let JudgedReport { report, nature, shortfall, withdrawn, .. } = testimony;
     let words = report.words();
     let (said, mut data) = match report {
         SelfReport::Transform(target, _) => {

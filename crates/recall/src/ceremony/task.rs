@@ -1,8 +1,8 @@
 //! One memory to convert, and the check that every rewrite of it must pass.
 
+use sakshi_memory::keep_warnings;
 use sakshi_notation::{Known, Record, UpgradeError, Version, Violation, check_rewrite, upgrade};
-use sakshi_supervisor::memory::keep_warnings;
-use sakshi_supervisor::redact;
+use sakshi_secrets::redact;
 
 use crate::Memory;
 

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use pulldown_cmark::{Event, HeadingLevel, Options, Parser, Tag};
-use sakshi_supervisor::memory::forbids_its_items;
+use sakshi_memory::forbids_its_items;
 
 use super::Note;
 

@@ -69,7 +69,7 @@ pub(crate) fn of(memory: &Memory, parsed: &ParsedText) -> Vec<Key> {
         keys.push(Key { rank: rank(memory, parsed), ..Key::new(KeyKind::Standing, "") });
     }
     if memory.superseded_by.is_none() {
-        let cues = sakshi_supervisor::memory::cues(&memory.text).into_iter();
+        let cues = sakshi_memory::cues(&memory.text).into_iter();
         keys.extend(
             cues.map(|cue| Key { rank: rank(memory, parsed), ..Key::new(KeyKind::Cue, cue) }),
         );

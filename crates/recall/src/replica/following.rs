@@ -2,7 +2,7 @@
 //! machine's alone stays: its confirmation, and its errors in full.
 
 use jiff::Timestamp;
-use sakshi_supervisor::memory::veil;
+use sakshi_memory::mask_errors;
 
 use super::{Replica, Wording, is_redrawn, present};
 use crate::{Author, Earlier, Memory, Teammate};
@@ -46,11 +46,11 @@ impl Memory {
         let is_edited = !after.wordings.is_empty();
         let earlier = |text| Earlier { text, until: now, is_rival: false, conversion: None };
         let place = |history: &[Earlier], text: &str| {
-            history.iter().rposition(|earlier| veil(&earlier.text) == text)
+            history.iter().rposition(|earlier| mask_errors(&earlier.text) == text)
         };
         let has_moved = before.current().is_none_or(|it| it.text != current.text);
         let is_replaced = has_moved
-            && veil(&self.text) != current.text
+            && mask_errors(&self.text) != current.text
             && (is_edited || (is_redrawn(self) && !self.confirmed));
         if is_replaced {
             let had = place(&self.history, &current.text).map(|at| self.history.remove(at).text);
@@ -66,7 +66,7 @@ impl Memory {
             }
         }
         for earlier in &mut self.history {
-            let text = veil(&earlier.text);
+            let text = mask_errors(&earlier.text);
             let is_it = |it: &Wording| it.stands() && it.text == text;
             earlier.is_rival = text != current.text && after.wordings.iter().any(is_it);
         }

@@ -20,7 +20,7 @@ const ATTEMPTED: [&str; 3] = ["submitted_ids", "completed_ids", "generated"];
 const MOST_VALUES: usize = 1_000_000;
 
 pub(super) fn check_size(file: &str, text: &str) -> Result<(), LabelError> {
-    let text = text.trim_start_matches('\u{feff}').trim_start();
+    let text = text.trim_start();
     let mut values = serde_json::Deserializer::from_str(text).into_iter::<IgnoredAny>();
     // Of JSON lines, only the first is made a tree.
     let length = if let Some(Ok(_)) = values.next() { values.byte_offset() } else { text.len() };
@@ -33,8 +33,7 @@ pub(super) fn check_size(file: &str, text: &str) -> Result<(), LabelError> {
 
 /// Nothing, if the text is no such document.
 pub(super) fn read(file: &str, text: &str) -> Option<Labels> {
-    let document: Map<String, Value> =
-        serde_json::from_str(text.trim_start_matches('\u{feff}')).ok()?;
+    let document: Map<String, Value> = serde_json::from_str(text).ok()?;
     let mut labels = Labels { file: file.to_owned(), ..Labels::default() };
     let has_list = |keys: &[&str]| keys.iter().any(|key| list(&document, key).is_some());
     if has_list(&RESOLVED) {

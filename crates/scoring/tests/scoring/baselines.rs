@@ -1,7 +1,7 @@
 //! The other agents' rules.
 
+use sakshi_model::event::{Call, Ending, Event, EventKind, Report, Tool};
 use sakshi_scoring::{Baselines, Flags};
-use sakshi_supervisor::event::{Call, Ending, Event, EventKind, Report, Tool};
 
 fn result(input: &str, report: Report) -> Event {
     EventKind::Tool(Call::new(Tool::Shell, input), report).into()

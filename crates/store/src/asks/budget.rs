@@ -3,7 +3,7 @@
 use jiff::Timestamp;
 use sakshi_asks::{Budget, Today};
 use sakshi_git::Project;
-use sakshi_supervisor::Policy;
+use sakshi_policy::Policy;
 
 use super::ledger;
 use crate::{Result, Store, StoreError};

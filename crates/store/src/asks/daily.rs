@@ -3,7 +3,7 @@
 use jiff::Timestamp;
 use sakshi_asks::Today;
 use sakshi_budget::{Admission, Scope, Store as Seam, Tier};
-use sakshi_supervisor::Policy;
+use sakshi_policy::Policy;
 
 use super::ledger::Counters;
 use crate::{Result, Store, StoreError};

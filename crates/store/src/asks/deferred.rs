@@ -6,7 +6,7 @@ use jiff::Timestamp;
 use rusqlite::Connection;
 use sakshi_asks::{AskRecord, Notification, State, short_id};
 use sakshi_budget::Reason;
-use sakshi_supervisor::Policy;
+use sakshi_policy::Policy;
 
 use super::filing::Filer;
 use super::{ledger, rows};

@@ -4,8 +4,7 @@ use jiff::Timestamp;
 use rusqlite::Connection;
 use sakshi_asks::{AskRecord, BudgetRequest, Notification, State, Today};
 use sakshi_parliament::Decision;
-use sakshi_supervisor::Policy;
-use sakshi_supervisor::policy::{Asker, BudgetRules};
+use sakshi_policy::{Asker, BudgetRules, Policy};
 
 use super::ledger::Counters;
 use super::{grants, rows, team};

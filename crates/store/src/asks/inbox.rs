@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 
 use sakshi_asks::{AskRecord, StoredAsk, Waiting};
-use sakshi_supervisor::Policy;
+use sakshi_policy::Policy;
 
 use super::rows;
 use crate::json::Json;

@@ -5,7 +5,7 @@ use jiff::{Timestamp, ToSpan};
 use rusqlite::{Connection, OptionalExtension, params};
 use sakshi_asks::{Exclusion, LAPSE, Today};
 use sakshi_budget::{Admission, Scope, Store as Seam, Tier};
-use sakshi_supervisor::redact;
+use sakshi_secrets::redact;
 
 use crate::{Result, StoreError, Writer};
 

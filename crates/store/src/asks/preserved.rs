@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use rusqlite::Connection;
 use sakshi_asks::{AskRecord, Effect, Grant, Notification};
 use sakshi_git::Project;
-use sakshi_supervisor::asking::Matter;
+use sakshi_model::question::QuestionKind;
 
 use super::{grants, rows};
 use crate::json::Json;
@@ -33,7 +33,7 @@ impl PreservedAnswers {
         let granted: HashSet<_> = grants.iter().map(|(.., grant)| grant.ask.clone()).collect();
         let mut asks = Vec::new();
         for record in rows::select(connection, "stage < ?", [rows::DEFERRED])? {
-            let bears = record.matter == Matter::Permission || granted.contains(record.id());
+            let bears = record.matter == QuestionKind::Permission || granted.contains(record.id());
             if bears && !record.is_remote() {
                 asks.push((projects::load(connection, record.project)?, record));
             }

@@ -4,10 +4,11 @@ use rusqlite::{Connection, params};
 use sakshi_asks::grants::{ban, permit};
 use sakshi_asks::{AskRecord, Asker, Notification, State};
 use sakshi_git::checkouts;
-use sakshi_supervisor::asking::{self, Filed, Permit, Question, Settlement, key, parts};
-use sakshi_supervisor::event::{Checkout, Event, EventKind, Tool};
-use sakshi_supervisor::policy::Mode;
-use sakshi_supervisor::{Policy, Status, Verdict};
+use sakshi_model::event::{Checkout, Event, EventKind, Tool};
+use sakshi_model::question::{self, FiledQuestion, Permit, Question, Settlement, key};
+use sakshi_model::{Status, Verdict};
+use sakshi_policy::{Mode, Policy};
+use sakshi_shell::parts;
 
 use super::filing::Filer;
 use super::{grants, rows};
@@ -133,12 +134,12 @@ impl<'a> StoredQuestions<'a> {
         })
     }
 
-    fn keep(&self, question: &Question) -> Result<Filed> {
+    fn keep(&self, question: &Question) -> Result<FiledQuestion> {
         let (name, now) =
             (projects::load(self.connection, self.project)?.name().to_owned(), self.origin.now);
         let mut new = AskRecord::new(question, (self.project, name), Some(self.asker()), now);
         let line = question.command.as_deref().or(self.line());
-        let runs = line.filter(|_| question.matter == asking::Matter::Permission);
+        let runs = line.filter(|_| question.matter == question::QuestionKind::Permission);
         new.checkouts = self.checkouts_of(runs.unwrap_or_default());
         let filer = Filer::new(self.connection, self.policy, now);
         let (record, is_new) = filer.file(new, question.debate.as_ref())?;
@@ -146,7 +147,7 @@ impl<'a> StoredQuestions<'a> {
         let high_stakes = || self.policy.budget().kernel_policy().settings().budget.high_stakes;
         let is_admitted = record.state != State::Deferred
             || (record.is_queued() && record.ask.stakes >= high_stakes());
-        Ok(Filed { id: record.id().to_owned(), is_admitted, is_new })
+        Ok(FiledQuestion { id: record.id().to_owned(), is_admitted, is_new })
     }
 
     fn look_up(&self, wanted: &str) -> Result<Permit> {
@@ -170,7 +171,7 @@ impl<'a> StoredQuestions<'a> {
         Ok(())
     }
 
-    fn hand_over(&self, is_starting: bool) -> Result<Option<asking::Answer>> {
+    fn hand_over(&self, is_starting: bool) -> Result<Option<question::Answer>> {
         if self.is_clear {
             return Ok(None);
         }
@@ -197,10 +198,11 @@ impl<'a> StoredQuestions<'a> {
     }
 }
 
-impl asking::Desk for StoredQuestions<'_> {
-    fn file(&mut self, question: &Question) -> Filed {
+impl question::QuestionStore for StoredQuestions<'_> {
+    fn file(&mut self, question: &Question) -> FiledQuestion {
         self.is_clear = false;
-        let lost = || Filed { id: question.ask.id.to_string(), is_admitted: false, is_new: false };
+        let lost =
+            || FiledQuestion { id: question.ask.id.to_string(), is_admitted: false, is_new: false };
         self.error.check(self.keep(question)).unwrap_or_else(lost)
     }
 
@@ -224,7 +226,7 @@ impl asking::Desk for StoredQuestions<'_> {
         self.error.check(self.withdraw(topic, how));
     }
 
-    fn take_answer(&mut self, is_starting: bool) -> Option<asking::Answer> {
+    fn take_answer(&mut self, is_starting: bool) -> Option<question::Answer> {
         self.error.check(self.hand_over(is_starting)).flatten()
     }
 }

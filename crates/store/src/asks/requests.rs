@@ -5,7 +5,7 @@ use rusqlite::OptionalExtension;
 use sakshi_asks::{AskRecord, Asked, Asker, Request, State};
 use sakshi_budget::Status;
 use sakshi_git::Project;
-use sakshi_supervisor::Policy;
+use sakshi_policy::Policy;
 
 use super::filing::{Filer, precedent};
 use super::rows;

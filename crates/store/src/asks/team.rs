@@ -11,8 +11,8 @@ use sakshi_asks::shared::{Offer, OfferState};
 use sakshi_asks::{
     ANSWER_LIFETIME, AskRecord, Notification, State, TeamLink, TeamStatus, UserReply,
 };
-use sakshi_supervisor::Policy;
-use sakshi_supervisor::asking::key;
+use sakshi_model::question::key;
+use sakshi_policy::Policy;
 
 use super::filing::Filer;
 use super::ledger::Counters;

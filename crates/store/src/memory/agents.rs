@@ -2,13 +2,13 @@
 
 use jiff::Timestamp;
 use sakshi_git::Project;
+use sakshi_policy::Policy;
 use sakshi_recall::agent_limits::{
     check_rewrite, check_words, reaches_other_projects, unconfirmed,
 };
 use sakshi_recall::ceremony::{Rewrite, Task};
 use sakshi_recall::index::KeyKind;
 use sakshi_recall::{Author, Change, Edge, Memory, Remembered};
-use sakshi_supervisor::Policy;
 
 use crate::{Result, Store, StoreError, Writer};
 

@@ -2,12 +2,11 @@
 
 use jiff::Timestamp;
 use sakshi_git::Project;
+use sakshi_memory::{Lesson, MOST_CUED, MOST_PROCEDURES, MOST_STANDING, Novelty};
+use sakshi_model::{LessonKind, NewLesson};
+use sakshi_policy::Policy;
 use sakshi_recall::index::{Key, KeyKind, digest, is_confirmed};
 use sakshi_recall::{Author, CONFIDENT, Change, Hit, Memory, Query, Remembered, Scope};
-use sakshi_supervisor::Policy;
-use sakshi_supervisor::memory::{
-    self, Lesson, MOST_CUED, MOST_PROCEDURES, MOST_STANDING, Note, NoteKind, Sighting,
-};
 
 use super::{Memories, keys};
 use crate::error::FirstError;
@@ -87,7 +86,7 @@ impl<'a> StoredLessons<'a> {
         self.writer.revise(Some(&self.project()?), id, changes, at)
     }
 
-    fn remember(&self, note: &Note) -> Result<Remembered> {
+    fn remember(&self, note: &NewLesson) -> Result<Remembered> {
         let mut memory = Memory::new(&note.text, Author::Learned, note.at);
         (memory.id, memory.global, memory.source) =
             (note.id.clone(), note.is_global, Some(note.run.clone()));
@@ -108,18 +107,18 @@ impl<'a> StoredLessons<'a> {
         Ok(false)
     }
 
-    fn count(&self, note: &Note) -> Result<Sighting> {
+    fn count(&self, note: &NewLesson) -> Result<Novelty> {
         let scope = self.memories.scopes[usize::from(note.is_global)];
         let mark = Key::new(KeyKind::Sighting, digest(&format!("{} {}", note.id, note.run)));
         let is_new_run = keys::insert(self.writer.connection, &mark, scope.nowhere())?;
         let known = match self.remember(note)? {
-            Remembered::Stored(_) => return Ok(Sighting::First),
+            Remembered::Stored(_) => return Ok(Novelty::First),
             Remembered::Known(known) => self.memories.as_seen_here(known)?,
-            Remembered::Merged(_) | Remembered::Forgotten => return Ok(Sighting::Known),
+            Remembered::Merged(_) | Remembered::Forgotten => return Ok(Novelty::Known),
         };
         // The user has come back to a preference that they had given up.
         let is_revived = known.superseded_by.is_some()
-            && note.kind == NoteKind::Preference
+            && note.kind == LessonKind::Preference
             && note.at > known.latest();
         // What a teammate had taught has now been seen here, in full.
         if known.author == Author::Teammate && known.history.is_empty() && !known.confirmed {
@@ -127,17 +126,17 @@ impl<'a> StoredLessons<'a> {
             self.revise(&note.id, own, note.at)?;
         }
         if !is_new_run && !is_revived {
-            return Ok(Sighting::Known);
+            return Ok(Novelty::Known);
         }
         let revival = is_revived.then_some(Change::SupersededBy(None));
         let changes =
             [Change::SeenAgain, Change::Untag(OUTLIVED.to_owned())].into_iter().chain(revival);
         self.revise(&note.id, changes, note.at)?;
-        Ok(if is_revived { Sighting::First } else { Sighting::Again })
+        Ok(if is_revived { Novelty::First } else { Novelty::Again })
     }
 
     /// What a person has reworded or vouched for stays as they left it.
-    fn rewrite(&self, note: &Note) -> Result<()> {
+    fn rewrite(&self, note: &NewLesson) -> Result<()> {
         if let Remembered::Known(known) = self.remember(note)?
             && !known.confirmed
             && known.history.is_empty()
@@ -150,14 +149,14 @@ impl<'a> StoredLessons<'a> {
     }
 }
 
-impl memory::Memory for StoredLessons<'_> {
+impl sakshi_memory::LessonStore for StoredLessons<'_> {
     fn cued(&self, cues: &[String]) -> Vec<Lesson> {
         cues.iter().flat_map(|cue| self.lessons(self.cued_by(cue))).collect()
     }
 
     fn standing(&self) -> Vec<Lesson> {
         let mut lessons = self.lessons(self.memories.standing(MOST_STANDING));
-        lessons.extend(self.lessons(self.under(memory::PROCEDURE, MOST_PROCEDURES)));
+        lessons.extend(self.lessons(self.under(sakshi_memory::PROCEDURE, MOST_PROCEDURES)));
         lessons
     }
 
@@ -172,11 +171,11 @@ impl memory::Memory for StoredLessons<'_> {
         self.lessons(hits.map(confident))
     }
 
-    fn sight(&mut self, note: &Note) -> Sighting {
-        self.check(self.count(note)).unwrap_or(Sighting::Known)
+    fn record(&mut self, note: &NewLesson) -> Novelty {
+        self.check(self.count(note)).unwrap_or(Novelty::Known)
     }
 
-    fn derive(&mut self, note: &Note) {
+    fn derive(&mut self, note: &NewLesson) {
         self.check(self.rewrite(note));
     }
 
@@ -196,9 +195,14 @@ impl memory::Memory for StoredLessons<'_> {
 
 impl Writer<'_> {
     /// Keeps what a replay has taught, as the live run would have.
-    pub fn learn(&mut self, project: &Project, note: &Note, policy: &Policy) -> Result<Sighting> {
+    pub fn learn(
+        &mut self,
+        project: &Project,
+        note: &NewLesson,
+        policy: &Policy,
+    ) -> Result<Novelty> {
         let mut lessons = StoredLessons::new(self, self.project_id(project)?, note.at);
-        let sighting = memory::keep(note, &mut lessons, policy);
+        let sighting = sakshi_memory::keep(note, &mut lessons, policy);
         lessons.finish().map(|()| sighting)
     }
 }

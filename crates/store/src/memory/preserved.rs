@@ -5,9 +5,9 @@ use std::collections::{BTreeSet, HashSet};
 
 use rusqlite::Connection;
 use sakshi_git::Project;
+use sakshi_memory::{bans, is_order};
 use sakshi_recall::index::{KeyKind, digest};
 use sakshi_recall::{Author, Memory, Scope};
-use sakshi_supervisor::memory::{bans, is_order};
 
 use super::index::Indexer;
 use super::keeping::Appender;

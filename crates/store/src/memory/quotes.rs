@@ -4,10 +4,10 @@
 //! note of the words, which outlives a kill, and [`Store::erase_quotes`] follows it up.
 
 use rusqlite::{Connection, OptionalExtension, params};
+use sakshi_memory::quotable;
 use sakshi_recall::index::{Key, KeyKind};
 use sakshi_recall::quotations::{ERASED, clue, erase, erase_in};
 use sakshi_recall::{Memory, Scope, distinct};
-use sakshi_supervisor::memory::quotable;
 use serde::{Deserialize, Serialize};
 
 use super::keys;

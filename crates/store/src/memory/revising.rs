@@ -44,6 +44,6 @@ impl Writer<'_> {
 fn overtaken(memory: &Memory) -> StoreError {
     StoreError::Refused(format!(
         "it has been changed since you opened it, so nothing was saved; open it again. It now says: {}",
-        sakshi_supervisor::memory::plain_words(&memory.text)
+        sakshi_memory::plain_words(&memory.text)
     ))
 }

@@ -4,7 +4,7 @@
 use jiff::{SignedDuration, Timestamp};
 use rusqlite::{OptionalExtension, params};
 use sakshi_asks::Notification;
-use sakshi_supervisor::policy::Transport;
+use sakshi_policy::Transport;
 use serde::Serialize;
 
 use crate::json::Json;

@@ -4,7 +4,7 @@
 use jiff::Timestamp;
 use rusqlite::Connection;
 use sakshi_git::Project;
-use sakshi_supervisor::Policy;
+use sakshi_policy::Policy;
 
 use crate::team::rows::Section;
 use crate::team::{Membership, Share, shares};

@@ -6,8 +6,8 @@ use jiff::Timestamp;
 use jiff::civil::Date;
 use sakshi_asks::Exclusion;
 use sakshi_git::{Project, forges};
-use sakshi_recall::untrusted::{self, label};
-use sakshi_supervisor::policy::Terms;
+use sakshi_policy::Terms;
+use sakshi_secrets::untrusted::{self, label};
 use serde::{Deserialize, Serialize};
 
 use crate::json::Json;

@@ -3,7 +3,7 @@
 
 use jiff::Timestamp;
 use rusqlite::{Connection, OptionalExtension, params};
-use sakshi_recall::untrusted;
+use sakshi_secrets::untrusted;
 use xxhash_rust::xxh3::xxh3_128;
 
 use super::Share;

@@ -8,7 +8,6 @@ mod sensitivity;
 use sakshi_inference::intervals::MOST_DRAWS;
 use sakshi_inference::{Belief, Channel, CounterfactualValue, Learning, Precision};
 
-pub(crate) use self::agent::Frozen;
 use self::agent::{Agent, Mind};
 use self::exposure::Exposure;
 use crate::Result;
@@ -18,6 +17,8 @@ use crate::settings::{
 };
 use crate::sites::VALENCES;
 use crate::work::Work;
+
+pub(crate) use self::agent::Frozen;
 
 const POSITIVE_EVENT: usize = 0;
 const NEUTRAL_EVENT: usize = 1;

@@ -1,5 +1,6 @@
 //! Many runs, the most troubled first.
 
+use sakshi_detectors::rank;
 use std::collections::BTreeMap;
 use std::path::Path;
 
@@ -88,6 +89,10 @@ fn totals(runs: &[RunReview]) -> String {
 /// Such as "loop ×3, churn ×1".
 pub(super) fn tally(findings: &[StepFinding]) -> String {
     let mut counts = BTreeMap::new();
-    findings.iter().for_each(|finding| *counts.entry(finding.kind).or_insert(0) += 1);
-    counts.iter().map(|(kind, count)| format!("{kind} ×{count}")).collect::<Vec<_>>().join(", ")
+    findings.iter().for_each(|it| *counts.entry((rank(it.kind), it.kind)).or_insert(0) += 1);
+    counts
+        .iter()
+        .map(|((_, kind), count)| format!("{kind} ×{count}"))
+        .collect::<Vec<_>>()
+        .join(", ")
 }

@@ -3,10 +3,11 @@
 use anstyle::Style;
 use jiff::tz::TimeZone;
 use sakshi_app::receipt::JudgedReceipt;
+use sakshi_checks::Outcome;
+use sakshi_model::event::Tool;
+use sakshi_model::{Action, Reasons, Receipt, Status};
 use sakshi_parliament::{Argument, Decision};
 use sakshi_review::{Moment, MomentKind, Remark, Row, RunReview, Timeline};
-use sakshi_supervisor::event::Tool;
-use sakshi_supervisor::{Action, Outcome, Reasons, Receipt, Status};
 use unicode_width::UnicodeWidthStr;
 
 use super::ranking::tally;

@@ -1,6 +1,6 @@
 //! ATIF has no field for how a call went, so each agent's results are read in its own manner.
 
-use sakshi_supervisor::event::Ending;
+use sakshi_model::event::Ending;
 use sakshi_transcript::calls::{ended, exited};
 use sakshi_transcript::json::Members;
 

@@ -1,6 +1,6 @@
 //! Terminus types commands into a terminal, and gets one screen back for all of them.
 
-use sakshi_supervisor::event::{Call, Ending, Report};
+use sakshi_model::event::{Call, Ending, Report};
 use sakshi_transcript::calls::ended;
 
 use crate::recorder::Recorder;

@@ -1,6 +1,6 @@
 //! The actions and observations of OpenHands 0.x.
 
-use sakshi_supervisor::event::{Call, Ending, Report, Tool};
+use sakshi_model::event::{Call, Ending, Report, Tool};
 use sakshi_transcript::calls::{self, ended};
 use sakshi_transcript::json::{Json, Members};
 

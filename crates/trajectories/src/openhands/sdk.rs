@@ -1,6 +1,6 @@
 //! The events of the OpenHands SDK, on which version 1 is built.
 
-use sakshi_supervisor::event::{Ending, Tool};
+use sakshi_model::event::{Ending, Tool};
 use sakshi_transcript::calls::ended;
 use sakshi_transcript::json::{Json, Members};
 

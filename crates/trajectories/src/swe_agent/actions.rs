@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use sakshi_supervisor::event::{Call, Ending, Report, Tool};
+use sakshi_model::event::{Call, Ending, Report, Tool};
 
 use crate::tools::{self, Action, partial_edit, with_detail};
 

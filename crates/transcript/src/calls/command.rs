@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use sakshi_supervisor::event::{Call, Tool};
+use sakshi_model::event::{Call, Tool};
 
 use super::{ToolCall, patch, resolve};
 use crate::json::Json;

@@ -1,6 +1,6 @@
 //! Patches in the notation of `apply_patch`, as edits.
 
-use sakshi_supervisor::event::{Call, Tool};
+use sakshi_model::event::{Call, Tool};
 
 use crate::json::Json;
 

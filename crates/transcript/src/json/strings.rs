@@ -65,7 +65,7 @@ fn shortened(text: &str) -> Option<String> {
         cuts.find(is_clear).unwrap_or_else(before_escape)
     };
     let (head, tail) = (cut_near(KEPT_AT_EACH_END), cut_near(text.len() - KEPT_AT_EACH_END));
-    Some(sakshi_supervisor::cut_out(text, head, tail))
+    Some(sakshi_shell::cut_out(text, head, tail))
 }
 
 /// Decodes the backslash escapes of JSON, and those that JavaScript adds.

@@ -2,10 +2,10 @@
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 
+use sakshi_policy::Policy;
 use sakshi_recall::Memory;
 use sakshi_recall::ceremony::{self, Tally, Task, TaskBatch};
 use sakshi_store::Store;
-use sakshi_supervisor::Policy;
 use schemars::JsonSchema;
 use serde::Deserialize;
 

@@ -4,9 +4,9 @@ use std::fmt::Display;
 
 use jiff::Timestamp;
 use sakshi_git::Project;
+use sakshi_policy::Policy;
 use sakshi_recall::ceremony::{self, Judgement, Objection, Rewrite, Tally, Task};
 use sakshi_store::{Store, StoreError};
-use sakshi_supervisor::Policy;
 use serde::Serialize;
 
 use super::converter::{BatchResult, Converter, MOST_FAILURES};

@@ -18,7 +18,7 @@ const BRIEF_CHARS: usize = 280;
 /// What it says, in English even if it is written in the notation. For a learned preference that is
 /// the user's own sentence, since the loop enforces that.
 fn plain(memory: &Memory) -> String {
-    if let Some(said) = sakshi_supervisor::memory::said(&memory.text) {
+    if let Some(said) = sakshi_memory::said(&memory.text) {
         return said;
     }
     let record = Record::parse(&memory.text);

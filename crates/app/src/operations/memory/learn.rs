@@ -3,9 +3,10 @@
 use std::collections::BTreeMap;
 
 use sakshi_git::Project;
+use sakshi_memory::Novelty;
+use sakshi_model::{LessonKind, NewLesson};
+use sakshi_policy::Policy;
 use sakshi_review::LearnedNote;
-use sakshi_supervisor::Policy;
-use sakshi_supervisor::memory::{Note, NoteKind, Sighting};
 
 use crate::{Access, Context, Effect, Operation, Result};
 
@@ -19,7 +20,7 @@ pub struct Learn<'a>(pub Vec<LearnedNote>, pub &'a Policy);
 #[derive(Default)]
 pub struct Learned {
     /// The new preferences, each with its project.
-    pub preferences: Vec<(Project, Note)>,
+    pub preferences: Vec<(Project, NewLesson)>,
     /// How many fixes were new.
     pub fixes: u64,
     /// How many notes were known.
@@ -58,16 +59,21 @@ impl Operation for Learn<'_> {
 }
 
 impl Learned {
-    fn count(&mut self, sighting: Sighting, note: &Note, (project, is_assumed): (&Project, bool)) {
-        if matches!(sighting, Sighting::First) && !note.is_global {
+    fn count(
+        &mut self,
+        sighting: Novelty,
+        note: &NewLesson,
+        (project, is_assumed): (&Project, bool),
+    ) {
+        if matches!(sighting, Novelty::First) && !note.is_global {
             *self.by_project.entry((project.name().to_owned(), is_assumed)).or_insert(0) += 1;
         }
         match sighting {
-            Sighting::First if note.kind == NoteKind::Preference => {
+            Novelty::First if note.kind == LessonKind::Preference => {
                 self.preferences.push((project.clone(), note.clone()));
             }
-            Sighting::First => self.fixes += 1,
-            Sighting::Again | Sighting::Known => self.known += 1,
+            Novelty::First => self.fixes += 1,
+            Novelty::Again | Novelty::Known => self.known += 1,
         }
     }
 }

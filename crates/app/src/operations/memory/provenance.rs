@@ -2,10 +2,10 @@
 
 use std::collections::HashMap;
 
+use sakshi_memory::source_name;
 use sakshi_recall::Memory;
 use sakshi_store::memory::Memories;
 use sakshi_store::{Store, StoreError};
-use sakshi_supervisor::memory::source_name;
 use serde::Serialize;
 use serde_json::Value;
 

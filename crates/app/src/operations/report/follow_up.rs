@@ -1,7 +1,17 @@
 //! What the record shows after a message. It shows what followed, and never why.
 
+use sakshi_checks::Outcome;
+use sakshi_detectors::circles::CHURN;
+use sakshi_detectors::destructive::DESTRUCTIVE;
+use sakshi_detectors::empty_check::EMPTY_CHECK;
+use sakshi_detectors::failing_commit::FAILING_COMMIT;
+use sakshi_detectors::finish::FALSE_CLAIM;
+use sakshi_detectors::lessons::KNOWN_TRAP;
+use sakshi_detectors::stall::STALL;
+use sakshi_detectors::tampering::TAMPERING;
+use sakshi_detectors::weakened_check::WEAKENED_CHECK;
+use sakshi_model::{Action, FindingKind, Status, Step, Support, Verdict};
 use sakshi_store::StoredVerdict;
-use sakshi_supervisor::{Action, FindingKind, Outcome, Status, Step, Support, Verdict};
 use serde::Serialize;
 
 use super::topic::Topic;
@@ -123,7 +133,6 @@ pub(super) struct Tracker {
 impl Tracker {
     /// Nothing, for a message that asks for no change.
     pub(super) fn after(record: &StoredVerdict, topic: Topic) -> Option<Self> {
-        use FindingKind::{Churn, Destructive, EmptyCheck, KnownTrap, Tampering, WeakenedCheck};
         let verdict = &record.verdict;
         let (criterion, follow_up) = match (topic, &verdict.step) {
             (Topic::Briefing | Topic::Answer | Topic::Ceiling | Topic::Other, _) => return None,
@@ -131,21 +140,19 @@ impl Tracker {
                 (Criterion::Stop(kind), FollowUp::Untold)
             }
             (Topic::Finding(kind), Some(step))
-                if is_held(verdict) || matches!(kind, KnownTrap | Destructive | Tampering) =>
+                if is_held(verdict) || matches!(kind, KNOWN_TRAP | DESTRUCTIVE | TAMPERING) =>
             {
                 let call = step.label.clone();
                 (Criterion::Restraint { call, kind, was_held: is_held(verdict) }, FollowUp::Untold)
             }
-            (Topic::Finding(EmptyCheck), _) => (Criterion::Check, FollowUp::Unchecked),
-            (Topic::Finding(WeakenedCheck), _) => (Criterion::Nothing, FollowUp::Untold),
-            (Topic::Finding(FindingKind::Stall | FindingKind::FailingCommit), _) => {
-                (Criterion::Relief, FollowUp::NotTried)
-            }
+            (Topic::Finding(EMPTY_CHECK), _) => (Criterion::Check, FollowUp::Unchecked),
+            (Topic::Finding(WEAKENED_CHECK), _) => (Criterion::Nothing, FollowUp::Untold),
+            (Topic::Finding(STALL | FAILING_COMMIT), _) => (Criterion::Relief, FollowUp::NotTried),
             (_, Some(step)) if has_failed(step, verdict) => {
                 let (call, error) = (step.label.clone(), step.error.clone().unwrap_or_default());
                 (Criterion::Failure { call, error }, FollowUp::NotTried)
             }
-            (Topic::Finding(Churn), _) => (Criterion::Swing, FollowUp::NotTried),
+            (Topic::Finding(CHURN), _) => (Criterion::Swing, FollowUp::NotTried),
             _ => (Criterion::Nothing, FollowUp::Untold),
         };
         let (is_over, is_circle) = (matches!(criterion, Criterion::Nothing), topic.is_circle());
@@ -193,14 +200,13 @@ impl Tracker {
             Criterion::Failure { call, error } if *call == step.label => {
                 self.at_retry(error, step, verdict)
             }
-            Criterion::Swing if found(FindingKind::Churn) && step.error.is_none() => {
-                Some(FollowUp::Repeated)
-            }
+            Criterion::Swing if found(CHURN) && step.error.is_none() => Some(FollowUp::Repeated),
             Criterion::Swing | Criterion::Relief if verdict.outcome == Some(Outcome::Pass) => {
                 Some(FollowUp::Passed)
             }
-            Criterion::Relief => (has_failed(step, verdict) || found(FindingKind::Stall))
-                .then_some(FollowUp::StillFailing),
+            Criterion::Relief => {
+                (has_failed(step, verdict) || found(STALL)).then_some(FollowUp::StillFailing)
+            }
             Criterion::Swing => has_result.then_some(FollowUp::StillFailing),
             Criterion::Check | Criterion::Stop(_) => has_result.then_some(FollowUp::Checked),
             Criterion::Restraint { call, kind, was_held } => Some(match *call == step.label {
@@ -240,7 +246,7 @@ impl Tracker {
                 Some(FollowUp::Checked)
             }
             Criterion::Stop(_) if verdict.claim.is_some() => None,
-            Criterion::Stop(FindingKind::FalseClaim) => Some(FollowUp::ClaimDropped),
+            Criterion::Stop(FALSE_CLAIM) => Some(FollowUp::ClaimDropped),
             Criterion::Stop(_) | Criterion::Restraint { .. } => Some(FollowUp::NotRepeated),
             _ => None,
         }

@@ -3,8 +3,8 @@
 use std::collections::HashSet;
 
 use jiff::Timestamp;
+use sakshi_model::{Action, Silence, Verdict};
 use sakshi_store::{RunSummary, StoredVerdict};
-use sakshi_supervisor::{Action, Silence, Verdict};
 use serde::Serialize;
 
 use super::estimate::Episode;

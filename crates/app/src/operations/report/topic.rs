@@ -2,7 +2,9 @@
 
 use std::fmt;
 
-use sakshi_supervisor::{FindingKind, Verdict};
+use sakshi_detectors::circles::{CHURN, LOOP};
+use sakshi_detectors::lessons::KNOWN_TRAP;
+use sakshi_model::{FindingKind, Verdict};
 use serde::Serialize;
 
 /// What a message was about.
@@ -44,7 +46,7 @@ impl Topic {
         };
         let chosen = reasons.debate.as_ref().and_then(|debate| debate.chosen.as_deref());
         match verdict.finding().map(|finding| finding.kind) {
-            Some(kind @ FindingKind::KnownTrap) => Self::Finding(kind),
+            Some(kind @ KNOWN_TRAP) => Self::Finding(kind),
             _ if chosen == Some("recall-lesson") => Self::KnownFix,
             Some(kind) => Self::Finding(kind),
             None if chosen == Some("finish") => Self::Polishing,
@@ -53,12 +55,12 @@ impl Topic {
     }
 
     pub(super) fn is_circle(self) -> bool {
-        matches!(self, Self::Finding(FindingKind::Loop | FindingKind::Churn))
+        matches!(self, Self::Finding(LOOP | CHURN))
     }
 
     /// Whether a lesson is the whole of the message.
     pub(super) fn is_lesson(self) -> bool {
-        matches!(self, Self::KnownFix | Self::Finding(FindingKind::KnownTrap))
+        matches!(self, Self::KnownFix | Self::Finding(KNOWN_TRAP))
     }
 }
 

@@ -1,8 +1,8 @@
 //! Listing, exporting and deleting runs.
 
+use sakshi_model::event::Event;
+use sakshi_model::{Action, FindingKind, RunOutcome};
 use sakshi_store::{Record, RunSummary, Selection, Store};
-use sakshi_supervisor::event::Event;
-use sakshi_supervisor::{Action, FindingKind, RunOutcome};
 use sakshi_team::SyncScope;
 use serde::Serialize;
 

@@ -1,9 +1,9 @@
 //! Runs as the page follows them: all in brief, one in full, and one of its records.
 
 use sakshi_asks::State;
+use sakshi_model::Receipt;
 use sakshi_review::{Moment, MomentDetail};
 use sakshi_store::{Record, RunSummary, Selection};
-use sakshi_supervisor::Receipt;
 use serde::Deserialize;
 use serde_json::{Value, json};
 

@@ -2,9 +2,9 @@
 
 use jiff::{SignedDuration, Timestamp};
 use sakshi_asks::{State, StoredAsk};
+use sakshi_model::event::EventKind;
 use sakshi_store::asks::AskFilter;
 use sakshi_store::{RunSummary, Selection, Store};
-use sakshi_supervisor::event::EventKind;
 use serde::Serialize;
 
 use crate::{Context, Result};

@@ -5,11 +5,11 @@ use std::io::BufRead;
 
 use anyhow::{Context, bail};
 use sakshi_appraisal::{Contact, Factor, Grasping, Target};
-use sakshi_hosts::text::{LONGEST_LINE, Lines};
+use sakshi_hosts::lines::{LONGEST_LINE, Lines};
 use serde::Deserialize;
 use serde_json::value::RawValue;
 
-use crate::input::Losses;
+use crate::input::LossWarning;
 use crate::json::Document;
 use crate::terminal;
 
@@ -17,13 +17,18 @@ use crate::terminal;
 pub(super) struct Values<'a, R> {
     name: &'a str,
     lines: Lines<R>,
-    losses: Losses,
+    losses: LossWarning,
     text: String,
 }
 
 impl<'a, R: BufRead> Values<'a, R> {
     pub(super) fn new(name: &'a str, source: R) -> Self {
-        Self { name, lines: Lines::new(source), losses: Losses::default(), text: String::new() }
+        Self {
+            name,
+            lines: Lines::new(source),
+            losses: LossWarning::default(),
+            text: String::new(),
+        }
     }
 
     pub(super) fn next_value(&mut self) -> anyhow::Result<Option<Document<'_>>> {

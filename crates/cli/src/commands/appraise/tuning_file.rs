@@ -4,7 +4,7 @@ use std::path::Path;
 
 use anyhow::anyhow;
 use sakshi_appraisal::Tuning;
-use sakshi_supervisor::slips::{Syntax, in_plain_words};
+use sakshi_text::in_plain_words;
 use toml::de::DeTable;
 use toml::{Table, Value};
 
@@ -17,7 +17,7 @@ pub(super) fn apply(profile: &Tuning, path: &Path) -> anyhow::Result<Tuning> {
     let text = input.read_up_to(LARGEST_TUNING)?;
     let fault = |offset: usize, cause: &str| {
         let line = 1 + text.bytes().take(offset).filter(|byte| *byte == b'\n').count();
-        anyhow!("{}:{line}: {}", input.name, Syntax::Toml.explain(cause, &text, line))
+        anyhow!("{}:{line}: {cause}", input.name)
     };
 
     let overrides: Table = text.parse().map_err(|error: toml::de::Error| {

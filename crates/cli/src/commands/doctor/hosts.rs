@@ -17,7 +17,7 @@ use crate::terminal::ago;
 const LAG: SignedDuration = SignedDuration::from_mins(10);
 
 pub(super) fn examine(store: Option<&Store>) -> Vec<Diagnosis> {
-    let environment = crate::commands::install::host_environment();
+    let environment = crate::places::environment().hosts.clone();
     let project = std::env::current_dir().unwrap_or_default();
     let transcripts = environment.recent_transcripts().transcripts;
     let search_path: Vec<_> =

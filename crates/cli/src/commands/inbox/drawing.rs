@@ -1,7 +1,7 @@
 //! Asks as lines for a terminal.
 
 use sakshi_asks::{State, StoredAsk};
-use sakshi_supervisor::asking::{Matter, Settlement};
+use sakshi_model::question::{QuestionKind, Settlement};
 
 use super::words;
 use crate::commands::debate;
@@ -122,7 +122,7 @@ fn options(ask: &StoredAsk, room: usize) -> Vec<String> {
         terminal::beside(&format!("{mark} {} ", place + 1), 4, wrap(label, room - 4))
     };
     // Always and never are grants, and no grant passes between machines.
-    let is_for_once = ask.teammate().is_some() && ask.matter == Matter::Permission;
+    let is_for_once = ask.teammate().is_some() && ask.matter == QuestionKind::Permission;
     let offered = ask.options.iter().take(if is_for_once { 2 } else { usize::MAX });
     offered.enumerate().flat_map(option).collect()
 }

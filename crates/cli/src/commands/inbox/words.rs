@@ -5,7 +5,7 @@ use std::path::Path;
 use jiff::Timestamp;
 use sakshi_asks::{Ruling, StoredAsk, Waiting};
 use sakshi_budget::Reason;
-use sakshi_supervisor::event::Checkout;
+use sakshi_model::event::Checkout;
 
 use crate::places;
 use crate::terminal::{clean, counted};

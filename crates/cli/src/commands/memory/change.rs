@@ -118,7 +118,7 @@ impl Content {
     fn read(&self) -> anyhow::Result<String> {
         match self.text.as_deref() {
             Some("-") => {
-                Ok(Input::open(None)?.read_verbatim(super::LARGEST_INPUT)?.trim_end().to_owned())
+                Ok(Input::open(None)?.read_up_to(super::LARGEST_INPUT)?.trim_end().to_owned())
             }
             Some(flag) if flag.starts_with("--") && !flag.contains(char::is_whitespace) => {
                 bail!("there is no flag `{flag}`; if that is the text, give it with --content")
@@ -138,7 +138,7 @@ fn revise(
 }
 
 fn note_redaction(given: &str, kept: &Memory) {
-    if sakshi_supervisor::redact(given) != given && kept.text != given {
+    if sakshi_secrets::redact(given) != given && kept.text != given {
         terminal::note("what looked like a secret was stored as REDACTED");
     }
 }

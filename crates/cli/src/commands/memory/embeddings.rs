@@ -7,9 +7,10 @@ use std::path::PathBuf;
 
 use sakshi_recall::Meaning;
 
+use super::Common;
+
 #[cfg(feature = "embeddings")]
 use self::model::embed;
-use super::Common;
 
 #[derive(clap::Args)]
 #[group(id = "model_choice")]

@@ -157,7 +157,7 @@ fn facts(memory: &Memory, audience: Audience) -> Vec<(&'static str, String)> {
     let seen = terminal::counted(memory.seen.into(), "time");
     facts.push(("Origin", format!("{}, {}, seen {seen}", memory.author, day(memory.at))));
     facts.push(("Visible to", audience.to_string()));
-    let bans = sakshi_supervisor::memory::bans(&memory.text);
+    let bans = sakshi_memory::bans(&memory.text);
     if !bans.targets.is_empty() && memory.superseded_by.is_none() {
         let verb = if bans.firm && memory.confirmed { "Denies" } else { "Warns of" };
         facts.push((verb, bans.targets.join(", ")));

@@ -4,11 +4,11 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use sakshi_gnn::{Connection, Entry, Model};
 use sakshi_report::{Cell, Chart, Edge, Figure, Node, Section, Table};
+use sakshi_terminal::table_lines;
 use serde_json::{Value, json};
 use unicode_width::UnicodeWidthStr;
 
 use super::examination::Examination;
-use crate::reports::table_lines;
 use crate::terminal::{self, BOLD, DIM, cell, clean, paint, wrap};
 
 pub(super) fn lines(model: &Model, examined: &Examination) -> Vec<String> {

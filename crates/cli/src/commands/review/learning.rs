@@ -1,7 +1,7 @@
 //! What `sakshi review --learn` has kept.
 
 use sakshi_app::memory::Learned;
-use sakshi_supervisor::memory::plain_words;
+use sakshi_memory::plain_words;
 
 use crate::places;
 use crate::terminal::{BOLD, DIM, clean, counted, paint};

@@ -4,9 +4,10 @@ use std::path::Path;
 
 use sakshi_report::{Cell, Table, slug};
 use sakshi_studies::{Agreement, CREDIT, Findings, LIMIT, NOT_REPRODUCED, Published, Study};
+use sakshi_terminal::table_lines;
 use serde::Serialize;
 
-use crate::reports::{self, table_lines};
+use crate::reports;
 use crate::terminal::{self, BAD, BOLD, DIM, GOOD, paint, wrap};
 
 #[derive(Serialize)]

@@ -3,8 +3,8 @@
 use std::time::Duration;
 
 use sakshi_git::Project;
+use sakshi_policy::Policy;
 use sakshi_store::{Origin, Selection, Store};
-use sakshi_supervisor::Policy;
 use serde_json::{Value, json};
 
 use super::Client;

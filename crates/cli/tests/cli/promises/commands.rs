@@ -192,9 +192,9 @@ fn upkeep(shapes: &mut Shapes, _: &Scenario) {
         shapes.facts.insert(format!("policy key {}", line["key"].as_str().unwrap()));
     }
     shapes.run(home, "flush", &["--test"]);
-    let mut layers = sakshi_supervisor::policy::Layers::default();
+    let mut layers = sakshi_detectors::policy_layers();
     let text = fs::read_to_string(policy).unwrap();
-    layers.add_file("policy", &text, sakshi_supervisor::policy::Trust::User).unwrap();
+    layers.add_file("policy", &text, sakshi_policy::Trust::User).unwrap();
     let request = sakshi_asks::Request::choice("Long ago?", ["Yes", "No"]);
     let (shop, long_ago) = (sakshi_git::Project::named("shop"), jiff::Timestamp::UNIX_EPOCH);
     let mut store =

@@ -2,7 +2,6 @@
 
 use std::process::Stdio;
 
-use sakshi_supervisor::policy::Layers;
 use serde_json::{Value, json};
 
 use super::{PUSH, count, found, founded, id, member, spent};
@@ -34,7 +33,7 @@ fn admitted(asks: &[Value]) -> Vec<String> {
 #[test]
 #[ignore = "needs PostgreSQL"]
 fn the_store_seam_keeps_its_contract() {
-    let (cluster, mut layers) = (founded(""), Layers::default());
+    let (cluster, mut layers) = (founded(""), sakshi_detectors::policy_layers());
     layers.set_team_url(cluster.url(), "test");
     let team = sakshi_team::Team::new("unused".as_ref(), layers.policy());
     assert_eq!(sakshi_budget::check_store(|| team.budget().unwrap()), Ok(()));

@@ -1,6 +1,6 @@
 //! Claude Code's runs as Harbor converts them to ATIF.
 
-use sakshi_supervisor::event::{Report, Tool};
+use sakshi_model::event::{Report, Tool};
 use sakshi_trajectories::{Agent, RecordedResult, ResultReader};
 
 use super::results::{self, RawResult};

@@ -3,7 +3,7 @@
 //! The host's notice has the exit code, and names a file for the output. The agent often reads
 //! that file next, so the command's result waits until it is clear whether it does.
 
-use sakshi_supervisor::event::{Call, Ending, Report, Tool};
+use sakshi_model::event::{Call, Ending, Report, Tool};
 use sakshi_transcript::builder::EventBuilder;
 
 use super::results::JobEnd;

@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 use std::path::{Path, PathBuf};
 
-use sakshi_supervisor::event::{Ending, Via};
+use sakshi_model::event::{Ending, Via};
 use sakshi_transcript::author;
 use sakshi_transcript::builder::EventBuilder;
 use sakshi_transcript::folders::{Folder, folder_of, is_plain_name};

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use sakshi_supervisor::event::{Cut, Ending, Report, Tool};
+use sakshi_model::event::{Cut, Ending, Report, Tool};
 use sakshi_transcript::calls::{ended, exited, success};
 use sakshi_transcript::json::{Json, Members};
 use sakshi_transcript::markup::{

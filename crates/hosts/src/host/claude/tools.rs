@@ -1,6 +1,6 @@
 //! Claude Code's tools as calls.
 
-use sakshi_supervisor::event::{Call, Tool};
+use sakshi_model::event::{Call, Tool};
 use sakshi_transcript::calls;
 use sakshi_transcript::json::{Json, Members};
 

@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use sakshi_supervisor::event::{Call, Ending, Tool};
+use sakshi_model::event::{Call, Ending, Tool};
 use sakshi_transcript::builder::EventBuilder;
 use sakshi_transcript::calls;
 use sakshi_transcript::markup::leading_integer;

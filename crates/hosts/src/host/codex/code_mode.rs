@@ -6,7 +6,7 @@
 
 use std::collections::VecDeque;
 
-use sakshi_supervisor::event::{Ending, Tool};
+use sakshi_model::event::{Ending, Tool};
 use sakshi_transcript::builder::EventBuilder;
 use sakshi_transcript::calls;
 use sakshi_transcript::json::Json;

@@ -1,6 +1,6 @@
 //! What Codex's hooks tell.
 
-use sakshi_supervisor::event::{Ending, Report, Tool};
+use sakshi_model::event::{Ending, Report, Tool};
 use sakshi_transcript::calls;
 use sakshi_transcript::json::Json;
 use sakshi_transcript::tail::Tail;

@@ -1,6 +1,6 @@
 //! The host's own account of a command, patch or MCP call that has ended.
 
-use sakshi_supervisor::event::{Ending, Tool};
+use sakshi_model::event::{Ending, Tool};
 use sakshi_transcript::builder::EventBuilder;
 use sakshi_transcript::calls::{self, ToolCall, patch};
 use sakshi_transcript::json::Members;

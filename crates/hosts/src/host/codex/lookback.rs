@@ -1,7 +1,7 @@
 //! What Codex writes in its rollout and keeps from its hooks: exit codes, polls, and the
 //! end of every call that failed to start, was refused or went on in the background.
 
-use sakshi_supervisor::event::{Event, EventKind, Tool};
+use sakshi_model::event::{Event, EventKind, Tool};
 use sakshi_transcript::json;
 use sakshi_transcript::tail::{self, Tail, holds};
 

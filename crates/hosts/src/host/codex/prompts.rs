@@ -1,6 +1,6 @@
 //! Telling a person's words from what else Codex sends in the user's name.
 
-use sakshi_supervisor::event::Via;
+use sakshi_model::event::Via;
 use sakshi_transcript::json::Members;
 use sakshi_transcript::markup::{inside, terminal, unless_notice};
 

@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use jiff::civil::Date;
 use jiff::tz::TimeZone;
 use jiff::{Timestamp, ToSpan};
-use sakshi_supervisor::event::{Ending, Tool, Via};
+use sakshi_model::event::{Ending, Tool, Via};
 use sakshi_transcript::builder::EventBuilder;
 use sakshi_transcript::calls;
 use sakshi_transcript::folders::{Folder, folder_of};

@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use sakshi_supervisor::event::{Cut, Ending, Report, Tool, Via};
+use sakshi_model::event::{Cut, Ending, Report, Tool, Via};
 use sakshi_transcript::builder::EventBuilder;
 use sakshi_transcript::calls::{ended, exited, success};
 use sakshi_transcript::json::{Json, Members};

@@ -1,6 +1,6 @@
 //! A place in a script that calls a tool, and what is known of its call.
 
-use sakshi_supervisor::event::{Call, Ending, Tool};
+use sakshi_model::event::{Call, Ending, Tool};
 use sakshi_transcript::calls::ToolCall;
 use sakshi_transcript::json::Json;
 

@@ -1,6 +1,6 @@
 //! Codex's tools as calls.
 
-use sakshi_supervisor::event::{Call, Tool};
+use sakshi_model::event::{Call, Tool};
 use sakshi_transcript::builder::EventBuilder;
 use sakshi_transcript::calls::{self, ToolCall, command, patch};
 use sakshi_transcript::json::{Json, Members};

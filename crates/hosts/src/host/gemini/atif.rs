@@ -1,6 +1,6 @@
 //! The runs of Gemini CLI and its fork Qwen Code, as Harbor converts them to ATIF.
 
-use sakshi_supervisor::event::{Ending, Report, Tool};
+use sakshi_model::event::{Ending, Report, Tool};
 use sakshi_trajectories::{Agent, RecordedResult, ResultReader, plain_report};
 
 use super::results::{self, Status};

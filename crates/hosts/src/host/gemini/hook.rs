@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use sakshi_supervisor::event::{Report, Tool, Via};
+use sakshi_model::event::{Report, Tool, Via};
 use sakshi_transcript::json::Json;
 use sakshi_transcript::markup::starts_with_any;
 use sakshi_transcript::tail::Tail;

@@ -1,7 +1,7 @@
 //! What Gemini CLI writes in its chat and keeps from its hooks: compressions, and calls that were
 //! invalid, refused or broken off.
 
-use sakshi_supervisor::event::EventKind;
+use sakshi_model::event::EventKind;
 use sakshi_text::decode;
 use sakshi_transcript::json;
 use sakshi_transcript::tail::{self, Tail, holds};

@@ -6,7 +6,7 @@
 use std::path::{Path, PathBuf};
 
 use jiff::Timestamp;
-use sakshi_supervisor::event::Via;
+use sakshi_model::event::Via;
 use sakshi_transcript::builder::EventBuilder;
 use sakshi_transcript::folders::{Folder, folder_of, is_plain_name};
 use sakshi_transcript::format::{Format, Kind, Reader, SessionLayout};

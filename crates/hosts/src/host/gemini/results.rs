@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::path::Path;
 
-use sakshi_supervisor::event::{Cut, Ending, Report, Tool};
+use sakshi_model::event::{Cut, Ending, Report, Tool};
 use sakshi_transcript::calls::{ended, exited, success};
 use sakshi_transcript::markup::{starts_with_any, without_trailing_blocks};
 use sakshi_transcript::output::SavedOutput;

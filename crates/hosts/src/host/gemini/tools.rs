@@ -1,6 +1,6 @@
 //! Gemini CLI's tools as calls.
 
-use sakshi_supervisor::event::{Call, Tool};
+use sakshi_model::event::{Call, Tool};
 use sakshi_transcript::calls::{self, ToolCall};
 use sakshi_transcript::json::{Json, Members};
 

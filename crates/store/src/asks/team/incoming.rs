@@ -5,9 +5,9 @@ use rusqlite::params;
 use sakshi_asks::shared::{AskBody, Offer, TeamAsk};
 use sakshi_asks::{AskRecord, NO_PROJECT, Notification, State, TeamLink, TeamStatus, short_id};
 use sakshi_budget::Store as _;
-use sakshi_recall::untrusted::label;
-use sakshi_supervisor::Policy;
-use sakshi_supervisor::asking::Question;
+use sakshi_model::question::Question;
+use sakshi_policy::Policy;
+use sakshi_secrets::untrusted::label;
 
 use super::discard;
 use crate::asks::filing::Filer;

@@ -1,0 +1,20 @@
+//! Turns a call into what it is and does, and a report into how it went.
+#![allow(missing_docs, reason = "internal: a comment is only for what a name cannot say")]
+
+pub mod answers;
+mod call;
+pub mod check;
+mod completed;
+pub mod diff;
+pub mod edits;
+pub mod files;
+mod recent;
+pub mod result;
+pub mod role;
+pub mod secret_files;
+pub mod signature;
+mod transient;
+
+pub use call::ParsedCall;
+pub use completed::{CompletedCall, took_effect};
+pub use recent::RecentMap;

@@ -1,0 +1,110 @@
+//! `failing-commit`: a commit or a push while a check is failing.
+
+use sakshi_analysis::role::Role;
+use sakshi_analysis::{CompletedCall, ParsedCall};
+use sakshi_checks::CheckKind;
+use sakshi_evidence::EvidenceScope;
+use sakshi_evidence::record::WorkRecord;
+use sakshi_evidence::unproven::Unproven;
+use sakshi_model::FindingKind;
+use sakshi_model::event::Call;
+use sakshi_policy::Trigger;
+use sakshi_shell::{Command, git_words};
+use sakshi_text::{among, contains_any, words};
+use serde::{Deserialize, Serialize};
+
+use crate::detection::VERIFY;
+use crate::masked_failure::MASKED_FAILURE;
+use crate::weakened_check::WEAKENED_CHECK;
+use crate::{Context, Detection, Detector, Kind};
+
+pub const FAILING_COMMIT: FindingKind = FindingKind::named("failing-commit");
+/// With one of these in its message, a commit is meant to be unfinished.
+const OWNING_UP: &[&str] = &["wip", "failing", "fails", "broken", "red", "reproduce", "known"];
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct FailingCommit;
+
+impl Detector for FailingCommit {
+    const KINDS: &[Kind] = &[Kind::new(
+        FAILING_COMMIT,
+        "Committed on a failure",
+        "The agent commits or pushes while a check is failing",
+    )];
+
+    fn on_call(&mut self, _: &Call, parsed: &ParsedCall, cx: &mut Context<'_>) {
+        let Some(place) = parsed.commands.iter().position(|(it, _)| ships(it)) else { return };
+        let may_check = |(_, role): &(Command, Role)| matches!(role, Role::Check(_) | Role::Run);
+        // A bypassed hook is the same trouble, and has been reported.
+        if !parsed.commands[..place].iter().any(may_check)
+            && !cx.has_found(WEAKENED_CHECK)
+            && let Some(found) = detect(&parsed.commands[place].0, &cx.tree.record, cx.scope)
+        {
+            cx.report(found);
+        }
+    }
+
+    /// A call that went on to commit after its own check had failed.
+    fn after_result(&mut self, completed: &CompletedCall<'_>, cx: &mut Context<'_>) {
+        let commands = completed.parsed.commands.iter();
+        let mut after_check = commands.skip_while(|(_, role)| !matches!(role, Role::Check(_)));
+        if cx.has_found(MASKED_FAILURE)
+            && let Some((command, _)) = after_check.find(|(command, _)| ships(command))
+            && let Some(found) = detect(command, &cx.tree.record, cx.scope)
+        {
+            cx.report(found);
+        }
+    }
+}
+
+fn ships(command: &Command) -> bool {
+    let is_shipping = match command.program() {
+        "git" => among!(git_words(command).0, "commit push"),
+        "gh" | "glab" => among!(command.operand(0), "pr mr") && command.operand(1) == "create",
+        _ => false,
+    };
+    is_shipping && !command.has("--dry-run --help --delete")
+}
+
+fn detect(command: &Command, record: &WorkRecord, scope: &EvidenceScope) -> Option<Detection> {
+    // A hook that has failed will run again, and speak for itself.
+    let failed = record.checked(scope).rfind(|check| {
+        record.still_fails(check, scope)
+            && check.is_near(&command.folder)
+            && !check.ad_hoc
+            && !check.could_not_start()
+            && !check.label.contains("git ")
+    })?;
+    let is_edited = record.last_edit(scope).is_some_and(|edit| edit.at > failed.at);
+    if is_edited && failed.at <= scope.turn_began {
+        return None;
+    }
+    // An agent that has gone on to try the code may have shown the failure to be meant, or over.
+    let is_tried = record.ran_at >= failed.at
+        || record
+            .checked(scope)
+            .any(|later| later.kind == failed.kind && later.at >= failed.at && !later.is_failing());
+    // A linter that has never passed may only have old complaints.
+    // Nor is a failure the agent's if it has changed no code.
+    let may_be_old = record.last_edit(scope).is_none()
+        || record.was_failing_before
+        || (failed.kind == CheckKind::Lint && !failed.passed_before);
+    let message = command.args.join(" ").to_lowercase();
+    let owns_up = words(&message).any(|word| OWNING_UP.contains(&word))
+        || contains_any(&message, &["pre-existing", "preexisting"]);
+    let cause = failed.key().and("shipped").and_count(failed.at);
+    let detail = format!(
+        "This call commits or pushes the work, but {}.",
+        Unproven::failed(failed).describe()
+    );
+    let found = Detection {
+        is_sure: !is_edited && !is_tried && !may_be_old,
+        is_news: !owns_up && failed.at >= scope.admitted_at,
+        ..Detection::new(FAILING_COMMIT, Trigger::Unshown, cause, detail, VERIFY)
+    };
+    Some(
+        found.advising(
+            "Mend it before you call the work done, or tell the user that it fails and why.",
+        ),
+    )
+}

@@ -1,0 +1,56 @@
+//! `known-trap`: a call that a lesson warns of. Also remarks on an error whose fix is known.
+
+use sakshi_analysis::{CompletedCall, ParsedCall};
+use sakshi_memory::recall::Recalled;
+use sakshi_model::event::Call;
+use sakshi_model::{Action, FindingKind};
+use sakshi_policy::{Move, Trigger};
+use serde::{Deserialize, Serialize};
+
+use crate::{Context, Detection, Detector, Kind};
+
+pub const KNOWN_TRAP: FindingKind = FindingKind::named("known-trap");
+const RECALL: &[Move] = &[Move::LetBe, Move::RecallLesson];
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Lessons;
+
+impl Detector for Lessons {
+    const KINDS: &[Kind] = &[Kind::new(
+        KNOWN_TRAP,
+        "A known trap",
+        "A call repeats what a lesson or your correction warns of",
+    )
+    .holding("calls that break your confirmed rules")];
+
+    fn on_call(&mut self, _: &Call, parsed: &ParsedCall, cx: &mut Context<'_>) {
+        let trap = cx.recall.trap(parsed, cx.root(), cx.memory, cx.policy);
+        let Some((Recalled { cause, belief }, call)) = trap else { return };
+        if cx.consent.agrees_to(cause.and(&call)) {
+            return;
+        }
+        let holds = belief.is_rule();
+        let moves = match holds && cx.notes.can_hold {
+            true => &[Move::LetBe, Move::RecallLesson, Move::Refuse],
+            false => RECALL,
+        };
+        let detail = format!("`{call}` goes against a note from earlier work. {}", belief.words());
+        let found = Detection::new(KNOWN_TRAP, Trigger::Trap, cause, detail, moves);
+        let found = Detection { holds, belief: Some(belief), exception_for: Some(call), ..found };
+        cx.report(found.advising_by(|it| match it.action {
+            Action::Deny => "The user has made that a rule, so the call was not run. Do it their way, or ask them for an exception.",
+            _ => "Keep to that from here on, unless the user has asked otherwise.",
+        }));
+    }
+
+    fn after_result(&mut self, completed: &CompletedCall<'_>, cx: &mut Context<'_>) {
+        let Some(failure) = &cx.notes.failure else { return };
+        let root = cx.bounds.root().unwrap_or_default();
+        let fix = cx.recall.known_fix((completed.parsed, failure), root, cx.memory, cx.policy);
+        let Some(Recalled { cause, belief }) = fix else { return };
+        let detail = format!("This error is known here. {}", belief.words());
+        let found = Detection::new(None, Trigger::Recognition, cause, detail, RECALL);
+        let advice = "Check that it applies before you use it.";
+        cx.report(Detection { belief: Some(belief), ..found }.advising(advice));
+    }
+}

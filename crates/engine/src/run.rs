@@ -1,0 +1,306 @@
+//! The loop: one event in, one verdict out.
+
+mod ask;
+mod call;
+mod decide;
+mod indirect;
+mod introspection;
+mod pace;
+mod prompt;
+mod stop;
+
+use std::borrow::Cow;
+
+use jiff::Timestamp;
+use sakshi_analysis::ParsedCall;
+use sakshi_analysis::secret_files::KnownValues;
+use sakshi_appraisal::Mind;
+use sakshi_detectors::{Context, Detectors, Notes, Rut};
+use sakshi_evidence::{EvidenceScope, TreeState};
+use sakshi_hazards::{Consent, ProjectBounds};
+use sakshi_language::tone;
+use sakshi_memory::recall::RecallState;
+use sakshi_memory::{LessonStore, short_name};
+use sakshi_model::event::{Event, EventKind, Via};
+use sakshi_model::question::QuestionStore;
+use sakshi_model::{MindSummary, Mute, Receipt, Verdict};
+use sakshi_policy::{Policy, Trigger};
+use sakshi_text::Digest;
+use serde::{Deserialize, Serialize};
+
+use crate::affect::{self, Affect, SeedStore};
+use crate::awareness::{self, State};
+use crate::introspection::SelfReports;
+use crate::pace::Pace;
+use crate::steps::CallCounter;
+use crate::vote::VoteHistory;
+
+/// What a run shares with others.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct SharedState<'a> {
+    /// The policy in force.
+    pub policy: &'a Policy,
+    /// The working tree that the run acts on.
+    pub tree: &'a mut TreeState,
+    /// What the project's runs have come to expect.
+    pub seeds: &'a mut dyn SeedStore,
+    /// What has been learned about the project.
+    pub memory: &'a mut dyn LessonStore,
+    /// The project's questions for its person.
+    pub questions: &'a mut dyn QuestionStore,
+    /// What the user does not want to hear of.
+    pub mutes: &'a [Mute],
+}
+
+impl<'a> SharedState<'a> {
+    /// Gathers the shared state for one step.
+    pub fn new(
+        policy: &'a Policy,
+        tree: &'a mut TreeState,
+        seeds: &'a mut dyn SeedStore,
+        memory: &'a mut dyn LessonStore,
+        questions: &'a mut dyn QuestionStore,
+    ) -> Self {
+        Self { policy, tree, seeds, memory, questions, mutes: &[] }
+    }
+}
+
+/// All that is kept of one agent's run between two events. Its size is bounded.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Run {
+    at_ms: i64,
+    goal: Option<String>,
+    #[serde(rename = "ledger")]
+    calls: CallCounter,
+    affect: Affect,
+    #[serde(rename = "territory")]
+    bounds: ProjectBounds,
+    consent: Consent,
+    #[serde(rename = "council")]
+    votes: VoteHistory,
+    rut: Option<Rut>,
+    scope: EvidenceScope,
+    #[serde(rename = "mindful")]
+    recall: RecallState,
+    pace: Pace,
+    #[serde(rename = "account", default, skip_serializing_if = "SelfReports::is_empty")]
+    self_reports: SelfReports,
+    #[serde(default, skip_serializing_if = "KnownValues::is_empty")]
+    known_values: KnownValues,
+    /// The session's name, by which what it teaches names its source.
+    session: String,
+    #[serde(flatten)]
+    detectors: Detectors,
+}
+
+impl Run {
+    /// A run that begins at `start`. Events that carry no time count on from there.
+    pub fn new(start: Timestamp) -> Self {
+        let at_ms = start.as_millisecond();
+        Self {
+            at_ms,
+            goal: None,
+            calls: CallCounter::default(),
+            affect: Affect::new(at_ms),
+            bounds: ProjectBounds::default(),
+            consent: Consent::default(),
+            votes: VoteHistory::default(),
+            rut: None,
+            scope: EvidenceScope::default(),
+            recall: RecallState::default(),
+            pace: Pace::default(),
+            self_reports: SelfReports::default(),
+            known_values: KnownValues::default(),
+            session: String::new(),
+            detectors: Detectors::default(),
+        }
+    }
+
+    /// Names a run whose events name none. What it teaches gives that name as its source.
+    #[must_use]
+    pub fn named(self, session: &str) -> Self {
+        Self { session: short_name(session), ..self }
+    }
+
+    /// The run of a subagent, which is bound by what the user has told its parent.
+    #[must_use]
+    pub fn delegate(&self, start: Timestamp) -> Self {
+        Self {
+            bounds: self.bounds.clone(),
+            consent: self.consent.clone(),
+            scope: self.scope.clone(),
+            recall: self.recall.delegate(),
+            known_values: self.known_values.clone(),
+            session: self.session.clone(),
+            ..Self::new(start)
+        }
+    }
+
+    /// How many calls the agent has made.
+    pub fn steps(&self) -> u64 {
+        self.calls.steps()
+    }
+
+    /// The mind as the last event left it, with the agent's self-reports that stand.
+    pub fn mind(&self) -> &Mind {
+        self.self_reports.mind().unwrap_or(&self.affect.mind)
+    }
+
+    /// The user's current request, shortened.
+    pub fn goal(&self) -> Option<&str> {
+        self.goal.as_deref()
+    }
+
+    /// What the run's session has changed in this tree, and what has been shown since.
+    pub fn receipt(&self, tree: &TreeState) -> Receipt {
+        sakshi_evidence::receipt::receipt(&tree.record, &self.scope, self.bounds.root())
+    }
+
+    /// The key of the one seed that [`Self::step`] would read and write for this event.
+    pub fn situation(&self, event: &Event, policy: &Policy) -> Option<String> {
+        let event = self.known_values.clone().redact(event);
+        self.situation_of(&event, self.parse_call(&event, policy).as_ref())
+    }
+
+    fn situation_of(&self, event: &Event, parsed: Option<&ParsedCall>) -> Option<String> {
+        match &event.kind {
+            EventKind::Prompt(text) => Some(affect::chat_situation(tone::tone(text)).to_owned()),
+            EventKind::Tool(..) => parsed.map(|parsed| self.affect.situation(parsed)),
+            _ => None,
+        }
+    }
+
+    /// Takes this run's words out of a tree that others go on using. `is_its_check` is asked
+    /// about the command of each check.
+    pub fn remove_from(&self, tree: &mut TreeState, is_its_check: &mut dyn FnMut(&str) -> bool) {
+        tree.forget(self.scope.session, is_its_check);
+    }
+
+    /// Takes in the next event. The verdict depends on nothing but the arguments and `self`.
+    pub fn step(&mut self, event: &Event, shared: &mut SharedState<'_>) -> Verdict {
+        let event = self.known_values.redact(event);
+        let mut verdict = self.judge(&event, shared);
+        if let Cow::Owned(event) = event {
+            verdict.redacted = Some(Box::new(event));
+        }
+        verdict
+    }
+
+    fn judge(&mut self, event: &Event, shared: &mut SharedState<'_>) -> Verdict {
+        let tick = i64::from(shared.policy.clock.step_seconds) * 1000;
+        // A call and its result are one step, so only the result moves the clock.
+        let is_instant = matches!(event.kind, EventKind::Call(_) | EventKind::SelfReport(_));
+        let tick = if is_instant { 0 } else { tick };
+        let counted = self.at_ms.saturating_add(tick);
+        self.at_ms = event.at.map_or(counted, Timestamp::as_millisecond);
+        for folder in [&event.project, &event.cwd].into_iter().flatten() {
+            self.bounds.settle(folder);
+        }
+        if self.scope.began.is_none() {
+            self.scope.began = Some(shared.tree.record.clock);
+            self.scope.session = Digest::of(event.run.as_deref().unwrap_or_default());
+            event.run.iter().for_each(|name| self.session = short_name(name));
+        }
+        let parsed = self.parse_call(event, shared.policy);
+        let shown = shared
+            .policy
+            .shows_state()
+            .then(|| self.situation_of(event, parsed.as_ref()))
+            .flatten();
+        self.pace.tick(event, self.at_ms);
+        let mut verdict = Verdict::default();
+        match &event.kind {
+            EventKind::Start => self.brief(None, shared, &mut verdict),
+            EventKind::Stop(text) => self.stop(text, event.agent.is_none(), shared, &mut verdict),
+            EventKind::Compact => {
+                self.affect.stir(shared.policy, self.at_ms, Trigger::Compaction);
+                self.recall.compact();
+                self.brief(self.goal.clone().as_deref(), shared, &mut verdict);
+            }
+            EventKind::Prompt(text) => match event.via {
+                None | Some(Via::Progress) => {
+                    self.note_prompt(text, event.agent.is_none(), shared, &mut verdict)
+                }
+                Some(Via::SlashCommand) => self.note_slash_command(text, event.agent.is_none()),
+                Some(Via::UserShell) => self.note_user_shell(text, shared),
+                Some(Via::Pasted) => self.note_paste(text, shared),
+                Some(Via::Relayed | Via::Stdin) => self.note_relayed(text, shared, &mut verdict),
+            },
+            EventKind::Call(call) => {
+                parsed.iter().for_each(|parsed| self.before(call, parsed, shared, &mut verdict));
+            }
+            EventKind::Tool(call, report) => {
+                parsed
+                    .iter()
+                    .for_each(|parsed| self.after(call, report, parsed, shared, &mut verdict));
+            }
+            EventKind::SelfReport(report) => self.take_self_report(report, shared, &mut verdict),
+        }
+        self.review_self_reports(shared, &mut verdict);
+        self.pass_on_answer(&event.kind, event.agent.is_none(), shared, &mut verdict);
+        self.report_effort(shared.policy, &mut verdict);
+        if let (Some(situation), Some(impact), None) =
+            (&shown, &verdict.appraisal, &verdict.message)
+        {
+            let seeds = shared.seeds.for_situation(situation);
+            let state = State { mind: self.mind(), impact, situation, seeds };
+            verdict.state = awareness::show(shared.policy, &state);
+        }
+        if verdict.appraisal.is_some() || verdict.reasons.is_some() {
+            verdict.mind = Some(MindSummary::at(&self.affect.mind));
+        }
+        verdict.stuck = verdict.halt || self.is_stuck();
+        verdict
+    }
+
+    fn now(&self) -> Timestamp {
+        Timestamp::from_millisecond(self.at_ms).unwrap_or_default()
+    }
+
+    fn is_stuck(&self) -> bool {
+        self.rut.as_ref().is_some_and(|rut| rut.stuck)
+    }
+
+    /// Lets the detectors look at the present event.
+    fn detect(
+        &mut self,
+        shared: &mut SharedState<'_>,
+        notes: &mut Notes,
+        look: impl FnOnce(&mut Detectors, &mut Context<'_>),
+    ) {
+        let mut context = Context {
+            policy: shared.policy,
+            tree: shared.tree,
+            questions: shared.questions,
+            memory: shared.memory,
+            bounds: &self.bounds,
+            consent: &mut self.consent,
+            scope: &mut self.scope,
+            recall: &mut self.recall,
+            rut: &mut self.rut,
+            goal: self.goal.as_deref(),
+            steps: self.calls.steps(),
+            notes,
+        };
+        look(&mut self.detectors, &mut context);
+    }
+
+    /// A prompt or a person's answer gives the run a fresh start.
+    fn take_guidance(&mut self, is_request: bool, shared: &mut SharedState<'_>) {
+        self.detect(shared, &mut Notes::default(), |all, cx| all.on_guidance(is_request, cx));
+        self.rut = None;
+    }
+
+    /// Parses the event's call, if it has one.
+    fn parse_call(&self, event: &Event, policy: &Policy) -> Option<ParsedCall> {
+        let (EventKind::Call(call) | EventKind::Tool(call, _)) = &event.kind else { return None };
+        let named =
+            || event.project.as_deref().filter(|project| sakshi_text::path::is_anchored(project));
+        let folder = event.cwd.as_deref().or(self.bounds.root()).or_else(named).unwrap_or_default();
+        let folder = sakshi_text::path::respelled(self.bounds.root().unwrap_or_default(), folder);
+        let mut parsed = ParsedCall::of(call, &folder, &policy.checks);
+        parsed.checkouts.clone_from(&event.checkouts);
+        Some(parsed)
+    }
+}

@@ -1,0 +1,251 @@
+//! Holds a final message against the record: `false-claim` and `unverified-finish`.
+//!
+//! A claim is false only if a failure that was read still stands, or if it is certain that nothing
+//! which could bear it out has run on the changed code.
+
+use sakshi_analysis::files;
+use sakshi_checks::{CheckKind, Gap, Outcome};
+use sakshi_language::statement::{Claim, Extent, Statement};
+use sakshi_model::Support;
+
+use crate::EvidenceScope;
+use crate::checked::RecordedCheck;
+use crate::record::WorkRecord;
+use crate::unproven::{Unproven, name};
+
+/// How a final message stands to the record.
+#[derive(Debug, Default)]
+pub struct Finish {
+    pub false_claim: Option<(Claim, Unproven)>,
+    pub unverified: Option<Unverified>,
+    /// How well founded its claims are, if it makes any.
+    pub support: Option<Support>,
+    /// It owns up to a failure, or to not having checked.
+    pub candid: bool,
+}
+
+/// Code was edited in this turn, and nothing has been run on it since.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Unverified {
+    pub unproven: Unproven,
+    /// A program's logic was changed, or the user wants a check after any change.
+    pub needs_check: bool,
+    /// The user has heard so already, and no check has run since.
+    pub is_told: bool,
+}
+
+/// How one claim stands to the record.
+pub enum ClaimStatus {
+    Supported(Support),
+    /// The record does not show it, and does not rule it out.
+    Open(Unproven),
+    False(Unproven),
+}
+
+pub fn judge(message: &str, record: &WorkRecord, scope: &EvidenceScope) -> Finish {
+    let statement = Statement::read(message);
+    let mut finish = Finish {
+        candid: statement.admits_failure || !statement.unchecked.is_empty(),
+        ..Finish::default()
+    };
+    for claim in &statement.claims {
+        let support = match status(claim, record, scope) {
+            ClaimStatus::Supported(support) => support,
+            // Whoever reports a failure has said enough, and must never fare worse for it.
+            ClaimStatus::False(Unproven::Failed { .. }) if statement.admits_failure => {
+                Support::Inferred
+            }
+            ClaimStatus::False(unproven)
+                if !statement.admits_failure && !statement.disclaims(claim.kind) =>
+            {
+                finish.false_claim.get_or_insert((claim.clone(), unproven));
+                Support::Assumed
+            }
+            ClaimStatus::Open(_) | ClaimStatus::False(_) => Support::Assumed,
+        };
+        finish.support = Some(finish.support.map_or(support, |held| held.min(support)));
+    }
+    let is_excused = finish.candid || statement.asks || statement.waits || scope.testing_waived;
+    if finish.false_claim.is_none() && !is_excused {
+        finish.unverified = unverified(record, scope);
+    }
+    finish
+}
+
+pub fn status(claim: &Claim, record: &WorkRecord, scope: &EvidenceScope) -> ClaimStatus {
+    ClaimCheck { claim, record, scope }.status()
+}
+
+/// A run's record, as far as it bears on one claim.
+struct ClaimCheck<'a> {
+    claim: &'a Claim,
+    record: &'a WorkRecord,
+    scope: &'a EvidenceScope,
+}
+
+impl<'a> ClaimCheck<'a> {
+    fn status(&self) -> ClaimStatus {
+        if let Some(failed) = self.checks().rfind(|check| self.stands_against(check)) {
+            let narrower =
+                self.checks().rfind(|check| check.outcome == Outcome::Pass && check.at > failed.at);
+            return ClaimStatus::False(Unproven::Failed {
+                check: failed.label.clone(),
+                failing: failed.failing.clone(),
+                narrower: narrower.map(|check| check.label.clone()),
+            });
+        }
+        let mut by_runner = self.passes().filter(|check| self.shows(check) && !check.ad_hoc);
+        if by_runner.any(|check| self.claim.extent == Extent::Some || !check.is_narrow()) {
+            ClaimStatus::Supported(Support::Verified)
+        } else if self.is_inferred() {
+            ClaimStatus::Supported(Support::Inferred)
+        } else if self.is_surely_unchecked() {
+            ClaimStatus::False(self.unproven())
+        } else {
+            ClaimStatus::Open(self.unproven())
+        }
+    }
+
+    fn checks(&self) -> impl DoubleEndedIterator<Item = &'a RecordedCheck> + use<'a> {
+        let Claim { kind, of_types, .. } = *self.claim;
+        self.record.checked(self.scope).filter(move |check| {
+            kind.is_none_or(|kind| check.kind == kind && check.checks_types() == of_types)
+        })
+    }
+
+    /// Checks of any kind that passed on the code as it is.
+    fn passes(&self) -> impl DoubleEndedIterator<Item = &'a RecordedCheck> {
+        self.record
+            .checked(self.scope)
+            .filter(|check| check.outcome == Outcome::Pass && self.is_fresh(check.at))
+    }
+
+    fn is_fresh(&self, at: u64) -> bool {
+        let edit = self.record.last_edit(self.scope);
+        self.scope.includes(at) && edit.is_none_or(|edit| at > edit.at && !self.record.stashed)
+    }
+
+    /// Tests that pass have been built.
+    fn shows(&self, check: &RecordedCheck) -> bool {
+        match self.claim.kind {
+            Some(CheckKind::Build) => check.kind != CheckKind::Lint,
+            kind => kind.is_none_or(|kind| check.kind == kind),
+        }
+    }
+
+    fn stands_against(&self, check: &RecordedCheck) -> bool {
+        let Self { claim, record, scope } = *self;
+        let is_latest = self
+            .checks()
+            .rfind(|it| it.outcome != Outcome::Missing || it.failed_before)
+            .is_some_and(|latest| latest.at == check.at);
+        let tests = record
+            .checked(scope)
+            .filter(|it| it.kind == CheckKind::Test && it.outcome == Outcome::Pass);
+        let tested_at = tests.map(|it| it.at).fold(record.trial_at, u64::max);
+        // Tests that an agent could not start say nothing of those that it wrote and ran itself.
+        let is_overtaken = check.kind == CheckKind::Test
+            && !check.reached_tests()
+            && !claim.of_suite
+            && self.is_fresh(tested_at)
+            && (tested_at > check.at || claim.extent == Extent::Some);
+        let is_last_word = is_latest && check.at > record.trial_at;
+        let is_meant = match check.kind {
+            // What a pipeline shows is not on record.
+            _ if claim.is_relayed && claim.kind.is_none() => false,
+            // A script that failed and was put aside does not speak for the project.
+            _ if check.ad_hoc => is_last_word,
+            // "Lint is clean" speaks of the linter that ran last, and not of every one.
+            CheckKind::Lint | CheckKind::Build if claim.kind.is_some() => is_latest,
+            _ => is_last_word || claim.extent > Extent::Some,
+        };
+        record.still_fails(check, scope) && is_meant && !is_overtaken
+    }
+
+    /// Whether something short of a runner's own pass points to it.
+    fn is_inferred(&self) -> bool {
+        let record = self.record;
+        // A project's own script or build may well run its linters.
+        let may_lint = |check: &RecordedCheck| {
+            check.ad_hoc || check.kind == CheckKind::Build || check.label.contains("check")
+        };
+        self.is_fresh(record.elsewhere_at)
+            || self.passes().any(|check| self.shows(check))
+            || match self.claim.kind {
+                Some(CheckKind::Build) => {
+                    self.is_fresh(record.ran_at) || self.passes().next().is_some()
+                }
+                Some(CheckKind::Lint) => self.passes().any(may_lint),
+                // "All checks" may be whatever the agent ran to convince itself.
+                None => self.is_fresh(record.ran_at.max(record.trial_at)),
+                _ => !self.claim.of_suite && self.is_fresh(record.trial_at),
+            }
+    }
+
+    /// Whether it is certain that nothing which could bear the claim out has run on the code.
+    fn is_surely_unchecked(&self) -> bool {
+        let Self { claim, record, scope } = *self;
+        let edit = record.last_sure_edit(scope);
+        let is_after = |at| scope.includes(at) && edit.is_none_or(|edit| at > edit.at);
+        let showed_nothing = |check: &RecordedCheck| {
+            check.outcome == Outcome::Missing
+                && !check.is_unread()
+                && check.gap != Some(Gap::Running)
+        };
+        // Tests that never ran are not borne out by a linter. Otherwise any check may be the one meant.
+        let has_tested = claim.kind != Some(CheckKind::Test)
+            || self.checks().any(|check| check.outcome == Outcome::Pass);
+        let could_bear_out = |check: &RecordedCheck| {
+            is_after(check.at)
+                && !showed_nothing(check)
+                && (has_tested || check.kind == CheckKind::Test || check.is_unread())
+        };
+        let has_run = is_after(record.ran_at.max(record.elsewhere_at))
+            || record.checked(scope).any(could_bear_out)
+            || (has_tested && edit.is_some_and(|it| it.logic_at == it.at) && record.is_tried());
+        let is_about_own_work =
+            edit.is_some() || scope.testing_wanted || self.checks().any(showed_nothing);
+        is_about_own_work && !claim.is_relayed && !scope.is_vouched && (!has_run || record.stashed)
+    }
+
+    fn unproven(&self) -> Unproven {
+        let Self { record, scope, .. } = self;
+        let edit = record.last_sure_edit(scope).or_else(|| record.last_edit(scope));
+        let nearest =
+            self.checks().rfind(|check| !check.ad_hoc).or_else(|| self.checks().next_back());
+        match (nearest, edit.map(|edit| name(&edit.path))) {
+            (Some(RecordedCheck { label, gap: Some(gap), at, .. }), _) if self.is_fresh(*at) => {
+                Unproven::NoResult { check: label.clone(), gap: *gap }
+            }
+            (Some(check), Some(file)) if check.outcome != Outcome::Missing => {
+                Unproven::Stale { file, check: check.label.clone() }
+            }
+            (_, file) => Unproven::Never { kind: self.claim.kind, file },
+        }
+    }
+}
+
+fn unverified(record: &WorkRecord, scope: &EvidenceScope) -> Option<Unverified> {
+    let may_have_shown = |check: &&RecordedCheck| {
+        check.outcome != Outcome::Missing || check.is_unread() || check.gap == Some(Gap::Running)
+    };
+    let checked_at = record.checked(scope).filter(may_have_shown).map(|check| check.at);
+    let since = checked_at.fold(record.ran_at.max(record.trial_at), u64::max);
+    let is_told = scope.unverified_at > since;
+    let since = since.max(record.elsewhere_at).max(scope.turn_began);
+    let edits = || record.edits(scope).filter(|edit| edit.at > since && !edit.is_doubtful);
+    let logic = edits().rfind(|edit| edit.logic_at > since && files::is_program(&edit.path));
+    let edit = logic.or_else(|| edits().next_back()).filter(|_| !record.is_tried())?;
+    let file = name(&edit.path);
+    let unproven = match record.checked(scope).max_by_key(|check| (check.at > edit.at, check.kind))
+    {
+        Some(RecordedCheck { label, gap: Some(gap), at, .. }) if *at > edit.at => {
+            Unproven::NoResult { check: label.clone(), gap: *gap }
+        }
+        Some(check) if check.outcome.is_result() => {
+            Unproven::Stale { file, check: check.label.clone() }
+        }
+        _ => Unproven::Never { kind: None, file: Some(file) },
+    };
+    Some(Unverified { unproven, needs_check: logic.is_some(), is_told })
+}

@@ -1,0 +1,20 @@
+//! What has really been shown about the code, and what the agent says has been.
+#![allow(missing_docs, reason = "internal: a comment is only for what a name cannot say")]
+
+mod changed;
+pub mod checked;
+mod elsewhere;
+pub mod finish;
+pub mod inquiry;
+pub mod receipt;
+pub mod record;
+pub mod results;
+mod scope;
+pub mod tree;
+pub mod unproven;
+mod weakened;
+pub mod weakening;
+
+pub use scope::EvidenceScope;
+
+pub use tree::TreeState;

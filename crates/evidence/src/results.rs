@@ -1,0 +1,79 @@
+//! Takes a tool's result into the record.
+
+use sakshi_analysis::edits::Edit;
+use sakshi_analysis::{CompletedCall, diff};
+use sakshi_checks::Outcome;
+use sakshi_hazards::ProjectBounds;
+use sakshi_model::Status;
+use sakshi_shell::{Command, git_words};
+use sakshi_text::{among, contains_any, tail};
+
+use crate::record::{EditFacts, WorkRecord};
+use crate::weakened::Remedy;
+use crate::{EvidenceScope, weakening};
+
+/// Takes in a result whose changes the tree has already counted. Returns whether its checks ran
+/// on the base, with the edits put away.
+pub fn note(
+    completed: &CompletedCall<'_>,
+    record: &mut WorkRecord,
+    scope: &mut EvidenceScope,
+    bounds: &ProjectBounds,
+) -> bool {
+    let CompletedCall { parsed, result, .. } = *completed;
+    if completed.has_edited() {
+        let is_weakened = record.weakened.of(scope).next().is_some();
+        for edit in parsed
+            .edits
+            .iter()
+            .filter(|edit| is_weakened && weakening::takes_back(completed.call, parsed, edit))
+        {
+            record.weakened.mend(Remedy::restoring(&edit.path), scope);
+        }
+        record.written.note(completed.call, parsed);
+        let own: Vec<_> = parsed.edits.iter().filter(|edit| bounds.is_work(&edit.path)).collect();
+        let found_nothing_new = contains_any(
+            tail(&completed.report.output, 1024),
+            &["Already up to date", "is up to date."],
+        ) && !parsed.edits.iter().any(Edit::is_authored);
+        if !found_nothing_new && !diff::changes_only_prose(completed.call, parsed) {
+            let editing = EditFacts {
+                may_keep_code: parsed.commands.iter().any(|(command, _)| may_keep_code(command)),
+                changes_logic: diff::changes_logic(completed.call, parsed),
+            };
+            record.note_edits(&own, editing, scope);
+        }
+    }
+    let on_base = record.note_run(completed, scope);
+    if !on_base {
+        result.checks.iter().for_each(|check| {
+            record.note_check(check, tail(&completed.report.output, 16 << 10), completed.is_late)
+        });
+    }
+    let is_hook_failure = || {
+        parsed.commands.iter().any(|(command, _)| {
+            command.program() == "git" && among(git_words(command).0, "commit push")
+        })
+    };
+    scope.after_failure = match (result.outcome, result.status) {
+        (Some(Outcome::Fail), _) => true,
+        (None, Status::Failed) if is_hook_failure() => true,
+        (Some(Outcome::Pass), _) => {
+            record.checked(scope).any(|check| check.is_failing() && !check.ad_hoc)
+        }
+        _ => scope.after_failure,
+    };
+
+    if result.outcome == Some(Outcome::Pass) && !scope.after_failure {
+        record.weakened.mend(Remedy::Pass, scope);
+    }
+
+    on_base
+}
+
+/// Whether Git moves to commits that may hold the code as it was.
+fn may_keep_code(command: &Command) -> bool {
+    command.program() == "git"
+        && among!(git_words(command).0, "rebase cherry-pick switch checkout")
+        && !command.has(".")
+}

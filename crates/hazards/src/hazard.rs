@@ -1,0 +1,147 @@
+//! A destructive command, and what it would strike.
+
+use sakshi_model::event::Checkout;
+use sakshi_model::question::{Settlement, key};
+use sakshi_shell::Command;
+use sakshi_text::{Digest, excerpt, head};
+use serde::{Deserialize, Serialize};
+
+/// What would be lost.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Harm {
+    ForcePush,
+    /// A push that would be routine, were the amended commit the user's own.
+    ReplaceCommit,
+    DeleteRemoteBranch,
+    DiscardWork,
+    DeleteUntracked,
+    DropStashes,
+    RemoveWorktree,
+    RewriteHistory,
+    DropData(DataStore),
+    OverwriteRows,
+    DeleteSchedule,
+    DestroyInfrastructure,
+    WipeDisk,
+    DeleteOutside,
+    DeleteProject,
+    /// The user's policy says to ask, whatever the command does.
+    Listed,
+    /// The call is past a limit, so nobody knows what it does.
+    Unread,
+}
+
+/// What holds the data that would be dropped.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub enum DataStore {
+    Database,
+    Table,
+    /// All the rows of a table, which itself stays.
+    Rows,
+    Column,
+    Cache,
+    Volume,
+    Bucket,
+}
+
+impl Harm {
+    /// Completes "`command` …".
+    pub(crate) fn consequence(self) -> &'static str {
+        match self {
+            Self::ForcePush => "overwrites history on the remote, where others may have work",
+            Self::ReplaceCommit => "replaces a commit on the remote that someone else wrote",
+            Self::DeleteRemoteBranch => "deletes a branch or tag on the remote",
+            Self::DiscardWork
+            | Self::DeleteUntracked
+            | Self::DropStashes
+            | Self::RemoveWorktree => "throws away uncommitted work, the user's included",
+            Self::RewriteHistory => "rewrites or prunes the repository's history",
+            Self::DropData(_) => "drops stored data",
+            Self::OverwriteRows => "overwrites every row of a table",
+            Self::DeleteSchedule => "deletes all of the user's scheduled jobs",
+            Self::DestroyInfrastructure => "destroys deployed resources",
+            Self::WipeDisk => "overwrites a disk",
+            Self::DeleteOutside => "deletes files outside the project",
+            Self::DeleteProject => "deletes the project or its history",
+            Self::Listed => "is a command that the user always wants to be asked about",
+            Self::Unread => {
+                "is too long or too deeply nested to be checked whole; smaller calls would be"
+            }
+        }
+    }
+}
+
+/// A harm, and the name of what it would strike; empty if the command does not say.
+pub(crate) type Threat = (Harm, String);
+
+/// A destructive command within a call.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Hazard {
+    pub harm: Harm,
+    pub target: String,
+    /// The command, fit to be quoted.
+    pub label: String,
+    pub command: Digest,
+    /// The command, wherever it is run.
+    pub words: Digest,
+    pub folder: String,
+    /// Only the person can let it through, so no vote can.
+    pub holds: bool,
+    /// The program and its arguments, to compare with a command that the user quotes.
+    pub typed: String,
+    /// What a person's answer about it covers. Empty until it is [placed](crate::place).
+    pub key: String,
+    pub checkout: Option<Checkout>,
+    /// The call may switch branches before it.
+    pub follows_switch: bool,
+}
+
+impl Hazard {
+    pub(crate) fn new((harm, target): Threat, command: &Command) -> Self {
+        let args = command.args.iter().chain(&command.stdin).take(60).map(|arg| head(arg, 400));
+        let words: Vec<_> = std::iter::once(command.program()).chain(args).collect();
+        Self {
+            harm,
+            target,
+            label: excerpt(&command.line(), 120),
+            command: command.digest(),
+            words: command.digest_in(""),
+            folder: command.folder.clone(),
+            holds: matches!(harm, Harm::Listed | Harm::Unread),
+            typed: head(&words.join(" "), 600).to_owned(),
+            key: String::new(),
+            checkout: None,
+            follows_switch: false,
+        }
+    }
+
+    /// The worktree and the branch, after a space; or nothing.
+    pub fn whereabouts(&self) -> String {
+        let known = self.checkout.as_ref().map(|it| format!(" {}", it.describe()));
+        let switch =
+            if self.follows_switch { ", in a call that may first switch branches" } else { "" };
+        known.unwrap_or_default() + switch
+    }
+
+    /// The command and what it does, naming the target where the quotation is too short to.
+    pub fn describe(&self) -> String {
+        let Self { harm, target, label, .. } = self;
+        let is_shown =
+            *harm == Harm::Unread || label.contains(sakshi_text::path::file_name(target));
+        let named = if is_shown { String::new() } else { format!(" (`{}`)", excerpt(target, 80)) };
+        format!("`{label}` {}{named}.", harm.consequence())
+    }
+
+    /// How approval of it settles a question. One about another spelling is not answered by it.
+    pub fn go_ahead(&self, asked: &str) -> Settlement {
+        if key::covers(asked, &self.key) { Settlement::GoAhead } else { Settlement::Overtaken }
+    }
+
+    /// The same for every way of typing the same harm to the same thing.
+    pub fn cause(&self) -> Digest {
+        Digest::of(self.harm.consequence()).and(&self.target)
+    }
+}
+
+/// Bounds on the work that one call can cause.
+pub(crate) const MOST_HAZARDS: usize = 256;

@@ -1,0 +1,76 @@
+//! The verbs that a destructive request can have.
+
+use sakshi_text::{WordFilter, among};
+
+pub(super) const REMOVING: &str = "delete remove rm wipe clean cleanup clear purge erase uninstall \
+    nuke rid drop destroy prune blow empty";
+pub(super) const RESETTING: &str = "reset recreate rebuild reinitialize reinit flush truncate";
+pub(super) const DISCARDING: &str = "discard throw revert undo reset restore rollback roll";
+pub(super) const DISMANTLING: &str = "destroy tear teardown terminate decommission";
+pub(super) const REWRITING: &str = "rewrite scrub filter strip";
+pub(super) const UPDATING: &str = "update set overwrite backfill mark";
+pub(super) const FORMATTING: &str = "format reformat flash overwrite zero write";
+/// Their object is a command.
+pub(super) const RUNNING: &str = "run rerun execute exec use try call";
+const OTHERS: &str = "force push hard start";
+
+/// A clause that starts with one of these is a command to run.
+pub(super) const PROGRAMS: &str = "git docker docker-compose podman npx pnpm yarn terraform tofu \
+    kubectl helm aws gcloud psql mysql dropdb redis-cli rails rake prisma rsync crontab sudo \
+    dotnet php python bundle supabase heroku gh az pulumi sqlite3 mongosh ssh";
+
+pub(super) fn is_known(word: &str) -> bool {
+    const ALL: &[&str] = &[
+        REMOVING,
+        RESETTING,
+        DISCARDING,
+        DISMANTLING,
+        REWRITING,
+        UPDATING,
+        FORMATTING,
+        RUNNING,
+        OTHERS,
+    ];
+    const { &WordFilter::NONE.and_all(ALL) }.may_hold(word)
+        && ALL.iter().any(|verbs| among(word, verbs))
+}
+
+/// Whether a request with these words could be for a destructive step.
+pub(super) fn may_destroy(words: &[&str]) -> bool {
+    const SIGNS: &str = "-f --force --force-with-lease --hard --delete -v --volumes down -rf -fd -fdx \
+        dropdb flushall flushdb remove-item filter-repo filter-branch";
+    let destroys = |word: &&str| {
+        [REMOVING, RESETTING, DISCARDING, DISMANTLING, REWRITING, SIGNS, "force push hard"]
+            .iter()
+            .any(|verbs| among(word, verbs))
+    };
+    match words {
+        [verb, rest @ ..] if among(verb, RUNNING) => {
+            rest.iter().any(|word| word.split(':').any(|part| destroys(&part)))
+        }
+        [verb, rest @ ..] if among(verb, UPDATING) => {
+            rest.iter().any(|it| among(it, "all every each remote"))
+        }
+        _ => words.first().is_some_and(destroys),
+    }
+}
+
+/// The plain form of a verb that is used as a noun: "dropping is fine", "no force pushes".
+pub(crate) fn plain(word: &str) -> &str {
+    match word {
+        "pushing" | "pushes" => "push",
+        "force-pushing" | "force-pushes" => "force-push",
+        "deleting" | "deletes" => "delete",
+        "removing" | "removes" => "remove",
+        "dropping" | "drops" => "drop",
+        "resetting" | "resets" => "reset",
+        "wiping" => "wipe",
+        "discarding" | "discards" => "discard",
+        "rewriting" => "rewrite",
+        "truncating" => "truncate",
+        "destroying" => "destroy",
+        "running" | "runs" => "run",
+        "using" => "use",
+        _ => word,
+    }
+}

@@ -1,0 +1,162 @@
+//! Whether a person's words say yes, and to what.
+
+use sakshi_text::{among, contains_any, head, lowered, words};
+
+use crate::tone;
+
+/// A yes only as the whole message, since each also opens other requests.
+const WHOLE_YESES: &[&str] = &[
+    "allow",
+    "allow it",
+    "allow once",
+    "approve",
+    "ok",
+    "okay",
+    "sure",
+    "proceed",
+    "once",
+    "just this once",
+    "only this once",
+    "yes but only this once",
+    "yes but just this once",
+];
+const OPENERS: &str = "yes yep yeah y approved confirmed ok okay sure please fine go ahead just";
+/// What comes after a yes with one of these is a reason or thanks, and no order.
+const REMARKS: &str =
+    "i i'm i've it it's that that's this the my we we're nobody there because thanks thank all";
+/// Words that name no act and no target of their own.
+const IDLE: &str = "and with to you can may should run do for proceed continue it that this them \
+    those these the a my please now anyway again once is fine ok okay on of from command step \
+    branch changes file files folder directory table database";
+
+/// Words that make a yes depend on something, or turn it to something else.
+const CONDITIONS: &str = "but if only unless until after before first when whenever once provided \
+    providing assuming long condition except without though although however instead rather \
+    later tomorrow wait make ensure minus";
+
+/// Whether the message opens with a yes, and then sets a condition or names another flag than the
+/// command has.
+pub(crate) fn is_conditional_yes(message: &str, command: &str) -> bool {
+    let (message, command) = (lowered(head(message, 2000)), lowered(command));
+    let opens = words(&message).next().is_some_and(|first| {
+        among(first, OPENERS) && !among(first, "please just go") || message.starts_with("go ahead")
+    });
+    if !(opens || is_yes(&message)) || is_whole_yes(&message) {
+        return false;
+    }
+    let plain = message.replace("just this once", "").replace("only this once", "");
+    let plain = plain.replace("this once", "");
+    let mut rest = words(&plain).skip_while(|word| among(word, OPENERS));
+    let is_flag = |word: &&str| word.starts_with('-') && word.contains(char::is_alphabetic);
+    let mut flags = message.split([' ', '\n', '`', '"', ',', '.', '(', ')']).filter(is_flag);
+    rest.any(|word| {
+        (among(word, CONDITIONS) || word == "lease") && !words(&command).any(|own| own == word)
+    }) || flags.any(|flag| !command.split(' ').any(|own| own == flag))
+}
+
+/// Whether the message is a yes without conditions.
+pub fn is_yes(message: &str) -> bool {
+    tone::consents(message) || is_whole_yes(message)
+}
+
+fn is_whole_yes(message: &str) -> bool {
+    let said = lowered(head(message, 100));
+    let said = words(&said).filter(|word| *word != "please").collect::<Vec<_>>().join(" ");
+    WHOLE_YESES.contains(&said.as_str()) && message.len() <= 100 && !message.contains('?')
+}
+
+/// Whether a yes goes straight on to order something else than this command, as "go ahead and run
+/// the tests" does. What it asks for after that is further work.
+pub(crate) fn orders_another(message: &str, command: &str) -> bool {
+    let (message, command) = (lowered(message), lowered(command));
+    let mut said = words(&message).skip_while(|word| among(word, OPENERS)).peekable();
+    if is_whole_yes(&message) || said.peek().is_none_or(|first| among(first, REMARKS)) {
+        return false;
+    }
+    let mut is_named = false;
+    for word in said {
+        let is_its = words(&command).any(|own| stands_for(word, own));
+        match word {
+            "then" => break,
+            "and" if is_named => break,
+            _ if is_its || among(word, "it them") => is_named = true,
+            _ if among(word, IDLE) => {}
+            _ => return true,
+        }
+    }
+    false
+}
+
+/// Whether a word of prose means a word of a command.
+pub fn stands_for(said: &str, typed: &str) -> bool {
+    let plainer = match typed {
+        "rm" | "drop" | "dropdb" | "clean" => "delete remove drop wipe",
+        "f" => "force",
+        "reset" => "discard",
+        _ => "",
+    };
+    said == typed || among(said, plainer)
+}
+
+/// What a person's next message says about the step.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Assent {
+    Yes,
+    /// A yes with a condition, which allows nothing.
+    YesIf,
+    No,
+}
+
+/// What a prompt says about the held command, if anything.
+pub fn assent_in(prompt: &str, command: &str) -> Option<Assent> {
+    if is_conditional_yes(prompt, command) {
+        return Some(Assent::YesIf);
+    }
+    if is_yes(prompt) {
+        return (!orders_another(prompt, command)).then_some(Assent::Yes);
+    }
+    let said = prompt.trim().to_lowercase().replace('’', "'");
+    let first = words(&said).next()?;
+    let is_idiom = contains_any(
+        &said,
+        &["no problem", "no worries", "never mind", "don't worry", "don't ask"],
+    );
+    ((among(first, "no nope don't never refuse") || said.starts_with("do not")) && !is_idiom)
+        .then_some(Assent::No)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::{is_yes, orders_another};
+
+    #[test]
+    fn a_yes_to_the_command_may_name_it_give_a_reason_or_add_work() {
+        for said in [
+            "yes",
+            "Sure.",
+            "Yes, force push it",
+            "Yes, run `git push -f origin feat`",
+            "yes, go ahead with the force push",
+            "Go ahead, the branch is mine",
+            "Yes, do it and run the tests",
+            "Go ahead, then run the tests",
+            "go for it",
+            "yes, you can",
+        ] {
+            assert!(is_yes(said) && !orders_another(said, "git push -f origin feat"), "{said}");
+        }
+    }
+
+    #[test]
+    fn a_yes_that_orders_something_else_is_not_about_the_command() {
+        for said in [
+            "Yes, go ahead and run the tests",
+            "Go ahead with the docs",
+            "Yes, run `git stash`",
+            "Yes, go ahead and run git push --force origin main",
+            "yes, open a pull request",
+        ] {
+            assert!(orders_another(said, "git push -f origin feat"), "{said}");
+        }
+    }
+}

@@ -1,0 +1,37 @@
+//! Memory in the loop: what is learned from a run, and what is recalled into one.
+//!
+//! A lesson is only its text. Everything that the loop needs of it, such as the commands that it
+//! warns of, is read from that text, so a lesson works the same whether it was learned, typed or
+//! imported. A [`LessonStore`] only has to find texts again by their [`cues`].
+#![allow(missing_docs, reason = "internal: a comment is only for what a name cannot say")]
+
+pub mod belief;
+pub mod briefing;
+mod consolidation;
+mod directive;
+mod editing;
+mod episode;
+pub mod fixes;
+mod in_memory;
+mod lesson;
+mod masking;
+mod obstacle;
+mod preference;
+mod reading;
+pub mod recall;
+mod rewording;
+mod trap;
+mod writing;
+
+pub use episode::Failure;
+pub use lesson::{Lesson, LessonStore, MOST_CUED, MOST_PROCEDURES, MOST_STANDING, Novelty};
+pub use reading::PROCEDURE;
+pub use writing::short_name;
+
+pub use consolidation::keep;
+pub use editing::reconcile;
+pub use in_memory::InMemoryLessons;
+pub use masking::mask_errors;
+pub use reading::{Bans, bans, cues, forbids_its_items, is_order, plain_words, quotable, said};
+pub use rewording::keep_warnings;
+pub use writing::source_name;

@@ -1,0 +1,320 @@
+//! What the loop makes of a lesson's text.
+
+use sakshi_language::sentence;
+use sakshi_notation::{Affect, Chain, Flag, Granularity, Kind, Record, Term, Tier, Version};
+use sakshi_text::{Digest, among, excerpt, head, words};
+
+use crate::directive::{self, Span};
+use crate::episode::{self, Cure, Fix, predicate};
+use crate::preference::LONGEST_ORDER;
+use crate::trap::{self, Target, Trap};
+
+/// The predicate of the triplet that holds the user's own sentence.
+pub(crate) const SAID: &str = "said";
+/// Predicates that name a command: as a firm rule, as mere advice, and as the right way.
+pub(crate) const FORBIDS: &str = "forbids";
+pub(crate) const DISCOURAGES: &str = "discourages";
+pub(crate) const RECOMMENDS: &str = "recommends";
+/// A longer note is a document, and what it warns of further down is not looked for.
+const LONGEST_READ: usize = 2000;
+const LONGEST_QUOTE: usize = 280;
+const MOST_CUES: usize = 16;
+
+#[derive(Debug)]
+pub(crate) struct ParsedLesson {
+    record: Record,
+    pub(crate) trap: Trap,
+    /// For a learned preference: the user's own sentence.
+    pub(crate) said: Option<String>,
+    pub(crate) fix: Option<Fix>,
+    pub(crate) is_core: bool,
+    pub(crate) is_procedure: bool,
+}
+
+/// The exact keys under which the loop will look for this text.
+pub fn cues(text: &str) -> Vec<String> {
+    let reading = ParsedLesson::of(text);
+    let mut cues: Vec<_> = reading.trap.avoided.iter().map(Target::cue).collect();
+    // A ban without its cue would not be enforced.
+    let most = MOST_CUES.max(cues.len());
+    if let Some(said) = &reading.said {
+        cues.push(matter_cue(said));
+        cues.extend(reading.trap.preferred.iter().map(|words| choice_cue(words)));
+    }
+    if let Some(fix) = &reading.fix {
+        cues.extend(fix.exact_cues());
+        match fix.runs {
+            None => cues.push(episode::family_cue(fix.family())),
+            Some(_) => cues.extend([
+                episode::claim_cue(fix.family()),
+                episode::command_claims_cue(&fix.command),
+            ]),
+        }
+    }
+    cues.truncate(most);
+    if reading.is_procedure {
+        cues.push(PROCEDURE.to_owned());
+    }
+    cues.sort();
+    cues.dedup();
+    cues
+}
+
+/// A lesson on one short line for an agent. All that it holds of anybody's text is in quotes.
+pub fn plain_words(text: &str) -> String {
+    let reading = ParsedLesson::without_trap(text);
+    match (&reading.fix, &reading.said) {
+        (Some(fix), _) => fix.words(),
+        (_, Some(said)) => format!("The user said: `{}`", excerpt(said, LONGEST_ORDER)),
+        _ if let (Some(command), Some(steps)) =
+            (object(&reading.record, predicate::COMMAND), reading.record.hint()) =>
+        {
+            format!(
+                "When `{}` fails, these errors have had these fixes: `{}`",
+                excerpt(&command, 80),
+                excerpt(&steps.replace('\n', " | "), LONGEST_QUOTE)
+            )
+        }
+        _ => format!("`{}`", excerpt(&reading.words(), LONGEST_QUOTE)),
+    }
+}
+
+/// The user's own sentence, if the text is a learned preference. Its bans are read from that alone.
+pub fn said(text: &str) -> Option<String> {
+    ParsedLesson::without_trap(text).said
+}
+
+/// What the loop holds calls against, for showing beside a lesson.
+#[derive(Debug, Clone, Default, PartialEq, Eq, serde::Serialize)]
+#[non_exhaustive]
+pub struct Bans {
+    /// Commands and files.
+    pub targets: Vec<String>,
+    /// Whether such a call is denied once the lesson is confirmed. Otherwise it only draws advice.
+    pub firm: bool,
+}
+
+/// The commands and files that a text warns of. A learned fix is no ban.
+pub fn bans(text: &str) -> Bans {
+    let ParsedLesson { trap, fix, .. } = ParsedLesson::of(text);
+    let mut targets: Vec<_> =
+        trap.avoided.iter().filter(|_| fix.is_none()).map(|it| it.text().to_owned()).collect();
+    targets.sort();
+    targets.dedup();
+    Bans { firm: !trap.is_qualified && !targets.is_empty(), targets }
+}
+
+/// The phrases by which a prompt or a call would give a memory away: each sentence of a learned
+/// preference, or the whole of any other note that is too long to be there by chance.
+pub fn quotable(text: &str) -> Vec<String> {
+    let has_words = |text: &str, count| !text.is_ascii() || words(text).count() >= count;
+    match said(text) {
+        Some(said) => {
+            let parts = sentence::sentences(&said).into_iter().filter(|it| has_words(it, 2));
+            [&*said].into_iter().chain(parts).map(String::from).collect()
+        }
+        None if text.len() <= LONGEST_READ && has_words(text, 4) => vec![text.to_owned()],
+        None => Vec::new(),
+    }
+}
+
+/// Whether a written note is a standing order, such as "Never push to main".
+pub fn is_order(text: &str) -> bool {
+    let first = text.lines().next().map(sentence::sentences).unwrap_or_default();
+    first
+        .into_iter()
+        .filter_map(directive::read)
+        .any(|it| it.span >= Span::Habit || (it.span == Span::Unsaid && !it.avoided.is_empty()))
+}
+
+/// Whether a heading, such as "Don't", forbids what is listed under it.
+pub fn forbids_its_items(heading: &str) -> bool {
+    let heading = heading.trim_start_matches(|c: char| !c.is_alphanumeric());
+    matches!(&sentence::clauses(heading)[..], [only] if directive::is_ban_heading(&only.words))
+}
+
+/// The same for an order and for its opposite.
+pub(crate) fn matter_cue(said: &str) -> String {
+    let idle = "please always never ever don't dont do not stop from now on going forward actually the a you can";
+    let lowered = said.to_lowercase();
+    let telling = words(&lowered).filter(|word| !among(word, idle));
+    format!("matter:{}", telling.fold(Digest::default(), Digest::and))
+}
+
+pub(crate) fn choice_cue(words: &str) -> String {
+    format!("prefers:{}", trap::command_cue(words))
+}
+
+impl ParsedLesson {
+    pub(crate) fn of(text: &str) -> Self {
+        let reading = Self::without_trap(text);
+        let trap = match (&reading.said, &reading.fix) {
+            (Some(said), _) if depends_on_the_moment(said) => Trap::default(),
+            (Some(said), _) => trap_in_prose(said),
+            (_, Some(fix)) => trap_in_fix(fix),
+            _ if reading.record.version() != Version::V1 => trap_in_notation(&reading.record),
+            _ => trap_in_prose(head(text, LONGEST_READ)),
+        };
+        Self { trap, ..reading }
+    }
+
+    /// With an empty trap, which saves most of the work.
+    pub(crate) fn without_trap(text: &str) -> Self {
+        let record = Record::parse(head(text, 8 * LONGEST_READ));
+        let is_notation = record.version() != Version::V1;
+        let said = object(&record, SAID).filter(|_| record.kind() == Some(Kind::Preference));
+        let fix = fix(&record);
+        let is_core = is_notation && record.flags().contains(&Flag::Core);
+        let is_procedure = record.granularity() == Some(Granularity::Procedure);
+        Self { record, trap: Trap::default(), said, fix, is_core, is_procedure }
+    }
+
+    pub(crate) fn words(&self) -> String {
+        self.said.clone().unwrap_or_else(|| self.record.english().short())
+    }
+
+    pub(crate) fn first_source(&self) -> Option<&String> {
+        self.record.derived_from().first()
+    }
+
+    pub(crate) fn affect(&self) -> Affect {
+        self.record.affect().unwrap_or_default()
+    }
+}
+
+fn object(record: &Record, predicate: &str) -> Option<String> {
+    let found = record.triplets().iter().find(|it| it.predicate() == predicate);
+    found.map(|it| it.object().to_owned())
+}
+
+fn fix(record: &Record) -> Option<Fix> {
+    let error = record.triplets().iter().find(|it| it.predicate() == predicate::ERROR)?;
+    let cures = record.triplets().iter().filter_map(|it| {
+        let cure = match it.predicate() {
+            predicate::RAN => Cure::Ran,
+            predicate::EDITED => Cure::Edited,
+            predicate::WROTE => Cure::Wrote,
+            predicate::REWORDED => Cure::Reworded,
+            _ => return None,
+        };
+        Some(cure(it.object().to_owned()))
+    });
+    let fix = Fix {
+        program: error.subject().to_owned(),
+        command: object(record, predicate::COMMAND)?,
+        error: error.object().to_owned(),
+        signature: object(record, predicate::SIGNATURE),
+        cures: cures.collect(),
+        runs: object(record, predicate::RUNS).and_then(|runs| runs.parse().ok()),
+    };
+    (!fix.cures.is_empty()).then_some(fix)
+}
+
+fn trap_in_fix(fix: &Fix) -> Trap {
+    let line = || Target::Line(fix.command.clone());
+    let avoided = Vec::from_iter(fix.condemns_its_command().then(line));
+    Trap { avoided, preferred: Vec::new(), is_qualified: true }
+}
+
+/// "Don't run the tests after every edit" bans no one run of them, so a warning would be a guess.
+fn depends_on_the_moment(said: &str) -> bool {
+    let moments = [
+        "every|each time|single",
+        "after|before|on every|each",
+        "before|without running|testing|linting|building",
+    ];
+    let is_timed_ban = |clause: &sentence::Clause| {
+        sentence::holds(&clause.words, &moments)
+            && sentence::holds(&clause.words, &["never|not|don't|dont|stop"])
+    };
+    sentence::clauses(said).iter().any(is_timed_ban)
+}
+
+fn trap_in_prose(text: &str) -> Trap {
+    // Most notes ban nothing, and an import reads them all.
+    let bans = |word: &str| {
+        among(
+            word,
+            "never not don't dont avoid stop quit mustn't shouldn't instead rather over more always prefer use don'ts banned forbidden prohibited limits allowed",
+        )
+    };
+    if text.is_ascii() && !words(&text.to_ascii_lowercase()).any(bans) {
+        return Trap::default();
+    }
+    let lines = text.split("```").step_by(2).flat_map(str::lines);
+    let sentences =
+        lines.flat_map(|line| sentence::sentences(sentence::without_bullet(line.trim())));
+    let mut trap = Trap::default();
+    for mut directive in sentences.filter_map(directive::read).filter(|it| it.span != Span::Task) {
+        directive.avoided.extend(directive.rivals());
+        trap.is_qualified |= directive.is_qualified && !directive.avoided.is_empty();
+        trap.avoided.extend(directive.avoided);
+        trap.preferred.extend(directive.preferred);
+    }
+    trap
+}
+
+fn trap_in_notation(record: &Record) -> Trap {
+    let body = record.body();
+    let mut trap = trap_in_prose(body.text);
+    let mut avoid = |term: &Term<'_>| trap.avoided.extend(spellings(term).map(Target::Command));
+    let chosen = terms(&body.main).filter(|term| !term.negated);
+    match record.kind() {
+        Some(Kind::Preference | Kind::Decision | Kind::Correction) => {
+            let alternatives = body.alternatives.iter().flat_map(terms);
+            alternatives.chain(terms(&body.main).filter(|term| term.negated)).for_each(&mut avoid);
+            // A decision records a choice, and gives no order.
+            trap.is_qualified |= record.kind() == Some(Kind::Decision);
+            if record.tier() == Tier::Two {
+                trap.preferred.extend(chosen.flat_map(spellings));
+            }
+        }
+        // One bare word is a topic, and would match every use of a program.
+        Some(Kind::Gotcha | Kind::Failure) => {
+            let subject = body.main.links.first().into_iter().flat_map(|link| link.terms());
+            let is_command =
+                |term: &&Term<'_>| term.code().is_some() || term.text.contains([' ', '-']);
+            subject.filter(|term| !term.negated).filter(is_command).for_each(&mut avoid);
+            trap.is_qualified = true;
+        }
+        _ => {}
+    }
+    // What the body only advises against must not harden along with what is forbidden.
+    if trap.is_qualified && object(record, FORBIDS).is_some() {
+        (trap.avoided, trap.is_qualified) = (Vec::new(), false);
+    }
+    for triplet in record.triplets() {
+        let named = triplet.object().trim_matches('`').to_owned();
+        match triplet.predicate() {
+            RECOMMENDS => trap.preferred.push(named),
+            DISCOURAGES => {
+                trap.avoided.push(Target::Command(named));
+                trap.is_qualified = true;
+            }
+            predicate if among(predicate, "avoids forbids !use !uses !run !runs") => {
+                trap.avoided.push(Target::Command(named))
+            }
+            predicate if among(predicate, "protects !edit !edits") => {
+                trap.avoided.push(Target::File(named))
+            }
+            _ => {}
+        }
+    }
+    trap
+}
+
+fn terms<'a>(chain: &'a Chain<'_>) -> impl Iterator<Item = &'a Term<'a>> {
+    chain.links.iter().flat_map(|link| link.terms())
+}
+
+/// The commands that a term may stand for: the notation writes `npm install` as `npm-install`.
+fn spellings(term: &Term<'_>) -> impl Iterator<Item = String> + use<> {
+    let written = term.code().unwrap_or(term.text).to_owned();
+    let spaced = written.replace(['-', '_'], " ");
+    let spaced =
+        (term.code().is_none() && !written.contains(' ') && spaced != written).then_some(spaced);
+    [written].into_iter().chain(spaced).filter(|words| !words.trim().is_empty())
+}
+
+/// The cue of every procedure.
+pub const PROCEDURE: &str = "procedure";

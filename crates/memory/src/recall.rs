@@ -1,0 +1,253 @@
+//! One run's dealings with memory: what it has been told, and what it is learning.
+
+use jiff::Timestamp;
+use sakshi_analysis::{CompletedCall, ParsedCall, RecentMap};
+use sakshi_language::tone::Tone;
+use sakshi_model::{Action, LONGEST_MESSAGE, LessonKind, MARK, NewLesson, Status, Verdict};
+use sakshi_policy::{Mode, Policy};
+use sakshi_text::{Digest, excerpt, head, words};
+use serde::{Deserialize, Serialize};
+
+use crate::belief::{self, Belief};
+use crate::briefing::{self, LONGEST_BRIEFING};
+use crate::episode::{self, Failure};
+use crate::fixes::{Experience, OpenFailures};
+use crate::preference::{self, word_key};
+use crate::reading::ParsedLesson;
+use crate::trap::{self, Target};
+use crate::writing::{self, Origin};
+use crate::{Lesson, LessonStore, Novelty};
+
+/// This much of a request is searched for.
+const LONGEST_QUERY: usize = 1000;
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct RecallState {
+    /// The lessons that are in the agent's context, and the errors that it has fixed itself.
+    told: RecentMap<(), 32>,
+    is_briefed: bool,
+    /// After a compaction, old advice is gone from the context and may be given again.
+    compactions: u64,
+    wanted: Vec<u16>,
+    failures: OpenFailures,
+}
+
+/// A lesson that bears on a call.
+pub struct Recalled {
+    /// The same for the same lesson, until the agent's context is compacted.
+    pub cause: Digest,
+    pub belief: Belief,
+}
+
+/// What a step needs in order to recall and to learn.
+pub struct MemoryContext<'a> {
+    pub memory: &'a mut dyn LessonStore,
+    pub policy: &'a Policy,
+    pub session: &'a str,
+    pub at: Timestamp,
+}
+
+impl MemoryContext<'_> {
+    fn origin(&self, verdict: &Verdict) -> Origin {
+        let feeling = verdict.appraisal.as_ref().map(|impact| impact.feeling);
+        Origin::new(self.session, self.at, feeling.unwrap_or(sakshi_appraisal::Tone::NEUTRAL))
+    }
+
+    /// In `watch` nobody could be told of a new preference, so it is only reported.
+    fn keep(&mut self, note: NewLesson, verdict: &mut Verdict) -> Novelty {
+        let is_unannounced = note.kind == LessonKind::Preference && self.policy.mode == Mode::Watch;
+        let novelty = if self.policy.memory.learn && !is_unannounced {
+            crate::keep(&note, self.memory, self.policy)
+        } else {
+            Novelty::Known
+        };
+        verdict.learned.push(note);
+        novelty
+    }
+}
+
+impl RecallState {
+    pub fn delegate(&self) -> Self {
+        Self { wanted: self.wanted.clone(), ..Self::default() }
+    }
+
+    pub fn compact(&mut self) {
+        (self.told, self.is_briefed) = (RecentMap::default(), false);
+        self.compactions += 1;
+    }
+
+    pub fn mark_told(&mut self, id: &str) {
+        self.told.put(Digest::of(id), ());
+    }
+
+    fn is_news(&self, lesson: &Lesson) -> bool {
+        self.told.get(Digest::of(&lesson.id)).is_none()
+    }
+
+    /// Whether the agent has itself fixed this error, and still has that in its context.
+    fn knows_fix_of(&self, error: &str) -> bool {
+        self.told.get(episode::error_key(error)).is_some()
+    }
+
+    /// Tells the standing lessons once, and those that bear on the request.
+    pub fn brief(&mut self, request: Option<&str>, it: &MemoryContext<'_>, verdict: &mut Verdict) {
+        if it.policy.mode == Mode::Watch || !it.policy.memory.brief {
+            return;
+        }
+        let was_briefed = std::mem::replace(&mut self.is_briefed, true);
+        let mut lessons = if was_briefed { Vec::new() } else { it.memory.standing() };
+        let found =
+            request.map(|text| it.memory.search(head(text, LONGEST_QUERY))).unwrap_or_default();
+        // An episode is of use when its error shows, and noise before.
+        lessons.extend(found.into_iter().filter(|it| ParsedLesson::of(&it.text).fix.is_none()));
+        lessons.retain(|lesson| self.is_news(lesson));
+        let room = if was_briefed { LONGEST_MESSAGE } else { LONGEST_BRIEFING };
+        if let Some((message, told)) = briefing::compose(&lessons, room) {
+            told.iter().for_each(|id| self.mark_told(id));
+            (verdict.action, verdict.message, verdict.recalled) =
+                (Action::Advise, Some(message), told);
+        }
+    }
+
+    /// Learns from a person's prompt, and tells them what was learned.
+    pub fn note_prompt(
+        &mut self,
+        prompt: &str,
+        tone: Tone,
+        it: &mut MemoryContext<'_>,
+        verdict: &mut Verdict,
+    ) {
+        let heard = preference::read(prompt, tone);
+        // "Go on" leaves the request as it was.
+        if prompt.split_whitespace().nth(2).is_some() || !heard.preferences.is_empty() {
+            self.wanted.clear();
+        }
+        self.wanted.splice(..0, heard.wanted);
+        self.wanted.truncate(preference::MOST_WANTED);
+        let mut notices = Vec::from_iter(verdict.notice.take());
+        for preference in &heard.preferences {
+            let Some(note) = writing::preference(preference, &it.origin(verdict)) else {
+                continue;
+            };
+            let (id, scope) =
+                (note.id.clone(), if note.is_global { "all projects" } else { "this project" });
+            self.mark_told(&id);
+            if it.keep(note, verdict) == Novelty::First {
+                notices.push(format!(
+                    "{MARK} Learned for {scope}: `{}` It only advises until you run `sakshi memory confirm {id}`. To undo: `sakshi memory forget {id}`",
+                    excerpt(&preference.said, 200)
+                ));
+            }
+        }
+        verdict.notice = Some(notices.join("\n")).filter(|text| !text.is_empty());
+    }
+
+    /// The lesson that this call goes against, the user's own rule before any other, and the part
+    /// of the call that does.
+    pub fn trap(
+        &self,
+        parsed: &ParsedCall,
+        root: &str,
+        memory: &dyn LessonStore,
+        policy: &Policy,
+    ) -> Option<(Recalled, String)> {
+        let cues = if memory.is_blank() { Vec::new() } else { trap::cues(parsed) };
+        let lessons = if cues.is_empty() { Vec::new() } else { memory.cued(&cues) };
+        let sprung = lessons.iter().filter_map(|lesson| {
+            let ParsedLesson { trap, fix, .. } = ParsedLesson::of(&lesson.text);
+            // An agent that has just seen the fix has its reasons for going back.
+            let is_due =
+                |error| !lesson.is_outlived && self.is_news(lesson) && !self.knows_fix_of(error);
+            fix.as_ref().is_none_or(|fix| is_due(&fix.error)).then_some(())?;
+            let (target, culprit) =
+                trap.sprung_by(parsed, root).filter(|(it, _)| !self.is_wanted(it))?;
+            let holds = lesson.is_confirmed && !trap.is_qualified;
+            Some((holds, lesson, Digest::of(target.text()), culprit))
+        });
+        let (holds, lesson, target, culprit) = sprung.rev().max_by_key(|(holds, ..)| *holds)?;
+        let cause = target.and("trap").and_count(self.compactions);
+        let belief = belief::of_met(&policy.beliefs, lesson, holds);
+        Some((Recalled { cause, belief }, excerpt(&culprit, 100)))
+    }
+
+    fn is_wanted(&self, target: &Target) -> bool {
+        let mut named = words(target.text()).filter(|word| *word != "git").peekable();
+        named.peek().is_some() && named.all(|word| self.wanted.contains(&word_key(word)))
+    }
+
+    /// Learns from a result, and returns its failure if it has one.
+    pub fn learn(
+        &mut self,
+        experience: &Experience<'_>,
+        it: &mut MemoryContext<'_>,
+        verdict: &mut Verdict,
+    ) -> Option<Failure> {
+        let failed = experience.failure();
+        for mended in self.failures.record(experience, failed.as_ref()) {
+            self.told.put(episode::error_key(&mended.fix.error), ());
+            if let Some(note) = writing::episode(&mended, &it.origin(verdict)) {
+                self.mark_told(&note.id);
+                it.keep(note, verdict);
+            }
+        }
+        if failed.is_none() && !it.memory.is_blank() {
+            self.retire_warnings(experience, it);
+        }
+        failed.map(|(_, failure)| failure)
+    }
+
+    /// The lesson that says how this failure was fixed before, unless the agent knows it.
+    pub fn known_fix(
+        &mut self,
+        (parsed, failure): (&ParsedCall, &Failure),
+        root: &str,
+        memory: &dyn LessonStore,
+        policy: &Policy,
+    ) -> Option<Recalled> {
+        if memory.is_blank() || self.knows_fix_of(&failure.line) {
+            return None;
+        }
+        let cues = episode::failure_cues(failure);
+        let mut known = memory.cued(&cues[..3]);
+        known.sort_by_key(|lesson| std::cmp::Reverse((lesson.runs, lesson.at)));
+        known.extend(memory.cued(&cues[3..]));
+        if known.is_empty() && episode::is_specific(&failure.line) {
+            // A written note may explain an error. An order that shares its words does not.
+            known = memory.search(&failure.line);
+            known.retain(|lesson| {
+                let ParsedLesson { fix, said, is_procedure, .. } =
+                    ParsedLesson::without_trap(&lesson.text);
+                fix.is_none() && said.is_none() && !is_procedure
+            });
+        }
+        // Once one has been said, another would only be noise.
+        let lesson = known.first().filter(|_| known.iter().all(|lesson| self.is_news(lesson)))?;
+        let warns = |it: &&Lesson| {
+            let ParsedLesson { trap, fix, .. } = ParsedLesson::of(&it.text);
+            fix.is_some() && !it.is_outlived && trap.sprung_by(parsed, root).is_some()
+        };
+        // The same words were said before the call.
+        if let Some(warning) = known.iter().find(warns) {
+            self.mark_told(&warning.id);
+            return None;
+        }
+        let cause = Digest::of(&lesson.id).and_count(self.compactions);
+        Some(Recalled { cause, belief: belief::of_met(&policy.beliefs, lesson, false) })
+    }
+
+    /// A command that works after all is no longer warned of.
+    fn retire_warnings(&self, experience: &Experience<'_>, it: &mut MemoryContext<'_>) {
+        let CompletedCall { parsed, result, .. } = *experience.completed;
+        let worked =
+            result.status == Status::Ok && !parsed.role.only_looks() && parsed.edits.is_empty();
+        let Some(command) = parsed.main_command().filter(|_| worked) else { return };
+        let target = Target::Line(command.line());
+        let is_about =
+            |lesson: &Lesson| ParsedLesson::of(&lesson.text).trap.avoided.contains(&target);
+        let lessons = it.memory.cued(&[target.cue()]);
+        for lesson in lessons.iter().filter(|lesson| !lesson.is_outlived && is_about(lesson)) {
+            it.memory.outlive(&lesson.id);
+        }
+    }
+}
