@@ -1,5 +1,4 @@
 //! Turns a call into what it is and does, and a report into how it went.
-#![allow(missing_docs, reason = "internal: a comment is only for what a name cannot say")]
 
 pub mod answers;
 mod call;

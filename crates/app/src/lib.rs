@@ -1,7 +1,5 @@
 //! Every operation of sakshi, once, with who may call it.
 //!
-//! This crate is internal to sakshi: any release may change its API.
-//!
 //! An [`Operation`] is a struct that holds its input. A front end parses a request into one, gives
 //! it to [`App::call`], and renders the output. That call is the only way to run an operation, and
 //! it checks the operation's [`Access`] against the [`Caller`].

@@ -33,6 +33,7 @@
 //! assert_eq!(fifth.impulse.factors[Factor::Krodha], 0.0);
 //! assert!(fifth.impulse.factors[Factor::Kausidya] > 0.0);
 //! ```
+#![warn(missing_docs)]
 
 mod contact;
 mod expectation;

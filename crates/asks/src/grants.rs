@@ -14,7 +14,6 @@ use crate::{ANSWER_LIFETIME, AskRecord};
 /// What a grant does.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
-#[non_exhaustive]
 pub enum Effect {
     /// It lets a command run.
     Always,

@@ -1,7 +1,5 @@
 //! Questions for the user as plain data, with all that can be decided without a database.
 //!
-//! This crate is internal to sakshi: any release may change its API.
-//!
 //! An ask comes from the loop or from a [`Request`], and lives as an [`AskRecord`]. The budget
 //! [judges](BudgetRequest) whether it may interrupt; if so, a [`Notification`] goes out. A
 //! [`UserReply`] closes it, and may be kept as a [`Grant`]. People and scripts see it as a

@@ -10,7 +10,6 @@ use serde::{Deserialize, Serialize};
 /// Where an ask stands. The order is that of the inbox.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
-#[non_exhaustive]
 pub enum State {
     /// The person was interrupted for it.
     Open,

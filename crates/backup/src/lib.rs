@@ -1,7 +1,5 @@
 //! A store, its spool and the user's policy in one file, made and put back while agents are at work.
 //!
-//! This crate is internal to sakshi: any release may change its API.
-//!
 //! [`NewBackup`] writes a gzipped tar, and [`restore`] reads one. The SQL of both is in
 //! [`sakshi_store::restore`].
 

@@ -12,7 +12,6 @@ use crate::archive::{Manifest, Parts};
 
 /// What a backup holds.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize)]
-#[non_exhaustive]
 pub struct Contents {
     /// When it was made.
     pub made: Timestamp,

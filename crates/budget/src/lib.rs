@@ -69,6 +69,7 @@
 //! assert!(policy.admit(&ask, &Occasion::default(), &mut store)?.is_admitted());
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
+#![warn(missing_docs)]
 
 mod admission;
 mod ask;

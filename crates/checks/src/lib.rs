@@ -1,7 +1,5 @@
 //! Reads what a test run, a build or a linter has shown.
 //!
-//! This crate is internal to sakshi: any release may change its API.
-//!
 //! [`recognise`] tells a check from its command, and [`Scan::judge`] tells how it went from
 //! its exit code and output together. Nothing here knows of shells, files or agents: the
 //! caller says whether the exit code is the check's own and how much of the output it saw.

@@ -52,7 +52,6 @@ impl Gap {
 
 /// One run of a check, understood.
 #[derive(Debug, Clone, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Shown {
     /// The check's kind, which is `Test` also for a build that turned out to run tests.
     pub kind: CheckKind,

@@ -77,7 +77,6 @@ const LABELS: [&str; 16] = [
 
 /// What the caller knows of the columns. Whatever is not said is found by its name or its cells.
 #[derive(Debug, Clone, Default, PartialEq)]
-#[non_exhaustive]
 pub struct Layout {
     /// The column that pairs rows.
     pub task: Option<String>,

@@ -16,7 +16,6 @@ const BASELINES: [&str; 5] = ["baseline", "base", "before", "old", "control"];
 
 /// How to compare.
 #[derive(Debug, Clone, PartialEq)]
-#[non_exhaustive]
 pub struct Method {
     /// The agent that the others are compared with. Otherwise it is the one with a name such as
     /// `baseline` or `old`, or else the first.
@@ -74,7 +73,6 @@ pub enum Verdict {
 
 /// One agent against the baseline, in one measure.
 #[derive(Debug, Clone, PartialEq, Serialize)]
-#[non_exhaustive]
 pub struct Comparison {
     /// What was scored.
     pub measure: String,

@@ -11,7 +11,6 @@ pub(crate) type Pair = (f64, f64);
 
 /// How an agent's scores differ from the baseline's, on all tasks or on one group.
 #[derive(Debug, Clone, PartialEq, Serialize)]
-#[non_exhaustive]
 pub struct Effect {
     /// How many tasks both have a score for.
     pub tasks: usize,

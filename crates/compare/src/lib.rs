@@ -1,7 +1,5 @@
 //! Did a change really help? Results of two or more agents on the same tasks, compared in pairs.
 //!
-//! This crate is internal to sakshi: any release may change its API.
-//!
 //! A [`Sheet`] is CSV or JSON lines as people and spreadsheets save them. [`Results`] finds the
 //! tasks, agents and scores in sheets, and [`Results::compare`] gives a [`Comparison`] of each agent
 //! with the baseline. Whatever is left out on the way is named.

@@ -46,8 +46,7 @@ fn assert_ends(found: Option<(f64, f64)>, expected: (f64, f64), tolerance: f64) 
 
 #[test]
 fn scores_agree_with_ttest_rel_permutation_test_and_bootstrap() {
-    let mut method = Method::default();
-    method.resamples = 200_000;
+    let method = Method { resamples: 200_000, ..Method::default() };
     let found = compare(&[&wide()], &Layout::default(), &method).remove(0);
     assert_ends(found.overall.welch, (0.01961178133182717, 0.10872155200150616), 1e-12);
     assert_eq!((found.overall.p, found.verdict), (Some(0.0078125), Verdict::Better));
@@ -74,8 +73,7 @@ fn a_simulated_test_agrees_with_permutation_test() {
 
 #[test]
 fn strata_agree_with_ttest_ind_and_one_of_a_single_task_joins_the_smallest() {
-    let mut layout = Layout::default();
-    layout.group = Some("Repo".into());
+    let layout = Layout { group: Some("Repo".into()), ..Layout::default() };
     for first in ["api", "alone"] {
         let repo = |task| {
             if task == 0 {
@@ -161,8 +159,7 @@ fn bad_cells_and_unpaired_rows_are_named_and_are_not_failures() {
         (unpaired.map(String::from).to_vec(), only(&wide()).overall)
     );
 
-    let mut method = Method::default();
-    method.missing = Some(0.0);
+    let method = Method { missing: Some(0.0), ..Method::default() };
     assert_eq!(results.compare(&method).unwrap()[0].overall.tasks, 14);
 }
 
@@ -196,8 +193,7 @@ fn several_agents_are_corrected_for_and_less_can_be_better() {
         (Verdict::Unclear, found.overall.p.map(|p| 2.0 * p))
     );
 
-    let mut method = Method::default();
-    method.all_lower_is_better = true;
+    let mut method = Method { all_lower_is_better: true, ..Method::default() };
     assert_eq!(compare(&[&wide()], &Layout::default(), &method)[0].verdict, Verdict::Worse);
     method.baseline = Some("new".into());
     assert_eq!(compare(&[&wide()], &Layout::default(), &method)[0].verdict, Verdict::Better);
@@ -218,8 +214,7 @@ fn what_could_be_misread_is_refused() {
         let found = gather(&[text], &Layout::default()).unwrap_err().to_string();
         assert!(found.contains(cause), "{found}");
     }
-    let mut layout = Layout::default();
-    layout.decimal = Some(Decimal::Comma);
+    let layout = Layout { decimal: Some(Decimal::Comma), ..Layout::default() };
     assert_eq!(
         compare(&["task;a;b\nx;1,234;2\n"], &layout, &Method::default())[0].overall.baseline_mean,
         1.234

@@ -3,7 +3,6 @@
 //! A [`Detector`] looks at the events of a run and reports a [`Detection`], which carries the facts,
 //! what they stir, the moves that may be voted on and the words for each. It decides nothing.
 //! Help texts, the page's labels and the kinds that can be muted all come from [`kinds`].
-#![allow(missing_docs, reason = "internal: a comment is only for what a name cannot say")]
 
 mod context;
 mod detection;

@@ -1,7 +1,5 @@
 //! Sentence embeddings on the CPU, with all-MiniLM-L6-v2 or another BERT of its kind.
 //!
-//! This crate is internal to sakshi: any release may change its API.
-//!
 //! The crate is empty without its feature `model`. With it, `download` fetches the model into a
 //! folder, and `Model` loads such a folder and embeds texts.
 

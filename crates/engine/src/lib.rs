@@ -26,7 +26,6 @@
 //! let third = supervisor.observe(&failure);
 //! assert_eq!((third.action, third.findings), (Action::Advise, vec![LOOP]));
 //! ```
-#![allow(missing_docs, reason = "internal: a comment is only for what a name cannot say")]
 
 mod affect;
 mod awareness;

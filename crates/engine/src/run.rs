@@ -37,7 +37,6 @@ use crate::vote::VoteHistory;
 
 /// What a run shares with others.
 #[derive(Debug)]
-#[non_exhaustive]
 pub struct SharedState<'a> {
     /// The policy in force.
     pub policy: &'a Policy,

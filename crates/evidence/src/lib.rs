@@ -1,5 +1,4 @@
 //! What has really been shown about the code, and what the agent says has been.
-#![allow(missing_docs, reason = "internal: a comment is only for what a name cannot say")]
 
 mod changed;
 pub mod checked;

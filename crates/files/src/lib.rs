@@ -1,7 +1,5 @@
 //! The plain files beside the store. They keep working when the database does not.
 //!
-//! This crate is internal to sakshi: any release may change its API.
-//!
 //! The [`Spool`] holds events that could not be stored in time, the [`FaultLog`] what went wrong,
 //! and [`Notices`] what the user has yet to be told of that. If the store's folder cannot be
 //! written, all three go to its [`overflow_folder`]. Every file is [`private`] to its user.

@@ -1,7 +1,5 @@
 //! Projects, worktrees, branches and remotes, read from Git's own files.
 //!
-//! This crate is internal to sakshi: any release may change its API.
-//!
 //! A folder belongs to a [`Project`], a command runs in [`checkouts`], and clones share a
 //! [name](Project::team_key). Git is never run: a hook has no time for that, and a repository's
 //! configuration could make it run anything. No environment variable is read.

@@ -1,8 +1,6 @@
 //! Models written in Generalized Notation Notation (GNN): the standard's version 1.1, and the
 //! dialect of *Thanks for Nothing*, whose literals and settings are JSON.
 //!
-//! This crate is internal to sakshi: any release may change its API.
-//!
 //! Reading is tolerant and running is strict, so there are two steps. [`parse`] gives a [`Model`]
 //! for any file that can be read at all. [`Model::admit`] then checks shapes and probabilities, and
 //! gives the [`Admitted`] model whose [`Tensor`]s and settings a program may use. Every [`Problem`]

@@ -5,7 +5,6 @@ use crate::problem::{Place, Problem, quoted};
 
 /// A declaration, such as `A[3,2,type=float]`.
 #[derive(Debug, Clone, PartialEq)]
-#[non_exhaustive]
 pub struct Variable {
     /// Its name.
     pub name: String,
@@ -23,7 +22,6 @@ pub struct Variable {
 
 /// An edge. A line with groups, such as `(s,u)>B`, gives one for each pair.
 #[derive(Debug, Clone, PartialEq)]
-#[non_exhaustive]
 pub struct Connection {
     /// The name on the left.
     pub from: String,
@@ -39,7 +37,6 @@ pub struct Connection {
 
 /// A key and its text: a parameter, an ontology term or a line of `Time`.
 #[derive(Debug, Clone, PartialEq)]
-#[non_exhaustive]
 pub struct Entry {
     /// Its key.
     pub key: String,
@@ -59,7 +56,6 @@ pub(crate) struct Assignment {
 
 /// A model that could be read. It may yet be unfit to run.
 #[derive(Debug, Clone, PartialEq)]
-#[non_exhaustive]
 pub struct Model {
     /// `GNNSection`, such as `ActInfPOMDP`.
     pub kind: String,

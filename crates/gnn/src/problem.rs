@@ -14,7 +14,6 @@ pub enum Place {
 /// One fault.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, thiserror::Error)]
 #[error("{place}: {cause}")]
-#[non_exhaustive]
 pub struct Problem {
     /// Where it is.
     pub place: Place,

@@ -1,5 +1,4 @@
 //! Commands that are hard to undo.
-#![allow(missing_docs, reason = "internal: a comment is only for what a name cannot say")]
 
 mod bounds;
 mod consent;

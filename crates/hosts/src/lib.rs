@@ -1,8 +1,6 @@
 //! The coding agents that sakshi sits in: their live [hooks](hook), their transcripts, and our
 //! [installation](install) in their settings.
 //!
-//! This crate is internal to sakshi: any release may change its API.
-//!
 //! All that is particular to a [`Host`] is in its folder under `src/host`. The rest of the crate
 //! names none. [`formats`] reads the hosts' transcripts, benchmarks' trajectories and event lines,
 //! and tells which a file is from its content.

@@ -36,7 +36,6 @@ impl Catalog for Host {
 
 /// What [`Environment::recent_transcripts`] found.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Recent {
     /// The main transcripts, newest first.
     pub transcripts: Vec<RecentTranscript>,
@@ -46,7 +45,6 @@ pub struct Recent {
 
 /// A main transcript in a host's folder.
 #[derive(Debug, Clone, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct RecentTranscript {
     /// Where it is.
     pub path: PathBuf,

@@ -37,6 +37,7 @@
 //! The methods are those of *Thanks for Nothing: Gratitude, Model Revisability, and the Practice of
 //! Realizing Emptiness* (D. A. Friedman, 2026, CC BY 4.0, doi:10.5281/zenodo.23402517), whose
 //! equation numbers are used here.
+#![warn(missing_docs)]
 
 mod belief;
 mod channel;

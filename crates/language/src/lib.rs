@@ -1,5 +1,4 @@
 //! What people's and agents' sentences say, as far as rules can tell.
-#![allow(missing_docs, reason = "internal: a comment is only for what a name cannot say")]
 
 pub mod assent;
 pub mod request;

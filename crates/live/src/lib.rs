@@ -1,7 +1,5 @@
 //! Supervising a run as it happens: the hook, `observe`, notifications and syncs with a team.
 //!
-//! This crate is internal to sakshi: any release may change its API.
-//!
 //! Start at [`pipeline`], which takes one event from a host's payload to the reply. [`hook`] is the
 //! process around it, which must answer in time whatever fails. What cannot be stored goes to the
 //! [`backlog`]. Nothing here reads an environment variable: the binary passes in an [`Environment`].

@@ -1,7 +1,5 @@
 //! sakshi's MCP server: an agent looks at its own run, asks its person, and remembers.
 //!
-//! This crate is internal to sakshi: any release may change its API.
-//!
 //! [`serve`] speaks the protocol on standard input and output until the input closes. Its tools are
 //! the operations that `sakshi_app` lists as such. Each reads its arguments, calls its operation as
 //! an agent, and words the result. An idle server holds no store.

@@ -18,7 +18,6 @@ pub const MOST_PROCEDURES: usize = 3;
 
 /// One memory, as the loop sees it.
 #[derive(Debug, Clone, PartialEq)]
-#[non_exhaustive]
 pub struct Lesson {
     /// Its name in the store.
     pub id: String,

@@ -3,7 +3,6 @@
 //! A lesson is only its text. Everything that the loop needs of it, such as the commands that it
 //! warns of, is read from that text, so a lesson works the same whether it was learned, typed or
 //! imported. A [`LessonStore`] only has to find texts again by their [`cues`].
-#![allow(missing_docs, reason = "internal: a comment is only for what a name cannot say")]
 
 pub mod belief;
 pub mod briefing;

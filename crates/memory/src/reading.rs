@@ -86,7 +86,6 @@ pub fn said(text: &str) -> Option<String> {
 
 /// What the loop holds calls against, for showing beside a lesson.
 #[derive(Debug, Clone, Default, PartialEq, Eq, serde::Serialize)]
-#[non_exhaustive]
 pub struct Bans {
     /// Commands and files.
     pub targets: Vec<String>,

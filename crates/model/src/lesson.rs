@@ -1,7 +1,5 @@
 //! What a run has taught.
 
-use std::fmt;
-
 use jiff::Timestamp;
 use serde::Serialize;
 
@@ -36,8 +34,4 @@ pub enum LessonKind {
     Procedure,
 }
 
-impl fmt::Display for LessonKind {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.serialize(f)
-    }
-}
+serde_plain::derive_display_from_serialize!(LessonKind);

@@ -1,5 +1,4 @@
 //! The data that all of sakshi's parts share: events in, verdicts out, and what these hold.
-#![allow(missing_docs, reason = "internal: a comment is only for what a name cannot say")]
 
 pub mod event;
 mod explanation;

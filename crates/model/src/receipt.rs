@@ -39,11 +39,7 @@ impl RunOutcome {
     }
 }
 
-impl std::fmt::Display for RunOutcome {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        self.serialize(f)
-    }
-}
+serde_plain::derive_display_from_serialize!(RunOutcome);
 
 /// One check on a receipt.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]

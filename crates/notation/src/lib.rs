@@ -30,6 +30,7 @@
 //! ```
 //!
 //! The crate does no I/O, and its time is linear in the length of any input.
+#![warn(missing_docs)]
 
 mod annotation;
 mod body;

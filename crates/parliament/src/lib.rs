@@ -31,6 +31,7 @@
 //! assert_eq!((flip.voice.as_str(), flip.to), ("The woods are haunted", 0.25));
 //! # Ok::<(), sakshi_parliament::InvalidDebate>(())
 //! ```
+#![warn(missing_docs)]
 
 mod chamber;
 mod debate;

@@ -17,7 +17,6 @@ const LONGEST_WAIT: u32 = 600;
 /// The `[budget]` table.
 #[derive(Debug, Clone, Deserialize)]
 #[serde(deny_unknown_fields)]
-#[non_exhaustive]
 pub struct BudgetRules {
     daily_interrupts: u32,
     base: Unit,
@@ -71,7 +70,6 @@ pub struct Convergence {
 
 /// The keys of `[budget]` that decide who is interrupted. A team has one set of them.
 #[derive(Debug, Clone, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct Terms {
     /// The ceiling of every scope that has no lower one.
     pub daily_interrupts: u32,

@@ -1,7 +1,5 @@
 //! Takes one faculty out of the loop, to measure what it adds.
 
-use std::fmt;
-
 use serde::Serialize;
 
 /// One of the five parts of the loop, with what is left when it is taken out.
@@ -26,8 +24,4 @@ impl Faculty {
         [Self::Appraisal, Self::Evidence, Self::Memory, Self::Parliament, Self::Budget];
 }
 
-impl fmt::Display for Faculty {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.serialize(f)
-    }
-}
+serde_plain::derive_display_from_serialize!(Faculty);

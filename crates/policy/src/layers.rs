@@ -53,7 +53,6 @@ pub struct PolicyError {
 
 /// The parts of a file that are not in force.
 #[derive(Debug, Clone, Default)]
-#[non_exhaustive]
 pub struct SkippedParts {
     /// What its author may not set, or can hardly have meant.
     pub ignored: Vec<PolicyError>,
@@ -63,7 +62,6 @@ pub struct SkippedParts {
 
 /// One value of the policy in force.
 #[derive(Debug, Clone, PartialEq)]
-#[non_exhaustive]
 pub struct Setting {
     /// The names of its tables, then its own.
     pub key: Vec<String>,

@@ -1,5 +1,4 @@
 //! Everything about the supervisor's conduct that is data.
-#![allow(missing_docs, reason = "internal: a comment is only for what a name cannot say")]
 
 mod budget;
 mod faculty;
@@ -13,8 +12,6 @@ mod tables;
 mod team;
 mod validation;
 mod voting;
-
-use std::fmt;
 
 use indexmap::IndexMap;
 use sakshi_appraisal::Tuning;
@@ -52,11 +49,7 @@ pub enum Mode {
     Guide,
 }
 
-impl fmt::Display for Mode {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.serialize(f)
-    }
-}
+serde_plain::derive_display_from_serialize!(Mode);
 
 /// A complete, valid policy. [`Layers`] makes one from files.
 #[derive(Debug, Clone, Deserialize)]

@@ -9,7 +9,6 @@ use crate::Fault;
 /// A way to reach the person.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
-#[non_exhaustive]
 pub enum Transport {
     /// A notification on this computer's desktop.
     Desktop,
@@ -23,16 +22,11 @@ pub enum Transport {
     Command,
 }
 
-impl fmt::Display for Transport {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.serialize(f)
-    }
-}
+serde_plain::derive_display_from_serialize!(Transport);
 
 /// What a letter is about.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
-#[non_exhaustive]
 pub enum NotificationKind {
     /// A question that is worth an interruption.
     Ask,
@@ -46,11 +40,7 @@ pub enum NotificationKind {
     Test,
 }
 
-impl fmt::Display for NotificationKind {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.serialize(f)
-    }
-}
+serde_plain::derive_display_from_serialize!(NotificationKind);
 
 /// A token, or a URL that may be one. It cannot be printed by accident.
 #[derive(Clone, Deserialize)]

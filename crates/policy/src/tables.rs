@@ -7,7 +7,6 @@ use serde::Deserialize;
 /// How long a store keeps what it is given.
 #[derive(Debug, Clone, Copy, Deserialize)]
 #[serde(deny_unknown_fields)]
-#[non_exhaustive]
 pub struct Retention {
     /// Days until an event and its verdict are deleted.
     pub event_days: u32,

@@ -9,7 +9,6 @@ use crate::{Fault, Secret};
 /// The `[team]` table.
 #[derive(Debug, Clone, Deserialize)]
 #[serde(default, deny_unknown_fields)]
-#[non_exhaustive]
 pub struct TeamRules {
     /// The database, with its password.
     pub url: Option<Secret>,

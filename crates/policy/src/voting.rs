@@ -1,7 +1,5 @@
 //! What findings stir, the voices that draw on that, and what they vote for.
 
-use std::fmt;
-
 use indexmap::IndexMap;
 use sakshi_appraisal::{Factor, Grasping, Mind, Target};
 use sakshi_model::{VoiceStrength, hundredths};
@@ -23,11 +21,7 @@ pub enum Move {
     Finish,
 }
 
-impl fmt::Display for Move {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.serialize(f)
-    }
-}
+serde_plain::derive_display_from_serialize!(Move);
 
 /// Something that the loop sees and the affect model's own rules cannot.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -50,11 +44,7 @@ pub enum Trigger {
     Guess,
 }
 
-impl fmt::Display for Trigger {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.serialize(f)
-    }
-}
+serde_plain::derive_display_from_serialize!(Trigger);
 
 #[derive(Debug, Clone, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]

@@ -13,7 +13,6 @@ pub const FORGOTTEN_SUCCESSOR: &str = "(forgotten)";
 
 /// One change to a memory.
 #[derive(Debug, Clone, PartialEq)]
-#[non_exhaustive]
 pub enum Change {
     /// A new text, whose TYPE and `A:` are taken over. The old one goes to the history.
     Text(String),

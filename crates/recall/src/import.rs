@@ -53,7 +53,6 @@ pub struct LooseEdge {
 
 /// What a file is written in.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Format {
     /// An object on each line: `text`, and any other keys of an export.
     JsonLines,

@@ -1,7 +1,5 @@
 //! Memories as plain data, with all that can be worked out without a database.
 //!
-//! This crate is internal to sakshi: any release may change its API.
-//!
 //! | To | See |
 //! |---|---|
 //! | make and change one | [`Memory`], [`Change`] |

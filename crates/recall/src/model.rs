@@ -85,7 +85,6 @@ fn is_default<T: Default + PartialEq>(value: &T) -> bool {
 /// Who made a memory.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
-#[non_exhaustive]
 pub enum Author {
     /// The user, by a command.
     Person,

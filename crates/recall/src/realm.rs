@@ -30,7 +30,6 @@ impl Memory {
 /// Who can see a memory.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
-#[non_exhaustive]
 pub enum Audience {
     /// This machine, whatever is shared.
     Private,

@@ -40,7 +40,6 @@ pub struct Query<'a> {
 
 /// What recall compares.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Strategy {
     /// A memory's words, its neighbours', and its meaning if the query has one.
     #[default]

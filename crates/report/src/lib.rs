@@ -1,7 +1,5 @@
 //! Tables and charts, as CSV, SVG and one self-contained HTML page.
 //!
-//! This crate is internal to sakshi: any release may change its API.
-//!
 //! A [`Page`] holds [`Section`]s of text, [`Table`]s and [`Figure`]s, and a figure holds [`Chart`]s.
 //! All of them take plain text from anyone: it never becomes markup in a page or a formula in a
 //! spreadsheet. A page has no script, loads nothing, and follows the reader's light or dark theme.

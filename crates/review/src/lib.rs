@@ -1,7 +1,5 @@
 //! Replays agents' transcripts through the loop, and says what it would have found.
 //!
-//! This crate is internal to sakshi: any release may change its API.
-//!
 //! [`Sources`] turns paths into sessions. [`Review::of`] replays them in parallel and gives a
 //! [`RunReview`] for each run, in memory that is bounded however long a transcript is. A run's
 //! [`Timeline`] is a list of [`Moment`]s, the form in which stored runs are shown too. [`Scores`]

@@ -10,7 +10,6 @@ use crate::{LabelError, listed, quoted};
 
 /// The verdict on one run.
 #[derive(Debug, Clone, Default, PartialEq)]
-#[non_exhaustive]
 pub struct Label {
     /// Whether the run solved its task.
     pub resolved: bool,

@@ -1,7 +1,5 @@
 //! Detectors of stuck runs, scored on labelled runs beside the usual baselines.
 //!
-//! This crate is internal to sakshi: any release may change its API.
-//!
 //! [`Labels`] say which runs were resolved, and [`Labels::pair`] finds the run that each names.
 //! [`Baselines`] and [`Noise`] follow a run's events. A [`Scorecard`] sets any number of
 //! [`Contender`]s beside the baselines, with intervals. Nothing here reads a file or prints.

@@ -41,7 +41,6 @@ pub enum Cause {
 
 /// A label or a run that is not scored.
 #[derive(Debug, Clone, PartialEq, Serialize)]
-#[non_exhaustive]
 pub struct Omission {
     /// Why.
     pub cause: Cause,
@@ -51,7 +50,6 @@ pub struct Omission {
 
 /// Runs with their labels. Every other run and label is an omission, a twin, or of a skipped source.
 #[derive(Debug, Clone, Default, PartialEq)]
-#[non_exhaustive]
 pub struct Pairing {
     /// Each scored run's place among those given, in order, with its label.
     pub pairs: Vec<(usize, Label)>,

@@ -47,7 +47,6 @@ pub struct Contender {
 
 /// The three measures. One is absent where its group has no run to measure it on.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize)]
-#[non_exhaustive]
 pub struct Measures {
     /// Failed runs that were called stuck.
     pub caught: Option<Share>,
@@ -59,7 +58,6 @@ pub struct Measures {
 
 /// One detector's measures less another's, on the same runs.
 #[derive(Debug, Clone, PartialEq, Serialize)]
-#[non_exhaustive]
 pub struct Difference {
     /// The other detector.
     pub from: String,
@@ -70,7 +68,6 @@ pub struct Difference {
 
 /// One detector in one group.
 #[derive(Debug, Clone, PartialEq, Serialize)]
-#[non_exhaustive]
 pub struct Score {
     /// Its name.
     pub detector: String,
@@ -87,7 +84,6 @@ pub struct Score {
 
 /// All runs, or those that share a value.
 #[derive(Debug, Clone, PartialEq, Serialize)]
-#[non_exhaustive]
 pub struct Group {
     /// The value; none for all runs.
     pub name: Option<String>,
@@ -105,7 +101,6 @@ pub struct Group {
 
 /// Every detector's scores.
 #[derive(Debug, Clone, PartialEq, Serialize)]
-#[non_exhaustive]
 pub struct Scorecard {
     /// All runs, then each group by name.
     pub groups: Vec<Group>,

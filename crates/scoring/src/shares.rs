@@ -12,7 +12,6 @@ const SEED: u64 = 1;
 
 /// A share, or a difference of two, with its 95% interval.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize)]
-#[non_exhaustive]
 pub struct Share {
     /// `part` divided by `whole`.
     pub value: f64,

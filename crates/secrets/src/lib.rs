@@ -2,7 +2,6 @@
 //!
 //! One pass over the words, without regular expressions: compiling those would cost a hook more
 //! than all its other work. The rules are the tables in `rules`, and each has a sample.
-#![allow(missing_docs, reason = "internal: a comment is only for what a name cannot say")]
 
 mod columns;
 mod commands;

@@ -108,7 +108,6 @@ pub enum StatusLine {
 /// What a file has under our server's name. Our entry only says how to start the server: whether
 /// its tools may run unasked stays the user's to say.
 #[derive(Debug, Clone, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Registration {
     /// Nothing.
     Absent,

@@ -1,7 +1,5 @@
 //! Edits sakshi's entries in other programs' settings, and leaves every other byte as it was.
 //!
-//! This crate is internal to sakshi: any release may change its API.
-//!
 //! An [`Editor`] knows how our entries are written in one kind of file, as [`JsonEditor`] does for
 //! the commonest. [`preview`] and [`apply`] carry out a [`Request`] with one, and see to the lock,
 //! the atomic write and what an uninstallation must give back. Nothing here knows a host, or reads

@@ -14,7 +14,6 @@ const SECONDS: u32 = 120;
 
 /// Where a timer's files go, and for which service manager.
 #[derive(Debug, Clone, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Timer {
     /// In this folder of user units.
     Systemd(PathBuf),

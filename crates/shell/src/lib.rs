@@ -1,5 +1,4 @@
 //! What a command line would really run: wrappers removed, nested scripts opened, `cd` followed.
-#![allow(missing_docs, reason = "internal: a comment is only for what a name cannot say")]
 
 mod cut;
 mod folders;

@@ -41,7 +41,6 @@ pub struct CallerHints {
 /// How a caller's run was found.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
-#[non_exhaustive]
 pub enum FoundBy {
     /// The hook that came before the call was in it.
     Hook,

@@ -12,7 +12,6 @@ pub type Result<T, E = StoreError> = std::result::Result<T, E>;
 
 /// Why the store could not be used.
 #[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
 pub enum StoreError {
     /// Another process kept it for longer than we could wait.
     #[error("the store is locked by another process")]

@@ -1,7 +1,5 @@
 //! Where sakshi keeps runs, verdicts, seeds and [memories](memory): embedded SQLite.
 //!
-//! This crate is internal to sakshi: any release may change its API.
-//!
 //! A [`Store`] lives in one folder. [`Store::write`] runs one transaction, in which a [`Writer`]
 //! loads and saves runs, [`asks`], [memories](memory) and the [`outbox`]. Many processes may do so
 //! at once. Text is redacted before it is written. Taking a step of the loop is `sakshi-live`'s job.

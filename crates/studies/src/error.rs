@@ -7,7 +7,6 @@ use crate::study::Study;
 
 /// Why a study gave no findings.
 #[derive(Debug, Clone, PartialEq, thiserror::Error)]
-#[non_exhaustive]
 pub enum StudyError {
     /// A declaration was refused.
     #[error("the declaration of {study}: {problems}")]

@@ -6,7 +6,6 @@ use crate::study::Study;
 
 /// Something that must be so if the mechanism is as declared.
 #[derive(Debug, Clone, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Control {
     /// A short name, such as `sham`.
     pub key: &'static str,
@@ -18,7 +17,6 @@ pub struct Control {
 
 /// The result of one study.
 #[derive(Debug, Clone, PartialEq)]
-#[non_exhaustive]
 pub struct Findings {
     /// Which study.
     pub study: Study,

@@ -2,8 +2,6 @@
 //! Practice of Realizing Emptiness* (D. A. Friedman, 2026, CC BY 4.0, doi:10.5281/zenodo.23402517),
 //! run on `sakshi-inference`.
 //!
-//! This crate is internal to sakshi: any release may change its API.
-//!
 //! Each [`Study`] takes its tensors and settings from a GNN declaration. [`Declarations`] holds all
 //! ten and lets any be changed, a [`Lab`] runs them on every core, and each run gives [`Findings`].
 //! The same declarations give the same bits on any number of threads. No study can see the

@@ -8,7 +8,6 @@ use crate::study::Study;
 
 /// One value as the paper prints it.
 #[derive(Debug, Clone, PartialEq, Deserialize)]
-#[non_exhaustive]
 pub struct Published {
     study: String,
     /// Its key among a study's [values](Findings::values).

@@ -13,7 +13,6 @@ pub type Result<T, E = TeamError> = std::result::Result<T, E>;
 
 /// Why the team's database could not be used.
 #[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
 pub enum TeamError {
     /// There is no URL.
     #[error("no database is set; set SAKSHI_TEAM_URL, or `url` under [team] in your own policy")]

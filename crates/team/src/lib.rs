@@ -1,7 +1,5 @@
 //! Lessons, one interrupt budget and one inbox for a team, through an ordinary PostgreSQL database.
 //!
-//! This crate is internal to sakshi: any release may change its API.
-//!
 //! Agents only ever use their machine's own [store](sakshi_store). A [`Team`] syncs that with the
 //! database, in steps that can each be cut short or repeated. [`SyncSchedule`] says when one is due, and
 //! [`TeamBudget`] is the budget kernel's store seam on the same database.

@@ -1,7 +1,5 @@
 //! What sakshi shows in a terminal.
 //!
-//! This crate is internal to sakshi: any release may change its API.
-//!
 //! The top level has styles, text that is fitted to a width, and the output streams. All output
 //! passes a filter, after which other people's text cannot steer the terminal. The modules draw the
 //! larger views as lines, and print nothing.

@@ -1,5 +1,4 @@
 //! Text from outside: decoding it, searching it, comparing it and showing parts of it safely.
-#![allow(missing_docs, reason = "internal: a comment is only for what a name cannot say")]
 
 mod decoding;
 mod digest;

@@ -1,7 +1,5 @@
 //! Readers of the trajectories that coding benchmarks publish.
 //!
-//! This crate is internal to sakshi: any release may change its API.
-//!
 //! A record is a JSON value that holds a whole run, in any layout and order of keys, so one run at
 //! a time is held in memory. Benchmarks also run agents that have formats of their own. The caller
 //! describes each as an [`Agent`], so that its tools and results are read as they are there.

@@ -56,7 +56,6 @@ impl Reader for EventLines {
 
 /// One event line, read as far as it can be. With neither field, it is of an unknown kind.
 #[derive(Debug, Clone, Default, PartialEq)]
-#[non_exhaustive]
 pub struct EventLine {
     /// The event, without any keys that are at fault.
     pub event: Option<Event>,

@@ -26,7 +26,6 @@ const MOST_EARLY_WARNINGS: usize = 4096;
 
 /// Why a file cannot be read as a transcript. The message does not name the file.
 #[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
 pub enum OpenError {
     /// The file could not be opened or read.
     #[error(transparent)]

@@ -1,7 +1,5 @@
 //! Reads files of agents' records as streams of events. It knows no agent's format.
 //!
-//! This crate is internal to sakshi: any release may change its API.
-//!
 //! [`Formats`] is a list of formats. It opens a file as a [`Transcript`], which may be compressed
 //! with gzip or Zstandard, and groups files into [`Session`]s, which merge a main transcript with
 //! those of its subagents.

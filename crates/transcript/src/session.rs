@@ -23,7 +23,6 @@ const MOST_OPEN_FILES: usize = 64;
 
 /// One of the files of a [`Session`].
 #[derive(Debug, Clone, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct SessionFile {
     /// Where it is.
     pub path: PathBuf,

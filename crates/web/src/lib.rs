@@ -1,7 +1,5 @@
 //! sakshi in a browser.
 //!
-//! This crate is internal to sakshi: any release may change its API.
-//!
 //! There is one page, a single document that holds its styles and its script. A [`Server`] gives
 //! it a route for each listed operation, on loopback and behind a token. [`review_page`] and
 //! [`debate_page`] put the data inside it, so that it can be kept as a file.

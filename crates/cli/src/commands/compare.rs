@@ -152,8 +152,10 @@ impl Args {
 
     fn method(&self) -> anyhow::Result<Method> {
         ensure!(self.missing.is_none_or(f64::is_finite), "--missing must be a finite number");
-        let mut method = Method::default();
-        method.confidence = Confidence::new(self.confidence).context("--confidence")?;
+        let mut method = Method {
+            confidence: Confidence::new(self.confidence).context("--confidence")?,
+            ..Method::default()
+        };
         (method.baseline, method.missing) = (self.baseline.clone(), self.missing);
         (method.resamples, method.seed) = (self.resamples as usize, self.seed);
         method.all_lower_is_better = self.lower_is_better.as_ref().is_some_and(Vec::is_empty);

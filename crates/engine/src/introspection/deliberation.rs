@@ -17,7 +17,6 @@ const LONGEST_QUERY: usize = 500;
 
 /// An action that the agent could take.
 #[derive(Debug, Clone, PartialEq)]
-#[non_exhaustive]
 pub struct Candidate {
     /// Its name, and its affinities as the agent sees them.
     pub action: Action,
@@ -34,7 +33,6 @@ impl From<Action> for Candidate {
 
 /// Why there was no vote.
 #[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
 pub enum Undecidable {
     /// An affinity would have moved nothing.
     #[error("no voice answers to `{given}`; the archetypes are {}", known.join(", "))]

@@ -10,7 +10,6 @@ const MOST_URGES: usize = 5;
 
 /// A run at one moment. Making it changes nothing.
 #[derive(Debug, Clone, PartialEq)]
-#[non_exhaustive]
 pub struct Reflection {
     /// The mind, faded to that moment, with the self-reports that stand.
     pub mind: Mind,

@@ -9,7 +9,6 @@ use crate::host::Host;
 
 /// Why a payload cannot be read. No message quotes it, since it may hold secrets.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
 pub enum HookError {
     /// Nothing but white space came.
     #[error("the payload is empty")]

@@ -39,51 +39,34 @@ struct KindOnly {
 }
 
 // One flat record: a tagged enum would make serde buffer every line before reading it.
+#[serde_with::skip_serializing_none]
 #[derive(Default, Serialize, Deserialize)]
 #[serde(expecting = "a JSON object with a \"kind\"")]
 struct Line<'a> {
     kind: Kind,
-    #[serde(skip_serializing_if = "Option::is_none")]
     run: Option<Cow<'a, str>>,
-    #[serde(skip_serializing_if = "Option::is_none")]
     agent: Option<Cow<'a, str>>,
-    #[serde(skip_serializing_if = "Option::is_none")]
     project: Option<Cow<'a, str>>,
-    #[serde(skip_serializing_if = "Option::is_none")]
     cwd: Option<Cow<'a, str>>,
-    #[serde(skip_serializing_if = "Option::is_none")]
     checkouts: Option<Cow<'a, Checkouts>>,
-    #[serde(skip_serializing_if = "Option::is_none")]
     at: Option<Timestamp>,
-    #[serde(skip_serializing_if = "Option::is_none")]
     tokens: Option<u64>,
-    #[serde(default, deserialize_with = "via", skip_serializing_if = "Option::is_none")]
+    #[serde(default, deserialize_with = "via")]
     via: Option<Via>,
-    #[serde(skip_serializing_if = "Option::is_none")]
     text: Option<Cow<'a, str>>,
-    #[serde(skip_serializing_if = "Option::is_none")]
     id: Option<Cow<'a, str>>,
-    #[serde(skip_serializing_if = "Option::is_none")]
     tool: Option<Tool>,
-    #[serde(skip_serializing_if = "Option::is_none")]
     input: Option<Cow<'a, str>>,
-    #[serde(skip_serializing_if = "Option::is_none")]
     old: Option<Cow<'a, str>>,
-    #[serde(skip_serializing_if = "Option::is_none")]
     new: Option<Cow<'a, str>>,
-    #[serde(skip_serializing_if = "Option::is_none")]
     more_paths: Option<Cow<'a, [String]>>,
-    #[serde(skip_serializing_if = "Option::is_none")]
     output: Option<Cow<'a, str>>,
-    #[serde(skip_serializing_if = "Option::is_none")]
     exit_code: Option<i64>,
-    #[serde(skip_serializing_if = "Option::is_none")]
     ending: Option<Ending>,
-    #[serde(default, deserialize_with = "cut", skip_serializing_if = "Option::is_none")]
+    #[serde(default, deserialize_with = "cut")]
     cut: Option<Cut>,
-    #[serde(skip_serializing_if = "Option::is_none")]
     impression: Option<Impression>,
-    #[serde(default, deserialize_with = "affliction", skip_serializing_if = "Option::is_none")]
+    #[serde(default, deserialize_with = "affliction")]
     affliction: Option<Target>,
 }
 

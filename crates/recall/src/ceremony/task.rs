@@ -33,7 +33,6 @@ pub struct Rewrite {
 
 /// A reason why a memory was not converted. It displays as one line that says how to mend it.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
 pub enum Objection {
     /// The rewrite is not valid, or does not keep what it must.
     #[error(transparent)]

@@ -11,7 +11,6 @@ use crate::{Result, Store};
 
 /// Which asks to list.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum AskFilter {
     /// Those that are open or deferred.
     Waiting,

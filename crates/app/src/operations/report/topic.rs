@@ -1,7 +1,5 @@
 //! What a message was about.
 
-use std::fmt;
-
 use sakshi_detectors::circles::{CHURN, LOOP};
 use sakshi_detectors::lessons::KNOWN_TRAP;
 use sakshi_model::{FindingKind, Verdict};
@@ -64,8 +62,4 @@ impl Topic {
     }
 }
 
-impl fmt::Display for Topic {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.serialize(f)
-    }
-}
+serde_plain::derive_display_from_serialize!(Topic);
