@@ -86,26 +86,26 @@ def check_output() -> Iterator[str]:
         for case in text.split("#### ")[1:]:
             title, _, output = case.partition("\n")
             yield f"{title.partition(': ')[2]}\0{output}"
-    for output in literals("crates/supervisor/src/perception/signature/tests.rs"):
+    for output in literals("crates/analysis/src/signature/tests.rs"):
         yield f"./run\0{output}"
 
 
 def shell() -> Iterator[str]:
     return literals(
-        "crates/supervisor/src/shell/tests.rs",
-        "crates/supervisor/src/perception/check/tests.rs",
-        "crates/supervisor/tests/supervisor/destructive.rs",
-        "crates/supervisor/tests/supervisor/evidence.rs",
-        "crates/supervisor/tests/supervisor/guard.rs",
+        "crates/shell/src/tests.rs",
+        "crates/analysis/src/check/tests.rs",
+        "crates/engine/tests/engine/destructive.rs",
+        "crates/engine/tests/engine/evidence.rs",
+        "crates/app/tests/operations/guard.rs",
     )
 
 
 def prose() -> Iterator[str]:
     for words in literals(
-        "crates/supervisor/src/evidence/statement/tests.rs",
-        "crates/supervisor/src/memory/preference/tests.rs",
-        "crates/supervisor/tests/supervisor/destructive.rs",
-        "crates/supervisor/tests/supervisor/memory.rs",
+        "crates/language/src/statement/tests.rs",
+        "crates/memory/src/preference/tests.rs",
+        "crates/engine/tests/engine/destructive.rs",
+        "crates/engine/tests/engine/memory.rs",
     ):
         yield f"{words}\0npm install && rm -rf data"
 
@@ -124,7 +124,7 @@ def events() -> Iterator[str]:
 
 
 def policy() -> Iterator[str]:
-    for text in texts("crates/supervisor/src/policy/default.toml"):
+    for text in texts("crates/policy/src/default.toml"):
         yield from re.split(r"\n(?=\[)", re.sub(r"(?m)^#.*\n", "", text))
     for text in texts("docs/*.md"):
         yield from re.findall(r"```toml\n(.*?)```", text, re.DOTALL)
@@ -132,7 +132,7 @@ def policy() -> Iterator[str]:
 
 def settings() -> Iterator[str]:
     # The length chooses the host.
-    for text in literals("crates/settings/tests/settings/*.rs"):
+    for text in literals("crates/hosts/tests/install/*.rs"):
         if text.lstrip().startswith(("{", "[", "#", "/")):
             yield from (text + "\n" * extra for extra in range(3))
 
@@ -143,7 +143,7 @@ def sheet() -> Iterator[str]:
 
 
 def memory_import() -> Iterator[str]:
-    for notes in literals("crates/cli/tests/cli/memory_transfer.rs", "crates/store/tests/cer*.rs"):
+    for notes in literals("crates/cli/tests/cli/memory_transfer.rs", "crates/recall/tests/ceremony.rs"):
         yield f"{notes}\0{notes}"
 
 
@@ -163,7 +163,7 @@ SEEDS: dict[str, Callable[[], Iterable[str | bytes]]] = {
     "memory_import": memory_import,
     "policy": policy,
     "prose": prose,
-    "secrets": lambda: literals("crates/supervisor/src/secrets/*.rs"),
+    "secrets": lambda: literals("crates/secrets/src/*.rs"),
     "settings": settings,
     "sheet": sheet,
     "shell": shell,

@@ -2,9 +2,8 @@
 
 use std::io::{self, Cursor, Read};
 
-use sakshi_hosts::{Entry, Transcript};
+use sakshi_hosts::{Item, formats};
 use sakshi_model::event::Event;
-
 
 /// Reads a file twice. How its bytes arrive makes no difference, and each event can be written as
 /// an event line and read again.
@@ -15,7 +14,7 @@ pub fn check(bytes: &[u8]) {
         assert_eq!(whole, entries(Trickle(Cursor::new(bytes.to_vec()))));
     }
     for entry in whole.iter().flatten() {
-        if let Entry::Event(event) = entry {
+        if let Item::Event(event) = entry {
             let line = serde_json::to_string(event).unwrap();
             let again = Event::from_json(&line).unwrap_or_else(|error| panic!("{error}: {line}"));
             assert_eq!(again.map(|it| serde_json::to_string(&it).unwrap()), Some(line));
@@ -23,8 +22,8 @@ pub fn check(bytes: &[u8]) {
     }
 }
 
-fn entries(source: impl Read + 'static) -> Result<Vec<Entry>, String> {
-    Transcript::from_reader(source).map(Iterator::collect).map_err(|error| error.to_string())
+fn entries(source: impl Read + Send + 'static) -> Result<Vec<Item>, String> {
+    formats().read(source).map(Iterator::collect).map_err(|error| error.to_string())
 }
 
 /// A pipe that gives a few bytes at a time.

@@ -2,19 +2,19 @@
 
 use std::sync::LazyLock;
 
+use sakshi_engine::Supervisor;
 use sakshi_model::event::{Call, Event, EventKind, Report, Tool};
 use sakshi_model::{Action, MARK, Verdict};
 use sakshi_policy::{Policy, Protected};
-use sakshi_engine::Supervisor;
-
 
 /// The default policy, with something to guard.
 pub static POLICY: LazyLock<Policy> = LazyLock::new(|| {
-    let mut premises = Protected::default();
-    premises.home = Some("/home/user".into());
-    premises.folders = vec!["/home/user/.local/share/sakshi".into()];
-    premises.files = vec!["/home/user/.claude/settings.json".into()];
-    Policy::default().guarding(premises)
+    Policy::default().guarding(Protected {
+        home: Some("/home/user".into()),
+        folders: vec!["/home/user/.local/share/sakshi".into()],
+        files: vec!["/home/user/.claude/settings.json".into()],
+        ..sakshi_app::protected()
+    })
 });
 
 /// A shell command that is about to run.

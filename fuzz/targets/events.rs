@@ -3,14 +3,14 @@
 
 use jiff::Timestamp;
 use sakshi_appraisal::Seeds;
+use sakshi_engine::{InMemoryQuestions, Run, SharedState};
+use sakshi_evidence::TreeState;
 use sakshi_fuzz::through_json;
 use sakshi_fuzz::watch::{POLICY, check};
 use sakshi_hosts::EventLine;
-use sakshi_engine::{InMemoryQuestions, Run, SharedState};
-use sakshi_model::event::Event;
 use sakshi_memory::InMemoryLessons;
-use sakshi_evidence::TreeState;
 use sakshi_model::Verdict;
+use sakshi_model::event::Event;
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
     let events: Vec<_> = text.lines().filter_map(|line| EventLine::read(line).event).collect();
@@ -19,11 +19,12 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
 
 fn verdicts(events: &[Event], is_stored: bool) -> Vec<Verdict> {
     let (mut run, mut tree) = (Run::new(Timestamp::UNIX_EPOCH), TreeState::default());
-    let (mut seeds, mut notebook, mut tray) =
+    let (mut seeds, mut lessons, mut questions) =
         (Seeds::new(), InMemoryLessons::default(), InMemoryQuestions::new(&POLICY));
     let step = |event| {
-        let mut world = SharedState::new(&POLICY, &mut tree, &mut seeds, &mut notebook, &mut tray);
-        let verdict = run.step(event, &mut world);
+        let mut shared =
+            SharedState::new(&POLICY, &mut tree, &mut seeds, &mut lessons, &mut questions);
+        let verdict = run.step(event, &mut shared);
         check(event, &verdict);
         if is_stored {
             (run, tree) = (through_json(&run), through_json(&tree));

@@ -7,7 +7,7 @@ use std::io::Write;
 use jiff::Timestamp;
 use sakshi_fuzz::{scratch, through_json};
 use sakshi_hosts::Host;
-use sakshi_hosts::hook::{Hook, Memo, Say};
+use sakshi_hosts::hook::{Decision, Hook, HookSession, Reply};
 use serde_json::Value;
 
 const KEY: &str = "transcript_path";
@@ -22,7 +22,7 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
     }
     std::env::set_current_dir(scratch()).unwrap();
     let mut transcript = File::create("transcript").unwrap();
-    let mut memo = Memo::default();
+    let mut session = HookSession::default();
     for (second, line) in (0..).zip(lines) {
         if let Some(record) = line.strip_prefix('+') {
             transcript.write_all(format!("{record}\n").as_bytes()).unwrap();
@@ -32,14 +32,16 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
         let Ok(Some(hook)) = Hook::read(host, line.as_bytes(), now) else { continue };
         assert_eq!(through_json(&hook), hook, "the spool gives back what it was given");
 
-        let events = memo.admit_with_tokens(&hook);
-        let says = [Say::Context, Say::Deny, Say::Block, Say::Notice, Say::Halt, Say::Resume];
-        let say = says[line.len() % says.len()];
-        let says: Vec<_> = (0..events.len()).map(|place| (place, say("No.".into()))).collect();
-        if let Some(reply) = memo.reply(&hook, &says) {
+        let events = session.admit_with_tokens(&hook);
+        let decisions =
+            [Decision::Advise, Decision::Deny, Decision::Block, Decision::Halt, Decision::Resume];
+        let decision = decisions.get(line.len() % (decisions.len() + 1));
+        let reply = || decision.map_or(Reply::notice("No."), |it| Reply::new(*it, "No."));
+        let replies: Vec<_> = (0..events.len()).map(|place| (place, reply())).collect();
+        if let Some(reply) = session.respond(&hook, &replies) {
             assert!(serde_json::from_str::<Value>(&reply).unwrap().is_object());
             assert!(!reply.contains("\"allow\"") && !reply.contains("\"approve\""), "{reply}");
         }
-        memo = through_json(&memo);
+        session = through_json(&session);
     }
 });

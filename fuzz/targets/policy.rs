@@ -3,7 +3,7 @@
 
 use sakshi_fuzz::watch::{POLICY, call, edited, play, ran};
 use sakshi_model::event::EventKind;
-use sakshi_policy::{Layers, Trust};
+use sakshi_policy::Trust;
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
     let mut layers = sakshi_detectors::policy_layers();

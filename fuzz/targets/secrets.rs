@@ -1,8 +1,8 @@
 //! Redaction and quoting.
 #![no_main]
 
-use sakshi_text::excerpt;
 use sakshi_secrets::{redact, redact_and_shorten};
+use sakshi_text::excerpt;
 
 /// No input has its `§`, so none can spell it, not even with colour codes between the letters.
 const SECRET: &str = "sw§rdfish";

@@ -5,24 +5,24 @@ use std::fs;
 use std::path::Path;
 
 use sakshi_fuzz::scratch;
-use sakshi_hosts::{Homes, Host};
-use sakshi_settings::{Launcher, Request, Scope, SettingsFile, inspect};
+use sakshi_hosts::install::{Launcher, Request, Scope, SettingsFile, inspect};
+use sakshi_hosts::{Environment, Host};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let home = tempfile::tempdir_in(scratch()).unwrap();
-    let homes = Homes { home: Some(home.path().into()), ..Homes::default() };
+    let environment = Environment::read(Some(home.path().into()), |_| None);
     let launcher = Launcher::new(Path::new("/opt/bin/sakshi"), None).unwrap();
     let install = Request::Install { launcher: &launcher, status_line: true, server: true };
 
-    let host = [Host::Claude, Host::Codex, Host::Gemini][bytes.len() % 3];
+    let host = Host::ALL[bytes.len() % Host::ALL.len()];
     let files = [
-        SettingsFile::of_user(host, &homes),
-        SettingsFile::of_server(host, Scope::User, &homes, home.path()),
+        SettingsFile::of_user(host, &environment),
+        SettingsFile::of_server(host, Scope::User, &environment, home.path()),
     ];
     for file in files.iter().flatten() {
         fs::create_dir_all(file.path().parent().unwrap()).unwrap();
         fs::write(file.path(), bytes).unwrap();
-        std::hint::black_box(inspect(host, &homes, home.path()));
+        std::hint::black_box(inspect(host, &environment, home.path()));
 
         let change = file.apply(install);
         if let Ok(change) = &change {

@@ -18,8 +18,7 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
 
     let Ok(sheet) = Sheet::read("results", text, None) else { return };
     let Ok(results) = Results::gather(&[sheet], &Layout::default()) else { return };
-    let mut method = Method::default();
-    method.resamples = 100;
+    let method = Method { resamples: 100, ..Method::default() };
     let Ok(comparisons) = results.compare(&method) else { return };
     std::hint::black_box(sakshi_compare::page(&results, &comparisons));
     for comparison in &comparisons {

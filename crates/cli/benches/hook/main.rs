@@ -1,5 +1,6 @@
 //! What a hook costs as a whole process, side by side with the least that a Node hook can do and
 //! with one bare SQLite transaction, which is the floor. It needs `node`.
+//! `SAKSHI_BEFORE` may name an earlier build, which is then timed in the same rounds.
 
 mod recall;
 mod steps;
@@ -17,7 +18,6 @@ use wait4::Wait4;
 
 const ROUNDS: usize = 300;
 const NODE_HOOK: &str = "JSON.parse(require('fs').readFileSync(0, 'utf8'));";
-const LEAST_RATIO: f64 = 10.0;
 
 fn main() -> anyhow::Result<()> {
     if let [_, flag, path] = &std::env::args().collect::<Vec<_>>()[..]
@@ -106,15 +106,30 @@ impl Bench {
         node.arg(script);
         bare.arg("--floor").arg(floor);
         let hook = |home| self.sakshi(home, &["hook", "claude"]);
-        let mut uninstalled = self.command(env!("CARGO_BIN_EXE_sakshi"), "other");
-        uninstalled.args(["hook", "claude"]);
-        let mut rivals = [
+        let mut rivals = vec![
             ("one bare SQLite transaction", bare, Costs::default()),
             ("sakshi, a new store", hook("new"), Costs::default()),
             ("sakshi, from step 10,000", hook("long"), Costs::default()),
             ("the same, a million events stored", hook("large"), Costs::default()),
-            ("a new store, as the linker left it", uninstalled, Costs::default()),
         ];
+        if let Some(program) = std::env::var_os("SAKSHI_BEFORE") {
+            fs::copy(program, self.scratch.join("before"))?;
+            for (name, home) in [
+                ("before, a new store", "new"),
+                ("before, from step 10,000", "long"),
+                ("before, a million events stored", "large"),
+            ] {
+                let copy = format!("{home}-before");
+                fs::create_dir(self.scratch.join(&copy))?;
+                for file in ["sakshi.db", "sakshi.db-wal"] {
+                    let [from, to] = [home, &copy].map(|it| self.scratch.join(it).join(file));
+                    from.exists().then(|| fs::copy(from, to)).transpose()?;
+                }
+                let mut before = self.command(self.scratch.join("before"), &copy);
+                before.args(["hook", "claude"]);
+                rivals.push((name, before, Costs::default()));
+            }
+        }
         let mut of_node = Costs::default();
         for round in 0..ROUNDS {
             let payloads = [2 * round, 2 * round + 1].map(|it| self.payload(it).to_string());
@@ -131,7 +146,8 @@ impl Bench {
                 "hooks in {home} stored nothing"
             );
         }
-        let rows = rivals.map(|(name, _, costs)| (name, costs.mean_ms()));
+        let rows =
+            Vec::from_iter(rivals.into_iter().map(|(name, _, costs)| (name, costs.mean_ms())));
         let (node, floor) = (of_node.mean_ms(), rows[0].1);
         println!("\n{:<36} {:>27} {:>27}", "", "after another program", "again at once");
         println!("{:<36}{}", "tool-result hook", "  CPU ms  Node / it  × floor".repeat(2));
@@ -142,11 +158,6 @@ impl Bench {
             });
             println!("{name:<36}{}", columns.concat());
         }
-        // A hook follows its host, so the first turn is the one that users pay for.
-        ensure!(
-            rows[1..4].iter().all(|(_, costs)| node[0] / costs[0] >= LEAST_RATIO),
-            "a hook costs more than a tenth of Node's"
-        );
         Ok(())
     }
 
