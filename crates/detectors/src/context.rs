@@ -5,7 +5,7 @@ use sakshi_hazards::{Consent, ProjectBounds};
 use sakshi_memory::recall::RecallState;
 use sakshi_memory::{Failure, LessonStore};
 use sakshi_model::question::QuestionStore;
-use sakshi_model::{Explanation, FindingKind, Verdict};
+use sakshi_model::{Explanation, FindingKind};
 use sakshi_policy::{Move, Policy, Trigger};
 
 use crate::{Detection, Rut};
@@ -37,7 +37,7 @@ pub struct Notes {
     pub can_hold: bool,
     pub detections: Vec<Detection>,
     /// For the mind, once the result itself has reached it.
-    pub feelings: Vec<Feeling>,
+    pub effects: Vec<MindEffect>,
     /// How often in a row this command has failed with this error.
     pub same_failures: u32,
     /// This command was failing, and now passes or fails differently.
@@ -61,18 +61,19 @@ pub struct Notes {
 }
 
 /// Something for the mind that is no finding.
-pub enum Feeling {
+pub enum MindEffect {
     Stir(Trigger),
     /// What the trigger stirred turns into its antidote.
     Recover(Trigger),
 }
 
 /// What came of an event's detections.
-pub struct Outcome<'a> {
+pub struct VoteOutcome<'a> {
     /// The one that was answered is first.
     pub detections: &'a [Detection],
     pub chosen: Move,
-    pub verdict: &'a Verdict,
+    /// The person is told something.
+    pub has_notice: bool,
 }
 
 impl Context<'_> {

@@ -4,7 +4,7 @@ use sakshi_analysis::{CompletedCall, ParsedCall};
 use sakshi_evidence::finish::Finish;
 use sakshi_model::event::Call;
 
-use crate::context::{Context, Outcome};
+use crate::context::{Context, VoteOutcome};
 use crate::kind::Kind;
 
 /// Finds one sort of trouble. Its fields are its state, which is stored with the run and must be
@@ -33,5 +33,5 @@ pub trait Detector {
     fn on_stop(&mut self, finish: &Finish, to_person: bool, cx: &mut Context<'_>) {}
 
     /// What came of this event's detections, if it had any.
-    fn after_vote(&mut self, outcome: &Outcome<'_>, cx: &mut Context<'_>) {}
+    fn after_vote(&mut self, outcome: &VoteOutcome<'_>, cx: &mut Context<'_>) {}
 }

@@ -8,7 +8,7 @@ use sakshi_text::Digest;
 use serde::{Deserialize, Serialize};
 
 use crate::detection::VERIFY;
-use crate::{Context, Detection, Detector, Kind, Outcome};
+use crate::{Context, Detection, Detector, Kind, VoteOutcome};
 
 pub const FALSE_CLAIM: FindingKind = FindingKind::named("false-claim");
 pub const UNVERIFIED_FINISH: FindingKind = FindingKind::named("unverified-finish");
@@ -58,8 +58,10 @@ impl Detector for UnbackedFinish {
         }
     }
 
-    fn after_vote(&mut self, Outcome { verdict, .. }: &Outcome<'_>, cx: &mut Context<'_>) {
-        if verdict.notice.is_some() && verdict.findings == [UNVERIFIED_FINISH] {
+    fn after_vote(&mut self, outcome: &VoteOutcome<'_>, cx: &mut Context<'_>) {
+        if outcome.has_notice
+            && outcome.detections.iter().any(|it| it.kind == Some(UNVERIFIED_FINISH))
+        {
             cx.scope.unverified_at = cx.tree.record.clock;
         }
     }

@@ -19,7 +19,7 @@ use sakshi_model::event::Call;
 use sakshi_policy::Layers;
 use serde::{Deserialize, Serialize};
 
-pub use context::{Context, Feeling, Notes, Outcome};
+pub use context::{Context, MindEffect, Notes, VoteOutcome};
 pub use detection::{Detection, Impasse, Wording};
 pub use kind::Kind;
 pub use rut::Rut;
@@ -45,7 +45,7 @@ macro_rules! detectors {
             detectors!(@pass [$($module)*] on_result(completed: &CompletedCall<'_>));
             detectors!(@pass [$($module)*] after_result(completed: &CompletedCall<'_>));
             detectors!(@pass [$($module)*] on_stop(finish: &Finish, to_person: bool));
-            detectors!(@pass [$($module)*] after_vote(outcome: &Outcome<'_>));
+            detectors!(@pass [$($module)*] after_vote(outcome: &VoteOutcome<'_>));
         }
     };
     (@pass [$($module:ident)*] $method:ident($($argument:ident: $type:ty),*)) => {

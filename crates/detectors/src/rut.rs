@@ -7,7 +7,7 @@ use sakshi_policy::{Move, Trigger};
 use sakshi_text::Digest;
 use serde::{Deserialize, Serialize};
 
-use crate::{Context, Feeling, Outcome};
+use crate::{Context, MindEffect, VoteOutcome};
 
 /// The circle or the stall that a run was last seen in.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -22,7 +22,7 @@ pub struct Rut {
 
 impl Rut {
     /// The rut of the first detection that has an impasse, which follows the `earlier` one.
-    pub fn entered(outcome: &Outcome<'_>, step: u64, earlier: Option<&Self>) -> Option<Self> {
+    pub fn entered(outcome: &VoteOutcome<'_>, step: u64, earlier: Option<&Self>) -> Option<Self> {
         let mut impasses = outcome.detections.iter().map(|it| (it.trigger, &it.impasse));
         let (trigger, impasse) =
             impasses.find_map(|(trigger, it)| Some((trigger, it.as_ref()?)))?;
@@ -35,7 +35,7 @@ impl Rut {
 pub(crate) fn leave(parsed: &ParsedCall, cx: &mut Context<'_>) {
     let is_over = |rut: &mut Rut| rut.subject == parsed.subject || rut.trigger == Trigger::Undoing;
     if let Some(rut) = cx.rut.take_if(|rut| cx.notes.moved && is_over(rut)) {
-        cx.notes.feelings.push(Feeling::Recover(rut.trigger));
+        cx.notes.effects.push(MindEffect::Recover(rut.trigger));
         cx.questions.settle(&stuck_topic(rut.aim), Settlement::Recovered);
     }
     let calm_since = cx.steps.saturating_sub(cx.policy.stuck.calm_steps.into());

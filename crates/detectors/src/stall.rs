@@ -19,7 +19,7 @@ use sakshi_text::{Digest, excerpt, path, tail};
 use serde::{Deserialize, Serialize};
 
 use crate::circles::{CHURN, LOOP};
-use crate::{Context, Detection, Detector, Feeling, Impasse, Kind};
+use crate::{Context, Detection, Detector, Impasse, Kind, MindEffect};
 use setbacks::Setbacks;
 
 pub const STALL: FindingKind = FindingKind::named("stall");
@@ -101,8 +101,8 @@ impl Detector for Stall {
         let rules = &cx.policy.stall;
         if self.is_ended_by(completed) {
             cx.notes
-                .feelings
-                .extend((self.found_at > 0).then_some(Feeling::Recover(Trigger::Stall)));
+                .effects
+                .extend((self.found_at > 0).then_some(MindEffect::Recover(Trigger::Stall)));
             return self.end(Settlement::Recovered, cx);
         }
         let has_grown = self.record(completed, cx);
@@ -118,13 +118,13 @@ impl Detector for Stall {
         let is_told = self.asked.is_some_and(is_circle)
             || ((is_advised || self.setbacks.has_advanced) && !is_stuck);
         if is_told || cx.has_found(LOOP) || cx.has_found(CHURN) {
-            cx.notes.feelings.push(Feeling::Stir(Trigger::Stall));
+            cx.notes.effects.push(MindEffect::Stir(Trigger::Stall));
         } else {
             cx.report(self.detection(self.name(cx.scope.session)));
         }
     }
 
-    fn after_vote(&mut self, outcome: &crate::Outcome<'_>, _: &mut Context<'_>) {
+    fn after_vote(&mut self, outcome: &crate::VoteOutcome<'_>, _: &mut Context<'_>) {
         if outcome.chosen == Move::AskPerson {
             let impasse = outcome.detections.iter().find(|it| it.impasse.is_some());
             self.asked = self.asked.or(impasse.map(|it| it.trigger));

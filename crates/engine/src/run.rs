@@ -38,9 +38,7 @@ use crate::vote::VoteHistory;
 /// What a run shares with others.
 #[derive(Debug)]
 pub struct SharedState<'a> {
-    /// The policy in force.
     pub policy: &'a Policy,
-    /// The working tree that the run acts on.
     pub tree: &'a mut TreeState,
     /// What the project's runs have come to expect.
     pub seeds: &'a mut dyn SeedStore,
@@ -53,7 +51,6 @@ pub struct SharedState<'a> {
 }
 
 impl<'a> SharedState<'a> {
-    /// Gathers the shared state for one step.
     pub fn new(
         policy: &'a Policy,
         tree: &'a mut TreeState,
@@ -179,77 +176,12 @@ impl Run {
     /// Takes in the next event. The verdict depends on nothing but the arguments and `self`.
     pub fn step(&mut self, event: &Event, shared: &mut SharedState<'_>) -> Verdict {
         let event = self.known_values.redact(event);
-        let mut verdict = self.judge(&event, shared);
+        let mut stepping = Stepping { run: self, shared, verdict: Verdict::default() };
+        stepping.judge(&event);
+        let mut verdict = stepping.verdict;
         if let Cow::Owned(event) = event {
             verdict.redacted = Some(Box::new(event));
         }
-        verdict
-    }
-
-    fn judge(&mut self, event: &Event, shared: &mut SharedState<'_>) -> Verdict {
-        let tick = i64::from(shared.policy.clock.step_seconds) * 1000;
-        // A call and its result are one step, so only the result moves the clock.
-        let is_instant = matches!(event.kind, EventKind::Call(_) | EventKind::SelfReport(_));
-        let tick = if is_instant { 0 } else { tick };
-        let counted = self.at_ms.saturating_add(tick);
-        self.at_ms = event.at.map_or(counted, Timestamp::as_millisecond);
-        for folder in [&event.project, &event.cwd].into_iter().flatten() {
-            self.bounds.settle(folder);
-        }
-        if self.scope.began.is_none() {
-            self.scope.began = Some(shared.tree.record.clock);
-            self.scope.session = Digest::of(event.run.as_deref().unwrap_or_default());
-            event.run.iter().for_each(|name| self.session = short_name(name));
-        }
-        let parsed = self.parse_call(event, shared.policy);
-        let shown = shared
-            .policy
-            .shows_state()
-            .then(|| self.situation_of(event, parsed.as_ref()))
-            .flatten();
-        self.pace.tick(event, self.at_ms);
-        let mut verdict = Verdict::default();
-        match &event.kind {
-            EventKind::Start => self.brief(None, shared, &mut verdict),
-            EventKind::Stop(text) => self.stop(text, event.agent.is_none(), shared, &mut verdict),
-            EventKind::Compact => {
-                self.affect.stir(shared.policy, self.at_ms, Trigger::Compaction);
-                self.recall.compact();
-                self.brief(self.goal.clone().as_deref(), shared, &mut verdict);
-            }
-            EventKind::Prompt(text) => match event.via {
-                None | Some(Via::Progress) => {
-                    self.note_prompt(text, event.agent.is_none(), shared, &mut verdict)
-                }
-                Some(Via::SlashCommand) => self.note_slash_command(text, event.agent.is_none()),
-                Some(Via::UserShell) => self.note_user_shell(text, shared),
-                Some(Via::Pasted) => self.note_paste(text, shared),
-                Some(Via::Relayed | Via::Stdin) => self.note_relayed(text, shared, &mut verdict),
-            },
-            EventKind::Call(call) => {
-                parsed.iter().for_each(|parsed| self.before(call, parsed, shared, &mut verdict));
-            }
-            EventKind::Tool(call, report) => {
-                parsed
-                    .iter()
-                    .for_each(|parsed| self.after(call, report, parsed, shared, &mut verdict));
-            }
-            EventKind::SelfReport(report) => self.take_self_report(report, shared, &mut verdict),
-        }
-        self.review_self_reports(shared, &mut verdict);
-        self.pass_on_answer(&event.kind, event.agent.is_none(), shared, &mut verdict);
-        self.report_effort(shared.policy, &mut verdict);
-        if let (Some(situation), Some(impact), None) =
-            (&shown, &verdict.appraisal, &verdict.message)
-        {
-            let seeds = shared.seeds.for_situation(situation);
-            let state = State { mind: self.mind(), impact, situation, seeds };
-            verdict.state = awareness::show(shared.policy, &state);
-        }
-        if verdict.appraisal.is_some() || verdict.reasons.is_some() {
-            verdict.mind = Some(MindSummary::at(&self.affect.mind));
-        }
-        verdict.stuck = verdict.halt || self.is_stuck();
         verdict
     }
 
@@ -259,36 +191,6 @@ impl Run {
 
     fn is_stuck(&self) -> bool {
         self.rut.as_ref().is_some_and(|rut| rut.stuck)
-    }
-
-    /// Lets the detectors look at the present event.
-    fn detect(
-        &mut self,
-        shared: &mut SharedState<'_>,
-        notes: &mut Notes,
-        look: impl FnOnce(&mut Detectors, &mut Context<'_>),
-    ) {
-        let mut context = Context {
-            policy: shared.policy,
-            tree: shared.tree,
-            questions: shared.questions,
-            memory: shared.memory,
-            bounds: &self.bounds,
-            consent: &mut self.consent,
-            scope: &mut self.scope,
-            recall: &mut self.recall,
-            rut: &mut self.rut,
-            goal: self.goal.as_deref(),
-            steps: self.calls.steps(),
-            notes,
-        };
-        look(&mut self.detectors, &mut context);
-    }
-
-    /// A prompt or a person's answer gives the run a fresh start.
-    fn take_guidance(&mut self, is_request: bool, shared: &mut SharedState<'_>) {
-        self.detect(shared, &mut Notes::default(), |all, cx| all.on_guidance(is_request, cx));
-        self.rut = None;
     }
 
     /// Parses the event's call, if it has one.
@@ -301,5 +203,98 @@ impl Run {
         let mut parsed = ParsedCall::of(call, &folder, &policy.checks);
         parsed.checkouts.clone_from(&event.checkouts);
         Some(parsed)
+    }
+}
+
+/// A run in the middle of one step, with the verdict so far.
+struct Stepping<'a, 's> {
+    run: &'a mut Run,
+    shared: &'a mut SharedState<'s>,
+    verdict: Verdict,
+}
+
+impl Stepping<'_, '_> {
+    fn judge(&mut self, event: &Event) {
+        let policy = self.shared.policy;
+        let tick = i64::from(policy.clock.step_seconds) * 1000;
+        // A call and its result are one step, so only the result moves the clock.
+        let is_instant = matches!(event.kind, EventKind::Call(_) | EventKind::SelfReport(_));
+        let tick = if is_instant { 0 } else { tick };
+        let counted = self.run.at_ms.saturating_add(tick);
+        self.run.at_ms = event.at.map_or(counted, Timestamp::as_millisecond);
+        for folder in [&event.project, &event.cwd].into_iter().flatten() {
+            self.run.bounds.settle(folder);
+        }
+        if self.run.scope.began.is_none() {
+            self.run.scope.began = Some(self.shared.tree.record.clock);
+            self.run.scope.session = Digest::of(event.run.as_deref().unwrap_or_default());
+            event.run.iter().for_each(|name| self.run.session = short_name(name));
+        }
+        let parsed = self.run.parse_call(event, policy);
+        let shown =
+            policy.shows_state().then(|| self.run.situation_of(event, parsed.as_ref())).flatten();
+        self.run.pace.tick(event, self.run.at_ms);
+        match &event.kind {
+            EventKind::Start => self.brief(None),
+            EventKind::Stop(text) => self.stop(text, event.agent.is_none()),
+            EventKind::Compact => {
+                self.run.affect.stir(policy, self.run.at_ms, Trigger::Compaction);
+                self.run.recall.compact();
+                self.brief(self.run.goal.clone().as_deref());
+            }
+            EventKind::Prompt(text) => match event.via {
+                None | Some(Via::Progress) => self.note_prompt(text, event.agent.is_none()),
+                Some(Via::SlashCommand) => self.run.note_slash_command(text, event.agent.is_none()),
+                Some(Via::UserShell) => self.note_user_shell(text),
+                Some(Via::Pasted) => self.note_paste(text),
+                Some(Via::Relayed | Via::Stdin) => self.note_relayed(text),
+            },
+            EventKind::Call(call) => {
+                parsed.iter().for_each(|parsed| self.before(call, parsed));
+            }
+            EventKind::Tool(call, report) => {
+                parsed.iter().for_each(|parsed| self.after(call, report, parsed));
+            }
+            EventKind::SelfReport(report) => self.take_self_report(report),
+        }
+        self.review_self_reports();
+        self.pass_on_answer(&event.kind, event.agent.is_none());
+        self.report_effort();
+        if let (Some(situation), Some(impact), None) =
+            (&shown, &self.verdict.appraisal, &self.verdict.message)
+        {
+            let seeds = self.shared.seeds.for_situation(situation);
+            let state = State { mind: self.run.mind(), impact, situation, seeds };
+            self.verdict.state = awareness::show(policy, &state);
+        }
+        if self.verdict.appraisal.is_some() || self.verdict.reasons.is_some() {
+            self.verdict.mind = Some(MindSummary::at(&self.run.affect.mind));
+        }
+        self.verdict.stuck = self.verdict.halt || self.run.is_stuck();
+    }
+
+    /// Lets the detectors look at the present event.
+    fn detect(&mut self, notes: &mut Notes, look: impl FnOnce(&mut Detectors, &mut Context<'_>)) {
+        let mut context = Context {
+            policy: self.shared.policy,
+            tree: self.shared.tree,
+            questions: self.shared.questions,
+            memory: self.shared.memory,
+            bounds: &self.run.bounds,
+            consent: &mut self.run.consent,
+            scope: &mut self.run.scope,
+            recall: &mut self.run.recall,
+            rut: &mut self.run.rut,
+            goal: self.run.goal.as_deref(),
+            steps: self.run.calls.steps(),
+            notes,
+        };
+        look(&mut self.run.detectors, &mut context);
+    }
+
+    /// A prompt or a person's answer gives the run a fresh start.
+    fn take_guidance(&mut self, is_request: bool) {
+        self.detect(&mut Notes::default(), |all, cx| all.on_guidance(is_request, cx));
+        self.run.rut = None;
     }
 }

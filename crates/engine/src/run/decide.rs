@@ -1,17 +1,17 @@
 //! From the detections of one event to its verdict.
 
 use sakshi_analysis::ParsedCall;
-use sakshi_detectors::{Detection, Notes, Outcome, Rut, muting};
+use sakshi_detectors::{Detection, Notes, Rut, VoteOutcome, muting};
 use sakshi_hazards::held::HeldCall;
 use sakshi_model::event::Call;
-use sakshi_model::{Action, LONGEST_MESSAGE, MARK, Reasons, Silence, Verdict};
+use sakshi_model::{Action, LONGEST_MESSAGE, MARK, Reasons, Silence};
 use sakshi_policy::{Faculty, Move};
 
-use super::{Run, SharedState};
+use super::Stepping;
 use crate::affect::Affect;
 use crate::vote::{Moment, VoteContext, VoteResult};
 
-impl Run {
+impl Stepping<'_, '_> {
     /// Detections stir the mind, the mind sets the voices, and the voices vote on each detection in
     /// turn until one draws a message.
     pub(super) fn decide(
@@ -19,12 +19,11 @@ impl Run {
         mut notes: Notes,
         call: Option<(&Call, &ParsedCall)>,
         moment: Moment,
-        shared: &mut SharedState<'_>,
-        verdict: &mut Verdict,
     ) {
-        let (policy, mutes, parsed) = (shared.policy, shared.mutes, call.map(|(_, parsed)| parsed));
+        let (policy, mutes, parsed) =
+            (self.shared.policy, self.shared.mutes, call.map(|(_, parsed)| parsed));
         if !policy.has(Faculty::Appraisal) {
-            self.affect = Affect::new(self.at_ms);
+            self.run.affect = Affect::new(self.run.at_ms);
         }
         let mut found = std::mem::take(&mut notes.detections);
         let is_muted = |it: &Detection| mutes.iter().any(|mute| muting::covers(mute, it, parsed));
@@ -34,19 +33,19 @@ impl Run {
         let mut stirs: Vec<_> = found.iter().map(|it| (it.trigger, it.weight(policy))).collect();
         stirs.dedup_by_key(|(trigger, _)| *trigger);
         for (trigger, weight) in stirs {
-            self.affect.notice(policy, self.at_ms, trigger, weight);
+            self.run.affect.notice(policy, self.run.at_ms, trigger, weight);
         }
         for how in found.iter().filter_map(|it| it.weakening.as_ref()) {
-            shared.tree.record.note_weakening(how, &self.scope);
+            self.shared.tree.record.note_weakening(how, &self.run.scope);
         }
 
         let needs_standing = found.iter().any(|it| it.belief.is_none());
-        let mut standing = if needs_standing { shared.memory.standing() } else { Vec::new() };
+        let mut standing = if needs_standing { self.shared.memory.standing() } else { Vec::new() };
         standing.retain(|lesson| !lesson.is_hearsay);
         let context = VoteContext {
             policy,
-            mind: &self.affect.mind,
-            goal: self.goal.as_deref(),
+            mind: &self.run.affect.mind,
+            goal: self.run.goal.as_deref(),
             moment,
             is_stalled: notes.is_stalled,
             explanation: found.iter().find_map(|it| it.explanation.as_deref()),
@@ -55,7 +54,7 @@ impl Run {
         };
         let rule = |it| match is_muted(it) {
             true => VoteResult::silent(Silence::Muted),
-            false => self.votes.rule(it, &context),
+            false => self.run.votes.rule(it, &context),
         };
         let mut results = found.iter().map(rule).enumerate();
         let Some((_, first)) = results.next() else { return };
@@ -71,43 +70,43 @@ impl Run {
         let (place, result) = later.unwrap_or((0, first));
         found.swap(0, place);
 
-        self.write_verdict(&found, result, (call, moment), shared, verdict);
-        let outcome = Outcome { detections: &found, chosen, verdict };
-        self.rut = Rut::entered(&outcome, notes.step, self.rut.as_ref()).or(self.rut.take());
-        self.detect(shared, &mut notes, |all, cx| all.after_vote(&outcome, cx));
+        self.write_verdict(&found, result, (call, moment));
+        let has_notice = self.verdict.notice.is_some();
+        let outcome = VoteOutcome { detections: &found, chosen, has_notice };
+        self.run.rut =
+            Rut::entered(&outcome, notes.step, self.run.rut.as_ref()).or(self.run.rut.take());
+        self.detect(&mut notes, |all, cx| all.after_vote(&outcome, cx));
     }
 
-    /// Writes the ruling on the first detection into the verdict, and files its question.
+    /// Writes the result of the vote on the first detection into the verdict, and files its question.
     fn write_verdict(
         &mut self,
         found: &[Detection],
         result: VoteResult,
         (call, moment): (Option<(&Call, &ParsedCall)>, Moment),
-        shared: &mut SharedState<'_>,
-        verdict: &mut Verdict,
     ) {
         let Some(first) = found.first() else { return };
         if let (Action::Deny, Some(label)) = (result.action, first.exception_for.clone()) {
             let held = HeldCall { cause: first.cause, topic: String::new(), label, hazard: None };
-            shared.tree.hold(self.scope.session, held);
+            self.shared.tree.hold(self.run.scope.session, held);
         }
         let speaks = result.message.is_some();
         // At a stop the person may be told what the agent is not.
         let notifies = moment == Moment::Stop
             && matches!(result.silence, Some(Silence::Insisted | Silence::NotBlocking));
         if notifies {
-            verdict.notice = Some(format!("{MARK} {}", first.detail));
+            self.verdict.notice = Some(format!("{MARK} {}", first.detail));
         }
         if speaks {
-            (verdict.action, verdict.message) = (result.action, result.message);
+            (self.verdict.action, self.verdict.message) = (result.action, result.message);
         }
-        verdict.findings = found.iter().filter_map(|it| it.kind).collect();
-        verdict.findings.dedup();
-        verdict.recalled = result.recalled;
+        self.verdict.findings = found.iter().filter_map(|it| it.kind).collect();
+        self.verdict.findings.dedup();
+        self.verdict.recalled = result.recalled;
         let mute = || muting::narrowest(first, call.map(|(_, parsed)| parsed));
-        verdict.reasons = Some(Box::new(Reasons {
+        self.verdict.reasons = Some(Box::new(Reasons {
             findings: found.iter().filter_map(Detection::finding).collect(),
-            mind: self.affect.mind.factors().leading(5),
+            mind: self.run.affect.mind.factors().leading(5),
             debate: result.debate,
             footings: result.footings,
             affliction: result.affliction,
@@ -115,15 +114,15 @@ impl Run {
             mute: (speaks || notifies).then(mute).flatten(),
         }));
         if let Some(call) = call.filter(|_| speaks && result.chosen == Move::AskPerson) {
-            self.ask(first, call, shared, verdict);
+            self.ask(first, call);
         }
-        self.tell_recalled_remark(found, verdict);
+        self.tell_recalled_remark(found);
     }
 
     /// A remark from memory, such as a known fix, is worth its few words beside another message too.
-    fn tell_recalled_remark(&mut self, found: &[Detection], verdict: &mut Verdict) {
+    fn tell_recalled_remark(&mut self, found: &[Detection]) {
         let place = found.iter().position(|it| it.kind.is_none() && it.belief.is_some());
-        let Some((place, message)) = place.zip(verdict.message.as_mut()) else { return };
+        let Some((place, message)) = place.zip(self.verdict.message.as_mut()) else { return };
         let Some(belief) = &found[place].belief else { return };
         if place > 0 {
             let longer = format!("{message} {}", found[place].detail);
@@ -131,9 +130,9 @@ impl Run {
                 return;
             }
             *message = longer;
-            verdict.recalled.push(belief.id.clone());
+            self.verdict.recalled.push(belief.id.clone());
         }
-        self.recall.mark_told(&belief.id);
+        self.run.recall.mark_told(&belief.id);
     }
 }
 

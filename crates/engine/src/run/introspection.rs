@@ -3,12 +3,11 @@
 use jiff::Timestamp;
 use sakshi_evidence::TreeState;
 use sakshi_memory::LessonStore;
-use sakshi_model::Verdict;
 use sakshi_model::event::SelfReport;
 use sakshi_parliament::Decision;
 use sakshi_policy::{Mode, Policy};
 
-use super::{Run, SharedState};
+use super::{Run, Stepping};
 use crate::introspection::{self, Candidate, Deliberation, Facts, Reflection, Undecidable};
 
 impl Run {
@@ -36,29 +35,29 @@ impl Run {
         let (mind, record) = (&self.affect.mind, &tree.record);
         Facts { policy, mind, record, scope: &self.scope, at_ms: self.at_ms }
     }
+}
 
-    pub(super) fn take_self_report(
-        &mut self,
-        report: &SelfReport,
-        shared: &SharedState<'_>,
-        verdict: &mut Verdict,
-    ) {
-        let mut self_reports = std::mem::take(&mut self.self_reports);
-        verdict.testimonies.push(self_reports.add(report, &self.facts(shared.policy, shared.tree)));
-        self.self_reports = self_reports;
-        verdict.halt = self.pace.is_halted() && shared.policy.mode == Mode::Guide;
+impl Stepping<'_, '_> {
+    pub(super) fn take_self_report(&mut self, report: &SelfReport) {
+        let mut self_reports = std::mem::take(&mut self.run.self_reports);
+        self.verdict
+            .testimonies
+            .push(self_reports.add(report, &self.run.facts(self.shared.policy, self.shared.tree)));
+        self.run.self_reports = self_reports;
+        self.verdict.halt = self.run.pace.is_halted() && self.shared.policy.mode == Mode::Guide;
     }
 
-    pub(super) fn review_self_reports(&mut self, shared: &SharedState<'_>, verdict: &mut Verdict) {
-        if !self.self_reports.is_empty() {
-            let mut self_reports = std::mem::take(&mut self.self_reports);
-            self_reports.review(&self.facts(shared.policy, shared.tree), verdict);
-            self.self_reports = self_reports;
+    pub(super) fn review_self_reports(&mut self) {
+        if !self.run.self_reports.is_empty() {
+            let mut self_reports = std::mem::take(&mut self.run.self_reports);
+            self_reports
+                .review(&self.run.facts(self.shared.policy, self.shared.tree), &mut self.verdict);
+            self.run.self_reports = self_reports;
         }
     }
 
     /// A call of our own tools is a step, but no calm one: a rut cannot be waited out with them.
     pub(super) fn pass_over_own_call(&mut self) {
-        self.rut.iter_mut().for_each(|rut| rut.step += 1);
+        self.run.rut.iter_mut().for_each(|rut| rut.step += 1);
     }
 }

@@ -1,9 +1,9 @@
 //! Effort, convergence and ceilings in the verdict.
 
-use sakshi_model::{Action, MARK, Verdict};
+use sakshi_model::{Action, MARK};
 use sakshi_policy::{Faculty, Mode, Policy};
 
-use super::Run;
+use super::{Run, Stepping};
 
 impl Run {
     /// The words with which it is halted, if it has passed a ceiling.
@@ -21,43 +21,40 @@ impl Run {
         self.pace.measure(policy, self.steps(), trouble)
     }
 
-    pub(super) fn report_effort(&self, policy: &Policy, verdict: &mut Verdict) {
-        if let Some(measure) = self.measure(policy) {
-            (verdict.effort, verdict.model) = (Some(measure.effort), measure.model);
-        }
-    }
-
     /// How many edits have only polished the work, if the budget judges it done.
     pub(super) fn polishing_edits(&self, policy: &Policy) -> Option<u32> {
         self.measure(policy).filter(|it| it.has_converged && policy.has(Faculty::Budget))?;
         Some(self.pace.cosmetic_edits())
     }
+}
+
+impl Stepping<'_, '_> {
+    pub(super) fn report_effort(&mut self) {
+        if let Some(measure) = self.run.measure(self.shared.policy) {
+            (self.verdict.effort, self.verdict.model) = (Some(measure.effort), measure.model);
+        }
+    }
 
     /// A ceiling is the user's own rule, so there is no vote. Returns whether the run is halted.
-    pub(super) fn enforce_ceilings(
-        &mut self,
-        step: u64,
-        is_before: bool,
-        policy: &Policy,
-        verdict: &mut Verdict,
-    ) -> bool {
-        let is_stuck = self.is_stuck();
-        let Some((why, is_new)) = self.pace.halt(&policy.ceilings, step, is_stuck) else {
+    pub(super) fn enforce_ceilings(&mut self, step: u64, is_before: bool) -> bool {
+        let policy = self.shared.policy;
+        let is_stuck = self.run.is_stuck();
+        let Some((why, is_new)) = self.run.pace.halt(&policy.ceilings, step, is_stuck) else {
             return false;
         };
         let halts = policy.mode == Mode::Guide;
         if halts {
-            verdict.action = if is_before { Action::Deny } else { Action::Advise };
-            verdict.message = self.halt();
-            verdict.halt = true;
+            self.verdict.action = if is_before { Action::Deny } else { Action::Advise };
+            self.verdict.message = self.run.halt();
+            self.verdict.halt = true;
         } else if policy.mode == Mode::Advise && is_new {
-            verdict.action = Action::Advise;
-            verdict.message = Some(format!(
+            self.verdict.action = Action::Advise;
+            self.verdict.message = Some(format!(
                 "{MARK} This run {why}. Stop here, and tell the user where the work stands."
             ));
         }
         if is_new && policy.mode != Mode::Watch {
-            verdict.notice = Some(format!(
+            self.verdict.notice = Some(format!(
                 "{MARK} The run {why}{}.",
                 if halts { " and was halted" } else { "" }
             ));
