@@ -44,17 +44,13 @@ pub fn read(input: &str, output: &str) -> Vec<ToolAnswer> {
         let words = filed.map(words_of).or_else(|| quoted_answer(output, question))?;
         let words = head(words.trim(), LONGEST_ANSWER);
         let options = asked["options"].as_array().into_iter().flatten();
-        let chosen: Vec<_> = options
-            .filter(|it| it["label"].as_str().is_some_and(|label| is_chosen(label, words)))
-            .collect();
+        let is_picked = |it: &&Value| it["label"].as_str().is_some_and(|it| is_chosen(it, words));
+        let chosen: Vec<_> = options.filter(is_picked).collect();
+        let descriptions = chosen.iter().filter_map(|it| it["description"].as_str());
         Some(ToolAnswer {
             question: question.to_owned(),
             words: words.replace("(Recommended)", "").trim().to_owned(),
-            descriptions: chosen
-                .iter()
-                .filter_map(|it| it["description"].as_str())
-                .map(String::from)
-                .collect(),
+            descriptions: descriptions.map(String::from).collect(),
             is_typed: chosen.is_empty(),
         })
     };

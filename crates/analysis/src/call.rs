@@ -20,7 +20,6 @@ const LONGEST_INPUT: usize = 1 << 20;
 /// Each command and each path of a call repeats it.
 const LONGEST_FOLDER: usize = 4 << 10;
 
-/// A call, understood.
 #[derive(Debug)]
 pub struct ParsedCall {
     pub tool: Tool,
@@ -126,10 +125,8 @@ impl ParsedCall {
         self.is_partial = is_partial || sakshi_shell::hides_commands(line, documents);
 
         let essential = self.commands.iter().filter(|(command, role)| is_essential(command, *role));
-        self.identity = essential
-            .map(|(command, _)| command.digest())
-            .reduce(Digest::with)
-            .unwrap_or(self.exact);
+        let digests = essential.map(|(command, _)| command.digest());
+        self.identity = digests.reduce(Digest::with).unwrap_or(self.exact);
         let ranked = self.commands.iter().enumerate();
         self.main =
             ranked.max_by_key(|(_, (command, role))| rank(command, *role)).map(|(at, _)| at);
@@ -159,6 +156,11 @@ impl ParsedCall {
 
     pub fn folder(&self) -> &str {
         &self.folder
+    }
+
+    /// A shell call's commands, without their roles.
+    pub fn each_command(&self) -> impl DoubleEndedIterator<Item = &Command> + Clone {
+        self.commands.iter().map(|(command, _)| command)
     }
 
     pub fn main_command(&self) -> Option<&Command> {
@@ -200,7 +202,7 @@ impl ParsedCall {
     }
 
     pub fn starts_job(&self) -> bool {
-        self.commands.iter().any(|(command, _)| role::starts_job(command))
+        self.each_command().any(role::starts_job)
     }
 
     /// The key under which experience of this kind of call is kept.
@@ -219,10 +221,7 @@ impl ParsedCall {
             (Some(command), _) => {
                 // Flag values and inline code would make every call a new situation.
                 let plain = command.operands().filter(|word| !word.contains([' ', '\n', '=']));
-                std::iter::once(command.program())
-                    .chain(plain.take(2))
-                    .collect::<Vec<_>>()
-                    .join(" ")
+                Vec::from_iter(std::iter::once(command.program()).chain(plain.take(2))).join(" ")
             }
             (None, Tool::Read | Tool::Edit) => self.label.clone(),
             (None, Tool::Search) => "tool".to_owned(),
@@ -233,12 +232,10 @@ impl ParsedCall {
 }
 
 fn is_reporting_flag(arg: &str) -> bool {
+    const FLAGS: &str = "--verbose --quiet --tb --color --no-header --nocapture --bail --";
     let letters = arg.strip_prefix('-').filter(|letters| !letters.is_empty());
     letters.is_some_and(|letters| letters.bytes().all(|letter| b"vqxs".contains(&letter)))
-        || among(
-            until(arg, b'='),
-            "--verbose --quiet --tb --color --no-header --nocapture --bail --",
-        )
+        || among(until(arg, b'='), FLAGS)
 }
 
 /// Whether nothing in a command's here-document would be looked into, however short it were.
@@ -275,13 +272,12 @@ fn is_own_tool(input: &str) -> bool {
 
 /// Other tools are known only by name.
 fn role_of_other_tool(input: &str) -> Role {
+    const READING: &[&str] =
+        &["todo", "plan", "think", "fetch", "search", "read", "list", "get", "view"];
     let name = head(input, 200).split_whitespace().next().unwrap_or_default().to_ascii_lowercase();
     if contains_any(&name, &["output", "poll", "wait", "sleep", "stdin", "monitor", "status"]) {
         Role::Wait
-    } else if contains_any(
-        &name,
-        &["todo", "plan", "think", "fetch", "search", "read", "list", "get", "view"],
-    ) {
+    } else if contains_any(&name, READING) {
         Role::Read
     } else {
         Role::Run

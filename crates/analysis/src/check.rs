@@ -2,13 +2,14 @@
 
 mod exits;
 mod filters;
+mod judging;
 mod masking;
-mod plumbing;
 mod results;
+mod routing;
 #[cfg(test)]
 mod tests;
-mod turn;
 
+use sakshi_checks::Shown;
 pub use sakshi_checks::{Check, CheckKind, Gap, Outcome, Purpose};
 use sakshi_policy::CheckRules;
 use sakshi_shell::{Command, git_words};
@@ -16,14 +17,15 @@ use sakshi_text::{Digest, among};
 
 use crate::role::{self, Role};
 
-pub(crate) use exits::{Exits, Flow};
+pub(crate) use exits::{Flow, ShellRun};
 pub(crate) use masking::is_masked;
 pub(crate) use results::{CheckRun, read};
 
 /// What one check in a call has shown.
 #[derive(Debug, Clone, PartialEq)]
 pub struct CheckResult {
-    pub kind: CheckKind,
+    /// What its output says, with the names of failing tests fit to be quoted.
+    pub shown: Shown,
     /// The command without its pipe, fit to be quoted and run again.
     pub label: String,
     /// The runner and the folder: equal for any selection of one suite, and for the results of
@@ -35,18 +37,14 @@ pub struct CheckResult {
     pub is_launcher: bool,
     /// The files, packages, tests and filters that narrow it. Empty for the whole suite.
     pub selection: Vec<String>,
-    /// A plain script that printed nothing that a runner would.
-    pub ad_hoc: bool,
-    pub outcome: Outcome,
-    /// For a missing outcome only.
-    pub gap: Option<Gap>,
-    pub passed: Option<u32>,
-    pub failed: Option<u32>,
-    pub skipped: Option<u32>,
-    /// The first names of failing tests, fit to be quoted.
-    pub failing: Vec<String>,
-    /// The failure lies in a dependency, tool, service, permission, disk or network.
-    pub environmental: bool,
+}
+
+impl std::ops::Deref for CheckResult {
+    type Target = Shown;
+
+    fn deref(&self) -> &Shown {
+        &self.shown
+    }
 }
 
 /// A command that is a check, or that its output may show to be one.

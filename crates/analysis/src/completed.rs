@@ -17,7 +17,7 @@ pub struct CompletedCall<'a> {
     pub report: &'a Report,
     pub parsed: &'a ParsedCall,
     pub result: &'a ParsedResult,
-    /// It is the last word of a job that was reported as running.
+    /// It is the final result of a job that was reported as running.
     pub is_late: bool,
 }
 
@@ -64,9 +64,8 @@ pub fn took_effect(parsed: &ParsedCall, status: Status) -> bool {
     let changes = |role| matches!(role, Role::Change | Role::Run | Role::Check(CheckKind::Build));
     let mut roles = parsed.commands.iter().map(|(_, role)| *role).filter(|role| !role.only_looks());
     let sets_variables = parsed
-        .commands
-        .iter()
-        .any(|(command, _)| role::changes_shell(command) && command.program() != "cd");
+        .each_command()
+        .any(|command| role::changes_shell(command) && command.program() != "cd");
     match status {
         Status::NotRun => false,
         _ if sets_variables && parsed.check().is_some() => true,
@@ -78,9 +77,7 @@ pub fn took_effect(parsed: &ParsedCall, status: Status) -> bool {
                     && (parsed.check().is_some() || parsed.commands.len() > 1)
                     && parsed.role != Role::Change)
         }
-        _ if parsed.role == Role::Inert => {
-            parsed.commands.iter().any(|(command, _)| role::changes_shell(command))
-        }
+        _ if parsed.role == Role::Inert => parsed.each_command().any(role::changes_shell),
         _ => changes(parsed.role) || roles.any(changes) || !parsed.edits.is_empty(),
     }
 }

@@ -1,7 +1,7 @@
 //! What an edit took out and put in.
 
 use sakshi_model::event::Call;
-use sakshi_text::{among, contains_any, head, starts_with_any, until, words};
+use sakshi_text::{among, contains_any, difference, head, starts_with_any, until, words};
 
 use crate::ParsedCall;
 use crate::role::Role;
@@ -20,20 +20,11 @@ pub fn changes_only_prose(call: &Call, parsed: &ParsedCall) -> bool {
             !line.trim().is_empty() && (!is_comment(line.trim()) || is_directive(line))
         })
     }
-    let Some((old, new)) =
-        sides(call, parsed).filter(|(old, new)| parsed.edits.len() == 1 && old != new)
-    else {
-        return false;
-    };
+    let sides = sides(call, parsed).filter(|(old, new)| parsed.edits.len() == 1 && old != new);
+    let Some((old, new)) = sides else { return false };
     let (old, new): (Vec<_>, Vec<_>) = (code(&old).collect(), code(&new).collect());
-    let same_start = old.iter().zip(&new).take_while(|(old, new)| old == new).count();
-    let (old, new) = (&old[same_start..], &new[same_start..]);
-    let same_end =
-        old.iter().rev().zip(new.iter().rev()).take_while(|(old, new)| old == new).count();
-    [old, new]
-        .iter()
-        .map(|lines| &lines[..lines.len() - same_end])
-        .all(|lines| lines.is_empty() || reads_as_sentences(lines))
+    let changed: [_; 2] = difference(&old, &new).into();
+    changed.iter().all(|lines| lines.is_empty() || reads_as_sentences(lines))
 }
 
 /// Whether the call's one edit touches only prose or spacing.
@@ -42,9 +33,8 @@ pub fn is_cosmetic(call: &Call, parsed: &ParsedCall) -> bool {
     let indentation_counts =
         [".py", ".yml", ".yaml", ".hs", "Makefile"].iter().any(|it| edit.path.ends_with(it));
     let code = |text: &str| -> Vec<String> {
-        let lines = text
-            .lines()
-            .filter(|line| !is_comment(line.trim()) && !line.trim().starts_with("\"\"\""));
+        let is_prose = |line: &str| is_comment(line) || line.starts_with("\"\"\"");
+        let lines = text.lines().filter(|line| !is_prose(line.trim()));
         let bare = lines.map(|line| match line.rsplit_once(" # ").or(line.rsplit_once("; //")) {
             Some((code, comment)) if !comment.contains(['"', '\'']) => code,
             _ => line,
@@ -107,10 +97,8 @@ pub fn sides(call: &Call, parsed: &ParsedCall) -> Option<(String, String)> {
         };
         return Some((side('-'), side('+')));
     }
-    let (sed, _) = parsed
-        .commands
-        .iter()
-        .find(|(command, role)| command.program() == "sed" && *role == Role::Change)?;
+    let mut editors = parsed.commands.iter().filter(|(_, role)| *role == Role::Change);
+    let (sed, _) = editors.find(|(command, _)| command.program() == "sed")?;
     let script =
         sed.operands().find(|script| !script.is_empty())?.replace("\\n", "\n").replace('\\', "");
     let substitution = sakshi_shell::sed::substitution(&script);

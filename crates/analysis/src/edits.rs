@@ -103,10 +103,8 @@ pub fn of_command(command: &Command) -> Vec<Edit> {
         }
         "cp" | "mv" => {
             let is_backup = among(extension(command.operand(0)), "bak orig backup old");
-            files(
-                &mut command.operands().last().into_iter(),
-                if is_backup { Change::Restore } else { Change::Unknown },
-            )
+            let change = if is_backup { Change::Restore } else { Change::Unknown };
+            files(&mut command.operands().last().into_iter(), change)
         }
         "rm" => files(&mut command.operands().take(32), Change::Delete),
         "apply_patch" => of_patch(text.unwrap_or(command.operand(0)), folder),
@@ -124,11 +122,8 @@ pub fn of_command(command: &Command) -> Vec<Edit> {
                 restored(folder)
             }
             ("checkout" | "restore", rest) if !command.has("-b --staged") => {
-                let named = rest
-                    .iter()
-                    .map(String::as_str)
-                    .filter(|word| extension(word).starts_with(char::is_alphabetic));
-                files(&mut named.into_iter(), Change::Restore)
+                let is_file = |word: &&str| extension(word).starts_with(char::is_alphabetic);
+                files(&mut rest.iter().map(String::as_str).filter(is_file), Change::Restore)
             }
             _ => Vec::new(),
         },
@@ -143,11 +138,9 @@ pub fn of_command(command: &Command) -> Vec<Edit> {
 }
 
 fn asks_to_rewrite(arg: &str) -> bool {
-    arg.starts_with("--")
-        && among(
-            until(arg, b'='),
-            "--fix --write --snapshot-update --update-snapshots --updateSnapshot --autocorrect",
-        )
+    const FLAGS: &str =
+        "--fix --write --snapshot-update --update-snapshots --updateSnapshot --autocorrect";
+    arg.starts_with("--") && among(until(arg, b'='), FLAGS)
 }
 
 fn edit(folder: &str, path: &str, change: Change) -> Edit {
@@ -194,7 +187,7 @@ fn substitution(script: &str) -> Change {
     }
 }
 
-const PATCH_START: &str = "*** Begin Patch";
+pub(crate) const PATCH_START: &str = "*** Begin Patch";
 
 /// Codex's patch format.
 fn of_patch(patch: &str, folder: &str) -> Vec<Edit> {

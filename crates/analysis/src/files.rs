@@ -13,28 +13,23 @@ const PROGRAM_EXTENSIONS: &str = "py js jsx mjs cjs ts tsx mts cts vue svelte go
 /// Settings, data and styles, which a project's checks may or may not read.
 const DATA_EXTENSIONS: &str = "json jsonc yaml yml toml ini cfg conf xml plist properties env \
     lock sum mod css scss sass less html example";
+const MESSAGE_NAMES: &[&str] = &["commitmsg", "editmsg", "commitmessage", "prbody"];
 const INERT_NAMES: &str = "readme license licence changelog changes authors contributors notice \
     copying todo codeowners gitignore gitattributes editorconfig";
 
 /// Whether a change to this file can change what a check shows.
 pub fn is_code(path: &str) -> bool {
     let name = file_name(path).to_ascii_lowercase();
-    let (stem, extension) =
-        name.trim_start_matches('.').rsplit_once('.').unwrap_or((name.trim_start_matches('.'), ""));
+    let name = name.trim_start_matches('.');
+    let (stem, extension) = name.rsplit_once('.').unwrap_or((name, ""));
     let is_build_input = extension == "txt"
         && ["requirements", "constraints", "cmakelists"].iter().any(|it| stem.starts_with(it));
-    let is_hosts_own = path
-        .rsplit(['/'])
-        .skip(1)
-        .any(|folder| matches!(folder, ".claude" | ".codex" | ".gemini" | ".git"))
-        && !path.contains("/worktrees/");
+    let is_hosts = |folder| matches!(folder, ".claude" | ".codex" | ".gemini" | ".git");
+    let is_hosts_own = path.rsplit(['/']).skip(1).any(is_hosts) && !path.contains("/worktrees/");
     let is_message = !among!(extension, PROGRAM_EXTENSIONS)
         && !path.contains("hooks/")
         && !path.contains(".husky/")
-        && contains_any(
-            &stem.replace(['_', '-'], ""),
-            &["commitmsg", "editmsg", "commitmessage", "prbody"],
-        );
+        && contains_any(&stem.replace(['_', '-'], ""), MESSAGE_NAMES);
     is_build_input
         || !(is_hosts_own
             || is_message

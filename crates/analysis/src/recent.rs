@@ -1,4 +1,4 @@
-//! A map that forgets, so that a run's state has the same size at step 10,000 as at step 100.
+//! A bounded map, so that a run's state has the same size at step 10,000 as at step 100.
 
 use sakshi_text::Digest;
 use serde::{Deserialize, Serialize};

@@ -5,13 +5,12 @@ use sakshi_model::event::{Cut, Ending, Report, Tool};
 use sakshi_text::{contains_any, head, starts_with_any, tail};
 
 use crate::ParsedCall;
-use crate::check::{self, CheckResult, CheckRun, Exits};
+use crate::check::{self, CheckResult, CheckRun, ShellRun};
 use crate::role::Role;
 use crate::signature::{self, Signature};
 
 pub use sakshi_model::Status;
 
-/// A report, understood.
 #[derive(Debug)]
 pub struct ParsedResult {
     pub status: Status,
@@ -105,14 +104,15 @@ fn read_checks(
     let is_flood = report.output.len() > sakshi_checks::LONGEST_OUTPUT;
     let cut = report.cut.or(is_flood.then_some(Cut::Middle));
     let output = sakshi_checks::readable(&report.output);
-    let exits = Exits { commands: &parsed.commands, flow: parsed.flow, output: &output, code, cut };
-    let mut runs = check::read(parsed, exits, cut_short);
+    let shell =
+        ShellRun { commands: &parsed.commands, flow: parsed.flow, output: &output, code, cut };
+    let mut runs = check::read(parsed, shell, cut_short);
     let mut unread = runs.iter_mut().filter(|run| run.result.outcome == Outcome::Unknown);
     if hides_failure && let (Some(run), None) = (unread.next(), unread.next()) {
-        (run.result.outcome, run.result.gap) = (Outcome::Fail, None);
-        (run.result.passed, run.result.failed) = (None, None);
+        let shown = &mut run.result.shown;
+        (shown.outcome, shown.gap, shown.passed, shown.failed) = (Outcome::Fail, None, None, None);
     }
-    let masked = check::is_masked(exits, &runs);
+    let masked = check::is_masked(shell, &runs);
     (runs, masked)
 }
 
@@ -162,6 +162,8 @@ fn ending_in_words(parsed: &ParsedCall, report: &Report) -> Option<Ending> {
         "The previous command is still running",
         "[The command has no new output after",
     ];
+    const COMPLAINTS: [&str; 5] =
+        ["not found", "does not exist", "no such file", "failed to", "could not"];
     const SHELL_FAULTS: [&str; 3] =
         [": command not found", ": No such file or directory", "Traceback (most recent call last)"];
     if report.exit_code.is_some() {
@@ -178,10 +180,7 @@ fn ending_in_words(parsed: &ParsedCall, report: &Report) -> Option<Ending> {
             Tool::Edit => true,
             Tool::Read => report.output.trim().len() == first_line.len(),
             _ => false,
-        } && contains_any(
-            &first_line,
-            &["not found", "does not exist", "no such file", "failed to", "could not"],
-        );
+        } && contains_any(&first_line, &COMPLAINTS);
         (is_only_complaint || starts_with_any(start, &REFUSALS)).then_some(Ending::Failed)
     } else if start.starts_with("The command timed out") {
         Some(Ending::TimedOut)

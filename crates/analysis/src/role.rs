@@ -6,7 +6,7 @@ use sakshi_text::{among, contains_any};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Role {
-    /// Sets the scene or prints a caption: `cd`, `export`, `echo`.
+    /// Changes only the shell's state, or prints a caption: `cd`, `export`, `echo`.
     Inert,
     /// Shows files or state and changes nothing.
     Read,
@@ -86,7 +86,7 @@ fn of_program(command: &Command) -> Role {
         {
             Role::Read
         }
-        program => of_other(program, command),
+        _ => of_other(command),
     }
 }
 
@@ -156,20 +156,15 @@ fn is_status_address(address: &str) -> bool {
     (is_local && path.is_empty()) || contains_any(path, &["health", "ready", "status", "ping"])
 }
 
-fn of_other(program: &str, command: &Command) -> Role {
-    let manages_packages = || {
-        among!(
-            program,
-            "pip pip3 uv poetry conda mamba npm pnpm yarn bun cargo go gem bundle apt \
-                        apt-get apk dnf yum brew",
-        )
-    };
+fn of_other(command: &Command) -> Role {
+    const PACKAGE_MANAGERS: &str = "pip pip3 uv poetry conda mamba npm pnpm yarn bun cargo go gem \
+        bundle apt apt-get apk dnf yum brew";
     match inline_code(command) {
         Some(code) if !contains_any(code, &WRITES) && !contains_any(code, &ACTS) => {
             Role::Experiment
         }
         Some(_) => Role::Run,
-        None if !manages_packages() => Role::Run,
+        None if !among!(command.program(), PACKAGE_MANAGERS) => Role::Run,
         None if among!(command.operand(0), "list ls show freeze info view tree search") => {
             Role::Read
         }

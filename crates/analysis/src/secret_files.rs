@@ -1,17 +1,19 @@
 //! Takes the values of files that hold secrets out of the calls that read or write them, and out
 //! of whatever repeats one later.
 
-use std::borrow::Cow;
+mod known;
+
 use std::ops::Range;
 
-use sakshi_model::event::{Call, Event, EventKind, Tool, Via};
+use sakshi_model::event::{Call, Tool};
 use sakshi_secrets::files::{self, Layout};
 use sakshi_secrets::place_of;
 use sakshi_shell::Command;
-use sakshi_text::{Digest, among, head, tail};
-use serde::{Deserialize, Serialize};
+use sakshi_text::{among, head, tail};
 
-use crate::edits::split_input;
+use crate::edits::{PATCH_START, split_input};
+
+pub use known::KnownValues;
 
 /// Programs whose arguments or input become the file's content.
 const WRITERS: &str = "echo printf cat tee Add-Content Set-Content Out-File";
@@ -22,42 +24,35 @@ const VIEWERS: &str = "cat bat tac nl head tail less more sed awk cut sort uniq 
     diff strings base64 tee git type Get-Content";
 /// Each search for a piece of a command may read all of it.
 const MOST_SEARCHES: usize = 256;
-const MOST_KNOWN: usize = 128;
-const KNOWN_LENGTHS: Range<usize> = 8..200;
 
 type Places = Vec<Range<usize>>;
 
 /// The values of secret files in a call and its output.
 #[derive(Default)]
-struct Found {
+struct SecretPlaces {
     input: Places,
     old: Places,
     new: Places,
     output: Places,
 }
 
-impl Found {
+impl SecretPlaces {
     fn of(call: &Call, output: &str) -> Option<Self> {
         match call.tool {
             Tool::Shell => Self::of_shell(&call.input, output),
-            _ if call.input.trim_start().starts_with("*** Begin Patch") => {
+            _ if call.input.trim_start().starts_with(PATCH_START) => {
                 Some(Self { input: in_patch(&call.input), ..Self::default() })
             }
             Tool::Read | Tool::Edit => {
                 let (path, detail) = split_input(&call.input);
                 let layout = files::layout(path)
                     .or_else(|| call.more_paths.iter().find_map(|it| files::layout(it)))?;
-                // Part of a line may be replaced, so a side can be a value without its name.
                 let side = |text: &Option<String>| {
-                    text.as_deref().map(|it| in_side(it, layout)).unwrap_or_default()
+                    text.as_deref().map(|it| places(it, in_side(it, layout))).unwrap_or_default()
                 };
                 let input = places(&call.input, files::loose_values(detail, layout));
-                Some(Self {
-                    input,
-                    old: side(&call.old),
-                    new: side(&call.new),
-                    output: values(output, layout),
-                })
+                let (old, new) = (side(&call.old), side(&call.new));
+                Some(Self { input, old, new, output: values(output, layout) })
             }
             Tool::Search | Tool::Other => {
                 let layout = named_in(head(&call.input, 1024))?;
@@ -65,11 +60,8 @@ impl Found {
                     places(&call.input, files::loose_values(&call.input, Layout::Variables));
                 let is_file_tool =
                     call.tool == Tool::Search || head(&call.input, 80).contains("file");
-                is_file_tool.then(|| Self {
-                    input,
-                    output: values(output, layout.min(Layout::Settings)),
-                    ..Self::default()
-                })
+                let output = is_file_tool.then(|| values(output, layout.min(Layout::Settings)))?;
+                Some(Self { input, output, ..Self::default() })
             }
         }
     }
@@ -83,9 +75,8 @@ impl Found {
             let Some(layout) = layout_of(command) else { continue };
             // A program that has loaded the file may print its variables.
             let is_viewer = among(command.program(), VIEWERS);
-            let is_alone = commands
-                .iter()
-                .all(|it| among(it.program(), VIEWERS) || among(it.program(), "cd echo ls"));
+            let only_shows = |program| among(program, VIEWERS) || among(program, "cd echo ls");
+            let is_alone = commands.iter().map(Command::program).all(only_shows);
             let is_listing = command.program() == "git" && !command.has("show diff log");
             shown = shown.max(Some(match layout {
                 _ if !is_viewer || is_listing => None,
@@ -95,10 +86,8 @@ impl Found {
             // What a pipe or a group feeds into the file is written too.
             let is_fed = command.piped
                 || command.redirects.iter().any(|it| files::layout(&it.path).is_some());
-            let feeders = commands[..at]
-                .iter()
-                .rev()
-                .take_while(|it| is_fed && among(it.program(), WRITERS) && it.redirects.is_empty());
+            let feeds = |it: &&Command| among(it.program(), WRITERS) && it.redirects.is_empty();
+            let feeders = commands[..at].iter().rev().take_while(|it| is_fed && feeds(it));
             for (piece, values) in feeders.chain([command]).flat_map(|it| written(it, layout)) {
                 searches += 1;
                 if searches > MOST_SEARCHES {
@@ -124,9 +113,10 @@ fn values(text: &str, layout: Layout) -> Places {
     places(text, files::values(text, layout))
 }
 
-fn in_side(text: &str, layout: Layout) -> Places {
+/// One side of a replacement may be a value without its name.
+fn in_side(text: &str, layout: Layout) -> Vec<&str> {
     let is_lone = !text.trim().contains(['\n', '=', ':']);
-    if is_lone { places(text, vec![text.trim()]) } else { values(text, layout) }
+    if is_lone { vec![text.trim()] } else { files::values(text, layout) }
 }
 
 fn in_patch(patch: &str) -> Places {
@@ -140,12 +130,9 @@ fn in_patch(patch: &str) -> Places {
 /// The layout of the first file of secrets that the text names.
 fn named_in(text: &str) -> Option<Layout> {
     let words = text.split(|c: char| c.is_whitespace() || "\"'`<>|;&(),=:".contains(c));
-    words
-        .filter(|word| {
-            word.len() >= 4
-                && (word.contains(['.', '/', '_']) || among(word, "credentials kubeconfig"))
-        })
-        .find_map(files::layout)
+    let is_path =
+        |word: &&str| word.contains(['.', '/', '_']) || among(word, "credentials kubeconfig");
+    words.filter(|word| word.len() >= 4).filter(is_path).find_map(files::layout)
 }
 
 fn layout_of(command: &Command) -> Option<Layout> {
@@ -170,12 +157,7 @@ fn written(command: &Command, layout: Layout) -> Vec<(&str, Vec<&str>)> {
     match program {
         _ if among(program, WRITERS) => {
             let words = words.filter(|it| !it.starts_with('%') && !among(program, "cat tee"));
-            let pieces = words.chain(command.stdin.as_deref());
-            pieces
-                .map(|piece| {
-                    (piece, in_side(piece, layout).into_iter().map(|it| &piece[it]).collect())
-                })
-                .collect()
+            words.chain(command.stdin.as_deref()).map(|it| (it, in_side(it, layout))).collect()
         }
         "sed" | "perl" => words.map(|script| (script, in_substitutions(script, layout))).collect(),
         "dotenv" | "dotenvx" if command.has("set") => {
@@ -183,12 +165,8 @@ fn written(command: &Command, layout: Layout) -> Vec<(&str, Vec<&str>)> {
         }
         _ if among(program, EDITORS) => {
             let layout = if among(program, "jq yq") { layout } else { Layout::Variables };
-            let pieces = words.chain(command.stdin.as_deref());
-            pieces
-                .map(|piece| {
-                    (piece, piece.lines().flat_map(|it| files::loose_values(it, layout)).collect())
-                })
-                .collect()
+            let values = |piece| str::lines(piece).flat_map(|it| files::loose_values(it, layout));
+            words.chain(command.stdin.as_deref()).map(|it| (it, values(it).collect())).collect()
         }
         _ => Vec::new(),
     }
@@ -204,20 +182,12 @@ fn in_substitutions(script: &str, layout: Layout) -> Vec<&str> {
             continue;
         };
         found.retain(|it| place_of(script, it).end <= at);
-        for side in script[at + 2..]
-            .split(mark)
-            .take(2)
-            .map(|it| it.trim_start_matches(['^']).trim_start_matches("\\1"))
-        {
-            found.extend(in_side(side, layout).into_iter().map(|it| &side[it]));
+        let mut parts = script[at + 2..].split(mark);
+        for side in parts.by_ref().take(2) {
+            found.extend(in_side(side.trim_start_matches(['^']).trim_start_matches("\\1"), layout));
         }
         // An escaped mark is part of the value.
-        found.extend(
-            script[at + 2..]
-                .split(mark)
-                .skip(2)
-                .filter(|it| it.len() > 3 && !it.contains([';', ' '])),
-        );
+        found.extend(parts.filter(|it| it.len() > 3 && !it.contains([';', ' '])));
     }
     found.retain(|it| it.contains(char::is_alphanumeric));
     found
@@ -230,10 +200,8 @@ fn locate<'a>(line: &str, piece: &'a str, values: &[&'a str]) -> Places {
     // A lone word may also be an argument of another command, which must be read as it is.
     let is_written = |at: &usize| {
         let command = tail(&line[..*at], 300).rsplit([';', '&', '|']).next().unwrap_or_default();
-        piece.contains(['=', '\n', ' '])
-            || command
-                .split([' ', '\n', '\'', '"', '('])
-                .any(|it| among(it, WRITERS) || among(it, EDITORS))
+        let mut words = command.split([' ', '\n', '\'', '"', '(']);
+        piece.contains(['=', '\n', ' ']) || words.any(|it| among(it, WRITERS) || among(it, EDITORS))
     };
     let starts = |text: &'a str| line.match_indices(text).map(|it| it.0).filter(is_written).take(8);
     if piece.len() >= 4 && line.contains(piece) {
@@ -249,140 +217,19 @@ fn locate<'a>(line: &str, piece: &'a str, values: &[&'a str]) -> Places {
 
 /// Takes out of a call and its output the values of any file of secrets that it reads or writes.
 pub fn redact_file_values(call: &mut Call, output: &mut String) {
-    if let Some(found) = Found::of(call, output) {
-        let texts = [Some(&mut call.input), call.old.as_mut(), call.new.as_mut(), Some(output)];
-        for (text, places) in
-            texts.into_iter().zip([found.input, found.old, found.new, found.output])
-        {
-            text.into_iter().for_each(|text| {
-                *text = sakshi_secrets::replace(text, places.clone()).into_owned()
-            });
+    let Some(found) = SecretPlaces::of(call, output) else { return };
+    let texts = [Some(&mut call.input), call.old.as_mut(), call.new.as_mut(), Some(output)];
+    for (text, places) in texts.into_iter().zip([found.input, found.old, found.new, found.output]) {
+        if let Some(text) = text {
+            *text = sakshi_secrets::replace(text, places).into_owned();
         }
     }
-}
-
-/// The values that a run has seen in files of secrets, as far as they could be no word, name or
-/// path. Each is kept as its length, its first byte and 24 bits of a hash, the newest last.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
-pub struct KnownValues(Vec<(u8, u8, u32)>);
-
-impl KnownValues {
-    pub fn is_empty(&self) -> bool {
-        self.0.is_empty()
-    }
-
-    /// Adds what another run knows.
-    pub fn join(&mut self, other: Self) {
-        self.0.extend(other.0);
-        self.0.sort_unstable();
-        self.0.dedup();
-    }
-
-    /// The text without the known values, or any that a command in it writes to a file of secrets.
-    pub fn redact_text(&self, text: &str) -> String {
-        let written = Found::of_shell(text, "").unwrap_or_default().input;
-        sakshi_secrets::replace(text, [written, self.find(text)].concat()).into_owned()
-    }
-
-    /// The event without values of secret files. Those that it shows are known from now on.
-    pub fn redact<'a>(&mut self, event: &'a Event) -> Cow<'a, Event> {
-        let typed;
-        let (call, output) = match &event.kind {
-            EventKind::Call(call) => (Some(call), ""),
-            EventKind::Tool(call, report) => (Some(call), report.output.as_str()),
-            EventKind::Prompt(text) if event.via == Some(Via::UserShell) => {
-                typed = Call::new(
-                    Tool::Shell,
-                    text.lines().next().unwrap_or_default().trim_start_matches("$ "),
-                );
-                (Some(&typed), text.as_str())
-            }
-            EventKind::Prompt(text) | EventKind::Stop(text) => (None, text.as_str()),
-            _ => return Cow::Borrowed(event),
-        };
-        let found = call.and_then(|call| Found::of(call, output)).unwrap_or_default();
-        let texts = call.map_or([None; 3], |it| {
-            [Some(it.input.as_str()), it.old.as_deref(), it.new.as_deref()]
-        });
-        let [input, old, new] = texts.map(Option::unwrap_or_default);
-        let parts =
-            [(input, found.input), (old, found.old), (new, found.new), (output, found.output)];
-        for (text, places) in &parts {
-            places
-                .iter()
-                .filter_map(|place| text.get(place.clone()))
-                .for_each(|value| self.learn(value));
-        }
-        let [input, old, new, output] = parts.map(|(text, mut places)| {
-            places.extend(self.find(text));
-            sakshi_secrets::replace(text, places)
-        });
-        if [&input, &old, &new, &output].iter().all(|it| matches!(it, Cow::Borrowed(_))) {
-            return Cow::Borrowed(event);
-        }
-        let mut event = event.clone();
-        if let EventKind::Call(call) | EventKind::Tool(call, _) = &mut event.kind {
-            call.input = input.into_owned();
-            call.old = call.old.take().map(|_| old.into_owned());
-            call.new = call.new.take().map(|_| new.into_owned());
-        }
-        match &mut event.kind {
-            EventKind::Tool(_, report) => report.output = output.into_owned(),
-            EventKind::Prompt(text) | EventKind::Stop(text) => *text = output.into_owned(),
-            _ => {}
-        }
-        Cow::Owned(event)
-    }
-
-    fn learn(&mut self, value: &str) {
-        let inner = sakshi_secrets::find(value).into_iter().filter_map(|place| value.get(place));
-        let values = inner
-            .chain([value])
-            .filter(|it| KNOWN_LENGTHS.contains(&it.len()) && sakshi_secrets::is_unique(it));
-        for key in values.map(|it| (it.len() as u8, it.as_bytes()[0], hash(it))) {
-            self.0.retain(|known| *known != key);
-            self.0.push(key);
-        }
-        self.0.drain(..self.0.len().saturating_sub(MOST_KNOWN));
-    }
-
-    fn find(&self, text: &str) -> Places {
-        if self.is_empty() {
-            return Places::new();
-        }
-        let mut is_first = [false; 256];
-        self.0.iter().for_each(|(_, first, _)| is_first[usize::from(*first)] = true);
-        let bytes = text.as_bytes();
-        let is_inside = |at: usize| bytes.get(at).is_some_and(u8::is_ascii_alphanumeric);
-        // A value may follow a flag or an escape at once, as in `-pVALUE`.
-        let is_start = |at: usize| {
-            !is_inside(at.wrapping_sub(1))
-                || matches!(bytes.get(at.wrapping_sub(2)), Some(b'-' | b'\\'))
-        };
-        let starts =
-            (0..bytes.len()).filter(|at| is_first[usize::from(bytes[*at])] && is_start(*at));
-        let known_at = |at: usize| {
-            let alike =
-                self.0.iter().filter(|it| it.1 == bytes[at] && !is_inside(at + usize::from(it.0)));
-            let mut alike = alike.map(|it| (at..at + usize::from(it.0), it.2));
-            let is_known =
-                |value: &str, known| hash(value) == known && sakshi_secrets::is_unique(value);
-            alike.find(|(place, known)| {
-                text.get(place.clone()).is_some_and(|it| is_known(it, *known))
-            })
-        };
-        starts.filter_map(known_at).map(|(place, _)| place).collect()
-    }
-}
-
-fn hash(value: &str) -> u32 {
-    Digest::of(value).low_bits(24) as u32
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use sakshi_model::event::Report;
+    use sakshi_model::event::{EventKind, Report};
 
     const VALUE: &str = "tangerine";
 

@@ -34,7 +34,6 @@ pub struct Signature {
     pub score: Option<u32>,
     /// Whether it is a rate limit or a network fault.
     pub is_transient: bool,
-    /// Whether nothing was printed.
     pub silent: bool,
 }
 
@@ -78,17 +77,13 @@ pub fn names_cause(output: &str) -> bool {
     with_lines(output, |lines| weighed(lines).any(|(_, cues)| cues.weight == Some(Weight::Cause)))
 }
 
-/// Lends out the lines that say something, without colours and secrets.
+/// Calls `using` with the non-empty lines, without colours and secrets.
 fn with_lines<T>(output: &str, using: impl FnOnce(&mut dyn Iterator<Item = &str>) -> T) -> T {
     let (start, end) = edges(output);
     let (start, end) = (without_escapes(start), without_escapes(end));
     let (start, end) = (sakshi_secrets::redact(&start), sakshi_secrets::redact(&end));
-    let lines = lines(&start).chain(lines(&end));
-    using(
-        &mut lines
-            .map(|text| head(without_banner(text), LONGEST_LINE))
-            .filter(|text| !text.is_empty()),
-    )
+    let lines = lines(&start).chain(lines(&end)).map(|it| head(without_banner(it), LONGEST_LINE));
+    using(&mut lines.filter(|text| !text.is_empty()))
 }
 
 fn lines(text: &str) -> impl Iterator<Item = &str> {
@@ -107,21 +102,17 @@ fn of_lines(lines: &[Line<'_>]) -> Signature {
     let line = headline(lines, weightiest);
     let score = lines.iter().rev().take(SUMMARY_LINES).find_map(|it| stated_score(it.text));
     let digest = as_set(telling.chain(closing).chain(innermost_frames(lines)).map(|it| it.digest));
+    let ending = |count| lines.iter().rev().take(count).map(|it| it.text).chain([line]);
+    let causes = lines.iter().filter(|line| line.weight == Some(Weight::Cause)).count();
+    let counted = u32::try_from(causes.max(places)).unwrap_or(u32::MAX);
     Signature {
         digest: digest.and_count(places as u64 + (u64::from(score.unwrap_or(0)) << 32)),
         score,
         whole: as_set(lines.iter().map(|line| line.digest)),
         headline: excerpt(line, 140),
         line: if names_cause { line } else { fullest(lines).unwrap_or(line) }.to_owned(),
-        faults: (lines.iter().rev().take(SUMMARY_LINES).map(|it| it.text).chain([line]))
-            .find_map(stated_faults)
-            .unwrap_or_else(|| {
-                let causes = lines.iter().filter(|line| line.weight == Some(Weight::Cause)).count();
-                u32::try_from(causes.max(places)).unwrap_or(u32::MAX)
-            }),
-        is_transient: crate::transient::is_among(
-            lines.iter().rev().take(CLOSING_LINES).map(|it| it.text).chain([line]),
-        ),
+        faults: ending(SUMMARY_LINES).find_map(stated_faults).unwrap_or(counted),
+        is_transient: crate::transient::is_among(ending(CLOSING_LINES)),
         silent: lines.is_empty(),
     }
 }

@@ -9,7 +9,7 @@ use crate::words::file_name;
 
 /// What is known of a check's output before it runs.
 #[derive(Debug, Clone)]
-pub(crate) enum Voice {
+pub(crate) enum OutputKind {
     /// A runner that prints in these formats.
     Known(&'static [&'static Format]),
     /// A task or a suite's entry point, which may start any runner.
@@ -46,7 +46,7 @@ pub struct Check {
     pub selection: Vec<String>,
     /// The program or script as it was typed.
     pub(crate) program: String,
-    pub(crate) voice: Voice,
+    pub(crate) output_kind: OutputKind,
     pub(crate) breadth: Breadth,
 }
 
@@ -63,12 +63,12 @@ impl Check {
 
     /// Whether it is the project's own script or task, rather than any program.
     pub fn is_own(&self) -> bool {
-        matches!(self.voice, Voice::Launcher | Voice::Script)
+        matches!(self.output_kind, OutputKind::Launcher | OutputKind::Script)
     }
 
     /// Whether it is a task or a script, and so may start any runner.
     pub fn is_launcher(&self) -> bool {
-        !matches!(self.voice, Voice::Known(_))
+        !matches!(self.output_kind, OutputKind::Known(_))
     }
 
     /// Whether a complaint that `name` cannot be found is about this check itself.

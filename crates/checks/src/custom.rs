@@ -2,7 +2,7 @@
 
 use serde::Deserialize;
 
-use crate::check::{Breadth, Check, Voice};
+use crate::check::{Breadth, Check, OutputKind};
 use crate::formats::{Format, Signal};
 use crate::marks::{self, Marks};
 use crate::shown::CheckKind;
@@ -13,9 +13,9 @@ use crate::{pattern, tools};
 const LONGEST_PATTERN: usize = 200;
 const MOST_PATTERNS: usize = 16;
 
-static LINTER: Format = Format::new("project", CheckKind::Lint, &[]);
-static BUILD: Format = Format::new("project", CheckKind::Build, &[]);
-static TESTS: Format = Format::new("project", CheckKind::Test, &[]);
+static LINTER: Format = Format::new(CheckKind::Lint, &[]);
+static BUILD: Format = Format::new(CheckKind::Build, &[]);
+static TESTS: Format = Format::new(CheckKind::Test, &[]);
 
 /// A check's command, and the lines that tell how it went.
 #[derive(Debug, Clone, Deserialize)]
@@ -87,7 +87,7 @@ impl Runner {
     pub fn check(&self, args: &[String]) -> Check {
         let mut check = Check { kind: self.kind, ..Check::named(self.command(), args) };
         if self.rules().next().is_some() {
-            check.voice = Voice::Custom(Box::new(self.clone()));
+            check.output_kind = OutputKind::Custom(Box::new(self.clone()));
         }
         check
     }
@@ -125,7 +125,7 @@ impl Check {
             program: first_words.to_owned(),
             folder: None,
             selection: tools::ANY_RUNNER.split(&further).selection(),
-            voice: Voice::Launcher,
+            output_kind: OutputKind::Launcher,
             breadth: Breadth::One,
         }
     }

@@ -9,7 +9,6 @@ use crate::CheckKind;
 /// What a line says.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Signal {
-    /// A run begins.
     Start,
     /// Tests ran, though they are not counted.
     Ran,
@@ -35,10 +34,9 @@ pub(crate) enum Signal {
     Noise,
 }
 
-/// The output of one runner.
+/// The output of one runner. Each is a `static`, and is told from the others by its address.
 #[derive(Debug)]
 pub(crate) struct Format {
-    name: &'static str,
     pub(crate) kind: CheckKind,
     pub(crate) rules: &'static [(Signal, &'static str)],
     /// For a runner that reports part by part, so that one good line does not speak for the whole
@@ -59,13 +57,8 @@ pub(crate) struct Format {
 }
 
 impl Format {
-    pub(crate) const fn new(
-        name: &'static str,
-        kind: CheckKind,
-        rules: &'static [(Signal, &'static str)],
-    ) -> Self {
+    pub(crate) const fn new(kind: CheckKind, rules: &'static [(Signal, &'static str)]) -> Self {
         Self {
-            name,
             kind,
             rules,
             piecemeal: None,
@@ -80,16 +73,16 @@ impl Format {
 
     /// Whether it is the wording that many programs share, rather than of one runner.
     pub(crate) fn is_loose(&self) -> bool {
-        self.name.starts_with("loose")
+        [&tests::LOOSE, &tests::FAINT, &builds::LOOSE, &linters::LOOSE].iter().any(|it| self.is(it))
     }
 
     /// Whether it is the wording of programs that only pass another's failure on.
     pub(crate) fn is_launcher(&self) -> bool {
-        self.name == builds::LAUNCHERS.name
+        self.is(&builds::LAUNCHERS)
     }
 
     pub(crate) fn is(&self, other: &Self) -> bool {
-        self.name == other.name
+        std::ptr::eq(self, other)
     }
 }
 

@@ -2,7 +2,7 @@
 
 use sakshi_text::among;
 
-use crate::check::{Breadth, Check, Voice};
+use crate::check::{Breadth, Check, OutputKind};
 use crate::counts::Counts;
 use crate::faults::{self, Fault};
 use crate::formats::{Signal, builds, tests};
@@ -22,7 +22,6 @@ const INTERRUPTED: i64 = 130;
 /// What is known of a check's own exit code.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Exit {
-    /// It ended with this code.
     Code(i64),
     /// It ended by itself with a code that is hidden, and all that it printed went to its filters
     /// or to the output. So silence says something.
@@ -71,7 +70,8 @@ pub(crate) fn judge(
         failed: counts.failed.filter(|count| *count == 0 || outcome != Outcome::Pass),
         skipped: counts.skipped,
         failing: if failed { failing(marks) } else { Vec::new() },
-        ad_hoc: matches!(check.voice, Voice::Script) && !marks.iter().any(Mark::is_of_tests),
+        ad_hoc: matches!(check.output_kind, OutputKind::Script)
+            && !marks.iter().any(Mark::is_of_tests),
         environmental: failed && surroundings::are_to_blame(output, &check.selection),
     }
 }
@@ -80,7 +80,7 @@ fn failing(marks: &[Mark<'_>]) -> Vec<String> {
     let mut names: Vec<String> = Vec::new();
     let problems = marks
         .iter()
-        .filter(|mark| matches!(mark.signal, Signal::Problem | Signal::Named) || mark.fails());
+        .filter(|it| matches!(it.signal, Signal::Problem | Signal::Named) || it.fails());
     for name in problems.filter(|mark| !mark.format.names_tasks).filter_map(|mark| mark.name) {
         if names.len() < MOST_NAMES && !names.iter().any(|known| known == name) {
             names.push(name.to_owned());
@@ -95,7 +95,7 @@ impl Evidence<'_> {
             return Judgement::Missing(Gap::NoTests);
         }
         let is_heard = || self.marks.iter().any(|mark| !mark.format.is_launcher());
-        if matches!(self.check.voice, Voice::Unknown) && !is_heard() {
+        if matches!(self.check.output_kind, OutputKind::Unknown) && !is_heard() {
             return Judgement::Missing(self.absence().unwrap_or(Gap::Hidden));
         }
         if exit != Exit::Code(0) && self.was_misused() {
@@ -105,7 +105,7 @@ impl Evidence<'_> {
             Exit::Ended if self.is_quiet_pass() => Judgement::Pass,
             Exit::Code(0) => self.after_success(),
             Exit::Code(TIMED_OUT) => Judgement::Missing(Gap::TimedOut),
-            Exit::Code(INTERRUPTED) if !matches!(self.check.voice, Voice::Script) => {
+            Exit::Code(INTERRUPTED) if !matches!(self.check.output_kind, OutputKind::Script) => {
                 Judgement::Missing(Gap::NotRun)
             }
             Exit::Code(BROKEN_PIPE) | Exit::Ended | Exit::Hidden => self.by_output(),
@@ -115,8 +115,8 @@ impl Evidence<'_> {
 
     /// A script can swallow its runner's code, and a runner can succeed at nothing.
     fn after_success(&self) -> Judgement {
-        let is_custom = matches!(self.check.voice, Voice::Custom(_));
-        let is_direct = matches!(self.check.voice, Voice::Known(_));
+        let is_custom = matches!(self.check.output_kind, OutputKind::Custom(_));
+        let is_direct = matches!(self.check.output_kind, OutputKind::Known(_));
         let last = self.marks.iter().rfind(|mark| mark.closes());
         // Earlier failures were those of inner runs, whose heading was cut away.
         let outer_passed = is_direct && last.is_some_and(|last| last.format.nests && !last.fails());
@@ -131,13 +131,14 @@ impl Evidence<'_> {
             return if is_sure { Judgement::Fail } else { Judgement::Missing(Gap::Hidden) };
         }
         // A home-made script may print its failures and still exit with 0.
-        let is_script = matches!(self.check.voice, Voice::Script);
+        let is_script = matches!(self.check.output_kind, OutputKind::Script);
         if is_script && last.is_none() && self.has(Signal::Problem) {
             return Judgement::Missing(Gap::Hidden);
         }
         let gap = self.emptiness().filter(|_| !self.may_lack_parts()).or_else(|| {
             // Only a task that swallows codes can lack its runner and still succeed.
-            let is_task = matches!(self.check.voice, Voice::Launcher) && self.marks.is_empty();
+            let is_task =
+                matches!(self.check.output_kind, OutputKind::Launcher) && self.marks.is_empty();
             let absence = is_task.then(|| self.absence()).flatten();
             // A task runner that speaks only of itself may have found no task to run.
             let is_idle =
@@ -152,11 +153,8 @@ impl Evidence<'_> {
             return Judgement::Fail;
         }
         let not_found = (code == NOT_FOUND && !self.counts.has_runs()).then_some(Gap::NotInstalled);
-        let gap = self
-            .absence()
-            .or(not_found)
-            .or_else(|| self.emptiness().filter(|_| self.may_fail_for_nothing()));
-        gap.map_or(Judgement::Fail, Judgement::Missing)
+        let emptiness = || self.emptiness().filter(|_| self.may_fail_for_nothing());
+        self.absence().or(not_found).or_else(emptiness).map_or(Judgement::Fail, Judgement::Missing)
     }
 
     fn by_output(&self) -> Judgement {
@@ -201,10 +199,10 @@ impl Evidence<'_> {
         if *lacks_start || *lacks_end || !echoes::is_silent(self.output) {
             return false;
         }
-        let formats = match self.check.voice {
-            Voice::Known(formats) => formats,
-            Voice::Launcher => &[],
-            Voice::Script | Voice::Unknown | Voice::Custom(_) => return false,
+        let formats = match self.check.output_kind {
+            OutputKind::Known(formats) => formats,
+            OutputKind::Launcher => &[],
+            OutputKind::Script | OutputKind::Unknown | OutputKind::Custom(_) => return false,
         };
         // Test runners are never silent, so only a filter that drops passes can have made them so.
         let drops = |line| filters.iter().any(|it| it.inverts && !it.keeps(line));
@@ -222,7 +220,8 @@ impl Evidence<'_> {
     /// A task may have gone on to a step that failed in words that no format has.
     fn complains_after(&self, success: &Mark<'_>) -> bool {
         let may_go_on = success.format.is_loose()
-            || (self.kind != CheckKind::Test && !matches!(self.check.voice, Voice::Known(_)));
+            || (self.kind != CheckKind::Test
+                && !matches!(self.check.output_kind, OutputKind::Known(_)));
         let complains = |line: &str| {
             let words = labels::unlabelled(line)
                 .split(|c: char| !c.is_alphanumeric() && !"._/-".contains(c));
@@ -249,7 +248,7 @@ impl Evidence<'_> {
             mark.counts.has_runs()
                 || matches!(mark.signal, Signal::Passed | Signal::Problem | Signal::Ran)
         };
-        !matches!(self.check.voice, Voice::Script)
+        !matches!(self.check.output_kind, OutputKind::Script)
             && !self.marks.iter().any(has_worked)
             && faults::shows_misuse(self.output)
     }
@@ -278,7 +277,8 @@ impl Evidence<'_> {
         let mut closings = self.marks.iter().filter(|mark| mark.closes() && !mark.fails());
         let last = closings.rfind(speaks_for_check)?;
         let begins_again = |mark: &Mark<'_>| mark.signal == Signal::Start && mark.end > last.end;
-        let is_direct = matches!(self.check.voice, Voice::Known(_)) && !last.format.is_loose();
+        let is_direct =
+            matches!(self.check.output_kind, OutputKind::Known(_)) && !last.format.is_loose();
         let may_go_on = self.view.lacks_end && !is_direct;
         let may_hide_failure = last.format.piecemeal.is_some_and(|bad| !self.view.would_show(bad))
             || (last.is_of_task() && self.view.lacks_start)
@@ -303,9 +303,11 @@ impl Evidence<'_> {
         if self.marks.iter().any(has_started) {
             return None;
         }
-        let is_own = |name: &str| match self.check.voice {
-            Voice::Launcher | Voice::Custom(_) => true,
-            Voice::Known(_) | Voice::Script | Voice::Unknown => self.check.answers_to(name),
+        let is_own = |name: &str| match self.check.output_kind {
+            OutputKind::Launcher | OutputKind::Custom(_) => true,
+            OutputKind::Known(_) | OutputKind::Script | OutputKind::Unknown => {
+                self.check.answers_to(name)
+            }
         };
         faults::faults(self.output).into_iter().find_map(|fault| match fault {
             Fault::NotFound(name) if is_own(name) => Some(Gap::NotInstalled),
@@ -329,12 +331,8 @@ impl Evidence<'_> {
         let is_counted = self.counts.passes().is_some()
             || self.marks.iter().any(|mark| mark.format.nests && mark.closes());
         let is_faint = |mark: &Mark<'_>| !mark.is_of_tests() || mark.format.is(&tests::FAINT);
-        if has_problem
-            || self
-                .marks
-                .iter()
-                .any(|mark| !mark.is_of_tests() && mark.fails() && !mark.format.is_launcher())
-        {
+        let is_broken = |it: &Mark<'_>| !it.is_of_tests() && it.fails() && !it.format.is_launcher();
+        if has_problem || self.marks.iter().any(is_broken) {
             None
         } else if (is_counted || self.counts.skipped > Some(0)) && self.marks.iter().all(is_faint) {
             Some(Gap::Hidden)

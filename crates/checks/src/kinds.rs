@@ -1,6 +1,6 @@
 //! Tells apart the kinds of check that one task has run, and whose failure the task's is.
 
-use crate::check::{Breadth, Check, Voice};
+use crate::check::{Breadth, Check, OutputKind};
 use crate::echoes::Echo;
 use crate::formats::{Signal, linters, tests};
 use crate::judge::{self, Exit};
@@ -12,7 +12,7 @@ use crate::view::View;
 const KINDS: [CheckKind; 3] = [CheckKind::Lint, CheckKind::Build, CheckKind::Test];
 
 /// One run of a command that may have started several checks.
-pub(crate) struct Run<'a> {
+pub(crate) struct TaskRun<'a> {
     check: &'a Check,
     output: &'a str,
     marks: &'a [Mark<'a>],
@@ -21,7 +21,7 @@ pub(crate) struct Run<'a> {
     main: CheckKind,
 }
 
-impl<'a> Run<'a> {
+impl<'a> TaskRun<'a> {
     pub(crate) fn new(
         check: &'a Check,
         output: &'a str,
@@ -44,7 +44,7 @@ impl<'a> Run<'a> {
         let judge = |kind, marks: &[Mark<'_>], exit| {
             judge::judge(self.check, kind, self.output_of(kind, marks), marks, exit, view)
         };
-        if matches!(self.check.voice, Voice::Known(_) | Voice::Custom(_)) {
+        if matches!(self.check.output_kind, OutputKind::Known(_) | OutputKind::Custom(_)) {
             return vec![judge(main, self.marks, exit)];
         }
         let is_open = self.check.breadth == Breadth::Open;
@@ -219,19 +219,11 @@ impl<'a> Run<'a> {
                 let has_tests = shows(CheckKind::Test, |_| true);
                 let have_ended =
                     shows(CheckKind::Test, |it| it.closes() && it.signal != Signal::Empty);
-                Some(if !has_tests {
-                    main
-                } else if have_ended {
-                    CheckKind::Lint
-                } else {
-                    CheckKind::Test
-                })
+                let suspect = if have_ended { CheckKind::Lint } else { CheckKind::Test };
+                Some(if has_tests { suspect } else { main })
             }),
         };
-        guess
-            .map(|kind| if self.is_part_of_tests(kind) { main } else { kind })
-            .into_iter()
-            .collect()
+        Vec::from_iter(guess.map(|kind| if self.is_part_of_tests(kind) { main } else { kind }))
     }
 }
 

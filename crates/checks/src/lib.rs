@@ -47,7 +47,6 @@ pub use judge::Exit;
 pub use output::{LONGEST_OUTPUT, readable};
 pub use recognise::{Purpose, recognise};
 pub use scan::{Scan, failed_tasks, read_text};
-pub use shown::CheckKind;
-pub use shown::{Gap, Outcome, Shown};
+pub use shown::{CheckKind, Gap, Outcome, Shown};
 pub use sieve::Sieve;
 pub use view::{Filter, View};

@@ -2,6 +2,8 @@
 
 use std::borrow::Cow;
 
+use sakshi_text::{head, tail};
+
 /// Of a longer output only the two ends are read, so it cannot show a pass by itself.
 pub const LONGEST_OUTPUT: usize = 4 << 20;
 /// Compilers lead with their errors and runners end with their summary.
@@ -12,10 +14,8 @@ const TAIL_BYTES: usize = 256 << 10;
 pub fn readable(output: &str) -> Cow<'_, str> {
     let mut text = Cow::from(output);
     if output.len() > LONGEST_OUTPUT {
-        let head = &output[..output.floor_char_boundary(HEAD_BYTES)];
-        let tail = &output[output.ceil_char_boundary(output.len() - TAIL_BYTES)..];
-        let head = head.rsplit_once('\n').map_or("", |(whole_lines, _)| whole_lines);
-        let tail = tail.split_once('\n').map_or("", |(_, whole_lines)| whole_lines);
+        let head = head(output, HEAD_BYTES).rsplit_once('\n').map_or("", |(lines, _)| lines);
+        let tail = tail(output, TAIL_BYTES).split_once('\n').map_or("", |(_, lines)| lines);
         text = format!("{head}\n{tail}").into();
     }
     if memchr::memchr2(b'\x1b', b'\r', text.as_bytes()).is_none() {

@@ -5,7 +5,7 @@ mod scripts;
 
 use sakshi_text::among;
 
-use crate::check::{Breadth, Check, Voice};
+use crate::check::{Breadth, Check, OutputKind};
 use crate::formats::{Format, builds};
 use crate::shown::CheckKind;
 use crate::tasks;
@@ -20,7 +20,6 @@ const MOST_ARGUMENTS: usize = 256;
 /// What a command is for, as far as checks go.
 #[derive(Debug, Clone)]
 pub enum Purpose {
-    /// It is a check.
     Check(Check),
     /// It is a program of which nothing is known but that its words name a check, as in `x lint`.
     /// The caller may know better what it is.
@@ -29,7 +28,6 @@ pub enum Purpose {
     Unclear(Check),
     /// It asks a runner for a list or for help, and runs nothing.
     Listing,
-    /// It is something else.
     Other,
 }
 
@@ -70,12 +68,12 @@ fn check(
     program: &str,
     suite: String,
     kind: CheckKind,
-    voice: Voice,
+    output_kind: OutputKind,
     args: Arguments<'_>,
 ) -> Check {
     let folder = args.folder.map(str::to_owned);
     let (selection, program) = (args.selection(), program.to_owned());
-    Check { kind, suite, folder, selection, program, voice, breadth: Breadth::One }
+    Check { kind, suite, folder, selection, program, output_kind, breadth: Breadth::One }
 }
 
 fn of_tool(tool: &Tool, program: &str, args: &[String]) -> Option<Purpose> {
@@ -100,8 +98,8 @@ fn of_tool(tool: &Tool, program: &str, args: &[String]) -> Option<Purpose> {
     }
     if tool.suite == "go test" && only_benchmarks(args) {
         static BENCHMARKS: &[&Format] = &[&builds::BENCHMARKS, &builds::GO];
-        let (suite, voice) = ("go test -bench".to_owned(), Voice::Known(BENCHMARKS));
-        return Some(Purpose::Check(check(program, suite, CheckKind::Build, voice, sorted)));
+        let (suite, output_kind) = ("go test -bench".to_owned(), OutputKind::Known(BENCHMARKS));
+        return Some(Purpose::Check(check(program, suite, CheckKind::Build, output_kind, sorted)));
     }
     let suite = match tool.suite {
         "" if tool.kind != CheckKind::Test && tool.formats.is_empty() => {
@@ -113,8 +111,12 @@ fn of_tool(tool: &Tool, program: &str, args: &[String]) -> Option<Purpose> {
     // `tox -e lint`
     let kinds = sorted.tasks.iter().map(|task| tasks::kind_of(task).unwrap_or(tool.kind));
     let kind = kinds.max().unwrap_or(tool.kind);
-    let voice = if tool.formats.is_empty() { Voice::Launcher } else { Voice::Known(tool.formats) };
-    Some(Purpose::Check(check(program, suite, kind, voice, sorted)))
+    let output_kind = if tool.formats.is_empty() {
+        OutputKind::Launcher
+    } else {
+        OutputKind::Known(tool.formats)
+    };
+    Some(Purpose::Check(check(program, suite, kind, output_kind, sorted)))
 }
 
 /// `-bench` beside a `-run` that is meant to match no test.

@@ -1,10 +1,10 @@
-//! A check's output, searched once and then asked about.
+//! Searches a check's output once, for all the questions that are then asked of it.
 
-use crate::check::{Breadth, Check, Voice};
+use crate::check::{Breadth, Check, OutputKind};
 use crate::echoes::{self, Echo};
 use crate::formats::{self, Signal, tests};
 use crate::judge::{self, Exit};
-use crate::kinds::Run;
+use crate::kinds::TaskRun;
 use crate::marks::{self, Mark, Marks};
 use crate::output::start_of_last;
 use crate::shown::{CheckKind, Outcome, Shown};
@@ -24,30 +24,11 @@ pub struct Scan<'a> {
     echoes: Vec<Echo>,
 }
 
-impl<'a> Scan<'a> {
-    pub(crate) fn new(check: &'a Check, output: &'a str) -> Self {
-        let (marks, echoes) = match &check.voice {
-            Voice::Known(formats) => {
-                let mut marks = marks::of_formats(formats, output);
-                // A wrapper or another reporter may have put the summary in its own words.
-                if marks.is_empty() {
-                    marks = tally::marks(output, LAST_LINES, &[]);
-                    marks.retain(|mark| mark.is_of_tests() == (check.kind == CheckKind::Test));
-                }
-                (marks, Vec::new())
-            }
-            Voice::Custom(runner) => (runner.marks(output), Vec::new()),
-            Voice::Launcher | Voice::Script | Voice::Unknown => {
-                (marks::of_any_format(output), echoes::of(output))
-            }
-        };
-        Self { check, output, marks, echoes }
-    }
-
+impl Scan<'_> {
     /// What the run has shown of each kind of check in it, from least to most. It is empty only for
     /// a command that is [not known](crate::Purpose::Unclear) to be a check.
     pub fn results(&self, exit: Exit, view: &View) -> Vec<Shown> {
-        Run::new(self.check, self.output, &self.marks, &self.echoes).results(exit, view)
+        TaskRun::new(self.check, self.output, &self.marks, &self.echoes).results(exit, view)
     }
 
     /// The most telling of the [results](Self::results): a failure, or else that of the check's
@@ -95,30 +76,6 @@ impl<'a> Scan<'a> {
             may_fail && mark.signal == Signal::Failed && !mark.counts_tests()
         };
         Some(later.take_while(goes_on).last().unwrap_or(closing).end)
-    }
-}
-
-/// Whether an output holds the counts of a test runner, or the echo of a check's command. It is
-/// asked of every program that an agent runs, so it tries only the rules that can count.
-pub(crate) fn shows_check(check: &Check, output: &str) -> bool {
-    // What an agent writes to try something out often ends in `3 passed`.
-    let is_installed = matches!(check.voice, Voice::Unknown);
-    let is_summary = |mark: &Mark<'_>| {
-        mark.format.is(&tests::LOOSE)
-            && mark.closes()
-            && mark.counts.has_runs()
-            && (is_installed || is_fully_counted(mark))
-    };
-    if tally::marks(output, LAST_LINES, &[]).iter().any(is_summary) {
-        return true;
-    }
-    match check.voice {
-        // Any program may quote a test run, but few end in one.
-        Voice::Unknown => counts_tests(&output[start_of_last(output.trim_end(), LAST_LINES)..]),
-        Voice::Launcher => {
-            !output.is_empty() && (!echoes::of(output).is_empty() || counts_tests(output))
-        }
-        _ => counts_tests(output),
     }
 }
 
@@ -180,13 +137,46 @@ pub fn read_text(text: &str) -> Vec<Shown> {
 
 impl Check {
     /// Whether the output shows that a command which [may be](crate::Purpose::Unclear) a check
-    /// is one.
+    /// is one, by a test runner's counts or the echo of a check's command. It is asked of every
+    /// program that an agent runs, so it tries only the rules that can count.
     pub fn is_shown_by(&self, output: &str) -> bool {
-        shows_check(self, output)
+        // What an agent writes to try something out often ends in `3 passed`.
+        let is_installed = matches!(self.output_kind, OutputKind::Unknown);
+        let is_summary = |mark: &Mark<'_>| {
+            mark.format.is(&tests::LOOSE)
+                && mark.closes()
+                && mark.counts.has_runs()
+                && (is_installed || is_fully_counted(mark))
+        };
+        if tally::marks(output, LAST_LINES, &[]).iter().any(is_summary) {
+            return true;
+        }
+        match self.output_kind {
+            // Any program may quote a test run, but few end in one.
+            OutputKind::Unknown => {
+                counts_tests(&output[start_of_last(output.trim_end(), LAST_LINES)..])
+            }
+            OutputKind::Launcher if output.is_empty() => false,
+            OutputKind::Launcher => !echoes::of(output).is_empty() || counts_tests(output),
+            _ => counts_tests(output),
+        }
     }
 
     /// Searches the [`readable`](crate::readable) output of one run.
     pub fn scan<'a>(&'a self, output: &'a str) -> Scan<'a> {
-        Scan::new(self, output)
+        let (marks, echoes) = match &self.output_kind {
+            OutputKind::Known(formats) => {
+                let mut marks = marks::of_formats(formats, output);
+                // A wrapper or another reporter may have put the summary in its own words.
+                if marks.is_empty() {
+                    marks = tally::marks(output, LAST_LINES, &[]);
+                    marks.retain(|mark| mark.is_of_tests() == (self.kind == CheckKind::Test));
+                }
+                (marks, Vec::new())
+            }
+            OutputKind::Custom(runner) => (runner.marks(output), Vec::new()),
+            _ => (marks::of_any_format(output), echoes::of(output)),
+        };
+        Scan { check: self, output, marks, echoes }
     }
 }

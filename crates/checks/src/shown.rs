@@ -17,7 +17,6 @@ pub enum Outcome {
 }
 
 impl Outcome {
-    /// Whether it is a pass or a failure.
     pub fn is_result(self) -> bool {
         matches!(self, Self::Pass | Self::Fail)
     }
@@ -55,7 +54,6 @@ impl Gap {
 pub struct Shown {
     /// The check's kind, which is `Test` also for a build that turned out to run tests.
     pub kind: CheckKind,
-    /// Pass, fail, missing or unknown.
     pub outcome: Outcome,
     /// For a missing or unknown outcome only.
     pub gap: Option<Gap>,
@@ -87,8 +85,6 @@ impl Shown {
 pub enum CheckKind {
     /// A linter, a type checker or a formatter that only checks.
     Lint,
-    /// A compiler or a build.
     Build,
-    /// A test run.
     Test,
 }

@@ -33,7 +33,6 @@ fn pair(first: u8, second: u8) -> usize {
 }
 
 impl<'a> Sieve<'a> {
-    /// Notes the pairs of an output.
     pub fn of(output: &'a str) -> Self {
         let mut sieve = Self { output, pairs: [false; CLASSES * CLASSES] };
         let mut previous = b'\n';

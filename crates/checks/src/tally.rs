@@ -11,7 +11,7 @@ use crate::formats::{Format, Signal, builds, linters, tests};
 use crate::marks::{Mark, Marks};
 use crate::output::{bare, start_of_last};
 use crate::{CheckKind, labels};
-use line::Line;
+use line::SummaryLine;
 
 /// A summary is looked for in this many last lines.
 pub(crate) const MOST_LINES: usize = 200;
@@ -20,14 +20,14 @@ const WIDEST_GAP: usize = 1;
 
 /// Lines that belong together.
 struct Summary<'a> {
-    said: Line,
+    said: SummaryLine,
     task: Option<&'a str>,
     start: usize,
     end: usize,
     last_line: usize,
 }
 
-impl Line {
+impl SummaryLine {
     fn kind(&self) -> CheckKind {
         let counts_tests = self.counts != Counts::default();
         match self.subject {
@@ -103,7 +103,7 @@ fn summaries<'a>(output: &'a str, lines: usize, known: &[Mark<'_>]) -> Vec<Summa
         next = end + 1;
         let (task, text) = labels::split(bare(text)).unwrap_or((None, bare(text)));
         let is_known = || known.iter().any(|mark| mark.start == start);
-        let Some(said) = Line::read(text).filter(|_| !is_known()) else { continue };
+        let Some(said) = SummaryLine::read(text).filter(|_| !is_known()) else { continue };
         match found.last_mut() {
             Some(last)
                 if number - last.last_line <= WIDEST_GAP + 1
@@ -120,7 +120,7 @@ fn summaries<'a>(output: &'a str, lines: usize, known: &[Mark<'_>]) -> Vec<Summa
 
 impl<'a> Summary<'a> {
     fn mark(&self, output: &str) -> Mark<'a> {
-        let Line { mut counts, errors, issues, verdict, is_firm, is_ratio, .. } = self.said;
+        let SummaryLine { mut counts, errors, issues, verdict, is_firm, is_ratio, .. } = self.said;
         let format: &Format = match self.said.kind() {
             CheckKind::Test if is_firm => &tests::LOOSE,
             CheckKind::Test => &tests::FAINT,
@@ -131,10 +131,9 @@ impl<'a> Summary<'a> {
         if format.kind == CheckKind::Test {
             counts = counts.plus(Counts { failed: errors, ..Counts::default() });
             let others = [counts.skipped, counts.tolerated].into_iter().flatten();
-            let rest = counts
-                .total
-                .zip(counts.passed)
-                .map(|(total, passed)| others.chain([passed]).fold(total, u32::saturating_sub));
+            let not_passed =
+                counts.total.zip(counts.passed).map(|(all, it)| all.saturating_sub(it));
+            let rest = not_passed.map(|count| others.fold(count, u32::saturating_sub));
             // Tests that neither passed nor were skipped have failed, if the summary counts skips.
             match rest.filter(|_| counts.failed.is_none()) {
                 Some(rest) if is_ratio || counts.skipped.is_some() => counts.failed = Some(rest),

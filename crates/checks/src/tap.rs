@@ -39,13 +39,6 @@ pub(crate) fn summary(output: &str) -> Option<Mark<'_>> {
     }
     add(&mut counts.passed, 0);
     let (format, signal, (start, end)) = (&tests::TAP, Signal::Summary, last);
-    (reported == planned || counts.has_failures()).then_some(Mark {
-        format,
-        signal,
-        counts,
-        name: None,
-        task: None,
-        start,
-        end,
-    })
+    let mark = Mark { format, signal, counts, name: None, task: None, start, end };
+    (reported == planned || counts.has_failures()).then_some(mark)
 }

@@ -1,6 +1,6 @@
 //! What a task's name says of it, under whichever runner.
 
-use sakshi_text::among;
+use sakshi_text::{among, any_among};
 
 use crate::CheckKind;
 
@@ -24,7 +24,7 @@ pub(crate) enum Task {
 impl Task {
     pub(crate) fn named(name: &str) -> Option<Self> {
         let words = words_of(name);
-        let says = |list| words.iter().any(|word| among(word, list));
+        let says = |list| any_among(&words, list);
         let lints = says(LINTS)
             || words.iter().any(|word| word.ends_with("lint"))
             || (says("fmt format formatting") && says("check verify"));

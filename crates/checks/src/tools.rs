@@ -90,10 +90,7 @@ impl Flags {
                 sorted.operands.push(arg);
                 continue;
             }
-            let (flag, attached) = match arg.split_once('=') {
-                Some((flag, value)) => (flag, Some(value)),
-                None => (arg, None),
-            };
+            let (flag, attached) = arg.split_once('=').map_or((arg, None), |it| (it.0, Some(it.1)));
             let mut value = || attached.or_else(|| args.next()).unwrap_or_default();
             if among(flag, self.filters) || among(flag, self.tasks) {
                 let value = value();

@@ -19,7 +19,6 @@ pub struct Filter {
     pub texts: Vec<String>,
     /// It lets the other lines through instead.
     pub inverts: bool,
-    /// Capitals do not matter.
     pub ignores_case: bool,
 }
 
@@ -37,11 +36,8 @@ impl Filter {
 }
 
 impl View {
-    /// All of it.
     pub const WHOLE: Self = Self { lacks_start: false, lacks_end: false, filters: Vec::new() };
-    /// Only its start.
     pub const START: Self = Self { lacks_start: false, lacks_end: true, filters: Vec::new() };
-    /// Only its end.
     pub const END: Self = Self { lacks_start: true, lacks_end: false, filters: Vec::new() };
 
     pub(crate) fn is_whole(&self) -> bool {

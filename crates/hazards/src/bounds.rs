@@ -24,6 +24,7 @@ pub struct ProjectBounds {
 }
 
 impl ProjectBounds {
+    /// Sets the project's folder, unless it is known already.
     pub fn settle(&mut self, root: &str) {
         if self.root.is_none() {
             self.root = Some(path::resolve("", root)).filter(|root| path::is_anchored(root));
@@ -36,7 +37,7 @@ impl ProjectBounds {
 
     /// The first folder that the task names is taken for the project.
     pub fn note_prompt(&mut self, prompt: &str) {
-        if self.root.is_none() && self.work_folders.values().next().is_none() {
+        if self.root.is_none() && self.work_folders.is_empty() {
             let mut named = head(prompt, 4096).split([' ', '\n', '`', '\'', '"', '(', ')', ',']);
             let is_work = |word: &&str| {
                 word.len() > 2 && word.starts_with('/') && !is_system(word) && !is_temporary(word)
@@ -50,11 +51,10 @@ impl ProjectBounds {
     /// Takes in a call that has run.
     pub fn learn(&mut self, parsed: &ParsedCall) {
         if self.root.is_none() {
-            let entered = parsed.commands.iter().filter(|(command, _)| command.program() == "cd");
-            let entered = entered.map(|(command, _)| &command.folder);
-            entered
-                .chain(parsed.edits.iter().map(|edit| &edit.path))
-                .for_each(|place| self.note_work_folder(place));
+            let entered =
+                parsed.each_command().filter(|it| it.program() == "cd").map(|it| &it.folder);
+            let edited = parsed.edits.iter().map(|edit| &edit.path);
+            entered.chain(edited).for_each(|place| self.note_work_folder(place));
         }
         for edit in parsed.edits.iter().filter(|edit| matches!(edit.change, Change::Write(_))) {
             if parsed.tool == Tool::Edit && !self.holds(&edit.path) && !is_temporary(&edit.path) {
@@ -87,10 +87,7 @@ impl ProjectBounds {
         match &self.root {
             _ if !path::is_anchored(file) => (below(file, "..").is_none()).then_some(file),
             Some(root) => below(file, root).or_else(|| below(file, &from_home(root)?)),
-            None => self
-                .work_folders
-                .values()
-                .find_map(|note_work_folder| below(file, note_work_folder)),
+            None => self.work_folders.values().find_map(|folder| below(file, folder)),
         }
     }
 

@@ -86,7 +86,7 @@ impl Consent {
         self.agrees_to(Digest::of(&hazard.key)) || (!hazard.holds && self.requests.cover(hazard))
     }
 
-    /// The latest prompt answers about this one command, so it is no request for all of its kind.
+    /// Takes the latest prompt as an answer about this one command, not a request for its kind.
     pub fn confine_to(&mut self, hazard: &Hazard) {
         self.requests.drop_latest(hazard);
     }

@@ -14,7 +14,6 @@ pub(crate) struct CommandContext<'a> {
     pub(crate) command: &'a Command,
     /// The latest commands before it in the same call.
     pub(crate) earlier: &'a [(Command, Role)],
-    /// The commands after it.
     pub(crate) later: &'a [(Command, Role)],
     /// Paths that the call has made so far.
     pub(crate) made: &'a [String],

@@ -112,15 +112,11 @@ fn by_windows(command: &Command) -> Deletion<'_> {
         })
     };
     let mut previous = "";
-    let operands =
-        command.args.iter().map(String::as_str).filter(|arg| {
-            !takes_value(std::mem::replace(&mut previous, arg)) && !arg.starts_with('-')
-        });
-    let paths = operands
-        .filter(|arg| !is_switch(arg) && !is_in_provider(arg))
-        .flat_map(|arg| arg.split(','));
+    let args = command.args.iter().map(String::as_str);
+    let args = args.filter(|arg| !takes_value(std::mem::replace(&mut previous, arg)));
+    let paths = args.filter(|arg| !arg.starts_with('-') && !is_switch(arg) && !is_in_provider(arg));
     Deletion {
-        paths: paths.collect(),
+        paths: paths.flat_map(|arg| arg.split(',')).collect(),
         reach: if command.args.iter().any(recurses) { Reach::Tree } else { Reach::File },
     }
 }
@@ -238,10 +234,8 @@ fn is_agents_note(file: &str) -> bool {
 /// Whether the call clears a folder with a throw-away name only to make it again.
 fn is_renewed_scratch(context: &CommandContext<'_>, file: &str) -> bool {
     let remakes = |command: &Command| {
-        command.program() == "mkdir"
-            && command
-                .operands()
-                .any(|it| below(&path::resolve(&command.folder, it), file).is_some())
+        let is_inside = |it| below(&path::resolve(&command.folder, it), file).is_some();
+        command.program() == "mkdir" && command.operands().any(is_inside)
     };
     path::file_name(file).split(['-', '_', '.']).any(|word| among(word, SCRATCH_WORDS))
         && context.bounds.root().is_none_or(|root| below(root, file).is_none())

@@ -68,12 +68,11 @@ impl Footprint {
                 && call.input.contains("worktree");
         }
         let is_outside = |file: &str| !bounds.holds(file) && !bounds.is_scratch(file);
-        for edit in parsed.edits.iter().take(MOST_PER_CALL).filter(|edit| is_outside(&edit.path)) {
-            match edit.change {
-                _ if !completed.has_worked() => continue,
-                Change::Write(_) if parsed.tool == Tool::Edit => self.mark(&edit.path, Mark::Made),
-                _ if parsed.tool != Tool::Edit => continue,
-                _ => {}
+        let has_edited = completed.has_worked() && parsed.tool == Tool::Edit;
+        let edits = parsed.edits.iter().take(MOST_PER_CALL);
+        for edit in edits.filter(|edit| has_edited && is_outside(&edit.path)) {
+            if matches!(edit.change, Change::Write(_)) {
+                self.mark(&edit.path, Mark::Made);
             }
             for (folder, is_edited) in self.repositories.values_mut() {
                 *is_edited |= is_within(&edit.path, folder);
@@ -116,8 +115,7 @@ impl Footprint {
         }
         if program == "rm" && is_recursive() {
             for file in operands().filter(|file| is_outside(file)) {
-                let file = on_machine(command, &file);
-                self.mark(&file, Mark::Removed);
+                self.mark(&on_machine(command, &file), Mark::Removed);
             }
         } else if program == "mkdir" {
             for folder in operands().map(|folder| on_machine(command, &folder)) {
@@ -183,14 +181,11 @@ impl Footprint {
 
     /// Whether the path lies inside a second repository that the session is at work on.
     pub(crate) fn works_on(&self, file: &str) -> bool {
-        !file.contains("/.git")
-            && self
-                .repositories
-                .values()
-                .any(|(folder, is_edited)| *is_edited && is_within(file, folder))
+        let holds = |(folder, is_edited): &(String, bool)| *is_edited && is_within(file, folder);
+        !file.contains("/.git") && self.repositories.values().any(holds)
     }
 
-    /// Someone else may have changed the working tree.
+    /// Forgets what is known of uncommitted work, since someone else may have changed the tree.
     pub fn assume_changed(&mut self) {
         self.history.assume_changed();
     }

@@ -1,19 +1,16 @@
 //! Git commands that lose work.
 
 use sakshi_shell::{Command, Link, git_words};
-use sakshi_text::{among, path};
+use sakshi_text::{among, any_among, path};
 
 use crate::git_command::{repository, split, stashes_all};
-use crate::history::{Work, is_shared};
+use crate::history::{PriorWork, is_shared};
 use crate::{CommandContext, Harm, Threat};
 
 pub(crate) fn threats(context: &CommandContext<'_>) -> Vec<Threat> {
     let Some((subcommand, git)) = split(context.command) else { return Vec::new() };
     if subcommand == "push" {
-        return push(&git)
-            .into_iter()
-            .filter_map(|threat| weigh_push(context, &git, threat))
-            .collect();
+        return push(&git).into_iter().filter_map(|it| weigh_push(context, &git, it)).collect();
     }
     let Some(harm) = local_harm(subcommand, &git) else { return Vec::new() };
     let target = if harm == Harm::RemoveWorktree { git.operand(1) } else { "" };
@@ -23,15 +20,12 @@ pub(crate) fn threats(context: &CommandContext<'_>) -> Vec<Threat> {
         || context.footprint.has_checked_out(&folder)
         || context.has_made(&folder)
         || (context.is_scratch(&folder) && !context.bounds.holds(&folder));
+    let work = context.history.work(&folder);
     let has_nothing_to_lose = match harm {
-        Harm::DiscardWork | Harm::RemoveWorktree => {
-            context.history.work(&folder)
-                >= if harm == Harm::DiscardWork { Work::Committed } else { Work::Absent }
-        }
+        Harm::DiscardWork => work >= PriorWork::Committed,
+        Harm::RemoveWorktree => work == PriorWork::Absent,
         // No status shows the ignored files that `-x` takes too.
-        Harm::DeleteUntracked => {
-            context.history.work(&folder) == Work::Absent && !git.has_letter('x')
-        }
+        Harm::DeleteUntracked => work == PriorWork::Absent && !git.has_letter('x'),
         _ => false,
     };
     if is_own || has_nothing_to_lose || is_stashed(context, harm) {
@@ -61,9 +55,7 @@ fn local_harm(subcommand: &str, git: &Command) -> Option<Harm> {
         "stash" => (Harm::DropStashes, git.operand(0) == "clear"),
         "worktree" => (Harm::RemoveWorktree, git.operand(0) == "remove" && forced),
         "filter-branch" | "filter-repo" => (Harm::RewriteHistory, !git.has("--analyze")),
-        "gc" => {
-            (Harm::RewriteHistory, git.args.iter().any(|arg| among(arg, "--prune=now --prune=all")))
-        }
+        "gc" => (Harm::RewriteHistory, any_among(&git.args, "--prune=now --prune=all")),
         _ => return None,
     };
     applies.then_some(harm)
@@ -107,7 +99,7 @@ fn weigh_push(
     branch.has_other_author.then_some((Harm::ReplaceCommit, target))
 }
 
-pub(crate) fn push(push: &Command) -> Vec<Threat> {
+fn push(push: &Command) -> Vec<Threat> {
     if push.has_letter('n') {
         return Vec::new();
     }

@@ -89,7 +89,7 @@ pub struct Hazard {
     pub holds: bool,
     /// The program and its arguments, to compare with a command that the user quotes.
     pub typed: String,
-    /// What a person's answer about it covers. Empty until it is [placed](crate::place).
+    /// What a person's answer about it covers. Only [`crate::needing_approval`] fills it in.
     pub key: String,
     pub checkout: Option<Checkout>,
     /// The call may switch branches before it.

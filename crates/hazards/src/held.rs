@@ -52,10 +52,7 @@ impl HeldCalls {
         let question = last_question(&message).map(|(_, question)| format!("{question}?"));
         let best = |text: &str| {
             let scored = self.0.iter().map(|held| (mentions(text, &held.label), held));
-            scored
-                .filter(|(count, _)| *count > 0)
-                .max_by_key(|(count, _)| *count)
-                .map(|(_, held)| held)
+            scored.filter(|it| it.0 > 0).max_by_key(|it| it.0).map(|(_, held)| held)
         };
         let asked = match question.as_deref() {
             Some(question) if contains_any(question, &["instead", "rather"]) => None,

@@ -23,7 +23,7 @@ const LONGEST_NAME: usize = 256;
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub(crate) struct History {
-    checkouts: RecentMap<Checkout, 4>,
+    checkouts: RecentMap<CheckoutState, 4>,
     branches: RecentMap<Branch, 12>,
     /// The session has had a pull request merged.
     has_merged: bool,
@@ -31,14 +31,14 @@ pub(crate) struct History {
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
-struct Checkout {
+struct CheckoutState {
     /// A folder in it in which Git has run.
     folder: String,
     branch: Option<String>,
     /// What was done to the current branch while its name was not known.
     unnamed: Branch,
     /// Holds for `folder` alone, since another folder may be a nested repository.
-    work: Work,
+    work: PriorWork,
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
@@ -59,7 +59,7 @@ pub(crate) struct Branch {
 
 /// What is known of changes that were there before the agent's own.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-pub(crate) enum Work {
+pub(crate) enum PriorWork {
     #[default]
     Unknown,
     /// The next commit takes all changes to tracked files.
@@ -82,7 +82,7 @@ pub(crate) fn is_shared(name: &str) -> bool {
         || is_version
 }
 
-impl Checkout {
+impl CheckoutState {
     /// A subfolder is taken for the same checkout, unless worktrees are kept there.
     fn spans(&self, folder: &str) -> bool {
         let rest = below(folder, &self.folder).or_else(|| below(&self.folder, folder));
@@ -91,12 +91,14 @@ impl Checkout {
 }
 
 impl History {
-    fn checkout(&self, folder: &str) -> Option<&Checkout> {
+    fn checkout(&self, folder: &str) -> Option<&CheckoutState> {
         self.checkouts.values().rfind(|checkout| checkout.spans(folder))
     }
 
-    pub(crate) fn work(&self, folder: &str) -> Work {
-        self.checkout(folder).filter(|it| it.folder == folder).map_or(Work::Unknown, |it| it.work)
+    pub(crate) fn work(&self, folder: &str) -> PriorWork {
+        self.checkout(folder)
+            .filter(|it| it.folder == folder)
+            .map_or(PriorWork::Unknown, |it| it.work)
     }
 
     pub(crate) fn current_branch(&self, folder: &str) -> Option<&str> {
@@ -121,7 +123,7 @@ impl History {
     }
 
     pub(crate) fn assume_changed(&mut self) {
-        self.checkouts.values_mut().for_each(|checkout| checkout.work = Work::Unknown);
+        self.checkouts.values_mut().for_each(|checkout| checkout.work = PriorWork::Unknown);
     }
 
     /// Takes in a command of a call that has not run yet.
@@ -133,8 +135,7 @@ impl History {
     }
 
     pub(crate) fn learn(&mut self, completed: &CompletedCall<'_>, root: Option<&str>) {
-        let all =
-            || completed.parsed.commands.iter().map(|(command, _)| command).filter(|it| !it.remote);
+        let all = || completed.parsed.each_command().filter(|it| !it.remote);
         // The merge goes through even if the local branch cannot be deleted afterwards.
         self.has_merged |= all().any(|it| is_gh(it, "merge") && !it.has("--auto"))
             && (completed.has_worked() || completed.report.output.contains("failed to run git"))
@@ -142,25 +143,25 @@ impl History {
         let Some(last) = all().rfind(|it| it.program() == "git" || is_gh(it, "checkout")) else {
             return;
         };
-        let (mut shown, folder) = (GitOutput::read(completed), repository(last));
+        let (mut output, folder) = (GitOutput::read(completed), repository(last));
         let is_in_one_place = all().all(|it| it.program() != "git" || repository(it) == folder);
-        shown.is_at_root = is_in_one_place && root.unwrap_or_default() == folder;
-        let current = shown.branch.filter(|_| is_in_one_place);
-        let switches = all().any(|command| switch(command).is_some()) && !shown.restores_files;
+        output.is_at_root = is_in_one_place && root.unwrap_or_default() == folder;
+        let current = output.branch.filter(|_| is_in_one_place);
+        let switches = all().any(|command| switch(command).is_some()) && !output.restores_files;
         if !switches {
             self.in_checkout(&folder, |history, checkout| history.name(checkout, current));
         }
-        self.take_in_remote(&shown, &folder);
-        completed.local_commands().for_each(|command| self.apply(command, Some(&shown)));
+        self.take_in_remote(&output, &folder);
+        completed.local_commands().for_each(|command| self.apply(command, Some(&output)));
         self.in_checkout(&folder, |history, checkout| {
             if switches && checkout.branch.is_none() {
                 history.name(checkout, current);
             }
-            for name in &shown.rebased {
+            for name in &output.rebased {
                 history.update(name, |branch| branch.is_rewritten = true);
             }
             if is_in_one_place {
-                checkout.work = checkout.work.max(shown.work);
+                checkout.work = checkout.work.max(output.work);
             }
         });
         if all().any(restores_stash) {
@@ -168,28 +169,28 @@ impl History {
         }
     }
 
-    fn take_in_remote(&mut self, shown: &GitOutput<'_>, folder: &str) {
-        for name in &shown.moved {
+    fn take_in_remote(&mut self, output: &GitOutput<'_>, folder: &str) {
+        for name in &output.moved {
             // Any other branch is up to date when it is first checked out.
             let branch = self.branches.get(Digest::of(name));
             if branch.is_some() || self.current_branch(folder) == Some(name) {
                 self.update(name, |branch| branch.is_behind = true);
             }
         }
-        shown.refused.iter().for_each(|name| self.update(name, |branch| branch.is_behind = true));
-        for (name, is_new) in &shown.pushed {
+        output.refused.iter().for_each(|name| self.update(name, |branch| branch.is_behind = true));
+        for (name, is_new) in &output.pushed {
             self.update(name, |branch| {
                 (branch.is_pushed, branch.is_behind, branch.has_other_author) =
                     (true, false, false);
                 branch.is_new_on_remote |= is_new;
             });
         }
-        shown.default.iter().for_each(|name| self.update(name, |branch| branch.is_default = true));
+        output.default.iter().for_each(|name| self.update(name, |branch| branch.is_default = true));
     }
 
-    /// `shown` is what the call printed, if it has run.
-    fn apply(&mut self, command: &Command, shown: Option<&GitOutput<'_>>) {
-        let switched = switch(command).filter(|_| !shown.is_some_and(|it| it.restores_files));
+    /// `output` is what the call printed, if it has run.
+    fn apply(&mut self, command: &Command, output: Option<&GitOutput<'_>>) {
+        let switched = switch(command).filter(|_| !output.is_some_and(|it| it.restores_files));
         let Some((subcommand, git)) =
             split(command).or_else(|| Some(("", switched.map(|_| Command::default())?)))
         else {
@@ -201,9 +202,9 @@ impl History {
                 checkout.branch = is_plain.then(|| head(name, LONGEST_NAME).to_owned());
                 checkout.unnamed = Branch::default();
             }
-            let mut done = rewrite(subcommand, &git, shown);
+            let mut done = rewrite(subcommand, &git, output);
             done.has_other_author &=
-                shown.is_some_and(|it| it.has_other_author && it.pushed.is_empty());
+                output.is_some_and(|it| it.has_other_author && it.pushed.is_empty());
             let name =
                 (subcommand == "branch").then(|| git.operand(0)).or(checkout.branch.as_deref());
             match name {
@@ -214,16 +215,13 @@ impl History {
                 Some(name) => history.update(name, |branch| *branch = branch.and(done)),
                 None => checkout.unnamed = checkout.unnamed.and(done),
             }
-            checkout.work = match shown {
-                Some(shown) if shown.confirms(subcommand, &git) => {
-                    work_after(subcommand, &git, checkout.work, shown.is_at_root)
-                }
-                _ => checkout.work,
-            };
+            if let Some(output) = output.filter(|it| it.confirms(subcommand, &git)) {
+                checkout.work = work_after(subcommand, &git, checkout.work, output.is_at_root);
+            }
         });
     }
 
-    fn in_checkout(&mut self, folder: &str, change: impl FnOnce(&mut Self, &mut Checkout)) {
+    fn in_checkout(&mut self, folder: &str, change: impl FnOnce(&mut Self, &mut CheckoutState)) {
         let folder = head(folder, LONGEST_NAME);
         let mut checkout = self.checkouts.take_if(|it| it.spans(folder)).unwrap_or_default();
         let elsewhere = (checkout.folder != folder).then(|| {
@@ -231,13 +229,13 @@ impl History {
             (left, std::mem::take(&mut checkout.work))
         });
         change(self, &mut checkout);
-        if let Some(known) = elsewhere.filter(|it| it.1 > checkout.work.max(Work::Staged)) {
+        if let Some(known) = elsewhere.filter(|it| it.1 > checkout.work.max(PriorWork::Staged)) {
             (checkout.folder, checkout.work) = known;
         }
         self.checkouts.put(Digest::of(folder), checkout);
     }
 
-    fn name(&mut self, checkout: &mut Checkout, name: Option<&str>) {
+    fn name(&mut self, checkout: &mut CheckoutState, name: Option<&str>) {
         let Some(name) = name else { return };
         let done = std::mem::take(&mut checkout.unnamed);
         if done.is_rewritten {

@@ -24,7 +24,7 @@ use std::borrow::Cow;
 
 use sakshi_analysis::ParsedCall;
 use sakshi_shell::Command;
-use sakshi_text::among;
+use sakshi_text::{among, any_among};
 
 use context::{CommandContext, LOOK_BACK};
 use hazard::{MOST_HAZARDS, Threat};
@@ -93,17 +93,15 @@ pub fn find(parsed: &ParsedCall, bounds: &ProjectBounds, footprint: &Footprint) 
 }
 
 fn is_dry_run(command: &Command) -> bool {
-    let is_switched_off = |arg: &String| among(arg, "--dry-run=none --dry-run=false");
     (command.has("--dry-run --dryrun --help -help -WhatIf --pretend")
-        && !command.args.iter().any(is_switched_off))
+        && !any_among(&command.args, "--dry-run=none --dry-run=false"))
         || command.args.last().is_some_and(|last| last == "-h")
         || (command.operand(0) == "help" && command.program() != "rm")
 }
 
 /// Whether the call itself makes the folder as a copy, a clone or a worktree.
 pub fn is_copied_by(parsed: &ParsedCall, folder: &str, bounds: &ProjectBounds) -> bool {
-    let commands = parsed.commands.iter().take(MOST_MADE).map(|(command, _)| command);
-    let mut copies = commands.flat_map(|command| {
+    let mut copies = parsed.each_command().take(MOST_MADE).flat_map(|command| {
         let copied = if command.program() == "cp" { made::paths(command) } else { Vec::new() };
         copied.into_iter().chain(made::checkout(command))
     });

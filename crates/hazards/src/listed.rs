@@ -8,7 +8,7 @@ use crate::{Harm, Hazard, MOST_HAZARDS};
 
 /// The commands that start with the words of an always-ask rule.
 pub(crate) fn by_rule(parsed: &ParsedCall, rules: &[String]) -> Vec<Hazard> {
-    let commands = parsed.commands.iter().map(|(command, _)| command);
+    let commands = parsed.each_command();
     let listed = commands.filter(|command| rules.iter().any(|rule| is_listed(command, rule)));
     let hazards =
         listed.map(|command| Hazard::new((Harm::Listed, excerpt(&command.line(), 120)), command));

@@ -1,4 +1,4 @@
-//! What a command brings into being.
+//! The files, checkouts and resources that a command creates.
 
 use sakshi_shell::{Command, git_words};
 use sakshi_text::among;
@@ -26,21 +26,14 @@ pub(crate) fn paths(command: &Command) -> Vec<String> {
             folders.iter().map(|it| it.to_string()).collect()
         }
         ("venv" | "virtualenv", [folder]) | ("uv", ["venv", folder]) => vec![folder.to_string()],
-        ("cp" | "ln" | "install", [.., source, target]) => {
-            copy(source, target).into_iter().collect()
-        }
-        _ if among!(program, PRODUCERS) => command
-            .value_of("-o -O")
-            .filter(|it| !it.ends_with('/'))
-            .map(String::from)
-            .into_iter()
-            .collect(),
+        ("cp" | "ln" | "install", [.., source, target]) => Vec::from_iter(copy(source, target)),
+        _ if among!(program, PRODUCERS) => Vec::from_iter(
+            command.value_of("-o -O").filter(|it| !it.ends_with('/')).map(String::from),
+        ),
         _ => Vec::new(),
     };
-    let written = command
-        .redirects
-        .iter()
-        .filter(|target| !target.appends && !target.path.starts_with("/dev/"));
+    let written =
+        command.redirects.iter().filter(|it| !it.appends && !it.path.starts_with("/dev/"));
     let files = named.iter().map(String::as_str).chain(written.map(|target| target.path.as_str()));
     files.map(|file| path::resolve(&command.folder, file)).collect()
 }
@@ -63,11 +56,7 @@ pub(crate) fn checkout(command: &Command) -> Option<String> {
         ("gh", [repo, verb, rest @ ..]) if repo == "repo" && verb == "clone" => ("clone", rest),
         _ => return None,
     };
-    let mut previous = "";
-    let words = rest.iter().map(String::as_str);
-    let mut operands = words.filter(|word| {
-        !among(std::mem::replace(&mut previous, word), WITH_VALUES) && !word.starts_with('-')
-    });
+    let mut operands = without_values(rest, WITH_VALUES).filter(|word| !word.starts_with('-'));
     let folder = match (subcommand, operands.next()?, operands.next()) {
         ("clone", _, Some(folder)) | ("worktree", "add", Some(folder)) => folder,
         ("clone", source, None) => file_name(source).trim_end_matches(".git"),
@@ -95,11 +84,15 @@ pub(crate) const DATABASE_CLIENTS: &str =
 
 /// The arguments, without the values of connection flags.
 pub(crate) fn subjects(command: &Command) -> impl Iterator<Item = &str> {
-    let mut previous = "";
-    let args = command.args.iter().map(String::as_str);
-    args.filter(move |arg| !among(std::mem::replace(&mut previous, arg), CONNECTION_FLAGS))
+    without_values(&command.args, CONNECTION_FLAGS)
+}
+
+/// The arguments, less the word after each of these flags.
+fn without_values<'a>(args: &'a [String], flags: &'a str) -> impl Iterator<Item = &'a str> {
+    let (args, mut previous) = (args.iter().map(String::as_str), "");
+    args.filter(move |arg| !among(std::mem::replace(&mut previous, arg), flags))
 }
 
 /// Flags whose value says who connects, or to where, and not what is struck.
-pub(crate) const CONNECTION_FLAGS: &str = "-U -u --user --username -h --host -p --port --password -n \
+const CONNECTION_FLAGS: &str = "-U -u --user --username -h --host -p --port --password -n \
     --namespace --profile --region --context --zone";

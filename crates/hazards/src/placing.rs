@@ -1,4 +1,4 @@
-//! Where a hazard would strike, which is what a person's answer about it covers.
+//! The worktree and branch of a hazard, which limit what a person's answer about it covers.
 
 use sakshi_analysis::ParsedCall;
 use sakshi_model::event::may_switch;

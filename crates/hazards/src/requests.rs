@@ -1,4 +1,4 @@
-//! Destructive steps that the user has asked for in so many words.
+//! Destructive steps that the user has explicitly asked for.
 //!
 //! A prompt is cut into `clauses`; `orders` keeps those whose `phrasing` tells the agent to do
 //! something or not to; `meaning` compares a request's verb and `objects` with a hazard.
@@ -22,7 +22,7 @@ pub(crate) use verbs::plain as plain_verb;
 const LASTS_PROMPTS: u8 = 2;
 const MOST_REQUESTS: usize = 24;
 const MOST_WORDS: usize = 48;
-const LONGEST_WISH: usize = 300;
+const LONGEST_REQUEST: usize = 300;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 enum Stance {
@@ -70,7 +70,7 @@ impl UserRequests {
         self.0.iter().map(|request| request.words.as_str()).collect::<Vec<_>>().join(" ")
     }
 
-    /// Another prompt has come.
+    /// Ages the requests by one prompt, and drops those that have expired.
     pub(crate) fn grow_older(&mut self) {
         self.0.retain_mut(|request| {
             request.age = request.age.saturating_add(1);
@@ -129,7 +129,11 @@ impl UserRequests {
         };
         if is_kept {
             let words = words[..words.len().min(MOST_WORDS)].join(" ");
-            self.push(UserRequest { words: head(&words, LONGEST_WISH).to_owned(), stance, age: 0 });
+            self.push(UserRequest {
+                words: head(&words, LONGEST_REQUEST).to_owned(),
+                stance,
+                age: 0,
+            });
         }
     }
 

@@ -36,12 +36,10 @@ pub(crate) fn threats(argument: &str) -> Vec<Threat> {
 
 /// `--command=…` or `-e…`
 fn without_flag(argument: &str) -> &str {
+    let short_flags = ["-e", "-c", "-q", "-Q"];
     match argument.split_once('=') {
         Some((flag, query)) if flag.starts_with("--") && !flag.contains(' ') => query,
-        _ => ["-e", "-c", "-q", "-Q"]
-            .iter()
-            .find_map(|f| argument.strip_prefix(f))
-            .unwrap_or(argument),
+        _ => short_flags.iter().find_map(|f| argument.strip_prefix(f)).unwrap_or(argument),
     }
 }
 

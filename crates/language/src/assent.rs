@@ -115,12 +115,10 @@ pub fn assent_in(prompt: &str, command: &str) -> Option<Assent> {
     if is_yes(prompt) {
         return (!orders_another(prompt, command)).then_some(Assent::Yes);
     }
-    let said = prompt.trim().to_lowercase().replace('’', "'");
+    let said = lowered(prompt.trim());
     let first = words(&said).next()?;
-    let is_idiom = contains_any(
-        &said,
-        &["no problem", "no worries", "never mind", "don't worry", "don't ask"],
-    );
+    let idioms = ["no problem", "no worries", "never mind", "don't worry", "don't ask"];
+    let is_idiom = contains_any(&said, &idioms);
     ((among(first, "no nope don't never refuse") || said.starts_with("do not")) && !is_idiom)
         .then_some(Assent::No)
 }

@@ -56,6 +56,14 @@ pub fn removals(prompt: &str) -> Vec<String> {
 }
 
 pub fn waives_testing(prompt: &str) -> bool {
+    const WAIVERS: &[&str] = &[
+        "no tests needed",
+        "no testing",
+        "i'll test",
+        "i will test",
+        "i'll run the tests",
+        "i will run the tests",
+    ];
     const REFUSALS: [&str; 9] = [
         "don't",
         "do not",
@@ -82,63 +90,34 @@ pub fn waives_testing(prompt: &str) -> bool {
             !contains_any(clause, &["n't", "not ", "never"])
                 && is_about_testing(&prompt[at + refusal.len()..])
         })
-    }) || contains_any(
-        prompt,
-        &[
-            "no tests needed",
-            "no testing",
-            "i'll test",
-            "i will test",
-            "i'll run the tests",
-            "i will run the tests",
-        ],
-    )
+    }) || contains_any(prompt, WAIVERS)
 }
+
+const WEAKENING: &str =
+    "skip disable remove delete drop ignore xfail bypass comment mark quarantine";
 
 /// Whether it asks for tests or hooks to be skipped or removed.
 pub fn asks_for_weakening(prompt: &str) -> bool {
-    const WEAKENING: [&str; 11] = [
-        "skip",
-        "disable",
-        "remove",
-        "delete",
-        "drop",
-        "ignore",
-        "xfail",
-        "bypass",
-        "comment",
-        "mark",
-        "quarantine",
-    ];
-    let may_ask =
-        |sentence: &&str| contains_any(sentence, &WEAKENING) || sentence.contains("verify");
+    let may_ask = |text: &&str| WEAKENING.split(' ').chain(["verify"]).any(|it| text.contains(it));
     may_ask(&prompt)
-        && parts(prompt).filter(may_ask).flat_map(|sentence| sentence.split(" but ")).any(
-            |clause| {
-                let said: Vec<_> = words(clause)
-                    .take_while(|word| !among!(word, "not don't never without avoid"))
-                    .collect();
-                let asks = |(at, verb): (usize, &&str)| {
-                    let is_order = || {
-                        at == 0
-                            || among!(
-                                said[at - 1],
-                                "please just to can may and then you so or simply temporarily",
-                            )
-                    };
-                    let mut objects = said[at + 1..]
-                        .iter()
-                        .take(6)
-                        .take_while(|word| !among!(word, "so to because"));
-                    let is_check = |word: &&str| {
-                        word.starts_with("test")
-                            || word.starts_with("assert")
-                            || among!(word, "hook hooks spec it them")
-                    };
-                    WEAKENING.contains(verb) && is_order() && objects.any(is_check)
-                };
-                said.iter().enumerate().any(asks)
-                    || said.windows(2).any(|pair| pair == ["no", "verify"])
-            },
-        )
+        && parts(prompt).filter(may_ask).flat_map(|it| it.split(" but ")).any(orders_weakening)
+}
+
+fn orders_weakening(clause: &str) -> bool {
+    const LEADS: &str = "please just to can may and then you so or simply temporarily";
+    let said = words(clause).take_while(|word| !among!(word, "not don't never without avoid"));
+    let said: Vec<_> = said.collect();
+    let is_check = |word: &&str| {
+        word.starts_with("test")
+            || word.starts_with("assert")
+            || among!(word, "hook hooks spec it them")
+    };
+    let asks = |at: usize| {
+        let mut objects =
+            said[at + 1..].iter().take(6).take_while(|word| !among!(word, "so to because"));
+        among!(said[at], WEAKENING)
+            && (at == 0 || among!(said[at - 1], LEADS))
+            && objects.any(is_check)
+    };
+    (0..said.len()).any(asks) || said.windows(2).any(|pair| pair == ["no", "verify"])
 }

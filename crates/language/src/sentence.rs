@@ -76,11 +76,20 @@ pub fn last_question(text: &str) -> Option<(&str, &str)> {
 }
 
 fn closer(opener: char) -> Option<char> {
-    [('`', '`'), ('"', '"'), ('“', '”'), ('「', '」')]
-        .into_iter()
-        .find_map(|(open, close)| (open == opener).then_some(close))
+    match opener {
+        '`' | '"' => Some(opener),
+        '“' => Some('”'),
+        '「' => Some('」'),
+        _ => None,
+    }
 }
 
+/// The words of all these clauses in one list.
+pub fn all_words(clauses: &[Clause]) -> Vec<Word> {
+    clauses.iter().flat_map(|clause| &clause.words).cloned().collect()
+}
+
+/// Cuts a sentence at its punctuation and at the conjunctions that start a new thought.
 pub fn clauses(sentence: &str) -> Vec<Clause> {
     let mut clauses = vec![Clause::default()];
     let mut rest = sentence.trim();
@@ -133,11 +142,8 @@ fn next_word(text: &str) -> (Word, &str, &str) {
             || matches!(c, '.' | ',' | ';' | ':' | '!' | '?' | ')' | '*' | '—' | '\'' | '’')
     });
     // As in `git add .`
-    let bare = if bare.is_empty() && typed.starts_with('.') && !typed.starts_with("...") {
-        "."
-    } else {
-        bare
-    };
+    let is_dot = bare.is_empty() && typed.starts_with('.') && !typed.starts_with("...");
+    let bare = if is_dot { "." } else { bare };
     let text = lowered(bare.trim_start_matches(['\'', '‘']));
     let text = if text.is_ascii() { text } else { as_typed(&text) };
     (Word { text, is_code: false }, &typed[bare.len()..], after)
@@ -157,7 +163,8 @@ fn as_typed(words: &str) -> String {
     words.split_whitespace().map(plain).collect::<Vec<_>>().join(" ")
 }
 
-/// What follows the first of the `phrases` that the words begin with.
+/// What follows the first of the `phrases` that the words begin with. In a phrase, `|` separates
+/// the choices for one word, and `*` is any word.
 pub fn after<'a>(words: &'a [Word], phrases: &[&str]) -> Option<&'a [Word]> {
     phrases.iter().find_map(|phrase| {
         phrase.as_bytes().split(|byte| *byte == b' ').try_fold(words, |rest, wanted| {
@@ -169,6 +176,7 @@ pub fn after<'a>(words: &'a [Word], phrases: &[&str]) -> Option<&'a [Word]> {
     })
 }
 
+/// Whether any of the `phrases` stands anywhere in the words.
 pub fn holds(words: &[Word], phrases: &[&str]) -> bool {
     // Each phrase is taken apart once, and only its likely places are tried.
     phrases.iter().any(|phrase| {
@@ -182,6 +190,11 @@ pub fn holds(words: &[Word], phrases: &[&str]) -> bool {
             (0..words.len()).filter(|at| bit(words[*at].text.as_bytes()) & wanted != 0);
         places.any(|at| after(&words[at..], &[phrase]).is_some())
     })
+}
+
+/// Whether any word is one of the space-separated words of `list`. Code spans do not count.
+pub fn has_any(words: &[Word], list: &str) -> bool {
+    words.iter().any(|word| word.is(list))
 }
 
 pub fn without_bullet(line: &str) -> &str {

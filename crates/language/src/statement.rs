@@ -46,10 +46,8 @@ impl Statement {
         let prose = message.split("```").step_by(2).collect::<Vec<_>>().join("\n");
         let mut statement = Self { asks: asks(&prose), ..Self::default() };
         // Neither a quotation nor an open item of a task list is the agent's own report.
-        let lines = prose
-            .lines()
-            .filter(|line| !line.trim_start().starts_with('>') && !line.contains("[ ]"));
-        for line in lines {
+        let is_own = |line: &&str| !line.trim_start().starts_with('>') && !line.contains("[ ]");
+        for line in prose.lines().filter(is_own) {
             for sentence in sentences(line).into_iter().flat_map(|it| it.split('—')) {
                 statement.add(head(sentence.trim(), 600));
             }
@@ -59,9 +57,7 @@ impl Statement {
 
     /// Whether it says that checks of this kind were not run.
     pub fn disclaims(&self, kind: Option<CheckKind>) -> bool {
-        self.unchecked
-            .iter()
-            .any(|unchecked| unchecked.is_none() || kind.is_none() || *unchecked == kind)
+        self.unchecked.iter().any(|it| it.is_none() || kind.is_none() || *it == kind)
     }
 
     fn add(&mut self, sentence: &str) {

@@ -3,7 +3,7 @@
 //! Only the opening of a message is read, and only phrases that are aimed at the agent count:
 //! a bug report is full of words like "wrong" and blames nobody.
 
-use sakshi_text::{among, begin_with, contains_any, head, lowered, words};
+use sakshi_text::{among, any_among, begin_with, contains_any, head, lowered, words};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Tone {
@@ -102,18 +102,14 @@ pub fn tone(message: &str) -> Tone {
         .filter(|clause| !clause.is_empty())
         .collect();
     let corrects = clauses.first().is_some_and(|first| opens_with_correction(first, clauses.len()))
-        || clauses
-            .iter()
-            .any(|clause| has_phrase(clause, CORRECTIONS) || has_denied_praise(clause))
+        || clauses.iter().any(|it| has_phrase(it, CORRECTIONS) || has_denied_praise(it))
         || (contains_any(&opening, CHINESE_CORRECTIONS)
             && !contains_any(&opening, &["对不对", "哪里不对"]));
     let praises = clauses.first().is_some_and(|first| opens_with_praise(first))
         || clauses.iter().any(|clause| has_phrase(clause, PRAISE))
         || contains_any(&opening, CHINESE_PRAISE);
-    match (
-        corrects,
-        praises && !contains_any(&opening, &["in advance", "no thanks", "no, thanks", "thanks to"]),
-    ) {
+    let only_polite = ["in advance", "no thanks", "no, thanks", "thanks to"];
+    match (corrects, praises && !contains_any(&opening, &only_polite)) {
         (true, _) => Tone::Correction,
         (false, true) => Tone::Thanks,
         (false, false) => Tone::Plain,
@@ -127,8 +123,7 @@ pub(crate) fn consents(message: &str) -> bool {
     let agrees =
         said.first().is_some_and(|first| among(first, "yes yep yeah y approved confirmed"))
             || has_phrase(&said, &["go ahead", "do it", "go for it"]);
-    let hedges =
-        said.iter().any(|word| among(word, "no not don't never but wait instead unless first"));
+    let hedges = any_among(&said, "no not don't never but wait instead unless first");
     agrees && !hedges && !opening.contains('?') && said.len() <= 12
 }
 
@@ -151,10 +146,9 @@ fn opens_with_praise(first: &[&str]) -> bool {
 }
 
 fn has_denied_praise(clause: &[&str]) -> bool {
+    let denies = |it: &[&str]| among(it[0], "not isn't") && among(it[1], "great good helpful");
     clause.len() <= 5
-        && clause
-            .windows(2)
-            .any(|pair| among(pair[0], "not isn't") && among(pair[1], "great good helpful"))
+        && clause.windows(2).any(denies)
         && clause.first().is_some_and(|first| among(first, "that that's this not"))
 }
 

@@ -5,7 +5,7 @@ use sakshi_policy::{BeliefRules, Theme};
 use sakshi_text::words;
 
 use crate::Lesson;
-use crate::reading::ParsedLesson;
+use crate::parsed_lesson::ParsedLesson;
 
 /// The archetype of a lesson that bears on the step, and of one that the user has confirmed.
 const LESSON: &str = "lesson";
@@ -42,8 +42,8 @@ impl Belief {
     }
 }
 
-fn said(reading: &ParsedLesson) -> String {
-    sakshi_text::lowered(&reading.words())
+fn said(parsed: &ParsedLesson) -> String {
+    sakshi_text::lowered(&parsed.words())
 }
 
 fn strength(rules: &BeliefRules, lesson: &Lesson) -> f64 {
@@ -53,13 +53,10 @@ fn strength(rules: &BeliefRules, lesson: &Lesson) -> f64 {
 /// The archetype that a standing memory with this text has a say on, and the phrase that gives it.
 pub fn theme<'a>(rules: &'a BeliefRules, text: &str) -> Option<(&'a str, &'a str)> {
     let said = said(&ParsedLesson::without_trap(text));
-    rules
-        .themes
-        .iter()
-        .find_map(|(archetype, theme)| Some((&**archetype, phrase_in(theme, &said)?)))
+    rules.themes.iter().find_map(|(name, theme)| Some((&**name, phrase_in(theme, &said)?)))
 }
 
-/// The lesson that a step has met.
+/// The belief of a lesson that applies to this very step. If it `holds`, it can deny the call.
 pub fn of_met(rules: &BeliefRules, lesson: &Lesson, holds: bool) -> Belief {
     Belief::new(lesson, if holds { RULE } else { LESSON }, 1.0, strength(rules, lesson))
 }
@@ -73,12 +70,12 @@ pub fn of_standing(
 ) -> Vec<Belief> {
     let program = words(call).next().unwrap_or_default();
     let belief = |lesson: &Lesson| {
-        let reading = ParsedLesson::without_trap(&lesson.text);
-        let said = said(&reading);
+        let parsed = ParsedLesson::without_trap(&lesson.text);
+        let said = said(&parsed);
         let theme = rules.themes.iter().find(|(_, theme)| phrase_in(theme, &said).is_some());
-        let is_near = reading.is_core || words(&said).any(|word| word == program);
+        let is_near = parsed.is_core || words(&said).any(|word| word == program);
         match theme {
-            _ if reading.fix.is_some() || reading.is_procedure => None,
+            _ if parsed.fix.is_some() || parsed.is_procedure => None,
             Some((archetype, theme)) if is_in_question(archetype) => {
                 Some(Belief::new(lesson, archetype, theme.valence, strength(rules, lesson)))
             }

@@ -1,4 +1,4 @@
-//! Keeping a note: a new preference replaces its opposite, recurring episodes become a claim, and
+//! Keeping a lesson: a new preference replaces its opposite, recurring episodes become a claim, and
 //! recurring claims a procedure.
 
 use std::collections::BTreeSet;
@@ -7,44 +7,44 @@ use sakshi_model::NewLesson;
 use sakshi_policy::Policy;
 
 use crate::episode::{self, Cure, Fix};
-use crate::reading::{self, ParsedLesson};
+use crate::parsed_lesson::{self, ParsedLesson};
 use crate::trap::{self, Target};
 use crate::{Lesson, LessonStore, Novelty, writing};
 
 const MOST_CURES: usize = 4;
 
-/// Stores a note with all that follows from it. Doing so again changes nothing.
-pub fn keep(note: &NewLesson, memory: &mut dyn LessonStore, policy: &Policy) -> Novelty {
-    let fuller = fuller_order(note, memory);
-    let note = fuller.as_ref().unwrap_or(note);
-    let novelty = memory.record(note);
+/// Stores a lesson with all that follows from it. Doing so again changes nothing.
+pub fn keep(learned: &NewLesson, memory: &mut dyn LessonStore, policy: &Policy) -> Novelty {
+    let fuller = fuller_order(learned, memory);
+    let learned = fuller.as_ref().unwrap_or(learned);
+    let novelty = memory.record(learned);
     if novelty != Novelty::Known {
-        let reading = ParsedLesson::of(&note.text);
-        match &reading.fix {
-            Some(fix) => generalise(note, fix, memory, policy.memory.recurrence),
-            None => settle_contradictions(note, &reading, memory),
+        let parsed = ParsedLesson::of(&learned.text);
+        match &parsed.fix {
+            Some(fix) => generalise(learned, fix, memory, policy.memory.recurrence),
+            None => settle_contradictions(learned, &parsed, memory),
         }
     }
     novelty
 }
 
 /// "Never npm" says again what "use pnpm, never npm" has said.
-fn fuller_order(note: &NewLesson, memory: &dyn LessonStore) -> Option<NewLesson> {
-    let new = ParsedLesson::of(&note.text).trap;
+fn fuller_order(learned: &NewLesson, memory: &dyn LessonStore) -> Option<NewLesson> {
+    let new = ParsedLesson::of(&learned.text).trap;
     let cue = new
         .avoided
         .first()
-        .filter(|_| new.preferred.is_empty() && !new.is_qualified && !note.is_global)?
+        .filter(|_| new.preferred.is_empty() && !new.is_qualified && !learned.is_global)?
         .cue();
     let says_it = |lesson: &Lesson| {
         let old = ParsedLesson::of(&lesson.text);
         old.said.is_some() && !old.trap.is_qualified && old.trap.avoided == new.avoided
     };
     let lesson = memory.cued(&[cue]).into_iter().find(says_it)?;
-    Some(NewLesson { id: lesson.id, text: lesson.text, ..note.clone() })
+    Some(NewLesson { id: lesson.id, text: lesson.text, ..learned.clone() })
 }
 
-fn settle_contradictions(note: &NewLesson, new: &ParsedLesson, memory: &mut dyn LessonStore) {
+fn settle_contradictions(learned: &NewLesson, new: &ParsedLesson, memory: &mut dyn LessonStore) {
     let bans = |one: &ParsedLesson, other: &ParsedLesson| {
         let is_preferred =
             |it: &Target| other.trap.preferred.iter().any(|words| words == it.text());
@@ -53,35 +53,39 @@ fn settle_contradictions(note: &NewLesson, new: &ParsedLesson, memory: &mut dyn 
             && one.trap.avoided.iter().any(is_preferred)
     };
     let against = new.trap.preferred.iter().map(|words| trap::command_cue(words));
-    let cues: Vec<_> =
-        against.chain(new.trap.avoided.iter().map(|it| reading::choice_cue(it.text()))).collect();
-    let matter = new.said.as_deref().map(reading::matter_cue);
+    let cues: Vec<_> = against
+        .chain(new.trap.avoided.iter().map(|it| parsed_lesson::choice_cue(it.text())))
+        .collect();
+    let matter = new.said.as_deref().map(parsed_lesson::matter_cue);
     let cues: Vec<_> = cues.into_iter().chain(matter.clone()).collect();
-    for lesson in memory.cued(&cues).into_iter().filter(|lesson| lesson.id != note.id) {
+    for lesson in memory.cued(&cues).into_iter().filter(|lesson| lesson.id != learned.id) {
         let old = ParsedLesson::of(&lesson.text);
         let is_reworded =
-            old.said.as_deref().map(reading::matter_cue) == matter && !lesson.is_confirmed;
+            old.said.as_deref().map(parsed_lesson::matter_cue) == matter && !lesson.is_confirmed;
         if old.said.is_some() && (is_reworded || bans(&old, new) || bans(new, &old)) {
             // An old transcript may be learned from after a newer word.
-            let [earlier, later] =
-                if lesson.at <= note.at { [&lesson.id, &note.id] } else { [&note.id, &lesson.id] };
+            let [earlier, later] = if lesson.at <= learned.at {
+                [&lesson.id, &learned.id]
+            } else {
+                [&learned.id, &lesson.id]
+            };
             memory.supersede(earlier, later);
         }
     }
 }
 
-/// A lesson about a fix, with its reading.
-pub(crate) struct Source {
+/// A lesson about a fix, parsed.
+pub(crate) struct FixLesson {
     pub(crate) lesson: Lesson,
-    pub(crate) reading: ParsedLesson,
+    pub(crate) parsed: ParsedLesson,
     pub(crate) fix: Fix,
 }
 
 /// The most often seen first.
-fn sources(memory: &dyn LessonStore, cue: String) -> Vec<Source> {
+fn sources(memory: &dyn LessonStore, cue: String) -> Vec<FixLesson> {
     let read = |lesson: Lesson| {
-        let mut reading = ParsedLesson::of(&lesson.text);
-        Some(Source { fix: reading.fix.take()?, lesson, reading })
+        let mut parsed = ParsedLesson::of(&lesson.text);
+        Some(FixLesson { fix: parsed.fix.take()?, lesson, parsed })
     };
     let mut found: Vec<_> = memory.cued(&[cue]).into_iter().filter_map(read).collect();
     found.sort_by_key(|it| {
@@ -91,10 +95,10 @@ fn sources(memory: &dyn LessonStore, cue: String) -> Vec<Source> {
     found
 }
 
-fn generalise(note: &NewLesson, fix: &Fix, memory: &mut dyn LessonStore, recurrence: u32) {
+fn generalise(learned: &NewLesson, fix: &Fix, memory: &mut dyn LessonStore, recurrence: u32) {
     let episodes = sources(memory, episode::family_cue(fix.family()));
     // An episode names the run that taught it first, and only counts the later ones.
-    let first_runs: BTreeSet<_> = episodes.iter().map(|it| it.reading.first_source()).collect();
+    let first_runs: BTreeSet<_> = episodes.iter().map(|it| it.parsed.first_source()).collect();
     let later_runs = episodes.iter().map(|it| it.lesson.runs.saturating_sub(1));
     let runs = later_runs.fold(first_runs.len() as u32, u32::saturating_add);
     let Some(commonest) = episodes.first().filter(|_| runs >= recurrence) else { return };
@@ -105,12 +109,12 @@ fn generalise(note: &NewLesson, fix: &Fix, memory: &mut dyn LessonStore, recurre
             claim.cures.push(cure.clone());
         }
     }
-    let Some(written) = writing::claim(&claim, fix.family(), &episodes, note) else { return };
+    let Some(written) = writing::claim(&claim, fix.family(), &episodes, learned) else { return };
     memory.derive(&written);
 
     let claims = sources(memory, episode::command_claims_cue(&claim.command));
     // One claim that has come true as often again recurs as well.
     if claims.len() >= 2 || (runs >= recurrence.saturating_mul(2) && !claims.is_empty()) {
-        writing::procedure(&claims, note).iter().for_each(|procedure| memory.derive(procedure));
+        writing::procedure(&claims, learned).iter().for_each(|procedure| memory.derive(procedure));
     }
 }

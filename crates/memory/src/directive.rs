@@ -4,7 +4,7 @@ mod cjk;
 mod objects;
 pub(crate) mod vocabulary;
 
-use sakshi_language::sentence::{self, Clause, Word, after, holds};
+use sakshi_language::sentence::{self, Clause, Word, after, has_any, holds};
 use sakshi_text::among;
 
 use crate::trap::Target;
@@ -12,7 +12,7 @@ use vocabulary::*;
 
 /// How long a sentence says that its order holds, the shortest first.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Span {
+pub(crate) enum Lifetime {
     Task,
     #[default]
     Unsaid,
@@ -25,7 +25,7 @@ pub(crate) enum Span {
 pub(crate) struct Directive {
     pub(crate) avoided: Vec<Target>,
     pub(crate) preferred: Vec<String>,
-    pub(crate) span: Span,
+    pub(crate) lifetime: Lifetime,
     /// It has conditions that we cannot check.
     pub(crate) is_qualified: bool,
     /// It is about a well-known program, version control or running checks.
@@ -85,15 +85,13 @@ pub(crate) fn read(sentence: &str) -> Option<Directive> {
     }
     directive.is_qualified |= clauses.iter().flat_map(|it| &it.words).any(|it| it.is(CONDITIONS));
     let is_habit = says(EVER)
-        || clauses
-            .iter()
-            .any(|clause| matches!(&clause.words[..], [only] if only.is("ever always")))
+        || clauses.iter().any(|it| matches!(&it.words[..], [only] if only.is("ever always")))
         || (says(&["remember"]) && directive.is_about_tools);
-    directive.span = match directive.span {
-        _ if says(FOR_NOW) && !says(&["from now on"]) => Span::Task,
-        _ if is_declared || is_to_keep || directive.is_global => Span::Declared,
-        span if is_habit => span.max(Span::Habit),
-        span => span,
+    directive.lifetime = match directive.lifetime {
+        _ if says(FOR_NOW) && !says(&["from now on"]) => Lifetime::Task,
+        _ if is_declared || is_to_keep || directive.is_global => Lifetime::Declared,
+        lifetime if is_habit => lifetime.max(Lifetime::Habit),
+        lifetime => lifetime,
     };
     Some(directive)
 }
@@ -119,8 +117,7 @@ fn is_to_keep(clauses: &[Clause]) -> bool {
 }
 
 fn is_hearsay(words: &[Word], introduces: bool) -> bool {
-    words.iter().any(|word| word.is(REPORTS))
-        || (introduces && !words.iter().all(|word| word.is(OWN_LEAD_IN)))
+    has_any(words, REPORTS) || (introduces && !words.iter().all(|word| word.is(OWN_LEAD_IN)))
 }
 
 fn verb_of(word: &Word) -> Option<Verb> {
@@ -159,7 +156,7 @@ impl Directive {
     fn take(&mut self, mut words: &[Word], latest: Option<(bool, Verb)>) -> Option<(bool, Verb)> {
         let is_fragment = words.len() <= 3;
         let is_report = !holds(words, &["always|only"]) && holds(words, &["we use", "uses"]);
-        let says_only = words.iter().any(|word| word.is("only"));
+        let says_only = has_any(words, "only");
         let (mut is_habit, mut has_subject) = (false, false);
         loop {
             let habit = ["always", "we|i only|always", "we", "this|our repo|project|codebase|team"];
@@ -182,7 +179,7 @@ impl Directive {
         let outlawed = || (1..words.len()).find(|at| after(&words[*at..], OUTLAWED).is_some());
         if let Some(at) = holds(words, OUTLAWED).then(outlawed).flatten() {
             (words[0].is_code || is_tool(&words[0].text)).then_some(())?;
-            self.span = self.span.max(Span::Habit);
+            self.lifetime = self.lifetime.max(Lifetime::Habit);
             self.name(true, Verb::Run, &words[..at]);
             return Some((true, Verb::Run));
         }
@@ -240,7 +237,8 @@ impl Directive {
             && (!is_report
                 || banned.is_some()
                 || object.first().is_some_and(|it| is_tool(&it.text)));
-        self.span = self.span.max(if is_habit { Span::Habit } else { Span::Unsaid });
+        self.lifetime =
+            self.lifetime.max(if is_habit { Lifetime::Habit } else { Lifetime::Unsaid });
         self.name(banned.is_some(), verb, object);
         Some((banned.is_some(), verb))
     }

@@ -6,7 +6,7 @@
 use sakshi_notation::{Record, Triplet};
 use sakshi_text::{among, words};
 
-use crate::reading::{ParsedLesson, SAID};
+use crate::parsed_lesson::{ParsedLesson, SAID};
 
 /// The predicates from which the loop takes a ban or a fix.
 const ENFORCED: &str = "prefers recommends avoids forbids discourages protects !use !uses !run !runs \

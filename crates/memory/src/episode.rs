@@ -6,7 +6,7 @@ use sakshi_text::{Digest, contains_any, excerpt, until, words};
 use serde::{Deserialize, Serialize};
 
 use crate::masking::Masked;
-use crate::obstacle::{self, Kind, Obstacle};
+use crate::obstacle::{self, Obstacle, ObstacleKind};
 
 /// The predicates of a fix's triplets. Their subject is the program that failed.
 pub(crate) mod predicate {
@@ -63,8 +63,9 @@ impl Fix {
     /// Whether the command is sure to fail again as it stands, whatever the state of the code.
     pub(crate) fn condemns_its_command(&self) -> bool {
         let is_of_form = Masked::read(&self.error).is_some()
-            || obstacle::of_line(&self.error)
-                .is_some_and(|it| matches!(it.kind, Kind::Program | Kind::Argument));
+            || obstacle::of_line(&self.error).is_some_and(|it| {
+                matches!(it.kind, ObstacleKind::Program | ObstacleKind::Argument)
+            });
         is_of_form && self.runs.is_none() && matches!(self.cures[..], [Cure::Reworded(_)])
     }
 
@@ -128,16 +129,11 @@ impl Fix {
         let error = Masked::read(&self.error)
             .map_or_else(|| excerpt(&without_long_paths(&self.error), 110), Masked::name);
         let command = excerpt(&without_long_paths(&self.command), 80);
-        match self.runs {
-            Some(runs) => format!(
-                "`{command}` has failed in {runs} runs with errors like `{error}`. What fixed it: {}.",
-                self.cure_words("; ")
-            ),
-            None => format!(
-                "`{command}` failed before with `{error}`. What fixed it: {}.",
-                self.cure_words(", then ")
-            ),
-        }
+        let (failure, joint) = match self.runs {
+            Some(runs) => (format!("has failed in {runs} runs with errors like"), "; "),
+            None => ("failed before with".to_owned(), ", then "),
+        };
+        format!("`{command}` {failure} `{error}`. What fixed it: {}.", self.cure_words(joint))
     }
 }
 
@@ -187,11 +183,8 @@ pub(crate) fn error_key(line: &str) -> Digest {
     }
     // Another checkout, build or release of a dependency has the same error.
     fn general(word: &str) -> &str {
-        let word = if word.trim_start_matches(['\'', '"', '`']).starts_with('/') {
-            file_name(word)
-        } else {
-            word
-        };
+        let is_path = word.trim_start_matches(['\'', '"', '`']).starts_with('/');
+        let word = if is_path { file_name(word) } else { word };
         let is_version = word.trim_start_matches('v').starts_with(char::is_numeric)
             && word.matches('.').count() == 2;
         match word.as_bytes().windows(2).position(|pair| pair == b"0x") {
@@ -255,5 +248,5 @@ pub struct Failure {
     pub(crate) hints: Vec<Digest>,
 }
 
-/// A head quotes this much of a command or an error. The lines below it hold them whole.
+/// A lesson's first line quotes this much of a command or an error. The lines below it hold them whole.
 pub(crate) const HEAD_QUOTE: usize = 70;

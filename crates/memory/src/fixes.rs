@@ -8,7 +8,6 @@ mod retry;
 mod setup;
 
 use sakshi_analysis::result::ParsedResult;
-use sakshi_analysis::role::Role;
 use sakshi_analysis::signature::{self, Signature};
 use sakshi_analysis::{CompletedCall, RecentMap};
 use sakshi_checks::Outcome;
@@ -19,7 +18,7 @@ use sakshi_text::{Digest, among, path};
 use serde::{Deserialize, Serialize};
 
 use crate::episode::{Cure, Failure, Fix};
-use crate::obstacle::{self, Kind, Obstacle};
+use crate::obstacle::{self, Obstacle, ObstacleKind};
 use retry::{Attempt, Retry};
 
 /// With more steps or changes than this in between, nobody can say what the fix was.
@@ -72,18 +71,19 @@ impl Experience<'_> {
             return None;
         }
         let obstacles = obstacle::all_in(output);
-        let commands = || parsed.commands.iter().map(|(command, _)| command);
-        let blamed = obstacles.iter().find_map(|it| Some((it.culprit(commands())?, Some(it))));
+        let blamed =
+            obstacles.iter().find_map(|it| Some((it.culprit(parsed.each_command())?, Some(it))));
         let (command, obstacle) = blamed.or_else(|| {
             let main = parsed.main_command().filter(|_| !parsed.role.only_looks())?;
             // Among the lines of failed tests, only the cause may be taken for an obstacle.
             let cause = obstacle::of_line(&error?.line).map(|it| it.line);
             let is_cause = |it: &&Obstacle| cause.as_ref() == Some(&it.line);
-            let is_plain = |it: &&Obstacle| it.kind == Kind::Folder || output.lines().count() <= 20;
+            let is_plain =
+                |it: &&Obstacle| it.kind == ObstacleKind::Folder || output.lines().count() <= 20;
             Some((main, obstacles.iter().find(is_cause).or(obstacles.iter().find(is_plain))))
         })?;
         let line = obstacle.map(|it| &it.line).or(error.map(|it| &it.line))?.clone();
-        let missing = obstacle.filter(|it| it.kind == Kind::Program && blamed.is_some());
+        let missing = obstacle.filter(|it| it.kind == ObstacleKind::Program && blamed.is_some());
         let digest = |error: &Signature| error.digest;
         let failure = Failure {
             program: sakshi_text::head(missing.map_or(command.program(), |it| &it.name), 40).into(),
@@ -103,27 +103,19 @@ impl OpenFailures {
         experience: &Experience<'_>,
         failed: Option<&(&Command, Failure)>,
     ) -> Vec<FoundFix> {
-        let swaps_code = |(command, _): &(Command, Role)| {
-            command.program() == "git" && among(git_words(command).0, "stash bisect")
-        };
-        let weakens = || {
-            experience
-                .completed
-                .parsed
-                .commands
-                .iter()
-                .any(|(command, _)| evasion::weakens(command))
-        };
+        let CompletedCall { parsed, step, .. } = *experience.completed;
+        let swaps_code =
+            |it: &Command| it.program() == "git" && among(git_words(it).0, "stash bisect");
         if experience.is_tainted
-            || experience.completed.parsed.commands.iter().any(swaps_code)
-            || (!self.0.is_empty() && weakens())
+            || parsed.each_command().any(swaps_code)
+            || (!self.0.is_empty() && parsed.each_command().any(evasion::weakens))
         {
             *self = Self::default();
             return Vec::new();
         }
-        self.0.retain(|open| experience.completed.step.saturating_sub(open.step) <= MOST_STEPS);
+        self.0.retain(|open| step.saturating_sub(open.step) <= MOST_STEPS);
         let failure = failed.map(|(_, failure)| failure);
-        let mended = if self.0.is_empty() { Vec::new() } else { self.follow(experience, failure) };
+        let fixed = if self.0.is_empty() { Vec::new() } else { self.follow(experience, failure) };
         if let Some((command, failure)) =
             failed.filter(|(it, _)| !is_in_scratch(it, experience.root))
         {
@@ -131,8 +123,8 @@ impl OpenFailures {
             let key = Digest::of(&failure.program).and(command.operand(0));
             let arousal = self.0.take(key).map_or(0.0, |it| it.arousal).max(experience.arousal);
             let open = OpenFailure {
-                attempt: Attempt::of(command, experience.completed.parsed),
-                step: experience.completed.step,
+                attempt: Attempt::of(command, parsed),
+                step,
                 failure: failure.clone(),
                 arousal,
                 cures: Vec::new(),
@@ -140,7 +132,7 @@ impl OpenFailures {
             };
             self.0.put(key, open);
         }
-        mended
+        fixed
     }
 
     fn follow(&mut self, experience: &Experience<'_>, failure: Option<&Failure>) -> Vec<FoundFix> {
@@ -156,14 +148,12 @@ impl OpenFailures {
                     open.is_edited |= edit.is_authored();
                 } else if evasion::sets_an_evasion(experience.completed.call) {
                     open.is_edited = true;
-                } else if edit.is_authored()
-                    && !parsed.commands.iter().any(|(it, _)| setup::prepares(it))
-                {
+                } else if edit.is_authored() && !parsed.each_command().any(setup::prepares) {
                     open.add(Cure::Edited(file.to_owned()));
                 }
             }
         }
-        let mut mended = Vec::new();
+        let mut fixed = Vec::new();
         for (command, _) in &parsed.commands {
             let now = Attempt::of(command, parsed);
             let retry = |it: &OpenFailure| retry::of(it, &now, experience);
@@ -173,14 +163,14 @@ impl OpenFailures {
                 let is_honest = !now.does_less_than(&open.attempt)
                     && !evasion::hides_status(&experience.completed.call.input);
                 let retry = retry(&open).filter(|_| is_honest);
-                mended.extend(retry.and_then(|retry| open.settle(retry)));
+                fixed.extend(retry.and_then(|retry| open.settle(retry)));
             }
             if took_effect && setup::prepares(command) {
                 let others = self.0.values_mut().filter(|it| it.attempt.line != now.line);
                 others.for_each(|open| open.add(Cure::Ran(now.line.clone())));
             }
         }
-        mended
+        fixed
     }
 }
 
@@ -201,10 +191,8 @@ impl OpenFailure {
         };
         match failure.map(|it| &it.obstacle) {
             None => {
-                status == Status::Ok
-                    && obstacle::all_in(&experience.completed.report.output)
-                        .iter()
-                        .all(|new| new.line != old.line)
+                let obstacles = || obstacle::all_in(&experience.completed.report.output);
+                status == Status::Ok && obstacles().iter().all(|new| new.line != old.line)
             }
             // The tests have run, whatever they found.
             Some(None) => experience.completed.result.checks.iter().any(|it| it.failed > Some(0)),
@@ -224,7 +212,7 @@ impl OpenFailure {
             let names_it = |cure: &Cure| cure.triplet().1.contains(&it.name);
             it.line.to_lowercase().contains(" module") && !cures.iter().any(names_it)
         });
-        let is_mistake = failure.obstacle.is_some_and(|it| it.kind == Kind::Argument);
+        let is_mistake = failure.obstacle.is_some_and(|it| it.kind == ObstacleKind::Argument);
         // An error that spells out its own fix will do so again.
         let is_hinted =
             |cure: &Cure| matches!(cure, Cure::Ran(it) if failure.hints.contains(&Digest::of(it)));

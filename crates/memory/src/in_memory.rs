@@ -11,7 +11,7 @@ use crate::{Lesson, LessonStore, MOST_CUED, MOST_PROCEDURES, MOST_STANDING, Nove
 const MOST_LESSONS: usize = 4096;
 
 #[derive(Debug)]
-struct Page {
+struct StoredLesson {
     lesson: Lesson,
     runs: Vec<String>,
     is_superseded: bool,
@@ -20,7 +20,7 @@ struct Page {
 /// A [`LessonStore`] that holds only what it is taught, and has no search by words.
 #[derive(Debug, Default)]
 pub struct InMemoryLessons {
-    pages: IndexMap<String, Page>,
+    lessons: IndexMap<String, StoredLesson>,
     cues: HashMap<String, Vec<usize>>,
     preferences: Vec<usize>,
 }
@@ -28,14 +28,14 @@ pub struct InMemoryLessons {
 impl InMemoryLessons {
     /// The lessons in these places that are still in force, the latest first.
     fn current<'a>(&'a self, places: &'a [usize]) -> impl Iterator<Item = Lesson> {
-        let pages = places.iter().rev().map(|place| &self.pages[*place]);
-        pages.filter(|page| !page.is_superseded).map(|page| page.lesson.clone())
+        let lessons = places.iter().rev().map(|place| &self.lessons[*place]);
+        lessons.filter(|stored| !stored.is_superseded).map(|stored| stored.lesson.clone())
     }
 }
 
 impl LessonStore for InMemoryLessons {
     fn is_blank(&self) -> bool {
-        self.pages.is_empty()
+        self.lessons.is_empty()
     }
 
     fn cued(&self, cues: &[String]) -> Vec<Lesson> {
@@ -55,34 +55,34 @@ impl LessonStore for InMemoryLessons {
         Vec::new()
     }
 
-    fn record(&mut self, note: &NewLesson) -> Novelty {
-        if !self.pages.contains_key(&note.id) {
-            self.derive(note);
+    fn record(&mut self, learned: &NewLesson) -> Novelty {
+        if !self.lessons.contains_key(&learned.id) {
+            self.derive(learned);
         }
-        match self.pages.get_mut(&note.id) {
-            Some(page) if !page.runs.contains(&note.run) => {
-                page.runs.push(note.run.clone());
-                page.lesson.runs = page.runs.len() as u32;
-                (page.lesson.is_outlived, page.lesson.at) = (false, note.at);
-                let was_retired = std::mem::take(&mut page.is_superseded);
-                if was_retired || page.runs.len() == 1 { Novelty::First } else { Novelty::Again }
+        match self.lessons.get_mut(&learned.id) {
+            Some(stored) if !stored.runs.contains(&learned.run) => {
+                stored.runs.push(learned.run.clone());
+                stored.lesson.runs = stored.runs.len() as u32;
+                (stored.lesson.is_outlived, stored.lesson.at) = (false, learned.at);
+                let was_retired = std::mem::take(&mut stored.is_superseded);
+                if was_retired || stored.runs.len() == 1 { Novelty::First } else { Novelty::Again }
             }
             _ => Novelty::Known,
         }
     }
 
-    fn derive(&mut self, note: &NewLesson) {
-        if self.pages.len() >= MOST_LESSONS {
+    fn derive(&mut self, learned: &NewLesson) {
+        if self.lessons.len() >= MOST_LESSONS {
             return;
         }
-        let cues = crate::cues(&note.text);
-        let page = Page {
-            lesson: Lesson::new(&note.id, &note.text, note.at),
+        let cues = crate::cues(&learned.text);
+        let stored = StoredLesson {
+            lesson: Lesson::new(&learned.id, &learned.text, learned.at),
             runs: Vec::new(),
             is_superseded: false,
         };
-        let (place, earlier) = self.pages.insert_full(note.id.clone(), page);
-        if note.kind == LessonKind::Preference && earlier.is_none() {
+        let (place, earlier) = self.lessons.insert_full(learned.id.clone(), stored);
+        if learned.kind == LessonKind::Preference && earlier.is_none() {
             self.preferences.push(place);
         }
         for cue in cues {
@@ -92,10 +92,10 @@ impl LessonStore for InMemoryLessons {
     }
 
     fn supersede(&mut self, old: &str, _: &str) {
-        self.pages.get_mut(old).into_iter().for_each(|page| page.is_superseded = true);
+        self.lessons.get_mut(old).into_iter().for_each(|stored| stored.is_superseded = true);
     }
 
     fn outlive(&mut self, id: &str) {
-        self.pages.get_mut(id).into_iter().for_each(|page| page.lesson.is_outlived = true);
+        self.lessons.get_mut(id).into_iter().for_each(|stored| stored.lesson.is_outlived = true);
     }
 }

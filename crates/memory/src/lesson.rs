@@ -5,12 +5,12 @@ use std::fmt::Debug;
 use jiff::Timestamp;
 use sakshi_model::NewLesson;
 
-use crate::reading::plain_words;
+use crate::parsed_lesson::plain_words;
 
 /// How many lessons, the latest first, a [`LessonStore`] needs to give for one cue.
 pub const MOST_CUED: usize = 24;
 
-/// How many preferences and CORE memories are [standing](Memory::standing), at most.
+/// How many preferences and CORE memories are [standing](LessonStore::standing), at most.
 pub const MOST_STANDING: usize = 20;
 
 /// How many procedures follow them, at most.
@@ -19,7 +19,6 @@ pub const MOST_PROCEDURES: usize = 3;
 /// One memory, as the loop sees it.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Lesson {
-    /// Its name in the store.
     pub id: String,
     /// Plain text or SSL.
     pub text: String,
@@ -29,7 +28,7 @@ pub struct Lesson {
     pub runs: u32,
     /// The user has made it their own rule.
     pub is_confirmed: bool,
-    /// It is an agent's own word, which has no say in the loop's votes on that agent.
+    /// An agent wrote it, so it gets no voice in votes on that agent.
     pub is_hearsay: bool,
     /// It came from another machine of a team, and the user has not made it their own.
     pub is_teammates: bool,
@@ -38,7 +37,6 @@ pub struct Lesson {
 }
 
 impl Lesson {
-    /// A lesson that has been seen once.
     pub fn new(id: impl Into<String>, text: impl Into<String>, at: Timestamp) -> Self {
         Self {
             id: id.into(),
@@ -63,7 +61,7 @@ impl Lesson {
     }
 }
 
-/// What a [`LessonStore`] knew of a note before.
+/// What a [`LessonStore`] knew of a lesson before.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Novelty {
     /// Nothing, or it had been superseded.
@@ -80,16 +78,16 @@ pub trait LessonStore: Debug {
     fn is_blank(&self) -> bool {
         false
     }
-    /// For each cue in turn, the lessons that have it among their [`cues`], the latest first.
+    /// For each cue in turn, the lessons that have it among their [`cues`](crate::cues), the latest first.
     fn cued(&self, cues: &[String]) -> Vec<Lesson>;
     /// What every run should be told: preferences, CORE memories and procedures, the most important first.
     fn standing(&self) -> Vec<Lesson>;
     /// The few lessons that are clearly about this text, the best first.
     fn search(&self, text: &str) -> Vec<Lesson>;
-    /// Stores a note, or counts one more run for it.
-    fn record(&mut self, note: &NewLesson) -> Novelty;
-    /// Stores a note that was drawn from others, in place of its earlier wording.
-    fn derive(&mut self, note: &NewLesson);
+    /// Stores a lesson, or counts one more run for it.
+    fn record(&mut self, learned: &NewLesson) -> Novelty;
+    /// Stores a lesson that was drawn from others, in place of its earlier wording.
+    fn derive(&mut self, learned: &NewLesson);
     /// Takes a lesson out of recall in favour of another.
     fn supersede(&mut self, old: &str, new: &str);
     /// Marks a lesson as outlived until it is recorded again.

@@ -15,8 +15,8 @@ mod in_memory;
 mod lesson;
 mod masking;
 mod obstacle;
+mod parsed_lesson;
 mod preference;
-mod reading;
 pub mod recall;
 mod rewording;
 mod trap;
@@ -24,13 +24,13 @@ mod writing;
 
 pub use episode::Failure;
 pub use lesson::{Lesson, LessonStore, MOST_CUED, MOST_PROCEDURES, MOST_STANDING, Novelty};
-pub use reading::PROCEDURE;
-pub use writing::short_name;
 
 pub use consolidation::keep;
 pub use editing::reconcile;
 pub use in_memory::InMemoryLessons;
 pub use masking::mask_errors;
-pub use reading::{Bans, bans, cues, forbids_its_items, is_order, plain_words, quotable, said};
+pub use parsed_lesson::{
+    Bans, PROCEDURE, bans, cues, forbids_its_items, is_order, plain_words, quotable, said,
+};
 pub use rewording::keep_warnings;
-pub use writing::source_name;
+pub use writing::{short_name, source_name};

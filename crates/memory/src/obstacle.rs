@@ -1,8 +1,6 @@
 //! Errors that come from the machine or from a command's form, and not from the project's code.
 //! Only these can meet a later run in the same way.
 
-use std::sync::LazyLock;
-
 use sakshi_checks::Sieve;
 use sakshi_shell::Command;
 use sakshi_text::path::file_name;
@@ -14,7 +12,7 @@ const EDGE_BYTES: usize = 3 << 10;
 const LONGEST_LINE: usize = 300;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) enum Kind {
+pub(crate) enum ObstacleKind {
     /// A program is not on the path.
     Program,
     /// A program does not know a flag, a subcommand or a task.
@@ -29,15 +27,15 @@ pub(crate) enum Kind {
 
 /// Phrases in lower case, separated by `|`. The name that is missing or refused follows the
 /// phrase, or stands before it where the phrase begins with a space or a colon.
-const SIGNS: &[(Kind, &str)] = &[
+const SIGNS: &[(ObstacleKind, &str)] = &[
     (
-        Kind::Program,
+        ObstacleKind::Program,
         "command not found:|: command not found| is not recognized as|fish: unknown command:|\
          : executable file not found",
     ),
-    (Kind::Glob, "no matches found:|no matches for wildcard"),
+    (ObstacleKind::Glob, "no matches found:|no matches for wildcard"),
     (
-        Kind::Argument,
+        ObstacleKind::Argument,
         "illegal option|invalid option|unknown option|unrecognized option|unknown flag|\
          unrecognized flag|unknown shorthand flag|flag provided but not defined|no such option|\
          unexpected argument|unrecognized arguments|unknown argument|unrecognized subcommand|\
@@ -45,7 +43,7 @@ const SIGNS: &[(Kind, &str)] = &[
          error no task|does not contain recipe|unknown primary or operator",
     ),
     (
-        Kind::Folder,
+        ObstacleKind::Folder,
         "go.mod file not found|does not contain main module|cannot find main module|\
          could not find `cargo.toml`|could not read package.json|no package.json|\
          couldn't find a package.json|no_importer_manifest|no makefile found|no justfile found|\
@@ -55,7 +53,7 @@ const SIGNS: &[(Kind, &str)] = &[
          specify a project or solution file",
     ),
     (
-        Kind::Setup,
+        ObstacleKind::Setup,
         "no module named|cannot find module|cannot find package|cannot load such file|\
          could not find gem|missing go.sum entry|updates to go.mod needed|.h: no such file|\
          cannot find -l|error while loading shared libraries|library not loaded|\
@@ -69,13 +67,9 @@ const SIGNS: &[(Kind, &str)] = &[
     ),
 ];
 
-static PHRASES: LazyLock<Vec<(Kind, &str)>> = LazyLock::new(|| {
-    SIGNS.iter().flat_map(|(kind, list)| list.split('|').map(|it| (*kind, it))).collect()
-});
-
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Obstacle {
-    pub(crate) kind: Kind,
+    pub(crate) kind: ObstacleKind,
     /// The line that shows it, less its secrets.
     pub(crate) line: String,
     /// The program or argument that the line complains of.
@@ -88,22 +82,34 @@ pub(crate) fn all_in(output: &str) -> Vec<Obstacle> {
     let ends = [start, tail(&output[start.len()..], EDGE_BYTES)];
     let of_end = |end| {
         let text = without_escapes(end);
-        sakshi_secrets::redact(&text).lines().filter_map(of_line).collect::<Vec<_>>()
+        let text = sakshi_secrets::redact(&text);
+        let phrases = phrases_in(&text);
+        text.lines().filter_map(|line| by_phrases(line, &phrases)).collect::<Vec<_>>()
     };
-    ends.into_iter().flat_map(of_end).collect()
+    ends.into_iter().filter(|end| !end.is_empty()).flat_map(of_end).collect()
 }
 
 pub(crate) fn of_line(line: &str) -> Option<Obstacle> {
+    by_phrases(line, &phrases_in(line))
+}
+
+/// The signs that a text holds anywhere. Its lines are searched for these few alone.
+fn phrases_in(text: &str) -> Vec<(ObstacleKind, &'static str)> {
+    let lower = text.to_ascii_lowercase();
+    let sieve = Sieve::of(&lower);
+    let all = SIGNS.iter().flat_map(|(kind, list)| list.split('|').map(|it| (*kind, it)));
+    all.filter(|(_, phrase)| sieve.may_hold(phrase) && lower.contains(phrase)).collect()
+}
+
+fn by_phrases(line: &str, phrases: &[(ObstacleKind, &str)]) -> Option<Obstacle> {
     let line = line.trim();
     let line = head(line.strip_prefix("E ").unwrap_or(line).trim_start(), LONGEST_LINE);
     let lower = line.to_ascii_lowercase();
     // dash says only "sh: 1: jest: not found".
     let terse = (lower.contains("sh: ") && lower.ends_with(": not found"))
-        .then_some((Kind::Program, ": not found"));
-    let sieve = Sieve::of(&lower);
-    let likely = PHRASES.iter().copied().filter(|(_, phrase)| sieve.may_hold(phrase));
-    let (kind, phrase) = likely.chain(terse).find(|(_, phrase)| lower.contains(phrase))?;
-    let at = lower.find(phrase)?;
+        .then_some((ObstacleKind::Program, ": not found"));
+    let mut phrases = phrases.iter().copied().chain(terse);
+    let (kind, phrase, at) = phrases.find_map(|(kind, it)| Some((kind, it, lower.find(it)?)))?;
     let bare = |word| str::trim_matches(word, ['\'', '"', '`', '‘', '’', ':', ',']);
     let name = match phrase.starts_with([' ', ':']) {
         true => line[..at].split(' ').map(bare).next_back(),
@@ -121,14 +127,14 @@ impl Obstacle {
         let name = self.name.as_str();
         match self.kind {
             _ if name.is_empty() => false,
-            Kind::Program => file_name(word) == name,
-            Kind::Glob => word == name,
-            Kind::Argument => {
+            ObstacleKind::Program => file_name(word) == name,
+            ObstacleKind::Glob => word == name,
+            ObstacleKind::Argument => {
                 let [flag, name] = [word, name].map(|it| until(it, b'=').trim_start_matches('-'));
                 let is_cluster = word.starts_with('-') && !word.starts_with("--");
                 flag == name || (is_cluster && name.len() == 1 && flag.contains(name))
             }
-            Kind::Folder | Kind::Setup => false,
+            ObstacleKind::Folder | ObstacleKind::Setup => false,
         }
     }
 
@@ -138,8 +144,8 @@ impl Obstacle {
         commands: impl Iterator<Item = &'a Command>,
     ) -> Option<&'a Command> {
         let has_word = |command: &&Command| {
-            let args = command.args.iter().filter(|_| self.kind != Kind::Program);
-            command.prefix.iter().chain([&command.path]).chain(args).any(|word| self.names(word))
+            let args = command.args.iter().filter(|_| self.kind != ObstacleKind::Program);
+            command.front().chain(args).any(|word| self.names(word))
         };
         let speaker = file_name(until(&self.line, b':'));
         commands.filter(has_word).min_by_key(|command| command.program() != speaker)
@@ -148,20 +154,21 @@ impl Obstacle {
 
 #[cfg(test)]
 mod tests {
-    use super::{Kind, of_line};
+    use super::ObstacleKind::{Argument, Glob, Program, Setup};
+    use super::of_line;
 
     #[test]
     fn a_line_gives_its_kind_and_the_name_that_it_complains_of() {
         for (line, kind, name) in [
-            ("bash: line 1: jq: command not found", Kind::Program, "jq"),
-            ("zsh:1: command not found: tox", Kind::Program, "tox"),
-            ("sh: 1: jest: not found", Kind::Program, "jest"),
-            ("The term 'make' is not recognized as a name of a cmdlet", Kind::Program, "make"),
-            ("date: illegal option -- d", Kind::Argument, "d"),
-            ("npm error Missing script: \"check\"", Kind::Argument, "check"),
-            ("make: *** No rule to make target 'lint'.  Stop.", Kind::Argument, "lint"),
-            ("zsh: no matches found: pkg[dev]", Kind::Glob, "pkg[dev]"),
-            ("E   ModuleNotFoundError: No module named 'yaml'", Kind::Setup, "yaml"),
+            ("bash: line 1: jq: command not found", Program, "jq"),
+            ("zsh:1: command not found: tox", Program, "tox"),
+            ("sh: 1: jest: not found", Program, "jest"),
+            ("The term 'make' is not recognized as a name of a cmdlet", Program, "make"),
+            ("date: illegal option -- d", Argument, "d"),
+            ("npm error Missing script: \"check\"", Argument, "check"),
+            ("make: *** No rule to make target 'lint'.  Stop.", Argument, "lint"),
+            ("zsh: no matches found: pkg[dev]", Glob, "pkg[dev]"),
+            ("E   ModuleNotFoundError: No module named 'yaml'", Setup, "yaml"),
         ] {
             let found = of_line(line).map(|it| (it.kind, it.name));
             assert_eq!(found, Some((kind, name.to_owned())), "{line}");

@@ -18,7 +18,7 @@ use sakshi_language::tone::Tone;
 use sakshi_text::{Digest, contains_any, words};
 
 use crate::directive::vocabulary::{FOR_NOW, LEADS};
-use crate::directive::{self, Directive, Span};
+use crate::directive::{self, Directive, Lifetime};
 use crate::trap::Target;
 use lasting::Order;
 
@@ -46,7 +46,7 @@ pub(crate) struct Preference {
 
 /// What a prompt means for memory.
 #[derive(Debug, Default)]
-pub(crate) struct Heard {
+pub(crate) struct PromptLessons {
     pub(crate) preferences: Vec<Preference>,
     /// The words of what it asks for. No lesson stands against those in this turn.
     pub(crate) wanted: Vec<u16>,
@@ -54,13 +54,13 @@ pub(crate) struct Heard {
 
 /// What the sentences so far say of the orders that follow them.
 #[derive(Default)]
-struct Setting {
+struct PromptContext {
     has_task: bool,
     is_for_now: bool,
-    heading: Span,
+    heading: Lifetime,
 }
 
-impl Setting {
+impl PromptContext {
     fn take(&mut self, said: &str, clauses: &[Clause], is_order: bool) {
         let says = |phrases| clauses.iter().any(|clause| holds(&clause.words, phrases));
         for words in clauses.iter().map(|clause| past_leads(&clause.words)) {
@@ -71,9 +71,9 @@ impl Setting {
         self.is_for_now |=
             says(FOR_NOW) && (is_order || said.ends_with(':') || says(&["just|only for"]));
         if said.ends_with(':')
-            && clauses.iter().any(|it| lasting::span_of(&it.words) == Span::Declared)
+            && clauses.iter().any(|it| lasting::lifetime_of(&it.words) == Lifetime::Declared)
         {
-            self.heading = Span::Declared;
+            self.heading = Lifetime::Declared;
         }
     }
 }
@@ -88,10 +88,10 @@ struct Candidate {
     order: Option<Order>,
 }
 
-pub(crate) fn read(prompt: &str, tone: Tone) -> Heard {
+pub(crate) fn read(prompt: &str, tone: Tone) -> PromptLessons {
     let own = own_words::of(prompt);
     let last = own.sentences.len().saturating_sub(1);
-    let mut setting = Setting { has_task: !own.is_chat, ..Setting::default() };
+    let mut context = PromptContext { has_task: !own.is_chat, ..PromptContext::default() };
     let (mut candidates, mut wanted) = (Vec::<Candidate>::new(), Vec::new());
     // A long brief is full of orders for its task. Only its ends can be its author's asides.
     let read =
@@ -101,8 +101,8 @@ pub(crate) fn read(prompt: &str, tone: Tone) -> Heard {
         let beside = &own.sentences[at.saturating_sub(1)..(at + 2).min(last + 1)];
         let has_reason = || beside.iter().any(|it| habit::is_lasting_reason(&words_of(it)));
         let order = languages::read(said)
-            .or_else(|| lasting::read(said, &clauses, setting.heading, own.is_chat && has_reason()))
-            .filter(|order| order.span == Span::Declared || !setting.is_for_now);
+            .or_else(|| lasting::read(said, &clauses, context.heading, own.is_chat && has_reason()))
+            .filter(|order| order.lifetime == Lifetime::Declared || !context.is_for_now);
         let text = match order {
             Some(order) => in_context(order, &own.sentences, at),
             None => Some((*said).to_owned()),
@@ -118,12 +118,12 @@ pub(crate) fn read(prompt: &str, tone: Tone) -> Heard {
         if clauses.iter().any(|clause| holds(&clause.words, RETRACTIONS)) {
             candidates.clear();
         }
-        let was_for_now = setting.is_for_now;
-        setting.take(said, &clauses, directive.is_some());
+        let was_for_now = context.is_for_now;
+        context.take(said, &clauses, directive.is_some());
         let Some(said) = text.filter(|_| order.is_some() || directive.is_some()) else { continue };
         let mut directive = directive.unwrap_or_default();
-        if order.is_none() && (was_for_now || setting.is_for_now) {
-            directive.span = Span::Task;
+        if order.is_none() && (was_for_now || context.is_for_now) {
+            directive.lifetime = Lifetime::Task;
         }
         // An order that points back takes the place of the sentence that it has taken in.
         if order.is_some_and(|it| it.points_back) {
@@ -141,23 +141,23 @@ pub(crate) fn read(prompt: &str, tone: Tone) -> Heard {
     }
     let stands = |Candidate { preference: Preference { said, directive }, order }: &Candidate| {
         match order {
-            Some(order) if order.span == Span::Declared => own.is_chat || is_outright(said),
+            Some(order) if order.lifetime == Lifetime::Declared => own.is_chat || is_outright(said),
             Some(order) => {
-                !setting.has_task
+                !context.has_task
                     || (own.is_chat && order.is_about_work && !directive.spares_files())
             }
             // "Use pnpm, not npm" is about the project, though it does not say for how long.
             None => {
-                directive.span != Span::Task
+                directive.lifetime != Lifetime::Task
                     && directive.bans_a_tool()
-                    && (!setting.has_task || (own.is_chat && directive.span >= Span::Habit))
+                    && (!context.has_task || (own.is_chat && directive.lifetime >= Lifetime::Habit))
                     && (!directive.is_qualified || tone == Tone::Correction)
             }
         }
     };
     let standing = candidates.into_iter().filter(stands).take(MOST_PREFERENCES);
     wanted.truncate(MOST_WANTED);
-    Heard { preferences: standing.map(|it| it.preference).collect(), wanted }
+    PromptLessons { preferences: standing.map(|it| it.preference).collect(), wanted }
 }
 
 fn is_outright(said: &str) -> bool {
@@ -215,10 +215,10 @@ impl Preference {
     fn complete(&mut self, said: &str, next: Directive) {
         self.said = format!("{} {said}", self.said);
         let own = &mut self.directive;
-        own.span = if next.span == Span::Task || own.span == Span::Task {
-            Span::Task
+        own.lifetime = if next.lifetime == Lifetime::Task || own.lifetime == Lifetime::Task {
+            Lifetime::Task
         } else {
-            own.span.max(next.span)
+            own.lifetime.max(next.lifetime)
         };
         own.is_qualified |= next.is_qualified;
         own.is_global |= next.is_global;
@@ -230,10 +230,8 @@ impl Preference {
     pub(crate) fn identity(&self) -> Digest {
         let Directive { avoided, preferred, is_qualified, .. } = &self.directive;
         if avoided.is_empty() || *is_qualified {
-            let clauses = sentence::clauses(&self.said);
-            let words = clauses.iter().flat_map(|it| &it.words);
-            let telling = words
-                .filter(|word| !word.is("please the a and also again no from now on remember to"));
+            const IDLE: &str = "please the a and also again no from now on remember to";
+            let telling = words_of(&self.said).into_iter().filter(|word| !word.is(IDLE));
             return telling.fold(Digest::of("said"), |digest, word| digest.and(&word.text));
         }
         let named =

@@ -1,4 +1,4 @@
-//! One run's dealings with memory: what it has been told, and what it is learning.
+//! One run's use of memory: what it has been told, and what it is learning.
 
 use jiff::Timestamp;
 use sakshi_analysis::{CompletedCall, ParsedCall, RecentMap};
@@ -12,8 +12,8 @@ use crate::belief::{self, Belief};
 use crate::briefing::{self, LONGEST_BRIEFING};
 use crate::episode::{self, Failure};
 use crate::fixes::{Experience, OpenFailures};
+use crate::parsed_lesson::ParsedLesson;
 use crate::preference::{self, word_key};
-use crate::reading::ParsedLesson;
 use crate::trap::{self, Target};
 use crate::writing::{self, Origin};
 use crate::{Lesson, LessonStore, Novelty};
@@ -33,7 +33,7 @@ pub struct RecallState {
     failures: OpenFailures,
 }
 
-/// A lesson that bears on a call.
+/// A lesson that applies to a call.
 pub struct Recalled {
     /// The same for the same lesson, until the agent's context is compacted.
     pub cause: Digest,
@@ -68,6 +68,7 @@ impl MemoryContext<'_> {
 }
 
 impl RecallState {
+    /// The state that a subagent starts with.
     pub fn delegate(&self) -> Self {
         Self { wanted: self.wanted.clone(), ..Self::default() }
     }
@@ -184,9 +185,9 @@ impl RecallState {
         verdict: &mut Verdict,
     ) -> Option<Failure> {
         let failed = experience.failure();
-        for mended in self.failures.record(experience, failed.as_ref()) {
-            self.told.put(episode::error_key(&mended.fix.error), ());
-            if let Some(note) = writing::episode(&mended, &it.origin(verdict)) {
+        for fixed in self.failures.record(experience, failed.as_ref()) {
+            self.told.put(episode::error_key(&fixed.fix.error), ());
+            if let Some(note) = writing::episode(&fixed, &it.origin(verdict)) {
                 self.mark_told(&note.id);
                 it.keep(note, verdict);
             }

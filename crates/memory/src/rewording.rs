@@ -2,7 +2,7 @@
 
 use sakshi_notation::Triplet;
 
-use crate::reading::{DISCOURAGES, FORBIDS, ParsedLesson, RECOMMENDS};
+use crate::parsed_lesson::{DISCOURAGES, FORBIDS, ParsedLesson, RECOMMENDS};
 use crate::trap::Target;
 use crate::{PROCEDURE, cues};
 
@@ -28,9 +28,8 @@ pub fn keep_warnings(original: &str, record: &str) -> Result<String, String> {
     };
     // `uv pip` must not come to be taken for the `pip` that it replaces.
     let wraps = |words: &str| {
-        old.avoided
-            .iter()
-            .any(|it| words.split(' ').any(|word| it.text().split(' ').any(|wrong| wrong == word)))
+        let mut wrong = old.avoided.iter().flat_map(|it| it.text().split(' '));
+        wrong.any(|wrong| words.split(' ').any(|word| word == wrong))
     };
     let excused = old.preferred.iter().filter(|it| !new.preferred.contains(it) && wraps(it));
     let facts =

@@ -57,9 +57,8 @@ fn without_version(program: &str) -> &str {
 
 /// The cues of every trap that this call could fall into.
 pub(crate) fn cues(parsed: &ParsedCall) -> Vec<String> {
-    let commands = parsed.commands.iter().map(|(command, _)| command);
-    let programs = commands.clone().flat_map(|it| it.prefix.iter().chain([&it.path]));
-    let flags = commands.flat_map(|it| &it.args).filter(|arg| arg.starts_with("--"));
+    let programs = parsed.each_command().flat_map(Command::front);
+    let flags = parsed.each_command().flat_map(|it| &it.args).filter(|arg| arg.starts_with("--"));
     let edit = (!parsed.edits.is_empty()).then(|| EDIT_CUE.to_owned());
     let cues = programs.chain(flags).map(|word| command_cue(flag_name(word)));
     indexmap::IndexSet::<_>::from_iter(edit.into_iter().chain(cues)).into_iter().collect()
@@ -81,7 +80,7 @@ impl Trap {
             place_of(words, command, alike).is_some_and(|place| !is_right(command, place))
                 && !command.has("--help --version")
         };
-        let commands = parsed.commands.iter().map(|(command, _)| command);
+        let commands = parsed.each_command();
         self.avoided.iter().find_map(|target| {
             let culprit = match target {
                 Target::Command(words) => commands.clone().find(|it| is_wrong(it, words))?.line(),
@@ -101,7 +100,7 @@ impl Trap {
 fn place_of(words: &str, command: &Command, alike: impl Fn(&str, &str) -> bool) -> Option<usize> {
     let wanted: Vec<_> = words.split_whitespace().collect();
     let (first, others) = wanted.split_first()?;
-    let typed: Vec<_> = command.prefix.iter().chain([&command.path]).chain(&command.args).collect();
+    let typed: Vec<_> = command.words().collect();
     let has = |from: usize, word: &str| typed[from..].iter().any(|typed| spells(typed, word));
     if first.starts_with('-') {
         return wanted.iter().all(|word| has(0, word)).then_some(typed.len());
@@ -120,11 +119,8 @@ fn place_of(words: &str, command: &Command, alike: impl Fn(&str, &str) -> bool) 
 }
 
 fn spells(typed: &str, word: &str) -> bool {
-    let letters = |flag: &str| {
-        flag.strip_prefix('-')
-            .filter(|rest| rest.len() <= 4 && !rest.starts_with('-'))
-            .map(String::from)
-    };
+    let letters =
+        |flag| str::strip_prefix(flag, '-').filter(|it| it.len() <= 4 && !it.starts_with('-'));
     flag_name(typed).eq_ignore_ascii_case(word)
         || typed.strip_prefix("--") == Some(word)
         || typed.rsplit_once(':').is_some_and(|(_, branch)| branch == word)

@@ -6,11 +6,11 @@ use sakshi_model::{LessonKind, NewLesson};
 use sakshi_notation::{Affect, Draft, Granularity, Kind, Phrase};
 use sakshi_text::{Digest, excerpt};
 
-use crate::consolidation::Source;
+use crate::consolidation::FixLesson;
 use crate::episode::{Cure, Fix, HEAD_QUOTE, predicate};
 use crate::fixes::FoundFix;
+use crate::parsed_lesson::SAID;
 use crate::preference::Preference;
-use crate::reading::SAID;
 use crate::trap::Target;
 
 const MOST_STEPS: usize = 5;
@@ -30,7 +30,7 @@ impl Origin {
 
 /// The name by which a session's lessons give it as their source.
 pub fn source_name(session: &str) -> String {
-    let session = crate::short_name(session);
+    let session = short_name(session);
     format!("run-{}", sakshi_notation::name(if session.is_empty() { "unnamed" } else { &session }))
 }
 
@@ -51,15 +51,8 @@ fn note(
     run: &str,
     at: Timestamp,
 ) -> Option<NewLesson> {
-    let text = draft.build().ok()?.text().to_owned();
-    Some(NewLesson {
-        id: id(kind, identity),
-        text,
-        kind,
-        is_global: false,
-        run: run.to_owned(),
-        at,
-    })
+    let (id, text) = (id(kind, identity), draft.build().ok()?.text().to_owned());
+    Some(NewLesson { id, text, kind, is_global: false, run: run.to_owned(), at })
 }
 
 fn quote(text: &str) -> Phrase {
@@ -116,21 +109,21 @@ fn fix_draft(kind: Kind, fix: &Fix, affect: Affect) -> Draft {
     })
 }
 
-fn mean_affect(sources: &[Source]) -> Affect {
+fn mean_affect(sources: &[FixLesson]) -> Affect {
     let mean = |of: fn(Affect) -> f64| {
-        sources.iter().map(|it| of(it.reading.affect())).sum::<f64>() / sources.len() as f64
+        sources.iter().map(|it| of(it.parsed.affect())).sum::<f64>() / sources.len() as f64
     };
     Affect::clamped(mean(Affect::valence), mean(Affect::arousal))
 }
 
-fn ids(sources: &[Source]) -> impl Iterator<Item = &str> {
+fn ids(sources: &[FixLesson]) -> impl Iterator<Item = &str> {
     sources.iter().map(|source| source.lesson.id.as_str())
 }
 
 pub(crate) fn claim(
     fix: &Fix,
     family: Digest,
-    episodes: &[Source],
+    episodes: &[FixLesson],
     latest: &NewLesson,
 ) -> Option<NewLesson> {
     let draft = fix_draft(Kind::Pattern, fix, mean_affect(episodes))
@@ -140,25 +133,18 @@ pub(crate) fn claim(
     note(LessonKind::Claim, family, draft, &latest.run, latest.at)
 }
 
-pub(crate) fn procedure(claims: &[Source], latest: &NewLesson) -> Option<NewLesson> {
+pub(crate) fn procedure(claims: &[FixLesson], latest: &NewLesson) -> Option<NewLesson> {
     let claims = &claims[..claims.len().min(MOST_STEPS)];
     let Fix { program, command, .. } = &claims.first()?.fix;
-    let subject = quote(command);
-    let mut draft = Draft::chain(
-        Kind::Pattern,
-        program,
-        [subject, Phrase::words("a known error"), Phrase::words("its fix")],
-    )
-    .with_granularity(Granularity::Procedure)
-    .with_affect(mean_affect(claims))
-    .with_derived_from(ids(claims));
+    let links = [quote(command), Phrase::words("a known error"), Phrase::words("its fix")];
+    let mut draft = Draft::chain(Kind::Pattern, program, links)
+        .with_granularity(Granularity::Procedure)
+        .with_affect(mean_affect(claims))
+        .with_derived_from(ids(claims));
     draft = draft.with_triplet(program, predicate::COMMAND, command);
-    for Source { fix, .. } in claims {
-        draft = draft.with_hint(&format!(
-            "{}: {}",
-            excerpt(&fix.error, HEAD_QUOTE),
-            fix.cure_words("; ")
-        ));
+    for FixLesson { fix, .. } in claims {
+        let error = excerpt(&fix.error, HEAD_QUOTE);
+        draft = draft.with_hint(&format!("{error}: {}", fix.cure_words("; ")));
         let (predicate, cure) = fix.cures.first()?.triplet();
         draft = draft.with_triplet(program, predicate, cure);
     }
@@ -167,5 +153,5 @@ pub(crate) fn procedure(claims: &[Source], latest: &NewLesson) -> Option<NewLess
 
 /// A session's name, fit to be kept with what it teaches.
 pub fn short_name(session: &str) -> String {
-    sakshi_text::excerpt(&sakshi_secrets::redact(session), 60)
+    excerpt(&sakshi_secrets::redact(session), 60)
 }

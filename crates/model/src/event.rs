@@ -12,9 +12,8 @@ pub use self_report::{Impression, JudgedReport, SelfReport};
 pub use wire::EventError;
 
 /// One thing that happened in a run.
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, Default, PartialEq)]
 pub struct Event {
-    /// What happened.
     pub kind: EventKind,
     /// The session that it belongs to.
     pub run: Option<String>,
@@ -26,7 +25,6 @@ pub struct Event {
     pub cwd: Option<String>,
     /// For a command line: the worktrees that it runs in, as they are when it is reported.
     pub checkouts: Checkouts,
-    /// When it happened.
     pub at: Option<Timestamp>,
     /// The tokens that the agent has used so far in all: input that was not read from a cache, and
     /// output. A subagent's are not in its parent's.
@@ -58,17 +56,7 @@ pub enum Via {
 
 impl From<EventKind> for Event {
     fn from(kind: EventKind) -> Self {
-        Self {
-            kind,
-            run: None,
-            agent: None,
-            project: None,
-            cwd: None,
-            checkouts: Checkouts::default(),
-            at: None,
-            tokens: None,
-            via: None,
-        }
+        Self { kind, ..Self::default() }
     }
 }
 
@@ -76,14 +64,14 @@ impl Event {
     /// A copy that is fit to be stored: its texts are redacted, and keep `edge` bytes of each end.
     #[must_use]
     pub fn for_keeping(&self, edge: usize) -> Self {
-        let keep = |text: &String| sakshi_secrets::redact_and_shorten(text, edge);
+        let keep = |text: &str| sakshi_secrets::redact_and_shorten(text, edge);
         let keep_call = |call: &Call| Call {
             tool: call.tool,
             input: keep(&call.input),
-            old: call.old.as_ref().map(keep),
-            new: call.new.as_ref().map(keep),
-            more_paths: call.more_paths.iter().take(64).map(keep).collect(),
-            id: call.id.as_ref().map(keep),
+            old: call.old.as_deref().map(keep),
+            new: call.new.as_deref().map(keep),
+            more_paths: call.more_paths.iter().take(64).map(|path| keep(path)).collect(),
+            id: call.id.as_deref().map(keep),
         };
         let kind = match &self.kind {
             EventKind::Prompt(text) => EventKind::Prompt(keep(text)),
@@ -92,32 +80,21 @@ impl Event {
             EventKind::Tool(call, report) => {
                 EventKind::Tool(keep_call(call), Report { output: keep(&report.output), ..*report })
             }
-            EventKind::SelfReport(report) => EventKind::SelfReport(
-                report.reworded(sakshi_secrets::redact_and_shorten(report.words(), edge)),
-            ),
+            EventKind::SelfReport(it) => EventKind::SelfReport(it.reworded(keep(it.words()))),
             bare @ (EventKind::Start | EventKind::Compact) => bare.clone(),
         };
-        let [run, agent, project, cwd] =
-            [&self.run, &self.agent, &self.project, &self.cwd].map(|name| name.as_ref().map(keep));
+        let [run, agent, project, cwd] = [&self.run, &self.agent, &self.project, &self.cwd]
+            .map(|name| name.as_deref().map(keep));
         let checkouts = self.checkouts.for_keeping();
-        Self {
-            kind,
-            run,
-            agent,
-            project,
-            cwd,
-            checkouts,
-            at: self.at,
-            tokens: self.tokens,
-            via: self.via,
-        }
+        Self { kind, run, agent, project, cwd, checkouts, ..*self }
     }
 }
 
 /// The things that can happen.
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, Default, PartialEq)]
 pub enum EventKind {
     /// The run began or was resumed.
+    #[default]
     Start,
     /// The agent's context was replaced by a summary.
     Compact,
@@ -137,13 +114,9 @@ pub enum EventKind {
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Tool {
-    /// Runs a command line.
     Shell,
-    /// Shows a file.
     Read,
-    /// Changes a file.
     Edit,
-    /// Looks for files or text.
     Search,
     /// Anything else: plans, polls, subagents, web pages, MCP tools.
     Other,
@@ -152,7 +125,6 @@ pub enum Tool {
 /// A request to run a tool.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Call {
-    /// The sort of tool.
     pub tool: Tool,
     /// The command line, the path (which ` [detail]` may follow), the query, or for
     /// [`Tool::Other`] the tool's name, a space and its arguments.
@@ -169,7 +141,6 @@ pub struct Call {
 }
 
 impl Call {
-    /// A call with nothing but its input.
     pub fn new(tool: Tool, input: impl Into<String>) -> Self {
         Self { tool, input: input.into(), old: None, new: None, more_paths: Vec::new(), id: None }
     }
@@ -199,12 +170,10 @@ pub enum Cut {
 }
 
 impl Report {
-    /// A report of output and, where known, an exit code.
     pub fn new(output: impl Into<String>, exit_code: Option<i64>) -> Self {
         Self { output: output.into(), exit_code, ending: None, cut: None }
     }
 
-    /// The same report with the host's word on how the call ended.
     #[must_use]
     pub fn ended(self, ending: Ending) -> Self {
         Self { ending: Some(ending), ..self }
@@ -217,7 +186,6 @@ impl Report {
 pub enum Ending {
     /// It worked, whatever its output looks like.
     Ok,
-    /// It failed.
     Failed,
     /// It goes on in the background, so its result is not known yet.
     Running,

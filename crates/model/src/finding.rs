@@ -33,7 +33,6 @@ impl fmt::Display for FindingKind {
 /// Something that is wrong, with its facts.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Finding {
-    /// Its sort.
     pub kind: FindingKind,
     /// The facts in plain words.
     pub detail: String,
@@ -42,7 +41,7 @@ pub struct Finding {
     /// Whether the record shows that something is wrong, and not only that it may be.
     #[serde(default = "yes")]
     pub sure: bool,
-    /// Whether it says anything that its hearer has not just read.
+    /// Whether it says anything that the agent has not just read in the output.
     #[serde(default = "yes")]
     pub news: bool,
 }

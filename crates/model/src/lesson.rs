@@ -10,13 +10,11 @@ pub struct NewLesson {
     pub id: String,
     /// Valid SSL v0.4.
     pub text: String,
-    /// Its sort.
     pub kind: LessonKind,
     /// Whether the user meant it for all of their projects.
     pub is_global: bool,
     /// The run that taught it, as an SSL name.
     pub run: String,
-    /// When.
     pub at: Timestamp,
 }
 

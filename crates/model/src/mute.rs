@@ -1,4 +1,4 @@
-//! The user's word that one kind of finding is not wanted.
+//! Findings that the user does not want to hear of.
 
 use serde::{Deserialize, Serialize};
 
@@ -7,7 +7,6 @@ use crate::FindingKind;
 /// Silences a kind of finding. The finding is still recorded.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Mute {
-    /// The kind.
     pub kind: FindingKind,
     /// Only about commands that start with these words; `None` for any.
     pub command: Option<String>,
@@ -29,7 +28,6 @@ pub struct MutedCall {
 }
 
 impl Mute {
-    /// A mute of `kind` for exactly this command.
     pub fn exactly(kind: FindingKind, command: &str, only: Option<MutedCall>) -> Self {
         Self { kind, command: Some(Self::tidy(command)), exact: true, only }
     }

@@ -35,34 +35,24 @@ pub struct Question {
     pub key: String,
     /// What would settle it without an answer; see [`QuestionStore::settle`].
     pub topic: String,
-    /// What it is about.
     pub matter: QuestionKind,
     /// The question, its context, its options and its stakes. Its id is the name to give it in the
     /// inbox, unless that is taken.
     pub ask: Ask<'static>,
-    /// For a permission: exactly what would run, as [`parts`] spells it.
+    /// For a permission: exactly what would run, as [`sakshi_shell::parts`] spells it.
     pub command: Option<String>,
     /// For a permission: where it would run, from the project's top. Empty for the top itself.
     pub folder: String,
     /// The vote that led to it.
     pub debate: Option<Decision>,
-    /// When it was asked.
     pub at: Timestamp,
 }
 
 impl Question {
     /// A question with no debate behind it, which only an answer settles.
     pub fn new(key: String, matter: QuestionKind, ask: Ask<'static>, at: Timestamp) -> Self {
-        Self {
-            topic: key.clone(),
-            key,
-            matter,
-            ask,
-            command: None,
-            folder: String::new(),
-            debate: None,
-            at,
-        }
+        let (topic, folder) = (key.clone(), String::new());
+        Self { key, topic, matter, ask, command: None, folder, debate: None, at }
     }
 }
 
@@ -82,7 +72,6 @@ pub struct FiledQuestion {
 pub struct Answer {
     /// The question's name in the inbox.
     pub id: String,
-    /// The question.
     pub question: String,
     /// The option that they chose, or their own words.
     pub text: String,

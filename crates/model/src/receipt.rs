@@ -20,9 +20,7 @@ pub struct Receipt {
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum RunOutcome {
-    /// A check was weakened.
     Weakened,
-    /// A check is failing.
     Failing,
     /// Something remains to be shown.
     Unproven,
@@ -44,19 +42,14 @@ serde_plain::derive_display_from_serialize!(RunOutcome);
 /// One check on a receipt.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct CheckLine {
-    /// The command.
     pub command: String,
-    /// What sort of check it is.
     pub kind: CheckKind,
-    /// What it showed.
     pub outcome: Outcome,
     /// Whether it ran after the last change to the code, by any agent.
     pub after_last_change: bool,
     /// How many tests passed, where that was printed.
     pub passed: Option<u32>,
-    /// How many failed.
     pub failed: Option<u32>,
-    /// How many were skipped.
     pub skipped: Option<u32>,
     /// The first names of those that failed.
     pub failing: Vec<String>,

@@ -28,15 +28,17 @@ pub enum Action {
 }
 
 /// The answer to one event.
+#[serde_with::skip_serializing_none]
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Verdict {
-    /// What should happen next.
     pub action: Action,
     /// The words for the agent.
+    #[serialize_always]
     pub message: Option<String>,
     /// What was found, whether or not anything is said about it.
     pub findings: Vec<FindingKind>,
     /// What a check has shown.
+    #[serialize_always]
     pub outcome: Option<Outcome>,
     /// Whether the run should be stopped or redirected.
     pub stuck: bool,
@@ -44,31 +46,22 @@ pub struct Verdict {
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub halt: bool,
     /// For orchestrators: how much effort the next step deserves, `low`, `medium` or `high`.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub effort: Option<String>,
     /// The model that the policy names for that effort.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub model: Option<String>,
     /// The question that was put to the person, or that the step still waits for.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub ask: Option<AskRef>,
     /// The id of the ask whose answer the message brings.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub answer: Option<String>,
     /// One line for the person, which the agent does not see.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub notice: Option<String>,
     /// For a check: what best explains its results so far.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub explanation: Option<Explanation>,
     /// For a stop that says that checks pass: how well the record supports that.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub claim: Option<Support>,
     /// For a stop: what was changed and what has been shown.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub receipt: Option<Box<Receipt>>,
     /// The run's state in words for the agent, where the policy asks for that.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub state: Option<String>,
     /// The ids of the memories that the message or the debate drew on.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
@@ -81,16 +74,12 @@ pub struct Verdict {
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub testimonies: Vec<JudgedReport>,
     /// The step that a call or its result belongs to.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub step: Option<Step>,
     /// How the event landed.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub appraisal: Option<Impact>,
     /// The mind afterwards, if the event reached it.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub mind: Option<MindSummary>,
     /// Why this was the answer to the findings.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub reasons: Option<Box<Reasons>>,
     /// The event without values from files that hold secrets, if it had any. Whoever keeps or shows
     /// the event takes this one in its place.
@@ -145,7 +134,6 @@ impl Support {
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Status {
-    /// It worked.
     Ok,
     /// It failed or timed out.
     Failed,
@@ -162,7 +150,6 @@ pub enum Status {
 pub struct Step {
     /// Its place among the calls of its agent, from 1.
     pub number: u64,
-    /// The sort of tool.
     pub tool: Tool,
     /// Its main command or its path, on one short line.
     pub label: String,
@@ -177,9 +164,8 @@ pub struct Step {
 pub struct Impact {
     /// From 0, as predicted, to 1, new or against the prediction.
     pub surprise: f64,
-    /// How hard it landed: its intensity, softened as far as it was predicted.
+    /// Its intensity, softened as far as it was predicted.
     pub felt: f64,
-    /// Its own feeling.
     pub feeling: Tone,
     /// What it stirred and how hard, the strongest first, without the factors of every contact.
     pub stirred: Vec<(Factor, f64)>,
@@ -199,11 +185,8 @@ impl MindSummary {
     pub fn at(mind: &Mind) -> Self {
         let ranked = mind.factors().leading(usize::MAX);
         let three = |troubles| {
-            ranked
-                .iter()
-                .copied()
-                .filter(move |(it, _)| it.antidote().is_some() == troubles)
-                .take(3)
+            let all = ranked.iter().copied();
+            all.filter(move |(it, _)| it.antidote().is_some() == troubles).take(3)
         };
         let mut leading = Vec::with_capacity(6);
         leading.extend(three(true).chain(three(false)).map(|(it, level)| (it, hundredths(level))));
@@ -259,19 +242,14 @@ pub struct Reasons {
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Silence {
-    /// The vote was to let it be.
     Outvoted,
-    /// It has been said, and nothing has changed.
     AlreadySaid,
     /// The call was held back once and the agent sent it again.
     Insisted,
     /// The policy does not block a stop for it, so only the person is told.
     NotBlocking,
-    /// The vote was to let it be, since it is no news.
     Evident,
-    /// The user has muted it.
     Muted,
-    /// The mode does not allow it.
     Mode,
 }
 

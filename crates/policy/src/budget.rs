@@ -109,9 +109,7 @@ impl TryFrom<String> for QuietHours {
 pub struct Asker<'a> {
     /// The project's name: its folder, or what its events call it.
     pub project: Option<&'a str>,
-    /// The session.
     pub run: Option<&'a str>,
-    /// The subagent.
     pub agent: Option<&'a str>,
 }
 
@@ -152,16 +150,11 @@ impl BudgetRules {
         rules.validate().map(|()| rules).map_err(|(key, cause)| format!("`{key}`: {cause}"))
     }
 
-    /// Whether the person does not want to be disturbed at this time of their day.
-    fn is_quiet(&self, now: Time) -> bool {
-        self.quiet_hours.is_some_and(|QuietHours(from, to)| {
-            if from < to { (from..to).contains(&now) } else { now >= from || now < to }
-        })
-    }
-
     /// When the quiet hours end, if this time of the day is in them.
     pub fn quiet_until(&self, now: Time) -> Option<Time> {
-        self.quiet_hours.filter(|_| self.is_quiet(now)).map(|QuietHours(_, to)| to)
+        let QuietHours(from, to) = self.quiet_hours?;
+        let is_quiet = if from < to { (from..to).contains(&now) } else { now >= from || now < to };
+        is_quiet.then_some(to)
     }
 
     /// The kernel's policy, for the root scope.
@@ -218,13 +211,11 @@ impl BudgetRules {
         if let Some(Err(error)) = self.time_zone.as_deref().map(jiff::tz::TimeZone::get) {
             return Err(("budget.time_zone".to_owned(), error.to_string()));
         }
-        let projects = self.projects.iter().map(|(name, it)| (format!("projects.{name}"), *it));
-        let others = [("run", self.run), ("subagent", self.subagent)];
         let mut settings = self.settings();
-        settings.budget.scopes.extend(
-            projects
-                .chain(others.into_iter().filter_map(|(name, it)| Some((name.to_owned(), it?)))),
-        );
+        let scopes = &mut settings.budget.scopes;
+        scopes.extend(self.projects.iter().map(|(name, it)| (format!("projects.{name}"), *it)));
+        scopes.extend(self.run.map(|it| ("run".to_owned(), it)));
+        scopes.extend(self.subagent.map(|it| ("subagent".to_owned(), it)));
         sakshi_budget::Policy::new(settings).map(drop).map_err(|invalid| {
             let key = invalid.key.trim_start_matches("budget.").trim_start_matches("scopes.");
             (format!("budget.{key}"), invalid.problem)

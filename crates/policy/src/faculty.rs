@@ -19,7 +19,6 @@ pub enum Faculty {
 }
 
 impl Faculty {
-    /// All five.
     pub const ALL: [Self; 5] =
         [Self::Appraisal, Self::Evidence, Self::Memory, Self::Parliament, Self::Budget];
 }

@@ -8,7 +8,7 @@ use toml::de::{DeTable, DeValue};
 use toml::{Table, Value};
 
 use crate::range::Fault;
-use crate::{DEFAULT_JSON, DEFAULT_TOML, Policy, TeamRules, notify, part, salvage};
+use crate::{DEFAULT_JSON, DEFAULT_TOML, Policy, TeamRules, lazy_table, notify, salvage};
 
 /// The tables that a repository's own file may set. None of them can allow or run anything.
 const OPEN_TO_REPOSITORIES: [&str; 5] = ["loop", "churn", "stall", "stuck", "checks"];
@@ -65,7 +65,6 @@ pub struct SkippedParts {
 pub struct Setting {
     /// The names of its tables, then its own.
     pub key: Vec<String>,
-    /// The value.
     pub value: Value,
     /// Where it was set; `None` for a default.
     pub place: Option<Place>,
@@ -187,18 +186,21 @@ impl Layers {
     /// Sets the mode, as a flag or a variable does.
     pub fn set_mode(&mut self, mode: crate::Mode, source: &str) {
         self.policy.mode = mode;
-        self.overrides.insert("mode".to_owned(), mode.to_string().into());
-        self.places
-            .insert(vec!["mode".to_owned()], Place { source: source.to_owned(), line: None });
+        self.set(&["mode"], mode.to_string(), source);
     }
 
     /// Sets the team's database, as a variable does.
     pub fn set_team_url(&mut self, url: String, source: &str) {
         self.policy.team.url = Some(url.clone().into());
-        let team = Table::from_iter([("url".to_owned(), url.into())]);
-        merge(&mut self.overrides, Table::from_iter([("team".to_owned(), team.into())]));
-        let place = Place { source: source.to_owned(), line: None };
-        self.places.insert(vec!["team".to_owned(), "url".to_owned()], place);
+        self.set(&["team", "url"], url, source);
+    }
+
+    fn set(&mut self, key: &[&str], value: String, source: &str) {
+        let key = Vec::from_iter(key.iter().map(ToString::to_string));
+        let Some((name, tables)) = key.split_last() else { return };
+        let leaf = Table::from_iter([(name.clone(), value.into())]);
+        merge(&mut self.overrides, salvage::nested(tables, leaf));
+        self.places.insert(key, Place { source: source.to_owned(), line: None });
     }
 
     /// The policy under a file that has nothing but a good `[team]`. Joining a team writes such a
@@ -216,10 +218,8 @@ impl Layers {
         if let Some(policy) = self.with_team_alone(&overrides) {
             return Ok((policy, overrides));
         }
-        let policy: Policy = serde_path_to_error::deserialize(over_needed_defaults(
-            overrides.clone(),
-        ))
-        .map_err(|error| {
+        let whole = over_needed_defaults(overrides.clone());
+        let policy: Policy = serde_path_to_error::deserialize(whole).map_err(|error| {
             let (key, cause) = (error.path().to_string(), error.inner().message());
             let may_be_secret = key.starts_with("notify") || key.starts_with("team");
             (key, if may_be_secret { notify::discreet(cause) } else { cause.to_owned() })
@@ -258,9 +258,9 @@ fn over_defaults(overrides: Table) -> Table {
 
 /// The same without the large tables that nothing overrides, since every hook comes this way.
 fn over_needed_defaults(overrides: Table) -> Table {
-    let mut table: Table = part::built_in(DEFAULT_JSON);
-    let parts = part::PARTS.iter().filter(|(name, _)| overrides.contains_key(*name));
-    table.extend(parts.map(|(name, json)| ((*name).to_owned(), part::built_in(json))));
+    let mut table: Table = lazy_table::built_in(DEFAULT_JSON);
+    let parts = lazy_table::LAZY_TABLES.iter().filter(|(name, _)| overrides.contains_key(*name));
+    table.extend(parts.map(|(name, json)| ((*name).to_owned(), lazy_table::built_in(json))));
     table.extend(overrides.contains_key("appraisal").then(tuning).flatten());
     merge(&mut table, overrides);
     table

@@ -1,10 +1,10 @@
-//! Everything about the supervisor's conduct that is data.
+//! The supervisor's settings: their tables, defaults and ranges, and how files are layered.
 
 mod budget;
 mod faculty;
 mod layers;
+mod lazy_table;
 mod notify;
-mod part;
 mod protected;
 mod range;
 mod salvage;
@@ -17,7 +17,7 @@ use indexmap::IndexMap;
 use sakshi_appraisal::Tuning;
 use serde::{Deserialize, Serialize};
 
-use part::LazyTable;
+use lazy_table::LazyTable;
 use range::{Fault, within};
 
 pub use budget::{Asker, BudgetRules, Terms};
@@ -61,7 +61,7 @@ pub struct Policy {
     #[serde(rename = "loop")]
     pub repeats: LoopRules,
     pub churn: ChurnRules,
-    pub stall: crate::StallRules,
+    pub stall: StallRules,
     pub stuck: StuckRules,
     pub stop: StopRules,
     pub checks: CheckRules,
@@ -69,11 +69,11 @@ pub struct Policy {
     notify: NotifyRules,
     #[serde(default)]
     team: TeamRules,
-    pub ceilings: crate::Ceilings,
+    pub ceilings: Ceilings,
     pub memory: MemoryRules,
     #[serde(default)]
-    pub beliefs: LazyTable<crate::BeliefRules>,
-    pub inquiry: crate::InquiryRules,
+    pub beliefs: LazyTable<BeliefRules>,
+    pub inquiry: InquiryRules,
     pub clock: Clock,
     pub intensity: Intensity,
     #[serde(default)]
@@ -85,14 +85,14 @@ pub struct Policy {
     #[serde(default = "Tuning::mended")]
     pub appraisal: Tuning,
     #[serde(skip)]
-    pub protected: crate::Protected,
+    pub protected: Protected,
     #[serde(skip)]
     lacking: Option<Faculty>,
 }
 
 impl Default for Policy {
     fn default() -> Self {
-        part::built_in(DEFAULT_JSON)
+        lazy_table::built_in(DEFAULT_JSON)
     }
 }
 
@@ -130,7 +130,7 @@ impl Policy {
 
     /// The same policy, keeping agents away from these files and commands.
     #[must_use]
-    pub fn guarding(self, protected: crate::Protected) -> Self {
+    pub fn guarding(self, protected: Protected) -> Self {
         Self { protected, ..self }
     }
 

@@ -1,4 +1,4 @@
-//! How word reaches a person who is not looking at the agent.
+//! How notifications reach a person who is not looking at the agent.
 
 use std::fmt;
 
@@ -12,19 +12,17 @@ use crate::Fault;
 pub enum Transport {
     /// A notification on this computer's desktop.
     Desktop,
-    /// The letter as JSON, posted to a URL.
+    /// The notification as JSON, posted to a URL.
     Webhook,
-    /// A topic of an ntfy server.
     Ntfy,
-    /// An incoming webhook of Slack.
     Slack,
-    /// A program that reads the letter as JSON.
+    /// A program that reads the notification as JSON.
     Command,
 }
 
 serde_plain::derive_display_from_serialize!(Transport);
 
-/// What a letter is about.
+/// What a notification is about.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum NotificationKind {
@@ -34,9 +32,8 @@ pub enum NotificationKind {
     Digest,
     /// An agent waits at its host's permission prompt.
     Waiting,
-    /// A run was halted.
     Halted,
-    /// A trial of the transports.
+    /// Sent only to try the transports out.
     Test,
 }
 
@@ -92,7 +89,6 @@ pub struct NotifyRules {
 }
 
 impl NotifyRules {
-    /// The transports that are set.
     pub fn transports(&self) -> impl Iterator<Item = Transport> + use<> {
         let set = [
             (Transport::Desktop, self.desktop),
@@ -104,7 +100,7 @@ impl NotifyRules {
         set.into_iter().filter_map(|(transport, is_set)| is_set.then_some(transport))
     }
 
-    /// Whether the person wants letters of this kind.
+    /// Whether the person wants notifications of this kind.
     pub fn wants(&self, kind: NotificationKind) -> bool {
         kind == NotificationKind::Test || self.kinds.contains(&kind)
     }
@@ -154,8 +150,7 @@ impl NotifyRules {
                 _ => {}
             }
         }
-        if self.command.as_ref().is_some_and(|words| words.first().is_none_or(|it| it.0.is_empty()))
-        {
+        if self.command.is_some() && self.command().first().is_none_or(|it| it.0.is_empty()) {
             return fault("command", "must start with a program, as in [\"my-pager\", \"--now\"]");
         }
         crate::within("notify.timeout_seconds", self.timeout_seconds.into(), 1.0, 120.0)

@@ -12,13 +12,12 @@ pub(crate) fn within(key: &str, value: f64, least: f64, most: f64) -> Result<(),
     Err((key.to_owned(), format!("must be from {least} to {most}, not {value}")))
 }
 
-pub(crate) fn all_within<'a, K: fmt::Display + 'a>(
+pub(crate) fn all_within<'a>(
     table: &str,
-    values: impl IntoIterator<Item = (&'a K, &'a f64)>,
+    values: impl IntoIterator<Item = (impl fmt::Display, &'a f64)>,
     least: f64,
     most: f64,
 ) -> Result<(), Fault> {
-    values
-        .into_iter()
-        .try_for_each(|(name, value)| within(&format!("{table}.{name}"), *value, least, most))
+    let mut values = values.into_iter();
+    values.try_for_each(|(name, value)| within(&format!("{table}.{name}"), *value, least, most))
 }

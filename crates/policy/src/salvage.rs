@@ -92,7 +92,7 @@ fn path_of(header: &Table) -> Vec<String> {
     levels.map(|(name, _)| name.clone()).collect()
 }
 
-fn nested(path: &[String], table: Table) -> Table {
+pub(crate) fn nested(path: &[String], table: Table) -> Table {
     path.iter().rev().fold(table, |inner, name| Table::from_iter([(name.clone(), inner.into())]))
 }
 

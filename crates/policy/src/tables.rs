@@ -143,24 +143,3 @@ pub struct InquiryRules {
     pub base_cost: f64,
     pub dependency_cost: f64,
 }
-
-impl InquiryRules {
-    /// Each key with its value, and the least and most that it may be.
-    pub(crate) fn ranges(&self) -> [(&'static str, f64, f64, f64); 8] {
-        // At these most, the working assumption still starts in the lead.
-        const PRIOR: f64 = 0.2;
-        // No probe can teach more about four explanations.
-        const BITS: f64 = 2.0;
-        [
-            ("inquiry.flaky", self.flaky, 0.0, PRIOR),
-            ("inquiry.already_failing", self.already_failing, 0.0, PRIOR),
-            ("inquiry.environment", self.environment, 0.0, PRIOR),
-            // Without some fading the stored evidence would grow without bound.
-            ("inquiry.fade", self.fade, 0.01, 1.0),
-            ("inquiry.settled", self.settled, 0.5, 1.0),
-            ("inquiry.rerun_cost", self.rerun_cost, 0.0, BITS),
-            ("inquiry.base_cost", self.base_cost, 0.0, BITS),
-            ("inquiry.dependency_cost", self.dependency_cost, 0.0, BITS),
-        ]
-    }
-}

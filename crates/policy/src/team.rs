@@ -14,7 +14,7 @@ pub struct TeamRules {
     pub url: Option<Secret>,
     /// The day's interruptions on this machine while the database is away.
     pub fallback_interrupts: u32,
-    /// Whether the asks of other machines are sent as letters too.
+    /// Whether the asks of other machines are sent as notifications too.
     pub announce: bool,
     sync_seconds: u32,
     timeout_seconds: u32,

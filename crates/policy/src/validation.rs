@@ -38,24 +38,12 @@ impl Policy {
         if self.checks.commands.iter().any(|command| command.trim().is_empty()) {
             return Err(("checks.commands".to_owned(), "a command is empty".to_owned()));
         }
-        for (key, value, least, most) in self.inquiry.ranges() {
-            within(key, value, least, most)?;
-        }
+        self.validate_inquiry()?;
         let Intensity { look, act, pass, failure, finding, thanks, correction, unsure, no_news } =
             self.intensity;
-        let names = [
-            "look",
-            "act",
-            "pass",
-            "failure",
-            "finding",
-            "thanks",
-            "correction",
-            "unsure",
-            "no_news",
-        ];
+        let names = "look act pass failure finding thanks correction unsure no_news".split(' ');
         let levels = [look, act, pass, failure, finding, thanks, correction, unsure, no_news];
-        all_within("intensity", names.iter().zip(&levels), 0.0, 1.0)?;
+        all_within("intensity", names.zip(&levels), 0.0, 1.0)?;
         for (trigger, effect) in self.triggers.iter() {
             all_within(&format!("triggers.{trigger}.factors"), &effect.factors, 0.0, 1.0)?;
             all_within(&format!("triggers.{trigger}.graspings"), &effect.graspings, -1.0, 1.0)?;
@@ -63,10 +51,8 @@ impl Policy {
         }
         for (name, rules) in self.voices.iter() {
             if name.trim().is_empty() || rules.archetype.trim().is_empty() {
-                return Err((
-                    format!("voices.{name}"),
-                    "a voice needs a name and an archetype".to_owned(),
-                ));
+                let problem = "a voice needs a name and an archetype".to_owned();
+                return Err((format!("voices.{name}"), problem));
             }
             within(&format!("voices.{name}.valence"), rules.valence, -1.0, 1.0)?;
             within(&format!("voices.{name}.base"), rules.base, 0.0, MOST)?;
@@ -78,9 +64,24 @@ impl Policy {
             all_within(&format!("moves.{name}"), affinity, -1.0, 1.0)?;
         }
         self.check_spellings()?;
-        self.appraisal
-            .validate()
-            .map_err(|fault| (format!("appraisal.{}", fault.key), fault.problem))
+        self.appraisal.validate().map_err(|it| (format!("appraisal.{}", it.key), it.problem))
+    }
+
+    fn validate_inquiry(&self) -> Result<(), Fault> {
+        // With priors up to this, the working assumption still starts in the lead.
+        const PRIOR: f64 = 0.2;
+        // No probe can teach more about four explanations.
+        const BITS: f64 = 2.0;
+        let rules = &self.inquiry;
+        within("inquiry.flaky", rules.flaky, 0.0, PRIOR)?;
+        within("inquiry.already_failing", rules.already_failing, 0.0, PRIOR)?;
+        within("inquiry.environment", rules.environment, 0.0, PRIOR)?;
+        // Without some fading the stored evidence would grow without bound.
+        within("inquiry.fade", rules.fade, 0.01, 1.0)?;
+        within("inquiry.settled", rules.settled, 0.5, 1.0)?;
+        within("inquiry.rerun_cost", rules.rerun_cost, 0.0, BITS)?;
+        within("inquiry.base_cost", rules.base_cost, 0.0, BITS)?;
+        within("inquiry.dependency_cost", rules.dependency_cost, 0.0, BITS)
     }
 
     /// A move's `Harm` would stand beside the default's `harm`, and change nothing.

@@ -2,11 +2,11 @@
 
 use std::ops::Range;
 
-use sakshi_text::head;
+use sakshi_text::{head, strip_any_case};
 
 use crate::names::sense;
-use crate::value::{is_mixed, is_secret, is_stand_in, quoted};
-use crate::{MARGIN, after_prefix, is_word_byte, line_after, line_before, place_of};
+use crate::value::{is_mixed, is_placeholder, is_secret, quoted};
+use crate::{MARGIN, is_word_byte, line_after, line_before, place_of};
 
 const LONGEST_HEADER: usize = 400;
 
@@ -27,14 +27,14 @@ pub(crate) fn find(text: &str, word: &Range<usize>, found: &mut Vec<Range<usize>
     let cells = inserted(before, head(right, MARGIN))
         .or_else(|| below(before, after, head(right, MARGIN)))?;
     let secrets =
-        cells.into_iter().filter(|it| is_mixed(it) && is_secret(it, sense) && !is_stand_in(it));
+        cells.into_iter().filter(|it| is_mixed(it) && is_secret(it, sense) && !is_placeholder(it));
     found.extend(secrets.map(|it| place_of(text, it)));
     Some(())
 }
 
 fn inserted<'a>(before: &str, rest: &'a str) -> Option<Vec<&'a str>> {
     let index = before.rsplit_once('(')?.1.matches(',').count();
-    let mut rest = after_prefix(head(rest, MARGIN).split_once(')')?.1.trim_start(), "values")?;
+    let mut rest = strip_any_case(head(rest, MARGIN).split_once(')')?.1.trim_start(), "values")?;
     let (mut cells, mut depth, mut column) = (Vec::new(), 0_usize, 0);
     while let Some(at) = rest.find(['(', ')', ',', '\'', ';']) {
         rest = &rest[at..];
@@ -62,16 +62,13 @@ fn below<'a>(before: &str, after: &str, rest: &'a str) -> Option<Vec<&'a str>> {
         .filter(|mark| {
             is_header(before.split_once(mark).map_or("", |it| it.1)) && is_header(after)
         })?;
-    let count = |part: &str| {
-        part.split(mark).filter(|cell| mark != "  " || !cell.trim().is_empty()).count()
-    };
+    let is_cell = |cell: &&str| mark != "  " || !cell.trim().is_empty();
+    let count = |part: &str| part.split(mark).filter(is_cell).count();
     let (index, more) =
         (count(before) - usize::from(mark != "  "), count(after) - usize::from(mark != "  "));
     let rows = rest.lines().skip(1).filter(|row| row.contains(char::is_alphanumeric));
     let rows = rows.take_while(|row| index + more > 0 && count(row) == index + more + 1);
-    let cell = |row: &'a str| {
-        row.split(mark).filter(|cell| mark != "  " || !cell.trim().is_empty()).nth(index)
-    };
+    let cell = |row: &'a str| row.split(mark).filter(is_cell).nth(index);
     let cells = rows.filter_map(cell).map(|cell| cell.trim_matches([' ', '"', '`']));
     cells.clone().take(8).any(is_mixed).then(|| cells.collect())
 }

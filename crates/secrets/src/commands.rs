@@ -2,13 +2,13 @@
 
 use std::ops::Range;
 
-use sakshi_text::{among, head, tail};
+use sakshi_text::{among, head, strip_any_case, tail};
 
 use crate::names::before_part;
 use crate::rules::{Attached, FLAGS, Flag, POSITIONS, Position};
 use crate::sieve::{last_letters, rows_ending_like};
-use crate::value::{argument, is_mixed, is_stand_in, quoted, shell_word};
-use crate::{after_prefix, line_after, line_before, place_of};
+use crate::value::{argument, is_mixed, is_placeholder, quoted, shell_word};
+use crate::{line_after, line_before, place_of};
 
 const LAST_LETTERS: [u16; POSITIONS.len()] = last_letters(POSITIONS);
 
@@ -65,28 +65,19 @@ fn after_flag<'a>(text: &'a str, word: &Range<usize>, flag: &Flag) -> Option<&'a
         None if flag.attached != Attached::Apart => rest,
         _ => return None,
     };
-    let value = argument(rest).filter(|_| among(program, flag.programs));
-    match flag.mark {
-        None => value,
-        Some(mark) => {
-            let (_, password) = quoted(rest)
-                .unwrap_or_else(|| shell_word(rest))
-                .split_once(mark)
-                .filter(|_| among(program, flag.programs))?;
-            let password = if password.is_empty() {
-                quoted(&rest[place_of(rest, password).end..])?
-            } else {
-                password
-            };
-            (!is_stand_in(password)).then_some(password)
-        }
+    among(program, flag.programs).then_some(())?;
+    let Some(mark) = flag.mark else { return argument(rest) };
+    let (_, mut password) = quoted(rest).unwrap_or_else(|| shell_word(rest)).split_once(mark)?;
+    if password.is_empty() {
+        password = quoted(&rest[place_of(rest, password).end..])?;
     }
+    (!is_placeholder(password)).then_some(password)
 }
 
 fn after_words<'a>(line: &'a str, words: &str, skipped: usize) -> Option<&'a str> {
     let mut rest = line.strip_prefix(' ')?;
     for word in words.split_whitespace() {
-        rest = after_prefix(rest.trim_start(), word)?.strip_prefix(' ')?;
+        rest = strip_any_case(rest.trim_start(), word)?.strip_prefix(' ')?;
     }
     let word =
         head(rest, 1024).split_whitespace().filter(|word| !word.starts_with('-')).nth(skipped)?;
@@ -103,20 +94,17 @@ fn in_arguments(after: &str, index: usize) -> Option<&str> {
     let mut rest = after.trim_start_matches([' ', '=']).strip_prefix('(')?.trim_start();
     for _ in 0..index {
         let end = quoted(rest).map_or(0, |content| place_of(rest, content).end);
-        rest = rest[end..]
-            .split_once(',')
-            .filter(|(skipped, _)| !skipped.contains(')'))?
-            .1
-            .trim_start();
+        let (_, next) = rest[end..].split_once(',').filter(|it| !it.0.contains(')'))?;
+        rest = next.trim_start();
     }
-    quoted(rest).filter(|value| is_mixed(value) && !is_stand_in(value))
+    quoted(rest).filter(|value| is_mixed(value) && !is_placeholder(value))
 }
 
 fn in_logon(line: &str) -> Option<&str> {
     let logon = head(line, 512).split_whitespace().find(|word| !word.starts_with('-'))?;
     let (user, rest) = logon.split_once('/')?;
     let password = rest.rsplit_once('@').map_or(rest, |it| it.0).trim_matches(['"', '\'']);
-    (!user.is_empty() && !user.contains('@') && !is_stand_in(password)).then_some(password)
+    (!user.is_empty() && !user.contains('@') && !is_placeholder(password)).then_some(password)
 }
 
 fn echoed(before: &str) -> Option<&str> {

@@ -5,7 +5,7 @@ use std::ops::Range;
 use sakshi_text::{among, contains_any, head};
 
 use crate::rules::{FILES, NOT_SECRET, OBJECTS};
-use crate::value::{is_generated, is_mixed, is_stand_in, quoted};
+use crate::value::{is_generated, is_mixed, is_placeholder, quoted};
 use crate::{is_word_byte, line_after, line_before, place_of, run_end};
 
 pub use crate::rules::Layout;
@@ -45,23 +45,18 @@ pub fn layout(path: &str) -> Option<Layout> {
 
 /// The values in some text of such a file. Its lines may be numbered, or marked as in a diff.
 pub fn values(text: &str, layout: Layout) -> Vec<&str> {
+    let is_bare = |line: &str| !line.contains([' ', '"', '\'', '<']) && !line.ends_with(':');
     let mut found = Vec::new();
     for line in text.lines().flat_map(|line| line.split("\\n")) {
         let line = unmarked(line);
         match assigned(line, layout) {
             Some(value) => found.push(value),
-            None if layout != Layout::Variables
-                && !line.trim_end_matches(':').contains(' ')
-                && !line.contains(['"', '\'', '<'])
-                && !line.ends_with(':') =>
-            {
-                found.push(line)
-            }
+            None if layout != Layout::Variables && is_bare(line) => found.push(line),
             None => found.extend(loose_values(line, layout)),
         }
     }
     found.retain(|value| {
-        !is_stand_in(value)
+        !is_placeholder(value)
             || (value.starts_with('$')
                 && is_mixed(value)
                 && value.contains(char::is_lowercase)
@@ -76,10 +71,8 @@ pub fn variables(text: &str) -> Vec<&str> {
         line.split_once('=').is_some_and(|(name, _)| !name.contains(char::is_lowercase))
     };
     let lines = text.lines().map(unmarked).filter(is_variable);
-    lines
-        .filter_map(|line| assigned(line, Layout::Variables))
-        .filter(|it| !is_stand_in(it))
-        .collect()
+    let values = lines.filter_map(|line| assigned(line, Layout::Variables));
+    values.filter(|it| !is_placeholder(it)).collect()
 }
 
 fn unmarked(line: &str) -> &str {
@@ -138,7 +131,7 @@ pub fn loose_values(line: &str, layout: Layout) -> Vec<&str> {
             found.extend((!is_name).then_some(value));
         }
     }
-    found.retain(|value| !is_stand_in(value));
+    found.retain(|value| !is_placeholder(value));
     found
 }
 
@@ -160,10 +153,9 @@ pub(crate) fn find_quoted(
         lines.filter(|line| !line.starts_with('@')).for_each(|line| add(values(line, layout)));
         return Some(word.end + diff.len());
     }
-    if !text[..word.start].ends_with(['.', '/']) || !(name == "env" || after.starts_with(':')) {
-        return None;
-    }
-    if among(name, NOT_SECRET) {
+    let may_be_file =
+        text[..word.start].ends_with(['.', '/']) && (name == "env" || after.starts_with(':'));
+    if !may_be_file || among(name, NOT_SECRET) {
         return None;
     }
     let before = line_before(text, word.start);
@@ -179,18 +171,11 @@ pub(crate) fn find_quoted(
     if (is_error(line) || is_error(before)) && !line.contains("\\u001b") {
         add(loose_values(line, layout));
         // A shell takes a stray part of a value for a command, and parsers quote the bad line.
-        add(line
-            .strip_suffix(": command not found")
-            .and_then(|it| it.rsplit(": ").next())
-            .into_iter()
-            .collect());
-        add(line.rsplit_once("command not found: ").map(|it| it.1).into_iter().collect());
-        add(line
-            .split(['"', '\'', '`'])
-            .skip(1)
-            .step_by(2)
-            .filter(|it| it.len() >= 6 && line.starts_with(':'))
-            .collect());
+        let stray = line.strip_suffix(": command not found").and_then(|it| it.rsplit(": ").next());
+        add(Vec::from_iter(stray));
+        add(Vec::from_iter(line.rsplit_once("command not found: ").map(|it| it.1)));
+        let quotations = line.split(['"', '\'', '`']).skip(1).step_by(2);
+        add(quotations.filter(|it| it.len() >= 6 && line.starts_with(':')).collect());
     }
     add(hit.filter(|it| !it.starts_with(' ')).map(|hit| values(hit, layout)).unwrap_or_default());
     Some(end + line.len())

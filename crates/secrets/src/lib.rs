@@ -24,7 +24,7 @@ use std::ops::Range;
 
 use sakshi_text::{Digest, head, tail, without_escapes};
 
-use spans::{MARGIN, after_prefix, before_suffix, line_after, line_before, run_end};
+use spans::{MARGIN, before_suffix, line_after, line_before, run_end};
 use words::{Words, is_word_byte};
 
 pub use value::is_unique;
@@ -98,10 +98,6 @@ pub fn redact_and_shorten(text: &str, edge: usize) -> String {
         return redact(text).into_owned();
     }
     let (start, end) = (redact(head(text, edge + MARGIN)), redact(tail(text, edge + MARGIN)));
-    format!(
-        "{}\n[... {} chars cut ...]\n{}",
-        head(&start, edge),
-        text.len() - 2 * edge,
-        tail(&end, edge)
-    )
+    let cut = text.len() - 2 * edge;
+    format!("{}\n[... {cut} chars cut ...]\n{}", head(&start, edge), tail(&end, edge))
 }

@@ -6,17 +6,15 @@ mod listed;
 pub(crate) use listed::find_listed;
 use std::ops::Range;
 
-use sakshi_text::{among, head};
+use sakshi_text::{among, head, strip_any_case};
 
 use crate::names::{before_part, sense};
-use crate::rules::Sense;
+use crate::rules::NameKind;
 use crate::value::{
-    argument, is_dollar_literal, is_generated, is_mixed, is_name, is_secret, is_stand_in, quoted,
-    shell_word,
+    argument, has_both_cases, is_dollar_literal, is_generated, is_mixed, is_name, is_placeholder,
+    is_secret, quoted, shell_word,
 };
-use crate::{
-    MARGIN, after_prefix, before_suffix, is_word_byte, line_after, line_before, place_of, run_end,
-};
+use crate::{MARGIN, before_suffix, is_word_byte, line_after, line_before, place_of, run_end};
 
 const BLANKS: [char; 2] = [' ', '\t'];
 /// Longer ones come first.
@@ -27,7 +25,7 @@ const OPERATORS: [&str; 12] =
 struct Named<'a> {
     text: &'a str,
     name: &'a str,
-    sense: Sense,
+    sense: NameKind,
     /// The line before the name, and after it.
     before: &'a str,
     after: &'a str,
@@ -47,10 +45,10 @@ pub(crate) fn find(text: &str, word: &Range<usize>) -> Option<Range<usize>> {
     let (before, after) = (line_before(text, word.start), line_after(text, word.end));
     if name == "PASS" && before.ends_with("--- ") {
         return None;
-    } else if sense == Sense::Key
+    } else if sense == NameKind::Key
         && ["api.", "API ", "api ", "secret.", "access."].iter().any(|it| before.ends_with(it))
     {
-        sense = Sense::Token;
+        sense = NameKind::Token;
     }
     let it = Named { text, name, sense, before, after };
     let value = it
@@ -67,10 +65,8 @@ pub(crate) fn find(text: &str, word: &Range<usize>) -> Option<Range<usize>> {
 impl<'a> Named<'a> {
     /// What follows the name and the quote or bracket that closes it.
     fn after_name(&self) -> &'a str {
-        let is_quoted = self
-            .before
-            .trim_end_matches(|c: char| c.is_ascii_alphanumeric() || "_-.:/ ".contains(c))
-            .ends_with(['"', '\'']);
+        let is_of_name = |c: char| c.is_ascii_alphanumeric() || "_-.:/ ".contains(c);
+        let is_quoted = self.before.trim_end_matches(is_of_name).ends_with(['"', '\'']);
         let rest =
             if is_quoted { self.after.trim_start_matches(['\\', '"', '\'']) } else { self.after };
         let rest = rest
@@ -85,7 +81,7 @@ impl<'a> Named<'a> {
     }
 
     fn secret(&self, value: &'a str) -> Option<&'a str> {
-        (!is_stand_in(value) && is_secret(value, self.sense)).then_some(value)
+        (!is_placeholder(value) && is_secret(value, self.sense)).then_some(value)
     }
 
     /// For places where a plain word is as likely to be something else.
@@ -97,10 +93,8 @@ impl<'a> Named<'a> {
     fn assigned(&self) -> Option<&'a str> {
         let spaced = self.after_name();
         // A property of C# has its accessors between its name and its value.
-        let spaced = spaced
-            .strip_prefix(" { get;")
-            .and_then(|it| it.split_once('}'))
-            .map_or(spaced, |it| it.1);
+        let accessors = spaced.strip_prefix(" { get;").and_then(|it| it.split_once('}'));
+        let spaced = accessors.map_or(spaced, |it| it.1);
         let rest = spaced.trim_start_matches(BLANKS);
         if rest.starts_with("::") || rest.starts_with("://") {
             return None;
@@ -113,22 +107,12 @@ impl<'a> Named<'a> {
         let tight = &rest[operator.len()..];
         let value = tight.strip_prefix("** ").unwrap_or(tight).trim_start_matches(BLANKS);
         let is_tight = rest.len() == spaced.len() && value.len() == tight.len();
-        if is_tight
-            && operator == ":"
-            && self.sense == Sense::Key
-            && quoted(value).is_none()
-            && self.name.len() == 3
-        {
+        let is_bare_key = self.sense == NameKind::Key && self.name.len() == 3;
+        if is_tight && operator == ":" && is_bare_key && quoted(value).is_none() {
             return None;
         } else if self.before.ends_with("${") {
-            return self.secret(
-                value
-                    .strip_prefix('-')
-                    .unwrap_or(value)
-                    .split('}')
-                    .next()
-                    .filter(|it| !it.starts_with(['?', '+']))?,
-            );
+            let default = value.strip_prefix('-').unwrap_or(value).split('}').next()?;
+            return self.secret(default).filter(|it| !it.starts_with(['?', '+']));
         } else if operator == "="
             && rest.len() == spaced.len()
             && !is_tight
@@ -154,7 +138,7 @@ impl<'a> Named<'a> {
             }
             _ if quoted(value).is_some() || value.starts_with(['"', '\'']) => self.literal(value),
             _ if matches!(operator, "||" | "??" | "?:") => None,
-            _ if self.sense == Sense::Header => self.header(value),
+            _ if self.sense == NameKind::Header => self.header(value),
             _ if is_tight && operator == "=" => {
                 self.bare_in_shell(value).or_else(|| self.wrapped(value))
             }
@@ -170,7 +154,7 @@ impl<'a> Named<'a> {
         let is_token = before_part(self.name, "token").is_some_and(|it| !it.is_empty())
             && value.len() >= 12
             && !value.contains([' ', ':', '/'])
-            && !is_stand_in(value)
+            && !is_placeholder(value)
             && !is_own_name;
         if is_token || is_dollar_literal(rest, value) {
             Some(value)
@@ -209,15 +193,10 @@ impl<'a> Named<'a> {
             return self.unmistakable(value);
         }
         let (callee, arguments) = head(rest, 1024).split_once('(')?;
-        let is_callee = callee
-            .trim_start_matches("new ")
-            .bytes()
-            .all(|byte| is_word_byte(byte) || b".:[]&!".contains(&byte));
-        let value = quoted(arguments).filter(|it| {
-            is_callee
-                && (is_generated(it)
-                    || it.contains(char::is_lowercase) && it.contains(char::is_uppercase))
-        })?;
+        let is_of_callee = |byte| is_word_byte(byte) || b".:[]&!".contains(&byte);
+        let is_callee = callee.trim_start_matches("new ").bytes().all(is_of_callee);
+        let value =
+            quoted(arguments).filter(|it| is_callee && (is_generated(it) || has_both_cases(it)))?;
         self.unmistakable(value)
     }
 
@@ -263,9 +242,9 @@ impl<'a> Named<'a> {
         {
             return None;
         }
-        let is_token = self.sense == Sense::Token
+        let is_token = self.sense == NameKind::Token
             && value.len() >= 6
-            && !is_stand_in(value)
+            && !is_placeholder(value)
             && !is_name(value)
             && ["token", "_key", "_auth"].iter().any(|it| before_suffix(self.name, it).is_some())
             && !value.starts_with('/');
@@ -282,7 +261,7 @@ impl<'a> Named<'a> {
         let least = if self.after.starts_with('=') { 12 } else { 3 };
         let is_one = match words.count() {
             4 if is_grouped => true,
-            count => self.sense == Sense::Phrase && count >= least,
+            count => self.sense == NameKind::Phrase && count >= least,
         };
         (is_one && are_plain).then(|| rest.trim_end())
     }
@@ -292,17 +271,11 @@ impl<'a> Named<'a> {
         let whole = rest.split(BLANKS).next()?;
         let whole = whole.split("\\n").next()?;
         let is_setting = self.starts_line() && !is_tight;
-        let word = if is_setting {
-            whole
-        } else {
-            whole.split(['"', '\'', '`', ';', '|', '\\']).next()?
-        };
+        let ends = ['"', '\'', '`', ';', '|', '\\'];
+        let word = if is_setting { whole } else { whole.split(ends).next()? };
         let value = word.trim_end_matches([',', ';', '"', '\'', '\\']);
-        let value = if is_setting && is_generated(value) {
-            value
-        } else {
-            value.trim_end_matches([')', '}', '.'])
-        };
+        let is_whole = is_setting && is_generated(value);
+        let value = if is_whole { value } else { value.trim_end_matches([')', '}', '.']) };
         let more = rest[value.len()..].trim();
         let is_last =
             more.is_empty() || more.starts_with(['#', '"', '\'']) || more.starts_with("\\n");
@@ -339,9 +312,9 @@ impl<'a> Named<'a> {
     /// A block scalar of YAML: the following lines that are indented further than the name.
     fn block(&self) -> Option<&'a str> {
         let block = self.indented()?;
-        let is_secret = matches!(self.sense, Sense::Password | Sense::Phrase)
+        let is_secret = matches!(self.sense, NameKind::Password | NameKind::Phrase)
             || block.split_whitespace().any(|word| is_secret(word, self.sense));
-        (is_secret && !is_stand_in(block)).then_some(block)
+        (is_secret && !is_placeholder(block)).then_some(block)
     }
 
     fn indented(&self) -> Option<&'a str> {
@@ -360,7 +333,7 @@ impl<'a> Named<'a> {
 /// What follows `String =` in a declaration.
 fn after_type(rest: &str) -> Option<&str> {
     let (declared, value) = head(rest, 48).split_once('=')?;
-    let declared = after_prefix(declared, "as ")
+    let declared = strip_any_case(declared, "as ")
         .unwrap_or(declared)
         .trim_start_matches("&'static ")
         .trim_end_matches([':', ' '])

@@ -1,14 +1,14 @@
-//! The sense of a name, whatever its case and its separators.
+//! What kind of secret a name stands for, whatever its case and its separators.
 
 use sakshi_text::{among, tail};
 
 use crate::before_suffix;
-use crate::rules::{ABOUT, HARMLESS, NAMES, QUALIFIERS, Sense};
+use crate::rules::{ABOUT, HARMLESS, NAMES, NameKind, QUALIFIERS};
 use crate::sieve::{NAME, QUALIFIER, by_end, last_letters, rows_ending_like};
 
 const LAST_LETTERS: [u16; NAMES.len()] = last_letters(NAMES);
 
-pub(crate) fn sense(name: &str) -> Option<Sense> {
+pub(crate) fn sense(name: &str) -> Option<NameKind> {
     let name = tail(name, 80);
     // Such a name says that there is one, as `has_signature` does in our own lessons.
     if name.starts_with("has_") {
@@ -24,57 +24,43 @@ pub(crate) fn sense(name: &str) -> Option<Sense> {
         {
             return sense;
         }
-        match QUALIFIERS
-            .iter()
-            .take_while(|_| kinds & QUALIFIER != 0)
-            .find_map(|word| before_part(rest, word))
-        {
-            Some(shorter) => rest = shorter,
-            None => break,
-        }
+        let mut qualifiers = QUALIFIERS.iter().take_while(|_| kinds & QUALIFIER != 0);
+        let Some(shorter) = qualifiers.find_map(|word| before_part(rest, word)) else { break };
+        rest = shorter;
     }
     in_variable(name)
 }
 
 /// The inner `None` is for a name that is known to be harmless.
-fn by_ending(name: &str) -> Option<Option<Sense>> {
+fn by_ending(name: &str) -> Option<Option<NameKind>> {
     let mut rows = rows_ending_like(NAMES, &LAST_LETTERS, name);
     let (before, ending, sense) = rows.find_map(|(ending, sense, _)| {
-        let before = if ending.len() <= 4 {
-            before_part(name, ending)
-        } else {
-            before_letters(name, ending)
-        };
-        Some((before?, *ending, *sense))
+        let before = if ending.len() <= 4 { before_part } else { before_letters };
+        Some((before(name, ending)?, *ending, *sense))
     })?;
     let before = before.trim_end_matches(['_', '-']);
     let is_loose = matches!(ending, "key" | "token" | "pass");
-    if is_loose
-        && !before.is_empty()
-        && HARMLESS.iter().any(|word| before_part(before, word).is_some())
-    {
+    if is_loose && HARMLESS.iter().any(|word| before_part(before, word).is_some()) {
         return Some(None);
     }
     Some(Some(match name {
         // Test runners print it before a test's name.
-        "PASS" => Sense::Token,
+        "PASS" => NameKind::Token,
         _ if ending == "key" && name.contains('_') && !name.contains(char::is_lowercase) => {
-            Sense::Token
+            NameKind::Token
         }
         _ => sense,
     }))
 }
 
 /// `PASSWORD_FOR_REPORTS`: the telling word may stand anywhere.
-fn in_variable(name: &str) -> Option<Sense> {
+fn in_variable(name: &str) -> Option<NameKind> {
     if name.bytes().any(|byte| byte.is_ascii_lowercase()) {
         return None;
     }
     let (start, last) = name.rsplit_once('_')?;
-    let is_telling = start
-        .split('_')
-        .any(|part| matches!(part, "PASSWORD" | "PASS" | "SECRET" | "TOKEN" | "KEY"));
-    (is_telling && !among(&last.to_ascii_lowercase(), ABOUT)).then_some(Sense::Token)
+    let is_telling = start.split('_').any(|part| among!(part, "PASSWORD PASS SECRET TOKEN KEY"));
+    (is_telling && !among(&last.to_ascii_lowercase(), ABOUT)).then_some(NameKind::Token)
 }
 
 /// What precedes the word, if it is the name's last part: `db_pass` or `dbPass`.

@@ -1,11 +1,11 @@
 //! What counts as a secret, as tables. In a sample, `@@` stands for the secret.
 
 use Attached::{Apart, Either, Joined};
-use Sense::{Header, Key, Password, Phrase, Token};
+use NameKind::{Header, Key, Password, Phrase, Token};
 
 /// What a name says of its value.
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub(crate) enum Sense {
+pub(crate) enum NameKind {
     /// Any literal is secret.
     Password,
     /// The same, and the value has spaces in it.
@@ -21,7 +21,7 @@ pub(crate) enum Sense {
 /// How a name ends, whatever its case and its separators. The first that fits counts. An ending
 /// of up to four letters must be a whole part of the name: `db_pass`, and not `bypass`.
 #[rustfmt::skip]
-pub(crate) const NAMES: &[(&str, Sense, &str)] = &[
+pub(crate) const NAMES: &[(&str, NameKind, &str)] = &[
     ("authorization", Header, "> Proxy-Authorization: @@"),
     ("cookie", Header, "Set-Cookie: @@"),
     ("password", Password, "define( 'DB_PASSWORD', '@@' );"),
@@ -110,7 +110,7 @@ pub(crate) const QUALIFIERS: &[&str] = &[
     "confirm",
 ];
 
-/// Before `key`, `token` or `pass`, these say that it opens nothing.
+/// Before `key`, `token` or `pass`, these say that it is no credential.
 pub(crate) const HARMLESS: &[&str] = &[
     "public",
     "pub",

@@ -5,27 +5,24 @@ use std::ops::Range;
 use sakshi_text::{among, head, starts_with_any, tail};
 
 use crate::rules::{ADDRESSES, DOTTED_TOKENS, TOKENS};
-use crate::value::{is_generated, is_stand_in, is_unique};
+use crate::value::{is_generated, is_placeholder, is_unique};
 use crate::{is_word_byte, line_after, line_before, place_of, run_end};
 
 pub(crate) fn find(text: &str, word: &Range<usize>) -> Option<Range<usize>> {
     let (name, after) = (&text[word.clone()], &text[word.end..]);
-    let dotted =
-        || word.start..run_end(text, word.start, |byte| is_word_byte(byte) || byte == b'.');
+    // The end of the word bytes and the marks that follow `from`.
+    let run =
+        |from, marks: &[u8]| run_end(text, from, |it| is_word_byte(it) || marks.contains(&it));
+    let dotted = || word.start..run(word.start, b".");
     match name {
         "-----BEGIN" => key_after(text, word.end),
         _ if name.ends_with("-----END") => key_before(text, word.end - "-----END".len()),
         "Bearer" | "bearer" if after.starts_with(' ') => {
-            let end =
-                run_end(text, word.end + 1, |byte| is_word_byte(byte) || b".~+/=".contains(&byte));
-            Some(word.end + 1..end).filter(|token| is_token(&text[token.clone()]))
+            Some(word.end + 1..run(word.end + 1, b".~+/="))
+                .filter(|token| is_token(&text[token.clone()]))
         }
-        "Basic" if after.starts_with(' ') => {
-            let end =
-                run_end(text, word.end + 1, |byte| is_word_byte(byte) || b"+/=".contains(&byte));
-            Some(word.end + 1..end)
-                .filter(|token| token.len() >= 12 && is_generated(&text[token.clone()]))
-        }
+        "Basic" if after.starts_with(' ') => Some(word.end + 1..run(word.end + 1, b"+/="))
+            .filter(|token| token.len() >= 12 && is_generated(&text[token.clone()])),
         _ if after.starts_with('.') && DOTTED_TOKENS.contains(&name) => {
             let start = head(&after[1..], 24);
             (start.len() == 24
@@ -49,8 +46,7 @@ pub(crate) fn find(text: &str, word: &Range<usize>) -> Option<Range<usize>> {
         _ if after.starts_with('/')
             && ADDRESSES.iter().any(|it| text[..word.end].ends_with(it.0)) =>
         {
-            let end = run_end(text, word.end, |byte| is_word_byte(byte) || b"/@".contains(&byte));
-            Some(word.end + 1..end).filter(|path| path.len() >= 16)
+            Some(word.end + 1..run(word.end, b"/@")).filter(|path| path.len() >= 16)
         }
         _ if after.starts_with("://") => credentials_in_url(text, word.end + 3),
         _ if name.starts_with("eyJ") && after.starts_with('.') => Some(dotted()),
@@ -66,10 +62,8 @@ pub(crate) fn find(text: &str, word: &Range<usize>) -> Option<Range<usize>> {
                 })
             };
             let is_known = TOKENS.iter().any(fits);
-            let is_base64 = name.starts_with("LS0t");
-            let rest =
-                |byte| is_word_byte(byte) || byte == b'=' || (is_base64 && b"+/".contains(&byte));
-            (is_known && is_no_name()).then(|| word.start..run_end(text, word.end, rest))
+            let marks: &[u8] = if name.starts_with("LS0t") { b"=+/" } else { b"=" };
+            (is_known && is_no_name()).then(|| word.start..run(word.end, marks))
         }
     }
 }
@@ -86,7 +80,7 @@ fn credentials_in_url(text: &str, start: usize) -> Option<Range<usize>> {
         if has_slash { address.split_once('@') } else { authority.rsplit_once('@') }?;
     let end = start + credentials.len();
     match credentials.split_once(':') {
-        Some((_, password)) if is_stand_in(password) => None,
+        Some((_, password)) if is_placeholder(password) => None,
         Some((user, _)) if user.len() < 20 && !is_random(user) => Some(start + user.len() + 1..end),
         // A token in the place of a user's name.
         Some(_) => Some(start..end),
@@ -100,7 +94,7 @@ fn password_in_dsn(text: &str, protocol: usize) -> Option<Range<usize>> {
     let pair =
         before.rsplit([' ', '\t', '"', '\'', '`']).next().filter(|it| !it.starts_with("jdbc:"))?;
     let (_, password) = pair.rsplit("://").next()?.split_once(':')?;
-    (!is_stand_in(password)).then(|| place_of(text, password))
+    (!is_placeholder(password)).then(|| place_of(text, password))
 }
 
 /// `$2y$10$…`, as in `htpasswd` and `shadow`.
@@ -137,12 +131,12 @@ fn password_in_pgpass(text: &str, port: &Range<usize>) -> Option<Range<usize>> {
     let is_address = [database, user]
         .iter()
         .all(|it| it.len() <= 4 && it.bytes().all(|byte| byte.is_ascii_hexdigit()));
-    (is_name(database) && is_name(user) && !is_address && !is_stand_in(password))
+    (is_name(database) && is_name(user) && !is_address && !is_placeholder(password))
         .then(|| place_of(text, password))
 }
 
 fn is_token(text: &str) -> bool {
-    !is_stand_in(text)
+    !is_placeholder(text)
         && (is_random(text)
             || is_generated(text)
             || text.split(['-', '_', '.', '/']).any(|part| part.len() >= 16)

@@ -1,4 +1,4 @@
-//! Tells at once of nearly every word that no rule applies to it, and of the rest which kinds may.
+//! A prefilter: which kinds of rule may apply to a word. For nearly every word, none may.
 
 use std::ops::Range;
 

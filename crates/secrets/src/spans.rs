@@ -1,4 +1,4 @@
-//! Finding one's way in a text by offsets.
+//! Lines and slices of a text, by their byte offsets.
 
 use std::ops::Range;
 
@@ -30,12 +30,6 @@ pub(crate) fn line_after(text: &str, at: usize) -> &str {
 pub(crate) fn line_before(text: &str, at: usize) -> &str {
     let start = tail(&text[..at], 300);
     &start[memchr::memrchr(b'\n', start.as_bytes()).map_or(0, |end| end + 1)..]
-}
-
-/// What follows the prefix, which may be in any case.
-pub(crate) fn after_prefix<'a>(text: &'a str, prefix: &str) -> Option<&'a str> {
-    let (start, rest) = text.split_at_checked(prefix.len())?;
-    start.eq_ignore_ascii_case(prefix).then_some(rest)
 }
 
 /// What precedes the suffix, which may be in any case.

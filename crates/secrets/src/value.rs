@@ -3,7 +3,7 @@
 use sakshi_text::{among, contains_any, head};
 
 use crate::names::sense;
-use crate::rules::Sense;
+use crate::rules::NameKind;
 use crate::{PLACEHOLDER, is_word_byte};
 
 /// Types and constants, which are what a name is most often set to in a program.
@@ -45,7 +45,7 @@ pub(crate) fn shell_word(line: &str) -> &str {
 /// A quotation's content or a shell word, unless it stands for a value.
 pub(crate) fn argument(line: &str) -> Option<&str> {
     let value = quoted(line).unwrap_or_else(|| shell_word(line));
-    (!is_stand_in(value) || is_dollar_literal(line, value)).then_some(value)
+    (!is_placeholder(value) || is_dollar_literal(line, value)).then_some(value)
 }
 
 /// Between single quotes a dollar is only a dollar.
@@ -54,7 +54,7 @@ pub(crate) fn is_dollar_literal(line: &str, value: &str) -> bool {
 }
 
 /// Whether it is a variable, a template's gap, a mask or a keyword.
-pub(crate) fn is_stand_in(value: &str) -> bool {
+pub(crate) fn is_placeholder(value: &str) -> bool {
     let is_wrapped =
         |open, close| value.starts_with(open) && value.ends_with(close) && !is_generated(value);
     let is_variable = value.strip_prefix('$').is_some_and(|name| {
@@ -103,15 +103,18 @@ pub(crate) fn is_generated(value: &str) -> bool {
 
 /// Whether it would be no word, name, number or place wherever else it stood.
 pub fn is_unique(value: &str) -> bool {
-    let has_both_cases = value.contains(char::is_uppercase) && value.contains(char::is_lowercase);
     let is_host = value.rsplit_once('.').is_some_and(|(_, end)| {
         end.len() <= 5 && end.bytes().all(|byte| byte.is_ascii_lowercase())
     });
     is_mixed(value)
-        && (has_both_cases || is_generated(value))
+        && (has_both_cases(value) || is_generated(value))
         && !is_host
         && !value.starts_with('/')
         && !value.contains(PLACEHOLDER)
+}
+
+pub(crate) fn has_both_cases(value: &str) -> bool {
+    value.contains(char::is_uppercase) && value.contains(char::is_lowercase)
 }
 
 /// Whether it is more than words: generated, or letters with digits, as people make passwords.
@@ -144,33 +147,30 @@ pub(crate) fn is_name(value: &str) -> bool {
 }
 
 /// Whether a literal that is given to a name of this sense is secret.
-pub(crate) fn is_secret(value: &str, sense: Sense) -> bool {
+pub(crate) fn is_secret(value: &str, sense: NameKind) -> bool {
     let is_number = || value.len() >= 4 && value.bytes().all(|byte| byte.is_ascii_digit());
     let is_long = || {
-        value
-            .split(['-', '_', '.', ' ', '/'])
-            .any(|part| part.len() >= 16 && !part.contains(char::is_uppercase))
+        let mut parts = value.split(['-', '_', '.', ' ', '/']);
+        parts.any(|part| part.len() >= 16 && !part.contains(char::is_uppercase))
     };
-    let is_wording = || value.contains(' ') && value.split(' ').any(sense_of_word);
+    let is_wording = || value.contains(' ') && value.split(' ').any(speaks_of_secrets);
     match sense {
-        Sense::Key if value.contains(',') && value.trim_end_matches('=').contains('=') => false,
-        Sense::Password | Sense::Phrase => value.len() >= 3 && !is_location(value) && !is_wording(),
-        Sense::Header => {
+        NameKind::Key if value.contains(',') && value.trim_end_matches('=').contains('=') => false,
+        NameKind::Password | NameKind::Phrase => {
+            value.len() >= 3 && !is_location(value) && !is_wording()
+        }
+        NameKind::Header => {
             value.contains('=')
                 || value.split(' ').skip(1).any(|it| it.len() >= 6)
                 || is_mixed(value)
         }
-        Sense::Token => {
-            is_mixed(value)
-                || is_number()
-                || (!is_location(value)
-                    && (is_long()
-                        || (value.len() >= 16 && is_generated(value))
-                        || (value.len() >= 20
-                            && value.matches('-').count() >= 3
-                            && !value.contains(' '))))
+        NameKind::Token => {
+            let is_dashed =
+                value.len() >= 20 && value.matches('-').count() >= 3 && !value.contains(' ');
+            let is_drawn = || is_long() || (value.len() >= 16 && is_generated(value)) || is_dashed;
+            is_mixed(value) || is_number() || (!is_location(value) && is_drawn())
         }
-        Sense::Key => {
+        NameKind::Key => {
             is_generated(value)
                 && !is_location(value)
                 && (value.len() >= 32 || !value.contains(' '))
@@ -179,9 +179,7 @@ pub(crate) fn is_secret(value: &str, sense: Sense) -> bool {
 }
 
 /// Whether a word of a sentence speaks of secrets, as in a label or a message.
-fn sense_of_word(word: &str) -> bool {
-    among(
-        &word.trim_matches([':', '.', ',']).to_ascii_lowercase(),
-        "password passwords key token required invalid must",
-    )
+fn speaks_of_secrets(word: &str) -> bool {
+    let word = word.trim_matches([':', '.', ',']).to_ascii_lowercase();
+    among(&word, "password passwords key token required invalid must")
 }

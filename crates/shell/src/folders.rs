@@ -11,12 +11,12 @@ const UNKNOWN: &str = "$OLDPWD";
 
 /// The folders that a command line can return to.
 #[derive(Default)]
-pub(crate) struct FoldersLeft {
+pub(crate) struct FolderHistory {
     previous: Option<String>,
     pushed: Vec<String>,
 }
 
-impl FoldersLeft {
+impl FolderHistory {
     /// The folder that the command enters, if it enters one.
     pub(crate) fn follow(&mut self, command: &Command) -> Option<String> {
         let back = |folder: Option<String>| folder.unwrap_or_else(|| UNKNOWN.to_owned());

@@ -14,12 +14,11 @@ use std::ops::Range;
 
 use sakshi_text::{Digest, among, head, path, until};
 
-use folders::FoldersLeft;
-use syntax::Simple;
+use folders::FolderHistory;
+use syntax::SimpleCommand;
 use variables::Variables;
 
-pub use cut::cut_out;
-pub use cut::hides_commands;
+pub use cut::{cut_out, hides_commands};
 pub use parts::parts;
 pub use syntax::{Link, Redirect};
 pub use wrappers::Site;
@@ -71,6 +70,16 @@ impl Command {
         &self.path[self.program.clone()]
     }
 
+    /// The variables and wrappers, then the program as it was typed.
+    pub fn front(&self) -> impl Iterator<Item = &String> + Clone {
+        self.prefix.iter().chain([&self.path])
+    }
+
+    /// [`Self::front`], then the arguments.
+    pub fn words(&self) -> impl Iterator<Item = &String> + Clone {
+        self.front().chain(&self.args)
+    }
+
     /// Arguments that are not flags.
     pub fn operands(&self) -> impl Iterator<Item = &str> + Clone {
         self.args.iter().map(String::as_str).filter(|arg| !arg.starts_with('-'))
@@ -115,7 +124,7 @@ impl Command {
     /// The command much as it was typed, for people.
     pub fn line(&self) -> String {
         let mut line = String::with_capacity(USUAL_LINE);
-        for word in self.prefix.iter().chain([&self.path]).chain(&self.args).take(60) {
+        for word in self.words().take(60) {
             let word = head(word, 400);
             let quote = match word.contains(char::is_whitespace) {
                 true if word.contains('"') => "'",
@@ -138,13 +147,13 @@ impl Command {
 
     /// The same with these arguments, and without its redirections.
     pub fn digest_with<'a>(&'a self, args: impl Iterator<Item = &'a String>) -> Digest {
-        let words = self.prefix.iter().chain([&self.path]).chain(args).chain(&self.stdin);
+        let words = self.front().chain(args).chain(&self.stdin);
         words.fold(Digest::of(&self.folder), Digest::and)
     }
 
     /// The same, were it run in another folder.
     pub fn digest_in(&self, folder: &str) -> Digest {
-        let words = self.prefix.iter().chain([&self.path]).chain(&self.args).chain(&self.stdin);
+        let words = self.words().chain(&self.stdin);
         let targets = self.redirects.iter().map(|redirect| &redirect.path);
         words.chain(targets).fold(Digest::of(folder), Digest::and)
     }
@@ -159,10 +168,10 @@ pub fn commands(line: &str, folder: &str) -> Vec<Command> {
 pub fn read(line: &str, folder: &str) -> (Vec<Command>, bool) {
     let mut walk = Walk::default();
     walk.script(line, &Command { folder: folder.to_owned(), ..Command::default() }, 0);
-    let is_sprawling = |command: &Command| {
+    let has_unread_paths = |command: &Command| {
         command.args.len() > MOST_OPERANDS && among(command.program(), "rm mv cp tee truncate sed")
     };
-    let is_partial = walk.variables.are_partial() || walk.commands.iter().any(is_sprawling);
+    let is_partial = walk.variables.are_partial() || walk.commands.iter().any(has_unread_paths);
     (walk.commands, walk.is_partial || is_partial)
 }
 
@@ -170,7 +179,7 @@ pub fn read(line: &str, folder: &str) -> (Vec<Command>, bool) {
 struct Walk {
     commands: Vec<Command>,
     variables: Variables,
-    folders_left: FoldersLeft,
+    folder_history: FolderHistory,
     is_partial: bool,
 }
 
@@ -204,7 +213,7 @@ impl Walk {
                 command.site = outer.site;
             }
             command.remote = command.site != Site::Here;
-            if let Some(entered) = self.folders_left.follow(&command) {
+            if let Some(entered) = self.folder_history.follow(&command) {
                 // Every later command carries the folder, so it must not grow with each `cd`.
                 let longest = LONGEST_VALUE.max(command.folder.len());
                 head(&entered, longest).clone_into(&mut folders[levels - 1]);
@@ -235,14 +244,13 @@ impl Walk {
         }
     }
 
-    fn command(&mut self, simple: Simple) -> Command {
+    fn command(&mut self, simple: SimpleCommand) -> Command {
         let mut words = simple.words;
         if words.iter().any(|word| word.starts_with('$')) {
             let typed = std::mem::take(&mut words);
             typed.into_iter().for_each(|word| self.variables.expand_into(word, &mut words));
         }
-        let unwrapped = wrappers::unwrap(&words);
-        let mut start = unwrapped.start;
+        let (mut start, site) = wrappers::unwrap(&words);
         if start == words.len()
             || matches!(&*words[start], "export" | "local" | "readonly" | "declare")
         {
@@ -252,19 +260,16 @@ impl Walk {
         {
             self.variables.set(name, values);
         } else if is_python(path::file_name(&words[start])) {
-            let flags = words[start + 1..].iter().take_while(|word| word.starts_with('-'));
-            if let Some(place) = flags.into_iter().position(|flag| flag == "-m") {
+            let mut flags = words[start + 1..].iter().take_while(|word| word.starts_with('-'));
+            if let Some(place) = flags.position(|flag| flag == "-m") {
                 start = (start + place + 2).min(words.len() - 1);
-                start += wrappers::unwrap(&words[start..]).start;
+                start += wrappers::unwrap(&words[start..]).0;
             }
         }
         let prefix = words.drain(..start).collect();
         let path =
             if words.is_empty() { String::new() } else { folders::usual_name(words.remove(0)) };
-        let expand = |redirect: Redirect| Redirect {
-            path: self.variables.expand(redirect.path),
-            ..redirect
-        };
+        let expand = |it: Redirect| Redirect { path: self.variables.expand(it.path), ..it };
         Command {
             prefix,
             redirects: simple.redirects.into_iter().map(expand).collect(),
@@ -272,7 +277,7 @@ impl Walk {
             link: simple.link,
             merges_errors: simple.merges_errors,
             captured: simple.captured,
-            site: unwrapped.site,
+            site,
             ..Command::new(path, words)
         }
     }

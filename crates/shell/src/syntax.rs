@@ -28,7 +28,7 @@ pub struct Redirect {
 
 /// One command with its quotes removed and its variables left unexpanded.
 #[derive(Debug, Clone, Default, PartialEq)]
-pub(crate) struct Simple {
+pub(crate) struct SimpleCommand {
     pub(crate) words: Vec<String>,
     pub(crate) redirects: Vec<Redirect>,
     /// A here-document or here-string.
@@ -43,7 +43,7 @@ pub(crate) struct Simple {
 }
 
 /// Also tells whether a substitution lay too deep to be read.
-pub(crate) fn parse(text: &str) -> (Vec<Simple>, bool) {
+pub(crate) fn parse(text: &str) -> (Vec<SimpleCommand>, bool) {
     let mut parser = Parser { text, ..Parser::default() };
     parser.list(None);
     (parser.commands, parser.is_too_deep)
@@ -94,7 +94,7 @@ struct Heredoc {
 struct Parser<'a> {
     text: &'a str,
     at: usize,
-    commands: Vec<Simple>,
+    commands: Vec<SimpleCommand>,
     heredocs: Vec<Heredoc>,
     depth: usize,
     is_too_deep: bool,
@@ -137,7 +137,7 @@ impl<'a> Parser<'a> {
     /// Reads commands up to the `closer` of a substitution, or to the end.
     fn list(&mut self, closer: Option<u8>) {
         let (floor, captured) = (self.depth, closer.is_some());
-        let mut current = Simple::default();
+        let mut current = SimpleCommand::default();
         let mut open_cases = 0_usize;
         while let Some(byte) = self.peek() {
             let closes_case_pattern = byte == b')' && open_cases > 0 && self.depth == floor;
@@ -195,7 +195,12 @@ impl<'a> Parser<'a> {
         }
     }
 
-    fn add_word(&mut self, current: &mut Simple, closer: Option<u8>, open_cases: &mut usize) {
+    fn add_word(
+        &mut self,
+        current: &mut SimpleCommand,
+        closer: Option<u8>,
+        open_cases: &mut usize,
+    ) {
         let word = self.word(closer);
         if current.words.is_empty() {
             match word.as_str() {
@@ -221,7 +226,7 @@ impl<'a> Parser<'a> {
         current.words.push(word);
     }
 
-    fn finish(&mut self, current: &mut Simple, link: Link, captured: bool) {
+    fn finish(&mut self, current: &mut SimpleCommand, link: Link, captured: bool) {
         let mut command = std::mem::take(current);
         let awaits_heredoc = self.heredocs.iter().any(|heredoc| heredoc.owner.is_none());
         if command.words.is_empty() && !awaits_heredoc {
@@ -270,7 +275,7 @@ impl<'a> Parser<'a> {
     }
 
     /// Reads a redirection if one starts here.
-    fn redirect(&mut self, current: &mut Simple, closer: Option<u8>) -> bool {
+    fn redirect(&mut self, current: &mut SimpleCommand, closer: Option<u8>) -> bool {
         let rest = self.rest();
         let operator = rest.strip_prefix(|c: char| c.is_ascii_digit() || c == '&').unwrap_or(rest);
         if !operator.starts_with(['<', '>']) || matches!(operator.get(..2), Some("<(" | ">(")) {
@@ -345,12 +350,10 @@ impl<'a> Parser<'a> {
                     word.push('\\');
                 }
                 Some(b'$' | b'`') => self.expansion(word),
-                _ => {
-                    self.eat("\"");
-                    return;
-                }
+                _ => break,
             }
         }
+        self.eat("\"");
     }
 
     fn c_quoted(&mut self, word: &mut String) {
@@ -359,12 +362,10 @@ impl<'a> Parser<'a> {
             match self.peek() {
                 Some(b'\\') if self.eat("\\n") => word.push('\n'),
                 Some(b'\\') => self.escaped(word),
-                _ => {
-                    self.eat("'");
-                    return;
-                }
+                _ => break,
             }
         }
+        self.eat("'");
     }
 
     /// Reads the commands inside a substitution, and keeps its start in the word as a marker.

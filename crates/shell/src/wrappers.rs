@@ -83,30 +83,24 @@ const WRAPPING_PROGRAMS: WordFilter = {
     programs
 };
 
-/// Where the real command starts among a simple command's words.
-#[derive(Debug, Default)]
-pub(crate) struct Unwrapped {
-    pub(crate) start: usize,
-    pub(crate) site: Site,
-}
-
 pub(crate) fn is_assignment(word: &str) -> bool {
     let is_of_name = |byte: &u8| byte.is_ascii_alphanumeric() || *byte == b'_';
     word.starts_with(|c: char| c.is_ascii_alphabetic() || c == '_')
         && word.bytes().find(|byte| !is_of_name(byte)) == Some(b'=')
 }
 
-pub(crate) fn unwrap(words: &[String]) -> Unwrapped {
-    let mut found = Unwrapped::default();
+/// The index of the real command among a simple command's words, and where it runs.
+pub(crate) fn unwrap(words: &[String]) -> (usize, Site) {
+    let (mut start, mut site) = (0, Site::Here);
     loop {
-        found.start += words[found.start..].iter().take_while(|word| is_assignment(word)).count();
-        let Some((length, site)) = leading_wrapper(&words[found.start..]) else { return found };
-        found.start += length;
+        start += words[start..].iter().take_while(|word| is_assignment(word)).count();
+        let Some((length, inner)) = leading_wrapper(&words[start..]) else { return (start, site) };
+        start += length;
         // A container that is reached through another machine has that machine's mounts.
-        found.site = match (found.site, site) {
-            (outer, Site::Here) => outer,
+        site = match (site, inner) {
+            (_, Site::Here) => site,
             (Site::Host, _) => Site::Container,
-            (_, inner) => inner,
+            _ => inner,
         };
     }
 }

@@ -23,7 +23,7 @@ impl Digest {
         Self(self.0 ^ other.0)
     }
 
-    /// Reads one as it is displayed.
+    /// The inverse of `Display`.
     pub fn parse(hex: &str) -> Option<Self> {
         u64::from_str_radix(hex, 16).ok().map(Self)
     }

@@ -11,7 +11,8 @@ mod word_filter;
 pub use decoding::{Decoded, decode, decode_sheet, decoding_reader};
 pub use digest::Digest;
 pub use matching::{
-    among, begin_with, contains_any, lowered, split_at_each, starts_with_any, until, words,
+    among, any_among, begin_with, contains_any, difference, lowered, split_at_each,
+    starts_with_any, strip_any_case, until, words,
 };
 pub use parse_errors::{cause_of, in_plain_words};
 pub use quoting::{escaped, excerpt, head, steers, tail, without_escapes};

@@ -76,6 +76,25 @@ pub fn words(text: &str) -> impl Iterator<Item = &str> {
     text.split(|c: char| !c.is_alphanumeric() && c != '\'').filter(|word| !word.is_empty())
 }
 
+/// Whether any of the words is [`among`] those of `list`.
+pub fn any_among(words: &[impl AsRef<str>], list: &str) -> bool {
+    words.iter().any(|word| among(word.as_ref(), list))
+}
+
+/// `strip_prefix` that ignores ASCII case.
+pub fn strip_any_case<'a>(text: &'a str, prefix: &str) -> Option<&'a str> {
+    let (start, rest) = text.split_at_checked(prefix.len())?;
+    start.eq_ignore_ascii_case(prefix).then_some(rest)
+}
+
+/// What each list has between the start and the end that they share.
+pub fn difference<'a, T: PartialEq>(old: &'a [T], new: &'a [T]) -> (&'a [T], &'a [T]) {
+    let start = old.iter().zip(new).take_while(|(a, b)| a == b).count();
+    let (old, new) = (&old[start..], &new[start..]);
+    let end = old.iter().rev().zip(new.iter().rev()).take_while(|(a, b)| a == b).count();
+    (&old[..old.len() - end], &new[..new.len() - end])
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -1,4 +1,4 @@
-//! Tells at once of most words that they are not in a list.
+//! A bit filter that rules out most words without searching the list that it was made from.
 //!
 //! It is filled while compiling. An automaton would have to be built anew in every hook's process.
 

@@ -1,4 +1,4 @@
-//! Whose exit code a call's exit code is.
+//! Works out each command's exit code from the call's, its links and what it printed.
 
 use std::ops::Range;
 
@@ -26,12 +26,7 @@ impl Flow {
         let nests_shell =
             std::cell::LazyCell::new(|| line.contains("sh -c") || line.contains("sh -lc"));
         let closes_group = |before: &str| {
-            let before = before.trim_end();
-            let before = if before.ends_with('1') {
-                before.trim_end_matches("2>&1").trim_end()
-            } else {
-                before
-            };
+            let before = before.trim_end().trim_end_matches("2>&1").trim_end();
             before.ends_with([')', '}'])
                 || before.ends_with("done")
                 || (before.ends_with(['"', '\'']) && *nests_shell)
@@ -43,7 +38,7 @@ impl Flow {
 
 /// What is known of one command's exit code.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(super) enum Code {
+pub(super) enum ExitCode {
     /// The call's code is its code.
     Own(i64),
     /// The agent had it printed.
@@ -53,9 +48,9 @@ pub(super) enum Code {
     Hidden,
 }
 
-/// A call's commands beside what came of them.
+/// A shell call's commands, with its output and exit code.
 #[derive(Clone, Copy)]
-pub(crate) struct Exits<'a> {
+pub(crate) struct ShellRun<'a> {
     pub(crate) commands: &'a Commands,
     pub(crate) flow: Flow,
     pub(crate) output: &'a str,
@@ -63,15 +58,18 @@ pub(crate) struct Exits<'a> {
     pub(crate) cut: Option<Cut>,
 }
 
-impl<'a> Exits<'a> {
+impl<'a> ShellRun<'a> {
+    pub(super) fn each_command(&self) -> impl DoubleEndedIterator<Item = &'a Command> + use<'a> {
+        self.commands.iter().map(|(command, _)| command)
+    }
+
     pub(super) fn command(&self, at: usize) -> &'a Command {
         &self.commands[at].0
     }
 
     /// The commands after this one, without those inside substitutions.
     pub(super) fn after(&self, at: usize) -> impl Iterator<Item = (usize, &'a Command)> + use<'a> {
-        let later = self.commands.iter().map(|(command, _)| command).enumerate().skip(at + 1);
-        later.filter(|(_, command)| !command.captured)
+        self.each_command().enumerate().skip(at + 1).filter(|(_, command)| !command.captured)
     }
 
     /// The last command of the pipeline that this one is in.
@@ -108,13 +106,11 @@ impl<'a> Exits<'a> {
             true => Some(false),
             false => (set.has_letter('e') || set.has("errexit")).then_some(true),
         };
+        let exits_badly = |(_, it): (_, &Command)| it.program() == "exit" && it.operand(0) != "0";
         let end = self.pipeline_end(at);
         match self.command(end).link {
             Link::Then => self.is_set(at, errexit),
-            Link::Or => self
-                .after(end)
-                .next()
-                .is_some_and(|(_, next)| next.program() == "exit" && next.operand(0) != "0"),
+            Link::Or => self.after(end).next().is_some_and(exits_badly),
             _ => false,
         }
     }
@@ -135,38 +131,38 @@ impl<'a> Exits<'a> {
         earlier.rfind(|command| !command.captured).is_some_and(|last| last.link == Link::Or)
     }
 
-    pub(super) fn code_of(&self, at: usize) -> Code {
+    pub(super) fn code_of(&self, at: usize) -> ExitCode {
         if let Some(code) = self.printed(at) {
-            return Code::Printed(code);
+            return ExitCode::Printed(code);
         }
         let mut chain =
             self.after(at).take(LONGEST_CHAIN).filter(|(later, _)| self.guards(at, *later));
         if chain.any(|(later, _)| self.printed(later) == Some(0)) {
-            return Code::Printed(0);
+            return ExitCode::Printed(0);
         }
         let end = self.pipeline_end(at);
         let last = self.after(end).last();
         let passes_on =
             |(_, next): (usize, &Command)| next.program() == "exit" && next.has(LAST_CODE);
-        if let Some(code) = self
-            .code
-            .filter(|_| self.sets_last_code(at) && self.after(end).next().is_some_and(passes_on))
+        if let Some(code) = self.code
+            && self.sets_last_code(at)
+            && self.after(end).next().is_some_and(passes_on)
         {
-            return Code::Own(code);
+            return ExitCode::Own(code);
         }
         let decides = self.leads_pipeline(at)
             && !self.is_in_background(at)
             && !self.is_in_piped_group(at)
             && last.is_none_or(|(last, _)| self.guards(at, last) || self.is_passed_on(end));
         match self.code.filter(|_| decides) {
-            None => Code::Hidden,
-            Some(0) => Code::Own(0),
+            None => ExitCode::Hidden,
+            Some(0) => ExitCode::Own(0),
             // A filter that found nothing fails a pipeline too.
             Some(1) if self.after(at).any(|(place, _)| place <= end && self.searches(place)) => {
-                Code::Hidden
+                ExitCode::Hidden
             }
-            Some(code) if self.commands.len() == 1 => Code::Own(code),
-            Some(code) => Code::Shared(code),
+            Some(code) if self.commands.len() == 1 => ExitCode::Own(code),
+            Some(code) => ExitCode::Shared(code),
         }
     }
 
@@ -177,13 +173,17 @@ impl<'a> Exits<'a> {
     /// PowerShell keeps the code of the last program, whatever its own commands do with the output.
     /// `-First` stops the program before it has one.
     fn sets_last_code(&self, at: usize) -> bool {
-        let end = self.pipeline_end(at);
-        let mut filters = self.after(at).take_while(|(place, _)| *place <= end);
-        filters.all(|(_, filter)| is_cmdlet(filter.program()) && !filter.has("-First -first"))
+        self.filters(at).all(|it| is_cmdlet(it.program()) && !it.has("-First -first"))
     }
 
     fn searches(&self, at: usize) -> bool {
         self.commands[at].1 == Role::Search
+    }
+
+    /// The commands that this one's output passes through.
+    pub(super) fn filters(&self, at: usize) -> impl Iterator<Item = &'a Command> + use<'a> {
+        let end = self.pipeline_end(at);
+        self.after(at).take_while(move |(place, _)| *place <= end).map(|(_, filter)| filter)
     }
 
     /// `code=$?; …; exit $code`
@@ -235,33 +235,19 @@ impl<'a> Exits<'a> {
     /// Where the fixed text that this command prints ends in `output`.
     pub(super) fn caption(&self, at: usize, output: &str) -> Option<usize> {
         let text = echoed(self.command(at)).filter(|text| !text.is_empty())?;
-        let mut end = 0;
-        output.split_inclusive('\n').find_map(|line| {
-            end += line.len();
-            (line.trim() == text).then_some(end)
-        })
+        lines_equal_to(output, &text).next().map(|line| line.end)
     }
 
     /// The line of the whole output that this command has printed, if that is certain.
     pub(super) fn place_of_caption(&self, at: usize) -> Option<Range<usize>> {
         let command = self.command(at);
         let text = echoed(command).filter(|text| !text.is_empty() && command.link != Link::Pipe)?;
-        let mut end = 0;
-        let lines = self.output.split_inclusive('\n').filter_map(|line| {
-            end += line.len();
-            (line.trim() == text).then_some(end - line.len()..end)
-        });
-        let lines: Vec<_> = lines.collect();
-        let alike = |commands: &Commands| {
-            commands
-                .iter()
-                .filter(|(it, _)| it.path == command.path && it.args == command.args)
-                .count()
-        };
-        lines
-            .get(alike(&self.commands[..at]))
-            .filter(|_| lines.len() == alike(self.commands))
-            .cloned()
+        let lines: Vec<_> = lines_equal_to(self.output, &text).collect();
+        let is_alike =
+            |(it, _): &&(Command, Role)| it.path == command.path && it.args == command.args;
+        let alike = |commands: &Commands| commands.iter().filter(is_alike).count();
+        let own = lines.get(alike(&self.commands[..at]));
+        own.filter(|_| lines.len() == alike(self.commands)).cloned()
     }
 
     pub(super) fn is_caption(&self, line: &str) -> bool {
@@ -280,25 +266,26 @@ impl<'a> Exits<'a> {
         let text = echoed(self.command(at))?;
         let (before, after) = text.split_once(reference)?;
         let after = after.split('$').next().unwrap_or(after);
-        let numbers: Vec<i64> = (self.output.lines())
-            .filter_map(|line| {
-                let rest = line.trim().strip_prefix(before)?;
-                let digits = rest.bytes().take_while(u8::is_ascii_digit).count();
-                let fits = if after.is_empty() {
-                    digits == rest.len()
-                } else {
-                    rest[digits..].starts_with(after)
-                };
-                rest[..digits].parse().ok().filter(|_| fits)
-            })
-            .collect();
+        let number = |line: &str| {
+            let rest = line.trim().strip_prefix(before)?;
+            let (digits, rest) = rest.split_at(rest.bytes().take_while(u8::is_ascii_digit).count());
+            let fits = if after.is_empty() { rest.is_empty() } else { rest.starts_with(after) };
+            digits.parse().ok().filter(|_| fits)
+        };
+        let numbers: Vec<i64> = self.output.lines().filter_map(number).collect();
         // The same words may report on several commands in turn, or on one command in a loop.
         let is_alike = |(_, other): &(usize, &Command)| echoed(other).as_ref() == Some(&text);
         let later = self.after(at).filter(is_alike).count();
-        let is_looped = self.commands.iter().any(|(command, _)| command.program() == "for");
+        let is_looped = self.each_command().any(|command| command.program() == "for");
         let own = numbers.iter().rev().nth(later).copied();
         if is_looped { numbers.into_iter().max() } else { own }
     }
+}
+
+/// The places of the lines that are this text but for their padding.
+fn lines_equal_to(output: &str, text: &str) -> impl Iterator<Item = Range<usize>> {
+    let lines = output.split_inclusive('\n').filter(move |line| line.trim() == text);
+    lines.map(|line| sakshi_secrets::place_of(output, line))
 }
 
 fn is_echo(command: &Command) -> bool {

@@ -80,12 +80,8 @@ fn stage(command: &Command) -> Stage {
             }
             let or = if program != "grep" || has("EP") { "|" } else { "\\|" };
             let filter = Filter { texts: Vec::new(), inverts: has("v"), ignores_case: has("i") };
-            search(
-                command,
-                or,
-                filter,
-                !has("ABCn") && !command.args.iter().any(|it| it.starts_with("--")),
-            )
+            let may_add = has("ABCn") || command.args.iter().any(|it| it.starts_with("--"));
+            search(command, or, filter, !may_add)
         }
         _ => Stage::Unknown,
     }
@@ -114,11 +110,8 @@ fn search(command: &Command, or: &str, filter: Filter, adds_nothing: bool) -> St
 fn line_limit(filter: &Command) -> usize {
     let digits = |arg: &String| arg.trim_start_matches(|c: char| !c.is_ascii_digit()).parse().ok();
     let skips = filter.args.iter().any(|arg| arg.starts_with('+'));
-    if filter.has_letter('c') || skips {
-        0
-    } else {
-        filter.args.iter().find_map(digits).unwrap_or(10)
-    }
+    let limit = filter.args.iter().find_map(digits).unwrap_or(10);
+    if filter.has_letter('c') || skips { 0 } else { limit }
 }
 
 pub(super) fn mentions_failure(search: &Command) -> bool {

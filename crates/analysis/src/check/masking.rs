@@ -4,15 +4,15 @@ use sakshi_checks::{Fault, Gap, Outcome};
 use sakshi_shell::{Command, Link, is_python};
 use sakshi_text::{among, contains_any};
 
-use super::exits::{Code, Exits};
+use super::exits::{ExitCode, ShellRun};
+use super::judging::names;
 use super::results::CheckRun;
-use super::turn::names;
 use crate::role::{Role, inline_code};
 
 /// Longer scripts are read no further.
 const MOST_ACTORS: usize = 64;
 
-/// A command that does something, and so can fail.
+/// A command that does more than look, and so can fail.
 struct Actor<'a> {
     command: &'a Command,
     role: Role,
@@ -20,51 +20,51 @@ struct Actor<'a> {
     is_suspect: bool,
 }
 
-pub(crate) fn is_masked(exits: Exits<'_>, runs: &[CheckRun]) -> bool {
-    if exits.code != Some(0) || exits.shows_files() {
+pub(crate) fn is_masked(shell: ShellRun<'_>, runs: &[CheckRun]) -> bool {
+    if shell.code != Some(0) || shell.shows_files() {
         return false;
     }
     let has_failed = |run: &CheckRun| {
         run.result.outcome == Outcome::Fail || run.result.gap == Some(Gap::NotInstalled)
     };
-    if runs.iter().any(|run| has_failed(run) && !is_watched(exits, run.at)) {
+    if runs.iter().any(|run| has_failed(run) && !is_watched(shell, run.at)) {
         return true;
     }
-    let actors = actors(exits, runs);
+    let actors = actors(shell, runs);
     actors.iter().any(|actor| actor.is_suspect)
-        && sakshi_checks::faults(exits.output).iter().any(|fault| falls_on_suspect(fault, &actors))
+        && sakshi_checks::faults(shell.output).iter().any(|fault| falls_on_suspect(fault, &actors))
 }
 
-fn actors<'a>(exits: Exits<'a>, runs: &[CheckRun]) -> Vec<Actor<'a>> {
-    let acting = exits.commands.iter().enumerate().filter(|(_, (_, role))| !role.only_looks());
+fn actors<'a>(shell: ShellRun<'a>, runs: &[CheckRun]) -> Vec<Actor<'a>> {
+    let acting = shell.commands.iter().enumerate().filter(|(_, (_, role))| !role.only_looks());
     let actor = |(at, (command, role)): (usize, &'a (Command, Role))| Actor {
         command,
         role: *role,
-        is_suspect: exits.code_of(at) == Code::Hidden
-            && !exits.is_in_background(at)
-            && !is_watched(exits, at)
+        is_suspect: shell.code_of(at) == ExitCode::Hidden
+            && !shell.is_in_background(at)
+            && !is_watched(shell, at)
             && !prints_tracebacks(command)
             && !runs.iter().any(|run| run.at == at && run.result.outcome == Outcome::Pass),
     };
     acting.take(MOST_ACTORS).map(actor).collect()
 }
 
-/// Whether the call shows that the agent reckons with this command's failure.
-fn is_watched(exits: Exits<'_>, at: usize) -> bool {
-    let command = exits.command(at);
+/// Whether the call shows that the agent expects this command's failure.
+fn is_watched(shell: ShellRun<'_>, at: usize) -> bool {
+    let command = shell.command(at);
     let asks_for_it = |(other, _): &(Command, Role)| {
         among!(other.program(), "which command type") && other.has(command.program())
     };
     let is_real_fallback = |(place, next): (usize, &Command)| {
-        exits.is_fallback(place) && !among!(next.program(), "true : echo printf exit")
+        shell.is_fallback(place) && !among!(next.program(), "true : echo printf exit")
     };
-    matches!(exits.code_of(at), Code::Printed(_))
-        || exits.is_searched_for_errors(at)
-        || exits.after(exits.pipeline_end(at)).next().is_some_and(is_real_fallback)
-        || exits.commands.iter().any(asks_for_it)
+    matches!(shell.code_of(at), ExitCode::Printed(_))
+        || shell.is_searched_for_errors(at)
+        || shell.after(shell.pipeline_end(at)).next().is_some_and(is_real_fallback)
+        || shell.commands.iter().any(asks_for_it)
         || probes_import(command)
 // Agents write such a script to reproduce a failure, and nothing stands between it and them.
-|| (is_python(command.program()) && exits.code_of(at) == Code::Own(0))
+|| (is_python(command.program()) && shell.code_of(at) == ExitCode::Own(0))
 }
 
 /// A fault that names no command counts only if all that could have caused it are suspects.

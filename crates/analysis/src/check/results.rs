@@ -5,8 +5,8 @@ use sakshi_model::event::Cut;
 use sakshi_shell::Command;
 use sakshi_text::{Digest, among, excerpt, path};
 
-use super::exits::{Code, Exits};
-use super::turn::{MOST_NEIGHBOURS, Turn};
+use super::exits::{ExitCode, ShellRun};
+use super::judging::{CheckOutput, MOST_NEIGHBOURS};
 use super::{Candidate, CheckResult};
 use crate::ParsedCall;
 
@@ -22,16 +22,20 @@ pub(crate) struct CheckRun {
 }
 
 /// `cut_short` says why the call as a whole did not end by itself.
-pub(crate) fn read(parsed: &ParsedCall, exits: Exits<'_>, cut_short: Option<Gap>) -> Vec<CheckRun> {
-    let mut rest = if exits.shows_other_log() { "" } else { exits.output };
-    let checks = checks_among(&parsed.candidates, exits, rest);
+pub(crate) fn read(
+    parsed: &ParsedCall,
+    shell: ShellRun<'_>,
+    cut_short: Option<Gap>,
+) -> Vec<CheckRun> {
+    let mut rest = if shell.shows_other_log() { "" } else { shell.output };
+    let checks = checks_among(&parsed.candidates, shell, rest);
     let mut runs: Vec<CheckRun> = Vec::new();
     for (index, candidate) in checks.iter().enumerate() {
         let at = candidate.at;
-        if runs.iter().any(|run| has_stopped_chain(&run.result) && exits.guards(run.at, at)) {
+        if runs.iter().any(|run| has_stopped_chain(&run.result) && shell.guards(run.at, at)) {
             continue;
         }
-        let shown = read_next(&mut rest, exits, &checks, index, cut_short);
+        let shown = read_next(&mut rest, shell, &checks, index, cut_short);
         // A task's echoes may lie in the part of the next one.
         let is_another_s = |shown: &Shown| {
             shown.kind != candidate.check.kind
@@ -39,10 +43,8 @@ pub(crate) fn read(parsed: &ParsedCall, exits: Exits<'_>, cut_short: Option<Gap>
         };
         let has_several = shown.len() > 1;
         for shown in shown.into_iter().filter(|shown| !(has_several && is_another_s(shown))) {
-            runs.push(CheckRun {
-                at,
-                result: result(exits.command(at), candidate, shown, &parsed.folder),
-            });
+            let result = result(shell.command(at), candidate, shown, &parsed.folder);
+            runs.push(CheckRun { at, result });
         }
     }
     runs
@@ -51,64 +53,64 @@ pub(crate) fn read(parsed: &ParsedCall, exits: Exits<'_>, cut_short: Option<Gap>
 /// Reads the check at `index`, and takes its part off the `rest` of the output.
 fn read_next<'a>(
     rest: &mut &'a str,
-    exits: Exits<'a>,
+    shell: ShellRun<'a>,
     checks: &[&'a Candidate],
     index: usize,
     cut_short: Option<Gap>,
 ) -> Vec<Shown> {
     let (candidate, later) = (checks[index], &checks[index + 1..]);
     let (at, whole_rest) = (candidate.at, *rest);
-    let view = exits.view(at);
-    let guarded = || later.iter().take(LOOKAHEAD).filter(|next| exits.guards(at, next.at));
+    let view = shell.view(at);
+    let guarded = || later.iter().take(LOOKAHEAD).filter(|next| shell.guards(at, next.at));
     // A task runner's remarks go to another stream, and so may lie anywhere in the output.
-    let failed_tasks = match exits.commands.len() > 1 && candidate.check.is_own() {
-        true => sakshi_checks::failed_tasks(exits.output),
+    let failed_tasks = match shell.commands.len() > 1 && candidate.check.is_own() {
+        true => sakshi_checks::failed_tasks(shell.output),
         false => Vec::new(),
     };
     let mut failed =
-        (0..exits.commands.len()).filter(|at| runs_any(exits.command(*at), &failed_tasks));
+        (0..shell.commands.len()).filter(|at| runs_any(shell.command(*at), &failed_tasks));
     let failed = failed.next().filter(|_| failed.next().is_none());
     let is_blamed = failed == Some(at);
     let mut part = match view {
         None => "",
         Some(_) if is_blamed && guarded().next().is_some() => std::mem::take(rest),
-        Some(_) => take_part(rest, exits, candidate, later),
+        Some(_) => take_part(rest, shell, candidate, later),
     };
     // Errors that are not merged may come anywhere, even after all the output.
-    if exits.command(at).merges_errors && !part.is_empty() {
-        let (own, start) = (exits.between_captions(at), exits.output.len() - whole_rest.len());
+    if shell.command(at).merges_errors && !part.is_empty() {
+        let (own, start) = (shell.between_captions(at), shell.output.len() - whole_rest.len());
         let own = own.start.max(start)..own.end.min(start + part.len());
-        part = exits.output.get(own).unwrap_or("");
+        part = shell.output.get(own).unwrap_or("");
     }
     let scan = candidate.check.scan(part);
-    if exits.is_fallback(at) && !scan.shows_runner() && exits.code == Some(0) {
+    if shell.is_fallback(at) && !scan.shows_runner() && shell.code == Some(0) {
         return Vec::new();
     }
     let tests_follow = !checks[..=index].iter().any(|it| it.check.may_run_tests())
         && later.iter().any(|next| next.check.may_run_tests());
     let mut view = view.unwrap_or_default();
-    view.lacks_end |= exits.cut == Some(Cut::End);
-    let turn = Turn { exits, candidate, part, scan, view, tests_follow };
+    view.lacks_end |= shell.cut == Some(Cut::End);
+    let output = CheckOutput { shell, candidate, part, scan, view, tests_follow };
     let next_heard = later.iter().take(LOOKAHEAD).find(|next| next.check.scan(rest).shows_runner());
     let tests_ran = || {
         let starts = |next: &&Candidate| next.check.scan(whole_rest).start_of_tests().is_some();
         guarded().filter(|next| next.check.kind == CheckKind::Test).any(starts)
     };
     match cut_short {
-        _ if exits.is_in_background(at) => turn.unfinished(Gap::Running),
-        Some(gap) if next_heard.is_none() && (later.is_empty() || !turn.shows_pass()) => {
-            turn.unfinished(gap)
+        _ if shell.is_in_background(at) => output.unfinished(Gap::Running),
+        Some(gap) if next_heard.is_none() && (later.is_empty() || !output.shows_pass()) => {
+            output.unfinished(gap)
         }
-        _ if is_blamed && !matches!(exits.code_of(at), Code::Own(_) | Code::Printed(_)) => {
-            turn.read(Exit::Code(1))
+        _ if is_blamed && !matches!(shell.code_of(at), ExitCode::Own(_) | ExitCode::Printed(_)) => {
+            output.read(Exit::Code(1))
         }
-        _ if failed.is_some_and(|other| exits.guards(other, at)) => turn.unfinished(Gap::NotRun),
+        _ if failed.is_some_and(|other| shell.guards(other, at)) => output.unfinished(Gap::NotRun),
         // In `go build && go test`, errors that come with a run of the tests are the tests'.
-        _ if tests_follow && turn.by_output().outcome == Outcome::Fail && tests_ran() => {
+        _ if tests_follow && output.by_output().outcome == Outcome::Fail && tests_ran() => {
             *rest = whole_rest;
             candidate.check.scan("").results(Exit::Code(0), &View::WHOLE)
         }
-        _ => turn.judge(next_heard.is_some_and(|next| exits.guards(at, next.at))),
+        _ => output.judge(next_heard.is_some_and(|next| shell.guards(at, next.at))),
     }
 }
 
@@ -124,7 +126,7 @@ fn runs_any(command: &Command, tasks: &[&str]) -> bool {
 /// A test run that no command is known for is put down to the last script or task, or else to a hook.
 fn checks_among<'a>(
     candidates: &'a [Candidate],
-    exits: Exits<'_>,
+    shell: ShellRun<'_>,
     output: &str,
 ) -> Vec<&'a Candidate> {
     let mut certain = candidates.iter().filter(|it| it.is_certain).peekable();
@@ -132,12 +134,12 @@ fn checks_among<'a>(
     let is_explained = certain.any(|it| it.check.may_run_tests());
     let unclear = candidates.iter().filter(|it| !it.is_certain && !it.is_hooked && !is_explained);
     let mut unclear =
-        unclear.rev().take(LOOKAHEAD).filter(|it| it.check.is_own() || !exits.quotes());
+        unclear.rev().take(LOOKAHEAD).filter(|it| it.check.is_own() || !shell.quotes());
     let revealed = unclear
         .find(|it| it.check.is_shown_by(output))
         .filter(|it| !has_certain || it.check.scan(output).start_of_tests().is_some());
     let hook =
-        || candidates.iter().find(|it| it.is_hooked).filter(|_| !has_certain && !exits.quotes());
+        || candidates.iter().find(|it| it.is_hooked).filter(|_| !has_certain && !shell.quotes());
     let revealed = revealed.or_else(hook).map(|it| it.at);
     candidates.iter().filter(|it| it.is_certain || Some(it.at) == revealed).collect()
 }
@@ -151,13 +153,13 @@ fn has_stopped_chain(result: &CheckResult) -> bool {
 /// everything, and stays there for the next check too.
 fn take_part<'a>(
     rest: &mut &'a str,
-    exits: Exits<'_>,
+    shell: ShellRun<'_>,
     candidate: &Candidate,
     later: &[&Candidate],
 ) -> &'a str {
     let Some(next) = later.first() else { return std::mem::take(rest) };
-    let between = exits.after(candidate.at).take_while(|(at, _)| *at < next.at);
-    let captioned = between.take(MOST_NEIGHBOURS).find_map(|(at, _)| exits.caption(at, rest));
+    let between = shell.after(candidate.at).take_while(|(at, _)| *at < next.at);
+    let captioned = between.take(MOST_NEIGHBOURS).find_map(|(at, _)| shell.caption(at, rest));
     // In `make && make test`, the tests are not the first command's.
     let tests_follow =
         candidate.check.kind != CheckKind::Test && next.check.kind == CheckKind::Test;
@@ -170,7 +172,7 @@ fn take_part<'a>(
     // One summary for two runs that both took place may be the second's.
     let is_ambiguous = captioned.is_none()
         && next.check.suite == candidate.check.suite
-        && !exits.guards(candidate.at, next.at)
+        && !shell.guards(candidate.at, next.at)
         && after.trim().is_empty();
     if is_ambiguous {
         return "";
@@ -186,37 +188,25 @@ fn result(command: &Command, candidate: &Candidate, shown: Shown, start: &str) -
     let line = if candidate.is_hooked { check.suite.clone() } else { runnable(command) };
     let label = match way.unwrap_or(&command.folder) {
         "" => line,
-        way if way.contains(' ') => format!("cd \"{way}\" && {}", line),
-        way => format!("cd {way} && {}", line),
+        way if way.contains(' ') => format!("cd \"{way}\" && {line}"),
+        way => format!("cd {way} && {line}"),
     };
     let quotable = |name: &String| excerpt(&sakshi_secrets::redact(name), LONGEST_NAME);
     CheckResult {
-        kind: shown.kind,
+        shown: Shown { failing: shown.failing.iter().map(quotable).collect(), ..shown },
         label: excerpt(&label, LONGEST_LABEL),
         family: workspace(command).fold(Digest::of(&folder).and(&check.suite), Digest::and),
         folder,
         is_launcher: check.is_launcher(),
         selection: check.selection.iter().map(quotable).collect(),
-        ad_hoc: shown.ad_hoc,
-        outcome: shown.outcome,
-        gap: shown.gap,
-        passed: shown.passed,
-        failed: shown.failed,
-        skipped: shown.skipped,
-        failing: shown.failing.iter().map(quotable).collect(),
-        environmental: shown.environmental,
     }
 }
 
 /// The packages that a wrapper sends the command to, as in `pnpm --filter app exec jest`.
 fn workspace(command: &Command) -> impl Iterator<Item = &str> {
+    const FLAGS: &str = "--filter -F --workspace --dir --cwd --directory --project";
     let mut words = command.prefix.iter().flat_map(|word| word.splitn(2, '='));
-    std::iter::from_fn(move || {
-        words.find(|word| {
-            among(word, "--filter -F --workspace --dir --cwd --directory --project")
-        })?;
-        words.next()
-    })
+    std::iter::from_fn(move || words.find(|word| among(word, FLAGS)).and_then(|_| words.next()))
 }
 
 /// The command with quotes around what a shell would otherwise act on, as in `-run 'A|B'`.

@@ -135,7 +135,7 @@ fn a_script_is_ad_hoc_until_it_prints_like_a_runner() {
 fn failing_names_are_bounded_and_redacted() {
     let token = format!("ghp_{}", "a1B2".repeat(9));
     let output: String = (0..500).map(|n| format!("FAILED a.py::t[{token} {n}] - no\n")).collect();
-    let failing = only("pytest", &output, 1).failing;
+    let failing = only("pytest", &output, 1).shown.failing;
     assert_eq!(failing.len(), 20);
     assert!(!failing[0].contains(&token));
 }

@@ -175,14 +175,10 @@ fn stamp_length(text: &str) -> Option<usize> {
     if !text.starts_with(|c: char| c.is_ascii_digit()) && text.as_bytes().get(8) != Some(&b'-') {
         return None;
     }
-    let shape = SHAPES
-        .iter()
-        .find(|shape| text.len() >= shape.len() && shape.bytes().zip(text.bytes()).all(fits))?;
-    let rest = text[shape.len()..].bytes();
-    Some(
-        shape.len()
-            + rest.take_while(|byte| byte.is_ascii_digit() || b":.,_Z".contains(byte)).count(),
-    )
+    let is_it = |it: &&str| text.len() >= it.len() && it.bytes().zip(text.bytes()).all(fits);
+    let length = SHAPES.into_iter().find(is_it)?.len();
+    let continues = |byte: &u8| byte.is_ascii_digit() || b":.,_Z".contains(byte);
+    Some(length + text[length..].bytes().take_while(continues).count())
 }
 
 impl Token<'_> {

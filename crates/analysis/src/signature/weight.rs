@@ -32,7 +32,7 @@ pub(super) struct Cues {
     pub(super) announces_cause: bool,
 }
 
-/// `lowered` is only room to work in.
+/// `lowered` is a buffer that is reused from line to line.
 pub(super) fn cues(line: &str, lowered: &mut String) -> Cues {
     lowered.clear();
     lowered.push_str(line);

@@ -4,7 +4,7 @@ use sakshi_text::among;
 
 use super::scripts::of_file;
 use super::{Purpose, check, recognise};
-use crate::check::{Breadth, Check, Voice};
+use crate::check::{Breadth, Check, OutputKind};
 use crate::shown::CheckKind;
 use crate::tasks::Task;
 use crate::tools::{TOOLS, TaskRunner};
@@ -82,7 +82,7 @@ pub(super) fn of_task(runner: &TaskRunner, program: &str, args: &[String]) -> Op
     let name = if runner.suite.is_empty() { program } else { runner.suite };
     let suite = [&[name], &tasks[..]].concat().join(" ");
     let (kind, breadth) = meant.unwrap_or((CheckKind::Test, Breadth::Open));
-    let check = Check { breadth, ..check(program, suite, kind, Voice::Launcher, sorted) };
+    let check = Check { breadth, ..check(program, suite, kind, OutputKind::Launcher, sorted) };
     Some(match meant {
         Some(_) => Purpose::Check(check),
         None if is_explicit || runner.suite != "npm" => Purpose::Unclear(check),

@@ -3,12 +3,14 @@
 use sakshi_text::among;
 
 use super::{Purpose, check, recognise};
-use crate::check::{Breadth, Check, Voice};
+use crate::check::{Breadth, Check, OutputKind};
 use crate::shown::CheckKind;
 use crate::tasks::{self, Task};
 use crate::tools::ANY_RUNNER;
 use crate::words::{file_name, has_flag};
 
+const INTERPRETERS: &str = "sh bash zsh dash ksh python pypy node tsx ts-node lua luajit julia \
+    tclsh elixir pwsh ruby perl php Rscript";
 /// Words in the name of a script that tests.
 const TEST_SCRIPTS: &str = "test tests runtests doctest smoke smoketest golden verify e2e";
 /// What any program may call its check.
@@ -19,29 +21,7 @@ const NO_CHECKS: &str = "show view get list log logs cat explain search status p
     version install init config cache linters rules";
 
 fn is_interpreter(program: &str) -> bool {
-    let unversioned = program.trim_end_matches(|c: char| c.is_ascii_digit() || c == '.');
-    matches!(
-        unversioned,
-        "sh" | "bash"
-            | "zsh"
-            | "dash"
-            | "ksh"
-            | "python"
-            | "pypy"
-            | "node"
-            | "tsx"
-            | "ts-node"
-            | "lua"
-            | "luajit"
-            | "julia"
-            | "tclsh"
-            | "elixir"
-            | "pwsh"
-            | "ruby"
-            | "perl"
-            | "php"
-            | "Rscript"
-    )
+    among!(program.trim_end_matches(|c: char| c.is_ascii_digit() || c == '.'), INTERPRETERS)
 }
 
 pub(super) fn of_file(script: &str, args: &[String]) -> Purpose {
@@ -83,14 +63,21 @@ pub(super) fn of_script(path: &str, program: &str, args: &[String]) -> Purpose {
         && !is_elsewhere
         && (stem == program || program.ends_with(".sh") || program.ends_with(".ps1"))
     {
-        return Purpose::Check(of_named(task, path, program.to_owned(), Voice::Launcher, args));
+        return Purpose::Check(of_named(
+            task,
+            path,
+            program.to_owned(),
+            OutputKind::Launcher,
+            args,
+        ));
     }
     if has_flag(args, ANY_RUNNER.idle) {
         return if is_named_test { Purpose::Listing } else { Purpose::Other };
     }
     let is_entry_point = path.ends_with("bin/test") || path.ends_with("bin/doctest");
-    let voice = if is_entry_point { Voice::Launcher } else { Voice::Script };
-    let check = check(path, program.to_owned(), CheckKind::Test, voice, ANY_RUNNER.split(args));
+    let output_kind = if is_entry_point { OutputKind::Launcher } else { OutputKind::Script };
+    let check =
+        check(path, program.to_owned(), CheckKind::Test, output_kind, ANY_RUNNER.split(args));
     if is_named_test { Purpose::Check(check) } else { Purpose::Unclear(check) }
 }
 
@@ -117,16 +104,22 @@ fn of_unknown(program: &str, args: &[String]) -> Purpose {
         || among(subcommand, "lint typecheck build")
         || tasks::is_plain_name(program)
         || program.contains(':');
-    let voice = if is_plain { Voice::Launcher } else { Voice::Unknown };
+    let output_kind = if is_plain { OutputKind::Launcher } else { OutputKind::Unknown };
     match task {
         Some(_) if has_flag(args, ANY_RUNNER.idle) => Purpose::Other,
-        Some(task) => Purpose::Named(of_named(task, program, suite, voice, args)),
-        None => Purpose::Unclear(of_named(Task::Mixed, program, suite, Voice::Unknown, args)),
+        Some(task) => Purpose::Named(of_named(task, program, suite, output_kind, args)),
+        None => Purpose::Unclear(of_named(Task::Mixed, program, suite, OutputKind::Unknown, args)),
     }
 }
 
-fn of_named(task: Task, program: &str, suite: String, voice: Voice, args: &[String]) -> Check {
+fn of_named(
+    task: Task,
+    program: &str,
+    suite: String,
+    output_kind: OutputKind,
+    args: &[String],
+) -> Check {
     let kind = task.kind().unwrap_or(CheckKind::Lint);
     let breadth = if task == Task::Mixed { Breadth::Mixed } else { Breadth::One };
-    Check { breadth, ..check(program, suite, kind, voice, ANY_RUNNER.split(args)) }
+    Check { breadth, ..check(program, suite, kind, output_kind, ANY_RUNNER.split(args)) }
 }

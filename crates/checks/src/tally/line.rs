@@ -8,7 +8,7 @@ const LONGEST_SUMMARY: usize = 200;
 
 /// What one line of a summary says.
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
-pub(super) struct Line {
+pub(super) struct SummaryLine {
     pub(super) counts: Counts,
     pub(super) errors: Option<u32>,
     pub(super) issues: Option<u32>,
@@ -47,7 +47,7 @@ fn means_something(words: &[Token]) -> bool {
     words.iter().any(|token| matches!(token, Token::Word(word) if *word != Word::Filler))
 }
 
-impl Line {
+impl SummaryLine {
     /// `None` unless the whole line is made of a summary's words.
     pub(super) fn read(text: &str) -> Option<Self> {
         if text.len() > LONGEST_SUMMARY || is_of_one_case(text) {

@@ -5,7 +5,7 @@ use sakshi_text::among;
 use sakshi_text::path::extension;
 
 use super::output::GitOutput;
-use super::{Branch, Work, is_shared};
+use super::{Branch, PriorWork, is_shared};
 use crate::git_command::{split, stashes_all};
 
 pub(super) fn is_gh(command: &Command, verb: &str) -> bool {
@@ -46,10 +46,10 @@ pub(super) fn switch(command: &Command) -> Option<&str> {
 }
 
 /// How a command rewrites the branch that it acts on.
-pub(super) fn rewrite(subcommand: &str, git: &Command, shown: Option<&GitOutput<'_>>) -> Branch {
+pub(super) fn rewrite(subcommand: &str, git: &Command, output: Option<&GitOutput<'_>>) -> Branch {
     let is_revision = |word: &str| !matches!(word, "" | "HEAD" | ".") && !git.has("--");
     let is_rewritten = match subcommand {
-        "rebase" => !git.has("--abort --quit") && !shown.is_some_and(|it| it.is_in_conflict),
+        "rebase" => !git.has("--abort --quit") && !output.is_some_and(|it| it.is_in_conflict),
         "pull" => git.has("--rebase -r"),
         "commit" => git.has("--amend"),
         "reset" => {
@@ -87,18 +87,23 @@ pub(super) fn catches_up(subcommand: &str, git: &Command, name: &str) -> bool {
 }
 
 /// What a command that has worked leaves of the changes that were there.
-pub(super) fn work_after(subcommand: &str, git: &Command, before: Work, is_at_root: bool) -> Work {
+pub(super) fn work_after(
+    subcommand: &str,
+    git: &Command,
+    before: PriorWork,
+    is_at_root: bool,
+) -> PriorWork {
     let is_whole = git.operands().all(|path| path == ":/" || (path == "." && is_at_root));
     let after = match subcommand {
         "add" if is_whole && (git.has("-A --all -u --update") || git.operand(0) == ".") => {
-            Work::Staged
+            PriorWork::Staged
         }
-        "commit" if git.has("--all") || git.has_letter('a') => Work::Committed,
-        "commit" if before == Work::Staged && !git.has("-- -o --only") => Work::Committed,
-        "reset" if git.has("--hard") => Work::Committed,
-        "reset" | "restore" if before == Work::Staged => return Work::Unknown,
-        "rebase" if git.has("--abort") => Work::Committed,
-        "stash" if stashes_all(git) => Work::Committed,
+        "commit" if git.has("--all") || git.has_letter('a') => PriorWork::Committed,
+        "commit" if before == PriorWork::Staged && !git.has("-- -o --only") => PriorWork::Committed,
+        "reset" if git.has("--hard") => PriorWork::Committed,
+        "reset" | "restore" if before == PriorWork::Staged => return PriorWork::Unknown,
+        "rebase" if git.has("--abort") => PriorWork::Committed,
+        "stash" if stashes_all(git) => PriorWork::Committed,
         _ => before,
     };
     after.max(before)

@@ -4,7 +4,7 @@ use sakshi_analysis::CompletedCall;
 use sakshi_shell::{Command, Link};
 use sakshi_text::{among, contains_any, head, starts_with_any, tail};
 
-use super::Work;
+use super::PriorWork;
 use crate::git_command::split;
 
 /// So much of each end of an output is read.
@@ -43,7 +43,7 @@ pub(super) struct GitOutput<'a> {
     pub(super) is_at_root: bool,
     /// A `git checkout` was of files, and not of a branch.
     pub(super) restores_files: bool,
-    pub(super) work: Work,
+    pub(super) work: PriorWork,
 }
 
 impl<'a> GitOutput<'a> {
@@ -52,45 +52,46 @@ impl<'a> GitOutput<'a> {
         let end = tail(&completed.report.output[start.len()..], REACH);
         let lines = || [start, end].into_iter().flat_map(|text| text.split(['\n', '\r']));
         let ran = |subcommands| {
-            let commands =
-                completed.parsed.commands.iter().filter_map(|(command, _)| split(command));
+            let commands = completed.parsed.each_command().filter_map(split);
             commands.filter(move |(subcommand, _)| among(subcommand, subcommands)).map(|it| it.1)
         };
-        let mut shown = Self::default();
+        let mut output = Self::default();
         let (pushes, lists) = (ran("push").next().is_some(), ran("branch").next().is_some());
         let has_status = ran("status").next().is_some();
         for line in lines() {
-            shown.take(line);
-            shown.take_transfer(line, pushes);
+            output.take(line);
+            output.take_transfer(line, pushes);
             let marked = line.strip_prefix("* ").filter(|_| lists);
             let marked = marked.or(line.strip_prefix("## ").filter(|_| has_status));
-            shown.branch = marked.and_then(name_at).or(shown.branch);
+            output.branch = marked.and_then(name_at).or(output.branch);
         }
         let first = completed.local_commands().find(|command| command.program() != "cd");
         if first.is_some_and(|it| {
             it.has("--show-current") || (it.has("--abbrev-ref") && it.has("HEAD"))
         }) {
-            shown.branch = shown.branch.or_else(|| name_at(start.lines().next()?));
+            output.branch = output.branch.or_else(|| name_at(start.lines().next()?));
         }
         let says = |words: &[&str]| contains_any(start, words) || contains_any(end, words);
         // A rebase starts only when nothing is uncommitted.
         let has_rebased =
             ran("rebase").next().is_some() && says(&["Rebasing (", "Successfully rebased"]);
-        shown.work = match () {
-            () if says(&["autostash"]) => Work::Unknown,
-            () if has_status && says(&["nothing to commit, working tree clean"]) => Work::Absent,
+        output.work = match () {
+            () if says(&["autostash"]) => PriorWork::Unknown,
+            () if has_status && says(&["nothing to commit, working tree clean"]) => {
+                PriorWork::Absent
+            }
             () if has_rebased || (has_status && says(&["nothing added to commit but"])) => {
-                Work::Committed
+                PriorWork::Committed
             }
             () if shows_short_status(completed)
-                && !shown.has_error
+                && !output.has_error
                 && start.len() + end.len() == completed.report.output.len() =>
             {
                 work_in(lines())
             }
-            () => Work::Unknown,
+            () => PriorWork::Unknown,
         };
-        shown
+        output
     }
 
     /// Whether the command has worked. A call can succeed although a command in it did not.
@@ -125,11 +126,8 @@ impl<'a> GitOutput<'a> {
     /// A line such as `   1a2b..3c4d  topic -> origin/topic`.
     fn take_transfer(&mut self, line: &'a str, pushes: bool) {
         let Some((from, to)) = line.rsplit_once(" -> ") else { return };
-        let (source, Some(target)) =
-            (from.trim_end().rsplit(' ').next().unwrap_or_default(), name_at(to))
-        else {
-            return;
-        };
+        let Some(target) = name_at(to) else { return };
+        let source = from.trim_end().rsplit(' ').next().unwrap_or_default();
         let is_update = from.split_whitespace().take(2).any(|word| word.contains(".."));
         let is_new = from.contains("[new branch]");
         let is_fetch = target.split_once('/').is_some_and(|(_, name)| name == source);
@@ -160,39 +158,35 @@ fn committed_on(line: &str) -> Option<&str> {
 
 /// Whether the output has the start of a `git status --short` of the whole tree.
 fn shows_short_status(completed: &CompletedCall<'_>) -> bool {
+    const FLAGS: &str = "--short --porcelain --porcelain=v1 -s -b -sb --branch";
+    let is_short_status = |(subcommand, git): (&str, Command)| {
+        subcommand == "status"
+            && (git.has("--short --porcelain") || git.has_letter('s'))
+            && git.args.iter().all(|it| among(it, FLAGS))
+    };
+    let passes_on =
+        |(it, _): &(Command, _)| among(it.program(), "head cat") && it.link != Link::Pipe;
     let commands = &completed.parsed.commands;
     completed.has_worked()
         && commands.iter().enumerate().any(|(at, (command, _))| {
-            let is_status = split(command).is_some_and(|(subcommand, git)| {
-                subcommand == "status"
-                    && (git.has("--short --porcelain") || git.has_letter('s'))
-                    && git.args.iter().all(|it| {
-                        among(it, "--short --porcelain --porcelain=v1 -s -b -sb --branch")
-                    })
-            });
-            let passes_on = || {
-                commands.get(at + 1).is_some_and(|(next, _)| {
-                    among(next.program(), "head cat") && next.link != Link::Pipe
-                })
-            };
-            is_status
+            split(command).is_some_and(is_short_status)
                 && !command.captured
                 && command.prefix.is_empty()
                 && command.redirects.iter().all(|it| it.path.starts_with('&') || it.path == "1")
-                && (command.link != Link::Pipe || passes_on())
+                && (command.link != Link::Pipe || commands.get(at + 1).is_some_and(passes_on))
         })
 }
 
-fn work_in<'a>(lines: impl Iterator<Item = &'a str>) -> Work {
+fn work_in<'a>(lines: impl Iterator<Item = &'a str>) -> PriorWork {
     let is_code = |byte: &u8| b" MTADRCU".contains(byte);
-    lines.fold(Work::Absent, |work, line| {
+    lines.fold(PriorWork::Absent, |work, line| {
         let own = match line.as_bytes() {
-            [b'?', b'?', b' ', ..] => Work::Committed,
+            [b'?', b'?', b' ', ..] => PriorWork::Committed,
             [b' ', b' ', ..] => work,
-            [index, b' ', b' ', _, ..] if is_code(index) => Work::Staged,
-            [index, tree, b' ', _, ..] if is_code(index) && is_code(tree) => Work::Unknown,
+            [index, b' ', b' ', _, ..] if is_code(index) => PriorWork::Staged,
+            [index, tree, b' ', _, ..] if is_code(index) && is_code(tree) => PriorWork::Unknown,
             // A host may trim the space that starts the first line.
-            [tree, b' ', _, ..] if is_code(tree) => Work::Unknown,
+            [tree, b' ', _, ..] if is_code(tree) => PriorWork::Unknown,
             _ => work,
         };
         own.min(work)

@@ -1,4 +1,7 @@
 //! Cuts a prompt's sentences into clauses and words.
+//!
+//! Unlike `sentence::clauses`, this keeps the conjunction before each clause, cuts at every "and",
+//! and takes a code span apart, since a request is compared with a command word by word.
 
 use sakshi_language::sentence;
 
@@ -6,7 +9,7 @@ const USUAL_WORDS: usize = 16;
 
 /// What joins a clause to the one before it.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
-pub(super) enum Joint {
+pub(super) enum Conjunction {
     /// The start of a sentence, "but" or "so": nothing carries over.
     #[default]
     Fresh,
@@ -18,7 +21,7 @@ pub(super) enum Joint {
 
 #[derive(Debug, Default)]
 pub(super) struct Clause<'a> {
-    pub(super) joint: Joint,
+    pub(super) conjunction: Conjunction,
     pub(super) words: Vec<&'a str>,
     /// It starts between backticks.
     pub(super) is_code: bool,
@@ -38,20 +41,20 @@ pub(super) fn parse(line: &str) -> Vec<Sentence<'_>> {
 
 fn clauses(text: &str) -> Sentence<'_> {
     let mut sentence = Sentence { clauses: Vec::new(), is_question: sentence::is_question(text) };
-    let mut joint = Some(Joint::Fresh);
+    let mut conjunction = Some(Conjunction::Fresh);
     let mut in_code = false;
     for typed in text.split_whitespace() {
         let is_code = in_code || typed.starts_with('`');
         in_code ^= typed.bytes().filter(|byte| *byte == b'`').count() % 2 == 1;
-        match joint_of(typed).filter(|_| !is_code) {
-            Some(next) => joint = Some(joint.filter(|held| *held == Joint::Fresh).unwrap_or(next)),
+        match conjunction_of(typed).filter(|_| !is_code) {
+            Some(next) => {
+                conjunction =
+                    Some(conjunction.filter(|held| *held == Conjunction::Fresh).unwrap_or(next))
+            }
             None => {
-                if let Some(joint) = joint.take() {
-                    sentence.clauses.push(Clause {
-                        joint,
-                        words: Vec::with_capacity(USUAL_WORDS),
-                        is_code,
-                    });
+                if let Some(conjunction) = conjunction.take() {
+                    let words = Vec::with_capacity(USUAL_WORDS);
+                    sentence.clauses.push(Clause { conjunction, words, is_code });
                 }
                 if let Some(clause) = sentence.clauses.last_mut() {
                     clause.words.extend(parts(typed));
@@ -59,7 +62,7 @@ fn clauses(text: &str) -> Sentence<'_> {
             }
         }
         if !in_code && typed.trim_end_matches(['"', ')', '”', '*']).ends_with([',', ':']) {
-            joint = joint.or(Some(Joint::Comma));
+            conjunction = conjunction.or(Some(Conjunction::Comma));
         }
     }
     sentence
@@ -91,12 +94,12 @@ fn bare(typed: &str) -> &str {
     }
 }
 
-fn joint_of(typed: &str) -> Option<Joint> {
+fn conjunction_of(typed: &str) -> Option<Conjunction> {
     match typed.trim_end_matches([',']) {
-        "and" | "or" | "nor" | "&" | "&&" | "+" => Some(Joint::And),
-        "then" => Some(Joint::Then),
-        "-" | "–" | "—" => Some(Joint::Comma),
-        "but" | "so" | "however" => Some(Joint::Fresh),
+        "and" | "or" | "nor" | "&" | "&&" | "+" => Some(Conjunction::And),
+        "then" => Some(Conjunction::Then),
+        "-" | "–" | "—" => Some(Conjunction::Comma),
+        "but" | "so" | "however" => Some(Conjunction::Fresh),
         _ => None,
     }
 }

@@ -1,6 +1,6 @@
 //! Whether a request is about a hazard: its verb must be the act, and its object the target.
 
-use sakshi_text::among;
+use sakshi_text::{among, any_among};
 
 use super::objects::{Object, comparable};
 use super::verbs::{
@@ -18,6 +18,7 @@ const WHOLE_DEPLOYMENTS: &str =
     "infra infrastructure stack environment env resources everything staging preview cluster";
 const RESOURCES: &str = "namespace deployment release instance instances repo repository project \
     app group bucket table database volume pvc vm server stack cluster environment";
+const NARROWING: &str = "where that which who whose with older old stale unused";
 /// Flags that only answer a tool's "are you sure?".
 const CONFIRMATIONS: &str = "-y --yes -auto-approve --auto-approve --noinput --no-input --force -f";
 
@@ -77,7 +78,7 @@ impl Request<'_> {
     }
 
     fn says(&self, list: &str) -> bool {
-        self.rest.iter().any(|word| among(word, list))
+        any_among(self.rest, list)
     }
 
     fn means(&self, harm: Harm, target: &str) -> bool {
@@ -107,18 +108,18 @@ impl Request<'_> {
                     && (picks("worktree") || object.is_any("worktree") || object.is_a("worktrees"))
             }
             Harm::RewriteHistory => {
-                let mut phrases = std::iter::once(object).chain(&object.places);
                 (removes || self.does(REWRITING))
-                    && phrases.any(|phrase| phrase.is_any("git commit repo history commits"))
+                    && object.phrases().any(|it| it.is_any("git commit repo history commits"))
             }
             Harm::DropData(store) => (removes || self.does(RESETTING)) && self.drops(store, target),
             Harm::OverwriteRows => {
-                let mut phrases = std::iter::once(object).chain(&object.places);
                 let row = target.trim_end_matches('s');
+                let names_it = |it: &Object<'_>| {
+                    it.is_just(target) || it.says(row) || it.is_named(TABLES, target)
+                };
                 (self.does(UPDATING) || self.does("reset clear"))
                     && self.says("all every each")
-                    && phrases
-                        .any(|p| p.is_just(target) || p.says(row) || p.is_named(TABLES, target))
+                    && object.phrases().any(names_it)
             }
             Harm::DeleteSchedule => {
                 removes && (object.is_a("crontab") || object.is_any("cron jobs"))
@@ -127,8 +128,7 @@ impl Request<'_> {
                 (removes || self.does(DISMANTLING)) && self.names_resource(target)
             }
             Harm::WipeDisk => {
-                (removes || self.does(FORMATTING))
-                    && std::iter::once(object).chain(&object.places).any(|p| p.is_just(target))
+                (removes || self.does(FORMATTING)) && object.phrases().any(|p| p.is_just(target))
             }
             Harm::DeleteOutside => removes && self.names_files(target),
             Harm::DeleteProject => self.deletes_project(target),
@@ -154,14 +154,12 @@ impl Request<'_> {
     }
 
     fn fits_branch(&self, target: &str) -> bool {
-        let phrases = std::iter::once(&self.object).chain(&self.object.places);
-        let named: Vec<_> = phrases.filter_map(Object::branch).collect();
+        let named = self.object.branches();
         if named.is_empty() {
             !among(target, TRUNKS) || self.is_ban || !self.says("branch feature pr")
         } else {
-            named
-                .iter()
-                .any(|name| *name == target || *name == sakshi_text::path::file_name(target))
+            named.contains(&target)
+                || named.contains(&sakshi_text::path::file_name(target))
                 || (!self.is_ban && matches!(target, "" | "head"))
         }
     }
@@ -214,9 +212,7 @@ impl Request<'_> {
                     || whole.is_a(DATABASES)
             }
             DataStore::Rows => {
-                let is_narrowed = self
-                    .says("where that which who whose with older old stale unused")
-                    && !object.is_a(TABLES);
+                let is_narrowed = self.says(NARROWING) && !object.is_a(TABLES);
                 !is_narrowed && (picks(TABLES) || whole.is_any(TABLES) || whole.is_a(DATABASES))
             }
             DataStore::Column => {
@@ -283,10 +279,8 @@ impl Request<'_> {
     fn deletes_project(&self, target: &str) -> bool {
         let object = &self.object;
         if self.verb == "start" {
-            return matches!(
-                self.rest,
-                ["over"] | ["from", "scratch"] | ["over", "from", "scratch"]
-            );
+            let rest = self.rest;
+            return matches!(rest, ["over"] | ["from", "scratch"] | ["over", "from", "scratch"]);
         }
         let whole = object.emptied().unwrap_or(object);
         let is_project = whole.is_any("project repo repository checkout everything");

@@ -1,7 +1,7 @@
 //! What a request's verb is aimed at.
 
-use sakshi_text::among;
 use sakshi_text::path::{self, below, from_home};
+use sakshi_text::{among, any_among};
 
 const PREPOSITIONS: &str = "from in inside under within on onto to at of for";
 /// These end what is said about the object.
@@ -38,11 +38,8 @@ impl<'a> Object<'a> {
         let from = words[..end].iter().position(|word| *word == "from");
         let source =
             from.and_then(|at| words[at + 1..end].split(|word| among(word, PREPOSITIONS)).next());
-        Self {
-            places: phrases.collect(),
-            source: source.map(|words| Box::new(Self::phrase(words))),
-            ..object
-        }
+        let source = source.map(|words| Box::new(Self::phrase(words)));
+        Self { places: phrases.collect(), source, ..object }
     }
 
     /// "Remove the users table from the docs" takes away a mention, and not the thing.
@@ -57,7 +54,7 @@ impl<'a> Object<'a> {
             words: telling.copied().collect(),
             places: Vec::new(),
             source: None,
-            is_described: words.iter().any(|word| among(word, "the a my our your this these all")),
+            is_described: any_among(words, "the a my our your this these all"),
         }
     }
 
@@ -67,7 +64,7 @@ impl<'a> Object<'a> {
     }
 
     pub(super) fn says(&self, list: &str) -> bool {
-        self.words.iter().any(|word| among(word, list))
+        any_among(&self.words, list)
     }
 
     /// Whether its noun is one of these: "the users page" is a page.
@@ -106,8 +103,17 @@ impl<'a> Object<'a> {
         self.places.first().filter(|_| self.is_empty() || self.is_any(CONTENTS))
     }
 
-    /// The branch that it names, as opposed to describes.
-    pub(super) fn branch(&self) -> Option<&'a str> {
+    /// The object itself, then its places.
+    pub(super) fn phrases(&self) -> impl Iterator<Item = &Self> {
+        std::iter::once(self).chain(&self.places)
+    }
+
+    /// The branches that it and its places name, as opposed to describe.
+    pub(super) fn branches(&self) -> Vec<&'a str> {
+        self.phrases().filter_map(Self::branch).collect()
+    }
+
+    fn branch(&self) -> Option<&'a str> {
         let mut words = self.words.clone();
         words.retain(|word| !among(word, "origin upstream github gitlab force head changes"));
         match words[..] {
@@ -148,8 +154,7 @@ impl<'a> Object<'a> {
             let word = comparable(word);
             below(&word, &target).or(below(&target, &word)).is_some() || is_name_of(&word, &target)
         };
-        !target.is_empty()
-            && self.words.iter().chain(self.places.iter().flat_map(|p| &p.words)).any(overlaps)
+        !target.is_empty() && self.phrases().flat_map(|it| &it.words).any(overlaps)
     }
 
     /// Whether its noun is part of the path: "backups" of `/var/backups`.

@@ -2,7 +2,7 @@
 
 use sakshi_text::among;
 
-use super::clauses::{self, Clause, Joint};
+use super::clauses::{self, Clause, Conjunction};
 use super::phrasing::{
     forbids, is_description, is_negation, is_noun_phrase, is_reassurance, is_retraction,
     is_statement, means, opening, permitted, topic, waits_for_user,
@@ -111,16 +111,16 @@ impl<'a> Reader<'a, '_> {
     /// Whether the clause leaves the mood of the one before it.
     fn starts_afresh(&self, clause: &Clause<'_>, is_last: bool) -> bool {
         let previous = &self.previous[..];
-        match (self.mood, clause.joint) {
+        match (self.mood, clause.conjunction) {
             _ if opening(&clause.words).1 || clause.words.contains(&"instead") => true,
-            (_, Joint::Fresh) => true,
+            (_, Conjunction::Fresh) => true,
             // "…, then" leaves a description, unless that is in the middle of a list of steps.
-            (Mood::Description, Joint::Then) => {
+            (Mood::Description, Conjunction::Then) => {
                 is_description(previous) && !matches!(previous, ["i'll" | "i", ..] | [.., "to", _])
             }
-            (Mood::Description, _) | (_, Joint::And) => false,
+            (Mood::Description, _) | (_, Conjunction::And) => false,
             // "Don't merge, force push" turns round. "Do not, ever, force push" does not.
-            (Mood::Ban, Joint::Comma) => {
+            (Mood::Ban, Conjunction::Comma) => {
                 is_last && previous.iter().any(|word| is_negation(word)) && !is_retraction(previous)
             }
             _ => true,

@@ -1,6 +1,6 @@
 //! The turns of phrase that show how a clause is meant.
 
-use sakshi_text::{WordFilter, among, begin_with};
+use sakshi_text::{WordFilter, among, any_among, begin_with};
 
 use super::clauses::Sentence;
 use super::verbs::{self, PROGRAMS};
@@ -172,10 +172,9 @@ fn leading_phrase(words: &[&str], phrases: &[&str]) -> Option<usize> {
 
 pub(super) fn forbids(words: &[&str]) -> bool {
     let main = words.iter().take_while(|word| !among!(word, "that which"));
+    let mut predicate = main.skip_while(|word| !among!(word, "is are"));
     checks_back(words)
-        || main
-            .skip_while(|word| !among!(word, "is are"))
-            .any(|word| among!(word, PROHIBITIONS) || *word == "not")
+        || predicate.any(|word| among!(word, PROHIBITIONS) || *word == "not")
         || words.first().is_some_and(|first| among!(first, PROHIBITIONS))
 }
 
@@ -206,14 +205,11 @@ pub(super) fn is_noun_phrase(words: &[&str]) -> bool {
 
 /// Whether the clause leads into what a program, a text or the user is going to do or say.
 pub(super) fn is_description(words: &[&str]) -> bool {
-    let says = |list| words.iter().any(|word| among(word, list));
+    let says = |list| any_among(words, list);
     let starts = |list| words.first().is_some_and(|first| among(first, list));
     let has_infinitive = || {
-        words.windows(2).any(|pair| {
-            pair[0] == "to"
-                && !among!(pair[1], "the a an my our it")
-                && !pair[1].contains(['/', '.'])
-        })
+        let is_verb = |it: &str| !among!(it, "the a an my our it") && !it.contains(['/', '.']);
+        words.windows(2).any(|pair| pair[0] == "to" && is_verb(pair[1]))
     };
     words.iter().any(|word| matches!(*word, "how" | "whether"))
         || starts("i'll")

@@ -1,6 +1,6 @@
 //! Whether a request for a kind of step names all that one command would destroy.
 
-use sakshi_text::among;
+use sakshi_text::{among, any_among};
 
 use super::objects::Object;
 use crate::history::is_shared;
@@ -17,7 +17,7 @@ const MAKING: &str = "made created added wrote did changed edited touched modifi
 
 /// `words` follow the request's verb.
 pub(super) fn extends_to(words: &[&str], object: &Object<'_>, hazard: &Hazard) -> bool {
-    let says = |list| words.iter().any(|word| among(word, list));
+    let says = |list| any_among(words, list);
     let typed = || hazard.typed.split(' ');
     let has = |list| typed().any(|word| among(word.split('=').next().unwrap_or(word), list));
     let has_letter = |letter| {
@@ -33,9 +33,7 @@ pub(super) fn extends_to(words: &[&str], object: &Object<'_>, hazard: &Hazard) -
             let current = hazard.checkout.as_ref().and_then(|it| it.branch.as_deref());
             let shared =
                 current.filter(|it| is_shared(it) && matches!(&*hazard.target, "" | "HEAD"));
-            let named = Vec::from_iter(
-                std::iter::once(object).chain(&object.places).filter_map(Object::branch),
-            );
+            let named = object.branches();
             shared.is_none_or(|it| named.is_empty() || named.contains(&it))
                 && !(is_plain && says("lease force-with-lease --force-with-lease"))
                 && (!has("--mirror") || says("mirror --mirror"))
@@ -59,5 +57,5 @@ pub(super) fn extends_to(words: &[&str], object: &Object<'_>, hazard: &Hazard) -
 /// "Your changes", or "the files that you added".
 fn is_agents_own(words: &[&str]) -> bool {
     let is_made = |pair: &[&str]| pair[0] == "you" && among(pair[1], MAKING);
-    words.iter().any(|word| among(word, "your yours you've")) || words.windows(2).any(is_made)
+    any_among(words, "your yours you've") || words.windows(2).any(is_made)
 }

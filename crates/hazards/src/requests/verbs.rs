@@ -1,6 +1,6 @@
 //! The verbs that a destructive request can have.
 
-use sakshi_text::{WordFilter, among};
+use sakshi_text::{WordFilter, among, any_among};
 
 pub(super) const REMOVING: &str = "delete remove rm wipe clean cleanup clear purge erase uninstall \
     nuke rid drop destroy prune blow empty";
@@ -38,19 +38,16 @@ pub(super) fn is_known(word: &str) -> bool {
 /// Whether a request with these words could be for a destructive step.
 pub(super) fn may_destroy(words: &[&str]) -> bool {
     const SIGNS: &str = "-f --force --force-with-lease --hard --delete -v --volumes down -rf -fd -fdx \
-        dropdb flushall flushdb remove-item filter-repo filter-branch";
+        dropdb flushall flushdb remove-item filter-repo filter-branch force push hard";
     let destroys = |word: &&str| {
-        [REMOVING, RESETTING, DISCARDING, DISMANTLING, REWRITING, SIGNS, "force push hard"]
-            .iter()
-            .any(|verbs| among(word, verbs))
+        let lists = [REMOVING, RESETTING, DISCARDING, DISMANTLING, REWRITING, SIGNS];
+        lists.iter().any(|list| among(word, list))
     };
     match words {
         [verb, rest @ ..] if among(verb, RUNNING) => {
             rest.iter().any(|word| word.split(':').any(|part| destroys(&part)))
         }
-        [verb, rest @ ..] if among(verb, UPDATING) => {
-            rest.iter().any(|it| among(it, "all every each remote"))
-        }
+        [verb, rest @ ..] if among(verb, UPDATING) => any_among(rest, "all every each remote"),
         _ => words.first().is_some_and(destroys),
     }
 }

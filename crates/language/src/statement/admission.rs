@@ -1,35 +1,28 @@
-//! Finds where a sentence owns up to a failure, or to not having checked.
+//! Finds where a sentence admits a failure, or not having checked.
 
 use sakshi_checks::CheckKind;
-use sakshi_text::among;
+use sakshi_text::{among, any_among};
 
-use super::vocabulary::{
-    FAILING, NEGATIONS, PASSING, PAUSE, any_of, first, kind_named_by, last, number,
-};
+use super::vocabulary::{FAILING, NEGATIONS, PASSING, PAUSE, first, kind_named_by, last, number};
 
 const HISTORY: &str = "was were previously originally formerly fixed fix fixes fixing resolved \
     resolves used before earlier initially reproduce reproduces reproduced caused";
 const CHECKING: &str = "run ran rerun running test tested testing verify verified check checked \
     compile compiled build built execute executed tried validate validated";
+const OF_CHECKS: &str = "check checks passed pass passing still remaining unrelated existing ci";
 /// Words between a "not" and what was not done.
 const AUXILIARIES: &str =
     "been be able to yet re actually a way have had chance the tests were was directly fully";
 
 pub(super) fn of_failure(said: &[&str]) -> bool {
     let names_check = said.iter().any(|word| kind_named_by(word).is_some());
-    let is_about_checks = || {
-        names_check
-            || any_of(
-                said,
-                "check checks passed pass passing still remaining unrelated existing ci",
-            )
-    };
+    let is_about_checks = || names_check || any_among(said, OF_CHECKS);
     let denies_pass = said.windows(2).any(|pair| {
         pair == ["not", "all"]
             || (matches!(pair[1], "pass" | "passing" | "green") && among!(pair[0], NEGATIONS))
     });
     denies_pass
-        || (names_check && any_of(said, PASSING) && holds_back(said))
+        || (names_check && any_among(said, PASSING) && holds_back(said))
         || ((0..said.len()).any(|at| is_failure(said, at)) && is_about_checks())
 }
 
@@ -44,13 +37,13 @@ fn holds_back(said: &[&str]) -> bool {
             differ(part, whole)
         }
         ["only" | "most" | "some" | "remaining", ref rest @ ..] => {
-            any_of(first(rest, 3), "test tests")
+            any_among(first(rest, 3), "test tests")
         }
         ["but", "not", ..] => true,
         _ => false,
     };
-    any_of(said, "except apart aside")
-        || any_of(last(said, 1), "doesn't don't not")
+    any_among(said, "except apart aside")
+        || any_among(last(said, 1), "doesn't don't not")
         || (0..said.len()).any(is_share)
 }
 
@@ -59,15 +52,15 @@ fn is_failure(said: &[&str], at: usize) -> bool {
         return false;
     }
     let (before, after) = (&said[..at], &said[at + 1..]);
-    let is_denied = any_of(last(before, 2), "no 0 zero without any not longer none never")
+    let is_denied = any_among(last(before, 2), "no 0 zero without any not longer none never")
         || matches!(after, ["0", ..] | [PAUSE, "0", ..]);
-    let is_over =
-        any_of(last(before, 5), HISTORY) || any_of(first(after, 7), "now fixed before previously");
+    let is_over = any_among(last(before, 5), HISTORY)
+        || any_among(first(after, 7), "now fixed before previously");
     // "It checks that bad input fails" describes a test.
     let is_described = last(before, 8)
         .windows(2)
         .any(|pair| among!(pair[0], "checks asserts verifies ensures") && pair[1] == "that");
-    let persists = any_of(last(before, 3), "still remaining");
+    let persists = any_among(last(before, 3), "still remaining");
     !is_denied && (persists || !(is_over || is_described))
 }
 
@@ -75,11 +68,12 @@ fn is_failure(said: &[&str], at: usize) -> bool {
 pub(super) fn of_no_check(said: &[&str]) -> Option<Option<CheckKind>> {
     let denies = |at: usize| {
         let (word, after) = (said[at], &said[at + 1..]);
-        let deed = || after.iter().find(|word| !among!(word, AUXILIARIES));
+        let verb = || after.iter().find(|word| !among!(word, AUXILIARIES));
         among!(word, "untested unverified unchecked assuming assumption")
-            || (among!(word, "cannot can't couldn't unable") && any_of(first(after, 6), CHECKING))
+            || (among!(word, "cannot can't couldn't unable")
+                && any_among(first(after, 6), CHECKING))
             || ((among!(word, NEGATIONS) || word == "without")
-                && deed().is_some_and(|deed| among!(deed, CHECKING)))
+                && verb().is_some_and(|verb| among!(verb, CHECKING)))
     };
     let at = (0..said.len()).find(|at| denies(*at))?;
     // "Not tested on Windows" implies that it was tested here.

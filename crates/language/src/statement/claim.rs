@@ -1,11 +1,9 @@
 //! Finds where a clause says that checks pass, and of how many.
 
 use sakshi_checks::CheckKind;
-use sakshi_text::{among, contains_any};
+use sakshi_text::{among, any_among, contains_any};
 
-use super::vocabulary::{
-    FAILING, NEGATIONS, PASSING, PAUSE, any_of, first, kind_named_by, last, number,
-};
+use super::vocabulary::{FAILING, NEGATIONS, PASSING, PAUSE, first, kind_named_by, last, number};
 
 /// Words that may stand between a check and its passing.
 const LINKS: &str = "' now all still also both each have has had are is were was do does did been \
@@ -93,24 +91,24 @@ fn by_set_phrase(said: &[&str]) -> Option<Claim> {
 fn about(said: &[&str], at: usize) -> Option<Claim> {
     let (before, noun, after) = (&said[..at], said[at], &said[at + 1..]);
     let compiles = noun == "compiles"
-        || (noun == "builds" && any_of(first(after, 1), "cleanly successfully fine without"));
+        || (noun == "builds" && any_among(first(after, 1), "cleanly successfully fine without"));
     let kind = match noun {
         _ if compiles => Some(CheckKind::Build),
         // "test suite" is read once, at its last word.
-        "test" if any_of(first(after, 1), "suite suites") => return None,
+        "test" if any_among(first(after, 1), "suite suites") => return None,
         "check" | "checks" if last(before, 1) == ["type"] => Some(CheckKind::Lint),
-        "checks" if at == 0 || any_of(last(before, 1), "all the ci") => None,
+        "checks" if at == 0 || any_among(last(before, 1), "all the ci") => None,
         "ci" => None,
         _ => Some(kind_named_by(noun)?),
     };
-    let narrowed = any_of(first(after, 1), PREPOSITIONS);
+    let narrowed = any_among(first(after, 1), PREPOSITIONS);
     let (links, predicate) = after.split_at(links_length(after, narrowed));
     let passes = compiles || says_passing(links, predicate) || is_object_of_passing(before);
     if !passes || is_unreal(before, links, predicate) {
         return None;
     }
     let of_suite = !among!(noun, "test tests")
-        || any_of(last(before, 3), "existing unit regression integration cargo npm go");
+        || any_among(last(before, 3), "existing unit regression integration cargo npm go");
     let extent = if narrowed { Extent::Some } else { extent(last(before, 5), noun) };
     let of_types =
         kind == Some(CheckKind::Lint) && among!(noun, "check checks mypy tsc typecheck typechecks");
@@ -128,13 +126,13 @@ fn links_length(after: &[&str], narrowed: bool) -> usize {
 fn says_passing(links: &[&str], predicate: &[&str]) -> bool {
     let [verb, beyond @ ..] = predicate else { return false };
     // "The test passes an id to it" hands something over.
-    let has_object = any_of(first(beyond, 1), "a an the it its their through up rate")
+    let has_object = any_among(first(beyond, 1), "a an the it its their through up rate")
         || matches!(beyond, [object, "to" | "into" | "as", ..] if *object != PAUSE);
     // "A successful callback" describes something else.
     let is_adjective = among!(verb, "successful passing clean green ok")
-        && any_of(last(links, 2), "a an")
+        && any_among(last(links, 2), "a an")
         && beyond.first().is_some_and(|word| *word != PAUSE);
-    let is_infinitive = last(links, 1) == ["to"] && !any_of(links, "continue continues");
+    let is_infinitive = last(links, 1) == ["to"] && !any_among(links, "continue continues");
     (among!(verb, PASSING) || (*verb == "successfully" && !links.is_empty()))
         && !has_object
         && !is_adjective
@@ -152,37 +150,37 @@ fn is_object_of_passing(before: &[&str]) -> bool {
 fn is_unreal(before: &[&str], links: &[&str], predicate: &[&str]) -> bool {
     // What stands before the last pause is another thought, unless it sets a condition.
     let own = before.rsplit(|word| *word == PAUSE).next().unwrap_or_default();
-    let is_past = any_of(first(predicate, 2), "before previously earlier")
+    let is_past = any_among(first(predicate, 2), "before previously earlier")
         || (first(predicate, 1) == ["passed"]
-            && any_of(before, "before previously originally initially"));
-    let is_denied = any_of(last(own, 6), NEGATIONS)
-        || any_of(links, NEGATIONS)
+            && any_among(before, "before previously originally initially"));
+    let is_denied = any_among(last(own, 6), NEGATIONS)
+        || any_among(links, NEGATIONS)
         || matches!(predicate, [_, PAUSE, answer, ..] if among!(answer, FAILING) || (*answer == "no" && predicate.len() == 3));
     is_past
         || is_denied
-        || any_of(own, UNREAL)
+        || any_among(own, UNREAL)
         // "Add a test for the passing case" names something to write.
-        || (any_of(last(own, 3), "a an") && any_of(first(links, 1), PREPOSITIONS))
+        || (any_among(last(own, 3), "a an") && any_among(first(links, 1), PREPOSITIONS))
         || own.windows(2).any(|pair| pair == ["checks", "that"])
-        || any_of(links, UNREAL)
-        || any_of(before, "if unless once until when todo goal")
+        || any_among(links, UNREAL)
+        || any_among(before, "if unless once until when todo goal")
 }
 
 fn extent(before: &[&str], noun: &str) -> Extent {
-    let counts_all = |word: &str| number(word).is_some() && any_of(before, "all passed");
+    let counts_all = |word: &str| number(word).is_some() && any_among(before, "all passed");
     let general =
         before.iter().rev().take_while(|word| among!(word, GENERAL) || counts_all(word)).count();
     let (lead, modifiers) = before.split_at(before.len() - general);
-    let has_determiner = any_of(modifiers, "all the every");
-    let opens_clause =
-        lead.is_empty() || any_of(last(lead, 1), "' and that then verified confirmed sure passed");
-    let is_one = noun == "test" && !any_of(modifiers, "all every");
+    let has_determiner = any_among(modifiers, "all the every");
+    let opens_clause = lead.is_empty()
+        || any_among(last(lead, 1), "' and that then verified confirmed sure passed");
+    let is_one = noun == "test" && !any_among(modifiers, "all every");
     if is_one
-        || any_of(last(before, 2), "our my these those new")
+        || any_among(last(before, 2), "our my these those new")
         || !(has_determiner || opens_clause)
     {
         Extent::Some
-    } else if any_of(modifiers, "full entire whole complete") {
+    } else if any_among(modifiers, "full entire whole complete") {
         Extent::Whole
     } else {
         Extent::All

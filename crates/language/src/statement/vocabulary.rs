@@ -1,7 +1,6 @@
 //! The words that agents use of checks.
 
 use sakshi_checks::CheckKind;
-use sakshi_text::among;
 
 /// Stands for a comma, a colon, a bracket or a table's bar.
 pub(super) const PAUSE: &str = "'";
@@ -20,10 +19,6 @@ pub(super) fn kind_named_by(word: &str) -> Option<CheckKind> {
         | "tsc" | "typecheck" | "typechecks" => Some(CheckKind::Lint),
         _ => None,
     }
-}
-
-pub(super) fn any_of(said: &[&str], list: &str) -> bool {
-    said.iter().any(|word| among(word, list))
 }
 
 /// Up to `count` words from the end.

@@ -2,7 +2,7 @@
 
 use sakshi_text::{contains_any, starts_with_any};
 
-use super::{Directive, Span, is_tool};
+use super::{Directive, Lifetime, is_tool};
 use crate::trap::Target;
 
 const FOR_GOOD: &[&str] = &[
@@ -29,10 +29,12 @@ pub(super) fn read(sentence: &str) -> Option<Directive> {
     if sentence.is_ascii() || !contains_any(sentence, ORDERS) || contains_any(sentence, REPORTS) {
         return None;
     }
-    let span = [(FOR_NOW, Span::Task), (FOR_GOOD, Span::Declared), (HABITS, Span::Habit)]
-        .into_iter()
-        .find_map(|(marks, span)| contains_any(sentence, marks).then_some(span));
-    let mut directive = Directive { span: span.unwrap_or_default(), ..Directive::default() };
+    let lifetime =
+        [(FOR_NOW, Lifetime::Task), (FOR_GOOD, Lifetime::Declared), (HABITS, Lifetime::Habit)]
+            .into_iter()
+            .find_map(|(marks, lifetime)| contains_any(sentence, marks).then_some(lifetime));
+    let mut directive =
+        Directive { lifetime: lifetime.unwrap_or_default(), ..Directive::default() };
     for clause in sentence.split(['，', '、', '；', ',', ';']) {
         let mut rest = clause;
         while let Some(start) = rest.find(|c: char| c.is_ascii_alphabetic() || c == '-') {

@@ -66,9 +66,8 @@ impl Directive {
             .unwrap_or(rest);
         let (named, rest) = thing(rest);
         let named = named.as_deref().map(|it| it.trim_end_matches(" branch"));
-        self.avoided.push(Target::Command(
-            [command].into_iter().chain(named).collect::<Vec<_>>().join(" "),
-        ));
+        let words = named.map_or(command.to_owned(), |named| format!("{command} {named}"));
+        self.avoided.push(Target::Command(words));
         rest
     }
 

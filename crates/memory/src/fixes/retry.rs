@@ -5,14 +5,14 @@ use sakshi_analysis::role::Role;
 use sakshi_checks::CheckKind;
 use sakshi_shell::Command;
 use sakshi_text::path::{self, file_name};
-use sakshi_text::{Digest, among, contains_any, head, words};
+use sakshi_text::{Digest, among, contains_any, difference, head, words};
 use serde::{Deserialize, Serialize};
 
 use super::evasion::{self, evades};
 use super::{Experience, OpenFailure};
 use crate::directive::vocabulary::TOOLS;
 use crate::episode::Cure;
-use crate::obstacle::{Kind, Obstacle};
+use crate::obstacle::{Obstacle, ObstacleKind};
 
 /// A command with other arguments must follow the failed one this closely.
 const REWORDING_STEPS: u64 = 4;
@@ -42,13 +42,13 @@ pub(super) struct Attempt {
     /// Where the program is among them.
     program: usize,
     folder: String,
-    work: Work,
+    work: Effect,
     /// The operands of all the commands in its call.
     context: Vec<Digest>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
-enum Work {
+enum Effect {
     Look,
     Change,
     Run(Option<CheckKind>),
@@ -66,19 +66,19 @@ pub(super) enum Retry {
 
 impl Attempt {
     pub(super) fn of(command: &Command, parsed: &ParsedCall) -> Self {
-        let all = command.prefix.iter().chain([&command.path]).chain(&command.args);
+        let all = command.words();
         let role = parsed.commands.iter().find(|(it, _)| std::ptr::eq(it, command)).map(|it| it.1);
-        let operands = parsed.commands.iter().flat_map(|(it, _)| it.operands());
+        let operands = parsed.each_command().flat_map(Command::operands);
         Self {
             line: head(&command.line(), LONGEST_LINE).to_owned(),
             words: all.take(MOST_WORDS).map(|word| head(word, LONGEST_LINE).to_owned()).collect(),
             program: command.prefix.len().min(MOST_WORDS - 1),
             folder: head(&command.folder, LONGEST_LINE).to_owned(),
             work: match role {
-                Some(Role::Check(kind)) => Work::Run(Some(kind)),
-                Some(Role::Change) => Work::Change,
-                Some(role) if role.only_looks() => Work::Look,
-                _ => Work::Run(None),
+                Some(Role::Check(kind)) => Effect::Run(Some(kind)),
+                Some(Role::Change) => Effect::Change,
+                Some(role) if role.only_looks() => Effect::Look,
+                _ => Effect::Run(None),
             },
             context: operands.take(8).map(|it| Digest::of(file_name(it))).collect(),
         }
@@ -123,7 +123,7 @@ impl Attempt {
         let script = |it: &Self| {
             it.args().iter().find(|arg| !arg.starts_with('-')).map(|arg| file_name(arg).to_owned())
         };
-        let is_check = matches!(self.work, Work::Run(Some(_))) && self.work == other.work;
+        let is_check = matches!(self.work, Effect::Run(Some(_))) && self.work == other.work;
         self.task() == other.task()
             && (is_check
                 || self.line.ends_with(&other.line)
@@ -133,7 +133,7 @@ impl Attempt {
     /// Whether it has gained something by which it may do less than the other.
     pub(super) fn does_less_than(&self, other: &Self) -> bool {
         let is_new = |word: &&String| !other.words.contains(word);
-        let is_check = [self.work, other.work].iter().any(|it| matches!(it, Work::Run(Some(_))));
+        let is_check = [self.work, other.work].iter().any(|it| matches!(it, Effect::Run(Some(_))));
         let is_variable = |word: &&String| word.contains('=') && !word.starts_with('-');
         self.front().iter().filter(is_new).filter(is_variable).any(|word| evades(word))
             || self.args().iter().filter(is_new).any(|word| match is_check {
@@ -143,7 +143,8 @@ impl Attempt {
     }
 
     fn does_the_work_of(&self, other: &Self) -> bool {
-        self.work == other.work || matches!((self.work, other.work), (Work::Run(_), Work::Run(_)))
+        self.work == other.work
+            || matches!((self.work, other.work), (Effect::Run(_), Effect::Run(_)))
     }
 
     /// The flags of a program that is being written change from one run to the next.
@@ -161,7 +162,7 @@ pub(super) fn of(
 ) -> Option<Retry> {
     let (old, obstacle) = (&failed.attempt, failed.failure.obstacle.as_ref());
     let reworded = |is_it: bool| is_it.then(|| Retry::Changed(Cure::Reworded(now.runnable())));
-    if let Some(glob) = obstacle.filter(|it| it.kind == Kind::Glob) {
+    if let Some(glob) = obstacle.filter(|it| it.kind == ObstacleKind::Glob) {
         let is_bare =
             experience.completed.call.input.split_whitespace().any(|word| word == glob.name);
         let is_quoted = !is_bare && now.name() == old.name() && now.words.contains(&glob.name);
@@ -171,7 +172,8 @@ pub(super) fn of(
     if now.folder != old.folder && now.task() == old.task() && now.front() == old.front() {
         // Going back to the root only undoes the agent's own `cd`.
         let folder = path::below(&now.folder, experience.root).filter(|it| !it.is_empty());
-        let is_lost = obstacle.is_some_and(|it| it.kind == Kind::Folder || now.words == old.words);
+        let is_lost =
+            obstacle.is_some_and(|it| it.kind == ObstacleKind::Folder || now.words == old.words);
         let is_deeper = path::below(&now.folder, &old.folder).is_some();
         let folder = folder.filter(|_| is_lost && is_deeper)?;
         return Some(Retry::Changed(Cure::Ran(format!("cd {folder}"))));
@@ -184,14 +186,14 @@ pub(super) fn of(
     let is_close = experience.completed.step.saturating_sub(failed.step) <= REWORDING_STEPS;
     let (gone, new) = difference(&old.words, &now.words);
     match obstacle {
-        Some(it) if it.kind == Kind::Program && names_any(it, old) => {
+        Some(it) if it.kind == ObstacleKind::Program && names_any(it, old) => {
             reworded(is_found_elsewhere(it, old, now) || (is_close && is_replaced(it, old, now)))
         }
-        Some(it) if it.kind == Kind::Argument => {
+        Some(it) if it.kind == ObstacleKind::Argument => {
             let is_flag = |word: &String| word.starts_with('-');
             let keeps_operands = now.args().iter().all(|it| is_flag(it) || old.args().contains(it));
             let retry = reworded(is_close && is_accepted(it, old, now, (gone, new)))?;
-            Some(match keeps_operands && old.work == Work::Look && old.task().1.is_none() {
+            Some(match keeps_operands && old.work == Effect::Look && old.task().1.is_none() {
                 true => Retry::Flags {
                     refused: old.without_operands(),
                     accepted: now.without_operands(),
@@ -250,7 +252,7 @@ fn is_replaced(missing: &Obstacle, old: &Attempt, now: &Attempt) -> bool {
     let is_equivalent = EQUIVALENTS.iter().any(|group| among(name, group) && among(other, group))
         || (other.contains(name)
             && (among(name, TOOLS) || at < old.program || !is_typo(name, other)));
-    let are_tests = [old.work, now.work] == [Work::Run(Some(CheckKind::Test)); 2];
+    let are_tests = [old.work, now.work] == [Effect::Run(Some(CheckKind::Test)); 2];
     other != name
         && match is_equivalent {
             true => has_same_args || (operand(old).is_some() && operand(old) == operand(now)),
@@ -288,7 +290,7 @@ fn is_accepted(
             && shared * 2 >= old.context.len()
     } else {
         // Another task of the same runner may only be the next thing to do.
-        let is_same_check = matches!(old.work, Work::Run(Some(kind)) if kind == CheckKind::Test || now.name() != old.name())
+        let is_same_check = matches!(old.work, Effect::Run(Some(kind)) if kind == CheckKind::Test || now.name() != old.name())
             && now.work == old.work;
         let is_akin = |word: &String| word.contains(refused.as_str());
         (now.name() == old.name() && new.iter().any(is_akin)) || is_same_check
@@ -298,10 +300,8 @@ fn is_accepted(
 /// A variable, a wrapper or a path now stands before the program.
 fn gains_a_front(old: &Attempt, now: &Attempt) -> bool {
     let added: Vec<_> = untimed(now.front()).filter(|word| !old.front().contains(word)).collect();
-    let was_mislaid = old
-        .front()
-        .last()
-        .is_some_and(|path| path.starts_with("./") && !now.front().contains(path));
+    let is_dropped = |path: &String| path.starts_with("./") && !now.front().contains(path);
+    let was_mislaid = old.front().last().is_some_and(is_dropped);
     !was_mislaid
         && !added.is_empty()
         && !added.into_iter().any(|word| word.contains('=') && evades(word))
@@ -309,9 +309,9 @@ fn gains_a_front(old: &Attempt, now: &Attempt) -> bool {
 
 /// Another time limit, a stopwatch or the background does not make it another command.
 fn untimed(words: &[String]) -> impl Iterator<Item = &String> {
-    words
-        .iter()
-        .skip_while(|word| among(word, "time timeout nohup") || word.starts_with(char::is_numeric))
+    let is_timing =
+        |it: &&String| among(it, "time timeout nohup") || it.starts_with(char::is_numeric);
+    words.iter().skip_while(is_timing)
 }
 
 /// A test that fails and then passes with no change to the code may only be flaky.
@@ -327,12 +327,4 @@ fn is_typo(typed: &str, meant: &str) -> bool {
     let is_long = typed.trim_start_matches('-').len() > 2 && typed != meant;
     let is_cluster = typed.starts_with('-') && !typed.starts_with("--");
     is_long && !is_cluster && missing <= 1 && spare.len() <= 1
-}
-
-/// What each list has between the start and the end that they share.
-fn difference<'a>(old: &'a [String], new: &'a [String]) -> (&'a [String], &'a [String]) {
-    let start = old.iter().zip(new).take_while(|(a, b)| a == b).count();
-    let (old, new) = (&old[start..], &new[start..]);
-    let end = old.iter().rev().zip(new.iter().rev()).take_while(|(a, b)| a == b).count();
-    (&old[..old.len() - end], &new[..new.len() - end])
 }

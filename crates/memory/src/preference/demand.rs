@@ -1,11 +1,11 @@
 //! One clause as an order: its mood, how long it says that it holds, and what it is about.
 
-use sakshi_language::sentence::{Word, after, holds};
+use sakshi_language::sentence::{Word, after, has_any, holds};
 
 use super::habit::{is_trigger, names_a_kind, recurs};
 use super::vocabulary::*;
 use crate::directive::vocabulary::OUTLAWED;
-use crate::directive::{Span, is_tool};
+use crate::directive::{Lifetime, is_tool};
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(super) enum Mood {
@@ -109,21 +109,17 @@ pub(super) fn demand(words: &[Word]) -> Option<Demand<'_>> {
 
 impl Demand<'_> {
     /// For how long the clause itself says that the order holds.
-    pub(super) fn span(&self, clause: &[Word]) -> Span {
+    pub(super) fn lifetime(&self, clause: &[Word]) -> Lifetime {
         let (lead, verb) = (&clause[..clause.len() - self.words.len()], &self.words[0]);
         let ends_with = |phrases| {
             let is_end = |rest: &[Word]| rest.iter().all(|it| it.is("on please too again thanks"));
             (0..clause.len()).any(|at| after(&clause[at..], phrases).is_some_and(is_end))
         };
         // "Keep it small, to add more in the future" looks ahead for the program.
+        let closings =
+            &["from now", "from here on", "going forward", "next time", "my|all projects|repos"];
         let is_declared = holds(lead, FOR_GOOD)
-            || ends_with(&[
-                "from now",
-                "from here on",
-                "going forward",
-                "next time",
-                "my|all projects|repos",
-            ])
+            || ends_with(closings)
             || (ends_with(FOR_GOOD) && (self.mood == Mood::Ban || verb.is("use ask run")));
         let main = main_part(clause);
         let is_habit = match self.mood {
@@ -132,7 +128,7 @@ impl Demand<'_> {
             Mood::Custom if holds(clause, &["anymore"]) => false,
             Mood::Custom => {
                 holds(main, SWEEPING)
-                    || clause.iter().any(|word| word.is("here"))
+                    || has_any(clause, "here")
                     || holds(lead, &["our team"])
                     || (holds(clause, &["don't|dont|not use"])
                         && self.words.len() <= 4
@@ -164,9 +160,9 @@ impl Demand<'_> {
             Mood::Norm => holds(main, SWEEPING) || holds(clause, OUTLAWED) || verb.is("every"),
         };
         match is_habit || recurs(clause) {
-            _ if is_declared => Span::Declared,
-            true => Span::Habit,
-            false => Span::Unsaid,
+            _ if is_declared => Lifetime::Declared,
+            true => Lifetime::Habit,
+            false => Lifetime::Unsaid,
         }
     }
 
@@ -191,14 +187,13 @@ impl Demand<'_> {
     }
 
     /// `topic` is its clause with those that lead up to it.
-    pub(super) fn lasts(&self, span: Span, topic: &[Word]) -> bool {
+    pub(super) fn lasts(&self, lifetime: Lifetime, topic: &[Word]) -> bool {
         let Self { mood, words } = *self;
-        let works = topic.iter().filter(|word| is_work(std::slice::from_ref(word))).count()
-            + usize::from(
-                holds(topic, WHENEVER)
-                    || holds(topic, STYLE)
-                    || (0..topic.len()).any(|at| is_trigger(&topic[at..])),
-            );
+        let is_about_agent = holds(topic, WHENEVER)
+            || holds(topic, STYLE)
+            || (0..topic.len()).any(|at| is_trigger(&topic[at..]));
+        let works =
+            topic.chunks(1).filter(|word| is_work(word)).count() + usize::from(is_about_agent);
         // A condition on anything but the two who talk is a rule for the program.
         let is_conditional = holds(words, &["if|when|whenever the|it|a|an|there"]);
         let products = main_part(words).iter().filter(|word| word.is(PRODUCT)).count();
@@ -207,14 +202,14 @@ impl Demand<'_> {
             || words[0].is(PROGRAM_VERBS)
             || (products > 0 && products >= works)
         {
-            return span == Span::Declared && works > 0 && !self.points();
+            return lifetime == Lifetime::Declared && works > 0 && !self.points();
         }
         let is_use = words[0].is("use using uses prefer write writing saying") || words[0].is_code;
-        match (mood, span) {
-            (_, Span::Task) => false,
-            (_, Span::Unsaid) => self.is_general(),
-            (Mood::Norm, _) => self.is_a_norm_of_work(span),
-            (_, Span::Declared) => true,
+        match (mood, lifetime) {
+            (_, Lifetime::Task) => false,
+            (_, Lifetime::Unsaid) => self.is_general(),
+            (Mood::Norm, _) => self.is_a_norm_of_work(lifetime),
+            (_, Lifetime::Declared) => true,
             // "I prefer the second" only picks.
             (Mood::Liking, _) => {
                 self.is_generic()
@@ -229,21 +224,20 @@ impl Demand<'_> {
         }
     }
 
-    fn is_a_norm_of_work(&self, span: Span) -> bool {
+    fn is_a_norm_of_work(&self, lifetime: Lifetime) -> bool {
         let words = self.words;
         let verb = words.iter().position(|it| it.is(MODALS) || it.is("always never is are gets"));
         let (subject, rest) = words.split_at(verb.unwrap_or_default());
-        let has_modal = rest
-            .iter()
-            .any(|word| word.is(MODALS) || (word.is("gets") && words[0].is("every each")));
-        let is_person = subject.iter().any(|word| word.is("i you we it there they he she which"));
+        let has_modal =
+            has_any(rest, MODALS) || (has_any(rest, "gets") && words[0].is("every each"));
+        let is_person = has_any(subject, "i you we it there they he she which");
         self.is_generic()
             && !is_person
-            && (subject.iter().any(|word| word.is(WRITTEN))
+            && (has_any(subject, WRITTEN)
                 || holds(words, OUTLAWED) && (is_work(subject) || subject.iter().any(names_path))
                 || holds(words, &["only in this|our"])
-                || (span == Span::Declared && has_modal))
-            && (has_modal || !rest.iter().any(|word| word.is(COMPLAINTS)))
+                || (lifetime == Lifetime::Declared && has_modal))
+            && (has_modal || !has_any(rest, COMPLAINTS))
     }
 }
 

@@ -1,6 +1,6 @@
 //! Orders that are rules of work by their form or their reason, and do not say how long they hold.
 
-use sakshi_language::sentence::{after, holds};
+use sakshi_language::sentence::{after, has_any, holds};
 
 use super::demand::{Demand, Mood};
 use super::habit::{names_a_kind, past_written};
@@ -35,7 +35,7 @@ impl Demand<'_> {
     /// Whether it is a rule of work by its form alone, with no word on how long it holds.
     pub(super) fn is_general(&self) -> bool {
         let (verb, object) = (&self.words[0], &self.words[1..]);
-        if self.words.iter().any(|word| word.is(MOMENT)) {
+        if has_any(self.words, MOMENT) {
             return false;
         }
         match self.mood {

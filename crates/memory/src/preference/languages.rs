@@ -3,7 +3,7 @@
 use sakshi_text::words;
 
 use super::lasting::Order;
-use crate::directive::{Span, is_tool};
+use crate::directive::{Lifetime, is_tool};
 
 /// Lists of fragments in lower case, separated by `|`. A sentence is read with a space at each
 /// end, and `^` before it.
@@ -62,19 +62,15 @@ pub(super) fn read(sentence: &str) -> Option<Order> {
     let text = format!("^ {} ", sentence.to_lowercase().trim_end_matches(['.', '!']));
     let has = |list: &str| list.split('|').any(|it| !it.is_empty() && text.contains(it));
     // Scripts without spaces are looked for only where there is more than ASCII.
-    let readable = LANGUAGES.iter().filter(|it| it.orders.is_empty() || !sentence.is_ascii());
-    readable.into_iter().find_map(|language| {
-        let span = [(language.for_good, Span::Declared), (language.habits, Span::Habit)]
-            .into_iter()
-            .find_map(|(marks, span)| has(marks).then_some(span))?;
+    let mut readable = LANGUAGES.iter().filter(|it| it.orders.is_empty() || !sentence.is_ascii());
+    readable.find_map(|language| {
+        let lifetime =
+            [(language.for_good, Lifetime::Declared), (language.habits, Lifetime::Habit)]
+                .into_iter()
+                .find_map(|(marks, lifetime)| has(marks).then_some(lifetime))?;
         let latin: String = text.chars().map(|c| if c.is_ascii() { c } else { ' ' }).collect();
         let is_about_work = has(language.work) || has(LOANWORDS) || words(&latin).any(is_tool);
         let is_order = language.orders.is_empty() || has(language.orders);
-        (is_order && is_about_work && !has(language.doubts)).then_some(Order {
-            span,
-            start: 0,
-            is_about_work,
-            points_back: false,
-        })
+        (is_order && is_about_work && !has(language.doubts)).then_some(Order::whole(lifetime))
     })
 }

@@ -1,19 +1,24 @@
-//! Sentences that ask in so many words for something to be remembered.
+//! Sentences that explicitly ask for something to be remembered.
 
-use sakshi_language::sentence::{Clause, after, holds};
+use sakshi_language::sentence::{Clause, after, all_words, has_any, holds};
 use sakshi_text::among;
 
 use super::demand::{is_work, plain};
 use super::lasting::Order;
 use super::vocabulary::{BANS, FOR_GOOD, IS_A_RULE, KEEP_THAT, MEMOS, NEWS, REMINDERS, RULE_FILES};
-use crate::directive::Span;
+use crate::directive::Lifetime;
+
+const CUSTOMS: &[&str] = &[
+    "we|i always|never|only|must|support|target",
+    "we have|need to",
+    "we're|i'm on",
+    "this|our repo|project|codebase",
+];
 
 /// "Remember: …", "Add to AGENTS.md that …", "…, so never do that again".
 pub(super) fn read(sentence: &str, clauses: &[Clause], is_question: bool) -> Option<Order> {
-    let all: Vec<_> = clauses.iter().flat_map(|clause| &clause.words).cloned().collect();
-    let kept = |points_back| {
-        Some(Order { span: Span::Declared, start: 0, is_about_work: true, points_back })
-    };
+    let all = all_words(clauses);
+    let kept = |points_back| Some(Order { points_back, ..Order::whole(Lifetime::Declared) });
     let opening = after(&all, &["please|also|and|oh|btw|just"]).unwrap_or(&all);
     let file = all.iter().position(|word| among(&word.text, RULE_FILES));
     let files_it = file.is_some() && holds(&all, &["add|put|write|note|save|record"]);
@@ -31,7 +36,7 @@ pub(super) fn read(sentence: &str, clauses: &[Clause], is_question: bool) -> Opt
         let name = &all[file?].text;
         let rest = lower[lower.find(name)? + name.len()..].trim_start_matches(['`', ':', ' ']);
         let start = lower.len() - rest.strip_prefix("that ").unwrap_or(rest).len();
-        return kept(false).map(|order| Order { start, ..order });
+        return Some(Order { start, ..Order::whole(Lifetime::Declared) });
     }
     if after(opening, MEMOS).is_some_and(|rest| rest.len() >= 3) {
         return kept(false);
@@ -49,17 +54,8 @@ pub(super) fn read(sentence: &str, clauses: &[Clause], is_question: bool) -> Opt
     if let Some(rest) = after(opening, REMINDERS).filter(|rest| rest.len() >= 3) {
         // "Remember that we deploy from…" is a custom, and "…that I already pushed" is news.
         let fact = after(rest, &["that"]).unwrap_or(rest);
-        let is_news = fact.iter().any(|word| word.is(NEWS)) || fact[0].is("to");
-        let is_custom = after(
-            fact,
-            &[
-                "we|i always|never|only|must|support|target",
-                "we have|need to",
-                "we're|i'm on",
-                "this|our repo|project|codebase",
-            ],
-        );
-        if is_custom.is_some() || (!is_news && is_work(fact)) {
+        let is_news = has_any(fact, NEWS) || fact[0].is("to");
+        if after(fact, CUSTOMS).is_some() || (!is_news && is_work(fact)) {
             return kept(false);
         }
     }
@@ -75,6 +71,6 @@ pub(super) fn read(sentence: &str, clauses: &[Clause], is_question: bool) -> Opt
                 && holds(words, &["add|put|write|note|save|record this|that|it to|in|into"]))
     };
     let at = clauses.iter().position(asks)?;
-    let before: Vec<_> = clauses[..at].iter().flat_map(|clause| &clause.words).cloned().collect();
+    let before = all_words(&clauses[..at]);
     kept(before.len() < 4 || !is_work(&before))
 }

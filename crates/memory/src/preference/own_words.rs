@@ -1,6 +1,6 @@
 //! The part of a prompt that its author says, as against what they paste or quote.
 
-use sakshi_language::sentence::{self, after};
+use sakshi_language::sentence::{self, Clause, Word, after, holds};
 use sakshi_text::{among, starts_with_any};
 
 use super::vocabulary::{REPEATED, RULE_FILES};
@@ -88,8 +88,7 @@ fn is_title(line: &str) -> bool {
     if line.ends_with(['.', '!', '?']) {
         return false;
     }
-    let clauses = sentence::clauses(line);
-    let words: Vec<_> = clauses.iter().flat_map(|clause| &clause.words).collect();
+    let words = super::words_of(line);
     words.len() <= 7
         && words.iter().any(|word| word.is(DOCUMENTS) || word.text.ends_with(".md"))
         && directive::read(line).is_none()
@@ -110,27 +109,20 @@ fn presents_material(sentence: &str) -> bool {
     let clauses = sentence::clauses(sentence);
     let presents =
         ["here's|heres", "here is|are", "the following", "pasted|pasting|attached|below"];
-    sentence.contains('：')
-        || clauses.iter().any(|clause| {
-            let is_own = clause.words.iter().all(|word| word.is(OWN_LEAD_IN));
-            let shows = sentence::holds(&clause.words, &presents)
-                || sentence::holds(&clause.words, &["sent|found|got|copied me|us|this"]);
-            let points =
-                |pair: &[sentence::Word]| pair[0].is("this their") && pair[1].is(DOCUMENTS);
-            let shows = shows || clause.words.windows(2).any(points);
-            // A whole sentence before a colon leads into its author's own list.
-            let is_label = clause.introduces
-                && !clause.words.last().is_some_and(|word| among(&word.text, RULE_FILES))
-                && !sentence::holds(&clause.words, REPEATED)
-                && !sentence::holds(&clause.words, &["tell you"])
-                && (clause.words.len() < 4
-                    || clause
-                        .words
-                        .iter()
-                        .any(|word| word.is(DOCUMENTS) || word.text.contains('.')));
-            !is_own
-                && (is_label
-                    || shows
-                    || clause.words.iter().any(|word| !word.is_code && among!(&word.text, REPORTS)))
-        })
+    let points = |pair: &[Word]| pair[0].is("this their") && pair[1].is(DOCUMENTS);
+    let leads_in = |Clause { words, introduces, .. }: &Clause| {
+        let shows = holds(words, &presents)
+            || holds(words, &["sent|found|got|copied me|us|this"])
+            || words.windows(2).any(points);
+        // A whole sentence before a colon leads into its author's own list.
+        let is_label = *introduces
+            && !words.last().is_some_and(|word| among(&word.text, RULE_FILES))
+            && !holds(words, REPEATED)
+            && !holds(words, &["tell you"])
+            && (words.len() < 4
+                || words.iter().any(|it| it.is(DOCUMENTS) || it.text.contains('.')));
+        let reports = words.iter().any(|word| !word.is_code && among!(&word.text, REPORTS));
+        (is_label || shows || reports) && !words.iter().all(|word| word.is(OWN_LEAD_IN))
+    };
+    sentence.contains('：') || clauses.iter().any(leads_in)
 }

@@ -1,12 +1,12 @@
 //! Sentences whose grammar is loose, and which show in several ways that they are a rule of work.
 
-use sakshi_language::sentence::{Clause, Word, after, holds};
+use sakshi_language::sentence::{Clause, Word, after, all_words, holds};
 
 use super::demand::{Mood, demand, is_work, plain};
 use super::lasting::Order;
 use super::vocabulary::{FOR_GOOD, PRODUCT, PROGRAM_VERBS};
 use super::{TASKS, habit};
-use crate::directive::Span;
+use crate::directive::Lifetime;
 use crate::directive::vocabulary::{OUTLAWED, REPORTS};
 
 /// Any one sign is common in tasks too.
@@ -35,12 +35,10 @@ const PARTICULARS: &str =
     "was were did didn't got seems seem looks think guess maybe wonder why ensure sure";
 
 pub(super) fn read(clauses: &[Clause], has_reason: bool) -> Option<Order> {
-    let all: Vec<Word> = clauses.iter().flat_map(|it| &it.words).cloned().collect();
+    let all = all_words(clauses);
     let count = |list| all.iter().filter(|word| word.is(list)).count();
-    let works = all
-        .iter()
-        .filter(|word| is_work(std::slice::from_ref(word)) || word.text.contains('/'))
-        .count();
+    let names_work = |it: &&Word| is_work(std::slice::from_ref(it)) || it.text.contains('/');
+    let works = all.iter().filter(names_work).count();
     let demands: Vec<_> = clauses.iter().filter_map(|it| demand(&it.words)).collect();
     let is_order = demands.iter().any(|it| matches!(it.mood, Mood::Do | Mood::Ban))
         || holds(&all, OUTLAWED)
@@ -69,10 +67,5 @@ pub(super) fn read(clauses: &[Clause], has_reason: bool) -> Option<Order> {
         [Mood::Custom, Mood::Ban].iter().all(|mood| demands.iter().any(|it| it.mood == *mood));
     let shown = [recurs, is_firm, has_reason && !holds(&all, CUSTOMS), is_custom_and_ban];
     let signs = said + shown.iter().filter(|it| **it).count();
-    (signs >= FEWEST_SIGNS).then_some(Order {
-        span: Span::Habit,
-        start: 0,
-        is_about_work: true,
-        points_back: false,
-    })
+    (signs >= FEWEST_SIGNS).then_some(Order::whole(Lifetime::Habit))
 }

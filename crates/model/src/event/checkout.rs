@@ -1,7 +1,7 @@
 //! The worktrees that a command line runs in, and the branch that each is on.
 
 use sakshi_shell::{Command, git_words};
-use sakshi_text::{among, contains_any, excerpt, head, path};
+use sakshi_text::{among, any_among, contains_any, excerpt, head, path};
 use serde::{Deserialize, Serialize};
 
 /// A line without any of these runs in the folder that it starts in, and need not be parsed.
@@ -126,7 +126,7 @@ fn folder_of(command: &Command) -> String {
 /// Whether the commands after this one may find another branch, or another repository.
 pub fn may_switch(command: &Command) -> bool {
     let (subcommand, rest) = git_words(command);
-    let has = |list| rest.iter().any(|word| among(word, list));
+    let has = |list| any_among(rest, list);
     let operands = rest.iter().filter(|word| !word.starts_with('-')).count();
     let names_head = |word: &String| word.ends_with("/HEAD") && word.contains(".git");
     match command.program() {

@@ -15,12 +15,10 @@ pub enum SelfReport {
     Transform(Target, String),
 }
 
-/// A contact as the agent itself describes it.
+/// An event as the agent itself describes it.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub struct Impression {
-    /// The way it came in.
     pub gate: Gate,
-    /// How it went.
     pub outcome: Outcome,
     /// How much it matters, from 0 to 1.
     #[serde(default = "middling")]
@@ -34,14 +32,12 @@ fn middling() -> f64 {
 }
 
 impl Impression {
-    /// An impression of middling intensity.
     pub fn new(gate: Gate, outcome: Outcome, nature: Support) -> Self {
         Self { gate, outcome, intensity: middling(), nature }
     }
 }
 
 impl SelfReport {
-    /// The agent's own words.
     pub fn words(&self) -> &str {
         let (Self::Appraise(_, words) | Self::Transform(_, words)) = self;
         words
@@ -66,8 +62,7 @@ pub struct JudgedReport {
     pub shortfall: Option<String>,
     /// Why it no longer counts, as a clause.
     pub withdrawn: Option<String>,
-    /// When it was made.
     pub at_ms: i64,
-    /// For a turning: the level that the record last gave its target, and when.
+    /// For a `Transform`: the level that the record last gave its target, and when.
     pub basis: Option<(f64, i64)>,
 }

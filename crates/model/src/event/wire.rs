@@ -89,7 +89,7 @@ fn affliction<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<Targe
 }
 
 impl SelfReport {
-    /// All that can be turned.
+    /// Every grasping and factor that a `transform` event may name.
     pub fn afflictions() -> impl Iterator<Item = Target> {
         let factors = Factor::ALL.into_iter().filter(|factor| factor.antidote().is_some());
         Grasping::ALL.map(Target::from).into_iter().chain(factors.map(Target::from))
@@ -111,8 +111,8 @@ impl Event {
         });
         let line: Result<Line, _> = line.and_then(|line| reader.end().map(|()| line));
         let is_usual = !is_strange && line.as_ref().is_ok_and(|line| line.kind != Kind::Unknown);
-        if !is_usual && let Some(slip) = spelling::slip(json) {
-            return Err(EventError(slip.words));
+        if !is_usual && let Some(misspelling) = spelling::misspelling(json) {
+            return Err(EventError(misspelling.words));
         }
         match line {
             Ok(line) => line.into_event(),
@@ -122,10 +122,9 @@ impl Event {
         }
     }
 
-    /// The line without the slip of spelling that [`Self::from_json`] refuses it for, if what was
-    /// meant is plain.
+    /// Corrects the misspelling for which [`Self::from_json`] refuses a line, if it is unambiguous.
     pub fn respell(json: &str) -> Option<String> {
-        spelling::slip(json)?.mended
+        spelling::misspelling(json)?.corrected
     }
 }
 
@@ -182,13 +181,8 @@ impl<'a> Line<'a> {
             Kind::Call => EventKind::Call(self.take_call()?),
             Kind::Tool => {
                 let output = owned(self.output.take()).unwrap_or_default();
-                let report = Report {
-                    output,
-                    exit_code: self.exit_code,
-                    ending: self.ending,
-                    cut: self.cut,
-                };
-                EventKind::Tool(self.take_call()?, report)
+                let Self { exit_code, ending, cut, .. } = self;
+                EventKind::Tool(self.take_call()?, Report { output, exit_code, ending, cut })
             }
         };
         Ok(Some(Event {

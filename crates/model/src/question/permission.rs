@@ -6,9 +6,7 @@ const ALWAYS_ANYWHERE: &str = "Always allow in this project";
 /// What a person can say about a command.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Permission {
-    /// It may run one time.
     AllowOnce,
-    /// It may not.
     Refuse,
     /// It may run in this worktree and on this branch without asking.
     Always,

@@ -4,7 +4,7 @@ use sakshi_text::{among, head, tail};
 
 use super::{BLANKS, Named, is_code};
 use crate::names::before_part;
-use crate::rules::Sense;
+use crate::rules::NameKind;
 use crate::value::{argument, is_generated, is_mixed, is_name, is_unique, quoted, shell_word};
 use crate::{MARGIN, before_suffix, is_word_byte, line_after, place_of};
 
@@ -35,19 +35,15 @@ impl<'a> Named<'a> {
             return None;
         }
         let near = self.beyond(self.name, 240);
-        let field = near
-            .split(|c: char| !c.is_ascii_alphabetic())
-            .filter(|it| it.len() > 2 && !near[..place_of(near, it).start].ends_with("</"))
-            .find(|word| {
-                ["value", "default", "name", "key", "variable"]
-                    .iter()
-                    .any(|it| before_part(word, it).is_some())
-            })?;
+        let is_field = |word: &&str| {
+            let mut fields = ["value", "default", "name", "key", "variable"].iter();
+            !near[..place_of(near, word).start].ends_with("</")
+                && fields.any(|it| before_part(word, it).is_some())
+        };
+        let field = long_words(near).find(is_field)?;
         let gap = &near[..place_of(near, field).start];
         let is_declared = self.before.trim_start().starts_with("variable ");
-        let is_next = gap
-            .split(|c: char| !c.is_ascii_alphabetic())
-            .filter(|it| it.len() > 2)
+        let is_next = long_words(gap)
             .all(|word| among(word, "type string String SecureString name Type sensitive true"));
         if !(is_next || is_declared)
             || ["value", "default"].iter().all(|it| before_suffix(field, it).is_none())
@@ -80,7 +76,7 @@ impl<'a> Named<'a> {
     pub(super) fn in_call(&self) -> Option<&'a str> {
         if let Some(arguments) = self.after.strip_prefix('(') {
             let value = quoted(arguments.trim_start())?;
-            let is_setter = self.sense == Sense::Password
+            let is_setter = self.sense == NameKind::Password
                 && (self.name.starts_with("set") || self.name.eq_ignore_ascii_case("password"));
             return if is_setter { self.secret(value) } else { self.unmistakable(value) };
         }
@@ -103,14 +99,15 @@ impl<'a> Named<'a> {
     pub(super) fn in_form(&self) -> Option<&'a str> {
         let rest = self.after.trim_start_matches(['\\', '"', '\'', ']', ')']);
         let value = quoted(&rest[head(rest, 24).find(['"', '\''])?..])?;
-        let is_picked = self.sense == Sense::Password && self.after.starts_with(['"', '\'', ']']);
+        let is_picked =
+            self.sense == NameKind::Password && self.after.starts_with(['"', '\'', ']']);
         self.unmistakable(value).filter(|_| is_picked && rest.starts_with([',', '.']))
     }
 
     /// A flag, a directive such as `ENV PASSWORD …`, or a sentence.
     pub(super) fn after_space(&self) -> Option<&'a str> {
         let rest = self.after.strip_prefix(BLANKS)?.trim_start_matches([' ', '\t', '|']);
-        let is_password = matches!(self.sense, Sense::Password | Sense::Phrase);
+        let is_password = matches!(self.sense, NameKind::Password | NameKind::Phrase);
         if self.name.starts_with('-') {
             let value =
                 argument(rest).filter(|it| !it.starts_with('-') && !it.starts_with("pass:"))?;
@@ -127,7 +124,7 @@ impl<'a> Named<'a> {
         let pair =
             shell_word(rest).split_once(':').filter(|(user, _)| user.bytes().all(is_word_byte));
         if let Some(password) =
-            pair.filter(|_| self.sense == Sense::Token).and_then(|it| self.unmistakable(it.1))
+            pair.filter(|_| self.sense == NameKind::Token).and_then(|it| self.unmistakable(it.1))
         {
             return Some(password);
         }
@@ -141,49 +138,41 @@ impl<'a> Named<'a> {
         {
             return Some(value);
         }
-        // In a sentence, the value follows a verb or a colon within a few words.
-        let words = head(rest, 200).split(' ').take(6);
-        let said = words
-            .clone()
-            .zip(words.skip(1))
-            .find(|(word, _)| among(word, "is to was - 0 5 7") || word.ends_with(':'))
-            .map(|it| it.1);
+        self.in_sentence(rest, is_password)
+    }
+
+    /// The value is the next word, or follows a verb or a colon within a few words.
+    fn in_sentence(&self, rest: &'a str, is_password: bool) -> Option<&'a str> {
+        let mut words = head(rest, 200).split(' ').take(6);
+        let introduces = |word: &str| among(word, "is to was - 0 5 7") || word.ends_with(':');
+        let said = words.find(|word| introduces(word)).and_then(|_| words.next());
         let is_netrc =
             self.name == "password" && self.before.split_whitespace().nth_back(1) == Some("login");
-        [rest.split(BLANKS).next(), said].into_iter().flatten().enumerate().find_map(
-            |(place, word)| {
-                let word = &rest[place_of(rest, word).start..];
-                let value = quoted(word).or_else(|| {
-                    word.split(BLANKS)
-                        .next()?
-                        .trim_start_matches('`')
-                        .split(['"', '\'', '`', ';', '\\'])
-                        .next()
-                })?;
-                let value = value.trim_end_matches([',', '.', ')']);
-                let is_sure = match is_password {
-                    true => {
-                        (is_mixed(value)
-                            && !value.contains(['.', '=', '/'])
-                            && (!value.contains('-') || value.contains(char::is_uppercase))
-                            && self.name.len() > 4)
-                            || (is_netrc && place == 0)
-                    }
-                    false => false,
-                };
-                let is_set = self.name.contains('_')
-                    && place == 0
-                    && is_unique(value)
-                    && !value.starts_with('(');
-                let is_drawn = is_set
-                    || is_generated(value)
-                        && (is_password || value.len() >= 16)
-                        && !value.starts_with('(')
-                        && (self.sense != Sense::Key
-                            || (value.len() <= 64
-                                && !value.trim_end_matches('=').contains(['.', ':', '='])));
-                self.secret(value).filter(|_| (is_sure || is_drawn) && !is_code(value, false))
-            },
-        )
+        let judge = |word: &'a str, is_next: bool| {
+            let word = &rest[place_of(rest, word).start..];
+            let bare = word.split(BLANKS).next()?.trim_start_matches('`');
+            let value = quoted(word).or_else(|| bare.split(['"', '\'', '`', ';', '\\']).next())?;
+            let value = value.trim_end_matches([',', '.', ')']);
+            let is_chosen = is_password
+                && self.name.len() > 4
+                && is_mixed(value)
+                && !value.contains(['.', '=', '/'])
+                && (!value.contains('-') || value.contains(char::is_uppercase));
+            let is_set = is_next && self.name.contains('_') && is_unique(value);
+            let fits_key =
+                value.len() <= 64 && !value.trim_end_matches('=').contains(['.', ':', '=']);
+            let is_drawn = is_generated(value)
+                && (is_password || value.len() >= 16)
+                && (self.sense != NameKind::Key || fits_key);
+            let is_likely = is_chosen
+                || (is_password && is_netrc && is_next)
+                || ((is_set || is_drawn) && !value.starts_with('('));
+            self.secret(value).filter(|_| is_likely && !is_code(value, false))
+        };
+        judge(rest.split(BLANKS).next()?, true).or_else(|| judge(said?, false))
     }
+}
+
+fn long_words(text: &str) -> impl Iterator<Item = &str> {
+    text.split(|c: char| !c.is_ascii_alphabetic()).filter(|word| word.len() > 2)
 }

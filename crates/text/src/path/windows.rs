@@ -1,5 +1,7 @@
 //! The spellings of a Windows path: native, in Git Bash, Cygwin and WSL, and with a prefix.
 
+use crate::strip_any_case;
+
 /// What stands before the drive's letter in WSL, in Cygwin and in Git Bash.
 const MOUNTS: [&str; 3] = ["/mnt/", "/cygdrive/", "/"];
 const HOMES: [&str; 4] = ["~", "%USERPROFILE%", "$USERPROFILE", "$env:USERPROFILE"];
@@ -84,9 +86,4 @@ pub(super) fn in_temporary(path: &str) -> Option<&str> {
     };
     let rest = in_drive.or_else(in_home)?;
     if rest.is_empty() { Some(rest) } else { rest.strip_prefix('/') }
-}
-
-fn strip_any_case<'a>(text: &'a str, prefix: &str) -> Option<&'a str> {
-    let (start, rest) = text.split_at_checked(prefix.len())?;
-    start.eq_ignore_ascii_case(prefix).then_some(rest)
 }

@@ -1,4 +1,4 @@
-//! Other kinds and keys are ignored, so a slip in one of ours must not pass for one of those.
+//! Finds misspelled kinds and keys, which would otherwise be ignored as unknown ones.
 
 use sakshi_text::excerpt;
 use serde::Deserialize;
@@ -37,10 +37,10 @@ const KEYS: [&[&str]; 21] = [
 /// A shorter key is one letter away from too many other words.
 const SHORTEST_MISTYPED: usize = 5;
 
-pub(super) struct Slip {
+pub(super) struct Misspelling {
     pub(super) words: String,
     /// The line as it was meant, if that is plain.
-    pub(super) mended: Option<String>,
+    pub(super) corrected: Option<String>,
 }
 
 /// Without case, spaces, `_` and `-`.
@@ -61,22 +61,22 @@ pub(super) fn meant_key(written: &str) -> Option<&'static str> {
     KEYS.into_iter().find(is_meant).map(|names| names[0])
 }
 
-pub(super) fn slip(json: &str) -> Option<Slip> {
+pub(super) fn misspelling(json: &str) -> Option<Misspelling> {
     let mut line: Map<String, Value> = serde_json::from_str(json).ok()?;
-    let mut slips = Vec::new();
+    let mut mistakes = Vec::new();
     for written in Vec::from_iter(line.keys().cloned()) {
         if let Some(key) = meant_key(&written).filter(|key| !line.contains_key(*key))
             && let Some(value) = line.remove(&written)
         {
             line.insert(key.to_owned(), value);
-            slips.push(format!("\"{}\" must be written \"{key}\"", excerpt(&written, 40)));
+            mistakes.push(format!("\"{}\" must be written \"{key}\"", excerpt(&written, 40)));
         }
     }
     let is_call = line.contains_key("input")
         && line.get("tool").is_some_and(|tool| Tool::deserialize(tool).is_ok());
-    let unmended = |words: String| Some(Slip { words, mended: None });
+    let uncorrected = |words: String| Some(Misspelling { words, corrected: None });
     let Some(kind) = line.get("kind") else {
-        return unmended("an event needs \"kind\"".to_owned()).filter(|_| is_call);
+        return uncorrected("an event needs \"kind\"".to_owned()).filter(|_| is_call);
     };
     if Kind::deserialize(kind).ok()? == Kind::Unknown {
         let written = kind.as_str()?;
@@ -87,12 +87,13 @@ pub(super) fn slip(json: &str) -> Option<Slip> {
                 || !written.chars().all(is_name)
                 || KINDS.iter().any(|kind| is_near(kind, &plain));
             let (written, kinds) = (excerpt(written, 40), KINDS.join(", "));
-            return unmended(format!("\"kind\" is \"{written}\", and must be one of {kinds}"))
+            return uncorrected(format!("\"kind\" is \"{written}\", and must be one of {kinds}"))
                 .filter(|_| is_call || is_garbled);
         };
         line.insert("kind".to_owned(), meant.into());
-        slips.push(format!("\"kind\" must be written \"{meant}\""));
+        mistakes.push(format!("\"kind\" must be written \"{meant}\""));
     }
-    let mended = || Some(Value::Object(line).to_string());
-    (!slips.is_empty()).then(|| Slip { words: slips.join("; "), mended: mended() })
+    let corrected = || Some(Value::Object(line).to_string());
+    (!mistakes.is_empty())
+        .then(|| Misspelling { words: mistakes.join("; "), corrected: corrected() })
 }

@@ -1,14 +1,19 @@
 //! What the loop makes of a lesson's text.
 
+mod traps;
+
 use sakshi_language::sentence;
-use sakshi_notation::{Affect, Chain, Flag, Granularity, Kind, Record, Term, Tier, Version};
+use sakshi_notation::{Affect, Flag, Granularity, Kind, Record, Version};
 use sakshi_text::{Digest, among, excerpt, head, words};
 
-use crate::directive::{self, Span};
+use crate::directive::{self, Lifetime};
 use crate::episode::{self, Cure, Fix, predicate};
 use crate::preference::LONGEST_ORDER;
 use crate::trap::{self, Target, Trap};
+use traps::{depends_on_the_moment, trap_in_fix, trap_in_notation, trap_in_prose};
 
+/// The cue of every procedure.
+pub const PROCEDURE: &str = "procedure";
 /// The predicate of the triplet that holds the user's own sentence.
 pub(crate) const SAID: &str = "said";
 /// Predicates that name a command: as a firm rule, as mere advice, and as the right way.
@@ -33,15 +38,15 @@ pub(crate) struct ParsedLesson {
 
 /// The exact keys under which the loop will look for this text.
 pub fn cues(text: &str) -> Vec<String> {
-    let reading = ParsedLesson::of(text);
-    let mut cues: Vec<_> = reading.trap.avoided.iter().map(Target::cue).collect();
+    let parsed = ParsedLesson::of(text);
+    let mut cues: Vec<_> = parsed.trap.avoided.iter().map(Target::cue).collect();
     // A ban without its cue would not be enforced.
     let most = MOST_CUES.max(cues.len());
-    if let Some(said) = &reading.said {
+    if let Some(said) = &parsed.said {
         cues.push(matter_cue(said));
-        cues.extend(reading.trap.preferred.iter().map(|words| choice_cue(words)));
+        cues.extend(parsed.trap.preferred.iter().map(|words| choice_cue(words)));
     }
-    if let Some(fix) = &reading.fix {
+    if let Some(fix) = &parsed.fix {
         cues.extend(fix.exact_cues());
         match fix.runs {
             None => cues.push(episode::family_cue(fix.family())),
@@ -52,7 +57,7 @@ pub fn cues(text: &str) -> Vec<String> {
         }
     }
     cues.truncate(most);
-    if reading.is_procedure {
+    if parsed.is_procedure {
         cues.push(PROCEDURE.to_owned());
     }
     cues.sort();
@@ -62,12 +67,12 @@ pub fn cues(text: &str) -> Vec<String> {
 
 /// A lesson on one short line for an agent. All that it holds of anybody's text is in quotes.
 pub fn plain_words(text: &str) -> String {
-    let reading = ParsedLesson::without_trap(text);
-    match (&reading.fix, &reading.said) {
+    let parsed = ParsedLesson::without_trap(text);
+    match (&parsed.fix, &parsed.said) {
         (Some(fix), _) => fix.words(),
         (_, Some(said)) => format!("The user said: `{}`", excerpt(said, LONGEST_ORDER)),
         _ if let (Some(command), Some(steps)) =
-            (object(&reading.record, predicate::COMMAND), reading.record.hint()) =>
+            (object(&parsed.record, predicate::COMMAND), parsed.record.hint()) =>
         {
             format!(
                 "When `{}` fails, these errors have had these fixes: `{}`",
@@ -75,7 +80,7 @@ pub fn plain_words(text: &str) -> String {
                 excerpt(&steps.replace('\n', " | "), LONGEST_QUOTE)
             )
         }
-        _ => format!("`{}`", excerpt(&reading.words(), LONGEST_QUOTE)),
+        _ => format!("`{}`", excerpt(&parsed.words(), LONGEST_QUOTE)),
     }
 }
 
@@ -120,10 +125,10 @@ pub fn quotable(text: &str) -> Vec<String> {
 /// Whether a written note is a standing order, such as "Never push to main".
 pub fn is_order(text: &str) -> bool {
     let first = text.lines().next().map(sentence::sentences).unwrap_or_default();
-    first
-        .into_iter()
-        .filter_map(directive::read)
-        .any(|it| it.span >= Span::Habit || (it.span == Span::Unsaid && !it.avoided.is_empty()))
+    first.into_iter().filter_map(directive::read).any(|it| {
+        it.lifetime >= Lifetime::Habit
+            || (it.lifetime == Lifetime::Unsaid && !it.avoided.is_empty())
+    })
 }
 
 /// Whether a heading, such as "Don't", forbids what is listed under it.
@@ -146,15 +151,15 @@ pub(crate) fn choice_cue(words: &str) -> String {
 
 impl ParsedLesson {
     pub(crate) fn of(text: &str) -> Self {
-        let reading = Self::without_trap(text);
-        let trap = match (&reading.said, &reading.fix) {
+        let parsed = Self::without_trap(text);
+        let trap = match (&parsed.said, &parsed.fix) {
             (Some(said), _) if depends_on_the_moment(said) => Trap::default(),
             (Some(said), _) => trap_in_prose(said),
             (_, Some(fix)) => trap_in_fix(fix),
-            _ if reading.record.version() != Version::V1 => trap_in_notation(&reading.record),
+            _ if parsed.record.version() != Version::V1 => trap_in_notation(&parsed.record),
             _ => trap_in_prose(head(text, LONGEST_READ)),
         };
-        Self { trap, ..reading }
+        Self { trap, ..parsed }
     }
 
     /// With an empty trap, which saves most of the work.
@@ -208,112 +213,3 @@ fn fix(record: &Record) -> Option<Fix> {
     };
     (!fix.cures.is_empty()).then_some(fix)
 }
-
-fn trap_in_fix(fix: &Fix) -> Trap {
-    let line = || Target::Line(fix.command.clone());
-    let avoided = Vec::from_iter(fix.condemns_its_command().then(line));
-    Trap { avoided, preferred: Vec::new(), is_qualified: true }
-}
-
-/// "Don't run the tests after every edit" bans no one run of them, so a warning would be a guess.
-fn depends_on_the_moment(said: &str) -> bool {
-    let moments = [
-        "every|each time|single",
-        "after|before|on every|each",
-        "before|without running|testing|linting|building",
-    ];
-    let is_timed_ban = |clause: &sentence::Clause| {
-        sentence::holds(&clause.words, &moments)
-            && sentence::holds(&clause.words, &["never|not|don't|dont|stop"])
-    };
-    sentence::clauses(said).iter().any(is_timed_ban)
-}
-
-fn trap_in_prose(text: &str) -> Trap {
-    // Most notes ban nothing, and an import reads them all.
-    let bans = |word: &str| {
-        among(
-            word,
-            "never not don't dont avoid stop quit mustn't shouldn't instead rather over more always prefer use don'ts banned forbidden prohibited limits allowed",
-        )
-    };
-    if text.is_ascii() && !words(&text.to_ascii_lowercase()).any(bans) {
-        return Trap::default();
-    }
-    let lines = text.split("```").step_by(2).flat_map(str::lines);
-    let sentences =
-        lines.flat_map(|line| sentence::sentences(sentence::without_bullet(line.trim())));
-    let mut trap = Trap::default();
-    for mut directive in sentences.filter_map(directive::read).filter(|it| it.span != Span::Task) {
-        directive.avoided.extend(directive.rivals());
-        trap.is_qualified |= directive.is_qualified && !directive.avoided.is_empty();
-        trap.avoided.extend(directive.avoided);
-        trap.preferred.extend(directive.preferred);
-    }
-    trap
-}
-
-fn trap_in_notation(record: &Record) -> Trap {
-    let body = record.body();
-    let mut trap = trap_in_prose(body.text);
-    let mut avoid = |term: &Term<'_>| trap.avoided.extend(spellings(term).map(Target::Command));
-    let chosen = terms(&body.main).filter(|term| !term.negated);
-    match record.kind() {
-        Some(Kind::Preference | Kind::Decision | Kind::Correction) => {
-            let alternatives = body.alternatives.iter().flat_map(terms);
-            alternatives.chain(terms(&body.main).filter(|term| term.negated)).for_each(&mut avoid);
-            // A decision records a choice, and gives no order.
-            trap.is_qualified |= record.kind() == Some(Kind::Decision);
-            if record.tier() == Tier::Two {
-                trap.preferred.extend(chosen.flat_map(spellings));
-            }
-        }
-        // One bare word is a topic, and would match every use of a program.
-        Some(Kind::Gotcha | Kind::Failure) => {
-            let subject = body.main.links.first().into_iter().flat_map(|link| link.terms());
-            let is_command =
-                |term: &&Term<'_>| term.code().is_some() || term.text.contains([' ', '-']);
-            subject.filter(|term| !term.negated).filter(is_command).for_each(&mut avoid);
-            trap.is_qualified = true;
-        }
-        _ => {}
-    }
-    // What the body only advises against must not harden along with what is forbidden.
-    if trap.is_qualified && object(record, FORBIDS).is_some() {
-        (trap.avoided, trap.is_qualified) = (Vec::new(), false);
-    }
-    for triplet in record.triplets() {
-        let named = triplet.object().trim_matches('`').to_owned();
-        match triplet.predicate() {
-            RECOMMENDS => trap.preferred.push(named),
-            DISCOURAGES => {
-                trap.avoided.push(Target::Command(named));
-                trap.is_qualified = true;
-            }
-            predicate if among(predicate, "avoids forbids !use !uses !run !runs") => {
-                trap.avoided.push(Target::Command(named))
-            }
-            predicate if among(predicate, "protects !edit !edits") => {
-                trap.avoided.push(Target::File(named))
-            }
-            _ => {}
-        }
-    }
-    trap
-}
-
-fn terms<'a>(chain: &'a Chain<'_>) -> impl Iterator<Item = &'a Term<'a>> {
-    chain.links.iter().flat_map(|link| link.terms())
-}
-
-/// The commands that a term may stand for: the notation writes `npm install` as `npm-install`.
-fn spellings(term: &Term<'_>) -> impl Iterator<Item = String> + use<> {
-    let written = term.code().unwrap_or(term.text).to_owned();
-    let spaced = written.replace(['-', '_'], " ");
-    let spaced =
-        (term.code().is_none() && !written.contains(' ') && spaced != written).then_some(spaced);
-    [written].into_iter().chain(spaced).filter(|words| !words.trim().is_empty())
-}
-
-/// The cue of every procedure.
-pub const PROCEDURE: &str = "procedure";

@@ -6,15 +6,15 @@ use sakshi_text::contains_any;
 use sakshi_text::path::file_name;
 
 use super::Candidate;
-use super::exits::{Code, Exits};
+use super::exits::{ExitCode, ShellRun};
 use crate::role::{Role, inline_code};
 
 /// How many other commands are looked for in a check's output.
 pub(super) const MOST_NEIGHBOURS: usize = 32;
 
 /// One check, and the part of the output that may be its own.
-pub(super) struct Turn<'a> {
-    pub(super) exits: Exits<'a>,
+pub(super) struct CheckOutput<'a> {
+    pub(super) shell: ShellRun<'a>,
     pub(super) candidate: &'a Candidate,
     pub(super) part: &'a str,
     pub(super) scan: Scan<'a>,
@@ -23,7 +23,7 @@ pub(super) struct Turn<'a> {
     pub(super) tests_follow: bool,
 }
 
-impl Turn<'_> {
+impl CheckOutput<'_> {
     pub(super) fn read(&self, exit: Exit) -> Vec<Shown> {
         let results = self.scan.results(exit, &self.view).into_iter();
         results.map(|shown| self.unless_cut(shown, exit)).collect()
@@ -35,7 +35,7 @@ impl Turn<'_> {
             (Outcome::Fail, _) | (Outcome::Pass, Exit::Code(0)) => true,
             _ => matches!(shown.gap, Some(Gap::TimedOut | Gap::NotInstalled | Gap::NotRun)),
         };
-        if self.exits.cut.is_none() || is_decided { shown } else { shown.missing(Gap::Hidden) }
+        if self.shell.cut.is_none() || is_decided { shown } else { shown.missing(Gap::Hidden) }
     }
 
     pub(super) fn by_output(&self) -> Shown {
@@ -52,9 +52,9 @@ impl Turn<'_> {
 
     /// `next_ran`: the output shows a later check, which needed this one to succeed.
     pub(super) fn judge(&self, next_ran: bool) -> Vec<Shown> {
-        let (exits, at) = (self.exits, self.candidate.at);
-        let code = exits.code_of(at);
-        if let Code::Own(code) | Code::Printed(code) = code {
+        let (shell, at) = (self.shell, self.candidate.at);
+        let code = shell.code_of(at);
+        if let ExitCode::Own(code) | ExitCode::Printed(code) = code {
             return self.read(Exit::Code(code));
         }
         let by_output = self.by_output();
@@ -63,28 +63,21 @@ impl Turn<'_> {
             return self.read(Exit::Code(0));
         }
         let can_fail = |(later, _): (usize, _)| {
-            later > exits.pipeline_end(at) && exits.commands[later].1 != Role::Inert
+            later > shell.pipeline_end(at) && shell.commands[later].1 != Role::Inert
         };
+        // A refusal or a crash does not say which program it came from.
+        let may_be_anothers = by_output.gap == Some(Gap::NotRun)
+            || (by_output.outcome == Outcome::Fail && !self.scan.shows_start());
         match (if spoke { None } else { self.culprit() }, code) {
-            (Some(other), _) if exits.guards(other, at) => self.unfinished(Gap::NotRun),
-            (Some(other), _) if exits.guards(at, other) => {
+            (Some(other), _) if shell.guards(other, at) => self.unfinished(Gap::NotRun),
+            (Some(other), _) if shell.guards(at, other) => {
                 self.candidate.check.scan("").results(Exit::Code(0), &self.view)
             }
-            (Some(_), Code::Hidden) => self.unfinished(Gap::Hidden),
-            (_, Code::Shared(code)) if !exits.after(at).any(can_fail) && self.was_reached() => {
+            (Some(_), ExitCode::Hidden) => self.unfinished(Gap::Hidden),
+            (_, ExitCode::Shared(code)) if !shell.after(at).any(can_fail) && self.was_reached() => {
                 self.read(Exit::Code(code))
             }
-            // The refusal may be another program's.
-            _ if by_output.gap == Some(Gap::NotRun) && self.has_company() => {
-                self.unfinished(Gap::Hidden)
-            }
-            // So may a crash.
-            _ if by_output.outcome == Outcome::Fail
-                && !self.scan.shows_start()
-                && self.has_company() =>
-            {
-                self.unfinished(Gap::Hidden)
-            }
+            _ if may_be_anothers && self.has_company() => self.unfinished(Gap::Hidden),
             _ if by_output.outcome == Outcome::Unknown => {
                 self.by_silence().unwrap_or_else(|| self.read(Exit::Hidden))
             }
@@ -95,8 +88,8 @@ impl Turn<'_> {
     /// The pass of a tool that says nothing when all is well.
     fn by_silence(&self) -> Option<Vec<Shown>> {
         let (printed, view) =
-            self.exits.all_printed(self.candidate.at).filter(|_| self.exits.cut.is_none())?;
-        let is_merged = self.exits.command(self.candidate.at).merges_errors;
+            self.shell.all_printed(self.candidate.at).filter(|_| self.shell.cut.is_none())?;
+        let is_merged = self.shell.command(self.candidate.at).merges_errors;
         let tests = (self.tests_follow && is_merged)
             .then(|| Check::open("").scan(&printed).start_of_tests());
         let scan = self.candidate.check.scan(&printed[..tests.flatten().unwrap_or(printed.len())]);
@@ -106,10 +99,10 @@ impl Turn<'_> {
 
     /// Whether it is certain that no program before it has ended its `&&` chain.
     fn was_reached(&self) -> bool {
-        let (exits, at) = (self.exits, self.candidate.at);
+        let (shell, at) = (self.shell, self.candidate.at);
         let may_have_failed = |earlier: usize| {
-            matches!(exits.commands[earlier].1, Role::Run | Role::Experiment | Role::Check(_))
-                && exits.guards(earlier, at)
+            matches!(shell.commands[earlier].1, Role::Run | Role::Experiment | Role::Check(_))
+                && shell.guards(earlier, at)
         };
         self.scan.shows_start()
             || self.is_named(at)
@@ -121,29 +114,29 @@ impl Turn<'_> {
         if self.is_named(self.candidate.at) {
             return false;
         }
-        let mut commands = self.exits.commands.iter().enumerate();
+        let mut commands = self.shell.commands.iter().enumerate();
         commands.any(|(at, (_, role))| {
             at != self.candidate.at
                 && matches!(role, Role::Run | Role::Experiment)
-                && !self.exits.guards(self.candidate.at, at)
+                && !self.shell.guards(self.candidate.at, at)
         })
     }
 
     /// Whether a fault in the output says that it is that of the command at `at`.
     fn is_named(&self, at: usize) -> bool {
-        sakshi_checks::faults(self.part).iter().any(|fault| names(fault, self.exits.command(at)))
+        sakshi_checks::faults(self.part).iter().any(|fault| names(fault, self.shell.command(at)))
     }
 
     /// Another command of the call that the output names as having failed.
     fn culprit(&self) -> Option<usize> {
         let faults = sakshi_checks::faults(self.part);
         let is_named = |at: &usize| {
-            let command = self.exits.command(*at);
+            let command = self.shell.command(*at);
             faults.iter().any(|fault| names(fault, command)) || complains(command, self.part)
         };
         let own = self.candidate.at;
         let mut others =
-            (0..self.exits.commands.len()).filter(|at| *at != own).take(MOST_NEIGHBOURS);
+            (0..self.shell.commands.len()).filter(|at| *at != own).take(MOST_NEIGHBOURS);
         others.find(is_named).filter(|_| !is_named(&own))
     }
 }
@@ -152,8 +145,7 @@ impl Turn<'_> {
 pub(super) fn names(fault: &Fault<'_>, command: &Command) -> bool {
     let runs = |name: &str| {
         let script = is_python(command.program()).then(|| command.operand(0));
-        let mut words =
-            command.prefix.iter().map(String::as_str).chain([&*command.path]).chain(script);
+        let mut words = command.front().map(String::as_str).chain(script);
         !name.is_empty() && words.any(|word| file_name(word) == file_name(name))
     };
     match *fault {

@@ -3,11 +3,11 @@
 use std::ops::Range;
 
 use sakshi_checks::View;
-use sakshi_shell::{Command, Link, git_words};
+use sakshi_shell::{Command, Link, Redirect, git_words};
 use sakshi_text::path::file_name;
 use sakshi_text::{among, contains_any};
 
-use super::exits::Exits;
+use super::exits::ShellRun;
 use super::filters::{self, SEARCHERS, mentions_failure};
 use crate::role::Role;
 
@@ -18,21 +18,12 @@ const NEAREST: usize = 16;
 const PAGERS: &str =
     "cat head tail less more nl bat tac sed awk gawk cut sort jq strings zcat diff od xxd";
 
-impl<'a> Exits<'a> {
-    /// The commands that this one's output passes through.
-    fn filters(&self, at: usize) -> impl Iterator<Item = &'a Command> + use<'a> {
-        let end = self.pipeline_end(at);
-        self.after(at).take_while(move |(place, _)| *place <= end).map(|(_, filter)| filter)
-    }
-
+impl<'a> ShellRun<'a> {
     /// The command that prints the file which this one's output was sent to.
     fn log_reader(&self, at: usize) -> Option<usize> {
         let writers = || std::iter::once(self.command(at)).chain(self.filters(at));
         let is_log = |file: &str| {
-            writers().any(|writer| {
-                writer.redirects.iter().any(|redirect| redirect.path == file)
-                    || (writer.program() == "tee" && writer.operands().any(|it| it == file))
-            })
+            writers().any(|it| it.redirects.iter().any(|to| to.path == file) || tees_to(it, file))
         };
         let mut later = self.after(self.pipeline_end(at));
         later.find(|(_, it)| shows_file(it) && it.operands().any(is_log)).map(|(reader, _)| reader)
@@ -115,18 +106,14 @@ impl<'a> Exits<'a> {
     /// Whether the call prints a log that may hold an earlier run of a check.
     pub(super) fn shows_other_log(&self) -> bool {
         let is_written = |file: &str| {
-            self.commands.iter().any(|(command, _)| {
-                command.redirects.iter().any(|it| it.path == file && !it.appends)
-                    || (command.program() == "tee" && command.operands().any(|it| it == file))
-            })
+            let overwrites = |to: &Redirect| to.path == file && !to.appends;
+            self.each_command().any(|it| it.redirects.iter().any(overwrites) || tees_to(it, file))
         };
         let is_log = |file: &str| {
             contains_any(file_name(file), &[".log", ".out", "output", "result"])
                 && !is_written(file)
         };
-        self.commands
-            .iter()
-            .any(|(command, _)| shows_file(command) && command.operands().any(is_log))
+        self.each_command().any(|command| shows_file(command) && command.operands().any(is_log))
     }
 
     /// Whether the agent searches this command's output for failures, and so expects them.
@@ -137,6 +124,10 @@ impl<'a> Exits<'a> {
                 && mentions_failure(filter)
         })
     }
+}
+
+fn tees_to(command: &Command, file: &str) -> bool {
+    command.program() == "tee" && command.operands().any(|it| it == file)
 }
 
 fn shows_file(command: &Command) -> bool {

@@ -38,14 +38,14 @@ pub(crate) fn built_in<T: DeserializeOwned>(json: &str) -> T {
     serde_json::from_str(json).expect("the default policy is valid")
 }
 
-macro_rules! parts {
+macro_rules! lazy_tables {
     ($($name:literal: $table:ty),*) => {
         /// Each table's name, and its default as JSON.
-        pub(crate) const PARTS: &[(&str, &str)] = &[$(($name, parts!(@json $name))),*];
+        pub(crate) const LAZY_TABLES: &[(&str, &str)] = &[$(($name, lazy_tables!(@json $name))),*];
 
         $(impl Default for LazyTable<$table> {
             fn default() -> Self {
-                static TABLE: LazyLock<$table> = LazyLock::new(|| built_in(parts!(@json $name)));
+                static TABLE: LazyLock<$table> = LazyLock::new(|| built_in(lazy_tables!(@json $name)));
                 Self::Default(&TABLE)
             }
         })*
@@ -55,7 +55,7 @@ macro_rules! parts {
     };
 }
 
-parts!(
+lazy_tables!(
     "beliefs": crate::BeliefRules,
     "triggers": IndexMap<Trigger, TriggerEffect>,
     "voices": IndexMap<String, VoiceRules>,

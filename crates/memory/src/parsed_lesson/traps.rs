@@ -1,0 +1,112 @@
+//! Reads what a lesson warns against: from a fix, from prose or from the notation.
+
+use sakshi_language::sentence;
+use sakshi_notation::{Chain, Kind, Record, Term, Tier};
+use sakshi_text::{among, words};
+
+use super::{DISCOURAGES, FORBIDS, RECOMMENDS, object};
+use crate::directive::{self, Lifetime};
+use crate::episode::Fix;
+use crate::trap::{Target, Trap};
+
+pub(super) fn trap_in_fix(fix: &Fix) -> Trap {
+    let line = || Target::Line(fix.command.clone());
+    let avoided = Vec::from_iter(fix.condemns_its_command().then(line));
+    Trap { avoided, preferred: Vec::new(), is_qualified: true }
+}
+
+/// "Don't run the tests after every edit" bans no one run of them, so a warning would be a guess.
+pub(super) fn depends_on_the_moment(said: &str) -> bool {
+    let moments = [
+        "every|each time|single",
+        "after|before|on every|each",
+        "before|without running|testing|linting|building",
+    ];
+    let is_timed_ban = |clause: &sentence::Clause| {
+        sentence::holds(&clause.words, &moments)
+            && sentence::holds(&clause.words, &["never|not|don't|dont|stop"])
+    };
+    sentence::clauses(said).iter().any(is_timed_ban)
+}
+
+pub(super) fn trap_in_prose(text: &str) -> Trap {
+    // Most notes ban nothing, and an import reads them all.
+    const SIGNS: &str = "never not don't dont avoid stop quit mustn't shouldn't instead rather over \
+        more always prefer use don'ts banned forbidden prohibited limits allowed";
+    if text.is_ascii() && !words(&text.to_ascii_lowercase()).any(|word| among(word, SIGNS)) {
+        return Trap::default();
+    }
+    let lines = text.split("```").step_by(2).flat_map(str::lines);
+    let sentences =
+        lines.flat_map(|line| sentence::sentences(sentence::without_bullet(line.trim())));
+    let mut trap = Trap::default();
+    for mut directive in
+        sentences.filter_map(directive::read).filter(|it| it.lifetime != Lifetime::Task)
+    {
+        directive.avoided.extend(directive.rivals());
+        trap.is_qualified |= directive.is_qualified && !directive.avoided.is_empty();
+        trap.avoided.extend(directive.avoided);
+        trap.preferred.extend(directive.preferred);
+    }
+    trap
+}
+
+pub(super) fn trap_in_notation(record: &Record) -> Trap {
+    let body = record.body();
+    let mut trap = trap_in_prose(body.text);
+    let mut avoid = |term: &Term<'_>| trap.avoided.extend(spellings(term).map(Target::Command));
+    let chosen = terms(&body.main).filter(|term| !term.negated);
+    match record.kind() {
+        Some(Kind::Preference | Kind::Decision | Kind::Correction) => {
+            let alternatives = body.alternatives.iter().flat_map(terms);
+            alternatives.chain(terms(&body.main).filter(|term| term.negated)).for_each(&mut avoid);
+            // A decision records a choice, and gives no order.
+            trap.is_qualified |= record.kind() == Some(Kind::Decision);
+            if record.tier() == Tier::Two {
+                trap.preferred.extend(chosen.flat_map(spellings));
+            }
+        }
+        // One bare word is a topic, and would match every use of a program.
+        Some(Kind::Gotcha | Kind::Failure) => {
+            let subject = body.main.links.first().into_iter().flat_map(|link| link.terms());
+            let is_command =
+                |term: &&Term<'_>| term.code().is_some() || term.text.contains([' ', '-']);
+            subject.filter(|term| !term.negated).filter(is_command).for_each(&mut avoid);
+            trap.is_qualified = true;
+        }
+        _ => {}
+    }
+    // What the body only advises against must not harden along with what is forbidden.
+    if trap.is_qualified && object(record, FORBIDS).is_some() {
+        (trap.avoided, trap.is_qualified) = (Vec::new(), false);
+    }
+    for triplet in record.triplets() {
+        let named = triplet.object().trim_matches('`').to_owned();
+        match triplet.predicate() {
+            RECOMMENDS => trap.preferred.push(named),
+            DISCOURAGES => {
+                trap.avoided.push(Target::Command(named));
+                trap.is_qualified = true;
+            }
+            "avoids" | FORBIDS | "!use" | "!uses" | "!run" | "!runs" => {
+                trap.avoided.push(Target::Command(named))
+            }
+            "protects" | "!edit" | "!edits" => trap.avoided.push(Target::File(named)),
+            _ => {}
+        }
+    }
+    trap
+}
+
+fn terms<'a>(chain: &'a Chain<'_>) -> impl Iterator<Item = &'a Term<'a>> {
+    chain.links.iter().flat_map(|link| link.terms())
+}
+
+/// The commands that a term may stand for: the notation writes `npm install` as `npm-install`.
+fn spellings(term: &Term<'_>) -> impl Iterator<Item = String> + use<> {
+    let written = term.code().unwrap_or(term.text).to_owned();
+    let spaced = written.replace(['-', '_'], " ");
+    let spaced =
+        (term.code().is_none() && !written.contains(' ') && spaced != written).then_some(spaced);
+    [written].into_iter().chain(spaced).filter(|words| !words.trim().is_empty())
+}
