@@ -1,13 +1,15 @@
 //! Which column holds what.
 
 use std::collections::BTreeSet;
+use std::iter::zip;
 
+use anyhow::{Result, bail};
 use indexmap::IndexSet;
 
+use crate::listed;
 use crate::measures::{is_cost, is_score, paired};
 use crate::score::{Decimal, Score};
 use crate::sheet::{Sheet, plain};
-use crate::{Result, listed, refuse};
 
 /// Usual names, as [`plain`] writes them, the likeliest first.
 pub(crate) const TASKS: [&str; 16] = [
@@ -113,17 +115,12 @@ pub(crate) struct Columns {
 }
 
 impl Layout {
-    /// The columns of each sheet.
     pub(crate) fn columns(&self, sheets: &[Sheet]) -> Result<Vec<Columns>> {
-        let agents = sheets
-            .iter()
-            .map(|sheet| chosen(sheet, &self.agent, &AGENTS))
-            .collect::<Result<Vec<_>>>()?;
-        let names = sheets
-            .iter()
-            .zip(&agents)
-            .flat_map(|(sheet, agent)| agent.iter().flat_map(|it| sheet.cells(*it)));
-        let several = names.filter(|name| !name.is_empty()).collect::<BTreeSet<_>>().len() > 1;
+        let agents = sheets.iter().map(|sheet| chosen(sheet, &self.agent, &AGENTS));
+        let agents = agents.collect::<Result<Vec<_>>>()?;
+        let names = zip(sheets, &agents).filter_map(|(sheet, agent)| Some(sheet.cells((*agent)?)));
+        let several =
+            names.flatten().filter(|it| !it.is_empty()).collect::<BTreeSet<_>>().len() > 1;
         let by_name = self.agent.is_some() || (several && agents.iter().all(Option::is_some));
         let columns = |(sheet, agent): (&Sheet, Option<usize>)| {
             let group = self.group.as_deref().map(|name| sheet.named(name)).transpose()?;
@@ -167,11 +164,11 @@ impl Layout {
             first.filter(|first| !is_wide || !sheet.holds_scores(*first) || counts_rows(first));
         match (chosen(sheet, &self.task, &TASKS)?, guessed) {
             // It could as well be a column of groups, or of agents.
-            (None, Some(first)) if taken[0].is_none() && repeats(sheet, first) => refuse(format!(
+            (None, Some(first)) if taken[0].is_none() && repeats(sheet, first) => bail!(
                 "{}: no column is known to name the tasks, and {} repeats itself; choose with --task",
                 sheet.name,
                 listed([&sheet.columns[first]]),
-            )),
+            ),
             (named, guessed) => Ok(named.or(guessed)),
         }
     }
@@ -209,23 +206,23 @@ impl Layout {
         let are_measures =
             names().any(|one| SCORES.contains(&&*one) && !names().all(|it| it.contains(&one)));
         match (owner, scores.len()) {
-            (_, 0) => refuse(format!(
-                "{name} has no column of numbers, or of passes and failures; it has {all}"
-            )),
-            (Owner::Columns, 1) => refuse(format!(
+            (_, 0) => {
+                bail!("{name} has no column of numbers, or of passes and failures; it has {all}")
+            }
+            (Owner::Columns, 1) => bail!(
                 "{name} has the scores of only one agent, in {}; give a second file, a second column, or --agent COLUMN",
                 listed([&sheet.columns[scores[0]]]),
-            )),
-            (Owner::Columns, _) if are_measures && self.scores.is_empty() => refuse(format!(
+            ),
+            (Owner::Columns, _) if are_measures && self.scores.is_empty() => bail!(
                 "{name}: {} look like measures, not agents; give a second file, or --agent COLUMN, or name the agents' columns with --score",
                 listed(scores.iter().map(|column| &sheet.columns[*column])),
-            )),
+            ),
             (Owner::Cell(_) | Owner::File, 2..) if self.scores.is_empty() => {
                 let likely = listed(scores.iter().map(|column| &sheet.columns[*column]));
-                refuse(format!("{name}: the score could be any of {likely}; choose with --score"))
+                bail!("{name}: the score could be any of {likely}; choose with --score")
             }
             _ if scores.iter().collect::<BTreeSet<_>>().len() < scores.len() => {
-                refuse("--score names a column twice".to_owned())
+                bail!("--score names a column twice")
             }
             _ => Ok(scores),
         }
@@ -249,11 +246,11 @@ fn pairs(sheet: &Sheet, scores: &[usize]) -> Result<Option<Vec<(String, String)>
         .find(|it| !is_cost(heading(it)) && (is_score(heading(it)) || is_pass_fail(it)));
     match (&pairs, outcome, cost) {
         (None, Some(outcome), Some(cost)) if is_score(heading(outcome)) || !is_pass_fail(cost) => {
-            refuse(format!(
+            bail!(
                 "{}: {} measure different things; give every agent the same measures, named like `old_cost` and `new_cost`, or pick like columns with --score",
                 sheet.name,
                 listed([heading(outcome), heading(cost)]),
-            ))
+            )
         }
         _ => Ok(pairs),
     }

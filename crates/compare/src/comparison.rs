@@ -2,19 +2,19 @@
 
 use std::collections::BTreeMap;
 
+use anyhow::{Context, Result, bail};
 use sakshi_inference::intervals::{Confidence, Decision, holm};
 use serde::Serialize;
 
 use crate::effect::{Effect, Pair};
 use crate::measures::is_cost;
-use crate::results::{Entry, Results};
+use crate::results::{Results, TaskScores};
 use crate::sheet::plain;
-use crate::{Result, listed, quoted, refuse};
+use crate::{listed, quoted};
 
 /// Names that mark an agent as the baseline, wherever it stands.
 const BASELINES: [&str; 5] = ["baseline", "base", "before", "old", "control"];
 
-/// How to compare.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Method {
     /// The agent that the others are compared with. Otherwise it is the one with a name such as
@@ -31,11 +31,9 @@ pub struct Method {
     pub all_higher_is_better: bool,
     /// The score of a task for which an agent has none. Otherwise the task is left out.
     pub missing: Option<f64>,
-    /// Of the intervals and the tests.
     pub confidence: Confidence,
     /// How many resamples, and sign flips where they cannot be counted exactly.
     pub resamples: usize,
-    /// Of both.
     pub seed: u64,
 }
 
@@ -61,7 +59,6 @@ impl Default for Method {
 pub enum Verdict {
     /// It beats the baseline by more than luck explains.
     Better,
-    /// The reverse.
     Worse,
     /// Luck could explain the difference. That does not show that there is none.
     Unclear,
@@ -74,23 +71,16 @@ pub enum Verdict {
 /// One agent against the baseline, in one measure.
 #[derive(Debug, Clone, PartialEq, Serialize)]
 pub struct Comparison {
-    /// What was scored.
     pub measure: String,
-    /// The agent compared with.
     pub baseline: String,
-    /// The agent compared.
     pub agent: String,
-    /// The answer.
     pub verdict: Verdict,
-    /// Whether less is better.
     pub lower_is_better: bool,
     /// Whether every score is a pass or a failure, so that means are rates.
     pub pass_fail: bool,
-    /// The confidence of the intervals and the tests.
     pub confidence: f64,
     /// How many tests the correction allows for.
     pub tests: usize,
-    /// On all the tasks.
     #[serde(flatten)]
     pub overall: Effect,
     /// On each group, if there are several. Their tests are corrected as a family of their own.
@@ -112,7 +102,6 @@ impl Comparison {
     }
 }
 
-/// Which way a measure improves.
 #[derive(Clone, Copy, PartialEq)]
 enum Direction {
     Higher,
@@ -123,13 +112,10 @@ enum Direction {
 impl Results {
     /// Compares every other agent with the baseline, in every measure.
     pub fn compare(&self, method: &Method) -> Result<Vec<Comparison>> {
+        let is_baseline = |agent: &String| BASELINES.contains(&&*plain(agent));
         let baseline = match &method.baseline {
             Some(name) => position(self.agents.iter(), name, "agent")?,
-            None => self
-                .agents
-                .iter()
-                .position(|agent| BASELINES.contains(&&*plain(agent)))
-                .unwrap_or(0),
+            None => self.agents.iter().position(is_baseline).unwrap_or(0),
         };
         let directions = self.directions(method)?;
         let mut comparisons = Vec::new();
@@ -143,12 +129,9 @@ impl Results {
         let tested = comparisons.iter_mut().filter(|it| it.overall.test.is_some());
         for (comparison, decision) in tested.zip(&decisions) {
             comparison.tests = decisions.len();
+            let is_gain = (comparison.overall.difference < 0.0) == comparison.lower_is_better;
             comparison.verdict = match decision {
-                Decision::Reject
-                    if (comparison.overall.difference < 0.0) == comparison.lower_is_better =>
-                {
-                    Verdict::Better
-                }
+                Decision::Reject if is_gain => Verdict::Better,
                 Decision::Reject => Verdict::Worse,
                 Decision::Retain => Verdict::Unclear,
                 Decision::Unresolved => Verdict::Borderline,
@@ -170,7 +153,7 @@ impl Results {
             };
             match said {
                 (true, true) => {
-                    refuse(format!("lower and higher cannot both be better in {}", quoted(name)))
+                    bail!("lower and higher cannot both be better in {}", quoted(name))
                 }
                 (true, false) => Ok(Direction::Lower),
                 (false, false) if is_cost(name) => Ok(Direction::LowerByName),
@@ -197,7 +180,7 @@ impl Results {
             else {
                 continue;
             };
-            let scores = both.map(|entry| entry.and_then(Entry::mean));
+            let scores = both.map(|entry| entry.and_then(TaskScores::mean));
             match scores.map(|score| score.or(method.missing)) {
                 [Some(baseline), Some(agent)] => {
                     strata.entry(group).or_default().push((baseline, agent));
@@ -214,11 +197,8 @@ impl Results {
                     } else {
                         "score".to_owned()
                     };
-                    unpaired.push(format!(
-                        "{}: task {} has no {measure} from {lacking}",
-                        known.place,
-                        quoted(task)
-                    ));
+                    let (place, task) = (&known.place, quoted(task));
+                    unpaired.push(format!("{place}: task {task} has no {measure} from {lacking}"));
                     let is_named = |side: usize| {
                         scores[side].is_some() || both[side].is_some_and(|it| it.unreadable)
                     };
@@ -233,11 +213,11 @@ impl Results {
         if strata.is_empty() {
             let example =
                 unpaired.first().map_or_else(String::new, |first| format!("; for one, {first}"));
-            return refuse(format!(
+            bail!(
                 "no task has a score from both {} and {}{example}",
                 quoted(names[0]),
                 quoted(names[1])
-            ));
+            );
         }
         let groups = strata.iter().filter(|_| strata.len() > 1);
         Ok(Comparison {
@@ -261,7 +241,7 @@ impl Results {
     }
 }
 
-impl Entry {
+impl TaskScores {
     /// Repeats of one task are not independent, so they count as one score.
     fn mean(&self) -> Option<f64> {
         (!self.scores.is_empty())
@@ -276,7 +256,7 @@ fn position<'a>(
 ) -> Result<usize> {
     let (all, exact) = (listed(known.clone()), known.clone().position(|it| it == name));
     let found = exact.or_else(|| known.position(|it| plain(it) == plain(name)));
-    found.map_or_else(|| refuse(format!("there is no {kind} {}, only {all}", quoted(name))), Ok)
+    found.with_context(|| format!("there is no {kind} {}, only {all}", quoted(name)))
 }
 
 /// Corrects the effects that have a test as one family, and gives their decisions.
@@ -284,9 +264,8 @@ fn correct<'a>(effects: impl Iterator<Item = &'a mut Effect>, method: &Method) -
     let (tests, effects): (Vec<_>, Vec<_>) =
         effects.filter_map(|effect| Some((effect.test?, effect))).unzip();
     let adjusted = holm(&tests, method.confidence);
-    effects
-        .into_iter()
-        .zip(&adjusted)
-        .for_each(|(effect, adjusted)| effect.holm_p = Some(adjusted.p));
+    for (effect, adjusted) in effects.into_iter().zip(&adjusted) {
+        effect.holm_p = Some(adjusted.p);
+    }
     adjusted.iter().map(|adjusted| adjusted.decision).collect()
 }

@@ -1,34 +1,29 @@
 //! The statistics of one set of paired scores.
 
+use anyhow::Result;
 use sakshi_inference::intervals::{FastDraws, Interval, Sample, SignFlip, Status};
 use serde::Serialize;
 
-use crate::Result;
 use crate::comparison::Method;
 
 /// The baseline's score on a task, and the other agent's.
 pub(crate) type Pair = (f64, f64);
 
 /// How an agent's scores differ from the baseline's, on all tasks or on one group.
-#[derive(Debug, Clone, PartialEq, Serialize)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize)]
 pub struct Effect {
     /// How many tasks both have a score for.
     pub tasks: usize,
-    /// The baseline's mean score on them.
     pub baseline_mean: f64,
-    /// The other agent's.
     pub agent_mean: f64,
-    /// The second less the first.
+    /// The agent's mean less the baseline's.
     pub difference: f64,
-    /// On how many tasks the agent scored higher.
+    /// On how many tasks the agent scored higher, and on how many lower.
     pub higher: usize,
-    /// And lower.
     pub lower: usize,
     /// Welch's interval. Each of the three is `None` when it is unavailable.
     pub welch: Option<(f64, f64)>,
-    /// The percentile bootstrap interval.
     pub percentile: Option<(f64, f64)>,
-    /// The bootstrap-t interval.
     pub bootstrap_t: Option<(f64, f64)>,
     /// Why an interval is unavailable, if one is.
     pub unavailable: Option<String>,
@@ -55,14 +50,9 @@ impl Effect {
             difference: tidy(mean(difference), mean(|pair| difference(pair).abs())),
             higher: pairs().filter(|pair| difference(pair) > 0.0).count(),
             lower: pairs().filter(|pair| difference(pair) < 0.0).count(),
-            welch: None,
-            percentile: None,
-            bootstrap_t: None,
+
             unavailable: Some("one task has no spread to measure".to_owned()),
-            p: None,
-            holm_p: None,
-            exact_test: false,
-            test: None,
+            ..Self::default()
         };
         if tasks > 1 {
             effect.estimate(&Sample::new(pooled(strata))?, method)?;

@@ -44,7 +44,7 @@ enum Name {
 }
 
 /// What sets a cell that equals a sum or a mean apart from a score that does so by chance.
-struct Signs {
+struct SummarySigns {
     /// It is none of its column's scores.
     novel: bool,
     /// It is above or below them all.
@@ -85,10 +85,10 @@ impl Footer<'_> {
 
     fn sums_up(&self, row: &Row, body: &[&Row]) -> bool {
         let Some(signs) = self.signs(row, body) else { return false };
-        let count = |sign: fn(&Signs) -> bool| signs.iter().filter(|it| sign(it)).count();
+        let count = |sign: fn(&SummarySigns) -> bool| signs.iter().filter(|it| sign(it)).count();
         let (novel, graded) = (count(|it| it.novel), count(|it| it.graded));
         let (beyond, foreign) = (count(|it| it.beyond) > 0, count(|it| it.foreign) > 0);
-        match (self.name(row, body), self.fellows(row, body).count()) {
+        match (self.name(row, body), self.summed_rows(row, body).count()) {
             (_, ..2) => false,
             (Name::Unlike, _) => novel + graded > 0,
             (Name::Like, tasks) => tasks >= ENOUGH && beyond && (foreign || graded > 0),
@@ -113,7 +113,7 @@ impl Footer<'_> {
     }
 
     /// The rows that `row` would sum up: in a long file, those of its agent.
-    fn fellows<'r>(&self, row: &'r Row, body: &'r [&'r Row]) -> impl Iterator<Item = &'r Row> {
+    fn summed_rows<'r>(&self, row: &'r Row, body: &'r [&'r Row]) -> impl Iterator<Item = &'r Row> {
         let owner = self.columns.owner;
         body.iter().copied().filter(move |other| match owner {
             Owner::Cell(agent) => other.cell(agent) == row.cell(agent),
@@ -122,16 +122,16 @@ impl Footer<'_> {
     }
 
     /// For each filled cell, if every one is its column's sum or mean.
-    fn signs(&self, row: &Row, body: &[&Row]) -> Option<Vec<Signs>> {
+    fn signs(&self, row: &Row, body: &[&Row]) -> Option<Vec<SummarySigns>> {
         let filled = |column: &&usize| Score::read(row.cell(**column)) != Score::Blank;
         let of_column = |column: &usize| {
-            let above = self.fellows(row, body).map(|other| other.cell(*column));
+            let above = self.summed_rows(row, body).map(|other| other.cell(*column));
             self.cell_signs(row.cell(*column), &above.collect::<Vec<_>>())
         };
         self.columns.scores.iter().filter(filled).map(of_column).collect()
     }
 
-    fn cell_signs(&self, cell: &str, above: &[&str]) -> Option<Signs> {
+    fn cell_signs(&self, cell: &str, above: &[&str]) -> Option<SummarySigns> {
         let (value, unit) = self.printed(cell).filter(|_| cell.contains(char::is_numeric))?;
         let (scores, units): (Vec<f64>, Vec<f64>) =
             above.iter().filter_map(|cell| self.printed(cell)).unzip();
@@ -147,7 +147,7 @@ impl Footer<'_> {
         };
         let is_rate = pass_fail && value > 1.0 && equals(count / 100.0);
         let novel = !scores.contains(&value);
-        let signs = Signs {
+        let signs = SummarySigns {
             novel,
             beyond: scores.iter().all(|it| *it < value) || scores.iter().all(|it| *it > value),
             foreign: if pass_fail {

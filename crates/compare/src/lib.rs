@@ -13,7 +13,7 @@
 //! assert_eq!(comparisons[0].verdict, Verdict::Better);
 //! // Every task changed by the same amount, so nothing measures the uncertainty.
 //! assert_eq!(comparisons[0].overall.welch, None);
-//! # Ok::<(), sakshi_compare::CompareError>(())
+//! # Ok::<(), anyhow::Error>(())
 //! ```
 
 mod columns;
@@ -35,23 +35,6 @@ pub use results::Results;
 pub use score::{Decimal, has_passed};
 pub use sheet::Sheet;
 
-/// Why nothing could be compared. It names the file and the line where there is one.
-#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
-#[error("{0}")]
-pub struct CompareError(String);
-
-impl From<sakshi_inference::InferenceError> for CompareError {
-    fn from(error: sakshi_inference::InferenceError) -> Self {
-        Self(error.to_string())
-    }
-}
-
-type Result<T> = std::result::Result<T, CompareError>;
-
-fn refuse<T>(cause: String) -> Result<T> {
-    Err(CompareError(cause))
-}
-
 /// The start of someone's text, between backticks.
 fn quoted(text: &str) -> String {
     let start: String =
@@ -59,7 +42,6 @@ fn quoted(text: &str) -> String {
     format!("`{start}{}`", if text.chars().nth(60).is_some() { "…" } else { "" })
 }
 
-/// The first few of some names.
 fn listed<'a>(names: impl IntoIterator<Item = &'a String>) -> String {
     let mut names: Vec<String> = names.into_iter().take(13).map(|name| quoted(name)).collect();
     names.iter_mut().skip(12).for_each(|name| *name = "…".to_owned());

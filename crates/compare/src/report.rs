@@ -35,15 +35,10 @@ impl Comparison {
             ("Percentile", all.percentile),
             ("Bootstrap t", all.bootstrap_t),
         ];
-        let groups = self
-            .groups
-            .iter()
-            .map(|(name, it)| row(format!("{name} ({})", it.tasks), it, it.welch, 1));
-        methods
-            .into_iter()
-            .map(|(name, ends)| row(name.to_owned(), all, ends, 0))
-            .chain(groups)
-            .collect()
+        let overall = methods.into_iter().map(|(name, ends)| row(name.to_owned(), all, ends, 0));
+        let of_group =
+            |(name, it): (_, &Effect)| row(format!("{name} ({})", it.tasks), it, it.welch, 1);
+        overall.chain(self.groups.iter().map(of_group)).collect()
     }
 
     fn chart(&self) -> Chart {
@@ -53,7 +48,6 @@ impl Comparison {
     }
 }
 
-/// One for each comparison.
 pub fn charts(comparisons: &[Comparison]) -> Vec<Chart> {
     comparisons.iter().map(Comparison::chart).collect()
 }
@@ -83,14 +77,8 @@ pub fn tables(comparisons: &[Comparison]) -> [Table; 2] {
                 .map(Cell::from);
             let means =
                 [effect.baseline_mean, effect.agent_mean, effect.difference].map(Cell::from);
-            tests.push(
-                names
-                    .clone()
-                    .into_iter()
-                    .chain([effect.tasks.into()])
-                    .chain(means)
-                    .chain([effect.p, effect.holm_p].map(maybe)),
-            );
+            let row = names.clone().into_iter().chain([effect.tasks.into()]).chain(means);
+            tests.push(row.chain([effect.p, effect.holm_p].map(maybe)));
             let ends = [effect.welch, effect.percentile, effect.bootstrap_t]
                 .map(|ends| <[_; 2]>::from(ends.unzip()));
             intervals.push(names.into_iter().chain(ends.into_iter().flatten().map(maybe)));
@@ -99,7 +87,6 @@ pub fn tables(comparisons: &[Comparison]) -> [Table; 2] {
     [tests, intervals]
 }
 
-/// The whole report.
 pub fn page(results: &Results, comparisons: &[Comparison]) -> Page {
     let mut opening = Section::new("Did the change help?");
     for comparison in comparisons {
@@ -110,24 +97,17 @@ pub fn page(results: &Results, comparisons: &[Comparison]) -> Page {
         if !comparison.groups.is_empty() {
             caption += " Below them is Welch's for each group, with its number of tasks.";
         }
-        caption.extend(
-            comparison
-                .overall
-                .unavailable
-                .iter()
-                .map(|why| format!(" A hollow mark has no range: {why}.")),
-        );
+        if let Some(why) = &comparison.overall.unavailable {
+            caption += &format!(" A hollow mark has no range: {why}.");
+        }
         opening.figure(&Figure::new("Ranges", caption, vec![comparison.chart()]));
     }
     let mut numbers = Section::new("Numbers");
     tables(comparisons).iter().for_each(|table| numbers.table(table));
     let mut input = Section::new("What was read");
     input.list(results.notes());
-    let left_out: Vec<&String> = results
-        .problems()
-        .iter()
-        .chain(comparisons.iter().flat_map(Comparison::warnings))
-        .collect();
+    let unpaired = comparisons.iter().flat_map(Comparison::warnings);
+    let left_out = Vec::from_iter(results.problems().iter().chain(unpaired));
     if !left_out.is_empty() {
         input.text(&format!("Left out ({}):", left_out.len()));
         input.list(&left_out[..left_out.len().min(MOST_LISTED)]);

@@ -3,13 +3,14 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
+use anyhow::{Context, Result, bail, ensure};
 use indexmap::IndexSet;
 
 use crate::columns::{Columns, Layout, Owner};
 use crate::footer::{Footer, is_named_summary};
 use crate::score::{Decimal, Score};
 use crate::sheet::{Row, Sheet};
-use crate::{Result, listed, quoted, refuse};
+use crate::{listed, quoted};
 
 const MOST_AGENTS: usize = 64;
 const MOST_GROUPS: usize = 200;
@@ -19,7 +20,7 @@ pub(crate) type Task = (String, String);
 
 /// What one agent has for one task in one measure.
 #[derive(Debug, Clone, PartialEq)]
-pub(crate) struct Entry {
+pub(crate) struct TaskScores {
     /// One for each row with a score.
     pub(crate) scores: Vec<f64>,
     /// The file and line of its first row.
@@ -35,7 +36,7 @@ pub struct Results {
     pub(crate) agents: IndexSet<String>,
     pub(crate) measures: Vec<String>,
     /// Keyed by the indices of a measure and an agent.
-    pub(crate) tasks: BTreeMap<Task, BTreeMap<(usize, usize), Entry>>,
+    pub(crate) tasks: BTreeMap<Task, BTreeMap<(usize, usize), TaskScores>>,
     notes: Vec<String>,
     problems: Vec<String>,
 }
@@ -68,26 +69,19 @@ impl Results {
             }
         }
         let groups: BTreeSet<&String> = results.tasks.keys().map(|(group, _)| group).collect();
-        if groups.len() > MOST_GROUPS {
-            return refuse(format!(
-                "there are {} groups, and the most is {MOST_GROUPS}",
-                groups.len()
-            ));
-        }
+        let count = groups.len();
+        ensure!(count <= MOST_GROUPS, "there are {count} groups, and the most is {MOST_GROUPS}");
         if let (true, Some(problem)) = (results.agents.is_empty(), results.problems.first()) {
-            return refuse(format!("no row can be used; for one, {problem}"));
+            bail!("no row can be used; for one, {problem}");
         }
         if results.agents.len() < 2 {
-            return refuse(format!("there is nothing to compare {} with", listed(&results.agents)));
+            bail!("there is nothing to compare {} with", listed(&results.agents));
         }
         let mut spellings = BTreeMap::new();
         for agent in &results.agents {
             if let Some(other) = spellings.insert(agent.to_lowercase(), agent) {
-                results.problems.push(format!(
-                    "{} and {} are read as two agents; is one a typo?",
-                    quoted(other),
-                    quoted(agent)
-                ));
+                let both = format!("{} and {}", quoted(other), quoted(agent));
+                results.problems.push(format!("{both} are read as two agents; is one a typo?"));
             }
         }
         let repeated =
@@ -125,10 +119,8 @@ impl Results {
         if name.is_empty()
             || matches!(columns.owner, Owner::Cell(agent) if row.cell(agent).is_empty())
         {
-            self.problems.push(format!(
-                "{place}: the row names no {}",
-                if name.is_empty() { "task" } else { "agent" }
-            ));
+            let lacking = if name.is_empty() { "task" } else { "agent" };
+            self.problems.push(format!("{place}: the row names no {lacking}"));
             return Ok(());
         }
         if is_named_summary(sheet, row, &name) {
@@ -153,10 +145,8 @@ impl Results {
                 Owner::File => (index, label),
             };
             let agent = self.agents.insert_full(agent.to_owned()).0;
-            if agent >= MOST_AGENTS {
-                return refuse(format!("{place}: there are more than {MOST_AGENTS} agents"));
-            }
-            let entry = entries.entry((measure, agent)).or_insert_with(|| Entry {
+            ensure!(agent < MOST_AGENTS, "{place}: there are more than {MOST_AGENTS} agents");
+            let entry = entries.entry((measure, agent)).or_insert_with(|| TaskScores {
                 scores: Vec::new(),
                 place: place.clone(),
                 unreadable: false,
@@ -169,10 +159,10 @@ impl Results {
                     entry.scores.push(score)
                 }
                 (Score::Ambiguous { point, comma }, None) => {
-                    return refuse(format!(
+                    bail!(
                         "{place}: {} could be {point} or {comma}; say --decimal point or --decimal comma",
                         quoted(cell)
-                    ));
+                    );
                 }
                 (Score::Unreadable, _) => {
                     entry.unreadable = true;
@@ -214,5 +204,5 @@ fn labels(sheets: &[Sheet]) -> Result<Vec<String>> {
         let labels: Vec<String> = sheets.iter().map(label).collect::<Option<_>>()?;
         (labels.iter().collect::<BTreeSet<_>>().len() == labels.len()).then_some(labels)
     };
-    ways.into_iter().find_map(named).map_or_else(|| refuse("a file is named twice".to_owned()), Ok)
+    ways.into_iter().find_map(named).context("a file is named twice")
 }

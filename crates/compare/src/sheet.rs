@@ -3,21 +3,21 @@
 mod delimited;
 mod json;
 
+use anyhow::{Context, Result, bail, ensure};
 use unicode_normalization::UnicodeNormalization;
 
 use crate::score::{Decimal, Score};
-use crate::{Result, listed, quoted, refuse};
+use crate::{listed, quoted};
 
 /// The most columns that a file may have.
 const MOST_COLUMNS: usize = 500;
 const MOST_ROWS: usize = 1_000_000;
 /// Empty ones count too: each takes many times the room of its separator.
 const MOST_CELLS: usize = 5_000_000;
-/// Of a column.
+/// The longest name of a column, in bytes.
 const LONGEST_NAME: usize = 1 << 10;
 
-/// One file's table.
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, Default, PartialEq)]
 pub struct Sheet {
     pub(crate) name: String,
     pub(crate) columns: Vec<String>,
@@ -25,7 +25,7 @@ pub struct Sheet {
     /// The decimal mark that its format suggests, if any.
     pub(crate) usual_decimal: Option<Decimal>,
     /// Lines that could not be used, each with its place and cause.
-    pub(crate) problems: Vec<String>,
+    pub problems: Vec<String>,
 }
 
 #[derive(Debug, Clone, PartialEq)]
@@ -54,9 +54,8 @@ impl Size {
     }
 
     fn check(&self, name: &str) -> Result<()> {
-        if self.rows > MOST_ROWS || self.cells > MOST_CELLS {
-            return refuse(format!("{name} has more than {MOST_ROWS} rows or {MOST_CELLS} cells"));
-        }
+        let fits = self.rows <= MOST_ROWS && self.cells <= MOST_CELLS;
+        ensure!(fits, "{name} has more than {MOST_ROWS} rows or {MOST_CELLS} cells");
         Ok(())
     }
 }
@@ -68,19 +67,11 @@ impl Sheet {
         let text = text.replace("\r\n", "\n").replace('\r', "\n");
         let marks = |mark| text.bytes().filter(|byte| *byte == mark).count();
         if text.len() > MOST_CELLS {
-            Size {
-                rows: 0,
-                cells: delimited::SEPARATORS.map(marks).into_iter().max().unwrap_or(0),
-            }
-            .check(name)?;
+            let cells = delimited::SEPARATORS.map(marks).into_iter().max().unwrap_or(0);
+            Size { rows: 0, cells }.check(name)?;
         }
-        let mut sheet = Self {
-            name: name.to_owned(),
-            columns: Vec::new(),
-            rows: Vec::new(),
-            usual_decimal: Some(Decimal::Point),
-            problems: Vec::new(),
-        };
+        let usual_decimal = Some(Decimal::Point);
+        let mut sheet = Self { name: name.to_owned(), usual_decimal, ..Self::default() };
         let start = text.trim_start();
         // A log may have a line or two above its records.
         let has_records = start.lines().take(5).any(|line| line.starts_with("{\""));
@@ -94,13 +85,11 @@ impl Sheet {
         }
         if let Some(column) = sheet.columns.iter().find(|column| column.len() > LONGEST_NAME) {
             let (column, most) = (quoted(column), LONGEST_NAME >> 10);
-            return refuse(format!(
-                "{name}: the name of column {column} is longer than {most} KiB"
-            ));
+            bail!("{name}: the name of column {column} is longer than {most} KiB");
         }
         if sheet.rows.is_empty() {
-            return refuse(
-                sheet.problems.first().cloned().unwrap_or(format!("{name} has no rows of results")),
+            bail!(
+                sheet.problems.first().cloned().unwrap_or(format!("{name} has no rows of results"))
             );
         }
         Ok(sheet)
@@ -111,11 +100,6 @@ impl Sheet {
         self.rows.iter().map(|row| (row.line, &*row.cells))
     }
 
-    /// The lines that could not be used, each with its place and cause.
-    pub fn problems(&self) -> &[String] {
-        &self.problems
-    }
-
     /// The column with this name, however it is capitalised or spaced.
     pub fn find(&self, name: &str) -> Option<usize> {
         let exact = self.columns.iter().position(|column| column == name);
@@ -124,15 +108,14 @@ impl Sheet {
 
     /// The same, or an error that lists the columns.
     pub fn named(&self, name: &str) -> Result<usize> {
-        let missing = || {
-            refuse(format!(
+        self.find(name).with_context(|| {
+            format!(
                 "{} has no column {}; it has {}",
                 self.name,
                 quoted(name),
                 listed(&self.columns)
-            ))
-        };
-        self.find(name).map_or_else(missing, Ok)
+            )
+        })
     }
 
     pub(crate) fn cells(&self, column: usize) -> impl Iterator<Item = &str> {

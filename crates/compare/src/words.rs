@@ -48,18 +48,8 @@ impl Comparison {
                 quoted(&self.measure)
             )
         });
-        [
-            Some(self.scores()),
-            guess,
-            self.range(),
-            self.luck(),
-            self.caution(),
-            left_out,
-            self.bias(),
-        ]
-        .into_iter()
-        .flatten()
-        .collect()
+        let rest = [guess, self.range(), self.luck(), self.caution(), left_out, self.bias()];
+        [self.scores()].into_iter().chain(rest.into_iter().flatten()).collect()
     }
 
     /// The factor from scores to the numbers shown: rates are in percent.
@@ -101,15 +91,13 @@ impl Comparison {
         let effect = &self.overall;
         let (agent, baseline) = (self.shown(effect.agent_mean), self.shown(effect.baseline_mean));
         let tasks = format!("{} task{}", effect.tasks, if effect.tasks == 1 { "" } else { "s" });
+        let way = if self.lower_is_better { "lower" } else { "higher" };
         let levels = match (self.pass_fail, self.lower_is_better) {
             (true, false) => format!("passes {agent}% against {baseline}%"),
-            (true, true) => {
-                format!("has a rate of {agent}% against {baseline}%, where lower is better")
+            (true, _) => {
+                format!("has a rate of {agent}% against {baseline}%, where {way} is better")
             }
-            (false, false) => {
-                format!("averages {agent} against {baseline}, where higher is better")
-            }
-            (false, true) => format!("averages {agent} against {baseline}, where lower is better"),
+            (false, _) => format!("averages {agent} against {baseline}, where {way} is better"),
         };
         let (wins, losses) = if self.lower_is_better {
             (effect.lower, effect.higher)
@@ -126,10 +114,8 @@ impl Comparison {
     fn range(&self) -> Option<String> {
         let points = if self.pass_fail { " points" } else { "" };
         let Some((low, high)) = self.overall.welch else {
-            return Some(format!(
-                "A range for the difference is unavailable: {}.",
-                self.overall.unavailable.as_ref()?
-            ));
+            let cause = self.overall.unavailable.as_ref()?;
+            return Some(format!("A range for the difference is unavailable: {cause}."));
         };
         let possible = |end: f64| if self.pass_fail { end.clamp(-1.0, 1.0) } else { end };
         Some(format!(

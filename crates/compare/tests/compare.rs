@@ -1,7 +1,7 @@
 //! From text to verdicts. Reference values are from SciPy 1.17.1, by the function named.
 #![cfg(test)]
 
-use sakshi_compare::{CompareError, Comparison, Decimal, Layout, Method, Results, Sheet, Verdict};
+use sakshi_compare::{Comparison, Decimal, Layout, Method, Results, Sheet, Verdict};
 
 const OLD: [f64; 12] = [0.52, 0.61, 0.33, 0.78, 0.45, 0.9, 0.27, 0.66, 0.58, 0.41, 0.73, 0.36];
 const NEW: [f64; 12] = [0.6, 0.59, 0.47, 0.85, 0.44, 0.97, 0.39, 0.71, 0.55, 0.62, 0.8, 0.38];
@@ -15,7 +15,7 @@ fn wide() -> String {
     format!("task,old,new\n{}", rows(|task, old, new| format!("t{task:02},{old},{new}")))
 }
 
-fn gather(files: &[&str], layout: &Layout) -> Result<Results, CompareError> {
+fn gather(files: &[&str], layout: &Layout) -> anyhow::Result<Results> {
     let sheets =
         ["old.csv", "new.csv"].iter().zip(files).map(|(name, text)| Sheet::read(name, text, None));
     Results::gather(&sheets.collect::<Result<Vec<_>, _>>()?, layout)

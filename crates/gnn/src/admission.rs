@@ -19,7 +19,6 @@ pub struct Admitted {
 }
 
 impl Admitted {
-    /// The model as it was written.
     pub fn model(&self) -> &Model {
         &self.model
     }
@@ -118,10 +117,8 @@ impl Model {
     ) -> Result<Vec<f64>, Problem> {
         let Assignment { name, literal, place } = assignment;
         let Some(written) = &literal.shape else {
-            return Err(Problem::new(
-                *place,
-                format!("the rows of `{name}` are not all of one length"),
-            ));
+            let cause = format!("the rows of `{name}` are not all of one length");
+            return Err(Problem::new(*place, cause));
         };
         let numbers = match (Role::of(name).0, states_and_actions(shape)) {
             (Role::Transition, Some((states, actions))) => {
@@ -218,8 +215,8 @@ fn disagreements(variables: &[Variable], shapes: &[Vec<usize>]) -> Vec<Problem> 
             );
             return Some(Problem::new(variable.place, cause));
         }
-        let (likelihood, fellow) = likelihoods.get(suffix)?;
-        let (noun, expected) = match (role, &fellow[..]) {
+        let (likelihood, its_shape) = likelihoods.get(suffix)?;
+        let (noun, expected) = match (role, &its_shape[..]) {
             (Role::Preference, [outcomes, ..]) => ("outcomes", *outcomes),
             (Role::Transition | Role::Prior, [_, states]) => ("states", *states),
             _ => return None,

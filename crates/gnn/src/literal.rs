@@ -70,16 +70,12 @@ pub(crate) fn read(text: &str) -> Result<Literal, Fault> {
             // Between rows a comma is often left out, and nothing else could be meant.
             ('{' | '(' | '[', _) => {
                 open.last_mut().into_iter().for_each(|(_, length)| *length += 1);
-                open.push((
-                    if first == '(' {
-                        ')'
-                    } else if first == '[' {
-                        ']'
-                    } else {
-                        '}'
-                    },
-                    0,
-                ));
+                let closer = match first {
+                    '(' => ')',
+                    '[' => ']',
+                    _ => '}',
+                };
+                open.push((closer, 0));
                 after_item = false;
             }
             _ if after_item => {

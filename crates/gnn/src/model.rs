@@ -6,7 +6,6 @@ use crate::problem::{Place, Problem, quoted};
 /// A declaration, such as `A[3,2,type=float]`.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Variable {
-    /// Its name.
     pub name: String,
     /// Each a number, a parameter's key or another variable's name.
     pub dimensions: Vec<String>,
@@ -14,35 +13,27 @@ pub struct Variable {
     pub kind: String,
     /// Its `default`, such as `uniform`.
     pub default: Option<String>,
-    /// The comment on its line.
     pub comment: String,
-    /// Where it is declared.
     pub place: Place,
 }
 
 /// An edge. A line with groups, such as `(s,u)>B`, gives one for each pair.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Connection {
-    /// The name on the left.
     pub from: String,
-    /// The name on the right.
     pub to: String,
-    /// Whether it has a direction.
     pub directed: bool,
     /// What follows its colon.
     pub label: Option<String>,
-    /// Where it is written.
     pub place: Place,
 }
 
 /// A key and its text: a parameter, an ontology term or a line of `Time`.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Entry {
-    /// Its key.
     pub key: String,
     /// Its text, which is empty for a bare word.
     pub value: String,
-    /// Where it is written.
     pub place: Place,
 }
 
@@ -61,29 +52,23 @@ pub struct Model {
     pub kind: String,
     /// `GNNVersionAndFlags`.
     pub version: String,
-    /// `ModelName`.
     pub name: String,
-    /// `ModelAnnotation`.
     pub annotation: String,
     /// `StateSpaceBlock`.
     pub variables: Vec<Variable>,
-    /// `Connections`.
     pub connections: Vec<Connection>,
     /// `ModelParameters`, or the dialect's `settings` with its nested `parameters` laid flat.
     pub parameters: Vec<Entry>,
-    /// `Time`.
     pub time: Vec<Entry>,
     /// `ActInfOntologyAnnotation`.
     pub ontology: Vec<Entry>,
     /// What is odd, but no bar to running it.
     pub warnings: Vec<Problem>,
-    /// Where it starts.
     pub place: Place,
     pub(crate) assignments: Vec<Assignment>,
 }
 
 impl Model {
-    /// The parameter with this key.
     pub fn parameter(&self, key: &str) -> Option<&Entry> {
         self.parameters.iter().find(|entry| entry.key == key)
     }

@@ -18,7 +18,7 @@ pub(crate) enum Role {
 }
 
 impl Role {
-    /// The role, and the suffix that ties it to its fellows: `_m0` of `A_m0`, `1` of `A1`.
+    /// The role, and the suffix that ties it to related tensors: `_m0` of `A_m0`, `1` of `A1`.
     pub(crate) fn of(name: &str) -> (Self, &str) {
         let (stem, suffix) = name
             .split_at(name.find(|c: char| c == '_' || c.is_ascii_digit()).unwrap_or(name.len()));

@@ -11,25 +11,23 @@ pub enum Place {
     Override,
 }
 
-/// One fault.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, thiserror::Error)]
 #[error("{place}: {cause}")]
 pub struct Problem {
-    /// Where it is.
     pub place: Place,
-    /// What it is. It may quote the file.
+    /// It may quote the file.
     pub cause: String,
 }
 
 impl Problem {
-    /// A fault at `place`.
     pub fn new(place: Place, cause: impl Into<String>) -> Self {
         Self { place, cause: cause.into() }
     }
 }
 
 /// At least one fault, in the order of the file.
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+#[error("{}", Vec::from_iter(.0.iter().map(Problem::to_string)).join("\n"))]
 pub struct Problems(Vec<Problem>);
 
 impl Problems {
@@ -38,7 +36,6 @@ impl Problems {
         if problems.is_empty() { Ok(value) } else { Err(Self(problems)) }
     }
 
-    /// Each of them.
     pub fn all(&self) -> &[Problem] {
         &self.0
     }
@@ -47,14 +44,6 @@ impl Problems {
 impl From<Problem> for Problems {
     fn from(problem: Problem) -> Self {
         Self(vec![problem])
-    }
-}
-
-impl std::error::Error for Problems {}
-
-impl fmt::Display for Problems {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.0.iter().map(Problem::to_string).collect::<Vec<_>>().join("\n"))
     }
 }
 

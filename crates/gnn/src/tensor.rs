@@ -12,7 +12,6 @@ pub struct Tensor {
 }
 
 impl Tensor {
-    /// The length of each axis.
     pub fn shape(&self) -> &[usize] {
         &self.shape
     }
@@ -22,7 +21,6 @@ impl Tensor {
         &self.numbers
     }
 
-    /// Where the value was given.
     pub fn place(&self) -> Place {
         self.place
     }

@@ -19,7 +19,7 @@ fn main() -> Result<(), Box<dyn Error>> {
             match entry {
                 Item::Event(event) => writeln!(out, "{}", serde_json::to_string(&event)?)?,
                 Item::Warning(warning) => {
-                    eprintln!("{}: {warning}", session.files()[file].path.display());
+                    eprintln!("{}: {warning}", session.files[file].path.display());
                 }
             }
         }

@@ -40,27 +40,13 @@ use serde::{Deserialize, Serialize};
 use self::duplicates::Fingerprint;
 use self::event::HookEvent;
 use self::payload::Payload;
-use self::protocol::{Ability, HookSpec, Point, Protocol, Quirks};
+use self::protocol::{Ability, Point, Quirks};
 use crate::host::Host;
 
 pub use self::payload::HookError;
 pub use self::permission::Permission;
 pub use self::reply::{Decision, Reply};
 pub use self::session::HookSession;
-
-/// How a host talks to its hooks.
-pub(crate) trait Hooks {
-    fn protocol(&self) -> &'static Protocol;
-
-    /// What a payload tells, after what the transcript shows of the time since the last hook.
-    fn parse(&self, payload: &Payload) -> Vec<HookEvent>;
-
-    /// What to print for a reply, which asks for nothing that `hook` cannot do.
-    fn render(&self, hook: &HookSpec, reply: Reply) -> Option<String>;
-
-    /// What to print to say yes at a permission prompt.
-    fn allow(&self, hook: &HookSpec) -> Option<String>;
-}
 
 /// How long a hook may wait at a stop. The installed time-out of that hook is longer.
 pub const LONGEST_WAIT: Duration = Duration::from_secs(600);
@@ -86,7 +72,7 @@ impl Hook {
         let text = sakshi_text::decode(payload).text;
         let text = strings::clip_all(&text);
         let Some(fields) = Payload::parse(host, &text)? else { return Ok(None) };
-        let events = host.adapter().parse(&fields);
+        let events = (host.protocol().parse)(&fields);
         Ok((!events.is_empty()).then(|| Self {
             fingerprint: Fingerprint::of(payload, &fields, &events),
             transcript: fields.transcript(),
@@ -100,7 +86,6 @@ impl Hook {
         }))
     }
 
-    /// The host that ran the hook.
     pub fn host(&self) -> Host {
         self.host
     }

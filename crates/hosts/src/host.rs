@@ -14,8 +14,9 @@ use sakshi_transcript::Format;
 use sakshi_transcript::folders::Folder;
 use sakshi_transcript::usage::Usage;
 use serde::{Deserialize, Serialize};
+use serde_json::Value;
 
-use crate::hook::Hooks;
+use crate::hook::protocol::Protocol;
 use crate::install::Setup;
 
 pub use self::environment::Environment;
@@ -27,16 +28,15 @@ macro_rules! hosts {
         #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
         #[serde(rename_all = "lowercase")]
         pub enum Host {
-            $(#[doc = concat!("The host in the folder `", stringify!($folder), "`.")] $host,)*
+            $($host,)*
         }
 
         impl Host {
-            /// Every host.
             pub const ALL: [Self; [$(Self::$host),*].len()] = [$(Self::$host),*];
 
-            pub(crate) fn adapter(self) -> &'static dyn HostAdapter {
+            pub(crate) fn adapter(self) -> &'static Adapter {
                 match self {
-                    $(Self::$host => &$folder::$host,)*
+                    $(Self::$host => &$folder::ADAPTER,)*
                 }
             }
         }
@@ -49,32 +49,29 @@ hosts! {
     gemini::Gemini,
 }
 
-/// All that is particular to a host. No method of it or of its parts has a default, and neither has
-/// any field of what they return, so a host that lacks a piece does not compile.
-pub(crate) trait HostAdapter: Hooks + Transcripts + Setup {
-    fn profile(&self) -> &'static Profile;
+/// All that is particular to a host. No field of it or of its parts has a default, so a host that
+/// lacks a piece does not compile.
+pub(crate) struct Adapter {
+    profile: Profile,
+    pub(crate) protocol: Protocol,
+    pub(crate) transcripts: Transcripts,
+    pub(crate) setup: Setup,
 }
 
 /// What a host writes down of its work.
-pub(crate) trait Transcripts {
-    fn format(&self) -> Format;
-
-    /// Where its transcripts lie, given the user's folder for this host.
-    fn transcript_folders(&self, user_folder: &Path) -> Vec<Folder>;
-
+pub(crate) struct Transcripts {
+    format: Format,
+    /// Where they lie, given the user's folder for this host.
+    pub(crate) folders: fn(&Path) -> Vec<Folder>,
     /// Whether a file in one of those is a session's, and not a subagent's.
-    fn is_main_transcript(&self, file: &Path) -> bool;
-
+    pub(crate) is_main: fn(&Path) -> bool,
     /// The file that records a subagent's tokens.
-    fn subagent_transcript(&self, subagent: &Subagent) -> Option<PathBuf>;
-
+    pub(crate) of_subagent: fn(&Subagent) -> Option<PathBuf>,
     /// The tokens in the next lines of a transcript. `state` is stored until the lines after them
     /// are read, and is null at first.
-    fn usage(&self, lines: &[&str], is_subagent: bool, state: &mut serde_json::Value)
-    -> Vec<Usage>;
-
+    pub(crate) usage: fn(lines: &[&str], is_subagent: bool, state: &mut Value) -> Vec<Usage>,
     /// How to read its runs in benchmarks' trajectories.
-    fn benchmark_agent(&self) -> Agent;
+    pub(crate) benchmark_agent: Agent,
 }
 
 /// What a hook knows of the subagent whose transcript is wanted.
@@ -87,15 +84,13 @@ pub(crate) struct Subagent<'a> {
     pub(crate) known_file: Option<&'a Path>,
 }
 
-/// A name that is no host's.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
 #[error("`{0}` is not a host; use {ids}", ids = Host::ids("or"))]
 pub struct UnknownHost(String);
 
 impl Host {
-    /// Its names, files and variables.
     pub fn profile(self) -> &'static Profile {
-        self.adapter().profile()
+        &self.adapter().profile
     }
 
     /// Its name on the command line, which is also the name of its program.
@@ -103,14 +98,12 @@ impl Host {
         self.profile().id
     }
 
-    /// Its name for people.
     pub fn name(self) -> &'static str {
         self.profile().name
     }
 
-    /// The format of its transcripts.
     pub fn format(self) -> Format {
-        self.adapter().format()
+        self.adapter().transcripts.format
     }
 
     /// The host that gives this name to an MCP server.

@@ -48,53 +48,39 @@ const STOP_TIMEOUT: Duration = LONGEST_WAIT.saturating_add(Duration::from_secs(3
 /// How we get into a host's settings, and what can keep us from running there. `files` are all that
 /// the host reads hooks from, each overriding those before it. A check passes over any of them that
 /// cannot be read, since that is reported anyway.
-pub(crate) trait Setup {
+pub(crate) struct Setup {
     /// The user's folder for this host.
-    fn user_folder(&self, environment: &Environment) -> Option<PathBuf>;
-
+    pub(crate) user_folder: fn(&Environment) -> Option<PathBuf>,
     /// The file for MCP servers that goes with the file `hooks`, and may be the same.
-    fn server_file(
-        &self,
-        hooks: &SettingsFile,
-        environment: &Environment,
-        project: &Path,
-    ) -> Option<PathBuf>;
-
-    fn editor(&self, file: &SettingsFile) -> Box<dyn Editor>;
-
-    fn windows_shell(&self) -> WindowsShell;
-
+    pub(crate) server_file:
+        fn(hooks: &SettingsFile, &Environment, project: &Path) -> Option<PathBuf>,
+    pub(crate) editor: fn(&SettingsFile) -> Box<dyn Editor>,
+    pub(crate) windows_shell: WindowsShell,
     /// What the host cannot read in a file that we can edit, such as "comments".
-    fn unreadable_part(&self, found: &FoundHooks, has_mark: bool) -> Option<&'static str>;
-
-    /// What keeps it from trusting our `hooks` in `file`, by the records beside the `user`'s file.
-    fn trust_problems(
-        &self,
-        file: &SettingsFile,
-        hooks: &[FoundHook],
-        user: &SettingsFile,
-        project: &Path,
-    ) -> Result<Vec<Problem>, SettingsError>;
-
+    pub(crate) unreadable_part: fn(&FoundHooks, has_mark: bool) -> Option<&'static str>,
+    pub(crate) trust_problems: TrustCheck,
     /// The settings that keep our hooks from running.
-    fn switch_problems(&self, files: &[SettingsFile], launchers: &[Launcher]) -> Vec<Problem>;
-
+    pub(crate) switch_problems: fn(files: &[SettingsFile], &[Launcher]) -> Vec<Problem>,
     /// Our plugin, if the host has one and it is on.
-    fn plugin(&self, files: &[SettingsFile]) -> Option<Plugin>;
-
+    pub(crate) plugin: fn(files: &[SettingsFile]) -> Option<Plugin>,
     /// What `doctor` says whatever the settings are: a note, or a problem.
-    fn caveat(&self, environment: &Environment) -> Option<Result<&'static str, Problem>>;
-
+    pub(crate) caveat: fn(&Environment) -> Option<Result<&'static str, Problem>>,
     /// What the user must be told on this occasion.
-    fn note(&self, occasion: Occasion) -> Option<String>;
+    pub(crate) note: fn(Occasion) -> Option<String>,
 }
+
+/// What keeps a host from trusting our hooks in `file`, by the records beside the `user`'s file.
+type TrustCheck = fn(
+    file: &SettingsFile,
+    hooks: &[FoundHook],
+    user: &SettingsFile,
+    project: &Path,
+) -> Result<Vec<Problem>, SettingsError>;
 
 /// A change after which a host may need something of its user.
 #[derive(Debug, Clone, Copy)]
 pub enum Occasion<'a> {
-    /// Our hooks were added or changed.
     HooksChanged {
-        /// The file that has them.
         file: &'a SettingsFile,
         /// What the user is told of anyway. After a dry run it is not known.
         problems: Option<&'a [Problem]>,
@@ -106,26 +92,29 @@ pub enum Occasion<'a> {
 }
 
 impl Host {
+    pub(crate) fn setup(self) -> &'static Setup {
+        &self.adapter().setup
+    }
+
     /// Whether it has a settings folder, or a program in one of the folders of `search_path`.
     pub fn is_present(self, environment: &Environment, search_path: &[PathBuf]) -> bool {
-        self.adapter().user_folder(environment).is_some_and(|folder| folder.is_dir())
+        (self.setup().user_folder)(environment).is_some_and(|folder| folder.is_dir())
             || is_on_path(self.id(), search_path)
     }
 
     /// The command that is registered for each of its events.
     pub fn hook_command(self, launcher: &Launcher) -> String {
-        launcher.hook_command(self.id(), self.adapter().windows_shell())
+        launcher.hook_command(self.id(), self.setup().windows_shell)
     }
 
-    /// What its user must be told on this occasion.
     pub fn note(self, occasion: Occasion) -> Option<String> {
-        self.adapter().note(occasion)
+        (self.setup().note)(occasion)
     }
 
     /// A way to run it unsupervised that its settings do not show: a note on that, or a problem if
     /// the environment turns it on.
     pub fn caveat(self, environment: &Environment) -> Option<Result<&'static str, Problem>> {
-        self.adapter().caveat(environment)
+        (self.setup().caveat)(environment)
     }
 
     /// Its hooks for an editor, with their time-outs as multiples of `unit`.
@@ -136,7 +125,7 @@ impl Host {
         });
         HookList {
             host: self.id(),
-            shell: self.adapter().windows_shell(),
+            shell: self.setup().windows_shell,
             events: events.collect(),
             status_line,
         }

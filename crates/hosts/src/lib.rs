@@ -11,7 +11,7 @@
 //!
 //! let line = r#"{"kind":"call","tool":"shell","input":"make"}"#;
 //! let transcript = sakshi_hosts::formats().read(line.as_bytes())?;
-//! assert_eq!(transcript.format(), EVENT_LINES);
+//! assert_eq!(transcript.format, EVENT_LINES);
 //!
 //! let mut steps = 0;
 //! for item in transcript {
@@ -35,4 +35,4 @@ pub use sakshi_transcript::{
     Archive, EVENT_LINES, EventLine, Format, Item, Layout, OpenError, Session, SessionFile,
     SessionPaths, Transcript, Warning, lines,
 };
-pub use transcripts::{ATIF, Recent, RecentTranscript, formats};
+pub use transcripts::{ATIF, RecentTranscript, RecentTranscripts, formats};

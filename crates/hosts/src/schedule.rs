@@ -1,6 +1,7 @@
 //! The prompts that an agent has scheduled for itself. The host sends them as if they were typed.
 
-use sakshi_transcript::digest::Digest;
+use sakshi_text::Digest;
+use sakshi_transcript::bounded::push_bounded;
 use serde::{Deserialize, Serialize};
 
 /// More than the 50 jobs that a host allows at a time.
@@ -43,8 +44,7 @@ impl Schedule {
     pub(crate) fn add(&mut self, prompt: &str) {
         let Some(key) = Key::of(prompt) else { return };
         self.0.retain(|entry| entry.key != key);
-        self.0.push(ScheduledPrompt { key, state: State::Waiting });
-        self.0.drain(..self.0.len().saturating_sub(MOST_PROMPTS));
+        push_bounded(&mut self.0, ScheduledPrompt { key, state: State::Waiting }, MOST_PROMPTS);
     }
 
     /// Adds a prompt from an old record, which must not bring back one that is spent.
@@ -72,7 +72,7 @@ impl Schedule {
         let lines: Vec<_> = message.lines().take(MOST_WORDS).map(words).collect();
         let mut has_fired = false;
         for entry in self.0.iter_mut().filter(|entry| entry.state != State::Spent) {
-            let is_end = |words: &[Digest]| entry.key.ends.contains(&Digest::of_all(words));
+            let is_end = |words: &[Digest]| entry.key.ends.contains(&digest_of(words));
             let is_found = match entry.key.words {
                 ..FEWEST_TELLING_WORDS => is_end(&all) || lines.iter().any(|line| is_end(line)),
                 count => all.windows(count).any(is_end),
@@ -89,7 +89,7 @@ impl Key {
     fn of(prompt: &str) -> Option<Self> {
         let all = words(prompt);
         let words = all.len().min(WORDS_AT_EACH_END);
-        let ends = [&all[..words], &all[all.len() - words..]].map(Digest::of_all);
+        let ends = [&all[..words], &all[all.len() - words..]].map(digest_of);
         (words > 0).then_some(Self { words, ends })
     }
 }
@@ -103,4 +103,8 @@ fn words(text: &str) -> Vec<Digest> {
     }
     let words = text.split(is_gap).filter(|word| !word.is_empty());
     words.take(MOST_WORDS).map(|word| Digest::of(word.to_lowercase())).collect()
+}
+
+fn digest_of(words: &[Digest]) -> Digest {
+    words.iter().copied().fold(Digest::default(), Digest::with)
 }

@@ -25,7 +25,7 @@ pub fn formats() -> Formats {
 impl Catalog for Host {
     fn agents() -> &'static [Agent] {
         static ALL: LazyLock<[Agent; Host::ALL.len()]> =
-            LazyLock::new(|| Host::ALL.map(|host| host.adapter().benchmark_agent()));
+            LazyLock::new(|| Host::ALL.map(|host| host.adapter().transcripts.benchmark_agent));
         &*ALL
     }
 
@@ -34,36 +34,31 @@ impl Catalog for Host {
     }
 }
 
-/// What [`Environment::recent_transcripts`] found.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
-pub struct Recent {
+pub struct RecentTranscripts {
     /// The main transcripts, newest first.
     pub transcripts: Vec<RecentTranscript>,
     /// The folders that were looked in, whether or not they exist.
     pub searched: Vec<PathBuf>,
 }
 
-/// A main transcript in a host's folder.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct RecentTranscript {
-    /// Where it is.
     pub path: PathBuf,
-    /// The host whose folder it is in.
     pub host: Host,
-    /// When it was last written.
     pub modified: SystemTime,
 }
 
 impl Environment {
     /// Lists the hosts' main transcripts. Empty files and subagents' files are left out.
-    pub fn recent_transcripts(&self) -> Recent {
-        let mut recent = Recent::default();
+    pub fn recent_transcripts(&self) -> RecentTranscripts {
+        let mut recent = RecentTranscripts::default();
         for host in Host::ALL {
-            let adapter = host.adapter();
-            let Some(root) = adapter.user_folder(self) else { continue };
-            for folder in adapter.transcript_folders(&root) {
+            let transcripts = &host.adapter().transcripts;
+            let Some(root) = (host.setup().user_folder)(self) else { continue };
+            for folder in (transcripts.folders)(&root) {
                 let files = host.format().files_in(&folder);
-                let main = files.filter(|file| adapter.is_main_transcript(file));
+                let main = files.filter(|file| (transcripts.is_main)(file));
                 recent.transcripts.extend(main.filter_map(|path| {
                     let metadata = fs::metadata(&path).ok().filter(|it| it.len() > 0)?;
                     Some(RecentTranscript { modified: metadata.modified().ok()?, path, host })

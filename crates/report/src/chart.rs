@@ -8,7 +8,7 @@ mod scan;
 
 use maud::{Markup, PreEscaped, html};
 
-use crate::text::{shortened, tame};
+use crate::text::{sanitized, shortened};
 
 pub use self::graph::{Edge, Node};
 pub use self::lines::Series;
@@ -20,7 +20,6 @@ pub(crate) const STYLE: &str = include_str!("chart.css");
 /// About the width of a character, in pixels.
 const CHARACTER: f64 = 6.8;
 
-/// One finished drawing.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Chart {
     title: String,
@@ -32,7 +31,7 @@ pub struct Chart {
 
 impl Chart {
     fn new(title: &str, width: f64, height: f64, body: Markup) -> Self {
-        Self { title: tame(title), width, height, body: body.into_string() }
+        Self { title: sanitized(title), width, height, body: body.into_string() }
     }
 
     /// The chart as a file of its own.
@@ -54,7 +53,7 @@ impl Chart {
 }
 
 /// The class that gives the colour of the group with this index.
-fn tone(index: usize) -> String {
+fn colour_class(index: usize) -> String {
     format!("tone{}", index % 6)
 }
 

@@ -4,24 +4,20 @@ use maud::{DOCTYPE, Markup, PreEscaped, html};
 
 use crate::chart::{self, Chart};
 use crate::table::Table;
-use crate::text::{slug, tame};
+use crate::text::{sanitized, slug};
 
 /// Nothing may load or run, whatever the page holds.
 const POLICY: &str = "default-src 'none'; style-src 'unsafe-inline'";
 
-/// Charts that are read together.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Figure {
-    /// What they show.
     pub title: String,
-    /// How to read them.
     pub caption: String,
     /// Side by side where they fit.
     pub charts: Vec<Chart>,
 }
 
 impl Figure {
-    /// A figure from its three parts.
     pub fn new(title: impl Into<String>, caption: impl Into<String>, charts: Vec<Chart>) -> Self {
         Self { title: title.into(), caption: caption.into(), charts }
     }
@@ -35,12 +31,10 @@ pub struct Section {
 }
 
 impl Section {
-    /// An empty section.
     pub fn new(title: &str) -> Self {
-        Self { title: tame(title), parts: Vec::new() }
+        Self { title: sanitized(title), parts: Vec::new() }
     }
 
-    /// Adds a paragraph.
     pub fn text(&mut self, text: &str) {
         self.parts.push(html! { p { (prose(text)) } });
     }
@@ -62,7 +56,6 @@ impl Section {
         }
     }
 
-    /// Adds a table.
     pub fn table(&mut self, table: &Table) {
         self.parts.push(table.markup(true));
     }
@@ -72,11 +65,10 @@ impl Section {
         self.parts.push(table.markup(false));
     }
 
-    /// Adds a figure.
     pub fn figure(&mut self, figure: &Figure) {
         self.parts.push(html! {
             figure {
-                figcaption { strong { (tame(&figure.title)) "." } " " (tame(&figure.caption)) }
+                figcaption { strong { (sanitized(&figure.title)) "." } " " (sanitized(&figure.caption)) }
                 .charts { @for chart in &figure.charts { (chart.markup(false)) } }
             }
         });
@@ -85,7 +77,7 @@ impl Section {
 
 /// Text in which what stands between backticks is set as code.
 fn prose(text: &str) -> Markup {
-    let text = tame(text);
+    let text = sanitized(text);
     let paired = text.matches('`').count().is_multiple_of(2);
     html! {
         @if paired {
@@ -96,17 +88,14 @@ fn prose(text: &str) -> Markup {
     }
 }
 
-/// A whole report.
 #[derive(Debug, Clone)]
 pub struct Page {
     /// The page's title, and what comes before the list of contents.
     pub opening: Section,
-    /// The rest.
     pub sections: Vec<Section>,
 }
 
 impl Page {
-    /// The file's text.
     pub fn html(&self) -> String {
         let anchor = |at: usize| format!("{}-{}", at + 1, slug(&self.sections[at].title));
         let page = html! {

@@ -2,9 +2,8 @@
 
 use maud::{Markup, html};
 
-use crate::text::{number, tame};
+use crate::text::{number, sanitized};
 
-/// One entry of a [`Table`].
 #[derive(Debug, Clone, PartialEq)]
 pub struct Cell {
     shown: String,
@@ -67,10 +66,9 @@ fn inert(text: &str) -> String {
             .starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠']);
         format!("{}{part}", if live { "'" } else { "" })
     };
-    tame(text).split(';').map(quiet).collect::<Vec<_>>().join(";")
+    sanitized(text).split(';').map(quiet).collect::<Vec<_>>().join(";")
 }
 
-/// A titled table.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Table {
     title: String,
@@ -80,7 +78,6 @@ pub struct Table {
 }
 
 impl Table {
-    /// A table without rows.
     pub fn new(title: impl Into<String>, columns: &[&str]) -> Self {
         let columns = columns.iter().map(|&column| column.to_owned()).collect();
         Self { title: title.into(), note: String::new(), columns, rows: Vec::new() }
@@ -97,12 +94,10 @@ impl Table {
         self.rows.push(filled.take(self.columns.len()).collect());
     }
 
-    /// What it is called.
     pub fn title(&self) -> &str {
         &self.title
     }
 
-    /// The columns' names.
     pub fn columns(&self) -> &[String] {
         &self.columns
     }
@@ -132,14 +127,14 @@ impl Table {
         let numeric: Vec<bool> = (0..self.columns.len()).map(|at| self.is_numeric(at)).collect();
         html! {
             details open[open] {
-                summary { (tame(&self.title)) }
-                @if !self.note.is_empty() { p.note { (tame(&self.note)) } }
+                summary { (sanitized(&self.title)) }
+                @if !self.note.is_empty() { p.note { (sanitized(&self.note)) } }
                 .scroll { table {
                     thead { tr { @for (column, numeric) in self.columns.iter().zip(&numeric) {
-                        th.number[*numeric] scope="col" { (tame(column)) }
+                        th.number[*numeric] scope="col" { (sanitized(column)) }
                     } } }
                     tbody { @for row in &self.rows { tr { @for (cell, numeric) in row.iter().zip(&numeric) {
-                        td.number[*numeric] { (tame(&cell.shown)) }
+                        td.number[*numeric] { (sanitized(&cell.shown)) }
                     } } } }
                 } }
             }

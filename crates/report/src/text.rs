@@ -21,7 +21,7 @@ pub fn slug(title: &str) -> String {
 }
 
 /// Text without the characters that XML forbids, or that reorder what is shown.
-pub(crate) fn tame(text: &str) -> String {
+pub(crate) fn sanitized(text: &str) -> String {
     let harmless = |c: char| match c {
         '\n' | '\r' | '\t' => ' ',
         '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{fffe}' | '\u{ffff}' => '\u{fffd}',
@@ -31,9 +31,9 @@ pub(crate) fn tame(text: &str) -> String {
     text.chars().map(harmless).collect()
 }
 
-/// [`tame`] text, with its middle cut out if it has more than `most` characters.
+/// [`sanitized`] text, with its middle cut out if it has more than `most` characters.
 pub(crate) fn shortened(text: &str, most: usize) -> String {
-    let mut characters: Vec<char> = tame(text).chars().collect();
+    let mut characters: Vec<char> = sanitized(text).chars().collect();
     if characters.len() > most {
         characters.splice(most / 2..=characters.len() - most.div_ceil(2), ['…']);
     }

@@ -44,7 +44,7 @@ impl Fingerprint {
 pub(crate) fn mark(runs: &mut [RunReview]) {
     let is_converted = |run: &RunReview| run.format == ATIF;
     mark_alike(runs, |run, fingerprint| {
-        Some(((run.format, fingerprint.calls()?), fingerprint.layout))
+        Some(((run.format.id, fingerprint.calls()?), fingerprint.layout))
     });
     mark_alike(runs, |run, _| {
         // A scaffold's id names the task, which many runs share.

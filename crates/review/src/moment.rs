@@ -10,51 +10,36 @@ use serde::{Serialize, Serializer};
 const SPOKEN_EDGE: usize = 300;
 
 /// A line of a timeline. A call and its result are two moments of one step.
+#[serde_with::skip_serializing_none]
 #[derive(Debug, Serialize)]
 pub struct Moment {
     id: u64,
     /// The step that it belongs to or follows.
     pub step: u64,
-    /// What happened.
     pub kind: MomentKind,
     /// The words, or the call's label.
     pub text: String,
-    /// A call's sort of tool.
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub tool: Option<Tool>,
-    /// How the call went.
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub status: Option<Status>,
     /// What it showed, if it was a check.
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub outcome: Option<Outcome>,
     /// The most telling line of its failure.
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub error: Option<String>,
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) agent: Option<String>,
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) mind: Option<MindSummary>,
-    /// The valence of its own feeling.
-    #[serde(skip_serializing_if = "Option::is_none")]
+    /// The valence of this event's appraisal.
     feeling: Option<f32>,
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) remark: Option<Box<Remark>>,
     #[serde(skip)]
     pub(crate) via: Option<Via>,
 }
 
-/// The sort of event.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum MomentKind {
-    /// A session began.
     Start,
-    /// The context was compacted.
     Compact,
-    /// The user spoke.
     Prompt,
-    /// The agent ended its turn.
     Stop,
     /// A call is about to run.
     Call,
@@ -67,7 +52,6 @@ pub enum MomentKind {
 /// What was found or said.
 #[derive(Debug, Serialize)]
 pub struct Remark {
-    /// What was done about it.
     pub action: Action,
     /// The words for the agent, or else for the person.
     #[serde(serialize_with = "unmarked")]
@@ -76,7 +60,7 @@ pub struct Remark {
     pub findings: Vec<Finding>,
     /// Why nothing was said.
     pub silence: Option<String>,
-    /// It is silent since the same has been said.
+    /// Whether nothing was said because the same had been said before.
     repeated: bool,
     debated: bool,
     mute: Option<Mute>,
@@ -100,7 +84,7 @@ pub struct MomentDetail<'a> {
 }
 
 impl Moment {
-    /// The event has been redacted.
+    /// `event` must already be redacted.
     pub fn of(id: u64, step: u64, event: &Event, verdict: &Verdict) -> Self {
         let spoken = |text: &str| redact_and_shorten(text.trim(), SPOKEN_EDGE);
         let call = verdict.step.as_ref();
@@ -154,7 +138,7 @@ impl Remark {
 }
 
 impl<'a> MomentDetail<'a> {
-    /// The event has been redacted.
+    /// `event` must already be redacted.
     pub fn of(event: &'a Event, verdict: &'a Verdict) -> Self {
         Self { event, appraisal: verdict.appraisal.as_ref(), reasons: verdict.reasons.as_deref() }
     }

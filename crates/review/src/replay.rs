@@ -21,10 +21,8 @@ const MOST_TRAJECTORIES: usize = 500_000;
 /// A replay counts from 1970 where events carry no time.
 const FIRST_REAL_SECOND: i64 = 365 * 86_400;
 
-/// What a run has taught.
 #[derive(Debug)]
 pub struct LearnedNote {
-    /// The project that the run named.
     pub project: Option<String>,
     /// The correction or the fix.
     pub note: NewLesson,
@@ -40,7 +38,7 @@ pub(crate) struct Replay {
 impl Replay {
     pub(crate) fn of(mut session: Session, options: ReviewOptions<'_>) -> Self {
         let ReviewOptions { policy, detail, learn, progress } = options;
-        let (files, layout) = (session.files().to_vec(), session.layout());
+        let (files, layout) = (session.files.clone(), session.layout);
         let new_run = |file: usize, event: Option<&Event>| {
             let form = (files[file].format, layout);
             RunReview::new(files[file].path.display().to_string(), form, event, detail)
@@ -111,9 +109,8 @@ impl Replay {
                 break;
             }
             if session.bytes_read() - reported > 1 << 20 {
-                progress(
-                    session.bytes_read() - std::mem::replace(&mut reported, session.bytes_read()),
-                );
+                progress(session.bytes_read() - reported);
+                reported = session.bytes_read();
             }
         }
         progress(session.bytes_read() - reported);

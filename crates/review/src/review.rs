@@ -9,12 +9,9 @@ use crate::replay::{LearnedNote, Replay};
 use crate::run::{Detail, RunReview};
 use crate::sources::{OpenFailure, Source, Sources};
 
-/// How sessions are replayed.
 #[derive(Clone, Copy)]
 pub struct ReviewOptions<'a> {
-    /// The policy that judges them.
     pub policy: &'a Policy,
-    /// How much is kept of each run.
     pub detail: Detail,
     /// Whether to collect what the runs teach.
     pub learn: bool,
@@ -22,7 +19,6 @@ pub struct ReviewOptions<'a> {
     pub progress: &'a (dyn Fn(u64) + Sync),
 }
 
-/// What came of replaying some sessions.
 #[derive(Default)]
 pub struct Review {
     /// In the order of their files.
@@ -47,7 +43,6 @@ pub enum Problem {
 }
 
 impl Review {
-    /// Replays the sessions in parallel.
     pub fn of(sources: &Sources, options: ReviewOptions<'_>) -> Self {
         let replay = |source: &Source| Ok(Replay::of(source.open()?, options));
         let replays: Vec<Result<_, OpenFailure>> =

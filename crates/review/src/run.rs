@@ -36,13 +36,11 @@ pub enum Detail {
 }
 
 /// One replayed run. Its JSON is a line of `sakshi review --json`.
-#[derive(Serialize)]
+#[derive(Default, Serialize)]
 pub struct RunReview {
     /// The transcript, or `-` for standard input.
     pub file: String,
-    /// The transcript's format.
     pub format: Format,
-    /// The session.
     pub run: Option<String>,
     /// Set when the whole file is a subagent's.
     pub agent: Option<String>,
@@ -52,15 +50,12 @@ pub struct RunReview {
     /// The index of that file's record.
     #[serde(skip)]
     pub(crate) duplicate_of: Option<usize>,
-    /// Calls made.
     pub steps: u64,
-    /// Calls that failed.
     pub failures: u64,
     /// How often the agent would have been spoken to.
     pub messages: u64,
     /// How often only the person would have been told.
     pub notices: u64,
-    /// The step at which it was first stuck.
     pub stuck_at: Option<u64>,
     /// One for each step and kind.
     pub findings: Vec<StepFinding>,
@@ -69,9 +64,7 @@ pub struct RunReview {
     /// A subagent's work is on its parent's receipt.
     pub receipt: Option<Receipt>,
     pub(crate) outcome: Option<RunOutcome>,
-    /// The time of its first event.
     pub started: Option<Timestamp>,
-    /// The time of its last event.
     pub ended: Option<Timestamp>,
     /// The first prompt, shortened.
     #[serde(skip)]
@@ -102,14 +95,10 @@ fn is_zero(count: &u64) -> bool {
     *count == 0
 }
 
-/// One finding at one step.
 #[derive(Serialize)]
 pub struct StepFinding {
-    /// The step.
     pub step: u64,
-    /// What sort of finding it is.
     pub kind: FindingKind,
-    /// The facts.
     pub detail: String,
     /// What would have been done about it.
     pub action: Action,
@@ -139,20 +128,7 @@ impl RunReview {
             format,
             run: first.and_then(|event| event.run.clone()),
             agent: first.and_then(|event| event.agent.clone()),
-            same_as: None,
-            duplicate_of: None,
-            steps: 0,
-            failures: 0,
-            messages: 0,
-            notices: 0,
-            stuck_at: None,
-            findings: Vec::new(),
-            findings_omitted: 0,
-            receipt: None,
-            outcome: None,
-            started: None,
-            ended: None,
-            request: None,
+
             timeline: match detail {
                 Detail::Page { among } => Some(Timeline::for_page(among)),
                 Detail::Steps => Some(Timeline::default()),
@@ -160,8 +136,7 @@ impl RunReview {
             },
             score_inputs: (detail == Detail::Scores).then(Box::default),
             fingerprint: (format != EVENT_LINES).then(|| Fingerprint::new(layout)),
-            numbers: VecDeque::new(),
-            highest: HashMap::new(),
+            ..Self::default()
         }
     }
 
@@ -170,19 +145,19 @@ impl RunReview {
         let event = redacted.as_deref().unwrap_or(event);
         self.started = self.started.or(event.at);
         self.ended = self.ended.max(event.at);
-        let quote = |text: &str| {
-            sakshi_secrets::redact_and_shorten(text.trim(), 4 * QUOTED_CHARS)
-                .chars()
-                .take(QUOTED_CHARS)
-                .collect::<String>()
-        };
         if event.via == Some(Via::Progress) {
-            return self.record_progress(event, &verdict);
+            // What a subagent did within a call of its parent is part of that step, and is shown
+            // only if it drew a finding.
+            if verdict.reasons.is_some() {
+                self.note_verdict(self.steps, event, &verdict);
+            }
+            return;
         }
         if let (EventKind::Prompt(text), None, None) = (&event.kind, &self.request, event.via)
             && !matches!(detail, Detail::Findings | Detail::Scores)
         {
-            self.request = Some(quote(text));
+            let request = sakshi_secrets::redact_and_shorten(text.trim(), 4 * QUOTED_CHARS);
+            self.request = Some(request.chars().take(QUOTED_CHARS).collect());
         }
         let steps_before = self.steps;
         let number = verdict.step.as_mut().map_or(self.steps, |step| {
@@ -198,33 +173,22 @@ impl RunReview {
         }
         let failed = verdict.step.as_ref().is_some_and(|step| step.status == Some(Status::Failed));
         self.failures += u64::from(failed);
-        self.messages += u64::from(verdict.message.is_some());
-        self.notices += u64::from(verdict.notice.is_some());
         if verdict.stuck {
             self.stuck_at.get_or_insert(number);
         }
-        self.note_findings(number, &verdict);
-
         if let Some(inputs) = &mut self.score_inputs {
             inputs.baselines.observe(number, event);
             inputs.noise.count(event, &verdict);
         }
-        if let Some(timeline) = &mut self.timeline {
-            timeline.push(number, event, &verdict);
-        }
+        self.note_verdict(number, event, &verdict);
     }
 
-    /// What a subagent did within a call of its parent is part of that step, and is shown only
-    /// if it drew a finding.
-    fn record_progress(&mut self, event: &Event, verdict: &Verdict) {
-        if verdict.reasons.is_none() {
-            return;
-        }
+    fn note_verdict(&mut self, step: u64, event: &Event, verdict: &Verdict) {
         self.messages += u64::from(verdict.message.is_some());
         self.notices += u64::from(verdict.notice.is_some());
-        self.note_findings(self.steps, verdict);
+        self.note_findings(step, verdict);
         if let Some(timeline) = &mut self.timeline {
-            timeline.push(self.steps, event, verdict);
+            timeline.push(step, event, verdict);
         }
     }
 
@@ -257,18 +221,11 @@ impl RunReview {
             } else {
                 Default::default()
             };
-            let noted = StepFinding {
-                step,
-                kind: finding.kind,
-                detail: finding.detail.clone(),
-                action,
-                message,
-            };
+            let (kind, detail) = (finding.kind, finding.detail.clone());
+            let noted = StepFinding { step, kind, detail, action, message };
             // A call and its result may both show the same thing.
             let mut latest = self.findings.iter_mut().rev().take(OPEN_STEPS);
-            if let Some(earlier) =
-                latest.find(|earlier| (earlier.step, earlier.kind) == (step, noted.kind))
-            {
+            if let Some(earlier) = latest.find(|it| (it.step, it.kind) == (step, kind)) {
                 if earlier.message.is_none() {
                     *earlier = noted;
                 }

@@ -1,6 +1,6 @@
 //! The policy's scores on labelled runs, beside the baselines'.
 
-use sakshi_scoring::{Conduct, Contender, Labels, Omission, Pairing, RunName, Scorecard, Trial};
+use sakshi_scoring::{Contender, Labels, Omission, Pairing, PolicyRun, RunName, Scorecard, Trial};
 use serde::Serialize;
 
 use crate::review::Review;
@@ -10,17 +10,14 @@ use crate::run::RunReview;
 #[derive(Serialize)]
 pub struct Scores<'a> {
     by: Option<&'a str>,
-    /// The scores of each group.
     #[serde(flatten)]
     pub card: Scorecard,
     /// The runs and labels that found no partner.
     pub left_out: Vec<Omission>,
-    /// Remarks on the labels.
     pub notes: Vec<String>,
 }
 
 impl Review {
-    /// Finds each label's run.
     pub fn pair(&self, labels: &Labels) -> Pairing {
         labels.pair(&self.runs.iter().map(name).collect::<Vec<_>>())
     }
@@ -42,25 +39,25 @@ impl<'a> Scores<'a> {
                 task: label.task.clone(),
                 source: label.source.clone(),
                 group: label.group.clone(),
-                flags: score_inputs.as_ref().map(|it| it.baselines.flags()).unwrap_or_default(),
+                flags: score_inputs.as_ref().map(|it| it.baselines.flags).unwrap_or_default(),
             }
         });
         let variants = variants.iter().map(|(name, variant)| (&**name, variant));
         let contenders = [("sakshi", review)].into_iter().chain(variants).map(|(name, review)| {
             let scored = pairing.pairs.iter().filter_map(|(at, _)| review.runs.get(*at));
-            Contender { name: name.to_owned(), conduct: scored.map(conduct).collect() }
+            Contender { name: name.to_owned(), policy_runs: scored.map(policy_run).collect() }
         });
         let card = Scorecard::of(&Vec::from_iter(trials), &Vec::from_iter(contenders), cap);
-        Self { by: labels.by(), card, left_out: pairing.omissions, notes: pairing.notes }
+        Self { by: labels.by.as_deref(), card, left_out: pairing.omissions, notes: pairing.notes }
     }
 }
 
 fn name(review: &RunReview) -> RunName<'_> {
     let (file, run) = (&*review.file, review.run.as_deref());
-    RunName { file, run, is_subagent: review.agent.is_some(), twin_of: review.duplicate_of }
+    RunName { file, run, is_subagent: review.agent.is_some(), duplicate_of: review.duplicate_of }
 }
 
-fn conduct(review: &RunReview) -> Conduct {
+fn policy_run(review: &RunReview) -> PolicyRun {
     let noise = review.score_inputs.as_ref().map(|it| it.noise).unwrap_or_default();
-    Conduct { stuck_at: review.stuck_at, noise }
+    PolicyRun { stuck_at: review.stuck_at, noise }
 }

@@ -19,17 +19,18 @@ pub(crate) struct Unpacked {
     folder: PathBuf,
 }
 
-/// A source that could not be opened.
-#[derive(Debug)]
+impl Unpacked {
+    /// A member's path as if the archive were a folder.
+    fn shown(&self, file: &Path) -> Option<PathBuf> {
+        Some(self.archive.join(file.strip_prefix(&self.folder).ok()?))
+    }
+}
+
+#[derive(Debug, thiserror::Error)]
+#[error("{name}: {error}")]
 pub struct OpenFailure {
     pub(crate) name: String,
     pub(crate) error: OpenError,
-}
-
-impl std::fmt::Display for OpenFailure {
-    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
-        write!(formatter, "{}: {}", self.name, self.error)
-    }
 }
 
 impl Source {
@@ -44,20 +45,20 @@ impl Source {
     }
 
     pub(crate) fn open(&self) -> Result<Session, OpenFailure> {
-        match self {
-            Self::Stdin => formats()
-                .read(std::io::stdin())
-                .map(|transcript| Session::of_one("-", transcript))
-                .map_err(|error| OpenFailure { name: "standard input".to_owned(), error }),
-            Self::Files { paths, archive: None, .. } => Session::open(paths)
-                .map_err(|error| OpenFailure { name: paths.main().display().to_string(), error }),
-            Self::Files { paths, archive: Some(Unpacked { archive, folder }), .. } => {
-                let member = paths.main().strip_prefix(folder).unwrap_or(paths.main());
-                Session::open(paths).map(|session| session.shown_below(folder, archive)).map_err(
-                    |error| OpenFailure { name: archive.join(member).display().to_string(), error },
-                )
+        let failure = |path: &Path, error| OpenFailure { name: path.display().to_string(), error };
+        let Self::Files { paths, archive, .. } = self else {
+            let session = formats().read(std::io::stdin()).map(|it| Session::of_one("-", it));
+            return session.map_err(|error| failure(Path::new("standard input"), error));
+        };
+        let shown = |path: &Path| archive.as_ref().and_then(|it| it.shown(path));
+        let main = shown(paths.main()).unwrap_or_else(|| paths.main().to_owned());
+        let mut session = Session::open(paths).map_err(|error| failure(&main, error))?;
+        for file in &mut session.files {
+            if let Some(path) = shown(&file.path) {
+                file.path = path;
             }
         }
+        Ok(session)
     }
 }
 
@@ -101,7 +102,6 @@ impl Sources {
         Ok(found)
     }
 
-    /// How many sessions there are.
     pub fn count(&self) -> usize {
         self.sessions.len()
     }

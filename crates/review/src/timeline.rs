@@ -37,7 +37,6 @@ pub struct Row<'a> {
     pub moment: &'a Moment,
     /// Whether another agent than the run's own made the call.
     pub by_subagent: bool,
-    /// What was found there.
     pub remarks: Vec<&'a Remark>,
 }
 
@@ -112,7 +111,6 @@ impl Timeline {
 }
 
 impl Row<'_> {
-    /// Whether it is a call.
     pub fn is_step(&self) -> bool {
         matches!(self.moment.kind, MomentKind::Call | MomentKind::Result)
     }

@@ -1,7 +1,7 @@
 //! The rules by which OpenHands and Gemini CLI call a run stuck, on a stream of events.
 
 use std::collections::{HashMap, VecDeque};
-use std::hash::{DefaultHasher, Hash, Hasher};
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
 
 use sakshi_model::event::{Call, Ending, Event, EventKind, Report};
 
@@ -27,18 +27,18 @@ pub struct Flags {
 /// Follows one run. Its state does not grow with the run.
 #[derive(Debug, Default)]
 pub struct Baselines {
-    flags: Flags,
+    pub flags: Flags,
     latest_step: u64,
     /// Steps that went on in the background. Each has had its result.
     jobs: VecDeque<u64>,
-    agents: HashMap<Option<String>, Agent>,
+    agents: HashMap<Option<String>, AgentHistory>,
 }
 
 #[derive(Debug, Default)]
-struct Agent {
-    calls: Echo,
-    answered_calls: Echo,
-    calls_with_results: Echo,
+struct AgentHistory {
+    calls: Repeats,
+    answered_calls: Repeats,
+    calls_with_results: Repeats,
     failures_in_a_row: usize,
 }
 
@@ -67,11 +67,6 @@ impl Baselines {
         }
     }
 
-    /// What the rules have said so far.
-    pub fn flags(&self) -> Flags {
-        self.flags
-    }
-
     fn is_first_result(&mut self, step: u64, report: &Report) -> bool {
         let is_first = !self.jobs.contains(&step);
         if is_first && report.ending == Some(Ending::Running) {
@@ -82,7 +77,7 @@ impl Baselines {
     }
 }
 
-impl Agent {
+impl AgentHistory {
     fn is_stuck_after(&mut self, call: u64, report: &Report) -> bool {
         self.answered_calls.push(call);
         self.calls_with_results.push(digest((call, report.exit_code.ok_or(&report.output))));
@@ -113,19 +108,17 @@ fn identity(call: &Call) -> u64 {
 }
 
 fn digest(value: impl Hash) -> u64 {
-    let mut hasher = DefaultHasher::new();
-    value.hash(&mut hasher);
-    hasher.finish()
+    BuildHasherDefault::<DefaultHasher>::new().hash_one(value)
 }
 
 /// For each distance, how many of the latest items equal the item that far before them.
 #[derive(Debug, Default)]
-struct Echo {
+struct Repeats {
     latest: [Option<u64>; LONGEST_BLOCK],
     streaks: [usize; LONGEST_BLOCK],
 }
 
-impl Echo {
+impl Repeats {
     fn push(&mut self, item: u64) {
         for (streak, earlier) in self.streaks.iter_mut().zip(self.latest) {
             *streak = if earlier == Some(item) { *streak + 1 } else { 0 };

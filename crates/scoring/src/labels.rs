@@ -5,13 +5,13 @@ mod table;
 
 use std::collections::BTreeSet;
 
-use crate::pairing::Omission;
-use crate::{LabelError, listed, quoted};
+use anyhow::{Result, bail};
 
-/// The verdict on one run.
+use crate::pairing::Omission;
+use crate::{listed, quoted};
+
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Label {
-    /// Whether the run solved its task.
     pub resolved: bool,
     /// The task, if the file says.
     pub task: Option<String>,
@@ -29,7 +29,6 @@ pub struct Label {
     pub(crate) is_skipped: bool,
 }
 
-/// One file of labels.
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Labels {
     pub(crate) file: String,
@@ -38,36 +37,27 @@ pub struct Labels {
     /// The file lists successes alone, so a run that it does not name has failed.
     pub(crate) rest_failed: bool,
     pub(crate) notes: Vec<String>,
-    by: Option<String>,
+    /// The column that the runs are grouped by.
+    pub by: Option<String>,
 }
 
 impl Labels {
     /// Reads CSV or JSON lines with a row for each run, or the JSON that SWE-bench's harness
     /// writes. `file` is what messages call it. `by` is the column to group by; without it, that
     /// is `source` if there are several.
-    pub fn read(file: &str, text: &str, by: Option<&str>) -> Result<Self, LabelError> {
+    pub fn read(file: &str, text: &str, by: Option<&str>) -> Result<Self> {
         results::check_size(file, text)?;
         match (results::read(file, text), by) {
-            (Some(_), Some(by)) => Err(LabelError(format!(
-                "{file} is a list of results, and has no column {}",
-                quoted(by)
-            ))),
+            (Some(_), Some(by)) => {
+                bail!("{file} is a list of results, and has no column {}", quoted(by))
+            }
             (Some(labels), None) => Ok(labels),
             (None, _) => table::read(file, text, by),
         }
     }
 
-    /// The column that the runs are grouped by.
-    pub fn by(&self) -> Option<&str> {
-        self.by.as_deref()
-    }
-
     /// Scores only the sources in `kept`, or all if it is empty, and none of those in `skipped`.
-    pub fn choose_sources(
-        &mut self,
-        kept: &[String],
-        skipped: &[String],
-    ) -> Result<(), LabelError> {
+    pub fn choose_sources(&mut self, kept: &[String], skipped: &[String]) -> Result<()> {
         let mut known: BTreeSet<&str> = self.labels.iter().map(|label| &*label.source).collect();
         known.remove("");
         if let Some(name) = kept.iter().chain(skipped).find(|name| !known.contains(name.as_str())) {
@@ -75,18 +65,14 @@ impl Labels {
                 true => "it has no `source` column".to_owned(),
                 false => format!("it has {}", listed(known, 12)),
             };
-            return Err(LabelError(format!(
-                "{} has no source {}; {there}",
-                self.file,
-                quoted(name)
-            )));
+            bail!("{} has no source {}; {there}", self.file, quoted(name));
         }
         for label in &mut self.labels {
             label.is_skipped = skipped.contains(&label.source)
                 || !(kept.is_empty() || kept.contains(&label.source));
         }
         if !self.labels.is_empty() && self.labels.iter().all(|label| label.is_skipped) {
-            return Err(LabelError(format!("every source of {} is left out", self.file)));
+            bail!("every source of {} is left out", self.file);
         }
         Ok(())
     }

@@ -5,11 +5,11 @@
 //! [`Contender`]s beside the baselines, with intervals. Nothing here reads a file or prints.
 //!
 //! ```
-//! use sakshi_scoring::{Conduct, Contender, Scorecard, Trial};
+//! use sakshi_scoring::{PolicyRun, Contender, Scorecard, Trial};
 //!
 //! let trial = |resolved| Trial { resolved, steps: 10, ..Trial::default() };
-//! let stuck_at = |step| Conduct { stuck_at: step, ..Conduct::default() };
-//! let mine = Contender { name: "mine".into(), conduct: vec![stuck_at(Some(4)), stuck_at(None)] };
+//! let stuck_at = |step| PolicyRun { stuck_at: step, ..PolicyRun::default() };
+//! let mine = Contender { name: "mine".into(), policy_runs: vec![stuck_at(Some(4)), stuck_at(None)] };
 //!
 //! let card = Scorecard::of(&[trial(false), trial(true)], &[mine], None);
 //! let saved = card.groups[0].detectors[0].measures.saved.unwrap();
@@ -29,19 +29,8 @@ pub use baselines::{Baselines, Flags};
 pub use labels::{Label, Labels};
 pub use noise::Noise;
 pub use pairing::{Cause, Omission, Pairing, RunName};
-pub use scorecard::{Conduct, Contender, Difference, Group, Measures, Score, Scorecard, Trial};
+pub use scorecard::{Contender, Difference, Group, Measures, PolicyRun, Score, Scorecard, Trial};
 pub use shares::Share;
-
-/// Why labels cannot be used. It names the file, and the line where there is one.
-#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
-#[error("{0}")]
-pub struct LabelError(String);
-
-impl From<sakshi_compare::CompareError> for LabelError {
-    fn from(error: sakshi_compare::CompareError) -> Self {
-        Self(error.to_string())
-    }
-}
 
 /// The first few of some names, each between backticks.
 fn listed<'a>(names: impl IntoIterator<Item = &'a str>, most: usize) -> String {

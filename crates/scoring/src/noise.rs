@@ -7,11 +7,9 @@ use serde::Serialize;
 /// What was said and held back, in one run or many.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize)]
 pub struct Noise {
-    /// Messages to the agent, of any kind.
     pub messages: u64,
     /// Calls that were denied, or held for a person's answer.
     pub denials: u64,
-    /// Stops that were blocked.
     pub blocked_stops: u64,
     /// Questions for which a person would have been interrupted.
     pub interruptions: u64,
@@ -20,7 +18,6 @@ pub struct Noise {
 }
 
 impl Noise {
-    /// Adds the verdict on one event.
     pub fn count(&mut self, event: &Event, verdict: &Verdict) {
         let is_held = verdict.action == Action::Ask && matches!(event.kind, EventKind::Call(_));
         self.messages += u64::from(verdict.message.is_some());

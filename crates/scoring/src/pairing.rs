@@ -11,21 +11,19 @@ use index::Index;
 /// What a run can be called by.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct RunName<'a> {
-    /// Its file's path.
     pub file: &'a str,
-    /// Its id there.
+    /// The run's id in that file.
     pub run: Option<&'a str>,
     /// A subagent's run shares its parent's id and folder, so only its file names it.
     pub is_subagent: bool,
     /// If this is a second record of a run, the place of the first. A label on either is the run's.
-    pub twin_of: Option<usize>,
+    pub duplicate_of: Option<usize>,
 }
 
 /// Why a label or a run is not scored.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Cause {
-    /// The row could not be read.
     Unreadable,
     /// The label fits several runs.
     Ambiguous,
@@ -33,22 +31,19 @@ pub enum Cause {
     Contradicted,
     /// An earlier label says the same of the same run, which is scored once.
     Repeated,
-    /// The label fits no run.
     NoRun,
-    /// No label names the run.
     NoLabel,
 }
 
 /// A label or a run that is not scored.
 #[derive(Debug, Clone, PartialEq, Serialize)]
 pub struct Omission {
-    /// Why.
     pub cause: Cause,
-    /// Which, in a sentence that starts with its place.
+    /// A sentence that starts with the file and line.
     pub detail: String,
 }
 
-/// Runs with their labels. Every other run and label is an omission, a twin, or of a skipped source.
+/// Runs with their labels. All others are omissions, duplicates, or of a skipped source.
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Pairing {
     /// Each scored run's place among those given, in order, with its label.
@@ -63,14 +58,12 @@ impl Labels {
     /// Matches each label to the one run that it names: by the end of its path, or else by its id,
     /// a part of its file's name, or a folder.
     pub fn pair(&self, runs: &[RunName<'_>]) -> Pairing {
-        let mut pairing = Pairing {
-            pairs: Vec::new(),
-            omissions: self.unreadable.clone(),
-            notes: self.notes.clone(),
-        };
+        let (omissions, notes) = (self.unreadable.clone(), self.notes.clone());
+        let mut pairing = Pairing { pairs: Vec::new(), omissions, notes };
         let index = Index::new(runs, &self.labels);
         let (mut claims, mut in_doubt) = (vec![Vec::new(); runs.len()], vec![false; runs.len()]);
-        let original = |at: usize| runs[at].twin_of.filter(|it| *it < runs.len()).unwrap_or(at);
+        let original =
+            |at: usize| runs[at].duplicate_of.filter(|it| *it < runs.len()).unwrap_or(at);
         for label in &self.labels {
             let mut named: Vec<_> = index.candidates(label).into_iter().map(original).collect();
             named.sort_unstable();
@@ -84,12 +77,12 @@ impl Labels {
                 }
             }
         }
-        let (mut presumed, mut twins) = (0, 0);
+        let (mut presumed, mut duplicates) = (0, 0);
         for (at, (run, claims)) in runs.iter().zip(claims).enumerate() {
             if let Some((first, others)) = claims.split_first() {
                 pairing.settle(at, first, others);
             } else if original(at) != at {
-                twins += 1;
+                duplicates += 1;
             } else if self.rest_failed && !run.is_subagent && !in_doubt[at] {
                 presumed += 1;
                 pairing.pairs.push((at, Label::default()));
@@ -101,8 +94,10 @@ impl Labels {
                 pairing.omissions.push(Omission { cause: Cause::NoLabel, detail });
             }
         }
-        if twins > 0 {
-            pairing.notes.push(format!("Second records of a run ({twins}) are not scored again."));
+        if duplicates > 0 {
+            pairing
+                .notes
+                .push(format!("Second records of a run ({duplicates}) are not scored again."));
         }
         if presumed > 0 {
             pairing.notes.push(format!(

@@ -13,9 +13,7 @@ use crate::shares::{self, Parts, Share};
 /// One labelled run.
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Trial {
-    /// Whether it solved its task.
     pub resolved: bool,
-    /// Its length.
     pub steps: u64,
     /// Runs of one task are resampled together. A run without one stands alone.
     pub task: Option<String>,
@@ -29,20 +27,16 @@ pub struct Trial {
 
 /// What a policy did in one run.
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
-pub struct Conduct {
-    /// The step at which it first called the run stuck.
+pub struct PolicyRun {
     pub stuck_at: Option<u64>,
-    /// What it said and held back.
     pub noise: Noise,
 }
 
-/// A policy to be scored.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Contender {
-    /// What its row is called.
     pub name: String,
     /// One for each trial, in their order.
-    pub conduct: Vec<Conduct>,
+    pub policy_runs: Vec<PolicyRun>,
 }
 
 /// The three measures. One is absent where its group has no run to measure it on.
@@ -61,24 +55,20 @@ pub struct Measures {
 pub struct Difference {
     /// The other detector.
     pub from: String,
-    /// The differences.
     #[serde(flatten)]
     pub measures: Measures,
 }
 
 /// One detector in one group.
+#[serde_with::skip_serializing_none]
 #[derive(Debug, Clone, PartialEq, Serialize)]
 pub struct Score {
-    /// Its name.
     pub detector: String,
-    /// How it did.
     #[serde(flatten)]
     pub measures: Measures,
     /// The first contender is held against the best baseline, and the others against the first.
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub difference: Option<Difference>,
     /// A contender's noise in the resolved runs.
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub noise: Option<Noise>,
 }
 
@@ -87,9 +77,7 @@ pub struct Score {
 pub struct Group {
     /// The value; none for all runs.
     pub name: Option<String>,
-    /// Runs that failed.
     pub failed_runs: usize,
-    /// Runs that were resolved.
     pub resolved_runs: usize,
     /// The steps of the resolved runs, which noise is measured against.
     pub resolved_steps: u64,
@@ -99,7 +87,6 @@ pub struct Group {
     pub detectors: Vec<Score>,
 }
 
-/// Every detector's scores.
 #[derive(Debug, Clone, PartialEq, Serialize)]
 pub struct Scorecard {
     /// All runs, then each group by name.
@@ -114,7 +101,7 @@ struct Detector<'a> {
     name: String,
     stuck_at: Vec<Option<u64>>,
     /// A baseline has none.
-    conduct: Option<&'a [Conduct]>,
+    policy_runs: Option<&'a [PolicyRun]>,
 }
 
 impl Scorecard {
@@ -129,10 +116,14 @@ impl Scorecard {
         let baseline = |name: &str, flag: &dyn Fn(&Trial) -> Option<u64>| Detector {
             name: name.to_owned(),
             stuck_at: trials.iter().map(flag).collect(),
-            conduct: None,
+            policy_runs: None,
         };
-        let mut detectors: Vec<_> =
-            contenders.iter().map(|contender| contender.detector(trials.len())).collect();
+        let detectors = contenders.iter().map(|Contender { name, policy_runs }| Detector {
+            name: name.clone(),
+            stuck_at: (0..trials.len()).map(|at| policy_runs.get(at)?.stuck_at).collect(),
+            policy_runs: Some(policy_runs),
+        });
+        let mut detectors = Vec::from_iter(detectors);
         detectors.push(baseline("openhands", &|trial| trial.flags.openhands));
         detectors.push(baseline("gemini", &|trial| trial.flags.gemini));
         if let Some(step) = cap {
@@ -147,19 +138,10 @@ impl Scorecard {
         for (at, trial) in trials.iter().enumerate().filter(|(_, trial)| trial.group.is_some()) {
             members.entry(trial.group.clone()).or_default().push(at);
         }
-        let score =
-            |(name, members): (_, Vec<_>)| Field::new(trials, &members).score(name, &detectors);
+        let score = |(name, members): (_, Vec<_>)| {
+            TrialsByTask::new(trials, &members).score(name, &detectors)
+        };
         Self { groups: members.into_iter().map(score).collect(), cap, caps_by_source }
-    }
-}
-
-impl Contender {
-    fn detector(&self, trials: usize) -> Detector<'_> {
-        Detector {
-            name: self.name.clone(),
-            stuck_at: (0..trials).map(|at| self.conduct.get(at)?.stuck_at).collect(),
-            conduct: Some(&self.conduct),
-        }
     }
 }
 
@@ -189,12 +171,12 @@ impl Measure {
 }
 
 /// One group's runs, task by task.
-struct Field<'a> {
+struct TrialsByTask<'a> {
     trials: &'a [Trial],
     tasks: Vec<Vec<usize>>,
 }
 
-impl<'a> Field<'a> {
+impl<'a> TrialsByTask<'a> {
     fn new(trials: &'a [Trial], members: &[usize]) -> Self {
         let mut tasks: BTreeMap<Result<&str, usize>, Vec<usize>> = BTreeMap::new();
         for &at in members {
@@ -225,7 +207,7 @@ impl<'a> Field<'a> {
             let excess = (alarms - (resolved / cap::ONE_IN) as i64).max(0);
             (excess, Reverse(total(Measure::Caught)), alarms, Reverse(total(Measure::Saved)))
         };
-        detectors.iter().filter(|detector| detector.conduct.is_none()).min_by_key(rank)
+        detectors.iter().filter(|detector| detector.policy_runs.is_none()).min_by_key(rank)
     }
 
     fn measures(&self, rows: &[(&Detector<'_>, Option<&Detector<'_>>)]) -> Vec<Measures> {
@@ -247,7 +229,7 @@ impl<'a> Field<'a> {
         let (resolved, failed): (Vec<usize>, Vec<usize>) =
             self.tasks.iter().flatten().partition(|at| self.trials[**at].resolved);
         let best = self.best(detectors, resolved.len());
-        let contenders = detectors.iter().take_while(|detector| detector.conduct.is_some());
+        let contenders = detectors.iter().take_while(|detector| detector.policy_runs.is_some());
         let rivals = std::iter::once(best).chain(std::iter::repeat(detectors.first()));
         let pairs: Vec<_> = contenders.zip(rivals).collect();
         let alone = detectors.iter().map(|detector| (detector, None));
@@ -260,8 +242,8 @@ impl<'a> Field<'a> {
             difference: differences.next().and_then(|(measures, (_, rival))| {
                 Some(Difference { from: rival?.name.clone(), measures })
             }),
-            noise: detector.conduct.map(|conduct| {
-                resolved.iter().filter_map(|at| conduct.get(*at)).map(|it| it.noise).sum()
+            noise: detector.policy_runs.map(|policy_runs| {
+                resolved.iter().filter_map(|at| policy_runs.get(*at)).map(|it| it.noise).sum()
             }),
         };
         Group {

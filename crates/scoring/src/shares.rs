@@ -1,8 +1,8 @@
 //! Intervals for a share whose parts come in tasks.
 //!
 //! Each draw gives every task an exponential weight (the Bayesian bootstrap), and adds one
-//! imaginary task that goes wholly against the end being found. For one run a task that is the
-//! Clopper–Pearson interval, so none of n has a width.
+//! imaginary task that goes wholly against the end being found. With one run in each task, that is the
+//! Clopper–Pearson interval, so 0 of n still has a width.
 
 use sakshi_inference::intervals::{Confidence, Draws, FastDraws};
 use serde::Serialize;
@@ -13,11 +13,8 @@ const SEED: u64 = 1;
 /// A share, or a difference of two, with its 95% interval.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize)]
 pub struct Share {
-    /// `part` divided by `whole`.
     pub value: f64,
-    /// The interval's lower end.
     pub low: f64,
-    /// Its upper end.
     pub high: f64,
     /// Runs or steps counted.
     pub part: i64,

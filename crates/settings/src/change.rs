@@ -14,13 +14,10 @@ const ATTEMPTS: usize = 5;
 /// A file before and after a request. `None` stands for no file.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Change {
-    /// The text as it was.
     pub before: Option<String>,
-    /// The text as the request leaves it.
     pub after: Option<String>,
     /// Whether anything of ours was there before.
     pub was_installed: bool,
-    /// Whether other hooks move up.
     pub moves_other_hooks: bool,
     empty_places: EmptyPlaces,
 }

@@ -16,8 +16,7 @@ pub(crate) fn read(path: &Path) -> Result<Option<String>, SettingsError> {
     let bytes = match fs::metadata(path) {
         Ok(found) if !found.is_file() => return refuse("it is not a regular file"),
         Ok(found) if found.len() > LARGEST_FILE => return refuse("it is larger than 16 MiB"),
-        Ok(_) => fs::read(path),
-        Err(error) => Err(error),
+        found => found.and_then(|_| fs::read(path)),
     };
     let bytes = match bytes {
         Ok(bytes) => bytes,
@@ -26,9 +25,8 @@ pub(crate) fn read(path: &Path) -> Result<Option<String>, SettingsError> {
     };
     let decoded = sakshi_text::decode(&bytes);
     if let Some(line) = decoded.lossy_line() {
-        return Err(
-            TextError { line, cause: "not UTF-8; save the file as UTF-8".into() }.in_file(path)
-        );
+        let cause = "not UTF-8; save the file as UTF-8".into();
+        return Err(TextError { line, cause }.in_file(path));
     }
     // It is written back as UTF-8, so it must be that, with at most a byte-order mark before it.
     match bytes.strip_suffix(decoded.text.as_bytes()).map(str::from_utf8) {

@@ -17,7 +17,6 @@ pub trait Editor {
     /// Whether our MCP server belongs in it.
     fn has_server(&self) -> bool;
 
-    /// Our hooks in the text.
     fn hooks(&self, text: &str) -> Result<FoundHooks, TextError>;
 
     /// What the text has under our server's name.
@@ -45,7 +44,6 @@ pub trait Editor {
 pub enum Request<'a> {
     /// Add the hooks that are missing, and point those that are there at `launcher`.
     Install {
-        /// How to start sakshi.
         launcher: &'a Launcher,
         /// Whether to take the host's status line too, if this file leaves it free.
         status_line: bool,
@@ -59,11 +57,9 @@ pub enum Request<'a> {
 /// What is left of a text.
 #[derive(Debug)]
 pub struct Uninstalled {
-    /// The text.
     pub rest: String,
     /// Whether all of that came with our entries, so that the file can go.
     pub is_empty: bool,
-    /// Whether other hooks have moved up.
     pub moves_other_hooks: bool,
 }
 
@@ -72,22 +68,18 @@ pub struct Uninstalled {
 pub struct FoundHooks {
     /// In the order of the text.
     pub hooks: Vec<FoundHook>,
-    /// Who has the status line.
     pub status_line: StatusLine,
-    /// Whether the file has comments.
     pub has_comments: bool,
     /// Whether a hook lacks some of the variables that it must list.
     pub lacks_variables: bool,
 }
 
-/// One hook of ours.
 #[derive(Debug)]
 pub struct FoundHook {
     /// The host's name for its event.
     pub event: String,
     /// The index of its group in the event, and its own in the group.
     pub position: (usize, usize),
-    /// How it starts sakshi.
     pub launcher: Launcher,
     /// Whether its command is written for a POSIX shell.
     pub is_posix: bool,
@@ -96,10 +88,8 @@ pub struct FoundHook {
 /// Who has a host's one status line.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub enum StatusLine {
-    /// Nobody.
     #[default]
     Free,
-    /// sakshi.
     Ours,
     /// Another program.
     Taken,
@@ -109,9 +99,7 @@ pub enum StatusLine {
 /// its tools may run unasked stays the user's to say.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Registration {
-    /// Nothing.
     Absent,
-    /// Our entry.
     Ours(Launcher),
     /// Something that the user has built, which is left alone.
     Foreign,

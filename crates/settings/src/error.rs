@@ -7,11 +7,9 @@ use std::path::{Path, PathBuf};
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
 #[error("{}{}: {cause}", file.display(), line.map(|line| format!(":{line}")).unwrap_or_default())]
 pub struct SettingsError {
-    /// The file.
     pub file: PathBuf,
     /// The line at fault, from 1, if the fault is in the text.
     pub line: Option<usize>,
-    /// What is wrong, in plain words.
     pub cause: String,
 }
 

@@ -12,7 +12,7 @@ use jsonc_parser::ast::Value;
 use serde::Serialize;
 use serde_json::json;
 
-use self::entries::{HOOKS, Hook, Level, OurCommand, our_hooks, our_status_line};
+use self::entries::{HOOKS, Level, OurCommand, OurHook, our_hooks, our_status_line};
 use self::splice::{Container, appended, removed, replaced};
 use crate::disk::is_blank;
 use crate::document::Document;
@@ -31,18 +31,15 @@ const NEW_FILE: &str = "{}\n";
 pub struct JsonEditor {
     /// The hooks that belong in it.
     pub hooks: Option<HookList>,
-    /// Whether our server belongs in it.
     pub has_server: bool,
     /// Whether each entry must list our variables in its `env` to be given them.
     pub lists_variables: bool,
 }
 
-/// The hooks of one host.
 #[derive(Debug)]
 pub struct HookList {
     /// The host's id, which the command passes to `sakshi hook`.
     pub host: &'static str,
-    /// What runs the command on Windows.
     pub shell: WindowsShell,
     /// Each event with its time-out, in the host's unit.
     pub events: Vec<(&'static str, u64)>,
@@ -82,17 +79,13 @@ impl Editor for JsonEditor {
             None => StatusLine::Free,
         };
         let lacks_variables = self.with_variables(&document, &hooks).is_some();
-        let found = |Hook { event, position, entry, .. }| {
+        let found = |OurHook { event, position, entry, .. }| {
             let is_posix = powershell::parse(&entry.command, list.host).is_none();
             FoundHook { event, position, launcher: entry.launcher, is_posix }
         };
         let has_comments = document.comments().next().is_some();
-        Ok(FoundHooks {
-            hooks: hooks.into_iter().map(found).collect(),
-            status_line,
-            has_comments,
-            lacks_variables,
-        })
+        let hooks = hooks.into_iter().map(found).collect();
+        Ok(FoundHooks { hooks, status_line, has_comments, lacks_variables })
     }
 
     fn server(&self, text: &str) -> Result<Registration, TextError> {
@@ -171,10 +164,9 @@ impl JsonEditor {
                 (Some(Value::Array(groups)), 2) => groups.into(),
                 _ => return,
             };
-            container
-                .blank_inside(document.text)
-                .into_iter()
-                .for_each(|space| places.note(keys, space));
+            if let Some(space) = container.blank_inside(document.text) {
+                places.note(keys, space);
+            }
         };
         note(&[]);
         if server && self.has_server {
@@ -186,7 +178,7 @@ impl JsonEditor {
         }
     }
 
-    fn with_variables(&self, document: &Document, hooks: &[Hook]) -> Option<String> {
+    fn with_variables(&self, document: &Document, hooks: &[OurHook]) -> Option<String> {
         hooks.iter().filter(|_| self.lists_variables).find_map(|hook| {
             let (groups, (group, place)) = (document.get(&[HOOKS, &hook.event])?, hook.position);
             let list = groups.as_array()?.elements.get(group)?.as_object()?.get_array(HOOKS)?;
@@ -204,7 +196,7 @@ impl HookList {
     fn with_missing_event(
         &self,
         document: &Document,
-        hooks: &[Hook],
+        hooks: &[OurHook],
         command: &str,
     ) -> Option<String> {
         let &(event, timeout) =
@@ -221,9 +213,10 @@ impl HookList {
     }
 
     /// A second copy of a hook, or one for an event that only another version listened to.
-    fn surplus<'h>(&self, hooks: &'h [Hook]) -> Option<&'h Hook> {
+    fn surplus<'h>(&self, hooks: &'h [OurHook]) -> Option<&'h OurHook> {
         hooks.iter().enumerate().find_map(|(index, hook)| {
-            let is_same = |other: &Hook| other.event == hook.event && other.matcher == hook.matcher;
+            let is_same =
+                |other: &OurHook| other.event == hook.event && other.matcher == hook.matcher;
             (!self.has_event(&hook.event) || hooks.iter().take(index).any(is_same)).then_some(hook)
         })
     }

@@ -21,7 +21,6 @@ pub struct Launcher {
 pub enum WindowsShell {
     /// A POSIX shell, as elsewhere.
     Posix,
-    /// PowerShell.
     PowerShell,
     /// One for which no command is written.
     Unsupported,
@@ -30,10 +29,10 @@ pub enum WindowsShell {
 /// A path that cannot go into a hook's command.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
 pub enum LauncherError {
-    /// Hooks run in many folders.
+    /// Hooks run in many folders, so the path must be absolute.
     #[error("{0:?} is not an absolute path")]
     Relative(PathBuf),
-    /// Settings are text.
+    /// Settings are text, so the path must be too.
     #[error("{0:?} cannot be written into a settings file: it is not printable UTF-8")]
     NotText(PathBuf),
     /// The name is how our hooks are told from the user's.

@@ -24,7 +24,6 @@ fn programs_named(name: &str, search_path: &[PathBuf]) -> impl Iterator<Item = P
     folders.map(move |folder| folder.join(&name)).filter(|path| is_executable(path))
 }
 
-/// Whether the path is that of a file that can be run.
 pub fn is_executable(path: &Path) -> bool {
     path.metadata().is_ok_and(|metadata| {
         #[cfg(unix)]

@@ -57,7 +57,6 @@ impl Timer {
         Ok(())
     }
 
-    /// Removes its files.
     pub fn uninstall(&self) -> Result<(), SettingsError> {
         self.paths().iter().try_for_each(|path| {
             disk::remove(path).map_err(|error| SettingsError::io(path, "remove", &error))
@@ -72,14 +71,12 @@ impl Timer {
     }
 
     fn files(&self, launcher: &Launcher) -> Vec<(PathBuf, String)> {
-        let binary = launcher.binary().to_string_lossy();
-        let home = launcher.sakshi_home().map(Path::to_string_lossy);
+        let (binary, home) = launcher.parts();
         match self {
-            Self::Systemd(folder) => vec![
-                (folder.join(SERVICE), service(&binary, home.as_deref())),
-                (self.path(), timer()),
-            ],
-            Self::Launchd(_) => vec![(self.path(), property_list(&binary, home.as_deref()))],
+            Self::Systemd(folder) => {
+                vec![(folder.join(SERVICE), service(binary, home)), (self.path(), timer())]
+            }
+            Self::Launchd(_) => vec![(self.path(), property_list(binary, home))],
         }
     }
 }

@@ -1,4 +1,4 @@
-//! Catalog that benchmarks run, and that are known elsewhere.
+//! Agents that benchmarks run, and whose tools and results another crate can read.
 
 use sakshi_model::event::{Report, Tool};
 use sakshi_transcript::Formats;
@@ -28,7 +28,6 @@ pub struct Agent {
     pub result: ResultReader,
 }
 
-/// How an agent's results are read.
 #[derive(Debug, Clone, Copy)]
 pub enum ResultReader {
     /// Each tells of its own call only.
@@ -40,7 +39,6 @@ pub enum ResultReader {
 /// A result as ATIF has it.
 #[derive(Debug)]
 pub struct RecordedResult<'a> {
-    /// Its content.
     pub text: &'a str,
     /// What the converter has kept beside that.
     pub extra: &'a Members<'a>,

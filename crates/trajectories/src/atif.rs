@@ -6,18 +6,17 @@ mod screen;
 use std::collections::HashMap;
 
 use sakshi_model::event::{Call, Tool};
+use sakshi_text::starts_with_any;
 use sakshi_transcript::format::{Format, Kind};
 use sakshi_transcript::json::{Json, Members};
-use sakshi_transcript::markup::starts_with_any;
 
 use crate::agent::{Agent, Catalog};
 use crate::chat::{self, ModelCall};
 use crate::recorder::Recorder;
-use crate::swe_agent::Editor;
+use crate::swe_agent::{WindowedEditor, is_exit};
 use crate::tools::{self, Action};
 use crate::{mini, runs};
 
-/// The Agent Trajectory Interchange Format.
 pub const fn format<C: Catalog>() -> Format {
     Format {
         id: "atif",
@@ -56,13 +55,12 @@ fn read(record: &Members, recorder: &mut Recorder) {
     recorder.builder.start(None);
 }
 
-/// Walks the steps of one agent.
 struct StepReader {
     /// Set if it is one of the known agents.
     agent: Option<&'static Agent>,
     /// Set for a subagent.
     name: Option<String>,
-    editor: Editor,
+    editor: WindowedEditor,
     has_task: bool,
 }
 
@@ -70,7 +68,7 @@ impl StepReader {
     fn new(run: &Members, name: Option<String>, recorder: &Recorder) -> Self {
         let named = run.get("agent").get("name").tag().to_ascii_lowercase();
         let agent = recorder.agents.iter().find(|agent| starts_with_any(&named, agent.names));
-        Self { agent, name, editor: Editor::default(), has_task: false }
+        Self { agent, name, editor: WindowedEditor::default(), has_task: false }
     }
 
     fn walk(&mut self, run: &Members, depth: usize, recorder: &mut Recorder) {
@@ -81,19 +79,13 @@ impl StepReader {
             }
             let run = subagent.members();
             let name = run.first_of(&["trajectory_id", "session_id"]).string();
-            Self::new(&run, name.or(Some("subagent".to_owned())), recorder).walk(
-                &run,
-                depth + 1,
-                recorder,
-            );
+            let name = name.or(Some("subagent".to_owned()));
+            Self::new(&run, name, recorder).walk(&run, depth + 1, recorder);
             recorder.builder.end_turn();
         };
-        let mut by_id: HashMap<_, _> = subagents
-            .iter()
-            .enumerate()
-            .map(|(at, it)| (it.get("trajectory_id").tag(), at))
-            .collect();
-        for step in recorder.items(steps(run)).into_iter().map(Json::members) {
+        let ids = subagents.iter().map(|it| it.get("trajectory_id").tag());
+        let mut by_id: HashMap<_, usize> = ids.zip(0..).collect();
+        for step in recorder.objects(steps(run)) {
             self.read_step(&step, recorder);
             if by_id.is_empty() {
                 continue;
@@ -127,9 +119,7 @@ impl StepReader {
         match source {
             "user" => self.read_prompt(&message, recorder),
             "agent" => self.read_reply(step, &message, &results, recorder),
-            _ if extra.has("context_management") && recorder.has_room() => {
-                recorder.builder.compact()
-            }
+            _ if extra.has("context_management") => recorder.compact(),
             _ => {}
         }
         results::record(self.agent, &results, &extra, &mut self.editor, recorder);
@@ -153,7 +143,7 @@ impl StepReader {
         results: &[Members],
         recorder: &mut Recorder,
     ) {
-        let listed = recorder.items(step.get("tool_calls")).into_iter().map(Json::members);
+        let listed = recorder.objects(step.get("tool_calls"));
         let mut calls: Vec<_> =
             listed.filter_map(|call| self.tool_call(&call, recorder.agents)).collect();
         if calls.is_empty() {
@@ -181,7 +171,7 @@ impl StepReader {
     fn tool_call(&self, call: &Members, agents: &[Agent]) -> Option<ModelCall> {
         let mut read = chat::tool_call(call, agents);
         if let Some(line) = call.get("arguments").get("raw_action").text() {
-            read.action = self.editor.action_unless_exit(&line)?;
+            read.action = (!is_exit(&line)).then(|| self.editor.action(&line))?;
         }
         Some(read)
     }

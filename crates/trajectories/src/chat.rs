@@ -8,13 +8,11 @@ use serde_json::Map;
 use crate::agent::Agent;
 use crate::tools::{self, Action};
 
-/// One call of a tool in a reply.
 pub(crate) struct ModelCall {
     pub(crate) id: Option<String>,
     pub(crate) action: Action,
 }
 
-/// Whose a message is.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Role {
     User,
@@ -42,11 +40,8 @@ pub(crate) fn text<'a>(message: &Members<'a>) -> Cow<'a, str> {
     if role(message) == Role::Model && message.has("output") {
         let items = message.get("output").items();
         let said = items.into_iter().filter(|item| item.get("type").tag() == "message");
-        return said
-            .map(|item| item.get("content").joined_text())
-            .collect::<Vec<_>>()
-            .join("\n")
-            .into();
+        let texts: Vec<_> = said.map(|item| item.get("content").joined_text()).collect();
+        return texts.join("\n").into();
     }
     message.first_of(&["content", "output"]).joined_text()
 }

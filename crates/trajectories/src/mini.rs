@@ -1,10 +1,10 @@
 //! mini-swe-agent's trajectories: the chat itself, with a shell as the only tool.
 
 use sakshi_model::event::{Call, Ending, Report, Tool};
+use sakshi_text::starts_with_any;
 use sakshi_transcript::calls::ended;
 use sakshi_transcript::format::{BARE_LIST, Format, Kind};
 use sakshi_transcript::json::{Json, Members};
-use sakshi_transcript::markup::starts_with_any;
 
 use crate::agent::Catalog;
 use crate::chat::{self, ModelCall, Role};
@@ -70,7 +70,7 @@ fn read(run: &Members, recorder: &mut Recorder) {
     let info = run.get("info");
     recorder.begin_run(run.get("instance_id").or(info.get("instance_id")).string());
     recorder.enter(info.get("config").get("environment").get("cwd").string());
-    let messages: Vec<_> = recorder.items(messages(run)).into_iter().map(Json::members).collect();
+    let messages: Vec<_> = recorder.objects(messages(run)).collect();
     let mut has_replied = false;
     for (index, message) in messages.iter().enumerate() {
         let extra = message.get("extra").members();

@@ -1,11 +1,15 @@
 //! Passes a benchmark's run to the event builder, under call ids of our own.
+//!
+//! The builder pairs results with calls. A benchmark's ids may be missing or used again, so this
+//! only works out which of our ids a result means.
 
 use std::collections::VecDeque;
 
 use sakshi_model::event::{Call, Ending, Report, Tool};
+use sakshi_text::Digest;
 use sakshi_transcript::builder::EventBuilder;
 use sakshi_transcript::calls::ended;
-use sakshi_transcript::json::{Json, MOST_ENTRIES, strings};
+use sakshi_transcript::json::{Json, MOST_ENTRIES, Members, strings};
 use sakshi_transcript::usage::Usage;
 
 use crate::agent::Agent;
@@ -22,19 +26,19 @@ const LONGEST_FOLDER: usize = 512;
 
 /// What is remembered of a run between its records.
 #[derive(Debug, Default)]
-pub(crate) struct Progress {
-    awaited: VecDeque<Awaited>,
+pub(crate) struct RunState {
+    awaited: VecDeque<PendingCall>,
     calls: u64,
     replies: u64,
     /// The command that still holds the terminal.
     foreground: Option<String>,
     is_full: bool,
     /// For logs of model calls: how many replies the latest log held, and the digest of its last.
-    pub(crate) logged: Option<(usize, u64)>,
+    pub(crate) logged: Option<(usize, Digest)>,
 }
 
 #[derive(Debug)]
-struct Awaited {
+struct PendingCall {
     /// The file's id. It may be missing or used again, so the builder gets one of ours.
     theirs: Option<String>,
     /// `None` for a call that ends the run, and is no step.
@@ -44,7 +48,7 @@ struct Awaited {
 
 pub(crate) struct Recorder<'a> {
     pub(crate) builder: &'a mut EventBuilder,
-    pub(crate) progress: &'a mut Progress,
+    pub(crate) progress: &'a mut RunState,
     pub(crate) agents: &'static [Agent],
 }
 
@@ -53,7 +57,7 @@ impl Recorder<'_> {
     pub(crate) fn begin_run(&mut self, name: Option<String>) {
         self.builder.next_run();
         self.builder.origin.run = name;
-        *self.progress = Progress::default();
+        *self.progress = RunState::default();
     }
 
     /// The items of one of the run's lists.
@@ -63,6 +67,19 @@ impl Recorder<'_> {
             self.builder.warn(format!("only the first {MOST_ENTRIES} entries of a run are read"));
         }
         items
+    }
+
+    pub(crate) fn objects<'j>(
+        &mut self,
+        list: Json<'j>,
+    ) -> impl Iterator<Item = Members<'j>> + use<'j> {
+        self.items(list).into_iter().map(Json::members)
+    }
+
+    pub(crate) fn compact(&mut self) {
+        if self.has_room() {
+            self.builder.compact();
+        }
     }
 
     /// Notes the working directory. One that is known before anything happens is the project.
@@ -127,11 +144,15 @@ impl Recorder<'_> {
                 None
             }
         };
-        let Progress { awaited, replies, .. } = self.progress;
+        let RunState { awaited, replies, .. } = self.progress;
         if awaited.len() == MOST_AWAITED {
             awaited.pop_front();
         }
-        awaited.push_back(Awaited { theirs: strings::name(id.as_deref()), ours, reply: *replies });
+        awaited.push_back(PendingCall {
+            theirs: strings::name(id.as_deref()),
+            ours,
+            reply: *replies,
+        });
     }
 
     /// The call that a result with this id would answer.
@@ -146,7 +167,7 @@ impl Recorder<'_> {
 
     /// How many steps of the latest reply have no result yet.
     pub(crate) fn awaited_in_reply(&self) -> usize {
-        let Progress { awaited, replies, .. } = &*self.progress;
+        let RunState { awaited, replies, .. } = &*self.progress;
         awaited.iter().filter(|call| call.reply == *replies && call.ours.is_some()).count()
     }
 
@@ -189,14 +210,14 @@ impl Recorder<'_> {
     }
 
     fn position(&self, id: Option<&str>) -> Option<usize> {
-        let Progress { awaited, replies, .. } = &*self.progress;
+        let RunState { awaited, replies, .. } = &*self.progress;
         let id = id.filter(|id| !id.is_empty());
-        let fits = |call: &Awaited| id.is_none() || call.theirs.as_deref() == id;
+        let fits = |call: &PendingCall| id.is_none() || call.theirs.as_deref() == id;
         let in_latest_reply = awaited.iter().position(|call| call.reply == *replies && fits(call));
         in_latest_reply.or_else(|| id.and_then(|_| awaited.iter().rposition(fits)))
     }
 
-    pub(crate) fn has_room(&mut self) -> bool {
+    fn has_room(&mut self) -> bool {
         if self.builder.waiting() >= MOST_WAITING_EVENTS && !self.progress.is_full {
             self.progress.is_full = true;
             self.builder

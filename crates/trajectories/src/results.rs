@@ -1,9 +1,10 @@
 //! What the scaffolds show a model of a result, as a report.
 
 use sakshi_model::event::{Ending, Report, Tool};
+use sakshi_text::starts_with_any;
 use sakshi_transcript::calls::{ended, exited};
 use sakshi_transcript::json::{Json, Members};
-use sakshi_transcript::markup::{inside, leading_integer, starts_with_any};
+use sakshi_transcript::markup::{inside, leading_integer};
 
 /// How the editors of SWE-agent and OpenHands begin when they have done nothing.
 const EDITOR_REFUSALS: [&str; 17] = [
@@ -36,7 +37,6 @@ const TRIVIA: [&str; 3] = [
     "[Below is the output of the previous",
 ];
 
-/// A result.
 pub(crate) struct Observation {
     pub(crate) report: Report,
     /// The working directory after the call.

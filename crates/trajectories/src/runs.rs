@@ -6,7 +6,7 @@ use sakshi_transcript::format::{BARE_LIST, Formats, Reader};
 use sakshi_transcript::json::{self, Json, Members};
 
 use crate::agent::{Agent, Catalog};
-use crate::recorder::{Progress, Recorder};
+use crate::recorder::{Recorder, RunState};
 
 /// The reader of a format whose records `read` understands.
 pub(crate) fn reader<C: Catalog>(
@@ -14,18 +14,18 @@ pub(crate) fn reader<C: Catalog>(
     read: fn(&Members, &mut Recorder),
 ) -> Box<dyn Reader> {
     let (all, agents) = (C::formats(), C::agents());
-    Box::new(Runs { format, all, agents, read, progress: Progress::default() })
+    Box::new(RunReader { format, all, agents, read, progress: RunState::default() })
 }
 
-struct Runs {
+struct RunReader {
     format: Format,
     all: Formats,
     agents: &'static [Agent],
     read: fn(&Members, &mut Recorder),
-    progress: Progress,
+    progress: RunState,
 }
 
-impl Reader for Runs {
+impl Reader for RunReader {
     fn read(&mut self, record: &str, builder: &mut EventBuilder) -> Result<(), String> {
         let record: Members = json::record(record)?;
         let recognises = self.format.recognises;

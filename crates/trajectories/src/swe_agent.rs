@@ -13,7 +13,7 @@ use crate::agent::Catalog;
 use crate::recorder::Recorder;
 use crate::{results, runs, tools};
 
-pub(crate) use self::actions::Editor;
+pub(crate) use self::actions::{WindowedEditor, is_exit};
 
 pub(crate) const fn format<C: Catalog>() -> Format {
     Format {
@@ -39,17 +39,14 @@ fn recognises(run: &Members) -> bool {
 struct Step<'a> {
     #[serde(borrow)]
     action: Json<'a>,
-    #[serde(borrow)]
     observation: Json<'a>,
-    #[serde(borrow)]
     thought: Json<'a>,
-    #[serde(borrow)]
     state: Json<'a>,
 }
 
 fn read(run: &Members, recorder: &mut Recorder) {
     recorder.begin_run(run.get("instance_id").string());
-    let history = recorder.items(run.get("history")).into_iter().map(Json::members);
+    let history = recorder.objects(run.get("history"));
     let history: Vec<_> = history.filter(|message| !message.get("is_demo").is_true()).collect();
     let steps: Vec<Step> = if run.has("trajectory") {
         recorder.items(run.get("trajectory")).into_iter().map(Json::fields).collect()
@@ -63,24 +60,24 @@ fn read(run: &Members, recorder: &mut Recorder) {
     }
     recorder.builder.start(None);
 
-    let mut editor = Editor::default();
+    let mut editor = WindowedEditor::default();
     for (index, step) in steps.iter().enumerate() {
         // Early versions write the state before the action, as text. Later ones write the one after.
         if !step.state.is_object() {
             recorder.enter(state(step, "working_dir"));
         }
-        editor.set_open_file(state(step, "open_file"));
+        editor.open_file = state(step, "open_file").unwrap_or(editor.open_file);
         read_step(step, index + 1 == steps.len(), &mut editor, recorder);
         recorder.enter(state(step, "working_dir"));
     }
 }
 
-fn read_step(step: &Step, is_last: bool, editor: &mut Editor, recorder: &mut Recorder) {
+fn read_step(step: &Step, is_last: bool, editor: &mut WindowedEditor, recorder: &mut Recorder) {
     let line = step.action.text().unwrap_or_default();
     let thought = step.thought.text().unwrap_or_default();
     let is_blank = line.trim().is_empty();
     // A limit ends a run with a step that the model never took.
-    if thought.starts_with("Exit due to ") || actions::is_exit(&line) || is_blank && is_last {
+    if thought.starts_with("Exit due to ") || is_exit(&line) || is_blank && is_last {
         return;
     }
     let action = if is_blank { tools::malformed(&thought).into() } else { editor.action(&line) };

@@ -1,9 +1,9 @@
 //! The tools of the scaffolds, and of any agent that a benchmark has run, as calls.
 
 use sakshi_model::event::{Call, Tool};
+use sakshi_text::Digest;
 use sakshi_transcript::calls::{self, ToolCall};
 use sakshi_transcript::json::{Json, Members};
-use xxhash_rust::xxh3::xxh3_64;
 
 use crate::agent::Agent;
 
@@ -132,12 +132,8 @@ pub(crate) fn editor(
         "str_replace" => partial_edit(path, "", argument("old_str"), argument("new_str")),
         "insert" => {
             let detail = format!("insert {}", argument("insert_line").unwrap_or_default());
-            partial_edit(
-                path,
-                &detail,
-                None,
-                argument("new_str").or_else(|| argument("insert_text")),
-            )
+            let new = argument("new_str").or_else(|| argument("insert_text"));
+            partial_edit(path, &detail, None, new)
         }
         "undo_edit" => Call::new(Tool::Edit, with_detail(path, "undo")),
         _ => return None,
@@ -145,9 +141,7 @@ pub(crate) fn editor(
 }
 
 pub(crate) fn write(path: &str, content: String) -> Call {
-    let mut call = Call::new(Tool::Edit, path);
-    call.new = Some(content);
-    call
+    Call { new: Some(content), ..Call::new(Tool::Edit, path) }
 }
 
 /// An edit of a part of a file. It has an old text, if only an empty one: `new` alone is a whole file.
@@ -157,9 +151,8 @@ pub(crate) fn partial_edit(
     old: Option<String>,
     new: Option<String>,
 ) -> Call {
-    let mut call = write(&with_detail(path, detail), new.unwrap_or_default());
-    call.old = Some(old.unwrap_or_default());
-    call
+    let whole = write(&with_detail(path, detail), new.unwrap_or_default());
+    Call { old: Some(old.unwrap_or_default()), ..whole }
 }
 
 pub(crate) fn with_detail(subject: &str, detail: &str) -> String {
@@ -211,5 +204,5 @@ pub(crate) fn keys_sent(call: &Call) -> Option<&str> {
 
 /// A reply in which the scaffold found no action. The digest keeps different replies apart.
 pub(crate) fn malformed(reply: &str) -> Call {
-    Call::new(Tool::Other, format!("malformed action [{:08x}]", xxh3_64(reply.as_bytes()) >> 32))
+    Call::new(Tool::Other, format!("malformed action [{:.8}]", Digest::of(reply).to_string()))
 }

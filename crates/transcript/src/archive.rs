@@ -73,9 +73,8 @@ impl Archive {
                 continue;
             };
             if parent.components().count() > DEEPEST_MEMBER {
-                return Err(io::Error::other(format!(
-                    "a member lies more than {DEEPEST_MEMBER} folders deep"
-                )));
+                let cause = format!("a member lies more than {DEEPEST_MEMBER} folders deep");
+                return Err(io::Error::other(cause));
             }
             let (path, parent) = (folder.join(&name), folder.join(parent));
             let missing = parent.ancestors().take_while(|it| !it.exists()).count();
@@ -113,10 +112,4 @@ fn unpacked_size(path: &Path, most: u64) -> io::Result<u64> {
     }
     let bytes = compression::unpacked(File::open(path)?, &Fault::default())?;
     io::copy(&mut bytes.take(most.saturating_add(1)), &mut io::sink())
-}
-
-impl std::fmt::Debug for Archive {
-    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
-        formatter.debug_struct("Archive").finish_non_exhaustive()
-    }
 }

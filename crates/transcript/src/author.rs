@@ -2,8 +2,7 @@
 
 use sakshi_model::MARK;
 use sakshi_model::event::Via;
-
-use crate::markup::starts_with_any;
+use sakshi_text::starts_with_any;
 
 const PASTE: &str = "pasted_content";
 /// Elements that carry someone else's message. So does any that names its sender.
@@ -106,7 +105,6 @@ fn without_own_words(text: &str) -> String {
     lines.collect::<Vec<_>>().join("\n").trim().to_owned()
 }
 
-/// An opening tag.
 struct Tag<'a> {
     name: &'a str,
     attributes: &'a str,

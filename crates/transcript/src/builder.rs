@@ -1,62 +1,57 @@
 //! Builds events from what a reader finds: it pairs results with calls, and tells a turn's last message.
 
 use std::collections::VecDeque;
-use std::fmt;
 use std::hash::Hash;
 
 use jiff::Timestamp;
 use sakshi_model::event::{Call, Ending, Event, EventKind, Report, Via};
 
 use crate::author;
+use crate::bounded::RecentKeys;
 use crate::calls::{self, ToolCall};
 use crate::json::strings::{clip, name};
-use crate::recent_keys::RecentKeys;
 use crate::usage::{TokenCounter, Usage};
 
 const MOST_OPEN_CALLS: usize = 1024;
 const MOST_OPEN_BYTES: usize = 8 << 20;
 const MOST_AGENTS: usize = 16;
 
-/// What reading a transcript yields.
 #[derive(Debug, Clone, PartialEq)]
 #[expect(clippy::large_enum_variant, reason = "nearly every item is an event")]
 pub enum Item {
-    /// Something that happened in the run.
     Event(Event),
     /// A part of the file that could not be read. Reading goes on after it.
     Warning(Warning),
 }
 
 /// A line that could not be read.
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+#[error("line {line}: {cause}")]
 pub struct Warning {
     /// Its place in the file, from 1.
     pub line: u64,
-    /// What is wrong with it.
     pub cause: String,
-}
-
-impl fmt::Display for Warning {
-    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        write!(formatter, "line {}: {}", self.line, self.cause)
-    }
 }
 
 /// Whose record is being read, and where and when it was made.
 #[derive(Debug, Default)]
 pub struct Origin {
-    /// The session.
     pub run: Option<String>,
     /// The subagent, if it is one.
     pub agent: Option<String>,
-    /// The project's folder.
     pub project: Option<String>,
-    /// The working directory.
     pub cwd: Option<String>,
-    /// The time.
     pub at: Option<Timestamp>,
     /// How it came to be on record, if not in the usual way.
     pub via: Option<Via>,
+}
+
+impl Origin {
+    /// Changes the working directory. The first one is the project.
+    pub fn enter(&mut self, folder: &str) {
+        self.project.get_or_insert_with(|| folder.to_owned());
+        self.cwd = Some(folder.to_owned());
+    }
 }
 
 /// A call whose final result has not been read.
@@ -70,7 +65,6 @@ pub struct OpenCall {
     pub printed: Option<String>,
     agent: Option<String>,
     cwd: Option<String>,
-    /// How the call came to be on record.
     pub via: Option<Via>,
 }
 
@@ -135,7 +129,6 @@ impl EventBuilder {
         self.items.len()
     }
 
-    /// Whether the run's `Start` has been made.
     pub fn has_started(&self) -> bool {
         self.started
     }
@@ -198,9 +191,7 @@ impl EventBuilder {
 
     /// A prompt that the user did not type as it stands.
     pub fn prompt_via(&mut self, via: Via, text: String) {
-        let mut event = self.event(EventKind::Prompt(clip(text)));
-        event.via = Some(via);
-        self.emit(event);
+        self.emit(Event { via: Some(via), ..self.event(EventKind::Prompt(clip(text))) });
     }
 
     /// The context was replaced by a summary.
@@ -277,7 +268,7 @@ impl EventBuilder {
     pub fn result(&mut self, id: &str, mut report: Report, job: Option<String>) {
         let Some(mut open) = self.take_open(id) else { return };
         report = calls::clipped(open.call.tool, report);
-        let of_call = (open.agent.clone(), open.cwd.clone(), open.via);
+        let (agent, cwd, via) = (open.agent.clone(), open.cwd.clone(), open.via);
         let kind = if report.ending == Some(Ending::Running) {
             let is_news = open.printed.replace(report.output.clone()).is_none();
             let call = open.call.clone();
@@ -289,9 +280,7 @@ impl EventBuilder {
         } else {
             EventKind::Tool(open.call, report)
         };
-        let mut event = self.event(kind);
-        (event.agent, event.cwd, event.via) = of_call;
-        self.emit(event);
+        self.emit(Event { agent, cwd, via, ..self.event(kind) });
     }
 
     /// Adds what a poll has shown to a running call's output, and returns all of it.
@@ -348,9 +337,8 @@ impl EventBuilder {
     }
 
     fn stop(&mut self, said: PendingMessage) {
-        let mut event = self.event(EventKind::Stop(said.text));
-        (event.agent, event.at, event.via) = (said.agent, said.at, None);
-        self.emit(event);
+        let PendingMessage { agent, text, at } = said;
+        self.emit(Event { agent, at, via: None, ..self.event(EventKind::Stop(text)) });
     }
 
     fn take_message(&mut self) -> Option<PendingMessage> {
@@ -379,14 +367,9 @@ impl EventBuilder {
     }
 
     fn event(&self, kind: EventKind) -> Event {
-        let mut event = Event::from(kind);
-        event.run = name(self.origin.run.as_deref());
-        event.agent = name(self.origin.agent.as_deref());
-        event.project = name(self.origin.project.as_deref());
-        event.cwd = name(self.origin.cwd.as_deref());
-        event.at = self.origin.at;
-        event.via = self.origin.via;
-        event
+        let Origin { run, agent, project, cwd, at, via } = &self.origin;
+        let [run, agent, project, cwd] = [run, agent, project, cwd].map(|it| name(it.as_deref()));
+        Event { run, agent, project, cwd, at: *at, via: *via, ..kind.into() }
     }
 
     fn emit(&mut self, mut event: Event) {
@@ -400,9 +383,8 @@ impl EventBuilder {
     /// lines before it tell whose run this is.
     pub fn start(&mut self, at: Option<Timestamp>) {
         if !self.started {
-            let mut start = self.event(EventKind::Start);
-            (start.agent, start.at, start.via) = (name(self.owner.as_deref()), at, None);
-            self.push(start);
+            let agent = name(self.owner.as_deref());
+            self.push(Event { agent, at, via: None, ..self.event(EventKind::Start) });
         }
     }
 }

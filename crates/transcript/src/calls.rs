@@ -17,7 +17,6 @@ pub const SHORTEST_UNIQUE_ID: usize = 16;
 /// A call, and the folder that it asks to run in.
 #[derive(Debug, Clone, PartialEq)]
 pub struct ToolCall {
-    /// The call.
     pub call: Call,
     /// Absolute, or relative to the session's working directory.
     pub workdir: Option<String>,
@@ -53,10 +52,8 @@ pub fn lookup(tool: Tool, arguments: &Members, subject_keys: &[&str]) -> Option<
 
 /// An edit. An empty `old` means a new file.
 pub fn edit(path: Json, old: Option<String>, new: Option<String>) -> Option<Call> {
-    let mut call = Call::new(Tool::Edit, path.text()?);
-    call.old = old.filter(|old| !old.is_empty());
-    call.new = new;
-    Some(call)
+    let old = old.filter(|old| !old.is_empty());
+    Some(Call { old, new, ..Call::new(Tool::Edit, path.text()?) })
 }
 
 /// The report of a call that the host says worked.
@@ -72,7 +69,6 @@ pub fn exited(tool: Tool, output: impl Into<String>, code: i64) -> Report {
     }
 }
 
-/// The report of a call without an exit code.
 pub fn ended(output: impl Into<String>, ending: Ending) -> Report {
     Report::new(output, None).ended(ending)
 }

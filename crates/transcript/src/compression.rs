@@ -7,7 +7,7 @@ use flate2::read::MultiGzDecoder;
 
 use crate::counting::{Count, CountingReader};
 
-/// How many bytes tell.
+/// How many bytes at the start of a file show its compression.
 pub(crate) const MAGIC_BYTES: usize = 4;
 const FREE_BYTES: u64 = 64 << 20;
 const MOST_GROWTH: u64 = 200;

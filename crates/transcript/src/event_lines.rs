@@ -18,6 +18,12 @@ pub const EVENT_LINES: Format = Format {
     kind: Kind::Events,
 };
 
+impl Default for Format {
+    fn default() -> Self {
+        EVENT_LINES
+    }
+}
+
 /// Every key that an event line can do without, or with a stand-in for.
 const MENDABLE_KEYS: [&str; 16] = [
     "run",
@@ -43,13 +49,9 @@ struct EventLines;
 impl Reader for EventLines {
     fn read(&mut self, line: &str, builder: &mut EventBuilder) -> Result<(), String> {
         let EventLine { event, fault } = EventLine::read(line);
-        match (event, fault) {
-            (None, Some(fault)) => return Err(fault),
-            (event, fault) => {
-                fault.into_iter().for_each(|fault| builder.warn(&fault));
-                event.into_iter().for_each(|event| builder.push(event));
-            }
-        }
+        let Some(event) = event else { return fault.map_or(Ok(()), Err) };
+        fault.into_iter().for_each(|fault| builder.warn(fault));
+        builder.push(event);
         Ok(())
     }
 }
@@ -59,7 +61,6 @@ impl Reader for EventLines {
 pub struct EventLine {
     /// The event, without any keys that are at fault.
     pub event: Option<Event>,
-    /// What is wrong with the line.
     pub fault: Option<String>,
 }
 
@@ -78,7 +79,6 @@ impl EventLine {
         }
     }
 
-    /// A line that could not be read at all.
     pub fn broken(fault: String) -> Self {
         Self { event: None, fault: Some(fault) }
     }

@@ -27,16 +27,13 @@ const MOST_EARLY_WARNINGS: usize = 4096;
 /// Why a file cannot be read as a transcript. The message does not name the file.
 #[derive(Debug, thiserror::Error)]
 pub enum OpenError {
-    /// The file could not be opened or read.
     #[error(transparent)]
     Io(#[from] io::Error),
     /// There is nothing in it but blank lines.
     #[error("not a transcript: it is empty")]
     Empty,
-    /// It is not text.
     #[error("not a transcript: it is a binary file")]
     Binary,
-    /// It is text in none of the known formats.
     #[error("not a transcript: it is in none of the known formats ({0})")]
     UnknownFormat(String),
     /// It is a tar archive, which `Archive` unpacks.
@@ -101,7 +98,7 @@ impl Values {
 
 /// The items of one file, read as they are asked for.
 pub struct Transcript {
-    format: Format,
+    pub format: Format,
     reader: Box<dyn Reader>,
     builder: EventBuilder,
     /// `None` once the file has ended.
@@ -127,7 +124,7 @@ impl Formats {
 
     /// The parts of one run, read as if they were one file.
     pub(crate) fn open_parts(self, paths: Vec<PathBuf>) -> Result<Transcript, OpenError> {
-        self.read(Parts { paths: paths.into_iter(), open: Box::new(io::empty()) })
+        self.read(JoinedFiles { paths: paths.into_iter(), open: Box::new(io::empty()) })
     }
 
     fn detect(
@@ -158,11 +155,6 @@ impl Formats {
 }
 
 impl Transcript {
-    /// The format that was detected.
-    pub fn format(&self) -> Format {
-        self.format
-    }
-
     /// How many bytes have been taken from the file. At the end, this is its size.
     pub fn bytes_read(&self) -> u64 {
         self.bytes_read.get()
@@ -202,10 +194,8 @@ impl Transcript {
         let more = match self.records.as_mut()? {
             Records::Values(values) => values.read_next(reader, builder),
             Records::Lines(lines) => lines.next_line().map(|line| {
-                line.map(|line| {
-                    read_line(&line, builder, |text, builder| reader.read(text, builder))
-                })
-                .is_some()
+                line.inspect(|line| read_line(line, builder, |text, it| reader.read(text, it)))
+                    .is_some()
             }),
         };
         if let Err(error) = &more {
@@ -263,12 +253,12 @@ fn read_line(
 }
 
 /// Files as one text. Each is opened when the one before has ended.
-struct Parts {
+struct JoinedFiles {
     paths: std::vec::IntoIter<PathBuf>,
     open: Box<dyn Read + Send>,
 }
 
-impl Read for Parts {
+impl Read for JoinedFiles {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         loop {
             let length = self.open.read(buffer)?;

@@ -4,7 +4,6 @@ use std::path::{Path, PathBuf};
 
 use walkdir::WalkDir;
 
-/// Where to look for transcripts.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub struct Folder {
     /// The folder, which need not exist.

@@ -1,7 +1,6 @@
 //! What the rest of this crate knows about a format.
 
 use std::fmt;
-use std::hash::{Hash, Hasher};
 use std::path::{Path, PathBuf};
 
 use serde::{Serialize, Serializer};
@@ -23,13 +22,11 @@ pub struct Formats(pub &'static [Format]);
 pub struct Format {
     /// The name for scripts, such as `mini-swe-agent`.
     pub id: &'static str,
-    /// The name for people.
     pub name: &'static str,
     /// Whether a record can only be of this format. Records before the first such are not read.
     pub recognises: fn(&Members) -> bool,
     /// Starts reading a file, whose path is known unless it is a stream.
     pub reader: fn(Option<&Path>) -> Box<dyn Reader>,
-    /// What one file holds.
     pub kind: Kind,
 }
 
@@ -58,7 +55,6 @@ pub struct SessionLayout {
     pub successor: fn(&Path) -> Option<PathBuf>,
 }
 
-/// Reads the records of one file.
 pub trait Reader: Send {
     /// Reads one record, or says why it is broken.
     fn read(&mut self, record: &str, builder: &mut EventBuilder) -> Result<(), String>;
@@ -103,14 +99,6 @@ impl Formats {
 impl PartialEq for Format {
     fn eq(&self, other: &Self) -> bool {
         self.id == other.id
-    }
-}
-
-impl Eq for Format {}
-
-impl Hash for Format {
-    fn hash<H: Hasher>(&self, state: &mut H) {
-        self.id.hash(state);
     }
 }
 

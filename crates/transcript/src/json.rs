@@ -46,7 +46,6 @@ impl<'a> Json<'a> {
         serde_json::from_str(text).ok()
     }
 
-    /// The value as it is written.
     pub fn raw(self) -> &'a str {
         self.0
     }
@@ -56,17 +55,14 @@ impl<'a> Json<'a> {
         !matches!(self.0, "" | "null")
     }
 
-    /// Whether it is `true`.
     pub fn is_true(self) -> bool {
         self.0 == "true"
     }
 
-    /// Whether it is an object.
     pub fn is_object(self) -> bool {
         self.0.starts_with('{')
     }
 
-    /// Whether it is a list.
     pub fn is_list(self) -> bool {
         self.0.starts_with('[')
     }
@@ -112,7 +108,6 @@ impl<'a> Json<'a> {
         self.is_object().then(|| serde_json::from_str(self.0).ok()).flatten().unwrap_or_default()
     }
 
-    /// The keys and values of an object.
     pub fn members(self) -> Members<'a> {
         self.fields()
     }
@@ -176,7 +171,6 @@ impl<'a> Members<'a> {
         self.0.iter().rfind(|(name, _)| name.tag() == key).map(|found| found.1).unwrap_or_default()
     }
 
-    /// Whether the value under this key is present.
     pub fn has(&self, key: &str) -> bool {
         self.get(key).is_present()
     }
@@ -186,7 +180,6 @@ impl<'a> Members<'a> {
         keys.iter().map(|key| self.get(key)).find(|value| value.is_present()).unwrap_or_default()
     }
 
-    /// The keys and their values.
     pub fn iter(&self) -> impl Iterator<Item = (Cow<'a, str>, Json<'a>)> {
         self.0.iter().map(|(key, value)| (key.text().unwrap_or_default(), *value))
     }

@@ -10,9 +10,9 @@
 //! A background job has two results: `Ending::Running`, and then how it ended.
 
 pub mod author;
+pub mod bounded;
 pub mod builder;
 pub mod calls;
-pub mod digest;
 pub mod folders;
 pub mod format;
 pub mod json;
@@ -28,7 +28,6 @@ mod compression;
 mod counting;
 mod event_lines;
 mod file;
-mod recent_keys;
 mod session;
 
 pub use archive::Archive;

@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 
 use sakshi_model::MARK;
+use sakshi_text::starts_with_any;
 
 /// What stands between the first `<tag>` and the last `</tag>`.
 pub fn inside<'a>(text: &'a str, tag: &str) -> Option<&'a str> {
@@ -34,11 +35,6 @@ pub fn without_trailing_blocks<'a>(mut text: &'a str, tag: &str) -> &'a str {
         text = before.trim_end_matches('\n');
     }
     text
-}
-
-/// Whether the text starts with one of the prefixes.
-pub fn starts_with_any(text: &str, prefixes: &[&str]) -> bool {
-    prefixes.iter().any(|prefix| text.starts_with(prefix))
 }
 
 /// The whole number that `text` begins with, and what follows it.

@@ -45,7 +45,6 @@ pub(crate) fn marked_cut(text: &str) -> Option<Cut> {
     MARKS.iter().find(|(mark, _)| text.contains(mark)).map(|(_, cut)| *cut)
 }
 
-/// An output as it was read from a file.
 pub struct SavedOutput {
     /// All of it, or its ends and the lines that may tell of a failure.
     pub text: String,

@@ -1,34 +1,31 @@
 //! Runs that are spread over a folder: a file for each event, or a log for each model call.
 
-use std::collections::HashMap;
+use std::collections::BTreeMap;
 use std::path::Path;
 
 use jiff::Timestamp;
+use sakshi_text::Digest;
 
 /// A file that holds one record, which may be only a part of a run.
 #[derive(Debug)]
 pub enum Piece {
-    /// One event.
     Event {
         /// Its place in the run, if the events are numbered.
         number: Option<i64>,
-        /// Its time.
         at: Option<Timestamp>,
     },
     /// The log of one call of the model.
-    Log(Outline),
+    Log(LogDigests),
 }
 
 /// What tells the logs of one run from those of another.
 #[derive(Debug)]
-pub struct Outline {
-    /// The digest of the task.
-    pub task: u64,
-    /// The digests of the model's earlier replies.
-    pub history: Vec<u64>,
-    /// The digest of its reply to this call.
-    pub reply: Option<u64>,
-    /// When it was called.
+pub struct LogDigests {
+    pub task: Option<Digest>,
+    /// The model's earlier replies.
+    pub history: Vec<Digest>,
+    /// Its reply to this call.
+    pub reply: Option<Digest>,
     pub at: Option<Timestamp>,
 }
 
@@ -37,8 +34,8 @@ pub struct Outline {
 pub(crate) fn join_pieces<'a>(
     pieces: impl Iterator<Item = (usize, &'a Path, &'a Piece)>,
 ) -> Vec<Vec<usize>> {
-    let mut events: HashMap<_, Vec<_>> = HashMap::new();
-    let mut logs: HashMap<_, Vec<_>> = HashMap::new();
+    let mut events: BTreeMap<_, Vec<_>> = BTreeMap::new();
+    let mut logs: BTreeMap<_, Vec<_>> = BTreeMap::new();
     for (key, path, piece) in pieces {
         let folder = path.parent();
         match piece {
@@ -56,17 +53,17 @@ pub(crate) fn join_pieces<'a>(
 }
 
 /// Where the history was condensed no log holds it all, but a later one has the earlier's reply.
-fn join_logs(logs: &[(usize, &Outline)]) -> Vec<Vec<usize>> {
-    let is_outgrown = |log: &Outline| {
+fn join_logs(logs: &[(usize, &LogDigests)]) -> Vec<Vec<usize>> {
+    let is_outgrown = |log: &LogDigests| {
         logs.iter().any(|(_, other)| {
             other.history.len() > log.history.len() && other.history.starts_with(&log.history)
         })
     };
     let mut longest: Vec<_> = logs.iter().filter(|(_, log)| !is_outgrown(log)).collect();
     longest.sort_by_key(|(_, log)| log.at);
-    let mut runs: Vec<(&Outline, Vec<usize>)> = Vec::new();
+    let mut runs: Vec<(&LogDigests, Vec<usize>)> = Vec::new();
     for &(key, log) in longest {
-        let is_continued = |last: &Outline| {
+        let is_continued = |last: &LogDigests| {
             last.at < log.at && last.reply.is_some_and(|reply| log.history.contains(&reply))
         };
         match runs.iter_mut().rfind(|(last, _)| is_continued(last)) {

@@ -3,16 +3,16 @@
 mod group;
 
 use std::collections::{HashSet, VecDeque};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use jiff::Timestamp;
 use sakshi_model::event::{Event, EventKind, Via};
 
-use self::group::Detected;
+use self::group::DetectedFile;
+use crate::bounded::RecentKeys;
 use crate::builder::{Item, Warning};
 use crate::file::{OpenError, Transcript};
 use crate::format::Format;
-use crate::recent_keys::RecentKeys;
 
 pub use self::group::{Layout, SessionPaths};
 
@@ -21,12 +21,9 @@ const MAIN: usize = 0;
 /// Further subagents wait for one of these to end, even if that puts their events late.
 const MOST_OPEN_FILES: usize = 64;
 
-/// One of the files of a [`Session`].
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone)]
 pub struct SessionFile {
-    /// Where it is.
     pub path: PathBuf,
-    /// What it is.
     pub format: Format,
 }
 
@@ -35,12 +32,13 @@ pub struct SessionFile {
 ///
 /// There is one `Start`. A subagent's events carry the main transcript's `run` and `project`, and
 /// what it inherited from its parent's history is left out.
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub struct Session {
-    files: Vec<SessionFile>,
-    layout: Layout,
+    /// The main transcript, then the subagents' in the order that they started.
+    pub files: Vec<SessionFile>,
+    pub layout: Layout,
     /// Subagents' files by their first time. Each is opened only when that time comes.
-    waiting: VecDeque<(Option<Timestamp>, usize, Detected)>,
+    waiting: VecDeque<(Option<Timestamp>, usize, DetectedFile)>,
     /// The subagents that have a file. What their parents tell of them is left out.
     agents_with_files: HashSet<String>,
     sources: Vec<Source>,
@@ -80,41 +78,10 @@ impl Session {
 
     /// A session of a transcript that is already open, such as standard input, listed as `name`.
     pub fn of_one(name: impl Into<PathBuf>, transcript: Transcript) -> Self {
-        let mut session = Self {
-            files: vec![SessionFile { path: name.into(), format: transcript.format() }],
-            layout: Layout::Whole,
-            waiting: VecDeque::new(),
-            agents_with_files: HashSet::new(),
-            sources: Vec::new(),
-            bytes_of_closed_files: 0,
-            run: None,
-            project: None,
-            seen: RecentKeys::default(),
-        };
+        let files = vec![SessionFile { path: name.into(), format: transcript.format }];
+        let mut session = Self { files, ..Self::default() };
         session.draw_from(MAIN, transcript.into(), None);
         session
-    }
-
-    /// The main transcript, then the subagents' in the order that they started.
-    pub fn files(&self) -> &[SessionFile] {
-        &self.files
-    }
-
-    /// How the main run lies in its files.
-    pub fn layout(&self) -> Layout {
-        self.layout
-    }
-
-    /// Lists the files below `folder` as if they were below `name`. They are still read from where
-    /// they are.
-    #[must_use]
-    pub fn shown_below(mut self, folder: &Path, name: &Path) -> Self {
-        for file in &mut self.files {
-            if let Ok(rest) = file.path.strip_prefix(folder) {
-                file.path = name.join(rest);
-            }
-        }
-        self
     }
 
     /// How many bytes have been taken from all the files.

@@ -1,10 +1,11 @@
 //! Adding up the tokens that an agent has used, the same way for transcripts and for hooks.
 
 use jiff::Timestamp;
+use sakshi_text::Digest;
 use serde::{Deserialize, Serialize};
 
+use crate::bounded::push_bounded;
 use crate::calls::SHORTEST_UNIQUE_ID;
-use crate::digest::Digest;
 use crate::json::Members;
 
 const MOST_RECENT: usize = 8;
@@ -79,8 +80,7 @@ impl TokenCounter {
         } else if self.is_history(usage.at) {
             0
         } else {
-            self.recent.push(usage);
-            self.recent.drain(..self.recent.len().saturating_sub(MOST_RECENT));
+            push_bounded(&mut self.recent, usage, MOST_RECENT);
             usage.tokens
         };
         self.total = Some(self.total.unwrap_or(0).saturating_add(more));

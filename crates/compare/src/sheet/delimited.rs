@@ -2,10 +2,12 @@
 
 use std::collections::BTreeMap;
 
+use anyhow::{Result, bail};
+
 use super::{MOST_COLUMNS, Row, Sheet, Size, plain, trimmed};
 use crate::columns::TASKS;
+use crate::quoted;
 use crate::score::Score;
-use crate::{Result, quoted, refuse};
 
 /// A tie goes to the last, since a file that has tabs or semicolons may have decimal commas too.
 pub(super) const SEPARATORS: [u8; 4] = *b"|,;\t";
@@ -22,19 +24,19 @@ pub(super) fn fill(sheet: &mut Sheet, text: &str, task_column: Option<&str>) -> 
     let rows = rows(text, separator).map(|row| size.add(&row, name).map(|()| row));
     let mut rows: Vec<Row> = rows.collect::<Result<_>>()?;
     let Some(at) = header(&rows[..rows.len().min(GLANCE)], task_column) else {
-        return refuse(format!(
+        bail!(
             "{name}: no row names the columns; put one above the results, such as `task,old,new`"
-        ));
+        );
     };
     let (body, Some(header)) = (rows.split_off(at + 1), rows.pop()) else { return Ok(()) };
     let place = |row: &Row| format!("{name}:{}", row.line);
     if header.cells.len() > MOST_COLUMNS {
-        return refuse(format!("{}: there are more than {MOST_COLUMNS} columns", place(&header)));
+        bail!("{}: there are more than {MOST_COLUMNS} columns", place(&header));
     }
     let repeated =
         |(at, name): &(usize, &String)| !name.is_empty() && header.cells[..*at].contains(name);
     if let Some((_, name)) = header.cells.iter().enumerate().find(repeated) {
-        return refuse(format!("{}: two columns are called {}", place(&header), quoted(name)));
+        bail!("{}: two columns are called {}", place(&header), quoted(name));
     }
     // Files joined end to end repeat their header.
     for row in body.into_iter().filter(|row| row.cells != header.cells) {
@@ -47,10 +49,7 @@ pub(super) fn fill(sheet: &mut Sheet, text: &str, task_column: Option<&str>) -> 
             cell.matches('\n').count() > 1
                 && cell.lines().skip(1).all(|it| it.contains(char::from(separator)))
         }) {
-            return refuse(format!(
-                "{}: a quotation mark opens here and swallows the rows below",
-                place(&row)
-            ));
+            bail!("{}: a quotation mark opens here and swallows the rows below", place(&row));
         } else {
             sheet.rows.push(row);
         }

@@ -1,10 +1,10 @@
 //! JSON lines, or one array of objects. A nested key is a column such as `result.score`.
 
+use anyhow::{Result, bail};
 use indexmap::{IndexMap, IndexSet};
 use serde_json::value::RawValue;
 
 use super::{LONGEST_NAME, MOST_COLUMNS, MOST_ROWS, Row, Sheet, Size, trimmed};
-use crate::{Result, refuse};
 
 /// Deeper objects are kept as text.
 const DEEPEST: usize = 4;
@@ -20,19 +20,11 @@ pub(super) fn fill(sheet: &mut Sheet, text: &str) -> Result<()> {
         Err(_)
             if text.lines().any(|line| line.starts_with('{') && line.trim_end().ends_with('}')) =>
         {
-            text.lines()
-                .map(str::trim)
-                .filter(|line| !line.is_empty())
-                .take(MOST_ROWS + 1)
-                .collect()
+            let lines = text.lines().map(str::trim).filter(|line| !line.is_empty());
+            lines.take(MOST_ROWS + 1).collect()
         }
         Err(error) => {
-            return refuse(format!(
-                "{}:{}: not valid JSON: {}",
-                sheet.name,
-                error.line(),
-                sakshi_text::in_plain_words(&sakshi_text::cause_of(&error))
-            ));
+            bail!("{}:{}: not valid JSON: {}", sheet.name, error.line(), cause(&error));
         }
     };
     Size { rows: objects.len(), cells: 0 }.check(&sheet.name)?;
@@ -50,15 +42,12 @@ pub(super) fn fill(sheet: &mut Sheet, text: &str) -> Result<()> {
             Err(error) => sheet.problems.push(format!(
                 "{}:{line}: not a JSON object: {}",
                 sheet.name,
-                sakshi_text::in_plain_words(&sakshi_text::cause_of(&error))
+                cause(&error)
             )),
         }
         if columns.len() > MOST_COLUMNS {
             let advice = "write one object for each task";
-            return refuse(format!(
-                "{}:{line}: there are more than {MOST_COLUMNS} keys; {advice}",
-                sheet.name
-            ));
+            bail!("{}:{line}: there are more than {MOST_COLUMNS} keys; {advice}", sheet.name);
         }
     }
     sheet.columns = columns.into_iter().collect();
@@ -89,4 +78,8 @@ fn spread(
         };
     }
     Ok(())
+}
+
+fn cause(error: &serde_json::Error) -> String {
+    sakshi_text::in_plain_words(&sakshi_text::cause_of(error))
 }

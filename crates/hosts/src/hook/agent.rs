@@ -1,11 +1,16 @@
 //! One agent's calls: which await a result, and which have had it.
+//!
+//! A transcript's calls are paired by `EventBuilder`, which holds each whole until a result names
+//! its id. That cannot serve here: this state is stored between hooks, so it holds digests in place
+//! of text, some hosts give no ids, and one result may be told by a hook, a batch and the transcript.
 
 use jiff::Timestamp;
 use sakshi_analysis::secret_files::redact_file_values;
 use sakshi_model::event::{Ending, EventKind, Tool};
 use sakshi_secrets::redact_and_shorten;
+use sakshi_text::Digest;
+use sakshi_transcript::bounded::push_bounded;
 use sakshi_transcript::calls::{SHORTEST_UNIQUE_ID, ended};
-use sakshi_transcript::digest::Digest;
 use serde::{Deserialize, Serialize};
 
 use super::Hook;
@@ -23,15 +28,16 @@ const MOST_ECHOES: usize = 16;
 /// What happened, and the folder if it is not the hook's.
 pub(super) type NewEvent = (EventKind, Option<String>);
 
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
 enum Stage {
+    #[default]
     Announced,
     /// We denied it.
     Held,
     Running,
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub(super) struct OpenCall {
     id: String,
     digest: Digest,
@@ -64,7 +70,7 @@ pub(super) struct AgentState {
 }
 
 impl OpenCall {
-    /// The call's end may come without the call.
+    /// Stores the call, redacted, for a result that will not repeat it.
     pub(super) fn keep(&mut self, call: &HookCall) {
         let mut kept = call.clone();
         kept.inner.more_paths.truncate(MOST_KEPT_PATHS);
@@ -91,7 +97,12 @@ impl AgentState {
         cwd: Option<&str>,
         prepare: impl FnOnce(&mut OpenCall),
     ) -> NewEvent {
-        let mut open = self.new_call(call, cwd);
+        let id = call.inner.id.clone().unwrap_or_else(|| {
+            self.unnamed_calls = self.unnamed_calls.wrapping_add(1);
+            format!("unnamed-{}", self.unnamed_calls)
+        });
+        let cwd = call.cwd.as_deref().or(cwd).map(str::to_owned);
+        let mut open = OpenCall { id, digest: call.digest, cwd, ..OpenCall::default() };
         // Local model servers use the same ids again.
         let key = Digest::of(&open.id);
         self.settled.retain(|settled| *settled != key);
@@ -136,7 +147,7 @@ impl AgentState {
         push_bounded(&mut self.echoes, tool, MOST_ECHOES);
     }
 
-    /// Takes the last word on a call of a batch.
+    /// Takes the result that the end of a batch reports, which is the last for that call.
     pub(super) fn batch_result(&mut self, call: &HookCall, result: &HookResult) -> Vec<NewEvent> {
         let is_running = |index: usize| self.open[index].stage == Stage::Running;
         let Some(id) =
@@ -218,22 +229,6 @@ impl AgentState {
         self.open.retain(|open| open.stage == Stage::Running);
     }
 
-    fn new_call(&mut self, call: &HookCall, cwd: Option<&str>) -> OpenCall {
-        let id = call.inner.id.clone().unwrap_or_else(|| {
-            self.unnamed_calls = self.unnamed_calls.wrapping_add(1);
-            format!("unnamed-{}", self.unnamed_calls)
-        });
-        OpenCall {
-            id,
-            digest: call.digest,
-            stage: Stage::Announced,
-            cwd: call.cwd.as_deref().or(cwd).map(str::to_owned),
-            job: None,
-            kept: None,
-            delegate: None,
-        }
-    }
-
     fn whole_step(&mut self, call: &HookCall, result: &HookResult) -> Vec<NewEvent> {
         let announced = self.announce(call, None, |_| {});
         [announced].into_iter().chain(self.close(self.open.len() - 1, call, result)).collect()
@@ -302,10 +297,4 @@ impl AgentState {
 
 pub(super) fn make_storable(text: &mut String) {
     *text = redact_and_shorten(text, KEPT_AT_EACH_END);
-}
-
-/// Adds an item, and drops the oldest ones beyond `most`.
-pub(super) fn push_bounded<T>(items: &mut Vec<T>, item: T, most: usize) {
-    items.push(item);
-    items.drain(..items.len().saturating_sub(most));
 }

@@ -1,7 +1,8 @@
 //! Recognising the second run of a hook that is registered twice.
 
 use jiff::{SignedDuration, Timestamp};
-use sakshi_transcript::digest::Digest;
+use sakshi_text::Digest;
+use sakshi_transcript::bounded::push_bounded;
 use serde::{Deserialize, Serialize};
 
 use super::event::HookEvent;
@@ -60,7 +61,7 @@ impl RecentPayloads {
             return false;
         }
         self.0.retain(|(known, _)| !new.follows(*known));
-        super::agent::push_bounded(&mut self.0, (new, at), MOST_RECENT);
+        push_bounded(&mut self.0, (new, at), MOST_RECENT);
         true
     }
 }

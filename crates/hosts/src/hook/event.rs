@@ -3,8 +3,8 @@
 use jiff::Timestamp;
 use sakshi_analysis::secret_files::redact_file_values;
 use sakshi_model::event::{Call, Cut, Ending, Event, EventKind, Report, Tool, Via};
+use sakshi_text::Digest;
 use sakshi_transcript::calls::{self, ToolCall};
-use sakshi_transcript::digest::Digest;
 use sakshi_transcript::json::strings::{self, clip};
 use serde::{Deserialize, Serialize};
 
@@ -21,7 +21,7 @@ pub(crate) enum HookEvent {
     /// The transcript says that the user typed this, the latest message.
     Typed(String),
     /// Prompts that the agent has scheduled for itself.
-    Scheduled(Source, Vec<String>),
+    Scheduled(ScheduleSource, Vec<String>),
     /// The prompt was not typed in a terminal. It is the user's only if it is the first since the
     /// session's start, or if no hook told of a start, as in an editor.
     Unlogged,
@@ -59,7 +59,7 @@ pub(crate) enum HookEvent {
 
 /// What tells of scheduled prompts.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
-pub(crate) enum Source {
+pub(crate) enum ScheduleSource {
     /// The call that schedules one, or the host's file of lasting jobs.
     Job,
     /// The host's list of all that are still to come.
@@ -68,7 +68,6 @@ pub(crate) enum Source {
     History,
 }
 
-/// A call that a hook tells of.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub(crate) struct HookCall {
     #[serde(flatten)]
@@ -80,7 +79,6 @@ pub(crate) struct HookCall {
     pub(super) digest: Digest,
 }
 
-/// A result that a hook tells of.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub(crate) struct HookResult {
     #[serde(flatten)]
@@ -171,15 +169,12 @@ impl HookEvent {
 pub(crate) fn side_prompts(events: Vec<Event>) -> Vec<HookEvent> {
     let mut prompts = Vec::new();
     for event in events {
-        match (event.kind, event.via, event.at) {
-            (
-                EventKind::Prompt(text),
-                Some(via @ (Via::SlashCommand | Via::UserShell)),
-                Some(at),
-            ) => {
+        let EventKind::Prompt(text) = event.kind else { continue };
+        match (event.via, event.at) {
+            (Some(via @ (Via::SlashCommand | Via::UserShell)), Some(at)) => {
                 prompts.push(HookEvent::SidePrompt(via, text, at));
             }
-            (EventKind::Prompt(_), None | Some(Via::Relayed), _) => {
+            (None | Some(Via::Relayed), _) => {
                 prompts.retain(|it| !matches!(it, HookEvent::SidePrompt(Via::SlashCommand, ..)));
             }
             _ => {}
@@ -203,9 +198,7 @@ impl HookCall {
     }
 
     pub(super) fn with_id(&self, id: &str) -> Call {
-        let mut call = self.inner.clone();
-        call.id = Some(id.to_owned());
-        call
+        Call { id: Some(id.to_owned()), ..self.inner.clone() }
     }
 
     pub(super) fn edit_text(&mut self, edit: &mut impl FnMut(&mut String)) {
@@ -247,9 +240,8 @@ impl HookResult {
 }
 
 impl From<Report> for HookResult {
-    fn from(mut report: Report) -> Self {
-        report.output = clip(report.output);
-        Self { report, job: None }
+    fn from(report: Report) -> Self {
+        Self { report: Report { output: clip(report.output), ..report }, job: None }
     }
 }
 

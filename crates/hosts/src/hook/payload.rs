@@ -2,6 +2,7 @@
 
 use sakshi_transcript::json::strings::clip;
 use sakshi_transcript::json::{Json, Members};
+use sakshi_transcript::tail::Tail;
 
 use super::event::HookEvent;
 use super::protocol::{Ability, Keys, Point};
@@ -10,24 +11,19 @@ use crate::host::Host;
 /// Why a payload cannot be read. No message quotes it, since it may hold secrets.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, thiserror::Error)]
 pub enum HookError {
-    /// Nothing but white space came.
     #[error("the payload is empty")]
     Empty,
-    /// The JSON breaks off.
     #[error("the payload is truncated")]
     Truncated,
-    /// It is something other than one JSON object.
     #[error("the payload is not JSON, or not one object (line {line}, column {column})")]
     NotJson {
-        /// The line of the fault, from 1.
+        /// Both count from 1.
         line: usize,
-        /// Its column, from 1.
         column: usize,
     },
     /// A field is absent, empty or of no use.
     #[error("the payload has no usable `{0}`")]
     Missing(&'static str),
-    /// The event's name is none that this host is known to send.
     #[error("the payload names an unknown event for {}", .0.name())]
     UnknownEvent(Host),
 }
@@ -75,6 +71,10 @@ impl<'a> Payload<'a> {
 
     pub(crate) fn transcript(&self) -> Option<String> {
         self.fields.first_of(self.keys().transcript).name()
+    }
+
+    pub(crate) fn tail(&self) -> Option<Tail> {
+        Tail::open(&self.transcript()?)
     }
 
     /// For hosts that tell a compaction from a start by `source`.

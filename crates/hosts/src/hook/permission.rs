@@ -1,7 +1,7 @@
 //! A host's question to its user whether a call may run, and the only reply that allows one.
 
 use sakshi_model::event::Tool;
-use sakshi_transcript::digest::Digest;
+use sakshi_text::Digest;
 use sakshi_transcript::json::Json;
 use serde::{Deserialize, Serialize};
 
@@ -52,7 +52,6 @@ impl Permission {
         Self { host: payload.host, tool, tool_name, command, cwd: None, agent: None, call: None }
     }
 
-    /// The sort of tool.
     pub fn tool(&self) -> Tool {
         self.tool
     }
@@ -85,9 +84,8 @@ impl Permission {
 
     /// The JSON that lets this one call run without a prompt. Nothing else here allows a call.
     pub fn allow(&self) -> Option<String> {
-        self.host
-            .adapter()
-            .allow(self.host.hook_at(Point::Permission).filter(|_| self.is_answerable())?)
+        let hook = self.host.hook_at(Point::Permission).filter(|_| self.is_answerable())?;
+        (self.host.protocol().allow)(hook)
     }
 
     /// The JSON that refuses the call without a prompt, and tells the agent why.

@@ -2,6 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::event::HookEvent;
+use super::payload::Payload;
+use super::reply::Reply;
 use crate::host::Host;
 
 /// A point in a host's work at which a hook runs.
@@ -19,7 +22,6 @@ pub(crate) enum Point {
     Stop,
 }
 
-/// Something that a reply can do.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Ability {
     /// Tell the agent something.
@@ -28,12 +30,9 @@ pub(crate) enum Ability {
     Deny,
     /// Keep the agent from stopping.
     Block,
-    /// End the turn.
     Halt,
 }
 
-/// One of a host's hooks.
-#[derive(Debug)]
 pub(crate) struct HookSpec {
     /// The host's name for its event.
     pub(crate) name: &'static str,
@@ -41,18 +40,22 @@ pub(crate) struct HookSpec {
     pub(crate) abilities: &'static [Ability],
 }
 
-#[derive(Debug)]
 pub(crate) struct Protocol {
     /// The hooks that we register.
     pub(crate) hooks: &'static [HookSpec],
     /// Its other events, which tell us nothing. Any name beyond these is a fault.
     pub(crate) ignored_events: &'static [&'static str],
     pub(crate) keys: Keys,
+    /// What a payload tells, after what the transcript shows of the time since the last hook.
+    pub(crate) parse: fn(&Payload) -> Vec<HookEvent>,
+    /// What to print for a reply, which asks for nothing that the hook cannot do.
+    pub(crate) render: fn(&HookSpec, &Reply) -> Option<String>,
+    /// What to print to say yes at a permission prompt.
+    pub(crate) allow: fn(&HookSpec) -> Option<String>,
     pub(crate) quirks: Quirks,
 }
 
 /// The keys that every payload may have. Of several for one thing, the first that is present counts.
-#[derive(Debug)]
 pub(crate) struct Keys {
     pub(crate) event: &'static [&'static str],
     pub(crate) session: &'static [&'static str],
@@ -64,7 +67,6 @@ pub(crate) struct Keys {
 }
 
 /// The ways in which hosts differ from one hook to the next.
-#[derive(Debug)]
 pub(crate) struct Quirks {
     /// If not, a call is taken for the subagent's while one is at work.
     pub(crate) names_subagents: bool,
@@ -123,7 +125,7 @@ impl Host {
     }
 
     pub(crate) fn protocol(self) -> &'static Protocol {
-        self.adapter().protocol()
+        &self.adapter().protocol
     }
 
     pub(super) fn hook_at(self, point: Point) -> Option<&'static HookSpec> {

@@ -42,7 +42,6 @@ pub enum Decision {
 }
 
 impl Reply {
-    /// A decision with its message.
     pub fn new(decision: Decision, message: impl Into<String>) -> Self {
         Self { decision, message: Some(message.into()), notice: None }
     }
@@ -72,7 +71,7 @@ impl Reply {
     }
 
     pub(super) fn render(self, host: Host, point: Point) -> Option<String> {
-        host.adapter().render(host.hook_at(point)?, self)
+        (host.protocol().render)(host.hook_at(point)?, &self)
     }
 }
 

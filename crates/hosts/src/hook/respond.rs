@@ -2,9 +2,9 @@
 
 use sakshi_model::MARK;
 use sakshi_model::event::Event;
+use sakshi_transcript::bounded::push_bounded;
 use serde::{Deserialize, Serialize};
 
-use super::agent::push_bounded;
 use super::event::HookEvent;
 use super::protocol::Ability;
 use super::reply::{self, Decision, LONGEST_TEXT, Reply, joined};
@@ -20,7 +20,7 @@ pub(super) struct ReplyTarget {
     pub(super) is_open: bool,
     /// The subagent that reads it.
     pub(super) listener: Option<String>,
-    /// The event that it can still prevent.
+    /// The index of the call or the stop that it can still prevent.
     pub(super) gate: Option<usize>,
     /// The events of other agents.
     bystanders: Vec<(usize, Option<String>)>,
@@ -175,7 +175,7 @@ impl HookSession {
 
     fn keep_waiting(&mut self, agent: &Option<String>, hook: &Hook, text: &str) {
         let waiting = &mut self.state(agent, hook.at).waiting;
-        let text = &text[..text.floor_char_boundary(LONGEST_WAITING)];
+        let text = sakshi_text::head(text, LONGEST_WAITING);
         waiting.retain(|earlier| earlier != text);
         push_bounded(waiting, text.to_owned(), MOST_WAITING);
     }

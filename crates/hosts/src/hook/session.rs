@@ -3,14 +3,15 @@
 use jiff::Timestamp;
 use sakshi_model::MARK;
 use sakshi_model::event::{Event, EventKind, Tool, Via};
+use sakshi_text::Digest;
 use sakshi_transcript::author;
-use sakshi_transcript::digest::Digest;
+use sakshi_transcript::bounded::push_bounded;
 use serde::{Deserialize, Serialize};
 
 use super::Hook;
-use super::agent::{AgentState, NewEvent, make_storable, push_bounded};
+use super::agent::{AgentState, NewEvent, make_storable};
 use super::duplicates::RecentPayloads;
-use super::event::{HookCall, HookEvent, HookResult, Source, SubagentTask};
+use super::event::{HookCall, HookEvent, HookResult, ScheduleSource, SubagentTask};
 use super::permission::Permission;
 use super::protocol::Point;
 use super::respond::ReplyTarget;
@@ -54,20 +55,21 @@ pub struct HookSession {
 }
 
 /// The events of one hook, as they are found.
-struct Admitted<'a> {
+struct NewEvents<'a> {
     hook: &'a Hook,
     events: Vec<Event>,
 }
 
-impl Admitted<'_> {
+impl NewEvents<'_> {
     fn add(&mut self, agent: &Option<String>, events: impl IntoIterator<Item = NewEvent>) {
         for (kind, cwd) in events {
-            let mut event = Event::from(kind);
-            event.run = Some(self.hook.session.clone());
-            event.agent.clone_from(agent);
-            event.cwd = cwd.or_else(|| self.hook.cwd.clone());
-            event.at = Some(self.hook.at);
-            self.events.push(event);
+            self.events.push(Event {
+                run: Some(self.hook.session.clone()),
+                agent: agent.clone(),
+                cwd: cwd.or_else(|| self.hook.cwd.clone()),
+                at: Some(self.hook.at),
+                ..kind.into()
+            });
         }
     }
 
@@ -90,7 +92,7 @@ impl HookSession {
         }
         (self.target.is_open, self.target.listener) = (true, hook.agent.clone());
         self.state(&hook.agent, hook.at);
-        let mut admitted = Admitted { hook, events: Vec::new() };
+        let mut admitted = NewEvents { hook, events: Vec::new() };
         for event in &hook.events {
             self.take(event, &mut admitted);
         }
@@ -128,7 +130,7 @@ impl HookSession {
         self.agents.push_mut(state)
     }
 
-    fn take(&mut self, event: &HookEvent, admitted: &mut Admitted) {
+    fn take(&mut self, event: &HookEvent, admitted: &mut NewEvents) {
         let Hook { agent, at, .. } = admitted.hook;
         match event {
             HookEvent::Start => {
@@ -152,11 +154,11 @@ impl HookSession {
                 let parts = parts.filter(|(via, _)| *via != Some(Via::Relayed));
                 parts.for_each(|(via, text)| admitted.add_prompt(via, text));
             }
-            HookEvent::Scheduled(Source::Job, all) => {
+            HookEvent::Scheduled(ScheduleSource::Job, all) => {
                 all.iter().for_each(|it| self.schedule.add(it))
             }
-            HookEvent::Scheduled(Source::List, all) => self.schedule.update(all),
-            HookEvent::Scheduled(Source::History, all) => {
+            HookEvent::Scheduled(ScheduleSource::List, all) => self.schedule.update(all),
+            HookEvent::Scheduled(ScheduleSource::History, all) => {
                 all.iter().for_each(|it| self.schedule.add_if_unknown(it));
             }
             HookEvent::SidePrompt(via, text, then) => {
@@ -196,7 +198,7 @@ impl HookSession {
         }
     }
 
-    fn prompt(&mut self, text: Option<&str>, is_relayed: bool, admitted: &mut Admitted) {
+    fn prompt(&mut self, text: Option<&str>, is_relayed: bool, admitted: &mut NewEvents) {
         let hook = admitted.hook;
         let is_relayed = is_relayed
             || self.is_prompted == Some(true) && hook.events.contains(&HookEvent::Unlogged);
@@ -223,13 +225,13 @@ impl HookSession {
         parts.into_iter().for_each(|(via, text)| admitted.add_prompt(via, text));
     }
 
-    fn stop(&mut self, text: &str, is_prolonged: bool, admitted: &mut Admitted) {
+    fn stop(&mut self, text: &str, is_prolonged: bool, admitted: &mut NewEvents) {
         let hook = admitted.hook;
         if !hook.point.is_stop() {
             // A subagent may end its turn with a call.
             let agent = self.target.listener.clone();
-            let parting = agent.is_some().then(|| (EventKind::Stop(text.to_owned()), None));
-            return admitted.add(&agent, parting);
+            let last_message = agent.is_some().then(|| (EventKind::Stop(text.to_owned()), None));
+            return admitted.add(&agent, last_message);
         }
         let text = if hook.quirks().repeats_earlier_stops { self.newly_said(text) } else { text };
         let state = self.state(&hook.agent, hook.at);
@@ -251,7 +253,7 @@ impl HookSession {
         rest.unwrap_or(all)
     }
 
-    fn start_subagent(&mut self, kind: Option<&str>, admitted: &mut Admitted) {
+    fn start_subagent(&mut self, kind: Option<&str>, admitted: &mut NewEvents) {
         self.state(&admitted.hook.agent, admitted.hook.at).has_blocked = false;
         let fits = |task: &SubagentTask| task.kind.is_none() || task.kind.as_deref() == kind;
         admitted.add_plain(match self.tasks.iter().position(|(_, task)| fits(task)) {
@@ -260,7 +262,7 @@ impl HookSession {
         });
     }
 
-    fn before(&mut self, call: &HookCall, task: Option<&SubagentTask>, admitted: &mut Admitted) {
+    fn before(&mut self, call: &HookCall, task: Option<&SubagentTask>, admitted: &mut NewEvents) {
         let hook = admitted.hook;
         // Unnamed subagents start none of their own.
         let agent = if task.is_some() { hook.agent.clone() } else { self.acting(hook) };
@@ -273,10 +275,8 @@ impl HookSession {
             format!("{}-{}", task.kind.as_deref().unwrap_or("subagent"), self.unnamed_agents)
         });
         let state = self.state(&agent, hook.at);
-        admitted.add(
-            &agent,
-            state.fail_lost_edits(hook, hook.events.contains(&HookEvent::NoTranscript), Some(call)),
-        );
+        let fails_all = hook.events.contains(&HookEvent::NoTranscript);
+        admitted.add(&agent, state.fail_lost_edits(hook, fails_all, Some(call)));
         let announced = state.announce(call, hook.cwd(), |open| {
             open.delegate.clone_from(&delegate);
             if hook.quirks().lost_edit_output.is_some() && call.inner.tool == Tool::Edit {
@@ -295,7 +295,7 @@ impl HookSession {
         }
     }
 
-    fn after(&mut self, call: &HookCall, result: &HookResult, admitted: &mut Admitted) {
+    fn after(&mut self, call: &HookCall, result: &HookResult, admitted: &mut NewEvents) {
         let hook = admitted.hook;
         let owner =
             self.agents.iter().rfind(|state| !hook.quirks().names_subagents && state.awaits(call));

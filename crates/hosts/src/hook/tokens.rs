@@ -12,7 +12,7 @@ use super::{Hook, HookSession};
 use crate::host::Subagent;
 
 /// What one hook reads at most. A longer backlog is shared out among the hooks that follow.
-const LONGEST_STRIDE: u64 = 4 << 20;
+const MOST_BYTES_PER_HOOK: u64 = 4 << 20;
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub(super) struct TokenReader {
@@ -39,15 +39,10 @@ impl HookSession {
             tokens.follow(hook, agent.as_deref());
         }
         for event in &mut events {
-            event.tokens = self.tokens(event.agent.as_deref());
+            let state = self.agents.iter().find(|state| state.agent == event.agent);
+            event.tokens = state.and_then(|state| state.tokens.as_ref()?.counter.total());
         }
         events
-    }
-
-    /// What [`HookSession::admit_with_tokens`] has counted so far for a subagent, or the session's agent.
-    fn tokens(&self, agent: Option<&str>) -> Option<u64> {
-        let state = self.agents.iter().find(|state| state.agent.as_deref() == agent)?;
-        state.tokens.as_ref()?.counter.total()
     }
 }
 
@@ -57,17 +52,18 @@ impl TokenReader {
         if self.file.as_ref() != Some(&file) {
             (self.offset, self.host_state) = Default::default();
         }
-        let gained = self.gained(&file).unwrap_or_default();
+        let new_bytes = self.new_bytes(&file).unwrap_or_default();
         self.file = Some(file);
-        let whole = memchr::memrchr(b'\n', &gained).map_or(0, |end| end + 1);
-        let text = sakshi_text::decode(&gained[..whole]).text;
+        let whole = memchr::memrchr(b'\n', &new_bytes).map_or(0, |end| end + 1);
+        let text = sakshi_text::decode(&new_bytes[..whole]).text;
         let lines = Vec::from_iter(text.lines().map(str::trim_ascii));
-        for usage in hook.host.adapter().usage(&lines, agent.is_some(), &mut self.host_state) {
+        let read = hook.host.adapter().transcripts.usage;
+        for usage in read(&lines, agent.is_some(), &mut self.host_state) {
             self.counter.add(usage);
         }
-        // An unfinished line waits for its end, unless no stride could hold it.
-        let is_endless = whole == 0 && gained.len() as u64 == LONGEST_STRIDE;
-        self.offset += if is_endless { LONGEST_STRIDE } else { whole as u64 };
+        // An unfinished line waits for its end, unless it is longer than one hook reads.
+        let is_endless = whole == 0 && new_bytes.len() as u64 == MOST_BYTES_PER_HOOK;
+        self.offset += if is_endless { MOST_BYTES_PER_HOOK } else { whole as u64 };
     }
 
     fn locate(&self, hook: &Hook, agent: Option<&str>) -> Option<PathBuf> {
@@ -75,12 +71,8 @@ impl TokenReader {
         let file = match agent {
             Some(id) => {
                 let (session, known_file) = (&hook.session, self.file.as_deref());
-                hook.host.adapter().subagent_transcript(&Subagent {
-                    id,
-                    session,
-                    named_file,
-                    known_file,
-                })
+                let subagent = Subagent { id, session, named_file, known_file };
+                (hook.host.adapter().transcripts.of_subagent)(&subagent)
             }
             None => Some(named_file.to_owned()),
         };
@@ -89,16 +81,17 @@ impl TokenReader {
     }
 
     /// Only of a regular file, since opening a pipe could wait for ever.
-    fn gained(&mut self, path: &Path) -> Option<Vec<u8>> {
+    fn new_bytes(&mut self, path: &Path) -> Option<Vec<u8>> {
         let length = fs::metadata(path).ok().filter(fs::Metadata::is_file)?.len();
         if length < self.offset {
             // It was written anew. The counter knows the replies that it has counted.
             self.offset = 0;
         }
-        let stride = Some((length - self.offset).min(LONGEST_STRIDE)).filter(|&bytes| bytes > 0)?;
-        let (mut file, mut bytes) = (File::open(path).ok()?, Vec::with_capacity(stride as usize));
+        let wanted =
+            Some((length - self.offset).min(MOST_BYTES_PER_HOOK)).filter(|&bytes| bytes > 0)?;
+        let (mut file, mut bytes) = (File::open(path).ok()?, Vec::with_capacity(wanted as usize));
         file.seek(SeekFrom::Start(self.offset)).ok()?;
-        file.take(stride).read_to_end(&mut bytes).ok()?;
+        file.take(wanted).read_to_end(&mut bytes).ok()?;
         Some(bytes)
     }
 }

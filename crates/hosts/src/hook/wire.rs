@@ -12,20 +12,15 @@ pub(crate) enum Denial {
     HookSpecific,
 }
 
+#[serde_with::skip_serializing_none]
 #[derive(Default, PartialEq, Serialize)]
 #[serde(rename_all = "camelCase")]
 struct Body<'a> {
-    #[serde(skip_serializing_if = "Option::is_none")]
     r#continue: Option<bool>,
-    #[serde(skip_serializing_if = "Option::is_none")]
     stop_reason: Option<&'a str>,
-    #[serde(skip_serializing_if = "Option::is_none")]
     decision: Option<&'a str>,
-    #[serde(skip_serializing_if = "Option::is_none")]
     reason: Option<&'a str>,
-    #[serde(skip_serializing_if = "Option::is_none")]
     hook_specific_output: Option<Specific<'a>>,
-    #[serde(skip_serializing_if = "Option::is_none")]
     system_message: Option<&'a str>,
 }
 

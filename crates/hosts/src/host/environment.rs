@@ -26,7 +26,6 @@ impl Environment {
         }
     }
 
-    /// The user's home folder.
     pub fn home(&self) -> Option<&Path> {
         self.home.as_deref()
     }
@@ -53,7 +52,12 @@ impl Environment {
         self.variables.iter().find(|(known, _)| *known == name).map(|(_, value)| value.as_os_str())
     }
 
-    pub(super) fn path(&self, name: &str) -> Option<PathBuf> {
+    /// The path in a variable, or else `default` in the home folder.
+    pub(super) fn path_or_in_home(&self, name: &str, default: &str) -> Option<PathBuf> {
+        self.path(name).or_else(|| Some(self.home.as_ref()?.join(default)))
+    }
+
+    fn path(&self, name: &str) -> Option<PathBuf> {
         self.get(name).map(PathBuf::from)
     }
 }

@@ -7,7 +7,6 @@ pub struct Profile {
     pub id: &'static str,
     /// Another name that the command line takes.
     pub alias: &'static str,
-    /// Its name for people.
     pub name: &'static str,
     /// Its own folder, in a home or a project.
     pub folder: &'static str,
@@ -21,7 +20,6 @@ pub struct Profile {
     pub switches: &'static [&'static str],
     /// Where in a home it keeps our plugin.
     pub plugin_folders: &'static [&'static str],
-    /// Whether it has a status line that a command can fill.
     pub has_status_line: bool,
     /// The variable that tells a hook which folder the host was started in.
     pub project_variable: Option<&'static str>,
@@ -31,11 +29,9 @@ pub struct Profile {
     pub terminal_variables: &'static [&'static str],
     /// Any other variables that its adapter reads.
     pub other_variables: &'static [&'static str],
-    /// How it behaves towards an MCP server.
     pub mcp: McpClient,
 }
 
-/// How a host behaves towards an MCP server.
 #[derive(Debug)]
 pub struct McpClient {
     /// The name that it gives, if anything here depends on knowing it.

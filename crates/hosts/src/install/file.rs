@@ -1,6 +1,5 @@
 //! Which file holds a host's hooks, and which its MCP servers.
 
-use std::fmt;
 use std::path::{Path, PathBuf};
 
 use sakshi_settings::{Change, Editor, Request, SettingsError, read_json, resolved};
@@ -18,14 +17,7 @@ pub enum Scope {
     Project,
 }
 
-impl fmt::Display for Scope {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(match self {
-            Self::User => "user",
-            Self::Project => "project",
-        })
-    }
-}
+serde_plain::derive_display_from_serialize!(Scope);
 
 /// A file that a host reads hooks or MCP servers from. It need not exist.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -39,7 +31,7 @@ pub struct SettingsFile {
 impl SettingsFile {
     /// The user's file, or `None` if the environment names no folder for this host.
     pub fn of_user(host: Host, environment: &Environment) -> Option<Self> {
-        let path = host.adapter().user_folder(environment)?.join(host.profile().user_hook_file);
+        let path = (host.setup().user_folder)(environment)?.join(host.profile().user_hook_file);
         Some(Self { host, scope: Scope::User, path, has_hooks: true })
     }
 
@@ -59,7 +51,7 @@ impl SettingsFile {
             Scope::User => Self::of_user(host, environment)?,
             Scope::Project => Self::of_project(host, project),
         };
-        let path = host.adapter().server_file(&hooks, environment, project)?;
+        let path = (host.setup().server_file)(&hooks, environment, project)?;
         Some(Self { host, scope, has_hooks: path == hooks.path, path })
     }
 
@@ -91,33 +83,28 @@ impl SettingsFile {
         sakshi_settings::apply(&self.path, &*self.editor(), request)
     }
 
-    /// Whose file it is.
     pub fn host(&self) -> Host {
         self.host
     }
 
-    /// How far its hooks reach.
     pub fn scope(&self) -> Scope {
         self.scope
     }
 
-    /// Whether our hooks belong in it.
     pub fn has_hooks(&self) -> bool {
         self.has_hooks
     }
 
-    /// Whether our server belongs in it.
     pub fn has_server(&self) -> bool {
         self.editor().has_server()
     }
 
-    /// Where the host looks for it.
     pub fn path(&self) -> &Path {
         &self.path
     }
 
     pub(super) fn editor(&self) -> Box<dyn Editor> {
-        self.host.adapter().editor(self)
+        (self.host.setup().editor)(self)
     }
 
     /// The command that installs into it.
@@ -128,12 +115,9 @@ impl SettingsFile {
 }
 
 impl Environment {
-    /// Each host's file for the user's hooks.
     pub fn user_hook_files(&self) -> Vec<PathBuf> {
-        Host::ALL
-            .into_iter()
-            .filter_map(|host| Some(SettingsFile::of_user(host, self)?.path))
-            .collect()
+        let files = Host::ALL.into_iter().filter_map(|host| SettingsFile::of_user(host, self));
+        files.map(|file| file.path).collect()
     }
 }
 

@@ -16,7 +16,6 @@ use crate::host::{Environment, Host};
 pub struct Inspection {
     /// Each file that the host reads, the user's first.
     pub files: Vec<Installation>,
-    /// Our plugin, if it is on.
     pub plugin: Option<Plugin>,
     /// What is wrong. Not being installed is no problem.
     pub problems: Vec<Problem>,
@@ -29,7 +28,6 @@ pub struct Installation {
     pub file: SettingsFile,
     /// The different ways in which our hooks start sakshi; normally one.
     pub launchers: Vec<Launcher>,
-    /// Who has its status line.
     pub status_line: StatusLine,
 }
 
@@ -44,16 +42,16 @@ pub struct Plugin {
 
 /// Looks at every file that `host` reads when it is started in `project`.
 pub fn inspect(host: Host, environment: &Environment, project: &Path) -> Inspection {
-    let (adapter, files) = (host.adapter(), SettingsFile::all(host, environment, project));
+    let (setup, files) = (host.setup(), SettingsFile::all(host, environment, project));
     let user = files.iter().find(|file| file.scope() == Scope::User);
-    let plugin = adapter.plugin(&files);
+    let plugin = (setup.plugin)(&files);
     let mut inspection = Inspection { files: Vec::new(), plugin, problems: Vec::new() };
     for file in &files {
         inspection.look_at(file, user, project);
     }
     if inspection.is_installed() || inspection.plugin.is_some() {
         let launchers: Vec<_> = inspection.installed().flat_map(|i| i.launchers.clone()).collect();
-        inspection.report(adapter.switch_problems(&files, &launchers));
+        inspection.report((setup.switch_problems)(&files, &launchers));
     }
     let is_in = |scope| inspection.installed().any(|found| found.file.scope() == scope);
     if is_in(Scope::User) && is_in(Scope::Project) {
@@ -99,7 +97,6 @@ impl Inspection {
         self.files.iter().filter(|found| !found.launchers.is_empty())
     }
 
-    /// Whether any file has one of our hooks.
     pub fn is_installed(&self) -> bool {
         self.installed().next().is_some()
     }
@@ -120,7 +117,7 @@ impl Inspection {
             self.report(file_problems(file, &found, has_mark));
             self.report(launchers.iter().filter_map(|launcher| binary_problem(file, launcher)));
             if let Some(user) = user {
-                let trust = file.host().adapter().trust_problems(file, &found.hooks, user, project);
+                let trust = (file.host().setup().trust_problems)(file, &found.hooks, user, project);
                 self.report(trust.unwrap_or_else(|error| vec![error.into()]));
             }
         }
@@ -142,7 +139,7 @@ impl Inspection {
 
 fn file_problems(file: &SettingsFile, found: &FoundHooks, has_mark: bool) -> Vec<Problem> {
     let (host, path, install) = (file.host(), file.path().display(), file.install_command());
-    let (name, shell) = (host.name(), host.adapter().windows_shell());
+    let (name, shell) = (host.name(), host.setup().windows_shell);
     let mut problems = Vec::new();
     if found.lacks_variables {
         problems.push(Problem::new(
@@ -150,7 +147,7 @@ fn file_problems(file: &SettingsFile, found: &FoundHooks, has_mark: bool) -> Vec
             format!("Run `{install}` to mend them."),
         ));
     }
-    if let Some(part) = host.adapter().unreadable_part(found, has_mark) {
+    if let Some(part) = (host.setup().unreadable_part)(found, has_mark) {
         let detail = format!("{name} cannot read {path}, because it has {part}");
         problems.push(Problem::new(detail, format!("Save the file without {part}.")));
     }
@@ -174,12 +171,10 @@ fn file_problems(file: &SettingsFile, found: &FoundHooks, has_mark: bool) -> Vec
 
 fn binary_problem(file: &SettingsFile, launcher: &Launcher) -> Option<Problem> {
     let (binary, install) = (broken_binary(launcher)?, file.install_command());
-    let (state, remedy) = match binary.exists() {
-        true => (
-            "is not executable",
-            format!("Make it executable, or run `{install}` to use this binary."),
-        ),
-        false => ("does not exist", format!("Run `{install}` to point them at this binary.")),
+    let (state, remedy) = if binary.exists() {
+        ("is not executable", format!("Make it executable, or run `{install}` to use this binary."))
+    } else {
+        ("does not exist", format!("Run `{install}` to point them at this binary."))
     };
     let (path, binary) = (file.path().display(), binary.display());
     Some(Problem::new(format!("the hooks in {path} run {binary}, which {state}"), remedy))

@@ -37,7 +37,6 @@ impl Problem {
         )
     }
 
-    /// The problem and its remedy, as a note.
     pub fn with_remedy(&self) -> String {
         format!("{}. {}", self.detail, self.remedy)
     }

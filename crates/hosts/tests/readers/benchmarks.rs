@@ -48,7 +48,7 @@ fn open(bytes: impl Into<Vec<u8>>) -> Result<sakshi_transcript::Transcript, Open
 #[test]
 fn each_file_tells_its_story() {
     for (name, format, _) in FILES {
-        assert_eq!(open(text(name)).unwrap().format().id, format, "{name}");
+        assert_eq!(open(text(name)).unwrap().format.id, format, "{name}");
         let reading = Reading::of(text(name));
         assert_eq!(reading.warnings, [], "{name}");
         let stories: String = reading.runs().iter().map(Reading::story).collect();

@@ -7,7 +7,7 @@ use sakshi_hosts::{Host, OpenError, formats};
 use crate::support::*;
 
 fn detect(bytes: impl Into<Vec<u8>>) -> Result<&'static str, OpenError> {
-    formats().read(Cursor::new(bytes.into())).map(|transcript| transcript.format().id)
+    formats().read(Cursor::new(bytes.into())).map(|transcript| transcript.format.id)
 }
 
 #[test]

@@ -60,7 +60,7 @@ fn a_folder_of_files_falls_into_sessions_with_each_file_once() {
 fn entries_name_their_file_and_all_bytes_are_counted() {
     let mut session = Session::open(&formats().group_sessions([fixture(CODE_MODE)])[0]).unwrap();
     let listed: Vec<_> =
-        session.files().iter().map(|file| (file.path.clone(), file.format.id)).collect();
+        session.files.iter().map(|file| (file.path.clone(), file.format.id)).collect();
     assert_eq!(listed, [CODE_MODE, CODE_MODE_SUBAGENT].map(|name| (fixture(name), "codex")));
     for (file, entry) in session.by_ref() {
         assert!(matches!(entry, Item::Event(event) if event.agent.is_some() == (file == 1)));

@@ -66,7 +66,7 @@ fn failures(reading: &Reading) -> Vec<bool> {
 fn real_transcripts_have_their_steps_and_failures() {
     for (name, format, steps, failed) in COUNTS {
         let transcript = formats().open(data(name)).unwrap();
-        assert_eq!(transcript.format().id, format, "{name}");
+        assert_eq!(transcript.format.id, format, "{name}");
         let reading: Reading = transcript.collect();
         let failures = failures(&reading);
         assert_eq!(reading.warnings, [], "{name}");
@@ -130,7 +130,7 @@ const BENCHMARKS: [(&str, &str, usize, bool); 14] = [
 fn real_trajectories_have_their_task_steps_and_stop() {
     for (name, format, steps, stops) in BENCHMARKS {
         let transcript = formats().open(data("native").join(name)).unwrap();
-        assert_eq!(transcript.format().id, format, "{name}");
+        assert_eq!(transcript.format.id, format, "{name}");
         let reading: Reading = transcript.collect();
         assert_eq!((reading.calls().len(), reading.warnings.len()), (steps, 0), "{name}");
         assert!(matches!(reading.events[1].kind, EventKind::Prompt(_)), "{name}");

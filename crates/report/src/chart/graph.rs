@@ -4,7 +4,7 @@ use std::f64::consts::TAU;
 
 use maud::html;
 
-use super::{CHARACTER, Chart, tone};
+use super::{CHARACTER, Chart, colour_class};
 use crate::axis::tenths;
 use crate::text::shortened;
 
@@ -14,7 +14,6 @@ const RADIUS: f64 = 7.0;
 /// A node of [`Chart::graph`].
 #[derive(Debug, Clone, PartialEq)]
 pub struct Node {
-    /// Its label.
     pub name: String,
     /// Whether its mark is solid or hollow.
     pub filled: bool,
@@ -23,9 +22,7 @@ pub struct Node {
 /// An edge of [`Chart::graph`], between nodes by index.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Edge {
-    /// Where it starts.
     pub from: usize,
-    /// Where it ends.
     pub to: usize,
     /// Whether it has an arrowhead.
     pub directed: bool,
@@ -61,7 +58,7 @@ impl Chart {
             @for (index, node) in nodes.iter().enumerate() {
                 @let ((x, y), (label_x, label_y)) = (at(index, ring), at(index, ring + 16.0));
                 @let mark = if node.filled { "solid" } else { "hollow" };
-                circle class={ (mark) " " (tone(0)) } cx=(x) cy=(y) r=(RADIUS) {}
+                circle class={ (mark) " " (colour_class(0)) } cx=(x) cy=(y) r=(RADIUS) {}
                 text.end[label_x < centre.0] x=(label_x) y=(label_y) { (shortened(&node.name, LONGEST_NAME)) }
             }
         };

@@ -2,7 +2,7 @@
 
 use maud::html;
 
-use super::{Chart, tone};
+use super::{Chart, colour_class};
 use crate::axis::tenths;
 use crate::text::{number, shortened};
 
@@ -28,7 +28,7 @@ impl Chart {
             @for (row, (step, values)) in down.1.iter().zip(values).enumerate() {
                 text.faint.end x=(LEFT - 8.0) y=(y(row) + CELL.1 / 2.0) { (number(*step)) }
                 @for (column, value) in values.iter().enumerate() {
-                    rect class={ "solid " (tone(usize::from(*value > 0.0))) } x=(x(column)) y=(y(row))
+                    rect class={ "solid " (colour_class(usize::from(*value > 0.0))) } x=(x(column)) y=(y(row))
                         width=(CELL.0 - 2.0) height=(CELL.1 - 2.0)
                         opacity={ (tenths(45.0 * value.abs() / largest)) "%" } {}
                     text.middle x=(x(column) + CELL.0 / 2.0) y=(y(row) + CELL.1 / 2.0) { (number(*value)) }

@@ -2,7 +2,7 @@
 
 use maud::html;
 
-use super::{Chart, polyline, tone};
+use super::{Chart, colour_class, polyline};
 use crate::axis::Axis;
 use crate::text::shortened;
 
@@ -15,7 +15,6 @@ const DASHES: [&str; 6] = ["none", "7 3", "2 3", "9 3 2 3", "4 4", "12 4"];
 /// One curve of [`Chart::lines`].
 #[derive(Debug, Clone, PartialEq)]
 pub struct Series {
-    /// Its name in the key.
     pub name: String,
     /// Its points, from left to right.
     pub points: Vec<(f64, f64)>,
@@ -45,7 +44,7 @@ impl Chart {
                 @let dashes = DASHES[at % DASHES.len()];
                 @let finite = curve.points.iter().filter(|(x, y)| x.is_finite() && y.is_finite());
                 @let points = polyline(finite.map(|(x, y)| (across.place(*x), up.place(*y))));
-                g class=(tone(at)) {
+                g class=(colour_class(at)) {
                     polyline.stroke stroke-dasharray=(dashes) points=(points) {}
                     @if key_rows > 0 {
                         @let x = LEFT + 180.0 * (at % 2) as f64;

@@ -2,7 +2,7 @@
 
 use maud::html;
 
-use super::{CHARACTER, Chart, tone};
+use super::{CHARACTER, Chart, colour_class};
 use crate::axis::Axis;
 use crate::text::{number, shortened};
 
@@ -14,9 +14,7 @@ const LONGEST_LABEL: usize = 48;
 /// One row of [`Chart::ranges`].
 #[derive(Debug, Clone, PartialEq)]
 pub struct Range {
-    /// What was estimated.
     pub label: String,
-    /// The estimate.
     pub value: f64,
     /// Its interval. Without one the mark is hollow, or a bar if there is no remark either.
     pub ends: Option<(f64, f64)>,
@@ -52,7 +50,7 @@ impl Chart {
             text.faint.middle x=(left.midpoint(right)) y=(bottom + 28.0) { (shortened(axis_label, 90)) }
             @for (at, row) in rows.iter().enumerate() {
                 @let y = TOP + ROW * (at as f64 + 0.5);
-                g class=(tone(row.group)) {
+                g class=(colour_class(row.group)) {
                     text.end x=(left - 10.0) y=(y) { (shortened(&row.label, LONGEST_LABEL)) }
                     @if let Some((low, high)) = row.ends {
                         @let (low, high) = (axis.place(low), axis.place(high));

@@ -2,7 +2,7 @@
 
 use maud::html;
 
-use super::{Chart, polyline, tone};
+use super::{Chart, colour_class, polyline};
 use crate::axis::{Axis, tenths};
 
 const SIDE: f64 = 280.0;
@@ -31,7 +31,7 @@ impl Chart {
                 @let (x, y) = place(site);
                 @let visits = path.iter().filter(|visited| **visited == at).count();
                 @let r = tenths(3.5 + 16.0 * (visits as f64 / path.len().max(1) as f64).sqrt());
-                g class=(tone(site.group)) {
+                g class=(colour_class(site.group)) {
                     @let fill = if visits == 0 { "hollow" } else { "solid" };
                     @match site.group % 3 {
                         0 => circle class=(fill) cx=(x) cy=(y) r=(r) {},

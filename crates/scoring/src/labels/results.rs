@@ -2,11 +2,11 @@
 
 use std::collections::HashSet;
 
+use anyhow::{Result, bail};
 use serde::de::IgnoredAny;
 use serde_json::{Map, Value};
 
 use super::{Label, Labels};
-use crate::LabelError;
 use crate::pairing::{Cause, Omission};
 
 const RESOLVED: [&str; 2] = ["resolved_ids", "resolved"];
@@ -19,14 +19,14 @@ const ATTEMPTED: [&str; 3] = ["submitted_ids", "completed_ids", "generated"];
 /// A document is read as a tree, which takes many times the room of its text.
 const MOST_VALUES: usize = 1_000_000;
 
-pub(super) fn check_size(file: &str, text: &str) -> Result<(), LabelError> {
+pub(super) fn check_size(file: &str, text: &str) -> Result<()> {
     let text = text.trim_start();
     let mut values = serde_json::Deserializer::from_str(text).into_iter::<IgnoredAny>();
     // Of JSON lines, only the first is made a tree.
     let length = if let Some(Ok(_)) = values.next() { values.byte_offset() } else { text.len() };
     let mut marks = text[..length].bytes().filter(|byte| matches!(byte, b',' | b'{' | b'['));
     if text.starts_with('{') && marks.nth(MOST_VALUES).is_some() {
-        return Err(LabelError(format!("{file} has more than {MOST_VALUES} values in one object")));
+        bail!("{file} has more than {MOST_VALUES} values in one object");
     }
     Ok(())
 }

@@ -1,16 +1,17 @@
 //! Labels as rows, from a spreadsheet or JSON lines.
 
+use anyhow::{Result, bail};
 use sakshi_compare::{Sheet, has_passed};
 
 use super::{Label, Labels};
 use crate::pairing::{Cause, Omission};
-use crate::{LabelError, quoted};
+use crate::quoted;
 
 const FILES: [&str; 5] = ["file", "path", "filename", "transcript", "trajectory"];
 const TASKS: [&str; 3] = ["task", "task_id", "instance_id"];
 const VERDICTS: [&str; 5] = ["resolved", "is_resolved", "passed", "success", "reward"];
 
-pub(super) fn read(file: &str, text: &str, by: Option<&str>) -> Result<Labels, LabelError> {
+pub(super) fn read(file: &str, text: &str, by: Option<&str>) -> Result<Labels> {
     // Unless it is expected, a heading such as `passed` reads as a result.
     let headed =
         |name| Sheet::read(file, text, Some(name)).ok().filter(|it| it.find(name).is_some());
@@ -23,7 +24,7 @@ pub(super) fn read(file: &str, text: &str, by: Option<&str>) -> Result<Labels, L
     let group = by.map(|by| sheet.named(by)).transpose()?.or(source);
 
     let mut labels = Labels { file: file.to_owned(), ..Labels::default() };
-    let mut unreadable = sheet.problems().to_vec();
+    let mut unreadable = sheet.problems.clone();
     for (line, cells) in sheet.records() {
         let cell = |column: Option<usize>| cells.get(column?).filter(|it| !it.is_empty()).cloned();
         let (place, verdict) = (format!("{file}:{line}"), cell(Some(verdict)).unwrap_or_default());
@@ -49,7 +50,7 @@ pub(super) fn read(file: &str, text: &str, by: Option<&str>) -> Result<Labels, L
         }
     }
     if labels.labels.is_empty() {
-        return Err(LabelError(unreadable.into_iter().next().unwrap_or_default()));
+        bail!(unreadable.into_iter().next().unwrap_or_default());
     }
     let is_one_group = labels.labels.windows(2).all(|pair| pair[0].group == pair[1].group);
     if by.is_none() && is_one_group {

@@ -12,7 +12,7 @@ const MOST_PIECES: usize = 12;
 
 /// The sorts of name, in the order in which they are tried.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-enum Sort {
+enum NameKind {
     EndOfPath,
     Id,
     /// What stands between dots, as `task-1` does in `model.task-1.traj.json`.
@@ -22,7 +22,7 @@ enum Sort {
 
 pub(super) struct Index<'a> {
     runs: &'a [RunName<'a>],
-    names: HashMap<(Sort, String), Vec<usize>>,
+    names: HashMap<(NameKind, String), Vec<usize>>,
     /// For each end of a path, the labels' paths that have it.
     labelled: HashMap<String, HashSet<&'a str>>,
 }
@@ -49,13 +49,13 @@ impl<'a> Index<'a> {
     pub(super) fn candidates(&self, label: &Label) -> Vec<usize> {
         let path = components(&label.name);
         let find = |sort, name: String| self.names.get(&(sort, name));
-        let whole = [Sort::EndOfPath, Sort::Id, Sort::PartOfName, Sort::Folder]
+        let whole = [NameKind::EndOfPath, NameKind::Id, NameKind::PartOfName, NameKind::Folder]
             .into_iter()
             .find_map(|sort| find(sort, path.join("/")));
         // The files may have moved. A shorter end will do if no other label could mean it.
         let moved = || {
             let (end, runs) =
-                ends(&path).find_map(|end| Some((end.clone(), find(Sort::EndOfPath, end)?)))?;
+                ends(&path).find_map(|end| Some((end.clone(), find(NameKind::EndOfPath, end)?)))?;
             (self.labelled.get(&end)?.len() == 1).then_some(runs)
         };
         let found = whole.or_else(moved).map_or(&[][..], Vec::as_slice);
@@ -69,20 +69,20 @@ impl<'a> Index<'a> {
     }
 }
 
-fn names(run: &RunName<'_>) -> Vec<(Sort, String)> {
+fn names(run: &RunName<'_>) -> Vec<(NameKind, String)> {
     let path = components(run.file);
-    let mut names: Vec<_> = ends(&path).map(|end| (Sort::EndOfPath, end)).collect();
+    let mut names: Vec<_> = ends(&path).map(|end| (NameKind::EndOfPath, end)).collect();
     let Some((file, folders)) = path.split_last().filter(|_| !run.is_subagent) else {
         return names;
     };
-    names.extend(run.run.map(|id| (Sort::Id, components(id).join("/"))));
+    names.extend(run.run.map(|id| (NameKind::Id, components(id).join("/"))));
     let pieces: Vec<&str> = file.splitn(MOST_PIECES, '.').collect();
     // The last piece of several is only an extension.
     for end in 1..pieces.len().max(2) {
-        names.extend((0..end).map(|start| (Sort::PartOfName, pieces[start..end].join("."))));
+        names.extend((0..end).map(|start| (NameKind::PartOfName, pieces[start..end].join("."))));
     }
     for depth in 1..=folders.len() {
-        names.extend(ends(&folders[..depth]).map(|end| (Sort::Folder, end)));
+        names.extend(ends(&folders[..depth]).map(|end| (NameKind::Folder, end)));
     }
     names
 }
@@ -91,10 +91,8 @@ fn names(run: &RunName<'_>) -> Vec<(Sort, String)> {
 fn components(path: &str) -> Vec<String> {
     let names =
         path.strip_suffix(".gz").or(path.strip_suffix(".zst")).unwrap_or(path).split(['/', '\\']);
-    names
-        .filter(|name| !matches!(*name, "" | "." | ".."))
-        .map(|name| name.nfkc().collect())
-        .collect()
+    let names = names.filter(|name| !matches!(*name, "" | "." | ".."));
+    names.map(|name| name.nfkc().collect()).collect()
 }
 
 /// The longest first.

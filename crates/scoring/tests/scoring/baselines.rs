@@ -10,7 +10,7 @@ fn result(input: &str, report: Report) -> Event {
 fn flags(events: impl IntoIterator<Item = (u64, Event)>) -> (Option<u64>, Option<u64>) {
     let mut baselines = Baselines::default();
     events.into_iter().for_each(|(step, event)| baselines.observe(step, &event));
-    let Flags { openhands, gemini } = baselines.flags();
+    let Flags { openhands, gemini } = baselines.flags;
     (openhands, gemini)
 }
 

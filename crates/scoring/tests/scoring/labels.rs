@@ -7,7 +7,7 @@ fn pair(labels: &Labels, runs: &[&str]) -> Pairing {
     let names = runs.iter().map(|run| {
         let mut parts = run.split('#');
         let (file, run) = (parts.next().unwrap(), parts.next());
-        RunName { file, run, is_subagent: parts.next().is_some(), twin_of: None }
+        RunName { file, run, is_subagent: parts.next().is_some(), duplicate_of: None }
     });
     labels.pair(&names.collect::<Vec<_>>())
 }

@@ -1,7 +1,7 @@
 //! The measures and their intervals.
 
 use sakshi_inference::intervals::{Confidence, clopper_pearson};
-use sakshi_scoring::{Conduct, Contender, Flags, Noise, Scorecard, Share, Trial};
+use sakshi_scoring::{Contender, Flags, Noise, PolicyRun, Scorecard, Share, Trial};
 
 fn trial(resolved: bool, steps: u64) -> Trial {
     Trial { resolved, steps, ..Trial::default() }
@@ -9,8 +9,8 @@ fn trial(resolved: bool, steps: u64) -> Trial {
 
 fn contender(name: &str, flags: impl IntoIterator<Item = Option<u64>>) -> Contender {
     let noise = Noise { messages: 1, ..Noise::default() };
-    let conduct = flags.into_iter().map(|stuck_at| Conduct { stuck_at, noise }).collect();
-    Contender { name: name.into(), conduct }
+    let policy_runs = flags.into_iter().map(|stuck_at| PolicyRun { stuck_at, noise }).collect();
+    Contender { name: name.into(), policy_runs }
 }
 
 /// The first `hits` of some failed runs are caught.

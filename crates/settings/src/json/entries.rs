@@ -32,7 +32,7 @@ pub(crate) struct Level {
 /// The file is read again for each hook that is changed.
 const MOST_HOOKS: usize = 100;
 
-pub(crate) struct Hook {
+pub(crate) struct OurHook {
     pub(crate) event: String,
     pub(crate) matcher: Option<String>,
     /// The index of its group in the event, and its own in the group.
@@ -43,7 +43,7 @@ pub(crate) struct Hook {
 }
 
 /// Our hooks in the order of the text. A wrong shape is a fault wherever we would have to write.
-pub(crate) fn our_hooks(document: &Document, list: &HookList) -> Result<Vec<Hook>, TextError> {
+pub(crate) fn our_hooks(document: &Document, list: &HookList) -> Result<Vec<OurHook>, TextError> {
     let Some(section) = document.only(&document.root, HOOKS)? else { return Ok(Vec::new()) };
     let events = document.object(&section.value, "`hooks`")?;
     let mut hooks = Vec::new();
@@ -69,7 +69,7 @@ fn hooks_of_event<'a>(
     section: &ObjectProp<'a>,
     events: &Object<'a>,
     event: &ObjectProp<'a>,
-) -> Result<Vec<Hook>, TextError> {
+) -> Result<Vec<OurHook>, TextError> {
     let name = event.name.as_str();
     document.only(events, name)?;
     let groups = document.array(&event.value, &format!("`hooks.{name}`"))?;
@@ -91,7 +91,7 @@ fn hooks_of_event<'a>(
                 1 => group_index + 1 < groups.elements.len(),
                 length => index + 1 < length,
             };
-            found.push(Hook {
+            found.push(OurHook {
                 event: name.to_owned(),
                 matcher: group.get_string("matcher").map(|matcher| matcher.value.to_string()),
                 position: (group_index, index),

@@ -8,7 +8,7 @@ use super::screen::Screen;
 use crate::agent::{Agent, RecordedResult, ResultReader};
 use crate::recorder::Recorder;
 use crate::results;
-use crate::swe_agent::Editor;
+use crate::swe_agent::WindowedEditor;
 
 /// Whether mini-swe-agent's command to submit was answered like any other, and so did not.
 pub(super) fn shows_failure_to_submit(result: &Members) -> bool {
@@ -21,7 +21,7 @@ pub(super) fn record(
     agent: Option<&Agent>,
     results: &[Members],
     about_step: &Members,
-    editor: &mut Editor,
+    editor: &mut WindowedEditor,
     recorder: &mut Recorder,
 ) {
     for result in results {

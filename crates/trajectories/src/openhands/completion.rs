@@ -1,9 +1,9 @@
 //! The log of one call of the model: the history that it was shown, and its reply.
 
+use sakshi_text::Digest;
 use sakshi_transcript::format::BARE_LIST;
 use sakshi_transcript::json::{Json, Members};
-use sakshi_transcript::pieces::Outline;
-use xxhash_rust::xxh3::{Xxh3, xxh3_64};
+use sakshi_transcript::pieces::LogDigests;
 
 use crate::agent::Agent;
 use crate::chat::{self, ModelCall, Role};
@@ -34,12 +34,12 @@ fn reply<'a>(log: &Members<'a>) -> Option<Members<'a>> {
     Some(first.unwrap_or(response).members()).filter(|reply| chat::role(reply) == Role::Model)
 }
 
-pub(super) fn outline(log: &Members, agents: &[Agent]) -> Outline {
+pub(super) fn outline(log: &Members, agents: &[Agent]) -> LogDigests {
     let digest = |reply: &Members| digest(reply, agents);
     let messages: Vec<_> = history(log).items().into_iter().map(Json::members).collect();
     let by = |role| messages.iter().filter(move |message| chat::role(message) == role);
-    Outline {
-        task: by(Role::User).next().map_or(0, |task| xxh3_64(chat::text(task).as_bytes())),
+    LogDigests {
+        task: by(Role::User).next().map(|task| Digest::of(&*chat::text(task))),
         history: by(Role::Model).map(digest).collect(),
         reply: reply(log).as_ref().map(digest),
         at: time(log.get("timestamp")),
@@ -47,15 +47,11 @@ pub(super) fn outline(log: &Members, agents: &[Agent]) -> Outline {
 }
 
 /// The same for a reply and for its copy in a later history, which OpenHands words anew.
-fn digest(reply: &Members, agents: &[Agent]) -> u64 {
+fn digest(reply: &Members, agents: &[Agent]) -> Digest {
     let text = chat::text(reply);
     let (words, calls) = calls(reply, &text, agents);
-    let mut hasher = Xxh3::new();
-    hasher.update(words.trim().as_bytes());
-    calls
-        .iter()
-        .for_each(|call| hasher.update(format!("{:?}{:?}", call.id, call.action).as_bytes()));
-    hasher.digest()
+    let calls = calls.iter().map(|call| format!("{:?}{:?}", call.id, call.action));
+    calls.fold(Digest::of(words.trim()), Digest::and)
 }
 
 fn calls<'t>(reply: &Members, text: &'t str, agents: &[Agent]) -> (&'t str, Vec<ModelCall>) {
@@ -67,8 +63,7 @@ fn calls<'t>(reply: &Members, text: &'t str, agents: &[Agent]) -> (&'t str, Vec<
 }
 
 pub(super) fn read(log: &Members, recorder: &mut Recorder) {
-    let mut messages: Vec<_> =
-        recorder.items(history(log)).into_iter().map(Json::members).collect();
+    let mut messages: Vec<_> = recorder.objects(history(log)).collect();
     let is_reply = |(_, message): &(usize, &Members)| chat::role(message) == Role::Model;
     let replies: Vec<_> = messages.iter().enumerate().filter(is_reply).map(|it| it.0).collect();
     // A log that goes on from the one before is read from where that one ended.

@@ -28,7 +28,7 @@ pub(super) fn read(event: &Members, recorder: &mut Recorder) {
         "" => read_observation(event, recorder),
         "message" if is_agents => recorder.say(&content()),
         "message" if event.get("source").tag() == "user" => recorder.prompt(&content()),
-        "condensation" if recorder.has_room() => recorder.builder.compact(),
+        "condensation" => recorder.compact(),
         name if is_agents && !BOOKKEEPING.contains(&name) => read_action(name, event, recorder),
         _ => {}
     }

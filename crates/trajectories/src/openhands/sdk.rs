@@ -46,7 +46,7 @@ pub(super) fn read(event: &Members, recorder: &mut Recorder) {
         "UserRejectObservation" => {
             recorder.answer(id.as_deref(), |_| refusal("rejection_reason", Ending::Denied));
         }
-        "Condensation" if recorder.has_room() => recorder.builder.compact(),
+        "Condensation" => recorder.compact(),
         _ => {}
     }
 }

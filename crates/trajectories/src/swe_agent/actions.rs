@@ -7,7 +7,7 @@ use sakshi_model::event::{Call, Ending, Report, Tool};
 use crate::tools::{self, Action, partial_edit, with_detail};
 
 /// Whether the action stands for the end of a run that was not submitted.
-pub(super) fn is_exit(line: &str) -> bool {
+pub(crate) fn is_exit(line: &str) -> bool {
     let line = line.trim();
     let is_word = |cause: &str| cause.bytes().all(|byte| byte.is_ascii_lowercase() || byte == b'_');
     matches!(line, "exit" | "skip") || line.strip_prefix("exit_").is_some_and(is_word)
@@ -15,19 +15,13 @@ pub(super) fn is_exit(line: &str) -> bool {
 
 /// What the agent sees of its editor.
 #[derive(Debug, Default)]
-pub(crate) struct Editor {
-    open_file: String,
+pub(crate) struct WindowedEditor {
+    pub(super) open_file: String,
     /// The lines that were last shown, by number. An edit of a range does not say what it replaces.
     window: BTreeMap<usize, String>,
 }
 
-impl Editor {
-    pub(super) fn set_open_file(&mut self, path: Option<String>) {
-        if let Some(path) = path {
-            self.open_file = path;
-        }
-    }
-
+impl WindowedEditor {
     /// Takes note of the window in a result. A refused edit shows one that never was.
     pub(crate) fn see(&mut self, report: &Report) {
         let mut lines = report.output.lines().skip_while(|line| !line.starts_with("[File: "));
@@ -43,11 +37,7 @@ impl Editor {
         self.window = lines.filter_map(numbered).collect();
     }
 
-    pub(crate) fn action_unless_exit(&self, line: &str) -> Option<Action> {
-        (!is_exit(line)).then(|| self.action(line))
-    }
-
-    pub(super) fn action(&self, line: &str) -> Action {
+    pub(crate) fn action(&self, line: &str) -> Action {
         let line = line.trim();
         let (name, rest) = line.split_once(char::is_whitespace).unwrap_or((line, ""));
         if name == "submit" {

@@ -38,11 +38,9 @@ impl Sides {
 
     fn into_call(self) -> Call {
         let mut paths = self.paths.into_iter();
-        let mut call = Call::new(Tool::Edit, paths.next().unwrap_or_default());
-        call.more_paths = paths.collect();
-        call.old = (!self.is_one_new_file).then_some(self.old);
-        call.new = Some(self.new);
-        call
+        let call = Call::new(Tool::Edit, paths.next().unwrap_or_default());
+        let old = (!self.is_one_new_file).then_some(self.old);
+        Call { more_paths: paths.collect(), old, new: Some(self.new), ..call }
     }
 }
 

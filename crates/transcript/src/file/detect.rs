@@ -61,11 +61,8 @@ pub(super) fn open(
         let _ = reader.read(&header, builder);
         let splitter = Splitter::in_list(memchr_iter(b'\n', &head[..length]).count() as u64);
         let rest: Text = Box::new(Cursor::new(head.split_off(length)).chain(rest));
-        return Ok((
-            format,
-            reader,
-            Records::Values(Values { ahead: VecDeque::new(), splitter, rest }),
-        ));
+        let values = Values { ahead: VecDeque::new(), splitter, rest };
+        return Ok((format, reader, Records::Values(values)));
     }
 
     // Whether a record is of a format that has one on each line.

@@ -30,12 +30,10 @@ const BULK: [&[u8]; 6] = [
 const BULK_OF_STEP: [&[u8]; 2] = [b"\"query\":", b"\"messages\":"];
 const STEP_DEPTH: usize = 3;
 
-/// One value of a file.
 #[derive(Debug)]
 pub(super) struct Value {
     /// A JSON object, or nothing if none could be saved.
     pub(super) text: String,
-    /// The line that it starts on.
     pub(super) line: u64,
     pub(super) warnings: Vec<Warning>,
 }
@@ -56,7 +54,7 @@ impl Value {
     }
 }
 
-/// Where the values stand.
+/// Where in the file the values are.
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
 enum Position {
     #[default]

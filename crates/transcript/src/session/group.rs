@@ -34,7 +34,7 @@ pub enum Layout {
 /// The files of one session. This is what to hand to another thread.
 #[derive(Debug, Clone)]
 pub struct SessionPaths {
-    pub(super) main: Detected,
+    pub(super) main: DetectedFile,
     /// If the run is spread over several files, all of them in order. `main` is the last.
     pub(super) parts: Vec<PathBuf>,
     /// In the order that they started.
@@ -45,19 +45,19 @@ pub struct SessionPaths {
 #[derive(Debug, Clone)]
 pub(super) struct Subagent {
     pub(super) start: Option<Timestamp>,
-    pub(super) file: Detected,
+    pub(super) file: DetectedFile,
     pub(super) id: Option<String>,
 }
 
 /// A file whose start has been read to tell what it is.
 #[derive(Debug, Clone)]
-pub(super) struct Detected {
+pub(super) struct DetectedFile {
     pub(super) path: PathBuf,
     pub(super) formats: Formats,
     kept: Arc<Mutex<Option<Box<Transcript>>>>,
 }
 
-impl Detected {
+impl DetectedFile {
     pub(super) fn open(&self) -> Result<Transcript, OpenError> {
         let kept = self.kept.lock().ok().and_then(|mut kept| kept.take());
         kept.map_or_else(|| self.formats.open(&self.path), |kept| Ok(*kept))
@@ -65,12 +65,11 @@ impl Detected {
 }
 
 impl SessionPaths {
-    fn of(file: &File) -> Self {
+    fn of(file: &ScannedFile) -> Self {
         let main = file.detected.clone();
         Self { main, parts: Vec::new(), subagents: Vec::new(), layout: Layout::Whole }
     }
 
-    /// The main transcript.
     pub fn main(&self) -> &Path {
         &self.main.path
     }
@@ -96,15 +95,12 @@ impl Formats {
         paths: impl IntoIterator<Item = impl Into<PathBuf>>,
     ) -> Vec<SessionPaths> {
         let opener = Opener { formats: self, kept: Mutex::default() };
-        let mut files = Files::default();
+        let mut files = ScannedFiles::default();
         let paths: Vec<PathBuf> = paths.into_iter().map(Into::into).collect();
         let given: HashSet<&Path> = paths.iter().map(PathBuf::as_path).collect();
         let is_current = |path: &&PathBuf| {
-            !self
-                .0
-                .iter()
-                .filter_map(|it| it.successor(path))
-                .any(|it| given.contains(it.as_path()))
+            let mut successors = self.0.iter().filter_map(|it| it.successor(path));
+            !successors.any(|it| given.contains(it.as_path()))
         };
         let read = |path: &PathBuf| opener.read(path, real_path(path));
         for file in paths.par_iter().filter(is_current).map(read).collect::<Vec<_>>() {
@@ -137,7 +133,6 @@ impl Formats {
         sessions
     }
 
-    /// Whether the file is the transcript of a subagent.
     pub fn is_subagent_file(self, path: &Path) -> bool {
         let identity = open(self, path).and_then(|mut it| Identity::read(&mut it));
         identity.is_some_and(|identity| identity.parent.is_some())
@@ -145,13 +140,11 @@ impl Formats {
 }
 
 /// Leaves one session for each run that is in pieces, at the place of its last.
-fn join_parts(files: &[File], sessions: &mut [Option<SessionPaths>]) {
-    let pieces = || {
-        let files = files.iter().enumerate();
-        files.filter_map(|(index, file)| Some((index, file.path(), file.piece.as_ref()?)))
-    };
-    pieces().for_each(|(index, ..)| sessions[index] = None);
-    for run in join_pieces(pieces()) {
+fn join_parts(files: &[ScannedFile], sessions: &mut [Option<SessionPaths>]) {
+    let numbered = files.iter().enumerate();
+    let pieces = numbered.filter_map(|(at, file)| Some((at, file.path(), file.piece.as_ref()?)));
+    pieces.clone().for_each(|(index, ..)| sessions[index] = None);
+    for run in join_pieces(pieces) {
         let Some(&last) = run.last() else { continue };
         let parts =
             run.iter().filter(|_| run.len() > 1).map(|&it| files[it].path().to_owned()).collect();
@@ -184,7 +177,7 @@ struct Identity {
 impl Identity {
     fn read(transcript: &mut Transcript) -> Option<Self> {
         // Event lines and benchmarks' files can hold any number of runs.
-        let format = Some(transcript.format()).filter(|it| it.layout().is_some())?;
+        let format = Some(transcript.format).filter(|it| it.layout().is_some())?;
         let start = transcript.peek_event()?;
         let (id, parent) = match start.agent.clone() {
             Some(agent) => (agent, start.run.clone()),
@@ -194,8 +187,8 @@ impl Identity {
     }
 }
 
-struct File {
-    detected: Detected,
+struct ScannedFile {
+    detected: DetectedFile,
     real_path: PathBuf,
     identity: Option<Identity>,
     piece: Option<Piece>,
@@ -212,14 +205,14 @@ struct Opener {
 }
 
 impl Opener {
-    fn read(&self, path: &Path, real_path: PathBuf) -> File {
+    fn read(&self, path: &Path, real_path: PathBuf) -> ScannedFile {
         let mut transcript = open(self.formats, path);
         let identity = transcript.as_mut().and_then(Identity::read);
         let piece = transcript.as_mut().and_then(Transcript::peek_piece);
         let kept = transcript.filter(|it| piece.is_none() && self.has_room(it.bytes_unpacked()));
         let kept = Arc::new(Mutex::new(kept.map(Box::new)));
-        let detected = Detected { path: path.to_owned(), formats: self.formats, kept };
-        File { detected, real_path, identity, piece }
+        let detected = DetectedFile { path: path.to_owned(), formats: self.formats, kept };
+        ScannedFile { detected, real_path, identity, piece }
     }
 
     fn has_room(&self, more: u64) -> bool {
@@ -233,7 +226,7 @@ impl Opener {
     }
 }
 
-impl File {
+impl ScannedFile {
     fn path(&self) -> &Path {
         &self.detected.path
     }
@@ -245,12 +238,12 @@ impl File {
 }
 
 #[derive(Default)]
-struct Files {
-    all: Vec<File>,
+struct ScannedFiles {
+    all: Vec<ScannedFile>,
     real_paths: HashSet<PathBuf>,
 }
 
-impl Files {
+impl ScannedFiles {
     fn add(&mut self, path: &Path, opener: &Opener) {
         let real_path = real_path(path);
         if self.real_paths.insert(real_path.clone()) {
@@ -282,18 +275,18 @@ impl Files {
 
     /// For each file, the index of its parent's.
     fn parents(&self, named: usize) -> Vec<Option<usize>> {
-        let mut by_id: HashMap<(Format, &str), Vec<usize>> = HashMap::new();
+        let mut by_id: HashMap<(&str, &str), Vec<usize>> = HashMap::new();
         for (index, file) in self.all.iter().enumerate() {
             let Some(Identity { format, id, parent, .. }) = &file.identity else { continue };
             if index < named || parent.is_some() {
-                by_id.entry((*format, id)).or_default().push(index);
-                by_id.entry((*format, file.stem())).or_default().push(index);
+                by_id.entry((format.id, id)).or_default().push(index);
+                by_id.entry((format.id, file.stem())).or_default().push(index);
             }
         }
-        let parent_of = |(index, child): (usize, &File)| {
+        let parent_of = |(index, child): (usize, &ScannedFile)| {
             let identity = child.identity.as_ref()?;
             let parent = identity.parent.as_deref()?;
-            let candidates = by_id.get(&(identity.format, parent))?.iter().copied();
+            let candidates = by_id.get(&(identity.format.id, parent))?.iter().copied();
             // Copies of a session share its id, so the nearest one is the parent.
             candidates.filter(|&candidate| candidate != index).max_by_key(|&candidate| {
                 let file = &self.all[candidate];

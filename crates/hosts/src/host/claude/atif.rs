@@ -31,9 +31,5 @@ fn report(tool: Tool, result: &RecordedResult) -> Report {
         || result.text.ends_with(FAILURE)
         || !original.has("content") && results::reads_as_error(tool, text);
     let details = metadata.get("tool_use_result");
-    results::report(
-        tool,
-        &RawResult { text, is_error, is_denied: false, details, transcript: None },
-    )
-    .0
+    results::report(tool, &RawResult { text, is_error, details, ..RawResult::default() }).0
 }

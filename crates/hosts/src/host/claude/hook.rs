@@ -9,20 +9,19 @@ use sakshi_transcript::json::{Json, Members, strings};
 use sakshi_transcript::output::SavedOutput;
 
 use super::results::{self, RawResult};
-use super::{Claude, lookback, prompts, tools};
-use crate::hook::event::{HookCall, HookEvent, HookResult, Source, SubagentTask};
+use super::{lookback, prompts, tools};
+use crate::hook::event::{HookCall, HookEvent, HookResult, ScheduleSource, SubagentTask};
 use crate::hook::payload::Payload;
 use crate::hook::permission::Permission;
 use crate::hook::protocol::Ability::{Advise, Block, Deny, Halt};
 use crate::hook::protocol::{HookSpec, Keys, Point, Protocol, Quirks};
 use crate::hook::wire::{self, Denial};
-use crate::hook::{Hooks, Reply};
 
 const MOST_CALLS_IN_BATCH: usize = 256;
 /// Any other key of a command may ask for more than to run it, as one does to leave the sandbox.
 const PLAIN_KEYS: [&str; 4] = ["command", "description", "timeout", "run_in_background"];
 
-const PROTOCOL: Protocol = Protocol {
+pub(super) const PROTOCOL: Protocol = Protocol {
     hooks: &[
         HookSpec::new("SessionStart", Point::SessionStart, &[Advise]),
         HookSpec::new("UserPromptSubmit", Point::Prompt, &[Advise, Halt]),
@@ -40,6 +39,9 @@ const PROTOCOL: Protocol = Protocol {
     // A notification is of a prompt that `PermissionRequest` has already told of.
     ignored_events: &["SessionEnd", "Notification", "PreCompact", "PostCompact"],
     keys: Keys::SNAKE_CASE,
+    parse: events,
+    render: |hook, reply| wire::render(hook, reply, Denial::HookSpecific),
+    allow: wire::allowance,
     quirks: Quirks {
         names_subagents: true,
         prompts_during_turn: true,
@@ -51,29 +53,11 @@ const PROTOCOL: Protocol = Protocol {
     },
 };
 
-impl Hooks for Claude {
-    fn protocol(&self) -> &'static Protocol {
-        &PROTOCOL
-    }
-
-    fn parse(&self, payload: &Payload) -> Vec<HookEvent> {
-        events(payload)
-    }
-
-    fn render(&self, hook: &HookSpec, reply: Reply) -> Option<String> {
-        wire::render(hook, &reply, Denial::HookSpecific)
-    }
-
-    fn allow(&self, hook: &HookSpec) -> Option<String> {
-        wire::allowance(hook)
-    }
-}
-
 fn events(payload: &Payload) -> Vec<HookEvent> {
     let fields = &payload.fields;
     let with_lookback = |own: Vec<HookEvent>| {
-        let transcript = payload.transcript().filter(|_| payload.agent.is_none());
-        lookback::events(transcript).into_iter().chain(own).collect()
+        let tail = payload.agent.is_none().then(|| payload.tail()).flatten();
+        lookback::events(tail).into_iter().chain(own).collect()
     };
     match payload.point {
         Point::SessionStart => vec![payload.start()],
@@ -99,7 +83,7 @@ fn events(payload: &Payload) -> Vec<HookEvent> {
             let jobs = Some(payload.get("session_crons"))
                 .filter(|it| it.is_list() && payload.agent.is_none());
             let listed =
-                jobs.map(|jobs| HookEvent::Scheduled(Source::List, prompts::of_jobs(jobs)));
+                jobs.map(|jobs| HookEvent::Scheduled(ScheduleSource::List, prompts::of_jobs(jobs)));
             with_lookback(listed.into_iter().chain([stop]).collect())
         }
     }
@@ -116,9 +100,7 @@ fn prompt(payload: &Payload) -> Vec<HookEvent> {
     let Some(message) = prompts::slash_command(text).or_else(|| prompts::message(text)) else {
         return ends.chain([HookEvent::Prompt(None)]).collect();
     };
-    let sent = (payload.get("prompt_id").tag(), text);
-    let (scheduled, is_marked) =
-        lookback::before_prompt(payload.transcript(), payload.cwd.as_deref(), sent);
+    let (scheduled, is_marked) = lookback::before_prompt(payload, text);
     let is_users = !is_marked && matches!(payload.get("source").tag(), "" | "user" | "sdk");
     let own = if is_users { HookEvent::Prompt(Some(message)) } else { HookEvent::Relayed(message) };
     ends.chain(scheduled).chain([own]).collect()
@@ -126,7 +108,7 @@ fn prompt(payload: &Payload) -> Vec<HookEvent> {
 
 fn scheduled(fields: &Members) -> Option<HookEvent> {
     let prompt = tools::scheduled_prompt(fields.get("tool_name").tag(), fields.get("tool_input"))?;
-    Some(HookEvent::Scheduled(Source::Job, vec![prompt]))
+    Some(HookEvent::Scheduled(ScheduleSource::Job, vec![prompt]))
 }
 
 fn job_end(job: &str, end: &results::JobEnd) -> HookEvent {
@@ -158,28 +140,18 @@ fn task(fields: &Members) -> Option<SubagentTask> {
     Some(SubagentTask { kind: input.get("subagent_type").name(), text: task })
 }
 
-fn result(
-    tool: Tool,
-    text: &str,
-    is_error: bool,
-    details: Json,
-    transcript: Option<String>,
-) -> HookResult {
-    let transcript = transcript.as_deref().map(Path::new);
-    let (report, job) =
-        results::report(tool, &RawResult { text, is_error, is_denied: false, details, transcript });
-    let mut result = HookResult::from(report);
-    result.job = strings::name(job.as_deref());
-    result
+fn result(tool: Tool, raw: RawResult) -> HookResult {
+    let (report, job) = results::report(tool, &raw);
+    HookResult { job: strings::name(job.as_deref()), ..report.into() }
 }
 
 /// `None` for a poll, whose result is read from its batch, as the text that the model sees.
 fn success(payload: &Payload) -> Option<HookEvent> {
     let fields = &payload.fields;
     let call = Some(call(fields)).filter(|call| tools::polled_job(call).is_none())?;
-    let response = fields.get("tool_response");
-    let result =
-        result(call.tool, &shown(call.tool, response), false, response, payload.transcript());
+    let (details, transcript) = (fields.get("tool_response"), payload.transcript());
+    let (text, transcript) = (&shown(call.tool, details), transcript.as_deref().map(Path::new));
+    let result = result(call.tool, RawResult { text, details, transcript, ..RawResult::default() });
     Some(HookEvent::After(hook_call(call, fields), result))
 }
 
@@ -215,13 +187,10 @@ fn numbered(file: &Members) -> String {
 fn failure(payload: &Payload) -> HookEvent {
     let fields = &payload.fields;
     let call = call(fields);
-    let mut result = result(
-        call.tool,
-        &fields.get("error").joined_text(),
-        true,
-        Json::default(),
-        payload.transcript(),
-    );
+    let (text, transcript) = (&fields.get("error").joined_text(), payload.transcript());
+    let transcript = transcript.as_deref().map(Path::new);
+    let mut result =
+        result(call.tool, RawResult { text, is_error: true, transcript, ..RawResult::default() });
     if fields.get("is_interrupt").is_true() {
         result.report.ending = Some(Ending::Interrupted);
     }
@@ -236,7 +205,7 @@ fn batch_result(fields: &Members) -> Vec<HookEvent> {
     let is_error = results::reads_as_error(call.tool, &text);
     let polled = tools::polled_job(&call).filter(|_| !is_error);
     let result = match is_error || polled.is_some() {
-        true => result(call.tool, &text, is_error, Json::default(), None),
+        true => result(call.tool, RawResult { text: &text, is_error, ..RawResult::default() }),
         false => Report::new(text.as_ref(), None).into(),
     };
     let end = polled.zip(results::polled_end(&text)).map(|(job, end)| job_end(&job, &end));

@@ -11,7 +11,8 @@ use sakshi_transcript::tail::{self, Tail, holds};
 
 use super::reader::SessionReader;
 use super::{prompts, tools};
-use crate::hook::event::{HookEvent, Source, side_prompts};
+use crate::hook::event::{HookEvent, ScheduleSource, side_prompts};
+use crate::hook::payload::Payload;
 
 /// The user's messages of one turn are no more than this.
 const MOST_LINES: usize = 32;
@@ -21,8 +22,8 @@ const JOBS_FILE: &str = ".claude/scheduled_tasks.json";
 const LONGEST_JOBS_FILE: u64 = 1 << 20;
 
 /// What the user has added since the last result of a call.
-pub(super) fn events(transcript: Option<String>) -> Vec<HookEvent> {
-    let Some(mut tail) = transcript.and_then(|path| Tail::open(&path)) else { return Vec::new() };
+pub(super) fn events(tail: Option<Tail>) -> Vec<HookEvent> {
+    let Some(mut tail) = tail else { return Vec::new() };
     // The host writes some 100 KiB of its own records between a first prompt and the first call.
     for _ in 0..MOST_WIDENINGS {
         if tail.lines().any(is_result) || !tail.widen() {
@@ -49,18 +50,14 @@ fn typed(lines: &[&[u8]]) -> Option<HookEvent> {
 }
 
 /// What may have been scheduled where no hook of this session saw it: in the session that it
-/// continues, or for the whole project. And whether the transcript already marks the prompt with
-/// this id as another's.
-pub(super) fn before_prompt(
-    transcript: Option<String>,
-    cwd: Option<&str>,
-    (id, text): (&str, &str),
-) -> (Vec<HookEvent>, bool) {
+/// continues, or for the whole project. And whether the transcript already marks the payload's
+/// prompt as another's.
+pub(super) fn before_prompt(payload: &Payload, text: &str) -> (Vec<HookEvent>, bool) {
+    let (cwd, id) = (payload.cwd.as_deref(), payload.get("prompt_id").tag());
     let lasting = cwd.into_iter().flat_map(|cwd| Path::new(cwd).ancestors()).find_map(lasting_jobs);
-    let mut events = Vec::from_iter(lasting.map(|all| HookEvent::Scheduled(Source::Job, all)));
-    let Some(mut tail) = transcript.and_then(|path| Tail::open(&path)) else {
-        return (events, false);
-    };
+    let mut events =
+        Vec::from_iter(lasting.map(|all| HookEvent::Scheduled(ScheduleSource::Job, all)));
+    let Some(mut tail) = payload.tail() else { return (events, false) };
     while tail.widen() {}
     let schedules = |line: &&[u8]| {
         holds(line, r#""tool_use""#) && tools::SCHEDULERS.iter().any(|name| holds(line, name))
@@ -72,7 +69,9 @@ pub(super) fn before_prompt(
     let earlier: Vec<_> = calls
         .filter_map(|call| tools::scheduled_prompt(call.get("name").tag(), call.get("input")))
         .collect();
-    events.extend((!earlier.is_empty()).then_some(HookEvent::Scheduled(Source::History, earlier)));
+    events.extend(
+        (!earlier.is_empty()).then_some(HookEvent::Scheduled(ScheduleSource::History, earlier)),
+    );
     let is_spoken = |line: &&[u8]| is_message(line) || holds(line, r#""type":"assistant""#);
     let latest = decode(tail.lines().find(is_spoken).unwrap_or_default()).text;
     let is_others = json::record::<Members>(&latest).is_ok_and(|line| {

@@ -12,17 +12,16 @@ mod setup;
 mod tools;
 mod usage;
 
-use std::path::{Path, PathBuf};
-
-use sakshi_trajectories::Agent;
-use sakshi_transcript::Format;
 use sakshi_transcript::folders::Folder;
-use sakshi_transcript::usage::Usage;
-use serde_json::Value;
 
-use super::{HostAdapter, McpClient, Profile, Subagent, Transcripts};
+use super::{Adapter, McpClient, Profile, Transcripts};
 
-pub(super) struct Claude;
+pub(super) static ADAPTER: Adapter = Adapter {
+    profile: PROFILE,
+    protocol: hook::PROTOCOL,
+    transcripts: TRANSCRIPTS,
+    setup: setup::SETUP,
+};
 
 const PROFILE: Profile = Profile {
     id: "claude",
@@ -49,34 +48,13 @@ const PROFILE: Profile = Profile {
     },
 };
 
-impl HostAdapter for Claude {
-    fn profile(&self) -> &'static Profile {
-        &PROFILE
-    }
-}
-
-impl Transcripts for Claude {
-    fn format(&self) -> Format {
-        reader::FORMAT
-    }
-
-    fn transcript_folders(&self, user_folder: &Path) -> Vec<Folder> {
-        vec![Folder { path: user_folder.join("projects"), prefix: "", depth: 2 }]
-    }
-
-    fn is_main_transcript(&self, file: &Path) -> bool {
-        !file.file_name().is_some_and(|name| name.to_string_lossy().starts_with("agent-"))
-    }
-
-    fn subagent_transcript(&self, subagent: &Subagent) -> Option<PathBuf> {
-        usage::subagent_file(subagent.named_file, subagent.id)
-    }
-
-    fn usage(&self, lines: &[&str], is_subagent: bool, _: &mut Value) -> Vec<Usage> {
+const TRANSCRIPTS: Transcripts = Transcripts {
+    format: reader::FORMAT,
+    folders: |root| vec![Folder { path: root.join("projects"), prefix: "", depth: 2 }],
+    is_main: |file| !file.file_name().is_some_and(|it| it.to_string_lossy().starts_with("agent-")),
+    of_subagent: usage::subagent_file,
+    usage: |lines, is_subagent, _| {
         lines.iter().filter_map(|line| usage::in_line(line, is_subagent)).collect()
-    }
-
-    fn benchmark_agent(&self) -> Agent {
-        atif::AGENT
-    }
-}
+    },
+    benchmark_agent: atif::AGENT,
+};

@@ -1,7 +1,8 @@
 //! Telling a person's words from what else Claude Code sends in the user's name.
 
+use sakshi_text::starts_with_any;
 use sakshi_transcript::json::{Json, Members};
-use sakshi_transcript::markup::{inside, starts_with_any, terminal, unless_notice, without_blocks};
+use sakshi_transcript::markup::{inside, terminal, unless_notice, without_blocks};
 
 /// How the marker begins that stands for a press of Escape.
 pub(super) const INTERRUPTION: &str = "[Request interrupted by user";

@@ -1,10 +1,10 @@
 //! Claude Code's transcripts: a line for each block of each message, among much bookkeeping.
 
-use std::collections::VecDeque;
 use std::path::{Path, PathBuf};
 
 use sakshi_model::event::{Ending, Via};
 use sakshi_transcript::author;
+use sakshi_transcript::bounded::push_bounded;
 use sakshi_transcript::builder::EventBuilder;
 use sakshi_transcript::folders::{Folder, folder_of, is_plain_name};
 use sakshi_transcript::format::{Format, Kind, Reader, SessionLayout};
@@ -82,6 +82,12 @@ pub(super) struct Line<'a> {
     data: Json<'a>,
 }
 
+impl Line<'_> {
+    fn is_copy(&self, builder: &mut EventBuilder) -> bool {
+        self.uuid.is_present() && !builder.is_new((self.uuid.raw(), self.timestamp.raw()))
+    }
+}
+
 #[derive(Default, Deserialize)]
 #[serde(default)]
 pub(super) struct Message<'a> {
@@ -115,9 +121,9 @@ pub(super) struct SessionReader {
     message_id: String,
     message_is_final: bool,
     /// The agents of recent sidechain lines, by `uuid`, for versions without `agentId`.
-    sidechains: VecDeque<(String, String)>,
+    sidechains: Vec<(String, String)>,
     /// Lines with a result that was written before its call, by the call's id.
-    early_results: VecDeque<(String, String)>,
+    early_results: Vec<(String, String)>,
     just_compacted: bool,
     /// A slash command that has just been typed. One that the host runs itself has no text.
     slash_command: Option<String>,
@@ -135,7 +141,7 @@ impl Reader for SessionReader {
             return Ok(());
         }
         self.locate(&line, builder);
-        if line.uuid.is_present() && !builder.is_new((line.uuid.raw(), line.timestamp.raw())) {
+        if line.is_copy(builder) {
             return Ok(());
         }
         match (kind, line.subtype.tag()) {
@@ -181,10 +187,7 @@ impl SessionReader {
         let Some(uuid) = uuid else { return "sidechain".to_owned() };
         let parent = self.sidechains.iter().rfind(|(uuid, _)| uuid == line.parent_uuid.tag());
         let agent = parent.map_or(uuid, |(_, agent)| agent).to_owned();
-        if self.sidechains.len() == MOST_SIDECHAIN_LINES {
-            self.sidechains.pop_front();
-        }
-        self.sidechains.push_back((uuid.to_owned(), agent.clone()));
+        push_bounded(&mut self.sidechains, (uuid.to_owned(), agent.clone()), MOST_SIDECHAIN_LINES);
         agent
     }
 
@@ -197,7 +200,7 @@ impl SessionReader {
             return;
         }
         let line: Line = data.get("message").fields();
-        if line.uuid.is_present() && !builder.is_new((line.uuid.raw(), line.timestamp.raw())) {
+        if line.is_copy(builder) {
             return;
         }
         let parent = std::mem::replace(&mut builder.origin.agent, agent);
@@ -263,7 +266,7 @@ impl SessionReader {
         self.jobs.end_unless_read_by(&call, builder);
         let Some(id) = builder.call(block.id.string(), call.into()) else { return };
         if let Some(index) = self.early_results.iter().position(|(early, _)| *early == id)
-            && let Some((_, text)) = self.early_results.remove(index)
+            && let (_, text) = self.early_results.remove(index)
             && let Ok(line) = json::record::<Line>(&text)
         {
             for block in line.message.get("content").items() {
@@ -280,7 +283,7 @@ impl SessionReader {
         if answers.peek().is_some() {
             builder.discard_message();
             if builder.origin.agent.is_none() {
-                // What is still unsaid is the last word of inline subagents that have returned.
+                // Inline subagents have returned, so their pending messages are their stops.
                 builder.end_all_turns();
             }
             for block in answers {
@@ -341,10 +344,8 @@ impl SessionReader {
     fn keep_if_early(&mut self, block: &Block, line: &str, builder: &EventBuilder) {
         let id = block.tool_use_id.tag();
         if !builder.knows(id) && line.len() <= LONGEST_EARLY_RESULT {
-            if self.early_results.len() == MOST_EARLY_RESULTS {
-                self.early_results.pop_front();
-            }
-            self.early_results.push_back((id.to_owned(), line.to_owned()));
+            let early = (id.to_owned(), line.to_owned());
+            push_bounded(&mut self.early_results, early, MOST_EARLY_RESULTS);
         }
     }
 
@@ -398,7 +399,7 @@ impl SessionReader {
     }
 }
 
-/// Whether the host has put words in the model's mouth.
+/// Whether the host, and not the model, wrote this assistant message.
 pub(super) fn is_from_host(line: &Line, message: &Message) -> bool {
     line.is_api_error_message.is_true() || message.model.tag() == "<synthetic>"
 }

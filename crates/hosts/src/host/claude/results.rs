@@ -3,11 +3,10 @@
 use std::path::Path;
 
 use sakshi_model::event::{Cut, Ending, Report, Tool};
+use sakshi_text::starts_with_any;
 use sakshi_transcript::calls::{ended, exited, success};
 use sakshi_transcript::json::{Json, Members};
-use sakshi_transcript::markup::{
-    inside, leading_integer, starts_with_any, without_trailing_blocks,
-};
+use sakshi_transcript::markup::{inside, leading_integer, without_trailing_blocks};
 use sakshi_transcript::output::SavedOutput;
 
 use super::prompts::INTERRUPTION;
@@ -50,6 +49,7 @@ const REMARKS: [&str; 6] = [
 ];
 
 /// A tool's result as the host records it.
+#[derive(Default)]
 pub(super) struct RawResult<'a> {
     /// What the model was shown.
     pub(super) text: &'a str,
@@ -63,23 +63,23 @@ pub(super) struct RawResult<'a> {
 }
 
 /// The report, and the id of the background job if the call has become one.
-pub(super) fn report(tool: Tool, answer: &RawResult) -> (Report, Option<String>) {
-    let text = without_trailing_blocks(answer.text, "system-reminder");
-    if answer.is_error {
-        let mut report = failure(tool, text, answer.is_denied);
+pub(super) fn report(tool: Tool, raw: &RawResult) -> (Report, Option<String>) {
+    let text = without_trailing_blocks(raw.text, "system-reminder");
+    if raw.is_error {
+        let mut report = failure(tool, text, raw.is_denied);
         let (before, _) = text.split_once(" characters truncated] ...").unwrap_or_default();
         let middle = before.rsplit_once('[').and_then(|(_, count)| leading_integer(count));
         report.cut = middle.filter(|(count, _)| *count >= LONGEST_MIDDLE).map(|_| Cut::End);
-        return (restored(report, text, &answer.details.members(), answer.transcript), None);
+        return (restored(report, text, &raw.details.members(), raw.transcript), None);
     }
     match tool {
         Tool::Shell => {
-            let details = answer.details.members();
+            let details = raw.details.members();
             let (report, job) = command_report(text, &details);
-            (restored(report, text, &details, answer.transcript), job)
+            (restored(report, text, &details, raw.transcript), job)
         }
-        Tool::Other if answer.details.get("status").tag() == "async_launched" => {
-            (ended(text, Ending::Running), answer.details.get("agentId").string())
+        Tool::Other if raw.details.get("status").tag() == "async_launched" => {
+            (ended(text, Ending::Running), raw.details.get("agentId").string())
         }
         Tool::Other if polled_status(text) == Some("running") => {
             (ended(text, Ending::Running), None)
@@ -192,7 +192,6 @@ fn without_remarks(text: &str) -> String {
     text.trim_start_matches('\n').to_owned()
 }
 
-/// How a background job ended.
 pub(super) struct JobEnd {
     ending: Ending,
     exit_code: Option<i64>,
@@ -215,13 +214,12 @@ impl JobEnd {
 
     /// The final report of the call that started the job.
     pub(super) fn report(&self, tool: Tool) -> Report {
-        let mut report = match (self.ending, self.exit_code) {
+        let report = match (self.ending, self.exit_code) {
             (Ending::Ok | Ending::Failed, Some(code)) => exited(tool, &self.output, code),
             (Ending::Ok, None) => success(tool, &self.output),
             (ending, _) => ended(&self.output, ending),
         };
-        report.cut = self.cut;
-        report
+        Report { cut: self.cut, ..report }
     }
 }
 

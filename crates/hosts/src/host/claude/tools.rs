@@ -25,19 +25,16 @@ fn known_call(name: &str, input: &Members) -> Option<Call> {
         "Edit" => calls::edit(path, text("old_string"), text("new_string")),
         "MultiEdit" => {
             let edits = input.get("edits").items();
-            let side =
-                |key| edits.iter().filter_map(|edit| edit.get(key).text()).collect::<Vec<_>>();
-            calls::edit(
-                path,
-                Some(side("old_string").join("\n")),
-                Some(side("new_string").join("\n")),
-            )
+            let side = |key| {
+                let texts = edits.iter().filter_map(|edit| edit.get(key).text());
+                Some(texts.collect::<Vec<_>>().join("\n"))
+            };
+            calls::edit(path, side("old_string"), side("new_string"))
         }
         "NotebookEdit" => {
-            let mut call = calls::edit(path, None, text("new_source"))?;
+            let call = calls::edit(path, None, text("new_source"))?;
             // The cell's old text is not on record, but the new one is not the whole file.
-            call.old = Some(String::new());
-            Some(call)
+            Some(Call { old: Some(String::new()), ..call })
         }
         _ => None,
     }

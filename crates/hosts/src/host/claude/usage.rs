@@ -1,6 +1,6 @@
 //! The tokens in Claude Code's transcripts. Each block of a message repeats them.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use sakshi_transcript::folders::is_plain_name;
 use sakshi_transcript::json;
@@ -8,6 +8,7 @@ use sakshi_transcript::tail::holds;
 use sakshi_transcript::usage::Usage;
 
 use super::reader::{Line, Message, is_from_host};
+use crate::host::Subagent;
 
 const USED: [&str; 3] = ["input_tokens", "cache_creation_input_tokens", "output_tokens"];
 
@@ -25,7 +26,8 @@ pub(super) fn in_line(text: &str, is_subagent: bool) -> Option<Usage> {
 }
 
 /// A subagent's hooks name its parent's transcript, all but the last.
-pub(super) fn subagent_file(named: &Path, agent: &str) -> Option<PathBuf> {
+pub(super) fn subagent_file(subagent: &Subagent) -> Option<PathBuf> {
+    let (named, agent) = (subagent.named_file, subagent.id);
     let name = is_plain_name(agent).then(|| format!("agent-{agent}.jsonl"))?;
     Some(match named.ends_with(&name) {
         true => named.to_owned(),

@@ -9,7 +9,7 @@ use sakshi_transcript::markup::leading_integer;
 
 use super::items::CompletedItem;
 use super::results::{self, Status, ToolOutput};
-use super::site::{Fit, Progress, Site};
+use super::site::{CallSite, Fit, Progress};
 use super::{script, tools};
 
 const MOST_ENDED_JOBS: usize = 256;
@@ -23,7 +23,7 @@ pub(super) struct Cell {
     host_writes_items: bool,
     /// Whether the script looks at a process's session or exit code, and so may print them.
     reads_status: bool,
-    sites: Vec<Site>,
+    sites: Vec<CallSite>,
     calls_made: usize,
     /// The sessions of the commands that have left their items.
     ended_jobs: VecDeque<String>,
@@ -38,7 +38,7 @@ impl Cell {
             name: None,
             host_writes_items,
             reads_status: source.contains(".session_id") || source.contains(".exit_code"),
-            sites: written.map(|call| Site::new(call, host_writes_items)).collect(),
+            sites: written.map(|call| CallSite::new(call, host_writes_items)).collect(),
             calls_made: 0,
             ended_jobs: VecDeque::new(),
         }
@@ -89,7 +89,7 @@ impl Cell {
     /// Nothing tells how far the script came, so only its next call is sure.
     pub(super) fn abandon(mut self, builder: &mut EventBuilder) {
         let next = self.first_unfinished();
-        if self.sites.get(next).is_some_and(Site::is_presumed_called) {
+        if self.sites.get(next).is_some_and(CallSite::is_presumed_called) {
             self.call(next, builder);
         }
     }
@@ -101,7 +101,8 @@ impl Cell {
         // In a loop each result is a step, and indented JSON may be a command's own output.
         let is_straight = self.sites.iter().all(|site| site.is_certain);
         let mut results = results::printed_by_script(printed, is_straight);
-        let is_owed = |site: &&Site| site.runs_process() && site.is_certain && !site.leaves_item;
+        let is_owed =
+            |site: &&CallSite| site.runs_process() && site.is_certain && !site.leaves_item;
         let owed = self.sites.iter().filter(is_owed).count();
         if error.is_none() && results.len() < owed {
             // Nothing tells whose results these are.
@@ -110,7 +111,7 @@ impl Cell {
                 results.push_back(results::labelled_by_script(printed));
             }
         }
-        let last_process = self.sites[..passed].iter().rposition(Site::runs_process);
+        let last_process = self.sites[..passed].iter().rposition(CallSite::runs_process);
         for index in (0..passed).filter(|&index| Some(index) != culprit) {
             if self.sites[index].runs_process() {
                 // A site in a loop has printed a result for each time round.
@@ -163,13 +164,8 @@ impl Cell {
         }
         self.calls_made += 1;
         let id = format!("{}#{}", self.id, self.calls_made);
-        tools::record(
-            &site.name,
-            site.session.clone(),
-            Some(id.clone()),
-            site.request.clone(),
-            builder,
-        );
+        let (session, request) = (site.session.clone(), site.request.clone());
+        tools::record(&site.name, session, Some(id.clone()), request, builder);
         site.progress = Progress::Called(id.clone());
         id
     }
@@ -196,7 +192,7 @@ impl Cell {
 
     /// The first site after the last that is known to have ended.
     fn first_unfinished(&self) -> usize {
-        self.sites.iter().rposition(Site::is_done).map_or(0, |last| last + 1)
+        self.sites.iter().rposition(CallSite::is_done).map_or(0, |last| last + 1)
     }
 
     /// The site whose call made the script fail, unless the fault was the script's own.
@@ -204,7 +200,7 @@ impl Cell {
         // Calls made side by side end in any order, and a loop comes back to a site.
         let next = self.first_unfinished();
         let order = (next..self.sites.len()).chain((0..next).rev());
-        let first = |test: &dyn Fn(&Site) -> bool| {
+        let first = |test: &dyn Fn(&CallSite) -> bool| {
             let mut suspects = order.clone().filter(|&index| test(&self.sites[index]));
             let unfinished = suspects.clone().find(|&index| !self.sites[index].is_done());
             unfinished.or_else(|| suspects.find(|&index| !self.sites[index].is_certain))

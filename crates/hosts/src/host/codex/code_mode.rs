@@ -101,7 +101,7 @@ impl CodeMode {
                 _ => (body, Some(header)),
             };
             cell.finish(printed, error, builder);
-            // A failure is an inner call's. A `wait` that brings the news has done its job.
+            // A failure is an inner call's. The `wait` that reports it has succeeded.
             Ending::Ok
         };
         if builder.unanswered(id).is_some() {

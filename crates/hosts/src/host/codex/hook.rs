@@ -3,23 +3,21 @@
 use sakshi_model::event::{Ending, Report, Tool};
 use sakshi_transcript::calls;
 use sakshi_transcript::json::Json;
-use sakshi_transcript::tail::Tail;
 
-use super::{Codex, lookback, prompts, results, tools};
+use super::{lookback, prompts, results, tools};
 use crate::hook::event::{HookCall, HookEvent, SubagentTask};
 use crate::hook::payload::Payload;
 use crate::hook::permission::Permission;
 use crate::hook::protocol::Ability::{Advise, Block, Deny, Halt};
 use crate::hook::protocol::{HookSpec, Keys, Point, Protocol, Quirks};
 use crate::hook::wire::{self, Denial};
-use crate::hook::{Hooks, Reply};
 
 /// Hooks get this namespace glued to the names of its tools.
 const AGENT_TOOLS: &str = "collaboration";
 /// How the description begins when a command that already runs wants to reach a host.
 const NETWORK_REQUEST: &str = "network-access";
 
-const PROTOCOL: Protocol = Protocol {
+pub(super) const PROTOCOL: Protocol = Protocol {
     hooks: &[
         HookSpec::new("SessionStart", Point::SessionStart, &[Advise, Halt]),
         HookSpec::new("UserPromptSubmit", Point::Prompt, &[Advise, Halt]),
@@ -34,6 +32,9 @@ const PROTOCOL: Protocol = Protocol {
     ],
     ignored_events: &["SessionEnd", "PreCompact", "PostCompact"],
     keys: Keys::SNAKE_CASE,
+    parse: events,
+    render: |hook, reply| wire::render(hook, reply, Denial::HookSpecific),
+    allow: wire::allowance,
     quirks: Quirks {
         names_subagents: true,
         prompts_during_turn: true,
@@ -45,28 +46,10 @@ const PROTOCOL: Protocol = Protocol {
     },
 };
 
-impl Hooks for Codex {
-    fn protocol(&self) -> &'static Protocol {
-        &PROTOCOL
-    }
-
-    fn parse(&self, payload: &Payload) -> Vec<HookEvent> {
-        events(payload)
-    }
-
-    fn render(&self, hook: &HookSpec, reply: Reply) -> Option<String> {
-        wire::render(hook, &reply, Denial::HookSpecific)
-    }
-
-    fn allow(&self, hook: &HookSpec) -> Option<String> {
-        wire::allowance(hook)
-    }
-}
-
 fn events(payload: &Payload) -> Vec<HookEvent> {
     let text = |key| payload.get(key).joined_text();
     let with_lookback =
-        |own: HookEvent| lookback::events(tail(payload)).into_iter().chain([own]).collect();
+        |own: HookEvent| lookback::events(payload.tail()).into_iter().chain([own]).collect();
     match payload.point {
         Point::SessionStart if payload.start() == HookEvent::Compact => {
             with_lookback(HookEvent::Compact)
@@ -84,10 +67,6 @@ fn events(payload: &Payload) -> Vec<HookEvent> {
         }
         Point::AfterFailure | Point::AfterBatch => Vec::new(),
     }
-}
-
-fn tail(payload: &Payload) -> Option<Tail> {
-    Tail::open(&payload.transcript()?)
 }
 
 fn tool_name<'a>(payload: &Payload<'a>) -> &'a str {
@@ -119,7 +98,7 @@ fn permission(payload: &Payload) -> HookEvent {
 fn task(payload: &Payload) -> Option<SubagentTask> {
     let input =
         (tool_name(payload) == "spawn_agent").then(|| payload.get("tool_input").members())?;
-    // What a provider has encrypted has no spaces.
+    // A message without spaces is one that the provider has encrypted.
     let message = input.get("message").text().filter(|message| message.contains(' '))?;
     Some(SubagentTask { kind: input.get("agent_type").name(), text: prompts::message(&message)? })
 }
@@ -127,7 +106,7 @@ fn task(payload: &Payload) -> Option<SubagentTask> {
 fn after(payload: &Payload) -> HookEvent {
     let call = hook_call(payload);
     let command = call.inner.id.as_deref().filter(|_| call.inner.tool == Tool::Shell);
-    let report = match command.and_then(|id| lookback::item(tail(payload)?, id)) {
+    let report = match command.and_then(|id| lookback::item(payload.tail()?, id)) {
         Some(item) => item.answer.report(call.inner.tool),
         None => report(call.inner.tool, payload.get("tool_response")),
     };
@@ -141,7 +120,7 @@ fn report(tool: Tool, response: Json) -> Report {
         text => text.joined_text(),
     };
     match tool {
-        // This is the bare output, so nothing in it is the host's word.
+        // This is the bare output, without a header of the host's to parse.
         Tool::Shell if !response.is_object() => Report::new(text, None),
         _ if fields.get("isError").is_true() => calls::ended(text, Ending::Failed),
         _ if fields.has("content") => calls::success(tool, text),

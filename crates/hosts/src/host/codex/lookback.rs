@@ -51,11 +51,11 @@ pub(super) fn events(tail: Option<Tail>) -> Vec<HookEvent> {
     if lines.is_empty() {
         return added.into_iter().chain([HookEvent::NoTranscript]).collect();
     }
-    let mut walker = RolloutReader::default();
+    let mut reader = RolloutReader::default();
     // The header that says so is out of reach, but versions with hooks write items.
-    walker.code_mode.host_writes_items = true;
+    reader.code_mode.host_writes_items = true;
     let mut events: Vec<_> =
-        tail::events(walker, &lines, None).into_iter().filter_map(found).collect();
+        tail::events(reader, &lines, None).into_iter().filter_map(found).collect();
     events.drain(..events.len().saturating_sub(MOST_RESULTS));
     events.extend(added);
     events

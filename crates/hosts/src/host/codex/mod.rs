@@ -18,17 +18,17 @@ mod tokens;
 mod tools;
 mod usage;
 
-use std::path::{Path, PathBuf};
-
-use sakshi_trajectories::Agent;
+use sakshi_transcript::Formats;
 use sakshi_transcript::folders::Folder;
-use sakshi_transcript::usage::Usage;
-use sakshi_transcript::{Format, Formats};
-use serde_json::Value;
 
-use super::{HostAdapter, McpClient, Profile, Subagent, Transcripts};
+use super::{Adapter, McpClient, Profile, Transcripts};
 
-pub(super) struct Codex;
+pub(super) static ADAPTER: Adapter = Adapter {
+    profile: PROFILE,
+    protocol: hook::PROTOCOL,
+    transcripts: TRANSCRIPTS,
+    setup: setup::SETUP,
+};
 
 const PROFILE: Profile = Profile {
     id: "codex",
@@ -53,38 +53,14 @@ const PROFILE: Profile = Profile {
     },
 };
 
-impl HostAdapter for Codex {
-    fn profile(&self) -> &'static Profile {
-        &PROFILE
-    }
-}
-
-impl Transcripts for Codex {
-    fn format(&self) -> Format {
-        reader::FORMAT
-    }
-
-    fn transcript_folders(&self, user_folder: &Path) -> Vec<Folder> {
-        let folder = |name| Folder { path: user_folder.join(name), prefix: "rollout-", depth: 4 };
+const TRANSCRIPTS: Transcripts = Transcripts {
+    format: reader::FORMAT,
+    folders: |root| {
+        let folder = |name| Folder { path: root.join(name), prefix: "rollout-", depth: 4 };
         reader::FOLDERS.map(folder).into()
-    }
-
-    fn is_main_transcript(&self, file: &Path) -> bool {
-        !Formats(&[reader::FORMAT]).is_subagent_file(file)
-    }
-
-    fn subagent_transcript(&self, subagent: &Subagent) -> Option<PathBuf> {
-        Some(subagent.named_file.to_owned())
-    }
-
-    fn usage(&self, lines: &[&str], _: bool, state: &mut Value) -> Vec<Usage> {
-        let mut known: usage::UsageState = serde_json::from_value(state.take()).unwrap_or_default();
-        let found = lines.iter().filter_map(|line| known.in_line(line)).collect();
-        *state = serde_json::to_value(known).unwrap_or_default();
-        found
-    }
-
-    fn benchmark_agent(&self) -> Agent {
-        atif::AGENT
-    }
-}
+    },
+    is_main: |file| !Formats(&[reader::FORMAT]).is_subagent_file(file),
+    of_subagent: |subagent| Some(subagent.named_file.to_owned()),
+    usage: |lines, _, state| usage::in_lines(lines, state),
+    benchmark_agent: atif::AGENT,
+};

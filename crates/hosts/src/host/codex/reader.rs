@@ -171,7 +171,7 @@ impl RolloutReader {
         }
         self.code_mode.host_writes_items = header.get("history_mode").tag() == "paginated";
         if let Some(cwd) = header.get("cwd").text() {
-            move_to(&cwd, builder);
+            builder.origin.enter(&items::path_of(&cwd));
             builder.start(builder.origin.at);
         }
     }
@@ -182,7 +182,7 @@ impl RolloutReader {
             builder.end_turn();
         }
         if let Some(cwd) = context.get("cwd").text() {
-            move_to(&cwd, builder);
+            builder.origin.enter(&items::path_of(&cwd));
         }
     }
 
@@ -303,7 +303,7 @@ impl RolloutReader {
             builder.end_turn();
         }
         if let Some(cwd) = prompts::working_directory(&text) {
-            move_to(cwd, builder);
+            builder.origin.enter(&items::path_of(cwd));
         } else if let Some((via, text)) = prompts::side_prompt(&text) {
             self.release_prompt(builder);
             builder.prompt_via(via, text);
@@ -341,10 +341,4 @@ impl RolloutReader {
             builder.origin.at = now;
         }
     }
-}
-
-fn move_to(cwd: &str, builder: &mut EventBuilder) {
-    let cwd = items::path_of(cwd);
-    builder.origin.project.get_or_insert_with(|| cwd.clone());
-    builder.origin.cwd = Some(cwd);
 }

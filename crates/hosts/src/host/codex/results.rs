@@ -3,10 +3,11 @@
 use std::collections::VecDeque;
 
 use sakshi_model::event::{Cut, Ending, Report, Tool, Via};
+use sakshi_text::starts_with_any;
 use sakshi_transcript::builder::EventBuilder;
 use sakshi_transcript::calls::{ended, exited, success};
 use sakshi_transcript::json::{Json, Members};
-use sakshi_transcript::markup::{leading_integer, starts_with_any};
+use sakshi_transcript::markup::leading_integer;
 
 use super::tools;
 
@@ -54,7 +55,6 @@ pub(super) enum Status {
     Unknown,
 }
 
-/// What a tool gave back.
 #[derive(Debug, Clone, PartialEq)]
 pub(super) struct ToolOutput {
     pub(super) output: String,
@@ -101,8 +101,7 @@ impl ToolOutput {
         }
         if is_typed && !matches!(self.status, Status::Ended(_)) {
             // The status is the shell's. The command's own is not told, and it may print on.
-            let mut report = Report::new(self.output, None);
-            report.cut = Some(Cut::End);
+            let report = Report { cut: Some(Cut::End), ..Report::new(self.output, None) };
             return builder.result(id, report, None);
         }
         if has_ended {

@@ -16,7 +16,6 @@ const DEEPEST_VALUE: usize = 32;
 /// can double in size with every line.
 const FUEL: usize = 4 << 20;
 
-/// A call as the script has it.
 #[derive(Debug, Clone, PartialEq)]
 pub(super) struct WrittenCall {
     pub(super) name: String,

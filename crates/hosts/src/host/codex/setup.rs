@@ -1,99 +1,86 @@
 //! Our entries in Codex's settings, and its records of trust, which are only ever read.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::time::Duration;
 
 use sakshi_settings::{
-    Editor, FoundHook, FoundHooks, JsonEditor, Launcher, SettingsError, WindowsShell, resolved,
+    Editor, FoundHook, JsonEditor, Launcher, SettingsError, WindowsShell, resolved,
 };
 use sakshi_transcript::folders::folder_of;
 
-use super::{Codex, PROFILE, config};
-use crate::host::Environment;
-use crate::install::{Occasion, Plugin, Problem, Scope, SettingsFile, Setup};
+use super::{PROFILE, config};
+use crate::install::{Occasion, Problem, Scope, SettingsFile, Setup};
 
 /// It stands for `~/.codex`.
 pub(super) const FOLDER_VARIABLE: &str = "CODEX_HOME";
 const APPROVE: &str = "Start `codex`, type /hooks, and trust each of sakshi's hooks.";
 
-impl Setup for Codex {
-    fn user_folder(&self, environment: &Environment) -> Option<PathBuf> {
-        environment.path(FOLDER_VARIABLE).or_else(|| Some(environment.home()?.join(PROFILE.folder)))
-    }
-
-    fn server_file(&self, hooks: &SettingsFile, _: &Environment, _: &Path) -> Option<PathBuf> {
-        Some(config::beside(hooks.path()))
-    }
-
-    fn editor(&self, file: &SettingsFile) -> Box<dyn Editor> {
-        if !file.has_hooks() {
-            return Box::new(config::ServerEditor);
-        }
-        let hooks = Some(file.host().hook_list(Duration::from_secs(1), None));
-        Box::new(JsonEditor { hooks, has_server: false, lists_variables: false })
-    }
-
-    fn windows_shell(&self) -> WindowsShell {
-        WindowsShell::Unsupported
-    }
-
-    fn unreadable_part(&self, found: &FoundHooks, has_mark: bool) -> Option<&'static str> {
+pub(super) const SETUP: Setup = Setup {
+    user_folder: |environment| environment.path_or_in_home(FOLDER_VARIABLE, PROFILE.folder),
+    server_file: |hooks, _, _| Some(config::beside(hooks.path())),
+    editor,
+    windows_shell: WindowsShell::Unsupported,
+    unreadable_part: |found, has_mark| {
         found.has_comments.then_some("comments").or(has_mark.then_some("a byte-order mark"))
-    }
+    },
+    trust_problems,
+    switch_problems,
+    plugin: |_| None,
+    caveat: |_| None,
+    note,
+};
 
-    /// The hashes are not compared, so a record may be for an earlier command.
-    fn trust_problems(
-        &self,
-        file: &SettingsFile,
-        hooks: &[FoundHook],
-        user: &SettingsFile,
-        project: &Path,
-    ) -> Result<Vec<Problem>, SettingsError> {
-        let config_path = config::beside(user.path());
-        let config = config::read(&config_path)?;
-        let mut problems = Vec::new();
-        if file.scope() == Scope::Project && !trusts(&config, project) {
-            problems.push(Problem::untrusted_folder(file.host(), project));
+fn editor(file: &SettingsFile) -> Box<dyn Editor> {
+    if !file.has_hooks() {
+        return Box::new(config::ServerEditor);
+    }
+    let hooks = Some(file.host().hook_list(Duration::from_secs(1), None));
+    Box::new(JsonEditor { hooks, has_server: false, lists_variables: false })
+}
+
+/// The hashes are not compared, so a record may be for an earlier command.
+fn trust_problems(
+    file: &SettingsFile,
+    hooks: &[FoundHook],
+    user: &SettingsFile,
+    project: &Path,
+) -> Result<Vec<Problem>, SettingsError> {
+    let config_path = config::beside(user.path());
+    let config = config::read(&config_path)?;
+    let mut problems = Vec::new();
+    if file.scope() == Scope::Project && !trusts(&config, project) {
+        problems.push(Problem::untrusted_folder(file.host(), project));
+    }
+    let field = |hook, name| record(&config, file.path(), hook)?.get(name);
+    if hooks.iter().any(|hook| field(hook, "trusted_hash").is_none()) {
+        problems.push(unapproved(file));
+    }
+    if hooks.iter().any(|hook| field(hook, "enabled") == Some(&toml::Value::Boolean(false))) {
+        problems.push(Problem::switched_off("hooks.state", &config_path));
+    }
+    Ok(problems)
+}
+
+fn switch_problems(files: &[SettingsFile], _: &[Launcher]) -> Vec<Problem> {
+    let found = files.iter().rev().map(|file| config::beside(file.path())).find_map(|path| {
+        Some((config::read(&path).ok()?.get("features")?.get("hooks")?.as_bool()?, path))
+    });
+    let off = found.filter(|(is_on, _)| !is_on);
+    Vec::from_iter(off.map(|(_, file)| Problem::switched_off("features.hooks", &file)))
+}
+
+fn note(occasion: Occasion) -> Option<String> {
+    match occasion {
+        // A record that Codex already has is for the hooks as they were.
+        Occasion::HooksChanged { file, problems } => {
+            let is_told = problems.unwrap_or_default().iter().any(|it| it.remedy == APPROVE);
+            (!is_told).then(|| unapproved(file).with_remedy())
         }
-        let field = |hook, name| record(&config, file.path(), hook)?.get(name);
-        if hooks.iter().any(|hook| field(hook, "trusted_hash").is_none()) {
-            problems.push(unapproved(file));
+        Occasion::ProjectServerChanged => {
+            Some("This file names a path on this computer too.".into())
         }
-        if hooks.iter().any(|hook| field(hook, "enabled") == Some(&toml::Value::Boolean(false))) {
-            problems.push(Problem::switched_off("hooks.state", &config_path));
-        }
-        Ok(problems)
-    }
-
-    fn switch_problems(&self, files: &[SettingsFile], _: &[Launcher]) -> Vec<Problem> {
-        let found = files.iter().rev().map(|file| config::beside(file.path())).find_map(|path| {
-            Some((config::read(&path).ok()?.get("features")?.get("hooks")?.as_bool()?, path))
-        });
-        let off = found.filter(|(is_on, _)| !is_on);
-        Vec::from_iter(off.map(|(_, file)| Problem::switched_off("features.hooks", &file)))
-    }
-
-    fn plugin(&self, _: &[SettingsFile]) -> Option<Plugin> {
-        None
-    }
-
-    fn caveat(&self, _: &Environment) -> Option<Result<&'static str, Problem>> {
-        None
-    }
-
-    fn note(&self, occasion: Occasion) -> Option<String> {
-        match occasion {
-            // A record that Codex already has is for the hooks as they were.
-            Occasion::HooksChanged { file, problems } => {
-                let is_told = problems.unwrap_or_default().iter().any(|it| it.remedy == APPROVE);
-                (!is_told).then(|| unapproved(file).with_remedy())
-            }
-            Occasion::ProjectServerChanged => {
-                Some("This file names a path on this computer too.".into())
-            }
-            Occasion::OtherHooksMoved => {
-                Some("Your later hooks move up a place, so trust them again in /hooks.".into())
-            }
+        Occasion::OtherHooksMoved => {
+            Some("Your later hooks move up a place, so trust them again in /hooks.".into())
         }
     }
 }

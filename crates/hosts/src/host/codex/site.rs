@@ -8,7 +8,7 @@ use super::results::{self, Status, ToolOutput};
 use super::script::WrittenCall;
 use super::tools;
 
-pub(super) struct Site {
+pub(super) struct CallSite {
     pub(super) request: ToolCall,
     pub(super) name: String,
     /// The running command that it polls or types into, if the script spells that out.
@@ -39,7 +39,7 @@ pub(super) enum Fit {
     SameTool,
 }
 
-impl Site {
+impl CallSite {
     pub(super) fn new(written: WrittenCall, host_writes_items: bool) -> Self {
         let WrittenCall { name, argument, is_literal, is_certain, line } = written;
         let argument = argument.to_string();
@@ -51,16 +51,8 @@ impl Site {
         let leaves_item = host_writes_items
             && name != tools::STDIN
             && (matches!(request.call.tool, Tool::Shell | Tool::Edit) || name.starts_with("mcp__"));
-        Self {
-            request,
-            name,
-            session: tools::session(argument),
-            line,
-            is_literal,
-            is_certain,
-            leaves_item,
-            progress: Progress::Unseen,
-        }
+        let (session, progress) = (tools::session(argument), Progress::Unseen);
+        Self { request, name, session, line, is_literal, is_certain, leaves_item, progress }
     }
 
     pub(super) fn is_done(&self) -> bool {

@@ -10,11 +10,9 @@ pub(super) const STDIN: &str = "write_stdin";
 
 /// A tool's name as scripts of code mode spell it.
 pub(super) fn full_name(namespace: &str, name: &str) -> String {
-    match namespace {
-        _ if namespace.starts_with("mcp__") => {
-            format!("{}__{name}", namespace.trim_end_matches('_'))
-        }
-        _ => name.to_owned(),
+    match namespace.starts_with("mcp__") {
+        true => format!("{}__{name}", namespace.trim_end_matches('_')),
+        false => name.to_owned(),
     }
 }
 

@@ -39,7 +39,7 @@ impl UsageState {
         Some(usage)
     }
 
-    pub(super) fn in_line(&mut self, text: &str) -> Option<Usage> {
+    fn in_line(&mut self, text: &str) -> Option<Usage> {
         let may_matter =
             holds(text.as_bytes(), "\"token_") || holds(text.as_bytes(), "\"session_meta\"");
         let line: Line = may_matter.then(|| json::record(text).ok())??;
@@ -51,4 +51,11 @@ impl UsageState {
         let is_inherited = line.ordinal.integer().is_some_and(|n| Some(n) < self.first_own_ordinal);
         if is_inherited { None } else { self.of(&line, &payload) }
     }
+}
+
+pub(super) fn in_lines(lines: &[&str], state: &mut serde_json::Value) -> Vec<Usage> {
+    let mut known: UsageState = serde_json::from_value(state.take()).unwrap_or_default();
+    let found = lines.iter().filter_map(|line| known.in_line(line)).collect();
+    *state = serde_json::to_value(known).unwrap_or_default();
+    found
 }

@@ -3,25 +3,24 @@
 use std::path::{Path, PathBuf};
 
 use sakshi_model::event::{Report, Tool, Via};
+use sakshi_text::starts_with_any;
 use sakshi_transcript::json::Json;
-use sakshi_transcript::markup::starts_with_any;
 use sakshi_transcript::tail::Tail;
 
 use super::results::{self, Status};
-use super::{Gemini, lookback, prompts, tools};
+use super::{lookback, prompts, tools};
 use crate::hook::event::{HookCall, HookEvent, HookResult, SubagentTask};
 use crate::hook::payload::Payload;
 use crate::hook::permission::Permission;
 use crate::hook::protocol::Ability::{Advise, Block, Deny, Halt};
 use crate::hook::protocol::{HookSpec, Keys, Point, Protocol, Quirks};
 use crate::hook::wire::{self, Denial};
-use crate::hook::{Hooks, Reply};
 
 /// What the host puts in place of an empty last message.
 const NO_RESPONSE: &str = "[no response text]";
 const LONGEST_RESTATED: usize = 2 << 10;
 
-const PROTOCOL: Protocol = Protocol {
+pub(super) const PROTOCOL: Protocol = Protocol {
     hooks: &[
         HookSpec::new("SessionStart", Point::SessionStart, &[Advise]),
         HookSpec::new("BeforeAgent", Point::Prompt, &[Advise, Halt]),
@@ -38,6 +37,9 @@ const PROTOCOL: Protocol = Protocol {
         "BeforeToolSelection",
     ],
     keys: Keys::SNAKE_CASE,
+    parse: events,
+    render: |hook, reply| wire::render(hook, reply, Denial::TopLevel),
+    allow: |_| None,
     quirks: Quirks {
         names_subagents: false,
         prompts_during_turn: false,
@@ -49,43 +51,27 @@ const PROTOCOL: Protocol = Protocol {
     },
 };
 
-impl Hooks for Gemini {
-    fn protocol(&self) -> &'static Protocol {
-        &PROTOCOL
-    }
-
-    fn parse(&self, payload: &Payload) -> Vec<HookEvent> {
-        events(payload)
-    }
-
-    fn render(&self, hook: &HookSpec, reply: Reply) -> Option<String> {
-        wire::render(hook, &reply, Denial::TopLevel)
-    }
-
-    fn allow(&self, _: &HookSpec) -> Option<String> {
-        None
+fn events(payload: &Payload) -> Vec<HookEvent> {
+    match payload.point {
+        Point::SessionStart => vec![payload.start()],
+        Point::Prompt => prompt(payload, payload.tail()),
+        Point::BeforeTool => {
+            let before = HookEvent::Before(hook_call(payload), task(payload));
+            looked_back(payload, payload.tail()).chain([before]).collect()
+        }
+        Point::Permission => permission(payload).into_iter().collect(),
+        Point::AfterTool => after(payload),
+        Point::Stop => {
+            let tail = payload.tail();
+            let stop = stop(payload, tail.as_ref());
+            looked_back(payload, tail).chain([stop]).collect()
+        }
+        _ => Vec::new(),
     }
 }
 
-fn events(payload: &Payload) -> Vec<HookEvent> {
-    let tail = || Tail::open(&payload.transcript()?);
-    let (tail, own) = match payload.point {
-        Point::SessionStart => (None, payload.start()),
-        Point::Prompt => return prompt(payload, tail()),
-        Point::BeforeTool => (tail(), HookEvent::Before(hook_call(payload), task(payload))),
-        Point::Permission => return permission(payload).into_iter().collect(),
-        Point::AfterTool => return after(payload),
-        Point::Stop => {
-            let tail = tail();
-            let stop = stop(payload, tail.as_ref());
-            (tail, stop)
-        }
-        _ => return Vec::new(),
-    };
-    let mut events =
-        tail.map(|tail| lookback::events(tail, payload.cwd.as_deref())).unwrap_or_default();
-    events.push(own);
-    events
+fn looked_back(payload: &Payload, tail: Option<Tail>) -> impl Iterator<Item = HookEvent> {
+    tail.into_iter().flat_map(|tail| lookback::events(tail, payload.cwd.as_deref()))
 }
 
 fn prompt(payload: &Payload, tail: Option<Tail>) -> Vec<HookEvent> {
@@ -93,8 +79,7 @@ fn prompt(payload: &Payload, tail: Option<Tail>) -> Vec<HookEvent> {
     let feedback = tail.as_ref().map(lookback::feedback).unwrap_or_default();
     let typed = chat.as_ref().zip(at).and_then(|(chat, at)| feedback.typed(chat, at));
     let command = typed.filter(|typed| prompts::is_slash_command(typed));
-    let mut events =
-        tail.map(|tail| lookback::events(tail, payload.cwd.as_deref())).unwrap_or_default();
+    let mut events = Vec::from_iter(looked_back(payload, tail));
     events.extend(feedback.is_unlogged(chat.as_deref(), at).then_some(HookEvent::Unlogged));
     match (prompts::message(&payload.get("prompt").joined_text()), command.zip(at)) {
         (Some(reason), _) if feedback.is_due(chat.as_deref(), at) => {
@@ -120,16 +105,12 @@ fn permission(payload: &Payload) -> Option<HookEvent> {
     let is_prompt = payload.get("notification_type").tag() == "ToolPermission";
     let details = is_prompt.then(|| payload.get("details").members())?;
     let title = || details.first_of(&["toolName", "title", "type"]).name().unwrap_or_default();
-    Some(HookEvent::Permission(match details.get("type").tag() {
-        "exec" => Permission::notified(
-            payload,
-            Tool::Shell,
-            "run_shell_command".into(),
-            Some(details.get("command")),
-        ),
-        "edit" => Permission::notified(payload, Tool::Edit, title(), None),
-        _ => Permission::notified(payload, Tool::Other, title(), None),
-    }))
+    let (tool, name, command) = match details.get("type").tag() {
+        "exec" => (Tool::Shell, "run_shell_command".into(), Some(details.get("command"))),
+        "edit" => (Tool::Edit, title(), None),
+        _ => (Tool::Other, title(), None),
+    };
+    Some(HookEvent::Permission(Permission::notified(payload, tool, name, command)))
 }
 
 fn task(payload: &Payload) -> Option<SubagentTask> {
@@ -142,8 +123,9 @@ fn task(payload: &Payload) -> Option<SubagentTask> {
 fn after(payload: &Payload) -> Vec<HookEvent> {
     let (call, response) = (hook_call(payload), payload.get("tool_response"));
     let result: HookResult = report(call.inner.tool, response, payload.transcript()).into();
-    let parting = tools::final_report(payload.get("tool_name").tag(), payload.get("tool_input"));
-    let stop = parting.filter(|_| !result.is_tool_error()).map(|text| payload.stop(&text));
+    let last_message =
+        tools::final_report(payload.get("tool_name").tag(), payload.get("tool_input"));
+    let stop = last_message.filter(|_| !result.is_tool_error()).map(|text| payload.stop(&text));
     [HookEvent::After(call, result)].into_iter().chain(stop).chain(bare_error(response)).collect()
 }
 

@@ -33,11 +33,9 @@ fn tool_errors(tail: &Tail, cwd: Option<&str>) -> Vec<HookEvent> {
     let has_error =
         |line: &&[u8]| holds(line, r#""status":"error""#) || holds(line, r#""status":"cancelled""#);
     let lines: Vec<_> = tail.lines().filter(has_error).take(MOST_LINES).collect();
-    let found = tail::events(ChatReader::default(), &lines, cwd)
-        .into_iter()
-        .filter_map(TranscriptResult::of);
-    let mut events: Vec<_> =
-        found.filter(|found| found.result.is_tool_error()).map(HookEvent::FromTranscript).collect();
+    let found = tail::events(ChatReader::default(), &lines, cwd).into_iter();
+    let errors = found.filter_map(TranscriptResult::of).filter(|it| it.result.is_tool_error());
+    let mut events = Vec::from_iter(errors.map(HookEvent::FromTranscript));
     events.drain(..events.len().saturating_sub(MOST_RESULTS));
     events
 }

@@ -12,17 +12,18 @@ mod setup;
 mod tools;
 mod usage;
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use sakshi_trajectories::Agent;
-use sakshi_transcript::Format;
 use sakshi_transcript::folders::{Folder, folder_of};
-use sakshi_transcript::usage::Usage;
-use serde_json::Value;
 
-use super::{HostAdapter, McpClient, Profile, Subagent, Transcripts};
+use super::{Adapter, McpClient, Profile, Transcripts};
 
-pub(super) struct Gemini;
+pub(super) static ADAPTER: Adapter = Adapter {
+    profile: PROFILE,
+    protocol: hook::PROTOCOL,
+    transcripts: TRANSCRIPTS,
+    setup: setup::SETUP,
+};
 
 const PROFILE: Profile = Profile {
     id: "gemini",
@@ -47,35 +48,11 @@ const PROFILE: Profile = Profile {
     },
 };
 
-impl HostAdapter for Gemini {
-    fn profile(&self) -> &'static Profile {
-        &PROFILE
-    }
-}
-
-impl Transcripts for Gemini {
-    fn format(&self) -> Format {
-        reader::FORMAT
-    }
-
-    fn transcript_folders(&self, user_folder: &Path) -> Vec<Folder> {
-        vec![Folder { path: user_folder.join("tmp"), prefix: "session-", depth: 3 }]
-    }
-
-    fn is_main_transcript(&self, file: &Path) -> bool {
-        folder_of(file).ends_with("chats")
-    }
-
-    fn subagent_transcript(&self, subagent: &Subagent) -> Option<PathBuf> {
-        let latest = || usage::latest_subagent_file(subagent.named_file, subagent.session);
-        subagent.known_file.map(Path::to_owned).or_else(latest)
-    }
-
-    fn usage(&self, lines: &[&str], _: bool, _: &mut Value) -> Vec<Usage> {
-        lines.iter().filter_map(|line| usage::in_line(line)).collect()
-    }
-
-    fn benchmark_agent(&self) -> Agent {
-        atif::AGENT
-    }
-}
+const TRANSCRIPTS: Transcripts = Transcripts {
+    format: reader::FORMAT,
+    folders: |root| vec![Folder { path: root.join("tmp"), prefix: "session-", depth: 3 }],
+    is_main: |file| folder_of(file).ends_with("chats"),
+    of_subagent: |it| it.known_file.map(Path::to_owned).or_else(|| usage::latest_subagent_file(it)),
+    usage: |lines, _, _| lines.iter().filter_map(|line| usage::in_line(line)).collect(),
+    benchmark_agent: atif::AGENT,
+};

@@ -158,7 +158,7 @@ impl ChatReader {
             builder.owner = origin.agent.clone();
         }
         if let Some(folder) = header.directories.texts().next() {
-            settle_in(&folder, builder);
+            builder.origin.enter(&folder);
         }
     }
 
@@ -177,7 +177,7 @@ impl ChatReader {
         }
         let text = message.display_content.or(message.content).joined_text();
         if let Some(folder) = prompts::workspace(&text) {
-            return settle_in(folder, builder);
+            return builder.origin.enter(folder);
         }
         if message.id.tag() == CONTEXT_ID {
             return;
@@ -229,12 +229,12 @@ impl ChatReader {
         }
     }
 
-    /// Some versions rebuild the history in one record. Only a compression in it is news.
+    /// Some versions rebuild the history in one record. Only a compression in it is new.
     fn rewritten_history(&mut self, messages: Json, builder: &mut EventBuilder) {
         for message in messages.items().into_iter().map(Json::fields::<Record>) {
             let text = message.content.joined_text();
             if let Some(folder) = prompts::workspace(&text) {
-                settle_in(folder, builder);
+                builder.origin.enter(folder);
             } else if text == SUMMARY_ACCEPTED && is_first_copy(&message, builder) {
                 self.release_prompt(builder);
                 builder.end_turn();
@@ -257,11 +257,6 @@ impl ChatReader {
 
 fn is_first_copy(message: &Record, builder: &mut EventBuilder) -> bool {
     !message.id.is_present() || builder.is_new(message.id.raw())
-}
-
-fn settle_in(folder: &str, builder: &mut EventBuilder) {
-    builder.origin.project.get_or_insert_with(|| folder.to_owned());
-    builder.origin.cwd = Some(folder.to_owned());
 }
 
 fn tool_call(call: &CallRecord, id: &str, chat: Option<&Path>, builder: &mut EventBuilder) {

@@ -4,8 +4,9 @@ use std::borrow::Cow;
 use std::path::Path;
 
 use sakshi_model::event::{Cut, Ending, Report, Tool};
+use sakshi_text::starts_with_any;
 use sakshi_transcript::calls::{ended, exited, success};
-use sakshi_transcript::markup::{starts_with_any, without_trailing_blocks};
+use sakshi_transcript::markup::without_trailing_blocks;
 use sakshi_transcript::output::SavedOutput;
 
 const REFUSALS: [&str; 5] = [

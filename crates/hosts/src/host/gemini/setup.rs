@@ -4,89 +4,75 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use sakshi_settings::{
-    Editor, FoundHook, FoundHooks, JsonEditor, Launcher, SettingsError, WindowsShell, read_json,
-    resolved,
+    Editor, FoundHook, JsonEditor, Launcher, SettingsError, WindowsShell, read_json, resolved,
 };
 
-use super::{Gemini, PROFILE};
+use super::PROFILE;
 use crate::host::Environment;
-use crate::install::{Occasion, Plugin, Problem, SettingsFile, Setup, nearest_setting};
+use crate::install::{Occasion, Problem, SettingsFile, Setup, nearest_setting};
 
 /// It stands for `~` itself.
 pub(super) const HOME_VARIABLE: &str = "GEMINI_CLI_HOME";
 pub(super) const SANDBOX_VARIABLE: &str = "GEMINI_SANDBOX";
 const SANDBOX_OFF: [&str; 3] = ["", "0", "false"];
 
-impl Setup for Gemini {
-    fn user_folder(&self, environment: &Environment) -> Option<PathBuf> {
-        Some(
-            environment.path(HOME_VARIABLE).as_deref().or(environment.home())?.join(PROFILE.folder),
-        )
-    }
+pub(super) const SETUP: Setup = Setup {
+    user_folder: |it| Some(it.path_or_in_home(HOME_VARIABLE, "")?.join(PROFILE.folder)),
+    server_file: |hooks, _, _| Some(hooks.path().to_owned()),
+    editor,
+    windows_shell: WindowsShell::PowerShell,
+    unreadable_part: |_, has_mark| has_mark.then_some("a byte-order mark"),
+    trust_problems,
+    switch_problems,
+    plugin: |_| None,
+    caveat,
+    note,
+};
 
-    fn server_file(&self, hooks: &SettingsFile, _: &Environment, _: &Path) -> Option<PathBuf> {
-        Some(hooks.path().to_owned())
-    }
+/// In GitHub Actions, or when told to redact, it gives a hook few variables but its own `env`.
+fn editor(file: &SettingsFile) -> Box<dyn Editor> {
+    let hooks = Some(file.host().hook_list(Duration::from_millis(1), None));
+    Box::new(JsonEditor { hooks, has_server: true, lists_variables: true })
+}
 
-    /// In GitHub Actions, or when told to redact, it gives a hook few variables but its own `env`.
-    fn editor(&self, file: &SettingsFile) -> Box<dyn Editor> {
-        let hooks = Some(file.host().hook_list(Duration::from_millis(1), None));
-        Box::new(JsonEditor { hooks, has_server: true, lists_variables: true })
-    }
+fn trust_problems(
+    file: &SettingsFile,
+    _: &[FoundHook],
+    user: &SettingsFile,
+    project: &Path,
+) -> Result<Vec<Problem>, SettingsError> {
+    let settings = read_json(user.path()).unwrap_or_default();
+    let is_trusted =
+        settings["security"]["folderTrust"]["enabled"] == false || trusts(user, project)?;
+    Ok(Vec::from_iter((!is_trusted).then(|| Problem::untrusted_folder(file.host(), project))))
+}
 
-    fn windows_shell(&self) -> WindowsShell {
-        WindowsShell::PowerShell
-    }
+fn switch_problems(files: &[SettingsFile], launchers: &[Launcher]) -> Vec<Problem> {
+    let off = match nearest_setting(files, |it| it["hooksConfig"]["enabled"].as_bool()) {
+        Some((false, file)) => Some(Problem::switched_off("hooksConfig.enabled", file)),
+        _ => files
+            .iter()
+            .find(|file| lists_as_disabled(file, launchers))
+            .map(|file| Problem::switched_off("hooksConfig.disabled", file.path())),
+    };
+    let sandbox = nearest_setting(files, is_sandboxed).filter(|(is_on, _)| *is_on);
+    let sandbox =
+        sandbox.map(|(_, file)| sandboxed(&format!("`tools.sandbox` in {}", file.display())));
+    off.into_iter().chain(sandbox).collect()
+}
 
-    fn unreadable_part(&self, _: &FoundHooks, has_mark: bool) -> Option<&'static str> {
-        has_mark.then_some("a byte-order mark")
-    }
+/// The flag leaves no trace here, so it is always mentioned.
+fn caveat(environment: &Environment) -> Option<Result<&'static str, Problem>> {
+    let value = environment.get(SANDBOX_VARIABLE).and_then(|it| it.to_str()).unwrap_or_default();
+    Some(match SANDBOX_OFF.contains(&value.trim().to_lowercase().as_str()) {
+        true => Ok("a session that is started with --sandbox is not supervised"),
+        false => Err(sandboxed(SANDBOX_VARIABLE)),
+    })
+}
 
-    fn trust_problems(
-        &self,
-        file: &SettingsFile,
-        _: &[FoundHook],
-        user: &SettingsFile,
-        project: &Path,
-    ) -> Result<Vec<Problem>, SettingsError> {
-        let settings = read_json(user.path()).unwrap_or_default();
-        let is_trusted =
-            settings["security"]["folderTrust"]["enabled"] == false || trusts(user, project)?;
-        Ok(Vec::from_iter((!is_trusted).then(|| Problem::untrusted_folder(file.host(), project))))
-    }
-
-    fn switch_problems(&self, files: &[SettingsFile], launchers: &[Launcher]) -> Vec<Problem> {
-        let off = match nearest_setting(files, |it| it["hooksConfig"]["enabled"].as_bool()) {
-            Some((false, file)) => Some(Problem::switched_off("hooksConfig.enabled", file)),
-            _ => files
-                .iter()
-                .find(|file| lists_as_disabled(file, launchers))
-                .map(|file| Problem::switched_off("hooksConfig.disabled", file.path())),
-        };
-        let sandbox = nearest_setting(files, is_sandboxed).filter(|(is_on, _)| *is_on);
-        let sandbox =
-            sandbox.map(|(_, file)| sandboxed(&format!("`tools.sandbox` in {}", file.display())));
-        off.into_iter().chain(sandbox).collect()
-    }
-
-    fn plugin(&self, _: &[SettingsFile]) -> Option<Plugin> {
-        None
-    }
-
-    /// The flag leaves no trace here, so it is always mentioned.
-    fn caveat(&self, environment: &Environment) -> Option<Result<&'static str, Problem>> {
-        let value =
-            environment.get(SANDBOX_VARIABLE).and_then(|it| it.to_str()).unwrap_or_default();
-        Some(match SANDBOX_OFF.contains(&value.trim().to_lowercase().as_str()) {
-            true => Ok("a session that is started with --sandbox is not supervised"),
-            false => Err(sandboxed(SANDBOX_VARIABLE)),
-        })
-    }
-
-    fn note(&self, occasion: Occasion) -> Option<String> {
-        matches!(occasion, Occasion::HooksChanged { problems: None, .. })
-            .then(|| "Gemini CLI runs hooks only in folders that you have told it to trust.".into())
-    }
+fn note(occasion: Occasion) -> Option<String> {
+    matches!(occasion, Occasion::HooksChanged { problems: None, .. })
+        .then(|| "Gemini CLI runs hooks only in folders that you have told it to trust.".into())
 }
 
 /// Of the rules that cover the folder, the one with the longest path decides.

@@ -1,7 +1,7 @@
 //! The tokens in Gemini CLI's chats. Each copy of a message repeats them.
 
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use sakshi_transcript::folders::{folder_of, is_plain_name};
 use sakshi_transcript::json;
@@ -9,6 +9,7 @@ use sakshi_transcript::tail::holds;
 use sakshi_transcript::usage::Usage;
 
 use super::reader::Record;
+use crate::host::Subagent;
 
 const USED: [&str; 4] = ["input", "tool", "output", "thoughts"];
 const MOST_SUBAGENT_FILES: usize = 1024;
@@ -25,7 +26,8 @@ pub(super) fn in_line(text: &str) -> Option<Usage> {
 }
 
 /// No hook names a subagent's file. The one that makes a call has just written to its own.
-pub(super) fn latest_subagent_file(parent: &Path, session: &str) -> Option<PathBuf> {
+pub(super) fn latest_subagent_file(subagent: &Subagent) -> Option<PathBuf> {
+    let (parent, session) = (subagent.named_file, subagent.session);
     let folder = is_plain_name(session).then(|| folder_of(parent).join(session))?;
     let files = fs::read_dir(folder).ok()?.flatten().take(MOST_SUBAGENT_FILES);
     let dated =

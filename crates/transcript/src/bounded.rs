@@ -1,7 +1,7 @@
 //! Remembering what was already read, in bounded memory.
 
 use std::collections::HashSet;
-use std::hash::{DefaultHasher, Hash, Hasher};
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
 use std::mem;
 
 use jiff::Timestamp;
@@ -10,6 +10,12 @@ use crate::calls::SHORTEST_UNIQUE_ID;
 
 /// At least this many of the latest keys are remembered, and at most twice as many.
 const GENERATION: usize = 100_000;
+
+/// Adds an item, and drops the oldest ones beyond `most`.
+pub fn push_bounded<T>(items: &mut Vec<T>, item: T, most: usize) {
+    items.push(item);
+    items.drain(..items.len().saturating_sub(most));
+}
 
 /// A set of digests that forgets its older half when it is full.
 #[derive(Debug, Default)]
@@ -42,9 +48,7 @@ impl RecentKeys {
 }
 
 fn digest(key: impl Hash) -> u64 {
-    let mut hasher = DefaultHasher::new();
-    key.hash(&mut hasher);
-    hasher.finish()
+    BuildHasherDefault::<DefaultHasher>::new().hash_one(key)
 }
 
 #[cfg(test)]
