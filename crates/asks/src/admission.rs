@@ -1,15 +1,13 @@
 //! Whether one ask may interrupt (decision 7 of the budget), on any store of counters.
 
 use jiff::Timestamp;
-use sakshi_budget::{Ask, Occasion, Reason, Store as Seam};
+use sakshi_budget::{Ask, Occasion, Reason, Store as BudgetStore};
 use sakshi_policy::{Asker, BudgetRules};
 
 use crate::Ruling;
 
-/// An ask that is put to the budget.
 #[derive(Debug)]
 pub struct BudgetRequest<'a> {
-    /// The ask.
     pub ask: &'a Ask<'a>,
     /// Whose scope is charged.
     pub asker: Asker<'a>,
@@ -19,7 +17,7 @@ pub struct BudgetRequest<'a> {
 
 impl BudgetRequest<'_> {
     /// An admitted ask is charged. The caller holds a transaction in which the counters stand still.
-    pub fn judge<S: Seam>(
+    pub fn judge<S: BudgetStore>(
         &self,
         rules: &BudgetRules,
         (at, is_quiet): (Timestamp, bool),
@@ -41,12 +39,5 @@ impl BudgetRequest<'_> {
         let is_overdrawn = admission.reason == Reason::Quiet && !is_quiet;
         let reason = if is_overdrawn { Reason::BelowBar } else { admission.reason };
         Ok(Ruling { at, reason, bar: admission.bar })
-    }
-}
-
-impl Ruling {
-    /// Whether it interrupts the person.
-    pub fn admits(&self) -> bool {
-        self.reason.admits()
     }
 }

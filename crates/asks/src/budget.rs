@@ -11,12 +11,10 @@ use serde::{Deserialize, Serialize};
 
 use crate::Today;
 
-/// How the budget stands.
 #[derive(Debug, Clone, PartialEq, Serialize)]
 pub struct Budget {
-    /// The person's day.
+    /// The date in the user's time zone.
     pub day: Date,
-    /// Their time zone.
     pub time_zone: String,
     /// When the counters start again.
     pub renews: Timestamp,
@@ -24,13 +22,11 @@ pub struct Budget {
     pub quiet_until: Option<Timestamp>,
     /// The stakes from which the bar does not apply.
     pub high_stakes: Unit,
-    /// The number of interruptions that nothing passes.
+    /// The most interruptions in a day, whatever the stakes.
     pub hard_cap: Option<u32>,
     /// The root, with each scope before those within it.
     pub scopes: Vec<ScopeBudget>,
-    /// The sources that may not interrupt.
     pub exclusions: Vec<Exclusion>,
-    /// What is in the inbox.
     pub waiting: Waiting,
     /// In a team: its budget, which the asks of shared projects are charged to.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -41,46 +37,35 @@ pub struct Budget {
 }
 
 /// How long a transient exclusion lasts when it is given no end.
-pub const LAPSE: SignedDuration = SignedDuration::from_hours(24);
+pub const EXCLUSION_LIFETIME: SignedDuration = SignedDuration::from_hours(24);
 
 /// A source whose asks are deferred, whatever their stakes.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Exclusion {
-    /// The source.
     pub source: String,
     /// When it lapses; `None` in the permanent tier.
     pub until: Option<Timestamp>,
 }
 
-/// How many asks wait for an answer.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize)]
 pub struct Waiting {
     /// Those that the person was interrupted for.
     pub open: u32,
-    /// The others.
     pub deferred: u32,
 }
 
-/// How deep a scope lies.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Level {
-    /// Everything.
     Root,
-    /// One project.
     Project,
-    /// One session.
     Run,
-    /// One of its subagents.
     Subagent,
 }
 
-/// One scope.
 #[derive(Debug, Clone, PartialEq, Serialize)]
 pub struct ScopeBudget {
-    /// Its key.
     pub scope: Scope,
-    /// How deep it lies.
     pub level: Level,
     /// The name of its project, run or subagent.
     pub name: String,

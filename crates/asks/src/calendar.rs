@@ -23,12 +23,10 @@ impl Today {
         Self { local, quiet_until }
     }
 
-    /// The moment itself.
     pub fn now(&self) -> Timestamp {
         self.local.timestamp()
     }
 
-    /// Its day.
     pub fn date(&self) -> Date {
         self.local.date()
     }
@@ -38,12 +36,10 @@ impl Today {
         name.map_or_else(|| self.local.strftime("UTC%:z").to_string(), String::from)
     }
 
-    /// When that began.
     pub fn start(&self) -> Timestamp {
         self.local.start_of_day().map_or(self.now(), |start| start.timestamp())
     }
 
-    /// When it ends.
     pub fn end(&self) -> Timestamp {
         next_on_clock(&self.local, Time::midnight())
     }

@@ -8,10 +8,9 @@ use sakshi_model::question::{Permission, Permit, key};
 use sakshi_shell::parts;
 use serde::{Deserialize, Serialize};
 
-use crate::record::Subject;
+use crate::record::PlacedCommand;
 use crate::{ANSWER_LIFETIME, AskRecord};
 
-/// What a grant does.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Effect {
@@ -32,9 +31,7 @@ pub enum Effect {
 pub struct Grant {
     /// Its name, for revoking it.
     pub id: String,
-    /// What it does.
     pub effect: Effect,
-    /// The project's name.
     pub project: String,
     /// For a permission: exactly the command.
     pub command: Option<String>,
@@ -43,13 +40,10 @@ pub struct Grant {
     /// For a permission: the worktrees and branches that it holds in. Empty for all of the project.
     #[serde(default)]
     pub checkouts: Vec<Checkout>,
-    /// The question.
     pub question: String,
-    /// The answer.
     pub answer: String,
     /// The ask that it answered.
     pub ask: String,
-    /// When.
     pub at: Timestamp,
     /// When it lapses, if it is not kept.
     #[serde(default)]
@@ -58,7 +52,7 @@ pub struct Grant {
 
 /// What a person has already said about a command line.
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub enum Cover {
+pub enum Coverage {
     /// All of it is allowed.
     Allow,
     /// This grant refuses a part of it.
@@ -66,12 +60,7 @@ pub enum Cover {
 }
 
 impl Grant {
-    fn new(
-        id: String,
-        record: &AskRecord,
-        (effect, answer): (Effect, &str),
-        at: Timestamp,
-    ) -> Self {
+    fn new(id: String, record: &AskRecord, effect: Effect, answer: &str, at: Timestamp) -> Self {
         Self {
             id,
             effect,
@@ -88,24 +77,25 @@ impl Grant {
     }
 
     /// An answer that is kept, with the key of the question that it settles.
-    pub fn kept<'a>(
-        record: &'a AskRecord,
-        answer: (Effect, &str),
-        now: Timestamp,
-    ) -> (&'a str, Self) {
+    pub(crate) fn kept(
+        ask: &AskRecord,
+        effect: Effect,
+        text: &str,
+        at: Timestamp,
+    ) -> (String, Self) {
         // The id is unique, since the ask's is and the ask is kept as long.
-        let grant = Self::new(record.id().replacen('a', "g", 1), record, answer, now);
+        let grant = Self::new(ask.id().replacen('a', "g", 1), ask, effect, text, at);
         // Only an approval is limited to its worktree and branch.
         match grant.effect {
-            Effect::Always => (&record.key, grant),
-            _ => (key::unplaced(&record.key), Self { checkouts: Vec::new(), ..grant }),
+            Effect::Always => (ask.key.clone(), grant),
+            _ => (key::unplaced(&ask.key).to_owned(), Self { checkouts: Vec::new(), ..grant }),
         }
     }
 
     /// The ask's answer, if that is not kept and is neither used up nor revoked.
     pub fn for_a_day(record: &AskRecord) -> Option<Self> {
         let at = record.closed.filter(|_| !record.is_spent)?;
-        let answer = match &record.answer {
+        let (effect, answer) = match &record.answer {
             _ if record.allows_once() => (Effect::Once, Permission::AllowOnce.label()),
             _ if record.is_declined() => (Effect::Refused, Permission::Refuse.label()),
             Some(answer) if answer.grant.is_none() => {
@@ -114,14 +104,14 @@ impl Grant {
             _ => return None,
         };
         let until = at.checked_add(ANSWER_LIFETIME).ok();
-        Some(Self { until, ..Self::new(record.id().to_owned(), record, answer, at) })
+        Some(Self { until, ..Self::new(record.id().to_owned(), record, effect, answer, at) })
     }
 
-    pub(crate) fn is_about(&self, subject: Subject<'_>) -> bool {
+    pub(crate) fn is_about(&self, subject: PlacedCommand<'_>) -> bool {
         let (folder, checkouts) = (&*self.folder, &*self.checkouts);
         self.command
             .as_deref()
-            .is_some_and(|command| Subject { command, folder, checkouts }.covers(subject))
+            .is_some_and(|command| PlacedCommand { command, folder, checkouts }.covers(subject))
     }
 }
 
@@ -143,13 +133,13 @@ pub fn cover(
     (folder, line): (&str, &str),
     checkouts_of: impl Fn(&str) -> Vec<Checkout>,
     now: Timestamp,
-) -> Option<Cover> {
+) -> Option<Coverage> {
     let (line, parts) = (line.trim(), parts(line));
     if let Some(never) = ban(grants, line) {
-        return Some(Cover::Deny(Box::new(never.clone())));
+        return Some(Coverage::Deny(Box::new(never.clone())));
     }
     let is_allowed = |command: &str| {
-        let subject = Subject { command, folder, checkouts: &checkouts_of(command) };
+        let subject = PlacedCommand { command, folder, checkouts: &checkouts_of(command) };
         let once = |ask: &AskRecord| ask.allows_once() && ask.stands(now) && ask.is_about(subject);
         // "Once" does not cover a line that has the command twice.
         let is_single = parts.iter().filter(|part| *part == command).count() <= 1;
@@ -162,7 +152,7 @@ pub fn cover(
     };
     let stays = parts.split_last().is_some_and(|(_, earlier)| !earlier.iter().any(moves));
     (is_allowed(line) || (stays && parts.iter().all(|part| is_allowed(part))))
-        .then_some(Cover::Allow)
+        .then_some(Coverage::Allow)
 }
 
 /// The grant that has already answered a new ask.
@@ -188,15 +178,15 @@ pub fn permit(
     let granted = grants.iter().filter(|(known, _)| key::covers(known, wanted));
     let granted = granted.max_by_key(|(_, grant)| grant.effect == Effect::Never);
     match (granted.map(|(_, grant)| grant), cover) {
-        (_, Some(Cover::Deny(grant))) => return Permit::Refused(grant.answer),
+        (_, Some(Coverage::Deny(grant))) => return Permit::Refused(grant.answer),
         (Some(grant), _) if grant.effect == Effect::Never => {
             return Permit::Refused(grant.answer.clone());
         }
-        (Some(_), _) | (_, Some(Cover::Allow)) => return Permit::Allowed,
+        (Some(_), _) | (_, Some(Coverage::Allow)) => return Permit::Allowed,
         (None, None) => {}
     }
     let (parts, checkouts) = (parts(line), &*checkouts_of(line));
-    let is_whole = |ask: &AskRecord| matches!(&parts[..], [command] if ask.is_about(Subject { command, folder, checkouts }));
+    let is_whole = |ask: &AskRecord| matches!(&parts[..], [command] if ask.is_about(PlacedCommand { command, folder, checkouts }));
     let own = asks.iter().rev().find_map(|ask| match ask.permit(now)? {
         permit if key::covers(&ask.key, wanted) => Some(permit),
         _ if !is_whole(ask) => None,

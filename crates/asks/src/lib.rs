@@ -17,10 +17,10 @@ pub mod shared;
 mod view;
 
 pub use admission::BudgetRequest;
-pub use budget::{Budget, Exclusion, LAPSE, Level, ScopeBudget, Waiting};
+pub use budget::{Budget, EXCLUSION_LIFETIME, Exclusion, Level, ScopeBudget, Waiting};
 pub use calendar::{Today, is_quiet, next_on_clock};
-pub use grants::{Cover, Effect, Grant};
-pub use notification::{Choices, Notification};
+pub use grants::{Coverage, Effect, Grant};
+pub use notification::{AskOptions, Notification};
 pub use record::{ANSWER_LIFETIME, AskError, AskRecord, NO_PROJECT, TeamLink, short_id};
 pub use reply::{Answered, ParsedReply, UserReply};
 pub use request::{Asked, Request};

@@ -10,7 +10,6 @@ use crate::AskRecord;
 /// A message for the user, in plain text.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Notification {
-    /// What sort of news it is.
     pub kind: NotificationKind,
     /// The same for all notifications about one thing, such as `ask:12`.
     pub subject: String,
@@ -23,34 +22,30 @@ pub struct Notification {
     /// The rest, which may be empty.
     pub body: String,
     /// How an ask can be answered.
-    pub ask: Option<Choices>,
+    pub ask: Option<AskOptions>,
 }
 
 /// The answers to an ask.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Choices {
+pub struct AskOptions {
     /// The ask, as `sakshi answer` takes it.
     pub id: String,
-    /// Its options.
     pub options: Vec<String>,
     /// The recommended option, counted from 0.
     pub star: usize,
 }
 
 impl Notification {
-    /// A notification with only a title.
     pub fn new(kind: NotificationKind, subject: &str, title: &str, at: Timestamp) -> Self {
         let (subject, title) = (subject.to_owned(), title.to_owned());
         Self { kind, subject, at, project: None, title, body: String::new(), ask: None }
     }
 
-    /// The same notification, about a project.
     #[must_use]
     pub fn with_project(self, name: &str) -> Self {
         Self { project: Some(name.to_owned()), ..self }
     }
 
-    /// The same notification, with more to say.
     #[must_use]
     pub fn with_body(self, body: &str) -> Self {
         Self { body: body.to_owned(), ..self }
@@ -59,7 +54,7 @@ impl Notification {
     /// The same notification, with the answers to an ask. `star` counts from 0.
     #[must_use]
     pub fn with_ask(self, id: &str, options: Vec<String>, star: usize) -> Self {
-        Self { ask: Some(Choices { id: id.to_owned(), options, star }), ..self }
+        Self { ask: Some(AskOptions { id: id.to_owned(), options, star }), ..self }
     }
 
     /// The notification of an ask that may interrupt.
@@ -71,7 +66,6 @@ impl Notification {
             .with_ask(record.id(), ask.options.to_vec(), ask.recommended)
     }
 
-    /// The subject of an ask's notification.
     pub fn subject_of(record: &AskRecord) -> String {
         format!("ask:{}", record.id())
     }

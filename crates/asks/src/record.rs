@@ -17,7 +17,6 @@ const MOST_RULINGS: usize = 32;
 /// The project of another machine's ask, which is kept where no hook meets it.
 pub const NO_PROJECT: i64 = 0;
 
-/// Why a question or an answer cannot be taken.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
 #[error("{0}")]
 pub struct AskError(pub String);
@@ -25,13 +24,11 @@ pub struct AskError(pub String);
 /// One ask, as it is stored. Its field names are stored keys.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct AskRecord {
-    /// The question with its scores.
     pub ask: Ask<'static>,
-    /// The same for the same question.
+    /// Equal for two asks of the same question.
     pub key: String,
-    /// What the loop withdraws it by.
+    /// The name under which the loop withdraws it.
     pub topic: String,
-    /// What it is about.
     pub matter: QuestionKind,
     /// For a permission: exactly what would run.
     pub command: Option<String>,
@@ -42,7 +39,6 @@ pub struct AskRecord {
     pub checkouts: Vec<Checkout>,
     /// The project's row, or [`NO_PROJECT`].
     pub project: i64,
-    /// The project's name.
     pub project_name: String,
     /// The asker whose scope is charged, if it is a known run.
     pub payer: Option<Asker>,
@@ -52,17 +48,15 @@ pub struct AskRecord {
     pub is_unscored: bool,
     /// When it was first asked.
     pub asked: Timestamp,
-    /// Where it stands.
     pub state: State,
     /// The budget's rulings, the latest last.
     pub log: Vec<Ruling>,
-    /// The runs that have asked it.
     pub askers: Vec<Asker>,
     /// The askers that named no run and have not had the answer.
-    pub strangers: u32,
+    #[serde(rename = "strangers")]
+    pub unnamed_askers: u32,
     /// Someone has had the answer.
     pub is_heard: bool,
-    /// The answer.
     pub answer: Option<StoredAnswer>,
     /// How it came to need none.
     pub settlement: Option<Settlement>,
@@ -79,7 +73,7 @@ pub struct AskRecord {
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct TeamLink {
-    /// What people are shown.
+    /// The part that people are shown.
     pub standing: TeamStatus,
     /// Names this machine's asking, however often it is offered. Empty in another machine's ask.
     pub origin: String,
@@ -95,13 +89,13 @@ pub struct TeamLink {
 
 /// A command as it was typed, and where it runs.
 #[derive(Clone, Copy)]
-pub(crate) struct Subject<'a> {
+pub(crate) struct PlacedCommand<'a> {
     pub(crate) command: &'a str,
     pub(crate) folder: &'a str,
     pub(crate) checkouts: &'a [Checkout],
 }
 
-impl Subject<'_> {
+impl PlacedCommand<'_> {
     /// Whether an answer about this is one about the other.
     pub(crate) fn covers(self, other: Self) -> bool {
         (self.command, self.folder) == (other.command, other.folder)
@@ -146,7 +140,7 @@ impl AskRecord {
             state: State::Deferred,
             log: Vec::new(),
             askers: Vec::new(),
-            strangers: 0,
+            unnamed_askers: 0,
             is_heard: false,
             answer: None,
             settlement: None,
@@ -171,30 +165,28 @@ impl AskRecord {
         self.is_remote() || (self.team.is_some() && policy.team().url.is_some())
     }
 
-    /// Whether it waits to be put to the team's budget.
     pub fn is_queued(&self) -> bool {
         self.team.as_ref().is_some_and(|link| link.standing.is_queued)
     }
 
-    /// The team is to hear of it, and to rule on it if it is deferred.
+    /// Marks it as unsent, and as queued for the team's budget if it is deferred.
     pub fn queue(&mut self) {
         if let Some(link) = &mut self.team {
             (link.is_unsent, link.standing.is_queued) = (true, self.state == State::Deferred);
         }
     }
 
-    /// Whether this machine's user has answered it.
     pub fn is_answered_here(&self) -> bool {
         self.answer.as_ref().is_some_and(|answer| !answer.is_teammates)
     }
 
     /// The command that it asks about, if that can be spelled out.
-    pub(crate) fn subject(&self) -> Option<Subject<'_>> {
+    pub(crate) fn subject(&self) -> Option<PlacedCommand<'_>> {
         let (folder, checkouts) = (&*self.folder, &*self.checkouts);
-        Some(Subject { command: self.command.as_deref()?, folder, checkouts })
+        Some(PlacedCommand { command: self.command.as_deref()?, folder, checkouts })
     }
 
-    pub(crate) fn is_about(&self, subject: Subject<'_>) -> bool {
+    pub(crate) fn is_about(&self, subject: PlacedCommand<'_>) -> bool {
         self.subject().is_some_and(|own| own.covers(subject))
     }
 
@@ -202,7 +194,7 @@ impl AskRecord {
     pub fn join(&mut self, asker: Option<&Asker>) {
         match asker {
             Some(asker) => self.mark(asker, false),
-            None => self.strangers = self.strangers.saturating_add(1),
+            None => self.unnamed_askers = self.unnamed_askers.saturating_add(1),
         }
     }
 
@@ -211,7 +203,7 @@ impl AskRecord {
         self.is_heard = true;
         match asker {
             Some(asker) => self.mark(asker, true),
-            None => self.strangers = self.strangers.saturating_sub(1),
+            None => self.unnamed_askers = self.unnamed_askers.saturating_sub(1),
         }
     }
 
@@ -250,13 +242,13 @@ impl AskRecord {
     pub fn is_for(&self, run: &Asker, is_near: impl Fn() -> bool, is_starting: bool) -> bool {
         match self.askers.iter().find(|known| known.is(run)) {
             Some(known) => !known.told,
-            None => (self.strangers > 0 || (is_starting && !self.is_heard)) && is_near(),
+            None => (self.unnamed_askers > 0 || (is_starting && !self.is_heard)) && is_near(),
         }
     }
 
     /// Whether some asker has yet to get its answer.
     pub fn is_untold(&self) -> bool {
-        self.answer.is_some() && (self.strangers > 0 || self.askers.iter().any(|it| !it.told))
+        self.answer.is_some() && (self.unnamed_askers > 0 || self.askers.iter().any(|it| !it.told))
     }
 
     /// Logs a ruling, unless it only repeats the last within the same day.
@@ -276,12 +268,12 @@ impl AskRecord {
         self.queue();
     }
 
-    /// Its answer no longer stands.
+    /// Revokes its answer, and the link to any grant.
     pub fn annul(&mut self) {
         self.answer.iter_mut().for_each(|answer| answer.grant = None);
         // No run may now be told what no longer holds.
         self.askers.retain(|asker| asker.told);
-        (self.is_spent, self.strangers) = (true, 0);
+        (self.is_spent, self.unnamed_askers) = (true, 0);
     }
 
     /// Whether what closed it still holds for the same question.
@@ -318,20 +310,13 @@ impl AskRecord {
     /// When it stops bearing on any run.
     pub fn until(&self) -> Timestamp {
         let Some(closed) = self.closed else { return Timestamp::MAX };
+        // A kept answer may be asked for again long after it was given.
+        let is_kept = self.answer.as_ref().is_some_and(|it| it.grant.is_some());
+        let is_answered = self.answer.is_some() && !self.is_spent;
         let span = match self.is_untold() {
-            true if !self.is_heard => return Timestamp::MAX,
-            // A kept answer may be asked for again long after it was given.
-            true if self.answer.as_ref().is_some_and(|it| it.grant.is_some()) => {
-                return Timestamp::MAX;
-            }
+            true if !self.is_heard || is_kept => return Timestamp::MAX,
             true => UNTOLD_LIFETIME,
-            false
-                if self.allows_once()
-                    || self.is_declined()
-                    || (self.answer.is_some() && !self.is_spent) =>
-            {
-                ANSWER_LIFETIME
-            }
+            false if is_answered || self.allows_once() || self.is_declined() => ANSWER_LIFETIME,
             false => SignedDuration::ZERO,
         };
         closed.checked_add(span).unwrap_or(Timestamp::MAX)
@@ -369,4 +354,9 @@ impl AskRecord {
 /// A name that is short enough to type.
 pub fn short_id(initial: char, seed: &str) -> String {
     format!("{initial}{:06x}", xxhash_rust::xxh3::xxh3_64(seed.as_bytes()) & 0xff_ffff)
+}
+
+pub(crate) fn is_short_id(id: &str) -> bool {
+    let is_hex = |code: &str| code.bytes().all(|it| b"0123456789abcdef".contains(&it));
+    id.strip_prefix('a').is_some_and(|code| code.len() == 6 && is_hex(code))
 }

@@ -1,11 +1,12 @@
 //! A person's answer: what it picks, what it means, and whether it is kept.
 
+use jiff::Timestamp;
 use sakshi_language::assent::is_yes;
 use sakshi_model::question::{Permission, QuestionKind};
 use sakshi_secrets::redact;
 use serde::Serialize;
 
-use crate::{AskError, AskRecord, Grant, StoredAnswer, StoredAsk};
+use crate::{AskError, AskRecord, Effect, Grant, State, StoredAnswer, StoredAsk};
 
 pub(crate) const LONGEST_ANSWER: usize = 8 << 10;
 
@@ -50,13 +51,10 @@ impl<'a> UserReply<'a> {
     }
 }
 
-/// An ask that has just been answered.
 #[derive(Debug, Clone, PartialEq, Serialize)]
 pub struct Answered {
-    /// The ask, with its answer.
     #[serde(flatten)]
     pub ask: StoredAsk,
-    /// The grant that was written.
     pub grant: Option<Grant>,
     /// It was to be kept and counts once, since its command holds a secret or is too long to keep,
     /// or since it is another machine's ask.
@@ -75,8 +73,25 @@ pub struct ParsedReply {
     pub allows: Option<bool>,
     /// It is meant to be kept as a grant.
     pub is_kept: bool,
-    /// See [`Answered::is_unkeepable`].
     pub is_unkeepable: bool,
+}
+
+impl AskRecord {
+    /// Closes it with this machine's answer. Returns the grant to keep, with its question's key.
+    pub fn take_reply(&mut self, reply: ParsedReply, at: Timestamp) -> Option<(String, Grant)> {
+        let ParsedReply { text, option, allows, is_kept, is_unkeepable } = reply;
+        let effect = match allows {
+            Some(true) => Effect::Always,
+            Some(false) => Effect::Never,
+            None => Effect::Answer,
+        };
+        let kept = (is_kept && !is_unkeepable).then(|| Grant::kept(self, effect, &text, at));
+        let grant = kept.as_ref().map(|(_, grant)| grant.id.clone());
+        self.answer =
+            Some(StoredAnswer { text, option, allows, grant, by: None, is_teammates: false, at });
+        self.close(State::Answered, at);
+        kept
+    }
 }
 
 fn too_late(record: &AskRecord) -> String {
@@ -94,7 +109,7 @@ fn too_late(record: &AskRecord) -> String {
     }
 }
 
-/// True for "always" and false for "never".
+/// True for "always", false for "never", and `None` for anything else.
 fn lasting(said: &str) -> Option<bool> {
     let said = said.trim_end_matches(['.', '!']);
     [("always", true), ("never", false)]

@@ -15,7 +15,7 @@ use crate::{AskError, State, StoredAsk, short_id};
 
 const HOLDS_SECRET: &str = "it holds a secret; pass that in the environment";
 const MIDDLING: f64 = 0.5;
-const HAIR: f64 = 1e-6;
+const EPSILON: f64 = 1e-6;
 /// The most bytes in a question, an option, a command or a name.
 const LONGEST_LINE: usize = 4096;
 /// How much of each end of a context is kept.
@@ -27,7 +27,7 @@ const CONTEXT_EDGE: usize = 8 << 10;
 pub struct Request {
     question: String,
     options: Vec<String>,
-    /// With its folder.
+    /// The command and its folder.
     command: Option<(String, String)>,
     /// Where it is asked, or where its command would run. That is looked up as the request is filed.
     pub checkouts: Vec<Checkout>,
@@ -45,7 +45,6 @@ pub struct Request {
     pub source: Option<String>,
 }
 
-/// What became of a [`Request`].
 #[derive(Debug, Clone, PartialEq, Serialize)]
 pub struct Asked {
     /// The way it left the decisions. [`Status::ResolvedOob`] comes with an earlier answer.
@@ -53,7 +52,6 @@ pub struct Asked {
     /// False if it joined the same question, or got that one's answer.
     #[serde(rename = "new")]
     pub is_new: bool,
-    /// The ask.
     #[serde(flatten)]
     pub ask: StoredAsk,
 }
@@ -110,13 +108,11 @@ impl Request {
 
     /// The same, with the worktree and the branch that it is about.
     pub fn placed(&self, project: &Project) -> Self {
-        let Some((command, folder)) = &self.command else {
-            return Self {
-                checkouts: checkouts::of_line("", "", project).distinct(),
-                ..self.clone()
-            };
-        };
-        let checkouts = checkouts::of_line(command, folder, project).distinct();
+        let (command, folder) = self.command.clone().unwrap_or_default();
+        let checkouts = checkouts::of_line(&command, &folder, project).distinct();
+        if self.command.is_none() {
+            return Self { checkouts, ..self.clone() };
+        }
         let places = Vec::from_iter(checkouts.iter().map(|it| format!(" {}", it.describe())));
         let question = format!("{}{}?", self.question.trim_end_matches('?'), places.join(" and"));
         Self { question, checkouts, ..self.clone() }
@@ -153,7 +149,7 @@ impl Request {
         let options: Vec<_> =
             self.options.iter().map(|it| line("option", it)).collect::<Result<_, _>>()?;
         let (count, star) = (options.len(), self.recommended.unwrap_or(0));
-        let middling = Unit::clamped(MIDDLING.min(high_stakes.get() - HAIR));
+        let middling = Unit::clamped(MIDDLING.min(high_stakes.get() - EPSILON));
         let mut item = Item::new("", redact_and_shorten(self.context.trim(), CONTEXT_EDGE))
             .with_question(line("question", &self.question)?)
             .with_options(options, star)
@@ -206,7 +202,7 @@ impl Request {
         let mut ask = framed.ask().into_owned();
         ask.id = short_id('a', &format!("{} {now}", item.id)).into();
         if self.is_unscored() {
-            ask.confidence = Unit::clamped(budget.cap.get() - HAIR);
+            ask.confidence = Unit::clamped(budget.cap.get() - EPSILON);
         }
         let matter =
             if self.command.is_some() { QuestionKind::Permission } else { QuestionKind::Own };
@@ -217,7 +213,6 @@ impl Request {
         Ok((question, exit))
     }
 
-    /// Whether it was given neither stakes nor a confidence.
     pub fn is_unscored(&self) -> bool {
         self.stakes.is_none() && self.confidence.is_none()
     }

@@ -1,25 +1,24 @@
 //! An ask as it travels between a machine and its team.
 
 use jiff::Timestamp;
-use sakshi_budget::{Ask, Scope, Store as Seam};
+use sakshi_budget::{Ask, Scope, Store as BudgetStore};
 use sakshi_engine::with_error_signature;
-use sakshi_model::question::{Permission, QuestionKind};
+use sakshi_model::question::{Permission, Question, QuestionKind};
 use sakshi_policy::{Asker, BudgetRules};
 use sakshi_secrets::redact_and_shorten;
 use sakshi_secrets::untrusted::{self, label};
 use serde::{Deserialize, Serialize};
 
+use crate::record::{NO_PROJECT, TeamLink, is_short_id, short_id};
 use crate::reply::LONGEST_ANSWER;
-use crate::{AskRecord, BudgetRequest, NO_PROJECT, Ruling, State, StoredAnswer};
+use crate::{AskRecord, BudgetRequest, Ruling, State, StoredAnswer, TeamStatus};
 
-const LARGEST_CASE: usize = 256 << 10;
+const LARGEST_BODY: usize = 256 << 10;
 
 /// What is asked, and by whom. It never changes once the team has it.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct AskBody {
-    /// The question with its scores.
     pub ask: Ask<'static>,
-    /// What it is about.
     pub matter: QuestionKind,
     /// For a permission: exactly what would run.
     pub command: Option<String>,
@@ -34,15 +33,15 @@ pub struct AskBody {
 }
 
 impl AskBody {
-    /// A case from another machine, if it is one.
+    /// Parses a body from another machine. `None` if it is malformed.
     pub fn read(body: &str) -> Option<Self> {
-        let case: Self = untrusted::read(body, LARGEST_CASE)?;
-        let Ask { options, recommended, .. } = &case.ask;
+        let body: Self = untrusted::read(body, LARGEST_BODY)?;
+        let Ask { options, recommended, .. } = &body.ask;
         // A person must be choosing between the words that the asker will act on.
-        let is_plain = case.matter != QuestionKind::Permission
+        let is_plain = body.matter != QuestionKind::Permission
             || options.iter().map(|it| Permission::labelled(it)).eq(Permission::ALL.map(Some));
         (is_plain && (2..=4).contains(&options.len()) && *recommended < options.len())
-            .then(|| case.labelled())
+            .then(|| body.labelled())
     }
 
     fn labelled(mut self) -> Self {
@@ -52,8 +51,7 @@ impl AskBody {
         self
     }
 
-    /// The case as JSON.
-    pub fn body(&self) -> String {
+    pub fn to_json(&self) -> String {
         serde_json::json!(self).to_string()
     }
 
@@ -69,7 +67,7 @@ impl AskBody {
 
     /// Decision 7, as a machine without a team makes it. `now` has whether it is a quiet time. The
     /// caller holds a transaction in which the counters stand still.
-    pub fn judge<S: Seam>(
+    pub fn judge<S: BudgetStore>(
         &self,
         rules: &BudgetRules,
         now: (Timestamp, bool),
@@ -88,7 +86,6 @@ impl AskBody {
 /// What has become of an ask on the machine that offers it.
 #[derive(Debug, Clone, PartialEq)]
 pub enum OfferState {
-    /// It waits for an answer.
     Waiting,
     /// It needs none any more.
     Gone,
@@ -115,34 +112,28 @@ fn for_once(matter: QuestionKind, text: &str) -> &str {
 /// All that a machine has to say about one ask. Saying it twice changes nothing.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Offer {
-    /// Its id on this machine.
     pub id: String,
     /// Names this machine's asking. `None` if it only answers another's ask.
     pub origin: Option<String>,
     /// The team's ask, once that is known.
     pub target: Option<String>,
-    /// The same for the same question in the project.
+    /// Equal for two asks of the same question in the project.
     pub key: String,
-    /// What is asked.
-    pub case: AskBody,
-    /// When.
+    pub body: AskBody,
     pub asked: Timestamp,
     /// The ruling by which a person has been interrupted already.
     pub admitted: Option<Ruling>,
-    /// What has become of it.
-    pub fate: OfferState,
+    pub state: OfferState,
 }
 
 /// An ask as the team has it. Its times are by this machine's clock.
 #[derive(Debug, Clone, PartialEq)]
 pub struct TeamAsk {
-    /// Its id in the team.
     pub id: String,
     /// The name of the member that asked first.
     pub asker: String,
-    /// Its [`AskBody`].
+    /// Its [`AskBody`] as JSON.
     pub body: String,
-    /// When it was asked.
     pub asked: Timestamp,
     /// The latest ruling of the team's budget.
     pub ruling: Option<Ruling>,
@@ -157,21 +148,59 @@ pub struct TeamAsk {
 pub struct TeamAnswer {
     /// An option's label, or the person's own words.
     pub text: String,
-    /// Who gave it.
     pub by: String,
     /// Whether it was given on this machine.
     pub is_ours: bool,
 }
 
 impl AskRecord {
+    /// A local copy of another machine's ask, if that can be read.
+    pub fn of_remote(theirs: &TeamAsk) -> Option<Self> {
+        let mut body = AskBody::read(&theirs.body).filter(|_| label(&theirs.id) == theirs.id)?;
+        if !is_short_id(&body.ask.id) {
+            body.ask.id = short_id('a', &theirs.id).into();
+        }
+        let mut question = Question::new(String::new(), body.matter, body.ask, theirs.asked);
+        (question.command, question.folder) = (body.command, body.folder);
+        let record = Self::new(&question, (NO_PROJECT, body.project.clone()), None, theirs.asked);
+        let (project, asker, run) = (body.project, Some(label(&theirs.asker)), body.run);
+        let standing = TeamStatus { project, asker, run, ..TeamStatus::default() };
+        let link = TeamLink { standing, target: Some(theirs.id.clone()), ..TeamLink::default() };
+        Some(Self { team: Some(link), ..record })
+    }
+
+    /// Takes over the team's ruling, answer or withdrawal. None of that is news to send back.
+    pub fn follow(&mut self, theirs: &TeamAsk, day_start: Timestamp) {
+        let was_unsent = self.team.as_ref().is_some_and(|it| it.is_unsent);
+        let body = AskBody::read(&theirs.body);
+        let name = body.as_ref().map(|body| body.ask.id.to_string());
+        let alias = name.filter(|name| name != self.id() && is_short_id(name) && !self.is_remote());
+        if let Some(ruling) = theirs.ruling.filter(|_| self.state == State::Deferred) {
+            self.log_ruling(ruling, day_start);
+            self.state = if ruling.admits() { State::Open } else { State::Deferred };
+        }
+        match (&theirs.answer, theirs.closed) {
+            (Some(answer), Some(at)) => self.take_answer(answer, body.as_ref(), at),
+            (None, Some(at)) if self.is_remote() => {
+                self.answer = None;
+                self.close(State::Withdrawn, at);
+            }
+            _ => {}
+        }
+        if let Some(link) = &mut self.team {
+            (link.standing.id, link.is_unsent) = (alias, was_unsent);
+            link.standing.is_queued &= self.state == State::Deferred;
+        }
+    }
+
     /// Takes the team's answer, unless one that was given here must stand.
-    pub fn take_answer(&mut self, theirs: &TeamAnswer, case: Option<&AskBody>, at: Timestamp) {
+    fn take_answer(&mut self, theirs: &TeamAnswer, body: Option<&AskBody>, at: Timestamp) {
         let said = redact_and_shorten(theirs.text.trim(), LONGEST_ANSWER / 2);
         let is_permission = self.matter == QuestionKind::Permission;
         // An approval counts only if the person was shown what would run here.
-        let was_shown = case.is_some_and(|case| {
-            (&case.command, &case.folder) == (&self.command, &self.folder)
-                && case.ask.question() == self.ask.question()
+        let was_shown = body.is_some_and(|body| {
+            (&body.command, &body.folder) == (&self.command, &self.folder)
+                && body.ask.question() == self.ask.question()
         });
         let text = match is_permission && !was_shown {
             true => Permission::Refuse.label(),
@@ -189,22 +218,15 @@ impl AskRecord {
             // agent may have acted on it, and a teammate never undoes a refusal or a grant.
             Some(own) => {
                 let is_firm = own.grant.is_some() || own.allows == Some(false);
-                self.project == NO_PROJECT || !(is_firm || (self.is_heard && allows != Some(false)))
+                self.is_remote() || !(is_firm || (self.is_heard && allows != Some(false)))
             }
-            None => self.state.is_waiting() || self.project == NO_PROJECT,
+            None => self.state.is_waiting() || self.is_remote(),
         };
         if is_replaced {
             let option = self.ask.options.iter().position(|label| label == text);
-            let text = text.to_owned();
-            self.answer = Some(StoredAnswer {
-                text,
-                option,
-                allows,
-                grant: None,
-                by,
-                is_teammates: true,
-                at,
-            });
+            let (text, grant) = (text.to_owned(), None);
+            self.answer =
+                Some(StoredAnswer { text, option, allows, grant, by, is_teammates: true, at });
             self.askers.iter_mut().for_each(|asker| asker.told = false);
             self.close(State::Answered, at);
         }
@@ -217,7 +239,7 @@ impl AskRecord {
         if self.matter == QuestionKind::Stuck {
             ask.payload = with_error_signature(&ask.payload).into();
         }
-        let case = AskBody {
+        let body = AskBody {
             ask,
             matter: self.matter,
             command: self.command.clone(),
@@ -232,10 +254,10 @@ impl AskRecord {
             origin: (!self.is_remote()).then(|| link.origin.clone()),
             target: link.target.clone(),
             key: link.key.clone(),
-            case: case.labelled(),
+            body: body.labelled(),
             asked: self.asked,
             admitted: self.log.last().copied().filter(|last| last.admits() && !link.is_past),
-            fate: match (&self.answer, self.state) {
+            state: match (&self.answer, self.state) {
                 _ if link.is_past => OfferState::Gone,
                 (Some(answer), _) if !answer.is_teammates => {
                     OfferState::of_answer(self, &answer.text)

@@ -15,7 +15,6 @@ pub enum State {
     Open,
     /// It waits in the inbox, and nobody was interrupted.
     Deferred,
-    /// The person has answered.
     Answered,
     /// It came to need no answer.
     Withdrawn,
@@ -30,10 +29,9 @@ impl State {
     }
 }
 
-/// What the budget made of an ask at one time.
+/// The budget's decision on an ask at one time.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub struct Ruling {
-    /// When.
     pub at: Timestamp,
     /// Why it was admitted or deferred.
     pub reason: Reason,
@@ -41,12 +39,17 @@ pub struct Ruling {
     pub bar: Option<Unit>,
 }
 
+impl Ruling {
+    /// Whether it interrupts the person.
+    pub fn admits(&self) -> bool {
+        self.reason.admits()
+    }
+}
+
 /// A run that has asked.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Asker {
-    /// The session.
     pub run: String,
-    /// The subagent.
     pub agent: Option<String>,
     /// Whether it has had the answer.
     pub told: bool,
@@ -70,7 +73,6 @@ pub struct StoredAnswer {
     /// a host's permission prompt.
     #[serde(rename = "teammates", default, skip_serializing_if = "std::ops::Not::not")]
     pub is_teammates: bool,
-    /// When.
     pub at: Timestamp,
 }
 
@@ -96,11 +98,8 @@ pub struct TeamStatus {
 /// An ask, with all that has become of it.
 #[derive(Debug, Clone, PartialEq, Serialize)]
 pub struct StoredAsk {
-    /// Its name in the inbox.
     pub id: String,
-    /// Where it stands.
     pub state: State,
-    /// The question.
     pub question: String,
     /// 2 to 4 labels.
     pub options: Vec<String>,
@@ -108,9 +107,7 @@ pub struct StoredAsk {
     pub recommended: usize,
     /// What the person needs to know. It may be empty.
     pub context: String,
-    /// The project's name.
     pub project: String,
-    /// What it is about.
     pub matter: QuestionKind,
     /// For a permission: exactly what would run.
     pub command: Option<String>,
@@ -120,17 +117,14 @@ pub struct StoredAsk {
     pub checkouts: Vec<Checkout>,
     /// Who raised it.
     pub source: String,
-    /// How much rides on it.
     pub stakes: Unit,
     /// How warranted an interruption is. This is what must reach the bar.
     pub ask_confidence: Unit,
     /// When it was first asked.
     pub asked: Timestamp,
-    /// The runs that have asked it.
     pub askers: Vec<Asker>,
     /// The budget's rulings, the latest last.
     pub log: Vec<Ruling>,
-    /// The answer.
     pub answer: Option<StoredAnswer>,
     /// How it came to need none.
     pub settlement: Option<Settlement>,

@@ -32,7 +32,7 @@ pub(crate) struct Manifest {
 
 /// A backup, unpacked.
 #[derive(Debug)]
-pub(crate) struct Parts {
+pub(crate) struct BackupParts {
     pub(crate) manifest: Manifest,
     pub(crate) policy: Option<Vec<u8>>,
     /// It is laid out as a store's folder.
@@ -45,11 +45,14 @@ impl Manifest {
     }
 }
 
-pub(crate) fn pack(parts: &Parts, out: impl Write) -> Result<(), StoreError> {
+pub(crate) fn pack(parts: &BackupParts, out: impl Write) -> Result<(), StoreError> {
     write(parts, out).map_err(|it| StoreError::Refused(format!("it cannot be written: {it}")))
 }
 
-fn write(Parts { manifest, policy, folder }: &Parts, out: impl Write) -> io::Result<()> {
+fn write(
+    BackupParts { manifest, policy, folder }: &BackupParts,
+    out: impl Write,
+) -> io::Result<()> {
     let mut tar = tar::Builder::new(GzEncoder::new(BufWriter::new(out), Compression::new(2)));
     let mut add = |name: &str, size: u64, content: &mut dyn Read| {
         let mut header = tar::Header::new_gnu();
@@ -74,15 +77,17 @@ fn write(Parts { manifest, policy, folder }: &Parts, out: impl Write) -> io::Res
 /// Whether the input begins as a backup does.
 pub fn is_backup(input: impl Read) -> bool {
     let mut tar = tar::Archive::new(GzDecoder::new(input));
-    let first = tar.entries().ok().and_then(|mut entries| entries.next()?.ok());
-    first.is_some_and(|entry| *entry.path_bytes() == *MANIFEST.as_bytes())
+    tar.entries().is_ok_and(|mut entries| manifest_entry(&mut entries).is_some())
 }
 
-pub(crate) fn unpack(input: impl Read, folder: &Path) -> Result<Parts, StoreError> {
+fn manifest_entry<'a, R: Read>(entries: &mut tar::Entries<'a, R>) -> Option<tar::Entry<'a, R>> {
+    entries.next()?.ok().filter(|entry| *entry.path_bytes() == *MANIFEST.as_bytes())
+}
+
+pub(crate) fn unpack(input: impl Read, folder: &Path) -> Result<BackupParts, StoreError> {
     let mut tar = tar::Archive::new(GzDecoder::new(input));
     let mut entries = tar.entries()?;
-    let first = entries.next().and_then(Result::ok);
-    let Some(first) = first.filter(|entry| *entry.path_bytes() == *MANIFEST.as_bytes()) else {
+    let Some(first) = manifest_entry(&mut entries) else {
         return Err(StoreError::Refused("it is not a file that `sakshi backup` made".to_owned()));
     };
     let manifest: Manifest =
@@ -107,7 +112,7 @@ pub(crate) fn unpack(input: impl Read, folder: &Path) -> Result<Parts, StoreErro
     }
     // The checksum is at the very end.
     io::copy(&mut tar.into_inner(), &mut io::sink()).map_err(unreadable)?;
-    Ok(Parts { manifest, policy, folder: folder.to_owned() })
+    Ok(BackupParts { manifest, policy, folder: folder.to_owned() })
 }
 
 /// Such a name cannot lead out of its folder.

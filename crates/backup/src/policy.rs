@@ -49,13 +49,9 @@ pub(crate) fn for_backup(
     };
     let taken = SECRET_KEYS.into_iter().filter(|place| take(&mut policy, *place).is_some());
     let taken = taken.map(|(table, key)| format!("{table}.{key}")).collect();
-    let text = policy.to_string();
-    Ok((
-        Some(
-            text.split_inclusive('\n').map(without_secret_comment).collect::<String>().into_bytes(),
-        ),
-        taken,
-    ))
+    let text: String =
+        policy.to_string().split_inclusive('\n').map(without_secret_comment).collect();
+    Ok((Some(text.into_bytes()), taken))
 }
 
 /// A setting that was commented out is as secret as it was.

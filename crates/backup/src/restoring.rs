@@ -14,7 +14,7 @@ use sakshi_store::{RULES_FILE, Store, StoreError, set_aside_files};
 use sakshi_team::SyncSchedule;
 use serde::Serialize;
 
-use crate::archive::{self, Parts};
+use crate::archive::{self, BackupParts};
 use crate::staging::Staging;
 use crate::{Contents, policy, snapshot};
 
@@ -25,9 +25,7 @@ const PATIENCE: Duration = Duration::from_secs(120);
 /// What is to come back. The default permits nothing new.
 #[derive(Debug, Clone, Copy, Default)]
 pub struct RestoreRequest {
-    /// See [`RestoreOptions::with_grants`].
     pub with_grants: bool,
-    /// See [`RestoreOptions::with_forgotten`].
     pub with_forgotten: bool,
     /// Whether the backup's policy replaces the user's.
     pub with_policy: bool,
@@ -35,11 +33,9 @@ pub struct RestoreRequest {
     pub dry_run: bool,
 }
 
-/// What became of the backup's policy.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum PolicyOutcome {
-    /// The backup has none.
     Absent,
     /// It is the user's, secrets aside.
     Same,
@@ -52,10 +48,8 @@ pub enum PolicyOutcome {
 /// What a restore has done, or would do.
 #[derive(Debug, Serialize)]
 pub struct RestoreReport {
-    /// What the backup holds.
     #[serde(flatten)]
     pub contents: Contents,
-    /// What became of its policy.
     pub policy: PolicyOutcome,
     /// What was kept from the present store.
     #[serde(flatten)]
@@ -119,7 +113,7 @@ pub fn replaced_files(folder: &Path) -> Vec<PathBuf> {
 struct Unpacked<'a> {
     /// The folder of the store that it may replace.
     target: &'a Path,
-    parts: Parts,
+    parts: BackupParts,
     contents: Contents,
     staging: Staging,
 }
@@ -157,9 +151,7 @@ impl<'a> Unpacked<'a> {
                 // A hook may have met the damage first.
                 Store::set_aside(self.target, options.now)?;
                 let set_aside = set_aside_files(self.target).pop();
-                let mut restored = replace(true)?;
-                restored.set_aside = set_aside;
-                Ok(restored)
+                Ok(Restored { set_aside, ..replace(true)? })
             }
             result => result,
         }

@@ -8,18 +8,16 @@ use sakshi_store::StoreError;
 use sakshi_store::restore::{self, RowCounts};
 use serde::Serialize;
 
-use crate::archive::{Manifest, Parts};
+use crate::archive::{BackupParts, Manifest};
 
 /// What a backup holds.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize)]
 pub struct Contents {
-    /// When it was made.
     pub made: Timestamp,
     /// The release that made it.
     pub version: String,
     /// Events that were waiting to be stored.
     pub spooled: u64,
-    /// What its store holds.
     #[serde(flatten)]
     pub stored: RowCounts,
 }
@@ -29,17 +27,19 @@ pub(crate) fn take(
     copy: &Path,
     policy: Option<&[u8]>,
     now: Timestamp,
-) -> Result<Parts, StoreError> {
+) -> Result<BackupParts, StoreError> {
     // The spool goes first. A file that has left it by now is in the store, and one that is in both
     // has its receipt.
     Spool::of(folder).copy_to(&Spool::of(copy))?;
     let version = restore::copy_database(folder, copy)?;
     let (manifest, policy) = (Manifest::new(version, now), policy.map(<[u8]>::to_vec));
-    Ok(Parts { manifest, policy, folder: copy.to_owned() })
+    Ok(BackupParts { manifest, policy, folder: copy.to_owned() })
 }
 
 /// Checks every page and index, and counts.
-pub(crate) fn examine(Parts { manifest, folder, .. }: &Parts) -> Result<Contents, StoreError> {
+pub(crate) fn examine(
+    BackupParts { manifest, folder, .. }: &BackupParts,
+) -> Result<Contents, StoreError> {
     let stored = restore::examine(folder)?;
     if stored.schema != manifest.schema {
         return Err(StoreError::Corrupt("its store is not the one that it names".to_owned()));

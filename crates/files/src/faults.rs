@@ -20,16 +20,15 @@ const UNLOGGED: &str = "faults.lost";
 /// One thing that went wrong.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Fault {
-    /// When.
     pub at: Timestamp,
     /// Its [`FaultKind`], by name. Another release may have written one that we do not know.
     pub part: String,
-    /// What happened.
     pub cause: String,
 }
 
 /// What failed.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
 pub enum FaultKind {
     /// The hook's command line.
     Command,
@@ -41,34 +40,17 @@ pub enum FaultKind {
     Outage,
     /// The hook took too long.
     Time,
-    /// A panic.
     Bug,
-    /// Sending notifications.
     Outbox,
-    /// Syncing with a team.
     Team,
 }
 
-impl FaultKind {
-    fn id(self) -> &'static str {
-        match self {
-            Self::Command => "command",
-            Self::Payload => "payload",
-            Self::Store => "store",
-            Self::Outage => "outage",
-            Self::Time => "time",
-            Self::Bug => "bug",
-            Self::Outbox => "outbox",
-            Self::Team => "team",
-        }
-    }
+serde_plain::derive_display_from_serialize!(FaultKind);
 
+impl FaultKind {
     /// The kind that a [`Fault::part`] names.
     pub fn of_id(id: &str) -> Option<Self> {
-        use FaultKind::*;
-        [Command, Payload, Store, Outage, Time, Bug, Outbox, Team]
-            .into_iter()
-            .find(|it| it.id() == id)
+        serde_plain::from_str(id).ok()
     }
 
     /// Whether such a fault has lost an event, or let a call pass unjudged, or soon may.
@@ -86,14 +68,12 @@ impl FaultKind {
     }
 }
 
-/// The fault log of a store's folder.
 #[derive(Debug, Clone)]
 pub struct FaultLog {
     folder: PathBuf,
 }
 
 impl FaultLog {
-    /// The log beside the store in `folder`.
     pub fn of(folder: &Path) -> Self {
         Self { folder: folder.to_owned() }
     }
@@ -102,9 +82,8 @@ impl FaultLog {
         overflow::places(&self.folder).flat_map(move |place| names.map(|name| place.join(name)))
     }
 
-    /// Adds a fault.
     pub fn record(&self, at: Timestamp, kind: FaultKind, cause: &str) -> io::Result<()> {
-        let fault = Fault { at, part: kind.id().to_owned(), cause: redact_and_shorten(cause, 300) };
+        let fault = Fault { at, part: kind.to_string(), cause: redact_and_shorten(cause, 300) };
         let line = format!("{}\n", serde_json::to_string(&fault)?);
         let append = |place: &Path| {
             let [older, current] = FILES.map(|name| place.join(name));
@@ -130,14 +109,13 @@ impl FaultLog {
             let at = fs::metadata(file).ok()?.modified().ok()?.try_into().ok()?;
             let cause =
                 "nothing could be written, as on a full disk, so events were lost".to_owned();
-            Some(Fault { at, part: FaultKind::Outage.id().to_owned(), cause })
+            Some(Fault { at, part: FaultKind::Outage.to_string(), cause })
         });
         let mut faults: Vec<Fault> = logged.chain(unlogged).collect();
         faults.sort_by_key(|fault| fault.at);
         faults
     }
 
-    /// Forgets them all.
     pub fn clear(&self) -> io::Result<()> {
         let files = self.files(FILES).chain(self.files([UNLOGGED]));
         files.filter(|file| file.exists()).try_for_each(fs::remove_file)

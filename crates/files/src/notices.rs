@@ -22,7 +22,6 @@ pub struct Notices {
 }
 
 impl Notices {
-    /// Those beside the store in `folder`.
     pub fn of(folder: &Path) -> Self {
         Self { folder: folder.to_owned() }
     }
@@ -38,12 +37,10 @@ impl Notices {
         })
     }
 
-    /// The notice that was deferred.
     pub fn deferred(&self) -> Option<String> {
         self.read(UNTOLD).last()
     }
 
-    /// Drops the deferred notice.
     pub fn clear(&self) {
         overflow::places(&self.folder).for_each(|place| drop(fs::remove_file(place.join(UNTOLD))));
     }
@@ -58,7 +55,7 @@ impl Notices {
         self.read(TOLD).any(|text| text.lines().any(is_recent))
     }
 
-    /// Notes that it has.
+    /// Notes that a session has been told of this subject.
     pub fn note_told(&self, session: &str, subject: &str, now: Timestamp) -> io::Result<()> {
         let line = format!("{}{}\n", key(session, subject), now.as_second());
         overflow::write(&self.folder, |place| {

@@ -17,7 +17,6 @@ const MOST_FILES: usize = 10_000;
 /// No hook lives this long, so a partial file of this age has lost its writer.
 const ABANDONED: Duration = Duration::from_secs(3600);
 
-/// The spool of a store's folder.
 #[derive(Debug, Clone)]
 pub struct Spool {
     folder: PathBuf,
@@ -40,14 +39,12 @@ impl Priority {
     }
 }
 
-/// One waiting file.
 #[derive(Debug)]
 pub struct SpoolFile {
     path: PathBuf,
 }
 
 impl Spool {
-    /// The spool beside the store in `folder`.
     pub fn of(folder: &Path) -> Self {
         Self { folder: folder.to_owned() }
     }
@@ -62,12 +59,8 @@ impl Spool {
         if self.sweep() >= MOST_FILES * if priority == Priority::Important { 2 } else { 1 } {
             return Err(io::Error::other(format!("{MOST_FILES} events are waiting already")));
         }
-        let name = format!(
-            "{:020}-{}{}",
-            at.as_nanosecond(),
-            std::process::id(),
-            priority.ending(session)
-        );
+        let (process, ending) = (std::process::id(), priority.ending(session));
+        let name = format!("{:020}-{process}{ending}", at.as_nanosecond());
         overflow::write(&self.folder, |place| {
             private::create_folder(&place.join(SPOOL))?;
             private::replace(&place.join(SPOOL).join(&name), content)
@@ -121,11 +114,8 @@ impl Spool {
 
     /// What is waiting, oldest first.
     pub fn waiting(&self) -> Vec<SpoolFile> {
-        let mut paths: Vec<_> = self
-            .entries()
-            .map(|entry| entry.path())
-            .filter(|path| path.extension() == Some("json".as_ref()))
-            .collect();
+        let mut paths = Vec::from_iter(self.entries().map(|entry| entry.path()));
+        paths.retain(|path| path.extension() == Some("json".as_ref()));
         paths.sort_by(|one, other| one.file_name().cmp(&other.file_name()));
         paths.into_iter().map(|path| SpoolFile { path }).collect()
     }
@@ -133,20 +123,16 @@ impl Spool {
     /// At most `most` of a session's latest files of each priority, oldest first, and whether that is
     /// all of them.
     pub fn latest(&self, session: &str, most: usize) -> (Vec<SpoolFile>, bool) {
-        let mut counts = [Priority::Routine, Priority::Important].map(|it| (it.ending(session), 0));
-        let mut files = self.waiting();
-        files.reverse();
-        files.retain(|file| {
-            let name = file.name();
-            counts.iter_mut().find(|(ending, _)| name.ends_with(ending)).is_some_and(
-                |(_, count)| {
-                    *count += 1;
-                    *count <= most
-                },
-            )
+        let (mut files, mut is_whole) = (self.waiting(), true);
+        let endings = [Priority::Routine, Priority::Important].map(|it| it.ending(session));
+        let latest = endings.map(|ending| {
+            let mut own = Vec::from_iter(files.extract_if(.., |it| it.name().ends_with(&ending)));
+            is_whole &= own.len() <= most;
+            own.split_off(own.len().saturating_sub(most))
         });
-        files.reverse();
-        (files, counts.iter().all(|(_, count)| *count <= most))
+        let mut latest = Vec::from_iter(latest.into_iter().flatten());
+        latest.sort_by_key(SpoolFile::name);
+        (latest, is_whole)
     }
 }
 
@@ -156,7 +142,6 @@ impl SpoolFile {
         self.path.file_name().unwrap_or_default().to_string_lossy().into_owned()
     }
 
-    /// Its content.
     pub fn read(&self) -> io::Result<Vec<u8>> {
         fs::read(&self.path)
     }

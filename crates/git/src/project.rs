@@ -76,7 +76,6 @@ impl Project {
         &self.key
     }
 
-    /// What people call it.
     pub fn name(&self) -> &str {
         &self.name
     }

@@ -52,10 +52,8 @@ impl Environment {
         // A store that was restored from a backup comes without the files beside it.
         SyncSchedule::of(folder).start();
         let has_news = store.unsent().is_ok_and(|it| it != Default::default());
-        self.start_sync(
-            &policy,
-            if has_news { priority.max(SyncPriority::News) } else { priority },
-        );
+        let least = if has_news { SyncPriority::News } else { SyncPriority::Routine };
+        self.start_sync(&policy, priority.max(least));
         Some(())
     }
 

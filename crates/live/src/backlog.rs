@@ -157,13 +157,11 @@ pub fn take_in(
             if usable {
                 file.remove();
             } else {
-                FaultKind::Outage.log(
-                    folder,
-                    &format!(
-                        "the spooled event {} could not be taken in, and was kept as .rejected",
-                        file.name()
-                    ),
+                let name = file.name();
+                let cause = format!(
+                    "the spooled event {name} could not be taken in, and was kept as .rejected"
                 );
+                FaultKind::Outage.log(folder, &cause);
                 file.reject();
             }
         }

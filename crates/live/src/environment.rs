@@ -8,7 +8,6 @@ use anyhow::Context;
 use sakshi_git::Project;
 use sakshi_policy::Protected;
 
-/// The variable that names a team's database.
 pub const TEAM_URL: &str = "SAKSHI_TEAM_URL";
 
 /// Environment variables by name. No value is empty.
@@ -24,13 +23,10 @@ pub struct Environment {
     pub user_policy: Option<PathBuf>,
     /// The user's home folder, and the variables that hosts set.
     pub hosts: sakshi_hosts::Environment,
-    /// The working directory.
     pub working_folder: PathBuf,
-    /// What agents must leave alone.
+    /// The files, commands and hosts that agents must leave alone.
     pub protected_paths: Protected,
-    /// The value of [`TEAM_URL`].
     pub team_url: Option<String>,
-    /// The variables that name proxies.
     pub proxies: Variables,
     /// Variables that a notification's program must not inherit.
     pub withheld_variables: Vec<&'static str>,
@@ -46,7 +42,6 @@ pub struct Environment {
 }
 
 impl Environment {
-    /// The store's folder.
     pub fn folder(&self) -> anyhow::Result<&Path> {
         self.data_folder
             .as_deref()
@@ -58,7 +53,6 @@ impl Environment {
         self.user_policy.as_deref().context("there is no home folder for your policy")
     }
 
-    /// The project of the working directory.
     pub fn project(&self) -> Project {
         Project::at(&self.working_folder).with_home(self.hosts.home())
     }

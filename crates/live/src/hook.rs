@@ -39,7 +39,7 @@ pub fn run(environment: &'static Environment, arguments: &[String]) -> ! {
 
     let watchdog = Watchdog::new(environment, started);
     // Read even when it is not wanted: a host may report a closed pipe as a failed hook.
-    let read = stdin::read(&watchdog);
+    let read = stdin::read(watchdog);
     if let Some(folder) = active_folder(environment) {
         std::panic::set_hook(Box::new(move |panic| {
             // Only the place: the message may quote the user's text.
@@ -51,7 +51,7 @@ pub fn run(environment: &'static Environment, arguments: &[String]) -> ! {
             .map_err(|error| (FaultKind::Payload, error.to_string()))
             .and_then(|payload| watchdog.receive(|| receive(environment, arguments, &payload)))
         {
-            Ok(Some(input)) => answer(environment, &input, folder, started + PATIENCE, &watchdog),
+            Ok(Some(input)) => answer(environment, &input, folder, started + PATIENCE, watchdog),
             Ok(None) => {}
             Err((kind, cause)) => kind.log(folder, &cause),
         };
@@ -100,7 +100,7 @@ fn answer(
     input: &HookInput,
     folder: &Path,
     deadline: Instant,
-    watchdog: &Watchdog,
+    watchdog: &'static Watchdog,
 ) {
     let hook = &input.hook;
     // The watchdog may have to read the store to judge a call.

@@ -29,15 +29,11 @@ pub struct TeamClient<'a> {
 /// How this machine stands with its team.
 #[derive(Debug)]
 pub struct MemberStatus {
-    /// Who it is in the team.
     pub membership: Membership,
-    /// What it shares.
     pub shares: Vec<Share>,
-    /// What waits to go up.
     pub unsent: Unsent,
     /// How many machines have synced lately.
     pub members: Option<u32>,
-    /// How its connections are protected.
     pub protection: Option<Protection>,
     /// When a whole sync last went through.
     pub synced: Option<Timestamp>,
@@ -106,7 +102,6 @@ impl<'a> TeamClient<'a> {
         Ok(store.change(|writer| writer.unshare(project, &self.policy, Timestamp::now()))?)
     }
 
-    /// Syncs everything now.
     pub fn sync(&self) -> anyhow::Result<SyncReport> {
         let report = self.sync_store(&mut self.member_store()?)?;
         self.environment.save_team_url()?;

@@ -20,7 +20,6 @@ pub use flush::{Flushed, flush, send_trial};
 
 const MOST_OUTPUT: usize = 1 << 20;
 
-/// A failed attempt.
 struct Failure {
     undelivered: Undelivered,
     /// What a program said. It may quote a secret, so it is shown to who asked and never stored.
@@ -40,19 +39,13 @@ fn send(
     notification: &Notification,
     rules: &NotifyRules,
 ) -> Result<(), Failure> {
+    let run = |command, input| run(environment, command, input, rules);
     match (transport, rules.command()) {
-        (Transport::Desktop, _) => {
-            run(environment, desktop::command(notification), Vec::new(), rules)
-        }
+        (Transport::Desktop, _) => run(desktop::command(notification), Vec::new()),
         (Transport::Command, [program, arguments @ ..]) => {
             let mut command = Command::new(program.reveal());
             command.args(arguments.iter().map(|word| word.reveal()));
-            run(
-                environment,
-                command,
-                format!("{}\n", wording::json(notification)).into_bytes(),
-                rules,
-            )
+            run(command, format!("{}\n", wording::json(notification)).into_bytes())
         }
         _ => Ok(web::send(transport, notification, rules, &environment.proxies_or_saved())?),
     }

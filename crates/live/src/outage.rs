@@ -6,12 +6,11 @@ use jiff::Timestamp;
 use sakshi_files::{FaultKind, FaultLog};
 use sakshi_store::{Store, StoreError};
 
-/// Why an event was not stored.
 pub(crate) struct Outage {
     kind: FaultKind,
     cause: String,
     /// It ends by itself, and nothing is lost.
-    pub(crate) is_passing: bool,
+    pub(crate) is_transient: bool,
 }
 
 impl Outage {
@@ -23,15 +22,15 @@ impl Outage {
             Some(Err(error)) => format!("; setting it aside failed ({error})"),
             _ => String::new(),
         };
-        let is_passing = matches!(error, StoreError::Locked);
+        let is_transient = matches!(error, StoreError::Locked);
         let is_intact =
-            is_passing || matches!(error, StoreError::Newer { .. } | StoreError::Older { .. });
+            is_transient || matches!(error, StoreError::Newer { .. } | StoreError::Older { .. });
         let kind = if is_intact { FaultKind::Store } else { FaultKind::Outage };
-        Self { kind, cause: format!("{error}{aside}"), is_passing }
+        Self { kind, cause: format!("{error}{aside}"), is_transient }
     }
 
     pub(crate) fn of_hook(kind: FaultKind, cause: String) -> Self {
-        Self { kind, cause, is_passing: matches!(kind, FaultKind::Time) }
+        Self { kind, cause, is_transient: matches!(kind, FaultKind::Time) }
     }
 
     /// Logs it with what became of the event, and returns both as a sentence for the person.

@@ -42,7 +42,6 @@ pub(crate) struct Response {
     pub(crate) reply: Option<String>,
     /// Whether to wait for an answer first.
     pub(crate) may_wait: bool,
-    /// How soon a team should hear of it.
     pub(crate) priority: SyncPriority,
 }
 
@@ -50,8 +49,8 @@ struct Judged {
     /// What to say, each with the index of the event that it answers.
     replies: Vec<(usize, Reply)>,
     priority: SyncPriority,
-    /// The part of that which is the guard's.
-    hold: Option<Hold>,
+    /// The first call that the guard holds back.
+    hold: Option<HeldCall>,
 }
 
 impl HookInput {
@@ -126,7 +125,7 @@ impl HookInput {
                     Notification::new(NotificationKind::Halted, &subject, title, self.now);
                 writer.post(notification.with_project(self.project.name()), policy)?;
             }
-            hold = hold.or_else(|| Hold::of(&event, &verdict));
+            hold = hold.or_else(|| HeldCall::of(&event, &verdict));
             replies.push((place, Reply::of(&event, verdict)));
         }
         if policy.mode() == Mode::Guide && !is_starting {
@@ -184,14 +183,14 @@ pub(crate) fn sync_priority(event: &Event, verdict: &Verdict) -> SyncPriority {
 }
 
 /// A call that the guard keeps from running.
-pub(crate) struct Hold {
+pub(crate) struct HeldCall {
     /// For the agent.
     pub(crate) reason: String,
     /// What the call would do, if the person is asked about it.
     pub(crate) question: Option<String>,
 }
 
-impl Hold {
+impl HeldCall {
     /// A call past a ceiling is not looked into, so a halt holds it too.
     pub(crate) fn of(event: &Event, verdict: &Verdict) -> Option<Self> {
         let is_guarded = verdict.halt
@@ -221,7 +220,11 @@ impl HookInput {
     }
 
     /// What the guard alone has against the hook's call.
-    pub(crate) fn hold(&self, writer: &mut Writer<'_>, policy: &Policy) -> Result<Option<Hold>> {
+    pub(crate) fn hold(
+        &self,
+        writer: &mut Writer<'_>,
+        policy: &Policy,
+    ) -> Result<Option<HeldCall>> {
         self.with_session(writer, |writer, session| Ok(self.judge(writer, session, policy)?.hold))
     }
 
@@ -231,8 +234,7 @@ impl HookInput {
         writer: &mut Writer<'_>,
         policy: &Policy,
     ) -> Result<Option<String>> {
-        let mut origin = self.origin();
-        origin.now = Timestamp::now();
+        let origin = Origin { now: Timestamp::now(), ..self.origin() };
         let mut event = Event::from(EventKind::Stop(String::new()));
         (event.run, event.at) = (Some(origin.session.to_owned()), Some(origin.now));
         let verdict = step(writer, &origin, &event, policy)?;
@@ -241,9 +243,8 @@ impl HookInput {
     }
 
     fn origin(&self) -> Origin<'_> {
-        let mut origin = Origin::new(self.hook.session(), &self.project, self.now);
-        origin.host = Some(self.hook.host().id());
-        origin
+        let host = Some(self.hook.host().id());
+        Origin { session: self.hook.session(), project: &self.project, now: self.now, host }
     }
 
     fn with_session<T>(

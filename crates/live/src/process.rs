@@ -4,8 +4,8 @@ use std::io::{self, Read, Write};
 use std::path::PathBuf;
 use std::process::{Child, Command, ExitStatus, Stdio};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
+use std::thread;
 use std::time::{Duration, Instant};
-use std::{fmt, thread};
 
 const POLL: Duration = Duration::from_millis(5);
 /// How long output is awaited from a process that has left the group and holds the pipe.
@@ -13,35 +13,16 @@ const GRACE: Duration = Duration::from_secs(2);
 const KEPT_OF_STDERR: usize = 2048;
 
 /// Why a program gave no answer. Its `Display` quotes nothing that the program was given or said.
-#[derive(Debug)]
+#[derive(Debug, thiserror::Error)]
 pub enum ProcessError {
-    /// It could not be started.
+    #[error("could not be started: {0}")]
     NotStarted(io::Error),
-    /// It ran for longer than this.
+    #[error("did not finish in {} s", .0.as_secs())]
     TimedOut(Duration),
-    /// It printed more than this many bytes.
+    #[error("printed more than {} KB", .0 >> 10)]
     Flooded(usize),
-    /// It ended without success.
-    Failed {
-        /// How.
-        status: ExitStatus,
-        /// See [`ProcessError::last_words`].
-        last_words: String,
-    },
-}
-
-impl fmt::Display for ProcessError {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::NotStarted(error) => write!(f, "could not be started: {error}"),
-            Self::TimedOut(limit) => write!(f, "did not finish in {} s", limit.as_secs()),
-            Self::Flooded(limit) => write!(f, "printed more than {} KB", limit >> 10),
-            Self::Failed { status, .. } => match status.code() {
-                Some(code) => write!(f, "exited with {code}"),
-                None => write!(f, "was ended by a signal"),
-            },
-        }
-    }
+    #[error("{}", .status.code().map_or("was ended by a signal".into(), |it| format!("exited with {it}")))]
+    Failed { status: ExitStatus, last_words: String },
 }
 
 impl ProcessError {
@@ -65,7 +46,7 @@ pub fn run(
     command.env("SAKSHI_OFF", "1");
     command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
     let started = Instant::now();
-    let mut group = Group::start(&mut command).map_err(ProcessError::NotStarted)?;
+    let mut group = ProcessGroup::start(&mut command).map_err(ProcessError::NotStarted)?;
     if let Some(mut stdin) = group.child.stdin.take() {
         // A program need not read all that it is given.
         thread::spawn(move || stdin.write_all(&input).ok());
@@ -130,7 +111,7 @@ fn listen(child: &mut Child) -> Receiver<Chunk> {
 }
 
 /// A program and all that it starts. Dropping it ends them.
-struct Group {
+struct ProcessGroup {
     child: Child,
     /// Leads the process group, and kills it once its input closes. So the group ends with this
     /// process however that ends, which no signal handler could promise.
@@ -138,7 +119,7 @@ struct Group {
     reaper: Child,
 }
 
-impl Group {
+impl ProcessGroup {
     #[cfg(unix)]
     fn start(command: &mut Command) -> io::Result<Self> {
         use std::os::unix::process::CommandExt;
@@ -161,7 +142,7 @@ impl Group {
     }
 }
 
-impl Drop for Group {
+impl Drop for ProcessGroup {
     fn drop(&mut self) {
         // Waiting closes its input.
         #[cfg(unix)]
@@ -182,7 +163,7 @@ impl Drop for Group {
 pub(crate) fn detach<'a>(
     program: PathBuf,
     arguments: impl Iterator<Item = &'a str>,
-) -> std::io::Result<()> {
+) -> io::Result<()> {
     let mut command = Command::new(program);
     command.args(arguments);
     command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null());
@@ -194,10 +175,8 @@ pub(crate) fn detach<'a>(
     #[cfg(windows)]
     {
         const NEW_GROUP_WITHOUT_WINDOW: u32 = 0x0800_0200;
-        std::os::windows::process::CommandExt::creation_flags(
-            &mut command,
-            NEW_GROUP_WITHOUT_WINDOW,
-        );
+        use std::os::windows::process::CommandExt;
+        command.creation_flags(NEW_GROUP_WITHOUT_WINDOW);
     }
     let mut child = command.spawn()?;
     // A caller that lives on must not gather zombies.

@@ -46,7 +46,7 @@ impl Environment {
     pub fn reconsider_asks(&self, store: &mut Store) {
         let (layers, complaints) = self.layers_at(&self.working_folder);
         if !policy::is_users_broken(&complaints)
-            && let Err(error) = store.move_on(layers.policy(), Timestamp::now())
+            && let Err(error) = store.reconsider_deferred(layers.policy(), Timestamp::now())
         {
             (self.warn)(&format!("the deferred asks were not reconsidered: {error}"));
         }

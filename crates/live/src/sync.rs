@@ -21,10 +21,8 @@ impl Environment {
     /// Syncs now, for someone who is about to look or has just asked. Without a team it does nothing.
     pub fn sync_now(&self, store: &mut Store, scope: SyncScope) -> Result<(), TeamError> {
         let Some((folder, policy)) = self.team_setup() else { return Ok(()) };
-        match Team::new(folder, &policy)
-            .until(Instant::now() + 4 * policy.team().timeout())
-            .sync(store, scope)
-        {
+        let team = Team::new(folder, &policy).until(Instant::now() + 4 * policy.team().timeout());
+        match team.sync(store, scope) {
             Err(TeamError::NotMember) => Ok(()),
             result => result.map(drop),
         }
@@ -63,9 +61,8 @@ impl Environment {
             // Opening would make a store that has been removed anew.
             let Ok(Some(mut store)) = self.open_existing_store() else { return false };
             let known = schedule.status().and_then(|status| status.error);
-            let synced = Team::new(folder, policy)
-                .until(Instant::now() + ROUND)
-                .sync(&mut store, SyncScope::Work);
+            let team = Team::new(folder, policy).until(Instant::now() + ROUND);
+            let synced = team.sync(&mut store, SyncScope::Work);
             self.start_flush(&store, policy);
             match synced {
                 Err(TeamError::OutOfTime) => return true,

@@ -17,7 +17,7 @@ use sakshi_notation::Record;
 
 use crate::model::Conversion;
 use crate::parsed::ParsedText;
-use crate::{Earlier, Memory};
+use crate::{EarlierText, Memory};
 
 pub use batch::{Judgement, TaskBatch};
 pub use tally::Tally;
@@ -32,7 +32,7 @@ pub fn domain(project: Option<&Project>) -> String {
     folder.map_or("general".into(), |folder| folder.to_string_lossy().into_owned())
 }
 
-/// What a ceremony has before it.
+/// The memories that a ceremony would rewrite, and counts of all.
 #[derive(Debug, Clone, Default)]
 pub struct Survey {
     /// The memories that need work, as they were stored.
@@ -63,16 +63,13 @@ impl Survey {
 /// Whether a memory's conversion can be taken back.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Undoable {
-    /// It can.
     Yes,
-    /// Its text has been edited since.
+    /// Its text has been edited since the conversion.
     Edited,
-    /// It was never converted.
     Unconverted,
 }
 
 impl Memory {
-    /// Whether its conversion can be taken back.
     pub fn undoable(&self) -> Undoable {
         match self.history.iter().rev().position(|earlier| earlier.conversion.is_some()) {
             Some(0) => Undoable::Yes,
@@ -99,12 +96,13 @@ impl Memory {
         let (kind, affect) = ((kind, self.kind.clone()), (affect, self.affect));
         let conversion = Some(Conversion { kind, affect, added_tags });
         let text = std::mem::replace(&mut self.text, text.to_owned());
-        self.history.push(Earlier { text, until: now, is_rival: false, conversion });
+        self.history.push(EarlierText { text, until: now, is_rival: false, conversion });
     }
 
     /// Takes the conversion back. Call it only if that is [`Undoable::Yes`].
     pub fn undo_conversion(&mut self) {
-        let Some(Earlier { text, conversion: Some(conversion), .. }) = self.history.pop() else {
+        let Some(EarlierText { text, conversion: Some(conversion), .. }) = self.history.pop()
+        else {
             return;
         };
         self.text = text;

@@ -6,31 +6,27 @@ use serde::Serialize;
 
 use crate::model::split_tags;
 use crate::parsed::ParsedText;
-use crate::{Affect, Author, Earlier, Edge, Memory, MemoryError, distinct};
+use crate::{Affect, Author, EarlierText, Edge, Memory, MemoryError, distinct};
 
 /// Stands for the successor of a memory once that has been forgotten.
 pub const FORGOTTEN_SUCCESSOR: &str = "(forgotten)";
 
-/// One change to a memory.
 #[derive(Debug, Clone, PartialEq)]
 pub enum Change {
     /// A new text, whose TYPE and `A:` are taken over. The old one goes to the history.
     Text(String),
     /// A text that was drawn from its sources afresh. The old one is not worth a history.
     Redrawn(String),
-    /// Another affect, or none.
     Affect(Option<Affect>),
     /// Adds the tags of a comma list.
     Tag(String),
     /// Removes the tags of a comma list.
     Untag(String),
-    /// Adds an edge.
     Connect(Edge),
     /// A person vouches for it, or no longer does.
     Confirmed(bool),
     /// Someone else now answers for its words.
     Author(Author),
-    /// It has been seen once more.
     SeenAgain,
     /// The memory with this id takes its place in recall; `None` brings it back.
     SupersededBy(Option<String>),
@@ -62,12 +58,7 @@ impl Memory {
                 if text != self.text {
                     let text = self.take_text(text);
                     self.history.iter_mut().for_each(|earlier| earlier.is_rival = false);
-                    self.history.push(Earlier {
-                        text,
-                        until: now,
-                        is_rival: false,
-                        conversion: None,
-                    });
+                    self.history.push(EarlierText::new(text, now));
                     self.updated = Some(now);
                 }
             }
@@ -124,7 +115,6 @@ impl Memory {
 #[derive(Debug, Clone, PartialEq, Serialize)]
 #[serde(tag = "outcome", content = "memory", rename_all = "lowercase")]
 pub enum Remembered {
-    /// It is new.
     Stored(Memory),
     /// Its text was there, in this memory, which now counts as seen once more.
     Merged(Memory),
@@ -141,7 +131,6 @@ impl Remembered {
         self.memory().ok_or_else(refusal)
     }
 
-    /// The memory as it is stored.
     pub fn memory(&self) -> Option<&Memory> {
         match self {
             Self::Stored(memory) | Self::Merged(memory) | Self::Known(memory) => Some(memory),

@@ -12,30 +12,26 @@ pub trait Embedder {
     fn embed(&self, texts: &[String]) -> Result<Vec<Vec<f32>>, Box<dyn std::error::Error>>;
 }
 
-/// A query as one model sees it.
+/// A query's embedding, with the name of the model that made it.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Meaning {
-    /// The model's name.
     pub model: String,
     /// Of length 1.
     pub vector: Vec<f32>,
 }
 
 impl Meaning {
-    /// Embeds a query.
     pub fn of(query: &str, model: &dyn Embedder) -> Result<Self, MemoryError> {
         let vector = embed(model, &[query.to_owned()])?.pop().unwrap_or_default();
         Ok(Self { model: model.name().to_owned(), vector })
     }
 }
 
-/// A vector for each text.
 pub fn embed(model: &dyn Embedder, texts: &[String]) -> Result<Vec<Vec<f32>>, MemoryError> {
     model.embed(texts).map_err(|error| MemoryError(format!("the model failed: {error}")))
 }
 
 impl Memory {
-    /// The text that is embedded for it.
     pub fn text_to_embed(&self) -> String {
         let heading = self.heading.iter().map(|heading| format!("{heading}: "));
         heading.chain([ParsedText::of(&self.text).searchable()]).collect()

@@ -26,7 +26,7 @@ pub struct ImportFile {
     pub(crate) name: String,
     /// When it was read.
     pub now: Timestamp,
-    /// Each with its line.
+    /// Each with its line number.
     pub entries: Vec<(usize, ExportLine)>,
 }
 
@@ -43,15 +43,12 @@ pub enum ExportLine {
 /// An edge of a project, or of all.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct LooseEdge {
-    /// The edge.
     #[serde(flatten)]
     pub edge: Edge,
-    /// Whether it holds in all projects.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub global: bool,
 }
 
-/// What a file is written in.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Format {
     /// An object on each line: `text`, and any other keys of an export.
@@ -63,7 +60,6 @@ pub enum Format {
 }
 
 impl Format {
-    /// The format that a file's extension stands for.
     pub fn of_path(path: &Path) -> Option<Self> {
         match &*path.extension()?.to_str()?.to_ascii_lowercase() {
             "jsonl" | "ndjson" | "json" => Some(Self::JsonLines),
@@ -73,12 +69,11 @@ impl Format {
         }
     }
 
-    /// The format that a text looks like.
     pub fn of_text(text: &str) -> Self {
         if text.trim_start().starts_with('{') {
             return Self::JsonLines;
         }
-        let records = sakshi_notation::split(&text[..text.floor_char_boundary(LARGEST_NOTES)]);
+        let records = sakshi_notation::split(sakshi_text::head(text, LARGEST_NOTES));
         let in_notation = records.iter().filter(|it| is_notation(it)).count();
         if 2 * in_notation > records.len() { Self::Ssl } else { Self::Markdown }
     }
@@ -198,7 +193,6 @@ impl Note {
     }
 }
 
-/// How to import.
 #[derive(Debug, Clone, Copy, Default)]
 pub struct ImportOptions {
     /// The file is someone else's: nothing in it is confirmed, seen often, or global.
@@ -212,11 +206,9 @@ pub struct ImportOptions {
 /// What an import did.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize)]
 pub struct Imported {
-    /// New memories.
     pub stored: u64,
     /// Memories whose id was known and whose text is new.
     pub updated: u64,
-    /// Memories that were there already.
     pub unchanged: u64,
     /// Texts that were left out, because they had been forgotten.
     pub forgotten: u64,

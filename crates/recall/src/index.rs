@@ -11,7 +11,7 @@ use std::collections::BTreeSet;
 use foldhash::HashMap;
 
 use crate::parsed::ParsedText;
-use crate::{Memory, Place};
+use crate::{Memory, MemoryRow};
 
 pub use keys::{CONFIRMED_BIT, Key, KeyKind, digest, is_confirmed, loose_key};
 pub(crate) use postings::EVERY_MEMORY;
@@ -21,15 +21,13 @@ pub use postings::{BLOCK, Posting, PostingChange, TermPostings, decode, encode, 
 /// made needs a migration that indexes afresh.
 #[derive(Debug, Default)]
 pub struct IndexEntries {
-    /// Its exact keys.
     pub keys: BTreeSet<Key>,
     /// Its terms. A superseded memory has none.
     pub terms: HashMap<String, Posting>,
 }
 
 impl IndexEntries {
-    /// The entries of a memory at a place.
-    pub fn of(place: Place, memory: &Memory) -> Self {
+    pub fn of(place: MemoryRow, memory: &Memory) -> Self {
         let parsed = ParsedText::of(&memory.text);
         let keys = keys::of(memory, &parsed).into_iter().collect();
         let in_recall = memory.superseded_by.is_none();
@@ -38,7 +36,7 @@ impl IndexEntries {
     }
 }
 
-fn terms(place: Place, memory: &Memory, parsed: &ParsedText) -> HashMap<String, Posting> {
+fn terms(place: MemoryRow, memory: &Memory, parsed: &ParsedText) -> HashMap<String, Posting> {
     let blank = Posting { place, count: 0, in_subject: false, length: 0 };
     let mut terms = HashMap::<String, Posting>::default();
     let mut length = 0_u8;

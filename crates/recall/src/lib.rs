@@ -28,9 +28,10 @@ pub use changes::{Change, FORGOTTEN_SUCCESSOR, Remembered};
 pub use embedding::{Embedder, Meaning, embed};
 pub use import::{ExportLine, Format, ImportFile, ImportOptions, Imported, LooseEdge};
 pub use model::{
-    Affect, Author, Earlier, Edge, Memory, MemoryError, Teammate, distinct, is_generated,
+    Affect, Author, EarlierText, Edge, Memory, MemoryError, OUTLIVED, Teammate, distinct,
+    is_generated,
 };
 pub use parsed::{SUPERSEDES, TAGGED, stated_edges};
-pub use place::{Place, Scope};
+pub use place::{MemoryRow, Scope};
 pub use realm::{Audience, project_of_realm, realm_of};
 pub use search::{CONFIDENT, Hit, Index, Query, Recalled, Status, Strategy, search};

@@ -1,21 +1,21 @@
 //! What a memory is.
 
 use std::collections::BTreeMap;
-use std::fmt;
-use std::str::FromStr;
 
 use jiff::Timestamp;
+use sakshi_memory::{Lesson, bans, is_order};
 use sakshi_secrets::redact;
 use sakshi_secrets::untrusted::redact_in_place;
 use serde::{Deserialize, Serialize};
 
+/// The tag of an episode whose command has worked since.
+pub const OUTLIVED: &str = "outlived";
 const LONGEST_TEXT: usize = 1 << 20;
 const LONGEST_NAME: usize = 256;
 const DIGITS: &[u8; 32] = b"0123456789abcdefghjkmnpqrstvwxyz";
 /// Of 55 bits: a million memories collide once in 70,000 such stores.
 const ID_DIGITS: usize = 11;
 
-/// Why a memory cannot be kept, or changed as was asked.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
 #[error("{0}")]
 pub struct MemoryError(pub String);
@@ -36,14 +36,12 @@ pub struct Memory {
     /// When it was last changed or seen again.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub updated: Option<Timestamp>,
-    /// Who made it.
     pub author: Author,
     /// Whether a person has vouched for it.
     #[serde(default)]
     pub confirmed: bool,
     /// How often it was stated or learned.
     pub seen: u32,
-    /// Whether it holds in every project.
     #[serde(default, skip_serializing_if = "is_default")]
     pub global: bool,
     /// Whether it stays on this machine although its project is shared.
@@ -55,7 +53,7 @@ pub struct Memory {
     /// Labels, without commas.
     #[serde(default, skip_serializing_if = "is_default")]
     pub tags: Vec<String>,
-    /// How it felt. Unless it is set, it is the text's `A:`.
+    /// Unless it is set, it is the text's `A:`.
     #[serde(default, skip_serializing_if = "is_default")]
     pub affect: Option<Affect>,
     /// The headings that it stood under.
@@ -69,7 +67,7 @@ pub struct Memory {
     pub connected: Vec<Edge>,
     /// Its earlier texts, oldest first.
     #[serde(default, skip_serializing_if = "is_default")]
-    pub history: Vec<Earlier>,
+    pub history: Vec<EarlierText>,
     /// The memory that took its place in recall.
     #[serde(default, skip_serializing_if = "is_default")]
     pub superseded_by: Option<String>,
@@ -82,7 +80,6 @@ fn is_default<T: Default + PartialEq>(value: &T) -> bool {
     *value == T::default()
 }
 
-/// Who made a memory.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Author {
@@ -101,7 +98,6 @@ pub enum Author {
 /// Where in a team a memory's words come from.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Teammate {
-    /// The member's name.
     pub name: String,
     /// A person there has confirmed the memory. That keeps agents here from changing it, and gives
     /// it no say.
@@ -109,7 +105,7 @@ pub struct Teammate {
     pub is_vouched: bool,
 }
 
-/// How pleasant and how stirring something was.
+/// Valence and arousal, as `A:` gives them in SSL.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub struct Affect {
     /// From −1 to 1.
@@ -121,18 +117,14 @@ pub struct Affect {
 /// A statement of three parts. Either end may be a memory's id.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct Edge {
-    /// What it is about.
     pub subject: String,
-    /// The relation.
     pub predicate: String,
-    /// What the subject is related to.
     pub object: String,
 }
 
 /// A text that a memory once had.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub struct Earlier {
-    /// The text.
+pub struct EarlierText {
     pub text: String,
     /// When it was replaced.
     pub until: Timestamp,
@@ -143,6 +135,12 @@ pub struct Earlier {
     /// Set if the ceremony replaced it.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) conversion: Option<Conversion>,
+}
+
+impl EarlierText {
+    pub(crate) fn new(text: String, until: Timestamp) -> Self {
+        Self { text, until, is_rival: false, conversion: None }
+    }
 }
 
 impl Memory {
@@ -199,6 +197,22 @@ impl Memory {
         matches!(&*self.kind, "preference" | "correction")
     }
 
+    /// Whether it is an instruction, is worded as an order, or bans something.
+    pub fn is_rule(&self) -> bool {
+        self.is_instruction() || is_order(&self.text) || !bans(&self.text).targets.is_empty()
+    }
+
+    /// What the loop sees of it.
+    pub fn to_lesson(&self) -> Lesson {
+        let mut lesson = Lesson::new(&self.id, &self.text, self.latest());
+        (lesson.runs, lesson.is_confirmed) = (self.seen, self.confirmed);
+        lesson.is_teammates = self.author == Author::Teammate && !self.confirmed;
+        lesson.is_hearsay =
+            lesson.is_teammates || (self.author == Author::Agent && !self.confirmed);
+        lesson.is_outlived = self.tags.iter().any(|tag| tag == OUTLIVED);
+        lesson
+    }
+
     /// Its earlier texts, and then the present one.
     pub fn texts(&self) -> impl Iterator<Item = &String> {
         self.history.iter().map(|earlier| &earlier.text).chain([&self.text])
@@ -245,22 +259,19 @@ impl Memory {
 }
 
 impl Edge {
-    /// An edge from its three parts.
     pub fn new(subject: &str, predicate: &str, object: &str) -> Self {
         Self { subject: subject.into(), predicate: predicate.into(), object: object.into() }
     }
 
-    /// Whether one of its ends has this name.
     pub fn touches(&self, name: &str) -> bool {
         self.subject == name || self.object == name
     }
 
     /// Redacts it, and refuses one with a blank part.
     pub fn prepare(&mut self) -> Result<(), MemoryError> {
-        [&mut self.subject, &mut self.predicate, &mut self.object]
-            .into_iter()
-            .for_each(redact_in_place);
-        if [&self.subject, &self.predicate, &self.object].iter().any(|it| it.trim().is_empty()) {
+        let mut parts = [&mut self.subject, &mut self.predicate, &mut self.object];
+        parts.iter_mut().for_each(|part| redact_in_place(part));
+        if parts.iter().any(|part| part.trim().is_empty()) {
             let fault = "an edge needs a subject, a predicate and an object";
             return Err(MemoryError(fault.to_owned()));
         }
@@ -268,25 +279,8 @@ impl Edge {
     }
 }
 
-impl fmt::Display for Author {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(match self {
-            Self::Person => "person",
-            Self::Agent => "agent",
-            Self::Imported => "imported",
-            Self::Learned => "learned",
-            Self::Teammate => "teammate",
-        })
-    }
-}
-
-impl FromStr for Author {
-    type Err = serde::de::value::Error;
-
-    fn from_str(name: &str) -> Result<Self, Self::Err> {
-        Self::deserialize(serde::de::value::StrDeserializer::new(name))
-    }
-}
+serde_plain::derive_display_from_serialize!(Author);
+serde_plain::derive_fromstr_from_deserialize!(Author);
 
 /// Whether an id looks like those of [`Memory::id_from`].
 pub fn is_generated(id: &str) -> bool {
@@ -295,12 +289,11 @@ pub fn is_generated(id: &str) -> bool {
     id.strip_prefix('m').is_some_and(is_code)
 }
 
-/// The tags of a comma list.
 pub(crate) fn split_tags(list: &str) -> impl Iterator<Item = String> {
     list.split(',').map(str::trim).filter(|tag| !tag.is_empty()).map(String::from)
 }
 
-/// The first of each, in order.
+/// The items without repeats, in order.
 pub fn distinct<T: Clone + Ord>(items: impl IntoIterator<Item = T>) -> Vec<T> {
     let mut seen = std::collections::BTreeSet::new();
     items.into_iter().filter(|item| seen.insert(item.clone())).collect()

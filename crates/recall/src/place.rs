@@ -16,37 +16,35 @@ pub struct Scope(pub i64);
 
 /// A memory's row.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Place(pub i64);
+pub struct MemoryRow(pub i64);
 
 impl Scope {
     /// The scope of what holds in all projects.
     pub const GLOBAL: Self = Self(0);
 
-    /// All of its places.
     pub fn places(self) -> RangeInclusive<i64> {
         self.0 << SCOPE_SHIFT..=((self.0 + 1) << SCOPE_SHIFT) - 1
     }
 
     /// Where the keys point that lead to no memory.
-    pub fn nowhere(self) -> Place {
-        Place(*self.places().end())
+    pub fn nowhere(self) -> MemoryRow {
+        MemoryRow(*self.places().end())
     }
 
     /// The place for `next`, given the scope's last memory.
-    pub fn place_after(self, last: Option<&(Place, Memory)>, next: &Memory) -> Place {
-        let Some((place, last)) = last else { return Place(*self.places().start()) };
+    pub fn place_after(self, last: Option<&(MemoryRow, Memory)>, next: &Memory) -> MemoryRow {
+        let Some((place, last)) = last else { return MemoryRow(*self.places().start()) };
         let pause = (next.at.as_second() - last.at.as_second()).abs();
         if pause <= PAUSE_SECONDS && (&last.source, &last.heading) == (&next.source, &next.heading)
         {
-            Place(place.0 + 1)
+            MemoryRow(place.0 + 1)
         } else {
-            Place((place.thread() + 1) << POSITION_BITS)
+            MemoryRow((place.thread() + 1) << POSITION_BITS)
         }
     }
 }
 
-impl Place {
-    /// The scope that it lies in.
+impl MemoryRow {
     pub fn scope(self) -> Scope {
         Scope(self.0 >> SCOPE_SHIFT)
     }

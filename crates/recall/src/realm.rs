@@ -15,7 +15,6 @@ pub fn project_of_realm(realm: &str) -> Option<Project> {
     (realm != GLOBAL).then(|| Project::named(realm))
 }
 
-/// The name of a project's realm.
 pub fn realm_of(project: Option<&Project>) -> &str {
     project.map_or(GLOBAL, Project::name)
 }

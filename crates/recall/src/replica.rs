@@ -36,7 +36,7 @@ pub struct Replica {
     pub life: u16,
     /// While it is forgotten: the digests of its texts.
     pub marks: BTreeSet<String>,
-    pub(crate) birth: Option<Birth>,
+    pub(crate) birth: Option<Creation>,
     pub(crate) updated: Option<Timestamp>,
     /// Some person has confirmed it.
     pub(crate) is_vouched: bool,
@@ -55,7 +55,7 @@ pub struct Replica {
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-pub(crate) struct Birth {
+pub(crate) struct Creation {
     pub(crate) at: Timestamp,
     pub(crate) source: Option<String>,
     pub(crate) heading: Option<String>,
@@ -78,10 +78,9 @@ impl Wording {
 
 /// Who is changing a replica.
 #[derive(Debug)]
-pub struct Editor<'a> {
+pub struct ReplicaEditor<'a> {
     /// One store's copy of one project.
     pub id: String,
-    /// The member's name.
     pub name: &'a str,
 }
 
@@ -106,7 +105,7 @@ impl Replica {
         (is_whole && replica.life < u16::MAX - 1).then_some(replica)
     }
 
-    /// Whether its present life has ended.
+    /// Whether it is forgotten now, which is so while `life` is odd.
     pub fn is_forgotten(&self) -> bool {
         self.life % 2 == 1
     }
@@ -132,12 +131,12 @@ impl Replica {
         self.seen.iter().fold(0, |sum, (_, count)| sum.saturating_add(*count))
     }
 
-    pub(crate) fn felt(&self) -> Option<Affect> {
+    pub(crate) fn decoded_affect(&self) -> Option<Affect> {
         let whole = |millionths| f64::from(millionths) / MILLION;
         self.affect.1.map(|it| Affect { valence: whole(it.0), arousal: whole(it.1) })
     }
 
-    /// All that either knows.
+    /// Merges two replicas. It is commutative, associative and idempotent.
     #[must_use]
     pub fn join(self, other: Self) -> Self {
         let life = self.life.max(other.life);
@@ -170,20 +169,14 @@ impl Replica {
 
     /// Takes in whatever has been done to the memory since the two last agreed.
     #[must_use]
-    pub fn absorb(mut self, memory: &Memory, editor: &Editor<'_>) -> Self {
+    pub fn absorb(mut self, memory: &Memory, editor: &ReplicaEditor<'_>) -> Self {
         if self.is_forgotten() {
             self = Self { life: self.life.saturating_add(1), ..Self::default() };
         }
-        self.birth.get_or_insert_with(|| Birth {
-            at: memory.at,
-            // A file's folder tells of this machine, and not of the project.
-            source: memory
-                .source
-                .as_deref()
-                .and_then(|it| it.rsplit(['/', '\\']).next())
-                .map(label),
-            heading: memory.heading.clone(),
-        });
+        // A file's folder tells of this machine, and not of the project.
+        let file = memory.source.as_deref().and_then(|it| it.rsplit(['/', '\\']).next());
+        let (source, heading) = (file.map(label), memory.heading.clone());
+        self.birth.get_or_insert(Creation { at: memory.at, source, heading });
         self.updated = self.updated.max(memory.updated);
         self.is_vouched |= memory.confirmed;
         self.reword(memory, editor.name);
@@ -205,12 +198,8 @@ impl Replica {
         let text = mask_errors(&memory.text);
         let current = self.current().map(|it| it.text.clone());
         let clock = self.wordings.iter().chain(&self.drawn).map(|it| it.clock).max().unwrap_or(0);
-        let next = Wording {
-            clock: clock.saturating_add(1),
-            text: text.to_string(),
-            by: by.to_owned(),
-            replaced: 0,
-        };
+        let (clock, by) = (clock.saturating_add(1), by.to_owned());
+        let next = Wording { clock, text: text.to_string(), by, replaced: 0 };
         let is_drawn = self.wordings.is_empty()
             && memory.history.is_empty()
             && (memory.author == Author::Learned || self.drawn.is_some());
@@ -234,7 +223,7 @@ pub(crate) fn is_redrawn(memory: &Memory) -> bool {
     matches!(&*memory.kind, "claim" | "procedure")
 }
 
-pub(crate) fn present<T>(items: &Toggled<T>) -> impl Iterator<Item = &T> {
+pub(crate) fn present<T>(items: &[(T, u32)]) -> impl Iterator<Item = &T> {
     items.iter().filter(|(_, count)| count % 2 == 1).map(|(item, _)| item)
 }
 

@@ -11,31 +11,27 @@ use jiff::Timestamp;
 use serde::Serialize;
 
 use crate::index::TermPostings;
-use crate::{Meaning, Memory, Place, Scope};
-use evidence::{Budget, Evidence};
+use crate::{Meaning, Memory, MemoryRow, Scope};
+use evidence::{Evidence, WorkLimits};
 
 /// The relevance from which a hit can be relied on. A memory reaches it only by its own words or
 /// meaning, never by its neighbours'.
 pub const CONFIDENT: f64 = 0.45;
 
-/// What to recall.
 #[derive(Debug, Clone)]
 pub struct Query<'a> {
     /// Any text. It has no syntax.
     pub text: &'a str,
     /// For recency, and for dates without a year.
     pub now: Timestamp,
-    /// The most hits to return.
     pub limit: usize,
     /// How many of the best are read and ranked again, if that is more than the limit.
     pub pool: usize,
-    /// Only memories with this tag.
     pub tag: Option<&'a str>,
-    /// What is compared.
     pub strategy: Strategy,
     /// The text's embedding, where there is a model.
     pub meaning: Option<&'a Meaning>,
-    budget: Budget,
+    budget: WorkLimits,
 }
 
 /// What recall compares.
@@ -53,21 +49,19 @@ pub enum Strategy {
 impl<'a> Query<'a> {
     /// A query for ten hits, which reads all that the index has on its words.
     pub fn new(text: &'a str, now: Timestamp) -> Self {
-        let (strategy, budget) = (Strategy::Fused, Budget::THOROUGH);
+        let (strategy, budget) = (Strategy::Fused, WorkLimits::THOROUGH);
         Self { text, now, limit: 10, pool: 60, tag: None, strategy, meaning: None, budget }
     }
 
     /// A query for three hits, whose cost does not grow with the store: of a common word, only the
     /// latest memories are considered.
     pub fn quick(text: &'a str, now: Timestamp) -> Self {
-        Self { limit: 3, pool: 8, budget: Budget::QUICK, ..Self::new(text, now) }
+        Self { limit: 3, pool: 8, budget: WorkLimits::QUICK, ..Self::new(text, now) }
     }
 }
 
-/// A memory that bears on a query.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Hit {
-    /// The memory.
     pub memory: Memory,
     /// From 0 to 1, on one scale for all queries and stores; see [`CONFIDENT`].
     pub relevance: f64,
@@ -75,7 +69,6 @@ pub struct Hit {
     pub similarity: f64,
 }
 
-/// What a query found.
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Recalled {
     /// The most relevant first.
@@ -86,11 +79,11 @@ pub struct Recalled {
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Status {
-    /// It is confident.
+    /// Its relevance is at least [`CONFIDENT`].
     Ok,
-    /// It is not.
+    /// Its relevance is lower.
     Weak,
-    /// Nothing fits.
+    /// There is no hit.
     Empty,
 }
 
@@ -100,7 +93,6 @@ impl Recalled {
         self.hits.first().map_or(0.0, |hit| hit.relevance)
     }
 
-    /// How good the best hit is.
     pub fn status(&self) -> Status {
         match self.hits.first() {
             None => Status::Empty,
@@ -117,7 +109,6 @@ impl Recalled {
 
 /// What a search reads: the index and the memories of one project and of all projects.
 pub trait Index {
-    /// Why they could not be read.
     type Error;
 
     /// The project's scope, and then the global one.
@@ -129,12 +120,11 @@ pub trait Index {
         term: &str,
         wanted: usize,
     ) -> Result<TermPostings, Self::Error>;
-    /// The memories that have a tag.
-    fn tagged(&self, tag: &str) -> Result<HashSet<Place>, Self::Error>;
+    fn tagged(&self, tag: &str) -> Result<HashSet<MemoryRow>, Self::Error>;
     /// The cosine of a query with each memory that has a vector from its model.
-    fn cosines(&self, query: &Meaning) -> Result<HashMap<Place, f64>, Self::Error>;
+    fn cosines(&self, query: &Meaning) -> Result<HashMap<MemoryRow, f64>, Self::Error>;
     /// A memory as it holds in the project.
-    fn memory_at(&self, place: Place) -> Result<Memory, Self::Error>;
+    fn memory_at(&self, place: MemoryRow) -> Result<Memory, Self::Error>;
 }
 
 /// The memories that bear on a query, or none if nothing fits.

@@ -9,7 +9,7 @@
 //! | ask, answer | [`Writer::ask`](crate::Writer::ask), [`Writer::answer`](crate::Writer::answer) |
 //! | read | [`Store::inbox`](crate::Store::inbox), [`Store::ask`](crate::Store::ask), [`Store::budget`](crate::Store::budget) |
 //! | use grants | [`Writer::cover`](crate::Writer::cover), [`Store::grants`](crate::Store::grants), [`Writer::revoke`](crate::Writer::revoke) |
-//! | reconsider what is deferred | [`Store::move_on`](crate::Store::move_on) |
+//! | reconsider what is deferred | [`Store::reconsider_deferred`](crate::Store::reconsider_deferred) |
 //!
 //! ```
 //! use std::time::Duration;

@@ -1,7 +1,6 @@
 //! Finding the run that has called one of our MCP tools, and reading it as it stands.
 
 use jiff::{SignedDuration, Timestamp};
-use rusqlite::{OptionalExtension, params};
 use sakshi_appraisal::Seeds;
 use sakshi_engine::Run;
 use sakshi_engine::introspection::{Candidate, Reflection};
@@ -14,10 +13,10 @@ use sakshi_policy::Policy;
 use serde::Serialize;
 use serde_json::Value;
 
-use crate::json::Json;
 use crate::memory::lessons::StoredLessons;
-use crate::queries::{RUNS, summary};
-use crate::{Result, RunSummary, Store, StoreError, Writer, projects, seeds};
+use crate::queries::{run_by_id, runs_where};
+use crate::sql::{self, Json, Sql};
+use crate::{Result, RunSummary, Store, StoreError, Writer, projects, salvage, seeds};
 
 /// How far back a call's hook is looked for. A permission prompt may lie between the two.
 const LATEST_EVENTS: i64 = 2000;
@@ -26,25 +25,20 @@ const LONGEST_PROMPT: SignedDuration = SignedDuration::from_hours(1);
 /// What is known of who calls one of our tools.
 #[derive(Debug, Clone, Default)]
 pub struct CallerHints {
-    /// The tool's own name.
     pub tool: String,
-    /// Its arguments.
     pub arguments: Value,
-    /// The host's name for the call.
+    /// The host's id for the call.
     pub call: Option<String>,
-    /// The session, where the host names it.
     pub session: Option<String>,
-    /// The subagent, where the host names one.
     pub agent: Option<String>,
 }
 
-/// How a caller's run was found.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum FoundBy {
-    /// The hook that came before the call was in it.
+    /// The run's hook announced this call.
     Hook,
-    /// The host named it.
+    /// The host named the session.
     Name,
     /// It is the latest in the project, which is a guess.
     Latest,
@@ -76,10 +70,8 @@ impl Store {
             Some(session) => (Some(session.clone()), hints.agent.as_deref(), FoundBy::Name),
             None => (self.runs(Some(project), 1)?.pop().map(|run| run.run), None, FoundBy::Latest),
         };
-        let select =
-            format!("{RUNS} WHERE session = ? AND agent IN ('', ?) ORDER BY agent DESC LIMIT 1");
-        let run =
-            self.read(|it| it.query_row(&select, params![session, agent], summary).optional())?;
+        let named = "session = ? AND agent IN ('', ?) ORDER BY agent DESC LIMIT 1";
+        let run = self.read(|db| runs_where(db, named, (&session, agent)))?.pop();
         Ok(run.map(|run| (run, found)))
     }
 
@@ -95,17 +87,15 @@ impl Store {
             WHERE events.id > (SELECT max(id) FROM events) - ? AND stored > ? AND instr(event, 'sakshi_')
             ORDER BY events.id DESC";
         let since = now.as_millisecond() - LONGEST_PROMPT.as_millis() as i64;
-        let rows: Vec<(i64, i64, String, String, Json<Event>)> = self.read(|connection| {
-            let mut select = connection.prepare(select)?;
-            select.query_map([LATEST_EVENTS, since], |row| row.try_into())?.collect()
-        })?;
+        let rows: Vec<(i64, i64, String, String, Json<Event>)> =
+            self.read(|db| db.all(select, [LATEST_EVENTS, since], sql::tuple))?;
         let (mut ended, mut best) = (Vec::new(), None);
         for (run, step, session, key, Json(event)) in rows {
             let is_near = hints.session.as_ref().map_or(key == project.key(), |it| *it == session);
             match event.kind {
                 EventKind::Tool(..) => ended.push((run, step)),
                 EventKind::Call(call) if !ended.contains(&(run, step)) => {
-                    let fit = hints.fit(&call).filter(|fit| is_near || *fit == Fit::Id);
+                    let fit = hints.fit(&call).filter(|fit| is_near || *fit == CallMatch::Id);
                     if fit > best.map(|(fit, _)| fit) {
                         best = fit.map(|fit| (fit, run));
                     }
@@ -113,8 +103,7 @@ impl Store {
                 _ => {}
             }
         }
-        let select = format!("{RUNS} WHERE runs.id = ?");
-        best.map(|(_, run)| self.read(|it| it.query_row(&select, [run], summary))).transpose()
+        best.map_or(Ok(None), |(_, run)| self.read(|db| run_by_id(db, run)))
     }
 
     /// A run as it stands now; without one, a run that begins now in the project.
@@ -127,28 +116,21 @@ impl Store {
         let Some(run) = run else {
             let id = self.read(|it| projects::find(it, project))?;
             // No project has the row 0, which holds the global memories.
-            return Ok(RunSnapshot {
-                home: Some((self, id.unwrap_or(0))),
-                ..RunSnapshot::blank(now)
-            });
+            let home = Some((self, id.unwrap_or(0)));
+            return Ok(RunSnapshot { home, ..RunSnapshot::blank(now) });
         };
         let select =
             "SELECT project, runs.state, trees.state FROM runs JOIN trees ON trees.id = tree
             WHERE runs.id = ?";
         let (id, state, tree): (i64, Option<String>, String) =
-            self.read(|it| it.query_row(select, [run.id], |row| row.try_into()))?;
+            self.read(|it| it.one(select, [run.id], sql::tuple))?;
         let run = state.map_or_else(|| Run::new(now), |json| run.read_state(&json));
-        Ok(RunSnapshot {
-            run,
-            tree: crate::salvage::or_default(&tree),
-            home: Some((self, id)),
-            now,
-        })
+        Ok(RunSnapshot { run, tree: salvage::or_default(&tree), home: Some((self, id)), now })
     }
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Fit {
+enum CallMatch {
     /// Long or secret arguments are not stored as they were sent.
     Tool,
     Arguments,
@@ -156,15 +138,15 @@ enum Fit {
 }
 
 impl CallerHints {
-    fn fit(&self, call: &Call) -> Option<Fit> {
+    fn fit(&self, call: &Call) -> Option<CallMatch> {
         let (name, arguments) = call.input.split_once(' ')?;
         own_tool(name).filter(|tool| *tool == self.tool)?;
         Some(if call.id.is_some() && call.id == self.call {
-            Fit::Id
+            CallMatch::Id
         } else if serde_json::from_str::<Value>(arguments).is_ok_and(|it| it == self.arguments) {
-            Fit::Arguments
+            CallMatch::Arguments
         } else {
-            Fit::Tool
+            CallMatch::Tool
         })
     }
 }
@@ -175,18 +157,15 @@ impl RunSnapshot<'_> {
         Self { run: Run::new(now), tree: TreeState::default(), home: None, now }
     }
 
-    /// See [`Run::reflect`].
     pub fn reflect(&self, policy: &Policy) -> Reflection {
         self.run.reflect(policy, &self.tree, self.now)
     }
 
-    /// What the project's runs have come to expect.
     pub fn seeds(&self) -> Result<Seeds> {
         let load = |(store, project): (&Store, i64)| store.read(|it| seeds::all(it, project));
         self.home.map_or_else(|| Ok(Seeds::new()), load)
     }
 
-    /// See [`Run::deliberate`].
     pub fn deliberate(
         &self,
         policy: &Policy,
@@ -199,7 +178,7 @@ impl RunSnapshot<'_> {
             decision.map_err(|error| StoreError::Refused(error.to_string()))
         };
         let Some((store, project)) = self.home else { return vote(&InMemoryLessons::default()) };
-        let writer = Writer::new(&store.connection);
+        let writer = Writer::new(&store.db);
         let lessons = StoredLessons::new(&writer, project, self.now);
         let decision = vote(&lessons);
         lessons.finish().and(decision)

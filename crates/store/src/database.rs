@@ -9,6 +9,7 @@ use sakshi_git::Project;
 
 use crate::open_runs::OpenRuns;
 use crate::rules_file::RulesFile;
+use crate::sql;
 use crate::{Result, StoreError, projects, schema};
 
 /// The database's name in the store's folder.
@@ -19,10 +20,9 @@ const LARGEST_LOG_FILE: i64 = 512 << 10;
 /// SQLite's own waits grow to 100 ms, in which later hooks would overtake a waiting one.
 const RETRY: Duration = Duration::from_millis(2);
 
-/// An open store.
 #[derive(Debug)]
 pub struct Store {
-    pub(crate) connection: Connection,
+    pub(crate) db: Connection,
     pub(crate) patience: Duration,
     /// `None` for a store that is only looked at, or is in memory.
     pub(crate) rules: Option<RulesFile>,
@@ -31,23 +31,19 @@ pub struct Store {
 /// The store within one transaction.
 #[derive(Debug)]
 pub struct Writer<'a> {
-    pub(crate) connection: &'a Connection,
+    pub(crate) db: &'a Connection,
     pub(crate) open_runs: OpenRuns,
     /// Read at most once in a transaction, by [`Self::without_file_values`].
     pub(crate) known_values: OnceCell<KnownValues>,
 }
 
 impl<'a> Writer<'a> {
-    pub(crate) fn new(connection: &'a Connection) -> Self {
-        Self { connection, open_runs: OpenRuns::default(), known_values: OnceCell::new() }
+    pub(crate) fn new(db: &'a Connection) -> Self {
+        Self { db, open_runs: OpenRuns::default(), known_values: OnceCell::new() }
     }
 
     pub(crate) fn project_id(&self, project: &Project) -> Result<i64> {
-        Ok(projects::id(self.connection, project)?)
-    }
-
-    pub(crate) fn finish(self) -> Result<()> {
-        Ok(self.open_runs.save(self.connection)?)
+        projects::id(self.db, project)
     }
 }
 
@@ -59,10 +55,17 @@ impl Store {
 
     /// Runs `work` in one transaction. When this returns `Ok`, killing the process loses nothing.
     pub fn write<T>(&mut self, work: impl FnOnce(&mut Writer<'_>) -> Result<T>) -> Result<T> {
-        let transaction = self.begin()?;
+        self.write_in(self.begin()?, work)
+    }
+
+    pub(crate) fn write_in<T>(
+        &self,
+        transaction: Transaction<'_>,
+        work: impl FnOnce(&mut Writer<'_>) -> Result<T>,
+    ) -> Result<T> {
         let mut writer = Writer::new(&transaction);
         let result = work(&mut writer)?;
-        writer.finish()?;
+        writer.open_runs.save(&transaction)?;
         self.commit(transaction)?;
         Ok(result)
     }
@@ -74,8 +77,7 @@ impl Store {
 
     pub(crate) fn begin(&self) -> Result<Transaction<'_>> {
         // A deferred transaction that meets another writer fails, however long it may wait.
-        let begin =
-            || Ok(Transaction::new_unchecked(&self.connection, TransactionBehavior::Immediate)?);
+        let begin = || Ok(Transaction::new_unchecked(&self.db, TransactionBehavior::Immediate)?);
         retry(Instant::now() + self.patience, begin)
     }
 
@@ -87,9 +89,14 @@ impl Store {
         Ok(result)
     }
 
+    /// Makes all reads see one moment until it is dropped. `None` if they do already.
+    pub(crate) fn snapshot(&self) -> Result<Option<Transaction<'_>>> {
+        Ok(self.db.is_autocommit().then(|| self.db.unchecked_transaction()).transpose()?)
+    }
+
     /// Runs a query, waiting while another process recovers or empties the log.
-    pub(crate) fn read<T>(&self, query: impl Fn(&Connection) -> rusqlite::Result<T>) -> Result<T> {
-        retry(Instant::now() + self.patience, || Ok(query(&self.connection)?))
+    pub(crate) fn read<T>(&self, query: impl Fn(&Connection) -> Result<T>) -> Result<T> {
+        retry(Instant::now() + self.patience, || query(&self.db))
     }
 
     /// Empties the write-ahead log if it has grown. Call it after writing, once nobody is waiting
@@ -105,25 +112,22 @@ impl Store {
     pub(crate) fn empty_log(&self) -> Result<()> {
         retry(Instant::now() + self.patience, || {
             let checkpoint = "PRAGMA wal_checkpoint(TRUNCATE)";
-            let busy: bool = self.connection.query_row(checkpoint, [], |row| row.get(0))?;
+            let busy: bool = self.db.query_row(checkpoint, [], |row| row.get(0))?;
             if busy { Err(StoreError::Locked) } else { Ok(()) }
         })
     }
 
     /// Writing over the old log is cheaper than truncating it and growing a new one.
     fn restart_log(&self) -> Result<()> {
-        let checkpoint = |mode| {
-            self.connection.query_row(&format!("PRAGMA wal_checkpoint({mode})"), [], |row| {
-                <(bool, i64, i64)>::try_from(row)
-            })
+        let checkpoint = |mode| -> rusqlite::Result<(bool, i64, i64)> {
+            self.db.query_row(&format!("PRAGMA wal_checkpoint({mode})"), [], sql::tuple)
         };
         if checkpoint("NOOP")?.1 <= LONGEST_LOG || checkpoint("RESTART")?.0 {
             return Ok(());
         }
         // Only the next write starts the log again, and a later process would not know that it may.
-        self.connection.pragma_update(None, "journal_size_limit", LARGEST_LOG_FILE)?;
-        let transaction =
-            Transaction::new_unchecked(&self.connection, TransactionBehavior::Immediate)?;
+        self.db.pragma_update(None, "journal_size_limit", LARGEST_LOG_FILE)?;
+        let transaction = Transaction::new_unchecked(&self.db, TransactionBehavior::Immediate)?;
         transaction.pragma_update(None, "user_version", schema::version(&transaction)?)?;
         Ok(transaction.commit()?)
     }

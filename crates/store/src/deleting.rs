@@ -1,14 +1,14 @@
 //! Deleting a run, so that its words are gone from the disk.
 
-use rusqlite::{Connection, OptionalExtension, params};
+use rusqlite::{Connection, params};
 use sakshi_evidence::TreeState;
 use sakshi_model::event::{Event, EventKind};
 use sakshi_policy::Policy;
 use xxhash_rust::xxh3::xxh3_128;
 
-use crate::json::Json;
-use crate::queries::{RUNS, summary};
-use crate::{Result, RunSummary, Store, StoreError, asks, salvage, team};
+use crate::queries::runs_where;
+use crate::sql::{self, Json, Sql};
+use crate::{Result, RunSummary, Store, StoreError, asks, salvage, seeds, team};
 
 /// The value of `book` in the ledger that has a digest for each deleted run, so that no restore brings it back.
 const DELETED: &str = "deleted";
@@ -18,8 +18,8 @@ impl Store {
     /// the file. Memories and kept answers stay. Returns the number of events.
     pub fn delete_session(&mut self, session: &str, policy: &Policy) -> Result<u64> {
         let events = self.write(|writer| {
-            let runs = select(writer.connection, "session = ?", [session])?;
-            runs.iter().map(|run| delete(writer.connection, run, policy)).sum()
+            let runs = runs_where(writer.db, "session = ?", [session])?;
+            runs.iter().map(|run| delete(writer.db, run, policy)).sum()
         })?;
         self.scrub().map_err(|error| {
             StoreError::Refused(format!(
@@ -34,28 +34,19 @@ impl Store {
 pub(crate) struct PreservedDeletions(Vec<String>);
 
 impl PreservedDeletions {
-    pub(crate) fn of(connection: &Connection) -> rusqlite::Result<Self> {
-        let mut select = connection.prepare("SELECT key FROM ledger WHERE book = ?")?;
-        select.query_map([DELETED], |row| row.get(0))?.collect::<Result<_, _>>().map(Self)
+    pub(crate) fn of(db: &Connection) -> Result<Self> {
+        db.all("SELECT key FROM ledger WHERE book = ?", [DELETED], sql::value).map(Self)
     }
 
     /// Deletes them from a backup's rows too.
-    pub(crate) fn reapply(&self, connection: &Connection, policy: &Policy) -> Result<()> {
+    pub(crate) fn reapply(&self, db: &Connection, policy: &Policy) -> Result<()> {
         if !self.0.is_empty() {
-            for run in select(connection, "1", [])?.iter().filter(|it| self.0.contains(&mark(it))) {
-                delete(connection, run, policy)?;
+            for run in runs_where(db, "1", [])?.iter().filter(|it| self.0.contains(&mark(it))) {
+                delete(db, run, policy)?;
             }
         }
-        Ok(self.0.iter().try_for_each(|mark| note(connection, mark))?)
+        self.0.iter().try_for_each(|mark| note(db, mark))
     }
-}
-
-fn select(
-    connection: &Connection,
-    condition: &str,
-    values: impl rusqlite::Params,
-) -> rusqlite::Result<Vec<RunSummary>> {
-    connection.prepare(&format!("{RUNS} WHERE {condition}"))?.query_map(values, summary)?.collect()
 }
 
 /// A session that goes on after its deletion starts a new run, which has another mark.
@@ -64,37 +55,34 @@ fn mark(run: &RunSummary) -> String {
     format!("{:032x}", xxh3_128(name.as_bytes()))
 }
 
-fn note(connection: &Connection, mark: &str) -> rusqlite::Result<()> {
-    connection.execute("INSERT OR IGNORE INTO ledger VALUES (?, ?, 0)", [DELETED, mark]).map(drop)
+fn note(db: &Connection, mark: &str) -> Result<()> {
+    db.run("INSERT OR IGNORE INTO ledger VALUES (?, ?, 0)", [DELETED, mark])
 }
 
-fn delete(connection: &Connection, run: &RunSummary, policy: &Policy) -> Result<u64> {
+fn delete(db: &Connection, run: &RunSummary, policy: &Policy) -> Result<u64> {
     let select = "DELETE FROM runs WHERE id = ? RETURNING project, tree, coalesce(state, '')";
-    let (project, tree, state): (i64, i64, String) =
-        connection.query_row(select, [run.id], |row| row.try_into())?;
+    let (project, tree, state): (i64, i64, String) = db.one(select, [run.id], sql::tuple)?;
     let state = run.read_state(&state);
 
-    // A seed is named after a command or a file, and quotes its last error.
-    let mut drop_seed =
-        connection.prepare("DELETE FROM seeds WHERE project = ? AND situation = ?")?;
-    let mut events = connection.prepare("DELETE FROM events WHERE run = ? RETURNING event")?;
+    let mut events = db.prepare("DELETE FROM events WHERE run = ? RETURNING event")?;
     let (mut count, mut commands) = (0, String::new());
     for event in events.query_map([run.id], |row| row.get::<_, Json<Event>>(0))? {
         count += 1;
         let Ok(Json(event)) = event else { continue };
         let EventKind::Tool(call, _) = &event.kind else { continue };
         commands.extend([&call.input, "\n"]);
+        // A seed is named after a command or a file, and quotes its last error.
         let situation = state.situation(&event, policy).unwrap_or_default();
         // A file that is edited often has a second seed.
         for (from, to) in [("self:", "edit:"), ("edit:", "self:")] {
-            drop_seed.execute(params![project, situation.replacen(from, to, 1)])?;
+            seeds::delete(db, project, &situation.replacen(from, to, 1))?;
         }
     }
 
     let select = "SELECT state FROM trees WHERE id = ?1 AND id IN (SELECT tree FROM runs)";
-    match connection.query_row(select, [tree], |row| row.get::<_, String>(0)).optional()? {
+    match db.first(select, [tree], sql::value::<String>)? {
         Some(json) => {
-            let mut others = connection.prepare(
+            let mut others = db.prepare(
                 "SELECT 1 FROM events WHERE run IN (SELECT id FROM runs WHERE tree = ?)
                 AND instr(event ->> 'input', ?)",
             )?;
@@ -103,20 +91,19 @@ fn delete(connection: &Connection, run: &RunSummary, policy: &Policy) -> Result<
                 check.split_whitespace().all(|word| commands.contains(word.trim_end_matches('…')))
                     && !others.exists(params![tree, check]).unwrap_or(false)
             });
-            connection
-                .execute("UPDATE trees SET state = ? WHERE id = ?", params![Json(shared), tree])?
+            db.execute("UPDATE trees SET state = ? WHERE id = ?", params![Json(shared), tree])?
         }
-        None => connection.execute("DELETE FROM trees WHERE id = ?", [tree])?,
+        None => db.execute("DELETE FROM trees WHERE id = ?", [tree])?,
     };
 
-    asks::team::discard_those_of(connection, &run.run)?;
-    let letters = "DELETE FROM outbox WHERE subject = 'halted:' || ?1 OR instr(subject, 'waiting:' || ?1 || ':') = 1
+    asks::team::discard_those_of(db, &run.run)?;
+    let notifications = "DELETE FROM outbox WHERE subject = 'halted:' || ?1 OR instr(subject, 'waiting:' || ?1 || ':') = 1
         OR (subject LIKE 'ask:%' AND substr(subject, 5) NOT IN (SELECT id FROM asks))";
-    connection.execute(letters, [&run.run])?;
+    db.execute(notifications, [&run.run])?;
     let spending =
         "DELETE FROM ledger WHERE book LIKE 'spent %' AND instr(key || '/', '/' || ? || '/')";
-    connection.execute(spending, [&run.run])?;
-    team::runs::note_deleted(connection, run)?;
-    note(connection, &mark(run))?;
+    db.execute(spending, [&run.run])?;
+    team::runs::note_deleted(db, run)?;
+    note(db, &mark(run))?;
     Ok(count)
 }

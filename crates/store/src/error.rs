@@ -7,53 +7,33 @@ use rusqlite::ErrorCode;
 use sakshi_asks::AskError;
 use sakshi_recall::MemoryError;
 
-/// A result whose error is a [`StoreError`].
 pub type Result<T, E = StoreError> = std::result::Result<T, E>;
 
-/// Why the store could not be used.
 #[derive(Debug, thiserror::Error)]
 pub enum StoreError {
-    /// Another process kept it for longer than we could wait.
     #[error("the store is locked by another process")]
     Locked,
-    /// The file is damaged, or is no database.
     #[error("the store is corrupt: {0}")]
     Corrupt(String),
-    /// It, or its folder, cannot be written.
     #[error("the store is read-only: {0}")]
     ReadOnly(String),
-    /// There is no room.
     #[error("the disk that holds the store is full")]
     Full,
-    /// A later release has changed its format.
     #[error("the store is from a newer sakshi: its format is {found}, and this one knows {known}")]
-    Newer {
-        /// The store's format version.
-        found: u32,
-        /// The latest that this release can read.
-        known: u32,
-    },
-    /// A build from before the first release wrote it.
+    Newer { found: u32, known: u32 },
     #[error(
         "the store is from an unreleased sakshi: its format is {found}, and this one reads 5 and later"
     )]
-    Older {
-        /// The store's format version.
-        found: u32,
-    },
-    /// No memory that holds in the project has this id.
+    Older { found: u32 },
     #[error("there is no memory `{0}` here; `sakshi memory list` shows what there is")]
     NoMemory(String),
-    /// No ask has this id.
     #[error("there is no ask `{0}`; `sakshi inbox` lists them")]
     NoAsk(String),
-    /// No grant has this id.
     #[error("there is no grant `{0}`; `sakshi grants` lists them")]
     NoGrant(String),
     /// What was offered cannot be kept, or what was asked cannot be done. The store is in order.
     #[error("{0}")]
     Refused(String),
-    /// Anything else.
     #[error("the store cannot be used: {0}")]
     Other(String),
 }
@@ -108,7 +88,6 @@ impl From<io::Error> for StoreError {
 pub(crate) struct FirstError(OnceCell<StoreError>);
 
 impl FirstError {
-    /// The value, if there is one.
     pub(crate) fn check<T>(&self, result: Result<T, impl Into<StoreError>>) -> Option<T> {
         result.map_err(|error| self.0.set(error.into())).ok()
     }

@@ -7,6 +7,7 @@ use std::time::Duration;
 use sakshi_files::private;
 
 use crate::database::FILE;
+use crate::sql::{self, Sql};
 use crate::{Result, Store, StoreError, maintenance, schema};
 
 /// A store that is in order.
@@ -14,11 +15,8 @@ use crate::{Result, Store, StoreError, maintenance, schema};
 pub struct Health {
     /// Whether its format is this release's. An older one is upgraded when it is next opened.
     pub current: bool,
-    /// Its size on disk.
     pub bytes: u64,
-    /// The runs that it holds.
     pub runs: u64,
-    /// The events that it holds.
     pub events: u64,
 }
 
@@ -30,12 +28,8 @@ impl Health {
         let Some(mut store) = Store::connect(folder, Duration::from_millis(1500))? else {
             return Ok(None);
         };
-        // This waits out a lock, which `version` does not.
-        store.read(|connection| connection.query_row("PRAGMA user_version", [], |_| Ok(())))?;
-        let version = schema::version(&store.connection)?;
-        let finding: String = store.read(|connection| {
-            connection.query_row("PRAGMA quick_check(1)", [], |row| row.get(0))
-        })?;
+        let version = store.read(schema::version)?;
+        let finding: String = store.read(|db| db.one("PRAGMA quick_check(1)", [], sql::value))?;
         if finding != "ok" {
             return Err(StoreError::Corrupt(finding));
         }

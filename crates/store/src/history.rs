@@ -1,14 +1,14 @@
 //! A run's past, read without touching most of it: the index says which records had a finding.
 
 use jiff::Timestamp;
-use rusqlite::{Connection, OptionalExtension, Row};
+use rusqlite::{Connection, Row};
 use sakshi_checks::Outcome;
 use sakshi_model::event::{Event, EventKind};
 use sakshi_model::{Step, Support, Verdict};
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
-use crate::json::Json;
+use crate::sql::{self, Json, Sql};
 use crate::{Result, RunSummary, Selection, Store};
 
 /// Results of parallel calls come in any order, so the latest record may not have the latest step.
@@ -21,15 +21,11 @@ const QUIET: &str = "SELECT id, stored, step, verdict FROM events
 /// A stored verdict, without the texts of its event.
 #[derive(Debug, Clone, PartialEq)]
 pub struct StoredVerdict {
-    /// Its number in the store.
     pub id: u64,
-    /// When it was stored.
     pub stored: Timestamp,
     /// The step that it belongs to or follows.
     pub step: u64,
-    /// Whether its event is a prompt.
     pub is_prompt: bool,
-    /// Whether its event is a stop.
     pub is_stop: bool,
     /// The verdict. Of a quiet one, only `step`, `outcome` and `claim` are read.
     pub verdict: Verdict,
@@ -54,7 +50,7 @@ impl Store {
     /// When the oldest record was stored, if any before it have been deleted.
     pub fn pruned_until(&self) -> Result<Option<Timestamp>> {
         let select = "SELECT stored FROM events WHERE id = (SELECT min(id) FROM events) AND id > 1";
-        let at = self.read(|it| it.query_row(select, [], |row| row.get(0)).optional())?;
+        let at = self.read(|it| it.first(select, [], sql::value))?;
         Ok(at.and_then(|at| Timestamp::from_millisecond(at).ok()))
     }
 
@@ -63,17 +59,15 @@ impl Store {
         if run.started >= since {
             return Ok(run.steps);
         }
-        let before = self.read(|connection| {
-            let records = listing(connection, run, Selection::Events)?;
-            let (earlier, later) = records.split_at(first_since(connection, &records, since)?);
-            let step = |id: &i64| place(connection, *id).map(|(_, step)| step);
+        let before = self.read(|db| {
+            let records = event_ids(db, run, Selection::Events)?;
+            let (earlier, later) = records.split_at(first_since(db, &records, since)?);
+            let step = |id: &i64| time_and_step(db, *id).map(|(_, step)| step);
             match later.first().filter(|_| earlier.is_empty()) {
                 Some(first) => Ok(step(first)?.saturating_sub(1)),
-                None => earlier
-                    .iter()
-                    .rev()
-                    .take(OVERLAP)
-                    .try_fold(0, |most, it| Ok(step(it)?.max(most))),
+                None => {
+                    earlier.iter().rev().take(OVERLAP).try_fold(0, |n, it| Ok(step(it)?.max(n)))
+                }
             }
         })?;
         Ok(run.steps.saturating_sub(before))
@@ -87,11 +81,9 @@ impl Store {
         since: Timestamp,
         mut visit: impl FnMut(StoredVerdict) -> bool,
     ) -> Result<u64> {
-        let is_first = self.connection.is_autocommit();
-        let _snapshot = is_first.then(|| self.connection.unchecked_transaction()).transpose()?;
-        let notable = self.read(|connection| listing(connection, run, Selection::Findings))?;
-        let first =
-            if run.started < since { first_since(&self.connection, &notable, since)? } else { 0 };
+        let _snapshot = self.snapshot()?;
+        let notable = self.read(|db| event_ids(db, run, Selection::Findings))?;
+        let first = if run.started < since { first_since(&self.db, &notable, since)? } else { 0 };
         let mut unreadable = 0;
         let mut show = |stored_verdict| match stored_verdict {
             Ok(stored_verdict) => Ok(Some(visit(stored_verdict))),
@@ -101,15 +93,14 @@ impl Store {
             }
             Err(error) => Err(error),
         };
-        let (connection, mut wants_all) = (&self.connection, false);
-        let (mut one, mut quiet) =
-            (connection.prepare_cached(ONE)?, connection.prepare_cached(QUIET)?);
+        let (db, mut wants_all) = (&self.db, false);
+        let (mut one, mut quiet) = (db.prepare_cached(ONE)?, db.prepare_cached(QUIET)?);
         for (at, id) in notable.iter().enumerate().skip(first) {
-            let read = one.query_row([id], |row| stored_verdict::<Verdict>(connection, row));
+            let read = one.query_row([id], |row| stored_verdict::<Verdict>(db, row));
             wants_all = show(read)?.unwrap_or(wants_all);
             let mut rows = quiet.query([run.id, *id, *notable.get(at + 1).unwrap_or(&i64::MAX)])?;
             while wants_all && let Some(row) = rows.next()? {
-                wants_all = show(stored_verdict::<Quiet>(connection, row))?.unwrap_or(true);
+                wants_all = show(stored_verdict::<Quiet>(db, row))?.unwrap_or(true);
             }
         }
         Ok(unreadable)
@@ -117,37 +108,26 @@ impl Store {
 }
 
 /// The ids of some of a run's records, in order.
-fn listing(
-    connection: &Connection,
-    run: &RunSummary,
-    selection: Selection,
-) -> rusqlite::Result<Vec<i64>> {
-    let mut select =
-        connection.prepare_cached("SELECT id FROM events WHERE run = ? AND notice >= ?")?;
-    let ids = select.query_map([run.id, selection as i64], |row| row.get(0))?;
-    let mut ids = ids.collect::<Result<Vec<i64>, _>>()?;
+fn event_ids(db: &Connection, run: &RunSummary, selection: Selection) -> Result<Vec<i64>> {
+    let select = "SELECT id FROM events WHERE run = ? AND notice >= ?";
+    let mut ids = db.all(select, [run.id, selection as i64], sql::value)?;
     ids.sort_unstable();
     Ok(ids)
 }
 
-/// A record's time and step.
-fn place(connection: &Connection, id: i64) -> rusqlite::Result<(i64, u64)> {
-    let mut select = connection.prepare_cached("SELECT stored, step FROM events WHERE id = ?")?;
+/// When an event was stored, and its step.
+fn time_and_step(db: &Connection, id: i64) -> Result<(i64, u64)> {
     // One that a hook has just deleted was older than all the rest.
-    let found = select.query_row([id], |row| row.try_into()).optional()?;
+    let found = db.first("SELECT stored, step FROM events WHERE id = ?", [id], sql::tuple)?;
     Ok(found.map_or((i64::MIN, 0), |(stored, step): (i64, i64)| (stored, step.unsigned_abs())))
 }
 
 /// Within one run, stored times never go back.
-fn first_since(
-    connection: &Connection,
-    records: &[i64],
-    since: Timestamp,
-) -> rusqlite::Result<usize> {
+fn first_since(db: &Connection, records: &[i64], since: Timestamp) -> Result<usize> {
     let (mut low, mut high) = (0, records.len());
     while low < high {
         let middle = low.midpoint(high);
-        match place(connection, records[middle])?.0 < since.as_millisecond() {
+        match time_and_step(db, records[middle])?.0 < since.as_millisecond() {
             true => low = middle + 1,
             false => high = middle,
         }
@@ -156,13 +136,13 @@ fn first_since(
 }
 
 fn stored_verdict<V: DeserializeOwned + Into<Verdict>>(
-    connection: &Connection,
+    db: &Connection,
     row: &Row<'_>,
 ) -> rusqlite::Result<StoredVerdict> {
     let (id, stored, step, Json(verdict)): (i64, i64, i64, Json<V>) = row.try_into()?;
     let verdict: Verdict = verdict.into();
     let event = || {
-        let mut select = connection.prepare_cached("SELECT event FROM events WHERE id = ?")?;
+        let mut select = db.prepare_cached("SELECT event FROM events WHERE id = ?")?;
         select.query_row([id], |row| row.get::<_, Json<Event>>(0).map(|event| event.0.kind))
     };
     let kind = verdict.step.is_none().then(event).transpose()?;

@@ -2,6 +2,7 @@
 
 use sakshi_analysis::secret_files::KnownValues;
 
+use crate::sql::{self, Sql};
 use crate::{Result, Writer};
 
 /// Few runs have any such values, and looking for the key is far cheaper than parsing a state.
@@ -16,9 +17,8 @@ impl Writer<'_> {
             return Ok(known.redact_text(text));
         }
         let mut known = KnownValues::default();
-        let mut query = self.connection.prepare_cached(OF_LATEST_RUNS)?;
-        for json in query.query_map([], |row| row.get::<_, Option<String>>(0))? {
-            known.join(json?.and_then(|it| serde_json::from_str(&it).ok()).unwrap_or_default());
+        for json in self.db.all(OF_LATEST_RUNS, [], sql::value::<Option<String>>)? {
+            known.join(json.and_then(|it| serde_json::from_str(&it).ok()).unwrap_or_default());
         }
         Ok(self.known_values.get_or_init(|| known).redact_text(text))
     }

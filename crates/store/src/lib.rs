@@ -24,8 +24,6 @@ mod deleting;
 mod error;
 mod health;
 mod history;
-
-mod json;
 mod known_values;
 mod maintenance;
 pub mod memory;
@@ -42,6 +40,7 @@ mod salvage;
 mod schema;
 mod seeds;
 mod sharing;
+mod sql;
 mod stand_in;
 mod steps;
 pub mod team;

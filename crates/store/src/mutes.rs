@@ -6,16 +6,14 @@ use sakshi_git::Project;
 use sakshi_model::Mute;
 use serde::Serialize;
 
+use crate::sql::Sql;
 use crate::{Result, Store, StoreError, Writer};
 
-const EVERYWHERE: i64 = 0;
 /// Stands for the kind in the row of an exact mute, whose `command` is the whole mute as JSON.
 const EXACT: &str = "exact";
 
-/// A mute and where it holds.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize)]
 pub struct StoredMute {
-    /// What is muted.
     #[serde(flatten)]
     pub mute: Mute,
     /// The project's name; `None` for all projects.
@@ -33,10 +31,10 @@ fn read(row: &Row<'_>) -> rusqlite::Result<Option<Mute>> {
         .map(|kind| muting::mute(kind.name, Some(&*command).filter(|it| !it.is_empty()))))
 }
 
-pub(crate) fn in_force(connection: &Connection, project: i64) -> rusqlite::Result<Vec<Mute>> {
-    let mut select =
-        connection.prepare_cached("SELECT kind, command FROM mutes WHERE project IN (0, ?)")?;
-    select.query_map([project], read)?.filter_map(Result::transpose).collect()
+pub(crate) fn in_force(db: &Connection, project: i64) -> Result<Vec<Mute>> {
+    let mutes =
+        db.all("SELECT kind, command FROM mutes WHERE project IN (0, ?)", [project], read)?;
+    Ok(mutes.into_iter().flatten().collect())
 }
 
 impl Writer<'_> {
@@ -48,29 +46,24 @@ impl Writer<'_> {
             command => (mute.kind.to_string(), command.unwrap_or_default().to_owned()),
         };
         let insert = "INSERT OR IGNORE INTO mutes (project, kind, command) VALUES (?, ?, ?)";
-        Ok(self.connection.execute(insert, params![self.reach(project)?, kind, command])? == 1)
+        Ok(self.db.execute(insert, params![self.scope(project)?.0, kind, command])? == 1)
     }
 
     /// Takes back each mute with this kind and these words. False if there was none.
     pub fn unmute(&mut self, project: Option<&Project>, mute: &Mute) -> Result<bool> {
         let is_meant = |it: &Mute| (it.kind, &it.command) == (mute.kind, &mute.command);
-        Ok(remove(self.connection, self.reach(project)?, is_meant)?)
-    }
-
-    fn reach(&self, project: Option<&Project>) -> Result<i64> {
-        project.map_or(Ok(EVERYWHERE), |project| self.project_id(project))
+        remove(self.db, self.scope(project)?.0, is_meant)
     }
 }
 
 impl Store {
-    /// Every mute.
     pub fn mutes(&self) -> Result<Vec<StoredMute>> {
         Ok(self.read(all)?.into_iter().map(|(_, mute)| mute).collect())
     }
 }
 
 /// Each with its project's row.
-pub(crate) fn all(connection: &Connection) -> rusqlite::Result<Vec<(i64, StoredMute)>> {
+pub(crate) fn all(db: &Connection) -> Result<Vec<(i64, StoredMute)>> {
     let select =
         "SELECT kind, command, name, project FROM mutes LEFT JOIN projects ON projects.id = project
         ORDER BY name, kind, command";
@@ -78,22 +71,21 @@ pub(crate) fn all(connection: &Connection) -> rusqlite::Result<Vec<(i64, StoredM
         let (project, id) = (row.get(2)?, row.get(3)?);
         Ok(read(row)?.map(|mute| (id, StoredMute { mute, project })))
     };
-    connection.prepare(select)?.query_map([], stored)?.filter_map(Result::transpose).collect()
+    Ok(db.all(select, [], stored)?.into_iter().flatten().collect())
 }
 
 pub(crate) fn remove(
-    connection: &Connection,
+    db: &Connection,
     project: i64,
     is_meant: impl Fn(&Mute) -> bool,
-) -> rusqlite::Result<bool> {
-    let mut select = connection.prepare("SELECT kind, command FROM mutes WHERE project = ?")?;
+) -> Result<bool> {
+    let select = "SELECT kind, command FROM mutes WHERE project = ?";
     let row = |row: &Row<'_>| Ok((read(row)?, row.get(0)?, row.get(1)?));
-    let mut rows: Vec<(_, String, String)> =
-        select.query_map([project], row)?.collect::<Result<_, _>>()?;
+    let mut rows: Vec<(_, String, String)> = db.all(select, [project], row)?;
     rows.retain(|(mute, ..)| mute.as_ref().is_some_and(&is_meant));
     for (_, kind, command) in &rows {
         let delete = "DELETE FROM mutes WHERE project = ? AND kind = ? AND command = ?";
-        connection.execute(delete, params![project, kind, command])?;
+        db.execute(delete, params![project, kind, command])?;
     }
     Ok(!rows.is_empty())
 }

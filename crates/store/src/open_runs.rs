@@ -4,7 +4,7 @@
 use std::collections::HashMap;
 
 use jiff::Timestamp;
-use rusqlite::{Connection, OptionalExtension, params};
+use rusqlite::{Connection, params};
 use sakshi_checks::Outcome;
 use sakshi_engine::Run;
 use sakshi_evidence::TreeState;
@@ -14,19 +14,19 @@ use sakshi_secrets::redact;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use crate::json::Json;
+use crate::Result;
+use crate::sql::{self, Json, Sql};
 use crate::{projects, salvage};
 
 /// Where and when an event comes from.
 #[derive(Debug, Clone, Copy)]
 pub struct Origin<'a> {
-    /// The run, less its subagent.
+    /// The session that the run or its parent belongs to.
     pub session: &'a str,
     /// The project. A run stays with the first that it is given.
     pub project: &'a Project,
     /// The time by our own clock.
     pub now: Timestamp,
-    /// The host whose hook sent it.
     pub host: Option<&'a str>,
 }
 
@@ -38,7 +38,7 @@ impl<'a> Origin<'a> {
 }
 
 /// A row of `runs`, held in memory until the transaction ends.
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub(crate) struct OpenRun {
     pub(crate) id: i64,
     pub(crate) project: i64,
@@ -67,26 +67,28 @@ impl OpenRun {
         self.last_check = verdict.outcome.filter(|_| has_run).or(self.last_check);
     }
 
-    fn save(&self, connection: &Connection) -> rusqlite::Result<()> {
+    fn save(&self, db: &Connection) -> Result<()> {
         let update = "UPDATE runs SET updated = ?, steps = ?, failures = failures + ?, messages = messages + ?,
             stuck = coalesce(?, stuck), stuck_at = coalesce(stuck_at, ?), last_check = coalesce(?, last_check),
             goal = ?, memo = coalesce(?, memo), state = ? WHERE id = ?";
         let state = self.state.as_ref();
         let steps = state.map_or(0, Run::steps).cast_signed();
-        connection.prepare_cached(update)?.execute(params![
-            self.updated,
-            steps,
-            self.failures,
-            self.messages,
-            self.stuck,
-            self.stuck_at,
-            self.last_check.map(Json),
-            state.and_then(Run::goal),
-            self.memo,
-            state.map(Json),
-            self.id
-        ])?;
-        Ok(())
+        db.run(
+            update,
+            params![
+                self.updated,
+                steps,
+                self.failures,
+                self.messages,
+                self.stuck,
+                self.stuck_at,
+                self.last_check.map(Json),
+                state.and_then(Run::goal),
+                self.memo,
+                state.map(Json),
+                self.id
+            ],
+        )
     }
 }
 
@@ -101,16 +103,10 @@ pub(crate) struct OpenRuns {
 
 impl OpenRuns {
     /// Whether the agent has a run. Asking makes none.
-    pub(crate) fn exists(
-        &self,
-        connection: &Connection,
-        origin: &Origin<'_>,
-        agent: &str,
-    ) -> rusqlite::Result<bool> {
+    pub(crate) fn exists(&self, db: &Connection, origin: &Origin<'_>, agent: &str) -> Result<bool> {
         let (key, select) =
             (key(origin, agent), "SELECT 1 FROM runs WHERE session = ? AND agent = ?");
-        Ok(self.runs.contains_key(&key)
-            || connection.prepare_cached(select)?.exists([&key.0, &key.1])?)
+        Ok(self.runs.contains_key(&key) || db.prepare_cached(select)?.exists([&key.0, &key.1])?)
     }
 
     /// One damaged value must not end the supervision of its run for good.
@@ -130,82 +126,60 @@ impl OpenRuns {
     /// The agent's run, which is made if it has none.
     pub(crate) fn run(
         &mut self,
-        connection: &Connection,
+        db: &Connection,
         origin: &Origin<'_>,
         agent: &str,
-    ) -> rusqlite::Result<&mut OpenRun> {
+    ) -> Result<&mut OpenRun> {
         let key = key(origin, agent);
         let run = match self.runs.remove(&key) {
             Some(run) => run,
-            None => self.load_run(connection, origin, &key)?,
+            None => self.load_run(db, origin, &key)?,
         };
         Ok(self.runs.entry(key).or_insert(run))
     }
 
     fn load_run(
         &mut self,
-        connection: &Connection,
+        db: &Connection,
         origin: &Origin<'_>,
         (session, agent): &(String, String),
-    ) -> rusqlite::Result<OpenRun> {
+    ) -> Result<OpenRun> {
         let select = "SELECT id, project, tree, updated, memo, state FROM runs WHERE session = ? AND agent = ?";
-        let found = connection
-            .prepare_cached(select)?
-            .query_row([session, agent], |row| row.try_into())
-            .optional()?;
+        let found = db.first(select, [session, agent], sql::tuple)?;
         let (id, project, tree, updated, memo, state): (_, _, _, _, _, Option<String>) = match found
         {
             Some(found) => found,
             None => {
                 let (project, now) =
-                    (projects::id(connection, origin.project)?, origin.now.as_millisecond());
-                let tree = tree_id(connection, origin)?;
-                connection.execute(
+                    (projects::id(db, origin.project)?, origin.now.as_millisecond());
+                let tree = tree_id(db, origin)?;
+                db.execute(
                     "INSERT INTO runs (session, agent, project, tree, host, started, updated) VALUES (?, ?, ?, ?, ?, ?6, ?6)",
                     params![session, agent, project, tree, origin.host, now],
                 )?;
-                (connection.last_insert_rowid(), project, tree, now, None, None)
+                (db.last_insert_rowid(), project, tree, now, None, None)
             }
         };
         let fresh = || Run::new(origin.now).named(origin.session);
         let state = state.and_then(|json| self.salvage("a run's state", &json, fresh));
-        Ok(OpenRun {
-            id,
-            project,
-            tree,
-            state,
-            memo,
-            mutes: None,
-            updated,
-            failures: 0,
-            messages: 0,
-            stuck: None,
-            stuck_at: None,
-            last_check: None,
-        })
+        Ok(OpenRun { id, project, tree, state, memo, updated, ..OpenRun::default() })
     }
 
-    pub(crate) fn tree(
-        &mut self,
-        connection: &Connection,
-        id: i64,
-    ) -> rusqlite::Result<&mut (TreeState, bool)> {
+    pub(crate) fn tree(&mut self, db: &Connection, id: i64) -> Result<&mut (TreeState, bool)> {
         let mut loaded = None;
         if !self.trees.contains_key(&id) {
             let json: String =
-                connection
-                    .query_row("SELECT state FROM trees WHERE id = ?", [id], |row| row.get(0))?;
+                db.query_row("SELECT state FROM trees WHERE id = ?", [id], sql::value)?;
             loaded = self.salvage("a working tree's state", &json, TreeState::default);
         }
         Ok(self.trees.entry(id).or_insert_with(|| (loaded.unwrap_or_default(), false)))
     }
 
-    pub(crate) fn save(self, connection: &Connection) -> rusqlite::Result<()> {
+    pub(crate) fn save(self, db: &Connection) -> Result<()> {
         for (id, (tree, _)) in self.trees.iter().filter(|(_, (_, has_changed))| *has_changed) {
-            connection
-                .execute("UPDATE trees SET state = ? WHERE id = ?", params![Json(tree), id])?;
+            db.execute("UPDATE trees SET state = ? WHERE id = ?", params![Json(tree), id])?;
         }
-        self.runs.values().try_for_each(|run| run.save(connection))
+        self.runs.values().try_for_each(|run| run.save(db))
     }
 }
 
@@ -213,8 +187,8 @@ fn key(origin: &Origin<'_>, agent: &str) -> (String, String) {
     (redact(origin.session).into_owned(), redact(agent).into_owned())
 }
 
-fn tree_id(connection: &Connection, origin: &Origin<'_>) -> rusqlite::Result<i64> {
+fn tree_id(db: &Connection, origin: &Origin<'_>) -> Result<i64> {
     let key = origin.project.tree_key(&redact(origin.session));
     let upsert = "INSERT INTO trees (key, state) VALUES (?, '{}') ON CONFLICT DO UPDATE SET state = state RETURNING id";
-    connection.query_row(upsert, [key], |row| row.get(0))
+    Ok(db.query_row(upsert, [key], sql::value)?)
 }

@@ -11,6 +11,7 @@ use sakshi_files::{FaultKind, private};
 
 use crate::database::{FILE, retry};
 use crate::rules_file::{RulesFile, insert, saved_rules};
+use crate::sql::{self, Sql};
 use crate::{Result, Store, StoreError, memory, schema};
 
 const SET_ASIDE: &str = "corrupt-";
@@ -23,14 +24,14 @@ impl Store {
     pub fn open(folder: &Path, patience: Duration) -> Result<Self> {
         let store = Self::open_shared(folder, patience)?;
         // What is deleted is overwritten. A hook deletes nothing that must be gone, and is spared that.
-        store.connection.execute_batch("PRAGMA secure_delete = ON")?;
+        store.db.execute_batch("PRAGMA secure_delete = ON")?;
         Ok(store)
     }
 
     fn open_shared(folder: &Path, patience: Duration) -> Result<Self> {
         let deadline = Instant::now() + patience;
         if let Some(store) = Self::connect(folder, patience)?
-            && retry(deadline, || schema::version(&store.connection))? == schema::VERSION
+            && retry(deadline, || schema::version(&store.db))? == schema::VERSION
         {
             return store.ready(folder, deadline);
         }
@@ -40,10 +41,8 @@ impl Store {
         private::file().open(folder.join(FILE))?;
         let vanished = || StoreError::Other("its file was removed".to_owned());
         let mut store = Self::connect(folder, patience)?.ok_or_else(vanished)?;
-        if retry(deadline, || schema::version(&store.connection))? < schema::VERSION {
-            retry(deadline, || {
-                schema::migrate(&mut store.connection, |new| take_over_rules(new, folder))
-            })?;
+        if retry(deadline, || schema::version(&store.db))? < schema::VERSION {
+            retry(deadline, || schema::migrate(&mut store.db, |new| take_over_rules(new, folder)))?;
         }
         store.ready(folder, deadline)
     }
@@ -53,8 +52,8 @@ impl Store {
     pub fn open_briefly(folder: &Path, patience: Duration) -> Result<Self> {
         let alone = || {
             let store = Self::connect(folder, patience).ok()??;
-            store.connection.execute_batch("PRAGMA locking_mode = EXCLUSIVE").ok()?;
-            (schema::version(&store.connection).ok()? == schema::VERSION).then_some(())?;
+            store.db.execute_batch("PRAGMA locking_mode = EXCLUSIVE").ok()?;
+            (schema::version(&store.db).ok()? == schema::VERSION).then_some(())?;
             store.ready(folder, Instant::now()).ok()
         };
         alone().map_or_else(|| Self::open_shared(folder, patience), Ok)
@@ -62,13 +61,12 @@ impl Store {
 
     /// An empty store that lasts as long as this value.
     pub fn in_memory() -> Result<Self> {
-        let mut connection = Connection::open_in_memory()?;
-        connection.execute_batch("PRAGMA temp_store = MEMORY")?;
-        schema::migrate(&mut connection, |_| Ok(()))?;
-        Ok(Self { connection, patience: Duration::ZERO, rules: None })
+        let mut db = Connection::open_in_memory()?;
+        db.execute_batch("PRAGMA temp_store = MEMORY")?;
+        schema::migrate(&mut db, |_| Ok(()))?;
+        Ok(Self { db, patience: Duration::ZERO, rules: None })
     }
 
-    /// Whether a store has been made in this folder.
     pub fn exists(folder: &Path) -> bool {
         folder.join(FILE).exists()
     }
@@ -78,17 +76,18 @@ impl Store {
             return Ok(None);
         }
         let flags = OpenFlags::SQLITE_OPEN_READ_WRITE | OpenFlags::SQLITE_OPEN_NO_MUTEX;
-        let connection = Connection::open_with_flags(folder.join(FILE), flags)?;
-        connection.busy_timeout(Duration::ZERO)?;
+        let db = Connection::open_with_flags(folder.join(FILE), flags)?;
+        db.busy_timeout(Duration::ZERO)?;
+        db.set_prepared_statement_cache_capacity(sql::CACHED_STATEMENTS);
         // The default close copies the log into the database, at the price of four syncs.
-        connection.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, true)?;
-        Ok(Some(Self { connection, patience, rules: None }))
+        db.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, true)?;
+        Ok(Some(Self { db, patience, rules: None }))
     }
 
     fn ready(mut self, folder: &Path, deadline: Instant) -> Result<Self> {
         let settings = "PRAGMA synchronous = NORMAL; PRAGMA wal_autocheckpoint = 0";
-        retry(deadline, || Ok(self.connection.execute_batch(settings)?))?;
-        self.rules = Some(RulesFile::watch(&mut self.connection, folder)?);
+        retry(deadline, || Ok(self.db.execute_batch(settings)?))?;
+        self.rules = Some(RulesFile::watch(&mut self.db, folder)?);
         Ok(self)
     }
 
@@ -124,23 +123,16 @@ pub fn set_aside_files(folder: &Path) -> Vec<PathBuf> {
 
 /// A new store takes the rules of one that was lost. Unless that was set aside, nobody knows yet.
 fn take_over_rules(new: &Connection, folder: &Path) -> Result<()> {
-    if inherit(new, folder)? && set_aside_files(folder).is_empty() {
+    let Some(rows) = saved_rules(folder) else { return Ok(()) };
+    insert(new, &rows)?;
+    // The new store is in no team.
+    let teams = "DELETE FROM asks WHERE entry ->> 'team' IS NOT NULL
+        AND id NOT IN (SELECT terms ->> 'ask' FROM grants)";
+    new.run(teams, [])?;
+    memory::index_all(new)?;
+    if set_aside_files(folder).is_empty() {
         let cause = "the store was gone or empty; a new one has its bans, grants and mutes";
         FaultKind::Outage.log(folder, cause);
     }
     Ok(())
-}
-
-/// Gives a new store the rules of the one before it. False if there was none.
-fn inherit(connection: &Connection, folder: &Path) -> Result<bool> {
-    let Some(rows) = saved_rules(folder) else { return Ok(false) };
-    insert(connection, &rows)?;
-    // The new store is in no team.
-    connection.execute(
-        "DELETE FROM asks WHERE entry ->> 'team' IS NOT NULL
-            AND id NOT IN (SELECT terms ->> 'ask' FROM grants)",
-        [],
-    )?;
-    memory::index_all(connection)?;
-    Ok(true)
 }

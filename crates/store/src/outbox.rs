@@ -8,10 +8,10 @@ use sakshi_asks::Notification;
 use sakshi_policy::Policy;
 use sakshi_secrets::redact;
 
-use crate::json::Json;
+use crate::sql::{Json, Sql};
 use crate::{Result, Writer};
 
-pub use round::{Lease, Queue, Round, Undelivered};
+pub use round::{DeliveryRound, Lease, Queue, Undelivered};
 
 /// Milliseconds in which a subject is not taken up again.
 const REPEAT_AFTER: i64 = 60_000;
@@ -20,39 +20,34 @@ impl Writer<'_> {
     /// Queues a notification for each transport of the policy, except those for which one on its subject
     /// still waits or was posted in the last minute. False if it was queued for none.
     pub fn post(&mut self, notification: Notification, policy: &Policy) -> Result<bool> {
-        Ok(post(self.connection, notification, policy)?)
+        post(self.db, notification, policy)
     }
 
-    /// Cancels the undelivered notifications about a subject.
     pub fn cancel_notifications(&mut self, subject: &str) -> Result<()> {
-        Ok(cancel(self.connection, subject)?)
+        cancel(self.db, subject)
     }
 }
 
-pub(crate) fn post(
-    connection: &Connection,
-    notification: Notification,
-    policy: &Policy,
-) -> rusqlite::Result<bool> {
+pub(crate) fn post(db: &Connection, notification: Notification, policy: &Policy) -> Result<bool> {
     let rules = policy.notify();
     if rules.transports().next().is_none() || !rules.wants(notification.kind) {
         return Ok(false);
     }
     let (now, notification) = (notification.at.as_millisecond(), notification.for_sending());
     let spent = "DELETE FROM outbox WHERE due IS NULL AND posted <= ? AND leased <= ?";
-    connection.execute(spent, [now - REPEAT_AFTER, now])?;
+    db.execute(spent, [now - REPEAT_AFTER, now])?;
     let insert = "INSERT INTO outbox (transport, subject, posted, due, leased, failures, letter)
             SELECT ?1, ?2, ?3, ?3, 0, 0, ?4
             WHERE NOT EXISTS (SELECT 1 FROM outbox WHERE transport = ?1 AND subject = ?2)";
     let mut queued = 0;
     for transport in rules.transports() {
         let row = params![Json(transport), notification.subject, now, Json(&notification)];
-        queued += connection.execute(insert, row)?;
+        queued += db.execute(insert, row)?;
     }
     Ok(queued > 0)
 }
 
-pub(crate) fn cancel(connection: &Connection, subject: &str) -> rusqlite::Result<()> {
+pub(crate) fn cancel(db: &Connection, subject: &str) -> Result<()> {
     let cancel = "UPDATE outbox SET due = NULL WHERE subject = ? AND due IS NOT NULL";
-    connection.execute(cancel, [redact(subject)]).map(drop)
+    db.run(cancel, [redact(subject)])
 }

@@ -1,29 +1,28 @@
 //! The table `projects`. Other tables refer to a project by its row.
 
-use rusqlite::{Connection, OptionalExtension};
+use rusqlite::Connection;
 use sakshi_git::Project;
 
+use crate::Result;
+use crate::sql::{self, Sql};
+
 /// The project's row, which is made if it has none.
-pub(crate) fn id(connection: &Connection, project: &Project) -> rusqlite::Result<i64> {
+pub(crate) fn id(db: &Connection, project: &Project) -> Result<i64> {
     let upsert = "INSERT INTO projects (key, name) VALUES (?, ?2) ON CONFLICT DO UPDATE SET name = ?2 RETURNING id";
-    connection.query_row(upsert, [project.key(), project.name()], |row| row.get(0))
+    Ok(db.query_row(upsert, [project.key(), project.name()], sql::value)?)
 }
 
-/// The project's row, if it has one.
-pub(crate) fn find(connection: &Connection, project: &Project) -> rusqlite::Result<Option<i64>> {
-    let mut select = connection.prepare_cached("SELECT id FROM projects WHERE key = ?")?;
-    select.query_row([project.key()], |row| row.get(0)).optional()
+pub(crate) fn find(db: &Connection, project: &Project) -> Result<Option<i64>> {
+    db.first("SELECT id FROM projects WHERE key = ?", [project.key()], sql::value)
 }
 
-pub(crate) fn load(connection: &Connection, id: i64) -> rusqlite::Result<Project> {
-    let mut select = connection.prepare_cached("SELECT key, name FROM projects WHERE id = ?")?;
-    select.query_row([id], |row| Ok(Project::from_key(row.get(0)?, row.get(1)?)))
+pub(crate) fn load(db: &Connection, id: i64) -> Result<Project> {
+    let (key, name) = db.one("SELECT key, name FROM projects WHERE id = ?", [id], sql::tuple)?;
+    Ok(Project::from_key(key, name))
 }
 
 /// Every project with its row, the newest first.
-pub(crate) fn all(connection: &Connection) -> rusqlite::Result<Vec<(i64, Project)>> {
-    let mut select = connection.prepare("SELECT id, key, name FROM projects ORDER BY id DESC")?;
-    select
-        .query_map([], |row| Ok((row.get(0)?, Project::from_key(row.get(1)?, row.get(2)?))))?
-        .collect()
+pub(crate) fn all(db: &Connection) -> Result<Vec<(i64, Project)>> {
+    let rows = db.all("SELECT id, key, name FROM projects ORDER BY id DESC", [], sql::tuple)?;
+    Ok(rows.into_iter().map(|(id, key, name)| (id, Project::from_key(key, name))).collect())
 }

@@ -1,7 +1,7 @@
 //! Reading what has been stored.
 
 use jiff::Timestamp;
-use rusqlite::{OptionalExtension, Row, params};
+use rusqlite::{Connection, Params, Row, ToSql};
 use sakshi_checks::Outcome;
 use sakshi_engine::Run;
 use sakshi_evidence::TreeState;
@@ -10,7 +10,7 @@ use sakshi_model::event::{Event, EventKind};
 use sakshi_model::{Receipt, Verdict};
 use serde::{Deserialize, Serialize};
 
-use crate::json::Json;
+use crate::sql::{self, Json, Sql};
 use crate::{Result, Store, projects, salvage};
 
 /// One agent's run, in brief.
@@ -22,21 +22,15 @@ pub struct RunSummary {
     pub run: String,
     /// The subagent, if it is one.
     pub agent: Option<String>,
-    /// The project's name.
     pub project: String,
-    /// The host whose hooks sent it.
     pub host: Option<String>,
-    /// When its first event was stored.
     pub started: Timestamp,
-    /// When its last event was stored.
     pub updated: Timestamp,
     /// Calls made.
     pub steps: u64,
-    /// Calls that failed.
     pub failures: u64,
-    /// How often it was spoken to.
+    /// How many verdicts had a message for the agent.
     pub messages: u64,
-    /// Whether it is stuck now.
     pub stuck: bool,
     /// The step at which it was first stuck.
     pub stuck_at: Option<u64>,
@@ -52,15 +46,12 @@ pub struct RunSummary {
 /// A stored event with its verdict.
 #[derive(Debug, Clone, PartialEq, Serialize)]
 pub struct Record {
-    /// Its number in the store.
     pub id: u64,
-    /// When it was stored.
     pub stored: Timestamp,
     /// The step that it belongs to or follows.
     pub step: u64,
     /// The event, redacted and shortened.
     pub event: Event,
-    /// The verdict with its reasons.
     pub verdict: Verdict,
 }
 
@@ -68,7 +59,6 @@ pub struct Record {
 /// selection that has it, as `notice`.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Selection {
-    /// All.
     Events = 0,
     /// Those with a finding.
     Findings = 1,
@@ -76,7 +66,7 @@ pub enum Selection {
     Interventions = 2,
 }
 
-pub(crate) const RUNS: &str =
+const RUNS: &str =
     "SELECT runs.id, session, nullif(agent, ''), name, host, started, updated, steps, failures,
     messages, stuck, stuck_at, last_check, goal FROM runs JOIN projects ON projects.id = project";
 const RECORDS: &str = "SELECT id, stored, step, event, verdict, run FROM events";
@@ -89,7 +79,19 @@ fn count(row: &Row<'_>, column: usize) -> rusqlite::Result<u64> {
     row.get(column).map(i64::unsigned_abs)
 }
 
-pub(crate) fn summary(row: &Row<'_>) -> rusqlite::Result<RunSummary> {
+pub(crate) fn runs_where(
+    db: &Connection,
+    condition: &str,
+    values: impl Params,
+) -> Result<Vec<RunSummary>> {
+    db.all(&format!("{RUNS} WHERE {condition}"), values, summary)
+}
+
+pub(crate) fn run_by_id(db: &Connection, id: impl ToSql) -> Result<Option<RunSummary>> {
+    Ok(runs_where(db, "runs.id = ?", [id])?.pop())
+}
+
+fn summary(row: &Row<'_>) -> rusqlite::Result<RunSummary> {
     Ok(RunSummary {
         id: row.get(0)?,
         run: row.get(1)?,
@@ -132,24 +134,15 @@ fn limit(most: usize) -> i64 {
 impl Store {
     /// The latest runs, of one project or of all, the most recently active first.
     pub fn runs(&self, project: Option<&Project>, most: usize) -> Result<Vec<RunSummary>> {
-        let select = format!(
-            "{RUNS} WHERE ?1 IS NULL OR key = ?1 ORDER BY updated DESC, runs.id DESC LIMIT ?2"
-        );
-        let key = project.map(Project::key);
-        self.read(|connection| {
-            connection.prepare(&select)?.query_map(params![key, limit(most)], summary)?.collect()
-        })
+        let latest = "?1 IS NULL OR key = ?1 ORDER BY updated DESC, runs.id DESC LIMIT ?2";
+        self.read(|db| runs_where(db, latest, (project.map(Project::key), limit(most))))
     }
 
     /// The runs of a session, its own agent first. If no session has that name, the runs of all
     /// whose names start with it.
     pub fn session(&self, name: &str) -> Result<Vec<RunSummary>> {
-        let select = format!(
-            "{RUNS} WHERE session BETWEEN ?1 AND ?1 || char(1114111) ORDER BY session, agent"
-        );
-        let mut runs: Vec<RunSummary> = self.read(|connection| {
-            connection.prepare(&select)?.query_map([name], summary)?.collect()
-        })?;
+        let starting = "session BETWEEN ?1 AND ?1 || char(1114111) ORDER BY session, agent";
+        let mut runs = self.read(|db| runs_where(db, starting, [name]))?;
         if runs.iter().any(|run| run.run == name) {
             runs.retain(|run| run.run == name);
         }
@@ -163,26 +156,32 @@ impl Store {
         selection: Selection,
         most: usize,
     ) -> Result<Vec<Record>> {
-        let select = format!(
-            "{RECORDS} WHERE id IN (SELECT id FROM events WHERE run = ? AND notice >= ? ORDER BY id DESC LIMIT ?) ORDER BY id"
-        );
-        let wanted = params![run.id, selection as u8, limit(most)];
-        self.read(|connection| connection.prepare(&select)?.query_map(wanted, record)?.collect())
+        let last = "notice >= ? ORDER BY id DESC";
+        self.records_where(run, last, selection as i64, most)
     }
 
     /// The first `most` of a run's records that came after the record `id`, oldest first.
     pub fn records_after(&self, run: &RunSummary, id: u64, most: usize) -> Result<Vec<Record>> {
-        let select = format!(
-            "{RECORDS} WHERE id IN (SELECT id FROM events WHERE run = ? AND id > ? ORDER BY id LIMIT ?) ORDER BY id"
-        );
-        let wanted = params![run.id, i64::try_from(id).unwrap_or(i64::MAX), limit(most)];
-        self.read(|connection| connection.prepare(&select)?.query_map(wanted, record)?.collect())
+        self.records_where(run, "id > ? ORDER BY id", id.try_into().unwrap_or(i64::MAX), most)
+    }
+
+    /// `choice` is a condition with the one parameter `value`, and the order in which to take rows.
+    fn records_where(
+        &self,
+        run: &RunSummary,
+        choice: &str,
+        value: i64,
+        most: usize,
+    ) -> Result<Vec<Record>> {
+        let ids = format!("SELECT id FROM events WHERE run = ? AND {choice} LIMIT ?");
+        let select = format!("{RECORDS} WHERE id IN ({ids}) ORDER BY id");
+        self.read(|db| db.all(&select, [run.id, value, limit(most)], record))
     }
 
     /// The number of the latest record of any run, or 0.
     pub fn latest_record(&self) -> Result<u64> {
         let select = "SELECT coalesce(max(id), 0) FROM events";
-        self.read(|connection| connection.query_row(select, [], |row| count(row, 0)))
+        self.read(|db| db.one(select, [], |row: &Row<'_>| count(row, 0)))
     }
 
     /// Every project, the newest first. A folder that has become a repository is there twice.
@@ -190,26 +189,20 @@ impl Store {
         Ok(self.read(projects::all)?.into_iter().map(|(_, project)| project).collect())
     }
 
-    /// One record by its number, with its run.
     pub fn record(&self, id: u64) -> Result<Option<(RunSummary, Record)>> {
-        self.read(|connection| {
+        self.read(|db| {
             let with_run = |row: &Row<'_>| Ok((row.get::<_, i64>(5)?, record(row)?));
-            let found = connection
-                .query_row(&format!("{RECORDS} WHERE id = ?"), [id.cast_signed()], with_run)
-                .optional()?;
+            let found =
+                db.first(&format!("{RECORDS} WHERE id = ?"), [id.cast_signed()], with_run)?;
             let Some((run, record)) = found else { return Ok(None) };
-            Ok(Some((
-                connection.query_row(&format!("{RUNS} WHERE runs.id = ?"), [run], summary)?,
-                record,
-            )))
+            Ok(run_by_id(db, run)?.map(|run| (run, record)))
         })
     }
 
     /// When a host's hooks last delivered an event.
     pub fn last_heard(&self, host: &str) -> Result<Option<Timestamp>> {
         let select = "SELECT max(updated) FROM runs WHERE host = ?";
-        let at: Option<i64> =
-            self.read(|connection| connection.query_row(select, [host], |row| row.get(0)))?;
+        let at: Option<i64> = self.read(|db| db.one(select, [host], sql::value))?;
         Ok(at.and_then(|at| Timestamp::from_millisecond(at).ok()))
     }
 
@@ -220,8 +213,7 @@ impl Store {
             return Ok(stop.verdict.receipt.map(|receipt| *receipt).unwrap_or_default());
         }
         let select = "SELECT trees.state FROM runs JOIN trees ON trees.id = tree WHERE runs.id = ?";
-        let tree: String =
-            self.read(|connection| connection.query_row(select, [run.id], |row| row.get(0)))?;
+        let tree: String = self.read(|db| db.one(select, [run.id], sql::value))?;
         let tree: TreeState = salvage::or_default(&tree);
         Ok(self.state(run)?.map(|state| state.receipt(&tree)).unwrap_or_default())
     }
@@ -229,8 +221,7 @@ impl Store {
     /// A run's state as its last event left it.
     pub fn state(&self, run: &RunSummary) -> Result<Option<Run>> {
         let select = "SELECT state FROM runs WHERE id = ?";
-        let state: Option<String> =
-            self.read(|connection| connection.query_row(select, [run.id], |row| row.get(0)))?;
+        let state: Option<String> = self.read(|db| db.one(select, [run.id], sql::value))?;
         Ok(state.map(|json| run.read_state(&json)))
     }
 }

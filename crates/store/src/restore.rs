@@ -23,6 +23,7 @@ use crate::asks::preserved::PreservedAnswers;
 use crate::database::FILE;
 use crate::deleting::PreservedDeletions;
 use crate::memory::preserved::PreservedMemories;
+use crate::sql::{self, Sql};
 use crate::{Result, Store, StoreError, StoredMute, Writer, mutes};
 use copying::{check_integrity, sql_path};
 use membership::PreservedMembership;
@@ -34,12 +35,9 @@ pub const PATIENCE: Duration = Duration::from_secs(30);
 /// How often the old store is saved without the write lock, if it keeps being changed meanwhile.
 const ATTEMPTS: usize = 3;
 
-/// How a backup's rows are to be restored.
 #[derive(Debug, Clone, Copy)]
 pub struct RestoreOptions<'a> {
-    /// The policy in force.
     pub policy: &'a Policy,
-    /// The present time.
     pub now: Timestamp,
     /// Whether grants, and mutes of holds, come back although the store does not have them now.
     pub with_grants: bool,
@@ -84,12 +82,12 @@ pub fn replace(
     keep: impl Fn() -> Result<Option<PathBuf>>,
 ) -> Result<Restored> {
     let mut store = Store::open(folder, PATIENCE)?;
-    store.read(|connection| Ok(check_integrity(connection)))??;
+    store.read(check_integrity)?;
     let incoming = sql_path(&incoming.join(FILE))?;
-    store.read(|connection| connection.execute("ATTACH ? AS backup", [&incoming]))?;
+    store.read(|db| db.run("ATTACH ? AS backup", [&incoming]))?;
     let claim = store.claim_scratch()?;
     let filled = shadows::fill(&store).map_err(blame_backup);
-    store.connection.execute_batch("DETACH backup").ok();
+    store.db.execute_batch("DETACH backup").ok();
     let restored = filled.and_then(|()| take_over(&store, folder, options, keep));
     // It is restored or it is not, even if the file stays larger than it need be.
     store.drop_scratch().ok();
@@ -108,8 +106,7 @@ fn take_over(
 ) -> Result<Restored> {
     let _diversion = Spool::of(folder).divert(Instant::now() + PATIENCE)?;
     // It differs once another connection has committed.
-    let version =
-        || store.read(|it| it.query_row("PRAGMA data_version", [], |it| it.get::<_, i64>(0)));
+    let version = || store.read(|it| it.one("PRAGMA data_version", [], sql::value::<i64>));
 
     let mut attempts = 1;
     let (transaction, kept) = loop {
@@ -131,13 +128,13 @@ fn take_over(
     Ok(Restored { kept, ..exchanged? })
 }
 
-fn exchange(connection: &Connection, options: &RestoreOptions<'_>) -> Result<Restored> {
-    let preserved = Preserved::of(connection).map_err(|error| match StoreError::from(error) {
+fn exchange(db: &Connection, options: &RestoreOptions<'_>) -> Result<Restored> {
+    let preserved = Preserved::of(db).map_err(|error| match error {
         StoreError::Other(cause) => StoreError::Corrupt(cause),
         error => error,
     })?;
-    shadows::exchange(connection)?;
-    preserved.reapply(connection, options).map_err(blame_backup)
+    shadows::exchange(db)?;
+    preserved.reapply(db, options).map_err(blame_backup)
 }
 
 /// The error for a backup that cannot be read whole.
@@ -162,18 +159,18 @@ struct Preserved {
 }
 
 impl Preserved {
-    fn of(connection: &Connection) -> rusqlite::Result<Self> {
+    fn of(db: &Connection) -> Result<Self> {
         Ok(Self {
-            answers: PreservedAnswers::of(connection)?,
-            mutes: mutes::all(connection)?.into_iter().map(|(_, mute)| mute).collect(),
-            memories: PreservedMemories::of(connection)?,
-            deletions: PreservedDeletions::of(connection)?,
-            membership: PreservedMembership::of(connection)?,
+            answers: PreservedAnswers::of(db)?,
+            mutes: mutes::all(db)?.into_iter().map(|(_, mute)| mute).collect(),
+            memories: PreservedMemories::of(db)?,
+            deletions: PreservedDeletions::of(db)?,
+            membership: PreservedMembership::of(db)?,
         })
     }
 
-    fn reapply(self, connection: &Connection, options: &RestoreOptions<'_>) -> Result<Restored> {
-        let mut writer = Writer::new(connection);
+    fn reapply(self, db: &Connection, options: &RestoreOptions<'_>) -> Result<Restored> {
+        let mut writer = Writer::new(db);
         let mut restored = Restored {
             team_left: self.membership.reapply(&mut writer, options.policy, options.now)?,
             ..Restored::default()
@@ -186,15 +183,15 @@ impl Preserved {
             restored.unforgotten = reapplied.forgotten;
         } else {
             restored.still_forgotten = reapplied.forgotten;
-            self.deletions.reapply(connection, options.policy)?;
+            self.deletions.reapply(db, options.policy)?;
         }
         self.membership.read_afresh(&mut writer, options.now)?;
-        for (project, stored) in mutes::all(connection)? {
+        for (project, stored) in mutes::all(db)? {
             if self.mutes.contains(&stored) {
                 continue;
             }
             if sakshi_detectors::holds_calls(stored.mute.kind).is_some() && !options.with_grants {
-                mutes::remove(connection, project, |mute| *mute == stored.mute)?;
+                mutes::remove(db, project, |mute| *mute == stored.mute)?;
                 restored.mutes_withheld.push(stored);
             } else {
                 restored.mutes_restored.push(stored);

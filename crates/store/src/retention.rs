@@ -4,6 +4,7 @@ use jiff::Timestamp;
 use rusqlite::{Connection, params};
 use sakshi_policy::Policy;
 
+use crate::sql::{self, Sql};
 use crate::{Result, Store, seeds};
 
 /// Pruning happens with each new run and once in this many events.
@@ -21,19 +22,16 @@ const DAY: i64 = 86_400_000;
 
 /// The time by which ages are measured, in milliseconds. A wrong clock looks like a long pause,
 /// so time is taken to stand still at a pause until the clock has gone on from there for a week.
-pub(crate) fn believed(connection: &Connection, now: Timestamp) -> rusqlite::Result<i64> {
+fn trusted_now(db: &Connection, now: Timestamp) -> Result<i64> {
     let (now, today) = (now.as_millisecond(), now.as_millisecond().div_euclid(DAY));
     let select = "SELECT number FROM ledger WHERE book = ? AND number <= ? ORDER BY number DESC";
-    let mut select = connection.prepare_cached(select)?;
-    let mut days: Vec<i64> =
-        select.query_map(params![USED, today], |row| row.get(0))?.collect::<Result<_, _>>()?;
+    let mut days: Vec<i64> = db.all(select, (USED, today), sql::value)?;
     if days.first() != Some(&today) {
         days.insert(0, today);
         days.truncate(DAYS_TO_BELIEVE + 1);
         let others = "DELETE FROM ledger WHERE book = ? AND number NOT BETWEEN ? AND ?";
-        connection.execute(others, params![USED, days.last(), today])?;
-        connection
-            .execute("INSERT OR REPLACE INTO ledger VALUES (?1, ?2, ?2)", params![USED, today])?;
+        db.execute(others, params![USED, days.last(), today])?;
+        db.execute("INSERT OR REPLACE INTO ledger VALUES (?1, ?2, ?2)", params![USED, today])?;
     }
     let before_pause = days.windows(2).rfind(|pair| pair[0] - pair[1] > 1).map(|pair| pair[1]);
     Ok(match before_pause {
@@ -43,30 +41,35 @@ pub(crate) fn believed(connection: &Connection, now: Timestamp) -> rusqlite::Res
     })
 }
 
+/// [`Store::age_limit`] in milliseconds.
+pub(crate) fn age_limit(db: &Connection, days: u32, now: Timestamp) -> Result<i64> {
+    Ok(trusted_now(db, now)? - i64::from(days) * DAY)
+}
+
 impl Store {
     /// The time before which things are older than `days`, even if the clock is wrong.
     pub fn age_limit(&mut self, days: u32, now: Timestamp) -> Result<Timestamp> {
-        let believed = self.write(|writer| Ok(believed(writer.connection, now)?))?;
-        Ok(Timestamp::from_millisecond(believed - i64::from(days) * DAY).unwrap_or_default())
+        let limit = self.write(|writer| age_limit(writer.db, days, now))?;
+        Ok(Timestamp::from_millisecond(limit).unwrap_or_default())
     }
 }
 
 /// `latest` is the id of the event that has just been stored.
 pub(crate) fn prune(
-    connection: &Connection,
+    db: &Connection,
     latest: i64,
     now: Timestamp,
     project: i64,
     policy: &Policy,
-) -> rusqlite::Result<()> {
-    let believed = believed(connection, now)?;
-    let days_ago = |days: u32| believed - i64::from(days) * DAY;
+) -> Result<()> {
+    let trusted_now = trusted_now(db, now)?;
+    let days_ago = |days: u32| trusted_now - i64::from(days) * DAY;
     let retention = policy.retention();
     let (event_limit, run_limit) =
         (days_ago(retention.event_days), days_ago(retention.run_days.max(retention.event_days)));
     // Events are stored in the order of time, so that order overrules a time from a wrong clock:
     // all up to the last old event go, but none that came after a recent one.
-    connection.execute(
+    db.execute(
         "WITH oldest AS (SELECT id, stored FROM events ORDER BY id LIMIT ?1)
         DELETE FROM events WHERE id <= max(
             min(?4, (SELECT max(id) FROM oldest)),
@@ -81,7 +84,7 @@ pub(crate) fn prune(
         ],
     )?;
     // The oldest runs may be in use for ever, so a second window moves through all the others.
-    let runs = connection.execute(
+    let runs = db.execute(
         "WITH ends (first, last) AS (SELECT (SELECT min(id) FROM runs), (SELECT max(id) FROM runs))
         DELETE FROM runs WHERE id IN (
                 SELECT id FROM (SELECT id FROM runs ORDER BY id LIMIT ?1)
@@ -92,8 +95,8 @@ pub(crate) fn prune(
         params![MOST_RUNS, latest * STRIDE, run_limit, retention.most_runs],
     )?;
     if runs > 0 {
-        connection.execute("DELETE FROM trees WHERE id NOT IN (SELECT tree FROM runs)", [])?;
+        db.execute("DELETE FROM trees WHERE id NOT IN (SELECT tree FROM runs)", [])?;
     }
-    connection.execute("DELETE FROM receipts WHERE stored < ?", [event_limit])?;
-    seeds::prune(connection, project, policy)
+    db.execute("DELETE FROM receipts WHERE stored < ?", [event_limit])?;
+    seeds::prune(db, project, policy)
 }

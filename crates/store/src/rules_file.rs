@@ -16,8 +16,8 @@ use sakshi_files::private;
 use sakshi_recall::index::{CONFIRMED_BIT, KeyKind};
 
 use crate::Result;
+use crate::sql::{self, Sql};
 
-/// The name of the file of rules in the store's folder.
 pub const FILE: &str = "guard-rules";
 
 /// The tables that hold rules, and which of their rows. The file outlives releases, so a later one
@@ -47,10 +47,10 @@ pub(crate) struct RulesFile {
 }
 
 impl RulesFile {
-    pub(crate) fn watch(connection: &mut Connection, folder: &Path) -> rusqlite::Result<Self> {
+    pub(crate) fn watch(db: &mut Connection, folder: &Path) -> Result<Self> {
         let may_change = Arc::new(AtomicBool::new(false));
         let flag = Arc::clone(&may_change);
-        connection.authorizer(Some(move |context: AuthContext<'_>| {
+        db.authorizer(Some(move |context: AuthContext<'_>| {
             if let AuthAction::Insert { table_name }
             | AuthAction::Update { table_name, .. }
             | AuthAction::Delete { table_name } = context.action
@@ -65,12 +65,12 @@ impl RulesFile {
 
     /// Call it before the commit: the write lock keeps the versions in order, and a rule that
     /// cannot be written here is not acknowledged.
-    pub(crate) fn update(&self, connection: &Connection) -> Result<()> {
+    pub(crate) fn update(&self, db: &Connection) -> Result<()> {
         let is_there = || fs::metadata(&self.path).is_ok_and(|file| file.len() > 0);
         if !self.may_change.load(Ordering::Relaxed) && is_there() {
             return Ok(());
         }
-        let json = serde_json::to_vec(&rules(connection)?).map_err(std::io::Error::from)?;
+        let json = serde_json::to_vec(&rules(db)?).map_err(std::io::Error::from)?;
         if fs::read(&self.path).ok().as_ref() != Some(&json) {
             private::replace(&self.path, &json)?;
         }
@@ -82,19 +82,18 @@ pub(crate) fn saved_rules(folder: &Path) -> Option<Rows> {
     serde_json::from_slice(&fs::read(folder.join(FILE)).ok()?).ok()
 }
 
-pub(crate) fn rules(connection: &Connection) -> rusqlite::Result<Rows> {
-    select(connection, &format!("WITH bans AS ({})", confirmed_cues()), &RULES, [])
+pub(crate) fn rules(db: &Connection) -> Result<Rows> {
+    select(db, &format!("WITH bans AS ({})", confirmed_cues()), &RULES, [])
 }
 
 pub(crate) fn select(
-    connection: &Connection,
+    db: &Connection,
     with: &str,
     tables: &[(&str, &str)],
     values: impl Params + Copy,
-) -> rusqlite::Result<Rows> {
+) -> Result<Rows> {
     let rows_of = |(table, condition): &(&str, &str)| {
-        let mut select =
-            connection.prepare(&format!("{with} SELECT * FROM {table} WHERE {condition}"))?;
+        let mut select = db.prepare(&format!("{with} SELECT * FROM {table} WHERE {condition}"))?;
         let columns = Vec::from_iter(select.column_names().map(String::from));
         let named = |row: &rusqlite::Row<'_>| {
             let cell = |(at, name): (usize, &String)| Ok((name.clone(), as_json(row.get_ref(at)?)));
@@ -115,18 +114,17 @@ fn as_json(value: ValueRef<'_>) -> serde_json::Value {
 }
 
 /// Only the tables and columns that this release has.
-pub(crate) fn insert(connection: &Connection, rows: &Rows) -> rusqlite::Result<()> {
-    let mut columns = connection.prepare("SELECT name FROM pragma_table_info(?)")?;
+pub(crate) fn insert(db: &Connection, rows: &Rows) -> Result<()> {
     for (table, rows) in rows {
         let mut known: Vec<String> =
-            columns.query_map([table], |row| row.get(0))?.collect::<Result<_, _>>()?;
+            db.all("SELECT name FROM pragma_table_info(?)", [table], sql::value)?;
         known.retain(|name| rows.first().is_some_and(|row| row.contains_key(name)));
         if known.is_empty() {
             continue;
         }
         let (names, marks) = (known.join("], ["), vec!["?"; known.len()].join(", "));
-        let mut insert = connection
-            .prepare(&format!("INSERT OR IGNORE INTO [{table}] ([{names}]) VALUES ({marks})"))?;
+        let mut insert =
+            db.prepare(&format!("INSERT OR IGNORE INTO [{table}] ([{names}]) VALUES ({marks})"))?;
         for row in rows {
             let value = |name| match row.get(name) {
                 Some(serde_json::Value::String(text)) => Value::from(text.clone()),

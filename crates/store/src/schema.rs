@@ -12,8 +12,8 @@ const MIGRATIONS: &[&str] = &[include_str!("../migrations/005-schema.sql")];
 pub const VERSION: u32 = FIRST + MIGRATIONS.len() as u32 - 1;
 
 /// The store's format version, or 0 for an empty database. One that we cannot read is an error.
-pub(crate) fn version(connection: &Connection) -> Result<u32> {
-    match connection.query_row("PRAGMA user_version", [], |row| row.get(0))? {
+pub(crate) fn version(db: &Connection) -> Result<u32> {
+    match db.query_row("PRAGMA user_version", [], |row| row.get(0))? {
         found if found > VERSION => Err(StoreError::Newer { found, known: VERSION }),
         found @ 1..FIRST => Err(StoreError::Older { found }),
         found => Ok(found),
@@ -23,11 +23,11 @@ pub(crate) fn version(connection: &Connection) -> Result<u32> {
 /// Brings the format up to date in one transaction. The caller holds the folder's lock, since
 /// switching to WAL does not wait for other connections. `fill` fills a store that is new.
 pub(crate) fn migrate(
-    connection: &mut Connection,
+    db: &mut Connection,
     fill: impl FnOnce(&Connection) -> Result<()>,
 ) -> Result<()> {
-    connection.query_row("PRAGMA journal_mode = WAL", [], |_| Ok(()))?;
-    let transaction = connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
+    db.query_row("PRAGMA journal_mode = WAL", [], |_| Ok(()))?;
+    let transaction = db.transaction_with_behavior(TransactionBehavior::Immediate)?;
     let before = version(&transaction)?;
     for (_, migration) in (FIRST..).zip(MIGRATIONS).filter(|(version, _)| *version > before) {
         transaction.execute_batch(migration)?;

@@ -5,7 +5,8 @@ use sakshi_appraisal::Seeds;
 use sakshi_engine::SeedStore;
 use sakshi_policy::Policy;
 
-use crate::json::Json;
+use crate::Result;
+use crate::sql::{self, Json, Sql};
 
 /// How many seeds of the same kind a report of the state chooses from.
 const NEIGHBOURS: u32 = 64;
@@ -13,24 +14,23 @@ const NEIGHBOURS: u32 = 64;
 /// The seeds of one project, of which a step loads only those that it asks for.
 #[derive(Debug)]
 pub struct StoredSeeds<'a> {
-    connection: &'a Connection,
+    db: &'a Connection,
     project: i64,
     /// The state is shown to the agent, and draws on seeds of the same kind.
     with_neighbours: bool,
     situation: Option<String>,
     seeds: Seeds,
-    loading: rusqlite::Result<()>,
+    loading: Result<()>,
 }
 
 impl<'a> StoredSeeds<'a> {
-    pub(crate) fn new(connection: &'a Connection, project: i64, policy: &Policy) -> Self {
+    pub(crate) fn new(db: &'a Connection, project: i64, policy: &Policy) -> Self {
         let (with_neighbours, seeds) = (policy.shows_state(), Seeds::new());
-        Self { connection, project, with_neighbours, situation: None, seeds, loading: Ok(()) }
+        Self { db, project, with_neighbours, situation: None, seeds, loading: Ok(()) }
     }
 
-    fn load(&mut self, situation: &str) -> rusqlite::Result<()> {
-        let mut add =
-            |range, most| add(&mut self.seeds, self.connection, self.project, range, most);
+    fn load(&mut self, situation: &str) -> Result<()> {
+        let mut add = |range, most| add(&mut self.seeds, self.db, self.project, range, most);
         add((situation, situation), 1)?;
         let kind = situation.split_once(':').filter(|_| self.with_neighbours);
         let range = kind.map(|(kind, _)| (format!("{kind}:"), format!("{kind};")));
@@ -38,14 +38,13 @@ impl<'a> StoredSeeds<'a> {
     }
 
     /// Keeps what the project now expects in the step's situation.
-    pub fn finish(self) -> crate::Result<()> {
+    pub fn finish(self) -> Result<()> {
         self.loading?;
         if let Some(situation) = &self.situation
             && let Some(seed) = self.seeds.get(situation)
         {
             let replace = "REPLACE INTO seeds (project, situation, seed) VALUES (?, ?, ?)";
-            let row = params![self.project, situation, Json(seed)];
-            self.connection.prepare_cached(replace)?.execute(row)?;
+            self.db.run(replace, (self.project, situation, Json(seed)))?;
         }
         Ok(())
     }
@@ -61,23 +60,23 @@ impl SeedStore for StoredSeeds<'_> {
     }
 }
 
-pub(crate) fn all(connection: &Connection, project: i64) -> rusqlite::Result<Seeds> {
+pub(crate) fn all(db: &Connection, project: i64) -> Result<Seeds> {
     let mut seeds = Seeds::new();
-    add(&mut seeds, connection, project, ("", "\u{10ffff}"), u32::MAX)?;
+    add(&mut seeds, db, project, ("", "\u{10ffff}"), u32::MAX)?;
     Ok(seeds)
 }
 
 /// Adds the seeds whose keys lie in a range. One that cannot be read is grown again.
 fn add(
     seeds: &mut Seeds,
-    connection: &Connection,
+    db: &Connection,
     project: i64,
     (first, last): (&str, &str),
     most: u32,
-) -> rusqlite::Result<()> {
+) -> Result<()> {
     let select =
         "SELECT situation, seed FROM seeds WHERE project = ? AND situation BETWEEN ? AND ?";
-    let mut statement = connection.prepare_cached(select)?;
+    let mut statement = db.prepare_cached(select)?;
     let mut rows = statement.query(params![project, first, last])?;
     for _ in 0..most {
         let Some(row) = rows.next()? else { break };
@@ -89,23 +88,18 @@ fn add(
 }
 
 /// Drops the weakest seeds. Some slack above the limit makes that rare.
-pub(crate) fn prune(
-    connection: &Connection,
-    project: i64,
-    policy: &Policy,
-) -> rusqlite::Result<()> {
+pub(crate) fn prune(db: &Connection, project: i64, policy: &Policy) -> Result<()> {
     let count: u32 =
-        connection.query_row("SELECT count(*) FROM seeds WHERE project = ?", [project], |row| {
-            row.get(0)
-        })?;
+        db.one("SELECT count(*) FROM seeds WHERE project = ?", [project], sql::value)?;
     let limit = policy.tuning().seeds.most;
     if count as usize > limit.saturating_add(limit / 10) {
-        let mut seeds = all(connection, project)?;
-        let mut delete =
-            connection.prepare("DELETE FROM seeds WHERE project = ? AND situation = ?")?;
-        for situation in seeds.prune(policy.tuning()) {
-            delete.execute(params![project, situation])?;
+        for situation in all(db, project)?.prune(policy.tuning()) {
+            delete(db, project, &situation)?;
         }
     }
     Ok(())
+}
+
+pub(crate) fn delete(db: &Connection, project: i64, situation: &str) -> Result<()> {
+    db.run("DELETE FROM seeds WHERE project = ? AND situation = ?", (project, situation))
 }

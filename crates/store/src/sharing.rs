@@ -5,7 +5,7 @@ use sakshi_git::{Project, forges};
 use sakshi_policy::Policy;
 use sakshi_secrets::untrusted::label;
 
-use crate::team::rows::Section;
+use crate::team::rows::TeamSection;
 use crate::team::{Bookmark, Share, runs};
 use crate::{Result, Store, StoreError, Writer};
 
@@ -16,9 +16,9 @@ impl Store {
             let key = forges::common_name(&share.key);
             if key != share.key {
                 self.change(|writer| {
-                    Section::Shared.set(writer.connection, share.id, "", &key)?;
+                    TeamSection::Shared.set(writer.db, share.id, "", &key)?;
                     let (project, mark) = Bookmark::Memories(&share).place();
-                    Section::Marks.remove(writer.connection, project, mark)?;
+                    TeamSection::Marks.remove(writer.db, project, mark)?;
                     writer.offer_afresh(share.id)
                 })?;
             }
@@ -32,7 +32,7 @@ impl Writer<'_> {
     pub fn leave(&mut self, policy: &Policy, now: Timestamp) -> Result<()> {
         self.unlink_asks(None, policy, now)?;
         // Without their replicas, teammates' memories would go up as new ones after a return.
-        self.connection.execute("DELETE FROM team WHERE book != ?", [Section::Replicas])?;
+        self.db.execute("DELETE FROM team WHERE book != ?", [TeamSection::Replicas])?;
         Ok(())
     }
 
@@ -44,14 +44,14 @@ impl Writer<'_> {
         }
         let id = self.project_id(project)?;
         let share = Share { id, project: project.name().to_owned(), key: key.to_owned() };
-        match Section::Shared.text(self.connection, id, "")? {
+        match TeamSection::Shared.text(self.db, id, "")? {
             Some(known) if known == key => return Ok(share),
             Some(known) => {
                 let fault =
                     format!("it is shared as `{known}`; `sakshi team share --stop` ends that");
                 return Err(StoreError::Refused(fault));
             }
-            None => Section::Shared.set(self.connection, id, "", key)?,
+            None => TeamSection::Shared.set(self.db, id, "", key)?,
         }
         self.offer_afresh(id)?;
         self.link_asks(&share)?;
@@ -61,22 +61,22 @@ impl Writer<'_> {
     /// Stops sharing a project. What has gone up stays there. False if it was not shared.
     pub fn unshare(&mut self, project: &Project, policy: &Policy, now: Timestamp) -> Result<bool> {
         let id = self.project_id(project)?;
-        let was_shared = Section::Shared.text(self.connection, id, "")?.is_some();
+        let was_shared = TeamSection::Shared.text(self.db, id, "")?.is_some();
         let delete = "DELETE FROM team WHERE project = ? AND book != ?";
-        self.connection.execute(delete, (id, Section::Replicas))?;
+        self.db.execute(delete, (id, TeamSection::Replicas))?;
         self.unlink_asks(Some(id), policy, now)?;
         Ok(was_shared)
     }
 
     /// For a database that has lost something: all is to be read again, and all offered again.
     pub fn start_over(&mut self, shares: &[Share], now: Timestamp) -> Result<()> {
-        self.connection.execute("DELETE FROM team WHERE book = ?", [Section::Marks])?;
+        self.db.execute("DELETE FROM team WHERE book = ?", [TeamSection::Marks])?;
         shares.iter().try_for_each(|share| self.offer_afresh(share.id))?;
         self.offer_asks_afresh(now)
     }
 
     fn offer_afresh(&mut self, project: i64) -> Result<()> {
-        crate::memory::merging::offer_all(self.connection, project)?;
-        Ok(runs::offer_all(self.connection, project)?)
+        crate::memory::merging::offer_all(self.db, project)?;
+        runs::offer_all(self.db, project)
     }
 }

@@ -37,14 +37,14 @@ impl Store {
             read => read,
         }
         .unwrap_or_default();
-        insert(&store.connection, &rules.or_else(|| saved_rules(folder)).unwrap_or_default())?;
-        insert(&store.connection, &state)?;
+        insert(&store.db, &rules.or_else(|| saved_rules(folder)).unwrap_or_default())?;
+        insert(&store.db, &state)?;
         Ok(store)
     }
 
     /// For a stand-in that has missed some events, and cannot know which approvals are used up.
     pub fn drop_one_time_approvals(&mut self) -> Result<()> {
-        self.connection.execute("DELETE FROM asks WHERE allows IS NOT NULL", [])?;
+        self.db.execute("DELETE FROM asks WHERE allows IS NOT NULL", [])?;
         Ok(())
     }
 }
@@ -52,15 +52,15 @@ impl Store {
 /// The rules, if the format is this release's, and the session's state.
 fn read_database(folder: &Path, session: &str, vfs: Option<&str>) -> Result<(Option<Rows>, Rows)> {
     let (file, flags) = (folder.join(DATABASE), OpenFlags::SQLITE_OPEN_READ_ONLY);
-    let mut connection = match vfs {
+    let mut db = match vfs {
         Some(vfs) => Connection::open_with_flags_and_vfs(file, flags, vfs)?,
         None => Connection::open_with_flags(file, flags)?,
     };
-    connection.busy_timeout(PATIENCE)?;
+    db.busy_timeout(PATIENCE)?;
     if vfs.is_some() {
-        connection.execute_batch("PRAGMA locking_mode = EXCLUSIVE")?;
+        db.execute_batch("PRAGMA locking_mode = EXCLUSIVE")?;
     }
-    let snapshot = connection.transaction()?;
+    let snapshot = db.transaction()?;
     let rules = match schema::version(&snapshot) {
         Ok(schema::VERSION) => Some(rules(&snapshot)?),
         Ok(1..) => rules(&snapshot).ok(),

@@ -11,9 +11,9 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use crate::asks::questions::StoredQuestions;
-use crate::json::Json;
 use crate::memory::lessons::StoredLessons;
 use crate::open_runs::OpenRun;
+use crate::sql::Json;
 use crate::{Origin, Result, Selection, StoreError, Writer, mutes, retention, seeds};
 
 /// How much of each end of a text is kept. The loop has seen all of it before it is cut.
@@ -22,11 +22,9 @@ const KEPT_EDGE: usize = 1024;
 /// A run that has been taken out for one step. [`Writer::save_step`] puts it back.
 #[derive(Debug)]
 pub struct LoadedRun {
-    /// The run's own state.
     pub state: Run,
     /// The working tree that it shares with other runs.
     pub tree: TreeState,
-    /// The mutes in force in its project.
     pub mutes: Vec<Mute>,
     project: i64,
     is_new: bool,
@@ -35,11 +33,11 @@ pub struct LoadedRun {
 impl Writer<'_> {
     /// The run of an event's agent. A subagent's first state is derived from its parent's.
     pub fn load_run(&mut self, origin: &Origin<'_>, event: &Event) -> Result<LoadedRun> {
-        let (connection, start) = (self.connection, event.at.unwrap_or(origin.now));
+        let (db, start) = (self.db, event.at.unwrap_or(origin.now));
         let run = self.run(origin, event.agent.as_deref())?;
         let mutes = match &mut run.mutes {
             Some(mutes) => mutes.clone(),
-            none => none.insert(mutes::in_force(connection, run.project)?).clone(),
+            none => none.insert(mutes::in_force(db, run.project)?).clone(),
         };
         let (stored, project, tree) = (run.state.take(), run.project, run.tree);
         let is_new = stored.is_none();
@@ -50,16 +48,14 @@ impl Writer<'_> {
                 None => Run::new(start).named(origin.session),
             },
         };
-        let tree = self.open_runs.tree(connection, tree)?.0.clone();
+        let tree = self.open_runs.tree(db, tree)?.0.clone();
         Ok(LoadedRun { state, tree, mutes, project, is_new })
     }
 
-    /// What the run's project has come to expect.
     pub fn seeds(&self, run: &LoadedRun, policy: &Policy) -> seeds::StoredSeeds<'_> {
-        seeds::StoredSeeds::new(self.connection, run.project, policy)
+        seeds::StoredSeeds::new(self.db, run.project, policy)
     }
 
-    /// The lessons of the run's project.
     pub fn lessons(&self, run: &LoadedRun, now: Timestamp) -> StoredLessons<'_> {
         StoredLessons::new(self, run.project, now)
     }
@@ -72,7 +68,7 @@ impl Writer<'_> {
         event: &'e Event,
         policy: &'e Policy,
     ) -> Result<StoredQuestions<'e>> {
-        StoredQuestions::open(self.connection, run.project, origin, event, policy)
+        StoredQuestions::open(self.db, run.project, origin, event, policy)
     }
 
     /// Stores an event with its verdict, and the run as the step has left it.
@@ -84,16 +80,16 @@ impl Writer<'_> {
         policy: &Policy,
     ) -> Result<()> {
         let LoadedRun { state, tree, project, is_new, .. } = loaded;
-        let connection = self.connection;
+        let db = self.db;
         let step = verdict.step.as_ref().map_or(state.steps(), |step| step.number).cast_signed();
         let run = self.run(origin, event.agent.as_deref())?;
         run.state = Some(state);
         run.count(verdict, step, origin.now);
-        let (id, tree_id) = (insert_event(connection, run, step, event, verdict)?, run.tree);
+        let (id, tree_id) = (insert_event(db, run, step, event, verdict)?, run.tree);
         if is_new || id % retention::EVERY == 0 {
-            retention::prune(connection, id, origin.now, project, policy)?;
+            retention::prune(db, id, origin.now, project, policy)?;
         }
-        let held = self.open_runs.tree(connection, tree_id)?;
+        let held = self.open_runs.tree(db, tree_id)?;
         if held.0 != tree {
             *held = (tree, true);
         }
@@ -106,7 +102,7 @@ impl Writer<'_> {
         origin: &Origin<'_>,
         agent: Option<&str>,
     ) -> Result<Option<String>> {
-        if !self.open_runs.exists(self.connection, origin, agent.unwrap_or_default())? {
+        if !self.open_runs.exists(self.db, origin, agent.unwrap_or_default())? {
             return Ok(None);
         }
         Ok(self.run(origin, agent)?.state.as_ref().and_then(Run::halt))
@@ -134,7 +130,7 @@ impl Writer<'_> {
     /// Notes that a spooled file is being taken in. False if it was before.
     pub fn note_spool_file(&mut self, name: &str, now: Timestamp) -> Result<bool> {
         let insert = "INSERT OR IGNORE INTO receipts (name, stored) VALUES (?, ?)";
-        Ok(self.connection.execute(insert, params![name, now.as_millisecond()])? == 1)
+        Ok(self.db.execute(insert, params![name, now.as_millisecond()])? == 1)
     }
 
     /// Stored values that could not be read and were started afresh.
@@ -142,13 +138,13 @@ impl Writer<'_> {
         std::mem::take(&mut self.open_runs.problems)
     }
 
-    fn run(&mut self, origin: &Origin<'_>, agent: Option<&str>) -> rusqlite::Result<&mut OpenRun> {
-        self.open_runs.run(self.connection, origin, agent.unwrap_or_default())
+    fn run(&mut self, origin: &Origin<'_>, agent: Option<&str>) -> Result<&mut OpenRun> {
+        self.open_runs.run(self.db, origin, agent.unwrap_or_default())
     }
 }
 
 fn insert_event(
-    connection: &Connection,
+    db: &Connection,
     run: &OpenRun,
     step: i64,
     event: &Event,
@@ -164,12 +160,6 @@ fn insert_event(
     };
     let insert =
         "INSERT INTO events (run, stored, step, notice, verdict, event) VALUES (?, ?, ?, ?, ?, ?)";
-    Ok(connection.prepare_cached(insert)?.insert(params![
-        run.id,
-        run.updated,
-        step,
-        notice as u8,
-        Json(verdict),
-        Json(kept)
-    ])?)
+    let row = (run.id, run.updated, step, notice as u8, Json(verdict), Json(kept));
+    Ok(db.prepare_cached(insert)?.insert(row)?)
 }

@@ -8,18 +8,17 @@
 //! | Asks and answers | [`Store::offers`], [`Writer::offer_taken`] | [`Writer::receive_asks`] |
 //! | Runs | [`Writer::unsent_runs`], [`Writer::runs_sent`] | [`Writer::keep_overview`] |
 
-pub(crate) mod rows;
-
 mod overview;
-
+pub(crate) mod rows;
 pub(crate) mod runs;
 
+use rusqlite::Connection;
 use sakshi_git::forges;
 use serde::{Deserialize, Serialize};
 
-use crate::json::Json;
+use crate::sql::{self, Json, Sql};
 use crate::{Result, Store, Writer};
-use rows::Section;
+use rows::TeamSection;
 
 pub use overview::Overview;
 pub use runs::RunReport;
@@ -85,48 +84,44 @@ pub struct Unsent {
     pub asks: u32,
 }
 
-pub(crate) fn shares(connection: &rusqlite::Connection) -> rusqlite::Result<Vec<Share>> {
+pub(crate) fn shares(db: &Connection) -> Result<Vec<Share>> {
     let select = "SELECT id, name, value FROM team JOIN projects ON id = project WHERE book = ?";
-    let share = |row: &rusqlite::Row<'_>| {
-        row.try_into().map(|(id, project, key)| Share { id, project, key })
-    };
-    connection.prepare(select)?.query_map([Section::Shared], share)?.collect()
+    let share = |(id, project, key)| Share { id, project, key };
+    Ok(db.all(select, [TeamSection::Shared], sql::tuple)?.into_iter().map(share).collect())
 }
 
 impl Store {
-    /// Its membership, if it has joined a team.
     pub fn membership(&self) -> Result<Option<Membership>> {
-        self.read(|it| Section::Member.json(it, 0, ""))
+        self.read(|it| TeamSection::Member.json(it, 0, ""))
     }
 
-    /// The projects that are shared.
     pub fn shares(&self) -> Result<Vec<Share>> {
         self.read(shares)
     }
 
-    /// A bookmark as it was last set.
     pub fn bookmark(&self, bookmark: Bookmark<'_>) -> Result<Option<String>> {
         let (project, key) = bookmark.place();
-        self.read(|it| Section::Marks.text(it, project, key))
+        self.read(|it| TeamSection::Marks.text(it, project, key))
     }
 
-    /// How much waits to go up.
     pub fn unsent(&self) -> Result<Unsent> {
-        let count = |section: Section| self.read(|it| section.count(it));
-        Ok(Unsent { memories: count(Section::UnsentMemories)?, asks: count(Section::UnsentAsks)? })
+        let count = |section: TeamSection| self.read(|it| section.count(it));
+        Ok(Unsent {
+            memories: count(TeamSection::UnsentMemories)?,
+            asks: count(TeamSection::UnsentAsks)?,
+        })
     }
 }
 
 impl Writer<'_> {
     /// Makes this store a member, or changes its membership.
     pub fn join(&mut self, membership: &Membership) -> Result<()> {
-        Ok(Section::Member.set(self.connection, 0, "", Json(membership))?)
+        TeamSection::Member.set(self.db, 0, "", Json(membership))
     }
 
-    /// Sets a bookmark.
     pub fn set_bookmark(&mut self, bookmark: Bookmark<'_>, value: &str) -> Result<()> {
         let (project, key) = bookmark.place();
-        Ok(Section::Marks.set(self.connection, project, key, value)?)
+        TeamSection::Marks.set(self.db, project, key, value)
     }
 }
 

@@ -18,10 +18,10 @@ pub(crate) struct Address {
     pub(crate) config: Config,
     /// The hosts, ports and database, which may be shown.
     pub(crate) name: String,
-    pub(crate) tls: tls::Settings,
+    pub(crate) tls: tls::TlsSettings,
 }
 
-fn wrong(problem: impl Into<String>) -> TeamError {
+fn url_error(problem: impl Into<String>) -> TeamError {
     TeamError::Url(problem.into())
 }
 
@@ -35,16 +35,16 @@ impl Address {
     pub(crate) fn parse(url: &str, libpq_folder: Option<&Path>) -> Result<Self> {
         let rest =
             ["postgresql://", "postgres://"].iter().find_map(|it| url.trim().strip_prefix(it));
-        let rest = rest.ok_or_else(|| wrong(format!("must have the form {FORM}")))?;
+        let rest = rest.ok_or_else(|| url_error(format!("must have the form {FORM}")))?;
         // Taken at its last `@`, so that no part of a password is ever read as a host.
         let (credentials, rest) = rest.rsplit_once('@').unwrap_or(("", rest));
         if credentials.split_once('?').is_some_and(|(_, query)| query.contains('=')) {
-            return Err(wrong(
+            return Err(url_error(
                 "is ambiguous; in a password or a parameter, write @ as %40 and ? as %3F",
             ));
         }
         let (place, query) = rest.split_once('?').unwrap_or((rest, ""));
-        let malformed = |_| wrong(format!("has a bad host or port; the form is {FORM}"));
+        let malformed = |_| url_error(format!("has a bad host or port; the form is {FORM}"));
         // First alone, since after a mistake here the query may be the end of a password.
         format!("postgresql://{place}").parse::<Config>().map_err(malformed)?;
         let (mut tls, others) = parameters::read(query)?;
@@ -58,7 +58,7 @@ impl Address {
             config.password(Vec::from_iter(percent_decode_str(password)));
         }
         if config.get_hosts().is_empty() {
-            return Err(wrong(format!("names no host; the form is {FORM}")));
+            return Err(url_error(format!("names no host; the form is {FORM}")));
         }
         let is_near = config.get_hosts().iter().all(is_on_this_machine)
             && config.get_hostaddrs().iter().all(IpAddr::is_loopback);
@@ -66,7 +66,7 @@ impl Address {
         if !config.get_hosts().iter().any(|host| matches!(host, Host::Tcp(_)))
             && config.get_hostaddrs().is_empty()
         {
-            tls = tls::Settings { mode: Some(tls::Mode::Disable), ..Default::default() };
+            tls = tls::TlsSettings { mode: Some(tls::Mode::Disable), ..Default::default() };
         }
         tls.complete(is_near, libpq_folder)?;
         if config.get_application_name().is_none() {

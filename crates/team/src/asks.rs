@@ -9,11 +9,11 @@ use sakshi_secrets::untrusted::label;
 use sakshi_store::team::Bookmark;
 use tokio_postgres::Row;
 
-use crate::database::{Value, get};
+use crate::database::{Parameter, get, get_json};
 use crate::feed::{Cursor, Feed};
 use crate::ledger::Counters;
 use crate::session::Session;
-use crate::settings::{millis, moment};
+use crate::settings::{from_millis, millis};
 use crate::{Result, TeamError};
 
 fn select() -> String {
@@ -37,7 +37,7 @@ impl Session<'_> {
         // What has waited comes first at a new day's budget.
         self.do_upkeep()?;
         for offer in self.store.offers()? {
-            self.database.go_on()?;
+            self.database.check_deadline()?;
             let (taken, policy) = (self.put(&offer)?, self.policy);
             self.commit(|writer, now| writer.offer_taken(&offer, taken.as_ref(), policy, now))?;
             self.report.asks_sent += 1;
@@ -55,17 +55,13 @@ impl Session<'_> {
 
     fn read_ask(&self, row: &Row) -> Result<TeamAsk> {
         let (clock, now) = (self.settings.clock, Timestamp::now());
-        let ruling = get::<Option<String>>(row, "ruling")?;
-        let mut ruling: Option<Ruling> = ruling.and_then(|it| serde_json::from_str(&it).ok());
+        let mut ruling: Option<Ruling> = get_json(row, "ruling")?;
         ruling.iter_mut().for_each(|ruling| ruling.at = clock.ours(ruling.at).min(now));
         let answer = get::<Option<String>>(row, "answer")?.map(|text| {
             let (name, role): (String, String) = (get(row, "name")?, get(row, "role")?);
             // A member names itself. The role is what the database has checked.
-            let by = if name == role {
-                name
-            } else {
-                format!("{} ({role})", sakshi_text::excerpt(&name, 60))
-            };
+            let short = sakshi_text::excerpt(&name, 60);
+            let by = if name == role { name } else { format!("{short} ({role})") };
             let is_ours = get::<String>(row, "member")? == self.membership.member;
             Ok::<_, TeamError>(TeamAnswer { text, by, is_ours })
         });
@@ -83,12 +79,12 @@ impl Session<'_> {
     /// Tells the team of one ask, and returns what has become of it there.
     pub(crate) fn put(&self, offer: &Offer) -> Result<Option<TeamAsk>> {
         let root = Scope::default();
-        let id = Counters::hold(self.database, (self.settings.day, root.as_str()), |ledger| {
+        let id = Counters::hold(self.database, (self.settings.day, root.as_str()), |counters| {
             let Some(ask) = self.find_or_file(offer)? else { return Ok(None) };
             if !ask.is_open && !ask.is_closed && offer.origin.is_some() {
-                self.rule(&ask.id, offer, ledger)?;
+                self.rule(&ask.id, offer, counters)?;
             }
-            match &offer.fate {
+            match &offer.state {
                 _ if ask.is_closed => {}
                 OfferState::Waiting => {}
                 OfferState::Answered(text) if self.settings.may_answer => {
@@ -103,14 +99,16 @@ impl Session<'_> {
     }
 
     fn find_or_file(&self, offer: &Offer) -> Result<Option<LockedAsk>> {
-        let (project, key) = (&offer.case.project, label(&offer.key));
-        let standing = |statement: &str, values: &[&dyn Value]| {
+        let (project, key) = (&offer.body.project, label(&offer.key));
+        let locked = |statement: &str, values: &[&dyn Parameter]| -> Result<Option<LockedAsk>> {
             let returning = format!("{statement} id, is_open, closed IS NOT NULL AS is_closed");
-            self.database.rows(&returning, values)?.first().map(LockedAsk::of).transpose()
+            let Some(row) = self.database.rows(&returning, values)?.pop() else { return Ok(None) };
+            let (is_open, is_closed) = (get(&row, "is_open")?, get(&row, "is_closed")?);
+            Ok(Some(LockedAsk { id: get(&row, "id")?, is_open, is_closed }))
         };
         let Some(origin) = &offer.origin else {
             let lock = "UPDATE sakshi.asks SET gone = gone WHERE id = $1 RETURNING";
-            return standing(lock, &[&offer.target]);
+            return locked(lock, &[&offer.target]);
         };
         // Its own asking first, and then the same question while it waits or its answer stands.
         let join = format!(
@@ -122,34 +120,34 @@ impl Session<'_> {
             RETURNING",
             ANSWER_LIFETIME.as_secs()
         );
-        let may_join = offer.case.may_join() && offer.fate == OfferState::Waiting;
-        let known = standing(&join, &[project, &key, origin, &may_join])?;
+        let may_join = offer.body.may_join() && offer.state == OfferState::Waiting;
+        let known = locked(&join, &[project, &key, origin, &may_join])?;
         // One that has come and gone without troubling anyone is no news.
-        if known.is_some() || (offer.fate == OfferState::Gone && offer.admitted.is_none()) {
+        if known.is_some() || (offer.state == OfferState::Gone && offer.admitted.is_none()) {
             return Ok(known);
         }
         let insert = format!(
             "INSERT INTO sakshi.asks (id, project, key, asker, asked, askers, body)
             VALUES ($3, $1, $2, $4, {}, ARRAY[$3], $6) ON CONFLICT DO NOTHING RETURNING",
-            moment("$5")
+            from_millis("$5")
         );
-        let (asked, body) = (self.settings.clock.write(offer.asked), offer.case.body());
-        standing(&insert, &[project, &key, origin, &self.membership.name, &asked, &body])
+        let (asked, body) = (self.settings.clock.write(offer.asked), offer.body.to_json());
+        locked(&insert, &[project, &key, origin, &self.membership.name, &asked, &body])
     }
 
-    fn rule(&self, id: &str, offer: &Offer, ledger: &mut Counters<'_>) -> Result<()> {
-        let (settings, scope) = (self.settings, offer.case.scope(&self.settings.rules));
+    fn rule(&self, id: &str, offer: &Offer, counters: &mut Counters<'_>) -> Result<()> {
+        let (settings, scope) = (self.settings, offer.body.scope(&self.settings.rules));
         let ruling = match offer.admitted {
             // Somebody has been interrupted, whatever the team's budget would have said.
             Some(mut ruling) => {
                 let is_todays = settings.renews.duration_since(ruling.at).as_hours() < 24;
-                is_todays.then(|| ledger.charge(&scope)).transpose()?;
+                is_todays.then(|| counters.charge(&scope)).transpose()?;
                 ruling.at = settings.clock.theirs(ruling.at);
                 ruling
             }
-            None if offer.fate == OfferState::Waiting => {
-                ledger.load(&[scope])?;
-                offer.case.judge(&settings.rules, settings.occasion(), ledger)?
+            None if offer.state == OfferState::Waiting => {
+                counters.load(&[scope])?;
+                offer.body.judge(&settings.rules, settings.occasion(), counters)?
             }
             None => return Ok(()),
         };
@@ -180,15 +178,5 @@ impl Session<'_> {
                 closed = CASE WHEN askers <@ (gone || $2) THEN now() END
             WHERE id = $1 AND $2 <> ALL (gone)";
         offer.origin.as_ref().map_or(Ok(()), |origin| self.database.run(update, &[&id, origin]))
-    }
-}
-
-impl LockedAsk {
-    fn of(row: &Row) -> Result<Self> {
-        Ok(Self {
-            id: get(row, "id")?,
-            is_open: get(row, "is_open")?,
-            is_closed: get(row, "is_closed")?,
-        })
     }
 }

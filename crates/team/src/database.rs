@@ -6,6 +6,7 @@
 use std::cell::Cell;
 use std::time::{Duration, Instant};
 
+use serde::de::DeserializeOwned;
 use tokio::runtime::Runtime;
 use tokio_postgres::types::{FromSqlOwned, ToSql, Type};
 use tokio_postgres::{Client, Row};
@@ -14,13 +15,13 @@ use crate::address::Address;
 use crate::{Protection, Result, TeamError, connecting};
 
 /// A parameter that knows its type, so that a query is one round trip and prepares nothing.
-pub(crate) trait Value: ToSql + Sync {
+pub(crate) trait Parameter: ToSql + Sync {
     fn kind(&self) -> Type;
 }
 
 macro_rules! values {
     ($($kind:ident: $($rust:ty),+;)+) => {$($(
-        impl Value for $rust {
+        impl Parameter for $rust {
             fn kind(&self) -> Type {
                 Type::$kind
             }
@@ -40,6 +41,11 @@ pub(crate) fn get<T: FromSqlOwned>(row: &Row, column: &str) -> Result<T> {
     row.try_get(column).map_err(|error| TeamError::Database(format!("`{column}`: {error}")))
 }
 
+/// A column of JSON text. `None` if it is null or cannot be parsed.
+pub(crate) fn get_json<T: DeserializeOwned>(row: &Row, column: &str) -> Result<Option<T>> {
+    Ok(get::<Option<String>>(row, column)?.and_then(|it| serde_json::from_str(&it).ok()))
+}
+
 pub(crate) struct Database {
     /// Taken only to be shut down.
     runtime: Option<Runtime>,
@@ -56,19 +62,23 @@ pub(crate) struct Database {
 
 impl Database {
     /// `greeting` is how long the connection may take, and `timeout` each query.
-    pub(crate) fn open(address: &Address, greeting: Duration, timeout: Duration) -> Result<Self> {
+    pub(crate) fn open(
+        address: &Address,
+        connect_timeout: Duration,
+        timeout: Duration,
+    ) -> Result<Self> {
         let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
         let mut database = Self {
             runtime: Some(runtime),
             client: None,
             address: address.name.clone(),
             protection: Protection::Plain,
-            timeout: greeting,
+            timeout: connect_timeout,
             deadline: None,
             is_lost: Cell::new(false),
             is_in_transaction: Cell::new(false),
         };
-        let last_try = Instant::now() + greeting.mul_f64(0.8);
+        let last_try = Instant::now() + connect_timeout.mul_f64(0.8);
         let (client, protection) = database.wait(connecting::connect(address, last_try))??;
         (database.client, database.protection, database.timeout) =
             (Some(client), protection, timeout);
@@ -121,7 +131,7 @@ impl Database {
     }
 
     /// Fails once the time for the whole sync is up.
-    pub(crate) fn go_on(&self) -> Result<()> {
+    pub(crate) fn check_deadline(&self) -> Result<()> {
         match self.deadline {
             Some(deadline) if Instant::now() >= deadline => Err(TeamError::OutOfTime),
             _ => Ok(()),
@@ -132,19 +142,28 @@ impl Database {
         self.send(self.client()?.batch_execute(statements))
     }
 
-    pub(crate) fn rows(&self, query: &str, values: &[&dyn Value]) -> Result<Vec<Row>> {
-        let typed = |value: &&dyn Value| value.kind();
-        let values: Vec<_> =
-            values.iter().map(|it| (*it as &(dyn ToSql + Sync), typed(it))).collect();
+    pub(crate) fn rows(&self, query: &str, values: &[&dyn Parameter]) -> Result<Vec<Row>> {
+        let values =
+            Vec::from_iter(values.iter().map(|it| (*it as &(dyn ToSql + Sync), it.kind())));
         self.send(self.client()?.query_typed(query, &values))
     }
 
-    pub(crate) fn row(&self, query: &str, values: &[&dyn Value]) -> Result<Row> {
+    pub(crate) fn row(&self, query: &str, values: &[&dyn Parameter]) -> Result<Row> {
         let missing = || TeamError::Database("a row that must be there is missing".to_owned());
         self.rows(query, values)?.pop().ok_or_else(missing)
     }
 
-    pub(crate) fn run(&self, statement: &str, values: &[&dyn Value]) -> Result<()> {
+    /// The column of each row that has this name.
+    pub(crate) fn column<T: FromSqlOwned>(
+        &self,
+        name: &str,
+        query: &str,
+        values: &[&dyn Parameter],
+    ) -> Result<Vec<T>> {
+        self.rows(query, values)?.iter().map(|row| get(row, name)).collect()
+    }
+
+    pub(crate) fn run(&self, statement: &str, values: &[&dyn Parameter]) -> Result<()> {
         self.rows(statement, values).map(drop)
     }
 

@@ -8,92 +8,46 @@ use sakshi_store::StoreError;
 use sakshi_text::excerpt;
 use tokio_postgres::error::SqlState;
 
-/// A result whose error is a [`TeamError`].
 pub type Result<T, E = TeamError> = std::result::Result<T, E>;
 
-/// Why the team's database could not be used.
 #[derive(Debug, thiserror::Error)]
 pub enum TeamError {
-    /// There is no URL.
     #[error("no database is set; set SAKSHI_TEAM_URL, or `url` under [team] in your own policy")]
     NoUrl,
-    /// The URL cannot be used.
     #[error("the team's URL {0}")]
     Url(String),
-    /// No connection was made, or it was lost.
     #[error("the team's database at {address} cannot be reached: {cause}")]
-    Unreachable {
-        /// Where it was looked for.
-        address: String,
-        /// What happened.
-        cause: String,
-    },
-    /// It would not let us in.
+    Unreachable { address: String, cause: String },
     #[error(
         "the team's database at {address} refused the login: {cause}; check the user and the password in the URL"
     )]
-    Login {
-        /// Where it is.
-        address: String,
-        /// What it said.
-        cause: String,
-    },
-    /// It did not prove who it is, and was told nothing.
+    Login { address: String, cause: String },
+    /// The server did not prove who it is, and was told nothing.
     #[error("there is no secure connection to {address}: {cause}; {remedy}")]
-    Tls {
-        /// Where it is.
-        address: String,
-        /// What was wrong.
-        cause: String,
-        /// What may be done.
-        remedy: &'static str,
-    },
-    /// It has no tables of ours.
+    Tls { address: String, cause: String, remedy: &'static str },
     #[error("the database at {0} holds no team; its owner makes one with `sakshi team init`")]
     NoTeam(String),
-    /// A later release has changed its tables.
     #[error(
         "the team's database has a newer schema: it is at version {found}, and this sakshi knows {known}; upgrade sakshi"
     )]
-    Newer {
-        /// Its version.
-        found: i64,
-        /// The latest that this release knows.
-        known: i64,
-    },
-    /// Its tables are of an earlier release.
+    Newer { found: i64, known: i64 },
     #[error(
         "the team's database has an older schema: it is at version {found}, and this sakshi needs {known}; its owner upgrades it with `sakshi team init`"
     )]
-    Older {
-        /// Its version.
-        found: i64,
-        /// What this release needs.
-        known: i64,
-    },
-    /// The role lacks a privilege.
+    Older { found: i64, known: i64 },
     #[error("this database role may not do that: {0}")]
     Forbidden(String),
-    /// This store has joined no team.
     #[error("this machine is in no team; `sakshi team join` joins one")]
     NotMember,
-    /// The URL names another team than the one that was joined.
     #[error(
         "this machine joined the team at {joined}, and {named} holds another; `sakshi team join` leaves the first and joins that"
     )]
-    Elsewhere {
-        /// What was joined.
-        joined: String,
-        /// What the URL names.
-        named: String,
-    },
+    Elsewhere { joined: String, named: String },
     /// The time for one sync is up, or another has taken too long. What was done is kept.
     #[error("the sync has run out of time; the next goes on from here")]
     OutOfTime,
-    /// Anything else that the database said or did.
     #[error("the team's database has failed: {0}")]
     Database(String),
-    /// This machine's own store has failed, or refuses.
     #[error(transparent)]
     Store(#[from] StoreError),
 }

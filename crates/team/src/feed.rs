@@ -8,13 +8,13 @@ use serde::{Deserialize, Serialize};
 use tokio_postgres::Row;
 
 use crate::Result;
-use crate::database::{Database, Value, get};
+use crate::database::{Database, Parameter, get};
 
 pub(crate) const PAGE: u32 = 200;
 
 /// A table with the columns `changed` and `id`, and an index that ends in them.
 pub(crate) struct Feed<'a> {
-    /// Its `SELECT` and `FROM`.
+    /// The `SELECT` and `FROM` of its query.
     pub(crate) select: &'a str,
     /// For a table that is read by project.
     pub(crate) project: Option<&'a str>,
@@ -58,7 +58,7 @@ impl Feed<'_> {
         // One that was cut short is finished first, and does not show what has come since.
         let mut is_behind = cursor.reading.is_some();
         loop {
-            database.go_on()?;
+            database.check_deadline()?;
             let is_under_way = cursor.reading.is_some();
             let (goal, after) = match cursor.reading.take() {
                 Some(reading) => reading,
@@ -97,9 +97,9 @@ impl Feed<'_> {
         let (first, open) = unseen.unwrap_or_default();
         let later = after.clone().max((first, String::new()));
         let (after_changed, later_changed) = (after.0.to_string(), later.0.to_string());
-        let mut values: Vec<&dyn Value> =
+        let mut values: Vec<&dyn Parameter> =
             vec![&is_first, &goal, &open, &after_changed, &after.1, &later_changed, &later.1];
-        values.extend(self.project.as_ref().map(|it| it as &dyn Value));
+        values.extend(self.project.as_ref().map(|it| it as &dyn Parameter));
         let part = |condition: &str| {
             format!(
                 "({} WHERE {condition} AND ($1 OR pg_visible_in_snapshot(changed, $2::pg_snapshot)) {}

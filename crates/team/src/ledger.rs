@@ -4,11 +4,11 @@ use std::collections::BTreeMap;
 
 use jiff::civil::Date;
 use jiff::{SignedDuration, Timestamp};
-use sakshi_asks::LAPSE;
-use sakshi_budget::{Admission, Scope, Store as Seam, Tier};
+use sakshi_asks::EXCLUSION_LIFETIME;
+use sakshi_budget::{Admission, Scope, Store as BudgetStore, Tier};
 
 use crate::database::{Database, get};
-use crate::settings::{TeamSettings, millis, moment};
+use crate::settings::{from_millis, millis};
 use crate::{Result, TeamError};
 
 /// One day's counters, within a transaction that holds the lock on their outermost scope.
@@ -27,12 +27,12 @@ impl<'a> Counters<'a> {
         (day, outermost): (Date, &str),
         work: impl FnOnce(&mut Self) -> Result<T>,
     ) -> Result<T> {
-        let mut ledger = Self::unheld(database, day);
+        let mut counters = Self::unheld(database, day);
         database.transaction(|| {
             let lock = "INSERT INTO sakshi.spent VALUES ($1, $2, 0)
                 ON CONFLICT (day, scope) DO UPDATE SET count = spent.count WHERE false";
-            database.run(lock, &[&ledger.day, &outermost])?;
-            work(&mut ledger)
+            database.run(lock, &[&counters.day, &outermost])?;
+            work(&mut counters)
         })
     }
 
@@ -75,11 +75,8 @@ pub(crate) fn exclusions(database: &Database) -> Result<Vec<(String, Option<i64>
         WHERE until IS NULL OR until > now() ORDER BY source LIMIT 1000",
         millis("until")
     );
-    database
-        .rows(&select, &[])?
-        .iter()
-        .map(|row| Ok((get(row, "source")?, get(row, "ends")?)))
-        .collect()
+    let rows = database.rows(&select, &[])?;
+    rows.iter().map(|row| Ok((get(row, "source")?, get(row, "ends")?))).collect()
 }
 
 /// For a time, or for good. A permanent exclusion never becomes a transient one.
@@ -91,7 +88,7 @@ pub(crate) fn exclude(
     let insert = format!(
         "INSERT INTO sakshi.exclusions VALUES ($1, {}) ON CONFLICT (source)
         DO UPDATE SET until = excluded.until WHERE exclusions.until IS NOT NULL",
-        moment(&format!("({} + $2)", millis("now()")))
+        from_millis(&format!("({} + $2)", millis("now()")))
     );
     let longest = Timestamp::MAX.as_millisecond() / 2;
     let span = span.map(|it| it.as_millis().try_into().unwrap_or(longest).min(longest));
@@ -105,7 +102,7 @@ pub(crate) fn retract(database: &Database, source: &str) -> Result<bool> {
     Ok(!database.rows(delete, &[&source])?.is_empty())
 }
 
-impl Seam for Counters<'_> {
+impl BudgetStore for Counters<'_> {
     type Error = TeamError;
 
     fn spent(&mut self, scope: &str) -> Result<u64> {
@@ -122,7 +119,7 @@ impl Seam for Counters<'_> {
 
     fn exclude(&mut self, source: &str, tier: Tier) -> Result<()> {
         self.excluded = None;
-        exclude(self.database, source, (tier == Tier::Transient).then_some(LAPSE))
+        exclude(self.database, source, (tier == Tier::Transient).then_some(EXCLUSION_LIFETIME))
     }
 
     fn retract(&mut self, source: &str) -> Result<()> {
@@ -149,37 +146,33 @@ impl Seam for Counters<'_> {
 /// A team's database as the kernel's [seam](sakshi_budget::Store), on the team's day at the time
 /// of connecting. Each call is a transaction, and a transient exclusion lasts for 24 hours.
 pub struct TeamBudget {
-    database: Database,
-    day: Date,
+    pub(crate) database: Database,
+    pub(crate) day: Date,
 }
 
 impl TeamBudget {
-    pub(crate) fn new(database: Database, settings: &TeamSettings) -> Self {
-        Self { database, day: settings.day }
-    }
-
-    fn ledger(&self) -> Counters<'_> {
+    fn counters(&self) -> Counters<'_> {
         Counters::unheld(&self.database, self.day)
     }
 }
 
-impl Seam for TeamBudget {
+impl BudgetStore for TeamBudget {
     type Error = TeamError;
 
     fn spent(&mut self, scope: &str) -> Result<u64> {
-        self.ledger().spent(scope)
+        self.counters().spent(scope)
     }
 
     fn is_excluded(&mut self, source: &str) -> Result<bool> {
-        self.ledger().is_excluded(source)
+        self.counters().is_excluded(source)
     }
 
     fn exclude(&mut self, source: &str, tier: Tier) -> Result<()> {
-        self.ledger().exclude(source, tier)
+        self.counters().exclude(source, tier)
     }
 
     fn retract(&mut self, source: &str) -> Result<()> {
-        self.ledger().retract(source)
+        self.counters().retract(source)
     }
 
     fn check_and_charge(

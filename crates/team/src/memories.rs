@@ -15,8 +15,10 @@ use crate::session::Session;
 /// How often memories that others keep changing are tried in one sync.
 const MOST_PASSES: usize = 5;
 
-fn encoded(row: &Row) -> Result<EncodedReplica> {
-    Ok(EncodedReplica { id: get(row, "id")?, body: get(row, "body")? })
+fn replicas(rows: &[Row]) -> Result<Vec<EncodedReplica>> {
+    rows.iter()
+        .map(|it| Ok(EncodedReplica { id: get(it, "id")?, body: get(it, "body")? }))
+        .collect()
 }
 
 impl Session<'_> {
@@ -39,15 +41,8 @@ impl Session<'_> {
             project: Some(&share.key),
         };
         let cursor = Cursor::of(self.store.bookmark(Bookmark::Memories(share))?);
-        let membership = self.membership.clone();
         feed.read(self.database, cursor, |rows, cursor| {
-            let replicas = rows.iter().map(encoded).collect::<Result<Vec<_>, _>>()?;
-            let merged = self.commit(|writer, now| {
-                writer.set_bookmark(Bookmark::Memories(share), &cursor.bookmark())?;
-                writer.merge((&membership, share), &replicas, now)
-            })?;
-            self.count(&merged);
-            Ok(())
+            self.merge(share, &replicas(rows)?, Some(cursor)).map(drop)
         })
     }
 
@@ -66,15 +61,11 @@ impl Session<'_> {
             WHERE project = ANY ($1) AND id = ANY ($2) AND body = ANY ($3)
             AND EXISTS (SELECT FROM sakshi.memories WHERE id = old.id AND project = $4)";
         loop {
-            self.database.go_on()?;
-            let rows = self.database.rows(&select, &[&former, &after])?;
-            let replicas = rows.iter().map(encoded).collect::<Result<Vec<_>, _>>()?;
+            self.database.check_deadline()?;
+            let replicas = replicas(&self.database.rows(&select, &[&former, &after])?)?;
             let Some(last) = replicas.last() else { return Ok(()) };
             after.clone_from(&last.id);
-            let membership = self.membership.clone();
-            let merged =
-                self.commit(|writer, now| writer.merge((&membership, share), &replicas, now))?;
-            self.count(&merged);
+            self.merge(share, &replicas, None)?;
             let (mut ids, bodies): (Vec<_>, Vec<_>) =
                 replicas.into_iter().map(|it| (it.id, it.body)).unzip();
             ids.dedup();
@@ -83,9 +74,28 @@ impl Session<'_> {
         }
     }
 
-    fn count(&mut self, merged: &Merged) {
+    /// Merges what the database has sent, and keeps `cursor` in the same transaction. Returns the
+    /// replicas that are to go up.
+    fn merge(
+        &mut self,
+        share: &Share,
+        theirs: &[EncodedReplica],
+        cursor: Option<&Cursor>,
+    ) -> Result<Vec<EncodedReplica>> {
+        let membership = self.membership.clone();
+        let merged = self.commit(|writer, now| {
+            if let Some(cursor) = cursor {
+                writer.set_bookmark(Bookmark::Memories(share), &cursor.bookmark())?;
+            }
+            writer.merge((&membership, share), theirs, now)
+        })?;
+        Ok(self.count(merged))
+    }
+
+    fn count(&mut self, merged: Merged) -> Vec<EncodedReplica> {
         self.report.memories_received += merged.received;
         self.report.unreadable += merged.unreadable;
+        merged.outgoing
     }
 
     /// One pass over all that is unsent. False if nothing was.
@@ -96,7 +106,7 @@ impl Session<'_> {
             if ids.is_empty() {
                 return Ok(!after.is_empty());
             }
-            self.database.go_on()?;
+            self.database.check_deadline()?;
             self.exchange(share, &ids)?;
             after = ids.pop().unwrap_or_default();
         }
@@ -112,15 +122,14 @@ impl Session<'_> {
         let body = |id| known.get(id).map(|(_, body)| body.clone()).unwrap_or_default();
         let theirs: Vec<_> =
             ids.iter().map(|id| EncodedReplica { id: id.clone(), body: body(id) }).collect();
-        let membership = self.membership.clone();
-        let merged = match known.is_empty() {
-            true => {
-                self.store.change(|it| it.merge((&membership, share), &theirs, Timestamp::now()))?
-            }
-            false => self.commit(|writer, now| writer.merge((&membership, share), &theirs, now))?,
+        // With nothing from the database, no witness is needed.
+        let mut outgoing = if known.is_empty() {
+            let member = (&self.membership, share);
+            let merged = self.store.change(|it| it.merge(member, &theirs, Timestamp::now()))?;
+            self.count(merged)
+        } else {
+            self.merge(share, &theirs, None)?
         };
-        self.count(&merged);
-        let mut outgoing = merged.outgoing;
         if outgoing.is_empty() {
             return Ok(());
         }
@@ -133,9 +142,8 @@ impl Session<'_> {
         let seen = outgoing.iter().map(|it| known.get(&it.id).map_or("", |(changed, _)| changed));
         let (ids, bodies, seen) =
             (column(|it| &it.id), column(|it| &it.body), Vec::from_iter(seen));
-        let written = self.database.rows(upsert, &[&share.key, &ids, &bodies, &seen])?;
-        let written =
-            written.iter().map(|row| get(row, "id")).collect::<Result<Vec<String>, _>>()?;
+        let written: Vec<String> =
+            self.database.column("id", upsert, &[&share.key, &ids, &bodies, &seen])?;
         outgoing.retain(|encoded| written.contains(&encoded.id));
         self.report.memories_sent += outgoing.len() as u64;
         self.commit(|writer, _| writer.memories_sent(share, &outgoing))

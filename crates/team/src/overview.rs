@@ -10,7 +10,7 @@ use sakshi_text::excerpt;
 use crate::database::get;
 use crate::feed::PAGE;
 use crate::session::Session;
-use crate::settings::{millis, moment};
+use crate::settings::{from_millis, millis};
 use crate::{Result, ledger};
 
 const MOST_RUNS: usize = 500;
@@ -21,7 +21,7 @@ impl Session<'_> {
         let upsert = format!(
             "INSERT INTO sakshi.runs SELECT $1, key, $2, {}, body FROM unnest($3, $4, $5) AS new (key, at, body)
             ON CONFLICT (member, key) DO UPDATE SET name = $2, updated = excluded.updated, body = excluded.body",
-            moment("at")
+            from_millis("at")
         );
         let deleted = self.store.deleted_runs()?;
         if !deleted.is_empty() {
@@ -34,7 +34,7 @@ impl Session<'_> {
             if runs.is_empty() {
                 return Ok(());
             }
-            self.database.go_on()?;
+            self.database.check_deadline()?;
             let keys = Vec::from_iter(runs.iter().map(|run| run.key.as_str()));
             let times =
                 Vec::from_iter(runs.iter().map(|run| self.settings.clock.write(run.updated)));

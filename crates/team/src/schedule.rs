@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 
 use jiff::Timestamp;
 use sakshi_files::private;
-use sakshi_store::StoreError;
+
 use serde::{Deserialize, Serialize};
 
 use crate::team::{ASKS_LOCK, MEMORIES_LOCK};
@@ -51,7 +51,6 @@ pub enum SyncPriority {
     Pressing,
 }
 
-/// The schedule of the store in one folder.
 #[derive(Debug, Clone)]
 pub struct SyncSchedule {
     folder: PathBuf,
@@ -73,7 +72,6 @@ impl SyncStatus {
 }
 
 impl SyncSchedule {
-    /// The schedule of the store in `folder`.
     pub fn of(folder: &Path) -> Self {
         Self { folder: folder.to_owned() }
     }
@@ -152,10 +150,8 @@ impl SyncSchedule {
 
     /// The lock ends with the process at the latest.
     pub(crate) fn lock(&self, name: &str, patience: Duration) -> Result<File> {
-        match private::lock(&self.folder.join(name), Instant::now() + patience)
-            .map_err(StoreError::from)
-        {
-            Err(StoreError::Locked) => Err(TeamError::OutOfTime),
+        match private::lock(&self.folder.join(name), Instant::now() + patience) {
+            Err(error) if error.kind() == io::ErrorKind::WouldBlock => Err(TeamError::OutOfTime),
             locked => Ok(locked?),
         }
     }

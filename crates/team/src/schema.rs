@@ -9,7 +9,7 @@ const MIGRATIONS: &[&str] = &[include_str!("../migrations/001-team.sql")];
 const VERSION: i64 = MIGRATIONS.len() as i64;
 /// Any number would do. It spells "sakshi".
 const LOCK: i64 = 0x7361_6b73_6869;
-/// The first with `xid8`.
+/// The first major version with `xid8`.
 const OLDEST_SERVER: i64 = 13;
 
 /// What `init` has found and done.
@@ -17,7 +17,6 @@ const OLDEST_SERVER: i64 = 13;
 pub struct Migrated {
     /// The schema's version before; 0 if there was none.
     pub found: i64,
-    /// Its version now.
     pub version: i64,
     /// Whether the user's budget has become the team's.
     #[serde(rename = "budget_set")]

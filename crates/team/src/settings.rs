@@ -42,7 +42,7 @@ impl Clock {
         self.ours(Timestamp::from_millisecond(milliseconds).unwrap_or_default())
     }
 
-    /// For what [`moment`] takes. Nothing has happened in the future.
+    /// For what [`from_millis`] takes. Nothing has happened in the future.
     pub(crate) fn write(self, past: Timestamp) -> i64 {
         self.theirs(past.min(Timestamp::now())).as_millisecond().max(0)
     }
@@ -53,8 +53,8 @@ pub(crate) fn millis(time: &str) -> String {
     format!("(extract(epoch FROM {time}) * 1000)::int8")
 }
 
-/// The reverse.
-pub(crate) fn moment(milliseconds: &str) -> String {
+/// SQL for the time that is so many milliseconds after 1970.
+pub(crate) fn from_millis(milliseconds: &str) -> String {
     format!("to_timestamp({milliseconds} / 1000.0)")
 }
 
@@ -101,7 +101,7 @@ impl TeamSettings {
         })
     }
 
-    /// The moment as a ruling needs it.
+    /// The database's time, and whether these are quiet hours.
     pub(crate) fn occasion(&self) -> (Timestamp, bool) {
         (self.clock.theirs(Timestamp::now()), self.quiet_until.is_some())
     }

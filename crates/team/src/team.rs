@@ -38,10 +38,8 @@ pub enum SyncScope {
     Everything,
 }
 
-/// What a sync has done.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize)]
 pub struct SyncReport {
-    /// Memories that were written to the database.
     pub memories_sent: u64,
     /// Memories that were added, changed or removed here.
     pub memories_received: u64,
@@ -49,7 +47,6 @@ pub struct SyncReport {
     pub asks_sent: u64,
     /// Asks that are new or have changed here.
     pub asks_received: u64,
-    /// Summaries of runs that went up.
     pub runs_sent: u64,
     /// Rows that were no memory, and were passed over.
     pub unreadable: u64,
@@ -58,10 +55,8 @@ pub struct SyncReport {
     pub has_started_over: bool,
 }
 
-/// What came of joining.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Joined {
-    /// The membership.
     pub membership: Membership,
     /// It was in another team, and has left that with all its shares.
     pub has_left_another: bool,
@@ -77,7 +72,7 @@ pub struct Team<'a> {
 }
 
 impl<'a> Team<'a> {
-    /// Nothing is reached yet.
+    /// It does not connect.
     pub fn new(folder: &Path, policy: &'a Policy) -> Self {
         Self { schedule: SyncSchedule::of(folder), policy, deadline: None }
     }
@@ -101,9 +96,9 @@ impl<'a> Team<'a> {
         Ok(likeliest.unwrap_or(Protection::Plain))
     }
 
-    fn connect(&self, greeting: Duration) -> Result<(Database, TeamSettings)> {
+    fn connect(&self, connect_timeout: Duration) -> Result<(Database, TeamSettings)> {
         let timeout = self.policy.team().timeout();
-        let mut database = Database::open(&self.address()?, greeting.min(timeout), timeout)?;
+        let mut database = Database::open(&self.address()?, connect_timeout.min(timeout), timeout)?;
         database.deadline = self.deadline;
         let settings = TeamSettings::read(&database, self.policy)?;
         Ok((database, settings))
@@ -197,10 +192,9 @@ impl<'a> Team<'a> {
                     writer.receive_asks(taken.as_slice(), policy, now)?;
                 }
                 let answered = writer.answer(&offer.id, reply, now);
-                answered
-                    .is_ok()
-                    .then(|| writer.offer_taken(&offer, taken.as_ref(), policy, now))
-                    .transpose()?;
+                if answered.is_ok() {
+                    writer.offer_taken(&offer, taken.as_ref(), policy, now)?;
+                }
                 Ok(answered)
             })
         });
@@ -234,7 +228,8 @@ impl<'a> Team<'a> {
 
     /// The team's counters and exclusions, for a kernel of one's own.
     pub fn budget(&self) -> Result<TeamBudget> {
-        self.connect(Duration::MAX).map(|(database, settings)| TeamBudget::new(database, &settings))
+        let (database, settings) = self.connect(Duration::MAX)?;
+        Ok(TeamBudget { database, day: settings.day })
     }
 
     /// Syncs the asks, does `work`, and notes how all that went.
@@ -249,10 +244,10 @@ impl<'a> Team<'a> {
             return Err(TeamError::NotMember);
         }
         let is_doubtful = !is_whole && self.schedule.status().is_some_and(|it| it.failures > 0);
-        let (started, greeting) =
+        let (started, connect_timeout) =
             (Timestamp::now(), if is_doubtful { DOUBTFUL } else { Duration::MAX });
         let mut protection = None;
-        let result = self.connect(greeting).and_then(|(database, settings)| {
+        let result = self.connect(connect_timeout).and_then(|(database, settings)| {
             protection = Some(database.protection);
             let turn = Some(self.schedule.lock(ASKS_LOCK, 2 * self.policy.team().timeout())?);
             let (database, settings, policy, report) =
@@ -266,14 +261,11 @@ impl<'a> Team<'a> {
             session.sync_asks()?;
             work(&mut session)
         });
-        let failure = result.as_ref().err().filter(|error| {
-            !matches!(
-                error,
-                TeamError::OutOfTime
-                    | TeamError::NotMember
-                    | TeamError::Store(StoreError::Refused(_) | StoreError::NoAsk(_))
-            )
-        });
+        let failure = match &result {
+            Ok(_) | Err(TeamError::OutOfTime | TeamError::NotMember) => None,
+            Err(TeamError::Store(StoreError::Refused(_) | StoreError::NoAsk(_))) => None,
+            Err(error) => Some(error),
+        };
         let now = Timestamp::now();
         if failure.is_some_and(|error| !matches!(error, TeamError::Store(_))) {
             store.change(|writer| writer.fall_back(self.policy, now))?;

@@ -17,11 +17,9 @@ use serde::{Deserialize, Serialize};
 use self::verifier::{Roots, Verifier};
 use crate::{Result, TeamError};
 
-/// How well a connection is protected.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Protection {
-    /// No TLS.
     Plain,
     /// TLS, with whatever certificate the server shows.
     Encrypted,
@@ -31,7 +29,8 @@ pub enum Protection {
     Verified,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "kebab-case")]
 pub(crate) enum Mode {
     Disable,
     Allow,
@@ -49,7 +48,7 @@ pub(crate) enum Authority {
 
 /// What a URL says of TLS.
 #[derive(Debug, Default)]
-pub(crate) struct Settings {
+pub(crate) struct TlsSettings {
     pub(crate) mode: Option<Mode>,
     pub(crate) authority: Option<Authority>,
     pub(crate) certificate: Option<PathBuf>,
@@ -60,7 +59,7 @@ pub(crate) struct Settings {
     pub(crate) needs_newest: bool,
 }
 
-impl Settings {
+impl TlsSettings {
     /// Fills in what the URL leaves out, with the files that libpq takes from `folder`.
     /// libpq's default mode verifies nothing, so ours differs unless the server `is_near`.
     pub(crate) fn complete(&mut self, is_near: bool, folder: Option<&Path>) -> Result<()> {
@@ -110,16 +109,13 @@ impl Settings {
         let checks_chain = checks_name || protection == Protection::KnownAuthority;
         let roots = checks_chain.then(|| self.roots()).transpose()?;
         let algorithms = provider.signature_verification_algorithms;
+        let verifier = Verifier { roots, checks_name, algorithms };
         let newest = [&rustls::version::TLS13];
         let builder = ClientConfig::builder_with_provider(Arc::clone(&provider))
             .with_protocol_versions(if self.needs_newest { &newest } else { rustls::ALL_VERSIONS })
             .map_err(|error| TeamError::Database(error.to_string()))?
             .dangerous()
-            .with_custom_certificate_verifier(Arc::new(Verifier {
-                roots,
-                checks_name,
-                algorithms,
-            }));
+            .with_custom_certificate_verifier(Arc::new(verifier));
         let mut config = match (&self.certificate, &self.key) {
             _ if protection == Protection::Plain => builder.with_no_client_auth(),
             (None, None) => builder.with_no_client_auth(),

@@ -7,7 +7,7 @@ use sakshi_asks::shared::AskBody;
 use sakshi_budget::Scope;
 
 use crate::Result;
-use crate::database::get;
+use crate::database::{get, get_json};
 use crate::ledger::{self, Counters};
 use crate::session::Session;
 
@@ -31,11 +31,13 @@ impl Session<'_> {
             serde_json::json!([day, is_quiet, settings.terms, ledger::exclusions(self.database)?]);
         let circumstances = circumstances.to_string();
         let select = "SELECT chore FROM sakshi.chores WHERE (chore, stamp) IN (($1, $2), ($3, $4))";
-        let done = self.database.rows(select, &[&RECONSIDER, &circumstances, &SWEEP, &day])?;
-        let done = done.iter().map(|row| get(row, "chore")).collect::<Result<Vec<String>, _>>()?;
+        let done: Vec<String> =
+            self.database.column("chore", select, &[&RECONSIDER, &circumstances, &SWEEP, &day])?;
         if !done.iter().any(|chore| chore == RECONSIDER) {
-            Counters::hold(self.database, (settings.day, Scope::default().as_str()), |ledger| {
-                self.claim(RECONSIDER, &circumstances)?.then(|| self.reconsider(ledger)).transpose()
+            Counters::hold(self.database, (settings.day, Scope::default().as_str()), |counters| {
+                self.claim(RECONSIDER, &circumstances)?
+                    .then(|| self.reconsider(counters))
+                    .transpose()
             })?;
         }
         // Claimed first: a sweep that fails waits for tomorrow, and keeps nobody from asking.
@@ -52,25 +54,24 @@ impl Session<'_> {
     }
 
     /// Puts the deferred asks to the budget again, the most valuable first.
-    fn reconsider(&self, ledger: &mut Counters<'_>) -> Result<()> {
+    fn reconsider(&self, counters: &mut Counters<'_>) -> Result<()> {
         let select = format!(
             "SELECT id, ruling, body FROM sakshi.asks WHERE closed IS NULL AND NOT is_open
             ORDER BY asked DESC LIMIT {MOST_RECONSIDERED}"
         );
         let mut deferred = Vec::new();
         for row in self.database.rows(&select, &[])?.iter().rev() {
-            let last = get::<Option<String>>(row, "ruling")?;
-            let last: Option<Ruling> = last.and_then(|it| serde_json::from_str(&it).ok());
+            let last: Option<Ruling> = get_json(row, "ruling")?;
             let (id, body): (String, String) = (get(row, "id")?, get(row, "body")?);
-            deferred.extend(AskBody::read(&body).map(|case| (id, last, case)));
+            deferred.extend(AskBody::read(&body).map(|body| (id, last, body)));
         }
         let rules = &self.settings.rules;
         let kernel = rules.kernel_policy();
-        deferred.sort_by_key(|(.., case)| Reverse(kernel.value(&case.ask)));
-        ledger.load(&Vec::from_iter(deferred.iter().map(|(.., case)| case.scope(rules))))?;
+        deferred.sort_by_key(|(.., body)| Reverse(kernel.value(&body.ask)));
+        counters.load(&Vec::from_iter(deferred.iter().map(|(.., body)| body.scope(rules))))?;
         let mut rulings = Vec::new();
-        for (id, last, case) in deferred {
-            let ruling = case.judge(rules, self.settings.occasion(), ledger)?;
+        for (id, last, body) in deferred {
+            let ruling = body.judge(rules, self.settings.occasion(), counters)?;
             if last.is_none_or(|last| (last.reason, last.bar) != (ruling.reason, ruling.bar)) {
                 rulings.push((id, ruling));
             }

@@ -12,7 +12,7 @@ use sakshi_store::{Result, Store};
 
 use super::notices::PendingNotices;
 use crate::outage::Outage;
-use crate::pipeline::{Hold, HookInput};
+use crate::pipeline::{HeldCall, HookInput};
 use crate::{Environment, backlog};
 
 /// Judges the hook without the store, spools it, and returns what to print.
@@ -29,7 +29,7 @@ pub(super) fn respond(
     let account = outage.log(folder, &spooled);
 
     let mut pending = PendingNotices::new(folder, hook.session(), policy_faults);
-    if !outage.is_passing || spooled.is_err() || held.is_some() || !hook.is_about_call() {
+    if !outage.is_transient || spooled.is_err() || held.is_some() || !hook.is_about_call() {
         pending.add(&format!("Only the guard is at work: {account}. `sakshi doctor` says more."));
     }
     let way_on = held.as_ref().and_then(|it| it.question.as_deref()).map(|detail| match spooled {
@@ -52,7 +52,7 @@ fn judge(
     input: &HookInput,
     policy: &Policy,
     folder: &Path,
-) -> Option<Hold> {
+) -> Option<HeldCall> {
     let stores: [&dyn Fn() -> Result<Store>; 3] = [
         &|| backlog::stand_in(environment, folder, input.hook.session(), policy),
         &|| {

@@ -6,7 +6,7 @@ use super::LARGEST_PAYLOAD;
 use super::watchdog::Watchdog;
 
 /// Reads all of standard input. A payload that is late or large is read under the watchdog.
-pub(super) fn read(watchdog: &Watchdog) -> io::Result<Vec<u8>> {
+pub(super) fn read(watchdog: &'static Watchdog) -> io::Result<Vec<u8>> {
     let mut payload = Vec::with_capacity(16 << 10);
     if !read_quickly(&mut payload) {
         watchdog.start();

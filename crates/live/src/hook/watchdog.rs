@@ -25,39 +25,39 @@ const STACK: usize = 8 << 20;
 
 /// Holds the event until it is safe on disk. Whoever has the lock stores it and replies, so it is
 /// either committed or spooled, and never both.
-#[derive(Clone)]
 pub(super) struct Watchdog {
     environment: &'static Environment,
     started: Instant,
-    started_once: Arc<Once>,
+    started_once: Once,
     /// The payload has arrived, and is not yet an event.
-    is_parsing: Arc<AtomicBool>,
-    event: Arc<Mutex<Option<Arc<HookInput>>>>,
+    is_parsing: AtomicBool,
+    event: Mutex<Option<Arc<HookInput>>>,
     /// Time granted beyond the limit.
-    extra_time: Arc<Mutex<Duration>>,
+    extra_time: Mutex<Duration>,
 }
 
 pub(super) struct PendingEvent<'a>(MutexGuard<'a, Option<Arc<HookInput>>>);
 
 impl Watchdog {
-    pub(super) fn new(environment: &'static Environment, started: Instant) -> Self {
-        let (started_once, is_parsing) = (Arc::new(Once::new()), Arc::default());
-        Self {
+    /// It lives as long as the process, so that its thread can borrow it.
+    pub(super) fn new(environment: &'static Environment, started: Instant) -> &'static Self {
+        let (is_parsing, event, extra_time) = Default::default();
+        let started_once = Once::new();
+        Box::leak(Box::new(Self {
             environment,
             started,
             started_once,
             is_parsing,
-            event: Arc::default(),
-            extra_time: Arc::default(),
-        }
+            event,
+            extra_time,
+        }))
     }
 
     /// Starts the watchdog, unless it runs already.
-    pub(super) fn start(&self) {
+    pub(super) fn start(&'static self) {
         self.started_once.call_once(|| {
-            let watched = self.clone();
             // Without a thread, the host's own time-out is left.
-            std::thread::Builder::new().stack_size(STACK).spawn(move || watched.cut_off()).ok();
+            std::thread::Builder::new().stack_size(STACK).spawn(|| self.cut_off()).ok();
         });
     }
 
@@ -77,11 +77,8 @@ impl Watchdog {
             match pending.0.clone() {
                 Some(input) => {
                     self.refuse_at_last_call(input);
-                    pending.respond_without_store(
-                        self.environment,
-                        &Outage::of_hook(FaultKind::Time, cause),
-                        folder,
-                    );
+                    let outage = Outage::of_hook(FaultKind::Time, cause);
+                    pending.respond_without_store(self.environment, &outage, folder);
                 }
                 None => FaultKind::Time.log(folder, &cause),
             }

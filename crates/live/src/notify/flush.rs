@@ -4,8 +4,7 @@ use jiff::{SignedDuration, Timestamp};
 use sakshi_asks::Notification;
 use sakshi_files::FaultKind;
 use sakshi_policy::{NotificationKind, Policy, Transport};
-use sakshi_store::Store;
-use sakshi_store::outbox::{Round, Undelivered};
+use sakshi_store::outbox::{DeliveryRound, Undelivered};
 use serde::Serialize;
 
 use super::{Failure, send};
@@ -17,7 +16,6 @@ const LEASE_MARGIN: SignedDuration = SignedDuration::from_secs(12);
 /// What came of one transport.
 #[derive(Debug, Serialize)]
 pub struct Flushed {
-    /// The transport.
     pub transport: Transport,
     /// How many notifications it took.
     pub sent: u64,
@@ -47,7 +45,7 @@ pub fn send_trial(environment: &Environment, policy: &Policy) -> anyhow::Result<
     let notification =
         Notification::new(NotificationKind::Test, "test", "This is a trial", Timestamp::now())
             .with_body("Word from your agents will reach you this way.");
-    side_by_side(policy, |outcome| {
+    for_each_transport(policy, |outcome| {
         outcome.count(send(environment, outcome.transport, &notification, policy.notify()));
         Ok(())
     })
@@ -59,11 +57,11 @@ fn flush_all(
     only_due: bool,
 ) -> anyhow::Result<Vec<Flushed>> {
     let Some(mut store) = environment.open_existing_store()? else {
-        return side_by_side(policy, |_| Ok(()));
+        return for_each_transport(policy, |_| Ok(()));
     };
-    store.move_on(policy, Timestamp::now())?;
+    store.reconsider_deferred(policy, Timestamp::now())?;
     let mut outcomes =
-        side_by_side(policy, |outcome| deliver(environment, outcome, policy, only_due))?;
+        for_each_transport(policy, |outcome| deliver(environment, outcome, policy, only_due))?;
     for queue in store.queues()? {
         let known = outcomes.iter().position(|outcome| outcome.transport == queue.transport);
         let (outcome, before) = match known {
@@ -75,14 +73,15 @@ fn flush_all(
             None if only_due => continue,
             None => (outcomes.push_mut(Flushed::new(queue.transport)), Timestamp::MAX),
         };
-        outcome.give_up(environment, &mut store, before)?;
+        outcome.given_up = store.write(|it| it.give_up_notifications(queue.transport, before))?;
+        outcome.log_given_up(environment);
         outcome.waiting = u64::from(queue.waiting).saturating_sub(outcome.given_up.len() as u64);
     }
     store.tidy()?;
     Ok(outcomes)
 }
 
-fn side_by_side(
+fn for_each_transport(
     policy: &Policy,
     work: impl Fn(&mut Flushed) -> anyhow::Result<()> + Sync,
 ) -> anyhow::Result<Vec<Flushed>> {
@@ -104,7 +103,7 @@ fn deliver(
 ) -> anyhow::Result<()> {
     let (transport, rules) = (outcome.transport, policy.notify());
     let mut store = environment.open_store()?;
-    let mut round = if only_due { Round::due(transport) } else { Round::all(transport) };
+    let mut round = DeliveryRound::new(transport, only_due);
     let term = SignedDuration::try_from(rules.timeout())? + LEASE_MARGIN;
     loop {
         outcome.held = sakshi_asks::is_quiet(policy, Timestamp::now());
@@ -139,22 +138,13 @@ impl Flushed {
         }
     }
 
-    fn give_up(
-        &mut self,
-        environment: &Environment,
-        store: &mut Store,
-        before: Timestamp,
-    ) -> anyhow::Result<()> {
-        self.given_up =
-            store.write(|writer| writer.give_up_notifications(self.transport, before))?;
+    fn log_given_up(&self, environment: &Environment) {
         if let [first, ..] = &self.given_up[..] {
             let (count, transport) = (self.given_up.len(), self.transport);
             let letters = if count == 1 { "letter" } else { "letters" };
-            environment.log(
-                FaultKind::Outbox,
-                &format!("{count} {letters} for {transport} given up, from \"{}\" on", first.title),
-            );
+            let title = &first.title;
+            let cause = format!("{count} {letters} for {transport} given up, from \"{title}\" on");
+            environment.log(FaultKind::Outbox, &cause);
         }
-        Ok(())
     }
 }

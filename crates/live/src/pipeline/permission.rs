@@ -1,7 +1,7 @@
 //! A host is about to ask its user whether a call may run. A grant answers for them; without one
 //! they are told that the agent waits.
 
-use sakshi_asks::{Cover, Notification};
+use sakshi_asks::{Coverage, Notification};
 use sakshi_hosts::hook::Permission;
 use sakshi_model::MARK;
 use sakshi_policy::{Mode, NotificationKind, Policy};
@@ -22,8 +22,8 @@ pub(super) fn answer(
     if let Some((command, cwd)) = permission.command().zip(permission.cwd()).filter(|_| may_answer)
     {
         match writer.cover(project, &project.folder(cwd.as_ref()), command, *now)? {
-            Some(Cover::Allow) => return Ok(permission.allow()),
-            Some(Cover::Deny(_)) => {
+            Some(Coverage::Allow) => return Ok(permission.allow()),
+            Some(Coverage::Deny(_)) => {
                 return Ok(permission.deny(&format!(
                     "{MARK} The user has said never to run that in this project. Go on without it."
                 )));

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use jiff::{SignedDuration, Timestamp};
-use sakshi_asks::{Answered, Asked, Cover, Request, State, UserReply};
+use sakshi_asks::{Answered, Asked, Coverage, Request, State, UserReply};
 use sakshi_budget::{Reason, Status, Unit};
 use sakshi_git::Project;
 use sakshi_model::event::{Call, Event, EventKind, Report, Tool};
@@ -64,7 +64,7 @@ impl Office {
 
     fn move_on_at(&mut self, time: &str) -> bool {
         self.now = time.parse().unwrap();
-        self.store.move_on(&self.policy, self.now).unwrap()
+        self.store.reconsider_deferred(&self.policy, self.now).unwrap()
     }
 
     fn ask(&mut self, request: &Request) -> Asked {
@@ -82,7 +82,7 @@ impl Office {
 
     fn cover(&mut self, folder: &str, line: &str) -> Option<bool> {
         let cover = self.store.write(|it| it.cover(&self.project, folder, line, self.now));
-        cover.unwrap().map(|cover| cover == Cover::Allow)
+        cover.unwrap().map(|cover| cover == Coverage::Allow)
     }
 
     fn observe(&mut self, run: &str, kind: EventKind) -> Verdict {
@@ -407,6 +407,6 @@ fn an_old_answer_is_not_offered_again_to_a_database_that_has_lost_it() {
         let now = then + jiff::SignedDuration::from_hours(hours);
         store.write(|it| it.start_over(std::slice::from_ref(&share), now)).unwrap();
         let offer = store.offers().unwrap().remove(0);
-        assert_eq!((offer.admitted.is_some(), &offer.fate), (fate != OfferState::Gone, &fate));
+        assert_eq!((offer.admitted.is_some(), &offer.state), (fate != OfferState::Gone, &fate));
     }
 }

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use sakshi_notation::REWRITE_GUIDE;
 
-use super::reply::{self, Found};
+use super::reply::{self, ReplyItem};
 use super::{Objection, Rewrite, Task};
 use crate::Memory;
 use crate::index::words;
@@ -27,7 +27,6 @@ pub struct TaskBatch {
 /// What a reply comes to for one task.
 #[derive(Debug, Clone)]
 pub enum Judgement {
-    /// It has passed the check.
     Passed(Rewrite),
     /// The model could not keep the meaning in a record.
     Declined,
@@ -61,7 +60,6 @@ impl TaskBatch {
         Self { tasks, mark }
     }
 
-    /// Its tasks.
     pub fn tasks(&self) -> &[Task] {
         &self.tasks
     }
@@ -92,7 +90,7 @@ impl TaskBatch {
         let echo = self.prompt();
         let answers = reply::read(&reply.replace(echo.trim(), ""), &self.mark, self.tasks.len());
         let vocabularies: Vec<_> = self.tasks.iter().map(|task| terms(task.text())).collect();
-        let judge = |((mut task, answers), own): ((Task, Vec<Found>), &HashSet<String>)| {
+        let judge = |((mut task, answers), own): ((Task, Vec<ReplyItem>), &HashSet<String>)| {
             let is_misplaced = |record: &str| {
                 let used = terms(record);
                 used.is_disjoint(own) && vocabularies.iter().any(|other| !used.is_disjoint(other))
@@ -101,13 +99,13 @@ impl TaskBatch {
             // A model that repeats a label is correcting itself.
             for answer in answers.into_iter().rev() {
                 let (record, objections) = match answer {
-                    Found::Skip if refusal.is_none() => return (task, Judgement::Declined),
-                    Found::Skip => continue,
-                    Found::Several => (None, vec![Objection::SeveralRecords]),
-                    Found::Record(record) if is_misplaced(&record) => {
+                    ReplyItem::Skip if refusal.is_none() => return (task, Judgement::Declined),
+                    ReplyItem::Skip => continue,
+                    ReplyItem::Several => (None, vec![Objection::SeveralRecords]),
+                    ReplyItem::Record(record) if is_misplaced(&record) => {
                         (None, vec![Objection::Misplaced])
                     }
-                    Found::Record(record) => match task.check(&record) {
+                    ReplyItem::Record(record) => match task.check(&record) {
                         Ok(rewrite) => return (task, Judgement::Passed(rewrite)),
                         Err(objections) if objections == [Objection::Bloated] => (None, objections),
                         Err(objections) => (Some(record), objections),

@@ -8,7 +8,7 @@ const STATEMENTS: [&str; 2] = ["[TRIPLET]", "[CITE]"];
 
 /// What stands under one label.
 #[derive(Debug, PartialEq)]
-pub(super) enum Found {
+pub(super) enum ReplyItem {
     Record(String),
     Skip,
     Several,
@@ -16,7 +16,7 @@ pub(super) enum Found {
 
 /// For each of the labels `mark-1` to `mark-count`, its answers in the order of the reply. With
 /// only one label, it may be left out.
-pub(super) fn read(reply: &str, mark: &str, count: usize) -> Vec<Vec<Found>> {
+pub(super) fn read(reply: &str, mark: &str, count: usize) -> Vec<Vec<ReplyItem>> {
     let reply = unwrapped(reply, mark);
     let mut sections = vec![((count == 1).then_some(1), String::new())];
     for line in reply.lines() {
@@ -98,21 +98,21 @@ fn is_statement(line: &str) -> bool {
     STATEMENTS.iter().any(|marker| line.trim_start().starts_with(marker))
 }
 
-fn answer(section: &str) -> Option<Found> {
+fn answer(section: &str) -> Option<ReplyItem> {
     let pieces = split(section).into_iter().filter(|it| it.trim_start().starts_with('['));
     let mut records: Vec<_> = pieces.map(|piece| Record::parse(&trimmed(piece, section))).collect();
     // An example that is said back would pass for any memory without exact values.
     records.retain(|it| it.version() > Version::V1 && !REWRITE_GUIDE.contains(it.text()));
     records.dedup();
     if records.iter().filter(|record| record.is_valid()).count() > 1 {
-        return Some(Found::Several);
+        return Some(ReplyItem::Several);
     }
     let best = records.iter().max_by_key(|record| (record.is_valid(), record.version()));
     let is_skip = |line: &str| {
         line.split(|c: char| !c.is_alphanumeric()).find(|word| !word.is_empty()) == Some("SKIP")
     };
-    let record = best.map(|record| Found::Record(record.text().to_owned()));
-    record.or_else(|| section.lines().any(is_skip).then_some(Found::Skip))
+    let record = best.map(|record| ReplyItem::Record(record.text().to_owned()));
+    record.or_else(|| section.lines().any(is_skip).then_some(ReplyItem::Skip))
 }
 
 /// A record without what was said after it, and without the indentation that all its lines share.

@@ -10,9 +10,7 @@ use super::{Rewrite, Task};
 /// What became of the memories, each counted in one row. It displays as the Markdown report.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize)]
 pub struct Tally {
-    /// Converted from v0.3.
     pub from_v3: u64,
-    /// Converted from v0.2.
     pub from_v2: u64,
     /// Converted from prose.
     pub from_legacy: u64,
@@ -20,7 +18,6 @@ pub struct Tally {
     pub already: u64,
     /// Compact, a bare error, superseded, or declined by a model.
     pub skipped: u64,
-    /// Still in need of work.
     pub remaining: u64,
     /// Those of `already` that were v0.4 with a fault, until this ceremony mended them.
     pub mended: u64,

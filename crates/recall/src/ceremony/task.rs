@@ -34,28 +34,21 @@ pub struct Rewrite {
 /// A reason why a memory was not converted. It displays as one line that says how to mend it.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
 pub enum Objection {
-    /// The rewrite is not valid, or does not keep what it must.
     #[error(transparent)]
     Violation(Violation),
-    /// There is no mechanical upgrade.
     #[error(transparent)]
     NeedsJudgement(UpgradeError),
     /// The loop would no longer stop this command or edit as it did.
     #[error("the original warns of `{0}`, and the record must do so in the same way")]
     LostWarning(String),
-    /// It is far longer than the original.
     #[error("the record is far longer than the memory; add nothing to it")]
     Bloated,
-    /// It has a control character that the original lacks.
     #[error("the record has a control character; write plain text")]
     ControlCharacter,
-    /// The reply has nothing for it.
     #[error("the reply has no record for it")]
     NoRecord,
-    /// The reply has different records under one label.
     #[error("the reply has several records for it; write one")]
     SeveralRecords,
-    /// Its words are those of another memory of the batch.
     #[error("the record is about another memory; mind the labels")]
     Misplaced,
 }
@@ -85,17 +78,14 @@ impl Task {
         }
     }
 
-    /// The memory's id.
     pub fn id(&self) -> &str {
         &self.id
     }
 
-    /// The memory's text.
     pub fn text(&self) -> &str {
         self.record.text()
     }
 
-    /// The version that it is written in.
     pub fn version(&self) -> Version {
         self.record.version()
     }
@@ -157,7 +147,6 @@ impl Task {
 }
 
 impl Rewrite {
-    /// The memory's id.
     pub fn id(&self) -> &str {
         &self.id
     }

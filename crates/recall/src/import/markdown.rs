@@ -14,7 +14,7 @@ enum Block {
     Heading(HeadingLevel, String),
     Prose(Range<usize>),
     /// Code or a table, which belongs to the text before it.
-    Exhibit(Range<usize>),
+    CodeOrTable(Range<usize>),
     List {
         is_numbered: bool,
         items: Vec<Range<usize>>,
@@ -52,10 +52,10 @@ pub(super) fn notes(document: &str) -> Result<Vec<Note>, String> {
                 repeat(above, source(&span).lines().count())?;
                 notes.extend(Note::records(source(&span), span.start, heading));
             }
-            (Block::Exhibit(span), Some(before)) => {
+            (Block::CodeOrTable(span), Some(before)) => {
                 before.text.extend(["\n\n", source(&span)]);
             }
-            (Block::Prose(span) | Block::Exhibit(span), _) => {
+            (Block::Prose(span) | Block::CodeOrTable(span), _) => {
                 notes.push(note(span.start, source(&span).to_owned()));
             }
             // Numbered steps make no sense apart.
@@ -66,18 +66,9 @@ pub(super) fn notes(document: &str) -> Result<Vec<Note>, String> {
                 // Without "Never do these:", each item would say the opposite.
                 let lead = before.is_some_and(|before| leads_in(before)).then(|| notes.pop());
                 let ban = titles.last().filter(|title| forbids_its_items(title));
-                let ban = || {
-                    ban.map(|title| {
-                        format!(
-                            "{}: ",
-                            title
-                                .trim_start_matches(|c: char| !c.is_alphanumeric())
-                                .trim_end_matches(':')
-                        )
-                    })
-                };
-                let lead =
-                    lead.flatten().map(|lead| lead.text + " ").or_else(ban).unwrap_or_default();
+                let ban = ban.map(|title| title.trim_start_matches(|c: char| !c.is_alphanumeric()));
+                let ban = ban.map(|title| format!("{}: ", title.trim_end_matches(':')));
+                let lead = lead.flatten().map(|lead| lead.text + " ").or(ban).unwrap_or_default();
                 repeat(above + lead.len(), items.len())?;
                 let rules = items.iter().map(|item| (item.start, without_marker(source(item))));
                 let rules = rules.filter(|(_, rule)| !rule.is_empty());
@@ -174,7 +165,7 @@ fn block(tag: &Tag<'_>, span: Range<usize>, document: &str) -> Option<Block> {
         Tag::List(first) => Block::List { is_numbered: first.is_some(), items: Vec::new() },
         // An indented block's span starts after the indentation of its first line.
         Tag::CodeBlock(_) | Tag::Table(_) => {
-            Block::Exhibit(document[..span.start].trim_end_matches([' ', '\t']).len()..span.end)
+            Block::CodeOrTable(document[..span.start].trim_end_matches([' ', '\t']).len()..span.end)
         }
         Tag::HtmlBlock if source.starts_with("<!--") && source.ends_with("-->") => return None,
         _ => Block::Prose(span),

@@ -9,13 +9,11 @@ pub const CONFIRMED_BIT: u32 = 49;
 /// What a key is made of. The numbers are stored.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum KeyKind {
-    /// Its id.
     Id = 0,
     /// The digest of its text.
     Text = 1,
     /// The digest of an earlier text.
     EarlierText = 2,
-    /// One of its tags.
     Tag = 3,
     /// An end of one of its edges.
     Node = 4,
@@ -35,25 +33,20 @@ pub enum KeyKind {
     Quotes = 22,
 }
 
-/// One way to look a memory up.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Key {
-    /// What it is made of.
     pub kind: KeyKind,
-    /// What is looked for.
     pub text: String,
     /// Of several memories under one key, the highest comes first.
     pub rank: i64,
 }
 
 impl Key {
-    /// A key of no rank.
     pub fn new(kind: KeyKind, text: impl Into<String>) -> Self {
         Self { kind, text: text.into(), rank: 0 }
     }
 }
 
-/// Every key of a memory.
 pub(crate) fn of(memory: &Memory, parsed: &ParsedText) -> Vec<Key> {
     let mut keys = vec![
         Key::new(KeyKind::Id, &memory.id),
@@ -64,14 +57,12 @@ pub(crate) fn of(memory: &Memory, parsed: &ParsedText) -> Vec<Key> {
     keys.extend(memory.tags.iter().map(|tag| Key::new(KeyKind::Tag, tag)));
     let ends = parsed.edges(memory).into_iter().flat_map(|edge| [edge.subject, edge.object]);
     keys.extend(ends.filter(|end| *end != memory.id).map(|end| Key::new(KeyKind::Node, end)));
-    let stands = is_core(parsed) || memory.is_instruction();
-    if stands && memory.superseded_by.is_none() {
-        keys.push(Key { rank: rank(memory, parsed), ..Key::new(KeyKind::Standing, "") });
-    }
     if memory.superseded_by.is_none() {
-        let cues = sakshi_memory::cues(&memory.text).into_iter();
+        let ranked = |kind, text| Key { kind, text, rank: rank(memory, parsed) };
+        let stands = is_core(parsed) || memory.is_instruction();
+        keys.extend(stands.then(|| ranked(KeyKind::Standing, String::new())));
         keys.extend(
-            cues.map(|cue| Key { rank: rank(memory, parsed), ..Key::new(KeyKind::Cue, cue) }),
+            sakshi_memory::cues(&memory.text).into_iter().map(|it| ranked(KeyKind::Cue, it)),
         );
     }
     keys
@@ -91,7 +82,6 @@ fn rank(memory: &Memory, parsed: &ParsedText) -> i64 {
         | seconds
 }
 
-/// Whether a key's rank is that of a confirmed memory.
 pub fn is_confirmed(rank: i64) -> bool {
     rank >> CONFIRMED_BIT != 0
 }

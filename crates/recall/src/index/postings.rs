@@ -1,6 +1,6 @@
 //! For each term, the memories that hold it, packed in blocks.
 
-use crate::Place;
+use crate::MemoryRow;
 
 /// A block of this many stays on its page.
 pub const BLOCK: usize = 160;
@@ -10,8 +10,7 @@ pub(crate) const EVERY_MEMORY: &str = "";
 /// One term in one memory.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Posting {
-    /// The memory.
-    pub place: Place,
+    pub place: MemoryRow,
     /// How often it occurs, up to 127.
     pub(crate) count: u8,
     /// Whether it is in what the memory is about: its label, domain, heading or tags.
@@ -21,7 +20,7 @@ pub struct Posting {
 }
 
 /// What becomes of a term at a place: `None` takes it out.
-pub type PostingChange = (Place, Option<Posting>);
+pub type PostingChange = (MemoryRow, Option<Posting>);
 
 /// The latest postings of a term in a scope.
 #[derive(Debug, Default)]
@@ -60,7 +59,7 @@ pub fn decode(first: i64, mut bytes: &[u8], into: &mut Vec<Posting>) {
         (bytes, shift) = (rest, shift.wrapping_add(7));
         if let (..0x80, [count, length, rest @ ..]) = (gap, rest) {
             let (count, in_subject) = (count >> 1, count & 1 == 1);
-            into.push(Posting { place: Place(place), count, in_subject, length: *length });
+            into.push(Posting { place: MemoryRow(place), count, in_subject, length: *length });
             (bytes, shift) = (rest, 0);
         }
     }

@@ -155,7 +155,7 @@ fn humps(mut rest: &str) -> impl Iterator<Item = &str> {
 }
 
 fn word(word: &str, role: Role, emit: &mut impl FnMut(&str, Role)) {
-    let lower = word[..word.floor_char_boundary(LONGEST_TERM)].to_lowercase();
+    let lower = sakshi_text::head(word, LONGEST_TERM).to_lowercase();
     if english::is_filler(&lower) {
         return;
     }

@@ -5,7 +5,18 @@ use jiff::Timestamp;
 use sakshi_memory::mask_errors;
 
 use super::{Replica, Wording, is_redrawn, present};
-use crate::{Author, Earlier, Memory, Teammate};
+use crate::{Author, EarlierText, Memory, Teammate};
+
+impl Replica {
+    /// Whether the memory that it makes under this id would pass [`Memory::prepare`].
+    pub fn is_keepable(&self, id: &str, now: Timestamp) -> bool {
+        let memory = match self.is_forgotten() {
+            true => Some(Memory { id: id.to_owned(), ..Memory::new("-", Author::Teammate, now) }),
+            false => Memory::of_replica(id, self, now),
+        };
+        !id.is_empty() && memory.is_some_and(|mut memory| memory.prepare().is_ok())
+    }
+}
 
 impl Memory {
     /// The memory of a replica that is new here.
@@ -27,7 +38,7 @@ impl Memory {
             self.kind.clone_from(&after.kind.1);
         }
         if after.affect.1 != before.affect.1 {
-            self.affect = after.felt();
+            self.affect = after.decoded_affect();
         }
         if after.heir.1 != before.heir.1 {
             self.superseded_by.clone_from(&after.heir.1);
@@ -44,8 +55,8 @@ impl Memory {
     fn follow_words(&mut self, before: &Replica, after: &Replica, now: Timestamp) {
         let Some(current) = after.current() else { return };
         let is_edited = !after.wordings.is_empty();
-        let earlier = |text| Earlier { text, until: now, is_rival: false, conversion: None };
-        let place = |history: &[Earlier], text: &str| {
+
+        let place = |history: &[EarlierText], text: &str| {
             history.iter().rposition(|earlier| mask_errors(&earlier.text) == text)
         };
         let has_moved = before.current().is_none_or(|it| it.text != current.text);
@@ -56,13 +67,13 @@ impl Memory {
             let had = place(&self.history, &current.text).map(|at| self.history.remove(at).text);
             let old =
                 std::mem::replace(&mut self.text, had.unwrap_or_else(|| current.text.clone()));
-            self.history.extend(is_edited.then(|| earlier(old)));
+            self.history.extend(is_edited.then(|| EarlierText::new(old, now)));
             self.credit(current);
         }
         for wording in after.wordings.iter().rev().filter(|it| it.text != current.text) {
             let is_news = before.wordings.iter().all(|it| it.text != wording.text);
             if (is_news || wording.stands()) && place(&self.history, &wording.text).is_none() {
-                self.history.push(earlier(wording.text.clone()));
+                self.history.push(EarlierText::new(wording.text.clone(), now));
             }
         }
         for earlier in &mut self.history {
@@ -72,18 +83,14 @@ impl Memory {
         }
     }
 
-    /// Nobody here has vouched for these words.
+    /// Marks the text as a teammate's, and as not confirmed here.
     fn credit(&mut self, wording: &Wording) {
         let teammate = Some(Teammate { name: wording.by.clone(), is_vouched: false });
         (self.author, self.confirmed, self.teammate) = (Author::Teammate, false, teammate);
     }
 }
 
-fn follow_items<T: Clone + PartialEq>(
-    items: &mut Vec<T>,
-    before: &Vec<(T, u32)>,
-    after: &Vec<(T, u32)>,
-) {
+fn follow_items<T: Clone + PartialEq>(items: &mut Vec<T>, before: &[(T, u32)], after: &[(T, u32)]) {
     let [before, after] = [before, after].map(|it| Vec::from_iter(present(it)));
     items.retain(|item| after.contains(&item) || !before.contains(&item));
     let added = after.into_iter().filter(|item| !before.contains(item) && !items.contains(item));

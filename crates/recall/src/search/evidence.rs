@@ -8,7 +8,7 @@ use jiff::ToSpan;
 use super::Strategy;
 use crate::index::words::{self, Role};
 use crate::index::{EVERY_MEMORY, Posting, dates};
-use crate::{Index, Place, Query, Scope};
+use crate::{Index, MemoryRow, Query, Scope};
 
 /// A store is taken to have this many memories more, so that words are not common by chance in a
 /// small one.
@@ -18,7 +18,7 @@ const DAYS_LATE: i64 = 7;
 
 /// The most work that a query may cause.
 #[derive(Debug, Clone, Copy)]
-pub(super) struct Budget {
+pub(super) struct WorkLimits {
     /// Of each end of the query, and of the start of a hit.
     pub(super) bytes: usize,
     terms: usize,
@@ -27,7 +27,7 @@ pub(super) struct Budget {
     pub(super) seeds: usize,
 }
 
-impl Budget {
+impl WorkLimits {
     pub(super) const QUICK: Self = Self { bytes: 600, terms: 24, postings: 6000, seeds: 24 };
     pub(super) const THOROUGH: Self =
         Self { bytes: 16 << 10, terms: 256, postings: 4_000_000, seeds: 2000 };
@@ -46,7 +46,7 @@ pub(super) struct Term {
     pub(super) is_fragment: bool,
 }
 
-/// How a memory's day lies to the time that the query names.
+/// Where a memory's day lies relative to the period that the query names.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Timing {
     Within,
@@ -62,10 +62,10 @@ pub(super) struct Evidence {
     pub(super) asked: f64,
     /// The query's length in words.
     pub(super) length: f64,
-    pub(super) timing: HashMap<Place, Timing>,
-    pub(super) cosines: HashMap<Place, f64>,
+    pub(super) timing: HashMap<MemoryRow, Timing>,
+    pub(super) cosines: HashMap<MemoryRow, f64>,
     /// With a tag, the memories that have it.
-    pub(super) allowed: Option<HashSet<Place>>,
+    pub(super) allowed: Option<HashSet<MemoryRow>>,
     pub(super) bytes: usize,
 }
 
@@ -210,12 +210,10 @@ fn query_terms(text: &str, names_date: bool, most: usize) -> Vec<QueryTerm> {
     asked
 }
 
-/// A request stands before or after what was pasted into it.
+/// The start and end of a long query: a request stands before or after what was pasted into it.
 fn ends(text: &str, bytes: usize) -> Cow<'_, str> {
     if text.len() <= 2 * bytes {
         return text.into();
     }
-    let (head, tail) =
-        (text.floor_char_boundary(bytes), text.ceil_char_boundary(text.len() - bytes));
-    format!("{} {}", &text[..head], &text[tail..]).into()
+    format!("{} {}", sakshi_text::head(text, bytes), sakshi_text::tail(text, bytes)).into()
 }

@@ -9,7 +9,7 @@ use super::Strategy;
 use super::evidence::{Evidence, Term, Timing};
 use crate::index::{Posting, words};
 use crate::parsed::ParsedText;
-use crate::{CONFIDENT, Hit, Memory, Place, Query};
+use crate::{CONFIDENT, Hit, Memory, MemoryRow, Query};
 
 /// BM25's constants, and the length in terms that counts as usual.
 const K1: f64 = 0.9;
@@ -40,7 +40,7 @@ pub(super) const LEAST_SHARE: f64 = 0.15;
 /// A memory that is known only from the index.
 #[derive(Clone, Copy)]
 pub(super) struct Candidate {
-    pub(super) place: Place,
+    pub(super) place: MemoryRow,
     /// The weight of the query's terms that it holds.
     matched: f64,
     /// Its BM25, with what its neighbours lend.
@@ -58,7 +58,7 @@ pub(super) fn candidates(evidence: &Evidence, query: &Query<'_>) -> Vec<Candidat
     if query.strategy == Strategy::Keyword {
         return seeds;
     }
-    let around = seeds.iter().flat_map(|seed| (-2..=2).map(|step| Place(seed.place.0 + step)));
+    let around = seeds.iter().flat_map(|seed| (-2..=2).map(|step| MemoryRow(seed.place.0 + step)));
     let around: HashSet<_> = around.collect();
     let with_context = around.iter().filter_map(|place| own.get(place)).map(|candidate| {
         let lent = evidence.terms.iter().map(|term| term.weight * lent(term, candidate.place));
@@ -68,7 +68,7 @@ pub(super) fn candidates(evidence: &Evidence, query: &Query<'_>) -> Vec<Candidat
 }
 
 /// Only a memory that has something of the query itself is a candidate.
-fn by_own_words(evidence: &Evidence) -> HashMap<Place, Candidate> {
+fn by_own_words(evidence: &Evidence) -> HashMap<MemoryRow, Candidate> {
     let blank =
         |place, length| Candidate { place, matched: 0.0, words: 0.0, in_subject: false, length };
     let most = evidence.terms.iter().map(|term| term.postings.len()).max().unwrap_or(0);
@@ -108,7 +108,7 @@ fn best(all: impl Iterator<Item = Candidate>, count: usize, evidence: &Evidence)
 }
 
 /// What the nearest holders of a term lend to a memory that lacks it.
-fn lent(term: &Term, place: Place) -> f64 {
+fn lent(term: &Term, place: MemoryRow) -> f64 {
     let Err(next) = term.postings.binary_search_by_key(&place, |it| it.place) else { return 0.0 };
     let from = |at: usize, worth: [f64; 4]| {
         let holder = term.postings.get(at).filter(|it| it.place.thread() == place.thread());
@@ -141,7 +141,7 @@ impl Candidate {
             Timing::SoonAfter => SOON_AFTER_PERIOD,
         });
         let meaning = MEANING.iter().filter_map(|(step, weight)| {
-            Some(weight * likeness(*evidence.cosines.get(&Place(self.place.0 + step))?))
+            Some(weight * likeness(*evidence.cosines.get(&MemoryRow(self.place.0 + step))?))
         });
         let substance = (f64::from(self.length).min(AMPLE_LENGTH) + 1.0) / (AMPLE_LENGTH + 1.0);
         self.words / evidence.known.max(f64::MIN_POSITIVE)
@@ -180,7 +180,7 @@ impl Candidate {
         }
         let once = Posting { place: self.place, count: 1, in_subject: false, length: self.length };
         let text = parsed.searchable();
-        words::each_term(&text[..text.floor_char_boundary(evidence.bytes)], |found, _| {
+        words::each_term(sakshi_text::head(&text, evidence.bytes), |found, _| {
             for term in unread.extract_if(.., |term| term.text == found) {
                 self.words -= term.weight * lent(term, self.place);
                 self.add(term, &once);

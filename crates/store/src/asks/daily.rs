@@ -2,7 +2,7 @@
 
 use jiff::Timestamp;
 use sakshi_asks::Today;
-use sakshi_budget::{Admission, Scope, Store as Seam, Tier};
+use sakshi_budget::{Admission, Scope, Store as BudgetStore, Tier};
 use sakshi_policy::Policy;
 
 use super::ledger::Counters;
@@ -23,27 +23,27 @@ impl DailyBudget {
     }
 
     fn with<T>(&mut self, work: impl FnOnce(Counters<'_>) -> Result<T>) -> Result<T> {
-        self.store.write(|writer| work(Counters::new(writer.connection, &self.today)))
+        self.store.write(|writer| work(Counters::new(writer.db, &self.today)))
     }
 }
 
-impl Seam for DailyBudget {
+impl BudgetStore for DailyBudget {
     type Error = StoreError;
 
     fn spent(&mut self, scope: &str) -> Result<u64> {
-        self.with(|mut ledger| ledger.spent(scope))
+        self.with(|mut counters| counters.spent(scope))
     }
 
     fn is_excluded(&mut self, source: &str) -> Result<bool> {
-        self.with(|mut ledger| ledger.is_excluded(source))
+        self.with(|mut counters| counters.is_excluded(source))
     }
 
     fn exclude(&mut self, source: &str, tier: Tier) -> Result<()> {
-        self.with(|mut ledger| ledger.exclude(source, tier))
+        self.with(|mut counters| counters.exclude(source, tier))
     }
 
     fn retract(&mut self, source: &str) -> Result<()> {
-        self.with(|mut ledger| ledger.retract(source))
+        self.with(|mut counters| counters.retract(source))
     }
 
     fn check_and_charge(
@@ -52,6 +52,6 @@ impl Seam for DailyBudget {
         scope: &Scope,
         decide: impl Fn(bool, &[u64]) -> Admission,
     ) -> Result<Admission> {
-        self.with(|mut ledger| ledger.check_and_charge(source, scope, decide))
+        self.with(|mut counters| counters.check_and_charge(source, scope, decide))
     }
 }

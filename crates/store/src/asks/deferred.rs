@@ -8,8 +8,9 @@ use sakshi_asks::{AskRecord, Notification, State, short_id};
 use sakshi_budget::Reason;
 use sakshi_policy::Policy;
 
-use super::filing::Filer;
+use super::filing::AskFiler;
 use super::{ledger, rows};
+use crate::sql::Sql;
 use crate::{Result, Store, outbox};
 
 const DUE: &str = "due";
@@ -19,24 +20,23 @@ impl Store {
     /// Reconsiders the deferred asks, the most valuable first, if a day, quiet hours or an exclusion
     /// have ended or the policy has changed, and posts the day's digest of those that remain.
     /// With nothing deferred it is one query. True if anything was reconsidered.
-    pub fn move_on(&mut self, policy: &Policy, now: Timestamp) -> Result<bool> {
-        let Some(due) = self.read(|connection| ledger::read(connection, DUE))?.pop() else {
+    pub fn reconsider_deferred(&mut self, policy: &Policy, now: Timestamp) -> Result<bool> {
+        let Some(due) = self.read(|db| ledger::read(db, DUE))?.pop() else {
             return Ok(false);
         };
-        if !Filer::new(&self.connection, policy, now).is_past(&due) {
+        if !AskFiler::new(&self.db, policy, now).is_past(&due) {
             return Ok(false);
         }
-        self.write(|writer| Filer::new(writer.connection, policy, now).catch_up())
+        self.write(|writer| AskFiler::new(writer.db, policy, now).catch_up())
     }
 }
 
-/// Makes the deferred asks due now.
-pub(super) fn make_due(connection: &Connection) -> rusqlite::Result<()> {
-    connection.execute("UPDATE ledger SET number = 0 WHERE book = ?", [DUE]).map(drop)
+pub(super) fn make_due(db: &Connection) -> Result<()> {
+    db.run("UPDATE ledger SET number = 0 WHERE book = ?", [DUE])
 }
 
-impl Filer<'_> {
-    /// Stands for the day and the rules, so that a change of either shows.
+impl AskFiler<'_> {
+    /// A digest of the day and the budget's rules, which changes with either.
     fn stamp(&self) -> String {
         short_id('s', &format!("{} {:?}", self.today.date(), self.policy.budget()))
     }
@@ -46,10 +46,10 @@ impl Filer<'_> {
     }
 
     pub(super) fn catch_up(&self) -> Result<bool> {
-        if !ledger::read(self.connection, DUE)?.iter().any(|due| self.is_past(due)) {
+        if !ledger::read(self.db, DUE)?.iter().any(|due| self.is_past(due)) {
             return Ok(false);
         }
-        let mut deferred = rows::select(self.connection, "stage = ?", [rows::DEFERRED])?;
+        let mut deferred = rows::select(self.db, "stage = ?", [rows::DEFERRED])?;
         let kernel = self.policy.budget().kernel_policy();
         deferred.sort_by_key(|record| Reverse(kernel.value(&record.ask)));
         deferred.retain(|record| !record.is_remote());
@@ -58,12 +58,12 @@ impl Filer<'_> {
             let before = record.log.last().copied();
             self.rule(record)?;
             if record.log.last() != before.as_ref() {
-                rows::save(self.connection, record)?;
+                rows::save(self.db, record)?;
             }
         }
         deferred.retain(|record| record.state == State::Deferred);
         if deferred.is_empty() {
-            ledger::clear(self.connection, DUE)?;
+            ledger::clear(self.db, DUE)?;
         } else {
             self.digest(deferred)?;
             self.schedule()?;
@@ -72,12 +72,12 @@ impl Filer<'_> {
     }
 
     /// Notes when a deferred ask could next fare differently.
-    pub(super) fn schedule(&self) -> rusqlite::Result<()> {
-        let exclusions = ledger::exclusions(self.connection, self.today.now())?;
+    pub(super) fn schedule(&self) -> Result<()> {
+        let exclusions = ledger::exclusions(self.db, self.today.now())?;
         let ends = exclusions.into_iter().filter_map(|it| it.until).chain(self.today.quiet_until);
         let due = ends.fold(self.today.end(), Timestamp::min);
-        ledger::clear(self.connection, DUE)?;
-        ledger::set(self.connection, DUE, &self.stamp(), due.as_millisecond())
+        ledger::clear(self.db, DUE)?;
+        ledger::set(self.db, DUE, &self.stamp(), due.as_millisecond())
     }
 
     fn digest(&self, mut deferred: Vec<AskRecord>) -> Result<()> {
@@ -85,13 +85,12 @@ impl Filer<'_> {
         deferred.retain(|record| record.log.last().is_some_and(|it| it.reason != Reason::Excluded));
         if deferred.is_empty()
             || self.today.quiet_until.is_some()
-            || ledger::get(self.connection, DIGEST, &day)?.is_some()
+            || ledger::get(self.db, DIGEST, &day)?.is_some()
         {
             return Ok(());
         }
-        ledger::clear(self.connection, DIGEST)?;
-        ledger::set(self.connection, DIGEST, &day, now.as_millisecond())?;
-        Ok(outbox::post(self.connection, Notification::digest(&deferred, &day, now), self.policy)
-            .map(drop)?)
+        ledger::clear(self.db, DIGEST)?;
+        ledger::set(self.db, DIGEST, &day, now.as_millisecond())?;
+        outbox::post(self.db, Notification::digest(&deferred, &day, now), self.policy).map(drop)
     }
 }

@@ -8,18 +8,18 @@ use sakshi_policy::{Asker, BudgetRules, Policy};
 
 use super::ledger::Counters;
 use super::{grants, rows, team};
-use crate::{Result, outbox};
+use crate::{Result, outbox, retention};
 
 /// Puts asks to the budget, within one transaction and at one moment.
-pub(super) struct Filer<'a> {
-    pub(super) connection: &'a Connection,
+pub(super) struct AskFiler<'a> {
+    pub(super) db: &'a Connection,
     pub(super) policy: &'a Policy,
     pub(super) today: Today,
 }
 
-impl<'a> Filer<'a> {
-    pub(super) fn new(connection: &'a Connection, policy: &'a Policy, now: Timestamp) -> Self {
-        Self { connection, policy, today: Today::at(now, policy) }
+impl<'a> AskFiler<'a> {
+    pub(super) fn new(db: &'a Connection, policy: &'a Policy, now: Timestamp) -> Self {
+        Self { db, policy, today: Today::at(now, policy) }
     }
 
     /// The record under which a question now stands, and whether it is new.
@@ -31,7 +31,7 @@ impl<'a> Filer<'a> {
         // What has waited comes first at a new day's budget.
         self.catch_up()?;
         let asker = new.payer.clone();
-        let mut known = precedent(self.connection, &new, self.today.now())?;
+        let mut known = precedent(self.db, &new, self.today.now())?;
         // The loop finds its asks by key, so one that it joins by command takes that key.
         if let Some(known) = known.as_mut().filter(|known| known.is_requested && !new.is_requested)
         {
@@ -43,14 +43,14 @@ impl<'a> Filer<'a> {
             Some(known) => (known, false),
             None => {
                 self.prune()?;
-                team::link(self.connection, &mut new)?;
-                rows::insert(self.connection, &mut new, debate)?;
+                team::link(self.db, &mut new)?;
+                rows::insert(self.db, &mut new, debate)?;
                 self.rule(&mut new)?;
                 (new, true)
             }
         };
         record.join(asker.as_ref());
-        rows::save(self.connection, &record)?;
+        rows::save(self.db, &record)?;
         if record.state == State::Deferred {
             self.schedule()?;
         }
@@ -76,7 +76,7 @@ impl<'a> Filer<'a> {
             record.queue();
             return Ok(());
         }
-        self.rule_by(record, self.policy.budget(), Counters::new(self.connection, &self.today))
+        self.rule_by(record, self.policy.budget(), Counters::new(self.db, &self.today))
     }
 
     /// If it is admitted, it is charged and its notification posted.
@@ -84,7 +84,7 @@ impl<'a> Filer<'a> {
         &self,
         record: &mut AskRecord,
         rules: &BudgetRules,
-        mut ledger: Counters<'_>,
+        mut counters: Counters<'_>,
     ) -> Result<()> {
         let (payer, now) = (record.payer.as_ref(), self.today.now());
         let asker = Asker {
@@ -93,34 +93,34 @@ impl<'a> Filer<'a> {
             agent: payer.and_then(|payer| payer.agent.as_deref()),
         };
         let request = BudgetRequest { ask: &record.ask, asker, is_unscored: record.is_unscored };
-        let ruling = request.judge(rules, (now, self.today.quiet_until.is_some()), &mut ledger)?;
+        let ruling =
+            request.judge(rules, (now, self.today.quiet_until.is_some()), &mut counters)?;
         record.log_ruling(ruling, self.today.start());
         if ruling.admits() {
             record.state = State::Open;
-            outbox::post(self.connection, Notification::of_ask(record, now), self.policy)?;
+            outbox::post(self.db, Notification::of_ask(record, now), self.policy)?;
         }
         record.queue();
         Ok(())
     }
 
-    pub(super) fn prune(&self) -> rusqlite::Result<()> {
-        let kept = i64::from(self.policy.retention().run_days) * 86_400_000;
-        let believed = crate::retention::believed(self.connection, self.today.now())?;
-        rows::prune(self.connection, believed - kept)?;
-        Counters::prune(self.connection, &self.today)
+    pub(super) fn prune(&self) -> Result<()> {
+        let days = self.policy.retention().run_days;
+        rows::prune(self.db, retention::age_limit(self.db, days, self.today.now())?)?;
+        Counters::prune(self.db, &self.today)
     }
 }
 
 /// The same question, if its answer is kept or still stands, or if it waits for one.
 pub(super) fn precedent(
-    connection: &Connection,
+    db: &Connection,
     new: &AskRecord,
     now: Timestamp,
-) -> rusqlite::Result<Option<AskRecord>> {
-    let grants = grants::of_project(connection, new.project)?;
+) -> Result<Option<AskRecord>> {
+    let grants = grants::of_project(db, new.project)?;
     if let Some(grant) = sakshi_asks::grants::answering(&grants, new) {
-        return rows::exact(connection, &grant.ask);
+        return rows::exact(db, &grant.ask);
     }
-    let known = rows::in_force(connection, new.project, now)?;
+    let known = rows::in_force(db, new.project, now)?;
     Ok(known.into_iter().rfind(|known| known.is_precedent_for(new, now)))
 }

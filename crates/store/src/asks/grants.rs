@@ -1,50 +1,28 @@
 //! The table `grants`.
 
 use jiff::Timestamp;
-use rusqlite::{Connection, params};
+use rusqlite::{Connection, Row, params};
 use sakshi_asks::grants::cover;
-use sakshi_asks::{AskRecord, Cover, Effect, Grant};
+use sakshi_asks::{Coverage, Grant};
 use sakshi_git::{Project, checkouts};
 
 use super::rows;
-use crate::json::Json;
+use crate::sql::{self, Json, Sql};
 use crate::{Result, Store, StoreError, Writer};
 
-/// Each with the key of its question.
-pub(super) fn of_project(
-    connection: &Connection,
-    project: i64,
-) -> rusqlite::Result<Vec<(String, Grant)>> {
-    let mut select =
-        connection.prepare_cached("SELECT key, terms FROM grants WHERE project = ?")?;
-    let grant = |row: &rusqlite::Row<'_>| Ok((row.get(0)?, row.get::<_, Json<_>>(1)?.0));
-    select.query_map([project], grant)?.collect()
+/// A project's grants, each with the key of its question.
+pub(super) fn of_project(db: &Connection, project: i64) -> Result<Vec<(String, Grant)>> {
+    let grant = |row: &Row<'_>| row.try_into().map(|(key, Json(grant))| (key, grant));
+    db.all("SELECT key, terms FROM grants WHERE project = ?", [project], grant)
 }
 
-fn all(connection: &Connection) -> rusqlite::Result<Vec<Grant>> {
-    let mut select =
-        connection.prepare("SELECT terms FROM grants ORDER BY project, terms ->> 'at'")?;
-    select.query_map([], |row| row.get(0).map(|Json(grant)| grant))?.collect()
+fn all(db: &Connection) -> Result<Vec<Grant>> {
+    db.all("SELECT terms FROM grants ORDER BY project, terms ->> 'at'", [], sql::json)
 }
 
-pub(super) fn keep(
-    connection: &Connection,
-    record: &AskRecord,
-    answer: (Effect, &str),
-    now: Timestamp,
-) -> rusqlite::Result<Grant> {
-    let (key, grant) = Grant::kept(record, answer, now);
-    save(connection, record.project, key, &grant).map(|()| grant)
-}
-
-pub(super) fn save(
-    connection: &Connection,
-    project: i64,
-    key: &str,
-    grant: &Grant,
-) -> rusqlite::Result<()> {
+pub(super) fn save(db: &Connection, project: i64, key: &str, grant: &Grant) -> Result<()> {
     let insert = "INSERT OR REPLACE INTO grants (project, key, terms) VALUES (?, ?, ?)";
-    connection.execute(insert, params![project, key, Json(grant)]).map(drop)
+    db.run(insert, params![project, key, Json(grant)])
 }
 
 impl Writer<'_> {
@@ -58,11 +36,11 @@ impl Writer<'_> {
         folder: &str,
         line: &str,
         now: Timestamp,
-    ) -> Result<Option<Cover>> {
+    ) -> Result<Option<Coverage>> {
         let checkouts_of = |part: &str| checkouts::of_line(part, folder, project).distinct();
         let project = self.project_id(project)?;
-        let grants = of_project(self.connection, project)?;
-        let mut asks = rows::in_force(self.connection, project, now)?;
+        let grants = of_project(self.db, project)?;
+        let mut asks = rows::in_force(self.db, project, now)?;
         // What a host lets run on this machine is for its user alone to say.
         asks.retain(|ask| !ask.answer.as_ref().is_some_and(|answer| answer.is_teammates));
         Ok(cover(&grants, &asks, (folder, line), checkouts_of, now))
@@ -72,22 +50,22 @@ impl Writer<'_> {
     /// Its question is asked anew.
     pub fn revoke(&mut self, id: &str) -> Result<Grant> {
         let start = id.trim().to_lowercase();
-        let mut found = all(self.connection)?;
+        let mut found = all(self.db)?;
         found.retain(|grant| !start.is_empty() && grant.id.starts_with(&start));
         if found.len() > 1 {
             return Err(rows::ambiguous(id, found.into_iter().map(|grant| grant.id)));
         }
         let Some(grant) = found.pop() else { return self.revoke_answer(id) };
-        self.connection.execute("DELETE FROM grants WHERE terms ->> 'id' = ?", [&grant.id])?;
-        if let Some(mut record) = rows::exact(self.connection, &grant.ask)? {
+        self.db.execute("DELETE FROM grants WHERE terms ->> 'id' = ?", [&grant.id])?;
+        if let Some(mut record) = rows::exact(self.db, &grant.ask)? {
             record.annul();
-            rows::save(self.connection, &record)?;
+            rows::save(self.db, &record)?;
         }
         Ok(grant)
     }
 
     fn revoke_answer(&self, id: &str) -> Result<Grant> {
-        let found = rows::starting(self.connection, id)?;
+        let found = rows::starting(self.db, id)?;
         if found.is_empty() {
             return Err(StoreError::NoGrant(id.to_owned()));
         }
@@ -107,7 +85,7 @@ impl Writer<'_> {
             )));
         };
         record.annul();
-        rows::save(self.connection, &record)?;
+        rows::save(self.db, &record)?;
         Ok(answer)
     }
 }
@@ -120,10 +98,10 @@ impl Store {
 
     /// All that can be [revoked](Writer::revoke): the grants, then the answers that hold for a day.
     pub fn answers_in_force(&self, now: Timestamp) -> Result<Vec<Grant>> {
-        self.read(|connection| {
-            let asks = rows::select(connection, "until > ?", [now.as_millisecond()])?;
+        self.read(|db| {
+            let asks = rows::select(db, "until > ?", [now.as_millisecond()])?;
             let own = asks.iter().filter(|ask| ask.stands(now) && !ask.is_remote());
-            Ok(all(connection)?.into_iter().chain(own.filter_map(Grant::for_a_day)).collect())
+            Ok(all(db)?.into_iter().chain(own.filter_map(Grant::for_a_day)).collect())
         })
     }
 }

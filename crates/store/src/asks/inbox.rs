@@ -6,17 +6,14 @@ use sakshi_asks::{AskRecord, StoredAsk, Waiting};
 use sakshi_policy::Policy;
 
 use super::rows;
-use crate::json::Json;
+use crate::sql::{self, Sql};
 use crate::{Result, Store};
 
-/// Which asks to list.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum AskFilter {
     /// Those that are open or deferred.
     Waiting,
-    /// Only the deferred.
     Deferred,
-    /// All that are still stored.
     All,
 }
 
@@ -39,22 +36,17 @@ impl Store {
 
     /// The ask whose id is, or alone starts with, `id`, with its debate.
     pub fn ask(&self, id: &str) -> Result<StoredAsk> {
-        let mut ask = rows::only(self.read(|it| rows::starting(it, id))?, id)?.view();
-        let debate: Option<Json<_>> = self.read(|connection| {
-            connection
-                .query_row("SELECT debate FROM asks WHERE id = ?", [&ask.id], |row| row.get(0))
-        })?;
-        ask.debate = debate.map(|Json(debate)| debate);
+        let mut ask = self.read(|db| rows::named(db, id))?.view();
+        let select = "SELECT coalesce(debate, 'null') FROM asks WHERE id = ?";
+        ask.debate = self.read(|db| db.one(select, [&ask.id], sql::json))?;
         Ok(ask)
     }
 
-    /// How many asks wait, in all projects.
     pub fn waiting(&self) -> Result<Waiting> {
         let count =
             "SELECT count(*) FILTER (WHERE stage = ?), count(*) FILTER (WHERE stage = ?) FROM asks";
-        let (open, deferred) = self.read(|connection| {
-            connection.query_row(count, [rows::OPEN, rows::DEFERRED], |row| row.try_into())
-        })?;
+        let (open, deferred) =
+            self.read(|db| db.one(count, [rows::OPEN, rows::DEFERRED], sql::tuple))?;
         Ok(Waiting { open, deferred })
     }
 }

@@ -2,54 +2,40 @@
 
 use jiff::civil::Date;
 use jiff::{Timestamp, ToSpan};
-use rusqlite::{Connection, OptionalExtension, params};
-use sakshi_asks::{Exclusion, LAPSE, Today};
-use sakshi_budget::{Admission, Scope, Store as Seam, Tier};
+use rusqlite::{Connection, params};
+use sakshi_asks::{EXCLUSION_LIFETIME, Exclusion, Today};
+use sakshi_budget::{Admission, Scope, Store as BudgetStore, Tier};
 use sakshi_secrets::redact;
 
+use crate::sql::{self, Sql};
 use crate::{Result, StoreError, Writer};
 
 const PERMANENT: &str = "permanent";
 const TRANSIENT: &str = "transient";
 
-pub(super) fn get(
-    connection: &Connection,
-    section: &str,
-    key: &str,
-) -> rusqlite::Result<Option<i64>> {
-    let select = "SELECT number FROM ledger WHERE book = ? AND key = ?";
-    connection.prepare_cached(select)?.query_row([section, key], |row| row.get(0)).optional()
+pub(super) fn get(db: &Connection, section: &str, key: &str) -> Result<Option<i64>> {
+    db.first("SELECT number FROM ledger WHERE book = ? AND key = ?", [section, key], sql::value)
 }
 
-pub(super) fn set(
-    connection: &Connection,
-    section: &str,
-    key: &str,
-    number: i64,
-) -> rusqlite::Result<()> {
-    let replace = "INSERT OR REPLACE INTO ledger (book, key, number) VALUES (?, ?, ?)";
-    connection.prepare_cached(replace)?.execute(params![section, key, number]).map(drop)
+pub(super) fn set(db: &Connection, section: &str, key: &str, number: i64) -> Result<()> {
+    db.run("INSERT OR REPLACE INTO ledger VALUES (?, ?, ?)", (section, key, number))
 }
 
-pub(super) fn clear(connection: &Connection, section: &str) -> rusqlite::Result<()> {
-    connection.execute("DELETE FROM ledger WHERE book = ?", [section]).map(drop)
+pub(super) fn clear(db: &Connection, section: &str) -> Result<()> {
+    db.run("DELETE FROM ledger WHERE book = ?", [section])
 }
 
-pub(super) fn read(connection: &Connection, section: &str) -> rusqlite::Result<Vec<(String, i64)>> {
-    let select = "SELECT key, number FROM ledger WHERE book = ? ORDER BY key";
-    connection.prepare_cached(select)?.query_map([section], |row| row.try_into())?.collect()
+pub(super) fn read(db: &Connection, section: &str) -> Result<Vec<(String, i64)>> {
+    db.all("SELECT key, number FROM ledger WHERE book = ? ORDER BY key", [section], sql::tuple)
 }
 
 pub(super) fn spending(day: Date) -> String {
     format!("spent {day}")
 }
 
-pub(super) fn exclusions(
-    connection: &Connection,
-    now: Timestamp,
-) -> rusqlite::Result<Vec<Exclusion>> {
-    let lasting = read(connection, PERMANENT)?.into_iter().map(|(source, _)| (source, None));
-    let passing = read(connection, TRANSIENT)?.into_iter();
+pub(super) fn exclusions(db: &Connection, now: Timestamp) -> Result<Vec<Exclusion>> {
+    let lasting = read(db, PERMANENT)?.into_iter().map(|(source, _)| (source, None));
+    let passing = read(db, TRANSIENT)?.into_iter();
     let passing = passing.map(|(source, end)| (source, Timestamp::from_millisecond(end).ok()));
     let all = lasting.chain(passing.filter(|(_, until)| *until > Some(now)));
     Ok(all.map(|(source, until)| Exclusion { source, until }).collect())
@@ -57,49 +43,49 @@ pub(super) fn exclusions(
 
 /// One day's budget, within a transaction that someone else holds.
 pub(super) struct Counters<'a> {
-    connection: &'a Connection,
+    db: &'a Connection,
     section: String,
     now: Timestamp,
 }
 
 impl<'a> Counters<'a> {
-    pub(super) fn new(connection: &'a Connection, today: &Today) -> Self {
-        Self { connection, section: spending(today.date()), now: today.now() }
+    pub(super) fn new(db: &'a Connection, today: &Today) -> Self {
+        Self { db, section: spending(today.date()), now: today.now() }
     }
 
     /// The counters for a team's asks while its database is away.
-    pub(super) fn fallback(connection: &'a Connection, today: &Today) -> Self {
-        Self { section: spending(today.date()) + " alone", ..Self::new(connection, today) }
+    pub(super) fn fallback(db: &'a Connection, today: &Today) -> Self {
+        Self { section: spending(today.date()) + " alone", ..Self::new(db, today) }
     }
 
     /// Recent days stay, since a spooled event or another time zone may still be in one.
-    pub(super) fn prune(connection: &Connection, today: &Today) -> rusqlite::Result<()> {
+    pub(super) fn prune(db: &Connection, today: &Today) -> Result<()> {
         let delete = "DELETE FROM ledger WHERE book > 'spent' AND book < ?
             OR book = 'transient' AND number <= ?";
         let oldest = spending(today.date().saturating_sub(3.days()));
-        connection.execute(delete, params![oldest, today.now().as_millisecond()]).map(drop)
+        db.run(delete, params![oldest, today.now().as_millisecond()])
     }
 }
 
-impl Seam for Counters<'_> {
+impl BudgetStore for Counters<'_> {
     type Error = StoreError;
 
     fn spent(&mut self, scope: &str) -> Result<u64> {
-        Ok(get(self.connection, &self.section, scope)?.map_or(0, i64::cast_unsigned))
+        Ok(get(self.db, &self.section, scope)?.map_or(0, i64::cast_unsigned))
     }
 
     fn is_excluded(&mut self, source: &str) -> Result<bool> {
-        Ok(get(self.connection, PERMANENT, source)?.is_some()
-            || get(self.connection, TRANSIENT, source)? > Some(self.now.as_millisecond()))
+        Ok(get(self.db, PERMANENT, source)?.is_some()
+            || get(self.db, TRANSIENT, source)? > Some(self.now.as_millisecond()))
     }
 
     fn exclude(&mut self, source: &str, tier: Tier) -> Result<()> {
-        let lapse = self.now.checked_add(LAPSE).unwrap_or(Timestamp::MAX);
-        Writer::new(self.connection).exclude(source, (tier == Tier::Transient).then_some(lapse))
+        let lapse = self.now.checked_add(EXCLUSION_LIFETIME).unwrap_or(Timestamp::MAX);
+        Writer::new(self.db).exclude(source, (tier == Tier::Transient).then_some(lapse))
     }
 
     fn retract(&mut self, source: &str) -> Result<()> {
-        Writer::new(self.connection).lift(source, self.now).map(drop)
+        Writer::new(self.db).lift(source, self.now).map(drop)
     }
 
     fn check_and_charge(
@@ -112,7 +98,7 @@ impl Seam for Counters<'_> {
         let admission = decide(self.is_excluded(source)?, &spent);
         if admission.is_admitted() {
             for (key, count) in scope.chain().zip(spent) {
-                set(self.connection, &self.section, key, count.saturating_add(1).cast_signed())?;
+                set(self.db, &self.section, key, count.saturating_add(1).cast_signed())?;
             }
         }
         Ok(admission)
@@ -126,14 +112,14 @@ impl Writer<'_> {
             return Err(StoreError::Refused("`source`: it is blank".to_owned()));
         }
         let (section, end) = until.map_or((PERMANENT, 0), |end| (TRANSIENT, end.as_millisecond()));
-        set(self.connection, section, &redact(source), end)?;
-        Ok(super::deferred::make_due(self.connection)?)
+        set(self.db, section, &redact(source), end)?;
+        super::deferred::make_due(self.db)
     }
 
     /// Ends a source's transient exclusion. It is an error if the source has none, or stays
     /// excluded for good.
     pub fn retract(&mut self, source: &str, now: Timestamp) -> Result<()> {
-        let problem = if get(self.connection, PERMANENT, &redact(source))?.is_some() {
+        let problem = if get(self.db, PERMANENT, &redact(source))?.is_some() {
             "is excluded for good, which cannot be retracted; its asks still reach the inbox"
         } else if self.lift(source, now)? {
             return Ok(());
@@ -146,7 +132,7 @@ impl Writer<'_> {
     fn lift(&mut self, source: &str, now: Timestamp) -> Result<bool> {
         let delete = "DELETE FROM ledger WHERE book = ? AND key = ? AND number > ?";
         let row = params![TRANSIENT, redact(source), now.as_millisecond()];
-        super::deferred::make_due(self.connection)?;
-        Ok(self.connection.execute(delete, row)? > 0)
+        super::deferred::make_due(self.db)?;
+        Ok(self.db.execute(delete, row)? > 0)
     }
 }

@@ -8,7 +8,7 @@ use sakshi_git::Project;
 use sakshi_model::question::QuestionKind;
 
 use super::{grants, rows};
-use crate::json::Json;
+use crate::sql::{self, Json, Sql};
 use crate::{Result, Writer, outbox, projects};
 
 /// Projects are named, since their rows differ between two stores.
@@ -18,24 +18,21 @@ pub(crate) struct PreservedAnswers {
 }
 
 /// Each with its project and the key of its question.
-fn all_grants(connection: &Connection) -> rusqlite::Result<Vec<(Project, String, Grant)>> {
-    let mut select = connection.prepare("SELECT project, key, terms FROM grants")?;
-    let placed = |row: &rusqlite::Row<'_>| {
-        let (project, key, Json(grant)) = row.try_into()?;
-        Ok((projects::load(connection, project)?, key, grant))
-    };
-    select.query_map([], placed)?.collect()
+fn all_grants(db: &Connection) -> Result<Vec<(Project, String, Grant)>> {
+    let grants = db.all("SELECT project, key, terms FROM grants", [], sql::tuple)?;
+    let with_project = |(id, key, Json(grant))| Ok((projects::load(db, id)?, key, grant));
+    grants.into_iter().map(with_project).collect()
 }
 
 impl PreservedAnswers {
-    pub(crate) fn of(connection: &Connection) -> rusqlite::Result<Self> {
-        let grants = all_grants(connection)?;
+    pub(crate) fn of(db: &Connection) -> Result<Self> {
+        let grants = all_grants(db)?;
         let granted: HashSet<_> = grants.iter().map(|(.., grant)| grant.ask.clone()).collect();
         let mut asks = Vec::new();
-        for record in rows::select(connection, "stage < ?", [rows::DEFERRED])? {
+        for record in rows::select(db, "stage < ?", [rows::DEFERRED])? {
             let bears = record.matter == QuestionKind::Permission || granted.contains(record.id());
             if bears && !record.is_remote() {
-                asks.push((projects::load(connection, record.project)?, record));
+                asks.push((projects::load(db, record.project)?, record));
             }
         }
         Ok(Self { grants, asks })
@@ -48,38 +45,37 @@ impl PreservedAnswers {
         writer: &Writer<'_>,
         with_grants: bool,
     ) -> Result<(Vec<Grant>, Vec<Grant>)> {
-        let connection = writer.connection;
-        let mut further = all_grants(connection)?;
+        let db = writer.db;
+        let mut further = all_grants(db)?;
         further.retain(|(project, key, _)| {
             !self.grants.iter().any(|(known, its, _)| known.key() == project.key() && its == key)
         });
         let (restored, withheld): (Vec<_>, Vec<_>) =
             further.into_iter().partition(|(.., it)| with_grants || it.effect == Effect::Never);
-        connection.execute("DELETE FROM grants", [])?;
+        db.execute("DELETE FROM grants", [])?;
         for (project, key, grant) in restored.iter().chain(&self.grants) {
-            grants::save(connection, writer.project_id(project)?, key, grant)?;
+            grants::save(db, writer.project_id(project)?, key, grant)?;
         }
 
         let is_restored =
             |record: &AskRecord| restored.iter().any(|(.., it)| it.ask == record.id());
-        for mut record in rows::select(connection, "true", [])? {
+        for mut record in rows::select(db, "true", [])? {
             let was_kept = record.answer.as_ref().is_some_and(|answer| answer.grant.is_some());
             // A one-time approval may have been used since.
             if record.allows_once() || (was_kept && !is_restored(&record)) {
                 record.annul();
-                rows::save(connection, &record)?;
+                rows::save(db, &record)?;
             }
         }
         for (project, mut record) in self.asks.into_iter().filter(|(_, it)| !is_restored(it)) {
             record.project = writer.project_id(&project)?;
-            rows::overwrite(connection, &record)?;
-            outbox::cancel(connection, &Notification::subject_of(&record))?;
+            rows::overwrite(db, &record)?;
+            outbox::cancel(db, &Notification::subject_of(&record))?;
         }
         let bare = |placed: Vec<(Project, String, Grant)>| {
-            placed
-                .into_iter()
-                .map(|(at, _, grant)| Grant { project: at.name().to_owned(), ..grant })
-                .collect()
+            let named =
+                |(at, _, grant): (Project, _, _)| Grant { project: at.name().into(), ..grant };
+            placed.into_iter().map(named).collect()
         };
         Ok((bare(restored), bare(withheld)))
     }

@@ -1,14 +1,14 @@
 //! Storing a question that an agent or a script asks of its own accord.
 
 use jiff::Timestamp;
-use rusqlite::OptionalExtension;
 use sakshi_asks::{AskRecord, Asked, Asker, Request, State};
 use sakshi_budget::Status;
 use sakshi_git::Project;
 use sakshi_policy::Policy;
 
-use super::filing::{Filer, precedent};
+use super::filing::{AskFiler, precedent};
 use super::rows;
+use crate::sql::{self, Sql};
 use crate::{Result, Writer, projects};
 
 impl Writer<'_> {
@@ -21,30 +21,30 @@ impl Writer<'_> {
         policy: &Policy,
         now: Timestamp,
     ) -> Result<Asked> {
-        let connection = self.connection;
+        let db = self.db;
         let request = request.placed(project).redacted(|text| self.without_file_values(text))?;
         let (question, exit) = request.frame(policy, now)?;
         let run = request.checked_run()?;
         let of_run = "SELECT project FROM runs WHERE session = ? AND agent = ''";
-        let of_run = connection.query_row(of_run, [&run], |row| row.get(0)).optional()?;
+        let of_run = db.first(of_run, [&run], sql::value)?;
         let project = of_run.map_or_else(|| self.project_id(project), Ok)?;
-        let name = projects::load(connection, project)?.name().to_owned();
+        let name = projects::load(db, project)?.name().to_owned();
         let asker = run.map(|run| Asker::new(&run, None));
         let mut new = AskRecord::new(&question, (project, name), asker.clone(), now);
         (new.is_requested, new.is_unscored) = (true, request.is_unscored());
         new.checkouts = request.checkouts;
 
-        let filer = Filer::new(connection, policy, now);
+        let filer = AskFiler::new(db, policy, now);
         // What the person has said outranks the asker's confidence.
-        let answered = precedent(connection, &new, now)?.filter(|known| known.answer.is_some());
+        let answered = precedent(db, &new, now)?.filter(|known| known.answer.is_some());
         let (status, is_new, record) = if let Some(mut known) = answered {
             known.tell(asker.as_ref());
-            rows::save(connection, &known)?;
+            rows::save(db, &known)?;
             (Status::ResolvedOob, false, known)
         } else if let Some(status) = exit {
             filer.prune()?;
             new.close(State::Handled, now);
-            rows::insert(connection, &mut new, None)?;
+            rows::insert(db, &mut new, None)?;
             (status, true, new)
         } else {
             let (record, is_new) = filer.file(new, None)?;

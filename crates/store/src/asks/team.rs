@@ -14,16 +14,16 @@ use sakshi_asks::{
 use sakshi_model::question::key;
 use sakshi_policy::Policy;
 
-use super::filing::Filer;
+use super::filing::AskFiler;
 use super::ledger::Counters;
 use super::rows;
-use crate::team::rows::Section;
+use crate::team::rows::TeamSection;
 use crate::team::{Share, random_id};
 use crate::{Result, Store, StoreError, Writer, outbox};
 
 /// Links an ask to the team if its project is shared.
-pub(super) fn link(connection: &Connection, record: &mut AskRecord) -> rusqlite::Result<()> {
-    let Some(project) = Section::Shared.text(connection, record.project, "")? else {
+pub(super) fn link(db: &Connection, record: &mut AskRecord) -> Result<()> {
+    let Some(project) = TeamSection::Shared.text(db, record.project, "")? else {
         record.team = None;
         return Ok(());
     };
@@ -31,7 +31,7 @@ pub(super) fn link(connection: &Connection, record: &mut AskRecord) -> rusqlite:
     // answer that was just taken back here, or the one for another worktree of this machine.
     let shared = key::unplaced(&record.key);
     let since = record.asked.checked_sub(ANSWER_LIFETIME).unwrap_or(record.asked);
-    let is_apart = rows::in_force(connection, record.project, since)?.iter().any(|other| {
+    let is_apart = rows::in_force(db, record.project, since)?.iter().any(|other| {
         key::unplaced(&other.key) == shared && (other.is_spent || other.key != record.key)
     });
     record.team = Some(TeamLink {
@@ -45,41 +45,40 @@ pub(super) fn link(connection: &Connection, record: &mut AskRecord) -> rusqlite:
     Ok(())
 }
 
-/// Keeps the list of unsent asks true to a record that is being saved.
-pub(super) fn note(connection: &Connection, record: &AskRecord) -> rusqlite::Result<()> {
+/// Adds a record that is being saved to the list of unsent asks, or takes it off.
+pub(super) fn note(db: &Connection, record: &AskRecord) -> Result<()> {
     match &record.team {
-        Some(link) if link.is_unsent => Section::UnsentAsks.set(connection, 0, record.id(), ""),
-        Some(_) => Section::UnsentAsks.remove(connection, 0, record.id()),
+        Some(link) if link.is_unsent => TeamSection::UnsentAsks.set(db, 0, record.id(), ""),
+        Some(_) => TeamSection::UnsentAsks.remove(db, 0, record.id()),
         None => Ok(()),
     }
 }
 
-fn unsent(connection: &Connection) -> rusqlite::Result<Vec<AskRecord>> {
+fn unsent(db: &Connection) -> Result<Vec<AskRecord>> {
     let listed = "id IN (SELECT key FROM team WHERE book = ?)";
-    rows::select(connection, listed, [Section::UnsentAsks])
+    rows::select(db, listed, [TeamSection::UnsentAsks])
 }
 
-fn linked(connection: &Connection) -> rusqlite::Result<Vec<AskRecord>> {
-    rows::select(connection, "entry -> 'team' IS NOT NULL", [])
+fn linked(db: &Connection) -> Result<Vec<AskRecord>> {
+    rows::select(db, "entry -> 'team' IS NOT NULL", [])
 }
 
-fn discard(connection: &Connection, record: &AskRecord) -> Result<()> {
-    connection.execute("DELETE FROM asks WHERE id = ?", [record.id()])?;
-    Section::UnsentAsks.remove(connection, 0, record.id())?;
-    Ok(outbox::cancel(connection, &Notification::subject_of(record))?)
+fn discard(db: &Connection, record: &AskRecord) -> Result<()> {
+    db.execute("DELETE FROM asks WHERE id = ?", [record.id()])?;
+    TeamSection::UnsentAsks.remove(db, 0, record.id())?;
+    outbox::cancel(db, &Notification::subject_of(record))
 }
 
 /// Deletes the asks that only this session has made, except those that a grant came from.
-pub(crate) fn discard_those_of(connection: &Connection, session: &str) -> Result<()> {
+pub(crate) fn discard_those_of(db: &Connection, session: &str) -> Result<()> {
     let named = "instr(entry, json_quote(?)) AND NOT EXISTS (SELECT 1 FROM grants WHERE terms ->> 'ask' = asks.id)";
     let is_its = |record: &&AskRecord| {
         let mut runs = record.askers.iter().chain(&record.payer).peekable();
-        record.strangers == 0 && runs.peek().is_some() && runs.all(|asker| asker.run == session)
+        record.unnamed_askers == 0
+            && runs.peek().is_some()
+            && runs.all(|asker| asker.run == session)
     };
-    rows::select(connection, named, [session])?
-        .iter()
-        .filter(is_its)
-        .try_for_each(|it| discard(connection, it))
+    rows::select(db, named, [session])?.iter().filter(is_its).try_for_each(|it| discard(db, it))
 }
 
 impl Store {
@@ -91,16 +90,16 @@ impl Store {
     /// The offer that an answer would make, with nothing changed yet. `None` if the ask is not the
     /// team's. It fails as [`Writer::answer`] would.
     pub fn offer_of_answer(&self, id: &str, reply: UserReply<'_>) -> Result<Option<Offer>> {
-        let record = rows::only(self.read(|it| rows::starting(it, id))?, id)?;
-        let fate = OfferState::of_answer(&record, &reply.parse(&record)?.text);
-        Ok(record.offer().map(|offer| Offer { fate, ..offer }))
+        let record = self.read(|db| rows::named(db, id))?;
+        let state = OfferState::of_answer(&record, &reply.parse(&record)?.text);
+        Ok(record.offer().map(|offer| Offer { state, ..offer }))
     }
 
     /// Whether an ask of this machine's that was made after a time waits for the team's answer.
     pub fn awaits_team(&self, since: Timestamp) -> Result<bool> {
         let own =
             "project IN (SELECT project FROM team WHERE book = ?) AND until = ? AND stage >= ?";
-        let values = (Section::Shared, Timestamp::MAX.as_millisecond(), rows::DEFERRED);
+        let values = (TeamSection::Shared, Timestamp::MAX.as_millisecond(), rows::DEFERRED);
         Ok(self.read(|it| rows::select(it, own, values))?.iter().any(|it| it.asked > since))
     }
 }
@@ -112,28 +111,24 @@ impl Writer<'_> {
         let mut terms = policy.budget().terms();
         terms.daily_interrupts = policy.team().fallback_interrupts;
         let rules = policy.budget().under(&terms).map_err(StoreError::Refused)?;
-        let (filer, kernel) = (Filer::new(self.connection, policy, now), rules.kernel_policy());
-        let mut queued = unsent(self.connection)?;
+        let (filer, kernel) = (AskFiler::new(self.db, policy, now), rules.kernel_policy());
+        let mut queued = unsent(self.db)?;
         queued.retain(AskRecord::is_queued);
         queued.sort_by_key(|record| Reverse(kernel.value(&record.ask)));
         for mut record in queued {
-            filer.rule_by(
-                &mut record,
-                &rules,
-                Counters::fallback(self.connection, &filer.today),
-            )?;
+            filer.rule_by(&mut record, &rules, Counters::fallback(self.db, &filer.today))?;
             record.team.iter_mut().for_each(|link| link.standing.is_fallback = true);
-            rows::save(self.connection, &record)?;
+            rows::save(self.db, &record)?;
         }
         Ok(())
     }
 
     pub(crate) fn link_asks(&mut self, share: &Share) -> Result<()> {
         let waiting = (share.id, rows::DEFERRED);
-        for mut record in rows::select(self.connection, "project = ? AND stage >= ?", waiting)? {
-            link(self.connection, &mut record)?;
+        for mut record in rows::select(self.db, "project = ? AND stage >= ?", waiting)? {
+            link(self.db, &mut record)?;
             record.queue();
-            rows::save(self.connection, &record)?;
+            rows::save(self.db, &record)?;
         }
         Ok(())
     }
@@ -145,34 +140,34 @@ impl Writer<'_> {
         policy: &Policy,
         now: Timestamp,
     ) -> Result<()> {
-        let filer = Filer::new(self.connection, policy, now);
-        let mut records = linked(self.connection)?;
+        let filer = AskFiler::new(self.db, policy, now);
+        let mut records = linked(self.db)?;
         records.retain(|record| project.is_none_or(|project| record.project == project));
         for mut record in records {
             if record.is_remote() {
-                discard(self.connection, &record)?;
+                discard(self.db, &record)?;
                 continue;
             }
             record.team = None;
-            Section::UnsentAsks.remove(self.connection, 0, record.id())?;
+            TeamSection::UnsentAsks.remove(self.db, 0, record.id())?;
             if record.state == State::Deferred {
                 filer.rule(&mut record)?;
                 filer.schedule()?;
             }
-            rows::save(self.connection, &record)?;
+            rows::save(self.db, &record)?;
         }
         Ok(())
     }
 
     pub(crate) fn offer_asks_afresh(&mut self, now: Timestamp) -> Result<()> {
-        for mut record in linked(self.connection)? {
+        for mut record in linked(self.db)? {
             let is_past = record.closed.is_some_and(|at| now.duration_since(at) > ANSWER_LIFETIME);
             if record.is_remote() && (is_past || !record.is_answered_here()) {
-                discard(self.connection, &record)?;
+                discard(self.db, &record)?;
             } else {
                 record.team.iter_mut().for_each(|link| link.is_past = is_past);
                 record.queue();
-                rows::save(self.connection, &record)?;
+                rows::save(self.db, &record)?;
             }
         }
         Ok(())

@@ -37,14 +37,8 @@ impl AgentMemoryWriter<'_> {
     pub fn remember(&mut self, offered: Memory) -> Result<Remembered> {
         let Memory { text, kind, tags, affect, source, private, .. } = offered;
         check_words(&text)?;
-        let mut memory = Memory {
-            kind,
-            tags,
-            affect,
-            source,
-            private,
-            ..Memory::new(text, Author::Agent, self.now)
-        };
+        let new = Memory::new(text, Author::Agent, self.now);
+        let mut memory = Memory { kind, tags, affect, source, private, ..new };
         memory.prepare()?;
         let project = Some(self.project);
         self.store.write(|writer| match writer.memories(project)?.twin(&memory, false)? {
@@ -123,11 +117,10 @@ impl AgentMemoryWriter<'_> {
                 it.superseded_by.as_deref() == Some(id)
                     || it.connected.iter().any(|edge| edge.touches(id))
             };
-            let linked = memories.under((KeyKind::Node, id))?;
-            Ok(linked
-                .iter()
-                .filter(|(_, it)| depends_on_it(it))
-                .try_for_each(|(_, it)| unconfirmed(it))?)
+            for (_, linked) in memories.under((KeyKind::Node, id))? {
+                depends_on_it(&linked).then(|| unconfirmed(&linked)).transpose()?;
+            }
+            Ok(())
         })
     }
 }

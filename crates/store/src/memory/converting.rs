@@ -22,10 +22,9 @@ use jiff::Timestamp;
 use sakshi_git::Project;
 use sakshi_recall::ceremony::{Rewrite, Survey, Undoable};
 use sakshi_recall::index::KeyKind;
-use sakshi_recall::{Memory, Place, distinct};
+use sakshi_recall::{Memory, MemoryRow, distinct};
 
-use super::index::Indexer;
-use super::{Filter, Memories};
+use super::{Filter, Memories, index};
 use crate::{Result, Writer};
 
 impl Memories<'_> {
@@ -43,7 +42,11 @@ impl Memories<'_> {
     }
 
     /// A project's id may hide a global one, so the first with this id is not enough.
-    fn one_of(&self, id: &str, fits: impl Fn(&Memory) -> bool) -> Result<Option<(Place, Memory)>> {
+    fn one_of(
+        &self,
+        id: &str,
+        fits: impl Fn(&Memory) -> bool,
+    ) -> Result<Option<(MemoryRow, Memory)>> {
         Ok(self.under((KeyKind::Id, id))?.into_iter().find(|(_, memory)| fits(memory)))
     }
 }
@@ -71,16 +74,14 @@ impl Writer<'_> {
 
     fn change(
         &self,
-        found: Option<(Place, Memory)>,
+        found: Option<(MemoryRow, Memory)>,
         change: impl FnOnce(&mut Memory),
     ) -> Result<bool> {
         let Some((place, before)) = found else { return Ok(false) };
         let mut after = before.clone();
         change(&mut after);
         after.prepare()?;
-        let mut indexer = Indexer::new(self.connection);
-        indexer.replace(place, Some(&before), Some(&after))?;
-        indexer.finish()?;
+        index::update(self.db, place, &before, &after)?;
         Ok(true)
     }
 }

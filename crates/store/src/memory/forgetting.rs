@@ -2,7 +2,7 @@
 
 use sakshi_git::Project;
 use sakshi_recall::index::{KeyKind, digest, loose_key};
-use sakshi_recall::{FORGOTTEN_SUCCESSOR, Memory, Place, stated_edges};
+use sakshi_recall::{FORGOTTEN_SUCCESSOR, Memory, MemoryRow, stated_edges};
 
 use super::index::Indexer;
 use super::{Memories, keys, merging, quotes};
@@ -23,8 +23,13 @@ impl Store {
         id: &str,
         check: impl FnOnce(&Writer<'_>) -> Result<()>,
     ) -> Result<Memory> {
-        let memory =
-            self.write(|writer| check(writer).and_then(|()| writer.remove(project, id)))?;
+        let memory = self.write(|writer| {
+            check(writer)?;
+            let memories = writer.memories(project)?;
+            let (place, memory) = memories.locate_required(id)?;
+            Indexer::batch(writer.db, |indexer| memories.erase(indexer, place, &memory))?;
+            Ok(memory)
+        })?;
         self.erase_quotes().and_then(|()| self.scrub()).map_err(|error| {
             StoreError::Refused(format!(
                 "`{id}` is forgotten, but traces stay in the file until the next forget: {error}"
@@ -34,29 +39,17 @@ impl Store {
     }
 }
 
-impl Writer<'_> {
-    fn remove(&mut self, project: Option<&Project>, id: &str) -> Result<Memory> {
-        let memories = self.memories(project)?;
-        let (place, memory) =
-            memories.locate(id)?.ok_or_else(|| StoreError::NoMemory(id.to_owned()))?;
-        let mut indexer = Indexer::new(self.connection);
-        memories.erase(&mut indexer, place, &memory)?;
-        indexer.finish()?;
-        Ok(memory)
-    }
-}
-
 impl Memories<'_> {
     pub(super) fn erase(
         &self,
         indexer: &mut Indexer<'_>,
-        place: Place,
+        place: MemoryRow,
         memory: &Memory,
     ) -> Result<()> {
         let id = &*memory.id;
         indexer.replace(place, Some(memory), None)?;
-        merging::note_forgotten(self.connection, place.scope(), memory)?;
-        quotes::note(self.connection, place.scope(), memory)?;
+        merging::note_forgotten(self.db, place.scope(), memory)?;
+        quotes::note(self.db, place.scope(), memory)?;
         for (place, before) in self.under((KeyKind::Node, id))? {
             let mut after = before.clone();
             after.connected.retain(|edge| !edge.touches(id));
@@ -69,11 +62,11 @@ impl Memories<'_> {
         let stated: Vec<_> = memory.texts().flat_map(|text| stated_edges(text)).collect();
         for (scope, edge) in self.loose_edges()? {
             if edge.touches(id) || stated.contains(&edge) {
-                keys::delete(self.connection, &loose_key(&edge), scope.nowhere())?;
+                keys::delete(self.db, &loose_key(&edge), scope.nowhere())?;
             }
         }
         for mark in memory.texts().chain([&memory.id]) {
-            keys::note_forgotten(self.connection, place.scope(), &digest(mark))?;
+            keys::note_forgotten(self.db, place.scope(), &digest(mark))?;
         }
         Ok(())
     }

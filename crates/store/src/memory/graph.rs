@@ -9,7 +9,7 @@ use sakshi_recall::{Change, Edge, Memory, SUPERSEDES, Scope, TAGGED, distinct};
 use serde::Serialize;
 
 use super::{Memories, keys};
-use crate::json::Json;
+use crate::sql::Json;
 use crate::{Result, Writer};
 
 /// A step of the walk from a memory down to what it was inferred from.
@@ -41,7 +41,7 @@ impl Writer<'_> {
             (Some(_), ..) => (subject, Change::Connect(edge.clone())),
             (.., Some(_)) => (object, Change::Connect(edge.clone())),
             _ => {
-                keys::insert(self.connection, &loose_key(&edge), self.scope(project)?.nowhere())?;
+                keys::insert(self.db, &loose_key(&edge), self.scope(project)?.nowhere())?;
                 return Ok(edge);
             }
         };
@@ -111,7 +111,7 @@ impl Memories<'_> {
     pub(super) fn loose_edges(&self) -> Result<Vec<(Scope, Edge)>> {
         let mut edges = Vec::new();
         for scope in &self.scopes {
-            let found = keys::all(self.connection, *scope, KeyKind::LooseEdge)?;
+            let found = keys::all(self.db, *scope, KeyKind::LooseEdge)?;
             edges.extend(found.into_iter().map(|(Json(edge), _)| (*scope, edge)));
         }
         Ok(edges)

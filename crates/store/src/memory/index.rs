@@ -1,56 +1,85 @@
 //! The one way in and out of the memories' tables.
 
 use foldhash::HashMap;
-use rusqlite::{Connection, params};
+use rusqlite::Connection;
 use sakshi_recall::index::{IndexEntries, PostingChange};
-use sakshi_recall::{Memory, Place, Scope};
+use sakshi_recall::{Memory, MemoryRow, Scope};
 
-use super::{keys, merging, postings};
-use crate::json::Json;
+use super::{keys, merging, postings, view};
+use crate::Result;
+use crate::sql::{Json, Sql};
+use crate::team::random_id;
 
-/// Writes memories with all that leads to them. Postings wait for [`Self::finish`], so that an
-/// import writes each term once.
+/// Writes memories with their keys and postings.
 pub(super) struct Indexer<'a> {
-    connection: &'a Connection,
+    db: &'a Connection,
+    /// Postings wait for the end of the batch, so that an import writes each term once.
     pending: HashMap<(String, Scope), Vec<PostingChange>>,
+    /// The memory that was last appended to each scope.
+    last: HashMap<Scope, (MemoryRow, Memory)>,
 }
 
 impl<'a> Indexer<'a> {
-    pub(super) fn new(connection: &'a Connection) -> Self {
-        Self { connection, pending: HashMap::default() }
+    /// Runs `work`, and then writes the postings that it has changed.
+    pub(super) fn batch<T>(
+        db: &'a Connection,
+        work: impl FnOnce(&mut Self) -> Result<T>,
+    ) -> Result<T> {
+        let mut indexer = Self { db, pending: HashMap::default(), last: HashMap::default() };
+        let result = work(&mut indexer)?;
+        let mut pending: Vec<_> = indexer.pending.into_iter().collect();
+        pending.sort_unstable_by(|a, b| a.0.cmp(&b.0));
+        for ((term, _), mut changes) in pending {
+            postings::apply(db, &term, &mut changes)?;
+        }
+        Ok(result)
+    }
+
+    /// Stores a new memory after the last of its scope, with a generated id if it has none.
+    pub(super) fn append(&mut self, scope: Scope, mut memory: Memory) -> Result<&Memory> {
+        if memory.id.is_empty() {
+            memory.id = Memory::id_from(random_id());
+        }
+        let latest = "place BETWEEN ? AND ? ORDER BY place DESC LIMIT 1";
+        let last = match self.last.remove(&scope) {
+            Some(last) => Some(last),
+            None => view::select(self.db, latest, scope.places().into_inner())?.pop(),
+        };
+        let place = scope.place_after(last.as_ref(), &memory);
+        self.replace(place, None, Some(&memory))?;
+        Ok(&self.last.entry(scope).or_insert((place, memory)).1)
     }
 
     /// Every write and every removal of a memory comes through here.
     pub(super) fn replace(
         &mut self,
-        place: Place,
+        place: MemoryRow,
         before: Option<&Memory>,
         after: Option<&Memory>,
-    ) -> rusqlite::Result<()> {
-        let run = |sql| self.connection.prepare_cached(sql);
+    ) -> Result<()> {
+        let (db, upsert) = (self.db, "INSERT OR REPLACE INTO memories VALUES (?, ?)");
         match after {
-            Some(memory) => run("INSERT OR REPLACE INTO memories VALUES (?, ?)")?
-                .execute(params![place.0, Json(memory)])?,
-            None => run("DELETE FROM memories WHERE place = ?")?.execute([place.0])?,
-        };
+            Some(memory) => db.run(upsert, (place.0, Json(memory)))?,
+            None => db.run("DELETE FROM memories WHERE place = ?", [place.0])?,
+        }
         if let Some(memory) = after.or(before) {
-            merging::note_change(self.connection, place.scope(), &memory.id)?;
+            merging::note_change(self.db, place.scope(), &memory.id)?;
         }
         if let (Some(Memory { private: false, .. }), Some(Memory { private: true, id, .. })) =
             (before, after)
         {
-            merging::withdraw(self.connection, place.scope(), id)?;
+            merging::withdraw(self.db, place.scope(), id)?;
         }
         if before.is_some_and(|before| after.is_none_or(|after| after.text != before.text)) {
-            run("DELETE FROM vectors WHERE place = ?")?.execute([place.0])?;
+            db.run("DELETE FROM vectors WHERE place = ?", [place.0])?;
         }
         let [old, new] =
             [before, after].map(|it| it.map(|it| IndexEntries::of(place, it)).unwrap_or_default());
         for key in old.keys.difference(&new.keys) {
-            keys::delete(self.connection, key, place)?;
+            keys::delete(self.db, key, place)?;
         }
         for key in new.keys.difference(&old.keys) {
-            keys::insert(self.connection, key, place)?;
+            keys::insert(self.db, key, place)?;
         }
         let mut change = |term, posting| {
             self.pending.entry((term, place.scope())).or_default().push((place, posting));
@@ -65,21 +94,22 @@ impl<'a> Indexer<'a> {
         }
         Ok(())
     }
+}
 
-    pub(super) fn finish(self) -> rusqlite::Result<()> {
-        let mut pending: Vec<_> = self.pending.into_iter().collect();
-        pending.sort_unstable_by(|a, b| a.0.cmp(&b.0));
-        pending.into_iter().try_for_each(|((term, _), mut changes)| {
-            postings::apply(self.connection, &term, &mut changes)
-        })
-    }
+/// Changes one memory, as a batch of its own.
+pub(super) fn update(
+    db: &Connection,
+    place: MemoryRow,
+    before: &Memory,
+    after: &Memory,
+) -> Result<()> {
+    Indexer::batch(db, |indexer| indexer.replace(place, Some(before), Some(after)))
 }
 
 /// Indexes memories whose rows were put in as they are.
-pub(crate) fn index_all(connection: &Connection) -> rusqlite::Result<()> {
-    let mut select = connection.prepare("SELECT place, memory FROM memories")?;
-    let all: Vec<_> = select.query_map([], super::view::read)?.collect::<Result<_, _>>()?;
-    let mut indexer = Indexer::new(connection);
-    all.iter().try_for_each(|(place, memory)| indexer.replace(*place, None, Some(memory)))?;
-    indexer.finish()
+pub(crate) fn index_all(db: &Connection) -> Result<()> {
+    let all = view::select(db, "true", [])?;
+    Indexer::batch(db, |indexer| {
+        all.iter().try_for_each(|(place, memory)| indexer.replace(*place, None, Some(memory)))
+    })
 }

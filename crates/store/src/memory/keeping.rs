@@ -1,15 +1,11 @@
 //! Adding memories, and merging duplicates.
 
-use std::collections::HashMap;
-use std::hash::{BuildHasher, RandomState};
-
-use rusqlite::OptionalExtension;
 use sakshi_git::Project;
 use sakshi_recall::index::{KeyKind, digest};
-use sakshi_recall::{Author, Memory, Place, Remembered, Scope};
+use sakshi_recall::{Author, Memory, MemoryRow, Remembered, Scope};
 
+use super::Memories;
 use super::index::Indexer;
-use super::{Memories, view};
 use crate::{Result, Writer};
 
 impl Writer<'_> {
@@ -20,7 +16,7 @@ impl Writer<'_> {
     pub fn remember(&self, project: Option<&Project>, mut memory: Memory) -> Result<Remembered> {
         let scope = self.scope(project.filter(|_| !memory.global))?;
 
-        let here = Memories::within(self.connection, vec![scope]);
+        let here = Memories::within(self.db, vec![scope]);
         // Most of what a hook offers is known, and is then spared the search for secret values.
         if let Some(known) = here.get(&memory.id)? {
             memory.prepare()?;
@@ -28,36 +24,35 @@ impl Writer<'_> {
         }
         memory.text = self.without_file_values(&memory.text)?;
         memory.complete(scope == Scope::GLOBAL)?;
-        let mut appender = Appender::new(self);
+
         let is_learned = memory.author == Author::Learned;
         if is_learned && self.memories(project)?.was_forgotten(&[&memory.id, &memory.text])? {
             return Ok(Remembered::Forgotten);
         }
         let twin = memory.id.is_empty().then(|| here.twin(&memory, is_learned)).transpose()?;
-        let remembered = match twin.flatten() {
+        Indexer::batch(self.db, |indexer| match twin.flatten() {
             Some((_, twin)) if memory.author == Author::Agent && !twin.is_agents_own() => {
-                Remembered::Known(twin)
+                Ok(Remembered::Known(twin))
             }
             Some((place, _)) => {
                 if memory.private {
-                    here.keep_twins_private(&mut appender.indexer, &memory.text)?;
+                    here.keep_twins_private(indexer, &memory.text)?;
                 }
                 let before = here.load(place)?;
                 let after = before.clone().merged_with(memory);
-                appender.indexer.replace(place, Some(&before), Some(&after))?;
-                Remembered::Merged(after)
+                indexer.replace(place, Some(&before), Some(&after))?;
+                Ok(Remembered::Merged(after))
             }
             None => {
                 // These words were private before they were corrected or superseded.
                 memory.private |= here.twin(&memory, true)?.is_some_and(|(_, it)| it.private);
-                Remembered::Stored(appender.add(scope, memory)?.clone())
+                Ok(Remembered::Stored(indexer.append(scope, memory)?.clone()))
             }
-        };
-        appender.indexer.finish()?;
-        Ok(remembered)
+        })
     }
 
-    pub(super) fn scope(&self, project: Option<&Project>) -> Result<Scope> {
+    /// The project's row, which is made if it has none, or 0 for all projects.
+    pub(crate) fn scope(&self, project: Option<&Project>) -> Result<Scope> {
         project.map_or(Ok(Scope::GLOBAL), |project| self.project_id(project).map(Scope))
     }
 }
@@ -66,7 +61,11 @@ impl Memories<'_> {
     /// The memory with the same text, under the same heading if there is one.
     /// With `in_past`, also one that had it, or is superseded: what is
     /// read again from an old source must not undo what has happened since.
-    pub(super) fn twin(&self, offered: &Memory, in_past: bool) -> Result<Option<(Place, Memory)>> {
+    pub(super) fn twin(
+        &self,
+        offered: &Memory,
+        in_past: bool,
+    ) -> Result<Option<(MemoryRow, Memory)>> {
         let digest = digest(&offered.text);
         let kinds: &[_] =
             if in_past { &[KeyKind::Text, KeyKind::EarlierText] } else { &[KeyKind::Text] };
@@ -100,38 +99,5 @@ impl Memories<'_> {
             }
         }
         Ok(false)
-    }
-}
-
-/// Appends memories to their scopes.
-pub(super) struct Appender<'a> {
-    connection: &'a rusqlite::Connection,
-    pub(super) indexer: Indexer<'a>,
-    last: HashMap<Scope, (Place, Memory)>,
-}
-
-impl<'a> Appender<'a> {
-    pub(super) fn new(writer: &Writer<'a>) -> Self {
-        let connection = writer.connection;
-        Self { connection, indexer: Indexer::new(connection), last: HashMap::new() }
-    }
-
-    pub(super) fn add(&mut self, scope: Scope, mut memory: Memory) -> Result<&Memory> {
-        if memory.id.is_empty() {
-            // Its keys come from the system's randomness, and differ for each call.
-            memory.id = Memory::id_from(RandomState::new().hash_one(memory.at).to_le_bytes());
-        }
-        let select = "SELECT place, memory FROM memories WHERE place BETWEEN ? AND ?
-            ORDER BY place DESC LIMIT 1";
-        let last = match self.last.remove(&scope) {
-            Some(last) => Some(last),
-            None => self
-                .connection
-                .query_row(select, scope.places().into_inner(), view::read)
-                .optional()?,
-        };
-        let place = scope.place_after(last.as_ref(), &memory);
-        self.indexer.replace(place, None, Some(&memory))?;
-        Ok(&self.last.entry(scope).or_insert((place, memory)).1)
     }
 }

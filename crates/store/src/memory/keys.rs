@@ -1,57 +1,56 @@
 //! The table `memory_keys`.
 
 use rusqlite::types::FromSql;
-use rusqlite::{Connection, params};
+use rusqlite::{Connection, Row, params};
 use sakshi_recall::index::{Key, KeyKind};
-use sakshi_recall::{Place, Scope};
+use sakshi_recall::{MemoryRow, Scope};
+
+use crate::Result;
+use crate::sql::Sql;
 
 /// False if it was there already.
-pub(super) fn insert(connection: &Connection, key: &Key, place: Place) -> rusqlite::Result<bool> {
-    run(connection, "INSERT OR IGNORE INTO memory_keys VALUES (?, ?, ?, ?, ?)", key, place)
+pub(super) fn insert(db: &Connection, key: &Key, place: MemoryRow) -> Result<bool> {
+    run(db, "INSERT OR IGNORE INTO memory_keys VALUES (?, ?, ?, ?, ?)", key, place)
 }
 
-pub(super) fn delete(connection: &Connection, key: &Key, place: Place) -> rusqlite::Result<bool> {
+pub(super) fn delete(db: &Connection, key: &Key, place: MemoryRow) -> Result<bool> {
     let delete = "DELETE FROM memory_keys WHERE (scope, kind, key, rank, place) = (?, ?, ?, ?, ?)";
-    run(connection, delete, key, place)
+    run(db, delete, key, place)
 }
 
-fn run(connection: &Connection, sql: &str, key: &Key, place: Place) -> rusqlite::Result<bool> {
+fn run(db: &Connection, sql: &str, key: &Key, place: MemoryRow) -> Result<bool> {
     let values = params![place.scope().0, key.kind as i64, key.text, key.rank, place.0];
-    Ok(connection.prepare_cached(sql)?.execute(values)? == 1)
+    Ok(db.prepare_cached(sql)?.execute(values)? == 1)
 }
 
-/// Notes the digest of a forgotten id or text.
-pub(super) fn note_forgotten(
-    connection: &Connection,
-    scope: Scope,
-    digest: &str,
-) -> rusqlite::Result<()> {
-    insert(connection, &Key::new(KeyKind::Forgotten, digest), scope.nowhere()).map(drop)
+pub(super) fn note_forgotten(db: &Connection, scope: Scope, digest: &str) -> Result<()> {
+    insert(db, &Key::new(KeyKind::Forgotten, digest), scope.nowhere()).map(drop)
 }
 
 /// Every key of one kind in a scope, with its place.
 pub(super) fn all<T: FromSql>(
-    connection: &Connection,
+    db: &Connection,
     scope: Scope,
     kind: KeyKind,
-) -> rusqlite::Result<Vec<(T, Place)>> {
+) -> Result<Vec<(T, MemoryRow)>> {
     let select = "SELECT key, place FROM memory_keys WHERE scope = ? AND kind = ?";
-    let read = |row: &rusqlite::Row<'_>| Ok((row.get(0)?, Place(row.get(1)?)));
-    connection.prepare_cached(select)?.query_map([scope.0, kind as i64], read)?.collect()
+    db.all(select, [scope.0, kind as i64], with_place)
 }
 
 /// At most `limit` ranks and places under a key, from the highest rank and the latest place down.
 pub(super) fn find(
-    connection: &Connection,
+    db: &Connection,
     scope: Scope,
     (kind, key): (KeyKind, &str),
     limit: usize,
-) -> rusqlite::Result<Vec<(i64, Place)>> {
+) -> Result<Vec<(i64, MemoryRow)>> {
     let select = "SELECT rank, place FROM memory_keys WHERE scope = ? AND kind = ? AND key = ?
         ORDER BY rank DESC, place DESC";
-    let mut select = connection.prepare_cached(select)?;
-    let rows = select.query_map(params![scope.0, kind as i64, key], |row| {
-        Ok((row.get(0)?, Place(row.get(1)?)))
-    })?;
-    rows.take(limit).collect()
+    let mut select = db.prepare_cached(select)?;
+    let rows = select.query_map((scope.0, kind as i64, key), with_place)?;
+    Ok(rows.take(limit).collect::<Result<_, _>>()?)
+}
+
+fn with_place<T: FromSql>(row: &Row<'_>) -> rusqlite::Result<(T, MemoryRow)> {
+    Ok((row.get(0)?, MemoryRow(row.get(1)?)))
 }

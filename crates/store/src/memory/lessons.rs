@@ -6,14 +6,11 @@ use sakshi_memory::{Lesson, MOST_CUED, MOST_PROCEDURES, MOST_STANDING, Novelty};
 use sakshi_model::{LessonKind, NewLesson};
 use sakshi_policy::Policy;
 use sakshi_recall::index::{Key, KeyKind, digest, is_confirmed};
-use sakshi_recall::{Author, CONFIDENT, Change, Hit, Memory, Query, Remembered, Scope};
+use sakshi_recall::{Author, CONFIDENT, Change, Memory, OUTLIVED, Query, Remembered, Scope};
 
 use super::{Memories, keys};
 use crate::error::FirstError;
 use crate::{Result, StoreError, Writer, projects};
-
-/// The tag of an episode whose command has worked since.
-const OUTLIVED: &str = "outlived";
 
 /// A project's lessons, for one step. [`Self::finish`] reports any error.
 #[derive(Debug)]
@@ -27,11 +24,10 @@ pub struct StoredLessons<'a> {
 
 impl<'a> StoredLessons<'a> {
     pub(crate) fn new(writer: &'a Writer<'a>, project: i64, now: Timestamp) -> Self {
-        let memories = Memories::within(writer.connection, vec![Scope(project), Scope::GLOBAL]);
+        let memories = Memories::within(writer.db, vec![Scope(project), Scope::GLOBAL]);
         Self { writer, project, memories, now, error: FirstError::default() }
     }
 
-    /// Ends the step.
     pub fn finish(self) -> Result<()> {
         self.error.into_result()
     }
@@ -45,16 +41,7 @@ impl<'a> StoredLessons<'a> {
     }
 
     fn lessons(&self, found: Result<Vec<Memory>>) -> Vec<Lesson> {
-        let lesson = |memory: Memory| {
-            let mut lesson = Lesson::new(&memory.id, &memory.text, memory.latest());
-            (lesson.runs, lesson.is_confirmed) = (memory.seen, memory.confirmed);
-            lesson.is_teammates = memory.author == Author::Teammate && !memory.confirmed;
-            lesson.is_hearsay =
-                lesson.is_teammates || (memory.author == Author::Agent && !memory.confirmed);
-            lesson.is_outlived = memory.tags.iter().any(|tag| tag == OUTLIVED);
-            lesson
-        };
-        self.check(found).into_iter().flatten().map(lesson).collect()
+        self.check(found).iter().flatten().map(Memory::to_lesson).collect()
     }
 
     fn under(&self, cue: &str, most: usize) -> Result<Vec<Memory>> {
@@ -74,7 +61,7 @@ impl<'a> StoredLessons<'a> {
     }
 
     fn project(&self) -> Result<Project> {
-        Ok(projects::load(self.writer.connection, self.project)?)
+        projects::load(self.writer.db, self.project)
     }
 
     fn revise(
@@ -110,7 +97,7 @@ impl<'a> StoredLessons<'a> {
     fn count(&self, note: &NewLesson) -> Result<Novelty> {
         let scope = self.memories.scopes[usize::from(note.is_global)];
         let mark = Key::new(KeyKind::Sighting, digest(&format!("{} {}", note.id, note.run)));
-        let is_new_run = keys::insert(self.writer.connection, &mark, scope.nowhere())?;
+        let is_new_run = keys::insert(self.writer.db, &mark, scope.nowhere())?;
         let known = match self.remember(note)? {
             Remembered::Stored(_) => return Ok(Novelty::First),
             Remembered::Known(known) => self.memories.as_seen_here(known)?,
@@ -161,14 +148,9 @@ impl sakshi_memory::LessonStore for StoredLessons<'_> {
     }
 
     fn search(&self, text: &str) -> Vec<Lesson> {
-        let hits = self.memories.recall(&Query::quick(text, self.now)).map(|found| found.hits);
-        let confident = |hits: Vec<Hit>| {
-            hits.into_iter()
-                .filter(|hit| hit.relevance >= CONFIDENT)
-                .map(|hit| hit.memory)
-                .collect()
-        };
-        self.lessons(hits.map(confident))
+        let found = self.check(self.memories.recall(&Query::quick(text, self.now)));
+        let confident = found.iter().flat_map(|it| &it.hits).filter(|it| it.relevance >= CONFIDENT);
+        confident.map(|hit| hit.memory.to_lesson()).collect()
     }
 
     fn record(&mut self, note: &NewLesson) -> Novelty {

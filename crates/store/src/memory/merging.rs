@@ -5,16 +5,16 @@ mod merge;
 use jiff::{SignedDuration, Timestamp};
 use rusqlite::{Connection, params};
 use sakshi_recall::index::{KeyKind, digest};
-use sakshi_recall::replica::{Editor, Replica};
+use sakshi_recall::replica::{Replica, ReplicaEditor};
 use sakshi_recall::{Memory, Scope};
 
 use super::Memories;
-use super::keeping::Appender;
-use crate::json::Json;
-use crate::team::rows::Section;
+use super::index::Indexer;
+use crate::sql::{Json, Sql};
+use crate::team::rows::TeamSection;
 use crate::team::{Membership, Share};
 use crate::{Result, Store, Writer};
-use merge::Merge;
+use merge::ReplicaMerge;
 
 const SCRUB_DELAY: SignedDuration = SignedDuration::from_hours(24);
 
@@ -27,7 +27,6 @@ pub struct EncodedReplica {
     pub body: String,
 }
 
-/// What came of a [merge](Writer::merge).
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct Merged {
     /// How many memories it has added, changed or removed here.
@@ -38,60 +37,56 @@ pub struct Merged {
     pub outgoing: Vec<EncodedReplica>,
 }
 
-/// Every write of a memory comes by here.
-pub(super) fn note_change(connection: &Connection, scope: Scope, id: &str) -> rusqlite::Result<()> {
+pub(super) fn note_change(db: &Connection, scope: Scope, id: &str) -> Result<()> {
     let insert = "INSERT OR REPLACE INTO team SELECT ?, project, ?, '' FROM team WHERE book = ? AND project = ?";
-    let row = params![Section::UnsentMemories, id, Section::Shared, scope.0];
-    connection.prepare_cached(insert)?.execute(row).map(drop)
+    let row = params![TeamSection::UnsentMemories, id, TeamSection::Shared, scope.0];
+    db.run(insert, row)
 }
 
 /// Leaves nothing in its replica but that it is forgotten. A teammate may have learned the same
 /// lesson, so one that has never gone up gets a replica too.
-pub(super) fn note_forgotten(
-    connection: &Connection,
-    scope: Scope,
-    memory: &Memory,
-) -> rusqlite::Result<()> {
-    let known: Option<Replica> = Section::Replicas.json(connection, scope.0, &memory.id)?;
+pub(super) fn note_forgotten(db: &Connection, scope: Scope, memory: &Memory) -> Result<()> {
+    let known: Option<Replica> = TeamSection::Replicas.json(db, scope.0, &memory.id)?;
     // Not even the digests of a private memory's texts go up.
     if memory.private {
         return Ok(());
     }
-    let is_shared = Section::Shared.text(connection, scope.0, "")?.is_some();
+    let is_shared = TeamSection::Shared.text(db, scope.0, "")?.is_some();
     let Some(replica) = known.or_else(|| is_shared.then(Replica::default)) else { return Ok(()) };
-    Section::Replicas.set(connection, scope.0, &memory.id, Json(&replica.forgotten(memory)))
+    TeamSection::Replicas.set(db, scope.0, &memory.id, Json(&replica.forgotten(memory)))
 }
 
 /// Has the team drop a memory that has become private, if it has ever been offered.
-pub(super) fn withdraw(connection: &Connection, scope: Scope, id: &str) -> rusqlite::Result<()> {
-    let known: Option<Replica> = Section::Replicas.json(connection, scope.0, id)?;
-    known.map_or(Ok(()), |it| Section::Replicas.set(connection, scope.0, id, Json(&it.withdrawn())))
+pub(super) fn withdraw(db: &Connection, scope: Scope, id: &str) -> Result<()> {
+    let known: Option<Replica> = TeamSection::Replicas.json(db, scope.0, id)?;
+    known.map_or(Ok(()), |it| TeamSection::Replicas.set(db, scope.0, id, Json(&it.withdrawn())))
 }
 
-pub(crate) fn offer_all(connection: &Connection, project: i64) -> rusqlite::Result<()> {
+pub(crate) fn offer_all(db: &Connection, project: i64) -> Result<()> {
     let insert = "INSERT OR REPLACE INTO team
         SELECT ?1, scope, key, '' FROM memory_keys WHERE scope = ?2 AND kind = ?3
         UNION SELECT ?1, project, key, '' FROM team WHERE book = ?4 AND project = ?2";
-    let row = params![Section::UnsentMemories, project, KeyKind::Id as i64, Section::Replicas];
-    connection.execute(insert, row).map(drop)
+    let row =
+        params![TeamSection::UnsentMemories, project, KeyKind::Id as i64, TeamSection::Replicas];
+    db.run(insert, row)
 }
 
 impl Store {
     /// At most `most` ids of memories that have changed here, in order from after one.
     pub fn unsent_memories(&self, share: &Share, after: &str, most: u32) -> Result<Vec<String>> {
-        self.read(|it| Section::UnsentMemories.keys(it, share.id, after, most))
+        self.read(|it| TeamSection::UnsentMemories.keys(it, share.id, after, most))
     }
 
     /// Rewrites the file, as [`Self::forget`] does, if a merge has forgotten anything. That takes
     /// as long as the file is large, so a large one waits for a day, and is then
     /// rewritten once for all that its team has forgotten.
     pub fn scrub_merged(&mut self, now: Timestamp) -> Result<()> {
-        let since: Option<Timestamp> = self.read(|it| Section::Traces.json(it, 0, ""))?;
+        let since: Option<Timestamp> = self.read(|it| TeamSection::Traces.json(it, 0, ""))?;
         let Some(since) = since else { return Ok(()) };
         self.erase_quotes()?;
         if self.is_small()? || now.duration_since(since).abs() >= SCRUB_DELAY {
             self.scrub()?;
-            self.write(|writer| Ok(Section::Traces.remove(writer.connection, 0, "")?))?;
+            self.write(|writer| TeamSection::Traces.remove(writer.db, 0, ""))?;
         }
         Ok(())
     }
@@ -105,32 +100,27 @@ impl Writer<'_> {
         replicas: &[EncodedReplica],
         now: Timestamp,
     ) -> Result<Merged> {
-        let (connection, scope) = (self.connection, Scope(share.id));
+        let (db, scope) = (self.db, Scope(share.id));
         // The share may have ended while the incoming replicas were on their way.
-        if Section::Shared.text(connection, share.id, "")?.as_ref() != Some(&share.key) {
+        if TeamSection::Shared.text(db, share.id, "")?.as_ref() != Some(&share.key) {
             return Ok(Merged::default());
         }
         let id = digest(&format!("{} {}", membership.member, share.id));
-        let mut merge = Merge {
-            connection,
-            scope,
-            here: Memories::within(connection, vec![scope]),
-            appender: Appender::new(self),
-            editor: Editor { id, name: &membership.name },
-            now,
-            merged: Merged::default(),
-        };
-        replicas.iter().try_for_each(|encoded| merge.take(encoded))?;
-        merge.appender.indexer.finish()?;
-        Ok(merge.merged)
+        let editor = ReplicaEditor { id, name: &membership.name };
+        let (here, merged) = (Memories::within(db, vec![scope]), Merged::default());
+        Indexer::batch(db, |indexer| {
+            let mut merge = ReplicaMerge { db, scope, here, indexer, editor, now, merged };
+            replicas.iter().try_for_each(|encoded| merge.take(encoded))?;
+            Ok(merge.merged)
+        })
     }
 
     /// Notes that the team has these. One that has changed again stays unsent.
     pub fn memories_sent(&mut self, share: &Share, replicas: &[EncodedReplica]) -> Result<()> {
         let delete = "DELETE FROM team WHERE (book, project, key, value) = (?, ?, ?, ?)";
-        let mut delete = self.connection.prepare_cached(delete)?;
+
         for EncodedReplica { id, body } in replicas {
-            delete.execute(params![Section::UnsentMemories, share.id, id, exact(body)])?;
+            self.db.run(delete, params![TeamSection::UnsentMemories, share.id, id, exact(body)])?;
         }
         Ok(())
     }

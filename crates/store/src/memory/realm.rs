@@ -4,6 +4,7 @@ use sakshi_git::Project;
 use sakshi_recall::index::KeyKind;
 use sakshi_recall::{Audience, Memory, is_generated};
 
+use crate::sql::{self, Sql};
 use crate::{Result, Store};
 
 impl Store {
@@ -25,12 +26,8 @@ impl Store {
         }
         let select = "SELECT projects.key FROM projects CROSS JOIN memory_keys
             ON scope = id AND kind = ? AND memory_keys.key = ?";
-        let keys: Vec<String> = self.read(|connection| {
-            connection
-                .prepare(select)?
-                .query_map((KeyKind::Id as i64, id), |row| row.get(0))?
-                .collect()
-        })?;
+        let keys: Vec<String> =
+            self.read(|db| db.all(select, (KeyKind::Id as i64, id), sql::value))?;
         let mut names = keys.iter().filter(|key| !std::path::Path::new(key).is_absolute());
         Ok(names.next().map(|name| Project::named(name)))
     }

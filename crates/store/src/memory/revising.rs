@@ -4,7 +4,7 @@ use jiff::Timestamp;
 use sakshi_git::Project;
 use sakshi_recall::{Change, Memory};
 
-use super::index::Indexer;
+use super::index;
 use crate::{Result, StoreError, Writer};
 
 impl Writer<'_> {
@@ -17,8 +17,7 @@ impl Writer<'_> {
         now: Timestamp,
     ) -> Result<Memory> {
         let memories = self.memories(project)?;
-        let (place, before) =
-            memories.locate(id)?.ok_or_else(|| StoreError::NoMemory(id.to_owned()))?;
+        let (place, before) = memories.locate_required(id)?;
         let mut after = before.clone();
         for change in changes {
             match change {
@@ -33,9 +32,7 @@ impl Writer<'_> {
         }
         after.prepare()?;
         if after != before {
-            let mut indexer = Indexer::new(self.connection);
-            indexer.replace(place, Some(&before), Some(&after))?;
-            indexer.finish()?;
+            index::update(self.db, place, &before, &after)?;
         }
         memories.as_seen_here(after)
     }

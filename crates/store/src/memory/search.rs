@@ -3,13 +3,13 @@
 use foldhash::{HashMap, HashSet};
 use rusqlite::params;
 use sakshi_recall::index::{KeyKind, TermPostings};
-use sakshi_recall::{Index, Meaning, Memory, Place, Query, Recalled, Scope, search};
+use sakshi_recall::{Index, Meaning, Memory, MemoryRow, Query, Recalled, Scope, search};
 
 use super::{Memories, postings};
+use crate::sql;
 use crate::{Result, StoreError};
 
 impl Memories<'_> {
-    /// The memories that bear on a query, or none if nothing fits.
     pub fn recall(&self, query: &Query<'_>) -> Result<Recalled> {
         search(self, query)
     }
@@ -23,35 +23,31 @@ impl Index for Memories<'_> {
     }
 
     fn postings(&self, scope: Scope, term: &str, wanted: usize) -> Result<TermPostings> {
-        Ok(postings::latest(self.connection, scope, term, wanted)?)
+        postings::latest(self.db, scope, term, wanted)
     }
 
-    fn tagged(&self, tag: &str) -> Result<HashSet<Place>> {
-        Ok(self
-            .find((KeyKind::Tag, tag), usize::MAX)?
-            .into_iter()
-            .map(|(_, place)| place)
-            .collect())
+    fn tagged(&self, tag: &str) -> Result<HashSet<MemoryRow>> {
+        let found = self.find((KeyKind::Tag, tag), usize::MAX)?;
+        Ok(found.into_iter().map(|(_, place)| place).collect())
     }
 
-    fn cosines(&self, query: &Meaning) -> Result<HashMap<Place, f64>> {
+    fn cosines(&self, query: &Meaning) -> Result<HashMap<MemoryRow, f64>> {
         let select = "SELECT place, vector FROM vectors WHERE place BETWEEN ? AND ? AND model = ?";
-        let mut select = self.connection.prepare_cached(select)?;
+        let mut select = self.db.prepare_cached(select)?;
         let mut found = HashMap::default();
         for (start, end) in self.scopes.iter().map(|scope| scope.places().into_inner()) {
             let mut rows = select.query(params![start, end, query.model])?;
             while let Some(row) = rows.next()? {
-                let (numbers, _) =
-                    row.get_ref(1)?.as_blob().map_err(rusqlite::Error::from)?.as_chunks();
+                let (numbers, _) = sql::blob(row, 1)?.as_chunks();
                 let products = numbers.iter().zip(&query.vector);
                 let cosine: f32 = products.map(|(a, b)| f32::from_le_bytes(*a) * b).sum();
-                found.insert(Place(row.get(0)?), f64::from(cosine));
+                found.insert(MemoryRow(row.get(0)?), f64::from(cosine));
             }
         }
         Ok(found)
     }
 
-    fn memory_at(&self, place: Place) -> Result<Memory> {
+    fn memory_at(&self, place: MemoryRow) -> Result<Memory> {
         self.as_seen_here(self.load(place)?)
     }
 }

@@ -1,18 +1,16 @@
 //! One memory in the place of another. A project's memory takes a global one's place in that
 //! project alone.
 
-use rusqlite::OptionalExtension;
 use sakshi_recall::{FORGOTTEN_SUCCESSOR, Memory, Scope};
 
 use super::Memories;
+use crate::sql::{self, Sql};
 use crate::{Result, StoreError};
 
 impl Memories<'_> {
-    /// The name of the project from which these are seen.
-    fn project_name(&self) -> rusqlite::Result<Option<String>> {
+    fn project_name(&self) -> Result<Option<String>> {
         let scope = self.scopes.first().unwrap_or(&Scope::GLOBAL);
-        let select = "SELECT name FROM projects WHERE id = ?";
-        self.connection.query_row(select, [scope.0], |row| row.get(0)).optional()
+        self.db.first("SELECT name FROM projects WHERE id = ?", [scope.0], sql::value)
     }
 
     /// A stored memory as it holds in this project. It is for showing, and must not be stored.

@@ -6,9 +6,9 @@ use sakshi_recall::{
     Author, Change, ExportLine, ImportFile, ImportOptions, Imported, LooseEdge, Memory, Scope,
 };
 
-use super::keeping::Appender;
+use super::index::Indexer;
 use super::{Memories, keys};
-use crate::{Result, Store, StoreError, Writer};
+use crate::{Result, Store, StoreError};
 
 impl Store {
     /// Imports a file in short transactions; one with a fault is refused before the first. A second
@@ -23,8 +23,17 @@ impl Store {
         let mut entries = std::mem::take(&mut file.entries).into_iter();
         let mut counts = Imported::default();
         self.in_turns(|writer, rows| {
-            file.entries.extend(entries.by_ref().take(rows as usize));
-            counts = writer.import_more(project, &mut file, options, counts)?;
+            let (own, visible) = (writer.scope(project)?, writer.memories(project)?);
+            Indexer::batch(writer.db, |indexer| {
+                let (now, counts) = (file.now, &mut counts);
+                let mut import = Import { own, visible, indexer, options, now, counts };
+                entries.by_ref().take(rows as usize).try_for_each(|(line, entry)| {
+                    import.line(entry).map_err(|error| match error {
+                        StoreError::Refused(cause) => file.fault(line, cause).into(),
+                        error => error,
+                    })
+                })
+            })?;
             Ok(entries.len() > 0)
         })?;
         self.tidy().ok();
@@ -32,47 +41,23 @@ impl Store {
     }
 }
 
-impl Writer<'_> {
-    fn import_more(
-        &mut self,
-        project: Option<&Project>,
-        file: &mut ImportFile,
-        options: ImportOptions,
-        counts: Imported,
-    ) -> Result<Imported> {
-        let mut import = Import {
-            own: self.scope(project)?,
-            visible: self.memories(project)?,
-            appender: Appender::new(self),
-            options,
-            now: file.now,
-            counts,
-        };
-        for (line, entry) in std::mem::take(&mut file.entries) {
-            let taken = match entry {
-                ExportLine::Memory(memory) => import.memory(*memory),
-                ExportLine::Edge(edge) => import.edge(edge),
-            };
-            taken.map_err(|error| match error {
-                StoreError::Refused(cause) => file.fault(line, cause).into(),
-                error => error,
-            })?;
-        }
-        import.appender.indexer.finish()?;
-        Ok(import.counts)
-    }
-}
-
-struct Import<'a> {
+struct Import<'a, 'db> {
     own: Scope,
     visible: Memories<'a>,
-    appender: Appender<'a>,
+    indexer: &'a mut Indexer<'db>,
     options: ImportOptions,
     now: jiff::Timestamp,
-    counts: Imported,
+    counts: &'a mut Imported,
 }
 
-impl Import<'_> {
+impl Import<'_, '_> {
+    fn line(&mut self, line: ExportLine) -> Result<()> {
+        match line {
+            ExportLine::Memory(memory) => self.memory(*memory),
+            ExportLine::Edge(edge) => self.edge(edge),
+        }
+    }
+
     fn scope(&self, global: bool) -> Scope {
         if global && !self.options.untrusted { Scope::GLOBAL } else { self.own }
     }
@@ -84,7 +69,7 @@ impl Import<'_> {
             (memory.author, memory.confirmed, memory.seen) = (Author::Imported, false, 1);
         }
         memory.private |= self.options.private;
-        let here = Memories::within(self.visible.connection, vec![scope]);
+        let here = Memories::within(self.visible.db, vec![scope]);
         let known =
             if memory.id.is_empty() { here.twin(&memory, true)? } else { here.locate(&memory.id)? };
         match known {
@@ -94,7 +79,7 @@ impl Import<'_> {
                 let is_its = known.source == memory.source && known.teammate.is_none();
                 if self.options.private && is_its && !known.private {
                     let after = Memory { private: true, ..known.clone() };
-                    self.appender.indexer.replace(place, Some(&known), Some(&after))?;
+                    self.indexer.replace(place, Some(&known), Some(&after))?;
                     self.counts.private += 1;
                 }
             }
@@ -115,7 +100,7 @@ impl Import<'_> {
                     after.keep_private()?;
                 }
                 after.apply(Change::Text(memory.text), self.now);
-                self.appender.indexer.replace(place, Some(&before), Some(&after))?;
+                self.indexer.replace(place, Some(&before), Some(&after))?;
                 self.counts.updated += 1;
             }
             None => {
@@ -123,7 +108,7 @@ impl Import<'_> {
                 self.counts.confirmed += u64::from(memory.confirmed);
                 self.counts.private += u64::from(memory.private);
                 self.counts.global += u64::from(memory.global);
-                self.appender.add(scope, memory)?;
+                self.indexer.append(scope, memory)?;
             }
         }
         Ok(())
@@ -132,8 +117,7 @@ impl Import<'_> {
     fn edge(&mut self, LooseEdge { mut edge, global }: LooseEdge) -> Result<()> {
         edge.prepare()?;
         let place = self.scope(global).nowhere();
-        self.counts.edges +=
-            u64::from(keys::insert(self.visible.connection, &loose_key(&edge), place)?);
+        self.counts.edges += u64::from(keys::insert(self.visible.db, &loose_key(&edge), place)?);
         Ok(())
     }
 }

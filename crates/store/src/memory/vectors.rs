@@ -2,7 +2,7 @@
 
 use rusqlite::params;
 use sakshi_git::Project;
-use sakshi_recall::{Embedder, Memory, Place, embed};
+use sakshi_recall::{Embedder, Memory, MemoryRow, embed};
 
 use super::{Memories, view};
 use crate::{Result, Store};
@@ -28,7 +28,7 @@ impl Store {
                 // The text may have changed meanwhile.
                 let insert = "INSERT OR REPLACE INTO vectors
                     SELECT place, ?, ? FROM memories WHERE place = ? AND memory ->> 'text' = ?";
-                let mut insert = writer.connection.prepare_cached(insert)?;
+                let mut insert = writer.db.prepare_cached(insert)?;
                 for ((place, memory), vector) in batch.iter().zip(&vectors) {
                     let bytes: Vec<_> = vector.iter().flat_map(|it| it.to_le_bytes()).collect();
                     insert.execute(params![model.name(), bytes, place.0, memory.text])?;
@@ -42,15 +42,12 @@ impl Store {
 }
 
 impl Memories<'_> {
-    fn without_vector(&self, model: &str) -> Result<Vec<(Place, Memory)>> {
-        let select = "SELECT place, memory FROM memories LEFT JOIN vectors USING (place)
-            WHERE place BETWEEN ? AND ? AND model IS NOT ?";
-        let mut select = self.connection.prepare_cached(select)?;
+    fn without_vector(&self, model: &str) -> Result<Vec<(MemoryRow, Memory)>> {
+        let condition = "place BETWEEN ? AND ?
+            AND NOT EXISTS (SELECT 1 FROM vectors WHERE vectors.place = memories.place AND model = ?)";
         let mut found = Vec::new();
         for (start, end) in self.scopes.iter().map(|scope| scope.places().into_inner()) {
-            for row in select.query_map(params![start, end, model], view::read)? {
-                found.push(row?);
-            }
+            found.extend(view::select(self.db, condition, (start, end, model))?);
         }
         Ok(found)
     }

@@ -1,19 +1,19 @@
 //! Reading the memories that hold in one project.
 
-use rusqlite::{Connection, Transaction};
+use rusqlite::{Connection, Params, Row, Transaction};
 use sakshi_git::Project;
 use sakshi_notation::Version;
 use sakshi_recall::index::KeyKind;
-use sakshi_recall::{Memory, Place, Scope};
+use sakshi_recall::{Memory, MemoryRow, Scope};
 
 use super::keys;
-use crate::json::Json;
+use crate::sql::{self, Json, Sql};
 use crate::{Result, Store, StoreError, Writer, projects};
 
 /// A project's memories and the global ones, as they are at one moment. Nothing here writes.
 #[derive(Debug)]
 pub struct Memories<'a> {
-    pub(super) connection: &'a Connection,
+    pub(super) db: &'a Connection,
     /// The project's comes first, so its ids hide global ones.
     pub(super) scopes: Vec<Scope>,
     _snapshot: Option<Transaction<'a>>,
@@ -22,11 +22,8 @@ pub struct Memories<'a> {
 /// Which memories to list. The default is all of them.
 #[derive(Debug, Clone, Default)]
 pub struct Filter {
-    /// Only those in this version of SSL.
     pub version: Option<Version>,
-    /// Only those with this tag.
     pub tag: Option<String>,
-    /// Only those of this type.
     pub kind: Option<String>,
     /// Only those that no person has confirmed.
     pub unconfirmed: bool,
@@ -37,28 +34,27 @@ pub struct Filter {
 impl Store {
     /// The memories that hold in a project; with `None`, only the global ones.
     pub fn memories(&self, project: Option<&Project>) -> Result<Memories<'_>> {
-        let is_first = self.connection.is_autocommit();
-        let _snapshot = is_first.then(|| self.connection.unchecked_transaction()).transpose()?;
-        let scopes = self.read(|connection| scopes(connection, project))?;
-        Ok(Memories { connection: &self.connection, scopes, _snapshot })
+        let _snapshot = self.snapshot()?;
+        let scopes = self.read(|db| scopes(db, project))?;
+        Ok(Memories { db: &self.db, scopes, _snapshot })
     }
 }
 
 impl<'a> Writer<'a> {
     /// The same as [`Store::memories`], with what this transaction has written.
     pub fn memories(&self, project: Option<&Project>) -> Result<Memories<'a>> {
-        Ok(Memories::within(self.connection, scopes(self.connection, project)?))
+        Ok(Memories::within(self.db, scopes(self.db, project)?))
     }
 }
 
-fn scopes(connection: &Connection, project: Option<&Project>) -> rusqlite::Result<Vec<Scope>> {
-    let own = project.map(|project| projects::find(connection, project)).transpose()?.flatten();
+fn scopes(db: &Connection, project: Option<&Project>) -> Result<Vec<Scope>> {
+    let own = project.map(|project| projects::find(db, project)).transpose()?.flatten();
     Ok(own.map(Scope).into_iter().chain([Scope::GLOBAL]).collect())
 }
 
 impl<'a> Memories<'a> {
-    pub(super) fn within(connection: &'a Connection, scopes: Vec<Scope>) -> Self {
-        Self { connection, scopes, _snapshot: None }
+    pub(super) fn within(db: &'a Connection, scopes: Vec<Scope>) -> Self {
+        Self { db, scopes, _snapshot: None }
     }
 
     /// The memory with this id, superseded or not.
@@ -68,7 +64,7 @@ impl<'a> Memories<'a> {
 
     /// The same, where its absence is an error.
     pub fn require(&self, id: &str) -> Result<Memory> {
-        self.get(id)?.ok_or_else(|| StoreError::NoMemory(id.to_owned()))
+        self.as_seen_here(self.locate_required(id)?.1)
     }
 
     /// At most `limit` preferences, corrections and CORE memories: confirmed ones first, then CORE,
@@ -101,52 +97,58 @@ impl<'a> Memories<'a> {
     }
 
     /// The memories that were found, less those that are superseded in this project.
-    pub(super) fn in_force(&self, found: Vec<(i64, Place)>) -> Result<Vec<Memory>> {
+    pub(super) fn in_force(&self, found: Vec<(i64, MemoryRow)>) -> Result<Vec<Memory>> {
         let seen = found.into_iter().map(|(_, place)| self.as_seen_here(self.load(place)?));
         let mut memories = seen.collect::<Result<Vec<_>, _>>()?;
         memories.retain(|memory| memory.superseded_by.is_none());
         Ok(memories)
     }
 
-    pub(super) fn all(&self) -> Result<Vec<(Place, Memory)>> {
-        let select = "SELECT place, memory FROM memories WHERE place BETWEEN ? AND ?";
-        let mut select = self.connection.prepare_cached(select)?;
+    pub(super) fn all(&self) -> Result<Vec<(MemoryRow, Memory)>> {
         let mut all = Vec::new();
         for scope in self.scopes.iter().rev() {
-            for row in select.query_map(scope.places().into_inner(), read)? {
-                all.push(row?);
-            }
+            all.extend(select(self.db, "place BETWEEN ? AND ?", scope.places().into_inner())?);
         }
         Ok(all)
     }
 
-    pub(super) fn locate(&self, id: &str) -> Result<Option<(Place, Memory)>> {
+    pub(super) fn locate(&self, id: &str) -> Result<Option<(MemoryRow, Memory)>> {
         let found = self.find((KeyKind::Id, id), 1)?;
         found.first().map(|&(_, place)| Ok((place, self.load(place)?))).transpose()
     }
 
+    /// The same, where its absence is an error.
+    pub(super) fn locate_required(&self, id: &str) -> Result<(MemoryRow, Memory)> {
+        self.locate(id)?.ok_or_else(|| StoreError::NoMemory(id.to_owned()))
+    }
+
     /// The memories under a key, in the order of their places.
-    pub(super) fn under(&self, key: (KeyKind, &str)) -> Result<Vec<(Place, Memory)>> {
+    pub(super) fn under(&self, key: (KeyKind, &str)) -> Result<Vec<(MemoryRow, Memory)>> {
         let mut found = self.find(key, usize::MAX)?;
         found.sort_unstable_by_key(|(_, place)| *place);
         found.into_iter().map(|(_, place)| Ok((place, self.load(place)?))).collect()
     }
 
     /// At most `limit` ranks and places from each scope.
-    pub(super) fn find(&self, key: (KeyKind, &str), limit: usize) -> Result<Vec<(i64, Place)>> {
+    pub(super) fn find(&self, key: (KeyKind, &str), limit: usize) -> Result<Vec<(i64, MemoryRow)>> {
         let mut found = Vec::new();
         for scope in &self.scopes {
-            found.extend(keys::find(self.connection, *scope, key, limit)?);
+            found.extend(keys::find(self.db, *scope, key, limit)?);
         }
         Ok(found)
     }
 
-    pub(super) fn load(&self, place: Place) -> Result<Memory> {
-        let select = "SELECT place, memory FROM memories WHERE place = ?";
-        Ok(self.connection.prepare_cached(select)?.query_row([place.0], read)?.1)
+    pub(super) fn load(&self, place: MemoryRow) -> Result<Memory> {
+        self.db.one("SELECT memory FROM memories WHERE place = ?", [place.0], sql::json)
     }
 }
 
-pub(super) fn read(row: &rusqlite::Row<'_>) -> rusqlite::Result<(Place, Memory)> {
-    Ok((Place(row.get(0)?), row.get::<_, Json<Memory>>(1)?.0))
+pub(super) fn select(
+    db: &Connection,
+    condition: &str,
+    values: impl Params,
+) -> Result<Vec<(MemoryRow, Memory)>> {
+    let read =
+        |row: &Row<'_>| row.try_into().map(|(place, Json(memory))| (MemoryRow(place), memory));
+    db.all(&format!("SELECT place, memory FROM memories WHERE {condition}"), values, read)
 }

@@ -2,12 +2,12 @@
 //! notification, and a lease that runs out puts the notification back.
 
 use jiff::{SignedDuration, Timestamp};
-use rusqlite::{OptionalExtension, params};
+use rusqlite::{Row, params};
 use sakshi_asks::Notification;
 use sakshi_policy::Transport;
 use serde::Serialize;
 
-use crate::json::Json;
+use crate::sql::{self, Json, Sql};
 use crate::{Result, Store, Writer};
 
 /// Milliseconds to wait after a first failure. Each further one doubles it, up to an hour.
@@ -16,16 +16,15 @@ const LONGEST_WAIT: i64 = 3_600_000;
 
 /// One pass over a transport's notifications, oldest first, which offers each at most once.
 #[derive(Debug)]
-pub struct Round {
+pub struct DeliveryRound {
     transport: Transport,
-    is_early: bool,
+    only_due: bool,
     passed: i64,
 }
 
 /// A notification that only its holder may send, until the lease runs out.
 #[derive(Debug)]
 pub struct Lease {
-    /// The notification.
     pub notification: Notification,
     transport: Transport,
     row: i64,
@@ -44,9 +43,7 @@ pub enum Undelivered {
 /// The notifications that wait for one transport.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize)]
 pub struct Queue {
-    /// The transport.
     pub transport: Transport,
-    /// How many there are.
     pub waiting: u32,
     /// When the first of them may be tried.
     pub due: Timestamp,
@@ -56,20 +53,14 @@ pub struct Queue {
     pub error: Option<String>,
 }
 
-impl Round {
-    /// A pass over the notifications that are due.
-    pub fn due(transport: Transport) -> Self {
-        Self { transport, is_early: false, passed: 0 }
-    }
-
-    /// A pass that also takes the notifications that are waiting out a failure.
-    pub fn all(transport: Transport) -> Self {
-        Self { is_early: true, ..Self::due(transport) }
+impl DeliveryRound {
+    /// Without `only_due`, it also takes the notifications that are waiting out a failure.
+    pub fn new(transport: Transport, only_due: bool) -> Self {
+        Self { transport, only_due, passed: 0 }
     }
 }
 
 impl Undelivered {
-    /// What went wrong.
     pub fn cause(&self) -> &str {
         let (Self::Down(cause) | Self::Refused(cause)) = self;
         cause
@@ -80,7 +71,7 @@ impl Writer<'_> {
     /// Leases the round's next notification, unless another flush holds its transport.
     pub fn lease(
         &mut self,
-        round: &mut Round,
+        round: &mut DeliveryRound,
         now: Timestamp,
         term: SignedDuration,
     ) -> Result<Option<Lease>> {
@@ -90,9 +81,9 @@ impl Writer<'_> {
             RETURNING id, letter";
         let (transport, now) = (round.transport, now.as_millisecond());
         let until = now.saturating_add(term.as_secs().saturating_mul(1000));
-        let due = if round.is_early { i64::MAX } else { now };
+        let due = if round.only_due { now } else { i64::MAX };
         let values = params![until, Json(transport), round.passed, due, now];
-        let claimed = self.connection.query_row(claim, values, |row| row.try_into()).optional()?;
+        let claimed = self.db.first(claim, values, sql::tuple)?;
         Ok(claimed.map(|(row, Json(notification))| {
             round.passed = row;
             Lease { notification, transport, row, until }
@@ -108,25 +99,22 @@ impl Writer<'_> {
     ) -> Result<()> {
         let (transport, now) = (Json(lease.transport), now.as_millisecond());
         let release = "UPDATE outbox SET leased = 0 WHERE id = ? AND leased = ?";
-        let is_ours = self.connection.execute(release, [lease.row, lease.until])? == 1;
+        let is_ours = self.db.execute(release, [lease.row, lease.until])? == 1;
         match outcome {
             Ok(()) => {
                 let done = "UPDATE outbox SET due = NULL WHERE id = ? AND posted = ?";
-                self.connection
-                    .execute(done, [lease.row, lease.notification.at.as_millisecond()])?;
+                self.db.execute(done, [lease.row, lease.notification.at.as_millisecond()])?;
                 // The transport works, so what waited for it need wait no longer.
                 let hasten = "UPDATE outbox SET due = ?1 WHERE transport = ?2 AND due > ?1";
-                self.connection.execute(hasten, params![now, transport])?;
+                self.db.execute(hasten, params![now, transport])?;
             }
             Err(failure) if is_ours => {
                 let put_off = "UPDATE outbox SET failures = failures + 1, error = ?,
                         due = ? + min(? << min(failures, 16), ?)
                     WHERE transport = ? AND due IS NOT NULL AND (? OR id = ?)";
                 let (cause, is_down) = (failure.cause(), matches!(failure, Undelivered::Down(_)));
-                self.connection.execute(
-                    put_off,
-                    params![cause, now, FIRST_WAIT, LONGEST_WAIT, transport, is_down, lease.row],
-                )?;
+                let row = (cause, now, FIRST_WAIT, LONGEST_WAIT, transport, is_down, lease.row);
+                self.db.run(put_off, row)?;
             }
             Err(_) => {}
         }
@@ -142,11 +130,7 @@ impl Writer<'_> {
     ) -> Result<Vec<Notification>> {
         let give_up = "UPDATE outbox SET due = NULL
             WHERE transport = ? AND posted < ? AND due IS NOT NULL RETURNING letter";
-        let mut give_up = self.connection.prepare(give_up)?;
-        let rows = give_up.query_map(params![Json(transport), before.as_millisecond()], |row| {
-            Ok(row.get::<_, Json<Notification>>(0)?.0)
-        })?;
-        Ok(rows.collect::<Result<_, _>>()?)
+        self.db.all(give_up, (Json(transport), before.as_millisecond()), sql::json)
     }
 }
 
@@ -158,17 +142,17 @@ impl Store {
                 (SELECT error FROM outbox WHERE transport = rows.transport AND due IS NOT NULL
                     ORDER BY failures DESC LIMIT 1)
             FROM outbox AS rows GROUP BY transport HAVING count(due) > 0";
-        self.read(|connection| {
+        self.read(|db| {
             // Hooks ask, and this is the cheaper statement to compile.
-            if !connection.prepare("SELECT 1 FROM outbox WHERE due IS NOT NULL")?.exists([])? {
+            if !db.prepare("SELECT 1 FROM outbox WHERE due IS NOT NULL")?.exists([])? {
                 return Ok(Vec::new());
             }
-            let queue = |row: &rusqlite::Row<'_>| {
+            let queue = |row: &Row<'_>| {
                 let (Json(transport), waiting, due, failures, error) = row.try_into()?;
                 let due = Timestamp::from_millisecond(due).unwrap_or(Timestamp::MAX);
                 Ok(Queue { transport, waiting, due, failures, error })
             };
-            connection.prepare(select)?.query_map([], queue)?.collect()
+            db.all(select, [], queue)
         })
     }
 }

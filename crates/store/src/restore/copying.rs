@@ -8,22 +8,19 @@ use serde::Serialize;
 
 use super::PATIENCE;
 use crate::database::FILE;
+use crate::sql::Sql;
 use crate::{Result, Store, StoreError, maintenance, schema};
 
-/// What a database holds.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize)]
 pub struct RowCounts {
     /// Its format; 0 where there is no database.
     pub schema: u32,
-    /// Runs.
     pub runs: u64,
-    /// Stored events.
     pub events: u64,
     /// Memories, superseded ones too.
     pub memories: u64,
     /// Asks, closed ones too.
     pub asks: u64,
-    /// Grants.
     pub grants: u64,
 }
 
@@ -34,7 +31,7 @@ pub fn copy_database(from: &Path, to: &Path) -> Result<u32> {
     let file = to.join(FILE);
     private::file().open(&file)?;
     let name = sql_path(&file)?;
-    store.read(|connection| connection.execute("VACUUM INTO ?", [&name]))?;
+    store.read(|db| db.run("VACUUM INTO ?", [&name]))?;
     let copy = Connection::open(&file)?;
     let version = schema::version(&copy)?;
     // A restore that is running, or was killed, has rows in them that are not the store's.
@@ -50,14 +47,14 @@ pub fn copy_database(from: &Path, to: &Path) -> Result<u32> {
 
 /// Checks every page and index of the database in a folder, and counts its rows.
 pub fn examine(folder: &Path) -> Result<RowCounts> {
-    let connection = match Store::exists(folder) {
+    let db = match Store::exists(folder) {
         true => Connection::open(folder.join(FILE))?,
         false => Connection::open_in_memory()?,
     };
-    check_integrity(&connection)?;
-    let count = |table| maintenance::count_rows(&connection, table);
+    check_integrity(&db)?;
+    let count = |table| maintenance::count_rows(&db, table);
     Ok(RowCounts {
-        schema: schema::version(&connection)?,
+        schema: schema::version(&db)?,
         runs: count("runs")?,
         events: count("events")?,
         memories: count("memories")?,
@@ -68,13 +65,11 @@ pub fn examine(folder: &Path) -> Result<RowCounts> {
 
 /// Checks every page and index of a database that may be in use.
 pub fn check_in_use(folder: &Path) -> Result<()> {
-    Store::connect(folder, PATIENCE)?
-        .iter()
-        .try_for_each(|it| it.read(|it| Ok(check_integrity(it)))?)
+    Store::connect(folder, PATIENCE)?.map_or(Ok(()), |store| store.read(check_integrity))
 }
 
-pub(super) fn check_integrity(connection: &Connection) -> Result<()> {
-    let finding: String = connection.query_row("PRAGMA integrity_check(1)", [], |it| it.get(0))?;
+pub(super) fn check_integrity(db: &Connection) -> Result<()> {
+    let finding: String = db.query_row("PRAGMA integrity_check(1)", [], |it| it.get(0))?;
     if finding == "ok" { Ok(()) } else { Err(StoreError::Corrupt(finding)) }
 }
 

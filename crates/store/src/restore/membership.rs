@@ -6,7 +6,7 @@ use rusqlite::Connection;
 use sakshi_git::Project;
 use sakshi_policy::Policy;
 
-use crate::team::rows::Section;
+use crate::team::rows::TeamSection;
 use crate::team::{Membership, Share, shares};
 use crate::{Result, Writer, projects};
 
@@ -17,11 +17,11 @@ pub(super) struct PreservedMembership {
 }
 
 impl PreservedMembership {
-    pub(super) fn of(connection: &Connection) -> rusqlite::Result<Self> {
-        let named = |share: Share| Ok((projects::load(connection, share.id)?, share.key));
+    pub(super) fn of(db: &Connection) -> Result<Self> {
+        let named = |share: Share| Ok((projects::load(db, share.id)?, share.key));
         Ok(Self {
-            membership: Section::Member.json(connection, 0, "")?,
-            shared: shares(connection)?.into_iter().map(named).collect::<rusqlite::Result<_>>()?,
+            membership: TeamSection::Member.json(db, 0, "")?,
+            shared: shares(db)?.into_iter().map(named).collect::<Result<_>>()?,
         })
     }
 
@@ -32,7 +32,7 @@ impl PreservedMembership {
         policy: &Policy,
         now: Timestamp,
     ) -> Result<Option<String>> {
-        let old = Self::of(writer.connection)?;
+        let old = Self::of(writer.db)?;
         let is_ours =
             |it: &Membership| self.membership.as_ref().is_some_and(|we| we.team == it.team);
         let left = old.membership.filter(|it| !is_ours(it));
@@ -52,7 +52,7 @@ impl PreservedMembership {
     /// Has the next sync compare everything, which brings back what the team has had since.
     pub(super) fn read_afresh(&self, writer: &mut Writer<'_>, now: Timestamp) -> Result<()> {
         match self.membership {
-            Some(_) => writer.start_over(&shares(writer.connection)?, now),
+            Some(_) => writer.start_over(&shares(writer.db)?, now),
             None => Ok(()),
         }
     }

@@ -10,8 +10,8 @@ use sakshi_policy::Terms;
 use sakshi_secrets::untrusted::{self, label};
 use serde::{Deserialize, Serialize};
 
-use crate::json::Json;
-use crate::team::rows::Section;
+use crate::sql::Json;
+use crate::team::rows::TeamSection;
 use crate::{Result, RunSummary, Store, Writer};
 
 const LARGEST_RUN: usize = 8 << 10;
@@ -21,19 +21,15 @@ const LARGEST_RUN: usize = 8 << 10;
 pub struct Overview {
     /// When it was fetched.
     pub at: Timestamp,
-    /// The team's day.
     pub day: Date,
-    /// The team's time zone.
     pub time_zone: String,
     /// When its counters start again.
     pub renews: Timestamp,
     /// When its quiet hours end, if these are any.
     pub quiet_until: Option<Timestamp>,
-    /// Its budget.
     pub terms: Terms,
     /// The day's interruptions in each scope.
     pub spent: BTreeMap<String, i64>,
-    /// The sources that may not interrupt.
     pub exclusions: Vec<Exclusion>,
     /// How many machines have synced lately.
     pub members: u32,
@@ -54,9 +50,8 @@ impl Overview {
 }
 
 impl Store {
-    /// The team as it was last fetched.
     pub fn overview(&self) -> Result<Option<Overview>> {
-        self.read(|it| Section::Overview.json(it, 0, ""))
+        self.read(|it| TeamSection::Overview.json(it, 0, ""))
     }
 
     /// The other machines' runs as they were last fetched: in one shared project, or in all.
@@ -75,6 +70,6 @@ impl Store {
 impl Writer<'_> {
     /// Keeps what has been fetched, in place of the last.
     pub fn keep_overview(&mut self, overview: &Overview) -> Result<()> {
-        Ok(Section::Overview.set(self.connection, 0, "", Json(overview))?)
+        TeamSection::Overview.set(self.db, 0, "", Json(overview))
     }
 }

@@ -1,15 +1,15 @@
 //! The rows of the table `team`.
 
+use rusqlite::Connection;
 use rusqlite::types::{Assign, FromSql, ToSql};
-use rusqlite::{Connection, OptionalExtension, Result};
 use serde::de::DeserializeOwned;
 
-use crate::json::Json;
+use crate::Result;
+use crate::sql::{self, Json, Sql};
 
 /// What a row is for. The column `book` has its name.
 #[derive(Debug, Clone, Copy)]
-pub(crate) enum Section {
-    /// The one membership.
+pub(crate) enum TeamSection {
     Member,
     /// For a project: its name in the team.
     Shared,
@@ -33,7 +33,7 @@ pub(crate) enum Section {
     Traces,
 }
 
-impl Section {
+impl TeamSection {
     /// The names are stored.
     fn name(self) -> &'static str {
         match self {
@@ -51,74 +51,58 @@ impl Section {
         }
     }
 
-    fn get<T: FromSql>(
-        self,
-        connection: &Connection,
-        project: i64,
-        key: &str,
-    ) -> Result<Option<T>> {
+    fn get<T: FromSql>(self, db: &Connection, project: i64, key: &str) -> Result<Option<T>> {
         let select = "SELECT value FROM team WHERE (book, project, key) = (?, ?, ?)";
-        connection
-            .prepare_cached(select)?
-            .query_row((self, project, key), |row| row.get(0))
-            .optional()
+        db.first(select, (self, project, key), sql::value)
     }
 
-    pub(crate) fn text(
-        self,
-        connection: &Connection,
-        project: i64,
-        key: &str,
-    ) -> Result<Option<String>> {
-        self.get(connection, project, key)
+    pub(crate) fn text(self, db: &Connection, project: i64, key: &str) -> Result<Option<String>> {
+        self.get(db, project, key)
     }
 
     pub(crate) fn json<T: DeserializeOwned>(
         self,
-        connection: &Connection,
+        db: &Connection,
         project: i64,
         key: &str,
     ) -> Result<Option<T>> {
-        Ok(self.get(connection, project, key)?.map(|Json(value)| value))
+        Ok(self.get(db, project, key)?.map(|Json(value)| value))
     }
 
     pub(crate) fn set(
         self,
-        connection: &Connection,
+        db: &Connection,
         project: i64,
         key: &str,
         value: impl ToSql,
     ) -> Result<()> {
-        let replace = "INSERT OR REPLACE INTO team VALUES (?, ?, ?, ?)";
-        connection.prepare_cached(replace)?.execute((self, project, key, value)).map(drop)
+        db.run("INSERT OR REPLACE INTO team VALUES (?, ?, ?, ?)", (self, project, key, value))
     }
 
-    pub(crate) fn remove(self, connection: &Connection, project: i64, key: &str) -> Result<()> {
-        let delete = "DELETE FROM team WHERE (book, project, key) = (?, ?, ?)";
-        connection.prepare_cached(delete)?.execute((self, project, key)).map(drop)
+    pub(crate) fn remove(self, db: &Connection, project: i64, key: &str) -> Result<()> {
+        db.run("DELETE FROM team WHERE (book, project, key) = (?, ?, ?)", (self, project, key))
     }
 
     /// At most `most` keys that come after one, in order.
     pub(crate) fn keys(
         self,
-        connection: &Connection,
+        db: &Connection,
         project: i64,
         after: &str,
         most: u32,
     ) -> Result<Vec<String>> {
         let select =
             "SELECT key FROM team WHERE book = ? AND project = ? AND key > ? ORDER BY key LIMIT ?";
-        let mut select = connection.prepare_cached(select)?;
-        select.query_map((self, project, after, most), |row| row.get(0))?.collect()
+        db.all(select, (self, project, after, most), sql::value)
     }
 
-    pub(crate) fn count(self, connection: &Connection) -> Result<u32> {
-        connection.query_row("SELECT count(*) FROM team WHERE book = ?", [self], |row| row.get(0))
+    pub(crate) fn count(self, db: &Connection) -> Result<u32> {
+        db.one("SELECT count(*) FROM team WHERE book = ?", [self], sql::value)
     }
 }
 
-impl ToSql for Section {
-    fn to_sql(&self, column: Assign<'_>) -> Result<()> {
+impl ToSql for TeamSection {
+    fn to_sql(&self, column: Assign<'_>) -> rusqlite::Result<()> {
         column.assign_transient_text(self.name())
     }
 }

@@ -2,14 +2,14 @@
 //! an event that is later than the last look.
 
 use jiff::Timestamp;
-use rusqlite::{Connection, OptionalExtension, params};
+use rusqlite::{Connection, params};
 use sakshi_secrets::untrusted;
 use xxhash_rust::xxh3::xxh3_128;
 
 use super::Share;
-use crate::json::Json;
-use crate::queries::{RUNS, summary};
-use crate::team::rows::Section;
+use crate::queries::run_by_id;
+use crate::sql::{Json, Sql};
+use crate::team::rows::TeamSection;
 use crate::{Result, RunSummary, Store, Writer};
 
 const LOOKED_AT: &str = "events";
@@ -28,26 +28,26 @@ pub struct RunReport {
     pub body: String,
 }
 
-pub(crate) fn offer_all(connection: &Connection, project: i64) -> rusqlite::Result<()> {
+pub(crate) fn offer_all(db: &Connection, project: i64) -> Result<()> {
     let insert = "INSERT OR IGNORE INTO team
         SELECT ?, project, id, '' FROM runs WHERE project = ? ORDER BY updated DESC LIMIT ?";
-    connection.execute(insert, params![Section::UnsentRuns, project, MOST_EARLIER]).map(drop)
+    db.run(insert, params![TeamSection::UnsentRuns, project, MOST_EARLIER])
 }
 
 /// Notes that a run's summary has changed without an event.
-pub(crate) fn offer_again(connection: &Connection, run: i64) -> rusqlite::Result<()> {
+pub(crate) fn offer_again(db: &Connection, run: i64) -> Result<()> {
     let insert = "INSERT OR IGNORE INTO team SELECT ?, project, id, '' FROM runs
         WHERE id = ? AND project IN (SELECT project FROM team WHERE book = ?)";
-    connection.execute(insert, params![Section::UnsentRuns, run, Section::Shared]).map(drop)
+    db.run(insert, params![TeamSection::UnsentRuns, run, TeamSection::Shared])
 }
 
-pub(crate) fn note_deleted(connection: &Connection, run: &RunSummary) -> rusqlite::Result<()> {
+pub(crate) fn note_deleted(db: &Connection, run: &RunSummary) -> Result<()> {
     // The numbers of its last events may be given out again.
     let lower = "UPDATE team SET value = min(CAST(value AS INTEGER), (SELECT coalesce(max(id), 0) FROM events))
         WHERE (book, project, key) = (?, 0, ?)";
-    connection.execute(lower, (Section::Marks, LOOKED_AT))?;
-    match Section::Member.text(connection, 0, "")? {
-        Some(_) => Section::DeletedRuns.set(connection, 0, &key(run), ""),
+    db.execute(lower, (TeamSection::Marks, LOOKED_AT))?;
+    match TeamSection::Member.text(db, 0, "")? {
+        Some(_) => TeamSection::DeletedRuns.set(db, 0, &key(run), ""),
         None => Ok(()),
     }
 }
@@ -60,41 +60,37 @@ fn key(run: &RunSummary) -> String {
 impl Store {
     /// The keys of the runs that have been deleted here, and that the team may still have.
     pub fn deleted_runs(&self) -> Result<Vec<String>> {
-        self.read(|it| Section::DeletedRuns.keys(it, 0, "", u32::MAX))
+        self.read(|it| TeamSection::DeletedRuns.keys(it, 0, "", u32::MAX))
     }
 }
 
 impl Writer<'_> {
     /// Notes that the team no longer has these.
     pub fn deletions_sent(&mut self, keys: &[String]) -> Result<()> {
-        Ok(keys.iter().try_for_each(|key| Section::DeletedRuns.remove(self.connection, 0, key))?)
+        keys.iter().try_for_each(|key| TeamSection::DeletedRuns.remove(self.db, 0, key))
     }
 
     /// Notes which runs of shared projects have had an event since this was last called.
     pub fn note_active_runs(&mut self) -> Result<()> {
-        let connection = self.connection;
+        let db = self.db;
         let latest: i64 =
-            connection
-                .query_row("SELECT coalesce(max(id), 0) FROM events", [], |row| row.get(0))?;
-        let known = Section::Marks.json(connection, 0, LOOKED_AT)?.unwrap_or(0);
+            db.query_row("SELECT coalesce(max(id), 0) FROM events", [], |row| row.get(0))?;
+        let known = TeamSection::Marks.json(db, 0, LOOKED_AT)?.unwrap_or(0);
         if known == latest {
             return Ok(());
         }
         let insert = "INSERT OR REPLACE INTO team SELECT ?, project, id, '' FROM runs
             WHERE id IN (SELECT run FROM events WHERE id > ?)
             AND project IN (SELECT project FROM team WHERE book = ?)";
-        connection.execute(insert, params![Section::UnsentRuns, known, Section::Shared])?;
-        Ok(Section::Marks.set(connection, 0, LOOKED_AT, Json(&latest))?)
+        db.execute(insert, params![TeamSection::UnsentRuns, known, TeamSection::Shared])?;
+        TeamSection::Marks.set(db, 0, LOOKED_AT, Json(&latest))
     }
 
-    /// At most `most` summaries that have changed.
     pub fn unsent_runs(&mut self, share: &Share, most: u32) -> Result<Vec<RunReport>> {
         let mut reports = Vec::new();
-        for row in Section::UnsentRuns.keys(self.connection, share.id, "", most)? {
-            let mut select =
-                self.connection.prepare_cached(&format!("{RUNS} WHERE runs.id = ?"))?;
-            let Some(run) = select.query_row([&row], summary).optional()? else {
-                Section::UnsentRuns.remove(self.connection, share.id, &row)?;
+        for row in TeamSection::UnsentRuns.keys(self.db, share.id, "", most)? {
+            let Some(run) = run_by_id(self.db, &row)? else {
+                TeamSection::UnsentRuns.remove(self.db, share.id, &row)?;
                 continue;
             };
             let key = key(&run);
@@ -106,8 +102,8 @@ impl Writer<'_> {
 
     /// Notes that the team has these.
     pub fn runs_sent(&mut self, share: &Share, reports: &[RunReport]) -> Result<()> {
-        let sent = |it: &RunReport| Section::UnsentRuns.remove(self.connection, share.id, &it.row);
-        Ok(reports.iter().try_for_each(sent)?)
+        let sent = |it: &RunReport| TeamSection::UnsentRuns.remove(self.db, share.id, &it.row);
+        reports.iter().try_for_each(sent)
     }
 }
 

@@ -5,9 +5,9 @@ use std::path::PathBuf;
 use percent_encoding::percent_decode_str;
 use tokio_postgres::Config;
 
-use super::wrong;
+use super::url_error;
 use crate::Result;
-use crate::tls::{Authority, Mode, Settings};
+use crate::tls::{Authority, Mode, TlsSettings};
 
 /// These change nothing: the client always speaks UTF-8, and never GSSAPI or compression.
 const IDLE: [&str; 9] = [
@@ -28,8 +28,8 @@ pub(super) fn decoded(text: &str) -> String {
 }
 
 /// What the query says of TLS, and the rest of it for the client library.
-pub(super) fn read(query: &str) -> Result<(Settings, String)> {
-    let (mut tls, mut others, mut follows_password) = (Settings::default(), Vec::new(), false);
+pub(super) fn read(query: &str) -> Result<(TlsSettings, String)> {
+    let (mut tls, mut others, mut follows_password) = (TlsSettings::default(), Vec::new(), false);
     for parameter in query.split('&').filter(|it| !it.is_empty()) {
         let (name, written) = parameter.split_once('=').unwrap_or((parameter, ""));
         let (name, value) = (decoded(name), decoded(written));
@@ -49,7 +49,7 @@ pub(super) fn read(query: &str) -> Result<(Settings, String)> {
             }
             ("gssencmode", "disable" | "prefer") | ("requiressl", "0") => {}
             ("gssencmode", _) => {
-                return Err(wrong("has a gssencmode that needs GSSAPI; use disable or prefer"));
+                return Err(url_error("has a gssencmode that needs GSSAPI; use disable or prefer"));
             }
             (name, _) if IDLE.contains(&name) => {}
             (name, _) => {
@@ -58,7 +58,7 @@ pub(super) fn read(query: &str) -> Result<(Settings, String)> {
                 if !is_word(name) || format!("postgresql://?{parameter}").parse::<Config>().is_err()
                 {
                     let name = if is_showable { format!(" `{name}`") } else { String::new() };
-                    return Err(wrong(format!(
+                    return Err(url_error(format!(
                         "has a parameter{name} that sakshi does not support, or not with that value"
                     )));
                 }
@@ -74,24 +74,17 @@ fn is_word(name: &str) -> bool {
 }
 
 fn mode(value: &str) -> Result<Mode> {
-    Ok(match value {
-        "disable" => Mode::Disable,
-        "allow" => Mode::Allow,
-        "prefer" => Mode::Prefer,
-        "require" => Mode::Require,
-        "verify-ca" => Mode::VerifyCa,
-        "verify-full" => Mode::VerifyFull,
-        _ => {
-            let known = "disable, allow, prefer, require, verify-ca or verify-full";
-            return Err(wrong(format!("has an unknown sslmode; use {known}")));
-        }
-    })
+    let known = "disable, allow, prefer, require, verify-ca or verify-full";
+    serde_plain::from_str(value)
+        .map_err(|_| url_error(format!("has an unknown sslmode; use {known}")))
 }
 
 /// A sync starts in whatever folder an agent is in, and must not trust a file of that one's.
 fn file(name: &str, value: String) -> Result<Option<PathBuf>> {
     match Some(PathBuf::from(value)).filter(|path| !path.as_os_str().is_empty()) {
-        Some(path) if path.is_relative() => Err(wrong(format!("needs an absolute path in {name}"))),
+        Some(path) if path.is_relative() => {
+            Err(url_error(format!("needs an absolute path in {name}")))
+        }
         path => Ok(path),
     }
 }

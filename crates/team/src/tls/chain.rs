@@ -17,7 +17,7 @@ type Algorithm = &'static dyn SignatureVerificationAlgorithm;
 const LONGEST_CHAIN: u8 = 8;
 
 /// Of version 1, or marked as an authority, as `openssl req -x509` marks a self-signed one.
-pub(super) fn is_homemade(server: &Certificate) -> bool {
+pub(super) fn is_v1_or_authority(server: &Certificate) -> bool {
     server.tbs_certificate.version != Version::V3 || constraints(server).is_some_and(|it| it.ca)
 }
 

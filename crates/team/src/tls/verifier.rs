@@ -47,7 +47,7 @@ impl ServerCertVerifier for Verifier {
         let (server, algorithms) = (parse(shown)?, self.algorithms.all);
         match &self.roots {
             None => {}
-            Some(roots) if chain::is_homemade(&server) => {
+            Some(roots) if chain::is_v1_or_authority(&server) => {
                 let (roots, intermediates) =
                     (parse_all(&roots.certificates), parse_all(intermediates));
                 chain::verify(&server, &intermediates, &roots, now, algorithms)?;

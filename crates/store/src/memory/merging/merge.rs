@@ -3,39 +3,41 @@
 use jiff::Timestamp;
 use rusqlite::Connection;
 use sakshi_recall::index::{KeyKind, digest};
-use sakshi_recall::replica::{Editor, LARGEST_BODY, Replica};
-use sakshi_recall::{Author, FORGOTTEN_SUCCESSOR, Memory, Place, Scope, distinct, is_generated};
+use sakshi_recall::replica::{LARGEST_BODY, Replica, ReplicaEditor};
+use sakshi_recall::{
+    Author, FORGOTTEN_SUCCESSOR, Memory, MemoryRow, Scope, distinct, is_generated,
+};
 
 use super::{EncodedReplica, Merged, exact};
-use crate::json::Json;
-use crate::memory::keeping::Appender;
+use crate::memory::index::Indexer;
 use crate::memory::{Memories, keys};
-use crate::team::rows::Section;
+use crate::sql::Json;
+use crate::team::rows::TeamSection;
 use crate::{Result, StoreError};
 
-pub(super) struct Merge<'a> {
-    pub(super) connection: &'a Connection,
+pub(super) struct ReplicaMerge<'a, 'db> {
+    pub(super) db: &'a Connection,
     pub(super) scope: Scope,
     pub(super) here: Memories<'a>,
-    pub(super) appender: Appender<'a>,
-    pub(super) editor: Editor<'a>,
+    pub(super) indexer: &'a mut Indexer<'db>,
+    pub(super) editor: ReplicaEditor<'a>,
     pub(super) now: Timestamp,
     pub(super) merged: Merged,
 }
 
-impl Merge<'_> {
+impl ReplicaMerge<'_, '_> {
     pub(super) fn take(&mut self, EncodedReplica { id, body }: &EncodedReplica) -> Result<()> {
-        let stored = Section::Replicas.text(self.connection, self.scope.0, id)?;
-        let is_unsent = Section::UnsentMemories.text(self.connection, self.scope.0, id)?.is_some();
+        let stored = TeamSection::Replicas.text(self.db, self.scope.0, id)?;
+        let is_unsent = TeamSection::UnsentMemories.text(self.db, self.scope.0, id)?.is_some();
         if !is_unsent && stored.as_ref() == Some(body) {
             return Ok(());
         }
-        let theirs = Replica::read(body).filter(|it| self.is_keepable(id, it));
+        let theirs = Replica::read(body).filter(|it| it.is_keepable(id, self.now));
         self.merged.unreadable += u64::from(theirs.is_none() && !body.is_empty());
         let known: Option<Replica> = stored.as_deref().and_then(|it| serde_json::from_str(it).ok());
         let local = self.here.locate(id)?;
         if known.is_none() && self.stays_apart(id, local.as_ref(), theirs.as_ref())? {
-            return Ok(Section::UnsentMemories.remove(self.connection, self.scope.0, id)?);
+            return TeamSection::UnsentMemories.remove(self.db, self.scope.0, id);
         }
         // The team hears that it is withdrawn, and nothing that it says changes the memory.
         let is_private = local.as_ref().is_some_and(|(_, memory)| memory.private);
@@ -55,32 +57,22 @@ impl Merge<'_> {
             self.apply(id, local, &ours, &joined)?;
         }
         if stored.as_ref() != Some(&json) {
-            Section::Replicas.set(self.connection, self.scope.0, id, &json)?;
+            TeamSection::Replicas.set(self.db, self.scope.0, id, &json)?;
         }
         if theirs.as_ref() == Some(&joined) || json.len() > LARGEST_BODY {
-            Section::UnsentMemories.remove(self.connection, self.scope.0, id)?;
+            TeamSection::UnsentMemories.remove(self.db, self.scope.0, id)?;
         } else {
-            Section::UnsentMemories.set(self.connection, self.scope.0, id, exact(&json))?;
+            TeamSection::UnsentMemories.set(self.db, self.scope.0, id, exact(&json))?;
             self.merged.outgoing.push(EncodedReplica { id: id.clone(), body: json });
         }
         self.mend_succession(id)
-    }
-
-    fn is_keepable(&self, id: &str, replica: &Replica) -> bool {
-        let memory = match replica.is_forgotten() {
-            true => {
-                Some(Memory { id: id.to_owned(), ..Memory::new("-", Author::Teammate, self.now) })
-            }
-            false => Memory::of_replica(id, replica, self.now),
-        };
-        !id.is_empty() && memory.is_some_and(|mut memory| memory.prepare().is_ok())
     }
 
     /// Whether a memory that has no replica here is to get none.
     fn stays_apart(
         &mut self,
         id: &str,
-        local: Option<&(Place, Memory)>,
+        local: Option<&(MemoryRow, Memory)>,
         theirs: Option<&Replica>,
     ) -> Result<bool> {
         match (local, theirs) {
@@ -94,7 +86,7 @@ impl Merge<'_> {
     }
 
     /// Everyone imports the same file, and each import makes ids of its own.
-    fn yield_to_twin(&mut self, place: Place, memory: &Memory) -> Result<bool> {
+    fn yield_to_twin(&mut self, place: MemoryRow, memory: &Memory) -> Result<bool> {
         let is_bare = memory.author == Author::Imported
             && is_generated(&memory.id)
             && (memory.history.is_empty() && memory.connected.is_empty())
@@ -111,30 +103,30 @@ impl Merge<'_> {
         let mut adopted = Memory { author: Author::Imported, ..twin.clone() };
         adopted.confirmed |= memory.confirmed;
         adopted.tags = distinct(twin.tags.iter().chain(&memory.tags).cloned());
-        self.appender.indexer.replace(at, Some(&twin), Some(&adopted))?;
-        self.appender.indexer.replace(place, Some(memory), None)?;
+        self.indexer.replace(at, Some(&twin), Some(&adopted))?;
+        self.indexer.replace(place, Some(memory), None)?;
         Ok(true)
     }
 
     fn apply(
         &mut self,
         id: &str,
-        mut local: Option<(Place, Memory)>,
+        mut local: Option<(MemoryRow, Memory)>,
         ours: &Replica,
         joined: &Replica,
     ) -> Result<()> {
         let mut has_changed = false;
         if let Some((place, memory)) = local.take_if(|_| joined.life > ours.life) {
-            self.here.erase(&mut self.appender.indexer, place, &memory)?;
-            let since = Section::Traces.json(self.connection, 0, "")?.unwrap_or(self.now);
-            Section::Traces.set(self.connection, 0, "", Json(&since))?;
+            self.here.erase(self.indexer, place, &memory)?;
+            let since = TeamSection::Traces.json(self.db, 0, "")?.unwrap_or(self.now);
+            TeamSection::Traces.set(self.db, 0, "", Json(&since))?;
             has_changed = true;
         }
         match local {
             _ if joined.is_forgotten() => {
                 for mark in joined.marks.iter().take_while(|it| it.len() == 16).chain([&digest(id)])
                 {
-                    keys::note_forgotten(self.connection, self.scope, mark)?;
+                    keys::note_forgotten(self.db, self.scope, mark)?;
                 }
             }
             Some((place, before)) => {
@@ -142,7 +134,7 @@ impl Merge<'_> {
                 after.follow(ours, joined, self.now);
                 if after != before {
                     after.prepare()?;
-                    self.appender.indexer.replace(place, Some(&before), Some(&after))?;
+                    self.indexer.replace(place, Some(&before), Some(&after))?;
                     has_changed = true;
                 }
             }
@@ -150,7 +142,7 @@ impl Merge<'_> {
                 if let Some(mut memory) = Memory::of_replica(id, joined, self.now) {
                     let affect = memory.affect;
                     memory.complete(false)?;
-                    self.appender.add(self.scope, Memory { affect, ..memory })?;
+                    self.indexer.append(self.scope, Memory { affect, ..memory })?;
                     has_changed = true;
                 }
             }
@@ -162,17 +154,17 @@ impl Merge<'_> {
     /// Two machines may each have superseded one memory by the other, or one by a memory that the
     /// other has forgotten. Every machine mends that in the same way, as a change of its own.
     fn mend_succession(&mut self, id: &str) -> Result<()> {
-        let (mut line, mut next) = (Vec::<(Place, Memory)>::new(), Some(id.to_owned()));
+        let (mut line, mut next) = (Vec::<(MemoryRow, Memory)>::new(), Some(id.to_owned()));
         while let Some(id) = next.filter(|id| line.iter().all(|(_, it)| it.id != *id)) {
             let Some(found) = self.here.locate(&id)? else {
                 let replica: Option<Replica> =
-                    Section::Replicas.json(self.connection, self.scope.0, &id)?;
+                    TeamSection::Replicas.json(self.db, self.scope.0, &id)?;
                 let is_gone = replica.is_some_and(|it| it.is_forgotten());
-                let orphans =
+                let mut orphans =
                     if is_gone { self.here.under((KeyKind::Node, &id))? } else { Vec::new() };
-                let orphans = orphans.iter().filter(|it| it.1.superseded_by.as_ref() == Some(&id));
-                return Vec::from_iter(orphans)
-                    .into_iter()
+                orphans.retain(|(_, it)| it.superseded_by.as_ref() == Some(&id));
+                return orphans
+                    .iter()
                     .try_for_each(|it| self.set_successor(it, Some(FORGOTTEN_SUCCESSOR)));
             };
             next = found.1.superseded_by.clone();
@@ -185,10 +177,10 @@ impl Merge<'_> {
 
     fn set_successor(
         &mut self,
-        (place, before): &(Place, Memory),
+        (place, before): &(MemoryRow, Memory),
         successor: Option<&str>,
     ) -> Result<()> {
         let after = Memory { superseded_by: successor.map(String::from), ..before.clone() };
-        Ok(self.appender.indexer.replace(*place, Some(before), Some(&after))?)
+        self.indexer.replace(*place, Some(before), Some(&after))
     }
 }
