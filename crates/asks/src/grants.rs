@@ -186,10 +186,11 @@ pub fn permit(
         (None, None) => {}
     }
     let (parts, checkouts) = (parts(line), &*checkouts_of(line));
-    let is_whole = |ask: &AskRecord| matches!(&parts[..], [command] if ask.is_about(PlacedCommand { command, folder, checkouts }));
+    let whole = parts.first().filter(|_| parts.len() == 1);
+    let whole = whole.map(|command| PlacedCommand { command, folder, checkouts });
     let own = asks.iter().rev().find_map(|ask| match ask.permit(now)? {
         permit if key::covers(&ask.key, wanted) => Some(permit),
-        _ if !is_whole(ask) => None,
+        _ if !whole.is_some_and(|command| ask.is_about(command)) => None,
         // One that came of `sakshi ask` takes the loop's key as the loop joins it.
         Permit::Pending(_) => Some(Permit::Pending(wanted.to_owned())),
         permit => Some(permit),

@@ -21,8 +21,12 @@ pub enum ProcessError {
     TimedOut(Duration),
     #[error("printed more than {} KB", .0 >> 10)]
     Flooded(usize),
-    #[error("{}", .status.code().map_or("was ended by a signal".into(), |it| format!("exited with {it}")))]
+    #[error("{}", ending(*.status))]
     Failed { status: ExitStatus, last_words: String },
+}
+
+fn ending(status: ExitStatus) -> String {
+    status.code().map_or("was ended by a signal".to_owned(), |code| format!("exited with {code}"))
 }
 
 impl ProcessError {

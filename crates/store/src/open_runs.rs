@@ -73,22 +73,20 @@ impl OpenRun {
             goal = ?, memo = coalesce(?, memo), state = ? WHERE id = ?";
         let state = self.state.as_ref();
         let steps = state.map_or(0, Run::steps).cast_signed();
-        db.run(
-            update,
-            params![
-                self.updated,
-                steps,
-                self.failures,
-                self.messages,
-                self.stuck,
-                self.stuck_at,
-                self.last_check.map(Json),
-                state.and_then(Run::goal),
-                self.memo,
-                state.map(Json),
-                self.id
-            ],
-        )
+        let row = params![
+            self.updated,
+            steps,
+            self.failures,
+            self.messages,
+            self.stuck,
+            self.stuck_at,
+            self.last_check.map(Json),
+            state.and_then(Run::goal),
+            self.memo,
+            state.map(Json),
+            self.id
+        ];
+        db.run(update, row)
     }
 }
 

@@ -62,6 +62,7 @@ impl Store {
     /// An empty store that lasts as long as this value.
     pub fn in_memory() -> Result<Self> {
         let mut db = Connection::open_in_memory()?;
+        db.set_prepared_statement_cache_capacity(sql::CACHED_STATEMENTS);
         db.execute_batch("PRAGMA temp_store = MEMORY")?;
         schema::migrate(&mut db, |_| Ok(()))?;
         Ok(Self { db, patience: Duration::ZERO, rules: None })

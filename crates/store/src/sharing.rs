@@ -5,7 +5,7 @@ use sakshi_git::{Project, forges};
 use sakshi_policy::Policy;
 use sakshi_secrets::untrusted::label;
 
-use crate::team::rows::TeamSection;
+use crate::team::rows::{TeamSection, shared_as};
 use crate::team::{Bookmark, Share, runs};
 use crate::{Result, Store, StoreError, Writer};
 
@@ -44,7 +44,7 @@ impl Writer<'_> {
         }
         let id = self.project_id(project)?;
         let share = Share { id, project: project.name().to_owned(), key: key.to_owned() };
-        match TeamSection::Shared.text(self.db, id, "")? {
+        match shared_as(self.db, id)? {
             Some(known) if known == key => return Ok(share),
             Some(known) => {
                 let fault =
@@ -61,7 +61,7 @@ impl Writer<'_> {
     /// Stops sharing a project. What has gone up stays there. False if it was not shared.
     pub fn unshare(&mut self, project: &Project, policy: &Policy, now: Timestamp) -> Result<bool> {
         let id = self.project_id(project)?;
-        let was_shared = TeamSection::Shared.text(self.db, id, "")?.is_some();
+        let was_shared = shared_as(self.db, id)?.is_some();
         let delete = "DELETE FROM team WHERE project = ? AND book != ?";
         self.db.execute(delete, (id, TeamSection::Replicas))?;
         self.unlink_asks(Some(id), policy, now)?;

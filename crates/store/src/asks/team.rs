@@ -17,13 +17,13 @@ use sakshi_policy::Policy;
 use super::filing::AskFiler;
 use super::ledger::Counters;
 use super::rows;
-use crate::team::rows::TeamSection;
+use crate::team::rows::{TeamSection, shared_as};
 use crate::team::{Share, random_id};
 use crate::{Result, Store, StoreError, Writer, outbox};
 
 /// Links an ask to the team if its project is shared.
 pub(super) fn link(db: &Connection, record: &mut AskRecord) -> Result<()> {
-    let Some(project) = TeamSection::Shared.text(db, record.project, "")? else {
+    let Some(project) = shared_as(db, record.project)? else {
         record.team = None;
         return Ok(());
     };

@@ -11,7 +11,7 @@ use sakshi_recall::{Memory, Scope};
 use super::Memories;
 use super::index::Indexer;
 use crate::sql::{Json, Sql};
-use crate::team::rows::TeamSection;
+use crate::team::rows::{TeamSection, shared_as};
 use crate::team::{Membership, Share};
 use crate::{Result, Store, Writer};
 use merge::ReplicaMerge;
@@ -51,7 +51,7 @@ pub(super) fn note_forgotten(db: &Connection, scope: Scope, memory: &Memory) -> 
     if memory.private {
         return Ok(());
     }
-    let is_shared = TeamSection::Shared.text(db, scope.0, "")?.is_some();
+    let is_shared = shared_as(db, scope.0)?.is_some();
     let Some(replica) = known.or_else(|| is_shared.then(Replica::default)) else { return Ok(()) };
     TeamSection::Replicas.set(db, scope.0, &memory.id, Json(&replica.forgotten(memory)))
 }
@@ -102,7 +102,7 @@ impl Writer<'_> {
     ) -> Result<Merged> {
         let (db, scope) = (self.db, Scope(share.id));
         // The share may have ended while the incoming replicas were on their way.
-        if TeamSection::Shared.text(db, share.id, "")?.as_ref() != Some(&share.key) {
+        if shared_as(db, share.id)?.as_ref() != Some(&share.key) {
             return Ok(Merged::default());
         }
         let id = digest(&format!("{} {}", membership.member, share.id));

@@ -101,6 +101,15 @@ impl TeamSection {
     }
 }
 
+pub(crate) fn is_member(db: &Connection) -> Result<bool> {
+    Ok(TeamSection::Member.text(db, 0, "")?.is_some())
+}
+
+/// A project's name in the team. `None` unless it is shared.
+pub(crate) fn shared_as(db: &Connection, project: i64) -> Result<Option<String>> {
+    TeamSection::Shared.text(db, project, "")
+}
+
 impl ToSql for TeamSection {
     fn to_sql(&self, column: Assign<'_>) -> rusqlite::Result<()> {
         column.assign_transient_text(self.name())

@@ -9,7 +9,7 @@ use xxhash_rust::xxh3::xxh3_128;
 use super::Share;
 use crate::queries::run_by_id;
 use crate::sql::{Json, Sql};
-use crate::team::rows::TeamSection;
+use crate::team::rows::{TeamSection, is_member};
 use crate::{Result, RunSummary, Store, Writer};
 
 const LOOKED_AT: &str = "events";
@@ -46,10 +46,7 @@ pub(crate) fn note_deleted(db: &Connection, run: &RunSummary) -> Result<()> {
     let lower = "UPDATE team SET value = min(CAST(value AS INTEGER), (SELECT coalesce(max(id), 0) FROM events))
         WHERE (book, project, key) = (?, 0, ?)";
     db.execute(lower, (TeamSection::Marks, LOOKED_AT))?;
-    match TeamSection::Member.text(db, 0, "")? {
-        Some(_) => TeamSection::DeletedRuns.set(db, 0, &key(run), ""),
-        None => Ok(()),
-    }
+    if is_member(db)? { TeamSection::DeletedRuns.set(db, 0, &key(run), "") } else { Ok(()) }
 }
 
 fn key(run: &RunSummary) -> String {

@@ -11,7 +11,7 @@ use super::discard;
 use crate::asks::filing::AskFiler;
 use crate::asks::ledger::Counters;
 use crate::asks::rows;
-use crate::team::rows::TeamSection;
+use crate::team::rows::{TeamSection, is_member};
 use crate::{Result, Writer, outbox};
 
 /// How long another machine's ask is kept once it is closed.
@@ -59,7 +59,7 @@ impl Writer<'_> {
         now: Timestamp,
     ) -> Result<u64> {
         // The store may have left the team while these were on their way.
-        if TeamSection::Member.text(self.db, 0, "")?.is_none() {
+        if !is_member(self.db)? {
             return Ok(0);
         }
         let (filer, mut changed) = (AskFiler::new(self.db, policy, now), 0);
