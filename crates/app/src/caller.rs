@@ -10,7 +10,6 @@ use sakshi_store::{CallerHints, FoundBy, RunSummary};
 use crate::error::{Error, Result};
 use crate::operation::Access;
 
-/// Who calls an operation.
 #[derive(Clone)]
 pub enum Caller {
     /// A person, at a terminal or on the page.
@@ -26,7 +25,6 @@ pub enum Caller {
 pub struct AgentCall {
     /// What tells which run it comes from.
     pub hints: CallerHints,
-    /// The connection that it came on.
     pub session: Arc<AgentSession>,
 }
 
@@ -49,9 +47,7 @@ pub(crate) struct CeremonyProgress {
 pub struct CallingRun {
     /// `None` if nothing is on record of it.
     pub run: Option<RunSummary>,
-    /// How it was found.
     pub found: Option<FoundBy>,
-    /// Its name.
     pub session: String,
 }
 

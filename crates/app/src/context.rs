@@ -22,9 +22,7 @@ pub type Progress = Box<dyn Fn(usize)>;
 pub enum FrontEnd {
     /// A command. The function starts a progress bar, from its label and its length.
     Terminal(fn(&'static str, usize) -> Progress),
-    /// The page's server.
     Page,
-    /// The MCP server.
     Mcp,
 }
 
@@ -36,7 +34,6 @@ pub struct App {
 }
 
 impl App {
-    /// For a front end on this computer.
     pub fn new(environment: &Environment, front_end: FrontEnd) -> Self {
         Self { environment: Arc::new(environment.clone()), front_end }
     }

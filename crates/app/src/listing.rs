@@ -18,15 +18,12 @@ pub type JsonCall = fn(&App, &Caller, Arguments<'_>) -> Result<JsonOutput>;
 
 /// An operation's input, unparsed.
 pub enum Arguments<'a> {
-    /// A JSON object.
     Json(Value),
     /// The query of a URL.
     Query(&'a str),
 }
 
-/// An operation's output.
 pub struct JsonOutput {
-    /// As data.
     pub data: Value,
     /// Its [view](Operation::view), or else a line for each key. No line is escaped yet.
     pub lines: Vec<String>,
@@ -35,11 +32,8 @@ pub struct JsonOutput {
 /// One line of [`OPERATIONS`](crate::OPERATIONS).
 #[derive(Clone, Copy)]
 pub struct Listing {
-    /// [`Operation::NAME`].
     pub name: &'static str,
-    /// [`Operation::ACCESS`].
     pub access: Access,
-    /// [`Operation::EFFECT`].
     pub effect: Effect,
     /// The words of the subcommands that lead to it, such as `memory confirm`.
     pub commands: &'static [&'static str],
@@ -47,7 +41,6 @@ pub struct Listing {
     pub is_guarded: bool,
     /// Its path below `/api/`, and what the route calls.
     pub route: Option<(&'static str, JsonCall)>,
-    /// Whether it is an MCP tool.
     pub is_tool: bool,
     /// The schema of its input and its call, if its command and its tool are generated from them.
     pub generated: Option<(fn() -> Schema, JsonCall)>,
@@ -90,7 +83,7 @@ pub(crate) const fn only<O: Operation>() -> Builder<O> {
 }
 
 pub(crate) struct Builder<O> {
-    listing: Listing,
+    pub(crate) listing: Listing,
     operation: PhantomData<O>,
 }
 
@@ -119,10 +112,6 @@ impl<O: Operation> Builder<O> {
         assert!(matches!(O::ACCESS, Access::Anyone), "a person's operation cannot be a tool");
         self.listing.is_tool = true;
         self
-    }
-
-    pub(crate) const fn list(self) -> Listing {
-        self.listing
     }
 }
 

@@ -7,11 +7,8 @@ use crate::error::Result;
 pub trait Operation {
     /// Its name, in snake case. A tool is called by it, and so are a generated command and route.
     const NAME: &'static str;
-    /// Who may call it.
     const ACCESS: Access;
-    /// What it does to the store.
     const EFFECT: Effect;
-    /// What it returns.
     type Output;
 
     /// Does the work. Only [`App::call`](crate::App::call) can make the context.
@@ -23,10 +20,8 @@ pub trait Operation {
     }
 }
 
-/// Who may call an operation.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Access {
-    /// People and agents.
     Anyone,
     /// A person. The words complete "only the user can …".
     Person(&'static str),
@@ -37,9 +32,7 @@ pub enum Access {
 /// What an operation does to the store. Routes take their method from it, and tools their hints.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Effect {
-    /// Nothing.
     Reads,
-    /// It only adds.
     Adds,
     /// It replaces or removes something that was stored.
     Replaces,

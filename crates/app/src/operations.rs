@@ -12,61 +12,78 @@ pub mod runs;
 
 use crate::listing::{Listing, only};
 
-/// Every operation, with the front ends that lead to it. Tools are listed in this order.
-///
-/// A new one is a module above and a line here: `Listing::everywhere::<module::Name>()`.
-pub const OPERATIONS: &[Listing] = &[
-    only::<introspection::Reflect>().tool().list(),
-    only::<introspection::Appraise>().tool().list(),
-    only::<introspection::Transform>().tool().list(),
-    only::<introspection::Deliberate>().tool().list(),
-    only::<receipt::GetReceipt>().commands(&["receipt"]).tool().list(),
-    only::<runs::ListRuns>().commands(&["runs"]).list(),
-    only::<runs::ExportEvents>().commands(&["runs"]).list(),
-    only::<runs::DeleteRun>().commands(&["runs delete"]).list(),
-    only::<runs::GetStatus>().commands(&["status"]).list(),
-    only::<runs::Why>().commands(&["why"]).list(),
-    only::<runs::Pulse>().route("pulse").list(),
-    only::<runs::Overview>().route("now").list(),
-    only::<runs::ShowRun>().route("run").list(),
-    only::<runs::ShowRecord>().route("record").list(),
-    only::<report::Report>().commands(&["report"]).list(),
-    only::<asks::Ask>().commands(&["ask"]).tool().list(),
-    only::<asks::PollAsk>().commands(&["ask"]).list(),
-    only::<asks::CollectAnswer>().commands(&["ask"]).list(),
-    only::<asks::ListAsks>().commands(&["inbox"]).list(),
-    only::<asks::ShowInbox>().route("inbox").list(),
-    only::<asks::ShowAsk>().route("ask").list(),
-    only::<asks::Answer>().commands(&["answer"]).route("answer").list(),
-    only::<asks::ListGrants>().commands(&["grants"]).list(),
-    only::<asks::Revoke>().commands(&["grants revoke"]).route("revoke").list(),
-    only::<budget::ShowBudget>().commands(&["budget"]).list(),
-    only::<budget::Exclude>().commands(&["budget exclude"]).list(),
-    only::<budget::Retract>().commands(&["budget retract"]).list(),
-    only::<mutes::ListMutes>().commands(&["mute"]).list(),
-    only::<mutes::SetMute>().commands(&["mute", "unmute"]).list(),
-    only::<mutes::MuteFinding>().route("mute").list(),
-    only::<memory::Remember>().commands(&["memory remember"]).route("remember").tool().list(),
-    only::<memory::Recall>().commands(&["memory recall"]).tool().list(),
-    only::<memory::Revise>().guarded_commands(REVISING_COMMANDS).route("revise").tool().list(),
-    only::<memory::Connect>().commands(&["memory connect"]).tool().list(),
-    only::<memory::Forget>().guarded_commands(&["memory forget"]).route("forget").tool().list(),
-    only::<memory::ListMemories>().commands(&["memory list"]).list(),
-    only::<memory::GetMemory>().commands(&["memory get"]).list(),
-    only::<memory::ListSources>().commands(&["memory sources"]).list(),
-    only::<memory::ListEdges>().commands(&["memory query"]).list(),
-    only::<memory::LookUpName>().list(),
-    only::<memory::BrowseMemories>().route("memories").list(),
-    only::<memory::ShowMemory>().route("memory").list(),
-    only::<memory::Import>().commands(&["memory import"]).list(),
-    only::<memory::Export>().commands(&["memory export"]).list(),
-    only::<memory::Learn>().commands(&["review"]).list(),
-    only::<ceremony::Convert>().commands(&["memory yajna"]).list(),
-    // `memory yajna --undo`, which the guard knows by its flag.
-    only::<ceremony::Undo>().list(),
-    only::<ceremony::NextBatch>().tool().list(),
-    only::<ceremony::SubmitRewrites>().tool().list(),
-];
+/// Makes [`OPERATIONS`], and declares the module of each operation under `everywhere`.
+macro_rules! operations {
+    (
+        everywhere: [$($module:ident::$operation:ident,)*],
+        by_hand: [$($builder:expr,)*],
+    ) => {
+        $(pub mod $module;)*
+
+        /// Every operation, with the front ends that lead to it. Tools are listed in this order.
+        pub const OPERATIONS: &[Listing] = &[
+            $($builder.listing,)*
+            $(Listing::everywhere::<$module::$operation>(),)*
+        ];
+    };
+}
+
+operations! {
+    // A new operation is one file and one line here, such as `count_runs::CountRuns,`.
+    everywhere: [],
+    by_hand: [
+        only::<introspection::Reflect>().tool(),
+        only::<introspection::Appraise>().tool(),
+        only::<introspection::Transform>().tool(),
+        only::<introspection::Deliberate>().tool(),
+        only::<receipt::GetReceipt>().commands(&["receipt"]).tool(),
+        only::<runs::ListRuns>().commands(&["runs"]),
+        only::<runs::ExportEvents>().commands(&["runs"]),
+        only::<runs::DeleteRun>().commands(&["runs delete"]),
+        only::<runs::GetStatus>().commands(&["status"]),
+        only::<runs::Why>().commands(&["why"]),
+        only::<runs::Pulse>().route("pulse"),
+        only::<runs::Overview>().route("now"),
+        only::<runs::ShowRun>().route("run"),
+        only::<runs::ShowRecord>().route("record"),
+        only::<report::Report>().commands(&["report"]),
+        only::<asks::Ask>().commands(&["ask"]).tool(),
+        only::<asks::PollAsk>().commands(&["ask"]),
+        only::<asks::CollectAnswer>().commands(&["ask"]),
+        only::<asks::ListAsks>().commands(&["inbox"]),
+        only::<asks::ShowInbox>().route("inbox"),
+        only::<asks::ShowAsk>().route("ask"),
+        only::<asks::Answer>().commands(&["answer"]).route("answer"),
+        only::<asks::ListGrants>().commands(&["grants"]),
+        only::<asks::Revoke>().commands(&["grants revoke"]).route("revoke"),
+        only::<budget::ShowBudget>().commands(&["budget"]),
+        only::<budget::Exclude>().commands(&["budget exclude"]),
+        only::<budget::Retract>().commands(&["budget retract"]),
+        only::<mutes::ListMutes>().commands(&["mute"]),
+        only::<mutes::SetMute>().commands(&["mute", "unmute"]),
+        only::<mutes::MuteFinding>().route("mute"),
+        only::<memory::Remember>().commands(&["memory remember"]).route("remember").tool(),
+        only::<memory::Recall>().commands(&["memory recall"]).tool(),
+        only::<memory::Revise>().guarded_commands(REVISING_COMMANDS).route("revise").tool(),
+        only::<memory::Connect>().commands(&["memory connect"]).tool(),
+        only::<memory::Forget>().guarded_commands(&["memory forget"]).route("forget").tool(),
+        only::<memory::ListMemories>().commands(&["memory list"]),
+        only::<memory::GetMemory>().commands(&["memory get"]),
+        only::<memory::ListSources>().commands(&["memory sources"]),
+        only::<memory::ListEdges>().commands(&["memory query"]),
+        only::<memory::LookUpName>(),
+        only::<memory::BrowseMemories>().route("memories"),
+        only::<memory::ShowMemory>().route("memory"),
+        only::<memory::Import>().commands(&["memory import"]),
+        only::<memory::Export>().commands(&["memory export"]),
+        only::<memory::Learn>().commands(&["review"]),
+        only::<ceremony::Convert>().commands(&["memory yajna"]),
+        // `memory yajna --undo`, which the guard knows by its flag.
+        only::<ceremony::Undo>(),
+        only::<ceremony::NextBatch>().tool(),
+        only::<ceremony::SubmitRewrites>().tool(),
+    ],
+}
 
 const REVISING_COMMANDS: &[&str] = &[
     "memory confirm",

@@ -22,7 +22,6 @@ mod model;
 mod mute;
 mod observe;
 mod policy;
-mod reasons;
 mod receipt;
 mod report;
 mod restore;
@@ -136,41 +135,42 @@ impl Command {
 
     pub(crate) fn run(self) -> anyhow::Result<ExitCode> {
         match self {
-            Self::Review(args) => review::run(&args),
-            Self::Install(args) => install::run(&args),
-            Self::Uninstall(args) => install::uninstall(&args),
-            Self::Doctor(args) => doctor::run(&args),
+            Self::Review(args) => return review::run(&args),
+            Self::Install(args) => return install::run(&args),
+            Self::Uninstall(args) => return install::uninstall(&args),
+            Self::Doctor(args) => return doctor::run(&args),
             Self::Ui(args) => ui::run(&args),
             Self::Status(args) => status::run(&args),
             Self::Runs(args) => runs::run(&args),
             Self::Report(args) => report::run(&args),
             Self::Why(args) => why::run(&args),
-            Self::Receipt(args) => receipt::run(&args),
+            Self::Receipt(args) => return receipt::run(&args),
             Self::Inbox(args) => inbox::run(&args),
             Self::Answer(args) => answer::run(&args),
-            Self::Ask(args) => ask::run(&args),
+            Self::Ask(args) => return ask::run(&args),
             Self::Grants(args) => grants::run(&args),
             Self::Budget(args) => budget::run(&args),
-            Self::Memory(args) => memory::run(&args),
+            Self::Memory(args) => return memory::run(&args),
             Self::Team(args) => team::run(&args),
             Self::Backup(args) => backup::run(&args),
             Self::Restore(args) => restore::run(&args),
-            Self::Flush(args) => flush::run(&args),
+            Self::Flush(args) => return flush::run(&args),
             Self::Mute(args) => mute::run(&args),
-            Self::Unmute(target) => mute::take_back(&target),
+            Self::Unmute(target) => mute::unmute(&target),
             Self::Hook { host } => hook::run(&[host]),
             Self::Mcp => mcp::run(),
-            Self::Observe(args) => observe::run(&args),
-            Self::Policy(args) => policy::run(&args),
+            Self::Observe(args) => return observe::run(&args),
+            Self::Policy(args) => return policy::run(&args),
             Self::Appraise(args) => appraise::run(&args),
             Self::Debate(args) => debate::run(&args),
             Self::Triage(args) => triage::run(&args),
             Self::Compare(args) => compare::run(&args),
             Self::Study(args) => study::run(&args),
-            Self::Model(args) => model::run(&args),
+            Self::Model(args) => return model::run(&args),
             Self::Completions(args) => completions::run(&args),
             Self::Man(args) => man::run(&args),
             Self::Generated(invocation) => invocation.run(),
-        }
+        }?;
+        Ok(ExitCode::SUCCESS)
     }
 }

@@ -36,37 +36,36 @@ impl Input {
         Ok(Self { name, reader: Box::new(buffered_text(file)) })
     }
 
-    /// The whole text of a file that a spreadsheet may have saved.
-    pub(crate) fn read_sheet(&mut self) -> anyhow::Result<String> {
-        let bytes = self.bytes_up_to(LARGEST_SHEET)?;
-        if bytes.contains(&0) {
-            bail!("{} is not text; from a spreadsheet, save it as CSV", self.name);
-        }
-        Ok(sakshi_text::decode_sheet(&bytes).into_owned())
-    }
-
-    pub(crate) fn bytes_up_to(&mut self, largest: u64) -> anyhow::Result<Vec<u8>> {
-        let name = &self.name;
-        let mut bytes = Vec::new();
-        let mut bounded = self.reader.by_ref().take(largest + 1);
+    pub(crate) fn bytes_up_to(self, largest: u64) -> anyhow::Result<(String, Vec<u8>)> {
+        let (name, mut bytes) = (self.name, Vec::new());
+        let mut bounded = self.reader.take(largest + 1);
         bounded.read_to_end(&mut bytes).with_context(|| format!("cannot read {name}"))?;
         if bytes.len() as u64 > largest {
             let (count, unit) =
                 if largest < 1 << 20 { (largest >> 10, "KiB") } else { (largest >> 20, "MiB") };
             bail!("{name} is larger than {count} {unit}");
         }
-        Ok(bytes)
+        Ok((name, bytes))
     }
+}
 
-    /// The whole text, unless it has more than `largest` bytes, or would lose a character.
-    pub(crate) fn read_up_to(&mut self, largest: u64) -> anyhow::Result<String> {
-        let bytes = self.bytes_up_to(largest)?;
-        let decoded = sakshi_text::decode(&bytes);
-        if let Some(line) = decoded.lossy_line() {
-            bail!("{}:{line}: the text is not UTF-8; save the file as UTF-8", self.name);
-        }
-        Ok(decoded.text.into_owned())
+/// An input's name and whole text, unless it has more than `largest` bytes or would lose a character.
+pub(crate) fn read(path: Option<&Path>, largest: u64) -> anyhow::Result<(String, String)> {
+    let (name, bytes) = Input::open(path)?.bytes_up_to(largest)?;
+    let decoded = sakshi_text::decode(&bytes);
+    if let Some(line) = decoded.lossy_line() {
+        bail!("{name}:{line}: the text is not UTF-8; save the file as UTF-8");
     }
+    Ok((name, decoded.text.into_owned()))
+}
+
+/// The same for a file that a spreadsheet may have saved.
+pub(crate) fn read_sheet(path: Option<&Path>) -> anyhow::Result<(String, String)> {
+    let (name, bytes) = Input::open(path)?.bytes_up_to(LARGEST_SHEET)?;
+    if bytes.contains(&0) {
+        bail!("{name} is not text; from a spreadsheet, save it as CSV");
+    }
+    Ok((name, sakshi_text::decode_sheet(&bytes).into_owned()))
 }
 
 /// Warns of the first line of a stream that has lost characters in decoding.

@@ -32,6 +32,11 @@ impl<'a> Document<'a> {
         format!("{}:{}", self.name, self.line(part))
     }
 
+    /// `file:line` of the value at a path.
+    pub(crate) fn place_of(&self, path: &str) -> String {
+        self.place(self.find(path))
+    }
+
     /// The value at a path such as `voices[2].valence`, or the nearest one around it.
     pub(crate) fn find(&self, mut path: &str) -> &'a str {
         let mut part = self.text;

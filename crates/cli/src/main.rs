@@ -11,13 +11,13 @@ mod operations;
 mod places;
 mod policy_files;
 mod reports;
-mod terminal;
 mod tips;
 
 use std::io::ErrorKind;
 use std::process::ExitCode;
 
 use clap::{FromArgMatches, Parser};
+use sakshi_terminal as terminal;
 
 const AFTER: &str = "`sakshi COMMAND --help` explains a command.
 
@@ -41,7 +41,7 @@ fn main() -> ExitCode {
     }
     let parsed = manual::parser().try_get_matches().and_then(|it| Cli::from_arg_matches(&it));
     let Some(command) = parsed.unwrap_or_else(|error| exit_with_usage_error(&error)).command else {
-        return terminal::print(&manual::welcome())
+        return terminal::print(manual::welcome())
             .map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS);
     };
     let flushes_afterwards = command.flushes_afterwards();

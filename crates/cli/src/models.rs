@@ -5,7 +5,7 @@ use std::path::Path;
 use sakshi_gnn::{Model, Place, Problem, Problems};
 use sakshi_studies::Study;
 
-use crate::input::Input;
+use crate::input;
 
 /// A file's text, or a study's built-in declaration.
 pub(crate) struct Source {
@@ -16,16 +16,12 @@ pub(crate) struct Source {
 impl Source {
     /// A study's name stands for its declaration, unless there is a file of that name.
     pub(crate) fn open(path: Option<&Path>) -> anyhow::Result<Self> {
-        let study =
-            path.filter(|path| !path.is_file()).and_then(Path::to_str).and_then(Study::named);
-        if let Some(study) = study {
-            return Ok(Self {
-                name: study.name().to_owned(),
-                text: study.declaration().to_owned(),
-            });
-        }
-        let mut input = Input::open(path)?;
-        Ok(Self { text: input.read_up_to(16 << 20)?, name: input.name })
+        let name = path.filter(|path| !path.is_file()).and_then(Path::to_str);
+        let (name, text) = match name.and_then(Study::named) {
+            Some(study) => (study.name().to_owned(), study.declaration().to_owned()),
+            None => input::read(path, 16 << 20)?,
+        };
+        Ok(Self { name, text })
     }
 
     pub(crate) fn models(&self) -> anyhow::Result<Vec<Model>> {

@@ -29,7 +29,6 @@ pub(crate) fn environment() -> &'static Environment {
             withheld_variables: has_blank_bus.then_some(BUS).into_iter().collect(),
             is_off: is_off(),
             is_agents_shell,
-
             program: env::current_exe,
             warn: terminal::warning,
         }
@@ -70,6 +69,11 @@ fn text(variable: &str) -> Option<String> {
     folder(variable).map(|value| value.to_string_lossy().into_owned())
 }
 
+/// The folders of `PATH`.
+pub(crate) fn search_path() -> Vec<PathBuf> {
+    env::split_paths(&env::var_os("PATH").unwrap_or_default()).collect()
+}
+
 /// What a team is to call this machine, unless it is told.
 pub(crate) fn member_name() -> Option<String> {
     ["SAKSHI_TEAM_NAME", "USER", "USERNAME"].into_iter().find_map(text)
@@ -106,14 +110,10 @@ fn protected_paths(hosts: &sakshi_hosts::Environment) -> Protected {
     let data = data_folder();
     let overflow = data.as_deref().and_then(sakshi_files::overflow_folder);
     let program = env::args_os().next().map(PathBuf::from).filter(|program| program.is_absolute());
+    let folders = [data, overflow, policy_folder].into_iter().flatten();
     Protected {
         home: hosts.home().map(text),
-        folders: data
-            .into_iter()
-            .chain(overflow)
-            .chain(policy_folder)
-            .filter_map(absolute)
-            .collect(),
+        folders: folders.filter_map(absolute).collect(),
         files: hosts.user_hook_files().into_iter().chain(program).filter_map(absolute).collect(),
         ..sakshi_app::protected()
     }

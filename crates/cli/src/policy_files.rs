@@ -6,7 +6,7 @@ use sakshi_live::policy::{Complaint, LARGEST_POLICY, cautious};
 use sakshi_policy::{Layers, Mode, Policy, Trust};
 use sakshi_terminal as terminal;
 
-use crate::input::Input;
+use crate::input;
 use crate::places;
 
 /// The flags of every command that runs the loop.
@@ -37,9 +37,8 @@ impl PolicyFlags {
         let (mut layers, complaints) = here();
         warn(&complaints);
         if let Some(file) = &self.policy {
-            let mut input = Input::open(Some(file))?;
-            let text = input.read_up_to(LARGEST_POLICY)?;
-            let ignored = layers.add_file(&input.name, &text, Trust::User)?;
+            let (name, text) = input::read(Some(file), LARGEST_POLICY)?;
+            let ignored = layers.add_file(&name, &text, Trust::User)?;
             ignored.iter().for_each(|part| terminal::warning(&part.to_string()));
         }
         if let Some(flag) = self.mode {
@@ -71,7 +70,7 @@ pub(crate) fn own() -> Policy {
 }
 
 /// The same for a person at a terminal, who is warned of each fault.
-pub(crate) fn own_aloud() -> Policy {
+pub(crate) fn own_with_warnings() -> Policy {
     let (layers, complaints) = places::environment().own_layers();
     warn(&complaints);
     cautious(layers.into_policy(), &complaints)

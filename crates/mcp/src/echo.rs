@@ -9,10 +9,8 @@ const NOTE: &str = "Scripts, flags and paths are left out (…), since Gemini CL
 /// The lines without those words, where they stand between backticks.
 pub(crate) fn withhold(lines: &mut Vec<String>) {
     let quoted = |text: &str| {
-        text.split(' ')
-            .map(|word| if is_distrusted(word) { "…" } else { word })
-            .collect::<Vec<_>>()
-            .join(" ")
+        let words = text.split(' ').map(|word| if is_distrusted(word) { "…" } else { word });
+        Vec::from_iter(words).join(" ")
     };
     let line = |line: &String| {
         let spans = line.split('`').enumerate();

@@ -17,15 +17,10 @@ const LONGEST_MESSAGE: usize = 8 << 20;
 pub(crate) type Refusal = Arc<OnceLock<String>>;
 
 pub(crate) struct LimitedInput<R> {
-    source: R,
-    in_line: usize,
-    refusal: Refusal,
-}
-
-impl<R> LimitedInput<R> {
-    pub(crate) fn new(source: R, refusal: &Refusal) -> Self {
-        Self { source, in_line: 0, refusal: Arc::clone(refusal) }
-    }
+    pub(crate) source: R,
+    /// The bytes read since the last line break.
+    pub(crate) in_line: usize,
+    pub(crate) refusal: Refusal,
 }
 
 impl<R: AsyncRead + Unpin> AsyncRead for LimitedInput<R> {

@@ -50,14 +50,15 @@ impl Server {
         context: &RequestContext<RoleServer>,
     ) -> CallerHints {
         let meta = |key: &str| context.meta.get(key)?.as_str().map(String::from);
-        let mut hints = CallerHints::default();
-        hints.tool = request.name.into_owned();
-        hints.arguments = Value::Object(request.arguments.unwrap_or_default());
-        hints.call = Host::ALL.iter().find_map(|host| meta(host.profile().mcp.call_key?));
         // Only the client's own variable counts: a host that another has started inherits that one's.
-        hints.session = meta("sessionId").or_else(|| self.hosts.mcp_session(host(context)?));
-        hints.agent = meta("threadId").filter(|thread| Some(thread) != hints.session.as_ref());
-        hints
+        let session = meta("sessionId").or_else(|| self.hosts.mcp_session(host(context)?));
+        CallerHints {
+            tool: request.name.into_owned(),
+            arguments: Value::Object(request.arguments.unwrap_or_default()),
+            call: Host::ALL.iter().find_map(|host| meta(host.profile().mcp.call_key?)),
+            agent: meta("threadId").filter(|thread| Some(thread) != session.as_ref()),
+            session,
+        }
     }
 
     async fn run(
@@ -127,11 +128,8 @@ impl ServerHandler for Server {
     ) -> Result<CallToolResponse, ErrorData> {
         let Some(tool) = tools::all().find(|tool| tool.name == request.name) else {
             let names = Vec::from_iter(tools::all().map(|tool| tool.name)).join(", ");
-            let name = reply::code(&request.name);
-            return Err(ErrorData::invalid_params(
-                format!("no tool {name}; there are {names}"),
-                None,
-            ));
+            let cause = format!("no tool {}; there are {names}", reply::code(&request.name));
+            return Err(ErrorData::invalid_params(cause, None));
         };
         let mut reply = self.run_and_wait(&tool, &self.hints(request, &context), &context).await;
         if tool.echoes() && host(&context).is_some_and(|it| it.profile().mcp.distrusts_echoes) {

@@ -25,14 +25,18 @@ impl Client {
     }
 }
 
-/// The arguments of a tool that has its own schema and wording.
+/// The arguments of a tool that words its own reply. The doc comment of the type describes it.
 pub(crate) trait Tool: DeserializeOwned + JsonSchema {
     /// The name of its operation.
     const NAME: &str;
     /// Whether it quotes the agent's own commands back to it.
     const ECHOES: bool = false;
 
-    fn description(policy: &Policy) -> String;
+    /// What its description says after that comment, which may depend on the policy.
+    fn description_suffix(_: &Policy) -> String {
+        String::new()
+    }
+
     fn run(self, client: &Client) -> Result<Reply, Failure>;
 }
 
@@ -41,7 +45,7 @@ pub(crate) trait Tool: DeserializeOwned + JsonSchema {
 pub(crate) struct Handwritten {
     name: &'static str,
     echoes: bool,
-    description: fn(&Policy) -> String,
+    description_suffix: fn(&Policy) -> String,
     schema: fn() -> Schema,
     run: fn(Value, &Client) -> Result<Reply, Failure>,
 }
@@ -51,7 +55,7 @@ impl Handwritten {
         Self {
             name: T::NAME,
             echoes: T::ECHOES,
-            description: T::description,
+            description_suffix: T::description_suffix,
             schema: Listing::schema_of::<T>,
             run: |given, client| parse_arguments::<T>(Arguments::Json(given))?.run(client),
         }
@@ -98,11 +102,8 @@ impl ServedTool {
             Form::Generated(_, call) => {
                 let output = call(&client.app, &client.caller, Arguments::Json(arguments))?;
                 // The protocol's structured content is an object.
-                let data = if output.data.is_object() {
-                    output.data
-                } else {
-                    json!({"result": output.data})
-                };
+                let data = output.data;
+                let data = if data.is_object() { data } else { json!({"result": data}) };
                 Ok(Reply::new(output.lines, data, None))
             }
         }
@@ -118,10 +119,11 @@ impl ServedTool {
             self.form;
         let mut schema = schema();
         RecursiveTransform(slim).transform(&mut schema);
-        let description = match (self.form, schema.remove("description")) {
-            (Form::Handwritten(tool), _) => (tool.description)(policy),
-            (_, about) => about.as_ref().and_then(Value::as_str).unwrap_or_default().to_owned(),
-        };
+        let about = schema.remove("description").unwrap_or_default();
+        let mut description = about.as_str().unwrap_or_default().to_owned();
+        if let Form::Handwritten(tool) = self.form {
+            description += &(tool.description_suffix)(policy);
+        }
         let schema = schema.ensure_object();
         schema.entry("properties").or_insert_with(|| json!({}));
         rmcp::model::Tool::new(self.name, description, schema.clone()).annotate(hints)

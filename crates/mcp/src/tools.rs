@@ -10,6 +10,7 @@ mod reflect;
 mod self_report;
 
 use sakshi_app::ceremony::{NextBatch, SubmitRewrites};
+use sakshi_app::introspection::{Deliberate, Reflect, Transform};
 use sakshi_app::{CallingRun, OPERATIONS};
 use sakshi_store::FoundBy;
 
@@ -18,10 +19,10 @@ use crate::tool::{Handwritten, ServedTool};
 
 /// The tools with a schema and wording of their own. Any other is generated from its operation.
 const HANDWRITTEN: &[Handwritten] = &[
-    Handwritten::of::<reflect::Reflect>(),
+    Handwritten::of::<Reflect>(),
     Handwritten::of::<self_report::Appraise>(),
-    Handwritten::of::<self_report::Transform>(),
-    Handwritten::of::<deliberate::Deliberate>(),
+    Handwritten::of::<Transform>(),
+    Handwritten::of::<Deliberate>(),
     Handwritten::of::<receipt::Receipt>(),
     Handwritten::of::<ask::Ask>(),
     Handwritten::of::<memory::Remember>(),

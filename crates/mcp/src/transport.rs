@@ -25,7 +25,8 @@ struct Stdio<T> {
 pub(crate) fn stdio(refusal: &Refusal) -> (impl Transport<RoleServer> + use<>, Closed) {
     let (open, closed) = watch::channel(());
     // A last line counts even without its line break.
-    let input = LimitedInput::new(tokio::io::stdin().chain(&b"\n"[..]), refusal);
+    let source = tokio::io::stdin().chain(&b"\n"[..]);
+    let input = LimitedInput { source, in_line: 0, refusal: refusal.clone() };
     let inner = AsyncRwTransport::new(input, tokio::io::stdout());
     (Stdio { inner, open: Some(open), has_begun: false }, closed)
 }

@@ -51,12 +51,8 @@ impl Contrast {
     }
 
     fn opening_cells(&self) -> [Cell; 4] {
-        [
-            self.measure.as_str().into(),
-            self.label.as_str().into(),
-            self.sample.mean().into(),
-            self.status().into(),
-        ]
+        let Self { measure, label, sample, .. } = self;
+        [measure.as_str().into(), label.as_str().into(), sample.mean().into(), self.status().into()]
     }
 }
 
@@ -72,6 +68,11 @@ pub(crate) fn versus(first: &str, second: &str) -> String {
 
 pub(crate) fn in_words(key: &str) -> String {
     key.replace('-', " ")
+}
+
+/// A row of a chart that has a value and no interval.
+pub(crate) fn bare_point(label: String, value: f64, group: usize) -> Range {
+    Range { label, value, ends: None, remark: String::new(), group }
 }
 
 /// A chart for each measure, with the interval that `ends` gives each estimated contrast.
@@ -198,16 +199,11 @@ pub(crate) struct Joint {
 impl Joint {
     pub(crate) fn read(settings: &Settings) -> Read<Self> {
         let resamples = settings.resamples("joint_resamples")?;
-        let plan = JointPlan::new(
-            settings.confidence("confidence")?,
-            resamples,
-            settings.confidence("bracket_confidence")?,
-        );
-        Ok(Self {
-            seed: settings.seed("joint_seed")?,
-            resamples,
-            plan: settings.accepted("joint_resamples", plan)?,
-        })
+        let confidence = settings.confidence("confidence")?;
+        let plan =
+            JointPlan::new(confidence, resamples, settings.confidence("bracket_confidence")?);
+        let seed = settings.seed("joint_seed")?;
+        Ok(Self { seed, resamples, plan: settings.accepted("joint_resamples", plan)? })
     }
 
     /// Resamples each block from its own stream, and records and tabulates the region.
@@ -218,10 +214,8 @@ impl Joint {
         out: &mut Findings,
     ) -> Result<JointRegion> {
         let resample = |at: usize| {
-            self.plan.maxima(
-                blocks[at].iter().map(|contrast| &contrast.sample),
-                &mut Stream::new(self.seed, &[at]),
-            )
+            let samples = blocks[at].iter().map(|contrast| &contrast.sample);
+            self.plan.maxima(samples, &mut Stream::new(self.seed, &[at]))
         };
         let region = self.plan.region(&work.each("joint region", blocks.len(), resample)?)?;
         let members = || blocks.iter().copied().flatten();

@@ -28,12 +28,10 @@ impl Declarations {
         Ok(Self { built_in_digests: models.iter().map(Model::digest).collect(), models })
     }
 
-    /// A study's declaration.
     pub fn model(&self, study: Study) -> &Model {
         &self.models[study as usize]
     }
 
-    /// The same, to [set](Model::set) something in.
     pub fn model_mut(&mut self, study: Study) -> &mut Model {
         &mut self.models[study as usize]
     }

@@ -1,6 +1,6 @@
 //! What a study found.
 
-use sakshi_report::{Figure, Table};
+use sakshi_report::{Chart, Figure, Table};
 
 use crate::study::Study;
 
@@ -9,16 +9,12 @@ use crate::study::Study;
 pub struct Control {
     /// A short name, such as `sham`.
     pub key: &'static str,
-    /// What must be so.
     pub claim: &'static str,
-    /// Whether it was.
     pub held: bool,
 }
 
-/// The result of one study.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Findings {
-    /// Which study.
     pub study: Study,
     /// The digest of its declaration.
     pub digest: String,
@@ -28,29 +24,17 @@ pub struct Findings {
     pub summary: String,
     /// Every value with its key. One that is unavailable is left out.
     pub values: Vec<(String, f64)>,
-    /// Its controls.
     pub controls: Vec<Control>,
-    /// Its tables.
     pub tables: Vec<Table>,
-    /// Its figures.
     pub figures: Vec<Figure>,
 }
 
 impl Findings {
     pub(crate) fn new(study: Study, digest: String, changed: bool) -> Self {
-        Self {
-            study,
-            digest,
-            changed,
-            summary: String::new(),
-            values: Vec::new(),
-            controls: Vec::new(),
-            tables: Vec::new(),
-            figures: Vec::new(),
-        }
+        let (summary, values, controls, tables, figures) = Default::default();
+        Self { study, digest, changed, summary, values, controls, tables, figures }
     }
 
-    /// The value with this key.
     pub fn value(&self, key: &str) -> Option<f64> {
         self.values.iter().find(|(known, _)| known == key).map(|(_, value)| *value)
     }
@@ -64,6 +48,10 @@ impl Findings {
 
     pub(crate) fn control(&mut self, key: &'static str, claim: &'static str, held: bool) {
         self.controls.push(Control { key, claim, held });
+    }
+
+    pub(crate) fn figure(&mut self, title: &str, caption: impl Into<String>, charts: Vec<Chart>) {
+        self.figures.push(Figure::new(title, caption, charts));
     }
 
     /// A recorded value as a summary shows it.

@@ -39,7 +39,7 @@ impl<'a> Lab<'a> {
             Study::Transfer => self.transfers()?.analyse(work, out),
             Study::Scene => {
                 let design = declared.read(study, scene::Design::read)?;
-                design.run(self.transfers()?.contrasts(), work, out)
+                design.run(&self.transfers()?.contrasts, work, out)
             }
             Study::Encoding => {
                 let scene = declared.read(Study::Scene, scene::Design::read)?;
@@ -61,7 +61,7 @@ impl<'a> Lab<'a> {
             Some(cohort) => cohort,
             None => {
                 let design = self.declarations.read(Study::Recall, recall::Design::read)?;
-                design.raise(self.work).map_err(broke_down(Study::Recall))?
+                design.simulate(self.work).map_err(broke_down(Study::Recall))?
             }
         };
         Ok(self.cohort.insert(cohort))

@@ -22,7 +22,7 @@ mod declarations;
 mod error;
 mod findings;
 mod lab;
-mod legacy;
+mod legacy_rng;
 mod published;
 mod report;
 mod settings;

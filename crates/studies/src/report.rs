@@ -5,7 +5,6 @@ use sakshi_report::{Page, Section};
 use crate::findings::Findings;
 use crate::published::Agreement;
 
-/// Whose studies these are.
 pub const CREDIT: &str = "The studies and the published values are from \"Thanks for Nothing: Gratitude, \
     Model Revisability, and the Practice of Realizing Emptiness\" by Daniel Ari Friedman (2026, CC BY 4.0, \
     doi:10.5281/zenodo.23402517). This is an independent implementation.";
@@ -25,7 +24,6 @@ pub const NOT_REPRODUCED: [&str; 5] = [
     "The last digits of the calibration study, which uses other random streams than the paper's.",
 ];
 
-/// The report on some studies.
 pub fn page(all: &[Findings]) -> Page {
     let mut opening = Section::new("Thanks for Nothing, computed again");
     opening.answer(&Agreement::tally(all));

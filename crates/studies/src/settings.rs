@@ -20,7 +20,7 @@ pub(crate) const POSITIVE: RangeInclusive<f64> = 1e-6..=1e6;
 pub(crate) const MOST_UNITS: usize = 50_000;
 /// The most simulated steps and resampled indices in a study, which bound its time.
 pub(crate) const MOST_STEPS: usize = 500_000_000;
-pub(crate) const MOST_INDICES: usize = 200_000_000_000;
+const MOST_INDICES: usize = 200_000_000_000;
 /// With fewer, the ends of an interval are little more than single resamples.
 const FEWEST_RESAMPLES: usize = 100;
 /// The longest list, and the most sites.
@@ -57,11 +57,16 @@ impl Settings {
     pub(crate) fn bound(&self, key: &str, factors: &[usize], most: usize, what: &str) -> Read<()> {
         let product =
             factors.iter().fold(1_usize, |product, factor| product.saturating_mul(*factor));
-        self.require(
-            product <= most,
-            key,
-            &format!("and the other sizes make {product} {what}; the most is {most}"),
-        )
+        let cause = format!("and the other sizes make {product} {what}; the most is {most}");
+        self.require(product <= most, key, &cause)
+    }
+
+    pub(crate) fn bound_steps(&self, key: &str, factors: &[usize]) -> Read<()> {
+        self.bound(key, factors, MOST_STEPS, "steps")
+    }
+
+    pub(crate) fn bound_draws(&self, key: &str, factors: &[usize]) -> Read<()> {
+        self.bound(key, factors, MOST_INDICES, "draws")
     }
 
     /// Ties what `inference` refuses to the setting that it came from.
@@ -71,24 +76,16 @@ impl Settings {
 
     pub(crate) fn words(&self, key: &str) -> Read<Vec<&str>> {
         let list = self.entry(key)?.value.trim_matches(['[', ']', '(', ')', '{', '}']);
-        let words: Vec<_> = list
-            .split(',')
-            .map(|word| word.trim().trim_matches('"'))
-            .take(MOST_ITEMS + 1)
-            .collect();
-        self.require(
-            words.len() <= MOST_ITEMS,
-            key,
-            &format!("may have at most {MOST_ITEMS} items"),
-        )?;
+        let words = list.split(',').map(|word| word.trim().trim_matches('"'));
+        let words = Vec::from_iter(words.take(MOST_ITEMS + 1));
+        let cause = format!("may have at most {MOST_ITEMS} items");
+        self.require(words.len() <= MOST_ITEMS, key, &cause)?;
         Ok(words)
     }
 
     pub(crate) fn numbers(&self, key: &str, range: RangeInclusive<f64>) -> Read<Vec<f64>> {
-        self.words(key)?
-            .into_iter()
-            .map(|word| self.parsed(key, word, "a number", &range))
-            .collect()
+        let number = |word| self.parsed(key, word, "a number", &range);
+        self.words(key)?.into_iter().map(number).collect()
     }
 
     pub(crate) fn number(&self, key: &str, range: RangeInclusive<f64>) -> Read<f64> {
@@ -130,11 +127,8 @@ impl Settings {
         let numbers = self.tensor(name)?.numbers();
         let expected = length.unwrap_or(numbers.len().min(MOST_ITEMS));
         self.require(numbers.len() == expected, name, &format!("must have {expected} entries"))?;
-        self.require(
-            numbers.iter().all(|it| it.abs() <= 1e6),
-            name,
-            "must lie within a million of 0",
-        )?;
+        let is_bounded = numbers.iter().all(|it| it.abs() <= 1e6);
+        self.require(is_bounded, name, "must lie within a million of 0")?;
         Ok(numbers.to_vec())
     }
 
@@ -164,11 +158,8 @@ impl Settings {
     /// The candidates whose `sectors` all lie within the `restriction`.
     pub(crate) fn retained(&self, candidates: usize) -> Read<Vec<usize>> {
         let (sectors, allowed) = (self.words("sectors")?, self.words("restriction")?);
-        self.require(
-            sectors.len() == candidates,
-            "sectors",
-            &format!("must label {candidates} candidates"),
-        )?;
+        let cause = format!("must label {candidates} candidates");
+        self.require(sectors.len() == candidates, "sectors", &cause)?;
         let admits =
             |at: &usize| sectors[*at].split_whitespace().all(|label| allowed.contains(&label));
         Ok((0..candidates).filter(admits).collect())
@@ -181,31 +172,28 @@ impl Settings {
 
     pub(crate) fn tensor(&self, name: &str) -> Read<&Tensor> {
         self.read.borrow_mut().insert(name.to_owned());
-        self.admitted
-            .tensor(name)
-            .ok_or_else(|| self.absence(name, "must be declared and have a value"))
+        let tensor = self.admitted.tensor(name);
+        tensor.ok_or_else(|| self.missing(name, "must be declared and have a value"))
     }
 
     fn entry(&self, key: &str) -> Read<&Entry> {
         self.read.borrow_mut().insert(key.to_owned());
-        self.admitted
-            .model()
-            .parameter(key)
-            .ok_or_else(|| self.absence(key, "is missing from the parameters"))
+        let entry = self.admitted.model().parameter(key);
+        entry.ok_or_else(|| self.missing(key, "is missing from the parameters"))
     }
 
-    /// Refuses a missing setting, at the line of a stranger that is spelt nearly like it.
-    fn absence(&self, key: &str, cause: &str) -> Problem {
+    /// Refuses a missing setting, at the line of an unknown one that is spelt nearly like it.
+    fn missing(&self, key: &str, cause: &str) -> Problem {
         let model = self.admitted.model();
         let study = model.parameter("study").and_then(|entry| Study::named(&entry.value));
         let built_in =
             study.and_then(|it| sakshi_gnn::parse(it.declaration()).ok()).unwrap_or_default();
         let is_known = |name: &str| built_in.iter().any(|it| it.settings().any(|it| it == name));
         let distance = |name: &str| strsim::osa_distance(&name.to_lowercase(), &key.to_lowercase());
-        let strangers = model
+        let unknown = model
             .settings()
             .filter(|name| *name != key && name.len() <= 2 * key.len() && !is_known(name));
-        let nearest = strangers.map(|name| (distance(name), name)).min();
+        let nearest = unknown.map(|name| (distance(name), name)).min();
         match nearest.filter(|(distance, _)| *distance <= key.len().div_ceil(4)) {
             Some((_, name)) => Problem::new(
                 self.place(name),
@@ -227,10 +215,8 @@ impl Settings {
     {
         word.parse().ok().filter(|value| range.contains(value)).ok_or_else(|| {
             let word: String = word.chars().take(40).collect();
-            self.refusal(
-                key,
-                format!("must be {kind} from {} to {}, not `{word}`", range.start(), range.end()),
-            )
+            let (least, most) = (range.start(), range.end());
+            self.refusal(key, format!("must be {kind} from {least} to {most}, not `{word}`"))
         })
     }
 }

@@ -26,11 +26,8 @@ pub(crate) struct Sites {
 impl Sites {
     pub(crate) fn read(settings: &Settings) -> Read<Self> {
         let numbers = settings.vector("regions", None)?;
-        settings.require(
-            numbers.iter().all(|it| [0.0, 1.0, 2.0].contains(it)),
-            "regions",
-            "may hold only 0, 1 and 2",
-        )?;
+        let are_regions = numbers.iter().all(|it| [0.0, 1.0, 2.0].contains(it));
+        settings.require(are_regions, "regions", "may hold only 0, 1 and 2")?;
         let regions: Vec<usize> = numbers.iter().map(|region| *region as usize).collect();
         let share = |region| {
             regions.iter().filter(|it| **it == region).count() as f64 / regions.len() as f64

@@ -2,28 +2,17 @@
 
 use std::fmt;
 
-/// One of the paper's studies.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Study {
-    /// An observed absence, a missing record, and harm avoided.
     Absence,
-    /// Replaying positive events.
     Recall,
-    /// Paying to inquire.
     Practice,
-    /// Learned channels carried into a scene.
     Transfer,
-    /// Choosing where to look.
     Scene,
-    /// Learning a scene and its encoding together.
     Encoding,
-    /// The source notebooks, rebuilt.
     SourceGaze,
-    /// Attention under a given template.
     Attention,
-    /// Finding a Markov blanket.
     Blanket,
-    /// How often the intervals are right.
     Calibration,
 }
 
@@ -42,7 +31,6 @@ impl Study {
         Self::Calibration,
     ];
 
-    /// The study with this [name](Self::name).
     pub fn named(name: &str) -> Option<Self> {
         Self::ALL.into_iter().find(|study| study.name() == name)
     }
@@ -52,7 +40,6 @@ impl Study {
         self.facts().0
     }
 
-    /// What it asks.
     pub fn question(self) -> &'static str {
         self.facts().1
     }

@@ -4,8 +4,10 @@
 //! passes a filter, after which other people's text cannot steer the terminal. The modules draw the
 //! larger views as lines, and print nothing.
 
+pub mod debate;
 mod filter;
 mod output;
+pub mod reasons;
 pub mod receipt;
 pub mod report;
 pub mod review;

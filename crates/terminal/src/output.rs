@@ -8,7 +8,7 @@ use indicatif::{ProgressBar, ProgressStyle};
 use serde::Serialize;
 
 use crate::filter::SafeWriter;
-use crate::text::{ALERT, BAD, DIM, clean, paint};
+use crate::text::{ALERT, BAD, DIM, clean, paint, wrap};
 
 /// Standard output, buffered, with colour only where a terminal wants it. Flush it when done.
 pub fn stdout() -> impl Write {
@@ -50,17 +50,14 @@ pub fn progress(doing: &'static str, total: usize) -> ProgressBar {
     ProgressBar::new(total as u64).with_style(style).with_message(doing)
 }
 
-/// Says on standard error what has failed.
 pub fn error(message: &str) {
     tell(BAD.bold(), "error", message);
 }
 
-/// Says on standard error what may be wrong.
 pub fn warning(message: &str) {
     tell(ALERT, "warning", message);
 }
 
-/// Says on standard error what is good to know.
 pub fn note(message: &str) {
     tell(DIM, "note", message);
 }
@@ -71,21 +68,46 @@ fn tell(style: Style, label: &str, message: &str) {
     let _ = writeln!(stderr(), "{}: {}", paint(style, label), lines.join("\n"));
 }
 
+/// Warns of the first `most` problems, and then with `rest` of how many more there are.
+pub fn warn_of_first(
+    problems: impl IntoIterator<Item: AsRef<str>>,
+    most: usize,
+    rest: impl Fn(usize) -> String,
+) {
+    let mut problems = problems.into_iter();
+    problems.by_ref().take(most).for_each(|problem| warning(problem.as_ref()));
+    if let more @ 1.. = problems.count() {
+        warning(&rest(more));
+    }
+}
+
 /// Prints lines that have been made safe.
-pub fn print(lines: &[String]) -> io::Result<()> {
+pub fn print(lines: impl IntoIterator<Item: AsRef<str>>) -> anyhow::Result<()> {
     let mut out = stdout();
-    lines.iter().try_for_each(|line| writeln!(out, "{}", line.trim_end()))?;
-    out.flush()
+    lines.into_iter().try_for_each(|line| writeln!(out, "{}", line.as_ref().trim_end()))?;
+    Ok(out.flush()?)
+}
+
+/// Prints each paragraph, [`wrap`]ped to the terminal's width.
+pub fn print_wrapped(paragraphs: impl IntoIterator<Item: AsRef<str>>) -> anyhow::Result<()> {
+    print(paragraphs.into_iter().flat_map(|it| wrap(it.as_ref(), width())))
+}
+
+/// Prints what is for another program, past the filter.
+pub fn print_raw(bytes: &[u8]) -> anyhow::Result<()> {
+    let mut out = io::stdout().lock();
+    out.write_all(bytes)?;
+    Ok(out.flush()?)
 }
 
 /// Prints each value as a line of JSON.
-pub fn print_json<T: Serialize>(values: impl IntoIterator<Item = T>) -> io::Result<()> {
+pub fn print_json<T: Serialize>(values: impl IntoIterator<Item = T>) -> anyhow::Result<()> {
     let mut out = plain_stdout();
     values.into_iter().try_for_each(|value| json_line(&mut out, &value))?;
-    out.flush()
+    Ok(out.flush()?)
 }
 
 /// Prints a value as a line of JSON, or else a sentence about it.
-pub fn print_either(json: bool, value: &impl Serialize, sentence: &str) -> io::Result<()> {
-    if json { print_json([value]) } else { print(&[clean(sentence)]) }
+pub fn print_either(json: bool, value: &impl Serialize, sentence: &str) -> anyhow::Result<()> {
+    if json { print_json([value]) } else { print([clean(sentence)]) }
 }

@@ -2,7 +2,7 @@
 
 use sakshi_app::receipt::{Body, JudgedReceipt, Section, Tone, WordedCheck};
 
-use crate::{ALERT, BAD, DIM, GOOD, clean, clip, labelled, paint, wrap};
+use crate::{ALERT, BAD, DIM, GOOD, clean, clip, labelled, paint, wrap, wrap_painted};
 
 /// The columns for a label.
 pub const MARGIN: usize = 9;
@@ -26,9 +26,7 @@ pub fn text(receipt: &JudgedReceipt, width: usize) -> Vec<String> {
             Body::Files(files) => wrap(&files.join(", "), room),
             Body::Checks(checks) => checks.iter().map(check).collect(),
             Body::Weakenings(all) => all.iter().flat_map(|it| wrap(it, room)).collect(),
-            Body::Gaps(all) => {
-                all.iter().flat_map(|it| wrap(it, room)).map(|line| paint(ALERT, line)).collect()
-            }
+            Body::Gaps(all) => all.iter().flat_map(|it| wrap_painted(ALERT, it, room)).collect(),
             Body::Nothing(words) | Body::AllClear(words) => wrap(words, room),
         };
         labelled(title, MARGIN, lines)
@@ -41,7 +39,6 @@ fn code(text: &str) -> String {
     format!("`{}`", clean(text).replace('`', "'"))
 }
 
-/// As Markdown.
 pub fn markdown(receipt: &JudgedReceipt) -> Vec<String> {
     let row = |WordedCheck { check, .. }: &WordedCheck<'_>| {
         let after = if check.after_last_change { "yes" } else { "no" };

@@ -4,15 +4,13 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use jiff::Timestamp;
-use jiff::tz::TimeZone;
 use sakshi_app::report::{
     EpisodeCounts, Estimate, FEWEST_EPISODES, HORIZON, Interruptions, Recovery, RecoveryCounts,
     Summary, Topic,
 };
 use sakshi_report::{Cell, Chart, Figure, Page, Range, Section, Table};
 
-use crate::{BOLD, DIM, ago, counted, paint, table_lines, wrap};
+use crate::{BOLD, DIM, ago, counted, local_time, paint, table_lines, wrap};
 
 /// How many rows of a list a terminal and a page show.
 const MOST_IN_TERMINAL: usize = 5;
@@ -70,13 +68,9 @@ pub fn page(summary: &Summary, show_path: fn(&Path) -> String) -> Page {
     }
 }
 
-fn local(at: Timestamp) -> String {
-    at.to_zoned(TimeZone::system()).strftime("%Y-%m-%d %H:%M").to_string()
-}
-
 fn opening(summary: &Summary, show_path: fn(&Path) -> String) -> String {
     let place = summary.project.as_ref().map(|name| format!(" in {}", show_path(name.as_ref())));
-    let (place, since) = (place.unwrap_or_default(), local(summary.since));
+    let (place, since) = (place.unwrap_or_default(), local_time(summary.since));
     let agents = summary.runs + summary.subagents;
     let account = match summary.last_active {
         None => format!(
@@ -102,12 +96,8 @@ fn opening(summary: &Summary, show_path: fn(&Path) -> String) -> String {
             },
         ),
     };
-    account
-        + if summary.is_shortened {
-            " Earlier events have been deleted (`store.event_days`)."
-        } else {
-            ""
-        }
+    let shortened = " Earlier events have been deleted (`store.event_days`).";
+    account + if summary.is_shortened { shortened } else { "" }
 }
 
 fn chapters(summary: &Summary, most: usize) -> Vec<Chapter> {
@@ -166,17 +156,14 @@ fn followed(summary: &Summary) -> Vec<Part> {
     ];
     for (group, (recovery, name)) in recoveries.into_iter().enumerate() {
         let own = || follow_ups.iter().filter(|(follow_up, _)| follow_up.recovery() == recovery);
-        let listed = Vec::from_iter(
-            own().map(|(follow_up, count)| format!("{} ({count})", follow_up.words())),
-        );
-        let total: u64 = own().map(|(_, count)| count).sum();
-        parts.extend((total > 0).then(|| {
-            Part::Text(format!(
-                "{name}, after {}: {}.",
-                counted(total, "message"),
-                listed.join(", ")
-            ))
-        }));
+        let listed = own().map(|(follow_up, count)| format!("{} ({count})", follow_up.words()));
+        let listed = Vec::from_iter(listed).join(", ");
+        if let total @ 1.. = own().map(|(_, count)| count).sum::<u64>() {
+            parts.push(Part::Text(format!(
+                "{name}, after {}: {listed}.",
+                counted(total, "message")
+            )));
+        }
         bars.extend(own().map(|(follow_up, count)| Range {
             label: format!("{name}: {}", follow_up.words()),
             value: *count as f64,
@@ -187,11 +174,8 @@ fn followed(summary: &Summary) -> Vec<Part> {
     }
     if !parts.is_empty() {
         let chart = Chart::ranges("What followed", "messages", 0.0, &bars);
-        parts.push(Part::Figure(Figure::new(
-            "After advice",
-            "Each message counts once.",
-            vec![chart],
-        )));
+        let figure = Figure::new("After advice", "Each message counts once.", vec![chart]);
+        parts.push(Part::Figure(figure));
         parts.push(Part::Note(format!(
             "This is what came next, within {HORIZON} steps and the same turn. It does not show that \
             the advice was the cause: agents also recover unaided."
@@ -206,7 +190,7 @@ fn unrecovered(summary: &Summary, most: usize) -> Vec<Part> {
     for message in all.clone().take(most) {
         let then = message.follow_up.map_or("", |follow_up| follow_up.words());
         let call = message.call.as_deref().unwrap_or("(a stop)");
-        let (when, kind) = (local(message.at), message.kind.to_string());
+        let (when, kind) = (local_time(message.at), message.kind.to_string());
         table.push([count(message.id), when.into(), kind.into(), then.into(), call.into()]);
     }
     listing(table, all.count(), "`sakshi why ID` shows the debate behind one.")

@@ -9,14 +9,11 @@ use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 pub const BOLD: Style = Style::new().bold();
 /// For labels and hints.
 pub const DIM: Style = Style::new().dimmed();
-/// For what has passed.
 pub const GOOD: Style = AnsiColor::Green.on_default();
-/// For what has failed.
 pub const BAD: Style = AnsiColor::Red.on_default();
 /// For what needs attention.
 pub const ALERT: Style = AnsiColor::Yellow.on_default().bold();
 
-/// Text in a style.
 pub fn paint(style: Style, text: impl Display) -> String {
     format!("{style}{text}{style:#}")
 }
@@ -59,6 +56,11 @@ pub fn wrap(text: &str, columns: usize) -> Vec<String> {
     textwrap::wrap(&clean(text), options).into_iter().map(String::from).collect()
 }
 
+/// [`wrap`]ped text, each line in a style.
+pub fn wrap_painted(style: Style, text: &str, columns: usize) -> Vec<String> {
+    wrap(text, columns).into_iter().map(|line| paint(style, line)).collect()
+}
+
 /// Lines with a label before the first, and as many spaces before the rest. `label` may be painted,
 /// and takes `columns`.
 pub fn beside(label: &str, columns: usize, lines: impl IntoIterator<Item = String>) -> Vec<String> {
@@ -91,4 +93,9 @@ pub fn ago(at: jiff::Timestamp) -> String {
         seconds @ ..172_800 => format!("{} h ago", seconds / 3600),
         seconds => format!("{} days ago", seconds / 86_400),
     }
+}
+
+/// Such as "2026-03-01 09:00".
+pub(crate) fn local_time(at: jiff::Timestamp) -> String {
+    at.to_zoned(jiff::tz::TimeZone::system()).strftime("%Y-%m-%d %H:%M").to_string()
 }

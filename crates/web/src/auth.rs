@@ -35,10 +35,8 @@ impl Auth {
         let headers = request.headers();
         // A site whose name has been pointed at this computer still sends its own name.
         let Some(host) = only(headers, header::HOST).filter(|host| self.is_ours(host)) else {
-            return Some((
-                StatusCode::FORBIDDEN,
-                "sakshi answers only to 127.0.0.1 and localhost.\n",
-            ));
+            let cause = "sakshi answers only to 127.0.0.1 and localhost.\n";
+            return Some((StatusCode::FORBIDDEN, cause));
         };
         let origin = only(headers, header::ORIGIN).and_then(|it| it.strip_prefix("http://"));
         if headers.contains_key(header::ORIGIN) && origin != Some(host) {

@@ -44,7 +44,6 @@ impl Operation for Ask {
 
 /// Looks at an ask for someone who waits for its answer.
 pub struct PollAsk<'a> {
-    /// The ask.
     pub id: &'a str,
 }
 
@@ -84,7 +83,6 @@ fn look_up(cx: &Context<'_>, store: &mut Store, id: &str) -> Result<StoredAsk> {
 
 /// Notes that a command has passed an answer on, so that no hook brings it again.
 pub struct CollectAnswer<'a> {
-    /// The ask.
     pub id: &'a str,
     /// The session that the command asked for.
     pub run: Option<&'a str>,
@@ -106,7 +104,6 @@ impl Operation for CollectAnswer<'_> {
 pub enum ListAsks<'a> {
     /// The one whose id starts so.
     One(&'a str),
-    /// Those in some states.
     Matching(AskFilter),
 }
 
@@ -137,16 +134,11 @@ impl Operation for ShowInbox {
     type Output = Value;
 
     fn run(self, cx: &Context<'_>) -> Result<Self::Output> {
-        let Some(store) = cx.existing_store()? else {
-            return Ok(
-                json!({"waiting": [], "closed": [], "budget": null, "grants": [], "mutes": []}),
-            );
-        };
+        let empty = json!({"waiting": [], "closed": [], "budget": null, "grants": [], "mutes": []});
+        let Some(store) = cx.existing_store()? else { return Ok(empty) };
         let policy = cx.policy();
-        let (waiting, mut closed): (Vec<_>, Vec<_>) = store
-            .inbox(AskFilter::All, &policy)?
-            .into_iter()
-            .partition(|ask| ask.state.is_waiting());
+        let asks = store.inbox(AskFilter::All, &policy)?.into_iter();
+        let (waiting, mut closed): (Vec<_>, Vec<_>) = asks.partition(|ask| ask.state.is_waiting());
         closed.retain(|ask| ask.state != State::Handled);
         closed.truncate(MOST_CLOSED);
         Ok(json!({
@@ -187,14 +179,12 @@ fn raised_at(store: &Store, ask: &StoredAsk) -> Result<Option<u64>> {
     Ok(found.map(|record| record.id))
 }
 
-/// Answers an ask.
 #[derive(Deserialize)]
 pub struct Answer {
     /// The ask; the start of its id is enough.
     pub id: String,
     /// An option's number or label, or the person's own words.
     pub text: String,
-    /// Whether to keep the answer as a grant.
     #[serde(default)]
     pub keep: bool,
     /// Whether the text was typed into the box for a refusal.
@@ -210,8 +200,7 @@ impl Operation for Answer {
 
     fn run(self, cx: &Context<'_>) -> Result<Self::Output> {
         let mut store = store_with_ask(cx, &self.id)?;
-        let mut reply = UserReply::new(&self.text);
-        (reply.keep, reply.is_refusal) = (self.keep, self.refuses);
+        let reply = UserReply { text: &self.text, keep: self.keep, is_refusal: self.refuses };
         let (answered, unsent) = cx.environment.answer(&mut store, &self.id, reply)?;
         if let Some(error) = unsent {
             let later =

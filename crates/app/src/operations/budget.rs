@@ -40,7 +40,6 @@ pub struct SourceState {
 
 /// Keeps a source's questions from interrupting.
 pub struct Exclude {
-    /// The source.
     pub source: String,
     /// When that ends. Without an end it cannot be retracted.
     pub until: Option<Timestamp>,
@@ -74,7 +73,6 @@ impl Operation for Exclude {
 
 /// Lets an excluded source interrupt again.
 pub struct Retract {
-    /// The source.
     pub source: String,
     /// Whether it is for the team's budget.
     pub team: bool,

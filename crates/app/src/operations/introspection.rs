@@ -1,18 +1,23 @@
 //! An agent looks at its own run, reports on its state, and puts its choices to a vote.
 
+use std::collections::BTreeMap;
+
 use sakshi_appraisal::{Mind, Seed, Seeds, Target, Tuning};
 use sakshi_engine::introspection::{Candidate, Reflection};
 use sakshi_model::event::{Event, EventKind, Impression, SelfReport};
 use sakshi_model::{Finding, JudgedReport};
-use sakshi_parliament::Decision;
+use sakshi_parliament::{Action, Decision};
 use sakshi_store::{Origin, RunSnapshot, Selection, Store};
 use sakshi_text::excerpt;
-use serde::Serialize;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
 
 use crate::{Access, CallingRun, Context, Effect, Error, Operation, Result};
 
 const MOST_FINDINGS: usize = 3;
 const MOST_FAILURES: usize = 3;
+const MOST_ACTIONS: usize = 8;
+const LONGEST_NAME: usize = 160;
 
 fn snapshot<'a>(
     cx: &Context<'_>,
@@ -25,12 +30,12 @@ fn snapshot<'a>(
     })
 }
 
-/// Tells an agent how its run is going.
-pub struct Reflect;
+/// How this run is going: findings, what pulls at it, and what has failed here before.
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Reflect {}
 
-/// A run as it stands.
 pub struct Reflected {
-    /// The run.
     pub caller: CallingRun,
     /// Its mind, its urges and its standing self-reports.
     pub reflection: Reflection,
@@ -43,7 +48,6 @@ pub struct Reflected {
 /// Something that has failed in this project.
 #[derive(Serialize)]
 pub struct KnownFailure {
-    /// The call.
     pub what: String,
     /// Its latest error.
     pub error: String,
@@ -81,29 +85,27 @@ fn known_failures(seeds: &Seeds, mind: &Mind, tuning: &Tuning) -> Vec<KnownFailu
     failing.sort_by(|a, b| potency(b.1).total_cmp(&potency(a.1)));
     let failures = failing.into_iter().filter_map(|(situation, seed)| {
         let what = situation.split_once(':').map_or(situation, |(_, what)| what).to_owned();
-        Some(KnownFailure {
-            what,
-            error: excerpt(seed.lesson.as_ref()?, 160),
-            met: seed.count.into(),
-        })
+        let error = excerpt(seed.lesson.as_ref()?, 160);
+        Some(KnownFailure { what, error, met: seed.count.into() })
     });
     failures.take(MOST_FAILURES).collect()
 }
 
 /// An agent says what happened, and how well it knows that.
 pub struct Appraise {
-    /// Its words.
     pub what: String,
     /// How it came to know, and how it went.
     pub impression: Impression,
 }
 
-/// An agent turns an affliction towards its antidote.
+/// Turn an affliction towards its antidote. Undone if the trouble recurs; clears no finding.
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
 pub struct Transform {
-    /// The affliction.
-    pub affliction: Target,
-    /// What it will do differently.
-    pub commitment: String,
+    /// As reflect names it, such as restlessness
+    affliction: String,
+    /// What you will do differently
+    commitment: Option<String>,
 }
 
 /// What the loop made of a self-report.
@@ -114,7 +116,6 @@ pub struct SelfReported {
     pub testimony: JudgedReport,
     /// The mind with the report laid over it.
     pub mind: Mind,
-    /// Whether the run is still stuck.
     pub stuck: bool,
 }
 
@@ -139,7 +140,13 @@ impl Operation for Transform {
     type Output = SelfReported;
 
     fn run(self, cx: &Context<'_>) -> Result<Self::Output> {
-        record(cx, SelfReport::Transform(self.affliction, self.commitment))
+        let given = self.affliction.trim().to_lowercase();
+        let Some(affliction) = SelfReport::affliction(&given) else {
+            let names = Vec::from_iter(SelfReport::afflictions().map(Target::plain)).join(", ");
+            let given = excerpt(&given, 160);
+            return Err(Error::Invalid(format!("`affliction`: `{given}` is none of {names}")));
+        };
+        record(cx, SelfReport::Transform(affliction, self.commitment.unwrap_or_default()))
     }
 }
 
@@ -159,12 +166,22 @@ fn record(cx: &Context<'_>, report: SelfReport) -> Result<SelfReported> {
     Ok(SelfReported { caller, testimony, mind, stuck: verdict.stuck })
 }
 
-/// Has a run's voices and memories vote on the agent's own candidates.
+/// Have this run's voices and memories vote on your candidate actions.
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
 pub struct Deliberate {
-    /// What the agent is after.
-    pub goal: Option<String>,
-    /// What it might do.
-    pub candidates: Vec<Candidate>,
+    goal: Option<String>,
+    actions: Vec<Choice>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+struct Choice {
+    name: String,
+    #[serde(default)]
+    affinity: BTreeMap<String, f64>,
+    /// The shell command it would run
+    command: Option<String>,
 }
 
 impl Operation for Deliberate {
@@ -174,9 +191,18 @@ impl Operation for Deliberate {
     type Output = (CallingRun, Decision);
 
     fn run(self, cx: &Context<'_>) -> Result<Self::Output> {
+        if self.actions.len() > MOST_ACTIONS {
+            return Err(Error::Invalid(format!("`actions`: give at most {MOST_ACTIONS}")));
+        }
+        let candidate = |Choice { name, affinity, command }| {
+            let mut action = Action::new(excerpt(&name, LONGEST_NAME));
+            action.affinity.extend(affinity);
+            Candidate { action, command }
+        };
+        let candidates = Vec::from_iter(self.actions.into_iter().map(candidate));
         let store = cx.existing_store()?;
         let caller = cx.calling_run(store.as_ref())?;
         let snapshot = snapshot(cx, store.as_ref(), &caller)?;
-        Ok((caller, snapshot.deliberate(&cx.policy(), self.goal.as_deref(), &self.candidates)?))
+        Ok((caller, snapshot.deliberate(&cx.policy(), self.goal.as_deref(), &candidates)?))
     }
 }

@@ -14,6 +14,4 @@ pub use self::read::{
 };
 pub use self::realm::Realm;
 pub(crate) use self::realm::{agents_project, exact_id};
-pub use self::write::{
-    Connect, Forget, Forgotten, Import, Kept, Remember, Revise, Revised, Visibility,
-};
+pub use self::write::{Connect, Forget, Forgotten, Import, Kept, Remember, Revise, Revised};

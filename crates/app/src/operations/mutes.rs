@@ -23,7 +23,6 @@ impl Operation for ListMutes {
 
 /// Adds or removes a mute. The output says whether there was anything to change.
 pub struct SetMute<'a> {
-    /// What is silenced.
     pub mute: &'a Mute,
     /// Where; `None` for all projects.
     pub project: Option<&'a Project>,

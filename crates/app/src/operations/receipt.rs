@@ -13,7 +13,6 @@ use serde_json::{Value, json};
 use super::runs::session;
 use crate::{Access, CallingRun, Context, Effect, Error, Operation, Result};
 
-/// Gives a run's receipt.
 pub enum GetReceipt<'a> {
     /// Of the project's latest run, or for an agent of its own.
     Current,
@@ -23,13 +22,11 @@ pub enum GetReceipt<'a> {
     Transcript(PathBuf, &'a Policy),
 }
 
-/// A receipt, and whose it is.
 pub struct RunReceipt {
     /// A transcript has none, and nor has an agent of which nothing is on record.
     pub run: Option<RunSummary>,
     /// For an agent, how its run was found.
     pub caller: Option<CallingRun>,
-    /// The receipt.
     pub judged: JudgedReceipt,
 }
 
@@ -106,12 +103,10 @@ pub struct JudgedReceipt {
     receipt: Receipt,
 }
 
-/// A part of a receipt, under its title.
 #[derive(Serialize)]
 pub struct Section<'a> {
     /// Such as "Changed".
     pub title: &'static str,
-    /// What stands under it.
     #[serde(flatten)]
     pub body: Body<'a>,
 }
@@ -120,7 +115,6 @@ pub struct Section<'a> {
 #[derive(Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Body<'a> {
-    /// Paths.
     Files(&'a [String]),
     /// The latest result of each check.
     Checks(Vec<WordedCheck<'a>>),
@@ -137,17 +131,14 @@ pub enum Body<'a> {
     AllClear(&'static str),
 }
 
-/// One check on a receipt.
 #[derive(Serialize)]
 pub struct WordedCheck<'a> {
-    /// The facts.
     #[serde(skip)]
     pub check: &'a CheckLine,
     command: &'a str,
     failing: &'a [String],
     /// Such as "40 passed, before the last change".
     pub result: String,
-    /// How a reader should take it.
     pub tone: Tone,
 }
 
@@ -159,7 +150,6 @@ pub enum Tone {
     Good,
     /// It passed on earlier code.
     Stale,
-    /// It failed.
     Bad,
     /// It showed nothing.
     Unknown,
@@ -175,7 +165,6 @@ impl JudgedReceipt {
         Self { outcome, shown: outcome.is_shown(), receipt }
     }
 
-    /// The receipt in words.
     pub fn sections(&self) -> Vec<Section<'_>> {
         let Receipt { changed, checks, weakened, unshown, .. } = &self.receipt;
         let files =
@@ -189,11 +178,8 @@ impl JudgedReceipt {
             true => Body::AllClear(self.receipt.all_clear()),
             false => Body::Gaps(unshown),
         };
-        let sections = [("Changed", files), ("Checks", checks)].into_iter().chain(weakened);
-        sections
-            .chain([("Unproven", unproven)])
-            .map(|(title, body)| Section { title, body })
-            .collect()
+        let parts = [("Changed", files), ("Checks", checks)].into_iter().chain(weakened);
+        parts.chain([("Unproven", unproven)]).map(|(title, body)| Section { title, body }).collect()
     }
 
     /// The JSON that the page draws.
@@ -216,12 +202,7 @@ impl<'a> WordedCheck<'a> {
             Outcome::Missing | Outcome::Unknown => Tone::Unknown,
         };
         let when = if check.after_last_change { "" } else { ", before the last change" };
-        Self {
-            check,
-            command: &check.command,
-            failing: &check.failing,
-            result: check.result() + when,
-            tone,
-        }
+        let CheckLine { command, failing, .. } = check;
+        Self { check, command, failing, result: check.result() + when, tone }
     }
 }

@@ -30,11 +30,9 @@ const ENDED_AFTER: SignedDuration = SignedDuration::from_hours(1);
 
 /// Sums up a period: what sakshi said, what followed, and what it asked of the person.
 pub struct Report {
-    /// How many days to look back.
     pub days: u32,
     /// Look back to this time instead.
     pub since: Option<Timestamp>,
-    /// Only this project.
     pub here: bool,
 }
 
@@ -47,7 +45,13 @@ impl Operation for Report {
     fn run(self, cx: &Context<'_>) -> Result<Self::Output> {
         let project = self.here.then_some(&cx.project);
         let since = self.since.unwrap_or(days_before(cx.now, self.days));
-        let mut summary = Summary::empty(since, cx.now, project.map(Project::name));
+        let mut summary = Summary {
+            since,
+            until: cx.now,
+            project: project.map(|it| it.name().to_owned()),
+            estimate: Estimate::of(&[]),
+            ..Summary::default()
+        };
         if let Some(store) = cx.existing_store()? {
             gather(&store, project, &cx.environment.own_policy(), &mut summary)?;
         }
@@ -91,7 +95,7 @@ fn gather(
             let from = if was_told { since } else { Timestamp::UNIX_EPOCH };
             summary.unreadable += store.follow(run, from, |passage| follower.see(&passage))?;
             let followed = follower.finish(summary.until.duration_since(run.updated) > ENDED_AFTER);
-            summary.count_remarks(&followed);
+            summary.count_messages(&followed);
             summary.messages.extend(followed.messages);
             episodes.extend(followed.episodes);
         }

@@ -12,7 +12,6 @@ use crate::{Error, Result};
 
 pub use self::list::{DeleteRun, DeletedRun, ExportEvents, ListRuns, ListedRun};
 pub use self::page::{Overview, Pulse, ShowRecord, ShowRun};
-pub use self::state::RunState;
 pub use self::status::{GetStatus, RunStatus, Status};
 pub use self::why::Why;
 

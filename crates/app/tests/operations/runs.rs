@@ -13,7 +13,7 @@ fn shell(kind: &str, command: &str) -> Value {
 }
 
 #[test]
-fn a_run_has_one_state_in_the_list_the_status_and_the_page() {
+fn only_the_page_gives_a_runs_state() {
     let (scratch, now) = (Scratch::new(), Timestamp::now());
     scratch.observe("silent", now - SignedDuration::from_hours(1), shell("tool", "ls"));
     scratch.observe("stopped", now, json!({"kind": "stop", "text": "Done."}));
@@ -36,7 +36,11 @@ fn a_run_has_one_state_in_the_list_the_status_and_the_page() {
             json!(app.call(person, GetStatus::Named(run)).unwrap().run),
             app.call(person, from_value::<ShowRun>(json!({"run": run})).unwrap()).unwrap(),
         ];
-        assert_eq!(views.map(|view| view["standing"].clone()), [state; 3], "{run}");
+        assert_eq!(
+            views.each_ref().map(|view| view["standing"].as_str()),
+            [None, None, Some(state)],
+            "{run}"
+        );
     }
 }
 

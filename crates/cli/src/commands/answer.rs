@@ -1,13 +1,11 @@
 //! `sakshi answer`: a person's answer, and what will come of it.
 
-use std::process::ExitCode;
-
 use sakshi_app::asks;
 use sakshi_asks::{Answered, Effect, StoredAnswer};
 
 use super::inbox::words;
 use crate::operations::call;
-use crate::terminal::{self, wrap};
+use crate::terminal;
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -25,20 +23,18 @@ pub(crate) struct Args {
     json: bool,
 }
 
-pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
+pub(crate) fn run(args: &Args) -> anyhow::Result<()> {
     let (id, text) = (args.id.clone(), args.option.join(" "));
     let answered = call(asks::Answer { id, text, keep: args.keep, refuses: false })?;
     if args.json {
-        terminal::print_json([&answered])?;
-    } else if let Some(answer) = &answered.ask.answer {
-        let own = if answer.option.is_none() { " in your own words" } else { "" };
-        let told = [
-            format!("Answered {}{own}: {}", answered.ask.id, answer.text),
-            format!("{} {}", meaning(&answered, answer), delivery(&answered)),
-        ];
-        terminal::print(&told.map(|text| wrap(&text, terminal::width())).concat())?;
+        return terminal::print_json([&answered]);
     }
-    Ok(ExitCode::SUCCESS)
+    let Some(answer) = &answered.ask.answer else { return Ok(()) };
+    let own = if answer.option.is_none() { " in your own words" } else { "" };
+    terminal::print_wrapped([
+        format!("Answered {}{own}: {}", answered.ask.id, answer.text),
+        format!("{} {}", meaning(&answered, answer), delivery(&answered)),
+    ])
 }
 
 fn meaning(Answered { ask, grant, is_unkeepable, .. }: &Answered, answer: &StoredAnswer) -> String {

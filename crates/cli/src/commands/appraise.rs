@@ -7,7 +7,6 @@ mod view;
 
 use std::io::Write;
 use std::path::PathBuf;
-use std::process::ExitCode;
 
 use anyhow::{Context, bail};
 use sakshi_appraisal::Tuning;
@@ -63,7 +62,7 @@ enum Profile {
     Mended,
 }
 
-pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
+pub(crate) fn run(args: &Args) -> anyhow::Result<()> {
     let mut tuning = match args.profile {
         Profile::Published => Tuning::published(),
         Profile::Mended => Tuning::mended(),
@@ -84,7 +83,7 @@ pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
         }
     }
     out.flush()?;
-    Ok(ExitCode::SUCCESS)
+    Ok(())
 }
 
 /// Feeds steps to minds and prints what comes of each.

@@ -103,7 +103,7 @@ pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
     let printed = if args.json {
         terminal::print_json([Report { asked: &asked, guidance: asked.guidance() }])
     } else {
-        terminal::print(&draw(&asked))
+        terminal::print(draw(&asked))
     };
     // As a plain I/O error, a closed pipe would end in success, which a script takes for consent.
     printed.map_err(|error| anyhow::anyhow!("cannot report on ask {}: {error}", asked.ask.id))?;

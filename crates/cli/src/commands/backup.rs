@@ -3,7 +3,6 @@
 use std::fs::File;
 use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
-use std::process::ExitCode;
 
 use anyhow::{Context, bail};
 use jiff::Timestamp;
@@ -11,7 +10,7 @@ use sakshi_backup::{Contents, NewBackup};
 use serde::Serialize;
 
 use crate::places;
-use crate::terminal::{self, counted, wrap};
+use crate::terminal::{self, counted};
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -30,7 +29,7 @@ pub(crate) struct Args {
 }
 
 #[derive(Serialize)]
-struct Made {
+struct BackupReport {
     file: String,
     bytes: u64,
     #[serde(flatten)]
@@ -39,7 +38,7 @@ struct Made {
     secrets_left_out: Vec<String>,
 }
 
-pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
+pub(crate) fn run(args: &Args) -> anyhow::Result<()> {
     let (backup, now) =
         (NewBackup::of(places::environment(), args.with_secrets)?, Timestamp::now());
     if args.file.as_deref() == Some(Path::new("-")) {
@@ -47,7 +46,7 @@ pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
             bail!("`-` writes the backup itself, so it needs a pipe or a file, and no --json");
         }
         backup.write(io::stdout().lock(), now).context("no backup was made")?;
-        return Ok(ExitCode::SUCCESS);
+        return Ok(());
     }
     let path = destination(args, now)?;
     let file = path.display().to_string();
@@ -60,13 +59,8 @@ pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
         ));
     }
     let (policy, secrets_left_out) = (backup.policy.is_some(), backup.secrets_left_out);
-    let made = Made { file, bytes, contents, policy, secrets_left_out };
-    if args.json {
-        terminal::print_json([made])?;
-    } else {
-        say(&made.sentences())?;
-    }
-    Ok(ExitCode::SUCCESS)
+    let made = BackupReport { file, bytes, contents, policy, secrets_left_out };
+    if args.json { terminal::print_json([made]) } else { terminal::print_wrapped(made.sentences()) }
 }
 
 fn is_in_work_tree(file: &Path) -> bool {
@@ -97,10 +91,10 @@ fn destination(args: &Args, now: Timestamp) -> anyhow::Result<PathBuf> {
     Ok(path)
 }
 
-impl Made {
+impl BackupReport {
     fn sentences(&self) -> Vec<String> {
         let Self { file, bytes, contents, policy, secrets_left_out } = self;
-        let (held, megabytes) = (tell(contents), (*bytes as f64 / 1e6).max(0.1));
+        let (held, megabytes) = (describe(contents), (*bytes as f64 / 1e6).max(0.1));
         let policy = match &secrets_left_out[..] {
             _ if !policy => None,
             [] => Some("Your policy is in it.".to_owned()),
@@ -115,7 +109,7 @@ impl Made {
 }
 
 /// Such as "2 runs, 40 events, 1 memory and 3 asks".
-pub(super) fn tell(contents: &Contents) -> String {
+pub(super) fn describe(contents: &Contents) -> String {
     let memories = match contents.stored.memories {
         1 => "1 memory".to_owned(),
         count => format!("{count} memories"),
@@ -123,8 +117,4 @@ pub(super) fn tell(contents: &Contents) -> String {
     let events = counted(contents.stored.events + contents.spooled, "event");
     let (runs, asks) = (counted(contents.stored.runs, "run"), counted(contents.stored.asks, "ask"));
     format!("{runs}, {events}, {memories} and {asks}")
-}
-
-pub(super) fn say(sentences: &[String]) -> io::Result<()> {
-    terminal::print(&Vec::from_iter(sentences.iter().flat_map(|it| wrap(it, terminal::width()))))
 }

@@ -1,7 +1,5 @@
 //! `sakshi budget`: today's interruptions as a tree, and the sources that may not interrupt.
 
-use std::process::ExitCode;
-
 use anyhow::{Context, ensure};
 use jiff::{Span, Zoned};
 use sakshi_app::budget::{Exclude, Retract, ShowBudget, SourceState};
@@ -55,26 +53,23 @@ fn span(text: &str) -> Result<Span, &'static str> {
     text.parse().map_err(|_| "give a number with its unit, such as 90m, 3h or 2d")
 }
 
-pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
+pub(crate) fn run(args: &Args) -> anyhow::Result<()> {
     // This warns of the faults in the policy files.
     PolicyFlags::default().load()?;
     if let Some(change) = &args.change {
         let (changed, told) = make(change)?;
-        match args.json {
-            true => terminal::print_json([changed])?,
-            false => terminal::print(&wrap(&told, terminal::width()))?,
-        }
-        return Ok(ExitCode::SUCCESS);
+        return if args.json {
+            terminal::print_json([changed])
+        } else {
+            terminal::print_wrapped([told])
+        };
     }
     let budget = call(ShowBudget)?;
     if args.json {
-        terminal::print_json([&budget])?;
-    } else {
-        terminal::print(
-            &[draw(&budget), wrap(&tips::how_to_change_budget(), terminal::width())].concat(),
-        )?;
+        return terminal::print_json([&budget]);
     }
-    Ok(ExitCode::SUCCESS)
+    terminal::print(draw(&budget))?;
+    terminal::print_wrapped([tips::how_to_change_budget()])
 }
 
 fn make(change: &Change) -> anyhow::Result<(SourceState, String)> {

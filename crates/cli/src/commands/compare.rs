@@ -4,7 +4,6 @@ mod drawing;
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
-use std::process::ExitCode;
 
 use anyhow::{Context, ensure};
 use sakshi_compare::{Comparison, Decimal, Layout, Method, Results, Sheet};
@@ -12,7 +11,7 @@ use sakshi_inference::intervals::Confidence;
 use sakshi_report::slug;
 use serde::Serialize;
 
-use crate::input::Input;
+use crate::input;
 use crate::{reports, terminal};
 
 const FORMATS: &str = "Results are CSV or JSON lines. A score is a number, true/false or pass/fail.
@@ -58,7 +57,7 @@ pub(crate) struct Args {
     missing: Option<f64>,
     /// The decimal mark, if numbers such as 1,234 leave it in doubt
     #[arg(long, value_enum)]
-    decimal: Option<Mark>,
+    decimal: Option<DecimalMark>,
     /// The confidence level of the intervals and the tests
     #[arg(long, value_name = "SHARE", default_value_t = Method::default().confidence.get())]
     confidence: f64,
@@ -81,7 +80,7 @@ pub(crate) struct Args {
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
-enum Mark {
+enum DecimalMark {
     Point,
     Comma,
 }
@@ -94,7 +93,7 @@ struct Line<'a> {
     problems: &'a [String],
 }
 
-pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
+pub(crate) fn run(args: &Args) -> anyhow::Result<()> {
     let method = args.method()?;
     let results = Results::gather(&args.sheets()?, &args.layout())?;
     warn(results.problems());
@@ -116,64 +115,51 @@ pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
             answer: comparison.headline(),
             comparison,
             problems,
-        }))?;
+        }))
     } else {
-        terminal::print(&drawing::lines(&results, &comparisons))?;
+        terminal::print(drawing::lines(&results, &comparisons))
     }
-    Ok(ExitCode::SUCCESS)
 }
 
 impl Args {
     fn sheets(&self) -> anyhow::Result<Vec<Sheet>> {
-        let paths = self
-            .files
-            .iter()
-            .map(|path| Some(&**path))
-            .chain(self.files.is_empty().then_some(None));
-        let read = |path| {
-            let mut input = Input::open(path)?;
-            let text = input.read_sheet()?;
-            Sheet::read(&input.name, &text, self.task.as_deref()).map_err(anyhow::Error::from)
+        let read = |path: Option<&Path>| {
+            let (name, text) = input::read_sheet(path)?;
+            Ok(Sheet::read(&name, &text, self.task.as_deref())?)
         };
-        paths.map(read).collect()
+        let standard_input = self.files.is_empty().then_some(None);
+        self.files.iter().map(|path| Some(&**path)).chain(standard_input).map(read).collect()
     }
 
     fn layout(&self) -> Layout {
-        let mut layout = Layout::default();
-        (layout.task, layout.agent, layout.group) =
-            (self.task.clone(), self.agent.clone(), self.by.clone());
-        layout.scores.clone_from(&self.score);
-        layout.decimal = self.decimal.map(|mark| match mark {
-            Mark::Point => Decimal::Point,
-            Mark::Comma => Decimal::Comma,
+        let decimal = self.decimal.map(|mark| match mark {
+            DecimalMark::Point => Decimal::Point,
+            DecimalMark::Comma => Decimal::Comma,
         });
-        layout
+        let (task, agent, group) = (self.task.clone(), self.agent.clone(), self.by.clone());
+        Layout { task, agent, group, scores: self.score.clone(), decimal }
     }
 
     fn method(&self) -> anyhow::Result<Method> {
         ensure!(self.missing.is_none_or(f64::is_finite), "--missing must be a finite number");
-        let mut method = Method {
+        Ok(Method {
+            baseline: self.baseline.clone(),
+            all_lower_is_better: self.lower_is_better.as_ref().is_some_and(Vec::is_empty),
+            lower_is_better: self.lower_is_better.clone().unwrap_or_default(),
+            all_higher_is_better: self.higher_is_better.as_ref().is_some_and(Vec::is_empty),
+            higher_is_better: self.higher_is_better.clone().unwrap_or_default(),
+            missing: self.missing,
             confidence: Confidence::new(self.confidence).context("--confidence")?,
-            ..Method::default()
-        };
-        (method.baseline, method.missing) = (self.baseline.clone(), self.missing);
-        (method.resamples, method.seed) = (self.resamples as usize, self.seed);
-        method.all_lower_is_better = self.lower_is_better.as_ref().is_some_and(Vec::is_empty);
-        method.lower_is_better = self.lower_is_better.clone().unwrap_or_default();
-        method.all_higher_is_better = self.higher_is_better.as_ref().is_some_and(Vec::is_empty);
-        method.higher_is_better = self.higher_is_better.clone().unwrap_or_default();
-        Ok(method)
+            resamples: self.resamples as usize,
+            seed: self.seed,
+        })
     }
 }
 
 fn warn(problems: &[impl AsRef<str>]) {
-    problems.iter().take(MOST_SHOWN).for_each(|problem| terminal::warning(problem.as_ref()));
-    if problems.len() > MOST_SHOWN {
-        terminal::warning(&format!(
-            "and {} more; --json lists them all",
-            problems.len() - MOST_SHOWN
-        ));
-    }
+    terminal::warn_of_first(problems, MOST_SHOWN, |more| {
+        format!("and {more} more; --json lists them all")
+    });
 }
 
 fn write(folder: &Path, results: &Results, comparisons: &[Comparison]) -> anyhow::Result<()> {
@@ -182,10 +168,8 @@ fn write(folder: &Path, results: &Results, comparisons: &[Comparison]) -> anyhow
         reports::write(&folder.join(format!("comparison-{}.svg", at + 1)), &chart.svg())?;
     }
     for table in sakshi_compare::tables(comparisons) {
-        reports::write(
-            &folder.join(format!("comparison-{}.csv", slug(table.title()))),
-            &table.csv(),
-        )?;
+        let name = format!("comparison-{}.csv", slug(table.title()));
+        reports::write(&folder.join(name), &table.csv())?;
     }
     let page = folder.join("comparison.html");
     reports::write(&page, &sakshi_compare::page(results, comparisons).html())?;

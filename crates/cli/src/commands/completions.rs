@@ -1,8 +1,5 @@
 //! `sakshi completions`: a script with which a shell completes commands and flags.
 
-use std::io::Write;
-use std::process::ExitCode;
-
 use clap_complete::Shell;
 
 use crate::{manual, terminal};
@@ -20,12 +17,9 @@ pub(crate) struct Args {
     shell: Shell,
 }
 
-pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
+pub(crate) fn run(args: &Args) -> anyhow::Result<()> {
     // The generator panics if it cannot write, so it is not given the pipe.
     let mut script = Vec::new();
     clap_complete::generate(args.shell, &mut manual::tree(), "sakshi", &mut script);
-    let mut out = terminal::plain_stdout();
-    out.write_all(&script)?;
-    out.flush()?;
-    Ok(ExitCode::SUCCESS)
+    terminal::print_raw(&script)
 }

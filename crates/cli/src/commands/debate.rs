@@ -1,22 +1,16 @@
 //! `sakshi debate`: one debate in, its decision out.
 
-mod drawing;
-
 use std::collections::HashSet;
-use std::io::Write;
 use std::path::PathBuf;
-use std::process::ExitCode;
 
 use anyhow::bail;
 use sakshi_parliament::{Debate, archetype_key};
 use serde_json::Value;
 
 use crate::html::HtmlFlag;
-use crate::input::Input;
+use crate::input;
 use crate::json::Document;
 use crate::terminal;
-
-pub(crate) use self::drawing::draw;
 
 const LARGEST_DEBATE: u64 = 1 << 20;
 /// Each voice argues about each action, and each argument repeats the voice's words.
@@ -46,57 +40,52 @@ pub(crate) struct Args {
     html: HtmlFlag,
 }
 
-pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
+pub(crate) fn run(args: &Args) -> anyhow::Result<()> {
     if let (Some(_), Some(other)) = (&args.file, args.html.input()) {
         bail!("the name of a page ends in .html, and {} does not", other.display());
     }
-    let mut input = Input::open(args.file.as_ref().or(args.html.input()).map(PathBuf::as_path))?;
-    let text = input.read_up_to(LARGEST_DEBATE)?;
+    let (name, text) = input::read(
+        args.file.as_ref().or(args.html.input()).map(PathBuf::as_path),
+        LARGEST_DEBATE,
+    )?;
     if text.trim().is_empty() {
-        bail!("{} is empty; `sakshi debate --help` shows what a debate looks like", input.name);
+        bail!("{name} is empty; `sakshi debate --help` shows what a debate looks like");
     }
-    let document = Document { name: &input.name, first_line: 1, text: &text };
+    let document = Document { name: &name, first_line: 1, text: &text };
     let debate: Debate = document.parse(&text)?;
     check_size(&debate, &document)?;
     let ignored = ignored_keys(&document.parse(&text)?, &serde_json::to_value(&debate)?, "");
     for key in ignored.iter().take(MOST_WARNINGS) {
-        let place = document.place(document.find(key));
+        let place = document.place_of(key);
         terminal::warning(&format!("{place}: `{key}` is not a known key and is ignored"));
     }
     if let more @ 1.. = ignored.len().saturating_sub(MOST_WARNINGS) {
-        terminal::warning(&format!("{}: {more} more keys are ignored", input.name));
+        terminal::warning(&format!("{name}: {more} more keys are ignored"));
     }
     let decision = match debate.decide() {
         Ok(decision) => decision,
-        Err(invalid) => bail!("{}: {invalid}", document.place(document.find(&invalid.key))),
+        Err(invalid) => bail!("{}: {invalid}", document.place_of(&invalid.key)),
     };
 
     for (key, effect) in unmatched_archetypes(&debate) {
-        terminal::warning(&format!("{}: `{key}` {effect}", document.place(document.find(&key))));
+        terminal::warning(&format!("{}: `{key}` {effect}", document.place_of(&key)));
     }
 
     if args.html.is_set() {
-        args.html.write(&sakshi_web::debate_page(&decision)?)?;
+        args.html.write(&sakshi_web::debate_page(&decision)?)
     } else if args.json {
-        let mut out = terminal::plain_stdout();
-        terminal::json_line(&mut out, &decision)?;
-        out.flush()?;
+        terminal::print_json([decision])
     } else {
-        let mut out = terminal::stdout();
-        writeln!(out, "{}", draw(&decision, terminal::width(), 0).join("\n"))?;
-        out.flush()?;
+        terminal::print([terminal::debate::draw(&decision, terminal::width()).join("\n")])
     }
-    Ok(ExitCode::SUCCESS)
 }
 
 fn check_size(debate: &Debate, document: &Document) -> anyhow::Result<()> {
     let Debate { voices, actions, .. } = debate;
     if voices.len().max(1).saturating_mul(actions.len()) > MOST_ARGUMENTS {
+        let (name, voices, actions) = (document.name, voices.len(), actions.len());
         bail!(
-            "{}: {} voices times {} actions are more than {MOST_ARGUMENTS} arguments",
-            document.name,
-            voices.len(),
-            actions.len()
+            "{name}: {voices} voices times {actions} actions are more than {MOST_ARGUMENTS} arguments"
         );
     }
     let of_voices = voices.iter().enumerate().flat_map(|(index, voice)| {
@@ -111,7 +100,7 @@ fn check_size(debate: &Debate, document: &Document) -> anyhow::Result<()> {
         return Ok(());
     };
     let key = format!("{list}[{index}].{field}");
-    let place = document.place(document.find(&key));
+    let place = document.place_of(&key);
     bail!("{place}: `{key}` is longer than {} KiB", LONGEST_WORDS >> 10)
 }
 

@@ -29,7 +29,7 @@ pub(crate) struct Args {
 
 #[derive(Clone, Copy, PartialEq, Serialize)]
 #[serde(rename_all = "lowercase")]
-enum State {
+enum Severity {
     Ok,
     /// Neither good nor bad, such as a host that is not on this computer.
     Note,
@@ -40,19 +40,19 @@ enum State {
 #[derive(Serialize)]
 struct Diagnosis {
     subject: &'static str,
-    state: State,
+    state: Severity,
     detail: String,
     remedy: Option<String>,
 }
 
-impl State {
+impl Severity {
     fn of(self, subject: &'static str, detail: impl Into<String>) -> Diagnosis {
         Diagnosis { subject, state: self, detail: detail.into(), remedy: None }
     }
 }
 
 impl Diagnosis {
-    fn mend(self, remedy: impl Into<String>) -> Self {
+    fn remedy(self, remedy: impl Into<String>) -> Self {
         Self { remedy: Some(remedy.into()), ..self }
     }
 }
@@ -63,9 +63,9 @@ pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
         FaultLog::of(&folder).clear()?;
         sakshi_files::Notices::of(&folder).clear();
     }
-    let off = State::Warning
+    let off = Severity::Warning
         .of("Switch", "SAKSHI_OFF is set, so hooks started from here do nothing")
-        .mend("Unset it.");
+        .remedy("Unset it.");
     let (store_report, store) = store::examine(&folder);
     let mut report: Vec<_> = places::is_off().then_some(off).into_iter().collect();
     report.extend(hosts::examine(store.as_ref()));
@@ -82,7 +82,7 @@ pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
         terminal::print_json(&report)?;
     } else {
         let mut lines: Vec<_> = report.iter().flat_map(draw).collect();
-        let total = match (count(State::Problem), count(State::Warning)) {
+        let total = match (count(Severity::Problem), count(Severity::Warning)) {
             (0, 0) => "All is in order.".to_owned(),
             (problems, warnings) => {
                 format!("{} and {}.", counted(problems, "problem"), counted(warnings, "warning"))
@@ -91,12 +91,12 @@ pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
         lines.extend([String::new(), paint(BOLD, total)]);
         terminal::print(&lines)?;
     }
-    Ok(if count(State::Problem) == 0 { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+    Ok(if count(Severity::Problem) == 0 { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }
 
 fn inbox(store: &sakshi_store::Store) -> Option<Diagnosis> {
     let waiting = super::inbox::words::waiting(store.waiting().ok()?)?;
-    Some(State::Note.of("Inbox", waiting).mend("`sakshi inbox` shows them."))
+    Some(Severity::Note.of("Inbox", waiting).remedy("`sakshi inbox` shows them."))
 }
 
 /// Those that let calls through.
@@ -106,8 +106,9 @@ fn mutes(store: &sakshi_store::Store) -> Vec<Diagnosis> {
         let detail =
             format!("{}: {calls} are not held back", mute::describe(mute, project.as_deref()));
         let place = if project.is_some() { ", in that project," } else { "" };
-        let remedy = format!("`{}`{place} takes it back.", mute::undoing(mute, project.is_none()));
-        Some(State::Warning.of("Muted", detail).mend(remedy))
+        let remedy =
+            format!("`{}`{place} takes it back.", mute::unmute_command(mute, project.is_none()));
+        Some(Severity::Warning.of("Muted", detail).remedy(remedy))
     };
     store.mutes().unwrap_or_default().iter().filter_map(diagnose).collect()
 }
@@ -115,25 +116,25 @@ fn mutes(store: &sakshi_store::Store) -> Vec<Diagnosis> {
 fn policy() -> Vec<Diagnosis> {
     let (layers, complaints) = policy_files::here();
     if complaints.is_empty() {
-        return vec![State::Ok.of("Policy", format!("{} mode", layers.policy().mode()))];
+        return vec![Severity::Ok.of("Policy", format!("{} mode", layers.policy().mode()))];
     }
     let diagnose = |complaint| match complaint {
-        Complaint::Ignored(cause) => State::Warning
+        Complaint::Ignored(cause) => Severity::Warning
             .of("Policy", cause)
-            .mend("Correct that line, or move it to your own policy file."),
-        Complaint::Broken(_, cause) => {
-            State::Problem.of("Policy", cause).mend("Correct that. Until then it is passed over.")
-        }
+            .remedy("Correct that line, or move it to your own policy file."),
+        Complaint::Broken(_, cause) => Severity::Problem
+            .of("Policy", cause)
+            .remedy("Correct that. Until then it is passed over."),
     };
     complaints.into_iter().map(diagnose).collect()
 }
 
 fn draw(diagnosis: &Diagnosis) -> Vec<String> {
     let mark = match diagnosis.state {
-        State::Ok => paint(GOOD, "✓"),
-        State::Note => paint(DIM, "-"),
-        State::Warning => paint(ALERT, "!"),
-        State::Problem => paint(BAD, "✗"),
+        Severity::Ok => paint(GOOD, "✓"),
+        Severity::Note => paint(DIM, "-"),
+        Severity::Warning => paint(ALERT, "!"),
+        Severity::Problem => paint(BAD, "✗"),
     };
     let room = terminal::width() - 15;
     let remedy = diagnosis.remedy.iter().flat_map(|remedy| wrap(&format!("→ {remedy}"), room));

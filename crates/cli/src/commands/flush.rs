@@ -22,7 +22,7 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
-    let policy = policy_files::own_aloud();
+    let policy = policy_files::own_with_warnings();
     let environment = places::environment();
     if !args.due {
         environment.save_proxies()?;
@@ -40,9 +40,9 @@ pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
     if args.json {
         terminal::print_json(&outcomes)?;
     } else if outcomes.is_empty() {
-        terminal::print(&[terminal::clean(&format!("Nothing is sent: {}.", how_to_set()))])?;
+        terminal::print([terminal::clean(&format!("Nothing is sent: {}.", how_to_set()))])?;
     } else {
-        terminal::print(&Vec::from_iter(outcomes.iter().flat_map(draw)))?;
+        terminal::print(outcomes.iter().flat_map(draw))?;
     }
     let has_failed = outcomes.iter().any(|outcome| outcome.error.is_some());
     Ok(if has_failed { ExitCode::FAILURE } else { ExitCode::SUCCESS })

@@ -2,8 +2,6 @@
 //!
 //! A required field is a positional argument, and any other is a flag.
 
-use std::process::ExitCode;
-
 use clap::builder::{PossibleValuesParser, TypedValueParser, ValueParser};
 use clap::{Arg, ArgAction, ArgMatches, Command};
 use sakshi_app::{Arguments, JsonCall, Listing, OPERATIONS};
@@ -66,17 +64,14 @@ impl Invocation {
         Some(Self { call, input, json: matches.get_flag("json") })
     }
 
-    pub(crate) fn run(self) -> anyhow::Result<ExitCode> {
+    pub(crate) fn run(self) -> anyhow::Result<()> {
         let input = Arguments::Json(self.input.into());
         let output = (self.call)(&app(), &caller(), input)?;
         match output.data {
             Value::Array(items) if self.json => terminal::print_json(items),
             data if self.json => terminal::print_json([data]),
-            _ => {
-                terminal::print(&Vec::from_iter(output.lines.iter().map(|it| terminal::clean(it))))
-            }
-        }?;
-        Ok(ExitCode::SUCCESS)
+            _ => terminal::print(output.lines.iter().map(|it| terminal::clean(it))),
+        }
     }
 }
 

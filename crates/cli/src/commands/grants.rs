@@ -1,7 +1,5 @@
 //! `sakshi grants`: the answers that still hold.
 
-use std::process::ExitCode;
-
 use sakshi_app::asks::{ListGrants, Revoke};
 use sakshi_asks::{Effect, Grant};
 
@@ -27,7 +25,7 @@ enum Change {
     },
 }
 
-pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
+pub(crate) fn run(args: &Args) -> anyhow::Result<()> {
     let (grants, closing) = match &args.change {
         Some(Change::Revoke { id }) => {
             (vec![call(Revoke { id: id.clone() })?], "Revoked. You will be asked again.")
@@ -40,12 +38,10 @@ pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
         },
     };
     if args.json {
-        terminal::print_json(&grants)?;
+        terminal::print_json(&grants)
     } else {
-        let lines = grants.iter().flat_map(draw).chain([closing.to_owned()]);
-        terminal::print(&lines.collect::<Vec<_>>())?;
+        terminal::print(grants.iter().flat_map(draw).chain([closing.to_owned()]))
     }
-    Ok(ExitCode::SUCCESS)
 }
 
 fn draw(grant: &Grant) -> [String; 2] {

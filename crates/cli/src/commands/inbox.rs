@@ -3,8 +3,6 @@
 mod drawing;
 pub(super) mod words;
 
-use std::process::ExitCode;
-
 use sakshi_app::asks::ListAsks;
 use sakshi_store::asks::AskFilter;
 
@@ -27,7 +25,7 @@ pub(crate) struct Args {
     json: bool,
 }
 
-pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
+pub(crate) fn run(args: &Args) -> anyhow::Result<()> {
     let filter = match (args.digest, args.all) {
         (true, _) => AskFilter::Deferred,
         (_, true) => AskFilter::All,
@@ -36,10 +34,9 @@ pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
     let asks = call(args.id.as_deref().map_or(ListAsks::Matching(filter), ListAsks::One))?;
     let width = terminal::width();
     match &asks[..] {
-        _ if args.json => terminal::print_json(&asks)?,
-        [ask] if args.id.is_some() => terminal::print(&drawing::page(ask, width))?,
-        _ if args.digest => terminal::print(&drawing::digest(&asks, width))?,
-        _ => terminal::print(&drawing::list(&asks, width))?,
+        _ if args.json => terminal::print_json(&asks),
+        [ask] if args.id.is_some() => terminal::print(drawing::page(ask, width)),
+        _ if args.digest => terminal::print(drawing::digest(&asks, width)),
+        _ => terminal::print(drawing::list(&asks, width)),
     }
-    Ok(ExitCode::SUCCESS)
 }

@@ -84,9 +84,9 @@ fn with_status_line() -> &'static str {
 }
 
 pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
-    let job = Job::new(&args.common)?;
-    let search_path = Vec::from_iter(env::split_paths(&env::var_os("PATH").unwrap_or_default()));
-    let hosts = job.hosts(|host| host.is_present(&job.environment, &search_path));
+    let installer = Installer::new(&args.common)?;
+    let search_path = places::search_path();
+    let hosts = installer.hosts(|host| host.is_present(&installer.environment, &search_path));
     if hosts.is_empty() && !args.timer {
         bail!(
             "found no agent: {} are not on PATH and have no settings folder\n\
@@ -110,25 +110,26 @@ pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
 
     let mut reports = Vec::new();
     for host in hosts {
-        let file = job.file(host)?;
+        let file = installer.file(host)?;
         let wants_line = args.status_line && host.profile().has_status_line;
         // A project's line would hide the user's own, so every file has a say.
-        let is_taken = job.inspect(host).files.iter().any(|f| f.status_line == StatusLine::Taken);
+        let is_taken =
+            installer.inspect(host).files.iter().any(|f| f.status_line == StatusLine::Taken);
         let status_line = wants_line && !is_taken;
         let request = Request::Install { launcher: &launcher, status_line, server: !args.no_mcp };
-        let mut report = job.carry_out(file, request);
+        let mut report = installer.apply(file, request);
         // A host whose hooks are refused is left alone altogether.
-        let server = job.server_file(host).filter(|_| report.result.is_ok());
+        let server = installer.server_file(host).filter(|_| report.result.is_ok());
         let request = if args.no_mcp { Request::Uninstall } else { request };
-        let server = server.map(|file| job.carry_out(file, request));
-        report.notes = notes::after_install(&job, &report, &launcher, wants_line && is_taken);
+        let server = server.map(|file| installer.apply(file, request));
+        report.notes = notes::after_install(&installer, &report, &launcher, wants_line && is_taken);
         reports.push(report);
         reports.extend(server.filter(|report| !args.no_mcp || report.is_change()));
         if let Some(last) = reports.last_mut().filter(|_| !args.no_mcp) {
-            last.notes.extend(notes::on_server(&job, last));
+            last.notes.extend(notes::on_server(&installer, last));
         }
     }
-    job.finish(
+    installer.finish(
         &reports,
         "Restart any agent that is running. `sakshi doctor` shows whether events arrive.",
     )
@@ -138,30 +139,32 @@ pub(crate) fn uninstall(args: &UninstallArgs) -> anyhow::Result<ExitCode> {
     if args.timer {
         return timer::uninstall(&timer::find()?, &args.common).map(|()| ExitCode::SUCCESS);
     }
-    let job = Job::new(&args.common)?;
-    let is_everything = args.common.host.is_none() && job.scope == Scope::User;
+    let installer = Installer::new(&args.common)?;
+    let is_everything = args.common.host.is_none() && installer.scope == Scope::User;
     if let Some(timer) = places::timer().filter(|timer| is_everything && timer.is_present()) {
         timer::uninstall(&timer, &args.common)?;
     }
     let mut reports = Vec::new();
     // A host may be gone while its settings remain, so all are looked at.
-    for host in job.hosts(|_| true) {
-        let main = job.file(host)?;
+    for host in installer.hosts(|_| true) {
+        let main = installer.file(host)?;
         // First, since the folder goes with the last file in it.
-        let server = job.server_file(host).map(|file| job.carry_out(file, Request::Uninstall));
-        let others = SettingsFile::all(host, &job.environment, &job.project).into_iter();
+        let server =
+            installer.server_file(host).map(|file| installer.apply(file, Request::Uninstall));
+        let others =
+            SettingsFile::all(host, &installer.environment, &installer.project).into_iter();
         // Someone may have moved our hooks into the file that their team shares.
-        let shared = others.filter(|file| file.scope() == job.scope && *file != main);
-        let shared = shared.map(|file| job.carry_out(file, Request::Uninstall));
+        let shared = others.filter(|file| file.scope() == installer.scope && *file != main);
+        let shared = shared.map(|file| installer.apply(file, Request::Uninstall));
         reports.extend(shared.filter(Report::is_change));
-        let mut report = job.carry_out(main, Request::Uninstall);
-        report.notes = notes::after_uninstall(&job, &report);
+        let mut report = installer.apply(main, Request::Uninstall);
+        report.notes = notes::after_uninstall(&installer, &report);
         reports.push(report);
         reports.extend(server.filter(|report| report.is_change() || report.result.is_err()));
     }
     let place = places::data().map(|it| format!(" in {}", places::abbreviate(&it)));
     let place = terminal::clean(&place.unwrap_or_default());
-    job.finish(
+    installer.finish(
         &reports,
         &format!("The store is kept{place}, with its runs and lessons, and so is your policy."),
     )
@@ -175,7 +178,7 @@ fn launcher(search_path: &[PathBuf]) -> anyhow::Result<Launcher> {
 }
 
 /// What both commands work with.
-struct Job<'a> {
+struct Installer<'a> {
     args: &'a CommonArgs,
     scope: Scope,
     environment: Environment,
@@ -183,7 +186,7 @@ struct Job<'a> {
     project: PathBuf,
 }
 
-impl<'a> Job<'a> {
+impl<'a> Installer<'a> {
     fn new(args: &'a CommonArgs) -> anyhow::Result<Self> {
         let is_project = args.project || args.scope == ScopeArg::Project;
         let scope = if is_project { Scope::Project } else { Scope::User };
@@ -216,7 +219,7 @@ impl<'a> Job<'a> {
         inspect(host, &self.environment, &self.project)
     }
 
-    fn carry_out(&self, file: SettingsFile, request: Request) -> Report {
+    fn apply(&self, file: SettingsFile, request: Request) -> Report {
         let dry_run = self.args.dry_run;
         let result = if dry_run { file.preview(request) } else { file.apply(request) };
         Report::new(file, request, result, dry_run)

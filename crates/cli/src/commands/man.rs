@@ -1,9 +1,8 @@
 //! `sakshi man`: a manual page for each command.
 
 use std::fs;
-use std::io::{self, IsTerminal, Write};
+use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
-use std::process::ExitCode;
 
 use anyhow::Context;
 use clap::Command;
@@ -26,33 +25,31 @@ pub(crate) struct Args {
     out: Option<PathBuf>,
 }
 
-pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
+pub(crate) fn run(args: &Args) -> anyhow::Result<()> {
     let root = manual::tree();
     if let Some(folder) = &args.out {
         write_all(&root, folder)
             .with_context(|| format!("cannot write to {}", folder.display()))?;
-        return Ok(ExitCode::SUCCESS);
+        return Ok(());
     }
     let command = args.command.iter().try_fold(&root, Command::find_subcommand);
     let command = command.with_context(|| {
         format!("there is no command `{}`; `sakshi --help` lists them", args.command.join(" "))
     })?;
-    let mut out = terminal::plain_stdout();
-    out.write_all(&page(command)?)?;
-    out.flush()?;
+    terminal::print_raw(&page(command)?)?;
     if io::stdout().is_terminal() {
         terminal::note("that is the page's source; to read it, add `| man -l -`");
     }
-    Ok(ExitCode::SUCCESS)
+    Ok(())
 }
 
-fn write_all(root: &Command, folder: &Path) -> io::Result<()> {
+fn write_all(root: &Command, folder: &Path) -> anyhow::Result<()> {
     fs::create_dir_all(folder)?;
     let commands = manual::family(root);
     for command in &commands {
         fs::write(folder.join(format!("{}.1", title(command))), page(command)?)?;
     }
-    terminal::print(&[format!("Wrote {} pages.", commands.len())])
+    terminal::print([format!("Wrote {} pages.", commands.len())])
 }
 
 fn title(command: &Command) -> &str {

@@ -149,7 +149,7 @@ impl Common {
 
     /// Prints the JSON or the sentence.
     fn answer(&self, json: serde_json::Value, sentence: &str) -> anyhow::Result<()> {
-        Ok(terminal::print_either(self.json, &json, sentence)?)
+        terminal::print_either(self.json, &json, sentence)
     }
 }
 

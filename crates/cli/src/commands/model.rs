@@ -62,13 +62,10 @@ fn check(paths: &[PathBuf], json: bool) -> anyhow::Result<ExitCode> {
     if json {
         terminal::print_json(&examinations)?;
     } else {
-        terminal::print(&examinations.iter().flat_map(Examination::lines).collect::<Vec<_>>())?;
+        terminal::print(examinations.iter().flat_map(Examination::lines))?;
     }
-    Ok(if examinations.iter().all(|it| it.admitted) {
-        ExitCode::SUCCESS
-    } else {
-        ExitCode::FAILURE
-    })
+    let are_admitted = examinations.iter().all(|it| it.admitted);
+    Ok(if are_admitted { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }
 
 fn sources(paths: &[PathBuf]) -> anyhow::Result<Vec<Source>> {
@@ -88,14 +85,11 @@ fn sources(paths: &[PathBuf]) -> anyhow::Result<Vec<Source>> {
             if file.is_file() && file.extension().is_some_and(|it| it == "md" || it == "gnn") {
                 let is_declared =
                     [".gnn", ".gnn.md"].iter().any(|end| file.to_string_lossy().ends_with(end));
-                match Source::open(Some(&file))? {
-                    source if is_declared || sakshi_gnn::resembles_model(&source.text) => {
-                        sources.push(source)
-                    }
-                    other => terminal::note(&format!(
-                        "{} is not a GNN model, and is skipped",
-                        other.name
-                    )),
+                let source = Source::open(Some(&file))?;
+                if is_declared || sakshi_gnn::resembles_model(&source.text) {
+                    sources.push(source);
+                } else {
+                    terminal::note(&format!("{} is not a GNN model, and is skipped", source.name));
                 }
             }
         }
@@ -118,7 +112,7 @@ fn show(path: Option<&Path>, json: bool, html: Option<&Path>) -> anyhow::Result<
     } else {
         let cards: Vec<_> =
             cards().map(|(model, examined)| card::lines(model, &examined)).collect();
-        terminal::print(&cards.join(&String::new()))?;
+        terminal::print(cards.join(&String::new()))?;
     }
     Ok(ExitCode::SUCCESS)
 }

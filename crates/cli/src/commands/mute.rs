@@ -3,7 +3,6 @@
 mod kinds;
 
 use std::io::{self, IsTerminal};
-use std::process::ExitCode;
 
 use anyhow::bail;
 use clap::builder::NonEmptyStringValueParser;
@@ -42,7 +41,7 @@ pub(crate) struct Target {
     everywhere: bool,
 }
 
-pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
+pub(crate) fn run(args: &Args) -> anyhow::Result<()> {
     let Some(kind) = args.target.kind else { return list(args.json) };
     let (mute, project) = args.target.read(kind)?;
     let what = describe(&mute, project.as_ref().map(Project::name));
@@ -64,20 +63,18 @@ pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
     if let Some((calls, scope)) = freed {
         terminal::warning(&format!("{calls} now run without being held back{scope}"));
     }
-    let undo = undoing(&mute, args.target.everywhere);
-    terminal::print(&[format!("Muted {what}. It is still recorded.\nTo take this back: {undo}")])?;
-    Ok(ExitCode::SUCCESS)
+    let undo = unmute_command(&mute, args.target.everywhere);
+    terminal::print([format!("Muted {what}. It is still recorded.\nTo take this back: {undo}")])
 }
 
-pub(crate) fn take_back(target: &Target) -> anyhow::Result<ExitCode> {
+pub(crate) fn unmute(target: &Target) -> anyhow::Result<()> {
     let Some(kind) = target.kind else { return list(false) };
     let (mute, project) = target.read(kind)?;
     let what = describe(&mute, project.as_ref().map(Project::name));
     if !call(SetMute { mute: &mute, project: project.as_ref(), muted: false })? {
         bail!("there is no mute of {what}; `sakshi mute` lists them");
     }
-    terminal::print(&[format!("Unmuted {what}.")])?;
-    Ok(ExitCode::SUCCESS)
+    terminal::print([format!("Unmuted {what}.")])
 }
 
 impl Target {
@@ -90,22 +87,19 @@ impl Target {
     }
 }
 
-fn list(json: bool) -> anyhow::Result<ExitCode> {
+fn list(json: bool) -> anyhow::Result<()> {
     let mutes = call(ListMutes)?;
     if json {
-        terminal::print_json(&mutes)?;
+        terminal::print_json(&mutes)
     } else if mutes.is_empty() {
-        terminal::print(&["Nothing is muted.".to_owned()])?;
+        terminal::print(["Nothing is muted."])
     } else {
-        terminal::print(
-            &mutes.iter().map(|it| describe(&it.mute, it.project.as_deref())).collect::<Vec<_>>(),
-        )?;
+        terminal::print(mutes.iter().map(|it| describe(&it.mute, it.project.as_deref())))
     }
-    Ok(ExitCode::SUCCESS)
 }
 
 /// The command that takes a mute back.
-pub(super) fn undoing(mute: &Mute, everywhere: bool) -> String {
+pub(super) fn unmute_command(mute: &Mute, everywhere: bool) -> String {
     let quoted = |words: &String| format!(" --command='{}'", words.replace('\'', r"'\''"));
     let command = mute.command.as_ref().map(quoted).unwrap_or_default();
     let reach = if everywhere { " --everywhere" } else { "" };

@@ -80,10 +80,8 @@ pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
                 terminal::error(error);
                 code = ExitCode::FAILURE;
             }
-            terminal::json_line(
-                &mut out,
-                &OutputLine { verdict: verdict.unwrap_or_default(), error },
-            )?;
+            let verdict = verdict.unwrap_or_default();
+            terminal::json_line(&mut out, &OutputLine { verdict, error })?;
         }
         out.flush()?;
     }

@@ -47,14 +47,12 @@ pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
         let run = run.as_ref().map(|run| &*run.run);
         terminal::print_json([Json { run, receipt: &receipt }])?;
     } else if args.markdown {
-        terminal::print(&terminal::receipt::markdown(&receipt))?;
+        terminal::print(terminal::receipt::markdown(&receipt))?;
     } else {
         let (width, margin) = (terminal::width(), terminal::receipt::MARGIN);
         let name = run.map(|run| terminal::clip(&super::status::title(&run), width - margin));
-        terminal::print(
-            &[terminal::labelled("Run", margin, name), terminal::receipt::text(&receipt, width)]
-                .concat(),
-        )?;
+        let name = terminal::labelled("Run", margin, name);
+        terminal::print([name, terminal::receipt::text(&receipt, width)].concat())?;
     }
     Ok(if receipt.shown { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }

@@ -1,7 +1,5 @@
 //! `sakshi report`: what the supervisor did over some days, and what came after.
 
-use std::process::ExitCode;
-
 use jiff::Timestamp;
 use jiff::civil::DateTime;
 use jiff::tz::TimeZone;
@@ -38,12 +36,12 @@ fn past_moment(text: &str) -> Result<Timestamp, &'static str> {
     }
 }
 
-pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
+pub(crate) fn run(args: &Args) -> anyhow::Result<()> {
     if let Some(path) = args.html.input() {
         anyhow::bail!("{} does not end in .html", path.display());
     }
     // The period is cut to what the policy retains, so a fault in that is worth a warning.
-    policy_files::own_aloud();
+    policy_files::own_with_warnings();
     let summary = call(Report { days: args.days, since: args.since, here: args.here })?;
     if summary.unreadable > 0 {
         let records = terminal::counted(summary.unreadable, "stored record");
@@ -52,11 +50,10 @@ pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
         ));
     }
     if args.json {
-        terminal::print_json([&summary])?;
+        terminal::print_json([&summary])
     } else if args.html.is_set() {
-        args.html.write(&terminal::report::page(&summary, places::shorten).html())?;
+        args.html.write(&terminal::report::page(&summary, places::shorten).html())
     } else {
-        terminal::print(&terminal::report::lines(&summary, places::shorten))?;
+        terminal::print(terminal::report::lines(&summary, places::shorten))
     }
-    Ok(ExitCode::SUCCESS)
 }

@@ -3,7 +3,6 @@
 use std::fs::File;
 use std::io::{self, IsTerminal, Read};
 use std::path::{Path, PathBuf};
-use std::process::ExitCode;
 
 use anyhow::bail;
 use jiff::Timestamp;
@@ -12,7 +11,7 @@ use sakshi_backup::{PolicyOutcome, RestoreReport, RestoreRequest};
 use sakshi_store::{Store, StoredMute};
 use serde::Serialize;
 
-use super::backup::{say, tell};
+use super::backup::describe;
 use crate::places;
 use crate::terminal::{self, ago};
 
@@ -38,7 +37,7 @@ pub(crate) struct Args {
 }
 
 #[derive(Serialize)]
-struct Done {
+struct Restoration {
     file: String,
     dry_run: bool,
     kept: Option<String>,
@@ -47,7 +46,7 @@ struct Done {
     report: RestoreReport,
 }
 
-pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
+pub(crate) fn run(args: &Args) -> anyhow::Result<()> {
     crate::operations::caller().check(sakshi_app::Access::Person("restore a backup"))?;
     let Args { with_grants, with_forgotten, with_policy, dry_run, .. } = *args;
     let request = RestoreRequest { with_grants, with_forgotten, with_policy, dry_run };
@@ -55,16 +54,14 @@ pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
     let report = sakshi_backup::restore(environment, &file, || open(&args.file), request)?;
     let [kept, set_aside] = [&report.restored.kept, &report.restored.set_aside]
         .map(|it| Some(it.as_ref()?.display().to_string()));
-    let (done, folder) = (Done { file, dry_run, kept, set_aside, report }, environment.folder()?);
+    let (done, folder) =
+        (Restoration { file, dry_run, kept, set_aside, report }, environment.folder()?);
     if args.json {
-        terminal::print_json([done])?;
-    } else {
-        done.show()?;
-        if args.dry_run && Store::exists(folder) {
-            say(&[loss(folder, done.report.contents.made)])?;
-        }
+        return terminal::print_json([done]);
     }
-    Ok(ExitCode::SUCCESS)
+    done.show()?;
+    let would_lose = dry_run && Store::exists(folder);
+    terminal::print_wrapped(would_lose.then(|| loss(folder, done.report.contents.made)))
 }
 
 /// What a restore would take out of the store, which may be too damaged to tell.
@@ -87,12 +84,16 @@ fn open(file: &Path) -> anyhow::Result<Box<dyn Read>> {
     }
 }
 
-impl Done {
-    fn show(&self) -> io::Result<()> {
+impl Restoration {
+    fn show(&self) -> anyhow::Result<()> {
         let Self { file, report: RestoreReport { contents, restored, policy }, .. } = self;
         let verb =
             if self.dry_run { "Nothing was changed. This would restore" } else { "Restored" };
-        say(&[format!("{verb} {} from {file}, made {}.", tell(contents), ago(contents.made))])?;
+        terminal::print_wrapped([format!(
+            "{verb} {} from {file}, made {}.",
+            describe(contents),
+            ago(contents.made)
+        )])?;
         // A path that is to be copied must stay on one line.
         list("The corrupt store was set aside in:", self.set_aside.iter().cloned())?;
         list("To undo this, restore what it replaced:", self.kept.iter().cloned())?;
@@ -120,17 +121,13 @@ impl Done {
             }
             PolicyOutcome::Restored => Some("Its policy replaces yours; `sakshi policy` shows it."),
         };
-        say(&Vec::from_iter(team.into_iter().chain(policy.map(String::from))))
+        terminal::print_wrapped(team.into_iter().chain(policy.map(String::from)))
     }
 }
 
-fn list(heading: &str, items: impl IntoIterator<Item = String>) -> io::Result<()> {
+fn list(heading: &str, items: impl IntoIterator<Item = String>) -> anyhow::Result<()> {
     let items = Vec::from_iter(items.into_iter().map(|it| format!("  {}", terminal::clean(&it))));
-    if items.is_empty() {
-        Ok(())
-    } else {
-        terminal::print(&[&[heading.to_owned()], &*items].concat())
-    }
+    terminal::print(items.first().map(|_| heading.to_owned()).into_iter().chain(items))
 }
 
 fn permissions(grants: &[Grant], mutes: &[StoredMute]) -> Vec<String> {

@@ -90,10 +90,9 @@ pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
 
     sources.errors.iter().for_each(|error| terminal::error(error));
     let failed = report_problems(&review.problems, args.all) || !sources.errors.is_empty();
-    paths
-        .iter()
-        .filter_map(|path| tip_for_missing(path, args))
-        .for_each(|tip| terminal::note(&tip));
+    for tip in paths.iter().filter_map(|path| tip_for_missing(path, args)) {
+        terminal::note(&tip);
+    }
     ensure!(failed || !review.runs.is_empty(), "found no transcript to review");
     let variants = match args.scoring.ablate {
         true => with_progress(sources.size() * Faculty::ALL.len() as u64, |progress| {
@@ -121,7 +120,7 @@ pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
         Some(lines) if args.json || args.html.is_set() => {
             writeln!(terminal::stderr(), "{}", lines.join("\n"))?
         }
-        Some(lines) => terminal::print(&[vec![String::new()], lines].concat())?,
+        Some(lines) => terminal::print([vec![String::new()], lines].concat())?,
         None => {}
     }
     Ok(if failed { ExitCode::FAILURE } else { ExitCode::SUCCESS })
@@ -243,13 +242,12 @@ fn with_progress<T>(bytes: u64, work: impl FnOnce(&(dyn Fn(u64) + Sync)) -> T) -
     result
 }
 
-fn report(args: &Args, runs: &[RunReview], detail: Detail) -> std::io::Result<()> {
+fn report(args: &Args, runs: &[RunReview], detail: Detail) -> anyhow::Result<()> {
     if args.json {
         return terminal::print_json(runs);
     }
     let lines = if detail == Detail::Steps && runs.len() <= MOST_TIMELINES {
-        let why = args.why.then_some(super::reasons::full as timeline::Explain);
-        let view = timeline::View { width: terminal::width(), all: args.all, why };
+        let view = timeline::View { width: terminal::width(), all: args.all, why: args.why };
         runs.iter().map(|run| view.draw(run)).collect::<Vec<_>>().join(&String::new())
     } else {
         ranking::draw(runs, terminal::width(), args.all, places::shorten)

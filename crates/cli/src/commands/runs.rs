@@ -1,7 +1,6 @@
 //! `sakshi runs`: the runs in the store.
 
 use std::path::Path;
-use std::process::ExitCode;
 
 use sakshi_app::runs::{DeleteRun, ExportEvents, ListRuns};
 use sakshi_store::RunSummary;
@@ -40,30 +39,25 @@ enum Change {
     },
 }
 
-pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
+pub(crate) fn run(args: &Args) -> anyhow::Result<()> {
     if let Some(Change::Delete { run }) = &args.change {
         let deleted = call(DeleteRun { run: run.clone() })?;
         let (run, events) = (&deleted.deleted, terminal::counted(deleted.events, "event"));
         let sentence = format!(
             "Deleted the run {run} and its {events}. What it taught is among the memories, and stays."
         );
-        terminal::print_either(args.json, &deleted, &sentence)?;
+        terminal::print_either(args.json, &deleted, &sentence)
     } else if let Some(run) = args.run.clone().filter(|_| args.events) {
-        terminal::print_json(call(ExportEvents { run })?)?;
+        terminal::print_json(call(ExportEvents { run })?)
     } else {
         let limit = args.limit.unwrap_or(if args.json { usize::MAX } else { MOST_SHOWN });
-        let runs = call(ListRuns {
-            run: args.run.clone(),
-            here: args.here,
-            limit,
-            with_details: args.json,
-        })?;
+        let Args { here, json, .. } = *args;
+        let runs = call(ListRuns { run: args.run.clone(), here, limit, with_details: json })?;
         match args.json {
-            true => terminal::print_json(runs)?,
-            false => terminal::print(&table(&Vec::from_iter(runs.into_iter().map(|it| it.run))))?,
+            true => terminal::print_json(runs),
+            false => terminal::print(table(&Vec::from_iter(runs.into_iter().map(|it| it.run)))),
         }
     }
-    Ok(ExitCode::SUCCESS)
 }
 
 fn table(runs: &[RunSummary]) -> Vec<String> {

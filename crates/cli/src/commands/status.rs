@@ -1,7 +1,6 @@
 //! `sakshi status`: how one run is going, as a page or as a host's status line.
 
 use std::io::{IsTerminal, Write};
-use std::process::ExitCode;
 use std::time::Duration;
 
 use sakshi_app::runs::{GetStatus, RunStatus, Status};
@@ -14,7 +13,9 @@ use serde::Deserialize;
 
 use super::inbox::words;
 use crate::operations::call;
-use crate::terminal::{self, ALERT, BAD, BOLD, GOOD, ago, clean, clip, counted, paint, wrap};
+use crate::terminal::{
+    self, ALERT, BAD, BOLD, GOOD, ago, clean, clip, counted, paint, wrap, wrap_painted,
+};
 use crate::{places, policy_files};
 
 /// A finding stays on the status line for this many steps.
@@ -34,7 +35,7 @@ pub(crate) struct Args {
     json: bool,
 }
 
-pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
+pub(crate) fn run(args: &Args) -> anyhow::Result<()> {
     let patience = Duration::from_millis(if args.line { 500 } else { 50 });
     let from_host = args.run.is_none().then(|| session_on_stdin(patience)).flatten();
     let status = call(match (&args.run, &from_host) {
@@ -64,11 +65,11 @@ pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
         let Status { run, asks } = status?;
         let mut lines = run.as_ref().map_or_else(none, page);
         lines.extend(words::waiting(asks).map(|it| paint(ALERT, format!("{it}: `sakshi inbox`."))));
-        let caveat = caveat().into_iter().flat_map(|(_, full)| wrap(full, terminal::width()));
-        lines.extend(caveat.map(|line| paint(ALERT, line)));
+        let width = terminal::width();
+        lines.extend(caveat().into_iter().flat_map(|(_, full)| wrap_painted(ALERT, full, width)));
         terminal::print(&lines)?;
     }
-    Ok(ExitCode::SUCCESS)
+    Ok(())
 }
 
 /// What keeps the policy from doing what one expects, in brief and in full.
@@ -134,29 +135,19 @@ fn page(status @ RunStatus { run, last_finding, mind, .. }: &RunStatus) -> Vec<S
     add("Run", vec![clip(&title(run), room)]);
     add("Request", run.goal.iter().map(|goal| clip(goal, room)).collect());
     add("Now", vec![line(status)]);
-    add(
-        "So far",
-        vec![format!(
-            "{} failed; {}",
-            counted(run.failures, "step"),
-            counted(run.messages, "message")
-        )],
-    );
+    let (failures, messages) = (counted(run.failures, "step"), counted(run.messages, "message"));
+    add("So far", vec![format!("{failures} failed; {messages}")]);
     if let Some(record) = last_finding {
         let facts = record.verdict.finding().map_or("", |finding| &finding.detail);
-        add(
-            "Finding",
-            wrap(&format!("Step {}: {facts} (`sakshi why {}`)", record.step, record.id), room),
-        );
+        let text = format!("Step {}: {facts} (`sakshi why {}`)", record.step, record.id);
+        add("Finding", wrap(&text, room));
     }
     let leading = mind.iter().flat_map(|mind| mind.factors().leading(4));
     let leading: Vec<_> =
         leading.map(|(factor, level)| format!("{} {level:.2}", factor.plain())).collect();
     if !leading.is_empty() {
-        add(
-            "Agent",
-            wrap(&format!("{} (its state, as sakshi models it)", leading.join(", ")), room),
-        );
+        let text = format!("{} (its state, as sakshi models it)", leading.join(", "));
+        add("Agent", wrap(&text, room));
     }
     if places::is_off() {
         lines.push(paint(ALERT, "SAKSHI_OFF is set here, so hooks do nothing."));

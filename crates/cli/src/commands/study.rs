@@ -3,9 +3,7 @@
 mod changes;
 mod output;
 
-use std::io::Write;
 use std::path::{Path, PathBuf};
-use std::process::ExitCode;
 
 use anyhow::{Context, bail, ensure};
 use indicatif::{ProgressBar, ProgressStyle};
@@ -48,7 +46,7 @@ pub(crate) struct Args {
     threads: Option<u8>,
 }
 
-pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
+pub(crate) fn run(args: &Args) -> anyhow::Result<()> {
     let mut changes = Changes::load(&args.model)?;
     let studies = match args.name.as_deref() {
         Some("all") => Study::ALL.to_vec(),
@@ -57,14 +55,11 @@ pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
     };
     if studies.is_empty() {
         ensure!(!args.json && args.set.is_empty() && args.out.is_none(), "name a study, or `all`");
-        terminal::print(&output::menu())?;
-        return Ok(ExitCode::SUCCESS);
+        return terminal::print(output::menu());
     }
     if args.print {
         let texts: Vec<&str> = studies.iter().map(|study| study.declaration()).collect();
-        let mut out = terminal::plain_stdout();
-        out.write_all(texts.join("\n---\n\n").as_bytes()).and_then(|()| out.flush())?;
-        return Ok(ExitCode::SUCCESS);
+        return terminal::print_raw(texts.join("\n---\n\n").as_bytes());
     }
     changes.apply(&args.set, &studies)?;
     args.out.as_deref().map(reports::make_folder).transpose()?;
@@ -73,17 +68,14 @@ pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
     let all =
         threads.build().context("cannot start threads")?.install(|| run_all(&changes, &studies))?;
     if let Some(folder) = &args.out {
-        output::write(folder, &all, changes.described())?;
+        output::write(folder, &all, &changes.described)?;
     }
     if args.json {
         terminal::print_json(all.iter().flat_map(output::json))?;
     } else {
-        terminal::print(&output::lines(&all, args.tables))?;
+        terminal::print(output::lines(&all, args.tables))?;
     }
-    if let Some(failure) = all.iter().find_map(failure) {
-        bail!(failure);
-    }
-    Ok(ExitCode::SUCCESS)
+    all.iter().find_map(failure).map_or(Ok(()), |failure| bail!(failure))
 }
 
 fn named(name: &str) -> anyhow::Result<Study> {
@@ -121,7 +113,7 @@ impl Progress for Bar {
 fn run_all(changes: &Changes, studies: &[Study]) -> anyhow::Result<Vec<Findings>> {
     let bar = Bar(ProgressBar::new(1)
         .with_style(ProgressStyle::with_template("{prefix:19} {msg:24} {wide_bar} {elapsed}")?));
-    let mut lab = Lab::new(changes.declarations(), &bar);
+    let mut lab = Lab::new(&changes.declarations, &bar);
     let run = |(at, study): (usize, &Study)| {
         bar.0.set_prefix(format!("{}/{} {study}", at + 1, studies.len()));
         lab.run(*study).map_err(|error| changes.explained(error))

@@ -3,7 +3,6 @@
 mod status;
 
 use std::io::{BufRead, Read};
-use std::process::ExitCode;
 
 use anyhow::{Context, bail, ensure};
 use sakshi_git::Project;
@@ -80,9 +79,12 @@ struct Sharing {
 /// What a subcommand has to say, to a script and to a person.
 struct Output(Value, Vec<String>);
 
-pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
-    let mut team =
-        TeamClient::new(places::environment(), policy_files::own_aloud(), places::member_name())?;
+pub(crate) fn run(args: &Args) -> anyhow::Result<()> {
+    let mut team = TeamClient::new(
+        places::environment(),
+        policy_files::own_with_warnings(),
+        places::member_name(),
+    )?;
     let Output(json, sentences) = match &args.command {
         Command::Init { joining, budget } => join(&mut team, joining, Some(*budget))?,
         Command::Join(joining) => join(&mut team, joining, None)?,
@@ -90,20 +92,15 @@ pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
         Command::Status => return status::run(&team, args.json),
         Command::Sync { background: true } => {
             team.sync_while_needed();
-            return Ok(ExitCode::SUCCESS);
+            return Ok(());
         }
         Command::Sync { background: false } => {
             let report = team.sync()?;
-            Output(json!(report), tell_sync(&report))
+            Output(json!(report), describe_sync(&report))
         }
         Command::Leave => leave(&team)?,
     };
-    if args.json {
-        terminal::print_json([json])?;
-    } else {
-        super::backup::say(&sentences)?;
-    }
-    Ok(ExitCode::SUCCESS)
+    if args.json { terminal::print_json([json]) } else { terminal::print_wrapped(sentences) }
 }
 
 /// `init` is given if the tables are to be made first, and says whether to set the budget.
@@ -115,8 +112,9 @@ fn join(
     let url = joining.url.as_deref().map(read_url).transpose()?;
     let migrated = init.map(|budget| team.init(url.as_deref(), budget)).transpose()?;
     let (joined, shares) = team.join(url.as_deref(), joining.name.as_deref())?;
-    let mut sentences = Vec::from_iter(migrated.iter().flat_map(|it| tell_init(it, &team.policy)));
-    sentences.extend(tell_join(&joined));
+    let mut sentences =
+        Vec::from_iter(migrated.iter().flat_map(|it| describe_init(it, &team.policy)));
+    sentences.extend(describe_join(&joined));
     if url.is_some() {
         let file = places::shorten(places::environment().user_policy_file()?);
         sentences.push(format!("The URL is kept in {file}, which only you can read."));
@@ -153,9 +151,9 @@ fn share(team: &TeamClient<'_>, sharing: &Sharing) -> anyhow::Result<Output> {
         return Ok(Output(json!({"project": project.name()}), vec![words]));
     }
     let (joined, share, report) = team.share(&project, sharing.key.as_deref())?;
-    let mut sentences = Vec::from_iter(joined.iter().flat_map(tell_join));
+    let mut sentences = Vec::from_iter(joined.iter().flat_map(describe_join));
     sentences.push(format!("{name} is shared as {}.", share.key));
-    sentences.extend(tell_sync(&report));
+    sentences.extend(describe_sync(&report));
     Ok(Output(json!({"project": share.project, "key": share.key, "sync": report}), sentences))
 }
 
@@ -168,7 +166,7 @@ fn leave(team: &TeamClient<'_>) -> anyhow::Result<Output> {
     Ok(Output(json!({"address": address, "unsent": unsent}), sentences))
 }
 
-fn tell_init(
+fn describe_init(
     &Migrated { found, version, has_set_budget, .. }: &Migrated,
     policy: &Policy,
 ) -> Vec<String> {
@@ -182,7 +180,7 @@ fn tell_init(
     [tables].into_iter().chain(has_set_budget.then_some(budget)).collect()
 }
 
-fn tell_join(Joined { membership, has_left_another, .. }: &Joined) -> Vec<String> {
+fn describe_join(Joined { membership, has_left_another, .. }: &Joined) -> Vec<String> {
     let left = "This is another team, so the old one is left and its shares have ended.".to_owned();
     let joined = format!("Joined the team at {} as {}.", membership.address, membership.name);
     has_left_another.then_some(left).into_iter().chain([joined]).collect()
@@ -201,7 +199,7 @@ impl Sharing {
     }
 }
 
-fn tell_sync(report: &SyncReport) -> Vec<String> {
+fn describe_sync(report: &SyncReport) -> Vec<String> {
     let list = |counts: &[(u64, &str)]| {
         let some = counts.iter().filter(|(count, _)| *count > 0);
         let some: Vec<_> = some.map(|(count, noun)| counted(*count, noun)).collect();
@@ -216,12 +214,8 @@ fn tell_sync(report: &SyncReport) -> Vec<String> {
     let anew = "The database was restored or made anew, so everything was compared.".to_owned();
     let unreadable =
         format!("Passed over {} that held no lesson.", counted(report.unreadable, "row"));
-    [
-        report.has_started_over.then_some(anew),
-        Some(format!("Sent {sent}; received {received}.")),
-        (report.unreadable > 0).then_some(unreadable),
-    ]
-    .into_iter()
-    .flatten()
-    .collect()
+    let mut sentences = Vec::from_iter(report.has_started_over.then_some(anew));
+    sentences.push(format!("Sent {sent}; received {received}."));
+    sentences.extend((report.unreadable > 0).then_some(unreadable));
+    sentences
 }

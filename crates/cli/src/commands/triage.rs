@@ -5,13 +5,12 @@ mod table;
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
-use std::process::ExitCode;
 
 use anyhow::bail;
 use sakshi_budget::{Record, Scope, Status, Visit};
 use serde::Serialize;
 
-use crate::input::Input;
+use crate::input;
 use crate::json::Document;
 use crate::terminal;
 
@@ -72,13 +71,12 @@ struct Report<T> {
     spent: BTreeMap<String, u64>,
 }
 
-pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
-    let mut input = Input::open(args.file.as_deref())?;
-    let text = input.read_up_to(LARGEST_BATCH)?;
+pub(crate) fn run(args: &Args) -> anyhow::Result<()> {
+    let (name, text) = input::read(args.file.as_deref(), LARGEST_BATCH)?;
     if text.trim().is_empty() {
-        bail!("{} is empty; `sakshi triage --help` shows what a batch looks like", input.name);
+        bail!("{name} is empty; `sakshi triage --help` shows what a batch looks like");
     }
-    let batch = reading::batch(&Document { name: &input.name, first_line: 1, text: &text })?;
+    let batch = reading::batch(&Document { name: &name, first_line: 1, text: &text })?;
 
     let (mut rows, mut size) = (Vec::new(), 0);
     let (store, _) = batch.run(|visit| {
@@ -90,17 +88,16 @@ pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
     });
     if size > LARGEST_OUTCOMES {
         let most = LARGEST_OUTCOMES >> 20;
-        bail!("{}: its outcomes take more than {most} MiB; split the batch", input.name);
+        bail!("{name}: its outcomes take more than {most} MiB; split the batch");
     }
     let spent = store.counters();
     if args.full {
-        terminal::print_json([Report { outcomes: rows, spent }])?;
+        terminal::print_json([Report { outcomes: rows, spent }])
     } else if args.json {
-        terminal::print_json([Report { outcomes: rows.iter().map(Brief).collect(), spent }])?;
+        terminal::print_json([Report { outcomes: rows.iter().map(Brief).collect(), spent }])
     } else {
-        terminal::print(&table::draw(&rows, &spent, &batch, terminal::width()))?;
+        terminal::print(table::draw(&rows, &spent, &batch, terminal::width()))
     }
-    Ok(ExitCode::SUCCESS)
 }
 
 impl Row {

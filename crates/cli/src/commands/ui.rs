@@ -1,6 +1,5 @@
 //! `sakshi ui`: the browser interface.
 
-use std::process::ExitCode;
 use std::time::Duration;
 
 use anyhow::Context;
@@ -25,24 +24,21 @@ pub(crate) struct Args {
     port: u16,
 }
 
-pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
+pub(crate) fn run(args: &Args) -> anyhow::Result<()> {
     let folder = environment().folder()?;
     environment().open_existing_store()?;
+    let port = args.port;
     let server =
-        Server::bind(args.port, App::new(environment(), FrontEnd::Page)).with_context(|| {
-            format!(
-                "cannot listen on port {} of 127.0.0.1 (`--port 0` picks a free one)",
-                args.port
-            )
+        Server::bind(port, App::new(environment(), FrontEnd::Page)).with_context(|| {
+            format!("cannot listen on port {port} of 127.0.0.1 (`--port 0` picks a free one)")
         })?;
-    terminal::print(&[server.address()])?;
+    terminal::print([server.address()])?;
     terminal::note(
         "open this address, and keep it to yourself: it can answer for you. Ctrl-C ends it",
     );
     std::thread::spawn(move || maintain_store(&Spool::of(folder)));
     std::thread::spawn(follow_team);
-    server.run().context("the server has failed")?;
-    Ok(ExitCode::SUCCESS)
+    server.run().context("the server has failed")
 }
 
 /// The page reads only the store, so a database that hangs never holds it up.

@@ -1,16 +1,13 @@
 //! `sakshi why`: the reasons behind a stored verdict.
 
-use std::process::ExitCode;
-
 use sakshi_app::runs::Why;
 use sakshi_model::{Action, Verdict};
 use sakshi_store::{Record, RunSummary};
 use serde_json::json;
 
-use super::reasons;
 use crate::operations::call;
 use crate::places;
-use crate::terminal::{self, ALERT, BOLD, DIM, ago, clean, paint, wrap};
+use crate::terminal::{self, ALERT, BOLD, DIM, ago, clean, paint, reasons, wrap};
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -37,37 +34,31 @@ fn number(text: &str) -> Result<u64, &'static str> {
     text.parse().map_err(|_| "this takes a number from `sakshi why --list`. For a question use `sakshi inbox ID`, and for a run `sakshi why --run NAME`")
 }
 
-pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
+pub(crate) fn run(args: &Args) -> anyhow::Result<()> {
     let found =
         call(Why { id: args.id, run: args.run.as_deref(), step: args.step, list: args.list })?;
     if args.json {
         terminal::print_json(found.iter().map(|(run, Record { id, step, stored, event, verdict, .. })| {
             json!({"id": id, "run": run.run, "agent": run.agent, "project": run.project, "step": step, "stored": stored, "event": event, "verdict": verdict})
-        }))?;
+        }))
     } else if found.is_empty() {
-        terminal::print(&["sakshi has not spoken yet.".to_owned()])?;
+        terminal::print(["sakshi has not spoken yet."])
     } else {
         let header = args
             .list
             .then(|| paint(DIM, format!("NUMBER  {:12} {:9} ACTION ABOUT", "WHEN", "STEP")));
         let lines = found.iter().flat_map(if args.list { row } else { page });
-        terminal::print(&Vec::from_iter(header.into_iter().chain(lines)))?;
+        terminal::print(header.into_iter().chain(lines))
     }
-    Ok(ExitCode::SUCCESS)
 }
 
 fn row((_, Record { id, stored, step, verdict, .. }): &Found) -> Vec<String> {
-    let facts = verdict
-        .finding()
-        .map(|it| format!("{}: {}", it.kind, it.detail))
-        .or_else(|| verdict.message.clone())
-        .unwrap_or_default();
+    let finding = verdict.finding().map(|it| format!("{}: {}", it.kind, it.detail));
+    let facts = finding.or_else(|| verdict.message.clone()).unwrap_or_default();
     let start =
         format!("{id:>6}  {:12} step {step:<4} {:7}", ago(*stored), verdict.action.to_string());
-    vec![format!(
-        "{start}{}",
-        terminal::clip(&facts, terminal::width().saturating_sub(start.len()).max(20))
-    )]
+    let room = terminal::width().saturating_sub(start.len()).max(20);
+    vec![start + &terminal::clip(&facts, room)]
 }
 
 fn page((run, Record { id, stored, step, verdict, .. }): &Found) -> Vec<String> {
@@ -82,17 +73,10 @@ fn page((run, Record { id, stored, step, verdict, .. }): &Found) -> Vec<String> 
         }
         Action::Ask => "the agent was told to ask you",
     };
-    let place = format!(
-        "{} · run {} · {} · number {id}",
-        places::shorten(run.project.as_ref()),
-        run.run,
-        ago(*stored)
-    );
-    let mut lines = vec![
-        paint(BOLD, format!("Step {step}: {effect}")),
-        paint(DIM, clean(&place)),
-        String::new(),
-    ];
+    let project = places::shorten(run.project.as_ref());
+    let place = format!("{project} · run {} · {} · number {id}", run.run, ago(*stored));
+    let title = paint(BOLD, format!("Step {step}: {effect}"));
+    let mut lines = vec![title, paint(DIM, clean(&place)), String::new()];
     let Some(reasons) = &verdict.reasons else {
         lines.extend(verdict.message.iter().flat_map(|message| quoted(message, width)));
         lines.push("Nothing was found, so there was no debate.".to_owned());
@@ -102,11 +86,8 @@ fn page((run, Record { id, stored, step, verdict, .. }): &Found) -> Vec<String> 
     let silent = || {
         let facts: Vec<_> =
             reasons.findings.iter().map(|finding| finding.detail.as_str()).collect();
-        format!(
-            "{} No message: {}.",
-            facts.join(" "),
-            reasons.silence.map(|why| why.to_string()).unwrap_or_default()
-        )
+        let why = reasons.silence.map(|why| why.to_string()).unwrap_or_default();
+        format!("{} No message: {why}.", facts.join(" "))
     };
     let said = verdict.message.clone().unwrap_or_else(silent);
     lines.extend(quoted(&said, width));
@@ -133,6 +114,6 @@ fn quoted(message: &str, width: usize) -> Vec<String> {
 }
 
 fn memories(verdict: &Verdict) -> Option<String> {
-    let ids = clean(&verdict.recalled.join(", ")).to_string();
+    let ids = clean(&verdict.recalled.join(", "));
     (!ids.is_empty()).then(|| format!("Recalled: {ids} (`sakshi memory get ID` shows one)"))
 }

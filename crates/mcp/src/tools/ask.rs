@@ -5,7 +5,6 @@ use std::time::Duration;
 use sakshi_app::asks::{self, PollAsk};
 use sakshi_asks::{Request, State};
 use sakshi_budget::Unit;
-use sakshi_policy::Policy;
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::json;
@@ -16,6 +15,7 @@ use crate::tool::{Client, Tool};
 
 const LONGEST_WAIT: f64 = 600.0;
 
+/// Put a choice in the user's inbox. Their budget decides whether they are interrupted.
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub(super) struct Ask {
@@ -34,11 +34,6 @@ pub(super) struct Ask {
 
 impl Tool for Ask {
     const NAME: &str = "ask";
-
-    fn description(_: &Policy) -> String {
-        "Put a choice in the user's inbox. Their budget decides whether they are interrupted."
-            .into()
-    }
 
     fn run(self, client: &Client) -> Result<Reply, Failure> {
         let wait = within("wait_seconds", self.wait_seconds.unwrap_or(0.0), (0.0, LONGEST_WAIT))?;

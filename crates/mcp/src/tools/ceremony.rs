@@ -2,7 +2,6 @@
 
 use sakshi_app::ceremony::{Batch, NextBatch, OfferOutcome, SubmitRewrites};
 use sakshi_notation::REWRITE_GUIDE;
-use sakshi_policy::Policy;
 use serde_json::{Value, json};
 
 use super::recall;
@@ -13,10 +12,6 @@ const MOST_REASONS: usize = 8;
 
 impl Tool for NextBatch {
     const NAME: &str = "ceremony_batch";
-
-    fn description(_: &Policy) -> String {
-        "The next memories to rewrite in SSL v0.4, with the rules.".into()
-    }
 
     fn run(self, client: &Client) -> Result<Reply, Failure> {
         let Batch { tasks, tally } = client.call(self)?;
@@ -36,10 +31,8 @@ impl Tool for NextBatch {
                 memory.affect.map(|it| format!("affect {},{}", it.valence, it.arousal)),
                 listed("known sources", task.sources().iter().map(|it| code(it))),
             ];
-            lines.extend([
-                line,
-                format!("  {}", facts.into_iter().flatten().collect::<Vec<_>>().join("; ")),
-            ]);
+            let facts = Vec::from_iter(facts.into_iter().flatten()).join("; ");
+            lines.extend([line, format!("  {facts}")]);
             data["fingerprint"] = json!(task.fingerprint());
             (data["mechanical"], data["known_sources"]) =
                 (json!(is_mechanical), json!(task.sources()));
@@ -54,10 +47,6 @@ impl Tool for NextBatch {
 
 impl Tool for SubmitRewrites {
     const NAME: &str = "ceremony_rewrite";
-
-    fn description(_: &Policy) -> String {
-        "Check a batch's rewrites, and store those that pass.".into()
-    }
 
     fn run(self, client: &Client) -> Result<Reply, Failure> {
         let describe = |(id, outcome): (String, OfferOutcome)| {

@@ -1,65 +1,25 @@
 //! `deliberate`: the run's voices vote on the agent's own candidates.
 
-use std::collections::BTreeMap;
-
-use sakshi_app::introspection;
-use sakshi_engine::introspection::Candidate;
-use sakshi_parliament::{Action, Decision, Tally, Voice, VoiceKind};
+use sakshi_app::introspection::Deliberate;
+use sakshi_parliament::{Decision, Tally, Voice, VoiceKind};
 use sakshi_policy::Policy;
 use sakshi_text::excerpt;
-use schemars::JsonSchema;
-use serde::Deserialize;
 use serde_json::{Value, json};
 
 use crate::reply::{Failure, Reply, code, listed};
 use crate::tool::{Client, Tool};
 
-const MOST_ACTIONS: usize = 8;
-const LONGEST_NAME: usize = 160;
-
-#[derive(Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
-pub(super) struct Deliberate {
-    goal: Option<String>,
-    actions: Vec<Choice>,
-}
-
-#[derive(Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
-struct Choice {
-    name: String,
-    #[serde(default)]
-    affinity: BTreeMap<String, f64>,
-    /// The shell command it would run
-    command: Option<String>,
-}
-
 impl Tool for Deliberate {
     const NAME: &str = "deliberate";
     const ECHOES: bool = true;
 
-    fn description(policy: &Policy) -> String {
+    fn description_suffix(policy: &Policy) -> String {
         let archetypes: Vec<_> = policy.archetypes().iter().map(|it| excerpt(it, 24)).collect();
-        format!(
-            "Have this run's voices and memories vote on your candidate actions. Give each action's affinity, -1 to 1, for any of: {}.",
-            archetypes.join(", ")
-        )
+        format!(" Give each action's affinity, -1 to 1, for any of: {}.", archetypes.join(", "))
     }
 
     fn run(self, client: &Client) -> Result<Reply, Failure> {
-        if self.actions.len() > MOST_ACTIONS {
-            return Err(format!("`actions`: give at most {MOST_ACTIONS}").into());
-        }
-        let candidate = |Choice { name, affinity, command }| {
-            let mut action = Action::new(excerpt(&name, LONGEST_NAME));
-            action.affinity.extend(affinity);
-            let mut candidate = Candidate::from(action);
-            candidate.command = command;
-            candidate
-        };
-        let candidates = self.actions.into_iter().map(candidate).collect();
-        let (caller, decision) =
-            client.call(introspection::Deliberate { goal: self.goal, candidates })?;
+        let (caller, decision) = client.call(self)?;
         let note = "The vote is advice, and permits nothing.";
         let note =
             super::caveat(&caller).map_or(note.to_owned(), |caveat| format!("{note} {caveat}"));

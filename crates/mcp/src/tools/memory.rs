@@ -1,7 +1,6 @@
 //! The tools that write memories.
 
 use sakshi_app::memory::{self, Kept, Realm};
-use sakshi_policy::Policy;
 use sakshi_recall::{Affect, Change, Edge};
 use sakshi_secrets::redact;
 use schemars::JsonSchema;
@@ -16,6 +15,7 @@ fn redaction(given: &str) -> Option<String> {
     (redact(given) != given).then(|| "What looked like a secret was stored as REDACTED.".to_owned())
 }
 
+/// Keep a lesson for later runs in this project.
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub(super) struct Remember {
@@ -30,10 +30,6 @@ pub(super) struct Remember {
 
 impl Tool for Remember {
     const NAME: &str = "remember";
-
-    fn description(_: &Policy) -> String {
-        "Keep a lesson for later runs in this project.".into()
-    }
 
     fn run(self, client: &Client) -> Result<Reply, Failure> {
         let (note, kind) = (redaction(&self.text), self.r#type.unwrap_or_default());
@@ -50,6 +46,7 @@ impl Tool for Remember {
     }
 }
 
+/// Change or supersede a memory that the user has not confirmed.
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub(super) struct Revise {
@@ -70,10 +67,6 @@ pub(super) struct Revise {
 impl Tool for Revise {
     const NAME: &str = "revise";
 
-    fn description(_: &Policy) -> String {
-        "Change or supersede a memory that the user has not confirmed.".into()
-    }
-
     fn run(self, client: &Client) -> Result<Reply, Failure> {
         let note = self.text.as_deref().and_then(redaction);
         let mut changes = Vec::from_iter(self.text.map(Change::Text));
@@ -90,14 +83,14 @@ impl Tool for Revise {
         if changes.is_empty() {
             return Err("give `text`, `tag`, `untag`, `valence` or `superseded_by`".into());
         }
-        let memory = client
-            .call(memory::Revise { realm: Realm::Here, id: self.id, changes, seen: None })?
-            .after;
+        let revision = memory::Revise { realm: Realm::Here, id: self.id, changes, seen: None };
+        let memory = client.call(revision)?.after;
         let (line, data) = recall::describe(&memory, recall::CHARS_IN_LIST);
         Ok(Reply::new(vec![format!("Revised: {line}")], data, note))
     }
 }
 
+/// Add an edge between memory ids or names.
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub(super) struct Connect {
@@ -110,10 +103,6 @@ pub(super) struct Connect {
 impl Tool for Connect {
     const NAME: &str = "connect";
 
-    fn description(_: &Policy) -> String {
-        "Add an edge between memory ids or names.".into()
-    }
-
     fn run(self, client: &Client) -> Result<Reply, Failure> {
         let edge = Edge::new(&self.subject, &self.predicate, &self.object);
         let edge = client.call(memory::Connect(&Realm::Here, edge))?;
@@ -122,6 +111,7 @@ impl Tool for Connect {
     }
 }
 
+/// Remove for good a memory that the user has not confirmed.
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub(super) struct Forget {
@@ -131,16 +121,8 @@ pub(super) struct Forget {
 impl Tool for Forget {
     const NAME: &str = "forget";
 
-    fn description(_: &Policy) -> String {
-        "Remove for good a memory that the user has not confirmed.".into()
-    }
-
     fn run(self, client: &Client) -> Result<Reply, Failure> {
-        let memory = client.call(memory::Forget { realm: Realm::Here, id: self.id })?;
-        Ok(Reply::new(
-            vec![format!("Forgot {}.", code(&memory.id))],
-            json!({"forgot": memory.id}),
-            None,
-        ))
+        let id = client.call(memory::Forget { realm: Realm::Here, id: self.id })?.id;
+        Ok(Reply::new(vec![format!("Forgot {}.", code(&id))], json!({"forgot": id}), None))
     }
 }

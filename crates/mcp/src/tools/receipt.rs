@@ -1,7 +1,6 @@
 //! `receipt`: what was changed, and what has been shown since.
 
 use sakshi_app::receipt::{Body, GetReceipt, RunReceipt, Section};
-use sakshi_policy::Policy;
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::json;
@@ -9,6 +8,7 @@ use serde_json::json;
 use crate::reply::{Failure, Reply, code, listed};
 use crate::tool::{Client, Tool};
 
+/// What this session changed, which checks ran since, and what remains unshown.
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub(super) struct Receipt {}
@@ -16,10 +16,6 @@ pub(super) struct Receipt {}
 impl Tool for Receipt {
     const NAME: &str = "receipt";
     const ECHOES: bool = true;
-
-    fn description(_: &Policy) -> String {
-        "What this session changed, which checks ran since, and what remains unshown.".into()
-    }
 
     fn run(self, client: &Client) -> Result<Reply, Failure> {
         let RunReceipt { run, caller, judged } = client.call(GetReceipt::Current)?;

@@ -1,21 +1,14 @@
 //! `reflect`: the run as it stands.
 
 use sakshi_app::CallingRun;
-use sakshi_app::introspection::{self, KnownFailure, Reflected};
+use sakshi_app::introspection::{KnownFailure, Reflect, Reflected};
 use sakshi_appraisal::{Mind, Target, Tuning};
 use sakshi_model::Finding;
-use sakshi_policy::Policy;
-use schemars::JsonSchema;
-use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::self_report;
 use crate::reply::{Failure, Reply, code, listed};
 use crate::tool::{Client, Tool};
-
-#[derive(Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
-pub(super) struct Reflect {}
 
 /// One part of the reflection, as lines and as data.
 type Part = (Vec<String>, Value);
@@ -24,13 +17,8 @@ impl Tool for Reflect {
     const NAME: &str = "reflect";
     const ECHOES: bool = true;
 
-    fn description(_: &Policy) -> String {
-        "How this run is going: findings, what pulls at it, and what has failed here before.".into()
-    }
-
     fn run(self, client: &Client) -> Result<Reply, Failure> {
-        let Reflected { caller, reflection, findings, failed_before } =
-            client.call(introspection::Reflect)?;
+        let Reflected { caller, reflection, findings, failed_before } = client.call(self)?;
         let (mut lines, mut data) = progress(&caller);
         let urges = reflection.urges.iter().map(|&urge| urge.to_owned()).collect();
         for (key, (words, value)) in [
@@ -73,10 +61,8 @@ fn part<T>(items: &[T], describe: fn(&T) -> (String, Value)) -> Part {
 }
 
 fn finding((step, Finding { kind, detail, .. }): &(u64, Finding)) -> (String, Value) {
-    (
-        format!("Found at step {step}: {detail}"),
-        json!({"step": step, "kind": kind, "detail": detail}),
-    )
+    let data = json!({"step": step, "kind": kind, "detail": detail});
+    (format!("Found at step {step}: {detail}"), data)
 }
 
 fn failure(failure @ KnownFailure { what, error, .. }: &KnownFailure) -> (String, Value) {
@@ -93,15 +79,13 @@ pub(super) fn readings(mind: &Mind, tuning: &Tuning) -> Part {
     };
     let aside = |words: Option<&str>| words.map(|it| format!(" ({it})")).unwrap_or_default();
     let tone = mind.tone();
+    let factor = |(it, _): &(sakshi_appraisal::Factor, f64)| {
+        let antidote = it.antidote().map(|it| format!("antidote: {}", it.plain()));
+        level((*it).into()) + &aside(antidote.as_deref())
+    };
     let lines = [
         Some(format!("Tone: {} {:+.2}.", tone.feeling.plain(), tone.valence)),
-        listed(
-            "Leading factors",
-            factors.iter().map(|(it, _)| {
-                let antidote = it.antidote().map(|it| format!("antidote: {}", it.plain()));
-                level((*it).into()) + &aside(antidote.as_deref())
-            }),
-        ),
+        listed("Leading factors", factors.iter().map(factor)),
         listed("Grasping", graspings.iter().map(|it| level(it.0.into()) + &aside(remedy(it)))),
     ];
     let factors = factors.iter().map(|(it, level)| {

@@ -1,20 +1,20 @@
 //! `appraise` and `transform`: the agent's word on its own state.
 
-use sakshi_app::introspection::{self, SelfReported};
-use sakshi_appraisal::{Gate, Outcome, Target};
+use sakshi_app::introspection::{self, SelfReported, Transform};
+use sakshi_appraisal::{Gate, Outcome};
 use sakshi_model::event::{Impression, SelfReport};
 use sakshi_model::{JudgedReport, Support};
-use sakshi_policy::Policy;
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::{reflect, within};
-use crate::reply::{Failure, Reply, code};
+use crate::reply::{Failure, Reply};
 use crate::tool::{Client, Tool};
 
 const NATURES: [Support; 3] = [Support::Assumed, Support::Inferred, Support::Verified];
 
+/// Note what happened and how well you know it. Admitting a guess is free; verified holds only while the record agrees.
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub(super) struct Appraise {
@@ -34,10 +34,6 @@ impl Tool for Appraise {
     const NAME: &str = "appraise";
     const ECHOES: bool = true;
 
-    fn description(_: &Policy) -> String {
-        "Note what happened and how well you know it. Admitting a guess is free; verified holds only while the record agrees.".into()
-    }
-
     fn run(self, client: &Client) -> Result<Reply, Failure> {
         let names = |it: &Support| [it.nature().plain(), it.nature().id()].contains(&&*self.nature);
         let nature = NATURES.into_iter().find(names);
@@ -49,32 +45,12 @@ impl Tool for Appraise {
     }
 }
 
-#[derive(Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
-pub(super) struct Transform {
-    /// As reflect names it, such as restlessness
-    affliction: String,
-    /// What you will do differently
-    commitment: Option<String>,
-}
-
 impl Tool for Transform {
     const NAME: &str = "transform";
     const ECHOES: bool = true;
 
-    fn description(_: &Policy) -> String {
-        "Turn an affliction towards its antidote. Undone if the trouble recurs; clears no finding."
-            .into()
-    }
-
     fn run(self, client: &Client) -> Result<Reply, Failure> {
-        let given = self.affliction.trim().to_lowercase();
-        let Some(affliction) = SelfReport::affliction(&given) else {
-            let names = SelfReport::afflictions().map(Target::plain).collect::<Vec<_>>().join(", ");
-            return Err(format!("`affliction`: {} is none of {names}", code(&given)).into());
-        };
-        let commitment = self.commitment.unwrap_or_default();
-        Ok(reply(client.call(introspection::Transform { affliction, commitment })?, client))
+        Ok(reply(client.call(self)?, client))
     }
 }
 

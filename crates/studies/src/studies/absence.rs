@@ -1,7 +1,7 @@
 //! An observed absence, a missing record, and harm avoided (equations 10 and 12).
 
 use sakshi_inference::{Belief, Channel, CounterfactualValue, Observation, Precision};
-use sakshi_report::{Chart, Figure, Series, Table};
+use sakshi_report::{Chart, Series, Table};
 
 use super::{alike, mirrored, mirrored_states, seen};
 use crate::Result;
@@ -74,22 +74,16 @@ impl Design {
         }
         out.tables.push(table);
         let unmoved = missing == self.prior && alike(&uninformed, &self.prior);
-        out.control(
-            "no-evidence",
-            "a missing record and a blind channel both leave the prior",
-            unmoved,
-        );
+        let claim = "a missing record and a blind channel both leave the prior";
+        out.control("no-evidence", claim, unmoved);
 
         let relabelled = mirrored_states(&self.detector)?;
         let swapped =
             mirrored(&self.prior)?.updated(&relabelled, seen(NO_EVENT), self.precision)?;
         let same = alike(&mirrored(&swapped)?, &absence)
             && alike(&relabelled.predict(&swapped)?, &self.detector.predict(&absence)?);
-        out.control(
-            "label-permutation",
-            "swapping the states swaps the posterior and keeps the prediction",
-            same,
-        );
+        let claim = "swapping the states swaps the posterior and keeps the prediction";
+        out.control("label-permutation", claim, same);
         Ok(())
     }
 
@@ -113,11 +107,8 @@ impl Design {
             .collect::<Result<Vec<_>>>()?;
         let ordered = risks.iter().all(|risk| *risk > original - 1e-12)
             && (self.risk(0.0, 0.0)? - original).abs() < 1e-12;
-        out.control(
-            "blackwell",
-            "no garbling lowers the risk, and exchanging the outcomes keeps it",
-            ordered,
-        );
+        let claim = "no garbling lowers the risk, and exchanging the outcomes keeps it";
+        out.control("blackwell", claim, ordered);
 
         let points =
             grid().map(|kept| Ok((kept, self.risk(kept, kept)?))).collect::<Result<_>>()?;
@@ -128,11 +119,8 @@ impl Design {
             "chance of a wrong guess",
             &[curve],
         );
-        out.figures.push(Figure::new(
-            "Garbling",
-            "At 0.5 the record is erased. At 0 it is only relabelled.",
-            vec![chart],
-        ));
+        let caption = "At 0.5 the record is erased. At 0 it is only relabelled.";
+        out.figure("Garbling", caption, vec![chart]);
         Ok(())
     }
 }

@@ -1,10 +1,11 @@
 //! Where an agent looks when it is handed a template.
 
 use sakshi_inference::{Belief, Channel, Precision, Prospect, softmax_policy};
-use sakshi_report::{Chart, Figure, Range};
+use sakshi_report::Chart;
 
 use super::{alike, certain, mirrored, mirrored_states};
 use crate::Result;
+use crate::contrast::bare_point;
 use crate::findings::Findings;
 use crate::settings::{Read, Settings};
 use crate::sites::{REGIONS, Sites};
@@ -36,21 +37,14 @@ impl Design {
             {
                 out.record(format!("{profile}-profile.{region}-mass"), value);
                 let label = format!("{profile} template, {region} sites");
-                rows.push(Range { label, value, ends: None, remark: String::new(), group });
+                rows.push(bare_point(label, value, group));
             }
         }
-        out.control(
-            "no-gain",
-            "a site that is certain has no expected information",
-            nothing_to_learn,
-        );
+        let claim = "a site that is certain has no expected information";
+        out.control("no-gain", claim, nothing_to_learn);
         out.control("label-permutation", "renumbering the sites renumbers the policy", relabels);
         let chart = Chart::ranges("Policy by region", "chance of looking there", 0.0, &rows);
-        out.figures.push(Figure::new(
-            "Selection probabilities",
-            "These are exact: nothing is sampled.",
-            vec![chart],
-        ));
+        out.figure("Selection probabilities", "These are exact: nothing is sampled.", vec![chart]);
         out.summary = format!(
             "The chance of looking at a positive site is {} with the positive template, and {} with the negative.",
             out.shown("positive-profile.positive-mass"),

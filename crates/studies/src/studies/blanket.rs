@@ -4,11 +4,12 @@ mod labels;
 mod matrix;
 
 use rand_distr::{Distribution, StandardNormal};
-use sakshi_report::{Chart, Figure, Range, Table};
+use sakshi_report::{Chart, Range, Table};
 
 use self::labels::Labels;
 use self::matrix::Matrix;
 use crate::Result;
+use crate::contrast::bare_point;
 use crate::findings::Findings;
 use crate::settings::{MOST_ITEMS, NON_NEGATIVE, Read, Settings};
 use crate::stream::Stream;
@@ -75,29 +76,16 @@ impl Design {
         out.record("positive-definite-draws", self.stable_draws() as f64);
         self.labels.run(out)?;
 
-        let mut table = Table::new(
-            "Couplings",
-            &["Node", "In the blanket", "Precision", "Partial correlation", "Correlation"],
-        );
+        let columns = ["Node", "In the blanket", "Precision", "Partial correlation", "Correlation"];
+        let mut table = Table::new("Couplings", &columns);
         let mut rows = [Vec::new(), Vec::new()];
         for (at, (node, coupling)) in direct.iter().enumerate() {
             let (inside, values) = (self.blanket.contains(node), [partial[at].1, marginal[at].1]);
-            table.push([
-                (*node).into(),
-                if inside { "yes" } else { "no" }.into(),
-                (*coupling).into(),
-                values[0].into(),
-                values[1].into(),
-            ]);
+            let names = [(*node).into(), if inside { "yes" } else { "no" }.into()];
+            table.push(names.into_iter().chain([*coupling, values[0], values[1]].map(Into::into)));
             for (rows, value) in rows.iter_mut().zip(values) {
                 let label = format!("node {node}, {}", if inside { "blanket" } else { "external" });
-                rows.push(Range {
-                    label,
-                    value,
-                    ends: None,
-                    remark: String::new(),
-                    group: usize::from(!inside),
-                });
+                rows.push(bare_point(label, value, usize::from(!inside)));
             }
         }
         out.tables.push(table);
@@ -106,11 +94,8 @@ impl Design {
         };
         let charts =
             ["Partial correlation", "Correlation"].into_iter().zip(&rows).map(chart).collect();
-        out.figures.push(Figure::new(
-            "Couplings",
-            "A threshold finds the blanket only if its nodes rank first.",
-            charts,
-        ));
+        let caption = "A threshold finds the blanket only if its nodes rank first.";
+        out.figure("Couplings", caption, charts);
         out.summary = format!(
             "The best threshold finds the blanket with an F1 of {} on partial correlations, and of {} on plain ones.",
             out.shown("f1.partial-correlation"),

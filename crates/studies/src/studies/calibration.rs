@@ -6,13 +6,13 @@ use rand_pcg::rand_core::Rng;
 use sakshi_inference::intervals::{
     Bounds, Confidence, FastDraws, JointPlan, Sample, Status, binomial_chance, clopper_pearson,
 };
-use sakshi_report::{Chart, Figure, Range, Table, number};
+use sakshi_report::{Chart, Range, Table, number};
 
 use self::fixtures::Fixture;
 use crate::Result;
 use crate::contrast::in_words;
 use crate::findings::Findings;
-use crate::settings::{FRACTION, MOST_INDICES, Read, Settings};
+use crate::settings::{FRACTION, Read, Settings};
 use crate::stream::Stream;
 use crate::work::Work;
 
@@ -62,7 +62,7 @@ impl Design {
         let strata: usize = design.single.iter().chain(&design.joint).map(Fixture::strata).sum();
         let factors =
             [design.experiments, strata, design.units, design.resamples + design.sign_flips + 100];
-        settings.bound("experiments", &factors, MOST_INDICES, "draws")?;
+        settings.bound_draws("experiments", &factors)?;
         Ok(design)
     }
 
@@ -83,11 +83,9 @@ impl Design {
         let available = single.last().map_or(0, |bernoulli| bernoulli[3]);
         let agrees =
             clopper_pearson(available, self.experiments, Confidence::new(0.9999)?)?.contains(exact);
-        out.control(
-            "availability",
-            "bootstrap t is available as often as equation 27 says, within simulation error",
-            agrees,
-        );
+        let claim =
+            "bootstrap t is available as often as equation 27 says, within simulation error";
+        out.control("availability", claim, agrees);
 
         let nominal = self.confidence.get();
         let methods = [(0, "percentile"), (1, "analytic"), (2, "bootstrap t")];
@@ -111,7 +109,7 @@ impl Design {
             .map(|(title, line, rows)| Chart::ranges(title, "share of experiments", *line, rows));
         let caption = "The dashed line is the nominal rate, and the whiskers are exact binomial \
             intervals. An unavailable interval counts as a miss.";
-        out.figures.push(Figure::new("Coverage", caption, charts.collect()));
+        out.figure("Coverage", caption, charts.collect());
         out.summary = format!(
             "At a nominal {}, the analytic interval covers {} of Gaussian samples and {} of skewed ones. \
              On sparse passes and failures, bootstrap t is available for only {}.",
@@ -134,12 +132,8 @@ impl Design {
             let outcomes = work.each(fixture.key, self.experiments, |at| {
                 let mut stream = Stream::new(self.seed, &[kind, index, at]);
                 let samples = fixture.draw(self.units, stream.generator())?;
-                experiment(
-                    self,
-                    &samples,
-                    fixture.mean(),
-                    &mut FastDraws::new(stream.generator().next_u64()),
-                )
+                let mut draws = FastDraws::new(stream.generator().next_u64());
+                experiment(self, &samples, fixture.mean(), &mut draws)
             })?;
             Ok((0..RATES)
                 .map(|rate| outcomes.iter().filter(|outcome| outcome[rate]).count())
@@ -213,14 +207,9 @@ impl Design {
             for (rate, count) in rates.iter().zip(counts) {
                 let (share, (low, high)) = self.share(*count)?;
                 out.record(format!("{kind}.{}.{rate}", fixture.key), share);
-                table.push([
-                    in_words(fixture.key).into(),
-                    in_words(rate).into(),
-                    (*count).into(),
-                    share.into(),
-                    low.into(),
-                    high.into(),
-                ]);
+                let names = [fixture.key, rate].map(|key| in_words(key).into());
+                let numbers = [(*count).into(), share.into(), low.into(), high.into()];
+                table.push(names.into_iter().chain(numbers));
             }
         }
         out.tables.push(table);

@@ -4,7 +4,7 @@ mod episode;
 mod regime;
 
 use sakshi_inference::{Belief, Families, Family};
-use sakshi_report::{Figure, Table};
+use sakshi_report::Table;
 
 use self::episode::{POLICIES, Policy, Scores};
 use self::regime::{REGIMES, Regime};
@@ -14,9 +14,7 @@ use crate::contrast::{
     self, Contrast, HOLLOW, Joint, identities_hold, in_words, joint_ends, versus,
 };
 use crate::findings::Findings;
-use crate::settings::{
-    FRACTION, MOST_INDICES, MOST_STEPS, MOST_UNITS, NON_NEGATIVE, Read, Settings,
-};
+use crate::settings::{FRACTION, MOST_UNITS, NON_NEGATIVE, Read, Settings};
 use crate::work::Work;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -74,25 +72,12 @@ impl Design {
             joint: Joint::read(settings)?,
         };
         let paired = design.reliabilities.len() == design.question_costs.len();
-        settings.require(
-            paired,
-            "question_costs",
-            "must have one item for each of `reliabilities`",
-        )?;
+        let cause = "must have one item for each of `reliabilities`";
+        settings.require(paired, "question_costs", cause)?;
         let units = REGIMES.len() * size * size * design.replicates;
         settings.bound("replicates", &[units], 4 * MOST_UNITS, "agents")?;
-        settings.bound(
-            "replicates",
-            &[units, POLICIES.len(), design.steps],
-            MOST_STEPS,
-            "steps",
-        )?;
-        settings.bound(
-            "joint_resamples",
-            &[units, design.joint.resamples],
-            MOST_INDICES,
-            "draws",
-        )?;
+        settings.bound_steps("replicates", &[units, POLICIES.len(), design.steps])?;
+        settings.bound_draws("joint_resamples", &[units, design.joint.resamples])?;
         Ok(design)
     }
 
@@ -114,21 +99,15 @@ impl Design {
             let regime = Regime::new(self, index)?;
             for encoding in 0..self.size() {
                 let unit = |at| regime.unit(at / self.replicates, encoding, at % self.replicates);
-                let units = work.each(
-                    &format!("{name}, encoding {encoding}"),
-                    self.size() * self.replicates,
-                    unit,
-                )?;
+                let stage = format!("{name}, encoding {encoding}");
+                let units = work.each(&stage, self.size() * self.replicates, unit)?;
                 kept_support &= units.iter().flatten().all(|scores| scores.kept_support);
                 for policy in POLICIES {
                     let level = |at: usize| {
                         mean(units.iter().map(|unit| unit[policy as usize].levels()[at])).into()
                     };
-                    levels.push(
-                        [name.into(), encoding.into(), in_words(policy.key()).into()]
-                            .into_iter()
-                            .chain((0..5).map(level)),
-                    );
+                    let names = [name.into(), encoding.into(), in_words(policy.key()).into()];
+                    levels.push(names.into_iter().chain((0..5).map(level)));
                 }
                 blocks.push(self.block(&regime, encoding, &units)?);
             }
@@ -143,17 +122,14 @@ impl Design {
 
         let held = blocks.iter().all(|block| identities_hold(block));
         out.control("identities", "every contrast named exact in advance is so in every agent, the yoked sham's among them", held);
-        out.control(
-            "zero-support",
-            "no observation gives an excluded encoding any probability",
-            kept_support,
-        );
+        let claim = "no observation gives an excluded encoding any probability";
+        out.control("zero-support", claim, kept_support);
         let diagnostic: Vec<Contrast> = blocks.into_iter().take(self.size()).flatten().collect();
         let charts = contrast::charts(&diagnostic, |at| joint_ends(&region, &diagnostic[at]));
         let caption = format!(
             "The diagnostic regime, with bounds that hold together for both regimes. Lower is better. {HOLLOW}"
         );
-        out.figures.push(Figure::new("Contrasts", caption, charts));
+        out.figure("Contrasts", caption, charts);
         let last = self.size() - 1;
         out.summary = format!(
             "Against looking alone, looking and asking changes the loss on the reference scene by {} nats under encoding {last}. \

@@ -4,16 +4,14 @@ mod episode;
 mod oracle;
 
 use sakshi_inference::{Appetite, Belief, Channel, Comparison, Evidence, Families, Family};
-use sakshi_report::{Chart, Figure, Series, Table};
+use sakshi_report::{Chart, Series, Table};
 
 use self::episode::{CONDITIONS, Condition, Life, Window};
 use super::{alike, mean, mirrored, mirrored_states};
 use crate::Result;
 use crate::contrast::{Contrast, HOLLOW, Pointwise, identities_hold, in_words, versus};
 use crate::findings::Findings;
-use crate::settings::{
-    FRACTION, MOST_INDICES, MOST_STEPS, MOST_UNITS, NON_NEGATIVE, Read, Settings,
-};
+use crate::settings::{FRACTION, MOST_STEPS, MOST_UNITS, NON_NEGATIVE, Read, Settings};
 use crate::stream::Stream;
 use crate::work::Work;
 
@@ -91,18 +89,9 @@ impl Design {
         let (windows, trials) =
             (design.schedules.concat().len(), design.calibration_trials + design.assessment_trials);
         settings.bound("replicates", &[design.replicates, windows], 20 * MOST_UNITS, "windows")?;
-        settings.bound(
-            "replicates",
-            &[design.replicates, windows, trials],
-            20 * MOST_STEPS,
-            "trials",
-        )?;
-        settings.bound(
-            "resamples",
-            &[8, design.replicates, design.intervals.resamples],
-            MOST_INDICES,
-            "draws",
-        )?;
+        let factors = [design.replicates, windows, trials];
+        settings.bound("replicates", &factors, 20 * MOST_STEPS, "trials")?;
+        settings.bound_draws("resamples", &[8, design.replicates, design.intervals.resamples])?;
         Ok(design)
     }
 
@@ -143,33 +132,24 @@ impl Design {
                 contrasts.push(Contrast::new(names, &units, self.replicates, exact, difference)?);
             }
             if name == "reversal" {
+                let is_open = |it: &Window| f64::from(it.family == Family::Open);
                 charts.push(by_window(
                     "Holding the open family",
                     "share of agents",
                     &units,
-                    |it| f64::from(it.family == Family::Open),
+                    is_open,
                 ));
                 charts.push(by_window("Loss on new outcomes", "nats", &units, |it| it.loss));
             }
         }
         let intervals =
             self.intervals.report_in_turn(&contrasts, &Stream::new(self.seed, &[1]), work, out)?;
-        out.figures.push(Figure::new(
-            "Contrasts",
-            format!("With analytic intervals. {HOLLOW}"),
-            intervals,
-        ));
-        out.figures.push(Figure::new(
-            "Trajectories",
-            "The reversal context. Sham and no access are the same as rigid.",
-            charts,
-        ));
+        out.figure("Contrasts", format!("With analytic intervals. {HOLLOW}"), intervals);
+        let caption = "The reversal context. Sham and no access are the same as rigid.";
+        out.figure("Trajectories", caption, charts);
         out.tables.push(rates);
-        out.control(
-            "sham-and-no-access",
-            "activity without access forecasts exactly as a rigid agent does",
-            identities_hold(&contrasts),
-        );
+        let claim = "activity without access forecasts exactly as a rigid agent does";
+        out.control("sham-and-no-access", claim, identities_hold(&contrasts));
         self.controls(&fits, out)?;
         oracle::run(self, &fits, out)?;
         out.summary = format!(
@@ -199,33 +179,24 @@ impl Design {
         )?;
         let same =
             |(a, b): (&Fit, &Fit)| alike(&a.open, &b.open) && alike(&a.restricted, &b.restricted);
-        out.control(
-            "label-permutation",
-            "renumbering the candidates changes no forecast",
-            fits.iter().zip(&relabelled).all(same),
-        );
+        let claim = "renumbering the candidates changes no forecast";
+        out.control("label-permutation", claim, fits.iter().zip(&relabelled).all(same));
 
         let twins =
             Channel::from_columns(&vec![self.candidates.columns()[0].probabilities(); last + 1])?;
         let retains = |fit: &Fit| fit.comparison.selected() == Family::Restricted;
-        out.control(
-            "tie",
-            "candidates that are all alike never lift the restriction",
-            self.fits(&twins, &self.families)?.iter().all(retains),
-        );
+        let claim = "candidates that are all alike never lift the restriction";
+        out.control("tie", claim, self.fits(&twins, &self.families)?.iter().all(retains));
         Ok(())
     }
 }
 
 fn by_window(title: &str, unit: &str, units: &[Vec<Life>], measure: fn(&Window) -> f64) -> Chart {
     let series = |(condition, key): &(Condition, &str)| {
-        let point = |at: usize| {
-            (
-                (at + 1) as f64,
-                mean(units.iter().map(|unit| measure(&unit[*condition as usize][at]))),
-            )
-        };
-        Series { name: in_words(key), points: (0..units[0][0].len()).map(point).collect() }
+        let level =
+            |at: usize| mean(units.iter().map(|unit| measure(&unit[*condition as usize][at])));
+        let points = (0..units[0][0].len()).map(|at| ((at + 1) as f64, level(at))).collect();
+        Series { name: in_words(key), points }
     };
     Chart::lines(title, "window", unit, &CONDITIONS[..3].iter().map(series).collect::<Vec<_>>())
 }

@@ -1,20 +1,17 @@
-//! Paired recall (equations 9 to 11 and 22 to 26): the design, and the cohort that it raises.
+//! Paired recall (equations 9 to 11 and 22 to 26): the design, and the cohort that it simulates.
 
 mod agent;
 mod analysis;
 mod exposure;
 mod sensitivity;
 
-use sakshi_inference::intervals::MOST_DRAWS;
 use sakshi_inference::{Belief, Channel, CounterfactualValue, Learning, Precision};
 
-use self::agent::{Agent, Mind};
+use self::agent::{Agent, AgentModel};
 use self::exposure::Exposure;
 use crate::Result;
 use crate::contrast::Pointwise;
-use crate::settings::{
-    FRACTION, MOST_INDICES, MOST_STEPS, MOST_UNITS, NON_NEGATIVE, POSITIVE, Read, Settings,
-};
+use crate::settings::{FRACTION, MOST_UNITS, NON_NEGATIVE, POSITIVE, Read, Settings};
 use crate::sites::VALENCES;
 use crate::work::Work;
 
@@ -56,7 +53,7 @@ pub(crate) struct Design {
     pub(crate) replicates: usize,
     pub(crate) luckiness: Vec<f64>,
     world: Channel,
-    mind: Mind,
+    mind: AgentModel,
     /// The news in each mode: well, then poor.
     news: [Channel; 2],
     baseline_days: usize,
@@ -104,7 +101,7 @@ impl Design {
             seed: settings.seed("seed")?,
             replicates: settings.count("replicates", 2..=MOST_UNITS)?,
             luckiness: settings.numbers("luckiness", FRACTION)?,
-            mind: Mind {
+            mind: AgentModel {
                 shape: world.clone(),
                 transition: settings.channel("B", 2, 2)?,
                 prior: settings.belief("D", Some(2))?,
@@ -129,30 +126,26 @@ impl Design {
             grid: sensitivity::Grid::read(settings)?,
             interval_seed: settings.seed("interval_seed")?,
             intervals: Pointwise::read(settings)?,
-            sign_flips: settings.count("sign_flips", 1..=MOST_DRAWS)?,
+            sign_flips: settings.draws("sign_flips")?,
         };
         let (worlds, days) = (design.luckiness.len(), design.days());
         let units = worlds * design.replicates;
         let steps = 4 * days * design.steps_per_day + design.evaluation_trials + design.task_trials;
         settings.bound("replicates", &[units], MOST_UNITS, "agents")?;
         settings.bound("replicates", &[units, days], 40 * MOST_UNITS, "agent-days")?;
-        settings.bound("replicates", &[units, steps], MOST_STEPS, "steps")?;
-        settings.bound(
+        settings.bound_steps("replicates", &[units, steps])?;
+        settings.bound_draws(
             "resamples",
             &[8, units, design.intervals.resamples + design.sign_flips],
-            MOST_INDICES,
-            "draws",
         )?;
         design.grid.bound(settings, worlds, steps)?;
         Ok(design)
     }
 
-    pub(crate) fn raise(self, work: Work) -> Result<Cohort> {
+    pub(crate) fn simulate(self, work: Work) -> Result<Cohort> {
         let unit = |at| {
-            self.unit(
-                &Exposure::draw(&self, at / self.replicates, at % self.replicates)?,
-                &self.mind,
-            )
+            let exposure = Exposure::draw(&self, at / self.replicates, at % self.replicates)?;
+            self.unit(&exposure, &self.mind)
         };
         let units = work.each("agents", self.luckiness.len() * self.replicates, unit)?;
         Ok(Cohort { design: self, units })
@@ -162,7 +155,7 @@ impl Design {
         self.baseline_days + self.intervention_days
     }
 
-    fn unit(&self, exposure: &Exposure, mind: &Mind) -> Result<Unit> {
+    fn unit(&self, exposure: &Exposure, mind: &AgentModel) -> Result<Unit> {
         let baseline = Agent::trained(self, mind, self.concentration, exposure)?;
         let intervention = &exposure.training[self.baseline_days * self.steps_per_day..];
         let uneventful = intervention.iter().filter(|outcome| **outcome == NEUTRAL_EVENT).count();

@@ -3,7 +3,7 @@
 mod episode;
 
 use sakshi_inference::{Channel, Families, Precision};
-use sakshi_report::{Chart, Figure, Series, Site, Table};
+use sakshi_report::{Chart, Series, Site, Table};
 
 use self::episode::{Episode, POLICIES, Policy};
 use super::mean;
@@ -13,9 +13,7 @@ use crate::contrast::{
     self, Contrast, HOLLOW, Joint, Pointwise, identities_hold, in_words, joint_ends, versus,
 };
 use crate::findings::Findings;
-use crate::settings::{
-    MOST_INDICES, MOST_STEPS, MOST_UNITS, NON_NEGATIVE, POSITIVE, Read, Settings,
-};
+use crate::settings::{MOST_UNITS, NON_NEGATIVE, POSITIVE, Read, Settings};
 use crate::sites::{self, Sites, VALENCES};
 use crate::stream::Stream;
 use crate::work::Work;
@@ -98,26 +96,15 @@ impl Design {
             sites,
         };
         let windows = design.schedules.concat().len();
-        settings.bound(
-            "replicates",
-            &[design.replicates, windows, POLICIES.len(), design.steps],
-            MOST_STEPS,
-            "steps",
-        )?;
-        settings.bound(
-            "resamples",
-            &[42, design.replicates, design.intervals.resamples],
-            MOST_INDICES,
-            "draws",
-        )?;
+        let factors = [design.replicates, windows, POLICIES.len(), design.steps];
+        settings.bound_steps("replicates", &factors)?;
+        settings.bound_draws("resamples", &[42, design.replicates, design.intervals.resamples])?;
         Ok(design)
     }
 
     pub(crate) fn run(&self, transfer: &[Contrast], work: Work, out: &mut Findings) -> Result<()> {
-        let mut levels = Table::new(
-            "Levels",
-            &["Context", "Policy", "Scene risk", "Positive occupancy", "Movement"],
-        );
+        let columns = ["Context", "Policy", "Scene risk", "Positive occupancy", "Movement"];
+        let mut levels = Table::new("Levels", &columns);
         let (mut contrasts, mut kept_support) = (Vec::new(), true);
         for (context, name) in CONTEXTS.into_iter().enumerate() {
             let units =
@@ -127,13 +114,8 @@ impl Design {
                 let level = |endpoint: usize| {
                     mean(units.iter().map(|unit| unit.endpoints[policy as usize][endpoint])).into()
                 };
-                levels.push([
-                    name.into(),
-                    in_words(policy.key()).into(),
-                    level(0),
-                    level(1),
-                    level(2),
-                ]);
+                let label = in_words(policy.key());
+                levels.push([name.into(), label.into(), level(0), level(1), level(2)]);
             }
             for (first, second) in COMPARISONS {
                 for (endpoint, key) in ENDPOINTS.into_iter().enumerate() {
@@ -156,19 +138,13 @@ impl Design {
         let charts = contrast::charts(&contrasts, |at| joint_ends(&region, &contrasts[at]));
         let caption =
             format!("With bounds that hold together, for these and the transfer study's. {HOLLOW}");
-        out.figures.push(Figure::new("Contrasts", caption, charts));
+        out.figure("Contrasts", caption, charts);
         self.pictures(out)?;
         out.tables.push(levels);
-        out.control(
-            "sham",
-            "the sham looks and predicts exactly as restricted utility does",
-            identities_hold(&contrasts),
-        );
-        out.control(
-            "zero-support",
-            "no observation gives an excluded candidate any probability",
-            kept_support,
-        );
+        let claim = "the sham looks and predicts exactly as restricted utility does";
+        out.control("sham", claim, identities_hold(&contrasts));
+        let claim = "no observation gives an excluded candidate any probability";
+        out.control("zero-support", claim, kept_support);
         out.summary = format!(
             "When the scene reverses, opening the family changes the risk by {} nats, and valuing information \
              on top of that by {}. When it does not, opening the family changes the risk by {}.",
@@ -187,10 +163,9 @@ impl Design {
             for (policy, means) in POLICIES.into_iter().zip(&mut unit.endpoints) {
                 let episode = self.episode(policy, &draws)?;
                 unit.kept_support &= episode.kept_support;
-                means
-                    .iter_mut()
-                    .zip(self.endpoints(&episode))
-                    .for_each(|(mean, value)| *mean += value / windows as f64);
+                for (mean, value) in means.iter_mut().zip(self.endpoints(&episode)) {
+                    *mean += value / windows as f64;
+                }
             }
         }
         Ok(unit)
@@ -219,17 +194,10 @@ impl Design {
             series.push(Series { name, points: (0..self.steps).map(point).collect() });
         }
         let place = format!("window {} of the reversal context", window + 1);
-        out.figures.push(Figure::new(
-            "Scan paths",
-            format!("The first agent in {place}. {}", sites::KEY),
-            paths,
-        ));
+        out.figure("Scan paths", format!("The first agent in {place}. {}", sites::KEY), paths);
         let chart = Chart::lines("Risk over the whole scene", "looks taken", "nats", &series);
-        out.figures.push(Figure::new(
-            "Trajectories",
-            format!("The mean of the first {agents} agents in {place}."),
-            vec![chart],
-        ));
+        let caption = format!("The mean of the first {agents} agents in {place}.");
+        out.figure("Trajectories", caption, vec![chart]);
         Ok(())
     }
 }

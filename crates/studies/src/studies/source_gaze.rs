@@ -1,12 +1,13 @@
 //! The gaze notebook that the paper examines, and two faults of the gratitude notebook.
 
 use sakshi_inference::{Belief, Channel, Outcome, Precision};
-use sakshi_report::{Chart, Figure, Range};
+use sakshi_report::Chart;
 
 use super::{alike, seen};
 use crate::Result;
+use crate::contrast::bare_point;
 use crate::findings::Findings;
-use crate::legacy::Legacy;
+use crate::legacy_rng::LegacyRng;
 use crate::settings::{FRACTION, MOST_STEPS, NON_NEGATIVE, POSITIVE, Read, Settings};
 use crate::sites::{REGIONS, Sites, VALENCES};
 
@@ -69,17 +70,13 @@ impl Design {
                 bin_edges: settings.numbers("bin_edges", FRACTION)?,
             },
         };
-        settings.bound(
-            "runs",
-            &[2, design.runs, design.steps, design.sites.count()],
-            MOST_STEPS,
-            "scores",
-        )?;
+        let factors = [2, design.runs, design.steps, design.sites.count()];
+        settings.bound("runs", &factors, MOST_STEPS, "scores")?;
         Ok(design)
     }
 
     pub(crate) fn run(&self, out: &mut Findings) -> Result<()> {
-        let mut generator = Legacy::new(self.seed);
+        let mut generator = LegacyRng::new(self.seed);
         let mut visits = [[0.0; 3]; 2];
         for _ in 0..self.runs {
             for (template, visits) in self.templates.iter().zip(&mut visits) {
@@ -93,18 +90,15 @@ impl Design {
                 let value = 100.0 * visits / (self.runs * self.steps) as f64;
                 out.record(format!("{template}-template.{region}-percent"), value);
                 let label = format!("{template} template, {region} sites");
-                rows.push(Range { label, value, ends: None, remark: String::new(), group });
+                rows.push(bare_point(label, value, group));
             }
         }
         let chart = Chart::ranges("Visits by region", "percent of steps", 0.0, &rows);
-        out.figures.push(Figure::new(
-            "Occupancy",
-            "One seed, as in the notebook, so there are no intervals.",
-            vec![chart],
-        ));
+        let caption = "One seed, as in the notebook, so there are no intervals.";
+        out.figure("Occupancy", caption, vec![chart]);
 
         let audited =
-            self.gaze(&self.templates[0], self.audit_steps, &mut Legacy::new(self.seed))?;
+            self.gaze(&self.templates[0], self.audit_steps, &mut LegacyRng::new(self.seed))?;
         let foreign = audited
             .iter()
             .filter(|(site, outcome)| OWN_OUTCOME[self.sites.regions[*site]] != *outcome);
@@ -122,7 +116,12 @@ impl Design {
     }
 
     /// One run, in the notebook's order of draws.
-    fn gaze(&self, template: &Channel, steps: usize, generator: &mut Legacy) -> Result<Vec<Look>> {
+    fn gaze(
+        &self,
+        template: &Channel,
+        steps: usize,
+        generator: &mut LegacyRng,
+    ) -> Result<Vec<Look>> {
         let columns: Vec<&Belief> = self.sites.columns(template).collect();
         let score = |column: &&Belief| {
             let entropy: f64 =
@@ -154,11 +153,8 @@ impl Gratitude {
         out.record("notebook.normalized-posterior", mended.probabilities()[0]);
         let update = |channel| self.prior.updated(channel, seen(0), Precision::UNIT);
         let unmoved = alike(&update(&normalised)?, &update(&self.channel(100.0)?)?);
-        out.control(
-            "concentration",
-            "once normalised, more counts do not make a state more likely",
-            unmoved,
-        );
+        let claim = "once normalised, more counts do not make a state more likely";
+        out.control("concentration", claim, unmoved);
 
         let ((low, high), last) = (self.luckiness, self.agents - 1);
         let luckiness = |at: usize| {
@@ -178,12 +174,8 @@ impl Gratitude {
     }
 
     fn notebook_update(&self, weights: impl Iterator<Item = f64>) -> Result<Belief> {
-        let joint = self
-            .prior
-            .probabilities()
-            .iter()
-            .zip(weights)
-            .map(|(p, weight)| p * weight + self.floor);
+        let pairs = self.prior.probabilities().iter().zip(weights);
+        let joint = pairs.map(|(p, weight)| p * weight + self.floor);
         Belief::from_weights(joint.collect::<Vec<_>>())
     }
 }

@@ -42,7 +42,7 @@ pub(crate) struct Design {
 /// The contrasts, which the scene study's joint region also covers.
 pub(crate) struct Transfers {
     design: Design,
-    contrasts: Vec<Contrast>,
+    pub(crate) contrasts: Vec<Contrast>,
     paths: Figure,
 }
 
@@ -82,16 +82,12 @@ impl Design {
                         versus(first.key(), second.key()),
                     );
                     let exact = Condition::identity((first, second));
-                    contrasts.push(Contrast::new(
-                        names,
-                        &units,
-                        cohort.design.replicates,
-                        exact,
-                        |unit| {
-                            unit[bridge][first as usize][endpoint]
-                                - unit[bridge][second as usize][endpoint]
-                        },
-                    )?);
+                    let difference = |unit: &[[[f64; 2]; 4]; 2]| {
+                        unit[bridge][first as usize][endpoint]
+                            - unit[bridge][second as usize][endpoint]
+                    };
+                    let size = cohort.design.replicates;
+                    contrasts.push(Contrast::new(names, &units, size, exact, difference)?);
                 }
             }
         }
@@ -104,11 +100,8 @@ impl Design {
         for ((bridge, _), conditions) in BRIDGES.into_iter().zip(&mut all) {
             for (model, endpoints) in unit.post.iter().zip(conditions) {
                 let scene = self.bridged(bridge, model)?;
-                let losses = self
-                    .sites
-                    .columns(&self.world)
-                    .zip(&scene)
-                    .map(|(truth, guess)| Ok(truth.cross_entropy(guess)?.nats()));
+                let pairs = self.sites.columns(&self.world).zip(&scene);
+                let losses = pairs.map(|(truth, guess)| Ok(truth.cross_entropy(guess)?.nats()));
                 let risk = losses.sum::<Result<f64>>()? / scene.len() as f64;
                 *endpoints = [self.sites.by_region(self.policy(&scene)?.probabilities())[0], risk];
             }
@@ -131,17 +124,12 @@ impl Design {
 
     fn policy(&self, scene: &[Belief]) -> Result<Belief> {
         let prospect = |site: &Belief| {
-            let (utility, cost) = (
-                site.expectation(&self.sites.preferences)?,
-                self.ambiguity_weight * site.entropy().nats(),
-            );
+            let utility = site.expectation(&self.sites.preferences)?;
+            let cost = self.ambiguity_weight * site.entropy().nats();
             Ok(Prospect { utility, gain: Information::default(), cost })
         };
-        softmax_policy(
-            &scene.iter().map(prospect).collect::<Result<Vec<_>>>()?,
-            0.0,
-            self.precision,
-        )
+        let prospects = scene.iter().map(prospect).collect::<Result<Vec<_>>>()?;
+        softmax_policy(&prospects, 0.0, self.precision)
     }
 
     fn paths(&self, cohort: &Cohort) -> Result<Figure> {
@@ -174,18 +162,10 @@ impl Design {
 }
 
 impl Transfers {
-    pub(crate) fn contrasts(&self) -> &[Contrast] {
-        &self.contrasts
-    }
-
     pub(crate) fn analyse(&self, work: Work, out: &mut Findings) -> Result<()> {
         let stream = Stream::new(self.design.seed, &[1]);
         let charts = self.design.intervals.report_in_turn(&self.contrasts, &stream, work, out)?;
-        out.figures.push(Figure::new(
-            "Contrasts",
-            format!("With analytic intervals. {HOLLOW}"),
-            charts,
-        ));
+        out.figure("Contrasts", format!("With analytic intervals. {HOLLOW}"), charts);
         out.figures.push(self.paths.clone());
         let claim = "valuing an absence changes neither gaze nor risk, over either bridge";
         out.control("absence-identity", claim, identities_hold(&self.contrasts));

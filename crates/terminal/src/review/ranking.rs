@@ -1,12 +1,12 @@
 //! Many runs, the most troubled first.
 
-use sakshi_detectors::rank;
 use std::collections::BTreeMap;
 use std::path::Path;
 
+use sakshi_detectors::rank;
 use sakshi_review::{RunReview, StepFinding};
 
-use crate::{ALERT, BAD, BOLD, DIM, clean, clip, counted, paint, wrap};
+use crate::{ALERT, BAD, BOLD, DIM, clean, clip, counted, paint, wrap_painted};
 
 const MOST_LISTED: usize = 15;
 
@@ -24,8 +24,7 @@ pub fn draw(
     ranked.sort_by_key(|run| run.rank());
     let listed = if all { ranked.len() } else { ranked.len().min(MOST_LISTED) };
 
-    let mut lines: Vec<_> =
-        wrap(&totals(runs), width).into_iter().map(|line| paint(BOLD, line)).collect();
+    let mut lines = wrap_painted(BOLD, &totals(runs), width);
     lines.push(String::new());
     lines.push(paint(DIM, "steps  failed  stuck at  run"));
     for run in &ranked[..listed] {
@@ -36,34 +35,25 @@ pub fn draw(
         let shares_file = runs.iter().filter(|other| other.file == run.file).nth(1).is_some();
         let name =
             run.run.as_ref().filter(|_| shares_file).map(|name| format!(" ({})", clip(name, 40)));
+        let RunReview { steps, failures, .. } = run;
         lines.push(format!(
-            "{:>5}  {:>6}  {stuck}  {file}{}",
-            run.steps,
-            run.failures,
+            "{steps:>5}  {failures:>6}  {stuck}  {file}{}",
             name.unwrap_or_default()
         ));
         let (style, about) = match run.findings.first() {
             Some(first) => {
                 (ALERT, format!("{}; step {}: {}", tally(&run.findings), first.step, first.detail))
             }
-            None => (
-                DIM,
-                format!(
-                    "no findings{}",
-                    run.request.as_ref().map(|text| format!(" in “{text}”")).unwrap_or_default()
-                ),
-            ),
+            None => {
+                let request = run.request.as_ref().map(|text| format!(" in “{text}”"));
+                (DIM, format!("no findings{}", request.unwrap_or_default()))
+            }
         };
         lines.push(format!("{:25}{}", "", paint(style, clip(&about, width - 25))));
     }
     if listed < ranked.len() {
-        lines.push(paint(
-            DIM,
-            format!(
-                "    ⋮  {} (--all lists them)",
-                counted((ranked.len() - listed) as u64, "more run")
-            ),
-        ));
+        let more = counted((ranked.len() - listed) as u64, "more run");
+        lines.push(paint(DIM, format!("    ⋮  {more} (--all lists them)")));
     }
     lines.push(String::new());
     lines.push(paint(DIM, "For a run's timeline: sakshi review FILE"));
@@ -90,9 +80,5 @@ fn totals(runs: &[RunReview]) -> String {
 pub(super) fn tally(findings: &[StepFinding]) -> String {
     let mut counts = BTreeMap::new();
     findings.iter().for_each(|it| *counts.entry((rank(it.kind), it.kind)).or_insert(0) += 1);
-    counts
-        .iter()
-        .map(|((_, kind), count)| format!("{kind} ×{count}"))
-        .collect::<Vec<_>>()
-        .join(", ")
+    Vec::from_iter(counts.iter().map(|((_, kind), count)| format!("{kind} ×{count}"))).join(", ")
 }

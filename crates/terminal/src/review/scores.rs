@@ -4,7 +4,7 @@ use sakshi_report::{Cell, Table};
 use sakshi_review::Scores;
 use sakshi_scoring::{Cause, Group, Measures, Noise, Omission, Share};
 
-use crate::{BOLD, DIM, clean, counted, paint, table_lines, wrap};
+use crate::{BOLD, DIM, clean, counted, paint, table_lines, wrap, wrap_painted};
 
 const COLUMNS: [&str; 4] = ["detector", "failures caught", "false alarms", "steps saved"];
 
@@ -20,7 +20,7 @@ pub fn draw(scores: &Scores<'_>, is_cap_fixed: bool) -> Vec<String> {
         within 5% false alarms. {}",
         if is_cap_fixed { String::new() } else { tuning(scores) }
     );
-    lines.extend(wrap(&method, width).iter().map(|line| paint(DIM, line)));
+    lines.extend(wrap_painted(DIM, &method, width));
     lines
 }
 

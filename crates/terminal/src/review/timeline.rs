@@ -1,17 +1,18 @@
 //! One run, step by step.
 
 use anstyle::Style;
-use jiff::tz::TimeZone;
 use sakshi_app::receipt::JudgedReceipt;
 use sakshi_checks::Outcome;
 use sakshi_model::event::Tool;
-use sakshi_model::{Action, Reasons, Receipt, Status};
+use sakshi_model::{Action, Receipt, Status};
 use sakshi_parliament::{Argument, Decision};
 use sakshi_review::{Moment, MomentKind, Remark, Row, RunReview, Timeline};
 use unicode_width::UnicodeWidthStr;
 
 use super::ranking::tally;
-use crate::{ALERT, BAD, BOLD, DIM, GOOD, clean, clip, counted, paint, receipt, wrap};
+use crate::{
+    ALERT, BAD, BOLD, DIM, GOOD, clean, clip, counted, paint, receipt, wrap, wrap_painted,
+};
 
 /// A timeline of more rows than this is folded around what matters.
 const UNFOLDED: usize = 60;
@@ -20,17 +21,12 @@ const CONTEXT: usize = 4;
 /// The columns before a row's text.
 const GUTTER: usize = 15;
 
-/// Draws all the reasons for a message, in so many columns.
-pub type Explain = fn(&Reasons, usize) -> Vec<String>;
-
-/// How a timeline is drawn.
 pub struct View {
-    /// The columns to draw in.
     pub width: usize,
     /// Whether to fold nothing.
     pub all: bool,
-    /// With this, each message is explained in full.
-    pub why: Option<Explain>,
+    /// Whether each message is explained in full.
+    pub why: bool,
 }
 
 impl View {
@@ -58,8 +54,8 @@ impl View {
                 .extend(receipt::text(&JudgedReceipt::new(receipt.clone(), run.steps), self.width));
             lines.push(String::new());
         }
-        lines.extend(wrap(&conclusion(run), self.width).into_iter().map(|line| paint(BOLD, line)));
-        if self.why.is_none() && run.messages > 0 {
+        lines.extend(wrap_painted(BOLD, &conclusion(run), self.width));
+        if !self.why && run.messages > 0 {
             lines.push(paint(DIM, "Add --why to see each debate in full."));
         }
         lines
@@ -80,12 +76,8 @@ impl View {
     fn row(&self, row: &Row, run: &RunReview, lines: &mut Vec<String>) {
         let spoken = |who: &str, text: &str| {
             let text = text.split_whitespace().collect::<Vec<_>>().join(" ");
-            format!(
-                "{:8}{} {}",
-                "",
-                paint(BOLD, format!("{who:<6}")),
-                clip(&text, self.width - GUTTER)
-            )
+            let who = paint(BOLD, format!("{who:<6}"));
+            format!("{:8}{who} {}", "", clip(&text, self.width - GUTTER))
         };
         let Moment { kind, text, step, .. } = row.moment;
         match kind {
@@ -137,12 +129,8 @@ impl View {
         } else {
             paint(style, clip(note, room - label.width() - 2))
         };
-        format!(
-            "{:>5} {} {} {label}  {note}",
-            step.step,
-            paint(style, mark),
-            paint(DIM, format!("{tool:<6}"))
-        )
+        let (mark, tool) = (paint(style, mark), paint(DIM, format!("{tool:<6}")));
+        format!("{:>5} {mark} {tool} {label}  {note}", step.step)
     }
 
     fn remark(&self, remark: &Remark, stuck: bool, lines: &mut Vec<String>) {
@@ -166,19 +154,13 @@ impl View {
         };
         let stuck = if stuck && !remark.before_call { ", stuck" } else { "" };
         let room = self.width - 10;
-        let mut block: Vec<_> = wrap(&format!("{kinds}{stuck}: {effect}"), room)
-            .into_iter()
-            .map(|line| paint(ALERT, line))
-            .collect();
+        let mut block = wrap_painted(ALERT, &format!("{kinds}{stuck}: {effect}"), room);
         block.extend(wrap(message, room));
-        block.extend(
-            wrap(&reasons.debate.as_ref().and_then(summary).unwrap_or_default(), room)
-                .into_iter()
-                .map(|line| paint(DIM, line)),
-        );
-        if let Some(explain) = self.why {
+        let vote = reasons.debate.as_ref().and_then(summary).unwrap_or_default();
+        block.extend(wrap_painted(DIM, &vote, room));
+        if self.why {
             block.push(String::new());
-            block.extend(explain(reasons, room));
+            block.extend(crate::reasons::full(reasons, room));
         }
         let bar = paint(ALERT, "┃");
         lines.extend(block.into_iter().map(|line| format!("{:8}{bar} {line}", "")));
@@ -191,10 +173,8 @@ fn fold<'a>(rows: impl Iterator<Item = &'a Row<'a>>) -> String {
         count += 1;
         failed += u64::from(row.moment.status == Some(Status::Failed));
     }
-    paint(
-        DIM,
-        format!("    ⋮{:10}{}, {failed} failed (--all shows them)", "", counted(count, "step")),
-    )
+    let steps = counted(count, "step");
+    paint(DIM, format!("    ⋮{:10}{steps}, {failed} failed (--all shows them)", ""))
 }
 
 fn facts(run: &RunReview) -> String {
@@ -208,10 +188,7 @@ fn facts(run: &RunReview) -> String {
             seconds @ ..7200 => format!("{} min", seconds / 60),
             seconds => format!("{} h", seconds / 3600),
         };
-        facts.push(format!(
-            "{} for {lasted}",
-            start.to_zoned(TimeZone::system()).strftime("%Y-%m-%d %H:%M")
-        ));
+        facts.push(format!("{} for {lasted}", crate::local_time(start)));
     }
     facts.join(" · ")
 }

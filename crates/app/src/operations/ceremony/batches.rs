@@ -13,7 +13,7 @@ use crate::{Access, Context, Effect, Error, Operation, Result};
 
 const BATCH: usize = 8;
 
-/// Gives an agent the next memories to rewrite.
+/// The next memories to rewrite in SSL v0.4, with the rules.
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct NextBatch {
@@ -23,7 +23,6 @@ pub struct NextBatch {
     of: Option<u64>,
 }
 
-/// Some memories to rewrite.
 #[derive(Default)]
 pub struct Batch {
     /// Each with whether it can be rewritten mechanically. Empty once the part is done.
@@ -77,7 +76,7 @@ fn part_of(task: &Task, parts: u64) -> u64 {
     hasher.finish() % parts + 1
 }
 
-/// Checks an agent's rewrites, and stores those that pass.
+/// Check a batch's rewrites, and store those that pass.
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct SubmitRewrites {
@@ -93,9 +92,7 @@ struct Offer {
     record: Option<String>,
 }
 
-/// What became of one rewrite.
 pub enum OfferOutcome {
-    /// It is stored.
     Converted,
     /// The agent passed the memory over.
     Skipped,
@@ -130,11 +127,8 @@ impl Offer {
         let (session, project) = (&cx.agent()?.session, Some(&cx.project));
         let stale = || Error::Refused("it has changed since its batch, or needs no work".into());
         let survey = store.memories(project)?.survey(std::slice::from_ref(&self.id))?;
-        let task = survey
-            .tasks
-            .iter()
-            .find(|it| it.fingerprint() == self.fingerprint)
-            .ok_or_else(stale)?;
+        let task = survey.tasks.iter().find(|it| it.fingerprint() == self.fingerprint);
+        let task = task.ok_or_else(stale)?;
         let checked = match self.record.as_deref().map(str::trim) {
             Some("SKIP") => {
                 session.ceremony().declined.insert(self.fingerprint.clone());

@@ -16,7 +16,6 @@ use crate::{Access, Context, Effect, Operation, Result};
 
 /// Rewrites memories in SSL v0.4: mechanically where that can be done, and else by a converter.
 pub struct Convert<'a> {
-    /// Whose memories.
     pub realm: &'a Realm,
     /// Only these, if there are any.
     pub ids: &'a [String],
@@ -26,10 +25,8 @@ pub struct Convert<'a> {
     pub converter: Option<Converter<'a>>,
 }
 
-/// What a ceremony did.
 #[derive(Default, Serialize)]
 pub struct Conversion {
-    /// The counts.
     #[serde(flatten)]
     pub tally: Tally,
     dry_run: bool,
@@ -44,20 +41,14 @@ pub struct Conversion {
 /// A rewrite that would be stored.
 #[derive(Serialize)]
 pub struct Preview {
-    /// The memory.
     pub id: String,
-    /// Its text.
     pub before: String,
-    /// Its new text.
     pub after: String,
 }
 
-/// A memory that stays as it was.
 #[derive(Serialize)]
 pub struct Unconverted {
-    /// The memory.
     pub id: String,
-    /// Why.
     pub reasons: Vec<String>,
 }
 
@@ -154,10 +145,10 @@ impl Job<'_> {
     fn keep(&mut self, passed: &[(Task, Rewrite)]) -> Result<()> {
         if let (Some(project), Some(policy)) = (self.project, &self.agents_policy) {
             for (task, rewrite) in passed {
-                match self.store.as_agent(project, Timestamp::now()).convert(task, rewrite, policy)
-                {
-                    Ok(true) => self.report.convert(task, rewrite),
-                    Ok(false) => self.report.leave(task, &["it was changed meanwhile"]),
+                let stored =
+                    self.store.as_agent(project, Timestamp::now()).convert(task, rewrite, policy);
+                match stored {
+                    Ok(is_stored) => self.report.count(task, rewrite, is_stored),
                     Err(StoreError::Refused(why)) => self.report.leave(task, &[why]),
                     Err(error) => return Err(error.into()),
                 }
@@ -173,17 +164,17 @@ impl Job<'_> {
             self.store.tidy()?;
         }
         for ((task, rewrite), is_stored) in passed.iter().zip(stored) {
-            match is_stored {
-                true => self.report.convert(task, rewrite),
-                false => self.report.leave(task, &["it was changed meanwhile"]),
-            }
+            self.report.count(task, rewrite, is_stored);
         }
         Ok(())
     }
 }
 
 impl Conversion {
-    fn convert(&mut self, task: &Task, rewrite: &Rewrite) {
+    fn count(&mut self, task: &Task, rewrite: &Rewrite, is_stored: bool) {
+        if !is_stored {
+            return self.leave(task, &["it was changed meanwhile"]);
+        }
         self.tally.convert(task, rewrite);
         self.rewrites.extend(self.dry_run.then(|| Preview {
             id: task.id().to_owned(),

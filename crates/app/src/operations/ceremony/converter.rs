@@ -10,17 +10,14 @@ use crate::Result;
 /// A converter that fails this often in a row is broken, and is not waited for again.
 pub(super) const MOST_FAILURES: usize = 8;
 
-/// A model that rewrites memories.
 pub struct Converter<'a> {
     /// Gives it a prompt, and returns its reply.
     pub ask: &'a (dyn Fn(String) -> Result<String, ConverterFailure> + Sync),
     /// How many prompts are under way at once.
     pub jobs: usize,
-    /// The most memories in one prompt.
     pub batch: usize,
 }
 
-/// Why a converter gave no reply.
 pub struct ConverterFailure {
     /// Such as "exited with 1". It quotes nothing.
     pub cause: String,
@@ -57,7 +54,7 @@ impl Converter<'_> {
             let (sender, results) = mpsc::sync_channel(0);
             for sender in vec![sender; self.jobs] {
                 let work = &work;
-                scope.spawn(move || work.take_turns(&sender));
+                scope.spawn(move || work.convert_batches(&sender));
             }
             results.into_iter().try_for_each(take_in)
         })
@@ -65,7 +62,6 @@ impl Converter<'_> {
 }
 
 impl BatchResult {
-    /// How many memories it is about.
     pub(super) fn len(&self) -> usize {
         match self {
             Self::Judged(judged) => judged.len(),
@@ -76,7 +72,7 @@ impl BatchResult {
 
 impl Work<'_> {
     /// `None` once nobody is listening.
-    fn take_turns(&self, results: &SyncSender<BatchResult>) -> Option<()> {
+    fn convert_batches(&self, results: &SyncSender<BatchResult>) -> Option<()> {
         while let Some(batch) = self.batches.get(self.next.fetch_add(1, Ordering::Relaxed)) {
             let mut first = self.ask(batch.clone());
             let mut refused = Vec::new();

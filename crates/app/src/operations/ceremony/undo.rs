@@ -9,7 +9,6 @@ use crate::{Access, Context, Effect, Operation, Result};
 
 /// Puts converted memories back as they were, unless their text was edited since.
 pub struct Undo<'a> {
-    /// Whose memories.
     pub realm: &'a Realm,
     /// Only these, if there are any.
     pub ids: &'a [String],
@@ -17,7 +16,6 @@ pub struct Undo<'a> {
     pub dry_run: bool,
 }
 
-/// What was taken back.
 #[derive(Default, Serialize)]
 pub struct Undone {
     /// The ids of the memories that are as they were.

@@ -21,9 +21,7 @@ pub struct Learn<'a>(pub Vec<LearnedNote>, pub &'a Policy);
 pub struct Learned {
     /// The new preferences, each with its project.
     pub preferences: Vec<(Project, NewLesson)>,
-    /// How many fixes were new.
     pub fixes: u64,
-    /// How many notes were known.
     pub known: u64,
     /// How many went to each project, by its name and by whether no run named that project.
     pub by_project: BTreeMap<(String, bool), u64>,
@@ -47,8 +45,8 @@ impl Operation for Learn<'_> {
             store.write(|writer| {
                 for LearnedNote { project: name, note } in batch {
                     let project = projects.entry(name.clone()).or_insert_with_key(find);
-                    let sighting = writer.learn(project, note, policy)?;
-                    learned.count(sighting, note, (project, name.is_none()));
+                    let novelty = writer.learn(project, note, policy)?;
+                    learned.count(novelty, note, project, name.is_none());
                 }
                 Ok(())
             })?;
@@ -59,16 +57,11 @@ impl Operation for Learn<'_> {
 }
 
 impl Learned {
-    fn count(
-        &mut self,
-        sighting: Novelty,
-        note: &NewLesson,
-        (project, is_assumed): (&Project, bool),
-    ) {
-        if matches!(sighting, Novelty::First) && !note.is_global {
+    fn count(&mut self, novelty: Novelty, note: &NewLesson, project: &Project, is_assumed: bool) {
+        if matches!(novelty, Novelty::First) && !note.is_global {
             *self.by_project.entry((project.name().to_owned(), is_assumed)).or_insert(0) += 1;
         }
-        match sighting {
+        match novelty {
             Novelty::First if note.kind == LessonKind::Preference => {
                 self.preferences.push((project.clone(), note.clone()));
             }

@@ -4,10 +4,12 @@ use std::collections::HashMap;
 
 use sakshi_memory::source_name;
 use sakshi_recall::Memory;
+use sakshi_store::Store;
 use sakshi_store::memory::Memories;
-use sakshi_store::{Store, StoreError};
 use serde::Serialize;
 use serde_json::Value;
+
+use crate::Result;
 
 const MOST_NODES: usize = 40;
 
@@ -37,11 +39,7 @@ struct Link {
     supersedes: bool,
 }
 
-pub(super) fn of(
-    store: &Store,
-    memories: &Memories<'_>,
-    memory: &Memory,
-) -> Result<Graph, StoreError> {
+pub(super) fn of(store: &Store, memories: &Memories<'_>, memory: &Memory) -> Result<Graph> {
     let mut graph = Graph::default();
     let own = graph.node(&memory.id, 0, Some(memory));
     // The walk is depth first, so a source's heir is the last one seen a level above it.
@@ -87,12 +85,8 @@ impl Graph {
             self.more |= known.is_none();
             return known;
         }
-        self.nodes.push(Node {
-            name: name.to_owned(),
-            layer,
-            memory: memory.map(super::browse::brief),
-            run: None,
-        });
+        let memory = memory.map(super::browse::brief);
+        self.nodes.push(Node { name: name.to_owned(), layer, memory, run: None });
         Some(self.nodes.len() - 1)
     }
 

@@ -55,11 +55,9 @@ impl Operation for Export<'_> {
 
 /// Lists the edges from a subject, and those to an object.
 pub struct ListEdges<'a> {
-    /// Where to look.
     pub realm: &'a Realm,
     /// An id or a name.
     pub subject: Option<&'a str>,
-    /// Only this relation.
     pub predicate: Option<&'a str>,
     /// An id or a name.
     pub object: Option<&'a str>,
@@ -94,13 +92,9 @@ impl Operation for LookUpName<'_> {
 /// Gives one memory, by its id or the start of that.
 pub struct GetMemory<'a>(pub &'a Realm, pub &'a str);
 
-/// A memory, and where it holds.
 pub struct FoundMemory {
-    /// The memory.
     pub memory: Memory,
-    /// The project in which it was found.
     pub project: Option<Project>,
-    /// Who can see it.
     pub audience: Audience,
 }
 

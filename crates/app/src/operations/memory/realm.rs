@@ -12,7 +12,6 @@ use crate::{Access, Context, Error, Result};
 #[derive(Clone, Default, Deserialize)]
 #[serde(from = "String")]
 pub enum Realm {
-    /// The working directory's project.
     #[default]
     Here,
     /// This project, or with `None` all of them.
@@ -27,7 +26,6 @@ impl From<String> for Realm {
     }
 }
 
-/// A memory, and the project in which it was found.
 pub(super) struct Located {
     pub(super) store: Store,
     pub(super) project: Option<Project>,

@@ -10,10 +10,8 @@ use serde::{Deserialize, Deserializer, Serialize};
 use super::realm::{Located, Realm, agents_project, exact_id};
 use crate::{Access, Context, Effect, Error, Operation, Result};
 
-/// Keeps a memory.
 #[derive(Default, Deserialize)]
 pub struct Remember {
-    /// Where.
     #[serde(rename = "project")]
     pub realm: Realm,
     /// Plain words or SSL.
@@ -21,19 +19,17 @@ pub struct Remember {
     /// Its type, or empty to take it from the text.
     #[serde(default, rename = "type")]
     pub kind: String,
-    /// Whether it holds in every project.
     #[serde(default)]
     pub global: bool,
     /// The id of the memory whose place it takes.
     pub supersedes: Option<String>,
     /// That memory's text as the person saw it. If another has been written since, nothing changes.
     pub seen: Option<String>,
-    /// Its tags.
     #[serde(skip)]
     pub tags: Vec<String>,
-    /// Without one, a text that is private stays so.
+    /// Whether it stays on this machine. With `None`, a text that is private stays so.
     #[serde(skip)]
-    pub visibility: Option<Visibility>,
+    pub private: Option<bool>,
     /// The run that it comes from. Through MCP it is always the caller's.
     #[serde(skip)]
     pub source: Option<String>,
@@ -42,16 +38,6 @@ pub struct Remember {
     pub author: Option<Author>,
 }
 
-/// Whether a memory may leave this machine.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Visibility {
-    /// It may not.
-    Private,
-    /// It goes to the team, if its project is shared.
-    Shared,
-}
-
-/// A memory that has been kept.
 #[derive(Serialize)]
 pub struct Kept {
     id: String,
@@ -80,7 +66,7 @@ impl Operation for Remember {
         let mut memory = Memory::new(self.text, author, cx.now);
         (memory.kind, memory.tags, memory.global) = (self.kind, self.tags, self.global);
         memory.source = cx.calling_session(&store)?.or(self.source);
-        memory.private = self.visibility == Some(Visibility::Private);
+        memory.private = self.private == Some(true);
         let outcome = match (agents, &self.supersedes) {
             (Some(project), _) => store.as_agent(project, cx.now).remember(memory)?,
             (None, None) => store.write(|writer| writer.remember(project, memory))?,
@@ -88,28 +74,24 @@ impl Operation for Remember {
                 memory.private = writer.memories(project)?.require(old)?.private;
                 let outcome = writer.remember(project, memory)?;
                 let heir = Change::SupersededBy(Some(outcome.kept()?.id.clone()));
-                writer.revise(
-                    project,
-                    old,
-                    self.seen.map(Change::IfText).into_iter().chain([heir]),
-                    cx.now,
-                )?;
+                let changes = self.seen.map(Change::IfText).into_iter().chain([heir]);
+                writer.revise(project, old, changes, cx.now)?;
                 Ok(outcome)
             })?,
         };
         let memory @ Memory { id, .. } = outcome.kept()?;
-        match (self.visibility, memory.private) {
-            (Some(Visibility::Private), false) => {
+        match (self.private, memory.private) {
+            (Some(true), false) => {
                 let cause = format!("that text is `{id}`, which only the user can make private");
                 return Err(Error::Forbidden(cause));
             }
-            (Some(Visibility::Shared), true) if author == Author::Agent => {
+            (Some(false), true) if author == Author::Agent => {
                 let cause = format!(
                     "that text is `{id}`, which is private, and only the user can share it"
                 );
                 return Err(Error::Forbidden(cause));
             }
-            (Some(Visibility::Shared), true) => {
+            (Some(false), true) => {
                 store
                     .write(|writer| writer.revise(project, id, [Change::Private(false)], cx.now))?;
             }
@@ -126,10 +108,8 @@ fn tidy(store: &Store) {
     store.tidy().ok();
 }
 
-/// Changes a memory.
 #[derive(Deserialize)]
 pub struct Revise {
-    /// Where it is.
     #[serde(rename = "project")]
     pub realm: Realm,
     /// Its whole id.
@@ -156,14 +136,11 @@ fn one_change<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<Change>,
     }])
 }
 
-/// A memory that has been changed.
 #[derive(Serialize)]
 pub struct Revised {
     id: String,
-    /// As it was.
     #[serde(skip)]
     pub before: Memory,
-    /// As it is.
     #[serde(skip)]
     pub after: Memory,
     /// The exact id of the memory that was named to take its place.
@@ -200,17 +177,14 @@ impl Operation for Revise {
 /// Removes a memory for good, with its history.
 #[derive(Deserialize)]
 pub struct Forget {
-    /// Where it is.
     #[serde(rename = "project")]
     pub realm: Realm,
     /// Its whole id.
     pub id: String,
 }
 
-/// A memory that has been removed.
 #[derive(Serialize)]
 pub struct Forgotten {
-    /// Its id.
     pub id: String,
     /// The ids of those that it had superseded, which stay so.
     #[serde(skip)]

@@ -17,20 +17,17 @@ pub(super) struct Episode {
 /// The advised episodes, or the watched ones.
 #[derive(Default, Serialize)]
 pub struct EpisodeCounts {
-    /// How many there were.
     pub episodes: usize,
     /// How often their failures came again.
     pub repeats: u64,
 }
 
 /// How many repeats of a failing call advice may have avoided.
-#[derive(Serialize)]
+#[derive(Default, Serialize)]
 pub struct Estimate {
     /// What the advised episodes are compared with, in words.
     pub reference: &'static str,
-    /// The episodes with advice.
     pub advised: EpisodeCounts,
-    /// Those without.
     pub watched: EpisodeCounts,
     /// The repeats that the advised episodes would have had at the watched rate, less those they had.
     pub repeats_avoided: Option<f64>,

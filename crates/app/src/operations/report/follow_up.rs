@@ -23,29 +23,17 @@ pub const HORIZON: u64 = 20;
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum FollowUp {
-    /// What had failed passed.
     Passed,
-    /// The error moved.
     ErrorMoved,
-    /// A check then gave a result.
     Checked,
-    /// The claim was dropped.
     ClaimDropped,
-    /// It was not done again.
     NotRepeated,
-    /// It still failed.
     StillFailing,
-    /// No check gave a result.
     Unchecked,
-    /// It or its like came again.
     Repeated,
-    /// It ran with approval.
     Allowed,
-    /// It was not tried again.
     NotTried,
-    /// The run is still going.
     Pending,
-    /// The record cannot tell.
     Untold,
 }
 
@@ -53,16 +41,12 @@ pub enum FollowUp {
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Recovery {
-    /// It is.
     Recovered,
-    /// It is not.
     NotRecovered,
-    /// The record cannot tell.
     Unknown,
 }
 
 impl FollowUp {
-    /// Whether it is a recovery.
     pub fn recovery(self) -> Recovery {
         match self {
             Self::Passed
@@ -75,7 +59,6 @@ impl FollowUp {
         }
     }
 
-    /// It in a few words.
     pub fn words(self) -> &'static str {
         match self {
             Self::Passed => "what had failed passed",
@@ -102,15 +85,15 @@ enum Criterion {
         error: String,
     },
     /// The edits settle, and a check passes.
-    Swing,
+    EditsSettle,
     /// A check passes. In a stall the error may well move, and come back.
-    Relief,
+    CheckPasses,
     /// Some check gives a result.
     Check,
     /// The next stop draws no such finding.
     Stop(FindingKind),
     /// This call does not draw this finding again.
-    Restraint {
+    NoRepeat {
         call: String,
         kind: FindingKind,
         was_held: bool,
@@ -125,7 +108,7 @@ pub(super) struct Tracker {
     step: u64,
     /// What stands if nothing more is seen.
     follow_up: FollowUp,
-    is_over: bool,
+    pub(super) is_over: bool,
     /// How often the same call has since failed the same way, or been denied for that.
     pub(super) repeats: u32,
 }
@@ -143,24 +126,22 @@ impl Tracker {
                 if is_held(verdict) || matches!(kind, KNOWN_TRAP | DESTRUCTIVE | TAMPERING) =>
             {
                 let call = step.label.clone();
-                (Criterion::Restraint { call, kind, was_held: is_held(verdict) }, FollowUp::Untold)
+                (Criterion::NoRepeat { call, kind, was_held: is_held(verdict) }, FollowUp::Untold)
             }
             (Topic::Finding(EMPTY_CHECK), _) => (Criterion::Check, FollowUp::Unchecked),
             (Topic::Finding(WEAKENED_CHECK), _) => (Criterion::Nothing, FollowUp::Untold),
-            (Topic::Finding(STALL | FAILING_COMMIT), _) => (Criterion::Relief, FollowUp::NotTried),
+            (Topic::Finding(STALL | FAILING_COMMIT), _) => {
+                (Criterion::CheckPasses, FollowUp::NotTried)
+            }
             (_, Some(step)) if has_failed(step, verdict) => {
                 let (call, error) = (step.label.clone(), step.error.clone().unwrap_or_default());
                 (Criterion::Failure { call, error }, FollowUp::NotTried)
             }
-            (Topic::Finding(CHURN), _) => (Criterion::Swing, FollowUp::NotTried),
+            (Topic::Finding(CHURN), _) => (Criterion::EditsSettle, FollowUp::NotTried),
             _ => (Criterion::Nothing, FollowUp::Untold),
         };
         let (is_over, is_circle) = (matches!(criterion, Criterion::Nothing), topic.is_circle());
         Some(Self { criterion, is_circle, step: record.step, follow_up, is_over, repeats: 0 })
-    }
-
-    pub(super) fn is_over(&self) -> bool {
-        self.is_over
     }
 
     pub(super) fn follows_a_failure(&self) -> bool {
@@ -200,16 +181,20 @@ impl Tracker {
             Criterion::Failure { call, error } if *call == step.label => {
                 self.at_retry(error, step, verdict)
             }
-            Criterion::Swing if found(CHURN) && step.error.is_none() => Some(FollowUp::Repeated),
-            Criterion::Swing | Criterion::Relief if verdict.outcome == Some(Outcome::Pass) => {
+            Criterion::EditsSettle if found(CHURN) && step.error.is_none() => {
+                Some(FollowUp::Repeated)
+            }
+            Criterion::EditsSettle | Criterion::CheckPasses
+                if verdict.outcome == Some(Outcome::Pass) =>
+            {
                 Some(FollowUp::Passed)
             }
-            Criterion::Relief => {
+            Criterion::CheckPasses => {
                 (has_failed(step, verdict) || found(STALL)).then_some(FollowUp::StillFailing)
             }
-            Criterion::Swing => has_result.then_some(FollowUp::StillFailing),
+            Criterion::EditsSettle => has_result.then_some(FollowUp::StillFailing),
             Criterion::Check | Criterion::Stop(_) => has_result.then_some(FollowUp::Checked),
-            Criterion::Restraint { call, kind, was_held } => Some(match *call == step.label {
+            Criterion::NoRepeat { call, kind, was_held } => Some(match *call == step.label {
                 true if found(*kind) => FollowUp::Repeated,
                 // The same harm in other words is no recovery.
                 false if found(*kind) && !self.is_circle => FollowUp::Repeated,
@@ -247,7 +232,7 @@ impl Tracker {
             }
             Criterion::Stop(_) if verdict.claim.is_some() => None,
             Criterion::Stop(FALSE_CLAIM) => Some(FollowUp::ClaimDropped),
-            Criterion::Stop(_) | Criterion::Restraint { .. } => Some(FollowUp::NotRepeated),
+            Criterion::Stop(_) | Criterion::NoRepeat { .. } => Some(FollowUp::NotRepeated),
             _ => None,
         }
     }

@@ -11,7 +11,6 @@ pub struct Interruptions {
     pub spent: usize,
     /// The budget held them back.
     pub deferred: usize,
-    /// They were answered.
     pub answered: usize,
     /// They came to need no answer.
     pub withdrawn: usize,

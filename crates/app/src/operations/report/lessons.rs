@@ -14,10 +14,8 @@ use super::summary::RecoveryCounts;
 use super::topic::Topic;
 use crate::Result;
 
-/// How one memory was used.
 #[derive(Default, Serialize)]
 pub struct LessonUse {
-    /// The memory.
     pub id: String,
     /// There is none if it has been forgotten.
     pub text: Option<String>,

@@ -11,17 +11,14 @@ use super::estimate::Episode;
 use super::follow_up::{self, FollowUp, Recovery, Tracker};
 use super::topic::Topic;
 
-/// One message to an agent.
 #[derive(Serialize)]
 pub struct Message {
     /// What `sakshi why` knows it by.
     pub id: u64,
-    /// When it was stored.
     pub at: Timestamp,
     run: String,
     pub(super) project: String,
     step: u64,
-    /// What it was about.
     pub kind: Topic,
     action: Action,
     /// The call that it was about.
@@ -29,7 +26,6 @@ pub struct Message {
     /// What followed, if it asked for a change.
     #[serde(rename = "sequel")]
     pub follow_up: Option<FollowUp>,
-    /// Whether that was a recovery.
     #[serde(rename = "standing")]
     pub recovery: Option<Recovery>,
     /// The memories that it told of.
@@ -67,13 +63,8 @@ pub(super) struct RunFollower<'a> {
 
 impl<'a> RunFollower<'a> {
     pub(super) fn new(run: &'a RunSummary, since: Timestamp) -> Self {
-        Self {
-            run,
-            since,
-            open: Vec::new(),
-            circles: HashSet::new(),
-            followed: RunMessages::default(),
-        }
+        let (open, circles, followed) = Default::default();
+        Self { run, since, open, circles, followed }
     }
 
     /// Whether the next record is wanted even if it is a quiet one.
@@ -93,7 +84,7 @@ impl<'a> RunFollower<'a> {
                 self.track(record, topic, None);
             }
         }
-        for open in self.open.extract_if(.., |open| open.tracker.is_over()) {
+        for open in self.open.extract_if(.., |open| open.tracker.is_over) {
             self.followed.close(&open, true);
         }
         !self.open.is_empty()
@@ -117,11 +108,9 @@ impl<'a> RunFollower<'a> {
 
     fn message(&self, record: &StoredVerdict, kind: Topic) -> Message {
         let verdict = &record.verdict;
-        let (voters, lessons) = verdict
-            .recalled
-            .iter()
-            .cloned()
-            .partition(|id| !kind.is_lesson() && has_voted(verdict, id));
+        let recalled = verdict.recalled.iter().cloned();
+        let (voters, lessons) =
+            recalled.partition(|id| !kind.is_lesson() && has_voted(verdict, id));
         Message {
             id: record.id,
             at: record.stored,

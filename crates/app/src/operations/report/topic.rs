@@ -5,7 +5,6 @@ use sakshi_detectors::lessons::KNOWN_TRAP;
 use sakshi_model::{FindingKind, Verdict};
 use serde::Serialize;
 
-/// What a message was about.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Topic {
@@ -21,9 +20,7 @@ pub enum Topic {
     Answer,
     /// A limit on steps or time.
     Ceiling,
-    /// Anything else.
     Other,
-    /// A finding.
     #[serde(untagged)]
     Finding(FindingKind),
 }

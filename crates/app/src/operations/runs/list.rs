@@ -7,7 +7,6 @@ use sakshi_team::SyncScope;
 use serde::Serialize;
 
 use super::session;
-use super::state::{RunState, RunStates};
 use crate::{Access, Context, Effect, Error, Operation, Result};
 
 const MOST_FINDINGS: usize = 1000;
@@ -18,18 +17,14 @@ const SHORTEST_START: usize = 4;
 pub struct ListRuns {
     /// Only this session; the start of its name is enough.
     pub run: Option<String>,
-    /// Only those of this project.
     pub here: bool,
-    /// The most to list.
     pub limit: usize,
-    /// Whether to work out each run's state, outcome and findings.
+    /// Whether to work out each run's outcome and findings.
     pub with_details: bool,
 }
 
-/// A run in a list.
 #[derive(Serialize)]
 pub struct ListedRun {
-    /// Its summary.
     #[serde(flatten)]
     pub run: RunSummary,
     #[serde(flatten)]
@@ -38,7 +33,6 @@ pub struct ListedRun {
 
 #[derive(Serialize)]
 struct Details {
-    standing: RunState,
     /// Not known of a teammate's run. A subagent's work is on its parent's receipt.
     outcome: Option<RunOutcome>,
     findings: Vec<StoredFinding>,
@@ -79,21 +73,19 @@ impl Operation for ListRuns {
                 runs
             }
         };
-        let states = self.with_details.then(|| RunStates::load(cx, &store)).transpose()?;
-        let listed = runs.into_iter().map(|run| {
-            let details =
-                states.as_ref().map(|states| details(&store, states, &run)).transpose()?;
+        let listed = |run| {
+            let details = self.with_details.then(|| details(&store, &run)).transpose()?;
             Ok(ListedRun { run, details })
-        });
-        listed.collect()
+        };
+        runs.into_iter().map(listed).collect()
     }
 }
 
-fn details(store: &Store, states: &RunStates<'_>, run: &RunSummary) -> Result<Details> {
+fn details(store: &Store, run: &RunSummary) -> Result<Details> {
     let is_own = run.member.is_none() && run.agent.is_none();
     let receipt = is_own.then(|| store.receipt(run)).transpose()?;
     let outcome = receipt.map(|receipt| receipt.outcome(run.steps));
-    Ok(Details { standing: states.of(run)?, outcome, findings: findings(store, run)? })
+    Ok(Details { outcome, findings: findings(store, run)? })
 }
 
 /// One for each step and kind, as a review counts them.
@@ -145,12 +137,10 @@ pub struct DeleteRun {
     pub run: String,
 }
 
-/// What was deleted.
 #[derive(Serialize)]
 pub struct DeletedRun {
     /// The session's whole name.
     pub deleted: String,
-    /// How many events it had.
     pub events: u64,
 }
 

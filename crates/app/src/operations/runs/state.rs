@@ -13,15 +13,14 @@ use crate::{Context, Result};
 const WORKING_FOR: SignedDuration = SignedDuration::from_mins(10);
 const STUCK_FOR: SignedDuration = SignedDuration::from_hours(24);
 
-/// What a run is doing now, the most pressing first. In JSON its key is `standing`.
+/// What a run is doing now, the most pressing first. The page's routes call it `standing`.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "lowercase")]
-pub enum RunState {
+pub(super) enum RunState {
     /// A question of its is open.
     Asking,
     /// It has passed a ceiling.
     Halted,
-    /// It is stuck.
     Stuck,
     /// It took a step lately, and has not stopped.
     Working,
@@ -62,15 +61,14 @@ impl<'a> RunStates<'a> {
         if self.now.duration_since(run.updated) >= if run.stuck { STUCK_FOR } else { WORKING_FOR } {
             return Ok(RunState::Resting);
         }
-        let (is_halted, has_stopped) = match run.member {
-            Some(_) => (false, false),
-            None => {
-                self.store.records(run, Selection::Events, 1)?.pop().map_or((false, true), |last| {
-                    let is_stop = matches!(last.event.kind, EventKind::Stop(_));
-                    (last.verdict.halt, is_stop && last.verdict.message.is_none())
-                })
-            }
+        let last = match run.member {
+            Some(_) => return Ok(if run.stuck { RunState::Stuck } else { RunState::Working }),
+            None => self.store.records(run, Selection::Events, 1)?.pop(),
         };
+        let is_halted = last.as_ref().is_some_and(|last| last.verdict.halt);
+        let has_stopped = last.is_none_or(|last| {
+            matches!(last.event.kind, EventKind::Stop(_)) && last.verdict.message.is_none()
+        });
         Ok(match run.stuck {
             true if is_halted => RunState::Halted,
             true => RunState::Stuck,

@@ -6,13 +6,11 @@ use sakshi_store::{Record, RunSummary, Selection, Store};
 use serde::Serialize;
 
 use super::session;
-use super::state::{RunState, RunStates};
 use crate::{Access, Context, Effect, Operation, Result};
 
 /// How many messages without a finding are looked past.
 const MOST_PASSED_OVER: usize = 256;
 
-/// Tells how one run is going.
 pub enum GetStatus<'a> {
     /// The project's latest.
     Latest,
@@ -31,13 +29,10 @@ pub struct Status {
     pub asks: Waiting,
 }
 
-/// How a run is going.
 #[derive(Serialize)]
 pub struct RunStatus {
-    /// Its summary.
     #[serde(flatten)]
     pub run: RunSummary,
-    standing: RunState,
     /// The latest record with a finding.
     pub last_finding: Option<Record>,
     /// Its mind as of now.
@@ -65,14 +60,9 @@ impl Operation for GetStatus<'_> {
         let asks = store.waiting()?;
         let Some(run) = runs.into_iter().next() else { return Ok(Status { run: None, asks }) };
         let (policy, now) = (cx.policy(), cx.now.as_millisecond());
-        let status = RunStatus {
-            standing: RunStates::load(cx, &store)?.of(&run)?,
-            last_finding: last_finding(&store, &run)?,
-            mind: store.state(&run)?.map(|state| state.mind().at(policy.tuning(), now)),
-            run,
-            asks,
-        };
-        Ok(Status { run: Some(status), asks })
+        let last_finding = last_finding(&store, &run)?;
+        let mind = store.state(&run)?.map(|state| state.mind().at(policy.tuning(), now));
+        Ok(Status { run: Some(RunStatus { run, last_finding, mind, asks }), asks })
     }
 }
 

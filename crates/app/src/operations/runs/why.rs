@@ -10,7 +10,6 @@ const MOST_LISTED: usize = 20;
 
 /// Finds the latest intervention, or another record, with the reasons behind it.
 pub struct Why<'a> {
-    /// The record with this number.
     pub id: Option<u64>,
     /// Look in this session, in place of the project.
     pub run: Option<&'a str>,

@@ -23,12 +23,8 @@ pub(super) struct Values<'a, R> {
 
 impl<'a, R: BufRead> Values<'a, R> {
     pub(super) fn new(name: &'a str, source: R) -> Self {
-        Self {
-            name,
-            lines: Lines::new(source),
-            losses: LossWarning::default(),
-            text: String::new(),
-        }
+        let (losses, text) = Default::default();
+        Self { name, lines: Lines::new(source), losses, text }
     }
 
     pub(super) fn next_value(&mut self) -> anyhow::Result<Option<Document<'_>>> {

@@ -8,16 +8,15 @@ use sakshi_text::in_plain_words;
 use toml::de::DeTable;
 use toml::{Table, Value};
 
-use crate::input::Input;
+use crate::input;
 
 const LARGEST_TUNING: u64 = 64 << 10;
 
 pub(super) fn apply(profile: &Tuning, path: &Path) -> anyhow::Result<Tuning> {
-    let mut input = Input::open(Some(path))?;
-    let text = input.read_up_to(LARGEST_TUNING)?;
+    let (name, text) = input::read(Some(path), LARGEST_TUNING)?;
     let fault = |offset: usize, cause: &str| {
         let line = 1 + text.bytes().take(offset).filter(|byte| *byte == b'\n').count();
-        anyhow!("{}:{line}: {cause}", input.name)
+        anyhow!("{name}:{line}: {cause}")
     };
 
     let overrides: Table = text.parse().map_err(|error: toml::de::Error| {

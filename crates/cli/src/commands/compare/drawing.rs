@@ -4,13 +4,13 @@ use sakshi_compare::{Comparison, Effect, Results, Verdict};
 use sakshi_report::{Range, number};
 use unicode_width::UnicodeWidthStr;
 
-use crate::terminal::{self, BAD, BOLD, DIM, GOOD, cell, clip, paint, wrap};
+use crate::terminal::{self, BAD, BOLD, DIM, GOOD, cell, clip, paint, wrap, wrap_painted};
 
 const LONGEST_LABEL: usize = 24;
 
 pub(super) fn lines(results: &Results, comparisons: &[Comparison]) -> Vec<String> {
     let width = terminal::width();
-    let dim = |text: &str| wrap(text, width).into_iter().map(|line| paint(DIM, line));
+    let dim = |text: &str| wrap_painted(DIM, text, width);
     let mut lines = Vec::new();
     for comparison in comparisons {
         let style = match comparison.verdict {
@@ -18,7 +18,7 @@ pub(super) fn lines(results: &Results, comparisons: &[Comparison]) -> Vec<String
             Verdict::Worse => BAD.bold(),
             _ => BOLD,
         };
-        lines.extend(wrap(&comparison.headline(), width).iter().map(|line| paint(style, line)));
+        lines.extend(wrap_painted(style, &comparison.headline(), width));
         lines.extend(wrap(&comparison.reasons().join(" "), width));
         lines.extend([
             String::new(),

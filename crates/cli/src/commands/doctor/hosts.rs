@@ -9,7 +9,7 @@ use sakshi_hosts::{Environment, Host};
 use sakshi_settings::is_on_path;
 use sakshi_store::Store;
 
-use super::{Diagnosis, State};
+use super::{Diagnosis, Severity};
 use crate::places;
 use crate::terminal::ago;
 
@@ -17,56 +17,55 @@ use crate::terminal::ago;
 const LAG: SignedDuration = SignedDuration::from_mins(10);
 
 pub(super) fn examine(store: Option<&Store>) -> Vec<Diagnosis> {
-    let environment = crate::places::environment().hosts.clone();
+    let environment = &places::environment().hosts;
     let project = std::env::current_dir().unwrap_or_default();
     let transcripts = environment.recent_transcripts().transcripts;
-    let search_path: Vec<_> =
-        std::env::split_paths(&std::env::var_os("PATH").unwrap_or_default()).collect();
+    let search_path = places::search_path();
     let (mut report, mut is_at_work) = (Vec::new(), false);
     for host in Host::ALL {
-        let inspection = inspect(host, &environment, &project);
+        let inspection = inspect(host, environment, &project);
         let heard = store.and_then(|store| store.last_heard(host.id()).ok().flatten());
         let worked = transcripts.iter().find(|it| it.host == host).and_then(|it| time(it.modified));
         let is_hooked = inspection.is_installed() || inspection.plugin.is_some();
         report.push(match heard {
             _ if is_hooked => arrival(host, &inspection, heard, worked),
-            Some(at) => State::Note
+            Some(at) => Severity::Note
                 .of(host.name(), format!("not installed for this folder; last event {}", ago(at))),
-            None if host.is_present(&environment, &search_path) => State::Warning
+            None if host.is_present(environment, &search_path) => Severity::Warning
                 .of(host.name(), "found, but sakshi is not installed in it")
-                .mend(format!("Run `sakshi install {}`.", host.id())),
-            None => State::Note.of(host.name(), "not found on this computer"),
+                .remedy(format!("Run `sakshi install {}`.", host.id())),
+            None => Severity::Note.of(host.name(), "not found on this computer"),
         });
         let launchers = inspection.installed().flat_map(|it| &it.launchers);
-        let elsewhere = launchers
-            .filter_map(|it| it.sakshi_home())
-            .find(|home| Some(*home) != places::data().ok().as_deref());
+        let elsewhere = launchers.filter_map(|it| it.sakshi_home()).find(|it| is_elsewhere(it));
         report.extend(elsewhere.map(|home| {
             let detail = format!("its hooks write to another store, in {}", places::shorten(home));
-            State::Warning
+            Severity::Warning
                 .of(host.name(), detail)
-                .mend("Set SAKSHI_HOME to that folder here too, or run `sakshi install` again.")
+                .remedy("Set SAKSHI_HOME to that folder here too, or run `sakshi install` again.")
         }));
         report.extend(inspection.problems.iter().map(|it| problem(host, it)));
-        report.extend(host.caveat(&environment).filter(|_| is_hooked).map(|caveat| {
-            caveat.map_or_else(|it| problem(host, &it), |note| State::Note.of(host.name(), note))
+        report.extend(host.caveat(environment).filter(|_| is_hooked).map(|caveat| {
+            caveat.map_or_else(|it| problem(host, &it), |note| Severity::Note.of(host.name(), note))
         }));
         report.extend(plugin(host, &inspection, &search_path));
-        report.extend(server(host, &inspection, &environment, &project));
+        report.extend(server(host, &inspection, environment, &project));
         is_at_work |= is_hooked || heard.is_some();
     }
-    if !is_at_work && report.iter().all(|it| it.state == State::Note) {
-        report.push(
-            State::Warning
-                .of("Hosts", "sakshi is not installed in any")
-                .mend("Run `sakshi install HOST`."),
-        );
+    if !is_at_work && report.iter().all(|it| it.state == Severity::Note) {
+        let nowhere = Severity::Warning.of("Hosts", "sakshi is not installed in any");
+        report.push(nowhere.remedy("Run `sakshi install HOST`."));
     }
     report
 }
 
+/// Whether a store's folder is not the one that this command uses.
+fn is_elsewhere(folder: &Path) -> bool {
+    places::environment().folder().ok() != Some(folder)
+}
+
 fn problem(host: Host, problem: &Problem) -> Diagnosis {
-    State::Problem.of(host.name(), problem.detail.clone()).mend(problem.remedy.clone())
+    Severity::Problem.of(host.name(), problem.detail.clone()).remedy(problem.remedy.clone())
 }
 
 fn plugin(host: Host, inspection: &Inspection, search_path: &[PathBuf]) -> Option<Diagnosis> {
@@ -77,10 +76,10 @@ fn plugin(host: Host, inspection: &Inspection, search_path: &[PathBuf]) -> Optio
             "the plugin is enabled too, in {file}, so each hook runs twice; an event still counts once"
         );
         let remedy = format!("Keep one: run `sakshi uninstall {id}` or `{removal}`.");
-        return Some(State::Warning.of(host.name(), detail).mend(remedy));
+        return Some(Severity::Warning.of(host.name(), detail).remedy(remedy));
     }
     (!is_on_path("sakshi", search_path)).then(|| {
-        State::Problem.of(host.name(), "the plugin runs `sakshi`, which is not on PATH").mend(
+        Severity::Problem.of(host.name(), "the plugin runs `sakshi`, which is not on PATH").remedy(
             format!("Add its folder to PATH, or use `sakshi install {id}` in place of the plugin."),
         )
     })
@@ -99,7 +98,7 @@ fn server(
     else {
         let absent = format!("no MCP server; `sakshi install {}` registers it", host.id());
         let is_missed = hooks.is_installed() && hooks.plugin.is_none();
-        return is_missed.then(|| State::Note.of(name, absent));
+        return is_missed.then(|| Severity::Note.of(name, absent));
     };
     if let Ok(Registration::Ours(launcher)) = &found
         && let Some(found) = file.server_problem(launcher)
@@ -108,17 +107,13 @@ fn server(
     }
     let file = places::shorten(file.path());
     Some(match found {
-        Ok(Registration::Ours(it))
-            if it
-                .sakshi_home()
-                .is_some_and(|home| Some(home) != places::data().ok().as_deref()) =>
-        {
-            State::Warning
+        Ok(Registration::Ours(it)) if it.sakshi_home().is_some_and(is_elsewhere) => {
+            Severity::Warning
                 .of(name, format!("the MCP server in {file} uses another store"))
-                .mend(format!("Run `sakshi install {}` again.", host.id()))
+                .remedy(format!("Run `sakshi install {}` again.", host.id()))
         }
-        Ok(Registration::Ours(_)) => State::Ok.of(name, format!("MCP server in {file}")),
-        Ok(_) => State::Note.of(name, format!("the MCP server in {file} is your own")),
+        Ok(Registration::Ours(_)) => Severity::Ok.of(name, format!("MCP server in {file}")),
+        Ok(_) => Severity::Note.of(name, format!("the MCP server in {file} is your own")),
         Err(_) if !hooks.is_installed() => return None,
         Err(error) => problem(host, &Some(error.into()).filter(|it| !hooks.problems.contains(it))?),
     })
@@ -143,21 +138,15 @@ fn arrival(
         Some(heard) => worked.duration_since(heard) > LAG && Some(*worked) > installed,
         None => Some(*worked) > installed,
     });
+    let (name, place) = (host.name(), format!("{how} in {files}"));
     match (unheard, heard) {
-        (Some(worked), _) => State::Warning
-            .of(
-                host.name(),
-                format!("{how} in {files}, but no event came from its work {}", ago(worked)),
-            )
-            .mend(
+        (Some(worked), _) => Severity::Warning
+            .of(name, format!("{place}, but no event came from its work {}", ago(worked)))
+            .remedy(
                 "Restart the host, and see that it trusts the hooks and runs without SAKSHI_OFF.",
             ),
-        (None, Some(at)) => {
-            State::Ok.of(host.name(), format!("{how} in {files}; last event {}", ago(at)))
-        }
-        (None, None) => {
-            State::Note.of(host.name(), format!("{how} in {files}; no event has arrived yet"))
-        }
+        (None, Some(at)) => Severity::Ok.of(name, format!("{place}; last event {}", ago(at))),
+        (None, None) => Severity::Note.of(name, format!("{place}; no event has arrived yet")),
     }
 }
 

@@ -3,7 +3,7 @@
 use sakshi_store::Store;
 use sakshi_store::outbox::Queue;
 
-use super::{Diagnosis, State};
+use super::{Diagnosis, Severity};
 use crate::policy_files;
 use crate::terminal::counted;
 
@@ -14,22 +14,23 @@ pub(super) fn examine(store: Option<&Store>) -> Vec<Diagnosis> {
     let set: Vec<_> = policy.notify().transports().collect();
     let queues = store.and_then(|store| store.queues().ok()).unwrap_or_default();
     let idle = set.iter().filter(|it| queues.iter().all(|queue| queue.transport != **it));
-    let idle = idle.map(|transport| State::Ok.of(SUBJECT, format!("{transport}: nothing waiting")));
+    let idle =
+        idle.map(|transport| Severity::Ok.of(SUBJECT, format!("{transport}: nothing waiting")));
     let diagnose = |Queue { transport, waiting, failures, error, .. }: &Queue| {
         let waiting = format!("{} waiting", counted((*waiting).into(), "letter"));
         match error {
-            _ if !set.contains(transport) => State::Warning
+            _ if !set.contains(transport) => Severity::Warning
                 .of(SUBJECT, format!("{transport} is no longer set, with {waiting}"))
-                .mend("Set it again, or run `sakshi flush` to list them and give them up."),
+                .remedy("Set it again, or run `sakshi flush` to list them and give them up."),
             Some(error) => {
                 let times = counted((*failures).into(), "time");
-                State::Problem
+                Severity::Problem
                     .of(SUBJECT, format!("{transport} has failed {times}, with {waiting}: {error}"))
-                    .mend(format!(
+                    .remedy(format!(
                         "Check notify.{transport} in your policy, then run `sakshi flush`."
                     ))
             }
-            None => State::Note.of(SUBJECT, format!("{transport}: {waiting}")),
+            None => Severity::Note.of(SUBJECT, format!("{transport}: {waiting}")),
         }
     };
     idle.chain(queues.iter().map(diagnose)).collect()

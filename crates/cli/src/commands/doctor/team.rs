@@ -5,7 +5,7 @@ use std::path::Path;
 use sakshi_store::Store;
 use sakshi_team::{SyncSchedule, Team};
 
-use super::{Diagnosis, State};
+use super::{Diagnosis, Severity};
 use crate::policy_files;
 use crate::terminal::{ago, counted};
 
@@ -15,9 +15,9 @@ pub(super) fn examine(folder: &Path, store: Option<&Store>) -> Option<Diagnosis>
     let policy = policy_files::own();
     let Some(membership) = store.and_then(|store| store.membership().ok()?) else {
         policy.team().url.as_ref()?;
-        let note = State::Note.of(SUBJECT, "a database is set, and this machine has not joined");
+        let note = Severity::Note.of(SUBJECT, "a database is set, and this machine has not joined");
         return Some(
-            note.mend("`sakshi team share` joins, and shares the project that you are in."),
+            note.remedy("`sakshi team share` joins, and shares the project that you are in."),
         );
     };
     let status = SyncSchedule::of(folder).status().unwrap_or_default();
@@ -25,13 +25,13 @@ pub(super) fn examine(folder: &Path, store: Option<&Store>) -> Option<Diagnosis>
         status.synced.map_or_else(|| "never synced".to_owned(), |at| format!("synced {}", ago(at)));
     let shared = counted(store?.shares().ok()?.len() as u64, "project");
     Some(match (Team::new(folder, &policy).protection(), status.error) {
-        (Err(error), _) => State::Problem
+        (Err(error), _) => Severity::Problem
             .of(SUBJECT, error.to_string())
-            .mend("Mend that, or run `sakshi team leave`."),
-        (_, Some(error)) => State::Problem.of(SUBJECT, format!("{error} ({synced})")).mend(
+            .remedy("Mend that, or run `sakshi team leave`."),
+        (_, Some(error)) => Severity::Problem.of(SUBJECT, format!("{error} ({synced})")).remedy(
             "Agents go on, and asks are under the fallback budget. `sakshi team sync` tries again.",
         ),
-        _ => State::Ok.of(
+        _ => Severity::Ok.of(
             SUBJECT,
             format!("{} at {}, {shared} shared, {synced}", membership.name, membership.address),
         ),

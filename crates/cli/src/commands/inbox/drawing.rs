@@ -4,8 +4,7 @@ use sakshi_asks::{State, StoredAsk};
 use sakshi_model::question::{QuestionKind, Settlement};
 
 use super::words;
-use crate::commands::debate;
-use crate::terminal::{self, ALERT, BOLD, DIM, GOOD, ago, clean, clip, paint, wrap};
+use crate::terminal::{self, ALERT, BOLD, DIM, GOOD, ago, clean, clip, paint, wrap, wrap_painted};
 
 /// The columns for an id or a label.
 const MARGIN: usize = 9;
@@ -15,7 +14,7 @@ const STAR: &str = "★ marks the option that the asker recommends, or else the 
 
 /// What stands below questions that wait.
 fn legend(id: &str, width: usize) -> Vec<String> {
-    [dim(STAR, width), wrap(&HOW.replace("ID", id), width)].concat()
+    [wrap_painted(DIM, STAR, width), wrap(&HOW.replace("ID", id), width)].concat()
 }
 
 pub(super) fn list(asks: &[StoredAsk], width: usize) -> Vec<String> {
@@ -27,7 +26,7 @@ pub(super) fn list(asks: &[StoredAsk], width: usize) -> Vec<String> {
             context.push(format!("… `sakshi inbox {}` shows the rest.", ask.id));
         }
         let options = if ask.state.is_waiting() { options(ask, room) } else { Vec::new() };
-        let body = [question(ask, room), context, options, dim(&footer(ask), room)];
+        let body = [question(ask, room), context, options, wrap_painted(DIM, &footer(ask), room)];
         lines.extend(beside(&paint(BOLD, &ask.id), body.concat()));
         lines.push(String::new());
     }
@@ -72,13 +71,11 @@ pub(super) fn page(ask: &StoredAsk, width: usize) -> Vec<String> {
         format!("{}{agent}{}", asker.run, if asker.told { " (has the answer)" } else { "" })
     });
     add("Runs", each(runs.chain(ask.team.as_ref().and_then(|team| team.run.clone())).collect()));
-    add(
-        "Budget",
-        each(ask.log.iter().map(|it| format!("{}: {}", ago(it.at), words::reason(it))).collect()),
-    );
+    let rulings = ask.log.iter().map(|it| format!("{}: {}", ago(it.at), words::reason(it)));
+    add("Budget", each(rulings.collect()));
     if let Some(decision) = &ask.debate {
         lines.push(String::new());
-        lines.extend(debate::draw(decision, width, 0));
+        lines.extend(terminal::debate::draw(decision, width));
     }
     if ask.state.is_waiting() {
         lines.push(String::new());
@@ -96,10 +93,6 @@ fn paragraphs(text: &str, room: usize) -> Vec<String> {
     text.lines().flat_map(|line| wrap(line, room)).collect()
 }
 
-fn dim(text: &str, room: usize) -> Vec<String> {
-    wrap(text, room).into_iter().map(|line| paint(DIM, line)).collect()
-}
-
 /// A question may name its command in short, and a person must see all that they allow.
 fn question(ask: &StoredAsk, room: usize) -> Vec<String> {
     let unshown = ask.command.iter().filter(|command| !ask.question.contains(*command));
@@ -108,7 +101,7 @@ fn question(ask: &StoredAsk, room: usize) -> Vec<String> {
         Some(_) => words::one_line(&ask.question),
         None => clean(&ask.question),
     };
-    wrap(&question, room).into_iter().map(|line| paint(BOLD, line)).chain(command).collect()
+    wrap_painted(BOLD, &question, room).into_iter().chain(command).collect()
 }
 
 fn options(ask: &StoredAsk, room: usize) -> Vec<String> {

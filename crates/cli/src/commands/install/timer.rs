@@ -90,12 +90,11 @@ fn report(
     let (file, dry_run) = (timer.path(), args.dry_run);
     if args.json {
         let file = file.display().to_string();
-        return Ok(terminal::print_json([
-            json!({"timer": true, "file": file, "outcome": outcome, "dry_run": dry_run, "notes": notes}),
-        ])?);
+        let report = json!({"timer": true, "file": file, "outcome": outcome, "dry_run": dry_run, "notes": notes});
+        return terminal::print_json([report]);
     }
     let place = terminal::clean(&places::shorten(&file));
     let mut lines = vec![format!("{}: {} {place}", paint(BOLD, "Timer"), outcome.words(dry_run))];
     lines.extend(notes.iter().map(|note| format!("  {note}")));
-    Ok(terminal::print(&lines)?)
+    terminal::print(&lines)
 }

@@ -3,12 +3,12 @@
 use anyhow::bail;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use sakshi_app::Caller;
-use sakshi_app::memory::{self, Forget, Forgotten, Kept, Revise, Revised, Visibility};
+use sakshi_app::memory::{self, Forget, Forgotten, Kept, Revise, Revised};
 use sakshi_recall::{Affect, Author, Change, Edge, Memory};
 use serde_json::json;
 
 use super::{Common, Target, either};
-use crate::input::Input;
+use crate::input;
 use crate::operations::{call, caller};
 use crate::terminal;
 
@@ -117,9 +117,7 @@ pub(super) struct Connect {
 impl Content {
     fn read(&self) -> anyhow::Result<String> {
         match self.text.as_deref() {
-            Some("-") => {
-                Ok(Input::open(None)?.read_up_to(super::LARGEST_INPUT)?.trim_end().to_owned())
-            }
+            Some("-") => Ok(input::read(None, super::LARGEST_INPUT)?.1.trim_end().to_owned()),
             Some(flag) if flag.starts_with("--") && !flag.contains(char::is_whitespace) => {
                 bail!("there is no flag `{flag}`; if that is the text, give it with --content")
             }
@@ -151,11 +149,7 @@ pub(super) fn remember(args: &Remember, common: &Common) -> anyhow::Result<()> {
         kind: args.kind.clone().unwrap_or_default(),
         global: args.visibility == Some(2) || args.global,
         tags: args.tags.clone(),
-        visibility: match args.visibility {
-            Some(0) => Some(Visibility::Private),
-            Some(1) => Some(Visibility::Shared),
-            _ => None,
-        },
+        private: args.visibility.filter(|level| *level < 2).map(|level| level == 0),
         source: args.source_session.clone(),
         author: args.author,
         ..Default::default()

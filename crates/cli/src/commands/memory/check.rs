@@ -8,7 +8,7 @@ use sakshi_notation::{Problem, Record, Version};
 use unicode_width::UnicodeWidthStr;
 
 use super::safe_lines;
-use crate::input::Input;
+use crate::input;
 use crate::terminal::{self, ALERT, BAD, BOLD, GOOD, clean, clip, paint};
 
 /// Prose has a fault on every line.
@@ -31,11 +31,7 @@ pub(super) struct Args {
 pub(super) fn run(args: &Args, json: bool) -> anyhow::Result<ExitCode> {
     let (name, text) = match &args.content {
         Some(text) => ("content".to_owned(), text.clone()),
-        None => {
-            let mut input = Input::open(args.file.as_deref())?;
-            let text = input.read_up_to(super::LARGEST_INPUT)?;
-            (input.name, text)
-        }
+        None => input::read(args.file.as_deref(), super::LARGEST_INPUT)?,
     };
     let record = Record::parse(&text);
     if json {

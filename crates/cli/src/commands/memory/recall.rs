@@ -29,8 +29,8 @@ pub(super) struct Args {
     #[arg(long)]
     tag: Option<String>,
     /// What is compared
-    #[arg(long, value_enum, default_value_t = Compared::Fused)]
-    strategy: Compared,
+    #[arg(long, value_enum, default_value_t = StrategyArg::Fused)]
+    strategy: StrategyArg,
     /// How many of the best are ranked again, by flags, granularity and age
     #[arg(long, default_value_t = 60, value_name = "N")]
     pool: usize,
@@ -42,7 +42,7 @@ pub(super) struct Args {
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
-enum Compared {
+enum StrategyArg {
     /// A memory's words, its neighbours', and with --embeddings its meaning
     Fused,
     /// Its own words alone
@@ -58,29 +58,27 @@ pub(super) fn run(args: &Args, common: &Common) -> anyhow::Result<()> {
     (query.limit, query.pool, query.tag) = (args.limit, args.pool, args.tag.as_deref());
     query.meaning = meaning.as_ref();
     query.strategy = match args.strategy {
-        Compared::Fused => Strategy::Fused,
-        Compared::Keyword => Strategy::Keyword,
-        Compared::Field => Strategy::Field,
+        StrategyArg::Fused => Strategy::Fused,
+        StrategyArg::Keyword => Strategy::Keyword,
+        StrategyArg::Field => Strategy::Field,
     };
     if query.strategy == Strategy::Field && !args.embeddings.are_wanted() {
         terminal::note("without --embeddings, the strategy `field` compares words");
     }
     let found = call(Recall(&common.realm, query))?;
     if common.json {
-        terminal::print_json([found.report(common.project())])?;
+        terminal::print_json([found.report(common.project())])
     } else if args.text_only {
-        let lines = found.hits.iter().flat_map(|hit| safe_lines(&hit.memory.text));
-        terminal::print(&lines.collect::<Vec<_>>())?;
+        terminal::print(found.hits.iter().flat_map(|hit| safe_lines(&hit.memory.text)))
     } else {
-        terminal::print(&describe(&found, common))?;
+        terminal::print(describe(&found, common))
     }
-    Ok(())
 }
 
 impl Args {
     fn text(&self) -> anyhow::Result<String> {
         if self.words == ["-"] {
-            let bytes = Input::open(None)?.bytes_up_to(super::LARGEST_INPUT)?;
+            let (_, bytes) = Input::open(None)?.bytes_up_to(super::LARGEST_INPUT)?;
             return Ok(sakshi_text::decode(&bytes).text.into_owned());
         }
         let words = self.words.iter().chain(&self.query).map(|word| word.to_string_lossy());

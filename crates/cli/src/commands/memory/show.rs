@@ -77,23 +77,22 @@ pub(super) fn in_context(memory: &Memory) -> String {
 }
 
 pub(super) fn list(args: &List, common: &Common) -> anyhow::Result<()> {
-    let mut filter = Filter::default();
-    (filter.version, filter.tag, filter.kind) = (args.version, args.tag.clone(), args.kind.clone());
-    (filter.unconfirmed, filter.current) = (args.unconfirmed, !args.all);
+    let List { version, unconfirmed, .. } = *args;
+    let (tag, kind) = (args.tag.clone(), args.kind.clone());
+    let filter = Filter { version, tag, kind, unconfirmed, current: !args.all };
     let all = call(ListMemories(&common.realm, filter))?;
     let shown = &all[all.len().saturating_sub(args.limit.unwrap_or(usize::MAX))..];
     if common.json {
-        terminal::print_json(shown.iter().map(|it| it.report(common.project(), Timestamp::now())))?;
+        terminal::print_json(shown.iter().map(|it| it.report(common.project(), Timestamp::now())))
     } else if all.is_empty() {
         let hint = format!(
             "No such memories for {}. `sakshi memory remember` and `import` add some, and `--realm PATH` looks in another project.",
             common.place()
         );
-        terminal::print(&terminal::wrap(&hint, terminal::width()))?;
+        terminal::print_wrapped([hint])
     } else {
-        terminal::print(&table(shown))?;
+        terminal::print(table(shown))
     }
-    Ok(())
 }
 
 fn table(memories: &[Memory]) -> Vec<String> {
@@ -129,7 +128,7 @@ pub(super) fn get(args: &Get, common: &Common) -> anyhow::Result<()> {
     if common.json {
         let mut report = memory.report(project.as_ref(), Timestamp::now());
         report["audience"] = json!(audience);
-        return Ok(terminal::print_json([report])?);
+        return terminal::print_json([report]);
     }
     let mut lines: Vec<_> = safe_lines(&memory.text).collect();
     if args.long {
@@ -145,7 +144,7 @@ pub(super) fn get(args: &Get, common: &Common) -> anyhow::Result<()> {
         lines.extend([String::new(), paint(DIM, "Written on another machine at the same time:")]);
         lines.extend(safe_lines(&rival.text));
     }
-    Ok(terminal::print(&lines)?)
+    terminal::print(&lines)
 }
 
 fn facts(memory: &Memory, audience: Audience) -> Vec<(&'static str, String)> {
@@ -181,7 +180,7 @@ fn facts(memory: &Memory, audience: Audience) -> Vec<(&'static str, String)> {
 pub(super) fn sources(target: &Target, common: &Common) -> anyhow::Result<()> {
     let walk = call(ListSources(&common.realm, target.id()))?;
     if common.json {
-        return Ok(terminal::print_json(&walk)?);
+        return terminal::print_json(&walk);
     }
     let mut lines = Vec::new();
     for step in &walk {
@@ -197,23 +196,18 @@ pub(super) fn sources(target: &Target, common: &Common) -> anyhow::Result<()> {
         lines.push(clip(&line, terminal::width()));
     }
     lines.extend((walk.len() == 1).then(|| paint(DIM, "It names no sources.")));
-    Ok(terminal::print(&lines)?)
+    terminal::print(&lines)
 }
 
 pub(super) fn edges(args: &Edges, common: &Common) -> anyhow::Result<()> {
     let [subject, object] =
         [&args.subject, &args.object].map(|end| end.as_deref().or(args.name.as_deref()));
-    let edges = call(ListEdges {
-        realm: &common.realm,
-        subject,
-        predicate: args.predicate.as_deref(),
-        object,
-    })?;
+    let predicate = args.predicate.as_deref();
+    let edges = call(ListEdges { realm: &common.realm, subject, predicate, object })?;
     if common.json || edges.is_empty() {
         return common.answer(json!({"triplets": edges}), "No edges.");
     }
-    let lines = edges.iter().map(|edge| clean(&format!("  {}", arrows(edge))));
-    Ok(terminal::print(&lines.collect::<Vec<_>>())?)
+    terminal::print(edges.iter().map(|edge| clean(&format!("  {}", arrows(edge)))))
 }
 
 fn arrows(edge: &Edge) -> String {

@@ -14,7 +14,7 @@ use serde_json::json;
 use walkdir::WalkDir;
 
 use super::Common;
-use crate::input::Input;
+use crate::input;
 use crate::operations::{call, caller};
 use crate::places;
 use crate::terminal::{self, counted};
@@ -114,22 +114,20 @@ fn import_file(
     args: &Import,
     common: &Common,
 ) -> anyhow::Result<(String, Imported)> {
-    let mut input = Input::open(Some(path))?;
-    let text = input.read_up_to(LARGEST_IMPORT)?;
+    let (name, text) = input::read(Some(path), LARGEST_IMPORT)?;
     let format = match args.format {
         Some(FormatName::Jsonl) => Format::JsonLines,
         Some(FormatName::Ssl) => Format::Ssl,
         Some(FormatName::Markdown) => Format::Markdown,
         None => Format::of_path(path).unwrap_or_else(|| Format::of_text(&text)),
     };
-    let name = if path.is_absolute() { places::shorten(path) } else { input.name };
+    let name = if path.is_absolute() { places::shorten(path) } else { name };
     let batch = ImportFile::parse(&name, &text, format, jiff::Timestamp::now())?;
     if format == Format::Ssl {
         warn_of_faults(&name, &text);
     }
-    let mut options = ImportOptions::default();
-    (options.untrusted, options.restore) = (is_untrusted, args.restore);
-    options.private = super::ignored::is_private(path);
+    let private = super::ignored::is_private(path);
+    let options = ImportOptions { untrusted: is_untrusted, restore: args.restore, private };
     let realm = if args.global { &Realm::Given(None) } else { &common.realm };
     Ok((name, call(memory::Import(realm, batch, options))?))
 }
@@ -169,7 +167,7 @@ fn describe(counts: Imported) -> String {
 pub(super) fn export(args: &Export, common: &Common) -> anyhow::Result<()> {
     let entries = call(memory::Export(&common.realm))?;
     let Some(path) = args.file.as_deref().filter(|path| *path != Path::new("-")) else {
-        return Ok(terminal::print_json(&entries)?);
+        return terminal::print_json(&entries);
     };
     let name = path.display().to_string();
     let mut lines = Vec::new();

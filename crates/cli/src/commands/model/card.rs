@@ -28,17 +28,11 @@ pub(super) fn lines(model: &Model, examined: &Examination) -> Vec<String> {
 pub(super) fn section(model: &Model, examined: &Examination) -> Section {
     let mut section = Section::new(&model.name);
     section.text(&model.annotation);
-    section.answer(&format!(
-        "This model {}{}.",
-        if examined.admitted { "is " } else { "" },
-        examined.verdict()
-    ));
+    let verb = if examined.admitted { "is " } else { "" };
+    section.answer(&format!("This model {verb}{}.", examined.verdict()));
     section.list(&[&examined.errors[..], &examined.warnings].concat());
-    section.figure(&Figure::new(
-        "Graph",
-        "A solid node is given a value in the file.",
-        vec![graph(model)],
-    ));
+    let caption = "A solid node is given a value in the file.";
+    section.figure(&Figure::new("Graph", caption, vec![graph(model)]));
     tables(model).for_each(|table| section.table(&table));
     section.text(&identity(model));
     section
@@ -111,10 +105,8 @@ fn adjacency(model: &Model) -> Vec<String> {
         };
         let (from, arrow) =
             (cell(&run[0].1.from, width), if run[0].1.directed { "──▶" } else { "───" });
-        format!(
-            "  {from} {arrow} {}",
-            clean(&run.iter().map(target).collect::<Vec<_>>().join(", "))
-        )
+        let targets = Vec::from_iter(run.iter().map(target)).join(", ");
+        format!("  {from} {arrow} {}", clean(&targets))
     };
     edges.chunk_by(|a, b| a.0 == b.0).map(line).collect()
 }

@@ -7,7 +7,7 @@ use serde::Serialize;
 use crate::models::some_located;
 use crate::terminal::{ALERT, BAD, DIM, GOOD, clean, paint};
 
-#[derive(Serialize)]
+#[derive(Default, Serialize)]
 pub(super) struct Examination {
     file: String,
     parsed: bool,
@@ -35,10 +35,7 @@ impl Examination {
             name: Some(model.name.clone()),
             digest: Some(model.digest()),
             study: study.map(Study::name),
-            errors: checked
-                .err()
-                .map(|problems| some_located(file, problems.all()))
-                .unwrap_or_default(),
+            errors: checked.err().map_or_else(Vec::new, |it| some_located(file, it.all())),
             warnings: some_located(file, &warnings),
         }
     }
@@ -46,13 +43,8 @@ impl Examination {
     pub(super) fn unreadable(file: &str, problems: &Problems) -> Self {
         Self {
             file: file.to_owned(),
-            parsed: false,
-            admitted: false,
-            name: None,
-            digest: None,
-            study: None,
             errors: some_located(file, problems.all()),
-            warnings: Vec::new(),
+            ..Self::default()
         }
     }
 
@@ -74,11 +66,8 @@ impl Examination {
         for (style, label, problems) in
             [(BAD, "error", &self.errors), (ALERT, "warning", &self.warnings)]
         {
-            lines.extend(
-                problems
-                    .iter()
-                    .map(|problem| format!("  {}: {}", paint(style, label), clean(problem))),
-            );
+            let label = paint(style, label);
+            lines.extend(problems.iter().map(|problem| format!("  {label}: {}", clean(problem))));
         }
         lines
     }

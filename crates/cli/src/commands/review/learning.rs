@@ -12,22 +12,16 @@ pub(super) fn describe(Learned { preferences, fixes, known, by_project }: Learne
         counted(preferences.len() as u64, "preference"),
         counted(fixes, "failure")
     );
-    let mut lines = vec![paint(
-        BOLD,
-        if known == 0 { format!("{new}.") } else { format!("{new}; {known} more were known.") },
-    )];
+    let known = if known == 0 { String::new() } else { format!("; {known} more were known") };
+    let mut lines = vec![paint(BOLD, format!("{new}{known}."))];
     for (project, note) in &preferences {
         let place = if note.is_global {
             "all projects".to_owned()
         } else {
             places::shorten(project.name().as_ref())
         };
-        lines.push(format!(
-            "  {}  {}  {}",
-            note.id,
-            clean(&plain_words(&note.text)),
-            paint(DIM, clean(&place))
-        ));
+        let (text, place) = (clean(&plain_words(&note.text)), paint(DIM, clean(&place)));
+        lines.push(format!("  {}  {text}  {place}", note.id));
     }
     lines.extend(by_project.into_iter().map(|((project, is_assumed), count)| {
         let why = if is_assumed {

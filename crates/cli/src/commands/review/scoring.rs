@@ -6,7 +6,7 @@ use anyhow::ensure;
 use sakshi_review::{Review, Scores};
 use sakshi_scoring::{Labels, Omission};
 
-use crate::input::Input;
+use crate::input;
 use crate::terminal;
 
 /// How many omissions of each cause are named on standard error.
@@ -39,9 +39,8 @@ impl Flags {
     /// Read before the runs, so that a mistake in them costs no wait.
     pub(super) fn labels(&self) -> anyhow::Result<Option<Labels>> {
         let Some(path) = &self.labels else { return Ok(None) };
-        let mut input = Input::open(Some(path))?;
-        let text = input.read_sheet()?;
-        let mut labels = Labels::read(&input.name, &text, self.by.as_deref())?;
+        let (name, text) = input::read_sheet(Some(path))?;
+        let mut labels = Labels::read(&name, &text, self.by.as_deref())?;
         labels.choose_sources(&self.sources, &self.skip_sources)?;
         Ok(Some(labels))
     }
@@ -57,20 +56,16 @@ impl Flags {
         warn(&pairing.omissions);
         ensure!(!pairing.pairs.is_empty(), "no run has a label, so there is nothing to score");
         let scores = Scores::of(review, variants, (labels, pairing), self.cap);
-        match json {
-            true => terminal::print_json([scores])?,
-            false => terminal::print(&terminal::review::scores::draw(&scores, self.cap.is_some()))?,
+        if json {
+            return terminal::print_json([scores]);
         }
-        Ok(())
+        terminal::print(terminal::review::scores::draw(&scores, self.cap.is_some()))
     }
 }
 
 fn warn(omissions: &[Omission]) {
     for alike in omissions.chunk_by(|a, b| a.cause == b.cause) {
-        alike.iter().take(MOST_NAMED).for_each(|omission| terminal::warning(&omission.detail));
-        if alike.len() > MOST_NAMED {
-            let more = alike.len() - MOST_NAMED;
-            terminal::warning(&format!("and {more} more like that; --json lists them all"));
-        }
+        let rest = |more| format!("and {more} more like that; --json lists them all");
+        terminal::warn_of_first(alike.iter().map(|it| &it.detail), MOST_NAMED, rest);
     }
 }

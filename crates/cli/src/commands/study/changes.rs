@@ -10,47 +10,32 @@ use crate::models::{Source, located, refusal};
 use crate::terminal;
 
 pub(super) struct Changes {
-    declarations: Declarations,
+    pub(super) declarations: Declarations,
     /// The file that each replaced declaration came from.
     files: BTreeMap<Study, String>,
-    described: Vec<String>,
+    pub(super) described: Vec<String>,
 }
 
 impl Changes {
     pub(super) fn load(paths: &[PathBuf]) -> anyhow::Result<Self> {
-        let mut changes = Self {
-            declarations: Declarations::built_in()?,
-            files: BTreeMap::new(),
-            described: Vec::new(),
-        };
+        let mut declarations = Declarations::built_in()?;
+        let (mut files, mut described) = (BTreeMap::new(), Vec::new());
         for path in paths {
-            let source = Source::open(Some(path))?;
+            let source @ Source { name, .. } = &Source::open(Some(path))?;
             for model in source.models()? {
-                let study = changes
-                    .declarations
-                    .replace(model)
-                    .map_err(|it| anyhow!(located(&source.name, &it)))?;
-                if let Some(other) = changes.files.insert(study, source.name.clone()) {
-                    bail!("{other} and {} both declare the {study} study", source.name);
+                let study =
+                    declarations.replace(model).map_err(|it| anyhow!(located(name, &it)))?;
+                if let Some(other) = files.insert(study, name.clone()) {
+                    bail!("{other} and {name} both declare the {study} study");
                 }
-                changes
-                    .described
-                    .push(format!("The {study} study is declared by {}.", source.name));
+                described.push(format!("The {study} study is declared by {name}."));
             }
         }
-        Ok(changes)
+        Ok(Self { declarations, files, described })
     }
 
     pub(super) fn replaced(&self) -> Vec<Study> {
         self.files.keys().copied().collect()
-    }
-
-    pub(super) fn declarations(&self) -> &Declarations {
-        &self.declarations
-    }
-
-    pub(super) fn described(&self) -> &[String] {
-        &self.described
     }
 
     /// Applies the overrides, and checks every declaration that `studies` will read.
@@ -73,10 +58,8 @@ impl Changes {
             }
             let key = key.replace('-', "_");
             for study in self.owners(&key, &candidates, &read)? {
-                self.declarations
-                    .model_mut(study)
-                    .set(&key, value)
-                    .map_err(|it| anyhow!(located("", &it)))?;
+                let model = self.declarations.model_mut(study);
+                model.set(&key, value).map_err(|it| anyhow!(located("", &it)))?;
                 self.described.push(format!("In the {study} study, {key} is set to {value}."));
             }
         }
@@ -114,10 +97,8 @@ impl Changes {
                 bail!("`{key}` belongs to the {other} study; write --set {other}.{key}=…")
             }
             ([study], None) => {
-                bail!(
-                    "the {study} study has no setting `{key}`; it has {}",
-                    keys(study).collect::<Vec<_>>().join(", ")
-                )
+                let known = Vec::from_iter(keys(study)).join(", ");
+                bail!("the {study} study has no setting `{key}`; it has {known}")
             }
             _ => bail!("no study has a setting `{key}`; `sakshi study NAME --print` shows them"),
         }

@@ -8,7 +8,7 @@ use sakshi_terminal::table_lines;
 use serde::Serialize;
 
 use crate::reports;
-use crate::terminal::{self, BAD, BOLD, DIM, GOOD, paint, wrap};
+use crate::terminal::{self, BAD, BOLD, DIM, GOOD, paint, wrap, wrap_painted};
 
 #[derive(Serialize)]
 pub(super) struct Line {
@@ -69,36 +69,27 @@ pub(super) fn lines(all: &[Findings], with_tables: bool) -> Vec<String> {
     if all.iter().any(|findings| findings.study == Study::SourceGaze) {
         lines.push(paint(BOLD, "Not reproduced"));
         for item in NOT_REPRODUCED {
-            let marks = ["- "].into_iter().chain(std::iter::repeat("  "));
-            lines.extend(
-                marks.zip(wrap(item, width - 2)).map(|(mark, line)| format!("{mark}{line}")),
-            );
+            lines.extend(terminal::beside("- ", 2, wrap(item, width - 2)));
         }
         lines.push(String::new());
     }
-    lines.extend(wrap(&format!("{LIMIT} {CREDIT}"), width).iter().map(|line| paint(DIM, line)));
+    lines.extend(wrap_painted(DIM, &format!("{LIMIT} {CREDIT}"), width));
     lines.push(String::new());
-    lines.extend(wrap(&Agreement::tally(all), width).iter().map(|line| paint(BOLD, line)));
+    lines.extend(wrap_painted(BOLD, &Agreement::tally(all), width));
     lines
 }
 
 pub(super) fn write(folder: &Path, all: &[Findings], changes: &[String]) -> anyhow::Result<()> {
     let mut values = Table::new("Values", &["study", "key", "value", "published"]);
     for Line { study, key, value, published } in all.iter().flat_map(json) {
-        values.push([
-            study.into(),
-            key.into(),
-            value.into(),
-            published.map_or("".into(), Cell::from),
-        ]);
+        let published = published.map_or("".into(), Cell::from);
+        values.push([study.into(), key.into(), value.into(), published]);
     }
     reports::write(&folder.join("values.csv"), &values.csv())?;
     for findings in all {
         for table in &findings.tables {
-            reports::write(
-                &folder.join(format!("{}-{}.csv", findings.study, slug(table.title()))),
-                &table.csv(),
-            )?;
+            let name = format!("{}-{}.csv", findings.study, slug(table.title()));
+            reports::write(&folder.join(name), &table.csv())?;
         }
     }
     let (mut page, report) = (sakshi_studies::page(all), folder.join("report.html"));

@@ -1,7 +1,5 @@
 //! `sakshi team status`: how this machine stands with its team.
 
-use std::process::ExitCode;
-
 use sakshi_live::membership::{MemberStatus, TeamClient};
 use sakshi_store::team::Unsent;
 use sakshi_team::{Protection, TeamError};
@@ -19,18 +17,13 @@ pub(super) fn waiting(Unsent { memories, asks, .. }: Unsent) -> Option<String> {
     (!counts.is_empty()).then(|| counts.join(" and "))
 }
 
-pub(super) fn run(team: &TeamClient<'_>, is_json: bool) -> anyhow::Result<ExitCode> {
+pub(super) fn run(team: &TeamClient<'_>, is_json: bool) -> anyhow::Result<()> {
     let (status, error) = team.status()?;
+    let cause = error.as_ref().map(ToString::to_string);
     let Some(MemberStatus { membership, shares, unsent, members, protection, synced }) = status
     else {
-        match is_json {
-            true => terminal::print_json([
-                json!({"joined": false, "error": error.as_ref().map(ToString::to_string)}),
-            ])?,
-            false => terminal::print(&[
-                "This machine is in no team. `sakshi team --help` says how to join one.".to_owned(),
-            ])?,
-        }
+        let sentence = "This machine is in no team. `sakshi team --help` says how to join one.";
+        terminal::print_either(is_json, &json!({"joined": false, "error": cause}), sentence)?;
         return outcome(error);
     };
     let fallback = team.policy.team().fallback_interrupts;
@@ -45,7 +38,7 @@ pub(super) fn run(team: &TeamClient<'_>, is_json: bool) -> anyhow::Result<ExitCo
             "unsent": unsent,
             "synced": synced,
             "fallback_interrupts": fallback,
-            "error": error.as_ref().map(ToString::to_string),
+            "error": cause,
         })])?;
         return outcome(error);
     }
@@ -62,28 +55,23 @@ pub(super) fn run(team: &TeamClient<'_>, is_json: bool) -> anyhow::Result<ExitCo
     let mut shared: Vec<_> = shares.iter().map(share).collect();
     shared
         .extend(shares.is_empty().then(|| "nothing; `sakshi team share` shares a project".into()));
+    let fallback = counted(fallback.into(), "interruption");
     let rows = [
         ("Database", vec![format!("{}{way}", membership.address)]),
         ("Member", vec![format!("{}{}", membership.name, others.unwrap_or_default())]),
         ("Shared", shared),
         ("Synced", vec![synced.map_or_else(|| "never".to_owned(), ago)]),
         ("Unsent", vec![waiting(unsent).unwrap_or_else(|| "nothing".to_owned())]),
-        (
-            "Fallback",
-            vec![format!(
-                "{} a day while the database is away",
-                counted(fallback.into(), "interruption")
-            )],
-        ),
+        ("Fallback", vec![format!("{fallback} a day while the database is away")]),
     ];
     let draw = |(name, texts): &(&str, Vec<String>)| {
         let lines = texts.iter().flat_map(|text| wrap(text, terminal::width() - MARGIN));
         terminal::labelled(name, MARGIN, lines)
     };
-    terminal::print(&Vec::from_iter(rows.iter().flat_map(draw)))?;
+    terminal::print(rows.iter().flat_map(draw))?;
     outcome(error)
 }
 
-fn outcome(error: Option<TeamError>) -> anyhow::Result<ExitCode> {
-    error.map_or(Ok(ExitCode::SUCCESS), |error| Err(error.into()))
+fn outcome(error: Option<TeamError>) -> anyhow::Result<()> {
+    error.map_or(Ok(()), |error| Err(error.into()))
 }

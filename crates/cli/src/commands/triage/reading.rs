@@ -13,7 +13,7 @@ pub(super) fn batch(document: &Document) -> anyhow::Result<Batch> {
     }
     let written = document.parse(document.text).map_err(|error| explain(document, error))?;
     Batch::new(written).map_err(|invalid| {
-        let place = document.place(document.find(&invalid.key));
+        let place = document.place_of(&invalid.key);
         anyhow!("{place}: {invalid}{}", owner(document, &invalid.key))
     })
 }
@@ -29,7 +29,7 @@ fn explain(document: &Document, error: anyhow::Error) -> anyhow::Error {
     };
     let key = key.unwrap_or_default();
     if key.matches("streams[").count() > Batch::DEEPEST {
-        let place = quoted.place(quoted.find(&key));
+        let place = quoted.place_of(&key);
         return anyhow!("{place}: `streams`: streams nest at most {} deep", Batch::DEEPEST);
     }
     anyhow!("{error}{}", owner(&quoted, &key))

@@ -8,7 +8,7 @@ use sakshi_budget::{Cause, Reason, Record, Scope, Status, Unit};
 use unicode_width::UnicodeWidthStr;
 
 use super::{Kind, Row};
-use crate::terminal::{self, ALERT, BAD, BOLD, DIM, GOOD, cell, paint};
+use crate::terminal::{self, ALERT, BAD, BOLD, DIM, GOOD, cell, paint, wrap_painted};
 
 const STATUS_WIDTH: usize = 13;
 /// With less room than this, the reason goes under its row.
@@ -117,13 +117,11 @@ fn admission(record: &Record) -> String {
 
 fn question(record: &Record, width: usize) -> Vec<String> {
     let text = format!("{}: {}", record.id, record.question.as_deref().unwrap_or_default());
-    let mut lines: Vec<_> = terminal::wrap(&text, width).iter().map(|it| paint(BOLD, it)).collect();
+    let mut lines: Vec<_> = wrap_painted(BOLD, &text, width);
     for (index, option) in record.options.iter().flatten().enumerate() {
         let star = if record.recommended == Some(index) { '★' } else { ' ' };
-        let mut start = format!("  {star} {}. ", index + 1);
-        for line in terminal::wrap(option, width - 7) {
-            lines.push(std::mem::replace(&mut start, " ".repeat(7)) + &line);
-        }
+        let label = format!("  {star} {}. ", index + 1);
+        lines.extend(terminal::beside(&label, 7, terminal::wrap(option, width - 7)));
     }
     lines
 }

@@ -24,11 +24,8 @@ impl Labels {
         let channels = profiles[0].len();
         let sound = (1..=MOST_CHANNELS).contains(&channels)
             && profiles.iter().all(|profile| profile.len() == channels);
-        settings.require(
-            sound,
-            "profiles",
-            &format!("must each label the same 1 to {MOST_CHANNELS} channels"),
-        )?;
+        let cause = &format!("must each label the same 1 to {MOST_CHANNELS} channels");
+        settings.require(sound, "profiles", cause)?;
         let each = 1.0 / f64::from(1 << channels);
         Ok(Self { profiles, altered_mass: settings.number("altered_mass", 1e-6..=each)? })
     }
@@ -43,11 +40,8 @@ impl Labels {
         altered[1] -= self.altered_mass;
         let bits = Belief::new(altered)?.divergence_from(&laws[0])?.bits();
         out.record("qrf.altered-bits", bits);
-        out.control(
-            "altered-law",
-            "a law with a little mass moved is told apart from the others",
-            bits > 0.0,
-        );
+        let claim = "a law with a little mass moved is told apart from the others";
+        out.control("altered-law", claim, bits > 0.0);
         Ok(())
     }
 }

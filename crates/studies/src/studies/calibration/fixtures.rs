@@ -36,14 +36,11 @@ impl Fixture {
         let freedom = settings.number("tail_freedom", 2.1..=1e6)?;
         let student =
             StudentT::new(freedom).map_err(|cause| settings.refusal("tail_freedom", cause))?;
+        let shift = settings.number("shift", -1e6..=1e6)?;
         let fixture = |key, law, scales| Self { key, law, scales, columns: 1 };
         Ok(vec![
             fixture("gaussian-null", NULL, vec![1.0]),
-            fixture(
-                "gaussian-shift",
-                Law::Gaussian { mean: settings.number("shift", -1e6..=1e6)? },
-                vec![1.0],
-            ),
+            fixture("gaussian-shift", Law::Gaussian { mean: shift }, vec![1.0]),
             fixture("heavy-tail", Law::HeavyTail(student, (1.0 - 2.0 / freedom).sqrt()), vec![1.0]),
             fixture("exponential", Law::Exponential, vec![1.0]),
             fixture("variance-strata", NULL, settings.numbers("deviations", POSITIVE)?),
@@ -53,25 +50,16 @@ impl Fixture {
 
     pub(super) fn joint(settings: &Settings) -> Read<Vec<Self>> {
         let columns = settings.count("columns", 1..=MOST_ITEMS / 4)?;
+        let correlation = settings.number("correlation", FRACTION)?;
+        let deviations = settings.numbers("joint_deviations", POSITIVE)?;
+        let rare_rate = settings.number("rare_rate", FRACTION)?;
         let fixture = |key, law, scales| Self { key, law, scales, columns };
         Ok(vec![
             fixture("independent-gaussian", NULL, vec![1.0]),
-            fixture(
-                "correlated-gaussian",
-                Law::Correlated(settings.number("correlation", FRACTION)?),
-                vec![1.0],
-            ),
-            fixture(
-                "heterogeneous-gaussian",
-                NULL,
-                settings.numbers("joint_deviations", POSITIVE)?,
-            ),
+            fixture("correlated-gaussian", Law::Correlated(correlation), vec![1.0]),
+            fixture("heterogeneous-gaussian", NULL, deviations),
             fixture("centered-exponential", Law::Exponential, vec![1.0]),
-            fixture(
-                "rare-bernoulli",
-                Law::Bernoulli(settings.number("rare_rate", FRACTION)?),
-                vec![1.0],
-            ),
+            fixture("rare-bernoulli", Law::Bernoulli(rare_rate), vec![1.0]),
         ])
     }
 

@@ -75,12 +75,8 @@ impl Regime<'_> {
     ) -> Result<Vec<Scores>> {
         let mut stream = Stream::new(self.design.seed, &[self.index, scene, encoding, replicate]);
         let actions = stream.uniforms(self.design.steps);
-        let draws = Draws {
-            scene,
-            encoding,
-            actions,
-            outcomes: stream.uniforms(self.design.steps * self.queries()),
-        };
+        let outcomes = stream.uniforms(self.design.steps * self.queries());
+        let draws = Draws { scene, encoding, actions, outcomes };
         let (mut schedule, mut prospects) = (Vec::new(), Vec::new());
         let uniform = Belief::uniform(self.queries())?;
         let run = |policy| {
@@ -117,21 +113,16 @@ impl Regime<'_> {
         if policy != Policy::BoundaryOnly {
             let worth = |region: usize| {
                 let look = &self.looks[region];
-                Ok((
-                    look.predict(belief)?.expectation(&scene.sites.preferences)?,
-                    look.information_gain(belief)?,
-                ))
+                let utility = look.predict(belief)?.expectation(&scene.sites.preferences)?;
+                Ok((utility, look.information_gain(belief)?))
             };
             scene.add_sites(site, worth, prospects)?;
         }
         let skipped = scene.sites.count() - prospects.len();
         if policy != Policy::VisualOnly {
             for (question, cost) in self.questions.iter().zip(&self.design.question_costs) {
-                prospects.push(Prospect {
-                    utility: 0.0,
-                    gain: question.information_gain(belief)?,
-                    cost: *cost,
-                });
+                let gain = question.information_gain(belief)?;
+                prospects.push(Prospect { utility: 0.0, gain, cost: *cost });
             }
         }
         Ok(skipped
@@ -169,11 +160,8 @@ impl Regime<'_> {
                 None => {
                     let (region, from) =
                         (scene.sites.regions[query], std::mem::replace(&mut site, query));
-                    (
-                        &self.looks[region],
-                        seen(draw(&self.padded_looks[region])? % VALENCES),
-                        scene.moves[from][query],
-                    )
+                    let valence = draw(&self.padded_looks[region])? % VALENCES;
+                    (&self.looks[region], seen(valence), scene.moves[from][query])
                 }
             };
             scores.cost += share * cost;

@@ -3,7 +3,7 @@
 use num_bigint::BigUint;
 use sakshi_inference::Family;
 use sakshi_inference::intervals::binomial_chance;
-use sakshi_report::{Chart, Figure, Series, Table, number};
+use sakshi_report::{Chart, Series, Table, number};
 
 use super::{Design, Fit};
 use crate::Result;
@@ -19,11 +19,8 @@ pub(super) fn run(design: &Design, fits: &[Fit], out: &mut Findings) -> Result<(
     }
     let agrees =
         |(fit, opens): (&Fit, &bool)| (fit.comparison.selected() == Family::Open) == *opens;
-    out.control(
-        "oracle",
-        "for every count, the family chosen is the one that whole numbers give",
-        fits.iter().zip(&opens).all(agrees),
-    );
+    let claim = "for every count, the family chosen is the one that whole numbers give";
+    out.control("oracle", claim, fits.iter().zip(&opens).all(agrees));
 
     // Only winning counts are summed: the difference of two whole expectations would lose digits.
     let expected = |rate: f64| -> Result<(f64, f64)> {
@@ -47,38 +44,24 @@ pub(super) fn run(design: &Design, fits: &[Fit], out: &mut Findings) -> Result<(
     let curve = rates.map(|rate| Ok((rate, expected(rate)?))).collect::<Result<Vec<_>>>()?;
     let chart = |title: &str, unit, pick: fn((f64, f64)) -> f64| {
         let points = curve.iter().map(|(rate, both)| (*rate, pick(*both))).collect();
-        Chart::lines(
-            title,
-            "true chance of outcome 0",
-            unit,
-            &[Series { name: title.to_owned(), points }],
-        )
+        let series = Series { name: title.to_owned(), points };
+        Chart::lines(title, "true chance of outcome 0", unit, &[series])
     };
     let charts = vec![
         chart("Choosing the open family", "chance", |it| it.0),
         chart("Change in expected loss", "nats", |it| it.1),
     ];
-    out.figures.push(Figure::new(
-        "Selection probabilities",
-        "Summed over every count, given that an inquiry has access.",
-        charts,
-    ));
+    let caption = "Summed over every count, given that an inquiry has access.";
+    out.figure("Selection probabilities", caption, charts);
 
-    let mut table = Table::new(
-        "Counts",
-        &["Count", "Log evidence ratio", "Family", "Restricted forecast", "Open forecast"],
-    );
+    let columns = ["Count", "Log evidence ratio", "Family", "Restricted forecast", "Open forecast"];
+    let mut table = Table::new("Counts", &columns);
     for (count, (fit, opens)) in fits.iter().zip(opens).enumerate() {
         let [restricted, open] =
             [&fit.restricted, &fit.open].map(|forecast| forecast.probabilities()[0].into());
         let family = if opens { "open" } else { "restricted" };
-        table.push([
-            count.into(),
-            fit.comparison.log_ratio().into(),
-            family.into(),
-            restricted,
-            open,
-        ]);
+        let ratio = fit.comparison.log_ratio();
+        table.push([count.into(), ratio.into(), family.into(), restricted, open]);
     }
     out.tables.push(table);
     Ok(())

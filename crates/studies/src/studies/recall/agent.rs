@@ -9,7 +9,7 @@ use crate::stream::Stream;
 use crate::studies::{mirrored, mirrored_states, seen};
 
 /// What an agent starts with.
-pub(super) struct Mind {
+pub(super) struct AgentModel {
     /// The shape of its first counts.
     pub(super) shape: Channel,
     pub(super) transition: Channel,
@@ -17,15 +17,11 @@ pub(super) struct Mind {
     pub(super) learning: Learning,
 }
 
-impl Mind {
+impl AgentModel {
     /// The same mind with the names of its two states exchanged.
     pub(super) fn relabelled(&self) -> Result<Self> {
-        let next = self
-            .transition
-            .columns()
-            .iter()
-            .rev()
-            .map(|next| Ok(mirrored(next)?.probabilities().to_vec()));
+        let columns = self.transition.columns().iter().rev();
+        let next = columns.map(|next| Ok(mirrored(next)?.probabilities().to_vec()));
         Ok(Self {
             shape: mirrored_states(&self.shape)?,
             transition: Channel::from_columns(&next.collect::<Result<Vec<_>>>()?)?,
@@ -38,7 +34,7 @@ impl Mind {
 #[derive(Clone)]
 pub(super) struct Agent<'a> {
     design: &'a Design,
-    mind: &'a Mind,
+    mind: &'a AgentModel,
     counts: Counts,
     pub(super) days: Vec<f64>,
     pub(super) replayed: usize,
@@ -58,7 +54,7 @@ impl<'a> Agent<'a> {
     /// An agent at the end of its baseline.
     pub(super) fn trained(
         design: &'a Design,
-        mind: &'a Mind,
+        mind: &'a AgentModel,
         concentration: f64,
         exposure: &Exposure,
     ) -> Result<Self> {

@@ -1,7 +1,7 @@
 //! From the cohort to its contrasts, tests and pictures.
 
 use sakshi_inference::intervals::{Decision, holm};
-use sakshi_report::{Chart, Figure, Series, Table, number};
+use sakshi_report::{Chart, Series, Table, number};
 
 use super::exposure::Exposure;
 use super::{Cohort, Condition, Frozen, Unit};
@@ -52,13 +52,8 @@ impl Cohort {
         // Both conditions start from one baseline, so their changes differ as their ends do.
         let difference =
             |unit: &Unit| score(&unit.post[first as usize]) - score(&unit.post[second as usize]);
-        Contrast::new(
-            names,
-            &self.units,
-            self.design.replicates,
-            Condition::identity(comparison),
-            difference,
-        )
+        let exact = Condition::identity(comparison);
+        Contrast::new(names, &self.units, self.design.replicates, exact, difference)
     }
 
     fn primary(&self, work: Work, out: &mut Findings) -> Result<()> {
@@ -71,7 +66,7 @@ impl Cohort {
         let charts = design.intervals.report(&family, stream, work, out)?;
         let caption =
             format!("Differences in the change from baseline, with analytic intervals. {HOLLOW}");
-        out.figures.push(Figure::new("Contrasts", caption, charts));
+        out.figure("Contrasts", caption, charts);
 
         let test = |at: usize| {
             let mut signs = stream(at).after_indices(design.intervals.resamples * self.units.len());
@@ -96,53 +91,38 @@ impl Cohort {
             table.push(names.into_iter().chain(numbers).chain([decision.into()]));
         }
         out.tables.push(table);
-        out.control(
-            "absence-identity",
-            "valuing an absence changes no score of any agent",
-            identities_hold(&family),
-        );
+        let claim = "valuing an absence changes no score of any agent";
+        out.control("absence-identity", claim, identities_hold(&family));
         Ok(())
     }
 
     fn trajectories(&self, out: &mut Findings) {
         let design = &self.design;
-        let mut table = Table::new(
-            "Trajectories",
-            &["Luckiness", "Condition", "Day", "Belief that things go well"],
-        );
+        let columns = ["Luckiness", "Condition", "Day", "Belief that things go well"];
+        let mut table = Table::new("Trajectories", &columns);
         let mut charts = Vec::new();
         for (world, (luckiness, units)) in
             design.luckiness.iter().zip(self.units.chunks(design.replicates)).enumerate()
         {
             let series = Condition::ALL.map(|condition| {
-                let point = |day: usize| {
-                    (
-                        (day + 1) as f64,
-                        mean(units.iter().map(|unit| unit.days[condition as usize][day])),
-                    )
-                };
-                Series {
-                    name: condition.key().to_owned(),
-                    points: (0..design.days()).map(point).collect(),
-                }
+                let well =
+                    |day: usize| mean(units.iter().map(|unit| unit.days[condition as usize][day]));
+                let points = (0..design.days()).map(|day| ((day + 1) as f64, well(day))).collect();
+                Series { name: condition.key().to_owned(), points }
             });
             for Series { name, points } in &series {
-                points.iter().for_each(|(day, well)| {
+                for &(day, well) in points {
                     table.push([
                         (*luckiness).into(),
                         name.as_str().into(),
-                        (*day).into(),
-                        (*well).into(),
-                    ])
-                });
+                        day.into(),
+                        well.into(),
+                    ]);
+                }
             }
             if world == 0 || world + 1 == design.luckiness.len() {
-                charts.push(Chart::lines(
-                    &format!("Luckiness {}", number(*luckiness)),
-                    "day",
-                    "belief that things go well",
-                    &series,
-                ));
+                let title = format!("Luckiness {}", number(*luckiness));
+                charts.push(Chart::lines(&title, "day", "belief that things go well", &series));
             }
         }
         let caption = format!(
@@ -150,7 +130,7 @@ impl Cohort {
              The line for absence lies on that for none.",
             design.baseline_days + 1,
         );
-        out.figures.push(Figure::new("Trajectories", caption, charts));
+        out.figure("Trajectories", caption, charts);
         out.tables.push(table);
     }
 
@@ -186,11 +166,8 @@ impl Cohort {
             series.push(Series { name: score.1.to_owned(), points });
         }
         let chart = Chart::lines("Positive − none", "luckiness", "difference in loss", &series);
-        out.figures.push(Figure::new(
-            "World weighting",
-            "Below 0, positive replay predicts better than none.",
-            vec![chart],
-        ));
+        let caption = "Below 0, positive replay predicts better than none.";
+        out.figure("World weighting", caption, vec![chart]);
         out.tables.push(table);
         Ok(())
     }
@@ -199,27 +176,18 @@ impl Cohort {
         let matched = |unit: &Unit| {
             unit.replayed[Condition::Positive as usize] == unit.replayed[Condition::Random as usize]
         };
-        out.control(
-            "matched-dose",
-            "positive and random replay have the same dose in every agent",
-            self.units.iter().all(matched),
-        );
+        let claim = "positive and random replay have the same dose in every agent";
+        out.control("matched-dose", claim, self.units.iter().all(matched));
 
         let design = &self.design;
         let relabelled = design.unit(&Exposure::draw(design, 0, 0)?, &design.mind.relabelled()?)?;
         let swapped = |(a, b): (&Frozen, &Frozen)| {
-            a.likelihood
-                .columns()
-                .iter()
-                .zip(b.likelihood.columns().iter().rev())
-                .all(|(a, b)| alike(a, b))
+            let (a, b) = (a.likelihood.columns(), b.likelihood.columns());
+            a.iter().zip(b.iter().rev()).all(|(a, b)| alike(a, b))
         };
         let held = self.units[0].post.iter().zip(&relabelled.post).all(swapped);
-        out.control(
-            "label-permutation",
-            "an agent with its states renamed learns the same channel, renamed",
-            held,
-        );
+        let claim = "an agent with its states renamed learns the same channel, renamed";
+        out.control("label-permutation", claim, held);
         Ok(())
     }
 }

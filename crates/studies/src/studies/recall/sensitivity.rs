@@ -1,7 +1,7 @@
 //! The same agents again, over a grid of concentrations and replay precisions.
 
 use sakshi_inference::Precision;
-use sakshi_report::{Chart, Figure, Table};
+use sakshi_report::{Chart, Table};
 
 use super::agent::Agent;
 use super::analysis::{BRIER, OPTIMISM};
@@ -9,7 +9,7 @@ use super::exposure::Exposure;
 use super::{Condition, Design};
 use crate::Result;
 use crate::findings::Findings;
-use crate::settings::{MOST_STEPS, MOST_UNITS, POSITIVE, Read, Settings};
+use crate::settings::{MOST_UNITS, POSITIVE, Read, Settings};
 use crate::studies::{extremes, mean};
 use crate::work::Work;
 
@@ -30,7 +30,7 @@ impl Grid {
 
     pub(super) fn bound(&self, settings: &Settings, worlds: usize, steps: usize) -> Read<()> {
         let agents = worlds * self.replicates * self.concentrations.len() * self.precisions.len();
-        settings.bound("sensitivity_replicates", &[agents, steps], MOST_STEPS, "steps")?;
+        settings.bound_steps("sensitivity_replicates", &[agents, steps])?;
         settings.bound("sensitivity_replicates", &[agents], 20 * MOST_UNITS, "agents in the grid")
     }
 
@@ -39,10 +39,8 @@ impl Grid {
             self.cells(design, &Exposure::draw(design, at / self.replicates, at % self.replicates)?)
         };
         let units = work.each("sensitivity", design.luckiness.len() * self.replicates, unit)?;
-        let mut table = Table::new(
-            "Sensitivity",
-            &["Measure", "Concentration", "Precision", "Positive − random"],
-        );
+        let columns = ["Measure", "Concentration", "Precision", "Positive − random"];
+        let mut table = Table::new("Sensitivity", &columns);
         let mut charts = Vec::new();
         for (score, (key, name, _)) in [OPTIMISM, BRIER].into_iter().enumerate() {
             let means: Vec<f64> = (0..units[0].len())
@@ -52,33 +50,20 @@ impl Grid {
             out.record(format!("sensitivity.{key}.positive-random.min"), low);
             out.record(format!("sensitivity.{key}.positive-random.max"), high);
             let mut rows = Vec::new();
-            for (concentration, means) in
-                self.concentrations.iter().zip(means.chunks(self.precisions.len()))
-            {
-                for (precision, mean) in self.precisions.iter().zip(means) {
-                    table.push([
-                        name.into(),
-                        (*concentration).into(),
-                        (*precision).into(),
-                        (*mean).into(),
-                    ]);
+            let by_concentration = means.chunks(self.precisions.len());
+            for (&concentration, means) in self.concentrations.iter().zip(by_concentration) {
+                for (&precision, &mean) in self.precisions.iter().zip(means) {
+                    table.push([name.into(), concentration.into(), precision.into(), mean.into()]);
                 }
                 rows.push(means.iter().map(|mean| 1000.0 * mean).collect());
             }
             let (across, down) =
                 (("replay precision", &*self.precisions), ("concentration", &*self.concentrations));
-            charts.push(Chart::grid(
-                &format!("{name}, positive − random, × 1000"),
-                across,
-                down,
-                &rows,
-            ));
+            let title = format!("{name}, positive − random, × 1000");
+            charts.push(Chart::grid(&title, across, down, &rows));
         }
-        out.figures.push(Figure::new(
-            "Sensitivity",
-            "Every cell uses the same draws, so the cells are not independent.",
-            charts,
-        ));
+        let caption = "Every cell uses the same draws, so the cells are not independent.";
+        out.figure("Sensitivity", caption, charts);
         out.tables.push(table);
         Ok(())
     }

@@ -71,11 +71,8 @@ impl Design {
     pub(super) fn draws(&self, context: usize, replicate: usize, window: usize) -> Draws {
         let mut stream = Stream::new(self.seed, &[context, replicate, window]);
         let actions = stream.uniforms(self.steps);
-        Draws {
-            truth: self.schedules[context][window],
-            actions,
-            outcomes: stream.uniforms(self.steps * REGIONS.len()),
-        }
+        let outcomes = stream.uniforms(self.steps * REGIONS.len());
+        Draws { truth: self.schedules[context][window], actions, outcomes }
     }
 
     pub(super) fn episode(&self, policy: Policy, draws: &Draws) -> Result<Episode> {
@@ -89,10 +86,8 @@ impl Design {
             let [positive, negative, neutral] = &self.channels;
             let expected =
                 [positive.predict(&belief)?, negative.predict(&belief)?, neutral.predict(&belief)?];
-            risks.push(
-                self.sites
-                    .mean(|region| Ok(truth(region).cross_entropy(&expected[region])?.nats()))?,
-            );
+            let risk = |region: usize| Ok(truth(region).cross_entropy(&expected[region])?.nats());
+            risks.push(self.sites.mean(risk)?);
             site = if policy == Policy::UniformOpen {
                 anywhere.draw(*action)?
             } else {
@@ -101,22 +96,14 @@ impl Design {
                     false => Ok(Information::default()),
                 };
                 prospects.clear();
-                self.add_sites(
-                    site,
-                    |region| {
-                        Ok((expected[region].expectation(&self.sites.preferences)?, gain(region)?))
-                    },
-                    &mut prospects,
-                )?;
+                let utility = |region: usize| expected[region].expectation(&self.sites.preferences);
+                self.add_sites(site, |at| Ok((utility(at)?, gain(at)?)), &mut prospects)?;
                 softmax_policy(&prospects, self.information_weight, self.precision)?
                     .draw(*action)?
             };
             let region = self.sites.regions[site];
-            belief = belief.updated(
-                &self.channels[region],
-                seen(truth(region).draw(outcomes[region])?),
-                Precision::UNIT,
-            )?;
+            let observation = seen(truth(region).draw(outcomes[region])?);
+            belief = belief.updated(&self.channels[region], observation, Precision::UNIT)?;
             path.push(site);
         }
         Ok(Episode { risks, path, kept_support: kept_support(prior, &belief) })

@@ -1,7 +1,5 @@
 //! What a ceremony did, for people and for scripts.
 
-use std::io;
-
 use sakshi_app::ceremony::{Conversion, Preview, Unconverted, Undone};
 use sakshi_recall::ceremony::Tally;
 
@@ -11,7 +9,7 @@ use crate::terminal::{self, BAD, BOLD, GOOD, clean, paint};
 
 const MOST_LISTED: usize = 10;
 
-pub(super) fn print(done: &Conversion, args: &Args, json: bool) -> io::Result<()> {
+pub(super) fn print(done: &Conversion, args: &Args, json: bool) -> anyhow::Result<()> {
     if json {
         return terminal::print_json([done]);
     }
@@ -23,7 +21,7 @@ pub(super) fn print(done: &Conversion, args: &Args, json: bool) -> io::Result<()
         paragraphs.push("A model can do these: sakshi memory yajna --with 'claude -p'".into());
     }
     paragraphs.extend(args.dry_run.then(|| "This was a dry run: nothing was stored.".into()));
-    terminal::print(&[paragraphs.join("\n\n")])
+    terminal::print([paragraphs.join("\n\n")])
 }
 
 fn size(tally: &Tally) -> Option<String> {
@@ -57,7 +55,7 @@ fn preview(Preview { id, before, after }: &Preview) -> String {
     lines.join("\n")
 }
 
-pub(super) fn print_undone(done: &Undone, args: &Args, json: bool) -> io::Result<()> {
+pub(super) fn print_undone(done: &Undone, args: &Args, json: bool) -> anyhow::Result<()> {
     if json {
         return terminal::print_json([done]);
     }

@@ -3,13 +3,13 @@
 use rand_mt::Mt;
 
 /// What `numpy.random.seed` starts.
-pub(crate) struct Legacy {
+pub(crate) struct LegacyRng {
     twister: Mt,
     /// The polar method makes two normals at a time. The second waits, even across uniforms.
     spare: Option<f64>,
 }
 
-impl Legacy {
+impl LegacyRng {
     pub(crate) fn new(seed: u32) -> Self {
         Self { twister: Mt::new(seed), spare: None }
     }
@@ -41,7 +41,7 @@ mod tests {
 
     #[test]
     fn it_begins_as_numpys_does() {
-        let mut legacy = Legacy::new(42);
+        let mut legacy = LegacyRng::new(42);
         let drawn = [legacy.uniform(), legacy.normal(), legacy.normal()];
         assert_eq!(drawn, [0.3745401188473625, -1.1118801180469204, 0.31890218468938336]);
     }

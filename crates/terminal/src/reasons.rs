@@ -2,15 +2,13 @@
 
 use sakshi_model::Reasons;
 
-use super::debate;
-use crate::terminal::wrap;
+use crate::{debate, wrap};
 
 /// The mind, the antidote and the whole debate.
-pub(crate) fn full(reasons: &Reasons, width: usize) -> Vec<String> {
-    let level = |(factor, level): &(sakshi_appraisal::Factor, f64)| {
-        format!("{} {level:.2}", factor.plain())
-    };
-    let levels: Vec<_> = reasons.mind.iter().map(level).collect();
+pub fn full(reasons: &Reasons, width: usize) -> Vec<String> {
+    let levels =
+        reasons.mind.iter().map(|(factor, level)| format!("{} {level:.2}", factor.plain()));
+    let levels = Vec::from_iter(levels);
     let mut lines = wrap(&format!("Leading factors: {}.", levels.join(", ")), width);
     if let Some((affliction, antidote)) =
         reasons.affliction.and_then(|it| Some((it, it.antidote()?)))
@@ -21,7 +19,7 @@ pub(crate) fn full(reasons: &Reasons, width: usize) -> Vec<String> {
     }
     if let Some(debate) = &reasons.debate {
         lines.push(String::new());
-        lines.extend(debate::draw(debate, width, 0));
+        lines.extend(debate::draw(debate, width));
     }
     lines
 }

@@ -5,16 +5,15 @@ use std::collections::{HashMap, HashSet};
 use sakshi_parliament::{Decision, Dissent, Flip, Tally, VoiceKind};
 use unicode_width::UnicodeWidthStr;
 
-use crate::terminal::{self, ALERT, BAD, BOLD, DIM, GOOD, cell, clip, paint};
+use crate::{ALERT, BAD, BOLD, DIM, GOOD, cell, clip, paint};
 
 /// The columns for the label of a summary line.
 const LABEL: usize = 9;
 /// The fewest columns that a debate can be drawn in.
 const NARROWEST: usize = 32;
 
-/// Draws a decision in `width` columns, of which the first `indent` are left blank.
-pub(crate) fn draw(decision: &Decision, width: usize, indent: usize) -> Vec<String> {
-    let width = width.saturating_sub(indent).max(NARROWEST);
+pub fn draw(decision: &Decision, width: usize) -> Vec<String> {
+    let width = width.max(NARROWEST);
     let mut lines = Vec::new();
     if let Some(goal) = &decision.goal {
         lines.extend(labelled("Goal", [goal.clone()], width));
@@ -31,9 +30,7 @@ pub(crate) fn draw(decision: &Decision, width: usize, indent: usize) -> Vec<Stri
     lines.extend(labelled("Silent", silent(decision), width));
     lines.extend(labelled("To flip", [flip(decision.flip.as_ref())], width));
 
-    let margin = " ".repeat(indent);
-    let place = |line: String| if line.is_empty() { line } else { format!("{margin}{line}") };
-    lines.into_iter().map(place).collect()
+    lines
 }
 
 /// The columns of the arguments, shared by all actions so that their bars compare.
@@ -66,7 +63,7 @@ impl<'a> Chart<'a> {
         let scores = tallies.iter().map(|tally| tidy(tally.score, scale));
         let number = weights().chain(scores).map(|it| signed(it).len()).max().unwrap_or(0);
 
-        let columns = |text: &str| terminal::clean(text).width();
+        let columns = |text: &str| crate::clean(text).width();
         let names = labels.values().map(|it| columns(it)).max().unwrap_or(0).max(Self::BONUS.len());
         let criteria = arguments().filter_map(|it| it.criterion.as_deref()).map(columns).max();
         let room = width - Self::INSET - number - 3;
@@ -144,8 +141,8 @@ impl<'a> Chart<'a> {
 
 /// Sentences beside one label, each starting a line of its own.
 fn labelled(label: &str, sentences: impl IntoIterator<Item = String>, width: usize) -> Vec<String> {
-    let lines = sentences.into_iter().flat_map(|it| terminal::wrap(&it, width - LABEL));
-    terminal::beside(&paint(BOLD, cell(label, LABEL)), LABEL, lines)
+    let lines = sentences.into_iter().flat_map(|it| crate::wrap(&it, width - LABEL));
+    crate::beside(&paint(BOLD, cell(label, LABEL)), LABEL, lines)
 }
 
 fn outcome(decision: &Decision) -> String {
@@ -224,7 +221,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn every_line_keeps_to_the_width_and_the_indent() {
+    fn every_line_keeps_to_the_width() {
         let long = "长 and winding ".repeat(12);
         let decision = Debate::new()
             .with_goal(&long)
@@ -235,11 +232,10 @@ mod tests {
             .with_commitment(&long, 0.5)
             .decide()
             .unwrap();
-        for width in 38..=120 {
-            for line in draw(&decision, width, 6) {
+        for width in NARROWEST..=120 {
+            for line in draw(&decision, width) {
                 let line = anstream::adapter::strip_str(&line).to_string();
                 assert!(line.width() <= width, "{width}: {line}");
-                assert!(line.is_empty() || line.starts_with("      "), "{line}");
             }
         }
     }
