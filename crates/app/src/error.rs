@@ -26,6 +26,12 @@ pub enum Error {
     Other(anyhow::Error),
 }
 
+/// The value of the argument `key`, if it is in range.
+pub fn within(key: &str, value: f64, (least, most): (f64, f64)) -> Result<f64> {
+    let refusal = || Error::Invalid(format!("`{key}`: it is from {least} to {most}, not {value}"));
+    (least..=most).contains(&value).then_some(value).ok_or_else(refusal)
+}
+
 impl From<anyhow::Error> for Error {
     fn from(error: anyhow::Error) -> Self {
         Self::Other(error)

@@ -17,7 +17,7 @@ mod protection;
 
 pub use caller::{AgentCall, AgentSession, Caller, CallingRun};
 pub use context::{App, Context, FrontEnd, Progress};
-pub use error::{Error, Result};
+pub use error::{Error, Result, within};
 pub use listing::{Arguments, JsonCall, JsonOutput, Listing, parse_arguments};
 pub use operation::{Access, Effect, Operation};
 pub use operations::*;

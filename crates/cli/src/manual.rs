@@ -76,10 +76,8 @@ pub(crate) fn welcome() -> Vec<String> {
     let mut lines = terminal::wrap(&about(&root), terminal::width());
     lines.extend(groups(&root).take(1).flat_map(|group| draw(&group)));
     lines.push(String::new());
-    lines.extend(terminal::wrap(
-        "Try `sakshi review`: it reads your recent transcripts and changes nothing.",
-        terminal::width(),
-    ));
+    let tip = "Try `sakshi review`: it reads your recent transcripts and changes nothing.";
+    lines.extend(terminal::wrap(tip, terminal::width()));
     lines.push("`sakshi --help` lists every command.".to_owned());
     lines
 }

@@ -10,7 +10,7 @@ use crate::input;
 use crate::places;
 
 /// The flags of every command that runs the loop.
-#[derive(Default, clap::Args)]
+#[derive(clap::Args)]
 pub(crate) struct PolicyFlags {
     /// Lay this policy file over the others
     #[arg(long, value_name = "FILE")]
@@ -51,6 +51,11 @@ impl PolicyFlags {
         }
         Ok(layers)
     }
+
+    /// That policy, with the paths that agents must leave alone.
+    pub(crate) fn load_guarded(&self) -> anyhow::Result<Policy> {
+        Ok(self.load()?.into_policy().guarding(places::environment().protected_paths.clone()))
+    }
 }
 
 /// The default, the user's file and that of the repository in the working directory.
@@ -74,6 +79,10 @@ pub(crate) fn own_with_warnings() -> Policy {
     let (layers, complaints) = places::environment().own_layers();
     warn(&complaints);
     cautious(layers.into_policy(), &complaints)
+}
+
+pub(crate) fn warn_of_faults() {
+    warn(&here().1);
 }
 
 fn warn(complaints: &[Complaint]) {

@@ -132,8 +132,9 @@ impl ServerHandler for Server {
             return Err(ErrorData::invalid_params(cause, None));
         };
         let mut reply = self.run_and_wait(&tool, &self.hints(request, &context), &context).await;
-        if tool.echoes() && host(&context).is_some_and(|it| it.profile().mcp.distrusts_echoes) {
-            reply.iter_mut().for_each(|reply| echo::withhold(&mut reply.lines));
+        let host = host(&context).filter(|host| tool.echoes && host.profile().mcp.distrusts_echoes);
+        if let (Some(host), Ok(reply)) = (host, &mut reply) {
+            echo::withhold(&mut reply.lines, host.name());
         }
         Ok(reply.map_or_else(|failure| reply::error(&failure), Reply::into_result).into())
     }

@@ -27,8 +27,8 @@ impl Client {
 
 /// The arguments of a tool that words its own reply. The doc comment of the type describes it.
 pub(crate) trait Tool: DeserializeOwned + JsonSchema {
-    /// The name of its operation.
-    const NAME: &str;
+    /// The operation that gives it its name and its hints.
+    type Operation: Operation;
     /// Whether it quotes the agent's own commands back to it.
     const ECHOES: bool = false;
 
@@ -40,56 +40,49 @@ pub(crate) trait Tool: DeserializeOwned + JsonSchema {
     fn run(self, client: &Client) -> Result<Reply, Failure>;
 }
 
-/// A [`Tool`] without its type.
-#[derive(Clone, Copy)]
-pub(crate) struct Handwritten {
-    name: &'static str,
-    echoes: bool,
-    description_suffix: fn(&Policy) -> String,
-    schema: fn() -> Schema,
-    run: fn(Value, &Client) -> Result<Reply, Failure>,
-}
-
-impl Handwritten {
-    pub(crate) const fn of<T: Tool>() -> Self {
-        Self {
-            name: T::NAME,
-            echoes: T::ECHOES,
-            description_suffix: T::description_suffix,
-            schema: Listing::schema_of::<T>,
-            run: |given, client| parse_arguments::<T>(Arguments::Json(given))?.run(client),
-        }
-    }
-}
-
 /// A tool that the server offers.
 #[derive(Clone, Copy)]
 pub(crate) struct ServedTool {
     pub(crate) name: &'static str,
+    /// Whether it may quote the agent's own commands back to it.
+    pub(crate) echoes: bool,
     effect: Effect,
-    form: Form,
+    schema: fn() -> Schema,
+    description_suffix: fn(&Policy) -> String,
+    handler: Handler,
 }
 
 #[derive(Clone, Copy)]
-enum Form {
-    Handwritten(Handwritten),
-    Generated(fn() -> Schema, JsonCall),
+enum Handler {
+    Handwritten(fn(Value, &Client) -> Result<Reply, Failure>),
+    Generated(JsonCall),
 }
 
 impl ServedTool {
-    /// `None` for an operation that is no tool.
-    pub(crate) fn of(listing: &Listing, handwritten: &[Handwritten]) -> Option<Self> {
-        let form = match handwritten.iter().find(|tool| tool.name == listing.name) {
-            _ if !listing.is_tool => return None,
-            Some(tool) => Form::Handwritten(*tool),
-            None => listing.generated.map(|(schema, call)| Form::Generated(schema, call))?,
-        };
-        Some(Self { name: listing.name, effect: listing.effect, form })
+    pub(crate) const fn handwritten<T: Tool>() -> Self {
+        Self {
+            name: T::Operation::NAME,
+            echoes: T::ECHOES,
+            effect: T::Operation::EFFECT,
+            schema: Listing::schema_of::<T>,
+            description_suffix: T::description_suffix,
+            handler: Handler::Handwritten(|given, client| {
+                parse_arguments::<T>(Arguments::Json(given))?.run(client)
+            }),
+        }
     }
 
-    /// Whether it may quote the agent's own commands back to it.
-    pub(crate) fn echoes(&self) -> bool {
-        !matches!(self.form, Form::Handwritten(Handwritten { echoes: false, .. }))
+    pub(crate) fn generated(&Listing { name, effect, generated, .. }: &Listing) -> Option<Self> {
+        let (schema, call) = generated?;
+        let handler = Handler::Generated(call);
+        Some(Self {
+            name,
+            echoes: true,
+            effect,
+            schema,
+            description_suffix: |_| String::new(),
+            handler,
+        })
     }
 
     pub(crate) fn run(&self, mut arguments: Value, client: &Client) -> Result<Reply, Failure> {
@@ -97,9 +90,9 @@ impl ServedTool {
         if let Some(arguments) = arguments.as_object_mut() {
             arguments.retain(|key, value| key != HOSTS_ARGUMENT && !value.is_null());
         }
-        match self.form {
-            Form::Handwritten(tool) => (tool.run)(arguments, client),
-            Form::Generated(_, call) => {
+        match self.handler {
+            Handler::Handwritten(run) => run(arguments, client),
+            Handler::Generated(call) => {
                 let output = call(&client.app, &client.caller, Arguments::Json(arguments))?;
                 // The protocol's structured content is an object.
                 let data = output.data;
@@ -115,15 +108,11 @@ impl ServedTool {
             Effect::Reads => hints.read_only(true),
             effect => hints.read_only(false).destructive(effect == Effect::Replaces),
         };
-        let (Form::Handwritten(Handwritten { schema, .. }) | Form::Generated(schema, _)) =
-            self.form;
-        let mut schema = schema();
+        let mut schema = (self.schema)();
         RecursiveTransform(slim).transform(&mut schema);
         let about = schema.remove("description").unwrap_or_default();
-        let mut description = about.as_str().unwrap_or_default().to_owned();
-        if let Form::Handwritten(tool) = self.form {
-            description += &(tool.description_suffix)(policy);
-        }
+        let description =
+            about.as_str().unwrap_or_default().to_owned() + &(self.description_suffix)(policy);
         let schema = schema.ensure_object();
         schema.entry("properties").or_insert_with(|| json!({}));
         rmcp::model::Tool::new(self.name, description, schema.clone()).annotate(hints)

@@ -10,40 +10,34 @@ mod reflect;
 mod self_report;
 
 use sakshi_app::ceremony::{NextBatch, SubmitRewrites};
-use sakshi_app::introspection::{Deliberate, Reflect, Transform};
+use sakshi_app::introspection::{Appraise, Deliberate, Reflect, Transform};
 use sakshi_app::{CallingRun, OPERATIONS};
 use sakshi_store::FoundBy;
 
-use crate::reply::Failure;
-use crate::tool::{Handwritten, ServedTool};
+use crate::tool::ServedTool;
 
 /// The tools with a schema and wording of their own. Any other is generated from its operation.
-const HANDWRITTEN: &[Handwritten] = &[
-    Handwritten::of::<Reflect>(),
-    Handwritten::of::<self_report::Appraise>(),
-    Handwritten::of::<Transform>(),
-    Handwritten::of::<Deliberate>(),
-    Handwritten::of::<receipt::Receipt>(),
-    Handwritten::of::<ask::Ask>(),
-    Handwritten::of::<memory::Remember>(),
-    Handwritten::of::<recall::Recall>(),
-    Handwritten::of::<memory::Revise>(),
-    Handwritten::of::<memory::Connect>(),
-    Handwritten::of::<memory::Forget>(),
-    Handwritten::of::<NextBatch>(),
-    Handwritten::of::<SubmitRewrites>(),
+const HANDWRITTEN: &[ServedTool] = &[
+    ServedTool::handwritten::<Reflect>(),
+    ServedTool::handwritten::<Appraise>(),
+    ServedTool::handwritten::<Transform>(),
+    ServedTool::handwritten::<Deliberate>(),
+    ServedTool::handwritten::<receipt::Receipt>(),
+    ServedTool::handwritten::<ask::Ask>(),
+    ServedTool::handwritten::<memory::Remember>(),
+    ServedTool::handwritten::<recall::Recall>(),
+    ServedTool::handwritten::<memory::Revise>(),
+    ServedTool::handwritten::<memory::Connect>(),
+    ServedTool::handwritten::<memory::Forget>(),
+    ServedTool::handwritten::<NextBatch>(),
+    ServedTool::handwritten::<SubmitRewrites>(),
 ];
 
 pub(crate) fn all() -> impl Iterator<Item = ServedTool> {
-    OPERATIONS.iter().filter_map(|listing| ServedTool::of(listing, HANDWRITTEN))
-}
-
-fn within(key: &str, value: f64, (least, most): (f64, f64)) -> Result<f64, Failure> {
-    if (least..=most).contains(&value) {
-        Ok(value)
-    } else {
-        Err(format!("`{key}`: it is from {least} to {most}, not {value}").into())
-    }
+    OPERATIONS.iter().filter(|listing| listing.is_tool).filter_map(|listing| {
+        let handwritten = HANDWRITTEN.iter().find(|tool| tool.name == listing.name);
+        handwritten.copied().or_else(|| ServedTool::generated(listing))
+    })
 }
 
 /// What the agent must know in order to trust what is said of its run.

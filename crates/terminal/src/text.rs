@@ -28,6 +28,11 @@ pub fn clean(text: &str) -> String {
     text.chars().map(harmless).collect()
 }
 
+/// The same for a text that keeps its lines and tabs.
+pub fn clean_lines(text: &str) -> impl Iterator<Item = String> {
+    text.lines().map(|line| Vec::from_iter(line.split('\t').map(clean)).join("\t"))
+}
+
 /// [`clean`] text, cut with an ellipsis to at most `columns`.
 pub fn clip(text: &str, columns: usize) -> String {
     let text = clean(text);

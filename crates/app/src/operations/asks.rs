@@ -180,7 +180,7 @@ fn raised_at(store: &Store, ask: &StoredAsk) -> Result<Option<u64>> {
 }
 
 #[derive(Deserialize)]
-pub struct Answer {
+pub struct AnswerAsk {
     /// The ask; the start of its id is enough.
     pub id: String,
     /// An option's number or label, or the person's own words.
@@ -192,7 +192,7 @@ pub struct Answer {
     pub refuses: bool,
 }
 
-impl Operation for Answer {
+impl Operation for AnswerAsk {
     const NAME: &'static str = "answer";
     const ACCESS: Access = Access::PersonInAnyShell("answer a question");
     const EFFECT: Effect = Effect::Replaces;
@@ -227,12 +227,12 @@ impl Operation for ListGrants {
 
 /// Takes an answer back, so that its question is asked again.
 #[derive(Deserialize)]
-pub struct Revoke {
+pub struct RevokeGrant {
     /// The grant, or an ask whose answer still holds; the start of its id is enough.
     pub id: String,
 }
 
-impl Operation for Revoke {
+impl Operation for RevokeGrant {
     const NAME: &'static str = "revoke";
     const ACCESS: Access = Access::PersonInAnyShell("take an answer back");
     const EFFECT: Effect = Effect::Replaces;

@@ -39,7 +39,7 @@ pub struct SourceState {
 }
 
 /// Keeps a source's questions from interrupting.
-pub struct Exclude {
+pub struct ExcludeSource {
     pub source: String,
     /// When that ends. Without an end it cannot be retracted.
     pub until: Option<Timestamp>,
@@ -47,7 +47,7 @@ pub struct Exclude {
     pub team: bool,
 }
 
-impl Operation for Exclude {
+impl Operation for ExcludeSource {
     const NAME: &'static str = "exclude_source";
     const ACCESS: Access = Access::PersonInAnyShell("silence a source");
     const EFFECT: Effect = Effect::Replaces;
@@ -72,13 +72,13 @@ impl Operation for Exclude {
 }
 
 /// Lets an excluded source interrupt again.
-pub struct Retract {
+pub struct RetractExclusion {
     pub source: String,
     /// Whether it is for the team's budget.
     pub team: bool,
 }
 
-impl Operation for Retract {
+impl Operation for RetractExclusion {
     const NAME: &'static str = "retract_exclusion";
     const ACCESS: Access = Access::PersonInAnyShell("let a source interrupt again");
     const EFFECT: Effect = Effect::Replaces;

@@ -12,9 +12,9 @@ use super::memory::exact_id;
 use crate::{Context, Result};
 
 pub use self::batches::{Batch, NextBatch, OfferOutcome, SubmitRewrites};
-pub use self::convert::{Conversion, Convert, Preview, Unconverted};
+pub use self::convert::{Conversion, ConvertMemories, Preview, Unconverted};
 pub use self::converter::{Converter, ConverterFailure};
-pub use self::undo::{Undo, Undone};
+pub use self::undo::{UndoCeremony, Undone};
 
 /// Memories to a transaction, so that hooks get their turn at the store.
 const CHUNK: usize = 32;

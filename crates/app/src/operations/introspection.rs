@@ -2,22 +2,23 @@
 
 use std::collections::BTreeMap;
 
-use sakshi_appraisal::{Mind, Seed, Seeds, Target, Tuning};
+use sakshi_appraisal::{Gate, Mind, Outcome, Seed, Seeds, Target, Tuning};
 use sakshi_engine::introspection::{Candidate, Reflection};
 use sakshi_model::event::{Event, EventKind, Impression, SelfReport};
-use sakshi_model::{Finding, JudgedReport};
+use sakshi_model::{Finding, JudgedReport, Support};
 use sakshi_parliament::{Action, Decision};
 use sakshi_store::{Origin, RunSnapshot, Selection, Store};
 use sakshi_text::excerpt;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::{Access, CallingRun, Context, Effect, Error, Operation, Result};
+use crate::{Access, CallingRun, Context, Effect, Error, Operation, Result, within};
 
 const MOST_FINDINGS: usize = 3;
 const MOST_FAILURES: usize = 3;
 const MOST_ACTIONS: usize = 8;
 const LONGEST_NAME: usize = 160;
+const NATURES: [Support; 3] = [Support::Assumed, Support::Inferred, Support::Verified];
 
 fn snapshot<'a>(
     cx: &Context<'_>,
@@ -91,11 +92,20 @@ fn known_failures(seeds: &Seeds, mind: &Mind, tuning: &Tuning) -> Vec<KnownFailu
     failures.take(MOST_FAILURES).collect()
 }
 
-/// An agent says what happened, and how well it knows that.
+/// Note what happened and how well you know it. Admitting a guess is free; verified holds only while the record agrees.
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
 pub struct Appraise {
-    pub what: String,
-    /// How it came to know, and how it went.
-    pub impression: Impression,
+    what: String,
+    /// eye: read it; ear: was told; nose: a hunch; tongue: checked own work; body: ran something
+    #[schemars(with = "String", extend("enum" = Gate::ALL))]
+    gate: Gate,
+    #[schemars(with = "String", extend("enum" = Outcome::ALL))]
+    outcome: Outcome,
+    #[schemars(extend("enum" = NATURES))]
+    nature: String,
+    /// 0 to 1
+    intensity: Option<f64>,
 }
 
 /// Turn an affliction towards its antidote. Undone if the trouble recurs; clears no finding.
@@ -126,10 +136,18 @@ impl Operation for Appraise {
     type Output = SelfReported;
 
     fn run(self, cx: &Context<'_>) -> Result<Self::Output> {
+        let is_named =
+            |it: &Support| [it.nature().plain(), it.nature().id()].contains(&&*self.nature);
+        let Some(nature) = NATURES.into_iter().find(is_named) else {
+            return Err(Error::Invalid("`nature`: it is assumed, inferred or verified".into()));
+        };
+        let mut impression = Impression::new(self.gate, self.outcome, nature);
+        let intensity = self.intensity.unwrap_or(impression.intensity);
+        impression.intensity = within("intensity", intensity, (0.0, 1.0))?;
         if self.what.trim().is_empty() {
             return Err(Error::Invalid("`what`: it is blank".into()));
         }
-        record(cx, SelfReport::Appraise(self.impression, self.what))
+        record(cx, SelfReport::Appraise(impression, self.what))
     }
 }
 

@@ -29,14 +29,14 @@ pub use self::topic::Topic;
 const ENDED_AFTER: SignedDuration = SignedDuration::from_hours(1);
 
 /// Sums up a period: what sakshi said, what followed, and what it asked of the person.
-pub struct Report {
+pub struct GetReport {
     pub days: u32,
     /// Look back to this time instead.
     pub since: Option<Timestamp>,
     pub here: bool,
 }
 
-impl Operation for Report {
+impl Operation for GetReport {
     const NAME: &'static str = "report";
     const ACCESS: Access = Access::Anyone;
     const EFFECT: Effect = Effect::Reads;

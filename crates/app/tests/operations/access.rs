@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use sakshi_app::asks::{Answer, Ask, PollAsk};
+use sakshi_app::asks::{AnswerAsk, Ask, PollAsk};
 use sakshi_app::memory::{Forget, Realm, Remember};
 use sakshi_app::runs::DeleteRun;
 use sakshi_app::{
@@ -37,7 +37,7 @@ fn an_agent_can_ask_and_cannot_answer() {
     let Scratch { app, .. } = &Scratch::new();
     let asked = app.call(&agent("s1"), Ask(Request::choice("Drop it?", ["Yes", "No"]))).unwrap();
     let id = &asked.ask.id;
-    let answer = || Answer { id: id.clone(), text: "Yes".into(), keep: false, refuses: false };
+    let answer = || AnswerAsk { id: id.clone(), text: "Yes".into(), keep: false, refuses: false };
     let state = || app.call(&agent("s1"), PollAsk { id }).unwrap().state;
 
     assert_eq!(asked.ask.askers[0].run, "s1");

@@ -1,6 +1,6 @@
 //! `sakshi answer`: a person's answer, and what will come of it.
 
-use sakshi_app::asks;
+use sakshi_app::asks::AnswerAsk;
 use sakshi_asks::{Answered, Effect, StoredAnswer};
 
 use super::inbox::words;
@@ -25,7 +25,7 @@ pub(crate) struct Args {
 
 pub(crate) fn run(args: &Args) -> anyhow::Result<()> {
     let (id, text) = (args.id.clone(), args.option.join(" "));
-    let answered = call(asks::Answer { id, text, keep: args.keep, refuses: false })?;
+    let answered = call(AnswerAsk { id, text, keep: args.keep, refuses: false })?;
     if args.json {
         return terminal::print_json([&answered]);
     }

@@ -13,7 +13,7 @@ use serde::Serialize;
 use super::inbox::words;
 use crate::operations::call;
 use crate::places;
-use crate::policy_files::PolicyFlags;
+use crate::policy_files;
 use crate::terminal::{self, BOLD, paint, wrap};
 
 const POLL: Duration = Duration::from_millis(200);
@@ -88,8 +88,7 @@ impl Args {
 }
 
 pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
-    // This warns of the faults in the policy files.
-    PolicyFlags::default().load()?;
+    policy_files::warn_of_faults();
     let folder = places::project().folder(&std::env::current_dir()?);
     let mut asked = call(Ask(args.request(&folder)))?;
     let limit = args.wait.filter(|_| asked.ask.state.is_waiting());

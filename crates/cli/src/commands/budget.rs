@@ -2,13 +2,13 @@
 
 use anyhow::{Context, ensure};
 use jiff::{Span, Zoned};
-use sakshi_app::budget::{Exclude, Retract, ShowBudget, SourceState};
+use sakshi_app::budget::{ExcludeSource, RetractExclusion, ShowBudget, SourceState};
 use sakshi_asks::{Budget, Level, ScopeBudget};
 use unicode_width::UnicodeWidthStr;
 
 use super::inbox::words;
 use crate::operations::call;
-use crate::policy_files::PolicyFlags;
+use crate::policy_files;
 use crate::terminal::{self, ALERT, BOLD, DIM, cell, clean, paint, wrap};
 use crate::tips;
 
@@ -54,8 +54,7 @@ fn span(text: &str) -> Result<Span, &'static str> {
 }
 
 pub(crate) fn run(args: &Args) -> anyhow::Result<()> {
-    // This warns of the faults in the policy files.
-    PolicyFlags::default().load()?;
+    policy_files::warn_of_faults();
     if let Some(change) = &args.change {
         let (changed, told) = make(change)?;
         return if args.json {
@@ -78,7 +77,7 @@ fn make(change: &Change) -> anyhow::Result<(SourceState, String)> {
             ensure!(span.is_positive(), "--for: {span:#} is no time to come");
             let end = Zoned::now().checked_add(span).context("--for")?.timestamp();
             let until = (!permanent).then_some(end);
-            let state = call(Exclude { source: source.clone(), until, team: *team })?;
+            let state = call(ExcludeSource { source: source.clone(), until, team: *team })?;
             if state.is_unknown {
                 terminal::note(&format!(
                     "no question has come from `{source}` so far; `sakshi inbox ID` names a question's source"
@@ -88,7 +87,7 @@ fn make(change: &Change) -> anyhow::Result<(SourceState, String)> {
             Ok((state, format!("Excluded `{source}` for {time}. Its asks wait in the inbox.")))
         }
         Change::Retract { source, team } => {
-            let state = call(Retract { source: source.clone(), team: *team })?;
+            let state = call(RetractExclusion { source: source.clone(), team: *team })?;
             Ok((state, format!("`{source}` may interrupt again.")))
         }
     }

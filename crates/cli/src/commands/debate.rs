@@ -112,9 +112,8 @@ fn unmatched_archetypes(debate: &Debate) -> Vec<(String, &'static str)> {
     let offered: HashSet<_> = offered.map(|name| archetype_key(name)).collect();
     let silent =
         (0..).zip(voices).filter(|(_, it)| !offered.contains(&archetype_key(&it.archetype)));
-    let silent = silent.map(|(index, _)| {
-        (format!("voices[{index}].archetype"), "is in no action's affinity, so the voice is silent")
-    });
+    let effect = "is in no action's affinity, so the voice is silent";
+    let silent = silent.map(|(index, _)| (format!("voices[{index}].archetype"), effect));
     let tables =
         (0..).zip(actions).map(|(at, it)| (format!("actions[{at}].affinity"), &it.affinity));
     let idle = tables.chain([("relevance".to_owned(), relevance)]).flat_map(|(path, table)| {

@@ -1,6 +1,6 @@
 //! `sakshi grants`: the answers that still hold.
 
-use sakshi_app::asks::{ListGrants, Revoke};
+use sakshi_app::asks::{ListGrants, RevokeGrant};
 use sakshi_asks::{Effect, Grant};
 
 use super::inbox::words;
@@ -28,7 +28,7 @@ enum Change {
 pub(crate) fn run(args: &Args) -> anyhow::Result<()> {
     let (grants, closing) = match &args.change {
         Some(Change::Revoke { id }) => {
-            (vec![call(Revoke { id: id.clone() })?], "Revoked. You will be asked again.")
+            (vec![call(RevokeGrant { id: id.clone() })?], "Revoked. You will be asked again.")
         }
         None => match call(ListGrants)? {
             none if none.is_empty() => {

@@ -148,7 +148,7 @@ impl Common {
     }
 
     /// Prints the JSON or the sentence.
-    fn answer(&self, json: serde_json::Value, sentence: &str) -> anyhow::Result<()> {
+    fn print(&self, json: serde_json::Value, sentence: &str) -> anyhow::Result<()> {
         terminal::print_either(self.json, &json, sentence)
     }
 }
@@ -162,9 +162,4 @@ impl Target {
 /// The one of two forms of an argument that the parser has required.
 fn either<'a>(positional: &'a Option<String>, flag: &'a Option<String>) -> &'a str {
     positional.as_deref().or(flag.as_deref()).unwrap_or_default()
-}
-
-/// Someone else's text with its lines and tabs, and no other control character.
-fn safe_lines(text: &str) -> impl Iterator<Item = String> {
-    text.lines().map(|line| line.split('\t').map(terminal::clean).collect::<Vec<_>>().join("\t"))
 }

@@ -55,8 +55,7 @@ struct OutputLine<'a> {
 }
 
 pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
-    let policy =
-        args.policy.load()?.into_policy().guarding(places::environment().protected_paths.clone());
+    let policy = args.policy.load_guarded()?;
     let policy = sakshi_live::policy::cautious(policy, &policy_files::here().1);
     let mut judge = match (places::is_off(), args.no_store) {
         (true, _) => Judge::Off,

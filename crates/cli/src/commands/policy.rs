@@ -69,10 +69,8 @@ fn write_json(out: &mut impl Write, settings: &[Setting]) -> io::Result<()> {
     settings.iter().try_for_each(|Setting { key, value, place, .. }| {
         let source = place.as_ref().map_or("default", |place| &place.source);
         let line = place.as_ref().and_then(|place| place.line);
-        terminal::json_line(
-            out,
-            &json!({"key": key.join("."), "value": value, "source": source, "line": line}),
-        )
+        let json = json!({"key": key.join("."), "value": value, "source": source, "line": line});
+        terminal::json_line(out, &json)
     })
 }
 

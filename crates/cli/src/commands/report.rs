@@ -3,7 +3,7 @@
 use jiff::Timestamp;
 use jiff::civil::DateTime;
 use jiff::tz::TimeZone;
-use sakshi_app::report::Report;
+use sakshi_app::report::GetReport;
 
 use crate::html::HtmlFlag;
 use crate::operations::call;
@@ -42,7 +42,7 @@ pub(crate) fn run(args: &Args) -> anyhow::Result<()> {
     }
     // The period is cut to what the policy retains, so a fault in that is worth a warning.
     policy_files::own_with_warnings();
-    let summary = call(Report { days: args.days, since: args.since, here: args.here })?;
+    let summary = call(GetReport { days: args.days, since: args.since, here: args.here })?;
     if summary.unreadable > 0 {
         let records = terminal::counted(summary.unreadable, "stored record");
         terminal::warning(&format!(

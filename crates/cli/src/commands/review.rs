@@ -66,8 +66,7 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
-    let policy =
-        args.policy.load()?.into_policy().guarding(places::environment().protected_paths.clone());
+    let policy = args.policy.load_guarded()?;
     let labels = args.scoring.labels()?;
     let recent = args.recent.unwrap_or(if args.learn || labels.is_some() { u32::MAX } else { 20 });
     let paths: Vec<_> = args.html.input().into_iter().chain(&args.paths).cloned().collect();

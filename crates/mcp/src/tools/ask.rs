@@ -3,13 +3,13 @@
 use std::time::Duration;
 
 use sakshi_app::asks::{self, PollAsk};
+use sakshi_app::within;
 use sakshi_asks::{Request, State};
 use sakshi_budget::Unit;
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::json;
 
-use super::within;
 use crate::reply::{Failure, Reply, quoted};
 use crate::tool::{Client, Tool};
 
@@ -33,7 +33,7 @@ pub(super) struct Ask {
 }
 
 impl Tool for Ask {
-    const NAME: &str = "ask";
+    type Operation = asks::Ask;
 
     fn run(self, client: &Client) -> Result<Reply, Failure> {
         let wait = within("wait_seconds", self.wait_seconds.unwrap_or(0.0), (0.0, LONGEST_WAIT))?;

@@ -11,7 +11,7 @@ use crate::tool::{Client, Tool};
 const MOST_REASONS: usize = 8;
 
 impl Tool for NextBatch {
-    const NAME: &str = "ceremony_batch";
+    type Operation = Self;
 
     fn run(self, client: &Client) -> Result<Reply, Failure> {
         let Batch { tasks, tally } = client.call(self)?;
@@ -46,7 +46,7 @@ impl Tool for NextBatch {
 }
 
 impl Tool for SubmitRewrites {
-    const NAME: &str = "ceremony_rewrite";
+    type Operation = Self;
 
     fn run(self, client: &Client) -> Result<Reply, Failure> {
         let describe = |(id, outcome): (String, OfferOutcome)| {

@@ -10,7 +10,7 @@ use crate::reply::{Failure, Reply, code, listed};
 use crate::tool::{Client, Tool};
 
 impl Tool for Deliberate {
-    const NAME: &str = "deliberate";
+    type Operation = Self;
     const ECHOES: bool = true;
 
     fn description_suffix(policy: &Policy) -> String {

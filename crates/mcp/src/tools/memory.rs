@@ -29,7 +29,7 @@ pub(super) struct Remember {
 }
 
 impl Tool for Remember {
-    const NAME: &str = "remember";
+    type Operation = memory::Remember;
 
     fn run(self, client: &Client) -> Result<Reply, Failure> {
         let (note, kind) = (redaction(&self.text), self.r#type.unwrap_or_default());
@@ -65,7 +65,7 @@ pub(super) struct Revise {
 }
 
 impl Tool for Revise {
-    const NAME: &str = "revise";
+    type Operation = memory::Revise;
 
     fn run(self, client: &Client) -> Result<Reply, Failure> {
         let note = self.text.as_deref().and_then(redaction);
@@ -101,7 +101,7 @@ pub(super) struct Connect {
 }
 
 impl Tool for Connect {
-    const NAME: &str = "connect";
+    type Operation = memory::Connect<'static>;
 
     fn run(self, client: &Client) -> Result<Reply, Failure> {
         let edge = Edge::new(&self.subject, &self.predicate, &self.object);
@@ -119,7 +119,7 @@ pub(super) struct Forget {
 }
 
 impl Tool for Forget {
-    const NAME: &str = "forget";
+    type Operation = memory::Forget;
 
     fn run(self, client: &Client) -> Result<Reply, Failure> {
         let id = client.call(memory::Forget { realm: Realm::Here, id: self.id })?.id;

@@ -2,13 +2,13 @@
 
 use jiff::Timestamp;
 use sakshi_app::memory::{self, LookUpName, Realm};
+use sakshi_app::within;
 use sakshi_recall::{Edge, Memory, Query, Status};
 use sakshi_text::excerpt;
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::within;
 use crate::reply::{Failure, Reply, code, cut, listed, quoted};
 use crate::tool::{Client, Tool};
 
@@ -32,7 +32,7 @@ pub(super) struct Recall {
 }
 
 impl Tool for Recall {
-    const NAME: &str = "recall";
+    type Operation = memory::Recall<'static>;
 
     fn run(self, client: &Client) -> Result<Reply, Failure> {
         if self.query.is_some() == self.id.is_some() {

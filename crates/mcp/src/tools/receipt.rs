@@ -14,7 +14,7 @@ use crate::tool::{Client, Tool};
 pub(super) struct Receipt {}
 
 impl Tool for Receipt {
-    const NAME: &str = "receipt";
+    type Operation = GetReceipt<'static>;
     const ECHOES: bool = true;
 
     fn run(self, client: &Client) -> Result<Reply, Failure> {

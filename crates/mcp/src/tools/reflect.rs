@@ -14,7 +14,7 @@ use crate::tool::{Client, Tool};
 type Part = (Vec<String>, Value);
 
 impl Tool for Reflect {
-    const NAME: &str = "reflect";
+    type Operation = Self;
     const ECHOES: bool = true;
 
     fn run(self, client: &Client) -> Result<Reply, Failure> {

@@ -1,52 +1,25 @@
 //! `appraise` and `transform`: the agent's word on its own state.
 
-use sakshi_app::introspection::{self, SelfReported, Transform};
-use sakshi_appraisal::{Gate, Outcome};
-use sakshi_model::event::{Impression, SelfReport};
+use sakshi_app::introspection::{Appraise, SelfReported, Transform};
+use sakshi_model::event::SelfReport;
 use sakshi_model::{JudgedReport, Support};
-use schemars::JsonSchema;
-use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::{reflect, within};
+use super::reflect;
 use crate::reply::{Failure, Reply};
 use crate::tool::{Client, Tool};
 
-const NATURES: [Support; 3] = [Support::Assumed, Support::Inferred, Support::Verified];
-
-/// Note what happened and how well you know it. Admitting a guess is free; verified holds only while the record agrees.
-#[derive(Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
-pub(super) struct Appraise {
-    what: String,
-    /// eye: read it; ear: was told; nose: a hunch; tongue: checked own work; body: ran something
-    #[schemars(with = "String", extend("enum" = Gate::ALL))]
-    gate: Gate,
-    #[schemars(with = "String", extend("enum" = Outcome::ALL))]
-    outcome: Outcome,
-    #[schemars(extend("enum" = NATURES))]
-    nature: String,
-    /// 0 to 1
-    intensity: Option<f64>,
-}
-
 impl Tool for Appraise {
-    const NAME: &str = "appraise";
+    type Operation = Self;
     const ECHOES: bool = true;
 
     fn run(self, client: &Client) -> Result<Reply, Failure> {
-        let names = |it: &Support| [it.nature().plain(), it.nature().id()].contains(&&*self.nature);
-        let nature = NATURES.into_iter().find(names);
-        let nature = nature.ok_or("`nature`: it is assumed, inferred or verified")?;
-        let mut impression = Impression::new(self.gate, self.outcome, nature);
-        let intensity = self.intensity.unwrap_or(impression.intensity);
-        impression.intensity = within("intensity", intensity, (0.0, 1.0))?;
-        Ok(reply(client.call(introspection::Appraise { what: self.what, impression })?, client))
+        Ok(reply(client.call(self)?, client))
     }
 }
 
 impl Tool for Transform {
-    const NAME: &str = "transform";
+    type Operation = Self;
     const ECHOES: bool = true;
 
     fn run(self, client: &Client) -> Result<Reply, Failure> {

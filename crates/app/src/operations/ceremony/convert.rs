@@ -15,7 +15,7 @@ use crate::memory::{Realm, agents_project};
 use crate::{Access, Context, Effect, Operation, Result};
 
 /// Rewrites memories in SSL v0.4: mechanically where that can be done, and else by a converter.
-pub struct Convert<'a> {
+pub struct ConvertMemories<'a> {
     pub realm: &'a Realm,
     /// Only these, if there are any.
     pub ids: &'a [String],
@@ -52,7 +52,7 @@ pub struct Unconverted {
     pub reasons: Vec<String>,
 }
 
-impl Operation for Convert<'_> {
+impl Operation for ConvertMemories<'_> {
     const NAME: &'static str = "convert_memories";
     const ACCESS: Access = Access::Anyone;
     const EFFECT: Effect = Effect::Replaces;

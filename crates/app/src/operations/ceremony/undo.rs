@@ -8,7 +8,7 @@ use crate::memory::Realm;
 use crate::{Access, Context, Effect, Operation, Result};
 
 /// Puts converted memories back as they were, unless their text was edited since.
-pub struct Undo<'a> {
+pub struct UndoCeremony<'a> {
     pub realm: &'a Realm,
     /// Only these, if there are any.
     pub ids: &'a [String],
@@ -25,7 +25,7 @@ pub struct Undone {
     dry_run: bool,
 }
 
-impl Operation for Undo<'_> {
+impl Operation for UndoCeremony<'_> {
     const NAME: &'static str = "undo_ceremony";
     const ACCESS: Access = Access::PersonInAnyShell("undo a ceremony");
     const EFFECT: Effect = Effect::Replaces;

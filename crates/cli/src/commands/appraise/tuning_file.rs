@@ -28,10 +28,8 @@ pub(super) fn apply(profile: &Tuning, path: &Path) -> anyhow::Result<Tuning> {
 
     let tuning: Tuning = serde_path_to_error::deserialize(merged).map_err(|error| {
         let key = error.path().to_string();
-        fault(
-            offset_of(&text, &key),
-            &format!("`{key}`: {}", in_plain_words(error.inner().message())),
-        )
+        let cause = in_plain_words(error.inner().message());
+        fault(offset_of(&text, &key), &format!("`{key}`: {cause}"))
     })?;
     tuning.validate().map_err(|error| fault(offset_of(&text, &error.key), &error.to_string()))?;
     Ok(tuning)

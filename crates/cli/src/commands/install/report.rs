@@ -107,15 +107,14 @@ impl Report {
         let host = paint(BOLD, self.file.host().name());
         let part = if self.file.has_hooks() { "" } else { ", MCP server" };
         writeln!(out, "{host}{part}: {happened} {}", terminal::clean(&place))?;
-        for line in self.diff().unwrap_or_default().lines() {
+        for line in terminal::clean_lines(&self.diff().unwrap_or_default()) {
             let style = match line.chars().next() {
                 Some('+') => GOOD,
                 Some('-') => BAD,
                 Some('@') => DIM,
                 _ => Style::new(),
             };
-            let cells: Vec<_> = line.split('\t').map(terminal::clean).collect();
-            writeln!(out, "{}", paint(style, cells.join("\t")))?;
+            writeln!(out, "{}", paint(style, line))?;
         }
         self.notes.iter().try_for_each(|note| writeln!(out, "  {}", terminal::clean(note)))
     }

@@ -173,7 +173,7 @@ pub(super) fn remember(args: &Remember, common: &Common) -> anyhow::Result<()> {
     let merged = !is_new;
     let again = if merged { format!(" (seen {} times)", memory.seen) } else { String::new() };
     let realm = memory.realm(common.project());
-    common.answer(
+    common.print(
         json!({"id": memory.id, "type": memory.kind, "realm": realm, "merged": merged}),
         &format!("Stored memory #{}{again}", memory.id),
     )
@@ -187,13 +187,13 @@ pub(super) fn update(args: &Update, common: &Common) -> anyhow::Result<()> {
         terminal::note("the lines that still stated the earlier rule were left out");
     }
     let id = memory.id;
-    common.answer(json!({"old_id": id, "new_id": id}), &format!("Updated → #{id}"))
+    common.print(json!({"old_id": id, "new_id": id}), &format!("Updated → #{id}"))
 }
 
 pub(super) fn confirm(target: &Target, common: &Common) -> anyhow::Result<()> {
     let Memory { id, text, .. } = revise(target, common, [Change::Confirmed(true)])?.after;
     let sentence = format!("Confirmed memory #{id}: {}", terminal::clip(&text, 200));
-    common.answer(json!({"id": id, "confirmed": true}), &sentence)
+    common.print(json!({"id": id, "confirmed": true}), &sentence)
 }
 
 pub(super) fn supersede(args: &Supersede, common: &Common) -> anyhow::Result<()> {
@@ -207,7 +207,7 @@ pub(super) fn supersede(args: &Supersede, common: &Common) -> anyhow::Result<()>
         Some(heir) => format!("#{id} is superseded by #{heir}; it is kept, and leaves recall"),
         None => format!("#{id} is back in recall"),
     };
-    common.answer(json!({"id": id, "superseded_by": heir}), &sentence)
+    common.print(json!({"id": id, "superseded_by": heir}), &sentence)
 }
 
 pub(super) fn forget(target: &Target, common: &Common) -> anyhow::Result<()> {
@@ -218,7 +218,7 @@ pub(super) fn forget(target: &Target, common: &Common) -> anyhow::Result<()> {
             "#{id} stays superseded; `sakshi memory supersede {id} --undo` brings it back"
         ));
     }
-    common.answer(json!({}), &format!("Forgot memory #{id}"))
+    common.print(json!({}), &format!("Forgot memory #{id}"))
 }
 
 pub(super) fn tag(args: &Tag, common: &Common) -> anyhow::Result<()> {
@@ -227,8 +227,8 @@ pub(super) fn tag(args: &Tag, common: &Common) -> anyhow::Result<()> {
     let Revised { before, after, .. } = revise(&args.target, common, changes)?;
     let mut asked = args.remove.iter().map(|tag| tag.trim()).filter(|tag| !tag.is_empty());
     match asked.find(|tag| !before.tags.iter().any(|had| had == tag)) {
-        Some(tag) => common.answer(json!({"id": after.id, "tag": tag}), "Tag not found"),
-        None => common.answer(json!({"id": after.id, "tags": after.tags}), "OK"),
+        Some(tag) => common.print(json!({"id": after.id, "tag": tag}), "Tag not found"),
+        None => common.print(json!({"id": after.id, "tags": after.tags}), "OK"),
     }
 }
 
@@ -236,7 +236,7 @@ pub(super) fn set_affect(args: &SetAffect, common: &Common) -> anyhow::Result<()
     let SetAffect { valence, arousal, .. } = *args;
     let change = Change::Affect(Some(Affect { valence, arousal }));
     let id = revise(&args.target, common, [change])?.after.id;
-    common.answer(
+    common.print(
         json!({"id": id, "valence": valence, "arousal": arousal}),
         &format!("Set affect on #{id} (v={valence:.6} a={arousal:.6})"),
     )
@@ -250,5 +250,5 @@ pub(super) fn connect(args: &Connect, common: &Common) -> anyhow::Result<()> {
     };
     let edge = call(memory::Connect(&common.realm, Edge::new(subject, predicate, object)))?;
     common
-        .answer(json!(edge), &format!("{} --[{}]--> {}", edge.subject, edge.predicate, edge.object))
+        .print(json!(edge), &format!("{} --[{}]--> {}", edge.subject, edge.predicate, edge.object))
 }

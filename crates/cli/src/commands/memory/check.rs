@@ -7,9 +7,8 @@ use anstyle::Style;
 use sakshi_notation::{Problem, Record, Version};
 use unicode_width::UnicodeWidthStr;
 
-use super::safe_lines;
 use crate::input;
-use crate::terminal::{self, ALERT, BAD, BOLD, GOOD, clean, clip, paint};
+use crate::terminal::{self, ALERT, BAD, BOLD, GOOD, clean, clean_lines, clip, paint};
 
 /// Prose has a fault on every line.
 const MOST_PROBLEMS: usize = 12;
@@ -57,7 +56,7 @@ pub(super) fn run(args: &Args, json: bool) -> anyhow::Result<ExitCode> {
     }
     if record.version() > Version::V1 {
         lines.push(format!("\n{}", paint(BOLD, "In English")));
-        lines.extend(safe_lines(&record.english().full()).map(|line| format!("  {line}")));
+        lines.extend(clean_lines(&record.english().full()).map(|line| format!("  {line}")));
     }
     terminal::print(&lines)?;
     Ok(if record.is_valid() { ExitCode::SUCCESS } else { ExitCode::FAILURE })

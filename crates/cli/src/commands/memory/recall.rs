@@ -5,10 +5,10 @@ use std::ffi::OsString;
 use sakshi_app::memory::Recall;
 use sakshi_recall::{Hit, Query, Recalled, Status, Strategy, realm_of};
 
-use super::{Common, embeddings, safe_lines, show};
+use super::{Common, embeddings, show};
 use crate::input::Input;
 use crate::operations::call;
-use crate::terminal::{self, ALERT, DIM, clean, paint};
+use crate::terminal::{self, ALERT, DIM, clean, clean_lines, paint};
 
 /// How much of a hit is shown in the list.
 const SHOWN_COLUMNS: usize = 400;
@@ -69,7 +69,7 @@ pub(super) fn run(args: &Args, common: &Common) -> anyhow::Result<()> {
     if common.json {
         terminal::print_json([found.report(common.project())])
     } else if args.text_only {
-        terminal::print(found.hits.iter().flat_map(|hit| safe_lines(&hit.memory.text)))
+        terminal::print(found.hits.iter().flat_map(|hit| clean_lines(&hit.memory.text)))
     } else {
         terminal::print(describe(&found, common))
     }

@@ -8,9 +8,9 @@ use sakshi_store::memory::Filter;
 use serde_json::json;
 use unicode_width::UnicodeWidthStr;
 
-use super::{Common, Target, safe_lines};
+use super::{Common, Target};
 use crate::operations::call;
-use crate::terminal::{self, DIM, cell, clean, clip, paint};
+use crate::terminal::{self, DIM, cell, clean, clean_lines, clip, paint};
 
 #[derive(clap::Args)]
 pub(super) struct List {
@@ -130,7 +130,7 @@ pub(super) fn get(args: &Get, common: &Common) -> anyhow::Result<()> {
         report["audience"] = json!(audience);
         return terminal::print_json([report]);
     }
-    let mut lines: Vec<_> = safe_lines(&memory.text).collect();
+    let mut lines: Vec<_> = clean_lines(&memory.text).collect();
     if args.long {
         lines.push(String::new());
         let fact = |(name, value): (&str, String)| {
@@ -142,7 +142,7 @@ pub(super) fn get(args: &Get, common: &Common) -> anyhow::Result<()> {
     }
     for rival in memory.history.iter().filter(|it| it.is_rival && !args.long) {
         lines.extend([String::new(), paint(DIM, "Written on another machine at the same time:")]);
-        lines.extend(safe_lines(&rival.text));
+        lines.extend(clean_lines(&rival.text));
     }
     terminal::print(&lines)
 }
@@ -205,7 +205,7 @@ pub(super) fn edges(args: &Edges, common: &Common) -> anyhow::Result<()> {
     let predicate = args.predicate.as_deref();
     let edges = call(ListEdges { realm: &common.realm, subject, predicate, object })?;
     if common.json || edges.is_empty() {
-        return common.answer(json!({"triplets": edges}), "No edges.");
+        return common.print(json!({"triplets": edges}), "No edges.");
     }
     terminal::print(edges.iter().map(|edge| clean(&format!("  {}", arrows(edge)))))
 }

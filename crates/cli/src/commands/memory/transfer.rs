@@ -67,7 +67,7 @@ pub(super) fn import(args: &Import, common: &Common) -> anyhow::Result<ExitCode>
                 let mut report = json!(counts);
                 report["file"] = json!(name);
                 // A reader that has left must not end the import halfway.
-                common.answer(report, &format!("{name}: {}", describe(counts))).ok();
+                common.print(report, &format!("{name}: {}", describe(counts))).ok();
             }
             Err(error) => {
                 let fate = match error.downcast_ref() {
@@ -174,5 +174,5 @@ pub(super) fn export(args: &Export, common: &Common) -> anyhow::Result<()> {
     entries.iter().try_for_each(|entry| terminal::json_line(&mut lines, entry))?;
     private::write(path, &lines).with_context(|| format!("cannot write {name}"))?;
     let sentence = format!("Wrote {} to {name}", counted(entries.len() as u64, "line"));
-    common.answer(json!({"file": name, "lines": entries.len()}), &sentence)
+    common.print(json!({"file": name, "lines": entries.len()}), &sentence)
 }

@@ -5,7 +5,7 @@ mod report;
 
 use std::process::ExitCode;
 
-use sakshi_app::ceremony::{Convert, Converter, Undo};
+use sakshi_app::ceremony::{ConvertMemories, Converter, UndoCeremony};
 
 use super::Common;
 use crate::operations::call;
@@ -29,13 +29,13 @@ pub(super) fn run(args: &Args, common: &Common) -> anyhow::Result<ExitCode> {
     let (realm, ids, dry_run, flags) =
         (&common.realm, &args.ids[..], args.dry_run, &args.converter);
     if args.undo {
-        report::print_undone(&call(Undo { realm, ids, dry_run })?, args, common.json)?;
+        report::print_undone(&call(UndoCeremony { realm, ids, dry_run })?, args, common.json)?;
         return Ok(ExitCode::SUCCESS);
     }
     let ask = &|prompt| flags.ask(prompt);
     let converter = Converter { ask, jobs: flags.jobs.into(), batch: flags.batch.into() };
     let converter = flags.with.is_some().then_some(converter);
-    let conversion = call(Convert { realm, ids, dry_run, converter })?;
+    let conversion = call(ConvertMemories { realm, ids, dry_run, converter })?;
     report::print(&conversion, args, common.json)?;
     conversion.failure.map_or(Ok(ExitCode::SUCCESS), |failure| Err(anyhow::anyhow!(failure)))
 }

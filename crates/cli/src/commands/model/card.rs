@@ -13,9 +13,8 @@ use crate::terminal::{self, BOLD, DIM, cell, clean, paint, wrap};
 
 pub(super) fn lines(model: &Model, examined: &Examination) -> Vec<String> {
     let mut lines = vec![paint(BOLD, clean(&model.name)), paint(DIM, clean(&identity(model)))];
-    lines.extend(
-        wrap(&model.annotation, terminal::width()).into_iter().filter(|line| !line.is_empty()),
-    );
+    let annotation = wrap(&model.annotation, terminal::width());
+    lines.extend(annotation.into_iter().filter(|line| !line.is_empty()));
     let mut add = |title: &str, body: Vec<String>| {
         lines.extend([String::new(), paint(BOLD, title)].into_iter().chain(body));
     };

@@ -4,8 +4,7 @@ use sakshi_app::ceremony::{Conversion, Preview, Unconverted, Undone};
 use sakshi_recall::ceremony::Tally;
 
 use super::Args;
-use crate::commands::memory::safe_lines;
-use crate::terminal::{self, BAD, BOLD, GOOD, clean, paint};
+use crate::terminal::{self, BAD, BOLD, GOOD, clean, clean_lines, paint};
 
 const MOST_LISTED: usize = 10;
 
@@ -50,7 +49,7 @@ fn remaining(done: &Conversion) -> String {
 fn preview(Preview { id, before, after }: &Preview) -> String {
     let mut lines = vec![paint(BOLD, clean(&format!("#{id}")))];
     for (sign, style, text) in [('-', BAD, before), ('+', GOOD, after)] {
-        lines.extend(safe_lines(text).map(|line| paint(style, format!("{sign} {line}"))));
+        lines.extend(clean_lines(text).map(|line| paint(style, format!("{sign} {line}"))));
     }
     lines.join("\n")
 }
