@@ -11,13 +11,13 @@ mod operations;
 mod places;
 mod policy_files;
 mod reports;
+mod terminal;
 mod tips;
 
 use std::io::ErrorKind;
 use std::process::ExitCode;
 
 use clap::{FromArgMatches, Parser};
-use sakshi_terminal as terminal;
 
 const AFTER: &str = "`sakshi COMMAND --help` explains a command.
 

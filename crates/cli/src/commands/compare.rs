@@ -125,7 +125,7 @@ impl Args {
     fn sheets(&self) -> anyhow::Result<Vec<Sheet>> {
         let read = |path: Option<&Path>| {
             let (name, text) = input::read_sheet(path)?;
-            Ok(Sheet::read(&name, &text, self.task.as_deref())?)
+            Sheet::read(&name, &text, self.task.as_deref())
         };
         let standard_input = self.files.is_empty().then_some(None);
         self.files.iter().map(|path| Some(&**path)).chain(standard_input).map(read).collect()
