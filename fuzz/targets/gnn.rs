@@ -1,13 +1,13 @@
 //! A GNN file: each problem names one of its lines, and what is admitted has its stated shape.
 #![no_main]
 
-use sakshi_gnn::{Place, Problem};
+use sakshi_gnn::{Location, Problem};
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
     let lines = text.split(['\n', '\r']).count();
     let check = |problems: &[Problem]| {
         for problem in problems {
-            assert!(matches!(problem.place, Place::Line(line) if (1..=lines).contains(&line)));
+            assert!(matches!(problem.place, Location::Line(line) if (1..=lines).contains(&line)));
         }
     };
     std::hint::black_box(sakshi_gnn::resembles_model(text));

@@ -11,7 +11,7 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
             file,
             run: None,
             is_subagent: false,
-            twin_of: None,
+            duplicate_of: None,
         }));
         assert!(pairing.pairs.iter().all(|(run, _)| *run < runs.len()));
     }

@@ -56,7 +56,7 @@ pub struct Waiting {
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "lowercase")]
-pub enum Level {
+pub enum BudgetLevel {
     Root,
     Project,
     Run,
@@ -66,7 +66,7 @@ pub enum Level {
 #[derive(Debug, Clone, PartialEq, Serialize)]
 pub struct ScopeBudget {
     pub scope: Scope,
-    pub level: Level,
+    pub level: BudgetLevel,
     /// The name of its project, run or subagent.
     pub name: String,
     /// Today's interruptions.
@@ -107,8 +107,12 @@ impl Budget {
                 kernel.gauge(&scope, |key| spent.get(key).map_or(0, |it| it.cast_unsigned()));
             ScopeBudget {
                 scope,
-                level: [Level::Root, Level::Project, Level::Run, Level::Subagent]
-                    [path.len().min(3)],
+                level: [
+                    BudgetLevel::Root,
+                    BudgetLevel::Project,
+                    BudgetLevel::Run,
+                    BudgetLevel::Subagent,
+                ][path.len().min(3)],
                 name: path.last().map_or("root", String::as_str).to_owned(),
                 spent: gauge.spent,
                 ceiling: gauge.effective,

@@ -17,11 +17,11 @@ pub mod shared;
 mod view;
 
 pub use admission::BudgetRequest;
-pub use budget::{Budget, EXCLUSION_LIFETIME, Exclusion, Level, ScopeBudget, Waiting};
+pub use budget::{Budget, BudgetLevel, EXCLUSION_LIFETIME, Exclusion, ScopeBudget, Waiting};
 pub use calendar::{Today, is_quiet, next_on_clock};
 pub use grants::{Coverage, Effect, Grant};
 pub use notification::{AskOptions, Notification};
 pub use record::{ANSWER_LIFETIME, AskError, AskRecord, NO_PROJECT, TeamLink, short_id};
 pub use reply::{Answered, ParsedReply, UserReply};
-pub use request::{Asked, Request};
-pub use view::{Asker, Ruling, State, StoredAnswer, StoredAsk, TeamStatus};
+pub use request::{AskOutcome, Request};
+pub use view::{AskState, AskingRun, Ruling, StoredAnswer, StoredAsk, TeamStatus};

@@ -7,7 +7,7 @@ use sakshi_model::question::{self, Permission, Permit, Question, QuestionKind, S
 use sakshi_policy::Policy;
 use serde::{Deserialize, Serialize};
 
-use crate::{Asker, Ruling, State, StoredAnswer, StoredAsk, TeamStatus};
+use crate::{AskState, AskingRun, Ruling, StoredAnswer, StoredAsk, TeamStatus};
 
 /// How long an answer that is not kept stands for the same question.
 pub const ANSWER_LIFETIME: SignedDuration = SignedDuration::from_hours(24);
@@ -41,17 +41,17 @@ pub struct AskRecord {
     pub project: i64,
     pub project_name: String,
     /// The asker whose scope is charged, if it is a known run.
-    pub payer: Option<Asker>,
+    pub payer: Option<AskingRun>,
     /// Its key is that of a request, and not the loop's.
     pub is_requested: bool,
     /// It was given no scores, so it is admitted exactly while its scope is under its ceiling.
     pub is_unscored: bool,
     /// When it was first asked.
     pub asked: Timestamp,
-    pub state: State,
+    pub state: AskState,
     /// The budget's rulings, the latest last.
     pub log: Vec<Ruling>,
-    pub askers: Vec<Asker>,
+    pub askers: Vec<AskingRun>,
     /// The askers that named no run and have not had the answer.
     #[serde(rename = "strangers")]
     pub unnamed_askers: u32,
@@ -103,7 +103,7 @@ impl PlacedCommand<'_> {
     }
 }
 
-impl Asker {
+impl AskingRun {
     /// A run that has not had the answer. Its names are redacted.
     pub fn new(run: &str, agent: Option<&str>) -> Self {
         let clean = |name| sakshi_secrets::redact(name).into_owned();
@@ -120,7 +120,7 @@ impl AskRecord {
     pub fn new(
         question: &Question,
         (project, project_name): (i64, String),
-        payer: Option<Asker>,
+        payer: Option<AskingRun>,
         now: Timestamp,
     ) -> Self {
         Self {
@@ -137,7 +137,7 @@ impl AskRecord {
             is_requested: false,
             is_unscored: false,
             asked: now,
-            state: State::Deferred,
+            state: AskState::Deferred,
             log: Vec::new(),
             askers: Vec::new(),
             unnamed_askers: 0,
@@ -172,7 +172,7 @@ impl AskRecord {
     /// Marks it as unsent, and as queued for the team's budget if it is deferred.
     pub fn queue(&mut self) {
         if let Some(link) = &mut self.team {
-            (link.is_unsent, link.standing.is_queued) = (true, self.state == State::Deferred);
+            (link.is_unsent, link.standing.is_queued) = (true, self.state == AskState::Deferred);
         }
     }
 
@@ -191,7 +191,7 @@ impl AskRecord {
     }
 
     /// Adds an asker. One that asks again after the answer is told again.
-    pub fn join(&mut self, asker: Option<&Asker>) {
+    pub fn join(&mut self, asker: Option<&AskingRun>) {
         match asker {
             Some(asker) => self.mark(asker, false),
             None => self.unnamed_askers = self.unnamed_askers.saturating_add(1),
@@ -199,7 +199,7 @@ impl AskRecord {
     }
 
     /// Notes that an asker has had the answer.
-    pub fn tell(&mut self, asker: Option<&Asker>) {
+    pub fn tell(&mut self, asker: Option<&AskingRun>) {
         self.is_heard = true;
         match asker {
             Some(asker) => self.mark(asker, true),
@@ -207,10 +207,10 @@ impl AskRecord {
         }
     }
 
-    fn mark(&mut self, asker: &Asker, told: bool) {
+    fn mark(&mut self, asker: &AskingRun, told: bool) {
         match self.askers.iter_mut().find(|known| known.is(asker)) {
             Some(known) => known.told = told,
-            None => self.askers.push(Asker { told, ..asker.clone() }),
+            None => self.askers.push(AskingRun { told, ..asker.clone() }),
         }
     }
 
@@ -224,7 +224,7 @@ impl AskRecord {
     }
 
     /// Its answer as an agent is told it.
-    pub fn into_agents_answer(self, now: Timestamp) -> Option<question::Answer> {
+    pub fn into_agents_answer(self, now: Timestamp) -> Option<question::AnswerDelivery> {
         const LAPSED: &str = "that has since been used or has lapsed, and allows nothing now";
         let (id, question) = (self.id().to_owned(), self.ask.question().into_owned());
         let (has_lapsed, answer) = (!self.stands(now), self.answer?);
@@ -235,11 +235,11 @@ impl AskRecord {
             }
             _ => answer.text,
         };
-        Some(question::Answer { id, question, allows: answer.allows, text })
+        Some(question::AnswerDelivery { id, question, allows: answer.allows, text })
     }
 
     /// Whether this run is to get the answer now.
-    pub fn is_for(&self, run: &Asker, is_near: impl Fn() -> bool, is_starting: bool) -> bool {
+    pub fn is_for(&self, run: &AskingRun, is_near: impl Fn() -> bool, is_starting: bool) -> bool {
         match self.askers.iter().find(|known| known.is(run)) {
             Some(known) => !known.told,
             None => (self.unnamed_askers > 0 || (is_starting && !self.is_heard)) && is_near(),
@@ -263,7 +263,7 @@ impl AskRecord {
     }
 
     /// Takes it out of the inbox.
-    pub fn close(&mut self, state: State, now: Timestamp) {
+    pub fn close(&mut self, state: AskState, now: Timestamp) {
         (self.state, self.closed) = (state, Some(now));
         self.queue();
     }

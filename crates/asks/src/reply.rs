@@ -6,7 +6,7 @@ use sakshi_model::question::{Permission, QuestionKind};
 use sakshi_secrets::redact;
 use serde::Serialize;
 
-use crate::{AskError, AskRecord, Effect, Grant, State, StoredAnswer, StoredAsk};
+use crate::{AskError, AskRecord, AskState, Effect, Grant, StoredAnswer, StoredAsk};
 
 pub(crate) const LONGEST_ANSWER: usize = 8 << 10;
 
@@ -89,7 +89,7 @@ impl AskRecord {
         let grant = kept.as_ref().map(|(_, grant)| grant.id.clone());
         self.answer =
             Some(StoredAnswer { text, option, allows, grant, by: None, is_teammates: false, at });
-        self.close(State::Answered, at);
+        self.close(AskState::Answered, at);
         kept
     }
 }

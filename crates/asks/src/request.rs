@@ -11,7 +11,7 @@ use sakshi_shell::parts;
 use serde::Serialize;
 use xxhash_rust::xxh3::xxh3_128;
 
-use crate::{AskError, State, StoredAsk, short_id};
+use crate::{AskError, AskState, StoredAsk, short_id};
 
 const HOLDS_SECRET: &str = "it holds a secret; pass that in the environment";
 const MIDDLING: f64 = 0.5;
@@ -46,7 +46,7 @@ pub struct Request {
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize)]
-pub struct Asked {
+pub struct AskOutcome {
     /// The way it left the decisions. [`Status::ResolvedOob`] comes with an earlier answer.
     pub status: Status,
     /// False if it joined the same question, or got that one's answer.
@@ -56,12 +56,12 @@ pub struct Asked {
     pub ask: StoredAsk,
 }
 
-impl Asked {
+impl AskOutcome {
     /// Takes in what a team has made of an ask that was queued for it.
     pub fn update(&mut self, ask: StoredAsk) {
         self.status = match ask.state {
-            State::Open => Status::Escalated,
-            State::Answered => Status::ResolvedOob,
+            AskState::Open => Status::Escalated,
+            AskState::Answered => Status::ResolvedOob,
             _ => self.status,
         };
         self.is_new &= ask.team.as_ref().is_none_or(|team| team.id.is_none());

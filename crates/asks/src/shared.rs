@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::record::{NO_PROJECT, TeamLink, is_short_id, short_id};
 use crate::reply::LONGEST_ANSWER;
-use crate::{AskRecord, BudgetRequest, Ruling, State, StoredAnswer, TeamStatus};
+use crate::{AskRecord, AskState, BudgetRequest, Ruling, StoredAnswer, TeamStatus};
 
 const LARGEST_BODY: usize = 256 << 10;
 
@@ -175,21 +175,21 @@ impl AskRecord {
         let body = AskBody::read(&theirs.body);
         let name = body.as_ref().map(|body| body.ask.id.to_string());
         let alias = name.filter(|name| name != self.id() && is_short_id(name) && !self.is_remote());
-        if let Some(ruling) = theirs.ruling.filter(|_| self.state == State::Deferred) {
+        if let Some(ruling) = theirs.ruling.filter(|_| self.state == AskState::Deferred) {
             self.log_ruling(ruling, day_start);
-            self.state = if ruling.admits() { State::Open } else { State::Deferred };
+            self.state = if ruling.admits() { AskState::Open } else { AskState::Deferred };
         }
         match (&theirs.answer, theirs.closed) {
             (Some(answer), Some(at)) => self.take_answer(answer, body.as_ref(), at),
             (None, Some(at)) if self.is_remote() => {
                 self.answer = None;
-                self.close(State::Withdrawn, at);
+                self.close(AskState::Withdrawn, at);
             }
             _ => {}
         }
         if let Some(link) = &mut self.team {
             (link.standing.id, link.is_unsent) = (alias, was_unsent);
-            link.standing.is_queued &= self.state == State::Deferred;
+            link.standing.is_queued &= self.state == AskState::Deferred;
         }
     }
 
@@ -228,7 +228,7 @@ impl AskRecord {
             self.answer =
                 Some(StoredAnswer { text, option, allows, grant, by, is_teammates: true, at });
             self.askers.iter_mut().for_each(|asker| asker.told = false);
-            self.close(State::Answered, at);
+            self.close(AskState::Answered, at);
         }
     }
 
@@ -262,7 +262,7 @@ impl AskRecord {
                 (Some(answer), _) if !answer.is_teammates => {
                     OfferState::of_answer(self, &answer.text)
                 }
-                (_, State::Open | State::Deferred) => OfferState::Waiting,
+                (_, AskState::Open | AskState::Deferred) => OfferState::Waiting,
                 _ => OfferState::Gone,
             },
         })

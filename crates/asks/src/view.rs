@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 /// Where an ask stands. The order is that of the inbox.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
-pub enum State {
+pub enum AskState {
     /// The person was interrupted for it.
     Open,
     /// It waits in the inbox, and nobody was interrupted.
@@ -22,7 +22,7 @@ pub enum State {
     Handled,
 }
 
-impl State {
+impl AskState {
     /// Whether it can still be answered.
     pub fn is_waiting(self) -> bool {
         matches!(self, Self::Open | Self::Deferred)
@@ -48,7 +48,7 @@ impl Ruling {
 
 /// A run that has asked.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Asker {
+pub struct AskingRun {
     pub run: String,
     pub agent: Option<String>,
     /// Whether it has had the answer.
@@ -99,7 +99,7 @@ pub struct TeamStatus {
 #[derive(Debug, Clone, PartialEq, Serialize)]
 pub struct StoredAsk {
     pub id: String,
-    pub state: State,
+    pub state: AskState,
     pub question: String,
     /// 2 to 4 labels.
     pub options: Vec<String>,
@@ -122,7 +122,7 @@ pub struct StoredAsk {
     pub ask_confidence: Unit,
     /// When it was first asked.
     pub asked: Timestamp,
-    pub askers: Vec<Asker>,
+    pub askers: Vec<AskingRun>,
     /// The budget's rulings, the latest last.
     pub log: Vec<Ruling>,
     pub answer: Option<StoredAnswer>,
@@ -152,10 +152,10 @@ impl StoredAsk {
                 "The user refuses the command. Do not reach the same end in another way."
             }
             (Some(None), _) => "Follow the user's answer.",
-            (None, State::Handled) => {
+            (None, AskState::Handled) => {
                 "Nobody was asked. Decide it yourself, and say in your report what you chose."
             }
-            (None, State::Withdrawn) => "It was settled without an answer here.",
+            (None, AskState::Withdrawn) => "It was settled without an answer here.",
             (None, _) => {
                 "Silence is not consent. Until the answer comes, do only work that does not depend on it, or stop and say what you are waiting for."
             }

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use sakshi_gnn::{Model, Place, Problem, Problems};
+use sakshi_gnn::{Location, Model, Problem, Problems};
 use sakshi_studies::Study;
 
 use crate::input;
@@ -32,8 +32,8 @@ impl Source {
 /// Such as `model.md:12: cause`.
 pub(crate) fn located(file: &str, problem: &Problem) -> String {
     match problem.place {
-        Place::Line(line) => format!("{file}:{line}: {}", problem.cause),
-        Place::Override => format!("--set: {}", problem.cause),
+        Location::Line(line) => format!("{file}:{line}: {}", problem.cause),
+        Location::Override => format!("--set: {}", problem.cause),
     }
 }
 

@@ -22,7 +22,7 @@ pub(crate) fn environment() -> &'static Environment {
             data_folder: data_folder(),
             user_policy: user_policy(),
             working_folder: env::current_dir().unwrap_or_default(),
-            protected_paths: protected_paths(&hosts),
+            protected: protected(&hosts),
             hosts,
             team_url: text(TEAM_URL),
             proxies: PROXY_VARIABLES.iter().filter_map(proxy).collect(),
@@ -102,7 +102,7 @@ pub(crate) fn user_policy() -> Option<PathBuf> {
 }
 
 /// What agents must leave alone.
-fn protected_paths(hosts: &sakshi_hosts::Environment) -> Protected {
+fn protected(hosts: &sakshi_hosts::Environment) -> Protected {
     let text = |path: &Path| path.to_string_lossy().replace('\\', "/");
     let absolute = |path: PathBuf| std::path::absolute(path).ok().as_deref().map(text);
 

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use sakshi_live::policy::{Complaint, LARGEST_POLICY, cautious};
+use sakshi_live::policy::{LARGEST_POLICY, PolicyProblem, cautious};
 use sakshi_policy::{Layers, Mode, Policy, Trust};
 use sakshi_terminal as terminal;
 
@@ -54,12 +54,12 @@ impl PolicyFlags {
 
     /// That policy, with the paths that agents must leave alone.
     pub(crate) fn load_guarded(&self) -> anyhow::Result<Policy> {
-        Ok(self.load()?.into_policy().guarding(places::environment().protected_paths.clone()))
+        Ok(self.load()?.into_policy().guarding(places::environment().protected.clone()))
     }
 }
 
 /// The default, the user's file and that of the repository in the working directory.
-pub(crate) fn here() -> (Layers, Vec<Complaint>) {
+pub(crate) fn here() -> (Layers, Vec<PolicyProblem>) {
     places::environment().layers_at(&places::environment().working_folder)
 }
 
@@ -85,8 +85,8 @@ pub(crate) fn warn_of_faults() {
     warn(&here().1);
 }
 
-fn warn(complaints: &[Complaint]) {
-    for Complaint::Ignored(cause) | Complaint::Broken(_, cause) in complaints {
+fn warn(complaints: &[PolicyProblem]) {
+    for PolicyProblem::Ignored(cause) | PolicyProblem::Broken(_, cause) in complaints {
         terminal::warning(cause);
     }
 }

@@ -2,7 +2,7 @@
 
 use sakshi_appraisal::Factor;
 use sakshi_detectors::{Detection, Wording};
-use sakshi_model::question::{Answer, FiledQuestion, Question};
+use sakshi_model::question::{AnswerDelivery, FiledQuestion, Question};
 use sakshi_model::{Action, LONGEST_MESSAGE, MARK};
 use sakshi_policy::Move;
 use sakshi_text::excerpt;
@@ -44,7 +44,7 @@ pub(crate) fn ask_notice(question: &Question, id: &str) -> String {
     )
 }
 
-pub(crate) fn answered(Answer { id, question, text, allows }: &Answer) -> String {
+pub(crate) fn answered(AnswerDelivery { id, question, text, allows }: &AnswerDelivery) -> String {
     let lead = format!(
         "{MARK} The user has {} ask {id}, `{}`:",
         if *allows == Some(false) { "refused" } else { "answered" },

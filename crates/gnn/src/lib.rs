@@ -39,7 +39,7 @@ mod statements;
 mod tensor;
 
 pub use admission::Admitted;
-pub use model::{Connection, Entry, Model, Variable};
+pub use model::{Connection, KeyValue, Model, Variable};
 pub use parse::{parse, resembles_model};
-pub use problem::{Place, Problem, Problems};
+pub use problem::{Location, Problem, Problems};
 pub use tensor::Tensor;

@@ -1,7 +1,7 @@
 //! A model as it was written.
 
 use crate::literal::{self, Literal};
-use crate::problem::{Place, Problem, quoted};
+use crate::problem::{Location, Problem, quoted};
 
 /// A declaration, such as `A[3,2,type=float]`.
 #[derive(Debug, Clone, PartialEq)]
@@ -14,7 +14,7 @@ pub struct Variable {
     /// Its `default`, such as `uniform`.
     pub default: Option<String>,
     pub comment: String,
-    pub place: Place,
+    pub place: Location,
 }
 
 /// An edge. A line with groups, such as `(s,u)>B`, gives one for each pair.
@@ -25,16 +25,16 @@ pub struct Connection {
     pub directed: bool,
     /// What follows its colon.
     pub label: Option<String>,
-    pub place: Place,
+    pub place: Location,
 }
 
 /// A key and its text: a parameter, an ontology term or a line of `Time`.
 #[derive(Debug, Clone, PartialEq)]
-pub struct Entry {
+pub struct KeyValue {
     pub key: String,
     /// Its text, which is empty for a bare word.
     pub value: String,
-    pub place: Place,
+    pub place: Location,
 }
 
 /// A line of `InitialParameterization`.
@@ -42,7 +42,7 @@ pub struct Entry {
 pub(crate) struct Assignment {
     pub(crate) name: String,
     pub(crate) literal: Literal,
-    pub(crate) place: Place,
+    pub(crate) place: Location,
 }
 
 /// A model that could be read. It may yet be unfit to run.
@@ -58,18 +58,18 @@ pub struct Model {
     pub variables: Vec<Variable>,
     pub connections: Vec<Connection>,
     /// `ModelParameters`, or the dialect's `settings` with its nested `parameters` laid flat.
-    pub parameters: Vec<Entry>,
-    pub time: Vec<Entry>,
+    pub parameters: Vec<KeyValue>,
+    pub time: Vec<KeyValue>,
     /// `ActInfOntologyAnnotation`.
-    pub ontology: Vec<Entry>,
+    pub ontology: Vec<KeyValue>,
     /// What is odd, but no bar to running it.
     pub warnings: Vec<Problem>,
-    pub place: Place,
+    pub place: Location,
     pub(crate) assignments: Vec<Assignment>,
 }
 
 impl Model {
-    pub fn parameter(&self, key: &str) -> Option<&Entry> {
+    pub fn parameter(&self, key: &str) -> Option<&KeyValue> {
         self.parameters.iter().find(|entry| entry.key == key)
     }
 
@@ -85,7 +85,7 @@ impl Model {
 
     /// Replaces one parameter or literal. A vector needs no brackets.
     pub fn set(&mut self, key: &str, text: &str) -> Result<(), Problem> {
-        let (place, text) = (Place::Override, text.trim());
+        let (place, text) = (Location::Override, text.trim());
         if let Some(entry) = self.parameters.iter_mut().find(|entry| entry.key == key) {
             (entry.value, entry.place) = (text.to_owned(), place);
         } else if let Some(assignment) = self.assignments.iter_mut().find(|it| it.name == key) {

@@ -2,8 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::model::{Assignment, Entry, Model};
-use crate::problem::{Place, Problem, Problems, quoted};
+use crate::model::{Assignment, KeyValue, Model};
+use crate::problem::{Location, Problem, Problems, quoted};
 use crate::{literal, statements};
 
 const REQUIRED: [&str; 5] =
@@ -49,7 +49,7 @@ pub fn parse(text: &str) -> Result<Vec<Model>, Problems> {
         } else {
             "this is not a GNN model: it has no `## GNNSection`"
         };
-        return Err(Problem::new(Place::Line(1), cause).into());
+        return Err(Problem::new(Location::Line(1), cause).into());
     }
     for part in &parts {
         models.push(Reader { sections: BTreeMap::new(), problems: &mut problems }.model(part));
@@ -88,7 +88,7 @@ impl<'a> Reader<'a> {
         let mut start = None;
         for section in lines.chunk_by(|_, (_, next)| heading(next).is_none()) {
             let Some(name) = heading(section[0].1) else { continue };
-            let place = Place::Line(section[0].0);
+            let place = Location::Line(section[0].0);
             start.get_or_insert(place);
             if !REQUIRED.contains(&name) && !OPTIONAL.contains(&name) {
                 let cause = format!("the section {} is not known, and is ignored", quoted(name));
@@ -97,7 +97,7 @@ impl<'a> Reader<'a> {
                 self.refuse(place, format!("the section `{name}` comes twice"));
             }
         }
-        let place = start.unwrap_or(Place::Line(1));
+        let place = start.unwrap_or(Location::Line(1));
         for name in REQUIRED {
             if !self.sections.contains_key(name) {
                 self.refuse(place, format!("the section `## {name}` is missing"));
@@ -134,18 +134,21 @@ impl<'a> Reader<'a> {
     }
 
     /// The lines of a structured section that say something: place, content and comment.
-    fn contents(&self, section: &str) -> impl Iterator<Item = (Place, &'a str, &'a str)> + use<'a> {
+    fn contents(
+        &self,
+        section: &str,
+    ) -> impl Iterator<Item = (Location, &'a str, &'a str)> + use<'a> {
         self.lines(section).iter().filter_map(|(number, line)| {
             let (content, comment) = split_comment(line);
-            (!content.is_empty()).then_some((Place::Line(*number), content, comment))
+            (!content.is_empty()).then_some((Location::Line(*number), content, comment))
         })
     }
 
-    fn entries(&self, section: &str) -> Vec<Entry> {
+    fn entries(&self, section: &str) -> Vec<KeyValue> {
         self.contents(section).map(|(place, text, _)| statements::entry(text, place)).collect()
     }
 
-    fn refuse(&mut self, place: Place, cause: String) {
+    fn refuse(&mut self, place: Location, cause: String) {
         self.problems.push(Problem::new(place, cause));
     }
 
@@ -181,11 +184,11 @@ impl<'a> Reader<'a> {
                     statement.iter().find(|it| !split_comment(it.1).0.is_empty())
                 {
                     let cause = format!("{} is not of the form `name=value`", quoted(line.trim()));
-                    self.refuse(Place::Line(*number), cause);
+                    self.refuse(Location::Line(*number), cause);
                 }
                 continue;
             };
-            let (place, lines) = (Place::Line(first), [value].into_iter().chain(rest));
+            let (place, lines) = (Location::Line(first), [value].into_iter().chain(rest));
             if name == "settings" {
                 match settings(&lines.collect::<Vec<_>>().join("\n"), first) {
                     Ok(entries) => model.parameters.extend(entries),
@@ -200,7 +203,7 @@ impl<'a> Reader<'a> {
                 }
                 Err(fault) => {
                     let cause = format!("the value of {}: {}", quoted(name), fault.cause);
-                    self.refuse(Place::Line(first + fault.lines_in), cause);
+                    self.refuse(Location::Line(first + fault.lines_in), cause);
                 }
             }
         }
@@ -222,7 +225,7 @@ impl<'a> Reader<'a> {
         model.warnings.sort();
     }
 
-    fn refuse_repeats<'n>(&mut self, verb: &str, names: impl Iterator<Item = (&'n str, Place)>) {
+    fn refuse_repeats<'n>(&mut self, verb: &str, names: impl Iterator<Item = (&'n str, Location)>) {
         let mut seen = BTreeMap::new();
         for (name, place) in names {
             if let Some(before) = seen.insert(name, place) {
@@ -236,11 +239,11 @@ impl<'a> Reader<'a> {
 }
 
 /// Read as JSON, so that a `#` or a bracket inside a string is harmless.
-fn settings(text: &str, first_line: usize) -> Result<Vec<Entry>, Problem> {
-    let place = Place::Line(first_line);
+fn settings(text: &str, first_line: usize) -> Result<Vec<KeyValue>, Problem> {
+    let place = Location::Line(first_line);
     let mut values = serde_json::Deserializer::from_str(text).into_iter();
     let value = values.next().unwrap_or(Ok(serde_json::Value::Null)).map_err(|error| {
-        let place = Place::Line(first_line + error.line().saturating_sub(1));
+        let place = Location::Line(first_line + error.line().saturating_sub(1));
         let message = error.to_string();
         let cause = message.split(" at line ").next().unwrap_or_default();
         Problem::new(place, format!("`settings` is not valid JSON: {cause}"))

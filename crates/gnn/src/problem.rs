@@ -4,7 +4,7 @@ use std::fmt;
 
 /// Where a part of a model came from.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub enum Place {
+pub enum Location {
     /// This line of the text, from 1.
     Line(usize),
     /// A call of [`Model::set`](crate::Model::set).
@@ -14,13 +14,13 @@ pub enum Place {
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, thiserror::Error)]
 #[error("{place}: {cause}")]
 pub struct Problem {
-    pub place: Place,
+    pub place: Location,
     /// It may quote the file.
     pub cause: String,
 }
 
 impl Problem {
-    pub fn new(place: Place, cause: impl Into<String>) -> Self {
+    pub fn new(place: Location, cause: impl Into<String>) -> Self {
         Self { place, cause: cause.into() }
     }
 }
@@ -47,7 +47,7 @@ impl From<Problem> for Problems {
     }
 }
 
-impl fmt::Display for Place {
+impl fmt::Display for Location {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Line(line) => write!(f, "line {line}"),

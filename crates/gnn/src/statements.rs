@@ -2,8 +2,8 @@
 
 use serde_json::Value;
 
-use crate::model::{Connection, Entry, Variable};
-use crate::problem::{Place, quoted};
+use crate::model::{Connection, KeyValue, Variable};
+use crate::problem::{Location, quoted};
 
 const TYPES: [&str; 5] = ["float", "int", "bool", "string", "categorical"];
 const DEFAULTS: [&str; 5] = ["uniform", "zeros", "ones", "eye", "random"];
@@ -18,7 +18,7 @@ pub(crate) fn is_name(text: &str) -> bool {
 }
 
 /// `name[dimension, …, key=value, …]`
-pub(crate) fn variable(text: &str, comment: &str, place: Place) -> Read<Variable> {
+pub(crate) fn variable(text: &str, comment: &str, place: Location) -> Read<Variable> {
     let parts = text.strip_suffix(']').and_then(|text| text.split_once('['));
     let Some((name, items)) = parts.filter(|(name, _)| is_name(name.trim())) else {
         return Err(format!("{} is not a declaration such as `A[3,2,type=float]`", quoted(text)));
@@ -50,7 +50,7 @@ pub(crate) fn variable(text: &str, comment: &str, place: Place) -> Read<Variable
 }
 
 /// `a>b`, `a->b`, `a-b` or `a|b`, where a side may be a group and a label may follow a colon.
-pub(crate) fn connections(text: &str, place: Place) -> Read<Vec<Connection>> {
+pub(crate) fn connections(text: &str, place: Location) -> Read<Vec<Connection>> {
     let (edge, label) = match text.split_once(':') {
         Some((edge, label)) => (edge, Some(label.trim().to_owned())),
         None => (text, None),
@@ -87,13 +87,13 @@ fn group(side: &str) -> Option<Vec<&str>> {
 }
 
 /// `key: value`, `key=value` or a bare word.
-pub(crate) fn entry(text: &str, place: Place) -> Entry {
+pub(crate) fn entry(text: &str, place: Location) -> KeyValue {
     let (key, value) = text.split_once([':', '=']).unwrap_or((text, ""));
-    Entry { key: key.trim().to_owned(), value: value.trim().to_owned(), place }
+    KeyValue { key: key.trim().to_owned(), value: value.trim().to_owned(), place }
 }
 
 /// The dialect's `settings=[{…}]`, as parameters.
-pub(crate) fn settings(value: Value, place: Place) -> Read<Vec<Entry>> {
+pub(crate) fn settings(value: Value, place: Location) -> Read<Vec<KeyValue>> {
     let mut object = match value {
         Value::Array(mut items) if items.len() == 1 => items.swap_remove(0),
         other => other,
@@ -108,7 +108,7 @@ pub(crate) fn settings(value: Value, place: Place) -> Read<Vec<Entry>> {
     };
     let entry = |(key, value): (&String, &Value)| {
         let value = value.as_str().map_or_else(|| value.to_string(), str::to_owned);
-        Entry { key: key.clone(), value, place }
+        KeyValue { key: key.clone(), value, place }
     };
     Ok(object.iter().chain(&nested).map(entry).collect())
 }

@@ -1,6 +1,6 @@
 //! Numbers with a shape.
 
-use crate::problem::Place;
+use crate::problem::Location;
 
 /// A variable's value, in its declared shape. A transition's axes are (next, previous, action),
 /// however it was written.
@@ -8,7 +8,7 @@ use crate::problem::Place;
 pub struct Tensor {
     pub(crate) shape: Vec<usize>,
     pub(crate) numbers: Vec<f64>,
-    pub(crate) place: Place,
+    pub(crate) place: Location,
 }
 
 impl Tensor {
@@ -21,7 +21,7 @@ impl Tensor {
         &self.numbers
     }
 
-    pub fn place(&self) -> Place {
+    pub fn place(&self) -> Location {
         self.place
     }
 

@@ -205,7 +205,7 @@ proptest! {
         }
         let text: String = text.into_iter().collect();
         if let Err(problems) = parse(&text).and_then(|models| models[0].admit()) {
-            let last = sakshi_gnn::Place::Line(text.lines().count());
+            let last = sakshi_gnn::Location::Line(text.lines().count());
             prop_assert!(problems.all().iter().all(|problem| problem.place <= last));
         }
     }

@@ -25,7 +25,7 @@ pub struct Environment {
     pub hosts: sakshi_hosts::Environment,
     pub working_folder: PathBuf,
     /// The files, commands and hosts that agents must leave alone.
-    pub protected_paths: Protected,
+    pub protected: Protected,
     pub team_url: Option<String>,
     pub proxies: Variables,
     /// Variables that a notification's program must not inherit.

@@ -14,7 +14,7 @@ const REPOSITORY_POLICY: &str = ".sakshi.toml";
 
 /// A policy file, or a part of one, that is not in force.
 #[derive(Debug)]
-pub enum Complaint {
+pub enum PolicyProblem {
     /// It is sound, but its file may not set it.
     Ignored(String),
     /// It cannot be read.
@@ -23,12 +23,12 @@ pub enum Complaint {
 
 impl Environment {
     /// The default, the user's file and that of the repository at `folder`.
-    pub fn layers_at(&self, folder: &Path) -> (Layers, Vec<Complaint>) {
+    pub fn layers_at(&self, folder: &Path) -> (Layers, Vec<PolicyProblem>) {
         self.layers(repository_policy(folder))
     }
 
     /// The default and the user's file, whatever the working directory.
-    pub fn own_layers(&self) -> (Layers, Vec<Complaint>) {
+    pub fn own_layers(&self) -> (Layers, Vec<PolicyProblem>) {
         self.layers(None)
     }
 
@@ -43,13 +43,13 @@ impl Environment {
         let (layers, complaints) = self.layers_at(folder);
         let policy = cautious(layers.into_policy(), &complaints);
         let faults = complaints.into_iter().filter_map(|complaint| match complaint {
-            Complaint::Broken(_, cause) => Some(cause),
-            Complaint::Ignored(_) => None,
+            PolicyProblem::Broken(_, cause) => Some(cause),
+            PolicyProblem::Ignored(_) => None,
         });
-        (policy.guarding(self.protected_paths.clone()), faults.collect())
+        (policy.guarding(self.protected.clone()), faults.collect())
     }
 
-    fn layers(&self, repository: Option<PathBuf>) -> (Layers, Vec<Complaint>) {
+    fn layers(&self, repository: Option<PathBuf>) -> (Layers, Vec<PolicyProblem>) {
         let (mut layers, mut complaints) = (sakshi_detectors::policy_layers(), Vec::new());
         // Opening a named pipe would wait for ever.
         let users = self.user_policy.as_ref().filter(|file| file.is_file() || file.is_dir());
@@ -57,10 +57,12 @@ impl Environment {
             let Some(file) = file else { continue };
             let (text, fault) = read(file);
             let passed = layers.add_sound_parts(&file.display().to_string(), &text, trust);
-            complaints.extend(fault.map(|fault| Complaint::Broken(trust, fault)));
-            complaints.extend(passed.ignored.iter().map(|it| Complaint::Ignored(it.to_string())));
+            complaints.extend(fault.map(|fault| PolicyProblem::Broken(trust, fault)));
             complaints
-                .extend(passed.faults.iter().map(|it| Complaint::Broken(trust, it.to_string())));
+                .extend(passed.ignored.iter().map(|it| PolicyProblem::Ignored(it.to_string())));
+            complaints.extend(
+                passed.faults.iter().map(|it| PolicyProblem::Broken(trust, it.to_string())),
+            );
         }
         if let Some(url) = &self.team_url {
             layers.set_team_url(url.clone(), TEAM_URL);
@@ -74,13 +76,13 @@ impl Environment {
 }
 
 /// Prunes nothing while the user's file is broken: the bad line may ask to keep things for longer.
-pub fn cautious(policy: Policy, complaints: &[Complaint]) -> Policy {
+pub fn cautious(policy: Policy, complaints: &[PolicyProblem]) -> Policy {
     if is_users_broken(complaints) { policy.keeping_all() } else { policy }
 }
 
 /// Whether a part of the user's own file cannot be read.
-pub fn is_users_broken(complaints: &[Complaint]) -> bool {
-    complaints.iter().any(|it| matches!(it, Complaint::Broken(Trust::User, _)))
+pub fn is_users_broken(complaints: &[PolicyProblem]) -> bool {
+    complaints.iter().any(|it| matches!(it, PolicyProblem::Broken(Trust::User, _)))
 }
 
 /// The nearest repository policy at or above `start`, without leaving the repository.

@@ -1,5 +1,6 @@
 //! The protocol's methods.
 
+use sakshi_hosts::McpClient;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -49,14 +50,17 @@ impl Server {
         request: CallToolRequestParams,
         context: &RequestContext<RoleServer>,
     ) -> CallerHints {
-        let meta = |key: &str| context.meta.get(key)?.as_str().map(String::from);
+        let meta = |key: fn(&McpClient) -> Option<&'static str>| {
+            let value = |host: &Host| context.meta.get(key(&host.profile().mcp)?)?.as_str();
+            Host::ALL.iter().find_map(value).map(String::from)
+        };
         // Only the client's own variable counts: a host that another has started inherits that one's.
-        let session = meta("sessionId").or_else(|| self.hosts.mcp_session(host(context)?));
+        let session = meta(|it| it.session_key).or_else(|| self.hosts.mcp_session(host(context)?));
         CallerHints {
             tool: request.name.into_owned(),
             arguments: Value::Object(request.arguments.unwrap_or_default()),
-            call: Host::ALL.iter().find_map(|host| meta(host.profile().mcp.call_key?)),
-            agent: meta("threadId").filter(|thread| Some(thread) != session.as_ref()),
+            call: meta(|it| it.call_key),
+            agent: meta(|it| it.agent_key).filter(|thread| Some(thread) != session.as_ref()),
             session,
         }
     }

@@ -2,6 +2,7 @@
 
 use rmcp::model::ToolAnnotations;
 use sakshi_app::{App, Arguments, Caller, Effect, JsonCall, Listing, Operation, parse_arguments};
+use sakshi_hosts::Host;
 use sakshi_policy::Policy;
 use schemars::transform::{RecursiveTransform, Transform};
 use schemars::{JsonSchema, Schema};
@@ -9,9 +10,6 @@ use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
 use crate::reply::{Failure, Reply};
-
-/// Gemini CLI adds this argument to every tool, for its own scheduling.
-const HOSTS_ARGUMENT: &str = "wait_for_previous";
 
 /// An agent's way in to the operations.
 pub(crate) struct Client {
@@ -88,7 +86,8 @@ impl ServedTool {
     pub(crate) fn run(&self, mut arguments: Value, client: &Client) -> Result<Reply, Failure> {
         // Models often spell "not given" as null.
         if let Some(arguments) = arguments.as_object_mut() {
-            arguments.retain(|key, value| key != HOSTS_ARGUMENT && !value.is_null());
+            let added = Host::ALL.map(|host| host.profile().mcp.added_argument);
+            arguments.retain(|key, value| !added.contains(&Some(key)) && !value.is_null());
         }
         match self.handler {
             Handler::Handwritten(run) => run(arguments, client),

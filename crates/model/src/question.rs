@@ -69,7 +69,7 @@ pub struct FiledQuestion {
 
 /// A person's answer, on its way to an agent.
 #[derive(Debug, Clone, PartialEq)]
-pub struct Answer {
+pub struct AnswerDelivery {
     /// The question's name in the inbox.
     pub id: String,
     pub question: String,
@@ -124,5 +124,5 @@ pub trait QuestionStore: Debug {
     fn settle(&mut self, topic: &str, how: Settlement);
     /// The oldest answer that this run has not had. A run that `is_starting` also gets those
     /// that no run has had.
-    fn take_answer(&mut self, is_starting: bool) -> Option<Answer>;
+    fn take_answer(&mut self, is_starting: bool) -> Option<AnswerDelivery>;
 }

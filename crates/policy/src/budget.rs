@@ -70,7 +70,7 @@ pub struct Convergence {
 
 /// The keys of `[budget]` that decide who is interrupted. A team has one set of them.
 #[derive(Debug, Clone, Serialize, Deserialize)]
-pub struct Terms {
+pub struct TeamTerms {
     /// The ceiling of every scope that has no lower one.
     pub daily_interrupts: u32,
     base: Unit,
@@ -115,10 +115,10 @@ pub struct Asker<'a> {
 
 impl BudgetRules {
     /// What these rules would give a team.
-    pub fn terms(&self) -> Terms {
+    pub fn terms(&self) -> TeamTerms {
         let Self { daily_interrupts, base, cap, high_stakes, hard_cap, quiet_hours, .. } = *self;
         let (projects, run, subagent) = (self.projects.clone(), self.run, self.subagent);
-        Terms {
+        TeamTerms {
             daily_interrupts,
             base,
             cap,
@@ -132,8 +132,9 @@ impl BudgetRules {
     }
 
     /// These rules under other terms, or what is wrong with those.
-    pub fn under(&self, terms: &Terms) -> Result<Self, String> {
-        let Terms { daily_interrupts, base, cap, high_stakes, hard_cap, quiet_hours, .. } = *terms;
+    pub fn under(&self, terms: &TeamTerms) -> Result<Self, String> {
+        let TeamTerms { daily_interrupts, base, cap, high_stakes, hard_cap, quiet_hours, .. } =
+            *terms;
         let (projects, run, subagent) = (terms.projects.clone(), terms.run, terms.subagent);
         let rules = Self {
             daily_interrupts,

@@ -29,14 +29,14 @@ pub enum Trust {
 
 /// Where a value was set.
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Place {
+pub struct SettingSource {
     /// The file or flag.
     pub source: String,
     /// The line, if it was a file.
     pub line: Option<usize>,
 }
 
-impl fmt::Display for Place {
+impl fmt::Display for SettingSource {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(&self.source)?;
         self.line.map_or(Ok(()), |line| write!(f, ":{line}"))
@@ -47,7 +47,7 @@ impl fmt::Display for Place {
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
 #[error("{place}: {cause}")]
 pub struct PolicyError {
-    place: Place,
+    place: SettingSource,
     cause: String,
 }
 
@@ -67,7 +67,7 @@ pub struct Setting {
     pub key: Vec<String>,
     pub value: Value,
     /// Where it was set; `None` for a default.
-    pub place: Option<Place>,
+    pub place: Option<SettingSource>,
 }
 
 /// The default policy with any number of files laid over it, later ones winning key by key.
@@ -76,7 +76,7 @@ pub struct Layers {
     stop_kinds: Vec<FindingKind>,
     policy: Policy,
     overrides: Table,
-    places: BTreeMap<Vec<String>, Place>,
+    places: BTreeMap<Vec<String>, SettingSource>,
 }
 
 impl Layers {
@@ -113,7 +113,7 @@ impl Layers {
 
     /// The same, but a fault costs only its own key or statement.
     pub fn add_sound_parts(&mut self, name: &str, text: &str, trust: Trust) -> SkippedParts {
-        let place = |line| Place { source: name.to_owned(), line };
+        let place = |line| SettingSource { source: name.to_owned(), line };
         let (mut lines, mut faults) = (BTreeMap::new(), Vec::new());
         let parsed = text.parse::<Table>().and_then(|table| Ok((table, DeTable::parse(text)?)));
         let mut table = match parsed {
@@ -200,7 +200,7 @@ impl Layers {
         let Some((name, tables)) = key.split_last() else { return };
         let leaf = Table::from_iter([(name.clone(), value.into())]);
         merge(&mut self.overrides, salvage::nested(tables, leaf));
-        self.places.insert(key, Place { source: source.to_owned(), line: None });
+        self.places.insert(key, SettingSource { source: source.to_owned(), line: None });
     }
 
     /// The policy under a file that has nothing but a good `[team]`. Joining a team writes such a

@@ -20,9 +20,9 @@ use serde::{Deserialize, Serialize};
 use lazy_table::LazyTable;
 use range::{Fault, within};
 
-pub use budget::{Asker, BudgetRules, Terms};
+pub use budget::{Asker, BudgetRules, TeamTerms};
 pub use faculty::Faculty;
-pub use layers::{Layers, Place, PolicyError, Setting, SkippedParts, Trust};
+pub use layers::{Layers, PolicyError, Setting, SettingSource, SkippedParts, Trust};
 pub use notify::{NotificationKind, NotifyRules, SECRET_KEYS, Secret, Transport};
 pub use protected::{Protected, ProtectedHost};
 pub use tables::{

@@ -14,13 +14,13 @@ pub trait Embedder {
 
 /// A query's embedding, with the name of the model that made it.
 #[derive(Debug, Clone, PartialEq)]
-pub struct Meaning {
+pub struct QueryEmbedding {
     pub model: String,
     /// Of length 1.
     pub vector: Vec<f32>,
 }
 
-impl Meaning {
+impl QueryEmbedding {
     pub fn of(query: &str, model: &dyn Embedder) -> Result<Self, MemoryError> {
         let vector = embed(model, &[query.to_owned()])?.pop().unwrap_or_default();
         Ok(Self { model: model.name().to_owned(), vector })

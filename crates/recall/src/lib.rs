@@ -25,7 +25,7 @@ mod reports;
 mod search;
 
 pub use changes::{Change, FORGOTTEN_SUCCESSOR, Remembered};
-pub use embedding::{Embedder, Meaning, embed};
+pub use embedding::{Embedder, QueryEmbedding, embed};
 pub use import::{ExportLine, Format, ImportFile, ImportOptions, Imported, LooseEdge};
 pub use model::{
     Affect, Author, EarlierText, Edge, Memory, MemoryError, OUTLIVED, Teammate, distinct,

@@ -11,7 +11,7 @@ use jiff::Timestamp;
 use serde::Serialize;
 
 use crate::index::TermPostings;
-use crate::{Meaning, Memory, MemoryRow, Scope};
+use crate::{Memory, MemoryRow, QueryEmbedding, Scope};
 use evidence::{Evidence, WorkLimits};
 
 /// The relevance from which a hit can be relied on. A memory reaches it only by its own words or
@@ -30,7 +30,7 @@ pub struct Query<'a> {
     pub tag: Option<&'a str>,
     pub strategy: Strategy,
     /// The text's embedding, where there is a model.
-    pub meaning: Option<&'a Meaning>,
+    pub meaning: Option<&'a QueryEmbedding>,
     budget: WorkLimits,
 }
 
@@ -122,7 +122,7 @@ pub trait Index {
     ) -> Result<TermPostings, Self::Error>;
     fn tagged(&self, tag: &str) -> Result<HashSet<MemoryRow>, Self::Error>;
     /// The cosine of a query with each memory that has a vector from its model.
-    fn cosines(&self, query: &Meaning) -> Result<HashMap<MemoryRow, f64>, Self::Error>;
+    fn cosines(&self, query: &QueryEmbedding) -> Result<HashMap<MemoryRow, f64>, Self::Error>;
     /// A memory as it holds in the project.
     fn memory_at(&self, place: MemoryRow) -> Result<Memory, Self::Error>;
 }

@@ -2,7 +2,7 @@
 //!
 //! [`Sources`] turns paths into sessions. [`Review::of`] replays them in parallel and gives a
 //! [`RunReview`] for each run, in memory that is bounded however long a transcript is. A run's
-//! [`Timeline`] is a list of [`Moment`]s, the form in which stored runs are shown too. [`Scores`]
+//! [`Timeline`] is a list of [`TimelineEntry`]s, the form in which stored runs are shown too. [`Scores`]
 //! holds a review against labels. Nothing here prints or stores anything.
 
 mod duplicates;
@@ -14,7 +14,7 @@ mod scoring;
 mod sources;
 mod timeline;
 
-pub use moment::{Moment, MomentDetail, MomentKind, Remark};
+pub use moment::{MomentDetail, MomentKind, Remark, TimelineEntry};
 pub use replay::LearnedNote;
 pub use review::{Problem, Review, ReviewOptions};
 pub use run::{Detail, RunReview, StepFinding};

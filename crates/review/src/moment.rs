@@ -12,7 +12,7 @@ const SPOKEN_EDGE: usize = 300;
 /// A line of a timeline. A call and its result are two moments of one step.
 #[serde_with::skip_serializing_none]
 #[derive(Debug, Serialize)]
-pub struct Moment {
+pub struct TimelineEntry {
     id: u64,
     /// The step that it belongs to or follows.
     pub step: u64,
@@ -83,7 +83,7 @@ pub struct MomentDetail<'a> {
     reasons: Option<&'a Reasons>,
 }
 
-impl Moment {
+impl TimelineEntry {
     /// `event` must already be redacted.
     pub fn of(id: u64, step: u64, event: &Event, verdict: &Verdict) -> Self {
         let spoken = |text: &str| redact_and_shorten(text.trim(), SPOKEN_EDGE);

@@ -5,7 +5,7 @@ use sakshi_model::event::{Event, Via};
 use serde::Serialize;
 use serde_json::value::{RawValue, to_raw_value};
 
-use crate::moment::{Moment, MomentDetail, MomentKind, Remark};
+use crate::moment::{MomentDetail, MomentKind, Remark, TimelineEntry};
 
 /// These keep memory flat, and a page within what a browser opens with ease.
 const MOST_MOMENTS: usize = 60_000;
@@ -19,7 +19,7 @@ pub(crate) const OPEN_STEPS: usize = 256;
 /// The events of one replayed run, redacted and bounded.
 #[derive(Debug, Default, Serialize)]
 pub struct Timeline {
-    moments: Vec<Moment>,
+    moments: Vec<TimelineEntry>,
     /// Only for a page. A moment's id is its index here.
     details: Vec<Option<Box<RawValue>>>,
     omitted: u64,
@@ -34,7 +34,7 @@ pub struct Timeline {
 #[derive(Debug)]
 pub struct Row<'a> {
     /// Of a step, the latest moment.
-    pub moment: &'a Moment,
+    pub moment: &'a TimelineEntry,
     /// Whether another agent than the run's own made the call.
     pub by_subagent: bool,
     pub remarks: Vec<&'a Remark>,
@@ -52,7 +52,7 @@ impl Timeline {
             self.omitted += 1;
             return;
         }
-        let mut moment = Moment::of(self.moments.len() as u64, step, event, verdict);
+        let mut moment = TimelineEntry::of(self.moments.len() as u64, step, event, verdict);
         let speaks = verdict.message.is_some() || verdict.notice.is_some();
         // The debate behind a message is kept even when there is no more room for outputs.
         let keeps_debate = speaks && self.debates < MOST_DEBATES;

@@ -55,7 +55,7 @@ pub use memory::lessons::StoredLessons;
 pub use mutes::StoredMute;
 pub use open_runs::Origin;
 pub use opening::set_aside_files;
-pub use queries::{Record, RunSummary, Selection};
+pub use queries::{RunSummary, Selection, StoredEvent};
 pub use rules_file::FILE as RULES_FILE;
 pub use schema::VERSION as SCHEMA_VERSION;
 pub use seeds::StoredSeeds;

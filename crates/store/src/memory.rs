@@ -43,7 +43,7 @@ mod vectors;
 mod view;
 
 pub use agents::AgentMemoryWriter;
-pub use graph::Source;
+pub use graph::MemorySource;
 pub(crate) use index::index_all;
 pub use merging::{EncodedReplica, Merged};
-pub use view::{Filter, Memories};
+pub use view::{Memories, MemoryFilter};

@@ -45,7 +45,7 @@ pub struct RunSummary {
 
 /// A stored event with its verdict.
 #[derive(Debug, Clone, PartialEq, Serialize)]
-pub struct Record {
+pub struct StoredEvent {
     pub id: u64,
     pub stored: Timestamp,
     /// The step that it belongs to or follows.
@@ -117,8 +117,8 @@ impl RunSummary {
     }
 }
 
-fn record(row: &Row<'_>) -> rusqlite::Result<Record> {
-    Ok(Record {
+fn record(row: &Row<'_>) -> rusqlite::Result<StoredEvent> {
+    Ok(StoredEvent {
         id: count(row, 0)?,
         stored: time(row, 1)?,
         step: count(row, 2)?,
@@ -155,13 +155,18 @@ impl Store {
         run: &RunSummary,
         selection: Selection,
         most: usize,
-    ) -> Result<Vec<Record>> {
+    ) -> Result<Vec<StoredEvent>> {
         let last = "notice >= ? ORDER BY id DESC";
         self.records_where(run, last, selection as i64, most)
     }
 
     /// The first `most` of a run's records that came after the record `id`, oldest first.
-    pub fn records_after(&self, run: &RunSummary, id: u64, most: usize) -> Result<Vec<Record>> {
+    pub fn records_after(
+        &self,
+        run: &RunSummary,
+        id: u64,
+        most: usize,
+    ) -> Result<Vec<StoredEvent>> {
         self.records_where(run, "id > ? ORDER BY id", id.try_into().unwrap_or(i64::MAX), most)
     }
 
@@ -172,7 +177,7 @@ impl Store {
         choice: &str,
         value: i64,
         most: usize,
-    ) -> Result<Vec<Record>> {
+    ) -> Result<Vec<StoredEvent>> {
         let ids = format!("SELECT id FROM events WHERE run = ? AND {choice} LIMIT ?");
         let select = format!("{RECORDS} WHERE id IN ({ids}) ORDER BY id");
         self.read(|db| db.all(&select, [run.id, value, limit(most)], record))
@@ -189,7 +194,7 @@ impl Store {
         Ok(self.read(projects::all)?.into_iter().map(|(_, project)| project).collect())
     }
 
-    pub fn record(&self, id: u64) -> Result<Option<(RunSummary, Record)>> {
+    pub fn record(&self, id: u64) -> Result<Option<(RunSummary, StoredEvent)>> {
         self.read(|db| {
             let with_run = |row: &Row<'_>| Ok((row.get::<_, i64>(5)?, record(row)?));
             let found =

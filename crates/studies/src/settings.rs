@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
 
-use sakshi_gnn::{Admitted, Entry, Place, Problem, Tensor};
+use sakshi_gnn::{Admitted, KeyValue, Location, Problem, Tensor};
 use sakshi_inference::intervals::{Confidence, MOST_DRAWS};
 use sakshi_inference::{Belief, Channel, Families, InferenceError, Precision};
 
@@ -176,7 +176,7 @@ impl Settings {
         tensor.ok_or_else(|| self.missing(name, "must be declared and have a value"))
     }
 
-    fn entry(&self, key: &str) -> Read<&Entry> {
+    fn entry(&self, key: &str) -> Read<&KeyValue> {
         self.read.borrow_mut().insert(key.to_owned());
         let entry = self.admitted.model().parameter(key);
         entry.ok_or_else(|| self.missing(key, "is missing from the parameters"))
@@ -203,7 +203,7 @@ impl Settings {
         }
     }
 
-    fn place(&self, key: &str) -> Place {
+    fn place(&self, key: &str) -> Location {
         let model = self.admitted.model();
         let of_tensor = || self.admitted.tensor(key).map(Tensor::place);
         model.parameter(key).map(|entry| entry.place).or_else(of_tensor).unwrap_or(model.place)

@@ -3,14 +3,14 @@
 use jiff::civil::{Date, DateTime, Time};
 use jiff::tz::TimeZone;
 use jiff::{SignedDuration, Timestamp};
-use sakshi_policy::{BudgetRules, Policy, Terms};
+use sakshi_policy::{BudgetRules, Policy, TeamTerms};
 
 use crate::database::{Database, get};
 use crate::{Result, TeamError, schema};
 
 pub(crate) struct TeamSettings {
     pub(crate) team: String,
-    pub(crate) terms: Terms,
+    pub(crate) terms: TeamTerms,
     pub(crate) rules: BudgetRules,
     pub(crate) time_zone: String,
     pub(crate) day: Date,
@@ -81,7 +81,7 @@ impl TeamSettings {
             ))
         };
         let budget = get::<Option<String>>(&row, "budget")?.unwrap_or_default();
-        let terms: Terms = serde_json::from_str(&budget).map_err(|it| bad(it.to_string()))?;
+        let terms: TeamTerms = serde_json::from_str(&budget).map_err(|it| bad(it.to_string()))?;
         let rules = policy.budget().under(&terms).map_err(bad)?;
         let local: DateTime =
             get::<String>(&row, "local")?.parse().map_err(|it| bad(format!("{it}")))?;

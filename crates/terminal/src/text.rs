@@ -1,5 +1,6 @@
 //! Styles, and safe text that is fitted to a width.
 
+pub use sakshi_text::clean;
 use std::fmt::Display;
 
 use anstyle::{AnsiColor, Style};
@@ -16,16 +17,6 @@ pub const ALERT: Style = AnsiColor::Yellow.on_default().bold();
 
 pub fn paint(style: Style, text: impl Display) -> String {
     format!("{style}{text}{style:#}")
-}
-
-/// Someone else's text as one line that cannot move the cursor or reorder what is shown.
-pub fn clean(text: &str) -> String {
-    let harmless = |c: char| match c {
-        '\n' | '\r' | '\t' => ' ',
-        c if sakshi_text::steers(c) => char::REPLACEMENT_CHARACTER,
-        c => c,
-    };
-    text.chars().map(harmless).collect()
 }
 
 /// The same for a text that keeps its lines and tabs.

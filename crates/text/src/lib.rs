@@ -15,5 +15,5 @@ pub use matching::{
     starts_with_any, strip_any_case, until, words,
 };
 pub use parse_errors::{cause_of, in_plain_words};
-pub use quoting::{escaped, excerpt, head, steers, tail, without_escapes};
+pub use quoting::{clean, escaped, excerpt, head, steers, tail, without_escapes};
 pub use word_filter::WordFilter;

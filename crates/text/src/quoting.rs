@@ -17,6 +17,16 @@ pub fn steers(c: char) -> bool {
     c.is_control() || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
 }
 
+/// Someone else's text as one line that cannot move the cursor or reorder what is shown.
+pub fn clean(text: &str) -> String {
+    let harmless = |c: char| match c {
+        '\n' | '\r' | '\t' => ' ',
+        c if steers(c) => char::REPLACEMENT_CHARACTER,
+        c => c,
+    };
+    text.chars().map(harmless).collect()
+}
+
 /// The same JSON, or text that quotes in JSON, with escapes for the characters that [`steers`]
 /// names and JSON lets stand bare.
 pub fn escaped(json: &str) -> Cow<'_, str> {

@@ -1,6 +1,6 @@
 //! Questions for a person: asking, the inbox, answering, and the answers that still hold.
 
-use sakshi_asks::{Answered, Asked, Grant, Request, State, StoredAsk, UserReply};
+use sakshi_asks::{Answered, AskOutcome, AskState, Grant, Request, StoredAsk, UserReply};
 use sakshi_model::question::QuestionKind;
 use sakshi_store::asks::AskFilter;
 use sakshi_store::{Selection, Store, StoreError};
@@ -21,7 +21,7 @@ impl Operation for Ask {
     const NAME: &'static str = "ask";
     const ACCESS: Access = Access::Anyone;
     const EFFECT: Effect = Effect::Notifies;
-    type Output = Asked;
+    type Output = AskOutcome;
 
     fn run(self, cx: &Context<'_>) -> Result<Self::Output> {
         let (mut request, mut store, policy) = (self.0, cx.store()?, cx.policy());
@@ -139,7 +139,7 @@ impl Operation for ShowInbox {
         let policy = cx.policy();
         let asks = store.inbox(AskFilter::All, &policy)?.into_iter();
         let (waiting, mut closed): (Vec<_>, Vec<_>) = asks.partition(|ask| ask.state.is_waiting());
-        closed.retain(|ask| ask.state != State::Handled);
+        closed.retain(|ask| ask.state != AskState::Handled);
         closed.truncate(MOST_CLOSED);
         Ok(json!({
             "waiting": waiting,

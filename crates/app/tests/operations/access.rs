@@ -9,7 +9,7 @@ use sakshi_app::{
     Access, Arguments, Caller, Context, Effect, Error, Listing, OPERATIONS, Operation,
     PERSON_ONLY_COMMANDS,
 };
-use sakshi_asks::{Request, State};
+use sakshi_asks::{AskState, Request};
 use sakshi_recall::Author;
 use serde_json::json;
 
@@ -42,9 +42,9 @@ fn an_agent_can_ask_and_cannot_answer() {
 
     assert_eq!(asked.ask.askers[0].run, "s1");
     assert!(matches!(app.call(&agent("s1"), answer()), Err(Error::Forbidden(_))));
-    assert_eq!(state(), State::Open);
+    assert_eq!(state(), AskState::Open);
     app.call(&Caller::Person, answer()).unwrap();
-    assert_eq!(state(), State::Answered);
+    assert_eq!(state(), AskState::Answered);
 }
 
 #[test]

@@ -23,7 +23,7 @@ impl Scratch {
             user_policy: None,
             hosts: Default::default(),
             working_folder: folder.path().join("shop"),
-            protected_paths: Default::default(),
+            protected: Default::default(),
             team_url: None,
             proxies: Default::default(),
             withheld_variables: Vec::new(),

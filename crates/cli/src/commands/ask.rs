@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use sakshi_app::Error;
 use sakshi_app::asks::{Ask, CollectAnswer, PollAsk};
-use sakshi_asks::{Asked, Request, State, StoredAsk};
+use sakshi_asks::{AskOutcome, AskState, Request, StoredAsk};
 use sakshi_budget::{Status, Unit};
 use serde::Serialize;
 
@@ -69,7 +69,7 @@ pub(crate) struct Args {
 #[derive(Serialize)]
 struct Report<'a> {
     #[serde(flatten)]
-    asked: &'a Asked,
+    asked: &'a AskOutcome,
     guidance: &'a str,
 }
 
@@ -135,7 +135,7 @@ fn wait(id: &str, limit: Duration) -> anyhow::Result<StoredAsk> {
     }
 }
 
-fn explanation(Asked { status, is_new, ask, .. }: &Asked) -> String {
+fn explanation(AskOutcome { status, is_new, ask, .. }: &AskOutcome) -> String {
     match status {
         Status::Escalated if *is_new => "The user has been asked.".to_owned(),
         Status::Escalated => "The same question is open, and this one joined it.".to_owned(),
@@ -147,7 +147,7 @@ fn explanation(Asked { status, is_new, ask, .. }: &Asked) -> String {
     }
 }
 
-fn draw(asked: &Asked) -> Vec<String> {
+fn draw(asked: &AskOutcome) -> Vec<String> {
     let (ask, width) = (&asked.ask, terminal::width());
     let status = match asked.status {
         Status::Escalated => "asked",
@@ -157,7 +157,7 @@ fn draw(asked: &Asked) -> Vec<String> {
     };
     let mut lines = vec![paint(BOLD, format!("{} {status}", ask.id))];
     if asked.status == Status::ResolvedOob
-        || !matches!(ask.state, State::Answered | State::Withdrawn)
+        || !matches!(ask.state, AskState::Answered | AskState::Withdrawn)
     {
         lines.extend(wrap(&explanation(asked), width));
     }

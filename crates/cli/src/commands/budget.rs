@@ -3,7 +3,7 @@
 use anyhow::{Context, ensure};
 use jiff::{Span, Zoned};
 use sakshi_app::budget::{ExcludeSource, RetractExclusion, ShowBudget, SourceState};
-use sakshi_asks::{Budget, Level, ScopeBudget};
+use sakshi_asks::{Budget, BudgetLevel, ScopeBudget};
 use unicode_width::UnicodeWidthStr;
 
 use super::inbox::words;
@@ -137,11 +137,11 @@ fn draw(budget: &Budget) -> Vec<String> {
 /// A scope's name behind the lines that tie it to its parent.
 fn name(scopes: &[ScopeBudget], place: usize) -> String {
     let ScopeBudget { level, name, .. } = &scopes[place];
-    let continues = |at: Level| {
+    let continues = |at: BudgetLevel| {
         scopes[place + 1..].iter().find(|it| it.level <= at).is_some_and(|it| it.level == at)
     };
-    let levels = [Level::Project, Level::Run, Level::Subagent].into_iter();
-    let twig = |at: Level| match (at == *level, continues(at)) {
+    let levels = [BudgetLevel::Project, BudgetLevel::Run, BudgetLevel::Subagent].into_iter();
+    let twig = |at: BudgetLevel| match (at == *level, continues(at)) {
         (true, true) => "├─ ",
         (true, false) => "└─ ",
         (false, true) => "│  ",
@@ -149,9 +149,9 @@ fn name(scopes: &[ScopeBudget], place: usize) -> String {
     };
     let twigs: String = levels.filter(|at| at <= level).map(twig).collect();
     match level {
-        Level::Root => "all projects".to_owned(),
-        Level::Project => twigs + &words::place(name, ""),
-        Level::Run => format!("{twigs}run {name}"),
-        Level::Subagent => format!("{twigs}subagent {name}"),
+        BudgetLevel::Root => "all projects".to_owned(),
+        BudgetLevel::Project => twigs + &words::place(name, ""),
+        BudgetLevel::Run => format!("{twigs}run {name}"),
+        BudgetLevel::Subagent => format!("{twigs}subagent {name}"),
     }
 }

@@ -8,7 +8,7 @@ mod team;
 use std::process::ExitCode;
 
 use sakshi_files::FaultLog;
-use sakshi_live::policy::Complaint;
+use sakshi_live::policy::PolicyProblem;
 use sakshi_store::StoredMute;
 use serde::Serialize;
 
@@ -119,10 +119,10 @@ fn policy() -> Vec<Diagnosis> {
         return vec![Severity::Ok.of("Policy", format!("{} mode", layers.policy().mode()))];
     }
     let diagnose = |complaint| match complaint {
-        Complaint::Ignored(cause) => Severity::Warning
+        PolicyProblem::Ignored(cause) => Severity::Warning
             .of("Policy", cause)
             .remedy("Correct that line, or move it to your own policy file."),
-        Complaint::Broken(_, cause) => Severity::Problem
+        PolicyProblem::Broken(_, cause) => Severity::Problem
             .of("Policy", cause)
             .remedy("Correct that. Until then it is passed over."),
     };

@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 use std::process::ExitCode;
 
-use sakshi_live::policy::Complaint;
+use sakshi_live::policy::PolicyProblem;
 use sakshi_policy::{DEFAULT_TOML, Setting};
 use serde_json::json;
 
@@ -47,7 +47,7 @@ pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
         if args.json { write_json(&mut out, &settings) } else { write_toml(&mut out, &settings) }?;
     }
     out.flush()?;
-    let is_broken = |it: &Complaint| matches!(it, Complaint::Broken(..));
+    let is_broken = |it: &PolicyProblem| matches!(it, PolicyProblem::Broken(..));
     let has_fault = !args.default && crate::policy_files::here().1.iter().any(is_broken);
     Ok(if has_fault { ExitCode::FAILURE } else { ExitCode::SUCCESS })
 }

@@ -6,7 +6,7 @@ use std::time::Duration;
 use sakshi_app::runs::{GetStatus, RunStatus, Status};
 use sakshi_asks::Waiting;
 use sakshi_checks::Outcome;
-use sakshi_live::policy::Complaint;
+use sakshi_live::policy::PolicyProblem;
 use sakshi_policy::Mode;
 use sakshi_store::RunSummary;
 use serde::Deserialize;
@@ -75,7 +75,7 @@ pub(crate) fn run(args: &Args) -> anyhow::Result<()> {
 /// What keeps the policy from doing what one expects, in brief and in full.
 fn caveat() -> Option<(&'static str, &'static str)> {
     let (layers, complaints) = policy_files::here();
-    if complaints.iter().any(|it| matches!(it, Complaint::Broken(..))) {
+    if complaints.iter().any(|it| matches!(it, PolicyProblem::Broken(..))) {
         return Some((
             "broken policy: run `sakshi doctor`",
             "A policy file is broken in part: `sakshi doctor` says where. The rest of it is in force.",

@@ -2,7 +2,7 @@
 
 use sakshi_app::runs::Why;
 use sakshi_model::{Action, Verdict};
-use sakshi_store::{Record, RunSummary};
+use sakshi_store::{RunSummary, StoredEvent};
 use serde_json::json;
 
 use crate::operations::call;
@@ -28,7 +28,7 @@ pub(crate) struct Args {
     json: bool,
 }
 
-type Found = (RunSummary, Record);
+type Found = (RunSummary, StoredEvent);
 
 fn number(text: &str) -> Result<u64, &'static str> {
     text.parse().map_err(|_| "this takes a number from `sakshi why --list`. For a question use `sakshi inbox ID`, and for a run `sakshi why --run NAME`")
@@ -38,7 +38,7 @@ pub(crate) fn run(args: &Args) -> anyhow::Result<()> {
     let found =
         call(Why { id: args.id, run: args.run.as_deref(), step: args.step, list: args.list })?;
     if args.json {
-        terminal::print_json(found.iter().map(|(run, Record { id, step, stored, event, verdict, .. })| {
+        terminal::print_json(found.iter().map(|(run, StoredEvent { id, step, stored, event, verdict, .. })| {
             json!({"id": id, "run": run.run, "agent": run.agent, "project": run.project, "step": step, "stored": stored, "event": event, "verdict": verdict})
         }))
     } else if found.is_empty() {
@@ -52,7 +52,7 @@ pub(crate) fn run(args: &Args) -> anyhow::Result<()> {
     }
 }
 
-fn row((_, Record { id, stored, step, verdict, .. }): &Found) -> Vec<String> {
+fn row((_, StoredEvent { id, stored, step, verdict, .. }): &Found) -> Vec<String> {
     let finding = verdict.finding().map(|it| format!("{}: {}", it.kind, it.detail));
     let facts = finding.or_else(|| verdict.message.clone()).unwrap_or_default();
     let start =
@@ -61,7 +61,7 @@ fn row((_, Record { id, stored, step, verdict, .. }): &Found) -> Vec<String> {
     vec![start + &terminal::clip(&facts, room)]
 }
 
-fn page((run, Record { id, stored, step, verdict, .. }): &Found) -> Vec<String> {
+fn page((run, StoredEvent { id, stored, step, verdict, .. }): &Found) -> Vec<String> {
     let width = terminal::width();
     let effect = match verdict.action {
         Action::Proceed => "nothing was said",

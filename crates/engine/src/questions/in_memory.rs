@@ -3,7 +3,7 @@
 use sakshi_budget::Occasion;
 use sakshi_budget::reference::MemoryStore;
 use sakshi_model::question::{
-    Answer, FiledQuestion, Permission, Permit, Question, QuestionStore, Settlement, key,
+    AnswerDelivery, FiledQuestion, Permission, Permit, Question, QuestionStore, Settlement, key,
 };
 use sakshi_policy::{Faculty, Policy};
 
@@ -92,7 +92,7 @@ impl QuestionStore for InMemoryQuestions {
         kept.drain(..kept.len().saturating_sub(MOST_HELD));
     }
 
-    fn take_answer(&mut self, _: bool) -> Option<Answer> {
+    fn take_answer(&mut self, _: bool) -> Option<AnswerDelivery> {
         None
     }
 }

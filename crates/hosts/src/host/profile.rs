@@ -40,6 +40,11 @@ pub struct McpClient {
     pub session_variable: Option<&'static str>,
     /// The key of a request's `_meta` that holds the id of the call.
     pub call_key: Option<&'static str>,
+    /// Those that hold the ids of the session and of the agent in it.
+    pub session_key: Option<&'static str>,
+    pub agent_key: Option<&'static str>,
+    /// An argument that it adds to every tool, for its own use.
+    pub added_argument: Option<&'static str>,
     /// Whether it holds back a command that repeats parts of what a tool has returned.
     pub distrusts_echoes: bool,
 }

@@ -30,7 +30,7 @@ pub(super) fn for_answer(
         let here =
             asks.filter(|ask| ask.project == input.project.name() && ask.teammate().is_none());
         // An agent that asks through the shell may not know its own session.
-        let is_ours = |askers: &[sakshi_asks::Asker]| {
+        let is_ours = |askers: &[sakshi_asks::AskingRun]| {
             askers.is_empty() || askers.iter().any(|it| it.run == input.hook.session())
         };
         Ok(here.filter(|ask| is_ours(&ask.askers)).count())

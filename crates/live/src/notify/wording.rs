@@ -1,5 +1,6 @@
 //! A notification as plain text and as JSON.
 
+use sakshi_text::clean;
 use std::path::Path;
 
 use sakshi_asks::Notification;
@@ -40,9 +41,4 @@ pub(super) fn json(notification: &Notification) -> Value {
 /// For readers that take `<…>` as markup.
 pub(super) fn escaped(text: &str) -> String {
     text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;")
-}
-
-/// One line, with nothing that could steer a terminal.
-fn clean(text: &str) -> String {
-    text.replace(['\n', '\r', '\t'], " ").replace(sakshi_text::steers, "\u{fffd}")
 }

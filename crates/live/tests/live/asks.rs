@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use jiff::{SignedDuration, Timestamp};
-use sakshi_asks::{Answered, Asked, Coverage, Request, State, UserReply};
+use sakshi_asks::{Answered, AskOutcome, AskState, Coverage, Request, UserReply};
 use sakshi_budget::{Reason, Status, Unit};
 use sakshi_git::Project;
 use sakshi_model::event::{Call, Event, EventKind, Report, Tool};
@@ -67,7 +67,7 @@ impl Office {
         self.store.reconsider_deferred(&self.policy, self.now).unwrap()
     }
 
-    fn ask(&mut self, request: &Request) -> Asked {
+    fn ask(&mut self, request: &Request) -> AskOutcome {
         self.store.write(|it| it.ask(&self.project, request, &self.policy, self.now)).unwrap()
     }
 
@@ -104,7 +104,7 @@ impl Office {
 
     fn open(&self) -> Vec<String> {
         let inbox = self.store.inbox(AskFilter::Waiting, &self.policy).unwrap().into_iter();
-        inbox.filter(|ask| ask.state == State::Open).map(|ask| ask.question).collect()
+        inbox.filter(|ask| ask.state == AskState::Open).map(|ask| ask.question).collect()
     }
 
     fn spent(&self) -> u64 {
@@ -318,7 +318,7 @@ fn a_stuck_run_asks_and_its_recovery_withdraws_the_ask() {
     office.observe("one", shell("make", 0));
     assert_eq!(
         (office.store.ask(&id).unwrap().state, office.letters("ask")),
-        (State::Withdrawn, 0)
+        (AskState::Withdrawn, 0)
     );
     assert!(office.answer(&id, "1").is_err());
 }

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use sakshi_app::asks::{self, PollAsk};
 use sakshi_app::within;
-use sakshi_asks::{Request, State};
+use sakshi_asks::{AskState, Request};
 use sakshi_budget::Unit;
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -47,11 +47,11 @@ impl Tool for Ask {
                 format!("the user refused the command, with {}", quoted(&answer.text))
             }
             (Some(answer), _) => format!("the user answered {}", quoted(&answer.text)),
-            (None, State::Open) => "it is open in the user's inbox".to_owned(),
-            (None, State::Deferred) => {
+            (None, AskState::Open) => "it is open in the user's inbox".to_owned(),
+            (None, AskState::Deferred) => {
                 "it waits in the inbox, and nobody was interrupted".to_owned()
             }
-            (None, State::Handled) => "it is left to you".to_owned(),
+            (None, AskState::Handled) => "it is left to you".to_owned(),
             (None, _) => "it was withdrawn".to_owned(),
         };
         let answer = ask.answer.as_ref().map(|answer| &answer.text);

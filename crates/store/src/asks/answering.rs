@@ -1,7 +1,7 @@
 //! Storing the user's answer.
 
 use jiff::Timestamp;
-use sakshi_asks::{Answered, Asker, UserReply};
+use sakshi_asks::{Answered, AskingRun, UserReply};
 
 use super::{grants, rows};
 use crate::{Result, Writer};
@@ -26,7 +26,7 @@ impl Writer<'_> {
     pub fn collect(&mut self, id: &str, run: Option<&str>) -> Result<()> {
         let mut record = rows::named(self.db, id)?;
         if record.answer.is_some() {
-            record.tell(run.map(|run| Asker::new(run, None)).as_ref());
+            record.tell(run.map(|run| AskingRun::new(run, None)).as_ref());
             rows::save(self.db, &record)?;
         }
         Ok(())

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use jiff::Timestamp;
 use rusqlite::Connection;
-use sakshi_asks::{AskRecord, Notification, State, short_id};
+use sakshi_asks::{AskRecord, AskState, Notification, short_id};
 use sakshi_budget::Reason;
 use sakshi_policy::Policy;
 
@@ -61,7 +61,7 @@ impl AskFiler<'_> {
                 rows::save(self.db, record)?;
             }
         }
-        deferred.retain(|record| record.state == State::Deferred);
+        deferred.retain(|record| record.state == AskState::Deferred);
         if deferred.is_empty() {
             ledger::clear(self.db, DUE)?;
         } else {

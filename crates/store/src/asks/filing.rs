@@ -2,7 +2,7 @@
 
 use jiff::Timestamp;
 use rusqlite::Connection;
-use sakshi_asks::{AskRecord, BudgetRequest, Notification, State, Today};
+use sakshi_asks::{AskRecord, AskState, BudgetRequest, Notification, Today};
 use sakshi_parliament::Decision;
 use sakshi_policy::{Asker, BudgetRules, Policy};
 
@@ -39,7 +39,9 @@ impl<'a> AskFiler<'a> {
                 (new.key.clone(), new.topic.clone(), false);
         }
         let (mut record, is_new) = match known {
-            Some(known) if known.state == State::Deferred => (self.ask_again(known, new)?, false),
+            Some(known) if known.state == AskState::Deferred => {
+                (self.ask_again(known, new)?, false)
+            }
             Some(known) => (known, false),
             None => {
                 self.prune()?;
@@ -51,7 +53,7 @@ impl<'a> AskFiler<'a> {
         };
         record.join(asker.as_ref());
         rows::save(self.db, &record)?;
-        if record.state == State::Deferred {
+        if record.state == AskState::Deferred {
             self.schedule()?;
         }
         Ok((record, is_new))
@@ -66,7 +68,7 @@ impl<'a> AskFiler<'a> {
         self.rule(&mut raised)?;
         let kernel = self.policy.budget().kernel_policy();
         let is_better =
-            raised.state == State::Open || kernel.value(&raised.ask) > kernel.value(&known.ask);
+            raised.state == AskState::Open || kernel.value(&raised.ask) > kernel.value(&known.ask);
         Ok(if is_better { raised } else { known })
     }
 
@@ -97,7 +99,7 @@ impl<'a> AskFiler<'a> {
             request.judge(rules, (now, self.today.quiet_until.is_some()), &mut counters)?;
         record.log_ruling(ruling, self.today.start());
         if ruling.admits() {
-            record.state = State::Open;
+            record.state = AskState::Open;
             outbox::post(self.db, Notification::of_ask(record, now), self.policy)?;
         }
         record.queue();

@@ -2,7 +2,7 @@
 
 use rusqlite::{Connection, params};
 use sakshi_asks::grants::{ban, permit};
-use sakshi_asks::{AskRecord, Asker, State};
+use sakshi_asks::{AskRecord, AskState, AskingRun};
 use sakshi_git::checkouts;
 use sakshi_model::event::{Checkout, Event, EventKind, Tool};
 use sakshi_model::question::{self, FiledQuestion, Permit, Question, Settlement, key};
@@ -100,8 +100,8 @@ impl<'a> StoredQuestions<'a> {
         self.event.checkouts.of_part(line, checkouts::start(self.event)).distinct()
     }
 
-    fn asker(&self) -> Asker {
-        Asker::new(self.origin.session, self.event.agent.as_deref())
+    fn asker(&self) -> AskingRun {
+        AskingRun::new(self.origin.session, self.event.agent.as_deref())
     }
 
     /// The asks in force that meet a condition, on one topic or on any.
@@ -131,7 +131,7 @@ impl<'a> StoredQuestions<'a> {
         let (record, is_new) = filer.file(new, question.debate.as_ref())?;
         // The team's budget has yet to see a queued ask, but no bar stops high stakes.
         let high_stakes = || self.policy.budget().kernel_policy().settings().budget.high_stakes;
-        let is_admitted = record.state != State::Deferred
+        let is_admitted = record.state != AskState::Deferred
             || (record.is_queued() && record.ask.stakes >= high_stakes());
         Ok(FiledQuestion { id: record.id().to_owned(), is_admitted, is_new })
     }
@@ -150,13 +150,13 @@ impl<'a> StoredQuestions<'a> {
     fn withdraw(&self, topic: &str, how: Settlement) -> Result<()> {
         for mut record in self.select(&format!("stage >= {}", rows::DEFERRED), Some(topic))? {
             record.settlement = Some(how);
-            record.close(State::Withdrawn, self.origin.now);
+            record.close(AskState::Withdrawn, self.origin.now);
             rows::save_closed(self.db, &record)?;
         }
         Ok(())
     }
 
-    fn take_untold_answer(&self, is_starting: bool) -> Result<Option<question::Answer>> {
+    fn take_untold_answer(&self, is_starting: bool) -> Result<Option<question::AnswerDelivery>> {
         if self.has_no_asks {
             return Ok(None);
         }
@@ -208,7 +208,7 @@ impl question::QuestionStore for StoredQuestions<'_> {
         self.error.check(self.withdraw(topic, how));
     }
 
-    fn take_answer(&mut self, is_starting: bool) -> Option<question::Answer> {
+    fn take_answer(&mut self, is_starting: bool) -> Option<question::AnswerDelivery> {
         self.error.check(self.take_untold_answer(is_starting)).flatten()
     }
 }

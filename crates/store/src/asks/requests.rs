@@ -1,7 +1,7 @@
 //! Storing a question that an agent or a script asks of its own accord.
 
 use jiff::Timestamp;
-use sakshi_asks::{AskRecord, Asked, Asker, Request, State};
+use sakshi_asks::{AskOutcome, AskRecord, AskState, AskingRun, Request};
 use sakshi_budget::Status;
 use sakshi_git::Project;
 use sakshi_policy::Policy;
@@ -20,7 +20,7 @@ impl Writer<'_> {
         request: &Request,
         policy: &Policy,
         now: Timestamp,
-    ) -> Result<Asked> {
+    ) -> Result<AskOutcome> {
         let db = self.db;
         let request = request.placed(project).redacted(|text| self.without_file_values(text))?;
         let (question, exit) = request.frame(policy, now)?;
@@ -29,7 +29,7 @@ impl Writer<'_> {
         let of_run = db.first(of_run, [&run], sql::value)?;
         let project = of_run.map_or_else(|| self.project_id(project), Ok)?;
         let name = projects::load(db, project)?.name().to_owned();
-        let asker = run.map(|run| Asker::new(&run, None));
+        let asker = run.map(|run| AskingRun::new(&run, None));
         let mut new = AskRecord::new(&question, (project, name), asker.clone(), now);
         (new.is_requested, new.is_unscored) = (true, request.is_unscored());
         new.checkouts = request.checkouts;
@@ -43,14 +43,14 @@ impl Writer<'_> {
             (Status::ResolvedOob, false, known)
         } else if let Some(status) = exit {
             filer.prune()?;
-            new.close(State::Handled, now);
+            new.close(AskState::Handled, now);
             rows::insert(db, &mut new, None)?;
             (status, true, new)
         } else {
             let (record, is_new) = filer.file(new, None)?;
-            let is_open = record.state == State::Open;
+            let is_open = record.state == AskState::Open;
             (if is_open { Status::Escalated } else { Status::Denied }, is_new, record)
         };
-        Ok(Asked { status, is_new, ask: record.view() })
+        Ok(AskOutcome { status, is_new, ask: record.view() })
     }
 }

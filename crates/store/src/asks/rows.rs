@@ -2,7 +2,7 @@
 
 use jiff::Timestamp;
 use rusqlite::{Connection, Params, params};
-use sakshi_asks::{AskRecord, Notification, State, short_id};
+use sakshi_asks::{AskRecord, AskState, Notification, short_id};
 use sakshi_parliament::Decision;
 
 use crate::sql::{self, Json, Sql};
@@ -92,8 +92,8 @@ pub(super) fn overwrite(db: &Connection, record: &AskRecord) -> Result<()> {
 
 pub(super) fn save(db: &Connection, record: &AskRecord) -> Result<()> {
     let stage = match record.state {
-        State::Open => OPEN,
-        State::Deferred => DEFERRED,
+        AskState::Open => OPEN,
+        AskState::Deferred => DEFERRED,
         _ if record.is_untold() => UNTOLD,
         _ => CLOSED,
     };

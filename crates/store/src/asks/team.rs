@@ -9,7 +9,7 @@ use jiff::Timestamp;
 use rusqlite::Connection;
 use sakshi_asks::shared::{Offer, OfferState};
 use sakshi_asks::{
-    ANSWER_LIFETIME, AskRecord, Notification, State, TeamLink, TeamStatus, UserReply,
+    ANSWER_LIFETIME, AskRecord, AskState, Notification, TeamLink, TeamStatus, UserReply,
 };
 use sakshi_model::question::key;
 use sakshi_policy::Policy;
@@ -150,7 +150,7 @@ impl Writer<'_> {
             }
             record.team = None;
             TeamSection::UnsentAsks.remove(self.db, 0, record.id())?;
-            if record.state == State::Deferred {
+            if record.state == AskState::Deferred {
                 filer.rule(&mut record)?;
                 filer.schedule()?;
             }

@@ -24,7 +24,7 @@ use sakshi_recall::ceremony::{Rewrite, Survey, Undoable};
 use sakshi_recall::index::KeyKind;
 use sakshi_recall::{Memory, MemoryRow, distinct};
 
-use super::{Filter, Memories, index};
+use super::{Memories, MemoryFilter, index};
 use crate::{Result, Writer};
 
 impl Memories<'_> {
@@ -36,7 +36,7 @@ impl Memories<'_> {
     /// The memories with these ids, each once, or with none all of them.
     pub fn chosen(&self, ids: &[String]) -> Result<Vec<Memory>> {
         match ids {
-            [] => self.list(&Filter::default()),
+            [] => self.list(&MemoryFilter::default()),
             ids => distinct(ids).into_iter().map(|id| self.require(id)).collect(),
         }
     }

@@ -14,7 +14,7 @@ use crate::{Result, Writer};
 
 /// A step of the walk from a memory down to what it was inferred from.
 #[derive(Debug, Clone, PartialEq, Serialize)]
-pub struct Source {
+pub struct MemorySource {
     /// 0 for the memory itself, 1 for its sources, and so on.
     pub depth: usize,
     /// The id or tag by which it was named.
@@ -78,9 +78,9 @@ impl Memories<'_> {
     }
 
     /// A memory and, depth first, all that it was inferred from. Each is given once.
-    pub fn sources(&self, id: &str) -> Result<Vec<Source>> {
+    pub fn sources(&self, id: &str) -> Result<Vec<MemorySource>> {
         let mut waiting =
-            vec![Source { depth: 0, name: id.to_owned(), memory: Some(self.require(id)?) }];
+            vec![MemorySource { depth: 0, name: id.to_owned(), memory: Some(self.require(id)?) }];
         let (mut walk, mut passed) = (Vec::new(), HashSet::new());
         while let Some(step) = waiting.pop() {
             if let Some(memory) = &step.memory {
@@ -89,7 +89,7 @@ impl Memories<'_> {
                 }
                 for name in memory.derived_from().into_iter().rev() {
                     let below =
-                        |memory| Source { depth: step.depth + 1, name: name.clone(), memory };
+                        |memory| MemorySource { depth: step.depth + 1, name: name.clone(), memory };
                     let named = self.named(&name)?;
                     waiting.extend(named.is_empty().then(|| below(None)));
                     waiting.extend(named.into_iter().rev().map(Some).map(below));

@@ -3,7 +3,7 @@
 use foldhash::{HashMap, HashSet};
 use rusqlite::params;
 use sakshi_recall::index::{KeyKind, TermPostings};
-use sakshi_recall::{Index, Meaning, Memory, MemoryRow, Query, Recalled, Scope, search};
+use sakshi_recall::{Index, Memory, MemoryRow, Query, QueryEmbedding, Recalled, Scope, search};
 
 use super::{Memories, postings};
 use crate::sql;
@@ -31,7 +31,7 @@ impl Index for Memories<'_> {
         Ok(found.into_iter().map(|(_, place)| place).collect())
     }
 
-    fn cosines(&self, query: &Meaning) -> Result<HashMap<MemoryRow, f64>> {
+    fn cosines(&self, query: &QueryEmbedding) -> Result<HashMap<MemoryRow, f64>> {
         let select = "SELECT place, vector FROM vectors WHERE place BETWEEN ? AND ? AND model = ?";
         let mut select = self.db.prepare_cached(select)?;
         let mut found = HashMap::default();

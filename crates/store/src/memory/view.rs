@@ -21,7 +21,7 @@ pub struct Memories<'a> {
 
 /// Which memories to list. The default is all of them.
 #[derive(Debug, Clone, Default)]
-pub struct Filter {
+pub struct MemoryFilter {
     pub version: Option<Version>,
     pub tag: Option<String>,
     pub kind: Option<String>,
@@ -77,7 +77,7 @@ impl<'a> Memories<'a> {
     }
 
     /// The memories that pass a filter: the global ones and then the project's, as they were stored.
-    pub fn list(&self, filter: &Filter) -> Result<Vec<Memory>> {
+    pub fn list(&self, filter: &MemoryFilter) -> Result<Vec<Memory>> {
         let version = filter.version.map(|version| version.to_string());
         let by_version = version.as_deref().map(|version| (KeyKind::Version, version));
         let key = by_version.or(filter.tag.as_deref().map(|tag| (KeyKind::Tag, tag)));

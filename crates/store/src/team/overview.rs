@@ -6,7 +6,7 @@ use jiff::Timestamp;
 use jiff::civil::Date;
 use sakshi_asks::Exclusion;
 use sakshi_git::{Project, forges};
-use sakshi_policy::Terms;
+use sakshi_policy::TeamTerms;
 use sakshi_secrets::untrusted::{self, label};
 use serde::{Deserialize, Serialize};
 
@@ -27,7 +27,7 @@ pub struct Overview {
     pub renews: Timestamp,
     /// When its quiet hours end, if these are any.
     pub quiet_until: Option<Timestamp>,
-    pub terms: Terms,
+    pub terms: TeamTerms,
     /// The day's interruptions in each scope.
     pub spent: BTreeMap<String, i64>,
     pub exclusions: Vec<Exclusion>,

@@ -5,7 +5,7 @@ use std::cell::Cell;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use sakshi_git::Project;
-use sakshi_recall::{Author, CONFIDENT, Change, Embedder, Meaning, Query, Status};
+use sakshi_recall::{Author, CONFIDENT, Change, Embedder, Query, QueryEmbedding, Status};
 
 use crate::{Fixture, NOW, ids, note};
 
@@ -133,7 +133,7 @@ impl Embedder for Vehicles {
 #[test]
 fn vectors_are_kept_until_the_text_changes() {
     let (mut fixture, model) = (Fixture::with(["lorry", "tea", "van"]), Vehicles(Cell::new(0)));
-    let meaning = Meaning::of("car", &model).unwrap();
+    let meaning = QueryEmbedding::of("car", &model).unwrap();
     let ask = |fixture: &mut Fixture| {
         model.0.set(0);
         fixture.store.embed(Some(&fixture.project), &model, |_, _| {}).unwrap();

@@ -7,7 +7,7 @@ use proptest::test_runner::RngSeed;
 use sakshi_recall::{
     Author, Change, FORGOTTEN_SUCCESSOR, Format, ImportFile, ImportOptions, Memory,
 };
-use sakshi_store::memory::{EncodedReplica, Filter};
+use sakshi_store::memory::{EncodedReplica, MemoryFilter};
 use sakshi_store::team::{Membership, Share};
 
 use crate::{Fixture, NOW};
@@ -64,7 +64,7 @@ impl Member {
             .store
             .memories(Some(&self.fixture.project))
             .unwrap()
-            .list(&Filter::default())
+            .list(&MemoryFilter::default())
             .unwrap();
         all.sort_by(|a, b| a.id.cmp(&b.id));
         all

@@ -6,7 +6,7 @@ use sakshi_checks::Outcome;
 use sakshi_model::event::Tool;
 use sakshi_model::{Action, Receipt, Status};
 use sakshi_parliament::{Argument, Decision};
-use sakshi_review::{Moment, MomentKind, Remark, Row, RunReview, Timeline};
+use sakshi_review::{MomentKind, Remark, Row, RunReview, Timeline, TimelineEntry};
 use unicode_width::UnicodeWidthStr;
 
 use super::ranking::tally;
@@ -79,7 +79,7 @@ impl View {
             let who = paint(BOLD, format!("{who:<6}"));
             format!("{:8}{who} {}", "", clip(&text, self.width - GUTTER))
         };
-        let Moment { kind, text, step, .. } = row.moment;
+        let TimelineEntry { kind, text, step, .. } = row.moment;
         match kind {
             MomentKind::Prompt => {
                 lines.push(spoken(if run.agent.is_some() { "task" } else { "user" }, text))

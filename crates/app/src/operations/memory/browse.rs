@@ -3,7 +3,7 @@
 use sakshi_notation::{Record, Version};
 use sakshi_recall::{Memory, Query};
 use sakshi_store::Store;
-use sakshi_store::memory::Filter;
+use sakshi_store::memory::MemoryFilter;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
@@ -85,7 +85,7 @@ impl Operation for BrowseMemories {
         // Recall knows nothing of superseded memories, of ids, or of a word that is half typed.
         if found.is_empty() {
             let lower = words.to_lowercase();
-            found = cx.call(ListMemories(&self.realm, Filter::default()))?;
+            found = cx.call(ListMemories(&self.realm, MemoryFilter::default()))?;
             found.retain(|it| {
                 words.is_empty() || it.id == words || it.text.to_lowercase().contains(&lower)
             });

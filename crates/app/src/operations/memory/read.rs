@@ -3,7 +3,7 @@
 use sakshi_git::Project;
 use sakshi_recall::{Audience, Edge, ExportLine, Memory, Query, Recalled};
 use sakshi_store::StoreError;
-use sakshi_store::memory::{Filter, Source};
+use sakshi_store::memory::{MemoryFilter, MemorySource};
 
 use super::realm::{Located, Realm};
 use crate::{Access, Context, Effect, Error, Operation, Result};
@@ -26,7 +26,7 @@ impl Operation for Recall<'_> {
 }
 
 /// Lists memories, the oldest first.
-pub struct ListMemories<'a>(pub &'a Realm, pub Filter);
+pub struct ListMemories<'a>(pub &'a Realm, pub MemoryFilter);
 
 impl Operation for ListMemories<'_> {
     const NAME: &'static str = "list_memories";
@@ -117,7 +117,7 @@ impl Operation for ListSources<'_> {
     const NAME: &'static str = "list_sources";
     const ACCESS: Access = Access::Anyone;
     const EFFECT: Effect = Effect::Reads;
-    type Output = Vec<Source>;
+    type Output = Vec<MemorySource>;
 
     fn run(self, cx: &Context<'_>) -> Result<Self::Output> {
         let Located { store, project, memory } = locate_by_start(cx, self.0, self.1)?;
@@ -134,7 +134,7 @@ fn locate_by_start(cx: &Context<'_>, realm: &Realm, given: &str) -> Result<Locat
         }
         found => return found,
     };
-    let mut all = cx.call(ListMemories(realm, Filter::default()))?;
+    let mut all = cx.call(ListMemories(realm, MemoryFilter::default()))?;
     all.retain(|memory| memory.id.starts_with(start));
     match (all.pop(), all.pop()) {
         (Some(only), None) => realm.locate(cx, &only.id),

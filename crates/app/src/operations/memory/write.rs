@@ -4,7 +4,7 @@ use sakshi_recall::{
     Author, Change, Edge, ImportFile, ImportOptions, Imported, Memory, Remembered,
 };
 use sakshi_store::Store;
-use sakshi_store::memory::Filter;
+use sakshi_store::memory::MemoryFilter;
 use serde::{Deserialize, Deserializer, Serialize};
 
 use super::realm::{Located, Realm, agents_project, exact_id};
@@ -200,7 +200,7 @@ impl Operation for Forget {
     fn run(self, cx: &Context<'_>) -> Result<Self::Output> {
         let Located { mut store, project, memory } = self.realm.locate(cx, &self.id)?;
         let (project, id) = (project.as_ref(), memory.id);
-        let all = store.memories(project)?.list(&Filter::default())?.into_iter();
+        let all = store.memories(project)?.list(&MemoryFilter::default())?.into_iter();
         let superseded =
             all.filter(|it| it.superseded_by.as_ref() == Some(&id)).map(|it| it.id).collect();
         match agents_project(cx, project)? {

@@ -1,7 +1,7 @@
 //! What was asked of the person.
 
 use jiff::Timestamp;
-use sakshi_asks::{State, StoredAsk};
+use sakshi_asks::{AskState, StoredAsk};
 use serde::Serialize;
 
 /// Counts of asks. One that was deferred, admitted and answered in the period is in all three.
@@ -34,9 +34,9 @@ impl Interruptions {
         Self {
             spent: ruled(true),
             deferred: ruled(false),
-            answered: closed(State::Answered),
-            withdrawn: closed(State::Withdrawn),
-            handled: closed(State::Handled),
+            answered: closed(AskState::Answered),
+            withdrawn: closed(AskState::Withdrawn),
+            handled: closed(AskState::Handled),
             waiting: asks.iter().filter(|ask| ask.state.is_waiting()).count(),
         }
     }

@@ -2,7 +2,7 @@
 
 use sakshi_model::event::Event;
 use sakshi_model::{Action, FindingKind, RunOutcome};
-use sakshi_store::{Record, RunSummary, Selection, Store};
+use sakshi_store::{RunSummary, Selection, Store, StoredEvent};
 use sakshi_team::SyncScope;
 use serde::Serialize;
 
@@ -92,7 +92,7 @@ fn details(store: &Store, run: &RunSummary) -> Result<Details> {
 fn findings(store: &Store, run: &RunSummary) -> Result<Vec<StoredFinding>> {
     let mut all: Vec<StoredFinding> = Vec::new();
     let records = store.records(run, Selection::Findings, MOST_FINDINGS)?;
-    for Record { id, step, verdict, .. } in records {
+    for StoredEvent { id, step, verdict, .. } in records {
         for finding in verdict.reasons.into_iter().flat_map(|reasons| reasons.findings) {
             let (kind, detail, action) = (finding.kind, finding.detail, verdict.action);
             if !all.iter().any(|earlier| (earlier.step, earlier.kind) == (step, kind)) {

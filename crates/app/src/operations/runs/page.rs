@@ -1,9 +1,9 @@
 //! Runs as the page follows them: all in brief, one in full, and one of its records.
 
-use sakshi_asks::State;
+use sakshi_asks::AskState;
 use sakshi_model::Receipt;
-use sakshi_review::{Moment, MomentDetail};
-use sakshi_store::{Record, RunSummary, Selection};
+use sakshi_review::{MomentDetail, TimelineEntry};
+use sakshi_store::{RunSummary, Selection, StoredEvent};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
@@ -14,8 +14,8 @@ use crate::{Access, Context, Effect, Error, Operation, Result};
 const RECENT_RECORDS: usize = 60;
 const RECORDS_AT_ONCE: usize = 5_000;
 
-fn moment(record: &Record) -> Moment {
-    Moment::of(record.id, record.step, &record.event, &record.verdict)
+fn moment(record: &StoredEvent) -> TimelineEntry {
+    TimelineEntry::of(record.id, record.step, &record.event, &record.verdict)
 }
 
 /// Gives little enough to be asked for every second, which differs whenever a view may.
@@ -32,7 +32,7 @@ impl Operation for Pulse {
         let Some(store) = cx.existing_store()? else { return Ok(json!({"open": 0})) };
         let asks = RunStates::load(cx, &store)?.asks;
         Ok(json!({
-            "open": asks.iter().filter(|ask| ask.state == State::Open).count(),
+            "open": asks.iter().filter(|ask| ask.state == AskState::Open).count(),
             "asks": asks.iter().map(|ask| &ask.id).collect::<Vec<_>>(),
             "grants": store.answers_in_force(cx.now)?.len(),
             "mutes": store.mutes()?.len(),

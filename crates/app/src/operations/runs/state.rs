@@ -1,7 +1,7 @@
 //! What a run is doing now.
 
 use jiff::{SignedDuration, Timestamp};
-use sakshi_asks::{State, StoredAsk};
+use sakshi_asks::{AskState, StoredAsk};
 use sakshi_model::event::EventKind;
 use sakshi_store::asks::AskFilter;
 use sakshi_store::{RunSummary, Selection, Store};
@@ -55,7 +55,7 @@ impl<'a> RunStates<'a> {
                 ask.teammate() == Some(member) && asker == Some(&run.run)
             }
         };
-        if self.asks.iter().any(|ask| ask.state == State::Open && is_its_own(ask)) {
+        if self.asks.iter().any(|ask| ask.state == AskState::Open && is_its_own(ask)) {
             return Ok(RunState::Asking);
         }
         if self.now.duration_since(run.updated) >= if run.stuck { STUCK_FOR } else { WORKING_FOR } {

@@ -2,7 +2,7 @@
 
 use sakshi_appraisal::Mind;
 use sakshi_asks::Waiting;
-use sakshi_store::{Record, RunSummary, Selection, Store};
+use sakshi_store::{RunSummary, Selection, Store, StoredEvent};
 use serde::Serialize;
 
 use super::session;
@@ -34,7 +34,7 @@ pub struct RunStatus {
     #[serde(flatten)]
     pub run: RunSummary,
     /// The latest record with a finding.
-    pub last_finding: Option<Record>,
+    pub last_finding: Option<StoredEvent>,
     /// Its mind as of now.
     pub mind: Option<Mind>,
     asks: Waiting,
@@ -67,7 +67,7 @@ impl Operation for GetStatus<'_> {
 }
 
 /// Answers and briefings are stored among the findings, and are none.
-fn last_finding(store: &Store, run: &RunSummary) -> Result<Option<Record>> {
+fn last_finding(store: &Store, run: &RunSummary) -> Result<Option<StoredEvent>> {
     let among_last = |most| {
         let records = store.records(run, Selection::Findings, most)?;
         Ok(records.into_iter().rfind(|record| record.verdict.finding().is_some()))

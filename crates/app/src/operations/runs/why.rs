@@ -1,7 +1,7 @@
 //! Finding the stored verdicts that a person wants explained.
 
 use sakshi_git::Project;
-use sakshi_store::{Record, RunSummary, Selection, Store};
+use sakshi_store::{RunSummary, Selection, Store, StoredEvent};
 
 use super::session;
 use crate::{Access, Context, Effect, Error, Operation, Result};
@@ -23,7 +23,7 @@ impl Operation for Why<'_> {
     const NAME: &'static str = "why";
     const ACCESS: Access = Access::Anyone;
     const EFFECT: Effect = Effect::Reads;
-    type Output = Vec<(RunSummary, Record)>;
+    type Output = Vec<(RunSummary, StoredEvent)>;
 
     fn run(self, cx: &Context<'_>) -> Result<Self::Output> {
         let Some(store) = cx.existing_store()? else { return Ok(Vec::new()) };

@@ -1,6 +1,6 @@
 //! Asks as lines for a terminal.
 
-use sakshi_asks::{State, StoredAsk};
+use sakshi_asks::{AskState, StoredAsk};
 use sakshi_model::question::{QuestionKind, Settlement};
 
 use super::words;
@@ -135,9 +135,9 @@ fn state(ask: &StoredAsk) -> String {
         (_, _, Some(Settlement::Declined)) => "withdrawn: you told the agent not to".into(),
         (_, _, Some(Settlement::Recovered)) => "withdrawn: the trouble has gone".into(),
         (_, _, Some(_)) => "withdrawn: you spoke to the agent".into(),
-        (State::Deferred, ..) => format!("deferred: {}", words::deferral(ask)),
-        (State::Withdrawn, ..) => "withdrawn: its asker needs no answer".into(),
-        (State::Handled, ..) => "left to the asker, who was sure enough".into(),
+        (AskState::Deferred, ..) => format!("deferred: {}", words::deferral(ask)),
+        (AskState::Withdrawn, ..) => "withdrawn: its asker needs no answer".into(),
+        (AskState::Handled, ..) => "left to the asker, who was sure enough".into(),
         _ => "open".into(),
     }
 }

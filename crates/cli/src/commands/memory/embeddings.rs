@@ -5,7 +5,7 @@ mod model;
 
 use std::path::PathBuf;
 
-use sakshi_recall::Meaning;
+use sakshi_recall::QueryEmbedding;
 
 use super::Common;
 
@@ -29,13 +29,21 @@ impl Args {
     }
 
     /// Embeds the query, and the memories that have no vector yet.
-    pub(super) fn meaning(&self, query: &str, common: &Common) -> anyhow::Result<Option<Meaning>> {
+    pub(super) fn meaning(
+        &self,
+        query: &str,
+        common: &Common,
+    ) -> anyhow::Result<Option<QueryEmbedding>> {
         if self.are_wanted() { embed(self.model.as_deref(), query, common) } else { Ok(None) }
     }
 }
 
 #[cfg(not(feature = "embeddings"))]
-fn embed(_: Option<&std::path::Path>, _: &str, _: &Common) -> anyhow::Result<Option<Meaning>> {
+fn embed(
+    _: Option<&std::path::Path>,
+    _: &str,
+    _: &Common,
+) -> anyhow::Result<Option<QueryEmbedding>> {
     anyhow::bail!(
         "this sakshi was built without embeddings; in its source folder, run \
              `cargo install --path crates/cli --features embeddings`"

@@ -4,7 +4,7 @@ use jiff::Timestamp;
 use sakshi_app::memory::{FoundMemory, GetMemory, ListEdges, ListMemories, ListSources};
 use sakshi_notation::{Record, Version};
 use sakshi_recall::{Audience, Author, Edge, Memory};
-use sakshi_store::memory::Filter;
+use sakshi_store::memory::MemoryFilter;
 use serde_json::json;
 use unicode_width::UnicodeWidthStr;
 
@@ -79,7 +79,7 @@ pub(super) fn in_context(memory: &Memory) -> String {
 pub(super) fn list(args: &List, common: &Common) -> anyhow::Result<()> {
     let List { version, unconfirmed, .. } = *args;
     let (tag, kind) = (args.tag.clone(), args.kind.clone());
-    let filter = Filter { version, tag, kind, unconfirmed, current: !args.all };
+    let filter = MemoryFilter { version, tag, kind, unconfirmed, current: !args.all };
     let all = call(ListMemories(&common.realm, filter))?;
     let shown = &all[all.len().saturating_sub(args.limit.unwrap_or(usize::MAX))..];
     if common.json {

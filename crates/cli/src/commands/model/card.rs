@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use sakshi_gnn::{Connection, Entry, Model};
+use sakshi_gnn::{Connection, KeyValue, Model};
 use sakshi_report::{Cell, Chart, Edge, Figure, Node, Section, Table};
 use sakshi_terminal::table_lines;
 use serde_json::{Value, json};
@@ -39,7 +39,7 @@ pub(super) fn section(model: &Model, examined: &Examination) -> Section {
 
 pub(super) fn json(model: &Model, examined: &Examination) -> Value {
     let mut card = json!(examined);
-    let entries = |entries: &[Entry]| {
+    let entries = |entries: &[KeyValue]| {
         json!(entries.iter().map(|it| (&it.key, &it.value)).collect::<BTreeMap<_, _>>())
     };
     card["kind"] = json!(model.kind);
@@ -79,7 +79,7 @@ fn tables(model: &Model) -> impl Iterator<Item = Table> {
         variables
             .push([&it.name, &it.dimensions.join("×"), &it.kind, value, meaning].map(Cell::from));
     }
-    let listing = |title: &str, entries: &[Entry]| {
+    let listing = |title: &str, entries: &[KeyValue]| {
         let mut table = Table::new(title, &["Key", "Value"]);
         entries.iter().for_each(|entry| table.push([&*entry.key, &entry.value].map(Cell::from)));
         table

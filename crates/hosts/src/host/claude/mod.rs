@@ -44,6 +44,9 @@ const PROFILE: Profile = Profile {
         client: Some("claude-code"),
         session_variable: Some("CLAUDE_CODE_SESSION_ID"),
         call_key: Some("claudecode/toolUseId"),
+        session_key: None,
+        agent_key: None,
+        added_argument: None,
         distrusts_echoes: false,
     },
 };

@@ -49,6 +49,9 @@ const PROFILE: Profile = Profile {
         client: None,
         session_variable: None,
         call_key: Some("callId"),
+        session_key: Some("sessionId"),
+        agent_key: Some("threadId"),
+        added_argument: None,
         distrusts_echoes: false,
     },
 };

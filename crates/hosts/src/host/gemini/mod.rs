@@ -44,6 +44,9 @@ const PROFILE: Profile = Profile {
         client: Some("gemini-cli-mcp-client"),
         session_variable: None,
         call_key: None,
+        session_key: None,
+        agent_key: None,
+        added_argument: Some("wait_for_previous"),
         distrusts_echoes: true,
     },
 };

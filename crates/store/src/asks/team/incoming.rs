@@ -3,7 +3,7 @@
 use jiff::{SignedDuration, Timestamp};
 use rusqlite::params;
 use sakshi_asks::shared::{Offer, TeamAsk};
-use sakshi_asks::{AskRecord, NO_PROJECT, Notification, State};
+use sakshi_asks::{AskRecord, AskState, NO_PROJECT, Notification};
 use sakshi_budget::Store as _;
 use sakshi_policy::Policy;
 
@@ -40,7 +40,7 @@ impl Writer<'_> {
             (link.standing.is_queued && !is_current, false);
         if record.is_remote() && is_current && taken.answer.is_none() {
             // The team has not taken the answer, so it must not seem to have been given.
-            (record.answer, record.closed, record.state) = (None, None, State::Deferred);
+            (record.answer, record.closed, record.state) = (None, None, AskState::Deferred);
         }
         for twin in
             filer.linked(&taken.id)?.iter().filter(|it| it.is_remote() && it.id() != record.id())
@@ -116,7 +116,7 @@ impl AskFiler<'_> {
         record.follow(theirs, self.today.start());
         if !record.state.is_waiting() {
             outbox::cancel(self.db, &Notification::subject_of(&record))?;
-        } else if (before.0, record.state) == (State::Deferred, State::Open)
+        } else if (before.0, record.state) == (AskState::Deferred, AskState::Open)
             && self.wants(&record)?
         {
             outbox::post(self.db, Notification::of_ask(&record, self.today.now()), self.policy)?;

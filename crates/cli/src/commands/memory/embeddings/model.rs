@@ -6,7 +6,7 @@ use anyhow::anyhow;
 use indicatif::ProgressBar;
 use sakshi_embeddings::{HUB, Model, REPOSITORY};
 use sakshi_live::notify::proxy;
-use sakshi_recall::{Embedder, Meaning};
+use sakshi_recall::{Embedder, QueryEmbedding};
 
 use crate::commands::memory::Common;
 use crate::{places, terminal};
@@ -27,7 +27,7 @@ pub(super) fn embed(
     folder: Option<&Path>,
     query: &str,
     common: &Common,
-) -> anyhow::Result<Option<Meaning>> {
+) -> anyhow::Result<Option<QueryEmbedding>> {
     let Some(mut store) = places::environment().open_existing_store()? else { return Ok(None) };
     let folder = folder.map_or_else(default_model, |folder| Ok(folder.to_owned()))?;
     let model = Loaded(Model::load(&folder)?);
@@ -36,7 +36,7 @@ pub(super) fn embed(
         bar.get_or_insert_with(|| ProgressBar::new(all as u64)).set_position(done as u64);
     })?;
     bar.iter().for_each(ProgressBar::finish_and_clear);
-    Ok(Some(Meaning::of(query, &model)?))
+    Ok(Some(QueryEmbedding::of(query, &model)?))
 }
 
 fn default_model() -> anyhow::Result<PathBuf> {
