@@ -143,7 +143,9 @@ def sheet() -> Iterator[str]:
 
 
 def memory_import() -> Iterator[str]:
-    for notes in literals("crates/cli/tests/cli/memory_transfer.rs", "crates/recall/tests/ceremony.rs"):
+    for notes in literals(
+        "crates/cli/tests/cli/memory_transfer.rs", "crates/recall/tests/ceremony.rs"
+    ):
         yield f"{notes}\0{notes}"
 
 

@@ -43,7 +43,7 @@ pub struct SharedState<'a> {
     /// What the project's runs have come to expect.
     pub seeds: &'a mut dyn SeedStore,
     /// What has been learned about the project.
-    pub memory: &'a mut dyn LessonStore,
+    pub lessons: &'a mut dyn LessonStore,
     /// The project's questions for its person.
     pub questions: &'a mut dyn QuestionStore,
     /// What the user does not want to hear of.
@@ -55,10 +55,10 @@ impl<'a> SharedState<'a> {
         policy: &'a Policy,
         tree: &'a mut TreeState,
         seeds: &'a mut dyn SeedStore,
-        memory: &'a mut dyn LessonStore,
+        lessons: &'a mut dyn LessonStore,
         questions: &'a mut dyn QuestionStore,
     ) -> Self {
-        Self { policy, tree, seeds, memory, questions, mutes: &[] }
+        Self { policy, tree, seeds, lessons, questions, mutes: &[] }
     }
 }
 
@@ -279,7 +279,7 @@ impl Stepping<'_, '_> {
             policy: self.shared.policy,
             tree: self.shared.tree,
             questions: self.shared.questions,
-            memory: self.shared.memory,
+            memory: self.shared.lessons,
             bounds: &self.run.bounds,
             consent: &mut self.run.consent,
             scope: &mut self.run.scope,

@@ -15,6 +15,20 @@ use crate::run::{Run, SharedState};
 
 type Name = Option<String>;
 
+/// What runs share their state by.
+#[derive(Debug, PartialEq, Eq, Hash)]
+enum Place {
+    Project(String),
+    /// A session that names no project shares with no other.
+    Session(Name),
+}
+
+impl Place {
+    fn of(project: &Name, session: &Name) -> Self {
+        project.clone().map_or_else(|| Self::Session(session.clone()), Self::Project)
+    }
+}
+
 /// Sorts a stream of events into runs, and passes each to [`Run::step`].
 #[derive(Debug)]
 pub struct Supervisor<'a> {
@@ -25,8 +39,7 @@ pub struct Supervisor<'a> {
     runs: HashMap<(Name, Name), Run>,
     /// The project that each session named first.
     homes: HashMap<Name, Name>,
-    /// By project; a session without one has a place of its own.
-    places: HashMap<Result<String, Name>, (TreeState, Seeds, InMemoryLessons, InMemoryQuestions)>,
+    places: HashMap<Place, (TreeState, Seeds, InMemoryLessons, InMemoryQuestions)>,
 }
 
 impl<'a> Supervisor<'a> {
@@ -57,7 +70,7 @@ impl<'a> Supervisor<'a> {
         let run = own.or_else(|| {
             self.runs.iter().find(|((name, _), _)| *name == session).map(|(_, run)| run)
         })?;
-        let (tree, ..) = self.places.get(&self.homes.get(&session)?.clone().ok_or(session))?;
+        let (tree, ..) = self.places.get(&Place::of(self.homes.get(&session)?, &session))?;
         Some(run.receipt(tree))
     }
 
@@ -83,7 +96,7 @@ impl<'a> Supervisor<'a> {
             home.clone_from(&event.project);
         }
         let (tree, seeds, lessons, questions) =
-            self.places.entry(home.clone().ok_or_else(|| event.run.clone())).or_insert_with(|| {
+            self.places.entry(Place::of(home, &event.run)).or_insert_with(|| {
                 (
                     TreeState::default(),
                     Seeds::new(),

@@ -82,9 +82,9 @@ impl VoteResult {
 }
 
 impl VoteHistory {
-    pub(crate) fn rule(&mut self, detection: &Detection, context: &VoteContext<'_>) -> VoteResult {
+    pub(crate) fn vote(&mut self, detection: &Detection, context: &VoteContext<'_>) -> VoteResult {
         let mut prior = self.prior.take(detection.cause).unwrap_or_default();
-        let result = rule(detection, context, &mut prior);
+        let result = vote(detection, context, &mut prior);
         self.prior.put(detection.cause, prior);
         result
     }
@@ -95,7 +95,7 @@ impl VoteHistory {
     }
 }
 
-fn rule(detection: &Detection, context: &VoteContext<'_>, prior: &mut PriorVotes) -> VoteResult {
+fn vote(detection: &Detection, context: &VoteContext<'_>, prior: &mut PriorVotes) -> VoteResult {
     let mode = context.policy.mode;
     let before = context.moment == Moment::BeforeCall;
     // The user's own rule holds against insisting.

@@ -156,6 +156,6 @@ fn answer(
     if let Err(error) = store.tidy() {
         FaultKind::Store.log(folder, &error.to_string());
     }
-    // The system closes it sooner than SQLite would.
+    // The process is about to exit, so SQLite's slow close is skipped.
     std::mem::forget(store);
 }

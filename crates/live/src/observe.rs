@@ -15,7 +15,7 @@ use sakshi_team::SyncPriority;
 
 use crate::backlog::{self, EventLine};
 use crate::outage::Outage;
-use crate::pipeline::{HeldCall, sync_priority};
+use crate::pipeline::{Refusal, sync_priority};
 use crate::{Environment, step};
 
 /// How long the store is waited for, and how long once it has been found to be away.
@@ -130,7 +130,7 @@ impl<'a> Observer<'a> {
         let (start, mode) = (self.environment.working_folder.clone(), self.policy.mode());
         let kept = verdict.redacted.as_deref().unwrap_or(event).clone();
         let line = EventLine { event: kept, session, project, start, now, mode };
-        let spooled = backlog::put_line(line, HeldCall::of(event, &verdict).is_some(), self.folder);
+        let spooled = backlog::put_line(line, Refusal::of(event, &verdict).is_some(), self.folder);
         self.has_lost |= spooled.is_err();
         let warning = outage.log(self.folder, &spooled);
         if warning != self.last_warning {

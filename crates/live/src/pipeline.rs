@@ -50,7 +50,7 @@ struct Judged {
     replies: Vec<(usize, Reply)>,
     priority: SyncPriority,
     /// The first call that the guard holds back.
-    hold: Option<HeldCall>,
+    hold: Option<Refusal>,
 }
 
 impl HookInput {
@@ -125,7 +125,7 @@ impl HookInput {
                     Notification::new(NotificationKind::Halted, &subject, title, self.now);
                 writer.post(notification.with_project(self.project.name()), policy)?;
             }
-            hold = hold.or_else(|| HeldCall::of(&event, &verdict));
+            hold = hold.or_else(|| Refusal::of(&event, &verdict));
             replies.push((place, Reply::of(&event, verdict)));
         }
         if policy.mode() == Mode::Guide && !is_starting {
@@ -145,20 +145,20 @@ pub fn step(
 ) -> Result<Verdict> {
     let event = &*checkouts::add_to(event, origin.project);
 
-    let mut run = writer.load_run(origin, event)?;
-    let mut seeds = writer.seeds(&run, policy);
-    let mut lessons = writer.lessons(&run, origin.now);
-    let mut questions = writer.questions(&run, origin, event, policy)?;
+    let mut loaded = writer.load_run(origin, event)?;
+    let mut seeds = writer.seeds(&loaded, policy);
+    let mut lessons = writer.lessons(&loaded, origin.now);
+    let mut questions = writer.questions(&loaded, origin, event, policy)?;
 
     let mut shared =
-        SharedState::new(policy, &mut run.tree, &mut seeds, &mut lessons, &mut questions);
-    shared.mutes = &run.mutes;
-    let verdict = run.state.step(event, &mut shared);
+        SharedState::new(policy, &mut loaded.tree, &mut seeds, &mut lessons, &mut questions);
+    shared.mutes = &loaded.mutes;
+    let verdict = loaded.run.step(event, &mut shared);
 
     lessons.finish()?;
     questions.finish(&verdict)?;
     seeds.finish()?;
-    writer.save_step(run, origin, (event, &verdict), policy)?;
+    writer.save_step(loaded, origin, (event, &verdict), policy)?;
     Ok(verdict)
 }
 
@@ -183,14 +183,14 @@ pub(crate) fn sync_priority(event: &Event, verdict: &Verdict) -> SyncPriority {
 }
 
 /// A call that the guard keeps from running.
-pub(crate) struct HeldCall {
+pub(crate) struct Refusal {
     /// For the agent.
     pub(crate) reason: String,
     /// What the call would do, if the person is asked about it.
     pub(crate) question: Option<String>,
 }
 
-impl HeldCall {
+impl Refusal {
     /// A call past a ceiling is not looked into, so a halt holds it too.
     pub(crate) fn of(event: &Event, verdict: &Verdict) -> Option<Self> {
         let is_guarded = verdict.halt
@@ -220,15 +220,11 @@ impl HookInput {
     }
 
     /// What the guard alone has against the hook's call.
-    pub(crate) fn hold(
-        &self,
-        writer: &mut Writer<'_>,
-        policy: &Policy,
-    ) -> Result<Option<HeldCall>> {
+    pub(crate) fn hold(&self, writer: &mut Writer<'_>, policy: &Policy) -> Result<Option<Refusal>> {
         self.with_session(writer, |writer, session| Ok(self.judge(writer, session, policy)?.hold))
     }
 
-    /// Stops once more, which brings any answer that has come since.
+    /// Passes an empty `Stop` through the loop, to pick up an answer that has come since.
     pub(crate) fn resume(
         &self,
         writer: &mut Writer<'_>,

@@ -22,7 +22,7 @@ const KEPT_EDGE: usize = 1024;
 /// A run that has been taken out for one step. [`Writer::save_step`] puts it back.
 #[derive(Debug)]
 pub struct LoadedRun {
-    pub state: Run,
+    pub run: Run,
     /// The working tree that it shares with other runs.
     pub tree: TreeState,
     pub mutes: Vec<Mute>,
@@ -49,7 +49,7 @@ impl Writer<'_> {
             },
         };
         let tree = self.open_runs.tree(db, tree)?.0.clone();
-        Ok(LoadedRun { state, tree, mutes, project, is_new })
+        Ok(LoadedRun { run: state, tree, mutes, project, is_new })
     }
 
     pub fn seeds(&self, run: &LoadedRun, policy: &Policy) -> seeds::StoredSeeds<'_> {
@@ -79,7 +79,7 @@ impl Writer<'_> {
         (event, verdict): (&Event, &Verdict),
         policy: &Policy,
     ) -> Result<()> {
-        let LoadedRun { state, tree, project, is_new, .. } = loaded;
+        let LoadedRun { run: state, tree, project, is_new, .. } = loaded;
         let db = self.db;
         let step = verdict.step.as_ref().map_or(state.steps(), |step| step.number).cast_signed();
         let run = self.run(origin, event.agent.as_deref())?;

@@ -143,7 +143,7 @@ export async function nowView() {
           !team?.runs.length &&
           empty(
             "No runs yet",
-            "Run `sakshi install`, then start Claude Code, Codex or Gemini CLI. Its run appears here as it works.",
+            "Run `sakshi install`, then start your agent. Its run appears here as it works.",
             "To look at past runs, write a page of them with `sakshi review --html past.html`.",
           ),
       ];

@@ -32,7 +32,7 @@ impl Stepping<'_, '_> {
         ) else {
             return;
         };
-        // A replay then names it as the live run did.
+        // The id is derived and not random, so that a replay gets the same one.
         let name = self.run.scope.session.and(&question.key).and_count(self.run.steps());
         question.ask.id = format!("a{:06x}", name.low_bits(24)).into();
         question.debate = self.verdict.reasons.as_ref().and_then(|reasons| reasons.debate.clone());

@@ -40,7 +40,7 @@ impl Stepping<'_, '_> {
         }
 
         let needs_standing = found.iter().any(|it| it.belief.is_none());
-        let mut standing = if needs_standing { self.shared.memory.standing() } else { Vec::new() };
+        let mut standing = if needs_standing { self.shared.lessons.standing() } else { Vec::new() };
         standing.retain(|lesson| !lesson.is_hearsay);
         let context = VoteContext {
             policy,
@@ -52,11 +52,11 @@ impl Stepping<'_, '_> {
             standing: &standing,
             call: parsed.map_or("", |parsed| &parsed.label),
         };
-        let rule = |it| match is_muted(it) {
+        let vote = |it| match is_muted(it) {
             true => VoteResult::silent(Silence::Muted),
-            false => self.run.votes.rule(it, &context),
+            false => self.run.votes.vote(it, &context),
         };
-        let mut results = found.iter().map(rule).enumerate();
+        let mut results = found.iter().map(vote).enumerate();
         let Some((_, first)) = results.next() else { return };
         let chosen = first.chosen;
         let is_spent = match first.silence {

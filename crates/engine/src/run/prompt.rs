@@ -48,7 +48,7 @@ impl Stepping<'_, '_> {
 
     pub(super) fn memory_context(&mut self) -> (&mut RecallState, MemoryContext<'_>, &mut Verdict) {
         let memory = MemoryContext {
-            memory: self.shared.memory,
+            memory: self.shared.lessons,
             policy: self.shared.policy,
             session: &self.run.session,
             at: self.run.now(),

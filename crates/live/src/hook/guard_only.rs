@@ -12,7 +12,7 @@ use sakshi_store::{Result, Store};
 
 use super::notices::PendingNotices;
 use crate::outage::Outage;
-use crate::pipeline::{HeldCall, HookInput};
+use crate::pipeline::{HookInput, Refusal};
 use crate::{Environment, backlog};
 
 /// Judges the hook without the store, spools it, and returns what to print.
@@ -46,13 +46,13 @@ pub(super) fn respond(
     reply
 }
 
-/// If what is known of the session cannot be used, the rules alone are; if they cannot, the policy.
+/// Tries a copy of the session's state, then the saved rules alone, then an empty store.
 fn judge(
     environment: &Environment,
     input: &HookInput,
     policy: &Policy,
     folder: &Path,
-) -> Option<HeldCall> {
+) -> Option<Refusal> {
     let stores: [&dyn Fn() -> Result<Store>; 3] = [
         &|| backlog::stand_in(environment, folder, input.hook.session(), policy),
         &|| {
