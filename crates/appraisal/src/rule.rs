@@ -3,7 +3,7 @@
 use crate::vocabulary::ids;
 
 ids! {
-    /// A condition on a contact. Its id is its key under `rules` in the [`Tuning`].
+    /// A condition on a contact. Its id is its key under `rules` in the [`Tuning`](crate::Tuning).
     #[non_exhaustive]
     Rule, "rule" {
         EveryContact "every_contact" "any contact";
