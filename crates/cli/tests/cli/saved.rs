@@ -116,13 +116,30 @@ fn bad_json_is_refused_with_its_line_by_every_reader() {
         ("a.jsonl", IMPORT),
         (".claude/settings.local.json", &["install claude --project"]),
     ];
-    for line in [r#"{“kind”: “stop”}"#, r#"{'kind': 'stop'}"#, r#"{"kind": "C:\Users\me"}"#]
-    {
+    for line in [
+        r#"{“kind”: “stop”}"#,
+        r#"{'kind': 'stop'}"#,
+        r#"'{"kind": "stop"}' "#,
+        r#"{kind: stop}"#,
+        "{\"kind\":\u{a0}\"stop\"}",
+        r#"{"kind": "C:\Users\me"}"#,
+        r#"{"kind": "stop", "rounds_remaining": 0,5}"#,
+        r#"{"kind": "stop", "rounds_remaining": −1}"#,
+        r#"{"kind": "stop",}"#,
+    ] {
         for (name, commands) in readers {
+            // A batch refuses an unknown key before it comes to the slip.
+            let line =
+                line.replace("kind", if commands == ["triage FILE"] { "scope" } else { "kind" });
             let told = read(name, format!("{line}\n").as_bytes(), commands, false);
             let has_line =
                 [".json:1", ".jsonl:1", "line 1"].iter().any(|it| told.stderr.contains(it));
-            assert!(told.code == Some(1) && has_line, "{commands:?} {line}: {told}");
+            // Readers of sheets take a text that does not open as JSON for one.
+            let is_sheet = matches!(commands, ["compare FILE" | "review run.jsonl --labels FILE"])
+                && line.starts_with('\'');
+            let has_cause =
+                if is_sheet { told.stderr.contains("no row names the columns") } else { has_line };
+            assert!(told.code == Some(1) && has_cause, "{commands:?} {line}: {told}");
         }
     }
 }
@@ -135,7 +152,15 @@ fn bad_toml_is_refused_with_its_line_by_every_reader() {
         ("a.toml", &["appraise --tuning FILE"]),
         (".codex/config.toml", &["install codex --project"]),
     ];
-    for line in ["a = “watch”", r#"a = ["C:\Users\me\gate.exe"]"#, "a = 0,5", "// Mine"] {
+    for line in [
+        "a = “watch”",
+        r#"a = ["C:\Users\me\gate.exe"]"#,
+        "a = 0,5",
+        "// Mine",
+        "; Mine",
+        "```toml",
+        "a\u{a0}= 1",
+    ] {
         for (name, commands) in readers {
             let told = read(name, format!("[checks]\n{line}\n").as_bytes(), commands, false);
             assert!(told.to_string().contains(".toml:2: "), "{name} {line}: {told}");

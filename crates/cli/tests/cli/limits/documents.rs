@@ -36,9 +36,9 @@ fn deep_nesting_is_refused_and_overflows_no_stack() {
     sandbox.write("deep.toml", &toml);
     sandbox.write("keys.toml", format!("{}a = 1", "a.".repeat(30_000)));
     for (command, input, words) in [
-        ("policy --policy deep.toml", String::new(), "recurs"),
-        ("policy --policy keys.toml", String::new(), "recurs"),
-        ("appraise --tuning deep.toml", String::new(), "recurs"),
+        ("policy --policy deep.toml", String::new(), "recursion"),
+        ("policy --policy keys.toml", String::new(), "recursion"),
+        ("appraise --tuning deep.toml", String::new(), "recursion"),
         ("appraise", format!(r#"{{"stir":{lists}}}"#), "`stir`"),
         ("debate", format!(r#"{{"voices":[],"actions":[],"x":{lists}}}"#), "128 deep"),
         (
