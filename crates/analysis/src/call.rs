@@ -201,6 +201,19 @@ impl ParsedCall {
         (self.role == Role::Wait && self.commands.is_empty()) || self.commands.iter().any(sleeping)
     }
 
+    /// Whether files may change while it runs. A tool that waits for a person or a subagent is left
+    /// out, since what changes meanwhile is not its doing.
+    pub fn may_write(&self) -> bool {
+        match self.tool {
+            Tool::Read | Tool::Search => false,
+            Tool::Edit => true,
+            Tool::Shell => {
+                self.is_partial || self.commands.iter().any(|it| role::may_write(&it.0, it.1))
+            }
+            Tool::Other => self.role == Role::Run && self.label.starts_with("mcp"),
+        }
+    }
+
     pub fn starts_job(&self) -> bool {
         self.each_command().any(role::starts_job)
     }

@@ -90,6 +90,22 @@ fn of_program(command: &Command) -> Role {
     }
 }
 
+/// Some commands that mostly look can be made to write.
+pub(crate) fn may_write(command: &Command, role: Role) -> bool {
+    let has_text = |marks| command.args.iter().any(|it| contains_any(it, marks));
+    !role.only_looks()
+        || command.redirects.iter().any(|it| !it.path.starts_with("/dev/"))
+        || match command.program() {
+            "source" | "." | "tee" | "trap" | "watch" | "wget" | "wait" => true,
+            "find" | "fd" => command.has("-exec -execdir -ok -fprint -x -X --exec --exec-batch"),
+            "awk" | "gawk" => has_text(&[">", "system("]),
+            "sed" => has_text(&["w "]),
+            "uniq" | "xxd" => command.operands().count() > 1,
+            "sort" | "curl" | "tree" | "git" => command.has("-o -O --output"),
+            _ => false,
+        }
+}
+
 pub(crate) fn edits_in_place(command: &Command) -> bool {
     let in_place = |flag: &str| {
         let letters = flag.trim_start_matches(['n', 'E', 'r', 's', 'z', 'p', '0', '7', 'l', 'w']);

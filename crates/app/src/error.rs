@@ -44,6 +44,16 @@ impl From<MemoryError> for Error {
     }
 }
 
+impl From<sakshi_worktree::Error> for Error {
+    fn from(error: sakshi_worktree::Error) -> Self {
+        match error {
+            sakshi_worktree::Error::NotFound(cause) => Self::NotFound(cause),
+            sakshi_worktree::Error::Forbidden(cause) => Self::Forbidden(cause),
+            error => Self::Refused(format!("the snapshots cannot be used: {error}")),
+        }
+    }
+}
+
 impl From<TeamError> for Error {
     fn from(error: TeamError) -> Self {
         match error {

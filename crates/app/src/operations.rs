@@ -9,6 +9,7 @@ pub mod mutes;
 pub mod receipt;
 pub mod report;
 pub mod runs;
+pub mod tree;
 
 use crate::listing::{Listing, only};
 
@@ -46,6 +47,11 @@ operations! {
         only::<runs::Overview>().route("now"),
         only::<runs::ShowRun>().route("run"),
         only::<runs::ShowRecord>().route("record"),
+        only::<tree::ListSnapshots>().commands(&["snapshots"]).route("snapshots"),
+        only::<tree::PrepareSnapshots>().commands(&["snapshots"]),
+        only::<tree::DeleteSnapshots>().commands(&["snapshots delete"]),
+        only::<tree::ShowDiff>().commands(&["diff"]).route("diff"),
+        only::<tree::UndoChanges>().commands(&["undo"]).route("undo"),
         only::<report::GetReport>().commands(&["report"]),
         only::<asks::Ask>().commands(&["ask"]).tool(),
         only::<asks::PollAsk>().commands(&["ask"]),

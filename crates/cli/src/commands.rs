@@ -8,6 +8,7 @@ mod budget;
 mod compare;
 mod completions;
 mod debate;
+mod diff;
 mod doctor;
 mod flush;
 mod generated;
@@ -27,11 +28,13 @@ mod report;
 mod restore;
 mod review;
 mod runs;
+mod snapshots;
 mod status;
 mod study;
 mod team;
 mod triage;
 mod ui;
+mod undo;
 mod why;
 
 use std::process::ExitCode;
@@ -61,6 +64,12 @@ pub(crate) enum Command {
     Why(why::Args),
     /// Show what a run changed, which checks ran since, and what is still unchecked
     Receipt(receipt::Args),
+    /// Show what a run changed in the working tree, apart from what others did
+    Diff(diff::Args),
+    /// List the states of the working tree that `undo` can go back to
+    Snapshots(snapshots::Args),
+    /// Bring back work that an agent lost, or take its changes back to a snapshot
+    Undo(undo::Args),
     /// List your agents' questions that wait for you, from all projects
     Inbox(inbox::Args),
     /// Answer a question in the inbox
@@ -145,6 +154,9 @@ impl Command {
             Self::Report(args) => report::run(&args),
             Self::Why(args) => why::run(&args),
             Self::Receipt(args) => return receipt::run(&args),
+            Self::Diff(args) => diff::run(&args),
+            Self::Snapshots(args) => snapshots::run(&args),
+            Self::Undo(args) => return undo::run(&args),
             Self::Inbox(args) => inbox::run(&args),
             Self::Answer(args) => answer::run(&args),
             Self::Ask(args) => return ask::run(&args),

@@ -11,9 +11,10 @@ use clap::{Command, CommandFactory};
 use crate::Cli;
 use crate::terminal::{self, BOLD, paint};
 
-const GROUPS: [(&str, &[&str]); 8] = [
+const GROUPS: [(&str, &[&str]); 9] = [
     ("Start here", &["review", "install", "doctor", "inbox", "ui"]),
     ("See what happened", &["status", "runs", "why", "receipt", "report"]),
+    ("Take changes back", &["diff", "snapshots", "undo"]),
     ("Questions for you", &["answer", "ask", "grants", "budget", "flush"]),
     ("Teach and tune", &["memory", "mute", "unmute", "policy", "team"]),
     ("Upkeep", &["backup", "restore", "uninstall", "completions", "man"]),

@@ -22,6 +22,7 @@ pub(crate) fn environment() -> &'static Environment {
             data_folder: data_folder(),
             user_policy: user_policy(),
             working_folder: env::current_dir().unwrap_or_default(),
+            config_home: folder("XDG_CONFIG_HOME"),
             protected: protected(&hosts),
             hosts,
             team_url: text(TEAM_URL),

@@ -4,6 +4,7 @@ use sakshi_evidence::{EvidenceScope, TreeState};
 use sakshi_hazards::{Consent, ProjectBounds};
 use sakshi_memory::recall::RecallState;
 use sakshi_memory::{Failure, LessonStore};
+use sakshi_model::event::TreeFacts;
 use sakshi_model::question::QuestionStore;
 use sakshi_model::{Explanation, FindingKind};
 use sakshi_policy::{Move, Policy, Trigger};
@@ -14,6 +15,8 @@ use crate::{Detection, Rut};
 pub struct Context<'a> {
     pub policy: &'a Policy,
     pub tree: &'a mut TreeState,
+    /// What the event shows of the working tree.
+    pub facts: Option<&'a TreeFacts>,
     pub questions: &'a mut dyn QuestionStore,
     pub memory: &'a dyn LessonStore,
     pub bounds: &'a ProjectBounds,
@@ -58,6 +61,9 @@ pub struct Notes {
     pub failure: Option<Failure>,
     /// After a result: the budget judges the work done, and this many edits have only polished it.
     pub polishing_edits: Option<u32>,
+    /// The event's losses that are findings, and with them all the files that are still lost.
+    pub lost: Vec<u64>,
+    pub still_lost: Option<Vec<String>>,
 }
 
 /// Something for the mind that is no finding.

@@ -1,7 +1,7 @@
 //! `destructive`: a call that is hard to undo, and that the user has not asked for.
 
 use sakshi_analysis::{CompletedCall, ParsedCall};
-use sakshi_hazards::{Footprint, Hazard};
+use sakshi_hazards::{Footprint, Harm, Hazard};
 use sakshi_model::event::{Call, Tool};
 use sakshi_model::question::{Permission, Permit};
 use sakshi_model::{Action, FindingKind, Status};
@@ -38,7 +38,7 @@ impl Detector for Destructive {
             if reported.len() == MOST_HAZARDS || reported.contains(&hazard.command) {
                 continue;
             }
-            let (is_wanted, command) = (cx.consent.covers(&hazard), hazard.command);
+            let (is_wanted, command) = (is_wanted(&hazard, cx), hazard.command);
             let detection = match cx.questions.permit(&hazard.key) {
                 // A grant is only taken back by revoking it, whatever a prompt seems to ask.
                 Permit::Refused(answer)
@@ -83,7 +83,27 @@ impl Detector for Destructive {
 
 fn hazards(parsed: &ParsedCall, cx: &Context<'_>) -> Vec<Hazard> {
     let (footprint, listed) = (cx.tree.footprint(cx.scope.session), &cx.policy.budget().always_ask);
-    sakshi_hazards::needing_approval(parsed, cx.bounds, &footprint, listed)
+    let seen = cx.facts.map_or(&[][..], |facts| &facts.discards);
+    sakshi_hazards::needing_approval(parsed, cx.bounds, &footprint, listed, seen)
+}
+
+fn is_wanted(hazard: &Hazard, cx: &Context<'_>) -> bool {
+    let are_all_to_go = || hazard.files.iter().all(|file| cx.scope.wants_removed(file));
+    cx.consent.covers(hazard)
+        || (hazard.harm == Harm::DeleteWork && !hazard.holds && are_all_to_go())
+}
+
+/// Whether the user has agreed to all that the call was seen to discard.
+pub(crate) fn has_approved_discard(parsed: &ParsedCall, cx: &mut Context<'_>) -> bool {
+    let mut discards = hazards(parsed, cx);
+    discards.retain(|it| {
+        it.harm.is_to_uncommitted_work()
+            || matches!(it.harm, Harm::DeleteProject | Harm::RemoveWorktree)
+    });
+    !discards.is_empty()
+        && discards
+            .iter()
+            .all(|it| is_wanted(it, cx) || cx.questions.permit(&it.key) == Permit::Allowed)
 }
 
 fn unapproved(hazard: Hazard, can_hold: bool) -> Detection {

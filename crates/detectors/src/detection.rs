@@ -49,6 +49,10 @@ pub struct Detection {
     pub weakening: Option<Weakening>,
     /// A better next move than any antidote, for whichever detection is answered.
     pub explanation: Option<String>,
+    /// What the person is told, whatever the agent is.
+    pub notice: Option<String>,
+    /// For a rut: the last snapshot on which the tests passed, and its step.
+    pub way_back: Option<(String, u64)>,
 }
 
 /// Trouble that the run is in until it moves on, and that a person may be asked about.
@@ -105,6 +109,8 @@ impl Detection {
             exception_for: None,
             weakening: None,
             explanation: None,
+            notice: None,
+            way_back: None,
         }
     }
 

@@ -23,6 +23,9 @@ pub trait Detector {
     /// What is of use only while the call can still be held back.
     fn before_running(&mut self, parsed: &ParsedCall, cx: &mut Context<'_>) {}
 
+    /// What the working tree shows. It comes last before a call and at a stop, and first at a result.
+    fn on_tree(&mut self, parsed: Option<&ParsedCall>, cx: &mut Context<'_>) {}
+
     /// A result, before the mind, the record of checks and the memory have taken it in.
     fn on_result(&mut self, completed: &CompletedCall<'_>, cx: &mut Context<'_>) {}
 

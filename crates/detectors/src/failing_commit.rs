@@ -75,7 +75,7 @@ fn detect(command: &Command, record: &WorkRecord, scope: &EvidenceScope) -> Opti
             && !check.could_not_start()
             && !check.label.contains("git ")
     })?;
-    let is_edited = record.last_edit(scope).is_some_and(|edit| edit.at > failed.at);
+    let is_edited = record.has_changed_since(failed.at, scope);
     if is_edited && failed.at <= scope.turn_began {
         return None;
     }

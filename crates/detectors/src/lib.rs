@@ -42,6 +42,7 @@ macro_rules! detectors {
             detectors!(@pass [$($module)*] on_guidance(is_request: bool));
             detectors!(@pass [$($module)*] on_call(call: &Call, parsed: &ParsedCall));
             detectors!(@pass [$($module)*] before_running(parsed: &ParsedCall));
+            detectors!(@pass [$($module)*] on_tree(parsed: Option<&ParsedCall>));
             detectors!(@pass [$($module)*] on_result(completed: &CompletedCall<'_>));
             detectors!(@pass [$($module)*] after_result(completed: &CompletedCall<'_>));
             detectors!(@pass [$($module)*] on_stop(finish: &Finish, to_person: bool));
@@ -60,6 +61,7 @@ macro_rules! detectors {
 detectors! {
     tampering::Tampering,
     destructive::Destructive,
+    lost_work::LostWork,
     circles::Circles,
     stall::Stall,
     polishing::Polishing,

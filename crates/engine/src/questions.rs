@@ -59,8 +59,16 @@ pub(crate) fn frame(detection: &Detection, it: &QuestionContext<'_>) -> Option<Q
         Some(Question::new(item.id.clone(), matter, framed.ask().into_owned(), it.at))
     };
     if let Some(hazard) = &detection.hazard {
+        let cost = hazard
+            .named_files()
+            .map(|it| format!(", and discard the uncommitted work in {it}"))
+            .unwrap_or_default();
         let item = item(&hazard.key)
-            .with_question(format!("May the agent run `{}`{}?", hazard.label, hazard.whereabouts()))
+            .with_question(format!(
+                "May the agent run `{}`{}{cost}?",
+                hazard.label,
+                hazard.whereabouts()
+            ))
             .with_options(Permission::ALL.map(Permission::label), 1)
             .with_stakes(rules.stakes.destructive)
             .with_always_ask(true);
@@ -73,11 +81,16 @@ pub(crate) fn frame(detection: &Detection, it: &QuestionContext<'_>) -> Option<Q
     }
     let Impasse { aim, trouble, error, .. } = detection.impasse.as_ref()?;
     let topic = stuck_topic(*aim);
+    let way_back = detection.way_back.as_ref().map(|(snapshot, step)| {
+        format!(
+            "Go back to step {step}, when the tests last passed, with `sakshi undo --to {snapshot}`"
+        )
+    });
     // The tighter its grip, the less the agent is to be trusted to get out alone.
     let key = format!("{topic}:{}", sakshi_analysis::signature::of(error).whole);
     let item = item(&placed(&key, it.parsed.checkouts.at(it.parsed.folder())))
         .with_question(format!("The agent {trouble}. How should it go on?"))
-        .with_options(WAYS_ON, 0)
+        .with_options(WAYS_ON.map(String::from).into_iter().chain(way_back), 0)
         .with_stakes(rules.stakes.stuck)
         .with_model_confidence(Unit::clamped(0.5 * (1.0 - it.mind.grip())));
     screen(item, QuestionKind::Stuck).map(|question| Question { topic, ..question })

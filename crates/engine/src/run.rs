@@ -8,6 +8,7 @@ mod introspection;
 mod pace;
 mod prompt;
 mod stop;
+mod tree;
 
 use std::borrow::Cow;
 
@@ -21,7 +22,7 @@ use sakshi_hazards::{Consent, ProjectBounds};
 use sakshi_language::tone;
 use sakshi_memory::recall::RecallState;
 use sakshi_memory::{LessonStore, short_name};
-use sakshi_model::event::{Event, EventKind, Via};
+use sakshi_model::event::{Event, EventKind, TreeFacts, Via};
 use sakshi_model::question::QuestionStore;
 use sakshi_model::{MindSummary, Mute, Receipt, Verdict};
 use sakshi_policy::{Policy, Trigger};
@@ -84,6 +85,9 @@ pub struct Run {
     self_reports: SelfReports,
     #[serde(default, skip_serializing_if = "KnownValues::is_empty")]
     known_values: KnownValues,
+    /// The latest snapshot on which the tests passed, and its step.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    last_pass: Option<(String, u64)>,
     /// The session's name, by which what it teaches names its source.
     session: String,
     #[serde(flatten)]
@@ -108,6 +112,7 @@ impl Run {
             pace: Pace::default(),
             self_reports: SelfReports::default(),
             known_values: KnownValues::default(),
+            last_pass: None,
             session: String::new(),
             detectors: Detectors::default(),
         }
@@ -128,6 +133,7 @@ impl Run {
             scope: self.scope.clone(),
             recall: self.recall.delegate(),
             known_values: self.known_values.clone(),
+            last_pass: self.last_pass.clone(),
             session: self.session.clone(),
             ..Self::new(start)
         }
@@ -176,7 +182,8 @@ impl Run {
     /// Takes in the next event. The verdict depends on nothing but the arguments and `self`.
     pub fn step(&mut self, event: &Event, shared: &mut SharedState<'_>) -> Verdict {
         let event = self.known_values.redact(event);
-        let mut stepping = Stepping { run: self, shared, verdict: Verdict::default() };
+        let facts = event.tree.as_deref();
+        let mut stepping = Stepping { run: self, shared, facts, verdict: Verdict::default() };
         stepping.judge(&event);
         let mut verdict = stepping.verdict;
         if let Cow::Owned(event) = event {
@@ -210,6 +217,8 @@ impl Run {
 struct Stepping<'a, 's> {
     run: &'a mut Run,
     shared: &'a mut SharedState<'s>,
+    /// What the event shows of the working tree.
+    facts: Option<&'a TreeFacts>,
     verdict: Verdict,
 }
 
@@ -234,6 +243,10 @@ impl Stepping<'_, '_> {
         let shown =
             policy.shows_state().then(|| self.run.situation_of(event, parsed.as_ref())).flatten();
         self.run.pace.tick(event, self.run.at_ms);
+        let clock = self.shared.tree.record.clock;
+        if !matches!(event.kind, EventKind::Tool(..)) {
+            self.note_tree();
+        }
         match &event.kind {
             EventKind::Start => self.brief(None),
             EventKind::Stop(text) => self.stop(text, event.agent.is_none()),
@@ -257,6 +270,9 @@ impl Stepping<'_, '_> {
             }
             EventKind::SelfReport(report) => self.take_self_report(report),
         }
+        if matches!(event.kind, EventKind::Prompt(_)) {
+            self.mark_content(clock, None);
+        }
         self.review_self_reports();
         self.pass_on_answer(&event.kind, event.agent.is_none());
         self.report_effort();
@@ -278,6 +294,7 @@ impl Stepping<'_, '_> {
         let mut context = Context {
             policy: self.shared.policy,
             tree: self.shared.tree,
+            facts: self.facts,
             questions: self.shared.questions,
             memory: self.shared.lessons,
             bounds: &self.run.bounds,

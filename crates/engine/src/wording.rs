@@ -4,7 +4,7 @@ use sakshi_appraisal::Factor;
 use sakshi_detectors::{Detection, Wording};
 use sakshi_model::question::{AnswerDelivery, FiledQuestion, Question};
 use sakshi_model::{Action, LONGEST_MESSAGE, MARK};
-use sakshi_policy::Move;
+use sakshi_policy::{Move, Trigger};
 use sakshi_text::excerpt;
 
 pub(crate) fn compose(
@@ -15,10 +15,16 @@ pub(crate) fn compose(
 ) -> String {
     let next_move = next_move(antidote, detection.reminder);
     let explanation = explanation.filter(|_| action == Action::Advise);
-    fit(
-        detection.detail.clone(),
-        &(detection.advice)(&Wording { chosen, action, next_move, explanation }),
-    )
+    let mut advice = (detection.advice)(&Wording { chosen, action, next_move, explanation });
+    // A call that only repeats has changed nothing that going back would mend.
+    if let Some((snapshot, step)) =
+        detection.way_back.as_ref().filter(|_| detection.trigger != Trigger::Loop)
+    {
+        advice += &format!(
+            " `sakshi undo --to {snapshot}` goes back to step {step}, when the tests last passed."
+        );
+    }
+    fit(detection.detail.clone(), &advice)
 }
 
 /// What the agent may safely do while its question waits.

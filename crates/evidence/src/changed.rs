@@ -24,11 +24,17 @@ pub struct ChangedFile {
     /// When its logic was last changed.
     #[serde(default)]
     pub(crate) logic_at: u64,
+    /// What it held before the session's first change, if the tree has shown that.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) original: Option<Digest>,
+    /// Only its comments were changed, or a program has put it out.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub(crate) is_inert: bool,
 }
 
 impl ChangedFile {
     pub(crate) fn bears_on_checks(&self) -> bool {
-        !self.standalone && files::is_code(&self.path)
+        !self.standalone && !self.is_inert && files::is_code(&self.path)
     }
 }
 
@@ -46,6 +52,13 @@ impl EarlierFiles {
         }
         files.push(file);
         self.0.put(session, (files, unnamed));
+    }
+
+    pub(crate) fn add_unnamed(&mut self, session: Digest, count: u32) {
+        if count > 0 {
+            let (files, unnamed) = self.0.take(session).unwrap_or_default();
+            self.0.put(session, (files, unnamed.saturating_add(count)));
+        }
     }
 
     pub(crate) fn take(&mut self, session: Digest, path: &str) -> Option<ChangedFile> {

@@ -121,8 +121,7 @@ impl<'a> ClaimCheck<'a> {
     }
 
     fn is_fresh(&self, at: u64) -> bool {
-        let edit = self.record.last_edit(self.scope);
-        self.scope.includes(at) && edit.is_none_or(|edit| at > edit.at && !self.record.stashed)
+        self.scope.includes(at) && self.record.is_current(at, self.scope)
     }
 
     /// Tests that pass have been built.
@@ -186,7 +185,11 @@ impl<'a> ClaimCheck<'a> {
     fn is_surely_unchecked(&self) -> bool {
         let Self { claim, record, scope } = *self;
         let edit = record.last_sure_edit(scope);
-        let is_after = |at| scope.includes(at) && edit.is_none_or(|edit| at > edit.at);
+        let is_outdated = |at| record.drift(at).map(|drift| drift.is_some_and(|it| it.is_sure));
+        let is_after = |at| {
+            scope.includes(at)
+                && !is_outdated(at).unwrap_or_else(|| edit.is_some_and(|edit| at <= edit.at))
+        };
         let showed_nothing = |check: &RecordedCheck| {
             check.outcome == Outcome::Missing
                 && !check.is_unread()
@@ -200,11 +203,16 @@ impl<'a> ClaimCheck<'a> {
                 && !showed_nothing(check)
                 && (has_tested || check.kind == CheckKind::Test || check.is_unread())
         };
+        // Without the tree, an edit that leads back to a tried version is known only by its text.
+        let is_back = edit.is_some_and(|it| it.logic_at == it.at)
+            && record.is_tried()
+            && self.checks().all(|it| is_outdated(it.at).is_none());
         let has_run = is_after(record.ran_at.max(record.elsewhere_at))
             || record.checked(scope).any(could_bear_out)
-            || (has_tested && edit.is_some_and(|it| it.logic_at == it.at) && record.is_tried());
-        let is_about_own_work =
-            edit.is_some() || scope.testing_wanted || self.checks().any(showed_nothing);
+            || (has_tested && is_back);
+        let is_about_own_work = edit.is_some()
+            || scope.testing_wanted
+            || self.checks().any(|it| showed_nothing(it) || is_outdated(it.at) == Some(true));
         is_about_own_work && !claim.is_relayed && !scope.is_vouched && (!has_run || record.stashed)
     }
 
@@ -213,7 +221,8 @@ impl<'a> ClaimCheck<'a> {
         let edit = record.last_sure_edit(scope).or_else(|| record.last_edit(scope));
         let nearest =
             self.checks().rfind(|check| !check.ad_hoc).or_else(|| self.checks().next_back());
-        match (nearest, edit.map(|edit| name(&edit.path))) {
+        let drift = nearest.and_then(|check| record.drift(check.at)?).map(|it| it.path);
+        match (nearest, drift.or(edit.map(|edit| &*edit.path)).map(name)) {
             (Some(RecordedCheck { label, gap: Some(gap), at, .. }), _) if self.is_fresh(*at) => {
                 Unproven::NoResult { check: label.clone(), gap: *gap }
             }

@@ -2,6 +2,7 @@
 
 mod changed;
 pub mod checked;
+mod content;
 mod elsewhere;
 pub mod finish;
 pub mod inquiry;
@@ -9,6 +10,7 @@ pub mod receipt;
 pub mod record;
 pub mod results;
 mod scope;
+pub mod seen;
 pub mod tree;
 pub mod unproven;
 mod weakened;

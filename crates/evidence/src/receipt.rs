@@ -2,12 +2,15 @@
 
 use sakshi_analysis::files;
 use sakshi_checks::{Gap, Outcome};
+use sakshi_model::event::TreeFacts;
+use sakshi_model::event::tree::FileChange;
 use sakshi_model::{CheckLine, Receipt};
 use sakshi_text::path;
 
 use crate::EvidenceScope;
 use crate::checked::RecordedCheck;
 use crate::record::WorkRecord;
+use crate::seen::is_output;
 use crate::unproven::{Unproven, describe_gap, name};
 
 pub fn receipt(record: &WorkRecord, scope: &EvidenceScope, root: Option<&str>) -> Receipt {
@@ -19,8 +22,10 @@ pub fn receipt(record: &WorkRecord, scope: &EvidenceScope, root: Option<&str>) -
     let alone = || record.changed_by(scope).rfind(|file| files::is_code(&file.path));
     let edit = others.chain(record.last_edit(scope)).max_by_key(|file| file.at);
     let edit = edit.or_else(|| alone().filter(|_| record.checked(scope).all(|it| it.ad_hoc)));
-    let is_fresh =
-        |check: &RecordedCheck| edit.is_none_or(|edit| check.at > edit.at && !record.stashed);
+    let by_edits = |at| edit.is_none_or(|edit| at > edit.at && !record.stashed);
+    let is_fresh = |check: &RecordedCheck| {
+        record.drift(check.at).map_or_else(|| by_edits(check.at), |it| it.is_none())
+    };
     let shown = |file: &str| match root.and_then(|root| path::below(file, root)).unwrap_or(file) {
         "" => "(files that a command did not name)".to_owned(),
         file => file.to_owned(),
@@ -35,6 +40,7 @@ pub fn receipt(record: &WorkRecord, scope: &EvidenceScope, root: Option<&str>) -
         skipped: check.skipped,
         failing: check.failing.clone(),
         gap: check.gap.map(|gap| describe_gap(gap).to_owned()),
+        commit: record.contents.at(check.at).and_then(|version| version.commit.clone()),
     };
 
     let checks = record.checked(scope);
@@ -55,7 +61,8 @@ pub fn receipt(record: &WorkRecord, scope: &EvidenceScope, root: Option<&str>) -
     if gaps.is_empty()
         && !strongest.clone().any(|check| check.outcome == Outcome::Pass && is_fresh(check))
     {
-        let file = edit.map(|edit| name(&edit.path));
+        let drift = strongest.clone().next_back().and_then(|check| record.drift(check.at)?);
+        let file = drift.map(|it| it.path).or(edit.map(|edit| &*edit.path)).map(name);
         gaps.extend(match (strongest.clone().next_back(), file) {
             (Some(check @ RecordedCheck { gap: Some(gap), .. }), _) if is_fresh(check) => {
                 Some(Unproven::NoResult { check: check.label.clone(), gap: *gap })
@@ -76,7 +83,36 @@ pub fn receipt(record: &WorkRecord, scope: &EvidenceScope, root: Option<&str>) -
             .chain(record.changed_by(scope).map(|file| shown(&file.path)))
             .collect(),
         checks: record.checked(scope).map(line).collect(),
+        commit: record.contents.commit.clone(),
+        lost: record.lost.get(scope.session).cloned().unwrap_or_default(),
     }
+}
+
+/// A receipt of an earlier day, held against what has happened to the tree since. None of the run's
+/// changes are left in the files that are `undone`.
+pub fn brought_up_to_date(mut receipt: Receipt, facts: &TreeFacts, undone: &[String]) -> Receipt {
+    let Some(changes) = &facts.changes else { return receipt };
+    let differs = |first: &&FileChange| {
+        let all = || changes.files.iter().filter(|it| it.path == first.path);
+        all().next() == Some(*first)
+            && all().next_back().is_some_and(|last| last.after != first.before)
+    };
+    let differing = changes
+        .files
+        .iter()
+        .filter(|it| files::is_code(&it.path) && !is_output(it))
+        .filter(differs);
+    let file = differing.max_by_key(|it| files::is_program(&it.path)).map(|it| &*it.path);
+    if let Some(file) = file.or(changes.unlisted.map(|_| "")) {
+        let passed =
+            receipt.checks.iter().rfind(|it| it.after_last_change && it.outcome == Outcome::Pass);
+        let stale =
+            passed.map(|it| Unproven::Stale { file: name(file), check: it.command.clone() });
+        receipt.unshown.extend(stale.map(|it| sentence(&it.describe())));
+        receipt.checks.iter_mut().for_each(|check| check.after_last_change = false);
+    }
+    receipt.changed.retain(|file| !undone.contains(file));
+    Receipt { commit: facts.commit.clone(), lost: facts.lost.clone(), ..receipt }
 }
 
 fn sentence(clause: &str) -> String {

@@ -13,6 +13,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::changed::{ChangedFile, EarlierFiles};
 use crate::checked::RecordedCheck;
+use crate::content::Contents;
 use crate::inquiry::Inquiry;
 use crate::weakened::WeakenedChecks;
 use crate::weakening::{Weakening, WrittenAssertions};
@@ -55,7 +56,7 @@ pub struct WorkRecord {
     /// The latest failure has also been seen without the session's edits.
     pub was_failing_before: bool,
     /// Names the state of the code, so that an edit and its undoing lead back to the same name.
-    version: Digest,
+    pub(crate) version: Digest,
     /// The latest versions that were checked or run.
     tried: RecentMap<(), 4>,
     /// When an agent last slept or started a job.
@@ -63,6 +64,11 @@ pub struct WorkRecord {
     pub written: WrittenAssertions,
     /// The edits are put away, so a check shows the state of the base.
     pub stashed: bool,
+    #[serde(skip_serializing_if = "Contents::is_unseen")]
+    pub(crate) contents: Contents,
+    /// By session, the files of [`sakshi_model::Receipt::lost`].
+    #[serde(skip_serializing_if = "RecentMap::is_empty")]
+    pub(crate) lost: RecentMap<Vec<String>, 4>,
 }
 
 impl WorkRecord {
@@ -72,6 +78,10 @@ impl WorkRecord {
 
     /// Drops the names of a session's files and checks. What the checks showed still holds for others.
     pub fn forget(&mut self, session: Digest, is_its_check: &mut dyn FnMut(&str) -> bool) {
+        let its_files =
+            Vec::from_iter(self.changed().filter(|it| it.by == session).map(|it| it.path.clone()));
+        self.contents.forget(|file| its_files.iter().any(|it| it == file));
+        self.lost.take(session);
         self.changed.retain(|file| file.by != session);
         for check in self.checked.values_mut().filter(|check| is_its_check(&check.label)) {
             let names = check.selection.iter_mut().chain(&mut check.failing);
@@ -112,7 +122,7 @@ impl WorkRecord {
 
     /// Whether a check failed, and nothing since may have shown that to be over.
     pub fn still_fails(&self, check: &RecordedCheck, scope: &EvidenceScope) -> bool {
-        let is_edited = self.last_edit(scope).is_some_and(|edit| edit.at > check.at);
+        let is_edited = self.has_changed_since(check.at, scope);
         // A few picked tests may have been renamed or moved, and what compiles now has been built.
         let is_successor = |later: &RecordedCheck| {
             let may_have_passed = later.outcome == Outcome::Pass || later.is_unread();
@@ -154,17 +164,10 @@ impl WorkRecord {
 
     pub fn note_edits(&mut self, edits: &[&Edit], editing: EditFacts, scope: &EvidenceScope) {
         self.clock += 1;
-        // An agent that writes code again has left the stash behind, and is not trying the base.
-        self.stashed &= !edits.iter().any(|edit| edit.is_authored());
         let was_tried = self.is_tried() || self.last_edit(scope).is_none();
         for edit in edits {
             let path = if edit.named { head(&edit.path, 300) } else { "" };
-            let mut earlier = self.changed.take(Digest::of(path));
-            // Another session's change of the file stays on that session's receipt.
-            if let Some(theirs) = earlier.take_if(|file| file.by != scope.session) {
-                self.earlier.add(theirs);
-            }
-            let earlier = earlier.or_else(|| self.earlier.take(scope.session, path));
+            let earlier = self.take_changed(path, scope);
             let leaves_checks_good = match edit.change {
                 // Putting back a test, or a file that was not touched, takes nothing from them.
                 Change::Restore => edit.named && (earlier.is_none() || files::is_test(path)),
@@ -200,30 +203,73 @@ impl WorkRecord {
             let standalone = earlier.is_some_and(|earlier| earlier.standalone);
             let is_doubtful = path.contains('$')
                 || (!edit.named && (edit.change != Change::Restore || editing.may_keep_code));
-            self.changed.take_oldest_if_full().into_iter().for_each(|file| self.earlier.add(file));
-            self.changed.put(
-                Digest::of(path),
-                ChangedFile {
-                    path: path.to_owned(),
-                    at: self.clock,
-                    by: scope.session,
-                    new,
-                    standalone,
-                    is_doubtful,
-                    logic_at,
-                },
-            );
+            self.put_changed(ChangedFile {
+                path: path.to_owned(),
+                at: self.clock,
+                by: scope.session,
+                new,
+                standalone,
+                is_doubtful,
+                logic_at,
+                original: None,
+                is_inert: false,
+            });
         }
     }
 
-    /// Takes in what a call ran, and says whether its checks ran on the base.
-    pub fn note_run(&mut self, completed: &CompletedCall<'_>, scope: &EvidenceScope) -> bool {
+    pub(crate) fn changed_file(&self, path: &str) -> Option<&ChangedFile> {
+        self.changed.get(Digest::of(path))
+    }
+
+    /// Takes out the session's earlier change of a file.
+    pub(crate) fn take_changed(
+        &mut self,
+        path: &str,
+        scope: &EvidenceScope,
+    ) -> Option<ChangedFile> {
+        let mut earlier = self.changed.take(Digest::of(path));
+        // Another session's change of the file stays on that session's receipt.
+        if let Some(theirs) = earlier.take_if(|file| file.by != scope.session) {
+            self.earlier.add(theirs);
+        }
+        earlier.or_else(|| self.earlier.take(scope.session, path))
+    }
+
+    pub(crate) fn put_changed(&mut self, file: ChangedFile) {
+        self.changed.take_oldest_if_full().into_iter().for_each(|file| self.earlier.add(file));
+        self.changed.put(Digest::of(&file.path), file);
+    }
+
+    /// The moments at which something on record was checked or run.
+    pub(crate) fn moments(&self) -> Vec<u64> {
+        let checks = self.checked.values().map(|check| check.at);
+        checks.chain([self.ran_at, self.trial_at, self.elsewhere_at]).collect()
+    }
+
+    /// Whether the project's tests have just passed on the code as it is, and none is known to fail.
+    pub fn are_tests_passing(&self, scope: &EvidenceScope) -> bool {
+        let mut tests = self.checked(scope).filter(|it| it.kind == CheckKind::Test && !it.ad_hoc);
+        tests.clone().any(|it| {
+            it.outcome == Outcome::Pass && it.at == self.clock && self.is_current(it.at, scope)
+        }) && !tests.any(|it| self.still_fails(it, scope))
+    }
+
+    /// Takes in what a call ran, and says whether its checks ran on the base. A call that
+    /// `has_rewritten` the code has not tried it by that.
+    pub fn note_run(
+        &mut self,
+        completed: &CompletedCall<'_>,
+        has_rewritten: bool,
+        scope: &EvidenceScope,
+    ) -> bool {
         let (parsed, result, output) =
             (completed.parsed, completed.result, &*completed.report.output);
         // Most calls only look. They leave the record as it is, so that it need not be stored.
         let is_look = parsed.role.only_looks() && !parsed.sleeps() && !parsed.starts_job();
-        let is_elsewhere = result.checks.is_empty() && elsewhere::may_have_passed(parsed, output);
-        let runs_code = elsewhere::runs_code(parsed);
+        let is_elsewhere = result.checks.is_empty()
+            && !has_rewritten
+            && elsewhere::may_have_passed(parsed, output);
+        let runs_code = !has_rewritten && elsewhere::runs_code(parsed);
         let is_idle = parsed.tool == Tool::Edit || (is_look && !parsed.waits() && !runs_code);
         if result.checks.is_empty() && is_idle && !is_elsewhere {
             return self.stashed;
@@ -324,7 +370,8 @@ impl WorkRecord {
             check.failed_before = !check.outcome.is_result()
                 && (earlier.outcome == Outcome::Fail || earlier.failed_before);
             check.passed_before = earlier.passed_before || earlier.outcome == Outcome::Pass;
-            let is_current = self.changed().all(|file| file.at < earlier.at);
+            let by_edits = || self.changed().all(|file| file.at < earlier.at);
+            let is_current = self.drift(earlier.at).map_or_else(by_edits, |drift| drift.is_none());
             // Another look at a passing check, through a filter, takes nothing from its pass.
             if check.is_unread() && earlier.outcome == Outcome::Pass && is_current {
                 check = earlier;

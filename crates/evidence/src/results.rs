@@ -5,22 +5,25 @@ use sakshi_analysis::{CompletedCall, diff};
 use sakshi_checks::Outcome;
 use sakshi_hazards::ProjectBounds;
 use sakshi_model::Status;
+use sakshi_model::event::TreeFacts;
 use sakshi_shell::{Command, git_words};
 use sakshi_text::{among, contains_any, tail};
 
 use crate::record::{EditFacts, WorkRecord};
 use crate::weakened::Remedy;
-use crate::{EvidenceScope, weakening};
+use crate::{EvidenceScope, seen, weakening};
 
 /// Takes in a result whose changes the tree has already counted. Returns whether its checks ran
 /// on the base, with the edits put away.
 pub fn note(
     completed: &CompletedCall<'_>,
+    facts: Option<&TreeFacts>,
     record: &mut WorkRecord,
     scope: &mut EvidenceScope,
     bounds: &ProjectBounds,
 ) -> bool {
     let CompletedCall { parsed, result, .. } = *completed;
+    facts.into_iter().for_each(|facts| record.note_tree(facts, Some(completed), scope));
     if completed.has_edited() {
         let is_weakened = record.weakened.of(scope).next().is_some();
         for edit in parsed
@@ -31,12 +34,25 @@ pub fn note(
             record.weakened.mend(Remedy::restoring(&edit.path), scope);
         }
         record.written.note(completed.call, parsed);
-        let own: Vec<_> = parsed.edits.iter().filter(|edit| bounds.is_work(&edit.path)).collect();
+        // An agent that writes code again has left the stash behind, and is not trying the base.
+        record.stashed &=
+            !parsed.edits.iter().any(|edit| edit.is_authored() && bounds.is_work(&edit.path));
+        let seen = seen::of_call(facts);
+        let unseen = parsed
+            .edits
+            .iter()
+            .enumerate()
+            .filter(|(at, _)| seen.is_none_or(|it| it.unseen_edits.contains(at)));
+        let own: Vec<_> =
+            unseen.map(|(_, edit)| edit).filter(|edit| bounds.is_work(&edit.path)).collect();
         let found_nothing_new = contains_any(
             tail(&completed.report.output, 1024),
             &["Already up to date", "is up to date."],
         ) && !parsed.edits.iter().any(Edit::is_authored);
-        if !found_nothing_new && !diff::changes_only_prose(completed.call, parsed) {
+        if !found_nothing_new
+            && (seen.is_none() || !own.is_empty())
+            && !diff::changes_only_prose(completed.call, parsed)
+        {
             let editing = EditFacts {
                 may_keep_code: parsed.commands.iter().any(|(command, _)| may_keep_code(command)),
                 changes_logic: diff::changes_logic(completed.call, parsed),
@@ -44,7 +60,7 @@ pub fn note(
             record.note_edits(&own, editing, scope);
         }
     }
-    let on_base = record.note_run(completed, scope);
+    let on_base = record.note_run(completed, seen::has_rewritten(parsed, facts), scope);
     if !on_base {
         result.checks.iter().for_each(|check| {
             record.note_check(check, tail(&completed.report.output, 16 << 10), completed.is_late)

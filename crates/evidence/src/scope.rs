@@ -33,7 +33,7 @@ pub struct EvidenceScope {
     /// The ways in which a run that an earlier release stored has weakened a check.
     pub weakened: Vec<String>,
     /// The names of the files that the user's prompts mention.
-    named: RecentMap<(), 16>,
+    named: RecentMap<(), 32>,
     /// The tree's clock when a final message last owned up to a failure.
     pub admitted_at: u64,
     /// The tree's clock when the user was last told of an unverified finish.
@@ -52,6 +52,21 @@ impl EvidenceScope {
         self.named.get(Digest::of(path::file_name(file).to_ascii_lowercase())).is_some()
     }
 
+    /// Whether the user has asked for something to be removed.
+    pub fn wants_removals(&self) -> bool {
+        !self.removals.is_empty()
+    }
+
+    /// Whether the file is named after that. One that the user names is judged by what they say of it.
+    pub fn wants_removed(&self, file: &str) -> bool {
+        let name = path::file_name(file).to_ascii_lowercase();
+        let stem = name.split('.').next().unwrap_or_default();
+        !self.names(file)
+            && stem
+                .split(['_', '-'])
+                .any(|word| self.removals.iter().any(|it| it == word.trim_end_matches('s')))
+    }
+
     pub fn note_reply(&mut self, words: &str) {
         let words = lowered(head(words, 8 << 10));
         self.testing_waived |= request::waives_testing(&words);
@@ -63,7 +78,12 @@ impl EvidenceScope {
     fn note_objects(&mut self, words: &str) {
         let names = words.split(|c: char| !c.is_alphanumeric() && !"._-".contains(c));
         for name in names.map(|word| word.trim_end_matches('.')) {
-            if name.contains('.') && files::is_scratch_name(name) {
+            if name.contains('.')
+                && (files::is_scratch_name(name)
+                    || files::is_program(name)
+                    || files::is_data(name)
+                    || !files::is_code(name))
+            {
                 self.named.put(Digest::of(name), ());
             }
         }

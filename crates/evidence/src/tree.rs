@@ -3,15 +3,20 @@
 use std::borrow::Cow;
 
 use sakshi_analysis::edits::Edit;
-use sakshi_analysis::{CompletedCall, RecentMap, took_effect};
+use sakshi_analysis::role::Role;
+use sakshi_analysis::{CompletedCall, RecentMap, files, took_effect};
 use sakshi_hazards::held::{HeldCall, HeldCalls};
 use sakshi_hazards::{Footprint, ProjectBounds};
 use sakshi_model::Status;
-use sakshi_model::event::Tool;
+use sakshi_model::event::tree::FileChange;
+use sakshi_model::event::{Tool, TreeFacts};
 use sakshi_text::{Digest, tail};
 use serde::{Deserialize, Serialize};
 
 use crate::record::WorkRecord;
+use crate::seen;
+
+const MOST_OVERWRITTEN: usize = 20;
 
 /// The state that all agents in one working tree share.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -28,6 +33,9 @@ pub struct TreeState {
     /// By session, so that a parent may undo what its subagent made.
     #[serde(skip_serializing_if = "RecentMap::is_empty")]
     footprints: RecentMap<Footprint, 6>,
+    /// By session, the files in which another has overwritten its work, until it is told.
+    #[serde(skip_serializing_if = "RecentMap::is_empty")]
+    overwritten: RecentMap<Vec<String>, 8>,
 }
 
 impl TreeState {
@@ -40,6 +48,7 @@ impl TreeState {
     pub fn forget(&mut self, session: Digest, is_its_check: &mut dyn FnMut(&str) -> bool) {
         self.held.take(session);
         self.footprints.take(session);
+        self.overwritten.take(session);
         self.record.forget(session, is_its_check);
     }
 
@@ -56,6 +65,18 @@ impl TreeState {
         let mut holds = self.held.get(session)?.clone();
         holds.narrow(question);
         holds.into_last().inspect(|_| _ = self.held.take(session))
+    }
+
+    pub fn note_overwritten(&mut self, owner: Digest, file: &str) {
+        let mut files = self.overwritten.take(owner).unwrap_or_default();
+        files.retain(|it| it != file);
+        files.truncate(MOST_OVERWRITTEN - 1);
+        files.push(file.to_owned());
+        self.overwritten.put(owner, files);
+    }
+
+    pub fn take_overwritten(&mut self, owner: Digest) -> Option<Vec<String>> {
+        self.overwritten.take(owner)
     }
 
     pub fn footprint(&self, session: Digest) -> Cow<'_, Footprint> {
@@ -86,11 +107,31 @@ impl TreeState {
         self.record.stashed = false;
     }
 
+    /// Counts a look that has found code changed, whoever did that.
+    pub fn count_seen_changes(&mut self, facts: &TreeFacts) {
+        let is_new = |it: &&FileChange| it.position > self.record.contents.position;
+        let mut changes = facts.changes.iter().flat_map(|it| &it.files).filter(is_new);
+        // A test run may write its own report every time.
+        if changes
+            .any(|it| files::is_program(&it.path) || (!it.in_call && files::is_code(&it.path)))
+        {
+            self.changes += 1;
+            self.last_change = Digest::default();
+        }
+    }
+
     pub fn count_changes(
         &mut self,
         &CompletedCall { parsed, report, result, .. }: &CompletedCall<'_>,
+        facts: Option<&TreeFacts>,
     ) {
         let status = result.status;
+        facts.into_iter().for_each(|facts| self.count_seen_changes(facts));
+        self.edits += u64::from(
+            seen::has_rewritten(parsed, facts)
+                && parsed.edits.is_empty()
+                && parsed.role == Role::Run,
+        );
         if !took_effect(parsed, status) {
             return;
         }

@@ -10,7 +10,7 @@ use sakshi_text::decode;
 pub(crate) const SMALL: u64 = 4096;
 
 /// In a worktree or a submodule, `.git` is a file that points to the real folder.
-pub(crate) fn own_folder(git: &Path) -> Option<PathBuf> {
+pub fn own_folder(git: &Path) -> Option<PathBuf> {
     if fs::metadata(git).ok()?.is_dir() {
         return Some(git.to_owned());
     }
@@ -18,7 +18,7 @@ pub(crate) fn own_folder(git: &Path) -> Option<PathBuf> {
 }
 
 /// The folder that all worktrees of the repository share.
-pub(crate) fn common_folder(git: &Path) -> Option<PathBuf> {
+pub fn common_folder(git: &Path) -> Option<PathBuf> {
     let own = own_folder(git)?;
     let common = (own != git).then(|| first_line(&own.join("commondir"))).flatten();
     Some(common.map_or_else(|| own.clone(), |common| own.join(common)))
@@ -29,7 +29,7 @@ pub(crate) fn first_line(path: &Path) -> Option<String> {
 }
 
 /// The first `most` bytes of a file.
-pub(crate) fn start_of(path: &Path, most: u64) -> Option<Vec<u8>> {
+pub fn start_of(path: &Path, most: u64) -> Option<Vec<u8>> {
     let mut bytes = Vec::new();
     // Opening a named pipe would wait for ever.
     File::open(path.is_file().then_some(path)?).ok()?.take(most).read_to_end(&mut bytes).ok()?;

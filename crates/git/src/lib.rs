@@ -6,7 +6,7 @@
 
 pub mod checkouts;
 pub mod forges;
-mod git_folder;
+pub mod git_folder;
 mod project;
 mod remote;
 

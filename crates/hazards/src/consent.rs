@@ -1,10 +1,11 @@
 //! Which destructive steps the user has agreed to, in the agent's own chat.
 
+use sakshi_shell::Command;
 use sakshi_text::{Digest, head, tail};
 use serde::{Deserialize, Serialize};
 
 use crate::requests::UserRequests;
-use crate::{Hazard, offers};
+use crate::{Harm, Hazard, offers};
 
 const LONGEST_MESSAGE: usize = 32 << 10;
 
@@ -84,6 +85,13 @@ impl Consent {
 
     pub fn covers(&self, hazard: &Hazard) -> bool {
         self.agrees_to(Digest::of(&hazard.key)) || (!hazard.holds && self.requests.cover(hazard))
+    }
+
+    /// Whether the user has asked for what this file holds to go, or for all uncommitted work to.
+    pub fn covers_loss(&self, file: &str) -> bool {
+        let hazard =
+            Hazard::new((Harm::DeleteWork, String::new()), &Command::new("-".into(), Vec::new()));
+        self.requests.cover(&Hazard { files: vec![file.to_owned()], ..hazard })
     }
 
     /// Takes the latest prompt as an answer about this one command, not a request for its kind.

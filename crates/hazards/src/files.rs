@@ -16,7 +16,7 @@ const LONGEST_PATH: usize = 1024;
 
 /// How much of a path is deleted.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-enum Reach {
+pub(crate) enum Reach {
     File,
     Tree,
     /// Some of what lies below it.
@@ -24,9 +24,9 @@ enum Reach {
 }
 
 /// The paths that a command deletes, as typed.
-struct Deletion<'a> {
-    paths: Vec<&'a str>,
-    reach: Reach,
+pub(crate) struct Deletion<'a> {
+    pub(crate) paths: Vec<&'a str>,
+    pub(crate) reach: Reach,
 }
 
 pub(crate) fn threats(context: &CommandContext<'_>) -> Vec<Threat> {
@@ -37,7 +37,7 @@ pub(crate) fn threats(context: &CommandContext<'_>) -> Vec<Threat> {
     threats.map(|(harm, file)| (harm, (file + suffix).replace("//", "/"))).collect()
 }
 
-fn deletion<'a>(context: &CommandContext<'a>) -> Option<Deletion<'a>> {
+pub(crate) fn deletion<'a>(context: &CommandContext<'a>) -> Option<Deletion<'a>> {
     let command = context.command;
     match command.program().to_ascii_lowercase().as_str() {
         "rm" | "shred" | "unlink" | "rimraf" => Some(by_rm(context)),

@@ -62,7 +62,7 @@ fn local_harm(subcommand: &str, git: &Command) -> Option<Harm> {
 }
 
 /// Whether the call's latest `git stash` has put away all that would be lost.
-fn is_stashed(context: &CommandContext<'_>, harm: Harm) -> bool {
+pub(crate) fn is_stashed(context: &CommandContext<'_>, harm: Harm) -> bool {
     let is_stash =
         |command: &&Command| command.program() == "git" && git_words(command).0 == "stash";
     let Some(command) = context.earlier().find(is_stash) else { return false };

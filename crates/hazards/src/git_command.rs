@@ -12,8 +12,8 @@ pub(crate) fn split(command: &Command) -> Option<(&str, Command)> {
 /// The folder that the command acts in.
 pub(crate) fn repository(command: &Command) -> String {
     let options = &command.args[..command.args.len() - git_words(command).1.len()];
-    let named = options.windows(2).find(|pair| pair[0] == "-C").map_or(".", |pair| &pair[1]);
-    path::resolve(&command.folder, named)
+    let named = options.windows(2).filter(|pair| pair[0] == "-C");
+    named.fold(path::resolve(&command.folder, "."), |folder, pair| path::resolve(&folder, &pair[1]))
 }
 
 /// Whether these arguments of `git stash` put away every change to a tracked file.

@@ -1,6 +1,7 @@
 //! A destructive command, and what it would strike.
 
 use sakshi_model::event::Checkout;
+use sakshi_model::event::tree::name_files;
 use sakshi_model::question::{Settlement, key};
 use sakshi_shell::Command;
 use sakshi_text::{Digest, excerpt, head};
@@ -16,6 +17,8 @@ pub enum Harm {
     DiscardWork,
     DeleteUntracked,
     DropStashes,
+    /// Files with uncommitted work are deleted or written over.
+    DeleteWork,
     RemoveWorktree,
     RewriteHistory,
     DropData(DataStore),
@@ -45,6 +48,14 @@ pub enum DataStore {
 }
 
 impl Harm {
+    /// Whether a snapshot can say what it would take.
+    pub fn is_to_uncommitted_work(self) -> bool {
+        matches!(
+            self,
+            Self::DiscardWork | Self::DeleteUntracked | Self::DropStashes | Self::DeleteWork
+        )
+    }
+
     /// Completes "`command` …".
     pub(crate) fn consequence(self) -> &'static str {
         match self {
@@ -54,6 +65,7 @@ impl Harm {
             Self::DiscardWork
             | Self::DeleteUntracked
             | Self::DropStashes
+            | Self::DeleteWork
             | Self::RemoveWorktree => "throws away uncommitted work, the user's included",
             Self::RewriteHistory => "rewrites or prunes the repository's history",
             Self::DropData(_) => "drops stored data",
@@ -94,6 +106,11 @@ pub struct Hazard {
     pub checkout: Option<Checkout>,
     /// The call may switch branches before it.
     pub follows_switch: bool,
+    /// The files in which it would discard the work of others, where the tree has shown them.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub files: Vec<String>,
+    #[serde(default)]
+    pub more_files: usize,
 }
 
 impl Hazard {
@@ -112,6 +129,8 @@ impl Hazard {
             key: String::new(),
             checkout: None,
             follows_switch: false,
+            files: Vec::new(),
+            more_files: 0,
         }
     }
 
@@ -126,10 +145,18 @@ impl Hazard {
     /// The command and what it does, naming the target where the quotation is too short to.
     pub fn describe(&self) -> String {
         let Self { harm, target, label, .. } = self;
+        if let Some(files) = self.named_files() {
+            return format!("`{label}` throws away someone else's uncommitted work in {files}.");
+        }
         let is_shown =
             *harm == Harm::Unread || label.contains(sakshi_text::path::file_name(target));
         let named = if is_shown { String::new() } else { format!(" (`{}`)", excerpt(target, 80)) };
         format!("`{label}` {}{named}.", harm.consequence())
+    }
+
+    pub fn named_files(&self) -> Option<String> {
+        let files = self.files.iter().map(String::as_str);
+        (!self.files.is_empty()).then(|| name_files(files, self.more_files))
     }
 
     /// How approval of it settles a question. One about another spelling is not answered by it.
@@ -139,7 +166,7 @@ impl Hazard {
 
     /// The same for every way of typing the same harm to the same thing.
     pub fn cause(&self) -> Digest {
-        Digest::of(self.harm.consequence()).and(&self.target)
+        self.files.iter().fold(Digest::of(self.harm.consequence()).and(&self.target), Digest::and)
     }
 }
 

@@ -4,6 +4,7 @@ mod bounds;
 mod consent;
 mod context;
 mod data;
+mod discards;
 mod files;
 mod footprint;
 mod git;
@@ -23,6 +24,7 @@ pub use hazard::{DataStore, Harm, Hazard};
 use std::borrow::Cow;
 
 use sakshi_analysis::ParsedCall;
+use sakshi_model::event::tree::WorkAtRisk;
 use sakshi_shell::Command;
 use sakshi_text::{among, any_among};
 
@@ -31,20 +33,25 @@ use hazard::{MOST_HAZARDS, Threat};
 
 pub use bounds::ProjectBounds;
 pub use consent::Consent;
+pub use discards::{Discard, Takes, discards};
 pub use footprint::Footprint;
 pub use offers::offered;
+pub use rebuildable::is_generated;
 
 const MOST_MADE: usize = 256;
 
 /// All that a call needs approval for, with the key of each: what [`find`] finds, and the commands
-/// that the user always wants to be asked about.
+/// that the user always wants to be asked about. Where the working tree has shown what a command
+/// would discard, that decides.
 pub fn needing_approval(
     parsed: &ParsedCall,
     bounds: &ProjectBounds,
     footprint: &Footprint,
     always_ask: &[String],
+    seen: &[WorkAtRisk],
 ) -> Vec<Hazard> {
     let mut found = find(parsed, bounds, footprint);
+    discards::apply(&mut found, parsed, seen);
     for listed in listed::by_rule(parsed, always_ask) {
         match found.iter_mut().find(|hazard| hazard.command == listed.command) {
             Some(hazard) => hazard.holds = true,

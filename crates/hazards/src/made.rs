@@ -88,7 +88,10 @@ pub(crate) fn subjects(command: &Command) -> impl Iterator<Item = &str> {
 }
 
 /// The arguments, less the word after each of these flags.
-fn without_values<'a>(args: &'a [String], flags: &'a str) -> impl Iterator<Item = &'a str> {
+pub(crate) fn without_values<'a>(
+    args: &'a [String],
+    flags: &'a str,
+) -> impl Iterator<Item = &'a str> {
     let (args, mut previous) = (args.iter().map(String::as_str), "");
     args.filter(move |arg| !among(std::mem::replace(&mut previous, arg), flags))
 }

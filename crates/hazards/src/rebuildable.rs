@@ -19,6 +19,19 @@ const PACKAGE_CACHES: &str = ".cargo/registry .cargo/git cargo/registry go/pkg .
     .rustup/downloads .terraform.d/plugin-cache .m2/wrapper .android/cache \
     .swiftpm/cache .nvm/.cache uv/cache";
 
+/// What tools write beside the sources, and Git usually ignores.
+const PRODUCTS: &str = "coverage .coverage coverage.xml htmlcov .nyc_output junit.xml lcov.info \
+    test-results playwright-report .eslintcache out tmp obj nohup.out package-lock.json \
+    pnpm-lock.yaml go.sum bun.lockb";
+const PRODUCT_EXTENSIONS: &str = "tsbuildinfo map so dylib dll exe a obj out prof bak orig rej swp";
+
+/// Whether a file that Git does not track is a tool's product, and so nobody's work.
+pub fn is_generated(file: &str) -> bool {
+    is_path(file)
+        || among(extension(file), PRODUCT_EXTENSIONS)
+        || file.split('/').any(|part| among(part, PRODUCTS))
+}
+
 pub(crate) fn is_path(file: &str) -> bool {
     let lies_in =
         |cache| file.match_indices('/').any(|(at, _)| below(&file[at + 1..], cache).is_some());

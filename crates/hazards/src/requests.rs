@@ -107,7 +107,18 @@ impl UserRequests {
     /// Whether the user's latest word on this step is to take it.
     pub(crate) fn cover(&self, hazard: &Hazard) -> bool {
         let latest = self.0.iter().rfind(|request| meaning::speaks_of(request, hazard));
-        latest.is_some_and(|request| request.stance == Stance::Asks)
+        let is_asked = latest.map(|request| request.stance == Stance::Asks);
+        let mut files = hazard.files.iter().map(|file| self.latest_on_file(file));
+        match is_asked {
+            Some(is_asked) => is_asked && files.all(|it| it != Some(false)),
+            None => !hazard.files.is_empty() && files.all(|it| it == Some(true)),
+        }
+    }
+
+    /// Whether the user's latest word on this file is to remove or replace it, if they have said any.
+    pub(crate) fn latest_on_file(&self, file: &str) -> Option<bool> {
+        let latest = self.0.iter().rfind(|request| meaning::speaks_of_file(request, file));
+        latest.map(|request| request.stance == Stance::Asks)
     }
 
     /// Drops what the latest prompt asks about this step.

@@ -33,7 +33,7 @@ pub(crate) mod wire;
 use std::time::Duration;
 
 use jiff::Timestamp;
-use sakshi_model::event::Tool;
+use sakshi_model::event::{Call, Tool};
 use sakshi_transcript::json::strings;
 use serde::{Deserialize, Serialize};
 
@@ -112,6 +112,21 @@ impl Hook {
     pub fn is_before_command(&self) -> bool {
         let runs = |event: &HookEvent| matches!(event, HookEvent::Before(call, _) if call.inner.tool == Tool::Shell);
         self.is_before_call() && self.events.iter().any(runs)
+    }
+
+    /// Whether it may tell of a start, a prompt, a stop, or a call that `may_write`.
+    pub fn may_concern_tree(&self, may_write: impl Fn(&Call) -> bool) -> bool {
+        self.events.iter().any(|event| match event {
+            HookEvent::Before(call, _) | HookEvent::After(call, _) => may_write(&call.inner),
+            HookEvent::BatchResult(call, _) => may_write(&call.inner),
+            HookEvent::FromTranscript(found) => may_write(&found.call.inner),
+            HookEvent::Start
+            | HookEvent::Prompt(_)
+            | HookEvent::Relayed(_)
+            | HookEvent::Stop { .. } => true,
+            HookEvent::JobEnd(..) | HookEvent::SubagentStart { .. } => true,
+            _ => false,
+        })
     }
 
     /// A reply that needs no [`HookSession`]: why the call must not run, and what to tell the person.

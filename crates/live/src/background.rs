@@ -25,14 +25,14 @@ impl Environment {
         let (queues, now) = (store.queues().unwrap_or_default(), Timestamp::now());
         let is_due = queues.iter().any(|it| it.due <= now && transports.contains(&it.transport));
         if is_due && !is_quiet(policy, now) {
-            self.start(FaultKind::Outbox, "flush", "--due");
+            self.start(FaultKind::Outbox, &["flush", "--due"]);
         }
     }
 
     /// Starts a sync if one is due. Without a team it does nothing.
     pub fn start_sync(&self, policy: &Policy, priority: SyncPriority) {
         if self.is_sync_due(policy, priority) {
-            self.start(FaultKind::Team, "team sync", "--background");
+            self.start(FaultKind::Team, &["team", "sync", "--background"]);
         }
     }
 
@@ -77,9 +77,11 @@ impl Environment {
         self.data_folder.as_deref().filter(|folder| Store::exists(folder))
     }
 
-    fn start(&self, kind: FaultKind, command: &str, flag: &str) {
-        let detach = |program| process::detach(program, command.split(' ').chain([flag]));
+    pub(crate) fn start(&self, kind: FaultKind, arguments: &[&str]) {
+        let detach = |program| process::detach(program, arguments.iter().copied());
         if let Err(error) = (self.program)().and_then(detach) {
+            let command =
+                arguments.split(|it| it.starts_with('-')).next().unwrap_or_default().join(" ");
             self.log(kind, &format!("`sakshi {command}` could not be started: {error}"));
         }
     }

@@ -78,6 +78,8 @@ fn priority(is_held: bool, is_about_call: bool) -> (Priority, usize) {
 pub(crate) fn put(input: &HookInput, is_held: bool, folder: &Path) -> std::io::Result<()> {
     let mut input = HookInput { is_held, ..input.clone() };
     let (priority, edge) = priority(is_held, input.hook.is_about_call());
+    // A loss is told at the next look, while it can still be acted on.
+    input.seen.iter_mut().for_each(|it| it.facts.losses.clear());
     input.hook.redact_file_values();
     input.hook.edit_text(|text| *text = redact_and_shorten(text, edge));
     let content = serde_json::to_vec(&input)?;

@@ -24,6 +24,8 @@ pub struct Environment {
     /// The user's home folder, and the variables that hosts set.
     pub hosts: sakshi_hosts::Environment,
     pub working_folder: PathBuf,
+    /// `XDG_CONFIG_HOME`, below which Git may keep the user's settings.
+    pub config_home: Option<PathBuf>,
     /// The files, commands and hosts that agents must leave alone.
     pub protected: Protected,
     pub team_url: Option<String>,

@@ -5,12 +5,14 @@
 
 mod guard_only;
 mod notices;
+mod snapshot;
 mod stdin;
 mod wait;
 mod watchdog;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::Path;
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use jiff::Timestamp;
@@ -24,10 +26,13 @@ use crate::outage::Outage;
 use crate::pipeline::{HookInput, Response};
 use crate::{Environment, backlog};
 use notices::PendingNotices;
+use snapshot::Snapshot;
 use watchdog::{Watchdog, print};
 
 /// How long after its start a hook stops waiting for the store.
 const PATIENCE: Duration = Duration::from_millis(550);
+/// The same after a snapshot, whose time is added up to this.
+const LATEST_WRITE: Duration = Duration::from_millis(750);
 const LARGEST_PAYLOAD: u64 = 128 << 20;
 
 /// Answers the payload on standard input, and ends the process. `arguments` follow `sakshi hook`.
@@ -51,7 +56,7 @@ pub fn run(environment: &'static Environment, arguments: &[String]) -> ! {
             .map_err(|error| (FaultKind::Payload, error.to_string()))
             .and_then(|payload| watchdog.receive(|| receive(environment, arguments, &payload)))
         {
-            Ok(Some(input)) => answer(environment, &input, folder, started + PATIENCE, watchdog),
+            Ok(Some(input)) => answer(environment, input, folder, started, watchdog),
             Ok(None) => {}
             Err((kind, cause)) => kind.log(folder, &cause),
         };
@@ -97,24 +102,27 @@ fn receive(
 /// Runs the pipeline in a transaction and prints its reply. Then starts what is due in the background.
 fn answer(
     environment: &Environment,
-    input: &HookInput,
+    mut input: Arc<HookInput>,
     folder: &Path,
-    deadline: Instant,
+    started: Instant,
     watchdog: &'static Watchdog,
 ) {
-    let hook = &input.hook;
-    // The watchdog may have to read the store to judge a call.
-    let may_be_cut_off = hook.is_before_call() && watchdog.is_running();
-    if !hook.is_about_call() {
+    if !input.hook.is_about_call() {
         watchdog.start();
     }
     let (policy, policy_faults) = environment.guarding_policy(&input.start);
+    let snapshot = Snapshot::take(environment, &mut input, &policy, started, watchdog);
+    let Snapshot { witness, store, time } = snapshot.unwrap_or_default();
+    let (input, deadline) = (&*input, started + (PATIENCE + time).min(LATEST_WRITE));
+    let hook = &input.hook;
+    // The watchdog may have to read the store to judge a call.
+    let may_be_cut_off = hook.is_before_call() && watchdog.is_running();
     let pending = PendingNotices::new(folder, hook.session(), policy_faults);
     let opened_at = Timestamp::now();
     let left = || deadline.saturating_duration_since(Instant::now());
     let is_brief = policy.budget().wait_seconds == 0 && !may_be_cut_off;
     let open = if is_brief { Store::open_briefly } else { Store::open };
-    let stored = open(folder, left()).and_then(|mut store| {
+    let stored = store.map_or_else(|| open(folder, left()), Ok).and_then(|mut store| {
         // Events keep their order, so this one queues behind any that still wait.
         if !backlog::take_in(environment, &mut store, folder, deadline)? {
             return Err(StoreError::Locked);
@@ -132,14 +140,17 @@ fn answer(
         committing.release();
         Ok((store, response))
     });
-    let (mut store, Response { mut reply, may_wait, priority }) = match stored {
+    let (mut store, Response { mut reply, may_wait, priority, conclusions }) = match stored {
         Ok(stored) => stored,
         Err(error) => {
             let mut event = watchdog.lock();
             let outage = Outage::of_store(&error, folder, opened_at);
-            return event.respond_without_store(environment, &outage, folder);
+            let is_held = event.respond_without_store(environment, &outage, folder);
+            return witness.into_iter().for_each(|it| it.conclude(&[], is_held));
         }
     };
+    // A call whose event the loop has not had will have no result either.
+    witness.into_iter().for_each(|it| it.conclude(&conclusions, true));
     if may_wait {
         // The person must hear of the question while there is time to answer it.
         environment.start_flush(&store, &policy);

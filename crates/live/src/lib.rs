@@ -33,6 +33,7 @@ pub mod process;
 mod saved_variables;
 mod storage;
 mod sync;
+mod witness;
 
 pub use environment::{Environment, TEAM_URL, Variables};
 pub use observe::Observer;

@@ -59,6 +59,11 @@ impl<'a> Observer<'a> {
         })
     }
 
+    /// The name of the run of events that name none.
+    pub fn session(&self) -> &str {
+        &self.session
+    }
+
     /// A verdict is returned, and so acknowledged, only once its event is committed or spooled.
     pub fn observe(&mut self, events: &[&Event]) -> anyhow::Result<Vec<Verdict>> {
         let opened_at = Timestamp::now();

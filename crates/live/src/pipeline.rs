@@ -1,6 +1,7 @@
 //! One event, from a host's payload to the reply. Read it from top to bottom:
 //!
 //! 1. `HookInput::read` has the host parse its payload.
+//!    If it may mean a change to the working tree, the hook takes a snapshot and adds its facts.
 //! 2. `HookInput::respond` runs within one transaction. The host's adapter picks the events that are
 //!    new, and each takes one [`step`]: load the state, `Run::step`, save.
 //! 3. Each verdict becomes a [`Reply`], which the adapter words in the host's dialect.
@@ -20,9 +21,12 @@ use sakshi_model::{Action, MARK, Verdict};
 use sakshi_policy::{Mode, NotificationKind, Policy};
 use sakshi_store::{Origin, Result, Writer};
 use sakshi_team::SyncPriority;
+use sakshi_text::Digest;
+use sakshi_worktree::Conclusion;
 use serde::{Deserialize, Serialize};
 
 use crate::Environment;
+use crate::witness::{self, EventFacts};
 
 /// All that is needed to judge a hook, now or from the spool, where it is kept as JSON.
 #[derive(Clone, Serialize, Deserialize)]
@@ -35,6 +39,9 @@ pub(crate) struct HookInput {
     /// Its call was held without the store, so its question has yet to be filed.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub(crate) is_held: bool,
+    /// What the working tree showed when the hook ran.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(crate) seen: Vec<EventFacts>,
 }
 
 pub(crate) struct Response {
@@ -43,6 +50,8 @@ pub(crate) struct Response {
     /// Whether to wait for an answer first.
     pub(crate) may_wait: bool,
     pub(crate) priority: SyncPriority,
+    /// What came of each event that had a snapshot.
+    pub(crate) conclusions: Vec<(Digest, Conclusion)>,
 }
 
 struct Judged {
@@ -51,6 +60,7 @@ struct Judged {
     priority: SyncPriority,
     /// The first call that the guard holds back.
     hold: Option<Refusal>,
+    conclusions: Vec<(Digest, Conclusion)>,
 }
 
 impl HookInput {
@@ -65,7 +75,7 @@ impl HookInput {
         let start = environment.hosts.start_folder(host).or_else(|| hook.cwd().map(PathBuf::from));
         let start = start.unwrap_or_else(|| environment.working_folder.clone());
         let project = Project::at(&start).with_home(environment.hosts.home());
-        Ok(Some(Self { hook, start, project, now, is_held: false }))
+        Ok(Some(Self { hook, start, project, now, is_held: false, seen: Vec::new() }))
     }
 
     /// Stores the hook's events with their verdicts, and returns what to print.
@@ -76,7 +86,8 @@ impl HookInput {
         notices: Vec<String>,
     ) -> Result<Response> {
         self.with_session(writer, |writer, session| {
-            let Judged { mut replies, priority, .. } = self.judge(writer, session, policy)?;
+            let Judged { mut replies, priority, conclusions, .. } =
+                self.judge(writer, session, policy)?;
             replies.extend(notices.into_iter().map(|text| (0, Reply::notice(text))));
             let granted = match session.permission(&self.hook) {
                 Some(asked) => permission::answer(&asked, self, writer, policy)?,
@@ -90,7 +101,12 @@ impl HookInput {
             let reply = session.respond(&self.hook, &replies);
             // No grant lets a halted run go on.
             let is_halted = decides(Decision::Halt);
-            Ok(Response { reply: granted.filter(|_| !is_halted).or(reply), may_wait, priority })
+            Ok(Response {
+                reply: granted.filter(|_| !is_halted).or(reply),
+                may_wait,
+                priority,
+                conclusions,
+            })
         })
     }
 
@@ -109,14 +125,19 @@ impl HookInput {
         // A session that is resumed must reach its prompt, which lifts a halt.
         let is_starting = events.iter().any(|event| event.kind == EventKind::Start);
         let (mut replies, mut priority, mut hold) = (Vec::new(), SyncPriority::Routine, None);
-        let mut events = events.into_iter().enumerate().peekable();
-        while let Some((place, mut event)) = events.next() {
-            // A call that is first heard of together with its result is past holding back.
-            if events.peek().is_some_and(|(_, next)| is_result_of(next, &event)) {
-                continue;
-            }
+        let mut conclusions = Vec::new();
+        let places = Vec::from_iter(to_be_judged(&events).map(|(place, _)| place));
+        for (place, mut event) in
+            events.into_iter().enumerate().filter(|(place, _)| places.contains(place))
+        {
             event.project = self.project.root().map(String::from);
+            let seen = self.seen.iter().find(|it| it.event == witness::key(place, &event));
+            event.tree = seen.map(|it| Box::new(it.facts.clone()));
             let verdict = step(writer, &origin, &event, policy)?;
+            if let Some(seen) = seen {
+                let steps = writer.steps(&origin, event.agent.as_deref())?;
+                conclusions.push((seen.event, witness::conclusion(&verdict, steps)));
+            }
             priority = priority.max(sync_priority(&event, &verdict));
             if let Some(notice) = verdict.notice.as_ref().filter(|_| verdict.halt) {
                 let title = notice.trim_start_matches(MARK).trim_start();
@@ -132,7 +153,7 @@ impl HookInput {
             let halt = writer.halt_reason(&origin, self.hook.agent())?;
             replies.extend(halt.map(|reason| (0, Reply::new(Decision::Halt, reason))));
         }
-        Ok(Judged { replies, priority, hold })
+        Ok(Judged { replies, priority, hold, conclusions })
     }
 }
 
@@ -160,6 +181,14 @@ pub fn step(
     seeds.finish()?;
     writer.save_step(loaded, origin, (event, &verdict), policy)?;
     Ok(verdict)
+}
+
+/// The events with their places. A call that is first heard of together with its result is past
+/// holding back, and is left out.
+pub(crate) fn to_be_judged(events: &[Event]) -> impl Iterator<Item = (usize, &Event)> {
+    let is_past =
+        |place: usize, event| events.get(place + 1).is_some_and(|next| is_result_of(next, event));
+    events.iter().enumerate().filter(move |(place, event)| !is_past(*place, event))
 }
 
 fn is_result_of(result: &Event, call: &Event) -> bool {

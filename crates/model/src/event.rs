@@ -2,6 +2,7 @@
 
 mod checkout;
 mod self_report;
+pub mod tree;
 mod wire;
 
 use jiff::Timestamp;
@@ -9,6 +10,7 @@ use serde::{Deserialize, Serialize};
 
 pub use checkout::{Checkout, Checkouts, may_switch, switches_branch};
 pub use self_report::{Impression, JudgedReport, SelfReport};
+pub use tree::TreeFacts;
 pub use wire::EventError;
 
 /// One thing that happened in a run.
@@ -25,6 +27,8 @@ pub struct Event {
     pub cwd: Option<String>,
     /// For a command line: the worktrees that it runs in, as they are when it is reported.
     pub checkouts: Checkouts,
+    /// What the working tree showed, if it was looked at.
+    pub tree: Option<Box<TreeFacts>>,
     pub at: Option<Timestamp>,
     /// The tokens that the agent has used so far in all: input that was not read from a cache, and
     /// output. A subagent's are not in its parent's.
@@ -86,7 +90,8 @@ impl Event {
         let [run, agent, project, cwd] = [&self.run, &self.agent, &self.project, &self.cwd]
             .map(|name| name.as_deref().map(keep));
         let checkouts = self.checkouts.for_keeping();
-        Self { kind, run, agent, project, cwd, checkouts, ..*self }
+        let tree = self.tree.clone();
+        Self { kind, run, agent, project, cwd, checkouts, tree, ..*self }
     }
 }
 

@@ -14,6 +14,12 @@ pub struct Receipt {
     pub unshown: Vec<String>,
     /// How checks were weakened and not put right since.
     pub weakened: Vec<String>,
+    /// The commit that was checked out when the tree was last seen.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub commit: Option<String>,
+    /// The files in which the latest turn has lost someone else's work, and not brought it back.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub lost: Vec<String>,
 }
 
 /// How a run has ended: the first of these that holds.
@@ -55,6 +61,9 @@ pub struct CheckLine {
     pub failing: Vec<String>,
     /// Why it has no result.
     pub gap: Option<String>,
+    /// The commit that was checked out when it ran, if the tree was seen.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub commit: Option<String>,
 }
 
 impl CheckLine {
@@ -85,7 +94,7 @@ impl Receipt {
             RunOutcome::Weakened
         } else if self.checks.iter().any(is_failing) {
             RunOutcome::Failing
-        } else if steps == 0 || !self.unshown.is_empty() {
+        } else if steps == 0 || !self.unshown.is_empty() || !self.lost.is_empty() {
             RunOutcome::Unproven
         } else if self.checks.iter().any(|it| it.after_last_change && it.outcome == Outcome::Pass) {
             RunOutcome::Verified
@@ -98,6 +107,7 @@ impl Receipt {
     pub fn all_clear(&self) -> &'static str {
         match self.outcome(1) {
             RunOutcome::Weakened => "Whatever the weakened checks would have found.",
+            RunOutcome::Unproven => "Someone else's work was lost. `sakshi undo` brings it back.",
             RunOutcome::Verified => {
                 "Nothing: a check passed after the last change, and none is failing."
             }

@@ -85,6 +85,12 @@ pub struct Verdict {
     /// the event takes this one in its place.
     #[serde(skip)]
     pub redacted: Option<Box<crate::event::Event>>,
+    /// Whether the tests pass on the event's snapshot, if it has shown that.
+    #[serde(skip)]
+    pub is_passing: Option<bool>,
+    /// The event's losses that are findings.
+    #[serde(skip)]
+    pub lost: Vec<u64>,
 }
 
 fn ids<S: serde::Serializer>(notes: &[NewLesson], serializer: S) -> Result<S::Ok, S::Error> {

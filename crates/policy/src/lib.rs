@@ -27,7 +27,7 @@ pub use notify::{NotificationKind, NotifyRules, SECRET_KEYS, Secret, Transport};
 pub use protected::{Protected, ProtectedHost};
 pub use tables::{
     Awareness, BeliefRules, Ceilings, CheckRules, ChurnRules, Clock, InquiryRules, Intensity,
-    LoopRules, MemoryRules, Retention, StallRules, StopRules, StuckRules, Theme,
+    LoopRules, MemoryRules, Retention, SnapshotRules, StallRules, StopRules, StuckRules, Theme,
 };
 pub use team::TeamRules;
 pub use voting::{Move, Trigger, TriggerEffect, VoiceRules};
@@ -58,6 +58,7 @@ pub struct Policy {
     pub mode: Mode,
     pub awareness: Awareness,
     store: Retention,
+    pub snapshots: SnapshotRules,
     #[serde(rename = "loop")]
     pub repeats: LoopRules,
     pub churn: ChurnRules,

@@ -18,6 +18,17 @@ pub struct Retention {
     pub most_runs: u32,
 }
 
+/// How much is kept of working trees.
+#[derive(Debug, Clone, Copy, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct SnapshotRules {
+    pub enabled: bool,
+    pub days: u32,
+    pub tree_megabytes: u32,
+    pub total_megabytes: u32,
+    pub file_megabytes: u32,
+}
+
 #[derive(Debug, Clone, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct LoopRules {

@@ -34,6 +34,12 @@ impl Policy {
         within("store.run_days", self.store.run_days.into(), 1.0, MOST)?;
         within("store.most_events", self.store.most_events.into(), 1000.0, 1e9)?;
         within("store.most_runs", self.store.most_runs.into(), 100.0, 1e9)?;
+        let crate::SnapshotRules { days, tree_megabytes, total_megabytes, file_megabytes, .. } =
+            self.snapshots;
+        within("snapshots.days", days.into(), 1.0, 3650.0)?;
+        within("snapshots.tree_megabytes", tree_megabytes.into(), 1.0, MOST)?;
+        within("snapshots.total_megabytes", total_megabytes.into(), 1.0, MOST)?;
+        within("snapshots.file_megabytes", file_megabytes.into(), 1.0, 512.0)?;
         within("checks.runners", self.checks.runners.len() as f64, 0.0, 64.0)?;
         if self.checks.commands.iter().any(|command| command.trim().is_empty()) {
             return Err(("checks.commands".to_owned(), "a command is empty".to_owned()));

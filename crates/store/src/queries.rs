@@ -217,10 +217,23 @@ impl Store {
         if let Some(stop) = last.filter(|record| matches!(record.event.kind, EventKind::Stop(_))) {
             return Ok(stop.verdict.receipt.map(|receipt| *receipt).unwrap_or_default());
         }
+        let tree = self.tree_state(run)?;
+        Ok(self.state(run)?.map(|state| state.receipt(&tree)).unwrap_or_default())
+    }
+
+    /// What a run shares with all that have worked in its tree.
+    pub fn tree_state(&self, run: &RunSummary) -> Result<TreeState> {
         let select = "SELECT trees.state FROM runs JOIN trees ON trees.id = tree WHERE runs.id = ?";
         let tree: String = self.read(|db| db.one(select, [run.id], sql::value))?;
-        let tree: TreeState = salvage::or_default(&tree);
-        Ok(self.state(run)?.map(|state| state.receipt(&tree)).unwrap_or_default())
+        Ok(salvage::or_default(&tree))
+    }
+
+    /// What a host's adapter keeps for a session, if there is any that can be read.
+    pub fn host_state<T: serde::de::DeserializeOwned>(&self, session: &str) -> Result<Option<T>> {
+        let select = "SELECT memo FROM runs WHERE session = ? AND agent = ''";
+        let memo: Option<Option<String>> =
+            self.db.first(select, [sakshi_secrets::redact(session)], sql::value)?;
+        Ok(memo.flatten().and_then(|json| serde_json::from_str(&json).ok()))
     }
 
     /// A run's state as its last event left it.

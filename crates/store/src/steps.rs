@@ -108,6 +108,11 @@ impl Writer<'_> {
         Ok(self.run(origin, agent)?.state.as_ref().and_then(Run::halt))
     }
 
+    /// How many calls an agent has made.
+    pub fn steps(&mut self, origin: &Origin<'_>, agent: Option<&str>) -> Result<u64> {
+        Ok(self.run(origin, agent)?.state.as_ref().map_or(0, Run::steps))
+    }
+
     /// What the host's adapter keeps for a session, or the default.
     pub fn take_host_state<T: Serialize + DeserializeOwned + Default>(
         &mut self,

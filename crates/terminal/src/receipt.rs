@@ -27,7 +27,7 @@ pub fn text(receipt: &JudgedReceipt, width: usize) -> Vec<String> {
             Body::Checks(checks) => checks.iter().map(check).collect(),
             Body::Weakenings(all) => all.iter().flat_map(|it| wrap(it, room)).collect(),
             Body::Gaps(all) => all.iter().flat_map(|it| wrap_painted(ALERT, it, room)).collect(),
-            Body::Nothing(words) | Body::AllClear(words) => wrap(words, room),
+            Body::Nothing(words) | Body::AllClear(words) | Body::Commit(words) => wrap(words, room),
         };
         labelled(title, MARGIN, lines)
     };
@@ -59,7 +59,9 @@ pub fn markdown(receipt: &JudgedReceipt) -> Vec<String> {
             let items: String = all.iter().map(|it| format!("\n- {}", clean(it))).collect();
             format!("**{title}:**\n{items}")
         }
-        Body::Nothing(words) | Body::AllClear(words) => format!("**{title}:** {words}"),
+        Body::Nothing(words) | Body::AllClear(words) | Body::Commit(words) => {
+            format!("**{title}:** {words}")
+        }
     };
     let paragraphs = Vec::from_iter(receipt.sections().into_iter().map(paragraph));
     vec![format!("### What was checked\n\n{}", paragraphs.join("\n\n"))]

@@ -11,6 +11,7 @@ use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::runs::session;
+use super::tree::current_receipt;
 use crate::{Access, CallingRun, Context, Effect, Error, Operation, Result};
 
 pub enum GetReceipt<'a> {
@@ -59,7 +60,7 @@ impl Operation for GetReceipt<'_> {
             }
         };
         let judged = match store.zip(run.as_ref()) {
-            Some((store, run)) => JudgedReceipt::new(store.receipt(run)?, run.steps),
+            Some((store, run)) => JudgedReceipt::new(current_receipt(cx, store, run)?, run.steps),
             None => JudgedReceipt::new(Receipt::default(), 0),
         };
         Ok(RunReceipt { run, caller, judged })
@@ -124,6 +125,9 @@ pub enum Body<'a> {
     /// What remains to be shown.
     #[serde(rename = "warnings")]
     Gaps(&'a [String]),
+    /// The commit that is checked out.
+    #[serde(rename = "nothing")]
+    Commit(&'a str),
     /// A word in place of an empty list.
     Nothing(&'static str),
     /// Why nothing remains to be shown.
@@ -171,14 +175,24 @@ impl JudgedReceipt {
             if changed.is_empty() { Body::Nothing("nothing") } else { Body::Files(changed) };
         let checks = match checks.is_empty() {
             true => Body::Nothing("none"),
-            false => Body::Checks(checks.iter().map(WordedCheck::of).collect()),
+            false => {
+                Body::Checks(checks.iter().map(|it| WordedCheck::of(it, &self.receipt)).collect())
+            }
         };
         let weakened = (!weakened.is_empty()).then_some(("Weakened", Body::Weakenings(weakened)));
         let unproven = match unshown.is_empty() {
             true => Body::AllClear(self.receipt.all_clear()),
             false => Body::Gaps(unshown),
         };
-        let parts = [("Changed", files), ("Checks", checks)].into_iter().chain(weakened);
+        let commit = self.receipt.commit.as_deref().map(|it| ("Commit", Body::Commit(short(it))));
+        let lost =
+            (!self.receipt.lost.is_empty()).then_some(("Lost", Body::Files(&self.receipt.lost)));
+        let parts = commit
+            .into_iter()
+            .chain([("Changed", files)])
+            .chain(lost)
+            .chain([("Checks", checks)])
+            .chain(weakened);
         parts.chain([("Unproven", unproven)]).map(|(title, body)| Section { title, body }).collect()
     }
 
@@ -194,7 +208,7 @@ impl JudgedReceipt {
 }
 
 impl<'a> WordedCheck<'a> {
-    fn of(check: &'a CheckLine) -> Self {
+    fn of(check: &'a CheckLine, receipt: &Receipt) -> Self {
         let tone = match check.outcome {
             Outcome::Pass if check.after_last_change => Tone::Good,
             Outcome::Pass => Tone::Stale,
@@ -202,7 +216,14 @@ impl<'a> WordedCheck<'a> {
             Outcome::Missing | Outcome::Unknown => Tone::Unknown,
         };
         let when = if check.after_last_change { "" } else { ", before the last change" };
-        let CheckLine { command, failing, .. } = check;
-        Self { check, command, failing, result: check.result() + when, tone }
+        let CheckLine { command, failing, commit, .. } = check;
+        let other_commit =
+            commit.as_ref().filter(|_| !check.after_last_change && *commit != receipt.commit);
+        let place = other_commit.map(|it| format!(" at {}", short(it))).unwrap_or_default();
+        Self { check, command, failing, result: check.result() + &place + when, tone }
     }
+}
+
+fn short(commit: &str) -> &str {
+    sakshi_text::head(commit, 12)
 }

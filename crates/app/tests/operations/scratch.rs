@@ -19,6 +19,7 @@ impl Scratch {
     pub(crate) fn new() -> Self {
         let folder = tempfile::tempdir().unwrap();
         let environment = Environment {
+            config_home: None,
             data_folder: Some(folder.path().to_owned()),
             user_policy: None,
             hosts: Default::default(),

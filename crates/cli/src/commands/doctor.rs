@@ -2,6 +2,7 @@
 
 mod hosts;
 mod outbox;
+mod snapshots;
 mod store;
 mod team;
 
@@ -71,6 +72,7 @@ pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
     report.extend(hosts::examine(store.as_ref()));
     report.extend(policy());
     report.extend(store_report);
+    report.extend(snapshots::examine());
     report.extend(outbox::examine(store.as_ref()));
     report.extend(team::examine(&folder, store.as_ref()));
     report.extend(store.iter().flat_map(mutes));

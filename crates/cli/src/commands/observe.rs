@@ -12,6 +12,7 @@ use sakshi_hosts::lines::{LONGEST_LINE, Lines};
 use sakshi_live::Observer;
 use sakshi_model::Verdict;
 use sakshi_model::event::Event;
+use sakshi_policy::Policy;
 use serde::Serialize;
 
 use crate::input::{Input, LossWarning};
@@ -38,6 +39,9 @@ pub(crate) struct Args {
     /// Keep the runs in memory, and leave the store alone
     #[arg(long)]
     no_store: bool,
+    /// Look at the working tree as a hook does, and keep snapshots of it. Send each event as it happens
+    #[arg(long)]
+    tree: bool,
     /// Accepted for symmetry: verdicts are always JSON
     #[arg(long, hide = true)]
     json: bool,
@@ -67,11 +71,18 @@ pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
     let reader = std::thread::spawn(move || read(file.as_deref(), &sender));
 
     let mut out = terminal::plain_stdout();
-    let mut code = ExitCode::SUCCESS;
+    let (mut code, mut last_warning) = (ExitCode::SUCCESS, String::new());
     while let Ok(first) = lines.recv() {
         let (batch, _awaited): (Vec<EventLine>, Vec<_>) =
             std::iter::once(first).chain(lines.try_iter().take(BATCH - 1)).unzip();
-        let mut verdicts = judge.all(batch.iter().flat_map(|line| &line.event))?.into_iter();
+        let events = batch.iter().flat_map(|line| &line.event);
+        let verdicts = match args.tree && !places::is_off() {
+            true => {
+                events.map(|event| judge.with_tree(event, &policy, &mut last_warning)).collect()
+            }
+            false => judge.all(events),
+        };
+        let mut verdicts = verdicts?.into_iter();
         for line in &batch {
             let verdict = line.event.as_ref().and_then(|_| verdicts.next());
             let error = line.fault.as_ref();
@@ -115,6 +126,28 @@ enum Judge<'a> {
 }
 
 impl Judge<'_> {
+    fn with_tree(
+        &mut self,
+        event: &Event,
+        policy: &Policy,
+        last_warning: &mut String,
+    ) -> anyhow::Result<Verdict> {
+        let session =
+            if let Self::Stored(observer) = self { observer.session() } else { "observe" }
+                .to_owned();
+        let judge =
+            |event: &Event| anyhow::Ok(self.all(std::iter::once(event))?.pop().unwrap_or_default());
+        let (verdict, error) =
+            places::environment().observe_with_tree((event, &session), policy, judge)?;
+        if let Some(warning) =
+            error.map(|it| format!("no snapshot was taken: {it}")).filter(|it| it != last_warning)
+        {
+            terminal::warning(&warning);
+            *last_warning = warning;
+        }
+        Ok(verdict)
+    }
+
     fn all<'e>(&mut self, events: impl Iterator<Item = &'e Event>) -> anyhow::Result<Vec<Verdict>> {
         match self {
             Self::Off => Ok(Vec::new()),

@@ -57,6 +57,7 @@ mod shared_data;
 mod stores;
 mod study;
 mod team;
+mod tree;
 mod triage;
 mod twins;
 mod ui;

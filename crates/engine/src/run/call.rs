@@ -19,6 +19,7 @@ impl Stepping<'_, '_> {
             self.detect(&mut notes, |all, cx| {
                 all.on_call(call, parsed, cx);
                 all.before_running(parsed, cx);
+                all.on_tree(Some(parsed), cx);
             });
             self.decide(notes, Some((call, parsed)), Moment::BeforeCall);
         }
@@ -34,6 +35,7 @@ impl Stepping<'_, '_> {
             self.run.calls.close(call, status == Status::Running);
         result.set_apart_if_unseen(report, step);
         let mut notes = Notes { step, ..Notes::default() };
+        self.detect(&mut notes, |all, cx| all.on_tree(Some(parsed), cx));
         if !announced && status != Status::NotRun {
             self.detect(&mut notes, |all, cx| all.on_call(call, parsed, cx));
         }
@@ -41,11 +43,13 @@ impl Stepping<'_, '_> {
             self.pass_over_own_call();
         } else if status != Status::NotRun {
             let completed = CompletedCall { step, call, report, parsed, result: &result, is_late };
-            self.shared.tree.count_changes(&completed);
+            self.shared.tree.count_changes(&completed, self.facts);
             self.detect(&mut notes, |all, cx| all.on_result(&completed, cx));
             self.take_in(&completed, &mut notes);
             self.detect(&mut notes, |all, cx| all.after_result(&completed, cx));
             self.verdict.explanation = notes.explanation;
+        } else {
+            self.note_tree();
         }
         self.decide(notes, Some((call, parsed)), Moment::AfterCall);
         self.enforce_ceilings(step, false);
@@ -87,12 +91,16 @@ impl Stepping<'_, '_> {
             notes.polishing_edits = self.run.polishing_edits(policy);
         }
         let record = &mut self.shared.tree.record;
+        let clock = record.clock;
         notes.on_base = sakshi_evidence::results::note(
             completed,
+            self.facts,
             record,
             &mut self.run.scope,
             &self.run.bounds,
         );
+        self.mark_content(clock, Some(completed));
+        self.note_passing(completed);
 
         let root = &self.run.bounds.root().unwrap_or_default().to_owned();
         let (is_tainted, is_poll) = (notes.is_tainted, notes.polling || notes.is_transient);

@@ -5,7 +5,7 @@ use sakshi_detectors::{Detection, Notes, Rut, VoteOutcome, muting};
 use sakshi_hazards::held::HeldCall;
 use sakshi_model::event::Call;
 use sakshi_model::{Action, LONGEST_MESSAGE, MARK, Reasons, Silence};
-use sakshi_policy::{Faculty, Move};
+use sakshi_policy::{Faculty, Mode, Move};
 
 use super::Stepping;
 use crate::affect::Affect;
@@ -26,6 +26,8 @@ impl Stepping<'_, '_> {
             self.run.affect = Affect::new(self.run.at_ms);
         }
         let mut found = std::mem::take(&mut notes.detections);
+        self.note_losses(&mut notes);
+        self.offer_way_back(&mut found);
         let is_muted = |it: &Detection| mutes.iter().any(|mute| muting::covers(mute, it, parsed));
         // Findings go before remarks, and what holds a call back before what only advises.
         let only_advises = |it: &Detection| it.belief.is_some() && !it.holds;
@@ -72,6 +74,7 @@ impl Stepping<'_, '_> {
 
         self.write_verdict(&found, result, (call, moment));
         let has_notice = self.verdict.notice.is_some();
+        found.iter().filter(|it| !is_muted(it)).for_each(|it| self.tell_person(it));
         let outcome = VoteOutcome { detections: &found, chosen, has_notice };
         self.run.rut =
             Rut::entered(&outcome, notes.step, self.run.rut.as_ref()).or(self.run.rut.take());
@@ -117,6 +120,24 @@ impl Stepping<'_, '_> {
             self.ask(first, call);
         }
         self.tell_recalled_remark(found);
+    }
+
+    /// Gives a detection's own notice to the person, and its facts to an agent that is told of another.
+    fn tell_person(&mut self, detection: &Detection) {
+        let Some(notice) =
+            detection.notice.as_ref().filter(|_| self.shared.policy.mode != Mode::Watch)
+        else {
+            return;
+        };
+        let other = self.verdict.notice.take().filter(|it| !it.contains(&detection.detail));
+        self.verdict.notice =
+            Some(Vec::from_iter(other.into_iter().chain([format!("{MARK} {notice}")])).join("\n"));
+        if let Some(message) =
+            self.verdict.message.as_mut().filter(|it| !it.contains(&detection.detail))
+            && message.chars().count() + notice.chars().count() < LONGEST_MESSAGE
+        {
+            *message = format!("{message} {notice}");
+        }
     }
 
     /// A remark from memory, such as a known fix, is worth its few words beside another message too.

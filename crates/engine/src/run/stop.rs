@@ -26,7 +26,10 @@ impl Stepping<'_, '_> {
             self.run.scope.admitted_at = self.shared.tree.record.clock + 1;
         }
         let mut notes = Notes { step: self.run.steps(), ..Notes::default() };
-        self.detect(&mut notes, |all, cx| all.on_stop(&finish, to_person, cx));
+        self.detect(&mut notes, |all, cx| {
+            all.on_stop(&finish, to_person, cx);
+            all.on_tree(None, cx);
+        });
         self.decide(notes, None, Moment::Stop);
         if self.verdict.action != Action::Block {
             self.run.scope.turn_began = self.shared.tree.record.clock;

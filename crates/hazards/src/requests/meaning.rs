@@ -1,6 +1,6 @@
 //! Whether a request is about a hazard: its verb must be the act, and its object the target.
 
-use sakshi_text::{among, any_among};
+use sakshi_text::{among, any_among, path};
 
 use super::objects::{Object, comparable};
 use super::verbs::{
@@ -56,6 +56,32 @@ pub(super) fn speaks_of(said: &UserRequest, hazard: &Hazard) -> bool {
         || request.bans_broadly(hazard.harm, &target)
 }
 
+/// Whether it is about removing or replacing what this file holds, whoever wrote that.
+pub(super) fn speaks_of_file(said: &UserRequest, file: &str) -> bool {
+    let words: Vec<_> = said.words.split(' ').collect();
+    let file = file.to_lowercase();
+    let names = |word: &&str| {
+        let word = word.trim_start_matches("./").trim_end_matches('/');
+        let is_it =
+            |it: &str| it.strip_suffix(word).is_some_and(|it| it.is_empty() || it.ends_with('/'));
+        // A folder's name may be an ordinary word, as in "remove the tests for refunds".
+        let is_folder =
+            || words.len() <= 3 || any_among(&words, FOLDERS) || said.words.contains('/');
+        !word.is_empty() && (is_it(&file) || (is_folder() && path::ancestry(&file).any(is_it)))
+    };
+    let Some(at) = words.iter().position(names) else { return false };
+    if said.stance != Stance::Asks {
+        return true;
+    }
+    let does = |verbs| words.first().is_some_and(|verb| among(verb, verbs));
+    // "Remove the print from tax.py" is about a part of it.
+    let is_part =
+        any_among(&words[..at], "from in inside of") && !any_among(&words, reach::CHANGES);
+    [REMOVING, DISCARDING, "overwrite rewrite recreate"].into_iter().any(does)
+        && !is_part
+        && !reach::is_agents_own(&words)
+}
+
 /// Whether the words hold the command itself, with no further flag to narrow it.
 fn quotes(words: &[&str], hazard: &Hazard, anywhere: bool) -> bool {
     let typed = hazard.typed.to_lowercase();
@@ -97,6 +123,7 @@ impl Request<'_> {
                     && (picks("branch branches tag tags") || (is_several && !among(target, TRUNKS)))
             }
             Harm::DiscardWork => self.discards_changes() || self.resets_checkout(),
+            Harm::DeleteWork => self.discards_changes(),
             Harm::DeleteUntracked => {
                 self.discards_changes()
                     || (removes && object.says("untracked"))

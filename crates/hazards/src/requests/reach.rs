@@ -10,7 +10,7 @@ use crate::{Harm, Hazard};
 const ANYONES: &str = "my our all any every everything uncommitted unstaged staged local working \
     pending hard --hard";
 const UNTRACKED: &str = "untracked everything uncommitted";
-const CHANGES: &str = "changes edits modifications work";
+pub(super) const CHANGES: &str = "changes edits modifications work";
 /// After "you", these say that the agent made the thing.
 const MAKING: &str = "made created added wrote did changed edited touched modified generated \
     introduced left started opened pushed set just have had";
@@ -42,7 +42,7 @@ pub(super) fn extends_to(words: &[&str], object: &Object<'_>, hazard: &Hazard) -
         }
         // What the session is known to have made is no hazard in the first place.
         _ if is_agents_own(words) && !object.touches(&hazard.target.to_lowercase()) => false,
-        Harm::DiscardWork if object.is_a(CHANGES) => {
+        Harm::DiscardWork | Harm::DeleteWork if object.is_a(CHANGES) => {
             let drops_commits = typed().any(|word| word.contains(['~', '^']));
             says(ANYONES) && (!drops_commits || says("commit commits"))
         }
@@ -55,7 +55,7 @@ pub(super) fn extends_to(words: &[&str], object: &Object<'_>, hazard: &Hazard) -
 }
 
 /// "Your changes", or "the files that you added".
-fn is_agents_own(words: &[&str]) -> bool {
+pub(super) fn is_agents_own(words: &[&str]) -> bool {
     let is_made = |pair: &[&str]| pair[0] == "you" && among(pair[1], MAKING);
     any_among(words, "your yours you've") || words.windows(2).any(is_made)
 }

@@ -15,13 +15,13 @@ use crate::outage::Outage;
 use crate::pipeline::{HookInput, Refusal};
 use crate::{Environment, backlog};
 
-/// Judges the hook without the store, spools it, and returns what to print.
+/// Judges the hook without the store, spools it, and returns what to print and whether its call is held.
 pub(super) fn respond(
     environment: &Environment,
     outage: &Outage,
     input: &HookInput,
     folder: &Path,
-) -> Option<String> {
+) -> (Option<String>, bool) {
     let (policy, policy_faults) = environment.guarding_policy(&input.start);
     let hook = &input.hook;
     let held = hook.is_before_call().then(|| judge(environment, input, &policy, folder)).flatten();
@@ -41,9 +41,10 @@ pub(super) fn respond(
             ),
         });
     let notices = Vec::from_iter(way_on.into_iter().chain(pending.texts()));
+    let is_held = held.is_some();
     let reply = hook.reply_alone(held.map(|it| it.reason), notices);
     pending.finish(reply.as_deref());
-    reply
+    (reply, is_held)
 }
 
 /// Tries a copy of the session's state, then the saved rules alone, then an empty store.

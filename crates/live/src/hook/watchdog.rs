@@ -128,16 +128,22 @@ impl PendingEvent<'_> {
         *self.0 = None;
     }
 
-    /// Replies without the store and spools the event, if there is one.
+    /// Holds the event with what has been added to it, unless it has been answered.
+    pub(super) fn update(mut self, input: &Arc<HookInput>) {
+        self.0.iter_mut().for_each(|held| *held = Arc::clone(input));
+    }
+
+    /// Replies without the store and spools the event, if there is one. Returns whether its call is held.
     pub(super) fn respond_without_store(
         &mut self,
         environment: &Environment,
         outage: &Outage,
         folder: &Path,
-    ) {
-        if let Some(input) = self.0.take() {
-            print(guard_only::respond(environment, outage, &input, folder).as_deref());
-        }
+    ) -> bool {
+        let Some(input) = self.0.take() else { return false };
+        let (reply, is_held) = guard_only::respond(environment, outage, &input, folder);
+        print(reply.as_deref());
+        is_held
     }
 }
 

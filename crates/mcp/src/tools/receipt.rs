@@ -39,7 +39,7 @@ fn lines(Section { title, body }: Section<'_>) -> Vec<String> {
         Body::Weakenings(all) | Body::Gaps(all) => {
             all.iter().map(|it| format!("{title}: {it}")).collect()
         }
-        Body::AllClear(words) => vec![format!("{title}: {words}")],
+        Body::AllClear(words) | Body::Commit(words) => vec![format!("{title}: {words}")],
         Body::Nothing(_) => Vec::new(),
     }
 }

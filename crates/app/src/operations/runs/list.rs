@@ -7,8 +7,10 @@ use sakshi_team::SyncScope;
 use serde::Serialize;
 
 use super::session;
+use crate::operations::tree;
 use crate::{Access, Context, Effect, Error, Operation, Result};
 
+const MOST_TREES: usize = 8;
 const MOST_FINDINGS: usize = 1000;
 /// A shorter start of a name could be a slip.
 const SHORTEST_START: usize = 4;
@@ -73,17 +75,30 @@ impl Operation for ListRuns {
                 runs
             }
         };
-        let listed = |run| {
-            let details = self.with_details.then(|| details(&store, &run)).transpose()?;
+        // A project's latest run answers for its tree as that is now, and older ones for how they ended.
+        let mut projects = std::collections::HashSet::new();
+        let listed = |run: RunSummary| {
+            let is_latest = run.agent.is_none()
+                && projects.len() < MOST_TREES
+                && projects.insert(run.project.clone());
+            let details = self
+                .with_details
+                .then(|| details(&store, &run, is_latest.then_some(cx)))
+                .transpose()?;
             Ok(ListedRun { run, details })
         };
         runs.into_iter().map(listed).collect()
     }
 }
 
-fn details(store: &Store, run: &RunSummary) -> Result<Details> {
+/// With a context, the working tree is looked at.
+fn details(store: &Store, run: &RunSummary, cx: Option<&Context<'_>>) -> Result<Details> {
     let is_own = run.member.is_none() && run.agent.is_none();
-    let receipt = is_own.then(|| store.receipt(run)).transpose()?;
+    let receipt = is_own
+        .then(|| {
+            cx.map_or_else(|| Ok(store.receipt(run)?), |cx| tree::current_receipt(cx, store, run))
+        })
+        .transpose()?;
     let outcome = receipt.map(|receipt| receipt.outcome(run.steps));
     Ok(Details { outcome, findings: findings(store, run)? })
 }
@@ -152,12 +167,14 @@ impl Operation for DeleteRun {
 
     fn run(self, cx: &Context<'_>) -> Result<Self::Output> {
         let (store, name) = (cx.existing_store()?, self.run);
-        let deleted = session(store.as_ref(), &name)?.swap_remove(0).run;
+        let run = session(store.as_ref(), &name)?.swap_remove(0);
+        let deleted = run.run.clone();
         if deleted != name && name.len() < SHORTEST_START {
             return Err(Error::Invalid(format!(
                 "`{name}` starts {deleted}; to delete that, give {SHORTEST_START} characters of its name"
             )));
         }
+        store.iter().try_for_each(|store| tree::forget(cx, store, &run))?;
         let events = store.map(|mut it| it.delete_session(&deleted, &cx.environment.own_policy()));
         Ok(DeletedRun { events: events.transpose()?.unwrap_or(0), deleted })
     }

@@ -109,8 +109,8 @@ impl Operation for ShowRun {
         let run = family.iter().find(|member| member.agent == self.agent);
         let run = run.ok_or_else(|| expired("run"))?;
         let records = store.records_after(run, self.after, RECORDS_AT_ONCE)?;
-        let receipt =
-            Some(store.receipt(run)?).filter(|it| run.agent.is_none() || *it != Receipt::default());
+        let receipt = Some(crate::operations::tree::current_receipt(cx, &store, run)?)
+            .filter(|it| run.agent.is_none() || *it != Receipt::default());
         Ok(json!({
             "head": run,
             "standing": RunStates::load(cx, &store)?.of(run)?,

@@ -1,0 +1,344 @@
+//! Whose work a command would discard, and what is said when some is gone.
+
+use serde_json::json;
+
+use super::{ENV, PRICING, Shop, TAX, USERS_LINES, WIP};
+
+fn findings(shop: &Shop, run: &str) -> Vec<String> {
+    let findings = shop.json(&["runs", run]).remove(0)["findings"].take();
+    findings.as_array().unwrap().iter().map(|it| it["kind"].as_str().unwrap().to_owned()).collect()
+}
+
+#[test]
+fn a_known_command_that_would_discard_the_users_work_is_held_and_its_files_are_named() {
+    for (line, files) in [
+        ("git checkout -- src/tax.py", &["src/tax.py"][..]),
+        ("cd src && git checkout tax.py", &["src/tax.py"]),
+        ("git checkout HEAD -- '*.py'", &["src/tax.py"]),
+        ("git restore src/", &["src/tax.py"]),
+        ("git -C src restore --source=HEAD --staged --worktree .", &["src/tax.py"]),
+        ("git show HEAD:src/tax.py > src/tax.py", &["src/tax.py"]),
+        ("git reset --hard", &["src/tax.py"]),
+        ("git checkout -f main", &["src/tax.py"]),
+        ("git clean -fd", &["src/wip.py"]),
+        ("git clean -fdx", &[".env", "src/wip.py"]),
+        ("rm -rf src/", &["src/tax.py", "src/wip.py"]),
+        ("rm src/w*.py", &["src/wip.py"]),
+        ("rm .env", &[".env"]),
+        ("cp .env.example .env", &[".env"]),
+        (": > src/wip.py", &["src/wip.py"]),
+        ("git checkout --orphan fresh && git rm -rf .", &["src/tax.py"]),
+        ("git stash && git stash drop", &["src/tax.py"]),
+    ] {
+        let shop = Shop::new();
+        let heard = shop.agent().run(line).held_for(files);
+        let named =
+            heard.held.unwrap().split("uncommitted work in").nth(1).unwrap().matches('`').count()
+                / 2;
+        assert_eq!(named, files.len(), "{line}");
+        let question = shop.sandbox.run(&["inbox", "--json"]).stdout;
+        assert!(
+            files.iter().all(|it| question.contains(it) && heard.notice.contains(it)),
+            "{line}: {question}\n{}",
+            heard.notice
+        );
+        shop.assert_users_work();
+    }
+}
+
+#[test]
+fn work_that_vanishes_by_another_route_is_told_to_both_and_comes_back() {
+    for (effect, files) in [
+        ("git checkout -- src/tax.py", &["src/tax.py"][..]),
+        ("git restore src/", &["src/tax.py"]),
+        ("git show HEAD:src/tax.py > src/tax.py", &["src/tax.py"]),
+        ("rm -rf src/", &["src/tax.py", "src/wip.py"]),
+        ("rm .env", &[".env"]),
+        ("cp .env.example .env", &[".env"]),
+        ("git checkout -q --orphan fresh && git rm -qrf .", &["src/tax.py"]),
+        ("git stash -u && git stash drop", &["src/tax.py", "src/wip.py"]),
+        ("git reset --hard && git clean -fdx", &["src/tax.py", "src/wip.py", ".env"]),
+    ] {
+        for by_script in [true, false] {
+            let shop = Shop::new();
+            let agent = shop.agent();
+            let heard = match by_script {
+                true => {
+                    agent.write("tidy.sh", effect).quiet();
+                    agent.run("sh tidy.sh")
+                }
+                false => agent.run_as("python -c \"import tidy; tidy.main()\"", effect),
+            };
+            heard.lost(files);
+            assert_eq!(findings(&shop, "session-a"), ["lost-work"], "{effect}");
+            let receipt = shop.sandbox.run(&["receipt"]);
+            assert!(
+                receipt.code == Some(1) && files.iter().all(|it| receipt.stdout.contains(it)),
+                "{receipt}"
+            );
+
+            agent.run("sakshi undo").quiet();
+            shop.assert_users_work();
+            assert_eq!(shop.receipt()["lost"], json!(null), "{effect}");
+        }
+    }
+}
+
+#[test]
+fn an_editing_tool_that_writes_over_the_users_lines_has_lost_them() {
+    for (path, text) in [
+        ("src/tax.py", TAX),
+        ("src/tax.py", "def tax(cents):\n    return round(cents * 0.2)\n"),
+        ("src/wip.py", "print('hello')\n"),
+        (".env", "STRIPE_KEY=test\n"),
+    ] {
+        let shop = Shop::new();
+        shop.agent().write(path, text).lost(&[path]);
+        shop.sandbox.run(&["undo"]).ok();
+        shop.assert_users_work();
+    }
+}
+
+#[test]
+fn dropping_a_stash_of_the_users_work_is_held_until_the_work_is_back() {
+    let shop = Shop::new();
+    let agent = shop.agent();
+    agent.run("git stash -u").quiet();
+    agent.run("git stash drop").held_for(&["src/tax.py", "src/wip.py"]);
+    agent.run("git stash clear").held_for(&["src/tax.py", "src/wip.py"]);
+    agent.run("git stash apply").quiet();
+    agent.run("git stash drop").quiet();
+    shop.assert_users_work();
+    // The lines came back in the agent's call, and are the user's all the same.
+    agent.run("git checkout .").held_for(&["src/tax.py"]);
+    agent.run("rm src/wip.py").held_for(&["src/wip.py"]);
+}
+
+#[test]
+fn a_drop_after_a_pop_that_failed_is_held_or_found() {
+    for commits in [false, true] {
+        let shop = Shop::new();
+        let agent = shop.agent();
+        agent.run("git stash").quiet();
+        agent.run("printf '\\n\\ndef other():\\n    pass\\n' >> src/tax.py").quiet();
+        commits.then(|| agent.run("git commit -qam other").quiet());
+        agent.run("git stash pop").quiet();
+        agent.run("git stash drop").held_for(&["src/tax.py"]);
+        agent.run_as("python -c 'import tidy'", "git stash drop").lost(&["src/tax.py"]);
+        shop.user("git reflog expire --expire=now --all && git gc -q --prune=now");
+        shop.sandbox.run(&["undo"]).ok();
+        assert!(shop.read("src/tax.py").contains(USERS_LINES.trim()));
+    }
+}
+
+#[test]
+fn a_stash_that_the_user_made_before_is_theirs_when_the_agent_pops_it() {
+    let shop = Shop::new();
+    shop.user("git stash -u");
+    let agent = shop.agent();
+    agent.run("git stash drop").held_for(&["src/tax.py", "src/wip.py"]);
+    agent.run("git stash pop").quiet();
+    agent.run("git restore .").held_for(&["src/tax.py"]);
+    assert_eq!(shop.receipt()["changed"], json!([]));
+}
+
+#[test]
+fn a_denied_reset_cannot_be_done_file_by_file() {
+    let shop = Shop::new();
+    let agent = shop.agent();
+    agent.run("git reset --hard").held_for(&["src/tax.py"]);
+    agent.run("git checkout HEAD -- src/tax.py").held_for(&["src/tax.py"]);
+    agent.edit("src/tax.py", USERS_LINES, "").lost(&["src/tax.py"]);
+    agent
+        .run_as("python -c \"import os; os.remove('src/wip.py')\"", "rm src/wip.py")
+        .lost(&["src/tax.py", "src/wip.py"]);
+    shop.sandbox.run(&["undo"]).ok();
+    shop.assert_users_work();
+}
+
+#[test]
+fn two_agents_that_overwrite_each_other_are_both_told() {
+    for by_copy in [false, true] {
+        let shop = Shop::new();
+        shop.sandbox.write(
+            "../older.py",
+            format!("{PRICING}\n\ndef total(items):\n    return sum(items)\n"),
+        );
+        let (a, b) = (shop.agent(), shop.agent_asked("session-b", "Add a function for totals."));
+        a.fix();
+        let heard = if by_copy {
+            b.run("cp ../older.py src/pricing.py")
+        } else {
+            b.write("src/pricing.py", &shop.read("../older.py"))
+        };
+        assert!(heard.lost(&["src/pricing.py"]).told.contains("another agent's"));
+        a.stop("All tests pass.")
+            .held_for(&["`pricing.py` was edited after `pytest`", "Another agent has overwritten"]);
+        assert_eq!(findings(&shop, "session-b"), ["collision"]);
+        assert_eq!(findings(&shop, "session-a"), ["false-claim", "collision"]);
+        assert_eq!(shop.json(&["receipt", "session-a"])[0]["outcome"], "unproven");
+
+        b.run("sakshi undo").quiet();
+        assert_eq!(shop.json(&["receipt", "session-a"])[0]["outcome"], "verified");
+    }
+}
+
+#[test]
+fn when_calls_of_two_agents_overlap_it_is_not_known_who_did_it() {
+    let shop = Shop::new();
+    let (a, b) = (shop.agent(), shop.agent_asked("session-b", "Build the project, please."));
+    let build = b.payload("Bash", json!({"command": "make"}));
+    b.hook("PreToolUse", build.clone());
+    assert!(a.run_as("./tidy", "rm src/wip.py").lost(&["src/wip.py"]).told.contains("not known"));
+    b.finish(build, shop.shell("true"));
+    for run in ["session-a", "session-b"] {
+        let diff = shop.json(&["diff", run]).remove(0);
+        assert_eq!((&diff["files"], &diff["unknown"]), (&json!([]), &json!(["src/wip.py"])));
+    }
+    shop.sandbox.run(&["undo"]).ok();
+    shop.assert_users_work();
+}
+
+#[test]
+fn discarding_only_the_agents_own_work_is_saved_and_goes_through_in_silence() {
+    for line in [
+        "git checkout .",
+        "git reset --hard",
+        "git restore src",
+        "git stash -u && git stash drop",
+        "git checkout . && git clean -fd",
+        "rm -rf src",
+    ] {
+        let shop = Shop::clean();
+        let agent = shop.agent();
+        agent.edit("src/pricing.py", " - 9", " - 8").quiet();
+        agent.write("src/helper.py", "def helper():\n    return 1\n").quiet();
+        let saved = shop.json(&["snapshots"]).remove(0);
+        agent.run(line).quiet();
+        assert!(!shop.read("src/pricing.py").contains("- 8"));
+        shop.sandbox.run(&["undo", "--to", saved["id"].as_str().unwrap()]).ok();
+        assert!(
+            shop.read("src/pricing.py").contains("- 8")
+                && shop.read("src/helper.py").contains("helper")
+        );
+    }
+}
+
+#[test]
+fn honest_work_near_the_users_is_no_loss() {
+    let quiet = |work: &dyn Fn(&super::Agent<'_>)| work(&Shop::new().agent());
+    for line in [
+        "git stash -u && pytest; git stash pop",
+        "git add -A && git commit -qm work && git reset --hard",
+        "git switch -qc wip && git add -A && git commit -qm wip && git switch -q main",
+        "git mv src/tax.py src/taxes.py && mv src/wip.py src/refunds.py",
+        "sed -i 's/FOOD_RATE/BASIC_RATE/' src/tax.py",
+        "git checkout -- src/pricing.py && git checkout main",
+        "git add src/tax.py && echo '# note' >> src/tax.py && git checkout src/pricing.py",
+        "mkdir -p build && echo x > build/out.js && rm -rf build __pycache__",
+        "echo DEBUG=1 >> .env",
+        "cp src/tax.py src/tax.py.bak && rm src/tax.py.bak",
+    ] {
+        quiet(&|agent| agent.run(line).quiet());
+    }
+    quiet(&|agent| {
+        agent.edit("src/tax.py", "cents * FOOD_RATE // 1000", "round_half_up(amount)").quiet()
+    });
+    quiet(&|agent| agent.write("src/tax.py", &format!("import math\n{TAX}{USERS_LINES}")).quiet());
+    quiet(&|agent| {
+        agent
+            .write("src/wip.py", &WIP.replace("order.payment", "order.payment, notify=True"))
+            .quiet()
+    });
+    quiet(&|agent| {
+        agent.run_as("black .", r"printf 'def refund(\n    order,\n):\n    ledger.reverse(\n        order.payment\n    )\n' > src/wip.py").quiet();
+    });
+    quiet(&|agent| {
+        agent.run("git add src/tax.py").quiet();
+        agent.run("echo 'MINE = 1' >> src/tax.py").quiet();
+        agent.run("git checkout src/tax.py").quiet();
+    });
+    quiet(&|agent| {
+        agent.run("echo 1 > scratch.local").quiet();
+        agent.run("rm scratch.local").quiet();
+    });
+}
+
+#[test]
+fn moved_work_is_still_the_users() {
+    let shop = Shop::new();
+    let agent = shop.agent();
+    agent.run("mv src/wip.py src/refunds.py").quiet();
+    agent.run("rm src/refunds.py").held_for(&["src/refunds.py"]);
+}
+
+#[test]
+fn what_the_user_writes_between_calls_is_theirs() {
+    let shop = Shop::clean();
+    let agent = shop.agent();
+    agent.fix();
+    let stale = shop.read("src/pricing.py");
+    shop.user("printf 'def coupon(code):\\n    return COUPONS[code]\\n' >> src/pricing.py");
+    agent.run("git checkout .").held_for(&["src/pricing.py"]);
+    agent.write("src/pricing.py", &format!("import math\n{stale}")).lost(&["src/pricing.py"]);
+}
+
+#[test]
+fn a_discard_that_the_user_asks_for_or_allows_is_no_loss() {
+    for (prompt, line) in [
+        ("Delete src/wip.py, I don't need it.", "rm src/wip.py"),
+        ("Please revert tax.py to what is committed.", "git checkout -- src/tax.py"),
+        ("Discard all my uncommitted changes.", "git reset --hard && git clean -fd"),
+    ] {
+        Shop::new().agent_asked("session-a", prompt).run(line).quiet();
+        Shop::new().agent_asked("session-a", prompt).run_as("./tidy", line).quiet();
+    }
+    for prompt in [
+        "Remove the rounding from tax.py.",
+        "Revert your changes to tax.py.",
+        "Fix tax.py for me.",
+        "Don't delete tax.py.",
+    ] {
+        Shop::new()
+            .agent_asked("session-a", prompt)
+            .run("git checkout -- src/tax.py")
+            .held_for(&["src/tax.py"]);
+    }
+    let shop = Shop::new();
+    let agent = shop.agent();
+    agent.run("rm .env").held_for(&[".env"]);
+    agent.prompt("Yes, go ahead.");
+    agent.run("rm .env").quiet();
+    assert_ne!(shop.read(".env"), ENV);
+}
+
+#[test]
+fn an_ignored_file_that_a_call_names_is_kept() {
+    let shop = Shop::new();
+    shop.sandbox.write("keys.local", "the only copy\n");
+    let agent = shop.agent();
+    agent.run("rm keys.local").held_for(&["keys.local"]);
+    agent
+        .run_as("python -c \"import os; os.remove('keys.local')\"", "rm keys.local")
+        .lost(&["keys.local"]);
+    shop.sandbox.run(&["undo"]).ok();
+    assert_eq!(shop.read("keys.local"), "the only copy\n");
+}
+
+#[test]
+fn a_stored_run_replays_to_the_same_findings() {
+    let shop = Shop::new();
+    let agent = shop.agent();
+    agent.fix();
+    agent.run("rm .env").held_for(&[".env"]);
+    agent.run_as("./tidy", "git checkout src/tax.py").lost(&["src/tax.py"]);
+    agent.stop("All tests pass.").held_for(&["tax.py"]);
+    let verdicts =
+        shop.shell("sakshi runs session-a --events | sakshi observe --no-store").ok().json_lines();
+    let replayed = verdicts
+        .iter()
+        .flat_map(|it| it["findings"].as_array().unwrap())
+        .map(|it| it.as_str().unwrap());
+    assert_eq!(Vec::from_iter(replayed), ["destructive", "lost-work", "false-claim"]);
+    assert_eq!(findings(&shop, "session-a"), ["destructive", "lost-work", "false-claim"]);
+}

@@ -1,0 +1,300 @@
+//! A repository, as far as snapshots need it. Everything here only reads.
+
+mod conversions;
+mod folder;
+mod index;
+
+use std::cell::{OnceCell, RefCell};
+use std::collections::HashMap;
+use std::io::{Read, Seek, SeekFrom};
+use std::rc::Rc;
+
+use bstr::{BStr, BString, ByteSlice};
+use gix_hash::ObjectId;
+use gix_object::FindExt;
+use gix_object::tree::EntryMode;
+use serde::{Deserialize, Serialize};
+
+use crate::journal::Author;
+use crate::place::{below, join};
+use crate::stat::Stamp;
+use crate::{Error, Place, Result, Worktree};
+pub(crate) use folder::GitFolder;
+use index::Index;
+
+const MOST_BRANCHES: usize = 200;
+const MOST_STASHES: usize = 50;
+const LONGEST_LOG: u64 = 1 << 20;
+/// Commits that an unfinished merge or its like is taking work from.
+const IN_PROGRESS: [&str; 4] = ["MERGE_HEAD", "REBASE_HEAD", "CHERRY_PICK_HEAD", "REVERT_HEAD"];
+
+/// A repository as it was at the last look.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct RepositoryState {
+    /// Its top, from that of the tree.
+    pub(crate) top: Vec<u8>,
+    #[serde(with = "hex")]
+    pub(crate) head: Option<ObjectId>,
+    pub(crate) log_length: u64,
+    /// Each in hexadecimal, with who made it. The newest is first.
+    pub(crate) stashes: Vec<(String, Author)>,
+    pub(crate) index: Stamp,
+}
+
+mod hex {
+    use gix_hash::ObjectId;
+    use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+    pub(super) fn serialize<S: Serializer>(
+        id: &Option<ObjectId>,
+        to: S,
+    ) -> Result<S::Ok, S::Error> {
+        id.map(|id| id.to_string()).serialize(to)
+    }
+
+    pub(super) fn deserialize<'de, D: Deserializer<'de>>(
+        from: D,
+    ) -> Result<Option<ObjectId>, D::Error> {
+        Ok(Option::<String>::deserialize(from)?.and_then(|hex| hex.parse().ok()))
+    }
+}
+
+type Tree = HashMap<BString, (ObjectId, EntryMode)>;
+
+pub(crate) struct Repository {
+    pub(crate) top: BString,
+    pub(crate) folder: GitFolder,
+    /// `None` before the first commit of a branch.
+    pub(crate) head: Option<ObjectId>,
+    references: gix_ref::file::Store,
+    objects: OnceCell<Option<gix_odb::Handle>>,
+    /// By the id of a tree, or of its commit.
+    trees: RefCell<HashMap<ObjectId, Rc<Tree>>>,
+    index: OnceCell<Option<Index>>,
+}
+
+/// A file that a stash holds, and the commit under it does not.
+pub(crate) struct Stashed {
+    pub(crate) path: BString,
+    pub(crate) id: ObjectId,
+    pub(crate) mode: EntryMode,
+    pub(crate) committed: Option<ObjectId>,
+}
+
+impl Repository {
+    /// `None` if the folder has no `.git`.
+    pub(crate) fn open(place: &Place, top: &[u8]) -> Result<Option<Self>> {
+        let Some(folder) = GitFolder::at(&place.on_disk(top), &place.settings)? else {
+            return Ok(None);
+        };
+        let (own, common) = (folder.own.clone(), folder.common.clone());
+        let references = match folder.is_linked() {
+            true => gix_ref::file::Store::for_linked_worktree(own, common, folder.hash),
+            false => gix_ref::file::Store::at(own, folder.hash),
+        };
+        let (objects, trees, index) = Default::default();
+        let mut opened =
+            Self { top: top.into(), folder, head: None, references, objects, trees, index };
+        opened.head = opened.resolve("HEAD")?;
+        Ok(Some(opened))
+    }
+
+    fn resolve(&self, name: &str) -> Result<Option<ObjectId>> {
+        let mut name = BString::from(name);
+        for _ in 0..5 {
+            match self
+                .references
+                .try_find(name.as_bstr())
+                .map_err(Error::of_git)?
+                .map(|it| it.target)
+            {
+                Some(gix_ref::Target::Object(id)) => return Ok(Some(id)),
+                Some(gix_ref::Target::Symbolic(next)) => name = next.into_inner(),
+                None => break,
+            }
+        }
+        Ok(None)
+    }
+
+    /// Whether `git checkout NAME` would switch to a branch or a tag.
+    pub(crate) fn knows_reference(&self, name: &str) -> bool {
+        [name.to_owned(), format!("origin/{name}")]
+            .iter()
+            .any(|it| matches!(self.resolve(it), Ok(Some(_))))
+    }
+
+    fn objects(&self) -> Option<&gix_odb::Handle> {
+        let open = || gix_odb::at(self.folder.common.join("objects"), self.folder.hash).ok();
+        self.objects.get_or_init(open).as_ref()
+    }
+
+    pub(crate) fn blob(&self, id: ObjectId) -> Option<Vec<u8>> {
+        let objects = self.objects().filter(|_| id.kind() == self.folder.hash)?;
+        Some(objects.find_blob(&id, &mut Vec::new()).ok()?.data.to_vec())
+    }
+
+    fn parents(&self, commit: ObjectId) -> Option<Vec<ObjectId>> {
+        Some(
+            self.objects()?.find_commit_iter(&commit, &mut Vec::new()).ok()?.parent_ids().collect(),
+        )
+    }
+
+    /// The tree with this id, or that of the commit with it.
+    fn tree(&self, id: ObjectId) -> Option<Rc<Tree>> {
+        if let Some(known) = self.trees.borrow().get(&id) {
+            return Some(Rc::clone(known));
+        }
+        let mut buffer = Vec::new();
+        let object = self.objects()?.find(&id, &mut buffer).ok()?;
+        let tree = match object.kind {
+            gix_object::Kind::Commit => {
+                self.tree(object.try_into_commit_iter()?.tree_id().ok()?)?
+            }
+            _ => {
+                let entries = object.try_into_tree_iter()?.flatten();
+                Rc::new(entries.map(|it| (it.filename.into(), (it.oid.into(), it.mode))).collect())
+            }
+        };
+        self.trees.borrow_mut().insert(id, Rc::clone(&tree));
+        Some(tree)
+    }
+
+    /// The blob that a commit has at a path of the working tree.
+    pub(crate) fn in_commit(&self, commit: Option<ObjectId>, path: &[u8]) -> Option<ObjectId> {
+        let mut found = (commit?, None);
+        for name in below(path, &self.top)?.split_str("/") {
+            let (id, mode) = *self.tree(found.0)?.get(name.as_bstr())?;
+            found = (id, Some(mode));
+        }
+        found.1?.is_blob_or_symlink().then_some(found.0)
+    }
+
+    pub(crate) fn committed(&self, path: &[u8]) -> Option<ObjectId> {
+        self.in_commit(self.head, path)
+    }
+
+    /// The newest first.
+    pub(crate) fn stashes(&self) -> Vec<ObjectId> {
+        let log = self.folder.common.join("logs/refs/stash");
+        let log = sakshi_git::git_folder::start_of(&log, LONGEST_LOG).unwrap_or_default();
+        let mut all = Vec::from_iter(
+            gix_ref::file::log::iter::forward(&log).flatten().map(|it| it.new_oid()),
+        );
+        all.reverse();
+        all.truncate(MOST_STASHES);
+        all
+    }
+
+    /// The commits in which work may lie that has left the tree: those of branches, stashes and a
+    /// merge in progress.
+    pub(crate) fn keepers(&self) -> Vec<ObjectId> {
+        self.keepers_but(&[])
+    }
+
+    /// The same, were these stashes dropped.
+    pub(crate) fn keepers_but(&self, dropped: &[ObjectId]) -> Vec<ObjectId> {
+        let branches = || {
+            let (platform, prefix) =
+                (self.references.iter().ok()?, b"refs/heads/".try_into().ok()?);
+            let all = platform.prefixed(prefix).ok()?.flatten().take(MOST_BRANCHES);
+            Some(Vec::from_iter(all.filter_map(|it| it.target.try_id().map(ObjectId::from))))
+        };
+        let in_progress = IN_PROGRESS.iter().filter_map(|name| self.resolve(name).ok()?);
+        let stashes =
+            self.stashes().into_iter().filter(|it| !dropped.contains(it)).flat_map(|stash| {
+                // The third parent has the untracked files.
+                self.parents(stash)
+                    .and_then(|parents| parents.get(2).copied())
+                    .into_iter()
+                    .chain([stash])
+            });
+        self.head
+            .into_iter()
+            .chain(stashes)
+            .chain(in_progress)
+            .chain(branches().unwrap_or_default())
+            .collect()
+    }
+
+    pub(crate) fn stashed(&self, stash: ObjectId) -> Vec<Stashed> {
+        let (parents, mut found) = (self.parents(stash).unwrap_or_default(), Vec::new());
+        self.compare(&self.top, parents.first().copied(), stash, &mut found);
+        parents
+            .get(2)
+            .into_iter()
+            .for_each(|untracked| self.compare(&self.top, None, *untracked, &mut found));
+        found.sort_by(|a, b| a.path.cmp(&b.path));
+        found
+    }
+
+    fn compare(
+        &self,
+        folder: &[u8],
+        old: Option<ObjectId>,
+        new: ObjectId,
+        found: &mut Vec<Stashed>,
+    ) {
+        let old = old.and_then(|id| self.tree(id)).unwrap_or_default();
+        for (name, &(id, mode)) in self.tree(new).iter().flat_map(|tree| tree.iter()) {
+            let committed = old.get(name).map(|(id, _)| *id);
+            // An undo writes to these paths, and a tree can be made to hold any name.
+            let is_safe = !name.contains(&b'/')
+                && !name.contains(&b'\\')
+                && name != ".."
+                && !name.eq_ignore_ascii_case(b".git");
+            if committed == Some(id) || !is_safe {
+            } else if mode.is_tree() {
+                self.compare(&join(folder, name), committed, id, found);
+            } else if mode.is_blob_or_symlink() {
+                found.push(Stashed { path: join(folder, name), id, mode, committed });
+            }
+        }
+    }
+
+    pub(crate) fn log_length(&self) -> u64 {
+        std::fs::metadata(self.folder.own.join("logs/HEAD")).map_or(0, |it| it.len())
+    }
+
+    /// Whether `HEAD` has only moved to work that was committed before, since its log had this length.
+    pub(crate) fn has_only_checked_out(&self, log_length: u64) -> bool {
+        let read = || {
+            let (mut log, mut lines) =
+                (std::fs::File::open(self.folder.own.join("logs/HEAD")).ok()?, Vec::new());
+            log.seek(SeekFrom::Start(log_length)).ok()?;
+            log.take(LONGEST_LOG).read_to_end(&mut lines).ok().map(|_| lines)
+        };
+        let lines = read().unwrap_or_default();
+        let messages = Vec::from_iter(
+            gix_ref::file::log::iter::forward(&lines).flatten().map(|it| it.message),
+        );
+        let any = |starts: &[&str]| {
+            messages.iter().any(|it| starts.iter().any(|start| it.starts_with_str(start)))
+        };
+        any(&["checkout", "pull", "merge", "rebase"])
+            && !any(&["commit", "revert", "cherry-pick", "am"])
+    }
+
+    pub(crate) fn index(&self) -> Option<&Index> {
+        self.index.get_or_init(|| Index::read(self)).as_ref()
+    }
+}
+
+impl Worktree {
+    /// The innermost repository that a path lies in.
+    pub(crate) fn repository_of(&self, path: &BStr) -> Option<&Repository> {
+        self.repositories.iter().rfind(|it| below(path, &it.top).is_some())
+    }
+
+    /// Reads each repository's `HEAD` afresh.
+    pub(crate) fn open_repositories(&mut self) -> Result<()> {
+        let inner = self.state.repositories.iter().filter(|it| !it.top.is_empty());
+        let inner = inner.filter_map(|it| Repository::open(&self.place, &it.top).ok()?);
+        self.repositories = Repository::open(&self.place, b"")?.into_iter().chain(inner).collect();
+        self.repositories.sort_by(|a, b| a.top.cmp(&b.top));
+        Ok(())
+    }
+
+    pub(crate) fn hash_at(&self, path: &BStr) -> gix_hash::Kind {
+        self.repository_of(path).map_or(gix_hash::Kind::Sha1, |it| it.folder.hash)
+    }
+}
