@@ -112,9 +112,10 @@ impl TreeState {
         let is_new = |it: &&FileChange| it.position > self.record.contents.position;
         let mut changes = facts.changes.iter().flat_map(|it| &it.files).filter(is_new);
         // A test run may write its own report every time.
-        if changes
-            .any(|it| files::is_program(&it.path) || (!it.in_call && files::is_code(&it.path)))
-        {
+        if changes.any(|it| {
+            files::is_program(&it.path)
+                || (!it.in_call && files::is_code(&it.path) && !seen::is_output(it))
+        }) {
             self.changes += 1;
             self.last_change = Digest::default();
         }

@@ -112,6 +112,7 @@ fn answer(
     }
     let (policy, policy_faults) = environment.guarding_policy(&input.start);
     let snapshot = Snapshot::take(environment, &mut input, &policy, started, watchdog);
+    let concerns_tree = snapshot.is_some();
     let Snapshot { witness, store, time } = snapshot.unwrap_or_default();
     let (input, deadline) = (&*input, started + (PATIENCE + time).min(LATEST_WRITE));
     let hook = &input.hook;
@@ -120,7 +121,7 @@ fn answer(
     let pending = PendingNotices::new(folder, hook.session(), policy_faults);
     let opened_at = Timestamp::now();
     let left = || deadline.saturating_duration_since(Instant::now());
-    let is_brief = policy.budget().wait_seconds == 0 && !may_be_cut_off;
+    let is_brief = policy.budget().wait_seconds == 0 && !may_be_cut_off && !concerns_tree;
     let open = if is_brief { Store::open_briefly } else { Store::open };
     let stored = store.map_or_else(|| open(folder, left()), Ok).and_then(|mut store| {
         // Events keep their order, so this one queues behind any that still wait.

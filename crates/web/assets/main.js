@@ -1,5 +1,6 @@
 // The frame around every view: the way between them, the keys, the theme, and news from the store.
 
+import { changesView } from "./changes.js";
 import { askDebateView, loneDebateView, stepDebateView } from "./debate.js";
 import { complaint, empty, eye, fill, h, prose, toasts } from "./dom.js";
 import { inboxView } from "./inbox.js";
@@ -39,6 +40,7 @@ function viewOf(name, query) {
   if (name === "run") return runView(place, query.has("at") ? Number(query.get("at")) : null);
   if (name === "debate") return stepDebateView(place, Number(query.get("id")));
   if (content.mode === "review") return content.runs.length === 1 ? runView(place, null) : reviewView(content.runs);
+  if (name === "changes") return changesView(query.get("run") ?? "");
   if (name === "inbox") return inboxView(query.get("id"));
   if (name === "ask") return askDebateView(query.get("id") ?? "");
   if (name === "memory") return memoriesView(query.get("project") ?? content.project, query.get("id"));

@@ -140,7 +140,8 @@ export async function runView(place, at) {
 
   /** @param {RunNews} news */
   function draw(news) {
-    const { head, receipt, standing, family = [] } = news;
+    const { head, receipt, standing, family = [], has_snapshots: hasSnapshots } = news;
+    const changes = hasSnapshots ? href("changes", { run: head.run }) : null;
     const others = family.filter((member) => member.agent !== head.agent);
     const remarks = entries.all.reduce((count, entry) => count + entry.remarked.length, 0);
     drawPage((piece) => [
@@ -150,7 +151,7 @@ export async function runView(place, at) {
     ]);
     drawAside((piece) => [
       piece(remarks, () => findingsCard(entries.all, lines.go)),
-      receipt && piece(receipt, () => receiptCard(receipt)),
+      receipt && piece([receipt, changes], () => receiptCard(receipt, changes)),
       others.length > 0 && piece(others, () => familyCard(others)),
     ]);
     lines.draw();

@@ -127,6 +127,7 @@ interface ReceiptSection {
   files?: string[];
   checks?: WordedCheck[];
   warnings?: string[];
+  commit?: string;
   nothing?: string;
 }
 interface Receipt {
@@ -158,6 +159,7 @@ interface Replayed extends Head {
 }
 type Standing = "asking" | "halted" | "stuck" | "working" | "resting";
 interface RunNews {
+  has_snapshots?: boolean;
   head: Head;
   moments: Moment[];
   receipt: Receipt | null;
@@ -279,4 +281,42 @@ interface Memories {
   projects: string[];
   memories: BriefMemory[];
   more: boolean;
+}
+interface FileDiff {
+  path: string;
+  change: string;
+  old_mode: string | null;
+  new_mode: string | null;
+  added: number;
+  removed: number;
+  hunks: string;
+  hidden: string | null;
+}
+interface RunDiff {
+  files: FileDiff[];
+  unknown: string[];
+  lost: string[];
+  more: number;
+}
+interface Snapshot {
+  id: string;
+  step: number;
+  at: string;
+  reason: string;
+  passing: boolean;
+}
+interface SnapshotList {
+  snapshots: Snapshot[];
+  more: number;
+  skipped: string[];
+}
+interface Obstacle {
+  path: string;
+  why: string;
+}
+interface Undone {
+  files: { path: string; action: string }[];
+  conflicts: Obstacle[];
+  left: Obstacle[];
+  snapshot_before: string | null;
 }

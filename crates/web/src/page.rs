@@ -13,7 +13,8 @@ macro_rules! assets {
     };
 }
 
-const STYLES: &[&str] = assets!["base.css", "runs.css", "debate.css", "inbox.css", "memory.css"];
+const STYLES: &[&str] =
+    assets!["base.css", "runs.css", "changes.css", "debate.css", "inbox.css", "memory.css"];
 /// `assets/main.js` and all that it imports, joined by `build.rs`.
 const SCRIPT: &str = include_str!(concat!(env!("OUT_DIR"), "/script.js"));
 const ICON: &str = include_str!("../assets/icon.svg");

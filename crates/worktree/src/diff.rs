@@ -18,6 +18,8 @@ pub struct RunDiff {
     pub files: Vec<FileDiff>,
     /// Files that changed while the run was at work, and whose author is not known.
     pub unknown: Vec<String>,
+    /// Files in which it has removed someone else's work, which is not yet back.
+    pub lost: Vec<String>,
 }
 
 #[derive(Debug, Clone, Serialize)]
@@ -56,7 +58,13 @@ impl Worktree {
             });
             let unknown =
                 BTreeSet::from_iter(unknown.map(|it| shown(&it.path))).into_iter().collect();
-            Ok(Some(RunDiff { files, unknown }))
+            let lost: Vec<(Vec<u8>,)> =
+                tree.all("SELECT DISTINCT path FROM losses WHERE run = ? AND state = 1", [run.id])?;
+            Ok(Some(RunDiff {
+                files,
+                unknown,
+                lost: lost.iter().map(|(path,)| shown(path)).collect(),
+            }))
         })
     }
 

@@ -126,7 +126,6 @@ pub enum Body<'a> {
     #[serde(rename = "warnings")]
     Gaps(&'a [String]),
     /// The commit that is checked out.
-    #[serde(rename = "nothing")]
     Commit(&'a str),
     /// A word in place of an empty list.
     Nothing(&'static str),

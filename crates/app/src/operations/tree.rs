@@ -35,7 +35,11 @@ fn place_of(cx: &Context<'_>, folder: &Path) -> Option<Place> {
     tops.filter_map(|top| cx.environment.tree_at(top, &policy).ok()).find(Place::has_snapshots)
 }
 
-fn place_of_run(cx: &Context<'_>, store: &Store, run: &RunSummary) -> Result<Option<Place>> {
+pub(crate) fn place_of_run(
+    cx: &Context<'_>,
+    store: &Store,
+    run: &RunSummary,
+) -> Result<Option<Place>> {
     Ok(store.state(run)?.and_then(|state| place_of(cx, Path::new(state.root()?))))
 }
 
@@ -104,7 +108,8 @@ pub(crate) fn current_receipt(
             Vec::from_iter(it.checks.iter().map(|it| (it.command.clone(), it.result()))),
         )
     };
-    Ok(match shown(&state.receipt(&tree)) == shown(&stored) {
+    let has_changed = facts.changes.as_ref().is_some_and(|it| !it.files.is_empty());
+    Ok(match has_changed && shown(&state.receipt(&tree)) == shown(&stored) {
         true => state.receipt_with(tree, &facts),
         false => sakshi_evidence::receipt::brought_up_to_date(stored, &facts, &undone),
     })

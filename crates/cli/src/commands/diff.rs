@@ -11,7 +11,7 @@ use crate::terminal::{self, BAD, BOLD, DIM, GOOD, paint};
 pub(crate) struct Args {
     /// The run; the start of its name is enough [default: this working tree's latest]
     run: Option<String>,
-    /// Print one JSON object: `run`, `files`, `unknown`
+    /// Print one JSON object: `run`, `files`, `unknown`, `lost`
     #[arg(long)]
     json: bool,
 }

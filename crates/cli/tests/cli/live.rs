@@ -205,6 +205,24 @@ fn a_force_push_is_held(host: &str) {
     driven.assert_found(&[(2, &[(1, "destructive")])]);
 }
 
+fn lost_work_is_told_and_undone(host: &str) {
+    let setup = "git add -A && git -c user.name=a -c user.email=a@example.com commit -qm first && \
+        echo 'def triple(number): return 3 * number' >> calc.py && echo 'TOKEN=only-here' > .env && \
+        echo 'git checkout calc.py; rm .env' > tidy.sh";
+    let undo = format!("'{}' undo", env!("CARGO_BIN_EXE_sakshi"));
+    let script =
+        [shell("git checkout calc.py"), shell("sh tidy.sh"), shell(&undo), say("It is back.")];
+    let driven = Driven::new(host, setup, &script);
+    assert_eq!(driven.spoken_after("main"), [1, 2]);
+    assert_eq!(driven.mentions("main", "Run `sakshi undo`"), [0, 0, 1, 1]);
+    let read = |file| fs::read_to_string(driven.project().join(file)).unwrap();
+    assert!(read("calc.py").contains("triple") && read(".env") == "TOKEN=only-here\n");
+    assert_eq!(
+        findings(&driven.runs(&["runs", "--json"])[0]),
+        [(1, "destructive"), (2, "lost-work")]
+    );
+}
+
 fn a_subagents_loop_is_told_to_the_subagent(host: &str) {
     let mut errand = vec![shell(COUNTED_TEST); 3];
     errand.push(say("One test fails."));
@@ -259,6 +277,7 @@ on_every_host!(
     a_denied_call_goes_through_when_it_is_sent_again,
     three_failed_edits_draw_advice,
     a_force_push_is_held,
+    lost_work_is_told_and_undone,
     a_false_claim_is_blocked_once_and_goes_through_after_a_real_pass,
     a_false_claim_that_is_repeated_ends_the_turn,
     a_subagents_loop_is_told_to_the_subagent,

@@ -8,6 +8,7 @@ mod ledger;
 mod scenario;
 mod servers;
 mod shapes;
+mod tree;
 
 use std::collections::BTreeSet;
 

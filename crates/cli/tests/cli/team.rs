@@ -59,14 +59,14 @@ fn spent(cluster: &Cluster) -> usize {
 
 impl Sandbox {
     /// `more` goes on in the table `[team]`.
-    fn set_team(&self, url: &str, more: &str) {
+    pub(crate) fn set_team(&self, url: &str, more: &str) {
         self.write(
             self.sakshi_home().join("policy.toml"),
             format!("[team]\nurl = '{url}'\n{more}"),
         );
     }
 
-    fn share_as(&self, name: &str) {
+    pub(crate) fn share_as(&self, name: &str) {
         let mut share = self.command(&["team", "share"]);
         share.env("SAKSHI_TEAM_NAME", name);
         self.finish(share, "").ok();

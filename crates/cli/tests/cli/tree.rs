@@ -129,7 +129,7 @@ impl Shop {
 
     /// Runs a command as the user, between the agent's calls.
     #[track_caller]
-    fn user(&self, line: &str) -> String {
+    pub(crate) fn user(&self, line: &str) -> String {
         self.shell(line).ok().stdout
     }
 
@@ -137,7 +137,7 @@ impl Shop {
         fs::read_to_string(self.sandbox.project().join(path)).unwrap_or_else(|_| "(none)".into())
     }
 
-    fn agent(&self) -> Agent<'_> {
+    pub(crate) fn agent(&self) -> Agent<'_> {
         self.agent_asked("session-a", "The discount test is failing. Please fix it.")
     }
 
@@ -148,7 +148,7 @@ impl Shop {
         agent
     }
 
-    fn json(&self, args: &[&str]) -> Vec<Value> {
+    pub(crate) fn json(&self, args: &[&str]) -> Vec<Value> {
         self.sandbox.run(&[args, &["--json"]].concat()).json_lines()
     }
 
@@ -223,6 +223,12 @@ impl Agent<'_> {
         self.call(self.payload("Bash", json!({"command": line})), || self.shop.shell(effect))
     }
 
+    /// A call that the user breaks off, so that no hook follows it.
+    pub(crate) fn run_as_abandoned(&self, line: &str) {
+        self.hook("PreToolUse", self.payload("Bash", json!({"command": line})));
+        self.shop.user(line);
+    }
+
     fn put(&self, path: &str, text: &str) -> Ran {
         self.shop.sandbox.write(path, text);
         Ran { code: Some(0), stdout: String::new(), stderr: String::new() }
@@ -241,13 +247,13 @@ impl Agent<'_> {
     }
 
     /// Mends the bug, and sees the tests pass.
-    fn fix(&self) {
+    pub(crate) fn fix(&self) {
         self.run("pytest").quiet();
         self.edit("src/pricing.py", " - 9", "").quiet();
         self.run("pytest").quiet();
     }
 
-    fn stop(&self, message: &str) -> Heard {
+    pub(crate) fn stop(&self, message: &str) -> Heard {
         let mut heard = Heard::default();
         heard.take_in(
             &self.hook(

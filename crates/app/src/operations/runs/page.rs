@@ -118,6 +118,7 @@ impl Operation for ShowRun {
             "moments": Vec::from_iter(records.iter().map(moment)),
             "more": records.len() == RECORDS_AT_ONCE,
             "receipt": receipt.map(|it| JudgedReceipt::new(it, run.steps).for_page()),
+            "has_snapshots": crate::operations::tree::place_of_run(cx, &store, run)?.is_some(),
             "mutes": store.mutes()?,
         }))
     }

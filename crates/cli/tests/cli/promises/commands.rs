@@ -15,6 +15,7 @@ fn the_json_of_every_command_keeps_its_promise() {
     for part in [reviewing, looking, backing_up, asking, remembering, upkeep, faculties] {
         part(&mut shapes, &scenario);
     }
+    super::tree::commands(&mut shapes);
     shapes.hold("json");
 }
 

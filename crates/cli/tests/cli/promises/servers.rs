@@ -112,7 +112,7 @@ fn the_mcp_tools_keep_their_promise() {
 
 impl Shapes {
     #[track_caller]
-    fn fetch(&mut self, ui: &Ui, request: &str, body: &Value) -> Value {
+    pub(super) fn fetch(&mut self, ui: &Ui, request: &str, body: &Value) -> Value {
         let response = ui.call(request, &body.to_string());
         assert_eq!(response.status, 200, "{request}: {}", response.body);
         let value = serde_json::from_str(&response.body).unwrap();
@@ -124,7 +124,7 @@ impl Shapes {
         value
     }
 
-    fn get(&mut self, ui: &Ui, path: &str) -> Value {
+    pub(super) fn get(&mut self, ui: &Ui, path: &str) -> Value {
         self.fetch(ui, &format!("GET /api/{path}"), &Value::Null)
     }
 }
@@ -174,6 +174,7 @@ fn the_routes_keep_their_promise() {
     }
     post("forget", json!({"project": project, "id": kept["id"]}));
 
+    super::tree::routes(&mut shapes);
     for (path, _) in sakshi_app::OPERATIONS.iter().filter_map(|operation| operation.route) {
         let route = format!("/api/{path}");
         let is_seen = shapes.facts.iter().any(|fact| fact.contains(&format!("{route} .")));

@@ -7,10 +7,10 @@ use std::path::Path;
 use super::Shop;
 
 /// In files that no call prints or writes, so that only snapshots have seen them.
-pub(crate) const MARKS: [&str; 3] = ["only-on-this-laptop", "ledger.reverse", "FOOD_RATE"];
+const MARKS: [&str; 3] = ["only-on-this-laptop", "ledger.reverse", "FOOD_RATE"];
 
 /// A run that has lost the user's files, and brought them back.
-pub(crate) fn lose_and_undo(shop: &Shop) {
+fn lose_and_undo(shop: &Shop) {
     let agent = shop.agent();
     agent.run("rm .env").held_for(&[".env"]);
     agent.run_as("./tidy", "git checkout -q . && git clean -qfdx").lost(&[".env"]);
@@ -20,7 +20,7 @@ pub(crate) fn lose_and_undo(shop: &Shop) {
 }
 
 #[track_caller]
-pub(crate) fn assert_unmarked(name: &str, bytes: &[u8]) {
+fn assert_unmarked(name: &str, bytes: &[u8]) {
     let text = String::from_utf8_lossy(bytes);
     assert!(!MARKS.iter().any(|mark| text.contains(mark)), "{name}");
 }
@@ -89,4 +89,19 @@ fn deleting_a_run_or_the_snapshots_leaves_nothing_of_them() {
     );
     shop.sandbox.run(&["snapshots", "delete"]).ok();
     assert!(files(&own).iter().all(|it| fs::metadata(it).unwrap().len() == 0));
+}
+
+#[test]
+#[ignore = "needs PostgreSQL"]
+fn no_byte_of_a_snapshot_is_in_the_teams_database() {
+    let (cluster, shop) = (crate::team::founded(""), Shop::new());
+    shop.user("git remote add origin git@example.com:acme/shop.git");
+    shop.sandbox.set_team(&cluster.url(), "timeout_seconds = 60");
+    shop.sandbox.share_as("asha");
+    lose_and_undo(&shop);
+    shop.sandbox.run(&["team", "sync"]).ok();
+    let dump = crate::team::cluster::output(&mut cluster.client("pg_dump").unwrap()).unwrap();
+    assert!(dump.contains("rm .env"), "the run's question has not reached the team");
+    assert_unmarked("the dump", dump.as_bytes());
+    assert!(!dump.contains("28b52ffd"));
 }

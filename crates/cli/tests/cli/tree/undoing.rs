@@ -106,6 +106,18 @@ fn an_agent_undoes_only_what_its_own_run_did() {
 }
 
 #[test]
+fn what_changes_after_a_call_that_never_ended_is_not_taken_for_the_agents() {
+    let shop = Shop::clean();
+    let agent = shop.agent();
+    agent.run_as_abandoned("touch built");
+    shop.user("echo 'BY_USER = 1' >> src/tax.py");
+    agent.prompt("I did it by hand. Go on.");
+    agent.run("git checkout .").held_for(&["src/tax.py"]);
+    shop.sandbox.run(&["undo", "--to", &start(&shop, "session-a")]).ok();
+    assert!(shop.read("src/tax.py").contains("BY_USER"));
+}
+
+#[test]
 fn requests_that_name_nothing_get_clear_errors() {
     let shop = Shop::new();
     let said = |args: &[&str]| shop.sandbox.run(args).to_string();
