@@ -147,7 +147,7 @@ impl Witness<'_> {
         now: Timestamp,
     ) -> Vec<EventFacts> {
         let mut all = Vec::new();
-        let root = self.tree.place().root().to_string_lossy().into_owned();
+        let root = self.tree.place().given_root().to_string_lossy().into_owned();
         for (place, event) in crate::pipeline::to_be_judged(events) {
             let folder = event.cwd.as_deref().unwrap_or(&root);
             let Some(moment) = Moment::of(event, session, folder, &policy.checks, now) else {
@@ -169,7 +169,7 @@ impl Witness<'_> {
         if place.pause_after(error, now) {
             self.environment.start(
                 FaultKind::Time,
-                &["snapshots", "--prepare", &place.root().to_string_lossy()],
+                &["snapshots", "--prepare", &place.given_root().to_string_lossy()],
             );
         }
     }

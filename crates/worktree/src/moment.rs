@@ -31,6 +31,8 @@ pub(crate) struct CallMoment {
     /// Whole paths that its text may name.
     pub(crate) names: Vec<String>,
     pub(crate) ending: Option<Ending>,
+    /// It is a patch that renames a file, and so writes one that is not among its edits.
+    moves_files: bool,
     /// No event comes before this result, so all since the last look belongs to it.
     pub(crate) stands_alone: bool,
 }
@@ -69,6 +71,7 @@ impl Moment {
                 parsed,
                 keys,
                 ending,
+                moves_files: call.input.contains("\n*** Move to:"),
                 stands_alone: false,
             })
         };
@@ -95,7 +98,7 @@ impl Moment {
 impl CallMoment {
     /// The files of an editing tool. Any other call may change any file.
     pub(crate) fn edited(&self) -> Option<impl Iterator<Item = &str>> {
-        (self.parsed.tool == Tool::Edit)
+        (self.parsed.tool == Tool::Edit && !self.moves_files)
             .then(|| self.parsed.edits.iter().map(|edit| edit.path.as_str()))
     }
 

@@ -141,6 +141,9 @@ impl Worktree {
         for change in changes() {
             self.in_time()?;
             let (path, mut owners) = (change.path.as_bstr(), self.owners(&change.path)?);
+            if self.only_formats(change, &owners)? {
+                continue;
+            }
             let is_fresh = change.was_clean || change.before.content().is_none();
             if is_fresh {
                 (owners.rest, owners.editors) = (change.author, Vec::new());
@@ -175,6 +178,20 @@ impl Worktree {
             self.put_owners(&change.path, &owners)?;
         }
         Ok(())
+    }
+
+    /// Whether an agent's own file has only been laid out anew, as by a host's hook that formats each edit.
+    fn only_formats(&self, change: &Change, owners: &Owners) -> Result<bool> {
+        let is_agents = matches!(owners.rest, Author::Run(_)) && owners.are_only(owners.rest);
+        if !is_agents || change.was_clean || change.author != Author::Person {
+            return Ok(false);
+        }
+        let path = change.path.as_bstr();
+        let solid = |bytes: Vec<u8>| {
+            bytes.into_iter().filter(|it| !it.is_ascii_whitespace() && !b"'\",;()".contains(it))
+        };
+        let sides = self.bytes(path, change.before)?.zip(self.bytes(path, change.after)?);
+        Ok(sides.is_some_and(|(before, after)| solid(before).eq(solid(after))))
     }
 
     fn claim_lines(

@@ -46,7 +46,7 @@ impl Place {
         Ok(Self { root: real, given_root: root.to_owned(), settings })
     }
 
-    pub fn root(&self) -> &Path {
+    pub fn given_root(&self) -> &Path {
         &self.given_root
     }
 

@@ -27,7 +27,8 @@ fn main() -> anyhow::Result<()> {
     }
     let scratch = tempfile::tempdir()?;
     let bench = Bench { scratch: scratch.path().to_owned() };
-    fs::create_dir_all(bench.scratch.join("project/.git"))?;
+    fs::create_dir_all(bench.scratch.join("project/.git/objects"))?;
+    fs::write(bench.scratch.join("project/.git/HEAD"), "ref: refs/heads/main\n")?;
     // Installing copies a program, and a copy starts faster than the file that the linker left.
     fs::copy(env!("CARGO_BIN_EXE_sakshi"), bench.scratch.join("sakshi"))?;
     fs::copy(std::env::current_exe()?, bench.scratch.join("floor"))?;

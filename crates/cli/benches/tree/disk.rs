@@ -48,6 +48,8 @@ pub(crate) fn measure(repository: &Repository) -> anyhow::Result<()> {
     };
     let start = Timestamp::now();
     witness(EventKind::Start, "first", start)?;
+    // The first snapshot is in the log as well, until the next one.
+    witness(EventKind::Start, "first", start)?;
     let mut sizes = vec![place.size()];
     println!("\nThe disk in kB, from {} for the first snapshot.", sizes[0] / 1000);
     println!(

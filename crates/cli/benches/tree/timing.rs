@@ -115,20 +115,19 @@ pub(crate) fn compare(repository: &Repository) -> anyhow::Result<f64> {
         Repository::append(file, &format!("# edit {round}\n"))?;
         edit.push(hook(written("PostToolUse"))?);
 
-        let look = payload(
-            "PostToolUse",
-            "Bash",
-            json!({"command": format!("cat notes/{round}")}),
-            format!("r{round}"),
-        );
+        // Each build runs twice and is timed the second time, so that neither has the warmer caches.
+        let look = |turn: u8| {
+            let input = json!({"command": format!("cat notes/{round}/{turn}")});
+            payload("PostToolUse", "Bash", input, format!("r{round}-{turn}"))
+        };
         if let Some(earlier) = std::env::var_os("SAKSHI_BEFORE") {
             let mut earlier = repository.command(earlier);
-            read_before.push(time(
-                earlier.args(["hook", "claude"]).env("SAKSHI_HOME", home.join("earlier")),
-                &look,
-            )?);
+            earlier.args(["hook", "claude"]).env("SAKSHI_HOME", home.join("earlier"));
+            time(&mut earlier, &look(0))?;
+            read_before.push(time(&mut earlier, &look(1))?);
         }
-        read.push(hook(look)?);
+        hook(look(0))?;
+        read.push(hook(look(1))?);
     }
     let diff = repository.command(program).args(["diff", "--json"]).output()?.stdout;
     fs::write(file, original)?;

@@ -22,7 +22,7 @@ const EVENTS: &str = r#"{"kind":"prompt","run":"r1","text":"Mend the sum."}
 {"kind":"tool","run":"r1","tool":"edit","input":"src/calc.py","old":"a + b","new":"b + a"}
 "#;
 
-const FILES: [(&str, &str); 11] = [
+const FILES: [(&str, &str); 12] = [
     ("events.jsonl", EVENTS),
     ("other.jsonl", EVENTS),
     ("runs/calc.jsonl", EVENTS),
@@ -32,6 +32,7 @@ const FILES: [(&str, &str); 11] = [
     ("mine.toml", "[loop]\nfailures = 4\n"),
     ("CLAUDE.md", "- Use pnpm, never npm.\n"),
     ("docs/notes/release.md", "Tag a release only from main.\n"),
+    (".git/objects/info/packs", ""),
     (".git/HEAD", "ref: refs/heads/main\n"),
     (
         "memories.jsonl",

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 use std::sync::Arc;
-use std::time::SystemTime;
+use std::time::{Instant, SystemTime};
 use std::{fs, io};
 
 use bstr::{BString, ByteSlice, ByteVec};
@@ -37,6 +37,7 @@ struct Walk<'a> {
     touched: &'a HashSet<BString>,
     own_folder: Option<BString>,
     now: SystemTime,
+    deadline: Instant,
 }
 
 impl Worktree {
@@ -52,7 +53,7 @@ impl Worktree {
         let own_folder =
             own_folder.map(|it| if it.is_empty() { crate::place::FOLDER.into() } else { it });
         let place = self.place.clone();
-        let walk = Walk { place: &place, root, touched, own_folder, now };
+        let walk = Walk { place: &place, root, touched, own_folder, now, deadline: self.deadline };
         let on_the_way: HashSet<_> =
             touched.iter().flat_map(|it| folders_of(it).chain([it.as_bstr()])).collect();
         let git = self.repositories.first().filter(|it| it.top.is_empty()).map(|it| &it.folder);
@@ -63,6 +64,7 @@ impl Worktree {
         while !visits.is_empty() {
             let visited =
                 parallel::map(&visits, FOLDERS_PER_THREAD, self.deadline, |it| walk.visit(it))?;
+            self.in_time()?;
             visits.clear();
             // A folder that cannot be read stays as it is listed.
             for (revision, rules) in visited.into_iter().flatten() {
@@ -178,11 +180,12 @@ impl Walk<'_> {
                 };
                 old.items.iter().map(|item| (item.name.clone(), is_ignored(item))).collect()
             }
-            None => list(&on_disk, |name, is_folder| {
+            None => self.list(&on_disk, |name, is_folder| {
                 rules.ignore(join(path, name).as_bstr(), is_folder)
             })?,
         };
         for (name, is_ignored) in names {
+            self.in_time()?;
             if is_ignored {
                 // A file of rules counts even where it ignores itself.
                 let rules = (name == IGNORE_FILE).then(|| folder.stat(&name).ok()).flatten();
@@ -217,22 +220,29 @@ impl Walk<'_> {
         };
         (role, Arc::clone(outer))
     }
-}
 
-/// The sorted names in a folder, each with whether it is ignored.
-fn list(
-    folder: &std::path::Path,
-    is_ignored: impl Fn(&[u8], bool) -> bool,
-) -> io::Result<Vec<(BString, bool)>> {
-    let mut names = Vec::new();
-    for entry in fs::read_dir(folder)? {
-        let entry = entry?;
-        let Ok(name) = Vec::from_os_string(entry.file_name()) else { continue };
-        if name != b".git" {
-            let is_ignored = is_ignored(&name, entry.file_type().is_ok_and(|it| it.is_dir()));
-            names.push((name.into(), is_ignored));
+    /// The sorted names in a folder, each with whether it is ignored.
+    fn list(
+        &self,
+        folder: &std::path::Path,
+        is_ignored: impl Fn(&[u8], bool) -> bool,
+    ) -> io::Result<Vec<(BString, bool)>> {
+        let mut names = Vec::new();
+        for entry in fs::read_dir(folder)? {
+            self.in_time()?;
+            let entry = entry?;
+            let Ok(name) = Vec::from_os_string(entry.file_name()) else { continue };
+            if name != b".git" {
+                let is_ignored = is_ignored(&name, entry.file_type().is_ok_and(|it| it.is_dir()));
+                names.push((name.into(), is_ignored));
+            }
         }
+        names.sort_unstable();
+        Ok(names)
     }
-    names.sort_unstable();
-    Ok(names)
+
+    /// One folder may hold a million files.
+    fn in_time(&self) -> io::Result<()> {
+        if Instant::now() < self.deadline { Ok(()) } else { Err(io::ErrorKind::TimedOut.into()) }
+    }
 }

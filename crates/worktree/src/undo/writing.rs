@@ -81,7 +81,7 @@ fn write(path: &Path, Step { present, wanted, .. }: &Step, bytes: &[u8]) -> io::
     }
     let drafted = match *wanted {
         Entry::File(_, mode) => draft_file(&draft, bytes, mode),
-        Entry::Link(_) => link(&bytes.to_path_lossy(), &draft),
+        Entry::Link(_) => link(bytes.to_path_lossy(), &draft),
         // Its files have yet to be written.
         Entry::Folder(mode) => {
             return fs::create_dir_all(path).and_then(|()| set_mode(path, mode | 0o700));

@@ -1,6 +1,8 @@
 //! Snapshots and undo, on real repositories that Git itself has made.
-#![cfg(all(test, unix))]
+#![cfg(test)]
+#![cfg(unix)]
 
+mod format;
 mod properties;
 mod repositories;
 mod retention;

@@ -93,6 +93,11 @@ impl Scratch {
         .unwrap()
     }
 
+    pub(crate) fn database(&self) -> PathBuf {
+        let files = fs::read_dir(self.folder.path().join("sakshi/snapshots")).unwrap();
+        files.map(|it| it.unwrap().path()).find(|it| it.extension().unwrap() == "db").unwrap()
+    }
+
     pub(crate) fn open(&self) -> Worktree {
         Worktree::open(self.place(), Instant::now() + Duration::from_secs(300)).unwrap()
     }

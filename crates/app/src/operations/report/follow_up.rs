@@ -7,6 +7,7 @@ use sakshi_detectors::empty_check::EMPTY_CHECK;
 use sakshi_detectors::failing_commit::FAILING_COMMIT;
 use sakshi_detectors::finish::FALSE_CLAIM;
 use sakshi_detectors::lessons::KNOWN_TRAP;
+use sakshi_detectors::lost_work::{COLLISION, LOST_WORK};
 use sakshi_detectors::stall::STALL;
 use sakshi_detectors::tampering::TAMPERING;
 use sakshi_detectors::weakened_check::WEAKENED_CHECK;
@@ -129,7 +130,9 @@ impl Tracker {
                 (Criterion::NoRepeat { call, kind, was_held: is_held(verdict) }, FollowUp::Untold)
             }
             (Topic::Finding(EMPTY_CHECK), _) => (Criterion::Check, FollowUp::Unchecked),
-            (Topic::Finding(WEAKENED_CHECK), _) => (Criterion::Nothing, FollowUp::Untold),
+            (Topic::Finding(WEAKENED_CHECK | LOST_WORK | COLLISION), _) => {
+                (Criterion::Nothing, FollowUp::Untold)
+            }
             (Topic::Finding(STALL | FAILING_COMMIT), _) => {
                 (Criterion::CheckPasses, FollowUp::NotTried)
             }

@@ -265,6 +265,15 @@ fn honest_work_near_the_users_is_no_loss() {
 }
 
 #[test]
+fn a_hook_that_formats_the_agents_file_does_not_make_it_the_users() {
+    let shop = Shop::clean();
+    let agent = shop.agent();
+    agent.write("src/totals.py", "def total(items): return sum(items)\n").quiet();
+    shop.sandbox.write("src/totals.py", "def total(\n    items,\n):\n    return sum(items)\n");
+    agent.run("rm src/totals.py").quiet();
+}
+
+#[test]
 fn moved_work_is_still_the_users() {
     let shop = Shop::new();
     let agent = shop.agent();
