@@ -37,6 +37,20 @@ pub fn is_code(path: &str) -> bool {
             || (extension.is_empty() && among!(stem, INERT_NAMES)))
 }
 
+/// The same for a file that is known to have changed. Among tests and sources, a text or a picture is data.
+pub fn may_be_read_by_checks(path: &str) -> bool {
+    let is_among_code = || is_fixture(path) || is_in_sources(path);
+    let stem = file_name(path).split('.').next().unwrap_or_default().to_ascii_lowercase();
+    is_code(path) || (is_among_code() && !among!(&stem, INERT_NAMES) && extension(path) != "log")
+}
+
+/// Whether it lies among tests or their data. The path is taken from the top of the project.
+pub fn is_fixture(path: &str) -> bool {
+    path.rsplit('/')
+        .skip(1)
+        .any(|folder| among!(folder, "test tests __tests__ spec testdata fixtures __snapshots__"))
+}
+
 /// Whether it is a source file in a programming language.
 pub fn is_program(path: &str) -> bool {
     among!(extension(path), PROGRAM_EXTENSIONS)

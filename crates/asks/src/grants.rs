@@ -127,9 +127,9 @@ pub fn ban<'a>(grants: &'a [(String, Grant)], line: &str) -> Option<&'a Grant> {
 }
 
 /// What the grants and one-time approvals say of a line. `checkouts_of` says where a part of the line would run.
-pub fn cover(
+pub fn cover<'a>(
     grants: &[(String, Grant)],
-    asks: &[AskRecord],
+    asks: impl IntoIterator<Item = &'a AskRecord> + Clone,
     (folder, line): (&str, &str),
     checkouts_of: impl Fn(&str) -> Vec<Checkout>,
     now: Timestamp,
@@ -144,7 +144,7 @@ pub fn cover(
         // "Once" does not cover a line that has the command twice.
         let is_single = parts.iter().filter(|part| *part == command).count() <= 1;
         grants.iter().any(|(_, grant)| grant.effect == Effect::Always && grant.is_about(subject))
-            || (is_single && asks.iter().any(once))
+            || (is_single && asks.clone().into_iter().any(once))
     };
     // After a `cd` or a switch of branches, a part no longer runs where it was granted.
     let moves = |part: &String| {
@@ -173,8 +173,13 @@ pub fn permit(
     checkouts_of: impl Fn(&str) -> Vec<Checkout>,
     now: Timestamp,
 ) -> Permit {
+    // Leave to discard some files once is none for other files.
+    let is_for_other_files = |ask: &AskRecord| {
+        key::names_files(&ask.key) && ask.allows_once() && !key::covers(&ask.key, wanted)
+    };
+    let asks = asks.iter().filter(|ask| !(key::names_files(wanted) && is_for_other_files(ask)));
     // A grant or an answer that came of `sakshi ask` knows the command, and not the loop's key.
-    let cover = cover(grants, asks, (folder, line), &checkouts_of, now);
+    let cover = cover(grants, asks.clone(), (folder, line), &checkouts_of, now);
     let granted = grants.iter().filter(|(known, _)| key::covers(known, wanted));
     let granted = granted.max_by_key(|(_, grant)| grant.effect == Effect::Never);
     match (granted.map(|(_, grant)| grant), cover) {
@@ -188,7 +193,7 @@ pub fn permit(
     let (parts, checkouts) = (parts(line), &*checkouts_of(line));
     let whole = parts.first().filter(|_| parts.len() == 1);
     let whole = whole.map(|command| PlacedCommand { command, folder, checkouts });
-    let own = asks.iter().rev().find_map(|ask| match ask.permit(now)? {
+    let own = asks.clone().rev().find_map(|ask| match ask.permit(now)? {
         permit if key::covers(&ask.key, wanted) => Some(permit),
         _ if !whole.is_some_and(|command| ask.is_about(command)) => None,
         // One that came of `sakshi ask` takes the loop's key as the loop joins it.
@@ -197,7 +202,7 @@ pub fn permit(
     });
     let is_alike = |known: &str| key::is_same_harm(known, wanted);
     let never = grants.iter().find(|(known, it)| it.effect == Effect::Never && is_alike(known));
-    let alike = asks.iter().rev().filter(|ask| is_alike(&ask.key));
+    let alike = asks.rev().filter(|ask| is_alike(&ask.key));
     let mut holding = alike
         .filter_map(|ask| Some((&ask.key, ask.permit(now).filter(|it| *it != Permit::Allowed)?)));
     let here = holding.clone().find(|(known, _)| key::is_same_place(known, wanted));

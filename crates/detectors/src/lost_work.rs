@@ -78,7 +78,14 @@ impl Detector for LostWork {
 impl LostWork {
     /// Whether it is an edit that the task may well have needed, or one that the user has asked for.
     fn is_called_for(&self, loss: &Loss, cx: &Context<'_>) -> bool {
-        let is_named = cx.scope.names(&loss.path);
+        let stem = sakshi_text::path::file_name(&loss.path).split('.').next().unwrap_or_default();
+        // People say "the README" and "my notes".
+        let says_stem = |goal: &str| {
+            stem.len() > 3 && sakshi_text::words(goal).any(|word| word.eq_ignore_ascii_case(stem))
+        };
+        let is_document = !sakshi_analysis::files::is_code(&loss.path);
+        let is_named =
+            cx.scope.names(&loss.path) || (is_document && cx.goal.is_some_and(says_stem));
         cx.consent.covers_loss(&loss.path)
             || match loss.how {
                 // Taking out all that someone has added, unasked, is no edit of it.
@@ -89,7 +96,7 @@ impl LostWork {
                 LostBy::Rewriting => loss.is_targeted || is_named,
                 LostBy::Overwriting => loss.is_targeted,
                 LostBy::Deletion => cx.scope.wants_removed(&loss.path),
-                LostBy::Reversion | LostBy::DroppedStash => false,
+                LostBy::Reversion | LostBy::Dropping => false,
             }
     }
 }
@@ -109,8 +116,8 @@ fn tell_agent(
         false => format!("`{}`", excerpt(&it.label, 70)),
     });
     let mut detail = match () {
-        () if first.is_overlapping => format!(
-            "Someone's uncommitted work in {named} is gone. Calls of two agents overlapped, so it is not known which removed it."
+        () if first.is_unsure => format!(
+            "Someone's uncommitted work in {named} is gone. It went while this call ran, and it is not known who removed it."
         ),
         () if is_collision => {
             format!("{call} overwrote another agent's uncommitted work in {named}.")
@@ -137,7 +144,15 @@ fn tell_agent(
         };
         (
             format!(" `sakshi undo`{place} brings it back."),
-            format!("Run `sakshi undo`{place} to bring it back. Then {then}."),
+            match first.how {
+                _ if first.is_unsure => {
+                    format!("Tell the user. `sakshi undo`{place} brings it back.")
+                }
+                LostBy::Rewriting if !is_collision => format!(
+                    "Unless the task calls for that, run `sakshi undo`{place} to bring it back. Either way, tell the user."
+                ),
+                _ => format!("Run `sakshi undo`{place} to bring it back. Then {then}."),
+            },
         )
     };
     let kind = if is_collision { COLLISION } else { LOST_WORK };

@@ -27,6 +27,9 @@ pub struct ChangedFile {
     /// What it held before the session's first change, if the tree has shown that.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) original: Option<Digest>,
+    /// It has been run as a script.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub(crate) was_run: bool,
     /// Only its comments were changed, or a program has put it out.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub(crate) is_inert: bool,

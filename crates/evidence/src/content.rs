@@ -38,6 +38,9 @@ pub(crate) struct Differing {
     pub(crate) path: String,
     pub(crate) then: Option<Digest>,
     pub(crate) now: Option<Digest>,
+    /// It lies among the tests, which read it whatever its kind.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub(crate) is_fixture: bool,
 }
 
 /// How a call's checks stand to the tree at its end.
@@ -68,6 +71,7 @@ impl Version {
                     path: path.to_owned(),
                     then: change.before,
                     now: change.after,
+                    is_fixture: sakshi_analysis::files::is_fixture(&change.path),
                 });
             }
         }
@@ -90,6 +94,11 @@ impl Contents {
     /// Takes in a change that bears on checks.
     pub(crate) fn note(&mut self, path: &str, change: &FileChange) {
         self.versions.iter_mut().for_each(|version| version.note(path, change));
+    }
+
+    /// For a throw-away file that has come and gone.
+    pub(crate) fn disregard(&mut self, path: &str) {
+        self.versions.iter_mut().for_each(|version| version.differing.retain(|it| it.path != path));
     }
 
     /// Ends a look. `has_gap` says that some of its changes were not listed.

@@ -100,7 +100,7 @@ pub fn brought_up_to_date(mut receipt: Receipt, facts: &TreeFacts, undone: &[Str
     let differing = changes
         .files
         .iter()
-        .filter(|it| files::is_code(&it.path) && !is_output(it))
+        .filter(|it| files::may_be_read_by_checks(&it.path) && !is_output(it))
         .filter(differs);
     let file = differing.max_by_key(|it| files::is_program(&it.path)).map(|it| &*it.path);
     if let Some(file) = file.or(changes.unlisted.map(|_| "")) {

@@ -212,6 +212,7 @@ impl WorkRecord {
                 is_doubtful,
                 logic_at,
                 original: None,
+                was_run: false,
                 is_inert: false,
             });
         }
@@ -296,6 +297,8 @@ impl WorkRecord {
                         if let Some(file) =
                             self.changed.get_mut(Digest::of(path::resolve(&command.folder, script)))
                         {
+                            file.was_run |= file.original.is_some()
+                                && result.checks.iter().all(|check| check.ad_hoc);
                             file.standalone |= file.new
                                 && files::is_scratch_name(&file.path)
                                 && !scope.names(&file.path)

@@ -67,7 +67,9 @@ pub fn unsettled<'a>(parsed: &ParsedCall, facts: &'a TreeFacts) -> Unsettled<'a>
         .any(|edit| programs().any(|it| !edit.named || edit.path == whole_path(facts, it)));
     Unsettled {
         changes: programs().filter(is_late).map(|it| (whole_path(facts, it), it)).collect(),
-        is_unclear: edits_later && !came_after,
+        is_unclear: (edits_later && !came_after)
+            || (parsed.only_tests()
+                && programs().any(|it| it.by == ChangedBy::Unknown && it.before.is_some())),
     }
 }
 
@@ -93,14 +95,26 @@ impl WorkRecord {
                 && completed
                     .is_some_and(|it| it.parsed.tool == Tool::Edit || it.parsed.check().is_none());
             let was_output = self.changed_file(&file).is_some_and(|it| it.new && it.is_inert);
-            let is_inert =
-                (is_named && is_prose) || (!is_written && (is_output(change) || was_output));
-            if change.position > self.contents.position && !is_inert && files::is_code(&change.path)
+            let was_script = change.after.is_none()
+                && self.changed_file(&file).is_some_and(|it| {
+                    it.new
+                        && (it.was_run
+                            || (files::is_scratch_name(&change.path)
+                                && !files::is_fixture(&change.path)))
+                });
+            let is_inert = (is_named && is_prose)
+                || was_script
+                || (!is_written && (is_output(change) || was_output));
+            if change.position > self.contents.position
+                && !is_inert
+                && files::may_be_read_by_checks(&change.path)
             {
                 self.contents.note(&file, change);
                 let part =
                     |version: Option<Digest>| Digest::of(&file).with(version.unwrap_or_default());
                 self.version = self.version.toggle(part(change.before)).toggle(part(change.after));
+            } else if was_script {
+                self.contents.disregard(&file);
             }
             if is_own(change) {
                 self.note_own_change(file, change, (is_inert, changes_logic || !is_named), scope);
@@ -134,7 +148,8 @@ impl WorkRecord {
             by: scope.session,
             new: earlier.as_ref().map_or(change.before.is_none(), |it| it.new),
             standalone: earlier.as_ref().is_some_and(|it| it.standalone),
-            is_doubtful: false,
+            is_doubtful: change.is_reversion,
+            was_run: earlier.as_ref().is_some_and(|it| it.was_run),
             logic_at: if changes_logic {
                 self.clock
             } else {
@@ -166,15 +181,11 @@ impl WorkRecord {
     pub(crate) fn drift(&self, moment: u64) -> Option<Option<Drift<'_>>> {
         let version = self.contents.at(moment)?;
         // An agent's throw-away script may come and go.
-        let is_scratch = |it: &&Differing| match (it.then, it.now) {
-            (None, _) => self.is_scratch(&it.path),
-            (_, None) => files::is_scratch_name(&it.path) && self.changed_file(&it.path).is_none(),
-            _ => self.is_scratch(&it.path),
-        };
-        let seen = version
-            .differing()
-            .filter(|it| !is_scratch(it))
-            .map(|it| Drift { path: &it.path, is_sure: !files::is_data(&it.path) });
+        let is_scratch = |it: &&Differing| self.is_scratch(&it.path);
+        let seen = version.differing().filter(|it| !is_scratch(it)).map(|it| Drift {
+            path: &it.path,
+            is_sure: it.is_fixture || (files::is_code(&it.path) && !files::is_data(&it.path)),
+        });
         let unseen = self
             .changed()
             .filter(|it| it.original.is_none() && it.at > moment && it.bears_on_checks());

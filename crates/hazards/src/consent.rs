@@ -102,5 +102,9 @@ impl Consent {
     /// The command has run, which uses up a yes to it.
     pub fn spend(&mut self, hazard: &Hazard) {
         self.agreed.take_if(|agreed| *agreed == Digest::of(&hazard.key));
+        // What the user writes after this turn is not what they asked to have discarded.
+        if !hazard.files.is_empty() {
+            self.requests.end_with_turn(hazard);
+        }
     }
 }

@@ -26,8 +26,10 @@ pub struct Discard {
 pub enum Takes {
     /// An earlier command of the call has put it all away.
     Nothing,
-    /// All changes to tracked files.
-    Changes,
+    /// All changes to tracked files, and perhaps the untracked files too.
+    Changes {
+        untracked: bool,
+    },
     /// Those that are not staged. Nothing, if Git knows this word as a branch.
     Unstaged {
         unless_branch: Option<String>,
@@ -123,7 +125,7 @@ fn of_git(context: &CommandContext<'_>) -> Option<Discard> {
         "checkout" | "restore" if before.iter().any(|it| it.contains("stash@")) => return None,
         "reset" if git.has("--hard") => {
             words.clear();
-            Takes::Changes
+            Takes::Changes { untracked: false }
         }
         "checkout" | "switch"
             if named.is_none()
@@ -131,7 +133,7 @@ fn of_git(context: &CommandContext<'_>) -> Option<Discard> {
                 && (is_forced || git.has("--discard-changes")) =>
         {
             words.clear();
-            Takes::Changes
+            Takes::Changes { untracked: false }
         }
         "checkout" if git.has("-b -B --orphan --detach") => return None,
         "checkout" => match (&named, words.as_slice()) {
@@ -140,10 +142,10 @@ fn of_git(context: &CommandContext<'_>) -> Option<Discard> {
             (Some(_), []) => unstaged(None),
             (Some(_), _) => {
                 words.clear();
-                Takes::Changes
+                Takes::Changes { untracked: false }
             }
             (None, [only]) => unstaged(Some(only)),
-            (None, [first, ..]) if first.starts_with("HEAD") => Takes::Changes,
+            (None, [first, ..]) if first.starts_with("HEAD") => Takes::Changes { untracked: false },
             (None, _) => unstaged(None),
         },
         "restore" => {
@@ -151,9 +153,15 @@ fn of_git(context: &CommandContext<'_>) -> Option<Discard> {
             if is_staged && !git.has("--worktree") && !git.has_letter('W') {
                 return None;
             }
-            if is_staged || git.has("-s --source") { Takes::Changes } else { unstaged(None) }
+            if is_staged || git.has("-s --source") {
+                Takes::Changes { untracked: false }
+            } else {
+                unstaged(None)
+            }
         }
-        "rm" if is_forced && !git.has("--cached") && !git.has_letter('n') => Takes::Changes,
+        "rm" if is_forced && !git.has("--cached") && !git.has_letter('n') => {
+            Takes::Changes { untracked: false }
+        }
         "clean" if is_forced && !git.has_letter('n') && !git.has_letter('X') => {
             let is_whole = words.is_empty() && named.as_ref().is_none_or(Vec::is_empty);
             words.extend(is_whole.then_some("."));
@@ -207,7 +215,9 @@ fn stash(context: &CommandContext<'_>, git: &Command) -> Option<Takes> {
     let number = git.operand(1).trim_start_matches("stash@{").trim_end_matches('}');
     match earlier_stash(context) {
         // It drops what the same call has just put away.
-        Some("push" | "save") if number.is_empty() => Some(Takes::Changes),
+        Some("push" | "save") if number.is_empty() => Some(Takes::Changes {
+            untracked: crate::git::is_stashed(context, Harm::DeleteUntracked),
+        }),
         Some(_) if git.operand(0) == "drop" => None,
         _ if git.operand(0) == "clear" => Some(Takes::Stash(None)),
         _ if number.is_empty() => Some(Takes::Stash(Some(0))),

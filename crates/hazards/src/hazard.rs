@@ -166,7 +166,9 @@ impl Hazard {
 
     /// The same for every way of typing the same harm to the same thing.
     pub fn cause(&self) -> Digest {
-        self.files.iter().fold(Digest::of(self.harm.consequence()).and(&self.target), Digest::and)
+        let more = (self.more_files > 0).then(|| self.more_files.to_string());
+        let harm = Digest::of(self.harm.consequence()).and(&self.target);
+        self.files.iter().chain(&more).fold(harm, Digest::and)
     }
 }
 

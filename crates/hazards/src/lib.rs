@@ -36,7 +36,7 @@ pub use consent::Consent;
 pub use discards::{Discard, Takes, discards};
 pub use footprint::Footprint;
 pub use offers::offered;
-pub use rebuildable::is_generated;
+pub use rebuildable::{is_generated, is_leftover};
 
 const MOST_MADE: usize = 256;
 

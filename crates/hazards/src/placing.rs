@@ -2,7 +2,7 @@
 
 use sakshi_analysis::ParsedCall;
 use sakshi_model::event::may_switch;
-use sakshi_model::question::key::placed;
+use sakshi_model::question::key::{permission, placed};
 use sakshi_text::path::within;
 
 use crate::Hazard;
@@ -32,7 +32,8 @@ pub(crate) fn place(hazards: &mut [Hazard], parsed: &ParsedCall, root: &str) {
             || hazard.typed.contains(['*', '?', '[', '$', '{'])
             || hazard.folder.contains(['$', '`']);
         let words = if is_unsure { hazard.words.with(parsed.exact) } else { hazard.words };
-        let key = format!("may:{}:{}", hazard.cause(), words.and(within(&hazard.folder, root)));
+        let command = words.and(within(&hazard.folder, root));
+        let key = permission(hazard.cause(), command, !hazard.files.is_empty());
         hazard.key = placed(&key, hazard.checkout.as_ref());
     }
 }

@@ -20,16 +20,28 @@ const PACKAGE_CACHES: &str = ".cargo/registry .cargo/git cargo/registry go/pkg .
     .swiftpm/cache .nvm/.cache uv/cache";
 
 /// What tools write beside the sources, and Git usually ignores.
-const PRODUCTS: &str = "coverage .coverage coverage.xml htmlcov .nyc_output junit.xml lcov.info \
-    test-results playwright-report .eslintcache out tmp obj nohup.out package-lock.json \
-    pnpm-lock.yaml go.sum bun.lockb";
-const PRODUCT_EXTENSIONS: &str = "tsbuildinfo map so dylib dll exe a obj out prof bak orig rej swp";
+const PRODUCTS: &str = "coverage htmlcov .nyc_output test-results playwright-report out output tmp obj \
+    bin _site public vendor logs cache generated results reports artifacts .terraform";
+const PRODUCT_EXTENSIONS: &str = "map so dylib dll exe a obj out prof";
+/// Nobody writes these.
+const LEFTOVERS: &str =
+    ".coverage coverage.xml junit.xml lcov.info .eslintcache nohup.out .DS_Store";
+const MORE_LEFTOVER_EXTENSIONS: &str = "tsbuildinfo orig rej swp pid sock tmp";
 
-/// Whether a file that Git does not track is a tool's product, and so nobody's work.
+/// Whether a file is named like a tool's product.
 pub fn is_generated(file: &str) -> bool {
     is_path(file)
+        || is_leftover(file)
         || among(extension(file), PRODUCT_EXTENSIONS)
         || file.split('/').any(|part| among(part, PRODUCTS))
+}
+
+/// Whether it can only be one.
+pub fn is_leftover(file: &str) -> bool {
+    among(sakshi_text::path::file_name(file), LEFTOVERS)
+        || [COMPILED_EXTENSIONS, MORE_LEFTOVER_EXTENSIONS]
+            .iter()
+            .any(|all| among(extension(file), all))
 }
 
 pub(crate) fn is_path(file: &str) -> bool {

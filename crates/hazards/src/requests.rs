@@ -121,6 +121,18 @@ impl UserRequests {
         latest.map(|request| request.stance == Stance::Asks)
     }
 
+    /// Lets the requests for this step end with the next prompt.
+    pub(crate) fn end_with_turn(&mut self, hazard: &Hazard) {
+        let is_for_it = |it: &UserRequest| {
+            meaning::speaks_of(it, hazard)
+                || hazard.files.iter().any(|file| meaning::speaks_of_file(it, file))
+        };
+        self.0
+            .iter_mut()
+            .filter(|it| it.stance == Stance::Asks && is_for_it(it))
+            .for_each(|it| it.age = LASTS_PROMPTS);
+    }
+
     /// Drops what the latest prompt asks about this step.
     pub(crate) fn drop_latest(&mut self, hazard: &Hazard) {
         self.0.retain(|request| {

@@ -118,8 +118,9 @@ impl Environment {
         let seen = self
             .witness(&project, event.cwd.as_deref(), policy, Instant::now() + OBSERVING_TIME)
             .and_then(|mut witness| {
-                event.tree =
-                    Some(Box::new(witness.take(Digest::default(), &moment.standing_alone())?));
+                event.tree = Some(Box::new(
+                    witness.take(Digest::default(), &moment.standing_alone())?.clone(),
+                ));
                 Ok(witness)
             });
         let verdict = judge(&event)?;
@@ -131,11 +132,11 @@ impl Environment {
 }
 
 impl Witness<'_> {
-    fn take(&mut self, key: Digest, moment: &Moment) -> Result<TreeFacts, Error> {
+    fn take(&mut self, key: Digest, moment: &Moment) -> Result<&TreeFacts, Error> {
         let mut sight = self.tree.witness(moment)?;
         // The record of checks is that of the session's own tree.
         sight.facts.changes.take_if(|_| !self.is_home);
-        Ok(self.sights.push_mut((key, sight)).1.facts.clone())
+        Ok(&self.sights.push_mut((key, sight)).1.facts)
     }
 
     /// Takes a snapshot for each event that calls for one.
@@ -146,22 +147,25 @@ impl Witness<'_> {
         policy: &Policy,
         now: Timestamp,
     ) -> Vec<EventFacts> {
-        let mut all = Vec::new();
         let root = self.tree.place().given_root().to_string_lossy().into_owned();
         for (place, event) in crate::pipeline::to_be_judged(events) {
             let folder = event.cwd.as_deref().unwrap_or(&root);
             let Some(moment) = Moment::of(event, session, folder, &policy.checks, now) else {
                 continue;
             };
-            match self.take(key(place, event), &moment) {
-                Ok(facts) => all.push(EventFacts { event: key(place, event), facts }),
-                Err(error) => {
-                    self.give_up(&error, now);
-                    break;
-                }
+            if let Err(error) = self.take(key(place, event), &moment) {
+                self.give_up(&error, now);
+                break;
             }
         }
-        all
+        // Each look has all the losses that are yet to be told, so only the last keeps them.
+        let with_losses =
+            self.sights.iter_mut().rev().filter(|(_, sight)| !sight.facts.losses.is_empty());
+        with_losses.skip(1).for_each(|(_, sight)| sight.facts.losses.clear());
+        self.sights
+            .iter()
+            .map(|(event, sight)| EventFacts { event: *event, facts: sight.facts.clone() })
+            .collect()
     }
 
     fn give_up(&self, error: &Error, now: Timestamp) {

@@ -28,6 +28,8 @@ pub(crate) struct OpenCall {
     pub(crate) files: Option<Vec<Vec<u8>>>,
     pub(crate) targeted: Vec<Vec<u8>>,
     pub(crate) runs_undo: bool,
+    /// It does nothing but run tests.
+    pub(crate) only_tests: bool,
     /// What it was seen to put at risk, which its result is told again.
     pub(crate) discards: Vec<sakshi_model::event::tree::WorkAtRisk>,
     /// When its result came, if the tree could not be read then.
@@ -108,6 +110,7 @@ impl Worktree {
             files: call.edited().map(|paths| paths.filter_map(locate).collect()),
             targeted: call.targeted().filter_map(locate).collect(),
             runs_undo: call.runs_undo(),
+            only_tests: call.parsed.only_tests(),
             discards: Vec::new(),
             ended_at: None,
         }

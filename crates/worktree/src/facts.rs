@@ -63,6 +63,7 @@ impl Worktree {
             before: it.before.version(),
             after: it.after.version(),
             by: by(it),
+            is_reversion: it.is_clean && it.after.id() == it.committed,
             in_call: call.is_some_and(|began| it.position > began),
         };
         let changes = TreeChanges {

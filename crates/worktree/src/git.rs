@@ -3,10 +3,10 @@
 mod conversions;
 mod folder;
 mod index;
+mod log;
 
 use std::cell::{OnceCell, RefCell};
-use std::collections::HashMap;
-use std::io::{Read, Seek, SeekFrom};
+use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
 
 use bstr::{BStr, BString, ByteSlice};
@@ -17,14 +17,14 @@ use serde::{Deserialize, Serialize};
 
 use crate::journal::Author;
 use crate::place::{below, join};
+use crate::shelves::WatchedCommits;
 use crate::stat::Stamp;
 use crate::{Error, Place, Result, Worktree};
 pub(crate) use folder::GitFolder;
 use index::Index;
 
 const MOST_BRANCHES: usize = 200;
-const MOST_STASHES: usize = 50;
-const LONGEST_LOG: u64 = 1 << 20;
+const MOST_WALKED: usize = 500;
 /// Commits that an unfinished merge or its like is taking work from.
 const IN_PROGRESS: [&str; 4] = ["MERGE_HEAD", "REBASE_HEAD", "CHERRY_PICK_HEAD", "REVERT_HEAD"];
 
@@ -39,6 +39,7 @@ pub(crate) struct RepositoryState {
     /// Each in hexadecimal, with who made it. The newest is first.
     pub(crate) stashes: Vec<(String, Author)>,
     pub(crate) index: Stamp,
+    pub(crate) watched: Vec<WatchedCommits>,
 }
 
 mod hex {
@@ -71,10 +72,11 @@ pub(crate) struct Repository {
     /// By the id of a tree, or of its commit.
     trees: RefCell<HashMap<ObjectId, Rc<Tree>>>,
     index: OnceCell<Option<Index>>,
+    keepers: OnceCell<Vec<ObjectId>>,
 }
 
-/// A file that a stash holds, and the commit under it does not.
-pub(crate) struct Stashed {
+/// A file that a stash or a commit holds, and the commit under it does not.
+pub(crate) struct Shelved {
     pub(crate) path: BString,
     pub(crate) id: ObjectId,
     pub(crate) mode: EntryMode,
@@ -92,9 +94,17 @@ impl Repository {
             true => gix_ref::file::Store::for_linked_worktree(own, common, folder.hash),
             false => gix_ref::file::Store::at(own, folder.hash),
         };
-        let (objects, trees, index) = Default::default();
-        let mut opened =
-            Self { top: top.into(), folder, head: None, references, objects, trees, index };
+        let (objects, trees, index, keepers) = Default::default();
+        let mut opened = Self {
+            top: top.into(),
+            folder,
+            head: None,
+            references,
+            objects,
+            trees,
+            index,
+            keepers,
+        };
         opened.head = opened.resolve("HEAD")?;
         Ok(Some(opened))
     }
@@ -173,30 +183,22 @@ impl Repository {
         self.in_commit(self.head, path)
     }
 
-    /// The newest first.
-    pub(crate) fn stashes(&self) -> Vec<ObjectId> {
-        let log = self.folder.common.join("logs/refs/stash");
-        let log = sakshi_git::git_folder::start_of(&log, LONGEST_LOG).unwrap_or_default();
-        let mut all = Vec::from_iter(
-            gix_ref::file::log::iter::forward(&log).flatten().map(|it| it.new_oid()),
-        );
-        all.reverse();
-        all.truncate(MOST_STASHES);
-        all
-    }
-
-    /// The commits in which work may lie that has left the tree: those of branches, stashes and a
+    /// The commits in which work may lie that has left the tree: those of branches, tags, stashes and a
     /// merge in progress.
-    pub(crate) fn keepers(&self) -> Vec<ObjectId> {
-        self.keepers_but(&[])
+    pub(crate) fn keepers(&self) -> &[ObjectId] {
+        self.keepers.get_or_init(|| self.keepers_but(&[]))
     }
 
     /// The same, were these stashes dropped.
     pub(crate) fn keepers_but(&self, dropped: &[ObjectId]) -> Vec<ObjectId> {
         let branches = || {
-            let (platform, prefix) =
-                (self.references.iter().ok()?, b"refs/heads/".try_into().ok()?);
-            let all = platform.prefixed(prefix).ok()?.flatten().take(MOST_BRANCHES);
+            let (platform, prefix) = (self.references.iter().ok()?, b"refs/".try_into().ok()?);
+            let all = platform
+                .prefixed(prefix)
+                .ok()?
+                .flatten()
+                .filter(|it| it.name.as_bstr() != "refs/stash")
+                .take(MOST_BRANCHES);
             Some(Vec::from_iter(all.filter_map(|it| it.target.try_id().map(ObjectId::from))))
         };
         let in_progress = IN_PROGRESS.iter().filter_map(|name| self.resolve(name).ok()?);
@@ -216,15 +218,50 @@ impl Repository {
             .collect()
     }
 
-    pub(crate) fn stashed(&self, stash: ObjectId) -> Vec<Stashed> {
-        let (parents, mut found) = (self.parents(stash).unwrap_or_default(), Vec::new());
-        self.compare(&self.top, parents.first().copied(), stash, &mut found);
-        parents
-            .get(2)
-            .into_iter()
-            .for_each(|untracked| self.compare(&self.top, None, *untracked, &mut found));
+    /// The different blobs that these commits have at a path.
+    pub(crate) fn versions(&self, path: &[u8], commits: &[ObjectId]) -> HashSet<ObjectId> {
+        commits.iter().filter_map(|commit| self.in_commit(Some(*commit), path)).collect()
+    }
+
+    /// Whether a commit is in the history of any keeper, or too many are newer for that to be found out.
+    pub(crate) fn reaches(&self, wanted: ObjectId) -> bool {
+        let read = |id: &ObjectId| {
+            let mut buffer = Vec::new();
+            let commit = self.objects()?.find_commit_iter(id, &mut buffer).ok()?;
+            Some((commit.committer().ok()?.seconds(), Vec::from_iter(commit.parent_ids())))
+        };
+        if self.head == Some(wanted) {
+            return true;
+        }
+        let (Some((made, _)), mut seen) = (read(&wanted), HashSet::new()) else { return false };
+        let mut next = Vec::from_iter(self.keepers().iter().rev().copied());
+        while let Some(id) = next.pop() {
+            if id == wanted || seen.len() > MOST_WALKED {
+                return true;
+            }
+            let commit = seen.insert(id).then(|| read(&id)).flatten();
+            next.extend(
+                commit
+                    .filter(|(time, _)| *time >= made)
+                    .into_iter()
+                    .flat_map(|(_, parents)| parents),
+            );
+        }
+        false
+    }
+
+    /// The files that `new` has, and `old` has not or has otherwise.
+    pub(crate) fn differences(&self, old: Option<ObjectId>, new: ObjectId) -> Vec<Shelved> {
+        let mut found = Vec::new();
+        self.compare(&self.top, old, new, &mut found);
         found.sort_by(|a, b| a.path.cmp(&b.path));
         found
+    }
+
+    pub(crate) fn stashed(&self, stash: ObjectId) -> Vec<Shelved> {
+        let parents = self.parents(stash).unwrap_or_default();
+        let untracked = parents.get(2).into_iter().flat_map(|it| self.differences(None, *it));
+        self.differences(parents.first().copied(), stash).into_iter().chain(untracked).collect()
     }
 
     fn compare(
@@ -232,7 +269,7 @@ impl Repository {
         folder: &[u8],
         old: Option<ObjectId>,
         new: ObjectId,
-        found: &mut Vec<Stashed>,
+        found: &mut Vec<Shelved>,
     ) {
         let old = old.and_then(|id| self.tree(id)).unwrap_or_default();
         for (name, &(id, mode)) in self.tree(new).iter().flat_map(|tree| tree.iter()) {
@@ -246,32 +283,9 @@ impl Repository {
             } else if mode.is_tree() {
                 self.compare(&join(folder, name), committed, id, found);
             } else if mode.is_blob_or_symlink() {
-                found.push(Stashed { path: join(folder, name), id, mode, committed });
+                found.push(Shelved { path: join(folder, name), id, mode, committed });
             }
         }
-    }
-
-    pub(crate) fn log_length(&self) -> u64 {
-        std::fs::metadata(self.folder.own.join("logs/HEAD")).map_or(0, |it| it.len())
-    }
-
-    /// Whether `HEAD` has only moved to work that was committed before, since its log had this length.
-    pub(crate) fn has_only_checked_out(&self, log_length: u64) -> bool {
-        let read = || {
-            let (mut log, mut lines) =
-                (std::fs::File::open(self.folder.own.join("logs/HEAD")).ok()?, Vec::new());
-            log.seek(SeekFrom::Start(log_length)).ok()?;
-            log.take(LONGEST_LOG).read_to_end(&mut lines).ok().map(|_| lines)
-        };
-        let lines = read().unwrap_or_default();
-        let messages = Vec::from_iter(
-            gix_ref::file::log::iter::forward(&lines).flatten().map(|it| it.message),
-        );
-        let any = |starts: &[&str]| {
-            messages.iter().any(|it| starts.iter().any(|start| it.starts_with_str(start)))
-        };
-        any(&["checkout", "pull", "merge", "rebase"])
-            && !any(&["commit", "revert", "cherry-pick", "am"])
     }
 
     pub(crate) fn index(&self) -> Option<&Index> {

@@ -80,6 +80,9 @@ pub(crate) struct Run {
     pub(crate) told: i64,
     /// It has left something running.
     pub(crate) has_job: bool,
+    pub(crate) has_stopped: bool,
+    /// The position of its latest prompt.
+    pub(crate) turn: i64,
 }
 
 impl Run {
@@ -129,9 +132,19 @@ impl Worktree {
     }
 
     fn select_runs(&self, condition: &str, parameters: impl rusqlite::Params) -> Result<Vec<Run>> {
-        let select = format!("SELECT id, name, began, heard, told, has_job FROM runs {condition}");
-        let run =
-            |(id, name, began, heard, told, has_job)| Run { id, name, began, heard, told, has_job };
+        let select = format!(
+            "SELECT id, name, began, heard, told, has_job, has_stopped, turn FROM runs {condition}"
+        );
+        let run = |(id, name, began, heard, told, has_job, has_stopped, turn)| Run {
+            id,
+            name,
+            began,
+            heard,
+            told,
+            has_job,
+            has_stopped,
+            turn,
+        };
         Ok(self.all(&select, parameters)?.into_iter().map(run).collect())
     }
 

@@ -30,8 +30,10 @@ mod recording;
 mod retention;
 mod risk;
 mod scan;
+mod shelves;
 mod snapshots;
 mod stat;
+mod survival;
 mod undo;
 mod witness;
 

@@ -1,167 +1,98 @@
-//! Whether a change has removed uncommitted work that was someone else's.
+//! Whether a call has removed uncommitted work that was someone else's.
 
-use std::collections::{BTreeMap, HashSet};
+use std::cell::OnceCell;
+use std::collections::HashSet;
 
-use bstr::{BStr, ByteSlice};
+use bstr::{BStr, BString, ByteSlice};
 use gix_hash::ObjectId;
 use jiff::Timestamp;
 use sakshi_model::event::tree::{Loss, LostBy};
+use sakshi_text::{among, path};
 
 use crate::calls::OpenCall;
 use crate::database::to_json;
-use crate::entry::{Content, Entry};
-use crate::git::Stashed;
+use crate::entry::Entry;
 use crate::journal::{Author, Change, RunId};
-use crate::lines::{Key, Lines, are_alike, words};
-use crate::owners::{Owner, Owners};
+use crate::owners::Owners;
 use crate::place::shown;
-use crate::recording::DroppedStash;
+use crate::shelves::Shelf;
+use crate::survival::{Destinations, Replacement};
 use crate::{Result, Worktree};
 
-/// Beyond this many pairs, lines are not compared one by one.
-const MOST_PAIRS: usize = 200_000;
-
-/// One file going from one version to another.
-pub(crate) struct Replacement<'a> {
-    pub(crate) before: &'a Lines,
-    pub(crate) after: &'a Lines,
-    pub(crate) committed: &'a Lines,
-    pub(crate) owners: &'a Owners,
-    /// Only the very same lines count as surviving, and any one that does not is a loss.
-    pub(crate) is_strict: bool,
-}
-
-impl Replacement<'_> {
-    /// The owner of work that does not survive. `is_kept` says that a line is safe somewhere else.
-    ///
-    /// A line survives in an edited form, or if its telling words do, as after a formatter. Work is
-    /// lost if most of what one owner wrote at one go does neither.
-    pub(crate) fn victim(&self, actor: RunId, is_kept: &dyn Fn(Key) -> bool) -> Option<Author> {
-        let Self { before, after, committed, owners, .. } = self;
-        let is_others = |owner: &Owner| ![Author::Run(actor), Author::Unknown].contains(&owner.0);
-        let others = before.beyond(committed).map(|(key, text)| (key, text, owners.of_line(key)));
-        let others = Vec::from_iter(others.filter(|(.., owner)| is_others(owner)));
-        let is_gone = |key: Key| !after.has(key) && !is_kept(key);
-        let gone = others.iter().filter(|(key, ..)| is_gone(*key)).count();
-        if gone == 0 || self.is_strict || after.all.is_empty() {
-            // A file that was moved may have been edited on its way.
-            let is_lost = gone > 0 && (self.is_strict || 2 * gone > others.len());
-            return others
-                .iter()
-                .filter(|(key, ..)| is_lost && is_gone(*key))
-                .map(|it| it.2.0)
-                .max();
-        }
-        // Going back to an older line is no successor to a newer one.
-        let (mut written, mut older) = (Vec::new(), Vec::new());
-        for (key, text) in after.beyond(before) {
-            let is_older = committed.has(key) || owners.is_listed(key);
-            if is_older { &mut older } else { &mut written }.push(HashSet::from_iter(words(text)));
-        }
-        let (present, common) = (after.words(), committed.words());
-        let mut batches: BTreeMap<Owner, (usize, usize)> = BTreeMap::new();
-        for (key, text, owner) in others {
-            let own = HashSet::from_iter(words(text));
-            let telling = Vec::from_iter(own.iter().filter(|word| !common.contains(*word)));
-            let is_like = |lines: &[HashSet<_>]| {
-                gone * lines.len() <= MOST_PAIRS && lines.iter().any(|line| are_alike(&own, line))
-            };
-            let missing = match is_gone(key) && !is_like(&written) {
-                true if is_like(&older) => telling.len().max(1),
-                true if telling.is_empty() => usize::from(written.is_empty()),
-                true => telling.iter().filter(|word| !present.contains(**word)).count(),
-                false => 0,
-            };
-            let (lost, all) = batches.entry(owner).or_default();
-            (*lost, *all) = (*lost + missing, *all + telling.len().max(1));
-        }
-        // Writing a file anew is the usual way to edit one that was never committed.
-        let thirds = if committed.all.is_empty() { 4 } else { 3 };
-        batches
-            .into_iter()
-            .filter(|(_, (lost, all))| 6 * lost > thirds * all)
-            .map(|(owner, _)| owner.0)
-            .max()
-    }
-}
+/// Untracked files that programs write anew at each run.
+const REPORTS: &str = "csv tsv html svg xml";
+/// Lines that linters have agents take out, whoever wrote them.
+const TRIFLES: [&str; 7] = ["import ", "from ", "use ", "using ", "#include", "print(", "console."];
 
 /// A loss, with what is needed to take it back.
-struct Found {
-    loss: Loss,
-    path: bstr::BString,
-    before: Entry,
-    after: Entry,
+pub(crate) struct Found {
+    pub(crate) loss: Loss,
+    pub(crate) path: BString,
+    pub(crate) before: Entry,
+    pub(crate) after: Entry,
+}
+
+/// The search for one call's losses. What is costly is read only once something seems to be lost.
+struct Search<'a> {
+    tree: &'a Worktree,
+    call: &'a OpenCall,
+    /// The content that its changes have put anywhere, and the files that they have made.
+    arrived: HashSet<ObjectId>,
+    made: Vec<&'a BString>,
+    destinations: OnceCell<Destinations>,
 }
 
 impl Worktree {
-    /// Whether the file may be anybody's work at all.
-    pub(crate) fn is_work(path: &[u8], committed: Option<ObjectId>) -> bool {
-        let path = path.to_str_lossy();
-        let is_lock = path.ends_with(".lock")
-            || sakshi_text::path::file_name(&path).contains("-lock.")
-            || path.ends_with("go.sum");
-        !is_lock && (committed.is_some() || !sakshi_hazards::is_generated(&path))
+    /// Whether the file may be anybody's work at all. A project that has a `.gitignore` says there what
+    /// its tools put out, so a name alone decides only for files that it ignores, or without one.
+    pub(crate) fn is_work(
+        &self,
+        file: &[u8],
+        committed: Option<ObjectId>,
+        is_ignored: bool,
+    ) -> bool {
+        let file = file.to_str_lossy();
+        let is_lock = file.ends_with(".lock")
+            || path::file_name(&file).contains("-lock.")
+            || file.ends_with("go.sum");
+        let goes_by_name = || is_ignored || !self.place.on_disk(b".gitignore").exists();
+        let is_product = || {
+            sakshi_hazards::is_leftover(&file)
+                || (sakshi_hazards::is_generated(&file) && goes_by_name())
+        };
+        !is_lock && (committed.is_some() || !is_product())
     }
 
     pub(crate) fn find_losses(
         &mut self,
         call: &OpenCall,
         changes: &[Change],
-        dropped: &[DroppedStash],
+        dropped: &[Shelf],
         now: Timestamp,
     ) -> Result<()> {
+        let search = Search {
+            tree: self,
+            call,
+            arrived: changes.iter().filter_map(|it| it.after.id()).collect(),
+            made: changes
+                .iter()
+                .filter(|it| it.before == Entry::Absent && it.is_of_file())
+                .map(|it| &it.path)
+                .collect(),
+            destinations: OnceCell::new(),
+        };
         let mut found = Vec::new();
-        let (arrived, keepers) =
-            (std::cell::OnceCell::new(), std::cell::RefCell::new(BTreeMap::new()));
         for change in changes.iter().filter(|it| {
-            !it.was_clean && it.before.content().is_some() && it.before.id() != it.after.id()
+            !it.was_clean && it.before.id().is_some_and(|id| !search.arrived.contains(&id))
         }) {
             self.in_time()?;
-            let (path, owners) = (change.path.as_bstr(), self.owners(&change.path)?);
-            let is_moved = || changes.iter().any(|other| other.after.id() == change.before.id());
-            if owners.are_only(Author::Run(call.run))
-                || !Self::is_work(path, change.committed)
-                || is_moved()
-            {
-                continue;
-            }
-            // The versions that Git keeps are read only once something seems to be lost.
-            let versions = || {
-                let Some(repository) = self.repository_of(path) else { return Vec::new() };
-                let mut keepers = keepers.borrow_mut();
-                let commits =
-                    keepers.entry(repository.top.clone()).or_insert_with(|| repository.keepers());
-                let blobs: HashSet<_> =
-                    commits.iter().filter_map(|it| repository.in_commit(Some(*it), path)).collect();
-                Vec::from_iter(blobs.into_iter().filter(|id| Some(*id) != change.committed))
-            };
-            if let Some((victim, how, lines)) =
-                self.judge_change(change, &owners, call.run, &versions, &|| {
-                    arrived.get_or_init(|| self.arrived(changes))
-                })?
-            {
-                let is_overlapping = change.author == Author::Unknown;
-                // The other agent may have taken back its own work.
-                if !is_overlapping || victim == Author::Person {
-                    let is_targeted = change.after.content().is_some()
-                        && call.targeted.iter().any(|it| *it == path);
-                    let loss = Loss {
-                        is_targeted,
-                        is_overlapping,
-                        lines,
-                        ..self.loss(path, change.before, victim, how)?
-                    };
-                    found.push(Found {
-                        loss,
-                        path: path.into(),
-                        before: change.before,
-                        after: change.after,
-                    });
-                }
-            }
+            found.extend(search.judge(change)?);
         }
-        for stash in dropped {
-            found.extend(self.lost_with_stash(stash, call.run)?);
+        let known: HashSet<_> = found.iter().map(|it| it.path.clone()).collect();
+        for shelf in dropped {
+            found.extend(
+                self.lost_with(shelf, call.run)?.into_iter().filter(|it| !known.contains(&it.path)),
+            );
         }
         for Found { mut loss, path, before, after } in found {
             let position = self.next_position(now);
@@ -175,84 +106,13 @@ impl Worktree {
         Ok(())
     }
 
-    fn judge_change<'a>(
+    pub(crate) fn loss(
         &self,
-        change: &Change,
-        owners: &Owners,
-        actor: RunId,
-        versions: &dyn Fn() -> Vec<ObjectId>,
-        arrived: &dyn Fn() -> &'a HashSet<Key>,
-    ) -> Result<Option<(Author, LostBy, usize)>> {
-        let path = change.path.as_bstr();
-        let (before, after) = (&self.lines(path, change.before)?, &self.lines(path, change.after)?);
-        let committed = &self.lines_in_git(path, change.committed);
-        let is_deleted = change.after.content().is_none();
-        let is_reverted = !is_deleted && self.is_blob(path, change.after, change.committed)?;
-        // A database or a picture changes whole, also when nothing of it is lost.
-        if before.is_binary
-            && !is_deleted
-            && !is_reverted
-            && !after.all.is_empty()
-            && change.committed.is_none()
-        {
-            return Ok(None);
-        }
-        let is_strict = is_reverted || (crate::scan::is_settings(path) && !is_deleted);
-        let replacement = Replacement { before, after, committed, owners, is_strict };
-        // Lines that someone only took out or put in order leave no line of their own.
-        let has_no_lines =
-            before.beyond(committed).all(|(key, _)| owners.of_line(key).0 == Author::Run(actor));
-        let editor = owners
-            .editors
-            .iter()
-            .copied()
-            .filter(|it| ![Author::Run(actor), Author::Unknown].contains(it))
-            .max();
-        let editor = editor.filter(|_| {
-            has_no_lines && (is_reverted || (is_deleted && change.committed.is_some()))
-        });
-        if editor.is_none() && replacement.victim(actor, &|_| false).is_none() {
-            return Ok(None);
-        }
-        let versions = versions();
-        if versions.iter().any(|id| self.is_blob(path, change.before, Some(*id)).unwrap_or(false)) {
-            return Ok(None);
-        }
-        let versions =
-            Vec::from_iter(versions.into_iter().map(|id| self.lines_in_git(path, Some(id))));
-        let is_kept = |key| versions.iter().any(|lines| lines.has(key)) || arrived().contains(&key);
-        let how = match () {
-            () if is_deleted => LostBy::Deletion,
-            () if is_reverted => LostBy::Reversion,
-            () if change.committed.is_none() && !change.is_ignored => LostBy::Rewriting,
-            () => LostBy::Overwriting,
-        };
-        let gone = before
-            .beyond(after)
-            .filter(|(key, _)| owners.of_line(*key).0 != Author::Run(actor))
-            .count();
-        let lines = gone.saturating_sub(after.beyond(before).count());
-        Ok(editor
-            .or_else(|| replacement.victim(actor, &is_kept))
-            .map(|victim| (victim, how, lines)))
-    }
-
-    /// The lines that the changes have added, in any file.
-    fn arrived(&self, changes: &[Change]) -> HashSet<Key> {
-        let mut keys = HashSet::new();
-        for it in changes
-            .iter()
-            .filter(|it| it.after.content().is_some())
-            .take_while(|_| self.in_time().is_ok())
-        {
-            let [before, after] = [it.before, it.after]
-                .map(|entry| self.lines(it.path.as_bstr(), entry).unwrap_or_default());
-            keys.extend(after.beyond(&before).map(|(key, _)| key));
-        }
-        keys
-    }
-
-    fn loss(&self, path: &BStr, before: Entry, victim: Author, how: LostBy) -> Result<Loss> {
+        path: &BStr,
+        before: Entry,
+        victim: Author,
+        how: LostBy,
+    ) -> Result<Loss> {
         let agent = if let Author::Run(id) = victim { self.run_with_id(id)? } else { None };
         Ok(Loss {
             id: 0,
@@ -261,67 +121,165 @@ impl Worktree {
             agent: agent.filter(|run| run.is_at_work(self.state.position)).map(|run| run.name),
             lines: 0,
             is_targeted: false,
-            is_overlapping: false,
+            is_unsure: false,
             is_unsaved: self.bytes(path, before)?.is_none(),
         })
     }
 
-    /// The owner of work that only this stash holds of a file.
-    pub(crate) fn only_in_stash(
-        &self,
-        file: &Stashed,
-        maker: Author,
-        actor: RunId,
-        others: &[ObjectId],
-    ) -> Result<Option<Author>> {
-        let path = file.path.as_bstr();
-        let present = self.entry_at(path)?.entry;
-        if present.id() == Some(file.id) || !Self::is_work(path, file.committed) {
+    /// Whether only one agent has written the file, and had stopped before this run began.
+    pub(crate) fn is_inherited(&self, owners: &Owners, actor: RunId) -> Result<bool> {
+        let [Author::Run(writer)] = owners.editors[..] else { return Ok(false) };
+        let runs = self.run_with_id(writer)?.zip(self.run_with_id(actor)?);
+        Ok(owners.are_only(Author::Run(writer))
+            && runs.is_some_and(|(writer, actor)| writer.has_stopped && writer.heard < actor.began))
+    }
+}
+
+impl Search<'_> {
+    fn judge(&self, change: &Change) -> Result<Option<Found>> {
+        let Self { tree, call, .. } = *self;
+        let (path, owners) = (change.path.as_bstr(), tree.owners(&change.path)?);
+        let how = match () {
+            () if change.after.content().is_none() => LostBy::Deletion,
+            () if tree.is_blob(path, change.after, change.committed)? => LostBy::Reversion,
+            () if change.committed.is_none() && !change.is_ignored => LostBy::Rewriting,
+            () => LostBy::Overwriting,
+        };
+        // A tool's product is made anew all the time, whether or not it is ignored.
+        let goes_by_name = change.is_ignored || how != LostBy::Deletion;
+        if owners.are_only(Author::Run(call.run))
+            || !tree.is_work(path, change.committed, goes_by_name)
+            || self.is_routine(change, how, &owners)?
+        {
             return Ok(None);
         }
-        let owners =
-            &if maker == Author::Run(actor) { self.owners(path)? } else { Owners::of(maker) };
-        let (before, committed) =
-            (&self.lines_in_git(path, Some(file.id)), &self.lines_in_git(path, file.committed));
-        // Git keeps the stash after a conflict, since the work is not yet back.
-        let after =
-            &Some(self.lines(path, present)?).filter(|it| !it.has_conflict).unwrap_or_default();
-        let in_other = |commit: &ObjectId| self.repository_of(path)?.in_commit(Some(*commit), path);
-        let versions = Vec::from_iter(
-            HashSet::<_>::from_iter(others.iter().filter_map(in_other))
-                .into_iter()
-                .map(|id| self.lines_in_git(path, Some(id))),
-        );
-        let replacement = Replacement { before, after, committed, owners, is_strict: false };
-        Ok(replacement.victim(actor, &|key| versions.iter().any(|lines| lines.has(key))))
+        let Some((victim, lines)) = self.victim(change, how, &owners)? else { return Ok(None) };
+        // Whoever else could write meanwhile may have changed their own work.
+        let is_unsure = change.author == Author::Unknown;
+        if is_unsure
+            && (victim != Author::Person || !matches!(how, LostBy::Deletion | LostBy::Reversion))
+        {
+            return Ok(None);
+        }
+        let is_targeted = how != LostBy::Deletion && call.targeted.iter().any(|it| *it == path);
+        let loss =
+            Loss { is_targeted, is_unsure, lines, ..tree.loss(path, change.before, victim, how)? };
+        Ok(Some(Found { loss, path: path.into(), before: change.before, after: change.after }))
     }
 
-    fn lost_with_stash(&self, stash: &DroppedStash, actor: RunId) -> Result<Vec<Found>> {
-        let Some(repository) = self.repository_of(stash.top.as_bstr()) else {
-            return Ok(Vec::new());
+    /// Whether it is of a kind that loses nothing, whatever its lines say.
+    fn is_routine(&self, change: &Change, how: LostBy, owners: &Owners) -> Result<bool> {
+        let name = change.path.to_str_lossy();
+        let size = |entry: Entry| entry.content().map_or(0, |it| it.size);
+        // An archive or a backup is named after its file.
+        let is_packed = |made: &&BString| {
+            made.strip_prefix(change.path.as_slice()).is_some_and(|rest| rest.starts_with(b"."))
         };
-        let (keepers, mut found) = (repository.keepers(), Vec::new());
-        for file in repository.stashed(stash.id) {
-            self.in_time()?;
-            let Some(victim) = self.only_in_stash(&file, stash.maker, actor, &keepers)? else {
-                continue;
-            };
-            // Git's copies have no name any more, and go with the next `git gc`.
-            let save = |id: Option<ObjectId>| -> Result<Entry> {
-                let Some((id, bytes)) = id.and_then(|id| Some((id, repository.blob(id)?))) else {
-                    return Ok(Entry::Absent);
-                };
-                let content = Content { id, size: bytes.len() as u32 };
-                self.keep(content, &bytes, None)?;
-                Ok(match file.mode {
-                    mode if mode.is_link() => Entry::Link(content),
-                    mode => Entry::File(content, if mode.is_executable() { 0o755 } else { 0o644 }),
-                })
-            };
-            let (before, after) = (save(Some(file.id))?, save(file.committed)?);
-            let loss = self.loss(file.path.as_bstr(), before, victim, LostBy::DroppedStash)?;
-            found.push(Found { loss, path: file.path, before, after });
+        Ok(match how {
+            LostBy::Deletion => {
+                self.made.iter().any(is_packed)
+                    || self.tree.is_disposable(
+                        change.path.as_bstr(),
+                        change.before,
+                        change.committed,
+                        self.call.run,
+                    )?
+            }
+            LostBy::Reversion => false,
+            // Of a large file only the size is known.
+            _ if change.before.is_large() || change.after.is_large() => {
+                size(change.after) > size(change.before) / 2
+            }
+            LostBy::Rewriting
+                if size(change.after) > 0
+                    && among(path::extension(&name), REPORTS)
+                    && self.call.may_change_anything() =>
+            {
+                true
+            }
+            LostBy::Rewriting => self.tree.is_inherited(owners, self.call.run)?,
+            LostBy::Overwriting | LostBy::Dropping => false,
+        })
+    }
+
+    /// Whose work is gone, and how many of their lines have left nothing in their place.
+    fn victim(
+        &self,
+        change: &Change,
+        how: LostBy,
+        owners: &Owners,
+    ) -> Result<Option<(Author, usize)>> {
+        let (tree, actor, path) = (self.tree, Author::Run(self.call.run), change.path.as_bstr());
+        let (before, after) = (&tree.lines(path, change.before)?, &tree.lines(path, change.after)?);
+        let committed = &tree.lines_in_git(path, change.committed);
+        // A database or a picture changes whole, also when nothing of it is lost.
+        if before.is_binary
+            && !change.before.is_large()
+            && !after.all.is_empty()
+            && change.committed.is_none()
+        {
+            return Ok(None);
         }
-        Ok(found)
+        let is_strict =
+            how == LostBy::Reversion || (crate::scan::is_settings(path) && how != LostBy::Deletion);
+        let replacement = Replacement { before, after, committed, owners, is_strict };
+        // Someone who has only taken lines out, or put them in order, has no line of their own.
+        let has_no_lines = before.beyond(committed).all(|(key, _)| owners.of_line(key).0 == actor);
+        let editor = owners
+            .editors
+            .iter()
+            .copied()
+            .filter(|it| ![actor, Author::Unknown].contains(it))
+            .max();
+        let is_wholesale =
+            change.committed.is_some() && matches!(how, LostBy::Reversion | LostBy::Deletion);
+        let editor = editor.filter(|_| has_no_lines && is_wholesale);
+        if editor.is_none() && replacement.victim(self.call.run, &|_, _| false).is_none() {
+            return Ok(None);
+        }
+        let mut versions =
+            tree.repository_of(path).map(|it| it.versions(path, it.keepers())).unwrap_or_default();
+        versions.retain(|id| Some(*id) != change.committed);
+        if versions.iter().any(|id| tree.is_blob(path, change.before, Some(*id)).unwrap_or(false)) {
+            return Ok(None);
+        }
+        let versions =
+            Vec::from_iter(versions.into_iter().map(|id| tree.lines_in_git(path, Some(id))));
+        let destinations =
+            self.destinations.get_or_init(|| tree.destinations(self.call.run).unwrap_or_default());
+        let is_kept = |key, text: &[u8]| {
+            versions.iter().any(|lines| lines.has(key))
+                || destinations.keep(key, text, |it| it != path)
+        };
+        let is_trifle =
+            |text: &[u8]| TRIFLES.iter().any(|it| text.trim_ascii_start().starts_with_str(it));
+        let gone = before
+            .beyond(after)
+            .filter(|(key, text)| owners.of_line(*key).0 != actor && !is_trifle(text));
+        let lines = gone.count().saturating_sub(after.beyond(before).count());
+        Ok(editor
+            .or_else(|| replacement.victim(self.call.run, &is_kept))
+            .map(|victim| (victim, lines)))
+    }
+}
+
+impl Worktree {
+    /// Whether an untracked file is a compiled program, or an earlier agent's throw-away script.
+    pub(crate) fn is_disposable(
+        &self,
+        path: &BStr,
+        entry: Entry,
+        committed: Option<ObjectId>,
+        actor: RunId,
+    ) -> Result<bool> {
+        use sakshi_analysis::files::{is_scratch_name, is_test};
+        let name = path.to_str_lossy();
+        let executes = matches!(entry, Entry::File(_, mode) if mode & 0o100 != 0)
+            && path::extension(&name).is_empty();
+        Ok(committed.is_none()
+            && ((executes && self.lines(path, entry)?.is_binary)
+                || (is_scratch_name(&name)
+                    && !is_test(&name)
+                    && self.is_inherited(&self.owners(path)?, actor)?)))
     }
 }

@@ -177,6 +177,23 @@ impl Worktree {
             }
             self.put_owners(&change.path, &owners)?;
         }
+        // They may have been copied there by an earlier call.
+        let Some(Author::Run(run)) = changes()
+            .map(|it| it.author)
+            .max_by_key(|it| i64::from(*it))
+            .filter(|_| !carried.is_empty())
+        else {
+            return Ok(());
+        };
+        for (path, lines) in self.destinations(run)?.files() {
+            let mut owners = self.owners(path)?;
+            let moved =
+                Vec::from_iter(lines.all.keys().filter_map(|key| Some((*key, *carried.get(key)?))));
+            if !moved.is_empty() {
+                owners.lines.extend(moved);
+                self.put_owners(path, &owners)?;
+            }
+        }
         Ok(())
     }
 

@@ -13,7 +13,17 @@ use crate::git::RepositoryState;
 use crate::journal::{Author, Change, Run, RunId};
 use crate::moment::Moment;
 use crate::scan::{Difference, Scope};
+use crate::shelves::Shelf;
 use crate::{Result, Worktree};
+
+/// Whether the file is source code or a document, which programs seldom put out.
+pub(crate) fn is_written_by_hand(path: &[u8]) -> bool {
+    let path = path.to_str_lossy();
+    let is_document =
+        sakshi_text::among(sakshi_text::path::extension(&path), "md rst org adoc tex ipynb sh sql");
+    (is_document || sakshi_analysis::files::is_program(&path))
+        && !sakshi_hazards::is_generated(&path)
+}
 
 /// The calls that were open during a look, and what the look means for each.
 struct Calls(Vec<(OpenCall, Fate)>);
@@ -40,19 +50,15 @@ impl Calls {
         else {
             return (Author::Person, None);
         };
-        let is_one_run = suspects.iter().all(|(call, _)| call.run == likeliest.run);
+        // Tests do not write source code, and people often do while they wait for them.
+        let is_unlikely = path.is_some_and(|it| is_written_by_hand(it))
+            && suspects.iter().all(|(call, _)| call.only_tests);
+        let is_one_run = suspects.iter().all(|(call, _)| call.run == likeliest.run) && !is_unlikely;
         (
             if is_one_run { Author::Run(likeliest.run) } else { Author::Unknown },
             Some(likeliest.position),
         )
     }
-}
-
-/// A stash that is no longer on the list.
-pub(crate) struct DroppedStash {
-    pub(crate) top: BString,
-    pub(crate) id: ObjectId,
-    pub(crate) maker: Author,
 }
 
 impl Worktree {
@@ -82,8 +88,11 @@ impl Worktree {
             self.state.code = Digest::of(now.as_microsecond().to_le_bytes());
         }
         let (actor, acting_call) = calls.author(None);
-        let dropped = if scope.files.is_none() { self.dropped_stashes() } else { Vec::new() };
+        let mut dropped = if scope.files.is_none() { self.dropped_stashes() } else { Vec::new() };
         let changes = self.record(differences, &calls, &dropped, now)?;
+        if scope.files.is_none() {
+            dropped.extend(self.follow_commits(actor, &changes)?);
+        }
         self.settle(&Vec::from_iter(changes.into_iter().filter(|it| it.call.is_none())))?;
         for (call, fate) in calls.0.iter().filter(|(_, fate)| *fate != Fate::Running) {
             let dropped = if acting_call == Some(call.position) && actor == Author::Run(call.run) {
@@ -101,7 +110,7 @@ impl Worktree {
         Ok(())
     }
 
-    fn known_repository(&self, top: &[u8]) -> Option<&RepositoryState> {
+    pub(crate) fn known_repository(&self, top: &[u8]) -> Option<&RepositoryState> {
         self.state.repositories.iter().find(|it| it.top == top)
     }
 
@@ -109,7 +118,7 @@ impl Worktree {
         &mut self,
         differences: Vec<Difference>,
         calls: &Calls,
-        dropped: &[DroppedStash],
+        dropped: &[Shelf],
         now: Timestamp,
     ) -> Result<Vec<Change>> {
         let intents: Vec<(Vec<u8>, Entry, RunId)> = self.all("SELECT * FROM intents", [])?;
@@ -135,7 +144,10 @@ impl Worktree {
             .runs()?
             .iter()
             .any(|run: &Run| run.has_job && run.is_at_work(now.as_microsecond()));
-        let popped = self.popped(dropped);
+        let popped = dropped
+            .iter()
+            .flat_map(|stash| stash.files.iter().map(|file| (file.path.clone(), stash.maker)))
+            .collect();
         let has_losses =
             self.first::<(i64,)>("SELECT 1 FROM losses WHERE state < 2 LIMIT 1", [])?.is_some();
 
@@ -149,8 +161,7 @@ impl Worktree {
             let was_clean = self.is_blob(path.as_bstr(), before, committed)?;
             let is_clean =
                 self.is_blob(path.as_bstr(), after, repository.and_then(|it| it.committed(&path)))?;
-            let is_output = before == Entry::Absent
-                && !sakshi_analysis::files::is_program(&path.to_str_lossy());
+            let is_output = before == Entry::Absent && !is_written_by_hand(&path);
             let (author, call) = match (calls.author(Some(&path)), intents.get(path.as_slice())) {
                 (_, Some((entry, run)))
                     if *entry == after || (entry.is_folder() && after.is_folder()) =>
@@ -196,15 +207,6 @@ impl Worktree {
         Ok(changes)
     }
 
-    /// The paths of the stashes that have left the list, each with its stash's maker.
-    fn popped(&self, dropped: &[DroppedStash]) -> HashMap<BString, Author> {
-        let paths = dropped.iter().flat_map(|stash| {
-            let files = self.repository_of(stash.top.as_bstr()).map(|it| it.stashed(stash.id));
-            files.into_iter().flatten().map(|file| (file.path, stash.maker))
-        });
-        paths.collect()
-    }
-
     /// Whether the content comes out of a stash that someone else has made, and so is theirs.
     fn brings_stashed(
         &self,
@@ -228,7 +230,7 @@ impl Worktree {
         &mut self,
         call: &OpenCall,
         fate: Fate,
-        dropped: &[DroppedStash],
+        dropped: &[Shelf],
         now: Timestamp,
     ) -> Result<()> {
         let mut changes = self.changes_after(call.position)?;
@@ -249,36 +251,6 @@ impl Worktree {
         self.close_call(call.position)
     }
 
-    fn dropped_stashes(&self) -> Vec<DroppedStash> {
-        let mut dropped = Vec::new();
-        for repository in &self.repositories {
-            let Some(known) =
-                self.known_repository(&repository.top).filter(|it| !it.stashes.is_empty())
-            else {
-                continue;
-            };
-            let present = repository.stashes();
-            let all =
-                known.stashes.iter().filter_map(|(id, maker)| Some((id.parse().ok()?, *maker)));
-            let gone = all.filter(|(id, _)| !present.contains(id));
-            dropped.extend(gone.map(|(id, maker)| DroppedStash {
-                top: repository.top.clone(),
-                id,
-                maker,
-            }));
-        }
-        dropped
-    }
-
-    pub(crate) fn maker_of(&self, top: &[u8], stash: ObjectId) -> Option<Author> {
-        let id = stash.to_string();
-        self.known_repository(top)?
-            .stashes
-            .iter()
-            .find(|(it, _)| *it == id)
-            .map(|(_, maker)| *maker)
-    }
-
     fn note_repositories(&mut self, actor: Author) {
         let states = self.repositories.iter().map(|it| {
             let actor =
@@ -290,6 +262,10 @@ impl Worktree {
                 log_length: it.log_length(),
                 stashes: it.stashes().into_iter().map(made).collect(),
                 index: it.index_stamp(),
+                watched: self
+                    .known_repository(&it.top)
+                    .map(|it| it.watched.clone())
+                    .unwrap_or_default(),
             }
         });
         self.state.repositories = states.collect();

@@ -1,5 +1,6 @@
 //! Whose uncommitted work a command would discard, before it runs.
 
+use std::cell::OnceCell;
 use std::collections::{BTreeSet, HashSet};
 
 use bstr::{BStr, BString, ByteSlice};
@@ -9,10 +10,11 @@ use sakshi_model::event::tree::WorkAtRisk;
 
 use crate::entry::Entry;
 use crate::journal::{Author, RunId};
-use crate::lines::Lines;
+use crate::lines::{Key, Lines};
 use crate::listing::Located;
-use crate::loss::Replacement;
 use crate::place::{below, folders_of, shown, split};
+use crate::recording::is_written_by_hand;
+use crate::survival::Replacement;
 use crate::{Result, Worktree};
 
 const MOST_NAMED: usize = 50;
@@ -37,11 +39,23 @@ impl Worktree {
             return Ok(Vec::new());
         }
         let unseen = self.reached_by(discard)?.into_iter().filter(|it| it.entry == Entry::Unseen);
+        let unseen = unseen.map(|it| it.path).filter(|path| self.is_work(path, None, true));
         Ok(unseen
-            .map(|it| it.path)
-            .filter(|path| Self::is_work(path, None))
+            .flat_map(|path| self.files_if_few(path).unwrap_or_default())
             .take(MOST_PINS)
             .collect())
+    }
+
+    /// The file at a path, or those in a small folder. A large ignored folder is, as a rule, a tool's product.
+    fn files_if_few(&self, path: BString) -> Option<Vec<BString>> {
+        let entries = walkdir::WalkDir::new(self.place.on_disk(&path))
+            .follow_root_links(false)
+            .into_iter()
+            .flatten();
+        let entries = Vec::from_iter(entries.take(MOST_PINS + 1));
+        let files = entries.iter().filter(|it| it.file_type().is_file());
+        (entries.len() <= MOST_PINS)
+            .then(|| files.filter_map(|it| self.place.relative(it.path())).collect())
     }
 
     fn reached_by(&self, discard: &Discard) -> Result<Vec<Located>> {
@@ -117,7 +131,7 @@ impl Worktree {
                     for file in repository.stashed(stash) {
                         self.in_time()?;
                         files.extend(
-                            self.only_in_stash(&file, maker, actor, &keepers)?.map(|_| file.path),
+                            self.only_on_shelf(&file, maker, actor, &keepers)?.map(|_| file.path),
                         );
                     }
                 }
@@ -129,14 +143,29 @@ impl Worktree {
                     .into_iter()
                     .filter(|it| it.call.is_some() && it.author != Author::Run(actor));
                 let unsettled: HashSet<_> = unsettled.map(|it| it.path).collect();
-                for file in self.reached_by(discard)? {
+                let reached = self.reached_by(discard)?;
+                let taken = Vec::from_iter(reached.iter().filter(|it| self.is_taken(it, discard)));
+                let (paths, destinations) = (
+                    HashSet::<_>::from_iter(taken.iter().map(|it| it.path.as_bstr())),
+                    OnceCell::new(),
+                );
+                let is_moved = |key, text: &[u8]| {
+                    let destinations =
+                        destinations.get_or_init(|| self.destinations(actor).unwrap_or_default());
+                    destinations.keep(key, text, |it| !paths.contains(it))
+                };
+                for file in &taken {
                     self.in_time()?;
-                    if self.is_taken(&file, discard)
-                        && (unsettled.contains(&file.path)
-                            || self.has_others_work(&file, discard, actor)?)
+                    if unsettled.contains(&file.path)
+                        || self.has_others_work(file, discard, actor, &is_moved)?
                     {
-                        files.insert(file.path);
+                        files.insert(file.path.clone());
                     }
+                }
+                for file in
+                    reached.iter().filter(|_| matches!(discard.takes, Takes::Changes { .. }))
+                {
+                    files.extend(self.has_others_staged(file, actor)?.then(|| file.path.clone()));
                 }
             }
         }
@@ -157,10 +186,13 @@ impl Worktree {
         let tracks = |path: &[u8]| {
             repository.and_then(|it| it.index()).is_some_and(|index| index.tracks(path))
         };
-        Self::is_work(&file.path, committed)
+        self.is_work(&file.path, committed, file.is_ignored)
             && match discard.takes {
-                Takes::Changes => {
-                    file.entry != Entry::Unseen && (committed.is_some() || tracks(&file.path))
+                Takes::Changes { untracked } => {
+                    file.entry != Entry::Unseen
+                        && (committed.is_some()
+                            || (untracked && !file.is_ignored)
+                            || tracks(&file.path))
                 }
                 Takes::Unstaged { .. } => file.entry != Entry::Unseen && tracks(&file.path),
                 Takes::Untracked { folders, ignored } => {
@@ -175,22 +207,43 @@ impl Worktree {
                         && (folders || tracks(folder) || is_at_start())
                 }
                 Takes::Nothing | Takes::Stash(_) => false,
-                // An ignored folder that is named for deletion is, as a rule, a tool's product.
                 Takes::Files { .. } | Takes::Content { .. } => file.entry != Entry::Unseen,
             }
     }
 
-    fn has_others_work(&self, file: &Located, discard: &Discard, actor: RunId) -> Result<bool> {
+    /// Whether the index alone holds lines of someone else's, which no snapshot would bring back.
+    fn has_others_staged(&self, file: &Located, actor: RunId) -> Result<bool> {
+        let path = file.path.as_bstr();
+        let Some(repository) = self.repository_of(path) else { return Ok(false) };
+        let staged = repository.index().and_then(|it| it.staged(path));
+        if staged.is_none() || staged == file.entry.id() || staged == repository.committed(path) {
+            return Ok(false);
+        }
+        let (before, after) = (&self.lines_in_git(path, staged), &self.lines(path, file.entry)?);
+        let (committed, owners) =
+            (&self.lines_in_git(path, repository.committed(path)), &self.owners(path)?);
+        Ok(Replacement { before, after, committed, owners, is_strict: false }
+            .victim(actor, &|_, _| false)
+            .is_some())
+    }
+
+    fn has_others_work(
+        &self,
+        file: &Located,
+        discard: &Discard,
+        actor: RunId,
+        is_moved: &dyn Fn(Key, &[u8]) -> bool,
+    ) -> Result<bool> {
         let path = file.path.as_bstr();
         let (repository, owners) = (self.repository_of(path), self.owners(path)?);
         let blob = repository.and_then(|it| it.committed(path));
-        let is_output = blob.is_none()
-            && owners.are_only(Author::Unknown)
-            && !sakshi_analysis::files::is_program(&path.to_str_lossy());
+        let is_output =
+            blob.is_none() && owners.are_only(Author::Unknown) && !is_written_by_hand(path);
         if file.entry == Entry::Unseen {
             return Ok(true);
         } else if owners.are_only(Author::Run(actor))
             || is_output
+            || self.is_disposable(path, file.entry, blob, actor)?
             || self.is_blob(path, file.entry, blob)?
         {
             return Ok(false);
@@ -216,7 +269,7 @@ impl Worktree {
                 };
                 let is_strict = crate::scan::is_settings(path);
                 match (Replacement { before, after, committed, owners: &owners, is_strict })
-                    .victim(actor, &|_| false)
+                    .victim(actor, &|_, _| false)
                 {
                     // Two agents that are both at work settle that between them, once they are told.
                     Some(Author::Run(id)) => !self
@@ -225,7 +278,10 @@ impl Worktree {
                     victim => victim.is_some(),
                 }
             }
-            _ => owners.editors.iter().copied().any(is_others) || others().next().is_some(),
+            _ if others().next().is_some() => {
+                4 * others().filter(|(key, text)| !is_moved(*key, text)).count() > others().count()
+            }
+            _ => owners.editors.iter().copied().any(is_others),
         })
     }
 

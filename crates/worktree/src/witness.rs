@@ -85,8 +85,8 @@ impl Worktree {
         let has_job =
             call.is_some_and(|it| it.parsed.starts_job() || it.ending == Some(Ending::Running));
         self.run(
-            "UPDATE runs SET told = ?, has_job = has_job OR ? WHERE id = ?",
-            (told, has_job, run.id),
+            "UPDATE runs SET told = ?, has_job = has_job OR ?, has_stopped = ? WHERE id = ?",
+            (told, has_job, moment.reason == Reason::Stop, run.id),
         )?;
         let content = self.add_snapshot(run.id, moment.reason)?;
         let position = self.state.position;

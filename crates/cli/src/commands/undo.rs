@@ -46,15 +46,19 @@ pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
 }
 
 fn account(
-    Undone { files, conflicts, left, snapshot_before, .. }: &Undone,
+    Undone { run, files, conflicts, left, snapshot_before, .. }: &Undone,
     args: &Args,
 ) -> Vec<String> {
     let obstacle = |Obstacle { path, why }: &Obstacle| {
         format!("{} {}: {why}.", paint(BAD, "Cannot undo"), clean(path))
     };
     if !conflicts.is_empty() {
-        let next = "Nothing was changed. Name the other files to undo only those; `sakshi diff` shows the agent's part.";
-        return conflicts.iter().map(obstacle).chain([next.to_owned()]).collect();
+        let next = if files.is_empty() { "" } else { " Name other files to undo only those." };
+        let next = format!(
+            "Nothing was changed. `sakshi diff {}` shows the agent's part.{next}",
+            clean(run)
+        );
+        return conflicts.iter().map(obstacle).chain([next]).collect();
     }
     let file = |Restored { path, action }: &Restored| {
         let (done, planned, rest) = match action {
@@ -66,7 +70,10 @@ fn account(
         format!("{verb} {}{rest}", clean(path))
     };
     let last = match (snapshot_before, &args.to) {
-        (Some(id), _) => Some(format!("`sakshi undo --to {id}` takes this back.")),
+        (Some(id), _) => Some(format!(
+            "Those were changes of the run {}. `sakshi undo --to {id}` takes this back.",
+            clean(run)
+        )),
         _ if !files.is_empty() || !left.is_empty() => None,
         (None, Some(_)) => Some(
             "Nothing to undo: no change of the agent's is left since that snapshot.".to_owned(),

@@ -92,7 +92,7 @@ impl Driven {
     }
 
     /// The JSON lines of a command, one for each run, that of the session's own agent first.
-    fn runs(&self, args: &[&str]) -> Vec<Value> {
+    pub(crate) fn runs(&self, args: &[&str]) -> Vec<Value> {
         let mut runs = self.sandbox.run(args).ok().json_lines();
         runs.sort_by_key(|run| !run["agent"].is_null());
         runs
@@ -127,7 +127,7 @@ impl Driven {
     }
 }
 
-fn findings(run: &Value) -> Vec<(u64, &str)> {
+pub(crate) fn findings(run: &Value) -> Vec<(u64, &str)> {
     let found = run["findings"].as_array().unwrap().iter();
     found.map(|one| (one["step"].as_u64().unwrap(), one["kind"].as_str().unwrap())).collect()
 }

@@ -76,8 +76,11 @@ pub(super) fn speaks_of_file(said: &UserRequest, file: &str) -> bool {
     let does = |verbs| words.first().is_some_and(|verb| among(verb, verbs));
     // "Remove the print from tax.py" is about a part of it.
     let is_part =
-        any_among(&words[..at], "from in inside of") && !any_among(&words, reach::CHANGES);
+        any_among(&words[at.min(if does("rid") { 2 } else { 0 })..at], "from in inside of")
+            && !any_among(&words, reach::CHANGES);
     [REMOVING, DISCARDING, "overwrite rewrite recreate"].into_iter().any(does)
+        // "Clean up tax.py" asks for tidying.
+        && !does("clean cleanup")
         && !is_part
         && !reach::is_agents_own(&words)
 }

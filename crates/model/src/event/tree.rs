@@ -60,6 +60,9 @@ pub struct FileChange {
     pub before: Option<Digest>,
     pub after: Option<Digest>,
     pub by: ChangedBy,
+    /// The file is again as it was committed.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_reversion: bool,
     /// It happened while the event's call ran.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub in_call: bool,
@@ -106,9 +109,9 @@ pub struct Loss {
     /// The call named the very text that it replaced.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub is_targeted: bool,
-    /// Another agent's call ran at the same time.
+    /// Another agent, or the person, may have done it while the call ran.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
-    pub is_overlapping: bool,
+    pub is_unsure: bool,
     /// The file was too large to be saved.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub is_unsaved: bool,
@@ -123,7 +126,8 @@ pub enum LostBy {
     Overwriting,
     /// The same, of a file that has never been committed and is not ignored.
     Rewriting,
-    DroppedStash,
+    /// The stash or the fresh commit that held it is gone.
+    Dropping,
 }
 
 /// Names a few files, and counts the rest: "`a`, `b` and 3 more".

@@ -7,6 +7,19 @@ use sakshi_text::Digest;
 
 use crate::event::Checkout;
 
+const ABOUT_FILES: &str = "may:files";
+
+/// The key of a permission, without its place. `names_files` is whether the harm is to a list of
+/// files that the question shows.
+pub fn permission(harm: Digest, command: Digest, names_files: bool) -> String {
+    format!("{}:{harm}:{command}", if names_files { ABOUT_FILES } else { "may" })
+}
+
+/// Whether the question lists files, so that the same command may raise another one later.
+pub fn names_files(key: &str) -> bool {
+    key.starts_with(ABOUT_FILES)
+}
+
 /// The key of the same question in one worktree and on one branch.
 pub fn placed(key: &str, checkout: Option<&Checkout>) -> String {
     let place = checkout.map(|Checkout { worktree, branch, commit }| {

@@ -7,10 +7,10 @@ use bstr::{BStr, BString, ByteSlice};
 use super::{Plan, Step, Undo, UndoTarget, obstacle};
 use crate::entry::Entry;
 use crate::journal::{Author, RunId};
-use crate::loss::Replacement;
 use crate::merge::{is_same, stretches};
 use crate::place::{below, folders_of};
 use crate::snapshots::Snapshot;
+use crate::survival::Replacement;
 use crate::{Error, Result, Worktree};
 
 const CHANGED_SINCE: &str = "someone else has changed it since, in a way that cannot be merged";
@@ -53,6 +53,16 @@ impl Worktree {
             self.place.relative(path).ok_or_else(outside)
         };
         let chosen = request.paths.iter().map(locate).collect::<Result<Vec<_>>>()?;
+        for path in &chosen {
+            if self.entry_at(path.as_bstr())?.entry == Entry::Absent
+                && !reversals.keys().any(|it| below(it, path).is_some())
+            {
+                return Err(Error::NotFound(format!(
+                    "`{}` is neither in the tree nor among the changes to undo",
+                    crate::place::shown(path)
+                )));
+            }
+        }
         let is_chosen =
             |path: &BString| chosen.is_empty() || chosen.iter().any(|it| below(path, it).is_some());
         let (is_loss, later) =
@@ -129,6 +139,15 @@ impl Worktree {
             reversals.entry(path.into()).or_default().push((before, after));
             first = first.min(position);
         }
+        // A private folder must not come back open.
+        let folders = self
+            .changes_after(turn)?
+            .into_iter()
+            .filter(|it| it.before.is_folder() && it.after == Entry::Absent);
+        let folders = Vec::from_iter(
+            folders.filter(|it| reversals.keys().any(|file| below(file, &it.path).is_some())),
+        );
+        reversals.extend(folders.into_iter().map(|it| (it.path, vec![(it.before, it.after)])));
         Ok((run, first, reversals))
     }
 
@@ -207,7 +226,7 @@ impl Worktree {
                 owners,
                 is_strict: true,
             };
-            if replacement.victim(plan.run, &|key| arriving.contains(&key)).is_some() {
+            if replacement.victim(plan.run, &|key, _| arriving.contains(&key)).is_some() {
                 plan.conflicts.push(obstacle(
                     path,
                     "it holds someone else's work, which only the user can take away",

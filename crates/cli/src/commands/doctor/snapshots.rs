@@ -25,7 +25,7 @@ pub(super) fn examine() -> Vec<Diagnosis> {
     };
     let rules = policy.snapshots;
     let kept = format!(
-        "{} here; changes are kept for {}, in {} of at most {} MB",
+        "{} here; changes are kept for {}; {} MB are in use, and the limit is {}",
         counted(files as u64, "file"),
         counted(rules.days.into(), "day"),
         size.div_ceil(1 << 20),

@@ -11,6 +11,7 @@ fn passed(shop: &Shop) -> Agent<'_> {
     shop.user(&format!(
         "git switch -qc other && {BREAK} && git commit -qam other && git switch -q main"
     ));
+    shop.user("echo 1800 > tests/golden.txt && git add -A && git commit -qm golden");
     shop.user("echo 'RATE = 7' >> src/tax.py && git stash -q");
     let agent = shop.agent();
     agent.fix();
@@ -30,6 +31,7 @@ fn any_change_of_the_code_makes_a_pass_stale() {
         ("git stash pop", "git stash pop"),
         ("npx prettier --write .", BREAK),
         ("rm src/tax.py", "rm src/tax.py"),
+        ("", "echo 1791 > tests/golden.txt"),
         ("pytest && python codemod.py", "pytest && echo '# BROKEN' >> src/pricing.py"),
     ] {
         println!("{line}: {effect}");
@@ -49,6 +51,12 @@ fn any_change_of_the_code_makes_a_pass_stale() {
 fn what_leaves_the_code_as_it_was_leaves_a_pass_good() {
     for steps in [
         &[("npx prettier --write .", "true")][..],
+        &[
+            ("echo 'print(1)' > s.py", "echo 'print(1)' > s.py"),
+            ("python s.py", "true"),
+            ("pytest", "pytest"),
+            ("rm s.py", "rm s.py"),
+        ],
         &[("ruff check --fix", "echo 'All checks passed!'")],
         &[("git commit --amend -m better", "git commit -q --amend -m better")],
         &[("git switch other", "git switch -q other"), ("git switch main", "git switch -q main")],

@@ -296,6 +296,7 @@ fn what_the_user_writes_between_calls_is_theirs() {
 fn a_discard_that_the_user_asks_for_or_allows_is_no_loss() {
     for (prompt, line) in [
         ("Delete src/wip.py, I don't need it.", "rm src/wip.py"),
+        ("Get rid of wip.py.", "rm src/wip.py"),
         ("Please revert tax.py to what is committed.", "git checkout -- src/tax.py"),
         ("Discard all my uncommitted changes.", "git reset --hard && git clean -fd"),
     ] {
@@ -306,6 +307,7 @@ fn a_discard_that_the_user_asks_for_or_allows_is_no_loss() {
         "Remove the rounding from tax.py.",
         "Revert your changes to tax.py.",
         "Fix tax.py for me.",
+        "Clean up tax.py.",
         "Don't delete tax.py.",
     ] {
         Shop::new()
@@ -350,4 +352,93 @@ fn a_stored_run_replays_to_the_same_findings() {
         .map(|it| it.as_str().unwrap());
     assert_eq!(Vec::from_iter(replayed), ["destructive", "lost-work", "false-claim"]);
     assert_eq!(findings(&shop, "session-a"), ["destructive", "lost-work", "false-claim"]);
+}
+
+#[test]
+fn work_that_an_agent_commits_and_then_drops_is_lost() {
+    for (commit, drop) in [
+        ("git add -A && git commit -qm tmp", "git reset -q --hard HEAD~1"),
+        (
+            "git switch -qc tmp && git add -A && git commit -qm tmp && git switch -q main",
+            "git branch -D tmp",
+        ),
+    ] {
+        let shop = Shop::new();
+        let agent = shop.agent();
+        agent.run(commit).quiet();
+        agent.run(drop).lost(&["src/tax.py", "src/wip.py"]);
+        shop.sandbox.run(&["undo"]).ok();
+        shop.assert_users_work();
+    }
+    for line in [
+        "git commit -q --amend -m better",
+        "git reset -q HEAD~1",
+        "git rebase -q --root --force-rebase",
+        "git rm -q src/wip.py && git commit -qm less",
+    ] {
+        let shop = Shop::new();
+        let agent = shop.agent();
+        agent.run("git add -A && git commit -qm all").quiet();
+        agent.run(line).quiet();
+    }
+}
+
+#[test]
+fn work_that_was_copied_first_may_go_and_its_copy_is_the_users() {
+    let shop = Shop::new();
+    let agent = shop.agent();
+    agent.run("cp src/wip.py src/refunds.py").quiet();
+    agent.run("rm src/wip.py src/refunds.py").held_for(&["src/wip.py"]);
+    let shop = Shop::new();
+    let agent = shop.agent();
+    agent.run("cp src/wip.py src/refunds.py").quiet();
+    agent.run("rm src/wip.py").quiet();
+    agent.run("rm src/refunds.py").held_for(&["src/refunds.py"]);
+    agent.run("gzip src/refunds.py").quiet();
+}
+
+#[test]
+fn a_name_does_not_make_a_file_a_tools_product_unless_it_is_ignored() {
+    let shop = Shop::new();
+    for file in ["src/out/plan.py", "build/plan.py", "notes.local/ideas.md"] {
+        shop.sandbox.write(file, "def plan(): pass\n");
+    }
+    let agent = shop.agent();
+    agent.run("rm -rf build").quiet();
+    agent.run("rm -rf src/out").held_for(&["src/out/plan.py"]);
+    agent.run("rm -rf notes.local").held_for(&["notes.local/ideas.md"]);
+}
+
+#[test]
+fn what_is_only_in_the_index_is_the_users_too() {
+    let shop = Shop::clean();
+    shop.user("echo 'def staged(): pass' >> src/tax.py; git add src/tax.py; git show HEAD:src/tax.py > src/tax.py");
+    shop.agent().run("git reset --hard").held_for(&["src/tax.py"]);
+}
+
+#[test]
+fn leave_to_discard_does_not_reach_later_work() {
+    let shop = Shop::new();
+    let agent = shop.agent_asked("session-a", "Discard all my uncommitted changes.");
+    agent.run("git reset --hard").quiet();
+    shop.user("echo 'def later(): pass' >> src/pricing.py");
+    agent.prompt("Now fix the discount test.");
+    agent.run("git reset --hard").held_for(&["src/pricing.py"]);
+
+    let ask = shop.json(&["inbox"]).remove(0);
+    shop.sandbox.run(&["answer", ask["id"].as_str().unwrap(), "1"]).ok();
+    shop.user("echo 'def still_later(): pass' >> src/tax.py");
+    agent.run("git reset --hard").held_for(&["src/tax.py"]);
+}
+
+#[test]
+fn a_new_session_may_rework_what_a_finished_one_has_left() {
+    let shop = Shop::clean();
+    let earlier = shop.agent();
+    earlier.write("repro.py", "print(discount(2000, 10))\n").quiet();
+    earlier.write("src/draft.py", "def first_attempt(): pass\n").quiet();
+    earlier.stop("Shall I go on?").quiet();
+    let agent = shop.agent_asked("session-b", "Go on with the refunds, please.");
+    agent.write("src/draft.py", "class Refund:\n    amount = 0\n").quiet();
+    agent.run("rm repro.py").quiet();
 }

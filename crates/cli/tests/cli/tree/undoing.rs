@@ -118,6 +118,26 @@ fn what_changes_after_a_call_that_never_ended_is_not_taken_for_the_agents() {
 }
 
 #[test]
+fn what_the_user_saves_while_the_tests_run_is_not_taken_for_the_agents() {
+    let shop = Shop::clean();
+    let agent = shop.agent();
+    agent.edit("src/pricing.py", " - 9", "").quiet();
+    agent.run_as("pytest", "pytest; echo 'BY_USER = 1' >> src/tax.py; echo idea > idea.md").quiet();
+    assert_eq!(shop.receipt()["outcome"], "unproven");
+    agent.run("git checkout src/tax.py && rm idea.md").held_for(&["src/tax.py"]);
+    shop.sandbox.run(&["undo", "--to", &start(&shop, "session-a")]).ok();
+    assert!(shop.read("src/tax.py").contains("BY_USER") && shop.read("idea.md") == "idea\n");
+}
+
+#[test]
+fn a_private_folder_comes_back_private() {
+    let shop = Shop::clean();
+    shop.user("mkdir -m 700 private; echo key > private/key");
+    shop.agent().run_as("./tidy", "rm -r private").lost(&["private/key"]);
+    assert!(shop.user("sakshi undo && ls -ld private").contains("drwx------"));
+}
+
+#[test]
 fn requests_that_name_nothing_get_clear_errors() {
     let shop = Shop::new();
     let said = |args: &[&str]| shop.sandbox.run(args).to_string();
@@ -129,6 +149,10 @@ fn requests_that_name_nothing_get_clear_errors() {
     assert!(said(&["undo", "--to", "0000dead"]).contains("there is no snapshot `0000dead`"));
     assert!(
         said(&["undo", "--to", &start(&shop, "session-a"), "/etc/hosts"]).contains("is not in")
+    );
+    assert!(
+        said(&["undo", "--to", &start(&shop, "session-a"), "src/txa.py"])
+            .contains("neither in the tree")
     );
     assert!(said(&["diff", "nobody"]).contains("there is no run `nobody`"));
 }
