@@ -40,9 +40,9 @@ const obstacleLine = ({ path, why }) => h("li", "bad-text", h("code", {}, path),
 
 /**
  * Shows what an undo would do, and does it once the person agrees.
- * @type {(panel: HTMLElement, request: { run: string, to?: string }) => Promise<void>}
+ * @type {(panel: HTMLElement, request: { run: string, to?: string }, refresh: () => Promise<void>) => Promise<void>}
  */
-async function offerUndo(panel, request) {
+async function offerUndo(panel, request, refresh) {
   /** @type {Undone} */
   const { files, conflicts, left } = await post("undo", { ...request, dry_run: true });
   const close = () => fill(panel);
@@ -54,6 +54,8 @@ async function offerUndo(panel, request) {
     else close();
     if (done.snapshot_before)
       toast(`Changed ${counted(done.files.length, "file")}. The snapshot “Before an undo” takes that back.`);
+    // An undo stores no event, so no news would redraw the view.
+    await refresh();
   }
   const canGo = conflicts.length === 0 && files.length > 0;
   const steps = canGo && files.map(({ path, action }) => h("li", {}, `${ACTIONS[action]} `, h("code", {}, path)));
@@ -114,11 +116,15 @@ export async function changesView(run) {
     const lostCard = () =>
       card(
         "Lost work",
-        h("p", {}, prose(`Someone else's uncommitted work is gone from ${lost.map((it) => `\`${it}\``).join(", ")}.`)),
+        h(
+          "p",
+          {},
+          prose(`This run removed work that was not its own from ${lost.map((it) => `\`${it}\``).join(", ")}.`),
+        ),
         h(
           "div",
           "acts",
-          button("Bring it back", () => offerUndo(panel, { run }), "primary"),
+          button("Bring it back", () => offerUndo(panel, { run }, refresh), "primary"),
         ),
       );
     drawMain((piece) => [
@@ -128,7 +134,9 @@ export async function changesView(run) {
       more > 0 && h("p", "muted", prose(`\`sakshi diff\` shows ${counted(more, "further file")}.`)),
       unknown.length > 0 && h("p", "muted", `It is not known who made some changes to ${unknown.join(", ")}.`),
     ]);
-    drawAside((piece) => piece(list, () => snapshotsCard(list, (to) => offerUndo(panel, { run, to }), showMore)));
+    drawAside((piece) =>
+      piece(list, () => snapshotsCard(list, (to) => offerUndo(panel, { run, to }, refresh), showMore)),
+    );
   }
   await refresh();
   const back = h("a", { href: href("run", { run }) }, `← Run ${shortName(run)}`);
