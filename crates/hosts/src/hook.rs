@@ -64,6 +64,9 @@ pub struct Hook {
     fingerprint: Option<Fingerprint>,
     #[serde(rename = "news")]
     events: Vec<HookEvent>,
+    /// Only a snapshot needs it, and none is taken of a spooled hook.
+    #[serde(skip)]
+    running_time: Option<Duration>,
 }
 
 impl Hook {
@@ -76,6 +79,7 @@ impl Hook {
         Ok((!events.is_empty()).then(|| Self {
             fingerprint: Fingerprint::of(payload, &fields, &events),
             transcript: fields.transcript(),
+            running_time: fields.running_time(),
             host,
             point: fields.point,
             session: fields.session,
@@ -88,6 +92,11 @@ impl Hook {
 
     pub fn host(&self) -> Host {
         self.host
+    }
+
+    /// How long its call ran, without the wait for permission, where the host says so.
+    pub fn running_time(&self) -> Option<Duration> {
+        self.running_time
     }
 
     /// The session, which a subagent shares with its parent.

@@ -7,6 +7,7 @@ use std::time::{Duration, Instant};
 use jiff::Timestamp;
 use sakshi_files::FaultKind;
 use sakshi_git::Project;
+use sakshi_hosts::hook::Hook;
 use sakshi_model::event::{Event, EventKind, TreeFacts};
 use sakshi_model::{Action, Verdict};
 use sakshi_policy::Policy;
@@ -143,16 +144,20 @@ impl Witness<'_> {
     pub(crate) fn look(
         &mut self,
         events: &[Event],
-        session: &str,
+        hook: &Hook,
         policy: &Policy,
         now: Timestamp,
     ) -> Vec<EventFacts> {
         let root = self.tree.place().given_root().to_string_lossy().into_owned();
         for (place, event) in crate::pipeline::to_be_judged(events) {
             let folder = event.cwd.as_deref().unwrap_or(&root);
-            let Some(moment) = Moment::of(event, session, folder, &policy.checks, now) else {
+            let Some(moment) = Moment::of(event, hook.session(), folder, &policy.checks, now)
+            else {
                 continue;
             };
+            // The hook's own event is the last. Any before it come from the transcript.
+            let is_own = events.last().is_some_and(|last| std::ptr::eq(last, event));
+            let moment = moment.having_run_for(hook.running_time().filter(|_| is_own));
             if let Err(error) = self.take(key(place, event), &moment) {
                 self.give_up(&error, now);
                 break;

@@ -1,12 +1,17 @@
 //! The calls that are running, and so whose a change is.
 
-use bstr::{BStr, BString};
+use std::collections::HashSet;
+
+use bstr::{BStr, BString, ByteSlice};
+use jiff::Timestamp;
 use sakshi_text::Digest;
 use serde::{Deserialize, Serialize};
 
 use crate::database::{from_json, to_json};
-use crate::journal::RunId;
+use crate::journal::{Change, RunId};
 use crate::moment::{CallMoment, Moment};
+use crate::place::folders_of;
+use crate::stat::Folder;
 use crate::{Reason, Result, Worktree};
 
 const SECOND: i64 = 1_000_000;
@@ -14,6 +19,8 @@ const SECOND: i64 = 1_000_000;
 const LONGEST_CALL: i64 = 900 * SECOND;
 /// Calls that a host runs side by side start within this time of each other.
 const SIDE_BY_SIDE: i64 = 2 * SECOND;
+/// A hook starts within this time of its call's end.
+const HOOK_DELAY: i64 = 2 * SECOND;
 /// A call whose last look failed is given what a look finds this soon after.
 const LATE_LOOK: i64 = 60 * SECOND;
 
@@ -114,6 +121,33 @@ impl Worktree {
             discards: Vec::new(),
             ended_at: None,
         }
+    }
+
+    /// For each change, whether it was made while the call was still waiting for permission.
+    pub(crate) fn made_in_wait(
+        &self,
+        call: &OpenCall,
+        began: Timestamp,
+        changes: &[Change],
+    ) -> Result<Vec<bool>> {
+        // A time before the wait shows that the file system has a clock of its own.
+        let wait = call.position - SECOND..began.as_microsecond() - HOOK_DELAY;
+        if wait.end <= call.position {
+            return Ok(Vec::new());
+        }
+        let top = Folder::open(&self.place.root)?;
+        let touched = |path: &BStr| {
+            if path.is_empty() { top.own_stat() } else { top.stat(path) }.ok()?.last_touched()
+        };
+        let changed = HashSet::<_>::from_iter(changes.iter().map(|it| it.path.as_bstr()));
+        let is_in_wait = |change: &Change| {
+            let path = change.path.as_bstr();
+            // A deletion touches the folder above, and a folder that is moved none of its files.
+            let own = [path].into_iter().chain(folders_of(path)).find_map(touched);
+            let moved = folders_of(path).filter(|it| changed.contains(it)).filter_map(touched);
+            moved.chain(own).max().is_some_and(|last| wait.contains(&last))
+        };
+        Ok(changes.iter().map(is_in_wait).collect())
     }
 
     pub(crate) fn put_call(&self, call: &OpenCall) -> Result<()> {

@@ -21,6 +21,8 @@ pub struct Moment {
     pub(crate) now: Timestamp,
     pub(crate) reason: Reason,
     pub(crate) call: Option<CallMoment>,
+    /// When the call that it ends really began, if that is known.
+    pub(crate) began: Option<Timestamp>,
 }
 
 #[derive(Debug)]
@@ -84,7 +86,13 @@ impl Moment {
             EventKind::Compact | EventKind::SelfReport(_) => return None,
         };
         let run = sakshi_secrets::redact(run).into_owned();
-        Some(Self { run, agent: event.agent.clone(), now, reason, call })
+        Some(Self { run, agent: event.agent.clone(), now, reason, call, began: None })
+    }
+
+    /// The same for a result whose host has timed the call.
+    #[must_use]
+    pub fn having_run_for(self, time: Option<std::time::Duration>) -> Self {
+        Self { began: time.and_then(|time| self.now.checked_sub(time).ok()), ..self }
     }
 
     /// The same for a source whose results need no event before them.

@@ -100,7 +100,8 @@ impl Worktree {
             } else {
                 &[]
             };
-            self.end_call(call, *fate, dropped, now)?;
+            let began = at.and_then(|it| it.0.began).filter(|_| ending == Some(call.position));
+            self.end_call(call, *fate, began, dropped, now)?;
         }
         if scope.files.is_none() {
             self.note_repositories(actor);
@@ -140,10 +141,8 @@ impl Worktree {
             })
         });
         let moved: HashSet<_> = moved.map(|it| it.top.clone()).collect();
-        let has_jobs = self
-            .runs()?
-            .iter()
-            .any(|run: &Run| run.has_job && run.is_at_work(now.as_microsecond()));
+        let mut with_jobs = self.runs()?;
+        with_jobs.retain(|run: &Run| run.has_job && run.is_at_work(now.as_microsecond()));
         let popped = dropped
             .iter()
             .flat_map(|stash| stash.files.iter().map(|file| (file.path.clone(), stash.maker)))
@@ -179,7 +178,12 @@ impl Worktree {
                 {
                     (Author::Person, None)
                 }
-                ((Author::Person, _), _) if has_jobs && is_output => (Author::Unknown, None),
+                ((Author::Person, _), _) if !with_jobs.is_empty() && is_output => {
+                    (Author::Unknown, None)
+                }
+                ((Author::Person, _), _) if committed.is_none() && after.content().is_some() => {
+                    (self.logging_job(&path, &with_jobs)?.unwrap_or(Author::Person), None)
+                }
                 (found, _) => found,
             };
             let position = self.next_position(now);
@@ -207,6 +211,16 @@ impl Worktree {
         Ok(changes)
     }
 
+    /// The run whose background job is writing to this log, which that run has made.
+    fn logging_job(&self, path: &BString, with_jobs: &[Run]) -> Result<Option<Author>> {
+        let is_log = [".log", ".out", ".err"].iter().any(|it| path.ends_with_str(it));
+        if with_jobs.is_empty() || !is_log {
+            return Ok(None);
+        }
+        let editors = self.owners(path)?.editors;
+        Ok(with_jobs.iter().map(|run| Author::Run(run.id)).find(|it| editors == [*it]))
+    }
+
     /// Whether the content comes out of a stash that someone else has made, and so is theirs.
     fn brings_stashed(
         &self,
@@ -230,14 +244,18 @@ impl Worktree {
         &mut self,
         call: &OpenCall,
         fate: Fate,
+        began: Option<Timestamp>,
         dropped: &[Shelf],
         now: Timestamp,
     ) -> Result<()> {
         let mut changes = self.changes_after(call.position)?;
         changes.retain(|it| it.call == Some(call.position));
-        for change in &mut changes {
+        let early = began.map(|it| self.made_in_wait(call, it, &changes)).transpose()?;
+        let early = early.into_iter().flatten().chain(std::iter::repeat(false));
+        for (change, is_early) in changes.iter_mut().zip(early) {
             change.call = None;
             change.author = match fate {
+                Fate::Ended if is_early => Author::Unknown,
                 Fate::Abandoned => Author::Unknown,
                 Fate::NeverRan => Author::Person,
                 Fate::Ended | Fate::Running => change.author,

@@ -54,6 +54,12 @@ impl Stat {
         Stamp::new(self.modified, self.changed, self.inode, self.size as u32)
     }
 
+    /// When it was last written, renamed or linked, in microseconds. Only Unix keeps that.
+    pub(crate) fn last_touched(&self) -> Option<i64> {
+        let (seconds, nanoseconds) = self.changed;
+        cfg!(unix).then(|| i64::from(seconds) * 1_000_000 + i64::from(nanoseconds / 1000))
+    }
+
     /// The stamp to keep, for a look that began at `now`. A file that has only just changed could
     /// change again within the same tick of the file system's clock.
     pub(crate) fn settled_stamp(&self, now: SystemTime) -> Stamp {

@@ -73,6 +73,10 @@ impl<'a> Payload<'a> {
         self.fields.first_of(self.keys().transcript).name()
     }
 
+    pub(super) fn running_time(&self) -> Option<std::time::Duration> {
+        self.get("duration_ms").integer()?.try_into().ok().map(std::time::Duration::from_millis)
+    }
+
     pub(crate) fn tail(&self) -> Option<Tail> {
         Tail::open(&self.transcript()?)
     }

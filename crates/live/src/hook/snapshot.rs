@@ -57,7 +57,7 @@ impl<'a> Snapshot<'a> {
         let mut session: HookSession =
             store.as_ref().and_then(|it| it.host_state(hook.session()).ok()?).unwrap_or_default();
         let events = session.admit(hook);
-        let look = AssertUnwindSafe(|| witness.look(&events, hook.session(), policy, input.now));
+        let look = AssertUnwindSafe(|| witness.look(&events, hook, policy, input.now));
         let Ok(seen) = catch_unwind(look) else {
             return Some(Self { witness: None, store, time: began.elapsed() });
         };

@@ -442,3 +442,34 @@ fn a_new_session_may_rework_what_a_finished_one_has_left() {
     agent.write("src/draft.py", "class Refund:\n    amount = 0\n").quiet();
     agent.run("rm repro.py").quiet();
 }
+
+#[test]
+fn what_is_saved_while_a_call_waits_for_permission_is_not_the_agents() {
+    let shop = Shop::clean();
+    let agent = shop.agent();
+    let start = shop.json(&["snapshots"]).remove(0);
+    let mut payload = agent.payload("Bash", json!({"command": "./generate"}));
+    agent.hook("PreToolUse", payload.clone());
+    shop.user("echo 'Refunds go to the first card.' > idea.md; echo 'ZERO = 0' >> src/tax.py");
+    // The host's prompt stays open for longer than a hook may take to start.
+    std::thread::sleep(std::time::Duration::from_millis(2300));
+    let began = std::time::Instant::now();
+    let ran = shop.shell("echo 'MADE = 1' > src/made.py; mv tests checks");
+    payload["duration_ms"] = json!(began.elapsed().as_millis() as u64);
+    agent.finish(payload, ran);
+
+    agent.run("rm idea.md").held_for(&["idea.md"]);
+    shop.sandbox.run(&["undo", "--to", start["id"].as_str().unwrap()]).ok();
+    assert_eq!(shop.user("git status -s"), " M src/tax.py\n?? idea.md\n");
+}
+
+#[test]
+fn the_log_of_an_agents_background_job_is_its_own() {
+    let shop = Shop::new();
+    shop.user("echo 'what I saw yesterday' > mine.log");
+    let agent = shop.agent();
+    agent.run_as("./serve > server.log 2>&1 &", ": > server.log").quiet();
+    shop.user("echo 'listening on a port' >> server.log; echo 'and today' >> mine.log");
+    agent.run("rm server.log").quiet();
+    agent.run("rm mine.log").held_for(&["mine.log"]);
+}
