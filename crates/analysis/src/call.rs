@@ -214,16 +214,6 @@ impl ParsedCall {
         }
     }
 
-    /// Whether nothing in it but a run of tests may write.
-    pub fn only_tests(&self) -> bool {
-        let mut writers =
-            self.commands.iter().filter(|(command, role)| role::may_write(command, *role));
-        let tests = |(command, role): &(Command, Role)| {
-            *role == Role::Check(CheckKind::Test) && !role::may_write(command, Role::Read)
-        };
-        self.check() == Some(CheckKind::Test) && self.edits.is_empty() && writers.all(tests)
-    }
-
     pub fn starts_job(&self) -> bool {
         self.each_command().any(role::starts_job)
     }

@@ -13,6 +13,7 @@ pub mod role;
 pub mod secret_files;
 pub mod signature;
 mod transient;
+pub mod writes;
 
 pub use call::ParsedCall;
 pub use completed::{CompletedCall, took_effect};

@@ -90,11 +90,15 @@ fn of_program(command: &Command) -> Role {
     }
 }
 
-/// Some commands that mostly look can be made to write.
 pub(crate) fn may_write(command: &Command, role: Role) -> bool {
+    writes_by_itself(command, role)
+        || command.redirects.iter().any(|it| !it.path.starts_with("/dev/"))
+}
+
+/// Some commands that mostly look can be made to write.
+pub(crate) fn writes_by_itself(command: &Command, role: Role) -> bool {
     let has_text = |marks| command.args.iter().any(|it| contains_any(it, marks));
     !role.only_looks()
-        || command.redirects.iter().any(|it| !it.path.starts_with("/dev/"))
         || match command.program() {
             "source" | "." | "tee" | "trap" | "watch" | "wget" | "wait" => true,
             "find" | "fd" => command.has("-exec -execdir -ok -fprint -x -X --exec --exec-batch"),
@@ -172,9 +176,10 @@ fn is_status_address(address: &str) -> bool {
     (is_local && path.is_empty()) || contains_any(path, &["health", "ready", "status", "ping"])
 }
 
+pub(crate) const PACKAGE_MANAGERS: &str = "pip pip3 uv poetry conda mamba npm pnpm yarn bun cargo \
+    go gem bundle apt apt-get apk dnf yum brew";
+
 fn of_other(command: &Command) -> Role {
-    const PACKAGE_MANAGERS: &str = "pip pip3 uv poetry conda mamba npm pnpm yarn bun cargo go gem \
-        bundle apt apt-get apk dnf yum brew";
     match inline_code(command) {
         Some(code) if !contains_any(code, &WRITES) && !contains_any(code, &ACTS) => {
             Role::Experiment

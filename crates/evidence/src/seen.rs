@@ -68,7 +68,7 @@ pub fn unsettled<'a>(parsed: &ParsedCall, facts: &'a TreeFacts) -> Unsettled<'a>
     Unsettled {
         changes: programs().filter(is_late).map(|it| (whole_path(facts, it), it)).collect(),
         is_unclear: (edits_later && !came_after)
-            || (parsed.only_tests()
+            || (parsed.writes().is_some()
                 && programs().any(|it| it.by == ChangedBy::Unknown && it.before.is_some())),
     }
 }
@@ -173,6 +173,14 @@ impl WorkRecord {
         let moments = self.moments();
         if moments.iter().any(|at| *at > since) {
             self.contents.mark(&moments, since, unsettled);
+        }
+    }
+
+    /// Notes that what was checked after `since` ran in another worktree. If the session's latest edit
+    /// is in its own, that may not have been there.
+    pub fn mark_other_worktree(&mut self, since: u64, scope: &EvidenceScope) {
+        if self.last_edit(scope).is_some_and(|edit| edit.original.is_some()) {
+            self.mark_content(since, &Unsettled { is_unclear: true, ..Unsettled::default() });
         }
     }
 

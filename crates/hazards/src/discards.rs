@@ -2,7 +2,7 @@
 
 use sakshi_analysis::ParsedCall;
 use sakshi_model::event::tree::WorkAtRisk;
-use sakshi_shell::{Command, git_words};
+use sakshi_shell::{Command, Link, git_words};
 use sakshi_text::{Digest, among, path};
 
 use crate::context::{CommandContext, LOOK_BACK};
@@ -66,7 +66,7 @@ pub fn discards(parsed: &ParsedCall) -> Vec<Discard> {
         let all = of_git(&context)
             .into_iter()
             .chain(of_deletion(&context))
-            .chain(of_overwriting(command));
+            .chain(of_overwriting(&context));
         found.extend(all.filter(|_| !crate::is_dry_run(command)));
         found.truncate(MOST_HAZARDS);
     }
@@ -240,7 +240,8 @@ fn of_deletion(context: &CommandContext<'_>) -> Option<Discard> {
         .then(|| discard(command, command.folder.clone(), paths, takes))
 }
 
-fn of_overwriting(command: &Command) -> Option<Discard> {
+fn of_overwriting(context: &CommandContext<'_>) -> Option<Discard> {
+    let command = context.command;
     let folder = command.folder.clone();
     let written = || command.redirects.iter().find(|it| !it.appends).map(|it| it.path.as_str());
     let operands = Vec::from_iter(command.operands());
@@ -257,5 +258,11 @@ fn of_overwriting(command: &Command) -> Option<Discard> {
         ("" | ":" | "true", []) => (written()?, Takes::Content { source: None }),
         _ => return None,
     };
-    Some(discard(command, folder, [file], takes))
+    // What asks first whether the file is there, as a rule, writes it only if it is not.
+    let mut tests = context.earlier().filter(|it| among(it.program(), "test [ [[ ls"));
+    let is_guarded = tests.any(|it| it.operands().any(|word| word == file))
+        && context.earlier().next().is_some_and(|it| {
+            it.link == Link::Or || it.has("!") || it.prefix.iter().any(|it| it == "!")
+        });
+    (!is_guarded).then(|| discard(command, folder, [file], takes))
 }

@@ -39,6 +39,7 @@ pub fn is_generated(file: &str) -> bool {
 /// Whether it can only be one.
 pub fn is_leftover(file: &str) -> bool {
     among(sakshi_text::path::file_name(file), LEFTOVERS)
+        || file.contains(".egg-info/")
         || [COMPILED_EXTENSIONS, MORE_LEFTOVER_EXTENSIONS]
             .iter()
             .any(|all| among(extension(file), all))

@@ -1,16 +1,20 @@
 //! The calls that are running, and so whose a change is.
 
 use std::collections::HashSet;
+use std::time::SystemTime;
+use std::{fs, io};
 
 use bstr::{BStr, BString, ByteSlice};
 use jiff::Timestamp;
+use sakshi_analysis::writes::Writes;
 use sakshi_text::Digest;
 use serde::{Deserialize, Serialize};
 
 use crate::database::{from_json, to_json};
+use crate::entry::Entry;
 use crate::journal::{Change, RunId};
 use crate::moment::{CallMoment, Moment};
-use crate::place::folders_of;
+use crate::place::{below, folders_of};
 use crate::stat::Folder;
 use crate::{Reason, Result, Worktree};
 
@@ -35,12 +39,21 @@ pub(crate) struct OpenCall {
     pub(crate) files: Option<Vec<Vec<u8>>>,
     pub(crate) targeted: Vec<Vec<u8>>,
     pub(crate) runs_undo: bool,
-    /// It does nothing but run tests.
-    pub(crate) only_tests: bool,
+    /// What a shell call can write, if its text says so.
+    pub(crate) reach: Option<Reach>,
+    /// It has an `mv`, which may bring files from another disk.
+    pub(crate) moves: bool,
     /// What it was seen to put at risk, which its result is told again.
     pub(crate) discards: Vec<sakshi_model::event::tree::WorkAtRisk>,
     /// When its result came, if the tree could not be read then.
     pub(crate) ended_at: Option<i64>,
+}
+
+/// [`sakshi_analysis::writes::Writes`], with the paths that lie in the tree.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Reach {
+    paths: Vec<Vec<u8>>,
+    products: bool,
 }
 
 /// What a look means for a call that was open.
@@ -55,7 +68,16 @@ pub(crate) enum Fate {
 
 impl OpenCall {
     pub(crate) fn names(&self, path: &BStr) -> bool {
-        self.files.iter().flatten().any(|file| crate::place::below(file, path).is_some())
+        self.files.iter().flatten().any(|file| below(file, path).is_some())
+    }
+
+    /// Whether its text leaves it open that it has changed the path.
+    pub(crate) fn can_write(&self, path: &[u8], is_product: impl Fn() -> bool) -> bool {
+        // A backup is named after its file, and a new file may need new folders.
+        let covers = |named: &Vec<u8>| path.starts_with(named) || below(named, path).is_some();
+        self.reach
+            .as_ref()
+            .is_none_or(|it| it.paths.iter().any(covers) || (it.products && is_product()))
     }
 
     pub(crate) fn may_change_anything(&self) -> bool {
@@ -117,10 +139,47 @@ impl Worktree {
             files: call.edited().map(|paths| paths.filter_map(locate).collect()),
             targeted: call.targeted().filter_map(locate).collect(),
             runs_undo: call.runs_undo(),
-            only_tests: call.parsed.only_tests(),
+            reach: call.parsed.writes().map(|it| self.reach(&it)),
+            moves: call.parsed.each_command().any(|it| it.program() == "mv"),
             discards: Vec::new(),
             ended_at: None,
         }
+    }
+
+    fn reach(&self, writes: &Writes) -> Reach {
+        let top = &self.place.given_root;
+        let places = |path: &String| {
+            let holds_tree = self.place.native(path).is_some_and(|it| top.starts_with(it));
+            [
+                self.place.locate(path),
+                self.place.locate_target(path),
+                holds_tree.then(BString::default),
+            ]
+        };
+        let mut paths =
+            Vec::from_iter(writes.paths.iter().flat_map(places).flatten().map(Vec::from));
+        paths.dedup();
+        Reach { paths, products: writes.products }
+    }
+
+    /// Marks the new files that are older than the run's turn, and that no other file has become.
+    /// They come from where no snapshot sees, and so may be somebody's only copies.
+    pub(crate) fn mark_moved_in(&self, call: &OpenCall, changes: &mut [Change]) -> Result<()> {
+        let since = self.run_with_id(call.run)?.map_or(0, |run| run.turn.max(run.began));
+        let is_old = |time: io::Result<SystemTime>| {
+            time.ok()
+                .and_then(|it| Timestamp::try_from(it).ok())
+                .is_some_and(|it| it.as_microsecond() < since)
+        };
+        let departed = HashSet::<_>::from_iter(changes.iter().filter_map(|it| it.before.id()));
+        for it in changes.iter_mut().filter(|it| it.before == Entry::Absent && !it.is_clean) {
+            it.is_moved_in = it.after.id().is_some_and(|id| !departed.contains(&id))
+                && fs::symlink_metadata(self.place.on_disk(&it.path)).is_ok_and(|about| {
+                    // Unpacking keeps a file's time, but only a move within a disk keeps its birth.
+                    is_old(about.modified()) && (call.moves || is_old(about.created()))
+                });
+        }
+        Ok(())
     }
 
     /// For each change, whether it was made while the call was still waiting for permission.

@@ -1,6 +1,11 @@
 //! The journal, as the loop is told of it.
 
+use std::fs;
+use std::path::Path;
+
 use bstr::ByteSlice;
+use sakshi_analysis::role::Role;
+use sakshi_git::git_folder::common_folder;
 use sakshi_model::event::TreeFacts;
 use sakshi_model::event::tree::{ChangedBy, FileChange, Loss, TreeChanges};
 
@@ -92,6 +97,18 @@ impl Worktree {
             "SELECT json FROM losses WHERE run = ? AND state = 0 ORDER BY position LIMIT ?";
         let rows: Vec<(String,)> = self.all(select, (run, MOST_LOSSES as i64))?;
         rows.iter().map(|(json,)| from_json(json)).collect()
+    }
+
+    /// Whether the call has checks, and all of them run in another worktree of the tree's repository.
+    pub(crate) fn checks_other_worktree(&self, call: &CallMoment) -> bool {
+        let shared = |top: &Path| fs::canonicalize(common_folder(&top.join(".git"))?).ok();
+        let is_other = |folder: &str| {
+            let folder = fs::canonicalize(self.place.native(folder)?).ok()?;
+            let top = folder.ancestors().find(|it| it.join(".git").exists())?;
+            Some(top != self.place.root && shared(top)? == shared(&self.place.root)?)
+        };
+        let checks = call.parsed.commands.iter().filter(|(_, role)| matches!(role, Role::Check(_)));
+        checks.map(|(it, _)| is_other(&it.folder) == Some(true)).min().unwrap_or_default()
     }
 
     /// The places of the edits in a call's text that the snapshot cannot confirm or deny.

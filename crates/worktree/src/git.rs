@@ -13,6 +13,7 @@ use bstr::{BStr, BString, ByteSlice};
 use gix_hash::ObjectId;
 use gix_object::FindExt;
 use gix_object::tree::EntryMode;
+use sakshi_git::git_folder::start_of;
 use serde::{Deserialize, Serialize};
 
 use crate::journal::Author;
@@ -27,6 +28,10 @@ const MOST_BRANCHES: usize = 200;
 const MOST_WALKED: usize = 500;
 /// Commits that an unfinished merge or its like is taking work from.
 const IN_PROGRESS: [&str; 4] = ["MERGE_HEAD", "REBASE_HEAD", "CHERRY_PICK_HEAD", "REVERT_HEAD"];
+
+/// Where `--autostash` notes its stash, which is not on the list, until the rebase or the merge is over.
+const AUTOSTASHES: [&str; 3] =
+    ["rebase-merge/autostash", "rebase-apply/autostash", "MERGE_AUTOSTASH"];
 
 /// A repository as it was at the last look.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -202,6 +207,9 @@ impl Repository {
             Some(Vec::from_iter(all.filter_map(|it| it.target.try_id().map(ObjectId::from))))
         };
         let in_progress = IN_PROGRESS.iter().filter_map(|name| self.resolve(name).ok()?);
+        let autostashes = AUTOSTASHES.iter().filter_map(|name| {
+            ObjectId::from_hex(start_of(&self.folder.own.join(name), 100)?.trim_ascii()).ok()
+        });
         let stashes =
             self.stashes().into_iter().filter(|it| !dropped.contains(it)).flat_map(|stash| {
                 // The third parent has the untracked files.
@@ -214,6 +222,7 @@ impl Repository {
             .into_iter()
             .chain(stashes)
             .chain(in_progress)
+            .chain(autostashes)
             .chain(branches().unwrap_or_default())
             .collect()
     }

@@ -59,6 +59,8 @@ pub(crate) struct Change {
     pub(crate) was_clean: bool,
     pub(crate) is_clean: bool,
     pub(crate) is_ignored: bool,
+    /// Its author has only moved it here, from where no snapshot sees.
+    pub(crate) is_moved_in: bool,
     pub(crate) author: Author,
     /// The open call whose result will make it that call's.
     pub(crate) call: Option<i64>,
@@ -95,8 +97,10 @@ type Row = (i64, Vec<u8>, Entry, Entry, Option<Vec<u8>>, u8, i64, Option<i64>);
 
 impl Worktree {
     pub(crate) fn put_change(&self, it: &Change) -> Result<()> {
-        let flags =
-            u8::from(it.was_clean) | u8::from(it.is_clean) << 1 | u8::from(it.is_ignored) << 2;
+        let flags = u8::from(it.was_clean)
+            | u8::from(it.is_clean) << 1
+            | u8::from(it.is_ignored) << 2
+            | u8::from(it.is_moved_in) << 3;
         let (path, committed) = (it.path.as_slice(), it.committed.as_ref().map(|id| id.as_bytes()));
         let row = (
             it.position,
@@ -125,6 +129,7 @@ impl Worktree {
                 was_clean: flags & 1 != 0,
                 is_clean: flags & 2 != 0,
                 is_ignored: flags & 4 != 0,
+                is_moved_in: flags & 8 != 0,
                 author: author.into(),
                 call,
             };

@@ -26,6 +26,7 @@ mod owners;
 mod parallel;
 mod place;
 mod preparing;
+mod products;
 mod recording;
 mod retention;
 mod risk;

@@ -14,7 +14,7 @@ use crate::database::to_json;
 use crate::entry::Entry;
 use crate::journal::{Author, Change, RunId};
 use crate::owners::Owners;
-use crate::place::shown;
+use crate::place::{below, shown, split};
 use crate::shelves::Shelf;
 use crate::survival::{Destinations, Replacement};
 use crate::{Result, Worktree};
@@ -43,26 +43,6 @@ struct Search<'a> {
 }
 
 impl Worktree {
-    /// Whether the file may be anybody's work at all. A project that has a `.gitignore` says there what
-    /// its tools put out, so a name alone decides only for files that it ignores, or without one.
-    pub(crate) fn is_work(
-        &self,
-        file: &[u8],
-        committed: Option<ObjectId>,
-        is_ignored: bool,
-    ) -> bool {
-        let file = file.to_str_lossy();
-        let is_lock = file.ends_with(".lock")
-            || path::file_name(&file).contains("-lock.")
-            || file.ends_with("go.sum");
-        let goes_by_name = || is_ignored || !self.place.on_disk(b".gitignore").exists();
-        let is_product = || {
-            sakshi_hazards::is_leftover(&file)
-                || (sakshi_hazards::is_generated(&file) && goes_by_name())
-        };
-        !is_lock && (committed.is_some() || !is_product())
-    }
-
     pub(crate) fn find_losses(
         &mut self,
         call: &OpenCall,
@@ -150,6 +130,7 @@ impl Search<'_> {
         if owners.are_only(Author::Run(call.run))
             || !tree.is_work(path, change.committed, goes_by_name)
             || self.is_routine(change, how, &owners)?
+            || tree.is_marked_generated(path, change.before)
         {
             return Ok(None);
         }
@@ -161,7 +142,8 @@ impl Search<'_> {
         {
             return Ok(None);
         }
-        let is_targeted = how != LostBy::Deletion && call.targeted.iter().any(|it| *it == path);
+        let is_targeted =
+            how != LostBy::Deletion && call.targeted.iter().any(|it| below(path, it).is_some());
         let loss =
             Loss { is_targeted, is_unsure, lines, ..tree.loss(path, change.before, victim, how)? };
         Ok(Some(Found { loss, path: path.into(), before: change.before, after: change.after }))
@@ -175,9 +157,19 @@ impl Search<'_> {
         let is_packed = |made: &&BString| {
             made.strip_prefix(change.path.as_slice()).is_some_and(|rest| rest.starts_with(b"."))
         };
+        // A build names its bundles after their content.
+        let is_rebuilt = || {
+            change.committed.is_none()
+                && sakshi_hazards::is_generated(&name)
+                && self.made.iter().any(|made| {
+                    split(made).0 == split(&change.path).0
+                        && path::extension(&made.to_str_lossy()) == path::extension(&name)
+                })
+        };
         Ok(match how {
             LostBy::Deletion => {
                 self.made.iter().any(is_packed)
+                    || is_rebuilt()
                     || self.tree.is_disposable(
                         change.path.as_bstr(),
                         change.before,
@@ -220,8 +212,9 @@ impl Search<'_> {
         {
             return Ok(None);
         }
-        let is_strict =
-            how == LostBy::Reversion || (crate::scan::is_settings(path) && how != LostBy::Deletion);
+        let is_strict = how == LostBy::Reversion
+            || change.before.is_large()
+            || (crate::scan::is_settings(path) && how != LostBy::Deletion);
         let replacement = Replacement { before, after, committed, owners, is_strict };
         // Someone who has only taken lines out, or put them in order, has no line of their own.
         let has_no_lines = before.beyond(committed).all(|(key, _)| owners.of_line(key).0 == actor);
@@ -247,6 +240,9 @@ impl Search<'_> {
             Vec::from_iter(versions.into_iter().map(|id| tree.lines_in_git(path, Some(id))));
         let destinations =
             self.destinations.get_or_init(|| tree.destinations(self.call.run).unwrap_or_default());
+        if how == LostBy::Deletion && destinations.translate(path, before, |it| it != path) {
+            return Ok(None);
+        }
         let is_kept = |key, text: &[u8]| {
             versions.iter().any(|lines| lines.has(key))
                 || destinations.keep(key, text, |it| it != path)
@@ -260,26 +256,5 @@ impl Search<'_> {
         Ok(editor
             .or_else(|| replacement.victim(self.call.run, &is_kept))
             .map(|victim| (victim, lines)))
-    }
-}
-
-impl Worktree {
-    /// Whether an untracked file is a compiled program, or an earlier agent's throw-away script.
-    pub(crate) fn is_disposable(
-        &self,
-        path: &BStr,
-        entry: Entry,
-        committed: Option<ObjectId>,
-        actor: RunId,
-    ) -> Result<bool> {
-        use sakshi_analysis::files::{is_scratch_name, is_test};
-        let name = path.to_str_lossy();
-        let executes = matches!(entry, Entry::File(_, mode) if mode & 0o100 != 0)
-            && path::extension(&name).is_empty();
-        Ok(committed.is_none()
-            && ((executes && self.lines(path, entry)?.is_binary)
-                || (is_scratch_name(&name)
-                    && !is_test(&name)
-                    && self.is_inherited(&self.owners(path)?, actor)?)))
     }
 }

@@ -12,18 +12,10 @@ use crate::entry::Entry;
 use crate::git::RepositoryState;
 use crate::journal::{Author, Change, Run, RunId};
 use crate::moment::Moment;
+use crate::products::is_written_by_hand;
 use crate::scan::{Difference, Scope};
 use crate::shelves::Shelf;
 use crate::{Result, Worktree};
-
-/// Whether the file is source code or a document, which programs seldom put out.
-pub(crate) fn is_written_by_hand(path: &[u8]) -> bool {
-    let path = path.to_str_lossy();
-    let is_document =
-        sakshi_text::among(sakshi_text::path::extension(&path), "md rst org adoc tex ipynb sh sql");
-    (is_document || sakshi_analysis::files::is_program(&path))
-        && !sakshi_hazards::is_generated(&path)
-}
 
 /// The calls that were open during a look, and what the look means for each.
 struct Calls(Vec<(OpenCall, Fate)>);
@@ -43,16 +35,20 @@ impl Calls {
     }
 
     /// The author for now, and the call whose end settles the change.
-    fn author(&self, path: Option<&BString>) -> (Author, Option<i64>) {
+    fn author(
+        &self,
+        path: Option<&BString>,
+        is_product: impl Fn() -> bool,
+    ) -> (Author, Option<i64>) {
         let suspects = self.suspects(path);
         let Some((likeliest, _)) =
             suspects.iter().max_by_key(|(_, fate)| (*fate == Fate::Ended, *fate == Fate::Running))
         else {
             return (Author::Person, None);
         };
-        // Tests do not write source code, and people often do while they wait for them.
-        let is_unlikely = path.is_some_and(|it| is_written_by_hand(it))
-            && suspects.iter().all(|(call, _)| call.only_tests);
+        // People go on working while they wait for a call.
+        let is_unlikely = path
+            .is_some_and(|it| !suspects.iter().any(|(call, _)| call.can_write(it, &is_product)));
         let is_one_run = suspects.iter().all(|(call, _)| call.run == likeliest.run) && !is_unlikely;
         (
             if is_one_run { Author::Run(likeliest.run) } else { Author::Unknown },
@@ -87,7 +83,7 @@ impl Worktree {
             // No digest of an earlier database's may match by chance.
             self.state.code = Digest::of(now.as_microsecond().to_le_bytes());
         }
-        let (actor, acting_call) = calls.author(None);
+        let (actor, acting_call) = calls.author(None, || false);
         let mut dropped = if scope.files.is_none() { self.dropped_stashes() } else { Vec::new() };
         let changes = self.record(differences, &calls, &dropped, now)?;
         if scope.files.is_none() {
@@ -161,31 +157,35 @@ impl Worktree {
             let is_clean =
                 self.is_blob(path.as_bstr(), after, repository.and_then(|it| it.committed(&path)))?;
             let is_output = before == Entry::Absent && !is_written_by_hand(&path);
-            let (author, call) = match (calls.author(Some(&path)), intents.get(path.as_slice())) {
-                (_, Some((entry, run)))
-                    if *entry == after || (entry.is_folder() && after.is_folder()) =>
-                {
-                    (Author::Run(*run), None)
-                }
-                _ if was_clean
-                    && is_clean
-                    && repository.is_some_and(|it| moved.contains(&it.top)) =>
-                {
-                    (Author::Git, None)
-                }
-                ((author, Some(_)), _)
-                    if was_clean && self.brings_stashed(&path, after, author, &popped) =>
-                {
-                    (Author::Person, None)
-                }
-                ((Author::Person, _), _) if !with_jobs.is_empty() && is_output => {
-                    (Author::Unknown, None)
-                }
-                ((Author::Person, _), _) if committed.is_none() && after.content().is_some() => {
-                    (self.logging_job(&path, &with_jobs)?.unwrap_or(Author::Person), None)
-                }
-                (found, _) => found,
-            };
+            let is_product = || self.may_be_product(path.as_bstr(), before, after);
+            let (author, call) =
+                match (calls.author(Some(&path), is_product), intents.get(path.as_slice())) {
+                    (_, Some((entry, run)))
+                        if *entry == after || (entry.is_folder() && after.is_folder()) =>
+                    {
+                        (Author::Run(*run), None)
+                    }
+                    _ if was_clean
+                        && is_clean
+                        && repository.is_some_and(|it| moved.contains(&it.top)) =>
+                    {
+                        (Author::Git, None)
+                    }
+                    ((author, Some(_)), _)
+                        if was_clean && self.brings_stashed(&path, after, author, &popped) =>
+                    {
+                        (Author::Person, None)
+                    }
+                    ((Author::Person, _), _) if !with_jobs.is_empty() && is_output => {
+                        (Author::Unknown, None)
+                    }
+                    ((Author::Person, _), _)
+                        if committed.is_none() && after.content().is_some() =>
+                    {
+                        (self.logging_job(&path, &with_jobs)?.unwrap_or(Author::Person), None)
+                    }
+                    (found, _) => found,
+                };
             let position = self.next_position(now);
             let change = Change {
                 position,
@@ -196,6 +196,7 @@ impl Worktree {
                 was_clean,
                 is_clean,
                 is_ignored,
+                is_moved_in: false,
                 author,
                 call,
             };
@@ -250,6 +251,7 @@ impl Worktree {
     ) -> Result<()> {
         let mut changes = self.changes_after(call.position)?;
         changes.retain(|it| it.call == Some(call.position));
+        self.mark_moved_in(call, &mut changes)?;
         let early = began.map(|it| self.made_in_wait(call, it, &changes)).transpose()?;
         let early = early.into_iter().flatten().chain(std::iter::repeat(false));
         for (change, is_early) in changes.iter_mut().zip(early) {
@@ -265,6 +267,7 @@ impl Worktree {
         if fate == Fate::Ended {
             self.find_losses(call, &changes, dropped, now)?;
         }
+        changes.iter_mut().filter(|it| it.is_moved_in).for_each(|it| it.author = Author::Person);
         self.settle(&changes)?;
         self.close_call(call.position)
     }

@@ -13,13 +13,16 @@ use crate::journal::{Author, RunId};
 use crate::lines::{Key, Lines};
 use crate::listing::Located;
 use crate::place::{below, folders_of, shown, split};
-use crate::recording::is_written_by_hand;
+use crate::products::is_written_by_hand;
 use crate::survival::Replacement;
 use crate::{Result, Worktree};
 
 const MOST_NAMED: usize = 50;
 /// So many of the ignored files that a command would delete are saved first.
 const MOST_PINS: usize = 64;
+
+/// Whether the lines of others, among all those of a file, are now in a file that stays.
+type IsMoved<'a> = dyn Fn(&BStr, &Lines, &[(Key, &[u8])]) -> bool + 'a;
 
 impl Worktree {
     /// Whether the snapshot holds what lies in this folder.
@@ -149,10 +152,13 @@ impl Worktree {
                     HashSet::<_>::from_iter(taken.iter().map(|it| it.path.as_bstr())),
                     OnceCell::new(),
                 );
-                let is_moved = |key, text: &[u8]| {
+                let is_moved = |path: &BStr, all: &Lines, others: &[(Key, &[u8])]| {
                     let destinations =
                         destinations.get_or_init(|| self.destinations(actor).unwrap_or_default());
-                    destinations.keep(key, text, |it| !paths.contains(it))
+                    let stays = |it: &BStr| !paths.contains(it);
+                    let gone =
+                        others.iter().filter(|(key, text)| !destinations.keep(*key, text, stays));
+                    4 * gone.count() <= others.len() || destinations.translate(path, all, stays)
                 };
                 for file in &taken {
                     self.in_time()?;
@@ -232,7 +238,7 @@ impl Worktree {
         file: &Located,
         discard: &Discard,
         actor: RunId,
-        is_moved: &dyn Fn(Key, &[u8]) -> bool,
+        is_moved: &IsMoved<'_>,
     ) -> Result<bool> {
         let path = file.path.as_bstr();
         let (repository, owners) = (self.repository_of(path), self.owners(path)?);
@@ -245,6 +251,7 @@ impl Worktree {
             || is_output
             || self.is_disposable(path, file.entry, blob, actor)?
             || self.is_blob(path, file.entry, blob)?
+            || self.is_marked_generated(path, file.entry)
         {
             return Ok(false);
         }
@@ -278,9 +285,7 @@ impl Worktree {
                     victim => victim.is_some(),
                 }
             }
-            _ if others().next().is_some() => {
-                4 * others().filter(|(key, text)| !is_moved(*key, text)).count() > others().count()
-            }
+            _ if others().next().is_some() => !is_moved(path, before, &Vec::from_iter(others())),
             _ => owners.editors.iter().copied().any(is_others),
         })
     }

@@ -105,6 +105,22 @@ impl Destinations {
                 && files.any(|lines| lines.all.values().take_while(has_time).any(is_alike)))
     }
 
+    /// Whether a file that `counts` is this one in another language, as `a.ts` is for `a.js`.
+    pub(crate) fn translate(
+        &self,
+        path: &BStr,
+        lines: &Lines,
+        counts: impl Fn(&BStr) -> bool,
+    ) -> bool {
+        let stem = |path: &BStr| path.rsplit_once_str(".").map(|(stem, _)| stem.to_vec());
+        let own = lines.words();
+        self.files.iter().any(|(other, lines)| {
+            counts(other.as_bstr())
+                && stem(path).is_some_and(|it| Some(it) == stem(other.as_bstr()))
+                && 3 * own.intersection(&lines.words()).count() > 2 * own.len()
+        })
+    }
+
     pub(crate) fn files(&self) -> impl Iterator<Item = &(BString, Lines)> {
         self.files.iter()
     }

@@ -79,6 +79,7 @@ impl Worktree {
         let mut facts = TreeFacts { discards, losses, ..self.facts(run.id, told, ending)? };
         if let (Some(call), Some(changes)) = (call, &mut facts.changes) {
             changes.is_elsewhere = !self.holds_folder(call.parsed.folder())?;
+            changes.checks_other_worktree = self.checks_other_worktree(call);
             changes.unseen_edits =
                 ending.map(|began| self.unseen_edits(call, began)).transpose()?.unwrap_or_default();
         }

@@ -35,7 +35,9 @@ impl Stepping<'_, '_> {
     pub(super) fn mark_content(&mut self, since: u64, completed: Option<&CompletedCall<'_>>) {
         let is_here =
             |facts: &&TreeFacts| facts.changes.as_ref().is_some_and(|it| !it.is_elsewhere);
-        if let Some(facts) = self.facts.filter(is_here) {
+        if completed.is_some() && self.facts.is_some_and(TreeFacts::checks_other_worktree) {
+            self.shared.tree.record.mark_other_worktree(since, &self.run.scope);
+        } else if let Some(facts) = self.facts.filter(is_here) {
             let unsettled =
                 completed.map(|it| seen::unsettled(it.parsed, facts)).unwrap_or_default();
             self.shared.tree.record.mark_content(since, &unsettled);
@@ -51,7 +53,8 @@ impl Stepping<'_, '_> {
             .iter()
             .filter(|it| it.kind == CheckKind::Test && !it.ad_hoc)
             .peekable();
-        if tests.peek().is_none() || facts.changes.as_ref().is_none_or(|it| it.is_elsewhere) {
+        let is_elsewhere = facts.changes.as_ref().is_some_and(|it| it.is_elsewhere);
+        if tests.peek().is_none() || is_elsewhere || facts.checks_other_worktree() {
             return;
         }
         if tests.any(|it| it.outcome == Outcome::Fail) {

@@ -27,6 +27,13 @@ pub struct TreeFacts {
     pub lost: Vec<String>,
 }
 
+impl TreeFacts {
+    /// Whether the event's checks ran in another worktree than the one that the run began in.
+    pub fn checks_other_worktree(&self) -> bool {
+        self.changes.as_ref().is_none_or(|it| it.checks_other_worktree)
+    }
+}
+
 /// What has changed since the session last heard of the tree.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
@@ -47,6 +54,9 @@ pub struct TreeChanges {
     /// The call runs in a folder that the snapshot does not hold.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub is_elsewhere: bool,
+    /// Its checks run in another worktree of the repository.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub checks_other_worktree: bool,
     /// The places, among the edits that the call's text names, of those that the snapshot does not hold.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub unseen_edits: Vec<usize>,

@@ -68,6 +68,10 @@ impl Worktree {
         let (is_loss, later) =
             (matches!(request.target, UndoTarget::LostWork), self.changes_after(position)?);
 
+        let moved_in = later.iter().filter(|it| it.is_moved_in && !is_loss);
+        let (moved_paths, moved_contents): (HashSet<_>, HashSet<_>) =
+            moved_in.map(|it| (&it.path, it.after.id())).unzip();
+
         let mut plan = Plan { run, ..Plan::default() };
         for (path, reversals) in reversals.iter().filter(|(path, _)| is_chosen(path)) {
             let present = self.entry_at(path.as_bstr())?.entry;
@@ -89,6 +93,14 @@ impl Worktree {
                     plan.left.push(obstacle(path, "Git ignores it now, or it cannot be read"))
                 }
                 Some(wanted) if is_same(wanted, present) => {}
+                Some(Entry::Absent)
+                    if moved_paths.contains(path) || moved_contents.contains(&present.id()) =>
+                {
+                    plan.left.push(obstacle(
+                        path,
+                        "it was moved here from where no snapshot sees, and may be the only copy",
+                    ))
+                }
                 Some(wanted) if wanted.is_large() || present.is_large() => {
                     plan.left.push(obstacle(path, "it is too large for snapshots"))
                 }

@@ -173,3 +173,21 @@ fn observe_looks_at_the_tree_only_when_asked() {
         }
     }
 }
+
+#[test]
+fn a_pass_in_another_worktree_does_not_prove_the_edits_in_this_one() {
+    for (line, cwd) in [("cd ../other && pytest", ""), ("pytest", "../other")] {
+        let shop = Shop::clean();
+        shop.user("git worktree add -q ../other && sed -i 's/ - 9//' ../other/src/pricing.py");
+        let agent = shop.agent();
+        agent.edit("src/pricing.py", " - 9", " - 9 + 0").quiet();
+        let mut payload = agent.payload("Bash", json!({"command": line}));
+        payload["cwd"] = json!(shop.sandbox.project().join(cwd).canonicalize().unwrap());
+        agent.call(payload, || shop.shell("cd ../other && pytest")).quiet();
+        assert_eq!(shop.receipt()["outcome"], "unproven", "{line}");
+        assert!(shop.json(&["snapshots"]).iter().all(|it| it["passing"] == false));
+        agent.edit("src/pricing.py", " - 9 + 0", "").quiet();
+        agent.run("pytest").quiet();
+        assert_eq!(shop.receipt()["outcome"], "verified", "{line}");
+    }
+}

@@ -131,3 +131,14 @@ fn the_guard_knows_whose_work_it_is_while_the_store_is_down() {
     agent.run("true && make").lost(&["src/wip.py"]);
     assert!(shop.sandbox.run(&["inbox"]).stdout.contains("rm .env"));
 }
+
+#[test]
+fn a_large_file_that_is_cut_short_is_a_loss() {
+    let shop = Shop::new();
+    shop.user("truncate -s 9M model.bin");
+    let agent = shop.agent();
+    agent.run_as("./train", "truncate -s 10M model.bin").quiet();
+    shop.user("truncate -s 11M model.bin");
+    let heard = agent.run_as("./tidy", "truncate -s 100 model.bin");
+    assert!(heard.told.contains("`model.bin`. No snapshot holds it."), "{heard:#?}");
+}
