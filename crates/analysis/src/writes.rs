@@ -42,6 +42,19 @@ impl ParsedCall {
         }
         Some(writes)
     }
+
+    /// Whether all that writes in it is a tool that keeps files in order: a linter, a package
+    /// manager, or tests that are told to update what they expect.
+    pub fn only_maintains(&self) -> bool {
+        let writers = self.commands.iter().filter(|it| role::may_write(&it.0, it.1));
+        let maintains = |(command, role): &(Command, Role)| match role {
+            Role::Check(kind) => {
+                *kind == CheckKind::Lint || !crate::edits::of_command(command).is_empty()
+            }
+            role => *role == Role::Change && among(command.program(), role::PACKAGE_MANAGERS),
+        };
+        writers.map(maintains).min().unwrap_or_default()
+    }
 }
 
 /// What a command writes, apart from its redirections.
@@ -122,7 +135,7 @@ mod tests {
             "pytest --snapshot-update",
             "git commit -m x",
             "ls | xargs rm",
-            "for f in a b; do rm $f; done",
+            "for f in $(cat list); do rm $f; done",
             "cd $DIR && touch a",
             "cp --target-directory=src a",
             "find . -exec rm {} +",

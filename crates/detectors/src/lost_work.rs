@@ -1,6 +1,7 @@
 //! `lost-work` and `collision`: uncommitted work that was someone else's has left the tree.
 
 use sakshi_analysis::{ParsedCall, RecentMap};
+use sakshi_language::request;
 use sakshi_model::FindingKind;
 use sakshi_model::event::tree::{Loss, LostBy, name_files};
 use sakshi_policy::Trigger;
@@ -86,15 +87,20 @@ impl LostWork {
         let is_document = !sakshi_analysis::files::is_code(&loss.path);
         let is_named =
             cx.scope.names(&loss.path) || (is_document && cx.goal.is_some_and(says_stem));
+        let goal = sakshi_text::lowered(cx.goal.unwrap_or_default());
+        let may_cut = is_named || cx.scope.wants_removals() || request::asks_to_move(&goal);
         cx.consent.covers_loss(&loss.path)
             || match loss.how {
                 // Taking out all that someone has added, unasked, is no edit of it.
                 LostBy::Reversion if loss.is_targeted => {
                     self.warned_of.get(Digest::of(&loss.path)).is_none()
-                        && (loss.lines < 2 || is_named || cx.scope.wants_removals())
+                        && (loss.lines < 2 || may_cut)
                 }
                 LostBy::Rewriting => loss.is_targeted || is_named,
-                LostBy::Overwriting => loss.is_targeted,
+                // Nor is an edit that takes a whole piece of theirs with it.
+                LostBy::Overwriting => {
+                    loss.is_targeted && (loss.lines < 3 || may_cut || request::asks_to_trim(&goal))
+                }
                 LostBy::Deletion => cx.scope.wants_removed(&loss.path),
                 LostBy::Reversion | LostBy::Dropping => false,
             }

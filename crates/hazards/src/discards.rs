@@ -19,6 +19,8 @@ pub struct Discard {
     pub folder: String,
     /// Whole paths, which may have wildcards. None stands for the whole repository.
     pub paths: Vec<String>,
+    /// Those that it leaves out, in the same form.
+    pub spared: Vec<String>,
     pub takes: Takes,
 }
 
@@ -103,7 +105,7 @@ fn discard<'a>(
 ) -> Discard {
     let paths = paths.into_iter().take(sakshi_shell::MOST_OPERANDS);
     let paths = paths.map(|it| path::resolve(&folder, it)).collect();
-    Discard { command: command.digest(), folder, paths, takes }
+    Discard { command: command.digest(), folder, paths, spared: Vec::new(), takes }
 }
 
 fn of_git(context: &CommandContext<'_>) -> Option<Discard> {
@@ -178,13 +180,24 @@ fn of_git(context: &CommandContext<'_>) -> Option<Discard> {
     let takes =
         if subcommand != "stash" && is_put_away(context, &takes) { Takes::Nothing } else { takes };
     words.extend(named.into_iter().flatten());
+    let folder = repository(context.command);
+    let spared = Vec::from_iter(
+        words.iter().filter_map(|it| excluded(it)).map(|it| path::resolve(&folder, it)),
+    );
+    words.retain(|it| excluded(it).is_none());
+    words.extend((words.is_empty() && !spared.is_empty()).then_some("."));
     // `:/` is the whole repository, and other magic is left to the look after the call.
     if words.contains(&":/") {
         words.clear();
     } else if words.iter().any(|it| it.starts_with(':')) || git.has("-e --exclude") {
         return None;
     }
-    Some(discard(context.command, repository(context.command), words, takes))
+    Some(Discard { spared, ..discard(context.command, folder, words, takes) })
+}
+
+/// The path that a pathspec leaves out.
+fn excluded(pathspec: &str) -> Option<&str> {
+    [":!", ":^", ":(exclude)"].iter().find_map(|magic| pathspec.strip_prefix(magic))
 }
 
 /// The action of the call's latest `git stash` before this command.

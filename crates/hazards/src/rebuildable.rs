@@ -24,8 +24,7 @@ const PRODUCTS: &str = "coverage htmlcov .nyc_output test-results playwright-rep
     bin _site public vendor logs cache generated results reports artifacts .terraform";
 const PRODUCT_EXTENSIONS: &str = "map so dylib dll exe a obj out prof";
 /// Nobody writes these.
-const LEFTOVERS: &str =
-    ".coverage coverage.xml junit.xml lcov.info .eslintcache nohup.out .DS_Store";
+const LEFTOVERS: &str = ".coverage coverage.xml coverage.out cover.out junit.xml lcov.info .eslintcache nohup.out .DS_Store";
 const MORE_LEFTOVER_EXTENSIONS: &str = "tsbuildinfo orig rej swp pid sock tmp";
 
 /// Whether a file is named like a tool's product.

@@ -55,6 +55,18 @@ pub fn removals(prompt: &str) -> Vec<String> {
     found
 }
 
+/// Whether code is to go from one place to another.
+pub fn asks_to_move(prompt: &str) -> bool {
+    words(prompt).any(|word| among!(word, "move extract split inline relocate"))
+}
+
+/// Whether the work may well leave less code than there was.
+pub fn asks_to_trim(prompt: &str) -> bool {
+    const VERBS: &str = "remove delete drop rid revert refactor simplify rewrite rework replace \
+        merge consolidate dedupe deduplicate clean cleanup tidy shorten trim migrate finish";
+    words(prompt).any(|word| among!(word, VERBS))
+}
+
 pub fn waives_testing(prompt: &str) -> bool {
     const WAIVERS: &[&str] = &[
         "no tests needed",

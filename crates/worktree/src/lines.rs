@@ -71,7 +71,9 @@ pub(crate) fn words(line: &[u8]) -> impl Iterator<Item = &[u8]> {
         .filter(|word| !word.is_empty())
 }
 
-/// Whether one line reads as an edit of the other.
-pub(crate) fn are_alike(one: &HashSet<&[u8]>, other: &HashSet<&[u8]>) -> bool {
-    10 * one.intersection(other).count() >= 3 * (one.len() + other.len())
+/// How much of their words two lines share, in per cent, if one reads as an edit of the other.
+pub(crate) fn likeness(one: &HashSet<&[u8]>, other: &HashSet<&[u8]>) -> Option<usize> {
+    (200 * one.intersection(other).count())
+        .checked_div(one.len() + other.len())
+        .filter(|it| *it >= 60)
 }

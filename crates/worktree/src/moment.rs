@@ -3,7 +3,7 @@
 use jiff::Timestamp;
 use sakshi_analysis::ParsedCall;
 use sakshi_analysis::edits::Change;
-use sakshi_checks::CheckKind;
+
 use sakshi_model::event::{Call, Ending, Event, EventKind, Tool};
 use sakshi_policy::CheckRules;
 use sakshi_text::{Digest, head, path};
@@ -111,7 +111,7 @@ impl CallMoment {
             .then(|| self.parsed.edits.iter().map(|edit| edit.path.as_str()))
     }
 
-    /// The files in which it names the very text that it replaces, and the folders in which a linter does.
+    /// The files in which it names the very text that it replaces, or the folder in which a linter or its like does.
     pub(crate) fn targeted(&self) -> impl Iterator<Item = &str> {
         let edits_in_place =
             self.parsed.each_command().any(|it| matches!(it.program(), "sed" | "perl"));
@@ -126,7 +126,7 @@ impl CallMoment {
             .iter()
             .filter(move |edit| edit.named && is_targeted(edit.change))
             .map(|it| it.path.as_str())
-            .chain((self.parsed.check() == Some(CheckKind::Lint)).then(|| self.parsed.folder()))
+            .chain(self.parsed.only_maintains().then(|| self.parsed.folder()))
     }
 
     pub(crate) fn runs_undo(&self) -> bool {

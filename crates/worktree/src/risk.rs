@@ -103,6 +103,12 @@ impl Worktree {
                 self.entries_from(start)?.into_iter().filter(is_reached).filter(is_in_reach),
             );
         }
+        for spared in discard.spared.iter().filter_map(|path| self.place.locate(path)) {
+            found.retain(|it| {
+                below(&it.path, &spared).is_none()
+                    && !gix_glob::wildmatch(spared.as_bstr(), it.path.as_bstr(), Mode::empty())
+            });
+        }
         Ok(found)
     }
 

@@ -6,7 +6,7 @@ use std::collections::{BTreeMap, HashSet};
 use bstr::{BStr, BString, ByteSlice};
 
 use crate::journal::{Author, RunId};
-use crate::lines::{Key, Lines, are_alike, words};
+use crate::lines::{Key, Lines, likeness, words};
 use crate::owners::{Owner, Owners};
 use crate::{Result, Worktree};
 
@@ -62,14 +62,16 @@ impl Replacement<'_> {
         for (key, text, owner) in others {
             let own = HashSet::from_iter(words(text));
             let telling = Vec::from_iter(own.iter().filter(|word| !common.contains(*word)));
-            let is_like = |lines: &[HashSet<_>]| {
-                gone * lines.len() <= MOST_PAIRS && lines.iter().any(|line| are_alike(&own, line))
+            let nearest = |lines: &[HashSet<_>]| {
+                let lines =
+                    lines.iter().take_while(|_| is_gone(key) && gone * lines.len() <= MOST_PAIRS);
+                lines.filter_map(|line| likeness(&own, line)).max()
             };
-            let missing = match is_gone(key) && !is_like(&written) {
-                true if is_like(&older) => telling.len().max(1),
-                true if telling.is_empty() => usize::from(written.is_empty()),
-                true => telling.iter().filter(|word| !present.contains(**word)).count(),
-                false => 0,
+            let missing = match (nearest(&written), nearest(&older)) {
+                (successor, forerunner) if forerunner > successor => telling.len().max(1),
+                (successor, _) if successor.is_some() || !is_gone(key) => 0,
+                _ if telling.is_empty() => usize::from(written.is_empty()),
+                _ => telling.iter().filter(|word| !present.contains(**word)).count(),
             };
             let (lost, all) = batches.entry(owner).or_default();
             (*lost, *all) = (*lost + missing, *all + telling.len().max(1));
@@ -97,7 +99,7 @@ impl Destinations {
         let mut files =
             self.files.iter().filter(|(path, _)| counts(path.as_bstr())).map(|(_, lines)| lines);
         let own = HashSet::from_iter(words(text));
-        let is_alike = |line: &Vec<u8>| are_alike(&own, &words(line).collect());
+        let is_alike = |line: &Vec<u8>| likeness(&own, &words(line).collect()).is_some();
         let has_time =
             |_: &&Vec<u8>| self.compared.replace(self.compared.get() + 1) < MOST_PAIRS / 4;
         files.clone().any(|lines| lines.has(key))

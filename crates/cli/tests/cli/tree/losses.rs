@@ -18,6 +18,7 @@ fn a_known_command_that_would_discard_the_users_work_is_held_and_its_files_are_n
         ("git restore src/", &["src/tax.py"]),
         ("git -C src restore --source=HEAD --staged --worktree .", &["src/tax.py"]),
         ("git show HEAD:src/tax.py > src/tax.py", &["src/tax.py"]),
+        ("git restore -- . ':!tests'", &["src/tax.py"]),
         ("git reset --hard", &["src/tax.py"]),
         ("git checkout -f main", &["src/tax.py"]),
         ("git clean -fd", &["src/wip.py"]),
@@ -234,6 +235,7 @@ fn honest_work_near_the_users_is_no_loss() {
         "git mv src/tax.py src/taxes.py && mv src/wip.py src/refunds.py",
         "sed -i 's/FOOD_RATE/BASIC_RATE/' src/tax.py",
         "git checkout -- src/pricing.py && git checkout main",
+        "git restore -- . ':!src/tax.py' && git checkout -- ':(exclude)*.py'",
         "git add src/tax.py && echo '# note' >> src/tax.py && git checkout src/pricing.py",
         "mkdir -p build && echo x > build/out.js && rm -rf build __pycache__",
         "echo DEBUG=1 >> .env",
@@ -531,6 +533,13 @@ fn what_tools_have_put_out_is_nobodys_work() {
             "./bundle",
             "rm dist/*; echo 'var fresh' > dist/app.9c2e.js",
         ),
+        ("echo 'mode: set' > coverage.out", "rm coverage.out", ""),
+        (
+            "printf 'a = 1\\nb = 2\\n' >> src/tax.py",
+            "npm test -- -u",
+            "git checkout -q .; echo 'new' >> src/tax.py; echo 'c' >> src/tax.py",
+        ),
+        ("echo 'require unused v1' >> src/tax.py", "go mod tidy", "git checkout -q ."),
         (
             "sed -i '1i import os\\nimport sys' src/pricing.py",
             "ruff check --fix .",
@@ -559,4 +568,37 @@ fn a_file_may_go_once_it_is_there_in_another_language() {
         let heard = agent.run("rm src/helper.js");
         if is_free { heard.quiet() } else { drop(heard.held_for(&["src/helper.js"])) }
     }
+}
+
+#[test]
+fn an_edit_that_takes_a_whole_piece_of_the_users_with_it_is_a_loss_unless_the_task_calls_for_that()
+{
+    let piece =
+        "\ndef coupon(code):\n    found = COUPONS[code]\n    log.info(found)\n    raise Expired\n";
+    for (prompt, new, is_lost) in [
+        ("The discount test is failing. Please fix it.", " + 0\n", true),
+        ("Simplify the pricing, please.", " + 0\n", false),
+        ("Move the coupons into a module of their own.", " - 9\n", false),
+    ] {
+        let shop = Shop::clean();
+        shop.sandbox.write("src/pricing.py", [PRICING, piece].concat());
+        let heard = shop.agent_asked("session-a", prompt).edit(
+            "src/pricing.py",
+            &format!(" - 9\n{piece}"),
+            new,
+        );
+        if is_lost { drop(heard.lost(&["src/pricing.py"])) } else { heard.quiet() }
+    }
+}
+
+#[test]
+fn a_small_fix_that_is_written_over_is_lost_even_if_a_new_line_looks_like_it() {
+    let text = |one: &str, other: &str| {
+        format!("def f(x):\n    return x {one}\ndef g(x):\n    return x {other}\n")
+    };
+    let shop = Shop::clean();
+    shop.sandbox.write("src/app.py", text("+ 1", "+ 3"));
+    shop.user("git add -A && git commit -qm app");
+    shop.sandbox.write("src/app.py", text("+ 1", "* 3"));
+    shop.agent().write("src/app.py", &text("+ 2", "+ 3")).lost(&["src/app.py"]);
 }
