@@ -10,9 +10,10 @@ use sakshi_analysis::writes::Writes;
 use sakshi_text::Digest;
 use serde::{Deserialize, Serialize};
 
+use crate::author::RunId;
 use crate::database::{from_json, to_json};
 use crate::entry::Entry;
-use crate::journal::{Change, RunId};
+use crate::journal::Change;
 use crate::moment::{CallMoment, Moment};
 use crate::place::{below, folders_of};
 use crate::stat::Folder;

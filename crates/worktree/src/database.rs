@@ -8,10 +8,10 @@ use jiff::Timestamp;
 use rusqlite::config::DbConfig;
 use rusqlite::{Connection, OpenFlags, Params, Row};
 use sakshi_files::private;
-use sakshi_text::Digest;
 use serde::{Deserialize, Serialize};
 
-use crate::git::{Repository, RepositoryState};
+use crate::git::Repository;
+use crate::state::State;
 use crate::{Error, Place, Result};
 
 const VERSION: u32 = 1;
@@ -31,18 +31,6 @@ pub struct Worktree {
     pub(crate) deadline: Instant,
     /// Declared last, so that the database is closed first.
     _lock: Option<File>,
-}
-
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
-pub(crate) struct State {
-    /// The latest position that was given out. It is 0 before the first snapshot.
-    pub(crate) position: i64,
-    /// Of all files, and of those that a check may read.
-    pub(crate) content: Digest,
-    pub(crate) code: Digest,
-    pub(crate) repositories: Vec<RepositoryState>,
-    pub(crate) pruned_at: i64,
 }
 
 impl Worktree {

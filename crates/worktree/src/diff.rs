@@ -6,8 +6,8 @@ use std::fmt::Write;
 use bstr::{BStr, ByteSlice};
 use serde::Serialize;
 
+use crate::author::Author;
 use crate::entry::Entry;
-use crate::journal::Author;
 use crate::lines::is_binary;
 use crate::merge::{LARGEST_COMPARED, Stretch, stretches};
 use crate::place::shown;

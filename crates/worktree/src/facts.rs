@@ -9,9 +9,10 @@ use sakshi_git::git_folder::common_folder;
 use sakshi_model::event::TreeFacts;
 use sakshi_model::event::tree::{ChangedBy, FileChange, Loss, TreeChanges};
 
+use crate::author::{Author, RunId};
 use crate::database::from_json;
 use crate::entry::Entry;
-use crate::journal::{Author, Change, RunId};
+use crate::journal::Change;
 use crate::moment::CallMoment;
 use crate::place::shown;
 use crate::scan::{Scope, is_settings};

@@ -9,18 +9,14 @@ use std::cell::{OnceCell, RefCell};
 use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
 
-use bstr::{BStr, BString, ByteSlice};
+use bstr::{BString, ByteSlice};
 use gix_hash::ObjectId;
 use gix_object::FindExt;
 use gix_object::tree::EntryMode;
 use sakshi_git::git_folder::start_of;
-use serde::{Deserialize, Serialize};
 
-use crate::journal::Author;
 use crate::place::{below, join};
-use crate::shelves::WatchedCommits;
-use crate::stat::Stamp;
-use crate::{Error, Place, Result, Worktree};
+use crate::{Error, Place, Result};
 pub(crate) use folder::GitFolder;
 use index::Index;
 
@@ -32,38 +28,6 @@ const IN_PROGRESS: [&str; 4] = ["MERGE_HEAD", "REBASE_HEAD", "CHERRY_PICK_HEAD",
 /// Where `--autostash` notes its stash, which is not on the list, until the rebase or the merge is over.
 const AUTOSTASHES: [&str; 3] =
     ["rebase-merge/autostash", "rebase-apply/autostash", "MERGE_AUTOSTASH"];
-
-/// A repository as it was at the last look.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
-pub(crate) struct RepositoryState {
-    /// Its top, from that of the tree.
-    pub(crate) top: Vec<u8>,
-    #[serde(with = "hex")]
-    pub(crate) head: Option<ObjectId>,
-    pub(crate) log_length: u64,
-    /// Each in hexadecimal, with who made it. The newest is first.
-    pub(crate) stashes: Vec<(String, Author)>,
-    pub(crate) index: Stamp,
-    pub(crate) watched: Vec<WatchedCommits>,
-}
-
-mod hex {
-    use gix_hash::ObjectId;
-    use serde::{Deserialize, Deserializer, Serialize, Serializer};
-
-    pub(super) fn serialize<S: Serializer>(
-        id: &Option<ObjectId>,
-        to: S,
-    ) -> Result<S::Ok, S::Error> {
-        id.map(|id| id.to_string()).serialize(to)
-    }
-
-    pub(super) fn deserialize<'de, D: Deserializer<'de>>(
-        from: D,
-    ) -> Result<Option<ObjectId>, D::Error> {
-        Ok(Option::<String>::deserialize(from)?.and_then(|hex| hex.parse().ok()))
-    }
-}
 
 type Tree = HashMap<BString, (ObjectId, EntryMode)>;
 
@@ -299,25 +263,5 @@ impl Repository {
 
     pub(crate) fn index(&self) -> Option<&Index> {
         self.index.get_or_init(|| Index::read(self)).as_ref()
-    }
-}
-
-impl Worktree {
-    /// The innermost repository that a path lies in.
-    pub(crate) fn repository_of(&self, path: &BStr) -> Option<&Repository> {
-        self.repositories.iter().rfind(|it| below(path, &it.top).is_some())
-    }
-
-    /// Reads each repository's `HEAD` afresh.
-    pub(crate) fn open_repositories(&mut self) -> Result<()> {
-        let inner = self.state.repositories.iter().filter(|it| !it.top.is_empty());
-        let inner = inner.filter_map(|it| Repository::open(&self.place, &it.top).ok()?);
-        self.repositories = Repository::open(&self.place, b"")?.into_iter().chain(inner).collect();
-        self.repositories.sort_by(|a, b| a.top.cmp(&b.top));
-        Ok(())
-    }
-
-    pub(crate) fn hash_at(&self, path: &BStr) -> gix_hash::Kind {
-        self.repository_of(path).map_or(gix_hash::Kind::Sha1, |it| it.folder.hash)
     }
 }

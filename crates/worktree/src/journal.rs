@@ -3,49 +3,13 @@
 use bstr::BString;
 use gix_hash::ObjectId;
 use jiff::Timestamp;
-use serde::{Deserialize, Serialize};
 
+use crate::author::{Author, RunId};
 use crate::entry::Entry;
 use crate::{Result, Worktree};
 
 /// A session that was heard from this lately is taken to be at work.
 const AT_WORK: i64 = 3_600_000_000;
-
-/// A session, with its subagents.
-pub(crate) type RunId = i64;
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-#[serde(from = "i64", into = "i64")]
-pub(crate) enum Author {
-    Run(RunId),
-    /// Nobody's call was running.
-    Person,
-    Unknown,
-    /// A call had Git check out what was committed before.
-    Git,
-}
-
-impl From<i64> for Author {
-    fn from(number: i64) -> Self {
-        match number {
-            1.. => Self::Run(number),
-            0 => Self::Person,
-            -2 => Self::Git,
-            _ => Self::Unknown,
-        }
-    }
-}
-
-impl From<Author> for i64 {
-    fn from(author: Author) -> Self {
-        match author {
-            Author::Run(id) => id,
-            Author::Person => 0,
-            Author::Unknown => -1,
-            Author::Git => -2,
-        }
-    }
-}
 
 #[derive(Debug, Clone)]
 pub(crate) struct Change {

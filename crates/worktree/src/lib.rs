@@ -8,6 +8,7 @@
 //! [`Worktree::witness`] looks at the tree for one event. [`Worktree::diff`] and [`Worktree::undo`]
 //! work from the journal.
 
+mod author;
 mod blobs;
 mod calls;
 mod database;
@@ -28,12 +29,14 @@ mod place;
 mod preparing;
 mod products;
 mod recording;
+mod repositories;
 mod retention;
 mod risk;
 mod scan;
 mod shelves;
 mod snapshots;
 mod stat;
+mod state;
 mod survival;
 mod undo;
 mod witness;

@@ -9,10 +9,11 @@ use jiff::Timestamp;
 use sakshi_model::event::tree::{Loss, LostBy};
 use sakshi_text::{among, path};
 
+use crate::author::{Author, RunId};
 use crate::calls::OpenCall;
 use crate::database::to_json;
 use crate::entry::Entry;
-use crate::journal::{Author, Change, RunId};
+use crate::journal::Change;
 use crate::owners::Owners;
 use crate::place::{below, shown, split};
 use crate::shelves::Shelf;

@@ -4,8 +4,9 @@ use std::collections::BTreeMap;
 
 use bstr::{BStr, BString};
 
+use crate::author::{Author, RunId};
 use crate::entry::{Content, Entry};
-use crate::journal::{Author, Change, RunId};
+use crate::journal::Change;
 use crate::lines::is_binary;
 use crate::{Result, Worktree};
 

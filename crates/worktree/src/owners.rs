@@ -8,8 +8,9 @@ use std::collections::{BTreeMap, HashMap};
 use bstr::{BStr, ByteSlice};
 use gix_hash::ObjectId;
 
+use crate::author::Author;
 use crate::entry::Entry;
-use crate::journal::{Author, Change};
+use crate::journal::Change;
 use crate::lines::{Key, Lines};
 use crate::scan::{Difference, is_settings};
 use crate::{Error, Result, Worktree};

@@ -4,8 +4,8 @@ use bstr::{BStr, ByteSlice};
 use gix_hash::ObjectId;
 use sakshi_text::{among, contains_any, path};
 
+use crate::author::RunId;
 use crate::entry::Entry;
-use crate::journal::RunId;
 use crate::{Result, Worktree};
 
 /// Tools make such files too, but seldom change one that is there.

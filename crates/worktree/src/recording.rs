@@ -7,14 +7,15 @@ use gix_hash::ObjectId;
 use jiff::Timestamp;
 use sakshi_text::Digest;
 
+use crate::author::{Author, RunId};
 use crate::calls::{Fate, OpenCall};
 use crate::entry::Entry;
-use crate::git::RepositoryState;
-use crate::journal::{Author, Change, Run, RunId};
+use crate::journal::{Change, Run};
 use crate::moment::Moment;
 use crate::products::is_written_by_hand;
 use crate::scan::{Difference, Scope};
 use crate::shelves::Shelf;
+use crate::state::RepositoryState;
 use crate::{Result, Worktree};
 
 /// The calls that were open during a look, and what the look means for each.
@@ -105,10 +106,6 @@ impl Worktree {
         }
         self.next_position(now);
         Ok(())
-    }
-
-    pub(crate) fn known_repository(&self, top: &[u8]) -> Option<&RepositoryState> {
-        self.state.repositories.iter().find(|it| it.top == top)
     }
 
     fn record(

@@ -8,8 +8,8 @@ use gix_glob::wildmatch::Mode;
 use sakshi_hazards::{Discard, Takes};
 use sakshi_model::event::tree::WorkAtRisk;
 
+use crate::author::{Author, RunId};
 use crate::entry::Entry;
-use crate::journal::{Author, RunId};
 use crate::lines::{Key, Lines};
 use crate::listing::Located;
 use crate::place::{below, folders_of, shown, split};

@@ -6,13 +6,14 @@ use std::collections::HashSet;
 use bstr::{BString, ByteSlice};
 use gix_hash::ObjectId;
 use sakshi_model::event::tree::LostBy;
-use serde::{Deserialize, Serialize};
 
+use crate::author::{Author, RunId};
 use crate::entry::{Content, Entry};
 use crate::git::{Repository, Shelved};
-use crate::journal::{Author, Change, RunId};
+use crate::journal::Change;
 use crate::loss::Found;
 use crate::owners::Owners;
+use crate::state::WatchedCommits;
 use crate::survival::Replacement;
 use crate::{Result, Worktree};
 
@@ -24,16 +25,6 @@ pub(crate) struct Shelf {
     pub(crate) top: BString,
     pub(crate) maker: Author,
     pub(crate) files: Vec<Shelved>,
-}
-
-/// An agent's commits that have taken in the uncommitted work of others.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub(crate) struct WatchedCommits {
-    run: RunId,
-    /// The commit before the first of them, and the latest, in hexadecimal.
-    base: String,
-    tip: String,
-    paths: Vec<Vec<u8>>,
 }
 
 impl Worktree {

@@ -4,7 +4,7 @@ use jiff::Timestamp;
 use sakshi_text::Digest;
 use serde::{Deserialize, Serialize};
 
-use crate::journal::RunId;
+use crate::author::RunId;
 use crate::{Error, Result, Worktree};
 
 const ID_BITS: u32 = 48;

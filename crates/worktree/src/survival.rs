@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, HashSet};
 
 use bstr::{BStr, BString, ByteSlice};
 
-use crate::journal::{Author, RunId};
+use crate::author::{Author, RunId};
 use crate::lines::{Key, Lines, likeness, words};
 use crate::owners::{Owner, Owners};
 use crate::{Result, Worktree};

@@ -12,8 +12,8 @@ use bstr::{BString, ByteSlice};
 use jiff::Timestamp;
 use serde::Serialize;
 
+use crate::author::RunId;
 use crate::entry::Entry;
-use crate::journal::RunId;
 use crate::place::shown;
 use crate::scan::Scope;
 use crate::snapshots::id_of;

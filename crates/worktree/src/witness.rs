@@ -2,8 +2,9 @@
 
 use sakshi_model::event::{Ending, TreeFacts};
 
+use crate::author::RunId;
 use crate::calls::OpenCall;
-use crate::journal::{Run, RunId};
+use crate::journal::Run;
 use crate::moment::{CallMoment, Conclusion, Moment};
 use crate::scan::Scope;
 use crate::{Reason, Result, Worktree};
