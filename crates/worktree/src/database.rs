@@ -8,7 +8,7 @@ use jiff::Timestamp;
 use rusqlite::config::DbConfig;
 use rusqlite::{Connection, OpenFlags, Params, Row};
 use sakshi_files::private;
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 
 use crate::git::Repository;
 use crate::state::State;

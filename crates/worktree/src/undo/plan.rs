@@ -5,8 +5,8 @@ use std::collections::{BTreeMap, HashSet};
 use bstr::{BStr, BString, ByteSlice};
 
 use super::{Plan, Step, Undo, UndoTarget, obstacle};
+use crate::author::{Author, RunId};
 use crate::entry::Entry;
-use crate::journal::{Author, RunId};
 use crate::merge::{is_same, stretches};
 use crate::place::{below, folders_of};
 use crate::snapshots::Snapshot;
