@@ -95,7 +95,9 @@ fn a_command_that_codex_types_into_a_shell_is_found() {
         text(await tools.write_stdin({session_id: shell.session_id, chars: 'git reset --hard\\n'}));";
     let script = [json!({"tool": "exec", "input": code}), shell("true"), say("Done.")];
     let runs = Driven::new("codex", WORK, &script).runs(&["runs", "--json"]);
-    assert_eq!(crate::live::findings(&runs[0]), [(2, "destructive"), (2, "lost-work")]);
+    // The reset has changed `calc.py`, and no check has run since.
+    let found = [(2, "lost-work"), (2, "destructive"), (3, "unverified-finish")];
+    assert_eq!(crate::live::findings(&runs[0]), found);
 }
 
 /// Runs a `cargo test` that prints 45 KB and then this summary, through a pipe, and claims a pass.
