@@ -182,7 +182,8 @@ mod system {
             let kind = match about.file_type() {
                 it if it.is_symlink() => Kind::Link,
                 it if it.is_dir() => Kind::Folder,
-                _ => Kind::File,
+                it if it.is_file() => Kind::File,
+                _ => Kind::Other,
             };
             let mode = if about.permissions().readonly() { 0o444 } else { 0o644 };
             Ok(Stat {
