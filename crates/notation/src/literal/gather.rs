@@ -63,7 +63,11 @@ impl Found {
             match line.role {
                 Role::Fence => {
                     let inside = lines.by_ref().take_while(|line| line.role != Role::Fence);
-                    self.block(inside.map(|line| line.indented));
+                    let inside = Vec::from_iter(inside);
+                    // A `---` alone is the separator after a fence that closes a record.
+                    if inside.iter().any(|line| line.role != Role::Blank) {
+                        self.block(inside.iter().map(|line| line.indented));
+                    }
                 }
                 Role::Hint(hint) => self.hint(hint),
                 Role::Blank | Role::Triplet(_) | Role::Cite(_) => {}

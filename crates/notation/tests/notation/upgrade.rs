@@ -49,6 +49,14 @@ fn judgement_is_asked_for_with_its_reason() {
 }
 
 #[test]
+fn a_separator_after_a_fence_is_no_code() {
+    for end in ["```\n---", "```sh\n---\n\n---\n```"] {
+        let new = upgraded(&format!("[x] a→b\n{end}"), &Known::default());
+        assert_eq!(new.as_deref(), Ok("[x] a→b G:0 A:0,0\n[TRIPLET] a leads_to b"), "{end}");
+    }
+}
+
+#[test]
 fn the_skip_rule_counts_characters() {
     let of_length =
         |length: usize| Record::parse(&format!(" → G:9 A:{}\n", "é".repeat(length - 8)));
