@@ -30,7 +30,7 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
         }
         let now = Timestamp::from_second(second).unwrap();
         let Ok(Some(hook)) = Hook::read(host, line.as_bytes(), now) else { continue };
-        assert_eq!(through_json(&hook), hook, "the spool gives back what it was given");
+        assert_eq!(spooled(&through_json(&hook)), spooled(&hook), "the spool gives it back");
 
         let events = session.admit_with_tokens(&hook);
         let decisions =
@@ -45,3 +45,8 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
         session = through_json(&session);
     }
 });
+
+/// All but the running time, which only a snapshot needs.
+fn spooled(hook: &Hook) -> String {
+    format!("{hook:?}").replace(&format!("running_time: {:?}", hook.running_time()), "")
+}
