@@ -25,12 +25,17 @@ pub(crate) fn gather(record: &Record) -> Vec<Literal> {
             found.paragraph(&record.text()[span]);
         }
         found.hint(record.hint().unwrap_or_default());
-        let mut strays = reading.strays.iter().map(|line| line.start).peekable();
-        let after_head = lines(record.text()).filter(|line| line.start > reading.head.span.start);
-        found.document(
-            after_head
-                .filter(|line| line.role.is_dropped() || strays.next_if_eq(&line.start).is_some()),
-        );
+        // Without a stray line, fences and separators only frame the record.
+        if !reading.strays.is_empty() {
+            let mut strays = reading.strays.iter().map(|line| line.start).peekable();
+            let after_head =
+                lines(record.text()).filter(|line| line.start > reading.head.span.start);
+            found.document(
+                after_head.filter(|line| {
+                    line.role.is_dropped() || strays.next_if_eq(&line.start).is_some()
+                }),
+            );
+        }
     }
     keep_firsts(&mut found.0);
     found.0
@@ -63,11 +68,7 @@ impl Found {
             match line.role {
                 Role::Fence => {
                     let inside = lines.by_ref().take_while(|line| line.role != Role::Fence);
-                    let inside = Vec::from_iter(inside);
-                    // A `---` alone is the separator after a fence that closes a record.
-                    if inside.iter().any(|line| line.role != Role::Blank) {
-                        self.block(inside.iter().map(|line| line.indented));
-                    }
+                    self.block(inside.map(|line| line.indented));
                 }
                 Role::Hint(hint) => self.hint(hint),
                 Role::Blank | Role::Triplet(_) | Role::Cite(_) => {}

@@ -163,3 +163,11 @@ fn the_examples_of_the_guide_pass() {
         assert_eq!(Record::parse(rewrite).warnings(), []);
     }
 }
+
+#[test]
+fn a_fenced_separator_in_prose_is_code_to_keep() {
+    let original = Record::parse("Each page starts with this line:\n```\n---\n```");
+    let rewrite = Record::parse("[x] page→line G:0 A:0,0\n[TRIPLET] page starts_with line");
+    let violations = check_rewrite(&original, &rewrite, &[]);
+    assert!(matches!(&violations[..], [Violation::Lost(it)] if it.text == "---"), "{violations:?}");
+}
