@@ -91,8 +91,7 @@ impl Worktree {
     }
 
     fn has_new_index(&self) -> bool {
-        let known =
-            |top: &[u8]| self.state.repositories.iter().find(|it| it.top == top).map(|it| it.index);
+        let known = |top: &[u8]| self.known_repository(top).map(|it| it.index);
         self.repositories.iter().any(|it| known(&it.top) != Some(it.index_stamp()))
     }
 
