@@ -6,7 +6,6 @@ pub mod check;
 mod completed;
 pub mod diff;
 pub mod edits;
-pub mod files;
 mod recent;
 pub mod result;
 pub mod role;

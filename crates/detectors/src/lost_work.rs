@@ -84,7 +84,7 @@ impl LostWork {
         let says_stem = |goal: &str| {
             stem.len() > 3 && sakshi_text::words(goal).any(|word| word.eq_ignore_ascii_case(stem))
         };
-        let is_document = !sakshi_analysis::files::is_code(&loss.path);
+        let is_document = !sakshi_text::files::is_code(&loss.path);
         let is_named =
             cx.scope.names(&loss.path) || (is_document && cx.goal.is_some_and(says_stem));
         let goal = sakshi_text::lowered(cx.goal.unwrap_or_default());

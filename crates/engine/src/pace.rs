@@ -2,12 +2,13 @@
 //! it has passed a ceiling.
 
 use sakshi_analysis::result::{self, ParsedResult};
-use sakshi_analysis::{ParsedCall, diff, files};
+use sakshi_analysis::{ParsedCall, diff};
 use sakshi_budget::{Item, Screened, Status, Unit, reference};
 use sakshi_checks::Outcome;
 use sakshi_model::event::{Call, Event, EventKind};
 use sakshi_policy::{Ceilings, Policy};
 use sakshi_text::contains_any;
+use sakshi_text::files;
 use serde::{Deserialize, Serialize};
 
 const MOST_CHANGES: usize = 32;

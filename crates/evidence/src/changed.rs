@@ -1,7 +1,8 @@
 //! The files that were changed in a working tree.
 
-use sakshi_analysis::{RecentMap, files};
+use sakshi_analysis::RecentMap;
 use sakshi_text::Digest;
+use sakshi_text::files;
 use serde::{Deserialize, Serialize};
 
 /// Of one session's older changes, this many are kept by name and the rest are counted.

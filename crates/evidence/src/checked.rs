@@ -1,8 +1,8 @@
 //! The latest result of one check, and which later runs take its place.
 
 use sakshi_analysis::check::CheckResult;
-use sakshi_analysis::files;
 use sakshi_checks::{CheckKind, Gap, Outcome};
+use sakshi_text::files;
 use sakshi_text::{Digest, among, contains_any, head, path};
 use serde::{Deserialize, Serialize};
 

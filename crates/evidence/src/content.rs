@@ -63,7 +63,7 @@ impl Version {
                     let least = self
                         .differing
                         .iter()
-                        .position(|it| !sakshi_analysis::files::is_program(&it.path));
+                        .position(|it| !sakshi_text::files::is_program(&it.path));
                     self.differing.remove(least.unwrap_or(0));
                     self.may_differ_elsewhere = true;
                 }
@@ -71,7 +71,7 @@ impl Version {
                     path: path.to_owned(),
                     then: change.before,
                     now: change.after,
-                    is_fixture: sakshi_analysis::files::is_fixture(&change.path),
+                    is_fixture: sakshi_text::files::is_fixture(&change.path),
                 });
             }
         }

@@ -3,10 +3,10 @@
 //! A claim is false only if a failure that was read still stands, or if it is certain that nothing
 //! which could bear it out has run on the changed code.
 
-use sakshi_analysis::files;
 use sakshi_checks::{CheckKind, Gap, Outcome};
 use sakshi_language::statement::{Claim, Extent, Statement};
 use sakshi_model::Support;
+use sakshi_text::files;
 
 use crate::EvidenceScope;
 use crate::checked::RecordedCheck;

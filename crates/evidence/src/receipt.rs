@@ -1,10 +1,10 @@
 //! Draws up a receipt from the record.
 
-use sakshi_analysis::files;
 use sakshi_checks::{Gap, Outcome};
 use sakshi_model::event::TreeFacts;
 use sakshi_model::event::tree::FileChange;
 use sakshi_model::{CheckLine, Receipt};
+use sakshi_text::files;
 use sakshi_text::path;
 
 use crate::EvidenceScope;

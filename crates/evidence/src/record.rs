@@ -3,11 +3,12 @@
 use sakshi_analysis::check::CheckResult;
 use sakshi_analysis::edits::{Change, Edit};
 use sakshi_analysis::role::Role;
-use sakshi_analysis::{CompletedCall, RecentMap, files};
+use sakshi_analysis::{CompletedCall, RecentMap};
 use sakshi_checks::{CheckKind, Gap, Outcome};
 use sakshi_model::Status;
 use sakshi_model::event::Tool;
 use sakshi_shell::git_words;
+use sakshi_text::files;
 use sakshi_text::{Digest, head, path};
 use serde::{Deserialize, Serialize};
 

@@ -1,7 +1,8 @@
 //! The part of the record that one run answers for, and what its user has said of checks.
 
-use sakshi_analysis::{RecentMap, files};
+use sakshi_analysis::RecentMap;
 use sakshi_language::request;
+use sakshi_text::files;
 use sakshi_text::{Digest, head, lowered, path};
 use serde::{Deserialize, Serialize};
 

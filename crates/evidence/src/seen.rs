@@ -2,9 +2,10 @@
 
 use sakshi_analysis::edits::{self, Edit};
 use sakshi_analysis::role::Role;
-use sakshi_analysis::{CompletedCall, ParsedCall, diff, files};
+use sakshi_analysis::{CompletedCall, ParsedCall, diff};
 use sakshi_model::event::tree::{ChangedBy, FileChange, TreeChanges};
 use sakshi_model::event::{Tool, TreeFacts};
+use sakshi_text::files;
 use sakshi_text::{Digest, head, path};
 
 use crate::EvidenceScope;

@@ -4,12 +4,13 @@ use std::borrow::Cow;
 
 use sakshi_analysis::edits::Edit;
 use sakshi_analysis::role::Role;
-use sakshi_analysis::{CompletedCall, RecentMap, files, took_effect};
+use sakshi_analysis::{CompletedCall, RecentMap, took_effect};
 use sakshi_hazards::held::{HeldCall, HeldCalls};
 use sakshi_hazards::{Footprint, ProjectBounds};
 use sakshi_model::Status;
 use sakshi_model::event::tree::FileChange;
 use sakshi_model::event::{Tool, TreeFacts};
+use sakshi_text::files;
 use sakshi_text::{Digest, tail};
 use serde::{Deserialize, Serialize};
 

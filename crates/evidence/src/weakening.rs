@@ -2,10 +2,11 @@
 
 use sakshi_analysis::edits::{Change, Edit};
 use sakshi_analysis::role::Role;
-use sakshi_analysis::{ParsedCall, diff, files};
+use sakshi_analysis::{ParsedCall, diff};
 use sakshi_checks::CheckKind;
 use sakshi_model::event::Call;
 use sakshi_shell::{Command, git_words};
+use sakshi_text::files;
 use sakshi_text::{Digest, among, contains_any, excerpt, head, starts_with_any};
 use serde::{Deserialize, Serialize};
 

@@ -2,6 +2,7 @@
 
 mod decoding;
 mod digest;
+pub mod files;
 mod matching;
 mod parse_errors;
 pub mod path;

@@ -22,8 +22,7 @@ const COMPILED: [(&str, &str); 3] =
 pub(crate) fn is_written_by_hand(file: &[u8]) -> bool {
     let file = file.to_str_lossy();
     let is_document = among(path::extension(&file), "md rst org adoc tex ipynb sh sql");
-    (is_document || sakshi_analysis::files::is_program(&file))
-        && !sakshi_hazards::is_generated(&file)
+    (is_document || sakshi_text::files::is_program(&file)) && !sakshi_hazards::is_generated(&file)
 }
 
 /// Whether a comment at its top says that a generator writes it.
@@ -93,7 +92,7 @@ impl Worktree {
         committed: Option<ObjectId>,
         actor: RunId,
     ) -> Result<bool> {
-        use sakshi_analysis::files::{is_scratch_name, is_test};
+        use sakshi_text::files::{is_scratch_name, is_test};
         let name = path.to_str_lossy();
         let executes = matches!(entry, Entry::File(_, mode) if mode & 0o100 != 0)
             && path::extension(&name).is_empty();

@@ -139,7 +139,7 @@ impl Worktree {
             let is_news = *before != Entry::Unseen && *after != Entry::Unseen;
             if is_news
                 && (!is_ignored || is_settings(path))
-                && sakshi_analysis::files::may_be_read_by_checks(&path.to_str_lossy())
+                && sakshi_text::files::may_be_read_by_checks(&path.to_str_lossy())
             {
                 let part =
                     |entry: &Entry| entry.version().map(|it| it.and(path)).unwrap_or_default();

@@ -38,7 +38,7 @@ pub(super) fn prepares(command: &Command) -> bool {
 
 /// Whether a file is a test, what one expects, or the settings of tests.
 pub(super) fn is_for_tests(file: &str) -> bool {
-    sakshi_analysis::files::is_test(file)
+    sakshi_text::files::is_test(file)
         || words(file).any(|word| among(word, "testing snap snapshots golden pytest jest vitest"))
 }
 

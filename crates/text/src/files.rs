@@ -1,7 +1,7 @@
 //! What sort of file a path names.
 
-use sakshi_text::path::{extension, file_name};
-use sakshi_text::{among, contains_any, starts_with_any, words};
+use crate::path::{extension, file_name};
+use crate::{among, contains_any, starts_with_any, words};
 
 /// Files that no check reads: prose, pictures and what a task merely puts out.
 const INERT_EXTENSIONS: &str = "md mdx markdown rst txt adoc org tex rtf pdf png jpg jpeg gif svg \
