@@ -1,0 +1,274 @@
+//! The steps of GitHub's workflows, and of the forges that share their format.
+
+use sakshi_text::{among, contains_any, lowered, path, until};
+
+use crate::call::Call;
+use crate::files::Reader;
+use crate::glob;
+use crate::holes::{cut, fill, has_hole};
+use crate::node::Node;
+use crate::step::{Script, Step, ships};
+
+pub(crate) const FOLDERS: [&str; 3] =
+    [".github/workflows", ".forgejo/workflows", ".gitea/workflows"];
+const MOST_WORKFLOWS: usize = 40;
+const MOST_STEPS: usize = 2000;
+/// Of the values of a matrix that are tried.
+const MOST_VALUES: usize = 6;
+const DEEPEST: usize = 3;
+const EXPRESSION: (&str, &str) = ("${{", "}}");
+/// Conditions under which a step says nothing of an ordinary change.
+const RARE: &[&str] = &[
+    "refs/tags",
+    "== 'tag'",
+    "== 'schedule'",
+    "== 'release'",
+    "== 'workflow_dispatch'",
+    "failure()",
+    "== 'dependabot",
+    ".merged",
+];
+
+/// An action that is a check, and its command with the action's inputs in braces.
+const ACTIONS: &[(&str, &str)] = &[
+    ("golangci/golangci-lint-action", "golangci-lint run"),
+    ("dominikh/staticcheck-action", "staticcheck ./..."),
+    ("golang/govulncheck-action", "govulncheck ./..."),
+    ("pre-commit/action", "pre-commit run {extra_args:--all-files}"),
+    ("j178/prek-action", "prek run {extra-args:--all-files}"),
+    ("astral-sh/ruff-action", "ruff {args:check} {src:}"),
+    ("chartboost/ruff-action", "ruff {args:check} {src:}"),
+    ("psf/black", "black {options:--check} {src:.}"),
+    ("jakebailey/pyright-action", "pyright"),
+    ("actions-rs/cargo", "cargo {command:} {args:}"),
+    ("actions-rs/clippy-check", "cargo clippy {args:}"),
+    ("actions-rust-lang/rustfmt", "cargo fmt --all --check"),
+    ("embarkstudios/cargo-deny-action", "cargo deny {command:check}"),
+    ("crate-ci/typos", "typos"),
+    ("codespell-project/actions-codespell", "codespell"),
+    ("davidanson/markdownlint-cli2-action", "markdownlint-cli2"),
+    ("gradle/gradle-build-action", "./gradlew {arguments:}"),
+    ("nick-fields/retry", "{command:}"),
+    ("coactions/setup-xvfb", "{run:}"),
+];
+
+/// What a step can see of the workflow around it.
+#[derive(Clone)]
+struct Scope<'a> {
+    /// The source, filters and rank that its steps get.
+    origin: Step,
+    folder: &'a str,
+    /// The innermost comes last.
+    environments: Vec<&'a Node>,
+    matrix: &'a Node,
+    given: &'a Node,
+    declared: &'a Node,
+    /// The folder that the project is checked out in.
+    checkout: &'a str,
+    depth: usize,
+}
+
+struct Walk<'a> {
+    reader: &'a Reader<'a>,
+    steps: Vec<Step>,
+    left: usize,
+}
+
+pub(crate) fn steps(reader: &Reader<'_>) -> Vec<Step> {
+    let mut walk = Walk { reader, steps: Vec::new(), left: MOST_STEPS };
+    for folder in FOLDERS.iter().filter(|folder| reader.has(until(folder, b'/'))) {
+        let mut names = reader.list(folder).to_vec();
+        names.retain(|name| among(path::extension(name), "yml yaml"));
+        // The main workflow comes first, since only so many checks are kept.
+        names.sort_by_key(|it| {
+            !sakshi_text::words(it).any(|it| among(it, "ci test tests lint main"))
+        });
+        for name in names.iter().take(MOST_WORKFLOWS) {
+            walk.workflow(&format!("{folder}/{name}"));
+        }
+    }
+    walk.steps
+}
+
+impl Walk<'_> {
+    fn workflow(&mut self, source: &str) {
+        let root = self.reader.tree(source);
+        let on = root.get("on");
+        let trigger =
+            |name| on.find(name).or(on.texts().any(|it| it == name).then_some(&Node::Empty));
+        let is_shipping = ships(path::file_name(source)) || ships(root.get("name").text());
+        let is_of_branches = |push: &&Node| {
+            !is_shipping
+                && (push.get("tags").is_empty() || !push.any("branches branches-ignore").is_empty())
+        };
+        let is_of_changes = |request: &&Node| {
+            let types = request.get("types");
+            types.is_empty() || types.texts().any(|it| among(it, "opened synchronize"))
+        };
+        let request =
+            trigger("pull_request").or(trigger("pull_request_target")).filter(is_of_changes);
+        let request = request.or(trigger("merge_group"));
+        let Some(event) = request.or(trigger("push").filter(is_of_branches)) else { return };
+        let branches = event.get("branches");
+        if request.is_none() && !branches.is_empty() && branches.texts().all(ships) {
+            return;
+        }
+        let is_remote = request.is_none() && !branches.is_empty();
+        let origin = Step {
+            source: source.to_owned(),
+            filters: filters(event),
+            is_remote,
+            ..Step::default()
+        };
+        let (matrix, given, declared) = (&Node::Empty, &Node::Empty, &Node::Empty);
+        let environments = Vec::new();
+        let scope = Scope {
+            origin,
+            folder: "",
+            environments,
+            matrix,
+            given,
+            declared,
+            checkout: "",
+            depth: 0,
+        };
+        self.jobs(&root, &scope);
+    }
+
+    fn jobs(&mut self, root: &Node, outer: &Scope<'_>) {
+        for (name, job) in root.get("jobs").entries() {
+            if !is_binding(job) || ships(name) {
+                continue;
+            }
+            let folder = |node| Node::get(node, "defaults").get("run").find("working-directory");
+            let mut scope = outer.clone();
+            scope.folder = folder(job).or(folder(root)).map_or("", Node::text);
+            scope.environments = vec![root.get("env"), job.get("env")];
+            scope.matrix = job.get("strategy").find("matrix").unwrap_or(outer.matrix);
+            scope.origin.is_remote |= is_other_system(job.get("runs-on").text());
+            let is_own_checkout = |step: &&Node| {
+                step.get("uses").text().starts_with("actions/checkout")
+                    && step.get("with").get("repository").is_empty()
+            };
+            let checkout = job.get("steps").items().iter().find(is_own_checkout);
+            scope.checkout = checkout.map_or("", |step| step.get("with").get("path").text());
+            self.local(job, &scope);
+            self.steps(job.get("steps"), &scope);
+        }
+    }
+
+    /// Follows a `uses` of one of the project's own workflows or actions.
+    fn local(&mut self, user: &Node, outer: &Scope<'_>) {
+        let Some(used) = user.get("uses").text().strip_prefix("./") else { return };
+        let used = path::resolve("", used);
+        let source = self.reader.find(&used, "action.yml action.yaml").unwrap_or(used);
+        if outer.depth >= DEEPEST || !among(path::extension(&source), "yml yaml") {
+            return;
+        }
+        let root = self.reader.tree(&source);
+        let declared =
+            root.find("inputs").unwrap_or(root.get("on").get("workflow_call").get("inputs"));
+        let mut scope = Scope { folder: "", given: user.get("with"), declared, ..outer.clone() };
+        (scope.origin.source, scope.depth) = (source, outer.depth + 1);
+        self.jobs(&root, &scope);
+        self.steps(root.get("runs").get("steps"), &scope);
+    }
+
+    fn steps(&mut self, steps: &Node, outer: &Scope<'_>) {
+        for step in steps.items().iter().filter(|step| is_binding(step)) {
+            let Some(left) = self.left.checked_sub(1) else { return };
+            self.left = left;
+            let mut scope = outer.clone();
+            scope.environments.push(step.get("env"));
+            scope.origin.is_remote |= is_other_system(step.get("if").text());
+            self.local(step, &scope);
+            if let Some(text) = action(step) {
+                self.add(&text, step.get("with").any("working-directory workdir").text(), &scope);
+            } else if !among(until(step.get("shell").text(), b' '), "python node ruby perl") {
+                let folder = step.find("working-directory").map_or(scope.folder, Node::text);
+                self.add(step.get("run").text(), folder, &scope);
+            }
+        }
+    }
+
+    /// A matrix's values are filled in only where the command would mean nothing without them.
+    fn add(&mut self, text: &str, folder: &str, scope: &Scope<'_>) {
+        let script = |turn| {
+            let filled = |text| fill(text, EXPRESSION, &|name| scope.value(name, turn));
+            let folder = path::resolve("", &filled(folder));
+            let checkout = path::resolve("", scope.checkout);
+            Script::new(
+                &filled(text).replace("$GITHUB_WORKSPACE", "."),
+                path::within(&folder, &checkout),
+            )
+        };
+        let plain = script(None);
+        let lacks_task = |command: sakshi_shell::Command| {
+            let tasks = |command| Call::of(command).map(|call| call.tasks);
+            has_hole(&command.path)
+                || has_hole(command.operand(0)) && command.args.len() == 1
+                || tasks(&command) != tasks(&cut(command.clone())) && command.program() != "tox"
+        };
+        let needs_values = has_hole(&plain.folder)
+            || text.contains(EXPRESSION.0) && plain.commands().into_iter().any(lacks_task);
+        let mut scripts = vec![plain];
+        if needs_values {
+            scripts.extend((0..MOST_VALUES).map(|turn| script(Some(turn))));
+            scripts.dedup_by(|a, b| a.text == b.text && a.folder == b.folder);
+        }
+        let scripts = scripts.into_iter().filter(|script| !script.text.is_empty());
+        self.steps.extend(scripts.map(|script| Step { script, ..scope.origin.clone() }));
+    }
+}
+
+impl Scope<'_> {
+    fn value(&self, expression: &str, turn: Option<usize>) -> Option<String> {
+        let (context, key) = expression.split_once('.')?;
+        let value = match context {
+            "github" if key == "workspace" => return Some(".".to_owned()),
+            "env" => self.environments.iter().rev().find_map(|it| it.find(key))?,
+            "inputs" => self.given.find(key).or(self.declared.get(key).find("default"))?,
+            "matrix" => {
+                let (key, field) = key.split_once('.').unwrap_or((key, ""));
+                let added = self.matrix.get("include").items().iter().filter_map(|it| it.find(key));
+                let value = self.matrix.get(key).items().iter().chain(added).nth(turn?)?;
+                value.find(field).unwrap_or(value)
+            }
+            _ => return None,
+        };
+        matches!(value, Node::Text(_)).then(|| value.text().to_owned())
+    }
+}
+
+/// Whether a job or a step runs for an ordinary change, and must pass.
+fn is_binding(node: &Node) -> bool {
+    let condition = node.get("if").text();
+    let is_rare = |case: &str| contains_any(case, RARE) && !case.contains('!');
+    node.get("continue-on-error").text() != "true"
+        && condition.trim_matches(['$', '{', '}', ' ']) != "false"
+        && !condition.split("||").all(|case| case.split("&&").any(is_rare))
+}
+
+fn is_other_system(text: &str) -> bool {
+    contains_any(&lowered(text), &["windows", "macos"]) && !text.contains('!')
+}
+
+fn action(step: &Node) -> Option<String> {
+    let name = lowered(until(step.get("uses").text(), b'@'));
+    let (_, command) = ACTIONS.iter().find(|row| row.0 == name)?;
+    let mut pieces = command.split(['{', '}']);
+    let mut line = String::new();
+    while let Some(text) = pieces.next() {
+        let input = pieces.next().and_then(|input| input.split_once(':'));
+        let input =
+            input.map(|(key, default)| step.get("with").find(key).map_or(default, Node::text));
+        line.extend([text, input.unwrap_or_default().trim()]);
+    }
+    Some(line)
+}
+
+fn filters(event: &Node) -> Vec<String> {
+    let ignored = event.get("paths-ignore").texts().map(|pattern| format!("!{pattern}"));
+    let all = event.find("paths-ignore").map(|_| "**".to_owned()).into_iter().chain(ignored);
+    glob::readable(all.chain(event.get("paths").texts().map(str::to_owned)).collect())
+}
