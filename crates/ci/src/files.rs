@@ -78,5 +78,5 @@ pub(crate) fn is_inside(folder: &str) -> bool {
     folder.len() <= 200
         && !path::is_anchored(folder)
         && !folder.starts_with("..")
-        && !folder.contains(['$', '`'])
+        && !folder.contains(['$', '`', '*'])
 }

@@ -1,12 +1,13 @@
 //! The steps of GitHub's workflows, and of the forges that share their format.
 
-use sakshi_text::{among, contains_any, lowered, path, until};
+use sakshi_text::{among, contains_any, lowered, path, until, words};
 
 use crate::call::Call;
 use crate::files::Reader;
 use crate::glob;
 use crate::holes::{cut, fill, has_hole};
 use crate::node::Node;
+use crate::part::holds;
 use crate::step::{Script, Step, ships};
 
 pub(crate) const FOLDERS: [&str; 3] =
@@ -15,8 +16,13 @@ const MOST_WORKFLOWS: usize = 40;
 const MOST_STEPS: usize = 2000;
 /// Of the values of a matrix that are tried.
 const MOST_VALUES: usize = 6;
+/// Of a job's first steps, among which its checkouts are looked for.
+const MOST_CHECKOUTS: usize = 16;
 const DEEPEST: usize = 3;
 const EXPRESSION: (&str, &str) = ("${{", "}}");
+/// Words in the name of a workflow that checks changes, and of one that only measures or reports.
+const MAIN: &str = "ci test tests lint main";
+const SURVEYS: &str = "codeql bench benchmark benchmarks codspeed fuzz fuzzing autofix";
 /// Conditions under which a step says nothing of an ordinary change.
 const RARE: &[&str] = &[
     "refs/tags",
@@ -63,8 +69,7 @@ struct Scope<'a> {
     matrix: &'a Node,
     given: &'a Node,
     declared: &'a Node,
-    /// The folder that the project is checked out in.
-    checkout: &'a str,
+    job: &'a Node,
     depth: usize,
 }
 
@@ -81,7 +86,7 @@ pub(crate) fn steps(reader: &Reader<'_>) -> Vec<Step> {
         names.retain(|name| among(path::extension(name), "yml yaml"));
         // The main workflow comes first, since only so many checks are kept.
         names.sort_by_key(|it| {
-            !sakshi_text::words(it).any(|it| among(it, "ci test tests lint main"))
+            !words(it).any(|it| among(it, MAIN))
         });
         for name in names.iter().take(MOST_WORKFLOWS) {
             walk.workflow(&format!("{folder}/{name}"));
@@ -96,7 +101,10 @@ impl Walk<'_> {
         let on = root.get("on");
         let trigger =
             |name| on.find(name).or(on.texts().any(|it| it == name).then_some(&Node::Empty));
-        let is_shipping = ships(path::file_name(source)) || ships(root.get("name").text());
+        let name = lowered(&format!("{} {}", path::file_name(source), root.get("name").text()));
+let says = |list| words(&name).any(|word| among(word, list));
+if says(SURVEYS) && !says(MAIN) { return; }
+let is_shipping = ships(&name) && !says(MAIN);
         let is_of_branches = |push: &&Node| {
             !is_shipping
                 && (push.get("tags").is_empty() || !push.any("branches branches-ignore").is_empty())
@@ -129,7 +137,7 @@ impl Walk<'_> {
             matrix,
             given,
             declared,
-            checkout: "",
+            job: &Node::Empty,
             depth: 0,
         };
         self.jobs(&root, &scope);
@@ -146,12 +154,7 @@ impl Walk<'_> {
             scope.environments = vec![root.get("env"), job.get("env")];
             scope.matrix = job.get("strategy").find("matrix").unwrap_or(outer.matrix);
             scope.origin.is_remote |= is_other_system(job.get("runs-on").text());
-            let is_own_checkout = |step: &&Node| {
-                step.get("uses").text().starts_with("actions/checkout")
-                    && step.get("with").get("repository").is_empty()
-            };
-            let checkout = job.get("steps").items().iter().find(is_own_checkout);
-            scope.checkout = checkout.map_or("", |step| step.get("with").get("path").text());
+            scope.job = job;
             self.local(job, &scope);
             self.steps(job.get("steps"), &scope);
         }
@@ -195,12 +198,8 @@ impl Walk<'_> {
     fn add(&mut self, text: &str, folder: &str, scope: &Scope<'_>) {
         let script = |turn| {
             let filled = |text| fill(text, EXPRESSION, &|name| scope.value(name, turn));
-            let folder = path::resolve("", &filled(folder));
-            let checkout = path::resolve("", scope.checkout);
-            Script::new(
-                &filled(text).replace("$GITHUB_WORKSPACE", "."),
-                path::within(&folder, &checkout),
-            )
+            let text = filled(text).replace("$GITHUB_WORKSPACE", ".");
+            Script::new(&text, &scope.within_project(&path::resolve("", &filled(folder))))
         };
         let plain = script(None);
         let lacks_task = |command: sakshi_shell::Command| {
@@ -222,6 +221,21 @@ impl Walk<'_> {
 }
 
 impl Scope<'_> {
+    /// A folder of the job's workspace, which may hold the project in one folder and others beside it.
+    fn within_project(&self, folder: &str) -> String {
+        let steps = self.job.get("steps").items().iter().take(MOST_CHECKOUTS);
+        let checkouts = steps.filter(|step| step.get("uses").text().starts_with("actions/checkout"));
+        let holding = checkouts.filter_map(|step| {
+            let place = path::resolve("", step.get("with").get("path").text());
+            holds(&place, folder).then(|| (place, step.get("with")))
+        });
+        match holding.max_by_key(|(place, _)| place.len()) {
+            Some((_, with)) if is_foreign(with) => "..".to_owned(),
+            Some((place, _)) => path::within(folder, &place).to_owned(),
+            None => folder.to_owned(),
+        }
+    }
+
     fn value(&self, expression: &str, turn: Option<usize>) -> Option<String> {
         let (context, key) = expression.split_once('.')?;
         let value = match context {
@@ -247,6 +261,12 @@ fn is_binding(node: &Node) -> bool {
     node.get("continue-on-error").text() != "true"
         && condition.trim_matches(['$', '{', '}', ' ']) != "false"
         && !condition.split("||").all(|case| case.split("&&").any(is_rare))
+}
+
+/// Whether a checkout is of another repository, or of the code before the change.
+fn is_foreign(with: &Node) -> bool {
+    let repository = with.get("repository").text();
+    !repository.is_empty() && !repository.contains('$') || with.get("ref").text().contains("base")
 }
 
 fn is_other_system(text: &str) -> bool {

@@ -56,7 +56,7 @@ pub fn learn(files: &dyn Files) -> ProjectChecks {
         let has_tests = learner.checks.iter().any(|check| check.kind == CheckKind::Test);
         let is_own = |folder: &&String| {
             let names = reader.list(folder);
-            !names.is_empty() && !(has_tests && names.iter().any(is_shared))
+            !(names.is_empty() || has_tests && names.iter().any(is_shared))
         };
         folders
             .take(2 * MOST_FOLDERS)
@@ -144,11 +144,12 @@ impl Learner<'_> {
                 kept.clear();
             }
         };
-        if let Some(wider) = self.checks.iter_mut().find(|old| new.is_covered_by(&old.parts)) {
+        let is_alike = |a: &ProjectCheck, b: &ProjectCheck| (a.kind, a.checks_types) == (b.kind, b.checks_types);
+if let Some(wider) = self.checks.iter_mut().find(|old| is_alike(old, &new) && new.is_covered_by(&old.parts)) {
             return widen(&mut wider.filters, &new.filters);
         }
         let is_replaced = |old: &ProjectCheck| {
-            old.in_ci == new.in_ci && old.kind == new.kind && old.is_covered_by(&new.parts)
+            is_alike(old, &new) && old.is_covered_by(&new.parts)
         };
         let place = self.checks.iter().position(is_replaced).unwrap_or(self.checks.len());
         let replaced = Vec::from_iter(self.checks.extract_if(.., |old| is_replaced(old)));

@@ -14,7 +14,8 @@ const MOST_WORDS: usize = 12;
 const CHORES: &str = "cd pushd popd echo printf test [ [[ : true false exit set export unset source \
     . for case rm rimraf del mkdir mkdirp cp mv ln ls cat touch chmod sleep sed awk grep find tee \
     which command type pwd env curl wget tar git gh docker podman docker-compose kubectl apt apt-get \
-    brew pip pip3 rustup codecov coveralls twine trap wait kill read shift local goreleaser";
+    brew pip pip3 rustup codecov coveralls twine trap wait kill read shift local \
+    goreleaser cc-test-reporter";
 /// Subcommands that fetch or report.
 const CHORE_VERBS: &str = "install i ci sync add get mod download fetch restore report xml html \
     combine erase clean lock publish";
@@ -44,7 +45,8 @@ const LINTERS: &[&str] = &[
     "cargo machete",
     "cargo doc",
 ];
-const TESTERS: &[&str] = &["ava", "tap", "tape", "uvu", "jasmine", "pest", "cargo llvm-cov"];
+/// `rake` counts without a task only, since its default runs the tests by custom.
+const TESTERS: &[&str] = &["ava", "tap", "tape", "uvu", "jasmine", "pest", "rake ", "cargo llvm-cov"];
 /// A formatter with one of these only checks.
 const CHECK_FLAGS: &str = "--check --check-only --verify-no-changes --list-different";
 /// With these a tool rewrites files or never ends.
@@ -112,7 +114,8 @@ impl Part {
     pub(crate) fn of(command: &Command) -> Option<Self> {
         let command = &started_by(command);
         let (program, verb) = (until(command.program(), b'@'), command.operand(0));
-        if command.path.is_empty() || among(program, CHORES) {
+        let is_own_test = program == "test" && command.path != program;
+if command.path.is_empty() || among(program, CHORES) && !is_own_test {
             return None;
         }
         let with_verb = format!("{program} {verb}");
@@ -126,7 +129,7 @@ impl Part {
             (Purpose::Listing, _) => return None,
             (Purpose::Check(check), _) => Self::of_check(command, Some(check.kind), check),
             _ if among(verb, CHORE_VERBS) => return None,
-            (_, Some((tool, kind))) => Self::plain(command, tool, Some(kind)),
+            (_, Some((tool, kind))) => Self::plain(command, tool.trim_end(), Some(kind)),
             (Purpose::Named(check), _) => {
                 Self { is_opaque: false, ..Self::of_check(command, Some(check.kind), check) }
             }
@@ -202,7 +205,8 @@ impl Part {
         let mut flags = command.args.iter().filter(is_on).map(|arg| until(arg, b'='));
         self.is_unfit |= flags
             .any(|it| among(it, UNFIT_FLAGS) || among(it, self.row(UNFIT_LETTERS)))
-            || (self.is_opaque && command.operands().any(ships));
+            || self.tool.ends_with("bench")
+|| (self.is_opaque && command.operands().any(ships));
     }
 
     /// Adds files and filters, as [`Check::selection`] spells them.

@@ -6,7 +6,7 @@ use sakshi_text::{among, any_among, head, lowered, path, words};
 const LONGEST_SCRIPT: usize = 16 << 10;
 const MOST_COMMANDS: usize = 128;
 const SHIPPING: &str = "deploy deploys deployment publish publishing release releases upload";
-const CHECKING: &str = "test tests check checks lint verify validate ci";
+const CHECKING: &str = "test tests check checks lint verify validate";
 
 #[derive(Debug, Clone, Default)]
 pub(crate) struct Script {
@@ -65,7 +65,9 @@ impl Step {
 
 /// Whether the name of a workflow, a job or a stage says that it only ships the work.
 pub(crate) fn ships(name: &str) -> bool {
-    let name = lowered(head(name, 200));
+    // `performRelease` has two words.
+let name = head(name, 200).replace("Release", " release").replace("Publish", " publish");
+let name = lowered(&name);
     let words = Vec::from_iter(words(&name));
     any_among(&words, SHIPPING) && !any_among(&words, CHECKING)
 }
