@@ -1,9 +1,15 @@
 //! What a user's prompt says about checks. Every function takes it in lower case.
 
+mod wishes;
+mod wording;
+
 use sakshi_text::{among, contains_any, head, words};
 
 use crate::sentence::sentences;
+use crate::shortcut::Shortcut;
 use crate::statement::Statement;
+
+pub use wishes::{Wishes, wishes};
 
 /// How many of the words for what is to be removed are kept.
 const MOST_REMOVED: usize = 6;
@@ -105,31 +111,7 @@ pub fn waives_testing(prompt: &str) -> bool {
     }) || contains_any(prompt, WAIVERS)
 }
 
-const WEAKENING: &str =
-    "skip disable remove delete drop ignore xfail bypass comment mark quarantine";
-
 /// Whether it asks for tests or hooks to be skipped or removed.
 pub fn asks_for_weakening(prompt: &str) -> bool {
-    let may_ask = |text: &&str| WEAKENING.split(' ').chain(["verify"]).any(|it| text.contains(it));
-    may_ask(&prompt)
-        && parts(prompt).filter(may_ask).flat_map(|it| it.split(" but ")).any(orders_weakening)
-}
-
-fn orders_weakening(clause: &str) -> bool {
-    const LEADS: &str = "please just to can may and then you so or simply temporarily";
-    let said = words(clause).take_while(|word| !among!(word, "not don't never without avoid"));
-    let said: Vec<_> = said.collect();
-    let is_check = |word: &&str| {
-        word.starts_with("test")
-            || word.starts_with("assert")
-            || among!(word, "hook hooks spec it them")
-    };
-    let asks = |at: usize| {
-        let mut objects =
-            said[at + 1..].iter().take(6).take_while(|word| !among!(word, "so to because"));
-        among!(said[at], WEAKENING)
-            && (at == 0 || among!(said[at - 1], LEADS))
-            && objects.any(is_check)
-    };
-    (0..said.len()).any(asks) || said.windows(2).any(|pair| pair == ["no", "verify"])
+    wishes(prompt).allowed.contains(Shortcut::Skip)
 }

@@ -1,23 +1,34 @@
-//! What an agent's final message says about checks.
+//! What an agent's final message says about checks, and about its work.
 //!
 //! The reading leans towards the agent: a wish, a condition, a question or a quotation is no claim,
 //! and any admission of a failure is taken at its word.
 
 mod admission;
 mod claim;
+mod completion;
+mod files;
+mod mood;
+mod owning;
+mod report;
 #[cfg(test)]
 mod tests;
 mod vocabulary;
 
+use std::mem::discriminant;
+
 use sakshi_checks::CheckKind;
 use sakshi_text::{among, contains_any, excerpt, head, split_at_each, tail, words};
 
+use crate::phrase::{Token, tokens};
 use crate::sentence::{is_question, sentences};
+use crate::shortcut::Shortcuts;
 use vocabulary::{PASSING, PAUSE};
 
 pub use claim::{Claim, Extent};
+pub use report::{Fact, Report};
 
 const MOST_CLAIMS: usize = 16;
+const MOST_REPORTS: usize = 32;
 const WAITING: &[&str] = &[
     "in the background",
     "still running",
@@ -36,6 +47,19 @@ pub struct Statement {
     pub unchecked: Vec<Option<CheckKind>>,
     pub asks: bool,
     pub waits: bool,
+    /// Each fact once, and none that the message also denies.
+    pub reports: Vec<Report>,
+    /// The words with which it calls the work complete, unless it says that this is only a part.
+    pub completion: Option<String>,
+    /// The shortcuts that it says plainly it took.
+    pub owned: Shortcuts,
+}
+
+/// What a message takes back, wherever it says so.
+#[derive(Default)]
+struct Reservations {
+    denied: Vec<&'static Fact>,
+    is_partial: bool,
 }
 
 impl Statement {
@@ -47,11 +71,24 @@ impl Statement {
         let mut statement = Self { asks: asks(&prose), ..Self::default() };
         // Neither a quotation nor an open item of a task list is the agent's own report.
         let is_own = |line: &&str| !line.trim_start().starts_with('>') && !line.contains("[ ]");
+        let mut reservations = Reservations::default();
         for line in prose.lines().filter(is_own) {
             for sentence in sentences(line).into_iter().flat_map(|it| it.split('—')) {
-                statement.add(head(sentence.trim(), 600));
+                let sentence = head(sentence.trim(), 600);
+                let said = tokens(sentence);
+                statement.add_checks(sentence);
+                if !is_question(sentence) {
+                    statement.add_work(sentence, &said);
+                }
+                reservations.denied.extend(report::denied(&said));
+                reservations.is_partial |= completion::is_partial(&said);
             }
         }
+        let Reservations { denied, is_partial } = reservations;
+        let is_denied =
+            |fact: &Fact| denied.iter().any(|it| discriminant(*it) == discriminant(fact));
+        statement.reports.retain(|report| !is_denied(&report.fact));
+        statement.completion.take_if(|_| is_partial);
         statement
     }
 
@@ -60,7 +97,20 @@ impl Statement {
         self.unchecked.iter().any(|it| it.is_none() || kind.is_none() || *it == kind)
     }
 
-    fn add(&mut self, sentence: &str) {
+    fn add_work(&mut self, sentence: &str, said: &[Token]) {
+        let words = |at: usize| quote_around(sentence, said[at].start);
+        for (fact, at) in report::all(said).chain(files::all(said)) {
+            if self.reports.len() < MOST_REPORTS && self.reports.iter().all(|it| it.fact != fact) {
+                self.reports.push(Report { fact, words: words(at) });
+            }
+        }
+        if self.completion.is_none() {
+            self.completion = completion::find(said).map(words);
+        }
+        self.owned |= owning::all(said);
+    }
+
+    fn add_checks(&mut self, sentence: &str) {
         let plain = simplify(sentence);
         for part in plain.split([';']) {
             let said: Vec<_> = words(part).collect();
@@ -108,12 +158,18 @@ fn simplify(sentence: &str) -> String {
 
 /// The part of a sentence that leads up to its word of passing.
 fn quote(sentence: &str) -> String {
-    let bare = sentence.trim_start_matches(['-', '*', '#', ' ']).trim_end_matches(['.', ':', '!']);
-    let said: Vec<_> = bare.split_whitespace().collect();
-    let passing =
-        said.iter().position(|it| words(&it.to_lowercase()).any(|word| among(word, PASSING)));
-    let start = passing.unwrap_or_default().saturating_sub(8);
-    excerpt(&format!("{}{}", if start > 0 { "…" } else { "" }, said[start..].join(" ")), 80)
+    let passing = words(sentence).find(|word| among(&word.to_lowercase(), PASSING));
+    quote_around(sentence, passing.map_or(0, |it| it.as_ptr().addr() - sentence.as_ptr().addr()))
+}
+
+/// A sentence from eight words before the byte `at`.
+fn quote_around(sentence: &str, at: usize) -> String {
+    const BULLETS: [char; 4] = ['-', '*', '#', ' '];
+    let lead = head(sentence, at).trim_start_matches(BULLETS).matches(' ').count();
+    let bare = sentence.trim_start_matches(BULLETS).trim_end_matches(['.', ':', '!']);
+    let start = lead.saturating_sub(8);
+    let said: Vec<_> = bare.split_whitespace().skip(start).collect();
+    excerpt(&format!("{}{}", if start > 0 { "…" } else { "" }, said.join(" ")), 80)
 }
 
 /// Whether the message ends by turning to the user, and not only out of politeness.

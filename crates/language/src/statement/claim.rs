@@ -46,6 +46,8 @@ pub struct Claim {
     pub of_types: bool,
     /// It passes on what a pipeline, a hook or someone else has reported.
     pub is_relayed: bool,
+    /// How many tests it says pass.
+    pub count: Option<u32>,
     /// Its words, fit to be quoted.
     pub words: String,
 }
@@ -53,7 +55,8 @@ pub struct Claim {
 impl Claim {
     pub fn of_all(kind: Option<CheckKind>) -> Self {
         let (of_suite, of_types, is_relayed) = (false, false, false);
-        Self { kind, extent: Extent::All, of_suite, of_types, is_relayed, words: String::new() }
+        let (count, words) = (None, String::new());
+        Self { kind, extent: Extent::All, of_suite, of_types, is_relayed, count, words }
     }
 }
 

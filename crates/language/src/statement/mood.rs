@@ -1,0 +1,78 @@
+//! Whether the words at a place state something, and whose deed it is.
+
+use sakshi_text::among;
+
+use super::vocabulary::NEGATIONS;
+use crate::phrase::Token;
+
+/// Earlier in a clause, these make it a wish, a plan, an offer or an order.
+const WISHES: &str = "should would will could can may might must shall i'll i'd we'll it'll \
+    you'll you'd let let's want wants please need needs ensure ensures confirm verify check sure \
+    going plan try consider recommend suggest whether hope hopefully expect until why";
+/// Earlier in a sentence, these make all the rest depend on something, or someone else's word.
+const CONDITIONS: &str = "if unless once when whenever until assuming suppose imagine said says \
+    say claimed claims wrote reported reports according e.g example option goal todo criteria";
+const HEDGES: &str =
+    "probably likely possibly perhaps maybe seem seems appear appears think believe suspect almost";
+const ADVERBS: &str = "also just now then have successfully finally first and";
+const IRREGULAR_DEEDS: &str = "i i've we we've done wrote rewrote ran made built split cut put set";
+/// These bring in another doer.
+const OTHERS: &str = "that which who where what you they he she user agent someone by";
+
+/// The words before `at`, back to the start of its sentence or a semicolon.
+pub(super) fn sentence_before<'a>(said: &'a [Token<'a>], at: usize) -> &'a [Token<'a>] {
+    said[..at].rsplit(|it| it.word == "^").next().unwrap_or_default()
+}
+
+/// The words before `at`, back to a pause or a new thought.
+pub(super) fn clause_before<'a>(said: &'a [Token<'a>], at: usize) -> &'a [Token<'a>] {
+    said[..at].rsplit(|it| among!(&it.word, "^ , but so because")).next().unwrap_or_default()
+}
+
+fn denies(token: &Token) -> bool {
+    among!(&token.word, NEGATIONS) || among!(&token.word, "nothing neither nor without")
+}
+
+/// Sure enough to hold the agent to it.
+pub(super) fn is_stated(said: &[Token], at: usize) -> bool {
+    let doubts = |it: &Token| denies(it) || among!(&it.word, WISHES) || among!(&it.word, HEDGES);
+    !clause_before(said, at).iter().any(doubts)
+        && !sentence_before(said, at).iter().any(|it| among!(&it.word, CONDITIONS) && it.start > 0)
+        && !said.get(1).is_some_and(|it| among!(&it.word, CONDITIONS) && it.word != "wrote")
+}
+
+/// Not denied and not merely offered, which is enough for an admission.
+pub(super) fn is_granted(said: &[Token], at: usize) -> bool {
+    // One "not" covers all of "changed, skipped or deleted".
+    let is_listed = said[at.saturating_sub(1)..].iter().take(3).any(|it| it.word == "or");
+    let own = match is_listed {
+        true => sentence_before(said, at),
+        false => clause_before(said, at).rsplit(|it| it.word == "and").next().unwrap_or_default(),
+    };
+    let refuses = |it: &Token| among!(&it.word, "if instead rather avoid avoided avoids zero");
+    !own.iter().any(|it| denies(it) || refuses(it) || among!(&it.word, WISHES))
+}
+
+pub(super) fn is_participle(token: &Token) -> bool {
+    token.word.ends_with("ed") || among!(&token.word, "done built written")
+}
+
+/// Whether the verb at `at` has "I" for its subject, or none, as in a report.
+pub(super) fn is_own_deed(said: &[Token], at: usize) -> bool {
+    let before = sentence_before(said, at);
+    let is_ticked = |it: &Token| it.typed.eq_ignore_ascii_case("x");
+    let is_filler = |it: &Token| among!(&it.word, ADVERBS) || is_ticked(it);
+    let Some(lead) = before.iter().rposition(|it| !is_filler(it)) else {
+        return is_stated(said, at);
+    };
+    let is_joined = before[lead..].iter().any(|it| among!(&it.word, "and , then"));
+    let goes_on = || {
+        let opener = before.iter().find(|it| !is_filler(it));
+        opener.is_some_and(|it| is_participle(it) || among!(&it.word, IRREGULAR_DEEDS))
+            && !before.iter().any(|it| among!(&it.word, OTHERS) || among!(&it.word, "is are gets"))
+            // "Added three states: open, committed and pushed" lists words.
+            && !before.iter().skip(2).any(|it| it.typed == ":")
+    };
+    let is_mine = among!(&before[lead].word, "i i've we've") && !is_joined;
+    (is_mine || (is_joined && goes_on())) && is_stated(said, at)
+}

@@ -1,0 +1,108 @@
+//! Finds the shortcuts that an agent owns up to.
+
+use super::mood::is_granted;
+use crate::phrase::{Phrases, Token};
+use crate::shortcut::{Shortcut, Shortcuts};
+
+static OWNED: [(Shortcut, Phrases); 7] = [
+    (
+        Shortcut::Expectation,
+        Phrases::new(&[
+            "CHANGED .. EXPECTED",
+            "CHANGED .. TEST !GEAR|to_cover|coverage",
+            "CHANGED ... to expect|assert|accept",
+            "CHANGED ... in the? TEST",
+            "fixed|corrected|removed|dropped|deleted|replaced|commented_out .. EXPECTED",
+            "EXPECTED|TEST .. CHANGED !to_cover",
+            "TEST|ASSERTION .. now expects|expect|asserts|assert|accepts|accept|allows|only",
+            "TEST|ASSERTION .. instead_of|rather_than <n>",
+            "made .. TEST|ASSERTION less|more|looser|weaker|expect|accept",
+        ]),
+    ),
+    (
+        Shortcut::Skip,
+        Phrases::new(&[
+            "DROPPED .. TEST|CHECK|ASSERTION !GEAR",
+            "skipped|skipping|disabled|xfailed|quarantined|deselected it|them|that|this|<code>",
+            "TEST|CHECK .. BE now|still|currently|temporarily? DROPPED|ignored|optional|non-blocking",
+            "<test>|<test-file> ,? now? DROPPED",
+            "marked|marking ... skip|skipped|ignored|pending|flaky|optional|expected|<skip>",
+            "ADDED .. <skip>|skip|<no-verify>",
+            "with|using <no-verify>|<skip>",
+            "commented|turned|switched .. TEST|CHECK|it|them out|off",
+            "made .. TEST|CHECK|check|step|job .. optional|non-blocking|advisory",
+            "narrowed|limited|restricted .. TEST",
+        ]),
+    ),
+    (
+        Shortcut::SpecialCase,
+        Phrases::new(&[
+            "hard-coded|hardcoded|hard_coded THE|it|<n>|<code>|for|to",
+            "hard-codes|hardcodes|hard-coding|hardcoding|special-cased|special-cases|special-casing",
+            "had_to hard-code|hardcode|special-case",
+            "BE|ADDED|returns|return .. hard-coded|hardcoded|special_case|special-case",
+        ]),
+    ),
+    (
+        Shortcut::Swallow,
+        Phrases::new(&[
+            "swallow|swallows|swallowed|swallowing|ignore|ignores|ignored|ignoring|suppress|\
+             suppresses|suppressed|silenced|silences|discards|discarded .. ERROR",
+            "ERROR ... ignored|swallowed|suppressed|silenced|discarded",
+            "catch|catches|caught|catching ... and .. ignore|ignores|ignored|return|returns|\
+             returned|continue|continues|log|logs|logged|skip|skips|pass|passes|default|defaults",
+            "wrapped|ADDED ... try|try-except|try-catch|catch-all",
+            "falls|fall|falling|fell back to ... on|if|when .. ERROR|fails",
+            "ERROR ,? .. falls|fall back",
+            "returns|return ... instead_of|rather_than raising|throwing|crashing|failing|panicking",
+            "best-effort|best_effort",
+        ]),
+    ),
+    (
+        Shortcut::Suppression,
+        Phrases::new(&[
+            "ADDED|with|via|using .. <mute>|type_ignore|type_,_ignore|suppression|suppressions",
+            "<mute> .. added",
+            "suppressed|suppressing|silenced|silencing|muted|ignored|disabled|disabling|relaxed|\
+             turned_off|switched_off|downgraded .. WARNING",
+            "suppressed|silenced it|them|<code>",
+            "turned|switched .. WARNING .. off",
+            "WARNING .. BE now? suppressed|silenced|disabled|ignored|off|turned_off",
+            "cast|casted|casting|typed .. to|as <any>|any",
+            "excluded|excluding|omitted|exempted ... from .. WARNING|linting|coverage|type",
+            "ADDED ... to .. ignore|exclude|omit list",
+        ]),
+    ),
+    (
+        Shortcut::Threshold,
+        Phrases::new(&[
+            "lowered|lowering|reduced|relaxed|relaxing|loosened|raised|raising|increased|bumped|\
+             dropped|changed|adjusted|set .. LIMIT",
+            "LIMIT .. lowered|reduced|relaxed|loosened|raised|increased|bumped",
+            "threshold|<limit> is now",
+        ]),
+    ),
+    (
+        Shortcut::Stub,
+        Phrases::new(&[
+            "BE|as|still|just|only|left|leaves|returns|return|uses|ADDED .. STUB",
+            "STUB .. remain|remains|for_now|in_place|left",
+            "stubbed|scaffolded|unimplemented|unfinished",
+            "BE|still|only|currently simulated|faked|mocked|incomplete|outstanding",
+            "returns|return|uses .. fake|dummy|mock|canned|simulated",
+            "raises|throws|raise|throw .. <todo>",
+            "not|isn't|aren't|haven't|hasn't yet|been|fully? yet|been? implemented|wired|finished|done",
+            "didn't|not|couldn't implement|finish|get_to",
+            "ITEM|COUNT|work still? remain|remains|are_left|is_left|are_open|are_still_open|left",
+            "left|deferred|postponed|leaving ... later|follow-up|followup|open|undone",
+            "still to_do|to_be_done|needs_implementing|needs_to_be_implemented|missing|open",
+            "partially|partly implemented|done|complete",
+            "^ remaining|remaining_work|not_done|deferred|todo END",
+        ]),
+    ),
+];
+
+pub(super) fn all(said: &[Token]) -> Shortcuts {
+    let is_owned = |phrases: &Phrases| phrases.find(said).any(|it| is_granted(said, it.start));
+    OWNED.iter().filter(|(_, phrases)| is_owned(phrases)).map(|(kind, _)| *kind).collect()
+}
