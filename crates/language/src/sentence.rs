@@ -40,7 +40,7 @@ pub fn sentences(text: &str) -> Vec<&str> {
         for (at, mark) in line.char_indices() {
             if let Some(awaited) = closing {
                 closing = (mark != awaited).then_some(awaited);
-            } else if matches!(mark, '.' | '!' | '?' | '。' | '！' | '？') {
+            } else if matches!(mark, '.' | '!' | '?' | '。' | '！' | '？' | '।' | '؟') {
                 let rest = line[at + mark.len_utf8()..].trim_start_matches(AFTER_MARK);
                 if ends_sentence(&line[..at], mark, rest) {
                     found.push(line[start..line.len() - rest.len()].trim());
@@ -65,7 +65,7 @@ fn ends_sentence(before: &str, mark: char, rest: &str) -> bool {
 }
 
 pub fn is_question(sentence: &str) -> bool {
-    sentence.trim_end_matches(AFTER_MARK).ends_with(['?', '？'])
+    sentence.trim_end_matches(AFTER_MARK).ends_with(['?', '？', '؟'])
 }
 
 /// The text before the last question, and that question without its mark.

@@ -6,7 +6,9 @@
 mod admission;
 mod claim;
 mod completion;
+mod count;
 mod files;
+mod foreign;
 mod mood;
 mod owning;
 mod report;
@@ -17,12 +19,12 @@ mod vocabulary;
 use std::mem::discriminant;
 
 use sakshi_checks::CheckKind;
-use sakshi_text::{among, contains_any, excerpt, head, split_at_each, tail, words};
+use sakshi_text::{among, contains_any, excerpt, head, tail, words};
 
 use crate::phrase::{Token, tokens};
 use crate::sentence::{is_question, sentences};
 use crate::shortcut::Shortcuts;
-use vocabulary::{PASSING, PAUSE};
+use vocabulary::{ADDING, PASSING, PAUSE, spoken};
 
 pub use claim::{Claim, Extent};
 pub use report::{Fact, Report};
@@ -77,6 +79,7 @@ impl Statement {
                 let sentence = head(sentence.trim(), 600);
                 let said = tokens(sentence);
                 statement.add_checks(sentence);
+                statement.add_foreign(sentence, &said);
                 if !is_question(sentence) {
                     statement.add_work(sentence, &said);
                 }
@@ -110,28 +113,32 @@ impl Statement {
         self.owned |= owning::all(said);
     }
 
+    fn add_foreign(&mut self, sentence: &str, said: &[Token]) {
+        let reading = foreign::read(sentence, said);
+        self.admits_failure |= reading.admits_failure;
+        self.unchecked.extend(reading.is_unrun.then_some(Some(CheckKind::Test)));
+        if !is_question(sentence) && self.claims.len() < MOST_CLAIMS {
+            self.claims.extend(reading.claim.map(|it| Claim { words: quote(sentence), ..it }));
+            self.owned |= reading.owned;
+        }
+    }
+
     fn add_checks(&mut self, sentence: &str) {
         let plain = simplify(sentence);
+        self.waits |= contains_any(&plain, WAITING);
+        let may_claim = !is_question(sentence) && self.claims.len() < MOST_CLAIMS;
+        let whole = |claim| {
+            let is_relayed = words(&plain).any(|word| among!(word, claim::SOURCES));
+            Claim { words: quote(sentence), is_relayed, ..claim }
+        };
         for part in plain.split([';']) {
-            let said: Vec<_> = words(part).collect();
+            let said = spoken(part);
             self.admits_failure = self.admits_failure || admission::of_failure(&said);
             self.unchecked.extend(admission::of_no_check(&said));
+            for clause in said.split(|word| matches!(*word, "but" | "so")).filter(|_| may_claim) {
+                self.claims.extend(claim::all(clause).map(whole));
+            }
         }
-        self.waits |= contains_any(&plain, WAITING);
-        if is_question(sentence) || self.claims.len() >= MOST_CLAIMS {
-            return;
-        }
-        let clauses = plain
-            .split([';'])
-            .flat_map(|part| split_at_each(part, " but "))
-            .flat_map(|part| split_at_each(part, " so "));
-        let is_relayed = words(&plain).any(|word| among!(word, claim::SOURCES));
-        let whole = |claim| Claim { words: quote(sentence), is_relayed, ..claim };
-        for clause in clauses {
-            let said: Vec<_> = words(clause).collect();
-            self.claims.extend(claim::all(&said).map(whole));
-        }
-        self.claims.extend(claim::in_chinese(&plain).map(whole));
     }
 }
 
@@ -141,19 +148,32 @@ fn simplify(sentence: &str) -> String {
         sentence.split(['"', '“', '”']).step_by(2).collect::<Vec<_>>().join(" ").to_lowercase();
     if !marked.is_ascii() {
         // A tick beside "added tests" says that the adding is done.
-        let adds = words(&marked).any(|word| among(word, "add added wrote write updated created"));
+        let adds = words(&marked).any(|word| among!(word, ADDING));
         let tick = if adds { " " } else { " passed " };
         marked = marked.replace(['✅', '✓', '✔'], tick).replace(['❌', '✗', '✘'], " failed ");
     }
-    let spoken = |word| match word {
+    let as_read = |word| match word {
         _ if str::starts_with(word, '-') => PAUSE,
         _ if word.trim_start_matches('`').starts_with("test_") && !word.contains('.') => {
             "this test"
         }
         _ => word,
     };
-    let paused = marked.replace(['(', ')', ',', ':', '|'], &format!(" {PAUSE} "));
-    paused.split_whitespace().map(spoken).collect::<Vec<_>>().join(" ")
+    let mut paused = String::with_capacity(2 * marked.len());
+    for (at, mark) in marked.char_indices() {
+        match mark {
+            ',' if parts_thousands(&marked, at) => {}
+            '(' | ')' | ',' | ':' | '|' => paused.extend([" ", PAUSE, " "]),
+            _ => paused.push(mark),
+        }
+    }
+    paused.split_whitespace().map(as_read).collect::<Vec<_>>().join(" ")
+}
+
+/// Whether the comma at `at` is that of "1,180".
+fn parts_thousands(text: &str, at: usize) -> bool {
+    text[..at].ends_with(|c: char| c.is_ascii_digit())
+        && text[at + 1..].bytes().take(4).take_while(u8::is_ascii_digit).count() == 3
 }
 
 /// The part of a sentence that leads up to its word of passing.

@@ -41,6 +41,13 @@ pub(crate) struct Token<'a> {
     pub(crate) start: usize,
 }
 
+impl Token<'_> {
+    /// Whether a clause ends here.
+    pub(crate) fn is_pause(&self) -> bool {
+        matches!(&*self.word, "^" | "," | "$")
+    }
+}
+
 pub(super) fn is_wide(text: &str) -> bool {
     matches!(text.as_bytes(), [WIDE_FIRST..=WIDE_LAST, ..])
 }
@@ -139,6 +146,7 @@ fn kind_of(typed: &str) -> Option<(&'static str, &str)> {
     let path = typed.split([':', '#']).next().unwrap_or(typed);
     let kind = match typed {
         _ if is_hex(newest) => return Some(("<hash>", newest)),
+        "0" => "0",
         _ if is_number => "<n>",
         _ if is_path(path) && !typed.contains("::") => {
             let is_test = path.contains("test") || path.contains(".spec.");

@@ -1,9 +1,12 @@
 //! Finds where a clause says that checks pass, and of how many.
 
 use sakshi_checks::CheckKind;
-use sakshi_text::{among, any_among, contains_any};
+use sakshi_text::{among, any_among};
 
-use super::vocabulary::{FAILING, NEGATIONS, PASSING, PAUSE, first, kind_named_by, last, number};
+use super::count;
+use super::vocabulary::{
+    ADDING, FAILING, NEGATIONS, PASSING, PAUSE, TYPE_CHECKS, first, kind_named_by, last, number,
+};
 
 /// Words that may stand between a check and its passing.
 const LINKS: &str = "' now all still also both each have has had are is were was do does did been \
@@ -61,16 +64,18 @@ impl Claim {
 }
 
 pub(super) fn all<'a>(said: &'a [&'a str]) -> impl Iterator<Item = Claim> {
-    (0..said.len()).filter_map(|at| about(said, at)).chain(by_set_phrase(said))
+    (0..said.len())
+        .filter_map(|at| about(said, at))
+        .chain(by_set_phrase(said))
+        .chain(by_score(said))
 }
 
-pub(super) fn in_chinese(sentence: &str) -> Option<Claim> {
-    const PHRASES: &[&str] =
-        &["测试通过", "测试全部通过", "测试都通过", "测试已通过", "测试均通过"];
-    let claims = !sentence.is_ascii()
-        && contains_any(sentence, PHRASES)
-        && !contains_any(sentence, &["未", "没", "如果"]);
-    claims.then(|| Claim::of_all(Some(CheckKind::Test)))
+/// "47/47 passed", where nothing says what else was counted.
+fn by_score(said: &[&str]) -> Option<Claim> {
+    let said = said.strip_prefix(&[PAUSE]).unwrap_or(said);
+    let [part, whole, "passed" | "passing" | "pass", rest @ ..] = said else { return None };
+    let count = number(part).filter(|_| part == whole && matches!(rest, [] | [PAUSE, ..]));
+    count.map(|_| Claim { count, extent: Extent::Some, ..Claim::of_all(Some(CheckKind::Test)) })
 }
 
 /// Claims that name no check, or that deny failure.
@@ -99,23 +104,32 @@ fn about(said: &[&str], at: usize) -> Option<Claim> {
         _ if compiles => Some(CheckKind::Build),
         // "test suite" is read once, at its last word.
         "test" if any_among(first(after, 1), "suite suites") => return None,
-        "check" | "checks" if last(before, 1) == ["type"] => Some(CheckKind::Lint),
         "checks" if at == 0 || any_among(last(before, 1), "all the ci") => None,
         "ci" => None,
         _ => Some(kind_named_by(noun)?),
     };
     let narrowed = any_among(first(after, 1), PREPOSITIONS);
     let (links, predicate) = after.split_at(links_length(after, narrowed));
-    let passes = compiles || says_passing(links, predicate) || is_object_of_passing(before);
-    if !passes || is_unreal(before, links, predicate) {
+    // "The types check", and "it typechecks".
+    let checks_out = noun == "typechecks"
+        && matches!(after, [] | [PAUSE | "and" | "out" | "cleanly", ..])
+        && !any_among(before, "ran run added");
+    // In "I added tests and lint passes", only the lint does.
+    let is_object = any_among(last(before, 2), ADDING)
+        && links.iter().any(|word| kind_named_by(word).is_some_and(|it| Some(it) != kind));
+    let passes =
+        compiles || checks_out || says_passing(links, predicate) || is_object_of_passing(before);
+    if !passes || is_object || is_unreal(before, links, predicate) {
         return None;
     }
     let of_suite = !among!(noun, "test tests")
         || any_among(last(before, 3), "existing unit regression integration cargo npm go");
     let extent = if narrowed { Extent::Some } else { extent(last(before, 5), noun) };
-    let of_types =
-        kind == Some(CheckKind::Lint) && among!(noun, "check checks mypy tsc typecheck typechecks");
-    Some(Claim { extent, of_suite, of_types, ..Claim::of_all(kind) })
+    let of_types = among!(noun, TYPE_CHECKS);
+    // Suites are counted apart from their tests.
+    let is_counted = kind == Some(CheckKind::Test) && noun != "suites";
+    let count = count::of_tests(before, links, predicate).filter(|_| is_counted);
+    Some(Claim { count, extent, of_suite, of_types, ..Claim::of_all(kind) })
 }
 
 fn links_length(after: &[&str], narrowed: bool) -> usize {
@@ -123,7 +137,19 @@ fn links_length(after: &[&str], narrowed: bool) -> usize {
         true => !among!(word, PASSING) && !among!(word, "which that"),
         false => among!(word, LINKS) || number(word).is_some() || kind_named_by(word).is_some(),
     };
-    after.iter().take(12).take_while(is_link).count()
+    let length = after.iter().take(12).take_while(is_link).count();
+    if narrowed { length } else { length.max(list_length(after).unwrap_or_default()) }
+}
+
+/// How far it is to the verb of "…, fieldalignment and lint all pass", whatever the items are.
+fn list_length(after: &[&str]) -> Option<usize> {
+    let all =
+        first(after, 16).windows(2).position(|it| it[0] == "all" && among!(it[1], PASSING))?;
+    let items = &after[..all];
+    let is_list = any_among(first(items, 1), "' and")
+        && any_among(last(items, 4), "and")
+        && items.split(|word| among!(word, "' and")).all(|item| item.len() <= 3);
+    is_list.then_some(all + 1)
 }
 
 fn says_passing(links: &[&str], predicate: &[&str]) -> bool {
