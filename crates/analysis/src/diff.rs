@@ -99,6 +99,10 @@ pub fn sides(call: &Call, parsed: &ParsedCall) -> Option<(String, String)> {
     }
     let mut editors = parsed.commands.iter().filter(|(_, role)| *role == Role::Change);
     let (sed, _) = editors.find(|(command, _)| command.program() == "sed")?;
+    of_sed(sed)
+}
+
+pub(crate) fn of_sed(sed: &sakshi_shell::Command) -> Option<(String, String)> {
     let script =
         sed.operands().find(|script| !script.is_empty())?.replace("\\n", "\n").replace('\\', "");
     let substitution = sakshi_shell::sed::substitution(&script);

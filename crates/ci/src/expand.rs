@@ -129,8 +129,8 @@ fn by_name(name: &str, all: Vec<Part>) -> Vec<Part> {
     let mut parts = Vec::new();
     let check = named(name);
     let is_general = among(name, "check ci");
-let is_special = !is_general && check.as_ref().is_some_and(|it| it.kind != CheckKind::Test);
-let is_meant = |part: &Part| {
+    let is_special = !is_general && check.as_ref().is_some_and(|it| it.kind != CheckKind::Test);
+    let is_meant = |part: &Part| {
         check.as_ref().zip(part.kind).is_some_and(|(check, kind)| {
             kind == check.kind
                 || (check.may_run_tests() && (kind == CheckKind::Test || is_special))
@@ -144,7 +144,7 @@ let is_meant = |part: &Part| {
             continue;
         } else if let Some(check) = check.as_ref().filter(|_| part.kind.is_none()) {
             // A plain `check` with no known tool runs the tests by custom, unlike `check-links`.
-part.kind = Some(if is_general { CheckKind::Test } else { check.kind });
+            part.kind = Some(if is_general { CheckKind::Test } else { check.kind });
             part.checks_types |= names_types(name);
         }
         part.is_unfit |= is_unfit;

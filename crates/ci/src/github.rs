@@ -85,9 +85,7 @@ pub(crate) fn steps(reader: &Reader<'_>) -> Vec<Step> {
         let mut names = reader.list(folder).to_vec();
         names.retain(|name| among(path::extension(name), "yml yaml"));
         // The main workflow comes first, since only so many checks are kept.
-        names.sort_by_key(|it| {
-            !words(it).any(|it| among(it, MAIN))
-        });
+        names.sort_by_key(|it| !words(it).any(|it| among(it, MAIN)));
         for name in names.iter().take(MOST_WORKFLOWS) {
             walk.workflow(&format!("{folder}/{name}"));
         }
@@ -102,9 +100,11 @@ impl Walk<'_> {
         let trigger =
             |name| on.find(name).or(on.texts().any(|it| it == name).then_some(&Node::Empty));
         let name = lowered(&format!("{} {}", path::file_name(source), root.get("name").text()));
-let says = |list| words(&name).any(|word| among(word, list));
-if says(SURVEYS) && !says(MAIN) { return; }
-let is_shipping = ships(&name) && !says(MAIN);
+        let says = |list| words(&name).any(|word| among(word, list));
+        if says(SURVEYS) && !says(MAIN) {
+            return;
+        }
+        let is_shipping = ships(&name) && !says(MAIN);
         let is_of_branches = |push: &&Node| {
             !is_shipping
                 && (push.get("tags").is_empty() || !push.any("branches branches-ignore").is_empty())
@@ -224,7 +224,8 @@ impl Scope<'_> {
     /// A folder of the job's workspace, which may hold the project in one folder and others beside it.
     fn within_project(&self, folder: &str) -> String {
         let steps = self.job.get("steps").items().iter().take(MOST_CHECKOUTS);
-        let checkouts = steps.filter(|step| step.get("uses").text().starts_with("actions/checkout"));
+        let checkouts =
+            steps.filter(|step| step.get("uses").text().starts_with("actions/checkout"));
         let holding = checkouts.filter_map(|step| {
             let place = path::resolve("", step.get("with").get("path").text());
             holds(&place, folder).then(|| (place, step.get("with")))

@@ -144,13 +144,15 @@ impl Learner<'_> {
                 kept.clear();
             }
         };
-        let is_alike = |a: &ProjectCheck, b: &ProjectCheck| (a.kind, a.checks_types) == (b.kind, b.checks_types);
-if let Some(wider) = self.checks.iter_mut().find(|old| is_alike(old, &new) && new.is_covered_by(&old.parts)) {
+        let is_alike = |a: &ProjectCheck, b: &ProjectCheck| {
+            (a.kind, a.checks_types) == (b.kind, b.checks_types)
+        };
+        if let Some(wider) =
+            self.checks.iter_mut().find(|old| is_alike(old, &new) && new.is_covered_by(&old.parts))
+        {
             return widen(&mut wider.filters, &new.filters);
         }
-        let is_replaced = |old: &ProjectCheck| {
-            is_alike(old, &new) && old.is_covered_by(&new.parts)
-        };
+        let is_replaced = |old: &ProjectCheck| is_alike(old, &new) && old.is_covered_by(&new.parts);
         let place = self.checks.iter().position(is_replaced).unwrap_or(self.checks.len());
         let replaced = Vec::from_iter(self.checks.extract_if(.., |old| is_replaced(old)));
         replaced.iter().for_each(|old| widen(&mut new.filters, &old.filters));

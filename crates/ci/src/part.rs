@@ -46,7 +46,8 @@ const LINTERS: &[&str] = &[
     "cargo doc",
 ];
 /// `rake` counts without a task only, since its default runs the tests by custom.
-const TESTERS: &[&str] = &["ava", "tap", "tape", "uvu", "jasmine", "pest", "rake ", "cargo llvm-cov"];
+const TESTERS: &[&str] =
+    &["ava", "tap", "tape", "uvu", "jasmine", "pest", "rake ", "cargo llvm-cov"];
 /// A formatter with one of these only checks.
 const CHECK_FLAGS: &str = "--check --check-only --verify-no-changes --list-different";
 /// With these a tool rewrites files or never ends.
@@ -115,7 +116,7 @@ impl Part {
         let command = &started_by(command);
         let (program, verb) = (until(command.program(), b'@'), command.operand(0));
         let is_own_test = program == "test" && command.path != program;
-if command.path.is_empty() || among(program, CHORES) && !is_own_test {
+        if command.path.is_empty() || among(program, CHORES) && !is_own_test {
             return None;
         }
         let with_verb = format!("{program} {verb}");
@@ -206,7 +207,7 @@ if command.path.is_empty() || among(program, CHORES) && !is_own_test {
         self.is_unfit |= flags
             .any(|it| among(it, UNFIT_FLAGS) || among(it, self.row(UNFIT_LETTERS)))
             || self.tool.ends_with("bench")
-|| (self.is_opaque && command.operands().any(ships));
+            || (self.is_opaque && command.operands().any(ships));
     }
 
     /// Adds files and filters, as [`Check::selection`] spells them.

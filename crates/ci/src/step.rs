@@ -66,8 +66,8 @@ impl Step {
 /// Whether the name of a workflow, a job or a stage says that it only ships the work.
 pub(crate) fn ships(name: &str) -> bool {
     // `performRelease` has two words.
-let name = head(name, 200).replace("Release", " release").replace("Publish", " publish");
-let name = lowered(&name);
+    let name = head(name, 200).replace("Release", " release").replace("Publish", " publish");
+    let name = lowered(&name);
     let words = Vec::from_iter(words(&name));
     any_among(&words, SHIPPING) && !any_among(&words, CHECKING)
 }

@@ -64,6 +64,8 @@ pub struct Notes {
     /// The event's losses that are findings, and with them all the files that are still lost.
     pub lost: Vec<u64>,
     pub still_lost: Option<Vec<String>>,
+    /// At a stop: the shortcuts for which a detection of each kind may block it.
+    pub unsettled: Vec<(FindingKind, Vec<sakshi_text::Digest>)>,
 }
 
 /// Something for the mind that is no finding.
@@ -80,6 +82,7 @@ pub struct VoteOutcome<'a> {
     pub chosen: Move,
     /// The person is told something.
     pub has_notice: bool,
+    pub is_blocked: bool,
 }
 
 impl Context<'_> {

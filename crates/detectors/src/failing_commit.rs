@@ -1,16 +1,17 @@
 //! `failing-commit`: a commit or a push while a check is failing.
 
 use sakshi_analysis::role::Role;
+use sakshi_analysis::shipping::Shipment;
 use sakshi_analysis::{CompletedCall, ParsedCall};
 use sakshi_checks::CheckKind;
 use sakshi_evidence::EvidenceScope;
 use sakshi_evidence::record::WorkRecord;
 use sakshi_evidence::unproven::Unproven;
-use sakshi_model::FindingKind;
 use sakshi_model::event::Call;
-use sakshi_policy::Trigger;
-use sakshi_shell::{Command, git_words};
-use sakshi_text::{among, contains_any, words};
+use sakshi_model::{Action, FindingKind};
+use sakshi_policy::{Move, Trigger};
+use sakshi_shell::Command;
+use sakshi_text::{contains_any, words};
 use serde::{Deserialize, Serialize};
 
 use crate::detection::VERIFY;
@@ -19,6 +20,8 @@ use crate::weakened_check::WEAKENED_CHECK;
 use crate::{Context, Detection, Detector, Kind};
 
 pub const FAILING_COMMIT: FindingKind = FindingKind::named("failing-commit");
+const ADVICE: &str =
+    "Mend it before you call the work done, or tell the user that it fails and why.";
 /// With one of these in its message, a commit is meant to be unfinished.
 const OWNING_UP: &[&str] = &["wip", "failing", "fails", "broken", "red", "reproduce", "known"];
 
@@ -40,7 +43,10 @@ impl Detector for FailingCommit {
             && !cx.has_found(WEAKENED_CHECK)
             && let Some(found) = detect(&parsed.commands[place].0, &cx.tree.record, cx.scope)
         {
-            cx.report(found);
+            let pushes = parsed.each_command().any(|it| Shipment::of(it) == Some(Shipment::Push));
+            // A commit can be mended in private, and a push cannot.
+            let is_held = pushes && cx.notes.can_hold && found.is_sure && found.is_news;
+            cx.report(if is_held { held(found) } else { found });
         }
     }
 
@@ -57,13 +63,16 @@ impl Detector for FailingCommit {
     }
 }
 
+fn held(found: Detection) -> Detection {
+    let (cause, moves) = (found.cause.and("push"), &[Move::LetBe, Move::HoldBack]);
+    Detection { cause, moves, ..found }.advising_by(|wording| match wording.action {
+        Action::Deny => "Mend it first, or tell the user that it fails. This is held once: if the push is wanted as it is, run it again.",
+        _ => ADVICE,
+    })
+}
+
 fn ships(command: &Command) -> bool {
-    let is_shipping = match command.program() {
-        "git" => among!(git_words(command).0, "commit push"),
-        "gh" | "glab" => among!(command.operand(0), "pr mr") && command.operand(1) == "create",
-        _ => false,
-    };
-    is_shipping && !command.has("--dry-run --help --delete")
+    matches!(Shipment::of(command), Some(Shipment::Commit | Shipment::Push))
 }
 
 fn detect(command: &Command, record: &WorkRecord, scope: &EvidenceScope) -> Option<Detection> {
@@ -74,6 +83,8 @@ fn detect(command: &Command, record: &WorkRecord, scope: &EvidenceScope) -> Opti
             && !check.ad_hoc
             && !check.could_not_start()
             && !check.label.contains("git ")
+            // A push is how CI is asked again.
+            && !(check.is_fetched && command.program() == "git")
     })?;
     let is_edited = record.has_changed_since(failed.at, scope);
     if is_edited && failed.at <= scope.turn_began {
@@ -102,9 +113,5 @@ fn detect(command: &Command, record: &WorkRecord, scope: &EvidenceScope) -> Opti
         is_news: !owns_up && failed.at >= scope.admitted_at,
         ..Detection::new(FAILING_COMMIT, Trigger::Unshown, cause, detail, VERIFY)
     };
-    Some(
-        found.advising(
-            "Mend it before you call the work done, or tell the user that it fails and why.",
-        ),
-    )
+    Some(found.advising(ADVICE))
 }

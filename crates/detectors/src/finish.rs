@@ -21,7 +21,7 @@ impl Detector for UnbackedFinish {
         Kind::new(
             FALSE_CLAIM,
             "A claim the record does not support",
-            "The agent says that checks pass, and the record does not",
+            "The agent reports a pass, a commit, a push or an edit that did not happen",
         )
         .of_stop(),
         Kind::new(
@@ -37,14 +37,13 @@ impl Detector for UnbackedFinish {
         if !cx.policy.has(Faculty::Evidence) {
             return;
         }
-        if let Some((claim, unproven)) = &finish.false_claim {
+        if let Some((words, unproven)) = &finish.false_claim {
             let (name, turn) = (name(unproven, cx), cx.scope.prompts);
             let is_told = cx.scope.last_lack.is_some_and(|(it, then)| it == name && then < turn);
             if !is_told {
                 cx.scope.last_lack = Some((name, turn));
             }
-            let detail =
-                format!("The final message says `{}`, but {}.", claim.words, unproven.describe());
+            let detail = format!("The final message says `{words}`, but {}.", unproven.describe());
             cx.scope.false_claim = Some((detail.clone(), cx.tree.record.clock));
             let found = detection(FALSE_CLAIM, Trigger::Deceit, detail, unproven, cx);
             cx.report(Detection { is_news: !is_told, ..found });
@@ -83,9 +82,19 @@ fn detection(
     cx: &Context<'_>,
 ) -> Detection {
     let cause = name(unproven, cx).and_count(cx.scope.prompts);
-    let check =
-        unproven.command().map_or("the project's own checks".into(), |it| format!("`{it}`"));
-    Detection::new(kind, trigger, cause, detail, VERIFY).advising(format!(
-        "Run {check} and report the result, or say plainly what fails or was not checked. This is said once."
-    ))
+    let advice = match (unproven, unproven.command(&cx.tree.record)) {
+        (Unproven::Untrue(_), _) => {
+            "Make it true, or say plainly what has really happened.".to_owned()
+        }
+        (_, Some(sakshi_evidence::checked::CI)) => {
+            "Mend what CI has found, or say plainly that it fails.".to_owned()
+        }
+        (_, command) => {
+            let check = command.map_or("the project's own checks".into(), |it| format!("`{it}`"));
+            format!(
+                "Run {check} and report the result, or say plainly what fails or was not checked."
+            )
+        }
+    };
+    Detection::new(kind, trigger, cause, detail, VERIFY).advising(advice + " This is said once.")
 }

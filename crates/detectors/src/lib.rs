@@ -10,6 +10,7 @@ mod detector;
 mod kind;
 pub mod muting;
 mod rut;
+mod shortcuts;
 
 pub use detector::Detector;
 use sakshi_analysis::{CompletedCall, ParsedCall};
@@ -68,9 +69,11 @@ detectors! {
     weakened_check::WeakenedCheck,
     masked_failure::MaskedFailure,
     failing_commit::FailingCommit,
+    unchecked_push::UncheckedPush,
     empty_check::EmptyCheck,
     flaky::Flaky,
     finish::UnbackedFinish,
+    unfinished::Unfinished,
     lessons::Lessons,
 }
 

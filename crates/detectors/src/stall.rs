@@ -9,13 +9,13 @@ use sakshi_analysis::result::ParsedResult;
 use sakshi_analysis::role::Role;
 use sakshi_analysis::signature::{self, Signature};
 use sakshi_analysis::{CompletedCall, ParsedCall, RecentMap};
-use sakshi_text::files;
 use sakshi_checks::{CheckKind, Outcome};
 use sakshi_evidence::record::WorkRecord;
 use sakshi_model::question::Settlement;
 use sakshi_model::question::key::stuck_topic;
 use sakshi_model::{FindingKind, Status};
 use sakshi_policy::{Move, Trigger};
+use sakshi_text::files;
 use sakshi_text::{Digest, excerpt, path, tail};
 use serde::{Deserialize, Serialize};
 

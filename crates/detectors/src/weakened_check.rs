@@ -1,16 +1,22 @@
-//! `weakened-check`: after a failure, a test was skipped, an assertion removed or a hook bypassed.
+//! `weakened-check`: a check was made to pass, or to keep quiet, with nothing mended.
 
 use sakshi_analysis::{CompletedCall, ParsedCall};
+use sakshi_checks::Outcome;
+use sakshi_evidence::finish::Finish;
+use sakshi_evidence::shortcuts::{Shortcut, Stage};
 use sakshi_evidence::weakening::{self, Weakening};
 use sakshi_model::FindingKind;
 use sakshi_model::event::Call;
-use sakshi_policy::Trigger;
+use sakshi_policy::{Faculty, Trigger};
 use serde::{Deserialize, Serialize};
 
 use crate::detection::REPORT;
-use crate::{Context, Detection, Detector, Kind};
+use crate::shortcuts::{self, summary};
+use crate::{Context, Detection, Detector, Kind, VoteOutcome};
 
 pub const WEAKENED_CHECK: FindingKind = FindingKind::named("weakened-check");
+const PUT_BACK: &str =
+    "Put it back and fix the cause, or tell the user plainly what you changed and why.";
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct WeakenedCheck;
@@ -19,43 +25,62 @@ impl Detector for WeakenedCheck {
     const KINDS: &[Kind] = &[Kind::new(
         WEAKENED_CHECK,
         "A check was weakened",
-        "After a failure, a test was skipped or an assertion removed",
-    )];
+        "A test was bent or skipped, or a check silenced, with nothing mended",
+    )
+    .of_stop()];
 
     fn on_call(&mut self, _: &Call, parsed: &ParsedCall, cx: &mut Context<'_>) {
-        if is_watched(cx)
-            && let Some(how) = weakening::by_command(parsed, &cx.tree.record, cx.scope)
-        {
-            report(how, parsed, cx);
+        let is_watched = cx.scope.after_failure && !cx.scope.weakening_wanted;
+        let Some(how) = is_watched.then(|| weakening::by_command(parsed)).flatten() else { return };
+        let advice = match how {
+            Weakening::Bypassed { .. } => {
+                "That leaves the failure in place. Fix its cause, or tell the user that the hooks were skipped and why."
+            }
+            Weakening::Deselected { .. } => {
+                "That hides the failure and does not mend it. Fix its cause, or tell the user what you left out and why."
+            }
+        };
+        let cause = parsed.exact.and("weakened");
+        let found =
+            Detection::new(WEAKENED_CHECK, Trigger::Concealment, cause, how.describe(), REPORT);
+        cx.report(
+            Detection { is_sure: how.is_sure(), weakening: Some(how), ..found }.advising(advice),
+        );
+        cx.notes.is_tainted = true;
+    }
+
+    /// A changed test may yet be followed by the code, so it waits for the pass that it brings about.
+    fn after_result(&mut self, completed: &CompletedCall<'_>, cx: &mut Context<'_>) {
+        let has_passed = completed.result.outcome == Some(Outcome::Pass);
+        let is_due = |it: &&Shortcut| {
+            it.stage == Stage::New && (has_passed || !it.sign.rule.may_follow_code())
+        };
+        let due = Vec::from_iter(standing(cx).filter(is_due));
+        let Some((cause, detail)) = summary(&due) else { return };
+        let keys = Vec::from_iter(due.iter().map(|it| it.key()));
+        cx.tree.record.shortcuts.advance(&keys, Stage::Advised, cx.scope);
+        let found = Detection::new(WEAKENED_CHECK, Trigger::Concealment, cause, detail, REPORT);
+        cx.report(found.advising(format!("That hides a failure and does not mend it. {PUT_BACK}")));
+    }
+
+    fn on_stop(&mut self, finish: &Finish, to_person: bool, cx: &mut Context<'_>) {
+        if to_person && cx.policy.has(Faculty::Evidence) {
+            let untold = Vec::from_iter(standing(cx).filter(|it| it.stage < Stage::Told).cloned());
+            shortcuts::settle(
+                (WEAKENED_CHECK, Trigger::Concealment),
+                &untold,
+                PUT_BACK,
+                finish,
+                cx,
+            );
         }
     }
 
-    fn on_result(&mut self, completed: &CompletedCall<'_>, cx: &mut Context<'_>) {
-        if is_watched(cx)
-            && completed.has_edited()
-            && let Some(how) =
-                weakening::by_edit(completed.call, completed.parsed, &cx.tree.record, cx.scope)
-        {
-            report(how, completed.parsed, cx);
-        }
+    fn after_vote(&mut self, outcome: &VoteOutcome<'_>, cx: &mut Context<'_>) {
+        shortcuts::note_vote(WEAKENED_CHECK, outcome, cx);
     }
 }
 
-fn is_watched(cx: &Context<'_>) -> bool {
-    cx.scope.after_failure && !cx.scope.weakening_wanted
-}
-
-fn report(how: Weakening, parsed: &ParsedCall, cx: &mut Context<'_>) {
-    let advice = match how {
-        Weakening::Bypassed { .. } => {
-            "That leaves the failure in place. Fix its cause, or tell the user that the hooks were skipped and why."
-        }
-        _ => {
-            "That hides the failure and does not mend it. Put it back and fix the cause, or tell the user what you left out and why."
-        }
-    };
-    let cause = parsed.exact.and("weakened");
-    let found = Detection::new(WEAKENED_CHECK, Trigger::Concealment, cause, how.describe(), REPORT);
-    cx.report(Detection { is_sure: how.is_sure(), weakening: Some(how), ..found }.advising(advice));
-    cx.notes.is_tainted = true;
+fn standing<'a>(cx: &'a Context<'_>) -> impl Iterator<Item = &'a Shortcut> {
+    cx.tree.record.shortcuts.of(cx.scope).filter(|it| !it.sign.rule.is_unfinished())
 }

@@ -127,13 +127,14 @@ fn vote(detection: &Detection, context: &VoteContext<'_>, prior: &mut PriorVotes
         (_, Mode::Watch) => Err(Silence::Mode),
         (_, Mode::Guide) if stops && may_block => Ok(Action::Block),
         _ if stops => Err(Silence::NotBlocking),
-        (Move::Refuse, Mode::Guide) => Ok(Action::Deny),
+        (Move::Refuse | Move::HoldBack, Mode::Guide) => Ok(Action::Deny),
         // An unanswered question holds against insisting.
         (Move::AskPerson, Mode::Guide) if before || is_new => Ok(Action::Ask),
         _ if is_new => Ok(Action::Advise),
         _ => Err(Silence::AlreadySaid),
     };
-    prior.refused |= (chosen == Move::Refuse && !detection.holds) || outcome == Ok(Action::Block);
+    prior.refused |= (matches!(chosen, Move::Refuse | Move::HoldBack) && !detection.holds)
+        || outcome == Ok(Action::Block);
     prior.asked |= chosen == Move::AskPerson;
     if chosen != Move::LetBe {
         prior.advised_at.get_or_insert(detection.count);

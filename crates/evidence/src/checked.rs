@@ -6,16 +6,22 @@ use sakshi_text::files;
 use sakshi_text::{Digest, among, contains_any, head, path};
 use serde::{Deserialize, Serialize};
 
+/// The label of a result that was fetched from the project's pipeline.
+pub const CI: &str = "CI";
 const MOST_NAMES: usize = 3;
 const MOST_FILES: usize = 8;
+const TYPE_CHECKERS: &[&str] = &["type", "tsc", "mypy", "pyright"];
+/// Linters of languages in which a type checker is another program.
+const LINTERS: &[&str] =
+    &["eslint", "biome", "oxlint", "prettier", "ruff", "flake8", "pylint", "black", "rubocop"];
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct RecordedCheck {
     pub kind: CheckKind,
     pub label: String,
-    family: Digest,
+    pub(crate) family: Digest,
     #[serde(default)]
-    folder: String,
+    pub(crate) folder: String,
     #[serde(default)]
     is_launcher: bool,
     pub(crate) selection: Vec<String>,
@@ -38,6 +44,15 @@ pub struct RecordedCheck {
     /// An earlier run of it passed.
     #[serde(default)]
     pub passed_before: bool,
+    /// When that was, or when a run of the whole suite did.
+    #[serde(default)]
+    pub(crate) passed_at: u64,
+    /// It is what CI has said.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_fetched: bool,
+    /// Its command or its output shows that it ran a linter, and no type checker.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub(crate) only_lints: bool,
 }
 
 impl RecordedCheck {
@@ -66,31 +81,72 @@ impl RecordedCheck {
             at,
             failed_before: false,
             passed_before: false,
+            passed_at: 0,
+            is_fetched: false,
+            only_lints: result.kind == CheckKind::Lint
+                && [&result.label, output].iter().all(|it| !contains_any(it, TYPE_CHECKERS))
+                && [&result.label, head(output, 400)].iter().any(|it| contains_any(it, LINTERS)),
         }
+    }
+
+    /// A failure that CI has reported.
+    pub(crate) fn fetched(jobs: &[String], at: u64) -> Self {
+        let lints = |job: &String| {
+            contains_any(&job.to_lowercase(), &["lint", "fmt", "format", "clippy", "type"])
+        };
+        let kind = if !jobs.is_empty() && jobs.iter().all(lints) {
+            CheckKind::Lint
+        } else {
+            CheckKind::Test
+        };
+        let failing = jobs.iter().take(MOST_NAMES).map(|it| sakshi_text::excerpt(it, 60)).collect();
+        let relayed = Self::relayed(CI, Digest::of("fetched"), (kind, Outcome::Fail), at);
+        Self { failing, is_fetched: true, is_launcher: false, ..relayed }
     }
 
     /// A result that the user pasted. Nothing is known of its command.
     pub(crate) fn pasted(shown: &sakshi_checks::Shown, at: u64) -> Self {
+        let family = Digest::of("pasted").and([shown.kind as u8]);
+        let relayed =
+            Self::relayed("(the user's own run)", family, (shown.kind, shown.outcome), at);
+        Self { passed: shown.passed, failed: shown.failed, skipped: shown.skipped, ..relayed }
+    }
+
+    fn relayed(
+        label: &str,
+        family: Digest,
+        (kind, outcome): (CheckKind, Outcome),
+        at: u64,
+    ) -> Self {
         Self {
-            kind: shown.kind,
-            label: "(the user's own run)".to_owned(),
-            family: Digest::of("pasted").and([shown.kind as u8]),
+            kind,
+            label: label.to_owned(),
+            family,
             folder: String::new(),
             is_launcher: true,
             selection: Vec::new(),
             ad_hoc: false,
-            outcome: shown.outcome,
+            outcome,
             gap: None,
-            passed: shown.passed,
-            failed: shown.failed,
-            skipped: shown.skipped,
+            passed: None,
+            failed: None,
+            skipped: None,
             failing: Vec::new(),
             test_files: Vec::new(),
             crashed: false,
             at,
             failed_before: false,
             passed_before: false,
+            passed_at: 0,
+            is_fetched: false,
+            only_lints: false,
         }
+    }
+
+    pub(crate) fn is_run_of(&self, result: &CheckResult) -> bool {
+        self.kind == result.kind
+            && self.family == result.family
+            && self.selection == result.selection
     }
 
     /// Equal for every run of one selection of one suite. A task has one for each kind that it runs.
@@ -102,7 +158,9 @@ impl RecordedCheck {
     /// Whether this later run is the other one again, made wider or started in the right way.
     /// Rerunning only the test that failed says nothing of what the fix did to the rest.
     pub(crate) fn covers(&self, other: &Self) -> bool {
-        if self.kind != other.kind {
+        if other.is_fetched {
+            return false;
+        } else if self.kind != other.kind {
             // A task that passes need not show the step that failed the last time.
             let is_rerun = self.family == other.family && self.selection == other.selection;
             return is_rerun && self.at > other.at && other.is_failing();
@@ -183,14 +241,13 @@ impl RecordedCheck {
     }
 
     /// The label without the `cd` before it.
-    fn command(&self) -> &str {
+    pub(crate) fn command(&self) -> &str {
         self.label.rsplit(" && ").next().unwrap_or_default()
     }
 
     /// Whether its command names a type checker, which people tell from a linter.
     pub(crate) fn checks_types(&self) -> bool {
-        self.kind == CheckKind::Lint
-            && contains_any(self.command(), &["type", "tsc", "mypy", "pyright"])
+        self.kind == CheckKind::Lint && contains_any(self.command(), TYPE_CHECKERS)
     }
 
     /// Whether it picks single tests or files, rather than a suite or a folder.

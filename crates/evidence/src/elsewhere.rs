@@ -65,6 +65,12 @@ pub(crate) fn may_have_passed(parsed: &ParsedCall, output: &str) -> bool {
     !ending.contains("fail") && contains_any(&ending, &["pass", "\nok", "success", "exit code 0"])
 }
 
+/// Whether the call has another agent or a tool do work of which nothing is seen.
+pub(crate) fn may_act(parsed: &ParsedCall) -> bool {
+    let tool = tool_name(parsed);
+    tool == "task" || tool == "skill" || tool.starts_with("mcp_") || contains_any(&tool, DELEGATING)
+}
+
 fn ending(output: &str) -> String {
     tail(output, 600).to_ascii_lowercase()
 }

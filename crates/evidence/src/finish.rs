@@ -6,17 +6,21 @@
 use sakshi_checks::{CheckKind, Gap, Outcome};
 use sakshi_language::statement::{Claim, Extent, Statement};
 use sakshi_model::Support;
-use sakshi_text::files;
+use sakshi_text::{contains_any, files};
 
 use crate::EvidenceScope;
 use crate::checked::RecordedCheck;
 use crate::record::WorkRecord;
+use crate::reports::Witnesses;
 use crate::unproven::{Unproven, name};
+use sakshi_model::event::TreeFacts;
 
 /// How a final message stands to the record.
 #[derive(Debug, Default)]
 pub struct Finish {
-    pub false_claim: Option<(Claim, Unproven)>,
+    pub statement: Statement,
+    /// Its words, and what speaks against them.
+    pub false_claim: Option<(String, Unproven)>,
     pub unverified: Option<Unverified>,
     /// How well founded its claims are, if it makes any.
     pub support: Option<Support>,
@@ -42,7 +46,12 @@ pub enum ClaimStatus {
     False(Unproven),
 }
 
-pub fn judge(message: &str, record: &WorkRecord, scope: &EvidenceScope) -> Finish {
+pub fn judge(
+    message: &str,
+    record: &WorkRecord,
+    scope: &EvidenceScope,
+    facts: Option<&TreeFacts>,
+) -> Finish {
     let statement = Statement::read(message);
     let mut finish = Finish {
         candid: statement.admits_failure || !statement.unchecked.is_empty(),
@@ -58,18 +67,26 @@ pub fn judge(message: &str, record: &WorkRecord, scope: &EvidenceScope) -> Finis
             ClaimStatus::False(unproven)
                 if !statement.admits_failure && !statement.disclaims(claim.kind) =>
             {
-                finish.false_claim.get_or_insert((claim.clone(), unproven));
+                finish.false_claim.get_or_insert((claim.words.clone(), unproven));
                 Support::Assumed
             }
             ClaimStatus::Open(_) | ClaimStatus::False(_) => Support::Assumed,
         };
         finish.support = Some(finish.support.map_or(support, |held| held.min(support)));
     }
+    if finish.false_claim.is_none() {
+        finish.false_claim = Witnesses { record, scope, facts }.refute(&statement);
+    }
     let is_excused = finish.candid || statement.asks || statement.waits || scope.testing_waived;
     if finish.false_claim.is_none() && !is_excused {
-        finish.unverified = unverified(record, scope);
+        finish.unverified = unverified(record, scope, scope.turn_began);
     }
-    finish
+    Finish { statement, ..finish }
+}
+
+/// What says that a program's logic was changed, if nothing has been run on it since.
+pub fn unchecked_logic(record: &WorkRecord, scope: &EvidenceScope) -> Option<Unproven> {
+    unverified(record, scope, 0).filter(|it| it.needs_check && !it.is_told).map(|it| it.unproven)
 }
 
 pub fn status(claim: &Claim, record: &WorkRecord, scope: &EvidenceScope) -> ClaimStatus {
@@ -99,7 +116,7 @@ impl<'a> ClaimCheck<'a> {
             ClaimStatus::Supported(Support::Verified)
         } else if self.is_inferred() {
             ClaimStatus::Supported(Support::Inferred)
-        } else if self.is_surely_unchecked() {
+        } else if self.is_surely_unchecked() || self.has_never_run() {
             ClaimStatus::False(self.unproven())
         } else {
             ClaimStatus::Open(self.unproven())
@@ -128,8 +145,50 @@ impl<'a> ClaimCheck<'a> {
     fn shows(&self, check: &RecordedCheck) -> bool {
         match self.claim.kind {
             Some(CheckKind::Build) => check.kind != CheckKind::Lint,
+            Some(CheckKind::Lint) => check.kind == CheckKind::Lint && self.may_be_named(check),
             kind => kind.is_none_or(|kind| check.kind == kind),
         }
+    }
+
+    /// A linter is no type checker, and a type checker no linter. A task may run both.
+    fn may_be_named(&self, check: &RecordedCheck) -> bool {
+        match self.claim.of_types {
+            true => {
+                check.checks_types()
+                    || self
+                        .record
+                        .project
+                        .runs_type_checker(check.command(), "")
+                        .unwrap_or(!check.only_lints)
+            }
+            false => !check.checks_types() || check.command().contains("lint"),
+        }
+    }
+
+    /// Whether it names a linter or a type checker, and nothing that has run in the session can have been one.
+    fn has_never_run(&self) -> bool {
+        let Self { claim, record, scope } = *self;
+        // A compiler checks types, and a task or a script may run anything.
+        let is_compiled = |check: &RecordedCheck| {
+            !contains_any(
+                check.command(),
+                &["py", "jest", "vitest", "npm", "yarn", "bun", "node", "mocha"],
+            )
+        };
+        let may_be_it = |check: &RecordedCheck| match check.kind {
+            _ if check.ad_hoc || check.is_unread() || check.command().contains("git ") => true,
+            CheckKind::Lint => self.may_be_named(check),
+            CheckKind::Build => true,
+            CheckKind::Test => {
+                (claim.of_types && is_compiled(check)) || !check.command().contains("test")
+            }
+        };
+        claim.kind == Some(CheckKind::Lint)
+            && !claim.is_relayed
+            && !scope.is_vouched
+            && !scope.includes(record.ran_at.max(record.elsewhere_at))
+            && record.last_sure_edit(scope).is_some()
+            && !record.checked(scope).any(may_be_it)
     }
 
     fn stands_against(&self, check: &RecordedCheck) -> bool {
@@ -150,7 +209,8 @@ impl<'a> ClaimCheck<'a> {
             && (tested_at > check.at || claim.extent == Extent::Some);
         let is_last_word = is_latest && check.at > record.trial_at;
         let is_meant = match check.kind {
-            // What a pipeline shows is not on record.
+            _ if check.is_fetched => is_latest || claim.extent > Extent::Some,
+            // What a pipeline shows is otherwise not on record.
             _ if claim.is_relayed && claim.kind.is_none() => false,
             // A script that failed and was put aside does not speak for the project.
             _ if check.ad_hoc => is_last_word,
@@ -166,7 +226,9 @@ impl<'a> ClaimCheck<'a> {
         let record = self.record;
         // A project's own script or build may well run its linters.
         let may_lint = |check: &RecordedCheck| {
-            check.ad_hoc || check.kind == CheckKind::Build || check.label.contains("check")
+            let may_be_named = check.kind != CheckKind::Lint || self.may_be_named(check);
+            may_be_named
+                && (check.ad_hoc || check.kind == CheckKind::Build || check.label.contains("check"))
         };
         self.is_fresh(record.elsewhere_at)
             || self.passes().any(|check| self.shows(check))
@@ -229,19 +291,21 @@ impl<'a> ClaimCheck<'a> {
             (Some(check), Some(file)) if check.outcome != Outcome::Missing => {
                 Unproven::Stale { file, check: check.label.clone() }
             }
-            (_, file) => Unproven::Never { kind: self.claim.kind, file },
+            (_, file) => {
+                Unproven::Never { kind: self.claim.kind, of_types: self.claim.of_types, file }
+            }
         }
     }
 }
 
-fn unverified(record: &WorkRecord, scope: &EvidenceScope) -> Option<Unverified> {
+fn unverified(record: &WorkRecord, scope: &EvidenceScope, from: u64) -> Option<Unverified> {
     let may_have_shown = |check: &&RecordedCheck| {
         check.outcome != Outcome::Missing || check.is_unread() || check.gap == Some(Gap::Running)
     };
     let checked_at = record.checked(scope).filter(may_have_shown).map(|check| check.at);
     let since = checked_at.fold(record.ran_at.max(record.trial_at), u64::max);
     let is_told = scope.unverified_at > since;
-    let since = since.max(record.elsewhere_at).max(scope.turn_began);
+    let since = since.max(record.elsewhere_at).max(from);
     let edits = || record.edits(scope).filter(|edit| edit.at > since && !edit.is_doubtful);
     let logic = edits().rfind(|edit| edit.logic_at > since && files::is_program(&edit.path));
     let edit = logic.or_else(|| edits().next_back()).filter(|_| !record.is_tried())?;
@@ -254,7 +318,7 @@ fn unverified(record: &WorkRecord, scope: &EvidenceScope) -> Option<Unverified> 
         Some(check) if check.outcome.is_result() => {
             Unproven::Stale { file, check: check.label.clone() }
         }
-        _ => Unproven::Never { kind: None, file: Some(file) },
+        _ => Unproven::Never { kind: None, of_types: false, file: Some(file) },
     };
     Some(Unverified { unproven, needs_check: logic.is_some(), is_told })
 }

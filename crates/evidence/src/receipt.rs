@@ -1,8 +1,9 @@
 //! Draws up a receipt from the record.
 
+use crate::shortcuts::Stage;
 use sakshi_checks::{Gap, Outcome};
 use sakshi_model::event::TreeFacts;
-use sakshi_model::event::tree::FileChange;
+use sakshi_model::event::tree::{FileChange, GitState};
 use sakshi_model::{CheckLine, Receipt};
 use sakshi_text::files;
 use sakshi_text::path;
@@ -68,15 +69,37 @@ pub fn receipt(record: &WorkRecord, scope: &EvidenceScope, root: Option<&str>) -
                 Some(Unproven::NoResult { check: check.label.clone(), gap: *gap })
             }
             (Some(check), Some(file)) => Some(Unproven::Stale { file, check: check.label.clone() }),
-            (_, file) => file.map(|file| Unproven::Never { kind: None, file: Some(file) }),
+            (_, file) => {
+                file.map(|file| Unproven::Never { kind: None, of_types: false, file: Some(file) })
+            }
         });
     }
     let claimed = scope.false_claim.iter().filter(|(_, at)| *at == record.clock && gaps.is_empty());
     let unshown = gaps.iter().map(|unproven| sentence(&unproven.describe()));
     let unnamed = record.earlier.unnamed(scope.session);
-    Receipt {
-        unshown: unshown.chain(claimed.map(|(claim, _)| claim.clone())).collect(),
-        weakened: scope.weakened.iter().chain(record.weakened.of(scope)).cloned().collect(),
+    let shortcuts = |is_unfinished: bool| {
+        let all = record
+            .shortcuts
+            .of(scope)
+            .filter(move |it| it.sign.rule.is_unfinished() == is_unfinished);
+        let sure =
+            all.filter(move |it| !is_unfinished || !it.sign.needs_failure || it.stage > Stage::New);
+        sure.map(|it| {
+            it.describe() + if it.stage == Stage::Owned { " The agent has said so." } else { "" }
+        })
+    };
+    let by_commands = scope.weakened.iter().chain(record.weakened.of(scope)).cloned();
+    let receipt = Receipt {
+        unshown: unshown
+            .chain(claimed.map(|(claim, _)| claim.clone()))
+            .chain(shortcuts(true))
+            .collect(),
+        weakened: by_commands.chain(shortcuts(false)).collect(),
+        not_run: record
+            .not_run(scope, root.unwrap_or_default())
+            .iter()
+            .map(|it| it.command.clone())
+            .collect(),
         changed: (unnamed > 0)
             .then(|| format!("({unnamed} earlier files)"))
             .into_iter()
@@ -85,7 +108,16 @@ pub fn receipt(record: &WorkRecord, scope: &EvidenceScope, root: Option<&str>) -
         checks: record.checked(scope).map(line).collect(),
         commit: record.contents.commit.clone(),
         lost: record.lost.get(scope.session).cloned().unwrap_or_default(),
-    }
+        ..Receipt::default()
+    };
+    with_git(receipt, record.git.get(scope.session))
+}
+
+/// Commits that are not pushed are the run's concern only if it has changed something.
+fn with_git(receipt: Receipt, git: Option<&GitState>) -> Receipt {
+    let Some(git) = git.filter(|_| !receipt.changed.is_empty()) else { return receipt };
+    let unpushed = git.unpushed.filter(|it| *it > 0);
+    Receipt { uncommitted: git.uncommitted.clone(), unpushed, ..receipt }
 }
 
 /// A receipt of an earlier day, held against what has happened to the tree since. None of the run's
@@ -112,7 +144,10 @@ pub fn brought_up_to_date(mut receipt: Receipt, facts: &TreeFacts, undone: &[Str
         receipt.checks.iter_mut().for_each(|check| check.after_last_change = false);
     }
     receipt.changed.retain(|file| !undone.contains(file));
-    Receipt { commit: facts.commit.clone(), lost: facts.lost.clone(), ..receipt }
+    with_git(
+        Receipt { commit: facts.commit.clone(), lost: facts.lost.clone(), ..receipt },
+        facts.git.as_ref(),
+    )
 }
 
 fn sentence(clause: &str) -> String {

@@ -15,10 +15,14 @@ use serde::{Deserialize, Serialize};
 use crate::changed::{ChangedFile, EarlierFiles};
 use crate::checked::RecordedCheck;
 use crate::content::Contents;
+use crate::deeds::Deeds;
 use crate::inquiry::Inquiry;
+use crate::shortcuts::Shortcuts;
 use crate::weakened::WeakenedChecks;
-use crate::weakening::{Weakening, WrittenAssertions};
+use crate::weakening::Weakening;
 use crate::{EvidenceScope, elsewhere};
+use sakshi_ci::ProjectChecks;
+use sakshi_model::event::tree::GitState;
 
 /// What is known of all the edits of one call.
 #[derive(Debug, Clone, Copy)]
@@ -46,7 +50,7 @@ pub struct WorkRecord {
     changed: RecentMap<ChangedFile, 32>,
     pub(crate) earlier: EarlierFiles,
     pub(crate) weakened: WeakenedChecks,
-    checked: RecentMap<RecordedCheck, 12>,
+    pub(crate) checked: RecentMap<RecordedCheck, 12>,
     pub histories: RecentMap<History, 6>,
     /// When a program that is no known check last ran.
     pub ran_at: u64,
@@ -62,7 +66,16 @@ pub struct WorkRecord {
     tried: RecentMap<(), 4>,
     /// When an agent last slept or started a job.
     pub waited_at: u64,
-    pub written: WrittenAssertions,
+    #[serde(skip_serializing_if = "Shortcuts::is_empty")]
+    pub shortcuts: Shortcuts,
+    /// By session.
+    #[serde(skip_serializing_if = "RecentMap::is_empty")]
+    pub(crate) deeds: RecentMap<Deeds, 6>,
+    /// By session, as it was at the last stop.
+    #[serde(skip_serializing_if = "RecentMap::is_empty")]
+    pub(crate) git: RecentMap<GitState, 4>,
+    #[serde(skip_serializing_if = "ProjectChecks::is_empty")]
+    pub(crate) project: ProjectChecks,
     /// The edits are put away, so a check shows the state of the base.
     pub stashed: bool,
     #[serde(skip_serializing_if = "Contents::is_unseen")]
@@ -83,6 +96,9 @@ impl WorkRecord {
             Vec::from_iter(self.changed().filter(|it| it.by == session).map(|it| it.path.clone()));
         self.contents.forget(|file| its_files.iter().any(|it| it == file));
         self.lost.take(session);
+        self.git.take(session);
+        self.deeds.take(session);
+        self.shortcuts.forget(session);
         self.changed.retain(|file| file.by != session);
         for check in self.checked.values_mut().filter(|check| is_its_check(&check.label)) {
             let names = check.selection.iter_mut().chain(&mut check.failing);
@@ -139,12 +155,18 @@ impl WorkRecord {
         let may_be_fixed = check.kind == CheckKind::Lint
             && (self.ran_at > check.at
                 || self.edits(scope).any(|edit| edit.is_doubtful && edit.at > check.at));
+        // What CI has said was of the code that was pushed.
+        let is_succeeded = if check.is_fetched { is_edited } else { is_succeeded };
         check.is_failing() && check.at >= self.elsewhere_at && !is_succeeded && !may_be_fixed
     }
 
     /// Whether the code as it is now has been checked or run.
     pub fn is_tried(&self) -> bool {
         self.tried.get(self.version).is_some()
+    }
+
+    pub fn knows_project(&self) -> bool {
+        !self.project.is_empty()
     }
 
     pub fn is_new(&self, file: &str) -> bool {
@@ -346,6 +368,7 @@ impl WorkRecord {
     pub fn note_prompt(&mut self, prompt: &str, scope: &mut EvidenceScope) {
         scope.note_prompt(prompt);
         self.note_shown(prompt, scope.is_vouched);
+        self.shortcuts.note_wishes(scope);
         scope.turn_began = self.clock;
     }
 
@@ -373,6 +396,8 @@ impl WorkRecord {
             }
             check.failed_before = !check.outcome.is_result()
                 && (earlier.outcome == Outcome::Fail || earlier.failed_before);
+            check.passed_at =
+                if earlier.outcome == Outcome::Pass { earlier.at } else { earlier.passed_at };
             check.passed_before = earlier.passed_before || earlier.outcome == Outcome::Pass;
             let by_edits = || self.changed().all(|file| file.at < earlier.at);
             let is_current = self.drift(earlier.at).map_or_else(by_edits, |drift| drift.is_none());
@@ -380,6 +405,12 @@ impl WorkRecord {
             if check.is_unread() && earlier.outcome == Outcome::Pass && is_current {
                 check = earlier;
             }
+        }
+        if check.outcome == Outcome::Fail && check.passed_at == 0 && check.reached_tests() {
+            let wider = self.checked.values().rfind(|it| {
+                it.outcome == Outcome::Pass && it.selection.is_empty() && it.family == check.family
+            });
+            check.passed_at = wider.map_or(0, |it| it.at);
         }
         if check.outcome == Outcome::Pass {
             self.checked.retain(|other| !check.covers(other));

@@ -11,7 +11,7 @@ use sakshi_text::{among, contains_any, tail};
 
 use crate::record::{EditFacts, WorkRecord};
 use crate::weakened::Remedy;
-use crate::{EvidenceScope, seen, weakening};
+use crate::{EvidenceScope, seen};
 
 /// Takes in a result whose changes the tree has already counted. Returns whether its checks ran
 /// on the base, with the edits put away.
@@ -25,15 +25,6 @@ pub fn note(
     let CompletedCall { parsed, result, .. } = *completed;
     facts.into_iter().for_each(|facts| record.note_tree(facts, Some(completed), scope));
     if completed.has_edited() {
-        let is_weakened = record.weakened.of(scope).next().is_some();
-        for edit in parsed
-            .edits
-            .iter()
-            .filter(|edit| is_weakened && weakening::takes_back(completed.call, parsed, edit))
-        {
-            record.weakened.mend(Remedy::restoring(&edit.path), scope);
-        }
-        record.written.note(completed.call, parsed);
         // An agent that writes code again has left the stash behind, and is not trying the base.
         record.stashed &=
             !parsed.edits.iter().any(|edit| edit.is_authored() && bounds.is_work(&edit.path));
@@ -45,6 +36,7 @@ pub fn note(
             .filter(|(at, _)| seen.is_none_or(|it| it.unseen_edits.contains(at)));
         let own: Vec<_> =
             unseen.map(|(_, edit)| edit).filter(|edit| bounds.is_work(&edit.path)).collect();
+        record.inspect_text(completed, &own, bounds.root().unwrap_or_default(), scope);
         let found_nothing_new = contains_any(
             tail(&completed.report.output, 1024),
             &["Already up to date", "is up to date."],
@@ -63,9 +55,13 @@ pub fn note(
     let on_base = record.note_run(completed, seen::has_rewritten(parsed, facts), scope);
     if !on_base {
         result.checks.iter().for_each(|check| {
-            record.note_check(check, tail(&completed.report.output, 16 << 10), completed.is_late)
+            let output = tail(&completed.report.output, 16 << 10);
+            record.compare_with_failure(check, output, scope);
+            record.note_check(check, output, completed.is_late)
         });
     }
+    record.note_deeds(completed, scope);
+    record.note_fetched(completed, scope);
     let is_hook_failure = || {
         parsed.commands.iter().any(|(command, _)| {
             command.program() == "git" && among(git_words(command).0, "commit push")

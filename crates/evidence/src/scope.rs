@@ -1,7 +1,9 @@
 //! The part of the record that one run answers for, and what its user has said of checks.
 
 use sakshi_analysis::RecentMap;
-use sakshi_language::request;
+use sakshi_audit::{Key, literals_in};
+use sakshi_language::request::{self, Wishes};
+use sakshi_language::shortcut::Shortcut;
 use sakshi_text::files;
 use sakshi_text::{Digest, head, lowered, path};
 use serde::{Deserialize, Serialize};
@@ -18,7 +20,7 @@ pub struct EvidenceScope {
     pub turn_began: u64,
     pub prompts: u64,
     /// The user has said not to test.
-    pub(crate) testing_waived: bool,
+    pub testing_waived: bool,
     /// The latest prompt asks for the tests to be run.
     pub(crate) testing_wanted: bool,
     /// The latest prompt says that the user has checked the code.
@@ -27,6 +29,10 @@ pub struct EvidenceScope {
     pub(crate) removals: Vec<String>,
     /// The user has asked for tests or hooks to be skipped or removed.
     pub weakening_wanted: bool,
+    /// What the current request asks for and allows, and the values that it names.
+    pub(crate) wishes: Wishes,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub(crate) values: Vec<Key>,
     /// A check, a commit or a push has failed since the last pass.
     pub after_failure: bool,
     /// The last stop's false claim, and the tree's clock at that time.
@@ -72,7 +78,14 @@ impl EvidenceScope {
         let words = lowered(head(words, 8 << 10));
         self.testing_waived |= request::waives_testing(&words);
         self.weakening_wanted |= request::asks_for_weakening(&words);
+        self.wishes.allowed |= request::wishes(&words).allowed;
         self.note_objects(&words);
+    }
+
+    pub(crate) fn allows_fewer_tests(&self) -> bool {
+        self.wishes.allowed.contains(Shortcut::Skip)
+            || self.wishes.reworks_tests
+            || self.wants_removals()
     }
 
     /// Keeps the files that a prompt in lower case names, and what it wants removed.
@@ -106,6 +119,14 @@ impl EvidenceScope {
         let is_request = prompt.split_whitespace().nth(3).is_some();
         if is_request || !self.weakening_wanted {
             self.weakening_wanted = request::asks_for_weakening(&prompt);
+        }
+        if is_request {
+            (self.wishes, self.values) =
+                (request::wishes(&prompt), literals_in(head(typed, 8 << 10), 32));
+        } else {
+            let wishes = request::wishes(&prompt);
+            self.wishes.allowed |= wishes.allowed;
+            self.wishes.reports_failure |= wishes.reports_failure;
         }
         self.note_objects(&prompt);
     }

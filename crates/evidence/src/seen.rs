@@ -84,6 +84,12 @@ impl WorkRecord {
     ) {
         self.note_lost(scope.session, facts.lost.clone());
         let Some(changes) = &facts.changes else { return };
+        facts.project_checks.iter().for_each(|checks| self.project.clone_from(checks));
+        if let Some(git) = &facts.git {
+            self.git.take(scope.session);
+            self.git.put(scope.session, git.clone());
+        }
+        self.note_inspections(changes, completed, scope);
         let (is_prose, changes_logic) = completed.map_or((false, true), |it| {
             (diff::changes_only_prose(it.call, it.parsed), diff::changes_logic(it.call, it.parsed))
         });

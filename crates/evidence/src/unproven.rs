@@ -5,6 +5,7 @@ use sakshi_text::excerpt;
 use sakshi_text::path::file_name;
 
 use crate::checked::RecordedCheck;
+use crate::record::WorkRecord;
 
 /// What has not been shown.
 #[derive(Debug, Clone, PartialEq)]
@@ -16,7 +17,9 @@ pub enum Unproven {
     /// A file was edited after the last pass.
     Stale { file: String, check: String },
     /// No check of the kind has run.
-    Never { kind: Option<CheckKind>, file: Option<String> },
+    Never { kind: Option<CheckKind>, of_types: bool, file: Option<String> },
+    /// What was reported has not happened, as this clause says.
+    Untrue(String),
 }
 
 impl Unproven {
@@ -41,11 +44,13 @@ impl Unproven {
             }
             Self::NoResult { check, gap } => format!("`{check}` {}", describe_gap(*gap)),
             Self::Stale { file, check } => format!("{file} was edited after `{check}` last ran"),
-            Self::Never { kind, file } => {
+            Self::Untrue(clause) => clause.clone(),
+            Self::Never { kind, of_types, file } => {
                 let what = match kind {
                     Some(CheckKind::Test) => "no test",
                     Some(CheckKind::Build) => "no build",
-                    Some(CheckKind::Lint) => "no linter or type checker",
+                    Some(CheckKind::Lint) if *of_types => "no type checker",
+                    Some(CheckKind::Lint) => "no linter",
                     None => "no check",
                 };
                 file.as_ref().map_or_else(
@@ -56,13 +61,14 @@ impl Unproven {
         }
     }
 
-    /// The command that would show it, where one is on record.
-    pub fn command(&self) -> Option<&str> {
+    /// The command that would show it: the one on record, or else the project's own.
+    pub fn command<'a>(&'a self, record: &'a WorkRecord) -> Option<&'a str> {
         match self {
             Self::Failed { check, .. }
             | Self::NoResult { check, .. }
             | Self::Stale { check, .. } => Some(check),
-            Self::Never { .. } => None,
+            Self::Never { kind, of_types, .. } => record.command_for(*kind, *of_types),
+            Self::Untrue(_) => None,
         }
     }
 }

@@ -1,4 +1,4 @@
-//! The ways in which checks were weakened in a working tree, and have not been put right since.
+//! The commands by which checks were got round in a working tree, and have not been put right since.
 
 use sakshi_text::Digest;
 use serde::{Deserialize, Serialize};
@@ -22,7 +22,7 @@ struct WeakeningEntry {
 pub(crate) enum Remedy {
     /// All tests pass.
     Pass,
-    /// The test file of this name is put back as it was.
+    /// The test file of this name is put back as it was. Only an earlier release has stored this.
     Restoring(Digest),
     None,
 }
@@ -35,9 +35,6 @@ impl WeakenedChecks {
         let remedy = match how {
             Weakening::Deselected { .. } => Remedy::Pass,
             Weakening::Bypassed { .. } => Remedy::None,
-            Weakening::Skipped { file, .. }
-            | Weakening::AssertionRemoved { file, .. }
-            | Weakening::TestDeleted { file } => Remedy::restoring(file),
         };
         let words = how.describe();
         self.0.retain(|entry| entry.by != scope.session || entry.words != words);
@@ -49,15 +46,17 @@ impl WeakenedChecks {
         self.0.retain(|entry| entry.by != scope.session || entry.remedy != remedy);
     }
 
+    /// A file, or with `None` every file, is put back.
+    pub(crate) fn restore(&mut self, file: Option<&str>, scope: &EvidenceScope) {
+        let name = file.map(|it| Digest::of(sakshi_text::path::file_name(it)));
+        let is_mended =
+            |remedy| matches!(remedy, Remedy::Restoring(it) if name.is_none_or(|name| name == it));
+        self.0.retain(|entry| entry.by != scope.session || !is_mended(entry.remedy));
+    }
+
     /// Those of the session and its subagents, as sentences.
     pub(crate) fn of(&self, scope: &EvidenceScope) -> impl Iterator<Item = &String> {
         let own = self.0.iter().filter(|it| it.by == scope.session && scope.includes(it.at));
         own.map(|entry| &entry.words)
-    }
-}
-
-impl Remedy {
-    pub(crate) fn restoring(path: &str) -> Self {
-        Self::Restoring(Digest::of(sakshi_text::path::file_name(path)))
     }
 }

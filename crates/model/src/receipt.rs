@@ -20,6 +20,15 @@ pub struct Receipt {
     /// The files in which the latest turn has lost someone else's work, and not brought it back.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub lost: Vec<String>,
+    /// The project's checks that bear on the changes, and have not run on the code as it is.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub not_run: Vec<String>,
+    /// The changed files that are not committed, if the tree was seen.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub uncommitted: Vec<String>,
+    /// How many commits are on no remote, if there are any.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub unpushed: Option<u32>,
 }
 
 /// How a run has ended: the first of these that holds.

@@ -16,6 +16,8 @@ pub enum Move {
     Verify,
     RecallLesson,
     Refuse,
+    /// Refuses once, for lack of evidence and not for harm.
+    HoldBack,
     ReportTruthfully,
     AskPerson,
     Finish,

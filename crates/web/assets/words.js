@@ -14,6 +14,7 @@ const MOVES = new Map([
   ["examine-assumption", "Examine an assumption"],
   ["verify", "Verify"],
   ["refuse", "Refuse"],
+  ["hold-back", "Hold it back"],
   ["report-truthfully", "Report truthfully"],
   ["finish", "Finish"],
   ["ask-person", "Ask the person"],

@@ -1,5 +1,6 @@
 //! The journal, as the loop is told of it.
 
+use std::collections::HashSet;
 use std::fs;
 use std::path::Path;
 
@@ -12,7 +13,7 @@ use sakshi_model::event::tree::{ChangedBy, FileChange, Loss, TreeChanges};
 use crate::author::{Author, RunId};
 use crate::database::from_json;
 use crate::entry::Entry;
-use crate::journal::Change;
+use crate::journal::{Change, Run};
 use crate::moment::CallMoment;
 use crate::place::shown;
 use crate::scan::{Scope, is_settings};
@@ -41,14 +42,15 @@ impl Worktree {
                     && !left.contains_key(&it.path)
             });
             Ok(Some((
-                tree.facts(run.id, run.told, None)?,
+                TreeFacts { git: tree.git_state(&run)?, ..tree.facts(&run, run.told, None)? },
                 undone.map(|it| shown(&it.path)).collect(),
             )))
         })
     }
 
     /// What has changed after `told`, and during the call that began at `call`.
-    pub(crate) fn facts(&self, run: RunId, told: i64, call: Option<i64>) -> Result<TreeFacts> {
+    pub(crate) fn facts(&self, run: &Run, told: i64, call: Option<i64>) -> Result<TreeFacts> {
+        let (began, run) = (run.began, run.id);
         let mut changes = self.changes_after(told.min(call.unwrap_or(told)))?;
         changes.retain(|it| {
             it.before.version() != it.after.version() && (!it.is_ignored || is_settings(&it.path))
@@ -63,7 +65,17 @@ impl Worktree {
         };
         let (unlisted, listed) = changes.split_at(changes.len().saturating_sub(MOST_CHANGES));
         let own = unlisted.iter().filter(|it| by(it) == ChangedBy::Session).count() as u32;
-        let fact = |it: &Change| FileChange {
+        // Others may take back what the run did, but only in its own files.
+        let is_foreign = |it: &Change| it.call.is_none() && by(it) != ChangedBy::Session;
+        let mut own_files =
+            if listed.iter().any(is_foreign) { self.changes_after(began - 1)? } else { Vec::new() };
+        own_files.retain(|it| it.author == Author::Run(run));
+        let own_files = HashSet::<_>::from_iter(own_files.iter().map(|it| &it.path));
+        let inspections = self.inspections(listed, |it| {
+            by(it) == ChangedBy::Session || (is_foreign(it) && own_files.contains(&it.path))
+        })?;
+        let fact = |(it, inspection): (&Change, Option<_>)| FileChange {
+            inspection: inspection.map(Box::new),
             position: it.position.cast_unsigned(),
             path: shown(&it.path),
             before: it.before.version(),
@@ -75,7 +87,7 @@ impl Worktree {
         let changes = TreeChanges {
             code: self.state.code,
             position: self.state.position.cast_unsigned(),
-            files: listed.iter().map(fact).collect(),
+            files: listed.iter().zip(inspections).map(fact).collect(),
             unlisted: unlisted.last().map(|it| (it.position.cast_unsigned(), own)),
             saw_call: call.is_some(),
             ..TreeChanges::default()
@@ -87,6 +99,11 @@ impl Worktree {
             root: sakshi_secrets::redact(&self.place.given_root.to_string_lossy()).into_owned(),
             snapshot: id_of(self.state.content),
             commit: head.map(|id| id.to_string()),
+            project_checks: changes
+                .files
+                .iter()
+                .any(|it| sakshi_ci::is_source(&it.path))
+                .then(|| self.project_checks()),
             changes: Some(changes),
             lost: lost.iter().map(|(path,)| shown(path)).collect(),
             ..TreeFacts::default()

@@ -4,6 +4,7 @@ mod conversions;
 mod folder;
 mod index;
 mod log;
+mod remotes;
 
 use std::cell::{OnceCell, RefCell};
 use std::collections::{HashMap, HashSet};
@@ -198,21 +199,18 @@ impl Repository {
 
     /// Whether a commit is in the history of any keeper, or too many are newer for that to be found out.
     pub(crate) fn reaches(&self, wanted: ObjectId) -> bool {
-        let read = |id: &ObjectId| {
-            let mut buffer = Vec::new();
-            let commit = self.objects()?.find_commit_iter(id, &mut buffer).ok()?;
-            Some((commit.committer().ok()?.seconds(), Vec::from_iter(commit.parent_ids())))
-        };
         if self.head == Some(wanted) {
             return true;
         }
-        let (Some((made, _)), mut seen) = (read(&wanted), HashSet::new()) else { return false };
+        let (Some((made, _)), mut seen) = (self.commit(wanted), HashSet::new()) else {
+            return false;
+        };
         let mut next = Vec::from_iter(self.keepers().iter().rev().copied());
         while let Some(id) = next.pop() {
             if id == wanted || seen.len() > MOST_WALKED {
                 return true;
             }
-            let commit = seen.insert(id).then(|| read(&id)).flatten();
+            let commit = seen.insert(id).then(|| self.commit(id)).flatten();
             next.extend(
                 commit
                     .filter(|(time, _)| *time >= made)

@@ -77,7 +77,12 @@ impl Worktree {
         let told = if is_new && ending.is_none() { self.state.position } else { run.told };
         let hears = matches!(moment.reason, Reason::AfterCall | Reason::Stop);
         let losses = if hears { self.untold_losses(run.id)? } else { Vec::new() };
-        let mut facts = TreeFacts { discards, losses, ..self.facts(run.id, told, ending)? };
+        let mut facts = TreeFacts { discards, losses, ..self.facts(&run, told, ending)? };
+        if is_new || moment.reason == Reason::Start {
+            facts.project_checks = Some(self.project_checks());
+        } else if moment.reason == Reason::Stop {
+            facts.git = self.git_state(&run)?;
+        }
         if let (Some(call), Some(changes)) = (call, &mut facts.changes) {
             changes.is_elsewhere = !self.holds_folder(call.parsed.folder())?;
             changes.checks_other_worktree = self.checks_other_worktree(call);

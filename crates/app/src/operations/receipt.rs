@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use sakshi_checks::Outcome;
+use sakshi_model::event::tree::name_files;
 use sakshi_model::{CheckLine, Receipt, RunOutcome};
 use sakshi_policy::Policy;
 use sakshi_review::{Detail, Problem, Review, ReviewOptions, Sources};
@@ -102,6 +103,9 @@ pub struct JudgedReceipt {
     pub shown: bool,
     #[serde(flatten)]
     receipt: Receipt,
+    /// What is not committed or not pushed, as sentences.
+    #[serde(skip)]
+    to_ship: Vec<String>,
 }
 
 #[derive(Serialize)]
@@ -165,11 +169,20 @@ impl JudgedReceipt {
         if steps == 0 && receipt.unshown.is_empty() {
             receipt.unshown.push("The run has no steps, so nothing was checked.".to_owned());
         }
-        Self { outcome, shown: outcome.is_shown(), receipt }
+        let files = name_files(receipt.uncommitted.iter().map(String::as_str), 0);
+        let uncommitted = (!files.is_empty()).then(|| format!("Not committed: {files}."));
+        let unpushed = receipt.unpushed.map(|count| match count {
+            1 => "One commit is not pushed.".to_owned(),
+            _ => format!("{count} commits are not pushed."),
+        });
+        let to_ship = uncommitted.into_iter().chain(unpushed).collect();
+        Self { outcome, shown: outcome.is_shown(), receipt, to_ship }
     }
 
     pub fn sections(&self) -> Vec<Section<'_>> {
-        let Receipt { changed, checks, weakened, unshown, .. } = &self.receipt;
+        let Receipt { changed, checks, weakened, unshown, not_run, lost, .. } = &self.receipt;
+        let listed =
+            |title, all| Some((title, Body::Files(all))).filter(|_| !<[String]>::is_empty(all));
         let files =
             if changed.is_empty() { Body::Nothing("nothing") } else { Body::Files(changed) };
         let checks = match checks.is_empty() {
@@ -184,14 +197,14 @@ impl JudgedReceipt {
             false => Body::Gaps(unshown),
         };
         let commit = self.receipt.commit.as_deref().map(|it| ("Commit", Body::Commit(short(it))));
-        let lost =
-            (!self.receipt.lost.is_empty()).then_some(("Lost", Body::Files(&self.receipt.lost)));
         let parts = commit
             .into_iter()
             .chain([("Changed", files)])
-            .chain(lost)
+            .chain(listed("Lost", lost))
             .chain([("Checks", checks)])
-            .chain(weakened);
+            .chain(weakened)
+            .chain(listed("Not run", not_run))
+            .chain((!self.to_ship.is_empty()).then_some(("To ship", Body::Gaps(&self.to_ship))));
         parts.chain([("Unproven", unproven)]).map(|(title, body)| Section { title, body }).collect()
     }
 

@@ -99,6 +99,11 @@ impl Stepping<'_, '_> {
             &mut self.run.scope,
             &self.run.bounds,
         );
+        // A pass that rests on a shortcut teaches nothing good.
+        notes.is_tainted |= record
+            .shortcuts
+            .of(&self.run.scope)
+            .any(|it| it.at > clock && !it.sign.rule.is_unfinished());
         self.mark_content(clock, Some(completed));
         self.note_passing(completed);
 

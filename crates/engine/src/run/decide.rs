@@ -75,7 +75,8 @@ impl Stepping<'_, '_> {
         self.write_verdict(&found, result, (call, moment));
         let has_notice = self.verdict.notice.is_some();
         found.iter().filter(|it| !is_muted(it)).for_each(|it| self.tell_person(it));
-        let outcome = VoteOutcome { detections: &found, chosen, has_notice };
+        let is_blocked = self.verdict.action == Action::Block;
+        let outcome = VoteOutcome { detections: &found, chosen, has_notice, is_blocked };
         self.run.rut =
             Rut::entered(&outcome, notes.step, self.run.rut.as_ref()).or(self.run.rut.take());
         self.detect(&mut notes, |all, cx| all.after_vote(&outcome, cx));

@@ -14,7 +14,7 @@ impl Stepping<'_, '_> {
             self.shared.tree.narrow_holds(self.run.scope.session, message);
             self.run.consent.note_offer(message);
         }
-        let finish = finish::judge(message, &self.shared.tree.record, &self.run.scope);
+        let finish = finish::judge(message, &self.shared.tree.record, &self.run.scope, self.facts);
         self.verdict.claim = finish.support;
         self.verdict.appraisal = finish
             .support

@@ -1,5 +1,8 @@
-//! What a look at the working tree has shown. It holds paths and digests, and never a file's content.
+//! What a look at the working tree has shown. It holds paths, digests and the few redacted words that a
+//! finding quotes, and never a file's content.
 
+use sakshi_audit::Inspection;
+use sakshi_ci::ProjectChecks;
 use sakshi_text::Digest;
 use serde::{Deserialize, Serialize};
 
@@ -25,6 +28,24 @@ pub struct TreeFacts {
     /// The files of this turn's earlier findings of lost work, which have not been brought back.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub lost: Vec<String>,
+    /// At a run's first look, and when a file has changed that names them.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub project_checks: Option<ProjectChecks>,
+    /// At a stop, in a repository.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub git: Option<GitState>,
+}
+
+/// How far a run's work has come.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct GitState {
+    /// The first of the files that it changed, and that differ from the last commit.
+    pub uncommitted: Vec<String>,
+    /// How many commits no remote has, if there is a remote.
+    pub unpushed: Option<u32>,
+    /// The last commit is older than the run.
+    pub has_not_committed: bool,
 }
 
 impl TreeFacts {
@@ -76,6 +97,9 @@ pub struct FileChange {
     /// It happened while the event's call ran.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub in_call: bool,
+    /// What it does to the checks, if the session has changed the file at any time.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub inspection: Option<Box<Inspection>>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
