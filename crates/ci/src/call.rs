@@ -5,6 +5,7 @@ use sakshi_shell::Command;
 use sakshi_text::{among, path, until};
 use serde::{Deserialize, Serialize};
 
+use crate::holes::cut;
 use crate::part::{home, value};
 
 const MOST_NAMES: usize = 32;
@@ -23,7 +24,17 @@ pub(crate) enum Family {
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-pub(crate) struct TaskName(pub(crate) Family, pub(crate) String, pub(crate) String);
+pub(crate) struct TaskName {
+    pub(crate) family: Family,
+    pub(crate) folder: String,
+    pub(crate) name: String,
+}
+
+impl TaskName {
+    pub(crate) fn new(family: Family, folder: &str, name: &str) -> Self {
+        Self { family, folder: folder.to_owned(), name: name.to_owned() }
+    }
+}
 
 struct Runner {
     programs: &'static str,
@@ -137,17 +148,25 @@ impl Call {
         names.extend(names.is_empty().then_some(""));
         let entered = value(own, runner.folder_flags).unwrap_or_default();
         let folder = path::resolve(&home(command), entered);
-        let task = |name: &&str| TaskName(runner.family, folder.clone(), (*name).to_owned());
+        let task = |name: &&str| TaskName::new(runner.family, &folder, name);
         Some(Self { tasks: names.iter().take(MOST_NAMES).map(task).collect(), rest })
     }
 
     /// The files and filters among the words that are handed on.
     pub(crate) fn selection(&self) -> Vec<String> {
         let args = [&["test".to_owned()], &self.rest[..]].concat();
-        let is_tox = self.tasks.iter().any(|task| task.0 == Family::Tox);
+        let is_tox = self.tasks.iter().any(|task| task.family == Family::Tox);
         let read = if is_tox { recognise("pytest", &self.rest) } else { recognise("yarn", &args) };
         if let Purpose::Check(check) = read { check.selection } else { Vec::new() }
     }
+}
+
+/// Whether the command would start another task once its unknown words are cut. Plain `tox` runs
+/// every environment, and so loses none.
+pub(crate) fn loses_task(command: &Command) -> bool {
+    let tasks = |command: &Command| Call::of(command).map(|call| call.tasks).unwrap_or_default();
+    let (whole, left) = (tasks(command), tasks(&cut(command.clone())));
+    command.program() != "tox" && left.first().map_or(!whole.is_empty(), |it| !whole.contains(it))
 }
 
 /// The check that a task's name stands for.

@@ -26,8 +26,7 @@ pub(crate) type Lookup<'a> = &'a mut dyn FnMut(&TaskName) -> Option<Vec<Part>>;
 /// What the command runs, if it starts tasks and all of them are known.
 pub(crate) fn through_tasks(command: &Command, lookup: Lookup<'_>) -> Option<Vec<Part>> {
     let call = Call::of(command)?;
-    let found: Vec<_> = call.tasks.iter().map(lookup).collect();
-    let mut parts = found.into_iter().collect::<Option<Vec<_>>>()?.concat();
+    let mut parts = call.tasks.iter().map(lookup).collect::<Option<Vec<_>>>()?.concat();
     let (selection, rest) = (call.selection(), Command::new(String::new(), call.rest));
     for part in &mut parts {
         part.narrow_further(&selection);
@@ -67,7 +66,7 @@ impl<'a> Expander<'a> {
     pub(crate) fn finish(&mut self) {
         for ((family, folder), file) in self.files.clone() {
             for name in file.tasks.keys() {
-                self.task(&TaskName(family, folder.clone(), name.clone()), 0);
+                self.task(&TaskName::new(family, &folder, name), 0);
             }
         }
     }
@@ -92,28 +91,29 @@ impl<'a> Expander<'a> {
         if let Some(parts) = self.tasks.get(task) {
             return Some(parts.clone());
         }
-        let TaskName(family, folder, name) = task;
+        let TaskName { family, folder, name } = task;
         if depth > DEEPEST || self.tasks.len() >= MOST_TASKS || name.len() > 100 {
             return None;
         }
         let file = self.file(*family, folder);
-        let mut parts = Vec::new();
+        let (mut parts, mut meaning) = (Vec::new(), name.as_str());
         if name.contains('*') {
             self.tasks.insert(task.clone(), Vec::new());
             let pattern = name.replace(':', "/");
             for name in
                 file.tasks.keys().filter(|it| glob::matches(&pattern, &it.replace(':', "/")))
             {
-                let task = TaskName(*family, folder.clone(), name.clone());
+                let task = TaskName::new(*family, folder, name);
                 parts.extend(self.task(&task, depth + 1).unwrap_or_default());
             }
         } else {
-            let scripts = file.tasks.get(name).or(file.fallback.as_ref())?;
+            let scripts;
+            (scripts, meaning) = file.scripts(name)?;
             // A task that leads back to itself finds nothing more there.
             self.tasks.insert(task.clone(), Vec::new());
             parts.extend(scripts.iter().flat_map(|script| self.script(script, depth + 1)));
         }
-        let parts = by_name(name, parts);
+        let parts = by_name(meaning, parts);
         if parts.len() > MOST_PARTS || self.commands_left == 0 {
             // Half a task would be covered too easily.
             self.tasks.remove(task);

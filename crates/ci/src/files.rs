@@ -9,6 +9,8 @@ use sakshi_text::path;
 use crate::node::Node;
 
 const LONGEST_FILE: usize = 256 << 10;
+/// Of all files together.
+const MOST_BYTES: usize = 1 << 20;
 const MOST_READS: usize = 96;
 
 /// A project's files. Paths are relative to its top, which is the empty string.
@@ -23,11 +25,12 @@ pub(crate) struct Reader<'a> {
     files: &'a dyn Files,
     listings: RefCell<BTreeMap<String, Rc<[String]>>>,
     reads: Cell<usize>,
+    bytes: Cell<usize>,
 }
 
 impl<'a> Reader<'a> {
     pub(crate) fn new(files: &'a dyn Files) -> Self {
-        Self { files, listings: RefCell::default(), reads: Cell::new(0) }
+        Self { files, listings: RefCell::default(), reads: Cell::new(0), bytes: Cell::new(0) }
     }
 
     /// Sorted, so that the file system's order changes nothing.
@@ -58,8 +61,13 @@ impl<'a> Reader<'a> {
         if !self.has(file) || self.reads.replace(self.reads.get() + 1) >= MOST_READS {
             return None;
         }
-        let text = self.files.read(file).filter(|text| text.len() <= LONGEST_FILE)?;
-        Some(text.trim_start_matches('\u{feff}').replace("\r\n", "\n"))
+        let text = self.files.read(file).filter(|text| text.len() <= 2 * LONGEST_FILE)?;
+        let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n");
+        let bytes = self.bytes.get() + text.len();
+        (text.len() <= LONGEST_FILE && bytes <= MOST_BYTES).then(|| {
+            self.bytes.set(bytes);
+            text
+        })
     }
 
     /// Empty if the file is missing or broken.

@@ -1,17 +1,18 @@
 //! The steps of GitHub's workflows, and of the forges that share their format.
 
+mod actions;
+
 use sakshi_text::{among, contains_any, lowered, path, until, words};
 
-use crate::call::Call;
+use crate::call::loses_task;
 use crate::files::Reader;
 use crate::glob;
-use crate::holes::{cut, fill, has_hole};
+use crate::holes::{fill, has_hole};
 use crate::node::Node;
 use crate::part::holds;
 use crate::step::{Script, Step, ships};
 
-pub(crate) const FOLDERS: [&str; 3] =
-    [".github/workflows", ".forgejo/workflows", ".gitea/workflows"];
+const FOLDERS: [&str; 3] = [".github/workflows", ".forgejo/workflows", ".gitea/workflows"];
 const MOST_WORKFLOWS: usize = 40;
 const MOST_STEPS: usize = 2000;
 /// Of the values of a matrix that are tried.
@@ -33,29 +34,6 @@ const RARE: &[&str] = &[
     "failure()",
     "== 'dependabot",
     ".merged",
-];
-
-/// An action that is a check, and its command with the action's inputs in braces.
-const ACTIONS: &[(&str, &str)] = &[
-    ("golangci/golangci-lint-action", "golangci-lint run"),
-    ("dominikh/staticcheck-action", "staticcheck ./..."),
-    ("golang/govulncheck-action", "govulncheck ./..."),
-    ("pre-commit/action", "pre-commit run {extra_args:--all-files}"),
-    ("j178/prek-action", "prek run {extra-args:--all-files}"),
-    ("astral-sh/ruff-action", "ruff {args:check} {src:}"),
-    ("chartboost/ruff-action", "ruff {args:check} {src:}"),
-    ("psf/black", "black {options:--check} {src:.}"),
-    ("jakebailey/pyright-action", "pyright"),
-    ("actions-rs/cargo", "cargo {command:} {args:}"),
-    ("actions-rs/clippy-check", "cargo clippy {args:}"),
-    ("actions-rust-lang/rustfmt", "cargo fmt --all --check"),
-    ("embarkstudios/cargo-deny-action", "cargo deny {command:check}"),
-    ("crate-ci/typos", "typos"),
-    ("codespell-project/actions-codespell", "codespell"),
-    ("davidanson/markdownlint-cli2-action", "markdownlint-cli2"),
-    ("gradle/gradle-build-action", "./gradlew {arguments:}"),
-    ("nick-fields/retry", "{command:}"),
-    ("coactions/setup-xvfb", "{run:}"),
 ];
 
 /// What a step can see of the workflow around it.
@@ -81,7 +59,7 @@ struct Walk<'a> {
 
 pub(crate) fn steps(reader: &Reader<'_>) -> Vec<Step> {
     let mut walk = Walk { reader, steps: Vec::new(), left: MOST_STEPS };
-    for folder in FOLDERS.iter().filter(|folder| reader.has(until(folder, b'/'))) {
+    for folder in FOLDERS {
         let mut names = reader.list(folder).to_vec();
         names.retain(|name| among(path::extension(name), "yml yaml"));
         // The main workflow comes first, since only so many checks are kept.
@@ -185,7 +163,7 @@ impl Walk<'_> {
             scope.environments.push(step.get("env"));
             scope.origin.is_remote |= is_other_system(step.get("if").text());
             self.local(step, &scope);
-            if let Some(text) = action(step) {
+            if let Some(text) = actions::command(step) {
                 self.add(&text, step.get("with").any("working-directory workdir").text(), &scope);
             } else if !among(until(step.get("shell").text(), b' '), "python node ruby perl") {
                 let folder = step.find("working-directory").map_or(scope.folder, Node::text);
@@ -202,12 +180,8 @@ impl Walk<'_> {
             Script::new(&text, &scope.within_project(&path::resolve("", &filled(folder))))
         };
         let plain = script(None);
-        let lacks_task = |command: sakshi_shell::Command| {
-            let tasks = |command| Call::of(command).map(|call| call.tasks);
-            has_hole(&command.path)
-                || has_hole(command.operand(0)) && command.args.len() == 1
-                || tasks(&command) != tasks(&cut(command.clone())) && command.program() != "tox"
-        };
+        let lacks_task =
+            |command: sakshi_shell::Command| has_hole(&command.path) || loses_task(&command);
         let needs_values = has_hole(&plain.folder)
             || text.contains(EXPRESSION.0) && plain.commands().into_iter().any(lacks_task);
         let mut scripts = vec![plain];
@@ -215,6 +189,7 @@ impl Walk<'_> {
             scripts.extend((0..MOST_VALUES).map(|turn| script(Some(turn))));
             scripts.dedup_by(|a, b| a.text == b.text && a.folder == b.folder);
         }
+        self.left = self.left.saturating_sub(scripts.len() - 1);
         let scripts = scripts.into_iter().filter(|script| !script.text.is_empty());
         self.steps.extend(scripts.map(|script| Step { script, ..scope.origin.clone() }));
     }
@@ -272,20 +247,6 @@ fn is_foreign(with: &Node) -> bool {
 
 fn is_other_system(text: &str) -> bool {
     contains_any(&lowered(text), &["windows", "macos"]) && !text.contains('!')
-}
-
-fn action(step: &Node) -> Option<String> {
-    let name = lowered(until(step.get("uses").text(), b'@'));
-    let (_, command) = ACTIONS.iter().find(|row| row.0 == name)?;
-    let mut pieces = command.split(['{', '}']);
-    let mut line = String::new();
-    while let Some(text) = pieces.next() {
-        let input = pieces.next().and_then(|input| input.split_once(':'));
-        let input =
-            input.map(|(key, default)| step.get("with").find(key).map_or(default, Node::text));
-        line.extend([text, input.unwrap_or_default().trim()]);
-    }
-    Some(line)
 }
 
 fn filters(event: &Node) -> Vec<String> {

@@ -4,9 +4,10 @@ use sakshi_shell::Command;
 use sakshi_text::among;
 
 const DEEPEST: usize = 6;
-/// Of the variables in one text, with those within their values.
-const MOST_FILLED: usize = 64;
-const LONGEST_VALUE: usize = 1024;
+/// Of the bytes that are filled into one text.
+const MOST_FILLED: usize = 4096;
+/// What even an empty value costs of those.
+const LEAST_COST: usize = 64;
 /// These take no value, so they stay when the next word is cut.
 const SWITCHES: &str = "-- --check --check-only --noEmit --test --fix --write --locked --workspace \
     --all-targets --all-features --all-files -race -v -q";
@@ -31,9 +32,10 @@ fn fill_within(
     while let Some((before, after)) = text.split_once(marks.0) {
         let Some(end) = closing(after, marks.1) else { break };
         filled.push_str(before);
-        *left = left.saturating_sub(1);
+
         let value = (*left > 0 && depth < DEEPEST).then(|| lookup(after[..end].trim())).flatten();
-        match value.filter(|value| value.len() <= LONGEST_VALUE) {
+        *left = left.saturating_sub(LEAST_COST + value.as_ref().map_or(0, String::len));
+        match value.filter(|_| *left > 0) {
             Some(value) => filled.push_str(&fill_within(&value, marks, lookup, depth + 1, left)),
             None => filled.push_str("${_}"),
         }

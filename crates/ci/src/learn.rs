@@ -4,7 +4,7 @@ use sakshi_checks::CheckKind;
 use sakshi_shell::Command;
 use sakshi_text::{among, path, steers};
 
-use crate::call::{Call, TaskName, named};
+use crate::call::{Call, TaskName, loses_task, named};
 use crate::expand::Expander;
 use crate::files::{Files, Reader, is_inside};
 use crate::holes::{cut, has_hole, quoted};
@@ -20,49 +20,36 @@ const MOST_COMMANDS: usize = 3000;
 const LONGEST_COMMAND: usize = 200;
 /// Of the parts of all tasks that are kept, beyond those that the checks start.
 const MOST_KEPT: usize = 128;
-const MOST_FOLDERS: usize = 16;
+const MOST_FOLDERS: usize = 24;
 /// The tasks that a person would run, the likeliest first.
 const USUAL_TASKS: &str = "test tests test:unit test-unit unit lint typecheck type-check \
     check-types check:types types typing mypy clippy vet phpstan check verify ci py build";
 /// Folders whose manifests are not the project's own.
 const FOREIGN: &str = "node_modules vendor third_party target build dist docs doc examples example \
-    test tests testdata fixtures scripts tools bench benches benchmarks fuzz venv";
+    test tests testing testdata fixtures scripts tools bench benches benchmarks fuzz venv";
+/// With one of these at the top as well, a folder is a member whose tests the top runs.
+const WORKSPACES: &str = "Cargo.toml pom.xml package.json build.gradle build.gradle.kts Makefile";
 /// Of the variables before a command, these only shape a report.
 const REPORTING: &[&str] = &["COLOR", "COVERAGE", "PROFILE", "JUNIT"];
 
 /// Learns the checks of the project. A file that cannot be read costs only its own.
 pub fn learn(files: &dyn Files) -> ProjectChecks {
     let reader = Reader::new(files);
-    let mut learner =
-        Learner { expander: Expander::new(&reader), checks: Vec::new(), left: MOST_COMMANDS };
+    let mut learner = Learner {
+        reader: &reader,
+        expander: Expander::new(&reader),
+        checks: Vec::new(),
+        left: MOST_COMMANDS,
+    };
     let mut steps = [github::steps(&reader), pipelines::steps(&reader)].concat();
     steps.sort_by_key(|step| step.is_remote);
     for step in &steps {
         learner.candidates(step, true).into_iter().for_each(|check| learner.add(check));
     }
     let has_ci = !learner.checks.is_empty();
-    learner.add_own(&reader, "");
+    learner.add_own("");
     if !has_ci {
-        let top = reader.list("");
-        let folders = top.iter().filter(|name| !name.contains('.') && !among(name, FOREIGN));
-        // A manifest like the top's belongs to a member of the top's workspace.
-        let is_shared = |name: &String| {
-            top.contains(name)
-                && among(
-                    name,
-                    "Cargo.toml pom.xml package.json build.gradle build.gradle.kts Makefile",
-                )
-        };
-        let has_tests = learner.checks.iter().any(|check| check.kind == CheckKind::Test);
-        let is_own = |folder: &&String| {
-            let names = reader.list(folder);
-            !(names.is_empty() || has_tests && names.iter().any(is_shared))
-        };
-        folders
-            .take(2 * MOST_FOLDERS)
-            .filter(is_own)
-            .take(MOST_FOLDERS)
-            .for_each(|it| learner.add_own(&reader, it));
+        learner.add_folders();
     }
     learner.finish()
 }
@@ -87,12 +74,13 @@ pub fn is_source(path: &str) -> bool {
 }
 
 struct Learner<'a> {
+    reader: &'a Reader<'a>,
     expander: Expander<'a>,
     checks: Vec<ProjectCheck>,
     left: usize,
 }
 
-/// A kind of check, with type checkers apart from the rest.
+/// A kind of check, or `None` for type checkers of any kind.
 fn sort_of(kind: Option<CheckKind>, checks_types: bool) -> Option<CheckKind> {
     kind.filter(|_| !checks_types)
 }
@@ -106,16 +94,16 @@ impl Learner<'_> {
 
     fn candidate(&mut self, whole: Command, step: &Step, in_ci: bool) -> Option<ProjectCheck> {
         let command = cut(whole.clone());
-        let tasks = |command| Call::of(command).map(|call| call.tasks).unwrap_or_default();
-        // With its task cut out, `make` would mean another one. Plain `tox` runs them all.
-        let has_lost_task = tasks(&whole) != tasks(&command) && command.program() != "tox";
-        if has_lost_task || has_hole(&command.path) || command.remote || !is_inside(&command.folder)
-        {
+        // A folder that a script enters may be one that CI has made.
+        let is_there =
+            command.folder == step.script.folder || !self.reader.list(&command.folder).is_empty();
+        let is_known = is_there && is_inside(&command.folder) && !has_hole(&command.path);
+        if !is_known || command.remote || loses_task(&whole) {
             return None;
         }
         let mut parts = self.expander.parts(&command, 0);
         parts.retain(|part| part.kind.is_some() && !part.is_unfit && is_inside(&part.folder));
-        let name = tasks(&command).first().and_then(|task| named(&task.2)).map(|check| check.kind);
+        let name = Call::of(&command).and_then(|call| Some(named(&call.tasks.first()?.name)?.kind));
         let most = parts.iter().filter_map(|part| part.kind).max()?;
         let has_lint = parts.iter().any(|it| it.kind == Some(CheckKind::Lint) || it.checks_types);
         let kind = match name {
@@ -162,7 +150,7 @@ impl Learner<'_> {
     }
 
     /// The folder's tasks and plain commands, for each sort of check that is still lacking.
-    fn add_own(&mut self, reader: &Reader<'_>, folder: &str) {
+    fn add_own(&mut self, folder: &str) {
         let files = Vec::from_iter(FAMILIES.iter().map(|row| self.expander.file(row.0, folder)));
         let mut steps = Vec::new();
         for name in USUAL_TASKS.split(' ') {
@@ -170,7 +158,7 @@ impl Learner<'_> {
             steps.extend(files.map(|file| Step::new(&file.command(name), folder, &file.source)));
         }
         let first = self.checks.len();
-        for step in steps.into_iter().chain(manifests::steps(reader, folder)) {
+        for step in steps.into_iter().chain(manifests::steps(self.reader, folder)) {
             for check in self.candidates(&step, false) {
                 let sort = sort_of(Some(check.kind), check.checks_types);
                 let has_it = |old: &ProjectCheck| {
@@ -185,6 +173,19 @@ impl Learner<'_> {
                 {
                     self.checks.push(check);
                 }
+            }
+        }
+    }
+
+    /// The projects in the top's folders, such as a `web` beside a server.
+    fn add_folders(&mut self) {
+        let (reader, top) = (self.reader, self.reader.list(""));
+        let has_tests = self.checks.iter().any(|check| check.kind == CheckKind::Test);
+        let is_shared = |name: &String| has_tests && among(name, WORKSPACES) && top.contains(name);
+        let folders = top.iter().filter(|name| !name.contains('.') && !among(name, FOREIGN));
+        for folder in folders.take(MOST_FOLDERS) {
+            if !reader.list(folder).iter().any(is_shared) {
+                self.add_own(folder);
             }
         }
     }
@@ -218,7 +219,7 @@ impl Learner<'_> {
             started.contains(name) || parts.iter().any(|it| it.kind.is_some() || is_wanted(it))
         });
         tasks.sort_by_key(|(name, parts)| {
-            (!started.contains(name), !parts.iter().any(is_wanted), name.2.len())
+            (!started.contains(name), !parts.iter().any(is_wanted), name.name.len())
         });
         let mut kept = 0;
         tasks.retain(|(name, parts)| {

@@ -20,6 +20,7 @@ mod pipelines;
 mod project;
 mod step;
 mod taskfiles;
+mod tools;
 
 pub use fetched::{Fetched, fetched};
 pub use files::Files;

@@ -1,6 +1,6 @@
 //! The plain command that runs the tests of a project with no task for them.
 
-use sakshi_text::path;
+use sakshi_text::{among, path};
 
 use crate::files::Reader;
 use crate::step::Step;
@@ -48,7 +48,7 @@ impl Manifest {
 }
 
 pub(crate) fn is_manifest(name: &str) -> bool {
-    MANIFESTS.iter().any(|row| row.is_named(name) || row.beside == name)
+    MANIFESTS.iter().any(|row| row.is_named(name) || among(name, row.beside))
         || ENVIRONMENTS.iter().any(|row| row.0 == name)
 }
 

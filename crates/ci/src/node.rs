@@ -7,8 +7,10 @@ use serde::de::{Deserialize, Deserializer, MapAccess, SeqAccess, Visitor};
 use yaml_rust2::parser::{Event, Parser};
 
 const DEEPEST: usize = 32;
+/// A key is looked for one entry at a time.
+const MOST_ENTRIES: usize = 600;
 /// Of the bytes that anchors and aliases may copy.
-const MOST_COPIED: usize = 4 << 20;
+const MOST_COPIED: usize = 1 << 20;
 
 #[derive(Debug, Clone, Default)]
 pub(crate) enum Node {
@@ -57,7 +59,7 @@ impl Node {
 
     pub(crate) fn entries(&self) -> impl Iterator<Item = (&str, &Self)> {
         let entries = if let Self::Map(entries) = self { &entries[..] } else { &[] };
-        entries.iter().map(|(key, value)| (key.as_str(), value))
+        entries.iter().take(MOST_ENTRIES).map(|(key, value)| (key.as_str(), value))
     }
 
     /// The first document. The parser's own loader would copy aliases without a bound.

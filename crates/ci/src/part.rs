@@ -6,78 +6,13 @@ use sakshi_text::{Digest, among, head, path, until};
 use serde::{Deserialize, Serialize};
 
 use crate::step::ships;
+use crate::tools::{
+    CHECK_FLAGS, CHORE_VERBS, CHORES, FOLDER_FLAGS, LATER_GOALS, LINTERS, SUITE_FLAGS, TESTERS,
+    TYPE_CHECKERS, UNFIT_FLAGS, UNFIT_LETTERS, WHOLE_SUITES, WIDENING,
+};
 
 const LONGEST_WORD: usize = 100;
 const MOST_WORDS: usize = 12;
-
-/// Programs that check nothing, whatever their words suggest.
-const CHORES: &str = "cd pushd popd echo printf test [ [[ : true false exit set export unset source \
-    . for case rm rimraf del mkdir mkdirp cp mv ln ls cat touch chmod sleep sed awk grep find tee \
-    which command type pwd env curl wget tar git gh docker podman docker-compose kubectl apt apt-get \
-    brew pip pip3 rustup codecov coveralls twine trap wait kill read shift local \
-    goreleaser cc-test-reporter";
-/// Subcommands that fetch or report.
-const CHORE_VERBS: &str = "install i ci sync add get mod download fetch restore report xml html \
-    combine erase clean lock publish";
-const TYPE_CHECKERS: &str = "tsc mypy pyright basedpyright ty pyrefly pyre pytype flow tsd srb \
-    steep svelte-check phpstan psalm";
-/// Checks that only their name gives away, with a subcommand where they need one.
-const LINTERS: &[&str] = &[
-    "typos",
-    "codespell",
-    "cspell",
-    "zizmor",
-    "vale",
-    "xo",
-    "standard",
-    "standardrb",
-    "revive",
-    "govulncheck",
-    "gosec",
-    "bandit",
-    "phpcs",
-    "pycodestyle",
-    "basedpyright",
-    "tsd",
-    "srb tc",
-    "cargo deny",
-    "cargo audit",
-    "cargo machete",
-    "cargo doc",
-];
-/// `rake` counts without a task only, since its default runs the tests by custom.
-const TESTERS: &[&str] =
-    &["ava", "tap", "tape", "uvu", "jasmine", "pest", "rake ", "cargo llvm-cov"];
-/// A formatter with one of these only checks.
-const CHECK_FLAGS: &str = "--check --check-only --verify-no-changes --list-different";
-/// With these a tool rewrites files or never ends.
-const UNFIT_FLAGS: &str = "--fix --write --apply --fix-only --autocorrect --auto-correct --watch \
-    --watchAll --ui --update --updateSnapshot --update-snapshots --snapshot-update watch";
-/// The same for flags that mean something else to other tools.
-const UNFIT_LETTERS: &[(&str, &str)] =
-    &[("tsc mocha vitest", "-w"), ("jest vitest", "-u"), ("rubocop", "-a -A")];
-/// Flags whose value makes another suite of the same tool.
-const SUITE_FLAGS: &[(&str, &str)] =
-    &[("jest vitest mocha playwright", "-c --config"), ("tsc", "-p --project")];
-/// Flags without which a tool runs less.
-const WIDENING: &[(&str, &str)] = &[
-    ("go", "-tags --tags"),
-    ("cargo", "--ignored --include-ignored"),
-    ("pre-commit prek", "--all-files -a"),
-    ("npm", "--recursive -r --workspaces -ws"),
-];
-/// A tool, and the folders that by custom hold all its tests.
-const WHOLE_SUITES: &[(&str, &str)] =
-    &[("pytest unittest phpunit", "tests test"), ("rspec", "spec")];
-/// A goal, and the later goals that run it on their way.
-const LATER_GOALS: &[(&str, &[&str])] = &[
-    ("mvn test", &["mvn package", "mvn verify", "mvn install"]),
-    ("mvn package", &["mvn verify", "mvn install"]),
-    ("mvn verify", &["mvn install"]),
-    ("gradle test", &["gradle check", "gradle build"]),
-    ("gradle check", &["gradle build"]),
-];
-pub(crate) const FOLDER_FLAGS: &str = "-C --directory --dir --cwd --prefix";
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
@@ -288,13 +223,18 @@ pub(crate) fn home(command: &Command) -> String {
     path::resolve(&command.folder, entered)
 }
 
-/// The tool that `go run` fetches, or that `go tool` or `php` starts.
+/// The tool that `go run` fetches, or that `go tool`, `yarn` or `php` starts.
 fn started_by(command: &Command) -> Command {
     let (program, args) = match (command.program(), &command.args[..]) {
         ("go", [verb, tool, args @ ..])
             if verb == "tool" || verb == "run" && tool.contains('@') =>
         {
             (path::file_name(until(tool, b'@')), args)
+        }
+        ("pnpm" | "yarn", [tool, args @ ..])
+            if [LINTERS, TESTERS].concat().contains(&tool.as_str()) =>
+        {
+            (tool.as_str(), args)
         }
         ("php", [tool, args @ ..]) if tool.contains("bin/") => (tool.as_str(), args),
         _ => return command.clone(),

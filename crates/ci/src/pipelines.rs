@@ -1,10 +1,12 @@
 //! The steps of other services' pipelines, which one walk finds by the names of their keys.
 
-use sakshi_text::{among, contains_any, path, until};
+use std::collections::BTreeMap;
+
+use sakshi_text::{among, contains_any, path};
 
 use crate::files::Reader;
 use crate::glob;
-use crate::holes::fill;
+use crate::holes::{Marks, fill};
 use crate::node::Node;
 use crate::step::{Step, ships};
 
@@ -16,10 +18,12 @@ const FOLDER_KEYS: &str = "working_directory workingDirectory";
 const MAY_FAIL_KEYS: &str = "allow_failure continueOnError soft_fail";
 /// Nothing below these runs as a check of a change.
 const PASSED_OVER: &str = "variables env environment parameters services cache artifacts rules \
-    default tags custom schedules allow_failures after_script workflows executors";
+    tags custom schedules allow_failures after_script workflows executors";
 const RARE: &[&str] = &["tags", "schedule", "CI_COMMIT_TAG", "\"web\"", "cron", "manual", "never"];
+/// What is filled in only when the pipeline starts.
+const PARAMETERS: &[Marks] = &[("${{", "}}"), ("$[[", "]]"), ("<< p", ">>"), ("<<p", ">>")];
 const MOST_INCLUDES: usize = 12;
-const MOST_VISITS: usize = 20_000;
+const MOST_VISITS: usize = 5000;
 /// Of the templates that one job extends.
 const MOST_LAYERS: usize = 8;
 
@@ -27,13 +31,14 @@ struct Walk<'a> {
     /// Each file of the pipeline.
     roots: &'a [(String, Node)],
     source: &'a str,
+    started: BTreeMap<&'a str, bool>,
     steps: Vec<Step>,
     left: usize,
 }
 
 pub(crate) fn steps(reader: &Reader<'_>) -> Vec<Step> {
     let mut steps = Vec::new();
-    for file in FILES.split(' ').filter(|file| reader.has(until(file, b'/'))) {
+    for file in FILES.split(' ').filter(|file| reader.has(file)) {
         let root = reader.tree(file);
         let included = root.get("include").items().iter().map(|it| it.find("local").unwrap_or(it));
         let included = included.map(|it| path::resolve("", it.text().trim_start_matches('/')));
@@ -42,7 +47,9 @@ pub(crate) fn steps(reader: &Reader<'_>) -> Vec<Step> {
         let mut roots = Vec::from_iter(included.map(|file| (file.clone(), reader.tree(&file))));
         let is_off = root.get("trigger").text() == "none" && root.get("pr").text() == "none";
         roots.insert(0, (file.to_owned(), root));
-        let mut walk = Walk { roots: &roots, source: file, steps: Vec::new(), left: MOST_VISITS };
+        let started = started_jobs(&roots[0].1);
+        let mut walk =
+            Walk { roots: &roots, source: file, started, steps: Vec::new(), left: MOST_VISITS };
         for (source, root) in roots.iter().filter(|_| !is_off) {
             walk.source = source;
             walk.visit(root, "");
@@ -81,48 +88,43 @@ impl<'a> Walk<'a> {
         if !is_binding(&get) {
             return;
         }
-        // A job's own folder is where the project is checked out.
-        let own = get(FOLDER_KEYS).text();
-        let own = own.strip_prefix("~/").map_or(own, |it| it.split_once('/').map_or("", |it| it.1));
-        let own = own
-            .strip_prefix("$(")
-            .and_then(|it| it.split_once(')'))
-            .map_or(own, |it| it.1.trim_start_matches('/'));
-        let folder = if own.is_empty() || own.starts_with('/') { folder } else { own };
-        let mut lines = Vec::new();
-        self.lines(get(SCRIPT_KEYS), &mut lines, 0);
-        if !lines.is_empty() {
-            // What runs before may enter a folder, and is otherwise no check.
-            let mut before = Vec::new();
-            self.lines(get("before_script"), &mut before, 0);
-            before.retain(|line| line.starts_with("cd "));
-            let variables = [get("variables"), self.top("variables").unwrap_or(&Node::Empty)];
-            let lookup =
-                |name: &str| Some(variables.iter().find_map(|it| it.find(name))?.text().to_owned());
-            let text = [before, lines].concat().join("\n").replace("$CI_PROJECT_DIR", ".");
-            let text = fill(&fill(&text, ("${{", "}}"), &|_| None), ("${", "}"), &lookup);
-            let text = fill(&text, ("<< p", ">>"), &|_| None).replace("<<parameters.", "$");
-            let mut step = Step::new(&text, folder, self.source);
-            let rules = get("rules").items();
-            if rules.len() <= 4
-                && rules.iter().all(|rule| rule.get("changes").texts().next().is_some())
-            {
-                let changes = rules.iter().flat_map(|rule| rule.get("changes").texts());
-                step.filters = glob::readable(changes.map(str::to_owned).collect());
-            }
-            self.steps.push(step);
-        }
+        let folder = own_folder(get(FOLDER_KEYS).text()).unwrap_or(folder);
+        self.add(&get, folder);
         for (key, value) in
             node.entries().filter(|(_, it)| matches!(it, Node::Map(_) | Node::List(_)))
         {
             if !key.starts_with('.')
                 && !among(key, PASSED_OVER)
                 && !ships(key)
-                && !self.is_rare_job(key)
+                && self.started.get(key) != Some(&false)
             {
                 self.visit(value, folder);
             }
         }
+    }
+
+    /// Adds the script that this job or step holds itself.
+    fn add(&mut self, get: &dyn Fn(&str) -> &'a Node, folder: &str) {
+        let (mut before, mut lines) = (Vec::new(), Vec::new());
+        self.lines(get(SCRIPT_KEYS), &mut lines, 0);
+        if lines.is_empty() {
+            return;
+        }
+        // What runs before may enter a folder, and is otherwise no check.
+        self.lines(get("before_script"), &mut before, 0);
+        before.retain(|line| line.starts_with("cd "));
+        let variables = [get("variables"), self.top("variables").unwrap_or(&Node::Empty)];
+        let lookup =
+            |name: &str| Some(variables.iter().find_map(|it| it.find(name))?.text().to_owned());
+        let text = [before, lines].concat().join("\n").replace("$CI_PROJECT_DIR", ".");
+        let text = PARAMETERS.iter().fold(text, |text, marks| fill(&text, *marks, &|_| None));
+        let mut step = Step::new(&fill(&text, ("${", "}"), &lookup), folder, self.source);
+        let changes = get("rules").items().iter().map(|rule| rule.get("changes"));
+        if changes.clone().all(|patterns| patterns.texts().next().is_some()) {
+            step.filters =
+                glob::readable(changes.flat_map(Node::texts).map(str::to_owned).collect());
+        }
+        self.steps.push(step);
     }
 
     fn lines(&mut self, script: &'a Node, lines: &mut Vec<&'a str>, depth: usize) {
@@ -141,23 +143,27 @@ impl<'a> Walk<'a> {
             _ => {}
         }
     }
+}
 
-    /// Whether CircleCI's workflows start this job only on a schedule or for a tag.
-    fn is_rare_job(&mut self, name: &str) -> bool {
-        let mut is_rare = false;
-        for (_, workflow) in self.top("workflows").into_iter().flat_map(Node::entries) {
-            let jobs = workflow.get("jobs").items();
-            self.left = self.left.saturating_sub(jobs.len() / 64);
-            for job in jobs.iter().filter(|job| job.text() == name || job.find(name).is_some()) {
-                let ignored = job.get(name).get("filters").get("branches").get("ignore");
-                if workflow.get("triggers").is_empty() && ignored.text() != "/.*/" {
-                    return false;
-                }
-                is_rare = true;
-            }
+/// The folder within the project, which `~/project` or a variable such as `$(Sources)` stands for.
+fn own_folder(given: &str) -> Option<&str> {
+    let below = given.strip_prefix("~/").or(given.strip_prefix("$("));
+    let own = below.map_or(given, |it| it.split_once('/').map_or("", |(_, rest)| rest));
+    Some(own).filter(|own| !own.is_empty() && !own.starts_with('/'))
+}
+
+/// For each job that CircleCI's workflows name, whether one of them starts it for a change.
+fn started_jobs(root: &Node) -> BTreeMap<&str, bool> {
+    let mut started = BTreeMap::new();
+    for (name, workflow) in root.get("workflows").entries() {
+        let is_of_changes = workflow.get("triggers").is_empty() && !ships(name);
+        for job in workflow.get("jobs").items() {
+            let (name, settings) = job.entries().next().unwrap_or((job.text(), &Node::Empty));
+            let ignored = settings.get("filters").get("branches").get("ignore");
+            *started.entry(name).or_default() |= is_of_changes && ignored.text() != "/.*/";
         }
-        is_rare
     }
+    started
 }
 
 /// Whether a job or a step runs for an ordinary change, and must pass.

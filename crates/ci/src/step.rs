@@ -32,13 +32,20 @@ impl Script {
         let is_binding = |(at, command): &(usize, &Command)| {
             let mut rest = all[*at..].iter().skip_while(|it| it.link == Link::Pipe);
             let is_forgiven = match rest.next().map(|last| last.link) {
-                Some(Link::Or) => !rest.take(4).any(fails),
+                Some(Link::Or) => !rest.take(4).any(|next| fails(next) || is_retry(next, command)),
                 link => link == Some(Link::Background),
             };
-            !is_forgiven && !command.captured && !command.piped
+            let is_fallback =
+                all[..*at].last().is_some_and(|it| it.link == Link::Or && is_retry(command, it));
+            !is_forgiven && !is_fallback && !command.captured && !command.piped
         };
         all.iter().enumerate().filter(is_binding).map(|(_, command)| command.clone()).collect()
     }
+}
+
+/// `pytest || pytest --lf`
+fn is_retry(second: &Command, first: &Command) -> bool {
+    second.path == first.path && second.args.starts_with(&first.args)
 }
 
 /// `exit 1`, or `status=1` for a later exit.

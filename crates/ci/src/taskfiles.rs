@@ -15,6 +15,7 @@ use crate::step::Script;
 
 const MOST_TASKS: usize = 500;
 const MOST_SCRIPTS: usize = 64;
+const MOST_BYTES: usize = 512 << 10;
 const BRACES: (&str, &str) = ("{{", "}}");
 
 /// Each family's files and how it is started, in the order in which a project's own are preferred.
@@ -42,8 +43,9 @@ pub(crate) struct TaskFile {
     launcher: String,
     /// The default task has the empty name.
     pub(crate) tasks: BTreeMap<String, Vec<Script>>,
-    /// What runs under any other name.
-    pub(crate) fallback: Option<Vec<Script>>,
+    /// The task that runs under any other name, with those that the name's words stand for.
+    base: Option<&'static str>,
+    bytes: usize,
 }
 
 pub(crate) fn read(reader: &Reader<'_>, family: Family, folder: &str) -> TaskFile {
@@ -67,6 +69,18 @@ pub(crate) fn read(reader: &Reader<'_>, family: Family, folder: &str) -> TaskFil
 }
 
 impl TaskFile {
+    /// A task's scripts, and the name that says what they are.
+    pub(crate) fn scripts<'a>(&'a self, name: &'a str) -> Option<(Vec<&'a Script>, &'a str)> {
+        let own = self.tasks.get(name).filter(|_| self.base != Some(name));
+        if let Some(scripts) = own {
+            return Some((scripts.iter().collect(), name));
+        }
+        let others = name.split('-').filter(|word| self.base != Some(word));
+        let found = [self.base?].into_iter().chain(others).filter_map(|it| self.tasks.get(it));
+        let scripts = Vec::from_iter(found.flatten());
+        (!scripts.is_empty()).then_some((scripts, "test"))
+    }
+
     /// As a person would type it.
     pub(crate) fn command(&self, name: &str) -> String {
         match (self.launcher.as_str(), name) {
@@ -76,7 +90,8 @@ impl TaskFile {
     }
 
     fn add_in(&mut self, name: &str, text: &str, folder: &str) {
-        if self.tasks.len() < MOST_TASKS {
+        self.bytes += text.len() + name.len();
+        if self.tasks.len() < MOST_TASKS && self.bytes < MOST_BYTES {
             let script = Script::new(text, &path::resolve(&self.folder, folder));
             let scripts = self.tasks.entry(name.to_owned()).or_default();
             scripts.extend((scripts.len() < MOST_SCRIPTS && !text.is_empty()).then_some(script));

@@ -26,7 +26,11 @@ pub(super) fn read(text: &str, question: Question, query: Option<&str>) -> Repor
             report.verdict = job(item, question).map(|run| run.state);
         }
         let items = if listed.is_empty() && !is_whole_run { item } else { listed };
-        report.jobs.extend(items.items().iter().filter_map(|item| job(item, question)));
+        for job in items.items().iter().map(|item| job(item, question)) {
+            // A job that has not ended may show no state among the fields that were asked for.
+            report.is_partial |= job.is_none();
+            report.jobs.extend(job);
+        }
         total = item.get("total_count").text().parse().unwrap_or(total);
     }
     // The API gives one page at a time.
@@ -86,6 +90,8 @@ fn bare_words(text: &str, query: &str) -> Report {
     let rows = Vec::from_iter(text.lines().filter(|line| !line.trim().is_empty()).map(row));
     // A job that has not ended has no conclusion, and so prints an empty line.
     let is_partial = rows.iter().any(Option::is_none)
-        || query.contains("[]") && query.contains("conclusion") && !query.contains("name");
+        || query.contains("[]")
+            && contains_any(query, &["conclusion", "Rollup"])
+            && !query.contains("name");
     Report { is_partial, ..Report::of(rows.into_iter().flatten().collect()) }
 }

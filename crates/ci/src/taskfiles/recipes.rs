@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use sakshi_text::{among, head, path, until};
+use sakshi_text::{among, path, until};
 
 use super::{BRACES, TaskFile};
 use crate::files::Reader;
@@ -55,7 +55,7 @@ pub(super) fn make(file: &mut TaskFile, text: &str, reader: &Reader<'_>) {
     }
     // Make leaves out a variable that nobody has set, whereas a function's result is not known.
     let lookup = |name: &str| {
-        let value = variables.get(name).map(|value| head(value, 2048).to_owned());
+        let value = variables.get(name).cloned();
         value.or_else(|| (!name.contains([' ', ':', '$'])).then(String::new))
     };
     let expand = |line: &str| {

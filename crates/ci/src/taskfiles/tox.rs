@@ -1,6 +1,6 @@
 //! The environments of tox, in INI or in TOML.
 
-use sakshi_text::until;
+use sakshi_text::{among, until};
 
 use super::{MOST_TASKS, TaskFile};
 use crate::holes::{fill, quoted};
@@ -12,6 +12,7 @@ const BASE: &str = "py";
 fn filled(line: &str) -> String {
     let lookup = |name: &str| match name.split_once(':').unwrap_or((name, "")) {
         ("posargs", default) => Some(default.to_owned()),
+        ("env", variable) => Some(variable.split_once(':')?.1.to_owned()),
         ("envpython" | "env_python", _) => Some("python".to_owned()),
         ("toxinidir" | "tox_root", _) => Some(".".to_owned()),
         _ => None,
@@ -33,7 +34,7 @@ pub(super) fn ini(file: &mut TaskFile, text: &str) {
         }
         let own = section.strip_prefix("testenv:").or((section == "testenv").then_some(BASE));
         match (own, key) {
-            (None, "envlist" | "env_list") => listed.extend(value.split(',').map(str::trim)),
+            (None, "envlist" | "env_list") => listed.extend(value.split([',', ' '])),
             // A leading dash lets a command fail.
             (Some(name), "commands") if !value.starts_with('-') => {
                 // `lint: ruff check` runs only in the environments that it names.
@@ -71,9 +72,12 @@ pub(super) fn toml(file: &mut TaskFile, root: &Node) {
 }
 
 /// Plain `tox` runs the base and the listed environments.
-fn finish(file: &mut TaskFile, listed: Vec<&str>) {
-    file.fallback = file.tasks.get(BASE).cloned();
-    for name in [BASE].into_iter().chain(listed).take(MOST_TASKS) {
+fn finish(file: &mut TaskFile, mut listed: Vec<&str>) {
+    listed.truncate(MOST_TASKS);
+    file.base = Some(BASE);
+    let factors = listed.iter().flat_map(|name| name.split(['-', '{', '}']));
+    let factors = factors.filter(|it| !listed.contains(it) && among(it, "test tests"));
+    for name in [BASE].into_iter().chain(listed.iter().copied()).chain(factors) {
         if !name.is_empty() && file.tasks.contains_key(name) {
             file.depend("", name);
         }
