@@ -64,7 +64,10 @@ impl Node {
 
     /// The first document. The parser's own loader would copy aliases without a bound.
     pub(crate) fn of_yaml(text: &str) -> Option<Self> {
-        let parser = Parser::new_from_str(text);
+        // CI services accept a closing bracket right below its key, and the standard does not.
+        let indent = |line: &str| if line.trim_start().starts_with([']', '}']) { " " } else { "" };
+        let text = String::from_iter(text.split_inclusive('\n').flat_map(|it| [indent(it), it]));
+        let parser = Parser::new_from_str(&text);
         Yaml { parser, anchors: BTreeMap::new(), left: MOST_COPIED }.value(0)?
     }
 

@@ -90,7 +90,11 @@ jobs:
       - uses: ./.github/actions/web
         with: {script: lint}
   each:
-    strategy: {matrix: {crate: [a, b]}}
+    strategy:
+      matrix:
+        crate: [
+          a, b
+        ]
     steps:
       - run: cargo test
         working-directory: ${{ matrix.crate }}
