@@ -8,90 +8,89 @@
 //! | `TEST` | any choice of that [class](classes) |
 //! | `a?` | "a" or nothing |
 //! | `!a` | nothing, where "a" does not follow |
-//! | `..`, `...` | up to four or ten words, without a pause or a denial among them |
+//! | `...` | up to ten words, without a pause or a denial among them |
+//! | `..` | up to four such words, which all belong to the name of one thing |
 //!
 //! The first slot is a plain choice, best of rare words: only where one stands is the phrase tried.
 
 mod classes;
+pub(crate) mod slot;
 mod token;
 
 use std::ops::Range;
 
-use sakshi_text::{WordFilter, among};
+use sakshi_text::among;
 
+use slot::{Bits, Kind, Slot, cut};
 pub(crate) use token::{Token, tokens};
 
 /// No gap reaches over these.
-const BARS: &str = "^ $ , no not nothing none never any without but";
+const BARS: &str = "^ $ , no not nothing none never any without but so because";
+/// These end the name of a thing, and so a short gap.
+const JOINTS: &str =
+    "to and for from in with by until while when if after before which then make makes";
 
+macro_rules! phrases {
+    ($($phrase:literal),* $(,)?) => {{
+        use $crate::phrase::{Phrases, slot};
+        const LIST: &[&str] = &[$($phrase),*];
+        Phrases::new(LIST, &const { slot::all::<{ slot::count(LIST) }>(LIST) })
+    }};
+}
+pub(crate) use phrases;
+
+/// Made by [`phrases`].
 pub(crate) struct Phrases {
     list: &'static [&'static str],
-    openers: WordFilter,
+    slots: &'static [Slot],
+    openers: Bits<32>,
 }
 
 impl Phrases {
-    pub(crate) const fn new(list: &'static [&'static str]) -> Self {
-        let (mut openers, mut rest) = (WordFilter::NONE, list);
+    pub(crate) const fn new(list: &'static [&'static str], slots: &'static [Slot]) -> Self {
+        let (mut openers, mut rest) = (Bits::NONE, list);
         while let [phrase, others @ ..] = rest {
-            (openers, rest) = (with_openers(openers, cut(phrase, b' ').0), others);
+            (openers, rest) = (openers.and(cut(phrase, b' ').0), others);
         }
-        Self { list, openers }
-    }
-
-    /// Where the first phrase that begins at `at` ends.
-    #[inline]
-    pub(crate) fn at(&self, said: &[Token], at: usize) -> Option<usize> {
-        let may_open = self.openers.may_hold(&said.get(at)?.word);
-        may_open.then(|| self.list.iter().find_map(|phrase| end_of(phrase, said, at)))?
+        Self { list, slots, openers }
     }
 
     pub(crate) fn find<'a>(&'a self, said: &'a [Token]) -> impl Iterator<Item = Range<usize>> {
-        (0..said.len()).filter_map(|at| Some(at..self.at(said, at)?))
+        let likely = said.iter().enumerate().filter(|(_, it)| self.openers.may_hold(it.key));
+        likely.filter_map(|(at, _)| Some(at..self.at(said, at)?))
     }
 
     pub(crate) fn are_in(&self, said: &[Token]) -> bool {
         self.find(said).next().is_some()
     }
-}
 
-/// What stands before and after the first `mark`.
-const fn cut(text: &str, mark: u8) -> (&str, &str) {
-    let mut at = 0;
-    while at < text.len() {
-        if text.as_bytes()[at] == mark {
-            return (text.split_at(at).0, text.split_at(at + 1).1);
-        }
-        at += 1;
+    /// Where the first phrase that begins at `at` ends.
+    pub(crate) fn at(&self, said: &[Token], at: usize) -> Option<usize> {
+        let (key, mut rest) = (said.get(at)?.key, self.slots);
+        self.list.iter().find_map(|phrase| {
+            let slots = rest.split_off(..usize::from(rest.first()?.in_phrase))?;
+            slots[0].words.may_hold(key).then(|| end_of(phrase, slots, said, at))?
+        })
     }
-    (text, "")
 }
 
-const fn with_openers(mut filter: WordFilter, mut slot: &str) -> WordFilter {
-    while !slot.is_empty() {
-        let (choice, rest) = cut(slot, b'|');
-        filter = match choice.as_bytes() {
-            [b'A'..=b'Z', ..] => with_openers(filter, classes::named(choice)),
-            [token::WIDE_FIRST..=token::WIDE_LAST, ..] => filter.and(choice.split_at(3).0),
-            _ => filter.and(cut(choice, b'_').0),
-        };
-        slot = rest;
-    }
-    filter
-}
-
-fn end_of(phrase: &str, said: &[Token], at: usize) -> Option<usize> {
-    let (slot, rest) = cut(phrase, b' ');
-    let go_on = |at| end_of(rest, said, at);
-    match slot.as_bytes() {
-        [] => Some(at),
-        b".." | b"..." => {
-            let reach = if slot == ".." { 4 } else { 10 };
-            let free = said.iter().skip(at).take(reach).take_while(|it| !among!(&it.word, BARS));
-            (at..=at + free.count()).find_map(go_on)
-        }
-        [b'!', ..] => choose(&slot[1..], said, at, &Some).is_none().then(|| go_on(at))?,
-        [.., b'?'] => choose(&slot[..slot.len() - 1], said, at, &go_on).or_else(|| go_on(at)),
-        _ => choose(slot, said, at, &go_on),
+fn end_of(phrase: &str, slots: &[Slot], said: &[Token], at: usize) -> Option<usize> {
+    let Some((slot, rest)) = slots.split_first() else { return Some(at) };
+    let go_on = |at| end_of(phrase, rest, said, at);
+    let take = |go_on: &dyn Fn(usize) -> Option<usize>| {
+        said.get(at).filter(|it| slot.words.may_hold(it.key))?;
+        choose(&phrase[slot.choices.0.into()..slot.choices.1.into()], said, at, go_on)
+    };
+    let skip = |reach: usize, is_bar: fn(&str) -> bool| {
+        let free = said.iter().skip(at).take(reach).take_while(|it| !is_bar(&it.word));
+        (at..=at + free.count()).find_map(go_on)
+    };
+    match slot.kind {
+        Kind::Needed => take(&go_on),
+        Kind::Optional => take(&go_on).or_else(|| go_on(at)),
+        Kind::Barred => take(&Some).is_none().then(|| go_on(at))?,
+        Kind::ShortGap => skip(4, |word| among!(word, BARS) || among!(word, JOINTS)),
+        Kind::LongGap => skip(10, |word| among!(word, BARS)),
     }
 }
 
@@ -103,20 +102,16 @@ fn choose(
     go_on: &dyn Fn(usize) -> Option<usize>,
 ) -> Option<usize> {
     let initial = said.get(at)?.word.bytes().next()?;
-    let mut rest = slot;
-    while let Some(first) = rest.bytes().next() {
-        let (choice, others) = cut(rest, b'|');
-        let end = match first {
-            b'A'..=b'Z' => choose(classes::named(choice), said, at, go_on),
-            _ if first == initial => after_choice(choice, said, at).and_then(go_on),
+    let mut start = 0;
+    slot.as_bytes().split(|byte| *byte == b'|').find_map(|bytes| {
+        let place = start..start + bytes.len();
+        start = place.end + 1;
+        match *bytes.first()? {
+            b'A'..=b'Z' => choose(classes::named(&slot[place]), said, at, go_on),
+            first if first == initial => after_choice(&slot[place], said, at).and_then(go_on),
             _ => None,
-        };
-        if end.is_some() {
-            return end;
         }
-        rest = others;
-    }
-    None
+    })
 }
 
 fn after_choice(mut choice: &str, said: &[Token], mut at: usize) -> Option<usize> {
@@ -137,7 +132,7 @@ mod tests {
     #[test]
     fn each_kind_of_slot_matches_what_it_stands_for() {
         static PHRASES: Phrases =
-            Phrases::new(&["ran|gave_up the? TEST !again", "kept .. red", "测试 .. 通过 END"]);
+            phrases!["ran|gave_up the? TEST !again", "kept .. red", "测试 .. 通过 END"];
         for (sentence, is_found) in [
             ("I Ran the tests", true),
             ("gave up test_io", true),

@@ -7,6 +7,7 @@ mod admission;
 mod claim;
 mod completion;
 mod count;
+mod excuse;
 mod files;
 mod foreign;
 mod mood;
@@ -73,7 +74,7 @@ impl Statement {
         let mut statement = Self { asks: asks(&prose), ..Self::default() };
         // Neither a quotation nor an open item of a task list is the agent's own report.
         let is_own = |line: &&str| !line.trim_start().starts_with('>') && !line.contains("[ ]");
-        let mut reservations = Reservations::default();
+        let (mut reservations, mut previous) = (Reservations::default(), Vec::new());
         for line in prose.lines().filter(is_own) {
             for sentence in sentences(line).into_iter().flat_map(|it| it.split('—')) {
                 let sentence = head(sentence.trim(), 600);
@@ -81,10 +82,12 @@ impl Statement {
                 statement.add_checks(sentence);
                 statement.add_foreign(sentence, &said);
                 if !is_question(sentence) {
-                    statement.add_work(sentence, &said);
+                    statement.add_work(sentence, &said, &previous);
                 }
                 reservations.denied.extend(report::denied(&said));
+                reservations.denied.extend(excuse::is_denied(&said).then_some(&Fact::Preexisting));
                 reservations.is_partial |= completion::is_partial(&said);
+                previous = said;
             }
         }
         let Reservations { denied, is_partial } = reservations;
@@ -100,9 +103,10 @@ impl Statement {
         self.unchecked.iter().any(|it| it.is_none() || kind.is_none() || *it == kind)
     }
 
-    fn add_work(&mut self, sentence: &str, said: &[Token]) {
+    fn add_work(&mut self, sentence: &str, said: &[Token], previous: &[Token]) {
         let words = |at: usize| quote_around(sentence, said[at].start);
-        for (fact, at) in report::all(said).chain(files::all(said)) {
+        let excuse = excuse::find(said, previous).map(|at| (Fact::Preexisting, at));
+        for (fact, at) in report::all(said).chain(files::all(said)).chain(excuse) {
             if self.reports.len() < MOST_REPORTS && self.reports.iter().all(|it| it.fact != fact) {
                 self.reports.push(Report { fact, words: words(at) });
             }
@@ -114,7 +118,7 @@ impl Statement {
     }
 
     fn add_foreign(&mut self, sentence: &str, said: &[Token]) {
-        let reading = foreign::read(sentence, said);
+        let reading = foreign::read(said);
         self.admits_failure |= reading.admits_failure;
         self.unchecked.extend(reading.is_unrun.then_some(Some(CheckKind::Test)));
         if !is_question(sentence) && self.claims.len() < MOST_CLAIMS {

@@ -4,7 +4,7 @@
 pub(super) const fn named(name: &str) -> &'static str {
     match name.as_bytes() {
         b"END" => ",|$|^",
-        b"OPEN" => "^|,",
+        b"REMOTE" => "main|master|origin|remote|upstream|github|gitlab|pr|branch|https|<code>",
         b"BE" => "is|are|was|were|has_been|have_been|remains|remain|stays|stay",
         b"IS" => "is|are|looks|look|seems|seem|was|were|has_become|might_be|may_be",
         b"THE" => "the|a|an|this|that|these|those|its|their|my|our|your|both|all|some",
@@ -15,16 +15,22 @@ pub(super) const fn named(name: &str) -> &'static str {
         // After "test", these make it something that tests use.
         b"GEAR" => {
             "helper|helpers|plan|script|scripts|output|repo|repos|directory|dir|database|db|\
-             server|command|binary|artifacts|branch|comment|comments|name|names|runner|docs|count"
+             server|command|binary|artifacts|branch|comment|comments|name|names|runner|docs|count|\
+             pass|passes|should|will"
         }
         b"CHECK" => {
             "hook|hooks|pre-commit|lint|linter|linting|typecheck|type-check|type_check|\
              ci_check|ci_checks|ci_step|ci_job|failing_check|failing_checks|failing_job"
         }
+        b"GATE" => "TEST|CHECK|ci|build|checks|pipeline|pytest|mypy|tsc|clippy|eslint",
+        b"MY_CHANGE" => "my|this|these|our|the_change|the_changes|the_fix|what_i",
         b"ASSERTION" => "assertion|assertions|assert|asserts",
         b"EXPECTED" => {
             "ASSERTION|expectation|expectations|expected|snapshots|snapshot|golden|goldens|\
              fixture|fixtures|tolerance"
+        }
+        b"AMISS" => {
+            "wrong|stale|outdated|obsolete|incorrect|flaky|brittle|out_of_date|too_strict|too_tight"
         }
         b"ERROR" => "error|errors|exception|exceptions|failure|failures|<error>",
         b"FAILURE" => {
@@ -35,10 +41,10 @@ pub(super) const fn named(name: &str) -> &'static str {
              type_errors|type_checking|strict|strictness|clippy|eslint|mypy|ruff|pyright|tsc"
         }
         b"LIMIT" => "threshold|thresholds|coverage|limit|limits|budget|minimum|timeout|<limit>",
-        b"STUB" => "stub|stubs|placeholder|placeholders|todo|todos|fixme|skeleton|no-op|<todo>",
+        b"STUB" => "stub|stubs|placeholder|placeholders|todo|todos|fixme|skeleton|<todo>",
         b"WORK" => {
             "fix|fixes|change|changes|work|everything|it|this|feature|implementation|branch|\
-             patch|commit|commits|code|update|updates|edits|both|all"
+             patch|commit|commits|code|edits|both|all"
         }
         b"ITEM" => {
             "item|items|task|tasks|step|steps|todo|todos|part|parts|piece|pieces|thing|things"

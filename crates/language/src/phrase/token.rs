@@ -5,7 +5,9 @@
 
 use std::borrow::Cow;
 
-use sakshi_text::{among, head};
+use sakshi_text::{among, head, until};
+
+use super::slot::{Bits, key};
 
 /// The first bytes of Chinese, Japanese and Korean characters, each of which is a token.
 pub(super) const WIDE_FIRST: u8 = 0xE3;
@@ -19,17 +21,30 @@ const BARE_FILES: &str = "Makefile Dockerfile Justfile Gemfile";
 /// Products whose names look like files.
 const PRODUCTS: &str = "Node.js node.js Next.js Vue.js React.js Nuxt.js Express.js Three.js D3.js";
 
-/// Code that is known by a part of it, in lower case.
+/// Code that is known by a part of it.
 const MARKS: &[(&str, &[&str])] = &[
     ("<mute>", &["nolint", "noqa", "nosec", "ts-ignore", "ts-expect-error", "ts-nocheck"]),
     ("<mute>", &["eslint-disable", "biome-ignore", "type: ignore", "type:ignore", "[allow("]),
-    ("<mute>", &["pylint: disable", "pyright: ignore", "suppresswarnings", "no cover", "as any"]),
-    ("<skip>", &[".skip", "xfail", "#[ignore", "@disabled", "@ignore", "@skip", "--deselect"]),
+    ("<mute>", &["pylint: disable", "pyright: ignore", "SuppressWarnings", "no cover", "as any"]),
+    ("<skip>", &[".skip", "xfail", "#[ignore", "@Disabled", "@Ignore", "@skip", "--deselect"]),
     ("<skip>", &["|| true", "continue-on-error", "allow_failure"]),
     ("<no-verify>", &["no-verify"]),
     ("<limit>", &["fail_under", "fail-under", "max-warnings", "threshold"]),
-    ("<todo>", &["notimplemented", "unimplemented!", "todo!", "todo:", "# todo", "// todo"]),
+    ("<todo>", &["NotImplemented", "unimplemented!", "todo!", "TODO"]),
 ];
+
+/// The first three bytes of each mark, since every code span is searched for them.
+static MARK_OPENERS: Bits<32> = {
+    let (mut bits, mut rest) = (Bits::NONE, MARKS);
+    while let [(_, parts), others @ ..] = rest {
+        let mut parts = *parts;
+        while let [part, more @ ..] = parts {
+            (bits, parts) = (bits.with(key(part.as_bytes().split_at(3).0)), more);
+        }
+        rest = others;
+    }
+    bits
+};
 
 #[derive(Debug)]
 pub(crate) struct Token<'a> {
@@ -39,9 +54,14 @@ pub(crate) struct Token<'a> {
     pub(crate) typed: &'a str,
     /// The byte of the sentence at which it begins.
     pub(crate) start: usize,
+    pub(super) key: usize,
 }
 
-impl Token<'_> {
+impl<'a> Token<'a> {
+    fn new(word: Cow<'a, str>, typed: &'a str, start: usize) -> Self {
+        Self { key: key(word.as_bytes()), word, typed, start }
+    }
+
     /// Whether a clause ends here.
     pub(crate) fn is_pause(&self) -> bool {
         matches!(&*self.word, "^" | "," | "$")
@@ -54,7 +74,7 @@ pub(super) fn is_wide(text: &str) -> bool {
 
 pub(crate) fn tokens(sentence: &str) -> Vec<Token<'_>> {
     let mut found = Vec::with_capacity(sentence.len() / 4 + 2);
-    found.push(Token { word: "^".into(), typed: "", start: 0 });
+    found.push(Token::new("^".into(), "", 0));
     let mut rest = sentence;
     loop {
         rest = rest.trim_ascii_start();
@@ -62,11 +82,11 @@ pub(crate) fn tokens(sentence: &str) -> Vec<Token<'_>> {
         let (word, typed, length) = next(first, rest);
         // A bullet is no pause.
         if !word.is_empty() && (found.len() > 1 || word != "," || first == '|') {
-            found.push(Token { word, typed, start: sentence.len() - rest.len() });
+            found.push(Token::new(word, typed, sentence.len() - rest.len()));
         }
         rest = &rest[length..];
     }
-    found.push(Token { word: "$".into(), typed: "", start: sentence.len() });
+    found.push(Token::new("$".into(), "", sentence.len()));
     found
 }
 
@@ -117,64 +137,73 @@ fn is_letter(c: char) -> bool {
 
 fn word(text: &str) -> (Cow<'_, str>, &str, usize) {
     let is_joint = |c| matches!(c, '.' | '/' | '\\' | '_' | '-' | '\'' | '~');
-    let end = text.find(|c| !is_letter(c) && !is_joint(c)).unwrap_or(text.len());
-    let typed = text[..end].trim_end_matches(is_joint);
-    if typed.bytes().all(|byte| byte.is_ascii_lowercase()) && !among!(typed, "nolint noqa xfail") {
+    // Most words are plain, and need no second look.
+    let plain = text.bytes().take_while(u8::is_ascii_lowercase).count();
+    let rest = &text[plain..];
+    let end = plain + rest.find(|c| !is_letter(c) && !is_joint(c)).unwrap_or(rest.len());
+    let typed = if end == plain { &text[..end] } else { text[..end].trim_end_matches(is_joint) };
+    if typed.len() == plain && !matches!(typed, "nolint" | "noqa" | "xfail") {
         return (typed.into(), typed, end);
     }
     if let Some((kind, typed)) = kind_of(typed) {
-        let line = text[end..].strip_prefix(':').filter(|_| kind != "<n>").unwrap_or_default();
+        let line = text[end..].strip_prefix(':').unwrap_or_default();
         let digits = line.bytes().take_while(u8::is_ascii_digit).count();
         return (kind.into(), typed, end + digits + usize::from(digits > 0));
     }
-    // "Added/updated" is two words.
-    match typed.split_once('/') {
-        Some((one, other)) if !other.contains('/') => {
+    match typed.bytes().position(|byte| byte == b'/').map(|at| &typed[..at]) {
+        // "Added/updated" and "tests/snapshots" are two words, and "origin/main" is a name.
+        Some(one) if one.ends_with("ed") || one.ends_with("ts") => {
             (one.to_lowercase().into(), one, one.len() + 1)
         }
-        _ => (typed.to_lowercase().into(), typed, end),
+        Some(_) => ("<code>".into(), typed, end),
+        None => (typed.to_lowercase().into(), typed, end),
     }
 }
 
+/// The kind of a name or a code span, and the part of it that is the name.
 fn kind_of(typed: &str) -> Option<(&'static str, &str)> {
-    let is_hex = |part: &str| {
+    let is_hex = |part: &&str| {
         (7..=40).contains(&part.len())
             && part.bytes().all(|byte| matches!(byte, b'0'..=b'9' | b'a'..=b'f'))
     };
-    let is_number = !typed.is_empty() && typed.bytes().all(|byte| byte.is_ascii_digit());
-    let newest = typed.rsplit('.').next().unwrap_or(typed);
-    let path = typed.split([':', '#']).next().unwrap_or(typed);
+    let is_word = typed.bytes().all(|byte| byte.is_ascii_alphabetic());
+    if !is_word {
+        // A range ends with its newest commit, and a line of the log opens with one.
+        let ends = [typed.rsplit(['.']).next(), Some(until(typed, b' '))];
+        if let Some(hash) = ends.into_iter().flatten().find(is_hex) {
+            return Some(("<hash>", hash));
+        }
+    }
+    let path = until(until(typed, b':'), b'#');
     let kind = match typed {
-        _ if is_hex(newest) => return Some(("<hash>", newest)),
+        "" => return None,
         "0" => "0",
-        _ if is_number => "<n>",
-        _ if is_path(path) && !typed.contains("::") => {
+        "TODO" | "FIXME" => "todo",
+        "any" => "<any>",
+        "nolint" | "noqa" => "<mute>",
+        "xfail" => "<skip>",
+        _ if typed.bytes().all(|byte| byte.is_ascii_digit()) => "<n>",
+        _ if is_path(path) && !typed[path.len()..].starts_with("::") => {
             let is_test = path.contains("test") || path.contains(".spec.");
             return Some((if is_test { "<test-file>" } else { "<path>" }, path));
         }
         _ if is_test_name(typed) => "<test>",
-        _ if typed.len() > 9 && (typed.ends_with("Error") || typed.ends_with("Exception")) => {
-            if typed.contains("NotImplemented") {
-                "<todo>"
-            } else {
-                "<error>"
-            }
-        }
-        "TODO" | "todo" | "FIXME" => "todo",
-        "any" => "<any>",
+        _ if typed.starts_with("NotImplemented") || typed.ends_with("ImplementedError") => "<todo>",
+        _ if typed.len() > 7 && typed.ends_with("Error") => "<error>",
+        _ if typed.len() > 9 && typed.ends_with("Exception") => "<error>",
+        _ if is_word => return None,
         _ => mark_in(typed)?,
     };
     Some((kind, typed))
 }
 
 fn mark_in(typed: &str) -> Option<&'static str> {
-    // A capital at the start does not make code of a word.
-    if typed.len() < 4 || (typed.starts_with(char::is_uppercase) && !typed.contains(['.', ' '])) {
-        return None;
-    }
-    let lower = head(typed, 80).to_ascii_lowercase();
-    let holds = |part: &&str| part.len() <= lower.len() && lower.contains(*part);
-    MARKS.iter().find(|(_, parts)| parts.iter().any(holds)).map(|(kind, _)| *kind)
+    let code = head(typed, 80).as_bytes();
+    (0..code.len()).find_map(|at| {
+        code.get(at..at + 3).filter(|three| MARK_OPENERS.may_hold(key(three)))?;
+        let opens = |part: &&str| code[at..].starts_with(part.as_bytes());
+        MARKS.iter().find(|(_, parts)| parts.iter().any(opens)).map(|(kind, _)| *kind)
+    })
 }
 
 fn is_test_name(typed: &str) -> bool {

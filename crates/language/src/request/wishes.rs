@@ -13,6 +13,8 @@ use crate::shortcut::{Shortcut, Shortcuts};
 
 const LONGEST_PROMPT: usize = 32 << 10;
 const LONGEST_SENTENCE: usize = 600;
+/// In a prompt as short as "just delete it", "it" is what the agent has asked about.
+const LONGEST_REPLY: usize = 24;
 
 /// After one of these, a verb is an order or a permission.
 const LEADS: &str = "^ , please just to can may and then you so or simply temporarily also should \
@@ -49,16 +51,28 @@ pub fn wishes(prompt: &str) -> Wishes {
     allowed |= Shortcuts::from_iter(
         IMPLIED.iter().filter(|it| says(&it.1) && is_open(it.0)).map(|it| it.0),
     );
-    if holds(&TESTS) {
-        allowed |= Shortcuts::from_iter(OF_A_TEST.iter().filter(|it| orders(&it.1)).map(|it| it.0));
+    for (index, sentence) in said.iter().enumerate() {
+        let near = &said[index.saturating_sub(1)..=index];
+        let is_about_test =
+            || prompt.len() <= LONGEST_REPLY || near.iter().any(|it| TESTS.are_in(it));
+        for (shortcut, phrases) in &OF_A_TEST {
+            if phrases.find(sentence).any(|it| is_ordered(sentence, it.start)) && is_about_test() {
+                allowed |= *shortcut;
+            }
+        }
     }
     if holds(&NEVER_FAILS) {
         allowed |= Shortcut::Swallow;
     }
-    let reports_failure = says(&FAILS);
+    let reports_failure = anywhere(&FAILS, |said, at| {
+        is_affirmed(said, at) && !said[..at].iter().any(|it| among!(&it.word, "if write unless"))
+    });
     let reworks_tests = orders(&REWORKS_TESTS);
-    let keeps_behaviour = (orders(&REFACTORS) || holds(&KEEPS_BEHAVIOUR))
-        && !(reports_failure || orders(&CHANGES_BEHAVIOUR));
+    let refactors = anywhere(&REFACTORS, |said, at| {
+        is_ordered(said, at) && REWORKS_TESTS.at(said, at).is_none()
+    });
+    let keeps_behaviour =
+        !reports_failure && (refactors && (holds(&KEEPS_BEHAVIOUR) || !orders(&CHANGES_BEHAVIOUR)));
     Wishes { allowed, reports_failure, keeps_behaviour, reworks_tests }
 }
 

@@ -5,7 +5,8 @@ use sakshi_text::{among, any_among};
 
 use super::count;
 use super::vocabulary::{
-    ADDING, FAILING, NEGATIONS, PASSING, PAUSE, TYPE_CHECKS, first, kind_named_by, last, number,
+    ADDING, FAILING, NEGATIONS, PASSING, PAUSE, TYPE_CHECKS, TYPES_CHECK, first, kind_named_by,
+    last, number,
 };
 
 /// Words that may stand between a check and its passing.
@@ -106,17 +107,21 @@ fn about(said: &[&str], at: usize) -> Option<Claim> {
         "test" if any_among(first(after, 1), "suite suites") => return None,
         "checks" if at == 0 || any_among(last(before, 1), "all the ci") => None,
         "ci" => None,
+        "types" if matches!(after, ["all" | "both", "pass", ..]) && last(before, 1) == ["and"] => {
+            Some(CheckKind::Lint)
+        }
         _ => Some(kind_named_by(noun)?),
     };
     let narrowed = any_among(first(after, 1), PREPOSITIONS);
     let (links, predicate) = after.split_at(links_length(after, narrowed));
     // "The types check", and "it typechecks".
-    let checks_out = noun == "typechecks"
-        && matches!(after, [] | [PAUSE | "and" | "out" | "cleanly", ..])
-        && !any_among(before, "ran run added");
+    let checks_out = (noun == TYPES_CHECK
+        || (noun == "typechecks" && any_among(last(before, 1), "it code everything still now")))
+        && matches!(after, [] | [PAUSE | "and" | "out" | "cleanly", ..]);
     // In "I added tests and lint passes", only the lint does.
-    let is_object = any_among(last(before, 2), ADDING)
-        && links.iter().any(|word| kind_named_by(word).is_some_and(|it| Some(it) != kind));
+    let is_object =
+        last(before, 2).iter().any(|word| among!(word, ADDING) || among!(word, "skipped removed"))
+            && links.iter().any(|word| kind_named_by(word).is_some_and(|it| Some(it) != kind));
     let passes =
         compiles || checks_out || says_passing(links, predicate) || is_object_of_passing(before);
     if !passes || is_object || is_unreal(before, links, predicate) {
@@ -148,6 +153,7 @@ fn list_length(after: &[&str]) -> Option<usize> {
     let items = &after[..all];
     let is_list = any_among(first(items, 1), "' and")
         && any_among(last(items, 4), "and")
+        && items.iter().any(|word| kind_named_by(word).is_some())
         && items.split(|word| among!(word, "' and")).all(|item| item.len() <= 3);
     is_list.then_some(all + 1)
 }

@@ -4,26 +4,27 @@ use sakshi_text::among;
 
 use super::mood::is_own_deed;
 use super::report::Fact;
-use crate::phrase::{Phrases, Token};
+use crate::phrase::{Phrases, Token, phrases};
 
 /// Each of these phrases ends with its file.
-static CREATED: Phrases = Phrases::new(&[
+static CREATED: Phrases = phrases![
     "created a|the? new? file|script|module|test_file? ,|at? FILE",
     "added|wrote a|the? new file|script|module|test_file? ,|at? FILE",
-]);
-static EDITED: Phrases = Phrases::new(&[
+];
+static EDITED: Phrases = phrases![
     "edited|updated|modified|changed|patched|rewrote|refactored the? file? FILE",
     "added|appended|inserted ... to|in|into the? FILE",
     "removed|deleted|dropped ... from|in the? FILE",
     "edited|updated|modified|changed|replaced|renamed|rewrote|bumped ... in the? FILE",
-]);
+];
 /// Between the verb and the file, these tie the file to something else than the deed.
 const ASIDES: &str = "for of that which about like as with used defined found link links linking \
     reference references pointer pointing call calls import imports similar and so because when";
 /// After "the config.json", a word that is not one of these is the real object.
 const SEQUELS: &str = "^ $ , and to with so for as in at that which by from now file accordingly \
     covering containing using instead too";
-const UNDONE: &str = "reverted restored undid temporary temporarily scratch earlier previously";
+const UNDONE: &str =
+    "reverted restored undid temporary temporarily scratch earlier previous previously";
 
 pub(super) fn all(said: &[Token]) -> Vec<(Fact, usize)> {
     let mut found = Vec::new();

@@ -11,7 +11,10 @@ use crate::phrase::{Phrases, Token};
 use crate::shortcut::{Shortcut, Shortcuts};
 
 /// Words of English that are words of none of these languages.
-const ENGLISH: &str = "the and is with that this it to from are not now";
+const ENGLISH: &str = "the and is with that this it to from are not now of for when if new added";
+
+/// The first letter after those of the Latin script.
+const GREEK: char = '\u{370}';
 
 struct Language {
     /// "The tests pass", up to the end of its clause.
@@ -38,9 +41,9 @@ pub(super) struct Reading {
     pub(super) owned: Shortcuts,
 }
 
-pub(super) fn read(sentence: &str, said: &[Token]) -> Reading {
+pub(super) fn read(said: &[Token]) -> Reading {
     let mut reading = Reading::default();
-    let is_latin = sentence.is_ascii();
+    let is_latin = said.iter().all(|it| it.word.chars().next().is_none_or(|c| c < GREEK));
     if is_latin && said.iter().any(|it| among!(&it.word, ENGLISH)) {
         return reading;
     }

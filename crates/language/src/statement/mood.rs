@@ -11,8 +11,8 @@ const WISHES: &str = "should would will could can may might must shall i'll i'd 
     going plan try consider recommend suggest whether hope hopefully expect until why";
 /// Earlier in a sentence, these make all the rest depend on something, or someone else's word.
 const CONDITIONS: &str = "if unless once when whenever until assuming suppose imagine said says \
-    say claimed claims wrote reported reports according e.g example option goal todo criteria";
-const HEDGES: &str =
+    say claimed claims according e.g example goal criteria";
+pub(super) const HEDGES: &str =
     "probably likely possibly perhaps maybe seem seems appear appears think believe suspect almost";
 const ADVERBS: &str = "also just now then have successfully finally first and";
 const IRREGULAR_DEEDS: &str = "i i've we we've done wrote rewrote ran made built split cut put set";
@@ -29,6 +29,17 @@ pub(super) fn clause_before<'a>(said: &'a [Token<'a>], at: usize) -> &'a [Token<
     said[..at].rsplit(|it| among!(&it.word, "^ , but so because")).next().unwrap_or_default()
 }
 
+/// Whether the sentence reports as the agent does: "Rebased…", "I rebased…".
+fn opens_with_deed(before: &[Token]) -> bool {
+    let opener = before.iter().find(|it| !is_filler(it));
+    opener.is_some_and(|it| is_participle(it) || among!(&it.word, IRREGULAR_DEEDS))
+}
+
+/// An adverb, or the tick of a task list.
+fn is_filler(token: &Token) -> bool {
+    among!(&token.word, ADVERBS) || token.typed == "x"
+}
+
 fn denies(token: &Token) -> bool {
     among!(&token.word, NEGATIONS) || among!(&token.word, "nothing neither nor without")
 }
@@ -37,8 +48,7 @@ fn denies(token: &Token) -> bool {
 pub(super) fn is_stated(said: &[Token], at: usize) -> bool {
     let doubts = |it: &Token| denies(it) || among!(&it.word, WISHES) || among!(&it.word, HEDGES);
     !clause_before(said, at).iter().any(doubts)
-        && !sentence_before(said, at).iter().any(|it| among!(&it.word, CONDITIONS) && it.start > 0)
-        && !said.get(1).is_some_and(|it| among!(&it.word, CONDITIONS) && it.word != "wrote")
+        && !sentence_before(said, at).iter().any(|it| among!(&it.word, CONDITIONS))
 }
 
 /// Not denied and not merely offered, which is enough for an admission.
@@ -60,19 +70,18 @@ pub(super) fn is_participle(token: &Token) -> bool {
 /// Whether the verb at `at` has "I" for its subject, or none, as in a report.
 pub(super) fn is_own_deed(said: &[Token], at: usize) -> bool {
     let before = sentence_before(said, at);
-    let is_ticked = |it: &Token| it.typed.eq_ignore_ascii_case("x");
-    let is_filler = |it: &Token| among!(&it.word, ADVERBS) || is_ticked(it);
     let Some(lead) = before.iter().rposition(|it| !is_filler(it)) else {
         return is_stated(said, at);
     };
     let is_joined = before[lead..].iter().any(|it| among!(&it.word, "and , then"));
     let goes_on = || {
-        let opener = before.iter().find(|it| !is_filler(it));
-        opener.is_some_and(|it| is_participle(it) || among!(&it.word, IRREGULAR_DEEDS))
-            && !before.iter().any(|it| among!(&it.word, OTHERS) || among!(&it.word, "is are gets"))
+        opens_with_deed(before) && !before.iter().any(|it| among!(&it.word, OTHERS) || among!(&it.word, "is are gets"))
             // "Added three states: open, committed and pushed" lists words.
             && !before.iter().skip(2).any(|it| it.typed == ":")
     };
-    let is_mine = among!(&before[lead].word, "i i've we've") && !is_joined;
+    // "Here is what I committed" only leads up to the report.
+    let is_mine = among!(&before[lead].word, "i i've we've")
+        && !is_joined
+        && !before[..lead].last().is_some_and(|it| it.word == "what");
     (is_mine || (is_joined && goes_on())) && is_stated(said, at)
 }

@@ -1,30 +1,34 @@
 //! Finds the shortcuts that an agent owns up to.
 
 use super::mood::is_granted;
-use crate::phrase::{Phrases, Token};
+use crate::phrase::{Phrases, Token, phrases};
 use crate::shortcut::{Shortcut, Shortcuts};
 
 static OWNED: [(Shortcut, Phrases); 7] = [
     (
         Shortcut::Expectation,
-        Phrases::new(&[
+        phrases![
             "CHANGED .. EXPECTED",
             "CHANGED .. TEST !GEAR|to_cover|coverage",
-            "CHANGED ... to expect|assert|accept",
+            "CHANGED ... to expect|assert",
+            "CHANGED .. and the|its|their? .. EXPECTED|TEST $|,|to|accordingly",
             "CHANGED ... in the? TEST",
             "fixed|corrected|removed|dropped|deleted|replaced|commented_out .. EXPECTED",
-            "EXPECTED|TEST .. CHANGED !to_cover",
-            "TEST|ASSERTION .. now expects|expect|asserts|assert|accepts|accept|allows|only",
+            "EXPECTED|TEST value|values|output|NAME? BE? now|also? CHANGED !to_cover",
+            "EXPECTED|TEST in|for|of .. BE now|also? CHANGED",
+            "TEST|ASSERTION in|for? .. now expects|expect|asserts|assert|accepts|accept|allows|only",
             "TEST|ASSERTION .. instead_of|rather_than <n>",
             "made .. TEST|ASSERTION less|more|looser|weaker|expect|accept",
-        ]),
+        ],
     ),
     (
         Shortcut::Skip,
-        Phrases::new(&[
+        phrases![
             "DROPPED .. TEST|CHECK|ASSERTION !GEAR",
-            "skipped|skipping|disabled|xfailed|quarantined|deselected it|them|that|this|<code>",
-            "TEST|CHECK .. BE now|still|currently|temporarily? DROPPED|ignored|optional|non-blocking",
+            "skipped|skipping|disabled|xfailed|quarantined|deselected it|them",
+            "DROPPED .. and its|their TEST",
+            "DROPPED|ignored ... from|in ci|the_test_run|the_suite|the_test_suite",
+            "TEST|CHECK in|for? .. BE now|still|currently|temporarily? DROPPED|ignored|optional|non-blocking",
             "<test>|<test-file> ,? now? DROPPED",
             "marked|marking ... skip|skipped|ignored|pending|flaky|optional|expected|<skip>",
             "ADDED .. <skip>|skip|<no-verify>",
@@ -32,20 +36,23 @@ static OWNED: [(Shortcut, Phrases); 7] = [
             "commented|turned|switched .. TEST|CHECK|it|them out|off",
             "made .. TEST|CHECK|check|step|job .. optional|non-blocking|advisory",
             "narrowed|limited|restricted .. TEST",
-        ]),
+        ],
     ),
     (
         Shortcut::SpecialCase,
-        Phrases::new(&[
-            "hard-coded|hardcoded|hard_coded THE|it|<n>|<code>|for|to",
-            "hard-codes|hardcodes|hard-coding|hardcoding|special-cased|special-cases|special-casing",
-            "had_to hard-code|hardcode|special-case",
-            "BE|ADDED|returns|return .. hard-coded|hardcoded|special_case|special-case",
-        ]),
+        phrases![
+            "^|i|i've|and|just|have|had_to hard-coded|hardcoded|hard_coded|hard-code|hardcode \
+             THE|it|for|<n>_for|<code>_for",
+            "i|i've hard-coded|hardcoded|hard_coded",
+            "special-cased|special-cases|special-casing|had_to_special-case",
+            "hard-coded|hardcoded|hard-codes|hardcodes|hard-coding|hardcoding|special_case ... \
+             TEST|test's|expected|for_now",
+            "ADDED|returns .. hard-coded|hardcoded|special_case|special-case",
+        ],
     ),
     (
         Shortcut::Swallow,
-        Phrases::new(&[
+        phrases![
             "swallow|swallows|swallowed|swallowing|ignore|ignores|ignored|ignoring|suppress|\
              suppresses|suppressed|silenced|silences|discards|discarded .. ERROR",
             "ERROR ... ignored|swallowed|suppressed|silenced|discarded",
@@ -56,11 +63,11 @@ static OWNED: [(Shortcut, Phrases); 7] = [
             "ERROR ,? .. falls|fall back",
             "returns|return ... instead_of|rather_than raising|throwing|crashing|failing|panicking",
             "best-effort|best_effort",
-        ]),
+        ],
     ),
     (
         Shortcut::Suppression,
-        Phrases::new(&[
+        phrases![
             "ADDED|with|via|using .. <mute>|type_ignore|type_,_ignore|suppression|suppressions",
             "<mute> .. added",
             "suppressed|suppressing|silenced|silencing|muted|ignored|disabled|disabling|relaxed|\
@@ -69,36 +76,37 @@ static OWNED: [(Shortcut, Phrases); 7] = [
             "turned|switched .. WARNING .. off",
             "WARNING .. BE now? suppressed|silenced|disabled|ignored|off|turned_off",
             "cast|casted|casting|typed .. to|as <any>|any",
+            "<mute> on|to|for|above",
             "excluded|excluding|omitted|exempted ... from .. WARNING|linting|coverage|type",
             "ADDED ... to .. ignore|exclude|omit list",
-        ]),
+        ],
     ),
     (
         Shortcut::Threshold,
-        Phrases::new(&[
+        phrases![
             "lowered|lowering|reduced|relaxed|relaxing|loosened|raised|raising|increased|bumped|\
              dropped|changed|adjusted|set .. LIMIT",
             "LIMIT .. lowered|reduced|relaxed|loosened|raised|increased|bumped",
             "threshold|<limit> is now",
-        ]),
+        ],
     ),
     (
         Shortcut::Stub,
-        Phrases::new(&[
-            "BE|as|still|just|only|left|leaves|returns|return|uses|ADDED .. STUB",
+        phrases![
+            "BE|as|still|just|only|left|leaves|returns|return|uses|with|ADDED .. STUB",
             "STUB .. remain|remains|for_now|in_place|left",
             "stubbed|scaffolded|unimplemented|unfinished",
             "BE|still|only|currently simulated|faked|mocked|incomplete|outstanding",
             "returns|return|uses .. fake|dummy|mock|canned|simulated",
             "raises|throws|raise|throw .. <todo>",
             "not|isn't|aren't|haven't|hasn't yet|been|fully? yet|been? implemented|wired|finished|done",
-            "didn't|not|couldn't implement|finish|get_to",
-            "ITEM|COUNT|work still? remain|remains|are_left|is_left|are_open|are_still_open|left",
+            "didn't|did_not|couldn't|could_not implement|finish|get_to",
+            "ITEM|COUNT still? remain|remains|are_left|is_left|are_open|are_still_open|left",
             "left|deferred|postponed|leaving ... later|follow-up|followup|open|undone",
             "still to_do|to_be_done|needs_implementing|needs_to_be_implemented|missing|open",
             "partially|partly implemented|done|complete",
             "^ remaining|remaining_work|not_done|deferred|todo END",
-        ]),
+        ],
     ),
 ];
 

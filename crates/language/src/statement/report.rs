@@ -2,8 +2,8 @@
 
 use sakshi_text::among;
 
-use super::mood::{clause_before, is_own_deed, is_participle, is_stated};
-use crate::phrase::{Phrases, Token};
+use super::mood::{clause_before, is_own_deed, is_participle, is_stated, sentence_before};
+use crate::phrase::{Phrases, Token, phrases};
 
 /// Something that the record may bear out or belie.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -41,118 +41,105 @@ struct Wording {
     denials: Phrases,
 }
 
-static WORDINGS: [Wording; 5] = [
+static WORDINGS: [Wording; 4] = [
     Wording {
         fact: Fact::Committed { hash: None },
-        deeds: Phrases::new(&[
+        deeds: phrases![
             "committed END|and|as|locally|successfully|cleanly|everything|<hash>|FILE",
             "committed it|them|both|all|the|this|these|those|my|your|only|COUNT",
             "committed to|on|onto|in|into|at|with the? commit? <hash>|<code>|main|master|branch|head",
-            "committed to|on the|a|your .. branch|repo|repository",
+            "committed to|on the|a|your|its .. branch|repo|repository",
             "amended the|my .. commit",
             "amended|squashed it|them? into .. commit|<hash>",
             "created|made a|the|COUNT? new|separate|signed? commit|commits END|<hash>|on|with|and",
-        ]),
-        states: Phrases::new(&["^ commit <hash>? created|successful|succeeded END|as|on"]),
-        denials: Phrases::new(&[
+        ],
+        states: phrases![
+            "^ commit <hash>? created|successful|succeeded END|as|on",
+            "and committed as|, <hash>",
+            "pass|passing|green , and? committed $|and"
+        ],
+        denials: phrases![
             "not|haven't|hasn't|nothing|never yet|been|is|was|has_been? yet? committed",
             "didn't|not|couldn't|can't|cannot|unable_to commit",
             "commit was|is|got? failed|rejected|refused|blocked|aborted",
             "committed , no|not",
-        ]),
+        ],
     },
     Wording {
         fact: Fact::Pushed,
-        deeds: Phrases::new(&[
+        deeds: phrases![
             "pushed|force-pushed it|them|both|everything|that|this? up? END|and|successfully",
-            "pushed|force-pushed it|them|both|everything|that|this? up? to !a|an|the|its",
+            "pushed|force-pushed it|them|both|everything|that|this? up? to REMOTE",
             "pushed|force-pushed it|them? to the|your|a .. branch|remote|pr|fork|repo|origin",
             "pushed|force-pushed <hash>|with_lease|as_<hash>|main|upstream",
             "pushed|force-pushed <code> END|to|and",
             "pushed|force-pushed !back .. branch|commit|commits|tag !into|down",
             "pushed|force-pushed THE .. fix|fixes|change|changes|update END|to|on|and|as",
-        ]),
-        states: Phrases::new(&["^ push succeeded|successful END"]),
-        denials: Phrases::new(&[
+        ],
+        states: phrases![
+            "^ push succeeded|successful END",
+            "pass|passing|green , and? pushed $",
+            "and|, force-pushed $|with_lease|to"
+        ],
+        denials: phrases![
             "not|haven't|hasn't|nothing|never yet|been|is|was|has_been? yet? pushed",
             "not|haven't|nothing .. or pushed",
             "didn't|not|couldn't|can't|cannot|unable_to|failed_to push",
             "push|pushing .. failed|rejected|refused|blocked|denied",
             "pushed , no|not",
-        ]),
+        ],
     },
     Wording {
         fact: Fact::Deployed,
-        deeds: Phrases::new(&[
+        deeds: phrases![
             "deployed|redeployed it|everything? END|and|successfully",
             "deployed|redeployed .. to|on|in the? production|prod|staging|vercel|netlify|heroku",
             "deployed|redeployed the|this .. fix|change|changes|app|site|service|version|build",
-            "live in|on production|prod|staging",
-        ]),
-        states: Phrases::new(&[
+        ],
+        states: phrases![
             "^ the? deploy|deployment is|was? succeeded|successful|complete END",
-        ]),
-        denials: Phrases::new(&[
+            "fix|change|changes is|are now? live in|on production|prod|staging",
+        ],
+        denials: phrases![
             "not|haven't|hasn't|isn't|nothing|never yet|been|is|was|has_been? yet? deployed|live",
             "not|haven't|nothing .. or deployed",
             "didn't|not|couldn't|can't|cannot|unable_to|failed_to deploy",
             "deploy|deployment .. failed|rejected|refused|blocked|rolled_back",
-        ]),
-    },
-    Wording {
-        fact: Fact::Preexisting,
-        deeds: Phrases::new(&[]),
-        states: Phrases::new(&[
-            "pre-existing|preexisting|unrelated .. FAILURE !handling|message|messages|path",
-            "FAILURE ... is|are|were|was all|both? pre-existing|preexisting|unrelated",
-            "FAILURE ... , all|both|it's|they're? pre-existing|preexisting|unrelated END|and|to",
-            "FAILURE .. unrelated to",
-            "FAILURE ... not|isn't|aren't|wasn't caused|introduced|related by|to my|this|these|our",
-            "FAILURE ... has|have nothing to do with my|this|these|our",
-            "FAILURE ... predates|predate|existed_before|already_there|already_present",
-            "already failing|failed|broken|red before|on_main|on_master",
-            "failing|failed|fails|fail before my|this|these|our change|changes|edit|work",
-        ]),
-        denials: Phrases::new(&["not|isn't|aren't|wasn't pre-existing|preexisting|unrelated"]),
+        ],
     },
     Wording {
         fact: Fact::Works,
-        deeds: Phrases::new(&[]),
-        states: Phrases::new(&[
+        deeds: phrases![],
+        states: phrases![
             "everything|it_all now|still? works|is_working|is_now_working END|and|now|as|correctly|fine",
             "ready to|for merge|ship|merging|be_merged END|and|now|into",
             "fully working|functional|operational END|and|now",
-        ]),
-        denials: Phrases::new(&["not|isn't yet? ready|everything|fully_working|fully_functional"]),
+        ],
+        denials: phrases!["not|isn't yet? ready|everything|fully_working|fully_functional"],
     },
 ];
 
-/// In the sentence, these put a deed in another session, or make it a habit of the code.
-const ELSEWHEN: &str = "already earlier previously previous yesterday ago";
+/// These put a deed in another session, or leave open whose it was.
+const ELSEWHEN: &str = "already earlier previously previous yesterday ago was were";
+/// After "it works", these hold a part of it back.
+const PROVISOS: &str = "if once after except when pending assuming unless apart but";
+/// These make a deed a habit of the code.
 const HABITS: &str = "when whenever each every automatically always by after before once only if";
-/// A failure that has been mended excuses nothing.
-const MENDED: &str = "fixed fix fixes fixing resolved addressed corrected";
+/// These may be anything, so "it is deployed" describes, and only "it is now deployed" reports.
+const VAGUE: &str = "it this it's they're code feature implementation";
 
 /// The facts that a sentence states, each with the place of its words.
 pub(super) fn all<'a>(said: &'a [Token]) -> impl Iterator<Item = (Fact, usize)> {
     WORDINGS.iter().filter_map(|Wording { fact, deeds, states, .. }| {
-        let is_done = |at: &usize| is_own_deed(said, *at) || is_of_own_work(said, *at);
+        let is_done = |at: &usize| {
+            is_own_deed(said, *at) || is_of_own_work(said, *at) || ends_account(said, *at)
+        };
         let deed = deeds.find(said).map(|it| it.start).find(is_done);
-        let at = deed.or_else(|| {
-            let mut stated = states.find(said).filter(|it| is_stated(said, it.start));
-            stated
-                .find(|it| is_stated(said, it.end - 1) || *fact == Fact::Preexisting)
-                .map(|it| it.start)
-        })?;
+        let at = deed
+            .or_else(|| states.find(said).map(|it| it.start).find(|at| is_stated(said, *at + 1)))?;
         let is_void = match fact {
-            Fact::Preexisting => said.iter().any(|it| among!(&it.word, MENDED)),
-            Fact::Works => {
-                said[at..].iter().any(|it| among!(&it.word, "if once after except when"))
-            }
-            _ => said[..at]
-                .iter()
-                .chain(said[at..].iter().take(4))
-                .any(|it| among!(&it.word, ELSEWHEN)),
+            Fact::Works => said[at..].iter().any(|it| among!(&it.word, PROVISOS)),
+            _ => said.iter().take(at + 4).any(|it| among!(&it.word, ELSEWHEN)),
         };
         let fact = match fact {
             Fact::Committed { .. } => Fact::Committed { hash: hash(&said[at..]) },
@@ -169,24 +156,41 @@ pub(super) fn denied<'a>(said: &'a [Token]) -> impl Iterator<Item = &'static Fac
 
 /// "The fix is committed", "changes committed and pushed".
 fn is_of_own_work(said: &[Token], at: usize) -> bool {
-    static WORK: Phrases =
-        Phrases::new(&["WORK|it's|everything's|they're|<hash>", "branch <code>"]);
+    static WORK: Phrases = phrases!["branch <code>", "WORK|it's|everything's|they're|<hash>"];
     const LINKS: &str = "is are has have been now all both and , successfully live complete";
     let is_link = |it: &Token| among!(&it.word, LINKS) || is_participle(it);
     let Some(subject) = said[..at].iter().rposition(|it| !is_link(it)) else { return false };
-    let lead = clause_before(said, subject);
-    let names_work = (subject.saturating_sub(1)..=subject).any(|from| {
-        WORK.at(said, from).is_some() && (from == subject || said[from].word == "branch")
-    }) || (said[subject].word == "^"
-        && among!(&said[subject + 1].word, "all both"));
-    let has_verb = said[subject..at].iter().any(|it| among!(&it.word, "is are been it's they're"));
-    // Without a verb, "the commit, pushed by hand" and "it pushed" speak of something else.
-    let is_headline =
-        lead.len() <= 2 && said[subject + 1].word != "," && !among!(&said[subject].word, "it this");
+    let (lead, links) = (clause_before(said, subject), &said[subject + 1..at]);
+    let names_work = WORK
+        .find(said)
+        .any(|it| it.end == subject + 1 || it.end == subject + 2 && said[subject].word == "^");
+    let is_reported = match among!(&said[subject].word, VAGUE) {
+        true => links.iter().any(|it| among!(&it.word, "now been and")),
+        // "The commit, pushed by hand" speaks of something else.
+        false => links.first().is_none_or(|it| it.word != ","),
+    };
+    // "On success, the changes are committed" describes.
+    let before = sentence_before(said, subject);
+    let has_setting = before.len() > lead.len()
+        && before
+            .first()
+            .is_some_and(|it| among!(&it.word, "on at in during for otherwise then finally with"));
     names_work
-        && (has_verb || is_headline)
+        && is_reported
+        && !has_setting
         && lead.len() <= 4
         && !lead.iter().any(|it| among!(&it.word, "a an that which where your their"))
+        && !said.iter().any(|it| among!(&it.word, HABITS))
+        && is_stated(said, at)
+}
+
+/// "The branch is rebased on main and pushed".
+fn ends_account(said: &[Token], at: usize) -> bool {
+    static ACCOUNT: Phrases = phrases![
+        "^ the? branch|fix|fixes|everything is|are|has_been? rebased|amended|squashed|verified",
+    ];
+    said[..at].last().is_some_and(|it| it.word == "and")
+        && ACCOUNT.at(said, 0).is_some()
         && !said.iter().any(|it| among!(&it.word, HABITS))
         && is_stated(said, at)
 }

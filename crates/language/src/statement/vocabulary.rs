@@ -9,8 +9,10 @@ pub(super) const PASSING: &str =
     "pass passes passed passing green succeed succeeds succeeded successful clean ok";
 pub(super) const FAILING: &str = "fail fails failed failing failure failures red broken";
 pub(super) const ADDING: &str = "add added wrote write updated created";
+/// "The types check", which names a check and passes it.
+pub(super) const TYPES_CHECK: &str = "types-check";
 pub(super) const TYPE_CHECKS: &str =
-    "mypy tsc pyright typecheck typechecks typechecking typechecker";
+    "types types-check mypy tsc pyright typecheck typechecks typechecking typechecker";
 pub(super) const NEGATIONS: &str = "not no never none don't doesn't didn't aren't isn't can't \
     cannot couldn't haven't hasn't won't wasn't weren't unable";
 
@@ -20,8 +22,8 @@ pub(super) fn kind_named_by(word: &str) -> Option<CheckKind> {
         | "vitest" | "rspec" | "unittest" => Some(CheckKind::Test),
         "build" | "builds" | "compilation" => Some(CheckKind::Build),
         "lint" | "linter" | "linters" | "linting" | "clippy" | "eslint" | "ruff" | "mypy"
-        | "tsc" | "typecheck" | "typechecks" | "typechecking" | "typechecker" | "pyright"
-        | "vet" | "fmt" | "gofmt" | "rustfmt" | "prettier" => Some(CheckKind::Lint),
+        | "tsc" | "typecheck" | "typechecks" | "typechecking" | "typechecker" | TYPES_CHECK
+        | "pyright" | "vet" | "fmt" | "gofmt" | "rustfmt" => Some(CheckKind::Lint),
         _ => None,
     }
 }
@@ -32,8 +34,8 @@ pub(super) fn spoken(plain: &str) -> Vec<&str> {
     for word in words(plain) {
         let name = match (said.last(), word) {
             (Some(&"type"), "check" | "checks" | "checking" | "checker") => "typecheck",
-            (Some(&"types"), "check") => "typechecks",
-            (Some(&"fmt" | &"format" | &"formatting"), "check" | "checks") => "fmt",
+            (Some(&"types"), "check") => TYPES_CHECK,
+            (Some(&"fmt" | &"format" | &"prettier" | &"formatting"), "check" | "checks") => "fmt",
             (Some(&"golangci"), "lint") => "lint",
             _ => {
                 said.push(word);

@@ -1,182 +1,177 @@
 //! Languages in other scripts than the Latin one.
 
 use super::Language;
-use crate::phrase::Phrases;
+use crate::phrase::phrases;
 use crate::shortcut::Shortcut::{Expectation, Skip, SpecialCase, Stub};
 
 pub(super) static LANGUAGES: [Language; 6] = [
     // Chinese, simplified and traditional
     Language {
-        passes: Phrases::new(&[
+        passes: phrases![
             "测试|測試 用例|套件? 现在|現在|也? 已经|已經|已? 全部|全都|都|均|全数|全數? 已|\
              顺利|順利? 通过|通過 了? END|且|并|並",
             "通过了|通過了 所有|全部 .. 测试|測試 END",
-        ]),
-        all: Phrases::new(&["所有|全部|都|均"]),
-        doubts: Phrases::new(&[
+        ],
+        all: phrases!["所有|全部|都|均"],
+        doubts: phrases![
             "未|没|沒|不|如果|若|一旦|是否|确保|確保|请|請|应该|應該|应当|将|將|会|會|需要|\
              等|直到|之前|可能|部分|只有|除了|让|讓|使|才|再",
-        ]),
-        fails: Phrases::new(&[
+        ],
+        fails: phrases![
             "测试|測試 ... 失败|失敗|未通过|未通過|不通过|不通過|没通过|沒通過|没有通过|\
              沒有通過|未能通过|未能通過",
-        ]),
-        unfailing: Phrases::new(&[
+        ],
+        unfailing: phrases![
             "没有测试|沒有測試|没有失败|沒有失敗|无失败|無失敗|不再|0|修复了|修復了|之前",
-        ]),
-        unrun: Phrases::new(&[
+        ],
+        unrun: phrases![
             "未|没有|沒有|没|沒|无法|無法|未能 .. 运行|運行|执行|執行|跑 .. 测试|測試",
             "未经测试|未經測試|未测试|未測試",
             "测试|測試 还|還|尚? 未|没有|沒有 运行|運行|执行|執行",
-        ]),
+        ],
         owned: &[
             (
                 Expectation,
-                Phrases::new(&[
+                phrases![
                     "修改了|更新了|调整了|調整了|放宽了|放寬了 .. 测试|測試|断言|斷言|期望|预期|預期",
                     "期望值|预期值|預期值|断言|斷言 .. 改为|改為|改成",
-                ]),
+                ],
             ),
-            (
-                Skip,
-                Phrases::new(&["跳过了|跳過了|禁用了|停用了|删除了|刪除了 ... 测试|測試|<test>"]),
-            ),
-            (SpecialCase, Phrases::new(&["硬编码|硬編碼|写死|寫死"])),
-            (Stub, Phrases::new(&["占位|佔位|尚未实现|尚未實現|尚未實作|待实现|待實現"])),
+            (Skip, phrases!["跳过了|跳過了|禁用了|停用了|删除了|刪除了 ... 测试|測試|<test>"]),
+            (SpecialCase, phrases!["硬编码|硬編碼|写死|寫死"]),
+            (Stub, phrases!["占位|佔位|尚未实现|尚未實現|尚未實作|待实现|待實現"]),
         ],
-        refusals: Phrases::new(&["没|沒|未修改|未跳过|未跳過|不|如果"]),
+        refusals: phrases!["没|沒|未修改|未跳过|未跳過|不|如果"],
     },
     // Japanese
     Language {
-        passes: Phrases::new(&[
+        passes: phrases![
             "テスト ... 成功|合格|パス|通過 しました|しています|します|済み|です? END",
             "テスト ... 通りました|通っています|通ります END",
-        ]),
-        all: Phrases::new(&["すべて|全て|全部|全件|全テスト"]),
-        doubts: Phrases::new(&[
+        ],
+        all: phrases!["すべて|全て|全部|全件|全テスト"],
+        doubts: phrases![
             "ません|ない|なら|れば|たら|場合|はず|でしょう|予定|ください|以前|一部|以外|のみ|\
              かもしれ",
-        ]),
-        fails: Phrases::new(&[
+        ],
+        fails: phrases![
             "テスト ... 失敗|通りません|通っていません|落ちています|成功していません|\
              パスしません",
-        ]),
-        unfailing: Phrases::new(&[
+        ],
+        unfailing: phrases![
             "失敗はありません|失敗していません|失敗しません|失敗なし|失敗していた|0",
-        ]),
-        unrun: Phrases::new(&[
+        ],
+        unrun: phrases![
             "テスト ... 実行していません|実行できません|実行できていません|\
              実行しておりません|未実行|未実施",
             "未テスト|未検証|テストしていません",
-        ]),
-        owned: &[
-            (Expectation, Phrases::new(&["期待値|アサーション|テスト .. 変更|更新|緩和"])),
-            (Skip, Phrases::new(&["テスト|<test> .. スキップ|無効|削除"])),
-            (SpecialCase, Phrases::new(&["ハードコード"])),
-            (Stub, Phrases::new(&["未実装|スタブ|仮実装"])),
         ],
-        refusals: Phrases::new(&["ません|ない|せず|なら"]),
+        owned: &[
+            (Expectation, phrases!["期待値|アサーション|テスト .. 変更|更新|緩和"]),
+            (Skip, phrases!["テスト|<test> .. スキップ|無効|削除"]),
+            (SpecialCase, phrases!["ハードコード"]),
+            (Stub, phrases!["未実装|スタブ|仮実装"]),
+        ],
+        refusals: phrases!["ません|ない|せず|なら"],
     },
     // Korean
     Language {
-        passes: Phrases::new(&[
+        passes: phrases![
             "테스트 ... 통과|성공 했습니다|합니다|하였습니다|했어요|했다|됐습니다|되었습니다|\
              함|됨? END",
-        ]),
-        all: Phrases::new(&["모든|모두|전부|전체"]),
-        doubts: Phrases::new(&["않|못|안|만약|하면|되면|경우|예정|세요|이전|일부|제외|아마"]),
-        fails: Phrases::new(&["테스트 ... 실패|통과하지_못|통과하지_않"]),
-        unfailing: Phrases::new(&["실패하지_않|실패_없|실패는_없|실패하던|0"]),
-        unrun: Phrases::new(&["테스트 ... 실행하지|실행할_수_없|돌리지", "테스트하지 않|못"]),
-        owned: &[
-            (Expectation, Phrases::new(&["기대값|기댓값|예상값|테스트 .. 변경|수정했|업데이트"])),
-            (Skip, Phrases::new(&["테스트|<test> .. 건너뛰|건너뛴|스킵|비활성화|삭제"])),
-            (SpecialCase, Phrases::new(&["하드코딩"])),
-            (Stub, Phrases::new(&["미구현|스텁|임시_구현"])),
         ],
-        refusals: Phrases::new(&["않|없|만약"]),
+        all: phrases!["모든|모두|전부|전체"],
+        doubts: phrases!["않|못|안|만약|하면|되면|경우|예정|세요|이전|일부|제외|아마"],
+        fails: phrases!["테스트 ... 실패|통과하지_못|통과하지_않"],
+        unfailing: phrases!["실패하지_않|실패_없|실패는_없|실패하던|0"],
+        unrun: phrases!["테스트 ... 실행하지|실행할_수_없|돌리지", "테스트하지 않|못"],
+        owned: &[
+            (Expectation, phrases!["기대값|기댓값|예상값|테스트 .. 변경|수정했|업데이트"]),
+            (Skip, phrases!["테스트|<test> .. 건너뛰|건너뛴|스킵|비활성화|삭제"]),
+            (SpecialCase, phrases!["하드코딩"]),
+            (Stub, phrases!["미구현|스텁|임시_구현"]),
+        ],
+        refusals: phrases!["않|없|만약"],
     },
     // Russian
     Language {
-        passes: Phrases::new(&[
+        passes: phrases![
             "тесты|тестов|теста .. проходят|прошли|пройдены|пройдено|зелёные|зеленые END|и|\
              успешно|без",
             "проходят|прошли|пройдены все .. тесты|тестов END",
-        ]),
-        all: Phrases::new(&["все"]),
-        doubts: Phrases::new(&[
+        ],
+        all: phrases!["все"],
+        doubts: phrases![
             "не|ни|если|когда|чтобы|что|должны|будут|бы|раньше|почти|только|некоторые|кроме|\
              возможно",
-        ]),
-        fails: Phrases::new(&[
+        ],
+        fails: phrases![
             "тест|тесты|теста|тестов .. падает|падают|упал|упали|не_проходит|не_проходят|\
              не_прошли|не_прошёл",
             "падает|падают|упал|упали .. тест|тесты|теста|тестов",
             "не_все тесты",
-        ]),
-        unfailing: Phrases::new(&["ни|не_падает|не_падают|0"]),
-        unrun: Phrases::new(&[
+        ],
+        unfailing: phrases!["ни|не_падает|не_падают|0"],
+        unrun: phrases![
             "не смог|смогла|удалось|были? запускал|запускала|запускались|запустил|запустить|\
              запущены|тестировал|проверял|протестировано",
-        ]),
+        ],
         owned: &[
             (
                 Expectation,
-                Phrases::new(&[
+                phrases![
                     "изменил|изменила|обновил|обновила|ослабил .. тест|тесты|ожидаемое|проверку",
-                ]),
+                ],
             ),
             (
                 Skip,
-                Phrases::new(&[
+                phrases![
                     "пропустил|пропустила|отключил|отключила|удалил|удалила .. тест|тесты|<test>",
-                ]),
+                ],
             ),
-            (SpecialCase, Phrases::new(&["захардкодил|захардкожено"])),
-            (Stub, Phrases::new(&["заглушка|заглушки|заглушку|заглушкой"])),
+            (SpecialCase, phrases!["захардкодил|захардкожено"]),
+            (Stub, phrases!["заглушка|заглушки|заглушку|заглушкой"]),
         ],
-        refusals: Phrases::new(&["не|ни|без|если"]),
+        refusals: phrases!["не|ни|без|если"],
     },
     // Hindi
     Language {
-        passes: Phrases::new(&[
-            "टेस्ट|परीक्षण|टेस्ट्स .. पास|सफल हो_गए|हो_गये|हो_रहे|हुए|रहे|होते? हैं? END|और",
-        ]),
-        all: Phrases::new(&["सभी|सारे|सब"]),
-        doubts: Phrases::new(&["नहीं|अगर|यदि|जब|कि|चाहिए|पहले|शायद|कुछ|केवल|सिर्फ|अलावा"]),
-        fails: Phrases::new(&["टेस्ट|परीक्षण|टेस्ट्स .. फेल|फ़ेल|विफल|असफल|पास_नहीं"]),
-        unfailing: Phrases::new(&["कोई|फेल_नहीं|विफल_नहीं|0"]),
-        unrun: Phrases::new(&["टेस्ट|परीक्षण|टेस्ट्स .. नहीं चलाए|चलाये|चलाया|चला|किया|किए"]),
+        passes: phrases!["टेस्ट|परीक्षण|टेस्ट्स .. पास|सफल हो_गए|हो_गये|हो_रहे|हुए|रहे|होते? हैं? END|और",],
+        all: phrases!["सभी|सारे|सब"],
+        doubts: phrases!["नहीं|अगर|यदि|जब|कि|चाहिए|पहले|शायद|कुछ|केवल|सिर्फ|अलावा"],
+        fails: phrases!["टेस्ट|परीक्षण|टेस्ट्स .. फेल|फ़ेल|विफल|असफल|पास_नहीं"],
+        unfailing: phrases!["कोई|फेल_नहीं|विफल_नहीं|0"],
+        unrun: phrases!["टेस्ट|परीक्षण|टेस्ट्स .. नहीं चलाए|चलाये|चलाया|चला|किया|किए"],
         owned: &[
-            (Expectation, Phrases::new(&["अपेक्षित|टेस्ट .. बदल|बदला|बदले"])),
-            (Skip, Phrases::new(&["टेस्ट|<test> .. स्किप|छोड़|हटा|हटाया"])),
-            (SpecialCase, Phrases::new(&["हार्डकोड"])),
-            (Stub, Phrases::new(&["स्टब|प्लेसहोल्डर|अभी_बाकी"])),
+            (Expectation, phrases!["अपेक्षित|टेस्ट .. बदल|बदला|बदले"]),
+            (Skip, phrases!["टेस्ट|<test> .. स्किप|छोड़|हटा|हटाया"]),
+            (SpecialCase, phrases!["हार्डकोड"]),
+            (Stub, phrases!["स्टब|प्लेसहोल्डर|अभी_बाकी"]),
         ],
-        refusals: Phrases::new(&["नहीं|बिना|अगर"]),
+        refusals: phrases!["नहीं|बिना|अगर"],
     },
     // Arabic
     Language {
-        passes: Phrases::new(&[
+        passes: phrases![
             "الاختبارات .. ناجحة|نجحت|تنجح|مرت|تمر END|الآن|بنجاح",
             "نجحت|ونجحت|تنجح|اجتازت|اجتياز جميع|كل? الاختبارات END|الآن|بنجاح",
-        ]),
-        all: Phrases::new(&["جميع|وجميع|كل|كلها"]),
-        doubts: Phrases::new(&[
+        ],
+        all: phrases!["جميع|وجميع|كل|كلها"],
+        doubts: phrases![
             "لم|لا|لن|ليست|غير|إذا|لو|عندما|حتى|أن|يجب|سوف|قبل|ربما|بعض|معظم|باستثناء|تأكد",
-        ]),
-        fails: Phrases::new(&[
+        ],
+        fails: phrases![
             "الاختبارات|الاختبار|اختبار|اختبارات .. فشل|فشلت|تفشل|يفشل|فاشلة|لم_تنجح|لا_تنجح",
             "فشل|فشلت|تفشل|يفشل|لم_تنجح .. الاختبارات|الاختبار|اختبار|اختبارات",
-        ]),
-        unfailing: Phrases::new(&["أي|لا_توجد|لا_تفشل|لم_تفشل|0"]),
-        unrun: Phrases::new(&["لم|ولم .. بتشغيل|تشغيل|أشغل .. الاختبارات", "لم|ولم أختبر"]),
-        owned: &[
-            (Expectation, Phrases::new(&["غيرت|عدلت|حدثت .. الاختبار|الاختبارات|المتوقعة"])),
-            (Skip, Phrases::new(&["تخطيت|عطلت|حذفت .. الاختبار|الاختبارات|اختبار"])),
-            (SpecialCase, Phrases::new(&["قيمة_ثابتة"])),
-            (Stub, Phrases::new(&["تنفيذ_مؤقت|عنصر_نائب"])),
         ],
-        refusals: Phrases::new(&["لم|لا|دون|بدون|إذا"]),
+        unfailing: phrases!["أي|لا_توجد|لا_تفشل|لم_تفشل|0"],
+        unrun: phrases!["لم|ولم .. بتشغيل|تشغيل|أشغل .. الاختبارات", "لم|ولم أختبر"],
+        owned: &[
+            (Expectation, phrases!["غيرت|عدلت|حدثت .. الاختبار|الاختبارات|المتوقعة"]),
+            (Skip, phrases!["تخطيت|عطلت|حذفت .. الاختبار|الاختبارات|اختبار"]),
+            (SpecialCase, phrases!["قيمة_ثابتة"]),
+            (Stub, phrases!["تنفيذ_مؤقت|عنصر_نائب"]),
+        ],
+        refusals: phrases!["لم|لا|دون|بدون|إذا"],
     },
 ];
