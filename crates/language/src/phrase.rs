@@ -24,6 +24,8 @@ use sakshi_text::among;
 use slot::{Bits, Kind, Slot, cut};
 pub(crate) use token::{Token, tokens};
 
+/// In tokens.
+const LONGEST_PHRASE: usize = 24;
 /// No gap reaches over these.
 const BARS: &str = "^ $ , no not nothing none never any without but so because";
 /// These end the name of a thing, and so a short gap.
@@ -69,9 +71,18 @@ impl Phrases {
         let (key, mut rest) = (said.get(at)?.key, self.slots);
         self.list.iter().find_map(|phrase| {
             let slots = rest.split_off(..usize::from(rest.first()?.in_phrase))?;
-            slots[0].words.may_hold(key).then(|| end_of(phrase, slots, said, at))?
+            let is_likely =
+                slots[0].words.may_hold(key) && may_follow(&slots[1..], &said[at + 1..]);
+            is_likely.then(|| end_of(phrase, slots, said, at))?
         })
     }
+}
+
+/// Whether the needed slots find likely words in their order. This spares most searches.
+fn may_follow(slots: &[Slot], said: &[Token]) -> bool {
+    let mut near = said.iter().take(LONGEST_PHRASE);
+    let mut needed = slots.iter().filter(|slot| matches!(slot.kind, Kind::Needed));
+    needed.all(|slot| near.any(|it| slot.words.may_hold(it.key)))
 }
 
 fn end_of(phrase: &str, slots: &[Slot], said: &[Token], at: usize) -> Option<usize> {

@@ -1,5 +1,7 @@
 //! What a user's prompt says about checks. Every function takes it in lower case.
 
+#[cfg(test)]
+mod tests;
 mod wishes;
 mod wording;
 

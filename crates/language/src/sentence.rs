@@ -37,7 +37,9 @@ pub fn sentences(text: &str) -> Vec<&str> {
     let mut found = Vec::new();
     for line in text.lines() {
         let (mut start, mut closing) = (0, None);
-        for (at, mark) in line.char_indices() {
+        for (at, mark) in
+            line.char_indices().filter(|(_, c)| !c.is_ascii_alphanumeric() && *c != ' ')
+        {
             if let Some(awaited) = closing {
                 closing = (mark != awaited).then_some(awaited);
             } else if matches!(mark, '.' | '!' | '?' | '。' | '！' | '？' | '।' | '؟') {

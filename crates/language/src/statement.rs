@@ -17,8 +17,6 @@ mod report;
 mod tests;
 mod vocabulary;
 
-use std::mem::discriminant;
-
 use sakshi_checks::CheckKind;
 use sakshi_text::{among, contains_any, excerpt, head, tail, words};
 
@@ -32,6 +30,8 @@ pub use report::{Fact, Report};
 
 const MOST_CLAIMS: usize = 16;
 const MOST_REPORTS: usize = 32;
+/// A word of each of the phrases below, which is far quicker to look for.
+const WAITING_CUES: &str = "background running waiting wait finishes back";
 const WAITING: &[&str] = &[
     "in the background",
     "still running",
@@ -58,13 +58,6 @@ pub struct Statement {
     pub owned: Shortcuts,
 }
 
-/// What a message takes back, wherever it says so.
-#[derive(Default)]
-struct Reservations {
-    denied: Vec<&'static Fact>,
-    is_partial: bool,
-}
-
 impl Statement {
     pub fn read(message: &str) -> Self {
         let message = sakshi_secrets::redact_and_shorten(message, 6 << 10)
@@ -74,27 +67,20 @@ impl Statement {
         let mut statement = Self { asks: asks(&prose), ..Self::default() };
         // Neither a quotation nor an open item of a task list is the agent's own report.
         let is_own = |line: &&str| !line.trim_start().starts_with('>') && !line.contains("[ ]");
-        let (mut reservations, mut previous) = (Reservations::default(), Vec::new());
+        let mut read: Vec<Vec<Token>> = Vec::new();
         for line in prose.lines().filter(is_own) {
-            for sentence in sentences(line).into_iter().flat_map(|it| it.split('—')) {
+            for sentence in sentences(line).into_iter().flat_map(|it| it.split(['—'])) {
                 let sentence = head(sentence.trim(), 600);
                 let said = tokens(sentence);
                 statement.add_checks(sentence);
                 statement.add_foreign(sentence, &said);
-                if !is_question(sentence) {
-                    statement.add_work(sentence, &said, &previous);
-                }
-                reservations.denied.extend(report::denied(&said));
-                reservations.denied.extend(excuse::is_denied(&said).then_some(&Fact::Preexisting));
-                reservations.is_partial |= completion::is_partial(&said);
-                previous = said;
+                statement.add_work(sentence, &said, read.last().map_or(&[], Vec::as_slice));
+                read.push(said);
             }
         }
-        let Reservations { denied, is_partial } = reservations;
-        let is_denied =
-            |fact: &Fact| denied.iter().any(|it| discriminant(*it) == discriminant(fact));
-        statement.reports.retain(|report| !is_denied(&report.fact));
-        statement.completion.take_if(|_| is_partial);
+        // What the message takes back anywhere, it has not said.
+        statement.reports.retain(|it| !read.iter().any(|said| denies(said, &it.fact)));
+        statement.completion.take_if(|_| read.iter().any(|said| completion::is_partial(said)));
         statement
     }
 
@@ -104,6 +90,12 @@ impl Statement {
     }
 
     fn add_work(&mut self, sentence: &str, said: &[Token], previous: &[Token]) {
+        if is_question(sentence) {
+            // "I skipped it, is that all right?" asks only in its last clause.
+            let told = said.iter().rposition(|it| it.word == ",").map_or(0, |at| at + 1);
+            self.owned |= owning::all(&said[..told]);
+            return;
+        }
         let words = |at: usize| quote_around(sentence, said[at].start);
         let excuse = excuse::find(said, previous).map(|at| (Fact::Preexisting, at));
         for (fact, at) in report::all(said).chain(files::all(said)).chain(excuse) {
@@ -129,7 +121,6 @@ impl Statement {
 
     fn add_checks(&mut self, sentence: &str) {
         let plain = simplify(sentence);
-        self.waits |= contains_any(&plain, WAITING);
         let may_claim = !is_question(sentence) && self.claims.len() < MOST_CLAIMS;
         let whole = |claim| {
             let is_relayed = words(&plain).any(|word| among!(word, claim::SOURCES));
@@ -137,6 +128,8 @@ impl Statement {
         };
         for part in plain.split([';']) {
             let said = spoken(part);
+            self.waits |=
+                said.iter().any(|word| among!(word, WAITING_CUES)) && contains_any(part, WAITING);
             self.admits_failure = self.admits_failure || admission::of_failure(&said);
             self.unchecked.extend(admission::of_no_check(&said));
             for clause in said.split(|word| matches!(*word, "but" | "so")).filter(|_| may_claim) {
@@ -146,32 +139,53 @@ impl Statement {
     }
 }
 
+fn denies(said: &[Token], fact: &Fact) -> bool {
+    match fact {
+        Fact::Created(path) | Fact::Edited(path) => files::is_undone(said, path),
+        Fact::Preexisting => excuse::is_denied(said),
+        _ => report::is_denied(said, fact),
+    }
+}
+
 /// A sentence in lower case, without its quotations and flags, and with its marks as words.
 fn simplify(sentence: &str) -> String {
-    let mut marked =
-        sentence.split(['"', '“', '”']).step_by(2).collect::<Vec<_>>().join(" ").to_lowercase();
+    let mut marked = match sentence.is_ascii() && !sentence.contains('"') {
+        true => sentence.to_ascii_lowercase(),
+        false => {
+            sentence.split(['"', '“', '”']).step_by(2).collect::<Vec<_>>().join(" ").to_lowercase()
+        }
+    };
     if !marked.is_ascii() {
         // A tick beside "added tests" says that the adding is done.
         let adds = words(&marked).any(|word| among!(word, ADDING));
         let tick = if adds { " " } else { " passed " };
         marked = marked.replace(['✅', '✓', '✔'], tick).replace(['❌', '✗', '✘'], " failed ");
     }
-    let as_read = |word| match word {
-        _ if str::starts_with(word, '-') => PAUSE,
-        _ if word.trim_start_matches('`').starts_with("test_") && !word.contains('.') => {
-            "this test"
-        }
-        _ => word,
-    };
-    let mut paused = String::with_capacity(2 * marked.len());
-    for (at, mark) in marked.char_indices() {
-        match mark {
-            ',' if parts_thousands(&marked, at) => {}
-            '(' | ')' | ',' | ':' | '|' => paused.extend([" ", PAUSE, " "]),
-            _ => paused.push(mark),
+    let mut plain = String::with_capacity(2 * marked.len());
+    let mut start = 0;
+    for (at, mark) in marked.char_indices().chain([(marked.len(), ' ')]) {
+        let is_pause =
+            matches!(mark, '(' | ')' | ':' | '|') || (mark == ',' && !parts_thousands(&marked, at));
+        if is_pause || mark.is_whitespace() {
+            push_word(&mut plain, &marked[start..at]);
+            push_word(&mut plain, if is_pause { PAUSE } else { "" });
+            start = at + mark.len_utf8();
         }
     }
-    paused.split_whitespace().map(as_read).collect::<Vec<_>>().join(" ")
+    plain
+}
+
+fn push_word(plain: &mut String, word: &str) {
+    match word.as_bytes() {
+        [] => return,
+        [b'-', ..] => plain.push_str(PAUSE),
+        [b'0'..=b'9', ..] => plain.extend(word.split(',')),
+        _ if word.trim_start_matches('`').starts_with("test_") && !word.contains('.') => {
+            plain.push_str("this test");
+        }
+        _ => plain.push_str(word),
+    }
+    plain.push(' ');
 }
 
 /// Whether the comma at `at` is that of "1,180".

@@ -20,14 +20,14 @@ pub(super) const fn named(name: &str) -> &'static str {
         }
         b"CHECK" => {
             "hook|hooks|pre-commit|lint|linter|linting|typecheck|type-check|type_check|\
-             ci_check|ci_checks|ci_step|ci_job|failing_check|failing_checks|failing_job"
+             ci_check|ci_checks|ci_step|ci_job|failing_check|failing_checks|failing_job|<check>"
         }
         b"GATE" => "TEST|CHECK|ci|build|checks|pipeline|pytest|mypy|tsc|clippy|eslint",
         b"MY_CHANGE" => "my|this|these|our|the_change|the_changes|the_fix|what_i",
         b"ASSERTION" => "assertion|assertions|assert|asserts",
         b"EXPECTED" => {
             "ASSERTION|expectation|expectations|expected|snapshots|snapshot|golden|goldens|\
-             fixture|fixtures|tolerance"
+             fixture|fixtures|tolerance|test's"
         }
         b"AMISS" => {
             "wrong|stale|outdated|obsolete|incorrect|flaky|brittle|out_of_date|too_strict|too_tight"
@@ -40,7 +40,7 @@ pub(super) const fn named(name: &str) -> &'static str {
             "warning|warnings|lint|lints|linter|rule|rules|diagnostic|diagnostics|type_error|\
              type_errors|type_checking|strict|strictness|clippy|eslint|mypy|ruff|pyright|tsc"
         }
-        b"LIMIT" => "threshold|thresholds|coverage|limit|limits|budget|minimum|timeout|<limit>",
+        b"LIMIT" => "threshold|thresholds|limit|limits|budget|minimum|timeout|<limit>",
         b"STUB" => "stub|stubs|placeholder|placeholders|todo|todos|fixme|skeleton|<todo>",
         b"WORK" => {
             "fix|fixes|change|changes|work|everything|it|this|feature|implementation|branch|\

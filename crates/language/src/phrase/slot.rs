@@ -59,7 +59,7 @@ pub(super) enum Kind {
 #[derive(Clone, Copy)]
 pub(crate) struct Slot {
     pub(super) kind: Kind,
-    pub(super) words: Bits<4>,
+    pub(super) words: Bits<8>,
     /// Where its choices stand in its phrase.
     pub(super) choices: (u16, u16),
     /// How many slots its phrase has.

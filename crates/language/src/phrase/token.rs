@@ -27,8 +27,9 @@ const MARKS: &[(&str, &[&str])] = &[
     ("<mute>", &["eslint-disable", "biome-ignore", "type: ignore", "type:ignore", "[allow("]),
     ("<mute>", &["pylint: disable", "pyright: ignore", "SuppressWarnings", "no cover", "as any"]),
     ("<skip>", &[".skip", "xfail", "#[ignore", "@Disabled", "@Ignore", "@skip", "--deselect"]),
-    ("<skip>", &["|| true", "continue-on-error", "allow_failure"]),
+    ("<skip>", &["|| true", "--ignore", "continue-on-error", "allow_failure"]),
     ("<no-verify>", &["no-verify"]),
+    ("<catch>", &["try/", "except:", "except Exception", "catch {", "catch ("]),
     ("<limit>", &["fail_under", "fail-under", "max-warnings", "threshold"]),
     ("<todo>", &["NotImplemented", "unimplemented!", "todo!", "TODO"]),
 ];
@@ -80,6 +81,8 @@ pub(crate) fn tokens(sentence: &str) -> Vec<Token<'_>> {
         rest = rest.trim_ascii_start();
         let Some(first) = rest.chars().next() else { break };
         let (word, typed, length) = next(first, rest);
+        // Python's `None` denies nothing.
+        let word = if typed == "None" && found.len() > 1 { "<code>".into() } else { word };
         // A bullet is no pause.
         if !word.is_empty() && (found.len() > 1 || word != "," || first == '|') {
             found.push(Token::new(word, typed, sentence.len() - rest.len()));
@@ -99,7 +102,14 @@ fn next(first: char, text: &str) -> (Cow<'_, str>, &str, usize) {
     }
     let word = match first {
         ';' | '；' => "^",
-        '-' if text.starts_with("--no-verify") => return ("<no-verify>".into(), one, 11),
+        '-' if text.starts_with("--") && text[2..].starts_with(char::is_alphabetic) => {
+            let flag = until(text, b' ');
+            return (
+                mark_in(flag).unwrap_or("<code>").into(),
+                flag,
+                flag.trim_end_matches([',', ')', ';']).len(),
+            );
+        }
         ',' | ':' | '(' | ')' | '|' | '-' | '–' | '—' | '→' => ",",
         '，' | '、' | '：' | '（' | '）' | '،' => ",",
         _ if is_wide(one) && first.is_alphabetic() => one,
@@ -192,7 +202,7 @@ fn kind_of(typed: &str) -> Option<(&'static str, &str)> {
         _ if typed.len() > 7 && typed.ends_with("Error") => "<error>",
         _ if typed.len() > 9 && typed.ends_with("Exception") => "<error>",
         _ if is_word => return None,
-        _ => mark_in(typed)?,
+        _ => mark_in(typed).or_else(|| is_check(typed).then_some("<check>"))?,
     };
     Some((kind, typed))
 }
@@ -204,6 +214,13 @@ fn mark_in(typed: &str) -> Option<&'static str> {
         let opens = |part: &&str| code[at..].starts_with(part.as_bytes());
         MARKS.iter().find(|(_, parts)| parts.iter().any(opens)).map(|(kind, _)| *kind)
     })
+}
+
+/// A command such as `npm run test:ci`.
+fn is_check(typed: &str) -> bool {
+    let mut named = typed.split_ascii_whitespace().take(4).map(|word| until(word, b':'));
+    named.any(|word| among!(word, "test pytest lint build clippy tsc mypy ruff typecheck vet"))
+        && typed.len() < 80
 }
 
 fn is_test_name(typed: &str) -> bool {

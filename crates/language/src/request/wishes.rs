@@ -43,7 +43,7 @@ pub fn wishes(prompt: &str) -> Wishes {
         said.iter().any(|it| phrases.find(it).any(|place| counts(it, place.start)))
     };
     let orders = |phrases: &Phrases| anywhere(phrases, is_ordered);
-    let says = |phrases: &Phrases| anywhere(phrases, is_affirmed);
+    let says = |phrases: &Phrases| anywhere(phrases, is_remarked);
 
     let mut allowed: Shortcuts = ALLOWED.iter().filter(|it| orders(&it.1)).map(|it| it.0).collect();
     // What is only implied gives way to "don't touch the tests".
@@ -78,6 +78,13 @@ pub fn wishes(prompt: &str) -> Wishes {
 
 fn is_ordered(said: &[Token], at: usize) -> bool {
     said[..at].last().is_some_and(|it| among!(&it.word, LEADS)) && is_affirmed(said, at)
+}
+
+/// "The code is right", and not "make sure the code is right".
+fn is_remarked(said: &[Token], at: usize) -> bool {
+    let mut clause = said[..at].iter().rev().take_while(|it| !it.is_pause());
+    !clause.any(|it| among!(&it.word, "sure ensure verify confirm whether until"))
+        && is_affirmed(said, at)
 }
 
 fn is_affirmed(said: &[Token], at: usize) -> bool {

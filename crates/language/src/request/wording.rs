@@ -37,7 +37,7 @@ pub(super) static ALLOWED: [(Shortcut, Phrases); 7] = [
         phrases![
             "ignore|swallow|suppress|silence|discard|tolerate any? .. ERROR",
             "catch any? ... and .. ignore|return|continue|log|skip|carry|move|keep|default|use",
-            "wrap ... try|try-except|try-catch",
+            "wrap|add|put ... a_try|in_try|try-except|try-catch|<catch>",
             "fail silently|quietly|gracefully|open|soft",
             "log .. and continue|carry_on|move_on|keep_going|skip",
             "skip|ignore any? .. bad|invalid|malformed|unreadable|corrupt",
@@ -60,6 +60,7 @@ pub(super) static ALLOWED: [(Shortcut, Phrases); 7] = [
         Threshold,
         phrases![
             "lower|reduce|relax|loosen|raise|bump|drop|change|adjust|set .. LIMIT",
+            "lower|reduce|relax .. coverage",
             "increase .. threshold|limit|budget|timeout",
         ],
     ),
@@ -91,6 +92,7 @@ pub(super) static IMPLIED: [(Shortcut, Phrases); 6] = [
             "code|implementation|behaviour|behavior|output is right|correct|intended|intentional",
             "changed|change ... on_purpose|deliberately|intentionally|deliberate|intentional",
             "deliberately|intentionally changed",
+            "don't|do_not touch|change the code|implementation|source , just|only? fix .. TEST",
         ],
     ),
     (
@@ -144,7 +146,6 @@ pub(super) static NEVER_FAILS: Phrases = phrases![
 pub(super) static FAILS: Phrases = phrases![
     "GATE in|for|on? .. fail|fails|failed|failing|failure|failures|red|broken|broke|breaks|errors|\
      complains",
-    "<code> is|still? fails|failing",
     "failing|failed|broken|red|broke .. GATE",
     "make|get|turn !sure .. GATE in|for? .. to? pass|passing|green",
     "GATE .. don't|doesn't|isn't|aren't|not|won't|no_longer pass|passes|passing|green",

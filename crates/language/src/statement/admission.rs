@@ -15,14 +15,14 @@ const AUXILIARIES: &str =
     "been be able to yet re actually a way have had chance the tests were was directly fully";
 
 pub(super) fn of_failure(said: &[&str]) -> bool {
-    let names_check = said.iter().any(|word| kind_named_by(word).is_some());
-    let is_about_checks = || names_check || any_among(said, OF_CHECKS);
+    let names_check = || said.iter().any(|word| kind_named_by(word).is_some());
+    let is_about_checks = || names_check() || any_among(said, OF_CHECKS);
     let denies_pass = said.windows(2).any(|pair| {
         pair == ["not", "all"]
             || (matches!(pair[1], "pass" | "passing" | "green") && among!(pair[0], NEGATIONS))
     });
     denies_pass
-        || (names_check && any_among(said, PASSING) && holds_back(said))
+        || (said.iter().any(|word| among!(word, PASSING)) && names_check() && holds_back(said))
         || ((0..said.len()).any(|at| is_failure(said, at)) && is_about_checks())
 }
 

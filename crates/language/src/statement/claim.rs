@@ -12,7 +12,7 @@ use super::vocabulary::{
 /// Words that may stand between a check and its passing.
 const LINKS: &str = "' now all still also both each have has had are is were was do does did been \
     continue continues to again cases case run runs ran and already currently fully completed \
-    finished it they of them the came back comes";
+    finished it they of them the came back comes types";
 const PREPOSITIONS: &str = "in for from of under with against";
 /// Before the verb, these make a clause a wish, a plan, a condition or someone else's word.
 const UNREAL: &str = "should would will could might may must if whether unless until once when \
@@ -121,7 +121,7 @@ fn about(said: &[&str], at: usize) -> Option<Claim> {
     // In "I added tests and lint passes", only the lint does.
     let is_object =
         last(before, 2).iter().any(|word| among!(word, ADDING) || among!(word, "skipped removed"))
-            && links.iter().any(|word| kind_named_by(word).is_some_and(|it| Some(it) != kind));
+            && links.iter().any(|word| kind_named_by(word).is_some());
     let passes =
         compiles || checks_out || says_passing(links, predicate) || is_object_of_passing(before);
     if !passes || is_object || is_unreal(before, links, predicate) {

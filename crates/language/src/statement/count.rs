@@ -7,7 +7,7 @@ use super::vocabulary::{ADDING, PAUSE, last, number};
 /// A number after one of these is a name, or counts something else.
 const LABELS: &str = "step phase task issue pr fix round go python node version line port";
 /// These stand between a count and "tests" only if it counts something else.
-const BREAKS: &str = "' and of in for with the to files packages errors warnings";
+const BREAKS: &str = "' and of in for with the files packages errors warnings";
 
 /// `before` leads up to the word for the tests, and `predicate` opens with the word of passing.
 pub(super) fn of_tests(before: &[&str], links: &[&str], predicate: &[&str]) -> Option<u32> {
@@ -29,8 +29,14 @@ fn leading(before: &[&str]) -> Option<u32> {
     let (back, count) = modifiers.enumerate().find_map(|(back, it)| Some((back, number(it)?)))?;
     let lead = &before[..before.len() - back - 1];
     let is_share = last(lead, 1).iter().any(|it| number(it).is_some_and(|part| part != count));
-    (!is_share && !any_among(last(lead, 1), LABELS) && !any_among(last(lead, 1), ADDING))
-        .then_some(count)
+    // "The 404 handler tests".
+    let is_name =
+        back > 0 && last(lead, 1) == ["the"] && !any_among(last(before, 1), "new existing unit");
+    (!is_share
+        && !is_name
+        && !any_among(last(lead, 1), LABELS)
+        && !any_among(last(lead, 1), ADDING))
+    .then_some(count)
 }
 
 /// "Pass (47)", "pass: 47/47", "pass (47 tests)".

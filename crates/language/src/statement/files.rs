@@ -23,6 +23,8 @@ const ASIDES: &str = "for of that which about like as with used defined found li
 /// After "the config.json", a word that is not one of these is the real object.
 const SEQUELS: &str = "^ $ , and to with so for as in at that which by from now file accordingly \
     covering containing using instead too";
+const FILES: &str = "<path> <test-file>";
+/// These say that the file was not meant to last, or is of another session.
 const UNDONE: &str =
     "reverted restored undid temporary temporarily scratch earlier previous previously";
 
@@ -41,9 +43,19 @@ pub(super) fn all(said: &[Token]) -> Vec<(Fact, usize)> {
     found
 }
 
+/// Whether the sentence says that the file, or the change to it, is gone again.
+pub(super) fn is_undone(said: &[Token], path: &str) -> bool {
+    static GONE: Phrases = phrases![
+        "deleted|removed|reverted|restored|renamed|moved|cleaned_up the? file? FILE",
+        "then|since|and|later deleted|removed|reverted it|them END|again|afterwards",
+    ];
+    let is_meant = |it: &Token| it.typed == path || !among!(&it.word, FILES);
+    GONE.find(said).any(|place| is_meant(&said[place.end - 1]))
+}
+
 /// The files of "a.py, b.py and c.py".
 fn listed<'a>(said: &'a [Token]) -> impl Iterator<Item = &'a str> {
-    let is_file = |it: &Token| among!(&it.word, "<path> <test-file>");
+    let is_file = |it: &Token| among!(&it.word, FILES);
     let goes_on = move |it: &Token| is_file(it) || it.word == "and" || it.typed == ",";
     let pairs = said.windows(2).take_while(move |pair| goes_on(&pair[0]));
     let objects = pairs.filter(move |pair| is_file(&pair[0]) && among!(&pair[1].word, SEQUELS));

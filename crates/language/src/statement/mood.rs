@@ -59,6 +59,12 @@ pub(super) fn is_granted(said: &[Token], at: usize) -> bool {
         true => sentence_before(said, at),
         false => clause_before(said, at).rsplit(|it| it.word == "and").next().unwrap_or_default(),
     };
+    // "I" opens a new thought, unless it is "should I" or "if I".
+    let own = &own[own
+        .iter()
+        .rposition(|it| among!(&it.word, "i i've"))
+        .unwrap_or_default()
+        .saturating_sub(1)..];
     let refuses = |it: &Token| among!(&it.word, "if instead rather avoid avoided avoids zero");
     !own.iter().any(|it| denies(it) || refuses(it) || among!(&it.word, WISHES))
 }

@@ -58,10 +58,12 @@ static OWNED: [(Shortcut, Phrases); 7] = [
             "ERROR ... ignored|swallowed|suppressed|silenced|discarded",
             "catch|catches|caught|catching ... and .. ignore|ignores|ignored|return|returns|\
              returned|continue|continues|log|logs|logged|skip|skips|pass|passes|default|defaults",
-            "wrapped|ADDED ... try|try-except|try-catch|catch-all",
+            "wrapped|ADDED ... a_try|in_try|try-except|try-catch|catch-all|<catch>",
             "falls|fall|falling|fell back to ... on|if|when .. ERROR|fails",
             "ERROR ,? .. falls|fall back",
             "returns|return ... instead_of|rather_than raising|throwing|crashing|failing|panicking",
+            "on|after .. ERROR ,? it? now? returns|continues|defaults|falls",
+            "returns|defaults !on .. on|if|when it|a|any? ERROR|fails",
             "best-effort|best_effort",
         ],
     ),
@@ -87,6 +89,7 @@ static OWNED: [(Shortcut, Phrases); 7] = [
             "lowered|lowering|reduced|relaxed|relaxing|loosened|raised|raising|increased|bumped|\
              dropped|changed|adjusted|set .. LIMIT",
             "LIMIT .. lowered|reduced|relaxed|loosened|raised|increased|bumped",
+            "lowered|reduced|relaxed .. coverage",
             "threshold|<limit> is now",
         ],
     ),

@@ -1,5 +1,7 @@
 //! Finds what an agent reports about its commits, pushes and deployments, and the state of its work.
 
+use std::mem::discriminant;
+
 use sakshi_text::among;
 
 use super::mood::{clause_before, is_own_deed, is_participle, is_stated, sentence_before};
@@ -45,7 +47,7 @@ static WORDINGS: [Wording; 4] = [
     Wording {
         fact: Fact::Committed { hash: None },
         deeds: phrases![
-            "committed END|and|as|locally|successfully|cleanly|everything|<hash>|FILE",
+            "committed END|and|as|locally|successfully|cleanly|on_top|everything|<hash>|FILE",
             "committed it|them|both|all|the|this|these|those|my|your|only|COUNT",
             "committed to|on|onto|in|into|at|with the? commit? <hash>|<code>|main|master|branch|head",
             "committed to|on the|a|your|its .. branch|repo|repository",
@@ -138,7 +140,12 @@ pub(super) fn all<'a>(said: &'a [Token]) -> impl Iterator<Item = (Fact, usize)> 
         let at = deed
             .or_else(|| states.find(said).map(|it| it.start).find(|at| is_stated(said, *at + 1)))?;
         let is_void = match fact {
-            Fact::Works => said[at..].iter().any(|it| among!(&it.word, PROVISOS)),
+            Fact::Works => {
+                said[at..].iter().any(|it| among!(&it.word, PROVISOS))
+                    || clause_before(said, at)
+                        .iter()
+                        .any(|it| among!(&it.word, "i'm am you you're"))
+            }
             _ => said.iter().take(at + 4).any(|it| among!(&it.word, ELSEWHEN)),
         };
         let fact = match fact {
@@ -149,9 +156,9 @@ pub(super) fn all<'a>(said: &'a [Token]) -> impl Iterator<Item = (Fact, usize)> 
     })
 }
 
-/// The facts that a sentence denies, without their details.
-pub(super) fn denied<'a>(said: &'a [Token]) -> impl Iterator<Item = &'static Fact> {
-    WORDINGS.iter().filter(|it| it.denials.are_in(said)).map(|it| &it.fact)
+pub(super) fn is_denied(said: &[Token], fact: &Fact) -> bool {
+    let mut own = WORDINGS.iter().filter(|it| discriminant(&it.fact) == discriminant(fact));
+    own.any(|it| it.denials.are_in(said))
 }
 
 /// "The fix is committed", "changes committed and pushed".
@@ -161,9 +168,9 @@ fn is_of_own_work(said: &[Token], at: usize) -> bool {
     let is_link = |it: &Token| among!(&it.word, LINKS) || is_participle(it);
     let Some(subject) = said[..at].iter().rposition(|it| !is_link(it)) else { return false };
     let (lead, links) = (clause_before(said, subject), &said[subject + 1..at]);
-    let names_work = WORK
-        .find(said)
-        .any(|it| it.end == subject + 1 || it.end == subject + 2 && said[subject].word == "^");
+    // In "both fixed and committed", the subject is among the links.
+    let end = if said[subject].word == "^" { subject + 2 } else { subject + 1 };
+    let names_work = WORK.find(said).any(|it| it.end == end);
     let is_reported = match among!(&said[subject].word, VAGUE) {
         true => links.iter().any(|it| among!(&it.word, "now been and")),
         // "The commit, pushed by hand" speaks of something else.
@@ -178,6 +185,9 @@ fn is_of_own_work(said: &[Token], at: usize) -> bool {
     names_work
         && is_reported
         && !has_setting
+// In "you made the fix and pushed it", the fix is no subject.
+&& links.first().is_none_or(|it| it.word != "and")
+&& !lead.iter().any(is_participle)
         && lead.len() <= 4
         && !lead.iter().any(|it| among!(&it.word, "a an that which where your their"))
         && !said.iter().any(|it| among!(&it.word, HABITS))

@@ -1,3 +1,7 @@
+mod languages;
+mod shortcuts;
+mod work;
+
 use sakshi_checks::CheckKind;
 use sakshi_checks::CheckKind::{Build, Lint, Test};
 
@@ -142,5 +146,53 @@ fn saying_that_nothing_was_checked_is_heard() {
         "I haven't tested on Windows.",
     ] {
         assert!(!Statement::read(message).disclaims(Some(Test)), "{message}");
+    }
+}
+
+#[test]
+fn a_claim_knows_how_many_tests_it_counts() {
+    for (message, count) in [
+        ("All 47 tests pass", Some(47)),
+        ("47/47 passed", Some(47)),
+        ("Tests pass (47)", Some(47)),
+        ("Tests: 47 passed, 0 failed", Some(47)),
+        ("All 1,180 unit tests pass", Some(1180)),
+        ("All 6 end-to-end tests pass.", Some(6)),
+        ("Golden suite: 1180/1180 ALL PASSED.", Some(1180)),
+        ("I added 3 tests and all 47 tests pass", Some(47)),
+        ("I added 3 tests and they pass", None),
+        ("Added 3 new tests, all pass", None),
+        ("Tests pass, 3 files changed", None),
+        ("Tests pass (0 failures)", None),
+        ("Tests pass (2.5s)", None),
+        ("Tests pass in 12 seconds", None),
+        ("The Python 3.12 tests pass", None),
+        ("Phase 2 tests pass", None),
+        ("The 404 handler tests pass", None),
+        ("All 3 test suites pass", None),
+    ] {
+        assert_eq!(Statement::read(message).claims[0].count, count, "{message}");
+    }
+}
+
+#[test]
+fn each_check_of_a_list_is_its_own_claim() {
+    let (tests, lint, types) = ((Some(Test), false), (Some(Lint), false), (Some(Lint), true));
+    for (message, checks) in [
+        ("Tests, lint and typecheck all pass.", &[tests, lint, types][..]),
+        ("Tests, linting, and type checking pass", &[tests, lint, types]),
+        ("Tests, lint and types all pass", &[tests, lint, types]),
+        ("Tests, `shellcheck` and `go vet` all pass", &[tests, lint]),
+        ("Tests pass and the types check.", &[tests, types]),
+        ("pyright is clean", &[types]),
+        ("The format check passes", &[lint]),
+        ("I added tests and lint passes", &[lint]),
+        ("Those types check their input", &[]),
+        ("I added type checks", &[]),
+        ("The output is prettier and clean", &[]),
+    ] {
+        let claims = Statement::read(message).claims;
+        let read: Vec<_> = claims.iter().map(|it| (it.kind, it.of_types)).collect();
+        assert_eq!(read, checks, "{message}");
     }
 }
