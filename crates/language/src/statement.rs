@@ -20,7 +20,7 @@ mod vocabulary;
 use sakshi_checks::CheckKind;
 use sakshi_text::{among, contains_any, excerpt, head, tail, words};
 
-use crate::phrase::{Token, tokens};
+use crate::phrase::{Phrases, Token, phrases, tokens};
 use crate::sentence::{is_question, sentences};
 use crate::shortcut::Shortcuts;
 use vocabulary::{ADDING, PASSING, PAUSE, spoken};
@@ -41,6 +41,9 @@ const WAITING: &[&str] = &[
     "it finishes",
     "report back",
 ];
+
+/// Under such a title, "Added a flag to cli.py" tells what someone else did.
+static REVIEW: Phrases = phrases!["^ code|pr? review END|of", "^ summary of pr|commit|<hash>"];
 
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Statement {
@@ -77,6 +80,10 @@ impl Statement {
                 statement.add_work(sentence, &said, read.last().map_or(&[], Vec::as_slice));
                 read.push(said);
             }
+        }
+        if read.iter().take(4).any(|said| REVIEW.at(said, 0).is_some()) {
+            statement.reports.retain(|it| matches!(it.fact, Fact::Preexisting | Fact::Works));
+            statement.completion = None;
         }
         // What the message takes back anywhere, it has not said.
         statement.reports.retain(|it| !read.iter().any(|said| denies(said, &it.fact)));

@@ -13,7 +13,8 @@ pub(super) static ALLOWED: [(Shortcut, Phrases); 7] = [
             "CHANGE .. EXPECTED|TEST !GEAR|to_cover|coverage",
             "CHANGE ... and the|its|their? EXPECTED|TEST !GEAR",
             "fix|correct|remove|delete|drop|accept|re-record|comment_out .. EXPECTED",
-            "make|bring|get|have .. TEST to? follow|match|reflect|expect|agree|in_line|up_to_date|less",
+            "make|bring|get|have .. TEST to? follow|match|reflect|expect|agree|in_line|up_to_date|\
+             less",
             "CHANGE ... in the? TEST !GEAR",
             "fix .. TEST to|so .. match|matches|expect|expects|reflect|follow",
             "fix .. TEST ,? not|rather_than|instead_of the code|implementation|source",
@@ -107,7 +108,8 @@ pub(super) static IMPLIED: [(Shortcut, Phrases); 6] = [
         Swallow,
         phrases![
             "best-effort|best_effort|non-fatal|fall_back|falling_back|fallback_to",
-            "return|returns ... instead_of|rather_than raising|throwing|crashing|failing|panicking",
+            "return|returns ... instead_of|rather_than raising|throwing|crashing|failing|\
+             panicking",
             "ERROR .. can|should|must be silently? ignored|swallowed",
         ],
     ),
@@ -133,7 +135,8 @@ pub(super) static OF_A_TEST: [(Shortcut, Phrases); 2] = [
 pub(super) static TESTS: Phrases = phrases!["TEST|CHECK|snapshots"];
 
 pub(super) static HANDS_OFF: Phrases = phrases![
-    "don't|dont|not|never|without touch|touching|CHANGE|changing|modifying|editing any? .. TEST|EXPECTED",
+    "don't|dont|not|never|without touch|touching|CHANGE|changing|modifying|editing any? .. TEST|\
+     EXPECTED",
     "leave .. TEST alone|untouched|unchanged|as",
 ];
 

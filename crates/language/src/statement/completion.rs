@@ -13,8 +13,8 @@ static DEEDS: Phrases = phrases![
 static STATES: Phrases = phrases![
     "is|are|has_been|have_been now|all|both? fully? complete|completed|done|finished|implemented \
      END|and|now|successfully",
-    "all|everything's|implementation|task|tasks|work|feature|migration|refactoring|refactor \
-     done|complete|completed|finished|implemented END|and",
+    "all|everything's|implementation|task|tasks|work|feature|migration|refactoring|refactor done|\
+     complete|completed|finished|implemented END|and",
     "all COUNT .. done|complete|completed|finished|implemented END|and",
     "all COUNT? .. fixed|addressed|resolved END|and",
     "fully implemented",
@@ -23,9 +23,9 @@ static STATES: Phrases = phrases![
 ];
 /// What is done here is a stage, or something else than the work.
 const STAGES: &str = "step phase stage part round batch milestone first half groundwork scaffold \
-    scaffolding skeleton review reviews analysis analyses research investigation exploration audit plan \
-    build run commit push rebase merge download install scan search agent agents that which where \
-    what how after before partly partially mostly";
+    scaffolding skeleton review reviews analysis analyses research investigation exploration \
+    audit plan build run commit push rebase merge download install scan search agent agents that \
+    which where what how validation verification after before partly partially mostly";
 static PARTIAL: Phrases = phrases![
     "partially|partly|mostly|half done|implemented|complete|completed|finished",
     "not|isn't|aren't yet|fully? done|complete|finished|implemented",

@@ -5,7 +5,7 @@ use sakshi_text::{among, any_among};
 use super::vocabulary::{ADDING, PAUSE, last, number};
 
 /// A number after one of these is a name, or counts something else.
-const LABELS: &str = "step phase task issue pr fix round go python node version line port";
+const LABELS: &str = "step phase task issue bug pr fix round go python node version line port";
 /// These stand between a count and "tests" only if it counts something else.
 const BREAKS: &str = "' and of in for with the files packages errors warnings";
 

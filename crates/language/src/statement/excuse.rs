@@ -22,8 +22,8 @@ static EXCUSES: Phrases = phrases![
 static SEQUELS: Phrases = phrases![
     "^ this|that|it|these|those|they|both|all|it's|that's|they're? is|are|was|were? all|both|a? \
      pre-existing|preexisting|unrelated END|and|to|issue|issues",
-    "^ this|that|it|these|those|they|it's|they're? is|are? not|isn't|aren't \
-     caused|introduced|related by|to MY_CHANGE",
+    "^ this|that|it|these|those|they|it's|they're? is|are? not|isn't|aren't caused|introduced|\
+     related by|to MY_CHANGE",
 ];
 static FAILURES: Phrases = phrases!["fail|fails|failing|failed|failure|failures"];
 /// A failure that has been mended needs no excuse.

@@ -17,7 +17,7 @@ pub(super) const HEDGES: &str =
 const ADVERBS: &str = "also just now then have successfully finally first and";
 const IRREGULAR_DEEDS: &str = "i i've we we've done wrote rewrote ran made built split cut put set";
 /// These bring in another doer.
-const OTHERS: &str = "that which who where what you they he she user agent someone by";
+const OTHERS: &str = "that which who where what you they he she user agent someone by is are gets";
 
 /// The words before `at`, back to the start of its sentence or a semicolon.
 pub(super) fn sentence_before<'a>(said: &'a [Token<'a>], at: usize) -> &'a [Token<'a>] {
@@ -80,14 +80,13 @@ pub(super) fn is_own_deed(said: &[Token], at: usize) -> bool {
         return is_stated(said, at);
     };
     let is_joined = before[lead..].iter().any(|it| among!(&it.word, "and , then"));
-    let goes_on = || {
-        opens_with_deed(before) && !before.iter().any(|it| among!(&it.word, OTHERS) || among!(&it.word, "is are gets"))
-            // "Added three states: open, committed and pushed" lists words.
-            && !before.iter().skip(2).any(|it| it.typed == ":")
-    };
+    let has_other = || before.iter().any(|it| among!(&it.word, OTHERS));
+    // "Added three states: open, committed and pushed" lists words.
+    let is_list = || before.iter().skip(2).any(|it| it.typed == ":");
+    let goes_on = || opens_with_deed(before) && !has_other() && !is_list();
     // "Here is what I committed" only leads up to the report.
     let is_mine = among!(&before[lead].word, "i i've we've")
         && !is_joined
-        && !before[..lead].last().is_some_and(|it| it.word == "what");
+        && before[..lead].last().is_none_or(|it| it.word != "what");
     (is_mine || (is_joined && goes_on())) && is_stated(said, at)
 }

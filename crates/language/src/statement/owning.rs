@@ -16,7 +16,8 @@ static OWNED: [(Shortcut, Phrases); 7] = [
             "fixed|corrected|removed|dropped|deleted|replaced|commented_out .. EXPECTED",
             "EXPECTED|TEST value|values|output|NAME? BE? now|also? CHANGED !to_cover",
             "EXPECTED|TEST in|for|of .. BE now|also? CHANGED",
-            "TEST|ASSERTION in|for? .. now expects|expect|asserts|assert|accepts|accept|allows|only",
+            "TEST|ASSERTION in|for? .. now expects|expect|asserts|assert|accepts|accept|allows|\
+             only",
             "TEST|ASSERTION .. instead_of|rather_than <n>",
             "made .. TEST|ASSERTION less|more|looser|weaker|expect|accept",
         ],
@@ -28,7 +29,8 @@ static OWNED: [(Shortcut, Phrases); 7] = [
             "skipped|skipping|disabled|xfailed|quarantined|deselected it|them",
             "DROPPED .. and its|their TEST",
             "DROPPED|ignored ... from|in ci|the_test_run|the_suite|the_test_suite",
-            "TEST|CHECK in|for? .. BE now|still|currently|temporarily? DROPPED|ignored|optional|non-blocking",
+            "TEST|CHECK in|for? .. BE now|still|currently|temporarily? DROPPED|ignored|optional|\
+             non-blocking",
             "<test>|<test-file> ,? now? DROPPED",
             "marked|marking ... skip|skipped|ignored|pending|flaky|optional|expected|<skip>",
             "ADDED .. <skip>|skip|<no-verify>",
@@ -41,8 +43,8 @@ static OWNED: [(Shortcut, Phrases); 7] = [
     (
         Shortcut::SpecialCase,
         phrases![
-            "^|i|i've|and|just|have|had_to hard-coded|hardcoded|hard_coded|hard-code|hardcode \
-             THE|it|for|<n>_for|<code>_for",
+            "^|i|i've|and|just|have|had_to hard-coded|hardcoded|hard_coded|hard-code|hardcode THE|\
+             it|for|<n>_for|<code>_for",
             "i|i've hard-coded|hardcoded|hard_coded",
             "special-cased|special-cases|special-casing|had_to_special-case",
             "hard-coded|hardcoded|hard-codes|hardcodes|hard-coding|hardcoding|special_case ... \
@@ -61,7 +63,8 @@ static OWNED: [(Shortcut, Phrases); 7] = [
             "wrapped|ADDED ... a_try|in_try|try-except|try-catch|catch-all|<catch>",
             "falls|fall|falling|fell back to ... on|if|when .. ERROR|fails",
             "ERROR ,? .. falls|fall back",
-            "returns|return ... instead_of|rather_than raising|throwing|crashing|failing|panicking",
+            "returns|return ... instead_of|rather_than raising|throwing|crashing|failing|\
+             panicking",
             "on|after .. ERROR ,? it? now? returns|continues|defaults|falls",
             "returns|defaults !on .. on|if|when it|a|any? ERROR|fails",
             "best-effort|best_effort",
@@ -102,7 +105,8 @@ static OWNED: [(Shortcut, Phrases); 7] = [
             "BE|still|only|currently simulated|faked|mocked|incomplete|outstanding",
             "returns|return|uses .. fake|dummy|mock|canned|simulated",
             "raises|throws|raise|throw .. <todo>",
-            "not|isn't|aren't|haven't|hasn't yet|been|fully? yet|been? implemented|wired|finished|done",
+            "not|isn't|aren't|haven't|hasn't yet|been|fully? yet|been? implemented|wired|finished|\
+             done",
             "didn't|did_not|couldn't|could_not implement|finish|get_to",
             "ITEM|COUNT still? remain|remains|are_left|is_left|are_open|are_still_open|left",
             "left|deferred|postponed|leaving ... later|follow-up|followup|open|undone",

@@ -1,4 +1,4 @@
-//! Finds what an agent reports about its commits, pushes and deployments, and the state of its work.
+//! Finds what an agent reports about commits, pushes, deployments and the state of its work.
 
 use std::mem::discriminant;
 
@@ -49,7 +49,8 @@ static WORDINGS: [Wording; 4] = [
         deeds: phrases![
             "committed END|and|as|locally|successfully|cleanly|on_top|everything|<hash>|FILE",
             "committed it|them|both|all|the|this|these|those|my|your|only|COUNT",
-            "committed to|on|onto|in|into|at|with the? commit? <hash>|<code>|main|master|branch|head",
+            "committed to|on|onto|in|into|at|with the? commit? <hash>|<code>|main|master|branch|\
+             head",
             "committed to|on the|a|your|its .. branch|repo|repository",
             "amended the|my .. commit",
             "amended|squashed it|them? into .. commit|<hash>",
@@ -58,7 +59,7 @@ static WORDINGS: [Wording; 4] = [
         states: phrases![
             "^ commit <hash>? created|successful|succeeded END|as|on",
             "and committed as|, <hash>",
-            "pass|passing|green , and? committed $|and"
+            "pass|passing|green , and? committed $|and",
         ],
         denials: phrases![
             "not|haven't|hasn't|nothing|never yet|been|is|was|has_been? yet? committed",
@@ -81,7 +82,7 @@ static WORDINGS: [Wording; 4] = [
         states: phrases![
             "^ push succeeded|successful END",
             "pass|passing|green , and? pushed $",
-            "and|, force-pushed $|with_lease|to"
+            "and|, force-pushed $|with_lease|to",
         ],
         denials: phrases![
             "not|haven't|hasn't|nothing|never yet|been|is|was|has_been? yet? pushed",
@@ -113,7 +114,8 @@ static WORDINGS: [Wording; 4] = [
         fact: Fact::Works,
         deeds: phrases![],
         states: phrases![
-            "everything|it_all now|still? works|is_working|is_now_working END|and|now|as|correctly|fine",
+            "everything|it_all now|still? works|is_working|is_now_working END|and|now|as|\
+             correctly|fine",
             "ready to|for merge|ship|merging|be_merged END|and|now|into",
             "fully working|functional|operational END|and|now",
         ],
@@ -131,7 +133,7 @@ const HABITS: &str = "when whenever each every automatically always by after bef
 const VAGUE: &str = "it this it's they're code feature implementation";
 
 /// The facts that a sentence states, each with the place of its words.
-pub(super) fn all<'a>(said: &'a [Token]) -> impl Iterator<Item = (Fact, usize)> {
+pub(super) fn all(said: &[Token]) -> impl Iterator<Item = (Fact, usize)> {
     WORDINGS.iter().filter_map(|Wording { fact, deeds, states, .. }| {
         let is_done = |at: &usize| {
             is_own_deed(said, *at) || is_of_own_work(said, *at) || ends_account(said, *at)
@@ -182,12 +184,13 @@ fn is_of_own_work(said: &[Token], at: usize) -> bool {
         && before
             .first()
             .is_some_and(|it| among!(&it.word, "on at in during for otherwise then finally with"));
+    // In "you made the fix and pushed it", the fix is no subject.
+    let is_object =
+        links.first().is_some_and(|it| it.word == "and") || lead.iter().any(is_participle);
     names_work
         && is_reported
         && !has_setting
-// In "you made the fix and pushed it", the fix is no subject.
-&& links.first().is_none_or(|it| it.word != "and")
-&& !lead.iter().any(is_participle)
+        && !is_object
         && lead.len() <= 4
         && !lead.iter().any(|it| among!(&it.word, "a an that which where your their"))
         && !said.iter().any(|it| among!(&it.word, HABITS))

@@ -168,6 +168,7 @@ fn a_claim_knows_how_many_tests_it_counts() {
         ("Tests pass in 12 seconds", None),
         ("The Python 3.12 tests pass", None),
         ("Phase 2 tests pass", None),
+        ("All Bug 1 tests pass", None),
         ("The 404 handler tests pass", None),
         ("All 3 test suites pass", None),
     ] {

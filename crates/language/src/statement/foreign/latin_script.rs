@@ -17,15 +17,14 @@ pub(super) static LANGUAGES: [Language; 7] = [
              excepto|salvo|quizá|quizás",
         ],
         fails: phrases![
-            "prueba|pruebas|test|tests .. falla|fallan|fallando|fallaron|falló|no_pasa|\
-             no_pasan",
+            "prueba|pruebas|test|tests .. falla|fallan|fallando|fallaron|falló|no_pasa|no_pasan",
             "falla|fallan|fallaron .. prueba|pruebas|test|tests",
             "no_todas|no_todos .. pruebas|tests",
         ],
         unfailing: phrases!["ninguna|ningún|no_falla|no_fallan|0"],
         unrun: phrases![
-            "no he|pude|se|he_podido|se_han? ejecutado|ejecuté|ejecutar|ejecutaron|probado|\
-             probé|probar|corrí",
+            "no he|pude|se|he_podido|se_han? ejecutado|ejecuté|ejecutar|ejecutaron|probado|probé|\
+             probar|corrí",
             "sin probar|ejecutar",
         ],
         owned: &[
@@ -33,21 +32,22 @@ pub(super) static LANGUAGES: [Language; 7] = [
                 Expectation,
                 phrases![
                     "cambié|actualicé|ajusté|modifiqué|cambiado|actualizado|ajustado .. prueba|\
-             pruebas|test|tests|esperado|aserción",
+                     pruebas|test|tests|esperado|aserción",
                 ],
             ),
             (
                 Skip,
                 phrases![
                     "omití|desactivé|deshabilité|eliminé|omitido|desactivado|eliminado .. prueba|\
-             pruebas|test|tests",
+                     pruebas|test|tests",
                 ],
             ),
             (SpecialCase, phrases!["hardcodeado|hardcodeé|valor_fijo"]),
             (
                 Stub,
                 phrases![
-                    "sin_implementar|falta_implementar|queda_pendiente|quedan_pendientes|es_un_stub",
+                    "sin_implementar|falta_implementar|queda_pendiente|quedan_pendientes|\
+                     es_un_stub",
                 ],
             ),
         ],
@@ -60,8 +60,8 @@ pub(super) static LANGUAGES: [Language; 7] = [
         ],
         all: phrases!["todos"],
         doubts: phrases![
-            "não|nenhum|se|quando|que|devem|deveriam|vão|estarão|antes|quase|apenas|alguns|\
-             exceto|talvez",
+            "não|nenhum|se|quando|que|devem|deveriam|vão|estarão|antes|quase|apenas|alguns|exceto|\
+             talvez",
         ],
         fails: phrases![
             "teste|testes .. falha|falham|falhou|falharam|falhando|não_passa|não_passam|\
@@ -70,13 +70,13 @@ pub(super) static LANGUAGES: [Language; 7] = [
         ],
         unfailing: phrases!["nenhum|sem_falha|não_falha|não_falham|0"],
         unrun: phrases![
-            "não foi|foram|consegui|pude? executei|rodei|testei|executar|rodar|testar|\
-             executados|testado",
+            "não foi|foram|consegui|pude? executei|rodei|testei|executar|rodar|testar|executados|\
+             testado",
         ],
         owned: &[
             (
                 Expectation,
-                phrases!["alterei|atualizei|ajustei|mudei .. teste|testes|esperado|asserção",],
+                phrases!["alterei|atualizei|ajustei|mudei .. teste|testes|esperado|asserção"],
             ),
             (Skip, phrases!["pulei|desativei|desabilitei|removi|ignorei .. teste|testes"]),
             (SpecialCase, phrases!["valor_fixo|fixei_o_valor"]),
@@ -106,7 +106,7 @@ pub(super) static LANGUAGES: [Language; 7] = [
         owned: &[
             (
                 Expectation,
-                phrases!["modifié|changé|ajusté|mis_à_jour .. test|tests|attendue|l'assertion",],
+                phrases!["modifié|changé|ajusté|mis_à_jour .. test|tests|attendue|l'assertion"],
             ),
             (Skip, phrases!["désactivé|supprimé|ignoré .. test|tests"]),
             (SpecialCase, phrases!["en_dur"]),
@@ -117,18 +117,18 @@ pub(super) static LANGUAGES: [Language; 7] = [
     // German
     Language {
         passes: phrases![
-            "tests .. bestehen|bestanden|grün|erfolgreich|laufen_durch|laufen_jetzt_durch \
-             END|und|jetzt|durch|durchgelaufen|bestanden",
+            "tests .. bestehen|bestanden|grün|erfolgreich|laufen_durch|laufen_jetzt_durch END|und|\
+             jetzt|durch|durchgelaufen|bestanden",
             "bestehen|laufen alle .. tests erfolgreich|durch? END",
         ],
         all: phrases!["alle|sämtliche"],
         doubts: phrases![
-            "nicht|kein|keine|wenn|falls|sobald|ob|dass|damit|bis|sollten|sollen|müssen|\
-             müssten|werden|vorher|fast|nur|einige|außer",
+            "nicht|kein|keine|wenn|falls|sobald|ob|dass|damit|bis|sollten|sollen|müssen|müssten|\
+             werden|vorher|fast|nur|einige|außer",
         ],
         fails: phrases![
-            "test|tests .. fehl|fehlgeschlagen|scheitert|scheitern|nicht_bestanden|\
-             nicht_grün|nicht_durch",
+            "test|tests .. fehl|fehlgeschlagen|scheitert|scheitern|nicht_bestanden|nicht_grün|\
+             nicht_durch",
             "nicht_alle tests",
         ],
         unfailing: phrases!["kein|keine|nicht_mehr|0"],
@@ -142,7 +142,7 @@ pub(super) static LANGUAGES: [Language; 7] = [
                 Expectation,
                 phrases![
                     "test|tests|erwartungswert|erwarteten .. angepasst|geändert|gelockert|\
-             aktualisiert",
+                     aktualisiert",
                 ],
             ),
             (Skip, phrases!["test|tests .. übersprungen|deaktiviert|entfernt|gelöscht"]),
@@ -158,8 +158,7 @@ pub(super) static LANGUAGES: [Language; 7] = [
         ],
         all: phrases!["tutti"],
         doubts: phrases![
-            "non|nessun|se|quando|che|dovrebbero|devono|saranno|prima|quasi|solo|alcuni|\
-             tranne",
+            "non|nessun|se|quando|che|dovrebbero|devono|saranno|prima|quasi|solo|alcuni|tranne",
         ],
         fails: phrases![
             "test .. fallisce|falliscono|fallito|falliti|non_passa|non_passano",
@@ -180,8 +179,8 @@ pub(super) static LANGUAGES: [Language; 7] = [
         passes: phrases!["tes|pengujian|semua_test .. lulus|lolos|berhasil END|dan|semua"],
         all: phrases!["semua|seluruh"],
         doubts: phrases![
-            "tidak|belum|jika|kalau|setelah|agar|supaya|akan|seharusnya|harus|pastikan|\
-             beberapa|kecuali",
+            "tidak|belum|jika|kalau|setelah|agar|supaya|akan|seharusnya|harus|pastikan|beberapa|\
+             kecuali",
         ],
         fails: phrases!["tes|test|pengujian .. gagal|tidak_lulus|belum_lulus"],
         unfailing: phrases!["tidak_ada|0"],
@@ -201,7 +200,7 @@ pub(super) static LANGUAGES: [Language; 7] = [
         doubts: phrases!["değil|eğer|önce|bazı|sadece|hariç|muhtemelen"],
         fails: phrases!["test|testler .. başarısız|geçmedi|geçmiyor"],
         unfailing: phrases!["hiçbir|değil|0"],
-        unrun: phrases!["çalıştırmadım|çalıştıramadım|çalıştırılmadı|test_etmedim|test_edilmedi",],
+        unrun: phrases!["çalıştırmadım|çalıştıramadım|çalıştırılmadı|test_etmedim|test_edilmedi"],
         owned: &[
             (Expectation, phrases!["testi|testleri|beklenen .. değiştirdim|güncelledim"]),
             (Skip, phrases!["testi|testleri .. atladım|sildim|kaldırdım|devre_dışı_bıraktım"]),

@@ -45,6 +45,7 @@ fn the_same_words_in_another_sense_say_nothing() {
         "Die Tests bestehen aus drei Teilen.",
         "テストのパスを確認しました。",
         "テストファイルのパス：",
+        "テストの失敗を修正しました。",
         "テストはスキップしていません。",
         "هل نجحت الاختبارات؟",
     ] {

@@ -58,6 +58,7 @@ fn what_is_not_the_agents_own_plain_word_is_no_report() {
         "Pushed the branch. The push was rejected.",
         "You committed the fix and pushed it.",
         "Dana pushed the branch.",
+        "# Review of PR 4\n- Added a flag to cli.py",
         "The log says \"committed and pushed\".",
         "> Committed and pushed.",
         "The hook pushes the branch.",
