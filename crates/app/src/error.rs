@@ -54,6 +54,12 @@ impl From<sakshi_worktree::Error> for Error {
     }
 }
 
+impl From<sakshi_changes::Error> for Error {
+    fn from(error: sakshi_changes::Error) -> Self {
+        Self::Refused(error.to_string())
+    }
+}
+
 impl From<TeamError> for Error {
     fn from(error: TeamError) -> Self {
         match error {

@@ -1,6 +1,7 @@
 //! The operations, and the one list of them.
 
 pub mod asks;
+pub mod audit;
 pub mod budget;
 pub mod ceremony;
 pub mod introspection;
@@ -38,6 +39,7 @@ operations! {
         only::<introspection::Transform>().tool(),
         only::<introspection::Deliberate>().tool(),
         only::<receipt::GetReceipt>().commands(&["receipt"]).tool(),
+        only::<audit::Audit>().commands(&["audit"]),
         only::<runs::ListRuns>().commands(&["runs"]),
         only::<runs::ExportEvents>().commands(&["runs"]),
         only::<runs::DeleteRun>().commands(&["runs delete"]),

@@ -3,6 +3,7 @@
 mod answer;
 mod appraise;
 mod ask;
+mod audit;
 mod backup;
 mod budget;
 mod compare;
@@ -64,6 +65,8 @@ pub(crate) enum Command {
     Why(why::Args),
     /// Show what a run changed, which checks ran since, and what is still unchecked
     Receipt(receipt::Args),
+    /// Find weakened checks and unfinished work in any diff, with no transcript
+    Audit(audit::Args),
     /// Show what a run changed in the working tree, apart from what others did
     Diff(diff::Args),
     /// List the states of the working tree that `undo` can go back to
@@ -129,7 +132,7 @@ impl Command {
     /// Whether a notification that is due is sent on its way afterwards.
     pub(crate) fn flushes_afterwards(&self) -> bool {
         !matches!(self, Self::Flush(_) | Self::Doctor(_) | Self::Install(_) | Self::Uninstall(_))
-            && !matches!(self, Self::Completions(_) | Self::Man(_))
+            && !matches!(self, Self::Completions(_) | Self::Man(_) | Self::Audit(_))
             && !matches!(self, Self::Backup(_) | Self::Restore(_))
     }
 
@@ -154,6 +157,7 @@ impl Command {
             Self::Report(args) => report::run(&args),
             Self::Why(args) => why::run(&args),
             Self::Receipt(args) => return receipt::run(&args),
+            Self::Audit(args) => return Ok(audit::run(&args)),
             Self::Diff(args) => diff::run(&args),
             Self::Snapshots(args) => snapshots::run(&args),
             Self::Undo(args) => return undo::run(&args),

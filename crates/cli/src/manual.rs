@@ -13,7 +13,7 @@ use crate::terminal::{self, BOLD, paint};
 
 const GROUPS: [(&str, &[&str]); 9] = [
     ("Start here", &["review", "install", "doctor", "inbox", "ui"]),
-    ("See what happened", &["status", "runs", "why", "receipt", "report"]),
+    ("See what happened", &["status", "runs", "why", "receipt", "audit", "report"]),
     ("Take changes back", &["diff", "snapshots", "undo"]),
     ("Questions for you", &["answer", "ask", "grants", "budget", "flush"]),
     ("Teach and tune", &["memory", "mute", "unmute", "policy", "team"]),

@@ -4,6 +4,7 @@
 //! passes a filter, after which other people's text cannot steer the terminal. The modules draw the
 //! larger views as lines, and print nothing.
 
+pub mod audit;
 pub mod debate;
 mod filter;
 mod output;

@@ -4,6 +4,7 @@
 mod answers;
 mod appraise;
 mod asking;
+mod audit;
 mod authors;
 mod backup;
 mod benchmarks;

@@ -79,7 +79,7 @@ impl Heard {
 
 impl Shop {
     /// With everything committed.
-    fn clean() -> Self {
+    pub(crate) fn clean() -> Self {
         let shop = Self { sandbox: Sandbox::new(), calls: Cell::new(0) };
         shop.sandbox.script("../bin/pytest", PYTEST);
         for (path, text) in [
@@ -110,7 +110,7 @@ impl Shop {
         shop
     }
 
-    fn shell(&self, line: &str) -> Ran {
+    pub(crate) fn shell(&self, line: &str) -> Ran {
         let program =
             std::path::Path::new(env!("CARGO_BIN_EXE_sakshi")).parent().unwrap().to_owned();
         let inherited = env::var_os("PATH").unwrap();

@@ -16,6 +16,7 @@ fn the_json_of_every_command_keeps_its_promise() {
         part(&mut shapes, &scenario);
     }
     super::tree::commands(&mut shapes);
+    shapes.run(&crate::audit::a_little_of_everything().sandbox, "audit", &["main"]);
     shapes.hold("json");
 }
 
