@@ -9,8 +9,8 @@ use flate2::write::GzEncoder;
 use walkdir::WalkDir;
 
 /// All that an example finds on its `PATH` besides sakshi, whatever this computer has.
-const UTILITIES: [&str; 10] =
-    ["sh", "cat", "cp", "grep", "head", "ls", "mkdir", "mv", "rm", "tail"];
+const UTILITIES: [&str; 11] =
+    ["sh", "cat", "cp", "git", "grep", "head", "ls", "mkdir", "mv", "rm", "tail"];
 
 /// A run that went in a circle, and then edited what it had tested.
 const EVENTS: &str = r#"{"kind":"prompt","run":"r1","text":"Mend the sum."}
@@ -51,6 +51,15 @@ const HISTORY: &str = "set -e
     sakshi observe events.jsonl
     sakshi memory import memories.jsonl";
 
+/// A second project, `~/cart`, whose branch has skipped a test since it left `main`.
+const BRANCH: &str = r#"set -e
+    git init -q --template= -b main ~/cart && cd ~/cart && mkdir tests
+    commit() { git add -A && git -c user.name=A -c user.email=a@example.com commit -qm "$1"; }
+    test='def test_total():\n    assert total([2, 3]) == 5\n'
+    printf "import pytest\n\n\n$test" > tests/test_cart.py && commit 'Test the total'
+    git switch -qc discounts
+    printf "import pytest\n\n\n@pytest.mark.skip\n$test" > tests/test_cart.py && commit 'Add discounts'"#;
+
 /// A path in this repository.
 pub(crate) fn repository(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("../..").join(path)
@@ -72,9 +81,10 @@ impl Project {
             symlink(places.find(|it| it.is_file()).expect(name), programs.join(name)).unwrap();
         }
         FILES.iter().for_each(|(name, text)| project.write(name, text));
-        let history =
-            project.shell(HISTORY).arg("sh").arg(repository("examples")).output().unwrap();
-        assert!(history.status.success(), "{}", String::from_utf8_lossy(&history.stderr));
+        for script in [HISTORY, BRANCH] {
+            let ran = project.shell(script).arg("sh").arg(repository("examples")).output().unwrap();
+            assert!(ran.status.success(), "{}", String::from_utf8_lossy(&ran.stderr));
+        }
 
         let packed = File::create(project.path("home/shop/runs.tar.gz")).unwrap();
         let mut archive = tar::Builder::new(GzEncoder::new(packed, flate2::Compression::fast()));
