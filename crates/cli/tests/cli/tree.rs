@@ -1,6 +1,8 @@
 //! The working tree as witness: hooks around commands that really run, in real repositories.
 #![cfg(unix)]
 
+mod cheats;
+mod done;
 mod evidence;
 mod fallback;
 mod losses;
