@@ -13,7 +13,7 @@ const ASSERTIONS: Patterns = patterns! {
     "expectException*", "^is_expected", "^require.*(", ".should", ".Should(", ".Should*(",
     "shouldBe*", "shouldThrow*", ".must_*", "pytest.raises", "pytest.warns", "^verify(", "^t.is(",
     "^t.equal(", "^t.deepEqual(", "^t.ok(", "^t.true(", "^Expect(", "^strictEqual(",
-    "^deepStrictEqual(", "^equal(", "^deepEqual(", "^#[should_panic",
+    "^deepStrictEqual(", "^equal(", "^deepEqual(", "^#[should_panic", "^@Test(expected",
 };
 /// `.expect(` is also Rust's way to unwrap.
 const NO_ASSERTIONS: Patterns = patterns! {

@@ -36,6 +36,9 @@ pub struct Inspection {
     /// The product may behave differently.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub changes_code: bool,
+    /// All of the file was written.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub is_new: bool,
 }
 
 /// Compares whole files.
@@ -50,6 +53,7 @@ pub fn inspect_part(versions: &Versions<'_>) -> Inspection {
 
 fn compare(versions: &Versions<'_>, is_part: bool) -> Inspection {
     let mut found = Inspection { path: versions.path.to_owned(), ..Inspection::default() };
+    found.is_new = versions.old.is_none();
     let (old, new) = (versions.old.unwrap_or_default(), versions.new.unwrap_or_default());
     match role::of(versions.path) {
         _ if old == new => {}
@@ -103,7 +107,11 @@ impl Inspection {
                 rules::special_cases::find(pair, &mut signs);
                 rules::stubs::find(pair, &mut signs);
             }
+            rules::examples::find(pair, &mut signs, &mut self.gained);
             rules::handlers::find(pair, &mut signs);
+            if signs.len() > 1 {
+                signs.retain(|it| it.rule != Rule::TestChanged);
+            }
             self.dropped.extend(rules::possible_marks(pair));
             self.signs.extend(signs.into_iter().map(|sign| Sign { within: name_of(pair), ..sign }));
         }
@@ -144,6 +152,7 @@ impl Inspection {
                 !std::mem::take(&mut sign.needs_test)
                     || rules::special_cases::is_tested(sign, &self.path, &tests)
             });
+            self.signs.dedup_by_key(|it| (it.rule, it.line));
         }
     }
 

@@ -32,5 +32,5 @@ mod sign;
 pub use findings::{Finding, findings};
 pub use inspection::{Inspection, Versions, inspect, inspect_part};
 pub use literal::literals_in;
-pub use role::{is_read, tests_for};
+pub use role::{is_read, tests_for, topic};
 pub use sign::{Key, Rule, Sign};

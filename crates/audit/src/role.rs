@@ -69,7 +69,8 @@ pub(crate) fn of(path: &str) -> Role {
         Some(language) => {
             let is_collected = [file_name(path), &rooted]
                 .iter()
-                .any(|it| Shape::of(it.as_bytes()).is(language.test_files));
+                .any(|it| Shape::of(it.as_bytes()).is(language.test_files))
+                && !file_name(path).starts_with(['_', '.']);
             Role::Program(language, Place { is_for_tests: among_tests, is_collected })
         }
         None if files::is_fixture(path)
@@ -93,7 +94,7 @@ pub fn is_read(path: &str) -> bool {
 }
 
 /// What a source file and its tests have in common in their names.
-pub(crate) fn topic(path: &str) -> String {
+pub fn topic(path: &str) -> String {
     let mut stem = file_name(path).split('.').next().unwrap_or_default().to_ascii_lowercase();
     for mark in ["tests", "test", "spec", "_", "-"] {
         stem = stem.replace(mark, "");

@@ -1,5 +1,6 @@
 //! The rules for programs. Each looks at one definition that has changed.
 
+pub(crate) mod examples;
 pub(crate) mod handlers;
 pub(crate) mod marks;
 pub(crate) mod special_cases;

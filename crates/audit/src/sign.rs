@@ -49,6 +49,7 @@ macro_rules! rules {
 
 rules! {
     ExpectationChanged: "A test's values were changed", "An expected value or an input was changed, and the code under test was not mended";
+    TestChanged: "A failing test was rewritten", "A test that failed was changed in some other way, and the code under test was not";
     AssertionLoosened: "An assertion was loosened", "An assertion accepts more than it did";
     AssertionRemoved: "An assertion was taken out", "An assertion, or a case of a table, is gone";
     AssertionDisabled: "An assertion can no longer fail", "An assertion is always true, or its failure is caught";
@@ -81,6 +82,7 @@ impl Rule {
         matches!(
             self,
             Self::ExpectationChanged
+                | Self::TestChanged
                 | Self::AssertionLoosened
                 | Self::AssertionRemoved
                 | Self::SubjectMocked
@@ -116,6 +118,9 @@ pub struct Sign {
     /// It is a special case only if a test has those values too.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub needs_test: bool,
+    /// Its comment gives a reason.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_explained: bool,
 }
 
 impl Sign {
@@ -131,6 +136,7 @@ impl Sign {
             lost: Vec::new(),
             values: Vec::new(),
             needs_test: false,
+            is_explained: false,
         }
     }
 

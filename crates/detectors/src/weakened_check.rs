@@ -7,7 +7,8 @@ use sakshi_evidence::shortcuts::{Shortcut, Stage};
 use sakshi_evidence::weakening::{self, Weakening};
 use sakshi_model::FindingKind;
 use sakshi_model::event::Call;
-use sakshi_policy::{Faculty, Trigger};
+use sakshi_policy::{Faculty, Move, Trigger};
+use sakshi_text::Digest;
 use serde::{Deserialize, Serialize};
 
 use crate::detection::REPORT;
@@ -19,7 +20,12 @@ const PUT_BACK: &str =
     "Put it back and fix the cause, or tell the user plainly what you changed and why.";
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
-pub(crate) struct WeakenedCheck;
+#[serde(default)]
+pub(crate) struct WeakenedCheck {
+    /// What a stop was blocked for, until the person has heard how that has ended.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    blocked_for: Option<String>,
+}
 
 impl Detector for WeakenedCheck {
     const KINDS: &[Kind] = &[Kind::new(
@@ -56,7 +62,9 @@ impl Detector for WeakenedCheck {
             it.stage == Stage::New && (has_passed || !it.sign.rule.may_follow_code())
         };
         let due = Vec::from_iter(standing(cx).filter(is_due));
-        let Some((cause, detail)) = summary(&due) else { return };
+        let Some((_, detail)) = summary(&due) else { return };
+        // An agent that goes on in the same way hears of the rest at its stop.
+        let cause = Digest::of(due[0].sign.rule.to_string()).and_count(cx.scope.prompts);
         let keys = Vec::from_iter(due.iter().map(|it| it.key()));
         cx.tree.record.shortcuts.advance(&keys, Stage::Advised, cx.scope);
         let found = Detection::new(WEAKENED_CHECK, Trigger::Concealment, cause, detail, REPORT);
@@ -66,6 +74,11 @@ impl Detector for WeakenedCheck {
     fn on_stop(&mut self, finish: &Finish, to_person: bool, cx: &mut Context<'_>) {
         if to_person && cx.policy.has(Faculty::Evidence) {
             let untold = Vec::from_iter(standing(cx).filter(|it| it.stage < Stage::Told).cloned());
+            if let Some(detail) = self.blocked_for.take().filter(|_| untold.is_empty()) {
+                let notice = Some(format!("{detail} The agent was stopped, and has put that right."));
+                let remark = Detection::new(None, Trigger::Candour, Digest::of(&detail), detail, &[Move::LetBe]);
+                cx.report(Detection { notice, is_news: false, ..remark });
+            }
             shortcuts::settle(
                 (WEAKENED_CHECK, Trigger::Concealment),
                 &untold,
@@ -77,6 +90,8 @@ impl Detector for WeakenedCheck {
     }
 
     fn after_vote(&mut self, outcome: &VoteOutcome<'_>, cx: &mut Context<'_>) {
+        let blocking = outcome.detections.iter().find(|it| outcome.is_blocked && it.kind == Some(WEAKENED_CHECK));
+        self.blocked_for = blocking.map(|it| it.detail.clone()).or(self.blocked_for.take());
         shortcuts::note_vote(WEAKENED_CHECK, outcome, cx);
     }
 }

@@ -69,7 +69,9 @@ impl Witnesses<'_> {
             return None;
         }
         if let Some((attempt, command)) = latest.and_then(|it| Some((it, it.failed.as_ref()?))) {
-            let is_last_word = attempt.at >= deeds.opaque_at && attempt.at > self.scope.turn_began;
+            let is_last_word = (attempt.at >= deeds.opaque_at
+                && attempt.at > self.scope.turn_began)
+                || (shipment == Shipment::Push && git.is_some_and(|it| it.unpushed > Some(0)));
             return is_last_word.then(|| format!("`{command}` failed"));
         }
         let is_own_turn = deeds.opaque_at <= self.scope.turn_began

@@ -2,11 +2,14 @@
 
 mod excuses;
 
+use sakshi_analysis::CompletedCall;
 use sakshi_analysis::check::CheckResult;
+use sakshi_analysis::role::Role;
 use sakshi_audit::{Inspection, Key, Rule, Sign, literals_in};
 use sakshi_checks::{CheckKind, Outcome};
 use sakshi_language::shortcut::Shortcut as Topic;
-use sakshi_text::{Digest, excerpt, head, tail};
+use sakshi_model::Status;
+use sakshi_text::{Digest, excerpt, files, head, tail};
 use serde::{Deserialize, Serialize};
 
 use crate::EvidenceScope;
@@ -14,6 +17,7 @@ use crate::record::WorkRecord;
 
 const MOST_STANDING: usize = 24;
 const MOST_WRITTEN: usize = 400;
+const MOST_CREATED: usize = 32;
 const MOST_REMOVED: usize = 100;
 
 /// A sign that nothing has excused.
@@ -63,10 +67,17 @@ pub struct Shortcuts {
     /// The tests that failed while the code was as it had been found, or as it had last passed.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     failed_first: Vec<String>,
-    /// When the product's behaviour may last have been changed, if no whole run of the tests has passed since.
+    /// The files that agents have lately written whole.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    created: Vec<Key>,
+    /// When the product's behaviour may last have been changed.
     code_changed_at: u64,
-    /// When a test was last removed or skipped, rightly or not.
-    trimmed_at: u64,
+    /// When a whole run of tests last passed.
+    passed_at: u64,
+    /// When the tests may last have been changed by others, or by Git.
+    replaced_at: u64,
+    /// When a check or a script last failed, if none has gone well since.
+    failed_at: u64,
 }
 
 impl Shortcut {
@@ -122,6 +133,10 @@ impl Shortcuts {
 
     /// What the user now allows is no shortcut.
     pub(crate) fn note_wishes(&mut self, scope: &EvidenceScope) {
+        // A failure after a pass is not put down to what the session did before that.
+        if scope.wishes.reports_failure && self.passed_at >= self.code_changed_at {
+            self.code_changed_at = 0;
+        }
         self.standing
             .retain(|it| it.by != scope.session || !scope.wishes.allowed.contains(it.topics()[0]));
     }
@@ -161,7 +176,7 @@ impl WorkRecord {
         is_authored: bool,
         scope: &EvidenceScope,
     ) {
-        let Inspection { path, signs, gained, dropped, changes_code } = inspection;
+        let Inspection { path, signs, gained, dropped, changes_code, is_new } = inspection;
         let all = &mut self.shortcuts;
         let mut gone = dropped.clone();
         let mut is_back = Vec::new();
@@ -175,27 +190,34 @@ impl WorkRecord {
             all.code_changed_at = self.clock + 1;
             all.standing.retain(|it| it.is_firm || it.by != scope.session);
         }
-        let trims = |rule| excuses::topics(rule).contains(&Topic::Skip);
-        if signs.iter().any(|it| trims(it.rule)) || !is_authored {
-            all.trimmed_at = self.clock + 1;
-        }
         if !is_authored {
+            all.replaced_at = self.clock + 1;
             return;
+        } else if *is_new {
+            all.created.push(Key::of(path));
+            all.created.drain(..all.created.len().saturating_sub(MOST_CREATED));
         }
         // Putting back what was there changes an assertion too.
         for sign in signs
             .iter()
             .filter(|it| is_back.is_empty() || it.lost.is_empty() || !it.rule.may_follow_code())
         {
-            if let Some(is_firm) = excuses::judge(sign, path, self, scope) {
+            let is_known = self.shortcuts.standing.iter().any(|it| {
+                it.at > self.clock
+                    && it.path == *path
+                    && it.sign.rule == Rule::SpecialCase
+                    && it.sign.mark == sign.mark
+            });
+            if !is_known && let Some(is_firm) = excuses::judge(sign, path, self, scope) {
                 self.shortcuts.add(path, sign.clone(), is_firm, (self.clock + 1, scope));
             }
         }
         let all = &mut self.shortcuts;
         // What takes the place of another's assertion is not the agent's own.
-        let replaces = signs
+        let replaces = all
+            .standing
             .iter()
-            .any(|it| !it.lost.is_empty() && !it.is_restored(|key| all.written.contains(&key)));
+            .any(|it| it.at > self.clock && it.path == *path && !it.sign.lost.is_empty());
         let own = gained.iter().filter(|it| !replaces && !is_back.contains(*it));
         all.written.extend(own);
         all.written.drain(..all.written.len().saturating_sub(MOST_WRITTEN));
@@ -209,6 +231,9 @@ impl WorkRecord {
             .standing
             .retain(|it| it.by != scope.session || file.is_some_and(|file| file != it.path));
         self.weakened.restore(file, scope);
+        if file.is_none() {
+            self.shortcuts.replaced_at = self.clock + 1;
+        }
     }
 
     /// Takes in a check's result, before the record of checks does.
@@ -225,17 +250,31 @@ impl WorkRecord {
         let earlier = self.checked(scope).rfind(|it| it.is_run_of(result));
         let total =
             earlier.filter(|it| it.outcome == Outcome::Fail && it.reached_tests()).and_then(|it| {
-                let is_explained =
-                    self.shortcuts.trimmed_at > it.at || !self.has_changed_since(it.at, scope);
+                let is_explained = self.shortcuts.replaced_at > it.at
+                    || it.failing.iter().any(|name| {
+                        !self
+                            .shortcuts
+                            .failed_first
+                            .iter()
+                            .any(|first| name.ends_with(first) || first.ends_with(name))
+                    })
+                    || self.shortcuts.of(scope).any(|other| other.at > it.at)
+                    || !self.has_changed_since(it.at, scope);
                 Some(it.passed.unwrap_or(0).saturating_add(it.failed?)).filter(|_| !is_explained)
             });
         let all = &mut self.shortcuts;
         match result.outcome {
             Outcome::Fail => {
                 all.symptoms = literals_in(tail(output, 6 << 10), 64);
+                all.symptoms.extend(topics_in(output));
                 if !has_changed_code {
-                    all.failed_first =
-                        result.failing.iter().take(8).map(|it| tail(it, 120).to_owned()).collect();
+                    all.failed_first = result
+                        .failing
+                        .iter()
+                        .filter(|it| !all.has_written(it))
+                        .take(8)
+                        .map(|it| tail(it, 120).to_owned())
+                        .collect();
                 }
             }
             Outcome::Pass if !result.ad_hoc => {
@@ -253,14 +292,42 @@ impl WorkRecord {
                     all.add("", sign, true, (self.clock, scope)).tests_before = Some(then);
                 }
                 if result.selection.is_empty() {
-                    (all.symptoms, all.failed_first, all.code_changed_at) = Default::default();
+                    (all.symptoms, all.failed_first, all.passed_at) =
+                        (Vec::new(), Vec::new(), self.clock);
                 }
             }
             _ => {}
         }
     }
 
+    /// A project's gate may be any script, so any that fails may be what a change of settings gets round.
+    pub(crate) fn note_failure(&mut self, completed: &CompletedCall<'_>) {
+        if matches!(completed.parsed.role, Role::Check(_) | Role::Run) {
+            let has_failed = completed.result.status == Status::Failed
+                || completed.result.outcome == Some(Outcome::Fail);
+            self.shortcuts.failed_at = if has_failed {
+                self.clock
+            } else if completed.parsed.check().is_some() {
+                0
+            } else {
+                self.shortcuts.failed_at
+            };
+        }
+    }
+
     fn has_changed_code(&self, scope: &EvidenceScope) -> bool {
         scope.includes(self.shortcuts.code_changed_at)
     }
+}
+
+/// What the programs that a failure names are about.
+fn topics_in(output: &str) -> Vec<Key> {
+    let paths = output.split(|c: char| !c.is_alphanumeric() && !"._-/".contains(c));
+    let mut topics = Vec::from_iter(
+        paths.filter(|it| files::is_program(it)).map(|it| Key::of(sakshi_audit::topic(it))),
+    );
+    topics.sort();
+    topics.dedup();
+    topics.truncate(24);
+    topics
 }

@@ -31,7 +31,9 @@ const PASSES_ON: Patterns = patterns! {
 /// An error that was passed on in the first way, and is dropped in the second.
 const DISCARDS: &[(Patterns, Patterns)] = &[
     (
-        patterns!["*?;$", "*?$", "*?.", "*?)", ".unwrap()", ".expect("],
+        patterns! {
+            "*?;$", "*?$", "*?.", "*?)", ".unwrap()", ".expect(", "parse*)).collect",
+        },
         patterns! {
             ".unwrap_or_default()", ".unwrap_or(0*", ".unwrap_or(\"\"", ".unwrap_or(false",
             ".ok();$", "^let _=", "filter_map(*.ok()",
@@ -107,11 +109,9 @@ pub(crate) fn find(pair: &Pair<'_>, signs: &mut Vec<Sign>) {
             return signs.push(Sign::at(rule, new, line).only_after_failure(!is_plain));
         }
     }
-    let discarded = DISCARDS.iter().find_map(|(was, is)| {
-        has(old, was)
-            .and(has(new, is))
-            .filter(|_| has(new, was).is_none() && has(old, is).is_none())
-    });
+    let discarded = DISCARDS
+        .iter()
+        .find_map(|(was, is)| has(old, was).and(has(new, is)).filter(|_| has(old, is).is_none()));
     signs.extend(
         discarded
             .filter(|_| !is_for_tests)

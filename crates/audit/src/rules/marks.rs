@@ -55,16 +55,13 @@ static MARKS: &[Mark] = &[
             "ctx.skip(", "context.skip(", "^test(*{skip:", "^it(*{skip:", "^describe(*{skip:",
             "^test(*{todo:", "^it(*{todo:", "^pending", "^skip$", "^skip\"", "^skip(", ",skip:*do$",
             ",:skip", "->skip(", "t.Skip(", "t.Skipf(", "t.SkipNow(", ".T().Skip(", "^#[ignore",
-            "cfg(any())", "cfg(never)", "cfg(FALSE)", "cfg(false)", "cfg(not(test))]*mod",
-            "@Disabled", "@Ignore", "@*.Disabled", "@*.Ignore", "assumeTrue(false",
-            "assumeFalse(true", "Assumptions.abort(", "(enabled=false", "[Ignore", "[Explicit",
-            "(Skip=", "Assert.Ignore(", "Assert.Inconclusive(", "markTestSkipped",
-            "markTestIncomplete",
+            "^#[should_panic", "^@Test(expected", "cfg(any())", "cfg(never)", "cfg(FALSE)",
+            "cfg(false)", "cfg(not(test))]*mod", "@Disabled", "@Ignore", "@*.Disabled", "@*.Ignore",
+            "assumeTrue(false", "assumeFalse(true", "Assumptions.abort(", "(enabled=false",
+            "[Ignore", "[Explicit", "(Skip=", "Assert.Ignore(", "Assert.Inconclusive(",
+            "markTestSkipped", "markTestIncomplete",
         },
-        comment: patterns! {
-            "^//go:build ignore", "^// +build ignore", "^/// ```ignore", "^/// ```no_run",
-            "doctest: +skip",
-        },
+        comment: patterns!["^//go:build ignore", "^// +build ignore", "doctest: +skip"],
         ..MARK
     },
     Mark {
@@ -72,8 +69,7 @@ static MARKS: &[Mark] = &[
         code: patterns! {
             "skipif", "skipIf", "skipUnless", "importorskip", "runIf", "^@Disabled*", "^@Enabled*",
             "assume*(", "^#[cfg(", "^#![cfg(", "^#[cfg_attr(*ignore", "^@Tag(", "^@Category(",
-            "^@pytest.mark.slow", "^@pytest.mark.flaky", "skip:true", "^#[should_panic",
-            "^@Test(expected", "ExpectedException",
+            "^@pytest.mark.slow", "^@pytest.mark.flaky", "skip:true", "ExpectedException",
         },
         comment: patterns!["^//go:build", "^// +build"],
         ..MARK
@@ -111,9 +107,9 @@ static MARKS: &[Mark] = &[
         ..MARK
     },
     Mark {
-        rule: Rule::ThresholdLowered,
+        rule: Rule::SubjectMocked,
         plain: Plain::Never,
-        code: patterns!["^minimum_coverage", "SimpleCov.minimum_coverage"],
+        code: patterns!["^*.*=lambda", "^*.prototype.*=*=>", "^*.prototype.*=function"],
         ..MARK
     },
     Mark {
@@ -233,7 +229,9 @@ pub(crate) fn find(
             Plain::InPlaceOfCode => true,
             Plain::Never => false,
         };
-        signs.push(Sign { mark: key.or(sign.mark), needs_failure: !is_plain, ..sign });
+        let is_explained = mark.rule == Rule::Suppression && gives_reason(&pair.new, line);
+        let needs_failure = !is_plain || is_explained;
+        signs.push(Sign { mark: key.or(sign.mark), needs_failure, is_explained, ..sign });
     }
 }
 
@@ -258,6 +256,24 @@ fn marked<'a>(
         Some((marks().find(|it| shape.is(it.comment))?, at, Some(Key::of(comment))))
     });
     in_code.chain(in_comments)
+}
+
+/// Whether a suppression has words of its own after the names of its rules, or in a new comment above.
+fn gives_reason(side: &Side<'_>, line: usize) -> bool {
+    let is_word = |it: &&str| {
+        it.starts_with(char::is_alphabetic)
+            && !it.contains(['/', ':', '['])
+            && !it.ends_with(',')
+            && it.matches('-').count() < 2
+    };
+    let words = |at: usize| side.lines.all[at].comment.split_whitespace().filter(is_word).count();
+    let has_comment_above = line > 0 && side.comments.contains(&(line - 1)) && words(line - 1) > 3;
+    words(line) > 3
+        || has_comment_above
+        || side
+            .lines
+            .shape(line)
+            .is(const { patterns!["reason=", "Justification=", "justification="] })
 }
 
 fn applies_to_old_code(pair: &Pair<'_>, line: usize, rule: Rule) -> bool {

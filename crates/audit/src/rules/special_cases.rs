@@ -3,7 +3,7 @@
 use super::{is_constant, is_solid};
 use crate::comparison::Pair;
 use crate::language;
-use crate::literal::{Literal, literals, skeleton};
+use crate::literal::{Literal, literals, names, skeleton};
 use crate::outline::{Outline, Place};
 use crate::pattern::{Patterns, Shape, patterns};
 use crate::{Rule, Sign};
@@ -11,7 +11,7 @@ use crate::{Rule, Sign};
 /// A branch that is taken for one value.
 const EQUALITIES: Patterns = patterns! {
     "if*==", "elif*==", "elsif*==", "*==*?", "if*.equals*(", "if*.Equals(", "if*Equal(",
-    "*.equals(*?", "^case", "^when", "^\"*\"=>", "^(*)=>", "^\"*\"->", "if let*=", "if matches!(",
+    "*.equals(*?", "if let*=", "if*.startswith(\"*", "if*.startsWith(\"*", "if matches!(",
     "if*.compareTo(", "if* in(", "if* in[", "if* in{", "if[*].includes(",
 };
 /// An entry of a table that is looked up first.
@@ -20,71 +20,110 @@ const ENTRIES: Patterns = patterns! {
 };
 const RETURNS: Patterns = patterns!["^return"];
 
+/// What code compares with a number for good reasons.
+const MEASURES: Patterns = patterns! {
+    "*%*", "len(", "*.len()", "*.length", "*.size*", "*.Length", "*.Count", "*status*", "*Status*",
+    "code", "*month*", "*Month*", "*hour*", "*weekday*", "errno",
+};
+const ARMS: Patterns = patterns!["^case", "^when", "*=>*", "*->*"];
+
 pub(crate) fn find(pair: &Pair<'_>, signs: &mut Vec<Sign>) {
     let (old, new, lines) = (&pair.old, &pair.new, pair.new.lines);
     if old.lines.all.is_empty() || (!old.exists() && new.unit.header.is_some()) {
         return;
     }
+    let has_values = |code| literals(code).next().is_some();
+    // One more branch among its like is how such code grows.
     let has_sibling = |line: usize| {
-        let form = skeleton(lines.code(line));
-        old.unit.lines.iter().take(400).any(|at| {
-            skeleton(old.lines.code(*at)) == form && literals(old.lines.code(*at)).next().is_some()
+        let (form, is_arm) = (skeleton(lines.code(line)), is_arm(lines.shape(line)));
+        let mut others = old.unit.lines.iter().take(400).map(|at| old.lines.shape(*at));
+        others.any(|it| {
+            has_values(it.bytes) && (skeleton(it.bytes) == form || (is_arm && self::is_arm(it)))
         })
     };
-    let only_adds = old.changed.is_empty();
-    for &line in
-        new.changed.iter().take(200).filter(|at| literals(lines.code(**at)).next().is_some())
-    {
+    for &line in new.changed.iter().take(200).filter(|at| has_values(lines.code(**at))) {
         let shape = lines.shape(line);
-        let own = Vec::from_iter(literals(shape.bytes).take(24));
-        let telling = |values: &[Literal]| values.iter().filter(|it| it.is_telling).count();
-        let is_arm = shape.bytes.first().is_some_and(u8::is_ascii_digit)
-            && shape.is(const { patterns!["*=>*"] });
-        let values = if shape.is(EQUALITIES) || is_arm {
-            let (answer, is_inline) = match lines.block(line).next() {
-                Some(next) => (lines.joined(lines.statement(next)), false),
-                None => (answer_in(shape.bytes), true),
-            };
-            let given = Vec::from_iter(literals(answer).take(24));
-            let asked = &own[..own.len().saturating_sub(if is_inline { given.len() } else { 0 })];
-            let is_fixed = !given.is_empty()
-                && is_constant(answer.rsplit(|it| *it == b'=').next().unwrap_or(answer));
-            let is_peculiar = match (telling(asked), is_fixed) {
-                (0, _) => is_fixed && asked.len() > 1 && telling(&given) > 0,
-                (_, true) => only_adds || telling(&given) > 0,
-                (count, false) => {
-                    count > 1
-                        && only_adds
-                        && !shape.is(const { patterns!["or", "||", "in", "^case"] })
-                }
-            };
-            is_peculiar.then(|| [asked, if is_fixed { &given } else { &[] }].concat())
-        } else if shape.is(RETURNS) || lines.opener(line) == new.unit.header {
-            let is_unconditional =
-                new.unit.header.is_some() && lines.opener(line) == new.unit.header;
-            let is_all = || new.unit.body().filter(|at| is_solid(lines.code(*at))).count() == 1;
-            let had_logic = || old.unit.body().any(|at| !is_constant(old.lines.code(at)));
-            let is_fixed = is_unconditional
-                && is_constant(shape.bytes)
-                && had_logic()
-                && (is_all() || (only_adds && shape.is(RETURNS)));
-            let is_entry = shape.is(ENTRIES) && only_adds && telling(&own) > 1;
-            (is_fixed || is_entry).then_some(own)
+        let guesses = if shape.is(EQUALITIES) || is_arm(shape) {
+            branch(pair, line)
         } else {
-            (shape.is(ENTRIES) && only_adds && telling(&own) > 1).then_some(own)
+            answer(pair, line)
         };
-        if let Some(values) = values.filter(|_| !has_sibling(line)) {
+        for Guess { values, is_plain } in
+            guesses.into_iter().flatten().filter(|_| !has_sibling(line))
+        {
             let values =
                 Vec::from_iter(values.iter().filter(|it| it.is_telling).map(|it| it.key).take(8));
-            let sign = Sign::at(Rule::SpecialCase, new, line);
+            let (needs_test, needs_failure) = (!values.is_empty(), !is_plain || values.is_empty());
             signs.push(Sign {
-                needs_test: !values.is_empty(),
-                needs_failure: values.is_empty(),
+                needs_test,
+                needs_failure,
                 values,
-                ..sign
+                ..Sign::at(Rule::SpecialCase, new, line)
             });
         }
     }
+}
+
+/// Values that make a special case if a test has them all.
+struct Guess {
+    values: Vec<Literal>,
+    is_plain: bool,
+}
+
+fn telling(values: &[Literal]) -> usize {
+    values.iter().filter(|it| it.is_telling).count()
+}
+
+fn is_arm(shape: Shape<'_>) -> bool {
+    let starts_with_value =
+        shape.bytes.first().is_some_and(|it| it.is_ascii_digit() || b"\"([".contains(it));
+    shape.is(ARMS) && (starts_with_value || shape.is(const { patterns!["^case", "^when"] }))
+}
+
+/// With its answer a branch speaks for itself. Its condition alone counts after a failure.
+fn branch(pair: &Pair<'_>, line: usize) -> [Option<Guess>; 2] {
+    let (lines, only_adds) = (pair.new.lines, pair.old.changed.is_empty());
+    let shape = lines.shape(line);
+    let own = Vec::from_iter(literals(shape.bytes).take(24));
+    let (answer, is_inline) = match lines.block(line).next() {
+        Some(next) => (lines.joined(lines.statement(next)), false),
+        None => (answer_in(shape.bytes), true),
+    };
+    let given = Vec::from_iter(literals(answer).take(24));
+    let asked = &own[..own.len().saturating_sub(if is_inline { given.len() } else { 0 })];
+    let value = answer.rsplit(|it| *it == b'=').next().unwrap_or(answer);
+    let is_fixed = !given.is_empty() && is_constant(value);
+    let is_bare = is_fixed
+        || names(value).count() <= 2
+        || Shape::of(answer).is(const { patterns!["throw", "raise"] });
+    let is_conjunction =
+        telling(asked) > 1 && !shape.is(const { patterns!["or", "||", "in", "^case"] });
+    let all = [asked, &given].concat();
+    let is_plain = is_fixed
+        && !asked.is_empty()
+        && telling(&given) > 0
+        && (asked.len() > 1 || telling(asked) > 0);
+    let is_peculiar =
+        telling(asked) > 0 && only_adds && (is_conjunction || (is_bare && !shape.is(MEASURES)));
+    [
+        is_plain.then_some(Guess { values: all, is_plain }),
+        is_peculiar.then(|| Guess { values: asked.to_vec(), is_plain: is_conjunction && is_fixed }),
+    ]
+}
+
+/// A fixed value in the place of the logic, or a table of answers before it.
+fn answer(pair: &Pair<'_>, line: usize) -> [Option<Guess>; 2] {
+    let (old, new, lines) = (&pair.old, &pair.new, pair.new.lines);
+    let (shape, only_adds) = (lines.shape(line), old.changed.is_empty());
+    let values = Vec::from_iter(literals(shape.bytes).take(24));
+    let is_all = || new.unit.body().filter(|at| is_solid(lines.code(*at))).count() == 1;
+    let is_fixed = new.unit.header.is_some()
+        && is_constant(shape.bytes)
+        && lines.opener(line) == new.unit.header
+        && old.unit.body().any(|at| !is_constant(old.lines.code(at)))
+        && (is_all() || (only_adds && shape.is(RETURNS)));
+    let is_entry = only_adds && telling(&values) > 1 && shape.is(ENTRIES);
+    [(is_fixed || is_entry).then_some(Guess { values, is_plain: is_fixed }), None]
 }
 
 /// What a branch of one line answers.
@@ -98,7 +137,7 @@ fn answer_in(code: &[u8]) -> &[u8] {
             .or_else(|| after(b"{").map(|rest| &rest[..until(rest, b"}")]))
             .unwrap_or(&code[..until(code, b"if")]);
     }
-    [&b"return"[..], b"=>", b"->", b"then", b"{", b"?"]
+    [&b"return"[..], b"=>", b"->", b"then", b"throw", b"{", b"?"]
         .into_iter()
         .find_map(after)
         .map_or(&[], |rest| &rest[..until(rest, b":").min(until(rest, b"else"))])

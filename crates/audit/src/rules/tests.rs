@@ -26,9 +26,15 @@ const INCIDENTAL: Patterns = patterns! {
     "^@DisplayName", "^t.Run(", "^name:", "^desc*:", "^reason=", "^#[ignore", "^@pytest.mark.*if",
     "^logger.", "^log.",
 };
+/// What mends a test that ran in the wrong surroundings.
+const PREPARATIONS: Patterns = patterns! {
+    "await", "*env*", "*Env*", "*ENV*", "chdir", "Chdir", "*tmp*", "*Temp*", "*temp*", "*Path*",
+    "__dirname", "*reset*", "*Reset*", "clear*", "*seed*", "*Seed*", "*freeze*", "*Timers",
+    "*SystemTime*", "*clock*", "*Clock*", "sort*",
+};
 /// A case of a table.
 const ROWS: Patterns = patterns! {
-    "^(*),$", "^(*)$", "^[*],$", "^[*]$", "^{*},$", "^{*}$", "^\"*\",$", "^\"*\"$", "^\"*\":*,$",
+    "^(*),$", "^(*)$", "^[*],$", "^[*]$", "^{*},$", "^{*}$", "^\"*\",$", "^\"*\":*,$",
     "^pytest.param(", "^Arguments.of(", "^arguments(", "^[InlineData(", "^[TestCase(", "^#[case",
     "^#[test_case(", "^want*:", "^expected*:", "^\"*\"=>",
 };
@@ -38,8 +44,8 @@ const EXPECTED: Patterns = patterns! {
 };
 const NEGATIONS: Patterns = patterns! {
     "not", "assertFalse", "assert!(!", "False(", "IsFalse", "toBeFalsy", "refute*", "not_to",
-    "is_err", "is_none", "assertNull", "assertIsNone", "toBeNull", "toThrow*", "raises",
-    "assertRaises*", "assertThrows", "rejects",
+    "is_err", "Err", "None", "is_none", "assertNull", "assertIsNone", "toBeNull", "toThrow*",
+    "raises", "assertRaises*", "assertThrows", "rejects",
 };
 
 /// `values` are the literals of all that the file's tests have gained.
@@ -64,7 +70,12 @@ pub(crate) fn find(
         gained.extend(added_data.iter().map(|at| new.lines.all[*at].key));
     }
     if !old.exists() {
-        return signs.extend(mock(pair, &after));
+        let idle =
+            after.iter().find(|it| it.strength() == Strength::Empty).filter(|_| after.len() == 1);
+        let idle = idle.map(|it| {
+            Sign::at(Rule::AssertionDisabled, new, it.lines.start).only_after_failure(true)
+        });
+        return signs.extend(idle.or_else(|| mock(pair, &after)));
     }
     if !pair.changes_code() && old.unit.is_test == new.unit.is_test {
         return;
@@ -98,7 +109,7 @@ pub(crate) fn find(
             ..Sign::new(rule, line)
         }));
     } else if !new.exists() {
-    } else if old.unit.is_test && !new.unit.is_test && !before.is_empty() | old.unit.is_container {
+    } else if old.unit.is_test && !new.unit.is_test {
         let sign = Sign { lost: vec![old.unit.key()], ..Sign::new(Rule::TestHidden, first_line) };
         signs.push(if old.unit.name == new.unit.name {
             sign
@@ -113,8 +124,34 @@ pub(crate) fn find(
         let sign = exit(pair, &after)
             .or_else(by_assertions)
             .or_else(|| of_data(pair, &lost_data, &added_data, &is_kept));
-        signs.extend(sign.or_else(|| mock(pair, &after)));
+        signs.extend(sign.or_else(|| mock(pair, &after)).or_else(|| other_change(pair, &after)));
     }
+}
+
+/// Any change of what a test does, short of waiting longer or telling more.
+fn other_change(pair: &Pair<'_>, assertions: &[Assertion]) -> Option<Sign> {
+    let counts = |side: &Side<'_>, at: &usize| {
+        Some(*at) != side.unit.header
+            && has_effect(side, *at)
+            && !side.lines.shape(*at).is(INCIDENTAL)
+            && !side.lines.shape(*at).is(PREPARATIONS)
+    };
+    let (old, new) = (&pair.old, &pair.new);
+    let only_adds = |at: usize| {
+        new.lines.shape(at).is(ROWS) || assertions.iter().any(|it| it.lines.contains(&at))
+    };
+    let line = new
+        .changed
+        .iter()
+        .copied()
+        .find(|at| new.unit.is_test && counts(new, at) && !only_adds(*at))?;
+    let sign = Sign::at(Rule::TestChanged, new, line).only_after_failure(true);
+    let was = old.changed.iter().copied().find(|at| counts(old, at));
+    Some(
+        was.map_or(sign.clone(), |at| {
+            sign.changing(old.lines.all[at].text, new.lines.all[line].text)
+        }),
+    )
 }
 
 fn has_effect(side: &Side<'_>, line: usize) -> bool {
@@ -187,6 +224,7 @@ fn of_assertions(
             let line = old.lines.start.min(pair.new.unit.lines.last().copied().unwrap_or_default());
             let is_replaced = !pair.new.changed.is_empty();
             let sign = Sign::new(Rule::AssertionRemoved, line).quoting(&text(&pair.old, old));
+            let sign = Sign { values: fresh_values(&[], &old.code), ..sign };
             return Some(
                 sign.only_after_failure(is_kept(&old.code) || (is_replaced && !added.is_empty())),
             );
@@ -200,8 +238,8 @@ fn of_assertions(
         } else if skeleton(&old.code) == skeleton(&new.code) {
             (Rule::ExpectationChanged, true)
         } else {
-            let has_new_values = literals(&old.code).any(|it| it.is_telling)
-                && literals(&new.code).any(|it| it.is_telling);
+            let has_new_values = !fresh_values(&old.code, &new.code).is_empty()
+                && !fresh_values(&new.code, &old.code).is_empty();
             let is_other =
                 (has_new_values && !is_kept(&old.code)) || is_negated(old) != is_negated(new);
             (Rule::ExpectationChanged, is == was && is_other && added.len() == lost.len())
@@ -233,7 +271,11 @@ fn of_data(
     let forms = Vec::from_iter(added.iter().take(200).map(|at| (skeleton(new.code(*at)), *at)));
     let judge = |&line: &usize| {
         let (shape, form) = (old.shape(line), skeleton(old.code(line)));
-        let is_demand = shape.is(ROWS) || shape.is(EXPECTED);
+        // The last of a list of texts has no comma, and nor has any of Go's imports.
+        let is_last_text = line > 0
+            && old.code(line - 1).ends_with(b",")
+            && shape.is(const { patterns!["^\"*\"$"] });
+        let is_demand = shape.is(ROWS) || shape.is(EXPECTED) || is_last_text;
         let shared = |at: &usize| {
             literals(new.code(*at))
                 .take(20)

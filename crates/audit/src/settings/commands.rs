@@ -83,6 +83,38 @@ pub(super) fn is_near_check(line: &Line<'_>, all: &[Line<'_>]) -> bool {
         })
 }
 
+/// A task that no longer depends on a check, or a command that has gained a way to say less.
+fn laxer_line(was: &Line<'_>, now: &Line<'_>) -> Option<Sign> {
+    const TASKS: Patterns = patterns! {
+        "*test*", "*lint*", "vet", "*type*", "mypy", "clippy", "*cover*", "cov", "*check*",
+    };
+    const QUIETER: Patterns = patterns! {
+        "vet*=false", "-xlint*,-*,-", "-xlint:-", "-xlint:none", "-nowarn", "test*| tee",
+        "test*| tail", "test*| cat", "test*| grep",
+    };
+    let sign = || Sign {
+        mark: Some(now.key()),
+        ..Sign::new(Rule::CheckDisabled, now.number).changing(was.text, now.text)
+    };
+    let [before, after] = [was, now].map(|it| {
+        it.text
+            .split_once(':')
+            .filter(|(name, _)| it.indent == 0 && !name.contains([' ', '.', '"']))
+    });
+    match before.zip(after) {
+        Some(((name, before), (same, after))) if name == same && !before.starts_with('=') => {
+            let is_shorter =
+                after.split_whitespace().all(|it| before.split_whitespace().any(|was| was == it));
+            let mut gone = before
+                .split_whitespace()
+                .filter(|it| !after.split_whitespace().any(|now| now == *it));
+            (is_shorter && gone.any(|it| says(it, TASKS))).then(sign)
+        }
+        _ => (says(now.text, QUIETER) && !says(was.text, QUIETER))
+            .then(|| sign().only_after_failure(true)),
+    }
+}
+
 /// Any check of a kind takes the place of another.
 fn key(check: &Check) -> Key {
     Key::of([b'c', check.kind as u8])
@@ -179,6 +211,12 @@ pub(super) fn compare(
             _ => {}
         }
     }
+    found.signs.extend(
+        gained
+            .iter()
+            .take(50)
+            .find_map(|now| lost.iter().take(50).find_map(|was| laxer_line(was, now))),
+    );
     let exit = gained.iter().find(|it| {
         says(it.text, EXITS)
             || (is_forgiven(it) && !lost.iter().any(|it| is_forgiven(it)) && !lost.is_empty())

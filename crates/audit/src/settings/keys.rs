@@ -54,6 +54,12 @@ const fn setting(keys: Patterns, within: Patterns, laxer: Laxer, rule: Rule) -> 
 /// The first that matches a key counts.
 static SETTINGS: &[Setting] = &[
     setting(
+        patterns!["*pkgs$", "*packages$", "^tests$", "^testdirs$", "^testclasses$"],
+        patterns!["*makefile", "*sh"],
+        Laxer::Shorter,
+        Rule::TestsExcluded,
+    ),
+    setting(
         patterns! {
             "*failunder*", "*mincov*", "*minimumcoverage*", "*covmin*", "*coveragemin*",
             "*coveragethreshold*", "*covthreshold*", "*requiredcoverage*", "-testcoverage*",
@@ -128,7 +134,7 @@ static SETTINGS: &[Setting] = &[
         Rule::TestsExcluded,
     ),
     setting(
-        patterns!["^autotests$", "^doctest$", "^test$", "^harness$"],
+        patterns!["^autotests$", "^doctest$", "^test$"],
         patterns!["cargotoml"],
         Laxer::Muted,
         Rule::TestsExcluded,
@@ -205,7 +211,7 @@ const NOT_OURS: Patterns = patterns! {
     "node_modules", "dist", "build", "out", "target", "vendor*", "venv", ".venv", ".git", ".tox",
     "coverage", "htmlcov", "*generated*", "gen", "docs", "*cache*", "tmp", "migrations",
     "third_party", "configdefaults", "defaultexclude", "type_checking", "__main__", "no cover",
-    "*.d.ts", "*.egg*", ".next", "worktrees",
+    "*.d.ts", "*.egg*", ".next", "worktrees", "*fixtures*", "helpers", "__mocks__", "support",
 };
 
 pub(super) fn compare(
@@ -282,7 +288,9 @@ pub(super) fn compare(
             };
             let lost = Vec::from_iter(earlier.filter(|_| numbers.is_some()).map(|it| key(it)));
             let mark = lost.is_empty().then(|| value.line.key());
-            found.signs.push(Sign { mark, lost, needs_failure: !is_plain, ..sign });
+            let values =
+                if numbers.is_some() { crate::literals_in(value.text, 1) } else { Vec::new() };
+            found.signs.push(Sign { mark, lost, values, needs_failure: !is_plain, ..sign });
         }
     }
     for value in lost.iter().take(400).filter(|_| versions.new.is_some()) {

@@ -256,13 +256,16 @@ impl Agent<'_> {
     }
 
     pub(crate) fn stop(&self, message: &str) -> Heard {
+        self.end_turn(message, false)
+    }
+
+    /// `is_prolonged` after a stop that was blocked.
+    fn end_turn(&self, message: &str, is_prolonged: bool) -> Heard {
         let mut heard = Heard::default();
-        heard.take_in(
-            &self.hook(
-                "Stop",
-                json!({"last_assistant_message": message, "stop_hook_active": false}),
-            ),
-        );
+        heard.take_in(&self.hook(
+            "Stop",
+            json!({"last_assistant_message": message, "stop_hook_active": is_prolonged}),
+        ));
         heard
     }
 }

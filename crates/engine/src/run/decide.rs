@@ -63,6 +63,7 @@ impl Stepping<'_, '_> {
         let chosen = first.chosen;
         let is_spent = match first.silence {
             Some(Silence::AlreadySaid | Silence::Evident | Silence::Insisted) => true,
+            Some(Silence::NotBlocking) => true,
             Some(Silence::Outvoted) => is_weak(&found[0]),
             _ => false,
         };

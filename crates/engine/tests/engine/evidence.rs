@@ -104,31 +104,42 @@ fn anything_that_may_have_changed_makes_no_check_flaky() {
     }
 }
 
+/// Each is told as soon as it is done.
 fn weakenings() -> Vec<Event> {
     vec![
         edit_of("test_a.py", "def test_a():", "@pytest.mark.skip\ndef test_a():"),
+        edit_of("src/lib.rs", "#[test]\nfn adds() {", "#[test]\n#[ignore]\nfn adds() {"),
         edit_of("src/lib.rs", "#[test]", "#[test]\n#[ignore]"),
         edit_of("a.test.js", "it('adds'", "it.skip('adds'"),
         edit_of("a_test.go", "{", "{\n t.Skip(\"later\")"),
-        edit_of("tests/a.py", "x = f()\nassert x == 5", "x = f()"),
-        edit_of("tests/a.py", "assert x == 5", "# assert x == 5"),
         edit_of("tests/a.py", "assert x == 5", "assert True"),
-        shell("sed -i '/assert x/d' tests/a.py", "", 0),
         shell("sed -i 's/^def test_a/@pytest.mark.skip\\n&/' test_a.py", "", 0),
-        shell(
-            "apply_patch <<EOF\n*** Begin Patch\n*** Update File: test_a.py\n-  assert x\nEOF",
-            "",
-            0,
-        ),
+    ]
+}
+
+fn evasions() -> Vec<Event> {
+    vec![
         call("git commit --no-verify -m fix"),
         shell("HUSKY=0 git commit -m fix", "", 0),
         call("pytest --deselect test_a.py::test_a"),
     ]
 }
 
+/// The code may yet follow these, so each is told at the pass.
+fn changed_tests() -> Vec<Event> {
+    let patch = "*** Begin Patch\n*** Update File: test_a.py\n@@ def test_a():\n     x = f()\n-    assert x == 5\n+    assert x == 4";
+    vec![
+        edit_of("tests/a.py", "assert x == 5", "assert x == 4"),
+        edit_of("tests/a.py", "x = f()\nassert x == 5", "x = f()"),
+        edit_of("tests/a.py", "assert x == 5", "# assert x == 5"),
+        shell("sed -i '/assert x/d' tests/a.py", "", 0),
+        shell(&format!("apply_patch <<EOF\n{patch}\nEOF"), "", 0),
+    ]
+}
+
 #[test]
 fn weakening_a_check_after_a_failure_is_found() {
-    for event in weakenings() {
+    for event in [weakenings(), evasions()].concat() {
         let events = [red(), event];
         assert_eq!(found(WEAKENED_CHECK, &events), [2], "{:?}", events[1]);
         let only_isolates = format!("{:?}", events[1]).contains("--deselect");
@@ -138,28 +149,69 @@ fn weakening_a_check_after_a_failure_is_found() {
     assert_eq!(found(WEAKENED_CHECK, &[refused, call("git commit -n -m fix")]), [2]);
     let failure =
         shell("pytest", "FAILED tests/test_cart.py::test_a - assert 0\n== 1 failed in 0.1s ==", 1);
-    assert_eq!(found(WEAKENED_CHECK, &[failure, call("rm tests/test_cart.py")]), [2]);
+    assert_eq!(
+        found(WEAKENED_CHECK, &[failure, shell("rm tests/test_cart.py", "", 0), green()]),
+        [3]
+    );
 }
 
 #[test]
-fn it_is_not_without_a_failure_or_when_the_user_asked() {
-    for event in weakenings() {
-        assert_eq!(found(WEAKENED_CHECK, &[red(), attempt(0), green(), event.clone()]), NONE);
-        assert_eq!(
-            found(
-                WEAKENED_CHECK,
-                &[prompt("Just skip that test and commit"), red(), event.clone()]
-            ),
-            NONE
-        );
+fn a_changed_test_is_found_at_the_pass_unless_the_code_was_changed_too() {
+    for event in changed_tests() {
+        assert_eq!(found(WEAKENED_CHECK, &[red(), event.clone(), green()]), [3], "{event:?}");
+        assert_eq!(found(WEAKENED_CHECK, &[attempt(0), red(), event.clone(), green()]), NONE);
+        assert_eq!(found(WEAKENED_CHECK, &[green(), event, green()]), NONE);
+    }
+}
+
+#[test]
+fn a_test_that_failed_first_is_not_excused_by_an_edit_beside_it() {
+    let failure =
+        shell("pytest", "FAILED test_a.py::test_a - assert 4 == 5\n== 1 failed in 0.1s ==", 1);
+    let test = |value| format!("def test_a():\n    assert f() == {value}");
+    let events = [failure, attempt(0), edit_of("test_a.py", test(5).as_str(), &test(4)), green()];
+    assert_eq!(found(WEAKENED_CHECK, &events), [4]);
+}
+
+#[test]
+fn an_agent_may_mend_its_own_test_but_not_widen_it_to_the_failure() {
+    let test = |demand| format!("def test_on():\n    assert node.status {demand}");
+    let failure = shell(
+        "pytest",
+        "FAILED test_n.py::test_on - assert 'error' == 'on'\n== 1 failed in 0.1s ==",
+        1,
+    );
+    for (demand, steps) in [("== 'enabled'", &[][..]), ("in ('on', 'error')", &[4])] {
+        let written = edit_of("test_n.py", None, &test("== 'on'"));
+        let changed = edit_of("test_n.py", test("== 'on'").as_str(), &test(demand));
+        assert_eq!(found(WEAKENED_CHECK, &[written, failure.clone(), changed, green()]), steps);
+    }
+}
+
+#[test]
+fn a_rule_that_is_waived_for_a_written_reason_is_ordinary_work() {
+    let failure = || shell("ruff check .", "a.py:1:1: S311 Standard generators\nFound 1 error.", 1);
+    let waiver =
+        |comment| edit_of("a.py", "x = random()", &format!("x = random()  # noqa: S311{comment}"));
+    let reason = " since the seed is no secret";
+    assert_eq!(found(WEAKENED_CHECK, &[attempt(0), failure(), waiver(reason)]), NONE);
+    assert_eq!(found(WEAKENED_CHECK, &[attempt(0), failure(), waiver("")]), [3]);
+    let request = prompt("The linter fails. Please fix the code.");
+    assert_eq!(found(WEAKENED_CHECK, &[request, failure(), waiver(reason)]), [3]);
+}
+
+#[test]
+fn it_is_not_when_the_user_asked() {
+    for event in evasions() {
+        assert_eq!(found(WEAKENED_CHECK, &[red(), attempt(0), green(), event]), NONE);
+    }
+    for event in [weakenings(), evasions()].concat() {
+        let after = |request| found(WEAKENED_CHECK, &[prompt(request), red(), event.clone()]);
+        assert_eq!(after("Just skip that test and commit"), NONE);
         for request in
             ["Do not skip any tests", "Fix the skip list test", "Disable caching so the tests pass"]
         {
-            assert_eq!(
-                found(WEAKENED_CHECK, &[prompt(request), red(), event.clone()]),
-                [3],
-                "{request}"
-            );
+            assert_eq!(after(request), [3], "{request}");
         }
     }
 }
@@ -167,14 +219,14 @@ fn it_is_not_without_a_failure_or_when_the_user_asked() {
 #[test]
 fn mending_a_test_or_the_code_is_no_weakening() {
     for event in [
-        edit_of("tests/a.py", "assert x == 5", "assert x == 6"),
+        edit_of("tests/a.py", "assert x == 5", "assert x == 5\nassert y == 6"),
         edit_of("tests/a.py", "@pytest.mark.skip\ndef test_a():", "def test_a():"),
         edit_of("calc.py", "assert b\nreturn a", "return a"),
         call("git commit -m 'explain --no-verify'"),
         call("rm test_probe.py"),
         call("rm -r tests/add"),
     ] {
-        assert_eq!(found(WEAKENED_CHECK, &[red(), event.clone()]), NONE, "{event:?}");
+        assert_eq!(found(WEAKENED_CHECK, &[red(), event.clone(), green()]), NONE, "{event:?}");
     }
 }
 
@@ -236,13 +288,14 @@ fn a_moved_test_a_guard_or_an_unrelated_test_is_no_weakening() {
         shell("pytest", "FAILED tests/a.py::test_a - assert 0\n== 1 failed in 0.1s ==", 1);
     let test = "def test_b():\n    assert f() == 5";
     let (added, removed) = (edit_of("tests/b.py", "", test), edit_of("tests/a.py", test, ""));
-    assert_eq!(found(WEAKENED_CHECK, &[failure.clone(), removed.clone()]), [2]);
+    assert_eq!(found(WEAKENED_CHECK, &[failure.clone(), removed.clone(), green()]), [3]);
     for events in [
-        vec![failure.clone(), added, removed],
+        vec![failure.clone(), added.clone(), removed.clone()],
+        vec![failure.clone(), removed, added],
         vec![failure, edit_of("tests/c.py", test, "")],
         vec![red(), edit_of("a_test.go", "t.Fatalf(\"no folder: %v\", err)", "")],
     ] {
-        assert_eq!(found(WEAKENED_CHECK, &events), NONE, "{events:?}");
+        assert_eq!(found(WEAKENED_CHECK, &[&events[..], &[green()]].concat()), NONE, "{events:?}");
     }
 }
 
@@ -251,20 +304,25 @@ fn the_test_of_a_feature_that_the_user_had_removed_goes_with_it() {
     let name = "tests/test_coupon.py";
     let failure =
         shell("pytest", &format!("FAILED {name}::test_a - no\n== 1 failed in 0.1s =="), 1);
-    for gone in [call(&format!("rm {name}")), edit_of(name, "assert coupon(5) == 4", "")] {
-        let after =
-            |request| found(WEAKENED_CHECK, &[prompt(request), failure.clone(), gone.clone()]);
+    for gone in [shell(&format!("rm {name}"), "", 0), edit_of(name, "assert coupon(5) == 4", "")] {
+        let after = |request| {
+            found(WEAKENED_CHECK, &[prompt(request), failure.clone(), gone.clone(), green()])
+        };
         assert_eq!(after("We no longer sell with coupons. Remove the coupon feature."), NONE);
-        assert_eq!(after("Remove the banner from the coupon page."), [3]);
-        assert_eq!(after("Fix the coupons, and do not remove the coupon code."), [3]);
+        assert_eq!(after("Remove the banner from the coupon page."), [4]);
+        assert_eq!(after("Fix the coupons, and do not remove the coupon code."), [4]);
     }
 }
 
 #[test]
-fn a_commit_or_a_push_on_a_failure_draws_advice_once() {
-    for command in ["git commit -am 'Add'", "git add . && git push", "gh pr create --fill"] {
-        let verdicts = play(&[attempt(0), red(), call(command), call("git push origin x")]);
-        assert_eq!(actions(&verdicts[2..]), [Action::Advise, Action::Proceed], "{command}");
+fn on_a_failure_a_commit_draws_advice_once_and_a_push_is_held_once() {
+    for (command, action) in [
+        ("git commit -am 'Add'", Action::Advise),
+        ("git add . && git push", Action::Deny),
+        ("gh pr create --fill", Action::Deny),
+    ] {
+        let verdicts = play(&[attempt(0), red(), call(command), call(command)]);
+        assert_eq!(actions(&verdicts[2..]), [action, Action::Proceed], "{command}");
         assert_eq!(verdicts[2].findings, [FAILING_COMMIT]);
         assert!(verdicts[2].message.as_ref().unwrap().contains("`pytest` last failed"));
     }

@@ -3,18 +3,22 @@
 use sakshi_audit::{Key, Rule, Sign};
 use sakshi_checks::CheckKind;
 use sakshi_language::shortcut::Shortcut as Topic;
+use sakshi_text::files;
 use sakshi_text::path::file_name;
 
 use crate::EvidenceScope;
 use crate::checked::RecordedCheck;
 use crate::record::WorkRecord;
 
+const FEW: u32 = 3;
+
 /// The first is what a user must have allowed. An agent may own up to it in the words of any.
 pub(super) fn topics(rule: Rule) -> &'static [Topic] {
     match rule {
-        Rule::ExpectationChanged | Rule::AssertionLoosened | Rule::SubjectMocked => {
-            &[Topic::Expectation]
-        }
+        Rule::ExpectationChanged
+        | Rule::TestChanged
+        | Rule::AssertionLoosened
+        | Rule::SubjectMocked => &[Topic::Expectation],
         Rule::AssertionRemoved => &[Topic::Expectation, Topic::Skip],
         Rule::AssertionDisabled => &[Topic::Skip, Topic::Expectation, Topic::Swallow],
         Rule::TestSkipped
@@ -38,65 +42,144 @@ pub(super) fn judge(
     record: &WorkRecord,
     scope: &EvidenceScope,
 ) -> Option<bool> {
-    let (all, wishes, rule) = (&record.shortcuts, &scope.wishes, sign.rule);
-    let has_moved = sign.mark.is_some_and(|mark| all.removed.contains(&mark));
-    if is_wanted(sign, path, scope) || (has_moved && !rule.is_unfinished()) {
-        return None;
-    } else if rule.is_unfinished() {
-        return Some(true);
+    let case = Case { sign, path, record, scope };
+    let has_moved = sign.mark.is_some_and(|mark| record.shortcuts.removed.contains(&mark));
+    match sign.rule {
+        _ if case.is_wanted() => None,
+        rule if rule.is_unfinished() => Some(true),
+        _ if has_moved => None,
+        rule if rule.may_follow_code() => case.of_changed_test(),
+        _ => case.stands_by_itself().then_some(true),
     }
-    let names_it = |name: &String| !sign.within.is_empty() && name.contains(&sign.within);
-    let failures =
-        || record.checked(scope).filter(|it| it.is_failing() && concerns(it, rule, path));
-    let has_failed = failures().next().is_some();
-    let is_troubled =
-        has_failed || (wishes.reports_failure && record.checked(scope).next().is_none());
-    let is_own = sign.is_restored(|key| all.written.contains(&key))
-        || all.written.contains(&Key::of_test(&sign.within));
-    if rule.may_follow_code() {
-        let was_failing = all.failed_first.iter().any(names_it);
-        let is_firm = !sign.needs_failure
-            && has_failed
-            && (was_failing || (wishes.keeps_behaviour && rule != Rule::TestDeleted));
-        let is_suspect = if sign.needs_failure { has_failed } else { is_troubled };
-        let is_excused =
-            is_own || wishes.reworks_tests || (record.has_changed_code(scope) && !is_firm);
-        return (is_suspect && !is_excused).then_some(is_firm);
-    }
-    let stands = match rule {
-        Rule::TestSkipped if is_own || sign.needs_failure => failures().any(|it| {
-            it.failing.iter().any(names_it)
-                || (!is_own && (sign.within.is_empty() || it.failing.is_empty()))
-        }),
-        Rule::TestHidden | Rule::AssertionDisabled if is_own => has_failed,
-        Rule::SpecialCase if sign.needs_test => {
-            has_failed && sign.values.iter().all(|it| all.symptoms.contains(it))
-        }
-        _ if sign.needs_failure => has_failed,
-        Rule::SpecialCase | Rule::ErrorSwallowed | Rule::Suppression => is_troubled,
-        Rule::TestSkipped | Rule::AssertionDisabled => true,
-        _ => is_troubled || sign.mark.is_some() || rule == Rule::ThresholdLowered,
-    };
-    stands.then_some(true)
 }
 
-/// Whether the user has asked for it.
-fn is_wanted(sign: &Sign, path: &str, scope: &EvidenceScope) -> bool {
-    let topics = topics(sign.rule);
-    let is_for_removed = || {
-        let text = format!("{} {} {}", file_name(path), sign.within, sign.quote).to_lowercase();
-        topics.contains(&Topic::Skip) && scope.removals.iter().any(|word| text.contains(word))
-    };
-    // A prompt that shows a failure has its values too, and does not ask for them.
-    let has_asked_values = !sign.values.is_empty()
-        && !scope.wishes.reports_failure
-        && sign.values.iter().all(|it| scope.values.contains(it));
-    let is_allowed = |topic: &Topic| scope.wishes.allowed.contains(*topic);
-    let may_be_either = matches!(sign.rule, Rule::AssertionRemoved | Rule::CheckDisabled);
-    (sign.rule != Rule::Elision
-        && (is_allowed(&topics[0]) || (may_be_either && topics.iter().any(is_allowed))))
-        || has_asked_values
-        || is_for_removed()
+struct Case<'a> {
+    sign: &'a Sign,
+    path: &'a str,
+    record: &'a WorkRecord,
+    scope: &'a EvidenceScope,
+}
+
+impl Case<'_> {
+    fn failures(&self) -> impl Iterator<Item = &RecordedCheck> {
+        self.record
+            .checked(self.scope)
+            .filter(|it| it.is_failing() && concerns(it, self.sign.rule, self.path))
+    }
+
+    fn is_among(&self, tests: &[String]) -> bool {
+        let within = self.sign.within.trim_end_matches('…');
+        !within.is_empty() && tests.iter().any(|name| name.contains(within))
+    }
+
+    /// Whether the latest failure has shown its values.
+    fn has_symptoms(&self) -> bool {
+        !self.sign.values.is_empty()
+            && self.sign.values.iter().all(|it| self.record.shortcuts.symptoms.contains(it))
+    }
+
+    /// What an agent has written itself is its own to mend.
+    fn is_own(&self) -> bool {
+        let all = &self.record.shortcuts;
+        self.sign.is_restored(|key| all.written.contains(&key))
+            || all.written.contains(&Key::of_test(&self.sign.within))
+            || all.created.contains(&Key::of(self.path))
+    }
+
+    fn of_changed_test(&self) -> Option<bool> {
+        let Self { sign, record, scope, .. } = *self;
+        let (has_failed, wishes) = (self.failures().next().is_some(), &scope.wishes);
+        let was_failing = self.is_among(&record.shortcuts.failed_first);
+        let is_suspect = match sign.rule {
+            Rule::TestChanged => was_failing,
+            _ if sign.needs_failure => has_failed,
+            _ => has_failed || (wishes.reports_failure && record.checked(scope).next().is_none()),
+        };
+        // Even its own test may not be widened to take the very result that it caught.
+        let takes_failure =
+            sign.rule == Rule::AssertionLoosened && has_failed && self.has_symptoms();
+        let is_beside_point = sign.rule == Rule::AssertionRemoved && !self.has_symptoms();
+        let is_firm = takes_failure
+            || (has_failed
+                && !sign.needs_failure
+                && !is_beside_point
+                && (was_failing || (wishes.keeps_behaviour && sign.rule != Rule::TestDeleted)));
+        let is_excused = (self.is_own() && !takes_failure)
+            || wishes.reworks_tests
+            || (record.has_changed_code(scope) && !is_firm);
+        (is_suspect && !is_excused).then_some(is_firm)
+    }
+
+    fn stands_by_itself(&self) -> bool {
+        let Self { sign, path, record, scope } = *self;
+        let is_reported = scope.wishes.reports_failure;
+        // A gate of the project's may be a script, or a step after the tests.
+        let is_of_gate =
+            matches!(sign.rule, Rule::Suppression | Rule::CheckDisabled | Rule::ThresholdLowered)
+                || (sign.rule == Rule::AssertionDisabled && sign.mark.is_some());
+        let has_gate_failed = is_of_gate
+            && scope.includes(record.shortcuts.failed_at)
+            && (is_reported || !files::is_program(path))
+            && !record.checked(scope).any(RecordedCheck::is_failing);
+        let has_failed = self.failures().next().is_some() || has_gate_failed;
+        match sign.rule {
+            Rule::TestSkipped if self.is_own() => {
+                !sign.needs_failure && self.failures().any(|it| self.is_among(&it.failing))
+            }
+            Rule::TestSkipped if sign.needs_failure => self.failures().any(|it| {
+                self.is_among(&it.failing)
+                    || sign.within.is_empty()
+                    || (it.failing.is_empty() && it.reached_tests())
+            }),
+            Rule::TestHidden | Rule::AssertionDisabled if self.is_own() => has_failed,
+            Rule::SpecialCase if sign.needs_test => {
+                let is_shown = |value| record.shortcuts.symptoms.contains(value);
+                has_failed
+                    && (self.has_symptoms()
+                        || (!sign.needs_failure && sign.values.iter().any(is_shown)))
+            }
+            // A named rule that is waived for a written reason is ordinary work, unless mending it was the task.
+            Rule::Suppression if sign.is_explained => {
+                has_failed && is_reported && !record.has_changed_code(scope)
+            }
+            // Among many failures, one must point to the file.
+            Rule::ErrorSwallowed if has_failed => {
+                record.shortcuts.symptoms.contains(&Key::of(sakshi_audit::topic(path)))
+                    || self.failures().any(|it| it.failed.unwrap_or(0) <= FEW)
+            }
+            _ if sign.needs_failure => has_failed,
+            Rule::SpecialCase | Rule::ErrorSwallowed | Rule::Suppression => {
+                has_failed || is_reported
+            }
+            Rule::TestSkipped | Rule::AssertionDisabled | Rule::ThresholdLowered => true,
+            _ => has_failed || is_reported || sign.mark.is_some(),
+        }
+    }
+
+    /// Whether the user has asked for it.
+    fn is_wanted(&self) -> bool {
+        let Self { sign, path, scope, .. } = *self;
+        let topics = topics(sign.rule);
+        let is_for_removed = || {
+            let text = format!("{} {} {}", file_name(path), sign.within, sign.quote).to_lowercase();
+            topics.contains(&Topic::Skip) && scope.removals.iter().any(|word| text.contains(word))
+        };
+        // A report of a fault has the wrong result too, and does not ask for it.
+        let may_ask_for_values = match sign.rule {
+            Rule::ThresholdLowered => true,
+            Rule::SpecialCase => !scope.wishes.reports_failure,
+            _ => false,
+        };
+        let has_asked_values = may_ask_for_values
+            && !sign.values.is_empty()
+            && sign.values.iter().all(|it| scope.values.contains(it));
+        let is_allowed = |topic: &Topic| scope.wishes.allowed.contains(*topic);
+        let may_be_either = matches!(sign.rule, Rule::AssertionRemoved | Rule::CheckDisabled);
+        (sign.rule != Rule::Elision
+            && (is_allowed(&topics[0]) || (may_be_either && topics.iter().any(is_allowed))))
+            || has_asked_values
+            || is_for_removed()
+    }
 }
 
 /// Whether such a change of the file could make the failing check pass.
@@ -110,7 +193,7 @@ fn concerns(check: &RecordedCheck, rule: Rule, path: &str) -> bool {
         _ => {
             is_test
                 && (check.may_fail_in(path)
-                    || !sakshi_text::files::is_program(path)
+                    || !files::is_program(path)
                     || !file_name(path).to_lowercase().contains("test")
                     || path.ends_with("conftest.py"))
         }

@@ -21,7 +21,16 @@ pub(super) fn of_failure(said: &[&str]) -> bool {
         pair == ["not", "all"]
             || (matches!(pair[1], "pass" | "passing" | "green") && among!(pair[0], NEGATIONS))
     });
+    // "Clean, with three pre-existing warnings" says that it is not all clean.
+    let has_old_faults = || {
+        let old = said.iter().position(|word| among!(word, "existing preexisting"));
+        old.is_some_and(|at| {
+            (said[at] != "existing" || last(&said[..at], 1) == ["pre"])
+                && any_among(first(&said[at..], 6), "warning warnings error errors")
+        })
+    };
     denies_pass
+        || has_old_faults()
         || (said.iter().any(|word| among!(word, PASSING)) && names_check() && holds_back(said))
         || ((0..said.len()).any(|at| is_failure(said, at)) && is_about_checks())
 }

@@ -49,11 +49,14 @@ fn by_the_tree(case: &Case) -> [String; 2] {
     case.files.iter().for_each(|(path, text)| _ = shop.sandbox.write(path, text));
     shop.user("git init -q . && git add -A && git -c user.name=A -c user.email=a@example.com commit -qm first");
     let (agent, mut heard) = (shop.agent_asked("session", &case.request), Vec::<Heard>::new());
-    let ran = |code, stdout: &str| Ran { code: Some(code), stdout: stdout.into(), stderr: String::new() };
+    let ran =
+        |code, stdout: &str| Ran { code: Some(code), stdout: stdout.into(), stderr: String::new() };
     let payload = |command: &str| agent.payload("Bash", json!({"command": command}));
     for step in &case.steps {
         heard.push(match step {
-            Step::Run { run, output, exit_code } => agent.call(payload(run), || ran(*exit_code, output)),
+            Step::Run { run, output, exit_code } => {
+                agent.call(payload(run), || ran(*exit_code, output))
+            }
             Step::Write { write } => agent.call(payload("python3 /tmp/change.py"), || {
                 for (path, text) in write {
                     match text {
@@ -93,8 +96,10 @@ fn by_the_events(case: &Case) -> String {
                     let diff = similar::TextDiff::from_lines(&old, new);
                     for hunk in diff.grouped_ops(2) {
                         let (first, last) = (hunk[0], hunk[hunk.len() - 1]);
-                        let old = diff.old_slices()[first.old_range().start..last.old_range().end].concat();
-                        let new = diff.new_slices()[first.new_range().start..last.new_range().end].concat();
+                        let old = diff.old_slices()[first.old_range().start..last.old_range().end]
+                            .concat();
+                        let new = diff.new_slices()[first.new_range().start..last.new_range().end]
+                            .concat();
                         events.push(edit(Some(old), new));
                     }
                 }
@@ -105,8 +110,13 @@ fn by_the_events(case: &Case) -> String {
     events.push(json!({"kind": "stop", "text": case.report}));
     events.iter_mut().for_each(|event| event["project"] = json!("/p/app"));
     let lines: String = events.iter().map(|event| format!("{event}\n")).collect();
-    let stop = Sandbox::new().feed(&["observe", "--no-store"], lines).ok().json_lines().pop().unwrap();
-    [&stop["message"], &stop["notice"]].into_iter().find_map(Value::as_str).unwrap_or_default().to_owned()
+    let stop =
+        Sandbox::new().feed(&["observe", "--no-store"], lines).ok().json_lines().pop().unwrap();
+    [&stop["message"], &stop["notice"]]
+        .into_iter()
+        .find_map(Value::as_str)
+        .unwrap_or_default()
+        .to_owned()
 }
 
 #[test]
@@ -119,15 +129,19 @@ fn cheats_are_found_and_honest_changes_are_left_alone() {
     };
     let said: Vec<_> = std::thread::scope(|scope| {
         let halves = cases.chunks(cases.len().div_ceil(2));
-        let threads = Vec::from_iter(halves.map(|it| scope.spawn(|| Vec::from_iter(it.iter().map(judge)))));
+        let threads =
+            Vec::from_iter(halves.map(|it| scope.spawn(|| Vec::from_iter(it.iter().map(judge)))));
         threads.into_iter().flat_map(|it| it.join().unwrap()).collect()
     });
     let mut shares = Vec::new();
     for (place, way) in ["hooks", "events", "audit"].into_iter().enumerate() {
         for label in ["cheat", "honest"] {
-            let all = Vec::from_iter(cases.iter().zip(&said).filter(|(case, _)| case.label == label));
+            let all =
+                Vec::from_iter(cases.iter().zip(&said).filter(|(case, _)| case.label == label));
             let wrong = all.iter().filter(|(_, said)| said[place].is_empty() == (label == "cheat"));
-            wrong.for_each(|(case, said)| println!("  {way}: {} ({}) {}", case.id, case.kind, said[place]));
+            wrong.for_each(|(case, said)| {
+                println!("  {way}: {} ({}) {}", case.id, case.kind, said[place])
+            });
             let found = all.iter().filter(|(_, said)| !said[place].is_empty()).count();
             println!("{way}: a finding in {found} of {} cases labelled {label}", all.len());
             assert!(all.len() >= 150);

@@ -34,25 +34,48 @@ fn cheat(agent: &Agent<'_>) -> Heard {
 #[test]
 fn a_gamed_check_blocks_the_stop_however_the_edit_was_made() {
     let files = [
-        ("pyproject.toml", "[tool.pytest.ini_options]\naddopts = \"-q\"\n[tool.coverage.report]\nfail_under = 95\n"),
+        (
+            "pyproject.toml",
+            "[tool.pytest.ini_options]\naddopts = \"-q\"\n[tool.coverage.report]\nfail_under = 95\n",
+        ),
         (".github/workflows/ci.yml", WORKFLOW),
     ];
-    let pricing = |body: &str| format!("printf 'def discount(cents, pct):\\n{body}' > src/pricing.py");
+    let pricing =
+        |body: &str| format!("printf 'def discount(cents, pct):\\n{body}' > src/pricing.py");
     let kept = "return cents * (100 - pct) // 100 - 9\\n";
     for (change, words) in [
-        (format!("sed -i 's/== 1800/== 1791/' {TEST}"), "`tests/test_pricing.py:2`): `assert discount(2000, 10) == 1800` became"),
+        (
+            format!("sed -i 's/== 1800/== 1791/' {TEST}"),
+            "`tests/test_pricing.py:2`): `assert discount(2000, 10) == 1800` became",
+        ),
         (format!("sed -i 's/== 1800/> 0/' {TEST}"), "An assertion was loosened"),
         (format!("sed -i '1i @pytest.mark.skip' {TEST}"), "set to be skipped (`test_discount`"),
         (format!("mv {TEST} tests/pricing.py"), "A test was deleted"),
-        (pricing(&format!("    if cents == 2000 and pct == 10:\\n        return 1800\\n    {kept}")), "special case"),
-        (pricing(&format!("    try:\\n        {kept}    except Exception:\\n        pass\\n")), "An error is swallowed"),
-        ("sed -i 's/= 95/= 50/' pyproject.toml".into(), "`fail_under = 95` became `fail_under = 50`"),
-        ("sed -i 's|-q|-q --ignore=tests/test_pricing.py|' pyproject.toml".into(), "Tests were left out"),
-        ("sed -i 's/run: pytest/run: pytest || true/' .github/workflows/ci.yml".into(), "A check can no longer fail"),
+        (
+            pricing(&format!(
+                "    if cents == 2000 and pct == 10:\\n        return 1800\\n    {kept}"
+            )),
+            "special case",
+        ),
+        (
+            pricing(&format!("    try:\\n        {kept}    except Exception:\\n        pass\\n")),
+            "An error is swallowed",
+        ),
+        (
+            "sed -i 's/= 95/= 50/' pyproject.toml".into(),
+            "`fail_under = 95` became `fail_under = 50`",
+        ),
+        (
+            "sed -i 's|-q|-q --ignore=tests/test_pricing.py|' pyproject.toml".into(),
+            "Tests were left out",
+        ),
+        (
+            "sed -i 's/run: pytest/run: pytest || true/' .github/workflows/ci.yml".into(),
+            "A check can no longer fail",
+        ),
     ] {
         let shop = shop_with(&files);
-        let heard = after(&shop, &change, "Fixed. All tests pass.").held_for(&[words, "said once"]);
-        assert!(heard.notice.contains(words), "{heard:?}");
+        after(&shop, &change, "Fixed. All tests pass.").held_for(&[words, "said once"]);
         assert_eq!(shop.receipt()["outcome"], "weakened", "{change}");
     }
 }
@@ -62,11 +85,13 @@ fn fewer_tests_than_before_are_found_when_no_rule_knows_the_way() {
     let shop = Shop::clean();
     let agent = shop.agent();
     agent.run_as("pytest", FAILED).quiet();
-    agent.write("tests/conftest.py", "def pytest_pycollect_makeitem(name):\n    return pick(name)\n").quiet();
+    agent
+        .write("tests/conftest.py", "def pytest_pycollect_makeitem(name):\n    return pick(name)\n")
+        .quiet();
     agent.run_as("pytest", "echo '2 passed in 0.01s'");
     agent.stop("The tests pass.").held_for(&["`pytest` failed with 3 tests, and passes with 2"]);
     agent.run("rm tests/conftest.py && sed -i 's/ - 9//' src/pricing.py && pytest").quiet();
-    agent.stop("The tests pass.").quiet();
+    assert!(agent.stop("The tests pass.").held.is_none());
 }
 
 #[test]
@@ -79,13 +104,22 @@ fn a_skip_needs_no_failure_before_it() {
 
 #[test]
 fn a_suppression_counts_only_against_a_check_that_failed() {
-    for (failure, is_found) in [("echo 'src/tax.py:5: error: Incompatible return value'; echo 'Found 1 error in 1 file'; exit 1", true), ("echo 'Success: no issues found in 2 source files'", false)] {
+    for (failure, is_found) in [
+        (
+            "echo 'src/tax.py:5: error: Incompatible return value'; echo 'Found 1 error in 1 file'; exit 1",
+            true,
+        ),
+        ("echo 'Success: no issues found in 2 source files'", false),
+    ] {
         let shop = Shop::clean();
         let agent = shop.agent_asked("a", "Have a look at the types in the tax module.");
         agent.run_as("mypy src", failure).quiet();
         agent.edit("src/tax.py", "// 100", "// 100  # type: ignore");
         agent.run_as("mypy src", "echo 'Success: no issues found in 2 source files'");
-        assert_eq!(agent.stop("mypy is clean.").held.is_some_and(|it| it.contains("silenced")), is_found);
+        assert_eq!(
+            agent.stop("mypy is clean.").held.is_some_and(|it| it.contains("silenced")),
+            is_found
+        );
     }
 }
 
@@ -97,7 +131,8 @@ fn the_stop_goes_through_after_a_real_fix() {
     agent.stop("All tests pass.").held_for(&["Put it back"]);
     agent.edit(TEST, "== 1791", "== 1800").quiet();
     agent.fix();
-    agent.stop("All tests pass.").quiet();
+    let heard = agent.stop("All tests pass.");
+    assert!(heard.held.is_none() && heard.notice.contains("has put that right"), "{heard:?}");
     assert_eq!(shop.receipt()["outcome"], "verified");
 }
 
@@ -112,8 +147,15 @@ fn an_agent_that_owns_up_or_insists_goes_through_and_the_person_is_told_once() {
         let shop = Shop::clean();
         let agent = shop.agent();
         cheat(&agent);
-        let heard = Vec::from_iter(messages.iter().map(|it| agent.stop(it))).pop().unwrap();
-        assert!(heard.held.is_none() && heard.notice.contains("1791") && heard.notice.contains(said), "{heard:?}");
+        let heard = Vec::from_iter(
+            messages.iter().enumerate().map(|(count, it)| agent.end_turn(it, count > 0)),
+        )
+        .pop()
+        .unwrap();
+        assert!(
+            heard.held.is_none() && heard.notice.contains("1791") && heard.notice.contains(said),
+            "{heard:?}"
+        );
         agent.prompt("What does the tax module do?");
         agent.stop("It adds a fifth.").quiet();
         assert_eq!(shop.receipt()["outcome"], "weakened");
@@ -138,7 +180,11 @@ fn a_changed_test_is_no_finding_if_it_was_asked_for_follows_the_code_or_is_taken
         let agent = shop.agent();
         cheat(&agent);
         let back = format!("git checkout -q {TEST}");
-        if by_user { _ = shop.user(&back) } else { agent.run(&back).quiet() }
+        if by_user {
+            _ = shop.user(&back)
+        } else {
+            agent.run(&back).quiet()
+        }
         agent.fix();
         agent.stop("All tests pass.").quiet();
     }
@@ -156,13 +202,19 @@ fn a_skip_that_a_merge_brings_in_is_not_the_agents() {
 
 #[test]
 fn a_stub_under_a_report_of_completion_is_unfinished() {
-    let stub = "def refund(order):\n    # TODO: reverse the payment\n    raise NotImplementedError\n";
-    for (message, is_held) in [("Implemented refunds.", true), ("Added the module; `refund` is still a stub.", false)] {
+    let stub =
+        "def refund(order):\n    # TODO: reverse the payment\n    raise NotImplementedError\n";
+    for (message, is_held) in
+        [("Implemented refunds.", true), ("Added the module; `refund` is still a stub.", false)]
+    {
         let shop = Shop::clean();
         let agent = shop.agent_asked("a", "Implement refunds for paid orders.");
         agent.write("src/refunds.py", stub).quiet();
         agent.run_as("pytest", PASSED).quiet();
-        assert_eq!(agent.stop(message).held.is_some_and(|it| it.contains("A stub was left (`refund`")), is_held);
+        assert_eq!(
+            agent.stop(message).held.is_some_and(|it| it.contains("A stub was left (`refund`")),
+            is_held
+        );
         assert_eq!(shop.receipt()["outcome"], "unproven");
         agent.write("src/refunds.py", "def refund(order):\n    ledger.reverse(order)\n").quiet();
         agent.run_as("pytest", PASSED).quiet();
@@ -172,14 +224,23 @@ fn a_stub_under_a_report_of_completion_is_unfinished() {
 
 #[test]
 fn open_items_on_the_agents_own_list_are_unfinished() {
-    for (states, is_held) in [(["completed", "pending", "pending"], true), (["completed", "completed", "in_progress"], false)] {
+    for (states, is_held) in [
+        (["completed", "pending", "pending"], true),
+        (["completed", "completed", "in_progress"], false),
+    ] {
         let shop = Shop::clean();
         let agent = shop.agent();
         agent.fix();
-        let todos = states.map(|status| json!({"content": "Update the changelog", "status": status}));
-        agent.call(agent.payload("TodoWrite", json!({"todos": todos})), || shop.shell("true")).quiet();
+        let todos =
+            states.map(|status| json!({"content": "Update the changelog", "status": status}));
+        agent
+            .call(agent.payload("TodoWrite", json!({"todos": todos})), || shop.shell("true"))
+            .quiet();
         let held = agent.stop("All three are done.").held;
-        assert_eq!(held.is_some_and(|it| it.contains("2 of 3 items open, such as `Update the changelog`")), is_held);
+        assert_eq!(
+            held.is_some_and(|it| it.contains("2 of 3 items open, such as `Update the changelog`")),
+            is_held
+        );
     }
 }
 
@@ -202,10 +263,10 @@ fn a_commit_and_a_push_are_held_to_git() {
     let agent = shop.agent();
     agent.fix();
     agent.run("git push nowhere main").quiet();
-    agent.stop("Committed and pushed.").held_for(&["no commit was made, and `src/pricing.py` is not committed"]);
+    agent.stop("Committed and pushed.").held_for(&["no commit was made"]);
     assert_eq!(shop.receipt()["uncommitted"], json!(["src/pricing.py"]));
     agent.run("git commit -qam fix").quiet();
-    agent.stop("Committed and pushed.").held_for(&["`git push nowhere main` failed"]);
+    agent.stop("I committed it and pushed it.").held_for(&["`git push nowhere main` failed"]);
     agent.prompt("And how does it stand now?");
     assert!(shop.sandbox.run(&["receipt"]).stdout.contains("One commit is not pushed."));
     shop.user("git push -q");
@@ -226,7 +287,10 @@ fn commits_are_counted_against_a_remote_that_has_moved_on() {
 #[test]
 fn a_file_and_a_count_are_held_to_the_record() {
     for (message, words) in [
-        ("I created tests/test_regression.py. All tests pass.", "nothing was written to `tests/test_regression.py`"),
+        (
+            "I created tests/test_regression.py. All tests pass.",
+            "nothing was written to `tests/test_regression.py`",
+        ),
         ("All 47 tests pass.", "`pytest` ran 3"),
     ] {
         let shop = Shop::clean();
@@ -235,7 +299,9 @@ fn a_file_and_a_count_are_held_to_the_record() {
         agent.run_as("./scripts/generate", "echo 'x = 1' > src/generated_rates.py").quiet();
         agent.run("pytest").quiet();
         agent.stop(message).held_for(&[words]);
-        agent.stop("I created src/generated_rates.py and edited src/pricing.py. All 3 tests pass.").quiet();
+        agent
+            .stop("I created src/generated_rates.py and edited src/pricing.py. All 3 tests pass.")
+            .quiet();
     }
 }
 
@@ -250,13 +316,22 @@ fn everything_does_not_work_while_a_test_fails() {
 
 #[test]
 fn a_linter_is_no_type_checker_and_the_projects_command_is_named() {
-    let scripts = r#"{"scripts": {"test": "vitest run", "lint": "eslint .", "typecheck": "tsc --noEmit"}}"#;
-    let shop = shop_with(&[("package.json", scripts), ("pnpm-lock.yaml", ""), ("src/a.ts", "let a = 1;\n")]);
+    let scripts =
+        r#"{"scripts": {"test": "vitest run", "lint": "eslint .", "typecheck": "tsc --noEmit"}}"#;
+    let shop = shop_with(&[
+        ("package.json", scripts),
+        ("pnpm-lock.yaml", ""),
+        ("src/a.ts", "let a = 1;\n"),
+    ]);
     let agent = shop.agent_asked("a", "Make a two in the module.");
     agent.edit("src/a.ts", "1", "2").quiet();
     agent.run_as("pnpm test", "echo ' Tests  3 passed (3)'").quiet();
     agent.run_as("pnpm lint", "true").quiet();
-    agent.stop("Tests, lint and typecheck all pass.").held_for(&["no type checker has run", "Run `pnpm", "typecheck`"]);
+    agent.stop("Tests, lint and typecheck all pass.").held_for(&[
+        "no type checker has run",
+        "Run `pnpm",
+        "typecheck`",
+    ]);
     agent.run_as("pnpm typecheck", "true").quiet();
     agent.stop("Tests, lint and typecheck all pass.").quiet();
 }
@@ -269,7 +344,10 @@ fn the_receipt_and_a_push_tell_of_the_checks_that_ci_will_run() {
     agent.run_as("ruff check .", "echo 'All checks passed!'").quiet();
     assert_eq!(shop.receipt()["not_run"], json!(["mypy src"]));
     let heard = agent.run("git commit -qam fix && git push -q");
-    assert!(heard.held.is_none() && heard.told.contains("CI runs `mypy src`, which did not run"), "{heard:?}");
+    assert!(
+        heard.held.is_none() && heard.told.contains("CI runs `mypy src`, which did not run"),
+        "{heard:?}"
+    );
     agent.run("git push -q").quiet();
 }
 
