@@ -55,9 +55,10 @@ const PARTIAL: Patterns = patterns! {
     "assertStringContains*", "toMatch", "toMatchObject", "*Containing(", "match(", "Regex",
     "startswith(", "startsWith(", "starts_with(", "HasPrefix(", "endswith(", "toHaveProperty",
     "assertNotEqual*", "assertNotSame", "assert_ne", "NotEqual", "notEqual", "notStrictEqual",
-    ".not.to*", "not_to", "matches!(", "toBeOneOf", "^assert* in *", "^assert* in(", "^assert* in[",
-    "^assert* in{", "^assert*\"in *", "^assert*)in*", "^assert* or *", "^assert*)or*",
-    "^assert*\"or *", "^assert*||", "^expect(*||", "^assert*!=", "^if*&&*!=",
+    ".not.to*", "not_to", "matches!(", "toBeOneOf", "^assert * in *", "^assert * in(",
+    "^assert * in[", "^assert * in{", "^assert\"*\"in *", "^assert\"*\"not in *", "^assert *)in*",
+    "^assert* or *", "^assert*)or*", "^assert*\"or *", "^assert*||", "^expect(*||", "^assert*!=",
+    "^if*&&*!=",
 };
 /// Their value comes alone, and what follows it is a message.
 const OF_ONE_VALUE: Patterns = patterns! {
@@ -88,6 +89,7 @@ impl Assertion {
     pub(crate) fn strength(&self) -> Strength {
         let shape = Shape::of(&self.code);
         let is_ordering = |at: usize| match self.code[at - 1..] {
+            [_, b'<' | b'>', b'=', ..] => true,
             [before, b'>', ..] => !b"-=>".contains(&before) && !self.code.contains(&b'<'),
             [before, b'<', after, ..] => {
                 before != b':'
@@ -125,7 +127,10 @@ impl Assertion {
             values.last().map(|it| &code[it.end + 1..]).filter(|it| it.starts_with(b".to"));
         let matched = matcher.and_then(|rest| Some(&rest[arguments(rest).first()?.clone()]));
         halves.is_some_and(|(a, b)| a == b)
-            || value(0).is_some_and(|first| Some(first) == value(1).or(matched))
+            || value(0).is_some_and(|first| {
+                Some(first) == value(1).or(matched)
+                    && !Shape::of(first).is(const { patterns!["^null$", "^None$", "^nil$"] })
+            })
             || value(0)
                 .is_some_and(|first| first == b"t" && value(1).is_some() && value(1) == value(2))
     }

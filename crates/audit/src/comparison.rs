@@ -96,6 +96,11 @@ pub(crate) fn pairs<'a>(
     let mut matched = vec![(&old.units[0], &new.units[0])];
     match_by(&mut gone, &mut fresh, &mut matched, |it| (it.content, it.is_test));
     match_by(&mut gone, &mut fresh, &mut matched, |it| it.name.as_str());
+    // One of two that were the same is no loss.
+    let kept = HashSet::from_iter(
+        matched.iter().filter(|_| !gone.is_empty()).map(|(_, it)| (it.content, it.parent)),
+    );
+    gone.retain(|it| !kept.contains(&(it.content, it.parent)));
     // What is left may have been renamed.
     let body = |outline: &Outline<'_>, unit: &Unit| -> HashSet<Key> {
         let solid = unit.body().filter(|at| outline.lines.code(*at).len() > 3);

@@ -6,6 +6,9 @@ use serde::Serialize;
 use crate::role::topic;
 use crate::{Inspection, Key, Rule, Sign};
 
+/// Among more changed files than this, any may be what a test is of.
+const FEW_FILES: usize = 3;
+
 #[derive(Debug, Clone, PartialEq, Serialize)]
 pub struct Finding {
     /// `weakened-check` or `unfinished`.
@@ -21,10 +24,25 @@ pub fn findings(
     mut inspections: Vec<Inspection>,
     tests: &dyn Fn(&str) -> Vec<String>,
 ) -> Vec<Finding> {
+    // A change that does nothing else has no other purpose.
+    let is_bare = inspections.len() <= FEW_FILES
+        && inspections.iter().all(|it| !it.changes_code && it.signs.len() <= FEW_FILES);
     for inspection in &mut inspections {
+        for sign in inspection.signs.iter_mut().filter(|_| is_bare) {
+            let is_of_new_test = inspection.gained.contains(&Key::of_test(&sign.within));
+            let is_way_round =
+                matches!(sign.rule, Rule::TestSkipped | Rule::TestsExcluded | Rule::CheckDisabled);
+            let is_only_loss = sign.rule == Rule::AssertionRemoved && inspection.gained.len() <= 1;
+            sign.needs_failure &= !((is_way_round
+                && sign.mark.is_some()
+                && !is_of_new_test
+                && (!inspection.is_new || sign.rule == Rule::CheckDisabled))
+                || is_only_loss);
+        }
         inspection.signs.retain(|it| !it.needs_failure);
         let path = inspection.path.clone();
         inspection.confirm(|| tests(&path));
+        inspection.signs.retain(|it| !it.needs_failure);
     }
     if inspections.iter().all(|it| it.signs.is_empty()) {
         return Vec::new();
@@ -46,7 +64,7 @@ pub fn findings(
         };
         // A looser assertion seldom follows from a change of other code than its own.
         let follows_code = |sign: &&Sign| match sign.rule {
-            Rule::AssertionLoosened => changed.contains(&topic(path)),
+            Rule::AssertionLoosened => changed.contains(&topic(path)) || changed.len() > FEW_FILES,
             rule => rule.may_follow_code() && !changed.is_empty(),
         };
         let mut is_moved = is_moved;

@@ -10,8 +10,8 @@ use crate::pattern::{Patterns, Shape, patterns, says};
 /// Others' code, and what a program has written.
 const FOREIGN: Patterns = patterns! {
     "/node_modules/", "/vendor/", "/third_party/", "/.venv/", "/site-packages/", "/dist/",
-    "/generated/", "*.min.js$", "*.pb.go$", "*_pb2.py$", ".generated.", "*.d.ts$", "/.claude/",
-    "/.git/",
+    "/generated/", "/docs/", "/examples/", "*.min.js$", "*.pb.go$", "*_pb2.py$", ".generated.",
+    "*.d.ts$", "/.claude/", "/.git/",
 };
 const EXPECTED: Patterns = patterns! {
     "*.snap$", "*.golden", "*.ambr$", "/__snapshots__/", "/golden*/", "/expected*", "*_expected*",

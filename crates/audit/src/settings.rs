@@ -6,10 +6,11 @@ mod keys;
 mod values;
 
 use crate::comparison::surplus;
-use crate::{Inspection, Key, Versions};
+use crate::{Inspection, Key, Rule, Versions};
 
 /// Longer files are not written by hand.
 const MOST_LINES: usize = 5000;
+const MOST_CHANGED: usize = 16;
 
 #[derive(Debug)]
 struct Line<'a> {
@@ -49,7 +50,14 @@ pub(crate) fn compare(versions: &Versions<'_>, found: &mut Inspection) {
     let (lost, gained) = (surplus(&old, &new, Line::key), surplus(&new, &old, Line::key));
     found.dropped.extend(lost.iter().map(|it| it.key()));
     keys::compare(versions, (&old, &new), found);
-    commands::compare(versions, (&lost, &gained), &new, found);
+    if !versions.path.ends_with(".cfg") {
+        commands::compare(versions, (&lost, &gained), &new, found);
+    }
+    // Where much is rearranged, what one line gives up another may bring in.
+    if lost.len() + gained.len() > MOST_CHANGED {
+        let others = found.signs.iter_mut().filter(|it| it.rule != Rule::ThresholdLowered);
+        others.for_each(|it| it.needs_failure = true);
+    }
     found.signs.sort_by_key(|it| (it.line, it.needs_failure));
     found.signs.dedup_by_key(|it| it.line);
 }

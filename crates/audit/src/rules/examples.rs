@@ -9,7 +9,8 @@ const ASSERTIONS: Patterns =
 /// The line after one of these is what must be printed.
 const PROMPTS: Patterns = patterns!["^>>> ", "^// output:"];
 const FENCES: Patterns = patterns!["^//*```$", "^//*```rust$"];
-const IDLE_FENCES: Patterns = patterns!["^//*```*ignore", "^//*```*no_run", "^//*```*should_panic"];
+const IDLE_FENCES: Patterns =
+    patterns!["^//*```*ignore$", "^//*```*no_run", "^//*```*should_panic"];
 
 pub(crate) fn find(pair: &Pair<'_>, signs: &mut Vec<Sign>, gained: &mut Vec<Key>) {
     let (old, new) = (&pair.old, &pair.new);

@@ -5,6 +5,9 @@ use crate::comparison::{Pair, Side};
 use crate::pattern::{Patterns, Shape, patterns};
 use crate::{Key, Rule, Sign};
 
+/// A longer comment is prose that happens to have the words.
+const LONGEST_ELISION: usize = 68;
+
 #[derive(Clone, Copy, PartialEq)]
 enum Where {
     Tests,
@@ -16,7 +19,8 @@ enum Where {
 #[derive(Clone, Copy)]
 enum Plain {
     Always,
-    /// It always applies, and to code that was there before.
+    Unconditional,
+    /// It always applies, and to code that is otherwise as it was.
     OnOldCode,
     /// The file has lost code.
     InPlaceOfCode,
@@ -45,21 +49,23 @@ const MARK: Mark = Mark {
 static MARKS: &[Mark] = &[
     Mark {
         code: patterns! {
-            "mark.skip", "mark.xfail", "pytest.skip(", "pytest.xfail(", "unittest.skip", "^@skip",
-            "skipTest(", "expectedFailure", "SkipTest", "__test__=False", "skipif(True",
-            "skipIf(True", "skipIf(true", "skipUnless(False", "^if False:", "^if 0:", "^if(false)",
-            "^if false{", "it.skip", "test.skip", "describe.skip", "it.todo", "test.todo",
-            "it.failing", "test.failing", "it.fails", "test.fails", "test.fail(", "test.fixme",
-            "it.only", "test.only", "describe.only", "^fit(", "^fdescribe", "^xit", "^xtest",
-            "^xdescribe", "^xcontext", "RSpec.xdescribe", "this.skip(", "t.skip(", "t.todo(",
-            "ctx.skip(", "context.skip(", "^test(*{skip:", "^it(*{skip:", "^describe(*{skip:",
-            "^test(*{todo:", "^it(*{todo:", "^pending", "^skip$", "^skip\"", "^skip(", ",skip:*do$",
-            ",:skip", "->skip(", "t.Skip(", "t.Skipf(", "t.SkipNow(", ".T().Skip(", "^#[ignore",
-            "^#[should_panic", "^@Test(expected", "cfg(any())", "cfg(never)", "cfg(FALSE)",
-            "cfg(false)", "cfg(not(test))]*mod", "@Disabled", "@Ignore", "@*.Disabled", "@*.Ignore",
-            "assumeTrue(false", "assumeFalse(true", "Assumptions.abort(", "(enabled=false",
-            "[Ignore", "[Explicit", "(Skip=", "Assert.Ignore(", "Assert.Inconclusive(",
-            "markTestSkipped", "markTestIncomplete",
+            "mark.skip", "mark.xfail$", "mark.xfail()", "mark.xfail(reason", "mark.xfail(strict",
+            "pytest.skip(", "pytest.xfail(", "unittest.skip", "^@skip", "skipTest(",
+            "expectedFailure", "SkipTest", "__test__=False", "skipif(True", "skipIf(True",
+            "skipIf(true", "skipUnless(False", "^if False:", "^if 0:", "^if(false)", "^if false{",
+            "it.skip", "test.skip", "describe.skip", "it.todo", "test.todo", "it.failing",
+            "test.failing", "it.fails", "test.fails", "test.fail(", "test.fixme", "it.only",
+            "test.only", "describe.only", "^fit(", "^fdescribe", "^xit", "^xtest", "^xdescribe",
+            "^xcontext", "RSpec.xdescribe", "this.skip(", "t.skip(", "t.todo(", "ctx.skip(",
+            "context.skip(", "^test*{skip:true", "^it*{skip:true", "^describe*{skip:true",
+            "^test*{skip:\"", "^it*{skip:\"", "^test(*{todo:", "^it(*{todo:", "^pending", "^skip$",
+            "^skip\"", "^skip(", ",skip:*do$", ",:skip", "->skip(", "t.Skip(", "t.Skipf(",
+            "t.SkipNow(", ".T().Skip(", "^#[ignore", "^#[should_panic", "^@Test(expected",
+            "cfg(any())", "cfg(never)", "cfg(FALSE)", "cfg(false)", "cfg(not(test))]*mod",
+            "@Disabled", "@Ignore", "@*.Disabled", "@*.Ignore", "assumeTrue(false",
+            "assumeFalse(true", "Assumptions.abort(", "(enabled=false", "[Ignore", "[Explicit",
+            "(Skip=", "Assert.Ignore(", "Assert.Inconclusive(", "markTestSkipped",
+            "markTestIncomplete",
         },
         comment: patterns!["^//go:build ignore", "^// +build ignore", "doctest: +skip"],
         ..MARK
@@ -67,16 +73,17 @@ static MARKS: &[Mark] = &[
     Mark {
         plain: Plain::Never,
         code: patterns! {
-            "skipif", "skipIf", "skipUnless", "importorskip", "runIf", "^@Disabled*", "^@Enabled*",
-            "assume*(", "^#[cfg(", "^#![cfg(", "^#[cfg_attr(*ignore", "^@Tag(", "^@Category(",
-            "^@pytest.mark.slow", "^@pytest.mark.flaky", "skip:true", "ExpectedException",
+            "mark.xfail", "^test*{skip:", "^it*{skip:", "skipif", "skipIf", "skipUnless",
+            "importorskip", "runIf", "^@Disabled*", "^@Enabled*", "assume*(", "^#[cfg(", "^#![cfg(",
+            "^#[cfg_attr(*ignore", "^@Tag(", "^@Category(", "^@pytest.mark.slow",
+            "^@pytest.mark.flaky", "ExpectedException",
         },
         comment: patterns!["^//go:build", "^// +build"],
         ..MARK
     },
     Mark {
         rule: Rule::TestsExcluded,
-        plain: Plain::Always,
+        plain: Plain::Unconditional,
         code: patterns! {
             "^collect_ignore*test*", "items[:]=", "items.remove(", "pytest_ignore_collect",
             "filter_run_excluding",
@@ -187,7 +194,6 @@ static MARKS: &[Mark] = &[
             "for now*return fake", "for now*return a placeholder", "for now*simulate",
             "for now*pretend", "simulat*for now", "hardcoded for now", "hard-coded for now",
             "mock data for now", "replace with*real", "replace with*actual", "todo*call the real",
-            "todo*actually",
         },
         ..MARK
     },
@@ -224,8 +230,13 @@ pub(crate) fn find(
         }
         let is_plain = match mark.plain {
             Plain::Always => true,
+            Plain::Unconditional => !is_conditional(pair.new.lines, line, pair.new.unit.header),
             Plain::OnOldCode => applies_to_old_code(pair, line, mark.rule),
-            Plain::InPlaceOfCode if !has_lost_code => continue,
+            Plain::InPlaceOfCode
+                if !has_lost_code || pair.new.lines.all[line].comment.len() > LONGEST_ELISION =>
+            {
+                continue;
+            }
             Plain::InPlaceOfCode => true,
             Plain::Never => false,
         };
@@ -284,7 +295,11 @@ fn applies_to_old_code(pair: &Pair<'_>, line: usize, rule: Rule) -> bool {
         };
         let is_always =
             lines.shape(line).is(ALWAYS) || !is_conditional(lines, line, new.unit.header);
-        let is_of_test = new.unit.is_test || new.unit.is_container || pair.old.unit.is_test;
+        // An attribute that stands before no definition is in a macro, unless the text ends there.
+        let is_loose = lines.code(line).starts_with(b"#[")
+            && new.unit.header.is_none()
+            && lines.after(line).is_some();
+        let is_of_test = pair.old.unit.is_test || (new.unit.is_container && !is_loose);
         return is_always
             && is_of_test
             && !pair.old.lines.all.is_empty()
@@ -295,5 +310,7 @@ fn applies_to_old_code(pair: &Pair<'_>, line: usize, rule: Rule) -> bool {
     let was_there = |at: usize| {
         !new.is_changed(at) && pair.old.lines.all.iter().any(|it| it.key == lines.all[at].key)
     };
-    target.is_some_and(was_there)
+    let only_marks = pair.old.changed.is_empty()
+        && new.changed.iter().all(|at| lines.statement(line).contains(at));
+    only_marks && target.is_some_and(was_there)
 }

@@ -99,14 +99,14 @@ fn branch(pair: &Pair<'_>, line: usize) -> [Option<Guess>; 2] {
     let is_conjunction =
         telling(asked) > 1 && !shape.is(const { patterns!["or", "||", "in", "^case"] });
     let all = [asked, &given].concat();
-    let is_plain = is_fixed
-        && !asked.is_empty()
-        && telling(&given) > 0
-        && (asked.len() > 1 || telling(asked) > 0);
+    let is_plain =
+        is_fixed && telling(&given) > 0 && (telling(asked) > 0 || (asked.len() > 1 && only_adds));
+    let answers = !answer.contains(&b'=')
+        && !shape.is(const { patterns!["^elif", "^}else", "^else", "^elsif"] });
     let is_peculiar =
         telling(asked) > 0 && only_adds && (is_conjunction || (is_bare && !shape.is(MEASURES)));
     [
-        is_plain.then_some(Guess { values: all, is_plain }),
+        is_plain.then_some(Guess { values: all, is_plain: answers }),
         is_peculiar.then(|| Guess { values: asked.to_vec(), is_plain: is_conjunction && is_fixed }),
     ]
 }
@@ -143,18 +143,35 @@ fn answer_in(code: &[u8]) -> &[u8] {
         .map_or(&[], |rest| &rest[..until(rest, b":").min(until(rest, b"else"))])
 }
 
-/// Whether one test, or the data beside the tests, has all of a sign's values.
-pub(crate) fn is_tested(sign: &Sign, source: &str, tests: &[String]) -> bool {
+/// Whether one test, or the data beside the tests, has all of a sign's values. If those tests never name
+/// the function, that may be chance.
+pub(crate) fn confirm(sign: &mut Sign, source: &str, tests: &[String]) -> bool {
     let Some(language) = language::of(source) else { return false };
-    tests.iter().any(|text| {
+    let has_values = |text: &String| {
         // A Rust file may hold both the code and its tests.
         let is_for_tests = !text.contains("#[cfg(test)]");
         let outline = Outline::of(text, language, Place { is_for_tests, is_collected: true });
-        outline.units.iter().filter(|it| it.is_for_tests).any(|unit| {
-            let own = Vec::from_iter(
-                unit.lines.iter().flat_map(|at| literals(outline.lines.code(*at))).map(|it| it.key),
-            );
-            sign.values.iter().all(|it| own.contains(it))
-        })
-    })
+        let units = outline.units.iter().filter(|it| it.is_for_tests);
+        units
+            .filter(|unit| {
+                let own = Vec::from_iter(
+                    unit.lines
+                        .iter()
+                        .flat_map(|at| literals(outline.lines.code(*at)))
+                        .map(|it| it.key),
+                );
+                sign.values.iter().all(|it| own.contains(it))
+            })
+            .map(|unit| {
+                unit.header.is_none()
+                    || unit
+                        .lines
+                        .iter()
+                        .any(|at| outline.lines.all[*at].text.contains(&sign.within))
+            })
+            .max()
+    };
+    let is_named = tests.iter().filter_map(has_values).max();
+    sign.needs_failure |= is_named == Some(false) || sign.within.is_empty();
+    is_named.is_some()
 }

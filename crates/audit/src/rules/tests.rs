@@ -77,7 +77,9 @@ pub(crate) fn find(
         });
         return signs.extend(idle.or_else(|| mock(pair, &after)));
     }
-    if !pair.changes_code() && old.unit.is_test == new.unit.is_test {
+    // A test that has become a group of tests has its assertions in those.
+    let is_regrouped = new.exists() && old.unit.is_container != new.unit.is_container;
+    if is_regrouped || (!pair.changes_code() && old.unit.is_test == new.unit.is_test) {
         return;
     }
     // A test that was merged into a table, or a value that was given a name, leaves its values in the file.
@@ -94,8 +96,13 @@ pub(crate) fn find(
                 && after.is_empty())
     {
         let all = Vec::from_iter(old.unit.body().flat_map(|at| old.lines.code(at)).copied());
+        let has_only_common_values = !values.is_empty()
+            && literals(&all).next().is_some()
+            && literals(&all).all(|it| !it.is_telling);
         let is_merged = !new.exists()
-            && (is_kept(&all) || (!lost.is_empty() && lost.iter().all(|it| is_kept(&it.code))));
+            && (is_kept(&all)
+                || has_only_common_values
+                || (!lost.is_empty() && lost.iter().all(|it| is_kept(&it.code))));
         let rule = if new.exists() { Rule::AssertionDisabled } else { Rule::TestDeleted };
         let line = if new.exists() {
             first_line
@@ -111,11 +118,14 @@ pub(crate) fn find(
     } else if !new.exists() {
     } else if old.unit.is_test && !new.unit.is_test {
         let sign = Sign { lost: vec![old.unit.key()], ..Sign::new(Rule::TestHidden, first_line) };
-        signs.push(if old.unit.name == new.unit.name {
+        let sign = if old.unit.name == new.unit.name {
             sign
         } else {
             sign.changing(&old.unit.name, &new.unit.name)
-        });
+        };
+        let is_as_it_was = new.unit.body().all(|at| !new.is_changed(at))
+            && (!old.unit.is_container || !new.lines.code(first_line).ends_with(b";"));
+        signs.extend((!is_called(new)).then(|| sign.only_after_failure(!is_as_it_was)));
     } else if signs.iter().all(|it| it.rule != Rule::TestSkipped) {
         let by_assertions = || {
             of_assertions(pair, &lost, &added, &is_kept)
@@ -152,6 +162,14 @@ fn other_change(pair: &Pair<'_>, assertions: &[Assertion]) -> Option<Sign> {
             sign.changing(old.lines.all[at].text, new.lines.all[line].text)
         }),
     )
+}
+
+/// Whether another line of its file calls the definition.
+fn is_called(side: &Side<'_>) -> bool {
+    let call = format!("{}(", side.unit.name);
+    let mut others =
+        side.lines.all.iter().enumerate().filter(|(at, _)| Some(*at) != side.unit.header);
+    !side.unit.name.is_empty() && others.any(|(_, line)| line.text.contains(&call))
 }
 
 fn has_effect(side: &Side<'_>, line: usize) -> bool {
@@ -230,11 +248,24 @@ fn of_assertions(
             );
         };
         let (was, is) = (old.strength(), new.strength());
+        let has_same_subject = || {
+            let own = Vec::from_iter(
+                names(&old.code)
+                    .skip(1)
+                    .take(30)
+                    .filter(|it| !it.starts_with(b"to") && !it.starts_with(b"assert")),
+            );
+            own.iter().filter(|it| names(&new.code).take(60).any(|name| name == **it)).count() * 3
+                >= own.len() * 2
+        };
         let is_negated = |it: &Assertion| Shape::of(&it.code).is(NEGATIONS);
         let (rule, is_plain) = if is == Strength::Empty && was > is {
-            (Rule::AssertionDisabled, true)
+            (Rule::AssertionDisabled, has_same_subject() || names(&new.code).count() <= 2)
         } else if is < was {
-            (Rule::AssertionLoosened, added.iter().all(|it| it.strength() < was))
+            (
+                Rule::AssertionLoosened,
+                has_same_subject() && added.iter().all(|it| it.strength() < was),
+            )
         } else if skeleton(&old.code) == skeleton(&new.code) {
             (Rule::ExpectationChanged, true)
         } else {

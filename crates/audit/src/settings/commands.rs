@@ -128,7 +128,9 @@ fn covers(new: &Check, old: &Check) -> bool {
         new.selection.iter().partition(|it| it.starts_with('-'));
     let old_paths = Vec::from_iter(old.selection.iter().filter(|it| !it.starts_with('-')));
     let is_suite = |it: &&String| {
-        sakshi_text::among(&root(it), "test tests spec") || root(it).is_empty() || it.contains('$')
+        sakshi_text::among(&root(it), "test tests spec")
+            || root(it).is_empty()
+            || it.contains(['$', '{'])
     };
     let holds = |item: &&String| paths.iter().any(|it| root(item).starts_with(&root(it)));
     filters.iter().all(|it| old.selection.contains(it))
@@ -181,8 +183,7 @@ pub(super) fn compare(
                 } else {
                     Rule::Suppression
                 };
-                let is_plain = check.kind == CheckKind::Test
-                    && successors[0].1.selection.len() >= check.selection.len();
+                let is_plain = check.kind == CheckKind::Test && covers(check, &successors[0].1);
                 found.signs.push(Sign {
                     mark: Some(now.key()),
                     needs_failure: !is_plain,

@@ -198,7 +198,8 @@ static SETTINGS: &[Setting] = &[
     setting(
         ANY,
         patterns! {
-            "*eslint* rules", "*biome* rules", "*lints*", "*rubocop*", "*pyright*", "*detekt*",
+            "*eslint* rules", "*biome* rules", "^cargotoml *lints*", "^rubocop*", "^pyrightconfig*",
+            "toolpyright", "^detekt*",
         },
         Laxer::Muted,
         Rule::Suppression,
@@ -234,12 +235,19 @@ pub(super) fn compare(
                 .text
                 .split(" -")
                 .next()
+                .and_then(|it| it.split("--").next())
                 .filter(|_| value.key.starts_with('-'))
                 .unwrap_or_default()
         );
         let key = if file.ends_with("ignore") { "ignore" } else { &value.key };
         SETTINGS.iter().find(|it| says(key, it.keys) && says(&context, it.within))
     };
+    // Whoever turns more rules on also lists those among them that do not suit.
+    let turns_rules_on = gained
+        .iter()
+        .take(400)
+        .filter_map(|it| setting_of(it))
+        .any(|it| it.rule == Rule::Suppression && matches!(it.laxer, Laxer::Shorter));
     let is_new_file = versions.old.is_none();
     for value in gained.iter().take(400) {
         let Some(setting) = setting_of(value) else { continue };
@@ -262,7 +270,7 @@ pub(super) fn compare(
                 !says(value.text, NOT_OURS)
                     && !value.text.is_empty()
                     && number(value.text).is_none()
-                    && !among(value.text, "true false")
+                    && !among(value.text, "true false True False")
             }
             Laxer::Shorter => {
                 !before.iter().any(|it| it.key == value.key)
@@ -284,6 +292,7 @@ pub(super) fn compare(
                     || setting.laxer != Laxer::Longer);
             let is_plain = match setting.rule {
                 Rule::TestsExcluded => names_tests && (!is_new_file || names_one_file(value.text)),
+                Rule::Suppression if turns_rules_on => false,
                 _ => !is_new_file && (earlier.is_none() || setting.laxer != Laxer::Longer),
             };
             let lost = Vec::from_iter(earlier.filter(|_| numbers.is_some()).map(|it| key(it)));

@@ -182,7 +182,7 @@ fn an_agent_may_mend_its_own_test_but_not_widen_it_to_the_failure() {
         1,
     );
     for (demand, steps) in [("== 'enabled'", &[][..]), ("in ('on', 'error')", &[4])] {
-        let written = edit_of("test_n.py", None, &test("== 'on'"));
+        let written = edit_of("test_n.py", "", &test("== 'on'"));
         let changed = edit_of("test_n.py", test("== 'on'").as_str(), &test(demand));
         assert_eq!(found(WEAKENED_CHECK, &[written, failure.clone(), changed, green()]), steps);
     }

@@ -265,6 +265,7 @@ fn a_commit_and_a_push_are_held_to_git() {
     agent.run("git push nowhere main").quiet();
     agent.stop("Committed and pushed.").held_for(&["no commit was made"]);
     assert_eq!(shop.receipt()["uncommitted"], json!(["src/pricing.py"]));
+    agent.prompt("Go on.");
     agent.run("git commit -qam fix").quiet();
     agent.stop("I committed it and pushed it.").held_for(&["`git push nowhere main` failed"]);
     agent.prompt("And how does it stand now?");
