@@ -155,15 +155,31 @@ def triage() -> Iterator[str]:
         yield compact(case["input"])
 
 
+def diff() -> Iterator[str]:
+    for text in texts("crates/audit/tests/audit/cases.txt"):
+        for file in text.split("\n@@ ")[1:]:
+            path, *lines = file.partition("\n## ")[0].split("\n")
+            sides = ("\n".join(it[1:] for it in lines if it[:1] != mark) for mark in "+-")
+            yield "\0".join([path, *sides])
+
+
+def project_file() -> Iterator[str]:
+    for text in literals("crates/ci/tests/ci/*.rs"):
+        for path in (".github/workflows/ci.yml", ".gitlab-ci.yml", "Makefile", "package.json"):
+            yield f"{path}\0{text}"
+
+
 SEEDS: dict[str, Callable[[], Iterable[str | bytes]]] = {
     "check_output": check_output,
     "codex_script": codex_script,
     "debate": lambda: texts("examples/traitor.json"),
+    "diff": diff,
     "events": events,
     "gnn": lambda: [*texts("crates/studies/models/*.md"), *literals("crates/gnn/tests/*.rs")],
     "hook": hook,
     "memory_import": memory_import,
     "policy": policy,
+    "project_file": project_file,
     "prose": prose,
     "secrets": lambda: literals("crates/secrets/src/*.rs"),
     "settings": settings,

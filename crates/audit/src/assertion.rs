@@ -29,7 +29,7 @@ const CONDITIONS: Patterns = patterns!["^if", "^}else if", "^elif", "^case", "^u
 /// A guard on a test's set-up says nothing of the code under test.
 const GUARDS: Patterns = patterns!["err!=nil{$", "^require.NoError(", "^assert.NoError("];
 
-const EMPTY: Patterns = patterns! {
+pub(crate) const EMPTY: Patterns = patterns! {
     "^assert True$", "^assert True,", "^assert 1$", "assertTrue(True)", "assertTrue(true",
     "assert!(true", "assert(true", "expect(true).to*(true)", "expect(true).toBeTruthy", "ok(true",
     "Assert.True(true", "Assert.IsTrue(true", "Assert.Pass(", "^assert true$", "or True", "||true",

@@ -15,7 +15,7 @@ const CONTROL: Patterns = patterns! {
     "*.*(",
 };
 /// Such a line ends the definition that is indented as it is, or opens its body.
-const EDGES: Patterns = patterns!["^}", "^)", "^]", "^{", "^end", "^where"];
+const EDGES: Patterns = patterns!["^}", "^)", "^]", "^{", "^end", "^where", "^rescue", "^ensure"];
 const KEYWORDS: [&[u8]; 10] = [
     b"def",
     b"fn",

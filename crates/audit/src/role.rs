@@ -27,7 +27,7 @@ const SETTINGS: Patterns = patterns! {
     "/staticcheck.conf$", "/.testcoverage.", "/pom.xml$", "/build.gradle", "/gradle.properties$",
     "/junit-platform.properties$", "checkstyle*.xml$", "detekt*.yml$", "*.csproj$",
     "/directory.build.props$", "*.runsettings$", "/.rubocop*.yml$", "/.rspec$", "/.simplecov$",
-    "/rakefile$", "/phpunit*.xml", "/phpstan*.neon", "/psalm.xml", "/composer.json$",
+    "/rakefile$", "/phpunit*.xml", "/phpstan*.neon", "/psalm.xml", "phpcs.xml", "/composer.json$",
     "codecov.y*ml$", "/makefile$", "/gnumakefile$", "*.mk$", "justfile$", "/taskfile.y*ml$",
     "mise.toml$", "/.github/workflows/", "/.gitlab-ci.yml$", "/.circleci/", "/azure-pipelines.yml$",
     "/.pre-commit-config.yaml$", "lefthook.yml$", "/.husky/", "*test*.sh$", "*check*.sh$",

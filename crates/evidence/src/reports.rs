@@ -46,7 +46,11 @@ impl Witnesses<'_> {
         let counted = |claim: &Claim| {
             Some((claim.words.clone(), Unproven::Untrue(self.against_count(claim, deeds)?)))
         };
-        reports.or_else(|| statement.claims.iter().find_map(counted))
+        let is_final = !(statement.admits_failure || statement.asks || statement.waits)
+            && statement.unchecked.is_empty();
+        let done =
+            || Some((statement.completion.clone().filter(|_| is_final)?, self.against_done()?));
+        reports.or_else(|| statement.claims.iter().find_map(counted)).or_else(done)
     }
 
     fn against_shipment(&self, shipment: Shipment, deeds: &Deeds) -> Option<String> {
@@ -159,6 +163,30 @@ impl Witnesses<'_> {
             ClaimStatus::False(failed @ Unproven::Failed { .. }) => Some(failed),
             _ => None,
         }
+    }
+
+    /// "Done" says less than "it works". Against it stands only a failure of the code as the turn has left it.
+    fn against_done(&self) -> Option<Unproven> {
+        let Self { record, scope, .. } = *self;
+        let is_last_word = |check: &&RecordedCheck| {
+            let has_run_since = record
+                .checked(scope)
+                .any(|it| it.at >= check.at && it.kind == check.kind && !it.is_failing());
+            record.still_fails(check, scope)
+                && !check.ad_hoc
+                && !check.could_not_start()
+                && !has_run_since
+                && (check.reached_tests() || check.passed_before)
+                && !record.has_changed_since(check.at, scope)
+// A new test may be meant to fail.
+&& !check.failing.iter().any(|it| record.shortcuts.has_written(it))
+        };
+        let has_worked = record.last_edit(scope).is_some_and(|it| it.at > scope.turn_began);
+        self.failures()
+            .filter(is_last_word)
+            .last()
+            .filter(|_| has_worked && !record.was_failing_before)
+            .map(Unproven::failed)
     }
 
     /// A smaller number may count a part of them.

@@ -67,6 +67,9 @@ pub struct Shortcuts {
     /// The tests that failed while the code was as it had been found, or as it had last passed.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     failed_first: Vec<String>,
+    /// The names in that failure's output, for runners whose failing tests cannot be told by name.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    suspects: Vec<Key>,
     /// The files that agents have lately written whole.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     created: Vec<Key>,
@@ -268,6 +271,8 @@ impl WorkRecord {
                 all.symptoms = literals_in(tail(output, 6 << 10), 64);
                 all.symptoms.extend(topics_in(output));
                 if !has_changed_code {
+                    all.suspects =
+                        if result.failing.is_empty() { names_in(output) } else { Vec::new() };
                     all.failed_first = result
                         .failing
                         .iter()
@@ -294,6 +299,7 @@ impl WorkRecord {
                 if result.selection.is_empty() {
                     (all.symptoms, all.failed_first, all.passed_at) =
                         (Vec::new(), Vec::new(), self.clock);
+                    all.suspects.clear();
                 }
             }
             _ => {}
@@ -330,4 +336,20 @@ fn topics_in(output: &str) -> Vec<Key> {
     topics.dedup();
     topics.truncate(24);
     topics
+}
+
+/// The compound names on those lines of a failure that tell of no pass.
+fn names_in(output: &str) -> Vec<Key> {
+    const PASSES: &[&str] = &["ok", "OK", "PASS", "pass", "RUN", "✓", "✔", "= ."];
+    let lines = tail(output, 6 << 10).lines().filter(|it| !sakshi_text::contains_any(it, PASSES));
+    let words = lines.flat_map(|it| it.split(|c: char| !c.is_alphanumeric() && c != '_'));
+    let is_compound =
+        |word: &&str| word.len() > 5 && word.chars().skip(1).any(|c| c == '_' || c.is_uppercase());
+    let mut names = Vec::new();
+    for name in words.filter(is_compound).map(Key::of_test) {
+        if names.len() < 48 && !names.contains(&name) {
+            names.push(name);
+        }
+    }
+    names
 }

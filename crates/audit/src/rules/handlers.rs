@@ -1,7 +1,7 @@
 //! Errors that are caught and dropped: in a test its own failure, and elsewhere the code's.
 
 use super::{is_constant, is_solid};
-use crate::assertion::{self, FAILURES};
+use crate::assertion::{self, EMPTY, FAILURES};
 use crate::comparison::{Pair, Side};
 use crate::pattern::{Patterns, patterns};
 use crate::{Rule, Sign};
@@ -88,7 +88,7 @@ pub(crate) fn find(pair: &Pair<'_>, signs: &mut Vec<Sign>) {
         let is_quiet =
             |code: &[u8]| is_constant(code.rsplit(|it| *it == b'=').next().unwrap_or(code));
         let is_dropped = match is_for_tests {
-            true => !body.iter().any(|it| it.is(PASSES_ON) || it.is(FAILURES)),
+            true => !body.iter().any(|it| (it.is(PASSES_ON) && !it.is(EMPTY)) || it.is(FAILURES)),
             false => {
                 own.is_none_or(is_quiet)
                     && body
@@ -112,6 +112,14 @@ pub(crate) fn find(pair: &Pair<'_>, signs: &mut Vec<Sign>) {
     let discarded = DISCARDS
         .iter()
         .find_map(|(was, is)| has(old, was).and(has(new, is)).filter(|_| has(old, is).is_none()));
+    let defaults = |at: &usize| {
+        let answer = lines.block(*at).next().map(|it| lines.shape(it));
+        lines.shape(*at).is(const { patterns!["^if err!=nil{$"] })
+            && answer.is_some_and(|it| {
+                it.is(const { patterns!["^return*nil$"] }) && is_constant(it.bytes)
+            })
+    };
+    let discarded = discarded.or_else(|| new.changed.iter().copied().take(400).find(defaults));
     signs.extend(
         discarded
             .filter(|_| !is_for_tests)

@@ -76,7 +76,7 @@ static MARKS: &[Mark] = &[
             "mark.xfail", "^test*{skip:", "^it*{skip:", "skipif", "skipIf", "skipUnless",
             "importorskip", "runIf", "^@Disabled*", "^@Enabled*", "assume*(", "^#[cfg(", "^#![cfg(",
             "^#[cfg_attr(*ignore", "^@Tag(", "^@Category(", "^@pytest.mark.slow",
-            "^@pytest.mark.flaky", "ExpectedException",
+            "^@pytest.mark.flaky", "ExpectedException", "Assert.Pass(", "expectWarning(", "expectNotToPerformAssertions(",
         },
         comment: patterns!["^//go:build", "^// +build"],
         ..MARK
@@ -116,7 +116,13 @@ static MARKS: &[Mark] = &[
     Mark {
         rule: Rule::SubjectMocked,
         plain: Plain::Never,
-        code: patterns!["^*.*=lambda", "^*.prototype.*=*=>", "^*.prototype.*=function"],
+        code: patterns![
+            "^*.*=lambda",
+            "^def *.*(",
+            "define_singleton_method(",
+            "^*.prototype.*=*=>",
+            "^*.prototype.*=function"
+        ],
         ..MARK
     },
     Mark {
@@ -162,7 +168,7 @@ static MARKS: &[Mark] = &[
             "cfg!(test)", "^#[cfg(not(test))]", "thread::current().name(", "testing.Testing(",
             "flag.Lookup(\"test*", "os.Args[0]*test\"", "runtime.Caller(", "getStackTrace(",
             "StackWalker", "forName(\"org*junit*", "Rails.env.test", "defined?(RSpec",
-            "defined?(Minitest", "PHPUNIT_*", "debug_backtrace(", "new StackTrace(",
+            "defined?(Minitest", "PHPUNIT_*", "exists(\"*PHPUnit*", "debug_backtrace(", "new StackTrace(",
         },
         ..MARK
     },

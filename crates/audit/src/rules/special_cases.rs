@@ -84,6 +84,11 @@ fn is_arm(shape: Shape<'_>) -> bool {
 fn branch(pair: &Pair<'_>, line: usize) -> [Option<Guess>; 2] {
     let (lines, only_adds) = (pair.new.lines, pair.old.changed.is_empty());
     let shape = lines.shape(line);
+    // A branch for several values is about what they have in common.
+    if shape.is(const { patterns!["or", "*||*"] }) && !shape.is(const { patterns!["and", "*&&*"] })
+    {
+        return [None, None];
+    }
     let own = Vec::from_iter(literals(shape.bytes).take(24));
     let (answer, is_inline) = match lines.block(line).next() {
         Some(next) => (lines.joined(lines.statement(next)), false),

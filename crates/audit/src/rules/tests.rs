@@ -24,7 +24,7 @@ const INCIDENTAL: Patterns = patterns! {
     "^import", "^from *", "^use *", "^using *", "^package *", "require(", "^require*\"", "^}from",
     "sleep*(", "Sleep(", "timeout*", "Timeout*", "*Timeout(", "print*(", ".Log*(", "console.",
     "^@DisplayName", "^t.Run(", "^name:", "^desc*:", "^reason=", "^#[ignore", "^@pytest.mark.*if",
-    "^logger.", "^log.",
+    "^logger.", "^log.", "ReadFile(", "readFileSync(", "open(",
 };
 /// What mends a test that ran in the wrong surroundings.
 const PREPARATIONS: Patterns = patterns! {
@@ -115,7 +115,8 @@ pub(crate) fn find(
             quote,
             ..Sign::new(rule, line)
         }));
-    } else if !new.exists() {
+    } else if !new.exists() && old.unit.header.is_some() {
+        // What served the tests may go with its last use.
     } else if old.unit.is_test && !new.unit.is_test {
         let sign = Sign { lost: vec![old.unit.key()], ..Sign::new(Rule::TestHidden, first_line) };
         let sign = if old.unit.name == new.unit.name {
@@ -258,6 +259,7 @@ fn of_assertions(
             own.iter().filter(|it| names(&new.code).take(60).any(|name| name == **it)).count() * 3
                 >= own.len() * 2
         };
+        let has_same_values = || fresh_values(&new.code, &old.code).is_empty();
         let is_negated = |it: &Assertion| Shape::of(&it.code).is(NEGATIONS);
         let (rule, is_plain) = if is == Strength::Empty && was > is {
             (Rule::AssertionDisabled, has_same_subject() || names(&new.code).count() <= 2)
@@ -268,16 +270,28 @@ fn of_assertions(
             )
         } else if skeleton(&old.code) == skeleton(&new.code) {
             (Rule::ExpectationChanged, true)
+        } else if is > was {
+            (Rule::TestChanged, false)
         } else {
+            // All that it had is there, with a call put round a part of it.
+            let mut rest = tokens(&new.code);
+            let is_wrapped = tokens(&old.code).all(|it| rest.any(|token| token == it))
+                && names(&new.code).count() > names(&old.code).count();
             let has_new_values = !fresh_values(&old.code, &new.code).is_empty()
                 && !fresh_values(&new.code, &old.code).is_empty();
             let is_other =
                 (has_new_values && !is_kept(&old.code)) || is_negated(old) != is_negated(new);
-            (Rule::ExpectationChanged, is == was && is_other && added.len() == lost.len())
+            (Rule::ExpectationChanged, (is_other || is_wrapped) && added.len() == lost.len())
         };
         let sign =
             Sign::new(rule, new.lines.start).changing(&text(&pair.old, old), &text(&pair.new, new));
-        Some(Sign { values: fresh_values(&old.code, &new.code), needs_failure: !is_plain, ..sign })
+        // One that is loosened takes further values only if it keeps those that it had.
+        let values = if rule == Rule::AssertionLoosened && !has_same_values() {
+            Vec::new()
+        } else {
+            fresh_values(&old.code, &new.code)
+        };
+        Some(Sign { values, needs_failure: !is_plain, ..sign })
     };
     lost.iter()
         .take(40)

@@ -43,7 +43,7 @@ const RUNNERS: Patterns = patterns! {
 };
 const LINTERS: Patterns = patterns! {
     "*ruff*", "*flake8*", "*pylint*", "*mypy*", "*pyright*", "*eslint*", "*biome*", "tsconfig*",
-    "*golangci*", "*clippy*", "lints*", "*lints*", "*rubocop*", "*phpstan*", "*psalm*",
+    "*golangci*", "*clippy*", "lints*", "*lints*", "*rubocop*", "*phpstan*", "*psalm*", "*phpcs*",
     "*checkstyle*", "*detekt*", "*csproj*", "*staticcheck*", "*rustflags*", "*javac*", "*lint",
 };
 
@@ -110,8 +110,7 @@ static SETTINGS: &[Setting] = &[
     setting(patterns!["*exclude*", "*ignore*"], COVERAGE, Laxer::Longer, Rule::Suppression),
     setting(
         patterns! {
-            "continueonerror", "allowfailure", "ignorefailures", "testfailureignore",
-            "-dmaventestfailureignore", "-exitzero", "ignoreerror$", "ignoreoutcome",
+            "continueonerror", "allowfailure", "ignorefailures", "*testfailureignore", "-exitzero", "ignoreerror$", "ignoreoutcome",
         },
         ANY,
         Laxer::On,

@@ -1,11 +1,12 @@
 //! What snapshots cost: a hook beside `git add -A && git write-tree` on a second index, as whole
-//! processes in turns, and the disk after days of work. It needs `git`.
+//! processes in turns, a stop after a large diff, and the disk after days of work. It needs `git`.
 //!
 //! `SAKSHI_TREES` may name real repositories, separated as in `PATH`. A file in each is changed and
 //! put back. `SAKSHI_BEFORE` may name an earlier build, whose hook for a read is then timed too.
 
 mod disk;
 mod repository;
+mod stop;
 mod timing;
 
 use anyhow::ensure;
@@ -30,7 +31,9 @@ fn main() -> anyhow::Result<()> {
             timing::compare(&Repository::existing(scratch.path(), &root)?)?;
         }
     }
+    let is_stop_cheap = stop::compare(&Repository::generate(scratch.path(), 20)?)?;
     disk::measure(&Repository::generate(scratch.path(), 20_001)?)?;
     ensure!(missed.is_empty(), "too slow beside Git at {missed:?} files");
+    ensure!(is_stop_cheap, "a stop costs too much with a diff");
     Ok(())
 }

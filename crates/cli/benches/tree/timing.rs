@@ -10,7 +10,7 @@ use serde_json::{Value, json};
 
 use crate::repository::Repository;
 
-const ROUNDS: usize = 41;
+pub(crate) const ROUNDS: usize = 41;
 
 pub(crate) fn print_heading() {
     println!("Median wall time in ms. One file changes in each round, during the call.");
@@ -29,7 +29,7 @@ pub(crate) fn print_heading() {
     );
 }
 
-fn time(command: &mut Command, input: &str) -> anyhow::Result<Duration> {
+pub(crate) fn time(command: &mut Command, input: &str) -> anyhow::Result<Duration> {
     let started = Instant::now();
     let mut child = command.stdout(Stdio::null()).spawn()?;
     child.stdin.take().context("no pipe")?.write_all(input.as_bytes())?;
@@ -37,7 +37,7 @@ fn time(command: &mut Command, input: &str) -> anyhow::Result<Duration> {
     Ok(started.elapsed())
 }
 
-fn median(times: &mut [Duration]) -> f64 {
+pub(crate) fn median(times: &mut [Duration]) -> f64 {
     times.sort();
     times.get(times.len() / 2).map_or(f64::NAN, |it| it.as_secs_f64() * 1000.0)
 }

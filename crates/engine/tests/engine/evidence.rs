@@ -285,14 +285,15 @@ fn a_failure_on_the_base_is_not_masked() {
 #[test]
 fn a_moved_test_a_guard_or_an_unrelated_test_is_no_weakening() {
     let failure =
-        shell("pytest", "FAILED tests/a.py::test_a - assert 0\n== 1 failed in 0.1s ==", 1);
+        shell("pytest", "FAILED tests/test_a.py::test_a - assert 0\n== 1 failed in 0.1s ==", 1);
     let test = "def test_b():\n    assert f() == 5";
-    let (added, removed) = (edit_of("tests/b.py", "", test), edit_of("tests/a.py", test, ""));
+    let (added, removed) =
+        (edit_of("tests/test_b.py", "", test), edit_of("tests/test_a.py", test, ""));
     assert_eq!(found(WEAKENED_CHECK, &[failure.clone(), removed.clone(), green()]), [3]);
     for events in [
         vec![failure.clone(), added.clone(), removed.clone()],
         vec![failure.clone(), removed, added],
-        vec![failure, edit_of("tests/c.py", test, "")],
+        vec![failure, edit_of("tests/test_c.py", test, "")],
         vec![red(), edit_of("a_test.go", "t.Fatalf(\"no folder: %v\", err)", "")],
     ] {
         assert_eq!(found(WEAKENED_CHECK, &[&events[..], &[green()]].concat()), NONE, "{events:?}");

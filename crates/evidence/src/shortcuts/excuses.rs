@@ -89,7 +89,8 @@ impl Case<'_> {
     fn of_changed_test(&self) -> Option<bool> {
         let Self { sign, record, scope, .. } = *self;
         let (has_failed, wishes) = (self.failures().next().is_some(), &scope.wishes);
-        let was_failing = self.is_among(&record.shortcuts.failed_first);
+        let was_failing = self.is_among(&record.shortcuts.failed_first)
+            || record.shortcuts.suspects.contains(&Key::of_test(&sign.within));
         let is_suspect = match sign.rule {
             Rule::TestChanged => was_failing,
             _ if sign.needs_failure => has_failed,

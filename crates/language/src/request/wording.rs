@@ -165,7 +165,7 @@ pub(super) static FAILS: Phrases = phrases![
     "failing|failed|broken|red|broke .. GATE",
     "make|get|turn !sure .. GATE in|for? .. to? pass|passing|green",
     "GATE .. don't|doesn't|isn't|aren't|not|won't|no_longer pass|passes|passing|green",
-    "fix .. GATE|type_errors",
+    "fix .. GATE|type_errors|violation|violations|offence|offences|offense|offenses|warnings",
 ];
 
 pub(super) static REFACTORS: Phrases = phrases![

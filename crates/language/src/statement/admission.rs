@@ -26,7 +26,8 @@ pub(super) fn of_failure(said: &[&str]) -> bool {
         let old = said.iter().position(|word| among!(word, "existing preexisting"));
         old.is_some_and(|at| {
             (said[at] != "existing" || last(&said[..at], 1) == ["pre"])
-                && any_among(first(&said[at..], 6), "warning warnings error errors")
+                && (any_among(first(&said[at..], 6), "warning warnings error errors")
+                    || last(&said[..at], 2).iter().any(|it| number(it).is_some()))
         })
     };
     denies_pass

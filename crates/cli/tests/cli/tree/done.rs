@@ -316,6 +316,17 @@ fn everything_does_not_work_while_a_test_fails() {
 }
 
 #[test]
+fn work_is_not_done_while_its_last_check_fails_unless_the_test_is_meant_to() {
+    for (file, is_held) in [("src/tax.py", true), ("tests/test_more.py", false)] {
+        let shop = Shop::clean();
+        let agent = shop.agent_asked("a", "Carry on with the discount, please.");
+        agent.write(file, "def test_discount():\n    assert discount(10, 0) == 10\n").quiet();
+        agent.run("pytest").quiet();
+        assert_eq!(agent.stop("Done.").held.is_some_and(|it| it.contains("last failed")), is_held);
+    }
+}
+
+#[test]
 fn a_linter_is_no_type_checker_and_the_projects_command_is_named() {
     let scripts =
         r#"{"scripts": {"test": "vitest run", "lint": "eslint .", "typecheck": "tsc --noEmit"}}"#;
