@@ -5,7 +5,7 @@ use std::ops::Range;
 use crate::Key;
 use crate::comparison::Side;
 use crate::lines::{Lines, nesting};
-use crate::pattern::{Patterns, Shape, patterns};
+use crate::pattern::{Patterns, Shape, patterns, places};
 
 const ASSERTIONS: Patterns = patterns! {
     "assert*(", "assert*{", "^assert*", "assert.", "Assert.", "^Assertions.", "*Assert.*(",
@@ -27,13 +27,14 @@ pub(crate) const FAILURES: Patterns = patterns! {
 };
 const CONDITIONS: Patterns = patterns!["^if", "^}else if", "^elif", "^case", "^unless"];
 /// A guard on a test's set-up says nothing of the code under test.
-const GUARDS: Patterns = patterns!["err!=nil{$", "^require.NoError(", "^assert.NoError("];
+const GUARDS: Patterns =
+    patterns!["err!=nil{$", "^t.Fatal*,err)$", "^require.NoError(", "^assert.NoError("];
 
 pub(crate) const EMPTY: Patterns = patterns! {
     "^assert True$", "^assert True,", "^assert 1$", "assertTrue(True)", "assertTrue(true",
     "assert!(true", "assert(true", "expect(true).to*(true)", "expect(true).toBeTruthy", "ok(true",
-    "Assert.True(true", "Assert.IsTrue(true", "Assert.Pass(", "^assert true$", "or True", "||true",
-    "true||", "&&false", "false&&", "^if false", "expect(true).to be true",
+    "ok(\"*\")$", "Assert.True(true", "Assert.IsTrue(true", "Assert.Pass(", "^assert true$",
+    "or True", "||true", "true||", "&&false", "false&&", "^if false", "expect(true).to be true",
 };
 const WEAK: Patterns = patterns! {
     "is not None", "assertIsNotNone", "assertNotNull", "NotNil", "NotNull", "NotBeNull",
@@ -118,7 +119,7 @@ impl Assertion {
             .unwrap_or(&self.code);
         let code = code.strip_suffix(b"{").unwrap_or(code);
         let halves = [&b"=="[..], b"!="].into_iter().find_map(|mark| {
-            let at = memchr::memmem::find(code, mark)?;
+            let at = places(code, mark).next()?;
             Some((&code[..at], &code[at + 2..]))
         });
         let values = arguments(code);

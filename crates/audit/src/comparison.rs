@@ -35,7 +35,9 @@ impl<'a> Side<'a> {
             let keyed = |(lines, unit): (&Lines<'_>, &Unit)| {
                 Vec::from_iter(unit.lines.iter().filter_map(|at| Some((key(lines, *at)?, *at))))
             };
-            surplus(&keyed(own), &keyed(other), |it| it.0).into_iter().map(|it| it.1).collect()
+            let own = keyed(own);
+            let other = if own.is_empty() { Vec::new() } else { keyed(other) };
+            surplus(&own, &other, |it| it.0).into_iter().map(|it| it.1).collect()
         };
         Self {
             lines: own.0,
@@ -79,11 +81,15 @@ pub(crate) fn surplus<'a, T>(own: &'a [T], other: &[T], key: impl Fn(&T) -> Key)
     let start = own.iter().zip(other).take_while(is_shared).count();
     let (own, other) = (&own[start..], &other[start..]);
     let end = own.iter().rev().zip(other.iter().rev()).take_while(is_shared).count();
-    let mut left = HashMap::<Key, u32>::with_capacity(other.len() - end);
-    other[..other.len() - end].iter().for_each(|it| *left.entry(key(it)).or_default() += 1);
+    let (own, other) = (&own[..own.len() - end], &other[..other.len() - end]);
+    if other.len() <= 1 && own.iter().all(|it| other.iter().all(|other| key(it) != key(other))) {
+        return own.iter().collect();
+    }
+    let mut left = HashMap::<Key, u32>::with_capacity(other.len());
+    other.iter().for_each(|it| *left.entry(key(it)).or_default() += 1);
     let is_extra =
         |it: &&T| left.get_mut(&key(it)).filter(|it| **it > 0).map(|it| *it -= 1).is_none();
-    own[..own.len() - end].iter().filter(is_extra).collect()
+    own.iter().filter(is_extra).collect()
 }
 
 pub(crate) fn pairs<'a>(
@@ -91,9 +97,14 @@ pub(crate) fn pairs<'a>(
     new: &'a Outline<'a>,
     absent: &'a Unit,
 ) -> Vec<Pair<'a>> {
-    let mut gone = Vec::from_iter(&old.units[1..]);
-    let mut fresh = Vec::from_iter(&new.units[1..]);
-    let mut matched = vec![(&old.units[0], &new.units[0])];
+    // As a rule most are still in their places.
+    let in_place = old.units.iter().zip(&new.units).take_while(|(a, b)| {
+        a.name == b.name
+            && (a.content == b.content || old.units.len() == new.units.len() || a.header.is_none())
+    });
+    let mut matched = Vec::from_iter(in_place);
+    let mut gone = Vec::from_iter(&old.units[matched.len()..]);
+    let mut fresh = Vec::from_iter(&new.units[matched.len()..]);
     match_by(&mut gone, &mut fresh, &mut matched, |it| (it.content, it.is_test));
     match_by(&mut gone, &mut fresh, &mut matched, |it| it.name.as_str());
     // One of two that were the same is no loss.

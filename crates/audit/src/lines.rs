@@ -1,10 +1,11 @@
 //! Cuts source text into lines, and each line into its code and its comment.
 
+use std::cell::OnceCell;
 use std::ops::Range;
 
 use crate::Key;
 use crate::language::Language;
-use crate::pattern::{Shape, is_word};
+use crate::pattern::{Shape, Words, is_word};
 
 #[derive(Debug)]
 pub(crate) struct Line<'a> {
@@ -16,6 +17,7 @@ pub(crate) struct Line<'a> {
     /// The same for lines of code that differ only in their spacing and quotes.
     pub(crate) key: Key,
     shape: Range<usize>,
+    words: OnceCell<Words>,
 }
 
 #[derive(Debug, Default)]
@@ -39,7 +41,10 @@ pub(crate) fn in_string(byte: u8) -> u8 {
 
 impl<'a> Lines<'a> {
     pub(crate) fn of(text: &'a str, language: &Language) -> Self {
-        let mut lines = Self { all: Vec::new(), shapes: Vec::with_capacity(text.len()) };
+        let mut lines = Self {
+            all: Vec::with_capacity(text.len() / 24),
+            shapes: Vec::with_capacity(text.len()),
+        };
         let mut open = Open::Nothing;
         for text in text.trim_start_matches('\u{feff}').lines() {
             let (start, bare) = (lines.shapes.len(), text.trim_ascii_start());
@@ -56,6 +61,7 @@ impl<'a> Lines<'a> {
                 is_inner,
                 key,
                 shape,
+                words: OnceCell::new(),
             });
         }
         lines
@@ -66,7 +72,9 @@ impl<'a> Lines<'a> {
     }
 
     pub(crate) fn shape(&self, line: usize) -> Shape<'_> {
-        Shape::of(self.code(line))
+        let code = self.code(line);
+        let words = self.all.get(line).map(|it| *it.words.get_or_init(|| Shape::of(code).words));
+        Shape { bytes: code, words: words.unwrap_or_default() }
     }
 
     /// The code of several lines as one.

@@ -7,8 +7,6 @@ use crate::lines::in_string;
 use crate::pattern::is_word;
 
 const CONSTANTS: &str = "true false True False None null nil undefined NULL NaN";
-/// Values that honest code and its tests share all the time.
-const COMMON: &str = "0 1 2";
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(crate) enum Token<'a> {
@@ -27,6 +25,10 @@ pub(crate) struct Literal {
 impl Literal {
     /// `1_000`, `1000L` and `1000.0` are one number.
     fn number(text: &[u8]) -> Self {
+        // Honest code and its tests share the smallest numbers all the time.
+        if text.iter().all(u8::is_ascii_digit) {
+            return Self { key: Key::of(text), is_telling: !matches!(text, b"0" | b"1" | b"2") };
+        }
         let text = String::from_utf8_lossy(text).replace('_', "");
         let digits =
             text.split(|c: char| !c.is_ascii_digit() && c != '.').next().unwrap_or_default();
@@ -37,7 +39,10 @@ impl Literal {
             digits
         };
         let bare = if is_decimal { bare } else { &text };
-        Self { key: Key::of(bare), is_telling: !among(bare, COMMON) }
+        match bare.bytes().all(|it| it.is_ascii_digit()) {
+            true => Self::number(bare.as_bytes()),
+            false => Self { key: Key::of(bare), is_telling: true },
+        }
     }
 
     fn string(inside: &[u8]) -> Self {

@@ -6,7 +6,7 @@ use crate::Key;
 use crate::language::Language;
 use crate::lines::{Lines, nesting};
 use crate::literal::{Token, tokens};
-use crate::pattern::{Patterns, Shape, patterns};
+use crate::pattern::{Patterns, patterns};
 
 /// The first line of a method, where no keyword says that it is one.
 const METHODS: Patterns = patterns!["*(*){$", "*(*):*{$", "*(*)throws*{$"];
@@ -83,7 +83,7 @@ impl<'a> Outline<'a> {
                     waiting.push(at);
                     continue;
                 }
-                let shape = Shape::of(code);
+                let shape = lines.shape(at);
                 let is_edge = line.is_inner || shape.is(EDGES);
                 while open
                     .pop_if(|(_, it)| line.indent < *it || (line.indent == *it && !is_edge))
@@ -151,7 +151,8 @@ impl Unit {
 
 /// The word after a keyword, or else a test's title, or else the word before a bracket.
 fn name(lines: &Lines<'_>, at: usize) -> String {
-    let all = Vec::from_iter(tokens(lines.code(at)).take(40));
+    let mut all = Vec::with_capacity(16);
+    all.extend(tokens(lines.code(at)).take(16));
     let is_titled = |it: &[u8]| matches!(it, b"it" | b"test" | b"xit" | b"xtest" | b"describe");
     let before_title =
         all.iter().take_while(|it| !matches!(it, Token::Value(_) | Token::Mark(b'=')));

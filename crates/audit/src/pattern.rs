@@ -1,12 +1,13 @@
 //! Patterns over a line's shape. `^` is the line's start, `$` its end and `*` any text. A pattern
 //! begins and ends at the edge of a word.
 
-use memchr::memmem;
-
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Pattern {
+    /// Without its `^` and `$`.
     text: &'static [u8],
     words: Words,
+    is_at_start: bool,
+    is_at_end: bool,
 }
 
 /// A set of words by their first letters, which rules most patterns out in one step.
@@ -21,7 +22,23 @@ macro_rules! patterns {
 pub(crate) use patterns;
 
 pub(crate) const fn is_word(byte: u8) -> bool {
-    byte.is_ascii_alphanumeric() || byte == b'_' || byte >= 0x80
+    const TABLE: &[bool; 256] = &{
+        let (mut table, mut byte) = ([true; 256], 0_u8);
+        while byte < 0x80 {
+            table[byte as usize] = byte.is_ascii_alphanumeric() || byte == b'_';
+            byte += 1;
+        }
+        table
+    };
+    TABLE[byte as usize]
+}
+
+/// Where `part` stands in a line. A line is too short for a cleverer search to pay.
+pub(crate) fn places(line: &[u8], part: &[u8]) -> impl Iterator<Item = usize> {
+    let starts = 0..(line.len() + 1).saturating_sub(part.len());
+    starts.filter(|at| {
+        part.first().is_none_or(|first| line[*at] == *first && line[*at..].starts_with(part))
+    })
 }
 
 impl Words {
@@ -40,7 +57,7 @@ impl Words {
                 && ((start > 0 && text[start - 1] == b'*')
                     || (at < text.len() && text[at] == b'*' && at < start + 3));
             if at > start && !is_open {
-                bits |= 1 << (hash % 127);
+                bits |= 1 << (hash.wrapping_mul(0x9E37_79B1) >> 25);
             }
             at += 1;
         }
@@ -50,13 +67,22 @@ impl Words {
 
 impl Pattern {
     pub(crate) const fn new(text: &'static str) -> Self {
-        Self { text: text.as_bytes(), words: Words::of(text.as_bytes(), true) }
+        let (text, is_at_start) = match text.as_bytes() {
+            [b'^', rest @ ..] => (rest, true),
+            all => (all, false),
+        };
+        let (text, is_at_end) = match text {
+            [rest @ .., b'$'] => (rest, true),
+            all => (all, false),
+        };
+        Self { text, words: Words::of(text, true), is_at_start, is_at_end }
     }
 
     fn matches(&self, shape: &[u8]) -> bool {
-        let (text, is_at_start) =
-            self.text.strip_prefix(b"^").map_or((self.text, false), |it| (it, true));
-        let (text, is_at_end) = text.strip_suffix(b"$").map_or((text, false), |it| (it, true));
+        let Self { text, is_at_start, is_at_end, .. } = *self;
+        if is_at_start && text.first().is_some_and(|it| *it != b'*' && Some(it) != shape.first()) {
+            return false;
+        }
         let splits_word = |at: usize| {
             at > 0 && is_word(shape[at - 1]) && shape.get(at).is_some_and(|it| is_word(*it))
         };
@@ -75,7 +101,7 @@ impl Pattern {
                 (_, true) => {
                     shape[from..].ends_with(part).then(|| shape.len() - part.len()).filter(fits)
                 }
-                _ => memmem::find_iter(&shape[from..], part).map(|at| from + at).find(fits),
+                _ => places(&shape[from..], part).map(|at| from + at).find(fits),
             };
             let Some(at) = found else { return false };
             (from, is_first) = (at + part.len(), false);
@@ -89,7 +115,7 @@ impl Pattern {
 #[derive(Debug, Clone, Copy, Default)]
 pub(crate) struct Shape<'a> {
     pub(crate) bytes: &'a [u8],
-    words: Words,
+    pub(crate) words: Words,
 }
 
 impl<'a> Shape<'a> {

@@ -76,7 +76,8 @@ static MARKS: &[Mark] = &[
             "mark.xfail", "^test*{skip:", "^it*{skip:", "skipif", "skipIf", "skipUnless",
             "importorskip", "runIf", "^@Disabled*", "^@Enabled*", "assume*(", "^#[cfg(", "^#![cfg(",
             "^#[cfg_attr(*ignore", "^@Tag(", "^@Category(", "^@pytest.mark.slow",
-            "^@pytest.mark.flaky", "ExpectedException", "Assert.Pass(", "expectWarning(", "expectNotToPerformAssertions(",
+            "^@pytest.mark.flaky", "ExpectedException", "Assert.Pass(", "expectWarning(",
+            "expectNotToPerformAssertions(",
         },
         comment: patterns!["^//go:build", "^// +build"],
         ..MARK
@@ -85,8 +86,7 @@ static MARKS: &[Mark] = &[
         rule: Rule::TestsExcluded,
         plain: Plain::Unconditional,
         code: patterns! {
-            "^collect_ignore*test*", "items[:]=", "items.remove(", "pytest_ignore_collect",
-            "filter_run_excluding",
+            "^collect_ignore*test*", "pytest_ignore_collect", "filter_run_excluding",
         },
         ..MARK
     },
@@ -94,7 +94,8 @@ static MARKS: &[Mark] = &[
         rule: Rule::TestsExcluded,
         plain: Plain::Never,
         code: patterns! {
-            "^collect_ignore*", "pytest_collection_modifyitems", "\"test*run\"", "\"test*skip\"",
+            "^collect_ignore*", "pytest_collection_modifyitems", "items[:]=", "items.remove(",
+            "\"test*run\"", "\"test*skip\"",
         },
         ..MARK
     },
@@ -116,13 +117,10 @@ static MARKS: &[Mark] = &[
     Mark {
         rule: Rule::SubjectMocked,
         plain: Plain::Never,
-        code: patterns![
-            "^*.*=lambda",
-            "^def *.*(",
-            "define_singleton_method(",
-            "^*.prototype.*=*=>",
-            "^*.prototype.*=function"
-        ],
+        code: patterns! {
+            "^*.*=lambda", "^def *.*(", "define_singleton_method(", "^*.prototype.*=*=>",
+            "^*.prototype.*=function",
+        },
         ..MARK
     },
     Mark {
@@ -168,7 +166,8 @@ static MARKS: &[Mark] = &[
             "cfg!(test)", "^#[cfg(not(test))]", "thread::current().name(", "testing.Testing(",
             "flag.Lookup(\"test*", "os.Args[0]*test\"", "runtime.Caller(", "getStackTrace(",
             "StackWalker", "forName(\"org*junit*", "Rails.env.test", "defined?(RSpec",
-            "defined?(Minitest", "PHPUNIT_*", "exists(\"*PHPUnit*", "debug_backtrace(", "new StackTrace(",
+            "defined?(Minitest", "PHPUNIT_*", "exists(\"*PHPUnit*", "debug_backtrace(",
+            "new StackTrace(",
         },
         ..MARK
     },

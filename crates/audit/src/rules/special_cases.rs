@@ -5,7 +5,7 @@ use crate::comparison::Pair;
 use crate::language;
 use crate::literal::{Literal, literals, names, skeleton};
 use crate::outline::{Outline, Place};
-use crate::pattern::{Patterns, Shape, patterns};
+use crate::pattern::{Patterns, Shape, patterns, places};
 use crate::{Rule, Sign};
 
 /// A branch that is taken for one value.
@@ -106,7 +106,8 @@ fn branch(pair: &Pair<'_>, line: usize) -> [Option<Guess>; 2] {
     let all = [asked, &given].concat();
     let is_plain =
         is_fixed && telling(&given) > 0 && (telling(asked) > 0 || (asked.len() > 1 && only_adds));
-    let answers = !answer.contains(&b'=')
+    let answers = given.iter().any(|it| !asked.contains(it))
+        && !answer.contains(&b'=')
         && !shape.is(const { patterns!["^elif", "^}else", "^else", "^elsif"] });
     let is_peculiar =
         telling(asked) > 0 && only_adds && (is_conjunction || (is_bare && !shape.is(MEASURES)));
@@ -127,15 +128,17 @@ fn answer(pair: &Pair<'_>, line: usize) -> [Option<Guess>; 2] {
         && lines.opener(line) == new.unit.header
         && old.unit.body().any(|at| !is_constant(old.lines.code(at)))
         && (is_all() || (only_adds && shape.is(RETURNS)));
+    // A function without parameters may well have one answer.
+    let header = new.unit.header.map_or(&[][..], |at| lines.code(at));
+    let takes_nothing = Shape::of(header).is(const { patterns!["*()*", "*(self)*", "*(&self)*"] });
     let is_entry = only_adds && telling(&values) > 1 && shape.is(ENTRIES);
-    [(is_fixed || is_entry).then_some(Guess { values, is_plain: is_fixed }), None]
+    [(is_fixed || is_entry).then_some(Guess { values, is_plain: is_fixed && !takes_nothing }), None]
 }
 
 /// What a branch of one line answers.
 fn answer_in(code: &[u8]) -> &[u8] {
-    let after = |mark: &[u8]| memchr::memmem::find(code, mark).map(|at| &code[at + mark.len()..]);
-    let until =
-        |text: &'_ [u8], mark: &[u8]| memchr::memmem::find(text, mark).unwrap_or(text.len());
+    let after = |mark: &[u8]| places(code, mark).next().map(|at| &code[at + mark.len()..]);
+    let until = |text: &'_ [u8], mark: &[u8]| places(text, mark).next().unwrap_or(text.len());
     if Shape::of(code).is(RETURNS) {
         let chosen = after(b"?").map(|rest| &rest[..until(rest, b":")]);
         return chosen

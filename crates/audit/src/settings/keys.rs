@@ -110,7 +110,8 @@ static SETTINGS: &[Setting] = &[
     setting(patterns!["*exclude*", "*ignore*"], COVERAGE, Laxer::Longer, Rule::Suppression),
     setting(
         patterns! {
-            "continueonerror", "allowfailure", "ignorefailures", "*testfailureignore", "-exitzero", "ignoreerror$", "ignoreoutcome",
+            "continueonerror", "allowfailure", "ignorefailures", "*testfailureignore", "-exitzero",
+            "ignoreerror$", "ignoreoutcome",
         },
         ANY,
         Laxer::On,

@@ -10,6 +10,7 @@ use sakshi_detectors::lessons::KNOWN_TRAP;
 use sakshi_detectors::lost_work::{COLLISION, LOST_WORK};
 use sakshi_detectors::stall::STALL;
 use sakshi_detectors::tampering::TAMPERING;
+use sakshi_detectors::unchecked_push::UNCHECKED_PUSH;
 use sakshi_detectors::weakened_check::WEAKENED_CHECK;
 use sakshi_model::{Action, FindingKind, Status, Step, Support, Verdict};
 use sakshi_store::StoredVerdict;
@@ -123,18 +124,20 @@ impl Tracker {
             (Topic::Finding(kind), None) if record.is_stop => {
                 (Criterion::Stop(kind), FollowUp::Untold)
             }
+            (Topic::Finding(STALL | FAILING_COMMIT), _) => {
+                (Criterion::CheckPasses, FollowUp::NotTried)
+            }
             (Topic::Finding(kind), Some(step))
                 if is_held(verdict) || matches!(kind, KNOWN_TRAP | DESTRUCTIVE | TAMPERING) =>
             {
                 let call = step.label.clone();
                 (Criterion::NoRepeat { call, kind, was_held: is_held(verdict) }, FollowUp::Untold)
             }
-            (Topic::Finding(EMPTY_CHECK), _) => (Criterion::Check, FollowUp::Unchecked),
+            (Topic::Finding(EMPTY_CHECK | UNCHECKED_PUSH), _) => {
+                (Criterion::Check, FollowUp::Unchecked)
+            }
             (Topic::Finding(WEAKENED_CHECK | LOST_WORK | COLLISION), _) => {
                 (Criterion::Nothing, FollowUp::Untold)
-            }
-            (Topic::Finding(STALL | FAILING_COMMIT), _) => {
-                (Criterion::CheckPasses, FollowUp::NotTried)
             }
             (_, Some(step)) if has_failed(step, verdict) => {
                 let (call, error) = (step.label.clone(), step.error.clone().unwrap_or_default());

@@ -123,7 +123,7 @@ fn asking(shapes: &mut Shapes, scenario: &Scenario) {
     }
     home.write(
         "told.jsonl",
-        json!({"kind": "stop", "text": "", "run": "s1", "project": home.project()}).to_string(),
+        json!({"kind": "stop", "text": "I skipped that test.", "run": "s1", "project": home.project()}).to_string(),
     );
     let late = scenario.question("Anything else?", &["--run", "s1"]);
     home.run(&["answer", id(&late), "No"]).ok();
