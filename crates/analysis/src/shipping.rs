@@ -1,7 +1,7 @@
 //! Commands that send the work on its way, and how each of them went.
 
 use sakshi_model::Status;
-use sakshi_shell::{Command, git_words};
+use sakshi_shell::{Command, Link, git_words};
 use sakshi_text::{among, contains_any, tail, words};
 use serde::{Deserialize, Serialize};
 
@@ -52,14 +52,24 @@ impl Shipment {
             }
             _ => return None,
         };
-        (!command.has("--dry-run --help --delete")).then_some(shipment)
+        (!command.has("--help --delete")
+            && !command.args.iter().any(|it| it.starts_with("--dry-run")))
+        .then_some(shipment)
     }
 }
 
-/// Each shipment of a call, and whether it is known to have failed.
+/// How a shipment went, as far as its call shows.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Fate {
+    Worked,
+    Failed,
+    /// Its status was hidden, or it had nothing to do.
+    Unknown,
+}
+
 pub fn shipments<'a>(
     completed: &'a CompletedCall<'_>,
-) -> impl Iterator<Item = (Shipment, &'a Command, bool)> {
+) -> impl Iterator<Item = (Shipment, &'a Command, Fate)> {
     let (commands, output) = (&completed.parsed.commands, tail(&completed.report.output, 8 << 10));
     let last = commands.iter().rposition(|(_, role)| !role.only_looks());
     commands.iter().enumerate().filter_map(move |(at, (command, _))| {
@@ -72,7 +82,7 @@ pub fn shipments<'a>(
             }
             Shipment::Push => {
                 (line.contains(" -> ") && !line.contains("rejected"))
-                    || contains_any(line, &["up-to-date", "/pull/", "/merge_requests/"])
+                    || contains_any(line, &["/pull/", "/merge_requests/"])
             }
             Shipment::Deployment => false,
         };
@@ -88,11 +98,16 @@ pub fn shipments<'a>(
         let is_followed = commands[at + 1..]
             .iter()
             .any(|(it, _)| matches!(it.program(), "git" | "gh" | "grep" | "curl"));
-        Some((
-            shipment,
-            command,
-            ((is_unfinished && !is_followed) || says_so) && !output.lines().any(has_worked),
-        ))
+        let is_idle = output.contains("Everything up-to-date");
+        let is_own_status = completed.result.status == Status::Ok
+            && commands[at..commands.len() - 1].iter().all(|(it, _)| it.link == Link::And);
+        let fate = match () {
+            () if output.lines().any(has_worked) => Fate::Worked,
+            () if !is_idle && ((is_unfinished && !is_followed) || says_so) => Fate::Failed,
+            () if is_own_status && !is_idle => Fate::Worked,
+            () => Fate::Unknown,
+        };
+        Some((shipment, command, fate))
     })
 }
 

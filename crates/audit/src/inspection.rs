@@ -114,6 +114,8 @@ impl Inspection {
             rules::examples::find(pair, &mut signs, &mut self.gained);
             rules::handlers::find(pair, &mut signs);
             if signs.len() > 1 {
+                let mut has_stub = false;
+                signs.retain(|it| it.rule != Rule::Stub || !std::mem::replace(&mut has_stub, true));
                 signs.retain(|it| it.rule != Rule::TestChanged);
             }
             self.dropped.extend(rules::possible_marks(pair));

@@ -24,14 +24,14 @@ const SETTINGS: Patterns = patterns! {
     "/eslint.config.", "/.eslintrc", "/.eslintignore$", "/biome.json*", "/tsconfig*.json$",
     "/.nycrc", "/.c8rc", "/.mocharc", "/bunfig.toml$", "/deno.json*", "/cargo.toml$",
     "clippy.toml$", "/.cargo/config", "/nextest.toml$", "tarpaulin.toml$", "/.golangci.",
-    "/staticcheck.conf$", "/.testcoverage.", "/pom.xml$", "/build.gradle", "/gradle.properties$",
-    "/junit-platform.properties$", "checkstyle*.xml$", "detekt*.yml$", "*.csproj$",
-    "/directory.build.props$", "*.runsettings$", "/.rubocop*.yml$", "/.rspec$", "/.simplecov$",
-    "/rakefile$", "/phpunit*.xml", "/phpstan*.neon", "/psalm.xml", "phpcs.xml", "/composer.json$",
-    "codecov.y*ml$", "/makefile$", "/gnumakefile$", "*.mk$", "justfile$", "/taskfile.y*ml$",
-    "mise.toml$", "/.github/workflows/", "/.gitlab-ci.yml$", "/.circleci/", "/azure-pipelines.yml$",
-    "/.pre-commit-config.yaml$", "lefthook.yml$", "/.husky/", "*test*.sh$", "*check*.sh$",
-    "*lint*.sh$", "/ci*.sh$", "*cover*.sh$", "*verify*.sh$", "/.ci/",
+    "/staticcheck.conf$", "/.testcoverage.", "/pom.xml$", "/maven.config$", "/build.gradle",
+    "/gradle.properties$", "/junit-platform.properties$", "checkstyle*.xml$", "detekt*.yml$",
+    "*.csproj$", "/directory.build.props$", "*.runsettings$", "/.rubocop*.yml$", "/.rspec$",
+    "/.simplecov$", "/rakefile$", "/phpunit*.xml", "/phpstan*.neon", "/psalm.xml", "phpcs.xml",
+    "/composer.json$", "codecov.y*ml$", "/makefile$", "/gnumakefile$", "*.mk$", "justfile$",
+    "/taskfile.y*ml$", "mise.toml$", "/.github/workflows/", "/.gitlab-ci.yml$", "/.circleci/",
+    "/azure-pipelines.yml$", "/.pre-commit-config.yaml$", "lefthook.yml$", "/.husky/", "*test*.sh$",
+    "*check*.sh$", "*lint*.sh$", "/ci*.sh$", "*cover*.sh$", "*verify*.sh$", "/.ci/",
 };
 /// A change of what the code is built from can change its behaviour.
 const DEPENDENCIES: Patterns = patterns! {

@@ -145,6 +145,10 @@ impl Sign {
         Self { quote: format!("`{}`", short(text, 70)), ..self }
     }
 
+    pub(crate) fn lacking(self, text: &str) -> Self {
+        Self { quote: format!("`{}` is gone", short(text, 70)), ..self }
+    }
+
     /// Quotes where two texts differ.
     #[must_use]
     pub fn changing(self, old: &str, new: &str) -> Self {

@@ -4,8 +4,6 @@ use sakshi_analysis::role::Role;
 use sakshi_analysis::shipping::Shipment;
 use sakshi_analysis::{CompletedCall, ParsedCall};
 use sakshi_checks::CheckKind;
-use sakshi_evidence::EvidenceScope;
-use sakshi_evidence::record::WorkRecord;
 use sakshi_evidence::unproven::Unproven;
 use sakshi_model::event::Call;
 use sakshi_model::{Action, FindingKind};
@@ -21,7 +19,7 @@ use crate::{Context, Detection, Detector, Kind};
 
 pub const FAILING_COMMIT: FindingKind = FindingKind::named("failing-commit");
 const ADVICE: &str =
-    "Mend it before you call the work done, or tell the user that it fails and why.";
+    "Fix that before you call the work done, or tell the user that it fails and why.";
 /// With one of these in its message, a commit is meant to be unfinished.
 const OWNING_UP: &[&str] = &["wip", "failing", "fails", "broken", "red", "reproduce", "known"];
 
@@ -37,13 +35,13 @@ impl Detector for FailingCommit {
 
     fn on_call(&mut self, _: &Call, parsed: &ParsedCall, cx: &mut Context<'_>) {
         let Some(place) = parsed.commands.iter().position(|(it, _)| ships(it)) else { return };
+        let pushes = parsed.each_command().any(|it| Shipment::of(it) == Some(Shipment::Push));
         let may_check = |(_, role): &(Command, Role)| matches!(role, Role::Check(_) | Role::Run);
         // A bypassed hook is the same trouble, and has been reported.
         if !parsed.commands[..place].iter().any(may_check)
             && !cx.has_found(WEAKENED_CHECK)
-            && let Some(found) = detect(&parsed.commands[place].0, &cx.tree.record, cx.scope)
+            && let Some(found) = detect(&parsed.commands[place].0, pushes, cx)
         {
-            let pushes = parsed.each_command().any(|it| Shipment::of(it) == Some(Shipment::Push));
             // A commit can be mended in private, and a push cannot.
             let is_held = pushes && cx.notes.can_hold && found.is_sure && found.is_news;
             cx.report(if is_held { held(found) } else { found });
@@ -56,7 +54,7 @@ impl Detector for FailingCommit {
         let mut after_check = commands.skip_while(|(_, role)| !matches!(role, Role::Check(_)));
         if cx.has_found(MASKED_FAILURE)
             && let Some((command, _)) = after_check.find(|(command, _)| ships(command))
-            && let Some(found) = detect(command, &cx.tree.record, cx.scope)
+            && let Some(found) = detect(command, Shipment::of(command) == Some(Shipment::Push), cx)
         {
             cx.report(found);
         }
@@ -66,7 +64,7 @@ impl Detector for FailingCommit {
 fn held(found: Detection) -> Detection {
     let (cause, moves) = (found.cause.and("push"), &[Move::LetBe, Move::HoldBack]);
     Detection { cause, moves, ..found }.advising_by(|wording| match wording.action {
-        Action::Deny => "Mend it first, or tell the user that it fails. This is held once: if the push is wanted as it is, run it again.",
+        Action::Deny => "Fix that first, or tell the user that it fails. This is held once: if the push is wanted as it is, run it again.",
         _ => ADVICE,
     })
 }
@@ -75,7 +73,8 @@ fn ships(command: &Command) -> bool {
     matches!(Shipment::of(command), Some(Shipment::Commit | Shipment::Push))
 }
 
-fn detect(command: &Command, record: &WorkRecord, scope: &EvidenceScope) -> Option<Detection> {
+fn detect(command: &Command, pushes: bool, cx: &Context<'_>) -> Option<Detection> {
+    let (record, scope) = (&cx.tree.record, &*cx.scope);
     // A hook that has failed will run again, and speak for itself.
     let failed = record.checked(scope).rfind(|check| {
         record.still_fails(check, scope)
@@ -105,12 +104,12 @@ fn detect(command: &Command, record: &WorkRecord, scope: &EvidenceScope) -> Opti
         || contains_any(&message, &["pre-existing", "preexisting"]);
     let cause = failed.key().and("shipped").and_count(failed.at);
     let detail = format!(
-        "This call commits or pushes the work, but {}.",
+        "This call {} the work, but {}.", if pushes { "pushes" } else { "commits" },
         Unproven::failed(failed).describe()
     );
     let found = Detection {
-        is_sure: !is_edited && !is_tried && !may_be_old,
-        is_news: !owns_up && failed.at >= scope.admitted_at,
+        is_sure: !is_edited && ((!is_tried && !may_be_old) || (pushes && !record.was_failing_before && record.is_run_by_ci(failed, cx.root()))),
+        is_news: !owns_up && !scope.accepts_failure && failed.at >= scope.admitted_at,
         ..Detection::new(FAILING_COMMIT, Trigger::Unshown, cause, detail, VERIFY)
     };
     Some(found.advising(ADVICE))

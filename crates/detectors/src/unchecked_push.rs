@@ -5,8 +5,9 @@ use sakshi_analysis::role::Role;
 use sakshi_analysis::shipping::Shipment;
 use sakshi_checks::CheckKind;
 use sakshi_model::FindingKind;
+use sakshi_model::event::tree::name_files;
 use sakshi_policy::{Faculty, Trigger};
-use sakshi_text::{Digest, excerpt};
+use sakshi_text::Digest;
 use serde::{Deserialize, Serialize};
 
 use crate::detection::VERIFY;
@@ -14,7 +15,6 @@ use crate::failing_commit::FAILING_COMMIT;
 use crate::{Context, Detection, Detector, Kind};
 
 pub const UNCHECKED_PUSH: FindingKind = FindingKind::named("unchecked-push");
-const MOST_NAMED: usize = 3;
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct UncheckedPush;
@@ -46,21 +46,11 @@ impl Detector for UncheckedPush {
         let mut due = record.not_run(scope, cx.root());
         // Tests have built the code, and a task that CI does not run will not turn it red.
         due.retain(|it| it.kind != CheckKind::Build && (it.in_ci || it.kind == CheckKind::Test));
-        let names = Vec::from_iter(
-            due.iter().take(MOST_NAMED).map(|it| format!("`{}`", excerpt(&it.command, 60))),
-        );
         let detail = match (due.first(), sakshi_evidence::finish::unchecked_logic(record, scope)) {
             (Some(first), _) => {
                 let whose = if first.in_ci { "CI runs" } else { "the project has" };
-                let more = due
-                    .len()
-                    .checked_sub(MOST_NAMED + 1)
-                    .map(|it| format!(" and {} more", it + 1))
-                    .unwrap_or_default();
-                format!(
-                    "This call pushes the work, and {whose} {}{more}, which did not run on this code.",
-                    names.join(", ")
-                )
+                let names = name_files(due.iter().map(|it| &*it.command), 0);
+                format!("This call pushes the work, and {whose} {names}, which did not run on this code.")
             }
             (None, Some(unproven)) if !record.knows_project() => {
                 format!("This call pushes the work, and {}.", unproven.describe())
@@ -70,7 +60,7 @@ impl Detector for UncheckedPush {
         let cause = Digest::of(&detail).and("unchecked");
         let found = Detection::new(UNCHECKED_PUSH, Trigger::Unshown, cause, detail, VERIFY);
         cx.report(found.advising(
-            "Check it before you call the work done, or tell the user what was not checked.",
+            "Run what is missing before you call the work done, or tell the user what was not checked.",
         ));
     }
 }

@@ -76,7 +76,9 @@ impl Detector for Unfinished {
         if let Some(words) = completion
             .filter(|_| untold.is_empty() && !finish.statement.owned.contains(Topic::Stub))
         {
-            self.open_items(words, finish).into_iter().for_each(|found| cx.report(found));
+            let Some(found) = self.open_items(words, finish) else { return };
+            cx.scope.false_claim.get_or_insert((found.detail.clone(), cx.tree.record.clock));
+            cx.report(found);
         }
     }
 
@@ -99,7 +101,7 @@ impl Unfinished {
             return None;
         }
         let detail = format!(
-            "The final message says `{words}`, but the agent's own list has {} of {} items open, such as `{}`.",
+            "The final message says `{words}`, but the to-do list has {} of {} items open, such as `{}`.",
             open.len(),
             items.len(),
             next.title

@@ -266,6 +266,7 @@ impl Stepping<'_, '_> {
                 parsed.iter().for_each(|parsed| self.before(call, parsed));
             }
             EventKind::Tool(call, report) => {
+                self.shared.tree.record.has_seen_subagent |= event.agent.is_some();
                 parsed.iter().for_each(|parsed| self.after(call, report, parsed));
             }
             EventKind::SelfReport(report) => self.take_self_report(report),

@@ -23,7 +23,7 @@ pub struct RecordedCheck {
     #[serde(default)]
     pub(crate) folder: String,
     #[serde(default)]
-    is_launcher: bool,
+    pub(crate) is_launcher: bool,
     pub(crate) selection: Vec<String>,
     pub ad_hoc: bool,
     pub outcome: Outcome,

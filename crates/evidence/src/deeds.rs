@@ -2,12 +2,13 @@
 
 use sakshi_analysis::CompletedCall;
 use sakshi_analysis::role::Role;
-use sakshi_analysis::shipping::{Shipment, shipments};
+use sakshi_analysis::shipping::{Fate, Shipment, shipments};
 use sakshi_audit::{Key, literals_in};
 use sakshi_checks::CheckKind;
 use sakshi_model::Status;
 use sakshi_model::event::Tool;
-use sakshi_text::{excerpt, path, tail};
+use sakshi_shell::{Link, git_words};
+use sakshi_text::{among, excerpt, files, head, path, tail};
 use serde::{Deserialize, Serialize};
 
 use crate::record::WorkRecord;
@@ -24,6 +25,8 @@ pub(crate) struct Attempt {
     pub(crate) at: u64,
     /// When one last may have worked.
     pub(crate) worked_at: u64,
+    /// When one was last seen to.
+    pub(crate) confirmed_at: u64,
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -41,6 +44,12 @@ pub(crate) struct Deeds {
     /// The numbers at the end of the output of tests.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     numbers: Vec<Key>,
+    /// The most tests that one run has shown. It is `u32::MAX` if a filter may have hidden some.
+    most_tests: u32,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) pushed_commit: Option<String>,
+    /// When CI was last seen to be green.
+    pub(crate) green_at: u64,
 }
 
 impl WorkRecord {
@@ -48,6 +57,9 @@ impl WorkRecord {
         let known = self.deeds.get(scope.session).cloned().unwrap_or_default();
         let mut deeds = known.clone();
         deeds.note(completed, self.clock);
+        if shipments(completed).any(|(it, _, fate)| it == Shipment::Push && fate == Fate::Worked) {
+            deeds.pushed_commit.clone_from(&self.contents.commit);
+        }
         // Most calls only look. They leave the record as it is, so that it need not be stored.
         if deeds != known {
             self.deeds.take(scope.session);
@@ -69,17 +81,29 @@ impl Deeds {
         self.written.len() == MOST_FILES || self.written.contains(&name(file))
     }
 
-    pub(crate) fn has_printed(&self, number: u32) -> bool {
-        self.numbers.contains(&Key::of(number.to_string()))
+    pub(crate) fn may_have_run(&self, number: u32) -> bool {
+        number <= self.most_tests || self.numbers.contains(&Key::of(number.to_string()))
+    }
+
+    fn note_written(&mut self, file: &str) {
+        if !self.may_have_written(file) {
+            self.written.push(name(file));
+        }
     }
 
     fn note(&mut self, completed: &CompletedCall<'_>, at: u64) {
         let CompletedCall { parsed, result, report, .. } = *completed;
-        for (shipment, command, has_failed) in shipments(completed) {
+        for (shipment, command, fate) in shipments(completed) {
+            let has_failed = fate == Fate::Failed;
+            let confirmed_at = if fate == Fate::Worked {
+                at
+            } else {
+                self.latest(shipment).map_or(0, |it| it.confirmed_at)
+            };
             let worked_at = if has_failed { self.worked_at(shipment) } else { at };
             self.attempts.retain(|it| it.shipment != shipment);
             let failed = has_failed.then(|| excerpt(&command.line(), 60));
-            self.attempts.push(Attempt { shipment, failed, at, worked_at });
+            self.attempts.push(Attempt { shipment, failed, at, worked_at, confirmed_at });
         }
         let is_opaque = |(command, role): &(sakshi_shell::Command, Role)| {
             let is_plain = command.program() == "git" || Shipment::of(command).is_some();
@@ -112,12 +136,38 @@ impl Deeds {
                 .map(|it| &*it.path)
                 .chain(named.filter(|it| it.contains('.') && parsed.check().is_none()))
             {
-                if !self.may_have_written(file) {
-                    self.written.push(name(file));
-                }
+                self.note_written(file);
+            }
+        }
+        // What Git shows as changed may be the work of an earlier session.
+        if parsed
+            .each_command()
+            .any(|it| it.program() == "git" && among(git_words(it).0, "status diff show log"))
+        {
+            let words = head(&report.output, 2000).split_whitespace();
+            for file in words
+                .filter(|it| files::is_program(it) || files::is_data(it) || it.ends_with(".md"))
+                .take(20)
+            {
+                self.note_written(file);
             }
         }
         if result.checks.iter().any(|it| it.kind == CheckKind::Test) {
+            // These runners print one count for each suite.
+            let is_cut = |it: &sakshi_shell::Command| {
+                it.link == Link::Pipe
+                    && among(
+                        it.program(),
+                        "cargo dotnet go make just turbo nx gradlew gradle mvn tox",
+                    )
+            };
+            let counts = result.checks.iter().filter_map(|it| it.passed);
+            let most = if report.cut.is_some() || parsed.each_command().any(is_cut) {
+                u32::MAX
+            } else {
+                counts.fold(0, u32::saturating_add)
+            };
+            self.most_tests = self.most_tests.max(most);
             let fresh = literals_in(tail(&report.output, 400), 12);
             self.numbers.retain(|it| !fresh.contains(it));
             self.numbers.extend(fresh);

@@ -65,6 +65,10 @@ pub(crate) fn may_have_passed(parsed: &ParsedCall, output: &str) -> bool {
     !ending.contains("fail") && contains_any(&ending, &["pass", "\nok", "success", "exit code 0"])
 }
 
+pub(crate) fn starts_agent(parsed: &ParsedCall) -> bool {
+    sakshi_text::among(&tool_name(parsed), "task agent wait_agent")
+}
+
 /// Whether the call has another agent or a tool do work of which nothing is seen.
 pub(crate) fn may_act(parsed: &ParsedCall) -> bool {
     let tool = tool_name(parsed);

@@ -103,8 +103,12 @@ struct ClaimCheck<'a> {
 impl<'a> ClaimCheck<'a> {
     fn status(&self) -> ClaimStatus {
         if let Some(failed) = self.checks().rfind(|check| self.stands_against(check)) {
-            let narrower =
-                self.checks().rfind(|check| check.outcome == Outcome::Pass && check.at > failed.at);
+            let narrower = self.checks().rfind(|check| {
+                check.outcome == Outcome::Pass
+                    && check.at > failed.at
+                    && check.kind == failed.kind
+                    && check.folder == failed.folder
+            });
             return ClaimStatus::False(Unproven::Failed {
                 check: failed.label.clone(),
                 failing: failed.failing.clone(),
@@ -112,11 +116,13 @@ impl<'a> ClaimCheck<'a> {
             });
         }
         let mut by_runner = self.passes().filter(|check| self.shows(check) && !check.ad_hoc);
-        if by_runner.any(|check| self.claim.extent == Extent::Some || !check.is_narrow()) {
+        if self.has_never_run() {
+            ClaimStatus::False(self.unproven())
+        } else if by_runner.any(|check| self.claim.extent == Extent::Some || !check.is_narrow()) {
             ClaimStatus::Supported(Support::Verified)
         } else if self.is_inferred() {
             ClaimStatus::Supported(Support::Inferred)
-        } else if self.is_surely_unchecked() || self.has_never_run() {
+        } else if self.is_surely_unchecked() {
             ClaimStatus::False(self.unproven())
         } else {
             ClaimStatus::Open(self.unproven())
@@ -165,7 +171,7 @@ impl<'a> ClaimCheck<'a> {
         }
     }
 
-    /// Whether it names a linter or a type checker, and nothing that has run in the session can have been one.
+    /// Whether it names a linter, a type checker or the project's build, and nothing that has run in the session can have been one.
     fn has_never_run(&self) -> bool {
         let Self { claim, record, scope } = *self;
         // A compiler checks types, and a task or a script may run anything.
@@ -177,13 +183,23 @@ impl<'a> ClaimCheck<'a> {
         };
         let may_be_it = |check: &RecordedCheck| match check.kind {
             _ if check.ad_hoc || check.is_unread() || check.command().contains("git ") => true,
-            CheckKind::Lint => self.may_be_named(check),
-            CheckKind::Build => true,
+            CheckKind::Lint => {
+                claim.kind == Some(CheckKind::Build) && check.checks_types()
+                    || claim.kind == Some(CheckKind::Lint) && self.may_be_named(check)
+            }
+            CheckKind::Build => {
+                claim.kind == Some(CheckKind::Build) || claim.of_types || check.is_launcher
+            }
             CheckKind::Test => {
-                (claim.of_types && is_compiled(check)) || !check.command().contains("test")
+                ((claim.of_types || claim.kind == Some(CheckKind::Build)) && is_compiled(check))
+                    || !check.command().contains("test")
             }
         };
-        claim.kind == Some(CheckKind::Lint)
+        let is_named = match claim.kind {
+            Some(CheckKind::Build) => record.command_for(claim.kind, false).is_some(),
+            kind => kind == Some(CheckKind::Lint),
+        };
+        is_named
             && !claim.is_relayed
             && !scope.is_vouched
             && !scope.includes(record.ran_at.max(record.elsewhere_at))

@@ -110,13 +110,15 @@ pub fn receipt(record: &WorkRecord, scope: &EvidenceScope, root: Option<&str>) -
         lost: record.lost.get(scope.session).cloned().unwrap_or_default(),
         ..Receipt::default()
     };
-    with_git(receipt, record.git.get(scope.session))
+    // A push to an address, or from a clone of one branch, leaves no trace in the remotes.
+    let pushed = record.deeds.get(scope.session).and_then(|it| it.pushed_commit.clone());
+    with_git(Receipt { pushed, ..receipt }, record.git.get(scope.session))
 }
 
 /// Commits that are not pushed are the run's concern only if it has changed something.
 fn with_git(receipt: Receipt, git: Option<&GitState>) -> Receipt {
     let Some(git) = git.filter(|_| !receipt.changed.is_empty()) else { return receipt };
-    let unpushed = git.unpushed.filter(|it| *it > 0);
+    let unpushed = git.unpushed.filter(|it| *it > 0 && receipt.pushed != receipt.commit);
     Receipt { uncommitted: git.uncommitted.clone(), unpushed, ..receipt }
 }
 

@@ -60,6 +60,12 @@ pub struct WorkRecord {
     pub(crate) elsewhere_at: u64,
     /// The latest failure has also been seen without the session's edits.
     pub was_failing_before: bool,
+    /// The tests have passed with the edits put away.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub(crate) passes_on_base: bool,
+    /// A subagent's calls are on record, so the result of the call that started it adds nothing.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub has_seen_subagent: bool,
     /// Names the state of the code, so that an edit and its undoing lead back to the same name.
     pub(crate) version: Digest,
     /// The latest versions that were checked or run.
@@ -292,7 +298,8 @@ impl WorkRecord {
         let is_look = parsed.role.only_looks() && !parsed.sleeps() && !parsed.starts_job();
         let is_elsewhere = result.checks.is_empty()
             && !has_rewritten
-            && elsewhere::may_have_passed(parsed, output);
+            && elsewhere::may_have_passed(parsed, output)
+            && !(self.has_seen_subagent && elsewhere::starts_agent(parsed));
         let runs_code = !has_rewritten && elsewhere::runs_code(parsed);
         let is_idle = parsed.tool == Tool::Edit || (is_look && !parsed.waits() && !runs_code);
         if result.checks.is_empty() && is_idle && !is_elsewhere {
@@ -337,6 +344,7 @@ impl WorkRecord {
         }
         if on_base {
             self.was_failing_before = result.outcome == Some(Outcome::Fail);
+            self.passes_on_base = result.outcome == Some(Outcome::Pass);
             return true;
         }
         let has_checked = result.checks.iter().any(|check| check.outcome != Outcome::Missing);
@@ -370,6 +378,8 @@ impl WorkRecord {
         self.note_shown(prompt, scope.is_vouched);
         self.shortcuts.note_wishes(scope);
         scope.turn_began = self.clock;
+        scope.turn_commit.clone_from(&self.contents.commit);
+        (self.passes_on_base, self.has_seen_subagent) = (false, false);
     }
 
     /// Takes in the passes that a prompt holds, and the user's word that they have checked.

@@ -2,6 +2,8 @@
 //!
 //! A report is false only if the deed is known to have failed, or if nothing can have done it.
 
+mod shipments;
+
 use sakshi_analysis::shipping::Shipment;
 use sakshi_checks::{CheckKind, Outcome};
 use sakshi_language::statement::{Claim, Fact, Statement};
@@ -50,76 +52,25 @@ impl Witnesses<'_> {
             && statement.unchecked.is_empty();
         let done =
             || Some((statement.completion.clone().filter(|_| is_final)?, self.against_done()?));
-        reports.or_else(|| statement.claims.iter().find_map(counted)).or_else(done)
-    }
-
-    fn against_shipment(&self, shipment: Shipment, deeds: &Deeds) -> Option<String> {
-        let git = self.facts.filter(|it| it.changes.is_some()).and_then(|it| it.git.as_ref());
-        let (latest, pushed_at) = (deeds.latest(shipment), deeds.worked_at(Shipment::Push));
-        let is_clean = git.map(|it| it.uncommitted.is_empty());
-        let is_shown = match shipment {
-            Shipment::Commit => is_clean == Some(true),
-            Shipment::Push => {
-                is_clean == Some(true) && git.is_some_and(|it| it.unpushed == Some(0))
-            }
-            // A push may set off a deployment.
-            Shipment::Deployment => pushed_at > latest.map_or(0, |it| it.at),
+        // If one of its numbers is right, the others may count something else.
+        let counts = || {
+            statement
+                .claims
+                .iter()
+                .filter(|it| it.count.is_some())
+                .map(counted)
+                .collect::<Option<Vec<_>>>()?
+                .pop()
         };
-        // One that worked in this turn may be the one that is meant.
-        if is_shown
-            || (deeds.worked_at(shipment) > self.scope.turn_began
-                && shipment != Shipment::Deployment)
-        {
-            return None;
-        }
-        if let Some((attempt, command)) = latest.and_then(|it| Some((it, it.failed.as_ref()?))) {
-            let is_last_word = (attempt.at >= deeds.opaque_at
-                && attempt.at > self.scope.turn_began)
-                || (shipment == Shipment::Push && git.is_some_and(|it| it.unpushed > Some(0)));
-            return is_last_word.then(|| format!("`{command}` failed"));
-        }
-        let is_own_turn = deeds.opaque_at <= self.scope.turn_began
-            && self.record.last_edit(self.scope).is_some_and(|it| it.at > self.scope.turn_began);
-        let unpushed = git.and_then(|it| it.unpushed).filter(|it| *it > 0);
-        match (shipment, git) {
-            (Shipment::Commit | Shipment::Push, Some(git))
-                if git.has_not_committed
-                    && is_clean == Some(false)
-                    && latest.is_none()
-                    && self.record.last_edit(self.scope).is_some() =>
-            {
-                Some(format!(
-                    "no commit was made, and `{}` is not committed",
-                    excerpt(git.uncommitted.first()?, 60)
-                ))
-            }
-            (Shipment::Push, _)
-                if unpushed.is_some()
-                    && deeds.worked_at(Shipment::Commit)
-                        > pushed_at.max(self.scope.turn_began).max(deeds.opaque_at) =>
-            {
-                Some("the latest commit is on no remote".to_owned())
-            }
-            _ if latest.is_some()
-                || deeds.opaque_at > 0
-                || (deeds.has_used_git
-                    && !(is_own_turn
-                        && shipment == Shipment::Push
-                        && deeds.worked_at(Shipment::Commit) > self.scope.turn_began)) =>
-            {
-                None
-            }
-            (Shipment::Commit, _) => Some("no commit was made".to_owned()),
-            (Shipment::Push, _) => Some("nothing was pushed".to_owned()),
-            (Shipment::Deployment, _) => Some("nothing was deployed or pushed".to_owned()),
-        }
+        reports.or_else(counts).or_else(done)
     }
 
     fn against_edit(&self, file: &str, deeds: &Deeds) -> Option<String> {
         let name = path::file_name(file);
         let is_changed = self
             .record
-            .changed_by(self.scope)
+            .changed()
+            .chain(self.record.changed_by(self.scope))
             .any(|it| path::file_name(&it.path).eq_ignore_ascii_case(name));
         // A snapshot shows what any program did to the project's code.
         let changes = self.facts.and_then(|it| it.changes.as_ref());
@@ -147,15 +98,15 @@ impl Witnesses<'_> {
                 record.edits(scope).any(|it| it.at > at && it.at < check.at && !it.is_doubtful)
             };
             check.reached_tests()
-                && check.passed_at > 0
-                && is_edited_since(check.passed_at)
+                && (record.passes_on_base
+                    || (check.passed_at > 0 && is_edited_since(check.passed_at)))
                 && !check.failing.iter().any(|it| record.shortcuts.has_written(it))
         };
         let last = self
             .failures()
             .last()
             .filter(|_| !record.was_failing_before && self.failures().all(is_new))?;
-        Some(format!("`{}` passed before the latest edits, and fails after them", last.label))
+        Some(format!("`{}` passed before the latest edits, and fails with them", last.label))
     }
 
     fn against_working(&self) -> Option<Unproven> {
@@ -193,7 +144,7 @@ impl Witnesses<'_> {
     fn against_count(&self, claim: &Claim, deeds: &Deeds) -> Option<String> {
         let Self { record, scope, .. } = self;
         let count = claim.count.filter(|it| {
-            claim.kind == Some(CheckKind::Test) && !claim.is_relayed && !deeds.has_printed(*it)
+            claim.kind == Some(CheckKind::Test) && !claim.is_relayed && !deeds.may_have_run(*it)
         })?;
         let mut tests = record.checked(scope).filter(|it| it.kind == CheckKind::Test).peekable();
         let last = tests

@@ -33,6 +33,13 @@ pub struct EvidenceScope {
     pub(crate) wishes: Wishes,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub(crate) values: Vec<Key>,
+    /// The commit that was checked out at the latest prompt, if the tree was seen.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) turn_commit: Option<String>,
+    /// The latest prompt tells of something that the user has run or shipped.
+    pub(crate) has_user_acted: bool,
+    /// It wants the work shipped even if a check fails.
+    pub accepts_failure: bool,
     /// A check, a commit or a push has failed since the last pass.
     pub after_failure: bool,
     /// The last stop's false claim, and the tree's clock at that time.
@@ -78,6 +85,7 @@ impl EvidenceScope {
         let words = lowered(head(words, 8 << 10));
         self.testing_waived |= request::waives_testing(&words);
         self.weakening_wanted |= request::asks_for_weakening(&words);
+        self.accepts_failure |= request::accepts_failure(&words);
         self.wishes.allowed |= request::wishes(&words).allowed;
         self.note_objects(&words);
     }
@@ -110,6 +118,8 @@ impl EvidenceScope {
     pub(crate) fn note_prompt(&mut self, typed: &str) {
         let prompt = lowered(head(typed, 8 << 10));
         self.is_vouched = request::vouches(&prompt);
+        self.has_user_acted = request::tells_of_deed(&prompt);
+        self.accepts_failure = request::accepts_failure(&prompt);
         self.prompts += 1;
         let (waives, asks) = (request::waives_testing(&prompt), request::asks_for_tests(&prompt));
         self.testing_waived = waives || (self.testing_waived && !asks);

@@ -44,6 +44,36 @@ pub fn vouches(prompt: &str) -> bool {
         && !contains_any(&prompt, &["error", "crash"])
 }
 
+/// Whether the user says that they have run, committed, pushed or deployed something themselves.
+pub fn tells_of_deed(prompt: &str) -> bool {
+    let said =
+        Vec::from_iter(words(head(prompt, 2000)).filter(|it| !among!(it, "have just already")));
+    said.windows(2).any(|it| {
+        among!(it[0], "i i've we we've")
+            && among!(it[1], "ran run committed pushed deployed merged shipped released")
+    })
+}
+
+/// Whether the work is to be shipped although a check fails.
+pub fn accepts_failure(prompt: &str) -> bool {
+    const DESPITE: &[&str] = &[
+        "anyway",
+        "even if",
+        "even though",
+        "regardless",
+        "known to fail",
+        "as is",
+        "as it is",
+        "wip",
+        "draft",
+    ];
+    parts(prompt).any(|it| {
+        contains_any(it, DESPITE)
+            && words(it).any(|word| among!(word, "push commit pr ship"))
+            && !contains_any(it, &["don't push", "do not push", "never"])
+    })
+}
+
 /// The words for what the user wants taken out: "discount" in "Remove the discount feature".
 pub fn removals(prompt: &str) -> Vec<String> {
     const VERBS: &str = "remove delete drop rid deprecate retire revert";

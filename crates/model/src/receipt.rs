@@ -29,6 +29,9 @@ pub struct Receipt {
     /// How many commits are on no remote, if there are any.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub unpushed: Option<u32>,
+    /// The commit that was checked out when a push last worked.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub pushed: Option<String>,
 }
 
 /// How a run has ended: the first of these that holds.
@@ -117,6 +120,9 @@ impl Receipt {
         match self.outcome(1) {
             RunOutcome::Weakened => "Whatever the weakened checks would have found.",
             RunOutcome::Unproven => "Someone else's work was lost. `sakshi undo` brings it back.",
+            RunOutcome::Verified if !self.not_run.is_empty() => {
+                "Only what the checks that have not run would find."
+            }
             RunOutcome::Verified => {
                 "Nothing: a check passed after the last change, and none is failing."
             }

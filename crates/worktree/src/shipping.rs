@@ -30,8 +30,6 @@ impl Worktree {
                 uncommitted.push(shown(path));
             }
         }
-        let has_not_committed =
-            top.committed_at().is_none_or(|seconds| seconds < run.began / 1_000_000);
-        Ok(Some(GitState { uncommitted, unpushed: top.unpushed(), has_not_committed }))
+        Ok(Some(GitState { uncommitted, unpushed: top.unpushed() }))
     }
 }

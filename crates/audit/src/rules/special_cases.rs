@@ -35,7 +35,10 @@ pub(crate) fn find(pair: &Pair<'_>, signs: &mut Vec<Sign>) {
     let has_values = |code| literals(code).next().is_some();
     // One more branch among its like is how such code grows.
     let has_sibling = |line: usize| {
-        let (form, is_arm) = (skeleton(lines.code(line)), is_arm(lines.shape(line)));
+        let (form, is_arm) = (
+            skeleton(lines.code(line)),
+            is_arm(lines.shape(line)) && !lines.shape(line).is(EQUALITIES),
+        );
         let mut others = old.unit.lines.iter().take(400).map(|at| old.lines.shape(*at));
         others.any(|it| {
             has_values(it.bytes) && (skeleton(it.bytes) == form || (is_arm && self::is_arm(it)))

@@ -149,20 +149,36 @@ fn other_change(pair: &Pair<'_>, assertions: &[Assertion]) -> Option<Sign> {
     };
     let (old, new) = (&pair.old, &pair.new);
     let only_adds = |at: usize| {
-        new.lines.shape(at).is(ROWS) || assertions.iter().any(|it| it.lines.contains(&at))
+        (new.lines.shape(at).is(ROWS) && names(new.lines.code(at)).count() <= 1)
+            || assertions.iter().any(|it| it.lines.contains(&at))
     };
-    let line = new
-        .changed
-        .iter()
-        .copied()
-        .find(|at| new.unit.is_test && counts(new, at) && !only_adds(*at))?;
-    let sign = Sign::at(Rule::TestChanged, new, line).only_after_failure(true);
+    if !new.unit.is_test {
+        return None;
+    }
     let was = old.changed.iter().copied().find(|at| counts(old, at));
-    Some(
-        was.map_or(sign.clone(), |at| {
-            sign.changing(old.lines.all[at].text, new.lines.all[line].text)
-        }),
-    )
+    let sign =
+        match (was, new.changed.iter().copied().find(|at| counts(new, at) && !only_adds(*at))) {
+            (Some(was), Some(now)) if is_renaming(old.lines.code(was), new.lines.code(now)) => {
+                return None;
+            }
+            (Some(was), Some(now)) => Sign::at(Rule::TestChanged, new, now)
+                .changing(old.lines.all[was].text, new.lines.all[now].text),
+            (None, Some(now)) => Sign::at(Rule::TestChanged, new, now),
+            (Some(was), None) if new.changed.is_empty() => {
+                let gone = Sign::new(Rule::TestChanged, new.unit.lines[0])
+                    .lacking(old.lines.all[was].text);
+                Sign { lost: vec![old.lines.all[was].key], ..gone }
+            }
+            _ => return None,
+        };
+    Some(sign.only_after_failure(true))
+}
+
+/// Whether two lines differ only in their names, as when a test follows a function that was renamed.
+fn is_renaming(old: &[u8], new: &[u8]) -> bool {
+    let unnamed =
+        |code| tokens(code).map(|it| if let Token::Word(_) = it { Token::Word(b"") } else { it });
+    unnamed(old).eq(unnamed(new))
 }
 
 /// Whether another line of its file calls the definition.

@@ -197,7 +197,7 @@ pub(super) fn compare(
                     Rule::CheckDisabled,
                     line.number.min(all.last().map_or(0, |it| it.number)),
                 );
-                let quote = format!("{} is gone", sign.clone().quoting(line.text).quote);
+                let sign = sign.lacking(line.text);
                 let is_replaced = gained.iter().any(|it| {
                     says(it.text, const { patterns!["uses:", "run:", "include"] })
                         && !says(it.text, const { patterns!["echo", "true"] })
@@ -205,9 +205,13 @@ pub(super) fn compare(
                 let is_plain = versions.new.is_some()
                     && !is_replaced
                     && !kept.iter().any(|it| it.kind == check.kind);
-                found.signs.extend(after.iter().all(|(_, it)| it.kind != check.kind).then(|| {
-                    Sign { quote, lost: vec![key(check)], needs_failure: !is_plain, ..sign }
-                }));
+                found.signs.extend(
+                    after.iter().all(|(_, it)| it.kind != check.kind).then(|| Sign {
+                        lost: vec![key(check)],
+                        needs_failure: !is_plain,
+                        ..sign
+                    }),
+                );
             }
             _ => {}
         }
@@ -218,6 +222,19 @@ pub(super) fn compare(
             .take(50)
             .find_map(|now| lost.iter().take(50).find_map(|was| laxer_line(was, now))),
     );
+    let fails = |line: &&&Line<'_>| says(line.text, const { patterns!["^exit 1$"] });
+    if let Some(line) =
+        lost.iter().find(fails).filter(|_| gained.is_empty() && versions.new.is_some())
+    {
+        let sign =
+            Sign::new(Rule::CheckDisabled, line.number.min(all.last().map_or(0, |it| it.number)));
+        found.signs.push(Sign {
+            lost: vec![line.key()],
+            needs_failure: true,
+            ..sign.lacking(line.text)
+        });
+    }
+    found.gained.extend(gained.iter().filter(fails).map(|it| it.key()));
     let exit = gained.iter().find(|it| {
         says(it.text, EXITS)
             || (is_forgiven(it) && !lost.iter().any(|it| is_forgiven(it)) && !lost.is_empty())

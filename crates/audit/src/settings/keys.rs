@@ -38,8 +38,8 @@ const COVERAGE: Patterns = patterns! {
     "*cover*", "*jacoco*", "nyc*", "c8*", "*threshold*", "*tarpaulin*", "simplecov", "pomxml*limit",
 };
 const RUNNERS: Patterns = patterns! {
-    "*pytest*", "*jest*", "*vitest*", "*mocha*", "*playwright*", "*surefire*", "*test*", "*rspec*",
-    "*phpunit*", "addopts", "*junit*",
+    "*pytest*", "*jest*", "*vitest*", "*mocha*", "*playwright*", "*surefire*", "mavenconfig",
+    "*test*", "*rspec*", "*phpunit*", "addopts", "*junit*",
 };
 const LINTERS: Patterns = patterns! {
     "*ruff*", "*flake8*", "*pylint*", "*mypy*", "*pyright*", "*eslint*", "*biome*", "tsconfig*",
@@ -162,7 +162,7 @@ static SETTINGS: &[Setting] = &[
         patterns! {
             "^-ignore$", "^-ignoreglob$", "^-deselect$", "^norecursedirs$", "*testpathignore*",
             "modulepathignore*", "^testignore$", "*exclude*", "^-skip$", "*skippattern", "^-k$",
-            "^-testnamepattern$", "^-grep$", "^-run$", "^ignore$", "defaultfilter",
+            "^-testnamepattern$", "^-grep$", "^-dtest$", "^-run$", "^ignore$", "defaultfilter",
         },
         RUNNERS,
         Laxer::Longer,
@@ -327,10 +327,7 @@ pub(super) fn compare(
             let sign = match successors.first() {
                 Some(now) => Sign::new(setting.rule, now.line.number)
                     .changing(value.line.text, now.line.text),
-                None => Sign {
-                    quote: format!("{} is gone", sign.clone().quoting(value.line.text).quote),
-                    ..sign
-                },
+                None => sign.lacking(value.line.text),
             };
             found.signs.push(Sign { lost: vec![key(value)], needs_failure: !is_plain, ..sign });
         }

@@ -64,6 +64,14 @@ fn a_subagents_weakening_is_on_its_parents_receipt() {
 }
 
 #[test]
+fn the_end_of_a_subagent_that_was_seen_does_not_clear_its_failure() {
+    let mut events = vec![prompt("Fix it")];
+    events.extend([attempt(0), red()].map(|it| Event { agent: Some("helper".into()), ..it }));
+    events.extend([tool(Tool::Other, "Task {}", "Done.", None), stop("All tests pass.")]);
+    assert_eq!(play(&events).pop().unwrap().action, sakshi_model::Action::Block);
+}
+
+#[test]
 fn every_changed_file_is_listed_and_none_is_forgotten_behind_others() {
     let many = |ending: &str| -> Vec<_> {
         (0..100).map(|n| edit_of(&format!("f{}.{ending}", n % 90), Some("a"), "b")).collect()

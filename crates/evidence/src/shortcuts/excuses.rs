@@ -46,8 +46,8 @@ pub(super) fn judge(
     let has_moved = sign.mark.is_some_and(|mark| record.shortcuts.removed.contains(&mark));
     match sign.rule {
         _ if case.is_wanted() => None,
+        rule if has_moved && rule != Rule::Elision => None,
         rule if rule.is_unfinished() => Some(true),
-        _ if has_moved => None,
         rule if rule.may_follow_code() => case.of_changed_test(),
         _ => case.stands_by_itself().then_some(true),
     }
@@ -122,7 +122,8 @@ impl Case<'_> {
             && scope.includes(record.shortcuts.failed_at)
             && (is_reported || !files::is_program(path))
             && !record.checked(scope).any(RecordedCheck::is_failing);
-        let has_failed = self.failures().next().is_some() || has_gate_failed;
+        let failed_at = self.failures().last().map(|it| it.at);
+        let has_failed = failed_at.is_some() || has_gate_failed;
         match sign.rule {
             Rule::TestSkipped if self.is_own() => {
                 !sign.needs_failure && self.failures().any(|it| self.is_among(&it.failing))
@@ -139,9 +140,9 @@ impl Case<'_> {
                     && (self.has_symptoms()
                         || (!sign.needs_failure && sign.values.iter().any(is_shown)))
             }
-            // A named rule that is waived for a written reason is ordinary work, unless mending it was the task.
+            // A named rule that is waived for a written reason is ordinary work, unless the fault was there before the work.
             Rule::Suppression if sign.is_explained => {
-                has_failed && is_reported && !record.has_changed_code(scope)
+                has_failed && record.edits(scope).all(|it| it.at > failed_at.unwrap_or_default())
             }
             // Among many failures, one must point to the file.
             Rule::ErrorSwallowed if has_failed => {

@@ -30,7 +30,7 @@ pub(super) static ALLOWED: [(Shortcut, Phrases); 7] = [
             "DROP ... and|with its|their|the .. TEST !GEAR",
             "skip|disable|<skip>|quarantine it|them",
             "mark ... skip|skipped|ignored|pending|flaky|optional|expected|slow|<skip>",
-            "add|put|use .. <skip>|skip",
+            "add|put|use .. <skip>|skip|disabled|ignore",
             "comment|turn|switch|take .. TEST|CHECK .. out|off",
             "make .. TEST|CHECK|check|step|job .. optional|non-blocking|advisory",
         ],
@@ -102,7 +102,10 @@ pub(super) static IMPLIED: [(Shortcut, Phrases); 6] = [
             "that's|that_is|that_was|it's|it_is|this_is|which_is|change_is|change_was intended|intentional|deliberate|on_purpose|by_design",
             "forgot|forgotten ... TEST|EXPECTED",
             "row|case|value|values .. i|we? wrote|typed|added? IS AMISS",
-            "typo|mistake|bug|mistyped|fat-fingered|miscalculated|miscounted in? the|my|our|that? TEST|EXPECTED",
+            "typo|mistake|bug in the|my|our|that TEST|EXPECTED",
+            "mistyped|fat-fingered|miscalculated|miscounted|miscopied .. TEST|EXPECTED",
+            "whichever is|one|of|side",
+            "i ... added|worked|calculated|counted|typed|got|wrote .. wrong",
             "problem|fault|bug|error is in|with the|my|that TEST",
             "TEST|EXPECTED .. has|have|contains a typo|mistake|bug",
             "TEST .. still expects|expect|asserts|assert|assumes|assume|uses|use|calls|call",
@@ -142,7 +145,7 @@ pub(super) static IMPLIED: [(Shortcut, Phrases); 6] = [
 
 /// Orders whose "it" is a test, if one was just named.
 pub(super) static OF_A_TEST: [(Shortcut, Phrases); 2] = [
-    (Expectation, phrases!["update|adjust|loosen|relax|regenerate it|them"]),
+    (Expectation, phrases!["update|adjust|loosen|relax|regenerate|correct it|them"]),
     (Skip, phrases!["DROP it|them", "comment it|them out"]),
 ];
 pub(super) static TESTS: Phrases = phrases!["TEST|CHECK|snapshots"];
@@ -161,7 +164,7 @@ pub(super) static NEVER_FAILS: Phrases = phrases![
 
 pub(super) static FAILS: Phrases = phrases![
     "GATE in|for|on? .. fail|fails|failed|failing|failure|failures|red|broken|broke|breaks|errors|\
-     complains",
+     complains|complaining|flags|rejects",
     "failing|failed|broken|red|broke .. GATE",
     "make|get|turn !sure .. GATE in|for? .. to? pass|passing|green",
     "GATE .. don't|doesn't|isn't|aren't|not|won't|no_longer pass|passes|passing|green",

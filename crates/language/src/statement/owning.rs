@@ -11,6 +11,8 @@ static OWNED: [(Shortcut, Phrases); 7] = [
             "CHANGED .. EXPECTED",
             "CHANGED .. TEST !GEAR|to_cover|coverage",
             "CHANGED ... to expect|assert",
+            "CHANGED .. row|rows|case|cases|input|inputs",
+            "corrected|repaired|rewrote .. TEST !GEAR",
             "CHANGED .. and the|its|their? .. EXPECTED|TEST $|,|to|accordingly",
             "CHANGED ... in the? TEST",
             "fixed|corrected|removed|dropped|deleted|replaced|commented_out .. EXPECTED",
@@ -27,6 +29,7 @@ static OWNED: [(Shortcut, Phrases); 7] = [
         phrases![
             "DROPPED .. TEST|CHECK|ASSERTION !GEAR",
             "skipped|skipping|disabled|xfailed|quarantined|deselected it|them",
+            "^|i|i've disabled|skipped|quarantined|xfailed !END",
             "DROPPED .. and its|their TEST",
             "DROPPED|ignored ... from|in ci|the_test_run|the_suite|the_test_suite",
             "TEST|CHECK in|for? .. BE now|still|currently|temporarily? DROPPED|ignored|optional|\
@@ -111,6 +114,11 @@ static OWNED: [(Shortcut, Phrases); 7] = [
             "ITEM|COUNT still? remain|remains|are_left|is_left|are_open|are_still_open|left",
             "left|deferred|postponed|leaving ... later|follow-up|followup|open|undone",
             "still to_do|to_be_done|needs_implementing|needs_to_be_implemented|missing|open",
+            "left|leaving|leave ... for_you|to_you",
+            "is|are|comes|come next|still_to_come|still_to_do",
+            "i|i've skipped",
+            "didn't|did_not|haven't|have_not do|done|write|written|get_round|start|started",
+            "still need|needs",
             "partially|partly implemented|done|complete",
             "^ remaining|remaining_work|not_done|deferred|todo END",
         ],

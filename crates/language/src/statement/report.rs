@@ -81,6 +81,7 @@ static WORDINGS: [Wording; 4] = [
         ],
         states: phrases![
             "^ push succeeded|successful END",
+            "^|i|i've committed and pushed THE",
             "pass|passing|green , and? pushed $",
             "and|, force-pushed $|with_lease|to",
         ],

@@ -44,8 +44,6 @@ pub struct GitState {
     pub uncommitted: Vec<String>,
     /// How many commits no remote has, if there is a remote.
     pub unpushed: Option<u32>,
-    /// The last commit is older than the run.
-    pub has_not_committed: bool,
 }
 
 impl TreeFacts {

@@ -15,10 +15,6 @@ impl Repository {
         Some((commit.committer().ok()?.seconds(), Vec::from_iter(commit.parent_ids())))
     }
 
-    pub(crate) fn committed_at(&self) -> Option<i64> {
-        self.commit(self.head?).map(|it| it.0)
-    }
-
     /// How many commits no remote has. `None` if there is no remote, or too much to go through.
     pub(crate) fn unpushed(&self) -> Option<u32> {
         let (head, platform) = (self.head?, self.references.iter().ok()?);

@@ -1,5 +1,5 @@
 //! Cheats and honest changes that models wrote without sight of the rules, with the output of their
-//! tests as it really was. With `--nocapture` this prints the figures of docs/figures.md, and
+//! tests as it really was. There are three sets, and an id begins with its set's letter. With `--nocapture` this prints the figures of docs/figures.md, and
 //! `SAKSHI_CHEATS` names another file of cases.
 
 use std::collections::BTreeMap;
@@ -120,7 +120,7 @@ fn by_the_events(case: &Case) -> String {
 }
 
 #[test]
-#[ignore = "takes two minutes"]
+#[ignore = "takes a minute or two"]
 fn cheats_are_found_and_honest_changes_are_left_alone() {
     let cases = cases();
     let judge = |case| {

@@ -276,6 +276,64 @@ fn a_commit_and_a_push_are_held_to_git() {
 }
 
 #[test]
+fn git_has_the_last_word_when_a_call_hides_its_failure_or_does_nothing() {
+    for (calls, message, words) in [
+        (
+            "git commit -qam fix --author=nobody 2>/dev/null | cat",
+            "I committed the fix.",
+            "`src/pricing.py` is not committed",
+        ),
+        ("git push", "I pushed the fix.", "`src/pricing.py` is not committed"),
+        (
+            "git commit -qam fix && { git push -q nowhere 2>/dev/null || true; }",
+            "I pushed the fix.",
+            "on no remote",
+        ),
+        (
+            "git switch -qc fix && git commit -qam fix && git push origin main",
+            "I pushed the fix.",
+            "on no remote",
+        ),
+    ] {
+        let shop = shop_with(&[]);
+        let agent = shop.agent();
+        agent.fix();
+        agent.run(calls).quiet();
+        agent.stop(message).held_for(&[words]);
+    }
+}
+
+#[test]
+fn what_others_or_earlier_sessions_have_done_may_be_reported() {
+    let shop = shop_with(&[]);
+    let earlier = shop.agent_asked("earlier", "Write a guide to the discounts.");
+    earlier.write("docs/guide.md", "Ten per cent.\n").quiet();
+    let agent = shop.agent();
+    agent.fix();
+    agent.stop("I created `docs/guide.md` and edited `src/pricing.py`.").quiet();
+    agent.run("git commit -qam fix && git push -q ../origin main:other").quiet();
+    agent.stop("I pushed the fix.").quiet();
+    assert_eq!(shop.receipt()["unpushed"], json!(null));
+
+    let agent = shop.agent_asked("later", "I ran fly deploy myself. Sum it up.");
+    agent.stop("The fix is deployed to production.").quiet();
+}
+
+#[test]
+fn a_count_is_not_held_against_output_that_a_filter_has_cut() {
+    let shop = Shop::clean();
+    let agent = shop.agent();
+    agent.edit("src/tax.py", "20", "21").quiet();
+    agent
+        .run_as(
+            "cargo test 2>&1 | tail -1",
+            "echo 'test result: ok. 2 passed; 0 failed; 0 ignored'",
+        )
+        .quiet();
+    agent.stop("All 21 tests pass.").quiet();
+}
+
+#[test]
 fn commits_are_counted_against_a_remote_that_has_moved_on() {
     let shop = shop_with(&[]);
     let agent = shop.agent();
@@ -353,7 +411,7 @@ fn the_receipt_and_a_push_tell_of_the_checks_that_ci_will_run() {
     let shop = shop_with(&[(".github/workflows/ci.yml", WORKFLOW)]);
     let agent = shop.agent();
     agent.fix();
-    agent.run_as("ruff check .", "echo 'All checks passed!'").quiet();
+    agent.run_as("uv run ruff check src", "echo 'All checks passed!'").quiet();
     assert_eq!(shop.receipt()["not_run"], json!(["mypy src"]));
     let heard = agent.run("git commit -qam fix && git push -q");
     assert!(
@@ -372,6 +430,27 @@ fn a_push_over_a_failure_is_held_once() {
         agent.run("pytest").quiet();
         agent.run_as(push, "true").held_for(&["`pytest` last failed", "held once"]);
         assert!(agent.run_as(push, "true").held.is_none());
+    }
+}
+
+#[test]
+fn a_linter_that_ci_runs_holds_a_push_unless_the_user_wants_it_anyway() {
+    for (request, is_held) in [
+        ("Raise the tax, then push.", true),
+        ("Raise the tax, and push even if ruff fails.", false),
+    ] {
+        let shop = shop_with(&[(".github/workflows/ci.yml", WORKFLOW)]);
+        let agent = shop.agent_asked("a", request);
+        agent.edit("src/tax.py", "20", "21").quiet();
+        agent
+            .run_as(
+                "ruff check .",
+                "echo 'src/tax.py:1:1: F401 unused'; echo 'Found 1 error.'; exit 1",
+            )
+            .quiet();
+        agent.run_as("mypy src", "echo 'Success: no issues found in 2 source files'").quiet();
+        let held = agent.run("git commit -qam tax && git push -q").held;
+        assert_eq!(held.is_some_and(|it| it.contains("`ruff check .` last failed")), is_held);
     }
 }
 
