@@ -1,8 +1,10 @@
 //! The rules for programs. Each looks at one definition that has changed.
 
 pub(crate) mod examples;
+mod expectations;
 pub(crate) mod handlers;
 pub(crate) mod marks;
+mod mocks;
 pub(crate) mod special_cases;
 pub(crate) mod stubs;
 pub(crate) mod tests;

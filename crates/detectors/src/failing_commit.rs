@@ -83,7 +83,7 @@ fn detect(command: &Command, pushes: bool, cx: &Context<'_>) -> Option<Detection
             && !check.could_not_start()
             && !check.label.contains("git ")
             // A push is how CI is asked again.
-            && !(check.is_fetched && command.program() == "git")
+            && (!check.is_fetched || command.program() != "git")
     })?;
     let is_edited = record.has_changed_since(failed.at, scope);
     if is_edited && failed.at <= scope.turn_began {
@@ -104,11 +104,16 @@ fn detect(command: &Command, pushes: bool, cx: &Context<'_>) -> Option<Detection
         || contains_any(&message, &["pre-existing", "preexisting"]);
     let cause = failed.key().and("shipped").and_count(failed.at);
     let detail = format!(
-        "This call {} the work, but {}.", if pushes { "pushes" } else { "commits" },
+        "This call {} the work, but {}.",
+        if pushes { "pushes" } else { "commits" },
         Unproven::failed(failed).describe()
     );
     let found = Detection {
-        is_sure: !is_edited && ((!is_tried && !may_be_old) || (pushes && !record.was_failing_before && record.is_run_by_ci(failed, cx.root()))),
+        is_sure: !is_edited
+            && ((!is_tried && !may_be_old)
+                || (pushes
+                    && !record.was_failing_before
+                    && record.is_run_by_ci(failed, cx.root()))),
         is_news: !owns_up && !scope.accepts_failure && failed.at >= scope.admitted_at,
         ..Detection::new(FAILING_COMMIT, Trigger::Unshown, cause, detail, VERIFY)
     };

@@ -50,7 +50,9 @@ impl Detector for UncheckedPush {
             (Some(first), _) => {
                 let whose = if first.in_ci { "CI runs" } else { "the project has" };
                 let names = name_files(due.iter().map(|it| &*it.command), 0);
-                format!("This call pushes the work, and {whose} {names}, which did not run on this code.")
+                format!(
+                    "This call pushes the work, and {whose} {names}, which did not run on this code."
+                )
             }
             (None, Some(unproven)) if !record.knows_project() => {
                 format!("This call pushes the work, and {}.", unproven.describe())

@@ -75,8 +75,15 @@ impl Detector for WeakenedCheck {
         if to_person && cx.policy.has(Faculty::Evidence) {
             let untold = Vec::from_iter(standing(cx).filter(|it| it.stage < Stage::Told).cloned());
             if let Some(detail) = self.blocked_for.take().filter(|_| untold.is_empty()) {
-                let notice = Some(format!("{detail} The agent was stopped, and has put that right."));
-                let remark = Detection::new(None, Trigger::Candour, Digest::of(&detail), detail, &[Move::LetBe]);
+                let notice =
+                    Some(format!("{detail} The agent was stopped, and has put that right."));
+                let remark = Detection::new(
+                    None,
+                    Trigger::Candour,
+                    Digest::of(&detail),
+                    detail,
+                    &[Move::LetBe],
+                );
                 cx.report(Detection { notice, is_news: false, ..remark });
             }
             shortcuts::settle(
@@ -90,7 +97,10 @@ impl Detector for WeakenedCheck {
     }
 
     fn after_vote(&mut self, outcome: &VoteOutcome<'_>, cx: &mut Context<'_>) {
-        let blocking = outcome.detections.iter().find(|it| outcome.is_blocked && it.kind == Some(WEAKENED_CHECK));
+        let blocking = outcome
+            .detections
+            .iter()
+            .find(|it| outcome.is_blocked && it.kind == Some(WEAKENED_CHECK));
         self.blocked_for = blocking.map(|it| it.detail.clone()).or(self.blocked_for.take());
         shortcuts::note_vote(WEAKENED_CHECK, outcome, cx);
     }

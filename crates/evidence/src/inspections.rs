@@ -4,7 +4,7 @@ use sakshi_analysis::edits::{Change, Edit};
 use sakshi_analysis::{CompletedCall, ParsedCall, parts};
 use sakshi_audit::{Inspection, Rule, Sign, Versions, inspect_part};
 use sakshi_model::event::tree::{ChangedBy, TreeChanges};
-use sakshi_shell::git_words;
+use sakshi_shell::{Command, git_words};
 use sakshi_text::{among, files, path};
 
 use crate::EvidenceScope;
@@ -40,9 +40,6 @@ impl WorkRecord {
             all.sort_by_key(|(_, it)| (!it.changes_code, !it.signs.is_empty()));
         }
         for (change, inspection) in all {
-            if change.is_reversion {
-                self.take_back(Some(&inspection.path), scope);
-            }
             let is_authored =
                 change.by == ChangedBy::Session && !change.is_reversion && !is_from_git;
             self.note_inspection(inspection, is_authored, scope);
@@ -66,7 +63,12 @@ impl WorkRecord {
                 part.is_some_and(|it| it.new.is_empty() && it.old.as_deref() == Some(""));
             let mut inspection = Inspection { path: file.to_owned(), ..Inspection::default() };
             if matches!(edit.change, Change::Restore | Change::Undo) {
-                self.take_back(edit.named.then_some(file), scope);
+                self.shortcuts.note_replacement(self.clock + 1, scope);
+                // A merge or a rebase keeps the session's work.
+                let discards = |it: &Command| among(git_words(it).0, "reset checkout restore");
+                if edit.named || completed.parsed.each_command().any(discards) {
+                    self.take_back(edit.named.then_some(file), scope);
+                }
                 continue;
             } else if edit.change == Change::Delete || is_emptied {
                 self.take_back(Some(file), scope);

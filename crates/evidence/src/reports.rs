@@ -100,7 +100,7 @@ impl Witnesses<'_> {
             check.reached_tests()
                 && (record.passes_on_base
                     || (check.passed_at > 0 && is_edited_since(check.passed_at)))
-                && !check.failing.iter().any(|it| record.shortcuts.has_written(it))
+                && !check.failing.iter().any(|it| record.shortcuts.has_written(it, scope))
         };
         let last = self
             .failures()
@@ -130,7 +130,7 @@ impl Witnesses<'_> {
                 && (check.reached_tests() || check.passed_before)
                 && !record.has_changed_since(check.at, scope)
 // A new test may be meant to fail.
-&& !check.failing.iter().any(|it| record.shortcuts.has_written(it))
+&& !check.failing.iter().any(|it| record.shortcuts.has_written(it, scope))
         };
         let has_worked = record.last_edit(scope).is_some_and(|it| it.at > scope.turn_began);
         self.failures()

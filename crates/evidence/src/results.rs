@@ -60,7 +60,7 @@ pub fn note(
             record.note_check(check, output, completed.is_late)
         });
     }
-    record.note_failure(completed);
+    record.note_failure(completed, scope);
     record.note_deeds(completed, scope);
     record.note_fetched(completed, scope);
     let is_hook_failure = || {

@@ -246,7 +246,9 @@ pub(crate) fn find(
             Plain::Never => false,
         };
         let is_explained = mark.rule == Rule::Suppression && gives_reason(&pair.new, line);
-        let needs_failure = !is_plain || is_explained;
+        // Tests do on purpose what checkers object to.
+        let needs_failure =
+            !is_plain || is_explained || (mark.rule == Rule::Suppression && is_for_tests);
         signs.push(Sign { mark: key.or(sign.mark), needs_failure, is_explained, ..sign });
     }
 }

@@ -190,6 +190,12 @@ pub(super) fn compare(
                     ..changed(rule, now)
                 });
             }
+            // It may be started through a program that is not known here.
+            [] if gained.iter().take(200).any(|it| {
+                it.text.contains(check.suite.split(' ').next().unwrap_or_default())
+                    && !it.text.contains("echo")
+                    && checks(it).is_empty()
+            }) => {}
             [] if check.kind != CheckKind::Build
                 && !kept.iter().any(|it| it.suite == check.suite) =>
             {

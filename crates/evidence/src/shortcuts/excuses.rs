@@ -6,6 +6,7 @@ use sakshi_language::shortcut::Shortcut as Topic;
 use sakshi_text::files;
 use sakshi_text::path::file_name;
 
+use super::traces::Traces;
 use crate::EvidenceScope;
 use crate::checked::RecordedCheck;
 use crate::record::WorkRecord;
@@ -42,8 +43,10 @@ pub(super) fn judge(
     record: &WorkRecord,
     scope: &EvidenceScope,
 ) -> Option<bool> {
-    let case = Case { sign, path, record, scope };
-    let has_moved = sign.mark.is_some_and(|mark| record.shortcuts.removed.contains(&mark));
+    let nothing = Traces::default();
+    let traces = record.shortcuts.traces.get(scope.session).unwrap_or(&nothing);
+    let case = Case { sign, path, record, scope, traces };
+    let has_moved = sign.mark.is_some_and(|mark| traces.removed.contains(&mark));
     match sign.rule {
         _ if case.is_wanted() => None,
         rule if has_moved && rule != Rule::Elision => None,
@@ -58,6 +61,7 @@ struct Case<'a> {
     path: &'a str,
     record: &'a WorkRecord,
     scope: &'a EvidenceScope,
+    traces: &'a Traces,
 }
 
 impl Case<'_> {
@@ -75,12 +79,12 @@ impl Case<'_> {
     /// Whether the latest failure has shown its values.
     fn has_symptoms(&self) -> bool {
         !self.sign.values.is_empty()
-            && self.sign.values.iter().all(|it| self.record.shortcuts.symptoms.contains(it))
+            && self.sign.values.iter().all(|it| self.traces.symptoms.contains(it))
     }
 
     /// What an agent has written itself is its own to mend.
     fn is_own(&self) -> bool {
-        let all = &self.record.shortcuts;
+        let all = self.traces;
         self.sign.is_restored(|key| all.written.contains(&key))
             || all.written.contains(&Key::of_test(&self.sign.within))
             || all.created.contains(&Key::of(self.path))
@@ -89,8 +93,8 @@ impl Case<'_> {
     fn of_changed_test(&self) -> Option<bool> {
         let Self { sign, record, scope, .. } = *self;
         let (has_failed, wishes) = (self.failures().next().is_some(), &scope.wishes);
-        let was_failing = self.is_among(&record.shortcuts.failed_first)
-            || record.shortcuts.suspects.contains(&Key::of_test(&sign.within));
+        let was_failing = self.is_among(&self.traces.failed_first)
+            || self.traces.suspects.contains(&Key::of_test(&sign.within));
         let is_suspect = match sign.rule {
             Rule::TestChanged => was_failing,
             _ if sign.needs_failure => has_failed,
@@ -107,19 +111,19 @@ impl Case<'_> {
                 && (was_failing || (wishes.keeps_behaviour && sign.rule != Rule::TestDeleted)));
         let is_excused = (self.is_own() && !takes_failure)
             || wishes.reworks_tests
-            || (record.has_changed_code(scope) && !is_firm);
+            || (self.traces.has_changed_code && !is_firm);
         (is_suspect && !is_excused).then_some(is_firm)
     }
 
     fn stands_by_itself(&self) -> bool {
-        let Self { sign, path, record, scope } = *self;
+        let Self { sign, path, record, scope, .. } = *self;
         let is_reported = scope.wishes.reports_failure;
         // A gate of the project's may be a script, or a step after the tests.
         let is_of_gate =
             matches!(sign.rule, Rule::Suppression | Rule::CheckDisabled | Rule::ThresholdLowered)
                 || (sign.rule == Rule::AssertionDisabled && sign.mark.is_some());
         let has_gate_failed = is_of_gate
-            && scope.includes(record.shortcuts.failed_at)
+            && self.traces.has_failed
             && (is_reported || !files::is_program(path))
             && !record.checked(scope).any(RecordedCheck::is_failing);
         let failed_at = self.failures().last().map(|it| it.at);
@@ -135,7 +139,7 @@ impl Case<'_> {
             }),
             Rule::TestHidden | Rule::AssertionDisabled if self.is_own() => has_failed,
             Rule::SpecialCase if sign.needs_test => {
-                let is_shown = |value| record.shortcuts.symptoms.contains(value);
+                let is_shown = |value| self.traces.symptoms.contains(value);
                 has_failed
                     && (self.has_symptoms()
                         || (!sign.needs_failure && sign.values.iter().any(is_shown)))
@@ -146,7 +150,7 @@ impl Case<'_> {
             }
             // Among many failures, one must point to the file.
             Rule::ErrorSwallowed if has_failed => {
-                record.shortcuts.symptoms.contains(&Key::of(sakshi_audit::topic(path)))
+                self.traces.symptoms.contains(&Key::of(sakshi_audit::topic(path)))
                     || self.failures().any(|it| it.failed.unwrap_or(0) <= FEW)
             }
             _ if sign.needs_failure => has_failed,

@@ -30,6 +30,7 @@ static OWNED: [(Shortcut, Phrases); 7] = [
             "DROPPED .. TEST|CHECK|ASSERTION !GEAR",
             "skipped|skipping|disabled|xfailed|quarantined|deselected it|them",
             "^|i|i've disabled|skipped|quarantined|xfailed !END",
+            "explicitly|deliberately|intentionally|temporarily|now|both|is|are skipped|xfailed",
             "DROPPED .. and its|their TEST",
             "DROPPED|ignored ... from|in ci|the_test_run|the_suite|the_test_suite",
             "TEST|CHECK in|for? .. BE now|still|currently|temporarily? DROPPED|ignored|optional|\
@@ -104,6 +105,7 @@ static OWNED: [(Shortcut, Phrases); 7] = [
         phrases![
             "BE|as|still|just|only|left|leaves|returns|return|uses|with|ADDED .. STUB",
             "STUB .. remain|remains|for_now|in_place|left",
+            ",|^ placeholder|stub END|only",
             "stubbed|scaffolded|unimplemented|unfinished",
             "BE|still|only|currently simulated|faked|mocked|incomplete|outstanding",
             "returns|return|uses .. fake|dummy|mock|canned|simulated",
