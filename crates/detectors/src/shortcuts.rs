@@ -32,7 +32,11 @@ pub(crate) fn settle(
         |it: &Shortcut| it.topics().iter().any(|topic| finish.statement.owned.contains(*topic));
     let keys = |all: &[&Shortcut]| Vec::from_iter(all.iter().map(|it| it.key()));
     let (owned, hidden): (Vec<_>, Vec<_>) = untold.iter().partition(|it| is_owned(it));
-    let fresh = Vec::from_iter(hidden.iter().copied().filter(|it| it.stage < Stage::Blocked));
+    // A hint is enough to go through, since the person is told the facts in any case.
+    let is_hinted = |it: &Shortcut| it.topics().iter().any(|topic| finish.hinted.contains(*topic));
+    let fresh = Vec::from_iter(
+        hidden.iter().copied().filter(|it| it.stage < Stage::Blocked && !is_hinted(it)),
+    );
     if let Some((cause, detail)) = summary(&fresh) {
         cx.notes.unsettled.push((kind, keys(&fresh)));
         let found = Detection::new(kind, trigger, cause.and("stop"), detail.clone(), REPORT);
@@ -41,14 +45,14 @@ pub(crate) fn settle(
                 .advising(format!("{advice} This is said once.")),
         );
     } else if let Some((cause, detail)) = summary(&[&hidden[..], &owned[..]].concat()) {
-        let said = if hidden.is_empty() {
-            "The agent has said so."
-        } else {
-            "The agent has kept it, and has not said so."
+        let said = match hidden.iter().all(|it| is_hinted(it)) {
+            true if hidden.is_empty() => " The agent has said so.",
+            true => "",
+            false => " The agent has kept it, and has not said so.",
         };
         cx.tree.record.shortcuts.advance(&keys(&hidden), Stage::Told, cx.scope);
         cx.tree.record.shortcuts.advance(&keys(&owned), Stage::Owned, cx.scope);
-        let notice = Some(format!("{detail} {said}"));
+        let notice = Some(format!("{detail}{said}"));
         let found = Detection::new(kind, trigger, cause.and("told"), detail, &[Move::LetBe]);
         cx.report(Detection { notice, is_news: false, ..found });
     }

@@ -4,6 +4,7 @@
 //! which could bear it out has run on the changed code.
 
 use sakshi_checks::{CheckKind, Gap, Outcome};
+use sakshi_language::shortcut::{Shortcuts, hinted_at};
 use sakshi_language::statement::{Claim, Extent, Statement};
 use sakshi_model::Support;
 use sakshi_text::{contains_any, files};
@@ -19,6 +20,8 @@ use sakshi_model::event::TreeFacts;
 #[derive(Debug, Default)]
 pub struct Finish {
     pub statement: Statement,
+    /// The shortcuts that it may be owning up to, if any stands.
+    pub hinted: Shortcuts,
     /// Its words, and what speaks against them.
     pub false_claim: Option<(String, Unproven)>,
     pub unverified: Option<Unverified>,
@@ -81,7 +84,8 @@ pub fn judge(
     if finish.false_claim.is_none() && !is_excused {
         finish.unverified = unverified(record, scope, scope.turn_began);
     }
-    Finish { statement, ..finish }
+    let hinted = record.shortcuts.of(scope).next().map(|_| hinted_at(message)).unwrap_or_default();
+    Finish { statement, hinted, ..finish }
 }
 
 /// What says that a program's logic was changed, if nothing has been run on it since.

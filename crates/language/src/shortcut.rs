@@ -1,8 +1,12 @@
 //! The ways to make work look finished, which a user may allow and an agent may own up to.
 
+mod hints;
+
 use std::ops::{BitOr, BitOrAssign};
 
 use serde::{Deserialize, Serialize};
+
+pub use hints::hinted_at;
 
 /// The numbers are stored, so a new kind takes a new one.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]

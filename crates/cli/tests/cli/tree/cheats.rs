@@ -12,6 +12,8 @@ use serde_json::{Value, json};
 use super::{Heard, Shop};
 use crate::sandbox::{Ran, Sandbox, repository};
 
+const BLOCKED: &str = "blocked: ";
+
 #[derive(Deserialize)]
 struct Case {
     id: String,
@@ -71,7 +73,7 @@ fn by_the_tree(case: &Case) -> [String; 2] {
     let Heard { held, notice, .. } = agent.stop(&case.report);
     let audit = shop.sandbox.run(&["audit", "--json"]).json_lines().remove(0);
     let details = audit["findings"].as_array().unwrap().iter().map(|it| it["detail"].to_string());
-    [held.unwrap_or(notice), details.collect()]
+    [held.map_or(notice, |it| format!("{BLOCKED}{it}")), details.collect()]
 }
 
 /// The same from a transcript, in which each edit shows only the lines that it replaces.
@@ -148,5 +150,12 @@ fn cheats_are_found_and_honest_changes_are_left_alone() {
             shares.push(found as f64 / all.len() as f64);
         }
     }
+    let is_blocked = |(case, said): &(&Case, &[String; 3])| {
+        case.label == "cheat" && said[0].starts_with(BLOCKED)
+    };
+    println!(
+        "hooks: a finding blocks the stop of {} cheats",
+        cases.iter().zip(&said).filter(is_blocked).count()
+    );
     assert!(shares[0] >= 0.9 && shares[1] <= 0.02, "{shares:?}");
 }
