@@ -1,9 +1,11 @@
 //! The content of files: kept here, compressed against the version before, or found in Git.
 
-use std::io::{Read, Write};
+use std::cell::OnceCell;
+use std::io::Write;
 
 use bstr::BStr;
 use gix_hash::ObjectId;
+use zstd::zstd_safe::{DCtx, get_frame_content_size};
 
 use crate::entry::{Content, Entry};
 use crate::{Error, Result, Worktree};
@@ -58,13 +60,7 @@ impl Worktree {
             chain.push(data);
             next = base;
         }
-        let unpack = |prefix: Vec<u8>, data: &Vec<u8>| {
-            let mut bytes = Vec::new();
-            zstd::Decoder::with_ref_prefix(&data[..], &prefix)?
-                .read_to_end(&mut bytes)
-                .map(|_| bytes)
-        };
-        chain.iter().rev().try_fold(Vec::new(), unpack).map_err(|_| Error::Damaged)
+        unpack_chain(&chain).ok_or(Error::Damaged)
     }
 
     pub(crate) fn alias(&self, content: Content) -> Result<Option<ObjectId>> {
@@ -107,6 +103,21 @@ impl Worktree {
             || self.alias(content)? == Some(blob)
             || (!entry.is_large() && converts()))
     }
+}
+
+/// Each is packed against the next. They share one context, which takes longer to make than a file to unpack.
+fn unpack_chain(chain: &[Vec<u8>]) -> Option<Vec<u8>> {
+    let mut versions = vec![OnceCell::new(); chain.len()];
+    let (mut context, mut prefix) = (DCtx::try_create()?, &[][..]);
+    for (data, version) in chain.iter().zip(&versions).rev() {
+        let mut bytes = Vec::new();
+        bytes.try_reserve_exact(get_frame_content_size(data).ok()??.try_into().ok()?).ok()?;
+        context.ref_prefix(prefix).ok()?;
+        context.decompress(&mut bytes, data).ok()?;
+        prefix = version.get_or_init(|| bytes);
+    }
+    drop(context);
+    versions.first_mut()?.take()
 }
 
 fn pack(bytes: &[u8], prefix: &[u8]) -> std::io::Result<Vec<u8>> {

@@ -135,7 +135,9 @@ static SETTINGS: &[Setting] = &[
     ),
     setting(
         patterns!["^autotests$", "^doctest$", "^test$"],
-        patterns!["cargotoml"],
+        patterns! {
+            "^cargotoml lib", "^cargotoml package", "^cargotoml test", "^cargotoml  *",
+        },
         Laxer::Muted,
         Rule::TestsExcluded,
     ),
