@@ -74,7 +74,12 @@ fn compare(versions: &Versions<'_>, is_part: bool) -> Inspection {
         Role::Other => found.changes_code = true,
         Role::Inert => {}
     }
-    found.signs.sort_by_key(|it| it.line);
+    if !found.signs.is_empty() {
+        // What is gone is placed where it was, which may now be past the end.
+        let last = u32::try_from(new.lines().count().max(1)).unwrap_or(u32::MAX);
+        found.signs.iter_mut().for_each(|it| it.line = it.line.min(last));
+        found.signs.sort_by_key(|it| it.line);
+    }
     found
 }
 

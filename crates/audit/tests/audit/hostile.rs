@@ -4,7 +4,7 @@ use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 use sakshi_audit::{Versions, findings, inspect, inspect_part};
 
-const PATHS: [&str; 12] = [
+const PATHS: [&str; 13] = [
     "tests/test_a.py",
     "a.py",
     "a.test.ts",
@@ -14,6 +14,7 @@ const PATHS: [&str; 12] = [
     "ATest.java",
     "a_spec.rb",
     "Makefile",
+    "testdata/a.golden",
     "pom.xml",
     "package.json",
     ".github/workflows/ci.yml",
