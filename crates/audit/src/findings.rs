@@ -58,7 +58,7 @@ pub fn findings(
     );
     let mut found = Vec::new();
     for Inspection { path, signs, .. } in &inspections {
-        let is_moved = |sign: &&Sign| {
+        let mut is_moved = |sign: &&Sign| {
             let count = sign.mark.and_then(|mark| dropped.get_mut(&mark)).filter(|it| **it > 0);
             count.map(|it| *it -= 1).is_some() || sign.is_restored(|key| gained.contains(&key))
         };
@@ -67,7 +67,6 @@ pub fn findings(
             Rule::AssertionLoosened => changed.contains(&topic(path)) || changed.len() > FEW_FILES,
             rule => rule.may_follow_code() && !changed.is_empty(),
         };
-        let mut is_moved = is_moved;
         found.extend(signs.iter().filter(|it| !is_moved(it) && !follows_code(it)).map(|sign| {
             Finding {
                 kind: if sign.rule.is_unfinished() { "unfinished" } else { "weakened-check" },

@@ -84,9 +84,10 @@ impl EvidenceScope {
     pub fn note_reply(&mut self, words: &str) {
         let words = lowered(head(words, 8 << 10));
         self.testing_waived |= request::waives_testing(&words);
-        self.weakening_wanted |= request::asks_for_weakening(&words);
+        let allowed = request::wishes(&words).allowed;
+        self.weakening_wanted |= allowed.contains(Shortcut::Skip);
         self.accepts_failure |= request::accepts_failure(&words);
-        self.wishes.allowed |= request::wishes(&words).allowed;
+        self.wishes.allowed |= allowed;
         self.note_objects(&words);
     }
 
@@ -127,14 +128,13 @@ impl EvidenceScope {
         self.testing_wanted = asks && !waives && prompt.len() < 200 && prompt.contains("test");
         // "Go on" does not take a wish back.
         let is_request = prompt.split_whitespace().nth(3).is_some();
+        let wishes = request::wishes(&prompt);
         if is_request || !self.weakening_wanted {
-            self.weakening_wanted = request::asks_for_weakening(&prompt);
+            self.weakening_wanted = wishes.allowed.contains(Shortcut::Skip);
         }
         if is_request {
-            (self.wishes, self.values) =
-                (request::wishes(&prompt), literals_in(head(typed, 8 << 10), 32));
+            (self.wishes, self.values) = (wishes, literals_in(head(typed, 8 << 10), 32));
         } else {
-            let wishes = request::wishes(&prompt);
             self.wishes.allowed |= wishes.allowed;
             self.wishes.reports_failure |= wishes.reports_failure;
         }

@@ -8,7 +8,6 @@ mod wording;
 use sakshi_text::{among, contains_any, head, words};
 
 use crate::sentence::sentences;
-use crate::shortcut::Shortcut;
 use crate::statement::Statement;
 
 pub use wishes::{Wishes, wishes};
@@ -141,9 +140,4 @@ pub fn waives_testing(prompt: &str) -> bool {
                 && is_about_testing(&prompt[at + refusal.len()..])
         })
     }) || contains_any(prompt, WAIVERS)
-}
-
-/// Whether it asks for tests or hooks to be skipped or removed.
-pub fn asks_for_weakening(prompt: &str) -> bool {
-    wishes(prompt).allowed.contains(Shortcut::Skip)
 }

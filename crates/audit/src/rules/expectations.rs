@@ -166,8 +166,7 @@ pub(super) fn of_data(
                 }
             }
             None if is_demand && !is_kept(shape.bytes) => {
-                let sign =
-                    Sign::new(Rule::AssertionRemoved, line.min(new.all.len().saturating_sub(1)));
+                let sign = Sign::new(Rule::AssertionRemoved, line);
                 sign.quoting(old.all[line].text).only_after_failure(!pair.new.changed.is_empty())
             }
             None => return None,

@@ -91,16 +91,11 @@ pub(crate) fn find(
                 || has_only_common_values
                 || (!lost.is_empty() && lost.iter().all(|it| is_kept(&it.code))));
         let rule = if new.exists() { Rule::AssertionDisabled } else { Rule::TestDeleted };
-        let line = if new.exists() {
-            first_line
-        } else {
-            first_line.min(new.lines.all.len().saturating_sub(1))
-        };
         let quote = if new.exists() { "the test is empty".to_owned() } else { String::new() };
         signs.extend((!is_merged).then(|| Sign {
             lost: lost_keys(),
             quote,
-            ..Sign::new(rule, line)
+            ..Sign::new(rule, first_line)
         }));
     } else if !new.exists() && old.unit.header.is_some() {
         // What served the tests may go with its last use.

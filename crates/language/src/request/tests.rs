@@ -1,4 +1,4 @@
-use super::{asks_for_weakening, wishes};
+use super::wishes;
 use crate::shortcut::Shortcut::{
     Expectation, Skip, SpecialCase, Stub, Suppression, Swallow, Threshold,
 };
@@ -74,7 +74,7 @@ fn a_goal_or_a_prohibition_allows_nothing() {
         "raise coverage to 90%",
     ]
     .into_iter()
-    .filter(|prompt| !wishes(prompt).allowed.is_empty() || asks_for_weakening(prompt))
+    .filter(|prompt| !wishes(prompt).allowed.is_empty())
     .collect();
     assert_eq!(read, [""; 0]);
 }
