@@ -1,5 +1,6 @@
 //! Turns a call into what it is and does, and a report into how it went.
 
+pub mod acts;
 pub mod answers;
 mod call;
 pub mod check;

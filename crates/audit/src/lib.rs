@@ -28,9 +28,11 @@ mod role;
 mod rules;
 mod settings;
 mod sign;
+mod source;
 
 pub use findings::{Finding, findings};
 pub use inspection::{Inspection, Versions, inspect, inspect_part};
 pub use literal::literals_in;
 pub use role::{is_read, tests_for, topic};
 pub use sign::{Key, Rule, Sign};
+pub use source::{SourceLine, source_lines};

@@ -5,14 +5,14 @@ use std::rc::Rc;
 
 use sakshi_checks::CheckKind;
 use sakshi_shell::Command;
-use sakshi_text::{among, words};
+use sakshi_text::{among, glob, words};
 
 use crate::call::{Call, Family, TaskName, named};
 use crate::files::Reader;
+use crate::holes;
 use crate::part::{Part, names_types};
 use crate::step::{Script, ships};
 use crate::taskfiles::{self, TaskFile};
-use crate::{glob, holes};
 
 const DEEPEST: usize = 12;
 const MOST_TASKS: usize = 400;

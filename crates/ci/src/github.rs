@@ -6,7 +6,7 @@ use sakshi_text::{among, contains_any, lowered, path, until, words};
 
 use crate::call::loses_task;
 use crate::files::Reader;
-use crate::glob;
+use crate::filters;
 use crate::holes::{fill, has_hole};
 use crate::node::Node;
 use crate::part::holds;
@@ -252,5 +252,5 @@ fn is_other_system(text: &str) -> bool {
 fn filters(event: &Node) -> Vec<String> {
     let ignored = event.get("paths-ignore").texts().map(|pattern| format!("!{pattern}"));
     let all = event.find("paths-ignore").map(|_| "**".to_owned()).into_iter().chain(ignored);
-    glob::readable(all.chain(event.get("paths").texts().map(str::to_owned)).collect())
+    filters::readable(all.chain(event.get("paths").texts().map(str::to_owned)).collect())
 }

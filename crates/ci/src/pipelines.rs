@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use sakshi_text::{among, contains_any, path};
 
 use crate::files::Reader;
-use crate::glob;
+use crate::filters;
 use crate::holes::{Marks, fill};
 use crate::node::Node;
 use crate::step::{Step, ships};
@@ -122,7 +122,7 @@ impl<'a> Walk<'a> {
         let changes = get("rules").items().iter().map(|rule| rule.get("changes"));
         if changes.clone().all(|patterns| patterns.texts().next().is_some()) {
             step.filters =
-                glob::readable(changes.flat_map(Node::texts).map(str::to_owned).collect());
+                filters::readable(changes.flat_map(Node::texts).map(str::to_owned).collect());
         }
         self.steps.push(step);
     }

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use crate::call::TaskName;
 use crate::part::{Part, holds};
 use crate::step::Script;
-use crate::{expand, glob, languages};
+use crate::{expand, filters, languages};
 
 /// The checks of a project, those of its CI first.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -80,7 +80,7 @@ impl ProjectChecks {
                 (names_files || holds(&part.folder, &file))
                     && languages::may_read(&part.tool, &file)
             };
-            glob::lets_through(&check.filters, &file)
+            filters::lets_through(&check.filters, &file)
                 && (file == check.source || check.parts.iter().any(reads))
         })
     }

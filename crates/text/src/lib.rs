@@ -3,6 +3,7 @@
 mod decoding;
 mod digest;
 pub mod files;
+pub mod glob;
 mod matching;
 mod parse_errors;
 pub mod path;

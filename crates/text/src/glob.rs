@@ -1,10 +1,9 @@
-//! Patterns of paths and of tasks' names.
+//! Patterns with stars.
 
 const LONGEST: usize = 512;
-const MOST_FILTERS: usize = 24;
 
 /// `*` stays within a folder and `**` does not. The time is the product of the two lengths.
-pub(crate) fn matches(pattern: &str, text: &str) -> bool {
+pub fn matches(pattern: &str, text: &str) -> bool {
     let (mut pattern, text) = (pattern.as_bytes(), text.as_bytes());
     if pattern.len().max(text.len()) > LONGEST {
         return false;
@@ -36,19 +35,15 @@ pub(crate) fn matches(pattern: &str, text: &str) -> bool {
     ends[text.len()]
 }
 
-/// Whether a workflow's filters let a file through. The last that matches decides, and `!` excludes.
-pub(crate) fn lets_through(filters: &[String], file: &str) -> bool {
-    let decide = |filter: &String| match filter.strip_prefix('!') {
-        Some(pattern) => matches(pattern, file).then_some(false),
-        None => matches(filter, file).then_some(true),
+/// Each `*` stands for any text, and case does not count.
+pub fn fits(pattern: &str, text: &str) -> bool {
+    let Some((start, rest)) = pattern.split_once('*') else {
+        return pattern.eq_ignore_ascii_case(text);
     };
-    filters.is_empty() || filters.iter().rev().find_map(decide).unwrap_or(false)
-}
-
-/// No filters, if one of them cannot be read: then every change counts.
-pub(crate) fn readable(filters: Vec<String>) -> Vec<String> {
-    let is_plain = |it: &String| {
-        it.len() <= 100 && !it.contains(['?', '+', '[', '{', '$']) && !it.starts_with("!!")
-    };
-    if filters.len() <= MOST_FILTERS && filters.iter().all(is_plain) { filters } else { Vec::new() }
+    let (middle, end) = rest.rsplit_once('*').unwrap_or(("", rest));
+    let text = text.to_ascii_lowercase();
+    let inner = crate::strip_any_case(&text, start)
+        .and_then(|it| it.strip_suffix(&end.to_ascii_lowercase()));
+    let mut parts = middle.split('*').map(str::to_ascii_lowercase);
+    inner.and_then(|it| parts.try_fold(it, |it, part| Some(it.split_once(&part)?.1))).is_some()
 }
