@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 
 use sakshi_git::Project;
 use sakshi_live::{Environment, TEAM_URL};
-use sakshi_policy::Protected;
+use sakshi_policy::{Protected, RulePlaces};
 use sakshi_settings::{PROXY_VARIABLES, Timer};
 use sakshi_terminal as terminal;
 
@@ -111,11 +111,17 @@ fn protected(hosts: &sakshi_hosts::Environment) -> Protected {
     let data = data_folder();
     let overflow = data.as_deref().and_then(sakshi_files::overflow_folder);
     let program = env::args_os().next().map(PathBuf::from).filter(|program| program.is_absolute());
+    let rules = RulePlaces {
+        user_files: hosts.user_rule_files(),
+        cache: data.as_ref().map(|it| it.join("rules")),
+        program: env::current_exe().ok(),
+    };
     let folders = [data, overflow, policy_folder].into_iter().flatten();
     Protected {
         home: hosts.home().map(text),
         folders: folders.filter_map(absolute).collect(),
         files: hosts.user_hook_files().into_iter().chain(program).filter_map(absolute).collect(),
+        rules,
         ..sakshi_app::protected()
     }
 }

@@ -6,9 +6,12 @@ use sakshi_memory::recall::RecallState;
 use sakshi_memory::{Failure, LessonStore};
 use sakshi_model::event::TreeFacts;
 use sakshi_model::question::QuestionStore;
-use sakshi_model::{Explanation, FindingKind};
+use sakshi_model::{Explanation, FindingKind, Mute};
 use sakshi_policy::{Move, Policy, Trigger};
 
+use sakshi_rules::{Files, Rulebook};
+
+use crate::broken_rule::{Broken, Requests};
 use crate::{Detection, Rut};
 
 /// The state that a run's detectors share with each other and with the engine.
@@ -19,6 +22,10 @@ pub struct Context<'a> {
     pub facts: Option<&'a TreeFacts>,
     pub questions: &'a mut dyn QuestionStore,
     pub memory: &'a dyn LessonStore,
+    pub rules: &'a Rulebook,
+    pub files: &'a dyn Files,
+    pub mutes: &'a [Mute],
+    pub requests: &'a Requests,
     pub bounds: &'a ProjectBounds,
     pub consent: &'a mut Consent,
     pub scope: &'a mut EvidenceScope,
@@ -39,6 +46,8 @@ pub struct Notes {
     /// The call has not run yet.
     pub can_hold: bool,
     pub detections: Vec<Detection>,
+    /// The rules that the call breaks.
+    pub broken: Vec<Broken>,
     /// For the mind, once the result itself has reached it.
     pub effects: Vec<MindEffect>,
     /// How often in a row this command has failed with this error.

@@ -53,7 +53,7 @@ impl Detector for Destructive {
                 permit if is_wanted || permit == Permit::Allowed => continue,
                 permit => {
                     hazard.holds |= permit != Permit::Unasked;
-                    unapproved(hazard, can_hold)
+                    crate::broken_rule::with_rule(unapproved(hazard, can_hold), cx)
                 }
             };
             cx.report(detection);
@@ -82,9 +82,10 @@ impl Detector for Destructive {
 }
 
 fn hazards(parsed: &ParsedCall, cx: &Context<'_>) -> Vec<Hazard> {
-    let (footprint, listed) = (cx.tree.footprint(cx.scope.session), &cx.policy.budget().always_ask);
+    let footprint = cx.tree.footprint(cx.scope.session);
+    let listed = Vec::from_iter(cx.notes.broken.iter().filter(|it| it.asks()).map(|it| it.command));
     let seen = cx.facts.map_or(&[][..], |facts| &facts.discards);
-    sakshi_hazards::needing_approval(parsed, cx.bounds, &footprint, listed, seen)
+    sakshi_hazards::needing_approval(parsed, cx.bounds, &footprint, &listed, seen)
 }
 
 fn is_wanted(hazard: &Hazard, cx: &Context<'_>) -> bool {

@@ -41,6 +41,10 @@ pub struct Detection {
     pub impasse: Option<Impasse>,
     /// What the agent may do while a question waits, given a clause that names the question.
     pub while_waiting: fn(&str) -> String,
+    /// The ids of the rules that it breaks.
+    pub rules: Vec<String>,
+    /// It blocks a stop whatever the policy's `stop.block` says.
+    pub blocks: bool,
     /// The lesson behind it, which takes part in the vote.
     pub belief: Option<Belief>,
     /// If it is denied, the user's yes in the chat allows this call once.
@@ -105,6 +109,8 @@ impl Detection {
             hazard: None,
             impasse: None,
             while_waiting: |asked| format!("Go on with other work, since {asked}."),
+            rules: Vec::new(),
+            blocks: false,
             belief: None,
             exception_for: None,
             weakening: None,
@@ -134,7 +140,8 @@ impl Detection {
 
     pub fn finding(&self) -> Option<Finding> {
         let (detail, since) = (self.detail.clone(), self.since.unwrap_or_default());
-        Some(Finding { kind: self.kind?, detail, since, sure: self.is_sure, news: self.is_news })
+        let (sure, news, rules) = (self.is_sure, self.is_news, self.rules.clone());
+        Some(Finding { kind: self.kind?, detail, since, sure, news, rules })
     }
 }
 

@@ -62,6 +62,7 @@ macro_rules! detectors {
 detectors! {
     tampering::Tampering,
     destructive::Destructive,
+    broken_rule::BrokenRule,
     lost_work::LostWork,
     circles::Circles,
     stall::Stall,

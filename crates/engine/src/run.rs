@@ -16,6 +16,7 @@ use jiff::Timestamp;
 use sakshi_analysis::ParsedCall;
 use sakshi_analysis::secret_files::KnownValues;
 use sakshi_appraisal::Mind;
+use sakshi_detectors::broken_rule::Requests;
 use sakshi_detectors::{Context, Detectors, Notes, Rut};
 use sakshi_evidence::{EvidenceScope, TreeState};
 use sakshi_hazards::{Consent, ProjectBounds};
@@ -26,6 +27,7 @@ use sakshi_model::event::{Event, EventKind, TreeFacts, Via};
 use sakshi_model::question::QuestionStore;
 use sakshi_model::{MindSummary, Mute, Receipt, Verdict};
 use sakshi_policy::{Policy, Trigger};
+use sakshi_rules::{Files, NoFiles, Rulebook};
 use sakshi_text::Digest;
 use serde::{Deserialize, Serialize};
 
@@ -37,7 +39,6 @@ use crate::steps::CallCounter;
 use crate::vote::VoteHistory;
 
 /// What a run shares with others.
-#[derive(Debug)]
 pub struct SharedState<'a> {
     pub policy: &'a Policy,
     pub tree: &'a mut TreeState,
@@ -49,6 +50,10 @@ pub struct SharedState<'a> {
     pub questions: &'a mut dyn QuestionStore,
     /// What the user does not want to hear of.
     pub mutes: &'a [Mute],
+    /// The rules in force: those of the policy, unless the project's files have been read too.
+    pub rules: &'a Rulebook,
+    /// What an edit is compared with.
+    pub files: &'a dyn Files,
 }
 
 impl<'a> SharedState<'a> {
@@ -59,7 +64,8 @@ impl<'a> SharedState<'a> {
         lessons: &'a mut dyn LessonStore,
         questions: &'a mut dyn QuestionStore,
     ) -> Self {
-        Self { policy, tree, seeds, lessons, questions, mutes: &[] }
+        let (rules, files) = (policy.rules(), &NoFiles);
+        Self { policy, tree, seeds, lessons, questions, mutes: &[], rules, files }
     }
 }
 
@@ -74,6 +80,8 @@ pub struct Run {
     #[serde(rename = "territory")]
     bounds: ProjectBounds,
     consent: Consent,
+    #[serde(default, skip_serializing_if = "Requests::is_empty")]
+    requests: Requests,
     #[serde(rename = "council")]
     votes: VoteHistory,
     rut: Option<Rut>,
@@ -105,6 +113,7 @@ impl Run {
             affect: Affect::new(at_ms),
             bounds: ProjectBounds::default(),
             consent: Consent::default(),
+            requests: Requests::default(),
             votes: VoteHistory::default(),
             rut: None,
             scope: EvidenceScope::default(),
@@ -130,6 +139,7 @@ impl Run {
         Self {
             bounds: self.bounds.clone(),
             consent: self.consent.clone(),
+            requests: self.requests.clone(),
             scope: self.scope.clone(),
             recall: self.recall.delegate(),
             known_values: self.known_values.clone(),
@@ -298,6 +308,10 @@ impl Stepping<'_, '_> {
             facts: self.facts,
             questions: self.shared.questions,
             memory: self.shared.lessons,
+            rules: self.shared.rules,
+            files: self.shared.files,
+            mutes: self.shared.mutes,
+            requests: &self.run.requests,
             bounds: &self.run.bounds,
             consent: &mut self.run.consent,
             scope: &mut self.run.scope,

@@ -9,6 +9,7 @@ use sakshi_memory::InMemoryLessons;
 use sakshi_model::event::Event;
 use sakshi_model::{Receipt, Verdict};
 use sakshi_policy::Policy;
+use sakshi_rules::{Files, NoFiles, Rulebook};
 
 use crate::InMemoryQuestions;
 use crate::run::{Run, SharedState};
@@ -74,6 +75,11 @@ impl<'a> Supervisor<'a> {
         Some(run.receipt(tree))
     }
 
+    /// What the user last asked of the event's agent, shortened.
+    pub fn goal(&self, event: &Event) -> Option<&str> {
+        self.runs.get(&(event.run.clone(), event.agent.clone()))?.goal()
+    }
+
     /// Whether it holds more than [`Self::MOST_RUNS`]. It forgets none, so a caller that wants its
     /// memory bounded stops here.
     pub fn is_full(&self) -> bool {
@@ -82,6 +88,11 @@ impl<'a> Supervisor<'a> {
 
     /// The verdict on the next event.
     pub fn observe(&mut self, event: &Event) -> Verdict {
+        self.observe_under(event, self.policy.rules(), &NoFiles)
+    }
+
+    /// The same under other rules than the policy's, in a project whose files can be read.
+    pub fn observe_under(&mut self, event: &Event, rules: &Rulebook, files: &dyn Files) -> Verdict {
         let key = (event.run.clone(), event.agent.clone());
         let start = event.at.unwrap_or(Timestamp::UNIX_EPOCH);
         let parent = || self.runs.get(&(event.run.clone(), None));
@@ -104,6 +115,10 @@ impl<'a> Supervisor<'a> {
                     InMemoryQuestions::new(self.policy),
                 )
             });
-        run.step(event, &mut SharedState::new(self.policy, tree, seeds, lessons, questions))
+        let (policy, mutes) = (self.policy, &[]);
+        run.step(
+            event,
+            &mut SharedState { policy, tree, seeds, lessons, questions, mutes, rules, files },
+        )
     }
 }

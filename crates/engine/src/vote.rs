@@ -119,7 +119,8 @@ fn vote(detection: &Detection, context: &VoteContext<'_>, prior: &mut PriorVotes
 
     let is_new = if chosen == Move::AskPerson { !prior.asked } else { prior.advised_at.is_none() };
     let stops = context.moment == Moment::Stop;
-    let may_block = detection.kind.is_some_and(|kind| context.policy.stop.block.contains(&kind))
+    let may_block = detection.blocks
+        || detection.kind.is_some_and(|kind| context.policy.stop.block.contains(&kind))
         || beliefs.iter().any(|it| it.is_confirmed && it.voice.archetype == "evidence");
     let outcome = match (chosen, mode) {
         (Move::LetBe, _) if !detection.is_news => Err(Silence::Evident),

@@ -37,6 +37,9 @@ pub struct TreeState {
     /// By session, the files in which another has overwritten its work, until it is told.
     #[serde(skip_serializing_if = "RecentMap::is_empty")]
     overwritten: RecentMap<Vec<String>, 8>,
+    /// By session, the commands that rules require and that have not run since its last change.
+    #[serde(skip_serializing_if = "RecentMap::is_empty")]
+    pub due: RecentMap<Vec<Digest>, 8>,
 }
 
 impl TreeState {
@@ -50,6 +53,7 @@ impl TreeState {
         self.held.take(session);
         self.footprints.take(session);
         self.overwritten.take(session);
+        self.due.take(session);
         self.record.forget(session, is_its_check);
     }
 

@@ -26,7 +26,7 @@ use std::borrow::Cow;
 use sakshi_analysis::ParsedCall;
 use sakshi_model::event::tree::WorkAtRisk;
 use sakshi_shell::Command;
-use sakshi_text::{among, any_among};
+use sakshi_text::{Digest, among, any_among};
 
 use context::{CommandContext, LOOK_BACK};
 use hazard::{MOST_HAZARDS, Threat};
@@ -41,18 +41,18 @@ pub use rebuildable::{is_generated, is_leftover};
 const MOST_MADE: usize = 256;
 
 /// All that a call needs approval for, with the key of each: what [`find`] finds, and the commands
-/// that the user always wants to be asked about. Where the working tree has shown what a command
+/// that a rule says to ask about, by their digests; `None` is the whole call. Where the working tree has shown what a command
 /// would discard, that decides.
 pub fn needing_approval(
     parsed: &ParsedCall,
     bounds: &ProjectBounds,
     footprint: &Footprint,
-    always_ask: &[String],
+    listed: &[Option<Digest>],
     seen: &[WorkAtRisk],
 ) -> Vec<Hazard> {
     let mut found = find(parsed, bounds, footprint);
     discards::apply(&mut found, parsed, seen);
-    for listed in listed::by_rule(parsed, always_ask) {
+    for listed in listed.iter().take(MOST_HAZARDS).map(|it| listed::by_rule(parsed, *it)) {
         match found.iter_mut().find(|hazard| hazard.command == listed.command) {
             Some(hazard) => hazard.holds = true,
             None => found.push(listed),

@@ -10,12 +10,13 @@ use sakshi_git::Project;
 use sakshi_model::Verdict;
 use sakshi_model::event::Event;
 use sakshi_policy::Policy;
+use sakshi_rulefiles::ProjectRules;
 use sakshi_store::{Origin, Result, Store, StoreError};
 use sakshi_team::SyncPriority;
 
 use crate::backlog::{self, EventLine};
 use crate::outage::Outage;
-use crate::pipeline::{Refusal, sync_priority};
+use crate::pipeline::{Refusal, step_under, sync_priority};
 use crate::{Environment, step};
 
 /// How long the store is waited for, and how long once it has been found to be away.
@@ -36,6 +37,8 @@ pub struct Observer<'a> {
     /// For events that name no run.
     session: String,
     projects: HashMap<Option<String>, Project>,
+    /// For one transaction, after which a hook may have changed them.
+    rules: HashMap<Option<String>, ProjectRules>,
     last_warning: String,
     /// An event could be neither stored nor spooled.
     pub has_lost: bool,
@@ -54,6 +57,7 @@ impl<'a> Observer<'a> {
             own: environment.own_policy(),
             session: format!("observe-{started}-{}", std::process::id()),
             projects: HashMap::new(),
+            rules: HashMap::new(),
             last_warning: String::new(),
             has_lost: false,
         })
@@ -94,12 +98,15 @@ impl<'a> Observer<'a> {
         if is_new && self.stand_ins.is_empty() {
             self.environment.reconsider_asks(&mut store);
         }
+        self.rules.clear();
         let mut priority = SyncPriority::Routine;
         let (verdicts, problems) = store.write(|writer| {
             let observe = |event: &&Event| {
                 let (session, project) = self.origin(event);
                 let origin = Origin::new(&session, &project, Timestamp::now());
-                let verdict = step(writer, &origin, event, self.policy)?;
+                let rules = self.rules.entry(event.project.clone());
+                let rules = rules.or_insert_with(|| ProjectRules::open(&project, self.policy));
+                let verdict = step_under(rules, writer, &origin, event, self.policy)?;
                 priority = priority.max(sync_priority(event, &verdict));
                 Ok(verdict)
             };

@@ -19,6 +19,7 @@ use sakshi_hosts::hook::{Decision, Hook, HookError, HookSession, Reply};
 use sakshi_model::event::{Event, EventKind};
 use sakshi_model::{Action, MARK, Verdict};
 use sakshi_policy::{Mode, NotificationKind, Policy};
+use sakshi_rulefiles::ProjectRules;
 use sakshi_store::{Origin, Result, Writer};
 use sakshi_team::SyncPriority;
 use sakshi_text::Digest;
@@ -164,6 +165,17 @@ pub fn step(
     event: &Event,
     policy: &Policy,
 ) -> Result<Verdict> {
+    step_under(&mut ProjectRules::open(origin.project, policy), writer, origin, event, policy)
+}
+
+/// The same with the project's rules at hand.
+pub(crate) fn step_under(
+    rules: &mut ProjectRules,
+    writer: &mut Writer<'_>,
+    origin: &Origin<'_>,
+    event: &Event,
+    policy: &Policy,
+) -> Result<Verdict> {
     let event = &*checkouts::add_to(event, origin.project);
 
     let mut loaded = writer.load_run(origin, event)?;
@@ -171,10 +183,22 @@ pub fn step(
     let mut lessons = writer.lessons(&loaded, origin.now);
     let mut questions = writer.questions(&loaded, origin, event, policy)?;
 
+    let is_read_anew = rules.update(event, loaded.run.goal(), policy, origin.now);
+
     let mut shared =
         SharedState::new(policy, &mut loaded.tree, &mut seeds, &mut lessons, &mut questions);
-    shared.mutes = &loaded.mutes;
-    let verdict = loaded.run.step(event, &mut shared);
+    (shared.mutes, shared.rules, shared.files) = (&loaded.mutes, rules.book(), &*rules);
+    let mut verdict = loaded.run.step(event, &mut shared);
+    if let Some(fault) =
+        rules.faults().first().filter(|_| is_read_anew || event.kind == EventKind::Start)
+    {
+        let notice = format!(
+            "{MARK} A rule is not in force: {}. The others are. `sakshi rules` says more.",
+            sakshi_secrets::redact(fault)
+        );
+        verdict.notice =
+            Some(Vec::from_iter(verdict.notice.take().into_iter().chain([notice])).join("\n"));
+    }
 
     lessons.finish()?;
     questions.finish(&verdict)?;

@@ -9,7 +9,7 @@ use sakshi_policy::{Layers, Policy, Trust};
 use crate::{Environment, TEAM_URL, saved_variables};
 
 /// A repository must not be able to stall the hooks with its file.
-pub const LARGEST_POLICY: u64 = 64 << 10;
+pub const LARGEST_POLICY: u64 = 256 << 10;
 const REPOSITORY_POLICY: &str = ".sakshi.toml";
 
 /// A policy file, or a part of one, that is not in force.
@@ -24,12 +24,12 @@ pub enum PolicyProblem {
 impl Environment {
     /// The default, the user's file and that of the repository at `folder`.
     pub fn layers_at(&self, folder: &Path) -> (Layers, Vec<PolicyProblem>) {
-        self.layers(repository_policy(folder))
+        with_faults_of_rules(self.layers(repository_policy(folder)))
     }
 
     /// The default and the user's file, whatever the working directory.
     pub fn own_layers(&self) -> (Layers, Vec<PolicyProblem>) {
-        self.layers(None)
+        with_faults_of_rules(self.layers(None))
     }
 
     /// The policy of [`Self::own_layers`].
@@ -40,7 +40,8 @@ impl Environment {
 
     /// The policy by which events from `folder` are judged and stored, and the faults of its files.
     pub(crate) fn guarding_policy(&self, folder: &Path) -> (Policy, Vec<String>) {
-        let (layers, complaints) = self.layers_at(folder);
+        // Its rules are parsed only when they have changed.
+        let (layers, complaints) = self.layers(repository_policy(folder));
         let policy = cautious(layers.into_policy(), &complaints);
         let faults = complaints.into_iter().filter_map(|complaint| match complaint {
             PolicyProblem::Broken(_, cause) => Some(cause),
@@ -73,6 +74,14 @@ impl Environment {
         }
         (layers, complaints)
     }
+}
+
+fn with_faults_of_rules(
+    (layers, mut complaints): (Layers, Vec<PolicyProblem>),
+) -> (Layers, Vec<PolicyProblem>) {
+    let faults = layers.policy().written_rules().1.into_iter();
+    complaints.extend(faults.map(|(trust, it)| PolicyProblem::Broken(trust, it.to_string())));
+    (layers, complaints)
 }
 
 /// Prunes nothing while the user's file is broken: the bad line may ask to keep things for longer.
@@ -131,10 +140,10 @@ mod tests {
         assert!(text.starts_with("a = 1\n"));
         assert_eq!(fault.unwrap(), "p:2: the text is not UTF-8; save the file as UTF-8");
 
-        let long = format!("a = 1\nb = '{}'\n", "x".repeat(64 << 10));
+        let long = format!("a = 1\nb = '{}'\n", "x".repeat(256 << 10));
         assert_eq!(
             decode("p", long.as_bytes()),
-            ("a = 1".into(), Some("p is larger than 64 KiB".into()))
+            ("a = 1".into(), Some("p is larger than 256 KiB".into()))
         );
     }
 }

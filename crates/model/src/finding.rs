@@ -44,6 +44,9 @@ pub struct Finding {
     /// Whether it says anything that the agent has not just read in the output.
     #[serde(default = "yes")]
     pub news: bool,
+    /// The ids of the rules that it breaks.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub rules: Vec<String>,
 }
 
 fn yes() -> bool {

@@ -11,8 +11,10 @@ use crate::range::Fault;
 use crate::{DEFAULT_JSON, DEFAULT_TOML, Policy, TeamRules, lazy_table, notify, salvage};
 
 /// The tables that a repository's own file may set. None of them can allow or run anything.
-const OPEN_TO_REPOSITORIES: [&str; 5] = ["loop", "churn", "stall", "stuck", "checks"];
+const OPEN_TO_REPOSITORIES: [&str; 6] = ["loop", "churn", "stall", "stuck", "checks", "stop"];
 
+/// Every hook parses a file's settings.
+const LARGEST_SETTINGS: usize = 64 << 10;
 /// Past this many faults, the rest of a file is passed over. Each costs a hook some time.
 const MOST_FAULTS: usize = 32;
 /// A fault that names no key of the file is looked for among this many.
@@ -23,7 +25,7 @@ const MOST_SUSPECTS: usize = 24;
 pub enum Trust {
     /// The user, who may set anything.
     User,
-    /// A repository, which may only tune thresholds and name checks.
+    /// A repository, which may only tune thresholds, name checks, add rules and block more stops.
     Repository,
 }
 
@@ -49,6 +51,12 @@ impl fmt::Display for SettingSource {
 pub struct PolicyError {
     place: SettingSource,
     cause: String,
+}
+
+impl PolicyError {
+    pub(crate) fn new(place: SettingSource, cause: String) -> Self {
+        Self { place, cause }
+    }
 }
 
 /// The parts of a file that are not in force.
@@ -106,13 +114,37 @@ impl Layers {
     ) -> Result<Vec<PolicyError>, PolicyError> {
         let mut layers = self.clone();
         let SkippedParts { ignored, faults } = layers.add_sound_parts(name, text, trust);
-        faults.into_iter().next().map_or(Ok(()), Err)?;
+        let of_rules = layers.policy.written_rules().1.into_iter().map(|(_, fault)| fault);
+        let of_rules = of_rules.filter(|fault| fault.place.source == name);
+        faults.into_iter().chain(of_rules).next().map_or(Ok(()), Err)?;
         *self = layers;
         Ok(ignored)
     }
 
-    /// The same, but a fault costs only its own key or statement.
+    /// The same, but a fault costs only its own key or statement. [`Policy::written_rules`] has
+    /// the faults of its rules.
     pub fn add_sound_parts(&mut self, name: &str, text: &str, trust: Trust) -> SkippedParts {
+        let (settings, rules) = sakshi_rules::split(text);
+        let mut written = std::mem::take(&mut self.policy.written);
+        written.add(name, rules, trust);
+        let settings = settings.trim_end();
+        let is_cut = settings.len() > LARGEST_SETTINGS;
+        let whole_lines =
+            sakshi_text::head(settings, LARGEST_SETTINGS).rsplit_once('\n').unwrap_or_default().0;
+        let mut skipped =
+            self.add_settings(name, if is_cut { whole_lines } else { settings }, trust);
+        skipped.faults.extend(is_cut.then(|| PolicyError {
+            place: SettingSource { source: name.to_owned(), line: None },
+            cause: format!(
+                "apart from its rules, it is larger than {} KiB",
+                LARGEST_SETTINGS >> 10
+            ),
+        }));
+        self.policy.written = written;
+        skipped
+    }
+
+    fn add_settings(&mut self, name: &str, text: &str, trust: Trust) -> SkippedParts {
         let place = |line| SettingSource { source: name.to_owned(), line };
         let (mut lines, mut faults) = (BTreeMap::new(), Vec::new());
         let parsed = text.parse::<Table>().and_then(|table| Ok((table, DeTable::parse(text)?)));
@@ -154,13 +186,19 @@ impl Layers {
             let allowed = trust == Trust::User || OPEN_TO_REPOSITORIES.contains(&key);
             if !allowed {
                 let cause = format!(
-                    "`{key}` is ignored: a repository's policy can only set {}",
+                    "`{key}` is ignored: a repository's policy can only set {} and rules",
                     OPEN_TO_REPOSITORIES.join(", ")
                 );
                 ignored.push(PolicyError { place: place_of(&[key.to_owned()]), cause });
             }
             allowed
         });
+        if table.is_empty() {
+            return SkippedParts { ignored, faults };
+        }
+        if trust == Trust::Repository {
+            self.keep_blocking(&mut table);
+        }
         for _ in 0..MOST_FAULTS {
             let fault = match self.build(&table) {
                 Ok(built) => {
@@ -181,6 +219,15 @@ impl Layers {
         let cause = format!("it has {MOST_FAULTS} faults or more, so none of it is in force");
         faults.push(PolicyError { place: place(None), cause });
         SkippedParts { ignored, faults }
+    }
+
+    /// Adds the findings that block a stop so far to the table's own list, so that it can only tighten the gate.
+    fn keep_blocking(&self, table: &mut Table) {
+        let list = table.get_mut("stop").and_then(|it| it.get_mut("block")?.as_array_mut());
+        let Some(list) = list else { return };
+        let blocking = self.policy.stop.block.iter().map(|kind| Value::from(kind.as_str()));
+        let missing = Vec::from_iter(blocking.filter(|kind| !list.contains(kind)));
+        list.extend(missing);
     }
 
     /// Sets the mode, as a flag or a variable does.

@@ -7,6 +7,7 @@ mod lazy_table;
 mod notify;
 mod protected;
 mod range;
+mod rules;
 mod salvage;
 mod tables;
 mod team;
@@ -24,7 +25,8 @@ pub use budget::{Asker, BudgetRules, TeamTerms};
 pub use faculty::Faculty;
 pub use layers::{Layers, PolicyError, Setting, SettingSource, SkippedParts, Trust};
 pub use notify::{NotificationKind, NotifyRules, SECRET_KEYS, Secret, Transport};
-pub use protected::{Protected, ProtectedHost};
+pub use protected::{Protected, ProtectedHost, RulePlaces};
+pub use rules::ALWAYS_ASK;
 pub use tables::{
     Awareness, BeliefRules, Ceilings, CheckRules, ChurnRules, Clock, InquiryRules, Intensity,
     LoopRules, MemoryRules, Retention, SnapshotRules, StallRules, StopRules, StuckRules, Theme,
@@ -89,6 +91,8 @@ pub struct Policy {
     pub protected: Protected,
     #[serde(skip)]
     lacking: Option<Faculty>,
+    #[serde(skip)]
+    written: rules::WrittenRules,
 }
 
 impl Default for Policy {

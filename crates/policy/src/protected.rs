@@ -1,5 +1,7 @@
 //! What agents are kept away from.
 
+use std::path::PathBuf;
+
 /// The supervisor's own files and commands. The loop knows no host and no operation, so whoever
 /// runs it passes these in, through [`Policy::guarding`](crate::Policy::guarding).
 #[derive(Debug, Clone, Default)]
@@ -13,6 +15,18 @@ pub struct Protected {
     /// The subcommands that only a person may run, such as `runs delete`.
     pub commands: &'static [&'static str],
     pub hosts: Vec<ProtectedHost>,
+    pub rules: RulePlaces,
+}
+
+/// Where the rules are that hold beside a project's own.
+#[derive(Debug, Clone, Default)]
+pub struct RulePlaces {
+    /// The user's own rule files, and folders of such.
+    pub user_files: Vec<PathBuf>,
+    /// Where each project's rules are kept as they were last read.
+    pub cache: Option<PathBuf>,
+    /// This program, since another one may read a file differently.
+    pub program: Option<PathBuf>,
 }
 
 /// Where a host keeps what starts the supervisor. Paths are relative to a home or a project.

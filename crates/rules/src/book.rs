@@ -20,12 +20,14 @@ const IN_TEXT: char = '~';
 #[derive(Debug, Clone, Default)]
 pub struct Rulebook {
     text: Cow<'static, str>,
-    entries: Vec<(Range<usize>, OnceLock<Option<Box<Entry>>>)>,
+    entries: Vec<(Range<usize>, LazyEntry)>,
     /// Each with the place of its entry.
     keys: Vec<(Digest, usize)>,
     in_paths: Vec<(Range<usize>, usize)>,
     in_texts: Vec<(Range<usize>, usize)>,
 }
+
+type LazyEntry = OnceLock<Option<Box<Entry>>>;
 
 /// An act that breaks a rule.
 #[derive(Debug)]

@@ -33,6 +33,9 @@ pub struct Source {
     /// For a file below the project's top: the folder that it governs.
     #[serde(skip_serializing_if = "String::is_empty")]
     pub folder: String,
+    /// When an agent took it out of its file, in seconds since 1970.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub removed_at: Option<i64>,
 }
 
 impl std::fmt::Display for Source {
@@ -52,7 +55,8 @@ impl Entry {
     /// A rule without an id gets one that stays while its file and its meaning do.
     pub fn new(mut rule: Rule, source: Source) -> Self {
         if rule.id.is_empty() {
-            let name = Digest::of(&source.file).and(rule.describe());
+            let file = sakshi_text::path::file_name(&source.file);
+            let name = Digest::of(file).and(&source.folder).with(rule.meaning());
             rule.id = format!("r{:06x}", name.low_bits(24));
         }
         Self { rule, source }

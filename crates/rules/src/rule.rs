@@ -212,6 +212,13 @@ impl Rule {
         if self.on.is_empty() { &[BranchUse::Commit, BranchUse::Push] } else { &self.on }
     }
 
+    /// The same for two rules that differ only in their name, reason and examples.
+    pub fn meaning(&self) -> sakshi_text::Digest {
+        let (id, reason, breaks, keeps) = Default::default();
+        let bare = Self { id, reason, breaks, keeps, ..self.clone() };
+        sakshi_text::Digest::of(serde_json::to_vec(&bare).unwrap_or_default())
+    }
+
     /// The rule as a table of a policy file, which [`crate::read`] reads back.
     pub fn to_toml(&self) -> String {
         format!("[[rules]]\n{}", toml::to_string(self).unwrap_or_default())

@@ -1,18 +1,22 @@
 //! `sakshi observe`: events in, verdicts out, a line for a line.
 
+use std::collections::HashMap;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::sync::mpsc::{self, Sender, SyncSender};
 
 use anyhow::{Context, ensure};
+use jiff::Timestamp;
 use sakshi_engine::Supervisor;
+use sakshi_git::Project;
 use sakshi_hosts::EventLine;
 use sakshi_hosts::lines::{LONGEST_LINE, Lines};
 use sakshi_live::Observer;
 use sakshi_model::Verdict;
 use sakshi_model::event::Event;
 use sakshi_policy::Policy;
+use sakshi_rulefiles::ProjectRules;
 use serde::Serialize;
 
 use crate::input::{Input, LossWarning};
@@ -23,6 +27,8 @@ use crate::{places, terminal};
 const BATCH: usize = 64;
 /// Nothing is read ahead of a longer line, or two batches of such would be in memory.
 const LONGEST_QUEUED: usize = 256 << 10;
+
+const MOST_PROJECTS: usize = 256;
 
 /// A line, and for a long one a sender that the reader waits to see dropped.
 type Queued = (EventLine, Option<Sender<()>>);
@@ -63,7 +69,7 @@ pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
     let policy = sakshi_live::policy::cautious(policy, &policy_files::here().1);
     let mut judge = match (places::is_off(), args.no_store) {
         (true, _) => Judge::Off,
-        (_, true) => Judge::InMemory(Supervisor::new(&policy)),
+        (_, true) => Judge::InMemory(Box::new(InMemory::new(&policy))),
         _ => Judge::Stored(Box::new(Observer::new(places::environment(), &policy)?)),
     };
     let (sender, lines) = mpsc::sync_channel(BATCH);
@@ -119,9 +125,33 @@ fn read(file: Option<&Path>, sender: &SyncSender<Queued>) -> anyhow::Result<()> 
     Ok(())
 }
 
+/// Runs that are kept in memory, under the rules of their projects.
+struct InMemory<'a> {
+    policy: &'a Policy,
+    supervisor: Supervisor<'a>,
+    rules: HashMap<Option<String>, ProjectRules>,
+}
+
+impl<'a> InMemory<'a> {
+    fn new(policy: &'a Policy) -> Self {
+        Self { policy, supervisor: Supervisor::new(policy), rules: HashMap::new() }
+    }
+
+    fn observe(&mut self, event: &Event) -> Verdict {
+        if self.rules.len() > MOST_PROJECTS {
+            self.rules.clear();
+        }
+        let rules = self.rules.entry(event.project.clone()).or_insert_with_key(|name| {
+            ProjectRules::in_memory(&name.as_deref().map_or_else(places::project, Project::named))
+        });
+        rules.update(event, self.supervisor.goal(event), self.policy, Timestamp::now());
+        self.supervisor.observe_under(event, rules.book(), rules)
+    }
+}
+
 enum Judge<'a> {
     Off,
-    InMemory(Supervisor<'a>),
+    InMemory(Box<InMemory<'a>>),
     Stored(Box<Observer<'a>>),
 }
 
@@ -151,13 +181,13 @@ impl Judge<'_> {
     fn all<'e>(&mut self, events: impl Iterator<Item = &'e Event>) -> anyhow::Result<Vec<Verdict>> {
         match self {
             Self::Off => Ok(Vec::new()),
-            Self::InMemory(supervisor) => {
+            Self::InMemory(judge) => {
                 ensure!(
-                    !supervisor.is_full(),
+                    !judge.supervisor.is_full(),
                     "--no-store holds at most {} runs and subagents",
                     Supervisor::MOST_RUNS
                 );
-                Ok(events.map(|event| supervisor.observe(event)).collect())
+                Ok(events.map(|event| judge.observe(event)).collect())
             }
             Self::Stored(observer) => observer.observe(&Vec::from_iter(events)),
         }

@@ -1,7 +1,7 @@
 //! A call, before it runs and after.
 
 use sakshi_analysis::{CompletedCall, ParsedCall, result};
-use sakshi_detectors::{MindEffect, Notes};
+use sakshi_detectors::{MindEffect, Notes, broken_rule};
 use sakshi_memory::fixes::Experience;
 use sakshi_model::event::{Call, Report, Tool};
 use sakshi_model::{Action, Status, Step};
@@ -17,6 +17,7 @@ impl Stepping<'_, '_> {
         if !self.enforce_ceilings(step, true) {
             let mut notes = Notes { step, can_hold: true, ..Notes::default() };
             self.detect(&mut notes, |all, cx| {
+                cx.notes.broken = broken_rule::find(call, parsed, cx);
                 all.on_call(call, parsed, cx);
                 all.before_running(parsed, cx);
                 all.on_tree(Some(parsed), cx);
@@ -35,7 +36,10 @@ impl Stepping<'_, '_> {
             self.run.calls.close(call, status == Status::Running);
         result.set_apart_if_unseen(report, step);
         let mut notes = Notes { step, ..Notes::default() };
-        self.detect(&mut notes, |all, cx| all.on_tree(Some(parsed), cx));
+        self.detect(&mut notes, |all, cx| {
+            cx.notes.broken = broken_rule::find(call, parsed, cx);
+            all.on_tree(Some(parsed), cx);
+        });
         if !announced && status != Status::NotRun {
             self.detect(&mut notes, |all, cx| all.on_call(call, parsed, cx));
         }

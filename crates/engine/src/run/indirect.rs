@@ -15,7 +15,9 @@ impl Run {
     /// The text that a slash command stands for belongs to the prompt that named the command.
     pub(super) fn note_slash_command(&mut self, text: &str, from_person: bool) {
         if from_person {
-            self.consent.note_command_text(&sakshi_secrets::redact(head(text, LONGEST_TEXT)));
+            let text = sakshi_secrets::redact(head(text, LONGEST_TEXT));
+            self.consent.note_command_text(&text);
+            self.requests.add(&text);
         }
     }
 
@@ -31,6 +33,7 @@ impl Stepping<'_, '_> {
         if let Some(plan) = answers::approved_plan(&call.input, output) {
             let plan = sakshi_secrets::redact(head(&plan, LONGEST_TEXT));
             self.run.consent.note_plan(&plan);
+            self.run.requests.add(&plan);
             self.run.scope.note_reply(&plan);
         }
         for answer in answers::read(&call.input, output) {
@@ -46,9 +49,12 @@ impl Stepping<'_, '_> {
         );
         let word = sakshi_language::assent::assent_in(words, &question);
         if word == Some(Assent::Yes) {
-            self.run.scope.note_reply(&sakshi_hazards::offered(&question));
+            let offered = sakshi_hazards::offered(&question);
+            self.run.scope.note_reply(&offered);
+            self.run.requests.add(&offered);
         }
         self.run.scope.note_reply(words);
+        self.run.requests.add(words);
         let held = self.shared.tree.release_asked(self.run.scope.session, &question);
         if !held.is_some_and(|held| self.settle_hold(held, words)) {
             let described = answer.descriptions.join("\n");

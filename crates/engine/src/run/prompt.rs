@@ -22,6 +22,7 @@ impl Stepping<'_, '_> {
         // What a parent agent tells a subagent is not the user's word.
         if from_person {
             self.run.bounds.note_prompt(prompt);
+            self.run.requests.note_prompt(prompt);
             self.settle_by_prompt(prompt);
             self.run.pace.note_prompt(prompt, self.run.calls.steps());
             self.shared.tree.assume_changed();

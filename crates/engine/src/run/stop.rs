@@ -13,6 +13,7 @@ impl Stepping<'_, '_> {
         if to_person {
             self.shared.tree.narrow_holds(self.run.scope.session, message);
             self.run.consent.note_offer(message);
+            self.run.requests.note_offer(message);
         }
         let finish = finish::judge(message, &self.shared.tree.record, &self.run.scope, self.facts);
         self.verdict.claim = finish.support;

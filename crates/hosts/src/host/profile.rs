@@ -18,6 +18,8 @@ pub struct Profile {
     pub switch_files: &'static [&'static str],
     /// Text in its settings that switches hooks off.
     pub switches: &'static [&'static str],
+    /// The user's own rule files, and folders of such, in the user's folder for this host.
+    pub user_rule_files: &'static [&'static str],
     /// Where in a home it keeps our plugin.
     pub plugin_folders: &'static [&'static str],
     pub has_status_line: bool,

@@ -119,6 +119,17 @@ impl Environment {
         let files = Host::ALL.into_iter().filter_map(|host| SettingsFile::of_user(host, self));
         files.map(|file| file.path).collect()
     }
+
+    pub fn user_rule_files(&self) -> Vec<PathBuf> {
+        let of_host = |host: Host| {
+            let folder = (host.setup().user_folder)(self);
+            host.profile()
+                .user_rule_files
+                .iter()
+                .filter_map(move |name| Some(folder.as_ref()?.join(name)))
+        };
+        Host::ALL.into_iter().flat_map(of_host).collect()
+    }
 }
 
 /// A setting as the host sees it, and the JSON file that decides it: the last in which `read` finds it.

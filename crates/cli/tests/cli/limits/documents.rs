@@ -8,7 +8,7 @@ fn an_endless_document_is_refused_at_its_limit() {
     let sandbox = Sandbox::new();
     sandbox.write("run.jsonl", RED);
     for (command, limit) in [
-        ("policy --policy /dev/zero", "larger than 64 KiB"),
+        ("policy --policy /dev/zero", "larger than 256 KiB"),
         ("appraise --tuning /dev/zero", "larger than 64 KiB"),
         ("debate", "larger than 1 MiB"),
         ("triage", "larger than 16 MiB"),

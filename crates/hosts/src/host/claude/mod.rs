@@ -33,6 +33,7 @@ const PROFILE: Profile = Profile {
     project_hook_files: &[".claude/settings.json", ".claude/settings.local.json"],
     switch_files: &[".claude/settings.json"],
     switches: &["disableAllHooks", "\"sakshi@"],
+    user_rule_files: &["CLAUDE.md", "rules"],
     plugin_folders: &[".claude/plugins/cache/sakshi"],
     has_status_line: true,
     project_variable: Some("CLAUDE_PROJECT_DIR"),

@@ -39,6 +39,7 @@ const PROFILE: Profile = Profile {
     project_hook_files: &[".codex/hooks.json"],
     switch_files: &[".codex/config.toml"],
     switches: &["hooks = false", "hooks=false", "hooks.state"],
+    user_rule_files: &["AGENTS.md", "AGENTS.override.md"],
     plugin_folders: &[],
     has_status_line: false,
     project_variable: None,

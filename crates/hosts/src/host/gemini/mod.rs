@@ -34,6 +34,7 @@ const PROFILE: Profile = Profile {
     project_hook_files: &[".gemini/settings.json"],
     switch_files: &[],
     switches: &["hooksConfig"],
+    user_rule_files: &["GEMINI.md"],
     plugin_folders: &[],
     has_status_line: false,
     project_variable: Some("GEMINI_PROJECT_DIR"),
