@@ -9,6 +9,7 @@ pub mod memory;
 pub mod mutes;
 pub mod receipt;
 pub mod report;
+pub mod rules;
 pub mod runs;
 pub mod tree;
 
@@ -70,6 +71,9 @@ operations! {
         only::<mutes::ListMutes>().commands(&["mute"]),
         only::<mutes::SetMute>().commands(&["mute", "unmute"]),
         only::<mutes::MuteFinding>().route("mute"),
+        only::<rules::ListRules>().commands(&["rules"]),
+        only::<rules::ConfirmRule>().commands(&["rules confirm"]),
+        only::<rules::SwitchRule>().commands(&["rules off", "rules on"]),
         only::<memory::Remember>().commands(&["memory remember"]).route("remember").tool(),
         only::<memory::Recall>().commands(&["memory recall"]).tool(),
         only::<memory::Revise>().guarded_commands(REVISING_COMMANDS).route("revise").tool(),

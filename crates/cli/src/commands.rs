@@ -28,6 +28,7 @@ mod receipt;
 mod report;
 mod restore;
 mod review;
+mod rules;
 mod runs;
 mod snapshots;
 mod status;
@@ -93,6 +94,8 @@ pub(crate) enum Command {
     Restore(restore::Args),
     /// Send the notifications that wait for your desktop, phone or chat
     Flush(flush::Args),
+    /// Show the rules that agents are held to here, and try new ones
+    Rules(rules::Args),
     /// Silence one kind of finding, for a project or for a command
     Mute(mute::Args),
     /// Let a muted kind of finding be heard again
@@ -171,6 +174,7 @@ impl Command {
             Self::Backup(args) => backup::run(&args),
             Self::Restore(args) => restore::run(&args),
             Self::Flush(args) => return flush::run(&args),
+            Self::Rules(args) => return rules::run(&args),
             Self::Mute(args) => mute::run(&args),
             Self::Unmute(target) => mute::unmute(&target),
             Self::Hook { host } => hook::run(&[host]),

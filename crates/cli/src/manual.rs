@@ -16,7 +16,7 @@ const GROUPS: [(&str, &[&str]); 9] = [
     ("See what happened", &["status", "runs", "why", "receipt", "audit", "report"]),
     ("Take changes back", &["diff", "snapshots", "undo"]),
     ("Questions for you", &["answer", "ask", "grants", "budget", "flush"]),
-    ("Teach and tune", &["memory", "mute", "unmute", "policy", "team"]),
+    ("Teach and tune", &["rules", "memory", "mute", "unmute", "policy", "team"]),
     ("Upkeep", &["backup", "restore", "uninstall", "completions", "man"]),
     ("Called by agents", &["hook", "mcp", "observe"]),
     ("Decide and measure", &["compare", "triage", "debate", "appraise"]),

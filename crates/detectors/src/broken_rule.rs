@@ -1,25 +1,20 @@
 //! `broken-rule`: a call or a stop goes against a rule of the project or of the user.
 
-mod breach;
 mod due;
-mod requests;
 
 use sakshi_analysis::{CompletedCall, ParsedCall, RecentMap};
 use sakshi_evidence::finish::Finish;
 use sakshi_hazards::Harm;
+use sakshi_model::Action;
 use sakshi_model::event::Call;
-use sakshi_model::{Action, FindingKind};
 use sakshi_policy::{ALWAYS_ASK, Move, Trigger};
 use sakshi_rules::{Effect, Moment};
 use sakshi_text::Digest;
 use serde::{Deserialize, Serialize};
 
+use crate::breach::{BROKEN_RULE, Broken, mute_of_rule};
 use crate::{Context, Detection, Detector, Kind, VoteOutcome};
 
-pub use breach::Broken;
-pub use requests::Requests;
-
-pub const BROKEN_RULE: FindingKind = FindingKind::named("broken-rule");
 /// A detail names further rules until it is this long.
 const ROOM: usize = 380;
 
@@ -51,7 +46,7 @@ pub fn find(call: &Call, parsed: &ParsedCall, cx: &Context<'_>) -> Vec<Broken> {
 }
 
 fn is_on(broken: &Broken, cx: &Context<'_>) -> bool {
-    cx.mutes.is_empty() || !cx.mutes.contains(&crate::muting::of_rule(&broken.entry.rule.id))
+    cx.mutes.is_empty() || !cx.mutes.contains(&mute_of_rule(&broken.entry.rule.id))
 }
 
 /// A question about a call, in the words of the rule that asks for it.

@@ -11,7 +11,8 @@ use sakshi_policy::{Move, Policy, Trigger};
 
 use sakshi_rules::{Files, Rulebook};
 
-use crate::broken_rule::{Broken, Requests};
+use crate::breach::Broken;
+use crate::requests::Requests;
 use crate::{Detection, Rut};
 
 /// The state that a run's detectors share with each other and with the engine.

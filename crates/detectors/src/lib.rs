@@ -4,11 +4,13 @@
 //! what they stir, the moves that may be voted on and the words for each. It decides nothing.
 //! Help texts, the page's labels and the kinds that can be muted all come from [`kinds`].
 
+pub mod breach;
 mod context;
 mod detection;
 mod detector;
 mod kind;
 pub mod muting;
+mod requests;
 mod rut;
 mod shortcuts;
 
@@ -23,6 +25,7 @@ use serde::{Deserialize, Serialize};
 pub use context::{Context, MindEffect, Notes, VoteOutcome};
 pub use detection::{Detection, Impasse, Wording};
 pub use kind::Kind;
+pub use requests::Requests;
 pub use rut::Rut;
 
 /// Declares each module, and makes [`Detectors`], which passes every call on to each in turn.

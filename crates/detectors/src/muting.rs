@@ -8,7 +8,7 @@ use sakshi_policy::CheckRules;
 use sakshi_shell::Command;
 use sakshi_text::among;
 
-use crate::broken_rule::BROKEN_RULE;
+use crate::breach::{BROKEN_RULE, mute_of_rule};
 use crate::destructive::DESTRUCTIVE;
 use crate::lessons::KNOWN_TRAP;
 use crate::{Detection, holds_calls};
@@ -28,7 +28,7 @@ pub fn mute(kind: FindingKind, command: Option<&str>) -> Mute {
 pub fn narrowest(detection: &Detection, parsed: Option<&ParsedCall>) -> Option<Mute> {
     let kind = detection.kind.filter(|_| detection.can_be_muted)?;
     if let Some(id) = detection.rules.first().filter(|_| kind == BROKEN_RULE) {
-        return Some(of_rule(id));
+        return Some(mute_of_rule(id));
     }
     let only = detection.hazard.as_ref().map(|hazard| MutedCall {
         key: hazard.key.clone(),
@@ -38,11 +38,6 @@ pub fn narrowest(detection: &Detection, parsed: Option<&ParsedCall>) -> Option<M
         parsed.and_then(|parsed| whole_words(kind, detection, parsed)).filter(|it| !it.is_empty());
     let named = words.map(|words| Mute::exactly(kind, &words, only));
     named.or_else(|| holds_calls(kind).is_none().then(|| mute(kind, None)))
-}
-
-/// The mute that switches one rule off.
-pub fn of_rule(id: &str) -> Mute {
-    mute(BROKEN_RULE, Some(&format!("rule {id}")))
 }
 
 pub fn covers(mute: &Mute, detection: &Detection, parsed: Option<&ParsedCall>) -> bool {

@@ -102,7 +102,7 @@ fn repository_policy(start: &Path) -> Option<PathBuf> {
 }
 
 /// The same as [`decode`] for a file.
-pub(crate) fn read(file: &Path) -> (String, Option<String>) {
+pub fn read(file: &Path) -> (String, Option<String>) {
     let name = file.display().to_string();
     match File::open(file) {
         _ if file.is_dir() => (String::new(), Some(format!("{name} is a folder, not a file"))),

@@ -37,7 +37,8 @@ pub(crate) struct Replay {
 
 impl Replay {
     pub(crate) fn of(mut session: Session, options: ReviewOptions<'_>) -> Self {
-        let ReviewOptions { policy, detail, learn, progress } = options;
+        let ReviewOptions { policy, rules, detail, learn, progress } = options;
+        let rules = rules.unwrap_or(policy.rules());
         let (files, layout) = (session.files.clone(), session.layout);
         let new_run = |file: usize, event: Option<&Event>| {
             let form = (files[file].format, layout);
@@ -77,7 +78,8 @@ impl Replay {
                         replay.runs.push(new_run(file, Some(&event)));
                         replay.runs.len() - 1
                     });
-                    let mut verdict = supervisor.observe(&event);
+                    let mut verdict =
+                        supervisor.observe_under(&event, rules, &sakshi_rules::NoFiles);
                     if let Some(project) =
                         event.project.as_ref().filter(|_| !projects.contains_key(&event.run))
                     {

@@ -3,6 +3,7 @@
 use anyhow::ensure;
 use rayon::prelude::*;
 use sakshi_policy::{Faculty, Policy};
+use sakshi_rules::Rulebook;
 
 use crate::duplicates;
 use crate::replay::{LearnedNote, Replay};
@@ -12,6 +13,8 @@ use crate::sources::{OpenFailure, Source, Sources};
 #[derive(Clone, Copy)]
 pub struct ReviewOptions<'a> {
     pub policy: &'a Policy,
+    /// The rules to hold the runs against, in the place of the policy's.
+    pub rules: Option<&'a Rulebook>,
     pub detail: Detail,
     /// Whether to collect what the runs teach.
     pub learn: bool,

@@ -42,6 +42,7 @@ pub struct RunReview {
     pub file: String,
     pub format: Format,
     pub run: Option<String>,
+    pub project: Option<String>,
     /// Set when the whole file is a subagent's.
     pub agent: Option<String>,
     /// The file that holds the same run in a fuller form.
@@ -104,6 +105,9 @@ pub struct StepFinding {
     pub action: Action,
     /// What the agent would have been told.
     pub message: Option<String>,
+    /// The ids of the rules that it breaks.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub rules: Vec<String>,
 }
 
 impl RunReview {
@@ -141,6 +145,10 @@ impl RunReview {
     }
 
     pub(crate) fn record(&mut self, event: &Event, mut verdict: Verdict, detail: Detail) {
+        if self.project.is_none() {
+            self.project =
+                event.project.as_deref().map(|it| sakshi_secrets::redact(it).into_owned());
+        }
         let redacted = verdict.redacted.take();
         let event = redacted.as_deref().unwrap_or(event);
         self.started = self.started.or(event.at);
@@ -222,7 +230,8 @@ impl RunReview {
                 Default::default()
             };
             let (kind, detail) = (finding.kind, finding.detail.clone());
-            let noted = StepFinding { step, kind, detail, action, message };
+            let rules = finding.rules.clone();
+            let noted = StepFinding { step, kind, detail, action, message, rules };
             // A call and its result may both show the same thing.
             let mut latest = self.findings.iter_mut().rev().take(OPEN_STEPS);
             if let Some(earlier) = latest.find(|it| (it.step, it.kind) == (step, kind)) {

@@ -12,7 +12,10 @@ fn review(files: &[(&str, String)], detail: Detail) -> Review {
     files.iter().for_each(|(name, text)| std::fs::write(folder.path().join(name), text).unwrap());
     let sources = Sources::find(&[folder.path().to_owned()], Vec::new()).unwrap();
     let policy = &Policy::default();
-    Review::of(&sources, ReviewOptions { policy, detail, learn: false, progress: &|_| {} })
+    Review::of(
+        &sources,
+        ReviewOptions { policy, rules: None, detail, learn: false, progress: &|_| {} },
+    )
 }
 
 fn lines(events: &[Value]) -> String {

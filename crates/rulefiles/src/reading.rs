@@ -26,8 +26,10 @@ const LONGEST_ORDER: usize = 600;
 pub struct Survey {
     pub entries: Vec<Entry>,
     pub unchecked: Vec<Unchecked>,
-    /// Each names its file, its line if it has one, and its cause.
+    /// Of written rules. Each names its file, its line and its cause.
     pub faults: Vec<String>,
+    /// The files of prose that were not read whole, each with the cause.
+    pub unread: Vec<String>,
     /// The files of prose that were read, as people are shown them.
     pub files: Vec<String>,
     /// The files that were imported or looked for, each with its stamp.
@@ -68,18 +70,18 @@ impl Reader<'_> {
             }
             let name = self.name(&file.path);
             if seen.len() > MOST_FILES || room == 0 {
-                survey.faults.push(format!(
+                survey.unread.push(format!(
                     "{name}: it and any further rule files are not read, as there are too many"
                 ));
                 break;
             }
             let Some(bytes) = start_of(&file.path, LARGEST_FILE as u64 + 1) else {
-                survey.faults.push(format!("{name}: it cannot be opened"));
+                survey.unread.push(format!("{name}: it cannot be opened"));
                 continue;
             };
             if bytes.len() > LARGEST_FILE {
                 survey
-                    .faults
+                    .unread
                     .push(format!("{name}: only its first {} KiB are read", LARGEST_FILE >> 10));
             }
             room = room.saturating_sub(bytes.len());
@@ -106,9 +108,10 @@ impl Reader<'_> {
         }
         // A stub and its original say the same, and a written rule goes before the line that it came from.
         let mut meanings = BTreeSet::new();
-        survey
-            .entries
-            .retain(|it| meanings.insert(meaning(it)) || it.source.origin != Origin::Prose);
+        survey.entries.retain(|it| {
+            let is_new = meanings.insert(meaning(it)) & meanings.insert(Digest::of(&it.rule.id));
+            is_new || it.source.origin != Origin::Prose
+        });
         survey
     }
 

@@ -69,8 +69,13 @@ impl Operation for GetReceipt<'_> {
 }
 
 fn of_transcript(cx: &Context<'_>, path: PathBuf, policy: &Policy) -> Result<RunReceipt> {
-    let options =
-        ReviewOptions { policy, detail: Detail::Findings, learn: false, progress: &|_| {} };
+    let options = ReviewOptions {
+        policy,
+        rules: None,
+        detail: Detail::Findings,
+        learn: false,
+        progress: &|_| {},
+    };
     let mut review = Review::of(&Sources::find(&[path], Vec::new())?, options);
     for problem in &review.problems {
         match problem {

@@ -71,6 +71,7 @@ pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
     let mut report: Vec<_> = places::is_off().then_some(off).into_iter().collect();
     report.extend(hosts::examine(store.as_ref()));
     report.extend(policy());
+    report.extend(rules());
     report.extend(store_report);
     report.extend(snapshots::examine());
     report.extend(outbox::examine(store.as_ref()));
@@ -129,6 +130,14 @@ fn policy() -> Vec<Diagnosis> {
             .remedy("Correct that. Until then it is passed over."),
     };
     complaints.into_iter().map(diagnose).collect()
+}
+
+/// The faults of written rules are among those of the policy.
+fn rules() -> Vec<Diagnosis> {
+    let (summary, faults) = super::rules::summary();
+    let unread = faults.into_iter().map(|fault| Severity::Warning.of("Rules", fault));
+    let summary = Severity::Note.of("Rules", summary).remedy("`sakshi rules` lists them.");
+    [summary].into_iter().chain(unread).collect()
 }
 
 fn draw(diagnosis: &Diagnosis) -> Vec<String> {

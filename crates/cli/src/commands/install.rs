@@ -129,10 +129,12 @@ pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
             last.notes.extend(notes::on_server(&installer, last));
         }
     }
-    installer.finish(
-        &reports,
-        "Restart any agent that is running. `sakshi doctor` shows whether events arrive.",
-    )
+    let rules = terminal::clean(&super::rules::summary().0);
+    let closing = format!(
+        "Rules: {rules}. `sakshi rules` lists them.\n\
+         Restart any agent that is running. `sakshi doctor` shows whether events arrive."
+    );
+    installer.finish(&reports, &closing)
 }
 
 pub(crate) fn uninstall(args: &UninstallArgs) -> anyhow::Result<ExitCode> {

@@ -82,7 +82,13 @@ pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
         1 => Detail::Steps,
         _ => Detail::Ranking,
     };
-    let options = ReviewOptions { policy: &policy, detail, learn: args.learn, progress: &|_| {} };
+    let options = ReviewOptions {
+        policy: &policy,
+        rules: None,
+        detail,
+        learn: args.learn,
+        progress: &|_| {},
+    };
     let mut review = with_progress(sources.size(), |progress| {
         Review::of(&sources, ReviewOptions { progress, ..options })
     });
@@ -172,7 +178,7 @@ fn refuse_streams(paths: &[PathBuf]) -> anyhow::Result<()> {
 }
 
 /// Returns whether a file that the user named could not be read.
-fn report_problems(problems: &[Problem], all: bool) -> bool {
+pub(super) fn report_problems(problems: &[Problem], all: bool) -> bool {
     let (mut skipped, mut other_files) = (0, Vec::new());
     for problem in problems {
         match problem {
@@ -221,7 +227,7 @@ fn note_duplicates(duplicates: &[RunReview]) {
 }
 
 /// Does `work`, which tells its argument how many more of the bytes it has read.
-fn with_progress<T>(bytes: u64, work: impl FnOnce(&(dyn Fn(u64) + Sync)) -> T) -> T {
+pub(super) fn with_progress<T>(bytes: u64, work: impl FnOnce(&(dyn Fn(u64) + Sync)) -> T) -> T {
     let bar = ProgressBar::with_draw_target(Some(bytes), ProgressDrawTarget::hidden());
     if let Ok(style) =
         ProgressStyle::with_template("reviewing {wide_bar} {bytes}/{total_bytes}, {eta} left")

@@ -7,8 +7,8 @@ use sakshi_rules::{Entry, Moment, Rule};
 use sakshi_shell::Command;
 use sakshi_text::{Digest, files, path};
 
-use super::breach::Broken;
 use crate::Context;
+use crate::breach::Broken;
 
 const MOST_DUE: usize = 256;
 

@@ -1,24 +1,33 @@
 //! A rule that is broken, in words.
 
+use sakshi_model::{FindingKind, Mute};
 use sakshi_rules::{Act, Breach, Effect, Entry, Kind, Origin};
 use sakshi_secrets::redact;
 use sakshi_text::{Digest, excerpt, head, tail};
 
+pub const BROKEN_RULE: FindingKind = FindingKind::named("broken-rule");
+
+/// The mute that switches one rule off.
+pub fn mute_of_rule(id: &str) -> Mute {
+    let command = Some(Mute::tidy(&format!("rule {id}")));
+    Mute { kind: BROKEN_RULE, command, exact: false, only: None }
+}
+
 /// One rule, and what goes against it.
 pub struct Broken {
-    pub(super) entry: Entry,
+    pub(crate) entry: Entry,
     /// The command, path, line or package, fit to be quoted.
-    pub(super) culprit: String,
+    pub(crate) culprit: String,
     /// A clause that says what happens.
-    pub(super) what: String,
+    pub(crate) what: String,
     /// The same for the same breach of the same rule.
-    pub(super) key: Digest,
+    pub(crate) key: Digest,
     /// The digest of the command at fault, if it is one.
     pub(crate) command: Option<Digest>,
 }
 
 impl Broken {
-    pub(super) fn of(Breach { entry, act, culprit }: &Breach<'_>) -> Self {
+    pub(crate) fn of(Breach { entry, act, culprit }: &Breach<'_>) -> Self {
         let key = Digest::of(&entry.rule.id).and(culprit);
         let culprit = quoted(culprit, 90);
         let what = match (act, entry.rule.kind()) {
@@ -44,12 +53,12 @@ impl Broken {
         self.entry.rule.effect == Effect::Ask
     }
 
-    pub(super) fn denies(&self) -> bool {
+    pub(crate) fn denies(&self) -> bool {
         self.entry.rule.effect != Effect::Advise
     }
 
     /// What happens, and the rule as its file has it.
-    pub(super) fn describe(&self) -> String {
+    pub(crate) fn describe(&self) -> String {
         let Entry { rule, source } = &self.entry;
         let (what, place) = (&self.what, quoted(tail(&source.to_string(), 70), 70));
         let reason = quoted(&rule.reason, 200);
@@ -72,7 +81,7 @@ impl Broken {
     }
 
     /// For the person, when the agent has insisted.
-    pub(super) fn notice(&self) -> String {
+    pub(crate) fn notice(&self) -> String {
         let id = quoted(&self.entry.rule.id, 40);
         format!(
             "The agent has insisted. {} To make that hold, run `sakshi rules confirm {id}`; if it was misread, `sakshi rules off {id}`.",

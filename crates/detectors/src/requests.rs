@@ -186,7 +186,7 @@ impl Requests {
     }
 
     /// Whether the user has said that this required command need not run.
-    pub(super) fn waive(&self, required: &str) -> bool {
+    pub(crate) fn waive(&self, required: &str) -> bool {
         let last = required.split(' ').rfind(|it| it.starts_with(char::is_alphabetic));
         last.is_some_and(|word| {
             [word, &format!("{word}er"), &format!("{word}ing")]
@@ -196,7 +196,7 @@ impl Requests {
     }
 
     /// Whether the user has asked for the very thing that the rule bans.
-    pub(super) fn cover(&self, Breach { entry, act, culprit }: &Breach<'_>) -> bool {
+    pub(crate) fn cover(&self, Breach { entry, act, culprit }: &Breach<'_>) -> bool {
         let (rule, doing) = (&entry.rule, &[Want::Run, Want::Change][..]);
         let runs =
             |word: &str| word.split('|').any(|it| self.has(&[Want::Run], it.trim_matches('*')));
