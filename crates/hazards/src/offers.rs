@@ -49,6 +49,7 @@ pub fn offered(message: &str) -> String {
     let message = lowered(tail(message, MOST_READ));
     let Some((before, question)) = last_question(&message) else { return String::new() };
     let is_open = starts_with_any(question, &["how ", "what ", "which ", "why ", "where "]);
+    let is_open = is_open || sakshi_language::assent::offers_a_choice(question);
     if is_open || contains_any(&question.replace(" or not", ""), &[" or ", "rather"]) {
         return String::new();
     }
