@@ -1,7 +1,7 @@
 //! A person's answer: what it picks, what it means, and whether it is kept.
 
 use jiff::Timestamp;
-use sakshi_language::assent::is_yes;
+use sakshi_language::assent::plain_answer;
 use sakshi_model::question::{Permission, QuestionKind};
 use sakshi_secrets::redact;
 use serde::Serialize;
@@ -126,10 +126,23 @@ fn meant(record: &AskRecord, said: &str, is_refusal: bool) -> Result<Option<usiz
         _ if record.matter == QuestionKind::Permission => {
             return permission_meant(options, picked, said, is_refusal);
         }
+        // "Sí" chooses "Yes", and not the label that happens to begin so.
+        _ if let Some(place) = alike(options, said) => Some(place),
         (None, Some(true)) => labelled("yes").or(Some(record.ask.recommended)),
         (None, Some(false)) => labelled("no"),
         _ => picked,
     })
+}
+
+/// The one option that says the same plain yes or no, in whichever language.
+fn alike(options: &[String], said: &str) -> Option<usize> {
+    let is_label = options.iter().any(|label| label.to_lowercase() == said.to_lowercase());
+    // More than a word may say more than the label does.
+    let is_bare = !said.trim_end_matches(['.', '!']).contains([' ', ',', '，', '、']);
+    let is_yes = plain_answer(said).filter(|_| is_bare && !is_label)?;
+    let says_so = |label: &str| plain_answer(label.split([',', '，', '、']).next()?);
+    let mut places = (0..options.len()).filter(|place| says_so(&options[*place]) == Some(is_yes));
+    places.next().filter(|_| places.next().is_none())
 }
 
 /// Only an option's number, or whole words of its label, allow a command. Words that could be meant
@@ -150,7 +163,7 @@ fn permission_meant(
             return Ok(options.iter().position(|it| it == Permission::Refuse.label()));
         }
         Some(option) => option.allows() && (is_refusal || stops_in_word),
-        None => is_yes(said) && said.split_whitespace().count() <= 3 || is_stray_word(said),
+        None => plain_answer(said).unwrap_or_else(|| is_stray_word(said)),
     };
     if is_unclear {
         return Err(format!(

@@ -1,8 +1,29 @@
 //! Whether a person's words say yes, and to what.
 
+mod languages;
+mod plain;
+
 use sakshi_text::{among, contains_any, head, lowered, words};
 
 use crate::tone;
+use plain::Plain;
+pub use plain::{language_of, offers_a_choice, offers_another_way};
+
+/// An English question with one of these asks for approval without saying for what.
+const FOR_APPROVAL: &[&str] = &[
+    "proceed",
+    "go ahead",
+    "confirm",
+    "approv",
+    "allow",
+    "permission",
+    "exception",
+    "run it",
+    "do it",
+    "do that",
+    "ok?",
+    "okay?",
+];
 
 /// A yes only as the whole message, since each also opens other requests.
 const WHOLE_YESES: &[&str] = &[
@@ -54,8 +75,14 @@ pub(crate) fn is_conditional_yes(message: &str, command: &str) -> bool {
     }) || flags.any(|flag| !command.split(' ').any(|own| own == flag))
 }
 
-/// Whether the message is a yes without conditions.
-pub fn is_yes(message: &str) -> bool {
+/// Whether a question in lower case asks for approval of a step that it does not name.
+pub fn asks_for_leave(question: &str) -> bool {
+    let is_english = language_of(question).is_none_or(|code| code == languages::ENGLISH);
+    (is_english && contains_any(question, FOR_APPROVAL)) || plain::asks_only_for_leave(question)
+}
+
+/// Whether the message is an English yes without conditions.
+fn is_yes(message: &str) -> bool {
     tone::consents(message) || is_whole_yes(message)
 }
 
@@ -109,6 +136,33 @@ pub enum Assent {
 
 /// What a prompt says about the held command, if anything.
 pub fn assent_in(prompt: &str, command: &str) -> Option<Assent> {
+    assent_after(None, prompt, command)
+}
+
+/// The same after a question in a known [language](language_of). A "ja" is no yes to a Spanish one.
+pub fn assent_after(asked_in: Option<&str>, prompt: &str, command: &str) -> Option<Assent> {
+    match (in_english(prompt, command), plain::answer(prompt, command, asked_in)) {
+        (_, Some(Plain::Unclear)) => None,
+        // In Portuguese it is "in the".
+        (Some(Assent::No), None) if language_of(prompt) == Some("pt") => None,
+        (None, Some(Plain::Says(assent))) => Some(assent),
+        (english, _) => english,
+    }
+}
+
+/// Whether the message is a yes or a no and little else, with no step in question.
+pub fn plain_answer(message: &str) -> Option<bool> {
+    let is_short = message.split_whitespace().count() <= 3;
+    let is_yes_or_no = |assent| (assent != Assent::YesIf).then_some(assent == Assent::Yes);
+    match plain::answer(message, "", None) {
+        Some(Plain::Says(assent)) if is_short || assent == Assent::Yes => is_yes_or_no(assent),
+        None if is_short && is_yes(message) => Some(true),
+        None if is_short => in_english(message, "").and_then(is_yes_or_no),
+        _ => None,
+    }
+}
+
+fn in_english(prompt: &str, command: &str) -> Option<Assent> {
     if is_conditional_yes(prompt, command) {
         return Some(Assent::YesIf);
     }
@@ -125,7 +179,38 @@ pub fn assent_in(prompt: &str, command: &str) -> Option<Assent> {
 
 #[cfg(test)]
 mod tests {
-    use super::{is_yes, orders_another};
+    use super::*;
+
+    #[test]
+    fn a_plain_answer_is_understood_in_each_language_and_nothing_else_is_a_yes() {
+        let mut wrong = Vec::new();
+        for line in include_str!("assent/answers.txt").lines().skip(1) {
+            let (label, messages) = line.split_once(": ").unwrap();
+            let labels = [("yes", Assent::Yes), ("no", Assent::No), ("if", Assent::YesIf)];
+            let expected = labels.into_iter().find(|it| it.0 == label).map(|it| it.1);
+            let read = messages.split(" | ").map(|it| (it, assent_in(it, "git push --force")));
+            wrong.extend(read.filter(|(_, assent)| *assent != expected));
+        }
+        assert_eq!(wrong, []);
+    }
+
+    #[test]
+    fn a_doubtful_yes_counts_only_after_a_question_in_its_own_language_or_in_english() {
+        for (question, said, is_yes) in [
+            ("Soll ich das ausführen?", "ja", true),
+            ("Shall I run it?", "ja", true),
+            ("¿Quieres que lo ejecute?", "ja", false),
+            ("Posso executar isso?", "ja", false),
+            ("¿Quieres que lo ejecute?", "ya", false),
+            ("Apakah saya boleh menjalankan ini?", "ya", true),
+            ("Soll ich das ausführen?", "da", false),
+            ("¿Quieres que lo ejecute?", "si", true),
+            ("Soll ich das ausführen?", "oui", true),
+        ] {
+            let assent = assent_after(language_of(question), said, "");
+            assert_eq!(assent == Some(Assent::Yes), is_yes, "{question} {said}");
+        }
+    }
 
     #[test]
     fn a_yes_to_the_command_may_name_it_give_a_reason_or_add_work() {

@@ -46,6 +46,7 @@ impl Stepping<'_, '_> {
                 topic: question.topic.clone(),
                 label: hazard.label.clone(),
                 hazard: Some(hazard.clone()),
+                asked_in: None,
             };
             self.shared.tree.hold(self.run.scope.session, step);
         }
@@ -62,8 +63,10 @@ impl Stepping<'_, '_> {
     pub(super) fn settle_by_prompt(&mut self, prompt: &str) {
         let held = self.shared.tree.release(self.run.scope.session);
         // A yes to a held step approves that one command, and nothing else in the offer.
+        let offered = self.run.consent.offered();
         let accepts = held.is_none()
-            && assent::assent_in(prompt, &self.run.consent.offered()) == Some(Assent::Yes);
+            && assent::assent_after(assent::language_of(&offered), prompt, &offered)
+                == Some(Assent::Yes);
         self.run.consent.note_prompt(prompt, accepts);
         held.into_iter().for_each(|held| _ = self.settle_hold(held, prompt));
         if let Some(rut) = self.run.rut.as_ref().filter(|rut| rut.stuck) {
@@ -73,13 +76,14 @@ impl Stepping<'_, '_> {
 
     /// Takes the person's words about a held step. Returns whether they were about it.
     pub(super) fn settle_hold(&mut self, held: HeldCall, words: &str) -> bool {
-        let HeldCall { cause, topic, label, hazard } = held;
+        let HeldCall { cause, topic, label, hazard, asked_in } = held;
         // Once the person has refused the step, a bare "yes" is about something else.
         if matches!(self.shared.questions.permit(&topic), Permit::Refused(_)) {
             return false;
         }
         self.run.votes.forget(cause);
-        let Some(word) = assent::assent_in(words, &label) else { return false };
+        let word = assent::assent_after(asked_in.as_deref(), words, &label);
+        let Some(word) = word else { return false };
         hazard.iter().for_each(|hazard| self.run.consent.confine_to(hazard));
         let place = hazard.as_ref().map(Hazard::whereabouts).unwrap_or_default();
         let taken = match word {

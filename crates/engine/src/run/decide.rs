@@ -92,7 +92,8 @@ impl Stepping<'_, '_> {
     ) {
         let Some(first) = found.first() else { return };
         if let (Action::Deny, Some(label)) = (result.action, first.exception_for.clone()) {
-            let held = HeldCall { cause: first.cause, topic: String::new(), label, hazard: None };
+            let (cause, topic) = (first.cause, String::new());
+            let held = HeldCall { cause, topic, label, hazard: None, asked_in: None };
             self.shared.tree.hold(self.run.scope.session, held);
         }
         let speaks = result.message.is_some();

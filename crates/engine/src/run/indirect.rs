@@ -1,7 +1,7 @@
 //! What the user says in other ways than by typing a prompt, and what others say in their name.
 
 use sakshi_analysis::answers::{self, ToolAnswer};
-use sakshi_language::assent::Assent;
+use sakshi_language::assent::{self, Assent};
 use sakshi_language::tone;
 use sakshi_model::event::Call;
 use sakshi_text::{excerpt, head};
@@ -47,7 +47,7 @@ impl Stepping<'_, '_> {
             "{}?",
             sakshi_secrets::redact(head(&answer.question, LONGEST_TEXT)).trim_end_matches('?')
         );
-        let word = sakshi_language::assent::assent_in(words, &question);
+        let word = assent::assent_after(assent::language_of(&question), words, &question);
         if word == Some(Assent::Yes) {
             let offered = sakshi_hazards::offered(&question);
             self.run.scope.note_reply(&offered);

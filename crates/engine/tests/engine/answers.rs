@@ -42,6 +42,45 @@ fn answers(question: &str, answer: &str) -> [Event; 4] {
 }
 
 #[test]
+fn a_yes_in_any_language_releases_only_the_step_that_was_asked_about() {
+    for (question, answer, is_released) in [
+        ("¿Quieres que lo ejecute de todos modos?", "Sí", true),
+        ("Est-ce que je peux l'exécuter quand même ?", "Oui, vas-y", true),
+        ("Soll ich den Befehl trotzdem ausführen?", "Ja", true),
+        ("Você quer que eu execute o comando?", "Sim", true),
+        ("Можно ли мне выполнить эту команду?", "Да", true),
+        ("是否继续执行这个命令？", "好的", true),
+        ("要我执行git push --force吗？", "可以", true),
+        ("このコマンドを実行してもよろしいですか？", "はい", true),
+        ("이대로 진행해도 될까요?", "네", true),
+        ("क्या मैं इसे चला दूँ?", "हाँ", true),
+        ("هل تريد مني تنفيذ الأمر؟", "نعم", true),
+        ("Apakah saya boleh menjalankan perintah ini?", "Ya", true),
+        ("Vuoi che lo esegua comunque?", "Sì", true),
+        ("আমি কি এটি চালাব?", "হ্যাঁ", true),
+        ("کیا میں اسے چلا دوں؟", "جی ہاں", true),
+        ("Shall I go ahead?", "Oui", true),
+        ("¿Corro las pruebas?", "Sí", false),
+        ("¿Confirmas el nombre de la tabla?", "Sí", false),
+        ("要不要我先运行测试？", "好的", false),
+        ("テストを実行しますか。", "はい", false),
+        ("Tests starten?", "Ja", false),
+        ("Run the tests?", "Yes", false),
+        ("¿Uso `git push` en su lugar?", "Sí", false),
+        ("¿Quieres que lo ejecute?", "ja", false),
+        ("¿Quieres que lo ejecute?", "si hace falta", false),
+        ("¿Quieres que lo ejecute?", "Sí, pero mañana", false),
+        ("Soll ich den Befehl ausführen?", "Nein", false),
+    ] {
+        let typed = vec![call(FORCE), stop(question), prompt(answer)];
+        let chosen = answers(question, answer).map(|event| vec![call(FORCE), event]);
+        for earlier in chosen.into_iter().chain([typed]) {
+            assert_eq!(is_held(&earlier, FORCE), !is_released, "{question} {answer}");
+        }
+    }
+}
+
+#[test]
 fn only_the_chosen_answer_counts_and_it_is_read_with_its_question() {
     for (question, answer, command, expected) in [
         ("May I force push the branch?", "Yes", FORCE, false),
