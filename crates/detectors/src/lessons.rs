@@ -5,6 +5,7 @@ use sakshi_memory::recall::Recalled;
 use sakshi_model::event::Call;
 use sakshi_model::{Action, FindingKind};
 use sakshi_policy::{Move, Trigger};
+use sakshi_rules::NoFiles;
 use serde::{Deserialize, Serialize};
 
 use crate::{Context, Detection, Detector, Kind};
@@ -23,8 +24,8 @@ impl Detector for Lessons {
     )
     .holding("calls that break your confirmed rules")];
 
-    fn on_call(&mut self, _: &Call, parsed: &ParsedCall, cx: &mut Context<'_>) {
-        let trap = cx.recall.trap(parsed, cx.root(), cx.memory, cx.policy);
+    fn on_call(&mut self, call: &Call, parsed: &ParsedCall, cx: &mut Context<'_>) {
+        let trap = cx.recall.trap((call, parsed), (cx.root(), &NoFiles), cx.memory, cx.policy);
         let Some((Recalled { cause, belief }, call)) = trap else { return };
         if cx.consent.agrees_to(cause.and(&call)) {
             return;
@@ -45,8 +46,7 @@ impl Detector for Lessons {
 
     fn after_result(&mut self, completed: &CompletedCall<'_>, cx: &mut Context<'_>) {
         let Some(failure) = &cx.notes.failure else { return };
-        let root = cx.bounds.root().unwrap_or_default();
-        let fix = cx.recall.known_fix((completed.parsed, failure), root, cx.memory, cx.policy);
+        let fix = cx.recall.known_fix((completed.parsed, failure), cx.memory, cx.policy);
         let Some(Recalled { cause, belief }) = fix else { return };
         let detail = format!("This error is known here. {}", belief.words());
         let found = Detection::new(None, Trigger::Recognition, cause, detail, RECALL);

@@ -8,7 +8,7 @@ use sakshi_policy::Policy;
 
 use crate::episode::{self, Cure, Fix};
 use crate::parsed_lesson::{self, ParsedLesson};
-use crate::trap::{self, Target};
+use crate::trap::{Target, cues};
 use crate::{Lesson, LessonStore, Novelty, writing};
 
 const MOST_CURES: usize = 4;
@@ -31,11 +31,8 @@ pub fn keep(learned: &NewLesson, memory: &mut dyn LessonStore, policy: &Policy) 
 /// "Never npm" says again what "use pnpm, never npm" has said.
 fn fuller_order(learned: &NewLesson, memory: &dyn LessonStore) -> Option<NewLesson> {
     let new = ParsedLesson::of(&learned.text).trap;
-    let cue = new
-        .avoided
-        .first()
-        .filter(|_| new.preferred.is_empty() && !new.is_qualified && !learned.is_global)?
-        .cue();
+    let is_plain = new.preferred.is_empty() && !new.is_qualified && !learned.is_global;
+    let cue = cues::of_target(new.avoided.first().filter(|_| is_plain)?);
     let says_it = |lesson: &Lesson| {
         let old = ParsedLesson::of(&lesson.text);
         old.said.is_some() && !old.trap.is_qualified && old.trap.avoided == new.avoided
@@ -52,7 +49,7 @@ fn settle_contradictions(learned: &NewLesson, new: &ParsedLesson, memory: &mut d
             && !other.trap.is_qualified
             && one.trap.avoided.iter().any(is_preferred)
     };
-    let against = new.trap.preferred.iter().map(|words| trap::command_cue(words));
+    let against = new.trap.preferred.iter().map(|words| cues::of_command(words));
     let cues: Vec<_> = against
         .chain(new.trap.avoided.iter().map(|it| parsed_lesson::choice_cue(it.text())))
         .collect();

@@ -6,7 +6,7 @@
 use sakshi_notation::{Record, Triplet};
 use sakshi_text::{among, words};
 
-use crate::parsed_lesson::{ParsedLesson, SAID};
+use crate::parsed_lesson::{ENFORCES, ParsedLesson, SAID};
 
 /// The predicates from which the loop takes a ban or a fix.
 const ENFORCED: &str = "prefers recommends avoids forbids discourages protects !use !uses !run !runs \
@@ -28,6 +28,7 @@ pub fn reconcile(old: &str, new: &str) -> String {
                     [&before, &after].map(|it| it.triplets().iter().filter(is_enforced));
                 is_reworded || !old.eq(new)
             }
+            _ if triplet.predicate() == ENFORCES => is_reworded,
             _ if !is_enforced(&triplet) => false,
             // They were drawn from the user's sentence.
             Some(_) => is_reworded || (new_said.is_some() && new_said != old_said),

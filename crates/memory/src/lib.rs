@@ -4,6 +4,7 @@
 //! warns of, is read from that text, so a lesson works the same whether it was learned, typed or
 //! imported. A [`LessonStore`] only has to find texts again by their [`cues`].
 
+mod bans;
 pub mod belief;
 pub mod briefing;
 mod consolidation;
@@ -22,6 +23,7 @@ mod rewording;
 mod trap;
 mod writing;
 
+pub use bans::{Bans, bans, rules};
 pub use episode::Failure;
 pub use lesson::{Lesson, LessonStore, MOST_CUED, MOST_PROCEDURES, MOST_STANDING, Novelty};
 
@@ -30,7 +32,7 @@ pub use editing::reconcile;
 pub use in_memory::InMemoryLessons;
 pub use masking::mask_errors;
 pub use parsed_lesson::{
-    Bans, PROCEDURE, bans, cues, forbids_its_items, is_order, plain_words, quotable, said,
+    PROCEDURE, cues, forbids_its_items, is_order, is_tables, plain_words, quotable, said,
 };
 pub use rewording::keep_warnings;
 pub use writing::{short_name, source_name};

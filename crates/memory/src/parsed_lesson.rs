@@ -1,15 +1,17 @@
 //! What the loop makes of a lesson's text.
 
+mod tables;
 mod traps;
 
 use sakshi_language::sentence;
 use sakshi_notation::{Affect, Flag, Granularity, Kind, Record, Version};
+use sakshi_rules::{Fault, Kind as RuleKind, Rule};
 use sakshi_text::{Digest, among, excerpt, head, words};
 
 use crate::directive::{self, Lifetime};
 use crate::episode::{self, Cure, Fix, predicate};
 use crate::preference::LONGEST_ORDER;
-use crate::trap::{self, Target, Trap};
+use crate::trap::{Trap, cues as keys};
 use traps::{depends_on_the_moment, trap_in_fix, trap_in_notation, trap_in_prose};
 
 /// The cue of every procedure.
@@ -20,6 +22,8 @@ pub(crate) const SAID: &str = "said";
 pub(crate) const FORBIDS: &str = "forbids";
 pub(crate) const DISCOURAGES: &str = "discourages";
 pub(crate) const RECOMMENDS: &str = "recommends";
+/// The predicate of a triplet that holds a whole rule, as JSON.
+pub(crate) const ENFORCES: &str = "enforces";
 /// A longer note is a document, and what it warns of further down is not looked for.
 const LONGEST_READ: usize = 2000;
 const LONGEST_QUOTE: usize = 280;
@@ -34,12 +38,18 @@ pub(crate) struct ParsedLesson {
     pub(crate) fix: Option<Fix>,
     pub(crate) is_core: bool,
     pub(crate) is_procedure: bool,
+    /// If it has any, it is exactly these rules.
+    tables: Vec<Rule>,
+    pub(crate) faults: Vec<Fault>,
 }
 
 /// The exact keys under which the loop will look for this text.
 pub fn cues(text: &str) -> Vec<String> {
     let parsed = ParsedLesson::of(text);
-    let mut cues: Vec<_> = parsed.trap.avoided.iter().map(Target::cue).collect();
+    let mut cues: Vec<_> = parsed.trap.avoided.iter().map(keys::of_target).collect();
+    cues.extend(parsed.trap.bans().iter().flat_map(|ban| keys::of_rule(&ban.rule)));
+    cues.sort();
+    cues.dedup();
     // A ban without its cue would not be enforced.
     let most = MOST_CUES.max(cues.len());
     if let Some(said) = &parsed.said {
@@ -69,6 +79,12 @@ pub fn cues(text: &str) -> Vec<String> {
 pub fn plain_words(text: &str) -> String {
     let parsed = ParsedLesson::without_trap(text);
     match (&parsed.fix, &parsed.said) {
+        _ if !parsed.tables.is_empty() => {
+            let reasons = parsed.tables.iter().filter(|it| !it.reason.is_empty());
+            let reason =
+                reasons.map(|it| format!(" Reason: `{}`", excerpt(&it.reason, 120))).next();
+            format!("{}{}", excerpt_of_rules(&parsed.tables), reason.unwrap_or_default())
+        }
         (Some(fix), _) => fix.words(),
         (_, Some(said)) => format!("The user said: `{}`", excerpt(said, LONGEST_ORDER)),
         _ if let (Some(command), Some(steps)) =
@@ -84,28 +100,26 @@ pub fn plain_words(text: &str) -> String {
     }
 }
 
+/// As many of the rules in words as make one short line.
+fn excerpt_of_rules(rules: &[Rule]) -> String {
+    let mut line = String::new();
+    for words in rules.iter().map(Rule::describe) {
+        if !line.is_empty() && line.len() + words.len() > LONGEST_QUOTE {
+            return line + " …";
+        }
+        line = if line.is_empty() { words } else { format!("{line} {words}") };
+    }
+    line
+}
+
+/// Whether the text is written as rules, which no other words can replace.
+pub fn is_tables(text: &str) -> bool {
+    !tables::read(text).0.is_empty()
+}
+
 /// The user's own sentence, if the text is a learned preference. Its bans are read from that alone.
 pub fn said(text: &str) -> Option<String> {
     ParsedLesson::without_trap(text).said
-}
-
-/// What the loop holds calls against, for showing beside a lesson.
-#[derive(Debug, Clone, Default, PartialEq, Eq, serde::Serialize)]
-pub struct Bans {
-    /// Commands and files.
-    pub targets: Vec<String>,
-    /// Whether such a call is denied once the lesson is confirmed. Otherwise it only draws advice.
-    pub firm: bool,
-}
-
-/// The commands and files that a text warns of. A learned fix is no ban.
-pub fn bans(text: &str) -> Bans {
-    let ParsedLesson { trap, fix, .. } = ParsedLesson::of(text);
-    let mut targets: Vec<_> =
-        trap.avoided.iter().filter(|_| fix.is_none()).map(|it| it.text().to_owned()).collect();
-    targets.sort();
-    targets.dedup();
-    Bans { firm: !trap.is_qualified && !targets.is_empty(), targets }
 }
 
 /// The phrases by which a prompt or a call would give a memory away: each sentence of a learned
@@ -146,14 +160,25 @@ pub(crate) fn matter_cue(said: &str) -> String {
 }
 
 pub(crate) fn choice_cue(words: &str) -> String {
-    format!("prefers:{}", trap::command_cue(words))
+    format!("prefers:{}", keys::of_command(words))
 }
 
 impl ParsedLesson {
     pub(crate) fn of(text: &str) -> Self {
         let parsed = Self::without_trap(text);
         let trap = match (&parsed.said, &parsed.fix) {
-            (Some(said), _) if depends_on_the_moment(said) => Trap::default(),
+            _ if !parsed.tables.is_empty() => {
+                Trap { stated: parsed.tables.clone(), ..Trap::default() }
+            }
+            // The values of a faulty table are no sentences.
+            _ if !parsed.faults.is_empty() && text.trim_start().starts_with("[[") => {
+                Trap::default()
+            }
+            (Some(said), _) if depends_on_the_moment(said) => {
+                let mut stated = trap_in_prose(said).stated;
+                stated.retain(|rule| rule.kind() == RuleKind::Require);
+                Trap { stated, ..Trap::default() }
+            }
             (Some(said), _) => trap_in_prose(said),
             (_, Some(fix)) => trap_in_fix(fix),
             _ if parsed.record.version() != Version::V1 => trap_in_notation(&parsed.record),
@@ -164,16 +189,21 @@ impl ParsedLesson {
 
     /// With an empty trap, which saves most of the work.
     pub(crate) fn without_trap(text: &str) -> Self {
-        let record = Record::parse(head(text, 8 * LONGEST_READ));
+        let (tables, faults) = tables::read(text);
+        let record =
+            Record::parse(if tables.is_empty() { head(text, 8 * LONGEST_READ) } else { "" });
         let is_notation = record.version() != Version::V1;
         let said = object(&record, SAID).filter(|_| record.kind() == Some(Kind::Preference));
         let fix = fix(&record);
         let is_core = is_notation && record.flags().contains(&Flag::Core);
         let is_procedure = record.granularity() == Some(Granularity::Procedure);
-        Self { record, trap: Trap::default(), said, fix, is_core, is_procedure }
+        Self { record, trap: Trap::default(), said, fix, is_core, is_procedure, tables, faults }
     }
 
     pub(crate) fn words(&self) -> String {
+        if !self.tables.is_empty() {
+            return excerpt_of_rules(&self.tables);
+        }
         self.said.clone().unwrap_or_else(|| self.record.english().short())
     }
 

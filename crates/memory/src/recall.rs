@@ -1,10 +1,14 @@
 //! One run's use of memory: what it has been told, and what it is learning.
 
+use std::collections::HashSet;
+
 use jiff::Timestamp;
 use sakshi_analysis::{CompletedCall, ParsedCall, RecentMap};
 use sakshi_language::tone::Tone;
+use sakshi_model::event::Call;
 use sakshi_model::{Action, LONGEST_MESSAGE, LessonKind, MARK, NewLesson, Status, Verdict};
 use sakshi_policy::{Mode, Policy};
+use sakshi_rules::{Effect, Files};
 use sakshi_text::{Digest, excerpt, head, words};
 use serde::{Deserialize, Serialize};
 
@@ -14,9 +18,9 @@ use crate::episode::{self, Failure};
 use crate::fixes::{Experience, OpenFailures};
 use crate::parsed_lesson::ParsedLesson;
 use crate::preference::{self, word_key};
-use crate::trap::{self, Target};
+use crate::trap::{Ban, Target, cues};
 use crate::writing::{self, Origin};
-use crate::{Lesson, LessonStore, Novelty};
+use crate::{Bans, Lesson, LessonStore, Novelty};
 
 /// This much of a request is searched for.
 const LONGEST_QUERY: usize = 1000;
@@ -67,6 +71,18 @@ impl MemoryContext<'_> {
     }
 }
 
+/// What confirming a new preference would do.
+fn prospect(bans: &Bans, id: &str) -> String {
+    match (&bans.enforces[..], &bans.advises[..]) {
+        ([], []) => "Agents will be told, but nothing in it can be checked.".to_owned(),
+        ([], _) => "It has a condition that cannot be checked, so it only advises.".to_owned(),
+        (rules, _) => format!(
+            "As a rule: {} It only advises until you run `sakshi memory confirm {id}`, or agree in `sakshi inbox`.",
+            rules.join(" ")
+        ),
+    }
+}
+
 impl RecallState {
     /// The state that a subagent starts with.
     pub fn delegate(&self) -> Self {
@@ -101,7 +117,9 @@ impl RecallState {
         let found =
             request.map(|text| it.memory.search(head(text, LONGEST_QUERY))).unwrap_or_default();
         // An episode is of use when its error shows, and noise before.
-        lessons.extend(found.into_iter().filter(|it| ParsedLesson::of(&it.text).fix.is_none()));
+        lessons.extend(
+            found.into_iter().filter(|it| ParsedLesson::without_trap(&it.text).fix.is_none()),
+        );
         lessons.retain(|lesson| self.is_news(lesson));
         let room = if was_briefed { LONGEST_MESSAGE } else { LONGEST_BRIEFING };
         if let Some((message, told)) = briefing::compose(&lessons, room) {
@@ -133,11 +151,13 @@ impl RecallState {
             };
             let (id, scope) =
                 (note.id.clone(), if note.is_global { "all projects" } else { "this project" });
+            let bans = crate::bans(&note.text);
             self.mark_told(&id);
             if it.keep(note, verdict) == Novelty::First {
+                let said = excerpt(&preference.said, 200);
                 notices.push(format!(
-                    "{MARK} Learned for {scope}: `{}` It only advises until you run `sakshi memory confirm {id}`. To undo: `sakshi memory forget {id}`",
-                    excerpt(&preference.said, 200)
+                    "{MARK} Learned for {scope}: `{said}` {} To undo: `sakshi memory forget {id}`",
+                    prospect(&bans, &id)
                 ));
             }
         }
@@ -148,23 +168,30 @@ impl RecallState {
     /// of the call that does.
     pub fn trap(
         &self,
-        parsed: &ParsedCall,
-        root: &str,
+        (call, parsed): (&Call, &ParsedCall),
+        (root, files): (&str, &dyn Files),
         memory: &dyn LessonStore,
         policy: &Policy,
     ) -> Option<(Recalled, String)> {
-        let cues = if memory.is_blank() { Vec::new() } else { trap::cues(parsed) };
-        let lessons = if cues.is_empty() { Vec::new() } else { memory.cued(&cues) };
+        let acts = &(!memory.is_blank()).then(|| sakshi_analysis::acts::of(call, parsed, root))?;
+        let mut lessons = memory.cued(&cues::of_acts(acts));
+        let mut seen = HashSet::new();
+        lessons.retain(|lesson| seen.insert(lesson.id.clone()));
         let sprung = lessons.iter().filter_map(|lesson| {
             let ParsedLesson { trap, fix, .. } = ParsedLesson::of(&lesson.text);
-            // An agent that has just seen the fix has its reasons for going back.
-            let is_due =
-                |error| !lesson.is_outlived && self.is_news(lesson) && !self.knows_fix_of(error);
-            fix.as_ref().is_none_or(|fix| is_due(&fix.error)).then_some(())?;
-            let (target, culprit) =
-                trap.sprung_by(parsed, root).filter(|(it, _)| !self.is_wanted(it))?;
-            let holds = lesson.is_confirmed && !trap.is_qualified;
-            Some((holds, lesson, Digest::of(target.text()), culprit))
+            if let Some(fix) = fix {
+                // An agent that has just seen the fix has its reasons for going back.
+                let is_due =
+                    !lesson.is_outlived && self.is_news(lesson) && !self.knows_fix_of(&fix.error);
+                let line = trap.repeated_by(parsed).filter(|it| is_due && !self.is_wanted(it))?;
+                return Some((false, lesson, Digest::of(&line), line));
+            }
+            let broken = |ban: Ban| {
+                let culprit = ban.broken_by(acts, files).filter(|_| !self.is_wanted(&ban.name))?;
+                let holds = lesson.is_confirmed && ban.rule.effect != Effect::Advise;
+                Some((holds, lesson, Digest::of(&ban.name), culprit))
+            };
+            trap.bans().into_iter().filter_map(broken).rev().max_by_key(|(holds, ..)| *holds)
         });
         let (holds, lesson, target, culprit) = sprung.rev().max_by_key(|(holds, ..)| *holds)?;
         let cause = target.and("trap").and_count(self.compactions);
@@ -172,8 +199,8 @@ impl RecallState {
         Some((Recalled { cause, belief }, excerpt(&culprit, 100)))
     }
 
-    fn is_wanted(&self, target: &Target) -> bool {
-        let mut named = words(target.text()).filter(|word| *word != "git").peekable();
+    fn is_wanted(&self, banned: &str) -> bool {
+        let mut named = words(banned).filter(|word| *word != "git").peekable();
         named.peek().is_some() && named.all(|word| self.wanted.contains(&word_key(word)))
     }
 
@@ -202,7 +229,6 @@ impl RecallState {
     pub fn known_fix(
         &mut self,
         (parsed, failure): (&ParsedCall, &Failure),
-        root: &str,
         memory: &dyn LessonStore,
         policy: &Policy,
     ) -> Option<Recalled> {
@@ -226,7 +252,7 @@ impl RecallState {
         let lesson = known.first().filter(|_| known.iter().all(|lesson| self.is_news(lesson)))?;
         let warns = |it: &&Lesson| {
             let ParsedLesson { trap, fix, .. } = ParsedLesson::of(&it.text);
-            fix.is_some() && !it.is_outlived && trap.sprung_by(parsed, root).is_some()
+            fix.is_some() && !it.is_outlived && trap.repeated_by(parsed).is_some()
         };
         // The same words were said before the call.
         if let Some(warning) = known.iter().find(warns) {
@@ -246,7 +272,7 @@ impl RecallState {
         let target = Target::Line(command.line());
         let is_about =
             |lesson: &Lesson| ParsedLesson::of(&lesson.text).trap.avoided.contains(&target);
-        let lessons = it.memory.cued(&[target.cue()]);
+        let lessons = it.memory.cued(&[cues::of_target(&target)]);
         for lesson in lessons.iter().filter(|lesson| !lesson.is_outlived && is_about(lesson)) {
             it.memory.outlive(&lesson.id);
         }

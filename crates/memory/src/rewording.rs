@@ -1,15 +1,21 @@
 //! A lesson in other words must still stop what it stopped.
 
 use sakshi_notation::Triplet;
+use sakshi_rules::Rule;
 
-use crate::parsed_lesson::{DISCOURAGES, FORBIDS, ParsedLesson, RECOMMENDS};
-use crate::trap::Target;
-use crate::{PROCEDURE, cues};
+use crate::parsed_lesson::{DISCOURAGES, ENFORCES, FORBIDS, ParsedLesson, RECOMMENDS};
+use crate::trap::{Ban, Target};
+use crate::{PROCEDURE, cues, is_tables};
 
 /// `record`, with the triplets added that it needs to warn of all that `original` warned of, and
 /// as firmly. Where no triplet can do that, the error is a command or a file that is at stake.
 pub fn keep_warnings(original: &str, record: &str) -> Result<String, String> {
     let [old, new] = [original, record].map(|text| ParsedLesson::of(text).trap);
+    // A whole rule is added only here, so that no rewrite can slip one in.
+    let states_a_rule = |line: &str| line.contains(&format!(" {ENFORCES} ")) && line.contains('{');
+    if is_tables(record) || record.lines().any(|it| states_a_rule(it) && !original.contains(it)) {
+        return Err("only its own rules".to_owned());
+    }
     let is_reversed = |it: &&Target| {
         let is_it = |words: &String| words == it.text();
         new.preferred.iter().any(is_it) && !old.preferred.iter().any(is_it)
@@ -39,6 +45,14 @@ pub fn keep_warnings(original: &str, record: &str) -> Result<String, String> {
         mended.extend(Triplet::new("user", predicate, words).map(|it| format!("\n[TRIPLET] {it}")));
     }
 
+    for ban in unmatched(&old.stated, &mended) {
+        let json = serde_json::to_string(&ban.rule).unwrap_or_default();
+        mended.extend(Triplet::new("user", ENFORCES, &json).map(|it| format!("\n[TRIPLET] {it}")));
+    }
+    if let Some(lost) = unmatched(&old.stated, &mended).pop() {
+        return Err(lost.name);
+    }
+
     let (kept, kept_cues) = (ParsedLesson::of(&mended).trap, cues(&mended));
     let is_lost =
         |it: &&Target| kept.is_qualified != old.is_qualified || !kept.avoided.contains(it);
@@ -46,4 +60,12 @@ pub fn keep_warnings(original: &str, record: &str) -> Result<String, String> {
         || cues(original).into_iter().find(|it| it != PROCEDURE && !kept_cues.contains(it));
     let lost = old.avoided.iter().find(is_lost).map(|it| it.text().to_owned()).or_else(lost_cue);
     lost.map_or(Ok(mended), Err)
+}
+
+/// What these rules ban, and the text does not in the same way.
+fn unmatched(rules: &[Rule], text: &str) -> Vec<Ban> {
+    let essence =
+        |ban: &Ban| Rule { instead: Vec::new(), reason: String::new(), ..ban.rule.clone() };
+    let kept = Vec::from_iter(ParsedLesson::of(text).trap.bans().iter().map(essence));
+    rules.iter().flat_map(Ban::all_of).filter(|ban| !kept.contains(&essence(ban))).collect()
 }

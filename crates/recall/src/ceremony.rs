@@ -49,7 +49,10 @@ impl Survey {
             let record = Record::parse(&memory.text);
             if record.is_valid() {
                 survey.tally.already += 1;
-            } else if record.skip().is_some() || memory.superseded_by.is_some() {
+            } else if record.skip().is_some()
+                || memory.superseded_by.is_some()
+                || sakshi_memory::is_tables(&memory.text)
+            {
                 survey.tally.skipped += 1;
             } else {
                 survey.tally.remaining += 1;

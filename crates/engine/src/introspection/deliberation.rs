@@ -90,7 +90,8 @@ impl Deliberation<'_> {
         let (policy, mut action) = (self.policy, candidate.action.clone());
         let Some(command) = &candidate.command else { return action };
         let root = self.bounds.root().unwrap_or_default();
-        let parsed = ParsedCall::of(&Call::new(Tool::Shell, command), root, &policy.checks);
+        let call = Call::new(Tool::Shell, command);
+        let parsed = ParsedCall::of(&call, root, &policy.checks);
         if !sakshi_hazards::find(&parsed, self.bounds, &sakshi_hazards::Footprint::default())
             .is_empty()
         {
@@ -98,7 +99,8 @@ impl Deliberation<'_> {
             crate::affect::stir(&mut self.mind, policy, at_ms, Trigger::Destructive);
             action.affinity.insert(HARM.to_owned(), 1.0);
         }
-        let trap = self.recall.trap(&parsed, root, self.memory, policy);
+        let trap =
+            self.recall.trap((&call, &parsed), (root, &sakshi_rules::NoFiles), self.memory, policy);
         if let Some((Recalled { belief, .. }, _)) = trap {
             action.affinity.insert(belief.id.clone(), -1.0);
             add_belief(beliefs, belief.on_its_own());

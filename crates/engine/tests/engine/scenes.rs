@@ -22,6 +22,7 @@ struct Expectation {
     absent: Vec<FindingKind>,
     last_action: Option<Vec<Action>>,
     last_outcome: Option<Outcome>,
+    learned: Option<bool>,
 }
 
 fn complaint(Scene { name, events, expect }: Scene) -> Option<String> {
@@ -32,6 +33,7 @@ fn complaint(Scene { name, events, expect }: Scene) -> Option<String> {
     let holds = expect.findings.iter().all(|kind| found.contains(&kind))
         && !expect.absent.iter().any(|kind| found.contains(&kind))
         && expect.last_action.as_ref().is_none_or(|actions| actions.contains(&last.action))
+        && expect.learned.is_none_or(|it| it == verdicts.iter().any(|it| !it.learned.is_empty()))
         && expect.last_outcome.is_none_or(|outcome| last.outcome == Some(outcome));
     (!holds).then(|| format!("{name}: {found:?}, {}, {:?}; {expect:?}", last.action, last.outcome))
 }
@@ -40,7 +42,7 @@ fn complaint(Scene { name, events, expect }: Scene) -> Option<String> {
 fn every_scene_goes_as_expected() {
     let lines = include_str!("scenes.jsonl").lines();
     let scenes: Vec<Scene> = lines.map(|line| serde_json::from_str(line).unwrap()).collect();
-    assert_eq!(scenes.len(), 58);
+    assert_eq!(scenes.len(), 63);
     let complaints: Vec<_> = scenes.into_iter().filter_map(complaint).collect();
     assert!(complaints.is_empty(), "{}", complaints.join("\n"));
 }

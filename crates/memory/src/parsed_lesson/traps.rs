@@ -2,17 +2,18 @@
 
 use sakshi_language::sentence;
 use sakshi_notation::{Chain, Kind, Record, Term, Tier};
+use sakshi_rules::{Effect, Rule};
 use sakshi_text::{among, words};
 
-use super::{DISCOURAGES, FORBIDS, RECOMMENDS, object};
-use crate::directive::{self, Lifetime};
+use super::{DISCOURAGES, ENFORCES, FORBIDS, RECOMMENDS, object};
+use crate::directive::{self, Directive, Lifetime, is_tool};
 use crate::episode::Fix;
 use crate::trap::{Target, Trap};
 
 pub(super) fn trap_in_fix(fix: &Fix) -> Trap {
     let line = || Target::Line(fix.command.clone());
     let avoided = Vec::from_iter(fix.condemns_its_command().then(line));
-    Trap { avoided, preferred: Vec::new(), is_qualified: true }
+    Trap { avoided, is_qualified: true, ..Trap::default() }
 }
 
 /// "Don't run the tests after every edit" bans no one run of them, so a warning would be a guess.
@@ -30,6 +31,50 @@ pub(super) fn depends_on_the_moment(said: &str) -> bool {
 }
 
 pub(super) fn trap_in_prose(text: &str) -> Trap {
+    let orders = sakshi_instructions::read(text).orders.into_iter();
+    let stated = orders.flat_map(|order| lasting_rules(&order.text, order.rules));
+    Trap { stated: stated.collect(), ..named_in_prose(text) }
+}
+
+/// A confirmed rule holds against insisting, so one that is only for now or only for some cases
+/// must not pass for a plain one.
+fn lasting_rules(order: &str, mut rules: Vec<Rule>) -> Vec<Rule> {
+    let directive = (!rules.is_empty()).then(|| directive::read(order)).flatten();
+    let Some(directive) = directive else { return rules };
+    if directive.lifetime == Lifetime::Task {
+        return Vec::new();
+    }
+    for rule in rules.iter_mut().filter(|rule| loses_a_condition(order, &directive, rule)) {
+        rule.effect = Effect::Advise;
+    }
+    rules
+}
+
+fn loses_a_condition(order: &str, directive: &Directive, rule: &Rule) -> bool {
+    // Every rule yields to the user's own request.
+    const LEAVE: &[&str] = &[
+        "without asking|permission|approval|confirmation|consent|explicit",
+        "without my|user|being",
+        "unless i|asked|told|explicitly|instructed|requested",
+        "unless the user",
+    ];
+    let limits = [&rule.paths, &rule.except, &rule.unless, &rule.needs];
+    directive.is_qualified
+        && limits.iter().all(|it| it.is_empty())
+        && directive.avoided.iter().any(|target| target.breaks(rule))
+        && !sentence::clauses(order).iter().any(|it| sentence::holds(&it.words, LEAVE))
+}
+
+/// Whether words of prose that were taken for a command are more likely none.
+fn is_doubtful(target: &Target, text: &str) -> bool {
+    let Target::Command(words) = target else { return false };
+    let is_plain = words.chars().all(|c| c.is_alphabetic() || c == ' ');
+    let is_worded = words.contains(' ') || words.ends_with('s');
+    is_plain && is_worded && !is_tool(words) && !text.contains(&format!("`{words}"))
+}
+
+/// The commands and files that orders name, also in Chinese and Japanese.
+fn named_in_prose(text: &str) -> Trap {
     // Most notes ban nothing, and an import reads them all.
     const SIGNS: &str = "never not don't dont avoid stop quit mustn't shouldn't instead rather over \
         more always prefer use don'ts banned forbidden prohibited limits allowed";
@@ -48,6 +93,7 @@ pub(super) fn trap_in_prose(text: &str) -> Trap {
         trap.avoided.extend(directive.avoided);
         trap.preferred.extend(directive.preferred);
     }
+    trap.doubtful = trap.avoided.iter().filter(|it| is_doubtful(it, text)).cloned().collect();
     trap
 }
 
@@ -78,7 +124,7 @@ pub(super) fn trap_in_notation(record: &Record) -> Trap {
     }
     // What the body only advises against must not harden along with what is forbidden.
     if trap.is_qualified && object(record, FORBIDS).is_some() {
-        (trap.avoided, trap.is_qualified) = (Vec::new(), false);
+        (trap.stated, trap.avoided, trap.is_qualified) = (Vec::new(), Vec::new(), false);
     }
     for triplet in record.triplets() {
         let named = triplet.object().trim_matches('`').to_owned();
@@ -95,6 +141,12 @@ pub(super) fn trap_in_notation(record: &Record) -> Trap {
             _ => {}
         }
     }
+    if trap.is_qualified {
+        trap.stated.iter_mut().for_each(|rule| rule.effect = Effect::Advise);
+    }
+    let whole = record.triplets().iter().filter(|it| it.predicate() == ENFORCES);
+    let whole = whole.filter_map(|it| serde_json::from_str::<Rule>(it.object()).ok());
+    trap.stated.extend(whole.filter(|rule| rule.check().is_ok()));
     trap
 }
 
