@@ -5,7 +5,6 @@ use sakshi_memory::recall::Recalled;
 use sakshi_model::event::Call;
 use sakshi_model::{Action, FindingKind};
 use sakshi_policy::{Move, Trigger};
-use sakshi_rules::NoFiles;
 use serde::{Deserialize, Serialize};
 
 use crate::{Context, Detection, Detector, Kind};
@@ -25,7 +24,7 @@ impl Detector for Lessons {
     .holding("calls that break your confirmed rules")];
 
     fn on_call(&mut self, call: &Call, parsed: &ParsedCall, cx: &mut Context<'_>) {
-        let trap = cx.recall.trap((call, parsed), (cx.root(), &NoFiles), cx.memory, cx.policy);
+        let trap = cx.recall.trap((call, parsed), (cx.root(), cx.files), cx.memory, cx.policy);
         let Some((Recalled { cause, belief }, call)) = trap else { return };
         if cx.consent.agrees_to(cause.and(&call)) {
             return;

@@ -45,7 +45,8 @@ impl Stepping<'_, '_> {
         let words = &*sakshi_secrets::redact(&answer.words);
         let question = format!(
             "{}?",
-            sakshi_secrets::redact(head(&answer.question, LONGEST_TEXT)).trim_end_matches('?')
+            sakshi_secrets::redact(head(&answer.question, LONGEST_TEXT))
+                .trim_end_matches(['?', '？', '؟', '。', '.', ' '])
         );
         let word = assent::assent_after(assent::language_of(&question), words, &question);
         if word == Some(Assent::Yes) {

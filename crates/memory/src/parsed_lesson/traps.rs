@@ -37,16 +37,14 @@ pub(super) fn trap_in_prose(text: &str) -> Trap {
 }
 
 /// A confirmed rule holds against insisting, so one that is only for now or only for some cases
-/// must not pass for a plain one.
+/// must not pass for a plain one. What the latter names is still advised against.
 fn lasting_rules(order: &str, mut rules: Vec<Rule>) -> Vec<Rule> {
     let directive = (!rules.is_empty()).then(|| directive::read(order)).flatten();
     let Some(directive) = directive else { return rules };
     if directive.lifetime == Lifetime::Task {
         return Vec::new();
     }
-    for rule in rules.iter_mut().filter(|rule| loses_a_condition(order, &directive, rule)) {
-        rule.effect = Effect::Advise;
-    }
+    rules.retain(|rule| !loses_a_condition(order, &directive, rule));
     rules
 }
 
