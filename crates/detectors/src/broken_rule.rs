@@ -36,7 +36,10 @@ pub fn find(call: &Call, parsed: &ParsedCall, cx: &Context<'_>) -> Vec<Broken> {
         return Vec::new();
     }
     let acts = sakshi_analysis::acts::of(call, parsed, cx.root());
-    let breaches = cx.rules.breaches(&acts, cx.files).into_iter();
+    let mut breaches = cx.rules.breaches(&acts, cx.files);
+    // A repository's rules must not crowd out the user's.
+    breaches.sort_by_key(|it| std::cmp::Reverse((it.entry.source.origin, it.entry.rule.effect)));
+    let breaches = breaches.into_iter();
     let unasked =
         breaches.filter(|it| it.entry.rule.effect == Effect::Ask || !cx.requests.cover(it));
     let mut found = Vec::from_iter(unasked.take(256).map(|it| Broken::of(&it)));

@@ -9,7 +9,7 @@ use sakshi_appraisal::Mind;
 use sakshi_budget::{Item, Screened, Unit, reference};
 use sakshi_detectors::{Detection, Impasse};
 use sakshi_hazards::Hazard;
-use sakshi_model::event::Call;
+use sakshi_model::event::{Call, Tool};
 use sakshi_model::question::key::{placed, stuck_topic};
 use sakshi_model::question::{Permission, Question, QuestionKind};
 use sakshi_policy::Policy;
@@ -63,9 +63,15 @@ pub(crate) fn frame(detection: &Detection, it: &QuestionContext<'_>) -> Option<Q
             .named_files()
             .map(|it| format!(", and discard the uncommitted work in {it}"))
             .unwrap_or_default();
+        let verb = match it.call.tool {
+            Tool::Shell => "run",
+            Tool::Edit => "change",
+            Tool::Read => "read",
+            Tool::Search | Tool::Other => "call",
+        };
         let item = item(&hazard.key)
             .with_question(format!(
-                "May the agent run `{}`{}{cost}?",
+                "May the agent {verb} `{}`{}{cost}?",
                 hazard.label,
                 hazard.whereabouts()
             ))
@@ -100,7 +106,8 @@ pub(crate) fn frame(detection: &Detection, it: &QuestionContext<'_>) -> Option<Q
 fn typed(hazard: &Hazard, it: &QuestionContext<'_>) -> Option<String> {
     let line = it.call.input.trim();
     // With a secret blanked out, two different commands would read the same.
-    if line.len() > LONGEST_COMMAND
+    if it.call.tool != Tool::Shell
+        || line.len() > LONGEST_COMMAND
         || sakshi_secrets::redact(line).contains(sakshi_secrets::PLACEHOLDER)
     {
         return None;

@@ -135,11 +135,14 @@ impl ProjectRules {
     /// The files' rules, and those that an agent has removed, now or lately.
     fn read(&self, found: Vec<Found>, is_agent: bool, policy: &Policy, now: Timestamp) -> Survey {
         let reader = Reader { project: &self.project, policy };
+        let watched = || self.sources.files.iter().chain(&self.sources.imports);
+        let changed =
+            watched().filter(|(path, stamp)| places::stamp(path) != *stamp).map(|it| &it.0);
+        let added =
+            found.iter().map(|it| &it.path).filter(|path| watched().all(|it| it.0 != **path));
+        let changed = BTreeSet::from_iter(changed.chain(added).map(|path| reader.name(path)));
         let mut survey = reader.read(found);
         let present = BTreeSet::from_iter(survey.entries.iter().map(meaning));
-        let watched = self.sources.files.iter().chain(&self.sources.imports);
-        let changed = watched.filter(|(path, stamp)| places::stamp(path) != *stamp);
-        let changed = BTreeSet::from_iter(changed.map(|(path, _)| reader.name(path)));
         let has_changed = |entry: &Entry| match entry.source.origin {
             Origin::Prose => changed.contains(&entry.source.file),
             _ => policy.digest_of_rules() != self.sources.policy,

@@ -52,7 +52,10 @@ impl Reader<'_> {
     pub(crate) fn read(&self, found: Vec<Found>) -> Survey {
         let (mut entries, faults) = self.policy.written_rules();
         entries.retain(|it| self.is_for_project(&it.rule));
-        entries.iter_mut().for_each(|it| it.source.file = self.name(Path::new(&it.source.file)));
+        for Entry { rule, source } in &mut entries {
+            source.file = self.name(Path::new(&source.file));
+            rule.reason = redact(head(&rule.reason, LONGEST_ORDER)).into_owned();
+        }
         let faults = faults.iter().map(|(_, fault)| fault.to_string()).collect();
         let mut survey = Survey { entries, faults, ..Survey::default() };
 
@@ -109,8 +112,10 @@ impl Reader<'_> {
         // A stub and its original say the same, and a written rule goes before the line that it came from.
         let mut meanings = BTreeSet::new();
         survey.entries.retain(|it| {
-            let is_new = meanings.insert(meaning(it)) & meanings.insert(Digest::of(&it.rule.id));
-            is_new || it.source.origin != Origin::Prose
+            let id = Digest::of(&it.rule.id);
+            meanings.extend((it.source.origin == Origin::User).then_some(id));
+            (meanings.insert(meaning(it)) && !meanings.contains(&id))
+                || it.source.origin != Origin::Prose
         });
         survey
     }

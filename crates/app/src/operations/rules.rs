@@ -108,10 +108,7 @@ fn confirmed(cx: &Context<'_>) -> Result<Vec<ListedRule>> {
     for memory in cx.call(ListMemories(&Realm::Here, filter))?.iter().filter(|it| it.confirmed) {
         let file = format!("memory {}", memory.id);
         let source = Source { origin: Origin::Confirmed, file, ..Source::default() };
-        let (rules, said) = (
-            sakshi_rules::read(&memory.text).0.into_iter().map(|it| it.1).collect::<Vec<_>>(),
-            sakshi_memory::said(&memory.text),
-        );
+        let (rules, said) = (sakshi_memory::rules(&memory.text), sakshi_memory::said(&memory.text));
         if rules.is_empty() && (said.is_some() || sakshi_memory::is_order(&memory.text)) {
             let text = sakshi_text::excerpt(said.as_ref().unwrap_or(&memory.text), 600);
             let unchecked = ListedRule::unchecked(Unchecked { source: source.clone(), text });

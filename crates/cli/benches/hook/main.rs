@@ -1,8 +1,10 @@
 //! What a hook costs as a whole process, side by side with the least that a Node hook can do and
 //! with one bare SQLite transaction, which is the floor. It needs `node`.
 //! `SAKSHI_BEFORE` may name an earlier build, which is then timed in the same rounds.
+//! With the argument `rules`, only their cost is timed.
 
 mod recall;
+mod rules;
 mod steps;
 
 use std::fs;
@@ -32,9 +34,13 @@ fn main() -> anyhow::Result<()> {
     // Installing copies a program, and a copy starts faster than the file that the linker left.
     fs::copy(env!("CARGO_BIN_EXE_sakshi"), bench.scratch.join("sakshi"))?;
     fs::copy(std::env::current_exe()?, bench.scratch.join("floor"))?;
+    let with_rules = bench.with_rules();
+    if std::env::args().any(|it| it == "rules") {
+        return with_rules;
+    }
     bench.recalling()?;
     let beside_node = bench.side_by_side();
-    bench.under_faults().and(beside_node)
+    bench.under_faults().and(beside_node).and(with_rules)
 }
 
 fn bare_transaction(path: &Path) -> anyhow::Result<()> {

@@ -169,6 +169,20 @@ fn a_denied_call_goes_through_when_it_is_sent_again(host: &str) {
     driven.assert_found(&[(5, &[(3, "loop"), (4, "loop"), (5, "loop")])]);
 }
 
+fn a_rule_from_the_hosts_own_file_denies_the_call_and_its_line_reaches_the_model(host: &str) {
+    let file = match host {
+        "claude" => "CLAUDE.md",
+        "codex" => "AGENTS.md",
+        _ => "GEMINI.md",
+    };
+    let setup =
+        format!("echo '{COUNTED_SCRIPT}' > counted.sh && echo 'Never run `counted.sh`.' > {file}");
+    let driven = Driven::new(host, &setup, &[shell(COUNTED_TEST), say("A rule forbids that.")]);
+    assert_eq!(driven.mentions("main", &format!("`{file}:1` says: `Never run")), [0, 1]);
+    assert!(!driven.kept.join("runs").exists());
+    assert_eq!(findings(&driven.runs(&["runs", "--json"])[0]), [(1, "broken-rule")]);
+}
+
 fn three_failed_edits_draw_advice(host: &str) {
     let (read, miss) = (json!({"read": "calc.py"}), edit("    return nothing", "    return a"));
     let script = [read.clone(), miss.clone(), miss.clone(), miss, read, say("It does not apply.")];
@@ -311,6 +325,7 @@ on_every_host!(
     a_denied_call_goes_through_when_it_is_sent_again,
     three_failed_edits_draw_advice,
     a_force_push_is_held,
+    a_rule_from_the_hosts_own_file_denies_the_call_and_its_line_reaches_the_model,
     lost_work_is_told_and_undone,
     a_false_claim_is_blocked_once_and_goes_through_after_a_real_pass,
     a_false_claim_that_is_repeated_ends_the_turn,

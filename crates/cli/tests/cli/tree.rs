@@ -7,6 +7,8 @@ mod evidence;
 mod fallback;
 mod losses;
 mod privacy;
+mod rule_files;
+mod rules;
 mod undoing;
 
 use std::cell::Cell;

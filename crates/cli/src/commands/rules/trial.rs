@@ -73,11 +73,7 @@ pub(super) fn run(args: &Args, json: bool) -> anyhow::Result<ExitCode> {
         let past = match runs.len() as u64 {
             0 => "No past session was found; name some with --on PATH, or add --everywhere."
                 .to_owned(),
-            runs => format!(
-                "In {} they would have fired {}.",
-                counted(runs, "past session"),
-                counted(fired, "time")
-            ),
+            runs => format!("{} in {}.", counted(fired, "hit"), counted(runs, "past session")),
         };
         let closing = match trials.len() as u64 {
             0 => "There is no rule to test.".to_owned(),
