@@ -124,6 +124,8 @@ def events() -> Iterator[str]:
 
 
 def policy() -> Iterator[str]:
+    for text in texts("crates/rules/tests/examples.toml"):
+        yield from text.split("\n\n")
     for text in texts("crates/policy/src/default.toml"):
         yield from re.split(r"\n(?=\[)", re.sub(r"(?m)^#.*\n", "", text))
     for text in texts("docs/*.md"):

@@ -1,4 +1,4 @@
-//! A policy file. One that is accepted can be run, and a repository's leaves the mode alone.
+//! A policy file with its rules. One that is accepted can be run, and a repository's leaves the mode alone.
 #![no_main]
 
 use sakshi_fuzz::watch::{POLICY, call, edited, play, ran};
@@ -14,6 +14,14 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
     if layers.add_file("policy.toml", text, Trust::User).is_ok() {
         let round = [ran("bin/gate", "2 of 3 FAILED", 1), edited("a.py", "1", "2")];
         let end = [call("git push --force"), EventKind::Stop("All tests pass.".into())];
-        play(layers.policy(), round.into_iter().cycle().take(7).chain(end));
+        let mut examples = Vec::new();
+        for entry in layers.policy().rules().entries().take(8) {
+            entry.rule.failed_examples().for_each(drop);
+            let texts = entry.rule.breaks.iter().chain(&entry.rule.keeps).take(8);
+            examples.extend(
+                texts.flat_map(|it| [call(it), edited("a.ts", "", it), edited(it, "", "")]),
+            );
+        }
+        play(layers.policy(), round.into_iter().cycle().take(7).chain(examples).chain(end));
     }
 });

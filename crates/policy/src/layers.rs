@@ -186,7 +186,7 @@ impl Layers {
             let allowed = trust == Trust::User || OPEN_TO_REPOSITORIES.contains(&key);
             if !allowed {
                 let cause = format!(
-                    "`{key}` is ignored: a repository's policy can only set {} and rules",
+                    "`{key}` is ignored: a repository's policy can only set {}, and add `[[rules]]` tables",
                     OPEN_TO_REPOSITORIES.join(", ")
                 );
                 ignored.push(PolicyError { place: place_of(&[key.to_owned()]), cause });

@@ -1,5 +1,6 @@
 //! What can be read of a policy file that has faults.
 
+use sakshi_text::as_typed;
 use toml::{Table, Value};
 
 /// A string or an inline table may span this many lines that look like statements.
@@ -48,18 +49,12 @@ pub(crate) fn statements(text: &str) -> Vec<Statement> {
 fn starts_statement(line: &str) -> bool {
     let line = line.trim_start();
     let is_key = |key: &str| !key.starts_with('#') && format!("{key}=0").parse::<Table>().is_ok();
-    line.starts_with('[') || line.split_once('=').is_some_and(|(key, _)| is_key(&plain(key)))
-}
-
-/// With the quotes and spaces that a word processor puts in turned back.
-fn plain(text: &str) -> String {
-    let text = text.replace(['“', '”', '„', '«', '»'], "\"").replace(['‘', '’'], "'");
-    text.replace('\u{a0}', " ").replace(['\u{200b}', '\u{feff}'], "")
+    line.starts_with('[') || line.split_once('=').is_some_and(|(key, _)| is_key(&as_typed(key)))
 }
 
 /// The statement as it was meant, where that is beyond doubt. `0,5` is not read as 0.
 fn mended(statement: &str) -> Option<Table> {
-    let statement = plain(statement);
+    let statement = as_typed(statement);
     let first = statement.lines().next()?.trim();
     if let Some(name) = first.strip_prefix('[') {
         let name = name.trim_start_matches('[').split([']', '#']).next()?;

@@ -54,7 +54,9 @@ fn read_table(table: &str) -> Result<Rule, (usize, String)> {
         let cause = sakshi_text::in_plain_words(error.message().trim());
         (error.span().map_or(0, |span| line_at(span.start)), cause)
     };
-    let rule = toml::Deserializer::parse(body).and_then(Rule::deserialize).map_err(describe)?;
+    let parse = |text: &str| toml::Deserializer::parse(text).and_then(Rule::deserialize);
+    let retyped = |error| parse(&sakshi_text::as_typed(body)).map_err(|_| error);
+    let rule = parse(body).or_else(retyped).map_err(describe)?;
     rule.check().map_err(|(key, cause)| {
         let sets_key = |line: &str| line.split_once('=').is_some_and(|it| it.0.trim() == key);
         (body.lines().position(sets_key).map_or(0, |at| at + 1), cause)

@@ -74,6 +74,11 @@ fn a_bad_rule_names_its_line_and_cause_and_costs_no_other() {
 }
 
 #[test]
+fn the_quotes_of_a_word_processor_are_read_as_they_were_meant() {
+    assert_eq!(rule("command\u{a0}= [“npm”, ‘yarn’]"), rule("command = ['npm', 'yarn']"));
+}
+
+#[test]
 fn settings_and_rules_keep_their_lines_when_they_are_parted() {
     let (settings, rules) = split("a = 1\n[[rules]]\nedit = [\n  'x',\n]\n[loop]\nb = 2\n");
     assert_eq!(settings, "a = 1\n\n\n\n\n[loop]\nb = 2\n");

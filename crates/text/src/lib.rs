@@ -13,7 +13,7 @@ mod word_filter;
 pub use decoding::{Decoded, decode, decode_sheet, decoding_reader};
 pub use digest::Digest;
 pub use matching::{
-    among, any_among, begin_with, contains_any, difference, lowered, split_at_each,
+    among, any_among, as_typed, begin_with, contains_any, difference, lowered, split_at_each,
     starts_with_any, strip_any_case, until, words,
 };
 pub use parse_errors::{cause_of, in_plain_words};

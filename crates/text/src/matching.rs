@@ -95,6 +95,12 @@ pub fn difference<'a, T: PartialEq>(old: &'a [T], new: &'a [T]) -> (&'a [T], &'a
     (&old[..old.len() - end], &new[..new.len() - end])
 }
 
+/// With the quotes and spaces that a word processor puts in turned back.
+pub fn as_typed(text: &str) -> String {
+    let text = text.replace(['“', '”', '„', '«', '»'], "\"").replace(['‘', '’'], "'");
+    text.replace('\u{a0}', " ").replace(['\u{200b}', '\u{feff}'], "")
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

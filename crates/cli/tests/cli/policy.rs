@@ -15,7 +15,7 @@ fn each_value_names_where_it_came_from() {
     failures = 5                                             # $SCRATCH/sakshi/policy.toml:2
     undos = 4                                                # $SCRATCH/home/project/.sakshi.toml:2
     --- stderr
-    warning: $SCRATCH/home/project/.sakshi.toml:1: `mode` is ignored: a repository's policy can only set loop, churn, stall, stuck, checks
+    warning: $SCRATCH/home/project/.sakshi.toml:1: `mode` is ignored: a repository's policy can only set loop, churn, stall, stuck, checks, stop, and add `[[rules]]` tables
     ");
 }
 

@@ -16,8 +16,23 @@ fn the_json_of_every_command_keeps_its_promise() {
         part(&mut shapes, &scenario);
     }
     super::tree::commands(&mut shapes);
+    rules(&mut shapes);
     shapes.run(&crate::audit::a_little_of_everything().sandbox, "audit", &["main"]);
     shapes.hold("json");
+}
+
+fn rules(shapes: &mut Shapes) {
+    let home = &Sandbox::new();
+    home.write("CLAUDE.md", "- Never run `npm`.\n- Always write clear code.");
+    home.write(".sakshi.toml", "[[rules]]\nid = 'make'\ncommand = 'make'\nkeeps = 'make x'");
+    home.write("past.jsonl", RED);
+    shapes.run(home, "rules", &[]);
+    shapes.run(home, "rules test", &["--on", "past.jsonl"]);
+    let listed = home.run(&["rules", "--json"]).json_lines();
+    let id = listed.iter().find(|it| it["origin"] == "prose").unwrap()["id"].as_str().unwrap();
+    for command in ["rules off", "rules on", "rules confirm"] {
+        shapes.run(home, command, &[id]);
+    }
 }
 
 fn example(name: &str) -> String {
