@@ -1,11 +1,37 @@
 //! Reads rules from the prose that people write for coding agents, such as a `CLAUDE.md`.
+//!
+//! Markdown is cut into blocks, sentences and clauses. A clause becomes a rule only if every word
+//! that bears on it is understood; otherwise it is an order that cannot be checked. The words and
+//! the well-known concepts are in `data/`.
+//!
+//! ```
+//! let reading = sakshi_instructions::read("Never run:\n- `make deploy`\n\nKeep functions short.");
+//! assert_eq!(reading.orders[0].text, "Never run: `make deploy`");
+//! assert_eq!(reading.orders[0].rules[0].command, ["make deploy"]);
+//! assert!(reading.orders[1].rules.is_empty());
+//! ```
 
-#![allow(dead_code)]
-
+mod bans;
+mod checks;
+mod clauses;
 mod document;
+mod duties;
+mod frame;
 mod front_matter;
+mod harmony;
+mod imports;
+mod limits;
+mod literal;
+mod phrases;
+mod reader;
+mod reference;
+mod vocabulary;
+mod words;
 
 use sakshi_rules::Rule;
+
+use harmony::Harmony;
+use reader::{Reader, Said};
 
 /// One thing that a file tells its reader to do or not to do.
 #[derive(Debug, Clone, Default, PartialEq)]
@@ -28,24 +54,10 @@ pub struct Reading {
 /// Reads a whole file, or a single sentence.
 pub fn read(markdown: &str) -> Reading {
     let markdown = markdown.trim_start_matches('\u{feff}');
-    let (paths, skipped) = front_matter::read(markdown);
-    let mut reading = Reading::default();
-    for block in document::blocks(markdown, skipped) {
-        let imports = block.text.split(' ').filter_map(|it| it.strip_prefix('@'));
-        reading.imports.extend(imports.filter(|it| it.ends_with(".md")).map(String::from));
-        for text in sakshi_language::sentence::sentences(&block.text) {
-            let Some(rest) = text.strip_prefix("Never ") else { continue };
-            let named = Vec::from_iter(rest.split('`').nth(1).map(String::from));
-            let mut rule = Rule { paths: paths.clone(), ..Rule::default() };
-            match rest.split(" `").next() {
-                Some("run") => rule.command = named,
-                Some("edit") => rule.edit = named,
-                Some("read") => rule.read = named,
-                _ => {}
-            }
-            let rules = Vec::from_iter(rule.check().is_ok().then_some(rule));
-            reading.orders.push(Order { line: block.line_at(0), text: text.to_owned(), rules });
-        }
-    }
-    reading
+    let (scope, skipped) = front_matter::read(markdown);
+    let blocks = document::blocks(markdown, skipped);
+    let Reader { said, advice, .. } = Reader::read(&blocks);
+    let harmony = Harmony::new(&advice, &scope);
+    let order = |Said { line, text, drafts }| Order { line, text, rules: harmony.settle(drafts) };
+    Reading { orders: said.into_iter().map(order).collect(), imports: imports::of(&blocks) }
 }
