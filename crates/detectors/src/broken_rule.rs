@@ -41,7 +41,7 @@ pub fn find(call: &Call, parsed: &ParsedCall, cx: &Context<'_>) -> Vec<Broken> {
     breaches.sort_by_key(|it| std::cmp::Reverse((it.entry.source.origin, it.entry.rule.effect)));
     let breaches = breaches.into_iter();
     let unasked =
-        breaches.filter(|it| it.entry.rule.effect == Effect::Ask || !cx.requests.cover(it));
+        breaches.filter(|it| it.entry.rule.effect == Effect::Ask || !cx.requests.cover(it, cx.scope.weakening_wanted));
     let mut found = Vec::from_iter(unasked.take(256).map(|it| Broken::of(&it)));
     found.extend(due::before_call(parsed, cx));
     found.retain(|it| is_on(it, cx));
@@ -108,7 +108,7 @@ impl Detector for BrokenRule {
         };
         cx.report(found.advising_by(move |it| match it.action {
             Action::Deny if holds => "So the call was not run. Keep to the rule, or ask the user for an exception.",
-            Action::Deny => "So the call was not run. Keep to the rule. Only if it does not apply here, send the same call again, and the user will be told.",
+            Action::Deny => "So the call was not run. Keep to the rule. Only if it does not apply here, or the user has asked for this, send the same call again, and the user will be told.",
             _ if can_hold => "Keep to the rule, unless the user has asked otherwise.",
             _ => "Put that right if you can, and tell the user.",
         }));

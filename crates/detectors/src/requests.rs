@@ -1,78 +1,24 @@
 //! What the user has asked for, against which no rule stands.
 
+mod reading;
+
 use sakshi_language::assent::{Assent, assent_in};
-use sakshi_language::sentence::{self, Word, after, holds};
-use sakshi_rules::{Act, BranchUse, Breach, Kind, command};
+use sakshi_rules::{Act, BranchUse, Breach, Kind, Rule, command};
+use sakshi_shell::Command;
 use sakshi_text::{Digest, among, head, path};
 use serde::{Deserialize, Serialize};
 
-const LONGEST_TEXT: usize = 8 << 10;
-const MOST_WORDS: usize = 160;
+use reading::Want::{self, Add, Change, Look, Run, Skip};
 
-/// What a request wants done with the things that it names.
-#[derive(Clone, Copy, PartialEq)]
-enum Want {
-    Run,
-    Change,
-    Look,
-    /// It is not to be run.
-    Skip,
-}
-
-const VERBS: [(Want, &str); 3] = [
-    (
-        Want::Run,
-        "run rerun use do execute try call install reinstall push force-push force commit amend \
-        rebase merge stash stage deploy publish release ship tag start restart switch checkout",
-    ),
-    (
-        Want::Change,
-        "add edit update change modify fix patch write rewrite create make put remove delete \
-        rename move bump upgrade replace set insert append mark skip cast log print leave keep type mock \
-        import correct adjust tweak document comment",
-    ),
-    (Want::Look, "read open look check show see inspect review cat view tell compare search find"),
-];
-/// These may stand before a request's verb.
-const LEADS: &[&str] = &[
-    "please|pls|now|then|also|and|just|ok|okay|yes|next|first|finally|simply|actually|manually|temporarily|let's|lets|-",
-    "can|could|would|will you|we",
-    "you|we can|may|should|must",
-    "i want|need you to",
-    "i'd like you to",
-    "feel free to",
-    "go ahead and",
-    "it's|its fine|ok|okay to",
-    "this time",
-    "just this once",
-    "for now",
-];
-const REFUSALS: &str = "not never instead rather without don't dont avoid";
-const WAIVERS: &[&str] = &["don't|dont|not run|bother", "no need", "without running", "skip"];
-/// A request for the first cannot be met without the others.
-const IMPLIED: &[(&[&str], &[&str])] = &[
-    (&["stage|commit|push"], &["add"]),
-    (&["push"], &["commit"]),
-    (
-        &[
-            "open|create|make|raise|draft|submit a|the|an pr|pull|draft|mr",
-            "open|create|make pr",
-            "ship it|this",
-        ],
-        &["add", "commit", "push", "gh", "pr", "create"],
-    ),
-    (&["create|make a|the commit"], &["add", "commit"]),
-    (&["force-push"], &["force", "push"]),
-];
+const MOST_WORDS: usize = 128;
 /// These say that the user wants a package, whichever it is.
-const PACKAGES: &str = "dependency dependencies package packages library libraries crate gem";
-/// As a word of a sentence, none of these means the keyword.
-const ORDINARY: &str = "any as is in else let new this var try only default from use of for the";
+const PACKAGES: &str = "library package crate gem";
 
-/// The words of the current request, each as a short digest with what is wanted of it.
+/// The words of the current request.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Requests {
+    /// Each is a short digest, with a low bit for each thing that is wanted of it.
     words: Vec<u32>,
     /// What a yes to the agent's last message would ask for.
     #[serde(skip_serializing_if = "String::is_empty")]
@@ -105,173 +51,122 @@ impl Requests {
 
     /// Adds the requests in a text that the user has written, chosen or approved.
     pub fn add(&mut self, text: &str) {
-        let mut lead = None;
-        for (place, part) in head(text, LONGEST_TEXT).split("```").enumerate() {
-            if place % 2 == 1 {
-                // A block counts only after "run this:".
-                let wanted = lead.take().filter(|it| *it == Want::Run);
-                wanted.into_iter().for_each(|want| self.note(want, part));
-                continue;
+        reading::read(text, &mut |want, word| {
+            // `a.ts` of `src/a.ts`, each of its folders, and `any` of `any[])`.
+            let pieces = word.split(['/', '(', '[', '<']).filter(|it| it.len() < word.len());
+            for key in [word].into_iter().chain(pieces).map(key) {
+                let is_full = self.words.len() == MOST_WORDS;
+                match self.words.iter_mut().find(|it| **it >> 5 == key) {
+                    Some(known) => *known |= 1 << want as u32,
+                    None if !is_full => self.words.push(key << 5 | 1 << want as u32),
+                    None => {}
+                }
             }
-            let lines = part.lines().map(str::trim).filter(|it| !it.starts_with('>'));
-            for said in lines.flat_map(|it| sentence::sentences(sentence::without_bullet(it))) {
-                lead = self.add_sentence(said).filter(|_| said.ends_with(':'));
-            }
-        }
-    }
-
-    /// Returns what its last request wants.
-    fn add_sentence(&mut self, said: &str) -> Option<Want> {
-        let (mut latest, mut is_refusing) = (None, false);
-        for clause in sentence::clauses(said) {
-            let all = &clause.words[..];
-            if holds(all, WAIVERS) {
-                all.iter().for_each(|it| self.note(Want::Skip, &it.text));
-            }
-            if sentence::is_question(said) && !holds(all, &["can|could|would|will you|we"]) {
-                continue;
-            }
-            // "Don't add, commit or push" goes on over its commas.
-            let is_listed = is_refusing && (all.len() <= 2 || holds(all, &["or|nor"]));
-            let end = if is_listed {
-                0
-            } else {
-                all.iter().position(|it| it.is(REFUSALS)).unwrap_or(all.len())
-            };
-            is_refusing = end < all.len();
-            // "Add zod, dayjs and ky" does too.
-            latest = latest.filter(|_| all.len() <= 3);
-            for part in all[..end].split(|it| it.is("and then & with using via")) {
-                latest = self.add_request(part, latest);
-            }
-            let implied =
-                IMPLIED.iter().filter(|(said, _)| latest.is_some() && holds(&all[..end], said));
-            implied.flat_map(|it| it.1).for_each(|word| self.note(Want::Run, word));
-        }
-        latest
-    }
-
-    /// Words without a verb of their own go on with the `earlier` request.
-    fn add_request(&mut self, words: &[Word], earlier: Option<Want>) -> Option<Want> {
-        let words = std::iter::successors(Some(words), |rest| after(rest, LEADS)).last()?;
-        let first = words.first()?;
-        let own = VERBS.iter().find(|(_, verbs)| first.is(verbs)).map(|it| it.0);
-        let is_command = first.is_code || first.is("git npm pnpm yarn pip cargo gh");
-        let want = own
-            .or(Some(Want::Run).filter(|_| is_command && (earlier.is_some() || words.len() <= 4)))
-            .or(earlier)?;
-        for (at, word) in words.iter().enumerate() {
-            let is_type =
-                words.get(at + 1).is_some_and(|it| it.is("type")) || (at + 1 == words.len());
-            if !word.is(ORDINARY) || word.is_code || is_type {
-                self.note(want, &word.text);
-            }
-        }
-        Some(want)
-    }
-
-    fn note(&mut self, want: Want, text: &str) {
-        for word in
-            text.split_whitespace().flat_map(|it| [it, path::file_name(it)]).chain(parts(text))
-        {
-            let key = key(want, word);
-            if !self.words.contains(&key) && self.words.len() < MOST_WORDS {
-                self.words.push(key);
-            }
-        }
+        });
     }
 
     fn has(&self, wants: &[Want], word: &str) -> bool {
-        wants.iter().any(|want| self.words.contains(&key(*want, word)))
+        let (key, bits) = (key(word), wants.iter().fold(0, |bits, it| bits | 1 << *it as u32));
+        self.words.iter().any(|it| it >> 5 == key && it & bits != 0)
     }
 
     /// Whether the user has said that this required command need not run.
     pub(crate) fn waive(&self, required: &str) -> bool {
         let last = required.split(' ').rfind(|it| it.starts_with(char::is_alphabetic));
-        last.is_some_and(|word| {
-            [word, &format!("{word}er"), &format!("{word}ing")]
-                .iter()
-                .any(|it| self.has(&[Want::Skip], it))
-        })
+        last.is_some_and(|word| self.has(&[Skip], word) || self.has(&[Skip], &format!("{word}er")))
     }
 
-    /// Whether the user has asked for the very thing that the rule bans.
-    pub(crate) fn cover(&self, Breach { entry, act, culprit }: &Breach<'_>) -> bool {
-        let (rule, doing) = (&entry.rule, &[Want::Run, Want::Change][..]);
-        let runs =
-            |word: &str| word.split('|').any(|it| self.has(&[Want::Run], it.trim_matches('*')));
-        let is_telling = |word: &&str| !among(word, "git run * $ &");
+    /// Whether the user has asked for the very thing that the rule bans. `may_skip_tests` is what
+    /// the record makes of their words.
+    pub(crate) fn cover(
+        &self,
+        Breach { entry, act, culprit }: &Breach<'_>,
+        may_skip_tests: bool,
+    ) -> bool {
+        let rule = &entry.rule;
         match (rule.kind(), act) {
-            (Kind::Command, Act::Run { command, .. }) => {
-                let typed = || {
-                    [command.program()].into_iter().chain(command.args.iter().map(String::as_str))
-                };
-                let is_asked = |pattern: &String| {
-                    let mut named =
-                        command::words_of(pattern).into_iter().filter(is_telling).peekable();
-                    command::find(pattern, command).is_some()
-                        && named.peek().is_some()
-                        && named.all(runs)
-                };
-                // To ask for a command is not to ask for it without its flag, unless all of it is spelled out.
-                typed().filter(is_telling).all(runs) && typed().any(|it| is_telling(&it))
-                    || (rule.needs.is_empty() && rule.command.iter().any(is_asked))
-            }
+            (Kind::Command, Act::Run { command, .. }) => self.cover_command(rule, command),
             (Kind::Branch, Act::Branch { usage, name, .. }) => {
-                let is_named = runs(name) || (*usage == BranchUse::Create && self.has(doing, name));
-                is_named && (*usage != BranchUse::ForcePush || runs("force"))
+                let wants: &[_] = if *usage == BranchUse::Create { &[Run, Add] } else { &[Run] };
+                let is_about_git =
+                    "commit push merge branch work land".split(' ').any(|it| self.has(wants, it));
+                self.has(wants, name)
+                    && is_about_git
+                    && (*usage != BranchUse::ForcePush || self.has(&[Run], "force"))
             }
-            (Kind::Tool, _) => culprit
-                .rsplit("__")
-                .next()
-                .into_iter()
-                .flat_map(parts)
-                .all(|it| self.has(doing, it)),
+            (Kind::Tool, _) => {
+                let name = culprit.rsplit("__").next().unwrap_or_default();
+                name.split(['_', '-']).all(|it| self.has(&[Run, Change, Add], it))
+            }
             (Kind::Dependency, _) => {
-                self.has(doing, culprit)
-                    || PACKAGES.split(' ').any(|it| {
-                        self.has(&[Want::Run], it)
-                            || (self.has(doing, it) && self.has(doing, "add"))
-                    })
+                let is_wanted = |word: &str| self.has(&[Run, Add], word);
+                is_wanted(path::file_name(culprit))
+                    || PACKAGES.split(' ').any(is_wanted)
+                    || self.has(&[Add], "dependency")
             }
             (Kind::Content, _) => rule.content.iter().any(|pattern| {
-                let mut named = parts(pattern)
-                    .filter(|it| culprit.contains(it) || pattern.starts_with('{'))
-                    .peekable();
-                named.peek().is_some()
-                    && named.all(|it| self.has(doing, it) || (it == "as" && pattern.len() > 2))
+                let word = pattern
+                    .split(' ')
+                    .rfind(|it| it.contains(char::is_alphanumeric))
+                    .unwrap_or(pattern);
+                let is_met = pattern.starts_with('{') || stem(culprit).contains(&stem(word));
+                let is_skip = ["skip", "ignore"].iter().any(|it| word.to_lowercase().contains(it));
+                is_met && (self.has(&[Add], word) || (is_skip && may_skip_tests))
             }),
-            _ => {
-                let wants = match act {
-                    Act::Read(_) => &[Want::Run, Want::Change, Want::Look],
-                    Act::Commit(_) => &[Want::Run][..],
-                    _ => doing,
-                };
-                let patterns =
-                    [&rule.edit, &rule.create, &rule.read, &rule.commit].into_iter().flatten();
-                // "The changelog" names `CHANGELOG.md`, and "the generated client" `src/generated`.
-                let stems = patterns.filter_map(|it| {
-                    parts(it.rsplit('/').find(|it| it.starts_with(char::is_alphabetic))?).next()
-                });
-                let lowered = culprit.to_lowercase();
-                let mut stems = stems.filter(|it| {
-                    lowered.contains(&it.to_lowercase()) && !among(it, "src test tests package")
-                });
-                self.has(wants, path::file_name(culprit)) || stems.any(|it| self.has(wants, it))
-            }
+            (_, Act::Read(_)) => self.cover_path(&[Look, Change], &rule.read, culprit),
+            (_, Act::Commit(_)) => self.cover_path(&[Run], &rule.commit, culprit),
+            (_, Act::Write { .. }) => self.cover_path(&[Change, Add], &rule.create, culprit),
+            _ => self.cover_path(&[Change], &rule.edit, culprit),
         }
+    }
+
+    fn cover_command(&self, rule: &Rule, command: &Command) -> bool {
+        let are_wanted = |words: Vec<&str>| {
+            // "Deploy" names `pnpm run deploy`, and "commit" `git commit`.
+            let is_task = words.contains(&"run")
+                || words.first().is_some_and(|it| among(it, "git make just"));
+            let mut telling =
+                words.iter().skip(is_task.into()).filter(|it| !among(it, "run * $ &")).peekable();
+            let is_wanted =
+                |word: &&str| word.split('|').any(|it| self.has(&[Run], it.trim_matches('*')));
+            telling.peek().is_some() && telling.all(is_wanted)
+        };
+        let typed = [command.program()].into_iter().chain(command.args.iter().map(String::as_str));
+        let is_asked =
+            |it: &String| command::find(it, command).is_some() && are_wanted(command::words_of(it));
+        // To ask for a command is not to ask for it without its flag, unless all of it is spelled out.
+        match rule.needs.is_empty() {
+            true => rule.command.iter().any(is_asked),
+            false => self.has(&[Run], command.program()) && are_wanted(typed.collect()),
+        }
+    }
+
+    fn cover_path(&self, wants: &[Want], patterns: &[String], file: &str) -> bool {
+        // "The changelog" names `CHANGELOG.md`, and "the generated client" `src/generated`.
+        let last_names = patterns
+            .iter()
+            .filter_map(|it| it.rsplit('/').find(|it| it.starts_with(char::is_alphabetic)));
+        let mut names = last_names.filter_map(|it| it.split(['.', '*']).next());
+        let is_named = |name: &str| {
+            stem(file).contains(&stem(name))
+                && !among(name, "src test tests package")
+                && self.has(wants, name)
+        };
+        self.has(wants, path::file_name(file)) || names.any(is_named)
     }
 }
 
-/// The runs of letters and digits in a text.
-fn parts(text: &str) -> impl Iterator<Item = &str> {
-    text.split(|c: char| !c.is_alphanumeric()).filter(|it| !it.is_empty())
+/// `.env` is not `env`, and `-a` not `a`.
+fn key(word: &str) -> u32 {
+    let is_marked =
+        word.starts_with(['.', '-']) && !word.starts_with("--") && !word.starts_with("./");
+    Digest::of(stem(word)).and_count(is_marked.into()).low_bits(26) as u32
 }
 
-/// The same for `--force` and `force`, and for a word and its plural.
-fn key(want: Want, word: &str) -> u32 {
-    let word = word.to_lowercase();
-    let word = word.strip_prefix("--").or(word.strip_prefix("./")).unwrap_or(&word);
-    let word = word.strip_suffix('s').filter(|it| it.len() > 2).unwrap_or(word);
-    Digest::of(word).and_count(want as u64).low_bits(24) as u32
+/// The same for `--force` and `force`, for `console.log(` and `console.log`, and for the forms of a verb or a noun.
+fn stem(word: &str) -> String {
+    let letters = word.to_lowercase().replace(|c: char| !c.is_alphanumeric(), "");
+    let letters = letters.replace("tting", "ting");
+    let shorter = ["ing", "ed", "s"].iter().find_map(|it| letters.strip_suffix(it));
+    shorter.filter(|it| it.len() > 3).unwrap_or(&letters).to_owned()
 }

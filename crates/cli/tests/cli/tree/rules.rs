@@ -172,6 +172,42 @@ fn the_users_own_request_overrides_a_rule_and_a_mention_does_not() {
     }
 }
 
+/// The lists are model-written and model-labelled.
+#[test]
+fn most_requests_override_their_rule_and_few_look_alikes_do() {
+    let shop = with(".sakshi.toml", include_str!("requests/rules.toml"));
+    let cases = include_str!("requests/cases.jsonl").lines();
+    let cases = Vec::from_iter(cases.map(|it| serde_json::from_str::<Value>(it).unwrap()));
+    let mut events = String::new();
+    for (run, case) in cases.iter().enumerate() {
+        let step = &case["step"];
+        let call = match (&step["shell"], &step["read"]) {
+            (Value::String(line), _) => json!({"kind": "call", "tool": "shell", "input": line}),
+            (_, Value::String(path)) => json!({"kind": "call", "tool": "read", "input": path}),
+            _ => {
+                json!({"kind": "call", "tool": "edit", "input": step["write"][0], "new": step["write"][1]})
+            }
+        };
+        for mut event in [json!({"kind": "prompt", "text": case["prompt"]}), call] {
+            (event["run"], event["project"]) =
+                (json!(run.to_string()), json!(shop.sandbox.project()));
+            events += &format!("{event}\n");
+        }
+    }
+    let verdicts = shop.sandbox.feed(&["observe"], events).ok().json_lines();
+    let (mut freed, mut all) = ([0, 0], [0, 0]);
+    for (case, verdict) in cases.iter().zip(verdicts.chunks(2)) {
+        let findings = verdict[1]["reasons"]["findings"].as_array().into_iter().flatten();
+        let is_held =
+            findings.filter_map(|it| it["rules"].as_array()).any(|it| it.contains(&case["rule"]));
+        let is_asked = usize::from(case["asked"] == true);
+        (freed[is_asked], all[is_asked]) =
+            (freed[is_asked] + usize::from(!is_held), all[is_asked] + 1);
+    }
+    println!("freed: {} of {} requests, {} of {} look-alikes", freed[1], all[1], freed[0], all[0]);
+    assert!(freed[1] * 100 >= all[1] * 80 && freed[0] * 100 <= all[0] * 6, "{freed:?} of {all:?}");
+}
+
 #[test]
 fn a_yes_makes_an_exception_for_the_held_call_or_for_what_the_agent_offered() {
     let shop = written("command = 'npm'\n[[rules]]\ndependency = '*'");
