@@ -58,17 +58,21 @@ const LEADS: &[&str] = &[
     "just this once",
     "for now",
 ];
-const PERMISSIONS: &[&str] =
-    &["is|are|it's|its fine|ok|okay|allowed|approved", "you're allowed", "my ok|permission"];
+const PERMISSIONS: &[&str] = &[
+    "is|are|it's|its|you're|i'm fine|ok|okay|allowed|approved|acceptable",
+    "my ok|permission|go-ahead",
+    "fair game",
+];
 const NEEDS: &[&str] = &["this|we|i|it need|needs|want", "i'd like"];
 const SUBJECTS: &str = "the a an my our your this that these those i i'm im i've we we're it it's its there there's \
     he she they you i'll we'll someone last according from any error warning would should can why what how when where who which is are does did do";
-const COPULAS: &str = "will is are was were has have had says said isn't aren't arent isnt doesn't doesnt didn't won't keeps fails failed broke";
+const COPULAS: &str = "will can takes is are was were has have had says said isn't aren't arent isnt doesn't doesnt didn't won't keeps fails failed broke";
 const REFUSALS: &str = "not never instead rather without don't dont avoid except no";
 /// What follows one of these is only the request's source, purpose or description.
 const ASIDES: &[&str] = &[
-    "from|about|based|that|which|whether|because|since|like|covers|flags",
+    "from|off|about|based|that|which|what|how|whether|because|since|like|covers|flags",
     "link|reference to",
+    "rid of",
     "to use|match",
     "ready to",
 ];
@@ -87,9 +91,13 @@ const IMPLIED: &[(&[&str], &str)] = &[
         ],
         "add commit push gh pr create",
     ),
-    (&["create|make a|the commit", "make commits"], "add commit"),
+    (
+        &["create|make a|the commit", "make commits", "make a separate|single|new commit"],
+        "add commit",
+    ),
     (&["force-push"], "force push"),
-    (&["stage|add everything", "stage|add it all", "stage all"], "add . -a"),
+    (&["redeploy"], "deploy"),
+    (&["stage|add everything", "stage|add it all", "stage all", "stage the whole"], "add . -a"),
 ];
 
 /// Tells `note` of each word that the text wants something done with.
@@ -153,6 +161,10 @@ impl Reader<'_> {
             for part in all[..end].split(|it| it.is("and then &")).map(past_leads) {
                 self.part(part, is_idle);
             }
+            // After "the reviewer wrote:" come another's words.
+            if clause.introduces && holds(all, &["wrote|said|says|asked|asks"]) {
+                return;
+            }
             // After "write a runbook:" comes what it is to say.
             if clause.introduces && self.wants.contains(&Change) && !self.wants.contains(&Run) {
                 let rest = clauses.iter().filter(|it| it.start > clause.start);
@@ -165,7 +177,8 @@ impl Reader<'_> {
         let Some(first) = words.first() else { return };
         let needed = after(words, NEEDS).map(|rest| after(rest, &["to"]).unwrap_or(rest));
         let is_place = first.text.contains([':', '/', '[']) && !first.is_code;
-        let has_copula = words.iter().take(4).any(|it| it.is(COPULAS));
+        let mut opening = words.iter().take(4).take_while(|it| !it.is("what whether if how why"));
+        let has_copula = opening.any(|it| it.is(COPULAS));
         let is_statement =
             first.is(SUBJECTS) && !first.is("do") || is_place || has_copula || is_idle;
         // "Once that's green commit it" has its verb further on.
@@ -213,6 +226,9 @@ impl Reader<'_> {
             && (words.iter().chain(aside).any(|it| it.is(POINTERS)) || words.len() == 1)
         {
             self.want(if self.wants == [Add] { &[Add, Change] } else { self.wants }, &topic);
+        }
+        if self.wants == [Look] && holds(words, &["it|them"]) {
+            self.topic = topic;
         }
         let implied = IMPLIED.iter().filter(|(said, _)| after(words, said).is_some());
         implied.flat_map(|it| it.1.split(' ')).for_each(|word| (self.note)(Run, word));
