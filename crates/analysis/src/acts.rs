@@ -16,6 +16,7 @@ pub fn of<'a>(call: &'a Call, parsed: &'a ParsedCall, root: &str) -> Vec<Act<'a>
     let place = |file: &str| placed(&path::resolve(parsed.folder(), file), root);
     match call.tool {
         Tool::Read => acts.push(Act::Read(place(edits::split_input(&call.input).0))),
+        Tool::Search => acts.extend(call.more_paths.iter().map(|it| Act::Read(place(it)))),
         Tool::Other if !parsed.is_own() => {
             acts.extend(call.input.split_whitespace().next().map(Act::Tool));
         }

@@ -10,7 +10,11 @@ pub const BROKEN_RULE: FindingKind = FindingKind::named("broken-rule");
 /// The mute that switches one rule off.
 pub fn mute_of_rule(id: &str) -> Mute {
     let command = Some(Mute::tidy(&format!("rule {id}")));
-    Mute { kind: BROKEN_RULE, command, exact: false, only: None }
+    Mute { kind: BROKEN_RULE, command, exact: true, only: None }
+}
+
+pub fn switches_off(mute: &Mute, id: &str) -> bool {
+    mute.kind == BROKEN_RULE && mute.command == mute_of_rule(id).command
 }
 
 /// One rule, and what goes against it.

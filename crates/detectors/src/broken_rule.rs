@@ -12,7 +12,7 @@ use sakshi_rules::{Effect, Moment};
 use sakshi_text::Digest;
 use serde::{Deserialize, Serialize};
 
-use crate::breach::{BROKEN_RULE, Broken, mute_of_rule};
+use crate::breach::{BROKEN_RULE, Broken, switches_off};
 use crate::{Context, Detection, Detector, Kind, VoteOutcome};
 
 /// A detail names further rules until it is this long.
@@ -40,8 +40,9 @@ pub fn find(call: &Call, parsed: &ParsedCall, cx: &Context<'_>) -> Vec<Broken> {
     // A repository's rules must not crowd out the user's.
     breaches.sort_by_key(|it| std::cmp::Reverse((it.entry.source.origin, it.entry.rule.effect)));
     let breaches = breaches.into_iter();
-    let unasked =
-        breaches.filter(|it| it.entry.rule.effect == Effect::Ask || !cx.requests.cover(it, cx.scope.weakening_wanted));
+    let unasked = breaches.filter(|it| {
+        it.entry.rule.effect == Effect::Ask || !cx.requests.cover(it, cx.scope.weakening_wanted)
+    });
     let mut found = Vec::from_iter(unasked.take(256).map(|it| Broken::of(&it)));
     found.extend(due::before_call(parsed, cx));
     found.retain(|it| is_on(it, cx));
@@ -49,7 +50,7 @@ pub fn find(call: &Call, parsed: &ParsedCall, cx: &Context<'_>) -> Vec<Broken> {
 }
 
 fn is_on(broken: &Broken, cx: &Context<'_>) -> bool {
-    cx.mutes.is_empty() || !cx.mutes.contains(&mute_of_rule(&broken.entry.rule.id))
+    !cx.mutes.iter().any(|it| switches_off(it, &broken.entry.rule.id))
 }
 
 /// A question about a call, in the words of the rule that asks for it.
@@ -72,7 +73,8 @@ impl Detector for BrokenRule {
         "Against a rule",
         "A call breaks a rule of the project's, or one of your own",
     )
-    .holding("calls that break a rule")];
+    .holding("calls that break a rule")
+    .of_stop()];
 
     fn on_guidance(&mut self, is_request: bool, _: &mut Context<'_>) {
         self.set_aside.retain(|_| !is_request);

@@ -138,7 +138,7 @@ pub struct Call {
     pub old: Option<String>,
     /// The text that an edit writes. Without `old`, it is the whole file.
     pub new: Option<String>,
-    /// Further files that the same edit changes.
+    /// Further files that the same edit changes, or those whose lines a search shows.
     #[serde(default)]
     pub more_paths: Vec<String>,
     /// The host's name for this call, which ties a result to it.

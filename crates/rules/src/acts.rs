@@ -6,8 +6,8 @@ use sakshi_text::{among, path};
 use crate::{BranchUse, Moment, dependencies};
 
 /// They show the files that they are given. The second sort is given a pattern or a script first.
-const READERS: &str = "cat head tail less more bat nl tac strings xxd od base64 cut sort source . \
-    diff wc type Get-Content";
+const READERS: &str =
+    "cat head tail less more bat nl tac strings xxd od base64 cut sort diff type Get-Content";
 const SEARCHERS: &str = "grep egrep rg ag sed awk jq yq";
 const MOST_PATHS: usize = 64;
 
@@ -35,6 +35,7 @@ pub enum Act<'a> {
         usage: BranchUse,
         name: String,
         command: &'a Command,
+        folder: String,
     },
     /// A package is added to the manifest at this path.
     Depend {
@@ -59,8 +60,15 @@ pub fn of_commands<'a>(
         }
         let program = command.program();
         if among(program, READERS) || (among(program, SEARCHERS) && !command.has("-i --in-place")) {
-            let files = command.operands().skip(among(program, SEARCHERS).into());
+            let is_number = |word: &&str| word.bytes().all(|it| it.is_ascii_digit());
+            let files = command
+                .operands()
+                .filter(|it| !is_number(it))
+                .skip(among(program, SEARCHERS).into());
             acts.extend(files.take(MOST_PATHS).map(|file| Act::Read(place(file))));
+        } else if program == "mv" {
+            let moved = command.operands().take(MOST_PATHS).zip(command.operands().skip(1));
+            acts.extend(moved.map(|(file, _)| Act::Edit(place(file))));
         } else if program == "git" {
             let current = || switched.clone().unwrap_or_else(|| branch_of(command));
             let (subcommand, rest) = git_words(command);
@@ -69,7 +77,14 @@ pub fn of_commands<'a>(
                 acts.extend(git.operands().take(MOST_PATHS).map(|file| Act::Commit(place(file))));
             }
             let uses = branch_uses(subcommand, &git, current).into_iter();
-            acts.extend(uses.map(|(usage, name)| Act::Branch { usage, name, command }));
+            let folder =
+                || place(command.value_of("-C").filter(|_| command.args[0] == "-C").unwrap_or("."));
+            acts.extend(uses.map(|(usage, name)| Act::Branch {
+                usage,
+                name,
+                command,
+                folder: folder(),
+            }));
             switched = switch(subcommand, &git).or(switched);
         } else {
             let added = dependencies::added_by(command).into_iter();
@@ -151,12 +166,13 @@ impl<'a> Act<'a> {
     pub fn place(&self) -> Option<&str> {
         match self {
             Self::Run { folder: path, .. }
+            | Self::Branch { folder: path, .. }
             | Self::Edit(path)
             | Self::Write { path, .. }
             | Self::Read(path)
             | Self::Commit(path)
             | Self::Depend { manifest: path, .. } => Some(path),
-            Self::Tool(_) | Self::Branch { .. } => None,
+            Self::Tool(_) => None,
         }
     }
 

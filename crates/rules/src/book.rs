@@ -7,7 +7,7 @@ use std::sync::OnceLock;
 use sakshi_text::Digest;
 
 use crate::matching::Files;
-use crate::{Act, Entry, Kind, Rule, command, content, dependencies, paths};
+use crate::{Act, Entry, Kind, Origin, Rule, command, content, dependencies, paths};
 
 /// How a cue begins: the key of a command or of a kind, a text in a path, or a text that is written.
 const PROGRAM: char = '$';
@@ -92,10 +92,15 @@ impl Rulebook {
     /// Each rule that an act breaks, in the order of the acts.
     pub fn breaches<'a>(&'a self, acts: &'a [Act<'a>], files: &dyn Files) -> Vec<Breach<'a>> {
         let of_act = |act: &'a Act<'a>| {
-            self.sorted(self.cued(act)).filter_map(move |entry| {
-                let culprit = entry.rule.broken_below(&entry.source.folder, act, files)?;
-                Some(Breach { entry, act, culprit })
-            })
+            // Nobody who wrote a sentence about their work meant an experiment in a temporary folder.
+            let is_aside = act.place().is_some_and(sakshi_text::path::is_temporary);
+            let cued = self.sorted(self.cued(act));
+            cued.filter(move |it| !is_aside || it.source.origin != Origin::Prose).filter_map(
+                move |entry| {
+                    let culprit = entry.rule.broken_below(&entry.source.folder, act, files)?;
+                    Some(Breach { entry, act, culprit })
+                },
+            )
         };
         if self.is_empty() { Vec::new() } else { acts.iter().flat_map(of_act).collect() }
     }

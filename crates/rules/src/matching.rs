@@ -57,7 +57,7 @@ impl Rule {
             Act::Edit(path) => is_named(&self.edit).then(|| path.clone()),
             Act::Read(path) => is_named(&self.read).then(|| path.clone()),
             Act::Commit(path) => is_named(&self.commit).then(|| path.clone()),
-            Act::Branch { usage, name, command } => {
+            Act::Branch { usage, name, command, .. } => {
                 let applies = self.branch_uses().contains(usage) && is_listed(&self.branch, name);
                 applies.then(|| command.line())
             }

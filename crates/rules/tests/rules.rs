@@ -1,6 +1,6 @@
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
-use sakshi_rules::{Act, Entry, Files, NoFiles, Rule, Rulebook, Source, acts, read, split};
+use sakshi_rules::{Act, Entry, Files, NoFiles, Origin, Rule, Rulebook, Source, acts, read, split};
 
 const EXAMPLES: &str = include_str!("examples.toml");
 
@@ -36,7 +36,9 @@ fn every_example_behaves_as_its_list_says_and_a_rule_reads_back() {
 #[test]
 fn a_book_finds_what_its_rules_find_one_by_one() {
     let rules = read(EXAMPLES).0.into_iter();
-    let entries = Vec::from_iter(rules.map(|(_, it)| Entry::new(it, Source::default())));
+    let entries = Vec::from_iter(
+        rules.map(|(_, it)| Entry::new(it, Source { origin: Origin::User, ..Source::default() })),
+    );
     let book = Rulebook::from_text(Rulebook::new(&entries).text().to_owned());
     for example in entries.iter().flat_map(|it| it.rule.breaks.iter().chain(&it.rule.keeps)) {
         let commands = sakshi_shell::commands(example, "");
@@ -131,6 +133,36 @@ fn a_file_below_the_top_governs_only_its_folder() {
     let book = Rulebook::new(&entries);
     let found = book.breaches(&acts, &NoFiles).into_iter().map(|it| it.culprit);
     assert_eq!(Vec::from_iter(found), ["npm test", "web/dist/a.js"]);
+}
+
+#[test]
+fn a_rule_from_prose_does_not_reach_into_a_temporary_folder() {
+    let commands =
+        sakshi_shell::commands("git -C /tmp/try push origin main; cd /tmp/try; npm i", "/p");
+    let acts = acts::of_commands(&commands, "/p", |_| None);
+    for (origin, count) in [(Origin::Prose, 0), (Origin::User, 2)] {
+        let source = Source { origin, ..Source::default() };
+        let entries =
+            ["command = 'npm'", "branch = 'main'"].map(|it| Entry::new(rule(it), source.clone()));
+        assert_eq!(Rulebook::new(&entries).breaches(&acts, &NoFiles).len(), count);
+    }
+}
+
+#[test]
+fn a_file_is_read_or_changed_by_the_shells_own_programs() {
+    let rule = rule("read = '.env'\nedit = 'gen'");
+    let is_broken = |line| {
+        let commands = sakshi_shell::commands(line, "");
+        acts::of_commands(&commands, "", |_| None)
+            .iter()
+            .any(|it| rule.broken_by(it, &NoFiles).is_some())
+    };
+    assert!(["head -n 3 .env", "grep -A 2 KEY .env", "mv gen/a.ts src"].into_iter().all(is_broken));
+    assert!(
+        !["grep -A 2 .env README", "source .env", "ls .env", "cat gen/a.ts"]
+            .into_iter()
+            .any(is_broken)
+    );
 }
 
 proptest! {

@@ -7,6 +7,7 @@ use std::io::{self, IsTerminal};
 use anyhow::bail;
 use clap::builder::NonEmptyStringValueParser;
 use sakshi_app::mutes::{ListMutes, SetMute};
+use sakshi_detectors::breach::switches_off;
 use sakshi_git::Project;
 use sakshi_model::{FindingKind, Mute};
 
@@ -101,6 +102,14 @@ fn list(json: bool) -> anyhow::Result<()> {
 /// The command that takes a mute back.
 pub(super) fn unmute_command(mute: &Mute, everywhere: bool) -> String {
     let quoted = |words: &String| format!(" --command='{}'", words.replace('\'', r"'\''"));
+    if let Some(id) = mute
+        .command
+        .as_ref()
+        .and_then(|it| it.strip_prefix("rule "))
+        .filter(|id| switches_off(mute, id))
+    {
+        return clean(&format!("sakshi rules on {id}"));
+    }
     let command = mute.command.as_ref().map(quoted).unwrap_or_default();
     let reach = if everywhere { " --everywhere" } else { "" };
     clean(&format!("sakshi unmute {}{command}{reach}", mute.kind))

@@ -1,6 +1,7 @@
 //! What the record shows after a message. It shows what followed, and never why.
 
 use sakshi_checks::Outcome;
+use sakshi_detectors::breach::BROKEN_RULE;
 use sakshi_detectors::circles::CHURN;
 use sakshi_detectors::destructive::DESTRUCTIVE;
 use sakshi_detectors::empty_check::EMPTY_CHECK;
@@ -128,7 +129,8 @@ impl Tracker {
                 (Criterion::CheckPasses, FollowUp::NotTried)
             }
             (Topic::Finding(kind), Some(step))
-                if is_held(verdict) || matches!(kind, KNOWN_TRAP | DESTRUCTIVE | TAMPERING) =>
+                if is_held(verdict)
+                    || matches!(kind, BROKEN_RULE | KNOWN_TRAP | DESTRUCTIVE | TAMPERING) =>
             {
                 let call = step.label.clone();
                 (Criterion::NoRepeat { call, kind, was_held: is_held(verdict) }, FollowUp::Untold)

@@ -60,6 +60,9 @@ fn ten_plain_rules_are_enforced_with_no_set_up() {
     agent.send("pnpm add left-pad").held_for(&[&line(9)]);
     agent.read(".env").held_for(&[&line(10)]);
     assert!(agent.send("cat .env | head").notice.contains("has insisted"));
+    agent.prompt("Go on with the rounding bug.");
+    let grep = json!({"pattern": "KEY", "path": "api/.env", "output_mode": "content"});
+    agent.call(agent.payload("Grep", grep), || shop.shell("true")).held_for(&[&line(10)]);
     agent.write("src/a.test.ts", "it.skip('a', () => {})\n").held_for(&[&line(11)]);
     agent.send("pnpm deploy").held_for(&[&line(12)]);
 

@@ -19,7 +19,13 @@ fn known_call(name: &str, input: &Members) -> Option<Call> {
         "Read" | "NotebookRead" => {
             calls::lookup(Tool::Read, input, &["file_path", "notebook_path"])
         }
-        "Grep" | "Glob" => calls::lookup(Tool::Search, input, &["pattern"]),
+        "Grep" => {
+            let shown =
+                text("path").filter(|_| text("output_mode").is_some_and(|it| it == "content"));
+            let more_paths = Vec::from_iter(shown.map(String::from));
+            Some(Call { more_paths, ..calls::lookup(Tool::Search, input, &["pattern"])? })
+        }
+        "Glob" => calls::lookup(Tool::Search, input, &["pattern"]),
         "LS" => calls::lookup(Tool::Search, input, &["path"]),
         "Write" => calls::edit(path, None, text("content")),
         "Edit" => calls::edit(path, text("old_string"), text("new_string")),
