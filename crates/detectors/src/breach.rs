@@ -1,6 +1,6 @@
 //! A rule that is broken, in words.
 
-use sakshi_model::{FindingKind, Mute};
+use sakshi_model::{FindingKind, Mute, RuleBreach};
 use sakshi_rules::{Act, Breach, Effect, Entry, Kind, Origin};
 use sakshi_secrets::redact;
 use sakshi_text::{Digest, excerpt, head, tail};
@@ -51,6 +51,14 @@ impl Broken {
         };
         let command = act.command().map(|it| it.digest());
         Self { entry: (*entry).clone(), culprit, what, key, command }
+    }
+
+    pub(crate) fn breach(&self) -> RuleBreach {
+        RuleBreach { id: self.entry.rule.id.clone(), what: self.what.clone() }
+    }
+
+    pub(crate) fn is_among(&self, breaches: &[RuleBreach]) -> bool {
+        breaches.iter().any(|it| it.id == self.entry.rule.id)
     }
 
     pub(crate) fn asks(&self) -> bool {

@@ -60,7 +60,7 @@ pub(crate) fn with_rule(found: Detection, cx: &Context<'_>) -> Detection {
     };
     let is_behind = |it: &&Broken| it.asks() && it.command.is_none_or(|it| it == hazard.command);
     let Some(broken) = cx.notes.broken.iter().find(is_behind) else { return found };
-    let rules = vec![broken.entry.rule.id.clone()];
+    let rules = vec![broken.breach()];
     if broken.entry.source.file == ALWAYS_ASK {
         return Detection { rules, ..found };
     }
@@ -139,7 +139,7 @@ impl Detector for BrokenRule {
         if found.moves == [Move::Verify] && !outcome.is_blocked {
             due::waive(Moment::Stop, cx);
         } else if outcome.chosen == Move::Refuse && is_ours(&outcome.detections[0]) {
-            let named = cx.notes.broken.iter().filter(|it| found.rules.contains(&it.entry.rule.id));
+            let named = cx.notes.broken.iter().filter(|it| it.is_among(&found.rules));
             named.filter(|it| it.denies()).for_each(|it| self.denied.put(it.key, found.cause));
         }
     }
@@ -155,14 +155,14 @@ impl BrokenRule {
 fn detection(broken: &[&Broken], cause: Digest, moves: &'static [Move]) -> Detection {
     let (mut detail, mut rules) = (String::new(), Vec::new());
     for it in broken {
-        if rules.contains(&it.entry.rule.id) || rules.len() == 8 {
+        if it.is_among(&rules) || rules.len() == 8 {
             continue;
         }
         let words = it.describe();
         if !detail.contains(&words) && (detail.is_empty() || detail.len() + words.len() < ROOM) {
             detail = format!("{detail} {words}").trim_start().to_owned();
         }
-        rules.push(it.entry.rule.id.clone());
+        rules.push(it.breach());
     }
     Detection { rules, ..Detection::new(BROKEN_RULE, Trigger::Trap, cause, detail, moves) }
 }

@@ -3,7 +3,7 @@
 use sakshi_evidence::weakening::Weakening;
 use sakshi_hazards::Hazard;
 use sakshi_memory::belief::Belief;
-use sakshi_model::{Action, Finding, FindingKind};
+use sakshi_model::{Action, Finding, FindingKind, RuleBreach};
 use sakshi_policy::{Move, Policy, Trigger};
 use sakshi_text::Digest;
 
@@ -41,8 +41,7 @@ pub struct Detection {
     pub impasse: Option<Impasse>,
     /// What the agent may do while a question waits, given a clause that names the question.
     pub while_waiting: fn(&str) -> String,
-    /// The ids of the rules that it breaks.
-    pub rules: Vec<String>,
+    pub rules: Vec<RuleBreach>,
     /// It blocks a stop whatever the policy's `stop.block` says.
     pub blocks: bool,
     /// The lesson behind it, which takes part in the vote.

@@ -27,8 +27,8 @@ pub fn mute(kind: FindingKind, command: Option<&str>) -> Mute {
 /// holds calls back gets one for its whole command, or none: a part would let others through.
 pub fn narrowest(detection: &Detection, parsed: Option<&ParsedCall>) -> Option<Mute> {
     let kind = detection.kind.filter(|_| detection.can_be_muted)?;
-    if let Some(id) = detection.rules.first().filter(|_| kind == BROKEN_RULE) {
-        return Some(mute_of_rule(id));
+    if let Some(rule) = detection.rules.first().filter(|_| kind == BROKEN_RULE) {
+        return Some(mute_of_rule(&rule.id));
     }
     let only = detection.hazard.as_ref().map(|hazard| MutedCall {
         key: hazard.key.clone(),

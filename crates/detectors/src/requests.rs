@@ -51,6 +51,8 @@ impl Requests {
 
     /// Adds the requests in a text that the user has written, chosen or approved.
     pub fn add(&mut self, text: &str) {
+        // A long plan must leave room for the "commit" that follows it.
+        self.words.drain(..self.words.len().saturating_sub(MOST_WORDS * 3 / 4));
         reading::read(text, &mut |want, word| {
             // `a.ts` of `src/a.ts`, each of its folders, and `any` of `any[])`.
             let pieces = word.split(['/', '(', '[', '<']).filter(|it| it.len() < word.len());

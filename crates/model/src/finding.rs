@@ -44,9 +44,17 @@ pub struct Finding {
     /// Whether it says anything that the agent has not just read in the output.
     #[serde(default = "yes")]
     pub news: bool,
-    /// The ids of the rules that it breaks.
+    /// The rules that it breaks.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub rules: Vec<String>,
+    pub rules: Vec<RuleBreach>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct RuleBreach {
+    /// The rule's.
+    pub id: String,
+    /// What goes against it, such as "This runs `npm ci`".
+    pub what: String,
 }
 
 fn yes() -> bool {

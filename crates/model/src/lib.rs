@@ -11,7 +11,7 @@ mod verdict;
 
 pub use event::JudgedReport;
 pub use explanation::Explanation;
-pub use finding::{Finding, FindingKind};
+pub use finding::{Finding, FindingKind, RuleBreach};
 pub use lesson::{LessonKind, NewLesson};
 pub use mute::{Mute, MutedCall};
 pub use receipt::{CheckLine, Receipt, RunOutcome, last_failed};

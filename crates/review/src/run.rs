@@ -105,9 +105,8 @@ pub struct StepFinding {
     pub action: Action,
     /// What the agent would have been told.
     pub message: Option<String>,
-    /// The ids of the rules that it breaks.
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub rules: Vec<String>,
+    pub rules: Vec<sakshi_model::RuleBreach>,
 }
 
 impl RunReview {

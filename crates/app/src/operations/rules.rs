@@ -130,7 +130,7 @@ fn fired(store: &Store, cx: &Context<'_>) -> Result<HashMap<String, u64>, StoreE
             let findings = verdict.reasons.into_iter().flat_map(|it| it.findings);
             let lessons = verdict.recalled.into_iter().filter(|_| is_trap);
             let ids = std::collections::BTreeSet::from_iter(
-                findings.flat_map(|it| it.rules).chain(lessons),
+                findings.flat_map(|it| it.rules).map(|it| it.id).chain(lessons),
             );
             ids.into_iter().for_each(|id| *counts.entry(id).or_default() += 1);
             false

@@ -79,9 +79,14 @@ const ASIDES: &[&str] = &[
 const PLACES: &str = "in into to at inside under of";
 const POINTERS: &str = "it them that again there one";
 const WAIVERS: &[&str] = &["don't|dont|not run|bother", "no need", "without running", "skip"];
+const INTO_COMMIT: &[&str] = &[
+    "to|in|into|as the|a|an current|existing|same|new|separate commit|commits",
+    "in one|another|two|2|3 commit|commits",
+];
 /// A request in these words cannot be met without those.
 const IMPLIED: &[(&[&str], &str)] = &[
-    (&["stage|commit"], "add"),
+    (&["commit"], "add commit"),
+    (&["stage"], "add"),
     (&["push"], "add commit"),
     (
         &[
@@ -158,7 +163,7 @@ impl Reader<'_> {
                 self.want(ANYTHING, all);
                 continue;
             }
-            for part in all[..end].split(|it| it.is("and then &")).map(past_leads) {
+            for part in all[..end].split(|it| it.is("and then & +")).map(past_leads) {
                 self.part(part, is_idle);
             }
             // After "the reviewer wrote:" come another's words.
@@ -176,7 +181,7 @@ impl Reader<'_> {
     fn part(&mut self, words: &[Word], is_idle: bool) {
         let Some(first) = words.first() else { return };
         let needed = after(words, NEEDS).map(|rest| after(rest, &["to"]).unwrap_or(rest));
-        let is_place = first.text.contains([':', '/', '[']) && !first.is_code;
+        let is_place = first.text.contains([':', '.', '[']) && !first.is_code;
         let mut opening = words.iter().take(4).take_while(|it| !it.is("what whether if how why"));
         let has_copula = opening.any(|it| it.is(COPULAS));
         let is_statement =
@@ -230,7 +235,11 @@ impl Reader<'_> {
         if self.wants == [Look] && holds(words, &["it|them"]) {
             self.topic = topic;
         }
-        let implied = IMPLIED.iter().filter(|(said, _)| after(words, said).is_some());
+        let is_into_commit = self.wants != [Look] && holds(words, INTO_COMMIT);
+        let says = |said: &[&str]| {
+            after(words, said).is_some() || (is_into_commit && said == IMPLIED[0].0)
+        };
+        let implied = IMPLIED.iter().filter(|(said, _)| says(said));
         implied.flat_map(|it| it.1.split(' ')).for_each(|word| (self.note)(Run, word));
     }
 

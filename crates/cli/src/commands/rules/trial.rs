@@ -56,7 +56,7 @@ struct FailedExample {
 struct Firing {
     file: String,
     step: u64,
-    detail: String,
+    what: String,
 }
 
 pub(super) fn run(args: &Args, json: bool) -> anyhow::Result<ExitCode> {
@@ -163,11 +163,9 @@ impl Trial {
             },
         );
         let fired = runs.iter().flat_map(|run| {
-            let found = run.findings.iter().filter(|it| it.rules.contains(&rule.id));
-            found.map(|it| Firing {
-                file: run.file.clone(),
-                step: it.step,
-                detail: it.detail.clone(),
+            run.findings.iter().filter_map(|found| {
+                let what = found.rules.iter().find(|it| it.id == rule.id)?.what.clone();
+                Some(Firing { file: run.file.clone(), step: found.step, what })
             })
         });
         Self {
@@ -205,11 +203,7 @@ fn draw(trial: &Trial) -> Vec<String> {
             counted(sessions, "session")
         ));
     }
-    for Firing { file, step, detail } in trial.fired.iter().take(MOST_SHOWN) {
-        let what = [", and `", ", against a rule"]
-            .iter()
-            .find_map(|it| detail.split_once(it))
-            .map_or(&**detail, |it| it.0);
+    for Firing { file, step, what } in trial.fired.iter().take(MOST_SHOWN) {
         lines.push(clip(&clean(&format!("  {what}")), room));
         lines.push(paint(
             DIM,

@@ -175,6 +175,18 @@ fn the_users_own_request_overrides_a_rule_and_a_mention_does_not() {
     }
 }
 
+#[test]
+fn a_short_request_counts_after_a_long_one() {
+    let shop = written("command = ['git commit', 'git push']");
+    let agent = shop.agent();
+    for short in ["commit", "commit/push", "Add it all to the current commit"] {
+        agent.prompt(&String::from_iter((0..200).map(|it| format!("Add field{it}. "))));
+        agent.send("git commit -m x").held_for(&[".sakshi.toml"]);
+        agent.prompt(short);
+        agent.send("git commit -m x").quiet();
+    }
+}
+
 /// The lists are model-written and model-labelled.
 #[test]
 fn most_requests_override_their_rule_and_few_look_alikes_do() {
@@ -201,8 +213,10 @@ fn most_requests_override_their_rule_and_few_look_alikes_do() {
     let (mut freed, mut all) = ([0, 0], [0, 0]);
     for (case, verdict) in cases.iter().zip(verdicts.chunks(2)) {
         let findings = verdict[1]["reasons"]["findings"].as_array().into_iter().flatten();
-        let is_held =
-            findings.filter_map(|it| it["rules"].as_array()).any(|it| it.contains(&case["rule"]));
+        let is_held = findings
+            .filter_map(|it| it["rules"].as_array())
+            .flatten()
+            .any(|it| it["id"] == case["rule"]);
         let is_asked = usize::from(case["asked"] == true);
         (freed[is_asked], all[is_asked]) =
             (freed[is_asked] + usize::from(!is_held), all[is_asked] + 1);
