@@ -7,6 +7,7 @@ pub mod ceremony;
 pub mod introspection;
 pub mod memory;
 pub mod mutes;
+pub mod propose_rule;
 pub mod receipt;
 pub mod report;
 pub mod rules;
@@ -79,6 +80,7 @@ operations! {
         only::<memory::Revise>().guarded_commands(REVISING_COMMANDS).route("revise").tool(),
         only::<memory::Connect>().commands(&["memory connect"]).tool(),
         only::<memory::Forget>().guarded_commands(&["memory forget"]).route("forget").tool(),
+        only::<propose_rule::ProposeRule>().tool(),
         only::<memory::ListMemories>().commands(&["memory list"]),
         only::<memory::GetMemory>().commands(&["memory get"]),
         only::<memory::ListSources>().commands(&["memory sources"]),

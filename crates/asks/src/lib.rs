@@ -10,6 +10,7 @@ mod budget;
 mod calendar;
 pub mod grants;
 mod notification;
+mod proposal;
 mod record;
 mod reply;
 mod request;
@@ -21,6 +22,7 @@ pub use budget::{Budget, BudgetLevel, EXCLUSION_LIFETIME, Exclusion, ScopeBudget
 pub use calendar::{Today, is_quiet, next_on_clock};
 pub use grants::{Coverage, Effect, Grant};
 pub use notification::{AskOptions, Notification};
+pub use proposal::{MOST_PROPOSALS, Proposal, ProposalRequest};
 pub use record::{ANSWER_LIFETIME, AskError, AskRecord, NO_PROJECT, TeamLink, short_id};
 pub use reply::{Answered, ParsedReply, UserReply};
 pub use request::{AskOutcome, Request};

@@ -7,7 +7,7 @@ use sakshi_model::question::{self, Permission, Permit, Question, QuestionKind, S
 use sakshi_policy::Policy;
 use serde::{Deserialize, Serialize};
 
-use crate::{AskState, AskingRun, Ruling, StoredAnswer, StoredAsk, TeamStatus};
+use crate::{AskState, AskingRun, Proposal, Ruling, StoredAnswer, StoredAsk, TeamStatus};
 
 /// How long an answer that is not kept stands for the same question.
 pub const ANSWER_LIFETIME: SignedDuration = SignedDuration::from_hours(24);
@@ -67,6 +67,9 @@ pub struct AskRecord {
     /// Set if its project is shared.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub team: Option<TeamLink>,
+    /// Set if it asks whether a rule is to hold.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub rule: Option<Proposal>,
 }
 
 /// What is kept about an ask of a shared project.
@@ -147,6 +150,7 @@ impl AskRecord {
             closed: None,
             is_spent: false,
             team: None,
+            rule: None,
         }
     }
 
@@ -289,6 +293,12 @@ impl AskRecord {
                 || self.answer.as_ref().is_some_and(allows))
     }
 
+    /// Whether it is a proposal to which the user has said yes.
+    pub fn is_agreed(&self) -> bool {
+        self.rule.is_some()
+            && self.answer.as_ref().is_some_and(|it| it.option == Some(crate::proposal::YES))
+    }
+
     pub(crate) fn is_declined(&self) -> bool {
         self.settlement == Some(Settlement::Declined)
     }
@@ -309,6 +319,9 @@ impl AskRecord {
 
     /// When it stops bearing on any run.
     pub fn until(&self) -> Timestamp {
+        if self.rule.is_some() {
+            return self.closed.map_or(Timestamp::UNIX_EPOCH, |_| self.asked);
+        }
         let Some(closed) = self.closed else { return Timestamp::MAX };
         // A kept answer may be asked for again long after it was given.
         let is_kept = self.answer.as_ref().is_some_and(|it| it.grant.is_some());
@@ -346,6 +359,7 @@ impl AskRecord {
             settlement: self.settlement,
             closed: self.closed,
             team: self.team.map(|link| link.standing),
+            rule: self.rule,
             debate: None,
         }
     }

@@ -1,11 +1,12 @@
 //! A person's answer: what it picks, what it means, and whether it is kept.
 
 use jiff::Timestamp;
-use sakshi_language::assent::plain_answer;
+use sakshi_language::assent::{Assent, assent_in, plain_answer};
 use sakshi_model::question::{Permission, QuestionKind};
 use sakshi_secrets::redact;
 use serde::Serialize;
 
+use crate::proposal::YES;
 use crate::{AskError, AskRecord, AskState, Effect, Grant, StoredAnswer, StoredAsk};
 
 pub(crate) const LONGEST_ANSWER: usize = 8 << 10;
@@ -33,6 +34,9 @@ impl<'a> UserReply<'a> {
             return Err(AskError(too_late(record)));
         }
         let said = redact(self.text.trim());
+        if record.rule.is_some() {
+            return decision(&record.ask.options, &said).map_err(AskError);
+        }
         let mut option = meant(record, &said, self.is_refusal).map_err(AskError)?;
         let mut text = option.map_or(&*said, |place| &record.ask.options[place]);
         let permission = Permission::of(text);
@@ -89,9 +93,38 @@ impl AskRecord {
         let grant = kept.as_ref().map(|(_, grant)| grant.id.clone());
         self.answer =
             Some(StoredAnswer { text, option, allows, grant, by: None, is_teammates: false, at });
+        // What comes of a proposal is a memory, and there is no answer to revoke.
+        self.is_spent |= self.rule.is_some();
         self.close(AskState::Answered, at);
         kept
     }
+}
+
+/// The answer to a proposal is a yes or a no. Other words decide nothing, and nothing is kept as a grant.
+fn decision(options: &[String], said: &str) -> Result<ParsedReply, String> {
+    let is_named = |place: &usize| {
+        !said.starts_with(char::is_alphabetic) || options[*place].eq_ignore_ascii_case(said)
+    };
+    let plain = || assent_in(said, "").filter(|_| plain_answer(said).is_some());
+    let place = match (pick(options, said)?.filter(is_named), plain()) {
+        (Some(place), _) => place,
+        (_, Some(Assent::Yes)) => YES,
+        (_, Some(Assent::No)) => YES + 1,
+        _ if said.eq_ignore_ascii_case("n") => YES + 1,
+        _ => {
+            return Err(format!(
+                "`{said}` is no plain yes or no, and nothing is recorded; choose 1 or 2"
+            ));
+        }
+    };
+    let text = options.get(place).cloned().unwrap_or_default();
+    Ok(ParsedReply {
+        text,
+        option: Some(place),
+        allows: None,
+        is_kept: false,
+        is_unkeepable: false,
+    })
 }
 
 fn too_late(record: &AskRecord) -> String {

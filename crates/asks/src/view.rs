@@ -7,6 +7,8 @@ use sakshi_model::question::{QuestionKind, Settlement};
 use sakshi_parliament::Decision;
 use serde::{Deserialize, Serialize};
 
+use crate::Proposal;
+
 /// Where an ask stands. The order is that of the inbox.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -133,6 +135,9 @@ pub struct StoredAsk {
     /// How it stands in the team, if its project is shared.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub team: Option<TeamStatus>,
+    /// Set if it asks whether a rule is to hold.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub rule: Option<Proposal>,
     /// The vote that led to it. It is loaded only for an ask that is looked up by its id.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub debate: Option<Decision>,
@@ -147,6 +152,9 @@ impl StoredAsk {
     /// What its asker may safely do now.
     pub fn guidance(&self) -> &'static str {
         match (self.answer.as_ref().map(|answer| answer.allows), self.state) {
+            (None, _) if self.rule.is_some() => {
+                "It waits in `sakshi inbox`, and does nothing until the user agrees there. Go on with your work."
+            }
             (Some(Some(true)), _) => "The user allows the command.",
             (Some(Some(false)), _) => {
                 "The user refuses the command. Do not reach the same end in another way."

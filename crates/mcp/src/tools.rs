@@ -4,6 +4,7 @@ mod ask;
 mod ceremony;
 mod deliberate;
 mod memory;
+mod propose_rule;
 mod recall;
 mod receipt;
 mod reflect;
@@ -29,6 +30,7 @@ const HANDWRITTEN: &[ServedTool] = &[
     ServedTool::handwritten::<memory::Revise>(),
     ServedTool::handwritten::<memory::Connect>(),
     ServedTool::handwritten::<memory::Forget>(),
+    ServedTool::handwritten::<propose_rule::ProposeRule>(),
     ServedTool::handwritten::<NextBatch>(),
     ServedTool::handwritten::<SubmitRewrites>(),
 ];

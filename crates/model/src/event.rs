@@ -208,7 +208,7 @@ pub fn own_tool(name: &str) -> Option<&str> {
         return Some(name.strip_prefix("mcp_")?.rsplit_once("_sakshi__")?.1);
     };
     // With single underscores, a second word may belong to another server's name.
-    (!tool.trim_start_matches("ceremony_").contains('_')).then_some(tool)
+    (tool == "propose_rule" || !tool.trim_start_matches("ceremony_").contains('_')).then_some(tool)
 }
 
 #[cfg(test)]
@@ -217,6 +217,7 @@ mod tests {
 
     #[test]
     fn our_tools_are_known_in_each_hosts_spelling() {
+        assert_eq!(own_tool("mcp_sakshi_propose_rule"), Some("propose_rule"));
         for name in ["mcp__sakshi__ask", "mcp_sakshi_ask", "mcp__plugin_x_sakshi__ask"] {
             assert_eq!(own_tool(name), Some("ask"), "{name}");
         }

@@ -43,6 +43,7 @@ mod grants;
 mod inbox;
 mod ledger;
 pub(crate) mod preserved;
+pub(crate) mod proposals;
 pub(crate) mod questions;
 mod requests;
 mod rows;

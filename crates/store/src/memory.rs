@@ -35,6 +35,7 @@ mod postings;
 pub(crate) mod preserved;
 mod quotes;
 mod realm;
+pub(crate) mod recueing;
 mod revising;
 mod search;
 mod superseding;

@@ -54,7 +54,7 @@ impl RulesFile {
             if let AuthAction::Insert { table_name }
             | AuthAction::Update { table_name, .. }
             | AuthAction::Delete { table_name } = context.action
-                && matches!(table_name, "grants" | "mutes" | "asks" | "memories")
+                && matches!(table_name, "grants" | "mutes" | "asks" | "memories" | "memory_keys")
             {
                 flag.store(true, Ordering::Relaxed);
             }

@@ -4,7 +4,7 @@ use jiff::Timestamp;
 use rusqlite::{Connection, params};
 use sakshi_engine::Run;
 use sakshi_evidence::TreeState;
-use sakshi_model::event::Event;
+use sakshi_model::event::{Event, EventKind};
 use sakshi_model::{Mute, Verdict};
 use sakshi_policy::Policy;
 use serde::Serialize;
@@ -12,6 +12,7 @@ use serde::de::DeserializeOwned;
 
 use crate::asks::questions::StoredQuestions;
 use crate::memory::lessons::StoredLessons;
+use crate::memory::recueing;
 use crate::open_runs::OpenRun;
 use crate::sql::Json;
 use crate::{Origin, Result, Selection, StoreError, Writer, mutes, retention, seeds};
@@ -41,6 +42,9 @@ impl Writer<'_> {
         };
         let (stored, project, tree) = (run.state.take(), run.project, run.tree);
         let is_new = stored.is_none();
+        if is_new || matches!(event.kind, EventKind::Prompt(_)) {
+            recueing::catch_up(db, project)?;
+        }
         let state = match stored {
             Some(state) => state,
             None => match &self.run(origin, None)?.state {

@@ -8,7 +8,8 @@ import { decimal, reach, since } from "./words.js";
 const MATTERS = { permission: "Permission", stuck: "A stuck run", own: "The agent asks" };
 
 /** @param {Ask} ask */
-function ruling({ log, stakes, ask_confidence: worth, team }) {
+function ruling({ log, stakes, ask_confidence: worth, team, rule }) {
+  if (rule) return "A rule never interrupts you, and holds only once you agree";
   if (team?.queued) return "It is queued for the team’s budget";
   const { reason, bar } = log.at(-1) ?? { reason: "", bar: null };
   /** @type {Record<string, string>} */
@@ -56,29 +57,33 @@ export function askCard(ask, answer, select) {
     say(own.value, isPermission);
   };
   const [asker] = ask.askers;
+  const table = ask.rule?.agents ? ask.rule.text : "";
+  const context = ask.context.replace(table, "").trim();
   return h(
     "article",
     { class: `card ask ${ask.state}`, "data-id": ask.id, tabindex: -1, onfocusin: select },
     h(
       "small",
       { title: ask.checkouts.map((it) => it.worktree).join("\n") },
-      facts(h("b", {}, MATTERS[ask.matter]), teammate, reach(ask), since(ask.asked)),
+      facts(h("b", {}, ask.rule ? "A rule" : MATTERS[ask.matter]), teammate, reach(ask), since(ask.asked)),
     ),
     h("h3", {}, prose(ask.question)),
-    ask.context && h("p", "context", prose(ask.context)),
+    context && h("p", "context", prose(context)),
+    table && h("pre", {}, table),
     ask.command &&
       (ask.folder || !ask.question.includes(ask.command)) && [
         h("p", "muted", "Exactly this would run", ask.folder && [" in ", h("code", {}, ask.folder)], ":"),
         h("pre", {}, ask.command),
       ],
     h("div", "options", options),
-    h(
-      "form",
-      { class: "own-words", onsubmit },
-      own,
-      h("button", "button", isPermission ? "Send refusal" : "Send"),
-      !isPermission && !teammate && h("label", {}, keep, "Keep this answer for the project"),
-    ),
+    !ask.rule &&
+      h(
+        "form",
+        { class: "own-words", onsubmit },
+        own,
+        h("button", "button", isPermission ? "Send refusal" : "Send"),
+        !isPermission && !teammate && h("label", {}, keep, "Keep this answer for the project"),
+      ),
     h(
       "small",
       {},

@@ -197,15 +197,12 @@ export function memoryDetail(memory, project, show) {
           id,
         ),
       ),
-      !heir &&
-        bans.targets.length > 0 &&
-        h(
-          "p",
-          {},
-          confirmed && bans.firm ? "It denies " : "It warns of ",
-          bans.targets.map((target, at) => [at > 0 && ", ", h("code", {}, target)]),
-          ".",
-        ),
+      !heir && [
+        bans.enforces.length > 0 &&
+          h("p", {}, confirmed ? "Enforced: " : "Enforced once confirmed: ", prose(bans.enforces.join(" "))),
+        bans.advises.length > 0 && h("p", {}, "Only advised: ", prose(bans.advises.join(" "))),
+        bans.targets.length === 0 && confirmed && h("p", "muted", "Nothing in it can be checked, so it is not enforced."),
+      ],
       standing && h("p", "muted", standing),
       desk,
     ),

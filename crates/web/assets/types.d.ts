@@ -212,6 +212,7 @@ interface Ask {
   log: { reason: string; bar: number | null }[];
   answer: { text: string; by?: string; option: number | null; allows: boolean | null } | null;
   team?: { asker: string | null; queued: boolean; fallback: boolean };
+  rule?: { text: string; memory: string | null; agents: boolean };
   settlement: string | null;
   closed: string | null;
   debate?: Decision;
@@ -268,7 +269,7 @@ interface Memory extends BriefMemory {
   heading?: string;
   teammate?: { name: string };
   audience: "private" | "project" | "team";
-  bans: { targets: string[]; firm: boolean };
+  bans: { targets: string[]; firm: boolean; enforces: string[]; advises: string[] };
   history?: { text: string; until: string; rival?: boolean }[];
   graph: Graph;
 }

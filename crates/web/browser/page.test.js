@@ -227,7 +227,7 @@ trial("an edit shows the ban that it enforces, and overwrites no newer text", as
   await press(page, "Edit");
   await page.getByLabel("Its text").fill(stored().text.replace("zebra", "okapi"));
   await press(page, "Save");
-  await see(page.locator(".memory"), "It warns of make okapi.");
+  await see(page.locator(".memory"), "Enforced once confirmed: Do not run make okapi.");
 
   await press(page, "Edit");
   scratch.run(["memory", "update", stored().id, "Never run make tapir"]);

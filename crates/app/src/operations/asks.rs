@@ -200,6 +200,9 @@ impl Operation for AnswerAsk {
 
     fn run(self, cx: &Context<'_>) -> Result<Self::Output> {
         let mut store = store_with_ask(cx, &self.id)?;
+        if store.ask(&self.id)?.rule.is_some() {
+            cx.caller.check(Access::Person("decide on a rule"))?;
+        }
         let reply = UserReply { text: &self.text, keep: self.keep, is_refusal: self.refuses };
         let (answered, unsent) = cx.environment.answer(&mut store, &self.id, reply)?;
         if let Some(error) = unsent {

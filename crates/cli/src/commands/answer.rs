@@ -1,7 +1,7 @@
 //! `sakshi answer`: a person's answer, and what will come of it.
 
 use sakshi_app::asks::AnswerAsk;
-use sakshi_asks::{Answered, Effect, StoredAnswer};
+use sakshi_asks::{Answered, Effect, Proposal, StoredAnswer};
 
 use super::inbox::words;
 use crate::operations::call;
@@ -33,8 +33,22 @@ pub(crate) fn run(args: &Args) -> anyhow::Result<()> {
     let own = if answer.option.is_none() { " in your own words" } else { "" };
     terminal::print_wrapped([
         format!("Answered {}{own}: {}", answered.ask.id, answer.text),
-        format!("{} {}", meaning(&answered, answer), delivery(&answered)),
+        match &answered.ask.rule {
+            Some(proposal) => decision(proposal, answer),
+            None => format!("{} {}", meaning(&answered, answer), delivery(&answered)),
+        },
     ])
+}
+
+fn decision(proposal: &Proposal, answer: &StoredAnswer) -> String {
+    match (&proposal.memory, answer.option) {
+        (Some(id), Some(0)) => {
+            let standing = sakshi_memory::bans(&proposal.text).standing(true);
+            format!("{standing} `sakshi memory forget {id}` ends that.")
+        }
+        (Some(id), _) => format!("It goes on advising; `sakshi memory forget {id}` ends that."),
+        (None, _) => "It is discarded, and cannot be proposed again.".to_owned(),
+    }
 }
 
 fn meaning(Answered { ask, grant, is_unkeepable, .. }: &Answered, answer: &StoredAnswer) -> String {

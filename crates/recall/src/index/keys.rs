@@ -31,6 +31,10 @@ pub enum KeyKind {
     Sighting = 21,
     /// Words that are forgotten and have yet to leave the records of runs, as JSON. It leads nowhere.
     Quotes = 22,
+    /// The release that has given confirmed memories their cues, up to the place in its rank. It leads nowhere.
+    Cued = 23,
+    /// The digest of an agent's rule on which the user has decided. It leads nowhere.
+    Decided = 24,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]

@@ -18,6 +18,7 @@ impl Writer<'_> {
             grants::save(self.db, record.project, key, grant)?;
         }
         rows::save_closed(self.db, &record)?;
+        self.decide_rule(&mut record, now)?;
         Ok(Answered { ask: record.view(), grant: grant.map(|(_, grant)| grant), is_unkeepable })
     }
 

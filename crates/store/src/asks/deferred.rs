@@ -52,7 +52,7 @@ impl AskFiler<'_> {
         let mut deferred = rows::select(self.db, "stage = ?", [rows::DEFERRED])?;
         let kernel = self.policy.budget().kernel_policy();
         deferred.sort_by_key(|record| Reverse(kernel.value(&record.ask)));
-        deferred.retain(|record| !record.is_remote());
+        deferred.retain(|record| !record.is_remote() && record.rule.is_none());
         for record in deferred.iter_mut().filter(|record| !record.is_under_team_budget(self.policy))
         {
             let before = record.log.last().copied();

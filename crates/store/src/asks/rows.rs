@@ -113,7 +113,7 @@ pub(super) fn save_closed(db: &Connection, record: &AskRecord) -> Result<()> {
 
 /// Deletes the asks that ceased to matter before `limit`, except those that a grant came from.
 pub(super) fn prune(db: &Connection, limit: i64) -> Result<()> {
-    let delete =
-        "DELETE FROM asks WHERE until < ? AND id NOT IN (SELECT terms ->> 'ask' FROM grants)";
-    db.run(delete, [limit])
+    let delete = "DELETE FROM asks WHERE until < ? AND stage < ?
+        AND id NOT IN (SELECT terms ->> 'ask' FROM grants)";
+    db.run(delete, (limit, DEFERRED))
 }

@@ -23,7 +23,8 @@ use crate::{Result, Store, StoreError, Writer, outbox};
 
 /// Links an ask to the team if its project is shared.
 pub(super) fn link(db: &Connection, record: &mut AskRecord) -> Result<()> {
-    let Some(project) = shared_as(db, record.project)? else {
+    // Only the user can make a rule their own.
+    let Some(project) = shared_as(db, record.project)?.filter(|_| record.rule.is_none()) else {
         record.team = None;
         return Ok(());
     };

@@ -7,6 +7,7 @@ use sakshi_recall::{Memory, MemoryRow, Scope};
 
 use super::{keys, merging, postings, view};
 use crate::Result;
+use crate::asks::proposals;
 use crate::sql::{Json, Sql};
 use crate::team::random_id;
 
@@ -72,6 +73,19 @@ impl<'a> Indexer<'a> {
         }
         if before.is_some_and(|before| after.is_none_or(|after| after.text != before.text)) {
             db.run("DELETE FROM vectors WHERE place = ?", [place.0])?;
+        }
+        match (before, after) {
+            (Some(gone), None) => {
+                proposals::erase(db, place.scope(), &gone.id)?;
+                keys::delete_cues(db, place)?;
+            }
+            (Some(was), Some(is))
+                if !was.confirmed
+                    && (is.confirmed || is.text != was.text || is.superseded_by.is_some()) =>
+            {
+                proposals::withdraw(db, place.scope(), &was.id)?;
+            }
+            _ => {}
         }
         let [old, new] =
             [before, after].map(|it| it.map(|it| IndexEntries::of(place, it)).unwrap_or_default());

@@ -5,8 +5,8 @@ use rusqlite::{Connection, Row, params};
 use sakshi_recall::index::{Key, KeyKind};
 use sakshi_recall::{MemoryRow, Scope};
 
-use crate::Result;
 use crate::sql::Sql;
+use crate::{Result, Writer};
 
 /// False if it was there already.
 pub(super) fn insert(db: &Connection, key: &Key, place: MemoryRow) -> Result<bool> {
@@ -25,6 +25,23 @@ fn run(db: &Connection, sql: &str, key: &Key, place: MemoryRow) -> Result<bool> 
 
 pub(super) fn note_forgotten(db: &Connection, scope: Scope, digest: &str) -> Result<()> {
     insert(db, &Key::new(KeyKind::Forgotten, digest), scope.nowhere()).map(drop)
+}
+
+impl Writer<'_> {
+    /// Keeps a key that leads nowhere.
+    pub(crate) fn mark(&self, scope: Scope, kind: KeyKind, key: &str) -> Result<()> {
+        insert(self.db, &Key::new(kind, key), scope.nowhere()).map(drop)
+    }
+
+    pub(crate) fn is_marked(&self, scope: Scope, kind: KeyKind, key: &str) -> Result<bool> {
+        Ok(!find(self.db, scope, (kind, key), 1)?.is_empty())
+    }
+}
+
+/// Deletes a memory's cues, also those that another release has read in it.
+pub(super) fn delete_cues(db: &Connection, place: MemoryRow) -> Result<()> {
+    let delete = "DELETE FROM memory_keys WHERE scope = ? AND kind = ? AND place = ?";
+    db.run(delete, [place.scope().0, KeyKind::Cue as i64, place.0])
 }
 
 /// Every key of one kind in a scope, with its place.

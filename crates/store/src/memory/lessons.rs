@@ -99,7 +99,7 @@ impl<'a> StoredLessons<'a> {
         let mark = Key::new(KeyKind::Sighting, digest(&format!("{} {}", note.id, note.run)));
         let is_new_run = keys::insert(self.writer.db, &mark, scope.nowhere())?;
         let known = match self.remember(note)? {
-            Remembered::Stored(_) => return Ok(Novelty::First),
+            Remembered::Stored(new) => return self.announce(&new, note),
             Remembered::Known(known) => self.memories.as_seen_here(known)?,
             Remembered::Merged(_) | Remembered::Forgotten => return Ok(Novelty::Known),
         };
@@ -118,8 +118,16 @@ impl<'a> StoredLessons<'a> {
         let revival = is_revived.then_some(Change::SupersededBy(None));
         let changes =
             [Change::SeenAgain, Change::Untag(OUTLIVED.to_owned())].into_iter().chain(revival);
-        self.revise(&note.id, changes, note.at)?;
-        Ok(if is_revived { Novelty::First } else { Novelty::Again })
+        let revised = self.revise(&note.id, changes, note.at)?;
+        if is_revived { self.announce(&revised, note) } else { Ok(Novelty::Again) }
+    }
+
+    /// A new preference that could be a rule goes to the inbox.
+    fn announce(&self, memory: &Memory, note: &NewLesson) -> Result<Novelty> {
+        if note.kind == LessonKind::Preference {
+            self.check(self.writer.offer_rule(self.project, memory, note.at));
+        }
+        Ok(Novelty::First)
     }
 
     /// What a person has reworded or vouched for stays as they left it.

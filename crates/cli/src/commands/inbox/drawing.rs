@@ -21,7 +21,8 @@ pub(super) fn list(asks: &[StoredAsk], width: usize) -> Vec<String> {
     let (room, mut lines) = (width - MARGIN, Vec::new());
     for ask in asks {
         let mut context = paragraphs(&ask.context, room);
-        if context.len() > CONTEXT_LINES {
+        // A person must see all of a rule that they agree to.
+        if context.len() > CONTEXT_LINES && !(ask.rule.is_some() && ask.state.is_waiting()) {
             context.truncate(CONTEXT_LINES - 1);
             context.push(format!("… `sakshi inbox {}` shows the rest.", ask.id));
         }
@@ -65,7 +66,9 @@ pub(super) fn page(ask: &StoredAsk, width: usize) -> Vec<String> {
     add("Where", wrap(&words::origin(ask), room));
     let (stakes, worth) = (ask.stakes.get(), ask.ask_confidence.get());
     let scores = format!("stakes {stakes:.2}, ask confidence {worth:.2}");
-    add("Asked", wrap(&format!("{}, source `{}`; {scores}", ago(ask.asked), ask.source), room));
+    let scored = format!(", source `{}`; {scores}", ask.source);
+    let scored = if ask.rule.is_some() { "" } else { &scored };
+    add("Asked", wrap(&format!("{}{scored}", ago(ask.asked)), room));
     let runs = ask.askers.iter().map(|asker| {
         let agent = asker.agent.as_ref().map(|it| format!(", subagent {it}")).unwrap_or_default();
         format!("{}{agent}{}", asker.run, if asker.told { " (has the answer)" } else { "" })

@@ -26,6 +26,7 @@ pub(crate) fn reason(ruling: &Ruling) -> String {
 pub(crate) fn deferral(ask: &StoredAsk) -> String {
     const QUEUED: &str = "it is queued for the team's budget";
     match (&ask.team, ask.log.last()) {
+        _ if ask.rule.is_some() => "a rule never interrupts".to_owned(),
         (Some(team), Some(ruling)) if team.is_fallback => {
             format!("{QUEUED}, and by this machine's fallback {}", reason(ruling))
         }

@@ -141,6 +141,12 @@ fn note_redaction(given: &str, kept: &Memory) {
     }
 }
 
+fn note_faults(kept: &Memory) {
+    for fault in sakshi_memory::bans(&kept.text).faults {
+        terminal::note(&format!("a rule in it is not enforced, {fault}"));
+    }
+}
+
 pub(super) fn remember(args: &Remember, common: &Common) -> anyhow::Result<()> {
     let text = args.content.read()?;
     let Kept { memory, is_new, .. } = call(memory::Remember {
@@ -164,6 +170,7 @@ pub(super) fn remember(args: &Remember, common: &Common) -> anyhow::Result<()> {
             memory.id
         ));
     }
+    note_faults(&memory);
     if common.is_chosen() && !common.json && !memory.global {
         terminal::note(&format!(
             "it is kept in the realm `{}`, and recalled only there",
@@ -183,6 +190,7 @@ pub(super) fn update(args: &Update, common: &Common) -> anyhow::Result<()> {
     let text = args.content.read()?;
     let memory = revise(&args.target, common, [Change::Text(text.clone())])?.after;
     note_redaction(&text, &memory);
+    note_faults(&memory);
     if memory.text.lines().count() < text.lines().count() {
         terminal::note("the lines that still stated the earlier rule were left out");
     }
@@ -192,8 +200,10 @@ pub(super) fn update(args: &Update, common: &Common) -> anyhow::Result<()> {
 
 pub(super) fn confirm(target: &Target, common: &Common) -> anyhow::Result<()> {
     let Memory { id, text, .. } = revise(target, common, [Change::Confirmed(true)])?.after;
+    let (bans, text) = (sakshi_memory::bans(&text), sakshi_memory::said(&text).unwrap_or(text));
     let sentence = format!("Confirmed memory #{id}: {}", terminal::clip(&text, 200));
-    common.print(json!({"id": id, "confirmed": true}), &sentence)
+    common.print(json!({"id": id, "confirmed": true, "enforces": bans.enforces}), &sentence)?;
+    if common.json { Ok(()) } else { terminal::print_wrapped([bans.standing(true)]) }
 }
 
 pub(super) fn supersede(args: &Supersede, common: &Common) -> anyhow::Result<()> {

@@ -157,9 +157,8 @@ fn facts(memory: &Memory, audience: Audience) -> Vec<(&'static str, String)> {
     facts.push(("Origin", format!("{}, {}, seen {seen}", memory.author, day(memory.at))));
     facts.push(("Visible to", audience.to_string()));
     let bans = sakshi_memory::bans(&memory.text);
-    if !bans.targets.is_empty() && memory.superseded_by.is_none() {
-        let verb = if bans.firm && memory.confirmed { "Denies" } else { "Warns of" };
-        facts.push((verb, bans.targets.join(", ")));
+    if memory.superseded_by.is_none() && (memory.is_rule() || !bans.faults.is_empty()) {
+        facts.push(("As a rule", bans.standing(memory.confirmed)));
     }
     let replaced = memory.superseded_in.iter();
     facts
