@@ -2,7 +2,7 @@
 
 use sakshi_evidence::{EvidenceScope, TreeState};
 use sakshi_hazards::{Consent, ProjectBounds};
-use sakshi_memory::recall::RecallState;
+use sakshi_memory::recall::{RecallState, Recalled};
 use sakshi_memory::{Failure, LessonStore};
 use sakshi_model::event::TreeFacts;
 use sakshi_model::question::QuestionStore;
@@ -49,6 +49,8 @@ pub struct Notes {
     pub detections: Vec<Detection>,
     /// The rules that the call breaks.
     pub broken: Vec<Broken>,
+    /// The lesson that the call goes against, and the part of the call that does.
+    pub trap: Option<(Recalled, String)>,
     /// For the mind, once the result itself has reached it.
     pub effects: Vec<MindEffect>,
     /// How often in a row this command has failed with this error.

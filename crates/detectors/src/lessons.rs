@@ -1,12 +1,14 @@
 //! `known-trap`: a call that a lesson warns of. Also remarks on an error whose fix is known.
 
 use sakshi_analysis::{CompletedCall, ParsedCall};
-use sakshi_memory::recall::Recalled;
+use sakshi_memory::recall::{Recalled, TrapContext, Traps};
 use sakshi_model::event::Call;
 use sakshi_model::{Action, FindingKind};
 use sakshi_policy::{Move, Trigger};
+use sakshi_rules::{Breach, Rulebook};
 use serde::{Deserialize, Serialize};
 
+use crate::breach::Broken;
 use crate::{Context, Detection, Detector, Kind};
 
 pub const KNOWN_TRAP: FindingKind = FindingKind::named("known-trap");
@@ -14,6 +16,20 @@ const RECALL: &[Move] = &[Move::LetBe, Move::RecallLesson];
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Lessons;
+
+/// Notes what the lessons have against a call. A confirmed rule that asks goes with the project's own.
+pub fn find(call: &Call, parsed: &ParsedCall, cx: &mut Context<'_>) {
+    if cx.memory.is_blank() {
+        return;
+    }
+    let acts = &sakshi_analysis::acts::of(call, parsed, cx.root());
+    let is_requested = &|breach: &Breach<'_>| cx.requests.cover(breach);
+    let call = TrapContext { parsed, acts, files: cx.files, is_requested };
+    let Traps { lesson, asking } = cx.recall.traps(&call, cx.memory, cx.policy);
+    cx.recall.has_asked |= !asking.is_empty();
+    cx.notes.trap = lesson;
+    cx.notes.broken.extend(Rulebook::new(&asking).breaches(acts, cx.files).iter().map(Broken::of));
+}
 
 impl Detector for Lessons {
     const KINDS: &[Kind] = &[Kind::new(
@@ -23,9 +39,8 @@ impl Detector for Lessons {
     )
     .holding("calls that break your confirmed rules")];
 
-    fn on_call(&mut self, call: &Call, parsed: &ParsedCall, cx: &mut Context<'_>) {
-        let trap = cx.recall.trap((call, parsed), (cx.root(), cx.files), cx.memory, cx.policy);
-        let Some((Recalled { cause, belief }, call)) = trap else { return };
+    fn on_call(&mut self, _: &Call, _: &ParsedCall, cx: &mut Context<'_>) {
+        let Some((Recalled { cause, belief }, call)) = cx.notes.trap.take() else { return };
         if cx.consent.agrees_to(cause.and(&call)) {
             return;
         }

@@ -140,7 +140,6 @@ impl Run {
             consent: self.consent.clone(),
             requests: self.requests.clone(),
             scope: self.scope.clone(),
-            recall: self.recall.delegate(),
             known_values: self.known_values.clone(),
             last_pass: self.last_pass.clone(),
             session: self.session.clone(),

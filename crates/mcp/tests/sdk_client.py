@@ -63,6 +63,8 @@ async def keep_memories(session: Session) -> None:
     await session.call("connect", subject=memory, predicate="uses", object="decimal")
     assert (await session.call("recall", query="cart"))["results"][0]["id"] == memory
     await perform_ceremony(session)
+    rule = {"command": ["npm"], "reason": "We use pnpm.", "breaks": ["npm ci"], "keeps": ["pnpm i"]}
+    assert (await session.call("propose_rule", **rule))["new"]
     assert (await session.call("forget", id=memory))["forgot"] == memory
 
 

@@ -4,6 +4,7 @@ use std::fmt::Debug;
 
 use jiff::Timestamp;
 use sakshi_model::NewLesson;
+use sakshi_rules::{Entry, Origin, Rule, Source};
 
 use crate::parsed_lesson::plain_words;
 
@@ -48,6 +49,13 @@ impl Lesson {
             is_teammates: false,
             is_outlived: false,
         }
+    }
+
+    /// One of its rules, with the lesson as its source and its name.
+    pub(crate) fn entry(&self, rule: Rule) -> Entry {
+        let origin = if self.is_confirmed { Origin::Confirmed } else { Origin::Prose };
+        let source = Source { origin, file: format!("memory {}", self.id), ..Source::default() };
+        Entry::new(Rule { id: self.id.clone(), ..rule }, source)
     }
 
     /// Its [`plain_words`], in which a teammate is never taken for the user.

@@ -11,11 +11,10 @@ mod signs;
 #[cfg(test)]
 mod tests;
 mod vocabulary;
-mod wanted;
 
 use sakshi_language::sentence::{self, Clause, Word, after, holds};
 use sakshi_language::tone::Tone;
-use sakshi_text::{Digest, contains_any, words};
+use sakshi_text::{Digest, contains_any};
 
 use crate::directive::vocabulary::{FOR_NOW, LEADS};
 use crate::directive::{self, Directive, Lifetime};
@@ -25,7 +24,6 @@ use lasting::Order;
 const MOST_PREFERENCES: usize = 6;
 /// An order is kept whole or not at all.
 pub(crate) const LONGEST_ORDER: usize = 320;
-pub(crate) const MOST_WANTED: usize = 48;
 
 const TASKS: &[&str] = &[
     "fix|implement|create|refactor|migrate|debug|investigate|port|convert|optimize|optimise|rename|upgrade|solve|resolve|design|generate|finish|find",
@@ -42,14 +40,6 @@ pub(crate) struct Preference {
     /// The sentence as it was typed.
     pub(crate) said: String,
     pub(crate) directive: Directive,
-}
-
-/// What a prompt means for memory.
-#[derive(Debug, Default)]
-pub(crate) struct PromptLessons {
-    pub(crate) preferences: Vec<Preference>,
-    /// The words of what it asks for. No lesson stands against those in this turn.
-    pub(crate) wanted: Vec<u16>,
 }
 
 /// What the sentences so far say of the orders that follow them.
@@ -88,11 +78,11 @@ struct Candidate {
     order: Option<Order>,
 }
 
-pub(crate) fn read(prompt: &str, tone: Tone) -> PromptLessons {
+pub(crate) fn read(prompt: &str, tone: Tone) -> Vec<Preference> {
     let own = own_words::of(prompt);
     let last = own.sentences.len().saturating_sub(1);
     let mut context = PromptContext { has_task: !own.is_chat, ..PromptContext::default() };
-    let (mut candidates, mut wanted) = (Vec::<Candidate>::new(), Vec::new());
+    let mut candidates = Vec::<Candidate>::new();
     // A long brief is full of orders for its task. Only its ends can be its author's asides.
     let read =
         own.sentences.iter().enumerate().filter(|(at, _)| own.is_chat || *at == 0 || *at == last);
@@ -109,12 +99,6 @@ pub(crate) fn read(prompt: &str, tone: Tone) -> PromptLessons {
         };
         let start = order.map_or(0, |order| order.start);
         let directive = directive::read(said.get(start..).unwrap_or(said));
-        // What an order is for is not thereby asked for.
-        let asking = clauses.iter().filter(|clause| order.is_none() || clause.start < start);
-        wanted.extend(asking.flat_map(|clause| wanted::by(clause, said.ends_with('?'))));
-        wanted.extend(
-            directive.iter().flat_map(|it| &it.preferred).flat_map(|it| words(it)).map(word_key),
-        );
         if clauses.iter().any(|clause| holds(&clause.words, RETRACTIONS)) {
             candidates.clear();
         }
@@ -156,8 +140,7 @@ pub(crate) fn read(prompt: &str, tone: Tone) -> PromptLessons {
         }
     };
     let standing = candidates.into_iter().filter(stands).take(MOST_PREFERENCES);
-    wanted.truncate(MOST_WANTED);
-    PromptLessons { preferences: standing.map(|it| it.preference).collect(), wanted }
+    standing.map(|it| it.preference).collect()
 }
 
 fn is_outright(said: &str) -> bool {
@@ -193,10 +176,6 @@ fn in_context(order: Order, sentences: &[&str], at: usize) -> Option<String> {
         Some(next) => format!("{own} {next}"),
         None => own.to_owned(),
     })
-}
-
-pub(crate) fn word_key(word: &str) -> u16 {
-    Digest::of(word.to_lowercase()).low_bits(16) as u16
 }
 
 impl Preference {

@@ -5,11 +5,10 @@ use std::collections::HashSet;
 use jiff::Timestamp;
 use sakshi_analysis::{CompletedCall, ParsedCall, RecentMap};
 use sakshi_language::tone::Tone;
-use sakshi_model::event::Call;
 use sakshi_model::{Action, LONGEST_MESSAGE, LessonKind, MARK, NewLesson, Status, Verdict};
 use sakshi_policy::{Mode, Policy};
-use sakshi_rules::{Effect, Files};
-use sakshi_text::{Digest, excerpt, head, words};
+use sakshi_rules::{Act, Breach, Effect, Entry, Files, Kind, Rule};
+use sakshi_text::{Digest, excerpt, head};
 use serde::{Deserialize, Serialize};
 
 use crate::belief::{self, Belief};
@@ -17,8 +16,8 @@ use crate::briefing::{self, LONGEST_BRIEFING};
 use crate::episode::{self, Failure};
 use crate::fixes::{Experience, OpenFailures};
 use crate::parsed_lesson::ParsedLesson;
-use crate::preference::{self, word_key};
-use crate::trap::{Ban, Target, cues};
+use crate::preference;
+use crate::trap::{Target, cues};
 use crate::writing::{self, Origin};
 use crate::{Bans, Lesson, LessonStore, Novelty};
 
@@ -33,7 +32,9 @@ pub struct RecallState {
     is_briefed: bool,
     /// After a compaction, old advice is gone from the context and may be given again.
     compactions: u64,
-    wanted: Vec<u16>,
+    /// A call has met a rule that asks, so a result may use up an approval.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub has_asked: bool,
     failures: OpenFailures,
 }
 
@@ -42,6 +43,34 @@ pub struct Recalled {
     /// The same for the same lesson, until the agent's context is compacted.
     pub cause: Digest,
     pub belief: Belief,
+}
+
+/// A call, as lessons are held against it.
+#[derive(Clone, Copy)]
+pub struct TrapContext<'a> {
+    pub parsed: &'a ParsedCall,
+    pub acts: &'a [Act<'a>],
+    pub files: &'a dyn Files,
+    /// Whether the user has just asked for this. No lesson stands against that.
+    pub is_requested: &'a dyn Fn(&Breach<'_>) -> bool,
+}
+
+pub struct Traps {
+    /// The lesson that the call goes against, the user's own rule before any other, and the part of
+    /// the call that does.
+    pub lesson: Option<(Recalled, String)>,
+    /// The confirmed rules by which the user is to be asked about it.
+    pub asking: Vec<Entry>,
+}
+
+/// The confirmed rules that require a command.
+pub fn required(memory: &dyn LessonStore) -> Vec<Entry> {
+    let lessons = memory.cued(&[cues::REQUIRE.to_owned()]);
+    let entries = lessons.iter().filter(|lesson| lesson.is_confirmed).flat_map(|lesson| {
+        let rules = ParsedLesson::of(&lesson.text).trap.stated.into_iter();
+        rules.filter(|rule| rule.kind() == Kind::Require).map(|rule| lesson.entry(rule))
+    });
+    entries.collect()
 }
 
 /// What a step needs in order to recall and to learn.
@@ -84,11 +113,6 @@ fn prospect(bans: &Bans, id: &str) -> String {
 }
 
 impl RecallState {
-    /// The state that a subagent starts with.
-    pub fn delegate(&self) -> Self {
-        Self { wanted: self.wanted.clone(), ..Self::default() }
-    }
-
     pub fn compact(&mut self) {
         (self.told, self.is_briefed) = (RecentMap::default(), false);
         self.compactions += 1;
@@ -137,15 +161,8 @@ impl RecallState {
         it: &mut MemoryContext<'_>,
         verdict: &mut Verdict,
     ) {
-        let heard = preference::read(prompt, tone);
-        // "Go on" leaves the request as it was.
-        if prompt.split_whitespace().nth(2).is_some() || !heard.preferences.is_empty() {
-            self.wanted.clear();
-        }
-        self.wanted.splice(..0, heard.wanted);
-        self.wanted.truncate(preference::MOST_WANTED);
         let mut notices = Vec::from_iter(verdict.notice.take());
-        for preference in &heard.preferences {
+        for preference in &preference::read(prompt, tone) {
             let Some(note) = writing::preference(preference, &it.origin(verdict)) else {
                 continue;
             };
@@ -164,44 +181,53 @@ impl RecallState {
         verdict.notice = Some(notices.join("\n")).filter(|text| !text.is_empty());
     }
 
-    /// The lesson that this call goes against, the user's own rule before any other, and the part
-    /// of the call that does.
-    pub fn trap(
+    /// What the lessons have against a call.
+    pub fn traps(
         &self,
-        (call, parsed): (&Call, &ParsedCall),
-        (root, files): (&str, &dyn Files),
+        call: &TrapContext<'_>,
         memory: &dyn LessonStore,
         policy: &Policy,
-    ) -> Option<(Recalled, String)> {
-        let acts = &(!memory.is_blank()).then(|| sakshi_analysis::acts::of(call, parsed, root))?;
-        let mut lessons = memory.cued(&cues::of_acts(acts));
-        let mut seen = HashSet::new();
-        lessons.retain(|lesson| seen.insert(lesson.id.clone()));
-        let sprung = lessons.iter().filter_map(|lesson| {
+    ) -> Traps {
+        let TrapContext { parsed, acts, files, is_requested } = *call;
+        let (mut seen, mut sprung, mut asking) = (HashSet::new(), Vec::new(), Vec::new());
+        let lessons = memory.cued(&cues::of_acts(acts));
+        for lesson in lessons.iter().filter(|lesson| seen.insert(&lesson.id)) {
             let ParsedLesson { trap, fix, .. } = ParsedLesson::of(&lesson.text);
-            if let Some(fix) = fix {
-                // An agent that has just seen the fix has its reasons for going back.
-                let is_due =
-                    !lesson.is_outlived && self.is_news(lesson) && !self.knows_fix_of(&fix.error);
-                let line = trap.repeated_by(parsed).filter(|it| is_due && !self.is_wanted(it))?;
-                return Some((false, lesson, Digest::of(&line), line));
+            // An agent that has just seen the fix has its reasons for going back.
+            let is_due =
+                |error| !lesson.is_outlived && self.is_news(lesson) && !self.knows_fix_of(error);
+            let repeated =
+                fix.filter(|fix| is_due(&fix.error)).and_then(|_| trap.repeated_by(parsed));
+            if let Some(line) = repeated {
+                let entry = &lesson.entry(Rule::default());
+                let mut runs =
+                    acts.iter().filter(|it| it.command().is_some_and(|it| it.line() == line));
+                if !runs.any(|act| is_requested(&Breach { entry, act, culprit: line.clone() })) {
+                    sprung.push((false, lesson, Digest::of(&line), line));
+                }
             }
-            let broken = |ban: Ban| {
-                let culprit = ban.broken_by(acts, files).filter(|_| !self.is_wanted(&ban.name))?;
-                let holds = lesson.is_confirmed && ban.rule.effect != Effect::Advise;
-                Some((holds, lesson, Digest::of(&ban.name), culprit))
-            };
-            trap.bans().into_iter().filter_map(broken).rev().max_by_key(|(holds, ..)| *holds)
+            for ban in trap.bans() {
+                for (act, culprit) in ban.broken_by(acts, files) {
+                    let entry = lesson.entry(ban.rule.clone());
+                    if lesson.is_confirmed && ban.rule.effect == Effect::Ask {
+                        asking.push(entry);
+                        break;
+                    }
+                    let breach = Breach { entry: &entry, act, culprit };
+                    if !is_requested(&breach) {
+                        sprung.push((entry.holds(), lesson, Digest::of(&ban.name), breach.culprit));
+                        break;
+                    }
+                }
+            }
+        }
+        let first = sprung.into_iter().rev().max_by_key(|(holds, ..)| *holds);
+        let lesson = first.map(|(holds, lesson, target, culprit)| {
+            let cause = target.and("trap").and_count(self.compactions);
+            let belief = belief::of_met(&policy.beliefs, lesson, holds);
+            (Recalled { cause, belief }, excerpt(&culprit, 100))
         });
-        let (holds, lesson, target, culprit) = sprung.rev().max_by_key(|(holds, ..)| *holds)?;
-        let cause = target.and("trap").and_count(self.compactions);
-        let belief = belief::of_met(&policy.beliefs, lesson, holds);
-        Some((Recalled { cause, belief }, excerpt(&culprit, 100)))
-    }
-
-    fn is_wanted(&self, banned: &str) -> bool {
-        let mut named = words(banned).filter(|word| *word != "git").peekable();
-        named.peek().is_some() && named.all(|word| self.wanted.contains(&word_key(word)))
+        Traps { lesson, asking }
     }
 
     /// Learns from a result, and returns its failure if it has one.

@@ -114,17 +114,22 @@ impl Ban {
         bans
     }
 
-    /// The command, file, line or package of the call that breaks it.
-    pub(crate) fn broken_by(&self, acts: &[Act<'_>], files: &dyn Files) -> Option<String> {
-        acts.iter().find_map(|act| {
-            self.rule.broken_by(act, files).or_else(|| match act {
+    /// The acts that break it, each with its command, file, line or package.
+    pub(crate) fn broken_by<'a>(
+        &self,
+        acts: &'a [Act<'a>],
+        files: &dyn Files,
+    ) -> impl Iterator<Item = (&'a Act<'a>, String)> {
+        acts.iter().filter_map(move |act| {
+            let culprit = self.rule.broken_by(act, files).or_else(|| match act {
                 // A person who names `.bashrc` means it wherever it lies.
                 Act::Edit(file) if is_anchored(file) => {
                     let anywhere = Act::Edit(file.trim_start_matches(['/', '~']).replace(':', ""));
                     self.rule.broken_by(&anywhere, files).map(|_| file.clone())
                 }
                 _ => None,
-            })
+            });
+            Some((act, culprit?))
         })
     }
 }

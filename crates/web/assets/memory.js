@@ -162,7 +162,7 @@ export function memoryDetail(memory, project, show) {
           : h("a", { href: href("memory", { project, id: heir }) }, "another memory"),
         " has taken its place.",
       ]
-    : !confirmed && "Until you confirm it, it only advises: it cannot hold a call back.";
+    : !confirmed && bans.firm && "Until you confirm it, it only advises: it cannot hold a call back.";
   const earlier = history
     .toReversed()
     .map((it) =>
@@ -201,7 +201,7 @@ export function memoryDetail(memory, project, show) {
         bans.enforces.length > 0 &&
           h("p", {}, confirmed ? "Enforced: " : "Enforced once confirmed: ", prose(bans.enforces.join(" "))),
         bans.advises.length > 0 && h("p", {}, "Only advised: ", prose(bans.advises.join(" "))),
-        bans.targets.length === 0 && confirmed && h("p", "muted", "Nothing in it can be checked, so it is not enforced."),
+        bans.targets.length === 0 && (confirmed || memory.type === "preference") && h("p", "muted", "Nothing in it can be checked, so it is not enforced."),
       ],
       standing && h("p", "muted", standing),
       desk,

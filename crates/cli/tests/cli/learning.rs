@@ -2,6 +2,7 @@
 
 use serde_json::{Value, json};
 
+use crate::payloads::is_denial;
 use crate::sandbox::Sandbox;
 use crate::shared_data::with_runs;
 
@@ -64,6 +65,74 @@ fn a_correction_advises_then_holds_once_confirmed_and_is_gone_once_forgotten() {
     assert_eq!(sandbox.hook(sandbox.before(4, "npm ci")), "");
     assert!(!sandbox.run(&["why", "--list", "--json"]).ok().stdout.contains(ORDER));
     assert_eq!(sandbox.says(ORDER, json!({"session_id": "friday"})), "");
+}
+
+#[test]
+fn one_answer_in_the_inbox_makes_a_correction_a_rule_and_a_yes_to_the_agent_does_not() {
+    let sandbox = Sandbox::new();
+    let told = sandbox.says(ORDER, json!({}));
+    assert!(told.contains("As a rule: Do not run `npm`; use `pnpm`."), "{told}");
+    sandbox.says("yes", json!({}));
+    assert!(!is_denial(&sandbox.hook(sandbox.before(1, "npm ci"))));
+
+    let [ask] = &sandbox.waiting_asks()[..] else { panic!() };
+    assert_eq!((&ask["state"], &ask["log"]), (&json!("deferred"), &json!([])));
+    assert_eq!(ask["question"], "Make this a rule? Do not run `npm`; use `pnpm`.");
+    sandbox.run(&["answer", ask["id"].as_str().unwrap(), "yes"]).ok();
+    assert!([2, 3].iter().all(|step| is_denial(&sandbox.hook(sandbox.before(*step, "npm ci")))));
+}
+
+#[test]
+fn the_offer_of_a_rule_goes_when_it_no_longer_shows_the_memory_as_it_is() {
+    for change in [&["confirm"][..], &["forget"], &["update", "Never run `make`"]] {
+        let sandbox = Sandbox::new();
+        sandbox.says(ORDER, json!({}));
+        let id = sandbox.lessons()[0]["id"].as_str().unwrap().to_owned();
+        assert_eq!(sandbox.waiting_asks().len(), 1);
+        sandbox.run(&[&["memory", change[0], &id], &change[1..]].concat()).ok();
+        assert_eq!(sandbox.run(&["inbox", "--all", "--json"]).ok().stdout, "", "{change:?}");
+    }
+    let sandbox = Sandbox::new();
+    sandbox.says(ORDER, json!({}));
+    sandbox.says("From now on use npm, not pnpm", json!({}));
+    let [ask] = &sandbox.waiting_asks()[..] else { panic!() };
+    assert!(ask["question"].as_str().unwrap().contains("Do not run `pnpm`"));
+    sandbox.run(&["answer", ask["id"].as_str().unwrap(), "no"]).ok();
+    let advised = sandbox.hook(sandbox.before(1, "pnpm i"));
+    assert!(advised.contains("goes against") && !is_denial(&advised), "{advised}");
+}
+
+#[test]
+fn an_order_that_cannot_be_checked_never_looks_enforced() {
+    for order in ["From now on keep your answers short", "From now on, never use clever tricks"] {
+        let sandbox = Sandbox::new();
+        let told = sandbox.says(order, json!({}));
+        assert!(
+            told.contains("nothing in it can be checked") && !told.contains("confirm"),
+            "{told}"
+        );
+        assert_eq!(sandbox.waiting_asks().len(), 0);
+        let id = sandbox.lessons()[0]["id"].as_str().unwrap().to_owned();
+        for command in [&["confirm", &id][..], &["get", &id, "--long"], &["list"]] {
+            let shown = sandbox.run(&[&["memory"], command].concat()).ok().stdout;
+            assert!(shown.to_lowercase().contains("not enforced"), "{shown}");
+        }
+    }
+}
+
+#[test]
+fn a_memory_that_an_earlier_release_read_less_in_is_found_from_the_next_prompt_on() {
+    let sandbox = Sandbox::new();
+    let rule = "[[rules]]\ncommand = 'make ship'";
+    let id = sandbox.run(&["memory", "remember", rule, "--json"]).ok().json_lines().remove(0);
+    let cues = "UPDATE memory_keys SET key = 'run:stale' WHERE kind = 20";
+    assert_eq!(sandbox.database().execute(cues, []), Ok(1));
+    sandbox.says("Fix the cart", json!({}));
+    assert!(is_denial(&sandbox.hook(sandbox.before(1, "make ship"))));
+
+    sandbox.run(&["memory", "forget", id["id"].as_str().unwrap()]).ok();
+    let left = "SELECT count(*) FROM memory_keys WHERE kind = 20";
+    assert_eq!(sandbox.database().query_row(left, [], |row| row.get(0)), Ok(0));
 }
 
 #[test]

@@ -5,6 +5,7 @@ mod ceremony;
 mod live;
 mod memories;
 mod protocol;
+mod rules;
 mod runs;
 
 use std::io::{BufRead, BufReader, Write};

@@ -16,15 +16,23 @@ fn key(rule: &Rule, required: &str, moment: Moment) -> Digest {
     Digest::of(&rule.id).and(required).and_count(moment as u64)
 }
 
+/// The rules that require a command: the project's, and confirmed memories.
+fn requiring(cx: &Context<'_>) -> Vec<Entry> {
+    cx.rules.required().cloned().chain(sakshi_memory::recall::required(cx.memory)).collect()
+}
+
 /// Takes in a result: its changes make commands due, and its commands settle them.
 pub(super) fn note(completed: &CompletedCall<'_>, cx: &mut Context<'_>) {
-    let changed = changed_files(completed, cx);
-    if changed.is_empty() && cx.tree.due.get(cx.scope.session).is_none() {
+    let may_have_changed = !completed.parsed.edits.is_empty()
+        || cx.facts.is_some_and(|it| it.changes.iter().next().is_some());
+    if !may_have_changed && cx.tree.due.get(cx.scope.session).is_none() {
         return;
     }
+    let requiring = requiring(cx);
+    let changed = changed_files(completed, &requiring, cx);
     let mut due = cx.tree.due.take(cx.scope.session).unwrap_or_default();
     let done = Vec::from_iter(completed.worked_commands().filter_map(moment_of));
-    for Entry { rule, source } in cx.rules.required() {
+    for Entry { rule, source } in &requiring {
         let concerns = |file: &String| {
             (!rule.paths.is_empty() || files::is_code(file))
                 && rule.in_scope(&source.folder, file).is_some()
@@ -51,16 +59,20 @@ pub(super) fn note(completed: &CompletedCall<'_>, cx: &mut Context<'_>) {
 
 /// The project's files that the agent has written. What a formatter or a check rewrites is left out,
 /// or two required commands would make each other due for ever.
-fn changed_files(completed: &CompletedCall<'_>, cx: &Context<'_>) -> Vec<String> {
+fn changed_files(
+    completed: &CompletedCall<'_>,
+    requiring: &[Entry],
+    cx: &Context<'_>,
+) -> Vec<String> {
     let parsed = completed.parsed;
-    if cx.rules.is_empty() || parsed.only_maintains() {
+    if requiring.is_empty() || parsed.only_maintains() {
         return Vec::new();
     }
     let named =
         parsed.edits.iter().filter(|it| it.named && it.is_authored() && completed.has_edited());
     let mut changed = Vec::from_iter(named.map(|it| placed(&it.path, cx.root())));
     let is_required = |command: &Command| {
-        let mut rules = cx.rules.required().map(|it| &it.rule);
+        let mut rules = requiring.iter().map(|it| &it.rule);
         rules.any(|rule| rule.require.iter().any(|it| rule.is_met_by(it, command)))
     };
     let seen = cx.facts.iter().flat_map(|it| &it.changes).flat_map(|it| &it.files);
@@ -126,13 +138,13 @@ pub(super) fn at(moment: Moment, earlier: &[&Command], cx: &Context<'_>) -> Vec<
             command: None,
         })
     };
-    cx.rules.required().filter_map(broken).collect()
+    requiring(cx).iter().filter_map(broken).collect()
 }
 
 /// The moment has passed, and nothing is due for it until the next change.
 pub(super) fn waive(moment: Moment, cx: &mut Context<'_>) {
     let Some(mut due) = cx.tree.due.take(cx.scope.session) else { return };
-    for Entry { rule, .. } in cx.rules.required() {
+    for Entry { rule, .. } in &requiring(cx) {
         due.retain(|it| rule.require.iter().all(|required| key(rule, required, moment) != *it));
     }
     if !due.is_empty() {

@@ -2,13 +2,15 @@
 
 use sakshi_analysis::ParsedCall;
 use sakshi_appraisal::Mind;
+use sakshi_detectors::Requests;
 use sakshi_hazards::ProjectBounds;
 use sakshi_memory::LessonStore;
 use sakshi_memory::belief::{self, Belief};
-use sakshi_memory::recall::{RecallState, Recalled};
+use sakshi_memory::recall::{RecallState, Recalled, TrapContext};
 use sakshi_model::event::{Call, Tool};
 use sakshi_parliament::{Action, Debate, Decision, InvalidDebate};
 use sakshi_policy::{Policy, Trigger};
+use sakshi_rules::{Breach, NoFiles};
 use sakshi_text::{excerpt, head};
 
 const HARM: &str = "harm";
@@ -53,6 +55,7 @@ pub(crate) struct Deliberation<'a> {
     pub(crate) mind: Mind,
     pub(crate) bounds: &'a ProjectBounds,
     pub(crate) recall: &'a RecallState,
+    pub(crate) requests: &'a Requests,
     pub(crate) memory: &'a dyn LessonStore,
 }
 
@@ -99,8 +102,10 @@ impl Deliberation<'_> {
             crate::affect::stir(&mut self.mind, policy, at_ms, Trigger::Destructive);
             action.affinity.insert(HARM.to_owned(), 1.0);
         }
-        let trap =
-            self.recall.trap((&call, &parsed), (root, &sakshi_rules::NoFiles), self.memory, policy);
+        let acts = &sakshi_analysis::acts::of(&call, &parsed, root);
+        let is_requested = &|breach: &Breach<'_>| self.requests.cover(breach);
+        let call = TrapContext { parsed: &parsed, acts, files: &NoFiles, is_requested };
+        let trap = self.recall.traps(&call, self.memory, policy).lesson;
         if let Some((Recalled { belief, .. }, _)) = trap {
             action.affinity.insert(belief.id.clone(), -1.0);
             add_belief(beliefs, belief.on_its_own());

@@ -1,7 +1,7 @@
 //! A call, before it runs and after.
 
 use sakshi_analysis::{CompletedCall, ParsedCall, result};
-use sakshi_detectors::{MindEffect, Notes, broken_rule};
+use sakshi_detectors::{MindEffect, Notes, broken_rule, lessons};
 use sakshi_memory::fixes::Experience;
 use sakshi_model::event::{Call, Report, Tool};
 use sakshi_model::{Action, Status, Step};
@@ -18,6 +18,7 @@ impl Stepping<'_, '_> {
             let mut notes = Notes { step, can_hold: true, ..Notes::default() };
             self.detect(&mut notes, |all, cx| {
                 cx.notes.broken = broken_rule::find(call, parsed, cx);
+                lessons::find(call, parsed, cx);
                 all.on_call(call, parsed, cx);
                 all.before_running(parsed, cx);
                 all.on_tree(Some(parsed), cx);
@@ -38,6 +39,9 @@ impl Stepping<'_, '_> {
         let mut notes = Notes { step, ..Notes::default() };
         self.detect(&mut notes, |all, cx| {
             cx.notes.broken = broken_rule::find(call, parsed, cx);
+            if !announced || cx.recall.has_asked {
+                lessons::find(call, parsed, cx);
+            }
             all.on_tree(Some(parsed), cx);
         });
         if !announced && status != Status::NotRun {

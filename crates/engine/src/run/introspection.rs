@@ -27,7 +27,8 @@ impl Run {
         candidates: &[Candidate],
     ) -> Result<Decision, Undecidable> {
         let (mind, bounds, recall) = (reflection.mind.clone(), &self.bounds, &self.recall);
-        let deliberation = Deliberation { policy, mind, bounds, recall, memory };
+        let deliberation =
+            Deliberation { policy, mind, bounds, recall, requests: &self.requests, memory };
         introspection::deliberate(deliberation, goal.or(self.goal()), candidates)
     }
 

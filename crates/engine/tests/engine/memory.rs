@@ -102,6 +102,8 @@ fn a_trap_is_the_command_and_not_a_mention_of_it() {
         ("Never push to main", "git -C . push origin HEAD:main", true),
         ("Never push to main", "git push origin topic", false),
         ("Never commit or push", "git push origin topic", true),
+        ("Never commit or push", "git commit -m x", true),
+        ("Never run `pnpm run deploy`", "pnpm deploy", true),
         ("Don't run `pytest` after every edit", "pytest", false),
         ("Never commit without running the tests", "git commit -m x", false),
         ("Never push to main", "git commit -m push main", false),
@@ -559,6 +561,86 @@ fn a_confirmed_rule_holds_until_the_user_makes_an_exception() {
     let held = actions(&knowing("Never use npm", true, &events));
     assert_eq!([held[0], held[1], held[3]], [Action::Deny, Action::Deny, Action::Proceed]);
     assert_eq!(knowing("Never use npm in the backend", true, &events)[0].action, Action::Advise);
+}
+
+fn writing(path: &str, text: &str) -> Event {
+    let mut call = Call::new(Tool::Edit, path);
+    call.new = Some(text.to_owned());
+    EventKind::Call(call).into()
+}
+
+#[test]
+fn a_memory_with_a_table_is_exactly_that_rule() {
+    let other = |tool, input: &str| Event::from(EventKind::Call(Call::new(tool, input)));
+    for (keys, breaks, keeps) in [
+        ("command = 'git commit'\nneeds = '-s'", call("git commit"), call("git commit -s")),
+        ("command = '-k'", call("curl -k x"), call("curl x")),
+        ("command = 'deploy-*'", call("deploy-eu"), call("deploy")),
+        ("tool = 'mcp__*__drop_*'", other(Tool::Other, "mcp__db__drop_x {}"), call("drop_x")),
+        ("edit = 'gen/'", writing("gen/a.ts", "x"), writing("a.ts", "x")),
+        ("create = '*.md'", call("touch a.md"), call("touch a.ts")),
+        ("read = '.env'", other(Tool::Read, ".env"), call("cat .envrc")),
+        ("commit = '*.pem'", call("git add a.pem"), call("git add a.ts")),
+        ("content = 'console.log'", writing("a.ts", "console.log(1)"), writing("a.ts", "log(1)")),
+        ("branch = 'main'", call("git push origin main"), call("git push origin topic")),
+        ("dependency = '*'", call("cargo add rand"), call("cargo build")),
+    ] {
+        let text =
+            format!("Never run `ls`.\n```toml\n[[rules]]\n{keys}\nreason = 'Never run `ls`'\n```");
+        let events = [keeps, call("ls"), breaks.clone(), breaks];
+        use Action::{Advise, Deny, Proceed};
+        assert_eq!(
+            actions(&knowing(&text, true, &events)),
+            [Proceed, Proceed, Deny, Deny],
+            "{keys}"
+        );
+        assert_eq!(actions(&knowing(&text, false, &events))[2..], [Advise, Proceed], "{keys}");
+    }
+}
+
+#[test]
+fn a_rule_that_asks_or_requires_holds_only_once_it_is_confirmed() {
+    let asks = "[[rules]]\ncommand = 'make ship'\neffect = 'ask'";
+    let ship = || call("make ship");
+    let events = [ship(), ship(), prompt("yes"), ship(), shell("make ship", "", 0), ship()];
+    let held = actions(&knowing(asks, true, &events)).into_iter().map(|it| it == Action::Ask);
+    assert_eq!(Vec::from_iter(held), [true, true, false, false, false, true]);
+    assert_eq!(knowing(asks, false, &events)[0].action, Action::Advise);
+
+    let requires = "[[rules]]\nrequire = 'make lint'\nbefore = ['commit', 'stop']";
+    let (commit, lint) = (call("git commit -m x"), shell("make lint", "", 0));
+    let events = [attempt(1), commit.clone(), stop("Over to you."), lint, commit];
+    let ends = |is_confirmed| {
+        let verdicts = runs(&[&events]);
+        let all = actions(&knowing(requires, is_confirmed, &verdicts));
+        [all[1], all[2], all[4]]
+    };
+    assert_eq!(ends(true), [Action::Deny, Action::Block, Action::Proceed]);
+    assert_eq!(ends(false), [Action::Proceed; 3]);
+}
+
+/// Each was denied by the first release, and stores have it with that release's cue.
+#[test]
+fn what_was_confirmed_under_the_first_release_still_holds() {
+    for (text, cue, command) in [
+        ("Never push to main", "run:git", "git -C web push -u origin HEAD:main"),
+        ("Never force push", "run:git", "git push origin topic -f"),
+        ("Never use --no-verify", "run:--no-verify", "git commit -m x --no-verify"),
+        ("Never run `rm -rf build`", "run:rm", "rm -fr build"),
+        ("Never run `kubectl delete namespace`", "run:kubectl", "kubectl delete -n a namespace b"),
+        ("Never run `./deploy.sh`", "run:deploy.sh", "./deploy.sh prod"),
+        ("Always use python, never python3", "run:python", "python3 a.py"),
+        ("Never use heroku addons", "run:heroku", "heroku addons"),
+        ("Never edit .bashrc", "edit", "echo x >> /home/ada/.bashrc"),
+        ("以后不要用 npm", "run:npm", "npm ci"),
+        ("[PREFERENCE] [js] pnpm-add>npm-install G:0 A:0,0", "run:npm", "npm i x"),
+        ("[x] y G:0 A:0,0\n[TRIPLET] user protects Cargo.lock", "edit", "sed -i s/a/b/ Cargo.lock"),
+    ] {
+        assert!(sakshi_memory::cues(text).contains(&cue.to_owned()), "{text}");
+        let verdicts = knowing(text, true, &runs(&[&[call(command)]]));
+        assert!(verdicts[0].findings.contains(&KNOWN_TRAP), "{text}");
+        assert!(matches!(verdicts[0].action, Action::Deny | Action::Ask), "{text}");
+    }
 }
 
 #[test]

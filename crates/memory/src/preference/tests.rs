@@ -5,7 +5,7 @@ fn learned(prompt: &str) -> Vec<String> {
     let avoided = |it: &super::Preference| {
         it.directive.avoided.iter().map(|target| target.text()).collect::<Vec<_>>().join("/")
     };
-    super::read(prompt, tone::tone(prompt)).preferences.iter().map(avoided).collect()
+    super::read(prompt, tone::tone(prompt)).iter().map(avoided).collect()
 }
 
 #[test]
@@ -197,7 +197,7 @@ fn an_order_is_kept_without_the_task_beside_it_and_with_what_it_points_at() {
         ),
     ] {
         let heard = super::read(prompt, tone::tone(prompt));
-        assert_eq!(heard.preferences.iter().map(|it| &*it.said).collect::<Vec<_>>(), [kept]);
+        assert_eq!(heard.iter().map(|it| &*it.said).collect::<Vec<_>>(), [kept]);
     }
 }
 
@@ -208,7 +208,7 @@ fn no_cut_of_a_prompt_panics_or_is_kept_in_other_words() {
         let cuts = prompt.match_indices(' ').flat_map(|(at, _)| [&prompt[..at], &prompt[at..]]);
         for cut in cuts {
             let heard = super::read(cut, tone::tone(cut));
-            assert!(heard.preferences.iter().all(|it| cut.contains(&it.said)), "{cut}");
+            assert!(heard.iter().all(|it| cut.contains(&it.said)), "{cut}");
         }
     }
 }

@@ -114,6 +114,14 @@ fn table(memories: &[Memory]) -> Vec<String> {
 fn state(memory: &Memory) -> String {
     let state = match memory {
         Memory { superseded_by: Some(_), .. } => "superseded",
+        // A confirmed order must not look enforced when it is not.
+        Memory { confirmed: true, .. } if memory.is_rule() => {
+            if sakshi_memory::bans(&memory.text).firm {
+                "confirmed, enforced"
+            } else {
+                "confirmed, not enforced"
+            }
+        }
         Memory { confirmed: true, .. } => "confirmed",
         Memory { author: Author::Teammate, .. } => "teammate's",
         _ => "unconfirmed",

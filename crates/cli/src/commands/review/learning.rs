@@ -33,7 +33,7 @@ pub(super) fn describe(Learned { preferences, fixes, known, by_project }: Learne
         clean(&format!("{} went to {place}{why}.", counted(count, "lesson")))
     }));
     if !preferences.is_empty() {
-        lines.push(paint(DIM, "In its project, `sakshi memory forget ID` undoes one, and `sakshi memory confirm ID` makes it a rule."));
+        lines.push(paint(DIM, "In its project, `sakshi memory forget ID` undoes one, and `sakshi memory confirm ID` enforces what can be checked of it."));
     }
     lines
 }

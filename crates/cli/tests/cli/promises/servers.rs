@@ -81,6 +81,9 @@ fn the_mcp_tools_keep_their_promise() {
         call("ask", json!({"question": "Which store?", "options": ["SQLite", "PostgreSQL"]}));
     scenario.home.run(&["answer", id(&asked), "1"]).ok();
     call("ask", json!({"id": asked["id"]}));
+    let rule = json!({"command": ["make ship"], "reason": "CI ships.", "breaks": ["make ship"], "keeps": ["make"]});
+    let proposed = call("propose_rule", rule);
+    scenario.home.run(&["answer", id(&proposed), "no"]).ok();
     let own = call("remember", json!({"text": CLAIM.replace("instant", "quick"), "tags": ["net"]}));
     call("connect", json!({"subject": own["id"], "predicate": "uses", "object": "epoll"}));
     call(
