@@ -194,8 +194,9 @@ impl RecallState {
         for lesson in lessons.iter().filter(|lesson| seen.insert(&lesson.id)) {
             let ParsedLesson { trap, fix, .. } = ParsedLesson::of(&lesson.text);
             // An agent that has just seen the fix has its reasons for going back.
-            let is_due =
-                |error| !lesson.is_outlived && self.is_news(lesson) && !self.knows_fix_of(error);
+            let is_due = |error: &str| {
+                !lesson.is_outlived && self.is_news(lesson) && !self.knows_fix_of(error)
+            };
             let repeated =
                 fix.filter(|fix| is_due(&fix.error)).and_then(|_| trap.repeated_by(parsed));
             if let Some(line) = repeated {

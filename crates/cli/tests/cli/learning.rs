@@ -120,6 +120,55 @@ fn an_order_that_cannot_be_checked_never_looks_enforced() {
     }
 }
 
+/// Imports a rule file that lies outside the project, and confirms all of it.
+fn confirming(markdown: &str) -> Sandbox {
+    let sandbox = Sandbox::new();
+    let file = sandbox.write(sandbox.home().join("notes.md"), markdown);
+    sandbox.run(&["memory", "import", file.to_str().unwrap()]).ok();
+    for lesson in sandbox.lessons() {
+        sandbox.run(&["memory", "confirm", lesson["id"].as_str().unwrap()]).ok();
+    }
+    sandbox
+}
+
+#[test]
+fn an_imported_order_looks_enforced_exactly_if_its_breach_is_denied() {
+    let orders = [
+        ("Use pnpm, never npm.", "npm ci"),
+        ("Never edit files in `src/generated/`.", "echo x >> src/generated/a.ts"),
+        ("Never use `any`.", "echo 'let a: any' > src/a.ts"),
+        ("No `console.log`.", "echo 'console.log(1)' > src/a.ts"),
+        ("Never commit to main.", "git switch main && git commit -m x"),
+        ("Do not add a dependency without asking.", "pnpm add zod"),
+        ("Never read `.env`.", "cat .env"),
+        ("Never skip a test.", "echo 'it.skip(\"a\", f)' > src/a.test.ts"),
+        ("Never run `pnpm run deploy`.", "pnpm deploy"),
+        ("Never use clever tricks.", "echo 'a ^= b' > src/a.ts"),
+        ("Always write for the next reader.", "echo 'x' > src/a.ts"),
+    ];
+    let looks_enforced = orders.map(|(order, breach)| {
+        let sandbox = confirming(&format!("- {order}"));
+        let looks = sandbox.run(&["memory", "list"]).ok().stdout.contains("confirmed, enforced");
+        let twice = [1, 2].map(|step| is_denial(&sandbox.hook(sandbox.before(step, breach))));
+        assert_eq!(twice, [looks; 2], "{order}");
+        looks
+    });
+    assert_eq!(looks_enforced.iter().filter(|it| **it).count(), 9, "{looks_enforced:?}");
+}
+
+#[test]
+fn a_ban_above_a_list_reaches_each_item() {
+    for markdown in [
+        "Never run these commands:\n\n- `make ship`\n- `make wipe`",
+        "- Never run:\n  - `make ship`\n  - `make wipe`",
+    ] {
+        let sandbox = confirming(markdown);
+        let is_denied = |(step, command)| is_denial(&sandbox.hook(sandbox.before(step, command)));
+        let denied = [(1, "make ship"), (2, "make wipe"), (3, "make test")].map(is_denied);
+        assert_eq!(denied, [true, true, false], "{markdown}");
+    }
+}
+
 #[test]
 fn a_memory_that_an_earlier_release_read_less_in_is_found_from_the_next_prompt_on() {
     let sandbox = Sandbox::new();

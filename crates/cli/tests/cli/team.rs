@@ -102,7 +102,7 @@ impl Sandbox {
         self.run(&[&ask, flags].concat()).ok().json_lines().remove(0)
     }
 
-    fn waiting_asks(&self) -> Vec<Value> {
+    pub(crate) fn waiting_asks(&self) -> Vec<Value> {
         self.run(&["inbox", "--json"]).ok().json_lines()
     }
 

@@ -522,16 +522,11 @@ fn knowing(text: &str, is_confirmed: bool, events: &[Event]) -> Vec<Verdict> {
     let (policy, mut tree, mut memory) =
         (Policy::default(), TreeState::default(), Written(vec![lesson]));
     let (mut run, mut seeds) = (Run::new(Timestamp::UNIX_EPOCH), sakshi_appraisal::Seeds::new());
+    let mut questions = InMemoryQuestions::new(&policy);
     let mut step = |event| {
         run.step(
             event,
-            &mut SharedState::new(
-                &policy,
-                &mut tree,
-                &mut seeds,
-                &mut memory,
-                &mut InMemoryQuestions::new(&policy),
-            ),
+            &mut SharedState::new(&policy, &mut tree, &mut seeds, &mut memory, &mut questions),
         )
     };
     events.iter().map(&mut step).collect()

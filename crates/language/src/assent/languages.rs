@@ -75,16 +75,16 @@ pub(super) const LANGUAGES: &[Language] = &[
               pode continuar|claro|claro que sim|com certeza|de acordo|vai em frente|vá em frente|\
               siga em frente|manda ver|manda bala|prossiga|prosseguir|executar|executa|faça isso|\
               faz isso|tudo bem|está bem|tá bom|ta bom|confirmo|confirmado|aprovado|autorizo|\
-              autorizado|permitir|sim pode|sim por favor",
+              autorizado|permitir|sim , continue|sim continue|sim pode|sim por favor",
         doubtful: "sim",
         no: "não|nao|nunca|de jeito nenhum|nem pensar|melhor não|claro que não|ainda não|agora não|\
              não faça isso|não execute|não rode|cancela|cancele|cancelar|negativo",
         unclear: "pois não|não tem problema|não há problema|não faz mal|não sei",
         idle: "por favor|obrigado|obrigada|valeu|beleza|perfeito|então|agora|isso|o comando|esse comando|\
-               execute|rode|roda|continue|continuar|sem problema|sem problemas|recomendado",
+               execute|rode|roda|continuar|sem problema|sem problemas|recomendado",
         conditions: "mas|porém|só|somente|apenas|antes|primeiro|depois|quando|desde que|a menos que|\
                      exceto|sem|amanhã|espere|espera|se|no|na",
-        asking: "você|voce|eu|que|posso|devo|quer|deseja|rodar|executo|executá-lo|rodá-lo|faço|faça|fazer|\
+        asking: "você|voce|eu|que|posso|devo|quer|deseja|continue|rodar|executo|executá-lo|rodá-lo|faço|faça|fazer|\
                  sigo|seguir|confirma|autoriza|aprova|tem certeza|mesmo assim|em frente|a execução|com",
         instead: "em vez|ao invés|no lugar",
         or: "ou",
@@ -95,18 +95,18 @@ pub(super) const LANGUAGES: &[Language] = &[
         yes: "oui|ouais|d'accord|bien sûr|bien sur|vas-y|vas y|allez-y|allez y|fais-le|fais le|faites-le|\
               lance-la|lance-le|lancez-la|lancer|exécute|exécute-la|exécute-le|exécuter|c'est bon|ça marche|\
               entendu|je confirme|confirmé|approuvé|j'autorise|autoriser|tu peux y aller|\
-              vous pouvez y aller|volontiers",
+              vous pouvez y aller|volontiers|oui , continue|oui continue",
         doubtful: "si",
         no: "non|jamais|surtout pas|pas question|pas maintenant|pas encore|bien sûr que non|\
              ne le fais pas|ne fais pas ça|ne le faites pas|ne la lance pas|n'exécute pas|annule|annuler|\
              arrête|je refuse",
         unclear: "",
         idle: "s'il te plaît|s'il te plait|s'il vous plaît|s'il vous plait|stp|svp|merci|parfait|bon|\
-               alors|tu peux|vous pouvez|le faire|lance|la commande|cette commande|maintenant|continue|\
+               alors|tu peux|vous pouvez|le faire|lance|la commande|cette commande|maintenant|\
                continuer|pas de problème|pas de souci|sans problème|recommandé",
         conditions: "mais|seulement|uniquement|avant|d'abord|après|quand|à condition|à moins|sauf|sans|\
                      demain|attends|attendez|plutôt|si",
-        asking: "je|tu|vous|le|la|que|est-ce|on|peux|puis-je|dois|dois-je|veux|veux-tu|voulez|voulez-vous|\
+        asking: "je|tu|vous|le|la|que|est-ce|on|peux|puis-je|dois|dois-je|veux|continue|veux-tu|voulez|voulez-vous|\
                  souhaitez-vous|confirmes|confirmes-tu|confirmez|confirmez-vous|l'exécute|l'exécuter|\
                  j'exécute|fais|fasse|procède|procéder|y vais|y aller|quand même|m'autorisez-vous|à|\
                  l'exécution",
@@ -195,10 +195,10 @@ pub(super) const LANGUAGES: &[Language] = &[
         yes: "是|是的|对|對|对的|好|好的|好啊|行|可以|没问题|沒問題|当然|當然|同意|确认|確認|确定|確定|批准|\
               允许|允許|执行|執行|运行|運行|去做|做吧",
         doubtful: "",
-        no: "不|否|不是|不对|不對|不行|不要|不用|不可以|不能|不同意|不允许|不允許|别|別|先别|先不要|\
+        no: "不|否|不是|不对|不對|不行|不要|不要了|不用|不用了|不可以|不能|不同意|不允许|不允許|别|別|先别|先不要|\
              算了|取消|停止|拒绝|拒絕",
-        unclear: "不要紧|不要緊|不错|不錯|不确定|不確定|不知道|行了|好了",
-        idle: "请|請|吧|啊|的|了|嗯|谢谢|謝謝|你|直接|就|现在|現在|它|这个命令|這個命令|该命令|此命令|\
+        unclear: "不要紧|不要緊|不错|不錯|不确定|不確定|不知道|行了|好了|是吧|对吧",
+        idle: "请|請|吧|啊|的|嗯|谢谢|謝謝|你|直接|就|现在|現在|它|这个命令|這個命令|该命令|此命令|\
                这条命令|命令|继续|繼續|推荐|推薦",
         conditions: "但|不过|不過|可是|只|如果|要是|先|之前|之后|之後|以后|除了|除非|前提|等|明天",
         asking: "吗|嗎|呢|我|您|是否|要|要不要|需要|想|让|讓|能|仍然|仍|这样|這樣|做|此操作|这个操作|上述",
@@ -208,13 +208,13 @@ pub(super) const LANGUAGES: &[Language] = &[
     Language {
         code: "ja",
         marks: "を ます です して しょう か の",
-        yes: "はい|ええ|うん|どうぞ|いいですよ|お願いします|おねがいします|お願い|了解|承認|許可|\
+        yes: "はい|ええ|うん|どうぞ|いいですよ|お願いします|おねがいします|お願い|了解|了解しました|承知しました|承認|許可|\
               もちろん|オーケー|実行|進めて|やって|問題ありません|問題ない|構いません|かまいません",
         doubtful: "",
         no: "いいえ|いや|いえ|ううん|だめ|ダメ|駄目|やめて|やめる|止めて|やらないで|実行しないで|\
              実行しない|実行しません|中止|キャンセル|却下|拒否",
         unclear: "",
-        idle: "ください|下さい|して|します|しました|する|です|よ|ね|それで|それを|そのまま|\
+        idle: "ください|下さい|して|します|する|です|よ|ね|それで|それを|そのまま|\
                ありがとうございます|ありがとう|続けて|続行|コマンドを|このコマンドを|そのコマンドを|推奨",
         conditions: "ただし|でも|けど|ですが|なら|たら|場合|だけ|のみ|先に|まず|前に|後で|てから|以外|明日|待って",
         asking: "か|も|これを|このまま|本当に|よろしい|宜しい|よい|いい|良い|でしょう|しましょう|進めます|\

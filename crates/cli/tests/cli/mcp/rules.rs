@@ -22,10 +22,6 @@ fn propose(client: &mut Client, changes: Value) -> String {
     client.data("propose_rule", proposal(changes))["id"].as_str().unwrap().to_owned()
 }
 
-fn inbox(sandbox: &Sandbox) -> Vec<Value> {
-    sandbox.run(&["inbox", "--json"]).ok().json_lines()
-}
-
 #[test]
 fn a_proposal_does_nothing_until_the_user_agrees_and_then_holds() {
     let sandbox = Sandbox::new();
@@ -44,7 +40,7 @@ fn a_proposal_does_nothing_until_the_user_agrees_and_then_holds() {
     assert_eq!(sandbox.run(&["budget", "--json"]).ok().json_lines()[0]["scopes"][0]["spent"], 0);
 
     // Neither the same rule with other words nor an agent's shell changes what was shown.
-    let shown = inbox(&sandbox);
+    let shown = sandbox.waiting_asks();
     assert_eq!(
         propose(&mut client, json!({"reason": "Otra", "command": ["bin/ship", "make  deploy*"]})),
         id
@@ -55,7 +51,7 @@ fn a_proposal_does_nothing_until_the_user_agrees_and_then_holds() {
     for unclear in ["yes, but only on Fridays", "always", "maybe", "si puedes"] {
         assert!(sandbox.run(&["answer", &id, unclear]).stderr.contains("nothing is recorded"));
     }
-    assert_eq!(inbox(&sandbox), shown);
+    assert_eq!(sandbox.waiting_asks(), shown);
 
     let answered = sandbox.run(&["answer", &id, "sí", "--keep"]).ok().stdout;
     assert!(answered.contains("Enforced: Do not run `make deploy*` or `bin/ship`."), "{answered}");
@@ -89,7 +85,7 @@ fn a_refused_proposal_does_not_come_back_and_only_so_many_wait() {
         |number| json!({"command": format!("job{number}x"), "breaks": format!("job{number}x")});
     (0..8).for_each(|number| _ = propose(&mut client, other(number)));
     assert!(client.error("propose_rule", proposal(other(8))).contains("8 proposals wait"));
-    assert_eq!(inbox(&sandbox).len(), 8);
+    assert_eq!(sandbox.waiting_asks().len(), 8);
 }
 
 #[test]
@@ -101,7 +97,7 @@ fn proposals_outlast_a_new_day_and_the_pruning_of_asks_and_never_interrupt() {
     sandbox.run(&["ask", "--question", "Now?", "--option", "Yes", "--option", "No"]).ok();
     // A change of the budget puts what is deferred to it again.
     sandbox.write(&policy, "[budget]\ndaily_interrupts = 9");
-    let [open, waiting] = &inbox(&sandbox)[..] else { panic!() };
+    let [open, waiting] = &sandbox.waiting_asks()[..] else { panic!() };
     assert_eq!((&open["state"], &waiting["state"]), (&json!("open"), &json!("deferred")));
     assert_eq!((&waiting["id"], &waiting["log"]), (&json!(id), &json!([])));
     let answered = sandbox.run(&["answer", open["id"].as_str().unwrap(), "nein", "--json"]).ok();
@@ -131,5 +127,5 @@ fn an_unsound_proposal_is_refused_with_its_cause() {
         let error = client.error("propose_rule", proposal(changes));
         assert!(error.contains(cause), "{cause}: {error}");
     }
-    assert_eq!(inbox(&sandbox), [Value::Null; 0]);
+    assert_eq!(sandbox.waiting_asks(), [Value::Null; 0]);
 }

@@ -100,6 +100,27 @@ fn a_hook_only_queues_and_a_teammates_yes_lifts_the_hold_once() {
 
 #[test]
 #[ignore = "needs PostgreSQL"]
+fn only_the_user_is_asked_about_a_rule_and_their_yes_is_not_a_teammates() {
+    let cluster = founded("");
+    let (asha, ben) = (member(&cluster, "asha"), member(&cluster, "ben"));
+    let rule =
+        json!({"command": "make ship", "reason": "CI", "breaks": "make ship", "keeps": "ls"});
+    let proposed = crate::mcp::Client::new(&asha).data("propose_rule", rule);
+    asha.sync();
+    assert_eq!((count(&cluster, "asks"), ben.waiting_asks().len()), (0, 0));
+    assert_ne!(ben.run(&["answer", id(&proposed), "yes"]).code, Some(0));
+    asha.run(&["answer", id(&proposed), "yes"]).ok();
+    asha.sync();
+    ben.sync();
+    let [hers, his] = [asha, ben].map(|home| home.hook(home.before(1, "make ship")));
+    assert!(
+        hers.contains("\"deny\"") && !his.contains("\"deny\"") && his.contains("teammate"),
+        "{his}"
+    );
+}
+
+#[test]
+#[ignore = "needs PostgreSQL"]
 fn a_yes_to_another_command_than_was_asked_about_is_a_refusal() {
     let cluster = founded("");
     let (asha, ben) = (member(&cluster, "asha"), member(&cluster, "ben"));
