@@ -11,6 +11,11 @@ pub fn rules(text: &str) -> Vec<Rule> {
     ParsedLesson::of(text).trap.rules()
 }
 
+/// All that calls are held against: also a plain word that may be the name of a program.
+pub fn matched_rules(text: &str) -> Vec<Rule> {
+    ParsedLesson::of(text).trap.all_rules()
+}
+
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize)]
 pub struct Bans {
     /// Commands, files and the other things that its rules name.
@@ -18,8 +23,10 @@ pub struct Bans {
     /// Whether a call can be held back once the lesson is confirmed. Otherwise it only draws advice.
     pub firm: bool,
     /// In plain words: the rules that hold once it is confirmed.
+    #[serde(skip)]
     pub enforces: Vec<String>,
     /// Those that only ever advise.
+    #[serde(skip)]
     pub advises: Vec<String>,
     /// Why a table in it is no rule.
     #[serde(skip)]

@@ -77,7 +77,10 @@ impl LessonStore for InMemoryLessons {
         }
         let cues = crate::cues(&learned.text);
         let stored = StoredLesson {
-            lesson: Lesson::new(&learned.id, &learned.text, learned.at),
+            lesson: Lesson {
+                rules: Some(crate::matched_rules(&learned.text)).filter(|it| !it.is_empty()),
+                ..Lesson::new(&learned.id, &learned.text, learned.at)
+            },
             runs: Vec::new(),
             is_superseded: false,
         };

@@ -1,11 +1,13 @@
 //! A lesson, and the store that keeps them.
 
+use std::borrow::Cow;
 use std::fmt::Debug;
 
 use jiff::Timestamp;
 use sakshi_model::NewLesson;
 use sakshi_rules::{Entry, Origin, Rule, Source};
 
+use crate::bans::matched_rules;
 use crate::parsed_lesson::plain_words;
 
 /// How many lessons, the latest first, a [`LessonStore`] needs to give for one cue.
@@ -35,6 +37,8 @@ pub struct Lesson {
     pub is_teammates: bool,
     /// The command that it warns of has worked since.
     pub is_outlived: bool,
+    /// What [`matched_rules`] gives for its text, if the store has kept that. It spares a hook the reading.
+    pub rules: Option<Vec<Rule>>,
 }
 
 impl Lesson {
@@ -48,7 +52,12 @@ impl Lesson {
             is_hearsay: false,
             is_teammates: false,
             is_outlived: false,
+            rules: None,
         }
+    }
+
+    pub(crate) fn rules(&self) -> Cow<'_, [Rule]> {
+        self.rules.as_deref().map_or_else(|| matched_rules(&self.text).into(), Cow::Borrowed)
     }
 
     /// One of its rules, with the lesson as its source and its name.

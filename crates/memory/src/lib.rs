@@ -23,7 +23,7 @@ mod rewording;
 mod trap;
 mod writing;
 
-pub use bans::{Bans, bans, rules};
+pub use bans::{Bans, bans, matched_rules, rules};
 pub use episode::Failure;
 pub use lesson::{Lesson, LessonStore, MOST_CUED, MOST_PROCEDURES, MOST_STANDING, Novelty};
 

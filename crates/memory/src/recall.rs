@@ -8,16 +8,17 @@ use sakshi_language::tone::Tone;
 use sakshi_model::{Action, LONGEST_MESSAGE, LessonKind, MARK, NewLesson, Status, Verdict};
 use sakshi_policy::{Mode, Policy};
 use sakshi_rules::{Act, Breach, Effect, Entry, Files, Kind, Rule};
+use sakshi_shell::Command;
 use sakshi_text::{Digest, excerpt, head};
 use serde::{Deserialize, Serialize};
 
 use crate::belief::{self, Belief};
 use crate::briefing::{self, LONGEST_BRIEFING};
-use crate::episode::{self, Failure};
+use crate::episode::{self, Failure, Fix};
 use crate::fixes::{Experience, OpenFailures};
 use crate::parsed_lesson::ParsedLesson;
 use crate::preference;
-use crate::trap::{Target, cues};
+use crate::trap::{Ban, cues};
 use crate::writing::{self, Origin};
 use crate::{Bans, Lesson, LessonStore, Novelty};
 
@@ -67,7 +68,7 @@ pub struct Traps {
 pub fn required(memory: &dyn LessonStore) -> Vec<Entry> {
     let lessons = memory.cued(&[cues::REQUIRE.to_owned()]);
     let entries = lessons.iter().filter(|lesson| lesson.is_confirmed).flat_map(|lesson| {
-        let rules = ParsedLesson::of(&lesson.text).trap.stated.into_iter();
+        let rules = lesson.rules().into_owned().into_iter();
         rules.filter(|rule| rule.kind() == Kind::Require).map(|rule| lesson.entry(rule))
     });
     entries.collect()
@@ -98,6 +99,13 @@ impl MemoryContext<'_> {
         verdict.learned.push(note);
         novelty
     }
+}
+
+/// The lesson's fix, if one of the commands is word for word the one that it still warns of.
+fn repeated<'a>(lesson: &Lesson, mut commands: impl Iterator<Item = &'a Command>) -> Option<Fix> {
+    (lesson.rules.is_none() && !lesson.is_outlived).then_some(())?;
+    let fix = ParsedLesson::without_trap(&lesson.text).fix?;
+    (fix.condemns_its_command() && commands.any(|it| it.line() == fix.command)).then_some(fix)
 }
 
 /// What confirming a new preference would do.
@@ -192,14 +200,11 @@ impl RecallState {
         let (mut seen, mut sprung, mut asking) = (HashSet::new(), Vec::new(), Vec::new());
         let lessons = memory.cued(&cues::of_acts(acts));
         for lesson in lessons.iter().filter(|lesson| seen.insert(&lesson.id)) {
-            let ParsedLesson { trap, fix, .. } = ParsedLesson::of(&lesson.text);
             // An agent that has just seen the fix has its reasons for going back.
-            let is_due = |error: &str| {
-                !lesson.is_outlived && self.is_news(lesson) && !self.knows_fix_of(error)
-            };
-            let repeated =
-                fix.filter(|fix| is_due(&fix.error)).and_then(|_| trap.repeated_by(parsed));
-            if let Some(line) = repeated {
+            let is_due = |fix: &Fix| self.is_news(lesson) && !self.knows_fix_of(&fix.error);
+            if let Some(Fix { command: line, .. }) =
+                repeated(lesson, parsed.each_command()).filter(is_due)
+            {
                 let entry = &lesson.entry(Rule::default());
                 let mut runs =
                     acts.iter().filter(|it| it.command().is_some_and(|it| it.line() == line));
@@ -207,7 +212,7 @@ impl RecallState {
                     sprung.push((false, lesson, Digest::of(&line), line));
                 }
             }
-            for ban in trap.bans() {
+            for ban in lesson.rules().iter().flat_map(Ban::all_of) {
                 for (act, culprit) in ban.broken_by(acts, files) {
                     let entry = lesson.entry(ban.rule.clone());
                     if lesson.is_confirmed && ban.rule.effect == Effect::Ask {
@@ -277,10 +282,7 @@ impl RecallState {
         }
         // Once one has been said, another would only be noise.
         let lesson = known.first().filter(|_| known.iter().all(|lesson| self.is_news(lesson)))?;
-        let warns = |it: &&Lesson| {
-            let ParsedLesson { trap, fix, .. } = ParsedLesson::of(&it.text);
-            fix.is_some() && !it.is_outlived && trap.repeated_by(parsed).is_some()
-        };
+        let warns = |it: &&Lesson| repeated(it, parsed.each_command()).is_some();
         // The same words were said before the call.
         if let Some(warning) = known.iter().find(warns) {
             self.mark_told(&warning.id);
@@ -296,11 +298,8 @@ impl RecallState {
         let worked =
             result.status == Status::Ok && !parsed.role.only_looks() && parsed.edits.is_empty();
         let Some(command) = parsed.main_command().filter(|_| worked) else { return };
-        let target = Target::Line(command.line());
-        let is_about =
-            |lesson: &Lesson| ParsedLesson::of(&lesson.text).trap.avoided.contains(&target);
-        let lessons = it.memory.cued(&[cues::of_target(&target)]);
-        for lesson in lessons.iter().filter(|lesson| !lesson.is_outlived && is_about(lesson)) {
+        let lessons = it.memory.cued(&[cues::of_command(&command.line())]);
+        for lesson in lessons.iter().filter(|it| repeated(it, [command].into_iter()).is_some()) {
             it.memory.outlive(&lesson.id);
         }
     }

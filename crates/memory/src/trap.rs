@@ -3,7 +3,6 @@
 pub(crate) mod cues;
 mod target;
 
-use sakshi_analysis::ParsedCall;
 use sakshi_rules::{Act, Effect, Files, Kind, Rule};
 use sakshi_text::path::is_anchored;
 
@@ -33,18 +32,16 @@ pub(crate) struct Ban {
 impl Trap {
     /// The rules that people are shown. A doubtful command is matched, and never promised.
     pub(crate) fn rules(&self) -> Vec<Rule> {
-        let stated = Vec::from_iter(self.stated.iter().flat_map(Ban::all_of));
-        // The `any` of "never use `any`" is no command if the sentence is about code.
-        let is_misread = |target: &Target| {
-            let is_its = |ban: &Ban| target.text().ends_with(ban.name.trim_matches(['*', '(']));
-            stated.iter().any(|ban| ban.rule.kind() != Kind::Command && is_its(ban))
-        };
-        self.rules_of(|target| !self.doubtful.contains(target) && !is_misread(target))
+        self.rules_of(|target| !self.doubtful.contains(target))
     }
 
     /// All that calls are held against.
+    pub(crate) fn all_rules(&self) -> Vec<Rule> {
+        self.rules_of(|_| true)
+    }
+
     pub(crate) fn bans(&self) -> Vec<Ban> {
-        self.rules_of(|_| true).iter().flat_map(Ban::all_of).collect()
+        self.all_rules().iter().flat_map(Ban::all_of).collect()
     }
 
     fn rules_of(&self, counts: impl Fn(&Target) -> bool) -> Vec<Rule> {
@@ -71,12 +68,6 @@ impl Trap {
             }
         }
         [self.stated.clone(), named].concat()
-    }
-
-    /// The command of the call that has failed before, word for word.
-    pub(crate) fn repeated_by(&self, parsed: &ParsedCall) -> Option<String> {
-        let mut lines = parsed.each_command().map(|it| Target::Line(it.line()));
-        lines.find(|line| self.avoided.contains(line)).map(|line| line.text().to_owned())
     }
 }
 

@@ -9,7 +9,7 @@ use crate::{Memory, Recalled, distinct, realm_of};
 
 impl Memory {
     /// Its keys in an export, and `content`, `realm`, `confidence`, `strength`, `ts_ms`, `version`,
-    /// `derived_from`, `triplets` and `bans`.
+    /// `derived_from`, `triplets`, `bans`, `enforces` and `advises`.
     pub fn report(&self, project: Option<&Project>, now: Timestamp) -> Value {
         let mut report = json!(self);
         report["content"] = json!(self.text);
@@ -20,7 +20,9 @@ impl Memory {
         report["ts_ms"] = json!(self.at.as_millisecond());
         report["version"] = json!(ParsedText::of(&self.text).version());
         report["derived_from"] = json!(self.derived_from());
-        report["bans"] = json!(sakshi_memory::bans(&self.text));
+        let bans = sakshi_memory::bans(&self.text);
+        report["bans"] = json!(bans);
+        (report["enforces"], report["advises"]) = (json!(bans.enforces), json!(bans.advises));
         report["triplets"] = json!(self.edges());
         report
     }

@@ -34,6 +34,7 @@ pub(crate) mod merging;
 mod postings;
 pub(crate) mod preserved;
 mod quotes;
+mod readings;
 mod realm;
 pub(crate) mod recueing;
 mod revising;

@@ -79,7 +79,7 @@ function heirPicker(project, except, choose) {
  * @type {(memory: Memory, project: string, show: (id: string | null) => Promise<void>) => Child}
  */
 export function memoryDetail(memory, project, show) {
-  const { id, text, plain, confirmed, bans, superseded_by: heir, history = [] } = memory;
+  const { id, text, plain, confirmed, bans, enforces, advises, superseded_by: heir, history = [] } = memory;
   const desk = h("div");
   /** @type {(path: string, body: object, told: string) => Promise<void>} */
   async function send(path, body, told) {
@@ -198,9 +198,9 @@ export function memoryDetail(memory, project, show) {
         ),
       ),
       !heir && [
-        bans.enforces.length > 0 &&
-          h("p", {}, confirmed ? "Enforced: " : "Enforced once confirmed: ", prose(bans.enforces.join(" "))),
-        bans.advises.length > 0 && h("p", {}, "Only advised: ", prose(bans.advises.join(" "))),
+        enforces.length > 0 &&
+          h("p", {}, confirmed ? "Enforced: " : "Enforced once confirmed: ", prose(enforces.join(" "))),
+        advises.length > 0 && h("p", {}, "Only advised: ", prose(advises.join(" "))),
         bans.targets.length === 0 && (confirmed || memory.type === "preference") && h("p", "muted", "Nothing in it can be checked, so it is not enforced."),
       ],
       standing && h("p", "muted", standing),

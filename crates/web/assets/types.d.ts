@@ -269,7 +269,9 @@ interface Memory extends BriefMemory {
   heading?: string;
   teammate?: { name: string };
   audience: "private" | "project" | "team";
-  bans: { targets: string[]; firm: boolean; enforces: string[]; advises: string[] };
+  bans: { targets: string[]; firm: boolean };
+  enforces: string[];
+  advises: string[];
   history?: { text: string; until: string; rival?: boolean }[];
   graph: Graph;
 }

@@ -286,10 +286,10 @@ fn the_public_tasks_are_no_standing_orders_and_their_lessons_are_valid() {
 fn imported_rules_are_briefed_and_keep_the_ban_of_their_heading() {
     let sandbox = Sandbox::new();
     sandbox.write(
-        "CLAUDE.md",
+        "notes.md",
         "# Shop\n\nA web shop.\n\n- **NEVER** push to main\n\n### Don't\n- Run `make reset-db`\n",
     );
-    sandbox.run(&["memory", "import", "CLAUDE.md"]).ok();
+    sandbox.run(&["memory", "import", "notes.md"]).ok();
     let briefing = sandbox.briefing("s2", "project");
     assert!(
         briefing.contains("push to main")

@@ -23,7 +23,7 @@ use filling::{PUSH, SHOP};
 /// The first version that a release has written.
 const FIRST_RELEASED: u32 = 5;
 /// Keys of stored state that are dropped on purpose when it is read.
-const RETIRED: &[&str] = &["learned", "mendings"];
+const RETIRED: &[&str] = &["learned", "mendings", "wanted"];
 /// The stores grow older, and must not be pruned for it.
 const FOR_EVER: &str = "[store]\nevent_days = 36500\nrun_days = 36500\n";
 

@@ -619,6 +619,7 @@ fn a_rule_that_asks_or_requires_holds_only_once_it_is_confirmed() {
 fn what_was_confirmed_under_the_first_release_still_holds() {
     for (text, cue, command) in [
         ("Never push to main", "run:git", "git -C web push -u origin HEAD:main"),
+        ("Never ever git add -A", "run:git", "git add -A"),
         ("Never force push", "run:git", "git push origin topic -f"),
         ("Never use --no-verify", "run:--no-verify", "git commit -m x --no-verify"),
         ("Never run `rm -rf build`", "run:rm", "rm -fr build"),

@@ -3,7 +3,7 @@
 use sakshi_language::sentence;
 use sakshi_notation::{Chain, Kind, Record, Term, Tier};
 use sakshi_rules::{Effect, Rule};
-use sakshi_text::{among, words};
+use sakshi_text::{among, until, words};
 
 use super::{DISCOURAGES, ENFORCES, FORBIDS, RECOMMENDS, object};
 use crate::directive::{self, Directive, Lifetime, is_tool};
@@ -32,8 +32,10 @@ pub(super) fn depends_on_the_moment(said: &str) -> bool {
 
 pub(super) fn trap_in_prose(text: &str) -> Trap {
     let orders = sakshi_instructions::read(text).orders.into_iter();
-    let stated = orders.flat_map(|order| lasting_rules(&order.text, order.rules));
-    Trap { stated: stated.collect(), ..named_in_prose(text) }
+    let stated = Vec::from_iter(orders.flat_map(|order| lasting_rules(&order.text, order.rules)));
+    let named = named_in_prose(text);
+    let doubtful = named.avoided.iter().filter(|it| is_doubtful(it, text, !stated.is_empty()));
+    Trap { doubtful: doubtful.cloned().collect(), stated, ..named }
 }
 
 /// A confirmed rule holds against insisting, so one that is only for now or only for some cases
@@ -44,8 +46,18 @@ fn lasting_rules(order: &str, mut rules: Vec<Rule>) -> Vec<Rule> {
     if directive.lifetime == Lifetime::Task {
         return Vec::new();
     }
-    rules.retain(|rule| !loses_a_condition(order, &directive, rule));
+    rules.retain(|it| !loses_a_condition(order, &directive, it) && !is_narrower(it, &directive));
     rules
+}
+
+/// In a rule file "use pnpm, never npm" is about installing. Said to an agent, it bans all of `npm`.
+fn is_narrower(rule: &Rule, directive: &Directive) -> bool {
+    let is_whole = |target: &Target| {
+        let is_part = |pattern: &String| until(pattern, b' ') == target.text();
+        rule.command.iter().any(is_part) && !target.breaks(rule)
+    };
+    let mut named = directive.avoided.iter().cloned().chain(directive.rivals());
+    !directive.is_qualified && !rule.instead.is_empty() && named.any(|it| is_whole(&it))
 }
 
 fn loses_a_condition(order: &str, directive: &Directive, rule: &Rule) -> bool {
@@ -63,12 +75,31 @@ fn loses_a_condition(order: &str, directive: &Directive, rule: &Rule) -> bool {
         && !sentence::clauses(order).iter().any(|it| sentence::holds(&it.words, LEAVE))
 }
 
-/// Whether words of prose that were taken for a command are more likely none.
-fn is_doubtful(target: &Target, text: &str) -> bool {
-    let Target::Command(words) = target else { return false };
-    let is_plain = words.chars().all(|c| c.is_alphabetic() || c == ' ');
-    let is_worded = words.contains(' ') || words.ends_with('s');
-    is_plain && is_worded && !is_tool(words) && !text.contains(&format!("`{words}"))
+/// Whether words that were taken for a command are more likely none. `is_read` says that the text
+/// has given rules in another way.
+fn is_doubtful(target: &Target, text: &str, is_read: bool) -> bool {
+    let Target::Command(named) = target else { return false };
+    let is_quoted = text.contains(&format!("`{named}"));
+    let is_plain = named.chars().all(|c| c.is_alphabetic() || c == ' ');
+    match is_tool(named) {
+        true => {
+            is_plain
+                && !is_quoted
+                && among(until(named, b' '), "just find go")
+                && named.contains(' ')
+        }
+        false => is_read || (is_plain && !is_quoted),
+    }
+}
+
+/// Words are read in lower case, and `-A` is not `-a`.
+fn with_typed_flags(target: Target, text: &str) -> Target {
+    let Target::Command(named) = target else { return target };
+    let typed = named.split(' ').map(|word| {
+        let mut same = text.split([' ', '`', ',', '.']).filter(|it| it.eq_ignore_ascii_case(word));
+        same.next().filter(|_| word.starts_with('-') && !text.contains(word)).unwrap_or(word)
+    });
+    Target::Command(Vec::from_iter(typed).join(" "))
 }
 
 /// The commands and files that orders name, also in Chinese and Japanese.
@@ -88,10 +119,9 @@ fn named_in_prose(text: &str) -> Trap {
     {
         directive.avoided.extend(directive.rivals());
         trap.is_qualified |= directive.is_qualified && !directive.avoided.is_empty();
-        trap.avoided.extend(directive.avoided);
+        trap.avoided.extend(directive.avoided.into_iter().map(|it| with_typed_flags(it, text)));
         trap.preferred.extend(directive.preferred);
     }
-    trap.doubtful = trap.avoided.iter().filter(|it| is_doubtful(it, text)).cloned().collect();
     trap
 }
 

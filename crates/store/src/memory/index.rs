@@ -2,13 +2,13 @@
 
 use foldhash::HashMap;
 use rusqlite::Connection;
-use sakshi_recall::index::{IndexEntries, PostingChange};
+use sakshi_recall::index::{IndexEntries, KeyKind, PostingChange};
 use sakshi_recall::{Memory, MemoryRow, Scope};
 
-use super::{keys, merging, postings, view};
+use super::{keys, merging, postings, readings, view};
 use crate::Result;
 use crate::asks::proposals;
-use crate::sql::{Json, Sql};
+use crate::sql::Sql;
 use crate::team::random_id;
 
 /// Writes memories with their keys and postings.
@@ -58,9 +58,12 @@ impl<'a> Indexer<'a> {
         before: Option<&Memory>,
         after: Option<&Memory>,
     ) -> Result<()> {
-        let (db, upsert) = (self.db, "INSERT OR REPLACE INTO memories VALUES (?, ?)");
+        let db = self.db;
+        let [old, new] =
+            [before, after].map(|it| it.map(|it| IndexEntries::of(place, it)).unwrap_or_default());
+        let has_cues = new.keys.iter().any(|key| key.kind == KeyKind::Cue);
         match after {
-            Some(memory) => db.run(upsert, (place.0, Json(memory)))?,
+            Some(memory) => readings::save(db, place, memory, has_cues)?,
             None => db.run("DELETE FROM memories WHERE place = ?", [place.0])?,
         }
         if let Some(memory) = after.or(before) {
@@ -87,8 +90,6 @@ impl<'a> Indexer<'a> {
             }
             _ => {}
         }
-        let [old, new] =
-            [before, after].map(|it| it.map(|it| IndexEntries::of(place, it)).unwrap_or_default());
         for key in old.keys.difference(&new.keys) {
             keys::delete(self.db, key, place)?;
         }

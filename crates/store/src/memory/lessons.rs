@@ -6,9 +6,11 @@ use sakshi_memory::{Lesson, MOST_CUED, MOST_PROCEDURES, MOST_STANDING, Novelty};
 use sakshi_model::{LessonKind, NewLesson};
 use sakshi_policy::Policy;
 use sakshi_recall::index::{Key, KeyKind, digest, is_confirmed};
-use sakshi_recall::{Author, CONFIDENT, Change, Memory, OUTLIVED, Query, Remembered, Scope};
+use sakshi_recall::{
+    Author, CONFIDENT, Change, Memory, MemoryRow, OUTLIVED, Query, Remembered, Scope,
+};
 
-use super::{Memories, keys};
+use super::{Memories, keys, readings};
 use crate::error::FirstError;
 use crate::{Result, StoreError, Writer, projects};
 
@@ -49,15 +51,25 @@ impl<'a> StoredLessons<'a> {
     }
 
     /// Confirmed memories come first, and may be bans, so none of them is left out.
-    fn cued_by(&self, cue: &str) -> Result<Vec<Memory>> {
+    fn cued_by(&self, cue: &str) -> Result<Vec<Lesson>> {
         let mut most = MOST_CUED;
         loop {
             let found = self.memories.find((KeyKind::Cue, cue), most)?;
             if found.iter().filter(|(rank, _)| is_confirmed(*rank)).count() < most {
-                return self.memories.in_force(found);
+                return found
+                    .into_iter()
+                    .filter_map(|(_, it)| self.lesson(it).transpose())
+                    .collect();
             }
             most *= 2;
         }
+    }
+
+    /// The lesson with its rules, unless it is superseded in this project.
+    fn lesson(&self, place: MemoryRow) -> Result<Option<Lesson>> {
+        let Some((memory, rules)) = readings::load(self.writer.db, place)? else { return Ok(None) };
+        let memory = self.memories.as_seen_here(memory)?;
+        Ok(memory.superseded_by.is_none().then(|| Lesson { rules, ..memory.to_lesson() }))
     }
 
     fn project(&self) -> Result<Project> {
@@ -146,7 +158,7 @@ impl<'a> StoredLessons<'a> {
 
 impl sakshi_memory::LessonStore for StoredLessons<'_> {
     fn cued(&self, cues: &[String]) -> Vec<Lesson> {
-        cues.iter().flat_map(|cue| self.lessons(self.cued_by(cue))).collect()
+        cues.iter().flat_map(|cue| self.check(self.cued_by(cue)).unwrap_or_default()).collect()
     }
 
     fn standing(&self) -> Vec<Lesson> {

@@ -6,11 +6,11 @@ use rusqlite::Connection;
 use sakshi_recall::Scope;
 use sakshi_recall::index::{IndexEntries, Key, KeyKind};
 
+use super::readings::{self, READER};
 use super::{keys, view};
 use crate::Result;
 use crate::sql::{self, Sql};
 
-const READER: &str = env!("CARGO_PKG_VERSION");
 /// A hook does this, so it takes this many at a time.
 const AT_ONCE: usize = 200;
 
@@ -28,6 +28,7 @@ pub(crate) fn catch_up(db: &Connection, project: i64) -> Result<()> {
         );
         let memories = view::select(db, &confirmed, [done.map_or(first, |it| it + 1), last])?;
         for (place, memory) in &memories {
+            readings::save(db, *place, memory, true)?;
             let cues = IndexEntries::of(*place, memory).keys.into_iter();
             for cue in cues.filter(|key| key.kind == KeyKind::Cue) {
                 keys::insert(db, &cue, *place)?;

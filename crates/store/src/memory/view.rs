@@ -10,8 +10,6 @@ use super::keys;
 use crate::sql::{self, Json, Sql};
 use crate::{Result, Store, StoreError, Writer, projects};
 
-const LOAD: &str = "SELECT memory FROM memories WHERE place = ?";
-
 /// A project's memories and the global ones, as they are at one moment. Nothing here writes.
 #[derive(Debug)]
 pub struct Memories<'a> {
@@ -100,12 +98,8 @@ impl<'a> Memories<'a> {
 
     /// The memories that were found, less those that are superseded in this project.
     pub(super) fn in_force(&self, found: Vec<(i64, MemoryRow)>) -> Result<Vec<Memory>> {
-        let mut memories = Vec::new();
-        for (_, place) in found {
-            // An earlier release leaves a cue behind that it does not know of.
-            let stored = self.db.first(LOAD, [place.0], sql::json)?;
-            memories.extend(stored.map(|memory| self.as_seen_here(memory)).transpose()?);
-        }
+        let seen = found.into_iter().map(|(_, place)| self.as_seen_here(self.load(place)?));
+        let mut memories = seen.collect::<Result<Vec<_>, _>>()?;
         memories.retain(|memory| memory.superseded_by.is_none());
         Ok(memories)
     }
@@ -145,7 +139,7 @@ impl<'a> Memories<'a> {
     }
 
     pub(super) fn load(&self, place: MemoryRow) -> Result<Memory> {
-        self.db.one(LOAD, [place.0], sql::json)
+        self.db.one("SELECT memory FROM memories WHERE place = ?", [place.0], sql::json)
     }
 }
 

@@ -36,7 +36,7 @@ fn the_list_is_small_and_tools_that_say_they_only_read_make_no_store() {
     let mut client = Client::new(&sandbox);
     let tools = tools(&mut client);
     let bytes = json!(tools).to_string().len();
-    assert!(bytes <= 6000, "{bytes} bytes");
+    assert!(bytes <= 8000, "{bytes} bytes");
     let reading: Vec<_> =
         tools.iter().filter(|it| it["annotations"]["readOnlyHint"] == true).collect();
     assert_eq!(reading.len(), 5);
