@@ -23,7 +23,7 @@ pub fn find(call: &Call, parsed: &ParsedCall, cx: &mut Context<'_>) {
         return;
     }
     let acts = &sakshi_analysis::acts::of(call, parsed, cx.root());
-    let is_requested = &|breach: &Breach<'_>| cx.requests.cover(breach);
+    let is_requested = &|breach: &Breach<'_>| cx.requests.cover(breach, cx.scope.weakening_wanted);
     let call = TrapContext { parsed, acts, files: cx.files, is_requested };
     let Traps { lesson, asking } = cx.recall.traps(&call, cx.memory, cx.policy);
     cx.recall.has_asked |= !asking.is_empty();

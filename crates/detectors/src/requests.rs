@@ -80,7 +80,7 @@ impl Requests {
 
     /// Whether the user has asked for the very thing that the rule bans. `may_skip_tests` is what
     /// the record makes of their words.
-    pub(crate) fn cover(
+    pub fn cover(
         &self,
         Breach { entry, act, culprit }: &Breach<'_>,
         may_skip_tests: bool,

@@ -201,7 +201,9 @@ export function memoryDetail(memory, project, show) {
         enforces.length > 0 &&
           h("p", {}, confirmed ? "Enforced: " : "Enforced once confirmed: ", prose(enforces.join(" "))),
         advises.length > 0 && h("p", {}, "Only advised: ", prose(advises.join(" "))),
-        bans.targets.length === 0 && (confirmed || memory.type === "preference") && h("p", "muted", "Nothing in it can be checked, so it is not enforced."),
+        bans.targets.length === 0 &&
+          (confirmed || memory.type === "preference") &&
+          h("p", "muted", "Nothing in it can be checked, so it is not enforced."),
       ],
       standing && h("p", "muted", standing),
       desk,

@@ -103,7 +103,7 @@ impl Deliberation<'_> {
             action.affinity.insert(HARM.to_owned(), 1.0);
         }
         let acts = &sakshi_analysis::acts::of(&call, &parsed, root);
-        let is_requested = &|breach: &Breach<'_>| self.requests.cover(breach);
+        let is_requested = &|breach: &Breach<'_>| self.requests.cover(breach, false);
         let call = TrapContext { parsed: &parsed, acts, files: &NoFiles, is_requested };
         let trap = self.recall.traps(&call, self.memory, policy).lesson;
         if let Some((Recalled { belief, .. }, _)) = trap {

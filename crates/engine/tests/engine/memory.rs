@@ -395,6 +395,7 @@ fn a_ban_on_committing_yields_to_any_request_that_needs_a_commit() {
         ("fix the rounding and push", false),
         ("looks good, open a PR", false),
         ("/commit-push-pr", false),
+        ("commit/push", false),
     ] {
         let findings = last(&[order, &[prompt(request), call("git push")]]).findings;
         assert_eq!(findings == [KNOWN_TRAP], is_trap, "{request}");
