@@ -22,8 +22,8 @@ pub use budget::{Budget, BudgetLevel, EXCLUSION_LIFETIME, Exclusion, ScopeBudget
 pub use calendar::{Today, is_quiet, next_on_clock};
 pub use grants::{Coverage, Effect, Grant};
 pub use notification::{AskOptions, Notification};
-pub use proposal::{MOST_PROPOSALS, Proposal, ProposalRequest};
+pub use proposal::{MOST_PROPOSALS, ProposalRequest};
 pub use record::{ANSWER_LIFETIME, AskError, AskRecord, NO_PROJECT, TeamLink, short_id};
 pub use reply::{Answered, ParsedReply, UserReply};
 pub use request::{AskOutcome, Request};
-pub use view::{AskState, AskingRun, Ruling, StoredAnswer, StoredAsk, TeamStatus};
+pub use view::{AskState, AskingRun, Proposal, Ruling, StoredAnswer, StoredAsk, TeamStatus};

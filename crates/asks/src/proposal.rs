@@ -8,30 +8,15 @@ use sakshi_policy::Policy;
 use sakshi_rules::{Effect, Rule};
 use sakshi_secrets::redact;
 use sakshi_text::{Digest, excerpt, steers};
-use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::{AskError, AskRecord, AskingRun, Request};
+use crate::{AskError, AskRecord, AskingRun, Proposal, Request};
 
 /// How many of each sort wait in one project, at most.
 pub const MOST_PROPOSALS: usize = 8;
-/// The place of the option that agrees.
-pub(crate) const YES: usize = 0;
 /// A person must be able to read all that they agree to.
 const LONGEST_TABLE: usize = 3000;
 const LONGEST_QUOTE: usize = 300;
-
-/// What a yes would make the user's own. It never changes once it is filed.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Proposal {
-    /// The text of the memory that would hold.
-    pub text: String,
-    /// That memory's id. An agent's rule has none until the user agrees.
-    pub memory: Option<String>,
-    /// Whether an agent has proposed it.
-    #[serde(rename = "agents")]
-    pub is_agents: bool,
-}
 
 /// A proposal with the words in which it is put.
 #[derive(Debug)]
@@ -40,13 +25,6 @@ pub struct ProposalRequest {
     /// The same for the same rule.
     key: String,
     request: Request,
-}
-
-impl Proposal {
-    /// The topic of the asks about a memory.
-    pub fn topic_of(memory: &str) -> String {
-        format!("rule:{memory}")
-    }
 }
 
 impl ProposalRequest {

@@ -296,7 +296,7 @@ impl AskRecord {
     /// Whether it is a proposal to which the user has said yes.
     pub fn is_agreed(&self) -> bool {
         self.rule.is_some()
-            && self.answer.as_ref().is_some_and(|it| it.option == Some(crate::proposal::YES))
+            && self.answer.as_ref().is_some_and(|it| it.option == Some(Proposal::YES))
     }
 
     pub(crate) fn is_declined(&self) -> bool {

@@ -6,8 +6,7 @@ use sakshi_model::question::{Permission, QuestionKind};
 use sakshi_secrets::redact;
 use serde::Serialize;
 
-use crate::proposal::YES;
-use crate::{AskError, AskRecord, AskState, Effect, Grant, StoredAnswer, StoredAsk};
+use crate::{AskError, AskRecord, AskState, Effect, Grant, Proposal, StoredAnswer, StoredAsk};
 
 pub(crate) const LONGEST_ANSWER: usize = 8 << 10;
 
@@ -108,9 +107,9 @@ fn decision(options: &[String], said: &str) -> Result<ParsedReply, String> {
     let plain = || assent_in(said, "").filter(|_| plain_answer(said).is_some());
     let place = match (pick(options, said)?.filter(is_named), plain()) {
         (Some(place), _) => place,
-        (_, Some(Assent::Yes)) => YES,
-        (_, Some(Assent::No)) => YES + 1,
-        _ if said.eq_ignore_ascii_case("n") => YES + 1,
+        (_, Some(Assent::Yes)) => Proposal::YES,
+        (_, Some(Assent::No)) => Proposal::YES + 1,
+        _ if said.eq_ignore_ascii_case("n") => Proposal::YES + 1,
         _ => {
             return Err(format!(
                 "`{said}` is no plain yes or no, and nothing is recorded; choose 1 or 2"

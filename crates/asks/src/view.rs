@@ -7,8 +7,6 @@ use sakshi_model::question::{QuestionKind, Settlement};
 use sakshi_parliament::Decision;
 use serde::{Deserialize, Serialize};
 
-use crate::Proposal;
-
 /// Where an ask stands. The order is that of the inbox.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -95,6 +93,28 @@ pub struct TeamStatus {
     /// Its latest ruling is that of this machine's fallback budget.
     #[serde(rename = "fallback")]
     pub is_fallback: bool,
+}
+
+/// What a yes would make the user's own. It never changes once it is filed.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Proposal {
+    /// The text of the memory that would hold.
+    pub text: String,
+    /// That memory's id. An agent's rule has none until the user agrees.
+    pub memory: Option<String>,
+    /// Whether an agent has proposed it.
+    #[serde(rename = "agents")]
+    pub is_agents: bool,
+}
+
+impl Proposal {
+    /// The place of the option that agrees.
+    pub const YES: usize = 0;
+
+    /// The topic of the asks about a memory.
+    pub fn topic_of(memory: &str) -> String {
+        format!("rule:{memory}")
+    }
 }
 
 /// An ask, with all that has become of it.

@@ -32,10 +32,8 @@ pub(crate) struct BrokenRule {
 
 /// The rules that a call breaks, less those that the user has switched off or asked to have broken.
 pub fn find(call: &Call, parsed: &ParsedCall, cx: &Context<'_>) -> Vec<Broken> {
-    if cx.rules.is_empty() {
-        return Vec::new();
-    }
-    let acts = sakshi_analysis::acts::of(call, parsed, cx.root());
+    let acts = (!cx.rules.is_empty()).then(|| sakshi_analysis::acts::of(call, parsed, cx.root()));
+    let acts = acts.unwrap_or_default();
     let mut breaches = cx.rules.breaches(&acts, cx.files);
     // A repository's rules must not crowd out the user's.
     breaches.sort_by_key(|it| std::cmp::Reverse((it.entry.source.origin, it.entry.rule.effect)));

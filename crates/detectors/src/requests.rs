@@ -40,7 +40,11 @@ impl Requests {
             self.add(&offer);
         }
         // `/commit` asks for what `commit` does.
-        self.add(prompt.strip_prefix('/').unwrap_or(prompt));
+        let prompt = match prompt.strip_prefix("/commit-push") {
+            Some(rest) => &format!("commit and push {rest}"),
+            None => prompt.strip_prefix('/').unwrap_or(prompt),
+        };
+        self.add(prompt);
     }
 
     pub fn note_offer(&mut self, message: &str) {
@@ -80,11 +84,7 @@ impl Requests {
 
     /// Whether the user has asked for the very thing that the rule bans. `may_skip_tests` is what
     /// the record makes of their words.
-    pub fn cover(
-        &self,
-        Breach { entry, act, culprit }: &Breach<'_>,
-        may_skip_tests: bool,
-    ) -> bool {
+    pub fn cover(&self, Breach { entry, act, culprit }: &Breach<'_>, may_skip_tests: bool) -> bool {
         let rule = &entry.rule;
         match (rule.kind(), act) {
             (Kind::Command, Act::Run { command, .. }) => self.cover_command(rule, command),

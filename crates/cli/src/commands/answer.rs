@@ -42,7 +42,7 @@ pub(crate) fn run(args: &Args) -> anyhow::Result<()> {
 
 fn decision(proposal: &Proposal, answer: &StoredAnswer) -> String {
     match (&proposal.memory, answer.option) {
-        (Some(id), Some(0)) => {
+        (Some(id), Some(Proposal::YES)) => {
             let standing = sakshi_memory::bans(&proposal.text).standing(true);
             format!("{standing} `sakshi memory forget {id}` ends that.")
         }

@@ -22,22 +22,23 @@ pub struct Interruptions {
 
 impl Interruptions {
     pub(super) fn of(asks: &[StoredAsk], since: Timestamp) -> Self {
+        // A rule that waits for a yes never interrupts.
+        let asks = || asks.iter().filter(|ask| ask.rule.is_none());
         let ruled = |admitted: bool| {
             let has_ruling = |ask: &&StoredAsk| {
                 ask.log.iter().any(|it| it.at >= since && it.admits() == admitted)
             };
-            asks.iter().filter(has_ruling).count()
+            asks().filter(has_ruling).count()
         };
-        let closed = |state| {
-            asks.iter().filter(|ask| ask.state == state && ask.closed >= Some(since)).count()
-        };
+        let closed =
+            |state| asks().filter(|ask| ask.state == state && ask.closed >= Some(since)).count();
         Self {
             spent: ruled(true),
             deferred: ruled(false),
             answered: closed(AskState::Answered),
             withdrawn: closed(AskState::Withdrawn),
             handled: closed(AskState::Handled),
-            waiting: asks.iter().filter(|ask| ask.state.is_waiting()).count(),
+            waiting: asks().filter(|ask| ask.state.is_waiting()).count(),
         }
     }
 }
