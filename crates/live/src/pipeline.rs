@@ -185,9 +185,16 @@ pub(crate) fn step_under(
 
     let is_read_anew = rules.update(event, loaded.run.goal(), policy, origin.now);
 
-    let mut shared =
-        SharedState::new(policy, &mut loaded.tree, &mut seeds, &mut lessons, &mut questions);
-    (shared.mutes, shared.rules, shared.files) = (&loaded.mutes, rules.book(), &*rules);
+    let mut shared = SharedState {
+        policy,
+        tree: &mut loaded.tree,
+        seeds: &mut seeds,
+        lessons: &mut lessons,
+        questions: &mut questions,
+        mutes: &loaded.mutes,
+        rules: rules.book(),
+        files: rules,
+    };
     let mut verdict = loaded.run.step(event, &mut shared);
     if let Some(fault) =
         rules.faults().first().filter(|_| is_read_anew || event.kind == EventKind::Start)

@@ -106,7 +106,10 @@ pub fn read(file: &Path) -> (String, Option<String>) {
     let name = file.display().to_string();
     match File::open(file) {
         _ if file.is_dir() => (String::new(), Some(format!("{name} is a folder, not a file"))),
-        Ok(file) => decode(&name, file),
+        Ok(file) => {
+            let size = file.metadata().map_or(0, |it| it.len());
+            decode_within(&name, file, size)
+        }
         Err(error) => (String::new(), Some(format!("cannot open {name}: {error}"))),
     }
 }
@@ -114,7 +117,12 @@ pub fn read(file: &Path) -> (String, Option<String>) {
 /// The whole lines of a policy that lie within the limit, and what is wrong if that is not exactly
 /// its text.
 pub fn decode(name: &str, source: impl Read) -> (String, Option<String>) {
-    let mut bytes = Vec::new();
+    decode_within(name, source, 0)
+}
+
+/// With room for `size` bytes from the start, since each page that a hook touches costs it time.
+fn decode_within(name: &str, source: impl Read, size: u64) -> (String, Option<String>) {
+    let mut bytes = Vec::with_capacity(size.min(LARGEST_POLICY) as usize + 1);
     let read =
         sakshi_text::decoding_reader(source).take(LARGEST_POLICY + 1).read_to_end(&mut bytes);
     let mut fault = read.err().map(|error| format!("cannot read {name}: {error}"));
@@ -122,6 +130,10 @@ pub fn decode(name: &str, source: impl Read) -> (String, Option<String>) {
         bytes.truncate(bytes.iter().rposition(|byte| *byte == b'\n').unwrap_or(0));
         fault = Some(format!("{name} is larger than {} KiB", LARGEST_POLICY >> 10));
     }
+    let bytes = match String::from_utf8(bytes) {
+        Ok(text) => return (text, fault),
+        Err(error) => error.into_bytes(),
+    };
     let decoded = sakshi_text::decode(&bytes);
     let lossy = |line| format!("{name}:{line}: the text is not UTF-8; save the file as UTF-8");
     let fault = fault.or_else(|| decoded.lossy_line().map(lossy));

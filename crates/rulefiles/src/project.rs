@@ -68,6 +68,11 @@ impl ProjectRules {
         };
         let start = Some(checkouts::start(event)).filter(|it| !it.is_empty()).unwrap_or(&root);
         let parsed = ParsedCall::of(call, start, &policy.checks);
+        // Its call has been through here a moment ago, and it can have changed no file.
+        if matches!(event.kind, EventKind::Tool(..)) && !parsed.may_write() && !self.book.is_empty()
+        {
+            return false;
+        }
         let acts = sakshi_analysis::acts::of(call, &parsed, &root);
         let touched = acts.iter().filter_map(|act| act.place()).take(256).flat_map(path::ancestry);
         let mut folders = self.sources.folders.clone();

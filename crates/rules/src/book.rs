@@ -21,8 +21,8 @@ const IN_TEXT: char = '~';
 pub struct Rulebook {
     text: Cow<'static, str>,
     entries: Vec<(Range<usize>, LazyEntry)>,
-    /// Each with the place of its entry.
-    keys: Vec<(Digest, usize)>,
+    /// Each with the place of its entry. A key may come with a text that the command must hold.
+    keys: Vec<(Digest, Range<usize>, usize)>,
     in_paths: Vec<(Range<usize>, usize)>,
     in_texts: Vec<(Range<usize>, usize)>,
 }
@@ -54,10 +54,15 @@ impl Rulebook {
     pub fn from_text(text: impl Into<Cow<'static, str>>) -> Self {
         let mut book = Self { text: text.into(), ..Self::default() };
         let mut start = 0;
+        let lines = memchr::memchr_iter(b'\n', book.text.as_bytes()).count();
+        book.entries.reserve_exact(lines);
         for end in memchr::memchr2_iter(b'\t', b'\n', book.text.as_bytes()) {
             let (field, place) = (&book.text[start..end], book.entries.len());
             match field.chars().next() {
-                Some(PROGRAM | KIND) => book.keys.push((Digest::of(field), place)),
+                Some(PROGRAM | KIND) => {
+                    let key = sakshi_text::until(field, b' ');
+                    book.keys.push((Digest::of(key), end.min(start + key.len() + 1)..end, place));
+                }
                 Some(IN_PATH) => book.in_paths.push((start + 1..end, place)),
                 Some(IN_TEXT) => book.in_texts.push((start + 1..end, place)),
                 _ => book.entries.push((start..end, OnceLock::new())),
@@ -131,12 +136,26 @@ impl Rulebook {
 
     fn of_command(&self, command: &sakshi_shell::Command) -> Vec<usize> {
         let keys = command::keys(command).chain([String::new()]);
-        keys.flat_map(|key| self.under(&format!("{PROGRAM}{key}"))).collect()
+        let mut found = Vec::from_iter(
+            keys.flat_map(|key| self.filed(&format!("{PROGRAM}{}", key.replace(' ', "_")))),
+        );
+        // A bare program stands for all its commands.
+        if !found.is_empty() && !command.args.is_empty() {
+            let words =
+                Vec::from_iter(command.words().take(command::MOST_WORDS).map(String::as_str));
+            let line = words.join(" ").to_ascii_lowercase();
+            found.retain(|(cue, _)| line.contains(cue));
+        }
+        found.into_iter().map(|(_, place)| place).collect()
     }
 
     fn under(&self, key: &str) -> impl Iterator<Item = usize> + use<'_> {
+        self.filed(key).map(|(_, place)| place)
+    }
+
+    fn filed(&self, key: &str) -> impl Iterator<Item = (&str, usize)> + use<'_> {
         let key = Digest::of(key);
-        self.keys.iter().filter(move |it| it.0 == key).map(|it| it.1)
+        self.keys.iter().filter(move |it| it.0 == key).map(|it| (&self.text[it.1.clone()], it.2))
     }
 
     fn sorted(&self, mut places: Vec<usize>) -> impl Iterator<Item = &Entry> {
@@ -162,7 +181,10 @@ fn cues(rule: &Rule) -> Vec<String> {
         Kind::Command => rule
             .command
             .iter()
-            .flat_map(|it| command::keys_of_pattern(it))
+            .flat_map(|it| {
+                command::keys_of_pattern(it)
+                    .map(|key| format!("{} {}", key.replace(' ', "_"), command::cue(it)))
+            })
             .map(marked(PROGRAM))
             .collect(),
         Kind::Path => {

@@ -9,7 +9,7 @@ use sakshi_text::path::file_name;
 use sakshi_text::{among, until};
 
 /// Later words of a command are not looked at.
-const MOST_WORDS: usize = 256;
+pub(crate) const MOST_WORDS: usize = 256;
 const SCRIPT_RUNNERS: &str = "npm pnpm yarn bun";
 const INTERPRETERS: &str = "node ruby perl php tsx ts-node deno source .";
 /// Their arguments are only text.
@@ -65,6 +65,18 @@ pub fn keys_of_pattern(pattern: &str) -> impl Iterator<Item = String> {
     let first = words_of(pattern).first().copied().unwrap_or_default();
     let is_open = |name: &str| is_floating(name) || file_name(name).contains('*');
     first.split('|').map(move |name| if is_open(name) { String::new() } else { key(name) })
+}
+
+/// A text, in lower case, that every command which the pattern fits must hold. It may be empty.
+pub(crate) fn cue(pattern: &str) -> String {
+    let is_plain = |word: &&str| {
+        word.bytes().all(|it| it.is_ascii_alphanumeric() || b"-_:".contains(&it))
+            && !is_flag(word)
+            && *word != "run"
+            && SYNONYMS.iter().all(|(.., alike)| !among(word, alike))
+    };
+    let plain = words_of(pattern).into_iter().skip(1).filter(is_plain);
+    plain.max_by_key(|it| it.len()).unwrap_or_default().to_ascii_lowercase()
 }
 
 /// The patterns for a command that is given by its first words, in which `*` is any text.

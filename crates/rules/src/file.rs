@@ -19,6 +19,7 @@ pub fn split(text: &str) -> (String, String) {
     let blanks = |part: &str| "\n".repeat(memchr::memchr_iter(b'\n', part.as_bytes()).count());
     for table in tables(text) {
         settings.push_str(&text[done..table.start]);
+        rules.reserve_exact(table.end - done);
         rules.push_str(&blanks(&text[done..table.start]));
         rules.push_str(&text[table.clone()]);
         settings.push_str(&blanks(&text[table.clone()]));

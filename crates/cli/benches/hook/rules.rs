@@ -40,7 +40,7 @@ fn written() -> String {
 fn prose() -> anyhow::Result<String> {
     let mut text =
         "# Rules\n\n- Run `cargo clippy` before finishing.\n- Never commit to main.\n".to_owned();
-    for number in (0..).take_while(|it| it * 300 < PROSE_BYTES) {
+    for number in (0..).take_while(|it| it * 290 < PROSE_BYTES) {
         writeln!(
             text,
             "\n## Part {number}\n\nThis part of the shop turns orders into invoices, and hands them to the ledger when the day ends.\n"
