@@ -4,7 +4,7 @@ use sakshi_rules::{BranchUse, Kind, Moment, Rule};
 use sakshi_text::among;
 
 use crate::clauses::{is_imperative, is_verb};
-use crate::limits::{Limits, is_boundary, is_separator, place_at};
+use crate::limits::{Limits, is_boundary, is_separator, next_condition, place_at};
 use crate::literal;
 use crate::vocabulary::{CONCEPTS, Concept, Verb, WORDS};
 use crate::words::{Word, has, starts};
@@ -18,6 +18,8 @@ enum Object {
     Code(String),
     /// Words in quotes, which are looked for only in a commit's message.
     Quote(String),
+/// A word that is not to be written anywhere.
+Text(String),
     /// Paths, those left out of them, and whether they were named by a sort of file.
     Files(Vec<String>, Vec<String>, bool),
     /// "Files", "anything": the limits say which.
@@ -30,6 +32,7 @@ pub(crate) fn rules(words: &[Word<'_>], limits: &Limits) -> Vec<Rule> {
     let last = predicates.last().copied().unwrap_or_default();
     // A condition at the end holds for all. A place holds only for the verbs that share its object.
     let shared = WORDS.subordinators.find(last).map_or(&[][..], |at| &last[at..]);
+let shared = if starts(shared, "that which") { next_condition(shared) } else { shared };
     let mut rules = Vec::new();
     for (at, own) in predicates.iter().enumerate() {
         let is_bare = |words: &[Word<'_>]| is_verb(words) && verb_length(words) == words.len();
@@ -42,10 +45,19 @@ pub(crate) fn rules(words: &[Word<'_>], limits: &Limits) -> Vec<Rule> {
         let found = predicate(&[own, &next[verb_length(next)..]].concat(), &limits);
         // "Commit or open a PR" has two deeds, and "commit or log secrets" has one object.
         let stands_alone = found.is_empty()
-            && (limits.is_until_asked || CONCEPTS.deeds.at(next).is_some_and(|it| it.1 > 1));
+            && ((limits.is_until_asked && !WORDS.limit_words.opens(&next[verb_length(next)..])) || CONCEPTS.deeds.at(next).is_some_and(|it| it.1 > 1));
         rules.extend(if stands_alone { predicate(own, &limits) } else { found });
     }
     rules
+}
+
+/// The rules of what needs no grammar: things that nobody names after a denial but to ban them.
+pub(crate) fn taboos(words: &[Word<'_>], is_ban: bool) -> Vec<Rule> {
+    let denial = words.iter().position(|it| it.is("no without omit"));
+    let start = if is_ban && denial.is_none() { 0 } else { denial.filter(|_| !is_ban).unwrap_or(words.len()) };
+    let named = (start..words.len()).filter_map(|at| CONCEPTS.things.at(&words[at..]));
+    let is_reversed = has(words, "remove omit forget drop strip human skip") && is_ban;
+    named.filter(|it| it.0.is_taboo && !is_reversed).flat_map(|it| it.0.rules.clone()).collect()
 }
 
 fn verb_length(words: &[Word<'_>]) -> usize {
@@ -59,7 +71,10 @@ fn predicates<'w, 'a>(words: &'w [Word<'a>]) -> Vec<&'w [Word<'a>]> {
         let rest = WORDS.harmless.skip(&words[at..]);
         let is_next = is_imperative(rest)
             || (is_verb(rest) && (rest[0].ends_with("ing") || words[0].ends_with("ed")));
-        if at > start && words[at - 1].is(", or and nor /") && is_next {
+        let is_name = WORDS.examples.opens(rest)
+            || CONCEPTS.places.at(rest).is_some_and(|it| it.1 > 1)
+            || (starts(rest, &WORDS.wordlike_programs) && at > 1 && words[at - 2].is(&WORDS.programs));
+        if at > start && words[at - 1].is(", or and nor /") && is_next && !is_name {
             let separators = words[start..at].iter().rev().take_while(|it| it.is(", or and nor /"));
             found.push(WORDS.harmless.skip(&words[start..at - separators.count()]));
             start = at;
@@ -76,21 +91,35 @@ fn predicate(words: &[Word<'_>], limits: &Limits) -> Vec<Rule> {
     let has_verb = has_verb || (is_verb(words) && !is_known_noun());
     let has_verb = has_verb && (verb.is_some() || CONCEPTS.things.at(words).is_none());
     let (verb_words, mut rest) = words.split_at(if has_verb { verb_length(words) } else { 0 });
-    let (mut objects, mut is_open) = (Vec::new(), true);
+    let (mut objects, mut is_open, mut follows_comma) = (Vec::new(), true, false);
     loop {
         let found = is_open.then(|| object(rest, verb_words, verb)).flatten();
         let is_end =
             |at: &usize| is_separator(&rest[*at..]) || WORDS.limit_words.opens(&rest[*at..]);
         let unknown = || (0..rest.len()).find(is_end).unwrap_or(rest.len());
         let (own, after) = rest.split_at(found.as_ref().map_or_else(unknown, |it| it.1));
+        // In "`a`, or any command that pushes", the limit is the last item's own.
+        let is_apart = (follows_comma && starts(after, "with for via")) || starts(after, "that which");
+if found.is_none() && is_apart && !own.is_empty() {
+            rest = next_condition(after);
+            break;
+        }
+        let program = match objects.last() {
+            Some(Object::Command(line)) => line.split_once(' ').map(|it| it.0),
+            _ => None,
+        };
         match found {
+            // "`tofu apply` or `destroy`"
+            Some((Object::Command(word) | Object::Code(word), _)) if let Some(program) = program && among(&word, &WORDS.subcommands) => {
+                objects.push(Object::Command(format!("{program} {word}")));
+            }
             Some((object, _)) => objects.push(object),
             // In "`a` or `b` wrappers", neither is banned.
             None if own.first().is_some_and(|it| it.is_code) && own.len() > 1 => objects.clear(),
             // In "both `a` and `b`", and after a verb that is not known, neither is the next.
             None => is_open &= !own.iter().any(|it| it.is_code),
         }
-        let after = WORDS.harmless.skip(after);
+        let after = if WORDS.limit_words.opens(after) { after } else { WORDS.harmless.skip(after) };
         let separators = after.iter().take_while(|it| it.is(", or and nor /")).count();
         let examples = WORDS.examples.strip(&after[separators..]);
         let next = examples.unwrap_or(&after[separators..]);
@@ -98,9 +127,16 @@ fn predicate(words: &[Word<'_>], limits: &Limits) -> Vec<Rule> {
             rest = &rest[own.len()..];
             break;
         }
-        rest = next;
+        (rest, follows_comma) = (next, next.len() + 1 == after.len() && after[0].is(","));
     }
-    let limits = limits.and(rest);
+    let mut limits = limits.and(rest);
+    // "Never push directly" is about the main branch.
+    if has(words, "directly direct") && limits.branches.is_empty() && matches!(objects[..], [Object::Known(it)] if !it.on.is_empty()) {
+        limits.branches = vec!["main".to_owned(), "master".to_owned()];
+    }
+    // To add code to a file is to edit it.
+    let is_edit = verb == Some(Verb::Add) && matches!(objects[..], [Object::Anything]) && !has(words, "file files");
+    let verb = if is_edit { Some(Verb::Edit) } else { verb };
     let by_hand = has(words, "manually hand directly hand-edit hand-write");
     objects.iter().flat_map(|it| object_rules(it, verb, &limits, by_hand)).collect()
 }
@@ -116,9 +152,12 @@ fn object(
         let skipped = words.len() - rest.len();
         let found =
             candidates(rest, verb_words, verb).into_iter().flatten().find_map(|(it, length)| {
-                let is_deed = length == 0 || matches!(it, Object::Known(it) if !it.on.is_empty());
-                let after =
-                    if is_deed { &rest[length..] } else { WORDS.nouns.skip(&rest[length..]) };
+                let after = match &it {
+Object::Known(it) if !it.on.is_empty() => &rest[length..],
+Object::Files(..) if length > 0 => WORDS.file_nouns.skip(&rest[length..]),
+_ if length > 0 => WORDS.nouns.skip(&rest[length..]),
+_ => rest,
+};
                 let is_verb_alone = length == 0 && (skipped > 0 || WORDS.examples.opens(after));
                 (is_boundary(after) && !is_verb_alone).then(|| (it, words.len() - after.len()))
             });
@@ -164,19 +203,21 @@ fn candidates(
     let code =
         text.filter(|it| !is_file(it) || verb == Some(Install)).map(String::from).or(library);
     let is_of_files = verb.is_some() && takes(&[Add, Edit, Read, Access, Commit, Delete]);
-    // `Any` is not `any`.
+    // Neither `Any` nor the "any" of "any comments" is the type `any`.
     let is_type =
         is_named && words[0].text.starts_with(char::is_uppercase) && words[0].text.len() < 4;
-    let thing = CONCEPTS.things.at(words).filter(|_| !is_type);
+    let is_article = starts(words, "any") && !is_boundary(&words[1..]) && !starts(&words[1..], "type types");
+let thing = CONCEPTS.things.at(words).filter(|_| !is_type && !is_article);
     let anything = WORDS.whole.strip(words).map(|it| (Object::Anything, words.len() - it.len()));
+    let word = words.get(1).filter(|it| it.is_code && words[0].is("word words phrase term"));
     [
-        deed.or_else(noun).map(known),
+        word.map(|it| (Object::Text(it.text.to_lowercase()), 2)).or(deed.or_else(noun).map(known)),
         thing.filter(|_| takes(&[Use, Add, Commit, Install])).map(known),
         files.filter(|_| {
             is_of_files && !(verb == Some(Add) && text.is_some_and(|it| it.contains('(')))
         }),
         command.filter(|_| takes(&[Run, Use])).map(|(it, length)| (Object::Command(it), length)),
-        code.filter(|_| takes(&[Use, Add, Commit, Install]))
+        code.filter(|_| takes(&[Use, Add, Commit, Install, Access]))
             .map(|it| (if words[0].is_quoted { Object::Quote(it) } else { Object::Code(it) }, 1)),
         anything.or(Some((Object::Anything, 0))).filter(|_| is_of_files),
     ]
@@ -184,8 +225,15 @@ fn candidates(
 
 fn object_rules(object: &Object, verb: Option<Verb>, limits: &Limits, by_hand: bool) -> Vec<Rule> {
     let is_program = matches!(object, Object::Command(it) if among(it, &WORDS.programs));
-    if limits.is_unknown || (limits.has_purpose && !is_program) {
-        return Vec::new();
+    if limits.is_unknown || limits.has_aim || (limits.has_purpose && !is_program) {
+        // The agent can judge the condition. That is worth a word only about what is seldom used.
+        let is_rare = match object {
+            Object::Command(line) => line.contains(" -") || line.starts_with("--") || (line.contains(' ') && !among(line.split(' ').next().unwrap_or_default(), &WORDS.runners) && !line.starts_with("git ")),
+            Object::Code(text) => text.trim_start_matches('.').contains(['.', ':', '_']),
+            _ => false,
+        };
+        let advice = Limits { is_unknown: false, has_aim: false, has_purpose: false, is_soft: true, ..limits.clone() };
+        return if is_rare { object_rules(object, verb, &advice, by_hand) } else { Vec::new() };
     }
     let (on, message) = match object {
         Object::Known(concept) => (concept.on.clone(), concept.message.clone()),
@@ -194,14 +242,13 @@ fn object_rules(object: &Object, verb: Option<Verb>, limits: &Limits, by_hand: b
         _ => Default::default(),
     };
     if !limits.checks.is_empty() {
-        let moment =
-            |it: &BranchUse| if *it == BranchUse::Commit { Moment::Commit } else { Moment::Push };
-        let rule = |it| Rule {
-            require: limits.checks.clone(),
-            before: vec![moment(it)],
-            ..Rule::default()
+        let before = match (on.first(), object) {
+            (Some(BranchUse::Commit), _) => Moment::Commit,
+            (Some(BranchUse::Push), _) => Moment::Push,
+            (_, Object::Known(it)) if it.means == "stop" => Moment::Stop,
+            _ => return Vec::new(),
         };
-        return on.iter().take(1).map(|it| limits.bind(rule(it))).collect();
+        return vec![limits.bind(Rule { require: limits.checks.clone(), before: vec![before], ..Rule::default() })];
     }
     if !limits.branches.is_empty() && !on.is_empty() {
         let rule = Rule { branch: limits.branches.clone(), on, ..Rule::default() };
@@ -225,6 +272,7 @@ fn object_rules(object: &Object, verb: Option<Verb>, limits: &Limits, by_hand: b
         }
         Object::Known(concept) => concept.rules.clone(),
         Object::Quote(_) => Vec::new(),
+Object::Text(text) => vec![Rule { content: vec![text.clone()], ..Rule::default() }],
         Object::Command(line) => {
             let command = Vec::from_iter(literal::banned_command(line));
             vec![Rule { command, ..Rule::default() }]
@@ -248,7 +296,8 @@ fn object_rules(object: &Object, verb: Option<Verb>, limits: &Limits, by_hand: b
         }
     };
     let has_flags = !limits.with.is_empty() || !limits.without.is_empty();
-    let rules = rules.into_iter().filter(|it| !has_flags || it.kind() == Kind::Command);
+    let takes_flags = is_command || !on.is_empty() || limits.without.is_empty();
+let rules = rules.into_iter().filter(|it| !has_flags || (takes_flags && it.kind() == Kind::Command));
     let with_flags = |mut rule: Rule| {
         rule.command.iter_mut().for_each(|it| {
             let added = limits.with.iter().filter(|flag| !it.contains(*flag));

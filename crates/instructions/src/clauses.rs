@@ -37,7 +37,20 @@ pub(crate) struct Clause<'a> {
     pub introduces: bool,
 }
 
-impl Clause<'_> {
+impl<'a> Clause<'a> {
+    /// What it is about, and the limits after that.
+    pub(crate) fn parts(&self) -> (&[Word<'a>], &[Word<'a>]) {
+        let words = &self.words[..];
+        let start = WORDS.running.strip(words).map_or(1, |it| words.len() - it.len());
+        let start = start.max(WORDS.verbs.at(words).map_or(0, |it| it.1));
+        let is_limit = |at: &usize| {
+            let rest = &words[*at..];
+            let is_means = starts(rest, "with via using through that of") || WORDS.passing.opens(rest);
+            WORDS.limit_words.opens(rest) && !is_means
+        };
+        words.split_at((start..words.len()).find(is_limit).unwrap_or(words.len()))
+    }
+
     pub(crate) fn bans(&self) -> bool {
         matches!(self.stance, Stance::Ban | Stance::Absence | Stance::Contrast)
     }
@@ -110,7 +123,8 @@ fn length(words: &[Word<'_>]) -> usize {
             || (is_order
                 && rest[0].is("not never")
                 && (before.is_code || before.is(&WORDS.programs)))
-            || is_choice
+            || (is_order && rest[0].is("not") && (starts(&rest[1..], "the a an") || is_name(&rest[1..])))
+|| is_choice
     };
     let first = opened.map_or(start + 1, |it| words.len() - it.len());
     if WORDS.pauses.opens(body) && !starts(body, "because since as otherwise which") {
@@ -154,7 +168,11 @@ fn read<'a>(written: &[Word<'a>]) -> Clause<'a> {
     {
         return clause(Stance::Contrast, rest);
     }
-    if WORDS.bans.opens(body) {
+    // A cell or a remark that says only "read-only".
+if WORDS.guard_labels.strip(WORDS.bans.skip(body)).is_some_and(<[_]>::is_empty) {
+return clause(Stance::Ban, &[Word::plain("edit")]);
+}
+if WORDS.bans.opens(body) && !starts(body, "avoids avoided avoiding bans forbids disallows") {
         let rest = WORDS.bans.skip(body);
         let stance = if starts(body, "no zero") { Stance::Absence } else { Stance::Ban };
         // "No `any` allowed."
@@ -178,6 +196,9 @@ fn read<'a>(written: &[Word<'a>]) -> Clause<'a> {
     if let Some(at) = when.filter(|at| has(written, "only") && WORDS.leave.are_in(&body[*at..])) {
         let deed = body[..at].iter().copied().filter(|it| !it.is("only"));
         return clause(Stance::Ban, &Vec::from_iter(deed.chain(until_asked())));
+    }
+    if let Some(rest) = WORDS.unfinished.find(body).and_then(|at| WORDS.unfinished.strip(&body[at..])) {
+        return clause(Stance::Ban, &[&[Word::plain("finish")], rest].concat());
     }
     // "Leave `a` alone", "keep `a` out of Git".
     if let Some((at, verb)) = starts(body, "leave keep treat").then(|| outcome(body)).flatten() {

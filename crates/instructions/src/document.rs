@@ -31,7 +31,6 @@ pub(crate) struct Block {
     starts: Vec<(usize, usize)>,
     /// The parent item, the paragraph before the list, the column's head or the heading.
     pub lead: Option<usize>,
-    pub heading: Option<usize>,
     /// The first cell of its row.
     pub row: Option<usize>,
 }
@@ -157,10 +156,12 @@ impl Walk {
     }
 
     fn write(&mut self, text: &str, line: usize) {
+        let mut sibling = None;
         if std::mem::take(&mut self.is_after_break)
             && let Some(block) = &mut self.open
         {
             if stands_alone(&block.text, text) {
+                sibling = block.lead.filter(|_| !block.text.ends_with(':'));
                 self.close();
             } else {
                 block.text.push(' ');
@@ -170,19 +171,20 @@ impl Walk {
         let mut block = self.open.take().unwrap_or_else(|| {
             let kind = self.next.take().unwrap_or(Kind::Paragraph);
             let lead = match (kind, self.column) {
-                (Kind::Heading | Kind::Label, _) => None,
+                (Kind::Heading, _) => None,
+(Kind::Label, _) => self.heading,
                 (_, Some(column)) => self.heads.get(column).copied().flatten(),
                 (Kind::Item, _) => self.lists.last().copied().flatten().or(self.heading),
                 _ => self.last.filter(|it| self.blocks[*it].text.ends_with(':')).or(self.heading),
             };
-            self.block(kind, String::new(), line, lead)
+            self.block(kind, String::new(), line, sibling.or(lead))
         });
         block.text.extend(text.chars().map(|c| if c.is_control() { ' ' } else { c }));
         self.open = Some(block);
     }
 
     fn block(&self, kind: Kind, text: String, line: usize, lead: Option<usize>) -> Block {
-        Block { kind, text, starts: vec![(0, line)], lead, heading: self.heading, row: self.row }
+        Block { kind, text, starts: vec![(0, line)], lead, row: self.row }
     }
 
     fn close(&mut self) {
@@ -211,7 +213,8 @@ impl Walk {
         } else if text.starts_with('#') || text.ends_with(':') {
             self.code = Some((true, Some(self.blocks.len())));
             let text = text.trim_start_matches(['#', ' ']).to_owned();
-            self.blocks.push(self.block(Kind::Label, text, line, comment.or(lead)));
+            let above = comment.filter(|it| it + 1 == self.blocks.len());
+self.blocks.push(self.block(Kind::Label, text, line, above.or(lead)));
         } else {
             let (mark, code) = text.split_at(text.find(|c: char| c.is_ascii()).unwrap_or_default());
             let text = match code.split_once(" # ") {
@@ -229,6 +232,7 @@ fn stands_alone(before: &str, line: &str) -> bool {
     let first = line.chars().next().unwrap_or_default();
     let is_name = line.split(' ').next().is_some_and(|it| it.contains(['.', '/', '_']));
     let opens = (first.is_uppercase() && !is_name) || (first > '\u{2100}') || first == '@';
+    let is_listed = first == '`' && (before.ends_with(':') || (before.starts_with('`') && before.matches('`').count() == 2 && before.ends_with('`')));
     let is_wrapped = before.len() > 72 && first.is_ascii() && !before.ends_with(':');
-    opens && !is_wrapped && !among(last, DANGLING) && !last.ends_with([',', '(', '—'])
+    is_listed || (opens && !is_wrapped && !among(last, DANGLING) && !last.ends_with([',', '(', '—']))
 }

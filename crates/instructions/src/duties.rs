@@ -1,93 +1,90 @@
-//! The rules for what a clause demands: checks, flags and well-known duties.
+//! The rules for what a clause demands: checks, flags, branch names and well-known duties.
 
-use sakshi_rules::{Moment, Rule};
+use sakshi_rules::{BranchUse, Moment, Rule};
 
-use crate::checks;
 use crate::clauses::{Clause, Stance};
 use crate::limits::{Limits, is_boundary};
-use crate::literal;
 use crate::vocabulary::{CONCEPTS, Concept, Verb, WORDS};
 use crate::words::{Word, has, starts};
+use crate::{checks, literal};
 
-/// What a clause is about, and the limits after that.
-pub(crate) fn split<'w, 'a>(words: &'w [Word<'a>]) -> (&'w [Word<'a>], &'w [Word<'a>]) {
-    let start = WORDS.running.strip(words).map_or(1, |it| words.len() - it.len());
-    let start = start.max(WORDS.verbs.at(words).map_or(0, |it| it.1));
-    let is_limit = |at: &usize| {
-        let rest = &words[*at..];
-        let is_means = starts(rest, "with via using through that as") || WORDS.passing.opens(rest);
-        WORDS.limit_words.opens(rest) && !is_means
-    };
-    words.split_at((start..words.len()).find(is_limit).unwrap_or(words.len()))
-}
-
-/// The checks that must have run. `limits` are those of the whole clause.
-pub(crate) fn required(clause: &Clause<'_>, limits: &Limits, is_listed: bool) -> Vec<Rule> {
-    let what = split(&clause.words).0;
-    let is_run = WORDS.running.opens(what);
-    let must_pass = WORDS.passing.are_in(what) && clause.stance == Stance::Order;
-    let is_check = CONCEPTS.checks.at(what).is_some() && clause.stance == Stance::Order;
-    let is_about_checks = is_run || must_pass || is_check || is_listed;
-    let is_always = has(&clause.written, "always must") && starts(what, "run");
+/// The checks among `what` that must have run. `is_listed` says that it is a command under a lead-in.
+pub(crate) fn required(what: &[Word<'_>], clause: &Clause<'_>, limits: &Limits, is_listed: bool) -> Option<Rule> {
+    let is_order = clause.stance == Stance::Order;
+    let must_pass = WORDS.passing.are_in(what) && (is_order || limits.has_moment());
+    let is_check = is_order && (CONCEPTS.checks.at(what).is_some() || WORDS.running.opens(what));
+    (is_check || must_pass || is_listed).then_some(())?;
+    // "Always run the tests with `x`" says how, and not that.
+    let is_manner = starts(what, "use") || (starts(what, "run") && has(what, "with using via through"));
     let before = match &limits.moments[..] {
-        [] if limits.is_after_change => vec![Moment::Stop],
+        _ if limits.is_unknown || limits.has_purpose => return None,
+        [] if limits.is_after_change || (has(&clause.written, "always") && !is_manner) => vec![Moment::Stop],
         // No moment is named, so it is the last one at which the author surely meant it.
-        [] if must_pass || (is_always && !has(what, "with using via through")) => {
-            vec![Moment::Commit, Moment::Push]
-        }
+        [] if must_pass => vec![Moment::Commit, Moment::Push],
+        [] => return None,
         moments => moments.to_vec(),
     };
-    let is_doubtful = limits.is_unknown || limits.has_purpose || WORDS.hedges.are_in(what);
-    if before.is_empty() || !is_about_checks || is_doubtful {
-        return Vec::new();
-    }
     let mut rule = Rule { require: checks::named(what, is_listed), before, ..Rule::default() };
-    let is_check = |it: &String| {
+    let is_known = |it: &String| {
         let mut words = it.split([' ', ':', '-', '_', '.']).map(Word::plain);
-        words.any(|it| CONCEPTS.checks.at(&[it]).is_some() || it.is("check ci clippy fmt ruff"))
+        words.any(|it| CONCEPTS.checks.at(&[it]).is_some() || it.is("check ci clippy fmt ruff mypy pyright eslint tsc prettier black vet gofmt"))
     };
-    if limits.moments.is_empty() && !limits.is_after_change {
-        rule.require.retain(is_check);
-    }
+    rule.require.retain(|it| limits.has_moment() || is_known(it));
     if has(what, "or") && !rule.require.is_empty() {
         rule.instead = rule.require.split_off(1);
     }
     let lines = checks::command_lines(what, is_listed);
     rule.paths.extend(lines.iter().find_map(|it| literal::required_commands(it).1));
-    vec![limits.bind(rule)]
+    Some(limits.bind(rule))
 }
 
 /// A flag that a command must always have. Without a command, the rule waits for the file to show one.
 pub(crate) fn flag(clause: &Clause<'_>) -> Option<Rule> {
     let words = &clause.words;
-    let is_flag = |it: &Word<'_>| literal::text(it).is_some_and(literal::is_flag);
-    let at = words.iter().position(is_flag)?;
+    (has(&clause.written, "always must") && !clause.is_soft && !has(words, "if unless or")).then_some(())?;
     let is_passed = matches!(WORDS.verbs.at(words), Some((Verb::Use | Verb::Add, _)));
-    let is_firm = has(&clause.written, "always must") && !clause.is_soft;
-    let is_plain =
-        !has(words, "if unless or") && words.iter().filter(|it| is_flag(it)).count() == 1;
-    (is_firm && is_plain && (is_passed || has(&words[..at], "with use include pass")))
-        .then_some(())?;
-    let flag = words[at].text.split(' ').next().filter(|it| !it.contains("force"))?;
-    let command = checks::command_lines(words, false);
-    let command = Vec::from_iter(command.iter().filter_map(|it| literal::banned_command(it)));
-    let mut limits = Limits::default();
-    limits.read(split(words).1);
-    let is_conditional = has(words, "when") && limits.is_unknown;
-    let rule = Rule { command, needs: vec![flag.to_owned()], ..Rule::default() };
-    (!is_conditional || !rule.command.is_empty()).then_some(rule)
+    let limits = Limits::default().and(clause.parts().1);
+    let lines = checks::command_lines(words, false);
+    let flags = Vec::from_iter(words.iter().filter_map(literal::text).filter(|it| literal::is_flag(it)));
+    let (command, flag) = match (&flags[..], &lines[..]) {
+        ([_], []) if has(words, "when") && limits.is_unknown => return None,
+        ([flag], _) if is_passed || has(words, "with use include pass") => (lines.clone(), flag.split(' ').next()?),
+        // "Always use `npm install --save-exact`."
+        ([], [line]) if is_passed && !limits.is_unknown && !limits.has_purpose && !limits.has_moment() => {
+            let (command, flag) = line.rsplit_once(' ').filter(|it| it.1.starts_with("--") && !it.0.contains(" -"))?;
+            (vec![command.to_owned()], flag)
+        }
+        _ => return None,
+    };
+    let command = command.iter().filter_map(|it| literal::banned_command(it)).collect();
+    // Nobody means that every push is to be forced.
+    (!flag.contains("force")).then(|| Rule { command, needs: vec![flag.to_owned()], ..Rule::default() })
+}
+
+/// The prefixes that a new branch's name must have, or must not have.
+pub(crate) fn branch_names(words: &[Word<'_>]) -> Option<Rule> {
+    let at = WORDS.branch_names.find(words)?;
+    let is_negated = has(&words[at..], "without not never no");
+    let prefix = |it: &Word<'_>| Some(it.text.split_once('/').filter(|_| it.is_code)?.0.to_owned());
+    let named = words[at..].iter().filter_map(prefix).filter(|it| it != "origin");
+    let prefixes = Vec::from_iter(named.map(|it| it + "/*"));
+    (!prefixes.is_empty()).then_some(())?;
+    let is_open = has(words, "e.g eg like example such etc") || prefixes.concat().contains(['<', '{', '[']);
+    let (branch, unless) = match (is_negated, is_open) {
+        (true, _) => (prefixes, Vec::new()),
+        (false, true) => (vec!["*".to_owned()], vec!["*/*".to_owned()]),
+        (false, false) => (vec!["*".to_owned()], prefixes),
+    };
+    Some(Rule { branch, unless, on: vec![BranchUse::Create], ..Rule::default() })
 }
 
 /// A well-known duty, such as "use pnpm", with its rules.
 pub(crate) fn known(words: &[Word<'_>], limits: &Limits) -> Option<(&'static Concept, Vec<Rule>)> {
-    let subject = words
-        .iter()
-        .take_while(|it| it.is("this the our project repo repository monorepo workspace codebase"));
-    let words =
-        Vec::from_iter(words[subject.count()..].iter().copied().filter(|it| !it.is("only")));
-    let (duty, length) = CONCEPTS.duties.at(&words)?;
+    let is_subject = |it: &&Word<'_>| it.is("this the our project repo repository monorepo workspace codebase");
+    let words = Vec::from_iter(words.iter().skip_while(is_subject).copied().filter(|it| !it.is("only")));
+    let (duty, length) = CONCEPTS.duties.at(&words).filter(|_| !words[0].ends_with("ing"))?;
     let rest = WORDS.nouns.skip(&words[length..]);
-    let limits = limits.and(if starts(rest, "as") { &[] } else { rest });
-    let holds = is_boundary(rest) && !limits.is_unknown && !limits.has_purpose && !has(rest, "or");
-    holds.then(|| (duty, duty.rules.iter().map(|it| limits.bind(it.clone())).collect()))
+    let own = limits.and(if starts(rest, "as for like") { &[] } else { rest });
+    let holds = is_boundary(rest) && !own.is_unknown && !own.has_purpose && !starts(rest, "or /");
+    holds.then(|| (duty, duty.rules.iter().map(|it| own.bind(it.clone())).collect()))
 }

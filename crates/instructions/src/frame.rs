@@ -10,6 +10,8 @@ pub(crate) struct Frame<'a> {
     pub limits: Limits,
     /// The files of which the heading speaks.
     pub topic: Vec<String>,
+    /// How many lead-ins have added to it.
+ pub depth: usize,
     /// Its items are orders.
     pub is_order: bool,
 }

@@ -13,8 +13,16 @@ const MOST_EXEMPT: usize = 8;
 /// A command that the file shows as one to run.
 pub(crate) struct Advice {
     pub line: String,
-    /// A sentence orders it. Otherwise it is only listed.
-    pub is_told: bool,
+    pub weight: Weight,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Weight {
+    Listed,
+    /// A sentence orders it.
+    Told,
+    /// It is said to run all the checks.
+    Covers,
 }
 
 /// How surely the author means a rule, against what else the file says.
@@ -49,29 +57,23 @@ impl<'a> Harmony<'a> {
     /// The sound rules of one order, with those that differ only in their patterns as one.
     pub(crate) fn settle(&self, drafts: Vec<Draft>) -> Vec<Rule> {
         let mut rules: Vec<Rule> = Vec::new();
-        let is_stated =
-            |it: &Draft| it.footing != Footing::Implied && it.rule.kind() == Kind::Command;
-        let names_rivals = drafts.iter().any(is_stated);
         for Draft { mut rule, footing } in drafts {
             if rule.kind() == Kind::Command {
                 self.complete(&mut rule);
                 self.exempt(&mut rule, footing);
+            } else if rule.kind() == Kind::Require {
+                let covering = self.advice.iter().filter(|it| it.weight == Weight::Covers).take(2);
+                let covering = covering.flat_map(|it| literal::required_commands(&it.line).0.pop());
+                rule.instead.extend(covering.filter(|it| !rule.require.contains(it)));
             }
-            let is_repeated =
-                footing == Footing::Implied && names_rivals && self.is_covered(&rule, &rules);
-            if self.scoped(&mut rule)
-                && rule.check().is_ok()
-                && !is_repeated
-                && !rules.iter_mut().any(|it| merge(it, &rule))
-            {
+            self.scope(&mut rule);
+            // A command runs in a folder, and never in a sort of file.
+            let is_void = rule.kind() == Kind::Command && rule.paths.iter().any(|it| it.contains("*."));
+            if !is_void && rule.check().is_ok() && !rules.iter_mut().any(|it| merge(it, &rule)) {
                 rules.push(rule);
             }
         }
         rules
-    }
-
-    fn is_covered(&self, rule: &Rule, others: &[Rule]) -> bool {
-        others.iter().any(|it| it.command == rule.command)
     }
 
     /// A flag that is demanded of no command is demanded of those that the file shows with it.
@@ -92,11 +94,11 @@ impl<'a> Harmony<'a> {
             return;
         }
         let parse = |it: &Advice| {
-            let is_told = it.is_told;
+            let is_told = it.weight == Weight::Told;
             sakshi_shell::commands(&it.line, "").into_iter().take(8).map(move |it| (it, is_told))
         };
         for (shown, is_told) in
-            self.parsed.get_or_init(|| self.advice.iter().flat_map(parse).collect())
+            self.parsed.get_or_init(|| self.advice.iter().flat_map(parse).take(MOST_ADVICE).collect())
         {
             let Some(found) = rule.find(shown) else { continue };
             // Behind a wrapper such as `uv run`, the program is right with any arguments.
@@ -114,17 +116,24 @@ impl<'a> Harmony<'a> {
         }
     }
 
-    /// Narrows the rule to the files of the front matter. False if it then holds nowhere.
-    fn scoped(&self, rule: &mut Rule) -> bool {
-        let is_of_files = matches!(rule.kind(), Kind::Content | Kind::Require);
-        if is_of_files && !self.scope.is_empty() && rule.paths.iter().all(|it| it.starts_with('$'))
-        {
-            rule.paths = self.scope.to_vec();
-        }
+    /// Narrows the rule to the files of the front matter. A command is narrowed to their folders.
+    fn scope(&self, rule: &mut Rule) {
         let Rule { paths, except, edit, create, read, commit, .. } = rule;
         [paths, except, edit, create, read, commit].into_iter().for_each(spell_out);
-        // A command runs in a folder, and never in a sort of file.
-        rule.kind() != Kind::Command || !rule.paths.iter().any(|it| it.contains("*."))
+        let folder = |glob: &'a String| Some(glob.split('*').next()?.rsplit_once('/')?.0).filter(|it| !it.contains('{'));
+        let folders = self.scope.iter().map(|it| folder(it).map(|it| format!("{it}/")));
+        let is_open = |glob: &String| glob.ends_with(['*', '/']);
+        let within = |glob: &'a String| {
+            let sorts = rule.paths.iter().filter(|it| it.starts_with("*.") && is_open(glob));
+            let sorts = Vec::from_iter(sorts.map(|it| format!("{}/**/{it}", glob.trim_end_matches(['*', '/']))));
+            if sorts.is_empty() { vec![glob.clone()] } else { sorts }
+        };
+        rule.paths = match rule.kind() {
+            _ if self.scope.is_empty() || !rule.paths.iter().all(|it| it.starts_with("*.")) => return,
+            Kind::Content | Kind::Require => self.scope.iter().flat_map(within).collect(),
+            Kind::Command | Kind::Dependency => folders.collect::<Option<_>>().unwrap_or_default(),
+            _ => return,
+        };
     }
 }
 

@@ -25,6 +25,7 @@ mod literal;
 mod phrases;
 mod reader;
 mod reference;
+mod sentence;
 mod vocabulary;
 mod words;
 

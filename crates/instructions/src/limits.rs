@@ -29,6 +29,8 @@ pub(crate) struct Limits {
     pub is_soft: bool,
     /// It holds "for" something that is not known.
     pub has_purpose: bool,
+    /// It says what a thing is done for, which limits a ban and not a duty.
+ pub has_aim: bool,
     /// It has a condition that cannot be checked.
     pub is_unknown: bool,
 }
@@ -49,6 +51,10 @@ impl Limits {
                 next_condition(words)
             });
         }
+    }
+
+    pub(crate) fn has_moment(&self) -> bool {
+        self.is_after_change || !self.moments.is_empty()
     }
 
     /// Gives a rule its scope and its effect.
@@ -78,6 +84,10 @@ impl Limits {
             return Some(rest);
         }
         let harmless = WORDS.harmless.strip(words).filter(|it| is_boundary(it));
+        // After "in code", more places take nothing away.
+        if harmless.is_some_and(|it| first.is("in") && starts(it, ", or and")) {
+            return Some(after);
+        }
         if let Some(rest) = harmless.or(first.is(", and or only").then_some(rest)) {
             return Some(rest);
         }
@@ -92,7 +102,7 @@ impl Limits {
         if first.is("before prior") && self.read_moments(own) {
             return Some(after);
         }
-        if first.is("after when whenever if once following")
+        if first.is("after when whenever if once following for on")
             && let Some(rest) = self.read_change(rest)
         {
             return Some(rest);
@@ -106,7 +116,8 @@ impl Limits {
         if let Some(rest) = first.is(PREPOSITIONS).then(|| self.read_place(rest)).flatten() {
             return Some(rest);
         }
-        WORDS.reasons.opens(words).then_some(after)
+        self.has_aim |= WORDS.aims.opens(words);
+(WORDS.reasons.opens(words) || WORDS.aims.opens(words)).then_some(after)
     }
 
     fn read_moments(&mut self, words: &[Word<'_>]) -> bool {
@@ -123,16 +134,17 @@ impl Limits {
         };
         let found = kinds.into_iter().filter(|it| it.0.are_in(words)).map(|it| it.1);
         let found = Vec::from_iter(found.filter(|_| (0..words.len()).all(|at| is_known(&at))));
-        self.moments.extend_from_slice(&found);
+        self.moments.retain(|it| !found.contains(it));
+self.moments.extend_from_slice(&found);
         !found.is_empty()
     }
 
     /// "Editing `a`", "you change the schema", "any code changes".
     fn read_change<'w, 'a>(&mut self, words: &'w [Word<'a>]) -> Option<&'w [Word<'a>]> {
-        let (mut rest, mut changed, mut is_change) = (words, self.clone(), false);
+        let (mut rest, mut changed) = (words, self.clone());
         while !rest.is_empty() && (rest.len() == words.len() || !ends_change(rest)) {
             let verb = WORDS.changing.strip(rest);
-            is_change |= verb.is_some();
+            
             let filler = || rest[0].is("you you've you're we have has are is or and / a to in of");
             rest = match verb.or_else(|| filler().then(|| &rest[1..])) {
                 Some(rest) => rest,
@@ -141,7 +153,7 @@ impl Limits {
                     .or_else(|| WORDS.whole.strip(rest))?,
             };
         }
-        is_change.then_some(())?;
+        WORDS.changing.are_in(&words[..words.len() - rest.len()]).then_some(())?;
         *self = Self { is_after_change: !starts(words, "writing working"), ..changed };
         Some(rest)
     }
@@ -246,7 +258,8 @@ fn ends_change(words: &[Word<'_>]) -> bool {
     starts(words, ",") || (WORDS.subordinators.opens(words) && !starts(words, "to"))
 }
 
-fn next_condition<'w, 'a>(words: &'w [Word<'a>]) -> &'w [Word<'a>] {
+/// From the first condition after the first word.
+pub(crate) fn next_condition<'w, 'a>(words: &'w [Word<'a>]) -> &'w [Word<'a>] {
     let is_one = |it: &Word<'_>| it.is("before after when whenever if unless except without until");
     &words[words.iter().skip(1).position(is_one).map_or(words.len(), |at| at + 1)..]
 }
@@ -256,7 +269,7 @@ fn list<'w, 'a>(
     words: &'w [Word<'a>],
     mut item: impl FnMut(&'w [Word<'a>]) -> Option<&'w [Word<'a>]>,
 ) -> Option<&'w [Word<'a>]> {
-    let mut rest = item(words)?;
+            let mut rest = item(words)?;
     loop {
         let separators = rest.iter().take_while(|it| it.is(", or and /")).count();
         match (separators > 0).then(|| item(&rest[separators..])).flatten() {

@@ -83,7 +83,7 @@ pub(crate) fn command_at(words: &[Word<'_>], is_run: bool) -> Option<(String, us
             && word.text.starts_with(char::is_alphabetic)
             && !word.is("or and nor command commands");
         let names_task = words[at - 1].is("run") || (at == 1 && is_run);
-        let is_part = text(word).is_some() || word.is(".") || word.is(&WORDS.subcommands);
+        let is_part = text(word).is_some() || word.is(".") || word.is(&WORDS.subcommands) || word.is("pip");
         if word.is_code || !(is_part || (names_task && is_task)) {
             break;
         }
@@ -148,7 +148,7 @@ pub(crate) fn path(text: &str, is_file: bool) -> Option<String> {
     let name = file_name(text);
     let is_shaped = text.contains('/')
         || among(&extension(name).to_ascii_lowercase(), &WORDS.extensions)
-        || name.starts_with(['.', '*'])
+        || name.starts_with(['.', '*']) || name.ends_with('*')
         || among(name, "Makefile Dockerfile Gemfile LICENSE NAMESPACE node_modules dist vendor");
     let is_other = text.contains([' ', '(', ':', '=', '$', '"']) || text.starts_with(['@', '-']);
     let is_named = text.contains(char::is_alphanumeric) && !text.starts_with("..");
@@ -178,10 +178,10 @@ pub(crate) fn content(text: &str) -> Option<Rule> {
             return None;
         }
         _ if NOT_CODE.iter().any(|it| text.contains(it)) => (vec![escaped], Within::Anywhere),
-        _ if is_package => (vec![escaped], Within::Anywhere),
+        _ if is_package || (text.contains(':') && !text.contains("::") && !text.ends_with(':')) => (vec![escaped], Within::Anywhere),
         Some(name) => (vec![format!("{name}(")], Within::Code),
         None if text == "==" || text == "!=" => (vec![format!(" {text} ")], Within::Anywhere),
-        None if !text.contains(char::is_alphabetic) => return None,
+        None if !text.contains(char::is_alphabetic) && (text.len() < 3 || text.contains(' ')) => return None,
         None if is_name && !text.contains('_') && !among(text, &WORDS.keywords) => {
             let call = (!among(text, &WORDS.libraries)).then_some("%(");
             let uses = ["import %", "from %", "from '%", "require('%", "use %::"].into_iter();

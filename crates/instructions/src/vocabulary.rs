@@ -30,9 +30,9 @@ macro_rules! words {
 
 words! {
     preamble bans soft_bans banned negated_modal untouched uncommitted contrasts pauses preferences insistence imperatives
-    ban_labels example_labels guard_labels label_filler determiners nouns whole pronouns examples
-    limit_words subordinators harmless reasons softeners exceptions asking leave
-    messages changing finishing committing pushing ended gate_labels running passing hedges pointers;
+    ban_labels example_labels guard_labels label_filler determiners nouns file_nouns whole pronouns examples
+    limit_words subordinators harmless reasons aims unfinished softeners exceptions asking leave
+    messages changing finishing committing pushing ended gate_labels running passing hedges covering branch_names pointers;
     programs wordlike_programs runners subcommands branches keywords libraries extensions
 }
 
@@ -95,7 +95,9 @@ pub(crate) struct Concept {
     pub except: Vec<String>,
     /// Under a heading that names the place, rules about content hold only there.
     pub is_topic: bool,
-    /// The name of a check, or a command that does the duty.
+    /// It is banned wherever a sentence denies it.
+ pub is_taboo: bool,
+    /// The name of a check, a command that does the duty, or `stop` for the deed of finishing.
     pub means: String,
 }
 

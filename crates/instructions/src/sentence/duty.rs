@@ -1,0 +1,94 @@
+//! Reads a clause that bans nothing, for what it demands and the commands that it recommends.
+
+use sakshi_rules::{Moment, Rule};
+
+use super::Sentence;
+use crate::clauses::{Clause, Stance};
+use crate::document::Kind;
+use crate::frame::Frame;
+use crate::harmony::{Advice, Draft, Footing, Weight};
+use crate::limits::Limits;
+use crate::vocabulary::WORDS;
+use crate::words::{has, starts};
+use crate::{checks, duties};
+
+impl Sentence<'_, '_> {
+    pub(super) fn demanded(&self, at: usize, frame: &mut Frame<'_>, advice: &mut Vec<Advice>) -> Vec<Draft> {
+        let clause = &self.clauses[at];
+        let lines = checks::command_lines(&clause.words, self.kind == Kind::Code);
+        let mut limits = frame.limits.clone();
+        limits.is_soft |= clause.is_soft;
+        let is_free = !limits.is_unknown && self.kind != Kind::Code;
+        let flag = duties::flag(clause);
+        if let Some(weight) = self.weight(clause).filter(|_| flag.is_none()) {
+            advice.extend(lines.iter().map(|it| Advice { line: it.clone(), weight }));
+        }
+        // "Package manager: pnpm" is one phrase.
+        let label = self.clauses[..at].last().filter(|it| it.introduces);
+        let labelled = [label.map_or(&[][..], |it| &it.words), &clause.words].concat();
+        let known = [&clause.words, &labelled].into_iter().find_map(|it| duties::known(it, &limits));
+        let mut drafts = Vec::new();
+        if let Some((duty, rules)) = known.filter(|_| is_free) {
+            advice.push(Advice { line: duty.means.clone(), weight: Weight::Told });
+            drafts.extend(rules.into_iter().map(|rule| Draft { rule, footing: Footing::Implied }));
+        }
+        let stated = [flag, duties::branch_names(&labelled).map(|it| limits.bind(it))];
+        let stated = stated.into_iter().flatten().filter(|_| is_free);
+        let stated = stated.chain(self.required(at, frame, &lines));
+        drafts.extend(stated.map(|rule| Draft { rule, footing: Footing::Stated }));
+        drafts
+    }
+
+    /// How the clause recommends its commands, if it does.
+    fn weight(&self, clause: &Clause<'_>) -> Option<Weight> {
+        let is_order = clause.stance == Stance::Order;
+        let is_shown = is_order || self.kind == Kind::Code || clause.words.len() == 1;
+        if self.clauses.iter().any(|it| WORDS.covering.are_in(&it.words)) {
+            Some(Weight::Covers)
+        } else if is_order && WORDS.running.opens(&clause.words) && !has(&clause.written, "only") {
+            Some(Weight::Told)
+        } else {
+            let is_warned = self.clauses.iter().any(|it| it.stance == Stance::Ban);
+            (is_shown && !is_warned).then_some(Weight::Listed)
+        }
+    }
+
+    /// The checks that the clause requires. A lead-in leaves its moment to what follows.
+    fn required(&self, at: usize, frame: &mut Frame<'_>, lines: &[String]) -> Option<Rule> {
+        let (clause, later) = (&self.clauses[at], &self.clauses[at + 1..]);
+        let (what, tail) = clause.parts();
+        let mut limits = frame.limits.and(tail);
+        limits.is_soft |= clause.is_soft;
+        if WORDS.gate_labels.strip(what).is_some_and(<[_]>::is_empty) && limits.moments.is_empty() {
+            let named = [(&WORDS.committing, Moment::Commit), (&WORDS.pushing, Moment::Push)];
+            limits.moments.push(named.iter().find(|it| it.0.are_in(what)).map_or(Moment::Stop, |it| it.1));
+        }
+        // "Run `a`, then `b`, before you commit."
+        for next in later.iter().filter(|it| !it.bans()) {
+            let is_condition = next.stance == Stance::Condition;
+            let own = Limits::default().and(if is_condition { &next.words } else { next.parts().1 });
+            let is_same = checks::command_lines(&next.words, false).is_empty() && WORDS.passing.are_in(&next.words);
+            limits.is_unknown |= is_condition && (own.is_unknown || own.has_purpose);
+            if !limits.has_moment() && (is_condition || is_same) {
+                (limits.moments, limits.is_after_change) = (own.moments, own.is_after_change);
+                limits.paths.extend(own.paths);
+            }
+        }
+        let is_hedge = |it: &Clause<'_>| it.stance == Stance::Statement && WORDS.hedges.are_in(&it.written);
+        limits.is_unknown |= self.clauses.iter().any(is_hedge) || WORDS.hedges.are_in(what);
+        let is_listed = frame.limits.has_moment() && lines.first().is_some_and(|it| it.starts_with(what[0].text));
+        if self.introduces(at) && lines.is_empty() && limits.has_moment() {
+            frame.limits = limits.clone();
+            if self.leads || later.iter().any(|it| it.words.first().is_some_and(|it| it.is_code)) {
+                return None;
+            }
+        }
+        // "`make lint` — run it before committing."
+        let is_open = starts(what, "run") && what[1..].iter().all(|it| it.is("it this"));
+        let named = self.row.iter().chain(&self.clauses[..at]).find(|it| it.words.len() == 1 && it.words[0].is_code);
+        match named.filter(|_| is_open) {
+            Some(named) => duties::required(&[what[0], named.words[0]], clause, &limits, false),
+            None => duties::required(what, clause, &limits, is_listed),
+        }
+    }
+}
