@@ -8,6 +8,8 @@ use sakshi_text::glob::fits;
 use sakshi_text::path::file_name;
 use sakshi_text::{among, until};
 
+use crate::content::{EMOJI, is_emoji};
+
 /// Later words of a command are not looked at.
 pub(crate) const MOST_WORDS: usize = 256;
 const SCRIPT_RUNNERS: &str = "npm pnpm yarn bun";
@@ -233,6 +235,7 @@ impl Spellings<'_> {
         };
         match word {
             "\\*" => typed == "*",
+            _ if word.trim_matches('*') == EMOJI => typed.contains(is_emoji),
             _ if word.contains(' ') => fits(word, typed),
             _ if word.contains('/') || typed.contains('/') => fits(&plain(word), &plain(typed)),
             _ => self.of(word).any(|it| fits(it, typed)),

@@ -3,6 +3,7 @@
 
 use sakshi_audit::{SourceLine, source_lines};
 
+use crate::paths::any_covers;
 use crate::{Rule, Within};
 
 /// Stands for any pictograph.
@@ -21,6 +22,11 @@ pub(crate) fn added<'a>(rule: &Rule, path: &str, before: &str, after: &'a str) -
     let is_banned = |line: &SourceLine<'_>| {
         banned.iter().any(|it| it.is_in(line)) && !exempt.iter().any(|it| it.is_in(line))
     };
+    // Rust keeps tests at the end of the file that they test.
+    let spares_tests = path.ends_with(".rs") && any_covers(&rule.except, "tests/any.rs");
+    let tests = |text: &str| text.find("#[cfg(test)]\nmod ").filter(|_| spares_tests);
+    let before = &before[..tests(before).unwrap_or(before.len())];
+    let after = &after[..tests(after).unwrap_or(after.len())];
     let (mut new, mut old) = (source_lines(path, after), Vec::new());
     new.retain(is_banned);
     if !new.is_empty() {
@@ -121,7 +127,7 @@ fn joins(text: &[u8], at: usize) -> bool {
     at > 0 && is_word(at - 1) && is_word(at)
 }
 
-fn is_emoji(c: char) -> bool {
+pub(crate) fn is_emoji(c: char) -> bool {
     matches!(
         c,
         '\u{1f300}'..='\u{1faff}' | '✅' | '❌' | '✨' | '⭐' | '⚡' | '❗' | '⛔' | '\u{fe0f}'

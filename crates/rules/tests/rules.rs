@@ -100,6 +100,14 @@ fn content_that_was_there_before_is_not_added() {
 }
 
 #[test]
+fn a_rule_that_spares_tests_spares_those_within_a_rust_file() {
+    let text = "fn a() {}\n#[cfg(test)]\nmod tests {\n    fn b() { c.unwrap() }\n}\n";
+    let is_broken = |body| rule(body).broken_by(&write("src/a.rs", None, text), &NoFiles).is_some();
+    assert!(is_broken("content = '.unwrap()'"));
+    assert!(!is_broken("content = '.unwrap()'\nexcept = 'tests/'"));
+}
+
+#[test]
 fn a_dependency_is_new_only_if_its_manifest_lacks_it() {
     let rule = rule("dependency = '*'");
     let file = One(r#"{"scripts": {"a": "b"}, "dependencies": {"zod": "3"}}"#);
