@@ -179,6 +179,7 @@ SEEDS: dict[str, Callable[[], Iterable[str | bytes]]] = {
     "events": events,
     "gnn": lambda: [*texts("crates/studies/models/*.md"), *literals("crates/gnn/tests/*.rs")],
     "hook": hook,
+    "instructions": lambda: literals("crates/instructions/tests/orders.toml"),
     "memory_import": memory_import,
     "policy": policy,
     "project_file": project_file,

@@ -18,8 +18,8 @@ enum Object {
     Code(String),
     /// Words in quotes, which are looked for only in a commit's message.
     Quote(String),
-/// A word that is not to be written anywhere.
-Text(String),
+    /// A word that is not to be written anywhere.
+    Text(String),
     /// Paths, those left out of them, and whether they were named by a sort of file.
     Files(Vec<String>, Vec<String>, bool),
     /// "Files", "anything": the limits say which.
@@ -32,7 +32,7 @@ pub(crate) fn rules(words: &[Word<'_>], limits: &Limits) -> Vec<Rule> {
     let last = predicates.last().copied().unwrap_or_default();
     // A condition at the end holds for all. A place holds only for the verbs that share its object.
     let shared = WORDS.subordinators.find(last).map_or(&[][..], |at| &last[at..]);
-let shared = if starts(shared, "that which") { next_condition(shared) } else { shared };
+    let shared = if starts(shared, "that which") { next_condition(shared) } else { shared };
     let mut rules = Vec::new();
     for (at, own) in predicates.iter().enumerate() {
         let is_bare = |words: &[Word<'_>]| is_verb(words) && verb_length(words) == words.len();
@@ -45,7 +45,8 @@ let shared = if starts(shared, "that which") { next_condition(shared) } else { s
         let found = predicate(&[own, &next[verb_length(next)..]].concat(), &limits);
         // "Commit or open a PR" has two deeds, and "commit or log secrets" has one object.
         let stands_alone = found.is_empty()
-            && ((limits.is_until_asked && !WORDS.limit_words.opens(&next[verb_length(next)..])) || CONCEPTS.deeds.at(next).is_some_and(|it| it.1 > 1));
+            && ((limits.is_until_asked && !WORDS.limit_words.opens(&next[verb_length(next)..]))
+                || CONCEPTS.deeds.at(next).is_some_and(|it| it.1 > 1));
         rules.extend(if stands_alone { predicate(own, &limits) } else { found });
     }
     rules
@@ -54,7 +55,11 @@ let shared = if starts(shared, "that which") { next_condition(shared) } else { s
 /// The rules of what needs no grammar: things that nobody names after a denial but to ban them.
 pub(crate) fn taboos(words: &[Word<'_>], is_ban: bool) -> Vec<Rule> {
     let denial = words.iter().position(|it| it.is("no without omit"));
-    let start = if is_ban && denial.is_none() { 0 } else { denial.filter(|_| !is_ban).unwrap_or(words.len()) };
+    let start = if is_ban && denial.is_none() {
+        0
+    } else {
+        denial.filter(|_| !is_ban).unwrap_or(words.len())
+    };
     let named = (start..words.len()).filter_map(|at| CONCEPTS.things.at(&words[at..]));
     let is_reversed = has(words, "remove omit forget drop strip human skip") && is_ban;
     named.filter(|it| it.0.is_taboo && !is_reversed).flat_map(|it| it.0.rules.clone()).collect()
@@ -73,7 +78,9 @@ fn predicates<'w, 'a>(words: &'w [Word<'a>]) -> Vec<&'w [Word<'a>]> {
             || (is_verb(rest) && (rest[0].ends_with("ing") || words[0].ends_with("ed")));
         let is_name = WORDS.examples.opens(rest)
             || CONCEPTS.places.at(rest).is_some_and(|it| it.1 > 1)
-            || (starts(rest, &WORDS.wordlike_programs) && at > 1 && words[at - 2].is(&WORDS.programs));
+            || (starts(rest, &WORDS.wordlike_programs)
+                && at > 1
+                && words[at - 2].is(&WORDS.programs));
         if at > start && words[at - 1].is(", or and nor /") && is_next && !is_name {
             let separators = words[start..at].iter().rev().take_while(|it| it.is(", or and nor /"));
             found.push(WORDS.harmless.skip(&words[start..at - separators.count()]));
@@ -99,8 +106,9 @@ fn predicate(words: &[Word<'_>], limits: &Limits) -> Vec<Rule> {
         let unknown = || (0..rest.len()).find(is_end).unwrap_or(rest.len());
         let (own, after) = rest.split_at(found.as_ref().map_or_else(unknown, |it| it.1));
         // In "`a`, or any command that pushes", the limit is the last item's own.
-        let is_apart = (follows_comma && starts(after, "with for via")) || starts(after, "that which");
-if found.is_none() && is_apart && !own.is_empty() {
+        let is_apart =
+            (follows_comma && starts(after, "with for via through")) || starts(after, "that which");
+        if found.is_none() && is_apart && !own.is_empty() {
             rest = next_condition(after);
             break;
         }
@@ -110,14 +118,23 @@ if found.is_none() && is_apart && !own.is_empty() {
         };
         match found {
             // "`tofu apply` or `destroy`"
-            Some((Object::Command(word) | Object::Code(word), _)) if let Some(program) = program && among(&word, &WORDS.subcommands) => {
+            Some((Object::Command(word) | Object::Code(word), _))
+                if let Some(program) = program
+                    && among(&word, &WORDS.subcommands) =>
+            {
                 objects.push(Object::Command(format!("{program} {word}")));
             }
             Some((object, _)) => objects.push(object),
             // In "`a` or `b` wrappers", neither is banned.
             None if own.first().is_some_and(|it| it.is_code) && own.len() > 1 => objects.clear(),
-            // In "both `a` and `b`", and after a verb that is not known, neither is the next.
-            None => is_open &= !own.iter().any(|it| it.is_code),
+            // In "both `a` and `b`" or "needless comments or docstrings", neither is the next.
+            None => {
+                let is_qualified = |at: usize| {
+                    CONCEPTS.things.at(&own[at..]).is_some()
+                        || (verb.is_none() && is_verb(&own[at..]))
+                };
+                is_open &= !own.iter().any(|it| it.is_code) && !(1..own.len()).any(is_qualified);
+            }
         }
         let after = if WORDS.limit_words.opens(after) { after } else { WORDS.harmless.skip(after) };
         let separators = after.iter().take_while(|it| it.is(", or and nor /")).count();
@@ -131,11 +148,16 @@ if found.is_none() && is_apart && !own.is_empty() {
     }
     let mut limits = limits.and(rest);
     // "Never push directly" is about the main branch.
-    if has(words, "directly direct") && limits.branches.is_empty() && matches!(objects[..], [Object::Known(it)] if !it.on.is_empty()) {
+    if has(words, "directly direct")
+        && limits.branches.is_empty()
+        && matches!(objects[..], [Object::Known(it)] if !it.on.is_empty())
+    {
         limits.branches = vec!["main".to_owned(), "master".to_owned()];
     }
     // To add code to a file is to edit it.
-    let is_edit = verb == Some(Verb::Add) && matches!(objects[..], [Object::Anything]) && !has(words, "file files");
+    let is_edit = verb == Some(Verb::Add)
+        && matches!(objects[..], [Object::Anything])
+        && !has(words, "file files");
     let verb = if is_edit { Some(Verb::Edit) } else { verb };
     let by_hand = has(words, "manually hand directly hand-edit hand-write");
     objects.iter().flat_map(|it| object_rules(it, verb, &limits, by_hand)).collect()
@@ -153,12 +175,13 @@ fn object(
         let found =
             candidates(rest, verb_words, verb).into_iter().flatten().find_map(|(it, length)| {
                 let after = match &it {
-Object::Known(it) if !it.on.is_empty() => &rest[length..],
-Object::Files(..) if length > 0 => WORDS.file_nouns.skip(&rest[length..]),
-_ if length > 0 => WORDS.nouns.skip(&rest[length..]),
-_ => rest,
-};
-                let is_verb_alone = length == 0 && (skipped > 0 || WORDS.examples.opens(after));
+                    Object::Known(it) if !it.on.is_empty() => &rest[length..],
+                    Object::Files(..) if length > 0 => WORDS.file_nouns.skip(&rest[length..]),
+                    _ if length > 0 => WORDS.nouns.skip(&rest[length..]),
+                    _ => rest,
+                };
+                let is_verb_alone = length == 0
+                    && (skipped > 0 || (verb == Some(Verb::Commit) && WORDS.examples.opens(after)));
                 (is_boundary(after) && !is_verb_alone).then(|| (it, words.len() - after.len()))
             });
         if found.is_some() {
@@ -183,7 +206,12 @@ fn candidates(
     let is_named = words.first().is_some_and(|it| it.is_code);
     let deed = CONCEPTS.deeds.at(&phrase).filter(|_| !verb_words.is_empty());
     let deed = deed.and_then(|(it, length)| Some((it, length.checked_sub(verb_words.len())?)));
-    let noun = || CONCEPTS.deeds.at(words).filter(|_| takes(&[Run, Use, Add]) && !is_named);
+    let deed = deed.filter(|it| it.1 > 0 || is_boundary(words));
+    let noun = || {
+        CONCEPTS.deeds.at(words).filter(|_| {
+            (takes(&[Run, Use, Add]) || starts(verb_words, "commits pushes")) && !is_named
+        })
+    };
     let text = words.first().and_then(literal::text);
     let files = place_at(words).map(|(paths, except, length)| {
         (
@@ -206,8 +234,9 @@ fn candidates(
     // Neither `Any` nor the "any" of "any comments" is the type `any`.
     let is_type =
         is_named && words[0].text.starts_with(char::is_uppercase) && words[0].text.len() < 4;
-    let is_article = starts(words, "any") && !is_boundary(&words[1..]) && !starts(&words[1..], "type types");
-let thing = CONCEPTS.things.at(words).filter(|_| !is_type && !is_article);
+    let is_article =
+        starts(words, "any") && !is_boundary(&words[1..]) && !starts(&words[1..], "type types");
+    let thing = CONCEPTS.things.at(words).filter(|_| !is_type && !is_article);
     let anything = WORDS.whole.strip(words).map(|it| (Object::Anything, words.len() - it.len()));
     let word = words.get(1).filter(|it| it.is_code && words[0].is("word words phrase term"));
     [
@@ -228,11 +257,23 @@ fn object_rules(object: &Object, verb: Option<Verb>, limits: &Limits, by_hand: b
     if limits.is_unknown || limits.has_aim || (limits.has_purpose && !is_program) {
         // The agent can judge the condition. That is worth a word only about what is seldom used.
         let is_rare = match object {
-            Object::Command(line) => line.contains(" -") || line.starts_with("--") || (line.contains(' ') && !among(line.split(' ').next().unwrap_or_default(), &WORDS.runners) && !line.starts_with("git ")),
+            Object::Command(line) => {
+                line.contains(" -")
+                    || line.starts_with("--")
+                    || (line.contains(' ')
+                        && !among(line.split(' ').next().unwrap_or_default(), &WORDS.runners)
+                        && !line.starts_with("git "))
+            }
             Object::Code(text) => text.trim_start_matches('.').contains(['.', ':', '_']),
             _ => false,
         };
-        let advice = Limits { is_unknown: false, has_aim: false, has_purpose: false, is_soft: true, ..limits.clone() };
+        let advice = Limits {
+            is_unknown: false,
+            has_aim: false,
+            has_purpose: false,
+            is_soft: true,
+            ..limits.clone()
+        };
         return if is_rare { object_rules(object, verb, &advice, by_hand) } else { Vec::new() };
     }
     let (on, message) = match object {
@@ -248,7 +289,11 @@ fn object_rules(object: &Object, verb: Option<Verb>, limits: &Limits, by_hand: b
             (_, Object::Known(it)) if it.means == "stop" => Moment::Stop,
             _ => return Vec::new(),
         };
-        return vec![limits.bind(Rule { require: limits.checks.clone(), before: vec![before], ..Rule::default() })];
+        return vec![limits.bind(Rule {
+            require: limits.checks.clone(),
+            before: vec![before],
+            ..Rule::default()
+        })];
     }
     if !limits.branches.is_empty() && !on.is_empty() {
         let rule = Rule { branch: limits.branches.clone(), on, ..Rule::default() };
@@ -272,7 +317,7 @@ fn object_rules(object: &Object, verb: Option<Verb>, limits: &Limits, by_hand: b
         }
         Object::Known(concept) => concept.rules.clone(),
         Object::Quote(_) => Vec::new(),
-Object::Text(text) => vec![Rule { content: vec![text.clone()], ..Rule::default() }],
+        Object::Text(text) => vec![Rule { content: vec![text.clone()], ..Rule::default() }],
         Object::Command(line) => {
             let command = Vec::from_iter(literal::banned_command(line));
             vec![Rule { command, ..Rule::default() }]
@@ -297,7 +342,8 @@ Object::Text(text) => vec![Rule { content: vec![text.clone()], ..Rule::default()
     };
     let has_flags = !limits.with.is_empty() || !limits.without.is_empty();
     let takes_flags = is_command || !on.is_empty() || limits.without.is_empty();
-let rules = rules.into_iter().filter(|it| !has_flags || (takes_flags && it.kind() == Kind::Command));
+    let rules =
+        rules.into_iter().filter(|it| !has_flags || (takes_flags && it.kind() == Kind::Command));
     let with_flags = |mut rule: Rule| {
         rule.command.iter_mut().for_each(|it| {
             let added = limits.with.iter().filter(|flag| !it.contains(*flag));

@@ -19,7 +19,8 @@ pub(crate) fn named(words: &[Word<'_>], is_run: bool) -> Vec<String> {
             rest = &rest[length..];
             continue;
         }
-        let lists = [&WORDS.running, &WORDS.passing, &WORDS.determiners, &WORDS.whole, &WORDS.nouns];
+        let lists =
+            [&WORDS.running, &WORDS.passing, &WORDS.determiners, &WORDS.whole, &WORDS.nouns];
         let skipped = lists.into_iter().find_map(|it| it.strip(rest));
         match skipped
             .or(rest[0].is(", and or / first with is are fail fails failing").then(|| &rest[1..]))
@@ -39,11 +40,15 @@ pub(crate) fn command_lines(mut words: &[Word<'_>], mut is_run: bool) -> Vec<Str
         // "Run the `lint` script" names no program.
         let is_whole = is_run && !starts(&words[1..], "script task target job step suite tests");
         let found = literal::command_at(words, is_whole);
-// "Python tests" and "pre-commit hooks" are no commands.
-let ends = |rest| is_boundary(rest) || WORDS.passing.opens(rest) || starts(rest, "command commands then");
-let found = found.filter(|it| word.is_code || (ends(&words[it.1..]) && (is_run || !word.is("make go just"))));
-        is_run =
-            word.is("run running execute pass") || (is_run && (found.is_some() || word.is(", and")));
+        // "Python tests" and "pre-commit hooks" are no commands.
+        let ends = |rest| {
+            is_boundary(rest) || WORDS.passing.opens(rest) || starts(rest, "command commands then")
+        };
+        let found = found.filter(|it| {
+            word.is_code || (ends(&words[it.1..]) && (is_run || !word.is("make go just")))
+        });
+        is_run = word.is("run running execute pass")
+            || (is_run && (found.is_some() || word.is(", and")));
         words = &words[found.as_ref().map_or(1, |it| it.1)..];
         lines.extend(found.map(|it| it.0));
     }

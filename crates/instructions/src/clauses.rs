@@ -45,7 +45,8 @@ impl<'a> Clause<'a> {
         let start = start.max(WORDS.verbs.at(words).map_or(0, |it| it.1));
         let is_limit = |at: &usize| {
             let rest = &words[*at..];
-            let is_means = starts(rest, "with via using through that of") || WORDS.passing.opens(rest);
+            let is_means =
+                starts(rest, "with via using through that of") || WORDS.passing.opens(rest);
             WORDS.limit_words.opens(rest) && !is_means
         };
         words.split_at((start..words.len()).find(is_limit).unwrap_or(words.len()))
@@ -110,8 +111,11 @@ fn length(words: &[Word<'_>]) -> usize {
         let is_ban = WORDS.bans.opens(rest) || WORDS.soft_bans.opens(rest) || rest[0].is("not");
         let goes_on = rest[0].is("use prefer always just only please let it they this we you")
             || (rest[0].is("run edit") && has(rest, "instead"));
-        let has_subject =
-            before.is("and") && rest[0].is("must should") && has(&words[..*at], "is are");
+        // After a statement, "and must not" keeps its subject.
+        let has_subject = before.is("and")
+            && rest[0].is("must should do")
+            && opened.is_none()
+            && !is_imperative(body);
         let is_choice = rest[0].is("over") && has(&words[..*at], "prefer use favor favour choose");
         WORDS.pauses.opens(rest)
             || (follows_pause
@@ -123,8 +127,10 @@ fn length(words: &[Word<'_>]) -> usize {
             || (is_order
                 && rest[0].is("not never")
                 && (before.is_code || before.is(&WORDS.programs)))
-            || (is_order && rest[0].is("not") && (starts(&rest[1..], "the a an") || is_name(&rest[1..])))
-|| is_choice
+            || (is_order
+                && rest[0].is("not")
+                && (starts(&rest[1..], "the a an") || is_name(&rest[1..])))
+            || is_choice
     };
     let first = opened.map_or(start + 1, |it| words.len() - it.len());
     if WORDS.pauses.opens(body) && !starts(body, "because since as otherwise which") {
@@ -157,7 +163,7 @@ fn read<'a>(written: &[Word<'a>]) -> Clause<'a> {
         words: words.to_vec(),
         written: written.to_vec(),
         subject: Vec::new(),
-        is_soft: WORDS.preferences.are_in(written) || starts(body, "consider"),
+        is_soft: WORDS.preferences.are_in(written) || starts(body, "consider try"),
         introduces: false,
     };
     if let Some(rest) = WORDS.soft_bans.strip(body) {
@@ -169,11 +175,20 @@ fn read<'a>(written: &[Word<'a>]) -> Clause<'a> {
         return clause(Stance::Contrast, rest);
     }
     // A cell or a remark that says only "read-only".
-if WORDS.guard_labels.strip(WORDS.bans.skip(body)).is_some_and(<[_]>::is_empty) {
-return clause(Stance::Ban, &[Word::plain("edit")]);
-}
-if WORDS.bans.opens(body) && !starts(body, "avoids avoided avoiding bans forbids disallows") {
+    let guarded = WORDS.guard_labels.strip(WORDS.bans.skip(body));
+    if let Some(rest) = guarded.filter(|it| it.is_empty() || starts(body, "hands")) {
+        return clause(Stance::Ban, &[&[Word::plain("edit")], rest].concat());
+    }
+    if WORDS.bans.opens(body) && !starts(body, "avoids avoided avoiding bans forbids disallows") {
         let rest = WORDS.bans.skip(body);
+        // "It reads, and never commits" describes.
+        if starts(body, "never")
+            && is_verb(rest)
+            && rest[0].ends_with("s")
+            && !rest[0].ends_with("ss")
+        {
+            return clause(Stance::Statement, body);
+        }
         let stance = if starts(body, "no zero") { Stance::Absence } else { Stance::Ban };
         // "No `any` allowed."
         let end = rest.iter().position(|it| it.is("allowed permitted")).unwrap_or(rest.len());
@@ -197,17 +212,26 @@ if WORDS.bans.opens(body) && !starts(body, "avoids avoided avoiding bans forbids
         let deed = body[..at].iter().copied().filter(|it| !it.is("only"));
         return clause(Stance::Ban, &Vec::from_iter(deed.chain(until_asked())));
     }
-    if let Some(rest) = WORDS.unfinished.find(body).and_then(|at| WORDS.unfinished.strip(&body[at..])) {
+    if let Some(rest) =
+        WORDS.unfinished.find(body).and_then(|at| WORDS.unfinished.strip(&body[at..]))
+    {
         return clause(Stance::Ban, &[&[Word::plain("finish")], rest].concat());
     }
     // "Leave `a` alone", "keep `a` out of Git".
     if let Some((at, verb)) = starts(body, "leave keep treat").then(|| outcome(body)).flatten() {
         return clause(Stance::Ban, &[&[Word::plain(verb.0)], &body[1..at], verb.1].concat());
     }
-    if let Some((subject, words)) = with_subject(body) {
+    // "Nothing in `a` may be edited" is "anything in `a` may not be edited".
+    let modal =
+        body.iter().position(|it| it.is("must should may")).filter(|_| starts(body, "nothing"));
+    let turned = modal.map(|at| {
+        [&[Word::plain("anything")], &body[1..=at], &[Word::plain("not")], &body[at + 1..]].concat()
+    });
+    if let Some((subject, words)) = with_subject(turned.as_deref().unwrap_or(body)) {
         return Clause { subject: subject.to_vec(), ..clause(Stance::Ban, &words) };
     }
     let is_order = is_imperative(body) || WORDS.insistence.are_in(written);
+    let body = &body[usize::from(starts(body, "must should shall"))..];
     clause(if is_order { Stance::Order } else { Stance::Statement }, body)
 }
 

@@ -31,6 +31,8 @@ pub(crate) struct Block {
     starts: Vec<(usize, usize)>,
     /// The parent item, the paragraph before the list, the column's head or the heading.
     pub lead: Option<usize>,
+    /// Where its links lead.
+    pub links: Vec<String>,
     /// The first cell of its row.
     pub row: Option<usize>,
 }
@@ -110,7 +112,11 @@ impl Walk {
             Event::Code(code) => self.write(&format!("`{}`", code.replace('`', "'")), line),
             Event::SoftBreak | Event::HardBreak => self.is_after_break = true,
             Event::InlineHtml(tag) if tag.starts_with("<br") => self.is_after_break = true,
-            Event::Start(Tag::Emphasis | Tag::Strong | Tag::Link { .. } | Tag::Image { .. })
+            Event::Start(Tag::Link { dest_url, .. }) => {
+                self.write("", line);
+                self.open.iter_mut().for_each(|it| it.links.push(dest_url.to_string()));
+            }
+            Event::Start(Tag::Emphasis | Tag::Strong | Tag::Image { .. })
             | Event::End(TagEnd::Emphasis | TagEnd::Strong | TagEnd::Link | TagEnd::Image) => {}
             Event::Start(tag) => {
                 self.close();
@@ -172,7 +178,7 @@ impl Walk {
             let kind = self.next.take().unwrap_or(Kind::Paragraph);
             let lead = match (kind, self.column) {
                 (Kind::Heading, _) => None,
-(Kind::Label, _) => self.heading,
+                (Kind::Label, _) => self.heading,
                 (_, Some(column)) => self.heads.get(column).copied().flatten(),
                 (Kind::Item, _) => self.lists.last().copied().flatten().or(self.heading),
                 _ => self.last.filter(|it| self.blocks[*it].text.ends_with(':')).or(self.heading),
@@ -184,7 +190,7 @@ impl Walk {
     }
 
     fn block(&self, kind: Kind, text: String, line: usize, lead: Option<usize>) -> Block {
-        Block { kind, text, starts: vec![(0, line)], lead, row: self.row }
+        Block { kind, text, starts: vec![(0, line)], lead, links: Vec::new(), row: self.row }
     }
 
     fn close(&mut self) {
@@ -214,7 +220,7 @@ impl Walk {
             self.code = Some((true, Some(self.blocks.len())));
             let text = text.trim_start_matches(['#', ' ']).to_owned();
             let above = comment.filter(|it| it + 1 == self.blocks.len());
-self.blocks.push(self.block(Kind::Label, text, line, above.or(lead)));
+            self.blocks.push(self.block(Kind::Label, text, line, above.or(lead)));
         } else {
             let (mark, code) = text.split_at(text.find(|c: char| c.is_ascii()).unwrap_or_default());
             let text = match code.split_once(" # ") {
@@ -232,7 +238,12 @@ fn stands_alone(before: &str, line: &str) -> bool {
     let first = line.chars().next().unwrap_or_default();
     let is_name = line.split(' ').next().is_some_and(|it| it.contains(['.', '/', '_']));
     let opens = (first.is_uppercase() && !is_name) || (first > '\u{2100}') || first == '@';
-    let is_listed = first == '`' && (before.ends_with(':') || (before.starts_with('`') && before.matches('`').count() == 2 && before.ends_with('`')));
+    let is_listed = first == '`'
+        && (before.ends_with(':')
+            || (before.starts_with('`')
+                && before.matches('`').count() == 2
+                && before.ends_with('`')));
     let is_wrapped = before.len() > 72 && first.is_ascii() && !before.ends_with(':');
-    is_listed || (opens && !is_wrapped && !among(last, DANGLING) && !last.ends_with([',', '(', '—']))
+    is_listed
+        || (opens && !is_wrapped && !among(last, DANGLING) && !last.ends_with([',', '(', '—']))
 }

@@ -1,6 +1,6 @@
 //! The rules for what a clause demands: checks, flags, branch names and well-known duties.
 
-use sakshi_rules::{BranchUse, Moment, Rule};
+use sakshi_rules::{BranchUse, Effect, Moment, Rule};
 
 use crate::clauses::{Clause, Stance};
 use crate::limits::{Limits, is_boundary};
@@ -9,16 +9,24 @@ use crate::words::{Word, has, starts};
 use crate::{checks, literal};
 
 /// The checks among `what` that must have run. `is_listed` says that it is a command under a lead-in.
-pub(crate) fn required(what: &[Word<'_>], clause: &Clause<'_>, limits: &Limits, is_listed: bool) -> Option<Rule> {
+pub(crate) fn required(
+    what: &[Word<'_>],
+    clause: &Clause<'_>,
+    limits: &Limits,
+    is_listed: bool,
+) -> Option<Rule> {
     let is_order = clause.stance == Stance::Order;
     let must_pass = WORDS.passing.are_in(what) && (is_order || limits.has_moment());
     let is_check = is_order && (CONCEPTS.checks.at(what).is_some() || WORDS.running.opens(what));
     (is_check || must_pass || is_listed).then_some(())?;
     // "Always run the tests with `x`" says how, and not that.
-    let is_manner = starts(what, "use") || (starts(what, "run") && has(what, "with using via through"));
+    let is_manner =
+        starts(what, "use") || (starts(what, "run") && has(what, "with using via through"));
     let before = match &limits.moments[..] {
         _ if limits.is_unknown || limits.has_purpose => return None,
-        [] if limits.is_after_change || (has(&clause.written, "always") && !is_manner) => vec![Moment::Stop],
+        [] if limits.is_after_change || (has(&clause.written, "always") && !is_manner) => {
+            vec![Moment::Stop]
+        }
         // No moment is named, so it is the last one at which the author surely meant it.
         [] if must_pass => vec![Moment::Commit, Moment::Push],
         [] => return None,
@@ -27,7 +35,11 @@ pub(crate) fn required(what: &[Word<'_>], clause: &Clause<'_>, limits: &Limits, 
     let mut rule = Rule { require: checks::named(what, is_listed), before, ..Rule::default() };
     let is_known = |it: &String| {
         let mut words = it.split([' ', ':', '-', '_', '.']).map(Word::plain);
-        words.any(|it| CONCEPTS.checks.at(&[it]).is_some() || it.is("check ci clippy fmt ruff mypy pyright eslint tsc prettier black vet gofmt"))
+        words.any(|it| {
+            CONCEPTS.checks.at(&[it]).is_some()
+                || it
+                    .is("check ci clippy fmt ruff mypy pyright eslint tsc prettier black vet gofmt")
+        })
     };
     rule.require.retain(|it| limits.has_moment() || is_known(it));
     if has(what, "or") && !rule.require.is_empty() {
@@ -41,24 +53,36 @@ pub(crate) fn required(what: &[Word<'_>], clause: &Clause<'_>, limits: &Limits, 
 /// A flag that a command must always have. Without a command, the rule waits for the file to show one.
 pub(crate) fn flag(clause: &Clause<'_>) -> Option<Rule> {
     let words = &clause.words;
-    (has(&clause.written, "always must") && !clause.is_soft && !has(words, "if unless or")).then_some(())?;
+    (has(&clause.written, "always must") && !clause.is_soft && !has(words, "if unless or can may"))
+        .then_some(())?;
     let is_passed = matches!(WORDS.verbs.at(words), Some((Verb::Use | Verb::Add, _)));
     let limits = Limits::default().and(clause.parts().1);
     let lines = checks::command_lines(words, false);
-    let flags = Vec::from_iter(words.iter().filter_map(literal::text).filter(|it| literal::is_flag(it)));
+    let flags =
+        Vec::from_iter(words.iter().filter_map(literal::text).filter(|it| literal::is_flag(it)));
     let (command, flag) = match (&flags[..], &lines[..]) {
         ([_], []) if has(words, "when") && limits.is_unknown => return None,
-        ([flag], _) if is_passed || has(words, "with use include pass") => (lines.clone(), flag.split(' ').next()?),
+        ([flag], _) if is_passed || has(words, "with use include pass") => {
+            (lines.clone(), flag.split(' ').next()?)
+        }
         // "Always use `npm install --save-exact`."
-        ([], [line]) if is_passed && !limits.is_unknown && !limits.has_purpose && !limits.has_moment() => {
-            let (command, flag) = line.rsplit_once(' ').filter(|it| it.1.starts_with("--") && !it.0.contains(" -"))?;
+        ([], [line])
+            if is_passed && !limits.is_unknown && !limits.has_purpose && !limits.has_moment() =>
+        {
+            let (command, flag) = line
+                .rsplit_once(' ')
+                .filter(|it| it.1.starts_with("--") && !it.0.contains(" -"))?;
             (vec![command.to_owned()], flag)
         }
         _ => return None,
     };
     let command = command.iter().filter_map(|it| literal::banned_command(it)).collect();
     // Nobody means that every push is to be forced.
-    (!flag.contains("force")).then(|| Rule { command, needs: vec![flag.to_owned()], ..Rule::default() })
+    (!flag.contains("force")).then(|| Rule {
+        command,
+        needs: vec![flag.to_owned()],
+        ..Rule::default()
+    })
 }
 
 /// The prefixes that a new branch's name must have, or must not have.
@@ -69,19 +93,28 @@ pub(crate) fn branch_names(words: &[Word<'_>]) -> Option<Rule> {
     let named = words[at..].iter().filter_map(prefix).filter(|it| it != "origin");
     let prefixes = Vec::from_iter(named.map(|it| it + "/*"));
     (!prefixes.is_empty()).then_some(())?;
-    let is_open = has(words, "e.g eg like example such etc") || prefixes.concat().contains(['<', '{', '[']);
+    let is_open =
+        has(words, "e.g eg like example such etc") || prefixes.concat().contains(['<', '{', '[']);
     let (branch, unless) = match (is_negated, is_open) {
         (true, _) => (prefixes, Vec::new()),
         (false, true) => (vec!["*".to_owned()], vec!["*/*".to_owned()]),
         (false, false) => (vec!["*".to_owned()], prefixes),
     };
-    Some(Rule { branch, unless, on: vec![BranchUse::Create], ..Rule::default() })
+    let effect = if is_open && !is_negated { Effect::Advise } else { Effect::Deny };
+    Some(Rule { branch, unless, effect, on: vec![BranchUse::Create], ..Rule::default() })
 }
 
 /// A well-known duty, such as "use pnpm", with its rules.
 pub(crate) fn known(words: &[Word<'_>], limits: &Limits) -> Option<(&'static Concept, Vec<Rule>)> {
-    let is_subject = |it: &&Word<'_>| it.is("this the our project repo repository monorepo workspace codebase");
-    let words = Vec::from_iter(words.iter().skip_while(is_subject).copied().filter(|it| !it.is("only")));
+    let is_subject =
+        |it: &&Word<'_>| it.is("this the our project repo repository monorepo workspace codebase");
+    let words = &words[words.iter().take_while(is_subject).count()..];
+    let chosen = WORDS
+        .choosing
+        .strip(words)
+        .or(starts(words.get(1..)?, "only").then_some(words).filter(|it| !starts(it, "use")));
+    let words = chosen.map_or(words.to_vec(), |it| [&[Word::plain("use")], it].concat());
+    let words = Vec::from_iter(words.into_iter().filter(|it| !it.is("only")));
     let (duty, length) = CONCEPTS.duties.at(&words).filter(|_| !words[0].ends_with("ing"))?;
     let rest = WORDS.nouns.skip(&words[length..]);
     let own = limits.and(if starts(rest, "as for like") { &[] } else { rest });

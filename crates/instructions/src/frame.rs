@@ -11,7 +11,7 @@ pub(crate) struct Frame<'a> {
     /// The files of which the heading speaks.
     pub topic: Vec<String>,
     /// How many lead-ins have added to it.
- pub depth: usize,
+    pub depth: usize,
     /// Its items are orders.
     pub is_order: bool,
 }

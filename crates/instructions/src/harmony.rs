@@ -68,7 +68,8 @@ impl<'a> Harmony<'a> {
             }
             self.scope(&mut rule);
             // A command runs in a folder, and never in a sort of file.
-            let is_void = rule.kind() == Kind::Command && rule.paths.iter().any(|it| it.contains("*."));
+            let is_void =
+                rule.kind() == Kind::Command && rule.paths.iter().any(|it| it.contains("*."));
             if !is_void && rule.check().is_ok() && !rules.iter_mut().any(|it| merge(it, &rule)) {
                 rules.push(rule);
             }
@@ -97,8 +98,9 @@ impl<'a> Harmony<'a> {
             let is_told = it.weight == Weight::Told;
             sakshi_shell::commands(&it.line, "").into_iter().take(8).map(move |it| (it, is_told))
         };
-        for (shown, is_told) in
-            self.parsed.get_or_init(|| self.advice.iter().flat_map(parse).take(MOST_ADVICE).collect())
+        for (shown, is_told) in self
+            .parsed
+            .get_or_init(|| self.advice.iter().flat_map(parse).take(MOST_ADVICE).collect())
         {
             let Some(found) = rule.find(shown) else { continue };
             // Behind a wrapper such as `uv run`, the program is right with any arguments.
@@ -120,16 +122,22 @@ impl<'a> Harmony<'a> {
     fn scope(&self, rule: &mut Rule) {
         let Rule { paths, except, edit, create, read, commit, .. } = rule;
         [paths, except, edit, create, read, commit].into_iter().for_each(spell_out);
-        let folder = |glob: &'a String| Some(glob.split('*').next()?.rsplit_once('/')?.0).filter(|it| !it.contains('{'));
+        let folder = |glob: &'a String| {
+            Some(glob.split('*').next()?.rsplit_once('/')?.0).filter(|it| !it.contains('{'))
+        };
         let folders = self.scope.iter().map(|it| folder(it).map(|it| format!("{it}/")));
         let is_open = |glob: &String| glob.ends_with(['*', '/']);
         let within = |glob: &'a String| {
             let sorts = rule.paths.iter().filter(|it| it.starts_with("*.") && is_open(glob));
-            let sorts = Vec::from_iter(sorts.map(|it| format!("{}/**/{it}", glob.trim_end_matches(['*', '/']))));
+            let sorts = Vec::from_iter(
+                sorts.map(|it| format!("{}/**/{it}", glob.trim_end_matches(['*', '/']))),
+            );
             if sorts.is_empty() { vec![glob.clone()] } else { sorts }
         };
         rule.paths = match rule.kind() {
-            _ if self.scope.is_empty() || !rule.paths.iter().all(|it| it.starts_with("*.")) => return,
+            _ if self.scope.is_empty() || !rule.paths.iter().all(|it| it.starts_with("*.")) => {
+                return;
+            }
             Kind::Content | Kind::Require => self.scope.iter().flat_map(within).collect(),
             Kind::Command | Kind::Dependency => folders.collect::<Option<_>>().unwrap_or_default(),
             _ => return,

@@ -4,7 +4,7 @@ use sakshi_rules::{Effect, Moment, Rule};
 
 use crate::literal;
 use crate::vocabulary::{CONCEPTS, WORDS};
-use crate::words::{Word, has, starts};
+use crate::words::{FOLDERS, Word, has, starts};
 
 const PREPOSITIONS: &str = "in inside within under to into onto on from for at of against across";
 
@@ -30,7 +30,7 @@ pub(crate) struct Limits {
     /// It holds "for" something that is not known.
     pub has_purpose: bool,
     /// It says what a thing is done for, which limits a ban and not a duty.
- pub has_aim: bool,
+    pub has_aim: bool,
     /// It has a condition that cannot be checked.
     pub is_unknown: bool,
 }
@@ -79,6 +79,10 @@ impl Limits {
             self.is_soft = true;
             return Some(rest);
         }
+        if let Some(rest) = WORDS.background.strip(words) {
+            self.with.push("&".to_owned());
+            return Some(rest);
+        }
         if let Some(rest) = WORDS.messages.strip(words).filter(|it| is_boundary(it)) {
             self.is_in_message = true;
             return Some(rest);
@@ -99,7 +103,9 @@ impl Limits {
             self.is_after_change = true;
             return Some(after);
         }
-        if first.is("before prior") && self.read_moments(own) {
+        if first.is("before prior")
+            && self.read_moments(&own[..WORDS.reasons.find(own).unwrap_or(own.len())])
+        {
             return Some(after);
         }
         if first.is("after when whenever if once following for on")
@@ -117,7 +123,7 @@ impl Limits {
             return Some(rest);
         }
         self.has_aim |= WORDS.aims.opens(words);
-(WORDS.reasons.opens(words) || WORDS.aims.opens(words)).then_some(after)
+        (WORDS.reasons.opens(words) || WORDS.aims.opens(words)).then_some(after)
     }
 
     fn read_moments(&mut self, words: &[Word<'_>]) -> bool {
@@ -135,7 +141,7 @@ impl Limits {
         let found = kinds.into_iter().filter(|it| it.0.are_in(words)).map(|it| it.1);
         let found = Vec::from_iter(found.filter(|_| (0..words.len()).all(|at| is_known(&at))));
         self.moments.retain(|it| !found.contains(it));
-self.moments.extend_from_slice(&found);
+        self.moments.extend_from_slice(&found);
         !found.is_empty()
     }
 
@@ -144,7 +150,7 @@ self.moments.extend_from_slice(&found);
         let (mut rest, mut changed) = (words, self.clone());
         while !rest.is_empty() && (rest.len() == words.len() || !ends_change(rest)) {
             let verb = WORDS.changing.strip(rest);
-            
+
             let filler = || rest[0].is("you you've you're we have has are is or and / a to in of");
             rest = match verb.or_else(|| filler().then(|| &rest[1..])) {
                 Some(rest) => rest,
@@ -236,7 +242,7 @@ pub(crate) fn place_at(words: &[Word<'_>]) -> Option<(Vec<String>, Vec<String>, 
     {
         return Some((place.paths.clone(), place.except.clone(), length));
     }
-    let is_name = is_folder && !WORDS.determiners.opens(words) && !WORDS.pronouns.opens(words);
+    let is_name = is_folder && word.is(FOLDERS);
     let text = literal::text(word).or(is_name.then_some(word.text))?;
     let path = literal::path(text, is_folder || starts(rest, "file"))?;
     Some((vec![path], Vec::new(), 1))
@@ -269,7 +275,7 @@ fn list<'w, 'a>(
     words: &'w [Word<'a>],
     mut item: impl FnMut(&'w [Word<'a>]) -> Option<&'w [Word<'a>]>,
 ) -> Option<&'w [Word<'a>]> {
-            let mut rest = item(words)?;
+    let mut rest = item(words)?;
     loop {
         let separators = rest.iter().take_while(|it| it.is(", or and /")).count();
         match (separators > 0).then(|| item(&rest[separators..])).flatten() {

@@ -71,19 +71,21 @@ pub(crate) fn may_be_command(text: &str) -> bool {
 pub(crate) fn command_at(words: &[Word<'_>], is_run: bool) -> Option<(String, usize)> {
     let first = words.first()?;
     if let Some(text) = text(first) {
-        let is_one = is_command(text) || (is_run && may_be_command(text));
+        let is_one = is_command(text) || (is_run && first.is_code && may_be_command(text));
         return is_one.then(|| (text.to_owned(), 1));
     }
     let mut typed = vec![first.text.to_ascii_lowercase()];
     let is_known = among(&typed[0], &WORDS.programs);
     (is_known || among(&typed[0], &WORDS.wordlike_programs)).then_some(())?;
     for (at, word) in words.iter().enumerate().skip(1).take(5) {
-        let is_task = !WORDS.limit_words.opens(&words[at..])
+        let is_task = !word.is("sure")
+            && !WORDS.limit_words.opens(&words[at..])
             && !WORDS.harmless.opens(&words[at..])
             && word.text.starts_with(char::is_alphabetic)
             && !word.is("or and nor command commands");
         let names_task = words[at - 1].is("run") || (at == 1 && is_run);
-        let is_part = text(word).is_some() || word.is(".") || word.is(&WORDS.subcommands) || word.is("pip");
+        let is_part =
+            text(word).is_some() || word.is(".") || word.is(&WORDS.subcommands) || word.is("pip");
         if word.is_code || !(is_part || (names_task && is_task)) {
             break;
         }
@@ -148,7 +150,8 @@ pub(crate) fn path(text: &str, is_file: bool) -> Option<String> {
     let name = file_name(text);
     let is_shaped = text.contains('/')
         || among(&extension(name).to_ascii_lowercase(), &WORDS.extensions)
-        || name.starts_with(['.', '*']) || name.ends_with('*')
+        || name.starts_with(['.', '*'])
+        || name.ends_with('*')
         || among(name, "Makefile Dockerfile Gemfile LICENSE NAMESPACE node_modules dist vendor");
     let is_other = text.contains([' ', '(', ':', '=', '$', '"']) || text.starts_with(['@', '-']);
     let is_named = text.contains(char::is_alphanumeric) && !text.starts_with("..");
@@ -170,7 +173,8 @@ pub(crate) fn path(text: &str, is_file: bool) -> Option<String> {
 pub(crate) fn content(text: &str) -> Option<Rule> {
     let is_name = text.chars().all(|c| c.is_ascii_lowercase() || c.is_ascii_digit() || c == '_');
     let is_package = !text.contains([' ', '(', '[', '<']) && text.contains(['-', '/']);
-    let is_prose = text.split(' ').count() > 3 && !text.contains(['(', '=', ':', '*', '#', '{']);
+    let is_prose =
+        text.split(' ').count() > 3 && !text.contains(['(', '=', ':', '*', '#', '{', '_', '.']);
     let escaped =
         PLACEHOLDERS.iter().fold(text.replace('*', "\\*"), |text, it| text.replace(it.0, it.1));
     let (content, within) = match escaped.strip_suffix("()").or(escaped.strip_suffix("(*)")) {
@@ -178,10 +182,14 @@ pub(crate) fn content(text: &str) -> Option<Rule> {
             return None;
         }
         _ if NOT_CODE.iter().any(|it| text.contains(it)) => (vec![escaped], Within::Anywhere),
-        _ if is_package || (text.contains(':') && !text.contains("::") && !text.ends_with(':')) => (vec![escaped], Within::Anywhere),
+        _ if is_package || (text.contains(':') && !text.contains("::") && !text.ends_with(':')) => {
+            (vec![escaped], Within::Anywhere)
+        }
         Some(name) => (vec![format!("{name}(")], Within::Code),
         None if text == "==" || text == "!=" => (vec![format!(" {text} ")], Within::Anywhere),
-        None if !text.contains(char::is_alphabetic) && (text.len() < 3 || text.contains(' ')) => return None,
+        None if !text.contains(char::is_alphabetic) && (text.len() < 3 || text.contains(' ')) => {
+            return None;
+        }
         None if is_name && !text.contains('_') && !among(text, &WORDS.keywords) => {
             let call = (!among(text, &WORDS.libraries)).then_some("%(");
             let uses = ["import %", "from %", "from '%", "require('%", "use %::"].into_iter();

@@ -61,9 +61,12 @@ impl<'a> Reader<'a> {
             frame = Frame { ban: inherited.ban.clone().filter(|_| at == 0), ..inherited.clone() };
             let is_under = frame.ban.is_some() || (at == 0 && frame.limits.has_moment());
             let (drafts, is_order) = sentence.read(&mut frame, &mut self.advice);
-            let is_title = block.kind == Kind::Heading || (sentence.leads && frame.ban.is_some());
+            let is_title = block.kind == Kind::Heading
+                || (sentence.leads
+                    && (frame.ban.is_some() || (text.ends_with(':') && text.len() < 32)));
             if (!drafts.is_empty() || (is_order && !is_title)) && !is_question(text) {
-                let lead = block.lead.map(|it| self.closings[it]).filter(|it| it.len() < LONGEST_LEAD);
+                let lead =
+                    block.lead.map(|it| self.closings[it]).filter(|it| it.len() < LONGEST_LEAD);
                 let is_led = |it: &&str| is_under || (at == 0 && it.ends_with(':'));
                 let lead =
                     lead.filter(is_led).map(|it| format!("{}: ", it.trim_end_matches([':', '.'])));
@@ -72,7 +75,7 @@ impl<'a> Reader<'a> {
             }
         }
         self.frames.push(frame);
-self.closings.push(texts.last().copied().unwrap_or_default());
+        self.closings.push(texts.last().copied().unwrap_or_default());
         self.openings.push(all.into_iter().next().unwrap_or_default());
     }
 
@@ -85,14 +88,16 @@ self.closings.push(texts.last().copied().unwrap_or_default());
                 .is_some_and(|it| it.stance == Stance::Ban && !has(&it.written, "❌"));
         }
         let mut frame = self.frames[lead].clone();
-frame.depth += 1;
-if frame.depth > DEEPEST {
-frame = Frame { limits: Limits { is_unknown: true, ..Limits::default() }, ..Frame::default() };
-}
+        frame.depth += 1;
+        if frame.depth > DEEPEST {
+            frame = Frame {
+                limits: Limits { is_unknown: true, ..Limits::default() },
+                ..Frame::default()
+            };
+        }
         if block.kind == Kind::Paragraph && blocks[lead].kind == Kind::Heading {
             frame.ban = frame.ban.filter(|it| !it.verbs.is_empty() && block.text.starts_with('`'));
         }
         frame
     }
 }
-

@@ -45,7 +45,9 @@ pub(crate) fn names<'a>(clauses: &[Clause<'a>], verbs: &[Word<'_>]) -> Option<Ve
         // What the reader is told to edit or use is not what is banned.
         let is_advised =
             matches!(WORDS.verbs.at(words), Some((Verb::Edit | Verb::Use | Verb::Run, _)));
-        (!(is_advised && is_imperative(words)) && !clause.bans()).then_some(())?;
+        if clause.bans() || (is_advised && is_imperative(words)) {
+            return None;
+        }
         let about = &words[..words.iter().position(|it| it.is(TURNS)).unwrap_or(words.len())];
         let fits = |it: &&Word<'_>| match (literal::text(it), verb) {
             (Some(text), Some(verb)) if is_of_files(verb) => literal::path(text, false).is_some(),

@@ -29,7 +29,11 @@ pub(crate) struct Sentence<'s, 'a> {
 
 impl<'a> Sentence<'_, 'a> {
     /// Its rules, and whether it is an order. Leaves in `frame` what holds for all that it leads to.
-    pub(crate) fn read(&self, frame: &mut Frame<'a>, advice: &mut Vec<Advice>) -> (Vec<Draft>, bool) {
+    pub(crate) fn read(
+        &self,
+        frame: &mut Frame<'a>,
+        advice: &mut Vec<Advice>,
+    ) -> (Vec<Draft>, bool) {
         let (mut drafts, mut is_order) = (Vec::new(), false);
         let is_title = matches!(self.kind, Kind::Heading | Kind::Label);
         let whole = Vec::from_iter(self.clauses.iter().flat_map(|it| it.written.iter().copied()));
@@ -58,18 +62,25 @@ impl<'a> Sentence<'_, 'a> {
                 frame.ban = frame::ban(&label).filter(|_| opens).map(|it| it.0).or(comment);
             } else if clause.bans() {
                 rules = self.banned(at, &frame.limits);
-                is_order |= clause.stance == Stance::Ban || (at == 0 && self.kind == Kind::Item);
+                is_order |= clause.stance == Stance::Ban
+                    || (clause.stance == Stance::Absence && at == 0 && self.kind == Kind::Item);
+            } else if starts(&clause.words, "before") && self.asks(at + 1) {
+                // "Before adding a dependency, ask."
+                rules = bans::rules(WORDS.preamble.skip(&clause.words[1..]), &frame.limits);
             } else if clause.stance == Stance::Condition {
                 frame.limits.read(&clause.words);
             } else {
                 is_order |= self.kind != Kind::Code && (self.is_order(at) || frame.is_order);
                 drafts.extend(self.demanded(at, frame, advice));
-                if let Some(topic) = (opens && at == 0).then(|| frame::topic(&clause.words)).flatten() {
+                if let Some(topic) =
+                    (opens && at == 0).then(|| frame::topic(&clause.words)).flatten()
+                {
                     frame.topic = topic;
                 }
             }
             if rules.is_empty() {
-                rules = bans::taboos(&clause.written, under.is_some() || clause.stance == Stance::Ban);
+                rules =
+                    bans::taboos(&clause.written, under.is_some() || clause.stance == Stance::Ban);
             }
             for rule in rules {
                 let footing = self.footing(clause, under.as_ref(), frame);
@@ -80,6 +91,13 @@ impl<'a> Sentence<'_, 'a> {
         (drafts, is_order)
     }
 
+    fn asks(&self, at: usize) -> bool {
+        self.clauses
+            .get(at)
+            .and_then(|it| WORDS.asking.strip(&it.words))
+            .is_some_and(<[_]>::is_empty)
+    }
+
     fn introduces(&self, at: usize) -> bool {
         self.clauses[at].introduces || (self.leads && at + 1 == self.clauses.len())
     }
@@ -87,8 +105,10 @@ impl<'a> Sentence<'_, 'a> {
     /// Whether the clause is banned by its lead-in, and does not speak for itself.
     fn is_under(&self, ban: &Ban<'_>, at: usize) -> bool {
         let (clause, next) = (&self.clauses[at], self.clauses.get(at + 1));
-        let is_advice = has(&clause.written, "✅ always instead prefer must should good correct right ok");
-        let is_order = is_imperative(&clause.words) && literal::command_at(&clause.words, false).is_none();
+        let is_advice =
+            has(&clause.written, "✅ always instead prefer must should good correct right ok");
+        let is_order =
+            is_imperative(&clause.words) && literal::command_at(&clause.words, false).is_none();
         let is_choice = next.is_some_and(|it| starts(&it.written, "not"));
         let is_own = clause.bans() || clause.stance == Stance::Condition || is_advice;
         !is_own && (!is_order || (ban.takes_orders && !is_choice))

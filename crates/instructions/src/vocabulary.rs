@@ -32,7 +32,7 @@ words! {
     preamble bans soft_bans banned negated_modal untouched uncommitted contrasts pauses preferences insistence imperatives
     ban_labels example_labels guard_labels label_filler determiners nouns file_nouns whole pronouns examples
     limit_words subordinators harmless reasons aims unfinished softeners exceptions asking leave
-    messages changing finishing committing pushing ended gate_labels running passing hedges covering branch_names pointers;
+    messages background choosing changing finishing committing pushing ended gate_labels running passing hedges covering branch_names pointers;
     programs wordlike_programs runners subcommands branches keywords libraries extensions
 }
 
@@ -96,7 +96,7 @@ pub(crate) struct Concept {
     /// Under a heading that names the place, rules about content hold only there.
     pub is_topic: bool,
     /// It is banned wherever a sentence denies it.
- pub is_taboo: bool,
+    pub is_taboo: bool,
     /// The name of a check, a command that does the duty, or `stop` for the deed of finishing.
     pub means: String,
 }

@@ -3,12 +3,12 @@
 use std::hash::BuildHasher;
 
 use foldhash::fast::FixedState;
-use sakshi_text::among;
+use sakshi_text::{among, lowered};
 
 /// The rest of a longer sentence is not read, and stands as one unknown word.
 const MOST_WORDS: usize = 120;
-/// A slash after one of these is in a path. After another word it means "or".
-const FOLDERS: &str = "src lib app apps docs test tests build dist packages config public db \
+/// The usual names of folders. A slash after one of these is in a path. After another word it means "or".
+pub(crate) const FOLDERS: &str = "generated gen target migrations src lib app apps docs test tests build dist packages config public db \
     scripts internal vendor pkg cmd crates assets data prisma supabase components api origin";
 const CONTRACTIONS: &str = "don't dont shouldn't mustn't can't cannot aren't isn't doesn't won't";
 const IRREGULAR: [(&str, &str); 7] = [
@@ -41,7 +41,9 @@ impl<'a> Word<'a> {
 
     /// Whether it is one of these words in just this form, in any case.
     pub(crate) fn is(&self, list: &str) -> bool {
-        !self.is_code && list.split(' ').any(|it| it.eq_ignore_ascii_case(self.text))
+        let has_capital = || self.text.bytes().any(|it| it.is_ascii_uppercase());
+        !self.is_code
+            && if has_capital() { among(&lowered(self.text), list) } else { among(self.text, list) }
     }
 
     pub(crate) fn ends_with(&self, ending: &str) -> bool {

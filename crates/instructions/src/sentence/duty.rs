@@ -10,23 +10,30 @@ use crate::harmony::{Advice, Draft, Footing, Weight};
 use crate::limits::Limits;
 use crate::vocabulary::WORDS;
 use crate::words::{has, starts};
-use crate::{checks, duties};
+use crate::{checks, duties, literal};
 
 impl Sentence<'_, '_> {
-    pub(super) fn demanded(&self, at: usize, frame: &mut Frame<'_>, advice: &mut Vec<Advice>) -> Vec<Draft> {
+    pub(super) fn demanded(
+        &self,
+        at: usize,
+        frame: &mut Frame<'_>,
+        advice: &mut Vec<Advice>,
+    ) -> Vec<Draft> {
         let clause = &self.clauses[at];
         let lines = checks::command_lines(&clause.words, self.kind == Kind::Code);
         let mut limits = frame.limits.clone();
         limits.is_soft |= clause.is_soft;
         let is_free = !limits.is_unknown && self.kind != Kind::Code;
         let flag = duties::flag(clause);
-        if let Some(weight) = self.weight(clause).filter(|_| flag.is_none()) {
-            advice.extend(lines.iter().map(|it| Advice { line: it.clone(), weight }));
-        }
+
         // "Package manager: pnpm" is one phrase.
         let label = self.clauses[..at].last().filter(|it| it.introduces);
         let labelled = [label.map_or(&[][..], |it| &it.words), &clause.words].concat();
-        let known = [&clause.words, &labelled].into_iter().find_map(|it| duties::known(it, &limits));
+        let known =
+            [&clause.words, &labelled].into_iter().find_map(|it| duties::known(it, &limits));
+        if let Some(weight) = self.weight(clause).filter(|_| flag.is_none() && known.is_none()) {
+            advice.extend(lines.iter().map(|it| Advice { line: it.clone(), weight }));
+        }
         let mut drafts = Vec::new();
         if let Some((duty, rules)) = known.filter(|_| is_free) {
             advice.push(Advice { line: duty.means.clone(), weight: Weight::Told });
@@ -42,8 +49,14 @@ impl Sentence<'_, '_> {
     /// How the clause recommends its commands, if it does.
     fn weight(&self, clause: &Clause<'_>) -> Option<Weight> {
         let is_order = clause.stance == Stance::Order;
+        let covers = |it: &Clause<'_>| {
+            WORDS
+                .covering
+                .find(&it.words)
+                .is_some_and(|at| it.words[..at].iter().all(|it| it.is_code))
+        };
         let is_shown = is_order || self.kind == Kind::Code || clause.words.len() == 1;
-        if self.clauses.iter().any(|it| WORDS.covering.are_in(&it.words)) {
+        if self.clauses.iter().any(covers) {
             Some(Weight::Covers)
         } else if is_order && WORDS.running.opens(&clause.words) && !has(&clause.written, "only") {
             Some(Weight::Told)
@@ -61,22 +74,28 @@ impl Sentence<'_, '_> {
         limits.is_soft |= clause.is_soft;
         if WORDS.gate_labels.strip(what).is_some_and(<[_]>::is_empty) && limits.moments.is_empty() {
             let named = [(&WORDS.committing, Moment::Commit), (&WORDS.pushing, Moment::Push)];
-            limits.moments.push(named.iter().find(|it| it.0.are_in(what)).map_or(Moment::Stop, |it| it.1));
+            limits
+                .moments
+                .push(named.iter().find(|it| it.0.are_in(what)).map_or(Moment::Stop, |it| it.1));
         }
         // "Run `a`, then `b`, before you commit."
         for next in later.iter().filter(|it| !it.bans()) {
             let is_condition = next.stance == Stance::Condition;
-            let own = Limits::default().and(if is_condition { &next.words } else { next.parts().1 });
-            let is_same = checks::command_lines(&next.words, false).is_empty() && WORDS.passing.are_in(&next.words);
+            let own =
+                Limits::default().and(if is_condition { &next.words } else { next.parts().1 });
+            let is_same = checks::command_lines(&next.words, false).is_empty()
+                && WORDS.passing.are_in(&next.words);
             limits.is_unknown |= is_condition && (own.is_unknown || own.has_purpose);
             if !limits.has_moment() && (is_condition || is_same) {
                 (limits.moments, limits.is_after_change) = (own.moments, own.is_after_change);
                 limits.paths.extend(own.paths);
             }
         }
-        let is_hedge = |it: &Clause<'_>| it.stance == Stance::Statement && WORDS.hedges.are_in(&it.written);
+        let is_hedge =
+            |it: &Clause<'_>| it.stance == Stance::Statement && WORDS.hedges.are_in(&it.written);
         limits.is_unknown |= self.clauses.iter().any(is_hedge) || WORDS.hedges.are_in(what);
-        let is_listed = frame.limits.has_moment() && lines.first().is_some_and(|it| it.starts_with(what[0].text));
+        let is_listed = frame.limits.has_moment()
+            && lines.first().is_some_and(|it| it.starts_with(what[0].text));
         if self.introduces(at) && lines.is_empty() && limits.has_moment() {
             frame.limits = limits.clone();
             if self.leads || later.iter().any(|it| it.words.first().is_some_and(|it| it.is_code)) {
@@ -85,10 +104,17 @@ impl Sentence<'_, '_> {
         }
         // "`make lint` — run it before committing."
         let is_open = starts(what, "run") && what[1..].iter().all(|it| it.is("it this"));
-        let named = self.row.iter().chain(&self.clauses[..at]).find(|it| it.words.len() == 1 && it.words[0].is_code);
-        match named.filter(|_| is_open) {
-            Some(named) => duties::required(&[what[0], named.words[0]], clause, &limits, false),
-            None => duties::required(what, clause, &limits, is_listed),
+        let named = self
+            .row
+            .iter()
+            .chain(&self.clauses[..at])
+            .find(|it| it.words.len() == 1 && it.words[0].is_code);
+        match named {
+            Some(named) if is_open => {
+                duties::required(&[what[0], named.words[0]], clause, &limits, false)
+            }
+            Some(named) if lines.is_empty() && literal::is_command(named.words[0].text) => None,
+            _ => duties::required(what, clause, &limits, is_listed),
         }
     }
 }
