@@ -88,16 +88,3 @@ fn without_holes(words: Vec<String>) -> Vec<String> {
     kept.pop_if(|last| last == "--");
     kept
 }
-
-/// The word as a shell must be given it.
-pub(crate) fn quoted(word: &str) -> String {
-    let is_plain = |c: char| c.is_alphanumeric() || "-_./:=,@+%*".contains(c);
-    // A shell reads one star as the tool would, and two stars as one.
-    if !word.is_empty() && word.chars().all(is_plain) && !word.contains("**") {
-        return word.to_owned();
-    }
-    match word.split_once('=').filter(|(name, _)| name.chars().all(is_plain)) {
-        Some((name, value)) => format!("{name}='{}'", value.replace('\'', r"'\''")),
-        None => format!("'{}'", word.replace('\'', r"'\''")),
-    }
-}

@@ -2,12 +2,13 @@
 
 use sakshi_checks::CheckKind;
 use sakshi_shell::Command;
+use sakshi_shell::quoted;
 use sakshi_text::{among, path, steers};
 
 use crate::call::{Call, TaskName, loses_task, named};
 use crate::expand::Expander;
 use crate::files::{Files, Reader, is_inside};
-use crate::holes::{cut, has_hole, quoted};
+use crate::holes::{cut, has_hole};
 use crate::part::Part;
 use crate::project::{ProjectCheck, ProjectChecks};
 use crate::step::Step;

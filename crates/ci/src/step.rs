@@ -12,11 +12,14 @@ const CHECKING: &str = "test tests check checks lint verify validate";
 pub(crate) struct Script {
     pub(crate) text: String,
     pub(crate) folder: String,
+    /// Its task goes on if it fails.
+    pub(crate) may_fail: bool,
 }
 
 impl Script {
     pub(crate) fn new(text: &str, folder: &str) -> Self {
-        Self { text: head(text, LONGEST_SCRIPT).to_owned(), folder: path::resolve("", folder) }
+        let text = head(text, LONGEST_SCRIPT).to_owned();
+        Self { text, folder: path::resolve("", folder), may_fail: false }
     }
 
     /// Its commands, without their secrets.
@@ -28,7 +31,7 @@ impl Script {
 
     /// Those whose failure is the script's, and which need no other command to feed them.
     pub(crate) fn binding_commands(&self) -> Vec<Command> {
-        let all = self.commands();
+        let all = if self.may_fail { Vec::new() } else { self.commands() };
         let is_binding = |(at, command): &(usize, &Command)| {
             let mut rest = all[*at..].iter().skip_while(|it| it.link == Link::Pipe);
             let is_forgiven = match rest.next().map(|last| last.link) {

@@ -5,11 +5,12 @@ mod tox;
 
 use std::collections::BTreeMap;
 
+use sakshi_shell::quoted;
 use sakshi_text::{among, path, until};
 
 use crate::call::Family;
 use crate::files::Reader;
-use crate::holes::{fill, quoted};
+use crate::holes::fill;
 use crate::node::Node;
 use crate::step::Script;
 
@@ -49,6 +50,16 @@ pub(crate) struct TaskFile {
 }
 
 pub(crate) fn read(reader: &Reader<'_>, family: Family, folder: &str) -> TaskFile {
+    read_with(reader, family, folder, &[])
+}
+
+/// `settings` are the words of a command line that may set the file's variables.
+pub(crate) fn read_with(
+    reader: &Reader<'_>,
+    family: Family,
+    folder: &str,
+    settings: &[String],
+) -> TaskFile {
     let row = FAMILIES.iter().find(|row| row.0 == family);
     let found = row.and_then(|(_, names, launcher)| Some((reader.find(folder, names)?, *launcher)));
     let Some((source, launcher)) = found else { return TaskFile::default() };
@@ -56,7 +67,7 @@ pub(crate) fn read(reader: &Reader<'_>, family: Family, folder: &str) -> TaskFil
     let mut file = TaskFile { source: source.clone(), folder, launcher, ..TaskFile::default() };
     let text = || reader.text(&source).unwrap_or_default();
     match family {
-        Family::Make => recipes::make(&mut file, &text(), reader),
+        Family::Make => recipes::make(&mut file, &(settings.join("\n") + "\n" + &text()), reader),
         Family::Just => recipes::just(&mut file, &text()),
         Family::Task => file.taskfile(&reader.tree(&source)),
         Family::Mise => file.mise(&reader.tree(&source)),
@@ -90,9 +101,14 @@ impl TaskFile {
     }
 
     fn add_in(&mut self, name: &str, text: &str, folder: &str) {
+        self.add_line(name, (text, false), folder);
+    }
+
+    fn add_line(&mut self, name: &str, (text, may_fail): (&str, bool), folder: &str) {
         self.bytes += text.len() + name.len();
         if self.tasks.len() < MOST_TASKS && self.bytes < MOST_BYTES {
-            let script = Script::new(text, &path::resolve(&self.folder, folder));
+            let script =
+                Script { may_fail, ..Script::new(text, &path::resolve(&self.folder, folder)) };
             let scripts = self.tasks.entry(name.to_owned()).or_default();
             scripts.extend((scripts.len() < MOST_SCRIPTS && !text.is_empty()).then_some(script));
         }
@@ -151,9 +167,10 @@ impl TaskFile {
                 other.get("task").texts().for_each(|other| self.depend(name, other));
             }
             task.get("deps").texts().for_each(|other| self.depend(name, other));
-            for line in lines.items().iter().filter(|it| it.get("ignore_error").text() != "true") {
+            for line in lines.items() {
+                let may_fail = line.get("ignore_error").text() == "true";
                 let text = line.find("cmd").unwrap_or(line).text();
-                self.add_in(name, &fill(text, BRACES, &lookup), &folder);
+                self.add_line(name, (&fill(text, BRACES, &lookup), may_fail), &folder);
             }
             task.get("aliases").texts().for_each(|alias| self.depend(alias, name));
         }

@@ -94,7 +94,7 @@ impl Rule {
         let is_there = |pattern: &String| command::find(pattern, command);
         // `uv run python` is right although it holds `python`, and `python -m uv` is not.
         let is_right = |right: Match<'_>| right.start <= found.start;
-        let is_exempt = command.has("--help --version")
+        let is_exempt = command.only_inquires()
             || self.needs.iter().chain(&self.unless).any(|it| is_there(it).is_some())
             || self
                 .instead

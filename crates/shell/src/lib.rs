@@ -8,6 +8,7 @@ mod syntax;
 #[cfg(test)]
 mod tests;
 mod variables;
+mod windows;
 mod wrappers;
 
 use std::ops::Range;
@@ -21,7 +22,7 @@ use variables::Variables;
 pub use cut::{cut_out, hides_commands};
 pub use parts::parts;
 pub use syntax::{Link, Redirect};
-pub use wrappers::Site;
+pub use wrappers::{Site, is_assignment};
 
 /// How deep `sh -c` inside `sh -c` is followed.
 const DEEPEST_SCRIPT: usize = 6;
@@ -46,6 +47,8 @@ pub struct Command {
     pub args: Vec<String>,
     pub redirects: Vec<Redirect>,
     pub stdin: Option<String>,
+    /// The file after `<`.
+    pub input: Option<String>,
     pub folder: String,
     pub link: Link,
     /// Its errors go where its output goes, as after `2>&1`.
@@ -100,6 +103,14 @@ impl Command {
         clusters.filter(|cluster| !cluster.starts_with('-')).any(|cluster| {
             cluster.chars().take_while(char::is_ascii_alphanumeric).any(|c| c == letter)
         })
+    }
+
+    /// Whether it only asks for the program's help or version. `--version 1.2` names one of something else.
+    pub fn only_inquires(&self) -> bool {
+        let names_version = |it: &str| it.trim_start_matches('v').starts_with(char::is_numeric);
+        self.has("--help")
+            || (sakshi_text::any_among(&self.args, "--version")
+                && !self.value_of("--version").is_some_and(names_version))
     }
 
     pub fn value_of(&self, flags: &str) -> Option<&str> {
@@ -168,6 +179,12 @@ pub fn commands(line: &str, folder: &str) -> Vec<Command> {
 pub fn read(line: &str, folder: &str) -> (Vec<Command>, bool) {
     let mut walk = Walk::default();
     walk.script(line, &Command { folder: folder.to_owned(), ..Command::default() }, 0);
+    if let Some(program) = windows::given_root(line)
+        && let Some(it) =
+            walk.commands.iter_mut().find(|it| it.program().eq_ignore_ascii_case(&program))
+    {
+        it.args.push("\\".to_owned());
+    }
     let has_unread_paths = |command: &Command| {
         command.args.len() > MOST_OPERANDS && among(command.program(), "rm mv cp tee truncate sed")
     };
@@ -274,12 +291,26 @@ impl Walk {
             prefix,
             redirects: simple.redirects.into_iter().map(expand).collect(),
             stdin: simple.stdin,
+            input: simple.input,
             link: simple.link,
             merges_errors: simple.merges_errors,
             captured: simple.captured,
             site,
             ..Command::new(path, words)
         }
+    }
+}
+
+/// The word as a shell must be given it.
+pub fn quoted(word: &str) -> String {
+    let is_plain = |c: char| c.is_alphanumeric() || "-_./:=,@+%*".contains(c);
+    // A shell reads one star as the tool would, and two stars as one.
+    if !word.is_empty() && word.chars().all(is_plain) && !word.contains("**") {
+        return word.to_owned();
+    }
+    match word.split_once('=').filter(|(name, _)| name.chars().all(is_plain)) {
+        Some((name, value)) => format!("{name}='{}'", value.replace('\'', r"'\''")),
+        None => format!("'{}'", word.replace('\'', r"'\''")),
     }
 }
 

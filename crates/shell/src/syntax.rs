@@ -33,6 +33,8 @@ pub(crate) struct SimpleCommand {
     pub(crate) redirects: Vec<Redirect>,
     /// A here-document or here-string.
     pub(crate) stdin: Option<String>,
+    /// The file after `<`.
+    pub(crate) input: Option<String>,
     pub(crate) link: Link,
     /// Its errors go where its output goes, as after `2>&1`.
     pub(crate) merges_errors: bool,
@@ -287,6 +289,7 @@ impl<'a> Parser<'a> {
         self.until(|byte| !matches!(byte, b' ' | b'\t'));
         let target = self.word(closer);
         match operator {
+            Some("<") => current.input = Some(target),
             Some("<<<") => current.stdin = Some(target),
             Some("<<" | "<<-") => self.heredocs.push(Heredoc { delimiter: target, owner: None }),
             Some(">&") if target == "1" => current.merges_errors = true,

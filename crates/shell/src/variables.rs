@@ -8,6 +8,9 @@ const MOST_VALUES: usize = 256;
 /// Once this much has been filled in, further references stay as they are.
 const MOST_FILLED_BYTES: usize = 1 << 20;
 
+const WINDOWS_FOLDERS: [(&str, &str); 3] =
+    [(":USERPROFILE", "~"), (":APPDATA", "~/AppData/Roaming"), (":OneDrive", "~/OneDrive")];
+
 #[derive(Default)]
 pub(crate) struct Variables {
     /// A loop's variable has all its values at once.
@@ -65,7 +68,9 @@ impl Variables {
             Some((_, values)) => Some((values.iter().map(String::as_str).collect(), rest)),
             None if name == "PWD" => Some((vec!["."], rest)),
             None if name == "HOME" => Some((vec!["~"], rest)),
-            None if name == "env" => Some((vec!["~"], rest.strip_prefix(":USERPROFILE")?)),
+            None if name == "env" => WINDOWS_FOLDERS
+                .iter()
+                .find_map(|(name, it)| Some((vec![*it], rest.strip_prefix(name)?))),
             None => Some((vec!["."], word.strip_prefix("$(pwd)")?)),
         }
     }

@@ -83,7 +83,7 @@ const WRAPPING_PROGRAMS: WordFilter = {
     programs
 };
 
-pub(crate) fn is_assignment(word: &str) -> bool {
+pub fn is_assignment(word: &str) -> bool {
     let is_of_name = |byte: &u8| byte.is_ascii_alphanumeric() || *byte == b'_';
     word.starts_with(|c: char| c.is_ascii_alphabetic() || c == '_')
         && word.bytes().find(|byte| !is_of_name(byte)) == Some(b'=')

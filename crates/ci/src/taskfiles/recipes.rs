@@ -27,10 +27,10 @@ fn assignment(line: &str) -> Option<(&str, &str, &str)> {
     (!name.contains([':', ' ', '\t'])).then_some((name, mark, value.trim()))
 }
 
-/// A recipe's line without its marks, unless one of them lets it fail.
-fn binding(line: &str) -> &str {
+/// A recipe's line without its marks, and whether one of them lets it fail.
+fn unmarked(line: &str) -> (&str, bool) {
     let command = line.trim_start_matches(['@', '+', '-', ' ', '\t']);
-    if line[..line.len() - command.len()].contains('-') { "" } else { command }
+    (command, line[..line.len() - command.len()].contains('-'))
 }
 
 pub(super) fn make(file: &mut TaskFile, text: &str, reader: &Reader<'_>) {
@@ -76,7 +76,7 @@ pub(super) fn make(file: &mut TaskFile, text: &str, reader: &Reader<'_>) {
             is_in_definition = keyword != "endef";
         } else if line.starts_with('\t') {
             let line = expand(line);
-            targets.iter().for_each(|target| file.add(target, binding(&line)));
+            targets.iter().for_each(|target| file.add_line(target, unmarked(&line), ""));
         } else if let Some((names, rest)) = until(line, b'#').split_once(':')
             && assignment(line).is_none()
         {
@@ -89,7 +89,7 @@ pub(super) fn make(file: &mut TaskFile, text: &str, reader: &Reader<'_>) {
             };
             targets = plain(&names);
             first = first.or(targets.first().cloned());
-            targets.iter().for_each(|target| file.add(target, binding(&recipe)));
+            targets.iter().for_each(|target| file.add_line(target, unmarked(&recipe), ""));
             // `target: NAME = value` names no prerequisite.
             if !before.contains('=') {
                 needs.push((targets.clone(), plain(&before)));
@@ -121,7 +121,7 @@ pub(super) fn just(file: &mut TaskFile, text: &str) {
         if line.starts_with([' ', '\t']) {
             let lookup = |name: &str| parameters.get(name).or(variables.get(name)).cloned();
             recipe.inspect(|name: &&str| {
-                file.add_in(name, &fill(binding(line), BRACES, &lookup), folder)
+                file.add_line(name, unmarked(&fill(line, BRACES, &lookup)), folder)
             });
         } else if let Some(rest) = line.strip_prefix("[working-directory") {
             next_folder = rest.trim_matches([':', '(', ')', ']', ' ', '\'', '"']);

@@ -1,9 +1,10 @@
 //! The environments of tox, in INI or in TOML.
 
+use sakshi_shell::quoted;
 use sakshi_text::{among, until};
 
 use super::{MOST_TASKS, TaskFile};
-use crate::holes::{fill, quoted};
+use crate::holes::fill;
 use crate::node::Node;
 
 /// Stands for every environment that has no commands of its own.
