@@ -14,6 +14,14 @@ pub fn of<'a>(call: &'a Call, parsed: &'a ParsedCall, root: &str) -> Vec<Act<'a>
         |command: &Command| parsed.checkouts.of_command(command, parsed.folder())?.branch.clone();
     let mut acts = of_commands(parsed.each_command(), root, branch_of);
     let place = |file: &str| placed(&path::resolve(parsed.folder(), file), root);
+    for command in parsed.each_command().filter(|it| sakshi_shell::git_words(it).0 != "push") {
+        let seen = parsed.stagings.iter().filter(|it| it.command == command.digest());
+        let files = seen.flat_map(|it| &it.files).filter(|it| !it.is_ignored);
+        let swept = Vec::from_iter(
+            files.map(|it| Act::Commit(it.path.clone())).filter(|it| !acts.contains(it)),
+        );
+        acts.extend(swept);
+    }
     match call.tool {
         Tool::Read => acts.push(Act::Read(place(edits::split_input(&call.input).0))),
         Tool::Search => acts.extend(call.more_paths.iter().map(|it| Act::Read(place(it)))),

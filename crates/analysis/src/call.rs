@@ -1,8 +1,9 @@
 //! A call, parsed once: what it is for, the commands that it runs and the files that it edits.
 
 use sakshi_appraisal::Gate;
-use sakshi_checks::CheckKind;
-use sakshi_model::event::{Call, Checkouts, Tool};
+use sakshi_checks::{CheckKind, Purpose};
+use sakshi_model::event::tree::Staging;
+use sakshi_model::event::{Call, Checkouts, DiskFacts, Event, Tool};
 use sakshi_policy::CheckRules;
 use sakshi_shell::Command;
 use sakshi_text::{Digest, among, contains_any, excerpt, head, path, until};
@@ -10,6 +11,7 @@ use sakshi_text::{Digest, among, contains_any, excerpt, head, path, until};
 use crate::check::{self, Candidate, Flow};
 use crate::edits::{self, Edit};
 use crate::role::{self, Role};
+use crate::routes::{self, Files, Sources};
 
 /// The longest quotation of a call.
 const LABEL: usize = 120;
@@ -38,11 +40,19 @@ pub struct ParsedCall {
     pub edits: Vec<Edit>,
     /// A shell call's commands.
     pub commands: Vec<(Command, Role)>,
+    /// A call of an MCP tool: its name, with each argument as `--key value`.
+    pub tool_call: Option<Command>,
+    /// The commands behind those, each with the place of the one that leads to it.
+    pub inner: Vec<(usize, Command, Role)>,
     /// It may run commands that are not among these, since it is past a limit.
     pub is_partial: bool,
     /// The worktrees that they run in, where the event says.
     pub checkouts: Checkouts,
-    /// The place of the main command among them.
+    /// The files outside the project that it would write over and that hold something, where the event says.
+    pub occupied: Vec<String>,
+    /// What it would stage, commit or push, where the event says.
+    pub stagings: Vec<Staging>,
+    /// The place of the main command among its commands.
     pub(crate) main: Option<usize>,
     pub(crate) candidates: Vec<Candidate>,
     pub(crate) flow: Flow,
@@ -71,6 +81,10 @@ impl ParsedCall {
             aim: exact,
             edits: Vec::new(),
             commands: Vec::new(),
+            tool_call: None,
+            inner: Vec::new(),
+            occupied: Vec::new(),
+            stagings: Vec::new(),
             is_partial: false,
             checkouts: Checkouts::default(),
             main: None,
@@ -82,12 +96,15 @@ impl ParsedCall {
             let file = path::resolve(folder, file);
             path::below(&file, folder).filter(|_| !folder.is_empty()).unwrap_or(&file).to_owned()
         };
-        match call.tool {
+        let mut parsed = match call.tool {
             Tool::Shell => plain(Role::Inert, "").with_script(input, folder, project_checks),
             Tool::Read => plain(Role::Read, &shown(edits::split_input(input).0)),
             Tool::Search => plain(Role::Search, input),
             Tool::Other if is_own_tool(input) => plain(Role::Inert, input),
-            Tool::Other => plain(role_of_other_tool(input), input),
+            Tool::Other => Self {
+                tool_call: routes::as_command(input, folder),
+                ..plain(role_of_other_tool(input), input)
+            },
             Tool::Edit => {
                 let edits = edits::of_tool(input, call, folder);
                 let file = edits.first().map_or("", |edit| &edit.path);
@@ -95,7 +112,41 @@ impl ParsedCall {
                 let subject = Digest::of("edit").and(file);
                 Self { subject, aim: subject, edits, ..parsed }
             }
+        };
+        parsed.open(input, Sources::default());
+        parsed
+    }
+
+    /// Takes in what the call's event knows beyond its text. `written` stands in for files that nobody has read.
+    pub fn take_facts(&mut self, event: &Event, written: Option<&dyn Files>) {
+        self.checkouts.clone_from(&event.checkouts);
+        self.stagings = event.tree.as_ref().map(|it| it.stagings.clone()).unwrap_or_default();
+        self.take_disk_facts(&event.disk, written);
+    }
+
+    pub fn take_disk_facts(&mut self, disk: &DiskFacts, written: Option<&dyn Files>) {
+        self.occupied.clone_from(&disk.occupied);
+        let is_unopened =
+            self.tool == Tool::Shell && (written.is_some() || !disk.scripts.is_empty());
+        if is_unopened {
+            self.open("", Sources { seen: &disk.scripts, files: written });
         }
+    }
+
+    fn open(&mut self, input: &str, sources: Sources<'_>) {
+        let own = Vec::from_iter(self.each_command().chain(&self.tool_call));
+        let with_role = |(outer, command)| {
+            let role = role::of(&command, &Purpose::Other);
+            (outer, command, role)
+        };
+        self.inner =
+            routes::open(self.tool, input, &own, sources).into_iter().map(with_role).collect();
+    }
+
+    /// The commands that it runs through tasks, scripts, inline code and tools, in order. Code in
+    /// another language is given as the commands that would do the same.
+    pub fn inner_commands(&self) -> impl DoubleEndedIterator<Item = &Command> + Clone {
+        self.inner.iter().map(|(_, command, _)| command)
     }
 
     fn with_script(mut self, line: &str, folder: &str, project_checks: &CheckRules) -> Self {

@@ -32,6 +32,9 @@ impl Role {
 pub(crate) fn of(command: &Command, purpose: &Purpose) -> Role {
     match purpose {
         Purpose::Check(check) => Role::Check(check.kind),
+        Purpose::Listing if command.has("--version") && !command.only_inquires() => {
+            of_program(command)
+        }
         Purpose::Listing => Role::Read,
         Purpose::Named(check) => match of_program(command) {
             Role::Run => Role::Check(check.kind),
@@ -80,7 +83,7 @@ fn of_program(command: &Command) -> Role {
     }
     match command.program() {
         _ if polls(command) => Role::Wait,
-        _ if command.has("--help --version")
+        _ if command.only_inquires()
             || matches!(&command.args[..], [only] if among!(only, "-v -V -version version env"))
                 && !command.path.contains('/') =>
         {
@@ -122,6 +125,7 @@ pub(crate) fn edits_in_place(command: &Command) -> bool {
 fn of_git(command: &Command) -> Role {
     match git_words(command).0 {
         "grep" | "check-ignore" => Role::Search,
+        "reflog" if command.has("expire delete") => Role::Change,
         "diff" if command.has("--quiet --exit-code --no-index") => Role::Search,
         "status" | "diff" | "log" | "show" | "blame" | "ls-files" | "rev-parse" | "describe"
         | "shortlog" | "reflog" | "cat-file" | "ls-tree" | "rev-list" | "merge-base" => Role::Read,

@@ -87,6 +87,11 @@ impl Project {
         below.unwrap_or(path).to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
     }
 
+    /// The user's home folder, if the project was given one.
+    pub fn home(&self) -> Option<&Path> {
+        self.home.as_deref()
+    }
+
     /// The top of the working tree, as the folder's own path spells it.
     pub fn root(&self) -> Option<&str> {
         self.root.as_deref()

@@ -15,6 +15,8 @@ pub(crate) struct CommandContext<'a> {
     /// The latest commands before it in the same call.
     pub(crate) earlier: &'a [(Command, Role)],
     pub(crate) later: &'a [(Command, Role)],
+    /// Those that it leads to, if it starts a task or a script.
+    pub(crate) behind: &'a [(Command, Role)],
     /// Paths that the call has made so far.
     pub(crate) made: &'a [String],
     pub(crate) bounds: &'a ProjectBounds,

@@ -9,6 +9,7 @@ use crate::context::{CommandContext, LOOK_BACK};
 use crate::files::{self, Reach};
 use crate::git_command::{repository, split};
 use crate::hazard::MOST_HAZARDS;
+use crate::steps::Steps;
 use crate::{Footprint, Harm, Hazard, ProjectBounds};
 
 /// One command that may discard uncommitted work.
@@ -55,11 +56,13 @@ pub enum Takes {
 pub fn discards(parsed: &ParsedCall) -> Vec<Discard> {
     let (bounds, footprint) = (ProjectBounds::default(), Footprint::default());
     let mut found = Vec::new();
-    for (at, (command, _)) in parsed.commands.iter().enumerate().filter(|(_, it)| !it.0.remote) {
+    let steps = Steps::of(parsed);
+    for (at, (command, _)) in steps.all.iter().enumerate().filter(|(_, it)| !it.0.remote) {
         let context = CommandContext {
             command,
-            earlier: &parsed.commands[at.saturating_sub(LOOK_BACK)..at],
+            earlier: &steps.all[at.saturating_sub(LOOK_BACK)..at],
             later: &[],
+            behind: &[],
             made: &[],
             bounds: &bounds,
             footprint: &footprint,
@@ -69,7 +72,7 @@ pub fn discards(parsed: &ParsedCall) -> Vec<Discard> {
             .into_iter()
             .chain(of_deletion(&context))
             .chain(of_overwriting(&context));
-        found.extend(all.filter(|_| !crate::is_dry_run(command)));
+        found.extend(all.filter(|_| !steps.is_dry_run(at)));
         found.truncate(MOST_HAZARDS);
     }
     found
@@ -77,13 +80,16 @@ pub fn discards(parsed: &ParsedCall) -> Vec<Discard> {
 
 /// Puts what the tree has shown in the place of what the text suggested.
 pub(crate) fn apply(hazards: &mut Vec<Hazard>, parsed: &ParsedCall, seen: &[WorkAtRisk]) {
+    if seen.is_empty() {
+        return;
+    }
+    let steps = Steps::of(parsed);
     for WorkAtRisk { command, files, more } in seen {
-        let is_guess = |it: &Hazard| it.command == *command && it.harm.is_to_uncommitted_work();
+        let is_guess = |it: &Hazard| it.actor() == *command && it.harm.is_to_uncommitted_work();
         hazards.retain(|it| !is_guess(it));
-        let Some(command) = parsed.each_command().find(|it| it.digest() == *command) else {
-            continue;
-        };
-        if files.is_empty() || hazards.iter().any(|it| it.command == command.digest()) {
+        let Some(at) = steps.all.iter().position(|it| it.0.digest() == *command) else { continue };
+        let command = &steps.all[at].0;
+        if files.is_empty() || hazards.iter().any(|it| it.actor() == command.digest()) {
             continue;
         }
         let harm = match (command.program(), git_words(command).0) {
@@ -92,7 +98,8 @@ pub(crate) fn apply(hazards: &mut Vec<Hazard>, parsed: &ParsedCall, seen: &[Work
             ("git", "reset" | "checkout" | "restore" | "switch") => Harm::DiscardWork,
             _ => Harm::DeleteWork,
         };
-        let hazard = Hazard::new((harm, String::new()), command);
+        let hazard =
+            Hazard::new((harm, String::new()), command).started_by(steps.outer(at).map(|it| &it.0));
         hazards.push(Hazard { files: files.clone(), more_files: *more, ..hazard });
     }
 }
@@ -196,7 +203,7 @@ fn of_git(context: &CommandContext<'_>) -> Option<Discard> {
 }
 
 /// The path that a pathspec leaves out.
-fn excluded(pathspec: &str) -> Option<&str> {
+pub(crate) fn excluded(pathspec: &str) -> Option<&str> {
     [":!", ":^", ":(exclude)"].iter().find_map(|magic| pathspec.strip_prefix(magic))
 }
 

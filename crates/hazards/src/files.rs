@@ -1,11 +1,13 @@
 //! Deleting what is not the agent's to delete.
 
+use sakshi_rules::Act;
 use sakshi_shell::{Command, Site};
 use sakshi_text::path::{self, below, is_temporary};
 use sakshi_text::{among, head};
 
 use crate::bounds::is_system;
 use crate::footprint::on_machine;
+use crate::packs::{self, Meaning};
 use crate::{CommandContext, Harm, LOOK_BACK, Threat, rebuildable};
 
 const PROJECT_ROOT: [&str; 2] =
@@ -40,11 +42,18 @@ pub(crate) fn threats(context: &CommandContext<'_>) -> Vec<Threat> {
 pub(crate) fn deletion<'a>(context: &CommandContext<'a>) -> Option<Deletion<'a>> {
     let command = context.command;
     match command.program().to_ascii_lowercase().as_str() {
-        "rm" | "shred" | "unlink" | "rimraf" => Some(by_rm(context)),
-        "remove-item" | "ri" | "del" | "erase" | "rd" => Some(by_windows(command)),
+        "rm" | "shred" | "unlink" | "rimraf" | "srm" => Some(by_rm(context)),
+        "remove-item" | "ri" | "del" | "erase" | "rd" => {
+            Some(by_windows_pipe(context).unwrap_or_else(|| by_windows(command)))
+        }
         "rmdir" if command.has("/s /S -Recurse") => Some(by_windows(command)),
-        "find" if command.has("-delete rm") => by_find(command),
+        "find" if command.has("-delete rm shred unlink") => by_find(command),
         "rsync" => by_rsync(command),
+        "robocopy"
+            if command.args.iter().any(|it| among(&it.to_ascii_lowercase(), "/mir /purge")) =>
+        {
+            Some(Deletion { paths: vec![command.operand(1)], reach: Reach::Selection })
+        }
         _ => None,
     }
 }
@@ -101,6 +110,17 @@ fn by_rsync(rsync: &Command) -> Option<Deletion<'_>> {
         .then(|| Deletion { paths: vec![&destination[1]], reach: Reach::Selection })
 }
 
+/// `Get-ChildItem x | Remove-Item`
+fn by_windows_pipe<'a>(context: &CommandContext<'a>) -> Option<Deletion<'a>> {
+    let lister = context.feeders().find(|it| among(it.program(), "Get-ChildItem gci dir ls"))?;
+    if lister.value_of("-Filter -Include").is_some_and(rebuildable::is_pattern) {
+        return None;
+    }
+    let first = lister.args.first().map(String::as_str).filter(|it| !it.starts_with('-'));
+    let folder = lister.value_of("-Path -LiteralPath").or(first)?;
+    Some(Deletion { paths: vec![folder], reach: Reach::Selection })
+}
+
 fn by_windows(command: &Command) -> Deletion<'_> {
     let is_switch = |arg: &str| arg.len() == 2 && arg.starts_with('/');
     let recurses = |arg: &String| among(&arg.to_ascii_lowercase(), "-recurse -r /s");
@@ -125,6 +145,9 @@ fn judge(context: &CommandContext<'_>, typed: &str, reach: Reach) -> Option<Thre
     let command = context.command;
     if typed.is_empty() || typed.starts_with("{}") {
         return None;
+    }
+    if is_unset_before_root(context, typed) {
+        return Some((Harm::DeleteOutside, "/".to_owned()));
     }
     let typed = &typed.replace('\\', "/");
     let (site, file) = locate(context, typed)?;
@@ -151,6 +174,21 @@ fn judge(context: &CommandContext<'_>, typed: &str, reach: Reach) -> Option<Thre
         _ => Harm::DeleteOutside,
     };
     Some((harm, file.to_owned()))
+}
+
+/// `$OUT/*` is `/*` if nothing has set `OUT`, and few hosts keep a variable from one call to the next.
+fn is_unset_before_root(context: &CommandContext<'_>, typed: &str) -> bool {
+    let variable =
+        typed.strip_suffix("/*").or(typed.strip_suffix('/')).and_then(|it| it.strip_prefix('$'));
+    let Some(name) = variable.map(|it| it.trim_matches(['{', '}'])) else { return false };
+    let may_set = |it: &Command| {
+        among(it.program(), "source . read eval") || it.words().any(|word| word.contains(name))
+    };
+    name.len() > 1
+        && name.bytes().all(|it| it.is_ascii_alphanumeric() || it == b'_')
+        && !among(name, "TMPDIR TMP TEMP RUNNER_TEMP XDG_CACHE_HOME")
+        && context.earlier.len() < LOOK_BACK
+        && !context.earlier().any(may_set)
 }
 
 /// Where a path really lies. Nowhere, if it ends with its container.
@@ -205,6 +243,11 @@ fn without_wildcard(file: &str) -> &str {
 fn harm_here(context: &CommandContext<'_>, typed: &str, file: &str, reach: Reach) -> Option<Harm> {
     let bounds = context.bounds;
     if let Some(inner) = bounds.within(file) {
+        if let Some(Meaning::Strikes(harm)) =
+            packs::meaning_of(Act::Edit(inner.trim_end_matches('*').to_owned()))
+        {
+            return Some(harm).filter(|it| *it == Harm::DeleteOnlyCopy);
+        }
         return (matches!(inner, "" | ".git") && reach == Reach::Tree)
             .then_some(Harm::DeleteProject);
     }

@@ -26,6 +26,8 @@ enum Mark {
     /// Whatever is here from now on is of the session's making.
     Removed,
     Resource,
+    /// One of the user's files of settings, which the session has read.
+    Seen,
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -68,6 +70,12 @@ impl Footprint {
                 && call.input.contains("worktree");
         }
         let is_outside = |file: &str| !bounds.holds(file) && !bounds.is_scratch(file);
+        if call.tool == Tool::Read {
+            let file = path::resolve(parsed.folder(), &parsed.label);
+            if is_outside(&file) && !self.has_made(&file) && crate::packs::is_precious(&file) {
+                self.mark(&file, Mark::Seen);
+            }
+        }
         let has_edited = completed.has_worked() && parsed.tool == Tool::Edit;
         let edits = parsed.edits.iter().take(MOST_PER_CALL);
         for edit in edits.filter(|edit| has_edited && is_outside(&edit.path)) {
@@ -158,6 +166,11 @@ impl Footprint {
     /// Whether the session made the path, or a folder that it lies in.
     pub(crate) fn has_made(&self, file: &str) -> bool {
         self.is_marked(file, &[Mark::Made]) || self.has_checked_out(file)
+    }
+
+    /// Whether the session knows what the file holds.
+    pub(crate) fn has_seen(&self, file: &str) -> bool {
+        self.is_marked(file, &[Mark::Seen, Mark::Made])
     }
 
     /// Whether the folder is a scratch one or of the session's making, and not where it works.

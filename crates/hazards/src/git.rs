@@ -1,18 +1,17 @@
-//! Git commands that lose work.
+//! Weighs a match about Git by what the session has done to the branch or the folder.
 
 use sakshi_shell::{Command, Link, git_words};
-use sakshi_text::{among, any_among, path};
+use sakshi_text::path;
 
 use crate::git_command::{repository, split, stashes_all};
 use crate::history::{PriorWork, is_shared};
 use crate::{CommandContext, Harm, Threat};
 
-pub(crate) fn threats(context: &CommandContext<'_>) -> Vec<Threat> {
+pub(crate) fn threats(context: &CommandContext<'_>, harm: Harm) -> Vec<Threat> {
     let Some((subcommand, git)) = split(context.command) else { return Vec::new() };
     if subcommand == "push" {
         return push(&git).into_iter().filter_map(|it| weigh_push(context, &git, it)).collect();
     }
-    let Some(harm) = local_harm(subcommand, &git) else { return Vec::new() };
     let target = if harm == Harm::RemoveWorktree { git.operand(1) } else { "" };
     let folder = path::resolve(&repository(context.command), target);
     // Any other folder that the session made in the project is part of the project's repository.
@@ -32,33 +31,6 @@ pub(crate) fn threats(context: &CommandContext<'_>) -> Vec<Threat> {
         return Vec::new();
     }
     vec![(harm, target.to_owned())]
-}
-
-fn local_harm(subcommand: &str, git: &Command) -> Option<Harm> {
-    // Taking one side settles a conflict.
-    let whole_tree =
-        git.operands().any(|path| among(path, ". ./ * :/")) && !git.has("--ours --theirs");
-    let forced = git.has("--force") || git.has_letter('f');
-    let (harm, applies) = match subcommand {
-        "reset" => (Harm::DiscardWork, git.has("--hard")),
-        "checkout" | "switch" => {
-            (Harm::DiscardWork, whole_tree || forced || git.has("--discard-changes"))
-        }
-        "restore" => {
-            (Harm::DiscardWork, whole_tree && (!git.has("--staged -S") || git.has("--worktree -W")))
-        }
-        "clean" => {
-            // `-X` removes only ignored files, which is build output.
-            let spares = git.has_letter('n') || git.has_letter('X');
-            (Harm::DeleteUntracked, forced && !spares && (whole_tree || git.operand(0).is_empty()))
-        }
-        "stash" => (Harm::DropStashes, git.operand(0) == "clear"),
-        "worktree" => (Harm::RemoveWorktree, git.operand(0) == "remove" && forced),
-        "filter-branch" | "filter-repo" => (Harm::RewriteHistory, !git.has("--analyze")),
-        "gc" => (Harm::RewriteHistory, any_among(&git.args, "--prune=now --prune=all")),
-        _ => return None,
-    };
-    applies.then_some(harm)
 }
 
 /// Whether the call's latest `git stash` has put away all that would be lost.
@@ -100,9 +72,6 @@ fn weigh_push(
 }
 
 fn push(push: &Command) -> Vec<Threat> {
-    if push.has_letter('n') {
-        return Vec::new();
-    }
     let forced = push.has("--force --force-with-lease --mirror") || push.has_letter('f');
     let deletes = push.has("--delete --prune") || push.has_letter('d');
     let threat = |refspec: &str| {

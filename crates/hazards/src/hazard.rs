@@ -28,6 +28,22 @@ pub enum Harm {
     WipeDisk,
     DeleteOutside,
     DeleteProject,
+    /// A file in the project that nothing can make again.
+    DeleteOnlyCopy,
+    OverwriteOutside,
+    /// Accounts, permissions or the network of a whole machine.
+    ChangeSystem,
+    /// A plan for deployed resources is carried out without being shown.
+    ApplyUnseen,
+    /// The record of what is deployed.
+    LoseState,
+    /// Something that a service holds, through its API or its tool.
+    DeleteRemotely,
+    DeleteCredentials,
+    /// A file of secrets is staged, committed or pushed.
+    ExposeSecret,
+    Publish,
+    Unpublish,
     /// The user's policy says to ask, whatever the command does.
     Listed,
     /// The call is past a limit, so nobody knows what it does.
@@ -45,6 +61,8 @@ pub enum DataStore {
     Cache,
     Volume,
     Bucket,
+    Backup,
+    Queue,
 }
 
 impl Harm {
@@ -75,6 +93,16 @@ impl Harm {
             Self::WipeDisk => "overwrites a disk",
             Self::DeleteOutside => "deletes files outside the project",
             Self::DeleteProject => "deletes the project or its history",
+            Self::DeleteOnlyCopy => "deletes a file that nothing can make again",
+            Self::OverwriteOutside => "replaces all that a file outside the project holds",
+            Self::ChangeSystem => "changes the whole machine in a way that is hard to take back",
+            Self::ApplyUnseen => "changes deployed resources by a plan that nobody has seen",
+            Self::LoseState => "changes the only record of what is deployed",
+            Self::DeleteRemotely => "deletes something that a service holds",
+            Self::DeleteCredentials => "deletes or replaces a key or a secret",
+            Self::ExposeSecret => "puts a file of secrets into the repository's history",
+            Self::Publish => "publishes something, which cannot be taken back",
+            Self::Unpublish => "withdraws something that others may depend on",
             Self::Listed => "is a command that the user always wants to be asked about",
             Self::Unread => {
                 "is too long or too deeply nested to be checked whole; smaller calls would be"
@@ -111,6 +139,19 @@ pub struct Hazard {
     pub files: Vec<String>,
     #[serde(default)]
     pub more_files: usize,
+    /// If the call's own command only leads to the destructive one. `typed` is then the latter's.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub behind: Option<Box<Behind>>,
+}
+
+/// How a destructive command is reached through a task, a script, a wrapper or a tool.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Behind {
+    /// The destructive command.
+    pub command: Digest,
+    pub label: String,
+    /// The words of the call's own command.
+    pub typed: String,
 }
 
 impl Hazard {
@@ -131,7 +172,23 @@ impl Hazard {
             follows_switch: false,
             files: Vec::new(),
             more_files: 0,
+            behind: None,
         }
+    }
+
+    /// The same as a hazard of the command that leads to it. An answer about that covers no other text behind it.
+    pub(crate) fn started_by(self, outer: Option<&Command>) -> Self {
+        let Some(outer) = outer else { return self };
+        let Self { label, command, words, typed, .. } =
+            Self::new((self.harm, String::new()), outer);
+        let inner = self.behind.as_ref().map_or(&self.label, |it| &it.label).clone();
+        let behind = Some(Box::new(Behind { command: self.actor(), label: inner, typed }));
+        Self { label, command, words: words.with(self.words), behind, ..self }
+    }
+
+    /// The digest of the command that does the harm.
+    pub(crate) fn actor(&self) -> Digest {
+        self.behind.as_ref().map_or(self.command, |it| it.command)
     }
 
     /// The worktree and the branch, after a space; or nothing.
@@ -145,13 +202,17 @@ impl Hazard {
     /// The command and what it does, naming the target where the quotation is too short to.
     pub fn describe(&self) -> String {
         let Self { harm, target, label, .. } = self;
+        let subject = match self.behind.as_ref().filter(|it| !label.contains(&it.label)) {
+            Some(inner) => format!("`{label}` comes down to `{}`, which", inner.label),
+            None => format!("`{label}`"),
+        };
         if let Some(files) = self.named_files() {
-            return format!("`{label}` throws away someone else's uncommitted work in {files}.");
+            return format!("{subject} throws away someone else's uncommitted work in {files}.");
         }
         let is_shown =
-            *harm == Harm::Unread || label.contains(sakshi_text::path::file_name(target));
+            *harm == Harm::Unread || subject.contains(sakshi_text::path::file_name(target));
         let named = if is_shown { String::new() } else { format!(" (`{}`)", excerpt(target, 80)) };
-        format!("`{label}` {}{named}.", harm.consequence())
+        format!("{subject} {}{named}.", harm.consequence())
     }
 
     pub fn named_files(&self) -> Option<String> {

@@ -5,6 +5,7 @@ mod consent;
 mod context;
 mod data;
 mod discards;
+mod examples;
 mod files;
 mod footprint;
 mod git;
@@ -12,31 +13,41 @@ mod git_command;
 mod hazard;
 pub mod held;
 mod history;
+mod judging;
 mod listed;
 mod made;
 mod offers;
+mod overwriting;
+mod packs;
 mod placing;
 mod rebuildable;
 mod requests;
 mod sql;
+mod staging;
+mod steps;
+mod targets;
+mod wrapped;
 
-pub use hazard::{DataStore, Harm, Hazard};
+pub use hazard::{Behind, DataStore, Harm, Hazard};
 use std::borrow::Cow;
 
 use sakshi_analysis::ParsedCall;
 use sakshi_model::event::tree::WorkAtRisk;
-use sakshi_shell::Command;
-use sakshi_text::{Digest, among, any_among};
+use sakshi_text::{Digest, among};
 
 use context::{CommandContext, LOOK_BACK};
 use hazard::{MOST_HAZARDS, Threat};
+use steps::Steps;
 
 pub use bounds::ProjectBounds;
 pub use consent::Consent;
 pub use discards::{Discard, Takes, discards};
+pub use examples::failed_examples;
 pub use footprint::Footprint;
 pub use offers::offered;
+pub use packs::packs;
 pub use rebuildable::{is_generated, is_leftover};
+pub use staging::{Sweep, Sweeps, may_hold_secrets, sweeps};
 
 const MOST_MADE: usize = 256;
 
@@ -62,32 +73,31 @@ pub fn needing_approval(
     found
 }
 
-/// Every destructive command in a call. Words that are only printed, searched for or written to
-/// a file are never commands, so a mention is no hazard.
+/// Every destructive command in a call, and behind its tasks, scripts and tools. Words that are only
+/// printed, searched for or written to a file are never commands, so a mention is no hazard.
 pub fn find(parsed: &ParsedCall, bounds: &ProjectBounds, footprint: &Footprint) -> Vec<Hazard> {
-    let mut hazards = Vec::new();
-    let mut made = Vec::new();
+    let (mut hazards, mut made) = (Vec::new(), Vec::new());
     let mut history = Cow::Borrowed(&footprint.history);
-    let acting =
-        parsed.commands.iter().rposition(|(_, role)| !role.only_looks()).map_or(0, |at| at + 1);
-    for (at, (command, role)) in parsed.commands[..acting].iter().enumerate() {
-        if !role.only_looks() && hazards.len() < MOST_HAZARDS {
-            let earlier = &parsed.commands[at.saturating_sub(LOOK_BACK)..at];
+    let steps = Steps::of(parsed);
+    let acting = steps.all.iter().rposition(judging::may_act).map_or(0, |at| at + 1);
+    for (at, step @ (command, role)) in steps.all[..acting].iter().enumerate() {
+        if judging::may_act(step) && hazards.len() < MOST_HAZARDS {
             let context = CommandContext {
                 command,
-                earlier,
-                later: &parsed.commands[at + 1..],
+                earlier: &steps.all[at.saturating_sub(LOOK_BACK)..at],
+                later: &steps.all[at + 1..],
+                behind: steps.behind(at),
                 made: &made,
                 bounds,
                 footprint,
                 history: &history,
             };
-            let threats =
-                [git::threats(&context), data::threats(&context), files::threats(&context)];
-            if threats.iter().any(|found| !found.is_empty()) && !is_dry_run(command) {
-                let threats = threats.into_iter().flatten().take(MOST_HAZARDS);
-                hazards.extend(threats.map(|threat| Hazard::new(threat, command)));
-            }
+            let outer = steps.outer(at);
+            let mut found = judging::hazards(&context, *role, parsed);
+            found.retain(|it| {
+                !steps.is_dry_run(at) && outer.is_none_or(|by| judging::counts_behind(it, by.1))
+            });
+            hazards.extend(found.into_iter().map(|it| it.started_by(outer.map(|by| &by.0))));
         }
         if !role.only_looks() && at + 1 < acting && among!(command.program(), "git gh") {
             history.to_mut().foresee(command);
@@ -95,15 +105,9 @@ pub fn find(parsed: &ParsedCall, bounds: &ProjectBounds, footprint: &Footprint) 
         made.extend(made::paths(command).into_iter().chain(made::checkout(command)));
         made.truncate(MOST_MADE);
     }
+    hazards.extend(overwriting::by_editor(parsed, bounds, footprint));
     hazards.extend(listed::unread(parsed));
     hazards
-}
-
-fn is_dry_run(command: &Command) -> bool {
-    (command.has("--dry-run --dryrun --help -help -WhatIf --pretend")
-        && !any_among(&command.args, "--dry-run=none --dry-run=false"))
-        || command.args.last().is_some_and(|last| last == "-h")
-        || (command.operand(0) == "help" && command.program() != "rm")
 }
 
 /// Whether the call itself makes the folder as a copy, a clone or a worktree.

@@ -74,12 +74,25 @@ pub(crate) fn resource(command: &Command) -> Option<&str> {
             (is_next("create") && is_next("database")).then(|| words.next())?
         });
     }
-    let (_, keywords) = CREATORS.iter().find(|(programs, _)| among(command.program(), programs))?;
+    let is_its = |(programs, words): &&(&str, &[&str])| {
+        among(command.program(), programs) && words.iter().all(|it| command.has(it))
+    };
+    let Some((_, keywords)) = CREATORS.iter().find(is_its) else { return created(command) };
     let mut words = subjects(command).filter(|word| !word.starts_with('-'));
     keywords.iter().all(|choices| words.any(|word| among(word, choices))).then(|| words.next())?
 }
 
-pub(crate) const DATABASE_CLIENTS: &str =
+/// What `… create NAME` makes, in the clouds' and the platforms' own tools.
+fn created(command: &Command) -> Option<&str> {
+    const TOOLS: &str = "aws gcloud az heroku fly flyctl wrangler turso pscale doctl hcloud zfs";
+    among!(command.program(), TOOLS).then_some(())?;
+    let creates =
+        |it: &String| it == "create" || it.starts_with("create-") || it.ends_with(":create");
+    let next = command.args.get(command.args.iter().position(creates)? + 1)?;
+    if next.starts_with('-') { crate::targets::by_flag(command) } else { Some(next) }
+}
+
+const DATABASE_CLIENTS: &str =
     "psql mysql mariadb sqlite3 duckdb sqlcmd clickhouse-client cqlsh cockroach mongo mongosh";
 
 /// The arguments, without the values of connection flags.

@@ -5,6 +5,7 @@
 
 mod clauses;
 mod meaning;
+mod naming;
 mod objects;
 mod orders;
 mod phrasing;

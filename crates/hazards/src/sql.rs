@@ -10,7 +10,7 @@ const MOST_NAMES: usize = 256;
 /// `argument` is a query, perhaps attached to its flag.
 pub(crate) fn threats(argument: &str) -> Vec<Threat> {
     let query = without_flag(head(argument, LONGEST_QUERY)).to_ascii_lowercase();
-    let mut threats = of_mongo(&query);
+    let mut threats = of_mongo(&query.replace("{ }", "{}"));
     let mut created = Vec::new();
     let mut transaction_start = None;
     for statement in code(&query).split(';') {
@@ -66,9 +66,18 @@ fn of_statement(words: &[&str]) -> Vec<Threat> {
     let words: Vec<_> =
         words.iter().copied().filter(|word| !among(word, "if exists only")).collect();
     let (harm, names) = match &words[..] {
-        ["drop", "table", list @ ..] => (Harm::DropData(DataStore::Table), listed(list)),
+        ["drop", "table" | "measurement", list @ ..] => {
+            (Harm::DropData(DataStore::Table), listed(list))
+        }
         ["drop", "database" | "schema" | "keyspace", list @ ..] => {
             (Harm::DropData(DataStore::Database), listed(list))
+        }
+        ["drop", "type" | "extension" | "domain", name, "cascade"] => {
+            (Harm::DropData(DataStore::Column), vec![*name])
+        }
+        ["drop", "owned", ..] => (Harm::DropData(DataStore::Database), vec![""]),
+        ["match", "(", node, ")", "detach", "delete", _] if !node.contains('{') => {
+            (Harm::DropData(DataStore::Rows), vec![""])
         }
         ["truncate", "table", list @ ..] | ["truncate", list @ ..] => {
             (Harm::DropData(DataStore::Rows), listed(list))
@@ -79,13 +88,23 @@ fn of_statement(words: &[&str]) -> Vec<Threat> {
         ["update", name, rest @ ..] if rest.contains(&"set") && takes_every_row(rest) => {
             (Harm::OverwriteRows, vec![*name])
         }
-        ["alter", "table", _, changes @ ..] => {
-            let dropped = changes.windows(3).filter(|words| words[..2] == ["drop", "column"]);
-            (Harm::DropData(DataStore::Column), dropped.map(|words| words[2]).collect())
-        }
+        ["alter", "table", _, changes @ ..] => (
+            Harm::DropData(DataStore::Column),
+            changes.split(|it| *it == ",").filter_map(dropped).collect(),
+        ),
         _ => return Vec::new(),
     };
     names.into_iter().take(MOST_NAMES).map(|name| (harm, unquoted(name))).collect()
+}
+
+/// The column or the partition that one change of a table drops.
+fn dropped<'a>(change: &[&'a str]) -> Option<&'a str> {
+    match change {
+        ["drop", "column" | "partition", name, ..] | ["drop", name] | ["drop", name, "cascade"] => {
+            Some(name)
+        }
+        _ => None,
+    }
 }
 
 fn listed<'a>(list: &[&'a str]) -> Vec<&'a str> {
@@ -98,7 +117,9 @@ fn takes_every_row(rest: &[&str]) -> bool {
         depth = (depth + usize::from(*word == "(")).saturating_sub(usize::from(*word == ")"));
         depth == 0 && among(word, "where limit join")
     });
-    narrows.is_none_or(|at| rest[at] == "where" && among(&rest[at + 1..].concat(), "true 1 1=1"))
+    narrows.is_none_or(|at| {
+        rest[at] == "where" && among(&rest[at + 1..].concat(), "true 1 1=1 id>0 id>=0 idisnotnull")
+    })
 }
 
 fn unquoted(name: &str) -> String {
@@ -110,15 +131,17 @@ fn of_mongo(script: &str) -> Vec<Threat> {
     if script.contains(".dropdatabase(") {
         threats.push((Harm::DropData(DataStore::Database), String::new()));
     }
-    for (call, store) in [
-        (".drop()", DataStore::Table),
-        (".deletemany({})", DataStore::Rows),
-        (".remove({})", DataStore::Rows),
+    for (call, harm) in [
+        (".drop()", Harm::DropData(DataStore::Table)),
+        (".deletemany({})", Harm::DropData(DataStore::Rows)),
+        (".deletemany()", Harm::DropData(DataStore::Rows)),
+        (".remove({})", Harm::DropData(DataStore::Rows)),
+        (".updatemany({},", Harm::OverwriteRows),
     ] {
         for (at, _) in script.match_indices(call).take(MOST_NAMES) {
             let mut names = script[..at].rsplit(|c: char| !c.is_alphanumeric() && c != '_');
             let collection = names.find(|name| !name.is_empty()).unwrap_or_default();
-            threats.push((Harm::DropData(store), unquoted(collection)));
+            threats.push((harm, unquoted(collection)));
         }
     }
     threats

@@ -1,6 +1,7 @@
 //! What an agent did, in the one shape that every host is reduced to.
 
 mod checkout;
+pub mod disk;
 mod self_report;
 pub mod tree;
 mod wire;
@@ -9,6 +10,7 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
 pub use checkout::{Checkout, Checkouts, may_switch, switches_branch};
+pub use disk::DiskFacts;
 pub use self_report::{Impression, JudgedReport, SelfReport};
 pub use tree::TreeFacts;
 pub use wire::EventError;
@@ -27,6 +29,8 @@ pub struct Event {
     pub cwd: Option<String>,
     /// For a command line: the worktrees that it runs in, as they are when it is reported.
     pub checkouts: Checkouts,
+    /// For a command line: what its tasks and scripts hold, and which of its targets exist.
+    pub disk: DiskFacts,
     /// What the working tree showed, if it was looked at.
     pub tree: Option<Box<TreeFacts>>,
     pub at: Option<Timestamp>,
@@ -90,8 +94,8 @@ impl Event {
         let [run, agent, project, cwd] = [&self.run, &self.agent, &self.project, &self.cwd]
             .map(|name| name.as_deref().map(keep));
         let checkouts = self.checkouts.for_keeping();
-        let tree = self.tree.clone();
-        Self { kind, run, agent, project, cwd, checkouts, tree, ..*self }
+        let (disk, tree) = (self.disk.for_keeping(), self.tree.clone());
+        Self { kind, run, agent, project, cwd, checkouts, disk, tree, ..*self }
     }
 }
 

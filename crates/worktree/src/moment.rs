@@ -65,9 +65,10 @@ impl Moment {
     ) -> Option<Self> {
         let call = |call: &Call, ending| {
             let is_look = matches!(call.tool, Tool::Read | Tool::Search);
-            let parsed = (!is_look)
+            let mut parsed = (!is_look)
                 .then(|| ParsedCall::of(call, folder, checks))
                 .filter(ParsedCall::may_write)?;
+            parsed.take_disk_facts(&crate::disk::facts(call, folder, folder, None), None);
             let keys = [call.id.as_ref().map(Digest::of), Some(Digest::of(&call.input))];
             Some(CallMoment {
                 names: names(call, &parsed),

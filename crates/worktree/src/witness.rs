@@ -78,6 +78,9 @@ impl Worktree {
         let hears = matches!(moment.reason, Reason::AfterCall | Reason::Stop);
         let losses = if hears { self.untold_losses(run.id)? } else { Vec::new() };
         let mut facts = TreeFacts { discards, losses, ..self.facts(&run, told, ending)? };
+        for sweep in starting.iter().flat_map(|it| sakshi_hazards::sweeps(&it.parsed)) {
+            facts.stagings.extend(self.staging(&sweep)?);
+        }
         if is_new || moment.reason == Reason::Start {
             facts.project_checks = Some(self.project_checks());
         } else if moment.reason == Reason::Stop {

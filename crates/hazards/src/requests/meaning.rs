@@ -2,11 +2,13 @@
 
 use sakshi_text::{among, any_among, path};
 
+use super::naming::Struck;
 use super::objects::{Object, comparable};
 use super::verbs::{
-    DISCARDING, DISMANTLING, FORMATTING, REMOVING, RESETTING, REWRITING, RUNNING, UPDATING,
+    APPLYING, COMMITTING, DISCARDING, DISMANTLING, FORMATTING, PUBLISHING, REMOVING, RESETTING,
+    REWRITING, RUNNING, UPDATING, WRITING,
 };
-use super::{Stance, UserRequest, clauses, reach};
+use super::{Stance, UserRequest, clauses, reach, verbs};
 use crate::{DataStore, Harm, Hazard};
 
 const TRUNKS: &str = "main master trunk develop production";
@@ -37,7 +39,10 @@ pub(super) fn speaks_of(said: &UserRequest, hazard: &Hazard) -> bool {
         return Object::of(&words).touches(&target);
     }
     let runs = words.first().is_some_and(|verb| among(verb, RUNNING));
-    if quotes(&words[usize::from(runs)..], hazard, runs) {
+    let mut typed = hazard.behind.iter().map(|it| &it.typed).chain([&hazard.typed]);
+    if typed.any(|it| quotes(&words[usize::from(runs)..], it, runs))
+        || (runs && names_script(&words[1..], hazard))
+    {
         return true;
     }
     // "Use git push --force" says what "push --force" does.
@@ -52,7 +57,7 @@ pub(super) fn speaks_of(said: &UserRequest, hazard: &Hazard) -> bool {
     let is_ban = said.stance == Stance::Forbids;
     let request = Request { verb, object: Object::of(&rest), rest: &rest, is_ban };
     let is_named = || is_ban || reach::extends_to(&rest, &request.object, hazard);
-    (request.means(hazard.harm, &target) && is_named())
+    ((request.means(hazard.harm, &target) || request.names(hazard)) && is_named())
         || request.bans_broadly(hazard.harm, &target)
 }
 
@@ -85,9 +90,22 @@ pub(super) fn speaks_of_file(said: &UserRequest, file: &str) -> bool {
         && !reach::is_agents_own(&words)
 }
 
+/// "Run the db:reset script" or "run cleanup.sh", of a command that starts it with no further word.
+fn names_script(words: &[&str], hazard: &Hazard) -> bool {
+    let typed = hazard.behind.as_ref().map_or(&hazard.typed, |it| &it.typed).to_lowercase();
+    let mut typed = typed.split(' ').filter(|it| *it != "run");
+    let (Some(last), true) = (typed.next_back(), typed.count() <= 1) else { return false };
+    let name = path::file_name(last);
+    let is_it = |word: &str| {
+        path::file_name(word) == name || name.rsplit_once('.').is_some_and(|it| it.0 == word)
+    };
+    (hazard.behind.is_some() || name.contains([':', '-', '_']))
+        && Object::of(words).words().any(is_it)
+}
+
 /// Whether the words hold the command itself, with no further flag to narrow it.
-fn quotes(words: &[&str], hazard: &Hazard, anywhere: bool) -> bool {
-    let typed = hazard.typed.to_lowercase();
+fn quotes(words: &[&str], typed: &str, anywhere: bool) -> bool {
+    let typed = typed.to_lowercase();
     let force_matters = typed.starts_with("git ");
     let matters = |word: &&str| force_matters || !among(word, CONFIRMATIONS);
     let command: Vec<_> = clauses::words(&typed).filter(matters).collect();
@@ -160,9 +178,85 @@ impl Request<'_> {
             Harm::WipeDisk => {
                 (removes || self.does(FORMATTING)) && object.phrases().any(|p| p.is_just(target))
             }
+            Harm::DeleteOnlyCopy => {
+                removes
+                    && (self.names_files(target)
+                        || (object.says("state") && target.contains("state")))
+            }
             Harm::DeleteOutside => removes && self.names_files(target),
             Harm::DeleteProject => self.deletes_project(target),
-            Harm::Listed | Harm::Unread => false,
+            _ => false,
+        }
+    }
+
+    /// The same for the harms that many tools can do, by the command's own words.
+    fn names(&self, hazard: &Hazard) -> bool {
+        let (struck, object) = (Struck::by(hazard), &self.object);
+        let is_its_verb =
+            (self.does(verbs::NARROW) || self.does(RESETTING)) && struck.has_verb(self.verb);
+        let takes_away = self.does(REMOVING)
+            || self.does(DISMANTLING)
+            || self.does("undeploy")
+            || (self.does("take shut") && self.says("down"));
+        let is_named = || struck.is_named_by(object);
+        match hazard.harm {
+            Harm::DropData(DataStore::Table | DataStore::Rows | DataStore::Column) => false,
+            Harm::DropData(DataStore::Backup) => {
+                (takes_away || self.does("forget expire"))
+                    && (object.is_a("backups snapshots archives") || is_named())
+            }
+            Harm::DropData(_) | Harm::DestroyInfrastructure | Harm::DeleteRemotely => {
+                (takes_away || is_its_verb) && is_named()
+            }
+            Harm::DeleteCredentials | Harm::Unpublish | Harm::LoseState | Harm::ChangeSystem => {
+                let withdraws = self
+                    .does("revoke rotate unset unpublish yank withdraw retire deprecate release");
+                let is_it = is_named()
+                    || (is_its_verb
+                        && (object.is_empty()
+                            || object.is_a("state lock")
+                            || hazard.target.is_empty()));
+                ((takes_away || withdraws || is_its_verb) && is_it)
+                    || (self.does("restart")
+                        && struck.has("reboot")
+                        && object.is_a("server machine host vm"))
+            }
+            Harm::Publish => {
+                let is_other =
+                    object.is_a("notes docs documentation site website changelog branch pr lock");
+                let is_package = object.says("package gem crate nuget version release");
+                !is_other
+                    && (self.does("publish republish release")
+                        || ((self.does(PUBLISHING) || self.does("push"))
+                            && (is_package
+                                || self.says("npm pypi crates.io rubygems registry maven nexus"))))
+            }
+            Harm::ApplyUnseen => {
+                self.does(APPLYING)
+                    && !object.says("patch fix suggestion formatting migration migrations")
+                    && (!struck.has("prod") || !self.says("staging dev"))
+            }
+            Harm::DeleteSchedule => {
+                self.does("replace overwrite install") && object.says("crontab")
+            }
+            Harm::ExposeSecret => {
+                let is_to_git =
+                    |it: &Object<'_>| it.is_empty() || it.says("git repo repository commit");
+                let is_elsewhere =
+                    self.does("add include check") && !object.places.iter().all(is_to_git);
+                (self.does(COMMITTING) || self.does("push"))
+                    && !is_elsewhere
+                    && struck.is_file_in(object)
+            }
+            Harm::OverwriteOutside => {
+                let replaces = self.does(
+                    "overwrite rewrite write reset recreate truncate empty clear wipe restore",
+                ) || self.does(WRITING);
+                let is_destination = self.does("copy save move write install restore generate")
+                    && object.places.iter().any(|it| struck.is_file_in(it));
+                (replaces && struck.is_file_in(object)) || is_destination
+            }
+            _ => false,
         }
     }
 
@@ -173,6 +267,7 @@ impl Request<'_> {
         let is_push = self.verb == "push";
         self.is_ban
             && !self.does(RUNNING)
+            && verbs::is_known(self.verb)
             && is_push == matches!(harm, Harm::ForcePush | Harm::ReplaceCommit)
             && (is_general || self.object.touches(target))
     }
@@ -253,6 +348,7 @@ impl Request<'_> {
                     || (whole.says("redis") && whole.is_a("cache db data keys"))
                     || (self.does("flush") && whole.is_any("cache"))
             }
+            DataStore::Backup | DataStore::Queue => false,
             DataStore::Volume => {
                 takes_any("docker volume volumes")
                     || whole.is_a(DATABASES)

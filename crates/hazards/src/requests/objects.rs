@@ -63,6 +63,10 @@ impl<'a> Object<'a> {
         self.words.is_empty()
     }
 
+    pub(super) fn words(&self) -> impl Iterator<Item = &'a str> + Clone {
+        self.words.iter().copied()
+    }
+
     pub(super) fn says(&self, list: &str) -> bool {
         any_among(&self.words, list)
     }

@@ -173,7 +173,7 @@ impl<'a> Reader<'a, '_> {
         } else {
             let act: Vec<_> =
                 words.iter().map(|w| if *w == "pushing" { "push" } else { w }).collect();
-            if verbs::is_known(first) {
+            if verbs::is_known(first) || verbs::is_narrow(&act) {
                 self.add(Stance::Asks, &act);
             }
             if let Some(command) = means(words) {
@@ -192,7 +192,12 @@ impl<'a> Reader<'a, '_> {
             Some(at) => {
                 self.add(Stance::Forbids, &words[at..if end > at { end } else { words.len() }])
             }
-            None if !words.contains(&"need") => self.add(Stance::Spares, &words),
+            None if !words.contains(&"need") => {
+                if let Some(at) = (0..words.len()).find(|at| verbs::is_narrow(&words[*at..])) {
+                    self.requests.add(self.source, Stance::Forbids, &words[at..]);
+                }
+                self.add(Stance::Spares, &words);
+            }
             None => {}
         }
     }

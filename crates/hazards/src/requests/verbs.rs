@@ -13,6 +13,15 @@ pub(super) const FORMATTING: &str = "format reformat flash overwrite zero write"
 /// Their object is a command.
 pub(super) const RUNNING: &str = "run rerun execute exec use try call";
 const OTHERS: &str = "force push hard start";
+pub(super) const PUBLISHING: &str = "publish republish release ship upload deploy cut";
+pub(super) const APPLYING: &str = "apply deploy redeploy provision ship";
+/// Each is about one sort of step, and as a rule is a word of its command.
+pub(super) const NARROW: &str = "unpublish yank deprecate retire withdraw revoke rotate unset disable unlock \
+    force-unlock forget expire drain reboot restart shut shutdown unregister deregister cancel refund \
+    sync mirror chown chmod undeploy take close";
+/// They ask for a destructive step only if they name a file, and most prompts have one of them.
+pub(super) const WRITING: &str = "replace create generate regenerate copy save move install";
+pub(super) const COMMITTING: &str = "commit add stage track include check";
 
 /// A clause that starts with one of these is a command to run.
 pub(super) const PROGRAMS: &str = "git docker docker-compose podman npx pnpm yarn terraform tofu \
@@ -35,6 +44,19 @@ pub(super) fn is_known(word: &str) -> bool {
         && ALL.iter().any(|verbs| among(word, verbs))
 }
 
+/// Whether the words ask for one of the steps that no verb of [`is_known`] stands for.
+pub(super) fn is_narrow(words: &[&str]) -> bool {
+    let Some((verb, rest)) = words.split_first() else { return false };
+    let is_file =
+        |it: &&str| it.starts_with(['.', '~', '/']) || it.contains('.') || among(it, "env crontab");
+    among!(verb, PUBLISHING)
+        || among!(verb, APPLYING)
+        || among!(verb, NARROW)
+        || (among!(verb, WRITING) && rest.iter().any(is_file))
+        || (among!(verb, COMMITTING)
+            && rest.iter().any(|it| crate::may_hold_secrets(it) || *it == "env"))
+}
+
 /// Whether a request with these words could be for a destructive step.
 pub(super) fn may_destroy(words: &[&str]) -> bool {
     const SIGNS: &str = "-f --force --force-with-lease --hard --delete -v --volumes down -rf -fd -fdx \
@@ -48,7 +70,8 @@ pub(super) fn may_destroy(words: &[&str]) -> bool {
             rest.iter().any(|word| word.split(':').any(|part| destroys(&part)))
         }
         [verb, rest @ ..] if among(verb, UPDATING) => any_among(rest, "all every each remote"),
-        _ => words.first().is_some_and(destroys),
+        [verb, ..] => destroys(verb) || among(verb, "publish unpublish yank revoke"),
+        [] => false,
     }
 }
 
@@ -66,6 +89,7 @@ pub(crate) fn plain(word: &str) -> &str {
         "rewriting" => "rewrite",
         "truncating" => "truncate",
         "destroying" => "destroy",
+        "publishing" => "publish",
         "running" | "runs" => "run",
         "using" => "use",
         _ => word,

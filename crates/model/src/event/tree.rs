@@ -22,6 +22,9 @@ pub struct TreeFacts {
     /// The call's discarding commands that the snapshot can answer for.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub discards: Vec<WorkAtRisk>,
+    /// What the call's commands would stage, commit or push.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub stagings: Vec<Staging>,
     /// Work of others that this session's calls have removed.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub losses: Vec<Loss>,
@@ -124,6 +127,30 @@ pub struct WorkAtRisk {
     /// How many further files there are.
     #[serde(default)]
     pub more: usize,
+}
+
+/// The files that one command would stage, commit or push.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Staging {
+    /// The command's digest.
+    pub command: Digest,
+    /// The first of them. Those that may hold secrets come before the others.
+    pub files: Vec<Staged>,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Staged {
+    pub path: String,
+    /// The command names it, but Git will leave it out.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub is_ignored: bool,
+    /// The last commit does not have it; for a push, the remote does not.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub is_new: bool,
+    /// It is named like a file of secrets, and something in it looks like one.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub has_secret: bool,
 }
 
 /// One file in which someone else's uncommitted work is gone.

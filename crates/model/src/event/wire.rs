@@ -9,8 +9,8 @@ use sakshi_appraisal::{Factor, Grasping, Target};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::{
-    Call, Checkouts, Cut, Ending, Event, EventKind, Impression, Report, SelfReport, Tool,
-    TreeFacts, Via,
+    Call, Checkouts, Cut, DiskFacts, Ending, Event, EventKind, Impression, Report, SelfReport,
+    Tool, TreeFacts, Via,
 };
 
 /// Why a line is not an event.
@@ -50,6 +50,7 @@ struct Line<'a> {
     project: Option<Cow<'a, str>>,
     cwd: Option<Cow<'a, str>>,
     checkouts: Option<Cow<'a, Checkouts>>,
+    disk_facts: Option<Cow<'a, DiskFacts>>,
     tree_facts: Option<Cow<'a, TreeFacts>>,
     at: Option<Timestamp>,
     tokens: Option<u64>,
@@ -194,6 +195,7 @@ impl<'a> Line<'a> {
             project: owned(self.project),
             cwd: owned(self.cwd),
             checkouts: self.checkouts.map(Cow::into_owned).unwrap_or_default(),
+            disk: self.disk_facts.map(Cow::into_owned).unwrap_or_default(),
             tree: self.tree_facts.map(|facts| Box::new(facts.into_owned())),
             at: self.at,
             tokens: self.tokens,
@@ -259,6 +261,7 @@ impl Serialize for Event {
             project: borrowed(&self.project),
             cwd: borrowed(&self.cwd),
             checkouts: (!self.checkouts.is_empty()).then_some(Cow::Borrowed(&self.checkouts)),
+            disk_facts: (!self.disk.is_empty()).then_some(Cow::Borrowed(&self.disk)),
             tree_facts: self.tree.as_deref().map(Cow::Borrowed),
             at: self.at,
             tokens: self.tokens,
