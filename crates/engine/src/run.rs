@@ -13,8 +13,8 @@ mod tree;
 use std::borrow::Cow;
 
 use jiff::Timestamp;
-use sakshi_analysis::ParsedCall;
 use sakshi_analysis::secret_files::KnownValues;
+use sakshi_analysis::{ParsedCall, WrittenScripts};
 use sakshi_appraisal::Mind;
 use sakshi_detectors::{Context, Detectors, Notes, Requests, Rut};
 use sakshi_evidence::{EvidenceScope, TreeState};
@@ -92,6 +92,8 @@ pub struct Run {
     self_reports: SelfReports,
     #[serde(default, skip_serializing_if = "KnownValues::is_empty")]
     known_values: KnownValues,
+    #[serde(default, skip_serializing_if = "WrittenScripts::is_empty")]
+    written_scripts: WrittenScripts,
     /// The latest snapshot on which the tests passed, and its step.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     last_pass: Option<(String, u64)>,
@@ -120,6 +122,7 @@ impl Run {
             pace: Pace::default(),
             self_reports: SelfReports::default(),
             known_values: KnownValues::default(),
+            written_scripts: WrittenScripts::default(),
             last_pass: None,
             session: String::new(),
             detectors: Detectors::default(),
@@ -216,7 +219,7 @@ impl Run {
         let folder = event.cwd.as_deref().or(self.bounds.root()).or_else(named).unwrap_or_default();
         let folder = sakshi_text::path::respelled(self.bounds.root().unwrap_or_default(), folder);
         let mut parsed = ParsedCall::of(call, &folder, &policy.checks);
-        parsed.checkouts.clone_from(&event.checkouts);
+        parsed.take_facts(event, self.written_scripts.files());
         Some(parsed)
     }
 }

@@ -23,7 +23,7 @@ use sakshi_rulefiles::ProjectRules;
 use sakshi_store::{Origin, Result, Writer};
 use sakshi_team::SyncPriority;
 use sakshi_text::Digest;
-use sakshi_worktree::Conclusion;
+use sakshi_worktree::{Conclusion, disk};
 use serde::{Deserialize, Serialize};
 
 use crate::Environment;
@@ -176,7 +176,7 @@ pub(crate) fn step_under(
     event: &Event,
     policy: &Policy,
 ) -> Result<Verdict> {
-    let event = &*checkouts::add_to(event, origin.project);
+    let event = &*disk::add_to(checkouts::add_to(event, origin.project), origin.project);
 
     let mut loaded = writer.load_run(origin, event)?;
     let mut seeds = writer.seeds(&loaded, policy);

@@ -88,6 +88,9 @@ impl Stepping<'_, '_> {
         }
 
         self.run.bounds.learn(parsed);
+        if completed.has_edited() {
+            self.run.written_scripts.learn(call, parsed);
+        }
         // A command in the background is heard of again when it ends.
         if result.status != Status::Running || call.tool != Tool::Shell {
             self.shared.tree.add_to_footprint(self.run.scope.session, completed, &self.run.bounds);
