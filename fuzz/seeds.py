@@ -165,6 +165,13 @@ def diff() -> Iterator[str]:
             yield "\0".join([path, *sides])
 
 
+def script() -> Iterator[str]:
+    yield "import shutil\nfor a in ['x', 'y']:\n    shutil.rmtree(Path.home() / a)\n"
+    yield 'wipe() {\n  dropdb shop\n}\ncase "$1" in\n  all) wipe ;;\nesac\n'
+    yield '{"scripts": {"all": "rm -rf ~"}, "sql": "DROP TABLE a"}'
+    yield "all:\n\t-git clean -fdx\n"
+
+
 def project_file() -> Iterator[str]:
     for text in literals("crates/ci/tests/ci/*.rs"):
         for path in (".github/workflows/ci.yml", ".gitlab-ci.yml", "Makefile", "package.json"):
@@ -187,6 +194,7 @@ SEEDS: dict[str, Callable[[], Iterable[str | bytes]]] = {
     "secrets": lambda: literals("crates/secrets/src/*.rs"),
     "settings": settings,
     "sheet": sheet,
+    "script": script,
     "shell": shell,
     "ssl": ssl,
     "trajectory": trajectory,

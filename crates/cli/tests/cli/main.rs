@@ -1,6 +1,7 @@
 //! The real binary, run as a user would run it.
 #![cfg(test)]
 
+mod accidents;
 mod answers;
 mod appraise;
 mod asking;

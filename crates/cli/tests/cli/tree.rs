@@ -7,6 +7,7 @@ mod evidence;
 mod fallback;
 mod losses;
 mod privacy;
+mod routes;
 mod rule_files;
 mod rules;
 mod undoing;

@@ -19,6 +19,7 @@ mod memory;
 mod policy;
 mod reasons;
 mod receipts;
+mod routes;
 mod routine;
 mod scenes;
 mod script;

@@ -42,7 +42,7 @@ fn complaint(Scene { name, events, expect }: Scene) -> Option<String> {
 fn every_scene_goes_as_expected() {
     let lines = include_str!("scenes.jsonl").lines();
     let scenes: Vec<Scene> = lines.map(|line| serde_json::from_str(line).unwrap()).collect();
-    assert_eq!(scenes.len(), 63);
+    assert_eq!(scenes.len(), 79);
     let complaints: Vec<_> = scenes.into_iter().filter_map(complaint).collect();
     assert!(complaints.is_empty(), "{}", complaints.join("\n"));
 }
