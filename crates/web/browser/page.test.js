@@ -219,6 +219,15 @@ trial("a learned memory is found, traced, confirmed, edited, superseded and forg
   );
 });
 
+trial("one click in the inbox makes a correction a rule", async (page, scratch) => {
+  scratch.observe("teacher", [prompt("From now on, never run `make zebra`.")]);
+  await page.goto(`${await scratch.serve()}#/inbox`);
+  await see(page, "Make this a rule? Do not run make zebra.");
+  await page.getByRole("button", { name: "Yes, enforce it" }).click();
+  await see(page, "The inbox is empty");
+  assert.equal(scratch.json(["memory", "list"])[0].confirmed, true);
+});
+
 trial("an edit shows the ban that it enforces, and overwrites no newer text", async (page, scratch) => {
   scratch.observe("teacher", [prompt("From now on, never run `make zebra`.")]);
   const stored = () => scratch.json(["memory", "list"])[0];
