@@ -117,7 +117,14 @@ fn length(words: &[Word<'_>]) -> usize {
             && opened.is_none()
             && !is_imperative(body);
         let is_choice = rest[0].is("over") && has(&words[..*at], "prefer use favor favour choose");
+        // "Never commit to main, make a branch" lists no second ban.
+        let is_spliced = opened.is_some()
+            && before.is(",")
+            && starts(rest, "create make open")
+            && !has(&words[start..*at - 1], ",")
+            && !has(rest, "or nor ,");
         WORDS.pauses.opens(rest)
+            || is_spliced
             || (follows_pause
                 && !has_subject
                 && (is_ban || (goes_on && (before.is(",") || !is_order))))
