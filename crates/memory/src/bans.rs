@@ -70,3 +70,25 @@ impl Bans {
         parts.join(" ")
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::bans;
+
+    #[test]
+    fn only_what_an_order_bans_is_shown_as_enforced() {
+        for (order, enforced) in [
+            ("use pnpm, never npm", "Do not run `npm`; use `pnpm`."),
+            ("Never git add -A", "Do not run `git add -A`."),
+            ("never commit to main, make a branch", "Do not commit to the branch `main`."),
+            ("Prefer composition over inheritance", ""),
+            ("记住，不要直接推送到 main", ""),
+            ("Never use npm in the backend", ""),
+            ("Don't run `make ship` for now", ""),
+            ("[[rules]]\ncommand = 'make'\nproject = 'shop'\nreason = 'Never run `ls`'", ""),
+        ] {
+            assert_eq!(bans(order).enforces.join(" "), enforced, "{order}");
+        }
+        assert!(!bans("Don't commit on my behalf").enforces.concat().contains("behalf"));
+    }
+}

@@ -1,6 +1,6 @@
 //! A lesson in other words must still stop what it stopped.
 
-use sakshi_notation::Triplet;
+use sakshi_notation::{Record, Triplet};
 use sakshi_rules::Rule;
 
 use crate::parsed_lesson::{DISCOURAGES, ENFORCES, FORBIDS, ParsedLesson, RECOMMENDS};
@@ -12,8 +12,9 @@ use crate::{PROCEDURE, cues, is_tables};
 pub fn keep_warnings(original: &str, record: &str) -> Result<String, String> {
     let [old, new] = [original, record].map(|text| ParsedLesson::of(text).trap);
     // A whole rule is added only here, so that no rewrite can slip one in.
-    let states_a_rule = |line: &str| line.contains(&format!(" {ENFORCES} ")) && line.contains('{');
-    if is_tables(record) || record.lines().any(|it| states_a_rule(it) && !original.contains(it)) {
+    let [had, has] = [original, record].map(Record::parse);
+    let is_added = |it: &Triplet| it.predicate() == ENFORCES && !had.triplets().contains(it);
+    if is_tables(record) || has.triplets().iter().any(is_added) {
         return Err("only its own rules".to_owned());
     }
     let is_reversed = |it: &&Target| {
@@ -68,4 +69,26 @@ fn unmatched(rules: &[Rule], text: &str) -> Vec<Ban> {
         |ban: &Ban| Rule { instead: Vec::new(), reason: String::new(), ..ban.rule.clone() };
     let kept = Vec::from_iter(ParsedLesson::of(text).trap.bans().iter().map(essence));
     rules.iter().flat_map(Ban::all_of).filter(|ban| !kept.contains(&essence(ban))).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::keep_warnings;
+    use crate::bans;
+
+    const RECORD: &str =
+        "[PREFERENCE] [env] secrets→private G:0 A:0,0\n[TRIPLET] env holds secrets";
+
+    #[test]
+    fn a_rewrite_keeps_a_rule_of_any_kind_and_can_add_none() {
+        for original in ["Never read `.env`.", "Run `make lint` before finishing."] {
+            let kept = keep_warnings(original, RECORD).unwrap();
+            assert!(bans(original).firm);
+            assert_eq!(bans(&kept).targets, bans(original).targets, "{kept}");
+        }
+        for added in ["[TRIPLET] user\tenforces {\"command\":\"ls\"}", "[[rules]]\ncommand = 'ls'"]
+        {
+            assert!(keep_warnings("Secrets are private.", &format!("{RECORD}\n{added}")).is_err());
+        }
+    }
 }

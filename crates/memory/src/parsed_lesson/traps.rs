@@ -81,13 +81,10 @@ fn is_doubtful(target: &Target, text: &str, is_read: bool) -> bool {
     let Target::Command(named) = target else { return false };
     let is_quoted = text.contains(&format!("`{named}"));
     let is_plain = named.chars().all(|c| c.is_alphabetic() || c == ' ');
+    let is_worded = words(named).any(|word| among(word, "my me your it them the of"))
+        || (among(until(named, b' '), "just find") && named.contains(' '));
     match is_tool(named) {
-        true => {
-            is_plain
-                && !is_quoted
-                && among(until(named, b' '), "just find go")
-                && named.contains(' ')
-        }
+        true => is_plain && !is_quoted && is_worded,
         false => is_read || (is_plain && !is_quoted),
     }
 }
