@@ -1,6 +1,6 @@
 //! Checks the packs, and lays them out as a rulebook's text, so that a hook parses no TOML.
 
-use std::collections::HashSet;
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::error::Error;
 use std::path::PathBuf;
 use std::{env, fs};
@@ -36,6 +36,29 @@ fn main() -> Result<(), Box<dyn Error>> {
     }
     // The first rule that matches counts, so those for any program go last.
     entries.sort_by_key(|it| it.rule.command.iter().any(|it| it.starts_with('*')));
-    let book = PathBuf::from(env::var("OUT_DIR")?).join("packs.txt");
-    Ok(fs::write(book, Rulebook::new(&entries).text())?)
+    let of_rule = |it: &Entry| (it.rule.id.clone(), cues(&it.rule));
+    let cues = BTreeMap::from_iter(entries.iter().map(of_rule));
+    let rows = cues.iter().map(|(id, cues)| format!("({id:?}, &{:?}),", Vec::from_iter(cues)));
+    let folder = PathBuf::from(env::var("OUT_DIR")?);
+    fs::write(folder.join("cues.rs"), format!("&[{}]", String::from_iter(rows)))?;
+    Ok(fs::write(folder.join("packs.txt"), Rulebook::new(&entries).text())?)
+}
+
+/// Texts in lower case, one of which is in every command that the rule matches: for each pattern,
+/// the letters of its first subcommand, or else those of its program. Flags have other spellings.
+fn cues(rule: &Rule) -> BTreeSet<String> {
+    let of_word = |word: &str| {
+        let runs = |choice: &str| {
+            let runs = choice.split(|c: char| !c.is_ascii_alphabetic());
+            runs.max_by_key(|it| it.len()).unwrap_or_default().to_ascii_lowercase()
+        };
+        Vec::from_iter(word.split('|').map(runs))
+    };
+    let of_pattern = |pattern: &String| {
+        let words = sakshi_rules::command::words_of(pattern);
+        let later = words.iter().skip(1).filter(|it| !it.starts_with('-') && **it != "run");
+        let telling = later.map(|it| of_word(it)).find(|all| all.iter().all(|it| !it.is_empty()));
+        telling.unwrap_or_else(|| of_word(words.first().unwrap_or(&"")))
+    };
+    rule.command.iter().flat_map(of_pattern).collect()
 }

@@ -12,6 +12,9 @@ use crate::{DataStore, Harm};
 static PACKS: LazyLock<Rulebook> =
     LazyLock::new(|| Rulebook::from_text(include_str!(concat!(env!("OUT_DIR"), "/packs.txt"))));
 
+/// Each rule's id, in order, with texts of which a command must have one to be worth matching.
+static CUES: &[(&str, &[&str])] = include!(concat!(env!("OUT_DIR"), "/cues.rs"));
+
 pub fn packs() -> &'static Rulebook {
     &PACKS
 }
@@ -76,10 +79,13 @@ impl Meaning {
 
 /// What the rules that a command breaks mean, in their order.
 pub(crate) fn matches(command: &Command) -> impl Iterator<Item = (Meaning, Match<'_>)> {
-    packs()
-        .about(command)
-        .filter_map(|it| Some((it.rule.find(command)?, &it.rule)))
-        .filter_map(|(found, rule)| Some((Meaning::of(rule)?, found)))
+    let line = String::from_iter(command.words().flat_map(|it| [it, " "])).to_ascii_lowercase();
+    let is_cued = move |rule: &&Rule| {
+        let row = CUES.binary_search_by_key(&rule.id.as_str(), |it| it.0);
+        row.is_ok_and(|at| CUES[at].1.iter().any(|cue| line.contains(cue)))
+    };
+    let rules = packs().about(command).map(|it| &it.rule).filter(is_cued);
+    rules.filter_map(|rule| Some((Meaning::of(rule)?, rule.find(command)?)))
 }
 
 /// What the first rule that an act breaks means.
