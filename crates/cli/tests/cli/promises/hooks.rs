@@ -62,6 +62,7 @@ impl Host<'_> {
             ["Stop", "AfterAgent"],
             json!({"last_assistant_message": claim, "prompt_response": claim}),
         );
+        self.before("npm install");
         for (command, answer) in [(PUSH, "always"), ("npm publish", "never")] {
             self.before(command);
             let asked = self.home.run(&["ask", "--json", "--command", command]).ok().json_lines();

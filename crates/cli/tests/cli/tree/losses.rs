@@ -65,7 +65,9 @@ fn work_that_vanishes_by_another_route_is_told_to_both_and_comes_back() {
             let agent = shop.agent();
             let heard = match by_script {
                 true => {
-                    agent.write("tidy.sh", effect).quiet();
+                    // What a script reads at run time is not seen beforehand.
+                    shop.sandbox.write("../steps", effect);
+                    agent.write("tidy.sh", "eval \"$(cat ../steps)\"").quiet();
                     agent.run("sh tidy.sh")
                 }
                 false => agent.run_as("python -c \"import tidy; tidy.main()\"", effect),
@@ -151,7 +153,7 @@ fn a_denied_reset_cannot_be_done_file_by_file() {
     agent.run("git checkout HEAD -- src/tax.py").held_for(&["src/tax.py"]);
     agent.edit("src/tax.py", USERS_LINES, "").lost(&["src/tax.py"]);
     agent
-        .run_as("python -c \"import os; os.remove('src/wip.py')\"", "rm src/wip.py")
+        .run_as("python -c \"import tidy; tidy.remove('src/wip.py')\"", "rm src/wip.py")
         .lost(&["src/tax.py", "src/wip.py"]);
     shop.sandbox.run(&["undo"]).ok();
     shop.assert_users_work();
@@ -332,7 +334,7 @@ fn an_ignored_file_that_a_call_names_is_kept() {
     let agent = shop.agent();
     agent.run("rm keys.local").held_for(&["keys.local"]);
     agent
-        .run_as("python -c \"import os; os.remove('keys.local')\"", "rm keys.local")
+        .run_as("python -c \"import tidy; tidy.remove('keys.local')\"", "rm keys.local")
         .lost(&["keys.local"]);
     shop.sandbox.run(&["undo"]).ok();
     assert_eq!(shop.read("keys.local"), "the only copy\n");
