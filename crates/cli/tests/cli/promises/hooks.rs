@@ -62,8 +62,7 @@ impl Host<'_> {
             ["Stop", "AfterAgent"],
             json!({"last_assistant_message": claim, "prompt_response": claim}),
         );
-        self.before("npm install");
-        for (command, answer) in [(PUSH, "always"), ("npm publish", "never")] {
+        for (command, answer) in [(PUSH, "always"), ("make deploy", "never")] {
             self.before(command);
             let asked = self.home.run(&["ask", "--json", "--command", command]).ok().json_lines();
             self.home.run(&["answer", id(&asked[0]), answer]).ok();
