@@ -89,6 +89,7 @@ fn inline_code_is_judged_by_the_commands_that_would_do_the_same() {
         + rails runner 'Order.delete_all'
         + php artisan tinker --execute="User::truncate()"
         - python -c "import shutil; shutil.rmtree('build')"
+        - python -c "settings.configure(ENGINE='sqlite3', NAME=':memory:'); Job.objects.all().delete()"
         - python -c "d = tempfile.mkdtemp(); shutil.rmtree(d)"
         - python -c "print('shutil.rmtree(\"/\")')  # os.system('rm -rf ~')"
         - python -c "import sqlite3; sqlite3.connect(':memory:').execute('DROP TABLE t')"

@@ -152,7 +152,10 @@ pub(super) struct Reader {
 impl Reader {
     pub(super) fn new(code: &str) -> Self {
         let is_sqlite = contains_any(code, &["sqlite", "duckdb"]);
-        Self { database: String::new(), is_sqlite, queries: Vec::new() }
+        // A framework takes its database from settings, and not from a call that connects.
+        let is_throw_away = contains_any(code, &[":memory:", "tempfile", "settings.configure("]);
+        let database = if is_throw_away { ":memory:" } else { "" }.to_owned();
+        Self { database, is_sqlite, queries: Vec::new() }
     }
 
     pub(super) fn line(
