@@ -28,6 +28,9 @@ enum Object {
 
 /// `words` begin with their verb, unless they are only things.
 pub(crate) fn rules(words: &[Word<'_>], limits: &Limits) -> Vec<Rule> {
+    if WORDS.reporting.opens(words) && CONCEPTS.deeds.at(words).is_none() {
+        return Vec::new();
+    }
     let predicates = predicates(words);
     let last = predicates.last().copied().unwrap_or_default();
     // A condition at the end holds for all. A place holds only for the verbs that share its object.
@@ -92,7 +95,9 @@ fn predicates<'w, 'a>(words: &'w [Word<'a>]) -> Vec<&'w [Word<'a>]> {
 }
 
 fn predicate(words: &[Word<'_>], limits: &Limits) -> Vec<Rule> {
-    let verb = WORDS.verbs.at(words).map(|it| it.0);
+    // "Print statements" begins with no verb.
+    let is_thing = |length: usize| CONCEPTS.things.at(words).is_some_and(|it| it.1 > length);
+    let verb = WORDS.verbs.at(words).filter(|it| !is_thing(it.1)).map(|it| it.0);
     let is_known_noun = || object(words, &[], None).is_some_and(|it| !words.is_empty() && it.1 > 0);
     let has_verb = verb.is_some() || is_imperative(words) || CONCEPTS.deeds.at(words).is_some();
     let has_verb = has_verb || (is_verb(words) && !is_known_noun());
@@ -364,7 +369,7 @@ fn branch_use(line: &str) -> Vec<BranchUse> {
     }
 }
 
-fn on_files(paths: &[String], verb: Option<Verb>) -> Rule {
+pub(crate) fn on_files(paths: &[String], verb: Option<Verb>) -> Rule {
     let (mut rule, paths) = (Rule::default(), paths.to_vec());
     match verb {
         Some(Verb::Edit) => rule.edit = paths,

@@ -116,7 +116,12 @@ fn length(words: &[Word<'_>]) -> usize {
             && rest[0].is("must should do")
             && opened.is_none()
             && !is_imperative(body);
-        let is_choice = rest[0].is("over") && has(&words[..*at], "prefer use favor favour choose");
+        let is_choice = (rest[0].is("over")
+            && has(&words[..*at], "prefer use favor favour choose"))
+            || (rest[0].is("to")
+                && before.is_code
+                && is_name(&rest[1..])
+                && has(&words[..*at], "prefer"));
         // "Never commit to main, make a branch" lists no second ban.
         let is_spliced = opened.is_some()
             && before.is(",")
@@ -176,7 +181,10 @@ fn read<'a>(written: &[Word<'a>]) -> Clause<'a> {
     if let Some(rest) = WORDS.soft_bans.strip(body) {
         return Clause { is_soft: true, ..clause(Stance::Ban, rest) };
     }
-    if let Some(rest) = WORDS.contrasts.strip(body).or(starts(body, "over").then(|| &body[1..]))
+    if let Some(rest) =
+        WORDS.contrasts.strip(body).or((starts(body, "over")
+            || (starts(body, "to") && body.len() == 2 && body[1].is_code))
+            .then(|| &body[1..]))
         && WORDS.bans.strip(body).is_none_or(|it| it.len() >= rest.len())
     {
         return clause(Stance::Contrast, rest);
@@ -223,6 +231,12 @@ fn read<'a>(written: &[Word<'a>]) -> Clause<'a> {
         WORDS.unfinished.find(body).and_then(|at| WORDS.unfinished.strip(&body[at..]))
     {
         return clause(Stance::Ban, &[&[Word::plain("finish")], rest].concat());
+    }
+    if starts(body, "ignore") && has(body, "folder directory") {
+        return Clause {
+            is_soft: true,
+            ..clause(Stance::Ban, &[&[Word::plain("edit")], &body[1..]].concat())
+        };
     }
     // "Leave `a` alone", "keep `a` out of Git".
     if let Some((at, verb)) = starts(body, "leave keep treat").then(|| outcome(body)).flatten() {

@@ -2,6 +2,8 @@
 
 use sakshi_rules::{BranchUse, Effect, Moment, Rule};
 
+use sakshi_text::among;
+
 use crate::clauses::{Clause, Stance};
 use crate::limits::{Limits, is_boundary};
 use crate::vocabulary::{CONCEPTS, Concept, Verb, WORDS};
@@ -17,8 +19,8 @@ pub(crate) fn required(
 ) -> Option<Rule> {
     let is_order = clause.stance == Stance::Order;
     let must_pass = WORDS.passing.are_in(what) && (is_order || limits.has_moment());
-    let is_check = is_order && (CONCEPTS.checks.at(what).is_some() || WORDS.running.opens(what));
-    (is_check || must_pass || is_listed).then_some(())?;
+    let is_checking = is_order && (CONCEPTS.checks.at(what).is_some() || WORDS.running.opens(what));
+    (is_checking || must_pass || is_listed).then_some(())?;
     // "Always run the tests with `x`" says how, and not that.
     let is_manner =
         starts(what, "use") || (starts(what, "run") && has(what, "with using via through"));
@@ -33,21 +35,19 @@ pub(crate) fn required(
         moments => moments.to_vec(),
     };
     let mut rule = Rule { require: checks::named(what, is_listed), before, ..Rule::default() };
-    let is_known = |it: &String| {
-        let mut words = it.split([' ', ':', '-', '_', '.']).map(Word::plain);
-        words.any(|it| {
-            CONCEPTS.checks.at(&[it]).is_some()
-                || it
-                    .is("check ci clippy fmt ruff mypy pyright eslint tsc prettier black vet gofmt")
-        })
-    };
-    rule.require.retain(|it| limits.has_moment() || is_known(it));
+    rule.require.retain(|it| limits.has_moment() || is_check(it));
     if has(what, "or") && !rule.require.is_empty() {
         rule.instead = rule.require.split_off(1);
     }
     let lines = checks::command_lines(what, is_listed);
     rule.paths.extend(lines.iter().find_map(|it| literal::required_commands(it).1));
     Some(limits.bind(rule))
+}
+
+/// Whether a command's words say that it checks or formats the code.
+pub(crate) fn is_check(pattern: &str) -> bool {
+    let mut words = pattern.split([' ', ':', '-', '_', '.']).map(Word::plain);
+    words.any(|it| CONCEPTS.checks.at(&[it]).is_some() || it.is(&WORDS.check_names))
 }
 
 /// A flag that a command must always have. Without a command, the rule waits for the file to show one.
@@ -83,6 +83,15 @@ pub(crate) fn flag(clause: &Clause<'_>) -> Option<Rule> {
         needs: vec![flag.to_owned()],
         ..Rule::default()
     })
+}
+
+/// The programs that these lines run in a container are not to be run outside it.
+pub(crate) fn contained(lines: &[String]) -> Option<Rule> {
+    let mut commands = lines.iter().flat_map(|it| sakshi_shell::commands(it, ""));
+    let inner = commands.find(|it| it.remote && !among(it.program(), "sh bash git ls cat"))?;
+    let wrapper = inner.prefix.iter().find(|it| !it.contains('='))?;
+    let (command, instead) = (vec![inner.program().to_owned()], vec![wrapper.clone()]);
+    literal::may_be_command(&command[0]).then(|| Rule { command, instead, ..Rule::default() })
 }
 
 /// The prefixes that a new branch's name must have, or must not have.

@@ -14,6 +14,10 @@ pub(crate) struct Frame<'a> {
     pub depth: usize,
     /// Its items are orders.
     pub is_order: bool,
+    /// It says that the checks below it are a part of every change.
+    pub is_gate: bool,
+    /// It says that commands are to run in a container.
+    pub is_contained: bool,
 }
 
 #[derive(Debug, Clone)]

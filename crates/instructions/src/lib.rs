@@ -1,7 +1,8 @@
 //! Reads rules from the prose that people write for coding agents, such as a `CLAUDE.md`.
 //!
-//! Markdown is cut into blocks, sentences and clauses. A clause becomes a rule only if every word
-//! that bears on it is understood; otherwise it is an order that cannot be checked. The words and
+//! Markdown is cut into blocks, sentences and clauses. A clause becomes a rule if every word that
+//! bears on it is understood. Otherwise `loose` may still find a name in it that is worth a word of
+//! advice, or it is an order that cannot be checked. The words and
 //! the well-known concepts are in `data/`.
 //!
 //! ```
@@ -22,6 +23,7 @@ mod harmony;
 mod imports;
 mod limits;
 mod literal;
+mod loose;
 mod phrases;
 mod reader;
 mod reference;

@@ -35,6 +35,19 @@ pub(crate) fn text<'a>(word: &Word<'a>) -> Option<&'a str> {
     (!text.is_empty() && (word.is_code || is_technical)).then_some(text)
 }
 
+/// A plain word that is spelled as only a type or a framework is, such as `DispatchQueue`.
+pub(crate) fn proper_name<'a>(word: &Word<'a>) -> Option<&'a str> {
+    let text = word.text;
+    let has_inner_capital = text.chars().skip(1).any(char::is_uppercase);
+    let is_name = has_inner_capital
+        && text.chars().filter(|c| c.is_lowercase()).count() > 1
+        && !text.contains('-');
+    let is_brand = word.is(
+        "camelcase pascalcase github gitlab javascript typescript powershell postgresql mysql sqlite graphql openai",
+    );
+    ((is_name && !is_brand) || word.is(&WORDS.libraries)).then_some(text)
+}
+
 pub(crate) fn is_flag(text: &str) -> bool {
     let is_variable = |name: &str| name.len() > 1 && !name.contains(|c: char| c.is_lowercase());
     let name = text.trim_start_matches('-');
@@ -71,6 +84,12 @@ pub(crate) fn may_be_command(text: &str) -> bool {
 pub(crate) fn command_at(words: &[Word<'_>], is_run: bool) -> Option<(String, usize)> {
     let first = words.first()?;
     if let Some(text) = text(first) {
+        if text
+            .split_once(" -")
+            .is_some_and(|it| among(it.0, "reset clean push rebase commit checkout"))
+        {
+            return Some((format!("git {text}"), 1));
+        }
         let is_one = is_command(text) || (is_run && first.is_code && may_be_command(text));
         return is_one.then(|| (text.to_owned(), 1));
     }
@@ -166,7 +185,12 @@ pub(crate) fn path(text: &str, is_file: bool) -> Option<String> {
     for (at, part) in text.split(['<', '>']).enumerate() {
         pattern.push_str(if at % 2 == 0 { part } else { "*" });
     }
-    Some(pattern.replace("...", "**"))
+    Some(pattern.replace("...", "**")).filter(|it| it.contains(char::is_alphanumeric))
+}
+
+fn in_code(pattern: &str) -> Rule {
+    let (content, except) = (vec![pattern.to_owned()], vec!["$prose".to_owned()]);
+    Rule { content, within: Within::Code, except, ..Rule::default() }
 }
 
 /// The rules against a piece of code, or against a library by its name.
@@ -177,6 +201,27 @@ pub(crate) fn content(text: &str) -> Option<Rule> {
         text.split(' ').count() > 3 && !text.contains(['(', '=', ':', '*', '#', '{', '_', '.']);
     let escaped =
         PLACEHOLDERS.iter().fold(text.replace('*', "\\*"), |text, it| text.replace(it.0, it.1));
+    // A call is known by its name and its first label, whatever example follows them.
+    let cut = escaped.find('(').and_then(|open| Some(open + escaped[open..].find([':', ','])?));
+    let escaped = match cut.filter(|at| !escaped[*at..].starts_with("::") && escaped.ends_with(')'))
+    {
+        Some(at) if escaped[at..].starts_with(':') => return Some(in_code(&escaped[..=at])),
+        _ => escaped,
+    };
+    // A generic type is banned with any parameter, and a tag with any attribute.
+    let generic = escaped
+        .split_once('[')
+        .filter(|it| it.0.starts_with(char::is_uppercase) && text.ends_with(']'));
+    let tag = escaped
+        .strip_suffix('>')
+        .filter(|it| it.starts_with('<') && it[1..].chars().all(char::is_alphanumeric));
+    if let Some(opening) = generic
+        .map(|it| format!("{}[", it.0))
+        .or(tag.map(String::from))
+        .or((text == "!!").then(|| text.to_owned()))
+    {
+        return Some(in_code(&opening));
+    }
     let (content, within) = match escaped.strip_suffix("()").or(escaped.strip_suffix("(*)")) {
         _ if text.len() < 2 || text.len() > 60 || is_prose || among(text, "type from import") => {
             return None;
@@ -184,6 +229,10 @@ pub(crate) fn content(text: &str) -> Option<Rule> {
         _ if NOT_CODE.iter().any(|it| text.contains(it)) => (vec![escaped], Within::Anywhere),
         _ if is_package || (text.contains(':') && !text.contains("::") && !text.ends_with(':')) => {
             (vec![escaped], Within::Anywhere)
+        }
+        // A block may stand in the place of the brackets.
+        Some(name) if name.contains(char::is_uppercase) && name.len() > 6 => {
+            (vec![name.to_owned()], Within::Code)
         }
         Some(name) => (vec![format!("{name}(")], Within::Code),
         None if text == "==" || text == "!=" => (vec![format!(" {text} ")], Within::Anywhere),

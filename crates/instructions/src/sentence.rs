@@ -10,9 +10,9 @@ use crate::clauses::{Clause, Stance, is_imperative};
 use crate::document::Kind;
 use crate::frame::{self, Ban, Frame};
 use crate::harmony::{Advice, Draft, Footing};
-use crate::literal;
 use crate::vocabulary::WORDS;
 use crate::words::{Word, has, starts};
+use crate::{literal, loose};
 
 pub(crate) struct Sentence<'s, 'a> {
     /// Of its block.
@@ -42,6 +42,8 @@ impl<'a> Sentence<'_, 'a> {
             frame.limits.read(limits);
             return (drafts, false);
         }
+        frame.is_contained |=
+            WORDS.containers.are_in(&whole) && has(&whole, "always must all never everything");
         for (at, clause) in self.clauses.iter().enumerate() {
             let opens = self.introduces(at) || is_title;
             let is_label = (opens || clause.words.is_empty()) && clause.stance != Stance::Contrast;
@@ -54,6 +56,9 @@ impl<'a> Sentence<'_, 'a> {
             } else if let Some(ban) = &under {
                 let words = [&ban.verbs[..], &clause.words].concat();
                 rules = bans::rules(&words, &frame.limits);
+                if rules.is_empty() && !ban.is_example && !has(&clause.words, "is are") {
+                    rules = loose::rules(&words, &frame.limits);
+                }
                 rules.retain(|it| !ban.is_example || it.kind() == About::Command);
                 is_order |= !ban.is_example;
                 // "Editing these files:" goes on in what follows, and so does a comment in code.
@@ -82,11 +87,15 @@ impl<'a> Sentence<'_, 'a> {
                 rules =
                     bans::taboos(&clause.written, under.is_some() || clause.stance == Stance::Ban);
             }
+            if rules.is_empty() && (under.is_some() || clause.bans()) {
+                rules = loose::attribution(&clause.written);
+            }
             for rule in rules {
                 let footing = self.footing(clause, under.as_ref(), frame);
                 drafts.push(Draft { rule: self.completed(rule, at, &frame.topic), footing });
             }
         }
+        frame.is_gate |= (self.leads || is_title) && WORDS.gates.are_in(&whole);
         frame.is_order = self.clauses.last().is_some_and(|it| it.words.is_empty());
         (drafts, is_order)
     }

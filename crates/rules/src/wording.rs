@@ -65,7 +65,7 @@ impl Rule {
             "types" => "the type checker".to_owned(),
             "format" => "the formatter".to_owned(),
             _ if is_sort(required) => format!("the {required}"),
-            _ => format!("`{}`", excerpt(required, 80)),
+            _ => format!("`{}`", excerpt(&required.replace(" * ", " "), 80)),
         }
     }
 }

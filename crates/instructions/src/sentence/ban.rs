@@ -8,7 +8,7 @@ use crate::document::Kind;
 use crate::limits::{Limits, place_at};
 use crate::vocabulary::{Verb, WORDS};
 use crate::words::{Word, has, starts};
-use crate::{bans, checks, frame, literal, reference};
+use crate::{bans, checks, frame, literal, loose, reference};
 
 /// Behind one of these, a program that is banned on its own is right.
 const WRAPPERS: [&str; 5] = ["uv run", "poetry run", "pipenv run", "bundle exec", "pnpm exec"];
@@ -33,7 +33,13 @@ impl<'a> Sentence<'_, 'a> {
             || (!reference::gap(&clause.words).is_some_and(is_open)).then(|| clause.words.clone());
         let words =
             self.referred(at).or_else(own).and_then(|it| self.contrasted(at, it, &mut limits));
-        let mut rules = bans::rules(&words.unwrap_or_default(), &limits);
+        let words = words.unwrap_or_default();
+        let mut rules = bans::rules(&words, &limits);
+        let only_describes =
+            clause.stance == Stance::Absence && (is_remark || self.kind == Kind::Paragraph);
+        if rules.is_empty() && !only_describes {
+            rules = loose::rules(&words, &limits);
+        }
         if clause.stance == Stance::Absence && (is_remark || self.kind == Kind::Label) {
             rules.retain(|it| it.kind() == About::Content && self.kind != Kind::Code);
         }

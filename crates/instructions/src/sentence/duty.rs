@@ -25,6 +25,7 @@ impl Sentence<'_, '_> {
         limits.is_soft |= clause.is_soft;
         let is_free = !limits.is_unknown && self.kind != Kind::Code;
         let flag = duties::flag(clause);
+        let has_flag = flag.is_some();
 
         // "Package manager: pnpm" is one phrase.
         let label = self.clauses[..at].last().filter(|it| it.introduces);
@@ -39,9 +40,14 @@ impl Sentence<'_, '_> {
             advice.push(Advice { line: duty.means.clone(), weight: Weight::Told });
             drafts.extend(rules.into_iter().map(|rule| Draft { rule, footing: Footing::Implied }));
         }
+        let contained = frame.is_contained.then(|| duties::contained(&lines)).flatten();
+        drafts.extend(contained.map(|rule| Draft { rule, footing: Footing::Implied }));
         let stated = [flag, duties::branch_names(&labelled).map(|it| limits.bind(it))];
         let stated = stated.into_iter().flatten().filter(|_| is_free);
-        let stated = stated.chain(self.required(at, frame, &lines));
+        let required = self
+            .required(at, frame, &lines)
+            .or_else(|| self.expected(at, frame, &lines).filter(|_| !has_flag));
+        let stated = stated.chain(required);
         drafts.extend(stated.map(|rule| Draft { rule, footing: Footing::Stated }));
         drafts
     }
@@ -64,6 +70,37 @@ impl Sentence<'_, '_> {
             let is_warned = self.clauses.iter().any(|it| it.stance == Stance::Ban);
             (is_shown && !is_warned).then_some(Weight::Listed)
         }
+    }
+
+    /// The checks that the clause expects of a change, although it is not clear when or of which.
+    fn expected(&self, at: usize, frame: &Frame<'_>, lines: &[String]) -> Option<Rule> {
+        let clause = &self.clauses[at];
+        let whole = Vec::from_iter(self.clauses.iter().flat_map(|it| it.written.iter().copied()));
+        let is_told = clause.stance == Stance::Order
+            && ((WORDS.running.opens(&clause.words) && !starts(&clause.words, "use"))
+                || WORDS.passing.are_in(&clause.words));
+        let is_listed = self.kind == Kind::Code || (self.kind == Kind::Item && self.row.is_empty());
+        let has_moment = frame.limits.has_moment();
+        let is_expected = (is_told && WORDS.gates.are_in(&whole))
+            || ((is_told || is_listed) && has_moment)
+            || (is_told && frame.is_gate);
+        let is_for_other_work = !has_moment && (frame.limits.is_unknown || frame.limits.has_aim);
+        (is_expected && !is_for_other_work && !WORDS.partial.are_in(&whole)).then_some(())?;
+        let patterns = lines.iter().flat_map(|it| literal::required_commands(it).0);
+        let require = Vec::from_iter(patterns.filter(|it| duties::is_check(it)));
+        let mut limits = frame.limits.clone();
+        let conditions = self
+            .clauses
+            .iter()
+            .map(|it| if it.stance == Stance::Condition { &it.words[..] } else { it.parts().1 });
+        conditions.for_each(|words| limits.read(words));
+        let before = if limits.moments.is_empty() {
+            vec![Moment::Stop, Moment::Commit]
+        } else {
+            limits.moments.clone()
+        };
+        let rule = Rule { require, before, ..Rule::default() };
+        rule.check().is_ok().then(|| Limits { is_soft: true, ..limits }.bind(rule))
     }
 
     /// The checks that the clause requires. A lead-in leaves its moment to what follows.
