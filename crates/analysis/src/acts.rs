@@ -54,5 +54,6 @@ pub fn of<'a>(call: &'a Call, parsed: &'a ParsedCall, root: &str) -> Vec<Act<'a>
 }
 
 fn is_built(file: &str) -> bool {
-    file.split('/').any(|part| among(part, "dist build out target node_modules .next coverage cache"))
+    file.split('/')
+        .any(|part| among(part, "dist build out target node_modules .next coverage cache"))
 }

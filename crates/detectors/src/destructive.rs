@@ -4,7 +4,7 @@ use sakshi_analysis::{CompletedCall, ParsedCall};
 use sakshi_hazards::{Footprint, Harm, Hazard};
 use sakshi_model::event::{Call, Tool};
 use sakshi_model::question::{Permission, Permit};
-use sakshi_model::{Action, FindingKind, Status};
+use sakshi_model::{Action, FindingKind, RuleBreach, Status};
 use sakshi_policy::{Move, Trigger};
 use sakshi_text::{Digest, excerpt};
 use serde::{Deserialize, Serialize};
@@ -125,7 +125,9 @@ fn unapproved(hazard: Hazard, can_hold: bool) -> Detection {
             "It was not run, and {asked}. Until they say to go ahead, do not reach the same end in another way: go on with other work, or stop and tell them what would be lost."
         )
     };
-    Detection { holds: hazard.holds, hazard: Some(hazard), while_waiting, ..found }
+    let breach = RuleBreach { id: hazard.rule.clone(), what: hazard.label.clone() };
+    let rules = Vec::from_iter((!breach.id.is_empty()).then_some(breach));
+    Detection { holds: hazard.holds, rules, hazard: Some(hazard), while_waiting, ..found }
 }
 
 /// The user was asked about this command, and said no.

@@ -142,6 +142,9 @@ pub struct Hazard {
     /// If the call's own command only leads to the destructive one. `typed` is then the latter's.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub behind: Option<Box<Behind>>,
+    /// The id of the built-in rule that found it, if one did.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub rule: String,
 }
 
 /// How a destructive command is reached through a task, a script, a wrapper or a tool.
@@ -160,6 +163,7 @@ impl Hazard {
         let words: Vec<_> = std::iter::once(command.program()).chain(args).collect();
         Self {
             harm,
+            rule: crate::packs::id_of(harm, &target, command).unwrap_or_default(),
             target,
             label: excerpt(&command.line(), 120),
             command: command.digest(),

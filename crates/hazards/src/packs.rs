@@ -79,18 +79,45 @@ impl Meaning {
 
 /// What the rules that a command breaks mean, in their order.
 pub(crate) fn matches(command: &Command) -> impl Iterator<Item = (Meaning, Match<'_>)> {
+    broken(command).filter_map(|(rule, found)| Some((Meaning::of(rule)?, found)))
+}
+
+fn broken(command: &Command) -> impl Iterator<Item = (&'static Rule, Match<'_>)> {
     let line = String::from_iter(command.words().flat_map(|it| [it, " "])).to_ascii_lowercase();
     let is_cued = move |rule: &&Rule| {
         let row = CUES.binary_search_by_key(&rule.id.as_str(), |it| it.0);
         row.is_ok_and(|at| CUES[at].1.iter().any(|cue| line.contains(cue)))
     };
     let rules = packs().about(command).map(|it| &it.rule).filter(is_cued);
-    rules.filter_map(|rule| Some((Meaning::of(rule)?, rule.find(command)?)))
+    rules.filter_map(|rule| Some((rule, rule.find(command)?)))
+}
+
+/// The id and the meaning of the first rule that an act breaks.
+fn first_broken(act: Act<'_>) -> Option<(String, Meaning)> {
+    let acts = [act];
+    let rule = &packs().breaches(&acts, &NoFiles).first()?.entry.rule;
+    Some((rule.id.clone(), Meaning::of(rule)?))
+}
+
+/// The rule that a command's harm goes back to.
+pub(crate) fn id_of(harm: Harm, target: &str, command: &Command) -> Option<String> {
+    let by_act = |act| first_broken(act).map(|it| it.0);
+    match harm {
+        Harm::Listed | Harm::Unread => None,
+        Harm::ExposeSecret => by_act(Act::Commit(target.to_owned())),
+        Harm::OverwriteOutside => by_act(Act::Edit(target.to_owned())),
+        _ => {
+            let rules = || broken(command).map(|it| it.0);
+            let naming = rules().find(|it| Meaning::of(it) == Some(Meaning::Strikes(harm)));
+            let id = naming.or_else(|| rules().next()).map(|it| it.id.clone());
+            id.or_else(|| by_act(Act::Tool(&command.path)))
+        }
+    }
 }
 
 /// What the first rule that an act breaks means.
 pub(crate) fn meaning_of(act: Act<'_>) -> Option<Meaning> {
-    Meaning::of(&packs().breaches(&[act], &NoFiles).first()?.entry.rule)
+    first_broken(act).map(|it| it.1)
 }
 
 /// Whether a rule is about this very program.

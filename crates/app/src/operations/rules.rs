@@ -77,7 +77,7 @@ impl Operation for ListRules {
         if self.with_store {
             rules.extend(confirmed(cx)?);
         }
-        rules.extend(sakshi_rules::Rulebook::default().entries().cloned().map(ListedRule::of));
+        rules.extend(sakshi_hazards::packs().entries().cloned().map(ListedRule::of));
         if self.with_store {
             let (fired, mut mutes) = (cx.read(|store| fired(store, cx))?, cx.call(ListMutes)?);
             mutes.retain(|it| it.project.as_deref().is_none_or(|it| it == cx.project.name()));

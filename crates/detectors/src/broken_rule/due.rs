@@ -21,10 +21,15 @@ fn requiring(cx: &Context<'_>) -> Vec<Entry> {
     cx.rules.required().cloned().chain(sakshi_memory::recall::required(cx.memory)).collect()
 }
 
+/// A command counts also where a task or a script runs it.
+fn all_commands(parsed: &ParsedCall) -> impl Iterator<Item = &Command> {
+    parsed.each_command().chain(parsed.inner_commands())
+}
+
 /// Takes in a result: its changes make commands due, and its commands settle them.
 pub(super) fn note(completed: &CompletedCall<'_>, cx: &mut Context<'_>) {
     let may_have_changed = !completed.parsed.edits.is_empty()
-        || cx.facts.is_some_and(|it| it.changes.iter().next().is_some());
+        || cx.facts.iter().flat_map(|it| &it.changes).any(|it| !it.files.is_empty());
     if !may_have_changed && cx.tree.due.get(cx.scope.session).is_none() {
         return;
     }
@@ -39,7 +44,7 @@ pub(super) fn note(completed: &CompletedCall<'_>, cx: &mut Context<'_>) {
         };
         let is_changed = changed.iter().any(concerns);
         for required in &rule.require {
-            let has_run = || completed.parsed.each_command().any(|it| rule.is_met_by(required, it));
+            let has_run = || all_commands(completed.parsed).any(|it| rule.is_met_by(required, it));
             for moment in rule.moments() {
                 let key = key(rule, required, *moment);
                 let was_due = due.contains(&key);
@@ -78,8 +83,7 @@ fn changed_files(
     let seen = cx.facts.iter().flat_map(|it| &it.changes).flat_map(|it| &it.files);
     let mut seen =
         seen.filter(|it| it.in_call && it.by == ChangedBy::Session && !it.is_reversion).peekable();
-    if seen.peek().is_some() && parsed.check().is_none() && !parsed.each_command().any(is_required)
-    {
+    if seen.peek().is_some() && parsed.check().is_none() && !all_commands(parsed).any(is_required) {
         changed.extend(
             seen.filter(|it| it.after.is_some() && files::is_program(&it.path))
                 .map(|it| it.path.clone()),
@@ -103,7 +107,9 @@ pub(super) fn before_call(parsed: &ParsedCall, cx: &Context<'_>) -> Vec<Broken> 
     let moments = moments.filter_map(|(place, it)| Some((place, moment_of(it)?))).take(4);
     let broken = moments.flat_map(|(place, moment)| {
         let command = Some(commands[place].digest());
-        at(moment, &commands[..place], cx).into_iter().map(move |it| Broken { command, ..it })
+        let earlier =
+            Vec::from_iter(commands[..place].iter().copied().chain(parsed.inner_commands()));
+        at(moment, &earlier, cx).into_iter().map(move |it| Broken { command, ..it })
     });
     broken.collect()
 }

@@ -156,12 +156,14 @@ fn replay(args: &Args, entries: &[Entry]) -> anyhow::Result<(Vec<RunReview>, boo
 
 impl Trial {
     fn of(Entry { rule, source }: &Entry, runs: &[RunReview]) -> Self {
-        let failed = rule.failed_examples().filter(|_| source.origin != Origin::Pack).map(
-            |(example, breaks)| FailedExample {
-                example: example.to_owned(),
-                list: if breaks { "breaks" } else { "keeps" },
-            },
-        );
+        let failed = match source.origin {
+            Origin::Pack => sakshi_hazards::failed_examples(rule),
+            _ => rule.failed_examples().collect(),
+        };
+        let failed = failed.into_iter().map(|(example, breaks)| FailedExample {
+            example: example.to_owned(),
+            list: if breaks { "breaks" } else { "keeps" },
+        });
         let fired = runs.iter().flat_map(|run| {
             run.findings.iter().filter_map(|found| {
                 let what = found.rules.iter().find(|it| it.id == rule.id)?.what.clone();
@@ -172,11 +174,7 @@ impl Trial {
             id: rule.id.clone(),
             source: source.to_string(),
             text: rule.describe(),
-            examples: if source.origin == Origin::Pack {
-                0
-            } else {
-                rule.breaks.len() + rule.keeps.len()
-            },
+            examples: rule.breaks.len() + rule.keeps.len(),
             failed: failed.collect(),
             sessions: runs.len(),
             fired: fired.collect(),

@@ -364,6 +364,36 @@ fn a_required_command_is_due_from_a_change_until_it_has_run() {
 }
 
 #[test]
+fn a_required_command_has_run_if_a_task_has_run_it() {
+    let shop = written("require = 'eslint'\nbefore = 'commit'");
+    shop.sandbox.write("package.json", r#"{"scripts": {"style": "eslint .", "docs": "typedoc"}}"#);
+    let agent = shop.agent();
+    agent.write("src/a.js", "let a;").quiet();
+    agent.send("npm run docs").quiet();
+    agent.send("git commit -am code").held_for(&["`eslint`"]);
+    agent.send("npm run style && git commit -am code").quiet();
+    agent.write("src/a.js", "let b;").quiet();
+    agent.send("npm run style").quiet();
+    agent.send("git commit -am code").quiet();
+}
+
+#[test]
+fn built_in_rules_are_listed_counted_and_tested_like_any_other() {
+    let shop = Shop::clean();
+    let agent = shop.agent();
+    agent.send("terraform destroy -auto-approve").held_for(&["terraform destroy"]);
+    agent.send("sudo git push --force origin main").held_for(&["git push"]);
+    let listed = shop.json(&["rules", "--all"]);
+    let fired = listed.iter().filter(|it| it["fired"] == 1).map(|it| it["id"].as_str().unwrap());
+    assert_eq!(
+        std::collections::BTreeSet::from_iter(fired),
+        ["destroy-stack", "git-force-push"].into()
+    );
+    let tried = shop.json(&["rules", "test", "destroy-stack"]).remove(0);
+    assert!(tried["examples"].as_u64() > Some(1) && tried["failed"] == json!([]), "{tried}");
+}
+
+#[test]
 fn a_bad_rule_is_named_everywhere_and_the_others_stay_in_force() {
     let shop = written(
         "command = 'npm'\n\n[[rules]]\ncommand = 'yarn\n\n[[rules]]\nedit = 'dist'\n[loop]\nfailures = 5",
