@@ -82,8 +82,8 @@ fn predicates<'w, 'a>(words: &'w [Word<'a>]) -> Vec<&'w [Word<'a>]> {
         let is_name = WORDS.examples.opens(rest)
             || CONCEPTS.places.at(rest).is_some_and(|it| it.1 > 1)
             || (starts(rest, &WORDS.wordlike_programs)
-                && at > 1
-                && words[at - 2].is(&WORDS.programs));
+                && ((at > 1 && words[at - 2].is(&WORDS.programs))
+                    || rest.get(1).is_some_and(|it| !it.is_code && literal::text(it).is_some())));
         if at > start && words[at - 1].is(", or and nor /") && is_next && !is_name {
             let separators = words[start..at].iter().rev().take_while(|it| it.is(", or and nor /"));
             found.push(WORDS.harmless.skip(&words[start..at - separators.count()]));
@@ -111,8 +111,10 @@ fn predicate(words: &[Word<'_>], limits: &Limits) -> Vec<Rule> {
         let unknown = || (0..rest.len()).find(is_end).unwrap_or(rest.len());
         let (own, after) = rest.split_at(found.as_ref().map_or_else(unknown, |it| it.1));
         // In "`a`, or any command that pushes", the limit is the last item's own.
-        let is_apart =
-            (follows_comma && starts(after, "with for via through")) || starts(after, "that which");
+        let is_text = |it: &Concept| it.rules.iter().any(|it| it.kind() == Kind::Content);
+        let follows_name = !matches!(objects.last(), Some(Object::Known(it)) if is_text(it));
+        let is_apart = (follows_comma && starts(after, "with for via through"))
+            || (follows_name && starts(after, "that which"));
         if found.is_none() && is_apart && !own.is_empty() {
             rest = next_condition(after);
             break;
@@ -236,6 +238,8 @@ fn candidates(
     let code =
         text.filter(|it| !is_file(it) || verb == Some(Install)).map(String::from).or(library);
     let is_of_files = verb.is_some() && takes(&[Add, Edit, Read, Access, Commit, Delete]);
+    // To use a file of notes is to write it.
+    let is_document = verb == Some(Use) && text.is_some_and(|it| it.ends_with(".md"));
     // Neither `Any` nor the "any" of "any comments" is the type `any`.
     let is_type =
         is_named && words[0].text.starts_with(char::is_uppercase) && words[0].text.len() < 4;
@@ -248,7 +252,8 @@ fn candidates(
         word.map(|it| (Object::Text(it.text.to_lowercase()), 2)).or(deed.or_else(noun).map(known)),
         thing.filter(|_| takes(&[Use, Add, Commit, Install])).map(known),
         files.filter(|_| {
-            is_of_files && !(verb == Some(Add) && text.is_some_and(|it| it.contains('(')))
+            (is_of_files || is_document)
+                && !(verb == Some(Add) && text.is_some_and(|it| it.contains('(')))
         }),
         command.filter(|_| takes(&[Run, Use])).map(|(it, length)| (Object::Command(it), length)),
         code.filter(|_| takes(&[Use, Add, Commit, Install, Access]))
@@ -373,7 +378,7 @@ pub(crate) fn on_files(paths: &[String], verb: Option<Verb>) -> Rule {
     let (mut rule, paths) = (Rule::default(), paths.to_vec());
     match verb {
         Some(Verb::Edit) => rule.edit = paths,
-        Some(Verb::Add) => rule.create = paths,
+        Some(Verb::Add | Verb::Use) => rule.create = paths,
         Some(Verb::Read) => rule.read = paths,
         Some(Verb::Access) => (rule.edit, rule.read) = (paths.clone(), paths),
         Some(Verb::Commit) => rule.commit = paths,

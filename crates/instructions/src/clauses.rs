@@ -58,7 +58,10 @@ impl<'a> Clause<'a> {
 }
 
 pub(crate) fn of<'a>(sentence: &[Word<'a>]) -> Vec<Clause<'a>> {
-    let words = unbracketed(sentence);
+    // A mark at the end of a sentence says what it would at the start.
+    let marked = sentence.split_last().filter(|it| it.0.is("❌") && is_name(it.1));
+    let turned = marked.map(|(mark, rest)| [&[*mark], rest].concat());
+    let words = unbracketed(turned.as_deref().unwrap_or(sentence));
     let (mut clauses, mut rest) = (Vec::new(), &words[..]);
     while !rest.is_empty() {
         let (own, after) = rest.split_at(length(rest));
@@ -109,7 +112,7 @@ fn length(words: &[Word<'_>]) -> usize {
         let (before, rest) = (&words[*at - 1], &words[*at..]);
         let follows_pause = before.is(", and");
         let is_ban = WORDS.bans.opens(rest) || WORDS.soft_bans.opens(rest) || rest[0].is("not");
-        let goes_on = rest[0].is("use prefer always just only please let it they this we you")
+        let goes_on = rest[0].is("use prefer always just only please let it they this we you wait")
             || (rest[0].is("run edit") && has(rest, "instead"));
         // After a statement, "and must not" keeps its subject.
         let has_subject = before.is("and")
@@ -237,6 +240,13 @@ fn read<'a>(written: &[Word<'a>]) -> Clause<'a> {
             is_soft: true,
             ..clause(Stance::Ban, &[&[Word::plain("edit")], &body[1..]].concat())
         };
+    }
+    // "Check for cycles by running `a`" is "run `a`".
+    let means = body.windows(2).position(|it| it[0].is("by") && it[1].is("running"));
+    if let Some(at) =
+        means.filter(|_| starts(body, "check verify validate ensure format lint test"))
+    {
+        return clause(Stance::Order, &[&[Word::plain("run")], &body[at + 2..]].concat());
     }
     // "Leave `a` alone", "keep `a` out of Git".
     if let Some((at, verb)) = starts(body, "leave keep treat").then(|| outcome(body)).flatten() {

@@ -79,6 +79,10 @@ impl Limits {
             self.is_soft = true;
             return Some(rest);
         }
+        // Without its comma, "which" picks some of the things.
+        if first.is(",") && starts(rest, "which") {
+            return Some(after);
+        }
         if let Some(rest) = WORDS.background.strip(words) {
             self.with.push("&".to_owned());
             return Some(rest);
@@ -151,7 +155,9 @@ impl Limits {
         while !rest.is_empty() && (rest.len() == words.len() || !ends_change(rest)) {
             let verb = WORDS.changing.strip(rest);
 
-            let filler = || rest[0].is("you you've you're we have has are is or and / a to in of");
+            let filler = || {
+                rest[0].is("you you've you're we have has are is or and / a to in of config source")
+            };
             rest = match verb.or_else(|| filler().then(|| &rest[1..])) {
                 Some(rest) => rest,
                 None => (changed.read_paths(rest))
@@ -182,6 +188,11 @@ impl Limits {
         if let Some(rest) = place.read_paths(words).filter(|it| is_boundary(it)) {
             self.except.append(&mut place.paths);
             return rest;
+        }
+        // "Outside of `main`" speaks of the entry point.
+        if words.first().is_some_and(|it| it.text.trim_end_matches("()") == "main") {
+            self.except.extend(["main.*", "cmd/", "bin/"].map(String::from));
+            return &[];
         }
         let named = words.iter().filter(|it| !it.is(", and or"));
         self.is_soft |= !named.clone().all(|it| it.is_code);

@@ -49,7 +49,8 @@ pub(crate) fn proper_name<'a>(word: &Word<'a>) -> Option<&'a str> {
 }
 
 pub(crate) fn is_flag(text: &str) -> bool {
-    let is_variable = |name: &str| name.len() > 1 && !name.contains(|c: char| c.is_lowercase());
+    let is_variable =
+        |name: &str| name.len() > 1 && (name.contains('_') || !name.contains(char::is_lowercase));
     let name = text.trim_start_matches('-');
     (name.len() < text.len() && name.starts_with(char::is_alphabetic))
         || (!text.contains(' ') && text.split_once('=').is_some_and(|it| is_variable(it.0)))

@@ -45,7 +45,7 @@ pub(crate) fn rules(words: &[Word<'_>], limits: &Limits) -> Vec<Rule> {
     let words = WORDS.harmless.skip(words);
     let end = (1..words.len()).find(|at| {
         let rest = &words[*at..];
-        WORDS.subordinators.opens(rest)
+        (WORDS.subordinators.opens(rest) && !WORDS.holding.opens(rest))
             || WORDS.exceptions.opens(rest)
             || WORDS.aims.opens(rest)
             || rest[0].is("instead")
@@ -117,7 +117,7 @@ impl Walk {
             self.is_vague = verb.is_none();
             return verb.map_or(1, |it| it.1);
         }
-        if let Some(rest) = WORDS.examples.strip(words) {
+        if let Some(rest) = WORDS.examples.strip(words).or(WORDS.holding.strip(words)) {
             (self.role, self.gap, self.is_qualified) = (Role::Object, 0, false);
             return length_of(rest);
         }
@@ -215,7 +215,8 @@ impl Walk {
             return Some(length);
         }
         // "Needless docstrings" are not all docstrings.
-        if self.is_qualified && text.is_none() && length == 1 && !words[0].is(&WORDS.packages) {
+        let is_sorted = self.is_qualified || self.is_narrowed;
+        if is_sorted && text.is_none() && length == 1 && !words[0].is(&WORDS.packages) {
             return Some(length);
         }
         let is_firm = is_head && !self.is_qualified;

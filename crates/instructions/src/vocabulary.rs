@@ -30,7 +30,7 @@ macro_rules! words {
 
 words! {
     preamble bans soft_bans banned negated_modal untouched uncommitted contrasts pauses preferences insistence imperatives
-    ban_labels example_labels guard_labels label_filler determiners nouns file_nouns whole pronouns examples
+    ban_labels example_labels guard_labels label_filler determiners nouns file_nouns whole pronouns examples holding
     limit_words subordinators harmless reasons aims unfinished softeners exceptions asking leave
     messages background choosing changing finishing committing pushing ended gate_labels running passing hedges covering branch_names pointers
     containers reporting unchecked gates partial;

@@ -6,7 +6,7 @@ use super::Sentence;
 use crate::clauses::{Clause, Stance, is_verb};
 use crate::document::Kind;
 use crate::limits::{Limits, place_at};
-use crate::vocabulary::{Verb, WORDS};
+use crate::vocabulary::{CONCEPTS, Verb, WORDS};
 use crate::words::{Word, has, starts};
 use crate::{bans, checks, frame, literal, loose, reference};
 
@@ -35,8 +35,10 @@ impl<'a> Sentence<'_, 'a> {
             self.referred(at).or_else(own).and_then(|it| self.contrasted(at, it, &mut limits));
         let words = words.unwrap_or_default();
         let mut rules = bans::rules(&words, &limits);
-        let only_describes =
-            clause.stance == Stance::Absence && (is_remark || self.kind == Kind::Paragraph);
+        let follows_ban =
+            self.earlier.first().is_some_and(|it| it.iter().any(|it| it.stance == Stance::Ban));
+        let only_describes = clause.stance == Stance::Absence
+            && (is_remark || (self.kind == Kind::Paragraph && !follows_ban));
         if rules.is_empty() && !only_describes {
             rules = loose::rules(&words, &limits);
         }
@@ -85,7 +87,8 @@ impl<'a> Sentence<'_, 'a> {
             || is_name
             || head.is_soft
             || (has(what, "uses") && has(what, "project repo repository codebase"))
-            || (is_order && has_tool);
+            || (is_order
+                && (has_tool || CONCEPTS.things.at(&words).is_some() && starts(what, "return")));
         let is_example = before.iter().any(|it| has(&it.written, "e.g eg example"));
         (!is_contrast || (chooses && !is_example)).then_some(())?;
         limits.is_soft |= before.iter().chain([head]).any(|it| it.is_soft);

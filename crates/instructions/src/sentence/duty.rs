@@ -131,7 +131,11 @@ impl Sentence<'_, '_> {
         let is_hedge =
             |it: &Clause<'_>| it.stance == Stance::Statement && WORDS.hedges.are_in(&it.written);
         limits.is_unknown |= self.clauses.iter().any(is_hedge) || WORDS.hedges.are_in(what);
-        let is_listed = frame.limits.has_moment()
+        // "`make gen` — after any change."
+        let is_timed = what.len() == 1
+            && what[0].is_code
+            && later.first().is_some_and(|it| starts(&it.words, "before after"));
+        let is_listed = (frame.limits.has_moment() || (is_timed && limits.has_moment()))
             && lines.first().is_some_and(|it| it.starts_with(what[0].text));
         if self.introduces(at) && lines.is_empty() && limits.has_moment() {
             frame.limits = limits.clone();
