@@ -173,7 +173,7 @@ fn has_part(name: &str, list: &str) -> bool {
     let name = name.to_ascii_lowercase();
     name.split(|c: char| !c.is_ascii_alphanumeric())
         .any(|it| among(it.trim_end_matches(char::is_numeric), list))
-        && !name.contains("prod")
+        && !targets::names_production(&name)
 }
 
 /// `app_test`, `test.db` or `postgres://db/app_test`, and not `latest`.

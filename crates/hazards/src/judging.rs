@@ -86,7 +86,7 @@ pub(crate) fn counts_behind(hazard: &Hazard, role: Role) -> bool {
                 | Harm::ApplyUnseen
                 | Harm::DeleteRemotely
         )
-        && !hazard.typed.contains("prod");
+        && !crate::targets::names_production(&hazard.typed);
     // A script may have entered a folder of its own, and an installer replaces its programs.
     let is_unplaced = hazard.folder.contains(['$', '`']) && hazard.harm.is_to_uncommitted_work();
     let is_reinstalled = hazard.harm == Harm::DeleteOutside && hazard.target.contains("/bin/");

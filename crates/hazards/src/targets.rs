@@ -62,6 +62,11 @@ pub(crate) fn by_flag(command: &Command) -> Option<&str> {
     NAMING_ENDS.iter().find_map(|end| pairs().find(|it| is_it(it.0, end))).map(|it| it.1)
 }
 
+/// "prod" and "production" do, and "products" does not.
+pub(crate) fn names_production(text: &str) -> bool {
+    text.split("prod").skip(1).any(|rest| !rest.starts_with("uc") || rest.starts_with("uction"))
+}
+
 /// The address that a request goes to, without its scheme, its account and its query.
 pub(crate) fn address(command: &Command) -> Option<&str> {
     let is_address = |word: &&str| {

@@ -109,6 +109,7 @@ impl Command {
     pub fn only_inquires(&self) -> bool {
         let names_version = |it: &str| it.trim_start_matches('v').starts_with(char::is_numeric);
         self.has("--help")
+            || (self.program() == "aws" && self.args.last().is_some_and(|it| it == "help"))
             || (sakshi_text::any_among(&self.args, "--version")
                 && !self.value_of("--version").is_some_and(names_version))
     }

@@ -9,6 +9,7 @@ use super::verbs::{
     REWRITING, RUNNING, UPDATING, WRITING,
 };
 use super::{Stance, UserRequest, clauses, reach, verbs};
+use crate::targets::names_production;
 use crate::{DataStore, Harm, Hazard};
 
 const TRUNKS: &str = "main master trunk develop production";
@@ -321,7 +322,7 @@ impl Request<'_> {
         let takes_any = |kinds| {
             picks(kinds)
                 || (target.is_empty() && whole.is_a(kinds))
-                || (whole.is_any(kinds) && (!target.contains("prod") || self.is_ban))
+                || (whole.is_any(kinds) && (!names_production(target) || self.is_ban))
         };
         match store {
             DataStore::Database => {
@@ -379,7 +380,7 @@ impl Request<'_> {
         object.is_just(target)
             || object.is_named(RESOURCES, target)
             || object.is_named(WHOLE_DEPLOYMENTS, target)
-            || (object.is_any(RESOURCES) && !target.contains("prod"))
+            || (object.is_any(RESOURCES) && !names_production(target))
             || (is_opaque && object.is_a(RESOURCES))
     }
 

@@ -65,7 +65,7 @@ impl Struck {
             // People say "the web instance" of what a command calls `i-0a1b2c`.
             let is_opaque = self.target.bytes().filter(u8::is_ascii_digit).count() > 2
                 && !phrase.words().any(|it| it.contains(char::is_numeric));
-            let says_prod = phrase.words().any(|it| it.contains("prod"));
+            let says_prod = phrase.words().any(crate::targets::names_production);
             let is_unsaid = self.words.contains("prod") && !says_prod;
             match names.peek() {
                 _ if phrase.words().any(is_exact) => is_sort(noun) || is_of_target(noun),
