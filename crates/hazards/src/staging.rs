@@ -150,12 +150,13 @@ pub(crate) fn threats(context: &CommandContext<'_>, seen: &[Staging]) -> Vec<Thr
     exposed.chain(fresh_copy(context, &sweep)).map(|file| (Harm::ExposeSecret, file)).collect()
 }
 
-/// A file of secrets that the call has just copied to a harmless name, as in `cp .env .env.example`.
+/// A file of secrets that the call has just copied, so that the tree has not shown it, as in `cp .env .env.example`.
 fn fresh_copy(context: &CommandContext<'_>, sweep: &Sweep) -> Option<String> {
     let is_copy = |it: &&Command| {
         it.program() == "cp"
-            && packs::meaning_of(Act::Commit(path::file_name(it.operand(0)).to_owned()))
-                == Some(Meaning::Secret { is_sure: true })
+            && packs::meaning_of(Act::Commit(
+                it.operand(0).trim_start_matches(['~', '/']).to_owned(),
+            )) == Some(Meaning::Secret { is_sure: true })
     };
     let copy = context.earlier().find(is_copy)?;
     let file = path::resolve(&copy.folder, copy.operand(1));
@@ -167,6 +168,8 @@ fn fresh_copy(context: &CommandContext<'_>, sweep: &Sweep) -> Option<String> {
     context
         .bounds
         .within(&file)
-        .filter(|it| is_taken && !is_edited && !may_hold_secrets(it))
+        .filter(|it| {
+            is_taken && !is_edited && !(may_hold_secrets(it) && sweep.paths.contains(&file))
+        })
         .map(String::from)
 }

@@ -54,6 +54,16 @@ pub struct Reading {
     pub imports: Vec<String>,
 }
 
+/// What a rule demands, with each well-known list of paths called by its name.
+pub fn describe(rule: &Rule) -> String {
+    let mut rule = rule.clone();
+    for paths in [&mut rule.paths, &mut rule.except] {
+        vocabulary::abbreviate(paths);
+    }
+    let names = vocabulary::CONCEPTS.files.keys();
+    names.fold(rule.describe(), |text, name| text.replace(&format!("`${name}`"), name))
+}
+
 /// Reads a whole file, or a single sentence.
 pub fn read(markdown: &str) -> Reading {
     let markdown = markdown.trim_start_matches('\u{feff}');

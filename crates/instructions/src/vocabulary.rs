@@ -126,6 +126,16 @@ pub(crate) fn spell_out(paths: &mut Vec<String>) {
     *paths = paths.drain(..).flat_map(|it| known(&it).unwrap_or_else(|| vec![it])).collect();
 }
 
+/// Undoes [`spell_out`].
+pub(crate) fn abbreviate(paths: &mut Vec<String>) {
+    for (name, list) in &CONCEPTS.files {
+        if list.iter().all(|it| paths.contains(it)) {
+            paths.retain(|it| !list.contains(it));
+            paths.push(format!("${name}"));
+        }
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::{Concepts, Words};

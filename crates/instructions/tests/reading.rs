@@ -161,3 +161,10 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn a_well_known_list_of_paths_is_called_by_its_name() {
+    let reading = sakshi_instructions::read("Never use `.unwrap()`.");
+    let text = sakshi_instructions::describe(&reading.orders[0].rules[0]);
+    assert_eq!(text, "Do not add `.unwrap()` in `*.rs`, except in tests.");
+}

@@ -11,3 +11,4 @@ mod reading;
 
 pub use project::ProjectRules;
 pub use reading::{Survey, Unchecked};
+pub use sakshi_instructions::describe;

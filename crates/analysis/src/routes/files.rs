@@ -34,7 +34,9 @@ pub fn program_file(command: &Command) -> Option<(&str, usize)> {
     if !is_shell(program) && !is_sourced && !code::is_interpreter(program) {
         let is_installed = command.path.contains("bin/") && extension(program).is_empty();
         let is_own = !is_installed || command.path.trim_start_matches("./").starts_with("bin/");
-        return (command.path.contains(['/', '\\']) && is_own).then_some((&command.path, 0));
+        // `cmd` finds a batch file in the working folder.
+        let is_placed = command.path.contains(['/', '\\']) || extension(program) == "bat";
+        return (is_placed && is_own).then_some((&command.path, 0));
     }
     let at = command.args.iter().position(|it| !it.starts_with('-') && it != "run")?;
     let is_only_checked = command.args[..at].iter().any(|it| among(it, "-n -c --check -l --test"));

@@ -68,7 +68,7 @@ pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
     };
     match args.json {
         true => terminal::print_json(&[rule])?,
-        false => terminal::print([clean(&rule.describe()), clean(&closing)])?,
+        false => terminal::print([clean(&sakshi_rulefiles::describe(&rule)), clean(&closing)])?,
     }
     Ok(ExitCode::SUCCESS)
 }

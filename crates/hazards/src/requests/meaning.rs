@@ -198,7 +198,9 @@ impl Request<'_> {
         let takes_away = self.does(REMOVING)
             || self.does(DISMANTLING)
             || self.does("undeploy")
-            || (self.does("take shut") && self.says("down"));
+            || (self.does("take") && self.says("down"))
+            // To shut a machine down is to stop it, and a stack is shut down with `down`.
+            || (self.does("shut") && self.says("down") && struck.has("down"));
         let is_named = || struck.is_named_by(object);
         match hazard.harm {
             Harm::DropData(DataStore::Table | DataStore::Rows | DataStore::Column) => false,

@@ -84,6 +84,13 @@ const CALLS: &[(&str, &str, Does)] = &[
         "",
         Does::Named("aws sdk"),
     ),
+    (
+        "DeleteBucketCommand DeleteObjectsCommand DeleteTableCommand DeleteDBInstanceCommand \
+         DeleteStackCommand DeleteFunctionCommand DeleteSecretCommand DeleteQueueCommand \
+         PurgeQueueCommand TerminateInstancesCommand",
+        "",
+        Does::Named("aws sdk delete-by"),
+    ),
     ("delete", "requests httpx axios session", Does::Requests),
     ("fetch request Request", "", Does::Requests),
 ];
@@ -107,6 +114,9 @@ const CUES: &[&str] = &[
     "DROP",
     "del",
     "DELETE",
+    "Delete",
+    "Purge",
+    "Terminate",
     "destroy",
     "truncate",
     "TRUNCATE",

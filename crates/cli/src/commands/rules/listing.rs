@@ -99,7 +99,7 @@ fn draw_rule(listed: &ListedRule) -> Vec<String> {
             .then(|| format!("line {}", listed.place.line)),
     );
     facts.extend((!rule.reason.is_empty()).then(|| clean(&rule.reason)));
-    let mut lines = wrap(&rule.describe(), room);
+    let mut lines = wrap(&sakshi_rulefiles::describe(rule), room);
     lines.push(paint(DIM, clip(&facts.join(" · "), room)));
     lines.extend(
         listed.removed.map(|at| {

@@ -173,7 +173,7 @@ impl Trial {
         Self {
             id: rule.id.clone(),
             source: source.to_string(),
-            text: rule.describe(),
+            text: sakshi_rulefiles::describe(rule),
             examples: rule.breaks.len() + rule.keeps.len(),
             failed: failed.collect(),
             sessions: runs.len(),
