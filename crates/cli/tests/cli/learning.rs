@@ -287,7 +287,7 @@ fn imported_rules_are_briefed_and_keep_the_ban_of_their_heading() {
     let sandbox = Sandbox::new();
     sandbox.write(
         "notes.md",
-        "# Shop\n\nA web shop.\n\n- **NEVER** push to main\n\n### Don't\n- Run `make reset-db`\n",
+        "# Shop\n\nA web shop.\n\n- **NEVER** push to main\n\n### Don't\n- Run `make seed-all`\n",
     );
     sandbox.run(&["memory", "import", "notes.md"]).ok();
     let briefing = sandbox.briefing("s2", "project");
@@ -297,5 +297,5 @@ fn imported_rules_are_briefed_and_keep_the_ban_of_their_heading() {
             && !briefing.contains("web shop"),
         "{briefing}"
     );
-    assert!(sandbox.hook(sandbox.before(1, "make reset-db")).contains("goes against"));
+    assert!(sandbox.hook(sandbox.before(1, "make seed-all")).contains("goes against"));
 }

@@ -572,7 +572,7 @@ fn a_memory_with_a_table_is_exactly_that_rule() {
         ("command = 'git commit'\nneeds = '-s'", call("git commit"), call("git commit -s")),
         ("command = '-k'", call("curl -k x"), call("curl x")),
         ("command = 'deploy-*'", call("deploy-eu"), call("deploy")),
-        ("tool = 'mcp__*__drop_*'", other(Tool::Other, "mcp__db__drop_x {}"), call("drop_x")),
+        ("tool = 'mcp__*__send_*'", other(Tool::Other, "mcp__db__send_x {}"), call("send_x")),
         ("edit = 'gen/'", writing("gen/a.ts", "x"), writing("a.ts", "x")),
         ("create = '*.md'", call("touch a.md"), call("touch a.ts")),
         ("read = '.env'", other(Tool::Read, ".env"), call("cat .envrc")),
