@@ -333,7 +333,10 @@ fn object_rules(object: &Object, verb: Option<Verb>, limits: &Limits, by_hand: b
             vec![Rule { command, ..Rule::default() }]
         }
         Object::Code(text) => {
-            let is_package = among(text, &WORDS.libraries) || verb == Some(Verb::Install);
+            let is_word = text.bytes().all(|it| it.is_ascii_lowercase() || it == b'-');
+            let is_package = among(text, &WORDS.libraries)
+                || verb == Some(Verb::Install)
+                || (verb == Some(Verb::Add) && is_word && !among(text, &WORDS.keywords));
             let package = Rule { dependency: vec![text.clone()], ..Rule::default() };
             let code = literal::content(text).filter(|_| verb != Some(Verb::Install));
             code.into_iter().chain(is_package.then_some(package)).collect()

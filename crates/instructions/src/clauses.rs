@@ -85,10 +85,12 @@ fn unbracketed<'a>(mut rest: &[Word<'a>]) -> Vec<Word<'a>> {
         let is_named = |it: &Word<'_>| {
             literal::text(it).is_some() || it.is(", or and / etc") || it.is(&WORDS.programs)
         };
+        let is_list = matches!(aside, [first, comma, ..] if first.is_code && comma.is(","))
+            && !has(aside, "is are not no never use");
         let follows_name = words.last().is_some_and(|it| it.is_code);
         if WORDS.examples.opens(aside) || starts(aside, "except unless if when only before after") {
             words.extend_from_slice(aside);
-        } else if aside.iter().all(is_named) && !follows_name {
+        } else if (aside.iter().all(is_named) || is_list) && !follows_name {
             words.push(Word::plain("like"));
             words.extend_from_slice(aside);
         } else {
@@ -120,7 +122,7 @@ fn length(words: &[Word<'_>]) -> usize {
             && opened.is_none()
             && !is_imperative(body);
         let is_choice = (rest[0].is("over")
-            && has(&words[..*at], "prefer use favor favour choose"))
+            && has(&words[..*at], "prefer use favor favour choose prioritize"))
             || (rest[0].is("to")
                 && before.is_code
                 && is_name(&rest[1..])

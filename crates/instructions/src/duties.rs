@@ -104,9 +104,12 @@ pub(crate) fn branch_names(words: &[Word<'_>]) -> Option<Rule> {
     (!prefixes.is_empty()).then_some(())?;
     let is_open =
         has(words, "e.g eg like example such etc") || prefixes.concat().contains(['<', '{', '[']);
+    // `<name>-bot/` has a part that is fixed.
+    let fixed =
+        prefixes[0].split_once('>').filter(|it| it.1 != "/*").map(|it| format!("*{}", it.1));
     let (branch, unless) = match (is_negated, is_open) {
         (true, _) => (prefixes, Vec::new()),
-        (false, true) => (vec!["*".to_owned()], vec!["*/*".to_owned()]),
+        (false, true) => (vec!["*".to_owned()], vec![fixed.unwrap_or("*/*".to_owned())]),
         (false, false) => (vec!["*".to_owned()], prefixes),
     };
     let effect = if is_open && !is_negated { Effect::Advise } else { Effect::Deny };

@@ -36,7 +36,8 @@ pub(crate) fn ban<'w, 'a>(label: &'w [Word<'a>]) -> Option<(Ban<'a>, &'w [Word<'
     while !rest.is_empty() {
         let lists = [&WORDS.ban_labels, &WORDS.guard_labels, &WORDS.example_labels];
         let fillers = [&WORDS.label_filler, &WORDS.nouns, &WORDS.determiners, &WORDS.preamble];
-        let verb = WORDS.verbs.at(rest).filter(|_| !rest[0].ends_with("s") && !rest[0].is("do"));
+        let verb =
+            WORDS.verbs.at(rest).filter(|_| !rest[0].ends_with("s") && !rest[0].is("do generated"));
         if let Some(after) = lists.into_iter().find_map(|it| it.strip(rest)) {
             (is_ban, rest) = (true, after);
         } else if let Some((_, length)) = verb {

@@ -107,6 +107,10 @@ impl Limits {
             self.is_after_change = true;
             return Some(after);
         }
+        // One more moment takes nothing from those that are known.
+        if self.has_moment() && first.is("after") && self.clone().read_change(rest).is_none() {
+            return Some(after);
+        }
         if first.is("before prior")
             && self.read_moments(&own[..WORDS.reasons.find(own).unwrap_or(own.len())])
         {

@@ -91,7 +91,8 @@ pub(crate) fn command_at(words: &[Word<'_>], is_run: bool) -> Option<(String, us
         {
             return Some((format!("git {text}"), 1));
         }
-        let is_one = is_command(text) || (is_run && first.is_code && may_be_command(text));
+        let is_one = is_command(text)
+            || (is_run && (first.is_code || extension(text) == "py") && may_be_command(text));
         return is_one.then(|| (text.to_owned(), 1));
     }
     let mut typed = vec![first.text.to_ascii_lowercase()];

@@ -9,7 +9,7 @@ use crate::frame::Frame;
 use crate::harmony::{Advice, Draft, Footing, Weight};
 use crate::limits::Limits;
 use crate::vocabulary::WORDS;
-use crate::words::{has, starts};
+use crate::words::{Word, has, starts};
 use crate::{checks, duties, literal};
 
 impl Sentence<'_, '_> {
@@ -132,9 +132,9 @@ impl Sentence<'_, '_> {
             |it: &Clause<'_>| it.stance == Stance::Statement && WORDS.hedges.are_in(&it.written);
         limits.is_unknown |= self.clauses.iter().any(is_hedge) || WORDS.hedges.are_in(what);
         // "`make gen` — after any change."
-        let is_timed = what.len() == 1
-            && what[0].is_code
-            && later.first().is_some_and(|it| starts(&it.words, "before after"));
+        let is_timed = what.iter().all(|it| it.is_code || it.is(", and"))
+            && (starts(tail, "before after")
+                || later.first().is_some_and(|it| starts(&it.words, "before after")));
         let is_listed = (frame.limits.has_moment() || (is_timed && limits.has_moment()))
             && lines.first().is_some_and(|it| it.starts_with(what[0].text));
         if self.introduces(at) && lines.is_empty() && limits.has_moment() {
@@ -144,15 +144,16 @@ impl Sentence<'_, '_> {
             }
         }
         // "`make lint` — run it before committing."
-        let is_open = starts(what, "run") && what[1..].iter().all(|it| it.is("it this"));
-        let named = self
-            .row
-            .iter()
-            .chain(&self.clauses[..at])
-            .find(|it| it.words.len() == 1 && it.words[0].is_code);
-        match named {
+        let is_open = starts(what, "run do") && what[1..].iter().all(|it| it.is("it this"));
+        let before = || self.row.iter().chain(&self.clauses[..at]);
+        let named = before().find(|it| it.words.len() == 1 && it.words[0].is_code);
+        // "`make verify` is the gate. Run it before pushing."
+        let is_subject =
+            |it: &&Clause<'_>| it.words.len() > 1 && it.words[0].is_code && it.words[1].is("is");
+        let mut nearby = before().chain(self.earlier.first().copied().unwrap_or_default());
+        match named.or_else(|| nearby.find(is_subject).filter(|_| is_open)) {
             Some(named) if is_open => {
-                duties::required(&[what[0], named.words[0]], clause, &limits, false)
+                duties::required(&[Word::plain("run"), named.words[0]], clause, &limits, false)
             }
             Some(named) if lines.is_empty() && literal::is_command(named.words[0].text) => None,
             _ => duties::required(what, clause, &limits, is_listed),
