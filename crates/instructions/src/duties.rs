@@ -125,7 +125,13 @@ pub(crate) fn known(words: &[Word<'_>], limits: &Limits) -> Option<(&'static Con
         .choosing
         .strip(words)
         .or(starts(words.get(1..)?, "only").then_some(words).filter(|it| !starts(it, "use")));
-    let words = chosen.map_or(words.to_vec(), |it| [&[Word::plain("use")], it].concat());
+    let mut words = chosen.map_or(words.to_vec(), |it| [&[Word::plain("use")], it].concat());
+    // "With `uv add x`" chooses `uv`, wherever it is run.
+    if let Some((program, task)) = chosen.and_then(|it| it.first()?.text.split_once(' '))
+        && task.starts_with("add")
+    {
+        words = vec![Word::plain("use"), Word::plain(program)];
+    }
     let words = Vec::from_iter(words.into_iter().filter(|it| !it.is("only")));
     let (duty, length) = CONCEPTS.duties.at(&words).filter(|_| !words[0].ends_with("ing"))?;
     let rest = WORDS.nouns.skip(&words[length..]);

@@ -67,7 +67,13 @@ pub(crate) fn is_command(text: &str) -> bool {
     let is_wordlike = (next.is_some()
         || !among(program, "find next head tail stack mix task bundle"))
         && among(program, &WORDS.wordlike_programs);
-    !is_code && (is_script || is_wordlike || among(program, &WORDS.programs))
+    // `sozo test`, whatever `sozo` is.
+    let has_task = next
+        .is_some_and(|it| among(it, "test build lint check fmt format deploy migrate"))
+        && program.bytes().all(|it| it.is_ascii_lowercase() || it == b'-')
+        && !among(program, &WORDS.keywords)
+        && !among(program, "mod fn def func use import package");
+    !is_code && (is_script || is_wordlike || has_task || among(program, &WORDS.programs))
 }
 
 /// Whether it is a command where the sentence runs it.
@@ -142,6 +148,7 @@ pub(crate) fn required_commands(line: &str) -> (Vec<String>, Option<String>) {
         match (program, tasks.next()) {
             ("cd", _) => folder = args.clone().next().and_then(|it| path(it, true)),
             ("git" | "gh" | "echo" | "export" | "source" | "." | "ls" | "cat" | "grep", _) => {}
+            ("rm" | "mkdir" | "cp" | "mv" | "tail" | "head" | "tee", _) => {}
             (_, Some("install" | "i" | "sync" | "dev" | "start" | "serve" | "add")) => {}
             ("bash" | "sh" | "zsh" | "python" | "python3" | "node", _) => {
                 let script = command.operands().next().filter(|it| it.contains(['.', '/']));
@@ -198,7 +205,9 @@ fn in_code(pattern: &str) -> Rule {
 /// The rules against a piece of code, or against a library by its name.
 pub(crate) fn content(text: &str) -> Option<Rule> {
     let is_name = text.chars().all(|c| c.is_ascii_lowercase() || c.is_ascii_digit() || c == '_');
-    let is_package = !text.contains([' ', '(', '[', '<']) && text.contains(['-', '/']);
+    let is_coordinate = text.matches('.').count() > 2 && !text.contains(char::is_uppercase);
+    let is_package =
+        !text.contains([' ', '(', '[', '<']) && (text.contains(['-', '/']) || is_coordinate);
     let is_prose =
         text.split(' ').count() > 3 && !text.contains(['(', '=', ':', '*', '#', '{', '_', '.']);
     let escaped =

@@ -100,7 +100,9 @@ impl<'a> Sentence<'_, 'a> {
             return Some([&head.words[..place], &words].concat());
         }
         // In "write it in TypeScript, not JavaScript", the place is what is chosen.
-        let tail = if frame::topic(&words).is_some() && !words[0].is_code { &[] } else { tail };
+        let is_chosen = frame::topic(&words).is_some() && !words[0].is_code;
+        let is_form = starts(tail, "as") && tail.get(1).is_some_and(|it| it.is_code);
+        let tail = if is_chosen || is_form { &[] } else { tail };
         *limits = Limits { has_aim: false, ..limits.and(tail) };
         let is_program =
             words.first().is_some_and(|it| Word::plain(it.text).is(&WORDS.wordlike_programs));

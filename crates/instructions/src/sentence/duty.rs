@@ -148,8 +148,9 @@ impl Sentence<'_, '_> {
         let before = || self.row.iter().chain(&self.clauses[..at]);
         let named = before().find(|it| it.words.len() == 1 && it.words[0].is_code);
         // "`make verify` is the gate. Run it before pushing."
-        let is_subject =
-            |it: &&Clause<'_>| it.words.len() > 1 && it.words[0].is_code && it.words[1].is("is");
+        let is_subject = |it: &&Clause<'_>| {
+            it.words.len() > 1 && it.words[0].is_code && it.words[1].is("is runs")
+        };
         let mut nearby = before().chain(self.earlier.first().copied().unwrap_or_default());
         match named.or_else(|| nearby.find(is_subject).filter(|_| is_open)) {
             Some(named) if is_open => {
