@@ -66,7 +66,8 @@ pub fn describe(rule: &Rule) -> String {
 
 /// Reads a whole file, or a single sentence.
 pub fn read(markdown: &str) -> Reading {
-    let markdown = markdown.trim_start_matches('\u{feff}');
+    let markdown = markdown.trim_start_matches('\u{feff}').replace("\r\n", "\n");
+    let markdown = &markdown.replace('\r', "\n");
     let (scope, skipped) = front_matter::read(markdown);
     let blocks = document::blocks(markdown, skipped);
     let Reader { said, advice, .. } = Reader::read(&blocks);

@@ -168,3 +168,13 @@ fn a_well_known_list_of_paths_is_called_by_its_name() {
     let text = sakshi_instructions::describe(&reading.orders[0].rules[0]);
     assert_eq!(text, "Do not add `.unwrap()` in `*.rs`, except in tests.");
 }
+
+#[test]
+fn any_line_end_gives_the_same_orders() {
+    let text = "# Shop\n\nNever run:\n- `make deploy`\n";
+    let clean = sakshi_instructions::read(text);
+    assert_eq!(clean.orders[0].line, 4);
+    for end in ["\r\n", "\r"] {
+        assert_eq!(sakshi_instructions::read(&text.replace('\n', end)), clean);
+    }
+}

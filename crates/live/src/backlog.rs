@@ -38,16 +38,18 @@ pub(crate) struct EventLine {
 }
 
 enum SpooledEvent {
-    Hook(HookInput),
-    Line(EventLine),
+    Hook(Box<HookInput>),
+    Line(Box<EventLine>),
 }
 
 impl SpooledEvent {
     fn read(content: &[u8], environment: &Environment) -> Option<Self> {
         let hook = serde_json::from_slice(content).map(Self::Hook);
         let mut event = hook.or_else(|_| serde_json::from_slice(content).map(Self::Line)).ok()?;
-        let (Self::Hook(HookInput { project, .. }) | Self::Line(EventLine { project, .. })) =
-            &mut event;
+        let project = match &mut event {
+            Self::Hook(input) => &mut input.project,
+            Self::Line(line) => &mut line.project,
+        };
         *project = project.clone().with_home(environment.hosts.home());
         Some(event)
     }
@@ -62,7 +64,8 @@ impl SpooledEvent {
     fn record(&self, writer: &mut Writer<'_>, policy: Policy) -> Result<()> {
         match self {
             Self::Hook(input) => input.record(writer, policy),
-            Self::Line(EventLine { event, session, project, now, mode, .. }) => {
+            Self::Line(line) => {
+                let EventLine { event, session, project, now, mode, .. } = &**line;
                 let origin = Origin::new(session, project, *now);
                 step(writer, &origin, event, &policy.limited_to(*mode)).map(drop)
             }

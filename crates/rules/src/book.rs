@@ -21,7 +21,7 @@ const IN_TEXT: char = '~';
 pub struct Rulebook {
     text: Cow<'static, str>,
     entries: Vec<(Range<usize>, LazyEntry)>,
-    /// Each with the place of its entry. A key may come with a text that the command must hold.
+    /// In order, each with the place of its entry. A key may come with a text that the command must hold.
     keys: Vec<(Digest, Range<usize>, usize)>,
     in_paths: Vec<(Range<usize>, usize)>,
     in_texts: Vec<(Range<usize>, usize)>,
@@ -69,6 +69,7 @@ impl Rulebook {
             }
             start = end + 1;
         }
+        book.keys.sort_unstable_by_key(|it| it.0);
         book
     }
 
@@ -155,7 +156,8 @@ impl Rulebook {
 
     fn filed(&self, key: &str) -> impl Iterator<Item = (&str, usize)> + use<'_> {
         let key = Digest::of(key);
-        self.keys.iter().filter(move |it| it.0 == key).map(|it| (&self.text[it.1.clone()], it.2))
+        let from = &self.keys[self.keys.partition_point(|it| it.0 < key)..];
+        from.iter().take_while(move |it| it.0 == key).map(|it| (&self.text[it.1.clone()], it.2))
     }
 
     fn sorted(&self, mut places: Vec<usize>) -> impl Iterator<Item = &Entry> {

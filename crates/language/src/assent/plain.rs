@@ -64,10 +64,11 @@ fn cut<'a>(text: &'a str, lists: &'a [(&str, Part)]) -> impl Iterator<Item = Par
     let mut rest = text;
     std::iter::from_fn(move || {
         let first = rest.chars().next()?;
-        let phrases = lists.iter().flat_map(|(list, part)| list.split('|').map(|it| (it, *part)));
-        let found = phrases.filter_map(|(phrase, part)| Some((opening(rest, phrase)?, part)));
         let word = rest.find(|c| c == ' ' || is_wide(c)).unwrap_or(rest.len());
         let unknown = (word.max(first.len_utf8()), Part::Unknown);
+        let lists = lists.iter().filter(|(list, _)| list.contains(&rest[..unknown.0]));
+        let phrases = lists.flat_map(|(list, part)| list.split('|').map(|it| (it, *part)));
+        let found = phrases.filter_map(|(phrase, part)| Some((opening(rest, phrase)?, part)));
         let (length, part) = found.rev().max_by_key(|it| it.0).unwrap_or(unknown);
         rest = rest[length..].trim_start();
         Some(part)

@@ -22,7 +22,7 @@ fn known_call(name: &str, input: &Members) -> Option<Call> {
         "Grep" => {
             let shown =
                 text("path").filter(|_| text("output_mode").is_some_and(|it| it == "content"));
-            let more_paths = Vec::from_iter(shown.map(String::from));
+            let more_paths = Vec::from_iter(shown);
             Some(Call { more_paths, ..calls::lookup(Tool::Search, input, &["pattern"])? })
         }
         "Glob" => calls::lookup(Tool::Search, input, &["pattern"]),
