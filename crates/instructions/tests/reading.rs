@@ -155,7 +155,7 @@ proptest! {
     #[test]
     fn any_text_gives_sound_rules_on_its_own_lines(text in jumbles()) {
         for order in read(&text).orders {
-            prop_assert!((1..=text.lines().count()).contains(&order.line));
+            prop_assert!((1..=text.split(['\n', '\r']).count()).contains(&order.line));
             prop_assert!(!order.text.is_empty() && !order.text.contains(char::is_control));
             prop_assert!(order.rules.iter().all(|it| it.check().is_ok() && it.effect != Effect::Ask));
         }
