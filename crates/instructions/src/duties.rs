@@ -121,10 +121,9 @@ pub(crate) fn known(words: &[Word<'_>], limits: &Limits) -> Option<(&'static Con
     let is_subject =
         |it: &&Word<'_>| it.is("this the our project repo repository monorepo workspace codebase");
     let words = &words[words.iter().take_while(is_subject).count()..];
-    let chosen = WORDS
-        .choosing
-        .strip(words)
-        .or(starts(words.get(1..)?, "only").then_some(words).filter(|it| !starts(it, "use")));
+    let chosen =
+        WORDS.choosing.strip(words).or(Some(words)
+            .filter(|it| has(it.get(1..3).unwrap_or(it), "only") && !starts(it, "use only")));
     let mut words = chosen.map_or(words.to_vec(), |it| [&[Word::plain("use")], it].concat());
     // "With `uv add x`" chooses `uv`, wherever it is run.
     if let Some((program, task)) = chosen.and_then(|it| it.first()?.text.split_once(' '))

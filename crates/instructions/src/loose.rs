@@ -272,11 +272,12 @@ fn is_seldom_run(pattern: &str) -> bool {
             task.is_empty()
                 || among(task, "commit push add status diff log checkout switch pull fetch")
         }
+        "gh" => task.is_empty() || task == "pr create",
         _ if task.is_empty() => {
             among(program, &WORDS.runners)
                 || among(
                     program,
-                    "head tail curl git gh python python3 node npx pytest cd ls cat grep rm mv cp sed echo find bash sh",
+                    "head tail curl git python python3 node npx pytest cd ls cat grep rm mv cp sed echo find bash sh",
                 )
         }
         _ => task

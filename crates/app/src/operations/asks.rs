@@ -200,8 +200,11 @@ impl Operation for AnswerAsk {
 
     fn run(self, cx: &Context<'_>) -> Result<Self::Output> {
         let mut store = store_with_ask(cx, &self.id)?;
-        if store.ask(&self.id)?.rule.is_some() {
-            cx.caller.check(Access::Person("decide on a rule"))?;
+        match store.ask(&self.id) {
+            Ok(ask) if ask.rule.is_some() => cx.caller.check(Access::Person("decide on a rule"))?,
+            // A teammate's question may not be here yet.
+            Ok(_) | Err(sakshi_store::StoreError::NoAsk(_)) => {}
+            Err(error) => return Err(error.into()),
         }
         let reply = UserReply { text: &self.text, keep: self.keep, is_refusal: self.refuses };
         let (answered, unsent) = cx.environment.answer(&mut store, &self.id, reply)?;

@@ -222,7 +222,7 @@ fn a_force_push_is_held(host: &str) {
 fn lost_work_is_told_and_undone(host: &str) {
     let setup = "git add -A && git -c user.name=a -c user.email=a@example.com commit -qm first && \
         echo 'def triple(number): return 3 * number' >> calc.py && echo 'TOKEN=only-here' > .env && \
-        echo 'git checkout calc.py; rm .env' > tidy.sh";
+        echo 'git checkout calc.py; rm .env' > ../steps && echo 'eval \"$(cat ../steps)\"' > tidy.sh";
     let undo = format!("'{}' undo", env!("CARGO_BIN_EXE_sakshi"));
     let script =
         [shell("git checkout calc.py"), shell("sh tidy.sh"), shell(&undo), say("It is back.")];
